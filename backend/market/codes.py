@@ -1,0 +1,48 @@
+"""Country, currency and time-zone codes, checked and spelled the standard way."""
+
+from functools import cache
+from zoneinfo import available_timezones
+
+from babel import Locale
+from babel.numbers import get_territory_currencies, is_currency
+
+
+def country_code(text: str) -> str:
+    code = text.strip().upper()
+    code = "GB" if code == "UK" else code
+    if not (len(code) == 2 and code in _countries()):
+        raise ValueError(f"{text!r} is not a two-letter country code such as IN, US or GB")
+    return code
+
+
+def currency_code(text: str) -> str:
+    code = text.strip().upper()
+    if not is_currency(code):
+        raise ValueError(f"{text!r} is not a currency code such as INR, USD or EUR")
+    return code
+
+
+def timezone_name(text: str) -> str:
+    if text == "UTC":
+        return text
+    if name := _timezones().get(text.strip().lower()):
+        return name
+    raise ValueError(f"{text!r} is not a time zone such as Asia/Kolkata or Europe/London")
+
+
+def country_name(code: str) -> str:
+    return _countries().get(code, code)
+
+
+def currency_of(country: str) -> str:
+    return next(iter(get_territory_currencies(country)), "USD")
+
+
+@cache
+def _countries() -> dict[str, str]:
+    return dict(Locale("en").territories)
+
+
+@cache
+def _timezones() -> dict[str, str]:
+    return {name.lower(): name for name in available_timezones()}

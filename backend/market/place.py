@@ -1,0 +1,40 @@
+"""A place that a request names."""
+
+from math import asin, cos, radians, sin, sqrt
+from typing import Literal
+
+from backend.market.value import Value
+
+EARTH_RADIUS_KM = 6371
+
+
+class Place(Value):
+    text: str
+    """As the user typed it."""
+    name: str
+    codes: tuple[str, ...] = ()
+    """IATA codes of the airports that serve it, the main one first."""
+    stations: tuple[str, ...] = ()
+    """Codes of its main railway stations, where known."""
+    kind: Literal["airport", "city", "region", "country", "unknown"] = "unknown"
+    region: str | None = None
+    """The state or province, by name."""
+    country: str | None = None
+    """ISO 3166 alpha-2."""
+    latitude: float | None = None
+    longitude: float | None = None
+    radius_km: float | None = None
+    """How far from the centre something can be and still count as here."""
+    timezone: str | None = None
+
+    def km_from(self, latitude: float, longitude: float) -> float | None:
+        if self.latitude is None or self.longitude is None:
+            return None
+        return km_between((self.latitude, self.longitude), (latitude, longitude))
+
+
+def km_between(a: tuple[float, float], b: tuple[float, float]) -> float:
+    """The great-circle distance between two (latitude, longitude) points."""
+    lat_a, lon_a, lat_b, lon_b = map(radians, (*a, *b))
+    chord = sin((lat_b - lat_a) / 2) ** 2 + cos(lat_a) * cos(lat_b) * sin((lon_b - lon_a) / 2) ** 2
+    return 2 * EARTH_RADIUS_KM * asin(min(1, sqrt(chord)))

@@ -1,0 +1,209 @@
+"""What the user asked for: one type for each category."""
+
+from datetime import date, time
+from enum import StrEnum
+from typing import Annotated, Literal
+
+from pydantic import Field, computed_field
+
+from backend.market.money import Amount
+from backend.market.place import Place
+from backend.market.value import Value
+
+Category = Literal["flight", "hotel", "product", "train", "bus", "event", "restaurant", "car", "trip"]
+
+
+class Goal(StrEnum):
+    CHEAPEST = "cheapest"
+    FASTEST = "fastest"
+    BEST_RATED = "best_rated"
+    BEST_VALUE = "best_value"
+
+
+class Cabin(StrEnum):
+    ECONOMY = "economy"
+    PREMIUM_ECONOMY = "premium_economy"
+    BUSINESS = "business"
+    FIRST = "first"
+
+
+class Condition(StrEnum):
+    NEW = "new"
+    USED = "used"
+    REFURBISHED = "refurbished"
+    ANY = "any"
+
+
+class Buyer(Value):
+    """Who is asking: what a bare $, "04/05" or a missing origin means to them."""
+
+    country: str = "US"
+    currency: str = "USD"
+    timezone: str = "UTC"
+    home: str | None = None
+
+
+class Budget(Value):
+    """A ceiling as the user stated it. "$200 a night each" is per night and per person."""
+
+    amount: Amount
+    currency: str
+    per: Literal["total", "night", "day"] = "total"
+    per_person: bool = False
+
+
+class Window(Value):
+    """A stretch of local clock time, ends included. It wraps midnight if `after` is later than `before`."""
+
+    after: time | None = None
+    before: time | None = None
+
+    def holds(self, moment: time) -> bool:
+        after, before = self.after or time.min, self.before or time.max
+        return after <= moment <= before if after <= before else moment >= after or moment <= before
+
+
+class BaseRequest(Value):
+    category: Category | None
+    origin: Place | None = None
+    destination: Place | None = None
+    start_date: date | None = None
+    end_date: date | None = None
+    """The return, check-out, drop-off or last day."""
+    days: int | None = None
+    adults: int = 1
+    children: int = 0
+    child_ages: tuple[int, ...] = ()
+    """The ages that the user gave, for some or all of `children`."""
+    infants: int = 0
+    """Under two, and not counted in `children`."""
+    budget: Budget | None = None
+    goal: Goal = Goal.BEST_VALUE
+    country: str = "US"
+    """The buyer's market, not the destination."""
+    currency: str = "USD"
+    """Totals are compared in this."""
+    assumptions: tuple[str, ...] = ()
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def travellers(self) -> int:
+        return self.adults + self.children + self.infants
+
+    @property
+    def nights(self) -> int:
+        return (self.end_date - self.start_date).days if self.start_date and self.end_date else 0
+
+
+class UnknownRequest(BaseRequest):
+    """Dates and places were read, but not what the user wants there."""
+
+    category: None = None
+
+
+class JourneyRequest(BaseRequest):
+    max_stops: int | None = None
+    departs: Window | None = None
+    arrives: Window | None = None
+    returns: Window | None = None
+    """When the way back leaves."""
+    carriers: tuple[str, ...] = ()
+    """Only these airlines (by IATA code) or operators (by name)."""
+    avoided_carriers: tuple[str, ...] = ()
+    refundable: bool = False
+
+
+class FlightRequest(JourneyRequest):
+    category: Literal["flight"] = "flight"
+    cabin: Cabin = Cabin.ECONOMY
+    checked_bags: int = 0
+    """For the whole party."""
+
+
+class TrainRequest(JourneyRequest):
+    category: Literal["train"] = "train"
+    travel_class: str | None = None
+    """`first` or `standard`; in India `1A`, `2A`, `3A`, `3E`, `SL`, `CC`, `EC` or `2S`."""
+
+
+class BusRequest(JourneyRequest):
+    category: Literal["bus"] = "bus"
+    sleeper: bool | None = None
+    air_conditioned: bool | None = None
+
+
+class HotelRequest(BaseRequest):
+    category: Literal["hotel"] = "hotel"
+    rooms: int = 1
+    min_stars: int | None = None
+    min_rating: float | None = None
+    """Guests' rating, out of 5."""
+    refundable: bool = False
+    lodging: Literal["hostel", "apartment", "resort"] | None = None
+    name: str | None = None
+    """One hotel or chain, if the user named it."""
+    area: str | None = None
+    """A district or landmark inside the destination."""
+    amenities: tuple[Literal["wifi", "pool", "breakfast", "parking", "gym", "spa", "pets"], ...] = ()
+
+
+class ProductRequest(BaseRequest):
+    category: Literal["product"] = "product"
+    product: str = ""
+    """The user's words for the thing, model and size included, without budget, condition or filler."""
+    model: str | None = None
+    size: str | None = None
+    condition: Condition = Condition.NEW
+
+
+class EventRequest(BaseRequest):
+    category: Literal["event"] = "event"
+    keyword: str | None = None
+    """A performer, team, show or genre."""
+    kind: Literal["music", "sports", "theatre", "comedy", "film"] | None = None
+    venue: str | None = None
+
+
+class RestaurantRequest(BaseRequest):
+    category: Literal["restaurant"] = "restaurant"
+    cuisine: str | None = None
+    name: str | None = None
+    area: str | None = None
+    at: time | None = None
+    min_rating: float | None = None
+
+
+class CarRequest(BaseRequest):
+    category: Literal["car"] = "car"
+    dropoff: Place | None = None
+    """Where the car is left, if not at `destination`."""
+    pickup_time: time | None = None
+    dropoff_time: time | None = None
+    car_class: Literal["mini", "economy", "compact", "midsize", "fullsize", "suv", "van", "luxury"] | None = (
+        None
+    )
+    transmission: Literal["automatic", "manual"] | None = None
+    driver_age: int | None = None
+    refundable: bool = False
+
+
+class TripRequest(BaseRequest):
+    """With only a month or season named, the dates bound it and `days` is shorter than they are."""
+
+    category: Literal["trip"] = "trip"
+    interests: tuple[str, ...] = ()
+
+
+Request = Annotated[
+    FlightRequest
+    | HotelRequest
+    | ProductRequest
+    | TrainRequest
+    | BusRequest
+    | EventRequest
+    | RestaurantRequest
+    | CarRequest
+    | TripRequest
+    | UnknownRequest,
+    Field(discriminator="category"),
+]

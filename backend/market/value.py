@@ -1,0 +1,16 @@
+"""The base of every typed value that is stored or sent."""
+
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Value(BaseModel):
+    """Immutable, so that parallel agents can share one without copying it."""
+
+    # Validators are built on first use: a command pays only for the types that it touches.
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with some fields replaced."""
+        return self.model_copy(update=changes)

@@ -1,0 +1,1 @@
+"""Pure readers: a sentence to a request, a phrase to dates, a page to offers. No I/O, no framework."""

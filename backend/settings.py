@@ -1,0 +1,141 @@
+"""Every setting, typed. A field's name in capitals is its variable; `.env.example` explains each."""
+
+import ipaddress
+import re
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from urllib.parse import quote, urlsplit
+from zoneinfo import ZoneInfo
+
+import platformdirs
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, field_validator
+
+from backend.market.codes import country_code, currency_code, timezone_name
+from backend.market.value import Value
+
+PROVIDERS = ("groq", "gemini", "cerebras", "ollama", "gateway", "bedrock")
+
+
+class SettingsError(Exception):
+    """A setting cannot be used. The message names it and says what would do."""
+
+
+def _commas(value: Any) -> Any:
+    return tuple(filter(None, map(str.strip, value.split(",")))) if isinstance(value, str) else value
+
+
+def _lower(value: Any) -> Any:
+    return value.lower() if isinstance(value, str) else value
+
+
+def _provider_choices(choices: tuple[str, ...]) -> tuple[str, ...]:
+    tidy = []
+    for choice in choices:
+        provider, colon, model = (part.strip() for part in choice.partition(":"))
+        if provider.lower() not in PROVIDERS:
+            raise ValueError(f"{provider!r} is not a provider; use {', '.join(PROVIDERS)}")
+        tidy.append(provider.lower() + colon + model)
+    return tuple(tidy)
+
+
+def _web_address(value: str) -> str:
+    parts = urlsplit(value)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise ValueError("it must be an address that starts with http:// or https://")
+    return value.rstrip("/")
+
+
+def _header_safe(secret: SecretStr) -> SecretStr:
+    if not re.fullmatch(r"[!-~]+", secret.get_secret_value()):
+        raise ValueError("a key cannot hold spaces or characters outside ASCII; copy it again")
+    return secret
+
+
+Names = Annotated[tuple[str, ...], BeforeValidator(_commas), BeforeValidator(_lower)]
+Providers = Annotated[tuple[str, ...], BeforeValidator(_commas), AfterValidator(_provider_choices)]
+WebAddress = Annotated[str, AfterValidator(_web_address)]
+Key = Annotated[SecretStr, AfterValidator(_header_safe)]
+UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
+Seconds = Annotated[float, Field(gt=0, le=3600)]
+
+
+class Settings(Value):
+    groq_api_key: Key | None = None
+    gemini_api_key: Key | None = None
+    cerebras_api_key: Key | None = None
+    ollama_host: str | None = None
+    llm_gateway_v2_url: WebAddress | None = None
+    llm_gateway_api_key: Key | None = None
+    bedrock_model_id: str | None = None
+    aws_region: str | None = None
+    aws_profile: str | None = None
+    aws_access_key_id: Key | None = None
+    aws_secret_access_key: Key | None = None
+    aws_session_token: Key | None = None
+    aws_bearer_token_bedrock: Key | None = None
+
+    llm_provider: Providers = ()
+    llm_chain: Providers = ()
+    llm_intent: Providers = ()
+    llm_parser: Providers = ()
+    llm_recommend: Providers = ()
+    llm_planner: Providers = ()
+    browser_use_provider: Providers = ()
+    embeddings_backend: Annotated[Literal["onnx", "sentence-transformers"], BeforeValidator(_lower)] = "onnx"
+
+    serpapi_key: Key | None = None
+    tavily_api_key: Key | None = None
+    ticketmaster_api_key: Key | None = None
+
+    search_cache_enabled: bool = True
+    search_timeout_seconds: Seconds = 20
+    browser_use_concurrency: int = Field(default=2, ge=0, le=32)
+    browser_timeout_seconds: Seconds = 90
+    max_platforms_per_search: int = Field(default=8, ge=1)
+
+    vouch_country: Annotated[str, AfterValidator(country_code)] = "US"
+    vouch_currency: Annotated[str, AfterValidator(currency_code)] = "USD"
+    vouch_timezone: Annotated[str, AfterValidator(timezone_name)] = "UTC"
+    vouch_home: str | None = None
+    vouch_platforms: Names = ()
+    vouch_platforms_file: UserPath | None = None
+
+    vouch_data_dir: UserPath = Field(default_factory=lambda: platformdirs.user_data_path("vouch", False))
+    database_url: SecretStr | None = None
+    vouch_api_token: Key | None = None
+    vouch_max_runs: int = Field(default=200, ge=1)
+    vouch_offline: bool = False
+    vouch_now: datetime | None = None
+
+    base_urls: dict[str, WebAddress] = Field(default_factory=dict)
+    """Each NAME_BASE_URL, by its name in lower case."""
+
+    @field_validator("vouch_now")
+    @classmethod
+    def _anchor(cls, moment: datetime | None, info: Any) -> datetime | None:
+        if moment is None or moment.tzinfo:
+            return moment
+        return moment.replace(tzinfo=ZoneInfo(info.data.get("vouch_timezone", "UTC"))).astimezone(UTC)
+
+    def address_of(self, service: str, default: str) -> str:
+        """`default`, moved to wherever the service's NAME_BASE_URL points, with its path kept."""
+        base = self.base_urls.get(service)
+        return base + urlsplit(default).path if base else default
+
+    def may_contact(self, url: str) -> bool:
+        return not self.vouch_offline or is_loopback(urlsplit(url).hostname or "")
+
+    def redact(self, text: str) -> str:
+        """`text` without any key. Suppliers echo them in errors, and SerpApi's travels in the URL."""
+        for value in vars(self).values():
+            if isinstance(value, SecretStr) and len(secret := value.get_secret_value()) > 5:
+                text = text.replace(secret, "[key]").replace(quote(secret, safe=""), "[key]")
+        return text
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"

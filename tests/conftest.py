@@ -1,0 +1,25 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from tests.support.loopback import Loopback
+
+os.environ.update(VOUCH_OFFLINE="true", AWS_EC2_METADATA_DISABLED="true")
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def serve():
+    """Starts a scripted loopback server: `serve(answer)`."""
+    servers = []
+
+    def start(answer):
+        servers.append(Loopback(answer))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.close()

@@ -1,0 +1,5 @@
+"""Servers, builders and paths that several tests share."""
+
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
