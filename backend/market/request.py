@@ -98,7 +98,7 @@ class BaseRequest(Value):
 class UnknownRequest(BaseRequest):
     """Dates and places were read, but not what the user wants there."""
 
-    category: None = None
+    category: Literal[None] = None  # the discriminator needs a Literal
 
 
 class JourneyRequest(BaseRequest):
