@@ -1,0 +1,111 @@
+"""The model router: each task starts at its own provider and fails over down the chain."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TypeVar
+
+from pydantic import BaseModel
+
+from backend.clock import Clock
+from backend.providers.catalogue import CATALOGUE
+from backend.providers.chain import Chains, Task
+from backend.providers.connection import Connection
+from backend.providers.conversation import ToolCall, ToolSpec, Turn
+from backend.providers.failover import Failover, NoAnswer, Observer
+from backend.providers.failures import Failure
+from backend.providers.health import Attempt, ModelState, ProviderState, Rest
+from backend.providers.questions import ChatQuestion, Question, ValueQuestion
+from backend.providers.wire import Quota
+from backend.settings import Settings
+
+__all__ = [
+    "Attempt",
+    "Failure",
+    "ModelState",
+    "NoAnswer",
+    "ProviderState",
+    "Quota",
+    "Rest",
+    "Router",
+    "Task",
+    "ToolCall",
+    "ToolSpec",
+    "Turn",
+]
+
+T = TypeVar("T")
+Model = TypeVar("Model", bound=BaseModel)
+
+ANSWER_TOKENS = 1024
+
+
+class Router:
+    """Keep one for as long as the settings stand, since it remembers who is resting.
+
+    Its clients belong to the event loop that first uses them. `has_model` and `states` suit any thread.
+    """
+
+    def __init__(self, settings: Settings, clock: Clock) -> None:
+        self._clock = clock
+        self._chains = Chains(settings)
+        self._connections = {row.name: Connection(row, self._chains, settings, clock) for row in CATALOGUE}
+
+    def has_model(self, task: Task) -> bool:
+        """Whether any provider is set up for the task, resting or not."""
+        return bool(self._chains.of(task))
+
+    async def structured(
+        self,
+        task: Task,
+        turns: Sequence[Turn],
+        schema: type[Model],
+        *,
+        timeout: float,
+        max_tokens: int = ANSWER_TOKENS,
+        observe: Observer | None = None,
+    ) -> Model:
+        """A valid `schema` within `timeout` seconds in all, or `NoAnswer`. `observe` sees each request."""
+        return await self._answer(task, ValueQuestion(turns, schema, max_tokens), timeout, observe)
+
+    async def chat(
+        self,
+        task: Task,
+        turns: Sequence[Turn],
+        tools: Sequence[ToolSpec] = (),
+        *,
+        timeout: float,
+        max_tokens: int = ANSWER_TOKENS,
+        observe: Observer | None = None,
+    ) -> Turn:
+        """The model's next turn: text, calls to some of `tools`, or both. Otherwise as `structured`."""
+        return await self._answer(task, ChatQuestion(turns, tools, max_tokens), timeout, observe)
+
+    async def warm(self, task: Task) -> None:
+        """Gets the client of the task's first choice ready. A failure is left for a real call to report."""
+        for choice in self._chains.of(task):
+            connection = self._connections[choice.provider]
+            if not connection.health.rest_of(choice.model):
+                with suppress(Exception):
+                    await connection.adapter()
+                return
+
+    def states(self) -> list[ProviderState]:
+        choices = [choice for task in Task for choice in self._chains.of(task)]
+        states = []
+        for name, connection in self._connections.items():
+            obstacle = self._chains.obstacle(connection.provider)
+            named = [choice.model for choice in choices if choice.provider == name]
+            if not named and not obstacle:
+                obstacle = "LLM_CHAIN leaves it out"
+            models = [*filter(None, named), *connection.listed] if named else connection.provider.models
+            states.append(connection.health.state(list(dict.fromkeys(models)), obstacle))
+        return states
+
+    async def aclose(self) -> None:
+        await asyncio.gather(*(each.aclose() for each in self._connections.values()), return_exceptions=True)
+
+    async def _answer(self, task: Task, question: Question[T], timeout: float, observe: Observer | None) -> T:
+        if not (chain := self._chains.of(task)):
+            raise NoAnswer("No model is set up. `vouch doctor` shows how to add one.")
+        return await Failover(question, self._connections, self._clock, timeout, observe).answer(chain)

@@ -1,0 +1,1 @@
+"""What the router stands on: one adapter per wire format, and one row of data per provider."""

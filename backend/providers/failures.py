@@ -1,0 +1,122 @@
+"""Why a request failed, read from any provider's error reply."""
+
+import json
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+from enum import StrEnum
+from typing import Any
+
+
+class Failure(StrEnum):
+    RATE_LIMITED = "rate_limited"
+    DAY_LIMIT = "day_limit"
+    NO_CREDIT = "no_credit"
+    BAD_KEY = "bad_key"
+    MODEL_GONE = "model_gone"
+    TOO_LARGE = "too_large"
+    FORMAT_REFUSED = "format_refused"
+    REJECTED = "rejected"
+    OVERLOADED = "overloaded"
+    UNREACHABLE = "unreachable"
+    TIMEOUT = "timeout"
+    CUT_OFF = "cut_off"
+    BLOCKED = "blocked"
+    INVALID = "invalid"
+    UNREADABLE = "unreadable"
+    CANCELLED = "cancelled"
+
+
+# Our own words, since providers' messages echo keys and name accounts. Each follows the provider's name.
+WORDING = {
+    Failure.RATE_LIMITED: "is limiting requests",
+    Failure.DAY_LIMIT: "has reached its daily limit",
+    Failure.NO_CREDIT: "has no credit left",
+    Failure.BAD_KEY: "did not accept the credentials",
+    Failure.MODEL_GONE: "does not serve this model",
+    Failure.TOO_LARGE: "found the request too large",
+    Failure.FORMAT_REFUSED: "does not take this reply format",
+    Failure.REJECTED: "refused the request",
+    Failure.OVERLOADED: "is overloaded or down",
+    Failure.UNREACHABLE: "could not be reached",
+    Failure.TIMEOUT: "did not answer in time",
+    Failure.CUT_OFF: "was cut off before it finished",
+    Failure.BLOCKED: "withheld its answer under a content filter",
+    Failure.INVALID: "gave an invalid reply",
+    Failure.UNREADABLE: "sent something that is not a model's reply",
+    Failure.CANCELLED: "was not waited for",
+}
+
+# The first that fits wins: the statuses it applies to, and what the error must say.
+SIGNS = (
+    (Failure.BAD_KEY, {401}, ""),
+    (Failure.BAD_KEY, {400}, r"api_key_invalid|api key (not valid|expired)"),
+    (Failure.NO_CREDIT, {402}, ""),
+    (Failure.NO_CREDIT, {400, 403, 429}, r"insufficient_quota|credit balance"),
+    (Failure.MODEL_GONE, {403}, r"(access to|use) (the |this )?model|model_permission|model access"),
+    (Failure.BAD_KEY, {403}, ""),
+    (Failure.TOO_LARGE, {413}, ""),
+    (Failure.TOO_LARGE, {429}, r"request too large"),
+    (Failure.DAY_LIMIT, {429}, r"per[ -]?day|\([tr]pd\)|limit: 0\b"),
+    (Failure.RATE_LIMITED, {429}, ""),
+    (Failure.MODEL_GONE, {404, 410}, ""),
+    (Failure.MODEL_GONE, {400}, r"model_(decommissioned|not_found)|model identifier|inference profile"),
+    (Failure.INVALID, {400}, r"json_validate_failed|tool_use_failed|output_parse_failed"),
+    (Failure.TOO_LARGE, {400}, r"context[ _](length|window)|reduce the length|(prompt|input)( is)? too long"),
+    (Failure.TOO_LARGE, {400}, r"input token count|input tokens exceeded"),
+    (Failure.FORMAT_REFUSED, {400, 422}, r"response.?format|schema|json.mode|output.?config|text.?format"),
+    (Failure.OVERLOADED, {408, 424, 498, *range(500, 600)}, ""),
+)
+WAIT = re.compile(r'(?:try again in |retry in |"retrydelay": ")((?:\d+(?:\.\d+)?(?:ms|h|m|s))+)')
+SECONDS_IN = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
+
+
+class ProviderError(Exception):
+    """`note` may hold a provider's own words, so it stays out of the message until it is redacted."""
+
+    def __init__(self, failure: Failure, note: str = "", *, wait: float | None = None) -> None:
+        super().__init__(WORDING[failure])
+        self.failure = failure
+        self.note = note
+        self.wait = wait
+        """The seconds that the provider asked us to stay away."""
+
+
+class Adjusted(ProviderError):
+    """A refusal that the adapter has learnt from, so the same prompt is worth sending again."""
+
+
+def refusal(status: int, body: Any, headers: Mapping[str, str]) -> ProviderError:
+    """Reads an error in any envelope: wrapped in `error`, bare, plain text or HTML."""
+    error = body.get("error", body) if isinstance(body, dict) else body
+    if isinstance(error, dict):
+        # The model's failed attempt could say anything, so it is no evidence of the cause.
+        error = {key: value for key, value in error.items() if key != "failed_generation"}
+    said = json.dumps(error, default=str).lower()
+    failure = next(
+        (kind for kind, statuses, sign in SIGNS if status in statuses and re.search(sign, said)),
+        Failure.REJECTED,
+    )
+    message = str(error.get("message", "") if isinstance(error, dict) else error or "")
+    note = ""
+    if failure is Failure.REJECTED:
+        note = f"HTTP {status}" if message.lstrip().startswith("<") else f"HTTP {status} {message}"
+    elif failure is Failure.INVALID:
+        note = message
+    return ProviderError(failure, note, wait=_wait(said, headers))
+
+
+def _wait(said: str, headers: Mapping[str, str]) -> float | None:
+    waits = [
+        sum(float(number) * SECONDS_IN[unit] for number, unit in re.findall(r"([\d.]+)(ms|h|m|s)", span))
+        for span in WAIT.findall(said)
+    ]
+    after = headers.get("retry-after", "").strip()
+    if re.fullmatch(r"\d+(\.\d+)?", after):
+        waits.append(float(after))
+    elif after:
+        with suppress(ValueError, TypeError):
+            sent = parsedate_to_datetime(headers.get("date", ""))
+            waits.append(max(0, (parsedate_to_datetime(after) - sent).total_seconds()))
+    return max(waits, default=None)

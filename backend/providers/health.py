@@ -1,0 +1,145 @@
+"""What one provider has done so far: its rests, its tokens and the quota it reports."""
+
+from datetime import datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from backend.clock import Clock
+from backend.market.value import Value
+from backend.providers.catalogue import Provider
+from backend.providers.failures import Failure, ProviderError
+from backend.providers.wire import Quota
+
+LONGEST_REST = 24 * 3600
+# For when the provider does not say how long.
+REST_SECONDS = {
+    Failure.RATE_LIMITED: 60,
+    Failure.DAY_LIMIT: 3600,
+    Failure.NO_CREDIT: 3600,
+    Failure.BAD_KEY: 3600,
+}
+SILENT = frozenset({Failure.TIMEOUT, Failure.UNREACHABLE})
+DOUBT = timedelta(seconds=60)
+
+
+class Attempt(Value):
+    """One request sent to a model."""
+
+    provider: str
+    model: str
+    failure: Failure | None
+    detail: str
+    """Fit to show a user."""
+    seconds: float
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+class Rest(Value):
+    until: datetime
+    failure: Failure
+    detail: str
+
+
+class ModelState(Value):
+    name: str
+    rest: Rest | None
+    quotas: tuple[Quota, ...]
+    """As of its last reply."""
+
+
+class ProviderState(Value):
+    name: str
+    label: str
+    configured: bool
+    detail: str
+    """Why it cannot be used, or else what went wrong last. Empty when all is well."""
+    models: tuple[ModelState, ...]
+    rest: Rest | None
+    """Set when none of its models can be asked."""
+    requests: int
+    failures: int
+    input_tokens: int
+    output_tokens: int
+
+
+class Health:
+    def __init__(self, provider: Provider, clock: Clock) -> None:
+        self._provider = provider
+        self._clock = clock
+        self._rests: dict[str | None, Rest] = {}  # under None, the whole provider's
+        self._quotas: dict[str, tuple[Quota, ...]] = {}
+        self._doubted_until: datetime | None = None
+        self._last_problem = ""
+        self._requests = self._failures = self._input_tokens = self._output_tokens = 0
+
+    def rest_of(self, model: str | None) -> Rest | None:
+        now = self._clock.now()
+        rests = (self._rests.get(None), self._rests.get(model))
+        return max((rest for rest in rests if rest and rest.until > now), key=_end, default=None)
+
+    def is_doubted(self) -> bool:
+        """It lately gave no sign of life. Our own deadline or network may be why, so it does not rest."""
+        return self._doubted_until is not None and self._doubted_until > self._clock.now()
+
+    def request_tokens(self, model: str) -> int:
+        """The most that one request may come to. Where the free tier bounds it, a paid plan shows here."""
+        for quota in self._quotas.get(model, ()):
+            if quota.unit == "tokens" and quota.window in (None, "minute") and quota.limit:
+                return quota.limit
+        return self._provider.request_tokens
+
+    def count(self, attempt: Attempt, quotas: tuple[Quota, ...]) -> None:
+        self._requests += 1
+        self._failures += attempt.failure not in (None, Failure.CANCELLED)
+        self._input_tokens += attempt.input_tokens
+        self._output_tokens += attempt.output_tokens
+        if quotas:
+            self._quotas[attempt.model] = quotas
+        if attempt.failure is None:
+            self._doubted_until, self._last_problem = None, ""
+
+    def suffer(self, model: str | None, error: ProviderError, detail: str) -> None:
+        self._last_problem = detail
+        if error.failure in SILENT:
+            self._doubted_until = self._clock.now() + DOUBT
+        elif until := self._rest_end(error):
+            scope = model if self._concerns_one_model(error.failure) else None
+            rest = Rest(until=until, failure=error.failure, detail=detail)
+            self._rests[scope] = max(rest, self._rests.get(scope, rest), key=_end)
+
+    def state(self, models: list[str], obstacle: str | None) -> ProviderState:
+        states = [ModelState(name=m, rest=self.rest_of(m), quotas=self._quotas.get(m, ())) for m in models]
+        rests = [state.rest for state in states if state.rest]
+        return ProviderState(
+            name=self._provider.name,
+            label=self._provider.label,
+            configured=obstacle is None,
+            detail=obstacle or self._last_problem,
+            models=tuple(states),
+            rest=min(rests, key=_end) if rests and len(rests) == len(states) else self.rest_of(None),
+            requests=self._requests,
+            failures=self._failures,
+            input_tokens=self._input_tokens,
+            output_tokens=self._output_tokens,
+        )
+
+    def _concerns_one_model(self, failure: Failure) -> bool:
+        if failure in (Failure.BAD_KEY, Failure.NO_CREDIT):
+            return False
+        return failure is Failure.MODEL_GONE or self._provider.limits_per_model
+
+    def _rest_end(self, error: ProviderError) -> datetime | None:
+        now = self._clock.now()
+        if error.failure is Failure.DAY_LIMIT and self._provider.day_ends_in:
+            zone = ZoneInfo(self._provider.day_ends_in)
+            return datetime.combine(now.astimezone(zone).date() + timedelta(days=1), time(), zone)
+        if error.failure is Failure.MODEL_GONE:
+            return now + timedelta(seconds=self._provider.gone_seconds)
+        if error.failure not in (*REST_SECONDS, Failure.OVERLOADED):
+            return None
+        seconds = REST_SECONDS.get(error.failure) if error.wait is None else error.wait
+        return None if seconds is None else now + timedelta(seconds=min(seconds, LONGEST_REST))
+
+
+def _end(rest: Rest) -> datetime:
+    return rest.until
