@@ -1,0 +1,24 @@
+"""Whether a listing is the product asked for, and whether two listings are one product. See docs/matching.md."""
+
+from backend.market.matching.condition import condition_of
+from backend.market.matching.groups import Group, group_products
+from backend.market.matching.judging import Judgement, judge
+from backend.market.matching.pack import Pack, pack_of
+from backend.market.matching.pairs import Item, Match, same_product
+from backend.market.matching.spec import Spec, describe, reword
+
+__all__ = [
+    "Group",
+    "Item",
+    "Judgement",
+    "Match",
+    "Pack",
+    "Spec",
+    "condition_of",
+    "describe",
+    "group_products",
+    "judge",
+    "pack_of",
+    "reword",
+    "same_product",
+]

@@ -1,0 +1,143 @@
+"""Holds the sizes, colour, wearer and features that were asked for against a title."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from backend.market.matching.listing import Listing
+from backend.market.matching.measures import Measure, could_be_ram
+from backend.market.matching.naming import Naming
+from backend.market.matching.text import stem
+from backend.market.matching.tokens import Zone
+from backend.market.matching.vocabulary import Role, vocabulary
+from backend.market.matching.wanted import Wanted
+
+_WEARERS = {"men": "men", "women": "women", "kid": "children"}
+
+
+class Conflict(NamedTuple):
+    """The title says otherwise."""
+
+    detail: str
+
+
+class Doubt(NamedTuple):
+    """The title does not say."""
+
+    note: str
+
+
+Finding = Conflict | Doubt
+
+
+def compare_details(wanted: Wanted, title: Listing, naming: Naming) -> Iterator[Finding]:
+    for measure in wanted.listing.measures:
+        yield from _size(measure, wanted, title, naming)
+    yield from _colour(wanted.listing, title)
+    yield from _wearer(wanted.listing, title)
+    yield from _features(wanted, title)
+    yield from _wishes(wanted, title)
+
+
+def _differs(stated: object, asked: object) -> Conflict:
+    text = str(stated)
+    return Conflict(f"{text[:1].upper()}{text[1:]}, and you asked for {asked}.")
+
+
+def _size(asked: Measure, wanted: Wanted, title: Listing, naming: Naming) -> Iterator[Finding]:
+    measures = (*title.measures, *naming.sizes)
+    stated = [measure for measure in measures if asked.comparable(measure)]
+    if any(asked.agrees(measure) for measure in stated):
+        if asked.dimension == "storage" and not all(asked.agrees(measure) for measure in stated):
+            yield Doubt("several sizes listed; the price may be for another")
+        return
+    # A lone "16GB" may mean either, in the request or in the title.
+    other = "ram" if could_be_ram(asked) else "storage" if asked.dimension == "ram" and not stated else None
+    if other and any(asked._replace(dimension=other).agrees(measure) for measure in measures):
+        return
+    if asked.dimension == "count" and stated and _total_count(title) == asked.number:
+        return
+    if stated and asked.dimension != "duration":
+        yield _differs(stated[0], asked)
+    elif asked.dimension == "length" and any(m.dimension == "range" for m in measures) and asked.unit == "mm":
+        yield _differs(next(m for m in measures if m.dimension == "range"), asked)
+    elif asked.dimension == "range" and (fixed := [m for m in measures if m.unit == asked.unit]):
+        yield _differs(fixed[0], asked)
+    elif f"{asked.number.normalize():f}" not in title.meanings(Role.NUMBER):
+        yield Doubt(f"{asked.name} not stated")
+
+
+def _total_count(title: Listing) -> int:
+    total = 1
+    for measure in title.measures:
+        total *= int(measure.number) if measure.dimension == "count" else 1
+    return total
+
+
+def _colour(asked: Listing, title: Listing) -> Iterator[Finding]:
+    if not asked.colours or asked.colours & title.colours:
+        return
+    if title.colours:
+        yield _differs(_shades(title), _shades(asked))
+    else:
+        yield Doubt("colour not stated")
+
+
+def _shades(listing: Listing) -> str:
+    return " ".join(dict.fromkeys(token.text for token in listing.tokens if token.role is Role.COLOUR))
+
+
+def _wearer(asked: Listing, title: Listing) -> Iterator[Finding]:
+    wanted, stated = (set(listing.meanings(Role.AUDIENCE)) for listing in (asked, title))
+    wanted.discard("unisex")
+    if not wanted:
+        if stated == {"kid"}:
+            yield Doubt("for children")
+    elif not stated:
+        yield Doubt(f"does not say that it is for {_WEARERS[min(wanted)]}")
+    elif not wanted & stated and (others := stated - {"unisex"}):
+        yield Conflict(f"For {_WEARERS[min(others)]}, and you asked for one for {_WEARERS[min(wanted)]}.")
+
+
+def _features(wanted: Wanted, title: Listing) -> Iterator[Finding]:
+    known = vocabulary()
+    asked, stated = wanted.listing.meanings(Role.FEATURE), set(title.meanings(Role.FEATURE))
+    if "tws" in title.stems:
+        stated.add("wireless")
+    for feature in sorted(stated & known.never_implied - set(asked)):
+        if not (title.kind and title.kind.name == "e-reader"):
+            yield Conflict(f"This is the {feature}.")
+    usual = known.often_unsaid | (wanted.kind.usually if wanted.kind else frozenset())
+    for feature in asked:
+        spots = title.spots.get(stem(feature.replace(" ", "")), [])
+        if feature in stated or any(title.tokens[at].zone is not Zone.WITHOUT for at, _ in spots):
+            continue
+        if contrary := stated & known.opposites.get(feature, frozenset()):
+            yield _differs(min(contrary), feature)
+        elif spots or not (feature in usual or wanted.has_model):
+            yield Conflict(f"The title does not say “{feature}”.")
+        elif not wanted.has_model or feature in known.opposites or feature in ("5g", "cellular"):
+            if not (wanted.has_model and feature == "wireless"):
+                yield Doubt(f"does not say “{feature}”")
+
+
+def _wishes(wanted: Wanted, title: Listing) -> Iterator[Finding]:
+    offered = {token.meaning for token in title.tokens if token.zone is not Zone.WITHOUT}
+    lacking = {token.meaning for token in title.tokens if token.zone is Zone.WITHOUT}
+    for wish in wanted.wishes:
+        if wish.meaning in lacking:
+            yield Conflict(f"It comes without the {wish.text} that you asked for.")
+        elif wish.meaning not in offered and wish.meaning not in title.spots:
+            yield Doubt(f"does not mention “{wish.text}”")
+    if "unlocked" in wanted.listing.stems and "carrier-locked" in catches_of(title):
+        yield _differs("carrier-locked", "unlocked")
+
+
+def catches_of(title: Listing) -> list[str]:
+    """What a buyer should know about an offer that is the right product."""
+    stems = title.stems
+    denied = {stem(word) for token in title.tokens if token.zone is Zone.WITHOUT for word in token.words}
+    spoken = tuple(word for word in stems if word not in denied or word in ("not", "working"))
+    catches = dict.fromkeys(vocabulary().catches.within(spoken))
+    if "unlocked" in stems:  # such titles go on to list the networks that the phone works with
+        catches.pop("carrier-locked", None)
+    return list(catches)

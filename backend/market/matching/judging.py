@@ -1,0 +1,137 @@
+"""Is this listing the product that the user asked for?"""
+
+from functools import lru_cache
+
+from backend.market.exclusion import Exclusion, Reason
+from backend.market.matching.details import Conflict, Doubt, catches_of, compare_details
+from backend.market.matching.listing import MODEL_ROLES, REMEMBERED, Listing, brand_of, read
+from backend.market.matching.naming import Naming, find_name, is_year
+from backend.market.matching.subject import other_subject
+from backend.market.matching.text import as_typed
+from backend.market.matching.tokens import Token, Zone
+from backend.market.matching.typos import corrected
+from backend.market.matching.vocabulary import Role, vocabulary
+from backend.market.matching.wanted import Wanted, read_wanted
+from backend.market.value import Value
+
+
+class Judgement(Value):
+    exclusion: Exclusion | None = None
+    unsure: bool = False
+    """The title leaves open something that was asked for, or was ruled out on thin evidence."""
+    notes: tuple[str, ...] = ()
+
+
+@lru_cache(maxsize=REMEMBERED)
+def judge(wanted: str, title: str) -> Judgement:
+    """Condition, stock and price are not looked at."""
+    listing = read(title)
+    if not any(word[0].isalnum() for word in listing.stems):
+        return Judgement(exclusion=Exclusion(reason=Reason.WRONG_ITEM, detail="The listing has no title."))
+    judgement = _judge(read_wanted(wanted), listing)
+    if judgement.exclusion and (respelled := corrected(read(wanted), listing)):
+        return _judge(read_wanted(respelled), listing)
+    return judgement
+
+
+def _judge(wanted: Wanted, title: Listing) -> Judgement:
+    naming = find_name(wanted, title)
+    if exclusion := other_subject(wanted, title, naming) or _other_maker(wanted, title, naming):
+        return Judgement(exclusion=exclusion)
+    missing = _essential(wanted, title, naming)
+    if missing or naming.extra:
+        thin = not naming.extra and not wanted.has_model and bool(naming.found or wanted.kind)
+        return Judgement(exclusion=_other_model(wanted, title, naming, missing), unsure=thin)
+
+    findings = list(compare_details(wanted, title, naming))
+    for finding in findings:
+        if isinstance(finding, Conflict):
+            return Judgement(exclusion=Exclusion(reason=Reason.WRONG_VARIANT, detail=finding.detail))
+    doubts = [finding.note for finding in findings if isinstance(finding, Doubt)]
+    doubts += [
+        f"does not mention “{t.text}”" for t in naming.missing if not _may_go_unsaid(t, wanted, title, naming)
+    ]
+    return Judgement(unsure=bool(doubts), notes=tuple(dict.fromkeys([*doubts, *catches_of(title)])))
+
+
+def _other_maker(wanted: Wanted, title: Listing, naming: Naming) -> Exclusion | None:
+    if not wanted.brand:
+        return None
+    zones = (Zone.OWN, Zone.FOR, Zone.WITH) if wanted.fits_something else (Zone.OWN, Zone.WITH)
+    makers = [brand for token in title.tokens if token.zone in zones and (brand := brand_of(token))]
+    if wanted.brand in makers or wanted.brand.replace(" ", "") in title.spots and not makers:
+        return None
+    asked = as_typed(wanted.brand, wanted.listing.text)
+    asked = asked.title() if asked.islower() else asked
+    rivals = [brand for brand in title.brands if brand not in vocabulary().suppliers]
+    borrowed = wanted.fits_something or wanted.brand in vocabulary().suppliers
+    if rivals and not (borrowed and naming.found):
+        detail = f"By {as_typed(rivals[0], title.text).title()}, and you asked for {asked}."
+    elif naming.found and (wanted.has_model or _leads(naming, title)):
+        return None
+    else:
+        detail = f"The title does not mention {asked}."
+    return Exclusion(reason=Reason.WRONG_ITEM, detail=detail)
+
+
+def _leads(naming: Naming, title: Listing) -> bool:
+    """Whether the title opens with the name, leaving no room for another maker's."""
+    return all(token.role not in (Role.WORD, Role.BRAND) for token in title.tokens[: min(naming.places)])
+
+
+def _may_go_unsaid(token: Token, wanted: Wanted, title: Listing, naming: Naming) -> bool:
+    """A title that has the model need not repeat the line ("Samsung S24") or a maker unknown to us."""
+    if not any(found.role in MODEL_ROLES for found, _ in naming.found):
+        return False
+    if token.role is Role.LINE:
+        coded = any(found.role is Role.CODE for found, _ in naming.found)
+        return not title.meanings(Role.LINE) and (coded or brand_of(token) in title.brands)
+    first = token is wanted.name[0] and token.role is Role.WORD and len(token.meaning) > 3
+    return first and not wanted.brand and _leads(naming, title)
+
+
+def _essential(wanted: Wanted, title: Listing, naming: Naming) -> list[Token]:
+    """The missing words without which this is another product."""
+    missing = [token for token in naming.missing if not _may_go_unsaid(token, wanted, title, naming)]
+    if not any(map(is_year, title.tokens)):
+        missing = [token for token in missing if not is_year(token)]
+    plain = [t for t in missing if t.role in (Role.WORD, Role.KIND) and len(t.meaning) > 2]
+    # A long description is never repeated word for word, but its first word may be a maker.
+    wordy = len(naming.found) >= 3 * len(plain) and all(t is not wanted.name[0] for t in plain)
+    if naming.has_long_code or (
+        wordy and not wanted.has_model and not _replaced(plain, wanted, title, naming)
+    ):
+        return [token for token in missing if token not in plain]
+    return missing
+
+
+def _replaced(missing: list[Token], wanted: Wanted, title: Listing, naming: Naming) -> bool:
+    """Whether the title goes on with other words of its own where the name breaks off, as a sequel's does."""
+    after = title.tokens[max(naming.places, default=0) + 1 :]
+    following = next((token for token in after if token.role is not Role.FILLER), None)
+    return bool(missing and following and following.role is Role.WORD)
+
+
+def _other_model(wanted: Wanted, title: Listing, naming: Naming, missing: list[Token]) -> Exclusion:
+    asked = " ".join(wanted.listing.text.split())[:80]
+    family = any(
+        token.role is not Role.VARIANT and token.role not in MODEL_ROLES for token, _ in naming.found
+    )
+    sibling = family or (wanted.has_model and wanted.brand in title.brands and not title.meanings(Role.LINE))
+    renamed = any(
+        token.role in (Role.WORD, Role.KIND, Role.LINE) and len(token.meaning) > 2 for token in missing
+    )
+    numbered = any(token.role in MODEL_ROLES for token in missing)
+    if not missing:
+        words = (
+            f"generation {word}" if word.isdigit() else as_typed(word, title.text) for word in naming.extra
+        )
+        return Exclusion(
+            reason=Reason.WRONG_VARIANT, detail=f"The {' '.join(words)} model, and you asked for {asked}."
+        )
+    words = (as_typed(token.text, wanted.listing.text) for token in missing)
+    if not renamed and (sibling or (naming.found and not numbered)):
+        return Exclusion(
+            reason=Reason.WRONG_VARIANT, detail=f"Another model than the {asked} that you asked for."
+        )
+    return Exclusion(reason=Reason.WRONG_ITEM, detail=f"The title does not mention “{' '.join(words)}”.")

@@ -1,0 +1,152 @@
+"""What one title, or one request, says about its product."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from backend.market.matching.measures import Measure, tell_ram_from_storage
+from backend.market.matching.text import fold, stem
+from backend.market.matching.tokens import Token, Zone, tokenise
+from backend.market.matching.vocabulary import Kind, Phrase, Role, vocabulary
+
+# Room for the titles of a few large searches: each is judged again whenever a platform answers.
+REMEMBERED = 4096
+MODEL_ROLES = frozenset({Role.CODE, Role.NUMBER, Role.GENERATION})
+NAME_ROLES = MODEL_ROLES | {Role.LINE, Role.WORD, Role.VARIANT}
+PUNCTUATION = frozenset({Role.COMMA, Role.STOP})
+
+
+@dataclass(frozen=True)
+class Listing:
+    text: str
+    folded: str
+    tokens: tuple[Token, ...]
+
+    def meanings(self, role: Role) -> list[str]:
+        return [t.meaning for t in self.tokens if t.role is role and t.zone is not Zone.WITHOUT]
+
+    @cached_property
+    def stems(self) -> Phrase:
+        return tuple(stem(word) for token in self.tokens for word in token.words)
+
+    @cached_property
+    def measures(self) -> tuple[Measure, ...]:
+        return tell_ram_from_storage([measure for token in self.tokens for measure in token.measures])
+
+    @cached_property
+    def has_storage(self) -> bool:
+        return any(measure.dimension == "storage" for measure in self.measures)
+
+    @cached_property
+    def brands(self) -> tuple[str, ...]:
+        """Its own makers, named or implied by a line, in the order given."""
+        own = (brand_of(token) for token in self.tokens if token.zone is Zone.OWN)
+        return tuple(dict.fromkeys(brand for brand in own if brand))
+
+    @cached_property
+    def colours(self) -> frozenset[str]:
+        """Of "midnight blue", only blue."""
+        return frozenset(
+            token.meaning
+            for token, following in zip(self.tokens, (*self.tokens[1:], None), strict=False)
+            if token.role is Role.COLOUR
+            and not (following and following.role is Role.COLOUR and token.text != token.meaning)
+        )
+
+    @cached_property
+    def spots(self) -> Mapping[str, list[tuple[int, int]]]:
+        """For each run of up to four words, written as one: the first and last token of where it stands."""
+        words = [(word, at) for at, token in enumerate(self.tokens) for word in token.words]
+        spots = defaultdict(list)
+        for start, (_, first) in enumerate(words):
+            run = ""
+            for word, last in words[start : start + 4]:
+                if not word[0].isalnum() or (
+                    run[-1:].isdigit() and word[0].isdigit() and len(run + word) < 6
+                ):
+                    break
+                run += word
+                spots[stem(run)].append((first, last))
+        return dict(spots)
+
+    @cached_property
+    def nouns(self) -> tuple[tuple[int, Kind], ...]:
+        """The kinds of goods that it names as its own, by position."""
+        named = [
+            (at, token, vocabulary().kinds[token.meaning])
+            for at, token in enumerate(self.tokens)
+            if token.role is Role.KIND and not (token.meaning == "memory" and self._after_measure(at))
+        ]
+        own = tuple((at, kind) for at, token, kind in named if token.zone is Zone.OWN)
+        if own:
+            return own
+        # "Designed for iPhone 15 Case" is a case, and "Acme with Backlight Laptop" a laptop.
+        return tuple(
+            (at, kind)
+            for at, token, kind in named
+            if (token.zone is Zone.FOR and kind.accessory and not self.line_kind)
+            or (token.zone is Zone.WITH and not kind.accessory and not self.line_kind and token.clause > 0)
+        )
+
+    @cached_property
+    def line_kind(self) -> Kind | None:
+        """The kind that its product line implies."""
+        lines = (
+            vocabulary().lines[t.meaning] for t in self.tokens if t.role is Role.LINE and t.zone is Zone.OWN
+        )
+        kind = next((line.kind for line in lines if line.kind), None)
+        return vocabulary().kinds["game"] if kind and kind.name == "console" and self._is_game() else kind
+
+    @cached_property
+    def kind(self) -> Kind | None:
+        """What it is at first sight: the last noun of its first compound, as in "laptop bag"."""
+        if not self.nouns:
+            return self.line_kind
+        at, kind = self.nouns[0]
+        for later, other in self.nouns[1:]:
+            follows = later == at + 1 or (other.accessory and not other.family & kind.has)
+            if (
+                follows
+                and self.tokens[later].clause == self.tokens[at].clause
+                and other.name not in kind.family
+            ):
+                at, kind = later, other
+        line = self.line_kind
+        if line and (kind.name in line.family or (self._after_measure(at) and kind.name in line.has)):
+            return line
+        return kind
+
+    def _after_measure(self, at: int) -> bool:
+        return at > 0 and any(m.dimension not in ("storage", "count") for m in self.tokens[at - 1].measures)
+
+    def _is_game(self) -> bool:
+        """A game's title is its name and its platform, with nothing that only a console would say."""
+        own = [token for token in self.tokens if token.zone is Zone.OWN]
+        if self.has_storage or any(token.role is Role.KIND and token.meaning == "console" for token in own):
+            return False
+        at = next(at for at, token in enumerate(own) if token.role is Role.LINE)
+        variants = vocabulary().lines[own[at].meaning].variants
+        strange = [
+            place
+            for place, token in enumerate(own)
+            if token.role is Role.WORD and len(token.meaning) > 2 and token.meaning not in variants
+        ]
+        hardware = any(
+            token.role in (Role.VARIANT, Role.BUNDLED, Role.FEATURE) or token.meaning == "slim"
+            for token in own[at : strange[0] if strange else at]
+        )
+        bundle = any(token.role is Role.BUNDLED for token in own)
+        return bool(strange) and (strange[0] < at or not (hardware or bundle))
+
+
+def brand_of(token: Token) -> str | None:
+    if token.role is Role.LINE:
+        return vocabulary().lines[token.meaning].brand
+    return token.meaning if token.role is Role.BRAND else None
+
+
+@lru_cache(maxsize=REMEMBERED)
+def read(text: str) -> Listing:
+    folded = fold(text)
+    return Listing(text, folded, tuple(tokenise(folded)))

@@ -1,0 +1,89 @@
+"""One offer, reduced to the sets that comparing it with another needs."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
+
+from backend.market.matching.listing import MODEL_ROLES, PUNCTUATION, REMEMBERED, Listing, read
+from backend.market.matching.naming import is_year, variants_beside
+from backend.market.matching.text import atoms, fold
+from backend.market.matching.tokens import Zone
+from backend.market.matching.vocabulary import Role
+
+_CHUNK = re.compile(r"[^\W_]+(?:[-./][^\W_]+)*")
+_SIGNS = re.compile(r"[\W_]+")
+_SILENT = PUNCTUATION | {Role.FILLER, Role.FOR, Role.WITH, Role.WITHOUT, Role.MEASURE}
+_NAMING = MODEL_ROLES | {Role.LINE, Role.WORD, Role.BRAND}
+_LEAD = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    listing: Listing
+    squashed: str
+    """Title and model with nothing but letters and digits, to find a code however it is punctuated."""
+    codes: tuple[str, ...]
+    """Whatever looks like a model or part number, squashed, in order."""
+    model: str
+    """The seller's own model field, squashed."""
+    brands: frozenset[str]
+    maker: str
+    """The seller's brand field, or else the title's first word."""
+    words: frozenset[str]
+    names: frozenset[str]
+    """The words that we do not know."""
+    lead: tuple[str, ...]
+    """The first few words: shops put their own at the end."""
+    numbers: frozenset[str]
+    """Every run of digits."""
+    marks: frozenset[str]
+    """Short numbers and codes that stand alone: the 15 of an iPhone, the M3 of a MacBook."""
+    trigrams: frozenset[str]
+    variants: Counter[str]
+    wearers: frozenset[str]
+    features: frozenset[str]
+
+
+def squash(text: str) -> str:
+    return _SIGNS.sub("", text)
+
+
+@lru_cache(maxsize=REMEMBERED)
+def profile(title: str, brand: str | None, model: str | None) -> Profile:
+    listing = read(title)
+    tokens = listing.tokens
+    model, brand = fold(model or ""), fold(brand or "")
+    spoken = [token.meaning for token in tokens if token.role not in _SILENT]
+    unmeasured = listing.folded
+    for token in tokens:
+        if token.role is Role.MEASURE:
+            unmeasured = unmeasured.replace(f" {token.meaning}", " ", 1)
+    distinct = squash("".join(dict.fromkeys(word for token in tokens for word in token.words)))
+    named = [
+        (at, at) for at, t in enumerate(tokens[: 2 * _LEAD]) if t.role in _NAMING and t.zone is not Zone.WITH
+    ]
+    return Profile(
+        listing=listing,
+        squashed=f"{squash(listing.folded)} {squash(model)}",
+        codes=_codes(f"{unmeasured} {model}"),
+        model=squash(model) if len(model.split()) < 4 else "",
+        brands=frozenset((*listing.brands, *(read(brand).brands if brand else ()))),
+        maker=next(iter(atoms(brand) or spoken), ""),
+        words=frozenset(spoken),
+        names=frozenset(token.meaning for token in tokens if token.role is Role.WORD),
+        lead=tuple(dict.fromkeys(spoken))[:_LEAD],
+        numbers=frozenset(part for part in atoms(listing.folded) if part[0].isdigit()),
+        marks=frozenset(
+            t.meaning for t in tokens if t.role in MODEL_ROLES and len(t.meaning) < 5 and not is_year(t)
+        ),
+        trigrams=frozenset(distinct[at : at + 3] for at in range(len(distinct) - 2)),
+        variants=variants_beside(named, listing),
+        wearers=frozenset(listing.meanings(Role.AUDIENCE)) - {"unisex"},
+        features=frozenset(listing.meanings(Role.FEATURE)),
+    )
+
+
+def _codes(text: str) -> tuple[str, ...]:
+    chunks = (squash(chunk) for chunk in _CHUNK.findall(text) if not chunk.isalpha())
+    return tuple(dict.fromkeys(c for c in chunks if not c.isalpha() and len(c) >= (5 if c.isdigit() else 4)))

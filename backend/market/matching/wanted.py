@@ -1,0 +1,79 @@
+"""The user's words for a product, sorted into what a title must bear out."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from backend.market.matching.listing import MODEL_ROLES, NAME_ROLES, Listing, brand_of, read
+from backend.market.matching.tokens import Token, Zone
+from backend.market.matching.vocabulary import Kind, Role
+
+
+@dataclass(frozen=True, slots=True)
+class Wanted:
+    listing: Listing
+    kind: Kind | None
+    noun: Token | None
+    """The user's own word for the kind, if they gave one."""
+    brand: str | None
+    name: tuple[Token, ...]
+    """Line, model, variant words and any word that we do not know, in order."""
+    wishes: tuple[Token, ...]
+    """What follows "with", and the like: noted if a title is silent about it."""
+
+    @property
+    def has_model(self) -> bool:
+        return any(token.role in MODEL_ROLES or token.role is Role.LINE for token in self.name)
+
+    @property
+    def fits_something(self) -> bool:
+        """Whether the name may be that of the thing it is for, as in "iPhone 15 case" or "PS5 headset"."""
+        if self.kind is None:
+            return False
+        line = self.listing.line_kind
+        aimed = any(token.zone is Zone.FOR for token in self.name)
+        return self.kind.accessory or aimed or bool(line and not line.akin(self.kind))
+
+
+@lru_cache(maxsize=256)
+def read_wanted(text: str) -> Wanted:
+    listing = read(text)
+    kind = listing.kind
+    at = next((at for at, named in reversed(listing.nouns) if named is kind), None)
+    noun = None if at is None else listing.tokens[at]
+    name = [token for token in listing.tokens if _names_it(token)]
+    if at is not None and _ends_on_unknown_noun(listing, at):
+        kind = noun = None
+    # Other nouns narrow it down: a laptop bag is not any bag.
+    others = {id(listing.tokens[at]) for at, other in listing.nouns if not (kind and kind.akin(other))}
+    if not any(token.role in MODEL_ROLES or token.role is Role.LINE for token in name):
+        name = [token for token in listing.tokens if _names_it(token) or id(token) in others]
+    brands = (brand_of(token) for token in listing.tokens if token.zone in (Zone.OWN, Zone.FOR))
+    return Wanted(
+        listing=listing,
+        kind=kind,
+        noun=noun,
+        brand=next(filter(None, brands), None),
+        name=tuple(name),
+        wishes=tuple(
+            token
+            for token in listing.tokens
+            if token.zone is Zone.WITH and token.role in (Role.WORD, Role.KIND)
+        ),
+    )
+
+
+def _names_it(token: Token) -> bool:
+    if token.zone is Zone.WITHOUT or token.role not in NAME_ROLES:
+        return False
+    return token.zone is Zone.OWN or token.role is not Role.WORD
+
+
+def _ends_on_unknown_noun(listing: Listing, at: int) -> bool:
+    """A "laptop trolley" is no laptop, though we do not know what it is."""
+    rest = [token for token in listing.tokens[at + 1 :] if token.zone is Zone.OWN]
+    return (
+        bool(rest)
+        and rest[0] is listing.tokens[at + 1]
+        and rest[0].role is Role.WORD
+        and not listing.line_kind
+    )
