@@ -108,7 +108,7 @@ class Gateway:
     async def models(self) -> list[str]:
         response = await self._send("GET", "models")
         listed = [] if response.status_code in (404, 405, 501) else _body(response)["data"]
-        if names := [row["id"] for row in listed if not NOT_FOR_CHAT.search(row["id"])]:
+        if names := [row["id"] for row in listed if _chats(row)]:
             return names
         raise ProviderError(Failure.REJECTED, NAME_A_MODEL)
 
@@ -120,6 +120,10 @@ class Gateway:
             return await self._client.request(method, path, json=body)
         except httpx.TransportError:
             raise ProviderError(Failure.UNREACHABLE) from None
+
+
+def _chats(listed: Json) -> bool:
+    return "text" in listed.get("output_modalities", ["text"]) and not NOT_FOR_CHAT.search(listed["id"])
 
 
 def _request(model: str, prompt: Prompt) -> Json:

@@ -9,7 +9,7 @@ from google.genai import errors, types
 
 from backend.providers.conversation import ToolCall, Turn, call_id, system_text
 from backend.providers.failures import Failure, ProviderError, refusal
-from backend.providers.wire import Completion, Prompt, http_options, revealed
+from backend.providers.wire import Completion, Prompt, http_options, revealed, tls
 from backend.settings import Settings
 
 # Stands in for the signature of a call that another provider made. It reads as URL-safe base64.
@@ -24,7 +24,13 @@ FLAWS = {
 class Gemini:
     def __init__(self, settings: Settings, address: str) -> None:
         self._http = httpx.AsyncClient(**http_options(address))
-        options = types.HttpOptions(base_url=address, api_version="v1beta", httpx_async_client=self._http)
+        options = types.HttpOptions(
+            base_url=address,
+            api_version="v1beta",
+            httpx_async_client=self._http,
+            client_args={"verify": tls()},
+            async_client_args={"verify": tls(), "ssl": tls()},
+        )
         key = revealed(settings.gemini_api_key)
         self._client = genai.Client(vertexai=False, api_key=key, http_options=options)
 

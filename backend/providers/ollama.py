@@ -9,7 +9,7 @@ import ollama
 
 from backend.providers.conversation import Json, ToolCall, ToolSpec, Turn, call_id
 from backend.providers.failures import Failure, ProviderError, refusal
-from backend.providers.wire import Completion, Prompt, http_options
+from backend.providers.wire import Completion, Prompt, http_options, tls
 from backend.settings import Settings
 
 SMALLEST_CONTEXT = 8192
@@ -23,7 +23,7 @@ class Ollama:
     def __init__(self, settings: Settings, address: str) -> None:
         options = http_options(address)
         # This version of the SDK has no close(), so we keep hold of the connections.
-        self._transport = httpx.AsyncHTTPTransport()
+        self._transport = httpx.AsyncHTTPTransport(verify=tls())
         self._client = ollama.AsyncClient(address, transport=self._transport, **options)
         self._offline = settings.vouch_offline
 

@@ -1,8 +1,10 @@
 """What the router hands an adapter, and what it gets back."""
 
 import re
+import ssl
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Literal, Protocol
 from urllib.parse import urlsplit
 
@@ -79,12 +81,20 @@ def is_local(address: str) -> bool:
     return is_loopback(urlsplit(address).hostname or "")
 
 
+@cache
+def tls() -> ssl.SSLContext:
+    """Shared, because loading the certificates is most of what building a client costs."""
+    import httpx
+
+    return httpx.create_ssl_context()
+
+
 def http_options(address: str) -> dict[str, Any]:
     """Neither a redirect nor a proxy may carry a local request, or a key, to another host.
 
     There is no timeout because the router keeps the time.
     """
-    return {"follow_redirects": False, "trust_env": not is_local(address), "timeout": None}
+    return {"follow_redirects": False, "trust_env": not is_local(address), "timeout": None, "verify": tls()}
 
 
 def revealed(key: SecretStr | None) -> str | None:
