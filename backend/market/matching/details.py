@@ -54,7 +54,10 @@ def _size(asked: Measure, wanted: Wanted, title: Listing, naming: Naming) -> Ite
     other = "ram" if could_be_ram(asked) else "storage" if asked.dimension == "ram" and not stated else None
     if other and any(asked._replace(dimension=other).agrees(measure) for measure in measures):
         return
-    if asked.dimension == "count" and stated and _total_count(title) == asked.number:
+    count = _total_count(title)
+    if count > 1 and any(asked.agrees(measure.times(count)) for measure in stated if measure.dimension != "count"):
+        return  # 2 x 500 ml is a litre
+    if asked.dimension == "count" and stated and count == asked.number:
         return
     if stated and asked.dimension != "duration":
         yield _differs(stated[0], asked)
@@ -103,6 +106,8 @@ def _features(wanted: Wanted, title: Listing) -> Iterator[Finding]:
     asked, stated = wanted.listing.meanings(Role.FEATURE), set(title.meanings(Role.FEATURE))
     if "tws" in title.stems:
         stated.add("wireless")
+    if any(measure.dimension in ("power", "voltage") for measure in title.measures):
+        stated.add("electric")
     for feature in sorted(stated & known.never_implied - set(asked)):
         if not (title.kind and title.kind.name == "e-reader"):
             yield Conflict(f"This is the {feature}.")
@@ -123,6 +128,7 @@ def _features(wanted: Wanted, title: Listing) -> Iterator[Finding]:
 def _wishes(wanted: Wanted, title: Listing) -> Iterator[Finding]:
     offered = {token.meaning for token in title.tokens if token.zone is not Zone.WITHOUT}
     lacking = {token.meaning for token in title.tokens if token.zone is Zone.WITHOUT}
+    lacking.update(part for catch in catches_of(title) for part in vocabulary().lacks.get(catch, ()))
     for wish in wanted.wishes:
         if wish.meaning in lacking:
             yield Conflict(f"It comes without the {wish.text} that you asked for.")

@@ -51,10 +51,18 @@ def _codes(a: Profile, b: Profile) -> dict[str, float]:
         "sibling codes": float(len(close) > len(same_digits)),
         "codes differ in letters": float(bool(same_digits)),
         "codes differ in suffix": float(any(_suffixed(x, y) for x, y in same_digits)),
+        "code equal": float(any(code in b.codes for code in a.codes)),
+        "code extended": float(any(x != y and x.startswith(y) for x, y in _both_ways(a.codes, b.codes))),
+        "no codes": float(not a.codes and not b.codes),
+        "long number shared": float(any(len(number) > 2 for number in a.numbers & b.numbers)),
         "code on one side": float(not shared and bool(a.codes) != bool(b.codes)),
         "model field found": float(any(models)),
         "model fields differ": float(len(models) == 2 and not any(models)),
     }
+
+
+def _both_ways(one: tuple[str, ...], other: tuple[str, ...]) -> list[tuple[str, str]]:
+    return [pair for x in one for y in other for pair in ((x, y), (y, x))]
 
 
 def _digits(code: str) -> list[str]:
@@ -88,6 +96,7 @@ def _wording(a: Profile, b: Profile) -> dict[str, float]:
         "each has its own name": float(names[1] < 1),
         "spelling overlap": common / max(1, min(len(a.trigrams), len(b.trigrams))),
         "spelling likeness": common / max(1, len(a.trigrams | b.trigrams)),
+        "names shared": min(len(a.names & b.names & {*a.lead, *b.lead}), 3) / 3,
         "opening likeness": fuzz.ratio(a.squashed[:30], b.squashed[:30]) / 100,
     }
 
@@ -114,6 +123,8 @@ def _details(a: Profile, b: Profile) -> dict[str, float]:
             bool(a.listing.colours - b.listing.colours and b.listing.colours - a.listing.colours)
         ),
         "colours agree": float(bool(a.listing.colours) and a.listing.colours == b.listing.colours),
+        "colour on one side": float(bool(a.listing.colours) != bool(b.listing.colours)),
+        "sizes agree": float(any(x.agrees(y) for x in a.listing.measures for y in b.listing.measures)),
         "makers differ": float(
             a.maker not in b.squashed and b.maker not in a.squashed and not a.brands & b.brands
         ),

@@ -39,7 +39,9 @@ def _judge(wanted: Wanted, title: Listing) -> Judgement:
     if exclusion := other_subject(wanted, title, naming) or _other_maker(wanted, title, naming):
         return Judgement(exclusion=exclusion)
     missing = _essential(wanted, title, naming)
-    if missing or naming.extra:
+    # "MacBook charger" does not say which MacBook, so one for the Pro may do.
+    open_ended = wanted.fits_something and all(token.role in (Role.LINE, Role.WORD) for token in wanted.name)
+    if missing or (naming.extra and not open_ended):
         thin = not naming.extra and not wanted.has_model and bool(naming.found or wanted.kind)
         return Judgement(exclusion=_other_model(wanted, title, naming, missing), unsure=thin)
 
@@ -51,6 +53,7 @@ def _judge(wanted: Wanted, title: Listing) -> Judgement:
     doubts += [
         f"does not mention “{t.text}”" for t in naming.missing if not _may_go_unsaid(t, wanted, title, naming)
     ]
+    doubts += [f"made for the {as_typed(word, title.text)} model" for word in naming.extra]
     return Judgement(unsure=bool(doubts), notes=tuple(dict.fromkeys([*doubts, *catches_of(title)])))
 
 

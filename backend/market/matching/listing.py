@@ -14,7 +14,9 @@ from backend.market.matching.vocabulary import Kind, Phrase, Role, vocabulary
 REMEMBERED = 4096
 MODEL_ROLES = frozenset({Role.CODE, Role.NUMBER, Role.GENERATION})
 NAME_ROLES = MODEL_ROLES | {Role.LINE, Role.WORD, Role.VARIANT}
-PUNCTUATION = frozenset({Role.COMMA, Role.STOP})
+# Their names turn up in the titles of the computers that they are built into.
+COMPONENTS = frozenset({"processor", "graphics card"})
+PUNCTUATION =  frozenset({Role.COMMA, Role.STOP})
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,7 @@ class Listing:
         named = [
             (at, token, vocabulary().kinds[token.meaning])
             for at, token in enumerate(self.tokens)
-            if token.role is Role.KIND and not (token.meaning == "memory" and self._after_measure(at))
+            if token.role is Role.KIND
         ]
         own = tuple((at, kind) for at, token, kind in named if token.zone is Zone.OWN)
         if own:
@@ -91,12 +93,22 @@ class Listing:
 
     @cached_property
     def line_kind(self) -> Kind | None:
-        """The kind that its product line implies."""
+        """The kind that its product line implies, or failing that its specifications."""
         lines = (
             vocabulary().lines[t.meaning] for t in self.tokens if t.role is Role.LINE and t.zone is Zone.OWN
         )
         kind = next((line.kind for line in lines if line.kind), None)
-        return vocabulary().kinds["game"] if kind and kind.name == "console" and self._is_game() else kind
+        if kind and kind.name == "console" and self._is_game():
+            return vocabulary().kinds["game"]
+        if self.has_storage and (not kind or kind.name in COMPONENTS):
+            return self._kind_by_signs() or kind
+        return kind
+
+    def _kind_by_signs(self) -> Kind | None:
+        facts = {measure.dimension for measure in self.measures} | {token.meaning for token in self.tokens}
+        nouns = set(self.meanings(Role.KIND))
+        fitting = (kind for kind in vocabulary().kinds.values() if any(signs <= facts for signs in kind.signs))
+        return next((kind for kind in fitting if nouns <= kind.has | kind.family), None)
 
     @cached_property
     def kind(self) -> Kind | None:
@@ -126,18 +138,20 @@ class Listing:
         if self.has_storage or any(token.role is Role.KIND and token.meaning == "console" for token in own):
             return False
         at = next(at for at, token in enumerate(own) if token.role is Role.LINE)
-        variants = vocabulary().lines[own[at].meaning].variants
+        if any(token.role is Role.WORD for token in own[:at]):
+            return True
+        # "Neon Red" and "Carbon Black" are colours.
         strange = [
             place
             for place, token in enumerate(own)
-            if token.role is Role.WORD and len(token.meaning) > 2 and token.meaning not in variants
+            if token.role is Role.WORD
+            and len(token.meaning) > 2
+            and all(following.role is not Role.COLOUR for following in own[place + 1 : place + 2])
         ]
-        hardware = any(
-            token.role in (Role.VARIANT, Role.BUNDLED, Role.FEATURE) or token.meaning == "slim"
-            for token in own[at : strange[0] if strange else at]
-        )
-        bundle = any(token.role is Role.BUNDLED for token in own)
-        return bool(strange) and (strange[0] < at or not (hardware or bundle))
+        # After the maker's name, one strange word is likelier the start of a part number.
+        if len(strange) <= (own[0].role is Role.BRAND) or any(token.role is Role.BUNDLED for token in own):
+            return False
+        return not any(t.role in (Role.VARIANT, Role.FEATURE) or t.meaning == "slim" for t in own[at : strange[0]])
 
 
 def brand_of(token: Token) -> str | None:

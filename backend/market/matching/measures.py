@@ -48,6 +48,9 @@ class Measure(NamedTuple):
             self.dimension, "size"
         )
 
+    def times(self, count: int | Decimal) -> "Measure":
+        return self._replace(value=self.value * count, number=self.number * count)
+
     def comparable(self, other: "Measure") -> bool:
         """Whether the two could be statements of the same property."""
         if self.dimension != other.dimension:
@@ -96,6 +99,7 @@ def _units() -> dict[str, tuple[str, Decimal, str]]:
 @cache
 def _pattern() -> re.Pattern[str]:
     unit = "|".join(map(re.escape, sorted(_units(), key=len, reverse=True)))
+    physical = "|".join(re.escape(name) for name, (dimension, _, _) in _units().items() if dimension != "count")
     return re.compile(
         rf"""(?<![\w.])(?:
           (?:(?P<first>{_NUMBER})\ ?(?P<link>[-x/+])\ ?)?
@@ -103,7 +107,7 @@ def _pattern() -> re.Pattern[str]:
         | (?:pack|set|box|case|lot)\ of\ (?P<count>\d{{1,4}})
         | (?P<width>{_NUMBER})\ ?x\ ?(?P<height>{_NUMBER})
         | f/(?P<aperture>{_NUMBER})[a-z]? | f(?P<stop>\d\.\d)[a-z]?
-        | (?:size:?\ )?(?P<system>uk|us|eu|size):?\ ?(?:size\ )?(?P<fit>\d\d?(?:\.5)?)(?![ -]?(?:{unit})\b)
+        | (?:size:?\ )?(?P<system>uk|us|eu|size):?\ ?(?:size\ )?(?P<fit>\d\d?(?:\.5)?)(?![ -]?(?:{physical})\b)
         | size:?\ (?P<letters>x{{0,3}}[sl]|m)
         )(?!\w|\.\d)""",
         re.VERBOSE,
@@ -113,6 +117,7 @@ def _pattern() -> re.Pattern[str]:
 _RAM_AFTER = re.compile(r" ?(?:of )?(?:v?ram|(?:lp|g)?ddr|unified|memory(?! card| stick))(?! ?:)")
 _RAM_BEFORE = re.compile(r"(?<!gb )\bram:? ?$")
 _LIMIT_BEFORE = re.compile(r"\b(?:up ?to|expandable(?: to)?) $")
+_CODE_BEFORE = re.compile(r"\b[a-z]{1,3}-$")  # F-91W
 _NOT_INCHES = re.compile(r"[ -]?(?:\d|(?:one|ear|stock|box|black|white|blue|silver|red|pink|green)\b)")
 
 
@@ -131,6 +136,8 @@ def find_measures(text: str) -> Iterator[tuple[int, int, list[Measure]]]:
 
 def _is_unit(found: re.Match[str]) -> bool:
     unit, spaced = found["unit"], bool(found["gap"])
+    if len(unit) == 1 and not found["link"] and _CODE_BEFORE.search(found.string, 0, found.start()):
+        return False
     if unit == "in":
         return not _NOT_INCHES.match(found.string, found.end("unit"))
     if unit == "g":

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from backend.market.matching.listing import MODEL_ROLES, Listing
+from backend.market.matching.listing import MODEL_ROLES, PUNCTUATION, Listing
 from backend.market.matching.measures import Measure
 from backend.market.matching.text import stem
 from backend.market.matching.tokens import Token, Zone
@@ -15,10 +15,11 @@ from backend.market.matching.wanted import Wanted
 
 Span = tuple[int, int]
 _LONG_CODE = 5
+_INFLECTION = re.compile(r"(?<=\w{4})(?:ing|ed)$")
 _INCH = Decimal("25.4")
 # Between a name and its number: "iPad Air (5th generation)", "Watch Series 9", "MacBook Air M3 15".
 _BETWEEN = frozenset(
-    {Role.VARIANT, Role.FILLER, Role.COMMA, Role.STOP, Role.MEASURE, Role.CODE, Role.AUDIENCE}
+    {Role.VARIANT, Role.FILLER, Role.COMMA, Role.STOP, Role.MEASURE, Role.CODE, Role.KIND, Role.AUDIENCE}
 )
 
 
@@ -43,7 +44,7 @@ class Naming:
 
 
 def find_name(wanted: Wanted, title: Listing) -> Naming:
-    spans = _candidates(wanted.name, title)
+    spans = _candidates(wanted, title)
     present = [at for at, found in enumerate(spans) if found]
     if not present:
         return Naming((), wanted.name, (), ())
@@ -54,11 +55,13 @@ def find_name(wanted: Wanted, title: Listing) -> Naming:
     return min(namings, key=lambda naming: len(naming.missing) + len(naming.extra))
 
 
-def _candidates(name: Sequence[Token], title: Listing) -> list[list[Span]]:
+def _candidates(wanted: Wanted, title: Listing) -> list[list[Span]]:
     """Where the title has each word of the name, however it is spaced."""
+    name = wanted.name
+    maker = [(at, at) for at, token in enumerate(title.tokens) if token.meaning == wanted.brand]
     spans: list[list[Span]] = []
     for at, token in enumerate(name):
-        previous = spans[at - 1] if at else []
+        previous = spans[at - 1] if at else maker
         spans.append(_numbered(token, previous, title) if _is_number(token) else _spelled(token, title))
     for start in range(len(name)):
         for end in range(start + 2, min(start + 4, len(name)) + 1):
@@ -75,11 +78,18 @@ def _is_number(token: Token) -> bool:
 
 def _spelled(token: Token, title: Listing) -> list[Span]:
     spans = [(at, at) for at, other in enumerate(title.tokens) if other.meaning == token.meaning]
+    if token.role is Role.LINE and vocabulary().lines[token.meaning].everyday:
+        within = title.spots.get(token.meaning, [])
+        return [span for span in within if title.tokens[span[0]].role is Role.LINE]
     if token.role is Role.VARIANT:  # not the "ultra" of "Ultra HD"
         within = title.spots.get(token.meaning, [])
         return spans or [span for span in within if title.tokens[span[0]].role is not Role.FEATURE]
     spans = spans or title.spots.get(stem("".join(token.words)), [])
-    return spans or (list(_inside_codes(token.meaning, title)) if token.role is Role.CODE else [])
+    if spans or token.role is not Role.CODE:
+        return spans or title.spots.get(_INFLECTION.sub("", token.meaning), [])
+    number = token.meaning[1:]  # Sony's a6400 is also its ILCE-6400
+    bare = title.spots.get(number, []) if number.isdecimal() and len(number) > 3 else []
+    return list(_inside_codes(token.meaning, title)) or bare
 
 
 def _inside_codes(code: str, title: Listing) -> Iterator[Span]:
@@ -124,6 +134,10 @@ def _numbers_after(last: int, tokens: Sequence[Token]) -> Iterator[int]:
         if _is_number(tokens[at]):
             if not is_year(tokens[at]):
                 yield at
+            if tokens[at].role is Role.GENERATION:
+                return  # a second one is the processor's
+        elif at == last + 1 and tokens[at].role is Role.CODE and tokens[at].meaning[0].isdigit():
+            yield at  # the 8a of "Pixel 8a"
         elif tokens[at].role not in _BETWEEN:
             return
 
@@ -144,7 +158,7 @@ def _around(pivot: Span, wanted: Wanted, spans: list[list[Span]], title: Listing
         stated = variants_beside([span for token, span in found if token.role is not Role.VARIANT], title)
         asked = Counter(token.meaning for token in wanted.listing.tokens)
         extra = list((stated - asked).elements())
-        if wanted.fits_something and pivot and any(token.role in MODEL_ROLES for token, _ in found):
+        if wanted.fits_something and any(token.role in MODEL_ROLES for token, _ in found):
             # In a list of models, the Pro of another one does not count.
             beside = variants_beside([span for token, span in found if token.role in MODEL_ROLES], title)
             extra = list((beside - asked).elements())
@@ -171,8 +185,7 @@ def variants_beside(spans: Sequence[Span], title: Listing) -> Counter[str]:
         numbered = tokens[last].role in (Role.CODE, Role.NUMBER)
         if (
             first
-            and tokens[first - 1].role is Role.VARIANT
-            and numbered
+            and tokens[first - 1].role is Role.VARIANT and numbered
             and tokens[first - 1].zone is tokens[first].zone
         ):
             places.add(first - 1)  # Redmi Note 13
@@ -189,11 +202,11 @@ def variants_beside(spans: Sequence[Span], title: Listing) -> Counter[str]:
 def _joined(tokens: Sequence[Token], at: int) -> bool:
     """After a size, "Ultra" starts a boast ("128GB Ultra Clear Camera"), unless the size is the model's."""
     before = tokens[at - 1]
-    return before.role not in (Role.COMMA, Role.STOP) and all(m.unit == "inch" for m in before.measures)
+    return (before.role not in PUNCTUATION or before.meaning == ")") and all(m.unit == "inch" for m in before.measures)
 
 
 def _aside(token: Token) -> bool:
-    return token.role is Role.MEASURE or token.meaning in ("5g", "series", "(")
+    return token.role is Role.MEASURE or token.meaning in ("5g", "series", "(", ")")
 
 
 def _size_in_code(code: Token, found: Token) -> Measure | None:

@@ -28,15 +28,11 @@ def pack_of(title: str) -> Pack | None:
     if amounts := _amounts(listing):
         each = amounts[0]
         totals = [
-            m for m in amounts if count > 1 and any(m.agrees(_times(other, count)) for other in amounts)
+            m for m in amounts if count > 1 and any(m.agrees(other.times(count)) for other in amounts)
         ]
         total = totals[0].value if totals else each.value * count
         return Pack(quantity=total.normalize(), unit=_BASE_UNITS[each.dimension])
     return Pack(quantity=count, unit="item") if counts else None
-
-
-def _times(measure: Measure, count: Decimal) -> Measure:
-    return measure._replace(value=measure.value * count, number=measure.number * count)
 
 
 def _amounts(listing: Listing) -> list[Measure]:

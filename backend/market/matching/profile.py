@@ -9,11 +9,12 @@ from backend.market.matching.listing import MODEL_ROLES, PUNCTUATION, REMEMBERED
 from backend.market.matching.naming import is_year, variants_beside
 from backend.market.matching.text import atoms, fold
 from backend.market.matching.tokens import Zone
-from backend.market.matching.vocabulary import Role
+from backend.market.matching.vocabulary import Role, vocabulary
 
 _CHUNK = re.compile(r"[^\W_]+(?:[-./][^\W_]+)*")
+_PROPERTY = re.compile(r"[\d./]+(?:-[a-z]{3,}|-in-\w+|[pix]|[a-z]*(?:bps|b/s|rpm|bit|pin|min|dpi|ppm))|802\.11.*")
 _SIGNS = re.compile(r"[\W_]+")
-_SILENT = PUNCTUATION | {Role.FILLER, Role.FOR, Role.WITH, Role.WITHOUT, Role.MEASURE}
+_SILENT = PUNCTUATION | {Role.FILLER, Role.FOR, Role.WITH, Role.WITHOUT, Role.NOT, Role.MEASURE}
 _NAMING = MODEL_ROLES | {Role.LINE, Role.WORD, Role.BRAND}
 _LEAD = 6
 
@@ -85,5 +86,10 @@ def profile(title: str, brand: str | None, model: str | None) -> Profile:
 
 
 def _codes(text: str) -> tuple[str, ...]:
-    chunks = (squash(chunk) for chunk in _CHUNK.findall(text) if not chunk.isalpha())
+    chunks = (squash(chunk) for chunk in _CHUNK.findall(text) if not chunk.isalpha() and not _is_property(chunk))
     return tuple(dict.fromkeys(c for c in chunks if not c.isalpha() and len(c) >= (5 if c.isdigit() else 4)))
+
+
+def _is_property(chunk: str) -> bool:
+    """Whether it describes many products, like 1080p, 3-port or DDR4."""
+    return bool(_PROPERTY.fullmatch(chunk)) or (len(chunk) < 9 and atoms(chunk)[0] in vocabulary().standards)

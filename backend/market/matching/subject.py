@@ -1,9 +1,8 @@
 """Is a title selling the kind of thing that was asked for, or something that goes with it?"""
 
 from backend.market.exclusion import Exclusion, Reason
-from backend.market.matching.listing import PUNCTUATION, Listing
+from backend.market.matching.listing import COMPONENTS, PUNCTUATION, Listing
 from backend.market.matching.naming import Naming
-from backend.market.matching.text import stem
 from backend.market.matching.tokens import Zone
 from backend.market.matching.vocabulary import Kind, Role, vocabulary
 from backend.market.matching.wanted import Wanted
@@ -12,8 +11,7 @@ from backend.market.matching.wanted import Wanted
 _COMMON_PARTS = frozenset(
     {"battery", "screen", "light", "handle", "lid", "remote", "wheel", "drawer", "shelf", "toy"}
 )
-# What a console's or a phone's title says about its insides is no claim to be one of those.
-_COMPONENTS = frozenset({"processor", "graphics card"})
+
 
 
 def other_subject(wanted: Wanted, title: Listing, naming: Naming) -> Exclusion | None:
@@ -79,7 +77,8 @@ def _rival(
     if line and kind and not kind.akin(line):
         if line.name == "game" and kind.name == "console":
             return title.kind
-        if kind.name in _COMPONENTS and kind.name in line.has:
+        built_in = kind.name in COMPONENTS or any(measure.dimension == "ram" for measure in title.measures)
+        if built_in and kind.name in line.has and not kind.accessory:
             return line
     asked = {
         token.meaning
@@ -88,13 +87,16 @@ def _rival(
     }
     places = naming.places
     anchors = nouns or sorted(places | _mentions(kind, title))
+    is_one = bool(nouns or (kind and line and kind.accepts(line)))
     for at, other in title.nouns:
         if (
             at in places
             or other.name in asked
-            or (kind and (kind.akin(other) or (nouns and kind.doubles_as(other))))
+            or (kind and (kind.akin(other) or (is_one and kind.doubles_as(other))))
         ):
             continue
+        if is_one and not nouns and kind and other.name in kind.has and title.has_storage and not title.meanings(Role.LINE):
+            continue  # known by its specifications, of which this is one
         if not anchors or _takes_over(at, other, kind, title, anchors, bool(nouns)):
             return other
     return None
@@ -110,6 +112,8 @@ def _takes_over(
     if spare and not (kind and kind.accessory):
         return True
     before = [anchor for anchor in anchors if anchor < at]
+    if kind and other.sold_by_amount and kind.name in other.has:
+        return False  # the pods are detergent
     if not before:
         # A noun ahead of the wanted one describes it ("desk lamp"), unless it is an accessory standing apart.
         if not named:
@@ -127,22 +131,24 @@ def _takes_over(
     if any(t.role is Role.BUNDLED for t in tokens[before[0] :]) and (named or title.has_storage or own_part):
         return False
     if tokens[at].clause != tokens[before[0]].clause:
-        return other.accessory and not (named or own_part)
+        only_noun = len(title.nouns) == 1 and not title.has_storage
+        return (other.accessory or only_noun) and not (named or own_part)
     if kind and (kind.accessory or kind.sold_by_amount):
         return not own_part and not between
     if own_part:
         # Directly after the name it is a spare ("laptop battery"); further on, a selling point.
+        if other.name in COMPONENTS and not named:
+            return False
         return not between or not (named or title.has_storage or _boasted(at, title))
     return other.accessory or not named or len(between) < 2
 
 
 def _boasted(at: int, title: Listing) -> bool:
-    """A part is a selling point if it is one of several, or if it follows a colour, as supplied extras do."""
-    return (
-        len({kind.name for _, kind in title.nouns}) > 2
-        or title.tokens[at - 1].role is Role.COLOUR
-        and any(token.role is Role.FEATURE or token.role is Role.DESCRIPTION for token in title.tokens[:at])
-    )
+    """A part is a selling point if it is one of several, or is counted ("3 fans") or coloured ("white Joy-Con")."""
+    before = title.tokens[at - 1]
+    counted = before.role is Role.NUMBER and len(before.meaning) == 1
+    supplied = before.role is Role.COLOUR and title.tokens[at].meaning == "controller"
+    return counted or supplied or len({kind.name for _, kind in title.nouns}) > 2
 
 
 def _only_goes_with(
@@ -159,6 +165,10 @@ def _only_goes_with(
         return True
     maker = title.brands[0] if title.brands else None
     if maker in known.accessory_makers and maker != wanted.brand and not nouns:
+        return True
+    bare = not nouns and not title.has_storage and not title.nouns
+    cased = wanted.kind and wanted.kind.cased and wanted.listing.line_kind
+    if bare and cased and any(t.zone is Zone.OWN and t.words[0] in known.case_words for t in tokens):
         return True
     spare = any(token.role is Role.SPARE and token.zone is Zone.OWN and token.clause == 0 for token in tokens)
     return spare and not nouns and not title.has_storage and not wanted.listing.meanings(Role.SPARE)
@@ -177,11 +187,6 @@ def _could_be(kind: Kind, wanted: Wanted, title: Listing, naming: Naming) -> boo
         )
     if line and kind.accepts(line):
         return True
-    if wanted.noun and (spans := title.spots.get("".join(map(stem, wanted.noun.words)))):
-        if any(
-            title.tokens[at].zone is Zone.OWN and title.tokens[at].role is not Role.KIND for at, _ in spans
-        ):
-            return not title.nouns
     if wanted.has_model:
         return bool(naming.found)
     return bool(naming.found) and not naming.missing and (not title.kind or title.kind.akin(kind))

@@ -52,7 +52,8 @@ def tokenise(folded: str) -> list[Token]:
         )
         done = end
     tokens += _tag(words_of(folded[done:]))
-    _demote_everyday_lines(tokens)
+    _settle_lines(tokens)
+    _settle_nouns(tokens)
     _mark_zones(tokens)
     return tokens
 
@@ -129,8 +130,8 @@ def _unknown(word: str) -> tuple[int, Role, str]:
     return 1, Role.NUMBER if word.replace(".", "").isdecimal() else Role.CODE, word
 
 
-def _demote_everyday_lines(tokens: list[Token]) -> None:
-    """A light switch is not Nintendo's."""
+def _settle_lines(tokens: list[Token]) -> None:
+    """A light switch is not Nintendo's, and only a Switch has an OLED variant."""
     for at, token in enumerate(tokens):
         if token.role is Role.LINE and (line := vocabulary().lines[token.meaning]).everyday:
             before_model = any(
@@ -139,6 +140,26 @@ def _demote_everyday_lines(tokens: list[Token]) -> None:
             )
             if not before_model and all(other.meaning != line.brand for other in tokens):
                 token.role = Role.WORD
+        if token.role is Role.LINE and (variants := vocabulary().lines[token.meaning].variants):
+            for other in tokens[at:]:
+                if other.meaning in variants and other.role is not Role.NUMBER:
+                    other.role = Role.VARIANT
+
+
+def _settle_nouns(tokens: list[Token]) -> None:
+    """A ruled notebook is no laptop, and the "RAM" of "8GB RAM 256GB" belongs to its figure."""
+    doubtful = vocabulary().doubtful_nouns
+    dimensions = [measure.dimension for token in tokens for measure in token.measures]
+    for at, token in enumerate(tokens):
+        if token.role is not Role.KIND:
+            continue
+        if token.meaning == "memory" and at and any(m.dimension == "ram" for m in tokens[at - 1].measures):
+            token.role = Role.FILLER
+        elif signs := doubtful.get(stem(token.text)):
+            branded = any(other.role in (Role.BRAND, Role.LINE) for other in tokens)
+            alone = sum(other.role is Role.KIND for other in tokens) == 1
+            if not (branded and alone) and not any(sign in dimensions for sign in signs):
+                token.role, token.meaning = Role.WORD, stem(token.text)
 
 
 def _mark_zones(tokens: list[Token]) -> None:
@@ -155,4 +176,5 @@ def _mark_zones(tokens: list[Token]) -> None:
         elif ends_clause and zone is Zone.WITHOUT:
             zone = Zone.OWN
         clause += ends_clause
-        token.zone, token.clause, previous = zone, clause, token.role
+        token.zone = Zone.WITHOUT if previous is Role.NOT else zone  # "non-slip mat" is still a mat
+        token.clause, previous = clause, token.role

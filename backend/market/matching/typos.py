@@ -18,7 +18,9 @@ def corrected(wanted: Listing, title: Listing | None = None) -> str | None:
     text = wanted.folded
     for token in wanted.tokens:
         if token.role is Role.WORD and len(token.text) >= _SHORTEST and token.meaning not in seen:
-            if mended := _nearest(token.meaning, seen) or _nearest(token.meaning, _known_words()):
+            spellings = (token.text, token.meaning)
+            found = (_nearest(word, choices) for choices in (seen, _known_words()) for word in spellings)
+            if mended := next(filter(None, found), None):
                 text = text.replace(token.text, mended)
     return text if text != wanted.folded else None
 

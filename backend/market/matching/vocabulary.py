@@ -33,6 +33,7 @@ class Role(Enum):
     FOR = auto()
     WITH = auto()
     WITHOUT = auto()
+    NOT = auto()
     BUNDLED = auto()
     SPARE = auto()
     COMMA = auto()
@@ -51,6 +52,8 @@ class Kind:
     doubles: frozenset[str]
     has: frozenset[str]
     usually: frozenset[str]
+    signs: tuple[frozenset[str], ...]
+    cased: bool
     sold_by_amount: bool
 
     def accepts(self, other: "Kind") -> bool:
@@ -108,13 +111,17 @@ class Vocabulary:
     stand_ins: Phrases
     catches: Phrases
     kinds: Mapping[str, Kind]
+    doubtful_nouns: Mapping[str, list[str]]
+    lacks: Mapping[str, list[str]]
     lines: Mapping[str, Line]
     variants: frozenset[str]
     accessory_makers: frozenset[str]
+    case_words: frozenset[str]
     suppliers: frozenset[str]
     opposites: Mapping[str, frozenset[str]]
     often_unsaid: frozenset[str]
     never_implied: frozenset[str]
+    standards: frozenset[str]
     roman: Mapping[str, str]
     ordinals: Mapping[str, str]
     generation: frozenset[str]
@@ -144,6 +151,8 @@ def vocabulary() -> Vocabulary:
         stand_ins=Phrases(_meaning(words["stand_ins"])),
         catches=Phrases(_meaning(words["catches"])),
         kinds=kinds,
+        doubtful_nouns={noun: listed(signs) for noun, signs in goods["doubtful"].items()},
+        lacks={catch: listed(parts) for catch, parts in words["lacks"].items()},
         lines={
             name: Line(
                 brand=brand,
@@ -156,6 +165,7 @@ def vocabulary() -> Vocabulary:
         },
         variants=frozenset(listed(words["variants"])),
         accessory_makers=frozenset(listed(brands["accessory_makers"])),
+        case_words=frozenset(map(stem, listed(words["case_words"]))),
         suppliers=frozenset(listed(brands["suppliers"])),
         opposites={
             name: frozenset(other for group in sets if name in group for other in group) - {name}
@@ -164,6 +174,7 @@ def vocabulary() -> Vocabulary:
         },
         often_unsaid=frozenset(listed(words["often_unsaid"])),
         never_implied=frozenset(listed(words["never_implied"])),
+        standards=frozenset(listed(words["standards"])),
         roman=words["roman"],
         ordinals=words["ordinals"],
         generation=frozenset(listed(words["generation"])),
@@ -188,6 +199,8 @@ def _kinds(goods: dict[str, Any]) -> dict[str, Kind]:
             doubles=inherited(name, "doubles"),
             has=inherited(name, "has"),
             usually=inherited(name, "usually"),
+            signs=tuple(frozenset(signs.split()) for signs in listed(row.get("signs", ""))),
+            cased=any(rows[member].get("cased") for member in family(name)),
             sold_by_amount=any(rows[member].get("sold_by") for member in family(name)),
         )
         for name, row in rows.items()
@@ -224,5 +237,5 @@ def _entries(
     yield from _named({name: row.get("also", "") for name, row in rows.items()}, Role.KIND)
     yield from _plain(",".join([brands["makers"], brands["accessory_makers"], *brands["lines"]]), Role.BRAND)
     yield from _plain(",".join(name for lines in brands["lines"].values() for name in lines), Role.LINE)
-    for role in (Role.FOR, Role.WITH, Role.WITHOUT, Role.BUNDLED, Role.SPARE):
+    for role in (Role.FOR, Role.WITH, Role.WITHOUT, Role.NOT, Role.BUNDLED, Role.SPARE):
         yield from _plain(words[role.name.lower()], role)

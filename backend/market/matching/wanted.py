@@ -31,7 +31,7 @@ class Wanted:
             return False
         line = self.listing.line_kind
         aimed = any(token.zone is Zone.FOR for token in self.name)
-        return self.kind.accessory or aimed or bool(line and not line.akin(self.kind))
+        return aimed or (not line.akin(self.kind) if line and line.name != "game" else self.kind.accessory)
 
 
 @lru_cache(maxsize=256)
