@@ -1,0 +1,288 @@
+"""Finds the date phrases of a sentence: single days, ranges, weekends, weeks, months and seasons."""
+
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from backend.reading.dates.days import Calendar, Day, add_months, monday_of, month_end, shift_of, shifted
+from backend.reading.dates.grammar import Grammar, Match
+from backend.reading.dates.sentence import Sentence
+
+GRAMMAR_FILE = Path(__file__).with_name("dates.toml")
+SATURDAY = 5
+
+Grain = Literal["day", "range", "weekend", "period"]
+
+_SOUTHERN = frozenset({"AU", "NZ", "ZA", "AR", "CL", "BR", "UY", "PE"})
+# Words after which a doubtful form ("may", "sat", "4.22") is a date.
+_LEADS = frozenset(
+    [
+        "on",
+        "in",
+        "for",
+        "from",
+        "until",
+        "till",
+        "by",
+        "back",
+        "during",
+        "this",
+        "next",
+        "of",
+        "since",
+        "through",
+        "returning",
+        "leaving",
+    ]
+)
+_ALSO_WORDS = frozenset(["may", "mar", "jan", "march", "sat", "sun", "wed", "mon", "fall", "spring"])
+_THIRDS = {"early": (1, 10), "mid": (11, 20), "late": (21, 31)}
+
+
+@dataclass(frozen=True, slots=True)
+class DatePhrase:
+    start: int
+    end: int
+    """Its tokens."""
+    text: str
+    grain: Grain
+    """A `period` (a week, month or season) bounds a date without giving one."""
+    first: date | None
+    """None if the words name no real day, as "31 February"."""
+    last: date | None
+    day: Day | None = None
+    """For a single day, how it was said."""
+    notes: tuple[str, ...] = ()
+    is_holiday: bool = False
+
+
+@cache
+def _grammar() -> Grammar:
+    return Grammar(GRAMMAR_FILE)
+
+
+def find_dates(sentence: Sentence, today: date, country: str) -> list[DatePhrase]:
+    """Claims each date phrase. A date without a year is its next occurrence."""
+    calendar, phrases, at = Calendar(today, country), [], 0
+    while at < len(sentence):
+        phrase = _strict(sentence, at, calendar) or _loose(sentence, at, calendar)
+        if phrase:
+            sentence.claim(phrase.start, phrase.end, "date")
+            phrases.append(phrase)
+        at = phrase.end if phrase else at + 1
+    return phrases
+
+
+def read_dates(text: str, today: date, country: str = "US") -> list[DatePhrase]:
+    """The date phrases of a plain text."""
+    return find_dates(Sentence(text), today, country)
+
+
+def _strict(sentence: Sentence, at: int, calendar: Calendar) -> DatePhrase | None:
+    if sentence.word(at - 1) == "for" and _grammar().at("head_count", sentence, at):
+        return None
+    match = _grammar().at("when", sentence, at)
+    if match and match.meaning == "range":
+        if phrase := _range(match, calendar):
+            return phrase
+        match = _grammar().at("point", sentence, at)
+        return _point(match, calendar) if match else None
+    if match is None:
+        return None
+    if match.meaning == "point":
+        return _point(match.parts("point")[0], calendar)
+    if match.meaning in ("month", "season") and _is_other_word(match):
+        return None
+    if match.meaning == "beside":
+        return _beside(match, calendar)
+    if "weekend" in match.meaning and "week" not in match:
+        saturday = _saturday(match, calendar)
+        sunday = saturday and saturday + timedelta(1)
+        is_under_way = saturday and sunday == calendar.today
+        return _phrase(match, "weekend", sunday if is_under_way else saturday, sunday)
+    first, last = _period(match, calendar)
+    return _phrase(match, "period", first, last)
+
+
+def _phrase(match: Match, grain: Grain, first: date | None, last: date | None, *days: Day) -> DatePhrase:
+    notes = tuple(day.note for day in days if day.note)
+    day = days[0] if grain == "day" and days else None
+    return DatePhrase(match.start, match.end, match.typed, grain, first, last, day, notes, "holiday" in match)
+
+
+def _single(match: Match, day: Day, calendar: Calendar) -> DatePhrase:
+    found = day.first_from(calendar.today)
+    return _phrase(match, "day", found, found, day)
+
+
+def _is_other_word(match: Match) -> bool:
+    """ "May I", "sun hat": a lone word that is a date only in the right company."""
+    sentence = match.sentence
+    if match.end - match.start > 1 or sentence.word(match.start) not in _ALSO_WORDS:
+        return False
+    if sentence.word(match.start - 1) in _LEADS:
+        return False
+    is_followed = sentence.is_free(match.end) and sentence.tokens[match.end].kind == "word"
+    return is_followed and sentence.word(match.end) not in (
+        "morning",
+        "afternoon",
+        "evening",
+        "night",
+        "for",
+        "at",
+    )
+
+
+def _point(point: Match, calendar: Calendar) -> DatePhrase | None:
+    sentence = point.sentence
+    if _is_other_word(point):
+        return None
+    if point.meaning == "day_only" and "weekday" not in point:
+        # "The first flight" and "a second room" are no dates; "on the first" is.
+        is_spelled = sentence.word(point.end - 1)[0].isalpha()
+        is_led = sentence.word(point.start - 1) in _LEADS and sentence.word(point.start) == "the"
+        ends = sentence.is_break(point.end) or sentence.word(point.end) in _LEADS | {
+            "and",
+            "at",
+            "to",
+            "please",
+        }
+        if is_spelled and not (is_led and (ends or point.whole("day") > 3)):
+            return None
+    if point.meaning == "numeric" and sentence.word(point.start) == "24/7":
+        return (
+            _single(point, calendar.day(point), calendar) if sentence.word(point.start - 1) == "on" else None
+        )
+    return _single(point, calendar.day(point), calendar)
+
+
+def _loose(sentence: Sentence, at: int, calendar: Calendar) -> DatePhrase | None:
+    lead = sentence.word(at - 1)
+    if lead not in ("on", "in", "at", "back", "the") or not (match := _grammar().at("loose", sentence, at)):
+        return None
+    if match.meaning == "dashed":
+        day = calendar.pair(match.whole("first"), match.whole("second"), match.typed)
+    else:
+        whole, dot, fraction = sentence.word(at).partition(".")
+        if not whole.isdigit():
+            return None
+        if dot and lead != "at":  # "at 4.30" is a time
+            is_month = len(whole) == 4 and 1900 <= int(whole) < 2200 and 1 <= int(fraction) <= 12
+            if is_month:
+                first = date(int(whole), int(fraction), 1)
+                return _phrase(match, "period", first, month_end(first))
+            day = calendar.pair(int(whole), int(fraction), match.typed)
+        elif lead in ("on", "the") and not dot and (lead == "on" or sentence.is_break(match.end)):
+            day = Day(day=int(whole))
+        else:
+            return None
+    phrase = _single(match, day, calendar)
+    return phrase if phrase.first else None
+
+
+def _range(match: Match, calendar: Calendar) -> DatePhrase | None:
+    edges = match.parts("first")[0], match.parts("last")[0]
+    first, last = (
+        calendar.day(edge.parts("point")[0]) if edge.meaning == "point" else Day(day=edge.whole("day"))
+        for edge in edges
+    )
+    if "shared" in match:
+        first = replace(first, month=match.whole("shared"))
+    elif all(edge.meaning == "bare" for edge in edges):
+        return None  # "2 to 4" could be anything
+    elif (edges[0].meaning == "bare" and not last.day) or (edges[1].meaning == "bare" and not first.day):
+        return None  # "2 to Friday", "tomorrow - 2"
+    if last.month and last.day and not last.year:
+        last = replace(last, year=calendar.year(match))
+    elif first.month and not first.year and not last.month:
+        first = replace(first, year=calendar.year(match))
+    start = _with_borrowed_month(first, last, calendar.today)
+    if start and first.day and last.day and not last.month:
+        same_month = Day(year=start.year, month=start.month, day=last.day).first_from(start)
+        rolled = last.following(start, calendar.today)
+        end = rolled if rolled and (rolled - start).days <= 20 and last.day < first.day else same_month
+    else:
+        end = last.following(start, calendar.today) if start else last.first_from(calendar.today)
+    return _phrase(match, "range", start, end, first, last)
+
+
+def _with_borrowed_month(first: Day, last: Day, today: date) -> date | None:
+    """The start of "10-14 March", "28-3 January" or "28 December to 3 January 2028"."""
+    end = last.first_from(today)
+    if not (first.day and last.month and end) or first.year or (first.month and not last.year):
+        return first.first_from(today)
+    if first.month:
+        wraps = first.month - end.month > 5
+        return replace(first, year=end.year - wraps).first_from(today)
+    wraps = first.day - end.day > 14
+    month = add_months(end.replace(day=1), -wraps)
+    start = replace(first, year=month.year, month=month.month).first_from(today)
+    if start and start < today and not last.year:
+        return replace(first, month=month.month).first_from(today)
+    return start
+
+
+def _anchor(match: Match, calendar: Calendar) -> date | None:
+    if holiday := match.part("holiday_anchor"):
+        return calendar.holiday(holiday).fixed
+    return calendar.day(match.parts("anchor")[0].parts("point")[0]).first_from(calendar.today)
+
+
+def _beside(match: Match, calendar: Calendar) -> DatePhrase:
+    """ "The weekend after Diwali", "the Friday before Christmas"."""
+    anchor, step = _anchor(match, calendar), -1 if match.value("side") == "before" else 1
+    if anchor is None:
+        return _phrase(match, "day", None, None)
+    if "week" in match:
+        monday = monday_of(anchor) + timedelta(7 * step)
+        return _phrase(match, "period", monday, monday + timedelta(6))
+    days = [anchor + timedelta(step * n) for n in range(1, 9)]
+    if "weekend" in match:
+        saturday = next(day for day in days if day.weekday() == SATURDAY and day + timedelta(1) != anchor)
+        return _phrase(match, "weekend", saturday, saturday + timedelta(1))
+    weekday = match.whole("target", days[0].weekday())
+    return _single(match, Day(next(day for day in days if day.weekday() == weekday)), calendar)
+
+
+def _saturday(match: Match, calendar: Calendar) -> date | None:
+    if match.meaning == "nth_weekend":
+        return calendar.nth(match, SATURDAY)
+    if match.meaning == "weekend_of":
+        # A Monday holiday belongs to the weekend before it.
+        anchor = _anchor(match, calendar)
+        return anchor and monday_of(anchor - timedelta(1)) + timedelta(SATURDAY)
+    weeks_on = 2 if "after_next" in match else 0 if match.value("which") == "coming" else shift_of(match)
+    return monday_of(calendar.today) + timedelta(7 * weeks_on + SATURDAY)
+
+
+def _period(match: Match, calendar: Calendar) -> tuple[date | None, date | None]:
+    today = calendar.today
+    if match.meaning == "within":
+        return today, shifted(today, match)
+    if match.meaning == "rest":
+        ends = {"week": monday_of(today) + timedelta(6), "month": month_end(today), "day": today}
+        return today, ends.get(match.value("unit"), date(today.year, 12, 31))
+    if match.meaning == "nth_weekend":
+        month, nth = calendar.month(match), match.whole("nth", -1)
+        first = month_end(month) - timedelta(6) if nth < 0 else month + timedelta(7 * nth - 7)
+        return first, first + timedelta(6)
+    if match.meaning == "week":
+        weeks_on = 2 if "after_next" in match else shift_of(match)
+        day = _anchor(match, calendar) if "anchor" in match else today + timedelta(7 * weeks_on)
+        return (monday_of(day), monday_of(day) + timedelta(6)) if day else (None, None)
+    if match.meaning == "month":
+        month = calendar.month(match)
+        low, high = _THIRDS.get(match.value("part"), (1, 31))
+        return month.replace(day=low), month.replace(day=min(high, month_end(month).day))
+    if match.meaning == "months":
+        opening, length = match.whole("first"), (match.whole("last") - match.whole("first")) % 12
+    else:
+        opening, length = (match.whole("season") + 6 * (calendar.country in _SOUTHERN) - 1) % 12 + 1, 2
+    year = calendar.year(match)
+    starts = [date(year, opening, 1)] if year else [date(today.year + n, opening, 1) for n in (-1, 0, 1)]
+    # "Next summer" has not begun; plain "summer" may be under way.
+    lasting = 0 if match.value("which") == "next" else length
+    first = next((s for s in starts if add_months(s, lasting + bool(lasting)) > today), starts[-1])
+    return first, month_end(add_months(first, length))

@@ -1,0 +1,188 @@
+"""A sentence as tokens that readers claim, so that no word is read twice and what is left can be reported."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from typing import Literal
+
+Kind = Literal["word", "number", "ordinal", "clock", "numdate", "mark"]
+
+_TOKEN = re.compile(
+    r"""(?P<numdate> [0-9]{1,4} (?P<sep>[/.-]) [0-9]{1,2} (?P=sep) [0-9]{1,4} (?![0-9/])
+                   | [0-9]{1,2} / [0-9]{1,2} (?![0-9]) )
+      | (?P<clock>   [0-9]{1,2} : [0-9]{2} (?![0-9]) )
+      | (?P<ordinal> [0-9]{1,2} ) (?:st|nd|rd|th) (?![a-z])
+      | (?P<number>  [0-9]{1,3} (?:,[0-9]{2,3}){0,3} ,[0-9]{3} (?:\.[0-9]{1,2})? (?![0-9])
+                   | [0-9]{1,12} (?:\.[0-9]{1,3})? )
+      | (?P<word>    (?:[a-z]\.){1,3} [a-z] \b \.? | [^\W0-9_]+ (?:['’][^\W0-9_]+)* )
+      | (?P<mark>    -+> | => | [,.!?;\n/+&@<>→➔➜⇄↔$€£₹¥₩฿₫₺₱★*%"] )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_MARKS = {"&": "and", "@": "at", "<": "under", "★": "star", "*": "star", '"': "inch"}
+_MARKS |= dict.fromkeys("!?;\n", ".") | dict.fromkeys(">→➔➜⇄↔", "to")
+_DASHES = frozenset("-‐‑–—−")
+_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ð": "d"})
+# A full stop after one of these does not end the sentence.
+_ABBREVIATIONS = frozenset(
+    [
+        "jan",
+        "feb",
+        "mar",
+        "apr",
+        "jun",
+        "jul",
+        "aug",
+        "sep",
+        "sept",
+        "oct",
+        "nov",
+        "dec",
+        "mon",
+        "tue",
+        "tues",
+        "wed",
+        "thu",
+        "thur",
+        "thurs",
+        "fri",
+        "st",
+        "ft",
+        "mt",
+        "rs",
+        "vs",
+        "approx",
+        "max",
+    ]
+)
+_CARDINALS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen"
+)
+_ORDINALS = (
+    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth "
+    "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_SPELLED: dict[str, tuple[Kind, int]] = {
+    **{word: ("number", n) for n, word in enumerate(_CARDINALS.split())},
+    **{word: ("number", 10 * n) for n, word in enumerate(_TENS.split(), 2)},
+    **{word: ("ordinal", n) for n, word in enumerate(_ORDINALS.split(), 1)},
+    "thirtieth": ("ordinal", 30),
+    "hundred": ("number", 100),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    word: str
+    """Lower case, with no accents or apostrophes, and respelled if it was a known slip."""
+    kind: Kind
+    start: int
+    end: int
+    number: Decimal | None = None
+    glued: bool = False
+    """Nothing parts it from the token before, as the k of "70k"."""
+    dashed: bool = False
+    """A dash comes before it. Dashes are not tokens, so "one-way" reads as "one way"."""
+
+
+def fold(text: str) -> str:
+    """Lower case without accents, apostrophes or dots."""
+    if not text.isascii():
+        letters = unicodedata.normalize("NFKD", text.casefold().translate(_PLAIN_LETTERS))
+        text = "".join(c for c in letters if not unicodedata.combining(c) and c not in "’‘ʻʼ")
+    return text.lower().replace("'", "").replace(".", "")
+
+
+class Sentence:
+    def __init__(self, text: str, spellings: Mapping[str, str] | None = None) -> None:
+        printable = "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+        self.text = unicodedata.normalize("NFC", printable)
+        self.tokens = _with_numbers_joined(_scan(self.text, spellings or {}))
+        self.claims: list[str | None] = [None] * len(self.tokens)
+        self.shouted = self.text.isupper()
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    def word(self, at: int) -> str:
+        """The word there, or "" beyond either end."""
+        return self.tokens[at].word if 0 <= at < len(self.tokens) else ""
+
+    def is_free(self, at: int) -> bool:
+        return 0 <= at < len(self.tokens) and self.claims[at] is None
+
+    def is_break(self, at: int) -> bool:
+        return self.word(at) in ("", ",", ".")
+
+    def is_capitalised(self, at: int) -> bool:
+        """Whether a capital there says something: it does not at a sentence's start or when shouting."""
+        return (
+            self.word(at - 1) not in ("", ".") and self.typed(at, at + 1)[:1].isupper() and not self.shouted
+        )
+
+    def typed(self, start: int, end: int) -> str:
+        """The user's own text for those tokens."""
+        if not 0 <= start < end <= len(self.tokens):
+            return ""
+        return " ".join(self.text[self.tokens[start].start : self.tokens[end - 1].end].split())
+
+    def claim(self, start: int, end: int, reader: str) -> None:
+        self.claims[start:end] = [reader] * (end - start)
+
+    def release(self, start: int, end: int) -> None:
+        self.claims[start:end] = [None] * (end - start)
+
+
+def _scan(text: str, spellings: Mapping[str, str]) -> Iterator[Token]:
+    last_end, last_word = 0, ""
+    for found in _TOKEN.finditer(text):
+        typed, gap = found[0], text[last_end : found.start()]
+        kind: Kind
+        word, number = typed, None
+        if found["word"]:
+            word = spellings.get(fold(typed), fold(typed))
+            kind, number = _SPELLED.get(word, ("word", None))
+        elif found["number"]:
+            kind, number = "number", Decimal(typed.replace(",", ""))
+        elif found["ordinal"]:
+            kind, number = "ordinal", Decimal(found["ordinal"])
+        elif found["mark"]:
+            kind, word = "mark", _MARKS.get(typed[-1], typed)
+        else:
+            kind = "clock" if found["clock"] else "numdate"
+        if not (typed == "." and last_word in _ABBREVIATIONS):
+            value = None if number is None else Decimal(number)
+            yield Token(
+                word, kind, *found.span(), value, last_end > 0 and not gap, not _DASHES.isdisjoint(gap)
+            )
+        last_end, last_word = found.end(), word
+
+
+def _with_numbers_joined(tokens: Iterator[Token]) -> list[Token]:
+    """Makes one token of "twenty first" or "two thousand five hundred"."""
+    joined: list[Token] = []
+    for token in tokens:
+        # "two thousand and twenty" is one number; "five and nine" is two.
+        back = 2 if len(joined) > 1 and joined[-1].word == "and" and (joined[-2].number or 0) >= 100 else 1
+        head = joined[-back] if joined else None
+        if head and (total := _sum(head, token)):
+            kind: Kind = "ordinal" if token.kind == "ordinal" else "number"
+            words = f"{head.word} {token.word}"
+            joined[-back:] = [replace(head, word=words, kind=kind, end=token.end, number=total)]
+        else:
+            joined.append(token)
+    return joined
+
+
+def _sum(head: Token, tail: Token) -> Decimal | None:
+    if head.kind != "number" or not head.number or not (head.word[0].isalpha() and tail.word[:1].isalpha()):
+        return None
+    if tail.word == "thousand":
+        return head.number * 1000 if head.number < 1000 else None
+    if tail.word == "hundred":
+        return head.number + head.number % 100 * 99 if head.number % 100 else None
+    room = 100 if head.number % 100 == 0 else 10 if head.number % 10 == 0 and head.number > 10 else 0
+    return head.number + tail.number if tail.number and tail.number < room else None

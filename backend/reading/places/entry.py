@@ -1,0 +1,68 @@
+"""One line of the gazetteer file: a name, and the place that it can mean."""
+
+import re
+from typing import Literal, NamedTuple, Self, cast
+
+from backend.market.place import Place
+from backend.reading.dates.sentence import fold
+
+Kind = Literal["airport", "city", "region", "country"]
+# How the key relates to the place: its name or a well-known one, a short form ("LA"), one of GeoNames'
+# alternate names, which are many and noisy, or an IATA code.
+Naming = Literal["name", "short", "alternate", "code"]
+
+_SHORTENED = {"saint": "st", "sainte": "ste", "fort": "ft", "mount": "mt"}
+_WORD = re.compile(r"[^\W_]+")
+
+
+def key_of(name: str) -> str:
+    """The form in which names are compared: "Saint-Étienne" and "st etienne" are one."""
+    return " ".join(_SHORTENED.get(word, word) for word in _WORD.findall(fold(name)))
+
+
+class Entry(NamedTuple):
+    key: str
+    naming: Naming
+    kind: Kind
+    name: str
+    region: str
+    country: str
+    latitude: float
+    longitude: float
+    radius_km: int
+    timezone: str
+    codes: tuple[str, ...]
+    stations: tuple[str, ...]
+    fame: float
+    """The logarithm of its population, plus more for an airport: which of two namesakes is meant."""
+    airport_km: int
+    """How far away `codes` are when they belong to another town, else 0."""
+
+    def line(self) -> str:
+        return "\t".join(" ".join(field) if isinstance(field, tuple) else str(field) for field in self)
+
+    @classmethod
+    def from_line(cls, line: str) -> Self:
+        key, naming, kind, name, region, country, lat, lon, radius, zone, codes, stations, fame, km = (
+            line.split("\t")
+        )
+        return cls(
+            *(key, cast(Naming, naming), cast(Kind, kind), name, region, country),
+            *(float(lat), float(lon), int(radius), zone),
+            *(tuple(codes.split()), tuple(stations.split()), float(fame), int(km)),
+        )
+
+    def place(self, text: str) -> Place:
+        return Place(
+            text=text,
+            name=self.name,
+            codes=self.codes,
+            stations=self.stations,
+            kind=self.kind,
+            region=self.region or None,
+            country=self.country,
+            latitude=self.latitude,
+            longitude=self.longitude,
+            radius_km=self.radius_km,
+            timezone=self.timezone,
+        )

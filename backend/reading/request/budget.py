@@ -1,0 +1,103 @@
+"""Reads a price ceiling with its currency and basis, and the currency that the user wants prices in."""
+
+from decimal import Decimal
+
+from backend.market.request import Budget
+from backend.reading.dates.grammar import Match
+from backend.reading.request.draft import Draft
+from backend.reading.request.vocabulary import grammar, words
+
+_DOLLARS = frozenset({"USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN", "TWD", "CLP", "COP", "ARS"})
+_RUPEES = frozenset({"INR", "PKR", "NPR", "LKR"})
+_LAKH, _CRORE = 100_000, 10_000_000
+# Below this, a lone "4k" or "8k" is a screen's resolution or a race.
+_LEAST_BARE_THOUSANDS = 10
+
+
+def read_budget(draft: Draft, *, for_goods: bool) -> Budget | None:
+    budget = None
+    for match in list(grammar().find("budget", draft.sentence)):
+        amount = match.parts("amount")[-1]
+        if not _is_money(draft, match, amount, for_goods):
+            continue
+        match.claim("budget")
+        if match.value("bound") == "floor":
+            draft.cannot_check(match.typed)
+            continue
+        if low := match.part("low"):
+            draft.cannot_check(f"at least {low.typed}")
+        budget = _budget(draft, match, amount)
+    if budget and budget.amount <= 0:
+        draft.faults.append("Nothing can be had for a budget of 0. What is the most you would pay?")
+    return budget
+
+
+def read_currency(draft: Draft, budget: Budget | None) -> str:
+    """The currency to compare in: one that the text names, or else the buyer's."""
+    if named := draft.take_last("pay_in"):
+        return _currency(draft, named)
+    return budget.currency if budget else draft.buyer.currency
+
+
+def _is_money(draft: Draft, match: Match, amount: Match, for_goods: bool) -> bool:
+    sentence, currency = draft.sentence, match.value("currency")
+    is_bounded = match.value("bound") == "firm" or "bound_after" in match
+    next_word = sentence.word(match.end)
+    is_followed = next_word.isalpha() and next_word not in words().function
+    describes_next = for_goods and is_followed and not grammar().at("closing", sentence, match.end)
+    if currency == "pound":  # also a weight
+        return not for_goods or (is_bounded and not describes_next and draft.buyer.currency == "GBP")
+    if currency:
+        return "bound" in match or is_bounded or not describes_next  # "a $50 gift card"
+    scale = sentence.word(amount.end - 1) if "scale" in amount else ""
+    if scale == "l":  # also litres
+        is_rupees = not for_goods or not draft.says("measured_in_litres")
+        return is_rupees and not describes_next and (is_bounded or ("bound" in match and not for_goods))
+    if scale == "k" and not is_bounded:
+        is_large = (amount.number or 0) >= _LEAST_BARE_THOUSANDS
+        return not for_goods or (is_large and not describes_next and ("bound" in match or not next_word))
+    if scale:
+        return is_bounded or (not describes_next and amount.whole("scale") in (_LAKH, _CRORE))
+    if grammar().at("counted", sentence, amount.end) or grammar().at("in_month", sentence, amount.end):
+        return False
+    if draft.before("child_noun", match.start) or match.value("bound") == "floor":
+        return False  # "children under 10"
+    if is_bounded:
+        return "bound" in match or sentence.word(match.end - 1) != "max" or not for_goods
+    is_large = (amount.number or 0) >= 50 and not for_goods
+    is_loose = sentence.word(match.start) in ("max", "maximum", "up", "upto", "within")
+    return (is_large and ("per" in match or is_loose)) or (
+        is_loose and sentence.word(match.start) != "max" and not is_followed and (amount.number or 0) >= 50
+    )
+
+
+def _budget(draft: Draft, match: Match, amount: Match) -> Budget:
+    scale = amount.whole("scale", 1)
+    figure = (amount.parts("figure")[0].number or Decimal(0)) * scale
+    currency = _currency(draft, match)
+    if "currency" not in match and scale in (_LAKH, _CRORE) and currency not in _RUPEES:
+        currency = "INR"
+    bases = {part.meaning for part in match.parts("per")}
+    if "bound" not in match and "bound_after" not in match:
+        draft.assume(f"{match.typed} read as the most to pay")
+    return Budget(
+        amount=Decimal(f"{figure.normalize():f}"),
+        currency=currency,
+        per="night" if bases & {"night", "person_night"} else "day" if "day" in bases else "total",
+        per_person=bool(bases & {"person", "person_night"}),
+    )
+
+
+def _currency(draft: Draft, match: Match) -> str:
+    own = draft.buyer.currency
+    named = [part.meaning for part in match.parts("currency")]
+    # In "$900 CAD" the code says more than the sign.
+    match next((code for code in named if code.isupper()), named[0] if named else own):
+        case "dollar":
+            return own if own in _DOLLARS else "USD"
+        case "pound":
+            return "GBP"
+        case "INR" if own in _RUPEES and not {"₹", "inr"} & set(match.typed.lower().split()):
+            return own
+        case code:
+            return code

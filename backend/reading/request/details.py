@@ -1,0 +1,290 @@
+"""Reads the fields that belong to one category of travel. A new category is one function and one row."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import time
+from typing import Any
+
+from backend.market.request import (
+    BusRequest,
+    CarRequest,
+    Category,
+    EventRequest,
+    FlightRequest,
+    HotelRequest,
+    Request,
+    RestaurantRequest,
+    TrainRequest,
+    TripRequest,
+    UnknownRequest,
+    Window,
+)
+from backend.reading.dates.grammar import Match
+from backend.reading.request.draft import Draft, quoted
+from backend.reading.request.findings import Findings
+from backend.reading.request.party import Party
+from backend.reading.request.times import settle_times
+from backend.reading.request.vocabulary import grammar, words
+
+_MOST_ROOMS = 10
+
+Fields = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Context:
+    draft: Draft
+    found: Findings
+    party: Party
+
+
+def read_details(context: Context, category: Category | None) -> Request:
+    """A request of that category with only its own fields filled."""
+    return _READERS[category](context)
+
+
+def _flight(context: Context) -> Request:
+    draft = context.draft
+    carriers = context.found.airlines + draft.take("airline_short")
+    fields = _journey(draft, context.found, carriers)
+    cabin = draft.meaning("cabin") or "economy"
+    return FlightRequest.model_validate(
+        {**fields, "cabin": cabin, "checked_bags": _bags(draft, context.party)}
+    )
+
+
+def _train(context: Context) -> Request:
+    draft = context.draft
+    travel_class = draft.meaning("train_class")
+    return TrainRequest(**_journey(draft, context.found, draft.take("operator")), travel_class=travel_class)
+
+
+def _bus(context: Context) -> Request:
+    draft = context.draft
+    berth, cooling = draft.meaning("berth"), draft.meaning("cooling")
+    return BusRequest(
+        **_journey(draft, context.found, draft.take("operator")),
+        sleeper=berth == "sleeper" if berth else None,
+        air_conditioned=cooling == "yes" if cooling else None,
+    )
+
+
+def _journey(draft: Draft, found: Findings, carriers: list[Match]) -> Fields:
+    windows: dict[str, Window] = {}
+    for phrase in settle_times(draft, found.times):
+        windows[{"arrive": "arrives", "end": "returns"}.get(phrase.leg, "departs")] = phrase.window
+        if phrase.moment:
+            draft.assume(f"within an hour of {phrase.moment:%H:%M}")
+    wanted, avoided, last_avoided_end = set(), set(), -2
+    for carrier in sorted(carriers, key=lambda carrier: carrier.start):
+        # "No Spirit or Frontier" rules both out.
+        if draft.before("negation", carrier.start) or carrier.start == last_avoided_end + 1:
+            avoided.add(carrier.meaning)
+            last_avoided_end = carrier.end
+        else:
+            wanted.add(carrier.meaning)
+    if avoided:
+        draft.take("negation")
+    stops = draft.take_last("stops")
+    return {
+        **windows,
+        "max_stops": int(stops.number or 0) if stops else None,
+        "carriers": tuple(sorted(wanted)),
+        "avoided_carriers": tuple(sorted(avoided)),
+        "refundable": _is_refundable(draft),
+    }
+
+
+def _bags(draft: Draft, party: Party) -> int:
+    bags, seats = draft.take_last("bags"), party.adults + party.children
+    if bags is None or bags.meaning == "none":
+        return 0
+    if bags.meaning == "some":
+        draft.assume("1 checked bag each" if seats > 1 else "1 checked bag")
+        return seats
+    return bags.whole("heads", 1) * (seats if "each" in bags else 1)
+
+
+def _is_refundable(draft: Draft) -> bool:
+    draft.take("not_refundable")
+    return bool(draft.take("refundable"))
+
+
+def _rating(draft: Draft) -> float | None:
+    """Out of 5; a figure above that is out of 10."""
+    match = draft.take_last("rating")
+    figure = float(match.number or 0) if match else 0
+    if match and not 0 < figure <= 10:
+        draft.cannot_check(match.typed)
+    return None if not 0 < figure <= 10 else figure if figure <= 5 else figure / 2
+
+
+def _hotel(context: Context) -> Request:
+    draft, found = context.draft, context.found
+    stated_rooms, rating, stars = draft.take_last("rooms"), _rating(draft), draft.take_last("stars")
+    rooms = stated_rooms.whole("heads", 1) if stated_rooms else 1
+    if not 0 < rooms <= _MOST_ROOMS:
+        draft.faults.append(f"I can search for 1 to {_MOST_ROOMS} rooms, not {rooms}. How many rooms?")
+    elif context.party.is_stated and rooms > context.party.adults > 0:
+        draft.faults.append(f"Each of {rooms} rooms needs an adult. How many adults are going?")
+    name = _proper_name(draft, "lodging_noun") or (found.chains[0].typed.title() if found.chains else None)
+    amenities = {
+        match.meaning for match in draft.take("amenity") if not draft.before("negation", match.start)
+    }
+    for match in found.times:
+        if match.meaning != "part":
+            draft.cannot_check(match.typed)
+    return HotelRequest.model_validate(
+        {
+            "rooms": rooms,
+            "min_stars": int(stars.number or 0) if stars else None,
+            "min_rating": rating,
+            "refundable": _is_refundable(draft),
+            "lodging": draft.meaning("lodging"),
+            "name": name,
+            "area": "city centre" if draft.take("central") else None,
+            "amenities": sorted(amenities),
+        }
+    )
+
+
+def _proper_name(draft: Draft, noun: str | None) -> str | None:
+    """ "Called X", or capitalised words around a noun such as Hotel: "the Grand Lakeview Hotel"."""
+    sentence = draft.sentence
+
+    def is_part(at: int) -> bool:
+        is_open = sentence.is_free(at) or sentence.claims[at : at + 1] == ["chain"]
+        return is_open and sentence.is_capitalised(at) and sentence.word(at) not in words().function
+
+    spans = [(m.end, draft.run_from(m.end)) for m in grammar().find("naming", sentence)]
+    for match in grammar().find(noun, sentence) if noun else ():
+        start, end = match.start, match.end
+        while is_part(start - 1):
+            start -= 1
+        while is_part(end):
+            end += 1
+        if sentence.word(start - 1) in ("at", "the", "in") or is_part(match.start):
+            spans.append((start, end))
+    for start, end in spans:
+        if any(draft.is_content(at) for at in range(start, end)):
+            sentence.claim(start, end, "name")
+            return quoted(sentence.typed(start, end))
+    return None
+
+
+def _named_after_at(draft: Draft) -> str | None:
+    """The venue in "at Madison Square Garden"."""
+    sentence = draft.sentence
+    for start, end in draft.unread():
+        if sentence.word(start - 1 - (sentence.word(start - 1) == "the")) == "at":
+            sentence.claim(start, end, "name")
+            return quoted(sentence.typed(start, end))
+    return None
+
+
+def _restaurant(context: Context) -> Request:
+    draft = context.draft
+    times = settle_times(draft, context.found.times, is_meal=True)
+    cuisines, rating = draft.take("cuisine"), _rating(draft)
+    for other in cuisines[1:]:
+        draft.cannot_check(other.typed)
+    for phrase in times:
+        if phrase.moment is None and phrase.text.lower() != "tonight":
+            draft.cannot_check(phrase.text)
+    return RestaurantRequest(
+        cuisine=cuisines[0].typed.lower() if cuisines else None,
+        name=_proper_name(draft, "eating_noun") or _named_after_at(draft),
+        area="city centre" if draft.take("central") else None,
+        at=next((phrase.moment for phrase in times if phrase.moment), None),
+        min_rating=rating,
+    )
+
+
+def _event(context: Context) -> Request:
+    draft = context.draft
+    for match in context.found.times:
+        draft.cannot_check(match.typed)
+    venue = _named_after_at(draft)
+    keyword = _proper_name(draft, None) or _performer(draft, context.found)
+    sport, genre, kind = draft.take_last("sport"), draft.take_last("genre"), draft.meaning("event_kind")
+    style = sport or genre
+    return EventRequest.model_validate(
+        {
+            "keyword": keyword or (style.typed.lower() if style else None),
+            "kind": "sports" if sport else kind or ("music" if genre else None),
+            "venue": venue,
+        }
+    )
+
+
+def _performer(draft: Draft, found: Findings) -> str | None:
+    """The unread words most like a name: capitalised, or else beside the word for the event."""
+    sentence = draft.sentence
+    draft.explained -= {at for at in draft.explained if sentence.word(at) in ("vs", "versus")}
+    towns = [m for m in found.mentions if m.candidates and m.cue]
+    runs = [run for run in draft.unread() if not any(m.start < run[1] and run[0] < m.end for m in towns)]
+    if not runs:
+        return None
+
+    def likeness(run: tuple[int, int]) -> tuple[bool, bool]:
+        is_beside = any(cue.start == run[1] or 0 <= run[0] - cue.end <= 2 for cue in found.cues)
+        return sentence.is_capitalised(run[0]), is_beside
+
+    start, end = max(runs, key=likeness)
+    if not any(likeness((start, end))) and len(runs) > 1:
+        return None
+    while (
+        sentence.is_free(start - 1) and sentence.is_capitalised(start - 1) and sentence.word(start - 1) != "i"
+    ):
+        start -= 1
+    sentence.claim(start, end, "name")
+    return quoted(sentence.typed(start, end))
+
+
+def _car(context: Context) -> Request:
+    draft, found = context.draft, context.found
+    moments: dict[str, time | None] = {}
+    for phrase in settle_times(draft, found.times):
+        is_dropoff = phrase.leg == "end" or (not phrase.leg and phrase.moment and moments.get("pickup_time"))
+        if phrase.moment:
+            moments["dropoff_time" if is_dropoff else "pickup_time"] = phrase.moment
+        else:
+            draft.cannot_check(phrase.text)
+    return CarRequest.model_validate(
+        {
+            **moments,
+            "car_class": draft.meaning("car_class"),
+            "transmission": draft.meaning("transmission"),
+            "driver_age": int(found.driver_ages[-1].number or 0) if found.driver_ages else None,
+            "refundable": _is_refundable(draft),
+        }
+    )
+
+
+def _trip(context: Context) -> Request:
+    draft = context.draft
+    interests = set()
+    for match in draft.take("interest"):
+        if negation := draft.before("negation", match.start):
+            draft.cannot_check(draft.sentence.typed(negation.start, match.end))
+        else:
+            interests.add(match.meaning)
+    # The planner hears of wishes that only a search for flights or rooms could enforce.
+    for cue in context.found.cues:
+        negation = draft.before("negation", cue.start)
+        if negation or cue.meaning.split()[0] in ("train", "bus", "car") or "cuisine" in cue:
+            draft.cannot_check(draft.sentence.typed(negation.start if negation else cue.start, cue.end))
+    return TripRequest(interests=tuple(sorted(interests)))
+
+
+_READERS: dict[Category | None, Callable[[Context], Request]] = {
+    "flight": _flight,
+    "train": _train,
+    "bus": _bus,
+    "hotel": _hotel,
+    "restaurant": _restaurant,
+    "event": _event,
+    "car": _car,
+    "trip": _trip,
+    None: lambda _: UnknownRequest(),
+}

@@ -1,0 +1,46 @@
+"""The first pass over a sentence: everything that can be found before its category is known."""
+
+from dataclasses import dataclass
+
+from backend.market.request import Budget
+from backend.reading.dates import DatePhrase, find_dates
+from backend.reading.dates.grammar import Match
+from backend.reading.request.budget import read_budget
+from backend.reading.request.draft import Draft
+from backend.reading.request.mentions import Mention, find_mentions, names_held_back
+from backend.reading.request.party import find_party
+from backend.reading.request.schedule import Length, find_length
+from backend.reading.request.times import find_times
+from backend.reading.request.vocabulary import grammar
+
+
+@dataclass
+class Findings:
+    airlines: list[Match]
+    chains: list[Match]
+    budget: Budget | None
+    dates: list[DatePhrase]
+    driver_ages: list[Match]
+    party: list[Match]
+    length: Length | None
+    times: list[Match]
+    cues: list[Match]
+    mentions: list[Mention]
+
+
+def survey(draft: Draft) -> Findings:
+    """Order matters: each reader sees only what the ones before it left, so "Air India" is no place."""
+    sentence = draft.sentence
+    airlines, chains = draft.take("airline"), draft.take("chain")
+    budget = read_budget(draft, for_goods=False)
+    with names_held_back(sentence):
+        dates = find_dates(sentence, draft.today, draft.buyer.country)
+    cues = [cue for cue in grammar().find("cue", sentence, claimed=True) if sentence.is_free(cue.start)]
+    driver_ages = draft.take("driver_age") if any(cue.meaning.startswith("car") for cue in cues) else []
+    party, length, times = find_party(draft), find_length(draft), find_times(draft)
+    # The words of a cue or goal are read, but stay free for the details of their category.
+    draft.explained |= {at for cue in cues if cue.meaning != "none" for at in range(cue.start, cue.end)}
+    draft.explained |= {at for goal in grammar().find("goal", sentence) for at in range(goal.start, goal.end)}
+    mentions = find_mentions(draft)
+    cues = [cue for cue in cues if sentence.claims[cue.start] != "place"]  # the "rock" of Little Rock
+    return Findings(airlines, chains, budget, dates, driver_ages, party, length, times, cues, mentions)

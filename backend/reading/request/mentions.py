@@ -1,0 +1,265 @@
+"""Finds the place names in a sentence, each with the cue before it and everything that it could mean."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from backend.reading.dates.sentence import Sentence
+from backend.reading.places import gazetteer
+from backend.reading.places.entry import Entry, key_of
+from backend.reading.request.draft import Draft
+from backend.reading.request.vocabulary import grammar, words
+
+_LONGEST_NAME_TOKENS = 6
+# More than any real request holds; it bounds the work on a hostile one.
+_MOST_MENTIONS = 12
+_DATE_WORDS_IN_NAMES = frozenset(
+    ["sun", "mar", "may", "spring", "fall", "winter", "friday", "christmas", "easter"]
+)
+_PLACE_NOUNS = frozenset({"airport", "city", "area", "region", "station", "intl", "international", "state"})
+
+
+@dataclass(frozen=True)
+class Mention:
+    start: int
+    end: int
+    text: str
+    cue: str
+    """A key of the grammar's `place_cue`, or "" for a bare name."""
+    candidates: tuple[Entry, ...]
+    """Empty for words that stand where a place should but name none that we know."""
+    is_clear: bool = True
+    """False for a small town's name that may be an ordinary word or part of a longer name."""
+    is_misspelt: bool = False
+    is_qualified: bool = False
+
+    @property
+    def is_well_known(self) -> bool:
+        return any(
+            entry.fame >= gazetteer.WELL_KNOWN and entry.naming != "alternate" for entry in self.candidates
+        )
+
+
+def find_mentions(draft: Draft) -> list[Mention]:
+    """Claims the clear ones."""
+    sentence, mentions, at = draft.sentence, list[Mention](), 0
+    while at < len(sentence) and len(mentions) < _MOST_MENTIONS:
+        mention = _known_at(draft, at, mentions[-1] if mentions else None) or _unknown_at(draft, at)
+        if mention is None:
+            at += 1
+            continue
+        mentions.append(mention)
+        at = mention.end if mention.candidates else at + 1
+        if mention.is_clear and mention.candidates:
+            claim(sentence, mention)
+    # "Sea view Lisbon": a known place ends the unknown words before it.
+    for n, (mention, after) in enumerate(zip(mentions, mentions[1:], strict=False)):
+        if after.start < mention.end:
+            mentions[n] = replace(mention, end=after.start, text=sentence.typed(mention.start, after.start))
+    return mentions
+
+
+@contextmanager
+def names_held_back(sentence: Sentence) -> Iterator[None]:
+    """Hides Sun Valley, Cape May and the like from the reader of dates."""
+    held = [
+        (start, end)
+        for at in range(len(sentence))
+        if sentence.word(at) in _DATE_WORDS_IN_NAMES
+        for start in (at - 1, at)
+        for end, key in _names_from(sentence, start)
+        if end > max(at, start + 1) and any(entry.naming == "name" for entry in gazetteer.entries(key))
+    ]
+    for start, end in held:
+        sentence.claim(start, end, "place")
+    yield
+    for start, end in held:
+        sentence.release(start, end)
+
+
+def claim(sentence: Sentence, mention: Mention) -> None:
+    sentence.claim(mention.start, mention.end, "place")
+
+
+def _cue(draft: Draft, at: int) -> str:
+    at -= draft.sentence.word(at - 1) == "the"
+    match = draft.before("place_cue", at)
+    return match.meaning if match else ""
+
+
+def _names_from(sentence: Sentence, start: int) -> list[tuple[int, str]]:
+    """The keys that the free words from `start` could spell, with their ends, longest first."""
+    keys, key = [], ""
+    for at in range(start, start + _LONGEST_NAME_TOKENS):
+        if (
+            not sentence.is_free(at)
+            or sentence.is_break(at)
+            or sentence.tokens[at].kind in ("clock", "numdate")
+        ):
+            break
+        key = f"{key} {key_of(sentence.typed(at, at + 1)) or sentence.word(at)}".lstrip()
+        keys.append((at + 1, key))
+        if not gazetteer.continues(key):
+            break
+    return keys[::-1]
+
+
+def _known_at(draft: Draft, start: int, previous: Mention | None) -> Mention | None:
+    sentence = draft.sentence
+    if not sentence.is_free(start) or sentence.tokens[start].kind != "word":
+        return None
+    for end, key in _names_from(sentence, start):
+        is_filler = all(word in words().filler for word in key.split())
+        if is_filler and key not in words().everyday and not _is_capitals(sentence, start, end):
+            continue
+        if draft.explained.issuperset(range(start, end)) and not (
+            sentence.is_capitalised(start) and _cue(draft, start)
+        ):
+            continue  # "bus" is also Batumi's airport
+        if candidates := _candidates(draft, start, end, key):
+            mention = Mention(start, end, sentence.typed(start, end), _cue(draft, start), tuple(candidates))
+            if judged := _judged(draft, _qualified(draft, mention), key, previous):
+                return judged
+    return None
+
+
+def _is_capitals(sentence: Sentence, start: int, end: int) -> bool:
+    return sentence.typed(start, end).isupper() and not sentence.shouted
+
+
+def _candidates(draft: Draft, start: int, end: int, key: str) -> list[Entry]:
+    found = gazetteer.entries(key)
+    if len(key) == 3 and _is_capitals(draft.sentence, start, end):
+        coded = [entry for entry in found if entry.naming == "code" or entry.fame >= 7]
+        unserved = gazetteer.by_code(key)
+        return (
+            coded
+            or [entry for entry in found if entry.naming == "short"]
+            or ([unserved] if unserved else found)
+        )
+    return found
+
+
+def _qualified(draft: Draft, mention: Mention) -> Mention:
+    """Extends "Paris" over ", Texas" and then ", USA", keeping the places that lie there."""
+    sentence = draft.sentence
+    for _ in range(2):
+        has_comma = sentence.word(mention.end) == ","
+        start = mention.end + has_comma
+        if not sentence.is_free(start) or sentence.tokens[start].dashed:
+            break
+        for end, key in _names_from(sentence, start):
+            is_word = key in words().filler and not _is_capitals(sentence, start, end)
+            if is_word and not (has_comma and sentence.is_break(end)):
+                continue
+            if there := gazetteer.inside(list(mention.candidates), key):
+                text = sentence.typed(mention.start, end)
+                mention = replace(mention, end=end, text=text, candidates=tuple(there), is_qualified=True)
+                break
+        else:
+            break
+    if sentence.word(mention.end) == "state":
+        states = tuple(entry for entry in mention.candidates if entry.kind == "region")
+        mention = replace(mention, candidates=states or mention.candidates)
+    return mention
+
+
+def _judged(draft: Draft, mention: Mention, key: str, previous: Mention | None) -> Mention | None:
+    """Whether the name means a place here: clearly, possibly or (None) not at all."""
+    sentence, start, end = draft.sentence, mention.start, mention.end
+    is_capitals = _is_capitals(sentence, start, start + 1)
+    is_paired = _leads_to_place(sentence, end) or bool(
+        previous
+        and previous.candidates
+        and previous.end == start
+        and (sentence.tokens[start].dashed or len(key) == 3)
+    )
+    is_led = (
+        mention.cue not in ("", "for")
+        or is_paired
+        or (draft.is_answer(start, end) and sentence.is_break(end))
+    )
+    runs_on = (
+        draft.is_content(end)
+        and sentence.tokens[end].kind == "word"
+        and sentence.word(end) not in _PLACE_NOUNS
+        and not is_paired
+        and not _is_vocabulary(sentence, end)
+    )
+    if end < len(sentence) and sentence.tokens[end].glued and sentence.tokens[end].number is not None:
+        return None  # "RTX4090"
+    if mention.is_qualified and key not in words().filler:
+        return mention
+    if key in words().function and not (is_capitals and is_led):
+        return None
+    is_coded = all(entry.naming in ("code", "short") for entry in mention.candidates)
+    if key in words().everyday and not (is_capitals and is_coded):
+        is_name = sentence.is_capitalised(start) or (mention.is_well_known and (is_paired or not is_coded))
+        follows_article = sentence.word(start - 1) == "the"
+        if not (is_led and is_name) or follows_article or (runs_on and not sentence.is_capitalised(start)):
+            return None
+        return replace(mention, is_clear=not runs_on)
+    if is_coded:
+        is_served = any(entry.fame > 0 for entry in mention.candidates)
+        is_short = len(key) < 3 and key not in ("sf", "ny", "dc")
+        if not is_led and (not is_served or (is_short and (runs_on or not is_capitals))):
+            return None
+        return replace(
+            mention, is_clear=(is_served and (is_led or is_capitals or is_short)) or (is_led and not runs_on)
+        )
+    if mention.is_well_known:
+        is_in_name = runs_on and sentence.is_capitalised(end) and mention.cue in ("", "near", "for")
+        return replace(mention, is_clear=not is_in_name)
+    if is_led:
+        is_verb = sentence.word(start - 1) == "to" and runs_on and not sentence.is_capitalised(start)
+        return None if is_verb else replace(mention, is_clear=not runs_on)
+    return None if runs_on or draft.is_content(start - 1) else replace(mention, is_clear=False)
+
+
+def _continues_name(sentence: Sentence, at: int) -> bool:
+    return sentence.is_free(at) and sentence.is_capitalised(at) and sentence.word(at) not in words().function
+
+
+def _is_vocabulary(sentence: Sentence, at: int) -> bool:
+    return any(grammar().at(name, sentence, at) for name in ("cue", "goal", "cabin", "stops", "way"))
+
+
+def _leads_to_place(sentence: Sentence, end: int) -> bool:
+    """Whether "to Delhi", "-DEL" or " DEL" follows."""
+    at = end + (sentence.word(end) == "to")
+    if not sentence.is_free(at) or sentence.word(at) in words().function:
+        return False
+    is_joined = at > end or sentence.tokens[at].dashed
+    return any(
+        entry.fame >= 5 and (is_joined or entry.naming == "code") and entry.naming != "alternate"
+        for _, key in _names_from(sentence, at)
+        if is_joined or key not in words().everyday or _is_capitals(sentence, at, at + 1)
+        if key not in words().filler
+        for entry in gazetteer.entries(key)
+    )
+
+
+def _unknown_at(draft: Draft, start: int) -> Mention | None:
+    """Unread words where a place should stand: a misspelling, a landmark, or nowhere that we know."""
+    sentence = draft.sentence
+    if not draft.is_content(start) or sentence.tokens[start].kind != "word" or draft.is_content(start - 1):
+        return None
+    end = start + 1
+    while end - start < 4 and (draft.is_content(end) or _continues_name(sentence, end)):
+        if sentence.tokens[end].kind != "word":
+            break
+        if _is_vocabulary(sentence, end):
+            break
+        end += 1
+    cue = _cue(draft, start)
+    is_led = cue in ("origin", "destination", "inside", "near") or _leads_to_place(sentence, end)
+    if not (is_led or (draft.is_answer(start, end) and sentence.is_break(end))):
+        return None
+    for stop in range(end, start, -1):
+        key = key_of(sentence.typed(start, stop))
+        if key not in words().everyday and (near := gazetteer.misspelt(key)):
+            text = sentence.typed(start, stop)
+            return _qualified(
+                draft, Mention(start, stop, text, cue, tuple(near), is_clear=False, is_misspelt=True)
+            )
+    return Mention(start, end, sentence.typed(start, end), cue, (), is_clear=False) if is_led else None

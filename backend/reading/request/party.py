@@ -1,0 +1,138 @@
+"""Reads who is going: adults, children with their ages, and infants."""
+
+from dataclasses import dataclass, field
+
+from backend.market.request import Category
+from backend.reading.dates.grammar import Match
+from backend.reading.request.draft import Draft
+from backend.reading.request.vocabulary import grammar
+
+INFANT_BELOW, ADULT_FROM = 2, 18
+# Airlines sell at most nine seats in one booking.
+MOST_ON_A_FLIGHT, MOST_OTHERWISE = 9, 20
+
+
+@dataclass(frozen=True)
+class Party:
+    adults: int = 1
+    children: int = 0
+    child_ages: tuple[int, ...] = ()
+    infants: int = 0
+    is_stated: bool = False
+
+    @property
+    def size(self) -> int:
+        return self.adults + self.children + self.infants
+
+
+@dataclass
+class _Tally:
+    """What has been said so far. A later count replaces an earlier one of its kind."""
+
+    total: int | None = None
+    total_is_everyone: bool = False
+    adults: int | None = None
+    implied_adults: int | None = None
+    children: int = 0
+    infants: int = 0
+    ages: list[int] = field(default_factory=list)
+    uncounted: str | None = None
+
+
+def find_party(draft: Draft) -> list[Match]:
+    matches = list(grammar().find("party", draft.sentence))
+    for match in matches:
+        # The words between "two" and "tickets" belong to other readers.
+        for part in match.parts("heads") if match.meaning == "tickets" else [match]:
+            part.claim("party")
+    return matches
+
+
+def settle_party(draft: Draft, matches: list[Match], category: Category | None) -> Party:
+    most = MOST_ON_A_FLIGHT if category == "flight" else MOST_OTHERWISE
+    tally = _Tally()
+    for match in matches:
+        _add(tally, match, draft, most)
+    last = len(draft.sentence) - 1
+    answer = grammar().at("heads", draft.sentence, last) if draft.sentence.word(last - 1) == "," else None
+    if answer and matches:
+        answer.claim("party")
+        _set_total(tally, int(answer.number or 0), most)
+    party = _party(tally)
+    if not 0 < party.size <= most:
+        draft.faults.append(f"I can search for 1 to {most} people, not {party.size}. How many are going?")
+    elif tally.total_is_everyone and tally.total is not None and tally.total < party.size:
+        draft.faults.append(f"That makes {party.size} people, not {tally.total}. How many are going?")
+    elif party.adults == 0:
+        draft.faults.append("Children need an adult with them. How many adults are going?")
+    elif category == "flight" and party.infants > party.adults:
+        draft.faults.append("Each infant needs an adult's lap. How many adults are going?")
+    elif tally.uncounted and tally.total is None and party.size == party.adults and tally.adults is None:
+        if category == "trip":
+            draft.cannot_check(tally.uncounted)
+        else:
+            draft.gaps.append("How many adults and children are going, and how old are the children?")
+    return party
+
+
+def _add(tally: _Tally, match: Match, draft: Draft, most: int) -> None:
+    heads, ages = match.whole("heads", 1), [_years(age) for age in match.parts("age")]
+    match match.meaning:
+        case "adults":
+            tally.adults = heads
+            if tally.total is not None and (
+                not 0 < tally.total <= most or draft.is_answer(match.start, match.end)
+            ):
+                tally.total = tally.total if heads < tally.total <= most else None
+        case "children":
+            is_restated = draft.is_answer(match.start, match.end) and tally.children and "heads" in match
+            tally.children = (0 if is_restated else tally.children) + max(heads, len(ages))
+            tally.ages = ages if is_restated else tally.ages + ages
+        case "infants":
+            tally.infants += heads
+        case "by_age":
+            if len(tally.ages) + heads > tally.children:
+                tally.children += heads
+            tally.ages += [_years(match.parts("stated_age")[0])] * min(heads, most)
+        case "total" | "tickets" | "bare":
+            # "For 2 and a baby" adds the baby; "a family of 4 with 2 kids" does not add the kids.
+            tally.total_is_everyone = draft.sentence.word(match.end) not in ("and", "+", "plus") and (
+                match.meaning == "tickets"
+                or draft.sentence.word(match.end) != "with"
+                or "of" in match.typed.split()
+            )
+            _set_total(tally, heads, most)
+        case "pair" | "alone":
+            tally.implied_adults = 2 if match.meaning == "pair" else 1
+        case "company":
+            others = (2 if "parents" in part else part.whole("heads", 1) for part in match.parts("company"))
+            tally.implied_adults = (tally.implied_adults or 1) + sum(others)
+        case "uncounted":
+            tally.uncounted = match.typed
+
+
+def _set_total(tally: _Tally, total: int, most: int) -> None:
+    tally.total = total
+    if tally.adults is not None and not 0 < tally.adults <= most:
+        tally.adults = None
+
+
+def _years(age: Match) -> int:
+    return int(age.number or 0) // (12 if "months" in age else 1)
+
+
+def _party(tally: _Tally) -> Party:
+    babies = sum(age < INFANT_BELOW for age in tally.ages)
+    grown = sum(age >= ADULT_FROM for age in tally.ages)
+    children, infants = tally.children - babies - grown, tally.infants + babies
+    young = children + infants
+    if tally.total is None:
+        adults = tally.adults if tally.adults is not None else tally.implied_adults or 1
+        adults += grown if tally.adults is not None or tally.implied_adults else 0
+    elif tally.total_is_everyone and tally.total > young:
+        adults = max(tally.total - young, tally.adults or 0)
+    else:
+        adults = tally.adults or tally.total
+    ages = tuple(sorted(age for age in tally.ages if INFANT_BELOW <= age < ADULT_FROM))
+    is_stated = any(count is not None for count in (tally.total, tally.adults, tally.implied_adults))
+    return Party(adults, children, ages, infants, is_stated)

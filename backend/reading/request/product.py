@@ -1,0 +1,125 @@
+"""Reads a request for goods: the user's words for the thing, less filler, budget and condition."""
+
+from backend.market.request import Condition, Goal, ProductRequest
+from backend.reading.places import gazetteer
+from backend.reading.places.entry import key_of
+from backend.reading.request.budget import read_budget, read_currency
+from backend.reading.request.draft import Draft
+from backend.reading.request.vocabulary import grammar, words
+
+# Beyond this many words the text is a description, and a model may pick the thing's name out of it.
+_LONGEST_NAME_WORDS = 12
+_BRACKETS = {")": "(", "]": "["}
+
+
+def read_product(draft: Draft, hinted_name: str | None) -> ProductRequest:
+    budget = read_budget(draft, for_goods=True)
+    currency, condition, goal = read_currency(draft, budget), _condition(draft), _goal(draft)
+    for wish in draft.take("delivery"):
+        draft.cannot_check(wish.typed)
+    _trim(draft)
+    name = _remaining(draft)
+    if len(name.split()) > _LONGEST_NAME_WORDS:
+        if hinted_name and hinted_name.casefold() in name.casefold():
+            for rest in name.casefold().split(hinted_name.casefold(), 1):
+                if rest.strip(" ,."):
+                    draft.cannot_check(rest.strip(" ,."))
+            name = hinted_name
+        else:
+            draft.unsure.append("product")
+    return ProductRequest(
+        product=name,
+        condition=condition,
+        goal=goal,
+        budget=budget,
+        currency=currency,
+    )
+
+
+def _condition(draft: Draft) -> Condition:
+    stated = draft.meaning("condition")
+    if stated is None:
+        draft.assume("new")
+    return Condition(stated or "new")
+
+
+def _goal(draft: Draft) -> Goal:
+    goal = Goal.CHEAPEST
+    for match in list(grammar().find("goal", draft.sentence)):
+        # A "tank top" and the "fastest SSD" keep their words.
+        is_leading = not any(draft.is_content(at) for at in range(match.start))
+        if match.meaning == "fastest" or (
+            match.meaning == "best" and not (is_leading and match.typed.lower() == "best")
+        ):
+            continue
+        match.claim("goal")
+        if match.meaning in (Goal.BEST_RATED, Goal.BEST_VALUE):
+            goal = Goal(match.meaning)
+    return goal
+
+
+def _trim(draft: Draft) -> None:
+    """Claims the words of asking at either end."""
+    sentence = draft.sentence
+    start, end = 0, len(sentence)
+    while start < end:
+        if not sentence.is_free(start):
+            start += 1
+        elif opening := grammar().at("opening", sentence, start):
+            opening.claim("filler")
+        else:
+            break
+    while start < end:
+        if not sentence.is_free(end - 1):
+            end -= 1
+        elif closing := draft.before("closing", end):
+            closing.claim("filler")
+        elif not _claim_market(draft, end):
+            break
+    # A comma or "for" that only led up to the budget goes with it.
+    for at in range(end - 1, start, -1):
+        if not sentence.is_free(at + 1) and sentence.word(at) in (
+            ",",
+            "for",
+            "at",
+            "in",
+            "with",
+            "and",
+            "the",
+        ):
+            sentence.claim(at, at + 1, "filler")
+
+
+def _claim_market(draft: Draft, end: int) -> bool:
+    """A closing "in India" says where to shop, which the buyer's country already settles."""
+    sentence = draft.sentence
+    for start in range(max(1, end - 3), end):
+        lead = start - 1 - (sentence.word(start - 1) == "the")
+        key = key_of(sentence.typed(start, end))
+        if sentence.word(lead) != "in" or sentence.word(lead - 1) == "made" or key in words().everyday:
+            continue
+        places = [entry for entry in gazetteer.entries(key) if entry.fame >= 6.5 and entry.naming != "code"]
+        if places:
+            if all(place.country != draft.buyer.country for place in places):
+                draft.cannot_check(sentence.typed(lead, end))
+            sentence.claim(lead, end, "place")
+            return True
+    return False
+
+
+def _remaining(draft: Draft) -> str:
+    """The unclaimed text as it was typed, with its own punctuation."""
+    sentence, kept, resume = draft.sentence, [], 0
+    if not any(
+        sentence.is_free(at) and token.word not in words().function
+        for at, token in enumerate(sentence.tokens)
+    ):
+        return ""
+    for at, token in enumerate(sentence.tokens):
+        if not sentence.is_free(at):
+            kept.append(sentence.text[resume : token.start] if sentence.is_free(at - 1) else "")
+            resume = token.end
+    kept.append(sentence.text[resume:])
+    pieces = " ".join(kept).split()
+    name = " ".join(piece for piece in pieces if piece.strip("()[]:'‘’“”-–—~")).strip(" ,:;-–—")
+    return name if all(name.count(a) == name.count(b) for a, b in _BRACKETS.items()) else name.strip("()[] ")

@@ -1,0 +1,131 @@
+"""One sentence to a typed request: survey it, decide its category, then settle each part."""
+
+from datetime import date, datetime
+from zoneinfo import ZoneInfo
+
+from backend.market.request import (
+    Buyer,
+    CarRequest,
+    Category,
+    Goal,
+    HotelRequest,
+    Request,
+    RestaurantRequest,
+    TripRequest,
+)
+from backend.reading.request.budget import read_currency
+from backend.reading.request.category import Verdict, classify
+from backend.reading.request.details import Context, read_details
+from backend.reading.request.draft import Draft
+from backend.reading.request.findings import Findings, survey
+from backend.reading.request.hints import apply_hints, copied
+from backend.reading.request.party import settle_party
+from backend.reading.request.product import read_product
+from backend.reading.request.reading import Hints, Reading
+from backend.reading.request.route import Route, settle_route
+from backend.reading.request.schedule import JOURNEYS, settle_schedule
+
+_MOST_UNCHECKED = 6
+_WHAT = (
+    "What are you looking for: a flight, hotel, train, bus, rental car, event, restaurant, trip or product?"
+)
+
+
+def read_request(text: str, buyer: Buyer, now: datetime, hints: Hints | None = None) -> Reading:
+    """Reads `text` for that buyer at that instant. Hints count only where the rules alone were unsure."""
+    today = now.astimezone(ZoneInfo(buyer.timezone)).date()
+    by_rules = _read(text, buyer, today, Hints())
+    if hints is None:
+        return by_rules
+    return _read(text, buyer, today, copied(hints, text, by_rules))
+
+
+def _read(text: str, buyer: Buyer, today: date, hints: Hints) -> Reading:
+    draft = Draft.of(text, buyer, today)
+    found = survey(draft)
+    verdict = Verdict(hints.category) if hints.category else classify(draft, found)
+    request: Request | None = None
+    if verdict.category == "product":
+        # Goods are read afresh: their "May", "Boston" and "for 2" are part of the name.
+        goods = Draft.of(text, buyer, today)
+        product = read_product(goods, hints.product)
+        if product.product:
+            draft, request = goods, product
+        else:
+            verdict = Verdict(None, is_sure=False)
+    if request is None:
+        apply_hints(draft, found, hints)
+        request = _read_travel(draft, found, verdict.category)
+    if verdict.also_named:
+        draft.cannot_check(verdict.also_named)
+    questions = [_WHAT] if verdict.category is None else draft.faults + draft.gaps
+    return Reading(
+        request=request.but(country=buyer.country, assumptions=tuple(dict.fromkeys(draft.assumptions))),
+        question=next(iter(questions), None),
+        unsure=tuple(dict.fromkeys(([] if verdict.is_sure else ["category"]) + draft.unsure)),
+    )
+
+
+def _read_travel(draft: Draft, found: Findings, category: Category | None) -> Request:
+    party = settle_party(draft, found.party, category)
+    currency = read_currency(draft, found.budget)
+    way = draft.meaning("way") if category in JOURNEYS else None
+    request = read_details(Context(draft, found, party), category)
+    goal = _goal(draft, category)
+    route = settle_route(draft, found.mentions, category)
+    schedule = settle_schedule(draft, found.dates, found.length, category, way)
+    adults = party.adults
+    if not party.is_stated and category:
+        adults = max(adults, request.rooms) if isinstance(request, HotelRequest) else adults
+        draft.assume("1 adult" if adults == 1 else f"{adults} adults")
+    if found.budget and category == "hotel" and found.budget.per == "day":
+        found.budget = found.budget.but(per="night")
+    request = _with_route(request, route).but(
+        start_date=schedule.start,
+        end_date=schedule.end,
+        days=schedule.days,
+        adults=adults,
+        children=party.children,
+        child_ages=party.child_ages,
+        infants=party.infants,
+        budget=found.budget,
+        goal=goal,
+        currency=currency,
+    )
+    if category:
+        _report_unread(draft, request)
+    return request
+
+
+def _with_route(request: Request, route: Route) -> Request:
+    request = request.but(origin=route.origin, destination=route.destination)
+    if isinstance(request, CarRequest):
+        return request.but(dropoff=route.dropoff)
+    if isinstance(request, TripRequest):
+        return request.but(also_visiting=tuple(route.others))
+    if isinstance(request, HotelRequest | RestaurantRequest):
+        return request.but(area=route.area or request.area)
+    return request
+
+
+def _goal(draft: Draft, category: Category | None) -> Goal:
+    meanings = [match.meaning for match in draft.take("goal")]
+    if asked := [meaning for meaning in meanings if meaning != "best"]:
+        return Goal(asked[0])
+    return Goal.BEST_RATED if meanings and category in ("hotel", "restaurant") else Goal.BEST_VALUE
+
+
+def _report_unread(draft: Draft, request: Request) -> None:
+    """Words that nothing explained may be a wish that we cannot check, or the very thing that is missing."""
+    unread = [draft.sentence.typed(*run) for run in draft.unread()]
+    for typed in unread[:_MOST_UNCHECKED]:
+        draft.cannot_check(typed)
+    if len(unread) > _MOST_UNCHECKED:
+        draft.assume(f"not checked: {len(unread) - _MOST_UNCHECKED} more phrases")
+    if unread:
+        missing = {
+            "origin": request.category in JOURNEYS and request.origin is None,
+            "destination": request.destination is None,
+            "dates": request.start_date is None and request.category in (*JOURNEYS, "hotel", "car"),
+        }
+        draft.unsure += [name for name, is_missing in missing.items() if is_missing]
