@@ -12,6 +12,7 @@ import platformdirs
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, field_validator
 
 from backend.market.codes import country_code, currency_code, timezone_name
+from backend.market.request import Buyer
 from backend.market.value import Value
 
 PROVIDERS = ("groq", "gemini", "cerebras", "ollama", "gateway", "bedrock")
@@ -99,6 +100,7 @@ class Settings(Value):
     vouch_timezone: Annotated[str, AfterValidator(timezone_name)] = "UTC"
     vouch_home: str | None = None
     vouch_platforms: Names = ()
+    vouch_enable: Names = ()
     vouch_platforms_file: UserPath | None = None
 
     vouch_data_dir: UserPath = Field(default_factory=lambda: platformdirs.user_data_path("vouch", False))
@@ -126,10 +128,22 @@ class Settings(Value):
     def may_contact(self, url: str) -> bool:
         return not self.vouch_offline or is_loopback(urlsplit(url).hostname or "")
 
+    @property
+    def buyer(self) -> Buyer:
+        return Buyer(
+            country=self.vouch_country,
+            currency=self.vouch_currency,
+            timezone=self.vouch_timezone,
+            home=self.vouch_home,
+        )
+
+    def secrets(self) -> list[str]:
+        return [value.get_secret_value() for value in vars(self).values() if isinstance(value, SecretStr)]
+
     def redact(self, text: str) -> str:
         """`text` without any key. Suppliers echo them in errors, and SerpApi's travels in the URL."""
-        for value in vars(self).values():
-            if isinstance(value, SecretStr) and len(secret := value.get_secret_value()) > 5:
+        for secret in self.secrets():
+            if len(secret) > 5:  # anything shorter is no key, and would be found inside ordinary words
                 text = text.replace(secret, "[key]").replace(quote(secret, safe=""), "[key]")
         return text
 

@@ -192,6 +192,8 @@ class TripRequest(BaseRequest):
 
     category: Literal["trip"] = "trip"
     interests: tuple[str, ...] = ()
+    city_count: int | None = None
+    """How many cities to visit, if the user said."""
     also_visiting: tuple[Place, ...] = ()
     """Further places that the user named after `destination`, in their order."""
 

@@ -1,0 +1,96 @@
+"""The `vouch` command. Each command imports what it needs when it runs, so that `--help` is instant."""
+
+import io
+import logging
+import sys
+from typing import Annotated
+
+import typer
+
+from app.cli.exits import BAD_USAGE, INTERRUPTED
+
+vouch = typer.Typer(
+    name="vouch",
+    help="One sentence in, a proven pick out. With no command, it serves.",
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+Demo = Annotated[bool, typer.Option("--demo", help="Use the demo market's invented offers.")]
+Jsonl = Annotated[bool, typer.Option("--jsonl", help="Read JSON lines from standard input, and answer each.")]
+
+
+@vouch.callback(invoke_without_command=True)
+def default(context: typer.Context, demo: Demo = False) -> None:
+    context.obj = demo
+    if context.invoked_subcommand is None:
+        serve(context, demo=demo)
+
+
+@vouch.command()
+def serve(
+    context: typer.Context,
+    host: Annotated[str, typer.Option(help="Beyond loopback, VOUCH_API_TOKEN is needed.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=1, max=65535)] = 8501,
+    demo: Demo = False,
+) -> None:
+    """Serve the page and the HTTP routes."""
+    from app.server import serve_forever
+
+    serve_forever(host, port, demo or context.obj)
+
+
+@vouch.command()
+def search(
+    context: typer.Context,
+    text: Annotated[list[str], typer.Argument(help='What to look for, such as "iPhone 15 under ₹70k".')],
+    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    thorough: Annotated[bool, typer.Option("--thorough", help="Send the browser at once.")] = False,
+    refresh: Annotated[bool, typer.Option("--refresh", help="Go past the cache.")] = False,
+    demo: Demo = False,
+) -> None:
+    """Search once, and print the pick with its receipt."""
+    from app.cli.search import run_search
+
+    raise typer.Exit(
+        run_search(" ".join(text), as_json, thorough=thorough, refresh=refresh, demo=demo or context.obj)
+    )
+
+
+@vouch.command()
+def parse(text: Annotated[list[str] | None, typer.Argument()] = None, jsonl: Jsonl = False) -> None:
+    """Print the request that a sentence is read as."""
+    if bool(text) == jsonl:
+        raise typer.BadParameter("give either a sentence or --jsonl")
+    from app.cli.parse import parse_lines, parse_one
+
+    parse_lines() if jsonl else parse_one(" ".join(text or ()))
+
+
+@vouch.command()
+def doctor() -> None:
+    """Check the set-up, and say what each missing key would add."""
+    from app.cli.doctor import run_doctor
+
+    run_doctor()
+
+
+def main() -> None:
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(
+                encoding="utf-8", errors="replace"
+            )  # Windows pipes default to a code page without ₹
+    logging.basicConfig(level=logging.WARNING, format="%(levelname)s: %(message)s")
+    try:
+        vouch(prog_name="vouch")
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except Exception as error:
+        from backend.ask import Refused
+        from backend.settings import SettingsError
+
+        if not isinstance(error, SettingsError | Refused):
+            raise
+        typer.echo(f"Error: {error}", err=True)
+        sys.exit(BAD_USAGE)

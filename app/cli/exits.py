@@ -1,0 +1,6 @@
+"""Exit statuses."""
+
+FAILED = 1
+BAD_USAGE = 2
+NEEDS_INPUT = 3
+INTERRUPTED = 130

@@ -1,0 +1,42 @@
+"""`vouch parse`: a sentence as the rules read it, with no model."""
+
+from datetime import date, datetime, time
+from typing import Annotated
+from zoneinfo import ZoneInfo
+
+import typer
+from pydantic import AfterValidator, BaseModel
+
+from app.cli.lines import answer_lines
+from backend.ask import Refused, sentence
+from backend.clock import Clock
+from backend.environment import Environment
+from backend.reading.request import Reading, read_request
+from backend.settings import Settings
+
+
+class Line(BaseModel):
+    text: Annotated[str, AfterValidator(sentence)]
+    today: date | None = None
+
+
+def parse_one(text: str) -> None:
+    try:
+        line = Line.model_construct(text=sentence(text))
+    except ValueError as error:
+        raise Refused(f"the sentence cannot be read: {error}") from None
+    reading = _read(line, Environment().settings())
+    typer.echo(reading.request.model_dump_json(indent=2))
+    if reading.question:
+        typer.echo(f"A search would ask: {reading.question}", err=True)
+
+
+def parse_lines() -> None:
+    settings = Environment().settings()
+    answer_lines(Line, lambda line: _read(line, settings).request)
+
+
+def _read(line: Line, settings: Settings) -> Reading:
+    zone = ZoneInfo(settings.vouch_timezone)
+    now = datetime.combine(line.today, time(9), zone) if line.today else Clock(settings.vouch_now).now()
+    return read_request(line.text, settings.buyer, now)

@@ -1,0 +1,30 @@
+"""The agents' messages, each with its payload."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from app.page.widgets import escaped
+from backend.bus import Message
+
+HEIGHT = 330
+
+
+def show_feed(messages: Sequence[Message]) -> None:
+    with st.container(border=True, gap="xsmall"):
+        st.markdown("**Agent communication**")
+        with st.container(height=HEIGHT - 70, border=False, autoscroll=True, key="feed", gap="xsmall"):
+            show_messages(messages)
+
+
+def show_messages(messages: Sequence[Message], expanded: bool = False) -> None:
+    for message in messages:
+        seconds = (message.at - messages[0].at).total_seconds()
+        route = f"**{escaped(message.sender)} → {escaped(message.to)}** · {message.kind} · {seconds:.1f} s"
+        with st.container(gap=None):
+            with st.expander(route, type="compact", expanded=expanded and message.payload is not None):
+                if message.payload is None:
+                    st.caption("No payload.")
+                else:
+                    st.json(message.payload, expanded=1)
+            st.text(message.text)

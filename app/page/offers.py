@@ -1,0 +1,83 @@
+"""Lists of offers: those ranked, those left out, and the same thing across sellers."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from app import labels
+from app.page.widgets import View, badges, escaped, facts_line, link_to, receipt
+from backend.ask import Revision
+from backend.market import words
+from backend.market.compare import can_overrule
+from backend.market.details import Flight
+from backend.market.offer import Offer
+
+PAGE_SIZE = 15
+
+
+def show_offers(offers: Sequence[Offer], view: View, where: str) -> None:
+    """`where` tells this list's widgets from those of another list of the same offers."""
+    key = f"shown-{view.result.run_id}-{where}"
+    shown = st.session_state.get(key, PAGE_SIZE)
+    for offer in offers[:shown]:
+        _row(offer, view, f"{where}-{offer.id}")
+    if len(offers) > shown:
+        more = {key: shown + 2 * PAGE_SIZE}
+        st.button(
+            f"Show more ({len(offers) - shown} left)",
+            key=f"more-{where}",
+            on_click=st.session_state.update,
+            args=(more,),
+        )
+
+
+def show_groups(view: View) -> None:
+    result = view.result
+    shared = [group for group in result.groups if len(group.offers) > 1]
+    if not shared:
+        st.caption("Nothing here is offered by more than one seller.")
+    for group in shared[:PAGE_SIZE]:
+        with st.container(border=True, gap="xsmall"):
+            st.text(f"{group.title}\n{words.count(len(group.offers), 'offer')}. {group.why}")
+            with st.container(horizontal=True):
+                for offer in filter(None, map(result.offer, group.offers)):
+                    with st.container(border=True, width=200, gap=None):
+                        st.markdown(f"**{escaped(labels.total(offer, result))}**")
+                        st.text(offer.seller)
+                        badges(offer, view)
+
+
+def _row(offer: Offer, view: View, key: str) -> None:
+    with st.container(border=True):
+        price, about, actions = st.columns([1.1, 5, 3], vertical_alignment="center")
+        price.markdown(f"#### {escaped(labels.total(offer, view.result))}", anchors=False)
+        with about.container(gap="xxsmall"):
+            st.text(f"{offer.title}\n{facts_line(offer, view.result)}")
+            if offer.reason:
+                st.badge(f"Left out: {labels.reason(offer)}", color="red")
+                st.text(offer.detail)
+            else:
+                badges(offer, view)
+                if offer.catches:
+                    st.text("⚠ " + " ".join(catch.text for catch in offer.catches))
+        with actions.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
+            _revisions(offer, view, key)
+            if offer.receipt.quote:
+                receipt(offer, view, f"receipt-{key}")
+            link_to(offer, view, f"link-{key}")
+
+
+def _revisions(offer: Offer, view: View, key: str) -> None:
+    if can_overrule(offer):
+        label, tip, revision = "Rank it anyway", "Overrule this exclusion.", Revision(overrule=offer.id)
+    elif offer.can_open and not offer.reason:
+        needs_return = (
+            isinstance(offer.details, Flight) and offer.details.round_trip and not offer.details.inbound
+        )
+        label, tip = "Return flights" if needs_return else "Sellers", "Costs one more search of your quota."
+        revision = Revision(open=offer.id)
+    else:
+        return
+    st.button(
+        label, key=f"revise-{key}", help=tip, on_click=view.desk.revise, args=(view.result.run_id, revision)
+    )

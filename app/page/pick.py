@@ -1,0 +1,121 @@
+"""The pick, or what stands in its place: progress, a question, or why there is none."""
+
+import streamlit as st
+
+from app import labels
+from app.page.widgets import View, badges, escaped, facts_line, link_to, notice, receipt
+from backend.market.decision import coverage
+from backend.market.insights import short
+from backend.market.offer import Offer
+from backend.market.ranking import BADGES
+from backend.market.result import Status
+
+
+def show_pick(view: View) -> None:
+    result = view.result
+    if result.pick:
+        _card(result.pick, view)
+    elif view.running:
+        with st.container(border=True):
+            st.status("Asking the platforms. The pick appears as soon as one answers.", type="compact")
+    elif result.question:
+        _question(view)
+    else:
+        _no_pick(view)
+    if view.running:
+        st.button("Cancel", icon=":material/close:", on_click=view.desk.cancel, args=(result.run_id,))
+
+
+def show_champions(view: View) -> None:
+    """The cheapest, the fastest, the best rated and the best value, side by side."""
+    winners = [
+        (badge, offer) for badge in BADGES.values() for offer in view.result.offers if badge in offer.badges
+    ]
+    if len({offer.id for _, offer in winners}) < 2:
+        return
+    for column, (badge, offer) in zip(st.columns(len(winners), border=True), winners, strict=True):
+        column.markdown(f":green-badge[{badge}] &nbsp; **{escaped(labels.total(offer, view.result))}**")
+        column.text(f"{short(offer.title)}\n{facts_line(offer.but(notes=()), view.result)}")
+
+
+def _card(pick: Offer, view: View) -> None:
+    result = view.result
+    with st.container(border=True, key="pick", gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.header(escaped(labels.total(pick, result)), anchor=False, width="content")
+            badges(pick, view)
+        st.text(f"{pick.title}\n{facts_line(pick, result)}")
+        warnings = [insight.text for insight in result.insights if insight.kind in ("catch", "alternative")]
+        others = [insight.text for insight in result.insights if insight.text not in warnings]
+        if result.status is Status.CANCELLED:
+            warnings.insert(0, "Cancelled before every platform had answered.")
+        for text in filter(
+            None, ("⚠ " + " ".join(warnings) if warnings else "", " ".join(others), " ".join(result.why))
+        ):
+            st.text(text)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            link_to(pick, view, "pick-link", primary=True)
+            receipt(pick, view, "pick-receipt")
+            if any(standing.cached for standing in result.platforms) and not view.running:
+                st.button(
+                    "Refresh",
+                    icon=":material/refresh:",
+                    on_click=_again,
+                    args=(view,),
+                    kwargs={"demo": result.demo},
+                )
+        progress = "Best so far, still searching" if view.running else coverage(result.platforms)
+        silent = [f"{s.name} {labels.OUTCOMES[s.outcome]}" for s in result.platforms if s.outcome.failed]
+        st.caption(escaped(" · ".join((progress, *silent, labels.age(pick, view.now)))))
+
+
+def _question(view: View) -> None:
+    def answer() -> None:
+        view.desk.search(st.session_state.answer, session_id=view.result.session_id, demo=view.result.demo)
+
+    with st.form("question", clear_on_submit=True):
+        st.badge("One question", icon=":material/help:")
+        st.text(view.result.question)
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            st.text_input("Your answer", key="answer")
+            st.form_submit_button("Answer", type="primary", on_click=answer)
+
+
+def _no_pick(view: View) -> None:
+    result = view.result
+    lines = [result.summary]
+    lines += [f"• {s.name}: {s.detail} {s.advice or ''}" for s in result.platforms if s.outcome.failed]
+    if result.status is Status.EMPTY:
+        lines.append(
+            "Left out, below, says why each was. " * bool(result.excluded)
+            + "Try other words, dates or a higher budget."
+        )
+    elif result.status is Status.FAILED and len(lines) == 1:
+        lines += [f"• {s.name}: {s.detail}" for s in result.platforms[:4]]
+    notice(
+        "\n".join(lines),
+        {Status.EMPTY: "Nothing fits", Status.CANCELLED: "Cancelled"}.get(result.status, "No answer"),
+    )
+    with st.container(horizontal=True):
+        if labels.suggests_demo(result):
+            st.button(
+                "Try it on the demo market",
+                type="primary",
+                on_click=_again,
+                args=(view,),
+                kwargs={"demo": True},
+            )
+        st.button(
+            "Search again",
+            icon=":material/refresh:",
+            on_click=_again,
+            args=(view,),
+            kwargs={"demo": result.demo},
+        )
+
+
+def _again(view: View, demo: bool) -> None:
+    request = view.result.request
+    view.desk.search(
+        view.result.query, refresh=True, demo=demo, country=request.country, currency=request.currency
+    )

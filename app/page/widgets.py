@@ -1,0 +1,68 @@
+"""Small pieces that several parts of the page draw."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+
+import streamlit as st
+
+from app import labels
+from app.page.desk import Desk
+from backend.market.offer import Offer
+from backend.market.result import Result, Status
+
+
+@dataclass(frozen=True)
+class View:
+    """One drawing of one result."""
+
+    desk: Desk
+    result: Result
+    now: datetime
+
+    @property
+    def running(self) -> bool:
+        return self.result.status is Status.RUNNING
+
+
+def escaped(text: str) -> str:
+    """For our own labels, where Streamlit takes only Markdown: two dollar signs would make a formula."""
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
+
+
+def notice(text: str, label: str = "Problem") -> None:
+    with st.container(border=True):
+        st.badge(label, color="red", icon=":material/error:")
+        st.text(text)
+
+
+def badges(offer: Offer, view: View) -> None:
+    marks = [f":green-badge[{badge}]" for badge in offer.badges]
+    marks += [f":orange-badge[{labels.unknown_fees(offer)}]"] * bool(offer.unknown)
+    marks += [f":blue-badge[{labels.age(offer, view.now)}]"] * offer.cached
+    marks += [":violet-badge[Demo]"] * view.result.demo
+    if marks:
+        st.markdown(" ".join(marks))
+
+
+def facts_line(offer: Offer, result: Result) -> str:
+    facts = labels.facts(offer, result)
+    told = (f"{heading}: {fact}" if heading in ("Out", "Back") else fact for heading, fact in facts.items())
+    return " · ".join((offer.seller, *told, *offer.notes))
+
+
+def link_to(offer: Offer, view: View, key: str, primary: bool = False) -> None:
+    st.link_button(
+        "Go to seller" if primary else "Visit",
+        offer.url or "",
+        key=key,
+        type="primary" if primary else "secondary",
+        icon=":material/open_in_new:",
+        disabled=view.result.demo or not offer.url,
+        help="An invented offer: there is nothing to buy." if view.result.demo else None,
+    )
+
+
+def receipt(offer: Offer, view: View, key: str) -> None:
+    with st.popover("Receipt", icon=":material/receipt_long:", key=key):
+        st.text("\n".join(labels.receipt(offer, view.result)))

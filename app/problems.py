@@ -1,0 +1,15 @@
+"""A validation error, in one line that names the field and never repeats its value."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+
+def explained(problems: Iterable[Mapping[str, Any]]) -> str:
+    def one(problem: Mapping[str, Any]) -> str:
+        if problem["type"] == "json_invalid":
+            return "it is not valid JSON"
+        field = ".".join(str(part) for part in problem["loc"] if part != "body")
+        message = str(problem["msg"]).removeprefix("Value error, ")
+        return f"{field}: {message}" if field else f"expected a JSON object ({message})"
+
+    return "; ".join(map(one, problems))

@@ -1,0 +1,18 @@
+"""Compare: holds each offer against the request, and ranks those that meet it."""
+
+from collections import Counter
+
+from langgraph.runtime import Runtime
+
+from backend.agents.state import SearchState, Update
+from backend.market import compare as rules
+from backend.runtime import Context
+
+
+async def compare(state: SearchState, runtime: Runtime[Context]) -> Update:
+    context = runtime.context
+    ranking = rules.compare(state.result.request, state.offers, context.clock.now(), state.overruled)
+    reasons = Counter(str(offer.reason) for offer in ranking.excluded)
+    text = f"{len(ranking.offers)} ranked, {len(ranking.excluded)} left out."
+    context.bus.say("compare", "group", "ranking", text, {"left_out": {**reasons}})
+    return {"ranking": ranking}

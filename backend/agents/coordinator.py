@@ -1,0 +1,118 @@
+"""Coordinator: chooses the platforms and their tiers, and sends each on its errand."""
+
+from collections.abc import Mapping
+
+from langgraph.runtime import Runtime
+from langgraph.types import Send
+
+from backend.agents.state import Action, Errand, Order, SearchState, Update
+from backend.market.listing import Outcome, Report, Standing, Tier
+from backend.market.request import BaseRequest
+from backend.memory.track_record import Tally, track_record
+from backend.runtime import Context
+from backend.sources.catalogue import Platform
+from backend.sources.source import Query
+from backend.sources.tiers import WAYS
+
+SAID = {
+    Action.SEARCH: "Search",
+    Action.REWORD: "Search again, in other words",
+    Action.DEEPEN: "Go a tier deeper",
+    Action.RECHECK: "Check your prices again",
+    Action.OPEN: "Open this offer",
+    Action.RETRY: "Try again",
+}
+
+
+async def coordinator(state: SearchState, runtime: Runtime[Context]) -> Update:
+    context = runtime.context
+    orders, update = (state.orders, {}) if state.reports else await _first_round(state, context)
+    for order in orders:
+        context.bus.say(
+            "coordinator", order.platform, "order", f"{SAID[order.action]}: {' → '.join(order.tiers)}", order
+        )
+        if Tier.BROWSER in order.tiers:
+            context.deadline.allow_extra(context.settings.browser_timeout_seconds)
+    return {**update, "orders": orders, "round": state.round + 1, "tried": [order.name for order in orders]}
+
+
+async def dispatch(state: SearchState) -> list[Send] | str:
+    errands = (
+        Errand(order, state.result, state.round, state.reports.get(order.platform)) for order in state.orders
+    )
+    # With no Send at all, the graph would end here without a word.
+    return [Send("platform", errand) for errand in errands] or "aggregate"
+
+
+def usable_tiers(platform: Platform, request: BaseRequest, context: Context) -> tuple[Tier, ...]:
+    query = Query(request, platform)
+    return tuple(tier for tier in platform.tiers if tier in WAYS and not WAYS[tier].obstacle(query, context))
+
+
+def search_order(platform: Platform, tiers: tuple[Tier, ...], state: SearchState, context: Context) -> Order:
+    cache = (Tier.CACHE,) if context.settings.search_cache_enabled and not state.refresh else ()
+    quick = tuple(tier for tier in tiers if tier is not Tier.BROWSER or state.thorough)
+    return Order(platform=platform.id, tiers=cache + (quick or tiers))
+
+
+async def _first_round(state: SearchState, context: Context) -> tuple[tuple[Order, ...], Update]:
+    request, now = state.result.request, context.clock.now()
+    fitting = [platform for platform in context.catalogue if _serves(platform, request)]
+    tiers = {platform.id: usable_tiers(platform, request, context) for platform in fitting}
+    record = {} if state.result.demo else await track_record(context.store, tiers, now)
+    usable = [platform for platform in fitting if tiers[platform.id]]
+    usable.sort(
+        key=lambda platform: (not platform.is_own, -_promise(tiers[platform.id], record.get(platform.id, {})))
+    )
+    slots = context.settings.max_platforms_per_search
+
+    orders = []
+    for platform in usable[:slots]:
+        tallies = record.get(platform.id, {})
+        hopeful = tuple(
+            tier for tier in tiers[platform.id] if not tallies.get(tier, Tally()).is_hopeless(now)
+        )
+        # The browser is never the only hope of a first round, which would make every search slow.
+        hopeful = hopeful if set(hopeful) - {Tier.BROWSER} else tiers[platform.id]
+        orders.append(search_order(platform, hopeful, state, context))
+    unasked = [_unasked(platform, request, context) for platform in fitting if platform not in usable[:slots]]
+    context.board.reports |= {report.standing.id: report for report in unasked}
+    if not orders:
+        context.bus.say("coordinator", "you", "warning", "No platform can be asked for this.")
+    return tuple(orders), {
+        "reserve": tuple(platform.id for platform in usable[slots:]),
+        "reports": {report.standing.id: report for report in unasked},
+    }
+
+
+def _serves(platform: Platform, request: BaseRequest) -> bool:
+    """Goods and fares are bought where the user lives; a train, a table or a ticket, where it is."""
+    there = {place.country for place in (request.origin, request.destination) if place and place.country}
+    countries = (
+        {request.country} | there if request.category in ("flight", "hotel") else there or {request.country}
+    )
+    return request.category in platform.category and (
+        not platform.markets or not countries.isdisjoint(platform.markets)
+    )
+
+
+def _promise(tiers: tuple[Tier, ...], tallies: Mapping[Tier, Tally]) -> float:
+    """An API that has not let us down comes before any page."""
+    return max(tallies.get(tier, Tally()).promise * (2 if tier is Tier.API else 1) for tier in tiers)
+
+
+def _unasked(platform: Platform, request: BaseRequest, context: Context) -> Report:
+    query = Query(request, platform)
+    obstacles = [WAYS[tier].obstacle(query, context) for tier in platform.tiers if tier in WAYS]
+    if not obstacles:
+        detail = "A link only: Vouch does not read prices there."
+    elif None in obstacles:
+        detail = "No slot was free (MAX_PLATFORMS_PER_SEARCH)."
+    else:
+        detail = obstacles[0] or ""
+    link = platform.link(request)
+    return Report(
+        standing=Standing(
+            id=platform.id, name=platform.name, outcome=Outcome.SKIPPED, detail=detail, url=link
+        )
+    )

@@ -1,0 +1,55 @@
+"""Intent: the user's sentence to a typed request, or to one question."""
+
+from datetime import timedelta
+
+from langgraph.runtime import Runtime
+
+from backend.agents import prompts
+from backend.agents.state import SearchState, Update
+from backend.llm import Task, Turn
+from backend.market import words
+from backend.market.result import Status
+from backend.market.rules import RULES, understood
+from backend.reading.request import Hints, Reading, read_request
+from backend.runtime import Context
+
+MODEL_SECONDS = 4
+HINT_LIFETIME = timedelta(days=1)
+
+
+async def intent(state: SearchState, runtime: Runtime[Context]) -> Update:
+    context, result = runtime.context, state.result
+    if state.reports:  # a revision keeps the request of the run that it revises
+        return {}
+    reading = await _read(result.query, context)
+    question = reading.question or _out_of_scope(reading)
+    result = context.board.result = result.but(request=reading.request)
+    if question:
+        context.bus.say("intent", "you", "question", question, reading.request)
+        return {"result": result.but(status=Status.NEEDS_INPUT, question=question, summary=question)}
+    assumed = f" (assumed: {'; '.join(reading.request.assumptions)})" if reading.request.assumptions else ""
+    context.bus.say(
+        "intent", "coordinator", "request", understood(reading.request) + assumed, reading.request
+    )
+    return {"result": result}
+
+
+async def _read(text: str, context: Context) -> Reading:
+    buyer, now = context.settings.buyer, context.clock.now()
+    reading = read_request(text, buyer, now)
+    if not reading.unsure or not context.models.can(Task.INTENT):
+        return reading
+    if (hints := await context.memos.recall(Hints, text)) is None:
+        turns = [Turn("system", prompts.INTENT.format(unsure=", ".join(reading.unsure))), Turn("user", text)]
+        seconds = min(MODEL_SECONDS, context.deadline.left_for_round(1) / 3)
+        if (hints := await context.models.ask("intent", Task.INTENT, turns, Hints, seconds)) is None:
+            return reading
+        await context.memos.keep(hints, text, HINT_LIFETIME)
+    return read_request(text, buyer, now, hints)
+
+
+def _out_of_scope(reading: Reading) -> str | None:
+    if reading.request.category in RULES:
+        return None
+    kinds = words.listed((rules.label.lower() for rules in RULES.values()), "or")
+    return f"Vouch compares prices for one thing at a time. Which {kinds} should it look for?"

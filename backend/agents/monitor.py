@@ -1,0 +1,63 @@
+"""Monitor: says why a platform failed and what to do about it, and rests one that blocks or throttles."""
+
+from datetime import datetime, timedelta
+
+from backend.market import words
+from backend.market.listing import Outcome, Standing
+from backend.market.value import Value
+from backend.runtime import Context
+from backend.sources.failure import SourceFailure
+
+HAND_OFF = "Open its link in your own browser, save the page, and drop it on its tab (or pass --page)."
+ADVICE = {
+    Outcome.CAPTCHA: f"It asks for proof that a person is there, which Vouch never fakes. {HAND_OFF}",
+    Outcome.BLOCKED: f"It refuses programs. {HAND_OFF}",
+    Outcome.RATE_LIMITED: "It has had too many requests. Wait, then try again.",
+    Outcome.TIMEOUT: "Try again, or raise SEARCH_TIMEOUT_SECONDS.",
+    Outcome.UNREACHABLE: "Check your connection, then try again.",
+    Outcome.ERROR: "Try again, or open its link. `vouch doctor` checks your keys.",
+}
+RESTS = {
+    Outcome.CAPTCHA: timedelta(minutes=30),
+    Outcome.BLOCKED: timedelta(minutes=30),
+    Outcome.RATE_LIMITED: timedelta(minutes=1),
+}
+LONGEST_REST = timedelta(days=1)
+
+
+class Rest(Value):
+    outcome: Outcome
+    until: datetime
+
+
+async def check_rest(party: str, context: Context, *, by_request: bool) -> SourceFailure | None:
+    """The user may try a blocked platform again at once, but not one that asked us to wait."""
+    rest = await context.memos.recall(Rest, _who(party, context))
+    if rest is None or (by_request and rest.outcome is not Outcome.RATE_LIMITED):
+        return None
+    minutes = max(1, round((rest.until - context.clock.now()).total_seconds() / 60))
+    cause = rest.outcome.replace("_", " ")
+    return SourceFailure(rest.outcome, f"Not asked: resting for another {words.duration(minutes)} ({cause}).")
+
+
+async def note_failure(party: str, failure: SourceFailure, context: Context) -> None:
+    if usual := RESTS.get(failure.outcome):
+        asked = failure.retry_after
+        span = usual if asked is None else timedelta(seconds=min(asked, LONGEST_REST.total_seconds()))
+        await context.memos.keep(
+            Rest(outcome=failure.outcome, until=context.clock.now() + span), _who(party, context), span
+        )
+
+
+def diagnosed(standing: Standing, context: Context) -> Standing:
+    if not standing.outcome.failed:
+        return standing
+    standing = standing.but(advice=ADVICE[standing.outcome])
+    text = f"{standing.name}: {standing.outcome.replace('_', ' ')}. {standing.detail} {standing.advice}"
+    context.bus.say("monitor", "you", "diagnosis", text, standing)
+    return standing
+
+
+def _who(party: str, context: Context) -> object:
+    # A new key has an allowance of its own. Memos store only a digest of this.
+    return party, context.settings.secrets()

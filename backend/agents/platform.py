@@ -1,0 +1,47 @@
+"""Platform: carries out one order, and posts what it finds as soon as it has it."""
+
+from langgraph.runtime import Runtime
+
+from backend.agents import monitor
+from backend.agents.cascade import Cascade
+from backend.agents.rates import with_rates
+from backend.agents.state import Action, Errand, Order, Update
+from backend.market import words
+from backend.market.listing import Report
+from backend.market.revision import joined, opened, rechecked
+from backend.runtime import Context
+
+
+async def platform(state: Errand, runtime: Runtime[Context]) -> Update:
+    context, order, request = runtime.context, state.order, state.result.request
+    cascade = Cascade(order, request, context, context.deadline.left_for_round(state.round))
+    listings = state.earlier.listings if state.earlier else ()
+    target = next((listing for listing in listings if listing.key_on(order.platform) == order.offer), None)
+    found = await (cascade.open(target) if target else cascade.walk())
+    found = found.but(standing=monitor.diagnosed(found.standing, context))
+    if (standing := found.standing).outcome.answered:
+        age = standing.fetched_at and words.ago(context.clock.now() - standing.fetched_at)
+        text = (
+            f"⚡ Cached, {age}: {standing.detail}"
+            if standing.cached
+            else f"{standing.tier}: {standing.detail}"
+        )
+        context.bus.say(order.platform, "aggregate", "report", text, _glimpse(found))
+    report = await with_rates(_revised(state.earlier, found, order), request.currency, context)
+    context.board.post([report])
+    return {"reports": {order.platform: report}, "attempts": cascade.attempts}
+
+
+def _revised(earlier: Report | None, found: Report, order: Order) -> Report:
+    if earlier is None:
+        return found
+    if order.action is Action.OPEN:
+        return opened(earlier, order.offer or "", found)
+    if order.action is Action.RECHECK:
+        return rechecked(earlier, found)
+    return joined(earlier, found, optional=order.action is Action.REWORD)
+
+
+def _glimpse(report: Report) -> Report:
+    """Enough of a report to see what came back. The rest is in the result."""
+    return report.but(listings=tuple(listing.but(handle=None) for listing in report.listings[:3]))

@@ -1,0 +1,72 @@
+"""Remediate: an action for each doubt. It never repeats one, and never loosens the request."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from langgraph.runtime import Runtime
+from langgraph.types import Command
+
+from backend.agents.coordinator import search_order, usable_tiers
+from backend.agents.state import Action, Order, SearchState
+from backend.market.critic import Doubt
+from backend.market.listing import Outcome, Report, Tier
+from backend.runtime import Context
+from backend.sources.tiers.api import source_of
+
+RESERVES_A_ROUND = 3
+
+
+async def remediate(
+    state: SearchState, runtime: Runtime[Context]
+) -> Command[Literal["coordinator", "explain"]]:
+    context = runtime.context
+    orders: dict[str, Order] = {}  # one a platform, since each revises that platform's report
+    for doubt in state.doubts:
+        for order in _remedies(doubt, state, context):
+            if order.name not in state.tried:
+                orders.setdefault(order.platform, order)
+    if not orders:
+        context.bus.say(
+            "remediate", "recommend", "remedy", "Nothing untried would help, so the answer stands."
+        )
+        return Command(goto="explain")
+    context.bus.say(
+        "remediate", "coordinator", "remedy", "; ".join(f"{o.action} {o.platform}" for o in orders.values())
+    )
+    return Command(goto="coordinator", update={"orders": tuple(orders.values())})
+
+
+def _remedies(doubt: Doubt, state: SearchState, context: Context) -> Iterator[Order]:
+    """The likeliest first."""
+    request = state.result.request
+    if doubt.platform is None:
+        waiting = [
+            context.platforms[name]
+            for name in state.reserve
+            if state.reports[name].standing.outcome is Outcome.SKIPPED
+        ]
+        for platform in waiting[:RESERVES_A_ROUND]:
+            yield search_order(platform, usable_tiers(platform, request, context), state, context)
+        return
+    report = state.reports[doubt.platform]
+    standing = report.standing
+    # What was cached had its doubts settled when it was fetched.
+    if standing.cached or standing.tier is None or doubt.platform not in context.platforms:
+        return
+    platform = context.platforms[doubt.platform]
+    tiers = usable_tiers(platform, request, context)
+    again = tuple(tier for tier in tiers if tier is standing.tier)
+    if doubt.kind == "unconfirmed" and again:
+        yield Order(platform=platform.id, action=Action.OPEN, tiers=again, offer=doubt.offer)
+    elif doubt.kind in ("ungrounded", "low_price") and again and not _is_confirmed(doubt, report):
+        yield Order(platform=platform.id, action=Action.RECHECK, tiers=again)
+    elif doubt.kind == "empty":
+        if Tier.BROWSER in tiers and again != (Tier.BROWSER,) and not report.has_quotes:
+            yield Order(platform=platform.id, action=Action.DEEPEN, tiers=(Tier.BROWSER,))
+        reworded = platform.link(request, reworded=True) != platform.link(request)
+        if again and (source_of(platform).rewords if again == (Tier.API,) else reworded):
+            yield Order(platform=platform.id, action=Action.REWORD, tiers=again)
+
+
+def _is_confirmed(doubt: Doubt, report: Report) -> bool:
+    return any(row.confirmed and row.key_on(report.standing.id) == doubt.offer for row in report.listings)

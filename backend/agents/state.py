@@ -1,0 +1,73 @@
+"""The search graph's state. All of it is plain values, so a run can be checkpointed."""
+
+import operator
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Annotated
+
+from backend.market.compare import Ranking
+from backend.market.critic import Doubt
+from backend.market.listing import Report, Tier
+from backend.market.offer import Insight, Offer
+from backend.market.result import Result
+from backend.market.value import Value
+from backend.memory.track_record import Attempt
+
+MOST_ROUNDS = 3
+
+
+class Action(StrEnum):
+    SEARCH = "search"
+    REWORD = "reword"
+    DEEPEN = "deepen"
+    RECHECK = "recheck"
+    OPEN = "open"
+    RETRY = "retry"
+
+
+class Order(Value):
+    """One thing for one platform to do."""
+
+    platform: str
+    action: Action = Action.SEARCH
+    tiers: tuple[Tier, ...] = ()
+    offer: str | None = None
+    """The key of the offer to open."""
+    hint: str | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.action} {self.platform} {self.offer or ''}".rstrip()
+
+
+@dataclass
+class Errand:
+    """What one platform's branch is sent with."""
+
+    order: Order
+    result: Result
+    round: int
+    earlier: Report | None
+
+
+@dataclass
+class SearchState:
+    result: Result
+    thorough: bool = False
+    refresh: bool = False
+    overruled: tuple[str, ...] = ()
+    round: int = 0
+    orders: tuple[Order, ...] = ()
+    reserve: tuple[str, ...] = ()
+    """Platforms that would serve, but for which there was no slot."""
+    tried: Annotated[list[str], operator.add] = field(default_factory=list)
+    reports: Annotated[dict[str, Report], operator.or_] = field(default_factory=dict)
+    attempts: Annotated[list[Attempt], operator.add] = field(default_factory=list)
+    offers: tuple[Offer, ...] = ()
+    ranking: Ranking = field(default_factory=Ranking)
+    insights: tuple[Insight, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+
+
+Update = dict[str, object]
+"""The fields of SearchState that a node changes."""

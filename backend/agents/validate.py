@@ -1,0 +1,33 @@
+"""Validate: the critic. It sends its doubts to remediation, for as long as there are rounds and time."""
+
+from typing import Literal
+
+from langgraph.runtime import Runtime
+from langgraph.types import Command
+
+from backend.agents.state import MOST_ROUNDS, SearchState
+from backend.market.critic import doubts
+from backend.runtime import Context
+
+SHORTEST_ROUND_SECONDS = 0.5
+
+
+async def validate(state: SearchState, runtime: Runtime[Context]) -> Command[Literal["remediate", "explain"]]:
+    context, found = runtime.context, tuple(doubts(state.result))
+    if not found:
+        context.bus.say(
+            "validate", "recommend", "approval", "The winner holds, and every ranked figure is grounded."
+        )
+        return Command(goto="explain")
+    text, payload = (
+        " ".join(doubt.text for doubt in found),
+        [doubt.model_dump(mode="json") for doubt in found],
+    )
+    if (
+        state.round >= MOST_ROUNDS
+        or context.deadline.left_for_round(state.round + 1) < SHORTEST_ROUND_SECONDS
+    ):
+        context.bus.say("validate", "recommend", "doubt", f"Out of rounds or time. {text}", [*payload])
+        return Command(goto="explain")
+    context.bus.say("validate", "remediate", "doubt", text, [*payload])
+    return Command(goto="remediate", update={"doubts": found})

@@ -1,0 +1,68 @@
+"""One run's stream: what its agents say to each other, and each new verdict."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from datetime import datetime
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
+
+from backend.clock import Clock
+from backend.market.result import Result
+from backend.market.value import Value
+
+
+class Message(Value):
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+
+    number: int
+    at: datetime
+    sender: str = Field(alias="from")
+    to: str
+    kind: str
+    text: str
+    payload: JsonValue = None
+
+
+class Bus:
+    """Written on the event loop. Any number of readers follow it from its start."""
+
+    def __init__(self, clock: Clock, redact: Callable[[str], str]) -> None:
+        self.messages: list[Message] = []
+        self._events: list[Message | Result] = []
+        self._clock, self._redact = clock, redact
+        self._changed = asyncio.Event()
+        self._closed = False
+
+    def say(self, sender: str, to: str, kind: str, text: str, payload: BaseModel | JsonValue = None) -> None:
+        message = Message(
+            number=len(self.messages) + 1,
+            at=self._clock.now(),
+            sender=sender,
+            to=to,
+            kind=kind,
+            text=self._redact(text),
+            payload=payload.model_dump(mode="json") if isinstance(payload, BaseModel) else payload,
+        )
+        self.messages.append(message)
+        self._publish(message)
+
+    def verdict(self, result: Result) -> None:
+        self._publish(result)
+
+    def close(self) -> None:
+        self._closed = True
+        self._changed.set()
+
+    async def follow(self) -> AsyncIterator[Message | Result]:
+        seen = 0
+        while seen < len(self._events) or not self._closed:
+            if seen == len(self._events):
+                self._changed.clear()
+                await self._changed.wait()
+            else:
+                seen += 1
+                yield self._events[seen - 1]
+
+    def _publish(self, event: Message | Result) -> None:
+        self._events.append(event)
+        self._changed.set()

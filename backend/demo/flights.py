@@ -1,0 +1,211 @@
+"""Invented fares for any route, as Google Flights and Kiwi would send them."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from itertools import pairwise
+from zoneinfo import ZoneInfo
+
+from backend.demo.prices import dice, priced, typical_dollars
+from backend.demo.wire import Call, Json
+from backend.market.place import km_between
+from backend.reading.places import airport
+
+AIRLINES = {"X1": "Kestrel Air", "X2": "Monsoon Airways", "X3": "Lark", "X4": "Meridian Jet"}
+HUBS = (
+    "BOM",
+    "DEL",
+    "HYD",
+    "DXB",
+    "DOH",
+    "IST",
+    "FRA",
+    "AMS",
+    "MAD",
+    "ORD",
+    "DFW",
+    "ATL",
+    "DEN",
+    "SIN",
+    "HKG",
+    "SYD",
+    "GRU",
+)
+CABINS = (("Economy", 1), ("Premium Economy", 1.7), ("Business Class", 3.5), ("First Class", 6))
+DEPARTURE_HOURS = (5, 6, 8, 10, 12, 14, 17, 19, 20, 22)
+
+
+@dataclass(frozen=True)
+class Hop:
+    start: str
+    end: str
+    departs: datetime
+    arrives: datetime
+    airline: str
+    number: int
+
+    @property
+    def minutes(self) -> int:
+        return _minutes(self, self)
+
+
+@dataclass(frozen=True)
+class Trip:
+    """What was asked, whichever supplier's words it came in."""
+
+    start: str
+    end: str
+    out: date
+    back: date | None
+    seats: int
+    cabin: int
+
+    def ways(self, homeward: bool = False) -> list[tuple[list[Hop], float]]:
+        """Each way of going, with its price as a share of a typical one."""
+        start, end, day = (
+            (self.end, self.start, self.back) if homeward and self.back else (self.start, self.end, self.out)
+        )
+        rolls = dice(start, end, day)
+        hub = min(set(HUBS) - {start, end}, key=lambda code: _km(start, code) + _km(code, end))
+        ways = []
+        for index, hour in enumerate(DEPARTURE_HOURS):
+            route = (start, hub, end) if index % 3 == 2 else (start, end)
+            leaves = datetime.combine(day, time(hour, rolls.randrange(0, 60, 5)), _zone(start))
+            airline, hops = rolls.choice(list(AIRLINES)), []
+            for here, there in pairwise(route):
+                aloft = timedelta(minutes=5 * round((40 + _km(here, there) / 13.5) / 5))
+                lands = (leaves.astimezone(_zone(there)) + aloft).astimezone(_zone(there))
+                hops.append(Hop(here, there, leaves, lands, airline, rolls.randrange(100, 999)))
+                leaves = lands + timedelta(minutes=rolls.randrange(60, 200, 5))
+            ways.append(
+                (
+                    hops,
+                    (0.84 + 0.05 * (index * 7 % 10) + rolls.random() / 50) * (0.92 if len(hops) > 1 else 1),
+                )
+            )
+        return ways
+
+    def dollars(self, call: Call) -> float:
+        one_seat = (35 + _km(self.start, self.end) * 0.02 + _km(self.start, self.end) ** 2 * 4e-6) * CABINS[
+            self.cabin
+        ][1]
+        return typical_dollars(call, one_seat * self.seats * (1.8 if self.back else 1))
+
+
+def google_flights(call: Call) -> Json:
+    asked = call.params
+    trip = Trip(
+        asked["departure_id"][:3],
+        asked["arrival_id"][:3],
+        date.fromisoformat(asked["outbound_date"]),
+        date.fromisoformat(asked["return_date"]) if "return_date" in asked else None,
+        int(asked["adults"]) + int(asked.get("children", 0)),
+        int(asked["travel_class"]) - 1,
+    )
+    typical = priced(trip.dollars(call), asked["currency"])
+    if token := asked.get("booking_token"):
+        sellers = (("Farefox", 1), ("Ticket Turtle", 1.04))
+        return {
+            "booking_options": [
+                {"together": {"book_with": name, "price": round(int(token) * more)}} for name, more in sellers
+            ]
+        }
+    if token := asked.get("departure_token"):
+        ways = trip.ways(homeward=True)[::3]
+        return {
+            "other_flights": [
+                _option(trip, hops, round(int(token) * (1 + n / 25)), "booking_token")
+                for n, (hops, _) in enumerate(ways)
+            ]
+        }
+    options = [
+        _option(trip, hops, round(typical * share), "departure_token" if trip.back else "booking_token")
+        for hops, share in trip.ways()
+    ]
+    del options[-3]["price"]  # Google does list flights with no fare
+    return {
+        "search_metadata": {"google_flights_url": "https://flights.example/demo"},
+        "best_flights": options[1:4],
+        "other_flights": options[:1] + options[4:],
+        "price_insights": {"typical_price_range": [round(typical * 0.9), round(typical * 1.25)]},
+    }
+
+
+def kiwi(call: Call, asked: Json) -> Json:
+    def day(name: str) -> date:
+        return datetime.strptime(asked[name], "%d/%m/%Y").date()
+
+    party = {kind: asked.get(kind, 0) for kind in ("adults", "children", "infants")}
+    back = day("returnDate") if "returnDate" in asked else None
+    seats, cabin = party["adults"] + party["children"], "MWCF".index(asked["cabinClass"])
+    trip = Trip(asked["flyFrom"][:3], asked["flyTo"][:3], day("departureDate"), back, seats, cabin)
+    bags = sum(asked.get("adults_hold_bags", []))
+    itineraries = [
+        {
+            "price": priced(trip.dollars(call) * share * (0.97 if index % 2 else 1.05) + 12 * bags, "EUR"),
+            "bookingUrl": f"https://kiwi.example/demo/{index}",
+            "baggage": {"checkedBag": bags},
+            "outbound": _kiwi_way(trip, hops),
+            "inbound": _kiwi_way(trip, home) if back else None,
+        }
+        for index, ((hops, share), (home, _)) in enumerate(
+            zip(trip.ways(), trip.ways(homeward=True), strict=True)
+        )
+    ]
+    # In euros whatever was asked for, as the real one has been seen to answer.
+    return {"currency": "EUR", "passengers": party, "itineraries": itineraries, "error": None}
+
+
+def _option(trip: Trip, hops: list[Hop], price: int, token_name: str) -> Json:
+    flights = [
+        {
+            "departure_airport": {"id": hop.start, "time": f"{hop.departs:%Y-%m-%d %H:%M}"},
+            "arrival_airport": {"id": hop.end, "time": f"{hop.arrives:%Y-%m-%d %H:%M}"},
+            "duration": hop.minutes,
+            "airline": AIRLINES[hop.airline],
+            "flight_number": f"{hop.airline} {hop.number}",
+            "travel_class": CABINS[trip.cabin][0],
+        }
+        for hop in hops
+    ]
+    return {
+        "flights": flights,
+        "total_duration": _minutes(hops[0], hops[-1]),
+        "price": price,
+        "type": "Round trip" if trip.back else "One way",
+        "extensions": ["Checked baggage for a fee"],
+        token_name: str(price),
+    }
+
+
+def _kiwi_way(trip: Trip, hops: list[Hop]) -> Json:
+    segments = [
+        {
+            "from": hop.start,
+            "to": hop.end,
+            "departureTime": f"{hop.departs:%Y-%m-%dT%H:%M:%S}",
+            "arrivalTime": f"{hop.arrives:%Y-%m-%dT%H:%M:%S}",
+            "durationSeconds": hop.minutes * 60,
+            "carrierName": AIRLINES[hop.airline],
+            "flightNumber": f"{hop.airline}{hop.number}",
+            "cabinClass": CABINS[trip.cabin][0],
+        }
+        for hop in hops
+    ]
+    return {"durationSeconds": _minutes(hops[0], hops[-1]) * 60, "segments": segments}
+
+
+def _minutes(first: Hop, last: Hop) -> int:
+    return round((last.arrives.timestamp() - first.departs.timestamp()) / 60)
+
+
+def _zone(code: str) -> ZoneInfo:
+    place = airport(code)
+    return ZoneInfo(place.timezone if place and place.timezone else "UTC")
+
+
+def _km(start: str, end: str) -> float:
+    here, there = (
+        (place.latitude or 0, place.longitude or 0) if (place := airport(code)) else (0, 0)
+        for code in (start, end)
+    )
+    return km_between(here, there)

@@ -1,0 +1,63 @@
+"""Invented listings for any product, with the usual traps among them, as Google Shopping would send them."""
+
+import re
+
+from backend.demo.prices import dice, priced, typical_dollars, written
+from backend.demo.wire import Call, Json
+
+USUAL_DOLLARS = {
+    "case|cover|cable|charger|bag|bottle|book": 25,
+    "macbook|laptop|camera": 1000,
+    "iphone|pixel|galaxy|phone": 720,
+    "tv|television|ipad|tablet|playstation|switch|xbox": 480,
+    "headphones|airpods|watch|kindle|wh-": 220,
+}
+
+
+def title_for(words: str) -> str:
+    return " ".join(
+        word.capitalize() if word.isalpha() and word.islower() else word for word in words.split()
+    )
+
+
+def price_tag(call: Call, words: str, share: float) -> str:
+    """A share of what this product typically costs, as a shop in the buyer's country would show it."""
+    known = (
+        dollars for pattern, dollars in USUAL_DOLLARS.items() if re.search(rf"\b({pattern})", words.lower())
+    )
+    usual = next(known, None) or dice(words).uniform(30, 200)
+    return written(priced(typical_dollars(call, usual) * share, call.currency), call.currency, call.country)
+
+
+def google_shopping(call: Call) -> Json:
+    words = call.params["q"]
+    title = title_for(words)
+
+    def row(name: str, seller: str, share: float, suffix: str = "", **more: object) -> Json:
+        link = "https://shopping.example/demo"
+        return {
+            "title": name,
+            "source": seller,
+            "price": price_tag(call, words, share) + suffix,
+            "product_link": link,
+            **more,
+        }
+
+    return {
+        "shopping_results": [
+            row(f"Protective Case for {title}", "Case Cove", 0.03, delivery="Free delivery"),
+            row(title, "Signal Mobile", 1 / 24, "/mo"),
+            row(f"{title} (Renewed)", "Second Spring", 0.62, second_hand_condition="refurbished"),
+            row(
+                title,
+                "Orchard Outlet",
+                0.88,
+                delivery=f"{price_tag(call, words, 0.04)} delivery",
+                rating=4.3,
+                reviews=210,
+            ),
+            row(title, "Bright & Early", 0.9, delivery="Free delivery", rating=4.6, reviews=1840),
+            row(title, "Gadget Garden", 0.94, rating=4.4, reviews=96),
+            row(title, "Grand Emporium", 1.12, delivery="Free delivery", rating=4.7, reviews=5200),
+        ]
+    }

@@ -1,0 +1,138 @@
+"""Invented stays in any town, as Google Hotels and trivago would send them."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from backend.demo.prices import dice, priced, typical_dollars, written
+from backend.demo.wire import Call, Json
+from backend.reading.places import find_place
+
+# Name, stars, and price as a share of a typical room.
+HOUSES = (
+    ("Paper Lantern Hostel", 1, 0.5),
+    ("Wren Guesthouse", 2, 0.68),
+    ("Hotel Juniper", 3, 0.8),
+    ("The Tiled Courtyard", 3, 0.88),
+    ("Old Harbour Rooms", 4, 0.93),
+    ("Hotel Marigold Court", 4, 1.2),
+    ("The Observatory", 5, 1.7),
+    ("Halcyon Palace", 5, 2.4),
+)
+AMENITIES = ("Free Wi-Fi", "Free breakfast", "Parking", "Pool", "Fitness centre", "Spa")
+
+
+@dataclass(frozen=True)
+class House:
+    name: str
+    stars: int
+    dollars: float
+    """One room for the whole stay."""
+    rating: float
+    reviews: int
+    latitude: float
+    longitude: float
+
+
+def google_hotels(call: Call) -> Json:
+    asked = call.params
+    nights = _nights(asked["check_in_date"], asked["check_out_date"])
+
+    def rates(dollars: float) -> Json:
+        def rate(total: int) -> Json:
+            lowest = written(total, asked["currency"], call.country)
+            return {
+                "lowest": lowest,
+                "extracted_lowest": total,
+                "extracted_before_taxes_fees": max(1, round(total * 0.88)),
+            }
+
+        return {
+            "total_rate": rate(priced(dollars, asked["currency"])),
+            "rate_per_night": rate(priced(dollars / nights, asked["currency"])),
+        }
+
+    if token := asked.get("property_token"):
+        sellers = (("Roomly", 1), ("Pillow Post", 1.06))
+        return {
+            "prices": [
+                {"source": name, "link": "https://rooms.example/demo", **rates(float(token) * more)}
+                for name, more in sellers
+            ]
+        }
+    properties = [
+        {
+            "type": "hotel",
+            "name": house.name,
+            "link": "https://hotels.example/demo",
+            "gps_coordinates": {"latitude": house.latitude, "longitude": house.longitude},
+            "overall_rating": house.rating,
+            "reviews": house.reviews,
+            "extracted_hotel_class": house.stars,
+            "amenities": AMENITIES[: house.stars + 1],
+            "free_cancellation": house.stars > 2,
+            "property_token": str(house.dollars),
+            **rates(house.dollars),
+        }
+        for house in _houses(call, asked["q"], nights)
+    ]
+    far = properties[1]["gps_coordinates"] | {
+        "longitude": (properties[1]["gps_coordinates"]["longitude"] + 270) % 360 - 180
+    }
+    namesake = properties[1] | {"name": "Namesake Motel", "gps_coordinates": far}
+    return {"properties": [*properties, namesake, {"type": "hotel", "name": "The Unlisted Inn"}]}
+
+
+def trivago(call: Call, asked: Json) -> Json:
+    nights = _nights(asked["arrival"], asked["departure"])
+    accommodations = [
+        {
+            "accommodation_name": house.name,
+            "arrival": asked["arrival"],
+            "departure": asked["departure"],
+            "currency": asked["currency"],
+            "price_per_stay": written(
+                priced(house.dollars * asked["rooms"] * markup, asked["currency"]),
+                asked["currency"],
+                call.country,
+            ),
+            "advertisers": "Nightcap",
+            "hotel_rating": house.stars,
+            "review_rating": f"{house.rating * 2:.1f}",
+            "review_count": f"{house.reviews:,}",
+            "top_amenities": ", ".join(AMENITIES[: house.stars + 1]),
+            "accommodation_url": "https://trivago.example/demo",
+            "latitude": house.latitude,
+            "longitude": house.longitude,
+        }
+        for house, markup in zip(
+            _houses(call, asked["query"], nights)[2:], (0.97, 1.04, 1.02, 0.98, 1.05, 1), strict=True
+        )
+    ]
+    return {"accommodations": accommodations}
+
+
+def _houses(call: Call, words: str, nights: int) -> list[House]:
+    named, _, where = words.rpartition(" in ")
+    parts = where.split(", ")
+    places = (find_place(", ".join(parts[start:]), call.country) for start in range(len(parts)))
+    place = next(filter(None, places), None) or find_place(parts[0], call.country)
+    latitude, longitude = (place.latitude or 0, place.longitude or 0) if place else (0, 0)
+    rolls = dice(place.name if place else where)
+    typical = typical_dollars(call, rolls.uniform(70, 150) * nights)
+    chain = "" if named in ("", "hotels") else f"{named.title()} "
+    return [
+        House(
+            chain + name,
+            stars,
+            typical * share * rolls.uniform(0.98, 1.02),
+            round(min(4.9, 3.5 + stars / 5 + rolls.uniform(-0.2, 0.4)), 1),
+            rolls.randrange(80, 3000),
+            latitude + rolls.uniform(-0.02, 0.02),
+            longitude + rolls.uniform(-0.02, 0.02),
+        )
+        for name, stars, share in HOUSES
+    ]
+
+
+def _nights(check_in: str, check_out: str) -> int:
+    return max(1, (date.fromisoformat(check_out) - date.fromisoformat(check_in)).days)

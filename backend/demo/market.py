@@ -1,0 +1,60 @@
+"""Points one run at the demo market, in place of every real source."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import SecretStr
+
+from backend.clock import Clock
+from backend.demo.server import MarketServer
+from backend.demo.stalls import STALLS
+from backend.market.request import BaseRequest
+from backend.market.totals import ceiling
+from backend.settings import Settings
+from backend.sources.catalogue import Platform, read_platforms
+from backend.sources.suppliers import SUPPLIERS
+
+PLATFORMS = Path(__file__).with_name("platforms.yaml")
+PLACEHOLDER_ADDRESS = "http://demo"
+DEMO_KEY = SecretStr("demo-market-key")
+
+
+class World(NamedTuple):
+    settings: Settings
+    platforms: Sequence[Platform]
+    scope: str
+    """Keeps its cache and memos apart from any other world's."""
+
+
+class DemoMarket:
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._server: MarketServer | None = None
+
+    def world(self, settings: Settings, request: BaseRequest) -> World:
+        self._server = self._server or MarketServer(self._clock)
+        budget = ceiling(request)
+        address = self._server.address_for(request.country, request.currency, budget)
+        demo_settings = settings.but(
+            base_urls={stall: f"{address}/{stall}" for stall in STALLS},
+            vouch_offline=True,  # a source that the market does not play is then never the real one
+            serpapi_key=DEMO_KEY,
+            tavily_api_key=DEMO_KEY,
+            ticketmaster_api_key=DEMO_KEY,
+        )
+        platforms = [
+            platform.but(
+                search_url=platform.search_url
+                and platform.search_url.replace(PLACEHOLDER_ADDRESS, address, 1),
+                country=request.country,
+                currency=request.currency,
+            )
+            for platform in read_platforms(PLATFORMS, SUPPLIERS)
+        ]
+        return World(demo_settings, platforms, f"demo {budget}")
+
+    def close(self) -> None:
+        if self._server:
+            self._server.shutdown()
+            self._server.server_close()

@@ -1,0 +1,31 @@
+"""Who answers at each of the demo market's addresses."""
+
+from collections.abc import Callable, Mapping
+
+from backend.demo import flights, goods, hotels, prices
+from backend.demo.wire import Call, Json, Reply, Stall, mcp_stall
+
+ENGINES: Mapping[str, Callable[[Call], Json]] = {
+    "google_flights": flights.google_flights,
+    "google_hotels": hotels.google_hotels,
+    "google_shopping": goods.google_shopping,
+}
+SLOW_SECONDS = 1.2
+
+
+def _serpapi(call: Call) -> Reply:
+    engine = ENGINES.get(call.params["engine"])
+    return Reply(engine(call) if engine else {"error": "Google hasn't returned any results for this query."})
+
+
+def _tavily(call: Call) -> Reply:
+    return Reply({"results": []}, delay=0.1)
+
+
+STALLS: Mapping[str, Stall] = {
+    "serpapi": _serpapi,
+    "kiwi": mcp_stall("search-flight", flights.kiwi, SLOW_SECONDS),
+    "trivago": mcp_stall("trivago-accommodation-search", hotels.trivago, SLOW_SECONDS),
+    "frankfurter": prices.frankfurter,
+    "tavily": _tavily,
+}

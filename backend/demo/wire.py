@@ -1,0 +1,62 @@
+"""What the demo market's stalls are asked, and the forms in which they answer."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from backend.market.money import Money
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Call:
+    path: str
+    """Below the stall's own root."""
+    params: Mapping[str, str]
+    """From the query string, or a posted form."""
+    body: Json
+    now: datetime
+    country: str
+    currency: str
+    budget: Money | None
+    """For the whole party and stay. Stalls price around it, so that there are offers on both sides."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    body: object
+    """Text is sent as HTML, and anything else as JSON."""
+    status: int = 200
+    delay: float = 0.3
+    headers: Mapping[str, str] = field(default_factory=dict)
+
+
+Stall = Callable[[Call], Reply]
+
+
+def mcp_stall(tool: str, answer: Callable[[Call, Json], Json], delay: float) -> Stall:
+    def stall(call: Call) -> Reply:
+        if "id" not in call.body:
+            return Reply("", 202, delay=0)
+        is_call = call.body.get("method") == "tools/call"
+        if is_call:
+            data = answer(call, call.body["params"]["arguments"])
+            result: Json = {
+                "content": [{"type": "text", "text": json.dumps(data)}],
+                "structuredContent": data,
+            }
+        elif call.body.get("method") == "tools/list":
+            result = {"tools": [{"name": tool, "inputSchema": {"type": "object"}}]}
+        else:
+            result = {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}}}
+        event = json.dumps({"jsonrpc": "2.0", "id": call.body["id"], "result": result})
+        return Reply(
+            f"event: message\ndata: {event}\n\n",
+            delay=delay * is_call,
+            headers={"Content-Type": "text/event-stream"},
+        )
+
+    return stall

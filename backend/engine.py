@@ -1,0 +1,213 @@
+"""The engine that every face calls: it owns what searches share, and starts, finds and revises runs."""
+
+import asyncio
+import secrets
+from collections.abc import Coroutine, Sequence
+from types import TracebackType
+from typing import Any, Self
+from weakref import WeakValueDictionary
+
+from backend.agents.coordinator import usable_tiers
+from backend.agents.state import Action, Order, SearchState
+from backend.ask import OPERATOR, Ask, NotFound, Refused, Revision, TooBusy
+from backend.board import Board
+from backend.bus import Bus
+from backend.clock import Clock
+from backend.demo.market import DemoMarket
+from backend.environment import Environment
+from backend.graph import build_graph
+from backend.llm import Router, Task
+from backend.market.codes import currency_of
+from backend.market.compare import can_overrule
+from backend.market.listing import Tier
+from backend.market.result import Result, Status, Usage
+from backend.memory.cache import SearchCache
+from backend.memory.index import WordingIndex
+from backend.memory.memos import Memos
+from backend.memory.runs import Saved, last_in_session, load_run
+from backend.memory.store import Store
+from backend.models import Models
+from backend.reading import places
+from backend.reading.request import read_request
+from backend.run import Run
+from backend.runtime import Context, Deadline
+from backend.settings import Settings
+from backend.sources.catalogue import BUILT_IN, Platform, chosen, own_platforms, read_platforms
+from backend.sources.suppliers import SUPPLIERS
+from backend.sources.web import Web
+from backend.threads import off_loop
+
+
+class Engine:
+    """Use it as `async with Engine() as engine`, on one event loop."""
+
+    def __init__(self, environment: Environment | None = None) -> None:
+        self.environment = environment or Environment()
+        settings = self.environment.settings()
+        catalogue(settings)  # a mistake there should stop the start, not the first search
+        self.clock = Clock(settings.vouch_now)
+        self.store = Store(settings)
+        self.index = WordingIndex(settings)
+        self.router = Router(settings, self.clock)
+        self._web = Web()
+        self._demo = DemoMarket(self.clock)
+        self._graph = build_graph()
+        self._chores: set[asyncio.Task[Any]] = set()
+        self._running: set[Run] = set()
+        # A finished run stays here while a page shows it, since the record may hold less.
+        self._known: WeakValueDictionary[str, Run] = WeakValueDictionary()
+
+    async def search(self, ask: Ask, owner: str = OPERATOR) -> Run:
+        """Starts a search, and returns at once."""
+        settings = _as_asked(self.environment.settings(), ask)
+        query = settings.redact(await self._whole_query(ask, settings, owner))
+        result = Result(run_id=_new_id(), session_id=ask.session_id or _new_id(), query=query, demo=ask.demo)
+        state = SearchState(result, thorough=ask.thorough, refresh=ask.refresh)
+        return self._start(state, self._context(settings, result), owner)
+
+    async def revise(self, run_id: str, revision: Revision, owner: str = OPERATOR) -> Run:
+        """Starts a new run from a finished one, which stays as it was."""
+        earlier = await self.find(run_id, owner)
+        if earlier.result.status is Status.RUNNING or not earlier.evidence.reports:
+            raise Refused("Only a finished search with offers or platforms can be revised.")
+        result = earlier.result.but(run_id=_new_id(), status=Status.RUNNING, usage=Usage())
+        context = self._context(self.environment.settings(), result)
+        state = SearchState(
+            result,
+            overruled=_overruled(earlier, revision),
+            orders=_orders(earlier.result, revision, context),
+            tried=list(earlier.evidence.tried),
+            reports={report.standing.id: report for report in earlier.evidence.reports},
+        )
+        context.board.overruled = state.overruled
+        context.board.post(earlier.evidence.reports)
+        return self._start(state, context, owner)
+
+    def live(self, run_id: str, owner: str = OPERATOR) -> Run | None:
+        run = self._known.get(run_id)
+        return run if run and run.owner == owner else None
+
+    async def find(self, run_id: str, owner: str = OPERATOR) -> Saved:
+        run = self.live(run_id, owner)
+        if saved := run.saved() if run else await load_run(self.store, owner, run_id):
+            return saved
+        raise NotFound("There is no run with that id.")
+
+    async def cancel(self, run_id: str, owner: str = OPERATOR) -> Result:
+        """Cancelling a run that has ended changes nothing."""
+        run = self.live(run_id, owner)
+        return await run.cancel() if run else (await self.find(run_id, owner)).result
+
+    async def warm(self) -> None:
+        """For a server: loads now what its first search would otherwise wait for."""
+        await off_loop(places.warm)
+        settings = self.environment.settings()
+        if settings.search_cache_enabled:
+            self.in_passing(off_loop(lambda: self.index.prepare(download=True)))
+
+    async def __aenter__(self) -> Self:
+        # Importing a provider's SDK then overlaps the wait for sources.
+        self.in_passing(self.router.warm(Task.RECOMMEND))
+        return self
+
+    async def __aexit__(
+        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        await asyncio.gather(*(run.cancel() for run in list(self._running)))
+        for chore in self._chores:
+            chore.cancel()
+        await self._web.aclose()
+        await self.router.aclose()
+        self._demo.close()
+        self.index.close()
+        self.store.close()
+
+    def in_passing(self, chore: Coroutine[Any, Any, object]) -> None:
+        """Work that nobody waits for, and that ends with the engine."""
+        task = asyncio.create_task(chore)
+        self._chores.add(task)
+        task.add_done_callback(self._chores.discard)
+
+    def _start(self, state: SearchState, context: Context, owner: str) -> Run:
+        if len(self._running) >= context.settings.vouch_max_runs:
+            raise TooBusy(f"{len(self._running)} searches are running, the most that VOUCH_MAX_RUNS allows.")
+        run = self._known[state.result.run_id] = Run(self._graph, state, context, owner)
+        self._running.add(run)
+        run.task.add_done_callback(lambda _: self._running.discard(run))
+        return run
+
+    def _context(self, settings: Settings, result: Result) -> Context:
+        scope, platforms = "live", catalogue(settings)
+        if result.demo:
+            request = read_request(result.query, settings.buyer, self.clock.now()).request
+            settings, platforms, scope = self._demo.world(settings, request)
+        bus = Bus(self.clock, settings.redact)
+        return Context(
+            settings=settings,
+            clock=self.clock,
+            web=self._web,
+            bus=bus,
+            models=Models(self.router, bus),
+            store=self.store,
+            cache=SearchCache(self.store, self.index, self.clock, scope),
+            memos=Memos(self.store, self.clock, scope),
+            catalogue=platforms,
+            board=Board(result, bus, self.clock),
+            deadline=Deadline(settings.search_timeout_seconds),
+        )
+
+    async def _whole_query(self, ask: Ask, settings: Settings, owner: str) -> str:
+        """An answer to our question is joined to the sentence that raised it."""
+        last = await last_in_session(self.store, owner, ask.session_id) if ask.session_id else None
+        if last is None or last.question is None or last.request.category is None:
+            return ask.query
+        alone = read_request(ask.query, settings.buyer, self.clock.now())
+        joined = read_request(f"{last.query}, {ask.query}", settings.buyer, self.clock.now())
+        # Any word can be read as a product, so "Boston" alone is not taken for a new search.
+        is_new = alone.question is None and (
+            alone.request.category != "product" or joined.question == last.question
+        )
+        return ask.query if is_new else f"{last.query}, {ask.query}"
+
+
+def catalogue(settings: Settings) -> Sequence[Platform]:
+    return chosen((*own_platforms(settings, SUPPLIERS), *read_platforms(BUILT_IN, SUPPLIERS)), settings)
+
+
+def _new_id() -> str:
+    return secrets.token_hex(16)
+
+
+def _as_asked(settings: Settings, ask: Ask) -> Settings:
+    return settings.but(
+        vouch_country=ask.country or settings.vouch_country,
+        vouch_currency=ask.currency or (currency_of(ask.country) if ask.country else settings.vouch_currency),
+        vouch_timezone=ask.timezone or settings.vouch_timezone,
+    )
+
+
+def _overruled(earlier: Saved, revision: Revision) -> tuple[str, ...]:
+    if revision.overrule is None:
+        return earlier.evidence.overruled
+    offer = earlier.result.offer(revision.overrule)
+    if offer is None or not can_overrule(offer):
+        raise Refused(
+            f"{revision.overrule} is not an offer that was left out with a price that can be ranked."
+        )
+    return (*earlier.evidence.overruled, offer.key)
+
+
+def _orders(earlier: Result, revision: Revision, context: Context) -> tuple[Order, ...]:
+    if revision.open is not None:
+        offer = earlier.offer(revision.open)
+        platform = context.platforms.get(offer.platform) if offer and offer.can_open else None
+        if not (offer and platform and Tier.API in usable_tiers(platform, earlier.request, context)):
+            raise Refused(f"{revision.open} is not an offer whose source can say more about it.")
+        return (Order(platform=platform.id, action=Action.OPEN, tiers=(Tier.API,), offer=offer.key),)
+    if revision.retry is not None:
+        is_listed = any(standing.id == revision.retry for standing in earlier.platforms)
+        platform = context.platforms.get(revision.retry) if is_listed else None
+        if not (platform and (tiers := usable_tiers(platform, earlier.request, context))):
+            raise Refused(f"{revision.retry} is not a platform that can be asked for this search.")
+        return (Order(platform=platform.id, action=Action.RETRY, tiers=tiers, hint=revision.hint),)
+    return ()

@@ -1,0 +1,46 @@
+"""The search graph's wiring."""
+
+from itertools import pairwise
+from typing import Any
+
+from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.graph import END, START, StateGraph
+from langgraph.graph.state import CompiledStateGraph
+
+from backend.agents.aggregate import aggregate
+from backend.agents.compare import compare
+from backend.agents.coordinator import coordinator, dispatch
+from backend.agents.group import group
+from backend.agents.insights import insights
+from backend.agents.intent import intent
+from backend.agents.platform import platform
+from backend.agents.recommend import explain, recommend
+from backend.agents.remediate import remediate
+from backend.agents.state import Errand, SearchState
+from backend.agents.validate import validate
+from backend.runtime import Context
+
+SearchGraph = CompiledStateGraph[SearchState, Context, SearchState, SearchState]
+
+
+def build_graph(checkpointer: BaseCheckpointSaver[Any] | None = None) -> SearchGraph:
+    graph = StateGraph(SearchState, context_schema=Context)
+    for agent in (intent, coordinator, aggregate, compare, group, insights, recommend, explain):
+        graph.add_node(agent)
+    graph.add_node(platform, input_schema=Errand)
+    graph.add_node(validate)  # goes on to remediate, or to explain
+    graph.add_node(remediate)  # goes back to coordinator, or on to explain
+
+    graph.add_edge(START, "intent")
+    graph.add_conditional_edges("intent", _after_intent, ["coordinator", END])
+    graph.add_conditional_edges("coordinator", dispatch, ["platform", "aggregate"])
+    for step, following in pairwise(
+        ("platform", "aggregate", "compare", "group", "insights", "recommend", "validate")
+    ):
+        graph.add_edge(step, following)
+    graph.add_edge("explain", END)
+    return graph.compile(checkpointer)
+
+
+async def _after_intent(state: SearchState) -> str:
+    return END if state.result.question else "coordinator"

@@ -1,0 +1,108 @@
+"""The one decision: from the request and the reports so far to the answer. The graph's nodes are its steps."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from datetime import datetime
+
+from backend.market import words
+from backend.market.compare import Ranking, compare, grouped
+from backend.market.exclusion import Reason
+from backend.market.insights import insights, short
+from backend.market.listing import Outcome, Report, Standing
+from backend.market.offer import Insight
+from backend.market.ranking import BADGES, goal_in_force, measurable
+from backend.market.request import BaseRequest
+from backend.market.result import Result, Status
+from backend.market.rules import rules_for
+from backend.market.totals import aggregate
+
+DEMO_LABEL = "Demo market, invented prices."
+IN_SUMMARY = frozenset({"catch", "alternative", "unranked", "break_even", "margin", "trade_off"})
+
+
+def decide(
+    result: Result, reports: Sequence[Report], now: datetime, overruled: Collection[str] = ()
+) -> Result:
+    request = result.request
+    ranking = grouped(request, compare(request, aggregate(request, reports), now, overruled))
+    return answered(result, ranking, insights(request, ranking, reports), reports)
+
+
+def answered(result: Result, ranking: Ranking, found: Sequence[Insight], reports: Sequence[Report]) -> Result:
+    # Sorted, so that a result does not depend on who answered first.
+    standings = tuple(sorted((report.standing for report in reports), key=_answered_first))
+    decided = result.but(
+        status=_status(ranking, standings),
+        best=ranking.pick.id if ranking.pick else None,
+        headline=_headline(result.request, ranking, standings),
+        offers=ranking.offers,
+        excluded=ranking.excluded,
+        groups=ranking.groups,
+        insights=tuple(found),
+        platforms=standings,
+    )
+    return explained(decided, ())
+
+
+def explained(result: Result, why: Sequence[str]) -> Result:
+    """The result with its summary written out, ending in a model's checked sentences if there are any."""
+    silent = [standing.name for standing in result.platforms if standing.outcome.failed]
+    sentences = (
+        DEMO_LABEL if result.demo else "",
+        result.headline,
+        *(insight.text for insight in result.insights if insight.kind in IN_SUMMARY),
+        f"{words.listed(silent)} did not answer." if silent and result.status is not Status.FAILED else "",
+        *why,
+    )
+    return result.but(why=tuple(why), summary=" ".join(filter(None, sentences)))
+
+
+def coverage(standings: Sequence[Standing]) -> str:
+    asked = [standing for standing in standings if standing.outcome is not Outcome.SKIPPED]
+    return f"{sum(standing.outcome.answered for standing in asked)} of {words.count(len(asked), 'platform')} answered"
+
+
+def _status(ranking: Ranking, standings: Sequence[Standing]) -> Status:
+    if ranking.pick:
+        return Status.PARTIAL if any(standing.outcome.failed for standing in standings) else Status.COMPLETE
+    return Status.EMPTY if any(standing.outcome.answered for standing in standings) else Status.FAILED
+
+
+def _headline(request: BaseRequest, ranking: Ranking, standings: Sequence[Standing]) -> str:
+    if (pick := ranking.pick) is None:
+        return _no_pick(request, ranking, standings)
+    rules = rules_for(request)
+    goal = goal_in_force(request.goal, ranking.offers, rules)
+    if pick.total is None:
+        basis = "rating" if pick.rating else "what is known of each"
+        return f"First by {basis}, with no price to compare: {short(pick.title)} ({pick.seller})."
+    label = f"{BADGES[goal]} found" if len(ranking.offers) > 1 else "The only match found"
+    headline = f"{label}: {short(pick.title)}, {pick.total.written(request.country)} from {pick.seller}."
+    if request.goal not in measurable(ranking.offers, rules):
+        headline += f" No source said which is {BADGES[request.goal].lower()}."
+    return headline
+
+
+def _no_pick(request: BaseRequest, ranking: Ranking, standings: Sequence[Standing]) -> str:
+    if not any(standing.outcome.answered for standing in standings):
+        failed = [
+            f"{standing.name} ({standing.outcome.replace('_', ' ')})"
+            for standing in standings
+            if standing.outcome.failed
+        ]
+        if failed:
+            return f"No platform answered, so nothing is known about prices: {words.listed(failed)}."
+        return "No platform could be asked, so nothing is known about prices."
+    if not ranking.excluded:
+        return "The platforms that answered have nothing for this search."
+    nearest = ranking.excluded[0]
+    if nearest.reason is Reason.OVER_BUDGET and nearest.total:
+        price = nearest.total.written(request.country)
+        return f"Nothing is within your budget. The nearest is {short(nearest.title)}, {price} from {nearest.seller}."
+    reasons = Counter(str(offer.reason).replace("_", " ") for offer in ranking.excluded)
+    tally = ", ".join(f"{reason}: {number}" for reason, number in reasons.most_common())
+    return f"Nothing met your request. {words.count(len(ranking.excluded), 'offer')} left out ({tally})."
+
+
+def _answered_first(standing: Standing) -> tuple[int, str]:
+    return list(Outcome).index(standing.outcome), standing.id

@@ -1,0 +1,121 @@
+"""Checks a model's sentences about offers. A sentence that cannot be checked is dropped."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+
+from pydantic import BaseModel
+
+from backend.market.insights import short
+from backend.market.offer import Offer
+from backend.market.result import Result
+from backend.market.rules import rules_for
+
+OFFERS_SHOWN = 5
+MOST_SENTENCES = 3
+LONGEST_SENTENCE = 240
+SLOT = re.compile(r"\{(\w+)\}")
+# Figures and links come only through slots, so a model cannot write its own, in digits or in words.
+FORBIDDEN = re.compile(
+    r"[\d$€£₹¥%<>{}\[\]@\\]|://|\w\.[a-z]{2,}"
+    r"|\b(two|three|four|five|six|seven|eight|nine|ten|\w+teen|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
+    r"|hundred|thousand|lakh|half|twice|double|percent|dollars?|euros?|pounds?|rupees?)\b",
+    re.IGNORECASE,
+)
+CLAIMS: Mapping[str, Callable[[Offer, str], bool]] = {
+    r"cheap|lowest|least expensive|best price|less than|saves? (you )?money": lambda offer, _: (
+        "Cheapest" in offer.badges
+    ),
+    r"fast|quick|shortest": lambda offer, _: "Fastest" in offer.badges,
+    r"(best|top|highest)[- ]rat": lambda offer, _: "Best rated" in offer.badges,
+    r"best value": lambda offer, _: "Best value" in offer.badges,
+    r"non-?stop|direct": lambda _, facts: "nonstop" in facts and not re.search(r"\d stop", facts),
+    r"(free|includ\w+|no) (\w+ )?(delivery|shipping|tax|fees)|all-in|delivered": lambda offer, _: (
+        not offer.unknown
+    ),
+}
+# A model knows these from nowhere but the facts that it was shown.
+TOPICS = (
+    "refund", "cancel", "warrant", "guarantee", "breakfast", "bag", "luggage", "meal", "wi-?fi", "pool", "legroom",
+    "discount", "coupon", "sale", "stock", "official", "authoris|authoriz", "trust|reliab|reputa", "punctual|on.time",
+    "cent(re|er|ral)|downtown|beach|walk", "return(s| policy)", "unlocked",
+)  # fmt: skip
+
+
+class Sentence(BaseModel):
+    offer: str
+    text: str
+
+
+class Reasons(BaseModel):
+    sentences: list[Sentence]
+
+
+def fact_sheet(result: Result) -> dict[str, dict[str, str]]:
+    """All that a model is told of the leading offers. Each fact's name is a slot that it may use."""
+    rules = rules_for(result.request)
+    return {
+        offer.id: {
+            name.lower().replace(" ", "_"): fact
+            for name, fact in {
+                "title": short(offer.title),
+                "seller": short(offer.seller),
+                "total": offer.total.written(result.request.country) if offer.total else "",
+                **rules.columns(offer),
+                "badges": ", ".join(offer.badges),
+                "unknown fees": ", ".join(offer.unknown),
+                "catches": " ".join(catch.text for catch in offer.catches),
+            }.items()
+            if fact
+        }
+        for offer in result.offers[:OFFERS_SHOWN]
+    }
+
+
+def checked(sentences: Iterable[Sentence], result: Result) -> tuple[str, ...]:
+    sheet = fact_sheet(result)
+    kept = (
+        _filled(sentence.text, offer, sheet[offer.id], result)
+        for sentence in sentences
+        if sentence.offer in sheet and (offer := result.offer(sentence.offer))
+    )
+    return tuple(dict.fromkeys(filter(None, kept)))[:MOST_SENTENCES]
+
+
+def _filled(text: str, offer: Offer, facts: Mapping[str, str], result: Result) -> str | None:
+    text = " ".join(text.split())
+    slots = set(SLOT.findall(text))
+    own_words = SLOT.sub(" ", text)
+    for fact in sorted(facts.values(), key=len, reverse=True):  # a fact copied whole is as good as its slot
+        own_words = re.sub(rf"(?<![\w.,]){re.escape(fact)}(?![\w]|[.,]\d)", " ", own_words)
+    if not text or len(text) > LONGEST_SENTENCE or not slots <= facts.keys() or FORBIDDEN.search(own_words):
+        return None
+    if _names_a_stranger(own_words, facts, result) or not _claims_hold(own_words.lower(), offer, facts):
+        return None
+    sentence = SLOT.sub(lambda slot: facts[slot[1]], text)
+    is_named = facts["title"] in sentence or facts["seller"] in sentence
+    return (
+        sentence
+        if is_named or offer.id == result.best
+        else f"{facts['title']} ({facts['seller']}): {sentence}"
+    )
+
+
+def _names_a_stranger(words: str, facts: Mapping[str, str], result: Result) -> bool:
+    """Another offer's seller, or any proper name that is not in this offer's facts."""
+    known = " ".join(facts.values()).lower()
+    others = {offer.seller.lower() for offer in result.offers + result.excluded} - {facts["seller"].lower()}
+    if any(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", words.lower()) for name in others):
+        return True
+    opening, *rest = re.findall(r"\w+", words) or [""]
+    if not words.startswith(opening):
+        rest.append(opening)
+    rivals = {word for offer in result.offers for word in re.findall(r"\w{4,}", offer.title)}
+    names = [word for word in rest if word[:1].isupper()] + [opening] * (opening in rivals)
+    return any(name.lower() not in re.findall(r"\w+", known) for name in names)
+
+
+def _claims_hold(words: str, offer: Offer, facts: Mapping[str, str]) -> bool:
+    known = " ".join(fact for name, fact in facts.items() if name not in ("catches", "unknown_fees")).lower()
+    return all(holds(offer, known) for claim, holds in CLAIMS.items() if re.search(claim, words)) and all(
+        re.search(topic, known) for topic in TOPICS if re.search(rf"\b({topic})", words)
+    )

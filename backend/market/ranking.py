@@ -1,0 +1,84 @@
+"""Orders the offers that meet the request."""
+
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from math import inf
+from typing import Any
+
+from backend.market.offer import Offer, ScorePart
+from backend.market.request import Goal
+from backend.market.rules.base import Merit, Rules, trusted_rating
+
+BADGES = {
+    Goal.CHEAPEST: "Cheapest",
+    Goal.FASTEST: "Fastest",
+    Goal.BEST_RATED: "Best rated",
+    Goal.BEST_VALUE: "Best value",
+}
+UNKNOWN_MERIT = 0.4  # a little below the middle: silence should neither win nor ruin an offer
+
+
+def rank(offers: Sequence[Offer], goal: Goal, rules: Rules[Any]) -> list[Offer]:
+    """Best first, each with its score and the badges that it has won."""
+    scored = _scored(offers, rules)
+    goals = measurable(scored, rules)
+    winners = {aim: min(scored, key=order(aim, rules)).key for aim in goals} if len(scored) > 1 else {}
+    return [
+        offer.but(badges=tuple(BADGES[aim] for aim, key in winners.items() if key == offer.key))
+        for offer in sorted(scored, key=order(goal_in_force(goal, scored, rules), rules))
+    ]
+
+
+def measurable(offers: Sequence[Offer], rules: Rules[Any]) -> list[Goal]:
+    can_tell = {
+        Goal.CHEAPEST: any(offer.total for offer in offers),
+        Goal.FASTEST: any(rules.minutes(offer) for offer in offers),
+        Goal.BEST_RATED: any(offer.rating for offer in offers),
+        Goal.BEST_VALUE: any(offer.total for offer in offers),
+    }
+    return [goal for goal, possible in can_tell.items() if possible]
+
+
+def goal_in_force(goal: Goal, offers: Sequence[Offer], rules: Rules[Any]) -> Goal:
+    """The goal asked for, or best value where no source gave what it needs."""
+    return goal if goal in measurable(offers, rules) else Goal.BEST_VALUE
+
+
+def order(goal: Goal, rules: Rules[Any]) -> Callable[[Offer], tuple[Any, ...]]:
+    def sort_key(offer: Offer) -> tuple[Any, ...]:
+        total = offer.total.amount if offer.total else Decimal("Infinity")
+        minutes, rating = rules.minutes(offer) or inf, trusted_rating(offer) or 0
+        first = {
+            Goal.CHEAPEST: total,
+            Goal.FASTEST: minutes,
+            Goal.BEST_RATED: -rating,
+            Goal.BEST_VALUE: (offer.total is None, -offer.points),
+        }[goal]
+        # The last two make the order independent of which platform answered first.
+        return first, total, len(offer.unknown), len(offer.catches), minutes, -rating, offer.title, offer.key
+
+    return sort_key
+
+
+def _scored(offers: Sequence[Offer], rules: Rules[Any]) -> list[Offer]:
+    price = Merit("price", 100 - sum(merit.out_of for merit in rules.merits), _total, lower_is_better=True)
+    parts = [part for merit in (price, *rules.merits) if (part := _parts(merit, offers))]
+    return [offer.but(score=tuple(part[index] for part in parts)) for index, offer in enumerate(offers)]
+
+
+def _parts(merit: Merit, offers: Sequence[Offer]) -> list[ScorePart]:
+    values = [merit.measure(offer) for offer in offers]
+    if all(value is None for value in values):
+        return []
+    if merit.lower_is_better:
+        best = min((value for value in values if value), default=0)
+        values = [best / value if value else None for value in values]
+    shares = (UNKNOWN_MERIT if value is None else min(value, 1) for value in values)
+    return [
+        ScorePart(name=merit.name, points=round(share * merit.out_of), out_of=merit.out_of)
+        for share in shares
+    ]
+
+
+def _total(offer: Offer) -> float | None:
+    return float(offer.total.amount) if offer.total else None  # a ratio for the score, never a sum of money

@@ -1,0 +1,33 @@
+"""The categories that can be searched. A new one is a file here and a line below."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from backend.market.money import Money
+from backend.market.request import BaseRequest
+from backend.market.rules.base import Rules
+from backend.market.rules.flight import FlightRules
+from backend.market.rules.hotel import HotelRules
+from backend.market.rules.product import ProductRules
+
+RULES: Mapping[str | None, Rules[Any]] = {
+    "flight": FlightRules(),
+    "hotel": HotelRules(),
+    "product": ProductRules(),
+}
+
+
+def rules_for(request: BaseRequest) -> Rules[Any]:
+    return RULES[request.category]
+
+
+def understood(request: BaseRequest) -> str:
+    """The request in one line, such as "Flight · BLR → DEL · Fri 1 Jan · 1 adult · economy · INR"."""
+    if (rules := RULES.get(request.category)) is None:
+        return ""
+    limit = ""
+    if budget := request.budget:
+        amount = Money(amount=budget.amount, currency=budget.currency).written(request.country)
+        basis = "" if budget.per == "total" else f" a {budget.per}"
+        limit = f"up to {amount}{basis}{' each' if budget.per_person else ''}"
+    return " · ".join(filter(None, (rules.label, *rules.describe(request), limit, request.currency)))

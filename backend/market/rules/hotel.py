@@ -1,0 +1,158 @@
+"""Like for like between stays."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from rapidfuzz import fuzz
+
+from backend.market import words
+from backend.market.details import Stay
+from backend.market.exclusion import Exclusion, Reason
+from backend.market.offer import Catch, Offer
+from backend.market.place import km_between
+from backend.market.request import HotelRequest
+from backend.market.rules.base import (
+    Alike,
+    Finding,
+    Identity,
+    Merit,
+    Rules,
+    fields_of,
+    rating_column,
+    rating_merit,
+    required,
+    unconfirmed,
+    unmet,
+)
+
+CITY_RADIUS_KM = 50
+OUTSKIRTS_KM = 20
+SAME_BUILDING_KM = 0.3
+SHARED_ROOM = re.compile(r"\b(hostels?|hostal|dorm\w*|capsule|backpackers?|bunk|zostel|pod)\b", re.IGNORECASE)
+FILLER = frozenset({"hotel", "the", "by", "and", "a", "an", "at"})
+AMENITY_WORDS = {"wifi": ("wifi", "wi-fi"), "gym": ("gym", "fitness"), "pets": ("pet",)}
+
+
+def _stars(offer: Offer) -> float | None:
+    return offer.details.stars / 5 if isinstance(offer.details, Stay) and offer.details.stars else None
+
+
+class HotelRules(Rules[HotelRequest]):
+    label = "Hotel"
+    merits = (rating_merit(40), Merit("stars", 10, _stars))
+
+    def inspect(self, request: HotelRequest, offer: Offer, now: datetime) -> Iterator[Finding]:
+        stay = offer.details if isinstance(offer.details, Stay) else Stay()
+        yield from _where(request, stay)
+        dates = (stay.check_in, stay.check_out)
+        if stay.check_in and stay.check_out and dates != (request.start_date, request.end_date):
+            detail = f"Priced for {words.day(stay.check_in)} to {words.day(stay.check_out)}."
+            yield Exclusion(reason=Reason.WRONG_DATE, detail=detail)
+        if request.name and fuzz.token_set_ratio(_plain(request.name), _plain(offer.title)) < 90:
+            yield Exclusion(reason=Reason.WRONG_ITEM, detail=f"Not {request.name}.")
+        if stay.sleeps and stay.sleeps * request.rooms < request.adults + request.children:
+            yield unmet(f"Sleeps {stay.sleeps}, and you are {request.adults + request.children}.")
+        yield from _standard(request, offer, stay)
+        if SHARED_ROOM.search(offer.title) and request.lodging != "hostel":
+            yield Catch(kind="dorm", text="A hostel: this price may be for beds in a shared room.")
+
+    def alike(self, offers: Sequence[Offer]) -> list[Alike]:
+        groups: list[list[int]] = []
+        by_word: dict[str, list[list[int]]] = defaultdict(list)
+        for index, offer in enumerate(offers):
+            candidates = by_word[_plain(offer.title).partition(" ")[0]]
+            group = next((group for group in candidates if _same_hotel(offers[group[0]], offer)), None)
+            if group is None:
+                groups.append(group := [])
+                candidates.append(group)
+            group.append(index)
+        return [Alike(tuple(group), "The same name, in the same place.") for group in groups]
+
+    def identity(self, request: HotelRequest) -> Identity:
+        return Identity(fields_of(request, without=("days",)))
+
+    def describe(self, request: HotelRequest) -> list[str]:
+        return [
+            ", ".join(
+                filter(None, (request.name, request.area, request.destination.name if request.destination else None))
+            ),
+            words.dates(request),
+            words.count(request.nights, "night") if request.nights > 0 else "",
+            words.party(request),
+            words.count(request.rooms, "room") if request.rooms > 1 else "",
+            f"{request.min_stars} stars or more" if request.min_stars else "",
+            f"rated {request.min_rating:g}/5 or more" if request.min_rating else "",
+            request.lodging or "",
+            "refundable" if request.refundable else "",
+            *request.amenities,
+        ]
+
+    def columns(self, offer: Offer) -> dict[str, str]:
+        stay = offer.details if isinstance(offer.details, Stay) else Stay()
+        kind = "rental" if stay.rental else words.count(stay.stars, "star") if stay.stars else ""
+        return {
+            "Class": kind,
+            "Rating": rating_column(offer),
+            "Terms": "free cancellation" if stay.refundable else "",
+        }
+
+    def impossible_gap(self, request: HotelRequest) -> int:
+        return 25  # a dorm bed can honestly cost a twentieth of the next room
+
+
+def _where(request: HotelRequest, stay: Stay) -> Iterator[Finding]:
+    place = request.destination
+    if place is None or stay.latitude is None or stay.longitude is None:
+        return
+    if (km := place.km_from(stay.latitude, stay.longitude)) is None:
+        return
+    if km > (place.radius_km or CITY_RADIUS_KM):
+        yield Exclusion(reason=Reason.WRONG_PLACE, detail=f"{km:,.0f} km from {place.name}.")
+    elif place.kind == "city" and km > OUTSKIRTS_KM:
+        yield Catch(kind="far", text=f"{km:.0f} km from the centre of {place.name}.")
+
+
+def _standard(request: HotelRequest, offer: Offer, stay: Stay) -> Iterator[Finding]:
+    if request.min_stars and (stay.stars or 0) < request.min_stars:
+        has = words.count(stay.stars, "star") if stay.stars else "No star class"
+        yield unmet(f"{has}, and you asked for {request.min_stars}.")
+    if request.min_rating and (offer.rating or 0) < request.min_rating:
+        has = f"Rated {offer.rating:.1f}" if offer.rating else "Not rated"
+        yield unmet(f"{has}, and you asked for {request.min_rating:g} of 5.")
+    yield from required(request.refundable, stay.refundable, "refundable")
+    if request.lodging and not (
+        request.lodging in offer.title.lower() or (request.lodging == "apartment" and stay.rental)
+    ):
+        yield unconfirmed(f"that it is the {request.lodging} you asked for")
+    # Sources list a few amenities only, so one that is missing may still be there.
+    offered = " ".join(stay.amenities).lower()
+    missing = [
+        name
+        for name in request.amenities
+        if not any(word in offered for word in AMENITY_WORDS.get(name, (name,)))
+    ]
+    if missing:
+        yield unconfirmed(words.listed(missing))
+
+
+def _plain(name: str) -> str:
+    letters = "".join(char for char in unicodedata.normalize("NFKD", name) if not unicodedata.combining(char))
+    return " ".join(word for word in re.findall(r"\w+", letters.casefold()) if word not in FILLER)
+
+
+def _same_hotel(a: Offer, b: Offer) -> bool:
+    name_a, name_b = _plain(a.title), _plain(b.title)
+    here, there = _spot(a), _spot(b)
+    if here is None or there is None:
+        return name_a == name_b
+    return km_between(here, there) <= SAME_BUILDING_KM and fuzz.token_set_ratio(name_a, name_b) >= 90
+
+
+def _spot(offer: Offer) -> tuple[float, float] | None:
+    stay = offer.details
+    if isinstance(stay, Stay) and stay.latitude is not None and stay.longitude is not None:
+        return stay.latitude, stay.longitude
+    return None

@@ -1,0 +1,94 @@
+"""Like for like between goods."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+
+from backend.market.details import Goods
+from backend.market.exclusion import Exclusion, Reason
+from backend.market.matching import Item, condition_of, describe, group_products, judge, pack_of
+from backend.market.money import Money
+from backend.market.offer import Catch, Offer, UnitPrice
+from backend.market.request import Condition, ProductRequest
+from backend.market.rules.base import Alike, Finding, Identity, Rules, rating_column, rating_merit
+
+ACCEPTED = {
+    Condition.NEW: {Condition.NEW},
+    Condition.USED: {Condition.USED, Condition.REFURBISHED},
+    Condition.REFURBISHED: {Condition.REFURBISHED},
+    Condition.ANY: set(Condition),
+}
+
+
+class ProductRules(Rules[ProductRequest]):
+    label = "Product"
+    cache_lifetime = timedelta(minutes=60)
+    merits = (rating_merit(30),)
+
+    def inspect(self, request: ProductRequest, offer: Offer, now: datetime) -> Iterator[Finding]:
+        judgement = judge(request.product, offer.title)
+        if judgement.exclusion:
+            yield judgement.exclusion
+        if (condition := _condition(offer)) not in ACCEPTED[request.condition]:
+            detail = f"{condition.capitalize()}, and this search is for {request.condition} goods."
+            yield Exclusion(reason=Reason.CONDITION, detail=detail)
+        for note in judgement.notes:
+            yield Catch(kind="listing", text=f"{note[0].upper()}{note[1:].rstrip('.')}.")
+
+    def alike(self, offers: Sequence[Offer]) -> list[Alike]:
+        items = [
+            Item(title=offer.title, brand=_goods(offer).brand, model=_goods(offer).model) for offer in offers
+        ]
+        return [Alike(group.members, group.why) for group in group_products(items)]
+
+    def identity(self, request: ProductRequest) -> Identity:
+        spec = describe(request.product)
+        hard = (spec.identity, request.condition, request.country, request.currency, price_filter(request))
+        return Identity(repr(hard), spec.wording)
+
+    def describe(self, request: ProductRequest) -> list[str]:
+        return [request.product, "any condition" if request.condition is Condition.ANY else request.condition]
+
+    def columns(self, offer: Offer) -> dict[str, str]:
+        condition = _condition(offer)
+        return {"Condition": "" if condition is Condition.NEW else condition, "Rating": rating_column(offer)}
+
+    def impossible_gap(self, request: ProductRequest) -> int | None:
+        return 4 if request.model else None  # "earbuds" honestly cost anything
+
+    def annotate(self, request: ProductRequest, offers: list[Offer]) -> list[Offer]:
+        """Unit prices, where pack sizes differ."""
+        packs = [pack_of(offer.title) for offer in offers]
+        if len({(pack.quantity, pack.unit) for pack in packs if pack}) < 2:
+            return offers
+        return [
+            offer.but(
+                unit_price=UnitPrice(price=(offer.total * (1 / pack.quantity)).rounded(), unit=pack.unit)
+            )
+            if pack and pack.quantity and offer.total
+            else offer
+            for offer, pack in zip(offers, packs, strict=True)
+        ]
+
+
+def price_filter(request: ProductRequest) -> Money | None:
+    """The budget to send to a shop.
+
+    None for a named model: the dearer listings are the evidence that a far cheaper one cannot be real.
+    """
+    if request.budget is None or request.model:
+        return None
+    return Money(amount=request.budget.amount, currency=request.budget.currency)
+
+
+def _goods(offer: Offer) -> Goods:
+    return offer.details if isinstance(offer.details, Goods) else Goods()
+
+
+def _condition(offer: Offer) -> Condition:
+    """Shops mark everything as new by default, so a title that says otherwise is believed."""
+    stated = _goods(offer).condition
+    return (
+        stated
+        if stated not in (None, Condition.NEW) and stated
+        else condition_of(offer.title) or Condition.NEW
+    )

@@ -1,0 +1,136 @@
+"""Brings each listing to what the whole party would pay, and keeps every step of the sum."""
+
+from collections.abc import Iterable, Sequence
+
+from backend.market import words
+from backend.market.exclusion import Exclusion, Reason
+from backend.market.grounding import is_grounded
+from backend.market.listing import Basis, Listing, Report
+from backend.market.money import Money, Rate
+from backend.market.offer import Offer, Receipt
+from backend.market.request import BaseRequest, HotelRequest
+
+BASES: dict[Basis, str] = {
+    "total": "as quoted",
+    "person": "a person",
+    "night": "a night",
+    "day": "a day",
+    "room": "a room",
+    "room_night": "a room a night",
+    "month": "a month",
+}
+
+
+def aggregate(request: BaseRequest, reports: Sequence[Report]) -> list[Offer]:
+    """One offer for each distinct listing. Those whose price cannot count already carry their reason."""
+    rates = [rate for report in reports for rate in report.rates]
+    in_order = sorted(reports, key=lambda report: report.standing.id)
+    return _merged(
+        _offer(request, report, listing, rates) for report in in_order for listing in report.listings
+    )
+
+
+def ceiling(request: BaseRequest) -> Money | None:
+    """The budget, for the whole party and stay."""
+    if (budget := request.budget) is None:
+        return None
+    times = 1 if budget.per == "total" else max(request.nights, 1)
+    if budget.per_person:
+        times *= request.adults + request.children
+    elif budget.per == "night" and isinstance(request, HotelRequest):
+        times *= request.rooms
+    return Money(amount=budget.amount * times, currency=budget.currency)
+
+
+def _offer(request: BaseRequest, report: Report, listing: Listing, rates: Sequence[Rate]) -> Offer:
+    flaw = _flaw(listing)
+    total: Money | None = None
+    steps: list[str] = []
+    if listing.price and listing.price.amount > 0 and listing.per != "month":
+        total, steps = _sum(request, listing, listing.price, rates)
+    offer = Offer(
+        key=listing.key_on(report.standing.id),
+        title=listing.title,
+        platform=report.standing.id,
+        seller=listing.seller or report.standing.name,
+        url=listing.url or report.standing.url,
+        total=total,
+        unknown=listing.unknown,
+        cached=report.standing.cached,
+        receipt=Receipt(
+            tier=listing.tier, fetched_at=listing.fetched_at, quote=listing.quote, steps=tuple(steps)
+        ),
+        details=listing.details,
+        rating=listing.rating,
+        reviews=listing.reviews,
+        notes=listing.notes,
+        can_open=listing.handle is not None,
+    )
+    return offer.left_out(flaw) if flaw else offer
+
+
+def _flaw(listing: Listing) -> Exclusion | None:
+    if listing.lead:
+        return Exclusion(reason=Reason.LEAD, detail="An advertised price, not a quote for your request.")
+    if listing.available is False:
+        return Exclusion(reason=Reason.SOLD_OUT, detail="Sold out.")
+    if listing.per == "month":
+        return Exclusion(
+            reason=Reason.INSTALMENT, detail=f"{listing.quote} is a monthly payment, not the price."
+        )
+    if listing.price is None or listing.price.amount <= 0:
+        return Exclusion(reason=Reason.NO_PRICE, detail="No price was given.")
+    if not is_grounded(listing.price.amount, listing.quote):
+        return Exclusion(
+            reason=Reason.UNGROUNDED, detail="Its figure is not in the text that it was read from."
+        )
+    return None
+
+
+def _sum(
+    request: BaseRequest, listing: Listing, price: Money, rates: Sequence[Rate]
+) -> tuple[Money, list[str]]:
+    total, steps = price, [f"{price.amount:f} {price.currency} {BASES[listing.per]}"]
+    for times, label in () if listing.lead else _multipliers(request, listing.per):
+        if times > 1:
+            total *= times
+            steps.append(f"× {times} {label} = {total.amount:f}")
+    for fee in listing.fees:
+        total += fee.amount
+        steps.append(f"+ {fee.amount.amount:f} {fee.label}")
+    rate = next(
+        (rate for rate in rates if (rate.base, rate.quote) == (total.currency, request.currency)), None
+    )
+    if rate and total.currency != request.currency:
+        total = rate.convert(total)
+        steps.append(
+            f"× {rate.rate:f} {rate.quote} per {rate.base}, the rate of {words.day(rate.date)} {rate.date.year}"
+        )
+    total = total.rounded()
+    return total, [*steps, f"= {total.amount:f} {total.currency}"]
+
+
+def _multipliers(request: BaseRequest, per: Basis) -> list[tuple[int, str]]:
+    rooms = (request.rooms if isinstance(request, HotelRequest) else 1, "rooms")
+    nights = (request.nights, "nights")
+    by_basis: dict[Basis, list[tuple[int, str]]] = {
+        "person": [(request.adults + request.children, "people")],
+        "night": [nights],
+        "day": [(request.nights, "days")],
+        "room": [rooms],
+        "room_night": [nights, rooms],
+    }
+    return by_basis.get(per, [])
+
+
+def _merged(offers: Iterable[Offer]) -> list[Offer]:
+    """One seller's offer, seen twice, is one offer that remembers both platforms."""
+    kept: dict[object, Offer] = {}
+    for offer in offers:
+        same = (offer.title.casefold(), offer.seller.casefold(), offer.total, offer.details, offer.reason)
+        first = kept.setdefault(same, offer)
+        if offer.platform not in (first.platform, *first.also_on):
+            surer = offer if len(offer.unknown) < len(first.unknown) else first
+            seen_on = (first.platform, *first.also_on, offer.platform)
+            kept[same] = surer.but(also_on=tuple(name for name in seen_on if name != surer.platform))
+    return list(kept.values())

@@ -1,0 +1,1 @@
+"""What Vouch keeps: runs, the cache, and how platforms have fared."""

@@ -1,0 +1,61 @@
+"""all-MiniLM-L6-v2, through ONNX or sentence-transformers. Both give the same vectors."""
+
+from collections.abc import Callable, Sequence
+
+from backend.settings import Settings
+
+Embed = Callable[[Sequence[str]], list[list[float]]]
+MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+ONNX_MODEL = "Xenova/all-MiniLM-L6-v2"
+ONNX_FILES = ("tokenizer.json", "onnx/model.onnx")
+MOST_TOKENS = 256
+
+
+def load_embedder(settings: Settings, *, download: bool) -> Embed:
+    """Slow, and raises if the model cannot be had."""
+    download = download and not settings.vouch_offline
+    if settings.embeddings_backend == "onnx":
+        return _onnx(*fetch_onnx_files(download=download))
+    from sentence_transformers import SentenceTransformer
+
+    model = SentenceTransformer(MODEL, device="cpu", local_files_only=not download)
+    return lambda texts: model.encode(
+        list(texts), normalize_embeddings=True, show_progress_bar=False
+    ).tolist()
+
+
+def fetch_onnx_files(*, download: bool) -> list[str]:
+    from huggingface_hub import hf_hub_download
+    from huggingface_hub.errors import LocalEntryNotFoundError
+
+    try:
+        return [hf_hub_download(ONNX_MODEL, name, local_files_only=True) for name in ONNX_FILES]
+    except LocalEntryNotFoundError:
+        if not download:
+            raise
+        return [hf_hub_download(ONNX_MODEL, name) for name in ONNX_FILES]
+
+
+def _onnx(tokenizer_file: str, model_file: str) -> Embed:
+    import numpy as np
+    import onnxruntime
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_file(tokenizer_file)
+    # The file fixes both at 128 tokens.
+    tokenizer.enable_truncation(MOST_TOKENS)
+    tokenizer.enable_padding()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(model_file, options, providers=["CPUExecutionProvider"])
+
+    def embed(texts: Sequence[str]) -> list[list[float]]:
+        encoded = tokenizer.encode_batch(list(texts))
+        ids = np.array([text.ids for text in encoded], dtype=np.int64)
+        mask = np.array([text.attention_mask for text in encoded], dtype=np.int64)
+        tokens = session.run(None, {"input_ids": ids, "attention_mask": mask, "token_type_ids": ids * 0})[0]
+        summed = (tokens * mask[..., None]).sum(axis=1)
+        vectors: list[list[float]] = (summed / np.linalg.norm(summed, axis=1, keepdims=True)).tolist()
+        return vectors
+
+    return embed

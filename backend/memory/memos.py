@@ -1,0 +1,43 @@
+"""Small things worth keeping for a while: exchange rates, rest periods, a model's reading or prose."""
+
+from datetime import timedelta
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+from sqlalchemy import Connection, delete, insert, select
+
+from backend.clock import Clock
+from backend.memory.schema import memos
+from backend.memory.store import Store, digest
+
+M = TypeVar("M", bound=BaseModel)
+
+
+class Memos:
+    def __init__(self, store: Store, clock: Clock, scope: str) -> None:
+        """Memos of one `scope` are invisible to another, which keeps the demo apart."""
+        self._store, self._clock, self._scope = store, clock, scope
+
+    async def recall(self, shape: type[M], about: object) -> M | None:
+        now = self._clock.now().timestamp()
+        query = select(memos.c.value).where(memos.c.key == self._key(shape, about), memos.c.expires_at > now)
+        saved = await self._store.run_or(None, lambda connection: connection.scalar(query))
+        try:
+            return shape.model_validate_json(saved) if saved else None
+        except ValidationError:
+            return None
+
+    async def keep(self, value: BaseModel, about: object, lifetime: timedelta) -> None:
+        key, now = self._key(type(value), about), self._clock.now()
+
+        def write(connection: Connection) -> None:
+            connection.execute(
+                delete(memos).where((memos.c.key == key) | (memos.c.expires_at < now.timestamp()))
+            )
+            row = {"key": key, "expires_at": (now + lifetime).timestamp(), "value": value.model_dump_json()}
+            connection.execute(insert(memos), row)
+
+        await self._store.run_or(None, write)
+
+    def _key(self, shape: type[BaseModel], about: object) -> str:
+        return digest(self._scope, shape.__name__, about)

@@ -1,0 +1,84 @@
+"""Runs in the record: each one's result, the evidence behind it, and its messages."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import Connection, delete, insert, select
+
+from backend.bus import Message
+from backend.market.listing import Report
+from backend.market.result import Result, Status
+from backend.market.value import Value
+from backend.memory.schema import messages, runs
+from backend.memory.store import Store
+
+INTERRUPTED = "Vouch stopped before this search ended. Search again."
+
+
+class Evidence(Value):
+    """What a result was decided from, and so all that is needed to revise it."""
+
+    reports: tuple[Report, ...] = ()
+    overruled: tuple[str, ...] = ()
+    tried: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Saved:
+    result: Result
+    evidence: Evidence
+    messages: Sequence[Message] = ()
+
+
+async def save_run(store: Store, owner: str, run: Saved, started_at: float, due_at: float) -> None:
+    """Past `due_at`, a run that is still marked as running has lost its process."""
+    result = run.result
+
+    def write(connection: Connection) -> None:
+        connection.execute(delete(runs).where(runs.c.id == result.run_id))
+        row = {
+            "id": result.run_id,
+            "owner": owner,
+            "session_id": result.session_id,
+            "kind": "search",
+            "status": result.status.value,
+            "demo": result.demo,
+            "started_at": started_at,
+            "due_at": due_at,
+            "result": result.model_dump_json(),
+            "evidence": run.evidence.model_dump_json(),
+        }
+        connection.execute(insert(runs), row)
+        if run.messages:
+            rows = [
+                {"run_id": result.run_id, "number": m.number, "body": m.model_dump_json()}
+                for m in run.messages
+            ]
+            connection.execute(insert(messages), rows)
+
+    await store.run(write)
+
+
+async def load_run(store: Store, owner: str, run_id: str) -> Saved | None:
+    def read(connection: Connection) -> Saved | None:
+        row = connection.execute(select(runs).where(runs.c.id == run_id, runs.c.owner == owner)).first()
+        if row is None:
+            return None
+        result = Result.model_validate_json(row.result)
+        if result.status is Status.RUNNING and row.due_at < time.time():
+            result = result.but(status=Status.FAILED, headline=INTERRUPTED, summary=INTERRUPTED)
+        bodies = connection.scalars(
+            select(messages.c.body).where(messages.c.run_id == run_id).order_by("number")
+        )
+        return Saved(
+            result, Evidence.model_validate_json(row.evidence), [*map(Message.model_validate_json, bodies)]
+        )
+
+    return await store.run(read)
+
+
+async def last_in_session(store: Store, owner: str, session_id: str) -> Result | None:
+    query = select(runs.c.result).where(runs.c.owner == owner, runs.c.session_id == session_id)
+    saved = await store.run_or(None, lambda db: db.scalar(query.order_by(runs.c.started_at.desc()).limit(1)))
+    return Result.model_validate_json(saved) if saved else None

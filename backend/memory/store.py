@@ -1,0 +1,105 @@
+"""The SQL record: opening it, migrating it, and running transactions off the event loop."""
+
+import asyncio
+import hashlib
+import logging
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, TypeVar
+
+from filelock import FileLock
+from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, text
+from sqlalchemy.exc import SQLAlchemyError
+
+from backend.memory.schema import REVISION
+from backend.settings import Settings, SettingsError
+
+MIGRATIONS = Path(__file__).with_name("migrations")
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+
+class StoreError(Exception):
+    """The record could not be read or written. The message says why."""
+
+
+class Store:
+    def __init__(self, settings: Settings) -> None:
+        folder = settings.vouch_data_dir
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.engine = _engine(settings)
+            with FileLock(folder / "migration.lock"), self.engine.begin() as connection:
+                _migrate(connection)
+        except OSError as error:
+            raise SettingsError(f"VOUCH_DATA_DIR: {folder} cannot be used: {error.strerror}") from None
+        except (SQLAlchemyError, ImportError) as error:
+            where = "DATABASE_URL" if settings.database_url else f"VOUCH_DATA_DIR: {folder / 'vouch.db'}"
+            raise SettingsError(f"{where} cannot be opened: {settings.redact(_cause(error))}") from None
+        # SQLite takes one writer at a time, so more threads would only wait on each other.
+        self._threads = ThreadPoolExecutor(1 if self.engine.name == "sqlite" else 4, "store")
+
+    async def run(self, work: Callable[[Connection], T]) -> T:
+        """`work`, as one transaction."""
+
+        def transact() -> T:
+            try:
+                with self.engine.begin() as connection:
+                    return work(connection)
+            except SQLAlchemyError as error:
+                raise StoreError(_cause(error)) from error
+
+        return await asyncio.get_running_loop().run_in_executor(self._threads, transact)
+
+    async def run_or(self, fallback: T, work: Callable[[Connection], T]) -> T:
+        """For what a search can do without, such as the cache."""
+        try:
+            return await self.run(work)
+        except StoreError as error:
+            log.warning("The store could not be used: %s", error)
+            return fallback
+
+    def close(self) -> None:
+        self._threads.shutdown()
+        self.engine.dispose()
+
+
+def digest(*parts: object) -> str:
+    return hashlib.blake2s(repr(parts).encode(errors="replace"), digest_size=16).hexdigest()
+
+
+def _engine(settings: Settings) -> Engine:
+    default = URL.create("sqlite", database=str(settings.vouch_data_dir / "vouch.db"))
+    engine = create_engine(settings.database_url.get_secret_value() if settings.database_url else default)
+    if engine.name == "sqlite":
+        event.listen(engine, "connect", _tune_sqlite)
+    return engine
+
+
+def _tune_sqlite(connection: Any, _: object) -> None:
+    for pragma in ("busy_timeout = 5000", "journal_mode = WAL", "synchronous = NORMAL", "foreign_keys = ON"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _migrate(connection: Connection) -> None:
+    stamped = inspect(connection).has_table("alembic_version")
+    found = connection.scalar(text("SELECT version_num FROM alembic_version")) if stamped else None
+    if found == REVISION:
+        return
+    if found and found > REVISION:
+        raise SettingsError(
+            f"The store was written by a newer Vouch (format {found}). Upgrade Vouch to open it."
+        )
+    from alembic import command, config  # slow to import, and seldom needed
+
+    if connection.engine.name == "sqlite":
+        connection.exec_driver_sql("BEGIN")  # its driver would commit each CREATE TABLE on its own
+    alembic = config.Config(attributes={"connection": connection})
+    alembic.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(alembic, "head")
+
+
+def _cause(error: Exception) -> str:
+    """The driver's own words, without SQLAlchemy's copy of the statement and its values."""
+    return str(getattr(error, "orig", None) or error).partition("\n")[0]

@@ -1,0 +1,192 @@
+"""The platforms that Vouch knows: its own list, and the user's."""
+
+from collections.abc import Collection, Sequence
+from difflib import get_close_matches
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated, Any
+from urllib.parse import urlsplit
+
+import yaml
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from backend.market.codes import country_code, currency_code
+from backend.market.listing import Tier
+from backend.market.request import BaseRequest, Category
+from backend.market.value import Value
+from backend.reading.prices import Market
+from backend.reading.textfile import decode_text
+from backend.settings import Settings, SettingsError
+from backend.sources.links import check_template, fill
+
+BUILT_IN = Path(__file__).with_name("platforms.yaml")
+SHOP_TIERS = (Tier.PAGE, Tier.TAVILY, Tier.BROWSER)
+
+
+def _lower(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _several(value: Any) -> Any:
+    return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
+
+
+Country = Annotated[str, AfterValidator(country_code)]
+Template = Annotated[str, AfterValidator(check_template)]
+
+
+class Platform(Value):
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
+
+    id: Annotated[str, BeforeValidator(_lower), Field(pattern=r"^[a-z0-9][a-z0-9_.-]*$")]
+    name: Annotated[str, Field(min_length=1)]
+    category: Annotated[tuple[Annotated[Category, BeforeValidator(_lower)], ...], BeforeValidator(_several)]
+    country: Country | None = None
+    currency: Annotated[str, AfterValidator(currency_code)] | None = None
+    markets: Annotated[tuple[Country, ...], BeforeValidator(_several)] = ()
+    """The countries that it serves; none means all."""
+    search_url: Template | None = None
+    return_url: Template | None = None
+    """Used in place of `search_url` for a journey with a way back."""
+    api: str | None = None
+    """The supplier behind its API tier."""
+    tiers: Annotated[tuple[Annotated[Tier, BeforeValidator(_lower)], ...], BeforeValidator(_several)] = (
+        SHOP_TIERS
+    )
+    """In the order tried, after the cache. With none, the entry is only a link."""
+    opt_in: str | None = None
+    """Why it is off until named in VOUCH_ENABLE or VOUCH_PLATFORMS."""
+    credit: str | None = None
+    is_own: bool = False
+    """The user added it, so it is first in line for a slot."""
+
+    @model_validator(mode="after")
+    def _reachable(self) -> "Platform":
+        if (Tier.API in self.tiers) != (self.api is not None):
+            raise ValueError("`api` and the api tier go together")
+        if Tier.CACHE in self.tiers:
+            raise ValueError("the cache always comes first, and is not listed in `tiers`")
+        if not self.search_url and self.tiers != (Tier.API,):
+            raise ValueError("`search_url` is missing")
+        return self
+
+    @property
+    def market(self) -> Market:
+        return Market(country=self.country, currency=self.currency)
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.search_url or "").hostname or ""
+
+    def template(self, request: BaseRequest) -> str | None:
+        return self.return_url if request.end_date and self.return_url else self.search_url
+
+    def link(self, request: BaseRequest, reworded: bool = False) -> str | None:
+        template = self.template(request)
+        return fill(template, request, reworded) if template else None
+
+    def owns(self, url: str) -> bool:
+        """Whether `url` is on this platform's own site, and not on a look-alike."""
+        site, host = self.host.removeprefix("www."), urlsplit(url).hostname or ""
+        return bool(site) and (host == site or host.endswith(f".{site}"))
+
+
+def own_platforms(settings: Settings, suppliers: Collection[str]) -> tuple[Platform, ...]:
+    path = settings.vouch_platforms_file
+    return tuple(platform.but(is_own=True) for platform in read_platforms(path, suppliers)) if path else ()
+
+
+def chosen(platforms: Sequence[Platform], settings: Settings) -> tuple[Platform, ...]:
+    """Those that the settings leave on. An earlier entry hides a later one of the same id."""
+    by_id = {platform.id: platform for platform in reversed(platforms)}
+    for setting, names in (
+        ("VOUCH_PLATFORMS", settings.vouch_platforms),
+        ("VOUCH_ENABLE", settings.vouch_enable),
+    ):
+        if stranger := next((name for name in names if name not in by_id), None):
+            raise SettingsError(f"{setting}: there is no platform {stranger!r}{_perhaps(stranger, by_id)}")
+    if settings.vouch_platforms:
+        return tuple(by_id[name].but(markets=()) for name in dict.fromkeys(settings.vouch_platforms))
+    return tuple(
+        platform
+        for platform in platforms
+        if by_id[platform.id] is platform and (not platform.opt_in or platform.id in settings.vouch_enable)
+    )
+
+
+def read_platforms(path: Path, suppliers: Collection[str]) -> tuple[Platform, ...]:
+    try:
+        return _parsed(path.read_bytes(), path, frozenset(suppliers))
+    except OSError as error:
+        raise SettingsError(f"VOUCH_PLATFORMS_FILE: {path} cannot be read: {error.strerror}") from None
+
+
+@lru_cache(maxsize=8)
+def _parsed(saved: bytes, path: Path, suppliers: frozenset[str]) -> tuple[Platform, ...]:
+    def mistake(line: int, what: str) -> SettingsError:
+        return SettingsError(f"{path}, line {line + 1}: {what}")
+
+    text = decode_text(saved).replace("\xa0", " ").expandtabs(2)
+    try:
+        # Nodes keep their lines, and leave each value as text: Norway's NO is not false.
+        root = yaml.compose(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+    except yaml.MarkedYAMLError as error:
+        raise mistake(
+            error.problem_mark.line if error.problem_mark else 0, f"not YAML: {error.problem}"
+        ) from None
+    except yaml.YAMLError:
+        raise mistake(0, "not a text file") from None
+    entries = _fields(root).get("platforms") if isinstance(root, yaml.MappingNode) else root
+    if not isinstance(entries, yaml.SequenceNode):
+        raise mistake(0, "expected `platforms:`, then an entry for each that starts with `- id:`")
+    platforms: dict[str, Platform] = {}
+    for entry in entries.value:
+        if not isinstance(entry, yaml.MappingNode):
+            raise mistake(entry.start_mark.line, "an entry needs `id`, `name`, `category` and `search_url`")
+        fields = _fields(entry)
+        if len(fields) < len(entry.value):
+            raise mistake(
+                entry.start_mark.line, "this entry gives a field twice; does the next one lack its `-`?"
+            )
+        try:
+            platform = Platform.model_validate(
+                {name: _plain(node) for name, node in fields.items() if node.value != ""}
+            )
+        except ValidationError as error:
+            field, what = _explained(error)
+            raise mistake(fields.get(field, entry).start_mark.line, what) from None
+        if platform.id in platforms:
+            raise mistake(entry.start_mark.line, f"the id {platform.id!r} is used twice")
+        if platform.api and platform.api not in suppliers:
+            raise mistake(fields["api"].start_mark.line, f"there is no supplier {platform.api!r}")
+        platforms[platform.id] = platform
+    return tuple(platforms.values())
+
+
+def _fields(node: yaml.MappingNode) -> dict[str, yaml.Node]:
+    return {
+        str(key.value).strip().lower().replace("-", "_").replace(" ", "_"): value for key, value in node.value
+    }
+
+
+def _plain(node: yaml.Node) -> object:
+    if isinstance(node, yaml.SequenceNode):
+        return [item.value for item in node.value]
+    return node.value.strip("“”‘’") if isinstance(node.value, str) else node.value
+
+
+def _explained(error: ValidationError) -> tuple[str, str]:
+    # A misspelt field is also a missing one, and the misspelling is the cause.
+    problem = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
+    field = str(problem["loc"][0]) if problem["loc"] else ""
+    by_kind = {
+        "extra_forbidden": f"`{field}` is not a field{_perhaps(field, Platform.model_fields)}",
+        "missing": f"`{field}` is missing",
+        "string_pattern_mismatch": "`id` takes letters, digits and underscores, with no spaces",
+    }
+    message = problem["msg"].removeprefix("Value error, ").replace("Input should", "it must")
+    return field, by_kind.get(problem["type"], f"`{field}`: {message}" if field else message)
+
+
+def _perhaps(name: str, known: Collection[str]) -> str:
+    return "".join(f"; did you mean {close}?" for close in get_close_matches(name, known, n=1))

@@ -1,0 +1,119 @@
+"""Fills a platform's link template from a request."""
+
+import re
+import unicodedata
+from datetime import date, time
+from string import Formatter
+from urllib.parse import quote
+
+from backend.market.codes import country_name
+from backend.market.matching import reword
+from backend.market.place import Place
+from backend.market.request import (
+    BaseRequest,
+    CarRequest,
+    Condition,
+    EventRequest,
+    FlightRequest,
+    HotelRequest,
+    ProductRequest,
+    RestaurantRequest,
+    UnknownRequest,
+)
+
+Blank = str | int | float | date | time | None
+
+
+def search_words(request: BaseRequest, reworded: bool = False) -> str:
+    """What to type into a search box."""
+    match request:
+        case ProductRequest():
+            product = (reword(request.product) if reworded else None) or request.product
+            second_hand = request.condition in (Condition.USED, Condition.REFURBISHED)
+            return f"{product} {request.condition}" if second_hand else product
+        case HotelRequest():
+            where = ", ".join(filter(None, (request.area, full_name(request.destination))))
+            what = request.name or request.lodging or ("hotels" if reworded else None)
+            return f"{what} in {where}" if what else where
+        case EventRequest():
+            return request.keyword or request.kind or "events"
+        case RestaurantRequest():
+            return request.name or f"{request.cuisine or ''} restaurants".strip()
+    return " to ".join(place.name for place in (request.origin, request.destination) if place)
+
+
+def full_name(place: Place | None) -> str:
+    """With its country, and its state where towns of one name are many: there are several Genevas."""
+    if place is None:
+        return ""
+    region = place.region if place.country in ("US", "CA", "AU", "IN") else None
+    return ", ".join(
+        dict.fromkeys(filter(None, (place.name, region, place.country and country_name(place.country))))
+    )
+
+
+def blanks(request: BaseRequest, reworded: bool = False) -> dict[str, Blank]:
+    """Every name that a template may use."""
+    values: dict[str, Blank] = {
+        "query": search_words(request, reworded),
+        "place": full_name(request.destination),
+        "latitude": request.destination.latitude if request.destination else None,
+        "longitude": request.destination.longitude if request.destination else None,
+        "date": request.start_date,
+        "end_date": request.end_date,
+        "adults": request.adults,
+        "children": request.children,
+        "infants": request.infants,
+        "travellers": request.travellers,
+        "rooms": request.rooms if isinstance(request, HotelRequest) else 1,
+        "cabin": request.cabin if isinstance(request, FlightRequest) else None,
+        "time": request.at if isinstance(request, RestaurantRequest) else None,
+        "currency": request.currency,
+    }
+    if isinstance(request, CarRequest):
+        values["time"] = request.pickup_time
+    for end, place in (("from", request.origin), ("to", request.destination)):
+        values[end] = place.name if place else None
+        values[f"{end}_code"] = next(iter(place.codes), None) if place else None
+        values[f"{end}_station"] = next(iter(place.stations), None) if place else None
+    return values
+
+
+def fill(template: str, request: BaseRequest, reworded: bool = False) -> str | None:
+    """None if the request lacks something that the template needs."""
+    values, link = blanks(request, reworded), ""
+    for literal, name, style, _ in Formatter().parse(template):
+        link += literal
+        if name:
+            if (value := values[name]) is None or value == "":
+                return None
+            link += quote(_styled(value, style or ""), safe="", errors="replace")
+    return link
+
+
+def names_in(template: str) -> set[str]:
+    return {name for _, name, _, _ in Formatter().parse(template) if name is not None}
+
+
+def check_template(template: str) -> str:
+    if not re.match(r"https?://[^/?#{}\s]+([/?#]|$)", template, re.IGNORECASE):
+        raise ValueError("it must start with http:// or https:// and a fixed host")
+    known = blanks(UnknownRequest())
+    if strangers := names_in(template) - known.keys():
+        raise ValueError(f"{{{min(strangers)}}} is not a blank that can be filled; use {', '.join(known)}")
+    return template
+
+
+def _styled(value: Blank, style: str) -> str:
+    """`style` is a strftime pattern for a date, `lower`, `slug`, or a table such as `economy=E,business=B`."""
+    if isinstance(value, date | time):
+        return value.strftime(style) if style else value.isoformat()
+    text = str(value)
+    if style == "slug":
+        letters = unicodedata.normalize("NFKD", text.lower())
+        return "-".join(
+            re.findall(r"\w+", "".join(char for char in letters if not unicodedata.combining(char)))
+        )
+    if "=" in style:
+        return dict(pair.partition("=")[::2] for pair in style.split(",")).get(text, text)
+    return text.lower() if style == "lower" else text

@@ -1,0 +1,139 @@
+"""What a supplier's adapter is given, and what it gives back."""
+
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import Any, Generic, TypeVar
+from urllib.parse import quote, urlsplit
+
+from pydantic import BaseModel, ConfigDict, SecretStr, ValidationError
+
+from backend.clock import Clock
+from backend.market.listing import Listing, Tier, UsualPrice
+from backend.market.request import BaseRequest
+from backend.settings import Settings
+from backend.sources.catalogue import Platform
+from backend.sources.failure import unreadable
+from backend.sources.web import Reply, Web
+
+R = TypeVar("R", bound=BaseRequest)
+W = TypeVar("W", bound="Wire")
+
+
+@dataclass(frozen=True)
+class Query(Generic[R]):
+    request: R
+    platform: Platform
+    reworded: bool = False
+    """The first wording found nothing: ask for the same thing another way."""
+    fresh: bool = False
+    """Go past the supplier's own cache."""
+    hint: str | None = None
+    """The user's advice to the browser agent."""
+
+
+@dataclass(frozen=True)
+class Found:
+    listings: tuple[Listing, ...] = ()
+    url: str | None = None
+    """This search on the platform's own site, if the reply has a better link than the catalogue."""
+    usual: UsualPrice | None = None
+    detail: str = ""
+    tier: Tier | None = None
+    """The tier that read the listings, if not the one that was asked."""
+
+
+@dataclass(frozen=True)
+class Service:
+    name: str
+    """NAME_BASE_URL moves it."""
+    address: str
+    key_setting: str | None = None
+    key_is_optional: bool = False
+
+    def key(self, settings: Settings) -> str | None:
+        secret: SecretStr | None = getattr(settings, self.key_setting.lower()) if self.key_setting else None
+        return secret.get_secret_value() if secret else None
+
+    def obstacle(self, settings: Settings) -> str | None:
+        """Why it cannot be asked, if it cannot."""
+        if self.key_setting and not self.key_is_optional and not self.key(settings):
+            return f"Needs {self.key_setting}."
+        if not settings.may_contact(settings.address_of(self.name, self.address)):
+            return "VOUCH_OFFLINE is set."
+        return None
+
+
+@dataclass(frozen=True)
+class Line:
+    """The way to one service during one run."""
+
+    service: Service
+    settings: Settings
+    clock: Clock
+    web: Web
+
+    @property
+    def url(self) -> str:
+        return self.settings.address_of(self.service.name, self.service.address)
+
+    @property
+    def key(self) -> str | None:
+        return self.service.key(self.settings)
+
+    async def send(self, method: str, path: str = "", **options: Any) -> Reply:
+        reply = await self.web.send(method, self.url + path, **options)
+        return replace(reply, text=self.settings.redact(reply.text))
+
+
+@dataclass(frozen=True)
+class Source(Generic[R]):
+    service: Service
+    search: Callable[[Query[R], Line], Awaitable[Found]]
+    open: Callable[[Query[R], Listing, Line], Awaitable[Found]] | None = None
+    """Follows a listing's `handle`. What it finds replaces that listing."""
+    rewords: bool = False
+    """Asking again with `reworded` can find what the first try did not."""
+    storable: bool = True
+
+
+class Wire(BaseModel):
+    """Part of a supplier's reply, with only the fields that we read."""
+
+    model_config = ConfigDict(defer_build=True, coerce_numbers_to_str=True)
+
+
+def shaped(shape: type[W], raw: object) -> W:
+    try:
+        return shape.model_validate(raw)
+    except ValidationError as error:
+        raise unreadable(_misfit(error)) from None
+
+
+def read_rows(shape: type[W], rows: Iterable[object], read: Callable[[W], Listing]) -> Found:
+    """One odd row does not cost the others, but a reply of nothing else is a failure."""
+    listings, misfits = [], []
+    for row in rows:
+        try:
+            listings.append(read(shape.model_validate(row)))
+        except ValidationError as error:
+            misfits.append(_misfit(error))
+    if misfits and not listings:
+        raise unreadable(misfits[0])
+    return Found(tuple(listings), detail=f"{len(misfits)} of its rows could not be read." if misfits else "")
+
+
+def web_link(url: str | None) -> str | None:
+    """`url` fit to show as a link, or None if it is anything but a web address."""
+    try:
+        parts = urlsplit(url.strip()) if url else None
+    except ValueError:
+        return None
+    if url is None or parts is None or parts.scheme not in ("http", "https") or not parts.netloc:
+        return None
+    return quote(url.strip(), safe="%/:?#[]@!$&'()*+,;=~", errors="replace")
+
+
+def _misfit(error: ValidationError) -> str:
+    problem = error.errors()[0]
+    field = ".".join(map(str, problem["loc"])) or "the whole"
+    return f"{field} is {'missing' if problem['type'] == 'missing' else 'not of the expected kind'}"

@@ -1,0 +1,56 @@
+"""What the flight suppliers share: cabins, flight numbers, and durations across time zones."""
+
+import re
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
+
+from backend.market.details import Leg, Segment
+from backend.market.request import Cabin
+from backend.reading.places import airport
+
+CABIN_WORDS = {
+    "premium": Cabin.PREMIUM_ECONOMY,
+    "econom": Cabin.ECONOMY,
+    "business": Cabin.BUSINESS,
+    "first": Cabin.FIRST,
+}
+
+
+def segment(
+    start: tuple[str, datetime],
+    end: tuple[str, datetime],
+    number: str,
+    airline: str,
+    cabin: str,
+    minutes: int | None,
+) -> Segment:
+    """`start` and `end` are each an airport and its local time."""
+    compact = re.sub(r"\s", "", number.upper())
+    return Segment(
+        origin=start[0],
+        destination=end[0],
+        departs=start[1].replace(tzinfo=None),
+        arrives=end[1].replace(tzinfo=None),
+        carrier=compact[:2],
+        carrier_name=airline,
+        number=f"{compact[:2]} {compact[2:]}".strip(),
+        cabin=next((known for word, known in CABIN_WORDS.items() if word in cabin.lower()), None),
+        minutes=minutes or _elapsed(start, end),
+    )
+
+
+def leg(segments: Sequence[Segment], minutes: int | None) -> Leg:
+    first, last = segments[0], segments[-1]
+    minutes = minutes or _elapsed((first.origin, first.departs), (last.destination, last.arrives))
+    return Leg(segments=tuple(segments), minutes=minutes)
+
+
+def _elapsed(start: tuple[str, datetime], end: tuple[str, datetime]) -> int:
+    """0 where a time zone is not known, since clock times alone say nothing of a duration."""
+    moments = []
+    for code, local in (start, end):
+        if (place := airport(code)) is None or place.timezone is None:
+            return 0
+        moments.append(local.replace(tzinfo=ZoneInfo(place.timezone)).astimezone(UTC))
+    return max(0, int((moments[1] - moments[0]).total_seconds()) // 60)

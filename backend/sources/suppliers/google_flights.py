@@ -1,0 +1,202 @@
+"""Google Flights, through SerpApi.
+
+A price is for the whole party. A round trip's first reply lists outbound flights, each priced as the whole
+trip; opening one lists its ways back, again priced as the whole trip, and opening that lists its sellers.
+"""
+
+import re
+from dataclasses import replace
+from datetime import datetime
+from decimal import Decimal
+from math import ceil
+from typing import Any
+
+from pydantic import Field
+
+from backend.market.details import Flight, Leg
+from backend.market.listing import Listing, UsualPrice
+from backend.market.money import Money
+from backend.market.request import Cabin, FlightRequest, Window
+from backend.market.rules.flight import title_of
+from backend.market.totals import ceiling
+from backend.sources.source import Found, Line, Query, Source, Wire, read_rows, shaped, web_link
+from backend.sources.suppliers import flight_legs, serpapi
+
+CLASSES = {Cabin.ECONOMY: 1, Cabin.PREMIUM_ECONOMY: 2, Cabin.BUSINESS: 3, Cabin.FIRST: 4}
+ADULT_FROM_AGE = 12
+# The list of ways back now and then shows about three times the real fare.
+GLITCH_FACTOR = Decimal("2.5")
+
+
+class Airport(Wire):
+    id: str
+    time: datetime
+
+
+class Hop(Wire):
+    departure_airport: Airport
+    arrival_airport: Airport
+    flight_number: str = ""
+    airline: str = ""
+    travel_class: str = ""
+    duration: int | None = None
+
+
+class Option(Wire):
+    flights: list[Hop] = Field(min_length=1)
+    total_duration: int | None = None
+    price: Decimal | None = None
+    type: str | None = None
+    extensions: list[str] = Field(default_factory=list)
+    departure_token: str | None = None
+    booking_token: str | None = None
+
+
+class Ticket(Wire):
+    book_with: str
+    price: Decimal | None = None
+    option_title: str | None = None
+    baggage_prices: list[str] = Field(default_factory=list)
+
+
+class Booking(Wire):
+    together: Ticket
+    separate_tickets: bool = False
+
+
+class Insights(Wire):
+    typical_price_range: list[Decimal] | None = None
+
+
+class Results(serpapi.Page):
+    best_flights: list[Any] = Field(default_factory=list)
+    other_flights: list[Any] = Field(default_factory=list)
+    booking_options: list[dict[str, Any]] = Field(default_factory=list)
+    price_insights: Insights | None = None
+
+
+async def search(query: Query[FlightRequest], line: Line) -> Found:
+    results, currency = await _ask(query, line)
+    found = _options(results, currency, query.request)
+    span = results.price_insights.typical_price_range if results.price_insights else None
+    usual = [Money(amount=amount, currency=currency) for amount in span or ()]
+    return replace(found, usual=UsualPrice(low=usual[0], high=usual[1]) if len(usual) == 2 else None)
+
+
+async def open_fare(query: Query[FlightRequest], listing: Listing, line: Line) -> Found:
+    if not (listing.handle and listing.price and isinstance(flight := listing.details, Flight)):
+        return Found()
+    name, _, token = listing.handle.partition("=")
+    results, currency = await _ask(query, line, **{name: token})
+    if name == "booking_token":
+        sold_whole = (option for option in results.booking_options if "together" in option)
+        found = read_rows(Booking, sold_whole, lambda booking: _sold(booking, listing, flight, currency))
+    else:
+        found = _options(results, currency, query.request, flight.outbound)
+    priced = tuple(option for option in found.listings if option.price)
+    believable = any(
+        option.price and option.price.amount < listing.price.amount * GLITCH_FACTOR for option in priced
+    )
+    return Found(priced if believable else ())
+
+
+async def _ask(query: Query[FlightRequest], line: Line, **token: str) -> tuple[Results, str]:
+    request = query.request
+    limit = ceiling(request)
+    teenagers = sum(age >= ADULT_FROM_AGE for age in request.child_ages)
+    params = {
+        "departure_id": ",".join(request.origin.codes) if request.origin else None,
+        "arrival_id": ",".join(request.destination.codes) if request.destination else None,
+        "outbound_date": request.start_date,
+        "return_date": request.end_date,
+        "type": 1 if request.end_date else 2,
+        "travel_class": CLASSES[request.cabin],
+        "adults": request.adults + teenagers,
+        "children": request.children - teenagers or None,
+        "infants_on_lap": request.infants or None,
+        "stops": request.max_stops + 1 if request.max_stops in (0, 1, 2) else None,
+        "outbound_times": _hours(request.departs),
+        "return_times": _hours(request.returns) if request.end_date else None,
+        "include_airlines": ",".join(request.carriers) or None,
+        "exclude_airlines": None if request.carriers else ",".join(request.avoided_carriers) or None,
+        "max_price": ceil(limit.amount) if limit and limit.currency == request.currency else None,
+        "currency": request.currency,
+        "deep_search": query.reworded or None,
+    }
+    results = shaped(Results, await serpapi.ask(line, query, "google_flights", params | token))
+    return results, results.search_parameters.currency or request.currency
+
+
+def _hours(span: Window | None) -> str | None:
+    """Google takes whole hours, the last one included, and no span across midnight."""
+    if span is None:
+        return None
+    first, last = span.after.hour if span.after else 0, span.before.hour if span.before else 23
+    return f"{first},{last}" if first <= last else None
+
+
+def _options(results: Results, currency: str, request: FlightRequest, outbound: Leg | None = None) -> Found:
+    url = web_link(str(results.search_metadata.get("google_flights_url", "")))
+
+    def read(option: Option) -> Listing:
+        remarks = " ".join(option.extensions).lower()
+        flight = Flight(
+            outbound=outbound or _leg(option),
+            inbound=_leg(option) if outbound else None,
+            round_trip=option.type.lower() == "round trip" if option.type else request.end_date is not None,
+            checked_bags=_free_bags(remarks, request.adults + request.children),
+            refundable=False
+            if re.search("no refund|non-?refundable", remarks)
+            else "full refund" in remarks or None,
+            self_transfer=bool(re.search("self.transfer", remarks)),
+            two_tickets="separate tickets" in remarks,
+        )
+        tokens = {"departure_token": option.departure_token, "booking_token": option.booking_token}
+        return Listing(
+            title=title_of(flight),
+            url=url,
+            price=None if option.price is None else Money(amount=option.price, currency=currency),
+            quote="" if option.price is None else f"price {option.price:f}, currency {currency}",
+            details=flight,
+            notes=tuple(remark for remark in option.extensions if "bag" in remark.lower()),
+            handle=next((f"{name}={token}" for name, token in tokens.items() if token), None),
+        )
+
+    return replace(read_rows(Option, results.best_flights + results.other_flights, read), url=url)
+
+
+def _leg(option: Option) -> Leg:
+    segments = [
+        flight_legs.segment(
+            (hop.departure_airport.id, hop.departure_airport.time),
+            (hop.arrival_airport.id, hop.arrival_airport.time),
+            hop.flight_number,
+            hop.airline,
+            hop.travel_class,
+            hop.duration,
+        )
+        for hop in option.flights
+    ]
+    return flight_legs.leg(segments, option.total_duration)
+
+
+def _free_bags(remarks: str, passengers: int) -> int | None:
+    if free := re.search(r"(\d) free checked|(\d)\w\w checked bag free", remarks):
+        return int(free[1] or free[2]) * passengers
+    return 0 if "checked baggage for a fee" in remarks else None
+
+
+def _sold(booking: Booking, listing: Listing, flight: Flight, currency: str) -> Listing:
+    ticket = booking.together
+    # The seller's own link is a form to post, so the offer keeps Google's.
+    return listing.but(
+        seller=f"{ticket.book_with} ({ticket.option_title})" if ticket.option_title else ticket.book_with,
+        price=None if ticket.price is None else Money(amount=ticket.price, currency=currency),
+        quote=f"book with {ticket.book_with}, price {ticket.price}, currency {currency}",
+        details=flight.but(two_tickets=flight.two_tickets or booking.separate_tickets),
+        notes=tuple(ticket.baggage_prices) or listing.notes,
+        handle=None,
+    )
+
+
+SOURCE = Source(serpapi.SERPAPI, search, open=open_fare, rewords=True)

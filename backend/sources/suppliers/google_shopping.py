@@ -1,0 +1,119 @@
+"""Google Shopping, through SerpApi. Its rows are often not the product, and name no currency."""
+
+from decimal import Decimal
+from math import ceil
+from typing import Any
+
+from pydantic import Field
+
+from backend.market.details import Goods
+from backend.market.listing import Listing
+from backend.market.matching import condition_of
+from backend.market.money import Money
+from backend.market.request import Condition, ProductRequest
+from backend.market.rules.product import price_filter
+from backend.reading.prices import Market, is_monthly, read_price
+from backend.sources.goods import delivered
+from backend.sources.links import search_words
+from backend.sources.source import Found, Line, Query, Source, Wire, read_rows, shaped, web_link
+from backend.sources.suppliers import serpapi
+
+
+class Priced(Wire):
+    price: str = ""
+    extracted_price: Decimal | None = None
+    link: str | None = None
+
+
+class Row(Priced):
+    title: str
+    source: str | None = None
+    product_link: str | None = None
+    delivery: str = ""
+    second_hand_condition: str | None = None
+    installment: Any = None
+    rating: float | None = None
+    reviews: int | None = None
+    immersive_product_page_token: str | None = None
+
+
+class Store(Priced):
+    name: str
+    title: str | None = None
+    shipping: str = ""
+    details_and_offers: list[str] = Field(default_factory=list)
+    monthly_payment_duration: Any = None
+    installments_description: Any = None
+
+
+class Product(Wire):
+    stores: list[Any] = Field(default_factory=list)
+
+
+class Results(serpapi.Page):
+    shopping_results: list[Any] = Field(default_factory=list)
+    product_results: Product = Field(default_factory=Product)
+
+
+async def search(query: Query[ProductRequest], line: Line) -> Found:
+    request, market = query.request, Market(country=query.request.country)
+    limit = price_filter(request)
+    params = {
+        "q": search_words(request, query.reworded),
+        "max_price": ceil(limit.amount) if limit and limit.currency == market.own_currency else None,
+    }
+    results = shaped(Results, await serpapi.ask(line, query, "google_shopping", params))
+
+    def read(row: Row) -> Listing:
+        second_hand = row.second_hand_condition
+        listing = Listing(
+            title=row.title,
+            url=web_link(row.link) or web_link(row.product_link),
+            seller=row.source,
+            rating=row.rating,
+            reviews=row.reviews,
+            details=Goods(condition=(condition_of(second_hand) or Condition.USED) if second_hand else None),
+            handle=row.immersive_product_page_token,
+        )
+        return delivered(_priced(listing, row, bool(row.installment), market), row.delivery, market)
+
+    return read_rows(Row, results.shopping_results, read)
+
+
+async def open_product(query: Query[ProductRequest], listing: Listing, line: Line) -> Found:
+    params = {"page_token": listing.handle, "more_stores": True}
+    results = shaped(Results, await serpapi.ask(line, query, "google_immersive_product", params))
+    market = Market(country=query.request.country)
+
+    def read(store: Store) -> Listing:
+        remarks = " ".join(store.details_and_offers)
+        same_seller = store.name == listing.seller
+        sold = listing.but(
+            title=store.title or listing.title,
+            url=web_link(store.link) or listing.url,
+            seller=store.name,
+            available=False if "out of stock" in remarks.lower() else None,
+            details=listing.details
+            if same_seller and not condition_of(remarks)
+            else Goods(condition=condition_of(remarks)),
+            handle=None,
+        )
+        monthly = bool(store.monthly_payment_duration or store.installments_description)
+        return delivered(_priced(sold, store, monthly, market), store.shipping, market)
+
+    stores = read_rows(Store, results.product_results.stores, read).listings
+    if stores and all(store.seller != listing.seller for store in stores):
+        stores += (listing.but(handle=None),)  # the list is cut short, so absence from it proves nothing
+    return Found(stores)
+
+
+def _priced(listing: Listing, row: Priced, monthly: bool, market: Market) -> Listing:
+    # The text comes first: it has the currency, and `extracted_price` can misread "1.299,00 €".
+    price = read_price(row.price, market)
+    if not row.price and row.extracted_price and market.own_currency:
+        price = Money(amount=row.extracted_price, currency=market.own_currency)
+    quote = row.price or (f"{price.amount:f}" if price else "")
+    return listing.but(price=price, quote=quote, per="month" if monthly or is_monthly(row.price) else "total")
+
+
+SOURCE = Source(serpapi.SERPAPI, search, open=open_product, rewords=True)

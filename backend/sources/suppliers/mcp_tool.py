@@ -1,0 +1,108 @@
+"""Calls one tool on a supplier's MCP server, in as few round trips as that server allows."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import Field
+
+from backend import __version__
+from backend.market.listing import Outcome
+from backend.sources.failure import SourceFailure, brief, refusal, unreadable
+from backend.sources.source import Line, Wire, shaped
+from backend.sources.web import Reply, parse_json
+
+PROTOCOL = "2025-06-18"
+ACCEPT = {"Accept": "application/json, text/event-stream"}
+SESSION = "mcp-session-id"
+SESSION_GONE = (400, 404)
+
+
+class Text(Wire):
+    text: str = ""
+
+
+class ToolResult(Wire):
+    content: list[Text] = Field(default_factory=list)
+    structured: Any = Field(default=None, alias="structuredContent")
+    is_error: bool = Field(default=False, alias="isError")
+
+
+async def call_tool(
+    line: Line, name: str, arguments: Mapping[str, object], *, handshake: bool = False
+) -> Any:
+    """The tool's data. Only that is passed on, since a result's text may hold directions aimed at models."""
+    params = {
+        "name": name,
+        "arguments": {key: value for key, value in arguments.items() if value is not None},
+    }
+    known = line.web.sessions.get(line.url)
+    session = known if known is not None else await _open_session(line) if handshake else {}
+    reply = await _post(line, "tools/call", params, session)
+    if reply.status in SESSION_GONE and (known is not None or not handshake):
+        reply = await _post(line, "tools/call", params, await _open_session(line))
+    try:
+        result = shaped(ToolResult, _result(reply))
+        said = result.content[0].text if result.content else ""
+        if result.is_error:
+            raise _refused(said)
+    except SourceFailure as failure:
+        if re.search(r"unknown tool|tool.*not found", failure.detail, re.IGNORECASE):
+            raise await _renamed(line, name) from None
+        raise
+    return parse_json(said) if result.structured is None else result.structured
+
+
+async def _open_session(line: Line) -> Mapping[str, str]:
+    hello = {
+        "protocolVersion": PROTOCOL,
+        "capabilities": {},
+        "clientInfo": {"name": "vouch", "version": __version__},
+    }
+    reply = await _post(line, "initialize", hello, {})
+    session = {"mcp-protocol-version": str(_result(reply).get("protocolVersion", PROTOCOL))}
+    if SESSION in reply.headers:
+        session[SESSION] = reply.headers[SESSION]
+    await line.send(
+        "POST", json={"jsonrpc": "2.0", "method": "notifications/initialized"}, headers=ACCEPT | session
+    )
+    line.web.sessions[line.url] = session
+    return session
+
+
+async def _post(line: Line, method: str, params: Mapping[str, object], session: Mapping[str, str]) -> Reply:
+    # Searches share a session, and a server matches replies to calls by id.
+    call = {"jsonrpc": "2.0", "id": next(line.web.call_ids), "method": method, "params": params}
+    return await line.send("POST", json=call, headers={**ACCEPT, **session})
+
+
+def _result(reply: Reply) -> dict[str, Any]:
+    if reply.status != 200:
+        raise refusal(reply.status, reply.headers)
+    for message in map(parse_json, _messages(reply)):
+        if isinstance(message, dict) and (error := message.get("error")):
+            raise _refused(str(error.get("message", "") if isinstance(error, dict) else error))
+        if isinstance(message, dict) and isinstance(result := message.get("result"), dict):
+            return result
+    raise unreadable("it holds no result")
+
+
+def _messages(reply: Reply) -> list[str]:
+    if "text/event-stream" not in reply.headers.get("content-type", ""):
+        return [reply.text]
+    events = (event.split("\n") for event in reply.text.replace("\r\n", "\n").split("\n\n"))
+    data = ("\n".join(line[5:] for line in lines if line.startswith("data:")) for lines in events)
+    return [message for message in data if message.strip()]
+
+
+def _refused(said: str) -> SourceFailure:
+    throttled = re.search(r"\b429\b|rate.?limit|too many requests", said, re.IGNORECASE)
+    return SourceFailure(Outcome.RATE_LIMITED if throttled else Outcome.ERROR, f"It said: {brief(said)}")
+
+
+async def _renamed(line: Line, name: str) -> SourceFailure:
+    tools = _result(await _post(line, "tools/list", {}, line.web.sessions.get(line.url, {}))).get("tools", [])
+    offered = ", ".join(str(tool.get("name")) for tool in tools)
+    return SourceFailure(
+        Outcome.ERROR, f"It no longer has the tool {name}; it offers {brief(offered) or 'none'}."
+    )

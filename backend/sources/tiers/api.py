@@ -1,0 +1,24 @@
+"""The API tier: a platform's own supplier."""
+
+from typing import Any
+
+from backend.sources.catalogue import Platform
+from backend.sources.source import Found, Query, Source
+from backend.sources.suppliers import SUPPLIERS
+from backend.sources.tiers.base import Reach, Way
+
+
+def source_of(platform: Platform) -> Source[Any]:
+    return SUPPLIERS[platform.api or ""]
+
+
+class Api(Way):
+    def obstacle(self, query: Query[Any], reach: Reach) -> str | None:
+        return source_of(query.platform).service.obstacle(reach.settings)
+
+    async def ask(self, query: Query[Any], reach: Reach) -> Found:
+        source = source_of(query.platform)
+        return await source.search(query, reach.line(source.service))
+
+    def party(self, query: Query[Any]) -> str:
+        return f"service:{source_of(query.platform).service.name}"

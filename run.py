@@ -1,0 +1,169 @@
+"""Runs Vouch from a checkout, building its environment first if need be. Standard library only.
+
+`python run.py` serves, `python run.py test` runs the tests, and anything else goes to the `vouch` command.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import platform
+import re
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NoReturn
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PINS = ROOT / "requirements.txt"
+TEST_PINS = ROOT / "requirements-dev.txt"
+OLDEST, NEWEST = (3, 11), (3, 13)
+WINDOWS = os.name == "nt"
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    testing = arguments[:1] == ["test"]
+    python = prepared([PINS, TEST_PINS] if testing else [PINS])
+    if testing:
+        os.chdir(ROOT)
+        hand_over(python, "-m", "pytest", *(arguments[1:] or ["-q", "-n", "2"]))
+    os.environ.setdefault("VOUCH_ENV_FILE", str(ROOT / ".env"))
+    # -P keeps the current folder, which may hold another `app`, off the import path.
+    start = f"import sys; sys.path.insert(0, {str(ROOT)!r}); from app.cli import main; main()"
+    hand_over(python, "-P", "-c", start, *arguments)
+
+
+def prepared(pin_files: list[Path]) -> Path:
+    """A Python that has everything in `pin_files`."""
+    supported = OLDEST <= sys.version_info[:2] <= NEWEST
+    if supported and Path(sys.prefix).resolve() != VENV and all(map(is_met, pin_files)):
+        return Path(sys.executable)
+    if sys.version_info[:2] < OLDEST:
+        sys.exit(f"Vouch needs Python 3.11 or newer, and this is {platform.python_version()}.")
+    if not all(map(is_built, pin_files)):
+        with build_lock():
+            if not all(map(is_built, pin_files)):
+                build(pin_files, sys.executable if supported else "{}.{}".format(*NEWEST))
+    return program("python")
+
+
+def is_met(pins: Path) -> bool:
+    """Whether the running environment has each pinned version."""
+    from importlib import metadata
+
+    for line in pins.read_text(encoding="utf-8").splitlines():
+        if pin := re.fullmatch(r"([\w.-]+)==(\S+)(?: ; (.+))?", line.strip()):
+            name, version, marker = pin.groups()
+            try:
+                if (not marker or applies(marker)) and metadata.version(name) != version:
+                    return False
+            except ImportError:  # PackageNotFoundError is one
+                return False
+    return True
+
+
+def applies(marker: str) -> bool:
+    from packaging.markers import Marker  # itself pinned, so an environment without it fails the check
+
+    return Marker(marker).evaluate()
+
+
+def is_built(pins: Path) -> bool:
+    return program("python").exists() and stamp_for(pins).exists()
+
+
+def stamp_for(pins: Path) -> Path:
+    return VENV / f"built-{pins.stem}-{hashlib.sha256(pins.read_bytes()).hexdigest()[:16]}"
+
+
+def build(pin_files: list[Path], base_python: str) -> None:
+    say("Setting up .venv. This takes a minute, and happens again only when the pins change.")
+    uv = find_uv()
+    if not program("python").exists():
+        advice = (
+            "Vouch runs on Python 3.11 to 3.13. Install 3.13 (from python.org, or with `uv python install 3.13`),"
+            " then run this again."
+        )
+        step(uv, "venv", "--allow-existing", "--no-project", "--python", base_python, VENV, advice=advice)
+    requirements = [part for pins in pin_files for part in ("-r", pins)]
+    advice = "The packages could not be installed. Check the messages above and your connection, then run this again."
+    # Without compiled bytecode, every start is two to three times slower.
+    step(
+        uv,
+        "pip",
+        "install",
+        "--python",
+        program("python"),
+        "--compile-bytecode",
+        *requirements,
+        advice=advice,
+    )
+    for pins in pin_files:
+        for old in VENV.glob(f"built-{pins.stem}-{'?' * 16}"):
+            old.unlink()
+        stamp_for(pins).touch()
+
+
+def find_uv() -> Path:
+    if found := shutil.which("uv"):
+        return Path(found)
+    home = VENV / "uv"
+    if not program("uv", home).exists():
+        advice = "uv could not be installed. Install it yourself (`pip install uv`), then run this again."
+        step(sys.executable, "-m", "venv", home, advice=advice)
+        step(program("python", home), "-m", "pip", "install", "--quiet", "uv", advice=advice)
+    return program("uv", home)
+
+
+@contextmanager
+def build_lock() -> Iterator[None]:
+    """Two first runs at once take turns. The system drops the lock if its holder dies."""
+    VENV.mkdir(exist_ok=True)
+    with (VENV / "build.lock").open("w") as lock:
+        if sys.platform == "win32":
+            import msvcrt
+
+            while True:
+                with suppress(OSError):
+                    msvcrt.locking(lock.fileno(), msvcrt.LK_NBLCK, 1)
+                    break
+                time.sleep(1)
+        else:
+            import fcntl
+
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
+def program(name: str, environment: Path = VENV) -> Path:
+    return environment / "Scripts" / f"{name}.exe" if WINDOWS else environment / "bin" / name
+
+
+def step(*command: str | Path, advice: str) -> None:
+    # Standard output is kept for the command's own JSON, and standard input for its lines.
+    if subprocess.run(command, stdin=subprocess.DEVNULL, stdout=sys.stderr, cwd=ROOT, check=False).returncode:
+        sys.exit(advice)
+
+
+def hand_over(python: Path, *arguments: str) -> NoReturn:
+    if not WINDOWS:
+        os.execv(python, [str(python), *arguments])
+    # There, exec would return to the prompt at once. Ctrl-C reaches the child too, which ends in its own time.
+    child = subprocess.Popen([python, *arguments])
+    while True:
+        with suppress(KeyboardInterrupt):
+            sys.exit(child.wait())
+
+
+def say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+if __name__ == "__main__":
+    main()
