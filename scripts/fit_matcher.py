@@ -25,28 +25,40 @@ Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
 FOLDS = 10
-PENALTY = 0.5
+PENALTY = 1.0
 # F1 is highest where the cut is about half of it, so a match need be only this likely.
 CUT = 0.4
 
 
-def fit(signs: Floats, same: Flags) -> Floats:
-    """Ridge logistic regression by Newton's method. The first column is the bias, moved so that the cut is 0."""
+def regress(signs: Floats, same: Flags) -> Floats:
+    """Ridge logistic regression by Newton's method. The first column is the bias."""
     ridge = PENALTY * np.diag([0.0] + [1.0] * (signs.shape[1] - 1))
     weights = np.zeros(signs.shape[1])
-    for _ in range(25):
+    for _ in range(12):
         chance = 1 / (1 + np.exp(-signs @ weights))
         curvature = (signs.T * (chance * (1 - chance))) @ signs + ridge
         weights -= np.linalg.solve(curvature, signs.T @ (chance - same) + ridge @ weights)
-    weights[0] -= np.log(CUT / (1 - CUT))
     return weights
+
+
+def fit(signs: Floats, same: Flags) -> Floats:
+    """Weights whose score is above 0 for a match. A sign that would count the wrong way round is dropped."""
+    kept = np.ones(signs.shape[1], dtype=bool)
+    while True:
+        weights = np.zeros(signs.shape[1])
+        weights[kept] = regress(signs[:, kept], same)
+        if (weights[1:] >= 0).all():
+            weights[0] -= np.log(CUT / (1 - CUT))
+            return weights
+        kept[1:] &= weights[1:] >= 0
 
 
 def report(label: str, said: Flags, same: Flags) -> str:
     right = int((said & same).sum())
     precision, recall = right / max(1, said.sum()), right / max(1, same.sum())
     f1 = 2 * right / max(1, said.sum() + same.sum())
-    return f"{label:16} F1 {f1:.3f}  precision {precision:.3f}  recall {recall:.3f}  ({same.sum()} of {len(same)} match)"
+    matches = f"{same.sum()} of {len(same)} match"
+    return f"{label:16} F1 {f1:.3f}  precision {precision:.3f}  recall {recall:.3f}  ({matches})"
 
 
 def main() -> None:
@@ -68,7 +80,7 @@ def main() -> None:
         parser.error(f"need at least {FOLDS} pairs that match and {FOLDS} that do not")
 
     rows = [{"bias": 1.0} | evidence(a, b) for a, b in pairs]
-    signs = np.array([list(row.values()) for row in rows])
+    signs = np.array([list(row.values()) for row in rows], dtype=float)
     allowed = np.array([not ruled_out(a, b) for a, b in pairs])
     folds = np.array([hashlib.sha256(name.encode()).digest()[1] % FOLDS for name in ids])
     said = np.zeros(len(cases), dtype=bool)

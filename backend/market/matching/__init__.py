@@ -1,4 +1,4 @@
-"""Whether a listing is the product asked for, and whether two listings are one product. See docs/matching.md."""
+"""Whether a listing is the product asked for, and whether two are one product: docs/matching.md."""
 
 from backend.market.matching.condition import condition_of
 from backend.market.matching.groups import Group, group_products

@@ -36,6 +36,7 @@ def compare_details(wanted: Wanted, title: Listing, naming: Naming) -> Iterator[
     yield from _wearer(wanted.listing, title)
     yield from _features(wanted, title)
     yield from _wishes(wanted, title)
+    yield from _editions(wanted, title)
 
 
 def _differs(stated: object, asked: object) -> Conflict:
@@ -54,8 +55,12 @@ def _size(asked: Measure, wanted: Wanted, title: Listing, naming: Naming) -> Ite
     other = "ram" if could_be_ram(asked) else "storage" if asked.dimension == "ram" and not stated else None
     if other and any(asked._replace(dimension=other).agrees(measure) for measure in measures):
         return
+    if asked.dimension == "storage" and f"{asked.number}g" in title.stems:
+        return
     count = _total_count(title)
-    if count > 1 and any(asked.agrees(measure.times(count)) for measure in stated if measure.dimension != "count"):
+    if count > 1 and any(
+        asked.agrees(measure.times(count)) for measure in stated if measure.dimension != "count"
+    ):
         return  # 2 x 500 ml is a litre
     if asked.dimension == "count" and stated and count == asked.number:
         return
@@ -65,8 +70,15 @@ def _size(asked: Measure, wanted: Wanted, title: Listing, naming: Naming) -> Ite
         yield _differs(next(m for m in measures if m.dimension == "range"), asked)
     elif asked.dimension == "range" and (fixed := [m for m in measures if m.unit == asked.unit]):
         yield _differs(fixed[0], asked)
-    elif f"{asked.number.normalize():f}" not in title.meanings(Role.NUMBER):
+    elif not _hinted(asked, title):
         yield Doubt(f"{asked.name} not stated")
+
+
+def _hinted(asked: Measure, title: Listing) -> bool:
+    """Whether the figure is there without its unit, or inside a model number."""
+    number = f"{asked.number.normalize():f}"
+    inside = any(code.endswith(number + asked.unit.lower()) for code in title.meanings(Role.CODE))
+    return inside or number in title.meanings(Role.NUMBER)
 
 
 def _total_count(title: Listing) -> int:
@@ -120,9 +132,21 @@ def _features(wanted: Wanted, title: Listing) -> Iterator[Finding]:
             yield _differs(min(contrary), feature)
         elif spots or not (feature in usual or wanted.has_model):
             yield Conflict(f"The title does not say “{feature}”.")
-        elif not wanted.has_model or feature in known.opposites or feature in ("5g", "cellular"):
-            if not (wanted.has_model and feature == "wireless"):
-                yield Doubt(f"does not say “{feature}”")
+        elif not wanted.has_model or feature in known.options:
+            yield Doubt(f"does not say “{feature}”")
+
+
+def _editions(wanted: Wanted, title: Listing) -> Iterator[Finding]:
+    for edition in wanted.editions:
+        if edition not in title.stems:
+            yield Conflict(f"Not the {edition} model that you asked for.")
+    asked, shown = wanted.kind, title.kind
+    if wanted.noun and asked and shown and shown.loosely and shown is not asked and asked.accepts(shown):
+        # Where one line has both, the noun is what tells them apart.
+        if wanted.listing.line_kind is asked:
+            yield _differs(shown.name, asked.name)
+        elif not wanted.has_model:
+            yield Doubt(f"these are {shown.name}")
 
 
 def _wishes(wanted: Wanted, title: Listing) -> Iterator[Finding]:

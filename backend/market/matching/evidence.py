@@ -1,11 +1,12 @@
-"""The signs that two offers are, or are not, one product. Each is a number from 0 to 1."""
+"""The signs that two offers are, or are not, one product."""
 
-from collections.abc import Set
-from os.path import commonprefix
+from collections.abc import Collection, Set
+from itertools import pairwise
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Indel
 
+from backend.market.matching.listing import NAME_ROLES
 from backend.market.matching.measures import Measure
 from backend.market.matching.profile import Profile
 from backend.market.matching.text import atoms
@@ -13,8 +14,8 @@ from backend.market.matching.vocabulary import vocabulary
 
 
 def evidence(a: Profile, b: Profile) -> dict[str, float]:
-    """The same whichever offer comes first."""
-    return _codes(a, b) | _wording(a, b) | _details(a, b)
+    """Each sign runs from 0 to 1 if it speaks for a match, or to -1 if against, whichever offer is first."""
+    return _codes(a, b) | _wording(a, b) | _numbers(a, b) | _details(a, b)
 
 
 def shared_codes(a: Profile, b: Profile) -> list[str]:
@@ -32,108 +33,117 @@ def _holds(offer: Profile, code: str) -> bool:
 
 def _codes(a: Profile, b: Profile) -> dict[str, float]:
     shared = shared_codes(a, b)
-    longest = max(map(len, shared), default=0)
-    only_a, only_b = ([code for code in offer.codes if code not in shared] for offer in (a, b))
     only_a, only_b = (
-        [c for c in only if not any(s in c and len(s) > 4 for s in shared)] for only in (only_a, only_b)
+        [code for code in offer.codes if not any(s == code or (len(s) > 4 and s in code) for s in shared)]
+        for offer in (a, b)
     )
     pairs = [(x, y) for x in only_a for y in only_b]
     close = [(x, y) for x, y in pairs if Indel.normalized_similarity(x, y) >= 0.6]
-    same_digits = [(x, y) for x, y in close if _digits(x) == _digits(y)]
-    models = [offer.model in other.squashed for offer, other in ((a, b), (b, a)) if len(offer.model) > 2]
+    models = [one.model in other.squashed for one, other in ((a, b), (b, a)) if len(one.model) > 2]
+    extended = any(x != y and (x.startswith(y) or y.startswith(x)) for x in a.codes for y in b.codes)
     return {
-        "code shared": float(longest > 0),
-        "code length": min(longest, 10) / 10,
-        "longest code shared": float(any(o.codes and max(o.codes, key=len) in shared for o in (a, b))),
-        "first codes shared": float(all(o.codes and any(s in o.codes[0] for s in shared) for o in (a, b))),
-        "codes differ": float(bool(pairs) and not shared),
-        "other codes differ": float(bool(pairs and shared)),
-        "sibling codes": float(len(close) > len(same_digits)),
-        "codes differ in letters": float(bool(same_digits)),
-        "codes differ in suffix": float(any(_suffixed(x, y) for x, y in same_digits)),
-        "code equal": float(any(code in b.codes for code in a.codes)),
-        "code extended": float(any(x != y and x.startswith(y) for x, y in _both_ways(a.codes, b.codes))),
-        "no codes": float(not a.codes and not b.codes),
-        "long number shared": float(any(len(number) > 2 for number in a.numbers & b.numbers)),
-        "code on one side": float(not shared and bool(a.codes) != bool(b.codes)),
-        "model field found": float(any(models)),
-        "model fields differ": float(len(models) == 2 and not any(models)),
+        "length of shared code": min(max(map(len, shared), default=0), 10) / 10,
+        "longest code shared": any(o.codes and max(o.codes, key=len) in shared for o in (a, b)),
+        "first codes shared": all(o.codes and any(s in o.codes[0] for s in shared) for o in (a, b)),
+        "code equal": any(code in b.codes for code in a.codes),
+        "no codes": not a.codes and not b.codes,
+        "codes differ": -(bool(pairs) and not shared),
+        "sibling codes": -any(_digits(x) != _digits(y) for x, y in close),
+        "codes differ in letters": -any(_digits(x) == _digits(y) for x, y in close),
+        "code extended": -extended,
+        "model fields differ": -(len(models) == 2 and not any(models)),
     }
-
-
-def _both_ways(one: tuple[str, ...], other: tuple[str, ...]) -> list[tuple[str, str]]:
-    return [pair for x in one for y in other for pair in ((x, y), (y, x))]
 
 
 def _digits(code: str) -> list[str]:
     return [part for part in atoms(code) if part[0].isdigit()]
 
 
-def _suffixed(one: str, other: str) -> bool:
-    """Whether they part only after the last digit, where shops abbreviate a colour as they please."""
-    stem = len(commonprefix([one, other]))
-    return not any(map(str.isdigit, one[stem:] + other[stem:]))
-
-
-def _found(words: Set[str] | tuple[str, ...], offer: Profile) -> float:
-    found = sum(word in offer.words or (len(word) > 3 and word in offer.squashed) for word in words)
-    return found / len(words) if words else 1
+def share_said(words: Collection[str], offer: Profile) -> float:
+    """How many of the words the offer has too. One half, if there are none to look for."""
+    return sum(map(offer.says, words)) / len(words) if words else 0.5
 
 
 def _wording(a: Profile, b: Profile) -> dict[str, float]:
-    words = sorted((_found(a.words, b), _found(b.words, a)))
-    leads = sorted((_found(a.lead, b), _found(b.lead, a)))
-    names = sorted((_found(a.names & set(a.lead), b), _found(b.names & set(b.lead), a)))
-    common = len(a.trigrams & b.trigrams)
+    names = sorted((share_said(a.name, b), share_said(b.name, a)))
+    (own_a, before_a, after_a), (own_b, before_b, after_b) = _departures(a, b), _departures(b, a)
     return {
-        "words of the fuller": words[0],
-        "words of the barer": words[1],
-        "all words of the barer": float(words[1] == 1),
-        "opening of the fuller": leads[0],
-        "opening of the barer": leads[1],
-        "names of the fuller": names[0],
-        "names of the barer": names[1],
-        "each has its own name": float(names[1] < 1),
-        "spelling overlap": common / max(1, min(len(a.trigrams), len(b.trigrams))),
-        "spelling likeness": common / max(1, len(a.trigrams | b.trigrams)),
-        "names shared": min(len(a.names & b.names & {*a.lead, *b.lead}), 3) / 3,
+        "name of the fuller": names[0],
+        "name of the barer": names[1],
+        "names agree": names[0] == 1,
+        "one name within the other": names[1] == 1,
         "opening likeness": fuzz.ratio(a.squashed[:30], b.squashed[:30]) / 100,
+        "names of their own": -min(max(len(own_a), len(own_b)), 3) / 3,
+        "initials of their own": -all(any(len(w) < 4 and w.isalpha() for w in own) for own in (own_a, own_b)),
+        "names part after a word": -bool(before_a & before_b),
+        "names part before a word": -bool(after_a & after_b),
     }
 
 
-def _apart(one: Set[str], other: Set[str]) -> float:
-    return float(bool(one and other) and not one & other)
+def _departures(one: Profile, other: Profile) -> tuple[list[str], set[str], set[str]]:
+    """The naming words that only `one` has, and the common words just before and just after them.
+
+    Two titles that differ between the same neighbours are siblings, where a longer title is only wordier.
+    """
+    own = [
+        token.meaning for token in one.head[:8] if token.role in NAME_ROLES and not other.says(token.meaning)
+    ]
+    neighbours = list(pairwise(token.meaning for token in one.head))
+    before = {left for left, right in neighbours if right in own and other.says(left)}
+    after = {right for left, right in neighbours if left in own and other.says(right)}
+    return own, before, after
+
+
+def _numbers(a: Profile, b: Profile) -> dict[str, float]:
+    common = a.numbers & b.numbers
+    own = [
+        any(len(number) < 3 or number not in other.squashed for number in one.numbers - common)
+        for one, other in ((a, b), (b, a))
+    ]
+    return {
+        "numbers shared": min(len(common), 4) / 4,
+        "long number shared": any(len(number) > 2 for number in common),
+        "sizes agree": any(x.agrees(y) for x in a.listing.measures for y in b.listing.measures),
+        "numbers differ": -all(own),
+        "marks differ": -marks_differ(a, b),
+        "sizes differ": -(size_conflict(a, b) is not None),
+    }
+
+
+def apart(one: Set[str], other: Set[str]) -> bool:
+    return bool(one and other) and not one & other
 
 
 def _details(a: Profile, b: Profile) -> dict[str, float]:
-    own_a, own_b = (
-        {number for number in one.numbers - other.numbers if len(number) < 3 or number not in other.squashed}
-        for one, other in ((a, b), (b, a))
-    )
-    kinds = a.listing.kind, b.listing.kind
+    mine, theirs = a.listing.colours, b.listing.colours
     return {
-        "numbers shared": min(len(a.numbers & b.numbers), 4) / 4,
-        "numbers differ": float(bool(own_a and own_b)),
-        "numbers on one side": float(bool(own_a) != bool(own_b)),
-        "marks differ": float(marks_differ(a, b)),
-        "marks shared": float(bool(a.marks & b.marks)),
-        "sizes differ": float(size_conflict(a, b) is not None),
-        "colours differ": _apart(a.listing.colours, b.listing.colours),
-        "colours partly differ": float(
-            bool(a.listing.colours - b.listing.colours and b.listing.colours - a.listing.colours)
-        ),
-        "colours agree": float(bool(a.listing.colours) and a.listing.colours == b.listing.colours),
-        "colour on one side": float(bool(a.listing.colours) != bool(b.listing.colours)),
-        "sizes agree": float(any(x.agrees(y) for x in a.listing.measures for y in b.listing.measures)),
-        "makers differ": float(
-            a.maker not in b.squashed and b.maker not in a.squashed and not a.brands & b.brands
-        ),
-        "brands differ": _apart(a.brands, b.brands),
-        "variants differ": float(variant_conflict(a, b) is not None),
-        "wearers differ": _apart(a.wearers, b.wearers),
-        "features differ": float(feature_conflict(a, b) is not None),
-        "kinds differ": float(bool(kinds[0] and kinds[1] and not kinds[0].akin(kinds[1]))),
+        "brand shared": bool(a.brands & b.brands),
+        "colours agree": bool(mine) and mine == theirs,
+        "colours differ": -len(mine ^ theirs) / len(mine | theirs) if mine and theirs else 0,
+        "each has its own colour": -bool(mine - theirs and theirs - mine),
+        "colour on one side": -(bool(mine) != bool(theirs)),
+        "makers differ": -makers_differ(a, b),
+        "brands differ": -apart(a.brands, b.brands),
+        "variants differ": -(variant_conflict(a, b) is not None),
+        "wearers differ": -apart(a.wearers, b.wearers),
+        "features differ": -(a.features != b.features),
+        "kinds differ": -kinds_differ(a, b),
     }
+
+
+def makers_differ(a: Profile, b: Profile) -> bool:
+    return a.maker not in b.squashed and b.maker not in a.squashed and not a.brands & b.brands
+
+
+def kinds_differ(a: Profile, b: Profile) -> bool:
+    mine, theirs = a.listing.kind, b.listing.kind
+    return bool(
+        mine
+        and theirs
+        and not mine.akin(theirs)
+        and not mine.doubles_as(theirs)
+        and not theirs.doubles_as(mine)
+    )
 
 
 def marks_differ(a: Profile, b: Profile) -> bool:

@@ -6,7 +6,7 @@ from backend.market.exclusion import Exclusion, Reason
 from backend.market.matching.details import Conflict, Doubt, catches_of, compare_details
 from backend.market.matching.listing import MODEL_ROLES, REMEMBERED, Listing, brand_of, read
 from backend.market.matching.naming import Naming, find_name, is_year
-from backend.market.matching.subject import other_subject
+from backend.market.matching.subject import other_subject, strange_ending
 from backend.market.matching.text import as_typed
 from backend.market.matching.tokens import Token, Zone
 from backend.market.matching.typos import corrected
@@ -54,6 +54,8 @@ def _judge(wanted: Wanted, title: Listing) -> Judgement:
         f"does not mention “{t.text}”" for t in naming.missing if not _may_go_unsaid(t, wanted, title, naming)
     ]
     doubts += [f"made for the {as_typed(word, title.text)} model" for word in naming.extra]
+    if ending := strange_ending(wanted, title, naming):
+        doubts.append(f"the title adds “{ending}”")
     return Judgement(unsure=bool(doubts), notes=tuple(dict.fromkeys([*doubts, *catches_of(title)])))
 
 
@@ -62,7 +64,7 @@ def _other_maker(wanted: Wanted, title: Listing, naming: Naming) -> Exclusion | 
         return None
     zones = (Zone.OWN, Zone.FOR, Zone.WITH) if wanted.fits_something else (Zone.OWN, Zone.WITH)
     makers = [brand for token in title.tokens if token.zone in zones and (brand := brand_of(token))]
-    if wanted.brand in makers or wanted.brand.replace(" ", "") in title.spots and not makers:
+    if wanted.brand in makers or (wanted.brand.replace(" ", "") in title.spots and not makers):
         return None
     asked = as_typed(wanted.brand, wanted.listing.text)
     asked = asked.title() if asked.islower() else asked
@@ -116,11 +118,11 @@ def _replaced(missing: list[Token], wanted: Wanted, title: Listing, naming: Nami
 
 
 def _other_model(wanted: Wanted, title: Listing, naming: Naming, missing: list[Token]) -> Exclusion:
-    asked = " ".join(wanted.listing.text.split())[:80]
+    asked = wanted.shown
     family = any(
         token.role is not Role.VARIANT and token.role not in MODEL_ROLES for token, _ in naming.found
     )
-    sibling = family or (wanted.has_model and wanted.brand in title.brands and not title.meanings(Role.LINE))
+    sibling = family or (wanted.brand in title.meanings(Role.BRAND) and not title.meanings(Role.LINE))
     renamed = any(
         token.role in (Role.WORD, Role.KIND, Role.LINE) and len(token.meaning) > 2 for token in missing
     )

@@ -1,7 +1,7 @@
 """What one title, or one request, says about its product."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -16,7 +16,8 @@ MODEL_ROLES = frozenset({Role.CODE, Role.NUMBER, Role.GENERATION})
 NAME_ROLES = MODEL_ROLES | {Role.LINE, Role.WORD, Role.VARIANT}
 # Their names turn up in the titles of the computers that they are built into.
 COMPONENTS = frozenset({"processor", "graphics card"})
-PUNCTUATION =  frozenset({Role.COMMA, Role.STOP})
+_DRIVES = frozenset({"ssd", "hard drive", "memory"})
+PUNCTUATION = frozenset({Role.COMMA, Role.STOP})
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,9 @@ class Listing:
             token.meaning
             for token, following in zip(self.tokens, (*self.tokens[1:], None), strict=False)
             if token.role is Role.COLOUR
-            and not (following and following.role is Role.COLOUR and token.text != token.meaning)
+            and not (
+                following and following.role is Role.COLOUR and _is_shade(token) and not _is_shade(following)
+            )
         )
 
     @cached_property
@@ -78,7 +81,7 @@ class Listing:
         named = [
             (at, token, vocabulary().kinds[token.meaning])
             for at, token in enumerate(self.tokens)
-            if token.role is Role.KIND
+            if token.role is Role.KIND and not not_included(self.tokens, at)
         ]
         own = tuple((at, kind) for at, token, kind in named if token.zone is Zone.OWN)
         if own:
@@ -107,7 +110,9 @@ class Listing:
     def _kind_by_signs(self) -> Kind | None:
         facts = {measure.dimension for measure in self.measures} | {token.meaning for token in self.tokens}
         nouns = set(self.meanings(Role.KIND))
-        fitting = (kind for kind in vocabulary().kinds.values() if any(signs <= facts for signs in kind.signs))
+        fitting = (
+            kind for kind in vocabulary().kinds.values() if any(signs <= facts for signs in kind.signs)
+        )
         return next((kind for kind in fitting if nouns <= kind.has | kind.family), None)
 
     @cached_property
@@ -125,12 +130,18 @@ class Listing:
             ):
                 at, kind = later, other
         line = self.line_kind
-        if line and (kind.name in line.family or (self._after_measure(at) and kind.name in line.has)):
+        if line and (
+            kind.name in line.family or (kind.name in line.has and self._is_specification(at, line))
+        ):
             return line
         return kind
 
-    def _after_measure(self, at: int) -> bool:
-        return at > 0 and any(m.dimension not in ("storage", "count") for m in self.tokens[at - 1].measures)
+    def _is_specification(self, at: int, whole: Kind) -> bool:
+        """Whether the part at `at` only describes the whole: "48MP camera", or a laptop's "512GB SSD"."""
+        part = self.tokens[at].meaning
+        if part in COMPONENTS or (part in _DRIVES and self.has_storage and "computer" in whole.family):
+            return True
+        return at > 0 and any(m.dimension in ("resolution", "length") for m in self.tokens[at - 1].measures)
 
     def _is_game(self) -> bool:
         """A game's title is its name and its platform, with nothing that only a console would say."""
@@ -151,7 +162,17 @@ class Listing:
         # After the maker's name, one strange word is likelier the start of a part number.
         if len(strange) <= (own[0].role is Role.BRAND) or any(token.role is Role.BUNDLED for token in own):
             return False
-        return not any(t.role in (Role.VARIANT, Role.FEATURE) or t.meaning == "slim" for t in own[at : strange[0]])
+        return not any(
+            t.role in (Role.VARIANT, Role.FEATURE) or t.meaning == "slim" for t in own[at : strange[0]]
+        )
+
+
+def _is_shade(colour: Token) -> bool:
+    return colour.text != colour.meaning
+
+
+def not_included(tokens: Sequence[Token], at: int) -> bool:
+    return [token.meaning for token in tokens[at + 1 : at + 3]] == ["not", "included"]
 
 
 def brand_of(token: Token) -> str | None:

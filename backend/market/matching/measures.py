@@ -72,7 +72,9 @@ class Measure(NamedTuple):
             m.number * _FLUID_OUNCE if m.unit == "oz" and self.dimension != other.dimension else m.value
             for m in (self, other)
         )
-        return abs(mine - theirs) <= (0 if self.dimension == "fit" else _ROUNDING * max(mine, theirs))
+        return abs(mine - theirs) <= (
+            0 if self.dimension in ("fit", "count") else _ROUNDING * max(mine, theirs)
+        )
 
 
 def _same_class(one: Decimal, other: Decimal) -> bool:
@@ -99,15 +101,19 @@ def _units() -> dict[str, tuple[str, Decimal, str]]:
 @cache
 def _pattern() -> re.Pattern[str]:
     unit = "|".join(map(re.escape, sorted(_units(), key=len, reverse=True)))
-    physical = "|".join(re.escape(name) for name, (dimension, _, _) in _units().items() if dimension != "count")
+    physical = "|".join(
+        re.escape(name) for name, (dimension, _, _) in _units().items() if dimension != "count"
+    )
     return re.compile(
         rf"""(?<![\w.])(?:
           (?:(?P<first>{_NUMBER})\ ?(?P<link>[-x/+])\ ?)?
-            (?P<number>{_NUMBER})(?P<gap>[ -]?)(?P<unit>{unit})(?:\ ?x\ ?(?P<times>\d{{1,3}})(?![\d.]|\ ?(?:{unit})\b))?
+            (?P<number>{_NUMBER})(?P<gap>[ -]?)(?P<unit>{unit})
+            (?:\ ?x\ ?(?P<times>\d{{1,3}})(?![\d.]|\ ?(?:{unit})\b))?
         | (?:pack|set|box|case|lot)\ of\ (?P<count>\d{{1,4}})
         | (?P<width>{_NUMBER})\ ?x\ ?(?P<height>{_NUMBER})
         | f/(?P<aperture>{_NUMBER})[a-z]? | f(?P<stop>\d\.\d)[a-z]?
-        | (?:size:?\ )?(?P<system>uk|us|eu|size):?\ ?(?:size\ )?(?P<fit>\d\d?(?:\.5)?)(?![ -]?(?:{physical})\b)
+        | (?:size:?\ )?(?P<system>uk|us|eu|size):?\ ?(?:size\ )?
+            (?P<fit>\d\d?(?:\.5)?)(?![ -]?(?:{physical})\b)
         | size:?\ (?P<letters>x{{0,3}}[sl]|m)
         )(?!\w|\.\d)""",
         re.VERBOSE,

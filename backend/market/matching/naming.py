@@ -5,16 +5,18 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import pairwise
 
 from backend.market.matching.listing import MODEL_ROLES, PUNCTUATION, Listing
 from backend.market.matching.measures import Measure
-from backend.market.matching.text import stem
+from backend.market.matching.text import atoms, stem
 from backend.market.matching.tokens import Token, Zone
 from backend.market.matching.vocabulary import Role, vocabulary
 from backend.market.matching.wanted import Wanted
 
 Span = tuple[int, int]
 _LONG_CODE = 5
+_SUFFIXES = frozenset("cersv")
 _INFLECTION = re.compile(r"(?<=\w{4})(?:ing|ed)$")
 _INCH = Decimal("25.4")
 # Between a name and its number: "iPad Air (5th generation)", "Watch Series 9", "MacBook Air M3 15".
@@ -61,8 +63,11 @@ def _candidates(wanted: Wanted, title: Listing) -> list[list[Span]]:
     maker = [(at, at) for at, token in enumerate(title.tokens) if token.meaning == wanted.brand]
     spans: list[list[Span]] = []
     for at, token in enumerate(name):
-        previous = spans[at - 1] if at else maker
-        spans.append(_numbered(token, previous, title) if _is_number(token) else _spelled(token, title))
+        if _is_number(token):
+            previous = (spans[at - 1] if at else maker) + _lead_ins(token, wanted, title)
+            spans.append(_numbered(token, previous, title))
+        else:
+            spans.append(_spelled(token, title))
     for start in range(len(name)):
         for end in range(start + 2, min(start + 4, len(name)) + 1):
             if not all(spans[start:end]):
@@ -70,6 +75,13 @@ def _candidates(wanted: Wanted, title: Listing) -> list[list[Span]]:
                 if together := title.spots.get(stem(joined)) or list(_inside_codes(joined, title)):
                     spans[start:end] = [together] * (end - start)
     return [[span for span in found if title.tokens[span[0]].zone is not Zone.WITHOUT] for found in spans]
+
+
+def _lead_ins(token: Token, wanted: Wanted, title: Listing) -> list[Span]:
+    """Where the title has a number after the very word that it follows in the request."""
+    asked = wanted.listing.tokens
+    pair = [word.meaning for word in asked[: asked.index(token) + 1][-2:]]
+    return [(at, at) for at, (a, b) in enumerate(pairwise(title.tokens)) if [a.meaning, b.meaning] == pair]
 
 
 def _is_number(token: Token) -> bool:
@@ -83,13 +95,27 @@ def _spelled(token: Token, title: Listing) -> list[Span]:
         return [span for span in within if title.tokens[span[0]].role is Role.LINE]
     if token.role is Role.VARIANT:  # not the "ultra" of "Ultra HD"
         within = title.spots.get(token.meaning, [])
-        return spans or [span for span in within if title.tokens[span[0]].role is not Role.FEATURE]
+        return spans or [span for span in within if _could_be_variant(title.tokens, span[0])]
     spans = spans or title.spots.get(stem("".join(token.words)), [])
     if spans or token.role is not Role.CODE:
-        return spans or title.spots.get(_INFLECTION.sub("", token.meaning), [])
+        glued = [
+            (at, at)
+            for at, t in enumerate(title.tokens)
+            if t.role is Role.CODE and atoms(t.meaning)[0] == token.meaning
+        ]
+        return (
+            spans
+            or title.spots.get(_INFLECTION.sub("", token.meaning))
+            or (glued if len(token.meaning) > 2 else [])
+        )
     number = token.meaning[1:]  # Sony's a6400 is also its ILCE-6400
     bare = title.spots.get(number, []) if number.isdecimal() and len(number) > 3 else []
     return list(_inside_codes(token.meaning, title)) or bare
+
+
+def _could_be_variant(tokens: Sequence[Token], at: int) -> bool:
+    """Whether a phrase that opens with a variant word stands where one would: "S22 Ultra Slim Case"."""
+    return tokens[at].role is not Role.FEATURE and tokens[at - 1].role not in (*PUNCTUATION, Role.MEASURE)
 
 
 def _inside_codes(code: str, title: Listing) -> Iterator[Span]:
@@ -124,9 +150,12 @@ def _numbered(token: Token, previous: list[Span], title: Listing) -> list[Span]:
     return [
         (at, at)
         for at in equal
-        if loose
-        or (not attached and (tokens[at].role is Role.GENERATION or tokens[at - 1].role is not Role.WORD))
+        if loose or (not attached and (tokens[at].role is Role.GENERATION or _stands_alone(tokens, at)))
     ]
+
+
+def _stands_alone(tokens: Sequence[Token], at: int) -> bool:
+    return tokens[at].zone is Zone.OWN and tokens[at - 1].role is not Role.WORD
 
 
 def _numbers_after(last: int, tokens: Sequence[Token]) -> Iterator[int]:
@@ -162,18 +191,23 @@ def _around(pivot: Span, wanted: Wanted, spans: list[list[Span]], title: Listing
             # In a list of models, the Pro of another one does not count.
             beside = variants_beside([span for token, span in found if token.role in MODEL_ROLES], title)
             extra = list((beside - asked).elements())
-        missing += [t for t, (at, _) in found if _strays(t, title.tokens[at], stated, wanted)]
+        # A variant word away from the name, like the Pro of "Windows 11 Pro", is as good as missing.
+        astray = _own_variants(wanted) - stated
+        missing += [
+            t for t, (at, _) in found if t.meaning in astray and title.tokens[at].role is Role.VARIANT
+        ]
     sizes = [
         _size_in_code(token, title.tokens[last]) for token, (_, last) in found if token.role is Role.CODE
     ]
     return Naming(tuple(found), tuple(missing), tuple(extra), tuple(filter(None, sizes)))
 
 
-def _strays(token: Token, found: Token, stated: Counter[str], wanted: Wanted) -> bool:
-    """Whether a variant word was found only away from the name, like the Pro of "Windows 11 Pro"."""
-    if token.role is not Role.VARIANT or found.role is not Role.VARIANT or not wanted.has_model:
-        return False
-    return stated[token.meaning] < sum(other.meaning == token.meaning for other in wanted.name)
+def _own_variants(wanted: Wanted) -> Counter[str]:
+    tokens = wanted.listing.tokens
+    spans = [
+        (at, at) for at, token in enumerate(tokens) if token in wanted.name and token.role is not Role.VARIANT
+    ]
+    return variants_beside(spans, wanted.listing) if wanted.has_model else Counter()
 
 
 def variants_beside(spans: Sequence[Span], title: Listing) -> Counter[str]:
@@ -185,28 +219,50 @@ def variants_beside(spans: Sequence[Span], title: Listing) -> Counter[str]:
         numbered = tokens[last].role in (Role.CODE, Role.NUMBER)
         if (
             first
-            and tokens[first - 1].role is Role.VARIANT and numbered
+            and tokens[first - 1].role is Role.VARIANT
+            and numbered
             and tokens[first - 1].zone is tokens[first].zone
         ):
             places.add(first - 1)  # Redmi Note 13
         for at in range(last + 1, len(tokens)):
             token = tokens[at]
             sequel = numbered and token.role is Role.GENERATION and token.meaning in ("2", "3", "4", "5", "6")
-            if token.meaning in special or sequel or (token.role is Role.VARIANT and _joined(tokens, at)):
+            if (
+                token.meaning in special
+                or sequel
+                or _is_suffix(tokens, at)
+                or (token.role is Role.VARIANT and _joined(tokens, at))
+            ):
                 places.add(at)
-            elif not (_aside(token) or (special and token.role in (Role.COMMA, Role.STOP, Role.KIND))):
+            elif not (_aside(token) or token.role in PUNCTUATION or (special and token.role is Role.KIND)):
                 break
     return Counter(tokens[at].meaning for at in places)
 
 
 def _joined(tokens: Sequence[Token], at: int) -> bool:
-    """After a size, "Ultra" starts a boast ("128GB Ultra Clear Camera"), unless the size is the model's."""
+    """After a comma or a size, a variant word that runs on is a boast: "128GB, Ultra Clear Camera"."""
     before = tokens[at - 1]
-    return (before.role not in PUNCTUATION or before.meaning == ")") and all(m.unit == "inch" for m in before.measures)
+    runs_on = any(
+        t.role not in (*PUNCTUATION, Role.COLOUR) and not t.measures for t in tokens[at + 1 : at + 2]
+    )
+    if before.role in PUNCTUATION and before.meaning != ")":
+        return all(token.role in PUNCTUATION for token in tokens[at + 1 : at + 2])
+    return not runs_on or all(measure.unit == "inch" for measure in before.measures)
+
+
+def _is_suffix(tokens: Sequence[Token], at: int) -> bool:
+    """A lone letter after a short model: "R50 V", "Forerunner 265 S"."""
+    model = tokens[at - 1]
+    short = model.role in (Role.CODE, Role.NUMBER) and len(model.meaning) < 4
+    return (
+        short
+        and tokens[at].meaning in _SUFFIXES
+        and all(t.role is not Role.WORD for t in tokens[at + 1 : at + 2])
+    )
 
 
 def _aside(token: Token) -> bool:
-    return token.role is Role.MEASURE or token.meaning in ("5g", "series", "(", ")")
+    return token.role is Role.MEASURE or token.meaning in ("5g", "series")
 
 
 def _size_in_code(code: Token, found: Token) -> Measure | None:

@@ -6,22 +6,29 @@ from collections.abc import Mapping
 from functools import cache
 
 from backend.market.matching.evidence import (
+    apart,
     evidence,
     feature_conflict,
+    kinds_differ,
     marks_differ,
+    share_said,
     shared_codes,
     size_conflict,
     variant_conflict,
 )
-from backend.market.matching.listing import MODEL_ROLES
+from backend.market.matching.listing import MODEL_ROLES, NAME_ROLES
 from backend.market.matching.profile import Profile, profile
 from backend.market.matching.text import as_typed
+from backend.market.matching.tokens import Zone
 from backend.market.matching.vocabulary import DATA, Role
 from backend.market.value import Value
 
 WEIGHTS = DATA / "weights.json"
 # A score this close to zero, in log-odds, could as well have gone the other way.
 _MARGIN = 1.0
+_LEAST_OVERLAP = 0.34
+# A code this long is a part number, which settles more than a word can.
+_PART_NUMBER = 7
 
 
 class Item(Value):
@@ -58,15 +65,48 @@ def compare(a: Profile, b: Profile) -> Match:
 
 
 def ruled_out(a: Profile, b: Profile) -> str | None:
-    """A difference that no likeness of wording can outweigh."""
+    """A difference that no likeness of wording can outweigh.
+
+    Labelled pairs are nearly all close calls, so the fitted weights know little about plain cases.
+    """
     sizes = size_conflict(a, b)
     if sizes and sizes[0].dimension == "storage":
         return difference(a, b)
-    lines = set(a.listing.meanings(Role.LINE)) & set(b.listing.meanings(Role.LINE))
-    if lines and not any(len(code) > 6 for code in shared_codes(a, b)):
-        if variant_conflict(a, b) or _models_differ(a, b):
-            return difference(a, b) or "They are different models of one line."
+    if _is_accessory_of(a, b) or _is_accessory_of(b, a):
+        return "One is an accessory and the other is not."
+    codes = shared_codes(a, b)
+    if any(len(code) >= _PART_NUMBER for code in codes):
+        return None
+    same_line = set(a.listing.meanings(Role.LINE)) & set(b.listing.meanings(Role.LINE))
+    if same_line and _models_differ(a, b):
+        return "They are different models of one line."
+    if same_line and variant_conflict(a, b):
+        return difference(a, b)
+    return None if codes else _plainly_unlike(a, b)
+
+
+def _plainly_unlike(a: Profile, b: Profile) -> str | None:
+    """For two offers with no model number in common."""
+    if apart(a.brands, b.brands):
+        return f"One is by {min(a.brands).title()} and the other by {min(b.brands).title()}."
+    if max(share_said(a.words, b), share_said(b.words, a)) < _LEAST_OVERLAP:
+        return "The titles have too little in common."
+    if size_conflict(a, b) or apart(a.wearers, b.wearers) or apart(a.listing.colours, b.listing.colours):
+        return difference(a, b)
+    mine, theirs = a.listing.kind, b.listing.kind
+    if mine and theirs and kinds_differ(a, b) and not (a.says(theirs.name) or b.says(mine.name)):
+        return f"One is listed as “{mine.name}” and the other as “{theirs.name}”."
     return None
+
+
+def _is_accessory_of(part: Profile, whole: Profile) -> bool:
+    mine, theirs = part.listing.kind, whole.listing.kind
+    if not mine or not theirs or not mine.accessory or theirs.accessory:
+        return False
+    if whole.says(mine.name) or mine.name in theirs.has:
+        return False
+    aimed = any(t.zone is Zone.FOR and t.role in NAME_ROLES and whole.says(t.meaning) for t in part.head)
+    return aimed or part.listing.line_kind is theirs or part.says(theirs.name)
 
 
 def _models_differ(a: Profile, b: Profile) -> bool:
@@ -98,10 +138,10 @@ def difference(a: Profile, b: Profile) -> str | None:
         return f"Only one is the {name} model."
     if features := feature_conflict(a, b):
         return f"One is {features[0]} and the other {features[1]}."
-    if a.wearers and b.wearers and not a.wearers & b.wearers:
+    if apart(a.wearers, b.wearers):
         return "They are made for different wearers."
     colours = a.listing.colours, b.listing.colours
-    if all(colours) and not colours[0] & colours[1]:
+    if apart(*colours):
         return f"One is {min(colours[0])} and the other {min(colours[1])}."
     return None
 
@@ -119,10 +159,6 @@ def _why_same(a: Profile, b: Profile) -> str:
 
 
 def _why_not(a: Profile, b: Profile, signs: Mapping[str, float]) -> str:
-    if signs["brands differ"]:
-        return f"One is by {min(a.brands).title()} and the other by {min(b.brands).title()}."
-    if signs["kinds differ"] and a.listing.kind and b.listing.kind:
-        return f"One is listed as “{a.listing.kind.name}” and the other as “{b.listing.kind.name}”."
     if why := difference(a, b):
         return why
     if signs["codes differ"]:

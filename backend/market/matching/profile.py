@@ -5,18 +5,21 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 
-from backend.market.matching.listing import MODEL_ROLES, PUNCTUATION, REMEMBERED, Listing, read
+from backend.market.matching.listing import MODEL_ROLES, NAME_ROLES, PUNCTUATION, REMEMBERED, Listing, read
 from backend.market.matching.naming import is_year, variants_beside
 from backend.market.matching.text import atoms, fold
-from backend.market.matching.tokens import Zone
+from backend.market.matching.tokens import Token, Zone
 from backend.market.matching.vocabulary import Role, vocabulary
 
 _CHUNK = re.compile(r"[^\W_]+(?:[-./][^\W_]+)*")
-_PROPERTY = re.compile(r"[\d./]+(?:-[a-z]{3,}|-in-\w+|[pix]|[a-z]*(?:bps|b/s|rpm|bit|pin|min|dpi|ppm))|802\.11.*")
+_PROPERTY = re.compile(
+    r"[\d./]+(?:-[a-z]{3,}|-in-\w+|[pix]|[a-z]*(?:bps|b/s|rpm|bit|pin|min|dpi|ppm))|802\.11.*"
+)
 _SIGNS = re.compile(r"[\W_]+")
 _SILENT = PUNCTUATION | {Role.FILLER, Role.FOR, Role.WITH, Role.WITHOUT, Role.NOT, Role.MEASURE}
 _NAMING = MODEL_ROLES | {Role.LINE, Role.WORD, Role.BRAND}
-_LEAD = 6
+_HEAD = 12
+_NAME = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,18 +35,21 @@ class Profile:
     maker: str
     """The seller's brand field, or else the title's first word."""
     words: frozenset[str]
-    names: frozenset[str]
-    """The words that we do not know."""
-    lead: tuple[str, ...]
-    """The first few words: shops put their own at the end."""
+    head: tuple[Token, ...]
+    """The distinct words before the first dash or bar: shops put their own after it."""
+    name: tuple[str, ...]
+    """The first run of naming words, up to a noun, colour or wearer: "air max 90"."""
     numbers: frozenset[str]
     """Every run of digits."""
     marks: frozenset[str]
     """Short numbers and codes that stand alone: the 15 of an iPhone, the M3 of a MacBook."""
-    trigrams: frozenset[str]
+
     variants: Counter[str]
     wearers: frozenset[str]
     features: frozenset[str]
+
+    def says(self, word: str) -> bool:
+        return word in self.words or word in self.numbers or (len(word) > 3 and word in self.squashed)
 
 
 def squash(text: str) -> str:
@@ -60,10 +66,9 @@ def profile(title: str, brand: str | None, model: str | None) -> Profile:
     for token in tokens:
         if token.role is Role.MEASURE:
             unmeasured = unmeasured.replace(f" {token.meaning}", " ", 1)
-    distinct = squash("".join(dict.fromkeys(word for token in tokens for word in token.words)))
-    named = [
-        (at, at) for at, t in enumerate(tokens[: 2 * _LEAD]) if t.role in _NAMING and t.zone is not Zone.WITH
-    ]
+
+    named = [(at, at) for at, t in enumerate(tokens[:_HEAD]) if t.role in _NAMING and t.zone is not Zone.WITH]
+    head = _head(tokens)
     return Profile(
         listing=listing,
         squashed=f"{squash(listing.folded)} {squash(model)}",
@@ -72,21 +77,42 @@ def profile(title: str, brand: str | None, model: str | None) -> Profile:
         brands=frozenset((*listing.brands, *(read(brand).brands if brand else ()))),
         maker=next(iter(atoms(brand) or spoken), ""),
         words=frozenset(spoken),
-        names=frozenset(token.meaning for token in tokens if token.role is Role.WORD),
-        lead=tuple(dict.fromkeys(spoken))[:_LEAD],
+        head=head,
+        name=_name(head),
         numbers=frozenset(part for part in atoms(listing.folded) if part[0].isdigit()),
         marks=frozenset(
             t.meaning for t in tokens if t.role in MODEL_ROLES and len(t.meaning) < 5 and not is_year(t)
         ),
-        trigrams=frozenset(distinct[at : at + 3] for at in range(len(distinct) - 2)),
         variants=variants_beside(named, listing),
         wearers=frozenset(listing.meanings(Role.AUDIENCE)) - {"unisex"},
         features=frozenset(listing.meanings(Role.FEATURE)),
     )
 
 
+def _head(tokens: tuple[Token, ...]) -> tuple[Token, ...]:
+    head: dict[str, Token] = {}
+    for token in tokens:
+        if len(head) == _HEAD or (token.role is Role.STOP and len(head) >= 3):
+            break
+        if token.role not in _SILENT:
+            head.setdefault(token.meaning, token)
+    return tuple(head.values())
+
+
+def _name(head: tuple[Token, ...]) -> tuple[str, ...]:
+    name: list[str] = []
+    for token in head:
+        if token.role in NAME_ROLES:
+            name.append(token.meaning)
+        elif name and token.role in (Role.KIND, Role.COLOUR, Role.AUDIENCE):
+            break
+    return tuple(name[:_NAME])
+
+
 def _codes(text: str) -> tuple[str, ...]:
-    chunks = (squash(chunk) for chunk in _CHUNK.findall(text) if not chunk.isalpha() and not _is_property(chunk))
+    chunks = (
+        squash(chunk) for chunk in _CHUNK.findall(text) if not chunk.isalpha() and not _is_property(chunk)
+    )
     return tuple(dict.fromkeys(c for c in chunks if not c.isalpha() and len(c) >= (5 if c.isdigit() else 4)))
 
 

@@ -1,7 +1,10 @@
 """The user's words for a product, as a cache key and as another search."""
 
-from backend.market.matching.listing import MODEL_ROLES, PUNCTUATION
-from backend.market.matching.text import as_typed, atoms, stem
+import re
+from collections.abc import Iterator
+
+from backend.market.matching.listing import PUNCTUATION
+from backend.market.matching.text import as_typed, atoms, fold, stem
 from backend.market.matching.tokens import Token, Zone
 from backend.market.matching.typos import corrected
 from backend.market.matching.vocabulary import Role
@@ -9,6 +12,8 @@ from backend.market.matching.wanted import Wanted, read_wanted
 from backend.market.value import Value
 
 _WORDING = frozenset({Role.WORD, Role.KIND, Role.FEATURE, Role.DESCRIPTION, Role.BUNDLED, Role.SPARE})
+_HYPHEN_IN_CODE = re.compile(r"(?<=[a-z])-(?=[a-z]?\d)")
+_PART_OF_NAMES = frozenset({"series", "and", "of"})
 
 
 class Spec(Value):
@@ -29,9 +34,9 @@ def describe(text: str) -> Spec:
         size=", ".join(map(str, listing.measures)) or None,
         identity=_identity(wanted),
         wording=" ".join(
-            stem(word)
+            word
             for token in listing.tokens
-            if token.role in _WORDING and token not in model and token.meaning != "memory"
+            if token.role in _WORDING and token not in model
             for word in token.words
         ),
     )
@@ -48,17 +53,20 @@ def _model(wanted: Wanted) -> list[Token]:
 
 def _identity(wanted: Wanted) -> str:
     listing, kind = wanted.listing, wanted.kind
-    # Letters are sorted and digits are not, so that neither spacing nor word order matters, but "7 4" is not "4 7".
+    # Letters are sorted, so that spacing and word order do not matter. Digits are not: "7 4" is not "4 7".
     parts = [part for token in wanted.name for part in atoms(token.meaning)]
-    implied = wanted.has_model and not wanted.fits_something
+    coded = any(token.role is Role.CODE and len(token.meaning) > 2 for token in wanted.name)
+    implied = not wanted.fits_something and (coded or kind is listing.line_kind) and bool(wanted.name)
     fields = {
         "brand": sorted({*listing.meanings(Role.BRAND), *filter(None, [wanted.brand])}),
         "name": sorted(filter(str.isalpha, parts)) + [part for part in parts if not part.isalpha()],
+        "edition": wanted.editions,
         "kind": [kind.name] if kind and not implied else [],
         "size": sorted(measure.key for measure in listing.measures),
         "colour": sorted(listing.colours),
         "for": sorted(set(listing.meanings(Role.AUDIENCE))),
         "features": sorted(set(listing.meanings(Role.FEATURE))),
+        "with": sorted(token.meaning for token in wanted.wishes),
         "without": sorted(t.meaning for t in listing.tokens if t.zone is Zone.WITHOUT and t.role in _WORDING),
     }
     return "; ".join(f"{field}: {' '.join(values)}" for field, values in fields.items() if values)
@@ -66,38 +74,52 @@ def _identity(wanted: Wanted) -> str:
 
 def reword(wanted: str) -> str | None:
     """Another way to type the same product, for a search box that found nothing."""
-    request = read_wanted(wanted)
-    tokens = [token for token in request.listing.tokens if token.role not in PUNCTUATION]
-    lean = [token for token in tokens if token.role is not Role.FILLER or token.meaning in ("series", "and")]
-    words = [_typed(token) for token in lean]
-    unnamed = request.brand and not request.fits_something and request.brand not in " ".join(words)
-    joined = any(token.role in MODEL_ROLES for token in lean)
-    candidates = (
-        " ".join([request.brand, *words] if request.brand and unnamed else words),
-        corrected(request.listing),
-        " ".join(_typed(token, spaced=True) for token in lean)
-        if joined or request.listing.measures
-        else None,
-        " ".join(token.meaning if token.role is Role.KIND else _typed(token) for token in lean),
-    )
-    typed = " ".join(wanted.casefold().split())
-    return next((text for text in candidates if text and text != typed), None)
+    plain = fold(wanted).replace(",", "")
+    tried = {plain, plain.replace("-", " ")}
+    return next((text for text in _rewordings(read_wanted(wanted)) if text and text not in tried), None)
+
+
+def _rewordings(wanted: Wanted) -> Iterator[str | None]:
+    """The likeliest to help first. None of them drops a model, a size or a feature."""
+    tokens = [
+        token
+        for token in wanted.listing.tokens
+        if token.role not in PUNCTUATION
+        and (token.role is not Role.FILLER or token.meaning in _PART_OF_NAMES)
+    ]
+    words = [_typed(token) for token in tokens]
+    brand, noun, kind = wanted.brand, wanted.noun, wanted.kind
+    yield corrected(wanted.listing) if not wanted.has_model else None
+    if brand and not wanted.fits_something and brand not in " ".join(words):
+        yield " ".join([brand, *words])
+    yield " ".join(words)
+    if wanted.fits_something and wanted.has_model and noun is tokens[-1]:
+        yield " ".join([words[-1], "for", *words[:-1]])
+    if (
+        wanted.has_model
+        and (closed := _HYPHEN_IN_CODE.sub("", wanted.listing.folded)) != wanted.listing.folded
+    ):
+        yield closed
+    yield " ".join(_typed(token, spaced=True) for token in tokens)
+    if wanted.has_model and not wanted.fits_something:
+        if noun:
+            yield " ".join(word for word, token in zip(words, tokens, strict=True) if token is not noun)
+        elif len(wanted.name) > 1:
+            yield " ".join(
+                word for word, token in zip(words, tokens, strict=True) if token.role is not Role.BRAND
+            )
+    elif noun and kind and stem(kind.name) not in noun.text:
+        yield " ".join(
+            kind.name if token is noun else word for word, token in zip(words, tokens, strict=True)
+        )
 
 
 def _typed(token: Token, spaced: bool = False) -> str:
+    """Shops write "128GB" or "128 GB", and "WH1000XM5" or "WH 1000XM5"."""
+    parts = atoms(token.meaning)
     if token.role is Role.MEASURE:
-        simple = len(token.measures) == 1 and token.measures[0].dimension in (
-            "storage",
-            "mass",
-            "volume",
-            "charge",
-        )
-        return (
-            (" " if spaced else "").join(atoms(token.meaning))
-            if simple and len(atoms(token.meaning)) == 2
-            else token.meaning
-        )
-    if spaced and token.role is Role.CODE and len(token.text) > 4:
-        first, *rest = atoms(token.text)
-        return f"{first} {''.join(rest)}"
+        simple = len(parts) == 2 and parts[1].isalpha() and len(parts[1]) < 4
+        return (" " if spaced else "").join(parts) if simple else token.meaning.replace("-inch", " inch")
+    if spaced and token.role is Role.CODE and len(parts) > 1 and parts[0].isalpha() and len(parts[0]) > 1:
+        return f"{parts[0]} {''.join(parts[1:])}"
     return token.text

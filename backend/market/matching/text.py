@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 # No shop's title is longer, and a page that passes off its whole text as one must not slow a search.
 LONGEST = 400
@@ -42,6 +43,7 @@ def fold(text: str) -> str:
     return " ".join(text.split())
 
 
+@lru_cache(maxsize=16384)
 def stem(word: str) -> str:
     """One form for singular and plural. Crude, but both sides of every comparison go through it."""
     if len(word) < 4 or word.endswith(("ss", "us")) or not word.isalpha():

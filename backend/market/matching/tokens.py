@@ -27,7 +27,7 @@ class Zone(Enum):
     WITHOUT = auto()
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Token:
     role: Role
     meaning: str
@@ -171,9 +171,11 @@ def _mark_zones(tokens: list[Token]) -> None:
             pass  # "for iPhone 15 with MagSafe" is still about the phone
         elif token.role in opens:
             zone = opens[token.role]
-        elif (token.role is Role.AUDIENCE and previous is Role.FOR) or token.meaning in (")", "]"):
-            zone = Zone.OWN
-        elif ends_clause and zone is Zone.WITHOUT:
+        elif (
+            (token.role is Role.AUDIENCE and previous is Role.FOR)
+            or token.meaning in (")", "]")
+            or (ends_clause and zone is Zone.WITHOUT)
+        ):
             zone = Zone.OWN
         clause += ends_clause
         token.zone = Zone.WITHOUT if previous is Role.NOT else zone  # "non-slip mat" is still a mat

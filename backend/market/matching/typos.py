@@ -13,7 +13,7 @@ _WORTH_MENDING = frozenset({Role.KIND, Role.BRAND, Role.LINE, Role.FEATURE})
 
 
 def corrected(wanted: Listing, title: Listing | None = None) -> str | None:
-    """The request with its unknown words respelled as the title's or the vocabulary's; None if none is close."""
+    """The request with unknown words respelled as the title's or the vocabulary's, if any is close."""
     seen = [word for word in title.stems if word.isalpha()] if title else []
     text = wanted.folded
     for token in wanted.tokens:

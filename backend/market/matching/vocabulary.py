@@ -53,6 +53,7 @@ class Kind:
     has: frozenset[str]
     usually: frozenset[str]
     signs: tuple[frozenset[str], ...]
+    loosely: bool
     cased: bool
     sold_by_amount: bool
 
@@ -73,6 +74,7 @@ class Line:
     brand: str
     kind: Kind | None
     variants: frozenset[str]
+    editions: frozenset[str]
     everyday: bool
 
 
@@ -120,6 +122,7 @@ class Vocabulary:
     suppliers: frozenset[str]
     opposites: Mapping[str, frozenset[str]]
     often_unsaid: frozenset[str]
+    options: frozenset[str]
     never_implied: frozenset[str]
     standards: frozenset[str]
     roman: Mapping[str, str]
@@ -158,6 +161,7 @@ def vocabulary() -> Vocabulary:
                 brand=brand,
                 kind=kinds[kind] if kind else None,
                 variants=frozenset(listed(brands["variants"].get(name, ""))),
+                editions=frozenset(listed(brands["editions"].get(name, ""))),
                 everyday=name in listed(brands["everyday"]),
             )
             for brand, lines in brands["lines"].items()
@@ -173,6 +177,7 @@ def vocabulary() -> Vocabulary:
             for name in names
         },
         often_unsaid=frozenset(listed(words["often_unsaid"])),
+        options=frozenset(listed(words["options"])),
         never_implied=frozenset(listed(words["never_implied"])),
         standards=frozenset(listed(words["standards"])),
         roman=words["roman"],
@@ -200,6 +205,7 @@ def _kinds(goods: dict[str, Any]) -> dict[str, Kind]:
             has=inherited(name, "has"),
             usually=inherited(name, "usually"),
             signs=tuple(frozenset(signs.split()) for signs in listed(row.get("signs", ""))),
+            loosely=row.get("loosely", False),
             cased=any(rows[member].get("cased") for member in family(name)),
             sold_by_amount=any(rows[member].get("sold_by") for member in family(name)),
         )

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from backend.market.matching.listing import MODEL_ROLES, NAME_ROLES, Listing, brand_of, read
+from backend.market.matching.listing import COMPONENTS, MODEL_ROLES, NAME_ROLES, Listing, brand_of, read
 from backend.market.matching.tokens import Token, Zone
-from backend.market.matching.vocabulary import Kind, Role
+from backend.market.matching.vocabulary import Kind, Role, vocabulary
+
+_WISHES = frozenset({(Zone.WITH, Role.WORD), (Zone.WITH, Role.KIND), (Zone.FOR, Role.WORD)})
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,11 +20,22 @@ class Wanted:
     name: tuple[Token, ...]
     """Line, model, variant words and any word that we do not know, in order."""
     wishes: tuple[Token, ...]
-    """What follows "with", and the like: noted if a title is silent about it."""
+    """What follows "with" or "for": noted if a title is silent about it."""
+
+    @property
+    def shown(self) -> str:
+        """The request, short enough to quote."""
+        return " ".join(self.listing.text.split())[:80]
 
     @property
     def has_model(self) -> bool:
         return any(token.role in MODEL_ROLES or token.role is Role.LINE for token in self.name)
+
+    @property
+    def editions(self) -> list[str]:
+        lines = (vocabulary().lines[line] for line in self.listing.meanings(Role.LINE))
+        asked = {word for line in lines for word in line.editions if word in self.listing.stems}
+        return [] if self.fits_something else sorted(asked)
 
     @property
     def fits_something(self) -> bool:
@@ -30,6 +43,8 @@ class Wanted:
         if self.kind is None:
             return False
         line = self.listing.line_kind
+        if line and line.name in COMPONENTS and line.name in self.kind.has:
+            return False  # a laptop with an RTX 4060
         aimed = any(token.zone is Zone.FOR for token in self.name)
         return aimed or (not line.akin(self.kind) if line and line.name != "game" else self.kind.accessory)
 
@@ -54,17 +69,15 @@ def read_wanted(text: str) -> Wanted:
         noun=noun,
         brand=next(filter(None, brands), None),
         name=tuple(name),
-        wishes=tuple(
-            token
-            for token in listing.tokens
-            if token.zone is Zone.WITH and token.role in (Role.WORD, Role.KIND)
-        ),
+        wishes=tuple(token for token in listing.tokens if (token.zone, token.role) in _WISHES),
     )
 
 
 def _names_it(token: Token) -> bool:
     if token.zone is Zone.WITHOUT or token.role not in NAME_ROLES:
         return False
+    if token.zone is Zone.WITH:
+        return token.role in (Role.CODE, Role.VARIANT)  # "with M3 Pro"
     return token.zone is Zone.OWN or token.role is not Role.WORD
 
 

@@ -27,3 +27,37 @@ def verdict(wanted, title):
 @pytest.mark.parametrize(("wanted", "title", "sign"), list(cases()))
 def test_verdict(wanted, title, sign):
     assert verdict(wanted, title) in ("AVX" if sign == "!" else sign), judge(wanted, title)
+
+
+def test_the_detail_names_both_sizes():
+    assert judge("Pixel 6 256GB", "Pixel 6 128GB").exclusion.detail == "128 GB, and you asked for 256 GB."
+
+
+@pytest.mark.parametrize(
+    ("title", "notes"),
+    [
+        ("Pixel 6", ("storage not stated",)),
+        ("Pixel 6 128GB (Verizon)", ("carrier-locked",)),
+        ("Pixel 6 128GB Unlocked, works with Verizon", ()),
+        ("Pixel 6 128GB on a 24 month contract", ("with a contract",)),
+        ("Pixel 6 128GB, no contract", ()),
+        ("Pixel 6 128GB for parts, not working", ("for parts or not working",)),
+    ],
+)
+def test_notes(title, notes):
+    judgement = judge("Pixel 6 128GB", title)
+    assert (judgement.exclusion, judgement.notes) == (None, notes)
+
+
+def test_a_locked_phone_is_not_an_unlocked_one():
+    assert verdict("unlocked Pixel 6", "Pixel 6 Carrier Locked") == "V"
+
+
+@pytest.mark.parametrize("title", ["", "  ", "- | -"])
+def test_no_title_is_no_match(title):
+    assert verdict("kettle", title) == "X"
+
+
+def test_a_pasted_title_matches_itself():
+    titles = [title for _, title, sign in cases() if sign == "="]
+    assert [title for title in titles if judge(title, title).exclusion] == []
