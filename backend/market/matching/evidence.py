@@ -51,6 +51,7 @@ def _codes(a: Profile, b: Profile) -> dict[str, float]:
         "sibling codes": -any(_digits(x) != _digits(y) for x, y in close),
         "codes differ in letters": -any(_digits(x) == _digits(y) for x, y in close),
         "code extended": -extended,
+        "stated model not found": -(bool(models) and not any(models)),
         "model fields differ": -(len(models) == 2 and not any(models)),
     }
 

@@ -110,9 +110,7 @@ class Listing:
     def _kind_by_signs(self) -> Kind | None:
         facts = {measure.dimension for measure in self.measures} | {token.meaning for token in self.tokens}
         nouns = set(self.meanings(Role.KIND))
-        fitting = (
-            kind for kind in vocabulary().kinds.values() if any(signs <= facts for signs in kind.signs)
-        )
+        fitting = (kind for signs, kind in vocabulary().signs if signs <= facts)
         return next((kind for kind in fitting if nouns <= kind.has | kind.family), None)
 
     @cached_property

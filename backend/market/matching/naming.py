@@ -68,6 +68,9 @@ def _candidates(wanted: Wanted, title: Listing) -> list[list[Span]]:
             spans.append(_numbered(token, previous, title))
         else:
             spans.append(_spelled(token, title))
+    for left, token in pairwise(wanted.listing.tokens):  # the HD of "HD 560S" is no part of the name
+        if token.role in MODEL_ROLES and token in name and not spans[name.index(token)]:
+            spans[name.index(token)] = title.spots.get("".join(left.words + token.words), [])
     for start in range(len(name)):
         for end in range(start + 2, min(start + 4, len(name)) + 1):
             if not all(spans[start:end]):
@@ -216,6 +219,8 @@ def variants_beside(spans: Sequence[Span], title: Listing) -> Counter[str]:
     special = {word for line in title.meanings(Role.LINE) for word in lines[line].variants}
     places: set[int] = set()
     for first, last in spans:
+        if _is_standard(tokens, last):
+            continue
         numbered = tokens[last].role in (Role.CODE, Role.NUMBER)
         if (
             first
@@ -237,6 +242,13 @@ def variants_beside(spans: Sequence[Span], title: Listing) -> Counter[str]:
             elif not (_aside(token) or token.role in PUNCTUATION or (special and token.role is Role.KIND)):
                 break
     return Counter(tokens[at].meaning for at in places)
+
+
+def _is_standard(tokens: Sequence[Token], at: int) -> bool:
+    """ "SPF 50+" and "Cat6 Plus" have no variants."""
+    token = tokens[at]
+    word = tokens[at - 1].meaning if token.role is Role.NUMBER else token.meaning.rstrip("0123456789.")
+    return word in vocabulary().standards
 
 
 def _joined(tokens: Sequence[Token], at: int) -> bool:

@@ -165,6 +165,8 @@ def _why_not(a: Profile, b: Profile, signs: Mapping[str, float]) -> str:
         return (
             f"The model numbers differ: {max(a.codes, key=len).upper()} and {max(b.codes, key=len).upper()}."
         )
+    if signs["stated model not found"]:
+        return f"Only one gives the model {(a.model or b.model).upper()}."
     if marks_differ(a, b):
         return "The numbers in their names differ."
     return "The titles have too little in common."

@@ -102,10 +102,15 @@ class Reading:
         """A noun ahead of the wanted one describes it ("desk lamp"), unless it is an accessory set apart."""
         if not self._says_what_it_is:
             return not (self._is_part(other) and self.title.has_storage)
-        if not other.accessory or self._is_part(other):
+        between = {token.role for token in self.title.tokens[at:anchor]}
+        branded = bool(between & {Role.BRAND, Role.LINE})
+        if not other.accessory or (self._is_part(other) and not branded):
             return False
-        parted = any(t.role in (*PUNCTUATION, Role.BRAND, Role.LINE) for t in self.title.tokens[at:anchor])
-        return parted or (anchor - at > 1 and not (self.kind and self.kind.accessory))
+        return (
+            branded
+            or bool(between & PUNCTUATION)
+            or (anchor - at > 1 and not (self.kind and self.kind.accessory))
+        )
 
     def _trails(self, at: int, other: Kind, anchors: list[int]) -> bool:
         """A noun after the wanted one is the subject, unless it is thrown in or boasted of."""
@@ -126,8 +131,8 @@ class Reading:
         return gap == 0 or not (named or title.has_storage or self._boasted(at))
 
     def _boasted(self, at: int) -> bool:
-        """Whether the part is one of several, counted ("3 fans"), or gives a console its colour."""
+        """Whether the part is one of several, counted ("3 fans"), or gives the thing its colour."""
         before, part = self.title.tokens[at - 1 : at + 1]
         counted = before.role is Role.NUMBER and len(before.meaning) == 1
-        coloured = before.role is Role.COLOUR and part.meaning == "controller"
+        coloured = before.role is Role.COLOUR and (part.meaning == "controller" or len(self.title.nouns) > 1)
         return counted or coloured or len({kind.name for _, kind in self.title.nouns}) > 2

@@ -1,7 +1,7 @@
 """Is a title selling the kind of thing that was asked for, or something that goes with it?"""
 
 from backend.market.exclusion import Exclusion, Reason
-from backend.market.matching.listing import PUNCTUATION, Listing, not_included
+from backend.market.matching.listing import COMPONENTS, PUNCTUATION, Listing, not_included
 from backend.market.matching.naming import Naming
 from backend.market.matching.rivals import Reading
 from backend.market.matching.tokens import Zone
@@ -66,7 +66,8 @@ def _only_goes_with(reading: Reading) -> bool:
     """The signs of an accessory whose noun we do not know."""
     wanted, title, known = reading.wanted, reading.title, vocabulary()
     places = (wanted.has_model and reading.naming.places) or reading.mentions
-    if all(title.tokens[at].zone is Zone.FOR for at in places):
+    makers_own = reading.nouns and wanted.brand in title.brands  # "Levoit purifier for home, Core 300"
+    if not makers_own and all(title.tokens[at].zone is Zone.FOR for at in places):
         return True
     if reading.nouns:
         return False
@@ -90,8 +91,10 @@ def _could_be(kind: Kind, reading: Reading) -> bool:
     if wanted.fits_something:
         by_case_maker = bool(vocabulary().accessory_makers.intersection(title.brands))
         return title.kind is kind or (kind.name == "case" and not title.nouns and by_case_maker)
-    if reading.implied or (wanted.has_model and naming.found):
+    if reading.implied:
         return True
+    if wanted.has_model and naming.found:  # unless the model is a component's, and this is the component
+        return not (title.kind and title.kind.name in COMPONENTS and title.kind.name in kind.has)
     return bool(naming.found) and not naming.missing and (not title.kind or title.kind.akin(kind))
 
 

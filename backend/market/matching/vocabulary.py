@@ -52,7 +52,6 @@ class Kind:
     doubles: frozenset[str]
     has: frozenset[str]
     usually: frozenset[str]
-    signs: tuple[frozenset[str], ...]
     loosely: bool
     cased: bool
     sold_by_amount: bool
@@ -113,6 +112,7 @@ class Vocabulary:
     stand_ins: Phrases
     catches: Phrases
     kinds: Mapping[str, Kind]
+    signs: tuple[tuple[frozenset[str], Kind], ...]
     doubtful_nouns: Mapping[str, list[str]]
     lacks: Mapping[str, list[str]]
     lines: Mapping[str, Line]
@@ -154,6 +154,11 @@ def vocabulary() -> Vocabulary:
         stand_ins=Phrases(_meaning(words["stand_ins"])),
         catches=Phrases(_meaning(words["catches"])),
         kinds=kinds,
+        signs=tuple(
+            (frozenset(signs.split()), kinds[name])
+            for name, row in goods["things"].items()
+            for signs in listed(row.get("signs", ""))
+        ),
         doubtful_nouns={noun: listed(signs) for noun, signs in goods["doubtful"].items()},
         lacks={catch: listed(parts) for catch, parts in words["lacks"].items()},
         lines={
@@ -204,7 +209,6 @@ def _kinds(goods: dict[str, Any]) -> dict[str, Kind]:
             doubles=inherited(name, "doubles"),
             has=inherited(name, "has"),
             usually=inherited(name, "usually"),
-            signs=tuple(frozenset(signs.split()) for signs in listed(row.get("signs", ""))),
             loosely=row.get("loosely", False),
             cased=any(rows[member].get("cased") for member in family(name)),
             sold_by_amount=any(rows[member].get("sold_by") for member in family(name)),
