@@ -40,7 +40,7 @@ def _codes(a: Profile, b: Profile) -> dict[str, float]:
     pairs = [(x, y) for x in only_a for y in only_b]
     close = [(x, y) for x, y in pairs if Indel.normalized_similarity(x, y) >= 0.6]
     models = [one.model in other.squashed for one, other in ((a, b), (b, a)) if len(one.model) > 2]
-    extended = any(x != y and (x.startswith(y) or y.startswith(x)) for x in a.codes for y in b.codes)
+    extended = any(_extends(x, y) for x in a.codes for y in b.codes)
     return {
         "length of shared code": min(max(map(len, shared), default=0), 10) / 10,
         "longest code shared": any(o.codes and max(o.codes, key=len) in shared for o in (a, b)),
@@ -52,8 +52,13 @@ def _codes(a: Profile, b: Profile) -> dict[str, float]:
         "codes differ in letters": -any(_digits(x) == _digits(y) for x, y in close),
         "code extended": -extended,
         "stated model not found": -(bool(models) and not any(models)),
+        "model field extended": -(len(models) == 2 and _extends(a.model, b.model)),
         "model fields differ": -(len(models) == 2 and not any(models)),
     }
+
+
+def _extends(one: str, other: str) -> bool:
+    return one != other and (one.startswith(other) or other.startswith(one))
 
 
 def _digits(code: str) -> list[str]:
