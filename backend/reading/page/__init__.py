@@ -1,0 +1,8 @@
+"""A page's HTML to its offers, with no model and no I/O. See docs/pages.md."""
+
+from backend.reading.page.claims import confirm
+from backend.reading.page.decoding import MAX_BYTES, NotAPage, SavedPage, decode_page
+from backend.reading.page.reader import read_page
+from backend.reading.page.values import Page, PageOffer
+
+__all__ = ["MAX_BYTES", "NotAPage", "Page", "PageOffer", "SavedPage", "confirm", "decode_page", "read_page"]

@@ -1,0 +1,197 @@
+"""A product page's own product: what its structured data says, held against what stands under its heading."""
+
+from decimal import Decimal
+
+from backend.reading.page.cards import is_name
+from backend.reading.page.document import Document
+from backend.reading.page.facts import stock_signals
+from backend.reading.page.layout import TITLE_PARTS, Layout
+from backend.reading.page.schema import Item
+from backend.reading.page.sightings import Sighting
+from backend.reading.page.site import absolute
+from backend.reading.page.values import PageOffer
+from backend.reading.page.visible import SURE, Visible, is_option, priced
+from backend.reading.page.words import overlap
+
+
+class Product:
+    def __init__(
+        self,
+        document: Document,
+        layout: Layout,
+        visible: Visible,
+        declared: list[list[Item]],
+        url: str | None,
+    ) -> None:
+        self._document, self._layout, self._visible, self._url = document, layout, visible, url
+        self.name = document.text_of(layout.heading) if layout.heading and not layout.lists_results else ""
+        self._items = [item for items in declared if (item := self._own_among(items))]
+
+    def is_own(self, item: Item) -> bool:
+        return any(item is own for own in self._items)
+
+    def _own_among(self, items: list[Item]) -> Item | None:
+        first = items[0][0]
+        name = self.name or self._document.title[:300]
+        if len(items) == 1 and first.method != "state":
+            is_a_card = any(overlap(card.name.text, first.title) >= 0.9 for card in self._visible.others[:50])
+            is_named = overlap(first.title, name) >= 0.6 and not self._layout.lists_results
+            # A shop may describe itself, or a whole category, as one product.
+            is_summary = (
+                len(self._visible.cards) > 2 and first.kind == "product" and not is_named and not first.price
+            )
+            return (
+                items[0] if is_named or not (is_a_card or is_summary or self._layout.lists_results) else None
+            )
+        likeness = [
+            overlap(title := item[0].title, name)
+            * min(len(title) / len(name), 1) ** 0.5
+            * min(len(name) / len(title), 1) ** 0.5
+            if name and item[0].title
+            else 0
+            for item in items[:200]
+        ]
+        if max(likeness) < (0.75 if self.name else 0.85):
+            return None
+        alike = [item for item, score in zip(items, likeness, strict=False) if score == max(likeness)]
+        return (
+            next((item for item in alike if item[0].price), alike[0])
+            if first.kind != "event" or len(alike) == 1
+            else None
+        )
+
+    def offers(self) -> list[PageOffer]:
+        """Nothing, if this is not a product page."""
+        amounts = {offer.price for item in self._items for offer in item if offer.price}
+        price, score = self._visible.own_price(amounts) if self.name else (None, 0)
+        if not self._items:
+            return self._undeclared(price)
+        shown = self._visible.own_offer(price, self.name or self._page_title())
+        payable = {each.amount: each for each in reversed(self._visible.own) if each.role == "price"}
+        item = max(
+            self._items,
+            key=lambda item: (
+                any(o.price == shown.price for o in item if o.price),
+                any(o.price in payable for o in item),
+                bool(item[0].price),
+            ),
+        )
+        item = [self._completed(offer, shown, payable, alone=len(item) == 1) for offer in item]
+        item.sort(
+            key=lambda offer: (
+                offer.price != shown.price,
+                offer.price not in payable,
+                offer.in_stock is False,
+            )
+        )
+        if price and self._overrules(price, score, item, payable):
+            corrected = priced(item[0], price).but(method="heading")
+            return (
+                [corrected]
+                if len(item) == 1 or not item[0].price
+                else [corrected.but(title=shown.title), *item]
+            )
+        return item
+
+    def _overrules(self, price: Sighting, score: float, item: Item, payable: dict[Decimal, Sighting]) -> bool:
+        declared = item[0]
+        if not declared.price:
+            return declared.kind != "restaurant"
+        if declared.price == price.amount or (price.is_from and len(item) > 1) or price.per == "month":
+            return False
+        is_disowned = (
+            any(each.amount == declared.price for each in self._visible.own) and declared.price not in payable
+        )
+        return score >= SURE or is_disowned or declared.is_from
+
+    def _completed(
+        self, offer: PageOffer, shown: PageOffer, payable: dict[Decimal, Sighting], alone: bool
+    ) -> PageOffer:
+        """With what the other sources and the visible text add."""
+        others = [item[0] for item in self._items] + [shown]
+        fields = (
+            "title",
+            "brand",
+            "model",
+            "rating",
+            "reviews",
+            "text",
+            *(("seller", "condition", "delivery", "in_stock") if alone else ()),
+        )
+        missing = (name for name in fields if getattr(offer, name) in (None, ""))
+        changes = {
+            name: next(
+                (v for other in others if (v := getattr(other, name)) not in (None, "")), getattr(offer, name)
+            )
+            for name in missing
+        }
+        if alone and shown.in_stock is False:
+            changes["in_stock"] = False
+        if offer.method == "meta" and self.name:
+            changes["title"] = self.name
+        if offer.price and (seen := payable.get(offer.price)):
+            changes |= {
+                "quote": seen.quote,
+                "per": offer.per or seen.per,
+                "currency": offer.currency or seen.currency,
+            }
+            changes["is_from"] = (seen.is_from and alone) or offer.is_from
+        return offer.but(**changes, url=absolute(offer.url, self._url) or self._url)
+
+    def _page_title(self) -> str:
+        return max(TITLE_PARTS.split(self._document.meta.get("og:title") or self._document.title), key=len)[
+            :300
+        ]
+
+    def _undeclared(self, price: Sighting | None) -> list[PageOffer]:
+        """With no structured data, the page's shape must tell a product page from a list."""
+        visible, heading = self._visible, self._layout.heading
+        if not heading or not is_name(self.name):
+            return []
+        listed = [card for card in visible.cards if card.name.start not in self._layout.related]
+        options = [card for card in listed if card.repeated and is_option(card.name.text)]
+        if options and (not price or price.is_from or any(price in card.sightings for card in options)):
+            return [visible.card_offer(card, self.name).but(url=self._url) for card in options]
+        runs = visible.own_runs(price)
+        in_cards = {
+            run.start
+            for card in listed[:20]
+            for run in self._document.runs_in(card.element.start, card.element.end)
+        }
+        signals = [
+            meaning for meaning, run in stock_signals(self._document, runs) if run.start not in in_cards
+        ]
+        says_product = bool(signals) or "product" in self._document.meta.get("og:type", "").lower()
+        home = next((card for card in listed if price in card.sightings), None)
+        if (
+            price
+            and home
+            and not says_product
+            and (home.repeated or home.name.element.link or home.name.strength > 1)
+        ):
+            is_far = len(self._document.text) > 2000 and not home.repeated and len(listed) == 1
+            if not is_far and (home.repeated or len(self._document.text) < 2000):
+                return []
+        elif price and not says_product:
+            leads = not listed or price.start < listed[0].element.start
+            if not (
+                (price.marked and leads)
+                or (price.alone and len(listed) < 2)
+                or (not listed and len(visible.prices) == 1 and price.start - heading.end < 80)
+            ):
+                return []
+        elif not price:
+            follows = next(
+                (card.element.start - heading.end for card in listed if card.element.start > heading.end),
+                None,
+            )
+            has_only_related = bool(visible.cards) and not listed
+            if not (
+                has_only_related
+                or (
+                    says_product
+                    and (follows is None or follows > 300 or "out" in signals and len(listed) < 2)
+                )
+            ):
+                return []
+        return [visible.own_offer(price, self.name).but(url=self._url)]

@@ -1,0 +1,150 @@
+"""Reads a page: structured data first, checked against what is visible, then cards or the heading."""
+
+from collections import defaultdict
+from decimal import Decimal
+
+from backend.reading.page import site
+from backend.reading.page.claims import excerpt
+from backend.reading.page.decoding import MAX_BYTES
+from backend.reading.page.document import Document
+from backend.reading.page.layout import Layout
+from backend.reading.page.markup import json_ld, meta_tags, microdata
+from backend.reading.page.product import Product
+from backend.reading.page.schema import Item, Schema
+from backend.reading.page.sightings import Sighting, sight
+from backend.reading.page.state import state_things
+from backend.reading.page.values import Page, PageOffer
+from backend.reading.page.visible import Visible
+from backend.reading.page.walls import says_empty, wall_of
+from backend.reading.page.words import Words, overlap, words_of
+from backend.reading.prices import Market
+
+
+def read_page(html: str, url: str | None, market: Market) -> Page:
+    html = html[:MAX_BYTES]
+    document = Document(html)
+    url = url or site.own_address(document, html)
+    base = site.link_base(document, url)
+    market = site.completed(market, document, html, url)
+    sources = {
+        "json-ld": json_ld(document),
+        "microdata": microdata(document),
+        "meta": list(meta_tags(document)),
+    }
+    declared = [Schema(values, method, market).items() for method, values in sources.items() if values]
+    declared = [items for items in declared if items]
+    currencies = {offer.currency for items in declared for item in items for offer in item if offer.price}
+    # A shop in one country may answer in another's dollars, and then its structured data says so.
+    shown_in = market.but(currency=currencies.pop()) if len(currencies) == 1 else market
+    sightings = sight(document, shown_in)
+    names = (items[0][0].title for items in declared if len(items) == 1)
+    layout = Layout(document, sightings, next(filter(None, names), None))
+    visible = Visible(document, layout, sightings, base)
+    offers = _offers(document, layout, visible, declared, base)
+    if not any(offer.price for offer in offers[:1]):
+        things = state_things(document, {each.amount for each in sightings})
+        if things and (state := Schema(things, "state", shown_in).items()):
+            offers = _offers(document, layout, visible, [*declared, state], base)
+    offers = _distinct([offer.but(url=site.absolute(offer.url, base)) for offer in offers if offer.title])
+    is_empty = not (offers and offers[0].method != "card") and says_empty(document, layout)
+    text, spots = excerpt(document, visible.prices)
+    return Page(
+        offers=tuple(offers),
+        wall=None if any(offer.price for offer in offers) else wall_of(document),
+        says_empty=is_empty,
+        unsure=not is_empty and _is_unsure(visible, offers),
+        market=market if market.currency else shown_in,
+        url=url,
+        site_name=site.site_name(document),
+        text=text,
+        spots=spots,
+    )
+
+
+def _offers(
+    document: Document, layout: Layout, visible: Visible, declared: list[list[Item]], base: str | None
+) -> list[PageOffer]:
+    product = Product(document, layout, visible, declared, base)
+    own = product.offers()
+    cards = [visible.card_offer(card, product.name) for card in (visible.others if own else visible.cards)]
+    sources = [[item for item in items if not product.is_own(item)] for items in declared]
+    if own:
+        sources = [items for items in sources if items and items[0][0].method != "state"]
+    listed = max(sources, key=lambda items: sum(item[0].price is not None for item in items), default=[])
+    return [*own, *_merged([offer for item in listed for offer in item], cards, visible.prices)]
+
+
+def _merged(declared: list[PageOffer], cards: list[PageOffer], prices: list[Sighting]) -> list[PageOffer]:
+    """Each declared offer with what its card adds, then the cards that nothing declared."""
+    by_title: defaultdict[Words, list[int]] = defaultdict(list)
+    by_price: defaultdict[Decimal | None, list[int]] = defaultdict(list)
+    for at, card in reversed(list(enumerate(cards))):
+        by_title[words_of(card.title)].append(at)
+        by_price[card.price].append(at)
+    quotes = {(price.amount, price.currency): price.quote for price in prices}
+    taken: set[int] = set()
+    offers = []
+    for offer in declared:
+        twins, alike = by_title[words_of(offer.title)], by_price[offer.price]
+        for queue in (twins, alike):
+            while queue and queue[-1] in taken:
+                queue.pop()
+        candidates = [at for at in alike[-8:][::-1] if overlap(cards[at].title, offer.title) >= 0.8] + twins[
+            -1:
+        ]
+        if (at := next((at for at in candidates if at not in taken), -1)) >= 0:
+            taken.add(at)
+            offer = _with_card(offer, cards[at])
+        elif offer.price:
+            offer = offer.but(quote=quotes.get((offer.price, offer.currency), offer.quote))
+        if offer.price or offer.kind in ("event", "restaurant", "lodging"):
+            offers.append(offer)
+    return [*offers, *(card for at, card in enumerate(cards) if at not in taken)]
+
+
+def _with_card(declared: PageOffer, card: PageOffer) -> PageOffer:
+    """Where they disagree on the price, the card is what a buyer sees."""
+    known = {name: value for name, value in declared if value not in (None, "", False)}
+    if card.price != declared.price:
+        known = {
+            name: value
+            for name, value in known.items()
+            if name not in ("price", "currency", "is_from", "method")
+        }
+    stock = False if False in (card.in_stock, declared.in_stock) else card.in_stock or declared.in_stock
+    return card.but(**{**known, "quote": card.quote, "in_stock": stock})
+
+
+def _distinct(offers: list[PageOffer]) -> list[PageOffer]:
+    """One of each. Cards with one title and price may still differ, as two departures do."""
+    kept: dict[object, PageOffer] = {}
+    for offer in offers:
+        is_product = offer.method != "card" or offer.url
+        key = (
+            offer.title.casefold(),
+            offer.price,
+            offer.currency,
+            offer.seller,
+            offer.starts,
+            offer.venue,
+            offer.condition,
+        )
+        difference = offer.text if offer.method == "card" or not is_product else ""
+        first = kept.setdefault((key, difference), offer)
+        if first.in_stock is False and offer.in_stock:
+            kept[key, difference] = offer
+    return list(kept.values())
+
+
+def _is_unsure(visible: Visible, offers: list[PageOffer]) -> bool:
+    if offers and offers[0].price and offers[0].method != "card":
+        return False
+    attached = {offer.price for offer in offers} | {
+        each.amount for card in visible.cards for each in card.sightings
+    }
+    loose = [
+        each for each in visible.own if each.role == "price" and each.signed and each.amount not in attached
+    ]
+    return len(loose) > sum(offer.price is not None for offer in offers) * (
+        not offers or offers[0].price is not None
+    )

@@ -1,0 +1,187 @@
+"""What each visible amount is: the price, or a saving, a fee, an instalment or the like."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import cast
+
+from backend.reading.page.amounts import Written, amounts_in
+from backend.reading.page.document import Document, Element
+from backend.reading.page.values import Per
+from backend.reading.page.words import pattern_of, phrases
+from backend.reading.prices import SEAM, Market
+
+BASES = ("total", "person", "night", "day", "month")
+MARKED_ROLES = ("saving", "instalment", "fee", "unit", "list")
+REACH = 48
+CLAUSE_END = re.compile(r"[\n·•|;]|[.,!] (?=[^\d])(?<!\b\w\. )(?<!\b\w{3}\. )(?<!\b\w{4}\. )")
+DASHES = ("-", "–", "—", "~", "～", "−")
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Sighting:
+    amount: Decimal
+    currency: str | None
+    start: int
+    end: int
+    quote: str
+    signed: bool
+    element: Element
+    role: str = "price"
+    """"price", or what it is instead: a key of [before] or [after] in data/prices.toml."""
+    per: Per | None = None
+    is_from: bool = False
+    marked: bool = False
+    """The markup or a label calls it a price."""
+    current: bool = False
+    """The markup says that it is the one to pay now."""
+    alone: bool = False
+    """It is not part of a sentence."""
+
+    @property
+    def payable(self) -> bool:
+        """A list price is what one pays when there is no other."""
+        return self.role in ("price", "list")
+
+
+def sight(document: Document, market: Market) -> list[Sighting]:
+    amounts = amounts_in(document, market)
+    sightings: list[Sighting] = []
+    for at, written in enumerate(amounts):
+        floor = amounts[at - 1].end if at else 0
+        ceiling = amounts[at + 1].start if at + 1 < len(amounts) else len(document.text) + 1
+        sighting = _classified(document, written, floor, ceiling)
+        if sightings and _is_range(document, sightings[-1], sighting):
+            low = sightings[-1]
+            low.is_from, low.per, sighting.role = True, low.per or sighting.per, "other"
+        sightings.append(sighting)
+    return sightings
+
+
+def _classified(document: Document, written: Written, floor: int, ceiling: int) -> Sighting:
+    element = document.around(written.start, written.end)
+    sighting = Sighting(*written, element=element)
+    first, last = document.run_at(written.start), document.run_at(written.end - 1)
+    sighting.alone = (last.end - first.start) - (written.end - written.start) <= 25
+    hints = {
+        hint
+        for near in element.lineage(4)
+        if near.end - near.start <= 80 and near.start >= floor - 1 and near.end <= ceiling
+        for hint in near.hints
+    }
+    label, before = _label_before(document, written, floor)
+    after = _label_after(document, written, ceiling)
+    sighting.marked = before == "price" or any("price" in near.hints for near in element.lineage(4))
+    sighting.current = "current" in hints
+    sighting.is_from = "from" in (before, after)
+    basis = after if after in BASES else phrases("basis").exactly(label)
+    sighting.per = cast(Per | None, basis)
+    # The digits decide: a sign may sit outside the struck element.
+    digits = next((i for i in range(written.start, written.end) if document.text[i].isdigit()), written.start)
+    stated = (role for role in (before, after) if role not in (None, "none", "price", "from", *BASES))
+    if document.run_at(digits).element.struck:
+        sighting.role = "former"
+    elif not written.amount:
+        sighting.role = "other"
+    elif _is_adjustment(document, written, floor):
+        sighting.role = "saving"
+    elif role := next(stated, None):
+        sighting.role = role
+    elif not sighting.current:
+        sighting.role = next((role for role in MARKED_ROLES if role in hints), "price")
+    return sighting
+
+
+def _label_before(document: Document, written: Written, floor: int) -> tuple[tuple[str, ...], str | None]:
+    """The words that lead up to the amount, and their meaning."""
+    run = document.run_at(written.start)
+    if words := pattern_of(document.text[max(run.start, floor, written.start - REACH) : written.start]):
+        # In "$5 delivery $84" and "20% off $84" the word has been spent on what came before.
+        spent = floor > run.start and ":" not in document.text[floor : written.start][-3:]
+        found = phrases("before").ending(words[-6:])
+        if found and spent and found.length == len(words) and phrases("after").exactly(words):
+            return words, None
+        return words, found.meaning if found else None
+    if run.start <= floor or not run.start:
+        return (), None
+    # A label in an element of its own must be all of that element, and belong with this amount.
+    label = document.run_at(run.start - 1)
+    if label.end - label.start <= 2 and label.start > floor:
+        label = document.run_at(label.start - 1)
+    text = document.text[label.start : label.end]
+    if label.start < floor or len(text) > REACH or _is_control(label.element, run.element):
+        return (), None
+    both = document.around(label.start, written.end)
+    same_line = "\n" not in document.text[label.end : written.start]
+    if not (text.endswith(":") or both.start == label.start or (same_line and label.element is both)):
+        return (), None
+    words = pattern_of(text)
+    found = phrases("before").ending(words[-6:])
+    is_whole = found and (found.length == len(words) or text.endswith(":") or label.element is both)
+    return words, found.meaning if found and is_whole else None
+
+
+def _label_after(document: Document, written: Written, ceiling: int) -> str | None:
+    text, run = document.text, document.run_at(written.end - 1)
+    limit = min(ceiling, written.end + REACH)
+    rest = text[written.end : limit]
+    if rest.startswith("\n"):
+        # A line of its own gives a basis ("per night"), but "Delivery" there starts another subject.
+        meaning = phrases("after").exactly(pattern_of(rest[1:].partition("\n")[0]))
+        return meaning if meaning in BASES and not text[limit - 2 : limit].strip() == ":" else None
+    clause = CLAUSE_END.split(rest, maxsplit=1)[0]
+    words = pattern_of(clause)
+    found = phrases("after").starting(words)
+    if not found or clause.lstrip().startswith(DASHES):
+        return None
+    in_own_run = bool(pattern_of(text[written.end : min(run.end, limit)]))
+    if found.meaning in (*BASES, "unit") or words[0] in ("/", "with"):
+        return found.meaning
+    leads_on = ceiling <= limit and clause == rest and found.length == len(words)
+    if ":" in clause.partition(SEAM)[0] or (leads_on and (not in_own_run or ":" in clause)):
+        return None
+    if in_own_run:
+        return None if clause.lstrip().startswith("(") and found.meaning == "fee" else found.meaning
+    is_whole = found.length == len(pattern_of(clause.strip().partition(SEAM)[0]))
+    label = document.run_at(written.end + 1).element
+    return found.meaning if is_whole and not _is_control(label, run.element) else None
+
+
+def _is_control(label: Element, price: Element) -> bool:
+    """A "Save" button or a "Delivery" link says nothing of the amount beside it."""
+    return any(near.tag in ("a", "button") and not near.holds(price) for near in label.lineage(3))
+
+
+def _is_adjustment(document: Document, written: Written, floor: int) -> bool:
+    """ "-$5" or "+ $6.99", but not the dash in "Mug - $5" or in a range."""
+    lead = document.text[max(written.start - 3, 0) : written.start]
+    if lead.rstrip(" " + SEAM).endswith("+"):
+        return not lead.rstrip(" " + SEAM)[-2:-1].isalnum()
+    opens = len(lead) < 2 or lead[-2] in "\n( " + SEAM
+    return lead.endswith(("-", "−")) and opens and (written.start - floor > 2 or SEAM in lead or not floor)
+
+
+def _is_range(document: Document, low: Sighting, high: Sighting) -> bool:
+    if high.start - low.end > 8 or not (low.role == high.role == "price" and low.amount < high.amount):
+        return False
+    between = document.text[low.end : high.start].strip()
+    return between in DASHES or phrases("range").exactly(pattern_of(between)) is not None
+
+
+def best_of(sightings: list[Sighting]) -> Sighting:
+    """Which of one item's payable amounts is its price."""
+    ranked = sorted(
+        sightings,
+        key=lambda each: (each.role != "price", each.per == "month", not each.alone, not each.current),
+    )
+    best = ranked[0]
+    # Old and new prices side by side, struck by a style sheet that we do not have: the lower is the new.
+    rivals = [
+        other
+        for other in ranked[1:4]
+        if (other.role, other.per, other.currency, other.signed)
+        == (best.role, best.per, best.currency, best.signed)
+        and max(other.start - best.end, best.start - other.end) <= 2
+        and best.amount / 4 < other.amount < best.amount
+    ]
+    return rivals[0] if rivals and not best.current else best

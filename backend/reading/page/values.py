@@ -1,0 +1,71 @@
+"""What reading a page gives."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import Field
+
+from backend.market.money import Amount
+from backend.market.request import Condition
+from backend.market.value import Value
+from backend.reading.prices import Market
+
+Per = Literal["total", "person", "night", "day", "month"]
+Kind = Literal["product", "event", "lodging", "restaurant", "other"]
+Wall = Literal["captcha", "blocked", "rate_limited"]
+
+
+class PageOffer(Value):
+    title: str
+    price: Amount | None = None
+    currency: str | None = None
+    in_stock: bool | None = None
+    url: str | None = None
+    quote: str = ""
+    """The page's own text that `price` was read from."""
+    per: Per | None = None
+    is_from: bool = False
+    """A starting price or the low end of a range, so not this item's own."""
+    delivery: str = ""
+    condition: Condition | None = None
+    brand: str | None = None
+    model: str | None = None
+    seller: str | None = None
+    rating: float | None = None
+    """Out of 5."""
+    reviews: int | None = None
+    kind: Kind = "product"
+    starts: datetime | None = None
+    """With a time zone only where the page gives one."""
+    venue: str | None = None
+    city: str | None = None
+    latitude: float | None = None
+    longitude: float | None = None
+    cuisine: str | None = None
+    text: str = ""
+    """The whole card's visible text, a line for each of its parts."""
+    method: str
+    """json-ld, microdata, meta, state, card, heading or model."""
+
+
+class Spot(Value):
+    """A payable price in `Page.text`, as an offer with no title yet, and the words that it stands beside."""
+
+    offer: PageOffer
+    beside: str
+
+
+class Page(Value):
+    offers: tuple[PageOffer, ...] = ()
+    """A product page's own product first, even when it has no price."""
+    wall: Wall | None = None
+    says_empty: bool = False
+    unsure: bool = False
+    """Prices are visible that the rules could not attach to items."""
+    market: Market = Market()
+    url: str | None = None
+    site_name: str | None = None
+    text: str = ""
+    """The visible text around the prices, for a model."""
+    spots: tuple[Spot, ...] = Field(default=(), repr=False)
+    """What `confirm` holds a model's claims against."""

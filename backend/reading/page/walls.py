@@ -1,0 +1,65 @@
+"""Pages with nothing to offer: a challenge, a refusal, or a search that found nothing."""
+
+import re
+
+from backend.reading.page.document import Document, Element
+from backend.reading.page.layout import Layout
+from backend.reading.page.values import Wall
+from backend.reading.page.words import pattern_of, phrases, words_of
+
+# A wall says little. A longer page that mentions these words is about something else.
+MAX_WALL_TEXT = 1500
+MAX_WIDGET_TEXT = 300
+WIDGETS = ("captcha", "cf-turnstile", "cf-challenge", "challenge-form", "cf-chl")
+WALLS: tuple[Wall, ...] = ("rate_limited", "captcha", "blocked")
+NO_RESULTS = re.compile(
+    r"(?<![\d.,])0\s(?:results|products|items found|matches|treffer|ergebnisse|résultats?|resultados|risultati)\b",
+    re.IGNORECASE,
+)
+
+
+def wall_of(document: Document) -> Wall | None:
+    is_short = len(document.text) <= MAX_WALL_TEXT
+    headline = [document.title[:200], *(document.text_of(h) for h in document.tagged("h1")[:3])]
+    lines = [*headline, *(document.lines(0, MAX_WALL_TEXT) if is_short else ())]
+    said = {meaning for line in lines for meaning in phrases("wall").within(pattern_of(line))}
+    if any(words_of(line) == ("forbidden",) for line in headline):
+        said.add("blocked")
+    has_widget = (said or len(document.text) <= MAX_WIDGET_TEXT) and any(map(_is_widget, document.elements))
+    if has_widget and not _asks_for_details(document):
+        said.add("captcha")
+    elif _asks_for_details(document) and not any(
+        phrases("wall").within(pattern_of(line)) for line in headline
+    ):
+        said.discard("captcha")
+    return next((wall for wall in WALLS if wall in said), None)
+
+
+def _is_widget(element: Element) -> bool:
+    names = f"{element.get('class')} {element.get('id')} {element.get('action')}"
+    # A script from a CAPTCHA's maker is on every page of many sites; only its frame is a challenge.
+    names += (
+        element.get("src")
+        if element.tag in ("iframe", "img") or "captcha-delivery" in element.get("src")
+        else ""
+    )
+    return (
+        any(widget in names.lower() for widget in WIDGETS)
+        and "badge" not in names
+        and "invisible" not in names
+    )
+
+
+def _asks_for_details(document: Document) -> bool:
+    """A newsletter, contact or sign-in form has a CAPTCHA of its own."""
+    fields = (f"{field.get('type')} {field.get('name')}".lower() for field in document.tagged("input"))
+    return any("mail" in field or "password" in field for field in fields)
+
+
+def says_empty(document: Document, layout: Layout) -> bool:
+    for run in document.runs[:3000]:
+        if run.end - run.start <= 200 and run.start not in layout.furniture:
+            text = document.text[run.start : run.end]
+            if NO_RESULTS.search(text) or phrases("empty").within(pattern_of(text)):
+                return True
+    return False
