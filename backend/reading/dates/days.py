@@ -107,14 +107,16 @@ class Calendar:
             "weekday": self._weekday,
             "nth_weekday": lambda match: Day(self.nth(match, match.whole("weekday"))),
             "month_end": lambda match: Day(month_end(self.month(match))),
+            "spaced": lambda match: Day(_valid(*(match.whole(n) for n in ("year", "month_number", "day")))),
             "holiday": self.holiday,
             "offset": self._offset,
         }
         return readers[point.meaning](point)
 
     def year(self, match: Match) -> int | None:
-        if "year" in match:
-            return match.whole("year")
+        if year := match.part("year"):
+            last = year.sentence.tokens[year.end - 1].number or 0
+            return int(last) + 2000 * (year.end - year.start > 1)  # "twenty nineteen"
         if "short_year" in match:
             return 2000 + match.whole("short_year")
         return self.today.year + shift_of(part) if (part := match.part("in_year")) else None
@@ -156,7 +158,7 @@ class Calendar:
         day = _first((holiday_in(this_year + n, rule, self.country) for n in range(2)), self.today)
         if day and match.value("which") == "last":
             day = holiday_in(day.year - 1, rule, self.country)
-        return Day(day, note=day and f"{match.typed} is {spoken(day, self.today)}")
+        return Day(day, note=f"{match.typed} is {spoken(day, self.today)}" if day else None)
 
     def pair(self, first: int, second: int, typed: str, year: int | None = None) -> Day:
         """A day and a month in figures, in the order that is possible or else usual in the country."""
@@ -193,12 +195,22 @@ class Calendar:
         weekday, which = match.whole("weekday"), match.value("which")
         if which == "last":
             return Day(self.today - timedelta((self.today.weekday() - weekday) % 7 or 7))
-        return Day(weekday=weekday, is_next=which in ("next", "coming"))
+        is_next = which in ("next", "coming")
+        is_today = weekday == self.today.weekday() and not is_next
+        return Day(
+            weekday=weekday, is_next=is_next, note=f"{match.typed} read as today" if is_today else None
+        )
 
     def _offset(self, match: Match) -> Day:
         sign = -1 if "ago" in match or match.value("side") == "before" else 1
         base: date | None = self.today
-        if (anchor := match.part("from_day")) is None:
+        if written := match.part("written"):
+            base = (self._numeric(written) if "digits" in written else self.written(written)).first_from(
+                self.today
+            )
+        elif "count" not in match and "from_day" not in match:
+            base = self.today + timedelta("today" not in match.typed.lower())  # "tomorrow week"
+        elif (anchor := match.part("from_day")) is None:
             if sign > 0 and match.value("unit") in _DAYS_IN:
                 return Day(days_on=(shifted(self.today, match) - self.today).days)
         elif "holiday" in anchor:

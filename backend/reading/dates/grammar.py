@@ -101,7 +101,7 @@ class Grammar:
 
     def at(self, name: str, sentence: Sentence, start: int, *, claimed: bool = False) -> Match | None:
         """The longest match from `start`; of equals, the one written first."""
-        ways = self._named(name).ways(sentence, start, claimed) if start >= 0 else ()
+        ways = self._named(name).ways(sentence, start, claimed) if 0 <= start <= len(sentence) else ()
         if not ways:
             return None
         end, captures = max(ways, key=lambda way: way[0])
@@ -109,8 +109,9 @@ class Grammar:
 
     def ending_at(self, name: str, sentence: Sentence, end: int, reach: int = 4) -> Match | None:
         """The longest match that stops just before `end`, claimed or not."""
-        for start in range(max(0, end - reach), end):
-            for stop, captures in self._named(name).ways(sentence, start, True):
+        pattern = self._named(name)
+        for start in range(max(0, end - reach), min(end, len(sentence))):
+            for stop, captures in pattern.ways(sentence, start, True):
                 if stop == end:
                     return Match(sentence, start, end, captures[0].meaning, captures[1:])
         return None
@@ -118,8 +119,8 @@ class Grammar:
     def find(self, name: str, sentence: Sentence, *, claimed: bool = False) -> Iterator[Match]:
         """Matches from left to right, without overlap."""
         openers, resume = self._named(name).openers, 0
-        for start, token in enumerate(sentence.tokens):
-            could_open = start >= resume and (token.word in openers or f"#{token.kind}" in openers)
+        for start, (word, kind) in enumerate(sentence.openers):
+            could_open = (word in openers or kind in openers) and start >= resume
             if could_open and (match := self.at(name, sentence, start, claimed=claimed)):
                 resume = match.end
                 yield match
@@ -132,7 +133,7 @@ class Grammar:
         return matches
 
     def compile(self) -> None:
-        """Compiles every pattern now instead of on first use."""
+        """Compiles every pattern now instead of on first use, which also checks that each is well formed."""
         for name in self._source:
             self._named(name)
 
@@ -203,13 +204,18 @@ def _check(holds: Callable[[Sentence, int], bool]) -> _Pattern:
 def _sequence(items: list[_Pattern]) -> _Pattern:
     if len(items) == 1:
         return items[0]
+    steps = [item.ways for item in items]
 
     def ways(sentence: Sentence, at: int, claimed: bool) -> _Ways:
         found: _Ways = ((at, ()),)
-        for item in items:
-            found = [(end, had + got) for mid, had in found for end, got in item.ways(sentence, mid, claimed)]
-            if not found:
-                break
+        for step in steps:
+            further = []
+            for middle, had in found:
+                for end, got in step(sentence, middle, claimed):
+                    further.append((end, had + got))
+            if not further:
+                return ()
+            found = further
         return found
 
     needed = next((n for n, item in enumerate(items) if not item.optional), len(items))
@@ -220,22 +226,20 @@ def _sequence(items: list[_Pattern]) -> _Pattern:
 def _either(options: list[_Pattern]) -> _Pattern:
     if len(options) == 1:
         return options[0]
-    by_opener: dict[str, list[int]] = {}
+    by_opener: dict[str, set[int]] = {}
     for n, option in enumerate(options):
         for opener in option.openers:
-            by_opener.setdefault(opener, []).append(n)
-    always = [n for n, option in enumerate(options) if option.optional]
+            by_opener.setdefault(opener, set()).add(n)
+    always = {n for n, option in enumerate(options) if option.optional}
 
     def ways(sentence: Sentence, at: int, claimed: bool) -> _Ways:
-        worth = always
-        if at < len(sentence.tokens):
-            token = sentence.tokens[at]
-            worth = always + by_opener.get(token.word, []) + by_opener.get(f"#{token.kind}", [])
-        return (
-            [way for n in sorted(set(worth)) for way in options[n].ways(sentence, at, claimed)]
-            if worth
-            else ()
-        )
+        word, kind = sentence.openers[at]
+        if not (always or word in by_opener or kind in by_opener):
+            return ()
+        found: list[tuple[int, tuple[Capture, ...]]] = []
+        for n in sorted(always.union(by_opener.get(word, ()), by_opener.get(kind, ()))):
+            found += options[n].ways(sentence, at, claimed)
+        return found
 
     return _Pattern(ways, frozenset(by_opener), bool(always))
 
@@ -243,6 +247,8 @@ def _either(options: list[_Pattern]) -> _Pattern:
 def _repeated(item: _Pattern, most: int) -> _Pattern:
     def ways(sentence: Sentence, at: int, claimed: bool) -> _Ways:
         found: list[tuple[int, tuple[Capture, ...]]] = [(at, ())]
+        if not item.optional and item.openers.isdisjoint(sentence.openers[at]):
+            return found
         last: _Ways = found
         for _ in range(most):
             last = [(end, had + got) for mid, had in last for end, got in item.ways(sentence, mid, claimed)]

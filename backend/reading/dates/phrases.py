@@ -81,7 +81,7 @@ def read_dates(text: str, today: date, country: str = "US") -> list[DatePhrase]:
 
 
 def _strict(sentence: Sentence, at: int, calendar: Calendar) -> DatePhrase | None:
-    if sentence.word(at - 1) == "for" and _grammar().at("head_count", sentence, at):
+    if sentence.word(at - 1) == "for" and _grammar().at("count_after_for", sentence, at):
         return None
     match = _grammar().at("when", sentence, at)
     if match and match.meaning == "range":
@@ -149,7 +149,8 @@ def _point(point: Match, calendar: Calendar) -> DatePhrase | None:
             "to",
             "please",
         }
-        if is_spelled and not (is_led and (ends or point.whole("day") > 3)):
+        is_late = sentence.word(point.start) == "the" and point.whole("day") > 3
+        if is_spelled and not (is_late or (is_led and ends)):
             return None
     if point.meaning == "numeric" and sentence.word(point.start) == "24/7":
         return (
@@ -168,7 +169,7 @@ def _loose(sentence: Sentence, at: int, calendar: Calendar) -> DatePhrase | None
         whole, dot, fraction = sentence.word(at).partition(".")
         if not whole.isdigit():
             return None
-        if dot and lead != "at":  # "at 4.30" is a time
+        if dot and (lead != "at" or int(fraction) % 5):  # "at 4.30" is a time
             is_month = len(whole) == 4 and 1900 <= int(whole) < 2200 and 1 <= int(fraction) <= 12
             if is_month:
                 first = date(int(whole), int(fraction), 1)
@@ -188,6 +189,8 @@ def _range(match: Match, calendar: Calendar) -> DatePhrase | None:
         calendar.day(edge.parts("point")[0]) if edge.meaning == "point" else Day(day=edge.whole("day"))
         for edge in edges
     )
+    if first.weekday is not None and not first.day and edges[1].value("point") == "week_day" and last.fixed:
+        first = Day(monday_of(last.fixed) + timedelta(first.weekday))  # "Monday to Friday next week"
     if "shared" in match:
         first = replace(first, month=match.whole("shared"))
     elif all(edge.meaning == "bare" for edge in edges):
@@ -205,6 +208,8 @@ def _range(match: Match, calendar: Calendar) -> DatePhrase | None:
         end = rolled if rolled and (rolled - start).days <= 20 and last.day < first.day else same_month
     else:
         end = last.following(start, calendar.today) if start else last.first_from(calendar.today)
+    if "and" in match and not (start and end == start + timedelta(1)):
+        return None  # "10 and 11 March" is a range, but "10 and 20 March" is two days
     return _phrase(match, "range", start, end, first, last)
 
 
@@ -277,12 +282,20 @@ def _period(match: Match, calendar: Calendar) -> tuple[date | None, date | None]
         low, high = _THIRDS.get(match.value("part"), (1, 31))
         return month.replace(day=low), month.replace(day=min(high, month_end(month).day))
     if match.meaning == "months":
-        opening, length = match.whole("first"), (match.whole("last") - match.whole("first")) % 12
+        first_month, last_month = match.parts("first")[0], match.parts("last")[0]
+        opening = first_month.whole("month")
+        length = (last_month.whole("month") - opening) % 12
+        year, last_year = calendar.year(first_month), calendar.year(last_month)
+        if year and last_year:
+            return calendar.month(first_month), month_end(calendar.month(last_month))
+        year = last_year - (opening + length > 12) if last_year else year
     else:
         opening, length = (match.whole("season") + 6 * (calendar.country in _SOUTHERN) - 1) % 12 + 1, 2
-    year = calendar.year(match)
+        year = calendar.year(match)
     starts = [date(year, opening, 1)] if year else [date(today.year + n, opening, 1) for n in (-1, 0, 1)]
     # "Next summer" has not begun; plain "summer" may be under way.
     lasting = 0 if match.value("which") == "next" else length
     first = next((s for s in starts if add_months(s, lasting + bool(lasting)) > today), starts[-1])
+    if match.value("which") == "last":
+        first = add_months(first, -12)
     return first, month_end(add_months(first, length))

@@ -11,7 +11,7 @@ Kind = Literal["word", "number", "ordinal", "clock", "numdate", "mark"]
 
 _TOKEN = re.compile(
     r"""(?P<numdate> [0-9]{1,4} (?P<sep>[/.-]) [0-9]{1,2} (?P=sep) [0-9]{1,4} (?![0-9/])
-                   | [0-9]{1,2} / [0-9]{1,2} (?![0-9]) )
+                   | (?<![a-z]/) [0-9]{1,2} \ ?/\ ? [0-9]{1,2} (?![0-9]) )
       | (?P<clock>   [0-9]{1,2} : [0-9]{2} (?![0-9]) )
       | (?P<ordinal> [0-9]{1,2} ) (?:st|nd|rd|th) (?![a-z])
       | (?P<number>  [0-9]{1,3} (?:,[0-9]{2,3}){0,3} ,[0-9]{3} (?:\.[0-9]{1,2})? (?![0-9])
@@ -22,7 +22,7 @@ _TOKEN = re.compile(
 )
 _MARKS = {"&": "and", "@": "at", "<": "under", "★": "star", "*": "star", '"': "inch"}
 _MARKS |= dict.fromkeys("!?;\n", ".") | dict.fromkeys(">→➔➜⇄↔", "to")
-_DASHES = frozenset("-‐‑–—−")
+_DASHES = frozenset("-‐‑–—−~")
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ð": "d"})
 # A full stop after one of these does not end the sentence.
 _ABBREVIATIONS = frozenset(
@@ -102,6 +102,8 @@ class Sentence:
         self.text = unicodedata.normalize("NFC", printable)
         self.tokens = _with_numbers_joined(_scan(self.text, spellings or {}))
         self.claims: list[str | None] = [None] * len(self.tokens)
+        # What the grammar indexes its patterns by; the extra one stands for the end.
+        self.openers = [(token.word, f"#{token.kind}") for token in self.tokens] + [("", "")]
         self.shouted = self.text.isupper()
 
     def __len__(self) -> int:
@@ -141,7 +143,8 @@ def _scan(text: str, spellings: Mapping[str, str]) -> Iterator[Token]:
     for found in _TOKEN.finditer(text):
         typed, gap = found[0], text[last_end : found.start()]
         kind: Kind
-        word, number = typed, None
+        number: int | Decimal | None = None
+        word = typed
         if found["word"]:
             word = spellings.get(fold(typed), fold(typed))
             kind, number = _SPELLED.get(word, ("word", None))

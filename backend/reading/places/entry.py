@@ -8,8 +8,8 @@ from backend.reading.dates.sentence import fold
 
 Kind = Literal["airport", "city", "region", "country"]
 # How the key relates to the place: its name or a well-known one, a short form ("LA"), one of GeoNames'
-# alternate names, which are many and noisy, or an IATA code.
-Naming = Literal["name", "short", "alternate", "code"]
+# alternate names, which are many and noisy, an IATA code, or a railway station's.
+Naming = Literal["name", "short", "alternate", "code", "station"]
 
 _SHORTENED = {"saint": "st", "sainte": "ste", "fort": "ft", "mount": "mt"}
 _WORD = re.compile(r"[^\W_]+")

@@ -10,13 +10,13 @@ from backend.market.place import km_between
 from backend.reading.places.entry import Entry, key_of
 
 FILE = Path(__file__).with_name("gazetteer.tsv.gz")
-REGION_CODE = "="
+AIRPORT_CODE, REGION_CODE, STATION_CODE = "@", "=", "%"
 WELL_KNOWN = 5.2
 """The fame from which a name means a place even with no "to" or "in" before it."""
 
 _HOME_ADVANTAGE = 1.0
 _ALTERNATE_HANDICAP = 1.5
-_TOO_CLOSE_TO_CALL = 0.15
+_TOO_CLOSE_TO_CALL = 0.3
 
 
 @cache
@@ -37,6 +37,10 @@ def _starting(prefix: str) -> Iterator[str]:
         at += 1
 
 
+def by_station(code: str) -> list[Entry]:
+    return entries(f"{STATION_CODE}{code}")
+
+
 def entries(key: str) -> list[Entry]:
     return [Entry.from_line(line) for line in _starting(f"{key}\t")]
 
@@ -48,7 +52,11 @@ def continues(key: str) -> bool:
 
 def by_code(code: str) -> Entry | None:
     """Any airport with an IATA code, served or not."""
-    return next(iter(entries(f"@{code.lower()}")), None) if code.isascii() and code.isalpha() else None
+    return (
+        next(iter(entries(f"{AIRPORT_CODE}{code.lower()}")), None)
+        if code.isascii() and code.isalpha()
+        else None
+    )
 
 
 def standing(entry: Entry, countries: Collection[str]) -> float:
@@ -68,7 +76,7 @@ def ranked(candidates: list[Entry], *countries: str) -> list[Entry]:
     return distinct
 
 
-def toss_up(candidates: list[Entry], *countries: str) -> list[Entry]:
+def toss_up(candidates: list[Entry], countries: Collection[str]) -> list[Entry]:
     """The leading towns of a ranking, when none stands out."""
     best = standing(candidates[0], countries)
     close = [e for e in candidates if e.kind == "city" and best - standing(e, countries) < _TOO_CLOSE_TO_CALL]

@@ -1,12 +1,15 @@
 """Decides what kind of thing is wanted, from its cue words and the company that they keep."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import cast
 
 from backend.market.request import Category
+from backend.reading.dates import DatePhrase
 from backend.reading.dates.grammar import Match
 from backend.reading.request.draft import Draft
 from backend.reading.request.findings import Findings
+from backend.reading.request.mentions import Mention
 from backend.reading.request.vocabulary import grammar, words
 
 _KEYBOARD_RUNS = ("asdf", "sdfg", "qwer", "zxcv", "hjkl", "jkjk")
@@ -65,61 +68,69 @@ def _category(cue: Match) -> Category:
 
 
 def _signs(draft: Draft, found: Findings) -> _Signs:
-    sentence = draft.sentence
-    places = [m for m in found.mentions if m.candidates and m.cue != "made"]
-    solid = [m for m in places if m.is_clear and (m.is_well_known or sentence.is_capitalised(m.start))]
-    unread = sum(draft.is_content(at) for at in range(len(sentence)))
-    dates = [
-        phrase
-        for phrase in found.dates
-        if phrase.first or phrase.day is None or phrase.day.month
-        if not _describes_goods(
-            draft, phrase.start, phrase.end, phrase.is_holiday or phrase.grain == "period"
-        )
-    ]
     named = [m for m in found.mentions if m.cue != "made"]
-    pairs = [
-        (a, b)
-        for a, b in zip(named, named[1:], strict=False)
-        if b.cue in ("destination", "origin")
-        or (b.start - a.end <= (sentence.word(a.end) == "and") and not b.cue)
-    ]
-    loose_words = unread - sum(m.end - m.start for m in named if sentence.is_free(m.start))
-    has_route = any(
-        (a in solid and b in solid and (loose_words <= 2 if b.cue else not loose_words))
-        or (
-            bool(a.candidates or b.candidates)
-            and bool(dates)
-            and (bool(b.cue) or (a in places and b in places))
-        )
-        or (a in places and b in places and bool(b.cue) and not loose_words)
-        for a, b in pairs
+    places = [m for m in named if m.candidates]
+    unread = sum(draft.is_content(at) for at in range(len(draft.sentence)))
+    has_date = any(
+        not _describes_goods(draft, phrase)
+        for phrase in found.dates
+        if phrase.first or phrase.day is None or phrase.day.month  # "20/20" was never a date
     )
-    led = [m for m in places if m.cue not in ("", "for") and (m in solid or (m.is_clear and unread <= 1))]
+    is_terse = unread <= 1 and bool(found.cues or has_date)
+    has_place = any(
+        m.cue not in ("", "for") and (_is_solid(draft, m) or (m.is_clear and is_terse)) for m in places
+    )
+    others = unread - sum(draft.is_content(at) for at in {at for m in named for at in range(m.start, m.end)})
     return _Signs(
-        has_place=bool(led) or draft.says("nearby"),
-        has_bare_place=any(m.is_clear or unread <= m.end - m.start for m in places),
-        has_route=has_route,
-        has_date=bool(dates) or any("meridiem" in time for time in found.times),
+        has_place=has_place or draft.says("nearby"),
+        has_bare_place=any(m.is_clear or not others for m in places),
+        has_route=any(_is_route(draft, a, b, others, has_date) for a, b in pairwise(named)),
+        has_date=has_date or any("meridiem" in time for time in found.times),
         is_booking=draft.says("booking"),
         unread=unread,
     )
 
 
-def _describes_goods(draft: Draft, start: int, end: int, is_occasion: bool) -> bool:
+def _is_solid(draft: Draft, mention: Mention) -> bool:
+    return mention.is_clear and (mention.is_well_known or draft.sentence.is_capitalised(mention.start))
+
+
+def _is_route(draft: Draft, a: Mention, b: Mention, other_words: int, has_date: bool) -> bool:
+    """The shakier the two names, the less else the sentence may hold: "AUX to RCA cable" is no route."""
+    is_directed = b.cue in ("destination", "origin")
+    if not is_directed and (b.cue or b.start - a.end > (draft.sentence.word(a.end) == "and")):
+        return False
+    known = bool(a.candidates) + bool(b.candidates)
+    if has_date:
+        return known >= (1 if is_directed else 2)
+    if _is_solid(draft, a) and _is_solid(draft, b):
+        return other_words <= (2 if is_directed else 0)
+    return (
+        known == 2 and is_directed and not other_words and any(e.fame for m in (a, b) for e in m.candidates)
+    )
+
+
+def _describes_goods(draft: Draft, phrase: DatePhrase) -> bool:
     """ "Christmas tree", "a gift for Diwali", "3/4 hose": a date word that says what a thing is like."""
-    sentence = draft.sentence
+    sentence, start, end = draft.sentence, phrase.start, phrase.end
     if sentence.word(start - 1) in ("on", "until", "till", "from", "returning", "leaving", "back"):
         return False
-    has_thing_before = any(draft.is_content(at) for at in range(start))
+    if phrase.grain == "period" and phrase.last and phrase.last < draft.today and draft.is_content(start - 1):
+        return True  # "it broke last winter"
     has_thing_after = draft.is_content(end) and sentence.tokens[end].kind == "word"
-    is_figures = sentence.tokens[end - 1].kind == "numdate" or (
-        sentence.word(start).isdigit() and end - start == 1
+    if phrase.is_holiday or (phrase.grain == "period" and end - start == 1):
+        has_thing_before = any(draft.is_content(at) for at in range(max(0, start - 4), start))
+        return has_thing_after or (has_thing_before and sentence.word(start - 1) == "for")
+    is_lone_figure = (
+        end - start == 1 and sentence.tokens[start].kind != "word" and sentence.word(start).count("/") < 2
     )
-    is_ordinal = sentence.tokens[end - 1].kind == "ordinal" and end - start == 1
-    if is_occasion:
-        return has_thing_after or (has_thing_before and sentence.word(start - 1) != "in")
-    return has_thing_after or ((is_figures or is_ordinal) and draft.is_content(start - 1))
+    if is_lone_figure:
+        return has_thing_after or draft.is_content(start - 1)
+    return (
+        has_thing_after
+        and start == 0
+        and sentence.word(start) not in ("today", "tomorrow", "tomorrows", "next", "this")
+    )
 
 
 def _is_modifier(draft: Draft, cue: Match) -> bool:
@@ -144,8 +155,8 @@ def _strong_holds(draft: Draft, cue: Match, signs: _Signs) -> bool:
     if is_modifier:
         return False
     has_thing_before = any(draft.is_content(at) for at in range(max(0, cue.start - 6), cue.start))
-    if has_thing_before and draft.before("for_use_in", cue.start):
-        return False
+    if (use := draft.before("for_use_in", cue.start)) and draft.is_content(use.start - 1):
+        return False  # "slippers for a hotel"
     return (
         signs.has_bare_place
         or signs.unread < _DESCRIPTION_WORDS
@@ -203,7 +214,9 @@ def _from_weak_cues(draft: Draft, found: Findings, cues: list[Match], signs: _Si
         if is_trip or (any(_category(cue) == "trip" for cue in cues) and found.budget):
             return Verdict("trip")
         if all(cue.meaning.endswith("faint") for cue in cues):
-            return Verdict("flight", is_sure=signs.unread <= 2)
+            is_by_rail = all(any(e.naming == "station" for e in m.candidates) for m in found.mentions)
+            is_by_air = all(any(e.naming == "code" and e.fame for e in m.candidates) for m in found.mentions)
+            return Verdict("train" if is_by_rail and not is_by_air else "flight", is_sure=signs.unread <= 2)
     if found.airlines and (signs.is_situated or cues or not signs.unread):
         return Verdict("flight")
     if not by_strength:
@@ -220,43 +233,39 @@ def _from_weak_cues(draft: Draft, found: Findings, cues: list[Match], signs: _Si
 
 
 def _without_cues(draft: Draft, found: Findings, signs: _Signs) -> Verdict:
-    sentence = draft.sentence
-    is_somewhere = signs.has_place or (signs.has_bare_place and signs.unread <= 1)
     is_shopping = draft.says("shopping") or draft.says("condition")
-    if is_somewhere and not is_shopping:
-        if found.length:
-            return Verdict("hotel" if found.length.in_nights else "trip")
-        if any(phrase.grain in ("weekend", "period") for phrase in found.dates) and signs.has_date:
-            return Verdict("trip", is_sure=not signs.unread)
-    if found.length and signs.has_date and not signs.unread:
-        return Verdict("trip", is_sure=False)
+    is_somewhere = signs.has_place or (signs.has_bare_place and signs.unread <= 1)
+    if found.length and not is_shopping and (is_somewhere or (signs.has_date and not signs.unread)):
+        return Verdict("hotel" if found.length.in_nights else "trip", is_sure=is_somewhere)
+    if (
+        is_somewhere
+        and signs.has_date
+        and any(phrase.grain in ("weekend", "period") for phrase in found.dates)
+    ):
+        return Verdict("trip", is_sure=not signs.unread)
     is_shopping = is_shopping or found.budget is not None or draft.says("goal")
-    is_nonsense = (
-        draft.says("off_topic")
-        and not is_shopping
-        and signs.unread <= 3
-        and not _has_thing_after_topic(draft)
-    )
-    if is_nonsense or all(_is_mash(token.word) for token in sentence.tokens):
+    if all(_is_mash(token.word) for token in draft.sentence.tokens) or (
+        not is_shopping and _is_off_topic(draft, signs)
+    ):
         return Verdict(None, is_sure=False)
-    if signs.is_situated or (found.mentions and not signs.unread and not found.cues):
-        is_goods = bool(signs.unread) and (
-            is_shopping or draft.says("delivery") or (draft.says("nearby") and not signs.has_date)
-        )
-        return (
-            Verdict("product", is_sure=not signs.has_date or draft.says("delivery"))
-            if is_goods
-            else Verdict(None, is_sure=False)
-        )
-    return Verdict("product")
+    if not signs.unread and not found.cues and (found.mentions or signs.has_date):
+        return Verdict(None, is_sure=False)
+    is_in_town = any(m.cue and m.candidates and m.candidates[0].kind == "city" for m in found.mentions)
+    is_now = is_shopping and not is_in_town and all(phrase.last == draft.today for phrase in found.dates)
+    if not signs.is_situated or (signs.unread and (is_now or draft.says("delivery"))):
+        return Verdict("product")
+    if signs.unread and not signs.has_date:
+        # "Coffee from Colombia" is goods, while "Coldplay in Mumbai" could be anything.
+        is_provenance = all(mention.cue != "inside" for mention in found.mentions) and signs.unread > 1
+        if is_shopping or draft.says("nearby") or is_provenance or signs.unread >= _DESCRIPTION_WORDS:
+            return Verdict("product", is_sure=is_shopping)
+    return Verdict("product" if signs.unread and is_shopping and not signs.has_place else None, is_sure=False)
 
 
-def _has_thing_after_topic(draft: Draft) -> bool:
-    """A "weather station" is goods."""
-    return all(
-        draft.is_content(topic.end) and topic.end - topic.start == 1
-        for topic in grammar().find("off_topic", draft.sentence, claimed=True)
-    )
+def _is_off_topic(draft: Draft, signs: _Signs) -> bool:
+    """Asking about the weather is; a "weather station" is not."""
+    topics = grammar().find("off_topic", draft.sentence, claimed=True)
+    return any(t.end - t.start > 1 or (signs.unread <= 2 and not _is_modifier(draft, t)) for t in topics)
 
 
 def _is_mash(word: str) -> bool:

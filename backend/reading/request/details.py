@@ -22,11 +22,9 @@ from backend.market.request import (
 from backend.reading.dates.grammar import Match
 from backend.reading.request.draft import Draft, quoted
 from backend.reading.request.findings import Findings
-from backend.reading.request.party import Party
+from backend.reading.request.party import MOST_ROOMS, Party
 from backend.reading.request.times import settle_times
 from backend.reading.request.vocabulary import grammar, words
-
-_MOST_ROOMS = 10
 
 Fields = dict[str, Any]
 
@@ -123,10 +121,10 @@ def _hotel(context: Context) -> Request:
     draft, found = context.draft, context.found
     stated_rooms, rating, stars = draft.take_last("rooms"), _rating(draft), draft.take_last("stars")
     rooms = stated_rooms.whole("heads", 1) if stated_rooms else 1
-    if not 0 < rooms <= _MOST_ROOMS:
-        draft.faults.append(f"I can search for 1 to {_MOST_ROOMS} rooms, not {rooms}. How many rooms?")
-    elif context.party.is_stated and rooms > context.party.adults > 0:
-        draft.faults.append(f"Each of {rooms} rooms needs an adult. How many adults are going?")
+    while not 0 < rooms <= MOST_ROOMS and (answer := draft.take_lone_number("rooms")) is not None:
+        rooms = answer
+    if not 0 < rooms <= MOST_ROOMS:
+        draft.faults.append(f"I can search for 1 to {MOST_ROOMS} rooms, not {rooms}. How many rooms?")
     name = _proper_name(draft, "lodging_noun") or (found.chains[0].typed.title() if found.chains else None)
     amenities = {
         match.meaning for match in draft.take("amenity") if not draft.before("negation", match.start)
@@ -274,7 +272,10 @@ def _trip(context: Context) -> Request:
         negation = draft.before("negation", cue.start)
         if negation or cue.meaning.split()[0] in ("train", "bus", "car") or "cuisine" in cue:
             draft.cannot_check(draft.sentence.typed(negation.start if negation else cue.start, cue.end))
-    return TripRequest(interests=tuple(sorted(interests)))
+    cities = draft.take_last("city_count")
+    return TripRequest(
+        interests=tuple(sorted(interests)), city_count=int(cities.number or 0) if cities else None
+    )
 
 
 _READERS: dict[Category | None, Callable[[Context], Request]] = {

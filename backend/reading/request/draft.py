@@ -10,6 +10,7 @@ from backend.reading.dates.sentence import Sentence
 from backend.reading.request.vocabulary import grammar, words
 
 _LONGEST_QUOTE = 60
+_LONGEST_LEAD_IN = 6
 # Inside a run of unread words these do not end it: "view of the sea", "Guns and Roses".
 _JOINERS = frozenset({"of", "the", "and", "n", "de"})
 _NEGATIONS = frozenset({"no", "not", "without"})
@@ -106,9 +107,18 @@ class Draft:
                 break
         return found
 
+    def take_lone_number(self, reader: str) -> int | None:
+        """Claims the first number that is a clause by itself: the answer to "how many?" or "what day?"."""
+        for match in grammar().find("heads", self.sentence):
+            if self.sentence.word(match.start - 1) == "," and self.sentence.is_break(match.end):
+                match.claim(reader)
+                return int(match.number or 0)
+        return None
+
     def is_answer(self, start: int, end: int) -> bool:
         """Whether those tokens make up a clause of their own after a comma, as an appended answer does."""
-        while self.sentence.word(start - 1) in words().filler:
+        earliest = start - _LONGEST_LEAD_IN
+        while start > earliest and self.sentence.word(start - 1) in words().filler:
             start -= 1
         return self.sentence.word(start - 1) == "," and not self.is_content(end)
 

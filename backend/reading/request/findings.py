@@ -9,7 +9,8 @@ from backend.reading.request.budget import read_budget
 from backend.reading.request.draft import Draft
 from backend.reading.request.mentions import Mention, find_mentions, names_held_back
 from backend.reading.request.party import find_party
-from backend.reading.request.schedule import Length, find_length
+from backend.reading.request.schedule import find_length
+from backend.reading.request.stated_dates import Length
 from backend.reading.request.times import find_times
 from backend.reading.request.vocabulary import grammar
 

@@ -16,7 +16,7 @@ _MOST_MENTIONS = 12
 _DATE_WORDS_IN_NAMES = frozenset(
     ["sun", "mar", "may", "spring", "fall", "winter", "friday", "christmas", "easter"]
 )
-_PLACE_NOUNS = frozenset({"airport", "city", "area", "region", "station", "intl", "international", "state"})
+_CODES = ("code", "short", "station")
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def find_mentions(draft: Draft) -> list[Mention]:
             at += 1
             continue
         mentions.append(mention)
-        at = mention.end if mention.candidates else at + 1
+        at = mention.end if mention.candidates or "," in mention.text else at + 1
         if mention.is_clear and mention.candidates:
             claim(sentence, mention)
     # "Sea view Lisbon": a known place ends the unknown words before it.
@@ -83,6 +83,8 @@ def claim(sentence: Sentence, mention: Mention) -> None:
 
 def _cue(draft: Draft, at: int) -> str:
     at -= draft.sentence.word(at - 1) == "the"
+    if draft.sentence.tokens[at].dashed and draft.sentence.word(at - 1) == "in":
+        return ""  # "in-unit laundry"
     match = draft.before("place_cue", at)
     return match.meaning if match else ""
 
@@ -119,7 +121,7 @@ def _known_at(draft: Draft, start: int, previous: Mention | None) -> Mention | N
         if candidates := _candidates(draft, start, end, key):
             mention = Mention(start, end, sentence.typed(start, end), _cue(draft, start), tuple(candidates))
             if judged := _judged(draft, _qualified(draft, mention), key, previous):
-                return judged
+                return _misplaced(sentence, judged) or judged
     return None
 
 
@@ -129,14 +131,13 @@ def _is_capitals(sentence: Sentence, start: int, end: int) -> bool:
 
 def _candidates(draft: Draft, start: int, end: int, key: str) -> list[Entry]:
     found = gazetteer.entries(key)
-    if len(key) == 3 and _is_capitals(draft.sentence, start, end):
-        coded = [entry for entry in found if entry.naming == "code" or entry.fame >= 7]
+    is_capitals = _is_capitals(draft.sentence, start, end)
+    if len(key) == 3 and is_capitals:
+        coded = [entry for entry in found if entry.naming in ("code", "short") or entry.fame >= 7]
         unserved = gazetteer.by_code(key)
-        return (
-            coded
-            or [entry for entry in found if entry.naming == "short"]
-            or ([unserved] if unserved else found)
-        )
+        found = coded or ([unserved] if unserved else found)
+    if 2 < len(key) < 5 and (is_capitals or not found):
+        return found + gazetteer.by_station(key)
     return found
 
 
@@ -164,49 +165,57 @@ def _qualified(draft: Draft, mention: Mention) -> Mention:
     return mention
 
 
+def _misplaced(sentence: Sentence, mention: Mention) -> Mention | None:
+    """ "Paris, Spain" is a place that we do not know, rather than two that we do."""
+    if mention.is_qualified or sentence.word(mention.end) != "," or not mention.is_clear or not mention.cue:
+        return None
+    if any(entry.kind in ("region", "country") for entry in mention.candidates):
+        return None
+    for end, key in _names_from(sentence, mention.end + 1):
+        best = max(gazetteer.entries(key), key=lambda entry: entry.fame, default=None)
+        is_area = best is not None and (
+            best.kind == "country" or (best.kind, best.country) == ("region", "US")
+        )
+        if is_area and key not in words().filler and sentence.word(end) != "to":
+            return Mention(
+                mention.start, end, sentence.typed(mention.start, end), mention.cue, (), is_clear=False
+            )
+    return None
+
+
 def _judged(draft: Draft, mention: Mention, key: str, previous: Mention | None) -> Mention | None:
     """Whether the name means a place here: clearly, possibly or (None) not at all."""
     sentence, start, end = draft.sentence, mention.start, mention.end
-    is_capitals = _is_capitals(sentence, start, start + 1)
-    is_paired = _leads_to_place(sentence, end) or bool(
-        previous
-        and previous.candidates
-        and previous.end == start
-        and (sentence.tokens[start].dashed or len(key) == 3)
-    )
-    is_led = (
-        mention.cue not in ("", "for")
-        or is_paired
-        or (draft.is_answer(start, end) and sentence.is_break(end))
-    )
-    runs_on = (
-        draft.is_content(end)
-        and sentence.tokens[end].kind == "word"
-        and sentence.word(end) not in _PLACE_NOUNS
-        and not is_paired
-        and not _is_vocabulary(sentence, end)
-    )
     if end < len(sentence) and sentence.tokens[end].glued and sentence.tokens[end].number is not None:
         return None  # "RTX4090"
     if mention.is_qualified and key not in words().filler:
         return mention
+    is_capitals = _is_capitals(sentence, start, start + 1)
+    is_coded = all(entry.naming in _CODES for entry in mention.candidates)
+    is_paired = _leads_to_place(sentence, end) or _follows_place(sentence, mention, previous, is_coded)
+    is_alone = sentence.is_break(end) and draft.is_answer(start, end)
+    is_led = mention.cue not in ("", "for") or is_paired or is_alone
+    runs_on = not is_paired and _runs_on(draft, end)
     if key in words().function and not (is_capitals and is_led):
         return None
-    is_coded = all(entry.naming in ("code", "short") for entry in mention.candidates)
     if key in words().everyday and not (is_capitals and is_coded):
-        is_name = sentence.is_capitalised(start) or (mention.is_well_known and (is_paired or not is_coded))
-        follows_article = sentence.word(start - 1) == "the"
-        if not (is_led and is_name) or follows_article or (runs_on and not sentence.is_capitalised(start)):
+        is_capitalised = sentence.is_capitalised(start)
+        is_famous = mention.is_well_known and (is_paired or not is_coded)
+        is_adjective = runs_on or (sentence.is_free(end) and sentence.word(end) in words().chatter)
+        if sentence.word(start - 1) in ("the", "a") or (is_adjective and not is_capitalised):
             return None
-        return replace(mention, is_clear=not runs_on)
+        if key in words().filler and not (
+            is_capitalised or (is_famous and (is_led or start - 1 in draft.explained))
+        ):
+            return None
+        is_clear = is_led and not runs_on and (is_capitalised or is_famous)
+        return replace(mention, is_clear=is_clear) if is_led or (is_famous and not is_coded) else None
     if is_coded:
         is_served = any(entry.fame > 0 for entry in mention.candidates)
-        is_short = len(key) < 3 and key not in ("sf", "ny", "dc")
-        if not is_led and (not is_served or (is_short and (runs_on or not is_capitals))):
-            return None
-        return replace(
-            mention, is_clear=(is_served and (is_led or is_capitals or is_short)) or (is_led and not runs_on)
-        )
+        if is_led:
+            return replace(mention, is_clear=is_served or (is_capitals and not runs_on))
+        is_word = len(key) < 3 and key not in ("sf", "ny", "dc") and (runs_on or not is_capitals)
+        return replace(mention, is_clear=is_capitals or len(key) < 3) if is_served and not is_word else None
     if mention.is_well_known:
         is_in_name = runs_on and sentence.is_capitalised(end) and mention.cue in ("", "near", "for")
         return replace(mention, is_clear=not is_in_name)
@@ -216,12 +225,33 @@ def _judged(draft: Draft, mention: Mention, key: str, previous: Mention | None) 
     return None if runs_on or draft.is_content(start - 1) else replace(mention, is_clear=False)
 
 
+def _runs_on(draft: Draft, end: int) -> bool:
+    """Whether an unread word follows, as in "Boston fern" or "Madison Square"."""
+    return (
+        draft.is_content(end)
+        and draft.sentence.tokens[end].kind == "word"
+        and not _is_vocabulary(draft.sentence, end)
+    )
+
+
+def _follows_place(sentence: Sentence, mention: Mention, previous: Mention | None, is_coded: bool) -> bool:
+    """Whether it is the second half of "Pune to Goa", "Pune-Goa" or "blr del"."""
+    if previous is None or not previous.candidates:
+        return False
+    if previous.end == mention.start:
+        return is_coded or sentence.tokens[mention.start].dashed
+    return previous.end + 1 == mention.start and sentence.word(previous.end) == "to"
+
+
 def _continues_name(sentence: Sentence, at: int) -> bool:
     return sentence.is_free(at) and sentence.is_capitalised(at) and sentence.word(at) not in words().function
 
 
 def _is_vocabulary(sentence: Sentence, at: int) -> bool:
-    return any(grammar().at(name, sentence, at) for name in ("cue", "goal", "cabin", "stops", "way"))
+    return any(
+        grammar().at(name, sentence, at)
+        for name in ("cabin", "stops", "way", "refundable", "amenity", "rooms", "bags")
+    )
 
 
 def _leads_to_place(sentence: Sentence, end: int) -> bool:
@@ -235,7 +265,7 @@ def _leads_to_place(sentence: Sentence, end: int) -> bool:
         for _, key in _names_from(sentence, at)
         if is_joined or key not in words().everyday or _is_capitals(sentence, at, at + 1)
         if key not in words().filler
-        for entry in gazetteer.entries(key)
+        for entry in gazetteer.entries(key) or gazetteer.by_station(key)
     )
 
 

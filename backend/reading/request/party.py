@@ -10,6 +10,7 @@ from backend.reading.request.vocabulary import grammar
 INFANT_BELOW, ADULT_FROM = 2, 18
 # Airlines sell at most nine seats in one booking.
 MOST_ON_A_FLIGHT, MOST_OTHERWISE = 9, 20
+MOST_ROOMS = 10
 
 
 @dataclass(frozen=True)
@@ -53,26 +54,42 @@ def settle_party(draft: Draft, matches: list[Match], category: Category | None) 
     tally = _Tally()
     for match in matches:
         _add(tally, match, draft, most)
-    last = len(draft.sentence) - 1
-    answer = grammar().at("heads", draft.sentence, last) if draft.sentence.word(last - 1) == "," else None
-    if answer and matches:
-        answer.claim("party")
-        _set_total(tally, int(answer.number or 0), most)
+    rooms = _rooms(draft) if category == "hotel" else 1
+    while (question := _question(tally, category, most, rooms)) and (
+        answer := draft.take_lone_number("party")
+    ) is not None:
+        if "adults" in question:
+            tally.adults, tally.total = answer, None
+        else:
+            _set_total(tally, answer, most)
+    if question:
+        draft.faults.append(question)
+    elif tally.uncounted and category == "trip" and tally.total is None:
+        draft.cannot_check(tally.uncounted)
+    return _party(tally)
+
+
+def _rooms(draft: Draft) -> int:
+    counts = [match.whole("heads", 1) for match in grammar().find("rooms", draft.sentence)]
+    return counts[-1] if counts and counts[-1] <= MOST_ROOMS else 1
+
+
+def _question(tally: _Tally, category: Category | None, most: int, rooms: int) -> str | None:
     party = _party(tally)
     if not 0 < party.size <= most:
-        draft.faults.append(f"I can search for 1 to {most} people, not {party.size}. How many are going?")
-    elif tally.total_is_everyone and tally.total is not None and tally.total < party.size:
-        draft.faults.append(f"That makes {party.size} people, not {tally.total}. How many are going?")
-    elif party.adults == 0:
-        draft.faults.append("Children need an adult with them. How many adults are going?")
-    elif category == "flight" and party.infants > party.adults:
-        draft.faults.append("Each infant needs an adult's lap. How many adults are going?")
-    elif tally.uncounted and tally.total is None and party.size == party.adults and tally.adults is None:
-        if category == "trip":
-            draft.cannot_check(tally.uncounted)
-        else:
-            draft.gaps.append("How many adults and children are going, and how old are the children?")
-    return party
+        return f"I can search for 1 to {most} people, not {party.size}. How many are going?"
+    if tally.total_is_everyone and tally.total is not None and tally.total < party.size:
+        return f"That makes {party.size} people, not {tally.total}. How many are going?"
+    if party.adults == 0:
+        return "Children need an adult with them. How many adults are going?"
+    if category == "flight" and party.infants > party.adults:
+        return "Each infant needs an adult's lap. How many adults are going?"
+    if party.is_stated and rooms > party.adults:
+        return f"Each of {rooms} rooms needs an adult. How many adults are going?"
+    is_counted = tally.total is not None or tally.adults is not None or party.size > party.adults
+    if tally.uncounted and not is_counted and category != "trip":
+        return "How many adults and children are going, and how old are the children?"
+    return None
 
 
 def _add(tally: _Tally, match: Match, draft: Draft, most: int) -> None:

@@ -1,5 +1,6 @@
 """Reads a request for goods: the user's words for the thing, less filler, budget and condition."""
 
+from backend.market.matching import describe
 from backend.market.request import Condition, Goal, ProductRequest
 from backend.reading.places import gazetteer
 from backend.reading.places.entry import key_of
@@ -27,8 +28,11 @@ def read_product(draft: Draft, hinted_name: str | None) -> ProductRequest:
             name = hinted_name
         else:
             draft.unsure.append("product")
+    spec = describe(name)
     return ProductRequest(
         product=name,
+        model=spec.model,
+        size=spec.size,
         condition=condition,
         goal=goal,
         budget=budget,

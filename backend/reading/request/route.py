@@ -1,18 +1,15 @@
-"""Decides which of the places mentioned is the origin and which the destination, and what each means."""
+"""Decides which of the places mentioned is the origin and which the destination."""
 
 from dataclasses import dataclass, field
 
-from backend.market.codes import country_name
-from backend.market.place import Place, km_between
+from backend.market.place import Place
 from backend.market.request import Category
 from backend.reading.places import candidates, gazetteer
-from backend.reading.places.entry import Entry
-from backend.reading.request.draft import Draft, quoted
+from backend.reading.request.draft import Draft
 from backend.reading.request.mentions import Mention, claim
+from backend.reading.request.resolver import Resolver, is_same, km_apart
 from backend.reading.request.schedule import JOURNEYS
 
-# A region wider than this is too big to look for one hotel, table or bus stop in.
-_WIDEST_LOCAL_KM = 150
 _WHERE = {
     "hotel": "Which city do you want to stay in?",
     "car": "Where do you pick the car up?",
@@ -31,9 +28,11 @@ class Route:
 
 
 def settle_route(draft: Draft, mentions: list[Mention], category: Category | None) -> Route:
-    reader = _RouteReader(draft, category)
+    names = Resolver(draft, category)
+    reader = _RouteReader(draft, category, names)
     # Other readers have had their turn by now, and may have explained a doubtful name.
     mentions = [m for m in mentions if draft.sentence.claims[m.start] in (None, "place") and m.cue != "made"]
+    mentions = names.narrowed([names.by_mode(mention) for mention in mentions])
     return reader.local(mentions) if category in _WHERE else reader.between(mentions)
 
 
@@ -45,6 +44,7 @@ def _weight(mention: Mention) -> int:
 class _RouteReader:
     draft: Draft
     category: Category | None
+    names: Resolver
 
     def between(self, mentions: list[Mention]) -> Route:
         """For a journey or a trip."""
@@ -53,19 +53,19 @@ class _RouteReader:
         roles = [(self._role(mention, mentions), mention) for mention in mentions]
         for role, mention in roles:
             if role in ("origin", "destination") and self._takes_over(mention, ends.get(role), ends):
-                ends[role] = mention
+                self._put(ends, role, mention)
             elif mention.is_clear or (mention.candidates and not role):
                 spare.append(mention)
         bare = [mention for mention in spare if self._role(mention, mentions) == ""]
         for mention in sorted(bare, key=lambda mention: not mention.is_clear):
-            if role := self._vacancy(mention, ends, sum(each.is_clear for each in bare)):
-                ends[role] = mention
+            if vacancy := self._vacancy(mention, ends, sum(each.is_clear for each in bare)):
+                self._put(ends, vacancy, mention)
                 spare.remove(mention)
         route = self._resolve_ends(ends.get("origin"), ends.get("destination"))
         for mention in spare:
             if not mention.is_clear or mention in ends.values():
                 continue
-            place = self._best(mention, route.destination).place(mention.text)
+            place = self.names.best(mention, route.destination).place(mention.text)
             if any(end and end.name == place.name for end in (route.origin, route.destination)):
                 continue
             if self.category == "trip":
@@ -74,6 +74,11 @@ class _RouteReader:
                 self.draft.cannot_check(f"{'via ' * (mention.cue == 'via')}{mention.text}")
                 self.draft.unsure += [] if mention.cue == "via" else ["destination"]
         return route
+
+    def _put(self, ends: dict[str, Mention], role: str, mention: Mention) -> None:
+        if role in ends and self.draft.is_answer(mention.start, mention.end):
+            claim(self.draft.sentence, ends[role])
+        ends[role] = mention
 
     def local(self, mentions: list[Mention]) -> Route:
         """For something in one place."""
@@ -88,13 +93,18 @@ class _RouteReader:
                 dropoff = mention
             elif chosen is None or self._is_better_town(mention, chosen):
                 chosen = mention
-        if chosen and not chosen.candidates and self._is_landmark(chosen):
+        if (
+            chosen
+            and not chosen.candidates
+            and self._is_landmark(chosen)
+            and not self._may_be_village(chosen)
+        ):
             chosen = None
         if chosen:
-            route.destination = self._resolve(chosen, "destination", None)
+            route.destination = self.names.resolve(chosen, "destination", None)
         if dropoff:
-            place = self._resolve(dropoff, "destination", route.destination)
-            route.dropoff = None if route.destination and _is_same(place, route.destination) else place
+            place = self.names.resolve(dropoff, "destination", route.destination)
+            route.dropoff = None if route.destination and is_same(place, route.destination) else place
         for mention in mentions:
             if mention not in (chosen, dropoff) and not self._was_replaced(mention, chosen):
                 self._note_other(route, mention)
@@ -103,7 +113,7 @@ class _RouteReader:
         if route.destination is None and (
             self.category in ("event", "restaurant") or self.draft.says("nearby")
         ):
-            route.destination = self._home("near")
+            route.destination = self.names.home("near")
         if route.destination is None:
             self.draft.gaps.append(_WHERE[self.category or ""])
         return route
@@ -114,6 +124,11 @@ class _RouteReader:
         )
         return not is_inside
 
+    def _may_be_village(self, mention: Mention) -> bool:
+        """ "Near Yountville", when nothing else says where."""
+        has_home = self.draft.buyer.home and self.category in ("event", "restaurant")
+        return self.draft.sentence.word(mention.start - 1) in ("near", "around") and not has_home
+
     def _is_better_town(self, mention: Mention, chosen: Mention) -> bool:
         if _weight(mention) != _weight(chosen):
             return _weight(mention) > _weight(chosen) and not (
@@ -121,23 +136,27 @@ class _RouteReader:
             )
         if not mention.candidates:
             return self._is_landmark(chosen)
-        if self._problem(chosen) or (chosen.cue == "origin" and self.category != "car"):
+        if self.names.problem(chosen) or (chosen.cue == "origin" and self.category != "car"):
             return True
         if mention.cue == "inside" and chosen.cue in ("", "near", "for"):
             return True
         # "In Shibuya, Tokyo": the district comes first, and its city is the destination.
-        first, second = self._best(chosen), self._best(mention)
+        first, second = self.names.best(chosen), self.names.best(mention)
         is_around = second.kind == "city" and mention.start - chosen.end <= 1 and second.fame > first.fame + 1
-        return is_around and (not chosen.is_well_known or _km(first, second) <= second.radius_km)
+        return is_around and (not chosen.is_well_known or km_apart(first, second) <= second.radius_km)
 
     def _was_replaced(self, mention: Mention, chosen: Mention | None) -> bool:
-        return bool(chosen and mention.candidates and mention.start < chosen.start and self._problem(mention))
+        return bool(
+            chosen and mention.candidates and mention.start < chosen.start and self.names.problem(mention)
+        )
 
     def _note_other(self, route: Route, mention: Mention) -> None:
         is_district = mention.cue in ("inside", "near") or (mention.is_clear and not mention.cue)
-        if mention.is_clear and route.destination and self._best(mention).name == route.destination.name:
+        if mention.is_clear and route.destination and self.names.best(mention).name == route.destination.name:
             return
-        if self.category in ("hotel", "restaurant") and is_district and not route.area:
+        if "," in mention.text and not mention.candidates:
+            claim(self.draft.sentence, mention)
+        elif self.category in ("hotel", "restaurant") and is_district and not route.area:
             route.area = mention.text
             claim(self.draft.sentence, mention)
         elif mention.is_clear:
@@ -163,7 +182,7 @@ class _RouteReader:
         if holder is None or _weight(mention) > _weight(holder):
             return True
         is_answer = self.draft.is_answer(mention.start, mention.end) and bool(mention.candidates)
-        is_faulty = bool(self._problem(holder)) or self._is_circular(ends)
+        is_faulty = bool(self.names.problem(holder)) or self._is_circular(ends)
         return is_answer and (is_faulty or self.category != "trip")
 
     def _looks_like_a_name(self, mention: Mention) -> bool:
@@ -178,7 +197,7 @@ class _RouteReader:
         is_answer = self.draft.is_answer(mention.start, mention.end)
         if is_answer:
             for role in ("origin", "destination"):
-                if role in ends and ends[role].start < mention.start and self._problem(ends[role]):
+                if role in ends and ends[role].start < mention.start and self.names.problem(ends[role]):
                     return role
             if self._is_circular(ends):
                 return "destination"
@@ -195,114 +214,26 @@ class _RouteReader:
         return missing[0] if missing and (mention.is_clear or missing[0] not in ends) else None
 
     def _is_circular(self, ends: dict[str, Mention]) -> bool:
-        places = [self._best(end).place("") for end in ends.values() if end.candidates]
+        places = [self.names.best(end).place("") for end in ends.values() if end.candidates]
         if len(ends) == 1 and "destination" in ends and self.draft.buyer.home:
             home = gazetteer.ranked(candidates(self.draft.buyer.home), self.draft.buyer.country)
             places += [entry.place("") for entry in home[:1]]
-        return len(places) == 2 and self._goes_nowhere(*places)
-
-    def _goes_nowhere(self, origin: Place, destination: Place) -> bool:
-        if self.category == "flight" and origin.codes and destination.codes:
-            is_local = all((end.radius_km or 0) <= _WIDEST_LOCAL_KM for end in (origin, destination))
-            is_shared = set(origin.codes) & set(destination.codes)
-            return origin.codes == destination.codes or bool(is_local and is_shared)
-        return self.category in JOURNEYS and _is_same(origin, destination)
+        return len(places) == 2 and self.names.goes_nowhere(*places)
 
     def _resolve_ends(self, origin: Mention | None, destination: Mention | None) -> Route:
         # Each end helps to read the other: from Tampa, St. Petersburg is the one in Florida.
-        anchor = self._best(destination).place("") if destination and destination.candidates else None
+        anchor = self.names.best(destination).place("") if destination and destination.candidates else None
         route = Route()
-        route.origin = self._resolve(origin, "origin", anchor) if origin else self._home("from")
-        route.destination = self._resolve(destination, "destination", route.origin) if destination else None
+        route.origin = self.names.resolve(origin, "origin", anchor) if origin else self.names.home("from")
+        route.destination = (
+            self.names.resolve(destination, "destination", route.origin) if destination else None
+        )
         if self.category in JOURNEYS:
             if route.origin is None:
                 self.draft.gaps.append("Where are you leaving from?")
             elif route.destination is None:
                 self.draft.gaps.append("Where are you going?")
-            elif self._goes_nowhere(route.origin, route.destination):
+            elif self.names.goes_nowhere(route.origin, route.destination):
                 name = route.destination.name
                 self.draft.faults.append(f"That starts and ends at {name}. Where are you going?")
         return route
-
-    def _home(self, preposition: str) -> Place | None:
-        home = self.draft.buyer.home
-        if self.category is None or not home or not (found := candidates(home)):
-            return None
-        entry = gazetteer.ranked(found, self.draft.buyer.country)[0]
-        self.draft.assume(f"{preposition} {entry.name}, your home")
-        return entry.place(home)
-
-    def _ranking(self, mention: Mention, other: Place | None = None) -> tuple[list[Entry], list[str]]:
-        found = list(mention.candidates)
-        if mention.cue == "state":
-            found = [entry for entry in found if entry.kind in ("region", "country")] or found
-        if other and other.country != self.draft.buyer.country and mention.text == "GOA":
-            found = [entry for entry in found if entry.country != "IN" or other.country == "IN"] or found
-        # A flight may well go abroad; a bus or train seldom does.
-        countries = [self.draft.buyer.country]
-        if other and other.country and self.category != "flight":
-            countries.append(other.country)
-        return gazetteer.ranked(found, *countries), countries
-
-    def _best(self, mention: Mention, other: Place | None = None) -> Entry:
-        return self._ranking(mention, other)[0][0]
-
-    def _problem(self, mention: Mention, other: Place | None = None) -> str | None:
-        """The question that this place raises, if any."""
-        text = quoted(mention.text)
-        if not mention.candidates:
-            return f'I do not know a place called "{text}". Which city is it, or is it near?'
-        ranking, countries = self._ranking(mention, other)
-        best = ranking[0]
-        if close := gazetteer.toss_up(ranking, *countries):
-            return f"Which {best.name} do you mean: {' or '.join(_label(entry) for entry in close[:3])}?"
-        if self.category == "flight" and not best.codes:
-            return f"I know of no airport near {_label(best)}. Which airport would you use?"
-        is_wide = best.kind in ("region", "country") and best.radius_km > _WIDEST_LOCAL_KM
-        if (
-            is_wide
-            and self.category not in ("flight", "trip", None)
-            and not (len(best.codes) == 1 and self.category == "hotel")
-        ):
-            return f"{best.name} is a big place. Which town or city?"
-        return None
-
-    def _resolve(self, mention: Mention, role: str, other: Place | None) -> Place:
-        claim(self.draft.sentence, mention)
-        problem = self._problem(mention, other)
-        if problem and self.category != "trip":
-            self.draft.faults.append(problem)
-        if not mention.candidates:
-            self.draft.unsure.append(role)
-            return Place(text=mention.text, name=mention.text)
-        best, *rivals = self._ranking(mention, other)[0]
-        if not mention.is_clear and not mention.cue and not mention.is_misspelt:
-            self.draft.unsure.append(role)
-        if mention.is_misspelt:
-            self.draft.assume(f"{mention.text} read as {_label(best)}")
-        elif (
-            any(rival.naming == "name" for rival in rivals)
-            and not mention.is_qualified
-            and best.naming != "code"
-        ):
-            self.draft.assume(_label(best))
-        if self.category == "flight" and best.airport_km:
-            self.draft.assume(f"{best.name}: nearest airport {best.codes[0]}, {best.airport_km} km away")
-        elif self.category == "flight" and best.codes and best.radius_km > _WIDEST_LOCAL_KM:
-            self.draft.assume(f"{best.name}: {', '.join(best.codes)}")
-        return best.place(mention.text)
-
-
-def _label(entry: Entry) -> str:
-    if entry.kind == "country":
-        return entry.name
-    has_states = entry.country in ("US", "CA", "AU", "IN") and entry.region not in ("", entry.name)
-    return f"{entry.name}, {entry.region if has_states else country_name(entry.country)}"
-
-
-def _km(a: Entry, b: Entry) -> float:
-    return km_between((a.latitude, a.longitude), (b.latitude, b.longitude))
-
-
-def _is_same(a: Place, b: Place) -> bool:
-    return a.kind != "unknown" and a.but(text="") == b.but(text="")

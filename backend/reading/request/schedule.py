@@ -8,20 +8,16 @@ from backend.reading.dates import DatePhrase
 from backend.reading.dates.days import spoken
 from backend.reading.dates.grammar import Match
 from backend.reading.request.draft import Draft, quoted
+from backend.reading.request.stated_dates import LONGEST_STAY_NIGHTS, Length, StatedDates, fault_in
 
 JOURNEYS = ("flight", "train", "bus")
+_OUTINGS = ("event", "restaurant")
 _DAYS_IN = {"day": 1, "week": 7, "fortnight": 14, "month": 30, "year": 365}
-_LONGEST_STAY_NIGHTS = 90
-_START_QUESTIONS = {"hotel": "What day do you check in?", "car": "What day do you pick the car up?"}
-_END_QUESTIONS = {"hotel": "What day do you check out?", "car": "What day do you bring the car back?"}
-
-
-@dataclass(frozen=True)
-class Length:
-    count: int
-    in_nights: bool
-    text: str
-    at: int
+_QUESTIONS: dict[Category | None, tuple[str, str]] = {
+    "hotel": ("What day do you check in?", "What day do you check out?"),
+    "car": ("What day do you pick the car up?", "What day do you bring the car back?"),
+}
+_JOURNEY_QUESTIONS = "What day do you leave?", "What day do you come back?"
 
 
 @dataclass
@@ -29,20 +25,6 @@ class Schedule:
     start: date | None = None
     end: date | None = None
     days: int | None = None
-
-
-@dataclass
-class _Stated:
-    """The phrases that stand for the start and the end, once later ones have replaced faulty ones."""
-
-    first: DatePhrase | None = None
-    last: DatePhrase | None = None
-
-    def days(self, today: date) -> tuple[date | None, date | None]:
-        start = self.first.first if self.first else None
-        if self.last is None:
-            return start, None
-        return start, self.last.day.following(start, today) if start and self.last.day else self.last.last
 
 
 def find_length(draft: Draft) -> Length | None:
@@ -62,173 +44,106 @@ def settle_schedule(
     draft: Draft, phrases: list[DatePhrase], length: Length | None, category: Category | None, way: str | None
 ) -> Schedule:
     """`way` is "single" or "return" where a journey says which."""
-    stated = _choose(draft, phrases, category, way, length)
-    schedule = Schedule(*stated.days(draft.today))
-    for phrase in dict.fromkeys(filter(None, (stated.first, stated.last))):
-        draft.assumptions += phrase.notes
-        if fault := _fault(phrase, draft.today):
-            draft.faults.append(fault)
-    if schedule.start and schedule.end and _is_backwards(schedule.start, schedule.end, category):
-        first, last = spoken(schedule.start, draft.today), spoken(schedule.end, draft.today)
-        question = _END_QUESTIONS.get(category or "", "What day do you come back?")
-        draft.faults.append(f"That starts on {first} and ends on {last}. {question}")
+    length = None if category in _OUTINGS else length
+    stated = StatedDates(draft, category, way == "single" or category in _OUTINGS, length)
+    for phrase in phrases:
+        stated.add(phrase)
+    if stated.is_vague and category != "trip" and (day := draft.take_lone_number("date")):
+        stated.add_day_of_month(day)
+    schedule = Schedule(*stated.days)
+    _report(draft, stated, schedule)
+    if stated.is_backwards:
         return schedule
-    is_vague = stated.first is not None and stated.first.grain == "period"
-    if is_vague and schedule.start and schedule.end and schedule.start < draft.today <= schedule.end:
+    if stated.is_vague and schedule.start and schedule.end and schedule.start < draft.today <= schedule.end:
         schedule.start = draft.today
-    if length and category not in ("event", "restaurant"):
-        _apply_length(draft, schedule, stated, length, category)
+    if length:
+        _apply_length(draft, schedule, stated, length)
     if category == "trip":
-        if schedule.start and schedule.end and not is_vague and not schedule.days:
+        if schedule.start and schedule.end and not stated.is_vague:
             schedule.days = (schedule.end - schedule.start).days + 1
     elif category in (*JOURNEYS, "hotel", "car"):
-        _complete_booking(draft, schedule, stated, category or "", way)
+        _complete_booking(draft, schedule, stated, way)
     elif schedule.end == schedule.start:
         schedule.end = None
     return schedule
 
 
-def _choose(
-    draft: Draft, phrases: list[DatePhrase], category: Category | None, way: str | None, length: Length | None
-) -> _Stated:
-    stated, today = _Stated(), draft.today
-    has_one_day = way == "single" or category in ("event", "restaurant")
-    for phrase in phrases:
-        start, end = stated.days(today)
-        first, last = stated.first, stated.last
-        start_fails = first is None or first.grain == "period" or bool(_fault(first, today))
-        end_fails = last is not None and (
-            bool(_fault(last, today))
-            or bool(
-                start
-                and end
-                and (_is_backwards(start, end, category) or _differs(length, start, end, category))
-            )
-        )
-        leg = draft.leg_before(phrase.start)
-        if category == "hotel" and leg == "start" and not start_fails and last is None:
-            leg = "end"  # "arriving Monday, leaving Friday"
-        is_answer = draft.is_answer(phrase.start, phrase.end)
-        if not start_fails and draft.sentence.word(phrase.start - 1) == "or":
-            draft.cannot_check(f"or {phrase.text}")
-        elif phrase.grain != "day":
-            if first and leg == "end" and not start_fails:
-                stated.last = phrase
-            elif start_fails or end_fails or (is_answer and phrase.grain != "period"):
-                stated = _Stated(phrase, phrase)
-        elif leg == "end":
-            stated.last = phrase if last is None or last is first or end_fails or is_answer else last
-        elif start_fails:
-            keeps_end = last is not first or (last and last.grain == "range" and last.last and not last.first)
-            stated = _Stated(phrase, last if keeps_end else None)
-        elif leg == "start" and (is_answer or end_fails):
-            stated.first = phrase
-        elif has_one_day and is_answer:
-            stated = _Stated(phrase)
-        elif end_fails or (last is None and phrase.first != start and leg != "arrive"):
-            stated.last = phrase
-        elif phrase.first not in (start, end):
-            draft.cannot_check(phrase.text)
-    if stated.last and stated.last is not stated.first and stated.last.first is None and stated.last.last:
-        # Only the end of that range was sound, and its start has since been replaced.
-        stated.last = DatePhrase(0, 0, stated.last.text, "day", stated.last.last, stated.last.last)
-    elif (
-        stated.first
-        and stated.first is not stated.last
-        and stated.first.grain == "range"
-        and stated.first.first
-    ):
-        stated.first = DatePhrase(0, 0, stated.first.text, "day", stated.first.first, stated.first.first)
-    return stated
+def _span(draft: Draft, start: date, end: date) -> str:
+    return f"{spoken(start, draft.today)} to {spoken(end, draft.today)}"
 
 
-def _fault(phrase: DatePhrase, today: date) -> str | None:
-    text = quoted(phrase.text)
-    if phrase.first is None or phrase.last is None:
-        return f'"{text}" is not in the calendar. What {"dates" if phrase.grain == "range" else "date"} do you mean?'
-    if (phrase.last if phrase.grain == "period" else phrase.first) < today:
-        return f'"{text}" is in the past. What date do you mean?'
-    if phrase.day and phrase.day.weekday not in (None, phrase.first.weekday()):
-        return f'"{text}" does not agree with the calendar, which has {spoken(phrase.first, today)}. What date do you mean?'
-    return None
+def _report(draft: Draft, stated: StatedDates, schedule: Schedule) -> None:
+    for phrase in dict.fromkeys(filter(None, (stated.first, stated.last))):
+        # A note such as "read as today" is void once the end has been moved past the start.
+        if phrase is stated.first or schedule.end == phrase.last:
+            draft.assumptions += phrase.notes
+        if fault := fault_in(phrase, draft.today):
+            draft.faults.append(fault)
+    if stated.is_backwards and schedule.start and schedule.end:
+        first, last = spoken(schedule.start, draft.today), spoken(schedule.end, draft.today)
+        _, end_question = _QUESTIONS.get(stated.category, _JOURNEY_QUESTIONS)
+        draft.faults.append(f"That starts on {first} and ends on {last}. {end_question}")
 
 
-def _is_backwards(start: date, end: date, category: Category | None) -> bool:
-    return end < start or (end == start and category == "hotel")
-
-
-def _differs(length: Length | None, start: date, end: date, category: Category | None) -> bool:
-    """Whether a stated length contradicts the dates. "3 days" may or may not count the last."""
-    if length is None or category in ("event", "restaurant"):
-        return False
-    return length.count - (end - start).days not in ((0,) if length.in_nights else (0, 1))
-
-
-def _apply_length(
-    draft: Draft, schedule: Schedule, stated: _Stated, length: Length, category: Category | None
-) -> None:
-    if length.count == 0:
-        draft.faults.append(f'"{length.text}" is no time at all. How long is it for?')
-        return
-    is_trip = category == "trip"
+def _apply_length(draft: Draft, schedule: Schedule, stated: StatedDates, length: Length) -> None:
+    # A trip's days include its last; a stay's or a rental's do not.
+    is_trip = stated.category == "trip"
     days = length.count + (is_trip and length.in_nights)
     nights = timedelta(days - is_trip)
-    first, last = stated.first, stated.last
-    if first and first.grain == "period":
+    if length.count == 0:
+        draft.faults.append(f'"{length.text}" is no time at all. How long is it for?')
+    elif stated.is_vague or not (schedule.start or schedule.end):
         schedule.days = days
-    elif schedule.start and schedule.end and last and last.grain != "weekend" and length.at < last.start:
-        _check_length(draft, schedule.start, schedule.end, length, category)
-    elif schedule.start and schedule.end and last and last.grain != "weekend":
-        if draft.is_answer(length.at, length.at) or draft.sentence.word(length.at - 1) == ",":
-            if _differs(length, schedule.start, schedule.end, category):
-                schedule.end = schedule.start + nights
-                draft.assume(f"{length.text}, not the earlier end date")
+    elif schedule.start and schedule.end and stated.last and stated.last.grain != "weekend":
+        is_later_answer = length.at > stated.last.start and draft.is_answer(length.at, length.at)
+        if length.fits(schedule.start, schedule.end) or (stated.end_was_corrected and not is_later_answer):
+            return
+        if is_later_answer:
+            schedule.end = schedule.start + nights
+            draft.assume(f"{length.text}, not the earlier end date")
         else:
-            _check_length(draft, schedule.start, schedule.end, length, category)
+            dates = _span(draft, schedule.start, schedule.end)
+            draft.faults.append(f'{dates} does not fit "{length.text}". What is the last day?')
     elif schedule.start:
         schedule.end = schedule.start + nights
-    elif schedule.end and first is None:
+        if stated.category == "hotel" and not length.in_nights:
+            draft.assume(f"{length.count} night{'s' * (length.count > 1)}")
+    elif schedule.end and stated.first is None and schedule.end - nights >= draft.today:
         schedule.start = schedule.end - nights
-    else:
-        schedule.days = days
-    if category == "hotel" and not length.in_nights and last is None:
-        draft.assume(f"{length.count} night{'s' * (length.count > 1)}")
 
 
-def _check_length(draft: Draft, start: date, end: date, length: Length, category: Category | None) -> None:
-    if _differs(length, start, end, category):
-        dates = f"{spoken(start, draft.today)} to {spoken(end, draft.today)}"
-        draft.faults.append(f'{dates} does not fit "{length.text}". What is the last day?')
-
-
-def _complete_booking(
-    draft: Draft, schedule: Schedule, stated: _Stated, category: str, way: str | None
-) -> None:
+def _complete_booking(draft: Draft, schedule: Schedule, stated: StatedDates, way: str | None) -> None:
     """A fare, a room or a car needs exact days."""
-    start_question = _START_QUESTIONS.get(category, "What day do you leave?")
-    if stated.first and stated.first.grain == "period":
-        draft.gaps.append(f'"{quoted(stated.first.text)}" is more than one day. {start_question}')
-        return
-    if schedule.start is None:
-        draft.gaps.append(start_question)
+    start_question, end_question = _QUESTIONS.get(stated.category, _JOURNEY_QUESTIONS)
+    if stated.first is None or schedule.start is None or stated.is_vague:
+        vague = (
+            f'"{quoted(stated.first.text)}" is more than one day. '
+            if stated.first and stated.is_vague
+            else ""
+        )
+        draft.gaps.append(vague + start_question)
         return
     if stated.last and stated.last.grain == "period":
-        draft.gaps.append(_END_QUESTIONS.get(category, "What day do you come back?"))
-    elif stated.first and stated.first.grain == "weekend" and way == "single":
+        draft.gaps.append(end_question)
+    elif stated.first.grain == "weekend" and way == "single":
         schedule.end = None
         draft.assume(f"leaving {spoken(schedule.start, draft.today)}")
     elif stated.last and stated.last.grain == "weekend" and schedule.end:
-        draft.assume(f"{spoken(schedule.start, draft.today)} to {spoken(schedule.end, draft.today)}")
-    if category not in JOURNEYS:
-        if schedule.end is None:
-            schedule.end = schedule.start + timedelta(1)
-            draft.assume("1 night" if category == "hotel" else "1 day")
-        elif (nights := (schedule.end - schedule.start).days) > _LONGEST_STAY_NIGHTS:
-            draft.faults.append(
-                f"That is {nights} nights, too long to book at once. {_END_QUESTIONS[category]}"
-            )
-    elif schedule.end is None and way == "return":
-        draft.gaps.append("What day do you come back?")
+        if schedule.end == schedule.start and stated.category not in JOURNEYS:
+            schedule.end += timedelta(1)  # only Sunday is left of it
+        draft.assume(_span(draft, schedule.start, schedule.end))
+    if stated.category in JOURNEYS:
+        _check_way(draft, schedule, way)
+    elif schedule.end is None:
+        schedule.end = schedule.start + timedelta(1)
+        draft.assume("1 night" if stated.category == "hotel" else "1 day")
+    elif (nights := (schedule.end - schedule.start).days) > LONGEST_STAY_NIGHTS:
+        draft.faults.append(f"That is {nights} nights, too long to book at once. {end_question}")
+
+
+def _check_way(draft: Draft, schedule: Schedule, way: str | None) -> None:
+    if schedule.end is None and way == "return":
+        draft.gaps.append(_JOURNEY_QUESTIONS[1])
     elif schedule.end is None and way is None:
         draft.assume("one way")
     elif schedule.end and way == "single":

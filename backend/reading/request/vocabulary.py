@@ -15,6 +15,7 @@ _FOLDER = Path(__file__).parent
 @dataclass(frozen=True)
 class Words:
     function: frozenset[str]
+    chatter: frozenset[str]
     filler: frozenset[str]
     """The function words and the chatter."""
     everyday: frozenset[str]
@@ -34,7 +35,7 @@ def words() -> Words:
     real = filler | {*mended, *lists["not_slips"].split()}
     spellings = {slip: word for word in mended for slip in _slips(word) if slip not in real}
     spellings |= {slip: word for word, slips in lists["slips"].items() for slip in slips.split()}
-    return Words(function, filler, frozenset(lists["everyday"].split()), spellings)
+    return Words(function, filler - function, filler, frozenset(lists["everyday"].split()), spellings)
 
 
 def _slips(word: str) -> Iterator[str]:

@@ -1,0 +1,44 @@
+import pytest
+
+from backend.reading.dates.grammar import Grammar
+from backend.reading.dates.sentence import Sentence
+
+
+@pytest.fixture
+def grammar(tmp_path):
+    file = tmp_path / "grammar.toml"
+    file.write_text(
+        'order = "#1-9 {very} [big] <fruit> !juice"\nbroken = "(a | b"\n[fruit]\napple = "apple | apples"\n'
+    )
+    return Grammar(file)
+
+
+def test_a_match_gives_its_span_number_and_meanings(grammar):
+    [match] = grammar.find(
+        "order", Sentence("I want Three very very big APPLES, not 12 apples or 2 apple juice")
+    )
+    assert (match.typed, match.number, match.value("fruit")) == ("Three very very big APPLES", 3, "apple")
+
+
+def test_claimed_words_are_not_read_again(grammar):
+    sentence = Sentence("2 apples")
+    assert len(grammar.take("order", sentence)) == 1
+    assert grammar.take("fruit", sentence) == []
+
+
+def test_a_malformed_pattern_is_named(grammar):
+    with pytest.raises(ValueError, match="lacks its"):
+        grammar.compile()
+
+
+@pytest.mark.parametrize(
+    ("text", "numbers"),
+    [
+        ("1,29,900", [129900]),
+        ("two thousand five hundred", [2500]),
+        ("five and nine", [5, 9]),
+        ("5,2027", [5, 2027]),
+    ],
+)
+def test_numbers(text, numbers):
+    assert [token.number for token in Sentence(text).tokens if token.number] == numbers

@@ -1,0 +1,256 @@
+from datetime import date
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from backend.reading.request import Hints, Reading
+from backend.reading.request.vocabulary import grammar
+
+ROUTE = "flight Porto to Berlin"
+
+
+@pytest.mark.parametrize(
+    ("text", "asks", "answer", "expected"),
+    [
+        ("flight to Oslo on 2 July", "leaving from", "from Rome", {"origin": "Rome"}),
+        ("flight to Oslo on 2 July", "leaving from", "Rome", {"origin": "Rome", "destination": "Oslo"}),
+        ("flight from Oslo on 2 July", "going", "rome", {"origin": "Oslo", "destination": "Rome"}),
+        ("flight Oslo to OSL 2 July", "starts and ends", "Rome", {"origin": "Oslo", "destination": "Rome"}),
+        ("flight Oslo to Qwxzyville 2 July", "Qwxzyville", "Rome", {"destination": "Rome"}),
+        (
+            "flight Denver to Springfield 2 July",
+            "Which Springfield",
+            "Illinois",
+            {"destination": "Springfield"},
+        ),
+        ("flight Paris to Timbuktu 2 July", "no airport", "Bamako", {"destination": "Bamako"}),
+        ("hotel in Texas on 2 July", "Which town", "Austin", {"destination": "Austin", "area": None}),
+        (
+            "hotel in Paris, Spain on 2 July",
+            "Paris, Spain",
+            "Madrid",
+            {"destination": "Madrid", "area": None},
+        ),
+        ("hotel on 2 July", "Which city", "Rome", {"destination": "Rome"}),
+        (ROUTE, "What day", "2 July", {"start_date": "2027-07-02"}),
+        (f"{ROUTE} in July", "more than one day", "12 July", {"start_date": "2027-07-12", "end_date": None}),
+        (
+            f"{ROUTE} in August",
+            "more than one day",
+            "the 12th",
+            {"start_date": "2027-08-12", "end_date": None},
+        ),
+        (f"{ROUTE} for 2 in August", "more than one day", "12", {"start_date": "2027-08-12", "adults": 2}),
+        (f"{ROUTE} 31 June", "not in the calendar", "1 July", {"start_date": "2027-07-01", "end_date": None}),
+        (f"{ROUTE} yesterday", "past", "tomorrow", {"start_date": "2027-06-10", "end_date": None}),
+        (f"{ROUTE} Monday 2 July", "Fri 2 July", "5 July", {"start_date": "2027-07-05", "end_date": None}),
+        (f"{ROUTE} 9 July back 2 July", "come back", "12 July", {"end_date": "2027-07-12"}),
+        (f"{ROUTE} 9 July back 2 July", "come back", "leaving 1 July", {"start_date": "2027-07-01"}),
+        (f"round trip {ROUTE} 2 July", "come back", "9 July", {"end_date": "2027-07-09"}),
+        (f"round trip {ROUTE} 2 July", "come back", "one way", {"end_date": None}),
+        (
+            f"one way {ROUTE} 2 July back 9 July",
+            "two dates",
+            "3 July",
+            {"start_date": "2027-07-03", "end_date": None},
+        ),
+        ("hotel in Rome 2-6 July for 2 nights", "does not fit", "4 July", {"end_date": "2027-07-04"}),
+        ("hotel in Rome 2-6 July for 2 nights", "does not fit", "6 July", {"end_date": "2027-07-06"}),
+        ("hotel in Rome 2 July to 2 December", "too long", "9 July", {"end_date": "2027-07-09"}),
+        ("hotel in Rome 2 July, 40 rooms", "rooms", "2", {"rooms": 2}),
+        ("hotel in Rome 2 July, 3 rooms for 2 adults", "needs an adult", "3", {"adults": 3, "rooms": 3}),
+        (f"{ROUTE} 2 July for 50 people", "not 50", "5", {"travellers": 5}),
+        (f"{ROUTE} 2 July for 0 adults", "not 0", "2 people", {"travellers": 2}),
+        (f"{ROUTE} 2 July with my family", "How many", "2 adults and 1 child", {"travellers": 3}),
+        ("kettle under $0", "budget of 0", "$30", {"product": "kettle", "budget": "30 USD total"}),
+        ("Oslo 2 July", "looking for", "hotel", {"category": "hotel", "destination": "Oslo"}),
+        ("hello", "looking for", "a kettle", {"product": "kettle"}),
+    ],
+)
+def test_one_question_and_its_answer(read, fields, text, asks, answer, expected):
+    question = read(text).question
+    assert asks in question
+    assert question.count("?") == 1
+    answered = fields(f"{text}, {answer}")
+    assert {key: answered[key] for key in expected} == expected
+
+
+def test_questions_can_be_answered_one_after_another(read, fields):
+    text = "I need a flight"
+    for asks, answer in [("leaving from", "Oslo"), ("going", "Rome"), ("What day", "Friday")]:
+        assert asks in read(text).question
+        text = f"{text}, {answer}"
+    assert [fields(text)[key] for key in ("origin", "destination", "start_date")] == [
+        "Oslo",
+        "Rome",
+        "2027-06-11",
+    ]
+
+
+def test_an_incomplete_request_keeps_what_was_read(read):
+    request = read("something on 2 July in Oslo for 3 people").request
+    assert (request.category, request.destination.name, request.travellers) == (None, "Oslo", 3)
+    assert request.start_date == date(2027, 7, 2)
+
+
+@pytest.mark.parametrize("text", ["", "???", "12345", "asdfghjk", "tell me a joke", "cheapest", "under $50"])
+def test_nothing_recognisable(read, text):
+    reading = read(text)
+    assert (reading.request.category, reading.unsure) == (None, ("category",))
+    assert "looking for" in reading.question
+
+
+def test_a_trip_is_asked_about_only_when_it_contradicts_itself(read):
+    assert read("plan a trip").question is None
+    assert "does not fit" in read("plan a 10 day trip to Rome 2-5 July").question
+
+
+def test_a_hint_settles_an_unsure_category(read):
+    assert read("Radiohead in Oslo").unsure == ("category",)
+    reading = read("Radiohead in Oslo", hints=Hints(category="event"))
+    assert (reading.request.keyword, reading.question, reading.unsure) == ("Radiohead", None, ())
+
+
+def test_a_hint_counts_only_if_it_is_in_the_text(read):
+    text = "hotel tomorrow, bath spa break"
+    assert "destination" in read(text, "GB").unsure
+    assert read(text, "GB", Hints(destination="bath")).request.destination.name == "Bath"
+    assert read(text, "GB", Hints(destination="London")).request.destination is None
+
+
+def test_a_hinted_date_is_worked_out_by_the_grammar(read):
+    text = f"{ROUTE} 14.7"
+    assert "dates" in read(text).unsure
+    assert read(text, hints=Hints(dates="14.7")).request.start_date == date(2027, 7, 14)
+    assert read(text, hints=Hints(dates="2027-07-14")).request.start_date is None
+
+
+def test_a_hint_cannot_reuse_words_that_were_read(read):
+    request = read("flight to Oslo for 2 adults, legroom", hints=Hints(origin="Oslo", dates="2")).request
+    assert (request.origin, request.start_date) == (None, None)
+
+
+def test_a_hint_picks_the_thing_out_of_a_long_description(read):
+    text = "my old one broke last winter so a sturdy cast iron dutch oven would suit the way that we cook"
+    assert read(text).unsure == ("product",)
+    assert read(text, hints=Hints(product="cast iron dutch oven")).request.product == "cast iron dutch oven"
+
+
+@pytest.mark.parametrize("text", [f"{ROUTE} 2 July via Madrid", "hotel in Rome on 2 July", "Pixel 8 case"])
+def test_a_lying_model_changes_nothing_that_was_sure(read, text):
+    lies = Hints(category="bus", origin="Berlin", destination="Madrid", dates="July", product="Pixel 8")
+    assert read(text, hints=lies) == read(text)
+
+
+def test_every_pattern_is_well_formed():
+    grammar().compile()
+
+
+PIECES = [
+    "flight",
+    "hotel",
+    "train",
+    "car",
+    "trip",
+    "table",
+    "tickets",
+    "from",
+    "to",
+    "in",
+    "at",
+    "for",
+    "on",
+    "and",
+    "or",
+    "-",
+    ",",
+    ".",
+    "/",
+    "back",
+    "until",
+    "between",
+    "of",
+    "the",
+    "next",
+    "after",
+    "before",
+    "ago",
+    "weekend",
+    "week",
+    "months",
+    "years",
+    "nights",
+    "days",
+    "Friday",
+    "May",
+    "0",
+    "1",
+    "2",
+    "13",
+    "31",
+    "99",
+    "999",
+    "1900",
+    "2199",
+    "3rd",
+    "99th",
+    "4.22",
+    "1.5",
+    "0.0",
+    "04/05",
+    "0/0",
+    "9999-99-99",
+    "29/2/2028",
+    "25:61",
+    "6:30",
+    "pm",
+    "noon",
+    "half",
+    "past",
+    "$",
+    "k",
+    "L",
+    "under",
+    "each",
+    "adults",
+    "kids",
+    "aged",
+    "year",
+    "old",
+    "rooms",
+    "star",
+    "rated",
+    "Rome",
+    "BLR",
+    "LA",
+    "Springfield",
+    "Texas",
+    "Qwxz",
+    "near",
+    "Christmas",
+    "Easter",
+    "last",
+    "first",
+    "twenty",
+    "hundred",
+    "thousand",
+    "one",
+    "way",
+    "return",
+    "called",
+]
+
+
+@settings(max_examples=500)
+@given(st.lists(st.sampled_from(PIECES), max_size=14).map(" ".join) | st.text(max_size=60))
+def test_any_text_gives_a_reading_that_survives_json(read, text):
+    reading = read(text, home="Pune", hints=Hints(origin=text[:4], dates=text[-6:]))
+    assert Reading.model_validate_json(reading.model_dump_json()) == reading
+
+
+@pytest.mark.parametrize(
+    "piece", ["9", "1 ", "to Rome ", "3 May - ", "$5 to ", "kids 5, ", "\ud800", "é", ", "]
+)
+def test_the_longest_text_is_read(read, piece):
+    assert read((piece * 4000)[:4000]).model_dump_json()
