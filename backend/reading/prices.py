@@ -104,7 +104,7 @@ _FREE = re.compile(
     re.IGNORECASE,
 )
 _NOT_FOR_EVERYONE = re.compile(
-    r"\b(prime|members?|membership|(with|for) \w* ?plus|first order|pick-?up|collect\w*|trial)\b|\w\+(?!\S)",
+    r"\b(prime|(?<!non-)members?|membership|(with|for) \w* ?plus|first order|pick-?up|collect\w*|trial)\b|\w\+(?!\S)",
     re.IGNORECASE,
 )
 _AT_LEAST = re.compile(r"\b(from|ab|dès|desde|vanaf|partir|over|above|orders?)\b", re.IGNORECASE)
@@ -230,6 +230,11 @@ def read_number(text: str, currency: str | None = None) -> Decimal | None:
 
 def is_monthly(text: str) -> bool:
     return MONTHLY.search(text) is not None
+
+
+def is_exclusive(delivery: str) -> bool:
+    """Whether a delivery line holds only for members, a first order or those who collect."""
+    return _NOT_FOR_EVERYONE.search(delivery) is not None
 
 
 def read_delivery(text: str, price: Money, market: Market) -> Money | None:

@@ -6,33 +6,39 @@ from typing import Any
 
 from backend.market.request import Condition
 from backend.reading.page.document import Document, Element, Run, plain
+from backend.reading.page.sightings import Sighting
 from backend.reading.page.words import pattern_of, phrases, words_of
-from backend.reading.prices import SEAM
+from backend.reading.prices import is_exclusive
 
 BRACKETED_COUNT = re.compile(r"\(\s?(\d[\d.,]{0,8})\s?([kK]?)\s?\)")
-FREE_OR_AMOUNT = re.compile(r"\d|free|gr[aá]t|frei|kostenlos|offert", re.IGNORECASE)
+CLAUSES = re.compile("[·•|]")
+FREE_OR_AMOUNT = re.compile(r"[$€£₹]|\d[.,]\d\d|free|gr[aá]t|frei|kostenlos|offert", re.IGNORECASE)
 
 
 def stock_signals(document: Document, runs: Iterable[Run]) -> list[tuple[str, Run]]:
-    """Each short text that says "in", "out" or "buy", in page order."""
+    """Each short text that says "in", "out", "buy" or "contact", in page order."""
     signals = []
     for run in runs:
         if run.end - run.start > 70:
             continue
-        for meaning in phrases("stock").within(pattern_of(document.text[run.start : run.end]))[:1]:
-            if meaning == "buy" and any(map(_is_disabled, run.element.lineage(3))):
-                continue
-            if meaning != "none" and not (meaning == "out" and _is_an_option(run.element)):
-                signals.append((meaning, run))
+        words = pattern_of(document.text[run.start : run.end])
+        meanings = phrases("stock").within(words)
+        meaning = next((each for each in meanings if each != "filler"), "none")
+        if meaning == "unavailable":
+            # "Currently unavailable" is about the item, and "Chat is unavailable" is not.
+            meaning = "out" if phrases("stock").covers(words) else "none"
+        if meaning == "buy" and any(map(_is_disabled, run.element.lineage(3))):
+            continue
+        if meaning != "none" and not (meaning == "out" and _is_an_option(run.element)):
+            signals.append((meaning, run))
     return signals
 
 
-def in_stock(signals: list[tuple[str, Run]]) -> bool | None:
-    """Sold out only where nothing beside it says otherwise: pages keep hidden badges for every state."""
-    meanings = [meaning for meaning, _ in signals]
-    if "out" in meanings and "in" not in meanings[: meanings.index("out")]:
-        return False if "buy" not in meanings or "in" not in meanings else None
-    return True if meanings else None
+def in_stock(signals: list[tuple[str, Run]], may_hide: bool) -> bool | None:
+    meanings = [meaning for meaning, _ in signals if meaning != "contact"]
+    if "out" not in meanings or "in" in meanings[: meanings.index("out")]:
+        return True if meanings else None
+    return None if may_hide and set(meanings) != {"out"} else False
 
 
 def _is_disabled(element: Element) -> bool:
@@ -61,7 +67,6 @@ def facts_of(document: Document, runs: list[Run], elements: list[Element], title
         rating = float(score[1].replace(",", ".")) if score else None
     brand = document.text_of(marked["brand"]) if "brand" in marked else None
     return {
-        "delivery": _delivery(document, runs),
         "condition": _condition(patterns),
         "rating": rating,
         "reviews": reviews,
@@ -70,36 +75,40 @@ def facts_of(document: Document, runs: list[Run], elements: list[Element], title
     }
 
 
-def _delivery(document: Document, runs: list[Run]) -> str:
-    """The first delivery line that says what it costs, or else the first."""
+def delivery_line(document: Document, runs: list[Run], price: Sighting | None, title: str) -> str:
+    """The first delivery line that says what it costs everyone, or else the first."""
     lines = []
-    for run in runs:
+    for at, run in enumerate(runs):
         text = document.text[run.start : run.end]
-        if len(text) > 160 or not phrases("delivery").within(pattern_of(text)):
+        if len(text) > 160 or text in title or not phrases("delivery").within(pattern_of(text)):
             continue
-        # Take in the fee and the terms from the elements around it, but not the item's name or price.
-        start, end = run.start, run.end
-        for element in run.element.lineage(4):
-            if element.end - element.start > 160 or element.start < runs[0].start:
-                break
-            inner = document.runs_in(element.start, element.end)
-            if not set(inner) <= set(runs):
-                break
-            if "\n" in document.text[element.start : element.end] and len(inner) > 2:
-                break
-            start, end = element.start, element.end
-            if (
-                "\n" in document.text[start - 1 : start]
-                and "\n" in document.text[end : end + 1]
-                and len(inner) > 1
-            ):
-                break
-            if FREE_OR_AMOUNT.search(document.text, start, end) and document.text[end : end + 1] != SEAM:
-                break
-        lines.append(plain(document.text[start:end]).strip(" ·•|"))
-        if FREE_OR_AMOUNT.search(lines[-1]):
-            return lines[-1]
-    return next((line for line in lines if len(line.split()) > 1), "")
+        # Take in the fee and the terms from the rest of the line, but not the item's name or price.
+        first = last = at
+        while first > max(at - 3, 0) and _runs_on(document, runs[first - 1], runs[first]):
+            first -= 1
+        while last < min(at + 5, len(runs) - 1) and _runs_on(document, runs[last], runs[last + 1]):
+            last += 1
+        start, end = runs[first].start, runs[last].end
+        if price and start <= price.start < end:
+            is_after = phrases("delivery").within(pattern_of(document.text[price.end : end]))
+            start, end = (price.end, end) if is_after else (start, price.start)
+        clauses = (plain(clause) for clause in CLAUSES.split(document.text[start:end]))
+        lines += [clause.strip(" ,") for clause in clauses if phrases("delivery").within(pattern_of(clause))]
+        if len(lines) > 5:
+            break
+    costed = [line for line in lines if FREE_OR_AMOUNT.search(line)]
+    for_everyone = [line for line in costed if not is_exclusive(line)]
+    return next(iter(for_everyone or costed or [line for line in lines if " " in line]), "")
+
+
+def _runs_on(document: Document, run: Run, following: Run) -> bool:
+    gap = document.text[run.end : following.start]
+    return (
+        len(gap) <= 1
+        and not following.element.struck
+        and not run.element.struck
+        and (gap != "\n" or document.text[run.end - 1] == ":")
+    )
 
 
 def _condition(patterns: list[tuple[str, ...]]) -> Condition | None:

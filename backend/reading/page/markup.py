@@ -93,7 +93,7 @@ def microdata(document: Document) -> list[Thing]:
                 owner.setdefault(name.rpartition(":")[2], []).append(value)
         if is_scope:
             scopes.append((element, value))
-    return [*tops, {"@type": "Offer", **loose}] if "price" in loose else tops
+    return [*tops, {"@type": "Offer", **loose}] if len(set(map(str, loose.get("price", ())))) == 1 else tops
 
 
 def _value(document: Document, element: Element) -> str:

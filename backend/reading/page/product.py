@@ -1,17 +1,22 @@
 """A product page's own product: what its structured data says, held against what stands under its heading."""
 
 from decimal import Decimal
+from math import inf
 
-from backend.reading.page.cards import is_name
-from backend.reading.page.document import Document
+from backend.reading.page.cards import Card
+from backend.reading.page.document import Document, Element
 from backend.reading.page.facts import stock_signals
-from backend.reading.page.layout import TITLE_PARTS, Layout
+from backend.reading.page.layout import TITLE_PARTS, Layout, Stretches
+from backend.reading.page.names import Strength, is_name, is_option
 from backend.reading.page.schema import Item
 from backend.reading.page.sightings import Sighting
 from backend.reading.page.site import absolute
 from backend.reading.page.values import PageOffer
-from backend.reading.page.visible import SURE, Visible, is_option, priced
+from backend.reading.page.visible import SURE, Visible, priced
 from backend.reading.page.words import overlap
+
+# In characters of visible text.
+SMALL_PAGE, LONG_LEAD = 1000, 500
 
 
 class Product:
@@ -148,50 +153,43 @@ class Product:
         visible, heading = self._visible, self._layout.heading
         if not heading or not is_name(self.name):
             return []
-        listed = [card for card in visible.cards if card.name.start not in self._layout.related]
-        options = [card for card in listed if card.repeated and is_option(card.name.text)]
+        listed = [card for card in visible.cards if not visible.is_recommended(card)]
+        options = [card for card in listed if card.twins > 1 and is_option(card.name.text)]
         if options and (not price or price.is_from or any(price in card.sightings for card in options)):
             return [visible.card_offer(card, self.name).but(url=self._url) for card in options]
-        runs = visible.own_runs(price)
-        in_cards = {
-            run.start
-            for card in listed[:20]
-            for run in self._document.runs_in(card.element.start, card.element.end)
-        }
-        signals = [
-            meaning for meaning, run in stock_signals(self._document, runs) if run.start not in in_cards
-        ]
-        says_product = bool(signals) or "product" in self._document.meta.get("og:type", "").lower()
-        home = next((card for card in listed if price in card.sightings), None)
-        if (
-            price
-            and home
-            and not says_product
-            and (home.repeated or home.name.element.link or home.name.strength > 1)
-        ):
-            is_far = len(self._document.text) > 2000 and not home.repeated and len(listed) == 1
-            if not is_far and (home.repeated or len(self._document.text) < 2000):
-                return []
-        elif price and not says_product:
-            leads = not listed or price.start < listed[0].element.start
-            if not (
-                (price.marked and leads)
-                or (price.alone and len(listed) < 2)
-                or (not listed and len(visible.prices) == 1 and price.start - heading.end < 80)
-            ):
-                return []
-        elif not price:
-            follows = next(
-                (card.element.start - heading.end for card in listed if card.element.start > heading.end),
-                None,
-            )
-            has_only_related = bool(visible.cards) and not listed
-            if not (
-                has_only_related
-                or (
-                    says_product
-                    and (follows is None or follows > 300 or "out" in signals and len(listed) < 2)
-                )
-            ):
-                return []
+        if not self._is_product_page(heading, price, listed):
+            return []
         return [visible.own_offer(price, self.name).but(url=self._url)]
+
+    def _is_product_page(self, heading: Element, price: Sighting | None, listed: list[Card]) -> bool:
+        document, visible = self._document, self._visible
+        is_small = len(document.text) < SMALL_PAGE
+        rows = Stretches(
+            (card.element.start, card.element.end) for card in listed if card.twins > 1 or is_small
+        )
+        runs = [run for run in visible.own_runs(price) if run.start not in rows]
+        signals = [meaning for meaning, _ in stock_signals(document, runs)]
+        says_so = bool(signals) or "product" in document.meta.get("og:type", "").lower()
+        # How much text comes before the first list of other items. On a page of results, little does.
+        mark = max(heading.end, price.end if price else 0)
+        lead = next(
+            (
+                card.element.start - mark
+                for card in visible.others
+                if card.element.end > mark and card in listed[:50]
+            ),
+            inf,
+        )
+        if not price:
+            return (bool(visible.cards) and not listed) or (
+                says_so and (lead > LONG_LEAD or signals == ["out"])
+            )
+        if home := next((card for card in listed if price in card.sightings), None):
+            is_a_row = home.twins > 2 or (
+                is_small and (home.twins > 1 or home.name.strength > Strength.PLAIN)
+            )
+            return not is_a_row or (says_so and not is_small)
+        comes_first = not any(heading.end <= card.element.start < price.start for card in visible.others)
+        is_only_price = len(visible.prices) == 1 and price.start - heading.end < 80
+        stands_out = price.marked or (price.alone and (lead > LONG_LEAD or len(listed) < 2))
+        return says_so or is_only_price or (comes_first and stands_out)

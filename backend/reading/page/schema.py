@@ -60,8 +60,8 @@ class Schema:
         found = [self._item(thing, kind) for thing in things[:MAX_ITEMS] if (kind := _kind(thing))]
         if not any(offer.price for item in found for offer in item):
             # An offer with no product around it prices the page's one product.
-            offers = [thing for thing in things if _type(thing).endswith("Offer") and not _kind(thing)][:1]
-            if offers and len(found) <= 1:
+            offers = [thing for thing in things if _type(thing).endswith("Offer") and not _kind(thing)]
+            if len(offers) == 1 and len(found) <= 1:
                 product = next((thing for thing in things if _kind(thing)), offers[0])
                 return [self._item({**product, "offers": offers}, _kind(product) or "product")]
         return found

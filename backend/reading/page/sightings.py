@@ -83,6 +83,8 @@ def _classified(document: Document, written: Written, floor: int, ceiling: int) 
         sighting.role = "former"
     elif not written.amount:
         sighting.role = "other"
+    elif "=" in document.text[max(written.start - 2, 0) : written.end + 2]:
+        sighting.role = "other"
     elif _is_adjustment(document, written, floor):
         sighting.role = "saving"
     elif role := next(stated, None):
@@ -101,6 +103,10 @@ def _label_before(document: Document, written: Written, floor: int) -> tuple[tup
         found = phrases("before").ending(words[-6:])
         if found and spent and found.length == len(words) and phrases("after").exactly(words):
             return words, None
+        if (not found or found.meaning == "from") and _is_about_delivery(
+            document.text[max(run.start, floor) : written.start][-80:]
+        ):
+            return words, "fee"
         return words, found.meaning if found else None
     if run.start <= floor or not run.start:
         return (), None
@@ -113,12 +119,28 @@ def _label_before(document: Document, written: Written, floor: int) -> tuple[tup
         return (), None
     both = document.around(label.start, written.end)
     same_line = "\n" not in document.text[label.end : written.start]
-    if not (text.endswith(":") or both.start == label.start or (same_line and label.element is both)):
-        return (), None
     words = pattern_of(text)
+    lead = pattern_of(document.text[max(label.start - 12, floor) : label.start].rpartition("\n")[2])
+    # "$5 | delivery | $84" and "Free | delivery | $84" have spent the word already.
+    is_spent = (0 < floor >= label.start - 1 and phrases("after").exactly(words)) or lead[-1:] in (
+        ("free",),
+        ("%",),
+    )
+    if not (text.endswith(":") or both.start == label.start or (same_line and not is_spent)):
+        return (), None
+    if text.endswith(":") and _is_about_delivery(text):
+        return words, "fee"
     found = phrases("before").ending(words[-6:])
     is_whole = found and (found.length == len(words) or text.endswith(":") or label.element is both)
     return words, found.meaning if found and is_whole else None
+
+
+def _is_about_delivery(text: str) -> bool:
+    words = pattern_of(text)
+    at = next((at for at in range(2) if phrases("delivery").starting(words, at)), None)
+    if at is None or phrases("before").exactly(words) == "none":
+        return False
+    return text.rstrip().endswith(":") or bool(phrases("joining").starting(words, at + 1))
 
 
 def _label_after(document: Document, written: Written, ceiling: int) -> str | None:

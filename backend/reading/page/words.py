@@ -16,12 +16,14 @@ ACCENTS = re.compile("[\u0300-\u036f]")
 MARKUP_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
+@lru_cache(maxsize=2048)
 def words_of(text: str) -> Words:
     if not text.isascii():
         text = unicodedata.normalize("NFC", ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
     return tuple(WORD.findall(text.casefold()))
 
 
+@lru_cache(maxsize=2048)
 def pattern_of(text: str) -> Words:
     """The words with every number as 0, so that one phrase covers "3 left" and "12 left"."""
     return tuple("0" if word[0].isdigit() else word for word in words_of(text))
@@ -65,6 +67,13 @@ class Phrases:
     def ending(self, words: Words) -> Found | None:
         ends = (Found(self._meanings.get(words[at:], ""), len(words) - at) for at in range(len(words)))
         return next((found for found in ends if found.meaning), None)
+
+    def covers(self, words: Words) -> bool:
+        """Whether the words are all phrases of ours."""
+        at = 0
+        while found := self.starting(words, at):
+            at += found.length
+        return at == len(words)
 
     def within(self, words: Words) -> list[str]:
         meanings, covered = [], 0
