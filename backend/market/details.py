@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from backend.market.money import Money
 from backend.market.request import Cabin, Condition
 from backend.market.value import Value
 
@@ -82,4 +83,94 @@ class Goods(Value):
     model: str | None = None
 
 
-Details = Annotated[Flight | Stay | Goods, Field(discriminator="kind")]
+class Stop(Value):
+    """A station or coach stop."""
+
+    name: str
+    code: str | None = None
+    city: str | None = None
+    latitude: float | None = None
+    longitude: float | None = None
+
+
+class Ride(Value):
+    """A journey by train or bus. Times are on each stop's own clock."""
+
+    kind: Literal["ride"] = "ride"
+    modes: tuple[str, ...] = ()
+    """`train`, `bus` or another vehicle, for each part of the way between towns."""
+    operators: tuple[str, ...] = ()
+    number: str | None = None
+    origin: Stop | None = None
+    destination: Stop | None = None
+    departs: datetime | None = None
+    arrives: datetime | None = None
+    minutes: int | None = None
+    changes: int | None = None
+    travel_class: str | None = None
+    """In the words of `TrainRequest.travel_class`."""
+    sleeper: bool | None = None
+    air_conditioned: bool | None = None
+    seats: int | None = None
+    """How many are left."""
+    waitlist: str | None = None
+    """The place in the queue, such as "WL 14" or "RAC 3", where a ticket would not be a seat."""
+    refundable: bool | None = None
+    cancelled: bool = False
+    timetable_only: bool = False
+    """Its source knows when it runs, and sells nothing."""
+    back: "Ride | None" = None
+    """The way back, if the price covers one."""
+
+
+class Show(Value):
+    kind: Literal["show"] = "show"
+    starts: datetime | None = None
+    """On the venue's own clock. Midnight stands for a day with no time given."""
+    last_day: date | None = None
+    """Of a festival or a run."""
+    venue: str | None = None
+    city: str | None = None
+    latitude: float | None = None
+    longitude: float | None = None
+    performers: tuple[str, ...] = ()
+    genres: tuple[str, ...] = ()
+    status: Literal["cancelled", "postponed", "off_sale"] | None = None
+    tickets_from: Money | None = None
+    """The lowest advertised price of one ticket. It is no quote, since such seats may be gone."""
+
+
+class Eatery(Value):
+    kind: Literal["eatery"] = "eatery"
+    cuisine: str | None = None
+    """As its source words it; several are joined by commas."""
+    address: str | None = None
+    latitude: float | None = None
+    longitude: float | None = None
+    hours: str | None = None
+    """In OpenStreetMap's opening_hours syntax, which schema.org's "Mo-Fr 11:00-22:00" also fits."""
+    price_band: str | None = None
+    """Such as "$$" or "₹200–400". Never a price."""
+    closed_down: bool = False
+
+
+class Rental(Value):
+    kind: Literal["rental"] = "rental"
+    pickup_date: date | None = None
+    dropoff_date: date | None = None
+    days: int | None = None
+    """How many are charged."""
+    pickup_place: str | None = None
+    car_class: str | None = None
+    """In the words of `CarRequest.car_class`, where it is one of those."""
+    transmission: Literal["automatic", "manual"] | None = None
+    seats: int | None = None
+    mileage: str | None = None
+    fuel_policy: str | None = None
+    deposit: Money | None = None
+    """Held on a card and given back, so not part of the total."""
+    excess: Money | None = None
+    refundable: bool | None = None
+
+
+Details = Annotated[Flight | Stay | Goods | Ride | Show | Eatery | Rental, Field(discriminator="kind")]
