@@ -231,12 +231,16 @@ class Builder:
 
     def resorts(self, towns: list[Entry]) -> Iterator[Entry]:
         for line in CURATED["regions"]["list"].strip().splitlines():
-            names, country, latitude, longitude, radius, codes = line.split("; ")
+            names, country, latitude, longitude, radius, codes = [
+                f if f != "-" else "" for f in line.split("; ")
+            ]
             name, at = names.split(", ")[0], (float(latitude), float(longitude))
-            nearest = min((t for t in towns if t.country == country), key=lambda t: km_between(spot(t), at))
+            nearest = min(
+                (t for t in towns if country in ("", t.country)), key=lambda t: km_between(spot(t), at)
+            )
             entry = new_entry(
                 *("region", name, country, at, nearest.timezone),
-                region=nearest.region,
+                region=nearest.region if country else "",
                 radius_km=int(radius),
                 codes=tuple(codes.split()),
                 fame=7.5,

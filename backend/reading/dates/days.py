@@ -233,7 +233,7 @@ def spoken(day: date, today: date) -> str:
 def _valid(year: int, month: int, day: int) -> date | None:
     try:
         return date(year, month, day) if 1900 <= year < 2200 else None
-    except ValueError:
+    except (ValueError, OverflowError):
         return None
 
 

@@ -60,7 +60,7 @@ class Entry(NamedTuple):
             stations=self.stations,
             kind=self.kind,
             region=self.region or None,
-            country=self.country,
+            country=self.country or None,
             latitude=self.latitude,
             longitude=self.longitude,
             radius_km=self.radius_km,

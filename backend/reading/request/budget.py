@@ -16,7 +16,10 @@ _LEAST_BARE_THOUSANDS = 10
 
 def read_budget(draft: Draft, *, for_goods: bool) -> Budget | None:
     budget = None
-    for match in list(grammar().find("budget", draft.sentence)):
+    for at in range(len(draft.sentence)):
+        match = grammar().at("budget", draft.sentence, at)
+        if match is None or _opens_with_model(draft, match):
+            continue
         amount = match.parts("amount")[-1]
         if not _is_money(draft, match, amount, for_goods):
             continue
@@ -39,6 +42,17 @@ def read_currency(draft: Draft, budget: Budget | None) -> str:
     return budget.currency if budget else draft.buyer.currency
 
 
+def _opens_with_model(draft: Draft, match: Match) -> bool:
+    """The first word of "V15 £400", "Pixel 9 - $500" or "Pro Max $900" is no part of the budget."""
+    first, low = draft.sentence.tokens[match.start], match.part("low")
+    if first.word == "max":
+        return draft.before("max_model", match.start) is not None
+    if first.number is None:
+        return False
+    is_unlike = low is not None and "currency" not in low and "currency" in match.parts("amount")[-1]
+    return first.glued or (is_unlike and match.parts("currency")[0].end < match.parts("figure")[-1].end)
+
+
 def _is_money(draft: Draft, match: Match, amount: Match, for_goods: bool) -> bool:
     sentence, currency = draft.sentence, match.value("currency")
     is_bounded = match.value("bound") == "firm" or "bound_after" in match
@@ -53,7 +67,7 @@ def _is_money(draft: Draft, match: Match, amount: Match, for_goods: bool) -> boo
     if scale == "l":  # also litres
         is_rupees = not for_goods or not draft.says("measured_in_litres")
         return is_rupees and not describes_next and (is_bounded or ("bound" in match and not for_goods))
-    if scale == "k" and not is_bounded:
+    if scale == "k" and (not is_bounded or ("bound" not in match and sentence.word(match.end - 1) == "max")):
         is_large = (amount.number or 0) >= _LEAST_BARE_THOUSANDS
         return not for_goods or (is_large and not describes_next and ("bound" in match or not next_word))
     if scale:

@@ -138,6 +138,16 @@ def _is_modifier(draft: Draft, cue: Match) -> bool:
     sentence = draft.sentence
     if not sentence.is_free(cue.end) or sentence.tokens[cue.end].kind != "word":
         return False
+    if sentence.word(cue.end - 1) in (
+        "flights",
+        "hotels",
+        "restaurants",
+        "trains",
+        "buses",
+        "concerts",
+        "events",
+    ):
+        return False
     return sentence.word(cue.end) not in words().function and not any(
         grammar().at(name, sentence, cue.end)
         for name in ("same_thing", "goal", "cabin", "stops", "refundable")
@@ -170,7 +180,9 @@ def _weak_holds(draft: Draft, cue: Match, found: Findings, signs: _Signs) -> boo
     if signs.has_route or (signs.has_place and signs.has_date):
         return True
     if cue.meaning == "event faint" and not _is_modifier(draft, cue):
-        return True  # tickets are for something, if not for travel
+        # Tickets are for something, if not for travel; but "Ticket to Ride" is a game.
+        is_title = draft.sentence.typed(cue.start, cue.end + 1).lower() == "ticket to" and signs.unread > 0
+        return signs.is_situated or not is_title
     if _is_modifier(draft, cue) and (draft.is_content(cue.end) or not signs.is_situated):
         return False
     if signs.is_situated or signs.is_booking:
@@ -202,6 +214,8 @@ def _is_trip(draft: Draft, found: Findings, cues: list[Match], strong: list[Matc
 
 def _from_weak_cues(draft: Draft, found: Findings, cues: list[Match], signs: _Signs) -> Verdict | None:
     by_strength = sorted(cues, key=lambda cue: cue.meaning.endswith("faint"))
+    if signs.has_route and draft.says("other_mode") and not by_strength:
+        return Verdict(None, is_sure=False)
     if signs.has_route:
         modes = [cue for cue in by_strength if _category(cue) in ("flight", "train", "bus", "car")]
         if modes or found.airlines:

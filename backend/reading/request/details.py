@@ -219,7 +219,11 @@ def _performer(draft: Draft, found: Findings) -> str | None:
     """The unread words most like a name: capitalised, or else beside the word for the event."""
     sentence = draft.sentence
     draft.explained -= {at for at in draft.explained if sentence.word(at) in ("vs", "versus")}
-    towns = [m for m in found.mentions if m.candidates and m.cue]
+    known = [m for m in found.mentions if m.candidates]
+    for mention in known if len(known) > 1 else ():
+        if not mention.cue and any(cue.start == mention.end for cue in found.cues):
+            sentence.release(mention.start, mention.end)  # "Hamilton tickets NYC"
+    towns = [m for m in known if m.cue]
     runs = [run for run in draft.unread() if not any(m.start < run[1] and run[0] < m.end for m in towns)]
     if not runs:
         return None

@@ -48,8 +48,16 @@ class Draft:
         return next(reversed(self.take(name)), None)
 
     def meaning(self, name: str) -> str | None:
-        match = self.take_last(name)
-        return match.meaning if match else None
+        """What the last match means, passing over those that the user ruled out: "not a hostel"."""
+        meaning = None
+        for match in self.take(name):
+            negation = self.before("negation", match.start)
+            if negation and self.sentence.is_free(negation.start):
+                negation.claim(name)
+                self.cannot_check(self.sentence.typed(negation.start, match.end))
+            else:
+                meaning = match.meaning
+        return meaning
 
     def says(self, name: str) -> bool:
         """Whether the pattern occurs, in claimed words or not."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from backend.reading.dates.sentence import Sentence
 from backend.reading.places import gazetteer
@@ -53,7 +54,7 @@ def find_mentions(draft: Draft) -> list[Mention]:
         if mention.is_clear and mention.candidates:
             claim(sentence, mention)
     # "Sea view Lisbon": a known place ends the unknown words before it.
-    for n, (mention, after) in enumerate(zip(mentions, mentions[1:], strict=False)):
+    for n, (mention, after) in enumerate(pairwise(list(mentions))):
         if after.start < mention.end:
             mentions[n] = replace(mention, end=after.start, text=sentence.typed(mention.start, after.start))
     return mentions
@@ -153,7 +154,8 @@ def _qualified(draft: Draft, mention: Mention) -> Mention:
             is_word = key in words().filler and not _is_capitals(sentence, start, end)
             if is_word and not (has_comma and sentence.is_break(end)):
                 continue
-            if there := gazetteer.inside(list(mention.candidates), key):
+            there = gazetteer.inside(list(mention.candidates), key)
+            if there and not _are_two_cities(mention, there, key):
                 text = sentence.typed(mention.start, end)
                 mention = replace(mention, end=end, text=text, candidates=tuple(there), is_qualified=True)
                 break
@@ -163,6 +165,14 @@ def _qualified(draft: Draft, mention: Mention) -> Mention:
         states = tuple(entry for entry in mention.candidates if entry.kind == "region")
         mention = replace(mention, candidates=states or mention.candidates)
     return mention
+
+
+def _are_two_cities(mention: Mention, there: list[Entry], area: str) -> bool:
+    """Whether "Boston, New York" is two great cities rather than a village in that state."""
+    is_great_city = any(entry.kind == "city" and entry.fame >= 7 for entry in gazetteer.entries(area))
+    return (
+        is_great_city and max(e.fame for e in there) < 4.7 and max(e.fame for e in mention.candidates) >= 6.5
+    )
 
 
 def _misplaced(sentence: Sentence, mention: Mention) -> Mention | None:

@@ -93,6 +93,7 @@ def _read_travel(draft: Draft, found: Findings, category: Category | None) -> Re
         currency=currency,
     )
     if category:
+        _note_budget_basis(draft, request)
         _report_unread(draft, request)
     return request
 
@@ -113,6 +114,17 @@ def _goal(draft: Draft, category: Category | None) -> Goal:
     if asked := [meaning for meaning in meanings if meaning != "best"]:
         return Goal(asked[0])
     return Goal.BEST_RATED if meanings and category in ("hotel", "restaurant") else Goal.BEST_VALUE
+
+
+def _note_budget_basis(draft: Draft, request: Request) -> None:
+    if request.budget is None or request.budget.per != "total" or request.budget.per_person:
+        return
+    if request.category in ("hotel", "car") and request.nights > 1:
+        draft.assume(
+            f"budget is for all {request.nights} {'nights' if request.category == 'hotel' else 'days'}"
+        )
+    elif request.category != "hotel" and request.travellers > 1:
+        draft.assume("budget is for everyone together")
 
 
 def _report_unread(draft: Draft, request: Request) -> None:

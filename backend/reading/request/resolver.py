@@ -96,14 +96,15 @@ class Resolver:
         best = ranking[0]
         if close := gazetteer.toss_up(ranking, countries):
             return f"Which {best.name} do you mean: {' or '.join(_label(entry) for entry in close[:3])}?"
-        if self.category == "flight" and not best.codes:
+        if self.category == "flight" and not best.codes and best.kind == "city":
             return (
                 f"I know of no airport with regular flights near {_label(best)}. Which airport would you use?"
             )
         is_wide = best.kind in ("region", "country") and best.radius_km > _WIDEST_LOCAL_KM
         if (
             is_wide
-            and self.category not in ("flight", "trip", None)
+            and self.category not in ("trip", None)
+            and not (self.category == "flight" and best.codes)
             and not (len(best.codes) == 1 and self.category == "hotel")
         ):
             return f"{best.name} is a big place. Which town or city?"
@@ -138,7 +139,7 @@ class Resolver:
 
 
 def _label(entry: Entry) -> str:
-    if entry.kind == "country":
+    if entry.kind == "country" or not entry.country:
         return entry.name
     has_states = entry.country in ("US", "CA", "AU", "IN") and entry.region not in ("", entry.name)
     return f"{entry.name}, {entry.region if has_states else country_name(entry.country)}"

@@ -140,6 +140,8 @@ class _RouteReader:
             return True
         if mention.cue == "inside" and chosen.cue in ("", "near", "for"):
             return True
+        if self.category == "event" and not chosen.cue:  # "Hamilton tickets NYC"
+            return self.names.best(mention).fame > self.names.best(chosen).fame
         # "In Shibuya, Tokyo": the district comes first, and its city is the destination.
         first, second = self.names.best(chosen), self.names.best(mention)
         is_around = second.kind == "city" and mention.start - chosen.end <= 1 and second.fame > first.fame + 1

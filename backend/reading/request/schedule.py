@@ -11,6 +11,8 @@ from backend.reading.request.draft import Draft, quoted
 from backend.reading.request.stated_dates import LONGEST_STAY_NIGHTS, Length, StatedDates, fault_in
 
 JOURNEYS = ("flight", "train", "bus")
+# A date this far off has only just gone by, so say which year it was taken in.
+_JUST_MISSED = timedelta(305)
 _OUTINGS = ("event", "restaurant")
 _DAYS_IN = {"day": 1, "week": 7, "fortnight": 14, "month": 30, "year": 365}
 _QUESTIONS: dict[Category | None, tuple[str, str]] = {
@@ -79,6 +81,9 @@ def _report(draft: Draft, stated: StatedDates, schedule: Schedule) -> None:
             draft.assumptions += phrase.notes
         if fault := fault_in(phrase, draft.today):
             draft.faults.append(fault)
+    first_day = stated.first.first if stated.first and not stated.is_vague else None
+    if stated.first and first_day and _JUST_MISSED < first_day - draft.today <= timedelta(366):
+        draft.assume(f"{stated.first.text} is in {first_day.year}")
     if stated.is_backwards and schedule.start and schedule.end:
         first, last = spoken(schedule.start, draft.today), spoken(schedule.end, draft.today)
         _, end_question = _QUESTIONS.get(stated.category, _JOURNEY_QUESTIONS)

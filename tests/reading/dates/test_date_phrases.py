@@ -101,7 +101,16 @@ def test_a_day_that_does_not_exist_is_found_but_has_no_date(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["iPhone 15", "May I ask", "sun hat", "the first flight", "2 to 4 people", "1st class", "open 24/7"],
+    [
+        "iPhone 15",
+        "May I ask",
+        "sun hat",
+        "the first flight",
+        "2 to 4 people",
+        "1st class",
+        "open 24/7",
+        "on 999999999999",
+    ],
 )
 def test_other_numbers_and_words_are_no_dates(text):
     assert days(text) == []

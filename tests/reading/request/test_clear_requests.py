@@ -49,6 +49,10 @@ def window(after, before):
         (f"{HOTEL} with pool, free cancellation", "US", {"amenities": ["pool"], "refundable": True}),
         ("hostel near Wawel Castle in Krakow tonight", "US", {"lodging": "hostel", "area": "Wawel Castle"}),
         ("Novotel in Lyon 2 July", "US", {"category": "hotel", "name": "Novotel", "end_date": "2027-07-03"}),
+        (f"{HOTEL}, not a hostel", "US", {"lodging": None}),
+        ("Hamilton tickets NYC 2 July", "US", {"keyword": "Hamilton", "destination": "New York City"}),
+        ("2 weeks in Europe", "US", {"category": "trip", "destination": "Europe", "days": 14}),
+        ("flight to Rome from Oslo, need to be in by 9am Friday", "US", {"arrives": window(None, "09:00")}),
         ("hotel in Bali for 2 July 10-14", "US", {"adults": 2, "start_date": "2027-07-10"}),
         ("Goa resort 3N/4D from 2 July", "IN", {"category": "hotel", "end_date": "2027-07-05"}),
         ("hotel Rome arriving Friday leaving Monday", "US", {"end_date": "2027-06-14"}),
@@ -210,6 +214,22 @@ def test_goods_lose_their_filler(fields, text, product, condition):
     assert (read["product"], read["condition"], read["goal"]) == (product, condition, "cheapest")
 
 
+@pytest.mark.parametrize(
+    ("text", "product", "budget"),
+    [
+        ("dyson v15 $400 max", "dyson v15", "400 USD total"),
+        ("pixel 9 - $500", "pixel 9", "500 USD total"),
+        ("pixel 9 budget 500", "pixel 9", "500 USD total"),
+        ("iPhone 15 Pro Max $900", "iPhone 15 Pro Max", "900 USD total"),
+        ("Fire TV Stick 4K Max", "Fire TV Stick 4K Max", None),
+        ("Ticket to Ride board game", "Ticket to Ride board game", None),
+    ],
+)
+def test_a_model_number_is_not_money(fields, text, product, budget):
+    read = fields(text)
+    assert (read["product"], read["budget"]) == (product, budget)
+
+
 def test_model_and_size_are_alike_however_written(fields):
     one, other = fields("Pixel 8 256GB"), fields("pixel 8 256 gb")
     assert one["model"] and one["size"]
@@ -251,6 +271,8 @@ def test_home_is_the_origin_unless_another_is_given(fields):
         ("hotel in Paris tomorrow", "1 night"),
         ("hotel in Paris tomorrow", "Paris, France"),
         (f"{HOTEL} with a sea view", "not checked: sea view"),
+        (f"{HOTEL} under $500", "budget is for all 3 nights"),
+        ("hotel in Paris on 1 June", "1 June is in 2028"),
         (f"{FLIGHT} via Madrid", "not checked: via Madrid"),
         ("flight Delhi to Ooty 2 July", "Ooty: nearest airport CJB, 57 km away"),
     ],

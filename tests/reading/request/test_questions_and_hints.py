@@ -32,6 +32,7 @@ ROUTE = "flight Porto to Berlin"
             "Madrid",
             {"destination": "Madrid", "area": None},
         ),
+        ("flight on 2 July from Boston", "going", "New York", {"destination": "New York City"}),
         ("hotel on 2 July", "Which city", "Rome", {"destination": "Rome"}),
         (ROUTE, "What day", "2 July", {"start_date": "2027-07-02"}),
         (f"{ROUTE} in July", "more than one day", "12 July", {"start_date": "2027-07-12", "end_date": None}),
