@@ -102,6 +102,12 @@ def _unsigned(document: Document, text: str, signed: set[int], market: Market) -
         is_labelled = (
             bool(bare["label"] or ":" in label) and phrases("before").exactly(pattern_of(label)) == "price"
         )
-        if (is_marked or is_labelled) and (amount := read_number(bare["number"], market.own_currency)):
+        header = "" if bare["label"] else document.column_of(run.element)
+        named = (currency_named(word, market) for word in re.split(r"[\s()\[\],]+", header))
+        currency = next(filter(None, named), market.own_currency)
+        is_column = (
+            label_of := phrases("before").starting(pattern_of(header))
+        ) and label_of.meaning == "price"
+        if (is_marked or is_labelled or is_column) and (amount := read_number(bare["number"], currency)):
             read_up_to, start = end, start + bare.start("number")
-            yield Written(amount, market.own_currency, start, end, plain(text[start:end]), signed=False)
+            yield Written(amount, currency, start, end, plain(text[start:end]), signed=False)

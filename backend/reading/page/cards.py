@@ -1,9 +1,11 @@
 """Finds the cards of a list: for each price, the smallest part of the page that also names an item."""
 
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from backend.reading.page.document import Document, Element
+from backend.reading.page.flat import unboxed_items
 from backend.reading.page.layout import Layout
 from backend.reading.page.names import Name, Names, Strength, is_option
 from backend.reading.page.sightings import Sighting
@@ -19,6 +21,8 @@ class Card:
     sightings: list[Sighting] = field(default_factory=list)
     twins: int = 1
     """How many of its shape stand side by side, itself included."""
+    kin: int = 1
+    """How many in the whole page are built like it, itself included."""
     link: Element | None = None
 
 
@@ -27,21 +31,26 @@ class Cards:
         self._document, self._heading = document, layout.heading
         self._names = Names(document, layout, sightings)
         self._prices = [each for each in sightings if each.payable and each.start not in layout.furniture]
+        self._price_starts = [each.start for each in self._prices if not each.in_prose]
         self._twins = self._count_twins()
+        self._unboxed: dict[Element, list[Card]] = {}
         self._owners: dict[Element, Card | None] = {}
 
     def all(self) -> list[Card]:
         for sighting in self._prices:
-            if card := self._owner(sighting.element):
+            if not sighting.in_prose and (card := self._owner(sighting)):
                 card.sightings.append(sighting)
         inner = {card for card in self._owners.values() if card}
         # A weak name, such as a seller's link beside the price, may be only a part of the real card.
         outer = {self._surer_around(card) for card in inner if card.name.strength < Strength.PICTURED}
         by_element = {card.element: card for card in (*filter(None, outer), *inner)}
-        cards = self._unnested(sorted(by_element.values(), key=lambda card: card.element.index))
+        cards = self._unnested(
+            sorted(by_element.values(), key=lambda card: (card.element.index, -card.element.end))
+        )
         self._widen(cards)
+        builds = Counter(map(_build, cards))
         for card in cards:
-            card.link = self._link(card)
+            card.link, card.kin = self._link(card), builds[_build(card)]
         return cards
 
     def lone(self, price: Sighting) -> Card | None:
@@ -66,23 +75,36 @@ class Cards:
     def _is_too_wide(self, element: Element) -> bool:
         return element.end - element.start > MAX_CARD or bool(self._heading and element.holds(self._heading))
 
-    def _owner(self, start: Element) -> Card | None:
+    def _owner(self, price: Sighting) -> Card | None:
         climbed, card = [], None
-        for element in start.lineage(30):
+        for element in price.element.lineage(30):
             if element in self._owners:
                 card = self._owners[element]
+                break
+            is_row = self._twins[_shape(element)] > 1 or element.tag in ROW_TAGS
+            if not is_row and (items := self._unboxed_in(element)):
+                nearest = items[bisect_right(items, price.start, key=lambda item: item.element.start) - 1]
+                if nearest.element.start <= price.start < nearest.element.end:
+                    card = self._owners[nearest.element] = nearest
                 break
             climbed.append(element)
             if self._is_too_wide(element):
                 break
-            name = self._names.marked(element)
-            if not name and (self._twins[_shape(element)] > 1 or element.tag in ROW_TAGS):
-                name = self._names.unmarked(element)
-            if name:
+            if name := self._names.marked(element) or (is_row and self._names.unmarked(element)):
                 card = Card(element, name)
                 break
         self._owners.update(dict.fromkeys(climbed, card))
         return card
+
+    def _unboxed_in(self, parent: Element) -> list[Card]:
+        if parent not in self._unboxed:
+            items = unboxed_items(self._document, parent, self._price_starts)
+            items = [item for item in items if not self._is_too_wide(item)]
+            names = (self._names.marked(item) or self._names.unmarked(item) for item in items)
+            cards = [Card(item, name) for item, name in zip(items, names, strict=True) if name]
+            self._unboxed[parent] = cards if len(cards) > 1 else []
+            self._twins[parent, "item "] = len(cards)
+        return self._unboxed[parent]
 
     def _surer_around(self, card: Card) -> Card | None:
         """The nearest repeated element around it whose own name is surer."""
@@ -157,6 +179,11 @@ def _outranks(name: Name, other: Name) -> bool:
             and not (other.strength >= Strength.MARKED and other.link)
         )
     return name.strength > other.strength or (is_much_longer and bool(name.link) and not other.link)
+
+
+def _build(card: Card) -> tuple[object, ...]:
+    name = card.name.element
+    return _shape(card.element)[1], _shape(name)[1], name.parent and _shape(name.parent)[1]
 
 
 def _shape(element: Element) -> tuple[Element | None, str]:

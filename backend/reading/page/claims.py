@@ -43,7 +43,7 @@ def excerpt(document: Document, prices: list[Sighting]) -> tuple[str, tuple[Spot
 
 
 def _is_superseded(price: Sighting, neighbours: list[Sighting]) -> bool:
-    return price.role == "list" and any(
+    return price.role != "price" and any(
         other.role == "price" and abs(other.start - price.start) < 100 for other in neighbours
     )
 

@@ -1,8 +1,10 @@
 """A page as one string of visible text, and elements that each know their stretch of it."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
@@ -22,6 +24,7 @@ UNSEEN = frozenset("script style noscript template svg iframe textarea title obj
 NAMING_ATTRIBUTES = ("class", "id", "itemprop", "data-testid", "data-test", "data-qa", "data-cy")
 INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u2060\ufeff\xad"))
 NO_HINTS: frozenset[str] = frozenset()
+PRICED = re.compile(r"[$€£₹¥]|\d[.,]\d\d\b")
 MAX_ELEMENTS = 400_000
 SOFT = "soft"
 """A gap left by emphasis alone: a seam, unless it falls inside a word."""
@@ -108,6 +111,33 @@ class Document:
     def inside(self, element: Element, limit: int = 600) -> list[Element]:
         return self.elements[element.index : min(element.last + 1, element.index + limit)]
 
+    def children(self, parent: Element) -> Iterator[Element]:
+        index = parent.index + 1
+        while index <= parent.last:
+            yield self.elements[index]
+            index = self.elements[index].last + 1
+
+    def column_of(self, element: Element) -> str:
+        """The header of the table column that it stands in."""
+        cell = next((near for near in element.lineage(4) if near.tag == "td"), None)
+        return self._columns.get(cell, "") if cell else ""
+
+    @cached_property
+    def _columns(self) -> dict[Element, str]:
+        headers: dict[Element | None, list[str]] = {}
+        columns = {}
+        for row in self.tagged("tr"):
+            table = next((near for near in row.lineage(3) if near.tag == "table"), None)
+            cells = list(self.children(row))
+            if table not in headers:
+                is_header = all(cell.tag == "th" for cell in cells) or not any(
+                    map(str.isdigit, self.text_of(row))
+                )
+                headers[table] = [self.text_of(cell, 40) for cell in cells] if is_header else []
+            elif len(cells) == len(headers[table]):
+                columns.update(zip(cells, headers[table], strict=True))
+        return columns
+
     def _walk(self, node: LexborNode | None, styles: Styles) -> str:
         pieces: list[str] = []
         length, gap, parent = 0, "", self.root
@@ -134,6 +164,9 @@ class Document:
                 node = node.next
             else:
                 element = _element(tag, node.attributes, parent, len(self.elements), length, styles)
+                if tag == "option" and "selected" not in element.attributes:
+                    # A closed menu shows nothing, but one that lists prices lists the variants.
+                    element.hidden |= not PRICED.search(node.text(deep=False))
                 self.elements.append(element)
                 resume.append(node.next)
                 if tag in ("script", "title"):
@@ -156,7 +189,6 @@ def _element(
         element.hidden = True
         return element
     element.hidden, struck = styles.look(tag, attributes)
-    element.hidden |= tag == "option" and "selected" not in attributes
     if attributes:
         names = " ".join([name for key in NAMING_ATTRIBUTES if (name := attributes.get(key))])
         element.hints = hints_in(names[:300])

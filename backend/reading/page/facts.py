@@ -6,12 +6,13 @@ from typing import Any
 
 from backend.market.request import Condition
 from backend.reading.page.document import Document, Element, Run, plain
+from backend.reading.page.names import is_name
 from backend.reading.page.sightings import Sighting
 from backend.reading.page.words import pattern_of, phrases, words_of
 from backend.reading.prices import is_exclusive
 
 BRACKETED_COUNT = re.compile(r"\(\s?(\d[\d.,]{0,8})\s?([kK]?)\s?\)")
-CLAUSES = re.compile("[·•|]")
+CLAUSES = re.compile(r"[·•|](?!\s?(?:FREE|[Ff]ree|[$€£₹][\d.,]+)\s?\Z)")
 FREE_OR_AMOUNT = re.compile(r"[$€£₹]|\d[.,]\d\d|free|gr[aá]t|frei|kostenlos|offert", re.IGNORECASE)
 
 
@@ -27,6 +28,8 @@ def stock_signals(document: Document, runs: Iterable[Run]) -> list[tuple[str, Ru
         if meaning == "unavailable":
             # "Currently unavailable" is about the item, and "Chat is unavailable" is not.
             meaning = "out" if phrases("stock").covers(words) else "none"
+        if meaning == "in" and len(words) > 8:
+            continue
         if meaning == "buy" and any(map(_is_disabled, run.element.lineage(3))):
             continue
         if meaning != "none" and not (meaning == "out" and _is_an_option(run.element)):
@@ -50,7 +53,7 @@ def _is_an_option(element: Element) -> bool:
     return any(near.tag in ("option", "label") or "option" in near.hints for near in element.lineage(3))
 
 
-def facts_of(document: Document, runs: list[Run], elements: list[Element], title: str) -> dict[str, Any]:
+def facts_of(document: Document, runs: list[Run], elements: list[Element]) -> dict[str, Any]:
     """Fields of PageOffer. `runs` leave out the title, whose words describe the item and not the offer."""
     texts = [plain(document.text[run.start : run.end]) for run in runs if run.end - run.start <= 120]
     patterns = [pattern_of(text) for text in texts]
@@ -65,13 +68,13 @@ def facts_of(document: Document, runs: list[Run], elements: list[Element], title
     if rating is None and "rating" in marked:
         score = re.match(r"([0-4][.,]\d|5[.,]0)(?!\d)", document.text_of(marked["rating"]))
         rating = float(score[1].replace(",", ".")) if score else None
-    brand = document.text_of(marked["brand"]) if "brand" in marked else None
+    brand = document.text_of(marked["brand"]) if "brand" in marked else ""
     return {
         "condition": _condition(patterns),
         "rating": rating,
         "reviews": reviews,
         "seller": _seller(texts, patterns),
-        "brand": brand if brand != title and brand and ":" not in brand and len(brand.split()) <= 3 else None,
+        "brand": brand if brand and is_name(brand) and ":" not in brand and len(brand.split()) <= 3 else None,
     }
 
 
@@ -80,11 +83,18 @@ def delivery_line(document: Document, runs: list[Run], price: Sighting | None, t
     lines = []
     for at, run in enumerate(runs):
         text = document.text[run.start : run.end]
+        if phrases("delivery").exactly(pattern_of(header := document.column_of(run.element))):
+            lines.append(f"{header} {text[:160]}")
+            continue
         if len(text) > 160 or text in title or not phrases("delivery").within(pattern_of(text)):
             continue
         # Take in the fee and the terms from the rest of the line, but not the item's name or price.
         first = last = at
-        while first > max(at - 3, 0) and _runs_on(document, runs[first - 1], runs[first]):
+        while (
+            first > max(at - 3, 0)
+            and _runs_on(document, runs[first - 1], runs[first])
+            and document.text[runs[first - 1].end - 1] not in ")）"
+        ):
             first -= 1
         while last < min(at + 5, len(runs) - 1) and _runs_on(document, runs[last], runs[last + 1]):
             last += 1

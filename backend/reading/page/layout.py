@@ -10,7 +10,7 @@ from backend.reading.page.sightings import Sighting
 from backend.reading.page.words import overlap, pattern_of, phrases, words_of
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-TITLE_PARTS = re.compile(r" [|–—·•»-] | ?\| ?| :: ")
+TITLE_PARTS = re.compile(r" [|–—·•»-] | ?[|｜] ?| :: ")
 
 
 class Stretches:
@@ -45,9 +45,18 @@ class Layout:
         names = [name for name in (declared_name, document.meta.get("og:title"), document.title) if name]
         names = [name[:300] for name in names]
 
+        last_parts = TITLE_PARTS.split(document.title[:300])[1:][-1:]
+        is_last_shorter = last_parts and len(last_parts[0]) * 2 < len(document.title)
+        sites = {
+            words_of(document.meta.get("og:site_name", "")[:300]),
+            *map(words_of, last_parts if is_last_shorter else ()),
+        }
+
         def likeness(element: Element) -> float:
             """How much of one of the page's own names it spells, so that a logo loses to the product."""
             text = document.text_of(element)
+            if words_of(text) in sites:
+                return 0
             return max((overlap(text, name) ** 2 * min(len(text), len(name)) for name in names), default=0)
 
         firsts = [h for h in document.tagged("h1")[:20] if h.end > h.start and not _is_logo(h)]
@@ -55,7 +64,11 @@ class Layout:
         if not names or (best and likeness(best) >= 12):
             return best
         # No h1 names the page, so look for its title in a lesser heading or in any text.
-        parts = {words_of(part) for name in names for part in (name, max(TITLE_PARTS.split(name), key=len))}
+        parts = {
+            words_of(part)
+            for name in names
+            for part in (name, TITLE_PARTS.split(name)[0], max(TITLE_PARTS.split(name), key=len))
+        }
         sizes = {len(part) for name in names for part in (name, *TITLE_PARTS.split(name))}
         others = [
             element
@@ -72,7 +85,7 @@ class Layout:
         ]
         others = [e for e in others if e.end - e.start < 300 and not _is_logo(e)]
         other = max(others, key=lambda e: (_is_heading(e), likeness(e), -e.start), default=None)
-        return other if other and (not best or likeness(other) > likeness(best) + 8) else best
+        return other if other and (not best or likeness(other) > likeness(best) * 1.7) else best
 
     def _is_aside(self, element: Element) -> bool:
         """Class names are loose: a wrapper called "has-filters" may hold the whole page."""

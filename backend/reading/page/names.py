@@ -47,7 +47,7 @@ def is_name(text: str) -> bool:
 def is_option(text: str) -> bool:
     """Whether it is only a size or a colour, such as "128 GB, Black"."""
     words = pattern_of(text)
-    return bool(words) and all(phrases("option").exactly((word,)) for word in words)
+    return any(map(str.isalnum, words)) and all(phrases("option").exactly((word,)) for word in words)
 
 
 class Names:
@@ -72,9 +72,10 @@ class Names:
             if not pictured and not any(name.strength >= Strength.MARKED for name in names):
                 pictured = [name for name in self._wordings(element) if _repeats(name.text, captions)]
             names += [name._replace(strength=Strength.PICTURED) for name in pictured if is_name(name.text)]
-        return max(
+        best = max(
             names, key=lambda name: (name.strength, len(name.text) * (3 if name.link else 1)), default=None
         )
+        return best and _with_brand(best, names)
 
     def unmarked(self, element: Element) -> Name | None:
         """Its first text that could be a name, or else its picture's caption."""
@@ -127,8 +128,9 @@ class Names:
 
     def _wordings(self, element: Element) -> list[Name]:
         """Its pieces of text, without amounts and the words that qualify them."""
-        amounts, found = self._amounts_in(element), []
-        for run in self._document.runs_in(element.start, element.end)[:40]:
+        end = min(element.end, element.start + 2000)
+        amounts, found = self._amounts_in(element)[:40], []
+        for run in self._document.runs_in(element.start, end)[:40]:
             if any(near.tag == "button" or "badge" in near.hints for near in run.element.lineage(2)):
                 continue
             text = self._beside(
@@ -155,6 +157,16 @@ class Names:
         return self._sightings[
             bisect_left(self._starts, element.start) : bisect_left(self._starts, element.end)
         ]
+
+
+def _with_brand(name: Name, names: list[Name]) -> Name:
+    """Many cards put the brand in a short heading of its own, right above the name."""
+    for above in names:
+        is_brand = above.element.tag in HEADINGS or "brand" in above.element.hints
+        is_adjacent = 0 <= name.start - above.element.end <= 1 and len(above.text.split()) <= 2
+        if is_brand and is_adjacent and not overlap(above.text, name.text):
+            return name._replace(text=f"{above.text} {name.text}")
+    return name
 
 
 def _within(elements: list[Element], outer: Element) -> list[Element]:

@@ -12,7 +12,7 @@ from backend.reading.page.schema import Item
 from backend.reading.page.sightings import Sighting
 from backend.reading.page.site import absolute
 from backend.reading.page.values import PageOffer
-from backend.reading.page.visible import SURE, Visible, priced
+from backend.reading.page.visible import NEAR, SURE, Visible, priced
 from backend.reading.page.words import overlap
 
 # In characters of visible text.
@@ -29,8 +29,20 @@ class Product:
         url: str | None,
     ) -> None:
         self._document, self._layout, self._visible, self._url = document, layout, visible, url
-        self.name = document.text_of(layout.heading) if layout.heading and not layout.lists_results else ""
+        self.name = "" if layout.lists_results else self._heading_text()
         self._items = [item for items in declared if (item := self._own_among(items))]
+
+    def _heading_text(self) -> str:
+        """Its first lines, without the price that an advertisement's heading may end in."""
+        if not (heading := self._layout.heading):
+            return ""
+        ending = (
+            each.start
+            for each in self._visible.prices
+            if heading.start < each.start < heading.end <= each.end
+        )
+        lines = self._document.lines(heading.start, min(next(ending, heading.end), heading.start + 300))
+        return " ".join(lines[:2]).rstrip(" -–—:|")
 
     def is_own(self, item: Item) -> bool:
         return any(item is own for own in self._items)
@@ -39,7 +51,7 @@ class Product:
         first = items[0][0]
         name = self.name or self._document.title[:300]
         if len(items) == 1 and first.method != "state":
-            is_a_card = any(overlap(card.name.text, first.title) >= 0.9 for card in self._visible.others[:50])
+            is_a_card = any(overlap(card.name.text, first.title) >= 0.9 for card in self._visible.cards[:50])
             is_named = overlap(first.title, name) >= 0.6 and not self._layout.lists_results
             # A shop may describe itself, or a whole category, as one product.
             is_summary = (
@@ -69,6 +81,8 @@ class Product:
         """Nothing, if this is not a product page."""
         amounts = {offer.price for item in self._items for offer in item if offer.price}
         price, score = self._visible.own_price(amounts) if self.name else (None, 0)
+        if variants := self._shown_variants(price):
+            return variants
         if not self._items:
             return self._undeclared(price)
         shown = self._visible.own_offer(price, self.name or self._page_title())
@@ -98,6 +112,23 @@ class Product:
             )
         return item
 
+    def _shown_variants(self, price: Sighting | None) -> list[PageOffer]:
+        """Sizes or colours that are listed with their prices, where structured data does not list them."""
+        visible = self._visible
+        if not self.name or any(len(item) > 1 for item in self._items):
+            return []
+        own = set(visible.own)
+        cards = [
+            card
+            for card in visible.cards
+            if card.twins > 1 and is_option(card.name.text) and card.sightings[0] in own
+        ]
+        variants = [visible.card_offer(card, self.name).but(url=self._url) for card in cards]
+        amounts = {variant.price for variant in variants}
+        if len(amounts) < 2 or (price and not price.is_from and price.amount not in amounts):
+            return []
+        return sorted(variants, key=lambda variant: price is not None and variant.price != price.amount)
+
     def _overrules(self, price: Sighting, score: float, item: Item, payable: dict[Decimal, Sighting]) -> bool:
         declared = item[0]
         if not declared.price:
@@ -107,7 +138,8 @@ class Product:
         is_disowned = (
             any(each.amount == declared.price for each in self._visible.own) and declared.price not in payable
         )
-        return score >= SURE or is_disowned or declared.is_from
+        is_only = len(payable) == 1 and price.signed and score >= NEAR
+        return score >= SURE or is_only or is_disowned or declared.is_from
 
     def _completed(
         self, offer: PageOffer, shown: PageOffer, payable: dict[Decimal, Sighting], alone: bool
@@ -154,12 +186,18 @@ class Product:
         if not heading or not is_name(self.name):
             return []
         listed = [card for card in visible.cards if not visible.is_recommended(card)]
-        options = [card for card in listed if card.twins > 1 and is_option(card.name.text)]
-        if options and (not price or price.is_from or any(price in card.sightings for card in options)):
-            return [visible.card_offer(card, self.name).but(url=self._url) for card in options]
         if not self._is_product_page(heading, price, listed):
             return []
-        return [visible.own_offer(price, self.name).but(url=self._url)]
+        offer = visible.own_offer(price, self.name)
+        # Above the name of something sold out, a price is that of what is offered instead.
+        if (
+            price
+            and offer.in_stock is False
+            and price.start < heading.start
+            and len(self._document.text) > SMALL_PAGE
+        ):
+            offer = visible.own_offer(None, self.name)
+        return [offer.but(url=self._url)]
 
     def _is_product_page(self, heading: Element, price: Sighting | None, listed: list[Card]) -> bool:
         document, visible = self._document, self._visible
@@ -185,9 +223,10 @@ class Product:
                 says_so and (lead > LONG_LEAD or signals == ["out"])
             )
         if home := next((card for card in listed if price in card.sightings), None):
-            is_a_row = home.twins > 2 or (
-                is_small and (home.twins > 1 or home.name.strength > Strength.PLAIN)
+            is_named_first = home.name.strength > Strength.PLAIN and (
+                home.name.start < price.start or home in visible.others
             )
+            is_a_row = home.twins > 2 or (is_small and (home.twins > 1 or is_named_first))
             return not is_a_row or (says_so and not is_small)
         comes_first = not any(heading.end <= card.element.start < price.start for card in visible.others)
         is_only_price = len(visible.prices) == 1 and price.start - heading.end < 80

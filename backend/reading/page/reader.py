@@ -46,7 +46,8 @@ def read_page(html: str, url: str | None, market: Market) -> Page:
         if things and (state := Schema(things, "state", shown_in).items()):
             offers = _offers(document, layout, visible, [*declared, state], base)
     offers = _distinct([offer.but(url=site.absolute(offer.url, base)) for offer in offers if offer.title])
-    is_empty = not (offers and offers[0].method != "card") and says_empty(document, layout)
+    listed = sum(not visible.is_recommended(card) for card in visible.cards)
+    is_empty = not (offers and offers[0].method != "card") and says_empty(document, layout, listed)
     text, spots = excerpt(document, visible.prices)
     return Page(
         offers=tuple(offers),
@@ -66,7 +67,8 @@ def _offers(
 ) -> list[PageOffer]:
     product = Product(document, layout, visible, declared, base)
     own = product.offers()
-    cards = [visible.card_offer(card, product.name) for card in (visible.others if own else visible.cards)]
+    found = sorted(visible.others if own else visible.cards, key=visible.is_recommended)
+    cards = [visible.card_offer(card, product.name) for card in found]
     sources = [[item for item in items if not product.is_own(item)] for items in declared]
     if own:
         sources = [items for items in sources if items and items[0][0].method != "state"]

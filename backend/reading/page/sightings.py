@@ -13,6 +13,8 @@ from backend.reading.prices import SEAM, Market
 
 BASES = ("total", "person", "night", "day", "month")
 MARKED_ROLES = ("saving", "instalment", "fee", "unit", "list")
+# What one pays when an item shows no other price.
+LAST_RESORTS = ("list", "each", "net")
 REACH = 48
 CLAUSE_END = re.compile(r"[\n·•|;]|[.,!] (?=[^\d])(?<!\b\w\. )(?<!\b\w{3}\. )(?<!\b\w{4}\. )")
 DASHES = ("-", "–", "—", "~", "～", "−")
@@ -36,12 +38,13 @@ class Sighting:
     current: bool = False
     """The markup says that it is the one to pay now."""
     alone: bool = False
-    """It is not part of a sentence."""
+    """Few words share its element."""
+    in_prose: bool = False
+    """It is in the middle of a sentence."""
 
     @property
     def payable(self) -> bool:
-        """A list price is what one pays when there is no other."""
-        return self.role in ("price", "list")
+        return self.role == "price" or self.role in LAST_RESORTS
 
 
 def sight(document: Document, market: Market) -> list[Sighting]:
@@ -63,6 +66,7 @@ def _classified(document: Document, written: Written, floor: int, ceiling: int) 
     sighting = Sighting(*written, element=element)
     first, last = document.run_at(written.start), document.run_at(written.end - 1)
     sighting.alone = (last.end - first.start) - (written.end - written.start) <= 25
+    sighting.in_prose = written.start - first.start > 20 and last.end - written.end > 40
     hints = {
         hint
         for near in element.lineage(4)
@@ -71,6 +75,11 @@ def _classified(document: Document, written: Written, floor: int, ceiling: int) 
     }
     label, before = _label_before(document, written, floor)
     after = _label_after(document, written, ceiling)
+    if not before and (column := pattern_of(document.column_of(element))):
+        label, before = column, phrases("before").exactly(column)
+    if not (before or after) and first is last and floor <= first.start and ceiling > first.end:
+        run = document.text[first.start : first.end]
+        before = next(iter(phrases("anywhere").within(pattern_of(run))), None) if len(run) <= 80 else None
     sighting.marked = before == "price" or any("price" in near.hints for near in element.lineage(4))
     sighting.current = "current" in hints
     sighting.is_from = "from" in (before, after)
@@ -112,7 +121,11 @@ def _label_before(document: Document, written: Written, floor: int) -> tuple[tup
         return (), None
     # A label in an element of its own must be all of that element, and belong with this amount.
     label = document.run_at(run.start - 1)
-    if label.end - label.start <= 2 and label.start > floor:
+    if (
+        label.start > floor
+        and label.end - label.start <= 2
+        and not pattern_of(document.text[label.start : label.end])
+    ):
         label = document.run_at(label.start - 1)
     text = document.text[label.start : label.end]
     if label.start < floor or len(text) > REACH or _is_control(label.element, run.element):
@@ -157,7 +170,7 @@ def _label_after(document: Document, written: Written, ceiling: int) -> str | No
     if not found or clause.lstrip().startswith(DASHES):
         return None
     in_own_run = bool(pattern_of(text[written.end : min(run.end, limit)]))
-    if found.meaning in (*BASES, "unit") or words[0] in ("/", "with"):
+    if found.meaning in (*BASES, "unit", "each") or words[0] in ("/", "with"):
         return found.meaning
     leads_on = ceiling <= limit and clause == rest and found.length == len(words)
     if ":" in clause.partition(SEAM)[0] or (leads_on and (not in_own_run or ":" in clause)):
@@ -194,7 +207,14 @@ def best_of(sightings: list[Sighting]) -> Sighting:
     """Which of one item's payable amounts is its price."""
     ranked = sorted(
         sightings,
-        key=lambda each: (each.role != "price", each.per == "month", not each.alone, not each.current),
+        key=lambda each: (
+            each.role != "price",
+            each.per == "month",
+            each.per != "total",
+            each.is_from,
+            not each.alone,
+            not each.current,
+        ),
     )
     best = ranked[0]
     # Old and new prices side by side, struck by a style sheet that we do not have: the lower is the new.

@@ -13,8 +13,9 @@ from backend.reading.page.sightings import Sighting, best_of
 from backend.reading.page.site import absolute
 from backend.reading.page.values import PageOffer
 
-# Scores of a price under the heading: worth reporting, and sure enough to overrule structured data.
-LIKELY, SURE = 0.0, 4.0
+# Scores of a price under the heading: worth reporting; enough to overrule structured data when there is
+# no other; and enough in any case.
+LIKELY, NEAR, SURE = 0.0, 2.0, 4.0
 
 
 class Visible:
@@ -43,13 +44,18 @@ class Visible:
             return True
         if heading and name.text == self._document.text_of(heading) and card.twins == 1:
             return False
-        has_picture = any(inner.tag == "img" for inner in self._document.inside(card.element))
         address = absolute(card.link.get("href"), self._base) if card.link else None
-        if not card.link or (address and address.partition("#")[0] == self._base):
-            return card.twins > 1 and name.strength > Strength.LINKED and has_picture
-        if card.twins > 1:
-            return has_picture or name.link is not None
-        return name.link is not None and name.strength > Strength.LINKED
+        leads_away = card.link is not None and not (address and address.partition("#")[0] == self._base)
+        if card.kin == 1:
+            return leads_away and name.link is not None and name.strength >= Strength.HEADED
+        has_picture = any(inner.tag == "img" for inner in self._document.inside(card.element))
+        clues = (
+            leads_away,
+            has_picture,
+            name.strength > Strength.LINKED,
+            card.kin > 2 and name.link is not None,
+        )
+        return sum(clues) >= 2
 
     def _is_own(self, offset: int) -> bool:
         return not (
@@ -64,10 +70,12 @@ class Visible:
             return None, LIKELY
         prices = sorted(prices, key=lambda each: abs(each.start - heading.end))[:60]
         repeats = Counter(each.amount for each in prices)
+        reductions = [each for each in self.own if each.role in ("former", "list")][:30]
         summary = f"{self._document.title} {meta.get('og:title')} {meta.get('description')}"[:1500]
         scores = {
             each: self._score(each, heading)
             + 3.0 * (each.amount in declared)
+            + 1.0 * any(old.amount > each.amount and abs(old.start - each.start) < 30 for old in reductions)
             + 0.5 * (repeats[each.amount] > 1)
             + 1.0 * (each.signed and each.quote in summary)
             for each in prices
@@ -89,9 +97,10 @@ class Visible:
             + 1.0 * price.current
             - 2.0 * (not price.alone)
             - 1.0 * (not price.signed)
-            - 2.5 * (price.role == "list")
+            - 2.0 * (price.role != "price")
             - 2.0 * (price.per == "month")
             - 1.5 * (price.element.link is not None)
+            - 1.5 * any("option" in near.hints or near.tag == "option" for near in price.element.lineage(4))
             - 0.9 * log2(1 + max(distance, 0) / 120)
         )
 
@@ -125,7 +134,9 @@ class Visible:
         ]
         title = f"{heading} {name.text}" if heading and is_option(name.text) else name.text
         price = best_of(sorted(card.sightings, key=lambda each: each.start))
-        return self._offer(title, price, runs, document.inside(element), may_hide=False).but(
+        offer = self._offer(title, price, runs, document.inside(element), may_hide=False)
+        return offer.but(
+            in_stock=False if "disabled" in element.attributes else offer.in_stock,
             url=absolute(card.link.get("href"), self._base) if card.link else None,
             text="\n".join(document.lines(element.start, element.end))[:MAX_CARD],
         )
@@ -138,7 +149,7 @@ class Visible:
             in_stock=in_stock(stock_signals(self._document, runs), may_hide),
             delivery=delivery_line(self._document, runs, price, title),
             method="card",
-            **facts_of(self._document, runs, elements, title),
+            **facts_of(self._document, runs, elements),
         )
         return priced(offer, price) if price else offer
 

@@ -56,10 +56,15 @@ def _asks_for_details(document: Document) -> bool:
     return any("mail" in field or "password" in field for field in fields)
 
 
-def says_empty(document: Document, layout: Layout) -> bool:
+def says_empty(document: Document, layout: Layout, cards: int) -> bool:
+    # Beside a list of cards, only a headline counts: a search box keeps such a message ready, hidden by a style.
+    only_headlines = cards > 2 and len(document.text) > MAX_WALL_TEXT
     for run in document.runs[:3000]:
-        if run.end - run.start <= 200 and run.start not in layout.furniture:
-            text = document.text[run.start : run.end]
-            if NO_RESULTS.search(text) or phrases("empty").within(pattern_of(text)):
-                return True
+        if run.end - run.start > 200 or run.start in layout.furniture:
+            continue
+        if only_headlines and not any(near.tag in ("h1", "h2") for near in run.element.lineage(3)):
+            continue
+        text = document.text[run.start : run.end]
+        if NO_RESULTS.search(text) or phrases("empty").within(pattern_of(text)):
+            return True
     return False
