@@ -32,6 +32,9 @@ def main() -> None:
     python = prepared([PINS, TEST_PINS] if testing else [PINS])
     if testing:
         os.chdir(ROOT)
+        # Where no browser can be had, the tests that need one are skipped.
+        get_browser = "from backend.sources.browser.chromium import install_chromium; install_chromium()"
+        subprocess.run([python, "-c", get_browser], check=False)
         hand_over(python, "-m", "pytest", *(arguments[1:] or ["-q", "-n", "2"]))
     os.environ.setdefault("VOUCH_ENV_FILE", str(ROOT / ".env"))
     # -P keeps the current folder, which may hold another `app`, off the import path.

@@ -1,11 +1,14 @@
 """What a face may ask of the engine."""
 
 from typing import Annotated
+from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, AwareDatetime, Field, model_validator
 
 from backend.market.codes import country_code, currency_code, timezone_name
 from backend.market.value import Value
+from backend.reading.page import NotAPage, decode_page
+from backend.settings import web_address
 
 LONGEST_TEXT = 4000
 OPERATOR = "operator"
@@ -21,6 +24,35 @@ def sentence(text: str) -> str:
     return text.strip().encode(errors="replace").decode().replace("\0", " ")
 
 
+class HandedPage(Value):
+    """A page for Vouch to read: one that the user saved, or the address of one to fetch."""
+
+    url: Annotated[str, AfterValidator(web_address)] | None = None
+    html: str | None = None
+    name: Annotated[str, Field(max_length=255)] | None = None
+    saved_at: AwareDatetime | None = None
+    file_url: Annotated[str, Field(pattern="^file:")] | None = None
+    """Where it was read from, to link to if the page names no address. It is never opened."""
+
+    @model_validator(mode="after")
+    def _has_content(self) -> "HandedPage":
+        if self.url is None and self.html is None:
+            raise ValueError("a page needs its `url` or its `html`")
+        return self
+
+    @property
+    def label(self) -> str:
+        return self.name or urlsplit(self.url or "").hostname or "Saved page"
+
+
+def saved_page(data: bytes, name: str) -> HandedPage:
+    try:
+        page = decode_page(data)
+    except NotAPage as error:
+        raise Refused(f"{name}: {error}") from None
+    return HandedPage(html=page.html, url=page.url, name=name[:255])
+
+
 class Ask(Value):
     query: Annotated[str, AfterValidator(sentence)]
     session_id: Annotated[str, Field(pattern=r"^[\w.:-]{1,128}$")] | None = None
@@ -32,6 +64,8 @@ class Ask(Value):
     refresh: bool = False
     """Go past the cache."""
     demo: bool = False
+    pages: Annotated[tuple[HandedPage, ...], Field(max_length=20)] = ()
+    """Each joins in as one more platform."""
 
 
 class Revision(Value):
@@ -45,6 +79,10 @@ class Revision(Value):
     """The id of a platform to ask again."""
     hint: Annotated[str, Field(max_length=500)] | None = None
     """With `retry`, advice for the browser agent."""
+    page: HandedPage | None = None
+    """A page whose offers are to join the comparison."""
+    platform: str | None = None
+    """With `page`, the id of the platform that it is from. Without, the page is a platform of its own."""
 
 
 class Refused(Exception):

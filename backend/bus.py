@@ -28,6 +28,8 @@ class Bus:
 
     def __init__(self, clock: Clock, redact: Callable[[str], str]) -> None:
         self.messages: list[Message] = []
+        self.screens: dict[str, bytes] = {}
+        """The latest JPEG from each platform's browser. Never stored."""
         self._events: list[Message | Result] = []
         self._clock, self._redact = clock, redact
         self._changed = asyncio.Event()
@@ -45,6 +47,10 @@ class Bus:
         )
         self.messages.append(message)
         self._publish(message)
+
+    def show(self, platform: str, picture: bytes) -> None:
+        """Unlike the rest, safe from any thread."""
+        self.screens[platform] = picture
 
     def verdict(self, result: Result) -> None:
         self._publish(result)

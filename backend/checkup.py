@@ -32,6 +32,7 @@ async def checkup(engine: Engine) -> list[Check]:
     market = f"{settings.vouch_country}, {settings.vouch_currency}, {settings.vouch_timezone}"
     store = "DATABASE_URL" if settings.database_url else str(settings.vouch_data_dir)
     index = "Reworded product searches are served from the cache too."
+    no_browser = engine.browsers.obstacle(settings)
     return [
         Check(
             area="Set-up",
@@ -45,6 +46,12 @@ async def checkup(engine: Engine) -> list[Check]:
             name="Semantic cache",
             state="ready" if has_index else "off",
             detail=index if has_index else f"Exact repeats only: {engine.index.problem}.",
+        ),
+        Check(
+            area="Set-up",
+            name="Browser",
+            state="off" if no_browser else "ready",
+            detail=no_browser or engine.browsers.program or "",
         ),
         *_sources(settings),
         *(

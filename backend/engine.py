@@ -2,14 +2,13 @@
 
 import asyncio
 import secrets
-from collections.abc import Coroutine, Sequence
+from collections.abc import Coroutine, Mapping, Sequence
 from types import TracebackType
 from typing import Any, Self
 from weakref import WeakValueDictionary
 
-from backend.agents.coordinator import usable_tiers
-from backend.agents.state import Action, Order, SearchState
-from backend.ask import OPERATOR, Ask, NotFound, Refused, Revision, TooBusy
+from backend.agents.state import SearchState
+from backend.ask import OPERATOR, Ask, HandedPage, NotFound, Refused, Revision, TooBusy
 from backend.board import Board
 from backend.bus import Bus
 from backend.clock import Clock
@@ -18,8 +17,6 @@ from backend.environment import Environment
 from backend.graph import build_graph
 from backend.llm import Router, Task
 from backend.market.codes import currency_of
-from backend.market.compare import can_overrule
-from backend.market.listing import Tier
 from backend.market.result import Result, Status, Usage
 from backend.memory.cache import SearchCache
 from backend.memory.index import WordingIndex
@@ -29,10 +26,14 @@ from backend.memory.store import Store
 from backend.models import Models
 from backend.reading import places
 from backend.reading.request import read_request
+from backend.revisions import revised_state
 from backend.run import Run
 from backend.runtime import Context, Deadline
 from backend.settings import Settings
-from backend.sources.catalogue import BUILT_IN, Platform, chosen, own_platforms, read_platforms
+from backend.sources.browser.pool import Browsers
+from backend.sources.catalogue import BUILT_IN, Platform, chosen, for_page, own_platforms, read_platforms
+from backend.sources.fetcher import Fetcher
+from backend.sources.guard import Guard
 from backend.sources.suppliers import SUPPLIERS
 from backend.sources.web import Web
 from backend.threads import off_loop
@@ -49,7 +50,10 @@ class Engine:
         self.store = Store(settings)
         self.index = WordingIndex(settings)
         self.router = Router(settings, self.clock)
+        self.guard = Guard(settings.vouch_offline)
+        self.browsers = Browsers(self.guard)
         self._web = Web()
+        self._fetcher = Fetcher(self.guard)
         self._demo = DemoMarket(self.clock)
         self._graph = build_graph()
         self._chores: set[asyncio.Task[Any]] = set()
@@ -62,8 +66,9 @@ class Engine:
         settings = _as_asked(self.environment.settings(), ask)
         query = settings.redact(await self._whole_query(ask, settings, owner))
         result = Result(run_id=_new_id(), session_id=ask.session_id or _new_id(), query=query, demo=ask.demo)
+        handed = {f"page_{number}": page for number, page in enumerate(ask.pages, 1)}
         state = SearchState(result, thorough=ask.thorough, refresh=ask.refresh)
-        return self._start(state, self._context(settings, result), owner)
+        return self._start(state, self._context(settings, result, handed), owner)
 
     async def revise(self, run_id: str, revision: Revision, owner: str = OPERATOR) -> Run:
         """Starts a new run from a finished one, which stays as it was."""
@@ -71,14 +76,13 @@ class Engine:
         if earlier.result.status is Status.RUNNING or not earlier.evidence.reports:
             raise Refused("Only a finished search with offers or platforms can be revised.")
         result = earlier.result.but(run_id=_new_id(), status=Status.RUNNING, usage=Usage())
-        context = self._context(self.environment.settings(), result)
-        state = SearchState(
-            result,
-            overruled=_overruled(earlier, revision),
-            orders=_orders(earlier.result, revision, context),
-            tried=list(earlier.evidence.tried),
-            reports={report.standing.id: report for report in earlier.evidence.reports},
-        )
+        known = [standing.id for standing in result.platforms]
+        if revision.platform not in (None, *known):
+            raise Refused(f"{revision.platform} is not a platform of this search.")
+        fresh_id = f"page_{sum(name.startswith('page_') for name in known) + 1}"
+        handed = {revision.platform or fresh_id: revision.page} if revision.page else {}
+        context = self._context(self.environment.settings(), result, handed)
+        state = revised_state(earlier, revision, context)
         context.board.overruled = state.overruled
         context.board.post(earlier.evidence.reports)
         return self._start(state, context, owner)
@@ -116,6 +120,8 @@ class Engine:
         await asyncio.gather(*(run.cancel() for run in list(self._running)))
         for chore in self._chores:
             chore.cancel()
+        await self.browsers.aclose()
+        await self._fetcher.aclose()
         await self._web.aclose()
         await self.router.aclose()
         self._demo.close()
@@ -136,16 +142,26 @@ class Engine:
         run.task.add_done_callback(lambda _: self._running.discard(run))
         return run
 
-    def _context(self, settings: Settings, result: Result) -> Context:
-        scope, platforms = "live", catalogue(settings)
+    def _context(self, settings: Settings, result: Result, handed: Mapping[str, HandedPage]) -> Context:
+        scope, platforms = "live", list(catalogue(settings))
         if result.demo:
-            request = read_request(result.query, settings.buyer, self.clock.now()).request
-            settings, platforms, scope = self._demo.world(settings, request)
+            # A revision already has its request. The market needs one to price around the budget.
+            known = result.request if result.request.category else None
+            request = known or read_request(result.query, settings.buyer, self.clock.now()).request
+            settings, demo_platforms, scope = self._demo.world(settings, request)
+            platforms = list(demo_platforms)
+        written = (platform.search_url or "" for platform in platforms if platform.is_own)
+        self.guard.allow((*settings.base_urls.values(), *written))
+        listed = {platform.id for platform in platforms}
+        platforms += [for_page(name, page, platforms) for name, page in handed.items() if name not in listed]
         bus = Bus(self.clock, settings.redact)
         return Context(
             settings=settings,
             clock=self.clock,
             web=self._web,
+            fetcher=self._fetcher,
+            browsers=self.browsers,
+            handed=handed,
             bus=bus,
             models=Models(self.router, bus),
             store=self.store,
@@ -184,30 +200,3 @@ def _as_asked(settings: Settings, ask: Ask) -> Settings:
         vouch_currency=ask.currency or (currency_of(ask.country) if ask.country else settings.vouch_currency),
         vouch_timezone=ask.timezone or settings.vouch_timezone,
     )
-
-
-def _overruled(earlier: Saved, revision: Revision) -> tuple[str, ...]:
-    if revision.overrule is None:
-        return earlier.evidence.overruled
-    offer = earlier.result.offer(revision.overrule)
-    if offer is None or not can_overrule(offer):
-        raise Refused(
-            f"{revision.overrule} is not an offer that was left out with a price that can be ranked."
-        )
-    return (*earlier.evidence.overruled, offer.key)
-
-
-def _orders(earlier: Result, revision: Revision, context: Context) -> tuple[Order, ...]:
-    if revision.open is not None:
-        offer = earlier.offer(revision.open)
-        platform = context.platforms.get(offer.platform) if offer and offer.can_open else None
-        if not (offer and platform and Tier.API in usable_tiers(platform, earlier.request, context)):
-            raise Refused(f"{revision.open} is not an offer whose source can say more about it.")
-        return (Order(platform=platform.id, action=Action.OPEN, tiers=(Tier.API,), offer=offer.key),)
-    if revision.retry is not None:
-        is_listed = any(standing.id == revision.retry for standing in earlier.platforms)
-        platform = context.platforms.get(revision.retry) if is_listed else None
-        if not (platform and (tiers := usable_tiers(platform, earlier.request, context))):
-            raise Refused(f"{revision.retry} is not a platform that can be asked for this search.")
-        return (Order(platform=platform.id, action=Action.RETRY, tiers=tiers, hint=revision.hint),)
-    return ()

@@ -4,6 +4,7 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from backend.ask import HandedPage
 from backend.board import Board
 from backend.memory.cache import SearchCache
 from backend.memory.memos import Memos
@@ -42,6 +43,8 @@ class Context(Reach):
     cache: SearchCache
     memos: Memos
     catalogue: Sequence[Platform]
+    handed: Mapping[str, HandedPage]
+    """The pages that the user gave, by the id of the platform that each is read as."""
     board: Board
     deadline: Deadline
 

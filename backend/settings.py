@@ -40,11 +40,11 @@ def _provider_choices(choices: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(tidy)
 
 
-def _web_address(value: str) -> str:
+def web_address(value: str) -> str:
     parts = urlsplit(value)
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
         raise ValueError("it must be an address that starts with http:// or https://")
-    return value.rstrip("/")
+    return value
 
 
 def _header_safe(secret: SecretStr) -> SecretStr:
@@ -55,7 +55,7 @@ def _header_safe(secret: SecretStr) -> SecretStr:
 
 Names = Annotated[tuple[str, ...], BeforeValidator(_commas), BeforeValidator(_lower)]
 Providers = Annotated[tuple[str, ...], BeforeValidator(_commas), AfterValidator(_provider_choices)]
-WebAddress = Annotated[str, AfterValidator(_web_address)]
+WebAddress = Annotated[str, AfterValidator(web_address), AfterValidator(lambda url: url.rstrip("/"))]
 Key = Annotated[SecretStr, AfterValidator(_header_safe)]
 UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
 Seconds = Annotated[float, Field(gt=0, le=3600)]
@@ -88,6 +88,10 @@ class Settings(Value):
     serpapi_key: Key | None = None
     tavily_api_key: Key | None = None
     ticketmaster_api_key: Key | None = None
+    transitous_contact: Key | None = None
+    shopify_agent_profile: WebAddress = (
+        "https://shopify.dev/ucp/agent-profiles/2026-04-08/valid-with-capabilities.json"
+    )
 
     search_cache_enabled: bool = True
     search_timeout_seconds: Seconds = 20

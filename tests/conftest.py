@@ -23,3 +23,12 @@ def serve():
     yield start
     for server in servers:
         server.close()
+
+
+@pytest.fixture
+async def world(tmp_path, serve):
+    from tests.support.world import World  # the pure tests need none of what it imports
+
+    world = World(tmp_path, serve)
+    yield world
+    await world.restart()

@@ -46,6 +46,10 @@ def search(
     text: Annotated[list[str], typer.Argument(help='What to look for, such as "iPhone 15 under ₹70k".')],
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
     thorough: Annotated[bool, typer.Option("--thorough", help="Send the browser at once.")] = False,
+    page: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE_OR_URL", help="A page whose offers join in. May be repeated."),
+    ] = None,
     refresh: Annotated[bool, typer.Option("--refresh", help="Go past the cache.")] = False,
     demo: Demo = False,
 ) -> None:
@@ -53,7 +57,9 @@ def search(
     from app.cli.search import run_search
 
     raise typer.Exit(
-        run_search(" ".join(text), as_json, thorough=thorough, refresh=refresh, demo=demo or context.obj)
+        run_search(
+            " ".join(text), page or [], as_json, thorough=thorough, refresh=refresh, demo=demo or context.obj
+        )
     )
 
 
@@ -68,11 +74,39 @@ def parse(text: Annotated[list[str] | None, typer.Argument()] = None, jsonl: Jso
 
 
 @vouch.command()
-def doctor() -> None:
+def extract(
+    pages: Annotated[list[str] | None, typer.Argument(metavar="FILE_OR_URL...")] = None, jsonl: Jsonl = False
+) -> None:
+    """Print the offers on saved pages or at addresses."""
+    if bool(pages) == jsonl:
+        raise typer.BadParameter("give either files and addresses, or --jsonl")
+    from app.cli.extract import extract_lines, extract_pages
+
+    raise typer.Exit(extract_lines() if jsonl else extract_pages(pages or []))
+
+
+@vouch.command()
+def match(jsonl: Jsonl = False) -> None:
+    """Say whether pairs of listings are the same product, and why."""
+    if not jsonl:
+        raise typer.BadParameter(
+            'give --jsonl, and lines such as {"a": {"title": "..."}, "b": {"title": "..."}}'
+        )
+    from app.cli.match import match_lines
+
+    match_lines()
+
+
+@vouch.command()
+def doctor(
+    install_browser: Annotated[
+        bool, typer.Option("--install-browser", help="Download Chromium if there is none.")
+    ] = False,
+) -> None:
     """Check the set-up, and say what each missing key would add."""
     from app.cli.doctor import run_doctor
 
-    run_doctor()
+    run_doctor(install_browser)
 
 
 def main() -> None:

@@ -9,9 +9,12 @@ from rich.table import Table
 from app.cli.report import plain
 from backend.checkup import Check, checkup
 from backend.engine import Engine
+from backend.sources.browser.chromium import install_chromium
 
 
-def run_doctor() -> None:
+def run_doctor(install_browser: bool) -> None:
+    if install_browser:
+        install_chromium()
     console = Console(highlight=False)
     with Console(stderr=True).status("Checking. The first time, this fetches a 90 MB embedding model."):
         checks = asyncio.run(_checks())

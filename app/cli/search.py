@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.text import Text
 
 from app.cli import exits
+from app.cli.pages import page_named
 from app.cli.report import plain, print_result
 from app.problems import explained
 from backend.ask import Ask, Refused
@@ -20,9 +21,13 @@ EXITS = {Status.FAILED: exits.FAILED, Status.CANCELLED: exits.FAILED, Status.NEE
 PROGRESS = frozenset({"request", "order", "report", "diagnosis", "warning", "remedy", "model", "browser"})
 
 
-def run_search(text: str, as_json: bool, *, thorough: bool, refresh: bool, demo: bool) -> int:
+def run_search(
+    text: str, pages: list[str], as_json: bool, *, thorough: bool, refresh: bool, demo: bool
+) -> int:
     try:
-        ask = Ask(query=text, thorough=thorough, refresh=refresh, demo=demo)
+        ask = Ask(
+            query=text, pages=tuple(map(page_named, pages)), thorough=thorough, refresh=refresh, demo=demo
+        )
     except ValidationError as error:
         raise Refused(explained(error.errors())) from None
     return EXITS.get(asyncio.run(_search(ask, as_json)).status, 0)
@@ -31,6 +36,7 @@ def run_search(text: str, as_json: bool, *, thorough: bool, refresh: bool, demo:
 async def _search(ask: Ask, as_json: bool) -> Result:
     progress = Console(stderr=True, highlight=False)
     async with Engine() as engine:
+        engine.guard.allow(page.url for page in ask.pages if page.url and page.html is None)
         run = await engine.search(ask)
         with progress.status("Searching") as spinner:
             async for event in run.bus.follow():

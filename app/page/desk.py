@@ -45,6 +45,10 @@ class Desk:
         st.session_state.run = run = self.engine.live(run_id)
         return run.saved() if run else self._call(self.engine.find(run_id))
 
+    def screens(self, run_id: str) -> dict[str, bytes]:
+        run = self.engine.live(run_id)
+        return dict(run.bus.screens) if run else {}
+
     def _show(self, starting: Coroutine[Any, Any, Run]) -> None:
         try:
             st.session_state.run = run = self._call(starting)

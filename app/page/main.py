@@ -11,7 +11,7 @@ from app.page.desk import PROBLEMS, Desk
 from app.page.feed import show_feed, show_messages
 from app.page.offers import show_groups, show_offers
 from app.page.pick import show_champions, show_pick
-from app.page.platforms import show_platform, show_unasked
+from app.page.platforms import show_hand_off, show_platform, show_screens, show_unasked
 from app.page.widgets import View, escaped, notice
 from backend.market.listing import Outcome
 from backend.market.result import Status
@@ -118,6 +118,8 @@ def _answer(desk: Desk, saved: Saved) -> View:
         show_pick(view)
     with right:
         show_feed(saved.messages)
+    if view.running:
+        show_screens(view)
     show_champions(view)
     return view
 
@@ -140,6 +142,9 @@ def _tabs(view: View, saved: Saved) -> None:
     shown |= {escaped(standing.name): partial(show_platform, standing, view) for standing in asked}
     if unasked:
         shown["Other sites"] = partial(show_unasked, unasked, view)
+    shown["Add a page"] = partial(show_hand_off, None, view)
+    if view.desk.screens(result.run_id):
+        shown["Live browser"] = partial(show_screens, view)
     shown["Agent feed"] = partial(show_messages, saved.messages, expanded=True)
     for tab, draw in zip(
         st.tabs(list(shown), key=f"tab-{result.session_id}", on_change="rerun"), shown.values(), strict=True

@@ -9,25 +9,29 @@ from typing import Any
 
 from backend.agents import monitor
 from backend.agents.state import Action, Order
+from backend.ask import HandedPage
 from backend.market import words
-from backend.market.compare import compare
+from backend.market.critic import has_match
 from backend.market.listing import Listing, Outcome, Report, Standing, Tier
 from backend.market.request import BaseRequest
-from backend.market.totals import aggregate
 from backend.memory.track_record import Attempt
 from backend.runtime import Context
 from backend.sources.failure import SourceFailure
 from backend.sources.source import Found, Query
 from backend.sources.tiers import WAYS
 from backend.sources.tiers.api import source_of
+from backend.sources.tiers.page import follow, read_handed, worth_following
 
 REFUSALS = (Outcome.BLOCKED, Outcome.CAPTCHA, Outcome.RATE_LIMITED)
+ON_SITE = (Tier.PAGE, Tier.BROWSER)
+LEADS_FOLLOWED = 2
 log = logging.getLogger(__name__)
 
 
 class Cascade:
     def __init__(self, order: Order, request: BaseRequest, context: Context, seconds: float) -> None:
         self.attempts: list[Attempt] = []
+        self._followed: set[str] = set()
         self._order, self._context, self._seconds = order, context, seconds
         self._ends = asyncio.get_running_loop().time() + seconds
         platform = context.platforms[order.platform]
@@ -52,39 +56,59 @@ class Cascade:
             if tier is Tier.CACHE:
                 if hit := await self._cached():
                     return hit
-                continue
-            standing = self._report.standing
-            if tier is Tier.BROWSER and standing.outcome in REFUSALS and standing.tier is Tier.PAGE:
-                continue  # a block is reported, never got round
-            await self._try(tier, partial(WAYS[tier].ask, self._query, self._context))
-            if self._report.has_quotes or asyncio.get_running_loop().time() >= self._ends:
-                break
+            elif self._may_try(tier):
+                await self._try(tier, partial(WAYS[tier].ask, self._query, self._context))
+                await self._follow_leads()
         return self._report
+
+    async def read(self, page: HandedPage) -> Report:
+        await self._try(Tier.PAGE, partial(read_handed, page, self._query, self._context))
+        return self._report.but(handed=True)
 
     async def open(self, listing: Listing) -> Report:
         source = source_of(self._query.platform)
-        if (follow := source.open) is not None:
+        if (open_listing := source.open) is not None:
             await self._try(
-                Tier.API, lambda: follow(self._query, listing, self._context.line(source.service))
+                Tier.API, lambda: open_listing(self._query, listing, self._context.line(source.service))
             )
         return self._report
+
+    def _may_try(self, tier: Tier) -> bool:
+        report = self._report
+        if report.has_quotes or asyncio.get_running_loop().time() >= self._ends:
+            return False
+        # A shop that has refused us is not asked another way: a block is reported, never got round.
+        refused = report.standing.outcome in REFUSALS and report.standing.tier in ON_SITE
+        return not (tier in ON_SITE and refused) and not (tier is Tier.BROWSER and report.searched)
+
+    async def _follow_leads(self) -> None:
+        if Tier.PAGE not in self._order.tiers:
+            return
+        leads = [listing for listing in self._report.listings if listing.lead]
+        for url in worth_following(leads, self._query):
+            if (
+                url not in self._followed
+                and len(self._followed) < LEADS_FOLLOWED
+                and self._may_try(Tier.PAGE)
+            ):
+                self._followed.add(url)
+                await self._try(Tier.PAGE, partial(follow, url, self._query, self._context))
 
     async def _cached(self) -> Report | None:
         request, context = self._query.request, self._context
         hit = await context.cache.find(request, self._order.platform)
-        if hit is None:
-            return None
         # Found under other wording, it must also have something for this one.
-        if (
-            not hit.exact
-            and not compare(request, aggregate(request, [hit.report]), context.clock.now()).offers
-        ):
-            return None
-        return hit.report
+        if hit and (hit.exact or has_match(request, hit.report.listings, context.clock.now())):
+            return hit.report
+        return None
 
     async def _try(self, tier: Tier, ask: Callable[[], Awaitable[Found]]) -> None:
-        context, party = self._context, WAYS[tier].party(self._query)
-        if resting := await monitor.check_rest(party, context, by_request=self._order.action is Action.RETRY):
+        context, action, party = self._context, self._order.action, WAYS[tier].party(self._query)
+        is_handed = action is Action.READ  # it says nothing of how the platform treats us
+        resting = (
+            None if is_handed else await monitor.check_rest(party, context, by_request=action is Action.RETRY)
+        )
+        if resting:
             self._failed(tier, resting)
             return
         started = time.monotonic()
@@ -93,17 +117,12 @@ class Cascade:
         except SourceFailure as failure:
             outcome = failure.outcome
             self._failed(tier, failure)
-            await monitor.note_failure(party, failure, context)
-        if self._order.action is not Action.OPEN:
-            seconds = time.monotonic() - started
+            if not is_handed:
+                await monitor.note_failure(party, failure, context)
+        if action not in (Action.OPEN, Action.READ):
+            seconds, now = time.monotonic() - started, context.clock.now()
             self.attempts.append(
-                Attempt(
-                    platform=self._order.platform,
-                    tier=tier,
-                    outcome=outcome,
-                    seconds=seconds,
-                    at=context.clock.now(),
-                )
+                Attempt(platform=self._order.platform, tier=tier, outcome=outcome, seconds=seconds, at=now)
             )
 
     async def _within_deadline(self, ask: Callable[[], Awaitable[Found]]) -> Found:
@@ -122,19 +141,21 @@ class Cascade:
 
     def _answered(self, tier: Tier, found: Found) -> Outcome:
         now, report = self._context.clock.now(), self._report
-        listings = tuple(listing.but(tier=found.tier or tier, fetched_at=now) for listing in found.listings)
+        listings = tuple(
+            listing.but(tier=tier, fetched_at=listing.fetched_at or now) for listing in found.listings
+        )
         quotes = sum(listing.is_quote for listing in listings)
         outcome = Outcome.OK if quotes else Outcome.EMPTY
         counted = [
             words.count(n, kind) for n, kind in ((quotes, "listing"), (len(listings) - quotes, "lead")) if n
         ]
         detail = f"{words.listed(counted) or 'Nothing found'}. {found.detail}".strip()
-        self._report = report.but(listings=report.listings + listings, usual=found.usual)
+        self._report = report.but(
+            listings=report.listings + listings, usual=found.usual, searched=report.searched or found.searched
+        )
         # A web search that finds no quote says nothing of what the platform itself has.
         if quotes or tier is not Tier.TAVILY or report.standing.outcome is Outcome.SKIPPED:
-            self._stand(
-                outcome, found.tier or tier, detail, url=found.url or report.standing.url, fetched_at=now
-            )
+            self._stand(outcome, tier, detail, url=found.url or report.standing.url, fetched_at=now)
         return outcome
 
     def _failed(self, tier: Tier, failure: SourceFailure) -> None:

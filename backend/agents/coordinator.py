@@ -21,6 +21,8 @@ SAID = {
     Action.RECHECK: "Check your prices again",
     Action.OPEN: "Open this offer",
     Action.RETRY: "Try again",
+    Action.READ: "Read the user's page",
+    Action.SETTLE: "Have a model settle what this listing is",
 }
 
 
@@ -29,7 +31,11 @@ async def coordinator(state: SearchState, runtime: Runtime[Context]) -> Update:
     orders, update = (state.orders, {}) if state.reports else await _first_round(state, context)
     for order in orders:
         context.bus.say(
-            "coordinator", order.platform, "order", f"{SAID[order.action]}: {' → '.join(order.tiers)}", order
+            "coordinator",
+            order.platform,
+            "order",
+            f"{SAID[order.action]}: {' → '.join(order.tiers)}".rstrip(": "),
+            order,
         )
         if Tier.BROWSER in order.tiers:
             context.deadline.allow_extra(context.settings.browser_timeout_seconds)
@@ -46,7 +52,7 @@ async def dispatch(state: SearchState) -> list[Send] | str:
 
 def usable_tiers(platform: Platform, request: BaseRequest, context: Context) -> tuple[Tier, ...]:
     query = Query(request, platform)
-    return tuple(tier for tier in platform.tiers if tier in WAYS and not WAYS[tier].obstacle(query, context))
+    return tuple(tier for tier in platform.tiers if not WAYS[tier].obstacle(query, context))
 
 
 def search_order(platform: Platform, tiers: tuple[Tier, ...], state: SearchState, context: Context) -> Order:
@@ -66,7 +72,7 @@ async def _first_round(state: SearchState, context: Context) -> tuple[tuple[Orde
     )
     slots = context.settings.max_platforms_per_search
 
-    orders = []
+    orders = [Order(platform=name, action=Action.READ, tiers=(Tier.PAGE,)) for name in context.handed]
     for platform in usable[:slots]:
         tallies = record.get(platform.id, {})
         hopeful = tuple(
@@ -103,7 +109,7 @@ def _promise(tiers: tuple[Tier, ...], tallies: Mapping[Tier, Tally]) -> float:
 
 def _unasked(platform: Platform, request: BaseRequest, context: Context) -> Report:
     query = Query(request, platform)
-    obstacles = [WAYS[tier].obstacle(query, context) for tier in platform.tiers if tier in WAYS]
+    obstacles = [WAYS[tier].obstacle(query, context) for tier in platform.tiers]
     if not obstacles:
         detail = "A link only: Vouch does not read prices there."
     elif None in obstacles:

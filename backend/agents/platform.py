@@ -5,19 +5,28 @@ from langgraph.runtime import Runtime
 from backend.agents import monitor
 from backend.agents.cascade import Cascade
 from backend.agents.rates import with_rates
+from backend.agents.settle import settled
 from backend.agents.state import Action, Errand, Order, Update
 from backend.market import words
 from backend.market.listing import Report
 from backend.market.revision import joined, opened, rechecked
 from backend.runtime import Context
+from backend.sources.links import search_words
 
 
 async def platform(state: Errand, runtime: Runtime[Context]) -> Update:
     context, order, request = runtime.context, state.order, state.result.request
-    cascade = Cascade(order, request, context, context.deadline.left_for_round(state.round))
-    listings = state.earlier.listings if state.earlier else ()
+    seconds = context.deadline.left_for_round(state.round)
+    listings = state.earlier.listings if state.earlier and order.offer else ()
     target = next((listing for listing in listings if listing.key_on(order.platform) == order.offer), None)
-    found = await (cascade.open(target) if target else cascade.walk())
+    if order.action is Action.SETTLE and state.earlier and target:
+        return _post(await settled(state.earlier, target, search_words(request), context, seconds), context)
+
+    cascade = Cascade(order, request, context, seconds)
+    if order.action is Action.READ:
+        found = await cascade.read(context.handed[order.platform])
+    else:
+        found = await (cascade.open(target) if target else cascade.walk())
     found = found.but(standing=monitor.diagnosed(found.standing, context))
     if (standing := found.standing).outcome.answered:
         age = standing.fetched_at and words.ago(context.clock.now() - standing.fetched_at)
@@ -28,8 +37,12 @@ async def platform(state: Errand, runtime: Runtime[Context]) -> Update:
         )
         context.bus.say(order.platform, "aggregate", "report", text, _glimpse(found))
     report = await with_rates(_revised(state.earlier, found, order), request.currency, context)
+    return _post(report, context) | {"attempts": cascade.attempts}
+
+
+def _post(report: Report, context: Context) -> Update:
     context.board.post([report])
-    return {"reports": {order.platform: report}, "attempts": cascade.attempts}
+    return {"reports": {report.standing.id: report}}
 
 
 def _revised(earlier: Report | None, found: Report, order: Order) -> Report:

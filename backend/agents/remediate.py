@@ -8,6 +8,7 @@ from langgraph.types import Command
 
 from backend.agents.coordinator import search_order, usable_tiers
 from backend.agents.state import Action, Order, SearchState
+from backend.llm import Task
 from backend.market.critic import Doubt
 from backend.market.listing import Outcome, Report, Tier
 from backend.runtime import Context
@@ -50,8 +51,10 @@ def _remedies(doubt: Doubt, state: SearchState, context: Context) -> Iterator[Or
         return
     report = state.reports[doubt.platform]
     standing = report.standing
+    if doubt.kind == "unsure" and not standing.cached and context.models.can(Task.PARSER):
+        yield Order(platform=standing.id, action=Action.SETTLE, offer=doubt.offer)
     # What was cached had its doubts settled when it was fetched.
-    if standing.cached or standing.tier is None or doubt.platform not in context.platforms:
+    if standing.cached or report.handed or standing.tier is None or doubt.platform not in context.platforms:
         return
     platform = context.platforms[doubt.platform]
     tiers = usable_tiers(platform, request, context)
@@ -61,7 +64,7 @@ def _remedies(doubt: Doubt, state: SearchState, context: Context) -> Iterator[Or
     elif doubt.kind in ("ungrounded", "low_price") and again and not _is_confirmed(doubt, report):
         yield Order(platform=platform.id, action=Action.RECHECK, tiers=again)
     elif doubt.kind == "empty":
-        if Tier.BROWSER in tiers and again != (Tier.BROWSER,) and not report.has_quotes:
+        if Tier.BROWSER in tiers and again != (Tier.BROWSER,) and not (report.has_quotes or report.searched):
             yield Order(platform=platform.id, action=Action.DEEPEN, tiers=(Tier.BROWSER,))
         reworded = platform.link(request, reworded=True) != platform.link(request)
         if again and (source_of(platform).rewords if again == (Tier.API,) else reworded):

@@ -23,6 +23,8 @@ class Action(StrEnum):
     RECHECK = "recheck"
     OPEN = "open"
     RETRY = "retry"
+    READ = "read"
+    SETTLE = "settle"
 
 
 class Order(Value):
@@ -32,7 +34,7 @@ class Order(Value):
     action: Action = Action.SEARCH
     tiers: tuple[Tier, ...] = ()
     offer: str | None = None
-    """The key of the offer to open."""
+    """The key of the offer to open or settle."""
     hint: str | None = None
 
     @property

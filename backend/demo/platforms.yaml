@@ -5,3 +5,8 @@ platforms:
   - {id: google_hotels, name: Google Hotels (demo), category: hotel, api: google_hotels, tiers: [api], search_url: "https://hotels.example/demo"}
   - {id: trivago, name: trivago (demo), category: hotel, api: trivago, tiers: [api], search_url: "https://trivago.example/demo"}
   - {id: google_shopping, name: Google Shopping (demo), category: product, api: google_shopping, tiers: [api], search_url: "https://shopping.example/demo"}
+  - {id: cartwheel, name: Cartwheel (demo), category: product, search_url: "http://demo/cartwheel/search?q={query}"}
+  - {id: bargain_barn, name: Bargain Barn (demo), category: product, search_url: "http://demo/bargain_barn/search?q={query}"}
+  - {id: drawbridge, name: Drawbridge (demo), category: product, search_url: "http://demo/drawbridge/search?q={query}"}
+  - {id: slowglass, name: Slowglass (demo), category: product, search_url: "http://demo/slowglass/search?q={query}"}
+  - {id: old_counter, name: Old Counter (demo), category: product, search_url: "http://demo/old_counter/"}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from backend.demo import flights, goods, hotels, prices
+from backend.demo import flights, goods, hotels, prices, shops
 from backend.demo.wire import Call, Json, Reply, Stall, mcp_stall
 
 ENGINES: Mapping[str, Callable[[Call], Json]] = {
@@ -28,4 +28,9 @@ STALLS: Mapping[str, Stall] = {
     "trivago": mcp_stall("trivago-accommodation-search", hotels.trivago, SLOW_SECONDS),
     "frankfurter": prices.frankfurter,
     "tavily": _tavily,
+    "cartwheel": shops.cartwheel,
+    "bargain_barn": shops.bargain_barn,
+    "drawbridge": shops.drawbridge,
+    "slowglass": shops.slowglass,
+    "old_counter": shops.old_counter,
 }

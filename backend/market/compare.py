@@ -8,7 +8,7 @@ from backend.market.exclusion import Exclusion, Reason
 from backend.market.money import Money
 from backend.market.offer import Catch, Group, Offer
 from backend.market.plausibility import believable_from, is_suspicious
-from backend.market.ranking import rank
+from backend.market.ranking import rank, with_unpriced_in_order
 from backend.market.request import BaseRequest
 from backend.market.rules import rules_for
 from backend.market.rules.base import unconfirmed
@@ -43,7 +43,7 @@ def compare(
     judged = [_reinstated(offer) if offer.key in overruled else offer for offer in judged]
     judged = _in_one_currency(request, judged)
     kept = _doubting_the_lowest(request, [offer for offer in judged if not offer.reason])
-    ranked = rules.annotate(request, rank(kept, request.goal, rules))
+    ranked = rules.annotate(request, with_unpriced_in_order(request, rank(kept, request.goal, rules), rules))
     losers = sorted((offer for offer in judged if offer.reason), key=_nearest_miss_first)
     numbered = [offer.but(id=f"o{number}") for number, offer in enumerate((*ranked, *losers), 1)]
     return Ranking(offers=tuple(numbered[: len(ranked)]), excluded=tuple(numbered[len(ranked) :]))

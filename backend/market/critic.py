@@ -1,12 +1,17 @@
 """The critic: what could still be wrong with an answer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from datetime import datetime
 from typing import Literal
 
 from backend.market import words
-from backend.market.compare import LOW_PRICE
+from backend.market.compare import LOW_PRICE, compare
 from backend.market.exclusion import Reason
+from backend.market.listing import Listing, Outcome, Report, Standing
+from backend.market.request import BaseRequest
 from backend.market.result import Result
+from backend.market.rules.product import UNSURE
+from backend.market.totals import aggregate
 from backend.market.value import Value
 
 ENOUGH_PLATFORMS = 2
@@ -15,11 +20,18 @@ ON_TARGET = (Reason.OVER_BUDGET, Reason.SOLD_OUT, Reason.NO_RATE, Reason.CONDITI
 
 
 class Doubt(Value):
-    kind: Literal["ungrounded", "low_price", "unconfirmed", "empty", "thin"]
+    kind: Literal["ungrounded", "unsure", "low_price", "unconfirmed", "empty", "thin"]
     text: str
     platform: str | None = None
     offer: str | None = None
     """Its key."""
+
+
+def has_match(request: BaseRequest, listings: Sequence[Listing], now: datetime) -> bool:
+    """Whether any of one platform's listings is the thing asked for."""
+    report = Report(standing=Standing(id="", name="", outcome=Outcome.OK), listings=tuple(listings))
+    ranking = compare(request, aggregate(request, [report]), now)
+    return bool(ranking.offers) or any(offer.reason in ON_TARGET for offer in ranking.excluded)
 
 
 def doubts(result: Result) -> Iterator[Doubt]:
@@ -30,6 +42,9 @@ def doubts(result: Result) -> Iterator[Doubt]:
         text = f"A figure from {platform} is not in its source text, so the true best may be missing."
         yield Doubt(kind="ungrounded", text=text, platform=platform)
     if pick := result.pick:
+        if pick.has_catch(UNSURE):
+            text = "The rules are not sure that the winner is the thing asked for."
+            yield Doubt(kind="unsure", text=text, platform=pick.platform, offer=pick.key)
         if pick.can_open:
             text = "The winner has not been confirmed with its sellers."
             yield Doubt(kind="unconfirmed", text=text, platform=pick.platform, offer=pick.key)

@@ -9,9 +9,9 @@ from backend.market.compare import Ranking, compare, grouped
 from backend.market.exclusion import Reason
 from backend.market.insights import insights, short
 from backend.market.listing import Outcome, Report, Standing
-from backend.market.offer import Insight
-from backend.market.ranking import BADGES, goal_in_force, measurable
-from backend.market.request import BaseRequest
+from backend.market.offer import Insight, Offer
+from backend.market.ranking import BADGES, goal_in_force, measurable, stand_in_for
+from backend.market.request import BaseRequest, Goal
 from backend.market.result import Result, Status
 from backend.market.rules import rules_for
 from backend.market.totals import aggregate
@@ -74,13 +74,34 @@ def _headline(request: BaseRequest, ranking: Ranking, standings: Sequence[Standi
     rules = rules_for(request)
     goal = goal_in_force(request.goal, ranking.offers, rules)
     if pick.total is None:
-        basis = "rating" if pick.rating else "what is known of each"
-        return f"First by {basis}, with no price to compare: {short(pick.title)} ({pick.seller})."
+        return _unpriced_headline(request, ranking, pick, goal)
     label = f"{BADGES[goal]} found" if len(ranking.offers) > 1 else "The only match found"
     headline = f"{label}: {short(pick.title)}, {pick.total.written(request.country)} from {pick.seller}."
     if request.goal not in measurable(ranking.offers, rules):
         headline += f" No source said which is {BADGES[request.goal].lower()}."
     return headline
+
+
+def _unpriced_headline(request: BaseRequest, ranking: Ranking, pick: Offer, goal: Goal) -> str:
+    rules = rules_for(request)
+    if len(ranking.offers) == 1:
+        label = "The only match found"
+    elif goal in (Goal.FASTEST, Goal.BEST_RATED):
+        label = f"{BADGES[goal]} found"
+    elif stand_in := stand_in_for(request, ranking.offers, rules):
+        label = f"First by {stand_in.basis}"
+    else:
+        label = f"First by {words.listed(part.name for part in pick.score)}"
+    priced = any(offer.total for offer in ranking.offers)
+    caveat = "That source gave no price" if priced else "No source quoted a price"
+    if request.goal not in (goal, Goal.BEST_VALUE):
+        wanted = BADGES[request.goal].lower()
+        caveat += (
+            f", so the {wanted} is not known"
+            if request.goal is Goal.CHEAPEST
+            else f", or said which is {wanted}"
+        )
+    return f"{label}: {short(pick.title)} ({pick.seller}). {caveat}."
 
 
 def _no_pick(request: BaseRequest, ranking: Ranking, standings: Sequence[Standing]) -> str:

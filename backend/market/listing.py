@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Literal
 
 from backend.market.details import Details
+from backend.market.exclusion import Exclusion
 from backend.market.money import Money, Rate
 from backend.market.value import Value
 
@@ -72,6 +73,8 @@ class Listing(Value):
     # The cascade fills these in, so that no source has to.
     tier: Tier = Tier.API
     fetched_at: datetime | None = None
+    ruled_out: Exclusion | None = None
+    """Why a model, quoting its title, found it to be something else."""
     confirmed: bool = False
     """Its source has been asked about it a second time."""
 
@@ -113,6 +116,10 @@ class Report(Value):
     listings: tuple[Listing, ...] = ()
     rates: tuple[Rate, ...] = ()
     usual: UsualPrice | None = None
+    searched: bool = False
+    """The platform's page said that its search found nothing."""
+    handed: bool = False
+    """It holds a page that the user gave, which is theirs alone and cannot be asked for again."""
     storable: bool = True
     """False where the source's terms forbid keeping its listings."""
 

@@ -21,6 +21,11 @@ FORBIDDEN = re.compile(
     r"|hundred|thousand|lakh|half|twice|double|percent|dollars?|euros?|pounds?|rupees?)\b",
     re.IGNORECASE,
 )
+# Any other word with a capital is taken for a name.
+OPENERS = re.compile(
+    "A|All|Although|Among|As|At|Because|Both|But|By|Choose|Compared|Consider|For|Go|Here|However|If|In|It|Its|Of|On"
+    "|Only|Otherwise|Pick|Priced|Rated|Since|Take|That|The|There|This|Though|To|Unless|When|While|With|You|Your"
+)
 CLAIMS: Mapping[str, Callable[[Offer, str], bool]] = {
     r"cheap|lowest|least expensive|best price|less than|saves? (you )?money": lambda offer, _: (
         "Cheapest" in offer.badges
@@ -106,11 +111,7 @@ def _names_a_stranger(words: str, facts: Mapping[str, str], result: Result) -> b
     others = {offer.seller.lower() for offer in result.offers + result.excluded} - {facts["seller"].lower()}
     if any(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", words.lower()) for name in others):
         return True
-    opening, *rest = re.findall(r"\w+", words) or [""]
-    if not words.startswith(opening):
-        rest.append(opening)
-    rivals = {word for offer in result.offers for word in re.findall(r"\w{4,}", offer.title)}
-    names = [word for word in rest if word[:1].isupper()] + [opening] * (opening in rivals)
+    names = [word for word in re.findall(r"\w+", words) if word[0].isupper() and not OPENERS.fullmatch(word)]
     return any(name.lower() not in re.findall(r"\w+", known) for name in names)
 
 

@@ -6,8 +6,8 @@ from math import inf
 from typing import Any
 
 from backend.market.offer import Offer, ScorePart
-from backend.market.request import Goal
-from backend.market.rules.base import Merit, Rules, trusted_rating
+from backend.market.request import BaseRequest, Goal
+from backend.market.rules.base import Merit, Rules, StandIn, trusted_rating
 
 BADGES = {
     Goal.CHEAPEST: "Cheapest",
@@ -27,6 +27,19 @@ def rank(offers: Sequence[Offer], goal: Goal, rules: Rules[Any]) -> list[Offer]:
         offer.but(badges=tuple(BADGES[aim] for aim, key in winners.items() if key == offer.key))
         for offer in sorted(scored, key=order(goal_in_force(goal, scored, rules), rules))
     ]
+
+
+def stand_in_for(request: BaseRequest, offers: Sequence[Offer], rules: Rules[Any]) -> StandIn | None:
+    """What takes the place of price, where the order depends on price and some offers have none."""
+    unpriced = [offer for offer in offers if offer.total is None]
+    by_price = goal_in_force(request.goal, offers, rules) in (Goal.CHEAPEST, Goal.BEST_VALUE)
+    return rules.stand_in(request, unpriced) if unpriced and by_price else None
+
+
+def with_unpriced_in_order(request: BaseRequest, ranked: list[Offer], rules: Rules[Any]) -> list[Offer]:
+    if (stand_in := stand_in_for(request, ranked, rules)) is None:
+        return ranked
+    return sorted(ranked, key=lambda offer: (0,) if offer.total else (1, *stand_in.key(offer)))
 
 
 def measurable(offers: Sequence[Offer], rules: Rules[Any]) -> list[Goal]:

@@ -43,7 +43,7 @@ def ceiling(request: BaseRequest) -> Money | None:
 
 
 def _offer(request: BaseRequest, report: Report, listing: Listing, rates: Sequence[Rate]) -> Offer:
-    flaw = _flaw(listing)
+    flaw = _flaw(listing) or listing.ruled_out
     total: Money | None = None
     steps: list[str] = []
     if listing.price and listing.price.amount > 0 and listing.per != "month":

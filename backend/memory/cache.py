@@ -40,9 +40,7 @@ class SearchCache:
             table.c.expires_at > now,
             table.c.fetched_at <= now + 60,  # VOUCH_NOW can wind the clock back
         )
-        saved: dict[str, str] = await self._store.run_or(
-            {}, lambda db: dict(db.execute(query).tuples().all())
-        )
+        saved: dict[str, str] = await self._store.run_or({}, lambda db: dict(db.execute(query).all()))
         wording: str | None = identity.wording
         if wording not in saved:
             wording = await self._same_meaning(identity.wording, [words for words in saved if words])
@@ -64,8 +62,10 @@ class SearchCache:
             connection.execute(delete(table).where(table.c.expires_at < now))
             for report in reports:
                 standing = report.standing
-                if standing.cached or not (
-                    standing.outcome.answered and standing.fetched_at and report.storable
+                if (
+                    standing.cached
+                    or report.handed
+                    or not (standing.outcome.answered and standing.fetched_at and report.storable)
                 ):
                     continue
                 question = digest(self._scope, standing.id, identity.hard)

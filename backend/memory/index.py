@@ -16,7 +16,8 @@ from backend.memory.embeddings import Embed, load_embedder
 from backend.memory.store import digest
 from backend.settings import Settings
 
-SAME_MEANING = 0.85
+# Low enough for "room heater" and "space heater" (0.74). The hard fields have already matched.
+SAME_MEANING = 0.7
 log = logging.getLogger(__name__)
 
 

@@ -10,13 +10,14 @@ from urllib.parse import urlsplit
 import yaml
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
+from backend.ask import HandedPage
 from backend.market.codes import country_code, currency_code
 from backend.market.listing import Tier
 from backend.market.request import BaseRequest, Category
 from backend.market.value import Value
 from backend.reading.prices import Market
 from backend.reading.textfile import decode_text
-from backend.settings import Settings, SettingsError
+from backend.settings import Settings, SettingsError, is_loopback
 from backend.sources.links import check_template, fill
 
 BUILT_IN = Path(__file__).with_name("platforms.yaml")
@@ -59,6 +60,8 @@ class Platform(Value):
     credit: str | None = None
     is_own: bool = False
     """The user added it, so it is first in line for a slot."""
+    is_handed: bool = False
+    """It stands for one page that the user handed over."""
 
     @model_validator(mode="after")
     def _reachable(self) -> "Platform":
@@ -78,6 +81,12 @@ class Platform(Value):
     def host(self) -> str:
         return urlsplit(self.search_url or "").hostname or ""
 
+    @property
+    def site(self) -> str:
+        """The shop that its pages come from. On loopback, one server may play many, a folder each."""
+        parts = urlsplit(self.search_url or "")
+        return parts.netloc + parts.path.rpartition("/")[0] * is_loopback(self.host) or self.id
+
     def template(self, request: BaseRequest) -> str | None:
         return self.return_url if request.end_date and self.return_url else self.search_url
 
@@ -89,6 +98,20 @@ class Platform(Value):
         """Whether `url` is on this platform's own site, and not on a look-alike."""
         site, host = self.host.removeprefix("www."), urlsplit(url).hostname or ""
         return bool(site) and (host == site or host.endswith(f".{site}"))
+
+
+def for_page(platform_id: str, page: HandedPage, known: Sequence[Platform]) -> Platform:
+    """A platform that is one handed page. If the page is from a known shop, its numbers read as that shop's."""
+    shop = next((platform for platform in known if platform.owns(page.url or "")), None)
+    return Platform.model_construct(
+        id=platform_id,
+        name=page.label,
+        category=(),
+        country=shop.country if shop else None,
+        currency=shop.currency if shop else None,
+        tiers=(),
+        is_handed=True,
+    )
 
 
 def own_platforms(settings: Settings, suppliers: Collection[str]) -> tuple[Platform, ...]:

@@ -8,7 +8,7 @@ from urllib.parse import quote, urlsplit
 from pydantic import BaseModel, ConfigDict, SecretStr, ValidationError
 
 from backend.clock import Clock
-from backend.market.listing import Listing, Tier, UsualPrice
+from backend.market.listing import Listing, UsualPrice
 from backend.market.request import BaseRequest
 from backend.settings import Settings
 from backend.sources.catalogue import Platform
@@ -38,8 +38,8 @@ class Found:
     """This search on the platform's own site, if the reply has a better link than the catalogue."""
     usual: UsualPrice | None = None
     detail: str = ""
-    tier: Tier | None = None
-    """The tier that read the listings, if not the one that was asked."""
+    searched: bool = False
+    """The page says that its search ran and found nothing, so a browser would see no more."""
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ import httpx
 
 from backend import __version__
 from backend.sources.failure import network_failures, unreadable
+from backend.sources.pace import Pace
 
 USER_AGENT = f"Vouch/{__version__} (personal price comparison)"
 LARGEST_REPLY = 10_000_000
@@ -59,6 +60,7 @@ class Web:
         self.sessions: dict[str, Mapping[str, str]] = {}
         """The headers that continue an MCP session, by server."""
         self.call_ids = itertools.count(1)
+        self.pace = Pace()
 
     async def send(self, method: str, url: str, **options: Any) -> Reply:
         body = bytearray()

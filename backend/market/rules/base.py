@@ -39,6 +39,13 @@ class Merit(NamedTuple):
     """If so it is scored against the best on offer; if not, `measure` runs from 0 to 1."""
 
 
+class StandIn(NamedTuple):
+    """An order for offers that have no price, and its name for the user."""
+
+    basis: str
+    key: Callable[[Offer], tuple[float, ...]]
+
+
 class Rules(ABC, Generic[R]):
     label: ClassVar[str]
     cache_lifetime: ClassVar[timedelta] = timedelta(minutes=20)
@@ -74,6 +81,10 @@ class Rules(ABC, Generic[R]):
         """How many times cheaper than the rest a price must be before it cannot be real. None: no limit."""
         return 15
 
+    def stand_in(self, request: R, unpriced: Sequence[Offer]) -> StandIn | None:
+        """What orders offers that have no price, if not their score."""
+        return None
+
     def annotate(self, request: R, offers: list[Offer]) -> list[Offer]:
         """Adds what can only be told from the ranked offers together."""
         return offers
@@ -81,6 +92,10 @@ class Rules(ABC, Generic[R]):
 
 def unmet(detail: str) -> Exclusion:
     return Exclusion(reason=Reason.CONSTRAINT, detail=detail)
+
+
+def uncheckable(detail: str) -> Exclusion:
+    return Exclusion(reason=Reason.LEAD, detail=detail)
 
 
 def unconfirmed(what: str) -> Catch:
@@ -116,6 +131,11 @@ def rating_merit(out_of: int) -> Merit:
         return None if rating is None else max(0, (rating - 2.5) / 2.5)  # nobody books below 2.5
 
     return Merit("rating", out_of, measure)
+
+
+def certainty_merit(out_of: int) -> Merit:
+    """Where sources say little, what is known to meet the request comes before what only may."""
+    return Merit("certainty", out_of, lambda offer: 1 / (1 + len(offer.catches)))
 
 
 def rating_column(offer: Offer) -> str:

@@ -77,7 +77,10 @@ class HotelRules(Rules[HotelRequest]):
     def describe(self, request: HotelRequest) -> list[str]:
         return [
             ", ".join(
-                filter(None, (request.name, request.area, request.destination.name if request.destination else None))
+                filter(
+                    None,
+                    (request.name, request.area, request.destination.name if request.destination else None),
+                )
             ),
             words.dates(request),
             words.count(request.nights, "night") if request.nights > 0 else "",

@@ -11,6 +11,7 @@ from backend.market.offer import Catch, Offer, UnitPrice
 from backend.market.request import Condition, ProductRequest
 from backend.market.rules.base import Alike, Finding, Identity, Rules, rating_column, rating_merit
 
+UNSURE = "unsure"
 ACCEPTED = {
     Condition.NEW: {Condition.NEW},
     Condition.USED: {Condition.USED, Condition.REFURBISHED},
@@ -31,6 +32,8 @@ class ProductRules(Rules[ProductRequest]):
         if (condition := _condition(offer)) not in ACCEPTED[request.condition]:
             detail = f"{condition.capitalize()}, and this search is for {request.condition} goods."
             yield Exclusion(reason=Reason.CONDITION, detail=detail)
+        if judgement.unsure and not judgement.notes:
+            yield Catch(kind=UNSURE, text="Its title leaves some doubt that it is the thing you asked for.")
         for note in judgement.notes:
             yield Catch(kind="listing", text=f"{note[0].upper()}{note[1:].rstrip('.')}.")
 

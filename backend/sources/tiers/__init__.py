@@ -5,6 +5,13 @@ from collections.abc import Mapping
 from backend.market.listing import Tier
 from backend.sources.tiers.api import Api
 from backend.sources.tiers.base import Way
+from backend.sources.tiers.browser import Browser
 from backend.sources.tiers.leads import Leads
+from backend.sources.tiers.page import Pages
 
-WAYS: Mapping[Tier, Way] = {Tier.API: Api(), Tier.TAVILY: Leads()}
+WAYS: Mapping[Tier, Way] = {
+    Tier.API: Api(),
+    Tier.PAGE: Pages(),
+    Tier.TAVILY: Leads(),
+    Tier.BROWSER: Browser(),
+}

@@ -8,6 +8,8 @@ from backend.bus import Bus
 from backend.clock import Clock
 from backend.models import Models
 from backend.settings import Settings
+from backend.sources.browser.pool import Browsers
+from backend.sources.fetcher import Fetcher
 from backend.sources.source import Found, Line, Query, Service
 from backend.sources.web import Web
 
@@ -17,6 +19,8 @@ class Reach:
     settings: Settings
     clock: Clock
     web: Web
+    fetcher: Fetcher
+    browsers: Browsers
     bus: Bus
     models: Models
 

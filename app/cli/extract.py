@@ -1,0 +1,85 @@
+"""`vouch extract`: a page's offers, by the reader that searches use, with no model."""
+
+import asyncio
+import json
+
+import typer
+from pydantic import BaseModel
+
+from app.cli import exits
+from app.cli.lines import answer_lines
+from app.cli.pages import page_in_file, page_named
+from backend.ask import HandedPage, Refused
+from backend.environment import Environment
+from backend.market.money import Amount
+from backend.reading.page import read_page
+from backend.reading.prices import Market
+from backend.settings import Settings
+
+
+class Line(BaseModel):
+    file: str
+    url: str | None = None
+
+
+class Row(BaseModel):
+    title: str
+    price: Amount | None
+    currency: str | None
+    in_stock: bool | None
+    url: str | None
+    quote: str
+
+
+class Offers(BaseModel):
+    offers: list[Row]
+
+
+def extract_lines() -> int:
+    def answer(line: Line) -> Offers:
+        page = page_in_file(line.file)
+        return _offers(page.but(url=line.url or page.url))
+
+    answer_lines(Line, answer)
+    return 0
+
+
+def extract_pages(arguments: list[str]) -> int:
+    """One line for each page. One that cannot be read does not stop the rest."""
+    status, settings = 0, Environment().settings()
+    for argument in arguments:
+        try:
+            page = page_named(argument)
+            reply = _offers(
+                page if page.html is not None else asyncio.run(_fetched(argument, settings))
+            ).model_dump(mode="json")
+        except Refused as refusal:
+            status, reply = exits.FAILED, {"error": str(refusal)}
+        typer.echo(json.dumps(reply, ensure_ascii=False))
+    return status
+
+
+def _offers(handed: HandedPage) -> Offers:
+    page = read_page(handed.html or "", handed.url, Market())
+    if page.wall:
+        raise Refused(f"{handed.label} is a refusal ({page.wall}), not the shop's own page.")
+    return Offers(offers=[Row.model_validate(offer, from_attributes=True) for offer in page.offers])
+
+
+async def _fetched(url: str, settings: Settings) -> HandedPage:
+    from backend.sources.failure import SourceFailure, refusal
+    from backend.sources.fetcher import Fetcher
+    from backend.sources.guard import Guard
+
+    guard = Guard(settings.vouch_offline)
+    guard.allow([url])
+    fetcher = Fetcher(guard)
+    try:
+        fetched = await asyncio.wait_for(fetcher.fetch(url), settings.search_timeout_seconds)
+        if fetched.status >= 300:
+            raise refusal(fetched.status, fetched.headers)
+        return HandedPage(url=fetched.url, html=(await fetched.page()).html)
+    except (SourceFailure, TimeoutError) as failure:
+        raise Refused(f"{url}: {str(failure) or 'It did not answer in time.'}") from None
+    finally:
+        await fetcher.aclose()

@@ -1,0 +1,128 @@
+"""Fetches web pages from addresses that anyone may have chosen, so every hop and byte is checked."""
+
+import asyncio
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+import httpcore
+import httpx
+
+from backend.market.listing import Outcome
+from backend.reading.page import MAX_BYTES, NotAPage, SavedPage, decode_page
+from backend.sources.failure import SourceFailure, network_failures
+from backend.sources.guard import Guard
+from backend.sources.web import CONNECT_SECONDS, USER_AGENT, no_cookies
+from backend.threads import off_loop
+
+MOST_REDIRECTS = 8
+QUICK_TO_DECODE = 20_000
+# A body gets a few seconds' grace, and must then keep up with a poor mobile connection.
+GRACE_SECONDS = 3
+SLOWEST_BYTES_A_SECOND = 20_000
+NOT_PAGES = {"application/pdf": "a PDF", "image/": "an image", "video/": "a video", "audio/": "a sound file"}
+HEADERS = {
+    "User-Agent": USER_AGENT,
+    "Accept": "text/html,application/xhtml+xml",
+    "Accept-Encoding": "gzip",  # the page's decoder inflates it, and stops at the size limit
+    "Accept-Language": "en",
+}
+
+
+@dataclass(frozen=True)
+class Fetched:
+    url: str
+    """After any redirects."""
+    status: int
+    headers: Mapping[str, str]
+    body: bytes
+
+    async def page(self) -> SavedPage:
+        decode = partial(decode_page, self.body, self.headers.get("content-type", ""))
+        try:
+            return decode() if len(self.body) < QUICK_TO_DECODE else await off_loop(decode)
+        except NotAPage as error:
+            raise SourceFailure(Outcome.ERROR, str(error)) from None
+
+
+class Fetcher:
+    def __init__(self, guard: Guard) -> None:
+        self._client = httpx.AsyncClient(
+            transport=_GuardedTransport(guard),
+            headers=HEADERS,
+            cookies=no_cookies(),
+            timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
+            trust_env=False,  # behind a proxy, the address that is connected to could not be checked
+        )
+
+    async def fetch(self, url: str) -> Fetched:
+        cookies = httpx.Cookies()  # some shops set one and redirect; it lasts for this fetch alone
+        with network_failures(url):
+            request = self._client.build_request("GET", url)
+        for _ in range(MOST_REDIRECTS + 1):
+            with network_failures(str(request.url)):
+                cookies.set_cookie_header(request)
+                response = await self._client.send(request, stream=True)
+                try:
+                    if response.next_request is None:
+                        return Fetched(
+                            str(request.url), response.status_code, response.headers, await _body(response)
+                        )
+                finally:
+                    await response.aclose()
+            cookies.extract_cookies(response)
+            request = response.next_request
+        raise SourceFailure(Outcome.ERROR, f"It redirects in a loop, or over {MOST_REDIRECTS} times.")
+
+    async def aclose(self) -> None:
+        await self._client.aclose()
+
+
+async def _body(response: httpx.Response) -> bytes:
+    kind = response.headers.get("content-type", "").lower()
+    if what := next((what for prefix, what in NOT_PAGES.items() if kind.startswith(prefix)), None):
+        raise SourceFailure(Outcome.ERROR, f"It is {what}, not a web page.")
+    body, started = bytearray(), asyncio.get_running_loop().time()
+    try:
+        async with asyncio.timeout(GRACE_SECONDS) as patience:
+            async for chunk in response.aiter_raw():
+                body += chunk
+                if len(body) > MAX_BYTES:
+                    raise SourceFailure(Outcome.ERROR, "The page is over 10 MB, or has no end.")
+                now = asyncio.get_running_loop().time()
+                patience.reschedule(min(started + len(body) / SLOWEST_BYTES_A_SECOND, now) + GRACE_SECONDS)
+    except TimeoutError:
+        raise SourceFailure(Outcome.TIMEOUT, "The page trickles in too slowly to wait for.") from None
+    return bytes(body)
+
+
+class _GuardedTransport(httpx.AsyncHTTPTransport):
+    def __init__(self, guard: Guard) -> None:
+        # httpx has no option for the network backend, so the pool that it would build is built here.
+        self._pool = httpcore.AsyncConnectionPool(
+            ssl_context=httpx.create_ssl_context(),
+            max_connections=None,
+            max_keepalive_connections=20,
+            keepalive_expiry=30,
+            network_backend=_GuardedNetwork(guard),
+        )
+
+
+class _GuardedNetwork(httpcore.AsyncNetworkBackend):
+    def __init__(self, guard: Guard) -> None:
+        self._guard, self._network = guard, httpcore.AnyIOBackend()
+
+    async def connect_tcp(
+        self,
+        host: str,
+        port: int,
+        timeout: float | None = None,
+        local_address: str | None = None,
+        socket_options: Iterable[httpcore.SOCKET_OPTION] | None = None,
+    ) -> httpcore.AsyncNetworkStream:
+        *first, last = await self._guard.resolve(host, port)
+        for address in first:
+            with suppress(httpcore.ConnectError, httpcore.ConnectTimeout):
+                return await self._network.connect_tcp(address, port, timeout)
+        return await self._network.connect_tcp(last, port, timeout)

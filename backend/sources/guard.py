@@ -1,0 +1,57 @@
+"""Which addresses a page may be fetched from: public ones, and those that the operator wrote down."""
+
+import asyncio
+import ipaddress
+import socket
+from collections.abc import Iterable
+from urllib.parse import urlsplit
+
+from backend.market.listing import Outcome
+from backend.settings import is_loopback
+from backend.sources.failure import SourceFailure
+
+Address = ipaddress.IPv4Address | ipaddress.IPv6Address
+PORTS = {"http": 80, "https": 443}
+# IPv6 ranges that count as global, yet carry an IPv4 address in their last 32 bits.
+WRAPPERS = (ipaddress.ip_network("64:ff9b::/96"), ipaddress.ip_network("::/96"))
+
+
+class Guard:
+    def __init__(self, offline: bool) -> None:
+        self._offline = offline
+        self._allowed: set[tuple[str, int]] = set()
+
+    def allow(self, urls: Iterable[str]) -> None:
+        """Only for addresses from a setting, the platforms file, the command line or the demo market."""
+        for parts in map(urlsplit, urls):
+            self._allowed.add((parts.hostname or "", parts.port or PORTS.get(parts.scheme, 0)))
+
+    async def resolve(self, host: str, port: int) -> list[str]:
+        """The addresses to connect to. Connecting by name instead would let DNS change its answer."""
+        if self._offline and not is_loopback(host):
+            raise SourceFailure(Outcome.UNREACHABLE, f"{host} was not contacted, since VOUCH_OFFLINE is set.")
+        try:
+            found = await asyncio.get_running_loop().getaddrinfo(host, port, type=socket.SOCK_STREAM)
+        except (OSError, UnicodeError, OverflowError):
+            raise SourceFailure(Outcome.UNREACHABLE, f"{host} could not be reached.") from None
+        addresses = list(dict.fromkeys(str(entry[4][0]) for entry in found))
+        if (host.lower(), port) not in self._allowed and not all(map(is_public, addresses)):
+            raise SourceFailure(
+                Outcome.ERROR, f"{host}:{port} is a private address, which Vouch does not fetch."
+            )
+        return addresses
+
+
+def is_public(text: str) -> bool:
+    address: Address = ipaddress.ip_address(text)
+    if isinstance(address, ipaddress.IPv6Address):
+        is_wrapped = any(address in wrapper for wrapper in WRAPPERS)
+        inner = (
+            ipaddress.IPv4Address(int(address) & 0xFFFFFFFF)
+            if is_wrapped
+            else address.ipv4_mapped or address.sixtofour
+        )
+        if address.is_site_local:
+            return False
+        address = inner or address
+    return address.is_global and not address.is_multicast

@@ -1,0 +1,162 @@
+"""A page's offers as listings for one request. What the page does not pin to that request is only a lead."""
+
+import re
+from collections.abc import Callable, Mapping
+from datetime import datetime, timedelta
+from typing import Any
+
+from backend.market.details import Eatery, Flight, Goods, Rental, Ride, Show, Stay, Stop
+from backend.market.listing import Listing
+from backend.market.money import Money
+from backend.market.place import Place
+from backend.market.request import BaseRequest, CarRequest, FlightRequest, HotelRequest
+from backend.market.rules.flight import title_of
+from backend.reading.page import Page, PageOffer
+from backend.reading.prices import Market
+from backend.reading.timetable import Timetable, read_timetable
+from backend.sources.goods import delivered
+from backend.sources.source import web_link
+from backend.sources.suppliers import flight_legs
+
+Refine = Callable[[Listing, PageOffer, Any], Listing | None]
+
+
+def listings_of(page: Page, request: BaseRequest, *, dated: bool) -> tuple[Listing, ...]:
+    """`dated` says that the page is for the request's route, dates and party."""
+    market = page.market if page.market.own_currency else Market(country=request.country)
+    return tuple(_listing(offer, page, market, request, dated) for offer in page.offers)
+
+
+def _listing(offer: PageOffer, page: Page, market: Market, request: BaseRequest, dated: bool) -> Listing:
+    currency = offer.currency or market.own_currency
+    listing = Listing(
+        title=offer.title,
+        url=web_link(offer.url) or web_link(page.url),
+        seller=offer.seller,
+        price=Money(amount=offer.price, currency=currency) if offer.price is not None and currency else None,
+        per=offer.per or "total",
+        quote=offer.quote,
+        available=offer.in_stock,
+        rating=offer.rating,
+        reviews=offer.reviews,
+    )
+    if request.category == "product":
+        goods = Goods(condition=offer.condition, brand=offer.brand, model=offer.model)
+        is_lead = offer.is_from or (listing.price is None and offer.in_stock is not False)
+        return delivered(listing.but(details=goods, lead=is_lead), offer.delivery, market)
+    if request.category in UNDATED:
+        refined = UNDATED[request.category](listing, offer, request)
+    else:
+        refined = DATED[request.category](listing, offer, request) if dated and not offer.is_from else None
+    return refined or listing.but(lead=True)
+
+
+def _show(listing: Listing, offer: PageOffer, request: BaseRequest) -> Listing | None:
+    if offer.starts is None:
+        return None
+    show = Show(
+        starts=offer.starts.replace(tzinfo=None),
+        venue=offer.venue,
+        city=offer.city,
+        latitude=offer.latitude,
+        longitude=offer.longitude,
+        tickets_from=listing.price if offer.is_from else None,
+    )
+    return listing.but(
+        details=show,
+        price=None if offer.is_from else listing.price,
+        per="person",
+        quote=offer.quote or offer.title,
+    )
+
+
+def _eatery(listing: Listing, offer: PageOffer, request: BaseRequest) -> Listing | None:
+    if offer.kind != "restaurant":
+        return None
+    # A figure on a restaurant's card is a typical bill, never a quote.
+    eatery = Eatery(cuisine=offer.cuisine, latitude=offer.latitude, longitude=offer.longitude)
+    return listing.but(details=eatery, price=None, quote=offer.title)
+
+
+def _stay(listing: Listing, offer: PageOffer, request: HotelRequest) -> Listing | None:
+    if offer.per is None and request.nights > 1:
+        return None  # it could be the night's price or the stay's
+    stars = re.search(r"\b([1-5])[- ]star\b", offer.text, re.IGNORECASE)
+    stay = Stay(latitude=offer.latitude, longitude=offer.longitude, stars=int(stars[1]) if stars else None)
+    return listing.but(details=stay, per="night" if offer.per == "day" else listing.per, unknown=("tax",))
+
+
+def _rental(listing: Listing, offer: PageOffer, request: CarRequest) -> Listing | None:
+    if offer.per not in ("total", "day"):
+        return None
+    gearbox = re.search(r"\b(automatic|manual)\b", offer.text.lower())
+    terms = {
+        "pickup_date": request.start_date,
+        "dropoff_date": request.end_date,
+        "transmission": gearbox and gearbox[1],
+    }
+    return listing.but(details=Rental.model_validate(terms), unknown=("tax",))
+
+
+def _flight(listing: Listing, offer: PageOffer, request: FlightRequest) -> Listing | None:
+    start, end = _airport(request.origin, offer.text), _airport(request.destination, offer.text)
+    card = _one_way(offer, request)
+    # A card does not show the flights of a connection, so only a nonstop can be held to the request.
+    if not (card and card.flight_number and card.changes == 0 and start and end):
+        return None
+    departs, arrives = _moments(card, request)
+    hop = flight_legs.segment((start, departs), (end, arrives), card.flight_number, "", "", card.minutes)
+    flight = Flight(outbound=flight_legs.leg([hop], card.minutes))
+    return listing.but(title=title_of(flight), details=flight)
+
+
+def _ride(listing: Listing, offer: PageOffer, request: BaseRequest) -> Listing | None:
+    if not ((card := _one_way(offer, request)) and request.origin and request.destination):
+        return None
+    departs, arrives = _moments(card, request)
+    ride = Ride(
+        modes=(str(request.category),),
+        operators=(offer.title,),
+        origin=Stop(name=request.origin.name),
+        destination=Stop(name=request.destination.name),
+        departs=departs,
+        arrives=arrives,
+        minutes=card.minutes,
+        changes=card.changes,
+        travel_class=card.train_class,
+        seats=card.seats,
+        waitlist=card.waitlist,
+    )
+    return listing.but(details=ride)
+
+
+def _one_way(offer: PageOffer, request: BaseRequest) -> Timetable | None:
+    """The card's times, if it is clear what its price covers."""
+    is_clear = request.end_date is None and (request.travellers == 1 or offer.per in ("total", "person"))
+    return read_timetable(offer.text) if is_clear else None
+
+
+def _moments(card: Timetable, request: BaseRequest) -> tuple[datetime, datetime]:
+    assert request.start_date is not None
+    departs, arrives = (datetime.combine(request.start_date, clock) for clock in (card.departs, card.arrives))
+    if card.minutes is None:
+        return departs, arrives + timedelta(days=arrives < departs)
+    # The day that best fits the stated duration, whatever the time zones add or take.
+    return departs, arrives + timedelta(
+        days=round((departs + timedelta(minutes=card.minutes) - arrives) / timedelta(days=1))
+    )
+
+
+def _airport(place: Place | None, text: str) -> str | None:
+    codes = place.codes if place else ()
+    return next((code for code in codes if len(codes) == 1 or re.search(rf"\b{code}\b", text)), None)
+
+
+UNDATED: Mapping[str | None, Refine] = {"event": _show, "restaurant": _eatery}
+DATED: Mapping[str | None, Refine] = {
+    "hotel": _stay,
+    "car": _rental,
+    "flight": _flight,
+    "train": _ride,
+    "bus": _ride,
+}

@@ -1,0 +1,118 @@
+"""The page tier: the platform's own results page, a product page that a lead points to, or one that the user saved."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+from urllib.parse import unquote_plus
+
+from backend.ask import HandedPage
+from backend.market.listing import Listing, Outcome
+from backend.market.matching import judge
+from backend.market.request import BaseRequest, ProductRequest
+from backend.reading.page import Page
+from backend.sources.failure import SourceFailure, refusal
+from backend.sources.page_reading import found_on, link_is_dated, parsed
+from backend.sources.source import Found, Query
+from backend.sources.tiers.base import Reach, Way
+
+DATES_IN_LINKS = (
+    "%Y-%m-%d",
+    "%d/%m/%Y",
+    "%m/%d/%Y",
+    "%d-%m-%Y",
+    "%d%m%Y",
+    "%m%d%Y",
+    "%y%m%d",
+    "%d.%m.%Y",
+    "%d-%b-%Y",
+)
+
+
+class Pages(Way):
+    def obstacle(self, query: Query[Any], reach: Reach) -> str | None:
+        if (link := query.platform.link(query.request)) is None:
+            return "Its link cannot be filled in for this request."
+        return None if reach.settings.may_contact(link) else "VOUCH_OFFLINE is set."
+
+    async def ask(self, query: Query[Any], reach: Reach) -> Found:
+        link = query.platform.link(query.request, query.reworded) or ""
+        return await found_on(await _fetch(link, query, reach), query, reach, dated=link_is_dated(query))
+
+
+def worth_following(leads: Sequence[Listing], query: Query[Any]) -> list[str]:
+    """The platform's own pages that may hold a quote. A dated price never stands on an undated page."""
+    request, platform = query.request, query.platform
+    if isinstance(request, ProductRequest):
+        leads = [lead for lead in leads if judge(request.product, lead.title).exclusion is None]
+    elif request.category != "event":
+        return []
+    urls = (
+        lead.url
+        for lead in leads
+        if lead.url and platform.owns(lead.url) and lead.url != platform.link(request)
+    )
+    return list(dict.fromkeys(urls))
+
+
+async def follow(url: str, query: Query[Any], reach: Reach) -> Found:
+    page = await _fetch(url, query, reach)
+    if not query.platform.owns(page.url or ""):
+        raise SourceFailure(Outcome.ERROR, "Its product page leads to another site.")
+    return await found_on(page, query, reach, dated=False)
+
+
+async def read_handed(handed: HandedPage, query: Query[Any], reach: Reach) -> Found:
+    """A page that the user saved, or whose address they gave."""
+    notes: tuple[str, ...]
+    if handed.html is None:
+        page, notes = await _fetch(handed.url or "", query, reach), ()
+    else:
+        page, notes = await parsed(handed.html, handed.url, query), ("From a page that you saved",)
+    found = await found_on(
+        page, query, reach, dated=_names_the_trip(handed.url or page.url or "", query.request)
+    )
+    if not (found.listings or found.searched):
+        raise SourceFailure(
+            Outcome.ERROR, "No offers could be read from that page. Save it once its prices are showing."
+        )
+    seller = page.site_name if query.platform.is_handed else None
+    listings = (
+        listing.but(seller=listing.seller or seller, notes=notes, fetched_at=handed.saved_at)
+        for listing in found.listings
+    )
+    return replace(found, listings=tuple(listings), url=page.url or handed.file_url)
+
+
+def _names_the_trip(url: str, request: BaseRequest) -> bool:
+    """Whether an address shows that its page is for the request's dates and places."""
+    address = unquote_plus(url).lower()
+    days = [day for day in (request.start_date, request.end_date) if day]
+    has_dates = any(all(day.strftime(form).lower() in address for day in days) for form in DATES_IN_LINKS)
+    places = [
+        (place.name, *place.codes, *place.stations)
+        for place in (request.origin, request.destination)
+        if place
+    ]
+    in_order = ".*".join(rf"\b({'|'.join(re.escape(name.lower()) for name in names)})\b" for names in places)
+    return bool(days) and has_dates and re.search(in_order, address) is not None
+
+
+async def _fetch(url: str, query: Query[Any], reach: Reach) -> Page:
+    async with reach.web.pace.turn(query.platform.site):
+        fetched = await reach.fetcher.fetch(url)
+    refused = refusal(fetched.status, fetched.headers) if fetched.status >= 300 else None
+    if refused and refused.outcome is Outcome.RATE_LIMITED:
+        raise refused
+    if fetched.status == 401:
+        refused = SourceFailure(Outcome.BLOCKED, "HTTP 401: it wants a sign-in.")
+    try:
+        saved = await fetched.page()
+    except SourceFailure as failure:
+        raise refused or failure from None
+    page = await parsed(
+        saved.html, fetched.url, query
+    )  # a CAPTCHA says more than the 403 or 503 that it comes with
+    if refused and not (fetched.status == 404 and page.says_empty):
+        raise refused
+    return page

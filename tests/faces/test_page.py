@@ -1,0 +1,108 @@
+"""The page, in real Chromium. Set SCREENSHOTS to a folder to keep a picture of each test's last state."""
+
+import os
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from backend.sources.browser.chromium import find_chromium
+from tests.faces.conftest import MARKUP
+from tests.support.loopback import Loopback
+from tests.support.server import serving
+from tests.support.world import FLIGHT, HOTEL, PHONE, World
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture
+def page(request):
+    with sync_playwright() as playwright:
+        program = find_chromium()
+        if not program:
+            pytest.skip("no Chromium")
+        browser = playwright.chromium.launch(
+            executable_path=program, args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+        )
+        page = browser.new_page(viewport={"width": 1440, "height": 900})
+        yield page
+        if folder := os.environ.get("SCREENSHOTS"):
+            page.screenshot(path=Path(folder) / f"{request.node.name}.png")
+
+
+def search(page, server, text):
+    page.goto(str(server.base_url))
+    page.get_by_label("What are you looking for?").fill(text)
+    page.keyboard.press("Enter")
+    return page.locator(".st-key-pick")
+
+
+def button(scope, name):
+    return scope.get_by_role("button", name=name).first
+
+
+def test_from_a_sentence_to_a_pick_with_its_receipt(page, server):
+    pick = search(page, server, f"{PHONE} under $900")
+
+    expect(pick).to_contain_text("1 of 1 platform answered")
+    expect(pick.get_by_role("heading")).to_have_text("$499")
+    expect(pick).to_be_in_viewport(ratio=1)
+    expect(pick).to_contain_text(MARKUP)
+    assert page.locator("img[src=x], a[href*=trap]").count() == 0
+    expect(page.locator(".st-key-feed")).to_contain_text("intent → coordinator")
+    button(pick, "Receipt").click()
+    expect(page.get_by_test_id("stPopoverBody")).to_contain_text("Read: “$499.00”")
+
+    page.reload()
+    expect(pick.get_by_role("heading")).to_have_text("$499")
+    expect(page.get_by_label("What are you looking for?")).to_have_value(f"{PHONE} under $900")
+
+    button(page, "Search").click()
+    expect(pick).to_contain_text("⚡ Cached")
+    button(pick, "Refresh").click()
+    expect(pick).not_to_contain_text("Cached")
+
+    page.get_by_role("tab", name="Across sellers").click()
+    expect(page.get_by_role("tabpanel")).to_contain_text("2 offers.")
+    page.get_by_role("tab", name="Left out").click()
+    expect(page.get_by_role("tabpanel")).to_contain_text("Left out: wrong variant")
+    button(page, "Rank it anyway").click()
+    expect(pick.get_by_role("heading")).to_have_text("$399")
+
+
+def test_a_question_then_a_live_pick_and_cancel(page, server):
+    pick = search(page, server, FLIGHT.replace("from OSL ", ""))
+
+    page.get_by_label("Your answer").fill("from OSL")
+    page.keyboard.press("Enter")
+    expect(pick).to_contain_text("Best so far")
+    button(page, "Cancel").click()
+
+    expect(pick).to_contain_text("Cancelled before")
+    expect(pick.get_by_role("heading")).to_have_text("$120")
+
+
+def test_with_no_source_in_reach_the_demo_is_one_click_away_on_a_phone(page, server):
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.emulate_media(color_scheme="dark")
+    pick = search(page, server, HOTEL)
+
+    expect(page.get_by_text("No platform answered").first).to_contain_text("Google Hotels")
+    button(page, "Try it on the demo market").click()
+
+    expect(pick).to_contain_text("platforms answered")
+    expect(page.get_by_text("Every offer here is invented.")).to_be_visible()
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def test_with_a_token_the_page_asks_for_it_first(page, tmp_path):
+    world = World(tmp_path, Loopback)
+    world.variables["VOUCH_API_TOKEN"] = "open-sesame"
+    with serving(world) as server:
+        page.goto(str(server.base_url))
+        for guess, outcome in (("wrong", "That is not the token."), ("open-sesame", "For example:")):
+            expect(page.get_by_label("What are you looking for?")).to_have_count(0)
+            page.get_by_label("VOUCH_API_TOKEN").first.fill(guess)
+            page.keyboard.press("Enter")
+            expect(page.get_by_text(outcome)).to_be_visible()
+    world.rates.close()

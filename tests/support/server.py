@@ -1,0 +1,44 @@
+"""`vouch serve` in a process of its own."""
+
+import json
+import socket
+import subprocess
+import time
+from contextlib import contextmanager, suppress
+
+import httpx
+
+from tests.support import ROOT
+from tests.support.world import COMMAND
+
+
+@contextmanager
+def serving(world, *arguments):
+    """Yields an HTTP client for it."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    log = world.folder / "server.log"
+    command = [*COMMAND, "serve", "--port", str(port), *arguments]
+    with (
+        log.open("w") as output,
+        subprocess.Popen(command, cwd=ROOT, env=world.environ(), stdout=output, stderr=output) as process,
+        httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=60, trust_env=False) as client,
+    ):
+        try:
+            while not _is_up(client):
+                assert process.poll() is None, log.read_text()
+                time.sleep(0.1)
+            yield client
+        finally:
+            process.terminate()
+    assert "Traceback" not in log.read_text(), log.read_text()
+
+
+def _is_up(client):
+    with suppress(httpx.ConnectError):
+        return client.get("/health").status_code == 200
+    return False
+
+
+def events(response):
+    return (json.loads(line.removeprefix("data:")) for line in response.iter_lines() if line)

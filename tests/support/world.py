@@ -1,0 +1,115 @@
+"""Vouch with a data folder of its own, and scripted services around it."""
+
+import json
+import os
+import subprocess
+import sys
+
+from backend.ask import Ask
+from backend.engine import Engine
+from backend.environment import Environment
+from tests.support import ROOT
+from tests.support.replies import frankfurter
+
+KEY = "key-9f27c4d1e8b6a053"
+NOW = "2027-06-01T10:00:00Z"  # a Tuesday
+FLIGHT = "cheapest flight from OSL to FCO on 11 June"
+HOTEL = "cheapest hotel in Porto 11-14 June for 2"
+PHONE = "Google Pixel 8 128GB"
+KEY_SETTINGS = {"serpapi": "SERPAPI_KEY", "groq": "GROQ_API_KEY", "cerebras": "CEREBRAS_API_KEY"}
+COMMAND = [sys.executable, "-c", "from app.cli import main; main()"]
+# What a child process needs of the machine, and none of the developer's own keys or proxies.
+INHERITED = ("PATH", "HOME", "HF_HOME", "SYSTEMROOT", "USERPROFILE", "LOCALAPPDATA", "TEMP", "TMPDIR")
+
+
+class World:
+    def __init__(self, folder, serve):
+        self.folder, self._serve = folder, serve
+        self.env_file = folder / ".env"
+        self.variables = {
+            "VOUCH_OFFLINE": "true",
+            "VOUCH_NOW": NOW,
+            "VOUCH_COUNTRY": "US",
+            "VOUCH_TIMEZONE": "UTC",
+            "VOUCH_DATA_DIR": str(folder / "data"),
+            "VOUCH_ENV_FILE": str(self.env_file),
+            "BROWSER_USE_CONCURRENCY": "0",
+        }
+        self._engine, self._shops = None, []
+        self.rates = self.service("frankfurter", frankfurter)
+
+    def service(self, name, answer):
+        server = self._serve(answer)
+        self.variables[f"{name.upper()}_BASE_URL"] = server.url
+        if name in KEY_SETTINGS:
+            self.variables[KEY_SETTINGS[name]] = KEY
+        return server
+
+    def shop(self, name, answer, path="/find?q={query}", **fields):
+        """A platform of the user's own, with no API."""
+        server = self._serve(answer)
+        entry = {
+            "id": name,
+            "name": name,
+            "category": "product",
+            "country": "US",
+            "search_url": server.url + path,
+        }
+        self._shops.append(entry | fields)
+        (self.folder / "platforms.yaml").write_text(json.dumps({"platforms": self._shops}))
+        self.variables["VOUCH_PLATFORMS_FILE"] = str(self.folder / "platforms.yaml")
+        return server
+
+    async def engine(self):
+        self._engine = self._engine or await Engine(Environment(self.variables)).__aenter__()
+        return self._engine
+
+    async def start(self, query, **options):
+        return await (await self.engine()).search(Ask(query=query, **options))
+
+    async def run(self, query, **options):
+        run = await self.start(query, **options)
+        await run.finished()
+        assert run.error is None
+        return run
+
+    async def search(self, query, **options):
+        return (await self.run(query, **options)).result
+
+    async def restart(self):
+        if self._engine:
+            await self._engine.__aexit__(None, None, None)
+        self._engine = None
+
+    def environ(self):
+        return {name: os.environ[name] for name in INHERITED if name in os.environ} | self.variables
+
+    def vouch(self, *arguments, stdin=""):
+        return subprocess.run(
+            [*COMMAND, *arguments],
+            cwd=ROOT,
+            env=self.environ(),
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=90,
+        )
+
+    def stored_bytes(self):
+        return b"".join(path.read_bytes() for path in (self.folder / "data").rglob("*") if path.is_file())
+
+
+def total(result):
+    return f"{result.pick.total.amount} {result.pick.total.currency}"
+
+
+def outcomes(result):
+    return {standing.id: standing.outcome for standing in result.platforms if standing.outcome != "skipped"}
+
+
+def reasons(result, by="seller"):
+    return {getattr(offer, by): offer.reason for offer in result.excluded}
+
+
+def insight(result, kind):
+    return " ".join(found.text for found in result.insights if found.kind == kind)

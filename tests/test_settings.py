@@ -1,0 +1,86 @@
+import re
+
+import pytest
+
+from backend.environment import Environment
+from backend.settings import Settings, SettingsError
+from tests.support import ROOT
+
+CLEAN = "SERPAPI_KEY=abc123xyz\nSEARCH_CACHE_ENABLED=false\nVOUCH_HOME=Zürich\nVOUCH_COUNTRY=GB\n"
+
+
+def read(tmp_path, saved, **variables):
+    (tmp_path / ".env").write_bytes(saved.encode() if isinstance(saved, str) else saved)
+    return Environment({"VOUCH_ENV_FILE": str(tmp_path / ".env"), **variables}).settings()
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.replace("\n", "\r\n").encode("utf-16"),
+        CLEAN.encode("cp1252"),
+        CLEAN.replace("\n", "\r"),
+        re.sub(r"(?m)^(\w+)=(.*)", r'export \1="\2"', CLEAN),
+        re.sub(r"(?m)^(\w+)=(.*)", r"  \1 = '\2'  # a comment", CLEAN),
+        re.sub(r"(?m)^(\w+)=(.*)", r"\1=“\2”", CLEAN),
+        CLEAN.replace("false", "No").replace("SERPAPI_KEY", "serpapi_key").replace("GB", "uk"),
+        CLEAN.replace("false", "0") + "\n\nGROQ_API_KEY=your_key_here\nTAVILY_API_KEY=\nOTHER_TOOL=1",
+    ],
+)
+def test_an_env_file_as_people_save_it_reads_like_a_clean_one(tmp_path, saved):
+    clean = read(tmp_path, CLEAN)
+
+    assert (clean.search_cache_enabled, clean.vouch_currency, clean.secrets()) == (
+        False,
+        "GBP",
+        ["abc123xyz"],
+    )
+    assert read(tmp_path, saved) == clean
+
+
+def test_a_variable_hides_the_files_value_even_when_empty(tmp_path):
+    settings = read(tmp_path, CLEAN, SERPAPI_KEY="", VOUCH_HOME="Pune")
+
+    assert (settings.serpapi_key, settings.vouch_home) == (None, "Pune")
+
+
+def test_the_market_follows_the_time_zone(tmp_path):
+    settings = read(tmp_path, "VOUCH_TIMEZONE=asia/kolkata")
+
+    assert (settings.vouch_country, settings.vouch_currency, settings.vouch_timezone) == (
+        "IN",
+        "INR",
+        "Asia/Kolkata",
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("SEARCH_CACHE_ENABLED=maybe", "SEARCH_CACHE_ENABLED: 'maybe' is neither true nor false"),
+        ("SEARCH_TIMEOUT_SECONDS=-1", "SEARCH_TIMEOUT_SECONDS: it must be greater than 0"),
+        ("VOUCH_COUNTRY=India", "VOUCH_COUNTRY: 'India' is not a two-letter"),
+        ("VOUCH_CURRENCY=bucks", "VOUCH_CURRENCY"),
+        ("VOUCH_TIMEZONE=Mars/Olympus", "VOUCH_TIMEZONE"),
+        ("LLM_CHAIN=groq,grok", "LLM_CHAIN: 'grok' is not a provider"),
+        ("KIWI_BASE_URL=localhost:9", "KIWI_BASE_URL: it must be an address"),
+        ("GROQ_API_KEY=secret value", "GROQ_API_KEY: a key cannot hold spaces"),
+        ("\n\nGROQ_API_KEY secret", "line 3"),
+    ],
+)
+def test_a_bad_setting_is_named_and_a_key_is_not_repeated(tmp_path, line, message):
+    with pytest.raises(SettingsError, match=re.escape(message)) as raised:
+        read(tmp_path, line)
+
+    assert "secret" not in str(raised.value).replace(str(tmp_path), "")
+
+
+def test_the_example_documents_every_setting_and_changes_nothing(tmp_path):
+    example = (ROOT / ".env.example").read_text(encoding="utf-8")
+    named = {name.lower() for name in re.findall(r"(?m)^#? ?([A-Z][A-Z0-9_]+)=", example)}
+
+    assert {name for name in named if not name.endswith("_base_url")} == Settings.model_fields.keys() - {
+        "base_urls"
+    }
+    assert read(tmp_path, example) == read(tmp_path, "")
