@@ -90,7 +90,7 @@ SEAM = "\x1f"
 # Groups of thousands (or India's lakhs), then decimals. Bounded, so that a page of digits stays quick.
 NUMBER = re.compile(
     r"(?=\d)(?<!\d)(?<!\d[.,])(?:\d{1,3}(?:[.,'’]\d{2,3}){0,3}[.,'’]\d{3}"
-    r"|(?<![A-Za-z])\d{1,3}(?:[ \xa0\u202f\u2009]\d{3}){1,3}(?![A-Za-z]{2}\b(?<![a-z]))|\d{1,12})"
+    r"|(?<![A-Za-z])\d{1,3}(?:[ \xa0\u202f\u2009]\d{3}){1,3}|\d{1,12})"
     r"(?:[.,]\d{1,3})?(?!\d)"
 )
 MONTHLY = re.compile(
@@ -139,6 +139,8 @@ def find_prices(text: str, market: Market) -> Iterator[Mention]:
         if after and following and _leads_on(number, after, following):
             after = None
         currency = currency_named(before["sign"], market) if before else None
+        if before and before["sign"] in LOCAL_SIGNS and _is_model_name(text, before, number):
+            currency = None
         if before and currency:
             start = before.start()
             if after and after["sign"] in _CODES:
@@ -163,6 +165,12 @@ def _leads_on(number: re.Match[str], sign: re.Match[str], following: re.Match[st
         return right < left
     has_cents = number[0][-3:-2] in (".", ",")
     return not has_cents and not _sign_patterns()[1].match(text, following.end())
+
+
+def _is_model_name(text: str, sign: re.Match[str], number: re.Match[str]) -> bool:
+    """The R50 in "Canon R50"."""
+    follows_a_word = text[max(sign.start() - 2, 0) : sign.start()].removesuffix(" ").isalpha()
+    return follows_a_word and sign.end("sign") == number.start() and number[0].isdigit()
 
 
 def _width(gap: str) -> int:
@@ -217,13 +225,13 @@ def read_number(text: str, currency: str | None = None) -> Decimal | None:
         return None
     *whole, last = re.split(r"[.,]", compact)
     separators = re.findall(r"[.,]", compact)
+    has_three_decimals = currency is not None and get_currency_precision(currency) == 3
     is_decimal = bool(whole) and (
         len(last) != 3
         or len(set(separators)) > 1
-        or not int(whole[0])
         or len(whole[0]) > 3
-        or (len(separators) == 1 and currency is not None and get_currency_precision(currency) == 3)
-        and (separators == ["."] or currency == "TND")
+        or not int(whole[0])
+        or (has_three_decimals and separators == ["," if currency == "TND" and "," in compact else "."])
     )
     return Decimal(f"{''.join(whole)}.{last}" if is_decimal else "".join(whole) + last)
 
@@ -248,6 +256,7 @@ def read_delivery(text: str, price: Money, market: Market) -> Money | None:
     fee = amounts[0] if amounts and amounts[0].start < min(ends, default=len(text)) else None
     if free and not exclusive:
         thresholds = [amount for amount in amounts if amount is not fee]
-        if price.amount >= thresholds[0].money.amount if thresholds else not amounts:
+        is_earned = price.amount >= thresholds[0].money.amount if thresholds else not amounts
+        if is_earned:
             return Money(amount=Decimal(0), currency=price.currency)
     return fee.money if fee and not _AT_LEAST.search(text, 0, fee.start) else None

@@ -17,8 +17,10 @@ SPLIT_CENTS = re.compile(
     rf"(?<=\d)(?:[{SEAM}\n]?[.,][{SEAM}\n]|[{SEAM}\n][.,]?|\s?(?P<sign>€)[{SEAM}\n]?)(?P<cents>\d\d)(?![\d%]|[.,]\d)"
 )
 BARE = re.compile(
-    rf"(?:(?P<label>\D{{1,20}}?)[:\s]+)?(?P<number>{NUMBER.pattern})(?:\s?[.,:][-–—]+|\s?/-)?\s?\*?"
+    rf"(?:(?P<label>\D{{1,20}}?)[:\s]+)?(?P<number>{NUMBER.pattern})"
+    r"(?:\s?[.,:][-–—]+|\s?/-|\s?(?P<unit>[^\s\d%*()/+]{1,5}))?\s?\*?"
 )
+OTHER_MARKS = re.compile(r"[٬٫，．](?<=\d.)(?=\d)")
 MENDED_CENTS = re.compile(r",\d\d")
 # A price's own element is at most this much longer than the price.
 SLACK = 14
@@ -35,6 +37,7 @@ class Written(NamedTuple):
 
 def amounts_in(document: Document, market: Market) -> list[Written]:
     text = SPLIT_CENTS.sub(lambda split: _mended(document, split), document.text)
+    text = text if text.isascii() else OTHER_MARKS.sub(lambda mark: "." if mark[0] in "٫．" else ",", text)
     found = []
     for money, start, end in islice(find_prices(text, market), MAX_AMOUNTS):
         if "\n" in text[start:end] and not _is_one_thing(document, start, end):
@@ -84,30 +87,32 @@ def _is_one_thing(document: Document, start: int, end: int) -> bool:
 
 
 def _unsigned(document: Document, text: str, signed: set[int], market: Market) -> Iterator[Written]:
-    """Bare numbers that the markup or a label calls a price. Their sign is often drawn by a font or a style."""
+    """Numbers that the markup or a label calls a price. Their sign is often drawn by a font or a style."""
     read_up_to = 0
     for run in document.runs:
-        if run.end - run.start > 40 or run.start in signed or run.start < read_up_to:
-            continue
         start, end = run.start, run.end
+        if end - start > 40 or start in signed or start < read_up_to:
+            continue
         if cents := MENDED_CENTS.match(text, end - 1 if text[end - 1] in ".," else end):
             end = max(cents.end(), document.run_at(cents.end() - 1).end)
         if not (bare := BARE.fullmatch(text[start:end].rstrip())):
             continue
-        label = bare["label"] or text[max(start - 30, 0) : start].rstrip().rpartition("\n")[2]
+        header = "" if bare["label"] else document.column_of(run.element)
+        line_before = text[max(start - 30, 0) : start].rstrip().rpartition("\n")[2].rpartition(SEAM)[2]
+        label = bare["label"] or header or line_before
+        words = [word for word in re.split(r"[\s()\[\],:]+", label) if word]
+        stated = next(filter(None, (currency_named(word, market) for word in words)), None)
+        is_labelled = phrases("price_label").exactly(
+            pattern_of(" ".join(word for word in words if not currency_named(word, market)))
+        )
         is_marked = not bare["label"] and any(
             "price" in element.hints and element.end - element.start <= end - start + 3
             for element in run.element.lineage(3)
         )
-        is_labelled = (
-            bool(bare["label"] or ":" in label) and phrases("before").exactly(pattern_of(label)) == "price"
-        )
-        header = "" if bare["label"] else document.column_of(run.element)
-        named = (currency_named(word, market) for word in re.split(r"[\s()\[\],]+", header))
-        currency = next(filter(None, named), market.own_currency)
-        is_column = (
-            label_of := phrases("before").starting(pattern_of(header))
-        ) and label_of.meaning == "price"
-        if (is_marked or is_labelled or is_column) and (amount := read_number(bare["number"], currency)):
+        # A word after the number may be a currency that we do not know, so none is assumed.
+        currency = None if bare["unit"] else (is_labelled and stated) or market.own_currency
+        if (is_marked or is_labelled) and (amount := read_number(bare["number"], currency)):
+            if bare["unit"] and amount < 100:
+                continue
             read_up_to, start = end, start + bare.start("number")
             yield Written(amount, currency, start, end, plain(text[start:end]), signed=False)

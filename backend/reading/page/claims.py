@@ -1,25 +1,42 @@
 """What a model is shown of a page, and the check of what it says it read there."""
 
 import re
-from bisect import bisect_left
 
 from backend.reading.page.document import Document, plain
+from backend.reading.page.names import is_name
 from backend.reading.page.sightings import Sighting
 from backend.reading.page.values import Page, PageOffer, Spot
 from backend.reading.page.words import words_of
 from backend.reading.prices import NUMBER, SEAM, find_prices, read_number
 
 BUDGET = 6000
+MAX_SPOTS = 200
 BEFORE, AFTER = 300, 150
 SENTENCE_END = re.compile(r"[.!?;](?:\s|\Z)|\n")
 
 
 def excerpt(document: Document, prices: list[Sighting]) -> tuple[str, tuple[Spot, ...]]:
-    """The text around the prices, and each price that it shows."""
-    text = document.text
-    stretches: list[list[int]] = [[0, len(text)]] if len(text) <= BUDGET or not prices else []
+    """The text around the prices, and each payable price that it shows."""
+    stretches = _around(prices) if prices and len(document.text) > BUDGET else [[0, BUDGET]]
+    text = "\n…\n".join(document.text[start:end] for start, end in stretches)[:BUDGET].replace(SEAM, " ")
+    shown = [
+        price
+        for price in prices
+        if price.signed and price.per != "month" and price.end <= stretches[-1][1] + AFTER
+    ][:MAX_SPOTS]
+    payable = [
+        price for at, price in enumerate(shown) if not _is_superseded(price, shown[max(at - 1, 0) : at + 2])
+    ]
+    return text, tuple(
+        Spot(offer=_untitled(price), beside=_beside(document, payable, at))
+        for at, price in enumerate(payable)
+    )
+
+
+def _around(prices: list[Sighting]) -> list[list[int]]:
+    stretches: list[list[int]] = []
     spent = 0
-    for price in prices if not stretches else ():
+    for price in prices:
         start, end = max(price.start - BEFORE, 0), price.end + AFTER
         if not stretches or start > stretches[-1][1]:
             stretches.append([start, start])
@@ -27,22 +44,11 @@ def excerpt(document: Document, prices: list[Sighting]) -> tuple[str, tuple[Spot
         stretches[-1][1] = end
         if spent >= BUDGET - BEFORE:
             break
-    shown = "\n…\n".join(text[start:end] for start, end in stretches)[:BUDGET].replace(SEAM, " ")
-    # A list price beside a lower one is not what anyone pays.
-    payable = [price for price in prices if price.end <= stretches[-1][1] + AFTER]
-    payable = [
-        p
-        for at, p in enumerate(payable)
-        if p.signed and not _is_superseded(p, payable[max(at - 1, 0) : at + 2])
-    ]
-    starts = [price.start for price in payable]
-    return shown, tuple(
-        Spot(offer=_untitled(price), beside=_beside(document, price, payable, starts))
-        for price in payable[:200]
-    )
+    return stretches
 
 
 def _is_superseded(price: Sighting, neighbours: list[Sighting]) -> bool:
+    """A list price beside a real one is not what anyone pays."""
     return price.role != "price" and any(
         other.role == "price" and abs(other.start - price.start) < 100 for other in neighbours
     )
@@ -60,39 +66,21 @@ def _untitled(price: Sighting) -> PageOffer:
     )
 
 
-def _beside(document: Document, price: Sighting, prices: list[Sighting], starts: list[int]) -> str:
-    """The words that are nearer to this price than to any other."""
-    at = bisect_left(starts, price.start)
-    earlier = (p for p in reversed(prices[max(at - 5, 0) : at]) if p.amount != price.amount)
-    later = (p for p in prices[at + 1 : at + 6] if p.amount != price.amount)
-    floor = next((p.end for p in earlier), 0)
-    ceiling = next((p.start for p in later), len(document.text))
+def _beside(document: Document, prices: list[Sighting], at: int) -> str:
+    """The words that belong with this price rather than with another."""
+    text, price = document.text, prices[at]
+    floor = next((other.end for other in reversed(prices[:at]) if other.amount != price.amount), 0)
+    ceiling = next((other.start for other in prices[at:] if other.amount != price.amount), len(text))
     start, end = max(floor, price.start - BEFORE), min(ceiling, price.end + AFTER)
-    boxes = [box for box in price.element.lineage(30) if box.start >= floor and box.end <= ceiling]
-    if (
-        boxes
-        and len(
-            words_of(
-                document.text[boxes[-1].start : price.start][-BEFORE:]
-                + " "
-                + document.text[price.end : boxes[-1].end][:AFTER]
-            )
-        )
-        > 1
-    ):
-        return plain(document.text[max(boxes[-1].start, start) : min(boxes[-1].end, end)])
+    if boxes := [box for box in price.element.lineage(30) if box.start >= floor and box.end <= ceiling]:
+        first, last = max(boxes[-1].start, start), min(boxes[-1].end, end)
+        if is_name(f"{text[first : price.start]} {text[price.end : last]}".strip()):
+            return plain(text[first:last])
     # In running text a name comes before its price, or after it in the same sentence.
-    previous, following = (
-        SENTENCE_END.search(document.text, start, price.start),
-        SENTENCE_END.search(document.text, price.end, end + 1),
-    )
-    if previous and start == floor > 0:
+    if start == floor > 0 and (previous := SENTENCE_END.search(text, start, price.start)):
         start = previous.end()
-    return plain(
-        document.text[
-            start : following.start() if following else end if end == len(document.text) else price.end
-        ]
-    )
+    following = SENTENCE_END.search(text, price.end, end + 1)
+    return plain(text[start : following.start() if following else end if end == len(text) else price.end])
 
 
 def confirm(page: Page, title: str, price: str) -> PageOffer | None:

@@ -9,21 +9,22 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
-from backend.reading.page.nesting import tamed
+from backend.reading.page.nesting import tag_set, tamed
 from backend.reading.page.styles import Styles
 from backend.reading.page.words import hints_in
 from backend.reading.prices import SEAM
 
-INLINE = frozenset(
+INLINE = tag_set(
     "a abbr b bdi bdo big button cite code data del em font i img input ins label link mark meta s small span "
-    "strike strong sub sup td th time u wbr".split()
+    "strike strong sub sup td th time u wbr"
 )
 # A search page marks the matching part of a word with these, so they do not part words.
 EMPHASIS = frozenset(("b", "em", "font", "i", "mark", "strong", "u", "wbr"))
-UNSEEN = frozenset("script style noscript template svg iframe textarea title object datalist".split())
+UNSEEN = tag_set("script style noscript template svg iframe textarea title object datalist")
 NAMING_ATTRIBUTES = ("class", "id", "itemprop", "data-testid", "data-test", "data-qa", "data-cy")
 INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u2060\ufeff\xad"))
 NO_HINTS: frozenset[str] = frozenset()
+FADED = re.compile(r"(?:opacity|font-size)\s?:\s?0(?![.\d])")
 PRICED = re.compile(r"[$€£₹¥]|\d[.,]\d\d\b")
 MAX_ELEMENTS = 400_000
 SOFT = "soft"
@@ -125,7 +126,7 @@ class Document:
     @cached_property
     def _columns(self) -> dict[Element, str]:
         headers: dict[Element | None, list[str]] = {}
-        columns = {}
+        columns: dict[Element, str] = {}
         for row in self.tagged("tr"):
             table = next((near for near in row.lineage(3) if near.tag == "table"), None)
             cells = list(self.children(row))
@@ -164,9 +165,7 @@ class Document:
                 node = node.next
             else:
                 element = _element(tag, node.attributes, parent, len(self.elements), length, styles)
-                if tag == "option" and "selected" not in element.attributes:
-                    # A closed menu shows nothing, but one that lists prices lists the variants.
-                    element.hidden |= not PRICED.search(node.text(deep=False))
+                element.hidden = element.hidden or _is_tucked_away(element, node)
                 self.elements.append(element)
                 resume.append(node.next)
                 if tag in ("script", "title"):
@@ -195,6 +194,18 @@ def _element(
     element.struck = struck or parent.struck or "struck" in element.hints
     element.link = element if tag == "a" and attributes.get("href") else parent.link
     return element
+
+
+def _is_tucked_away(element: Element, node: LexborNode) -> bool:
+    if element.tag == "option":
+        # A closed menu shows nothing, but one that lists prices lists the variants.
+        return "selected" not in element.attributes and not PRICED.search(node.text(deep=False))
+    # Only on bare text: a box may start transparent to fade in, or set no font size to close its gaps.
+    return (
+        "style" in element.attributes
+        and bool(FADED.search(element.get("style")))
+        and next(node.iter(), None) is None
+    )
 
 
 def _widened(gap: str, element: Element) -> str:

@@ -38,7 +38,8 @@ def stock_signals(document: Document, runs: Iterable[Run]) -> list[tuple[str, Ru
 
 
 def in_stock(signals: list[tuple[str, Run]], may_hide: bool) -> bool | None:
-    meanings = [meaning for meaning, _ in signals if meaning != "contact"]
+    signals = [(meaning, run) for meaning, run in signals if meaning != "contact"]
+    meanings = [meaning for meaning, run in signals if run.start - signals[0][1].start < 300]
     if "out" not in meanings or "in" in meanings[: meanings.index("out")]:
         return True if meanings else None
     return None if may_hide and set(meanings) != {"out"} else False
@@ -123,14 +124,17 @@ def _runs_on(document: Document, run: Run, following: Run) -> bool:
 
 def _condition(patterns: list[tuple[str, ...]]) -> Condition | None:
     """From a label of its own. A bare "New" is usually a badge for a new arrival."""
+    labelled = False
     for words in patterns:
-        labelled = words[:1] in (("condition",), ("zustand",), ("etat",), ("estado",))
-        found = phrases("condition").starting(words, int(labelled))
-        if found and (
-            labelled or (found.meaning != "new" and len(words) <= found.length + 2 and "0" not in words)
-        ):
-            if words[found.length : found.length + 1] not in (("from",), ("and",), ("new",), ("for",)):
+        if label := phrases("condition_label").starting(words):
+            words, labelled = words[label.length :], True
+            if not words:
+                continue
+        if found := phrases("condition").starting(words):
+            is_graded = phrases("grade").covers(words[found.length :])
+            if labelled or (is_graded and found.meaning != "new"):
                 return Condition(found.meaning)
+        labelled = False
     return None
 
 

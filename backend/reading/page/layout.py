@@ -94,7 +94,10 @@ class Layout:
         starts = self._price_starts
         prices = bisect_left(starts, element.end) - bisect_left(starts, element.start)
         is_most = element.end - element.start > len(self._document.text) * 0.6 and prices * 2 > len(starts)
-        return element.tag not in ("html", "body", "main") and not is_most
+        is_the_list = (
+            prices * 2 > len(starts) > 2 and sum(e.tag == "img" for e in self._document.inside(element)) > 2
+        )
+        return element.tag not in ("html", "body", "main") and not (is_most or is_the_list)
 
     def _furniture(self) -> list[Element]:
         found = [

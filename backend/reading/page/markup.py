@@ -8,27 +8,31 @@ from typing import Any
 from backend.reading.page.document import Document, Element
 
 Thing = dict[str, Any]
-STRING = r'"(?:[^"\\]|\\.)*+"'
+STRING = r'"(?:[^"\\]|\\.?)*+(?:"|\Z)'
 # Strings are matched first so that nothing inside one is taken for a fault.
 FAULTS = re.compile(
-    rf"({STRING})|'([^'\n]*)'|/\*.*?(?:\*/|\Z)|//[^\n]*|,(?=\s*+[,}}\]])|(?<![\w.])([A-Za-z_@$][\w$]*+)(?=\s*+:)|\bundefined\b",
-    re.DOTALL,
+    rf"""(?P<string>{STRING})
+    | '(?P<single_quoted>[^'\n]*)'
+    | (?<![\w.@$])(?P<bare_key>[A-Za-z_@$][\w$]*+)(?=\s*+:)
+    | (?P<undefined>\bundefined\b)
+    | /\*.*?(?:\*/|\Z) | //[^\n]*  # comments
+    | ,(?=\s*+[,}}\]])              # a stray comma
+    """,
+    re.DOTALL | re.VERBOSE,
 )
 BAD_ESCAPE = re.compile(r'\\(["\\/bfnrt]|u[0-9a-fA-F]{4})|\\')
 # A quote that no comma, colon or bracket stands beside: the inch mark in "55" TV".
 STRAY_QUOTE = re.compile(r'(?<=[\w.!)])"(?=\s{0,9}[\w("]|\s[-–])(?!\s*\n)')
 MISSING_COMMA = re.compile(r'(?<=["\d}\]])[ \t\r]{0,9}\n\s{0,99}(?=["{])')
-# Numbers stay text: 19.99 has no exact float.
-DECODER = json.JSONDecoder(
-    strict=False,
-    parse_float=lambda text: Number(text),
-    parse_int=lambda text: Number(text),
-    parse_constant=lambda _: None,
-)
+FIRST_VALUE = re.compile(r"\{|\[(?!CDATA)(?<!CDATA\[)")
+NEXT_VALUE = re.compile(r"[\s,;]*+[{\[]")
 
 
 class Number(str):
-    """A JSON number as written. Unlike a string's, its point is always a decimal point."""
+    """A JSON number as written, since 19.99 has no exact float. Its point is always a decimal point."""
+
+
+DECODER = json.JSONDecoder(strict=False, parse_float=Number, parse_int=Number, parse_constant=lambda _: None)
 
 
 def json_ld(document: Document) -> list[Any]:
@@ -48,22 +52,21 @@ def loose_json(text: str) -> list[Any]:
 
 
 def _repaired(fault: re.Match[str]) -> str:
-    if fault[0] == "undefined" and not fault[3]:
-        return "null"
-    unquoted = fault[2] if fault[2] is not None else fault[3]
-    return fault[1] or ("" if unquoted is None else json.dumps(unquoted))
+    if fault.lastgroup in ("single_quoted", "bare_key"):
+        return json.dumps(fault[fault.lastgroup])
+    return fault["string"] or ("null" if fault["undefined"] else "")
 
 
 def _values(text: str) -> list[Any]:
     values: list[Any] = []
-    opening = re.compile(r"\{|\[(?!CDATA)(?<!CDATA\[)").search(text)
+    opening = FIRST_VALUE.search(text)
     while opening:
         try:
             value, end = DECODER.raw_decode(text, opening.end() - 1)
         except (ValueError, RecursionError):
             break
         values.append(value)
-        opening = re.compile(r"[\s,;]*+[{\[]").match(text, end)
+        opening = NEXT_VALUE.match(text, end)
     return values
 
 
@@ -74,7 +77,9 @@ def microdata(document: Document) -> list[Thing]:
     loose: Thing = {}
     for element in document.elements:
         attributes = element.attributes
-        names = attributes.get("itemprop") or (element.tag != "meta" or scopes) and attributes.get("property")
+        names = attributes.get("itemprop") or (
+            (element.tag != "meta" or scopes) and attributes.get("property")
+        )
         is_scope = "itemscope" in attributes or "itemtype" in attributes or "typeof" in attributes
         if not (names or is_scope):
             continue

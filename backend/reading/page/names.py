@@ -2,13 +2,13 @@
 
 from bisect import bisect_left
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from backend.reading.page.document import Document, Element, Run, plain
 from backend.reading.page.layout import HEADINGS, Layout
 from backend.reading.page.sightings import Sighting
 from backend.reading.page.words import overlap, pattern_of, phrases
-from backend.reading.prices import SEAM
 
 MAX_NAME = 300
 SEPARATORS = "-–—:·•|"
@@ -34,6 +34,7 @@ class Name(NamedTuple):
     link: Element | None = None
 
 
+@lru_cache(maxsize=256)
 def is_name(text: str) -> bool:
     words = pattern_of(text[:MAX_NAME])
     if sum(len(word) for word in words if word.isalpha()) < 2 and not any(map(str.isupper, text)):
@@ -47,7 +48,7 @@ def is_name(text: str) -> bool:
 def is_option(text: str) -> bool:
     """Whether it is only a size or a colour, such as "128 GB, Black"."""
     words = pattern_of(text)
-    return any(map(str.isalnum, words)) and all(phrases("option").exactly((word,)) for word in words)
+    return any(map(str.isalpha, words)) and all(phrases("option").exactly((word,)) for word in words)
 
 
 class Names:
@@ -71,7 +72,11 @@ class Names:
             pictured = [name for name in names if _repeats(name.text, captions)]
             if not pictured and not any(name.strength >= Strength.MARKED for name in names):
                 pictured = [name for name in self._wordings(element) if _repeats(name.text, captions)]
-            names += [name._replace(strength=Strength.PICTURED) for name in pictured if is_name(name.text)]
+            names += [
+                name._replace(text=_in_full(name.text, captions), strength=Strength.PICTURED)
+                for name in pictured
+                if is_name(name.text)
+            ]
         best = max(
             names, key=lambda name: (name.strength, len(name.text) * (3 if name.link else 1)), default=None
         )
@@ -80,7 +85,6 @@ class Names:
     def unmarked(self, element: Element) -> Name | None:
         """Its first text that could be a name, or else its picture's caption."""
         names = [name for name in self._wordings(element) if is_name(name.text) or is_option(name.text)]
-        names = [name for name in names if not name.text.isdigit()]
         if not names:
             captions = (plain(image.get("alt")) for image in _within(self._pictures, element))
             caption = next(filter(is_name, captions), None)
@@ -121,9 +125,7 @@ class Names:
         link = element.link or next(
             (each.link for each in self._document.inside(element, 8) if each.link), None
         )
-        full = plain(element.get("title") or (link.get("title") if link else ""))
-        if text.endswith(("...", "…")) and full.startswith(text.rstrip(".… ")):
-            text = full
+        text = _in_full(text, [plain(each.get("title")) for each in (element, link) if each])
         return Name(text[:MAX_NAME], strength, element, element.start, link) if is_name(text) else None
 
     def _wordings(self, element: Element) -> list[Name]:
@@ -136,7 +138,7 @@ class Names:
             text = self._beside(
                 run, [each for each in amounts if each.start < run.end and each.end > run.start]
             )
-            if text := plain(text).strip(f" ,.({SEPARATORS}{SEAM}"):
+            if text := plain(text).strip(f" ,({SEPARATORS}"):
                 found.append(Name(text[:MAX_NAME], Strength.PLAIN, run.element, run.start, run.element.link))
         return found
 
@@ -167,6 +169,13 @@ def _with_brand(name: Name, names: list[Name]) -> Name:
         if is_brand and is_adjacent and not overlap(above.text, name.text):
             return name._replace(text=f"{above.text} {name.text}")
     return name
+
+
+def _in_full(text: str, captions: list[str]) -> str:
+    """A name that the page cut short, as a caption or a tooltip gives it whole."""
+    if not text.endswith(("...", "…")):
+        return text
+    return next((caption for caption in captions if caption.startswith(text.rstrip(".… "))), text)
 
 
 def _within(elements: list[Element], outer: Element) -> list[Element]:

@@ -3,6 +3,11 @@
 import re
 from collections import Counter
 
+
+def tag_set(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
 MAX_DEPTH = 400
 MAX_UNCLOSED_FORMATTING = 12
 MAX_ATTRIBUTES = 200
@@ -15,15 +20,15 @@ TAG = re.compile(
 )
 ATTRIBUTE = re.compile(r"""[^\s=/]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|\S*+))?""")
 # Void elements, and those that the next of their kind closes.
-NEVER_NEST = frozenset(
+NEVER_NEST = tag_set(
     "area base br col embed hr img input link meta param source track wbr "
-    "html head body p li dt dd option tr td th tbody thead tfoot colgroup".split()
+    "html head body p li dt dd option tr td th tbody thead tfoot colgroup"
 )
 # Left open, these are copied into every later paragraph.
-FORMATTING = frozenset("b big code em font i nobr s small strike strong tt u".split())
+FORMATTING = tag_set("b big code em font i nobr s small strike strong tt u")
 # Their end tags also close whatever was left open inside.
-CONTAINERS = frozenset(
-    "article aside button div dl figure footer header main nav ol section select svg table ul".split()
+CONTAINERS = tag_set(
+    "article aside button div dl figure footer header main nav ol section select svg table ul"
 )
 
 

@@ -12,11 +12,11 @@ from backend.reading.page.schema import Item
 from backend.reading.page.sightings import Sighting
 from backend.reading.page.site import absolute
 from backend.reading.page.values import PageOffer
-from backend.reading.page.visible import NEAR, SURE, Visible, priced
+from backend.reading.page.visible import NEAR, SMALL_PAGE, SURE, Visible, priced
 from backend.reading.page.words import overlap
 
 # In characters of visible text.
-SMALL_PAGE, LONG_LEAD = 1000, 500
+LONG_LEAD = 500
 
 
 class Product:
@@ -87,6 +87,7 @@ class Product:
             return self._undeclared(price)
         shown = self._visible.own_offer(price, self.name or self._page_title())
         payable = {each.amount: each for each in reversed(self._visible.own) if each.role == "price"}
+        payable.update({price.amount: price} if price else {})
         item = max(
             self._items,
             key=lambda item: (
@@ -200,35 +201,36 @@ class Product:
         return [offer.but(url=self._url)]
 
     def _is_product_page(self, heading: Element, price: Sighting | None, listed: list[Card]) -> bool:
-        document, visible = self._document, self._visible
-        is_small = len(document.text) < SMALL_PAGE
-        rows = Stretches(
-            (card.element.start, card.element.end) for card in listed if card.twins > 1 or is_small
-        )
-        runs = [run for run in visible.own_runs(price) if run.start not in rows]
-        signals = [meaning for meaning, _ in stock_signals(document, runs)]
-        says_so = bool(signals) or "product" in document.meta.get("og:type", "").lower()
-        # How much text comes before the first list of other items. On a page of results, little does.
+        visible, is_small = self._visible, len(self._document.text) < SMALL_PAGE
+        signals = self._signals(heading, listed, is_small)
+        says_so = bool(signals) or "product" in self._document.meta.get("og:type", "").lower()
+        # How much text comes before the first other item. On a page of results, little does.
+        others = [card.element for card in visible.others if not visible.is_recommended(card)]
         mark = max(heading.end, price.end if price else 0)
-        lead = next(
-            (
-                card.element.start - mark
-                for card in visible.others
-                if card.element.end > mark and card in listed[:50]
-            ),
-            inf,
-        )
+        lead = next((other.start - mark for other in others if other.end > mark), inf)
         if not price:
-            return (bool(visible.cards) and not listed) or (
-                says_so and (lead > LONG_LEAD or signals == ["out"])
-            )
+            has_only_recommendations = bool(visible.cards) and not listed
+            return has_only_recommendations or (says_so and (lead > LONG_LEAD or signals == ["out"]))
         if home := next((card for card in listed if price in card.sightings), None):
-            is_named_first = home.name.strength > Strength.PLAIN and (
-                home.name.start < price.start or home in visible.others
+            if is_small:
+                is_named_first = home.name.strength > Strength.PLAIN and home.name.start < price.start
+                return home.twins == 1 and not is_named_first
+            return says_so or home.twins < 3 or home.kin * 2 < len(listed)
+        if says_so or (len(visible.prices) == 1 and price.start - heading.end < 80):
+            return True
+        if is_small or (len(others) > 2 and lead <= LONG_LEAD):
+            comes_first = not any(heading.end <= other.start < price.start for other in others)
+            stands_out = (price.marked and not (others and price.is_from)) or (
+                price.alone and len(listed) < 2
             )
-            is_a_row = home.twins > 2 or (is_small and (home.twins > 1 or is_named_first))
-            return not is_a_row or (says_so and not is_small)
-        comes_first = not any(heading.end <= card.element.start < price.start for card in visible.others)
-        is_only_price = len(visible.prices) == 1 and price.start - heading.end < 80
-        stands_out = price.marked or (price.alone and (lead > LONG_LEAD or len(listed) < 2))
-        return says_so or is_only_price or (comes_first and stands_out)
+            return comes_first and stands_out
+        return price.marked or price.alone
+
+    def _signals(self, heading: Element, listed: list[Card], is_small: bool) -> list[str]:
+        """Buttons to buy and words about stock that follow the heading and belong to no row of a list."""
+        rows = Stretches(
+            (card.element.start, card.element.end) for card in listed if card.kin > 1 or is_small
+        )
+        runs = self._document.runs_in(heading.end, heading.end + 4 * LONG_LEAD)
+        own = (run for run in runs if run.start not in rows and self._visible.is_own(run.start))
+        return [meaning for meaning, _ in stock_signals(self._document, own) if is_small or meaning != "in"]

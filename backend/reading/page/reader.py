@@ -9,6 +9,7 @@ from backend.reading.page.decoding import MAX_BYTES
 from backend.reading.page.document import Document
 from backend.reading.page.layout import Layout
 from backend.reading.page.markup import json_ld, meta_tags, microdata
+from backend.reading.page.names import Strength
 from backend.reading.page.product import Product
 from backend.reading.page.schema import Item, Schema
 from backend.reading.page.sightings import Sighting, sight
@@ -47,7 +48,9 @@ def read_page(html: str, url: str | None, market: Market) -> Page:
             offers = _offers(document, layout, visible, [*declared, state], base)
     offers = _distinct([offer.but(url=site.absolute(offer.url, base)) for offer in offers if offer.title])
     listed = sum(not visible.is_recommended(card) for card in visible.cards)
-    is_empty = not (offers and offers[0].method != "card") and says_empty(document, layout, listed)
+    is_empty = not (offers and offers[0].method not in ("card", "state")) and says_empty(
+        document, layout, listed
+    )
     text, spots = excerpt(document, visible.prices)
     return Page(
         offers=tuple(offers),
@@ -68,10 +71,20 @@ def _offers(
     product = Product(document, layout, visible, declared, base)
     own = product.offers()
     found = sorted(visible.others if own else visible.cards, key=visible.is_recommended)
+    if any(card.kin >= 8 for card in found):
+        # Beside a long list, a one-off with no sure name is a banner.
+        found = [card for card in found if card.kin > 1 or card.name.strength > Strength.LINKED]
     cards = [visible.card_offer(card, product.name) for card in found]
+    # A card that repeats the page's own product, as a bar that follows the reader does.
+    repeats = {(offer.title, offer.price) for offer in own}
+    cards = [card for card in cards if (card.title, card.price) not in repeats]
     sources = [[item for item in items if not product.is_own(item)] for items in declared]
-    if own:
-        sources = [items for items in sources if items and items[0][0].method != "state"]
+    # Scripts carry much that is not on offer, so beside visible prices their items count only if shown too.
+    shown = {price.amount for price in visible.prices}
+    sources = [
+        [item for item in items if item[0].method != "state" or not (own or shown) or item[0].price in shown]
+        for items in sources
+    ]
     listed = max(sources, key=lambda items: sum(item[0].price is not None for item in items), default=[])
     return [*own, *_merged([offer for item in listed for offer in item], cards, visible.prices)]
 
@@ -118,10 +131,10 @@ def _with_card(declared: PageOffer, card: PageOffer) -> PageOffer:
 
 
 def _distinct(offers: list[PageOffer]) -> list[PageOffer]:
-    """One of each. Cards with one title and price may still differ, as two departures do."""
+    """One of each. Cards with one title and price may still differ in their text, as two departures do."""
     kept: dict[object, PageOffer] = {}
     for offer in offers:
-        is_product = offer.method != "card" or offer.url
+        text = offer.text if offer.method == "card" else ""
         key = (
             offer.title.casefold(),
             offer.price,
@@ -130,11 +143,10 @@ def _distinct(offers: list[PageOffer]) -> list[PageOffer]:
             offer.starts,
             offer.venue,
             offer.condition,
+            text,
         )
-        difference = offer.text if offer.method == "card" or not is_product else ""
-        first = kept.setdefault((key, difference), offer)
-        if first.in_stock is False and offer.in_stock:
-            kept[key, difference] = offer
+        if kept.setdefault(key, offer).in_stock is False and offer.in_stock:
+            kept[key] = offer
     return list(kept.values())
 
 
@@ -147,6 +159,4 @@ def _is_unsure(visible: Visible, offers: list[PageOffer]) -> bool:
     loose = [
         each for each in visible.own if each.role == "price" and each.signed and each.amount not in attached
     ]
-    return len(loose) > sum(offer.price is not None for offer in offers) * (
-        not offers or offers[0].price is not None
-    )
+    return len(loose) > sum(offer.price is not None for offer in offers)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 from decimal import Decimal
+from itertools import islice
 from typing import Any, cast
 
 from backend.market.grounding import is_grounded
@@ -50,6 +51,8 @@ class Schema:
     def __init__(self, values: list[Any], method: str, market: Market) -> None:
         self._method, self._market = method, market
         self._values = values
+        # References let a small page name the same offers over and over.
+        self._left = 2 * MAX_ITEMS
         things = _things(values, everywhere=True)
         self._by_id = {
             name: thing for thing in things if len(thing) > 2 and isinstance(name := thing.get("@id"), str)
@@ -67,7 +70,7 @@ class Schema:
         return found
 
     def _all(self, thing: Thing, key: str) -> list[Thing]:
-        values = _listed(thing.get(key) or thing.get(key.capitalize()))
+        values = _listed(thing.get(key) or thing.get(key.capitalize()))[: min(self._left, 500)]
         return [
             self._by_id.get(_text(v.get("@id")), v) if len(v) <= 2 else v
             for v in values
@@ -85,7 +88,8 @@ class Schema:
             thing = {**offered, "offers": thing}
         base = self._described(thing, kind)
         item = []
-        for variant in self._all(thing, "hasVariant")[:500]:
+        for variant in self._all(thing, "hasVariant"):
+            self._left = max(self._left - 1, 0)
             options = (self._name(variant, key) for key in ("name", "size", "color", "material"))
             described = base.but(
                 title=_titled(base.title, *options), url=_text(variant.get("url")) or base.url
@@ -119,13 +123,16 @@ class Schema:
 
     def _offers(self, thing: Thing, base: PageOffer) -> Item:
         outer = self._all(thing, "offers") or self._all(thing, "makesOffer") or [thing] * ("price" in thing)
-        offers = [inner for offer in outer[:500] for inner in self._within(offer)][:500]
+        offers = list(
+            islice((inner for offer in outer for inner in self._within(offer)), min(self._left, 500))
+        )
+        self._left -= len(offers)
         read = [self._offer(offer, base, is_variant=len(offers) > 1) for offer in offers]
         return [offer for offer in read if offer.price] or read[:1]
 
     def _within(self, aggregate: Thing) -> list[Thing]:
         shared = {key: aggregate[key] for key in ("priceCurrency", "availability") if key in aggregate}
-        inner = [{**shared, **offer} for offer in self._all(aggregate, "offers")[:500]]
+        inner = [shared | offer for offer in self._all(aggregate, "offers")]
         return [offer for offer in inner if offer.get("price") or offer.get("priceSpecification")] or [
             aggregate
         ]
@@ -197,12 +204,13 @@ def availability(value: object) -> bool | None:
 
 def _things(values: list[Any], everywhere: bool) -> Iterator[Thing]:
     """Every object in page order; unless `everywhere`, not the parts of an item."""
-    stack = [values]
+    stack, seen = [values], set()
     while stack:
         value: Any = stack.pop()
         if isinstance(value, list):
             stack += reversed(value)
-        elif isinstance(value, dict):
+        elif isinstance(value, dict) and id(value) not in seen:
+            seen.add(id(value))
             yield value
             is_item = not everywhere and _kind(value)
             keys = (*OTHER_PRODUCTS, "event", "subEvent") if is_item else value

@@ -14,7 +14,7 @@ from backend.reading.prices import SEAM, Market
 BASES = ("total", "person", "night", "day", "month")
 MARKED_ROLES = ("saving", "instalment", "fee", "unit", "list")
 # What one pays when an item shows no other price.
-LAST_RESORTS = ("list", "each", "net")
+LAST_RESORTS = ("list", "each", "net", "used")
 REACH = 48
 CLAUSE_END = re.compile(r"[\n·•|;]|[.,!] (?=[^\d])(?<!\b\w\. )(?<!\b\w{3}\. )(?<!\b\w{4}\. )")
 DASHES = ("-", "–", "—", "~", "～", "−")
@@ -39,6 +39,8 @@ class Sighting:
     """The markup says that it is the one to pay now."""
     alone: bool = False
     """Few words share its element."""
+    bare: bool = False
+    """No words share its element, except ones that we know."""
     in_prose: bool = False
     """It is in the middle of a sentence."""
 
@@ -62,11 +64,9 @@ def sight(document: Document, market: Market) -> list[Sighting]:
 
 
 def _classified(document: Document, written: Written, floor: int, ceiling: int) -> Sighting:
-    element = document.around(written.start, written.end)
-    sighting = Sighting(*written, element=element)
+    """`floor` and `ceiling` are the ends of the amounts on either side, past which no word is its own."""
+    text, element = document.text, document.around(written.start, written.end)
     first, last = document.run_at(written.start), document.run_at(written.end - 1)
-    sighting.alone = (last.end - first.start) - (written.end - written.start) <= 25
-    sighting.in_prose = written.start - first.start > 20 and last.end - written.end > 40
     hints = {
         hint
         for near in element.lineage(4)
@@ -77,30 +77,43 @@ def _classified(document: Document, written: Written, floor: int, ceiling: int) 
     after = _label_after(document, written, ceiling)
     if not before and (column := pattern_of(document.column_of(element))):
         label, before = column, phrases("before").exactly(column)
-    if not (before or after) and first is last and floor <= first.start and ceiling > first.end:
-        run = document.text[first.start : first.end]
-        before = next(iter(phrases("anywhere").within(pattern_of(run))), None) if len(run) <= 80 else None
-    sighting.marked = before == "price" or any("price" in near.hints for near in element.lineage(4))
-    sighting.current = "current" in hints
-    sighting.is_from = "from" in (before, after)
-    basis = after if after in BASES else phrases("basis").exactly(label)
-    sighting.per = cast(Per | None, basis)
-    # The digits decide: a sign may sit outside the struck element.
-    digits = next((i for i in range(written.start, written.end) if document.text[i].isdigit()), written.start)
-    stated = (role for role in (before, after) if role not in (None, "none", "price", "from", *BASES))
+    company = pattern_of(
+        f"{text[max(first.start, floor, written.start - REACH) : written.start]} "
+        f"{text[written.end : min(last.end, ceiling, written.end + REACH)]}"
+    )
+    if not (before or after) and floor <= first.start and last.end < min(ceiling, first.start + 80):
+        before = next(iter(phrases("anywhere").within(company)), None)
+    return Sighting(
+        *written,
+        element=element,
+        role=_role(document, written, floor, (before, after), hints),
+        per=cast(Per | None, after if after in BASES else phrases("basis").exactly(label)),
+        is_from="from" in (before, after),
+        marked=before == "price" or any("price" in near.hints for near in element.lineage(4)),
+        current="current" in hints,
+        alone=(last.end - first.start) - (written.end - written.start) <= 25,
+        bare=not company or before == "price" or after in (*BASES, "none"),
+        in_prose=written.start - first.start > 20 and last.end - written.end > 40,
+    )
+
+
+def _role(
+    document: Document, written: Written, floor: int, labels: tuple[str | None, ...], hints: set[str]
+) -> str:
+    # The digits decide whether it is struck: a sign may sit outside the struck element.
+    digits = next(at for at in range(written.start, written.end) if document.text[at].isdigit())
     if document.run_at(digits).element.struck:
-        sighting.role = "former"
-    elif not written.amount:
-        sighting.role = "other"
-    elif "=" in document.text[max(written.start - 2, 0) : written.end + 2]:
-        sighting.role = "other"
-    elif _is_adjustment(document, written, floor):
-        sighting.role = "saving"
-    elif role := next(stated, None):
-        sighting.role = role
-    elif not sighting.current:
-        sighting.role = next((role for role in MARKED_ROLES if role in hints), "price")
-    return sighting
+        return "former"
+    if not written.amount or "=" in document.text[max(written.start - 2, 0) : written.end + 2]:
+        return "other"
+    if _is_adjustment(document, written, floor):
+        return "saving"
+    stated = [label for label in labels if label and label not in ("none", "price", "from", *BASES)]
+    if stated or "current" in hints:
+        return next((role for role in stated if role not in LAST_RESORTS), stated[0] if stated else "price")
+    if "delivery" in hints and "price" not in hints:
+        return "fee"
+    return next((role for role in MARKED_ROLES if role in hints), "price")
 
 
 def _label_before(document: Document, written: Written, floor: int) -> tuple[tuple[str, ...], str | None]:
@@ -163,7 +176,8 @@ def _label_after(document: Document, written: Written, ceiling: int) -> str | No
     if rest.startswith("\n"):
         # A line of its own gives a basis ("per night"), but "Delivery" there starts another subject.
         meaning = phrases("after").exactly(pattern_of(rest[1:].partition("\n")[0]))
-        return meaning if meaning in BASES and not text[limit - 2 : limit].strip() == ":" else None
+        goes_on = rest[1:2].islower() and meaning in ("conditional", "saving")
+        return meaning if meaning in BASES or goes_on else None
     clause = CLAUSE_END.split(rest, maxsplit=1)[0]
     words = pattern_of(clause)
     found = phrases("after").starting(words)
@@ -204,26 +218,33 @@ def _is_range(document: Document, low: Sighting, high: Sighting) -> bool:
 
 
 def best_of(sightings: list[Sighting]) -> Sighting:
-    """Which of one item's payable amounts is its price."""
-    ranked = sorted(
+    """Which of one item's payable amounts is its price. Among equals, the first."""
+    # Words that we do not know beside an amount ("Bank offer") make it the less likely one.
+    largest_bare = max((each.amount for each in sightings if each.bare and each.role == "price"), default=0)
+    best, *others = sorted(
         sightings,
         key=lambda each: (
             each.role != "price",
             each.per == "month",
             each.per != "total",
             each.is_from,
-            not each.alone,
+            not each.bare and largest_bare * 4 > each.amount,
             not each.current,
+            not each.signed,
+            not each.marked,
         ),
     )
-    best = ranked[0]
     # Old and new prices side by side, struck by a style sheet that we do not have: the lower is the new.
-    rivals = [
-        other
-        for other in ranked[1:4]
-        if (other.role, other.per, other.currency, other.signed)
-        == (best.role, best.per, best.currency, best.signed)
-        and max(other.start - best.end, best.start - other.end) <= 2
-        and best.amount / 4 < other.amount < best.amount
-    ]
-    return rivals[0] if rivals and not best.current else best
+    lower = (other for other in others[:3] if _is_reduction(best, other))
+    return best if best.current else next(lower, best)
+
+
+def _is_reduction(old: Sighting, new: Sighting) -> bool:
+    is_alike = all(
+        getattr(old, trait) == getattr(new, trait)
+        for trait in ("role", "per", "currency", "signed", "is_from")
+    )
+    is_adjacent = max(new.start - old.end, old.start - new.end) <= 2
+    return (
+        is_alike and is_adjacent and (new.bare or not old.bare) and old.amount / 4 < new.amount < old.amount
+    )

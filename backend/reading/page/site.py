@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import lru_cache
 from urllib.parse import urljoin, urlsplit
 
 from babel.core import get_global
@@ -20,8 +21,9 @@ GENERIC_DOMAINS = frozenset(("ai", "cc", "co", "eu", "fm", "gg", "io", "ly", "me
 WIDESPREAD = frozenset(("ar", "en", "es", "fr", "pt", "zh"))
 
 
+@lru_cache(maxsize=64)
 def absolute(link: str | None, base: str | None) -> str | None:
-    if not link:
+    if not link or len(link) > 8000:
         return None
     with suppress(ValueError):
         address = urljoin(base or "", link.strip())
@@ -68,6 +70,7 @@ def _country(document: Document, url: str | None) -> str | None:
     likely = "" if language in WIDESPREAD else get_global("likely_subtags").get(language, "")
     is_national = domain not in GENERIC_DOMAINS or host.endswith(f".com.{domain}")
     for code in (domain if is_national else "", *regions[-1:], str(likely).rpartition("_")[2]):
-        with suppress(ValueError):
-            return country_code(code) if code.isalpha() and len(code) == 2 else country_code("")
+        if len(code) == 2:
+            with suppress(ValueError):
+                return country_code(code)
     return None

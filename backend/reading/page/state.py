@@ -133,7 +133,8 @@ def _offer(thing: Thing, in_cents: bool, visible: set[Decimal]) -> Thing | None:
             in_cents = in_cents or "centamount" in inner
     if not isinstance(price, str):
         return None
-    if price.isascii() and price.isdigit() and len(price) < 13 and Decimal(price) not in visible:
-        if in_cents or Decimal(price).scaleb(-2) in visible:
-            price = Number(Decimal(price).scaleb(-2))
+    if price.isascii() and price.isdigit() and len(price) < 13:
+        whole, cents = Decimal(price), Decimal(price).scaleb(-2)
+        if whole not in visible and (in_cents or cents in visible):
+            price = Number(cents)
     return {"price": price, "priceCurrency": currency, "availability": _field(thing, STOCK)}

@@ -41,7 +41,7 @@ class Styles:
         hidden = "hidden" in attributes or (tag == "dialog" and "open" not in attributes)
         struck = tag in STRIKING_TAGS or "line-through" in style or attributes.get("data-a-strike") == "true"
         names = classes.split()
-        if not HIDING_CLASSES.isdisjoint(names) or "-hidden" in classes and any(map(_says_hidden, names)):
+        if not HIDING_CLASSES.isdisjoint(names) or ("-hidden" in classes and any(map(_says_hidden, names))):
             hidden = hidden or not SHOWN_WHEN_WIDE.search(classes)
         if self._hiding or self._striking:
             selectors = [f"#{attributes.get('id')}", *(f".{name}" for name in names)]

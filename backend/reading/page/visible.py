@@ -4,6 +4,7 @@ from collections import Counter
 from decimal import Decimal
 from math import log2
 
+from backend.market.request import Condition
 from backend.reading.page.cards import MAX_CARD, Card, Cards
 from backend.reading.page.document import Document, Element, Run
 from backend.reading.page.facts import delivery_line, facts_of, in_stock, stock_signals
@@ -15,7 +16,9 @@ from backend.reading.page.values import PageOffer
 
 # Scores of a price under the heading: worth reporting; enough to overrule structured data when there is
 # no other; and enough in any case.
-LIKELY, NEAR, SURE = 0.0, 2.0, 4.0
+LIKELY, NEAR, SURE = -0.5, 2.0, 4.0
+# In characters of visible text.
+SMALL_PAGE = 1000
 
 
 class Visible:
@@ -32,7 +35,7 @@ class Visible:
         self.others = [card for card in self.cards if self._is_another_item(card)]
         """The cards that cannot be part of the page's own product."""
         self._elsewhere = Stretches((card.element.start, card.element.end) for card in self.others)
-        self.own = [each for each in sightings if self._is_own(each.start)]
+        self.own = [each for each in sightings if self.is_own(each.start)]
         """The amounts that may be about the page's own product."""
 
     def is_recommended(self, card: Card) -> bool:
@@ -46,6 +49,8 @@ class Visible:
             return False
         address = absolute(card.link.get("href"), self._base) if card.link else None
         leads_away = card.link is not None and not (address and address.partition("#")[0] == self._base)
+        if self._is_twin_of_own(card):
+            return True
         if card.kin == 1:
             return leads_away and name.link is not None and name.strength >= Strength.HEADED
         has_picture = any(inner.tag == "img" for inner in self._document.inside(card.element))
@@ -57,7 +62,17 @@ class Visible:
         )
         return sum(clues) >= 2
 
-    def _is_own(self, offset: int) -> bool:
+    def _is_twin_of_own(self, card: Card) -> bool:
+        """On a small page, a box like the one that holds the heading and its price is the next product."""
+        heading, box = self._layout.heading, card.element
+        if not heading or card.name.strength < Strength.HEADED or len(self._document.text) > SMALL_PAGE:
+            return False
+        own_box = next((near for near in heading.lineage(4) if near.parent is box.parent), None)
+        if not own_box or (own_box.tag, own_box.get("class")) != (box.tag, box.get("class")):
+            return False
+        return any(own_box.start <= price.start < own_box.end for price in self.prices)
+
+    def is_own(self, offset: int) -> bool:
         return not (
             offset in self._elsewhere or offset in self._layout.related or offset in self._layout.furniture
         )
@@ -96,6 +111,8 @@ class Visible:
             + 2.5 * price.marked
             + 1.0 * price.current
             - 2.0 * (not price.alone)
+            - 0.5 * price.is_from
+            - 0.5 * (not price.bare)
             - 1.0 * (not price.signed)
             - 2.0 * (price.role != "price")
             - 2.0 * (price.per == "month")
@@ -109,9 +126,9 @@ class Visible:
         heading = self._layout.heading
         marks = [mark for each in (heading, price) if each for mark in (each.start, each.end)]
         start, end = (min(marks), max(marks)) if marks else (0, 0)
-        runs = self._document.runs_in(max(start - 40, 0), min(end + 900, start + 3 * MAX_CARD))
+        runs = self._document.runs_in(max(start - 40, 0), min(end + 500, start + 3 * MAX_CARD))
         return [
-            run for run in runs if self._is_own(run.start) and not (heading and heading.holds(run.element))
+            run for run in runs if self.is_own(run.start) and not (heading and heading.holds(run.element))
         ]
 
     def own_offer(self, price: Sighting | None, title: str) -> PageOffer:
@@ -136,7 +153,9 @@ class Visible:
         price = best_of(sorted(card.sightings, key=lambda each: each.start))
         offer = self._offer(title, price, runs, document.inside(element), may_hide=False)
         return offer.but(
-            in_stock=False if "disabled" in element.attributes else offer.in_stock,
+            in_stock=False
+            if "disabled" in element.attributes or "soldout" in element.hints
+            else offer.in_stock,
             url=absolute(card.link.get("href"), self._base) if card.link else None,
             text="\n".join(document.lines(element.start, element.end))[:MAX_CARD],
         )
@@ -151,6 +170,8 @@ class Visible:
             method="card",
             **facts_of(self._document, runs, elements),
         )
+        if price and price.role == "used":
+            offer = offer.but(condition=Condition.USED)
         return priced(offer, price) if price else offer
 
 

@@ -25,13 +25,11 @@ def wall_of(document: Document) -> Wall | None:
     said = {meaning for line in lines for meaning in phrases("wall").within(pattern_of(line))}
     if any(words_of(line) == ("forbidden",) for line in headline):
         said.add("blocked")
-    has_widget = (said or len(document.text) <= MAX_WIDGET_TEXT) and any(map(_is_widget, document.elements))
-    if has_widget and not _asks_for_details(document):
+    if _asks_for_details(document):
+        if not any(phrases("wall").within(pattern_of(line)) for line in headline):
+            said.discard("captcha")
+    elif (said or len(document.text) <= MAX_WIDGET_TEXT) and any(map(_is_widget, document.elements)):
         said.add("captcha")
-    elif _asks_for_details(document) and not any(
-        phrases("wall").within(pattern_of(line)) for line in headline
-    ):
-        said.discard("captcha")
     return next((wall for wall in WALLS if wall in said), None)
 
 
@@ -53,7 +51,8 @@ def _is_widget(element: Element) -> bool:
 def _asks_for_details(document: Document) -> bool:
     """A newsletter, contact or sign-in form has a CAPTCHA of its own."""
     fields = (f"{field.get('type')} {field.get('name')}".lower() for field in document.tagged("input"))
-    return any("mail" in field or "password" in field for field in fields)
+    asks = any("mail" in field or "password" in field for field in fields)
+    return asks or "newsletter" in document.text[:MAX_WALL_TEXT].lower()
 
 
 def says_empty(document: Document, layout: Layout, cards: int) -> bool:

@@ -3,7 +3,7 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -16,17 +16,20 @@ ACCENTS = re.compile("[\u0300-\u036f]")
 MARKUP_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
-@lru_cache(maxsize=2048)
 def words_of(text: str) -> Words:
     if not text.isascii():
         text = unicodedata.normalize("NFC", ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
     return tuple(WORD.findall(text.casefold()))
 
 
-@lru_cache(maxsize=2048)
 def pattern_of(text: str) -> Words:
-    """The words with every number as 0, so that one phrase covers "3 left" and "12 left"."""
-    return tuple("0" if word[0].isdigit() else word for word in words_of(text))
+    """The first words, with every number as 0 so that one phrase covers "3 left" and "12 left"."""
+    return _pattern_of(text[:400])
+
+
+@lru_cache(maxsize=2048)
+def _pattern_of(text: str) -> Words:
+    return tuple(["0" if word[0].isdigit() else word for word in words_of(text)])
 
 
 def overlap(one: str, other: str) -> float:
@@ -91,17 +94,17 @@ def phrases(topic: str) -> Phrases:
 
 @cache
 def _tables() -> dict[str, dict[str, str]]:
-    files: Iterable[Path] = (Path(__file__).parent / "data").glob("*.toml")
+    files = (Path(__file__).parent / "data").glob("*.toml")
     return {topic: table for file in files for topic, table in tomllib.loads(file.read_text("utf-8")).items()}
 
 
 @lru_cache(maxsize=4096)
 def hints_in(names: str) -> frozenset[str]:
     """What class names and ids such as "product-price--old" or "oldPrice" say about their element."""
-    markup = phrases("markup")
-    return frozenset(
-        hint
-        for name in names.split()
-        for meaning in markup.within(tuple(word.lower() for word in MARKUP_WORD.findall(name)))
-        for hint in meaning.split("_")
-    )
+    return frozenset(hint for name in names.split() for hint in _hints_in(name))
+
+
+@lru_cache(maxsize=4096)
+def _hints_in(name: str) -> Words:
+    meanings = phrases("markup").within(tuple(map(str.lower, MARKUP_WORD.findall(name))))
+    return tuple(hint for meaning in meanings for hint in meaning.split("_"))

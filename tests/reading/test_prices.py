@@ -1,0 +1,113 @@
+from decimal import Decimal
+
+import pytest
+from babel.numbers import format_currency
+from hypothesis import given
+from hypothesis import strategies as st
+
+from backend.market.money import Money
+from backend.reading.prices import Market, find_prices, is_monthly, read_delivery, read_number, read_price
+
+
+def found(text, country=None):
+    return [
+        f"{each.money.amount} {each.money.currency}" for each in find_prices(text, Market(country=country))
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "country", "amounts"),
+    [
+        ("Lumo 15 $629", None, ["629 USD"]),
+        ("Lumo 15 € 629", None, ["629 EUR"]),
+        ("19,99 € 29,99 €", None, ["19.99 EUR", "29.99 EUR"]),
+        ("19,99 € 2 left", None, ["19.99 EUR"]),
+        ("$10 $20", "AU", ["10 AUD", "20 AUD"]),
+        ("US$10 or S$14", "CA", ["10 USD", "14 SGD"]),
+        ("$10 CAD", "US", ["10 CAD"]),
+        ("EUR12.50", None, ["12.50 EUR"]),
+        ("Rs.1,29,900", None, ["129900 INR"]),
+        ("999,- kr", "NO", ["999 NOK"]),
+        ("KWD 1.250", None, ["1.250 KWD"]),
+        ("R 450", "ZA", ["450 ZAR"]),
+        ("R 450, 12 knives, Euro 2024, CARS 3", "US", []),
+    ],
+)
+def test_amounts_are_found_with_their_currency(text, country, amounts):
+    assert found(text, country) == amounts
+
+
+@given(
+    st.integers(1, 99_999_999),
+    st.sampled_from(
+        [
+            ("en_US", "USD"),
+            ("en_IN", "INR"),
+            ("de_DE", "EUR"),
+            ("fr_FR", "EUR"),
+            ("nl_NL", "EUR"),
+            ("de_CH", "CHF"),
+            ("sv_SE", "SEK"),
+            ("pt_BR", "BRL"),
+            ("pl_PL", "PLN"),
+            ("fr_CA", "CAD"),
+        ]
+    ),
+)
+def test_a_price_reads_back_as_its_country_writes_it(cents, market):
+    locale, currency = market
+    amount = Decimal(cents).scaleb(-2)
+    written = format_currency(amount, currency, locale=locale)
+    assert read_price(written, Market(country=locale[3:])) == Money(amount=amount, currency=currency)
+
+
+@pytest.mark.parametrize(
+    ("text", "amount"),
+    [
+        ("1.349", "1349"),
+        ("1,349.5", "1349.5"),
+        ("0.125", "0.125"),
+        ("1299.000", "1299"),
+        ("12,5", "12.5"),
+        ("1e5", None),
+    ],
+)
+def test_three_digits_after_a_mark_are_thousands(text, amount):
+    assert read_number(text) == (amount and Decimal(amount))
+
+
+def test_a_number_with_no_sign_needs_a_market():
+    assert read_price("45,90", Market(country="FR")) == Money(amount=Decimal("45.90"), currency="EUR")
+    assert read_price("45,90", Market()) is None
+
+
+def test_monthly_prices_are_known():
+    assert all(map(is_monthly, ["$29/mo", "€9 pro Monat", "EMI ₹2,000", "$20 for 24 months"]))
+    assert not any(map(is_monthly, ["$29", "$29 / monitor", "$5 a mosaic"]))
+
+
+@pytest.mark.parametrize(
+    ("line", "fee"),
+    [
+        ("Free delivery", "0"),
+        ("+$6.99 shipping", "6.99"),
+        ("Delivery 0 USD", "0"),
+        ("Free delivery over $25", "0"),
+        ("Free delivery over $35", None),
+        ("$4 delivery, free over $35", "4"),
+        ("$4 delivery, free over $25", "0"),
+        ("Free delivery for members", None),
+        ("Non-members get free delivery", "0"),
+        ("$4 delivery, or free with Prime", "4"),
+        ("Free delivery with Shop+", None),
+        ("Free pickup", None),
+        ("Free 30-day returns", None),
+        ("Delivery from $3", None),
+        ("€4 delivery", None),
+        ("Delivery on Friday", None),
+        ("", None),
+    ],
+)
+def test_what_delivery_adds_to_thirty_dollars(line, fee):
+    added = read_delivery(line, Money(amount=Decimal(30), currency="USD"), Market())
+    assert added == (fee and Money(amount=Decimal(fee), currency="USD"))
