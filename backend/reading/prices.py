@@ -107,6 +107,7 @@ _NOT_FOR_EVERYONE = re.compile(
     r"\b(prime|(?<!non-)members?|membership|(with|for) \w* ?plus|first order|pick-?up|collect\w*|trial)\b|\w\+(?!\S)",
     re.IGNORECASE,
 )
+_OVER_A_NUMBER = re.compile(r"\b(over|above|ab|dès|vanaf) \d", re.IGNORECASE)
 _AT_LEAST = re.compile(r"\b(from|ab|dès|desde|vanaf|partir|over|above|orders?)\b", re.IGNORECASE)
 
 
@@ -254,9 +255,15 @@ def read_delivery(text: str, price: Money, market: Market) -> Money | None:
     ends = [found.start() for found in (free, exclusive) if found]
     # An amount ahead of "free" is the fee, and one after it is the order that earns free delivery.
     fee = amounts[0] if amounts and amounts[0].start < min(ends, default=len(text)) else None
+    if fee and free and not any(map(str.isalpha, text[: fee.start] + text[fee.end : free.start()])):
+        return None  # "$36 + free delivery" is another offer's price.
     if free and not exclusive:
         thresholds = [amount for amount in amounts if amount is not fee]
-        is_earned = price.amount >= thresholds[0].money.amount if thresholds else not amounts
+        is_earned = (
+            price.amount >= thresholds[0].money.amount
+            if thresholds
+            else not (amounts or _OVER_A_NUMBER.search(text))
+        )
         if is_earned:
             return Money(amount=Decimal(0), currency=price.currency)
     return fee.money if fee and not _AT_LEAST.search(text, 0, fee.start) else None

@@ -101,6 +101,8 @@ def test_monthly_prices_are_known():
         ("$4 delivery, or free with Prime", "4"),
         ("Free delivery with Shop+", None),
         ("Free pickup", None),
+        ("Free delivery above 499", None),
+        ("$26.50 + free shipping", None),
         ("Free 30-day returns", None),
         ("Delivery from $3", None),
         ("€4 delivery", None),

@@ -14,7 +14,8 @@ from backend.reading.prices import NUMBER, SEAM, Market, currency_named, find_pr
 MAX_AMOUNTS = 100_000
 # Two digits set apart from the number before them: by an element, with or without a mark, or by the sign.
 SPLIT_CENTS = re.compile(
-    rf"(?<=\d)(?:[{SEAM}\n]?[.,][{SEAM}\n]|[{SEAM}\n][.,]?|\s?(?P<sign>€)[{SEAM}\n]?)(?P<cents>\d\d)(?![\d%]|[.,]\d)"
+    rf"(?<=\d)(?:[{SEAM}\n]?[.,][{SEAM}\n]|[{SEAM}\n][.,]?|\s?(?P<sign>€)[{SEAM}\n]?(?<!\d€))"
+    r"(?P<cents>\d\d)(?![\d%]|[.,]\d)"
 )
 BARE = re.compile(
     rf"(?:(?P<label>\D{{1,20}}?)[:\s]+)?(?P<number>{NUMBER.pattern})"
@@ -56,11 +57,12 @@ def amounts_in(document: Document, market: Market) -> list[Written]:
 
 def _mended(document: Document, split: re.Match[str]) -> str:
     """The cents joined to their number, at the same length so that every offset still holds."""
-    element = document.run_at(split.start("cents")).element
+    run = document.run_at(split.start("cents"))
+    element = run.element
     is_cents = (
         element.tag == "sup"
         or "cents" in element.hints
-        or split[0][:-2] == "€"
+        or (split[0].startswith(f"€{SEAM}") and run.start <= split.start())
         or (
             _is_one_thing(document, split.start() - 1, split.end())
             and not _is_next_price(document, split)

@@ -24,6 +24,8 @@ UNSEEN = tag_set("script style noscript template svg iframe textarea title objec
 NAMING_ATTRIBUTES = ("class", "id", "itemprop", "data-testid", "data-test", "data-qa", "data-cy")
 INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u2060\ufeff\xad"))
 NO_HINTS: frozenset[str] = frozenset()
+# In "45€90" the sign parts the cents as an element would.
+EURO_AS_MARK = re.compile(r"(?<=\d)€(?=\d)")
 FADED = re.compile(r"(?:opacity|font-size)\s?:\s?0(?![.\d])")
 PRICED = re.compile(r"[$€£₹¥]|\d[.,]\d\d\b")
 MAX_ELEMENTS = 400_000
@@ -150,6 +152,7 @@ class Document:
             elif (tag := node.tag or "-") == "-text":
                 raw = node.text_content or ""
                 text = plain(raw if raw.isascii() else raw.translate(INVISIBLE))
+                text = EURO_AS_MARK.sub(f"€{SEAM}", text) if "€" in text else text
                 if parent.hidden:
                     parent.unseen_text = parent.unseen_text or text
                 elif text:

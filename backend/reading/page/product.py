@@ -1,7 +1,7 @@
 """A product page's own product: what its structured data says, held against what stands under its heading."""
 
 from decimal import Decimal
-from math import inf
+from math import inf, sqrt
 
 from backend.reading.page.cards import Card
 from backend.reading.page.document import Document, Element
@@ -17,6 +17,8 @@ from backend.reading.page.words import overlap
 
 # In characters of visible text.
 LONG_LEAD = 500
+OF_THE_PRODUCT = ("title", "brand", "model", "rating", "reviews", "text")
+OF_ONE_OFFER = ("seller", "condition", "delivery", "in_stock")
 
 
 class Product:
@@ -48,34 +50,28 @@ class Product:
         return any(item is own for own in self._items)
 
     def _own_among(self, items: list[Item]) -> Item | None:
-        first = items[0][0]
-        name = self.name or self._document.title[:300]
+        """The one that the page is about, out of all that one kind of markup declares."""
+        first, name = items[0][0], self.name or self._document.title[:300]
         if len(items) == 1 and first.method != "state":
-            is_a_card = any(overlap(card.name.text, first.title) >= 0.9 for card in self._visible.cards[:50])
-            is_named = overlap(first.title, name) >= 0.6 and not self._layout.lists_results
-            # A shop may describe itself, or a whole category, as one product.
-            is_summary = (
-                len(self._visible.cards) > 2 and first.kind == "product" and not is_named and not first.price
-            )
-            return (
-                items[0] if is_named or not (is_a_card or is_summary or self._layout.lists_results) else None
-            )
-        likeness = [
-            overlap(title := item[0].title, name)
-            * min(len(title) / len(name), 1) ** 0.5
-            * min(len(name) / len(title), 1) ** 0.5
-            if name and item[0].title
-            else 0
-            for item in items[:200]
-        ]
-        if max(likeness) < (0.75 if self.name else 0.85):
+            return items[0] if self._is_subject(first, name) else None
+        likeness = [_likeness(item[0].title, name) for item in items[:200]]
+        best = max(likeness)
+        alike = [item for item, score in zip(items, likeness, strict=False) if score == best]
+        # An artist's page lists many events under its own name.
+        if best < (0.75 if self.name else 0.85) or (first.kind == "event" and len(alike) > 1):
             return None
-        alike = [item for item, score in zip(items, likeness, strict=False) if score == max(likeness)]
-        return (
-            next((item for item in alike if item[0].price), alike[0])
-            if first.kind != "event" or len(alike) == 1
-            else None
-        )
+        return next((item for item in alike if item[0].price), alike[0])
+
+    def _is_subject(self, only: PageOffer, name: str) -> bool:
+        cards = self._visible.cards
+        if self._layout.lists_results:
+            return False
+        if overlap(only.title, name) >= 0.6:
+            return True
+        is_a_card = any(overlap(card.name.text, only.title) >= 0.9 for card in cards[:50])
+        # A shop may describe itself, or a whole category, as one product.
+        is_summary = len(cards) > 2 and only.kind == "product" and not only.price
+        return not (is_a_card or is_summary)
 
     def offers(self) -> list[PageOffer]:
         """Nothing, if this is not a product page."""
@@ -83,35 +79,25 @@ class Product:
         price, score = self._visible.own_price(amounts) if self.name else (None, 0)
         if variants := self._shown_variants(price):
             return variants
-        if not self._items:
-            return self._undeclared(price)
+        return self._declared(price, score) if self._items else self._undeclared(price)
+
+    def _declared(self, price: Sighting | None, score: float) -> list[PageOffer]:
         shown = self._visible.own_offer(price, self.name or self._page_title())
         payable = {each.amount: each for each in reversed(self._visible.own) if each.role == "price"}
         payable.update({price.amount: price} if price else {})
-        item = max(
-            self._items,
-            key=lambda item: (
-                any(o.price == shown.price for o in item if o.price),
-                any(o.price in payable for o in item),
-                bool(item[0].price),
-            ),
-        )
+
+        def doubt(offer: PageOffer) -> tuple[bool, ...]:
+            return not offer.price, offer.price != shown.price, offer.price not in payable
+
+        item = min(self._items, key=lambda item: min(map(doubt, item)))
         item = [self._completed(offer, shown, payable, alone=len(item) == 1) for offer in item]
-        item.sort(
-            key=lambda offer: (
-                offer.price != shown.price,
-                offer.price not in payable,
-                offer.in_stock is False,
-            )
+        item.sort(key=lambda offer: (doubt(offer), offer.in_stock is False))
+        if not (price and self._overrules(price, score, item, payable)):
+            return item
+        corrected = priced(item[0], price).but(method="heading")
+        return (
+            [corrected] if len(item) == 1 or not item[0].price else [corrected.but(title=shown.title), *item]
         )
-        if price and self._overrules(price, score, item, payable):
-            corrected = priced(item[0], price).but(method="heading")
-            return (
-                [corrected]
-                if len(item) == 1 or not item[0].price
-                else [corrected.but(title=shown.title), *item]
-            )
-        return item
 
     def _shown_variants(self, price: Sighting | None) -> list[PageOffer]:
         """Sizes or colours that are listed with their prices, where structured data does not list them."""
@@ -147,22 +133,10 @@ class Product:
     ) -> PageOffer:
         """With what the other sources and the visible text add."""
         others = [item[0] for item in self._items] + [shown]
-        fields = (
-            "title",
-            "brand",
-            "model",
-            "rating",
-            "reviews",
-            "text",
-            *(("seller", "condition", "delivery", "in_stock") if alone else ()),
-        )
-        missing = (name for name in fields if getattr(offer, name) in (None, ""))
-        changes = {
-            name: next(
-                (v for other in others if (v := getattr(other, name)) not in (None, "")), getattr(offer, name)
-            )
-            for name in missing
-        }
+        changes: dict[str, object] = {}
+        for name in (*OF_THE_PRODUCT, *(OF_ONE_OFFER if alone else ())):
+            values = (getattr(source, name) for source in (offer, *others))
+            changes[name] = next((value for value in values if value not in (None, "")), getattr(offer, name))
         if alone and shown.in_stock is False:
             changes["in_stock"] = False
         if offer.method == "meta" and self.name:
@@ -234,3 +208,9 @@ class Product:
         runs = self._document.runs_in(heading.end, heading.end + 4 * LONG_LEAD)
         own = (run for run in runs if run.start not in rows and self._visible.is_own(run.start))
         return [meaning for meaning, _ in stock_signals(self._document, own) if is_small or meaning != "in"]
+
+
+def _likeness(title: str, name: str) -> float:
+    """Shared words, counting for less the more the two differ in length."""
+    shorter, longer = sorted((len(title), len(name)))
+    return overlap(title, name) * sqrt(shorter / longer) if shorter else 0
