@@ -107,6 +107,7 @@ def build(pin_files: list[Path], base_python: str) -> None:
         *requirements,
         advice=advice,
     )
+    step(program("python"), "-m", "compileall", "-q", "app", "backend", advice="The checkout is damaged.")
     for pins in pin_files:
         for old in VENV.glob(f"built-{pins.stem}-{'?' * 16}"):
             old.unlink()

@@ -7,7 +7,7 @@ from backend.market import words
 from backend.market.insights import FEE_WORDS
 from backend.market.listing import Outcome, Standing
 from backend.market.offer import Offer
-from backend.market.result import Result
+from backend.market.result import Result, Status
 from backend.market.rules import rules_for
 
 OUTCOMES = {
@@ -68,10 +68,5 @@ def platform_names(standings: Sequence[Standing]) -> dict[str, str]:
 
 
 def suggests_demo(result: Result) -> bool:
-    """Nothing could be reached or asked, so the demo is the only way to see Vouch work."""
-    unreachable = (Outcome.UNREACHABLE, Outcome.SKIPPED, Outcome.TIMEOUT)
-    return (
-        not result.demo
-        and result.status == "failed"
-        and all(s.outcome in unreachable for s in result.platforms)
-    )
+    """No source answered, so the demo is the only way to see Vouch work."""
+    return result.status is Status.FAILED and not result.demo

@@ -1,5 +1,6 @@
 """What a face may ask of the engine."""
 
+import re
 from typing import Annotated
 from urllib.parse import urlsplit
 
@@ -11,6 +12,7 @@ from backend.reading.page import NotAPage, decode_page
 from backend.settings import web_address
 
 LONGEST_TEXT = 4000
+LINK = re.compile(r"https?://\S*[^\s.,;]", re.IGNORECASE)
 OPERATOR = "operator"
 """The owner of every run, until there is sign-in."""
 
@@ -66,6 +68,19 @@ class Ask(Value):
     demo: bool = False
     pages: Annotated[tuple[HandedPage, ...], Field(max_length=20)] = ()
     """Each joins in as one more platform."""
+
+    def with_links_as_pages(self) -> "Ask":
+        """An address pasted into the sentence is a page to read, not a word to search for."""
+        if not (links := LINK.findall(self.query)):
+            return self
+        if not (words := " ".join(LINK.sub(" ", self.query).split())):
+            raise Refused('Say what to look for beside the address, as in "Pixel 9 128GB https://…".')
+        try:
+            return Ask.model_validate(
+                {**dict(self), "query": words, "pages": (*self.pages, *({"url": url} for url in links))}
+            )
+        except ValueError:
+            raise Refused("The sentence has an address that cannot be used, or over 20 of them.") from None
 
 
 class Revision(Value):

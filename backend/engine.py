@@ -2,9 +2,12 @@
 
 import asyncio
 import secrets
-from collections.abc import Coroutine, Mapping, Sequence
+import threading
+from collections.abc import AsyncIterator, Coroutine, Mapping, Sequence
+from contextlib import asynccontextmanager
+from functools import partial
 from types import TracebackType
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 from weakref import WeakValueDictionary
 
 from backend.agents.state import SearchState
@@ -37,6 +40,12 @@ from backend.sources.guard import Guard
 from backend.sources.suppliers import SUPPLIERS
 from backend.sources.web import Web
 from backend.threads import off_loop
+from backend.tools.client import Toolbox, open_toolbox
+from backend.tools.kit import Kit, Shared
+from backend.tools.metasearch import ddgs_search
+
+if TYPE_CHECKING:
+    from mcp.server import MCPServer
 
 
 class Engine:
@@ -56,6 +65,9 @@ class Engine:
         self._fetcher = Fetcher(self.guard)
         self._demo = DemoMarket(self.clock)
         self._graph = build_graph()
+        self._tools_share = Shared()
+        self._tool_servers: dict[bool, MCPServer] = {}
+        self._building_tools = threading.Lock()
         self._chores: set[asyncio.Task[Any]] = set()
         self._running: set[Run] = set()
         # A finished run stays here while a page shows it, since the record may hold less.
@@ -63,6 +75,7 @@ class Engine:
 
     async def search(self, ask: Ask, owner: str = OPERATOR) -> Run:
         """Starts a search, and returns at once."""
+        ask = ask.with_links_as_pages()
         settings = _as_asked(self.environment.settings(), ask)
         query = settings.redact(await self._whole_query(ask, settings, owner))
         result = Result(run_id=_new_id(), session_id=ask.session_id or _new_id(), query=query, demo=ask.demo)
@@ -102,6 +115,50 @@ class Engine:
         run = self.live(run_id, owner)
         return await run.cancel() if run else (await self.find(run_id, owner)).result
 
+    def tool_server(self, demo: bool) -> "MCPServer":
+        """Built on first use, from any thread: importing mcp is slow, and a search does not need it."""
+        from backend.tools.server import build_server
+
+        with self._building_tools:
+            if demo not in self._tool_servers:
+                # Tools that run a graph are handed down from here, as further arguments.
+                server = build_server(partial(self.kit, demo), partial(self._search_for_tool, demo))
+                self._tool_servers[demo] = server
+            return self._tool_servers[demo]
+
+    @asynccontextmanager
+    async def toolbox(self, demo: bool) -> AsyncIterator[Toolbox]:
+        """Raises ToolFailed if the server at MCP_SERVER_URL cannot be reached."""
+        settings = self.environment.settings()
+        is_remote = settings.mcp_server_url and not demo
+        server = None if is_remote else await off_loop(lambda: self.tool_server(demo))
+        async with open_toolbox(server, settings) as toolbox:
+            yield toolbox
+
+    def kit(self, demo: bool) -> Kit:
+        settings, stand_in = self.environment.settings(), None
+        if demo:
+            settings, stand_in = self._demo.for_tools(settings)
+        self.guard.allow(settings.base_urls.values())
+        return Kit(
+            settings=settings,
+            clock=self.clock,
+            web=self._web,
+            fetcher=self._fetcher,
+            memos=Memos(self.store, self.clock, "demo" if demo else "live"),
+            shared=self._tools_share,
+            metasearch=None if settings.vouch_offline else ddgs_search,
+            stand_in=stand_in,
+        )
+
+    async def _search_for_tool(self, demo: bool, query: str) -> Result:
+        run = await self.search(Ask(query=query, demo=demo))
+        try:
+            return await run.finished()
+        except asyncio.CancelledError:
+            self.in_passing(run.cancel())
+            raise
+
     async def warm(self) -> None:
         """For a server: loads now what its first search would otherwise wait for."""
         await off_loop(places.warm)
@@ -118,7 +175,7 @@ class Engine:
         self, kind: type | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
         await asyncio.gather(*(run.cancel() for run in list(self._running)))
-        for chore in self._chores:
+        for chore in (*self._chores, *self._tools_share.fetching.values()):
             chore.cancel()
         await self.browsers.aclose()
         await self._fetcher.aclose()

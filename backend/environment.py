@@ -99,13 +99,13 @@ def _system_timezone() -> str:
 
 def _system_country(timezone: str) -> str:
     """The clock says where someone is better than the language, which is en_US the world over."""
-    # Babel files some zones under a former name: Asia/Calcutta for Asia/Kolkata.
-    names = (timezone, *(old for old, new in get_global("zone_aliases").items() if new == timezone))
-    places = (get_global("zone_territories").get(name, "") for name in names)
+    zone = ""
+    with suppress(ValueError):
+        zone = get_global("zone_aliases").get(name := timezone_name(timezone), name)
     language = ""
     with suppress(ValueError):
         language = locale.getlocale()[0] or ""
-    for candidate in (*places, language.partition("_")[2]):
+    for candidate in (get_global("zone_territories").get(zone, ""), language.partition("_")[2]):
         with suppress(ValueError):
             return country_code(str(candidate))
     return "US"

@@ -24,5 +24,10 @@ def in_background(work: Callable[[], T]) -> Future[T]:
     return future
 
 
+async def off_loop_if(slow: bool, work: Callable[[], T]) -> T:
+    """Quick work is done in place, since it takes less time than handing it to a thread."""
+    return await off_loop(work) if slow else work()
+
+
 async def off_loop(work: Callable[[], T]) -> T:
     return await asyncio.wrap_future(in_background(work))

@@ -24,6 +24,7 @@ exit 0
 def checkout(tmp_path):
     shutil.copy(ROOT / "run.py", tmp_path)
     (tmp_path / "app").mkdir()
+    (tmp_path / "backend").mkdir()
     (tmp_path / "app" / "cli.py").write_text("import sys\ndef main(): print(sys.argv[1:]); sys.exit(3)")
     (tmp_path / "uv").write_text(UV)
     (tmp_path / "uv").chmod(0o755)

@@ -102,5 +102,5 @@ def _link(standing: Standing, view: View) -> None:
         standing.url or "",
         key=f"site-{standing.id}",
         icon=":material/open_in_new:",
-        disabled=not standing.url or is_invented,
+        disabled=not (standing.url or "").startswith("http") or is_invented,
     )

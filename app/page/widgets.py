@@ -58,7 +58,7 @@ def link_to(offer: Offer, view: View, key: str, primary: bool = False) -> None:
         key=key,
         type="primary" if primary else "secondary",
         icon=":material/open_in_new:",
-        disabled=view.result.demo or not offer.url,
+        disabled=view.result.demo or not (offer.url or "").startswith("http"),
         help="An invented offer: there is nothing to buy." if view.result.demo else None,
     )
 

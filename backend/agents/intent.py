@@ -1,6 +1,7 @@
 """Intent: the user's sentence to a typed request, or to one question."""
 
 from datetime import timedelta
+from functools import partial
 
 from langgraph.runtime import Runtime
 
@@ -12,8 +13,10 @@ from backend.market.result import Status
 from backend.market.rules import RULES, understood
 from backend.reading.request import Hints, Reading, read_request
 from backend.runtime import Context
+from backend.threads import off_loop_if
 
 MODEL_SECONDS = 4
+SHORT_TEXT = 200
 HINT_LIFETIME = timedelta(days=1)
 
 
@@ -35,8 +38,8 @@ async def intent(state: SearchState, runtime: Runtime[Context]) -> Update:
 
 
 async def _read(text: str, context: Context) -> Reading:
-    buyer, now = context.settings.buyer, context.clock.now()
-    reading = read_request(text, buyer, now)
+    read = partial(read_request, text, context.settings.buyer, context.clock.now())
+    reading = await off_loop_if(len(text) > SHORT_TEXT, read)
     if not reading.unsure or not context.models.can(Task.INTENT):
         return reading
     if (hints := await context.memos.recall(Hints, text)) is None:
@@ -45,7 +48,7 @@ async def _read(text: str, context: Context) -> Reading:
         if (hints := await context.models.ask("intent", Task.INTENT, turns, Hints, seconds)) is None:
             return reading
         await context.memos.keep(hints, text, HINT_LIFETIME)
-    return read_request(text, buyer, now, hints)
+    return await off_loop_if(len(text) > SHORT_TEXT, partial(read, hints))
 
 
 def _out_of_scope(reading: Reading) -> str | None:

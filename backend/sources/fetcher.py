@@ -14,7 +14,7 @@ from backend.reading.page import MAX_BYTES, NotAPage, SavedPage, decode_page
 from backend.sources.failure import SourceFailure, network_failures
 from backend.sources.guard import Guard
 from backend.sources.web import CONNECT_SECONDS, USER_AGENT, no_cookies
-from backend.threads import off_loop
+from backend.threads import off_loop_if
 
 MOST_REDIRECTS = 8
 QUICK_TO_DECODE = 20_000
@@ -41,7 +41,7 @@ class Fetched:
     async def page(self) -> SavedPage:
         decode = partial(decode_page, self.body, self.headers.get("content-type", ""))
         try:
-            return decode() if len(self.body) < QUICK_TO_DECODE else await off_loop(decode)
+            return await off_loop_if(len(self.body) > QUICK_TO_DECODE, decode)
         except NotAPage as error:
             raise SourceFailure(Outcome.ERROR, str(error)) from None
 

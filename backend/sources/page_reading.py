@@ -12,7 +12,7 @@ from backend.sources.links import names_in, search_words
 from backend.sources.page_listings import listings_of
 from backend.sources.source import Found, Query
 from backend.sources.tiers.base import Reach
-from backend.threads import off_loop
+from backend.threads import off_loop_if
 
 SMALL_PAGE = 20_000
 MODEL_SECONDS = 6
@@ -38,13 +38,8 @@ class Claims(BaseModel):
 
 
 async def parsed(html: str, url: str | None, query: Query[Any]) -> Page:
-    """Raises if the page is a wall. A small page takes less time to read than to hand to a thread."""
-    market = query.platform.market
-    page = (
-        read_page(html, url, market)
-        if len(html) < SMALL_PAGE
-        else await off_loop(lambda: read_page(html, url, market))
-    )
+    """Raises if the page is a wall."""
+    page = await off_loop_if(len(html) > SMALL_PAGE, lambda: read_page(html, url, query.platform.market))
     if page.wall:
         raise SourceFailure(*WALLS[page.wall])
     return page

@@ -107,10 +107,10 @@ async def test_a_model_settles_an_unsure_category_but_cannot_add_a_place(world):
 )
 async def test_a_model_rules_out_an_unsure_winner_only_by_quoting_its_title(world, evidence, seller):
     world.service(
-        "serpapi", shopping(row(f"{PHONE} Zorblet", "$399.00", "Birch"), row(PHONE, "$499.00", "Cedar"))
+        "serpapi", shopping(row("Google Pixel 8 Zorblet", "$399.00", "Birch"), row(PHONE, "$499.00", "Cedar"))
     )
     world.service("groq", in_turn(completion({"listing_is": "an_accessory", "evidence": evidence}), saying()))
 
-    result = await world.search(PHONE)
+    result = await world.search("Google Pixel 8")
 
     assert (result.pick.seller, result.usage.model_calls) == (seller, 2)

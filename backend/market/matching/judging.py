@@ -20,6 +20,8 @@ class Judgement(Value):
     unsure: bool = False
     """The title leaves open something that was asked for, or was ruled out on thin evidence."""
     notes: tuple[str, ...] = ()
+    may_be_other: bool = False
+    """The doubt is about what the thing is, which a reader of the title could settle, and not about a detail left out."""
 
 
 @lru_cache(maxsize=REMEMBERED)
@@ -49,14 +51,15 @@ def _judge(wanted: Wanted, title: Listing) -> Judgement:
     for finding in findings:
         if isinstance(finding, Conflict):
             return Judgement(exclusion=Exclusion(reason=Reason.WRONG_VARIANT, detail=finding.detail))
-    doubts = [finding.note for finding in findings if isinstance(finding, Doubt)]
-    doubts += [
+    unstated = [finding.note for finding in findings if isinstance(finding, Doubt)]
+    doubts = [
         f"does not mention “{t.text}”" for t in naming.missing if not _may_go_unsaid(t, wanted, title, naming)
     ]
     doubts += [f"made for the {as_typed(word, title.text)} model" for word in naming.extra]
     if ending := strange_ending(wanted, title, naming):
         doubts.append(f"the title adds “{ending}”")
-    return Judgement(unsure=bool(doubts), notes=tuple(dict.fromkeys([*doubts, *catches_of(title)])))
+    notes = tuple(dict.fromkeys([*unstated, *doubts, *catches_of(title)]))
+    return Judgement(unsure=bool(unstated or doubts), notes=notes, may_be_other=bool(doubts))
 
 
 def _other_maker(wanted: Wanted, title: Listing, naming: Naming) -> Exclusion | None:

@@ -32,10 +32,11 @@ class ProductRules(Rules[ProductRequest]):
         if (condition := _condition(offer)) not in ACCEPTED[request.condition]:
             detail = f"{condition.capitalize()}, and this search is for {request.condition} goods."
             yield Exclusion(reason=Reason.CONDITION, detail=detail)
-        if judgement.unsure and not judgement.notes:
-            yield Catch(kind=UNSURE, text="Its title leaves some doubt that it is the thing you asked for.")
         for note in judgement.notes:
-            yield Catch(kind="listing", text=f"{note[0].upper()}{note[1:].rstrip('.')}.")
+            yield Catch(
+                kind=UNSURE if judgement.may_be_other else "listing",
+                text=f"{note[0].upper()}{note[1:].rstrip('.')}.",
+            )
 
     def alike(self, offers: Sequence[Offer]) -> list[Alike]:
         items = [

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
-from urllib.parse import unquote_plus
+from urllib.parse import quote, unquote_plus
 
 from backend.ask import HandedPage
 from backend.market.listing import Listing, Outcome
@@ -68,10 +68,11 @@ async def read_handed(handed: HandedPage, query: Query[Any], reach: Reach) -> Fo
     if handed.html is None:
         page, notes = await _fetch(handed.url or "", query, reach), ()
     else:
-        page, notes = await parsed(handed.html, handed.url, query), ("From a page that you saved",)
-    found = await found_on(
-        page, query, reach, dated=_names_the_trip(handed.url or page.url or "", query.request)
-    )
+        page, notes = (
+            await parsed(handed.html, handed.url or query.platform.link(query.request), query),
+            ("From a page that you saved",),
+        )
+    found = await found_on(page, query, reach, dated=_names_the_trip(handed.url or "", query.request))
     if not (found.listings or found.searched):
         raise SourceFailure(
             Outcome.ERROR, "No offers could be read from that page. Save it once its prices are showing."
@@ -81,7 +82,9 @@ async def read_handed(handed: HandedPage, query: Query[Any], reach: Reach) -> Fo
         listing.but(seller=listing.seller or seller, notes=notes, fetched_at=handed.saved_at)
         for listing in found.listings
     )
-    return replace(found, listings=tuple(listings), url=page.url or handed.file_url)
+    return replace(
+        found, listings=tuple(listings), url=page.url or handed.file_url or f"file:{quote(handed.label)}"
+    )
 
 
 def _names_the_trip(url: str, request: BaseRequest) -> bool:
