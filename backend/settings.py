@@ -53,6 +53,12 @@ def _header_safe(secret: SecretStr) -> SecretStr:
     return secret
 
 
+def _contact(text: str) -> str:
+    if not re.fullmatch(r"[!-~]+[@/][!-~]+", text):
+        raise ValueError("it must be an e-mail address or a web address")
+    return text
+
+
 Names = Annotated[tuple[str, ...], BeforeValidator(_commas), BeforeValidator(_lower)]
 Providers = Annotated[tuple[str, ...], BeforeValidator(_commas), AfterValidator(_provider_choices)]
 WebAddress = Annotated[str, AfterValidator(web_address), AfterValidator(lambda url: url.rstrip("/"))]
@@ -88,6 +94,9 @@ class Settings(Value):
     serpapi_key: Key | None = None
     tavily_api_key: Key | None = None
     ticketmaster_api_key: Key | None = None
+    reddit_client_id: Key | None = None
+    reddit_client_secret: Key | None = None
+    wikimedia_contact: Annotated[str, AfterValidator(_contact)] | None = None
     transitous_contact: Key | None = None
     shopify_agent_profile: WebAddress = (
         "https://shopify.dev/ucp/agent-profiles/2026-04-08/valid-with-capabilities.json"
@@ -103,12 +112,15 @@ class Settings(Value):
     vouch_currency: Annotated[str, AfterValidator(currency_code)] = "USD"
     vouch_timezone: Annotated[str, AfterValidator(timezone_name)] = "UTC"
     vouch_home: str | None = None
+    vouch_passport: Annotated[str, AfterValidator(country_code)] | None = None
     vouch_platforms: Names = ()
     vouch_enable: Names = ()
     vouch_platforms_file: UserPath | None = None
 
     vouch_data_dir: UserPath = Field(default_factory=lambda: platformdirs.user_data_path("vouch", False))
     database_url: SecretStr | None = None
+    mcp_server_url: WebAddress | None = None
+    mcp_port: int | None = Field(default=None, ge=1, le=65535)
     vouch_api_token: Key | None = None
     vouch_max_runs: int = Field(default=200, ge=1)
     vouch_offline: bool = False

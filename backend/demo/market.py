@@ -11,6 +11,7 @@ from backend.demo.server import MarketServer
 from backend.demo.stalls import STALLS
 from backend.market.request import BaseRequest
 from backend.market.totals import ceiling
+from backend.market.trip.research import Credit
 from backend.settings import Settings
 from backend.sources.catalogue import Platform, read_platforms
 from backend.sources.suppliers import SUPPLIERS
@@ -42,6 +43,7 @@ class DemoMarket:
             serpapi_key=DEMO_KEY,
             tavily_api_key=DEMO_KEY,
             ticketmaster_api_key=DEMO_KEY,
+            transitous_contact=DEMO_KEY,
         )
         platforms = [
             platform.but(
@@ -53,6 +55,14 @@ class DemoMarket:
             for platform in read_platforms(PLATFORMS, SUPPLIERS)
         ]
         return World(demo_settings, platforms, f"demo {budget}")
+
+    def for_tools(self, settings: Settings) -> tuple[Settings, Credit]:
+        """The settings that point the trip tools at the market, and whom to credit with what they find."""
+        request = BaseRequest(category="trip", country=settings.vouch_country, currency=settings.vouch_currency)
+        settings = self.world(settings, request).settings
+        urls = settings.base_urls
+        credit = Credit(name="Vouch's demo market (all invented)", url=urls["about"])
+        return settings.but(reddit_client_id=DEMO_KEY, reddit_client_secret=DEMO_KEY), credit
 
     def close(self) -> None:
         if self._server:

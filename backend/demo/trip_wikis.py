@@ -1,0 +1,189 @@
+"""Invented guides, articles and pictures, as Wikivoyage and Wikipedia would send them."""
+
+import gzip
+import re
+from functools import cache
+from html import escape
+from urllib.parse import quote, unquote
+
+from backend.demo.prices import PER_DOLLAR, dice, priced
+from backend.demo.trip_sights import DISTRICTS, Spot, spots_around
+from backend.demo.wire import Call, Json, Reply
+from backend.market.codes import currency_of
+from backend.market.place import km_between
+from backend.reading.places import candidates
+from backend.reading.places.entry import Entry
+from backend.reading.places.gazetteer import FILE, ranked
+
+DELAY = 0.15
+BIG_CITY_KM = 50
+"""From this radius, a city's listings are on district pages."""
+MOST_TOWNS = 9
+KNOWN_SIGHTS = 8
+
+
+def wikivoyage(call: Call) -> Reply:
+    if reply := _as_either_wiki(call):
+        return reply
+    texts = {title: _guide(title, call.now.year) for title in call.params["titles"].split("|")}
+    return _pages(
+        [
+            {"title": title, "revisions": [{"slots": {"main": {"*": text}}}]}
+            if text
+            else {"title": title, "missing": ""}
+            for title, text in texts.items()
+        ]
+    )
+
+
+def wikipedia(call: Call) -> Reply:
+    if reply := _as_either_wiki(call):
+        return reply
+    latitude, longitude = map(float, call.params["ggscoord"].split("|"))
+    sights = [spot for spot in spots_around(latitude, longitude) if spot.kind == "see"][:KNOWN_SIGHTS]
+    college = sights[0]._replace(name="Fablegate University", what="Public university", item="Q999")
+    return _pages(
+        [
+            {
+                "title": spot.name,
+                "index": rank,
+                "description": f"{spot.what} in an invented town",
+                "extract": spot.text,
+                "coordinates": [{"lat": spot.latitude, "lon": spot.longitude}],
+                "pageimage": f"{spot.name}.jpg".replace(" ", "_"),
+                "pageprops": {"wikibase_item": spot.item},
+            }
+            for rank, spot in enumerate([*sights, college])
+        ]
+    )
+
+
+def _as_either_wiki(call: Call) -> Reply | None:
+    name = unquote(call.path.split("/", 2)[-1]).replace("_", " ")
+    if call.path.startswith("/pictures/"):
+        return Reply(_picture(name), delay=0, headers={"Content-Type": "image/svg+xml"})
+    if call.path != "/w/api.php":
+        return notice_page(name)
+    if call.params["prop"] == "imageinfo":
+        return _pages([_file(title) for title in call.params["titles"].split("|")])
+    return None
+
+
+def notice_page(title: str, body: str = "") -> Reply:
+    """Where the links in a demo plan lead."""
+    notice = "This page belongs to Vouch's demo market. Everything on it, and all that cites it, is invented."
+    heading = escape(title or "Demo market")
+    return Reply(
+        f"<!doctype html><title>{heading}</title><article><h1>{heading}</h1><p>{notice}</p>{body}</article>",
+        delay=0,
+    )
+
+
+def _pages(pages: list[Json]) -> Reply:
+    return Reply({"batchcomplete": "", "query": {"pages": dict(enumerate(pages, 1))}}, delay=DELAY)
+
+
+def _guide(title: str, year: int) -> str | None:
+    page, _, district = title.partition("/")
+    place = _place_titled(page)
+    if place is None:
+        return None
+    geo = f"{{{{geo|{place.latitude}|{place.longitude}}}}}"
+    if place.kind != "city" and (towns := _towns(place)):
+        pictures = "".join(f"[[File:An invented view of {town.name}.jpg|thumb]]\n" for town in towns[:4])
+        bullets = "".join(f"* {{{{marker|type=city|name=[[{_title_of(town)}]]}}}}\n" for town in towns)
+        return f"{pictures}==Cities==\n{bullets}{{{{usable{place.kind}}}}}\n{geo}"
+    spots, currency = spots_around(place.latitude, place.longitude), currency_of(place.country)
+    if district:
+        return _listings([spot for spot in spots if spot.district == district], currency) + geo
+    festivals = (
+        f"==Do==\n* {{{{event|name=Lantern Parade|year={year - 1}|month=January|date=1|endmonth=December"
+        "|enddate=31|content=Last year's parade, which the guide still lists.}}\n"
+    )
+    if place.radius_km < BIG_CITY_KM:
+        return _listings(spots, currency).replace("==Do==\n", festivals) + geo
+    return "==Districts==\n" + "".join(f"* [[{page}/{name}]]\n" for name in DISTRICTS) + festivals + geo
+
+
+def _place_titled(title: str) -> Entry | None:
+    name, _, qualifier = title.removesuffix(")").partition(" (")
+    named = candidates(name)
+    if qualifier in ("city", "region", "country"):
+        named = [entry for entry in named if entry.kind == qualifier]
+    elif qualifier:
+        named = candidates(f"{name}, {qualifier}")
+    return next(iter(ranked(named)), None)
+
+
+def _title_of(town: Entry) -> str:
+    return f"{town.name} ({town.region})" if town.region and len(candidates(town.name)) > 1 else town.name
+
+
+def _listings(spots: list[Spot], currency: str) -> str:
+    def listing(spot: Spot) -> str:
+        # The demo's exchange knows only some currencies, and takes the rest at par with the dollar.
+        amount = (
+            float(f"{priced(spot.dollars or 0, currency):.2g}") if currency in PER_DOLLAR else spot.dollars
+        )
+        price = "" if spot.dollars is None else f"{{{{{currency}|{amount:.0f}}}}}" if spot.dollars else "Free"
+        return (
+            f"* {{{{{spot.kind}\n| name={spot.name} | wikidata={spot.item if spot.kind == 'see' else ''}"
+            f" | lat={spot.latitude} | long={spot.longitude}\n| hours={spot.hours} | price={price}\n"
+            f"| content={spot.text}\n}}}}\n"
+        )
+
+    return "".join(
+        f"=={kind.title()}==\n" + "".join(listing(spot) for spot in spots if spot.kind == kind)
+        for kind in ("see", "do", "buy", "eat", "drink")
+    )
+
+
+@cache
+def _cities() -> list[str]:
+    return re.findall(r"(?m)^\w[^\t\n]*\tname\tcity\t.*", gzip.decompress(FILE.read_bytes()).decode())
+
+
+def _towns(area: Entry) -> list[Entry]:
+    """The gazetteer's best-known towns there, leaving out each one's suburbs."""
+
+    def km(a: Entry, b: Entry) -> float:
+        return km_between((a.latitude, a.longitude), (b.latitude, b.longitude))
+
+    lines = (line for line in _cities() if not area.country or f"\t{area.country}\t" in line)
+    inside = (
+        town
+        for town in map(Entry.from_line, lines)
+        if area.kind == "country"
+        or (town.region == area.region if town.region and area.region else km(town, area) <= area.radius_km)
+    )
+    towns: list[Entry] = []
+    for town in sorted(inside, key=lambda town: -town.fame):
+        if all(km(town, other) > min(35, area.radius_km / 5) for other in towns):
+            towns.append(town)
+        if len(towns) == MOST_TOWNS:
+            break
+    return towns
+
+
+def _file(title: str) -> Json:
+    name = quote(title.removeprefix("File:").removesuffix(".jpg"))
+    credits = {"Artist": {"value": "Vouch's demo market"}, "LicenseShortName": {"value": "CC0"}}
+    info = {"thumburl": f"../pictures/{name}", "descriptionurl": f"../wiki/{name}", "extmetadata": credits}
+    return {"title": title, "imageinfo": [info]}
+
+
+def _picture(name: str) -> str:
+    roll = dice(name)
+    hue = roll.randrange(360)
+    hills = "".join(
+        f'<polygon fill="hsl({hue + 25 * n},35%,{58 - 14 * n}%)" points="0,400 '
+        + " ".join(f"{x},{170 + 55 * n + roll.randrange(-40, 40)}" for x in range(0, 641, 80))
+        + ' 640,400"/>'
+        for n in range(3)
+    )
+    return (
+        '<svg xmlns="http://www.w3.org/2000/svg" width="640" height="400" viewBox="0 0 640 400">'
+        f'<rect width="640" height="400" fill="hsl({hue},55%,85%)"/>'
+        f'<circle cx="{roll.randrange(80, 560)}" cy="80" r="36" fill="#fff8dc"/>{hills}'
+        f'<text x="20" y="376" font-family="sans-serif" font-size="22" fill="#fff">{escape(name)} (invented)</text></svg>'
+    )

@@ -1,0 +1,133 @@
+"""What a tool works with, and the habits that all of them share."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine, Hashable
+from dataclasses import dataclass, field
+from datetime import date, datetime, timedelta
+from typing import Any, TypeVar
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel
+
+from backend.clock import Clock
+from backend.market.listing import Outcome
+from backend.market.trip.research import Credit
+from backend.memory.memos import Memos
+from backend.settings import Settings
+from backend.sources.failure import SourceFailure, refusal
+from backend.sources.fetcher import Fetcher
+from backend.sources.source import Line, Service
+from backend.sources.web import Reply, Web, parse_json
+from backend.threads import off_loop
+from backend.tools.metasearch import Metasearch
+
+SOURCE_SECONDS = 7
+TOOL_SECONDS = 20
+"""Enough for a source and then its fallback."""
+QUICK_TO_PARSE = 100_000
+T = TypeVar("T")
+M = TypeVar("M", bound=BaseModel)
+
+
+class ToolFailed(Exception):
+    """A tool has no answer. The message is fit to show a user."""
+
+
+@dataclass
+class Shared:
+    """What the calls to one server have in common, and what is too short-lived or secret to store."""
+
+    fetching: dict[Hashable, asyncio.Task[Any]] = field(default_factory=dict)
+    resting_until: dict[str, datetime] = field(default_factory=dict)
+    tokens: dict[str, tuple[str, datetime]] = field(default_factory=dict)
+    """Each with the moment that it lapses, by the client that it was issued to."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Kit:
+    settings: Settings
+    clock: Clock
+    web: Web
+    fetcher: Fetcher
+    memos: Memos
+    shared: Shared
+    metasearch: Metasearch | None
+    """None where VOUCH_OFFLINE forbids it: it has no address that could be moved to loopback."""
+    stand_in: Credit | None = None
+    """In a demo, who is really answering. No real service is credited with invented data."""
+
+    def today(self, timezone: str | None = None) -> date:
+        return self.clock.now().astimezone(ZoneInfo(timezone or self.settings.vouch_timezone)).date()
+
+    def address(self, service: Service) -> str:
+        return self.settings.address_of(service.name, service.address)
+
+    def line(self, service: Service) -> Line:
+        if obstacle := service.obstacle(self.settings):
+            raise SourceFailure(Outcome.SKIPPED, obstacle)
+        return Line(service, self.settings, self.clock, self.web)
+
+    async def send(self, service: Service, method: str, path: str = "", **options: Any) -> Reply:
+        """A service that says when to come back is left alone until then."""
+        line, resting = self.line(service), self.shared.resting_until
+        if line.url in resting and resting[line.url] > self.clock.now():
+            raise SourceFailure(Outcome.RATE_LIMITED, "It asked for a pause, which is not over.")
+        reply = await line.send(method, path, **options)
+        if reply.status == 429 and (wait := refusal(reply.status, reply.headers).retry_after):
+            resting[line.url] = self.clock.now() + timedelta(seconds=min(wait, 86400))
+        return reply
+
+    async def remembered(
+        self, shape: type[M], about: Hashable, lifetime: timedelta, fetch: Callable[[], Awaitable[M]]
+    ) -> M:
+        """From the memos, or else fetched and kept. Callers who want the same thing share one fetch."""
+
+        async def recall_or_fetch() -> M:
+            if known := await self.memos.recall(shape, about):
+                return known
+            async with asyncio.timeout(TOOL_SECONDS):  # it goes on even if those who wait give up
+                fetched = await fetch()
+            await self.memos.keep(fetched, about, lifetime)
+            return fetched
+
+        def forget(task: asyncio.Task[M]) -> None:
+            del fetching[key]
+            if not task.cancelled():
+                task.exception()  # with nobody left waiting, asyncio would log it
+
+        key, fetching = (self.stand_in, shape, about), self.shared.fetching
+        if key not in fetching:
+            fetching[key] = asyncio.create_task(recall_or_fetch())
+            fetching[key].add_done_callback(forget)
+        result: M = await asyncio.shield(fetching[key])
+        return result
+
+
+class Gaps(list[str]):
+    """A sentence for each source that could not be asked."""
+
+    async def attempt(
+        self, source: str, asking: Coroutine[Any, Any, T], seconds: float = SOURCE_SECONDS
+    ) -> T | None:
+        try:
+            async with asyncio.timeout(seconds):
+                return await asking
+        except (SourceFailure, TimeoutError) as failure:
+            self.append(f"{source} could not be asked. {str(failure) or 'It did not answer in time.'}")
+            return None
+
+    async def require(self, source: str, asking: Coroutine[Any, Any, T]) -> T:
+        if (answer := await self.attempt(source, asking)) is None:
+            raise self.failure()
+        return answer
+
+    def failure(self) -> ToolFailed:
+        return ToolFailed(" ".join(self))
+
+
+async def data_of(reply: Reply) -> Any:
+    if reply.status != 200:
+        raise refusal(reply.status, reply.headers)
+    if len(reply.text) < QUICK_TO_PARSE:
+        return reply.json()
+    return await off_loop(lambda: parse_json(reply.text))
