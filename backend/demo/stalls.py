@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Mapping
 
-from backend.demo import flights, goods, hotels, prices, shops
+from backend.demo import cars, events, flights, goods, hotels, prices, restaurants, rides, shops
+from backend.demo.trip_stalls import TRIP_STALLS
 from backend.demo.wire import Call, Json, Reply, Stall, mcp_stall
 
 ENGINES: Mapping[str, Callable[[Call], Json]] = {
+    "google": events.google,
+    "google_maps": restaurants.google_maps,
     "google_flights": flights.google_flights,
     "google_hotels": hotels.google_hotels,
     "google_shopping": goods.google_shopping,
@@ -26,6 +29,12 @@ STALLS: Mapping[str, Stall] = {
     "serpapi": _serpapi,
     "kiwi": mcp_stall("search-flight", flights.kiwi, SLOW_SECONDS),
     "trivago": mcp_stall("trivago-accommodation-search", hotels.trivago, SLOW_SECONDS),
+    "octotrip": mcp_stall("search", cars.octotrip, 0.4),
+    "flixbus": rides.flixbus,
+    "confirmtkt": rides.confirmtkt,
+    "transitous": rides.transitous,
+    "ticketmaster": events.ticketmaster,
+    "overpass": restaurants.overpass,
     "frankfurter": prices.frankfurter,
     "tavily": _tavily,
     "cartwheel": shops.cartwheel,
@@ -33,4 +42,5 @@ STALLS: Mapping[str, Stall] = {
     "drawbridge": shops.drawbridge,
     "slowglass": shops.slowglass,
     "old_counter": shops.old_counter,
+    **TRIP_STALLS,
 }

@@ -16,7 +16,16 @@ from backend.market.value import Value
 
 ENOUGH_PLATFORMS = 2
 # Left out, but the right thing: the platform understood the search.
-ON_TARGET = (Reason.OVER_BUDGET, Reason.SOLD_OUT, Reason.NO_RATE, Reason.CONDITION, Reason.CONSTRAINT)
+ON_TARGET = (
+    Reason.OVER_BUDGET,
+    Reason.SOLD_OUT,
+    Reason.WAITLIST,
+    Reason.CANCELLED,
+    Reason.CLOSED,
+    Reason.NO_RATE,
+    Reason.CONDITION,
+    Reason.CONSTRAINT,
+)
 
 
 class Doubt(Value):

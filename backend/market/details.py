@@ -30,6 +30,8 @@ class Leg(Value):
 
     segments: tuple[Segment, ...] = Field(min_length=1)
     minutes: int
+    unlisted_stops: int = 0
+    """Changes of plane that its source counts but does not describe."""
 
     @property
     def first(self) -> Segment:
@@ -41,7 +43,7 @@ class Leg(Value):
 
     @property
     def stops(self) -> int:
-        return len(self.segments) - 1
+        return len(self.segments) - 1 + self.unlisted_stops
 
 
 class Flight(Value):
@@ -84,7 +86,7 @@ class Goods(Value):
 
 
 class Stop(Value):
-    """A station or coach stop."""
+    """A station, coach stop or rental desk."""
 
     name: str
     code: str | None = None
@@ -151,6 +153,10 @@ class Eatery(Value):
     """In OpenStreetMap's opening_hours syntax, which schema.org's "Mo-Fr 11:00-22:00" also fits."""
     price_band: str | None = None
     """Such as "$$" or "₹200–400". Never a price."""
+    spend_from: Money | None = None
+    """The low end of a band that is given in money, for one person."""
+    km: float | None = None
+    """From the centre of the search."""
     closed_down: bool = False
 
 
@@ -160,7 +166,10 @@ class Rental(Value):
     dropoff_date: date | None = None
     days: int | None = None
     """How many are charged."""
-    pickup_place: str | None = None
+    pickup: Stop | None = None
+    dropoff: Stop | None = None
+    driver_age: int | None = None
+    """The age that it was priced for."""
     car_class: str | None = None
     """In the words of `CarRequest.car_class`, where it is one of those."""
     transmission: Literal["automatic", "manual"] | None = None

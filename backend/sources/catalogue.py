@@ -56,7 +56,7 @@ class Platform(Value):
     )
     """In the order tried, after the cache. With none, the entry is only a link."""
     opt_in: str | None = None
-    """Why it is off until named in VOUCH_ENABLE or VOUCH_PLATFORMS."""
+    """Why it is off until named in VOUCH_ENABLE or VOUCH_PLATFORMS. `chosen` clears it once it is on."""
     credit: str | None = None
     is_own: bool = False
     """The user added it, so it is first in line for a slot."""
@@ -86,6 +86,12 @@ class Platform(Value):
         """The shop that its pages come from. On loopback, one server may play many, a folder each."""
         parts = urlsplit(self.search_url or "")
         return parts.netloc + parts.path.rpartition("/")[0] * is_loopback(self.host) or self.id
+
+    @property
+    def home(self) -> str | None:
+        """What to show where the request cannot fill its link."""
+        parts = urlsplit(self.search_url or "")
+        return f"{parts.scheme}://{parts.netloc}/" if parts.netloc else None
 
     def template(self, request: BaseRequest) -> str | None:
         return self.return_url if request.end_date and self.return_url else self.search_url
@@ -120,7 +126,7 @@ def own_platforms(settings: Settings, suppliers: Collection[str]) -> tuple[Platf
 
 
 def chosen(platforms: Sequence[Platform], settings: Settings) -> tuple[Platform, ...]:
-    """Those that the settings leave on. An earlier entry hides a later one of the same id."""
+    """Those that the settings leave in. An earlier entry hides a later one of the same id."""
     by_id = {platform.id: platform for platform in reversed(platforms)}
     for setting, names in (
         ("VOUCH_PLATFORMS", settings.vouch_platforms),
@@ -129,11 +135,13 @@ def chosen(platforms: Sequence[Platform], settings: Settings) -> tuple[Platform,
         if stranger := next((name for name in names if name not in by_id), None):
             raise SettingsError(f"{setting}: there is no platform {stranger!r}{_perhaps(stranger, by_id)}")
     if settings.vouch_platforms:
-        return tuple(by_id[name].but(markets=()) for name in dict.fromkeys(settings.vouch_platforms))
+        return tuple(
+            by_id[name].but(markets=(), opt_in=None) for name in dict.fromkeys(settings.vouch_platforms)
+        )
     return tuple(
-        platform
+        platform.but(opt_in=None) if platform.id in settings.vouch_enable else platform
         for platform in platforms
-        if by_id[platform.id] is platform and (not platform.opt_in or platform.id in settings.vouch_enable)
+        if by_id[platform.id] is platform
     )
 
 

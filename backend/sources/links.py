@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from datetime import date, time
 from string import Formatter
 from urllib.parse import quote
@@ -16,12 +17,14 @@ from backend.market.request import (
     EventRequest,
     FlightRequest,
     HotelRequest,
+    JourneyRequest,
     ProductRequest,
     RestaurantRequest,
     UnknownRequest,
 )
 
 Blank = str | int | float | date | time | None
+PARAMETER = re.compile(r"&[^&#]*")
 
 
 def search_words(request: BaseRequest, reworded: bool = False) -> str:
@@ -36,7 +39,7 @@ def search_words(request: BaseRequest, reworded: bool = False) -> str:
             what = request.name or request.lodging or ("hotels" if reworded else None)
             return f"{what} in {where}" if what else where
         case EventRequest():
-            return request.keyword or request.kind or "events"
+            return request.keyword or request.venue or request.kind or "events"
         case RestaurantRequest():
             return request.name or f"{request.cuisine or ''} restaurants".strip()
     return " to ".join(place.name for place in (request.origin, request.destination) if place)
@@ -54,8 +57,12 @@ def full_name(place: Place | None) -> str:
 
 def blanks(request: BaseRequest, reworded: bool = False) -> dict[str, Blank]:
     """Every name that a template may use."""
+    query, start, end = search_words(request, reworded), request.origin, request.destination
+    near = request.area if isinstance(request, RestaurantRequest) else None
     values: dict[str, Blank] = {
-        "query": search_words(request, reworded),
+        "query": query,
+        "query_here": " ".join(filter(None, (query, near, end.name if end else None))),
+        "from_place": full_name(start),
         "place": full_name(request.destination),
         "latitude": request.destination.latitude if request.destination else None,
         "longitude": request.destination.longitude if request.destination else None,
@@ -67,32 +74,32 @@ def blanks(request: BaseRequest, reworded: bool = False) -> dict[str, Blank]:
         "travellers": request.travellers,
         "rooms": request.rooms if isinstance(request, HotelRequest) else 1,
         "cabin": request.cabin if isinstance(request, FlightRequest) else None,
-        "time": request.at if isinstance(request, RestaurantRequest) else None,
+        "time": _time_of(request),
+        "abroad": "yes" if start and end and start.country != end.country else "no",
         "currency": request.currency,
     }
-    if isinstance(request, CarRequest):
-        values["time"] = request.pickup_time
-    for end, place in (("from", request.origin), ("to", request.destination)):
-        values[end] = place.name if place else None
-        values[f"{end}_code"] = next(iter(place.codes), None) if place else None
-        values[f"{end}_station"] = next(iter(place.stations), None) if place else None
+    for side, place in (("from", start), ("to", end)):
+        values[side] = place.name if place else None
+        values[f"{side}_code"] = next(iter(place.codes), None) if place else None
+        values[f"{side}_station"] = next(iter(place.stations), None) if place else None
     return values
 
 
 def fill(template: str, request: BaseRequest, reworded: bool = False) -> str | None:
-    """None if the request lacks something that the template needs."""
+    """None if the request lacks something that the template needs. It does not need a `{blank?}`."""
     values, link = blanks(request, reworded), ""
+    template = PARAMETER.sub(lambda found: found[0] * _has_optional_blanks(found[0], values), template)
     for literal, name, style, _ in Formatter().parse(template):
         link += literal
         if name:
-            if (value := values[name]) is None or value == "":
+            if (value := values[name.removesuffix("?")]) in (None, ""):
                 return None
             link += quote(_styled(value, style or ""), safe="", errors="replace")
     return link
 
 
 def names_in(template: str) -> set[str]:
-    return {name for _, name, _, _ in Formatter().parse(template) if name is not None}
+    return {name.removesuffix("?") for _, name, _, _ in Formatter().parse(template) if name is not None}
 
 
 def check_template(template: str) -> str:
@@ -102,6 +109,22 @@ def check_template(template: str) -> str:
     if strangers := names_in(template) - known.keys():
         raise ValueError(f"{{{min(strangers)}}} is not a blank that can be filled; use {', '.join(known)}")
     return template
+
+
+def _has_optional_blanks(parameter: str, values: Mapping[str, Blank]) -> bool:
+    return all(values[name] not in (None, "") for name in re.findall(r"\{(\w+)\?", parameter))
+
+
+def _time_of(request: BaseRequest) -> time | None:
+    """The time that was asked for, or the usual one for a site whose link must have one."""
+    match request:
+        case RestaurantRequest():
+            return request.at or time(19)
+        case CarRequest():
+            return request.pickup_time or time(12)
+        case JourneyRequest():
+            return (request.departs and request.departs.after) or time(6)
+    return None
 
 
 def _styled(value: Blank, style: str) -> str:

@@ -6,14 +6,23 @@ from typing import Any
 from backend.market.money import Money
 from backend.market.request import BaseRequest
 from backend.market.rules.base import Rules
+from backend.market.rules.car import CarRules
+from backend.market.rules.event import EventRules
 from backend.market.rules.flight import FlightRules
 from backend.market.rules.hotel import HotelRules
 from backend.market.rules.product import ProductRules
+from backend.market.rules.restaurant import RestaurantRules
+from backend.market.rules.ride import BusRules, TrainRules
 
 RULES: Mapping[str | None, Rules[Any]] = {
     "flight": FlightRules(),
     "hotel": HotelRules(),
     "product": ProductRules(),
+    "train": TrainRules(),
+    "bus": BusRules(),
+    "event": EventRules(),
+    "restaurant": RestaurantRules(),
+    "car": CarRules(),
 }
 
 

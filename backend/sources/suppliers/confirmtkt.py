@@ -1,0 +1,139 @@
+"""ConfirmTkt's own website interface, for Indian trains. It is unofficial, so it is off until turned on.
+
+Its fares are for one adult and come from its own cache. A fare does not mean a seat.
+"""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime, time, timedelta
+from decimal import Decimal
+from typing import Any
+
+from pydantic import Field
+
+from backend.market.details import Ride, Stop
+from backend.market.listing import Listing, Outcome
+from backend.market.money import Money
+from backend.market.place import Place
+from backend.market.request import TrainRequest
+from backend.sources.failure import SourceFailure, refusal
+from backend.sources.source import Found, Line, Query, Service, Source, Wire, read_rows, shaped
+from backend.sources.suppliers.kiwi import Camel
+from backend.sources.suppliers.returns import both_ways
+from backend.sources.suppliers.stops import located
+
+CONFIRMTKT = Service("confirmtkt", "https://cttrainsapi.confirmtkt.com/api/v1/trains/search")
+SEATS = re.compile(r"(?:CURR_)?(?:AVL|AVBL|AVAILABLE)\W*(\d*)")
+QUEUE = re.compile(r"WL|RAC|WAIT")
+NO_SEAT = re.compile(r"REGRET|NOT |NO ROOM|DEPARTED|CHART")
+
+
+class Train(Camel):
+    train_number: str
+    train_name: str = ""
+    from_stn_code: str | None = None
+    from_stn_name: str = ""
+    to_stn_code: str | None = None
+    to_stn_name: str = ""
+    departure_time: time | None = None
+    duration: int | None = None
+
+
+class Berth(Camel):
+    """One class of one train."""
+
+    train: Train
+    travel_class: str | None = None
+    fare: Decimal | None = None
+    availability_display_name: str | None = None
+
+
+class Trains(Camel):
+    train_list: list[dict[str, Any]] = Field(default_factory=list)
+
+
+class Results(Wire):
+    data: Trains
+
+
+async def search(query: Query[TrainRequest], line: Line) -> Found:
+    async def single(request: TrainRequest) -> Found:
+        params = {
+            "sourceStationCode": _station(request.origin),
+            "destinationStationCode": _station(request.destination),
+            "dateOfJourney": f"{request.start_date:%d-%m-%Y}",
+            "addAvailabilityCache": "true",
+        }
+        reply = await line.send("GET", params=params)
+        if reply.status != 200:
+            raise refusal(reply.status, reply.headers)
+        trains = shaped(Results, reply.json()).data.train_list
+        berths = (berth for train in trains for berth in _berths(train))
+        return read_rows(Berth, berths, lambda berth: _listing(berth, request))
+
+    return await both_ways(query, line, single)
+
+
+def _station(place: Place | None) -> str:
+    if place is None or place.country != "IN" or not place.stations:
+        raise SourceFailure(Outcome.SKIPPED, f"No Indian station code is known for {place and place.name}.")
+    return place.stations[0]
+
+
+def _berths(train: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    classes = train.get("availabilityCache") or {None: {}}
+    for name, berth in classes.items():
+        yield {
+            **(berth or {}),
+            "fare": (berth or {}).get("fare") or None,
+            "travelClass": name,
+            "train": train,
+        }
+
+
+def _stop(code: str | None, name: str, place: Place | None) -> Stop:
+    """It also lists trains from nearby stations."""
+    code = code or _station(place)
+    if place and code in place.stations:
+        return Stop(name=name.title() or code, code=code)
+    return located(name.title() or code, place).but(code=code)
+
+
+def _listing(berth: Berth, request: TrainRequest) -> Listing:
+    train, status = berth.train, (berth.availability_display_name or "").strip().upper()
+    day, leaves = request.start_date, train.departure_time
+    departs = datetime.combine(day, leaves) if day and leaves else None
+    # "GNWL 40/AVAILABLE" is where the queue began, then where it stands.
+    seats = SEATS.match(status.rpartition("/")[2].strip())
+    ride = Ride(
+        modes=("train",),
+        operators=("Indian Railways",),
+        number=train.train_number,
+        origin=_stop(train.from_stn_code, train.from_stn_name, request.origin),
+        destination=_stop(train.to_stn_code, train.to_stn_name, request.destination),
+        departs=departs,
+        arrives=departs + timedelta(minutes=train.duration) if departs and train.duration else None,
+        minutes=train.duration or None,
+        changes=0,
+        travel_class=berth.travel_class,
+        seats=int(seats[1]) if seats and seats[1] else None,
+        waitlist=status if not seats and QUEUE.search(status) else None,
+        cancelled="CANCEL" in status,
+    )
+    is_understood = seats or ride.waitlist or ride.cancelled or NO_SEAT.search(status)
+    children = ("Children are priced as adults",) if request.children else ()
+    return Listing(
+        title=f"{train.train_number} {train.train_name}".strip(),
+        price=Money(amount=berth.fare, currency="INR") if berth.fare else None,
+        per="person",
+        quote=f"{berth.travel_class}: fare {berth.fare:f}, {status or 'no word on seats'}"
+        if berth.fare
+        else "",
+        lead=bool(berth.fare) and not is_understood,
+        available=False if NO_SEAT.search(status) else None,
+        details=ride,
+        notes=("Seat counts may be out of date", "Booking fees may be added", *children),
+    )
+
+
+SOURCE = Source(CONFIRMTKT, search)

@@ -1,0 +1,115 @@
+"""OctoTrip's MCP server for rental cars, which needs no key. Its links are affiliate links."""
+
+from decimal import Decimal
+from typing import Any
+
+from backend.market.details import Rental
+from backend.market.listing import Listing, Outcome
+from backend.market.money import Money
+from backend.market.request import CarRequest
+from backend.sources.failure import SourceFailure, brief
+from backend.sources.source import Found, Line, Query, Service, Source, Wire, read_rows, shaped, web_link
+from backend.sources.suppliers.mcp_tool import call_tool
+from backend.sources.suppliers.rentals import class_of, gearbox_of, location_of
+from backend.sources.suppliers.stops import located
+
+OCTOTRIP = Service("octotrip", "https://mcp.octotrip.app/rental-cars/mcp")
+AFFILIATE = "Affiliate link: OctoTrip may earn a commission, Vouch earns nothing"
+NOTHING = {"no_results": "", "location_not_found": "It does not know that place."}
+
+
+class Car(Wire):
+    name: str
+    vendor: str | None = None
+    category: str | None = None
+    sipp: str | None = None
+    price: Decimal | None = None
+    pay_later: Decimal | None = None
+    currency: str | None = None
+    transmission: str | None = None
+    passengers: int | None = None
+    mileage: str | None = None
+    fuel_policy: str | None = None
+    deposit: Decimal | None = None
+    excess: Decimal | None = None
+    free_cancellation: bool | None = None
+    booking_url: str | None = None
+
+
+class Failure(Wire):
+    error: Any = None
+
+
+class Results(Wire):
+    results: list[Any]
+    rental_days: int | None = None
+    pickup_location_resolved: str | None = None
+    dropoff_location_resolved: str | None = None
+
+
+async def search(query: Query[CarRequest], line: Line) -> Found:
+    request = query.request
+    arguments = {
+        "location": location_of(request.destination),
+        "dropoff_location": location_of(request.dropoff),
+        "pickup_date": str(request.start_date),
+        "dropoff_date": str(request.end_date),
+        "pickup_time": request.pickup_time and f"{request.pickup_time:%H:%M}",
+        "dropoff_time": request.dropoff_time and f"{request.dropoff_time:%H:%M}",
+        "currency": request.currency,
+        "age": request.driver_age,
+    }
+    try:
+        async with line.web.pace.turn(line.url, gap=1.0):
+            data = await call_tool(line, "search", arguments)
+        if error := shaped(Failure, data).error:
+            raise SourceFailure(Outcome.ERROR, f"It said: {brief(str(error))}")
+    except SourceFailure as failure:
+        # How it wraps its errors is not documented, so the code is looked for in any of them.
+        if code := next((code for code in NOTHING if code in failure.detail), None):
+            return Found(detail=NOTHING[code])
+        raise
+    results = shaped(Results, data)
+    start, end = results.pickup_location_resolved, results.dropoff_location_resolved
+    terms = Rental(
+        pickup_date=request.start_date,
+        dropoff_date=request.end_date,
+        days=results.rental_days,
+        pickup=located(start, request.destination) if start else None,
+        dropoff=located(end, request.dropoff or request.destination) if end else None,
+        driver_age=request.driver_age,
+    )
+    return read_rows(Car, results.results, lambda car: _listing(car, terms, request))
+
+
+def _listing(car: Car, terms: Rental, request: CarRequest) -> Listing:
+    currency = car.currency or request.currency
+
+    def money(amount: Decimal | None) -> Money | None:
+        return None if amount is None else Money(amount=amount, currency=currency)
+
+    at_desk = money(car.pay_later or None)
+    return Listing(
+        title=car.name,
+        url=web_link(car.booking_url),
+        seller=car.vendor,
+        price=money(car.price),
+        quote=f"price {car.price:f}, currency {currency}" if car.price else "",
+        details=terms.but(
+            car_class=class_of(car.category or "", car.sipp or "") or car.category,
+            transmission=gearbox_of(car.transmission or "", car.sipp or ""),
+            seats=car.passengers,
+            mileage=car.mileage,
+            fuel_policy=car.fuel_policy,
+            deposit=money(car.deposit),
+            excess=money(car.excess),
+            refundable=car.free_cancellation,
+        ),
+        notes=(
+            *([f"{at_desk.written(request.country)} of it is paid at the desk"] if at_desk else ()),
+            AFFILIATE,
+        ),
+    )
+
+
+SOURCE = Source(OCTOTRIP, search)

@@ -1,0 +1,45 @@
+"""A return journey from a supplier that sells singles: each way out, with the best way back that fits it."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from backend.market.compare import compare
+from backend.market.details import Ride
+from backend.market.listing import Fee, Listing, Outcome, Report, Standing
+from backend.market.offer import Offer
+from backend.market.request import JourneyRequest
+from backend.market.rules.ride import way_back
+from backend.market.totals import aggregate
+from backend.sources.source import Found, Line, Query
+
+J = TypeVar("J", bound=JourneyRequest)
+
+
+async def both_ways(query: Query[J], line: Line, single: Callable[[J], Awaitable[Found]]) -> Found:
+    out = await single(query.request)
+    if query.request.end_date is None or not out.listings:
+        return out
+    request, platform = way_back(query.request), query.platform
+    standing = Standing(id=platform.id, name=platform.name, outcome=Outcome.OK)
+    report = Report(standing=standing, listings=(await single(request)).listings)
+    backs = compare(request, aggregate(request, [report]), line.clock.now()).offers
+    return replace(out, listings=tuple(_paired(listing, backs) for listing in out.listings))
+
+
+def _paired(listing: Listing, backs: Sequence[Offer]) -> Listing:
+    ride = listing.details
+    for back in backs:
+        if not (isinstance(ride, Ride) and isinstance(home := back.details, Ride)):
+            continue
+        if ride.arrives and home.departs and home.departs <= ride.arrives:
+            continue
+        paired = listing.but(title=f"{listing.title}, back on {back.title}", details=ride.but(back=home))
+        if back.total is None:
+            return paired
+        return paired.but(
+            quote=f"{listing.quote}; back: {back.receipt.quote}",
+            fees=(*listing.fees, Fee(label="the way back, for everyone", amount=back.total)),
+            notes=(*listing.notes, "Two singles: book each way"),
+        )
+    return listing

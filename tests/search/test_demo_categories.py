@@ -1,0 +1,29 @@
+import asyncio
+
+SEARCHES = (
+    "train from Chennai to Bangalore on 11 June in 2A for 3 after 6 pm under ₹4000",
+    "direct first class train from Paris to Lyon on 11 June arriving by 2 pm",
+    "Amtrak train from Boston to New York on 11 June returning 13 June",
+    "refundable AC sleeper bus from Pune to Goa on 11 June at night for 2 under ₹3000",
+    "bus from Bodø to Tromsø on 11 June returning 12 June under €80",
+    "Velvet Orchard tickets in Leeds",
+    "comedy shows in Tokyo on 11 June for 4 under $150",
+    "jazz concerts at Moss Hall in Lima in July",
+    "vegan restaurant in Shoreditch, London on 11 June at 9 am rated 4.5+ under £40 for 2",
+    "restaurant called Blue Door in downtown Austin",
+    "manual van rental in Nairobi 11-18 June for 7 people under $60 a day, free cancellation",
+    "rent a luxury car at Heathrow 11-12 June, drop off in Leeds, driver aged 21",
+)
+
+
+async def test_the_demo_has_a_pick_and_explained_losers_in_every_category(world):
+    await world.engine()
+
+    results = await asyncio.gather(*(world.search(query, demo=True) for query in SEARCHES))
+
+    assert {result.request.category for result in results} == {"train", "bus", "event", "restaurant", "car"}
+    for result in results:
+        assert (result.status, bool(result.excluded)) == ("complete", True), result.query
+        assert ".example/" in result.pick.url
+        if result.request.budget:
+            assert "over_budget" in {offer.reason for offer in result.excluded}, result.query
