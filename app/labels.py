@@ -54,7 +54,9 @@ def receipt(offer: Offer, result: Result) -> list[str]:
     if offer.unknown:
         lines.append(f"Not in the total: {unknown_fees(offer)}")
     if len(offer.score) > 1:
-        parts = " + ".join(f"{part.name} {part.points}/{part.out_of}" for part in offer.score)
+        parts = ", ".join(
+            f"{part.name} {part.points}" + f"/{part.out_of}" * bool(part.out_of) for part in offer.score
+        )
         lines.append(f"Value score {offer.points}: {parts}")
     return lines
 

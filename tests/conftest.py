@@ -32,3 +32,9 @@ async def world(tmp_path, serve):
     world = World(tmp_path, serve)
     yield world
     await world.restart()
+
+
+@pytest.fixture
+def one_shop(world):
+    """For tests that count SerpApi's calls: Amazon shares its key, and would be asked too."""
+    world.variables["VOUCH_PLATFORMS"] = "google_flights,google_hotels,google_shopping,kiwi,trivago"

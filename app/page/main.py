@@ -24,8 +24,12 @@ EXAMPLES = (
     "hotel in Lisbon 10-14 March for 2",
     "iPhone 15 under ₹70k",
 )
-# Streamlit's top margin is a sixth of a laptop's screen, and has no setting.
-STYLE = "<style>.stMainBlockContainer { padding-top: 2.2rem; max-width: 1400px } .stAppHeader { background: none }</style>"
+# What Streamlit has no setting for: its top margin is a sixth of a laptop's screen, and a phone squeezes the box.
+STYLE = """<style>
+.stMainBlockContainer { padding-top: 2.2rem; max-width: 1400px }
+.stAppHeader { background: none }
+.st-key-query { min-width: min(100%, 24rem) }
+</style>"""
 
 
 def page_app(desk: Desk, host: str) -> st.App:

@@ -22,7 +22,7 @@ def show_platform(standing: Standing, view: View) -> None:
     if standing.cached and standing.fetched_at:
         how = f"⚡ Cached, {words.ago(view.now - standing.fetched_at)}"
     st.markdown(
-        f":{'red' if standing.outcome.failed else 'green'}-badge[{labels.OUTCOMES[standing.outcome].capitalize()}] {how}"
+        f":{'red' if standing.outcome.failed else 'green'}-badge[{labels.OUTCOMES[standing.outcome]}] {how}"
     )
     st.text(" ".join(filter(None, (standing.detail, standing.advice, standing.credit))))
     with st.container(horizontal=True, vertical_alignment="center"):

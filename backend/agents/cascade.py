@@ -46,7 +46,7 @@ class Cascade:
             id=platform.id,
             name=platform.name,
             outcome=Outcome.SKIPPED,
-            url=platform.link(request),
+            url=platform.link(request) or platform.home,
             credit=platform.credit,
         )
         self._report = Report(standing=standing, storable=not platform.api or source_of(platform).storable)
@@ -156,7 +156,7 @@ class Cascade:
         # A web search that finds no quote says nothing of what the platform itself has.
         if quotes or tier is not Tier.TAVILY or report.standing.outcome is Outcome.SKIPPED:
             self._stand(outcome, tier, detail, url=found.url or report.standing.url, fetched_at=now)
-        return outcome
+        return Outcome.OK if listings and tier is Tier.TAVILY else outcome  # leads are all that it can give
 
     def _failed(self, tier: Tier, failure: SourceFailure) -> None:
         detail = self._context.settings.redact(failure.detail)

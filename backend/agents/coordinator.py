@@ -28,7 +28,7 @@ SAID = {
 
 async def coordinator(state: SearchState, runtime: Runtime[Context]) -> Update:
     context = runtime.context
-    orders, update = (state.orders, {}) if state.reports else await _first_round(state, context)
+    orders, futile, update = (state.orders, [], {}) if state.reports else await _first_round(state, context)
     for order in orders:
         context.bus.say(
             "coordinator",
@@ -39,7 +39,12 @@ async def coordinator(state: SearchState, runtime: Runtime[Context]) -> Update:
         )
         if Tier.BROWSER in order.tiers:
             context.deadline.allow_extra(context.settings.browser_timeout_seconds)
-    return {**update, "orders": orders, "round": state.round + 1, "tried": [order.name for order in orders]}
+    return {
+        **update,
+        "orders": orders,
+        "round": state.round + 1,
+        "tried": futile + [order.name for order in orders],
+    }
 
 
 async def dispatch(state: SearchState) -> list[Send] | str:
@@ -51,8 +56,8 @@ async def dispatch(state: SearchState) -> list[Send] | str:
 
 
 def usable_tiers(platform: Platform, request: BaseRequest, context: Context) -> tuple[Tier, ...]:
-    query = Query(request, platform)
-    return tuple(tier for tier in platform.tiers if not WAYS[tier].obstacle(query, context))
+    query, tiers = Query(request, platform), () if platform.opt_in else platform.tiers
+    return tuple(tier for tier in tiers if not WAYS[tier].obstacle(query, context))
 
 
 def search_order(platform: Platform, tiers: tuple[Tier, ...], state: SearchState, context: Context) -> Order:
@@ -61,7 +66,8 @@ def search_order(platform: Platform, tiers: tuple[Tier, ...], state: SearchState
     return Order(platform=platform.id, tiers=cache + (quick or tiers))
 
 
-async def _first_round(state: SearchState, context: Context) -> tuple[tuple[Order, ...], Update]:
+async def _first_round(state: SearchState, context: Context) -> tuple[tuple[Order, ...], list[str], Update]:
+    """The orders, the names of those that remediation need not try, and the rest of the update."""
     request, now = state.result.request, context.clock.now()
     fitting = [platform for platform in context.catalogue if _serves(platform, request)]
     tiers = {platform.id: usable_tiers(platform, request, context) for platform in fitting}
@@ -73,22 +79,29 @@ async def _first_round(state: SearchState, context: Context) -> tuple[tuple[Orde
     slots = context.settings.max_platforms_per_search
 
     orders = [Order(platform=name, action=Action.READ, tiers=(Tier.PAGE,)) for name in context.handed]
+    futile = []
     for platform in usable[:slots]:
-        tallies = record.get(platform.id, {})
-        hopeful = tuple(
-            tier for tier in tiers[platform.id] if not tallies.get(tier, Tally()).is_hopeless(now)
+        # The first tier is always tried, so that the user is told how the platform itself answers today.
+        first, *later = tiers[platform.id]
+        tallies = {} if state.thorough else record.get(platform.id, {})
+        hopeless = [tier for tier in later if tallies.get(tier, Tally()).is_hopeless(now)]
+        orders.append(
+            search_order(platform, (first, *(t for t in later if t not in hopeless)), state, context)
         )
-        # The browser is never the only hope of a first round, which would make every search slow.
-        hopeful = hopeful if set(hopeful) - {Tier.BROWSER} else tiers[platform.id]
-        orders.append(search_order(platform, hopeful, state, context))
+        if Tier.BROWSER in hopeless:
+            futile.append(Order(platform=platform.id, action=Action.DEEPEN).name)
     unasked = [_unasked(platform, request, context) for platform in fitting if platform not in usable[:slots]]
     context.board.reports |= {report.standing.id: report for report in unasked}
     if not orders:
         context.bus.say("coordinator", "you", "warning", "No platform can be asked for this.")
-    return tuple(orders), {
-        "reserve": tuple(platform.id for platform in usable[slots:]),
-        "reports": {report.standing.id: report for report in unasked},
-    }
+    return (
+        tuple(orders),
+        futile,
+        {
+            "reserve": tuple(platform.id for platform in usable[slots:]),
+            "reports": {report.standing.id: report for report in unasked},
+        },
+    )
 
 
 def _serves(platform: Platform, request: BaseRequest) -> bool:
@@ -110,13 +123,15 @@ def _promise(tiers: tuple[Tier, ...], tallies: Mapping[Tier, Tally]) -> float:
 def _unasked(platform: Platform, request: BaseRequest, context: Context) -> Report:
     query = Query(request, platform)
     obstacles = [WAYS[tier].obstacle(query, context) for tier in platform.tiers]
-    if not obstacles:
+    if platform.opt_in:
+        detail = f"Off by default. {platform.opt_in} To turn it on, set VOUCH_ENABLE={platform.id}."
+    elif not obstacles:
         detail = "A link only: Vouch does not read prices there."
     elif None in obstacles:
         detail = "No slot was free (MAX_PLATFORMS_PER_SEARCH)."
     else:
         detail = obstacles[0] or ""
-    link = platform.link(request)
+    link = platform.link(request) or platform.home
     return Report(
         standing=Standing(
             id=platform.id, name=platform.name, outcome=Outcome.SKIPPED, detail=detail, url=link

@@ -15,6 +15,7 @@ BADGES = {
     Goal.BEST_RATED: "Best rated",
     Goal.BEST_VALUE: "Best value",
 }
+CATCH = ScorePart(name="catch", points=-15, out_of=0)  # so that a dorm bed is not the best-value hotel
 UNKNOWN_MERIT = 0.4  # a little below the middle: silence should neither win nor ruin an offer
 
 
@@ -76,7 +77,10 @@ def order(goal: Goal, rules: Rules[Any]) -> Callable[[Offer], tuple[Any, ...]]:
 def _scored(offers: Sequence[Offer], rules: Rules[Any]) -> list[Offer]:
     price = Merit("price", 100 - sum(merit.out_of for merit in rules.merits), _total, lower_is_better=True)
     parts = [part for merit in (price, *rules.merits) if (part := _parts(merit, offers))]
-    return [offer.but(score=tuple(part[index] for part in parts)) for index, offer in enumerate(offers)]
+    return [
+        offer.but(score=(*(part[index] for part in parts), *[CATCH] * bool(offer.catches)))
+        for index, offer in enumerate(offers)
+    ]
 
 
 def _parts(merit: Merit, offers: Sequence[Offer]) -> list[ScorePart]:

@@ -21,6 +21,7 @@ def server(tmp_path_factory):
     """One running Vouch for every test of its routes and page, since it takes seconds to start."""
     world = World(tmp_path_factory.mktemp("server"), Loopback)
     world.variables["VOUCH_PLATFORMS"] = "google_shopping,google_flights,google_hotels,kiwi"
+    world.variables["BROWSER_USE_CONCURRENCY"] = "1"
     services = [
         world.rates,
         world.service("serpapi", serpapi),

@@ -10,6 +10,7 @@ from backend.sources.browser.chromium import find_chromium
 from tests.faces.conftest import MARKUP
 from tests.support.loopback import Loopback
 from tests.support.server import serving
+from tests.support.shops import card
 from tests.support.world import FLIGHT, HOTEL, PHONE, World
 
 expect.set_options(timeout=30_000)
@@ -93,6 +94,33 @@ def test_with_no_source_in_reach_the_demo_is_one_click_away_on_a_phone(page, ser
     expect(pick).to_contain_text("platforms answered")
     expect(page.get_by_text("Every offer here is invented.")).to_be_visible()
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def test_a_blocked_shops_page_is_handed_over_and_a_browser_is_watched(page, server):
+    page.goto(str(server.base_url))
+    page.get_by_text("Demo", exact=True).click()
+    page.get_by_label("What are you looking for?").fill(PHONE)
+    page.keyboard.press("Enter")
+    pick, panel = page.locator(".st-key-pick"), page.get_by_role("tabpanel")
+
+    page.get_by_role("tab", name="Drawbridge").click()
+    expect(panel).to_contain_text("It showed a CAPTCHA")
+    for name, content, outcome in (
+        ("scan.pdf", b"%PDF-1.7", "scan.pdf: "),
+        ("saved.html", card("$555.00").encode(), "$555"),
+    ):
+        panel.locator("input[type=file]").set_input_files(
+            {"name": name, "mimeType": "text/html", "buffer": content}
+        )
+        expect(page.get_by_test_id("stMain")).to_contain_text(outcome)
+    expect(pick).to_contain_text("From a page that you saved")
+
+    page.get_by_role("tab", name="Slowglass").click()
+    expect(panel).to_contain_text("No offers could be read")
+    button(panel, "Try again").click()
+    page.get_by_role("tab", name="Live browser").click()
+    expect(panel.get_by_role("img").first).to_be_visible()
+    expect(panel).to_contain_text("Last seen: Slowglass")
 
 
 def test_with_a_token_the_page_asks_for_it_first(page, tmp_path):

@@ -10,6 +10,8 @@ from tests.support.loopback import Reply
 from tests.support.replies import NOTHING, fare, flights, hop, in_turn, row, shopping
 from tests.support.world import FLIGHT, PHONE, total
 
+pytestmark = pytest.mark.usefixtures("one_shop")
+
 FARES = flights(fare(150, hop("FJ 1")))
 HEADPHONES = shopping(row("Wireless Noise Cancelling Headphones, Over-Ear", "$199.00"))
 WORDING = "wireless noise cancelling headphones"

@@ -3,6 +3,8 @@ import pytest
 from tests.support.replies import row, shopping
 from tests.support.world import PHONE, total
 
+pytestmark = pytest.mark.usefixtures("one_shop")
+
 
 @pytest.mark.parametrize(
     "query",

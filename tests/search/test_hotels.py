@@ -90,6 +90,12 @@ async def test_losers_are_explained_and_a_dorm_is_flagged(world):
     assert "shared room. Without that: Casa Clara" in result.summary
 
 
+async def test_a_dorm_that_is_a_little_cheaper_is_not_the_best_value(world):
+    world.service("serpapi", {"properties": [hotel("Douro Hostel", 200), hotel("Casa Clara", 240)]})
+
+    assert (await world.search("hotel in Porto 11-14 June")).pick.title == "Casa Clara"
+
+
 async def test_a_price_for_other_dates_is_left_out(world):
     stale = {
         "accommodation_name": "Casa Clara",

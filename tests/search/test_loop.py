@@ -1,11 +1,14 @@
 """The critic and the actor mend an answer, within three rounds."""
 
+import pytest
 from langgraph.checkpoint.memory import InMemorySaver
 
 from backend.graph import build_graph
 from tests.support.loopback import Reply
 from tests.support.replies import NOTHING, fare, flights, hop, hotel, in_turn, itinerary, kiwi, row, shopping
 from tests.support.world import FLIGHT, HOTEL, PHONE, outcomes, reasons, total
+
+pytestmark = pytest.mark.usefixtures("one_shop")
 
 
 def fares(lowest):

@@ -7,6 +7,8 @@ from tests.support.loopback import Reply
 from tests.support.replies import completion, hotel, in_turn, row, shopping
 from tests.support.world import PHONE, total
 
+pytestmark = pytest.mark.usefixtures("one_shop")
+
 SHOPS = shopping(
     row(PHONE, "$499.00", "Birch", delivery="Free delivery", rating=4.2, reviews=300),
     row(PHONE, "$520.00", "Cedar Mart", rating=4.8, reviews=900),

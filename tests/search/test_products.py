@@ -4,6 +4,8 @@ from backend.ask import Refused, Revision
 from tests.support.replies import NOTHING, row, shopping
 from tests.support.world import PHONE, reasons, total
 
+pytestmark = pytest.mark.usefixtures("one_shop")
+
 FREE = {"delivery": "Free delivery"}
 
 

@@ -46,7 +46,7 @@ class World:
         return server
 
     def shop(self, name, answer, path="/find?q={query}", **fields):
-        """A platform of the user's own, with no API."""
+        """A platform of the user's own, with no API. From then on, only such shops are searched."""
         server = self._serve(answer)
         entry = {
             "id": name,
@@ -57,6 +57,7 @@ class World:
         }
         self._shops.append(entry | fields)
         (self.folder / "platforms.yaml").write_text(json.dumps({"platforms": self._shops}))
+        self.variables["VOUCH_PLATFORMS"] = ",".join(shop["id"] for shop in self._shops)
         self.variables["VOUCH_PLATFORMS_FILE"] = str(self.folder / "platforms.yaml")
         return server
 
