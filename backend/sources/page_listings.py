@@ -3,13 +3,15 @@
 import re
 from collections.abc import Callable, Mapping
 from datetime import datetime, timedelta
+from itertools import islice
 from typing import Any
 
 from backend.market.details import Eatery, Flight, Goods, Rental, Ride, Show, Stay, Stop
 from backend.market.listing import Listing
+from backend.market.matching import judge
 from backend.market.money import Money
 from backend.market.place import Place
-from backend.market.request import BaseRequest, CarRequest, FlightRequest, HotelRequest
+from backend.market.request import BaseRequest, CarRequest, FlightRequest, HotelRequest, ProductRequest
 from backend.market.rules.flight import title_of
 from backend.reading.page import Page, PageOffer
 from backend.reading.prices import Market
@@ -18,13 +20,20 @@ from backend.sources.goods import delivered
 from backend.sources.source import web_link
 from backend.sources.suppliers import flight_legs
 
+LINKS_AS_LEADS = 3
 Refine = Callable[[Listing, PageOffer, Any], Listing | None]
 
 
 def listings_of(page: Page, request: BaseRequest, *, dated: bool) -> tuple[Listing, ...]:
     """`dated` says that the page is for the request's route, dates and party."""
     market = page.market if page.market.own_currency else Market(country=request.country)
-    return tuple(_listing(offer, page, market, request, dated) for offer in page.offers)
+    listings = tuple(_listing(offer, page, market, request, dated) for offer in page.offers)
+    if not isinstance(request, ProductRequest):
+        return listings
+    named = (link for link in page.links if judge(request.product, link[0]).exclusion is None)
+    return listings + tuple(
+        Listing(title=text, url=web_link(url), lead=True) for text, url in islice(named, LINKS_AS_LEADS)
+    )
 
 
 def _listing(offer: PageOffer, page: Page, market: Market, request: BaseRequest, dated: bool) -> Listing:
@@ -74,7 +83,9 @@ def _eatery(listing: Listing, offer: PageOffer, request: BaseRequest) -> Listing
     if offer.kind != "restaurant":
         return None
     # A figure on a restaurant's card is a typical bill, never a quote.
-    eatery = Eatery(cuisine=offer.cuisine, latitude=offer.latitude, longitude=offer.longitude)
+    eatery = Eatery(
+        address=offer.city, cuisine=offer.cuisine, latitude=offer.latitude, longitude=offer.longitude
+    )
     return listing.but(details=eatery, price=None, quote=offer.title)
 
 
@@ -90,11 +101,12 @@ def _rental(listing: Listing, offer: PageOffer, request: CarRequest) -> Listing 
     if offer.per not in ("total", "day"):
         return None
     gearbox = re.search(r"\b(automatic|manual)\b", offer.text.lower())
-    terms = {
+    terms: dict[str, object] = {
         "pickup_date": request.start_date,
         "dropoff_date": request.end_date,
         "transmission": gearbox and gearbox[1],
     }
+    terms["pickup"] = Stop(name=request.destination.name) if request.destination else None
     return listing.but(details=Rental.model_validate(terms), unknown=("tax",))
 
 

@@ -95,6 +95,44 @@ async def test_tavilys_lead_is_followed_on_the_shops_own_host_alone(world, serve
     assert "authorization" not in tavily.calls[0].headers
 
 
+async def test_a_results_page_without_prices_is_followed_to_the_product(world):
+    links = f'<ul><li><a href="/case">Case for {PHONE}</a></li><li><a href="/pixel">{PHONE}</a></li></ul>'
+    shop = world.shop("maple", lambda call: card("$505.00", link="") if call.path == "/pixel" else links)
+
+    assert total(await world.search(PHONE)) == "505.00 USD"
+    assert [call.path for call in shop.calls] == ["/find", "/pixel"]
+
+
+async def test_each_other_category_is_read_from_a_page(world):
+    def linked(**thing):
+        return f'<script type="application/ld+json">{json.dumps(thing)}</script>'
+
+    porto = {"address": {"addressLocality": "Porto"}}
+    ticket = {"@type": "Offer", "price": "30", "priceCurrency": "USD"}
+    gig = {"@type": "MusicEvent", "name": "Jazz Night", "startDate": "2027-06-11T20:00", "offers": ticket}
+    ride = card("$25", "Linha Azul", more="<p>08:10 – 11:00</p> <p>direct</p> <p>4 seats left</p>")
+    pages = {
+        "event": linked(**gig, location={"@type": "Place", "name": "Sala Azul", **porto}),
+        "restaurant": linked(**{"@type": "Restaurant", "name": "Tasca Azul"}, **porto),
+        "car": card("$40 per day", "Small Hatchback", more="<p>Manual</p>"),
+        "train": ride,
+        "bus": ride,
+    }
+    for category, page in pages.items():
+        world.shop(
+            category,
+            page,
+            "/s?on={date}&to={end_date}" if category == "car" else "/s?on={date}",
+            category=category,
+        )
+
+    assert total(await world.search("jazz concerts in Porto on 11 June for 2")) == "60.00 USD"
+    assert (await world.search("restaurants in Porto on 11 June")).pick.title == "Tasca Azul"
+    assert total(await world.search("rental car in Porto 11-14 June")) == "120.00 USD"
+    assert (await world.search("train from Porto to Lisbon on 11 June")).pick.details.seats == 4
+    assert total(await world.search("bus from Porto to Lisbon on 11 June")) == "25.00 USD"
+
+
 async def test_a_blocked_shops_lead_is_shown_but_neither_followed_nor_picked(world):
     world.variables["TAVILY_API_KEY"] = KEY
     shop = world.shop("shut", CAPTCHA)

@@ -83,6 +83,24 @@ async def test_a_wide_spread_is_no_fault_where_no_model_was_named(world):
     assert (total(result), result.pick.catches) == ("6.00 USD", ())
 
 
+async def test_a_product_named_without_a_model_number_has_a_believable_price_too(world):
+    world.service(
+        "serpapi",
+        shopping(*(row("Dyson Supersonic Hair Dryer", f"${price}", f"s{price}") for price in (25, 399, 429))),
+    )
+
+    assert reasons(await world.search("Dyson Supersonic")) == {"s25": "implausible"}
+
+
+async def test_used_does_not_mean_broken(world):
+    used = {"second_hand_condition": "used"}
+    world.service(
+        "serpapi", shopping(row(f"{PHONE} for parts", "$150", "broken", **used), row(PHONE, "$250", **used))
+    )
+
+    assert reasons(await world.search(f"used {PHONE}")) == {"broken": "condition"}
+
+
 async def test_a_condition_is_sent_and_enforced(world):
     google = world.service(
         "serpapi", shopping(row(PHONE, "$310.00", "new"), row(f"{PHONE} (Renewed)", "$320.00", "renewed"))

@@ -1,6 +1,6 @@
 """Whether a listing is the product asked for, and whether two are one product: docs/matching.md."""
 
-from backend.market.matching.condition import condition_of
+from backend.market.matching.condition import condition_of, is_broken
 from backend.market.matching.groups import Group, group_products
 from backend.market.matching.judging import Judgement, judge
 from backend.market.matching.pack import Pack, pack_of
@@ -17,6 +17,7 @@ __all__ = [
     "condition_of",
     "describe",
     "group_products",
+    "is_broken",
     "judge",
     "pack_of",
     "reword",

@@ -10,3 +10,7 @@ def condition_of(title: str) -> Condition | None:
     stated = vocabulary().conditions.within(read(title).stems)
     # "Refurbished, excellent condition" is refurbished, and "used, brand new battery" is used.
     return next((c for c in (Condition.REFURBISHED, Condition.USED, Condition.NEW) if c in stated), None)
+
+
+def is_broken(title: str) -> bool:
+    return "for parts or not working" in vocabulary().catches.within(read(title).stems)

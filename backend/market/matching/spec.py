@@ -19,6 +19,8 @@ _PART_OF_NAMES = frozenset({"series", "and", "of"})
 class Spec(Value):
     model: str | None = None
     size: str | None = None
+    is_specific: bool = False
+    """It names one product, by its model or by its maker and name, and not a kind of thing."""
     identity: str = ""
     """Everything that makes it another product. Two requests may share answers only if this is equal."""
     wording: str = ""
@@ -32,6 +34,7 @@ def describe(text: str) -> Spec:
     return Spec(
         model=as_typed(" ".join(token.text for token in model), text) if model else None,
         size=", ".join(map(str, listing.measures)) or None,
+        is_specific=not wanted.fits_something and bool(model or (wanted.brand and wanted.name)),
         identity=_identity(wanted),
         wording=" ".join(
             word

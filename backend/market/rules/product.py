@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from backend.market.details import Goods
 from backend.market.exclusion import Exclusion, Reason
-from backend.market.matching import Item, condition_of, describe, group_products, judge, pack_of
+from backend.market.matching import Item, condition_of, describe, group_products, is_broken, judge, pack_of
 from backend.market.money import Money
 from backend.market.offer import Catch, Offer, UnitPrice
 from backend.market.request import Condition, ProductRequest
@@ -32,6 +32,8 @@ class ProductRules(Rules[ProductRequest]):
         if (condition := _condition(offer)) not in ACCEPTED[request.condition]:
             detail = f"{condition.capitalize()}, and this search is for {request.condition} goods."
             yield Exclusion(reason=Reason.CONDITION, detail=detail)
+        if is_broken(offer.title) and not is_broken(request.product):
+            yield Exclusion(reason=Reason.CONDITION, detail="Sold for parts, or not working.")
         for note in judgement.notes:
             yield Catch(
                 kind=UNSURE if judgement.may_be_other else "listing",
@@ -57,7 +59,9 @@ class ProductRules(Rules[ProductRequest]):
         return {"Condition": "" if condition is Condition.NEW else condition, "Rating": rating_column(offer)}
 
     def impossible_gap(self, request: ProductRequest) -> int | None:
-        return 4 if request.model else None  # "earbuds" honestly cost anything
+        return (
+            4 if describe(request.product).is_specific else None
+        )  # "earbuds" or a phone's case may cost anything
 
     def annotate(self, request: ProductRequest, offers: list[Offer]) -> list[Offer]:
         """Unit prices, where pack sizes differ."""
@@ -77,9 +81,9 @@ class ProductRules(Rules[ProductRequest]):
 def price_filter(request: ProductRequest) -> Money | None:
     """The budget to send to a shop.
 
-    None for a named model: the dearer listings are the evidence that a far cheaper one cannot be real.
+    None for a named product: the dearer listings are the evidence that a far cheaper one cannot be real.
     """
-    if request.budget is None or request.model:
+    if request.budget is None or describe(request.product).is_specific:
         return None
     return Money(amount=request.budget.amount, currency=request.budget.currency)
 

@@ -20,6 +20,8 @@ from backend.reading.page.walls import says_empty, wall_of
 from backend.reading.page.words import Words, overlap, words_of
 from backend.reading.prices import Market
 
+MOST_LINKS = 200
+
 
 def read_page(html: str, url: str | None, market: Market) -> Page:
     html = html[:MAX_BYTES]
@@ -60,9 +62,17 @@ def read_page(html: str, url: str | None, market: Market) -> Page:
         market=market if market.currency else shown_in,
         url=url,
         site_name=site.site_name(document),
+        links=() if is_empty or any(offer.price for offer in offers) else _links(document, base),
         text=text,
         spots=spots,
     )
+
+
+def _links(document: Document, base: str | None) -> tuple[tuple[str, str], ...]:
+    named = (
+        (document.text_of(a), site.absolute(a.get("href"), base)) for a in document.tagged("a")[:MOST_LINKS]
+    )
+    return tuple((text, address) for text, address in named if text and address)
 
 
 def _offers(

@@ -65,6 +65,8 @@ class Page(Value):
     market: Market = Market()
     url: str | None = None
     site_name: str | None = None
+    links: tuple[tuple[str, str], ...] = ()
+    """Each link's text and address, on a page with no price: its items' own pages may have one."""
     text: str = ""
     """The visible text around the prices, for a model."""
     spots: tuple[Spot, ...] = Field(default=(), repr=False)
