@@ -62,7 +62,10 @@ def _is_money(draft: Draft, match: Match, amount: Match, for_goods: bool) -> boo
     if currency == "pound":  # also a weight
         return not for_goods or (is_bounded and not describes_next and draft.buyer.currency == "GBP")
     if currency:
-        return "bound" in match or is_bounded or not describes_next  # "a $50 gift card"
+        has_face_value = describes_next and draft.says(
+            "face_value"
+        )  # "a $50 gift card", but not "a $900 laptop"
+        return "bound" in match or is_bounded or not has_face_value
     scale = sentence.word(amount.end - 1) if "scale" in amount else ""
     if scale == "l":  # also litres
         is_rupees = not for_goods or not draft.says("measured_in_litres")

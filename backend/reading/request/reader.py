@@ -11,6 +11,7 @@ from backend.market.request import (
     HotelRequest,
     Request,
     RestaurantRequest,
+    TrainRequest,
     TripRequest,
 )
 from backend.reading.request.budget import read_currency
@@ -92,6 +93,8 @@ def _read_travel(draft: Draft, found: Findings, category: Category | None) -> Re
         goal=goal,
         currency=currency,
     )
+    if isinstance(request, TrainRequest):
+        request = _with_local_class(draft, request)
     if category:
         _note_budget_basis(draft, request)
         _report_unread(draft, request)
@@ -106,6 +109,14 @@ def _with_route(request: Request, route: Route) -> Request:
         return request.but(also_visiting=tuple(route.others))
     if isinstance(request, HotelRequest | RestaurantRequest):
         return request.but(area=route.area or request.area)
+    return request
+
+
+def _with_local_class(draft: Draft, request: TrainRequest) -> TrainRequest:
+    """ "Sleeper" is a class in India alone. Elsewhere it is a kind of train, which no source marks."""
+    if request.travel_class == "SL" and request.origin and request.origin.country not in (None, "IN"):
+        draft.cannot_check("sleeper")
+        return request.but(travel_class=None)
     return request
 
 

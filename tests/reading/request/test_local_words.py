@@ -1,0 +1,24 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from backend.market.request import Buyer
+from backend.reading.request import read_request
+
+
+@pytest.mark.parametrize(
+    ("text", "fields"),
+    [
+        ("comedy in Leeds", {"category": "event", "kind": "comedy"}),
+        ("stand up paddle board", {"category": "product"}),
+        ("S$900 laptop", {"product": "laptop", "currency": "SGD"}),
+        ("$50 Steam gift card", {"product": "$50 Steam gift card", "budget": None}),
+        ("cafe in Lyon", {"category": "restaurant", "cuisine": "cafe"}),
+        ("sleeper train Vienna to Venice on 11 June", {"category": "train", "travel_class": None}),
+        ("sleeper train Pune to Nagpur on 11 June", {"category": "train", "travel_class": "SL"}),
+    ],
+)
+def test_a_word_is_read_by_where_it_is_used(text, fields):
+    request = read_request(text, Buyer(), datetime(2027, 6, 1, tzinfo=UTC)).request
+
+    assert request.model_dump().items() >= fields.items()
