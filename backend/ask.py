@@ -1,5 +1,6 @@
 """What a face may ask of the engine."""
 
+import datetime as dt
 import re
 from typing import Annotated
 from urllib.parse import urlsplit
@@ -24,6 +25,16 @@ def sentence(text: str) -> str:
         raise ValueError(f"it is over {LONGEST_TEXT:,} characters")
     # A terminal in the wrong encoding, or a JSON escape, can give half a character, which cannot be stored.
     return text.strip().encode(errors="replace").decode().replace("\0", " ")
+
+
+def place_name(text: str) -> str:
+    if not text.strip():
+        raise ValueError('it is blank; name a place, such as "Lisbon"')
+    return sentence(text)
+
+
+SessionId = Annotated[str, Field(pattern=r"^[\w.:-]{1,128}$")]
+PlaceName = Annotated[str, Field(max_length=200), AfterValidator(place_name)]
 
 
 class HandedPage(Value):
@@ -57,7 +68,7 @@ def saved_page(data: bytes, name: str) -> HandedPage:
 
 class Ask(Value):
     query: Annotated[str, AfterValidator(sentence)]
-    session_id: Annotated[str, Field(pattern=r"^[\w.:-]{1,128}$")] | None = None
+    session_id: SessionId | None = None
     """If that session's last run asked a question, `query` may be the answer."""
     country: Annotated[str, AfterValidator(country_code)] | None = None
     currency: Annotated[str, AfterValidator(currency_code)] | None = None
@@ -98,6 +109,25 @@ class Revision(Value):
     """A page whose offers are to join the comparison."""
     platform: str | None = None
     """With `page`, the id of the platform that it is from. Without, the page is a platform of its own."""
+
+
+class Say(Value):
+    """One message to the trip planner."""
+
+    message: Annotated[str, AfterValidator(sentence)]
+    session_id: SessionId | None = None
+    """The conversation to go on with. Without one, or with one not seen before, a new one begins."""
+    demo: bool = False
+    """A conversation that has been in the demo market stays there."""
+
+
+class BriefAsk(Value):
+    destination: PlaceName
+    origin: PlaceName | None = None
+    """By default, VOUCH_HOME."""
+    date: dt.date | None = None
+    """By default, today for the weather and two weeks ahead for fares."""
+    demo: bool = False
 
 
 class Refused(Exception):

@@ -1,73 +1,36 @@
 """One search from start to end: runs the graph, then stores what should be kept."""
 
-import asyncio
-import logging
 import time
+from typing import Any
 
 from backend.agents.state import SearchState
 from backend.bus import Message
 from backend.graph import SearchGraph
+from backend.lifecycle import GRACE_SECONDS, Lifecycle
 from backend.market.decision import decide, explained
 from backend.market.result import Result, Status, Usage
 from backend.memory.runs import Evidence, Saved, save_run
-from backend.memory.store import StoreError
 from backend.memory.track_record import record_attempts
 from backend.runtime import Context
 
-GRACE_SECONDS = 60
 NOT_KEPT = "Not kept: this search used a source whose terms forbid storing its offers."
-log = logging.getLogger(__name__)
 
 
-class Run:
-    """Its attributes may be read from any thread. Its methods belong to the event loop."""
-
+class Run(Lifecycle[Result]):
     def __init__(self, graph: SearchGraph, state: SearchState, context: Context, owner: str) -> None:
-        self.id, self.owner, self.bus = state.result.run_id, owner, context.bus
         self.evidence = Evidence()
-        self.error: str | None = None
-        """Set if Vouch itself failed."""
         self._context, self._started_at = context, context.clock.now().timestamp()
-        self._final: Result | None = None
-        self._working = asyncio.create_task(graph.ainvoke(state, context=context))
-        self.task = asyncio.create_task(self._see_through())
-
-    @property
-    def result(self) -> Result:
-        """The answer so far."""
-        return self._final or self._context.board.result
+        work = graph.ainvoke(state, context=context)
+        super().__init__(state.result.run_id, owner, context.bus, context.settings, work)
 
     def saved(self) -> Saved:
         return Saved(self.result, self.evidence, list(self.bus.messages))
 
-    async def finished(self) -> Result:
-        await asyncio.shield(self.task)
-        return self.result
+    def _so_far(self) -> Result:
+        return self._context.board.result
 
-    async def cancel(self) -> Result:
-        self._working.cancel()
-        return await self.finished()
-
-    async def _see_through(self) -> None:
-        try:
-            await self._save(Saved(self.result, self.evidence))
-            result = await self._outcome()
-            result = result.but(usage=result.usage.but(model_calls=self._context.models.calls))
-            await self._save(_storable(Saved(result, self.evidence, self.bus.messages), self._context))
-            self._final = result
-        finally:
-            self.bus.close()
-
-    async def _outcome(self) -> Result:
-        context = self._context
-        try:
-            state = SearchState(**await self._working)
-        except asyncio.CancelledError:
-            return self._cut_short(Status.CANCELLED, "Cancelled before every platform had answered.")
-        except Exception as error:
-            log.debug("The search failed", exc_info=True)
-            self.error = context.settings.redact(f"Vouch itself failed ({type(error).__name__}: {error}).")
-            return self._cut_short(Status.FAILED, self.error).but(best=None)
+    async def _concluded(self, ended: dict[str, Any]) -> Result:
+        context, state = self._context, SearchState(**ended)
         self.evidence = Evidence(
             reports=tuple(state.reports.values()), overruled=state.overruled, tried=tuple(state.tried)
         )
@@ -81,26 +44,32 @@ class Run:
             await context.cache.keep(result.request, worth)
         if not result.demo:
             await record_attempts(context.store, state.attempts)
-        return result.but(usage=Usage(rounds=state.round))
+        return result.but(usage=Usage(model_calls=context.models.calls, rounds=state.round))
 
-    def _cut_short(self, status: Status, why: str) -> Result:
-        board = self._context.board
+    def _cut_short(self, error: str | None) -> Result:
+        board, why = self._context.board, error or "Cancelled before every platform had answered."
         self.evidence = Evidence(reports=tuple(board.reports.values()), overruled=board.overruled)
         self.bus.say("coordinator", "you", "warning", why)
-        so_far = (
-            f" So far: {board.result.headline}" if board.result.best and status is Status.CANCELLED else ""
-        )
-        return explained(board.result.but(status=status, headline=why + so_far), ())
+        result = board.result.but(usage=Usage(model_calls=self._context.models.calls))
+        if error:
+            return explained(result.but(status=Status.FAILED, headline=why, best=None), ())
+        so_far = f" So far: {result.headline}" if result.best else ""
+        return explained(result.but(status=Status.CANCELLED, headline=why + so_far), ())
 
-    async def _save(self, saved: Saved) -> None:
+    async def _save(self, answer: Result) -> None:
         settings = self._context.settings
         due_at = (
             time.time() + settings.search_timeout_seconds + settings.browser_timeout_seconds + GRACE_SECONDS
         )
-        try:
-            await save_run(self._context.store, self.owner, saved, self._started_at, due_at)
-        except StoreError as error:
-            self.bus.say("monitor", "you", "warning", f"This search could not be saved: {error}")
+        saved = _storable(Saved(answer, self.evidence, list(self.bus.messages)), self._context)
+        await save_run(self._context.store, self.owner, saved, self._started_at, due_at)
+
+
+class Inquiry(Run):
+    """A search on a plan's behalf. It feeds the cache and the track records, but is no part of the user's history."""
+
+    async def _save(self, answer: Result) -> None:
+        pass
 
 
 def _storable(saved: Saved, context: Context) -> Saved:

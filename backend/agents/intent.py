@@ -22,7 +22,7 @@ HINT_LIFETIME = timedelta(days=1)
 
 async def intent(state: SearchState, runtime: Runtime[Context]) -> Update:
     context, result = runtime.context, state.result
-    if state.reports:  # a revision keeps the request of the run that it revises
+    if state.reports or result.request.category:  # a revision, or a plan's search, comes with its request
         return {}
     reading = await _read(result.query, context)
     question = reading.question or _out_of_scope(reading)

@@ -9,10 +9,12 @@ from sqlalchemy import Connection, delete, insert, select
 from backend.bus import Message
 from backend.market.listing import Report
 from backend.market.result import Result, Status
+from backend.market.trip.plan import Plan
 from backend.market.value import Value
 from backend.memory.schema import messages, runs
 from backend.memory.store import Store
 
+KIND = "search"
 INTERRUPTED = "Vouch stopped before this search ended. Search again."
 
 
@@ -32,8 +34,20 @@ class Saved:
 
 
 async def save_run(store: Store, owner: str, run: Saved, started_at: float, due_at: float) -> None:
+    await write_run(store, owner, KIND, run.result, run.evidence, run.messages, started_at, due_at)
+
+
+async def write_run(
+    store: Store,
+    owner: str,
+    kind: str,
+    result: Result | Plan,
+    evidence: Value | None,
+    said: Sequence[Message],
+    started_at: float,
+    due_at: float,
+) -> None:
     """Past `due_at`, a run that is still marked as running has lost its process."""
-    result = run.result
 
     def write(connection: Connection) -> None:
         connection.execute(delete(runs).where(runs.c.id == result.run_id))
@@ -41,20 +55,17 @@ async def save_run(store: Store, owner: str, run: Saved, started_at: float, due_
             "id": result.run_id,
             "owner": owner,
             "session_id": result.session_id,
-            "kind": "search",
+            "kind": kind,
             "status": result.status.value,
             "demo": result.demo,
             "started_at": started_at,
             "due_at": due_at,
             "result": result.model_dump_json(),
-            "evidence": run.evidence.model_dump_json(),
+            "evidence": evidence.model_dump_json() if evidence else None,
         }
         connection.execute(insert(runs), row)
-        if run.messages:
-            rows = [
-                {"run_id": result.run_id, "number": m.number, "body": m.model_dump_json()}
-                for m in run.messages
-            ]
+        if said:
+            rows = [{"run_id": result.run_id, "number": m.number, "body": m.model_dump_json()} for m in said]
             connection.execute(insert(messages), rows)
 
     await store.run(write)
@@ -62,23 +73,26 @@ async def save_run(store: Store, owner: str, run: Saved, started_at: float, due_
 
 async def load_run(store: Store, owner: str, run_id: str) -> Saved | None:
     def read(connection: Connection) -> Saved | None:
-        row = connection.execute(select(runs).where(runs.c.id == run_id, runs.c.owner == owner)).first()
+        query = select(runs).where(runs.c.id == run_id, runs.c.owner == owner, runs.c.kind == KIND)
+        row = connection.execute(query).first()
         if row is None:
             return None
         result = Result.model_validate_json(row.result)
         if result.status is Status.RUNNING and row.due_at < time.time():
             result = result.but(status=Status.FAILED, headline=INTERRUPTED, summary=INTERRUPTED)
-        bodies = connection.scalars(
-            select(messages.c.body).where(messages.c.run_id == run_id).order_by("number")
-        )
-        return Saved(
-            result, Evidence.model_validate_json(row.evidence), [*map(Message.model_validate_json, bodies)]
-        )
+        return Saved(result, Evidence.model_validate_json(row.evidence), read_messages(connection, run_id))
 
     return await store.run(read)
 
 
+def read_messages(connection: Connection, run_id: str) -> list[Message]:
+    query = select(messages.c.body).where(messages.c.run_id == run_id).order_by("number")
+    return [*map(Message.model_validate_json, connection.scalars(query))]
+
+
 async def last_in_session(store: Store, owner: str, session_id: str) -> Result | None:
-    query = select(runs.c.result).where(runs.c.owner == owner, runs.c.session_id == session_id)
+    query = select(runs.c.result).where(
+        runs.c.owner == owner, runs.c.session_id == session_id, runs.c.kind == KIND
+    )
     saved = await store.run_or(None, lambda db: db.scalar(query.order_by(runs.c.started_at.desc()).limit(1)))
     return Result.model_validate_json(saved) if saved else None

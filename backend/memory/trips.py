@@ -1,0 +1,116 @@
+"""Conversations in the record. Each turn is a run of kind "trip", whose evidence is the notebook that it left."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import Connection, Row, Select, func, select
+
+from backend.bus import Message
+from backend.market.result import Status
+from backend.market.trip.notebook import Notebook
+from backend.market.trip.plan import Plan
+from backend.market.value import Value
+from backend.memory.runs import read_messages
+from backend.memory.schema import runs
+from backend.memory.store import Store
+
+KIND = "trip"
+INTERRUPTED = "Vouch stopped before this plan was made. Send the message again."
+MOST_LISTED = 100
+
+
+@dataclass(frozen=True)
+class SavedPlan:
+    result: Plan
+    messages: Sequence[Message] = ()
+
+
+class Exchange(Value):
+    """One turn of a conversation."""
+
+    message: str
+    plan: Plan
+    at: datetime
+
+
+class Conversation(Value):
+    session_id: str
+    title: str
+    at: datetime
+    """When it was last added to."""
+    demo: bool
+
+
+async def load_plan(store: Store, owner: str, run_id: str) -> SavedPlan | None:
+    def read(connection: Connection) -> SavedPlan | None:
+        row = connection.execute(_turns(owner).where(runs.c.id == run_id)).first()
+        return SavedPlan(_plan(row), read_messages(connection, run_id)) if row else None
+
+    return await store.run(read)
+
+
+async def load_exchanges(store: Store, owner: str, session_id: str) -> list[Exchange]:
+    query = _turns(owner).where(runs.c.session_id == session_id).order_by(runs.c.started_at)
+    turns = await store.run(lambda db: [(_plan(row), _when(row)) for row in db.execute(query)])
+    return [Exchange(message=plan.message, plan=plan, at=at) for plan, at in turns]
+
+
+async def latest_turn(store: Store, owner: str, session_id: str) -> Conversation | None:
+    query = _turns(owner).where(runs.c.session_id == session_id).order_by(runs.c.started_at.desc()).limit(1)
+    return await store.run(lambda db: next(map(_conversation, db.execute(query)), None))
+
+
+async def load_notebook(store: Store, owner: str, session_id: str) -> tuple[Plan | None, Notebook]:
+    """From the last turn that ran to its end. One that was cancelled or cut off changed nothing."""
+    query = (
+        _turns(owner)
+        .add_columns(runs.c.evidence)
+        .where(runs.c.session_id == session_id, runs.c.evidence.is_not(None))
+        .order_by(runs.c.started_at.desc())
+        .limit(1)
+    )
+
+    def read(connection: Connection) -> tuple[Plan | None, Notebook]:
+        row = connection.execute(query).first()
+        return (_plan(row), Notebook.model_validate_json(row.evidence)) if row else (None, Notebook())
+
+    return await store.run(read)
+
+
+async def list_conversations(store: Store, owner: str) -> list[Conversation]:
+    last = (
+        select(runs.c.session_id, func.max(runs.c.started_at).label("at"))
+        .where(runs.c.owner == owner, runs.c.kind == KIND)
+        .group_by(runs.c.session_id)
+        .subquery()
+    )
+    query = (
+        _turns(owner)
+        .join(last, (runs.c.session_id == last.c.session_id) & (runs.c.started_at == last.c.at))
+        .order_by(runs.c.started_at.desc())
+        .limit(MOST_LISTED)
+    )
+    return await store.run(lambda db: [*map(_conversation, db.execute(query))])
+
+
+def _turns(owner: str) -> Select[Any]:
+    columns = runs.c.result, runs.c.started_at, runs.c.due_at
+    return select(*columns).where(runs.c.owner == owner, runs.c.kind == KIND)
+
+
+def _plan(row: Row[Any]) -> Plan:
+    plan = Plan.model_validate_json(row.result)
+    is_lost = plan.status is Status.RUNNING and row.due_at < time.time()
+    return plan.but(status=Status.FAILED, response=INTERRUPTED) if is_lost else plan
+
+
+def _conversation(row: Row[Any]) -> Conversation:
+    plan = _plan(row)
+    return Conversation(session_id=plan.session_id, title=plan.title, at=_when(row), demo=plan.demo)
+
+
+def _when(row: Row[Any]) -> datetime:
+    return datetime.fromtimestamp(row.started_at, UTC)
