@@ -21,6 +21,7 @@ from backend.ask import NotFound, Refused, TooBusy
 from backend.engine import Engine
 from backend.memory.store import StoreError
 from backend.settings import SettingsError, is_loopback
+from backend.tools.server import mcp_routes
 
 RETRY_AFTER_SECONDS = 5
 
@@ -28,7 +29,7 @@ RETRY_AFTER_SECONDS = 5
 def serve_forever(host: str, port: int, demo: bool) -> None:
     engine = Engine()
     api = build_app(engine, host, demo)
-    listener = _listen(host, port)
+    listener = listen(host, port)
     shown = f"[{host}]" if ":" in host else host
     typer.echo(
         f"Vouch{' (demo market)' if demo else ''} is at http://{shown}:{port}  Ctrl-C stops it.", err=True
@@ -46,10 +47,11 @@ def build_app(engine: Engine, host: str, demo: bool) -> FastAPI:
     desk = Desk(engine, demo, token)
     page = page_app(desk, host)
     page_lifespan = page.lifespan()
+    tools = engine.tool_server(demo)
 
     @asynccontextmanager
     async def lifespan(api: FastAPI) -> AsyncIterator[None]:
-        async with engine, page_lifespan(api):
+        async with engine, tools.session_manager.run(), page_lifespan(api):
             await engine.warm()
             desk.loop = asyncio.get_running_loop()
             gc.freeze()  # a full collection would otherwise stop every search to walk all that was imported
@@ -60,6 +62,7 @@ def build_app(engine: Engine, host: str, demo: bool) -> FastAPI:
     for kind in (RequestValidationError, Refused, SettingsError, StoreError):
         api.add_exception_handler(kind, _explain)
     api.include_router(routes(engine, demo))
+    api.router.routes.extend(mcp_routes(tools))
     api.mount("/", page)
     return api
 
@@ -77,12 +80,12 @@ async def _explain(request: Request, error: Exception) -> Response:
     return refusal(503, str(error))
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=1024
         )
     except OSError as error:
         raise SettingsError(
-            f"Cannot listen on {host}:{port}: {error.strerror}. Choose another with `serve --port`."
+            f"Cannot listen on {host}:{port}: {error.strerror}. Choose another with `--port`."
         ) from None

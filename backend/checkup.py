@@ -54,6 +54,7 @@ async def checkup(engine: Engine) -> list[Check]:
             detail=no_browser or engine.browsers.program or "",
         ),
         *_sources(settings),
+        *_trip_research(settings),
         *(
             Check(
                 area="Models",
@@ -69,7 +70,7 @@ async def checkup(engine: Engine) -> list[Check]:
 def _sources(settings: Settings) -> Iterator[Check]:
     gives: dict[Service, list[str]] = {}
     for platform in catalogue(settings):
-        if platform.api:
+        if platform.api and not platform.opt_in:
             gives.setdefault(source_of(platform).service, []).append(platform.name)
     gives[TAVILY] = [
         "leads on shops with no API" + ("" if settings.tavily_api_key else " (keyless, a small allowance)")
@@ -81,3 +82,21 @@ def _sources(settings: Settings) -> Iterator[Check]:
             page = None if service.key(settings) else KEY_PAGES.get(service.key_setting or "")
             detail = f"{obstacle} It would add {detail}." + (f" Keys: {page}" if page else "")
         yield Check(area="Sources", name=service.name, state="off" if obstacle else "ready", detail=detail)
+
+
+def _trip_research(settings: Settings) -> Iterator[Check]:
+    has_reddit = settings.reddit_client_id and settings.reddit_client_secret
+    for name, ready, otherwise in (
+        (
+            "Wikimedia contact",
+            settings.wikimedia_contact,
+            "Without WIKIMEDIA_CONTACT, Wikipedia and Wikivoyage may allow only 10 calls a minute.",
+        ),
+        (
+            "Reddit",
+            has_reddit and "travellers' threads",
+            "Needs REDDIT_CLIENT_ID and REDDIT_CLIENT_SECRET. Snippets from a web search stand in.",
+        ),
+        ("Passport", settings.vouch_passport, "VOUCH_PASSPORT would add entry rules to every plan."),
+    ):
+        yield Check(area="Trips", name=name, state="ready" if ready else "off", detail=ready or otherwise)

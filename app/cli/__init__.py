@@ -34,7 +34,7 @@ def serve(
     port: Annotated[int, typer.Option(min=1, max=65535)] = 8501,
     demo: Demo = False,
 ) -> None:
-    """Serve the page and the HTTP routes."""
+    """Serve the page, the HTTP routes and the MCP tools."""
     from app.server import serve_forever
 
     serve_forever(host, port, demo or context.obj)
@@ -95,6 +95,20 @@ def match(jsonl: Jsonl = False) -> None:
     from app.cli.match import match_lines
 
     match_lines()
+
+
+@vouch.command()
+def mcp(
+    context: typer.Context,
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65535, help="Serve over HTTP, and not stdio.")
+    ] = None,
+    demo: Demo = False,
+) -> None:
+    """Serve the tools alone, for another assistant or another Vouch."""
+    from app.cli.mcp import run_mcp
+
+    run_mcp(port, demo or context.obj)
 
 
 @vouch.command()

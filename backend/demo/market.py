@@ -58,11 +58,13 @@ class DemoMarket:
 
     def for_tools(self, settings: Settings) -> tuple[Settings, Credit]:
         """The settings that point the trip tools at the market, and whom to credit with what they find."""
-        request = BaseRequest(category="trip", country=settings.vouch_country, currency=settings.vouch_currency)
+        request = BaseRequest(
+            category="trip", country=settings.vouch_country, currency=settings.vouch_currency
+        )
         settings = self.world(settings, request).settings
-        urls = settings.base_urls
+        urls = settings.base_urls | {"tavily": settings.base_urls["travel_search"]}
         credit = Credit(name="Vouch's demo market (all invented)", url=urls["about"])
-        return settings.but(reddit_client_id=DEMO_KEY, reddit_client_secret=DEMO_KEY), credit
+        return settings.but(base_urls=urls, reddit_client_id=DEMO_KEY, reddit_client_secret=DEMO_KEY), credit
 
     def close(self) -> None:
         if self._server:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from backend.demo import trip_weather, trip_wikis
+from backend.demo import trip_advice, trip_talk, trip_weather, trip_wikis
 from backend.demo.wire import Stall
 
 TRIP_STALLS: Mapping[str, Stall] = {
@@ -11,5 +11,12 @@ TRIP_STALLS: Mapping[str, Stall] = {
     "open_meteo_geocoding": trip_weather.geocoder,
     "wikipedia": trip_wikis.wikipedia,
     "wikivoyage": trip_wikis.wikivoyage,
+    "fcdo": trip_advice.fcdo,
+    "us_state": trip_advice.us_state,
+    "canada": trip_advice.canada,
+    "passport_index": trip_advice.passport_index,
+    "reddit": trip_talk.reddit,
+    "reddit_auth": trip_talk.reddit_site,
+    "travel_search": trip_talk.tavily,
     "about": lambda call: trip_wikis.notice_page(""),
 }

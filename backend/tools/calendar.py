@@ -59,6 +59,8 @@ def _span(expression: str, today: date, country: str) -> tuple[date, date]:
 def _bounds(phrase: DatePhrase) -> tuple[date, date]:
     if phrase.first is None:
         raise ToolFailed(f"{phrase.text!r} is not a real date.")
+    if not 2000 <= phrase.first.year < 2200:
+        raise ToolFailed("The year must be from 2000 to 2199.")
     return phrase.first, phrase.last or phrase.first
 
 
@@ -79,9 +81,8 @@ def _is_unread(sentence: Sentence, at: int) -> bool:
 
 
 def _moved(day: date, count: int, unit: str) -> date:
-    try:
-        if unit in DAYS_IN:
-            return day + timedelta(count * DAYS_IN[unit])
-        return add_months(day, count * (12 if unit == "year" else 1))
-    except (ValueError, OverflowError):
-        raise ToolFailed("That is beyond the calendar.") from None
+    if abs(count) * (DAYS_IN | {"month": 30, "year": 365})[unit] > LONGEST_DAYS:
+        raise ToolFailed("That is over ten years.")
+    if unit in DAYS_IN:
+        return day + timedelta(count * DAYS_IN[unit])
+    return add_months(day, count * (12 if unit == "year" else 1))

@@ -5,7 +5,8 @@ import logging
 import re
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
-from typing import TYPE_CHECKING, TypeVar
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ValidationError
@@ -87,7 +88,8 @@ class Toolbox:
             ready: asyncio.Future[Client] = asyncio.get_running_loop().create_future()
             self._connection = asyncio.create_task(self._hold(ready)), ready
         holder, ready = self._connection
-        await asyncio.wait([holder, ready], timeout=CONNECT_SECONDS, return_when=asyncio.FIRST_COMPLETED)
+        either: list[asyncio.Future[Any]] = [holder, ready]
+        await asyncio.wait(either, timeout=CONNECT_SECONDS, return_when=asyncio.FIRST_COMPLETED)
         if ready.done():
             return ready.result()
         holder.cancel()
@@ -102,6 +104,8 @@ class Toolbox:
         """The client cancels the task that opened it when its transport fails, so it gets a task of its own."""
         try:
             async with _connected(self._server, self._settings) as client:
+                # The SDK would compile each result's JSON Schema on the loop: half a second for a search's.
+                client.session.validate_tool_result = _checked_by_its_shape  # type: ignore[method-assign]
                 self.specs = [
                     ToolSpec(name=tool.name, description=tool.description or "", parameters=tool.input_schema)
                     for tool in (await client.list_tools()).tools
@@ -123,13 +127,17 @@ async def open_toolbox(server: "MCPServer | None", settings: Settings) -> AsyncI
     """For `server`, or without one for MCP_SERVER_URL. Raises ToolFailed if the tools cannot be listed."""
     if server is None and not settings.may_contact(settings.mcp_server_url or ""):
         raise ToolFailed("MCP_SERVER_URL was not contacted, since VOUCH_OFFLINE is set.")
-    await off_loop(lambda: [__import__(heavy) for heavy in ("mcp", "jsonschema")])
+    await off_loop(lambda: import_module("mcp"))
     toolbox = Toolbox(server, settings)
     try:
         await toolbox._client()
         yield toolbox
     finally:
         await toolbox._close()
+
+
+async def _checked_by_its_shape(name: str, result: object) -> None:
+    """`Toolbox.call` validates every result against its type."""
 
 
 @asynccontextmanager

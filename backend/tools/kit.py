@@ -1,7 +1,9 @@
 """What a tool works with, and the habits that all of them share."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine, Hashable
+import logging
+from collections.abc import Awaitable, Callable, Coroutine, Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from typing import Any, TypeVar
@@ -27,6 +29,7 @@ TOOL_SECONDS = 20
 QUICK_TO_PARSE = 100_000
 T = TypeVar("T")
 M = TypeVar("M", bound=BaseModel)
+log = logging.getLogger(__name__)
 
 
 class ToolFailed(Exception):
@@ -38,7 +41,7 @@ class Shared:
     """What the calls to one server have in common, and what is too short-lived or secret to store."""
 
     fetching: dict[Hashable, asyncio.Task[Any]] = field(default_factory=dict)
-    resting_until: dict[str, datetime] = field(default_factory=dict)
+    resting_until: dict[Hashable, datetime] = field(default_factory=dict)
     tokens: dict[str, tuple[str, datetime]] = field(default_factory=dict)
     """Each with the moment that it lapses, by the client that it was issued to."""
 
@@ -68,14 +71,25 @@ class Kit:
         return Line(service, self.settings, self.clock, self.web)
 
     async def send(self, service: Service, method: str, path: str = "", **options: Any) -> Reply:
-        """A service that says when to come back is left alone until then."""
-        line, resting = self.line(service), self.shared.resting_until
-        if line.url in resting and resting[line.url] > self.clock.now():
-            raise SourceFailure(Outcome.RATE_LIMITED, "It asked for a pause, which is not over.")
-        reply = await line.send(method, path, **options)
-        if reply.status == 429 and (wait := refusal(reply.status, reply.headers).retry_after):
-            resting[line.url] = self.clock.now() + timedelta(seconds=min(wait, 86400))
+        line = self.line(service)
+        with self.minding_pauses(line):
+            reply = await line.send(method, path, **options)
+            if reply.status == 429:
+                raise refusal(reply.status, reply.headers)
         return reply
+
+    @contextmanager
+    def minding_pauses(self, line: Line) -> Iterator[None]:
+        """A service that says when to come back is left alone until then, or until its key changes."""
+        resting, caller = self.shared.resting_until, (line.url, line.key)
+        if caller in resting and resting[caller] > self.clock.now():
+            raise SourceFailure(Outcome.RATE_LIMITED, "It asked for a pause, which is not over.")
+        try:
+            yield
+        except SourceFailure as failure:
+            if failure.retry_after:
+                resting[caller] = self.clock.now() + timedelta(seconds=min(failure.retry_after, 86400))
+            raise
 
     async def remembered(
         self, shape: type[M], about: Hashable, lifetime: timedelta, fetch: Callable[[], Awaitable[M]]
@@ -114,7 +128,10 @@ class Gaps(list[str]):
                 return await asking
         except (SourceFailure, TimeoutError) as failure:
             self.append(f"{source} could not be asked. {str(failure) or 'It did not answer in time.'}")
-            return None
+        except (ValueError, RecursionError):  # one source's odd reply must not cost the others
+            log.debug("%s could not be read", source, exc_info=True)
+            self.append(f"{source} sent a reply that could not be read.")
+        return None
 
     async def require(self, source: str, asking: Coroutine[Any, Any, T]) -> T:
         if (answer := await self.attempt(source, asking)) is None:

@@ -8,26 +8,37 @@ from typing import Any
 from mcp.server import MCPServer
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
+from mcp.server.transport_security import TransportSecuritySettings
 from mcp.types import CallToolResult, InputRequiredResult, ToolAnnotations
 from pydantic import BaseModel, ValidationError
+from starlette.routing import BaseRoute
 
 from backend import __version__
 from backend.ask import Refused
 from backend.market.trip.research import Advice, Credit, Researched
 from backend.settings import SettingsError
+from backend.tools.advice import get_travel_advice
 from backend.tools.calendar import calendar_math
 from backend.tools.client import seconds_for
 from backend.tools.currency import convert_currency
 from backend.tools.kit import Kit, ToolFailed
+from backend.tools.media import search_media
 from backend.tools.prices import Search, price_tools
+from backend.tools.reddit import search_reddit
 from backend.tools.sights import fetch_events_api
 from backend.tools.weather import fetch_weather_api, get_climate_data
+from backend.tools.web_search import read_webpage, search_web
 
 Tool = Callable[..., Awaitable[BaseModel]]
 RESEARCH: tuple[Tool, ...] = (
+    search_web,
+    read_webpage,
+    search_reddit,
+    search_media,
     get_climate_data,
     fetch_weather_api,
     fetch_events_api,
+    get_travel_advice,
     calendar_math,
     convert_currency,
 )
@@ -48,6 +59,13 @@ def build_server(kit: Callable[[], Kit], search: Search, *from_above: Tool) -> M
             annotations=ToolAnnotations(read_only_hint=True),
         )
     return server
+
+
+def mcp_routes(server: MCPServer) -> list[BaseRoute]:
+    """They answer while `server.session_manager.run()` is open, and must stand behind the Guard."""
+    # The SDK's own check of Host would refuse a server that listens beyond loopback with a token.
+    unchecked = TransportSecuritySettings(enable_dns_rebinding_protection=False)
+    return server.streamable_http_app(stateless_http=True, transport_security=unchecked).routes
 
 
 class _Server(MCPServer):

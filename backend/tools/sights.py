@@ -32,7 +32,8 @@ TICKETS = Platform(
     id="ticketmaster", name="Ticketmaster", category=("event",), tiers=("api",), api="ticketmaster"
 )
 TICKETS_CREDIT = Credit(name="Ticketmaster", url="https://www.ticketmaster.com")
-MOST = {"see": 50, "do": 20, "eat": 30, "drink": 8, "buy": 8, "event": 10}
+MOST = {"see": 50, "do": 20, "eat": 30, "drink": 8, "buy": 8, "event": 15}
+MOST_EVENTS_A_DAY = 3
 SMALL_AREA_KM = 100
 FURTHEST_ARTICLE_KM = 15
 Span = tuple[dt.date, dt.date]
@@ -131,14 +132,18 @@ def _is_in(show: Show, place: Place) -> bool:
 
 def _leading(sights: list[Sight], span: Span | None) -> Iterator[Sight]:
     """The most prominent of each kind. An event is kept once, and only if its own date falls in the span."""
-    room, events = dict(MOST), set()
+    room = dict(MOST)
+    events: dict[str, dt.date] = {}
     for sight in sorted(sights, key=lambda sight: -sight.fame):
         if sight.kind == "event":
             if not (span and sight.starts) or sight.name.casefold() in events:
                 continue
             if sight.starts.date() > span[1] or (sight.last_day or sight.starts.date()) < span[0]:
                 continue
-            events.add(sight.name.casefold())
+            day = max(sight.starts.date(), span[0])
+            if list(events.values()).count(day) == MOST_EVENTS_A_DAY:
+                continue
+            events[sight.name.casefold()] = day
         if room[sight.kind]:
             room[sight.kind] -= 1
             yield sight

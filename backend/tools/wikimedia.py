@@ -80,16 +80,16 @@ def credit(kit: Kit, site: Service, title: str) -> Credit:
 async def query(kit: Kit, site: Service, params: Mapping[str, object]) -> list[Page]:
     contact = kit.settings.wikimedia_contact
     agent = f"Vouch/{__version__} ({contact or 'personal trip planner'})"
-    async with kit.web.pace.turn("wikimedia", gap=0, at_once=AT_ONCE):
-        reply = await kit.send(
-            site,
-            "GET",
-            "/w/api.php",
-            params={"action": "query", "format": "json", **params},
-            headers={"User-Agent": agent},
-        )
-    if reply.status == 429 and not contact:
-        raise SourceFailure(Outcome.RATE_LIMITED, "Too many requests. WIKIMEDIA_CONTACT raises the limit.")
+    params = {"action": "query", "format": "json", **params}
+    try:
+        async with kit.web.pace.turn("wikimedia", gap=0, at_once=AT_ONCE):
+            reply = await kit.send(site, "GET", "/w/api.php", params=params, headers={"User-Agent": agent})
+    except SourceFailure as failure:
+        if failure.outcome is Outcome.RATE_LIMITED and not contact:
+            raise SourceFailure(
+                failure.outcome, f"{failure} Setting WIKIMEDIA_CONTACT raises its limit."
+            ) from None
+        raise
     answer = shaped(Answer, await data_of(reply))
     if answer.error:
         raise SourceFailure(Outcome.ERROR, f"It said: {brief(str(answer.error.get('info')))}")

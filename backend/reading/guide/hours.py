@@ -5,7 +5,7 @@ A plan is checked against the result, so any word that is not understood means n
 
 import re
 from calendar import monthrange
-from itertools import groupby
+from itertools import groupby, pairwise
 
 DAYS = ("Mo", "Tu", "We", "Th", "Fr", "Sa", "Su")
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
@@ -46,6 +46,7 @@ _TIDYING = (
      r"(?: before clos\w+)?\)?", ""),
     (r"(?:the )?next day", ""),
     (r"every ?day|7 days(?: a week)?", "daily"),
+    (rf"^daily,? except ((?:{_DAY}(?:[ ,&-]|and)*)+)(.*)", r"daily \2 closed \1"),
     (r"24/7|always open", "daily 24h"),
     (r"24 ?(?:hours|hrs?|h)\b(?: a day)?", "24h"),
 )  # fmt: skip
@@ -116,7 +117,10 @@ def _week(tokens: list[tuple[str, str]], closed: set[int]) -> list[str]:
     for pair in map(dict, zip(runs[::2], runs[1::2], strict=True)):
         groups = [_days(text) for text in pair["days"]]
         days = set().union(*([group for group in groups if group != EVERY_DAY] or groups))
-        times = ",".join(map(_span, pair["times"]))
+        spans = [_span(text) for text in pair["times"]]
+        if any(later[:5] < earlier[6:] for earlier, later in pairwise(spans)):  # "10:00-12:00, 1:00-5:00"
+            raise _Doubt
+        times = ",".join(spans)
         # "Daily 10-18, F 10-21" replaces Friday's hours, while "M-F 12-14, M-Sa 19-22" adds to them.
         for day in days:
             earlier = week.get(day, "")
@@ -170,7 +174,7 @@ def _span(text: str) -> str:
     else:
         opens = _minutes(first)
     # Without a leading zero, "9:00-5:00" may end in the afternoon or the next morning.
-    is_unclear = closes < opens and last[-1] != "m" and len(last) < 5
+    is_unclear = (closes < opens or closes < 10 * 60) and last[-1] != "m" and len(last) < 5
     if is_unclear or (first.isdecimal() and last[-1] != "m") or opens in (closes, 24 * 60):
         raise _Doubt
     return "-".join(f"{minutes // 60:02}:{minutes % 60:02}" for minutes in (opens, closes))

@@ -113,7 +113,7 @@ def _belongs(sight: Sight, place: Place) -> bool:
 
 
 def _distinct(sights: list[tuple[Sight, str | None]]) -> list[Sight]:
-    """Of a sight listed twice, the fuller listing stays, with the greater fame. Each year's event is its own."""
+    """Of a sight listed twice, one listing stays, filled in from the other. Each year's event is its own."""
     kept: list[Sight] = []
     index: dict[object, int] = {}
     for sight, item in sorted(sights, key=lambda pair: (not pair[0].hours_text, pair[0].latitude is None)):
@@ -121,6 +121,8 @@ def _distinct(sights: list[tuple[Sight, str | None]]) -> list[Sight]:
         at = next((index[key] for key in keys if key in index), len(kept))
         if at == len(kept):
             kept.append(sight)
-        kept[at] = kept[at].but(fame=max(kept[at].fame, sight.fame))
+        blanks = {name: value for name, value in sight if getattr(kept[at], name) in (None, "")}
+        blanks.pop("hours", None)  # it goes with `hours_text`, which the one that stays has if either does
+        kept[at] = kept[at].but(**blanks, fame=max(kept[at].fame, sight.fame))
         index |= dict.fromkeys(keys, at)
     return kept

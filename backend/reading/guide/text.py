@@ -1,4 +1,8 @@
-"""Cuts other people's text to size."""
+"""Other people's text, made plain and cut to size."""
+
+import re
+
+from selectolax.lexbor import LexborHTMLParser
 
 
 def shortened(text: str, most: int = 240) -> str:
@@ -10,3 +14,12 @@ def shortened(text: str, most: int = 240) -> str:
         return line[: end + 1]
     space = line.rfind(" ", most // 2, most)
     return line[: space if space > 0 else most - 1].rstrip(",;: ") + "…"
+
+
+def text_of(html: str) -> str:
+    """A fragment's words. Each block ends as a sentence, and a list's items are parted by semicolons."""
+    marked = re.sub(r"\s*</li>\s*(?=<li)", "; ", html)
+    marked = re.sub(r"([^.:!?\s])?\s*</(?:p|li|h\d)>", lambda end: f"{end[1]}. " if end[1] else " ", marked)
+    tree = LexborHTMLParser(marked)
+    tree.strip_tags(["script", "style"])
+    return re.sub(r"([.;:])[.;]", r"\1", " ".join(tree.text().split()))

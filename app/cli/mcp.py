@@ -1,0 +1,52 @@
+"""`vouch mcp`: the tools alone, over standard input and output or over HTTP."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import typer
+import uvicorn
+from starlette.applications import Starlette
+
+from app.guard import Guard
+from backend.engine import Engine
+from backend.tools.server import mcp_routes
+
+HOST = "127.0.0.1"
+
+
+def run_mcp(port: int | None, demo: bool) -> None:
+    engine = Engine()
+    if port := port or engine.environment.settings().mcp_port:
+        _over_http(engine, port, demo)
+    else:
+        asyncio.run(_over_stdio(engine, demo))
+
+
+async def _over_stdio(engine: Engine, demo: bool) -> None:
+    async with engine:
+        await engine.tool_server(demo).run_stdio_async()
+
+
+def _over_http(engine: Engine, port: int, demo: bool) -> None:
+    from app.server import listen
+
+    server, secret = engine.tool_server(demo), engine.environment.settings().vouch_api_token
+
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        async with engine, server.session_manager.run():
+            await engine.warm()
+            yield
+
+    app = Guard(
+        Starlette(routes=mcp_routes(server), lifespan=lifespan),
+        secret.get_secret_value() if secret else None,
+        loopback=True,
+    )
+    listener = listen(HOST, port)
+    typer.echo(
+        f"Vouch's tools{' (demo market)' if demo else ''} are at http://{HOST}:{port}/mcp  Ctrl-C stops them.",
+        err=True,
+    )
+    uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)).run([listener])

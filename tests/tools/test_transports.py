@@ -1,0 +1,104 @@
+import asyncio
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+
+import httpx
+import pytest
+from mcp import Client, StdioServerParameters
+
+from backend.market.trip.research import Dates, Weather
+from backend.tools.client import RESULTS, ToolFailed, open_toolbox
+from backend.tools.server import build_server
+from tests.support import ROOT
+from tests.support.server import serving
+from tests.support.world import COMMAND
+
+TOMORROW = "calendar_math", {"expression": "tomorrow"}
+
+
+async def test_the_planner_is_not_shown_itself_and_failures_are_fit_to_show(world):
+    async def plan_trip(kit, message: str) -> Dates:
+        """Plans."""
+
+    async def broken(kit) -> Dates:
+        """Fails."""
+        raise KeyError("internals")
+
+    engine = await world.engine()
+    server = build_server(lambda: engine.kit(False), None, plan_trip, broken)
+    async with open_toolbox(server, engine.environment.settings()) as toolbox:
+        assert {spec.name for spec in toolbox.specs} == {*RESULTS, "broken"}
+        assert all(spec.description and "kit" not in spec.parameters["properties"] for spec in toolbox.specs)
+        with pytest.raises(ToolFailed, match="no tool named 'plan_trip'"):
+            await toolbox.call("plan_trip", {"message": "Rome"}, Dates)
+        with pytest.raises(ToolFailed, match=r"^broken failed\.$"):
+            await toolbox.call("broken", {}, Dates)
+        with pytest.raises(ToolFailed, match="not of the expected shape"):
+            await toolbox.call(*TOMORROW, Weather)
+
+
+def test_a_search_does_not_import_mcp():
+    code = "import sys, backend.engine; print({'mcp', 'ddgs', 'trafilatura'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "set()"
+
+
+async def test_stdio(world):
+    command = StdioServerParameters(
+        command=COMMAND[0], args=[*COMMAND[1:], "mcp", "--demo"], env=world.environ(), cwd=ROOT
+    )
+    stray = []
+
+    async def note(message):
+        stray.append(message)
+
+    async with Client(command, mode="legacy", message_handler=note) as client:
+        assert set(RESULTS) <= {tool.name for tool in (await client.list_tools()).tools}
+        answer = await client.call_tool("fetch_weather_api", {"place": "Lima"})
+    assert answer.structured_content["place"]["country"] == "PE"
+    assert stray == []  # where a line of output that is not a message would arrive
+
+
+async def test_the_main_port_serves_the_tools(world):
+    with serving(world, "--demo") as http:
+        async with Client(str(http.base_url.join("/mcp"))) as client:
+            answer = await client.call_tool("compare_prices", {"query": "hotel in Porto 11-14 June"})
+        assert answer.structured_content["demo"] and answer.structured_content["best"]
+        assert http.post("/mcp", json={}, headers={"Origin": "https://other.example"}).status_code == 403
+
+
+@contextmanager
+def tool_process(world):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    url, command = f"http://127.0.0.1:{port}", [*COMMAND, "mcp", "--demo", "--port", str(port)]
+    with subprocess.Popen(command, cwd=ROOT, env=world.environ()) as process:
+        try:
+            while process.poll() is None:
+                with suppress(httpx.ConnectError):
+                    assert httpx.post(f"{url}/mcp", trust_env=False, timeout=60).status_code == 401
+                    break
+                time.sleep(0.1)
+            yield process, url
+        finally:
+            process.terminate()
+
+
+async def test_a_toolbox_uses_a_second_process_and_outlives_it(world):
+    world.variables["VOUCH_API_TOKEN"] = "token-of-both"
+    with tool_process(world) as (process, url):
+        world.variables["MCP_SERVER_URL"] = url
+        engine = await world.engine()
+        with pytest.raises(ToolFailed, match="VOUCH_API_TOKEN"):
+            async with open_toolbox(None, engine.environment.settings().but(vouch_api_token=None)):
+                pass
+        async with engine.toolbox(demo=False) as toolbox:
+            calls = (toolbox.call("fetch_weather_api", {"place": town}, Weather) for town in ("Lima", "Oslo"))
+            assert [weather.place.name for weather in await asyncio.gather(*calls)] == ["Lima", "Oslo"]
+            process.kill()
+            process.wait()
+            for _ in range(2):
+                with pytest.raises(ToolFailed, match="tool server"):
+                    await toolbox.call(*TOMORROW, Dates)
