@@ -10,7 +10,7 @@ from backend.memory.cache import SearchCache
 from backend.memory.memos import Memos
 from backend.memory.store import Store
 from backend.sources.catalogue import Platform
-from backend.sources.tiers.base import Reach
+from backend.sources.reach import Reach
 
 FIRST_ROUND_SHARE = 2 / 3
 PROSE_SHARE = 1 / 8

@@ -10,8 +10,8 @@ from backend.reading.page import Page, confirm, read_page
 from backend.sources.failure import SourceFailure
 from backend.sources.links import names_in, search_words
 from backend.sources.page_listings import listings_of
+from backend.sources.reach import Reach
 from backend.sources.source import Found, Query
-from backend.sources.tiers.base import Reach
 from backend.threads import off_loop_if
 
 SMALL_PAGE = 20_000

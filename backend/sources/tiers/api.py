@@ -3,9 +3,10 @@
 from typing import Any
 
 from backend.sources.catalogue import Platform
+from backend.sources.reach import Reach
 from backend.sources.source import Found, Query, Source
 from backend.sources.suppliers import SUPPLIERS
-from backend.sources.tiers.base import Reach, Way
+from backend.sources.tiers.base import Way
 
 
 def source_of(platform: Platform) -> Source[Any]:

@@ -1,31 +1,10 @@
-"""What a tier is, and what it may reach for."""
+"""What a tier is."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
 from typing import Any
 
-from backend.bus import Bus
-from backend.clock import Clock
-from backend.models import Models
-from backend.settings import Settings
-from backend.sources.browser.pool import Browsers
-from backend.sources.fetcher import Fetcher
-from backend.sources.source import Found, Line, Query, Service
-from backend.sources.web import Web
-
-
-@dataclass(frozen=True, kw_only=True)
-class Reach:
-    settings: Settings
-    clock: Clock
-    web: Web
-    fetcher: Fetcher
-    browsers: Browsers
-    bus: Bus
-    models: Models
-
-    def line(self, service: Service) -> Line:
-        return Line(service, self.settings, self.clock, self.web)
+from backend.sources.reach import Reach
+from backend.sources.source import Found, Query
 
 
 class Way(ABC):

@@ -13,8 +13,8 @@ from backend.sources.failure import SourceFailure
 from backend.sources.links import search_words
 from backend.sources.page_listings import listings_of
 from backend.sources.page_reading import found_on, link_is_dated, parsed
+from backend.sources.reach import Reach
 from backend.sources.source import Found, Query
-from backend.sources.tiers.base import Reach
 from backend.sources.tiers.page import Pages
 
 TASK = """\

@@ -6,9 +6,10 @@ from backend.market.listing import Listing
 from backend.reading.prices import find_prices
 from backend.sources.catalogue import Platform
 from backend.sources.links import search_words
+from backend.sources.reach import Reach
 from backend.sources.source import Found, Query, web_link
 from backend.sources.suppliers.tavily import TAVILY, Hit, search_web
-from backend.sources.tiers.base import Reach, Way
+from backend.sources.tiers.base import Way
 
 AROUND = 60
 

@@ -13,8 +13,9 @@ from backend.market.request import BaseRequest, ProductRequest
 from backend.reading.page import Page
 from backend.sources.failure import SourceFailure, refusal
 from backend.sources.page_reading import found_on, link_is_dated, parsed
+from backend.sources.reach import Reach
 from backend.sources.source import Found, Query
-from backend.sources.tiers.base import Reach, Way
+from backend.sources.tiers.base import Way
 
 DATES_IN_LINKS = (
     "%Y-%m-%d",
