@@ -13,7 +13,7 @@ from backend.market.listing import Outcome
 from backend.reading.page import MAX_BYTES, NotAPage, SavedPage, decode_page
 from backend.sources.failure import SourceFailure, network_failures
 from backend.sources.guard import Guard
-from backend.sources.web import CONNECT_SECONDS, USER_AGENT, no_cookies
+from backend.sources.web import CONNECT_SECONDS, USER_AGENT, no_cookies, tls
 from backend.threads import off_loop_if
 
 MOST_REDIRECTS = 8
@@ -101,7 +101,7 @@ class _GuardedTransport(httpx.AsyncHTTPTransport):
     def __init__(self, guard: Guard) -> None:
         # httpx has no option for the network backend, so the pool that it would build is built here.
         self._pool = httpcore.AsyncConnectionPool(
-            ssl_context=httpx.create_ssl_context(),
+            ssl_context=tls(),
             max_connections=None,
             max_keepalive_connections=20,
             keepalive_expiry=30,

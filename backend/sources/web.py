@@ -3,9 +3,11 @@
 import itertools
 import json
 import logging
+import ssl
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cache
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import Any
 
@@ -43,6 +45,12 @@ def parse_json(text: str) -> Any:
         ) from None
 
 
+@cache
+def tls() -> ssl.SSLContext:
+    """Shared, since reading the certificates takes 30 ms."""
+    return httpx.create_ssl_context()
+
+
 def no_cookies() -> CookieJar:
     """One client serves every user, so it must carry nothing from one search to the next."""
     return CookieJar(DefaultCookiePolicy(allowed_domains=[]))
@@ -53,6 +61,7 @@ class Web:
         self._client = httpx.AsyncClient(
             headers={"User-Agent": USER_AGENT},
             cookies=no_cookies(),
+            verify=tls(),
             timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),  # the run's deadline does the rest
             limits=httpx.Limits(max_connections=None, max_keepalive_connections=20),
             mounts={"all://127.0.0.1": None, "all://localhost": None},  # never through a proxy
