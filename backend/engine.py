@@ -5,13 +5,17 @@ import secrets
 import threading
 from collections.abc import AsyncIterator, Coroutine, Mapping, Sequence
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from functools import partial
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 from weakref import WeakValueDictionary
 
 from backend.agents.state import SearchState
-from backend.ask import OPERATOR, Ask, HandedPage, NotFound, Refused, Revision, TooBusy
+from backend.agents.trip.brief import brief
+from backend.agents.trip.desk import Desk
+from backend.agents.trip.state import TripContext
+from backend.ask import OPERATOR, Ask, BriefAsk, HandedPage, NotFound, Refused, Revision, Say, TooBusy
 from backend.board import Board
 from backend.bus import Bus
 from backend.clock import Clock
@@ -20,17 +24,30 @@ from backend.environment import Environment
 from backend.graph import build_graph
 from backend.llm import Router, Task
 from backend.market.codes import currency_of
+from backend.market.request import Request
 from backend.market.result import Result, Status, Usage
+from backend.market.trip.notebook import Notebook
+from backend.market.trip.plan import Brief, Plan
 from backend.memory.cache import SearchCache
 from backend.memory.index import WordingIndex
 from backend.memory.memos import Memos
 from backend.memory.runs import Saved, last_in_session, load_run
 from backend.memory.store import Store
-from backend.models import Models
+from backend.memory.trips import (
+    Conversation,
+    Exchange,
+    SavedPlan,
+    latest_turn,
+    list_conversations,
+    load_exchanges,
+    load_notebook,
+    load_plan,
+)
+from backend.models import Models, NoModels
 from backend.reading import places
 from backend.reading.request import read_request
 from backend.revisions import revised_state
-from backend.run import Run
+from backend.run import Inquiry, Run
 from backend.runtime import Context, Deadline
 from backend.settings import Settings
 from backend.sources.browser.pool import Browsers
@@ -43,6 +60,8 @@ from backend.threads import off_loop
 from backend.tools.client import Toolbox, open_toolbox
 from backend.tools.kit import Kit, Shared
 from backend.tools.metasearch import ddgs_search
+from backend.trip_graph import build_trip_graph
+from backend.trip_run import TripRun
 
 if TYPE_CHECKING:
     from mcp.server import MCPServer
@@ -65,13 +84,15 @@ class Engine:
         self._fetcher = Fetcher(self.guard)
         self._demo = DemoMarket(self.clock)
         self._graph = build_graph()
+        self._trip_graph = build_trip_graph()
+        self._briefs = 0
         self._tools_share = Shared()
         self._tool_servers: dict[bool, MCPServer] = {}
         self._building_tools = threading.Lock()
         self._chores: set[asyncio.Task[Any]] = set()
-        self._running: set[Run] = set()
+        self._running: set[Run | TripRun] = set()
         # A finished run stays here while a page shows it, since the record may hold less.
-        self._known: WeakValueDictionary[str, Run] = WeakValueDictionary()
+        self._known: WeakValueDictionary[str, Run | TripRun] = WeakValueDictionary()
 
     async def search(self, ask: Ask, owner: str = OPERATOR) -> Run:
         """Starts a search, and returns at once."""
@@ -86,6 +107,8 @@ class Engine:
     async def revise(self, run_id: str, revision: Revision, owner: str = OPERATOR) -> Run:
         """Starts a new run from a finished one, which stays as it was."""
         earlier = await self.find(run_id, owner)
+        if isinstance(earlier, SavedPlan):
+            raise Refused("A plan is changed by another message in its conversation.")
         if earlier.result.status is Status.RUNNING or not earlier.evidence.reports:
             raise Refused("Only a finished search with offers or platforms can be revised.")
         result = earlier.result.but(run_id=_new_id(), status=Status.RUNNING, usage=Usage())
@@ -100,17 +123,67 @@ class Engine:
         context.board.post(earlier.evidence.reports)
         return self._start(state, context, owner)
 
-    def live(self, run_id: str, owner: str = OPERATOR) -> Run | None:
+    async def chat(self, say: Say, owner: str = OPERATOR) -> TripRun:
+        """Starts a turn of a conversation about a trip, and returns at once."""
+        settings, session_id = self.environment.settings(), say.session_id or _new_id()
+        last = await latest_turn(self.store, owner, session_id) if say.session_id else None
+        ahead = [
+            run
+            for run in self._running
+            if isinstance(run, TripRun) and (run.owner, run.session_id) == (owner, session_id)
+        ]
+        self._check_room(settings)
+
+        async def recall() -> tuple[Plan | None, Notebook]:
+            """Each message applies to what the one before it left."""
+            await asyncio.gather(*(run.finished() for run in ahead))
+            ahead.clear()
+            return await load_notebook(self.store, owner, session_id)
+
+        demo = say.demo or bool(last and last.demo) or any(run.result.demo for run in ahead)
+        message = settings.redact(say.message)
+        title = last.title if last else message[:60]
+        plan = Plan(run_id=_new_id(), session_id=session_id, message=message, title=title, demo=demo)
+        desk = self._desk(settings, demo, owner)
+        context = TripContext(desk=desk, models=Models(self.router, desk.bus), recall=recall)
+        # Turns are ordered by this, and a clock can be set back.
+        before = [run.started_at for run in ahead] + ([last.at.timestamp()] if last else [])
+        started_at = max([self.clock.now().timestamp(), *(at + 0.001 for at in before)])
+        run = TripRun(self._trip_graph, plan, context, self.store, owner, started_at)
+        self._watch(run)
+        return run
+
+    async def brief(self, ask: BriefAsk) -> Brief:
+        """A quick look at one destination. It is not stored."""
+        settings = self.environment.settings()
+        self._check_room(settings)
+        self._briefs += 1
+        try:
+            async with self._desk(settings, ask.demo, OPERATOR) as desk:
+                return await brief(ask, desk, Models(self.router, desk.bus))
+        finally:
+            self._briefs -= 1
+
+    async def conversation(self, session_id: str, owner: str = OPERATOR) -> list[Exchange]:
+        """Its turns in order. A session that is not known has none."""
+        return await load_exchanges(self.store, owner, session_id)
+
+    async def trips(self, owner: str = OPERATOR) -> list[Conversation]:
+        """Earlier conversations, newest first."""
+        return await list_conversations(self.store, owner)
+
+    def live(self, run_id: str, owner: str = OPERATOR) -> Run | TripRun | None:
         run = self._known.get(run_id)
         return run if run and run.owner == owner else None
 
-    async def find(self, run_id: str, owner: str = OPERATOR) -> Saved:
-        run = self.live(run_id, owner)
-        if saved := run.saved() if run else await load_run(self.store, owner, run_id):
+    async def find(self, run_id: str, owner: str = OPERATOR) -> Saved | SavedPlan:
+        if run := self.live(run_id, owner):
+            return run.saved()
+        if saved := await load_run(self.store, owner, run_id) or await load_plan(self.store, owner, run_id):
             return saved
         raise NotFound("There is no run with that id.")
 
-    async def cancel(self, run_id: str, owner: str = OPERATOR) -> Result:
+    async def cancel(self, run_id: str, owner: str = OPERATOR) -> Result | Plan:
         """Cancelling a run that has ended changes nothing."""
         run = self.live(run_id, owner)
         return await run.cancel() if run else (await self.find(run_id, owner)).result
@@ -192,12 +265,35 @@ class Engine:
         task.add_done_callback(self._chores.discard)
 
     def _start(self, state: SearchState, context: Context, owner: str) -> Run:
-        if len(self._running) >= context.settings.vouch_max_runs:
-            raise TooBusy(f"{len(self._running)} searches are running, the most that VOUCH_MAX_RUNS allows.")
-        run = self._known[state.result.run_id] = Run(self._graph, state, context, owner)
+        self._check_room(context.settings)
+        run = Run(self._graph, state, context, owner)
+        self._watch(run)
+        return run
+
+    def _check_room(self, settings: Settings) -> None:
+        if (running := len(self._running) + self._briefs) >= settings.vouch_max_runs:
+            raise TooBusy(f"{running} searches and plans are running, the most that VOUCH_MAX_RUNS allows.")
+
+    def _watch(self, run: Run | TripRun) -> None:
+        self._known[run.id] = run
         self._running.add(run)
         run.task.add_done_callback(lambda _: self._running.discard(run))
-        return run
+
+    def _desk(self, settings: Settings, demo: bool, owner: str) -> Desk:
+        async def search(request: Request, seconds: float) -> Result:
+            # A browser would outlast the plan's deadline.
+            hurried = settings.but(search_timeout_seconds=seconds, browser_use_concurrency=0)
+            result = Result(run_id=_new_id(), request=request, demo=demo)
+            context = self._context(hurried, result, {})
+            context = replace(context, models=NoModels(self.router, context.bus))
+            run = Inquiry(self._graph, SearchState(result), context, owner)
+            try:
+                await run.finished()
+            finally:
+                await run.cancel()
+            return run.keepable()
+
+        return Desk(settings, self.clock, Bus(self.clock, settings.redact), self.toolbox(demo), search)
 
     def _context(self, settings: Settings, result: Result, handed: Mapping[str, HandedPage]) -> Context:
         scope, platforms = "live", list(catalogue(settings))

@@ -68,6 +68,10 @@ class Run(Lifecycle[Result]):
 class Inquiry(Run):
     """A search on a plan's behalf. It feeds the cache and the track records, but is no part of the user's history."""
 
+    def keepable(self) -> Result:
+        """Plans are stored, so they use no offer that may not be."""
+        return _storable(self.saved(), self._context).result
+
     async def _save(self, answer: Result) -> None:
         pass
 

@@ -4,6 +4,7 @@ import datetime as dt
 
 from pydantic import JsonValue
 
+from backend.market.place import Place
 from backend.market.trip.wishes import Wishes
 from backend.market.value import Value
 
@@ -36,7 +37,12 @@ class Doubt(Value):
 
 class Notebook(Value):
     wishes: Wishes | None = None
+    towns: tuple[Place, ...] = ()
+    """The stops of the last plan, the most important first."""
     doubt: Doubt | None = None
     suggested: tuple[str, ...] = ()
     """Destinations that were offered already."""
+    favourites: tuple[str, ...] = ()
+    chosen_for: str | None = None
+    """The sights that a model chose, and for which traveller and towns."""
     notes: tuple[Note, ...] = ()

@@ -27,7 +27,7 @@ class Wishes(Value):
     window: tuple[dt.date, dt.date] | None = None
     """The month or season in which to start, until a day is chosen."""
     stops: tuple[Place, ...] = ()
-    """The towns of the last plan, as the user has edited them. Empty leaves the choice to the planner."""
+    """The route's towns, once the user has edited them. Until then the planner chooses."""
     extra_nights: Mapping[str, int] = Field(default_factory=dict)
     """More or fewer than a stop's fair share, by its name."""
     dislikes: tuple[str, ...] = ()
@@ -125,6 +125,16 @@ def _good_start(window: tuple[dt.date, dt.date] | None, days: int, today: dt.dat
 def is_wide(place: Place) -> bool:
     """Whether it is toured, and not seen from one base."""
     return place.kind in ("country", "region") and (place.radius_km or 0) > 45
+
+
+def lies_in(town: Place, area: Place) -> bool:
+    if town.latitude is None or town.longitude is None or area.country not in (None, town.country):
+        return False
+    if area.kind == "country" or town.region == area.name:
+        return True
+    if area.region == area.name and town.region:  # a state, whose circle takes in its neighbours
+        return False
+    return (area.km_from(town.latitude, town.longitude) or 0) <= 1.5 * (area.radius_km or 0)
 
 
 def full_name(place: Place) -> str:

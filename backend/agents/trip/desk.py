@@ -1,0 +1,206 @@
+"""The one door to tools and searches. It keeps the deadline, shows progress, and remembers checked answers."""
+
+import asyncio
+import datetime as dt
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, AsyncExitStack
+from dataclasses import dataclass
+from typing import Generic, Self, TypeVar
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel
+
+from backend.bus import Bus
+from backend.clock import Clock
+from backend.llm import ToolSpec
+from backend.market.offer import Offer
+from backend.market.request import Request
+from backend.market.result import Result, Status
+from backend.market.trip.notebook import Note, Span
+from backend.market.trip.research import Researched
+from backend.memory.store import digest
+from backend.runtime import Deadline
+from backend.settings import Settings
+from backend.tools.client import Toolbox, ToolFailed
+
+STAGES = 3
+"""The route, the research and the loose ends may each take as long as a search."""
+QUOTE_LIFETIME = dt.timedelta(minutes=20)
+GAPPED_LIFETIME = dt.timedelta(minutes=2)
+MOST_OFFERS = 25
+MOST_NOTES = 80
+LATE_SECONDS = 1
+T = TypeVar("T", bound=BaseModel)
+R = TypeVar("R", bound=Researched)
+Search = Callable[[Request, float], Awaitable[Result]]
+"""Runs the search graph on a request, within so many seconds."""
+
+
+@dataclass(frozen=True)
+class Question(Generic[R]):
+    """One thing to find out, and how to tell that an answer is to this question."""
+
+    label: str
+    """Such as "Weather in Kyoto". An answer is remembered under it."""
+    tool: str
+    arguments: Mapping[str, object]
+    shape: type[R]
+    vet: Callable[[R], R]
+    """Keeps the part of an answer that holds. Raises ToolFailed if none does."""
+    lifetime: dt.timedelta
+    span: Span | None = None
+
+    @property
+    def subject(self) -> str:
+        return digest(
+            sorted((name, value) for name, value in self.arguments.items() if not name.endswith("_date"))
+        )
+
+
+class Desk:
+    """Use it with `async with`. The tools are not connected to until one is needed."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        clock: Clock,
+        bus: Bus,
+        toolbox: AbstractAsyncContextManager[Toolbox],
+        search: Search,
+    ) -> None:
+        self.settings, self.clock, self.bus = settings, clock, bus
+        self.deadline = Deadline(STAGES * settings.search_timeout_seconds)
+        self._opening, self._search = toolbox, search
+        self._toolbox: Toolbox | ToolFailed | None = None
+        self._connecting, self._exits = asyncio.Lock(), AsyncExitStack()
+        self._notes: dict[tuple[str, str], Note] = {}
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._exits.aclose()
+
+    @property
+    def today(self) -> dt.date:
+        return self.clock.now().astimezone(ZoneInfo(self.settings.vouch_timezone)).date()
+
+    @property
+    def seconds(self) -> float:
+        """For any one call."""
+        return min(self.settings.search_timeout_seconds, self.deadline.left())
+
+    def restart_deadline(self) -> None:
+        self.deadline = Deadline(STAGES * self.settings.search_timeout_seconds)
+
+    def think(self, agent: str, label: str) -> None:
+        self.bus.say(agent, "you", "thinking", label)
+
+    def remember(self, notes: Iterable[Note]) -> None:
+        self._notes |= {(note.topic, note.subject): note for note in notes}
+
+    def notes(self) -> tuple[Note, ...]:
+        now = self.clock.now()
+        return tuple(note for note in self._notes.values() if note.holds_for(None, now))[-MOST_NOTES:]
+
+    async def specs(self, names: Iterable[str]) -> Sequence[ToolSpec]:
+        """Those of the discovered tools that have these names."""
+        toolbox, wanted = await self._tools(), set(names)
+        return (
+            [] if isinstance(toolbox, ToolFailed) else [spec for spec in toolbox.specs if spec.name in wanted]
+        )
+
+    async def call(
+        self,
+        agent: str,
+        label: str,
+        tool: str,
+        arguments: Mapping[str, object],
+        shape: type[T],
+        vet: Callable[[T], T],
+    ) -> T:
+        """Raises ToolFailed, also for an answer that fails `vet`."""
+
+        async def ask() -> T:
+            if isinstance(toolbox := await self._tools(), ToolFailed):
+                raise ToolFailed(str(toolbox))
+            return vet(await toolbox.call(tool, arguments, shape))
+
+        return await self._shown(agent, label, tool, ask, self.seconds)
+
+    async def answer(self, agent: str, question: Question[R]) -> R:
+        if known := self.recall(question):
+            return known
+        found = await self.call(
+            agent, question.label, question.tool, question.arguments, question.shape, question.vet
+        )
+        self.keep(question, found)
+        return found
+
+    def recall(self, question: Question[R]) -> R | None:
+        note = self._notes.get((question.tool, question.subject))
+        is_good = note and note.holds_for(question.span, self.clock.now())
+        return question.shape.model_validate(note.answer) if note and is_good else None
+
+    def keep(self, question: Question[R], found: R) -> None:
+        lifetime = GAPPED_LIFETIME if found.gaps else question.lifetime
+        self._note(question.tool, question.subject, question.span, lifetime, found)
+
+    async def search(self, agent: str, label: str, request: Request) -> Result:
+        """Raises ToolFailed if no platform could be asked."""
+        subject, seconds = digest(request.model_dump_json()), self.seconds
+        if (note := self._notes.get(("search", subject))) and note.holds_for(None, self.clock.now()):
+            return Result.model_validate(note.answer)
+
+        async def ask() -> Result:
+            result = await self._search(request, seconds)
+            if result.status in (Status.FAILED, Status.CANCELLED):
+                raise ToolFailed(result.headline)
+            return result.but(offers=_leading(result), excluded=(), groups=(), insights=())
+
+        result = await self._shown(agent, label, "compare_prices", ask, seconds + LATE_SECONDS)
+        if result.offers and self.settings.search_cache_enabled:
+            self._note("search", subject, None, QUOTE_LIFETIME, result)
+        return result
+
+    def _note(
+        self, topic: str, subject: str, span: Span | None, lifetime: dt.timedelta, answer: BaseModel
+    ) -> None:
+        expires, dumped = self.clock.now() + lifetime, answer.model_dump(mode="json")
+        self._notes.pop((topic, subject), None)  # the oldest are forgotten first
+        self._notes[topic, subject] = Note(
+            topic=topic, subject=subject, span=span, expires=expires, answer=dumped
+        )
+
+    async def _shown(
+        self, agent: str, label: str, tool: str, ask: Callable[[], Awaitable[T]], seconds: float
+    ) -> T:
+        self.bus.say(agent, tool, "tool_start", label, {"tool": tool})
+        problem: str | None = "It was stopped."
+        try:
+            async with asyncio.timeout(seconds):
+                answer = await ask()
+            problem = None
+            return answer
+        except (ToolFailed, TimeoutError) as failure:
+            problem = self.settings.redact(str(failure)) or "It did not answer in time."
+            raise ToolFailed(problem) from None
+        finally:
+            self.bus.say(tool, agent, "tool_end", label, {"tool": tool, "problem": problem})
+
+    async def _tools(self) -> Toolbox | ToolFailed:
+        async with self._connecting:
+            if self._toolbox is None:
+                self._toolbox = ToolFailed(
+                    "The tool server did not answer in time."
+                )  # if this wait is cut short
+                try:
+                    self._toolbox = await self._exits.enter_async_context(self._opening)
+                except ToolFailed as failure:
+                    self._toolbox = failure
+            return self._toolbox
+
+
+def _leading(result: Result) -> tuple[Offer, ...]:
+    """The best by value, and any that is the cheapest, fastest or best rated."""
+    return tuple(offer for rank, offer in enumerate(result.offers) if rank < MOST_OFFERS or offer.badges)

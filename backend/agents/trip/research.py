@@ -1,0 +1,100 @@
+"""The agents that research a route, all at once. Each adds its findings, or says what it could not get."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from langgraph.runtime import Runtime
+
+from backend.agents.state import Update
+from backend.agents.trip import questions
+from backend.agents.trip.desk import Desk, Question
+from backend.agents.trip.specialists import EVENTS, WEATHER, attempt
+from backend.agents.trip.state import TripContext, TripState
+from backend.market.codes import currency_of
+from backend.market.trip.findings import Findings
+from backend.market.trip.markup import plain
+from backend.market.trip.research import Researched
+from backend.tools.client import ToolFailed
+
+R = TypeVar("R", bound=Researched)
+
+
+def noted(asked: Sequence[Question[R]], answers: Sequence[R | ToolFailed]) -> tuple[list[R | None], Findings]:
+    """The answers, and their credits and gaps."""
+    found = [None if isinstance(answer, ToolFailed) else answer for answer in answers]
+    gaps = (
+        f"{question.label}: {plain(gap, 300)}"
+        for question, answer in zip(asked, answers, strict=True)
+        for gap in ([f"missing. {answer}"] if isinstance(answer, ToolFailed) else answer.gaps)
+    )
+    credits = (credit for answer in found if answer for credit in answer.credits)
+    return found, Findings(credits=tuple(credits), gaps=tuple(gaps))
+
+
+async def ask_all(desk: Desk, agent: str, asked: Sequence[Question[R]]) -> tuple[list[R | None], Findings]:
+    return noted(asked, await asyncio.gather(*(attempt(desk, agent, question) for question in asked)))
+
+
+# Each stop is asked about for the whole trip, so that its answer still holds when the nights are shared out anew.
+async def weather(state: TripState, runtime: Runtime[TripContext]) -> Update:
+    desk, places = runtime.context.desk, state.route.places
+    asked = [questions.weather(place, state.wishes.span, desk.today) for place in places]
+    found, notes = noted(asked, await WEATHER.find(asked, desk, runtime.context.models))
+    days = {place.name: answer.days for place, answer in zip(places, found, strict=True) if answer}
+    return {"findings": replace(notes, weather=days)}
+
+
+async def events(state: TripState, runtime: Runtime[TripContext]) -> Update:
+    places = state.route.places
+    asked = [questions.sights(place, state.wishes.span) for place in places]
+    found, notes = noted(asked, await EVENTS.find(asked, runtime.context.desk, runtime.context.models))
+    sights = {place.name: answer.sights for place, answer in zip(places, found, strict=True) if answer}
+    empty = tuple(
+        f"The sources list nothing to see in {name}." for name, listed in sights.items() if not listed
+    )
+    return {"findings": notes + Findings(sights=sights, gaps=empty)}
+
+
+async def advice(state: TripState, runtime: Runtime[TripContext]) -> Update:
+    countries = dict.fromkeys(place.country for place in state.route.places if place.country)
+    asked = [questions.advice(country, state.wishes.passport) for country in countries]
+    found, notes = await ask_all(runtime.context.desk, "advice", asked)
+    return {"findings": replace(notes, advice={answer.country: answer for answer in found if answer})}
+
+
+async def tips(state: TripState, runtime: Runtime[TripContext]) -> Update:
+    desk, wishes = runtime.context.desk, state.wishes
+    talk = [questions.tips(wishes.places[0], "solo female travel")] * wishes.for_women
+    talk += [questions.tips(place) for place in wishes.places]
+    reading = [questions.articles(place, wishes.request.interests) for place in state.route.places]
+    (threads, said), (pages, read) = await asyncio.gather(
+        ask_all(desk, "tips", talk), ask_all(desk, "tips", reading if wishes.request.interests else [])
+    )
+    articles = tuple(hit for found in pages if found for hit in found.hits)
+    return {"findings": said + read + Findings(threads=tuple(filter(None, threads)), articles=articles)}
+
+
+async def media(state: TripState, runtime: Runtime[TripContext]) -> Update:
+    places = state.route.places
+    found, notes = await ask_all(runtime.context.desk, "media", [questions.media(place) for place in places])
+    return {
+        "findings": replace(
+            notes, media={p.name: answer for p, answer in zip(places, found, strict=True) if answer}
+        )
+    }
+
+
+async def figures(state: TripState, runtime: Runtime[TripContext]) -> Update:
+    """Exchange rates, for the allowances in dollars and the entry fees in local money, and the calendar's count."""
+    desk, wishes = runtime.context.desk, state.wishes
+    own = wishes.request.currency
+    foreign = {"USD", *(currency_of(place.country) for place in state.route.places if place.country)}
+    foreign |= {money.currency for money in (wishes.limit, wishes.room_limit) if money}
+    (rates, notes), dates = await asyncio.gather(
+        ask_all(desk, "figures", [questions.rate(base, own) for base in sorted(foreign - {own})]),
+        attempt(desk, "figures", questions.calendar(wishes.span[0], wishes.days)),
+    )
+    counted = () if isinstance(dates, ToolFailed) else (dates,)
+    return {"findings": replace(notes, rates=tuple(found.rate for found in rates if found), calendar=counted)}

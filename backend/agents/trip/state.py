@@ -1,0 +1,44 @@
+"""The trip graph's state, and what one turn may use."""
+
+import operator
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from backend.agents.trip.desk import Desk
+from backend.market.trip.findings import Findings
+from backend.market.trip.itinerary import Saving
+from backend.market.trip.notebook import Notebook
+from backend.market.trip.plan import Plan, Trip
+from backend.market.trip.route import Route
+from backend.market.trip.verify import Flaw
+from backend.market.trip.wishes import Wishes
+from backend.models import Models
+
+
+@dataclass(frozen=True, kw_only=True)
+class TripContext:
+    desk: Desk
+    models: Models
+    recall: Callable[[], Awaitable[tuple[Plan | None, Notebook]]]
+    """The conversation's last plan, and the notebook that it left."""
+
+
+@dataclass
+class TripState:
+    plan: Plan
+    notebook: Notebook = field(default_factory=Notebook)
+    earlier: Plan | None = None
+    """The plan that this turn refines."""
+    changes: tuple[str, ...] = ()
+    wishes: Wishes = field(default_factory=Wishes)
+    route: Route = field(default_factory=Route)
+    findings: Annotated[Findings, operator.add] = field(default_factory=Findings)
+    savings: tuple[Saving, ...] = ()
+    flaws: tuple[Flaw, ...] = ()
+    round: int = 0
+
+    @property
+    def trip(self) -> Trip:
+        assert self.plan.trip, "only once it is built"
+        return self.plan.trip

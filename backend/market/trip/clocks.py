@@ -1,0 +1,30 @@
+"""Moments with a fixed offset, since Python adds to and compares those of one time zone by the wall clock."""
+
+import datetime as dt
+
+
+def local(moment: dt.datetime, zone: dt.tzinfo) -> dt.datetime:
+    """As the clocks in `zone` show it. A moment with no zone is taken to be on those clocks already."""
+    there = moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
+    return there.replace(tzinfo=dt.timezone(there.utcoffset() or dt.timedelta()))
+
+
+def at(day: dt.date, minute: int, zone: dt.tzinfo) -> dt.datetime:
+    return local(dt.datetime.combine(day, dt.time()) + minutes(minute), zone)
+
+
+def minutes(count: float) -> dt.timedelta:
+    return dt.timedelta(minutes=count)
+
+
+def minute_of(moment: dt.datetime, day: dt.date) -> int:
+    """Minutes by its own clock since `day` began: negative before it, and over 1,440 after."""
+    return (moment.replace(tzinfo=None) - dt.datetime.combine(day, dt.time())) // minutes(1)
+
+
+def clock(hour: int, minute: int = 0) -> int:
+    return 60 * hour + minute
+
+
+def each_day(first: dt.date, last: dt.date) -> list[dt.date]:
+    return [first + dt.timedelta(n) for n in range((last - first).days + 1)]

@@ -1,0 +1,59 @@
+"""Markdown in which other people's words stay words, and only checked addresses are links."""
+
+import re
+from collections.abc import Iterable, Sequence
+from urllib.parse import quote, urlsplit
+
+LONGEST_ADDRESS = 2000
+_UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+# The dollar is among them since Streamlit reads a pair as a formula.
+_ACTIVE = re.compile(r"[\\`*_\[\]<>#|~$]|&(?=#?\w+;)|^[-+=]|!$|(?<=^\d)[.)](?= )|(?<=^\d\d)[.)](?= )")
+# Renderers link a bare address even when it is escaped, so an invisible joiner breaks it up.
+_SELF_LINKING = re.compile(
+    r"(?<=:)(?=//)|(?<=www)(?=\.)|(?<=\S)(?=@)|(?<=:)(?=[a-z_+-]+[:\[])", re.IGNORECASE
+)
+
+
+def plain(words: str, longest: int | None = None) -> str:
+    """On one line, with no control characters, and cut at a sentence or word if it is too long."""
+    words = " ".join(_UNSEEN.sub(" ", words).split())
+    if longest is None or len(words) <= longest:
+        return words
+    sentences, stop, _ = words[:longest].rpartition(". ")
+    if len(sentences) > longest / 2:
+        return sentences + stop.strip()
+    return (words[:longest].rpartition(" ")[0] or words[: longest - 1]).rstrip(",;:") + "…"
+
+
+def text(words: str, longest: int | None = None) -> str:
+    return _ACTIVE.sub(r"\\\g<0>", _SELF_LINKING.sub("\u2060", plain(words, longest)))
+
+
+def web_link(url: str | None) -> str | None:
+    """The address, fit to stand in Markdown, if it is plain http(s)."""
+    if not url or len(url) > LONGEST_ADDRESS or _UNSEEN.search(url):
+        return None
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        return None
+    if not (url.lower().startswith(("http://", "https://")) and parts.hostname) or "@" in parts.netloc:
+        return None
+    return quote(url, safe="%/:?#&=+,;@!~")
+
+
+def link(label: str, url: str | None) -> str:
+    address = web_link(url)
+    return f"[{text(label)}]({address})" if address else text(label)
+
+
+def bullets(lines: Iterable[str]) -> str:
+    return "\n".join(f"- {line}" for line in lines)
+
+
+def table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in (heads, ["---"] * len(heads), *rows))
+
+
+def blocks(*parts: str | None) -> str:
+    return "\n\n".join(filter(None, parts))

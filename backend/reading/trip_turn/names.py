@@ -1,0 +1,63 @@
+"""Names of places, for the planner: resolved, asked about, or noticed in someone else's text."""
+
+import re
+from collections.abc import Sequence
+
+from backend.market.codes import country_name
+from backend.market.place import Place
+from backend.market.trip.markup import plain
+from backend.reading.places import candidates, gazetteer
+from backend.reading.places.entry import Entry, key_of
+
+FAMOUS = 6.0
+NEARBY_KM = 150
+_CAPITALISED = re.compile(r"(?=\b([A-Z]\w{3,}|[A-Z]\w+ [A-Z]\w+)\b)")
+
+
+class Unclear(Exception):
+    """A message cannot be acted on until its question is answered."""
+
+    def __init__(self, question: str, name: str | None = None) -> None:
+        super().__init__(question)
+        self.question, self.name = question, name
+        """`name` is a place's, as typed, which the answer will settle."""
+
+
+def locate(name: str, *countries: str) -> Place:
+    """For someone with those countries in mind. Raises Unclear for an unknown name, or a toss-up."""
+    if not (ranking := gazetteer.ranked(candidates(name), *countries)):
+        raise Unclear(
+            f'I do not know a place called "{plain(name, 60)}". Which city is it, or is it near?', name
+        )
+    if close := gazetteer.toss_up(ranking, countries):
+        raise Unclear(f"Which {close[0].name} do you mean: {' or '.join(map(_label, close[:3]))}?", name)
+    return ranking[0].place(name)
+
+
+def place_in(name: str, country: str) -> Place | None:
+    found = gazetteer.ranked([entry for entry in candidates(name) if entry.country == country])
+    return found[0].place(name) if found else None
+
+
+def names_elsewhere(text: str, places: Sequence[Place]) -> bool:
+    """Whether the text speaks of a famous place that is not one of these, and of none that is."""
+    words = f" {key_of(text)} "
+    ours = {
+        name
+        for p in places
+        for name in (p.name, p.text, p.region, p.country and country_name(p.country))
+        if name
+    }
+    if any(f" {key_of(name).removesuffix(' city')} " in words for name in ours):
+        return False
+    named = (entry for name in _CAPITALISED.findall(text[:600]) for entry in gazetteer.entries(key_of(name)))
+    famous = [entry for entry in named if entry.naming == "name" and entry.fame >= FAMOUS]
+    return bool(famous) and not any(
+        (place.km_from(entry.latitude, entry.longitude) or 0) <= max(NEARBY_KM, place.radius_km or 0)
+        for entry in famous
+        for place in places
+    )
+
+
+def _label(entry: Entry) -> str:
+    return f"{entry.name}, {entry.region or country_name(entry.country)}"

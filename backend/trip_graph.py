@@ -1,0 +1,56 @@
+"""The trip graph's wiring."""
+
+from langgraph.graph import END, START, StateGraph
+from langgraph.graph.state import CompiledStateGraph
+
+from backend.agents.trip.compose import build, repair, verify, write
+from backend.agents.trip.explore import explore
+from backend.agents.trip.quotes import quotes
+from backend.agents.trip.research import advice, events, figures, media, tips, weather
+from backend.agents.trip.state import TripContext, TripState
+from backend.agents.trip.understand import classify, route, suggest
+
+TripGraph = CompiledStateGraph[TripState, TripContext, TripState, TripState]
+RESEARCH = ["weather", "events", "advice", "tips", "media", "figures", "quotes"]
+
+
+def build_trip_graph() -> TripGraph:
+    graph = StateGraph(TripState, context_schema=TripContext)
+    for agent in (
+        classify,
+        suggest,
+        route,
+        weather,
+        events,
+        advice,
+        tips,
+        media,
+        figures,
+        quotes,
+        explore,
+        build,
+        write,
+    ):
+        graph.add_node(agent)
+    graph.add_node(verify)  # goes on to repair, or to write
+    graph.add_node(repair)  # goes back to verify, or on to write
+
+    graph.add_edge(START, "classify")
+    graph.add_conditional_edges("classify", _after_classify, ["route", "suggest", END])
+    graph.add_conditional_edges("route", _after_route, [*RESEARCH, END])
+    graph.add_edge(RESEARCH, "explore")
+    graph.add_edge("explore", "build")
+    graph.add_edge("build", "verify")
+    graph.add_edge("suggest", END)
+    graph.add_edge("write", END)
+    return graph.compile()
+
+
+async def _after_classify(state: TripState) -> str:
+    if state.plan.question:
+        return END
+    return "route" if state.wishes.places else "suggest"
+
+
+async def _after_route(state: TripState) -> list[str] | str:
+    return END if state.plan.question else RESEARCH

@@ -1,0 +1,54 @@
+"""One turn of a conversation from start to end: runs the trip graph, then stores the plan and the notebook."""
+
+import time
+from typing import Any
+
+from backend.agents.trip.state import TripContext, TripState
+from backend.lifecycle import GRACE_SECONDS, Lifecycle
+from backend.market.result import Status
+from backend.market.trip.markup import text
+from backend.market.trip.notebook import Notebook
+from backend.market.trip.plan import Plan
+from backend.memory.runs import write_run
+from backend.memory.store import Store
+from backend.memory.trips import KIND, SavedPlan
+from backend.trip_graph import TripGraph
+
+CANCELLED = "Cancelled. Nothing has changed."
+
+
+class TripRun(Lifecycle[Plan]):
+    def __init__(
+        self, graph: TripGraph, plan: Plan, context: TripContext, store: Store, owner: str, started_at: float
+    ) -> None:
+        self.session_id, self.started_at = plan.session_id, started_at
+        self._plan, self._context, self._store = plan, context, store
+        self._notebook: Notebook | None = None
+        super().__init__(plan.run_id, owner, context.desk.bus, context.desk.settings, self._work(graph))
+
+    def saved(self) -> SavedPlan:
+        return SavedPlan(self.result, list(self.bus.messages))
+
+    async def _work(self, graph: TripGraph) -> dict[str, Any]:
+        async with self._context.desk:
+            return await graph.ainvoke(TripState(self._plan), context=self._context)
+
+    def _so_far(self) -> Plan:
+        return self._plan
+
+    async def _concluded(self, ended: dict[str, Any]) -> Plan:
+        state = TripState(**ended)
+        self._notebook = state.notebook.but(notes=self._context.desk.notes())
+        return state.plan.but(usage=state.plan.usage.but(model_calls=self._context.models.calls))
+
+    def _cut_short(self, error: str | None) -> Plan:
+        self.bus.say("planner", "you", "warning", error or CANCELLED)
+        return self._plan.but(
+            status=Status.FAILED if error else Status.CANCELLED, response=text(error or CANCELLED)
+        )
+
+    async def _save(self, answer: Plan) -> None:
+        due_at = time.time() + self._context.desk.deadline.left() + GRACE_SECONDS
+        await write_run(
+            self._store, self.owner, KIND, answer, self._notebook, self.bus.messages, self.started_at, due_at
+        )
