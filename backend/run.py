@@ -61,7 +61,11 @@ class Run(Lifecycle[Result]):
         due_at = (
             time.time() + settings.search_timeout_seconds + settings.browser_timeout_seconds + GRACE_SECONDS
         )
-        saved = _storable(Saved(answer, self.evidence, list(self.bus.messages)), self._context)
+        # A revision starts with offers on the board, and has no evidence of its own until it ends.
+        evidence = self.evidence.but(
+            reports=self.evidence.reports or tuple(self._context.board.reports.values())
+        )
+        saved = _storable(Saved(answer, evidence, list(self.bus.messages)), self._context)
         await save_run(self._context.store, self.owner, saved, self._started_at, due_at)
 
 
@@ -91,7 +95,9 @@ def _storable(saved: Saved, context: Context) -> Saved:
         for report in saved.evidence.reports
     )
     result = decide(saved.result, reports, context.clock.now(), saved.evidence.overruled)
-    status = Status.CANCELLED if saved.result.status is Status.CANCELLED else result.status
+    status = (
+        saved.result.status if saved.result.status in (Status.RUNNING, Status.CANCELLED) else result.status
+    )
     result = explained(
         result.but(status=status, headline=f"{result.headline if result.best else ''} {NOT_KEPT}".strip()), ()
     )

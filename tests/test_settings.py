@@ -45,6 +45,12 @@ def test_a_variable_hides_the_files_value_even_when_empty(tmp_path):
     assert (settings.serpapi_key, settings.vouch_home) == (None, "Pune")
 
 
+def test_a_machine_that_says_nothing_of_where_it_is_gets_a_real_country(tmp_path, monkeypatch):
+    monkeypatch.setattr("locale.getlocale", lambda: ("C", "UTF-8"))
+
+    assert read(tmp_path, "VOUCH_TIMEZONE=UTC").vouch_country == "US"
+
+
 def test_the_market_follows_the_time_zone(tmp_path):
     settings = read(tmp_path, "VOUCH_TIMEZONE=asia/kolkata")
 

@@ -8,7 +8,7 @@ from backend.agents.rates import with_rates
 from backend.agents.settle import settled
 from backend.agents.state import Action, Errand, Order, Update
 from backend.market import words
-from backend.market.listing import Report
+from backend.market.listing import Outcome, Report
 from backend.market.revision import joined, opened, rechecked
 from backend.runtime import Context
 from backend.sources.links import search_words
@@ -41,7 +41,15 @@ async def platform(state: Errand, runtime: Runtime[Context]) -> Update:
 
 
 def _post(report: Report, context: Context) -> Update:
-    context.board.post([report])
+    try:
+        context.board.post([report])
+    except (ArithmeticError, ValueError, TypeError) as error:
+        # The board tries the rules on each report as it lands, so figures that break them cost only their platform.
+        detail = f"Its offers could not be compared ({type(error).__name__})."
+        report = Report(
+            standing=monitor.diagnosed(report.standing.but(outcome=Outcome.ERROR, detail=detail), context)
+        )
+        context.board.post([report])
     return {"reports": {report.standing.id: report}}
 
 

@@ -6,6 +6,9 @@ from zoneinfo import available_timezones
 from babel import Locale
 from babel.numbers import get_territory_currencies, is_currency
 
+# Babel lists these beside the countries. ZZ, "unknown", is where it puts UTC.
+NOT_COUNTRIES = ("EU", "EZ", "QO", "UN", "XA", "XB", "ZZ")
+
 
 def country_code(text: str) -> str:
     code = text.strip().upper()
@@ -40,7 +43,7 @@ def currency_of(country: str) -> str:
 
 @cache
 def _countries() -> dict[str, str]:
-    return dict(Locale("en").territories)
+    return {code: name for code, name in Locale("en").territories.items() if code not in NOT_COUNTRIES}
 
 
 @cache

@@ -115,7 +115,7 @@ def _no_pick(request: BaseRequest, ranking: Ranking, standings: Sequence[Standin
             return f"No platform answered, so nothing is known about prices: {words.listed(failed)}."
         return "No platform could be asked, so nothing is known about prices."
     if not ranking.excluded:
-        return "The platforms that answered have nothing for this search."
+        return "No offers for this search were found on the platforms that answered."
     nearest = ranking.excluded[0]
     if nearest.reason is Reason.OVER_BUDGET and nearest.total:
         price = nearest.total.written(request.country)

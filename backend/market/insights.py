@@ -83,7 +83,8 @@ class _Reader:
     def trade_offs(self, total: Money) -> Iterator[Insight]:
         rules = rules_for(self.request)
         if self.rivals and (cheapest := self.rivals[0])[1].amount < total.amount:
-            text = f"The cheapest is {self.named(cheapest[0])}, {self.money(total - cheapest[1])} less."
+            text = f"The lowest price is {self.named(cheapest[0])}, {self.money(total - cheapest[1])} less."
+            text += "".join(f" {catch.text}" for catch in cheapest[0].catches[:1])
             yield Insight(kind="trade_off", text=text, offers=(cheapest[0].id,))
         for offer, price in self.rivals:
             ours, theirs = rules.minutes(self.pick), rules.minutes(offer)

@@ -8,6 +8,9 @@ from backend.market.listing import FeeName, Tier
 from backend.market.money import Money
 from backend.market.value import Value
 
+UNCONFIRMED = "unconfirmed"
+"""The kind of catch of an offer that is not known to meet all that was asked. It ranks below any that is."""
+
 
 class Receipt(Value):
     tier: Tier

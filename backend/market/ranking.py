@@ -5,7 +5,7 @@ from decimal import Decimal
 from math import inf
 from typing import Any
 
-from backend.market.offer import Offer, ScorePart
+from backend.market.offer import UNCONFIRMED, Offer, ScorePart
 from backend.market.request import BaseRequest, Goal
 from backend.market.rules.base import Merit, Rules, StandIn, trusted_rating
 
@@ -66,10 +66,24 @@ def order(goal: Goal, rules: Rules[Any]) -> Callable[[Offer], tuple[Any, ...]]:
             Goal.CHEAPEST: total,
             Goal.FASTEST: minutes,
             Goal.BEST_RATED: -rating,
-            Goal.BEST_VALUE: (offer.total is None, -offer.points),
+            Goal.BEST_VALUE: -offer.points,
         }[goal]
+        doubt = (
+            goal in (Goal.CHEAPEST, Goal.BEST_VALUE) and offer.total is None,
+            offer.has_catch(UNCONFIRMED),
+        )
         # The last two make the order independent of which platform answered first.
-        return first, total, len(offer.unknown), len(offer.catches), minutes, -rating, offer.title, offer.key
+        return (
+            doubt,
+            first,
+            total,
+            len(offer.unknown),
+            len(offer.catches),
+            minutes,
+            -rating,
+            offer.title,
+            offer.key,
+        )
 
     return sort_key
 

@@ -1,6 +1,7 @@
 """Brings each listing to what the whole party would pay, and keeps every step of the sum."""
 
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 
 from backend.market import words
 from backend.market.exclusion import Exclusion, Reason
@@ -10,6 +11,7 @@ from backend.market.money import Money, Rate
 from backend.market.offer import Offer, Receipt
 from backend.market.request import BaseRequest, HotelRequest
 
+LEAST, MOST = Decimal("0.01"), Decimal(10) ** 13  # outside these, a figure is a placeholder or a fault
 BASES: dict[Basis, str] = {
     "total": "as quoted",
     "person": "a person",
@@ -46,7 +48,7 @@ def _offer(request: BaseRequest, report: Report, listing: Listing, rates: Sequen
     flaw = _flaw(listing) or listing.ruled_out
     total: Money | None = None
     steps: list[str] = []
-    if listing.price and listing.price.amount > 0 and listing.per != "month":
+    if listing.price and LEAST <= listing.price.amount < MOST and listing.per != "month":
         total, steps = _sum(request, listing, listing.price, rates)
     offer = Offer(
         key=listing.key_on(report.standing.id),
@@ -61,8 +63,8 @@ def _offer(request: BaseRequest, report: Report, listing: Listing, rates: Sequen
             tier=listing.tier, fetched_at=listing.fetched_at, quote=listing.quote, steps=tuple(steps)
         ),
         details=listing.details,
-        rating=listing.rating,
-        reviews=listing.reviews,
+        rating=listing.rating if listing.rating and 0 < listing.rating <= 5 else None,
+        reviews=listing.reviews if listing.reviews and listing.reviews > 0 else None,
         notes=listing.notes,
         can_open=listing.handle is not None,
     )
@@ -78,7 +80,7 @@ def _flaw(listing: Listing) -> Exclusion | None:
         return Exclusion(
             reason=Reason.INSTALMENT, detail=f"{listing.quote} is a monthly payment, not the price."
         )
-    if listing.price is None or listing.price.amount <= 0:
+    if listing.price is None or not LEAST <= listing.price.amount < MOST:
         return Exclusion(reason=Reason.NO_PRICE, detail="No price was given.")
     if not is_grounded(listing.price.amount, listing.quote):
         return Exclusion(

@@ -3,6 +3,7 @@
 import itertools
 import json
 import logging
+import re
 import ssl
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -20,6 +21,8 @@ from backend.sources.pace import Pace
 USER_AGENT = f"Vouch/{__version__} (personal price comparison)"
 LARGEST_REPLY = 10_000_000
 CONNECT_SECONDS = 5
+# A title cut off in the middle of an emoji ends in half a character, which nothing can store or send.
+ESCAPES = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
 
 # At INFO httpx logs each URL, and SerpApi's holds the key.
 logging.getLogger("httpx").setLevel(logging.WARNING)
@@ -38,7 +41,7 @@ class Reply:
 def parse_json(text: str) -> Any:
     """Fractions become decimals, so that no price is ever a float."""
     try:
-        return json.loads(text, parse_float=Decimal)
+        return json.loads(ESCAPES.sub(lambda found: found[1] or "?", text), parse_float=Decimal)
     except (ValueError, RecursionError):
         raise unreadable(
             "a web page, not data" if text.lstrip().startswith("<") else "it is not JSON"

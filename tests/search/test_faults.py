@@ -52,6 +52,15 @@ async def test_one_odd_row_does_not_cost_the_rest(world):
     assert "2 of its rows could not be read" in result.platforms[0].detail
 
 
+async def test_figures_that_break_the_rules_cost_only_their_own_platform(world):
+    world.service(
+        "serpapi", flights(fare(150, hop("FJ 1"))) | {"price_insights": {"typical_price_range": [1, 1e40]}}
+    )
+    world.service("kiwi", kiwi(itinerary(120, "FJ2")))
+
+    assert total(await world.search(FLIGHT)) == "120.00 USD"
+
+
 async def test_a_closed_port_is_unreachable_and_nothing_is_made_up(world):
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))

@@ -92,6 +92,45 @@ async def test_a_product_named_without_a_model_number_has_a_believable_price_too
     assert reasons(await world.search("Dyson Supersonic")) == {"s25": "implausible"}
 
 
+@pytest.mark.parametrize(
+    "doubtful", ["Google Pixel 8", "Google Pixel 8 128GB 256GB", "Google Pixel 8 256GB Verizon"]
+)
+async def test_an_offer_known_to_be_the_thing_beats_a_cheaper_one_that_may_not_be(world, doubtful):
+    world.service(
+        "serpapi", shopping(row(doubtful, "$450", "Birch"), row("Google Pixel 8 256GB", "$550", "Cedar"))
+    )
+
+    result = await world.search("Google Pixel 8 256GB")
+
+    assert [offer.seller for offer in result.offers] == ["Cedar", "Birch"]
+    assert f"$100 less. {result.offers[1].catches[0].text}" in result.summary
+
+
+async def test_a_price_with_strings_attached_is_not_the_price(world):
+    rows = row(f"{PHONE} with trade-in", "$299", "trade"), row(f"{PHONE}, new line required", "$249", "line")
+    world.service("serpapi", shopping(*rows, row(f"{PHONE}, no contract", "$499")))
+
+    assert reasons(await world.search(PHONE)) == {"trade": "constraint", "line": "constraint"}
+
+
+async def test_an_adapter_works_one_way_in_the_ranking_and_in_the_cache(world):
+    world.service("serpapi", shopping(row("DVI to HDMI Adapter", "$7"), row("HDMI to DVI Adapter", "$9")))
+
+    first, second = await world.search("DVI to HDMI adapter"), await world.search("HDMI to DVI adapter")
+
+    assert (total(first), total(second), second.pick.cached) == ("7.00 USD", "9.00 USD", False)
+
+
+async def test_a_freak_row_costs_only_itself(world):
+    freaks = row(f"{PHONE} \ud83d", "$510", "emoji"), row(PHONE, "", "huge", extracted_price=1e40)
+    world.service("serpapi", shopping(*freaks, row(f"{PHONE} 😀 \\ud83d", "$499", rating=4.5, reviews=-20)))
+
+    result = await world.search(PHONE)
+
+    assert [offer.title for offer in result.offers] == [f"{PHONE} 😀 \\ud83d", f"{PHONE} ?"]
+    assert reasons(result) == {"huge": "no_price"}
+
+
 async def test_used_does_not_mean_broken(world):
     used = {"second_hand_condition": "used"}
     world.service(

@@ -1,5 +1,6 @@
 import pytest
 
+from backend.ask import Revision
 from tests.support.reference import recorded
 from tests.support.replies import mcp_server, row, shopping, tool_arguments
 from tests.support.world import PHONE, outcomes, reasons, total
@@ -54,7 +55,9 @@ async def test_nothing_of_its_offers_is_cached_or_stored(world):
     )
     world.service("serpapi", shopping(row(PHONE, "$455.00")))
 
-    first, second = await world.search(PHONE), await world.search(PHONE)
+    run = await world.run(PHONE)
+    first, second = run.result, await world.search(PHONE)
+    await (await (await world.engine()).revise(run.id, Revision(retry="google_shopping"))).finished()
     await world.restart()
 
     assert (first.pick.seller, second.pick.seller, second.pick.cached) == ("Quillshop", "Quillshop", False)

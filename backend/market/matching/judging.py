@@ -7,12 +7,14 @@ from backend.market.matching.details import Conflict, Doubt, catches_of, compare
 from backend.market.matching.listing import MODEL_ROLES, REMEMBERED, Listing, brand_of, read
 from backend.market.matching.naming import Naming, find_name, is_year
 from backend.market.matching.subject import other_subject, strange_ending
-from backend.market.matching.text import as_typed
+from backend.market.matching.text import as_typed, directions, fold
 from backend.market.matching.tokens import Token, Zone
 from backend.market.matching.typos import corrected
 from backend.market.matching.vocabulary import Role, vocabulary
 from backend.market.matching.wanted import Wanted, read_wanted
 from backend.market.value import Value
+
+NOT_THE_FULL_PRICE = ("with a contract", "needs a trade-in")
 
 
 class Judgement(Value):
@@ -20,8 +22,10 @@ class Judgement(Value):
     unsure: bool = False
     """The title leaves open something that was asked for, or was ruled out on thin evidence."""
     notes: tuple[str, ...] = ()
-    may_be_other: bool = False
-    """The doubt is about what the thing is, which a reader of the title could settle, and not about a detail left out."""
+    unconfirmed: tuple[str, ...] = ()
+    """The notes that say that it may not be what was asked for: a size left out, a lock to one carrier."""
+    strange: tuple[str, ...] = ()
+    """The notes about words that the rules could not place, which a reader of the title might."""
 
 
 @lru_cache(maxsize=REMEMBERED)
@@ -38,7 +42,11 @@ def judge(wanted: str, title: str) -> Judgement:
 
 def _judge(wanted: Wanted, title: Listing) -> Judgement:
     naming = find_name(wanted, title)
-    if exclusion := other_subject(wanted, title, naming) or _other_maker(wanted, title, naming):
+    if (
+        exclusion := other_subject(wanted, title, naming)
+        or _other_maker(wanted, title, naming)
+        or _reversed(wanted, title)
+    ):
         return Judgement(exclusion=exclusion)
     missing = _essential(wanted, title, naming)
     # "MacBook charger" does not say which MacBook, so one for the Pro may do.
@@ -51,15 +59,34 @@ def _judge(wanted: Wanted, title: Listing) -> Judgement:
     for finding in findings:
         if isinstance(finding, Conflict):
             return Judgement(exclusion=Exclusion(reason=Reason.WRONG_VARIANT, detail=finding.detail))
+    catches = catches_of(title)
+    unasked = [catch for catch in catches if catch not in catches_of(wanted.listing)]
+    if strings := next((catch for catch in unasked if catch in NOT_THE_FULL_PRICE), None):
+        return Judgement(
+            exclusion=Exclusion(reason=Reason.CONSTRAINT, detail=f"Not the full price: {strings}.")
+        )
     unstated = [finding.note for finding in findings if isinstance(finding, Doubt)]
-    doubts = [
+    unstated += [
         f"does not mention “{t.text}”" for t in naming.missing if not _may_go_unsaid(t, wanted, title, naming)
     ]
-    doubts += [f"made for the {as_typed(word, title.text)} model" for word in naming.extra]
+    strange = [f"made for the {as_typed(word, title.text)} model" for word in naming.extra]
     if ending := strange_ending(wanted, title, naming):
-        doubts.append(f"the title adds “{ending}”")
-    notes = tuple(dict.fromkeys([*unstated, *doubts, *catches_of(title)]))
-    return Judgement(unsure=bool(unstated or doubts), notes=notes, may_be_other=bool(doubts))
+        strange.append(f"the title adds “{ending}”")
+    return Judgement(
+        unsure=bool(unstated or strange),
+        notes=tuple(dict.fromkeys([*unstated, *strange, *catches])),
+        unconfirmed=(*unstated, *(catch for catch in unasked if catch == "carrier-locked")),
+        strange=tuple(strange),
+    )
+
+
+def _reversed(wanted: Wanted, title: Listing) -> Exclusion | None:
+    """An adapter works one way. A cable is named from either end."""
+    asked, offered = directions(wanted.listing.text), directions(title.text)
+    is_one_way = {"adapter", "adaptor", "converter"} & set(fold(wanted.listing.text).split())
+    if is_one_way and asked and asked[0] not in offered and asked[0][::-1] in offered:
+        return Exclusion(reason=Reason.WRONG_ITEM, detail="It converts the other way round.")
+    return None
 
 
 def _other_maker(wanted: Wanted, title: Listing, naming: Naming) -> Exclusion | None:

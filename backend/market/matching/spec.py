@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from backend.market.matching.listing import PUNCTUATION
-from backend.market.matching.text import as_typed, atoms, fold, stem
+from backend.market.matching.text import as_typed, atoms, directions, fold, stem
 from backend.market.matching.tokens import Token, Zone
 from backend.market.matching.typos import corrected
 from backend.market.matching.vocabulary import Role
@@ -69,6 +69,7 @@ def _identity(wanted: Wanted) -> str:
         "colour": sorted(listing.colours),
         "for": sorted(set(listing.meanings(Role.AUDIENCE))),
         "features": sorted(set(listing.meanings(Role.FEATURE))),
+        "direction": [" to ".join(ends) for ends in directions(listing.text)],
         "with": sorted(token.meaning for token in wanted.wishes),
         "without": sorted(t.meaning for t in listing.tokens if t.zone is Zone.WITHOUT and t.role in _WORDING),
     }

@@ -63,3 +63,8 @@ def as_typed(words: str, text: str) -> str:
     """Folded `words` with the capitals and hyphens that they have in `text`, if they can be found there."""
     found = re.search(r"(?<![^\W_])" + r"[\W_]*".join(map(re.escape, atoms(words))), text[:LONGEST], re.I)
     return found[0] if found else words
+
+
+def directions(text: str) -> list[tuple[str, str]]:
+    """Each "HDMI to VGA" or "USB-C to USB-A", as its two ends."""
+    return re.findall(r"(\w+(?: [a-c])?) to (\w+(?: [a-c]\b)?)", " ".join(re.findall(r"\w+", fold(text))))

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from backend.market.exclusion import Exclusion, Reason
-from backend.market.offer import Catch, Offer
+from backend.market.offer import UNCONFIRMED, Catch, Offer
 from backend.market.request import BaseRequest
 
 R = TypeVar("R", bound=BaseRequest)
@@ -99,7 +99,7 @@ def uncheckable(detail: str) -> Exclusion:
 
 
 def unconfirmed(what: str) -> Catch:
-    return Catch(kind="unconfirmed", text=f"Not confirmed: {what}.")
+    return Catch(kind=UNCONFIRMED, text=f"Not confirmed: {what}.")
 
 
 def required(wanted: bool, offered: bool | None, what: str) -> Iterator[Finding]:

@@ -7,7 +7,7 @@ from backend.market.details import Goods
 from backend.market.exclusion import Exclusion, Reason
 from backend.market.matching import Item, condition_of, describe, group_products, is_broken, judge, pack_of
 from backend.market.money import Money
-from backend.market.offer import Catch, Offer, UnitPrice
+from backend.market.offer import UNCONFIRMED, Catch, Offer, UnitPrice
 from backend.market.request import Condition, ProductRequest
 from backend.market.rules.base import Alike, Finding, Identity, Rules, rating_column, rating_merit
 
@@ -35,8 +35,15 @@ class ProductRules(Rules[ProductRequest]):
         if is_broken(offer.title) and not is_broken(request.product):
             yield Exclusion(reason=Reason.CONDITION, detail="Sold for parts, or not working.")
         for note in judgement.notes:
+            kind = (
+                UNCONFIRMED
+                if note in judgement.unconfirmed
+                else UNSURE
+                if note in judgement.strange
+                else "listing"
+            )
             yield Catch(
-                kind=UNSURE if judgement.may_be_other else "listing",
+                kind=kind,
                 text=f"{note[0].upper()}{note[1:].rstrip('.')}.",
             )
 

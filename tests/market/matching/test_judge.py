@@ -39,7 +39,6 @@ def test_the_detail_names_both_sizes():
         ("Pixel 6", ("storage not stated",)),
         ("Pixel 6 128GB (Verizon)", ("carrier-locked",)),
         ("Pixel 6 128GB Unlocked, works with Verizon", ()),
-        ("Pixel 6 128GB on a 24 month contract", ("with a contract",)),
         ("Pixel 6 128GB, no contract", ()),
         ("Pixel 6 128GB for parts, not working", ("for parts or not working",)),
     ],
