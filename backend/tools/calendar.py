@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from backend.market.trip.research import Dates
 from backend.reading.dates import DatePhrase, find_dates
 from backend.reading.dates.days import add_months
-from backend.reading.dates.sentence import Sentence
+from backend.reading.sentence import Sentence
 from backend.threads import off_loop
 from backend.tools.arguments import Day, Words
 from backend.tools.kit import Kit, ToolFailed

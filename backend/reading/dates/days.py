@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from backend.reading.dates.feasts import holiday_in, nth_weekday
-from backend.reading.dates.grammar import Match
+from backend.reading.grammar import Match
 
 MONTH_FIRST_COUNTRIES = frozenset({"US", "PH", "CA", "PR", "GU"})
 _SHIFTS = {"last": -1, "this": 0, "coming": 1, "next": 1}

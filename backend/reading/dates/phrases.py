@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Literal
 
 from backend.reading.dates.days import Calendar, Day, add_months, monday_of, month_end, shift_of, shifted
-from backend.reading.dates.grammar import Grammar, Match
-from backend.reading.dates.sentence import Sentence
+from backend.reading.grammar import Grammar, Match
+from backend.reading.sentence import Sentence
 
 GRAMMAR_FILE = Path(__file__).with_name("dates.toml")
 SATURDAY = 5

@@ -4,7 +4,7 @@ import re
 from typing import Literal, NamedTuple, Self, cast
 
 from backend.market.place import Place
-from backend.reading.dates.sentence import fold
+from backend.reading.sentence import fold
 
 Kind = Literal["airport", "city", "region", "country"]
 # How the key relates to the place: its name or a well-known one, a short form ("LA"), one of GeoNames'

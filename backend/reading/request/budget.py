@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from backend.market.request import Budget
-from backend.reading.dates.grammar import Match
+from backend.reading.grammar import Match
 from backend.reading.request.draft import Draft
 from backend.reading.request.vocabulary import grammar, words
 

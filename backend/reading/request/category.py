@@ -6,7 +6,7 @@ from typing import cast
 
 from backend.market.request import Category
 from backend.reading.dates import DatePhrase
-from backend.reading.dates.grammar import Match
+from backend.reading.grammar import Match
 from backend.reading.request.draft import Draft
 from backend.reading.request.findings import Findings
 from backend.reading.request.mentions import Mention

@@ -19,7 +19,7 @@ from backend.market.request import (
     UnknownRequest,
     Window,
 )
-from backend.reading.dates.grammar import Match
+from backend.reading.grammar import Match
 from backend.reading.request.draft import Draft, quoted
 from backend.reading.request.findings import Findings
 from backend.reading.request.party import MOST_ROOMS, Party

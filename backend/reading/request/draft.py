@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from backend.market.request import Buyer
-from backend.reading.dates.grammar import Match
-from backend.reading.dates.sentence import Sentence
+from backend.reading.grammar import Match
 from backend.reading.request.vocabulary import grammar, words
+from backend.reading.sentence import Sentence
 
 _LONGEST_QUOTE = 60
 _LONGEST_LEAD_IN = 6

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from backend.market.request import Budget
 from backend.reading.dates import DatePhrase, find_dates
-from backend.reading.dates.grammar import Match
+from backend.reading.grammar import Match
 from backend.reading.request.budget import read_budget
 from backend.reading.request.draft import Draft
 from backend.reading.request.mentions import Mention, find_mentions, names_held_back

@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from backend.reading.dates import read_dates
-from backend.reading.dates.sentence import Sentence
 from backend.reading.places import candidates
 from backend.reading.request.draft import Draft
 from backend.reading.request.findings import Findings
 from backend.reading.request.mentions import Mention, claim
 from backend.reading.request.reading import Hints, Reading
 from backend.reading.request.vocabulary import words
+from backend.reading.sentence import Sentence
 
 
 def copied(hints: Hints, text: str, by_rules: Reading) -> Hints:

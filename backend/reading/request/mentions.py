@@ -5,11 +5,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from backend.reading.dates.sentence import Sentence
 from backend.reading.places import gazetteer
 from backend.reading.places.entry import Entry, key_of
 from backend.reading.request.draft import Draft
 from backend.reading.request.vocabulary import grammar, words
+from backend.reading.sentence import Sentence
 
 _LONGEST_NAME_TOKENS = 6
 # More than any real request holds; it bounds the work on a hostile one.

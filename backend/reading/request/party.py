@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from backend.market.request import Category
-from backend.reading.dates.grammar import Match
+from backend.reading.grammar import Match
 from backend.reading.request.draft import Draft
 from backend.reading.request.vocabulary import grammar
 

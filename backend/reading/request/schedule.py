@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from backend.market.request import Category
 from backend.reading.dates import DatePhrase
 from backend.reading.dates.days import spoken
-from backend.reading.dates.grammar import Match
+from backend.reading.grammar import Match
 from backend.reading.request.draft import Draft, quoted
 from backend.reading.request.stated_dates import LONGEST_STAY_NIGHTS, Length, StatedDates, fault_in
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import time
 
 from backend.market.request import Window
-from backend.reading.dates.grammar import Match
+from backend.reading.grammar import Match
 from backend.reading.request.draft import Draft
 from backend.reading.request.vocabulary import grammar
 

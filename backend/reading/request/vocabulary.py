@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from backend.reading.dates.grammar import Grammar
 from backend.reading.dates.phrases import GRAMMAR_FILE
+from backend.reading.grammar import Grammar
 
 _FOLDER = Path(__file__).parent
 

@@ -1,7 +1,7 @@
 import pytest
 
-from backend.reading.dates.grammar import Grammar
-from backend.reading.dates.sentence import Sentence
+from backend.reading.grammar import Grammar
+from backend.reading.sentence import Sentence
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
-from backend.reading.dates.sentence import Sentence, Token
+from backend.reading.sentence import Sentence, Token
 
 _PIECE = re.compile(r"[()\[\]{}|!&]|[^\s()\[\]{}|!&]+")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
