@@ -15,13 +15,25 @@ from backend.agents.state import SearchState
 from backend.agents.trip.brief import brief
 from backend.agents.trip.desk import Desk
 from backend.agents.trip.state import TripContext
-from backend.ask import OPERATOR, Ask, BriefAsk, HandedPage, NotFound, Refused, Revision, Say, TooBusy
+from backend.ask import (
+    LONGEST_TEXT,
+    OPERATOR,
+    Ask,
+    BriefAsk,
+    HandedPage,
+    NotFound,
+    Refused,
+    Revision,
+    Say,
+    TooBusy,
+)
 from backend.board import Board
 from backend.bus import Bus
 from backend.clock import Clock
 from backend.demo.market import DemoMarket
 from backend.environment import Environment
 from backend.graph import build_graph
+from backend.lifecycle import Answer, Lifecycle
 from backend.llm import Router, Task
 from backend.market.codes import currency_of
 from backend.market.request import Request
@@ -60,6 +72,7 @@ from backend.threads import off_loop
 from backend.tools.client import Toolbox, open_toolbox
 from backend.tools.kit import Kit, Shared
 from backend.tools.metasearch import ddgs_search
+from backend.tools.planning import planning_tool
 from backend.trip_graph import build_trip_graph
 from backend.trip_run import TripRun
 
@@ -172,6 +185,11 @@ class Engine:
         """Earlier conversations, newest first."""
         return await list_conversations(self.store, owner)
 
+    def is_trip(self, text: str) -> bool:
+        """Whether a sentence is for the planner, and not for a search."""
+        reading = read_request(text[:LONGEST_TEXT], self.environment.settings().buyer, self.clock.now())
+        return reading.request.category == "trip"
+
     def live(self, run_id: str, owner: str = OPERATOR) -> Run | TripRun | None:
         run = self._known.get(run_id)
         return run if run and run.owner == owner else None
@@ -192,11 +210,15 @@ class Engine:
         """Built on first use, from any thread: importing mcp is slow, and a search does not need it."""
         from backend.tools.server import build_server
 
+        async def search(query: str) -> Result:
+            return await self._awaited(await self.search(Ask(query=query, demo=demo)))
+
+        async def chat(say: Say) -> Plan:
+            return await self._awaited(await self.chat(say.but(demo=demo)))
+
         with self._building_tools:
             if demo not in self._tool_servers:
-                # Tools that run a graph are handed down from here, as further arguments.
-                server = build_server(partial(self.kit, demo), partial(self._search_for_tool, demo))
-                self._tool_servers[demo] = server
+                self._tool_servers[demo] = build_server(partial(self.kit, demo), search, planning_tool(chat))
             return self._tool_servers[demo]
 
     @asynccontextmanager
@@ -224,8 +246,8 @@ class Engine:
             stand_in=stand_in,
         )
 
-    async def _search_for_tool(self, demo: bool, query: str) -> Result:
-        run = await self.search(Ask(query=query, demo=demo))
+    async def _awaited(self, run: Lifecycle[Answer]) -> Answer:
+        """For a tool: if its caller gives up, so does the run."""
         try:
             return await run.finished()
         except asyncio.CancelledError:

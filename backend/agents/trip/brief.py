@@ -162,4 +162,5 @@ def _fare_said(flights: BriefFlights | None, ask: BriefAsk, desk: Desk) -> str:
     if not (flights and flights.flights):
         return ""
     best, day = flights.flights[0], words.day(ask.date or desk.today + FARES_AHEAD)
-    return f"The cheapest one-way fare found for {day} is {best.price_usd:,.2f} USD with {best.airline}, {words.stops(best.stops)}."
+    fare = f"{best.price_usd:,.2f} USD with {best.airline}, {words.stops(best.stops)}"
+    return f"The cheapest one-way fare found for {day} is {fare}."

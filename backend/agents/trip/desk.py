@@ -5,6 +5,7 @@ import datetime as dt
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from dataclasses import dataclass
+from math import inf
 from typing import Generic, Self, TypeVar
 from zoneinfo import ZoneInfo
 
@@ -118,6 +119,7 @@ class Desk:
         arguments: Mapping[str, object],
         shape: type[T],
         vet: Callable[[T], T],
+        seconds: float = inf,
     ) -> T:
         """Raises ToolFailed, also for an answer that fails `vet`."""
 
@@ -126,13 +128,13 @@ class Desk:
                 raise ToolFailed(str(toolbox))
             return vet(await toolbox.call(tool, arguments, shape))
 
-        return await self._shown(agent, label, tool, ask, self.seconds)
+        return await self._shown(agent, label, tool, ask, min(seconds, self.seconds))
 
-    async def answer(self, agent: str, question: Question[R]) -> R:
+    async def answer(self, agent: str, question: Question[R], seconds: float = inf) -> R:
         if known := self.recall(question):
             return known
         found = await self.call(
-            agent, question.label, question.tool, question.arguments, question.shape, question.vet
+            agent, question.label, question.tool, question.arguments, question.shape, question.vet, seconds
         )
         self.keep(question, found)
         return found

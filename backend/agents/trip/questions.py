@@ -26,6 +26,7 @@ from backend.market.trip.research import (
 )
 from backend.market.trip.route import point_of
 from backend.market.trip.wishes import full_name, lies_in
+from backend.reading.places import candidates
 from backend.reading.trip_turn import names_elsewhere
 from backend.tools.client import ToolFailed
 
@@ -95,9 +96,12 @@ def towns(area: Place) -> Question[Sights]:
         _must_be(found.place, area, SAME_TOWN_KM)
         return found.but(sights=(), towns=tuple(town for town in found.towns if lies_in(town, area)))
 
-    return Question(
-        f"Towns in {area.name}", "fetch_events_api", {"place": full_name(area)}, Sights, vet, 7 * DAY
+    # With its code, Georgia is never the state.
+    is_shared = area.kind == "country" and any(
+        entry.country != area.country for entry in candidates(area.name) if entry.kind == "region"
     )
+    name = f"{area.name}, {area.country}" if is_shared else full_name(area)
+    return Question(f"Towns in {area.name}", "fetch_events_api", {"place": name}, Sights, vet, 7 * DAY)
 
 
 def advice(country: str, passport: str | None) -> Question[Advice]:

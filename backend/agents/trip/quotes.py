@@ -16,7 +16,7 @@ from backend.market.place import Place
 from backend.market.request import HotelRequest
 from backend.market.trip.findings import Findings
 from backend.market.trip.passages import best_first_night, offers_for
-from backend.market.trip.route import Ride, Route, arriving, label, rides_for, stay_for
+from backend.market.trip.route import MOST_ON_A_BOOKING, Ride, Route, arriving, label, rides_for, stay_for
 from backend.market.trip.wishes import Wishes
 from backend.reading.places import airport
 from backend.tools.client import ToolFailed
@@ -81,4 +81,10 @@ def _gaps(route: Route, wishes: Wishes, found: Findings) -> tuple[str, ...]:
     for hop in route.hops:
         rides = rides_for(hop, wishes, by_air=True)
         matter += [ride for ride in rides if found.offers.get(label(ride))] or rides
-    return tuple(gap for gap in found.gaps if gap.startswith(tuple(map(_said, matter))))
+    unsought = (
+        f"No fare from {hop.origin.name} to {hop.destination.name} could be looked for: it is too far overland, and "
+        f"flights need an airport near each end and a party of at most {MOST_ON_A_BOOKING}."
+        for hop in route.hops
+        if not rides_for(hop, wishes, by_air=True)
+    )
+    return (*(gap for gap in found.gaps if gap.startswith(tuple(map(_said, matter)))), *unsought)

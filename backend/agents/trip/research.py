@@ -18,6 +18,7 @@ from backend.market.trip.markup import plain
 from backend.market.trip.research import Researched
 from backend.tools.client import ToolFailed
 
+ISLAND_TOWNS = 3
 R = TypeVar("R", bound=Researched)
 
 
@@ -51,6 +52,12 @@ async def events(state: TripState, runtime: Runtime[TripContext]) -> Update:
     asked = [questions.sights(place, state.wishes.span) for place in places]
     found, notes = noted(asked, await EVENTS.find(asked, runtime.context.desk, runtime.context.models))
     sights = {place.name: answer.sights for place, answer in zip(places, found, strict=True) if answer}
+    for place, answer in zip(places, found, strict=True):
+        if answer and answer.towns and not answer.sights:  # a small island's guide lists them under its towns
+            nearby = [questions.sights(town, state.wishes.span) for town in answer.towns[:ISLAND_TOWNS]]
+            in_towns, more = await ask_all(runtime.context.desk, EVENTS.name, nearby)
+            sights[place.name] = tuple(sight for town in in_towns if town for sight in town.sights)
+            notes += more
     empty = tuple(
         f"The sources list nothing to see in {name}." for name, listed in sights.items() if not listed
     )

@@ -2,9 +2,11 @@
 
 import asyncio
 import json
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from math import inf
 from typing import Generic, TypeVar
 
 from backend.agents.trip import prompts
@@ -31,9 +33,11 @@ class Specialist(Generic[R]):
         self, questions: Sequence[Question[R]], desk: Desk, models: Models
     ) -> list[R | ToolFailed]:
         """An answer or a failure for each. Whatever the model skips or gets wrong, code asks for itself."""
+        due = time.monotonic() + desk.seconds
         if models.can(Task.PLANNER) and (unknown := [q for q in questions if not desk.recall(q)]):
             await self._by_model(unknown, desk, models)
-        return await asyncio.gather(*(attempt(desk, self.name, question) for question in questions))
+        left = due - time.monotonic()
+        return await asyncio.gather(*(attempt(desk, self.name, question, left) for question in questions))
 
     async def _by_model(self, questions: Sequence[Question[R]], desk: Desk, models: Models) -> None:
         if not (specs := await desk.specs(self.tools)):
@@ -68,9 +72,9 @@ class Specialist(Generic[R]):
             await desk.call(self.name, label, call.name, call.arguments, questions[0].shape, vet)
 
 
-async def attempt(desk: Desk, agent: str, question: Question[R]) -> R | ToolFailed:
+async def attempt(desk: Desk, agent: str, question: Question[R], seconds: float = inf) -> R | ToolFailed:
     try:
-        return await desk.answer(agent, question)
+        return await desk.answer(agent, question, seconds)
     except ToolFailed as failure:
         return failure
 

@@ -114,15 +114,18 @@ async def route(state: TripState, runtime: Runtime[TripContext]) -> Update:
 
 def _too_short(wishes: Wishes, named: Sequence[Place], nights: int) -> str | None:
     on_the_way = wishes.days - 1 - nights
-    if nights >= len(named) or (wishes.days == 1 and len(named) == 1 and not on_the_way):
+    least = max(len(named), 2 if on_the_way else 1)  # a journey of days is not made for one night
+    if nights >= least or (wishes.days == 1 and len(named) == 1 and not on_the_way):
         return None
     why = (
-        "the journey there takes too long" if len(named) == 1 else f"each of {len(named)} stops needs a night"
+        "the journey there takes too long"
+        if least > len(named) or least == 1
+        else f"each of {len(named)} stops needs a night"
     )
     fewer = ", or drop a stop" * (len(named) > 1)
     return (
         f"That cannot work in {words.count(wishes.days, 'day')}, since {why}. "
-        f"The smallest change is to make it {on_the_way + len(named) + 1} days{fewer}. How many days shall I plan?"
+        f"The smallest change is to make it {on_the_way + least + 1} days{fewer}. How many days shall I plan?"
     )
 
 

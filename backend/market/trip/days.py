@@ -24,6 +24,7 @@ DAYTIME, EVENING = (clock(9), clock(18)), (clock(19, 30), clock(23))
 LIKELY_OPEN = (clock(10), clock(17))
 """Where hours are not known."""
 LUNCH, DINNER = (clock(12), clock(15)), (clock(18, 30), clock(22))
+LATE_LUNCH = (clock(13), clock(16))
 MEAL_MINUTES = 60
 PACES = {"slow": (3, 270), "steady": (4, 390), "full": (6, 500)}
 """The most visits in a day, and the most minutes spent on them."""
@@ -32,6 +33,7 @@ TIRED_MINUTES = 105
 FURTHEST_MEAL_KM = 3
 WET_MM = 8
 WORTH_NAMING_MINUTES = 90
+FEEDS = re.compile(r"\b(?:with|includes|including) lunch\b|\blunch (?:is )?included\b", re.IGNORECASE)
 NOT_FOR_DINNER = re.compile(
     r"\b(bakery|caf[eé]|breakfast|brunch|ice cream|gelat\w+|pastr\w+|lunch)\b", re.IGNORECASE
 )
@@ -86,7 +88,7 @@ class DayPlanner:
             + 0.7 * bool(tastes.suits(sight, self.wishes.request.interests))
             + 0.3 * (sight.name in self.findings.favourites)
             + 0.15 * is_mentioned
-            + 0.35 * (self.wishes.has_children and "children" in tastes.themes(sight))
+            + 0.6 * (self.wishes.has_children and "children" in tastes.themes(sight))
             - 0.15 * (tastes.spot(sight) is None)
             - 0.2 * (self.wishes.meals == "cheap" and _is_paid(sight))
         )
@@ -112,7 +114,8 @@ class DayPlanner:
             if longer := inserted(slots, slot, frame):
                 slots, visits, minutes_left = longer, visits + 1, minutes_left - slot.minutes
                 self._take(slot)
-        return slots
+        feeds = any(slot.sight and FEEDS.search(slot.sight.summary) for slot in slots)
+        return [slot for slot in slots if not (feeds and slot.meal == "Lunch")]
 
     @property
     def _pace(self) -> str:
@@ -128,8 +131,12 @@ class DayPlanner:
                 dinner = (clock(17), dinner[1]) if slot.hours[0][0] >= clock(18) else dinner
                 self._take(slot)
                 break
-        for name, hours in (("Lunch", LUNCH), ("Dinner", dinner)):
-            slots = inserted(slots, Slot(MEAL_MINUTES + 15, (hours,), meal=name), frame) or slots
+        lunch = LATE_LUNCH if frame.opens > clock(13) else LUNCH
+        # A meal that only just fits before leaving would pin the whole day to the hotel's door.
+        with_slack = replace(frame, closes=frame.closes - 45)
+        for name, hours in (("Lunch", lunch), ("Dinner", dinner)):
+            meal = Slot(MEAL_MINUTES + 15, (hours,), meal=name)
+            slots = inserted(slots, meal, frame if slots and slots[-1].sight else with_slack) or slots
         return slots
 
     def _slot(self, sight: Sight, frame: Frame) -> Slot | None:
@@ -241,7 +248,11 @@ class DayPlanner:
     def _note(self, slot: Slot, sight: Sight) -> str:
         liked = tastes.suits(sight, self.wishes.request.interests)
         if sight.kind == "event":
-            hours = "" if tastes.start_minute(sight) else "Its source gives the date but no time."
+            hours = (
+                "Optional; book ahead."
+                if tastes.start_minute(sight)
+                else "Its source gives the date but no time."
+            )
         elif sight.hours:
             hours = ""
         else:

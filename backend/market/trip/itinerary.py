@@ -23,7 +23,7 @@ LONG_JOURNEY = dt.timedelta(hours=10)
 
 
 class Saving(StrEnum):
-    """A way to spend less, the least painful first. Each reads after "To fit the budget, the plan has"."""
+    """A way to spend less, the least painful first. The values are shown to the user."""
 
     ROOMS = "the cheapest suitable rooms"
     FARES = "cheaper, less convenient fares"
@@ -87,12 +87,14 @@ def _frames(stop: Stop, way_in: Passage | None, wishes: Wishes) -> Iterator[Fram
     base = position(stop.stay) or (stop.latitude, stop.longitude)
     needs_sleep = not 5 <= stop.arrives.hour < 22
     ready = stop.arrives + minutes(SLEEP_MINUTES if needs_sleep else SETTLING_MINUTES)
-    was_long = way_in is not None and way_in.gets_in - way_in.sets_off >= LONG_JOURNEY
+    was_hard = way_in is not None and (
+        way_in.gets_in - way_in.sets_off >= LONG_JOURNEY or way_in.sets_off.hour < 5
+    )
     bedtime = clock(21) if wishes.has_children else clock(22) if wishes.for_women else clock(23, 30)
     for day in each_day(stop.first_day, stop.last_day):
         opens, closes = max(MORNING, minute_of(ready, day)), min(bedtime, minute_of(stop.leaves, day))
         if closes - opens >= 60:
-            yield Frame(day, opens, closes, base, is_tiring=was_long and day == ready.date())
+            yield Frame(day, opens, closes, base, is_tiring=was_hard and day == ready.date())
 
 
 def _with_the_stay(stop: Stop, items: list[Item], frames: Sequence[Frame]) -> list[Item]:
@@ -136,7 +138,7 @@ def _journey(passage: Passage | None, from_home: bool) -> Iterator[Item]:
     if passage is None:
         return
     if passage.lead and not from_home:
-        title = f"To {plain(passage.leaves_from, 60)}"
+        title = f"To {plain(passage.leaves_from, 80)}"
         yield Item(
             start=passage.sets_off,
             end=passage.departs,

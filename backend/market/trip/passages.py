@@ -138,7 +138,7 @@ def _ways(hop: Hop, wishes: Wishes, findings: Findings) -> Iterator[tuple[Passag
             mode = " and ".join(dict.fromkeys(details.modes)).capitalize() or "Ride"
             by = f" ({words.listed(dict.fromkeys(details.operators))})" if details.operators else ""
             title = f"{mode} from {hop.origin.name} to {hop.destination.name}{by}"
-            stop = details.origin.name if details.origin else "the station"
+            stop = f"the station ({details.origin.name})" if details.origin else "the station"
             if departs < arrives:
                 yield (Passage(hop, departs, arrives, title, offer, True, stop, TO_STATION, FROM_STATION),)
 
@@ -194,7 +194,7 @@ def _best(
         catches = len(way[0].offer.catches) if way[0].offer else 0
         # A timetable without a fare is taken to be dear, so it wins only by being much quicker.
         price = fare(way) or (fares[-1] if fares else 0)
-        return price + hour * Decimal(hours + 2 * catches)
+        return price + hour * Decimal(hours + 2 * catches + 4 * sum(not passage.is_timed for passage in way))
 
     return min(ways, key=burden, default=None)
 
@@ -208,9 +208,15 @@ def _hours_lost(passage: Passage, route: Route, wishes: Wishes) -> float:
         missed = sum(_daylight_before(minute_of(passage.gets_in, day)) for day in each_day(start, end))
     elif route.home and hop.destination == route.home.destination:
         missed = 10 * 60 - _daylight_before(minute_of(passage.sets_off, end))
-    ungodly = sum(not 6 <= moment.hour < 23 for moment in (passage.sets_off, passage.gets_in))
+    ungodly = sum(map(_depth_of_night, (passage.sets_off, passage.gets_in)))
     # On a weekend, an afternoon is a quarter of the trip.
-    return hours + missed / 60 * max(1, 6 / wishes.days) + ungodly * (10 if wishes.is_careful else 4)
+    return hours + missed / 60 * max(1, 6 / wishes.days) + ungodly * (8 if wishes.is_careful else 5)
+
+
+def _depth_of_night(moment: dt.datetime) -> float:
+    """Greatest at half past two, and nothing from six until eleven."""
+    hours_from_worst = abs((moment.hour + moment.minute / 60 - 2.5 + 12) % 24 - 12)
+    return max(0, 3.5 - hours_from_worst)
 
 
 def _daylight_before(minute: int) -> int:

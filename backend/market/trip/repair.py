@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from decimal import ROUND_CEILING, Decimal
 from math import ceil
 
-from backend.market import words
 from backend.market.money import Money
 from backend.market.trip.budget import total_of
 from backend.market.trip.itinerary import Saving
@@ -49,16 +48,18 @@ def economised(
     """With one more saving: the least painful that is enough, or else the least painful that helps."""
     if (limit := trip.budget.limit) is None or trip.budget.total <= limit:
         return None
-    helpful = []
+    helpful: list[tuple[Trip, tuple[Saving, ...]]] = []
     for saving in (saving for saving in Saving if saving not in savings):
         cheaper = build((*savings, saving))
-        if (
-            cheaper.budget.total < trip.budget.total
-            and cheaper.budget.lacks_essentials <= trip.budget.lacks_essentials
-        ):
+        loses_a_price = cheaper.budget.lacks_essentials and not trip.budget.lacks_essentials
+        if cheaper.budget.total >= trip.budget.total or loses_a_price:
+            continue
+        # Sights are what the trip is for, so they go last, and only if that is enough.
+        costs_sights = saving in (Saving.FEWER_TICKETS, Saving.NO_TICKETS)
+        if cheaper.budget.total <= limit and not (costs_sights and helpful):
+            return cheaper, (*savings, saving)
+        if not costs_sights:
             helpful.append((cheaper, (*savings, saving)))
-            if cheaper.budget.total <= limit and saving is not Saving.NO_TICKETS:
-                return helpful[-1]
     return helpful[0] if helpful else None
 
 
@@ -66,7 +67,7 @@ def savings_said(savings: Sequence[Saving]) -> tuple[str, ...]:
     made = [
         s for s in Saving if s in savings and not (s is Saving.FEWER_TICKETS and Saving.NO_TICKETS in savings)
     ]
-    return (f"For the budget's sake, the plan has {words.listed(made)}.",) if made else ()
+    return (f"Saved for the budget's sake: {'; '.join(made)}.",) if made else ()
 
 
 def rescue(trip: Trip, wishes: Wishes, flaws: Sequence[Flaw]) -> str | None:

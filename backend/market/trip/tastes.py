@@ -48,6 +48,8 @@ SIGNS: Mapping[str, str] = {
     "strenuous": "steep|strenuous|scramble",
 }
 OUTDOORS = frozenset({"hiking", "beaches", "nature", "mountains", "cycling", "surfing"})
+AT_TABLE = frozenset({"street food", "coffee", "wine"})
+"""The interests that one eatery can serve better than another."""
 USUAL_MINUTES = {
     "theme parks": 300,
     "skiing": 240,
@@ -79,13 +81,15 @@ def nature(sight: Sight) -> frozenset[str]:
 
 
 def suits(sight: Sight, interests: Iterable[str]) -> list[str]:
-    found = themes(sight) - ({"food"} if sight.kind == "eat" else set())
+    found = themes(sight) & AT_TABLE if sight.kind == "eat" else themes(sight)
     return [interest for interest in interests if interest in found]
 
 
 def visit_minutes(sight: Sight) -> int:
     if stated := _TAKES.search(sight.summary):
         return 60 * (int(stated[1]) if stated[1].isdigit() else _NUMBERS.index(stated[1].lower()) + 1)
+    if sight.summary.lower().startswith(("an hour", "one hour")):
+        return 75
     if sight.kind == "event":
         return 120
     if usual := [length for theme, length in USUAL_MINUTES.items() if theme in _themes_in(sight.name)]:

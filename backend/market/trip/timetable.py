@@ -81,7 +81,10 @@ def lay_out(slots: Sequence[Slot], frame: Frame) -> Layout | None:
             return None
         starts.append(start)
         ways.append(way)
-        lateness += start - (slot.hours[0][0] if slot.meal else frame.opens)
+        # A long outing, such as a hike, is best begun early.
+        lateness += (start - (slot.hours[0][0] if slot.meal else frame.opens)) * (
+            6 if slot.minutes >= 180 else 1
+        )
         now, here = start + slot.minutes, slot.point if slot.sight else here
     home = way_minutes(here, frame.base)
     return (

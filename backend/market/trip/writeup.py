@@ -6,6 +6,7 @@ from decimal import Decimal
 from itertools import groupby
 
 from backend.market import words
+from backend.market.codes import country_name
 from backend.market.money import Money
 from backend.market.trip import briefing, tastes
 from backend.market.trip.budget import total_of
@@ -59,7 +60,8 @@ def write_plan(plan: Plan, wishes: Wishes, findings: Findings, changes: Sequence
 
 def write_options(options: Sequence[Option], when: str, question: str) -> str:
     lines = (
-        f"{number}. **{text(option.name)}** ({'at home' if option.domestic else 'abroad'}). {text(option.why)}"
+        f"{number}. **{text(option.name)}** ({'domestic' if option.domestic else text(country_name(option.country))}). "
+        f"{text(option.why)}"
         for number, option in enumerate(options, 1)
     )
     basis = (

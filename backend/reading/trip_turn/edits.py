@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from backend.market import words
@@ -10,7 +10,8 @@ from backend.market.place import Place
 from backend.market.trip.wishes import MOST_STOPS, Style, Wishes, is_wide, lies_in
 from backend.reading.places import candidates, gazetteer
 from backend.reading.places.entry import key_of
-from backend.reading.trip_turn.names import Unclear, locate
+from backend.reading.request.party import MOST_OTHERWISE
+from backend.reading.trip_turn.names import FAMOUS, Unclear, locate, place_in
 
 NUMBERS = {"a": 1, "an": 1, "another": 1, "a couple of": 2} | {
     word: number for number, word in enumerate(("one", "two", "three", "four", "five", "six", "seven"), 1)
@@ -25,6 +26,13 @@ FARE = r"(?:flights?|fares?|trains?|tickets?|transport)"
 CHEAPER = r"(?:cheap(?:er|est)?|less expensive|more affordable|budget)"
 NICER = r"(?:nicer?|better|fancier|fancy|luxury|luxurious|more comfortable|[45][ -]star|upgrade(?: the| my)?)"
 TOO_DEAR = r"(?: (?:is|are))? (?:too (?:expensive|pricey|much|dear)|cheaper)"
+THRIFT = (
+    r"cheaper|too (?:expensive|pricey)|less expensive|shoestring|(?:tight|small|low)(?= budget)|spend less"
+)
+SLOWER = (
+    r"(?:slower|slow|relaxed|easy|gentle) pace|slower|(?:more )?relaxed|(?:less|too) (?:rushed|busy|packed)"
+)
+WEEKEND = r"(?<!last )(?<!first )(?<!second )(?<!third )(?<!easter )(?P<long>long )?weekend"
 PASSPORTS = {
     "american": "US", "us": "US", "british": "GB", "uk": "GB", "indian": "IN", "canadian": "CA", "australian": "AU",
     "german": "DE", "french": "FR", "italian": "IT", "spanish": "ES", "dutch": "NL", "irish": "IE", "swiss": "CH",
@@ -66,22 +74,20 @@ class Editor:
 
     def read_style(self) -> None:
         """What holds for a new trip as much as for an old one."""
-        cheaper: Callable[[Style], Style] = lambda style: "value" if style == "comfort" else "cheap"  # noqa: E731
-        wishes = self.wishes
+        cheaper: Style = "value" if self.wishes.rooms == "comfort" else "cheap"
         self._set(rf"{CHEAPER} (?:{ROOM} and {FARE}|{FARE} and {ROOM})", rooms="cheap", fares="cheap")
         self._set(
             rf"{CHEAPER} {ROOM}|{ROOM}{TOO_DEAR}|somewhere cheaper to (?:stay|sleep)",
-            rooms=cheaper(wishes.rooms),
+            rooms=cheaper,
         )
         self._set(rf"{NICER} {ROOM}|somewhere (?:nicer|better) to stay", rooms="comfort")
         self._set(rf"{CHEAPER} {FARE}|{FARE}{TOO_DEAR}", fares="cheap")
         self._set(rf"(?:better|faster|shorter|quicker) {FARE}", fares="comfort")
         self._set(rf"{CHEAPER} (?:food|meals|restaurants|eats)", meals="cheap")
-        thrift = "cheaper|cheaply|too (?:expensive|pricey)|less expensive|shoestring|(?:tight|small|low) budget(?! of)|spend less"
-        self._set(thrift, rooms="cheap", fares="cheap", meals="cheap")
+        self._set(THRIFT, rooms="cheap", fares="cheap", meals="cheap")
         self._set("luxury|luxurious|splurge|high.end", rooms="comfort", meals="comfort", fares="comfort")
         self._set(
-            r"(?:slower|slow|relaxed|easy|gentle) pace|slower|(?:more )?relaxed|less (?:rushed|busy|packed)|too (?:busy|rushed|packed)",
+            SLOWER,
             pace="slow",
         )
         self._set(
@@ -98,13 +104,26 @@ class Editor:
         if is_alone:
             self._set(r"woman|women|female|girl|lady", for_women=True)
         self._read_passport()
+        self._read_short_breaks()
+
+    def _read_short_breaks(self) -> None:
+        """A weekend is a length if it is not said which, as in "a weekend in October"."""
+        if self._take(r"(?<![\w-] )day.?trip|(?<=\ba )day.?trip"):
+            self.wishes = self.wishes.asking(days=1).assuming("length", None)
+        is_dated = re.search(
+            r"(?:this|next|day|the) (?:long )?weekend|\d.?(?:day|night)", self.text, re.IGNORECASE
+        )
+        if not is_dated and (found := self._take(rf"{WEEKEND}(?! (?:of|after|before))")):
+            start = self.wishes.request.start_date
+            window = (start - dt.timedelta(1), start + dt.timedelta(8)) if start else self.wishes.window
+            weekend = self.wishes.but(window=window).asking(days=3 if found["long"] else 2, start_date=None)
+            self.wishes = weekend.assuming("length", None)
 
     def _read_passport(self) -> None:
         known = "|".join(PASSPORTS)
         held = r"(?:i (?:have|hold) |i(?:['’]?m| am) |with |on )?(?:an? |my )?"
-        for found in self._each(
-            rf"{held}(?P<of>{known}|\w+) (?:passports?|citizens?)(?! from)(?: holder)?|passport (?:is )?from (?P<new>{NAME}){END}"
-        ):
+        holder = rf"{held}(?P<of>{known}|\w+) (?:passports?|citizens?)(?! from)(?: holder)?"
+        for found in self._each(rf"{holder}|passport (?:is )?from (?P<new>{NAME}){END}"):
             name = found["of"] or found["new"]
             countries = (entry.country for entry in candidates(name) if entry.kind == "country")
             if country := PASSPORTS.get(name.lower()) or next(countries, None):
@@ -120,6 +139,7 @@ class Editor:
         )
         self._read_nights(stop)
         self._read_length()
+        self._read_company()
         swaps = (
             rf"(?:swap|replace|switch|change|trade)(?: out)? {stop} (?:for|with|to|by) {NEW}{END}",
             rf"instead of {stop},? (?:(?:go|let's go) to |visit |do )?{NEW}{END}",
@@ -172,6 +192,22 @@ class Editor:
             start = self.wishes.span[0] + dt.timedelta(_days(found) * _sign(found))
             self.wishes = self.wishes.asking(start_date=start).assuming("start", None)
 
+    def _read_company(self) -> None:
+        one = r"(?:my|a|our) (?:wife|husband|partner|girlfriend|boyfriend|friend|sister|brother|mum|mom|mother|dad|father)"
+        people = r"(?:person|people|adults?|travell?ers?|friends?)"
+        for pattern in (
+            rf"(?P<count>)(?P<way>)(?:(?:add|bring|bringing) {one}|{one} (?:is|will be) (?:coming|joining)(?: me| us| along)?)",
+            rf"(?:add )?{COUNT} (?P<way>more|extra|fewer|less) {people}",
+            rf"(?P<way>add) {COUNT} {people}",
+        ):
+            if found := self._take(pattern):
+                adults = self.wishes.request.adults + _count(found) * _sign(found)
+                if not 1 <= adults <= MOST_OTHERWISE:
+                    raise Unclear(
+                        f"I can plan for 1 to {MOST_OTHERWISE} adults, not {adults}. How many adults are going?"
+                    )
+                self.wishes = self.wishes.but(for_women=False).asking(adults=adults).assuming("party", None)
+
     def _lengthen(self, days: int) -> None:
         self.wishes = self.wishes.asking(days=(self.wishes.request.days or 0) + days).assuming("length", None)
 
@@ -187,7 +223,9 @@ class Editor:
     def _place(self, name: str, home: str) -> Place:
         """Near the route, Valencia is the one in Spain."""
         country = self.towns[0].country or home
-        return locate(name, home, country, country)
+        nearby = place_in(name, country)
+        is_famous = any(entry.fame >= FAMOUS for entry in candidates(name))
+        return nearby if nearby and not is_famous else locate(name, home, country, country)
 
     def _reroute(self, towns: Sequence[Place], found: re.Match[str]) -> None:
         towns = list({town.name: town for town in towns}.values())

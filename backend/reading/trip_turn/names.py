@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from backend.market.codes import country_name
 from backend.market.place import Place
 from backend.market.trip.markup import plain
+from backend.market.trip.route import km_apart
 from backend.reading.places import candidates, gazetteer
 from backend.reading.places.entry import Entry, key_of
 
 FAMOUS = 6.0
-NEARBY_KM = 150
+NEARBY_KM, WORLD_AWAY_KM = 150, 3000
 _CAPITALISED = re.compile(r"(?=\b([A-Z]\w{3,}|[A-Z]\w+ [A-Z]\w+)\b)")
 
 
@@ -29,9 +30,33 @@ def locate(name: str, *countries: str) -> Place:
         raise Unclear(
             f'I do not know a place called "{plain(name, 60)}". Which city is it, or is it near?', name
         )
+    areas = {entry.kind: entry for entry in ranking[:2] if entry.naming == "name"}
+    if areas.keys() == {"country", "region"} and areas["country"].country != areas["region"].country:
+        raise Unclear(f"Which {ranking[0].name} do you mean: the country or the state?", name)
     if close := gazetteer.toss_up(ranking, countries):
         raise Unclear(f"Which {close[0].name} do you mean: {' or '.join(map(_label, close[:3]))}?", name)
     return ranking[0].place(name)
+
+
+def check_together(places: Sequence[Place]) -> None:
+    """Raises Unclear for a small town a world away from the rest: it is likely a namesake of one that we lack."""
+    for place in places:
+        others = [other for other in places if other is not place and other.latitude is not None]
+        is_small = "," not in place.text and all(
+            e.fame < gazetteer.WELL_KNOWN for e in candidates(place.text)
+        )
+        if (
+            others
+            and is_small
+            and place.country
+            and min(km_apart(place, other) for other in others) > WORLD_AWAY_KM
+        ):
+            where = (
+                f"The only {place.name} that I know is in {country_name(place.country)}, far from the rest."
+            )
+            raise Unclear(
+                f"{where} Name that country to keep it, or a larger town near the one you mean.", place.text
+            )
 
 
 def place_in(name: str, country: str) -> Place | None:

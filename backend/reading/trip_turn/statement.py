@@ -9,6 +9,7 @@ from backend.market.money import Money
 from backend.market.place import Place
 from backend.market.request import Buyer
 from backend.market.trip.wishes import Wishes
+from backend.reading.places import candidates
 from backend.reading.request.budget import read_currency
 from backend.reading.request.draft import Draft, quoted
 from backend.reading.request.findings import survey
@@ -27,7 +28,7 @@ AGAINST = re.compile(
 CHATTER = re.compile(
     r"(?:(?:actually|add|also|avoid|backpacking|change|coming|dates?|dislike|don|drop|enjoy|fewer|focus|hate|idea|ideas|"
     r"instead|interested|into|it|joining|keep|less|let|lets|like|love|loves|make|more|move|new|no|not|now|of|ok|okay|"
-    r"plan|prefer|raise|lower|rather|remove|s|skip|start|starting|t|thanks|the|and|too|travell?ing|increase|budget)\b\W*)+",
+    r"plan|prefer|raise|lower|rather|remove|s|skip|start|starting|t|thanks|the|and|too|travell?ing|increase|budget|country|state)\b\W*)+",
     re.IGNORECASE,
 )
 
@@ -44,6 +45,7 @@ class Statement:
         draft = self._draft = Draft.of(self.text, self.buyer, self.today)
         found = survey(draft)
         self.budget, self.party = found.budget, settle_party(draft, found.party, "trip")
+        self._is_party_faulty = bool(draft.faults)
         self.currency = read_currency(draft, found.budget)
         self.likes: list[str] = []
         self.dislikes: list[str] = []
@@ -66,15 +68,33 @@ class Statement:
         route = settle_route(draft, mentions, "trip")
         self.origin, self.places = (
             route.origin,
-            [place for place in (route.destination, *route.others) if place],
+            [self._as_meant(p) for p in (route.destination, *route.others) if p],
         )
-        self._readings, self._mentions = draft.assumptions[before:], mentions
+        self._mentions = [mention for mention in mentions if not self._kind_of(mention.text)]
+        readings = draft.assumptions[before:] if self._mentions == mentions else []
+        self._readings = [said for said in readings if len(set(said.split(", "))) > 1 or "," not in said]
         self.schedule = settle_schedule(draft, found.dates, found.length, "trip", None)
         self.is_vague = any(phrase.grain == "period" for phrase in found.dates)
-        self.has_length = found.length is not None
+        self._length = (found.length.count + found.length.in_nights or None) if found.length else None
         self.fault = next(iter(draft.faults), None)
         unread = (draft.sentence.typed(*run) for run in draft.unread())
         self.unread = [quoted(typed) for typed in unread if not CHATTER.fullmatch(typed)][:MOST_UNREAD]
+
+    def _kind_of(self, name: str) -> str | None:
+        """As in "Georgia the country"."""
+        name = re.escape(name)
+        said = re.search(
+            rf"{name},? (?:the |\()(country|state)\b|\b(country|state) of {name}", self.text, re.IGNORECASE
+        )
+        return (said[1] or said[2]).lower().replace("state", "region") if said else None
+
+    def _as_meant(self, place: Place) -> Place:
+        kind = self._kind_of(place.text)
+        return (
+            next((entry.place(place.text) for entry in candidates(place.text) if entry.kind == kind), place)
+            if kind
+            else place
+        )
 
     @property
     def has_time(self) -> bool:
@@ -88,10 +108,12 @@ class Statement:
             *{place.country for place in named if place.country} - {self.buyer.country},
         ]
         for mention in self._mentions:
-            if not mention.is_qualified and any(place.text == mention.text for place in named):
-                is_small_word = mention.candidates and not mention.is_clear and len(mention.candidates) == 1
-                if not is_small_word and (not mention.candidates or len(mention.candidates) > 1):
-                    locate(mention.text, *countries)
+            if (
+                not mention.is_qualified
+                and len(mention.candidates) != 1
+                and any(place.text == mention.text for place in named)
+            ):
+                locate(mention.text, *countries)
 
     def applied(self, wishes: Wishes, places: list[Place]) -> Wishes:
         if places:
@@ -108,7 +130,7 @@ class Statement:
         interests = {*wishes.request.interests, *self.likes} - {*self.dislikes}
         wishes = wishes.but(dislikes=tuple(sorted({*wishes.dislikes, *self.dislikes} - interests)))
         wishes = self._with_money(wishes.asking(interests=tuple(sorted(interests))))
-        return wishes if self.fault else self._with_dates(self._with_party(wishes))
+        return self._with_dates(wishes if self._is_party_faulty else self._with_party(wishes))
 
     def _with_money(self, wishes: Wishes) -> Wishes:
         wishes, budget = wishes.asking(currency=self.currency), self.budget
@@ -145,7 +167,9 @@ class Statement:
 
     def _with_dates(self, wishes: Wishes) -> Wishes:
         start, end, days = self.schedule.start, self.schedule.end, self.schedule.days
-        if self.is_vague and start and end:
+        if self.fault and len(self._draft.faults) > self._is_party_faulty:
+            days = self._length  # the dates are asked about, but the length may stand
+        elif self.is_vague and start and end:
             wishes = wishes.but(window=(start, end)).asking(start_date=None)
         elif start:
             wishes = wishes.but(window=None).asking(start_date=start).assuming("start", None)

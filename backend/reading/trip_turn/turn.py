@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from backend.market import words
+from backend.market.codes import country_name
 from backend.market.money import Money
 from backend.market.request import Buyer, TripRequest
 from backend.market.trip.notebook import Doubt, Notebook
@@ -15,18 +16,20 @@ from backend.market.trip.wishes import LONGEST_DAYS, MOST_STOPS, Wishes, dated
 from backend.reading.places import candidates, find_place
 from backend.reading.places.entry import key_of
 from backend.reading.trip_turn.edits import Editor
-from backend.reading.trip_turn.names import Unclear, place_in
+from backend.reading.trip_turn.names import Unclear, check_together, place_in
 from backend.reading.trip_turn.statement import Statement
 
 FURTHEST_AHEAD = dt.timedelta(730)
-WHERE = 'Where would you like to go? Name a city, a region or a country, or say when ("a week in October") for three ideas.'
+WHERE = 'Where would you like to go? Name a city, region or country, or say when ("a week in May") for three ideas.'
 NOT_UNDERSTOOD = (
     'I did not understand that, so nothing has changed. You can say, for example, "make it 6 days", "cheaper hotel", '
     '"swap one town for another", or give other dates, travellers, a budget or interests.'
 )
-NOT_A_CHANGE = "I can only make and change plans, so nothing has changed. What I found is in the plan. What should be different?"
+NOT_A_CHANGE = "I can only make and change plans, so nothing has changed. What should be different?"
 ALREADY_SO = "The plan already has that, so nothing has changed. What should be different?"
+PARDON = "I did not understand that. "
 WHICH = "Which would you like? Give its number or name, or any other place."
+COUNTED = {"How many days": "days", "How many adults": "adults", "How many are going": "people"}
 ORDINALS = ("1|one|first|1st", "2|two|second|2nd|middle", "3|three|third|3rd|last")
 AFRESH = re.compile(
     r"\b(?:start (?:over|again|afresh)|(?:new|another|different) (?:trip|plan))\b", re.IGNORECASE
@@ -57,6 +60,10 @@ class TurnReading:
 
 def read_turn(text: str, notebook: Notebook, last: Plan | None, buyer: Buyer, today: dt.date) -> TurnReading:
     text = _with_doubt_settled(" ".join(text.split()), notebook.doubt)
+    if last and last.question and (number := re.fullmatch(r"\W*(\d+|[a-z]{3,8})\W*", text, re.IGNORECASE)):
+        text = next(
+            (f"{number[1]} {unit}" for asked, unit in COUNTED.items() if asked in last.question), text
+        )
     before = None if AFRESH.search(text) else notebook.wishes
     try:
         reading = _read(AFRESH.sub("trip", text), before, notebook, last, buyer, today)
@@ -113,9 +120,8 @@ def _read(
         is_same and not (said.fault or AGAIN.fullmatch(text) or (options and OTHERS.search(text)))
     ):
         if not trip:
-            raise Unclear(
-                f"I did not understand that. {WHICH if options else last.question if last and before.places else WHERE}"
-            )
+            still_open = WHICH if options else (before.places and last and last.question) or WHERE
+            raise Unclear(f"{PARDON}{still_open.removeprefix(PARDON)}")
         raise Unclear(
             ALREADY_SO if (editor.has_edited or said.has_time) and not said.unread else NOT_UNDERSTOOD
         )
@@ -138,6 +144,7 @@ def _new_trip(text: str, wishes: Wishes, buyer: Buyer, today: dt.date) -> TurnRe
 def _settled(
     kind: Literal["new", "refinement", "answer"], wishes: Wishes, said: Statement, today: dt.date
 ) -> TurnReading:
+    check_together(wishes.places)
     unread = words.listed(f'"{typed}"' for typed in said.unread)
     wishes = wishes.assuming("unread", unread and f"nothing was done about {unread}")
     if question := said.fault:
@@ -169,6 +176,8 @@ def _with_doubt_settled(answer: str, doubt: Doubt | None) -> str:
         answer,
         flags=re.IGNORECASE,
     )
+    if kind := re.fullmatch(r"(?:us |u\.s\. )?(country|state)", bare, re.IGNORECASE):
+        return doubt.message.replace(doubt.name, f"{doubt.name} the {kind[1]}", 1)
     qualified = f"{doubt.name}, {bare}"
     narrows = any(entry.key == key_of(doubt.name) for entry in candidates(qualified))
     if bare and (narrows or candidates(bare)):
@@ -180,7 +189,7 @@ def _choice(text: str, options: Sequence[Option]) -> tuple[str, Option | None]:
     """The option that the message picks, and the rest of the message."""
     for option, ordinals in zip(options, ORDINALS, strict=False):
         picks = (
-            rf"\b{re.escape(option.name)}\b",
+            rf"(?<!from )\b{re.escape(option.name)}\b",
             rf"\b(?:option|number|idea|no\.?) ?(?:{ordinals})\b",
             rf"\bthe (?:{ordinals})(?: (?:one|option|idea)\b|(?=\s*(?:$|[,.!]|please)))",
             rf"^#?(?:{ordinals})(?: (?:one|option))?(?=\s*(?:$|[,.!)]|please))",
@@ -214,13 +223,12 @@ def _described(wishes: Wishes) -> dict[str, str]:
         "dislikes": f"leaving out {words.listed((*wishes.dislikes, *wishes.skipped)) or 'nothing'}",
         "nights": words.listed(
             f"{'more' if n > 0 else 'less'} time in {name}" for name, n in wishes.extra_nights.items() if n
-        )
-        or "even stays",
+        ),
         "stops": f"{request.city_count} stops" if request.city_count else "",
         "rooms": f"{styles[wishes.rooms]} rooms",
         "fares": f"{styles[wishes.fares]} fares",
         "meals": f"{styles[wishes.meals]} meals",
         "pace": f"a {wishes.pace} pace",
         "women": "advice for a woman alone" if wishes.for_women else "no longer alone",
-        "passport": f"passport: {wishes.passport}",
+        "passport": f"passport: {country_name(wishes.passport)}" if wishes.passport else "",
     }

@@ -1,0 +1,53 @@
+from types import SimpleNamespace
+
+import pytest
+
+from backend.ask import Say
+from backend.demo import server
+from backend.tools.client import Toolbox
+
+
+class Chat:
+    """One conversation with the demo market."""
+
+    def __init__(self, world):
+        self.world, self.session_id, self.run = world, None, None
+
+    async def start(self, message):
+        self.run = await (await self.world.engine()).chat(
+            Say(message=message, session_id=self.session_id, demo=True)
+        )
+        self.session_id = self.run.session_id
+        return self.run
+
+    async def say(self, message):
+        plan = await (await self.start(message)).finished()
+        assert self.run.error is None
+        return plan
+
+    @property
+    def called(self):
+        """The tools that the last turn called, with their labels."""
+        return [(m.payload["tool"], m.text) for m in self.run.bus.messages if m.kind == "tool_start"]
+
+
+@pytest.fixture
+def chat(world, monkeypatch):
+    monkeypatch.setattr(server, "time", SimpleNamespace(sleep=lambda seconds: None))
+    return Chat(world)
+
+
+@pytest.fixture
+def tamper(monkeypatch):
+    """`tamper(between)` puts `between(call, name, arguments)` between the planner and its tools."""
+    real = Toolbox.call
+
+    def install(between):
+        async def call(self, name, arguments, shape):
+            return await between(
+                lambda name, arguments: real(self, name, arguments, shape), name, dict(arguments)
+            )
+
+        monkeypatch.setattr(Toolbox, "call", call)
+
+    return install

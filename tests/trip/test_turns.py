@@ -1,0 +1,166 @@
+"""What each message changes."""
+
+import datetime as dt
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from backend.market.request import Buyer
+from backend.market.trip.notebook import Notebook
+from backend.market.trip.plan import Costs, Option, Plan, Trip
+from backend.reading.places import find_place
+from backend.reading.trip_turn import read_turn
+
+TODAY = dt.date(2027, 6, 1)
+BLANK = Plan(run_id="r", session_id="s")
+
+
+def first(text):
+    return read_turn(text, Notebook(), None, Buyer(), TODAY)
+
+
+def answering(text, answer):
+    asked = first(text)
+    assert asked.question
+    notebook = Notebook(wishes=asked.wishes, doubt=asked.doubt)
+    return read_turn(answer, notebook, BLANK.but(question=asked.question), Buyer(), TODAY)
+
+
+def then(text):
+    """After 10 days in Japan, by way of Tokyo and Kyoto."""
+    wishes = first("10 days in Japan from Boston starting 4 October, I love hiking").wishes
+    notebook = Notebook(wishes=wishes, towns=(find_place("Tokyo", "US"), find_place("Kyoto", "US")))
+    trip = Trip(stops=("Tokyo", "Kyoto"), route=(), days=(), budget=Costs(lines=(), total=0, currency="USD"))
+    return read_turn(text, notebook, BLANK.but(trip=trip), Buyer(), TODAY)
+
+
+@pytest.mark.parametrize(
+    ("text", "changes"),
+    [
+        ("Make it 6 days", "6 days, Mon 4 Oct – Sat 9 Oct"),
+        ("can we do just one week?", "7 days, Mon 4 Oct – Sun 10 Oct"),
+        ("two days shorter", "8 days, Mon 4 Oct – Mon 11 Oct"),
+        ("add a day", "11 days, Mon 4 Oct – Thu 14 Oct"),
+        ("a week later", "10 days, Mon 11 Oct – Wed 20 Oct"),
+        ("start on 12 July instead", "10 days, Mon 12 Jul – Wed 21 Jul"),
+        ("move it to November", "10 days, Sat 6 Nov – Mon 15 Nov"),
+        ("5-9 July", "5 days, Mon 5 Jul – Fri 9 Jul"),
+        ("cheaper hotel please", "cheaper rooms"),
+        ("the hotels are too expensive", "cheaper rooms"),
+        ("find me a nicer place to stay", "better rooms"),
+        ("make it cheaper", "cheaper rooms; cheaper fares; cheaper meals"),
+        ("hotels under $80 a night", "rooms: $80 a night"),
+        ("swap Kyoto for Osaka", "Tokyo and Osaka"),
+        ("let's do osaka instead of kyoto", "Tokyo and Osaka"),
+        ("replace Kyoto with Osaka and make it 8 days", "Tokyo and Osaka; 8 days, Mon 4 Oct – Mon 11 Oct"),
+        ("add Hiroshima", "Tokyo, Kyoto and Hiroshima"),
+        ("skip Tokyo", "Kyoto"),
+        ("more time in Kyoto", "more time in Kyoto"),
+        ("what about Portugal?", "Portugal"),
+        ("my wife is coming too", "2 adults"),
+        ("2 adults and a child aged 7", "2 adults, 1 child (aged 7)"),
+        ("keep it under $3000", "budget: $3,000"),
+        ("leaving from Seattle", "from Seattle"),
+        ("add museums", "interests: hiking and museums"),
+        ("less hiking, more temples", "interests: temples; leaving out hiking"),
+        ("it is too busy", "a slow pace"),
+        ("I have an Indian passport", "passport: India"),
+    ],
+)
+def test_a_refinement_changes_what_it_says_and_nothing_else(text, changes):
+    reading = then(text)
+
+    assert (reading.kind, reading.question, "; ".join(reading.changes)) == ("refinement", None, changes)
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("purple monkey dishwasher", "nothing has changed"),
+        ("nice", "nothing has changed"),
+        ("Pixel 9 under $600", "nothing has changed"),
+        ("what is the weather like in March?", "nothing has changed"),
+        ("make it 10 days", "already"),
+        ("make it 400 days", "1 to 30 days"),
+        ("start on 3 March 2020", "in the past"),
+        ("swap Osaka for Kobe", "not on this route"),
+        ("swap Kyoto for Qwxzville", "do not know a place"),
+    ],
+)
+def test_a_message_that_cannot_be_acted_on_changes_nothing(text, said):
+    reading = then(text)
+
+    assert said in reading.question
+    assert reading.wishes == then("try again").wishes
+
+
+def test_a_new_trip_keeps_only_where_you_start():
+    reading = then("plan 3 days in Lisbon")
+
+    assert (reading.kind, reading.wishes.title) == ("new", "3 days in Lisbon")
+    assert (reading.wishes.request.origin.name, reading.wishes.request.interests) == ("Boston", ())
+
+
+@pytest.mark.parametrize(
+    ("text", "answer", "title", "region"),
+    [
+        ("4 days in Springfield", "the one in Illinois", "4 days in Springfield", "Illinois"),
+        ("4 days in Qwxzville", "Austin", "4 days in Austin", "Texas"),
+        ("5 days in Georgia", "the country", "5 days in Georgia", None),
+        ("400 days in Texas", "12", "12 days in Texas", "Texas"),
+        ("5 days in Austin from 3 March 2020", "12 July", "5 days in Austin", "Texas"),
+        ("hello", "Austin", "3 days in Austin", "Texas"),
+    ],
+)
+def test_an_answer_completes_the_request_that_raised_the_question(text, answer, title, region):
+    reading = answering(text, answer)
+
+    assert (reading.question, reading.wishes.title, reading.wishes.places[0].region) == (None, title, region)
+
+
+@pytest.mark.parametrize(
+    ("text", "start", "days"),
+    [
+        ("a weekend in Lisbon in October", dt.date(2027, 10, 2), 2),
+        ("long weekend in Lisbon", dt.date(2027, 7, 2), 3),
+        ("Lisbon this weekend", dt.date(2027, 6, 5), 2),
+        ("day trip to Sintra tomorrow", dt.date(2027, 6, 2), 1),
+        ("5 day trip to Lisbon on 9 July", dt.date(2027, 7, 9), 5),
+    ],
+)
+def test_short_breaks(text, start, days):
+    request = first(text).wishes.request
+
+    assert (request.start_date, request.days) == (start, days)
+
+
+@pytest.mark.parametrize(
+    "answer", ["2", "option 2", "the second one", "Lisbon sounds good", "#2, from Boston"]
+)
+def test_an_option_is_chosen_by_number_or_name(answer):
+    places = (("Boston", "US"), ("Lisbon", "PT"), ("Kyoto", "JP"))
+    options = tuple(
+        Option(name=name, country=country, domestic=country == "US", why="") for name, country in places
+    )
+    notebook = Notebook(wishes=first("a week in October").wishes)
+
+    reading = read_turn(answer, notebook, BLANK.but(options=options), Buyer(), TODAY)
+
+    assert (reading.kind, reading.wishes.title, reading.wishes.span[0].month) == (
+        "answer",
+        "7 days in Lisbon",
+        10,
+    )
+
+
+WORDS = "swap for Kyoto Tokyo Japan Europe add drop 0 3 999 days week longer shorter later earlier , in from to May until weekend kids $5 only Qwx ? cities"
+
+
+@given(st.lists(st.sampled_from(WORDS.split()) | st.text(max_size=4), min_size=1, max_size=8).map(" ".join))
+def test_any_message_ends_in_a_question_or_in_wishes_that_can_be_planned(text):
+    for reading in (first(text), then(text)):
+        if reading.question is None and reading.wishes.places:
+            assert 1 <= reading.wishes.days <= 30
+            assert reading.wishes.span[0] >= TODAY
+            assert all(place.latitude is not None for place in reading.wishes.places)
