@@ -17,6 +17,7 @@ vouch = typer.Typer(
     pretty_exceptions_enable=False,
 )
 Demo = Annotated[bool, typer.Option("--demo", help="Use the demo market's invented offers.")]
+Session = Annotated[str | None, typer.Option(metavar="ID", help="Go on with an earlier conversation.")]
 Jsonl = Annotated[bool, typer.Option("--jsonl", help="Read JSON lines from standard input, and answer each.")]
 
 
@@ -61,6 +62,28 @@ def search(
             " ".join(text), page or [], as_json, thorough=thorough, refresh=refresh, demo=demo or context.obj
         )
     )
+
+
+@vouch.command()
+def plan(
+    context: typer.Context,
+    text: Annotated[list[str], typer.Argument(help='The trip, such as "10 days in Japan in October".')],
+    as_json: Annotated[bool, typer.Option("--json", help="Print the plan as JSON.")] = False,
+    session: Session = None,
+    demo: Demo = False,
+) -> None:
+    """Plan one trip, and print it."""
+    from app.cli.trips import run_plan
+
+    raise typer.Exit(run_plan(" ".join(text), session, as_json, demo or context.obj))
+
+
+@vouch.command()
+def chat(context: typer.Context, session: Session = None, demo: Demo = False) -> None:
+    """Plan a trip in a conversation."""
+    from app.cli.trips import run_chat
+
+    run_chat(session, demo or context.obj)
 
 
 @vouch.command()

@@ -14,9 +14,8 @@ from app.problems import explained
 from backend.ask import Ask, Refused
 from backend.bus import Message
 from backend.engine import Engine
-from backend.market.result import Result, Status
+from backend.market.result import Result
 
-EXITS = {Status.FAILED: exits.FAILED, Status.CANCELLED: exits.FAILED, Status.NEEDS_INPUT: exits.NEEDS_INPUT}
 # The rest only repeat what the result is about to say.
 PROGRESS = frozenset({"request", "order", "report", "diagnosis", "warning", "remedy", "model", "browser"})
 
@@ -30,7 +29,7 @@ def run_search(
         )
     except ValidationError as error:
         raise Refused(explained(error.errors())) from None
-    return EXITS.get(asyncio.run(_search(ask, as_json)).status, 0)
+    return exits.status_of(asyncio.run(_search(ask, as_json)).status)
 
 
 async def _search(ask: Ask, as_json: bool) -> Result:

@@ -1,33 +1,24 @@
-"""The search page, top to bottom."""
+"""The frame around the pages: navigation, and the token if there is one."""
 
 import os
-from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 import streamlit as st
 
 from app.guard import is_token
 from app.page.desk import PROBLEMS, Desk
-from app.page.feed import show_feed, show_messages
-from app.page.offers import show_groups, show_offers
-from app.page.pick import show_champions, show_pick
-from app.page.platforms import show_hand_off, show_platform, show_screens, show_unasked
-from app.page.widgets import View, escaped, notice
-from backend.market.listing import Outcome
-from backend.market.result import Status
-from backend.market.rules import understood
-from backend.memory.runs import Saved
+from app.page.search import search_page
+from app.page.trips import trips_page
+from app.page.widgets import notice
 
-POLL_SECONDS = 0.25
-EXAMPLES = (
-    "cheapest flight from Bangalore to Delhi next Friday",
-    "hotel in Lisbon 10-14 March for 2",
-    "iPhone 15 under ₹70k",
-)
-# What Streamlit has no setting for: its top margin is a sixth of a laptop's screen, and a phone squeezes the box.
+LOGO = Path(__file__).with_name("logo.svg").read_text(encoding="utf-8")
+# What Streamlit has no setting for: a tall top margin, a document's huge headings, a box that a phone squeezes.
 STYLE = """<style>
-.stMainBlockContainer { padding-top: 2.2rem; max-width: 1400px }
-.stAppHeader { background: none }
+.stMainBlockContainer { padding-top: 4.2rem; max-width: 1400px }
+.st-key-write-up h1 { font-size: 1.8rem }
+.st-key-write-up h2 { font-size: 1.4rem }
+.st-key-write-up h3 { font-size: 1.1rem }
 .st-key-query { min-width: min(100%, 24rem) }
 </style>"""
 
@@ -35,34 +26,27 @@ STYLE = """<style>
 def page_app(desk: Desk, host: str) -> st.App:
     os.environ["STREAMLIT_SERVER_ADDRESS"] = host  # or it looks up the machine's public address
 
-    def page() -> None:
-        _page(desk)
+    def frame() -> None:
+        _frame(desk)
 
-    return st.App(page)
+    return st.App(frame)
 
 
-def _page(desk: Desk) -> None:
+def _frame(desk: Desk) -> None:
     st.set_page_config("Vouch", "✅", layout="wide")
+    st.logo(LOGO, size="large")
     st.html(STYLE)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.subheader("Vouch", anchor=False, width="content")
-        st.caption("One sentence in, a proven pick out.")
+    search = st.Page(partial(search_page, desk), title="Search", url_path="search", default=True)
+    trips = st.Page(partial(trips_page, desk), title="Trips", url_path="trips")
+    page = st.navigation([search, trips], position="top")
     if desk.token and not _is_admitted(desk.token):
         return
-    saved = None
+    if "trip_request" in st.session_state and page is not trips:
+        st.switch_page(trips)
     try:
-        saved = desk.find(st.query_params["run"]) if "run" in st.query_params else None
+        page.run()
     except PROBLEMS as problem:
-        st.session_state.setdefault("problem", f"{problem} Start a new search.")
-    _search_box(desk, saved)
-    if "problem" in st.session_state:
-        notice(st.session_state.pop("problem"))
-    if saved is None:
-        _examples(desk)
-    elif saved.result.status is Status.RUNNING:
-        st.fragment(_live, run_every=POLL_SECONDS)(desk, saved.result.run_id)
-    else:
-        _tabs(_answer(desk, saved), saved)
+        notice(str(problem))
 
 
 def _is_admitted(token: str) -> bool:
@@ -76,83 +60,3 @@ def _is_admitted(token: str) -> bool:
         if "admitted" in st.session_state:
             st.error("That is not the token.")
     return bool(st.session_state.get("admitted"))
-
-
-def _search_box(desk: Desk, saved: Saved | None) -> None:
-    state = st.session_state
-    if saved and state.get("boxed") != saved.result.run_id:
-        state.update(boxed=saved.result.run_id, query=saved.result.query, demo=saved.result.demo)
-    state.setdefault("demo", desk.demo)
-
-    def submit() -> None:
-        desk.search(state.query, demo=state.demo, thorough=state.thorough)
-
-    with st.form("search", border=False), st.container(horizontal=True, vertical_alignment="center"):
-        st.text_input(
-            "What are you looking for?", key="query", placeholder=EXAMPLES[0], label_visibility="collapsed"
-        )
-        st.form_submit_button("Search", type="primary", on_click=submit)
-        st.toggle("Thorough", key="thorough", help="Also send a browser to shops at once. Slower.")
-        st.toggle("Demo", key="demo", help="Search the demo market's invented offers. Needs no network.")
-
-
-def _examples(desk: Desk) -> None:
-    st.caption("Say what you want, with any dates, party and budget. For example:")
-    with st.container(horizontal=True):
-        for example in EXAMPLES:
-            st.button(example, on_click=desk.search, args=(example,), kwargs={"demo": st.session_state.demo})
-
-
-def _live(desk: Desk, run_id: str) -> None:
-    saved = desk.find(run_id)
-    if saved.result.status is not Status.RUNNING:
-        st.rerun()
-    _answer(desk, saved)
-
-
-def _answer(desk: Desk, saved: Saved) -> View:
-    result = saved.result
-    view = View(desk, result, desk.engine.clock.now())
-    if result.demo:
-        st.markdown(":violet-badge[Demo market] Every offer here is invented.")
-    assumed = f"  (assumed: {'; '.join(result.request.assumptions)})" if result.request.assumptions else ""
-    st.text(understood(result.request) + assumed)
-    left, right = st.columns([3, 2])
-    with left:
-        show_pick(view)
-    with right:
-        show_feed(saved.messages)
-    if view.running:
-        show_screens(view)
-    show_champions(view)
-    return view
-
-
-def _tabs(view: View, saved: Saved) -> None:
-    result = view.result
-    if not result.platforms:
-        return
-    asked = sorted(
-        (s for s in result.platforms if s.outcome is not Outcome.SKIPPED), key=lambda s: s.name.lower()
-    )
-    unasked = [standing for standing in result.platforms if standing.outcome is Outcome.SKIPPED]
-    # Labels hold no counts or marks: tabs jump back to the first when a label changes.
-    shown: dict[str, Callable[[], None]] = {}
-    if result.offers:
-        shown["All offers"] = partial(show_offers, result.offers, view, "all")
-        shown["Across sellers"] = partial(show_groups, view)
-    if result.excluded:
-        shown["Left out"] = partial(show_offers, result.excluded, view, "left-out")
-    shown |= {escaped(standing.name): partial(show_platform, standing, view) for standing in asked}
-    if unasked:
-        shown["Other sites"] = partial(show_unasked, unasked, view)
-    shown["Add a page"] = partial(show_hand_off, None, view)
-    if view.desk.screens(result.run_id):
-        shown["Live browser"] = partial(show_screens, view)
-    shown["Agent feed"] = partial(show_messages, saved.messages, expanded=True)
-    for tab, draw in zip(
-        st.tabs(list(shown), key=f"tab-{result.session_id}", on_change="rerun"), shown.values(), strict=True
-    ):
-        if tab.open:
-            with tab:
-                draw()

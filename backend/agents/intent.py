@@ -54,5 +54,7 @@ async def _read(text: str, context: Context) -> Reading:
 def _out_of_scope(reading: Reading) -> str | None:
     if reading.request.category in RULES:
         return None
+    if reading.request.category == "trip":
+        return "That is a trip, which the planner makes: use the Trips page, `vouch plan`, or POST /chat."
     kinds = words.listed((rules.label.lower() for rules in RULES.values()), "or")
     return f"Vouch compares prices for one thing at a time. Which {kinds} should it look for?"

@@ -56,7 +56,7 @@ def build_server(kit: Callable[[], Kit], search: Search, *from_above: Tool) -> M
             _served(tool, kit),
             name=tool.__name__,
             description=" ".join((tool.__doc__ or "").split()),
-            annotations=ToolAnnotations(read_only_hint=True),
+            annotations=ToolAnnotations(read_only_hint=tool not in from_above, destructive_hint=False),
         )
     return server
 

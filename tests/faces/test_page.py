@@ -123,6 +123,30 @@ def test_a_blocked_shops_page_is_handed_over_and_a_browser_is_watched(page, serv
     expect(panel).to_contain_text("Last seen: Slowglass")
 
 
+def test_a_trip_typed_into_search_is_planned_changed_and_found_again(page, server):
+    page.goto(str(server.base_url))
+    page.get_by_text("Demo", exact=True).click()
+    page.get_by_label("What are you looking for?").fill("plan 3 days in Porto from Oslo, 11-13 June")
+    page.keyboard.press("Enter")
+    glance, panel = page.locator(".st-key-glance"), page.get_by_role("tabpanel")
+
+    expect(panel.get_by_role("heading", name="3 days in Porto")).to_be_visible()
+    assert "/trips?trip=" in page.url
+    page.get_by_test_id("stChatInputTextArea").fill("make it 4 days")
+    page.keyboard.press("Enter")
+    expect(glance).to_contain_text("Days4")
+
+    button(page, "New trip").click()
+    button(page, "Earlier trips").click()
+    button(page, "days in Porto ·").click()
+    expect(glance).to_be_visible()
+    page.reload()
+    expect(glance).to_contain_text("Days4")
+    for tab, shown in (("Pictures", "img"), ("Budget and checks", "table"), ("Map", "canvas")):
+        page.get_by_role("tab", name=tab).click()
+        expect(panel.locator(shown).first).to_be_visible()
+
+
 def test_with_a_token_the_page_asks_for_it_first(page, tmp_path):
     world = World(tmp_path, Loopback)
     world.variables["VOUCH_API_TOKEN"] = "open-sesame"

@@ -1,0 +1,124 @@
+"""One plan: its write-up, map, pictures, budget and checks."""
+
+from decimal import Decimal
+
+import streamlit as st
+
+from app.page.widgets import escaped
+from backend.market import words
+from backend.market.money import Money
+from backend.market.trip.markup import link, text
+from backend.market.trip.plan import Plan, Trip
+
+ROUTE_COLOUR, VISIT_COLOUR = [11, 122, 92], [217, 72, 15]
+WHOLE_TRIP = "Whole trip"
+
+
+def show_plan(plan: Plan) -> None:
+    assert plan.trip is not None
+    trip, costs = plan.trip, plan.trip.budget
+
+    def money(amount: Decimal) -> str:
+        return escaped(Money(amount=amount, currency=costs.currency).written(plan.request.country))
+
+    passed = sum(check.passed for check in trip.checks)
+    with st.container(horizontal=True, key="glance"):
+        st.metric(
+            "Total, without what is unknown" if costs.unknown else "Total", money(costs.total), border=True
+        )
+        st.metric("Days", len(trip.days), border=True)
+        st.metric("Checks passed", f"{passed} of {len(trip.checks)}", border=True)
+    names = ["Plan", "Map", "Pictures", "Budget and checks"]
+    write_up, places, pictures, budget = st.tabs(names, key=f"plan-{plan.run_id}", on_change="rerun")
+    write_up.container(key="write-up").markdown(plan.response, anchors=False)
+    if places.open:  # a map drawn in a hidden tab has no size
+        with places:
+            _map(trip, plan.run_id)
+    if pictures.open:
+        with pictures:
+            _pictures(plan)
+    with budget:
+        rows = [
+            {
+                "Cost": link(line.label, line.url),
+                "Amount": money(line.amount),
+                "Basis": line.basis,
+                "From": text(line.detail),
+            }
+            for line in costs.lines
+        ]
+        rows += [
+            {"Cost": text(cost), "Amount": "unknown", "Basis": "", "From": "Not in the total"}
+            for cost in costs.unknown
+        ]
+        st.table(rows, hide_index=True)
+        st.text(
+            "\n".join(f"{'✓ Passed' if c.passed else '✗ Failed'}, {c.name}: {c.detail}" for c in trip.checks)
+        )
+        if trip.rescue:
+            st.text(f"⚠ {trip.rescue}")
+
+
+def _map(trip: Trip, key: str) -> None:
+    import pydeck  # slow to import, and only this needs it
+
+    days = {f"{words.day(day.date)}, {day.place}": [day] for day in trip.days}
+    chosen = st.selectbox("Show", [WHOLE_TRIP, *days], key=f"map-{key}", width=300)
+    walks = [
+        [item for item in day.items if item.latitude is not None and item.kind != "travel"]
+        for day in days.get(chosen, trip.days)
+    ]
+    spots = [
+        {"at": [item.longitude, item.latitude], "name": f"{item.start:%a %H:%M} {item.title}"}
+        for walk in walks
+        for item in walk
+    ]
+    stops = [
+        {"at": [stop.longitude, stop.latitude], "name": f"{n}. {stop.name}"}
+        for n, stop in enumerate(trip.route, 1)
+    ]
+    paths = [
+        {"path": [[item.longitude, item.latitude] for item in walk], "colour": VISIT_COLOUR} for walk in walks
+    ]
+    if chosen == WHOLE_TRIP or not spots:
+        paths.append({"path": [stop["at"] for stop in stops], "colour": ROUTE_COLOUR})
+    named = stops if chosen == WHOLE_TRIP or not spots else spots
+    layers = [
+        pydeck.Layer("PathLayer", paths, get_path="path", get_color="colour", width_min_pixels=2),
+        pydeck.Layer(
+            "ScatterplotLayer",
+            spots + named,
+            get_position="at",
+            get_fill_color=VISIT_COLOUR,
+            radius_min_pixels=5,
+            pickable=True,
+        ),
+        pydeck.Layer(
+            "TextLayer",
+            named,
+            get_position="at",
+            get_text="name",
+            get_size=14,
+            get_pixel_offset=[0, -16],
+            background=True,
+            character_set="'auto'",
+            font_family="'sans-serif'",
+        ),
+    ]
+    view = pydeck.data_utils.compute_view([spot["at"] for spot in spots + named])
+    view.zoom = min(view.zoom, 14)
+    st.pydeck_chart(pydeck.Deck(layers, initial_view_state=view, map_style=None, tooltip={"text": "{name}"}))
+
+
+def _pictures(plan: Plan) -> None:
+    if not (plan.images or plan.video):
+        st.caption("No licensed picture or video was found for this trip.")
+    with st.container(horizontal=True):
+        for image in plan.images:
+            credit = f"{link(image.title, image.page_url)}, by {text(image.author)}, {link(image.licence, image.licence_url)}"
+            st.image(image.url, credit, width=320)
+    if plan.video and plan.demo:
+        st.text(f"A real plan embeds its video here. The demo's is invented: {plan.video.title}")
+    elif plan.video:
+        st.video(plan.video.url, width=660)
+        st.caption(link(plan.video.title, plan.video.url))

@@ -1,0 +1,113 @@
+"""The Trips page: a conversation with the planner, and the earlier ones."""
+
+import streamlit as st
+
+from app.page.desk import Desk
+from app.page.itinerary import show_plan
+from app.page.widgets import escaped, notice
+from backend.ask import LONGEST_TEXT
+from backend.market.result import Status
+from backend.market.trip.markup import text
+from backend.market.trip.plan import Plan
+from backend.memory.trips import Exchange
+
+POLL_SECONDS = 0.3
+EXAMPLES = (
+    "Plan 10 days in Japan in October from Delhi, I love hiking and street food",
+    "A weekend in Lisbon in May from London for 2",
+    "Where should I go for a week in March?",
+)
+
+
+def trips_page(desk: Desk) -> None:
+    state = st.session_state
+    if handed_over := state.pop("trip_request", None):
+        desk.say(handed_over, None, state.get("trip_demo", desk.demo))
+    session_id = st.query_params.get("trip")
+    turns = desk.conversation(session_id) if session_id else []
+    state.setdefault("trip_demo", desk.demo)
+    _toolbar(desk, session_id, turns)
+
+    if session_id and not turns:
+        notice("There is no trip with that id. Start a new one below.")
+    # Side by side, and with the box inside a container: one pinned to the page scrolls a long plan to its end.
+    if plan := _current(turns):
+        talk, shown = st.columns([2, 5], gap="medium")
+        with shown:
+            show_plan(plan)
+    else:
+        talk = st.container()
+    with talk:
+        _conversation(desk, session_id if turns else None, turns)
+
+
+def _conversation(desk: Desk, session_id: str | None, turns: list[Exchange]) -> None:
+    state, current = st.session_state, _current(turns)
+
+    def send(message: str) -> None:
+        desk.say(message, session_id, state.trip_demo and not turns)
+
+    for turn in turns:
+        st.chat_message("user").text(turn.message)
+        with st.chat_message("assistant"):
+            if turn.plan.status is Status.RUNNING:
+                st.fragment(_progress, run_every=POLL_SECONDS)(desk, turn.plan.run_id)
+            elif _has_write_up(turn.plan):
+                st.text(
+                    f"{turn.plan.title}: {'the plan shown here' if turn.plan is current else 'since changed'}."
+                )
+            else:
+                st.markdown(turn.plan.response, anchors=False)
+    if "problem" in state:
+        notice(state.pop("problem"))
+    prompt = 'Change it: "make it 6 days"' if current else "Where to?"
+    st.chat_input(prompt, key="message", max_chars=LONGEST_TEXT, on_submit=lambda: send(state.message))
+    if not turns:
+        st.caption(
+            "Say where and when, or only when. Add who is going, your budget and what you love. For example:"
+        )
+    with st.container(horizontal=True):
+        for suggestion in [option.name for option in turns[-1].plan.options] if turns else EXAMPLES:
+            st.button(escaped(suggestion), on_click=send, args=(suggestion,))
+
+
+def _toolbar(desk: Desk, session_id: str | None, turns: list[Exchange]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("New trip", icon=":material/add:", disabled=not session_id, on_click=st.query_params.clear)
+        with st.popover("Earlier trips", icon=":material/history:"):
+            earlier = desk.trips()
+            if not earlier:
+                st.caption("None yet. Each trip that you plan is kept here.")
+            for trip in earlier:
+                label = f"{text(trip.title)} · {trip.at.day} {trip.at:%b}{' · demo' * trip.demo}"
+                chosen = {"trip": trip.session_id}
+                st.button(
+                    label,
+                    key=trip.session_id,
+                    type="tertiary",
+                    on_click=st.query_params.from_dict,
+                    args=(chosen,),
+                )
+        if not turns:
+            st.toggle("Demo", key="trip_demo", help="Plan on the demo market's invented places and prices.")
+        elif turns[-1].plan.demo:
+            st.markdown(":violet-badge[Demo market] Every place and price here is invented.")
+
+
+def _current(turns: list[Exchange]) -> Plan | None:
+    return next((turn.plan for turn in reversed(turns) if _has_write_up(turn.plan)), None)
+
+
+def _has_write_up(plan: Plan) -> bool:
+    """A turn that changed nothing still carries the trip, but says only a line."""
+    return plan.trip is not None and plan.question is None
+
+
+def _progress(desk: Desk, run_id: str) -> None:
+    saved = desk.find(run_id)
+    if saved.result.status is not Status.RUNNING:
+        st.rerun()
+    with st.status("Planning", expanded=True), st.container(height=220, border=False, autoscroll=True):
+        marks = {"thinking": "", "tool_start": "… ", "tool_end": "✓ ", "warning": "⚠ "}
+        st.text("\n".join(marks[news.kind] + news.text for news in saved.messages if news.kind in marks))
+    st.button("Cancel", icon=":material/close:", key=f"cancel-{run_id}", on_click=desk.cancel, args=(run_id,))
