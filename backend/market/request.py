@@ -118,6 +118,13 @@ class FlightRequest(JourneyRequest):
     cabin: Cabin = Cabin.ECONOMY
     checked_bags: int = 0
     """For the whole party."""
+    avoided_airports: tuple[str, ...] = ()
+    """Not to leave from, land at or change in, by IATA code."""
+    max_minutes: int | None = None
+    """For each way, waits included."""
+    no_red_eye: bool = False
+    arrival_date: date | None = None
+    """The day that `arrives` speaks of, if not `start_date`."""
 
 
 class TrainRequest(JourneyRequest):
@@ -145,6 +152,10 @@ class HotelRequest(BaseRequest):
     area: str | None = None
     """A district or landmark inside the destination."""
     amenities: tuple[Literal["wifi", "pool", "breakfast", "parking", "gym", "spa", "pets"], ...] = ()
+    avoided_names: tuple[str, ...] = ()
+    avoided_lodging: tuple[Literal["hostel", "apartment", "resort"], ...] = ()
+    max_km: float | None = None
+    """From the centre of the destination, as the crow flies."""
 
 
 class ProductRequest(BaseRequest):
@@ -154,6 +165,13 @@ class ProductRequest(BaseRequest):
     model: str | None = None
     size: str | None = None
     condition: Condition = Condition.NEW
+    avoided: tuple[str, ...] = ()
+    """Brands, models or features that a listing must not name."""
+    sellers: tuple[str, ...] = ()
+    """Only these shops."""
+    avoided_sellers: tuple[str, ...] = ()
+    min_rating: float | None = None
+    """Buyers' rating, out of 5."""
 
 
 class EventRequest(BaseRequest):

@@ -1,12 +1,12 @@
 """Like for like between fares."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from datetime import date, datetime
+from datetime import date, datetime, time
 from itertools import pairwise
 from zoneinfo import ZoneInfo
 
 from backend.market import words
-from backend.market.details import Flight, Leg
+from backend.market.details import Flight, Leg, Segment
 from backend.market.exclusion import Exclusion, Reason
 from backend.market.offer import Catch, Offer
 from backend.market.place import Place
@@ -25,6 +25,8 @@ from backend.market.rules.base import (
 )
 
 LONG_WAIT_MINUTES = 8 * 60
+# No source is sent these: they are held against what comes back.
+FILTERS = ("avoided_airports", "max_minutes", "no_red_eye", "arrival_date")
 
 
 def _minutes(offer: Offer) -> float | None:
@@ -57,6 +59,9 @@ class FlightRules(Rules[FlightRequest]):
         yield from _times(request, flight, now)
         for leg in flight.legs:
             yield from _leg(request, leg)
+            yield from _refusals(request, leg)
+        if flight.round_trip and not flight.inbound and (limits := _limits(request)):
+            yield unconfirmed(f"the way back ({', '.join(limits)})")
         yield from _ticket(request, flight)
 
     def alike(self, offers: Sequence[Offer]) -> list[Alike]:
@@ -64,7 +69,7 @@ class FlightRules(Rules[FlightRequest]):
 
     def identity(self, request: FlightRequest) -> Identity:
         route = [sorted(place.codes) for place in (request.origin, request.destination) if place]
-        return Identity(repr(route) + fields_of(request, without=("places", "goal", "days")))
+        return Identity(repr(route) + fields_of(request, without=("places", "goal", "days", *FILTERS)))
 
     def describe(self, request: FlightRequest) -> list[str]:
         ends = (
@@ -80,6 +85,8 @@ class FlightRules(Rules[FlightRequest]):
             request.cabin.replace("_", " "),
             "" if most is None else f"at most {words.stops(most)}" if most else "nonstop",
             *(f"{label} {words.window(span)}" for label, span in spans if span),
+            f"landing by {words.day(request.arrival_date)}" if request.arrival_date else "",
+            *_limits(request),
             words.count(request.checked_bags, "checked bag") if request.checked_bags else "",
             "/".join(request.carriers),
             f"not {'/'.join(request.avoided_carriers)}" if request.avoided_carriers else "",
@@ -111,6 +118,15 @@ def title_of(flight: Flight) -> str:
     return ", back on ".join(map(named, flight.legs))
 
 
+def _limits(request: FlightRequest) -> list[str]:
+    limits = (
+        f"at most {words.duration(request.max_minutes)}" if request.max_minutes else "",
+        "no red-eye" if request.no_red_eye else "",
+        f"avoiding {'/'.join(request.avoided_airports)}" if request.avoided_airports else "",
+    )
+    return list(filter(None, limits))
+
+
 def _way(leg: Leg, start: Place | None, end: Place | None, on: date | None) -> Iterator[Exclusion]:
     if (start and leg.first.origin not in start.codes) or (end and leg.last.destination not in end.codes):
         yield Exclusion(
@@ -127,20 +143,47 @@ def _times(request: FlightRequest, flight: Flight, now: datetime) -> Iterator[Fi
     if zone and leaves.replace(tzinfo=ZoneInfo(zone)) < now:
         yield Exclusion(reason=Reason.WRONG_DATE, detail=f"It left at {leaves:%H:%M}.")
     yield from outside(request.departs, leaves, "Leaves")
-    yield from outside(request.arrives, lands, "Lands")
-    deadline = request.arrives.before if request.arrives and not request.arrives.after else None
-    # "By 6 pm" is not met at 1 am the next day, but "by 9 am" is met by an overnight flight.
-    if (
-        deadline
-        and deadline.hour >= 12
-        and lands.date() > leaves.date()
-        and flight.outbound.minutes < 12 * 60
-    ):
-        yield unmet(f"Lands at {lands:%H:%M} the next day.")
+    yield from _arrival(request, lands)
     if flight.inbound:
         yield from outside(request.returns, flight.inbound.first.departs, "The way back leaves")
     elif request.returns and flight.round_trip:
         yield unconfirmed(f"a way back {words.window(request.returns)}")
+
+
+def _arrival(request: FlightRequest, lands: datetime) -> Iterator[Exclusion]:
+    """A deadline is a moment, not an hour of any day: 00:50 tomorrow is not "by 9:30"."""
+    span, day = request.arrives or Window(), request.arrival_date or request.start_date
+    if span.after or day is None:
+        yield from outside(span, lands, "Lands")
+    is_bounded = span.before and (span.after is None or span.after <= span.before)
+    if day and (is_bounded or request.arrival_date):
+        deadline = datetime.combine(day, span.before if is_bounded and span.before else time(23, 59))
+        if lands > deadline:
+            landing, asked = (f"{when:%H:%M} on {words.day(when)}" for when in (lands, deadline))
+            yield unmet(f"Lands at {landing}, and you asked for {asked} at the latest.")
+
+
+def _refusals(request: FlightRequest, leg: Leg) -> Iterator[Finding]:
+    if request.max_minutes and leg.minutes > request.max_minutes:
+        most = words.duration(request.max_minutes)
+        yield unmet(f"Takes {words.duration(leg.minutes)}, and you asked for at most {most}.")
+    for segment in leg.segments:
+        for code in (segment.origin, segment.destination):
+            if code in request.avoided_airports:
+                yield unmet(f"Uses {code}, which you ruled out.")
+        if request.no_red_eye and _is_red_eye(segment):
+            yield unmet(
+                f"A red-eye: it leaves at {segment.departs:%H:%M} and lands at {segment.arrives:%H:%M}."
+            )
+    if request.avoided_airports and leg.unlisted_stops:
+        yield unconfirmed("where it stops")
+
+
+def _is_red_eye(segment: Segment) -> bool:
+    """A late landing is not one, nor is a day's flight that only crosses the date line."""
+    leaves, lands = segment.departs, segment.arrives
+    is_overnight = lands.date() > leaves.date() and lands.hour >= 1
+    return leaves.hour < 4 or (is_overnight and (leaves.hour >= 17 or lands.hour < 10))
 
 
 def outside(span: Window | None, moment: datetime, what: str) -> Iterator[Exclusion]:

@@ -9,7 +9,7 @@ from datetime import datetime
 from rapidfuzz import fuzz
 
 from backend.market import words
-from backend.market.details import Stay
+from backend.market.details import Details, Stay
 from backend.market.exclusion import Exclusion, Reason
 from backend.market.offer import Catch, Offer
 from backend.market.place import km_between
@@ -27,11 +27,15 @@ from backend.market.rules.base import (
     unconfirmed,
     unmet,
 )
+from backend.market.rules.names import mentions
 
 CITY_RADIUS_KM = 50
 OUTSKIRTS_KM = 20
 SAME_BUILDING_KM = 0.3
 SHARED_ROOM = re.compile(r"\b(hostels?|hostal|dorm\w*|capsule|backpackers?|bunk|zostel|pod)\b", re.IGNORECASE)
+APARTMENT = re.compile(r"\b(apart\w*|flats?|villas?|cottages?)\b", re.IGNORECASE)
+# No source is sent these: they are held against what comes back.
+FILTERS = ("avoided_names", "avoided_lodging", "max_km")
 FILLER = frozenset({"hotel", "the", "by", "and", "a", "an", "at"})
 AMENITY_WORDS = {"wifi": ("wifi", "wi-fi"), "gym": ("gym", "fitness"), "pets": ("pet",)}
 
@@ -55,6 +59,7 @@ class HotelRules(Rules[HotelRequest]):
             yield Exclusion(reason=Reason.WRONG_ITEM, detail=f"Not {request.name}.")
         if stay.sleeps and stay.sleeps * request.rooms < request.adults + request.children:
             yield unmet(f"Sleeps {stay.sleeps}, and you are {request.adults + request.children}.")
+        yield from _refusals(request, offer, stay)
         yield from _standard(request, offer, stay)
         if SHARED_ROOM.search(offer.title) and request.lodging != "hostel":
             yield Catch(kind="dorm", text="A hostel: this price may be for beds in a shared room.")
@@ -72,7 +77,7 @@ class HotelRules(Rules[HotelRequest]):
         return [Alike(tuple(group), "The same name, in the same place.") for group in groups]
 
     def identity(self, request: HotelRequest) -> Identity:
-        return Identity(fields_of(request, without=("days",)))
+        return Identity(fields_of(request, without=("days", *FILTERS)))
 
     def describe(self, request: HotelRequest) -> list[str]:
         return [
@@ -89,6 +94,9 @@ class HotelRules(Rules[HotelRequest]):
             f"{request.min_stars} stars or more" if request.min_stars else "",
             f"rated {request.min_rating:g}/5 or more" if request.min_rating else "",
             request.lodging or "",
+            *(f"no {kind}s" for kind in request.avoided_lodging),
+            *(f"not {name}" for name in request.avoided_names),
+            f"within {request.max_km:g} km of the centre" if request.max_km else "",
             "refundable" if request.refundable else "",
             *request.amenities,
         ]
@@ -108,14 +116,30 @@ class HotelRules(Rules[HotelRequest]):
 
 def _where(request: HotelRequest, stay: Stay) -> Iterator[Finding]:
     place = request.destination
-    if place is None or stay.latitude is None or stay.longitude is None:
-        return
-    if (km := place.km_from(stay.latitude, stay.longitude)) is None:
+    if place is None or (spot := _spot(stay)) is None or (km := place.km_from(*spot)) is None:
+        if request.max_km:
+            yield unconfirmed(f"that it is within {request.max_km:g} km of the centre")
         return
     if km > (place.radius_km or CITY_RADIUS_KM):
         yield Exclusion(reason=Reason.WRONG_PLACE, detail=f"{km:,.0f} km from {place.name}.")
+    elif request.max_km and km > request.max_km:
+        yield unmet(f"{km:.1f} km from the centre, and you asked for {request.max_km:g} km at most.")
     elif place.kind == "city" and km > OUTSKIRTS_KM:
         yield Catch(kind="far", text=f"{km:.0f} km from the centre of {place.name}.")
+
+
+def _refusals(request: HotelRequest, offer: Offer, stay: Stay) -> Iterator[Exclusion]:
+    for name in request.avoided_names:
+        if mentions(offer.title, _plain(name)):
+            yield unmet(f"You ruled out {name}.")
+    is_a = {
+        "hostel": SHARED_ROOM.search(offer.title),
+        "apartment": stay.rental or APARTMENT.search(offer.title),
+        "resort": mentions(offer.title, "resort"),
+    }
+    for kind in request.avoided_lodging:
+        if is_a[kind]:
+            yield unmet(f"You ruled out {kind}s.")
 
 
 def _standard(request: HotelRequest, offer: Offer, stay: Stay) -> Iterator[Finding]:
@@ -148,14 +172,13 @@ def _plain(name: str) -> str:
 
 def _same_hotel(a: Offer, b: Offer) -> bool:
     name_a, name_b = _plain(a.title), _plain(b.title)
-    here, there = _spot(a), _spot(b)
+    here, there = _spot(a.details), _spot(b.details)
     if here is None or there is None:
         return name_a == name_b
     return km_between(here, there) <= SAME_BUILDING_KM and fuzz.token_set_ratio(name_a, name_b) >= 90
 
 
-def _spot(offer: Offer) -> tuple[float, float] | None:
-    stay = offer.details
+def _spot(stay: Details | None) -> tuple[float, float] | None:
     if isinstance(stay, Stay) and stay.latitude is not None and stay.longitude is not None:
         return stay.latitude, stay.longitude
     return None

@@ -1,5 +1,6 @@
 """Like for like between goods."""
 
+import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
@@ -9,7 +10,8 @@ from backend.market.matching import Item, condition_of, describe, group_products
 from backend.market.money import Money
 from backend.market.offer import UNCONFIRMED, Catch, Offer, UnitPrice
 from backend.market.request import Condition, ProductRequest
-from backend.market.rules.base import Alike, Finding, Identity, Rules, rating_column, rating_merit
+from backend.market.rules.base import Alike, Finding, Identity, Rules, rating_column, rating_merit, unmet
+from backend.market.rules.names import mentions, words_of
 
 UNSURE = "unsure"
 ACCEPTED = {
@@ -34,6 +36,7 @@ class ProductRules(Rules[ProductRequest]):
             yield Exclusion(reason=Reason.CONDITION, detail=detail)
         if is_broken(offer.title) and not is_broken(request.product):
             yield Exclusion(reason=Reason.CONDITION, detail="Sold for parts, or not working.")
+        yield from _wishes(request, offer)
         for note in judgement.notes:
             kind = (
                 UNCONFIRMED
@@ -59,7 +62,14 @@ class ProductRules(Rules[ProductRequest]):
         return Identity(repr(hard), spec.wording)
 
     def describe(self, request: ProductRequest) -> list[str]:
-        return [request.product, "any condition" if request.condition is Condition.ANY else request.condition]
+        return [
+            request.product,
+            "any condition" if request.condition is Condition.ANY else request.condition,
+            *(f"not {name}" for name in request.avoided),
+            f"from {' or '.join(request.sellers)}" if request.sellers else "",
+            *(f"not from {shop}" for shop in request.avoided_sellers),
+            f"rated {request.min_rating:g}/5 or more" if request.min_rating else "",
+        ]
 
     def columns(self, offer: Offer) -> dict[str, str]:
         condition = _condition(offer)
@@ -93,6 +103,28 @@ def price_filter(request: ProductRequest) -> Money | None:
     if request.budget is None or describe(request.product).is_specific:
         return None
     return Money(amount=request.budget.amount, currency=request.budget.currency)
+
+
+def _wishes(request: ProductRequest, offer: Offer) -> Iterator[Exclusion]:
+    """No shop is sent these, so they are no part of the identity."""
+    for name in request.avoided:
+        if _names(f"{_goods(offer).brand or ''} {offer.title}", name):
+            yield unmet(f"You ruled out {name}.")
+    if any(mentions(f"{offer.seller} {offer.platform}", shop) for shop in request.avoided_sellers):
+        yield unmet(f"Sold by {offer.seller}, which you ruled out.")
+    if request.sellers and not any(mentions(f"{offer.seller} {offer.platform}", s) for s in request.sellers):
+        yield unmet(f"Sold by {offer.seller}, and you asked for {' or '.join(request.sellers)}.")
+    if request.min_rating and (offer.rating or 0) < request.min_rating:
+        has = f"Rated {offer.rating:.1f}" if offer.rating else "Not rated"
+        yield unmet(f"{has}, and you asked for {request.min_rating:g} of 5.")
+
+
+def _names(title: str, name: str) -> bool:
+    """A title with "no mic" does not name one, and "XM4" is the end of "WH-1000XM4"."""
+    said = re.sub(r"\b(no|non|without)[ -]\w+|\w+-free\b", " ", title, flags=re.IGNORECASE)
+    code = "".join(words_of(name))
+    is_code = code[:1].isalpha() and not code.isalpha()
+    return mentions(said, name) or (is_code and any(word.endswith(code) for word in words_of(said)))
 
 
 def _goods(offer: Offer) -> Goods:

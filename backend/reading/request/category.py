@@ -44,7 +44,9 @@ class _Signs:
 
 def classify(draft: Draft, found: Findings) -> Verdict:
     signs = _signs(draft, found)
-    cues = [cue for cue in found.cues if cue.meaning != "none" and not draft.before("negation", cue.start)]
+    cues = [cue for cue in found.cues if cue.meaning != "none" and not draft.negation_of(cue.start)]
+    if _is_titled_goods(draft, found, signs):
+        return Verdict("product")
     strong = [cue for cue in cues if cue.meaning.endswith("strong") and _strong_holds(draft, cue, signs)]
     if _is_trip(draft, found, cues, strong, signs):
         return Verdict("trip")
@@ -55,12 +57,44 @@ def classify(draft: Draft, found: Findings) -> Verdict:
         if other and category != "trip":
             return Verdict(category, is_sure=False, also_named=other.typed)
         return Verdict(category)
-    if found.chains and (signs.is_situated or signs.is_booking or signs.has_bare_place):
+    if any(not draft.negation_of(chain.start) for chain in found.chains) and (
+        signs.is_situated or signs.is_booking or signs.has_bare_place
+    ):
         return Verdict("hotel")
     weak = [
         cue for cue in cues if not cue.meaning.endswith("strong") and _weak_holds(draft, cue, found, signs)
     ]
     return _from_weak_cues(draft, found, weak, signs) or _without_cues(draft, found, signs)
+
+
+def _is_titled_goods(draft: Draft, found: Findings, signs: _Signs) -> bool:
+    """A record, a film or a toy may have any travel word in its name."""
+    if signs.has_date or signs.is_booking:
+        return False
+    sentence = draft.sentence
+    is_in_town = any(m.cue in ("inside", "near") and m.is_clear for m in found.mentions)
+    for form in grammar().find("format", sentence, claimed=True):
+        is_last = all(cue.start < form.end for cue in found.cues)
+        if is_last and not is_in_town and not draft.before("beside", form.start):
+            return True
+    brand = next(grammar().find("toy_brand", sentence, claimed=True), None)
+    if brand is None or any(cue.start < brand.start for cue in found.cues):
+        return False
+    is_vehicle = all(_category(cue) in ("flight", "train", "bus", "car") for cue in found.cues)
+    return any(grammar().find("set_number", sentence)) or (is_vehicle and not signs.has_route)
+
+
+def name_before_town(draft: Draft, found: Findings) -> tuple[int, int] | None:
+    """The capitalised words of "the Pestana Vintage in Porto"."""
+    sentence = draft.sentence
+    for town in found.mentions:
+        if town.is_clear and sentence.word(town.start - 1) == "in":
+            start = end = town.start - 1
+            while sentence.is_capitalised(start - 1) and sentence.word(start - 1) not in words().function:
+                start -= 1
+            if start < end and sentence.word(start - 1) in ("the", "at", "for"):
+                return start, end
+    return None
 
 
 def _category(cue: Match) -> Category:
@@ -229,6 +263,7 @@ def _from_weak_cues(draft: Draft, found: Findings, cues: list[Match], signs: _Si
             return Verdict("trip")
         if all(cue.meaning.endswith("faint") for cue in cues):
             is_by_rail = all(any(e.naming == "station" for e in m.candidates) for m in found.mentions)
+            is_by_rail = is_by_rail or draft.says("station_name")
             is_by_air = all(any(e.naming == "code" and e.fame for e in m.candidates) for m in found.mentions)
             return Verdict("train" if is_by_rail and not is_by_air else "flight", is_sure=signs.unread <= 2)
     if found.airlines and (signs.is_situated or cues or not signs.unread):
@@ -247,8 +282,13 @@ def _from_weak_cues(draft: Draft, found: Findings, cues: list[Match], signs: _Si
 
 
 def _without_cues(draft: Draft, found: Findings, signs: _Signs) -> Verdict:
-    is_shopping = draft.says("shopping") or draft.says("condition")
+    is_shopping = draft.says("shopping") or draft.says("condition") or draft.says("from_shop")
     is_somewhere = signs.has_place or (signs.has_bare_place and signs.unread <= 1)
+    if draft.says("at_venue") and not draft.says("from_shop") and not draft.says("condition"):
+        return Verdict("event")
+    is_stay = any(p.grain == "range" for p in found.dates) or (found.length and found.length.in_nights)
+    if is_stay and name_before_town(draft, found):
+        return Verdict("hotel", is_sure=False)
     if found.length and not is_shopping and (is_somewhere or (signs.has_date and not signs.unread)):
         return Verdict("hotel" if found.length.in_nights else "trip", is_sure=is_somewhere)
     if (

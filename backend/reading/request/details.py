@@ -20,10 +20,14 @@ from backend.market.request import (
     Window,
 )
 from backend.reading.grammar import Match
+from backend.reading.places import candidates
+from backend.reading.request.category import name_before_town
 from backend.reading.request.draft import Draft, quoted
 from backend.reading.request.findings import Findings
+from backend.reading.request.mentions import Mention
 from backend.reading.request.party import MOST_ROOMS, Party
-from backend.reading.request.times import settle_times
+from backend.reading.request.refusals import refused_names, report_refusals
+from backend.reading.request.times import RED_EYE, settle_times
 from backend.reading.request.vocabulary import grammar, words
 
 Fields = dict[str, Any]
@@ -44,11 +48,35 @@ def read_details(context: Context, category: Category | None) -> Request:
 def _flight(context: Context) -> Request:
     draft = context.draft
     carriers = context.found.airlines + draft.take("airline_short")
-    fields = _journey(draft, context.found, carriers)
+    times = context.found.times
+    red_eyes = [m for m in times if m.meaning == "avoided" and m.value("daypart") == RED_EYE]
+    context.found.times = [match for match in times if match not in red_eyes]
+    fields = {"max_minutes": _most_minutes(draft), "no_red_eye": bool(red_eyes)}
+    fields |= _journey(draft, context.found, carriers)
     cabin = draft.meaning("cabin") or "economy"
     return FlightRequest.model_validate(
         {**fields, "cabin": cabin, "checked_bags": _bags(draft, context.party)}
     )
+
+
+def _most_minutes(draft: Draft) -> int | None:
+    most = None
+    for limit in draft.take("time_limit"):
+        wait = draft.before("wait", limit.start) or grammar().at("wait", draft.sentence, limit.end)
+        minutes = sum(
+            (part.number or 0) * scale
+            for unit, scale in (("hours", 60), ("minutes", 1))
+            for part in limit.parts(unit)
+        )
+        # "One stop under 9 hours" limits the journey, and "a layover under 2 hours" the wait.
+        if wait and not draft.before("stops", limit.start):
+            wait.claim("wait")
+            draft.cannot_check(draft.sentence.typed(min(wait.start, limit.start), max(wait.end, limit.end)))
+        elif minutes < 1:
+            draft.cannot_check(limit.typed)
+        else:
+            most = int(minutes)
+    return most
 
 
 def _train(context: Context) -> Request:
@@ -73,22 +101,15 @@ def _journey(draft: Draft, found: Findings, carriers: list[Match]) -> Fields:
         windows[{"arrive": "arrives", "end": "returns"}.get(phrase.leg, "departs")] = phrase.window
         if phrase.moment:
             draft.assume(f"within an hour of {phrase.moment:%H:%M}")
-    wanted, avoided, last_avoided_end = set(), set(), -2
-    for carrier in sorted(carriers, key=lambda carrier: carrier.start):
-        # "No Spirit or Frontier" rules both out.
-        if draft.before("negation", carrier.start) or carrier.start == last_avoided_end + 1:
-            avoided.add(carrier.meaning)
-            last_avoided_end = carrier.end
-        else:
-            wanted.add(carrier.meaning)
-    if avoided:
-        draft.take("negation")
+    for limit in draft.take("time_limit"):
+        draft.cannot_check(limit.typed)
+    wanted, avoided = draft.sift(carriers, lists_by_comma=True)
     stops = draft.take_last("stops")
     return {
         **windows,
         "max_stops": int(stops.number or 0) if stops else None,
-        "carriers": tuple(sorted(wanted)),
-        "avoided_carriers": tuple(sorted(avoided)),
+        "carriers": tuple(sorted({carrier.meaning for carrier in wanted})),
+        "avoided_carriers": tuple(sorted({carrier.meaning for carrier, _ in avoided})),
         "refundable": _is_refundable(draft),
     }
 
@@ -105,7 +126,7 @@ def _bags(draft: Draft, party: Party) -> int:
 
 def _is_refundable(draft: Draft) -> bool:
     draft.take("not_refundable")
-    return bool(draft.take("refundable"))
+    return bool(draft.take_wanted("refundable"))
 
 
 def _rating(draft: Draft) -> float | None:
@@ -125,10 +146,16 @@ def _hotel(context: Context) -> Request:
         rooms = answer
     if not 0 < rooms <= MOST_ROOMS:
         draft.faults.append(f"I can search for 1 to {MOST_ROOMS} rooms, not {rooms}. How many rooms?")
-    name = _proper_name(draft, "lodging_noun") or (found.chains[0].typed.title() if found.chains else None)
-    amenities = {
-        match.meaning for match in draft.take("amenity") if not draft.before("negation", match.start)
-    }
+    chains, avoided_chains = draft.sift(found.chains, lists_by_comma=True)
+    avoided_names = [chain.typed.title() for chain, _ in avoided_chains] + refused_names(draft)
+    name = _proper_name(draft, "lodging_noun") or (chains[0].typed.title() if chains else None)
+    if name is None and not found.cues and (span := name_before_town(draft, found)):
+        draft.sentence.claim(*span, "name")
+        name = quoted(draft.sentence.typed(*span))
+        draft.assume(f"{name} is a hotel")
+    lodgings, avoided_lodgings = draft.sift(draft.take("lodging"), lists_by_comma=True)
+    amenities = {match.meaning for match in draft.take_wanted("amenity")}
+    max_km = _most_km(draft)
     for match in found.times:
         if match.meaning != "part":
             draft.cannot_check(match.typed)
@@ -138,12 +165,32 @@ def _hotel(context: Context) -> Request:
             "min_stars": int(stars.number or 0) if stars else None,
             "min_rating": rating,
             "refundable": _is_refundable(draft),
-            "lodging": draft.meaning("lodging"),
+            "lodging": lodgings[-1].meaning if lodgings else None,
+            "avoided_lodging": sorted({match.meaning for match, _ in avoided_lodgings}),
+            "avoided_names": avoided_names,
+            "max_km": max_km,
             "name": name,
-            "area": "city centre" if draft.take("central") else None,
+            "area": "city centre" if draft.take_wanted("central") else None,
             "amenities": sorted(amenities),
         }
     )
+
+
+def _most_km(draft: Draft) -> float | None:
+    """Only the centre has a known position, so a distance from anything else is reported."""
+    most = None
+    for limit in draft.take("distance"):
+        count = limit.number if limit.number is not None else 0.5 if "half" in limit.typed.lower() else 1
+        km = round(float(count) * limit.whole("length_unit") / 1000, 2)
+        if "centre" in limit and km:
+            most = km
+        else:
+            end = draft.run_from(limit.end)
+            end += end == limit.end and not draft.sentence.is_break(end)
+            draft.cannot_check(draft.sentence.typed(limit.start, end))
+            for at in filter(draft.sentence.is_free, range(limit.end, end)):
+                draft.sentence.claim(at, at + 1, "distance")
+    return most
 
 
 def _proper_name(draft: Draft, noun: str | None) -> str | None:
@@ -151,8 +198,11 @@ def _proper_name(draft: Draft, noun: str | None) -> str | None:
     sentence = draft.sentence
 
     def is_part(at: int) -> bool:
-        is_open = sentence.is_free(at) or sentence.claims[at : at + 1] == ["chain"]
-        return is_open and sentence.is_capitalised(at) and sentence.word(at) not in words().function
+        if at >= 0 and sentence.claims[at : at + 1] == ["chain"]:
+            return True
+        return (
+            sentence.is_free(at) and sentence.is_capitalised(at) and sentence.word(at) not in words().function
+        )
 
     spans = [(m.end, draft.run_from(m.end)) for m in grammar().find("naming", sentence)]
     for match in grammar().find(noun, sentence) if noun else ():
@@ -183,7 +233,8 @@ def _named_after_at(draft: Draft) -> str | None:
 def _restaurant(context: Context) -> Request:
     draft = context.draft
     times = settle_times(draft, context.found.times, is_meal=True)
-    cuisines, rating = draft.take("cuisine"), _rating(draft)
+    cuisines, rating = draft.take_wanted("cuisine"), _rating(draft)
+    report_refusals(draft)
     for other in cuisines[1:]:
         draft.cannot_check(other.typed)
     for phrase in times:
@@ -192,7 +243,7 @@ def _restaurant(context: Context) -> Request:
     return RestaurantRequest(
         cuisine=cuisines[0].typed.lower() if cuisines else None,
         name=_proper_name(draft, "eating_noun") or _named_after_at(draft),
-        area="city centre" if draft.take("central") else None,
+        area="city centre" if draft.take_wanted("central") else None,
         at=next((phrase.moment for phrase in times if phrase.moment), None),
         min_rating=rating,
     )
@@ -202,7 +253,8 @@ def _event(context: Context) -> Request:
     draft = context.draft
     for match in context.found.times:
         draft.cannot_check(match.typed)
-    venue = _named_after_at(draft)
+    report_refusals(draft)
+    venue = _famous_venue(draft, context.found) or _named_after_at(draft)
     keyword = _proper_name(draft, None) or _performer(draft, context.found)
     sport, genre, kind = draft.take_last("sport"), draft.take_last("genre"), draft.meaning("event_kind")
     style = sport or genre
@@ -213,6 +265,22 @@ def _event(context: Context) -> Request:
             "venue": venue,
         }
     )
+
+
+def _famous_venue(draft: Draft, found: Findings) -> str | None:
+    """Its town becomes a mention, unless the user names one."""
+    venues = draft.wanted(grammar().find("famous_venue", draft.sentence, claimed=True))
+    if not venues:
+        return None
+    venue = venues[0]
+    venue.claim("name")
+    found.mentions = [m for m in found.mentions if m.end <= venue.start or venue.end <= m.start]
+    if not any(m.is_clear and m.cue for m in found.mentions):
+        town = max(candidates(venue.meaning), key=lambda entry: (entry.kind == "city", entry.fame))
+        found.mentions = [Mention(venue.start, venue.end, venue.meaning, "inside", (town,))]
+        draft.sentence.claims[:] = [None if claim == "place" else claim for claim in draft.sentence.claims]
+        venue.claim("place")
+    return venue.typed
 
 
 def _performer(draft: Draft, found: Findings) -> str | None:
@@ -265,12 +333,7 @@ def _car(context: Context) -> Request:
 
 def _trip(context: Context) -> Request:
     draft = context.draft
-    interests = set()
-    for match in draft.take("interest"):
-        if negation := draft.before("negation", match.start):
-            draft.cannot_check(draft.sentence.typed(negation.start, match.end))
-        else:
-            interests.add(match.meaning)
+    interests = {match.meaning for match in draft.take_wanted("interest")}
     # The planner hears of wishes that only a search for flights or rooms could enforce.
     for cue in context.found.cues:
         negation = draft.before("negation", cue.start)

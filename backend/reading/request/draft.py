@@ -1,8 +1,9 @@
 """One request being read: its sentence, who asked, and what the readers have noted so far."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date
+from typing import Protocol, TypeVar
 
 from backend.market.request import Buyer
 from backend.reading.grammar import Match
@@ -14,6 +15,19 @@ _LONGEST_LEAD_IN = 6
 # Inside a run of unread words these do not end it: "view of the sea", "Guns and Roses".
 _JOINERS = frozenset({"of", "the", "and", "n", "de"})
 _NEGATIONS = frozenset({"no", "not", "without"})
+_LONGEST_NEGATION = 8
+_LONGEST_ITEM = 4
+_LONGEST_LIST = 8
+
+
+class Span(Protocol):
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+
+
+S = TypeVar("S", bound=Span)
 
 
 @dataclass
@@ -43,21 +57,79 @@ class Draft:
     def take(self, name: str) -> list[Match]:
         return grammar().take(name, self.sentence)
 
+    def take_wanted(self, name: str) -> list[Match]:
+        """Claims every match, and returns those that the user did not rule out."""
+        return self.wanted(self.take(name))
+
     def take_last(self, name: str) -> Match | None:
-        """Claims every match and returns the last, since a later statement corrects an earlier one."""
-        return next(reversed(self.take(name)), None)
+        """The last that is wanted, since a later statement corrects an earlier one."""
+        return next(reversed(self.take_wanted(name)), None)
 
     def meaning(self, name: str) -> str | None:
-        """What the last match means, passing over those that the user ruled out: "not a hostel"."""
-        meaning = None
-        for match in self.take(name):
-            negation = self.before("negation", match.start)
-            if negation and self.sentence.is_free(negation.start):
-                negation.claim(name)
-                self.cannot_check(self.sentence.typed(negation.start, match.end))
+        match = self.take_last(name)
+        return match.meaning if match else None
+
+    def wanted(self, spans: Iterable[S]) -> list[S]:
+        """For a kind of thing whose refusal no field can hold, so that it is reported instead."""
+        wanted, refused = self.sift(spans)
+        for span, phrase in refused:
+            self.sentence.claim(span.start, span.end, "negation")
+            self.cannot_check(phrase)
+        return wanted
+
+    def sift(
+        self, spans: Iterable[S], pattern: str = "negation", *, lists_by_comma: bool = False
+    ) -> tuple[list[S], list[tuple[S, str]]]:
+        """Parts things of one kind into the wanted and the refused, each with the words that refuse it.
+
+        After a comma comes more of the list ("no Spirit, Frontier") or the wish ("not Friday, Saturday").
+        """
+        sentence, wanted, refused = self.sentence, list[S](), list[tuple[S, str]]()
+        negation, last_end = None, -2
+        for span in sorted(spans, key=lambda span: span.start):
+            joint = sentence.word(last_end) if span.start == last_end + 1 else ""
+            is_listed = joint in ("and", "or", "nor", "/") or (
+                joint == ","
+                and sentence.word(span.end) not in ("only", "please")
+                and (lists_by_comma or self._list_goes_on(span.end))
+            )
+            negation = self.negation_of(span.start, pattern) or (negation if is_listed else None)
+            if negation:
+                for at in filter(sentence.is_free, range(negation.start, negation.end)):
+                    sentence.claim(at, at + 1, "negation")
+                refused.append((span, f"{negation.typed} {sentence.typed(span.start, span.end)}"))
             else:
-                meaning = match.meaning
-        return meaning
+                wanted.append(span)
+            last_end = span.end
+        return wanted, refused
+
+    def _list_goes_on(self, at: int) -> bool:
+        return any(self.sentence.word(n) in ("or", "nor", "and") for n in (at, at + 1, at + 2))
+
+    def negation_of(self, at: int, pattern: str = "negation") -> Match | None:
+        """The words that rule out what begins there, which reach along "no this or that"."""
+        sentence = self.sentence
+        for _ in range(_LONGEST_LIST):
+            if negation := self.before(pattern, at, _LONGEST_NEGATION):
+                return None if sentence.word(negation.start - 1) == "why" else negation
+            at -= sentence.word(at - 1) in ("the", "a", "an", "via", "from", "in")
+            if sentence.word(at - 1) not in ("or", "nor"):
+                break
+            at = end = at - 1
+            while end - at < _LONGEST_ITEM and not self._ends_item(at - 1):
+                at -= 1
+        return None
+
+    def _ends_item(self, at: int) -> bool:
+        sentence = self.sentence
+        return (
+            sentence.is_break(at)
+            or sentence.word(at) in words().function
+            or (
+                sentence.word(at) != "non"
+                and grammar().at("negation", sentence, at, claimed=True) is not None
+            )
+        )
 
     def says(self, name: str) -> bool:
         """Whether the pattern occurs, in claimed words or not."""

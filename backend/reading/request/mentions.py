@@ -33,6 +33,8 @@ class Mention:
     """False for a small town's name that may be an ordinary word or part of a longer name."""
     is_misspelt: bool = False
     is_qualified: bool = False
+    alternatives: tuple["Mention", ...] = ()
+    """The places that would do as well: "JFK or Newark"."""
 
     @property
     def is_well_known(self) -> bool:
@@ -76,6 +78,16 @@ def names_held_back(sentence: Sentence) -> Iterator[None]:
     yield
     for start, end in held:
         sentence.release(start, end)
+
+
+def with_stations(draft: Draft, mentions: list[Mention]) -> list[Mention]:
+    """To someone taking a train, "Euston" is a station, whatever else bears the name."""
+    for match in grammar().find("station_name", draft.sentence, claimed=True):
+        station = tuple(gazetteer.by_station(match.meaning.lower()))
+        mentions = [m for m in mentions if m.end <= match.start or match.end <= m.start]
+        mentions.append(Mention(match.start, match.end, match.typed, _cue(draft, match.start), station))
+        match.claim("place")
+    return sorted(mentions, key=lambda mention: mention.start)
 
 
 def claim(sentence: Sentence, mention: Mention) -> None:

@@ -6,6 +6,7 @@ from backend.reading.places import gazetteer
 from backend.reading.places.entry import key_of
 from backend.reading.request.budget import read_budget, read_currency
 from backend.reading.request.draft import Draft
+from backend.reading.request.shopping import read_rating, read_shops, take_quantity, take_refused
 from backend.reading.request.vocabulary import grammar, words
 
 # Beyond this many words the text is a description, and a model may pick the thing's name out of it.
@@ -15,10 +16,13 @@ _BRACKETS = {")": "(", "]": "["}
 
 def read_product(draft: Draft, hinted_name: str | None) -> ProductRequest:
     budget = read_budget(draft, for_goods=True)
-    currency, condition, goal = read_currency(draft, budget), _condition(draft), _goal(draft)
+    currency, condition, rating = read_currency(draft, budget), _condition(draft), read_rating(draft)
+    sellers = read_shops(draft)
     for wish in draft.take("delivery"):
         draft.cannot_check(wish.typed)
+    refused, goal = take_refused(draft), _goal(draft)
     _trim(draft)
+    take_quantity(draft, has_budget=budget is not None)
     name = _remaining(draft)
     if len(name.split()) > _LONGEST_NAME_WORDS:
         if hinted_name and hinted_name.casefold() in name.casefold():
@@ -37,6 +41,10 @@ def read_product(draft: Draft, hinted_name: str | None) -> ProductRequest:
         goal=goal,
         budget=budget,
         currency=currency,
+        min_rating=rating,
+        sellers=sellers,
+        avoided=refused.words_against(draft, name),
+        avoided_sellers=(*refused.shops, *refused.shops_or_makers),
     )
 
 

@@ -7,6 +7,7 @@ from backend.market.request import (
     Buyer,
     CarRequest,
     Category,
+    FlightRequest,
     Goal,
     HotelRequest,
     Request,
@@ -14,15 +15,19 @@ from backend.market.request import (
     TrainRequest,
     TripRequest,
 )
+from backend.reading.request.arrival import settle_arrival, take_arrival_day
 from backend.reading.request.budget import read_currency
 from backend.reading.request.category import Verdict, classify
 from backend.reading.request.details import Context, read_details
 from backend.reading.request.draft import Draft
 from backend.reading.request.findings import Findings, survey
 from backend.reading.request.hints import apply_hints, copied
+from backend.reading.request.legs import join_alternatives, keep_one_journey
+from backend.reading.request.mentions import with_stations
 from backend.reading.request.party import settle_party
 from backend.reading.request.product import read_product
 from backend.reading.request.reading import Hints, Reading
+from backend.reading.request.refusals import avoiding, drop_refused, report_refusals
 from backend.reading.request.route import Route, settle_route
 from backend.reading.request.schedule import JOURNEYS, settle_schedule
 
@@ -68,6 +73,14 @@ def _read(text: str, buyer: Buyer, today: date, hints: Hints) -> Reading:
 
 
 def _read_travel(draft: Draft, found: Findings, category: Category | None) -> Request:
+    if category == "train":
+        found.mentions = with_stations(draft, found.mentions)
+    avoided_places = drop_refused(draft, found, category)
+    if category == "flight":
+        found.mentions = join_alternatives(draft, found.mentions)
+    if category in JOURNEYS:
+        keep_one_journey(draft, found, category)
+    arrival_day = take_arrival_day(draft, found) if category == "flight" else None
     party = settle_party(draft, found.party, category)
     currency = read_currency(draft, found.budget)
     way = draft.meaning("way") if category in JOURNEYS else None
@@ -95,7 +108,12 @@ def _read_travel(draft: Draft, found: Findings, category: Category | None) -> Re
     )
     if isinstance(request, TrainRequest):
         request = _with_local_class(draft, request)
+    if isinstance(request, FlightRequest):
+        request = settle_arrival(draft, found, avoiding(draft, request, avoided_places), arrival_day)
+    if isinstance(request, HotelRequest):
+        request = _with_known_centre(draft, request)
     if category:
+        report_refusals(draft)
         _note_budget_basis(draft, request)
         _report_unread(draft, request)
     return request
@@ -120,8 +138,16 @@ def _with_local_class(draft: Draft, request: TrainRequest) -> TrainRequest:
     return request
 
 
+def _with_known_centre(draft: Draft, request: HotelRequest) -> HotelRequest:
+    """The middle of a region or of an airport is nobody's idea of the centre."""
+    if request.max_km and request.destination and request.destination.kind != "city":
+        draft.cannot_check(f"within {request.max_km:g} km of the centre")
+        return request.but(max_km=None)
+    return request
+
+
 def _goal(draft: Draft, category: Category | None) -> Goal:
-    meanings = [match.meaning for match in draft.take("goal")]
+    meanings = [match.meaning for match in draft.take_wanted("goal")]
     if asked := [meaning for meaning in meanings if meaning != "best"]:
         return Goal(asked[0])
     return Goal.BEST_RATED if meanings and category in ("hotel", "restaurant") else Goal.BEST_VALUE

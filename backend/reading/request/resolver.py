@@ -135,6 +135,9 @@ class Resolver:
             self.draft.assume(f"{best.name}: nearest airport {best.codes[0]}, {best.airport_km} km away")
         elif self.category == "flight" and best.codes and best.radius_km > _WIDEST_LOCAL_KM:
             self.draft.assume(f"{best.name}: {', '.join(best.codes)}")
+        if best.naming == "station":  # sources are sent the first
+            code = best.key.removeprefix(gazetteer.STATION_CODE).upper()
+            best = best._replace(stations=tuple(dict.fromkeys((code, *best.stations))))
         return best.place(mention.text)
 
 

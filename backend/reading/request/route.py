@@ -1,6 +1,6 @@
 """Decides which of the places mentioned is the origin and which the destination."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from backend.market.place import Place
 from backend.market.request import Category
@@ -31,7 +31,10 @@ def settle_route(draft: Draft, mentions: list[Mention], category: Category | Non
     names = Resolver(draft, category)
     reader = _RouteReader(draft, category, names)
     # Other readers have had their turn by now, and may have explained a doubtful name.
+    in_name = [m for m in mentions if draft.sentence.claims[m.start] == "name" and m.is_well_known]
     mentions = [m for m in mentions if draft.sentence.claims[m.start] in (None, "place") and m.cue != "made"]
+    if category == "hotel" and in_name and not any(m.candidates for m in mentions):
+        mentions = [replace(in_name[-1], is_clear=True, cue="inside")]  # "Grand Hotel Oslo Sentrum"
     mentions = names.narrowed([names.by_mode(mention) for mention in mentions])
     return reader.local(mentions) if category in _WHERE else reader.between(mentions)
 
@@ -222,14 +225,16 @@ class _RouteReader:
             places += [entry.place("") for entry in home[:1]]
         return len(places) == 2 and self.names.goes_nowhere(*places)
 
+    def _end(self, mention: Mention, role: str, other: Place | None) -> Place:
+        places = [self.names.resolve(each, role, other) for each in (mention, *mention.alternatives)]
+        return places[0].but(codes=tuple(dict.fromkeys(code for place in places for code in place.codes)))
+
     def _resolve_ends(self, origin: Mention | None, destination: Mention | None) -> Route:
         # Each end helps to read the other: from Tampa, St. Petersburg is the one in Florida.
         anchor = self.names.best(destination).place("") if destination and destination.candidates else None
         route = Route()
-        route.origin = self.names.resolve(origin, "origin", anchor) if origin else self.names.home("from")
-        route.destination = (
-            self.names.resolve(destination, "destination", route.origin) if destination else None
-        )
+        route.origin = self._end(origin, "origin", anchor) if origin else self.names.home("from")
+        route.destination = self._end(destination, "destination", route.origin) if destination else None
         if self.category in JOURNEYS:
             if route.origin is None:
                 self.draft.gaps.append("Where are you leaving from?")

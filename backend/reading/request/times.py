@@ -8,6 +8,9 @@ from backend.reading.grammar import Match
 from backend.reading.request.draft import Draft
 from backend.reading.request.vocabulary import grammar
 
+RED_EYE = "21:00-05:00"
+"""The meaning of that part of the day in the grammar."""
+
 _DAY_MINUTES = 24 * 60
 _LEEWAY_MINUTES = 60
 # With no am or pm, hours up to this are taken as afternoon: few people ask for "after 4" meaning dawn.
