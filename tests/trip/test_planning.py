@@ -6,8 +6,11 @@ from itertools import pairwise
 
 import pytest
 
+from backend.agents.trip.questions import full_name
 from backend.ask import Ask, BriefAsk, NotFound, Say, TooBusy
+from backend.reading.trip_turn import place_in
 from backend.tools.client import ToolFailed
+from backend.tools.locate import in_gazetteer
 from tests.support.loopback import Reply
 from tests.support.replies import completion
 
@@ -284,3 +287,12 @@ async def test_the_brief_is_whole_or_says_which_part_is_missing(chat, world, tam
 
     unknown = await engine.brief(BriefAsk(destination="Qwxzville", demo=True))
     assert unknown.partial and "do not know a place" in unknown.errors[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "country"), [("Saigon", "VN"), ("Portland, Maine", "US"), ("Georgia", "GE"), ("Goa", "IN")]
+)
+def test_the_tools_find_the_very_place_that_the_planner_names(name, country):
+    place = place_in(name, country)
+
+    assert in_gazetteer(full_name(place), "IN").but(text=name) == place

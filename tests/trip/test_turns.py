@@ -95,6 +95,12 @@ def test_a_message_that_cannot_be_acted_on_changes_nothing(text, said):
     assert reading.wishes == then("try again").wishes
 
 
+def test_a_town_named_inside_a_country_is_a_stop_and_not_the_origin():
+    wishes = first("9 days in Japan including Kyoto").wishes
+
+    assert (wishes.request.origin, [place.name for place in wishes.places]) == (None, ["Japan", "Kyoto"])
+
+
 def test_a_new_trip_keeps_only_where_you_start():
     reading = then("plan 3 days in Lisbon")
 
@@ -126,6 +132,7 @@ def test_an_answer_completes_the_request_that_raised_the_question(text, answer, 
         ("long weekend in Lisbon", dt.date(2027, 7, 2), 3),
         ("Lisbon this weekend", dt.date(2027, 6, 5), 2),
         ("day trip to Sintra tomorrow", dt.date(2027, 6, 2), 1),
+        ("Portugal in two weeks starting 9 July", dt.date(2027, 7, 9), 14),
         ("5 day trip to Lisbon on 9 July", dt.date(2027, 7, 9), 5),
     ],
 )
@@ -154,7 +161,10 @@ def test_an_option_is_chosen_by_number_or_name(answer):
     )
 
 
-WORDS = "swap for Kyoto Tokyo Japan Europe add drop 0 3 999 days week longer shorter later earlier , in from to May until weekend kids $5 only Qwx ? cities"
+WORDS = (
+    "swap for Kyoto Tokyo Japan Europe add drop 0 3 999 days week longer shorter later earlier , in from to May "
+    "until weekend kids $5 only Qwx ? cities"
+)
 
 
 @given(st.lists(st.sampled_from(WORDS.split()) | st.text(max_size=4), min_size=1, max_size=8).map(" ".join))

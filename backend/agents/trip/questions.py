@@ -24,16 +24,34 @@ from backend.market.trip.research import (
     Weather,
     WebResults,
 )
-from backend.market.trip.route import point_of
-from backend.market.trip.wishes import full_name, lies_in
-from backend.reading.places import candidates
+from backend.market.trip.route import km_apart, point_of
+from backend.market.trip.wishes import lies_in
 from backend.reading.trip_turn import names_elsewhere
 from backend.tools.client import ToolFailed
+from backend.tools.locate import in_gazetteer
 
 HOUR, DAY = dt.timedelta(hours=1), dt.timedelta(1)
 SAME_WEATHER_KM, SAME_TOWN_KM, FURTHEST_SIGHT_KM = 65, 25, 60
 FORECAST_REACH = dt.timedelta(17)
 YOUTUBE = re.compile(r"https://www\.youtube\.com/watch\?v=[\w-]{11}", re.ASCII)
+
+
+def full_name(place: Place) -> str:
+    """A name that the tools will not take for a namesake."""
+    country = country_name(place.country or "")
+    forms = [
+        (place.name, place.region, country),
+        (place.name, country),
+        (place.name, place.country),
+        (place.name,),
+    ]
+    names = [", ".join(dict.fromkeys(filter(None, form))) for form in forms]
+    # The tools may be another process's, whose user lives elsewhere, so the fullest name that is known comes first.
+    for name in names:
+        found = in_gazetteer(name, "US")
+        if found and found.country == place.country and km_apart(found, place) <= SAME_TOWN_KM:
+            return name
+    return names[0]
 
 
 def _must_be(found: Place, asked: Place, km: float) -> None:
@@ -94,14 +112,17 @@ def sights(place: Place, span: Span) -> Question[Sights]:
 def towns(area: Place) -> Question[Sights]:
     def vet(found: Sights) -> Sights:
         _must_be(found.place, area, SAME_TOWN_KM)
-        return found.but(sights=(), towns=tuple(town for town in found.towns if lies_in(town, area)))
+        inside = [town for town in found.towns if lies_in(town, area)]
+        return found.but(
+            sights=(),
+            towns=tuple(
+                [town for town in inside if town.region == area.name] * (area.kind == "region") or inside
+            ),
+        )
 
-    # With its code, Georgia is never the state.
-    is_shared = area.kind == "country" and any(
-        entry.country != area.country for entry in candidates(area.name) if entry.kind == "region"
+    return Question(
+        f"Towns in {area.name}", "fetch_events_api", {"place": full_name(area)}, Sights, vet, 7 * DAY
     )
-    name = f"{area.name}, {area.country}" if is_shared else full_name(area)
-    return Question(f"Towns in {area.name}", "fetch_events_api", {"place": name}, Sights, vet, 7 * DAY)
 
 
 def advice(country: str, passport: str | None) -> Question[Advice]:

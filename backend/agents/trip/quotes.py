@@ -1,8 +1,8 @@
 """Fares, transfers and stays, each from a run of the search graph."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 from langgraph.runtime import Runtime
 
@@ -15,8 +15,17 @@ from backend.market.offer import Offer
 from backend.market.place import Place
 from backend.market.request import HotelRequest
 from backend.market.trip.findings import Findings
-from backend.market.trip.passages import best_first_night, offers_for
-from backend.market.trip.route import MOST_ON_A_BOOKING, Ride, Route, arriving, label, rides_for, stay_for
+from backend.market.trip.passages import best_first_night, is_served
+from backend.market.trip.route import (
+    MOST_ON_A_BOOKING,
+    Hop,
+    Ride,
+    Route,
+    arriving,
+    label,
+    rides_for,
+    stay_for,
+)
 from backend.market.trip.wishes import Wishes
 from backend.reading.places import airport
 from backend.tools.client import ToolFailed
@@ -27,24 +36,44 @@ WANTED = {"flight": "Flights", "train": "Trains", "bus": "Buses", "hotel": "Stay
 async def quotes(state: TripState, runtime: Runtime[TripContext]) -> Update:
     """Stays are searched for at once, on a guess at the day of arrival, and again only if the guess was wrong."""
     desk, wishes, route = runtime.context.desk, state.wishes, state.route
-    found = await _search(_needed(route, wishes), desk)
-    by_air = [
-        ride
-        for hop in route.hops
-        if not offers_for(hop, wishes, found)
-        for ride in rides_for(hop, wishes, by_air=True)
-    ]
-    found += await _search([ride for ride in by_air if label(ride) not in found.offers], desk)
-    route = arriving(route, best_first_night(route, wishes, found))
-    found += await _search(
-        [request for request in _needed(route, wishes) if label(request) not in found.offers], desk
-    )
-    return {"route": route, "findings": replace(found, gaps=_gaps(route, wishes, found))}
+    async with asyncio.TaskGroup() as group:
+        searches = Searches(desk, wishes, group)
+        group.create_task(searches.price(route))
+        way_out = await searches.price_hop(route.out, route) if route.out else Findings()
+        route = arriving(route, best_first_night(route, wishes, way_out))
+        found = await searches.price(route)
+    return {"route": route, "findings": replace(found, gaps=(*found.gaps, *_unsought(route, wishes)))}
 
 
-def _needed(route: Route, wishes: Wishes) -> list[Ride | HotelRequest]:
-    rides = [ride for hop in route.hops for ride in rides_for(hop, wishes)]
-    return [*rides, *(stay_for(base, wishes) for base in route.bases if base.nights)]
+@dataclass
+class Searches:
+    """Runs each search once, however many times it is wanted."""
+
+    desk: Desk
+    wishes: Wishes
+    group: asyncio.TaskGroup
+    started: dict[str, asyncio.Task[Findings]] = field(default_factory=dict)
+
+    async def price(self, route: Route) -> Findings:
+        stays = self._all([stay_for(base, self.wishes) for base in route.bases if base.nights])
+        return sum(
+            await asyncio.gather(*(self.price_hop(hop, route) for hop in route.hops), stays), Findings()
+        )
+
+    async def price_hop(self, hop: Hop, route: Route) -> Findings:
+        rides = rides_for(hop, self.wishes)
+        if not is_served(hop, route, self.wishes, found := await self._all(rides)):
+            rides = rides_for(hop, self.wishes, every_way=True)
+            found = await self._all(rides)
+        # Where a train was found, no bus is no lack.
+        fruitful = await self._all([ride for ride in rides if found.offers[label(ride)]])
+        return fruitful if fruitful.offers else found
+
+    async def _all(self, requests: Sequence[Ride | HotelRequest]) -> Findings:
+        for request in requests:
+            if label(request) not in self.started:
+                self.started[label(request)] = self.group.create_task(_search(request, self.desk))
+        return sum([await self.started[label(request)] for request in requests], Findings())
 
 
 def _said(request: Ride | HotelRequest) -> str:
@@ -52,21 +81,18 @@ def _said(request: Ride | HotelRequest) -> str:
     return f"{WANTED[request.category]} {'from' if request.origin else 'in'} {where}, {words.dates(request)}"
 
 
-async def _search(requests: Sequence[Ride | HotelRequest], desk: Desk) -> Findings:
-    async def one(request: Ride | HotelRequest) -> Findings:
-        try:
-            result = await desk.search("quotes", _said(request), request)
-        except ToolFailed as failure:
-            return Findings(offers={label(request): ()}, gaps=(f"{_said(request)}: missing. {failure}",))
-        silent = words.listed(standing.name for standing in result.platforms if standing.outcome.failed)
-        gap = f"{silent} did not answer." if silent else "" if result.offers else "nothing was on offer."
-        return Findings(
-            offers={label(request): result.offers},
-            airports=_airports(result.offers),
-            gaps=(f"{_said(request)}: {gap}",) * bool(gap),
-        )
-
-    return sum(await asyncio.gather(*map(one, requests)), Findings())
+async def _search(request: Ride | HotelRequest, desk: Desk) -> Findings:
+    try:
+        result = await desk.search("quotes", _said(request), request)
+    except ToolFailed as failure:
+        return Findings(offers={label(request): ()}, gaps=(f"{_said(request)}: missing. {failure}",))
+    silent = words.listed(standing.name for standing in result.platforms if standing.outcome.failed)
+    gap = f"{silent} did not answer." if silent else "" if result.offers else "nothing was on offer."
+    return Findings(
+        offers={label(request): result.offers},
+        airports=_airports(result.offers),
+        gaps=(f"{_said(request)}: {gap}",) * bool(gap),
+    )
 
 
 def _airports(offers: Iterable[Offer]) -> dict[str, Place]:
@@ -75,16 +101,13 @@ def _airports(offers: Iterable[Offer]) -> dict[str, Place]:
     return {code: place for code in codes if (place := airport(code))}
 
 
-def _gaps(route: Route, wishes: Wishes, found: Findings) -> tuple[str, ...]:
-    """Only of the searches that the route still rests on. Where a train was found, no bus is no lack."""
-    matter: list[Ride | HotelRequest] = [stay_for(base, wishes) for base in route.bases]
+def _unsought(route: Route, wishes: Wishes) -> Iterator[str]:
     for hop in route.hops:
-        rides = rides_for(hop, wishes, by_air=True)
-        matter += [ride for ride in rides if found.offers.get(label(ride))] or rides
-    unsought = (
-        f"No fare from {hop.origin.name} to {hop.destination.name} could be looked for: it is too far overland, and "
-        f"flights need an airport near each end and a party of at most {MOST_ON_A_BOOKING}."
-        for hop in route.hops
-        if not rides_for(hop, wishes, by_air=True)
-    )
-    return (*(gap for gap in found.gaps if gap.startswith(tuple(map(_said, matter)))), *unsought)
+        if not rides_for(hop, wishes, every_way=True):
+            is_crowd = wishes.request.travellers > MOST_ON_A_BOOKING
+            why = (
+                f"airlines sell at most {MOST_ON_A_BOOKING} seats at once"
+                if is_crowd
+                else "no airport is known near one end"
+            )
+            yield f"No fare from {hop.origin.name} to {hop.destination.name} was looked for, since {why}."

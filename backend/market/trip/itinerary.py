@@ -155,7 +155,7 @@ def _journey(passage: Passage | None, from_home: bool) -> Iterator[Item]:
             "The fare covers this flight, but you choose its time when you book, so the day is kept free."
         ]
     else:
-        notes = [f"No timetable was found. Judging by the distance, allow about {length}."]
+        notes = [f"No suitable departure was found. Judging by the distance, allow about {length}."]
     yield Item(
         start=passage.departs,
         end=passage.arrives,

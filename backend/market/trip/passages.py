@@ -68,9 +68,17 @@ class Travel:
         return [passage for passage in (self.out, *self.transfers, self.home) if passage]
 
 
-def offers_for(hop: Hop, wishes: Wishes, findings: Findings) -> list[Offer]:
-    searches = rides_for(hop, wishes, by_air=True)
+def _offers_for(hop: Hop, wishes: Wishes, findings: Findings) -> list[Offer]:
+    searches = rides_for(hop, wishes, every_way=True)
     return [offer for search in searches for offer in findings.offers.get(label(search), ())]
+
+
+def is_served(hop: Hop, route: Route, wishes: Wishes, findings: Findings) -> bool:
+    """Whether an offer with a fare would do for it."""
+    ways = (way[0] for way in _ways(hop, wishes, findings))
+    return any(
+        way.offer and way.offer.total and (hop in (route.out, route.home) or _is_by_day(way)) for way in ways
+    )
 
 
 def best_first_night(route: Route, wishes: Wishes, findings: Findings) -> dt.date:
@@ -117,7 +125,7 @@ def _is_by_day(passage: Passage) -> bool:
 
 def _ways(hop: Hop, wishes: Wishes, findings: Findings) -> Iterator[tuple[Passage, ...]]:
     """What each offer comes to: one passage, or two for a return ticket."""
-    for offer in offers_for(hop, wishes, findings):
+    for offer in _offers_for(hop, wishes, findings):
         details = offer.details
         if isinstance(details, Flight):
             out = _flown(hop, details.outbound, offer, findings)

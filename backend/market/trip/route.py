@@ -194,17 +194,20 @@ def _bases(order: Sequence[Place], nights: Mapping[str, int], arrival: dt.date) 
     return tuple(Base(town, *span) for town, span in zip(order, pairwise(days), strict=True))
 
 
-def rides_for(hop: Hop, wishes: Wishes, by_air: bool = False) -> list[Ride]:
-    """The searches worth making. `by_air` adds a flight to a short hop, which may be over water."""
+def rides_for(hop: Hop, wishes: Wishes, every_way: bool = False) -> list[Ride]:
+    """The likeliest searches. `every_way` adds the bus, and a flight for a short hop, which may be over water."""
     kinds: list[type[Ride]] = []
     if (
         hop.can_fly
-        and (by_air or hop.km > WORTH_FLYING_KM)
+        and (every_way or hop.km > WORTH_FLYING_KM)
         and wishes.request.travellers <= MOST_ON_A_BOOKING
     ):
         kinds.append(FlightRequest)
     if not hop.back_on and hop.km <= FURTHEST_OVERLAND_KM * (1 if hop.can_fly else 2):
-        kinds += [TrainRequest, BusRequest]
+        kinds.append(TrainRequest)
+        # Timetable services take one question at a time, and a bus seldom wins unless money is short.
+        if every_way or wishes.fares == "cheap" or wishes.limit:
+            kinds.append(BusRequest)
     ends = {
         "origin": hop.origin,
         "destination": hop.destination,

@@ -7,7 +7,6 @@ from typing import Literal
 from pydantic import Field
 
 from backend.market import words
-from backend.market.codes import country_name
 from backend.market.money import Money
 from backend.market.place import Place
 from backend.market.request import TripRequest
@@ -135,11 +134,3 @@ def lies_in(town: Place, area: Place) -> bool:
     if area.region == area.name and town.region:  # a state, whose circle takes in its neighbours
         return False
     return (area.km_from(town.latitude, town.longitude) or 0) <= 1.5 * (area.radius_km or 0)
-
-
-def full_name(place: Place) -> str:
-    """A name that a tool cannot take for a namesake."""
-    country = country_name(place.country) if place.country else None
-    if place.kind == "country":
-        return place.name
-    return ", ".join(dict.fromkeys(filter(None, (place.name, place.region, country))))

@@ -99,12 +99,17 @@ class Editor:
         if self._take(r"(?:no|without|skip the|drop the) flights?"):
             self.wishes = self.wishes.asking(origin=None)
         is_alone = any(self._each(r"solo|alone|on my own|by myself"))
-        if is_alone or self.towns:
-            self._set(r"(?:i(?:['’]?m| am) |as )(?:a )?(?:woman|female|girl)", for_women=True)
+        self._set(r"(?:i(?:['’]?m| am) |as )(?:a )?(?:woman|female|girl)", for_women=True)
         if is_alone:
             self._set(r"woman|women|female|girl|lady", for_women=True)
         self._read_passport()
         self._read_short_breaks()
+        if self._take(r"(?:some|any)(?:where|place) (?:warm|hot|sunny|tropical)|winter sun"):
+            self.wishes = self.wishes.asking(interests=(*self.wishes.request.interests, "beaches"))
+        # "Japan in two weeks" says how long, and not when.
+        self.text = re.sub(
+            rf"\bin(?= {COUNT} {UNIT}\b(?!['’]| time| from))", "for", self.text, flags=re.IGNORECASE
+        )
 
     def _read_short_breaks(self) -> None:
         """A weekend is a length if it is not said which, as in "a weekend in October"."""
@@ -196,16 +201,15 @@ class Editor:
         one = r"(?:my|a|our) (?:wife|husband|partner|girlfriend|boyfriend|friend|sister|brother|mum|mom|mother|dad|father)"
         people = r"(?:person|people|adults?|travell?ers?|friends?)"
         for pattern in (
-            rf"(?P<count>)(?P<way>)(?:(?:add|bring|bringing) {one}|{one} (?:is|will be) (?:coming|joining)(?: me| us| along)?)",
+            rf"(?P<count>)(?P<way>)(?:add|bring|bringing) {one}",
+            rf"(?P<count>)(?P<way>){one} (?:is|will be) (?:coming|joining)(?: me| us| along)?",
             rf"(?:add )?{COUNT} (?P<way>more|extra|fewer|less) {people}",
             rf"(?P<way>add) {COUNT} {people}",
         ):
             if found := self._take(pattern):
                 adults = self.wishes.request.adults + _count(found) * _sign(found)
                 if not 1 <= adults <= MOST_OTHERWISE:
-                    raise Unclear(
-                        f"I can plan for 1 to {MOST_OTHERWISE} adults, not {adults}. How many adults are going?"
-                    )
+                    raise Unclear(f"I can plan for 1 to {MOST_OTHERWISE} adults. How many adults are going?")
                 self.wishes = self.wishes.but(for_women=False).asking(adults=adults).assuming("party", None)
 
     def _lengthen(self, days: int) -> None:

@@ -28,7 +28,7 @@ AGAINST = re.compile(
 CHATTER = re.compile(
     r"(?:(?:actually|add|also|avoid|backpacking|change|coming|dates?|dislike|don|drop|enjoy|fewer|focus|hate|idea|ideas|"
     r"instead|interested|into|it|joining|keep|less|let|lets|like|love|loves|make|more|move|new|no|not|now|of|ok|okay|"
-    r"plan|prefer|raise|lower|rather|remove|s|skip|start|starting|t|thanks|the|and|too|travell?ing|increase|budget|country|state)\b\W*)+",
+    r"plan|prefer|raise|lower|rather|remove|s|skip|start|starting|t|thanks|the|and|too|travell?ing|including|increase|budget|country|state)\b\W*)+",
     re.IGNORECASE,
 )
 
@@ -70,6 +70,9 @@ class Statement:
             route.origin,
             [self._as_meant(p) for p in (route.destination, *route.others) if p],
         )
+        if self.origin and self.places and self._is_a_stop(self.origin):
+            self.places.append(self.origin)
+            self.origin = None
         self._mentions = [mention for mention in mentions if not self._kind_of(mention.text)]
         readings = draft.assumptions[before:] if self._mentions == mentions else []
         self._readings = [said for said in readings if len(set(said.split(", "))) > 1 or "," not in said]
@@ -79,6 +82,11 @@ class Statement:
         self.fault = next(iter(draft.faults), None)
         unread = (draft.sentence.typed(*run) for run in draft.unread())
         self.unread = [quoted(typed) for typed in unread if not CHATTER.fullmatch(typed)][:MOST_UNREAD]
+
+    def _is_a_stop(self, origin: Place) -> bool:
+        """The request reader takes any spare place for the origin, even in "Japan including Kyoto"."""
+        lead_in = r"including|include|with|plus|especially|visit|visiting|see|seeing|via|through"
+        return bool(re.search(rf"\b(?:{lead_in}) {re.escape(origin.text)}", self.text, re.IGNORECASE))
 
     def _kind_of(self, name: str) -> str | None:
         """As in "Georgia the country"."""
