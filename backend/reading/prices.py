@@ -74,7 +74,15 @@ _WRITTEN = {
 }
 SIGNS = {sign: currencies for currencies, signs in _WRITTEN.items() for sign in signs.split("|")}
 # Also letters in model names ("R50", "2 KM"), so they are money only in their own country.
-LOCAL_SIGNS = {"R": "ZAR", "KM": "BAM", "N": "NGN", "р": "RUB BYN", ":-": "SEK", ",-": "NOK DKK CZK EUR"}
+LOCAL_SIGNS = {
+    "R": "ZAR",
+    "KM": "BAM",
+    "KD": "KWD",
+    "N": "NGN",
+    "р": "RUB BYN",
+    ":-": "SEK",
+    ",-": "NOK DKK CZK EUR",
+}
 CODES = (
     "AED ARS AUD AZN BAM BDT BGN BHD BRL BYN CAD CHF CLP CNY COP CZK DKK DZD EGP EUR GBP GHS HKD HRK HUF IDR "
     "ILS INR ISK JOD JPY KES KRW KWD KZT LKR MAD MDL MKD MXN MYR NGN NOK NPR NZD OMR PHP PKR PLN QAR RON RSD "

@@ -52,7 +52,9 @@ def _listing(offer: PageOffer, page: Page, market: Market, request: BaseRequest,
     if request.category == "product":
         goods = Goods(condition=offer.condition, brand=offer.brand, model=offer.model)
         is_lead = offer.is_from or (listing.price is None and offer.in_stock is not False)
-        return delivered(listing.but(details=goods, lead=is_lead), offer.delivery, market)
+        return delivered(
+            listing.but(details=goods, lead=is_lead), offer.delivery, market, before_tax=offer.before_tax
+        )
     if request.category in UNDATED:
         refined = UNDATED[request.category](listing, offer, request)
     else:

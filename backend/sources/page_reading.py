@@ -1,11 +1,14 @@
 """From HTML to what a tier has found: by rules first, and by a model last. The page and browser tiers share it."""
 
 from typing import Any
+from urllib.parse import urlsplit
 
 from pydantic import BaseModel
 
 from backend.llm import Task, Turn
-from backend.market.listing import Outcome
+from backend.market.listing import Listing, Outcome
+from backend.market.matching import judge
+from backend.market.request import ProductRequest
 from backend.reading.page import Page, confirm, read_page
 from backend.sources.failure import SourceFailure
 from backend.sources.links import names_in, search_words
@@ -20,6 +23,10 @@ WALLS = {
     "captcha": (Outcome.CAPTCHA, "It showed a CAPTCHA."),
     "blocked": (Outcome.BLOCKED, "It showed a page that refuses programs."),
     "rate_limited": (Outcome.RATE_LIMITED, "It says that there were too many requests."),
+    "maintenance": (Outcome.ERROR, "It is closed for maintenance."),
+    "server_error": (Outcome.ERROR, "It showed an error page."),
+    "queue": (Outcome.BLOCKED, "It put us in a waiting room."),
+    "sign_in": (Outcome.BLOCKED, "It wants a sign-in first."),
 }
 PROMPT = """\
 You copy offers out of a shop page's text. The shopper is looking for: {wanted}.
@@ -38,17 +45,21 @@ class Claims(BaseModel):
 
 
 async def parsed(html: str, url: str | None, query: Query[Any]) -> Page:
-    """Raises if the page is a wall."""
+    """Raises if the page shuts us out. An error page waits for `found_on`, since its HTTP status says more."""
     page = await off_loop_if(len(html) > SMALL_PAGE, lambda: read_page(html, url, query.platform.market))
-    if page.wall:
-        raise SourceFailure(*WALLS[page.wall])
+    if page.wall and page.wall != "error":
+        raise SourceFailure(*WALLS[page.notice or page.wall])
     return page
 
 
 async def found_on(page: Page, query: Query[Any], reach: Reach, *, dated: bool) -> Found:
+    if page.notice:
+        raise SourceFailure(*WALLS[page.notice])
     if page.unsure and not any(offer.price for offer in page.offers):
         page = await _with_model(page, query, reach)
     listings = listings_of(page, query.request, dated=dated)
+    if _was_sent_home(page, listings, query):
+        raise SourceFailure(Outcome.ERROR, "It answered with its home page.")
     detail = (
         ""
         if listings
@@ -57,6 +68,21 @@ async def found_on(page: Page, query: Query[Any], reach: Reach, *, dated: bool) 
         else "No offers could be read from its page."
     )
     return Found(listings, detail=detail, searched=page.says_empty)
+
+
+def _was_sent_home(page: Page, listings: tuple[Listing, ...], query: Query[Any]) -> bool:
+    """A home page that does not show the product says nothing of whether the shop has it."""
+    request, link = query.request, query.platform.link(query.request)
+    if not (isinstance(request, ProductRequest) and link and page.url and page.text) or page.says_empty:
+        return False
+    if _is_home(link) or not _is_home(page.url):
+        return False
+    return all(judge(request.product, listing.title).exclusion for listing in listings)
+
+
+def _is_home(url: str) -> bool:
+    parts = urlsplit(url)
+    return not (parts.path.strip("/") or parts.query or parts.fragment)
 
 
 def link_is_dated(query: Query[Any]) -> bool:

@@ -3,6 +3,18 @@
 from backend.reading.page.claims import confirm
 from backend.reading.page.decoding import MAX_BYTES, NotAPage, SavedPage, decode_page
 from backend.reading.page.reader import read_page
+from backend.reading.page.snippets import says_sold_out, terms_of
 from backend.reading.page.values import Page, PageOffer
 
-__all__ = ["MAX_BYTES", "NotAPage", "Page", "PageOffer", "SavedPage", "confirm", "decode_page", "read_page"]
+__all__ = [
+    "MAX_BYTES",
+    "NotAPage",
+    "Page",
+    "PageOffer",
+    "SavedPage",
+    "confirm",
+    "decode_page",
+    "read_page",
+    "says_sold_out",
+    "terms_of",
+]

@@ -14,7 +14,7 @@ from backend.reading.prices import NUMBER, SEAM, Market, currency_named, find_pr
 MAX_AMOUNTS = 100_000
 # Two digits set apart from the number before them: by an element, with or without a mark, or by the sign.
 SPLIT_CENTS = re.compile(
-    rf"(?<=\d)(?:[{SEAM}\n]?[.,][{SEAM}\n]|[{SEAM}\n][.,]?|\s?(?P<sign>€)[{SEAM}\n]?(?<!\d€))"
+    rf"(?<=\d)(?:[{SEAM}\n]?[.,][{SEAM}\n]|[{SEAM}\n][.,]?|\s?(?P<sign>€)[{SEAM}\n ]?(?<!\d€))"
     r"(?P<cents>\d\d)(?![\d%]|[.,]\d)"
 )
 BARE = re.compile(
@@ -22,6 +22,8 @@ BARE = re.compile(
     r"(?:\s?[.,:][-–—]+|\s?/-|\s?(?P<unit>[^\s\d%*()/+]{1,5}))?\s?\*?"
 )
 OTHER_MARKS = re.compile(r"[٬٫，．](?<=\d.)(?=\d)")
+# Only as a whole text: "Pixel 8 € 99" is a name and a price.
+SPACED_CENTS = re.compile(r"[\d ]+€ \d\d")
 MENDED_CENTS = re.compile(r",\d\d")
 # A price's own element is at most this much longer than the price.
 SLACK = 14
@@ -59,6 +61,8 @@ def _mended(document: Document, split: re.Match[str]) -> str:
     """The cents joined to their number, at the same length so that every offset still holds."""
     run = document.run_at(split.start("cents"))
     element = run.element
+    if "€ " in split[0] and not SPACED_CENTS.fullmatch(document.text, run.start, run.end):
+        return split[0]
     is_cents = (
         element.tag == "sup"
         or "cents" in element.hints

@@ -62,6 +62,7 @@ def _untitled(price: Sighting) -> PageOffer:
         quote=price.quote,
         per=price.per,
         is_from=price.is_from,
+        before_tax=price.before_tax,
         method="model",
     )
 

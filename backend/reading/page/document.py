@@ -26,7 +26,10 @@ INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u
 NO_HINTS: frozenset[str] = frozenset()
 # In "45€90" the sign parts the cents as an element would.
 EURO_AS_MARK = re.compile(r"(?<=\d)€(?=\d)")
-FADED = re.compile(r"(?:opacity|font-size)\s?:\s?0(?![.\d])")
+OUT_OF_SIGHT = re.compile(
+    r"(?:opacity|font-size)\s?:\s?0(?![.\d])|(?:left|top|text-indent)\s?:\s?-\d{4}"
+    r"|(?<!line-)(?<!min-)height\s?:\s?0(?![.\d]).{0,60}overflow\s?:\s?hidden"
+)
 PRICED = re.compile(r"[$€£₹¥]|\d[.,]\d\d\b")
 MAX_ELEMENTS = 400_000
 SOFT = "soft"
@@ -206,7 +209,7 @@ def _is_tucked_away(element: Element, node: LexborNode) -> bool:
     # Only on bare text: a box may start transparent to fade in, or set no font size to close its gaps.
     return (
         "style" in element.attributes
-        and bool(FADED.search(element.get("style")))
+        and bool(OUT_OF_SIGHT.search(element.get("style")))
         and next(node.iter(), None) is None
     )
 

@@ -11,38 +11,64 @@ from backend.reading.page.sightings import Sighting
 from backend.reading.page.words import pattern_of, phrases, words_of
 from backend.reading.prices import is_exclusive
 
+MAX_STOCK_TEXT = 70
+SENTENCE_END = re.compile(r"[.!] ")
 BRACKETED_COUNT = re.compile(r"\(\s?(\d[\d.,]{0,8})\s?([kK]?)\s?\)")
 CLAUSES = re.compile(r"[·•|](?!\s?(?:FREE|[Ff]ree|[$€£₹][\d.,]+)\s?\Z)")
 FREE_OR_AMOUNT = re.compile(r"[$€£₹]|\d[.,]\d\d|free|gr[aá]t|frei|kostenlos|offert", re.IGNORECASE)
 
 
+def stock_meaning(text: str) -> str:
+    """What a text says of stock: "in", "out", "awaited", "buy", "contact" or "none"."""
+    is_long = len(text) > MAX_STOCK_TEXT
+    first, *rest = SENTENCE_END.split(text, maxsplit=1)
+    opening = pattern_of(first)
+    # "Currently unavailable" is about the item, and "Chat is unavailable" is not.
+    if phrases("stock").covers(opening):
+        said = set(phrases("stock").within(opening))
+        if said & {"out", "unavailable"} and "none" not in said:
+            return "awaited" if rest and "out" not in said else "out"
+    if is_long:
+        return "none"
+    words = pattern_of(text)
+    if "0" in words and phrases("none_left").exactly(words) and not re.search("[1-9]", text):
+        return "out"
+    meaning = next((each for each in phrases("stock").within(words) if each != "filler"), "none")
+    if meaning == "awaited" and not phrases("stock").covers(words):
+        return "none"
+    return "none" if meaning == "unavailable" or (meaning == "in" and len(words) > 8) else meaning
+
+
 def stock_signals(document: Document, runs: Iterable[Run]) -> list[tuple[str, Run]]:
-    """Each short text that says "in", "out", "buy" or "contact", in page order."""
+    """Each text that says something of stock, in page order."""
     signals = []
     for run in runs:
-        if run.end - run.start > 70:
+        if run.end - run.start > 3 * MAX_STOCK_TEXT:
             continue
-        words = pattern_of(document.text[run.start : run.end])
-        meanings = phrases("stock").within(words)
-        meaning = next((each for each in meanings if each != "filler"), "none")
-        if meaning == "unavailable":
-            # "Currently unavailable" is about the item, and "Chat is unavailable" is not.
-            meaning = "out" if phrases("stock").covers(words) else "none"
-        if meaning == "in" and len(words) > 8:
-            continue
+        meaning = stock_meaning(document.text[run.start : run.end])
         if meaning == "buy" and any(map(_is_disabled, run.element.lineage(3))):
             continue
-        if meaning != "none" and not (meaning == "out" and _is_an_option(run.element)):
+        if meaning != "none" and not (meaning in ("out", "awaited") and _is_an_option(run.element)):
             signals.append((meaning, run))
     return signals
 
 
 def in_stock(signals: list[tuple[str, Run]], may_hide: bool) -> bool | None:
-    signals = [(meaning, run) for meaning, run in signals if meaning != "contact"]
+    # A "Notify me" may be for another size, so it counts only where nothing else is said.
+    is_awaited = any(meaning == "awaited" for meaning, _ in signals)
+    signals = [(meaning, run) for meaning, run in signals if meaning not in ("contact", "awaited")]
     meanings = [meaning for meaning, run in signals if run.start - signals[0][1].start < 300]
+    if not meanings:
+        return False if is_awaited and not may_hide else None
     if "out" not in meanings or "in" in meanings[: meanings.index("out")]:
-        return True if meanings else None
+        return True
     return None if may_hide and set(meanings) != {"out"} else False
+
+
+def withholds_price(document: Document, runs: Iterable[Run]) -> bool:
+    """Whether one of them is a short "Price on request" or the like."""
+    texts = (document.text[run.start : run.end] for run in runs if run.end - run.start <= MAX_STOCK_TEXT)
+    return any(phrases("withheld").ending(pattern_of(text)) for text in texts)
 
 
 def _is_disabled(element: Element) -> bool:

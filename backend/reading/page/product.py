@@ -14,6 +14,7 @@ from backend.reading.page.site import absolute
 from backend.reading.page.values import PageOffer
 from backend.reading.page.visible import NEAR, SMALL_PAGE, SURE, Visible, priced
 from backend.reading.page.words import overlap
+from backend.reading.prices import Market, find_prices
 
 # In characters of visible text.
 LONG_LEAD = 500
@@ -145,9 +146,15 @@ class Product:
             changes |= {
                 "quote": seen.quote,
                 "per": offer.per or seen.per,
-                "currency": offer.currency or seen.currency,
+                "currency": _currency(offer, seen),
+                "before_tax": seen.before_tax,
             }
             changes["is_from"] = (seen.is_from and alone) or offer.is_from
+        elif offer.price and not payable:
+            # The page shows no price, and says that the declared one is not there for the asking.
+            roles = {each.role for each in self._visible.own if each.amount == offer.price}
+            if roles & {"conditional", "instalment", "bid"} or self._visible.withholds_price():
+                changes["is_from"] = True
         return offer.but(**changes, url=absolute(offer.url, self._url) or self._url)
 
     def _page_title(self) -> str:
@@ -208,6 +215,13 @@ class Product:
         runs = self._document.runs_in(heading.end, heading.end + 4 * LONG_LEAD)
         own = (run for run in runs if run.start not in rows and self._visible.is_own(run.start))
         return [meaning for meaning, _ in stock_signals(self._document, own) if is_small or meaning != "in"]
+
+
+def _currency(declared: PageOffer, seen: Sighting) -> str | None:
+    """The declared currency, unless the sign on the page cannot mean it."""
+    written = next(find_prices(seen.quote, Market(currency=declared.currency)), None)
+    fits = written is None or written.money.currency == declared.currency
+    return declared.currency if fits and declared.currency else seen.currency
 
 
 def _likeness(title: str, name: str) -> float:

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from backend.reading.page import site
 from backend.reading.page.claims import excerpt
+from backend.reading.page.context import reconsider
 from backend.reading.page.decoding import MAX_BYTES
 from backend.reading.page.document import Document
 from backend.reading.page.layout import Layout
@@ -16,7 +17,7 @@ from backend.reading.page.sightings import Sighting, sight
 from backend.reading.page.state import state_things
 from backend.reading.page.values import Page, PageOffer
 from backend.reading.page.visible import Visible
-from backend.reading.page.walls import says_empty, wall_of
+from backend.reading.page.walls import NOTICE_WALLS, notice_of, says_empty, wall_of
 from backend.reading.page.words import Words, overlap, words_of
 from backend.reading.prices import Market
 
@@ -40,6 +41,7 @@ def read_page(html: str, url: str | None, market: Market) -> Page:
     # A shop in one country may answer in another's dollars, and then its structured data says so.
     shown_in = market.but(currency=currencies.pop()) if len(currencies) == 1 else market
     sightings = sight(document, shown_in)
+    reconsider(document, sightings)
     names = (items[0][0].title for items in declared if len(items) == 1)
     layout = Layout(document, sightings, next(filter(None, names), None))
     visible = Visible(document, layout, sightings, base)
@@ -54,15 +56,19 @@ def read_page(html: str, url: str | None, market: Market) -> Page:
         document, layout, listed
     )
     text, spots = excerpt(document, visible.prices)
+    has_price = any(offer.price for offer in offers)
+    wall = None if has_price else wall_of(document)
+    notice = None if has_price or wall or is_empty else notice_of(document, layout)
     return Page(
         offers=tuple(offers),
-        wall=None if any(offer.price for offer in offers) else wall_of(document),
+        wall=wall or NOTICE_WALLS.get(notice),
+        notice=notice,
         says_empty=is_empty,
         unsure=not is_empty and _is_unsure(visible, offers),
         market=market if market.currency else shown_in,
         url=url,
         site_name=site.site_name(document),
-        links=() if is_empty or any(offer.price for offer in offers) else _links(document, base),
+        links=() if is_empty or has_price else _links(document, base),
         text=text,
         spots=spots,
     )
@@ -134,7 +140,7 @@ def _with_card(declared: PageOffer, card: PageOffer) -> PageOffer:
         known = {
             name: value
             for name, value in known.items()
-            if name not in ("price", "currency", "is_from", "method")
+            if name not in ("price", "currency", "is_from", "before_tax", "method")
         }
     stock = False if False in (card.in_stock, declared.in_stock) else card.in_stock or declared.in_stock
     return card.but(**{**known, "quote": card.quote, "in_stock": stock})

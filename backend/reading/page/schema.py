@@ -155,6 +155,7 @@ class Schema:
             currency=currency,
             quote=quote,
             is_from=price is not None and not exact and read_declared(high, code, self._market)[0] != price,
+            before_tax=_is_net(terms) and _text(terms.get("price")) in ("", _text(exact)),
             per=UNITS.get(unit),
             in_stock=available if base.in_stock is None else base.in_stock,
             url=_text(offer.get("url")) or base.url,
@@ -243,6 +244,11 @@ def _is_payable(terms: Thing) -> bool:
         *UNITS,
     )
     return not (any(word in kind for word in NOT_THE_PRICE) or is_by_measure or "validForMemberTier" in terms)
+
+
+def _is_net(terms: Thing) -> bool:
+    included = _first(terms.get("valueAddedTaxIncluded"))
+    return included is False or _text(included).lower().endswith("false")
 
 
 def _titled(title: str, *options: str | None) -> str:

@@ -6,18 +6,21 @@ from decimal import Decimal
 from typing import cast
 
 from backend.reading.page.amounts import Written, amounts_in
-from backend.reading.page.document import Document, Element
+from backend.reading.page.document import Document, Element, plain
 from backend.reading.page.values import Per
 from backend.reading.page.words import pattern_of, phrases
-from backend.reading.prices import SEAM, Market
+from backend.reading.prices import NUMBER, SEAM, Market, read_number
 
 BASES = ("total", "person", "night", "day", "month")
 MARKED_ROLES = ("saving", "instalment", "fee", "unit", "list")
 # What one pays when an item shows no other price.
-LAST_RESORTS = ("list", "each", "net", "used")
+LAST_RESORTS = ("list", "each", "net", "used", "bid")
 REACH = 48
 CLAUSE_END = re.compile(r"[\n·•|;]|[.,!] (?=[^\d])(?<!\b\w\. )(?<!\b\w{3}\. )(?<!\b\w{4}\. )")
 DASHES = ("-", "–", "—", "~", "～", "−")
+# A range with one sign for both ends: "199 - 299 €" and "$199-299".
+LOW_END = re.compile(rf"({NUMBER.pattern}) ?[-–—~] ?")
+HIGH_END = re.compile(rf" ?[-–—~] ?({NUMBER.pattern})")
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -33,6 +36,9 @@ class Sighting:
     """"price", or what it is instead: a key of [before] or [after] in data/prices.toml."""
     per: Per | None = None
     is_from: bool = False
+    before_tax: bool = False
+    converted: bool = False
+    """The same line goes on to give it in the shop's own currency."""
     marked: bool = False
     """The markup or a label calls it a price."""
     current: bool = False
@@ -56,6 +62,10 @@ def sight(document: Document, market: Market) -> list[Sighting]:
         floor = amounts[at - 1].end if at else 0
         ceiling = amounts[at + 1].start if at + 1 < len(amounts) else len(document.text) + 1
         sighting = _classified(document, written, floor, ceiling)
+        if sightings and sighting.currency == market.own_currency != sightings[-1].currency:
+            between = document.text[sightings[-1].end : sighting.start]
+            sightings[-1].converted = len(between) <= 5 and "\n" not in between
+        _open_ended(document, sighting)
         if sightings and _is_range(document, sightings[-1], sighting):
             low = sightings[-1]
             low.is_from, low.per, sighting.role = True, low.per or sighting.per, "other"
@@ -214,7 +224,23 @@ def _is_range(document: Document, low: Sighting, high: Sighting) -> bool:
     if high.start - low.end > 8 or not (low.role == high.role == "price" and low.amount < high.amount):
         return False
     between = document.text[low.end : high.start].strip()
-    return between in DASHES or phrases("range").exactly(pattern_of(between)) is not None
+    joint = phrases("range").exactly(pattern_of(between))
+    return between in DASHES or joint == "to" or (joint == "and" and low.is_from)
+
+
+def _open_ended(document: Document, price: Sighting) -> None:
+    """Marks "$199+" and a range with one sign as starting prices."""
+    text = document.text
+    start, end = document.run_at(price.start).start, document.run_at(price.end - 1).end
+    if text[price.end : price.end + 2] in ("+", "+\n"):
+        price.is_from = True
+    elif high := HIGH_END.fullmatch(text, price.end, end):
+        price.is_from = price.is_from or (read_number(high[1], price.currency) or 0) > price.amount
+    elif low := LOW_END.fullmatch(text, start, price.start):
+        amount = read_number(low[1], price.currency)
+        if amount and price.amount / 10 < amount < price.amount:
+            price.amount, price.start, price.is_from = amount, start, True
+            price.quote = plain(text[start : price.end])
 
 
 def best_of(sightings: list[Sighting]) -> Sighting:
@@ -229,6 +255,7 @@ def best_of(sightings: list[Sighting]) -> Sighting:
             each.per != "total",
             each.is_from,
             not each.bare and largest_bare * 4 > each.amount,
+            each.converted,
             not each.current,
             not each.signed,
             not each.marked,

@@ -12,7 +12,8 @@ from backend.reading.prices import Market
 
 Per = Literal["total", "person", "night", "day", "month"]
 Kind = Literal["product", "event", "lodging", "restaurant", "other"]
-Wall = Literal["captcha", "blocked", "rate_limited"]
+Wall = Literal["captcha", "blocked", "rate_limited", "error"]
+Notice = Literal["maintenance", "server_error", "queue", "sign_in"]
 
 
 class PageOffer(Value):
@@ -25,7 +26,8 @@ class PageOffer(Value):
     """The page's own text that `price` was read from."""
     per: Per | None = None
     is_from: bool = False
-    """A starting price or the low end of a range, so not this item's own."""
+    """A starting price or bid, or the low end of a range, so not this item's own."""
+    before_tax: bool = False
     delivery: str = ""
     condition: Condition | None = None
     brand: str | None = None
@@ -59,6 +61,8 @@ class Page(Value):
     offers: tuple[PageOffer, ...] = ()
     """A product page's own product first, even when it has no price."""
     wall: Wall | None = None
+    notice: Notice | None = None
+    """What kind of wall it is, when it is not aimed at programs."""
     says_empty: bool = False
     unsure: bool = False
     """Prices are visible that the rules could not attach to items."""

@@ -7,7 +7,14 @@ from math import log2
 from backend.market.request import Condition
 from backend.reading.page.cards import MAX_CARD, Card, Cards
 from backend.reading.page.document import Document, Element, Run
-from backend.reading.page.facts import delivery_line, facts_of, in_stock, stock_signals
+from backend.reading.page.facts import (
+    delivery_line,
+    facts_of,
+    in_stock,
+    stock_meaning,
+    stock_signals,
+    withholds_price,
+)
 from backend.reading.page.layout import Layout, Stretches
 from backend.reading.page.names import Strength, is_option
 from backend.reading.page.sightings import Sighting, best_of
@@ -81,6 +88,10 @@ class Visible:
         """The likeliest price of the product that the heading names, and its score."""
         heading, meta = self._layout.heading, self._document.meta
         prices = [each for each in self.own if each.payable]
+        if self.withholds_price():
+            prices = [each for each in prices if each.role == "price" and (each.marked or each.bare)]
+        if any(each.role == "price" and each.bare for each in prices):
+            prices = [each for each in prices if each.role != "bid"]
         if not heading or not prices:
             return None, LIKELY
         prices = sorted(prices, key=lambda each: abs(each.start - heading.end))[:60]
@@ -89,7 +100,7 @@ class Visible:
         summary = f"{self._document.title} {meta.get('og:title')} {meta.get('description')}"[:1500]
         scores = {
             each: self._score(each, heading)
-            + 3.0 * (each.amount in declared)
+            + 3.0 * (each.amount in declared and each.role not in ("net", "bid"))
             + 1.0 * any(old.amount > each.amount and abs(old.start - each.start) < 30 for old in reductions)
             + 0.5 * (repeats[each.amount] > 1)
             + 1.0 * (each.signed and each.quote in summary)
@@ -101,7 +112,11 @@ class Visible:
         beside = [
             each for each in prices if abs(each.start - top.start) < 30 and scores[each] > scores[top] - 1.5
         ]
-        return top if top.amount in declared else best_of([top, *beside]), scores[top]
+        is_declared = top.amount in declared and top.role not in ("net", "bid")
+        return top if is_declared else best_of([top, *beside]), scores[top]
+
+    def withholds_price(self) -> bool:
+        return withholds_price(self._document, self.own_runs(None))
 
     def _score(self, price: Sighting, heading: Element) -> float:
         is_below = price.start >= heading.start
@@ -152,10 +167,10 @@ class Visible:
         title = f"{heading} {name.text}" if heading and is_option(name.text) else name.text
         price = best_of(sorted(card.sightings, key=lambda each: each.start))
         offer = self._offer(title, price, runs, document.inside(element), may_hide=False)
+        is_gone = "disabled" in element.attributes or "soldout" in element.hints
+        is_gone = is_gone or (is_option(name.text) and stock_meaning(document.text_of(element)) == "out")
         return offer.but(
-            in_stock=False
-            if "disabled" in element.attributes or "soldout" in element.hints
-            else offer.in_stock,
+            in_stock=False if is_gone else offer.in_stock,
             url=absolute(card.link.get("href"), self._base) if card.link else None,
             text="\n".join(document.lines(element.start, element.end))[:MAX_CARD],
         )
@@ -177,5 +192,10 @@ class Visible:
 
 def priced(offer: PageOffer, price: Sighting) -> PageOffer:
     return offer.but(
-        price=price.amount, currency=price.currency, quote=price.quote, per=price.per, is_from=price.is_from
+        price=price.amount,
+        currency=price.currency,
+        quote=price.quote,
+        per=price.per,
+        is_from=price.is_from,
+        before_tax=price.before_tax,
     )

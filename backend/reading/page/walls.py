@@ -1,17 +1,27 @@
-"""Pages with nothing to offer: a challenge, a refusal, or a search that found nothing."""
+"""Pages with nothing to offer: a challenge, a refusal, a notice in place of the shop, or a search that found nothing."""
 
 import re
+from collections.abc import Mapping
+from typing import cast
 
 from backend.reading.page.document import Document, Element
-from backend.reading.page.layout import Layout
-from backend.reading.page.values import Wall
+from backend.reading.page.facts import stock_signals, withholds_price
+from backend.reading.page.layout import TITLE_PARTS, Layout
+from backend.reading.page.values import Notice, Wall
 from backend.reading.page.words import pattern_of, phrases, words_of
 
 # A wall says little. A longer page that mentions these words is about something else.
 MAX_WALL_TEXT = 1500
 MAX_WIDGET_TEXT = 300
+MAX_NOTICE_TEXT = 600
 WIDGETS = ("captcha", "cf-turnstile", "cf-challenge", "challenge-form", "cf-chl")
 WALLS: tuple[Wall, ...] = ("rate_limited", "captcha", "blocked")
+NOTICE_WALLS: Mapping[Notice | None, Wall] = {
+    "maintenance": "error",
+    "server_error": "error",
+    "queue": "blocked",
+    "sign_in": "blocked",
+}
 NO_RESULTS = re.compile(
     r"(?<![\d.,])0\s(?:results|products|items found|matches|treffer|ergebnisse|résultats?|resultados|risultati)\b",
     re.IGNORECASE,
@@ -31,6 +41,36 @@ def wall_of(document: Document) -> Wall | None:
     elif (said or len(document.text) <= MAX_WIDGET_TEXT) and any(map(_is_widget, document.elements)):
         said.add("captcha")
     return next((wall for wall in WALLS if wall in said), None)
+
+
+def notice_of(document: Document, layout: Layout) -> Notice | None:
+    """Maintenance, a server's fault, a queue or a sign-in, when that is what the page is about."""
+    runs = [run for run in document.runs[:3000] if run.start not in layout.furniture]
+    size = sum(run.end - run.start for run in runs)
+    if not runs or size > MAX_WALL_TEXT or layout.lists_results:
+        return None
+    if stock_signals(document, runs):
+        return None
+    headings = (h for tag in ("h1", "h2") for h in document.tagged(tag) if h.end > h.start)
+    heading = next((h for h in headings if h.start not in layout.furniture), None)
+    # A banner stands above the heading, and a notice is the heading or what follows it.
+    start = heading.start if heading else runs[0].start
+    opening = [run for run in runs if run.start >= start and not run.element.link]
+    headlines = [*TITLE_PARTS.split(document.title[:200]), *([document.text_of(heading)] if heading else ())]
+    lines = [document.text[run.start : run.end] for run in opening[:4] if size <= MAX_NOTICE_TEXT]
+    if heading and withholds_price(document, opening[1:]):
+        lines = []
+    said = [
+        meaning for text in (*headlines, *lines) for meaning in phrases("notice").within(pattern_of(text))
+    ]
+    links = len({run.element.link for run in runs if run.element.link})
+    has_form = any(field.get("type") in ("password", "email") for field in document.tagged("input"))
+    for text in (*headlines, *([] if heading else lines[:1])):
+        meaning = phrases("notice_heading").exactly(pattern_of(text))
+        # Over a list of links, "Maintenance" is a department.
+        if meaning and (has_form if meaning == "sign_in" else links < 3):
+            said.append(meaning)
+    return next((cast(Notice, meaning) for meaning in said if meaning != "none"), None)
 
 
 def _is_widget(element: Element) -> bool:

@@ -12,6 +12,7 @@ from backend.market.matching import condition_of
 from backend.market.money import Money
 from backend.market.request import Condition, ProductRequest
 from backend.market.rules.product import price_filter
+from backend.reading.page import says_sold_out, terms_of
 from backend.reading.prices import Market, is_monthly, read_price
 from backend.sources.goods import delivered
 from backend.sources.links import search_words
@@ -72,10 +73,15 @@ async def search(query: Query[ProductRequest], line: Line) -> Found:
             seller=row.source,
             rating=row.rating,
             reviews=row.reviews,
-            details=Goods(condition=(condition_of(second_hand) or Condition.USED) if second_hand else None),
+            available=False if says_sold_out(row.delivery) else None,
+            details=Goods(
+                condition=(condition_of(second_hand) or Condition.USED)
+                if second_hand
+                else condition_of(row.price)
+            ),
             handle=row.immersive_product_page_token,
         )
-        return delivered(_priced(listing, row, bool(row.installment), market), row.delivery, market)
+        return _priced(listing, row, bool(row.installment), row.delivery, market)
 
     return read_rows(Row, results.shopping_results, read)
 
@@ -92,14 +98,14 @@ async def open_product(query: Query[ProductRequest], listing: Listing, line: Lin
             title=store.title or listing.title,
             url=web_link(store.link) or listing.url,
             seller=store.name,
-            available=False if "out of stock" in remarks.lower() else None,
+            available=False if any(map(says_sold_out, (store.shipping, *store.details_and_offers))) else None,
             details=listing.details
             if same_seller and not condition_of(remarks)
             else Goods(condition=condition_of(remarks)),
             handle=None,
         )
         monthly = bool(store.monthly_payment_duration or store.installments_description)
-        return delivered(_priced(sold, store, monthly, market), store.shipping, market)
+        return _priced(sold, store, monthly, store.shipping, market)
 
     stores = read_rows(Store, results.product_results.stores, read).listings
     if stores and all(store.seller != listing.seller for store in stores):
@@ -107,13 +113,17 @@ async def open_product(query: Query[ProductRequest], listing: Listing, line: Lin
     return Found(stores)
 
 
-def _priced(listing: Listing, row: Priced, monthly: bool, market: Market) -> Listing:
+def _priced(listing: Listing, row: Priced, monthly: bool, delivery: str, market: Market) -> Listing:
     # The text comes first: it has the currency, and `extracted_price` can misread "1.299,00 €".
     price = read_price(row.price, market)
     if not row.price and row.extracted_price and market.own_currency:
         price = Money(amount=row.extracted_price, currency=market.own_currency)
     quote = row.price or (f"{price.amount:f}" if price else "")
-    return listing.but(price=price, quote=quote, per="month" if monthly or is_monthly(row.price) else "total")
+    monthly, terms = monthly or is_monthly(row.price), terms_of(row.price, market)
+    listing = listing.but(
+        price=price, quote=quote, per="month" if monthly else "total", lead=not (monthly or terms.is_full)
+    )
+    return delivered(listing, delivery, market, before_tax=terms.before_tax)
 
 
 SOURCE = Source(serpapi.SERPAPI, search, open=open_product, rewords=True)
