@@ -10,6 +10,7 @@ from backend.reading.grammar import Match
 from backend.reading.request.draft import Draft
 from backend.reading.request.findings import Findings
 from backend.reading.request.mentions import Mention
+from backend.reading.request.names import name_before_town
 from backend.reading.request.vocabulary import grammar, words
 
 _KEYBOARD_RUNS = ("asdf", "sdfg", "qwer", "zxcv", "hjkl", "jkjk")
@@ -72,6 +73,8 @@ def _is_titled_goods(draft: Draft, found: Findings, signs: _Signs) -> bool:
     if signs.has_date or signs.is_booking:
         return False
     sentence = draft.sentence
+    if any(sentence.word(cue.end - 1) in ("tickets", "tix") for cue in found.cues):
+        return False
     is_in_town = any(m.cue in ("inside", "near") and m.is_clear for m in found.mentions)
     for form in grammar().find("format", sentence, claimed=True):
         is_last = all(cue.start < form.end for cue in found.cues)
@@ -82,19 +85,6 @@ def _is_titled_goods(draft: Draft, found: Findings, signs: _Signs) -> bool:
         return False
     is_vehicle = all(_category(cue) in ("flight", "train", "bus", "car") for cue in found.cues)
     return any(grammar().find("set_number", sentence)) or (is_vehicle and not signs.has_route)
-
-
-def name_before_town(draft: Draft, found: Findings) -> tuple[int, int] | None:
-    """The capitalised words of "the Pestana Vintage in Porto"."""
-    sentence = draft.sentence
-    for town in found.mentions:
-        if town.is_clear and sentence.word(town.start - 1) == "in":
-            start = end = town.start - 1
-            while sentence.is_capitalised(start - 1) and sentence.word(start - 1) not in words().function:
-                start -= 1
-            if start < end and sentence.word(start - 1) in ("the", "at", "for"):
-                return start, end
-    return None
 
 
 def _category(cue: Match) -> Category:

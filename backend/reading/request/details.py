@@ -20,15 +20,19 @@ from backend.market.request import (
     Window,
 )
 from backend.reading.grammar import Match
-from backend.reading.places import candidates
-from backend.reading.request.category import name_before_town
 from backend.reading.request.draft import Draft, quoted
 from backend.reading.request.findings import Findings
-from backend.reading.request.mentions import Mention
+from backend.reading.request.limits import most_km, most_minutes
+from backend.reading.request.names import (
+    famous_venue,
+    name_before_town,
+    named_after_at,
+    performer,
+    proper_name,
+)
 from backend.reading.request.party import MOST_ROOMS, Party
 from backend.reading.request.refusals import refused_names, report_refusals
 from backend.reading.request.times import RED_EYE, settle_times
-from backend.reading.request.vocabulary import grammar, words
 
 Fields = dict[str, Any]
 
@@ -51,32 +55,12 @@ def _flight(context: Context) -> Request:
     times = context.found.times
     red_eyes = [m for m in times if m.meaning == "avoided" and m.value("daypart") == RED_EYE]
     context.found.times = [match for match in times if match not in red_eyes]
-    fields = {"max_minutes": _most_minutes(draft), "no_red_eye": bool(red_eyes)}
+    fields = {"max_minutes": most_minutes(draft), "no_red_eye": bool(red_eyes)}
     fields |= _journey(draft, context.found, carriers)
     cabin = draft.meaning("cabin") or "economy"
     return FlightRequest.model_validate(
         {**fields, "cabin": cabin, "checked_bags": _bags(draft, context.party)}
     )
-
-
-def _most_minutes(draft: Draft) -> int | None:
-    most = None
-    for limit in draft.take("time_limit"):
-        wait = draft.before("wait", limit.start) or grammar().at("wait", draft.sentence, limit.end)
-        minutes = sum(
-            (part.number or 0) * scale
-            for unit, scale in (("hours", 60), ("minutes", 1))
-            for part in limit.parts(unit)
-        )
-        # "One stop under 9 hours" limits the journey, and "a layover under 2 hours" the wait.
-        if wait and not draft.before("stops", limit.start):
-            wait.claim("wait")
-            draft.cannot_check(draft.sentence.typed(min(wait.start, limit.start), max(wait.end, limit.end)))
-        elif minutes < 1:
-            draft.cannot_check(limit.typed)
-        else:
-            most = int(minutes)
-    return most
 
 
 def _train(context: Context) -> Request:
@@ -148,14 +132,14 @@ def _hotel(context: Context) -> Request:
         draft.faults.append(f"I can search for 1 to {MOST_ROOMS} rooms, not {rooms}. How many rooms?")
     chains, avoided_chains = draft.sift(found.chains, lists_by_comma=True)
     avoided_names = [chain.typed.title() for chain, _ in avoided_chains] + refused_names(draft)
-    name = _proper_name(draft, "lodging_noun") or (chains[0].typed.title() if chains else None)
+    name = proper_name(draft, "lodging_noun") or (chains[0].typed.title() if chains else None)
     if name is None and not found.cues and (span := name_before_town(draft, found)):
         draft.sentence.claim(*span, "name")
         name = quoted(draft.sentence.typed(*span))
         draft.assume(f"{name} is a hotel")
     lodgings, avoided_lodgings = draft.sift(draft.take("lodging"), lists_by_comma=True)
     amenities = {match.meaning for match in draft.take_wanted("amenity")}
-    max_km = _most_km(draft)
+    max_km = most_km(draft)
     for match in found.times:
         if match.meaning != "part":
             draft.cannot_check(match.typed)
@@ -176,60 +160,6 @@ def _hotel(context: Context) -> Request:
     )
 
 
-def _most_km(draft: Draft) -> float | None:
-    """Only the centre has a known position, so a distance from anything else is reported."""
-    most = None
-    for limit in draft.take("distance"):
-        count = limit.number if limit.number is not None else 0.5 if "half" in limit.typed.lower() else 1
-        km = round(float(count) * limit.whole("length_unit") / 1000, 2)
-        if "centre" in limit and km:
-            most = km
-        else:
-            end = draft.run_from(limit.end)
-            end += end == limit.end and not draft.sentence.is_break(end)
-            draft.cannot_check(draft.sentence.typed(limit.start, end))
-            for at in filter(draft.sentence.is_free, range(limit.end, end)):
-                draft.sentence.claim(at, at + 1, "distance")
-    return most
-
-
-def _proper_name(draft: Draft, noun: str | None) -> str | None:
-    """ "Called X", or capitalised words around a noun such as Hotel: "the Grand Lakeview Hotel"."""
-    sentence = draft.sentence
-
-    def is_part(at: int) -> bool:
-        if at >= 0 and sentence.claims[at : at + 1] == ["chain"]:
-            return True
-        return (
-            sentence.is_free(at) and sentence.is_capitalised(at) and sentence.word(at) not in words().function
-        )
-
-    spans = [(m.end, draft.run_from(m.end)) for m in grammar().find("naming", sentence)]
-    for match in grammar().find(noun, sentence) if noun else ():
-        start, end = match.start, match.end
-        while is_part(start - 1):
-            start -= 1
-        while is_part(end):
-            end += 1
-        if sentence.word(start - 1) in ("at", "the", "in") or is_part(match.start):
-            spans.append((start, end))
-    for start, end in spans:
-        if any(draft.is_content(at) for at in range(start, end)):
-            sentence.claim(start, end, "name")
-            return quoted(sentence.typed(start, end))
-    return None
-
-
-def _named_after_at(draft: Draft) -> str | None:
-    """The venue in "at Madison Square Garden"."""
-    sentence = draft.sentence
-    for start, end in draft.unread():
-        if sentence.word(start - 1 - (sentence.word(start - 1) == "the")) == "at":
-            sentence.claim(start, end, "name")
-            return quoted(sentence.typed(start, end))
-    return None
-
-
 def _restaurant(context: Context) -> Request:
     draft = context.draft
     times = settle_times(draft, context.found.times, is_meal=True)
@@ -242,7 +172,7 @@ def _restaurant(context: Context) -> Request:
             draft.cannot_check(phrase.text)
     return RestaurantRequest(
         cuisine=cuisines[0].typed.lower() if cuisines else None,
-        name=_proper_name(draft, "eating_noun") or _named_after_at(draft),
+        name=proper_name(draft, "eating_noun") or named_after_at(draft),
         area="city centre" if draft.take_wanted("central") else None,
         at=next((phrase.moment for phrase in times if phrase.moment), None),
         min_rating=rating,
@@ -254,8 +184,8 @@ def _event(context: Context) -> Request:
     for match in context.found.times:
         draft.cannot_check(match.typed)
     report_refusals(draft)
-    venue = _famous_venue(draft, context.found) or _named_after_at(draft)
-    keyword = _proper_name(draft, None) or _performer(draft, context.found)
+    venue = famous_venue(draft, context.found) or named_after_at(draft)
+    keyword = proper_name(draft, None) or performer(draft, context.found)
     sport, genre, kind = draft.take_last("sport"), draft.take_last("genre"), draft.meaning("event_kind")
     style = sport or genre
     return EventRequest.model_validate(
@@ -265,50 +195,6 @@ def _event(context: Context) -> Request:
             "venue": venue,
         }
     )
-
-
-def _famous_venue(draft: Draft, found: Findings) -> str | None:
-    """Its town becomes a mention, unless the user names one."""
-    venues = draft.wanted(grammar().find("famous_venue", draft.sentence, claimed=True))
-    if not venues:
-        return None
-    venue = venues[0]
-    venue.claim("name")
-    found.mentions = [m for m in found.mentions if m.end <= venue.start or venue.end <= m.start]
-    if not any(m.is_clear and m.cue for m in found.mentions):
-        town = max(candidates(venue.meaning), key=lambda entry: (entry.kind == "city", entry.fame))
-        found.mentions = [Mention(venue.start, venue.end, venue.meaning, "inside", (town,))]
-        draft.sentence.claims[:] = [None if claim == "place" else claim for claim in draft.sentence.claims]
-        venue.claim("place")
-    return venue.typed
-
-
-def _performer(draft: Draft, found: Findings) -> str | None:
-    """The unread words most like a name: capitalised, or else beside the word for the event."""
-    sentence = draft.sentence
-    draft.explained -= {at for at in draft.explained if sentence.word(at) in ("vs", "versus")}
-    known = [m for m in found.mentions if m.candidates]
-    for mention in known if len(known) > 1 else ():
-        if not mention.cue and any(cue.start == mention.end for cue in found.cues):
-            sentence.release(mention.start, mention.end)  # "Hamilton tickets NYC"
-    towns = [m for m in known if m.cue]
-    runs = [run for run in draft.unread() if not any(m.start < run[1] and run[0] < m.end for m in towns)]
-    if not runs:
-        return None
-
-    def likeness(run: tuple[int, int]) -> tuple[bool, bool]:
-        is_beside = any(cue.start == run[1] or 0 <= run[0] - cue.end <= 2 for cue in found.cues)
-        return sentence.is_capitalised(run[0]), is_beside
-
-    start, end = max(runs, key=likeness)
-    if not any(likeness((start, end))) and len(runs) > 1:
-        return None
-    while (
-        sentence.is_free(start - 1) and sentence.is_capitalised(start - 1) and sentence.word(start - 1) != "i"
-    ):
-        start -= 1
-    sentence.claim(start, end, "name")
-    return quoted(sentence.typed(start, end))
 
 
 def _car(context: Context) -> Request:

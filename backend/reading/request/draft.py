@@ -108,13 +108,16 @@ class Draft:
 
     def negation_of(self, at: int, pattern: str = "negation") -> Match | None:
         """The words that rule out what begins there, which reach along "no this or that"."""
-        sentence = self.sentence
+        sentence, has_and = self.sentence, False
         for _ in range(_LONGEST_LIST):
             if negation := self.before(pattern, at, _LONGEST_NEGATION):
-                return None if sentence.word(negation.start - 1) == "why" else negation
+                # "Avoid this and that" refuses both, while "no stops and Delta" does not.
+                reaches = not has_and or sentence.word(negation.start).startswith(("avoid", "exc"))
+                return negation if reaches and sentence.word(negation.start - 1) != "why" else None
             at -= sentence.word(at - 1) in ("the", "a", "an", "via", "from", "in")
-            if sentence.word(at - 1) not in ("or", "nor"):
+            if sentence.word(at - 1) not in ("or", "nor", "and"):
                 break
+            has_and = has_and or sentence.word(at - 1) == "and"
             at = end = at - 1
             while end - at < _LONGEST_ITEM and not self._ends_item(at - 1):
                 at -= 1

@@ -69,14 +69,28 @@ class _RouteReader:
             if not mention.is_clear or mention in ends.values():
                 continue
             place = self.names.best(mention, route.destination).place(mention.text)
+            if self.category == "flight" and self._narrows(route, mention):
+                continue
             if any(end and end.name == place.name for end in (route.origin, route.destination)):
                 continue
             if self.category == "trip":
                 route.others.append(place)
             else:
-                self.draft.cannot_check(f"{'via ' * (mention.cue == 'via')}{mention.text}")
+                typed = self.draft.sentence.typed(mention.start, mention.end)
+                self.draft.cannot_check(f"{'via ' * (mention.cue == 'via')}{typed}")
                 self.draft.unsure += [] if mention.cue == "via" else ["destination"]
         return route
+
+    def _narrows(self, route: Route, mention: Mention) -> bool:
+        """In "London to Paris, from Heathrow" the airport says which of London's."""
+        codes = tuple(
+            code for each in (mention, *mention.alternatives) for code in self.names.best(each).codes
+        )
+        for role, end in (("origin", route.origin), ("destination", route.destination)):
+            if end and codes and set(codes) < set(end.codes) and mention.cue in ("", role):
+                setattr(route, role, end.but(codes=codes))
+                return True
+        return False
 
     def _put(self, ends: dict[str, Mention], role: str, mention: Mention) -> None:
         if role in ends and self.draft.is_answer(mention.start, mention.end):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from backend.market.matching import describe
+from backend.market.matching.wanted import read_wanted
 from backend.market.rules.names import mentions
 from backend.reading.grammar import Match
 from backend.reading.places import gazetteer
@@ -56,6 +57,11 @@ def read_shops(draft: Draft) -> tuple[str, ...]:
 
 def take_refused(draft: Draft) -> Refused:
     sentence, refused = draft.sentence, Refused()
+    for at in range(len(sentence) - 2):
+        # "Non-Apple charger" refuses a maker, while "non-stick pan" names a kind.
+        if sentence.word(at) == "non" and read_wanted(sentence.typed(at + 1, at + 2)).brand:
+            refused.names.append(sentence.typed(at + 1, at + 2))
+            sentence.claim(at, at + 2, "negation")
     for negation in list(grammar().find("goods_negation", sentence)):
         if not sentence.is_free(negation.start) or _is_in_name(draft, negation):
             continue

@@ -1,0 +1,101 @@
+"""Finds the name of a hotel, restaurant, venue or performer among the words that no reader knew."""
+
+from backend.reading.places import candidates
+from backend.reading.request.draft import Draft, quoted
+from backend.reading.request.findings import Findings
+from backend.reading.request.mentions import Mention
+from backend.reading.request.vocabulary import grammar, words
+
+
+def proper_name(draft: Draft, noun: str | None) -> str | None:
+    """ "Called X", or capitalised words around a noun such as Hotel: "the Grand Lakeview Hotel"."""
+    sentence = draft.sentence
+
+    def is_part(at: int) -> bool:
+        if at >= 0 and sentence.claims[at : at + 1] == ["chain"]:
+            return True
+        return (
+            sentence.is_free(at) and sentence.is_capitalised(at) and sentence.word(at) not in words().function
+        )
+
+    spans = [(m.end, draft.run_from(m.end)) for m in grammar().find("naming", sentence)]
+    for match in grammar().find(noun, sentence) if noun else ():
+        start, end = match.start, match.end
+        while is_part(start - 1):
+            start -= 1
+        while is_part(end):
+            end += 1
+        if sentence.word(start - 1) in ("at", "the", "in") or is_part(match.start):
+            spans.append((start, end))
+    for start, end in spans:
+        if any(draft.is_content(at) for at in range(start, end)):
+            sentence.claim(start, end, "name")
+            return quoted(sentence.typed(start, end))
+    return None
+
+
+def named_after_at(draft: Draft) -> str | None:
+    """The venue in "at Madison Square Garden"."""
+    sentence = draft.sentence
+    for start, end in draft.unread():
+        if sentence.word(start - 1 - (sentence.word(start - 1) == "the")) == "at":
+            sentence.claim(start, end, "name")
+            return quoted(sentence.typed(start, end))
+    return None
+
+
+def famous_venue(draft: Draft, found: Findings) -> str | None:
+    """Its town becomes a mention, unless the user names one."""
+    venues = draft.wanted(grammar().find("famous_venue", draft.sentence, claimed=True))
+    if not venues:
+        return None
+    venue = venues[0]
+    venue.claim("name")
+    found.mentions = [m for m in found.mentions if m.end <= venue.start or venue.end <= m.start]
+    if not any(m.is_clear and m.cue for m in found.mentions):
+        town = max(candidates(venue.meaning), key=lambda entry: (entry.kind == "city", entry.fame))
+        found.mentions = [Mention(venue.start, venue.end, venue.meaning, "inside", (town,))]
+        draft.sentence.claims[:] = [None if claim == "place" else claim for claim in draft.sentence.claims]
+        venue.claim("place")
+    return venue.typed
+
+
+def performer(draft: Draft, found: Findings) -> str | None:
+    """The unread words most like a name: capitalised, or else beside the word for the event."""
+    sentence = draft.sentence
+    draft.explained -= {at for at in draft.explained if sentence.word(at) in ("vs", "versus")}
+    known = [m for m in found.mentions if m.candidates]
+    for mention in known if len(known) > 1 else ():
+        if not mention.cue and any(cue.start == mention.end for cue in found.cues):
+            sentence.release(mention.start, mention.end)  # "Hamilton tickets NYC"
+    towns = [m for m in known if m.cue]
+    runs = [run for run in draft.unread() if not any(m.start < run[1] and run[0] < m.end for m in towns)]
+    if not runs:
+        return None
+
+    def likeness(run: tuple[int, int]) -> tuple[bool, bool]:
+        is_beside = any(cue.start == run[1] or 0 <= run[0] - cue.end <= 2 for cue in found.cues)
+        return sentence.is_capitalised(run[0]), is_beside
+
+    start, end = max(runs, key=likeness)
+    if not any(likeness((start, end))) and len(runs) > 1:
+        return None
+    while (
+        sentence.is_free(start - 1) and sentence.is_capitalised(start - 1) and sentence.word(start - 1) != "i"
+    ):
+        start -= 1
+    sentence.claim(start, end, "name")
+    return quoted(sentence.typed(start, end))
+
+
+def name_before_town(draft: Draft, found: Findings) -> tuple[int, int] | None:
+    """The capitalised words of "the Pestana Vintage in Porto"."""
+    sentence = draft.sentence
+    for town in found.mentions:
+        if town.is_clear and sentence.word(town.start - 1) == "in":
+            start = end = town.start - 1
+            while sentence.is_capitalised(start - 1) and sentence.word(start - 1) not in words().function:
+                start -= 1
+            if start < end and sentence.word(start - 1) in ("the", "at", "for"):
+                return start, end
+    return None
