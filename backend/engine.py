@@ -1,7 +1,6 @@
 """The engine that every face calls: it owns what searches share, and starts, finds and revises runs."""
 
 import asyncio
-import secrets
 import threading
 from collections.abc import AsyncIterator, Coroutine, Mapping, Sequence
 from contextlib import asynccontextmanager
@@ -9,12 +8,8 @@ from dataclasses import replace
 from functools import partial
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
-from weakref import WeakValueDictionary
 
 from backend.agents.state import SearchState
-from backend.agents.trip.brief import brief
-from backend.agents.trip.desk import Desk
-from backend.agents.trip.state import TripContext
 from backend.ask import (
     LONGEST_TEXT,
     OPERATOR,
@@ -25,7 +20,6 @@ from backend.ask import (
     Refused,
     Revision,
     Say,
-    TooBusy,
 )
 from backend.board import Board
 from backend.bus import Bus
@@ -33,12 +27,10 @@ from backend.clock import Clock
 from backend.demo.market import DemoMarket
 from backend.environment import Environment
 from backend.graph import build_graph
-from backend.lifecycle import Answer, Lifecycle
+from backend.lifecycle import Answer, Lifecycle, new_id
 from backend.llm import Router, Task
 from backend.market.codes import currency_of
-from backend.market.request import Request
 from backend.market.result import Result, Status, Usage
-from backend.market.trip.notebook import Notebook
 from backend.market.trip.plan import Brief, Plan
 from backend.memory.cache import SearchCache
 from backend.memory.index import WordingIndex
@@ -49,16 +41,16 @@ from backend.memory.trips import (
     Conversation,
     Exchange,
     SavedPlan,
-    latest_turn,
     list_conversations,
     load_exchanges,
-    load_notebook,
     load_plan,
 )
 from backend.models import Models, NoModels
+from backend.planner import Planner
 from backend.reading import places
 from backend.reading.request import read_request
 from backend.revisions import revised_state
+from backend.roster import Roster
 from backend.run import Inquiry, Run
 from backend.runtime import Context, Deadline
 from backend.settings import Settings
@@ -73,7 +65,6 @@ from backend.tools.client import Toolbox, open_toolbox
 from backend.tools.kit import Kit, Shared
 from backend.tools.metasearch import ddgs_search
 from backend.tools.planning import planning_tool
-from backend.trip_graph import build_trip_graph
 from backend.trip_run import TripRun
 
 if TYPE_CHECKING:
@@ -97,22 +88,21 @@ class Engine:
         self._fetcher = Fetcher(self.guard)
         self._demo = DemoMarket(self.clock)
         self._graph = build_graph()
-        self._trip_graph = build_trip_graph()
-        self._briefs = 0
         self._tools_share = Shared()
         self._tool_servers: dict[bool, MCPServer] = {}
         self._building_tools = threading.Lock()
         self._chores: set[asyncio.Task[Any]] = set()
-        self._running: set[Run | TripRun] = set()
-        # A finished run stays here while a page shows it, since the record may hold less.
-        self._known: WeakValueDictionary[str, Run | TripRun] = WeakValueDictionary()
+        self._roster = Roster()
+        self.planner = Planner(
+            self.environment, self.clock, self.store, self.router, self._roster, self.toolbox, self._inquire
+        )
 
     async def search(self, ask: Ask, owner: str = OPERATOR) -> Run:
         """Starts a search, and returns at once."""
         ask = ask.with_links_as_pages()
         settings = _as_asked(self.environment.settings(), ask)
         query = settings.redact(await self._whole_query(ask, settings, owner))
-        result = Result(run_id=_new_id(), session_id=ask.session_id or _new_id(), query=query, demo=ask.demo)
+        result = Result(run_id=new_id(), session_id=ask.session_id or new_id(), query=query, demo=ask.demo)
         handed = {f"page_{number}": page for number, page in enumerate(ask.pages, 1)}
         state = SearchState(result, thorough=ask.thorough, refresh=ask.refresh)
         return self._start(state, self._context(settings, result, handed), owner)
@@ -124,7 +114,7 @@ class Engine:
             raise Refused("A plan is changed by another message in its conversation.")
         if earlier.result.status is Status.RUNNING or not earlier.evidence.reports:
             raise Refused("Only a finished search with offers or platforms can be revised.")
-        result = earlier.result.but(run_id=_new_id(), status=Status.RUNNING, usage=Usage())
+        result = earlier.result.but(run_id=new_id(), status=Status.RUNNING, usage=Usage())
         known = [standing.id for standing in result.platforms]
         if revision.platform not in (None, *known):
             raise Refused(f"{revision.platform} is not a platform of this search.")
@@ -138,44 +128,11 @@ class Engine:
 
     async def chat(self, say: Say, owner: str = OPERATOR) -> TripRun:
         """Starts a turn of a conversation about a trip, and returns at once."""
-        settings, session_id = self.environment.settings(), say.session_id or _new_id()
-        last = await latest_turn(self.store, owner, session_id) if say.session_id else None
-        ahead = [
-            run
-            for run in self._running
-            if isinstance(run, TripRun) and (run.owner, run.session_id) == (owner, session_id)
-        ]
-        self._check_room(settings)
-
-        async def recall() -> tuple[Plan | None, Notebook]:
-            """Each message applies to what the one before it left."""
-            await asyncio.gather(*(run.finished() for run in ahead))
-            ahead.clear()
-            return await load_notebook(self.store, owner, session_id)
-
-        demo = say.demo or bool(last and last.demo) or any(run.result.demo for run in ahead)
-        message = settings.redact(say.message)
-        title = last.title if last else message[:60]
-        plan = Plan(run_id=_new_id(), session_id=session_id, message=message, title=title, demo=demo)
-        desk = self._desk(settings, demo, owner)
-        context = TripContext(desk=desk, models=Models(self.router, desk.bus), recall=recall)
-        # Turns are ordered by this, and a clock can be set back.
-        before = [run.started_at for run in ahead] + ([last.at.timestamp()] if last else [])
-        started_at = max([self.clock.now().timestamp(), *(at + 0.001 for at in before)])
-        run = TripRun(self._trip_graph, plan, context, self.store, owner, started_at)
-        self._watch(run)
-        return run
+        return await self.planner.chat(say, owner)
 
     async def brief(self, ask: BriefAsk) -> Brief:
         """A quick look at one destination. It is not stored."""
-        settings = self.environment.settings()
-        self._check_room(settings)
-        self._briefs += 1
-        try:
-            async with self._desk(settings, ask.demo, OPERATOR) as desk:
-                return await brief(ask, desk, Models(self.router, desk.bus))
-        finally:
-            self._briefs -= 1
+        return await self.planner.brief(ask)
 
     async def conversation(self, session_id: str, owner: str = OPERATOR) -> list[Exchange]:
         """Its turns in order. A session that is not known has none."""
@@ -191,8 +148,7 @@ class Engine:
         return reading.request.category == "trip"
 
     def live(self, run_id: str, owner: str = OPERATOR) -> Run | TripRun | None:
-        run = self._known.get(run_id)
-        return run if run and run.owner == owner else None
+        return self._roster.get(run_id, owner)
 
     async def find(self, run_id: str, owner: str = OPERATOR) -> Saved | SavedPlan:
         if run := self.live(run_id, owner):
@@ -269,7 +225,7 @@ class Engine:
     async def __aexit__(
         self, kind: type | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
-        await asyncio.gather(*(run.cancel() for run in list(self._running)))
+        await asyncio.gather(*(run.cancel() for run in list(self._roster.running)))
         for chore in (*self._chores, *self._tools_share.fetching.values()):
             chore.cancel()
         await self.browsers.aclose()
@@ -287,35 +243,20 @@ class Engine:
         task.add_done_callback(self._chores.discard)
 
     def _start(self, state: SearchState, context: Context, owner: str) -> Run:
-        self._check_room(context.settings)
+        self._roster.check_room(context.settings)
         run = Run(self._graph, state, context, owner)
-        self._watch(run)
+        self._roster.add(run)
         return run
 
-    def _check_room(self, settings: Settings) -> None:
-        if (running := len(self._running) + self._briefs) >= settings.vouch_max_runs:
-            raise TooBusy(f"{running} searches and plans are running, the most that VOUCH_MAX_RUNS allows.")
-
-    def _watch(self, run: Run | TripRun) -> None:
-        self._known[run.id] = run
-        self._running.add(run)
-        run.task.add_done_callback(lambda _: self._running.discard(run))
-
-    def _desk(self, settings: Settings, demo: bool, owner: str) -> Desk:
-        async def search(request: Request, seconds: float) -> Result:
-            # A browser would outlast the plan's deadline.
-            hurried = settings.but(search_timeout_seconds=seconds, browser_use_concurrency=0)
-            result = Result(run_id=_new_id(), request=request, demo=demo)
-            context = self._context(hurried, result, {})
-            context = replace(context, models=NoModels(self.router, context.bus))
-            run = Inquiry(self._graph, SearchState(result), context, owner)
-            try:
-                await run.finished()
-            finally:
-                await run.cancel()
-            return run.keepable()
-
-        return Desk(settings, self.clock, Bus(self.clock, settings.redact), self.toolbox(demo), search)
+    async def _inquire(self, settings: Settings, result: Result, owner: str) -> Result:
+        context = self._context(settings, result, {})
+        context = replace(context, models=NoModels(self.router, context.bus))
+        run = Inquiry(self._graph, SearchState(result), context, owner)
+        try:
+            await run.finished()
+        finally:
+            await run.cancel()
+        return run.keepable()
 
     def _context(self, settings: Settings, result: Result, handed: Mapping[str, HandedPage]) -> Context:
         scope, platforms = "live", list(catalogue(settings))
@@ -363,10 +304,6 @@ class Engine:
 
 def catalogue(settings: Settings) -> Sequence[Platform]:
     return chosen((*own_platforms(settings, SUPPLIERS), *read_platforms(BUILT_IN, SUPPLIERS)), settings)
-
-
-def _new_id() -> str:
-    return secrets.token_hex(16)
 
 
 def _as_asked(settings: Settings, ask: Ask) -> Settings:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Coroutine
 from typing import Any, Generic, TypeVar
@@ -14,6 +15,10 @@ GRACE_SECONDS = 60
 """How long past its deadline a run may be unfinished before its process is taken to have died."""
 Answer = TypeVar("Answer")
 log = logging.getLogger(__name__)
+
+
+def new_id() -> str:
+    return secrets.token_hex(16)
 
 
 class Lifecycle(ABC, Generic[Answer]):

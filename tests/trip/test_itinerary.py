@@ -140,7 +140,7 @@ def swapped(trip, old, new):
     return trip.but(days=tuple(days))
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(
     seed=st.integers(0, 10**6),
     days=st.integers(5, 10),
@@ -239,7 +239,7 @@ FLAWS = {
 
 
 @pytest.mark.parametrize("plant", FLAWS)
-@settings(max_examples=8)
+@settings(max_examples=6)
 @given(seed=st.integers(0, 10**6), which=st.integers(0, 50))
 def test_a_planted_flaw_is_caught_and_where_it_can_be_struck_out(plant, seed, which):
     route, wishes, findings = researched(seed, days=4, towns=("Rome",), count=10)

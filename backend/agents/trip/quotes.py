@@ -21,6 +21,7 @@ from backend.market.trip.route import (
     Hop,
     Ride,
     Route,
+    a_night_later,
     arriving,
     label,
     rides_for,
@@ -34,11 +35,13 @@ WANTED = {"flight": "Flights", "train": "Trains", "bus": "Buses", "hotel": "Stay
 
 
 async def quotes(state: TripState, runtime: Runtime[TripContext]) -> Update:
-    """Stays are searched for at once, on a guess at the day of arrival, and again only if the guess was wrong."""
+    """Stays are searched for at once, for the likely days of arrival, and again only if the flight says otherwise."""
     desk, wishes, route = runtime.context.desk, state.wishes, state.route
     async with asyncio.TaskGroup() as group:
         searches = Searches(desk, wishes, group)
         group.create_task(searches.price(route))
+        if later := a_night_later(route):
+            group.create_task(searches.price_stays(later))
         way_out = await searches.price_hop(route.out, route) if route.out else Findings()
         route = arriving(route, best_first_night(route, wishes, way_out))
         found = await searches.price(route)
@@ -55,10 +58,13 @@ class Searches:
     started: dict[str, asyncio.Task[Findings]] = field(default_factory=dict)
 
     async def price(self, route: Route) -> Findings:
-        stays = self._all([stay_for(base, self.wishes) for base in route.bases if base.nights])
+        stays = self.price_stays(route)
         return sum(
             await asyncio.gather(*(self.price_hop(hop, route) for hop in route.hops), stays), Findings()
         )
+
+    async def price_stays(self, route: Route) -> Findings:
+        return await self._all([stay_for(base, self.wishes) for base in route.bases if base.nights])
 
     async def price_hop(self, hop: Hop, route: Route) -> Findings:
         rides = rides_for(hop, self.wishes)

@@ -174,6 +174,15 @@ def arriving(route: Route, night: dt.date) -> Route:
     return replace(route, bases=_bases(route.places, nights, night))
 
 
+def a_night_later(route: Route) -> Route | None:
+    """The other likely route, where a long flight that left after lunch would land the next day."""
+    first = route.bases[0]
+    if not (route.out and is_flown(route.out) and first.nights > 1):
+        return None
+    night = first_night(likely_arrival(route.out) + dt.timedelta(hours=7), route.out.date)
+    return arriving(route, night) if night > first.first_day else None
+
+
 def _shares(towns: Sequence[Place], nights: int, extra: Mapping[str, int]) -> dict[str, int]:
     shares = {town.name: nights // len(towns) + (at < nights % len(towns)) for at, town in enumerate(towns)}
     for name, change in extra.items():

@@ -1,0 +1,84 @@
+"""Starts the trip planner's work, with the tools and the search graph that the engine hands down."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass, field
+
+from backend.agents.trip.brief import brief
+from backend.agents.trip.desk import Desk
+from backend.agents.trip.state import TripContext
+from backend.ask import OPERATOR, BriefAsk, Say
+from backend.bus import Bus
+from backend.clock import Clock
+from backend.environment import Environment
+from backend.lifecycle import new_id
+from backend.llm import Router
+from backend.market.request import Request
+from backend.market.result import Result
+from backend.market.trip.notebook import Notebook
+from backend.market.trip.plan import Brief, Plan
+from backend.memory.store import Store
+from backend.memory.trips import latest_turn, load_notebook
+from backend.models import Models
+from backend.roster import Roster
+from backend.settings import Settings
+from backend.tools.client import Toolbox
+from backend.trip_graph import TripGraph, build_trip_graph
+from backend.trip_run import TripRun
+
+
+@dataclass(frozen=True)
+class Planner:
+    environment: Environment
+    clock: Clock
+    store: Store
+    router: Router
+    roster: Roster
+    toolbox: Callable[[bool], AbstractAsyncContextManager[Toolbox]]
+    inquire: Callable[[Settings, Result, str], Awaitable[Result]]
+    """Runs a search whose request is already typed, for that owner."""
+    graph: TripGraph = field(default_factory=build_trip_graph)
+
+    async def chat(self, say: Say, owner: str) -> TripRun:
+        settings, session_id = self.environment.settings(), say.session_id or new_id()
+        last = await latest_turn(self.store, owner, session_id) if say.session_id else None
+        ahead = [
+            run
+            for run in self.roster.running
+            if isinstance(run, TripRun) and (run.owner, run.session_id) == (owner, session_id)
+        ]
+        self.roster.check_room(settings)
+
+        async def recall() -> tuple[Plan | None, Notebook]:
+            """Each message applies to what the one before it left."""
+            await asyncio.gather(*(run.finished() for run in ahead))
+            ahead.clear()
+            return await load_notebook(self.store, owner, session_id)
+
+        demo = say.demo or bool(last and last.demo) or any(run.result.demo for run in ahead)
+        message = settings.redact(say.message)
+        title = last.title if last else message[:60]
+        plan = Plan(run_id=new_id(), session_id=session_id, message=message, title=title, demo=demo)
+        desk = self._desk(settings, demo, owner)
+        context = TripContext(desk=desk, models=Models(self.router, desk.bus), recall=recall)
+        # Turns are ordered by this, and a clock can be set back.
+        before = [run.started_at for run in ahead] + ([last.at.timestamp()] if last else [])
+        started_at = max([self.clock.now().timestamp(), *(at + 0.001 for at in before)])
+        run = TripRun(self.graph, plan, context, self.store, owner, started_at)
+        self.roster.add(run)
+        return run
+
+    async def brief(self, ask: BriefAsk) -> Brief:
+        settings = self.environment.settings()
+        with self.roster.place(settings):
+            async with self._desk(settings, ask.demo, OPERATOR) as desk:
+                return await brief(ask, desk, Models(self.router, desk.bus))
+
+    def _desk(self, settings: Settings, demo: bool, owner: str) -> Desk:
+        async def search(request: Request, seconds: float) -> Result:
+            # A browser would outlast the plan's deadline.
+            hurried = settings.but(search_timeout_seconds=seconds, browser_use_concurrency=0)
+            return await self.inquire(hurried, Result(run_id=new_id(), request=request, demo=demo), owner)
+
+        return Desk(settings, self.clock, Bus(self.clock, settings.redact), self.toolbox(demo), search)
