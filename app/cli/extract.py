@@ -62,7 +62,9 @@ def extract_pages(arguments: list[str]) -> int:
 def _offers(handed: HandedPage) -> Offers:
     page = read_page(handed.html or "", handed.url, Market())
     if page.wall:
-        raise Refused(f"{handed.label} is a refusal ({page.wall}), not the shop's own page.")
+        raise Refused(
+            f"{handed.label} is not the shop's own page: {(page.notice or page.wall).replace('_', ' ')}."
+        )
     return Offers(offers=[Row.model_validate(offer, from_attributes=True) for offer in page.offers])
 
 

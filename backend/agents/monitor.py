@@ -11,7 +11,7 @@ from backend.sources.failure import SourceFailure
 HAND_OFF = "Open its link in your own browser, save the page, and drop it on its tab (or pass --page)."
 ADVICE = {
     Outcome.CAPTCHA: f"It asks for proof that a person is there, which Vouch never fakes. {HAND_OFF}",
-    Outcome.BLOCKED: f"It refuses programs. {HAND_OFF}",
+    Outcome.BLOCKED: f"It will not let a program in. {HAND_OFF}",
     Outcome.RATE_LIMITED: "It has had too many requests. Wait, then try again.",
     Outcome.TIMEOUT: "Try again, or raise SEARCH_TIMEOUT_SECONDS.",
     Outcome.UNREACHABLE: "Check your connection, then try again.",
