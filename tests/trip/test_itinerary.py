@@ -308,6 +308,15 @@ def test_an_unknown_cost_is_named_and_a_budget_is_then_not_called_met():
     assert "budget" in {flaw.check for flaw in find_flaws(trip, wishes, findings)}
 
 
+def test_nothing_is_planned_for_an_hour_that_has_passed():
+    route, wishes, findings = researched(4, days=4, towns=("Rome",))
+    evening = dt.datetime.combine(wishes.span[0], dt.time(20), dt.UTC)
+
+    trip = assemble(route, wishes, replace(findings, offers={}), evening)
+
+    assert min(item.start for item in items_of(trip, "visit", "meal")) > evening
+
+
 def test_stops_are_in_geographic_order():
     towns = [place(name) for name in ("Rome", "Milan", "Naples", "Florence")]
 

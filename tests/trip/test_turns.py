@@ -101,6 +101,12 @@ def test_a_town_named_inside_a_country_is_a_stop_and_not_the_origin():
     assert (wishes.request.origin, [place.name for place in wishes.places]) == (None, ["Japan", "Kyoto"])
 
 
+def test_an_airport_stands_for_its_city():
+    [place] = first("4 days at LGW").wishes.places
+
+    assert (place.name, place.kind, place.codes) == ("London", "city", ("LGW",))
+
+
 def test_a_new_trip_keeps_only_where_you_start():
     reading = then("plan 3 days in Lisbon")
 

@@ -74,6 +74,10 @@ class DayPlanner:
         themes = tastes.themes(sight)
         if self.wishes.has_children and ("strenuous" in themes or "nightlife" in tastes.nature(sight)):
             return False
+        if (
+            sight.kind == "event" and "nightlife" in self.wishes.request.interests
+        ):  # the evenings are spoken for
+            return bool(tastes.suits(sight, self.wishes.request.interests))
         if sight.kind in ("buy", "drink"):
             is_asked_for = (
                 tastes.suits(sight, self.wishes.request.interests) or sight.name in self.findings.favourites

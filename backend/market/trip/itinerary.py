@@ -69,6 +69,7 @@ def _stop(
 ) -> Stop:
     zone, (latitude, longitude) = zone_of(base.place), point_of(base.place)
     soonest = local(now.replace(minute=0, second=0, microsecond=0) + minutes(120), zone)
+    arrives = way_in.gets_in if way_in else at(base.first_day, clock(9, 30), zone)
     return Stop(
         name=base.place.name,
         country=base.place.country,
@@ -77,7 +78,7 @@ def _stop(
         first_day=base.first_day,
         last_day=base.last_day,
         nights=base.nights,
-        arrives=way_in.gets_in if way_in else max(at(base.first_day, clock(9, 30), zone), soonest),
+        arrives=arrives if way_in and way_in.is_timed else max(arrives, soonest),
         leaves=way_on.sets_off if way_on else at(base.last_day, clock(18 if wishes.days > 1 else 21), zone),
         stay=choose_stay(base, wishes, findings) if base.nights else None,
     )

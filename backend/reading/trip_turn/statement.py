@@ -16,7 +16,7 @@ from backend.reading.request.findings import survey
 from backend.reading.request.party import settle_party
 from backend.reading.request.route import settle_route
 from backend.reading.request.schedule import settle_schedule
-from backend.reading.trip_turn.names import locate
+from backend.reading.trip_turn.names import locate, place_in
 
 MOST_UNREAD = 4
 AGAINST = re.compile(
@@ -97,6 +97,8 @@ class Statement:
         return (said[1] or said[2]).lower().replace("state", "region") if said else None
 
     def _as_meant(self, place: Place) -> Place:
+        if place.kind == "airport" and (city := place_in(place.name, place.country or "")):
+            return city.but(text=place.text, codes=place.codes)
         kind = self._kind_of(place.text)
         return (
             next((entry.place(place.text) for entry in candidates(place.text) if entry.kind == kind), place)
