@@ -51,6 +51,11 @@ SERVED: list[str] = HUBS + CURATED["served"].split()
 Record = dict[str, Any]
 
 
+def everyday(name: str) -> str:
+    """GeoNames keeps the word for "city" on some Japanese and Korean names, which nobody types."""
+    return re.sub(r"-(shi|si)$", "", name)
+
+
 def spot(entry: Entry) -> tuple[float, float]:
     return entry.latitude, entry.longitude
 
@@ -123,7 +128,13 @@ class Builder:
     def _town(self, city: Record) -> Entry:
         people, country = max(city["population"], 1000), city["countrycode"]
         return new_entry(
-            *("city", city["name"], country, (city["latitude"], city["longitude"]), city["timezone"]),
+            *(
+                "city",
+                everyday(city["name"]),
+                country,
+                (city["latitude"], city["longitude"]),
+                city["timezone"],
+            ),
             region=self.region_names.get((country, city["admin1code"]), ""),
             radius_km=min(60, round(15 + math.sqrt(people) / 50)),
             fame=math.log10(people),

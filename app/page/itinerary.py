@@ -115,7 +115,8 @@ def _pictures(plan: Plan) -> None:
         st.caption("No licensed picture or video was found for this trip.")
     with st.container(horizontal=True):
         for image in plan.images:
-            credit = f"{link(image.title, image.page_url)}, by {text(image.author)}, {link(image.licence, image.licence_url)}"
+            licence = link(image.licence, image.licence_url)
+            credit = f"{link(image.title, image.page_url)}, by {text(image.author)}, {licence}"
             st.image(image.url, credit, width=320)
     if plan.video and plan.demo:
         st.text(f"A real plan embeds its video here. The demo's is invented: {plan.video.title}")

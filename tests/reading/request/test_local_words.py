@@ -22,3 +22,10 @@ def test_a_word_is_read_by_where_it_is_used(text, fields):
     request = read_request(text, Buyer(), datetime(2027, 6, 1, tzinfo=UTC)).request
 
     assert request.model_dump().items() >= fields.items()
+
+
+@pytest.mark.parametrize(("town", "country"), [("Nara", "JP"), ("Suwon", "KR"), ("Darjeeling", "IN")])
+def test_a_town_is_found_by_its_everyday_name(town, country):
+    request = read_request(f"hotel in {town} tomorrow", Buyer(), datetime(2027, 6, 1, tzinfo=UTC)).request
+
+    assert request.destination.country == country
