@@ -148,12 +148,13 @@ async def test_a_captcha_ends_the_visit_before_the_model_sees_it(world):
 async def test_no_browser_is_sent_to_a_shop_that_blocked_us_or_when_the_env_file_turns_it_off(world):
     del world.variables["BROWSER_USE_CONCURRENCY"]
     walled = world.shop("walled", CAPTCHA)
-    await world.search(PHONE, thorough=True)
     world.shop("shell", scripted(card("$499.00")))
+    first = await world.search(PHONE, thorough=True)
 
     world.env_file.write_text("BROWSER_USE_CONCURRENCY=0")
-    result = await world.search(PHONE, thorough=True)
+    result = await world.search(PHONE, thorough=True, refresh=True)
 
+    assert first.pick.receipt.tier == "browser"
     assert (len(walled.calls), standing(result, "shell").tier, result.best) == (1, "page", None)
 
 

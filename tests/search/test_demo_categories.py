@@ -23,7 +23,10 @@ async def test_the_demo_has_a_pick_and_explained_losers_in_every_category(world)
 
     assert {result.request.category for result in results} == {"train", "bus", "event", "restaurant", "car"}
     for result in results:
-        assert (result.status, bool(result.excluded)) == ("complete", True), result.query
+        assert (result.status, bool(result.excluded)) == ("complete", True), (
+            result.query,
+            [s.detail for s in result.platforms],
+        )
         assert ".example/" in result.pick.url
         if result.request.budget:
             assert "over_budget" in {offer.reason for offer in result.excluded}, result.query

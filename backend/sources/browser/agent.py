@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from browser_use import Agent, BrowserSession, Tools
+from browser_use.browser.session import DEFAULT_BROWSER_PROFILE
 from browser_use.browser.watchdogs.aboutblank_watchdog import AboutBlankWatchdog
 from browser_use.llm.views import ChatInvokeCompletion
 from pydantic import BaseModel
@@ -40,6 +41,9 @@ async def _no_screensaver(*_: object) -> None:
 
 
 AboutBlankWatchdog._show_dvd_screensaver_loading_animation_cdp = _no_screensaver  # type: ignore[method-assign,assignment]
+# Importing it makes a downloads folder for a profile that we never use.
+with suppress(OSError):
+    Path(DEFAULT_BROWSER_PROFILE.downloads_path or "").rmdir()
 for chatty in ("browser_use", "bubus", "cdp_use"):
     logging.getLogger(chatty).setLevel(logging.CRITICAL)
 

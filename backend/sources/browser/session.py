@@ -5,7 +5,7 @@ import base64
 import re
 import socket
 import threading
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -16,6 +16,7 @@ from backend.market.listing import Outcome
 from backend.reading.page import MAX_BYTES
 from backend.settings import Settings
 from backend.sources.browser.proxy import guarded_proxy
+from backend.sources.browser.remains import Remains
 from backend.sources.browser.visit import Seen, Visit
 from backend.sources.failure import SourceFailure, refusal
 from backend.sources.guard import Guard
@@ -40,7 +41,10 @@ LOOKS_UNCHANGED = 5
 
 async def browse(visit: Visit, program: str, guard: Guard, settings: Settings, stop: threading.Event) -> Seen:
     port = _free_port()
-    async with guarded_proxy(guard) as proxy, async_playwright() as playwright:
+    async with AsyncExitStack() as closing:
+        remains = closing.enter_context(Remains(f"--remote-debugging-port={port}"))
+        proxy = await closing.enter_async_context(guarded_proxy(guard))
+        playwright = await closing.enter_async_context(async_playwright())
         try:
             # With no folder named, Playwright's driver makes the profile, and removes it even if we are killed.
             context = await playwright.chromium.launch_persistent_context(
@@ -53,6 +57,7 @@ async def browse(visit: Visit, program: str, guard: Guard, settings: Settings, s
             )
         except Error as error:
             raise SourceFailure(Outcome.ERROR, f"The browser could not be started: {_cause(error)}") from None
+        remains.note()
         working = asyncio.create_task(_work(context, visit, f"http://127.0.0.1:{port}"))
         try:
             # Only the work is ever cancelled, so launching and closing always run to their end.
