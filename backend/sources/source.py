@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 from urllib.parse import quote, urlsplit
 
-from pydantic import BaseModel, ConfigDict, SecretStr, ValidationError
+from pydantic import ConfigDict, SecretStr, ValidationError
 
 from backend.clock import Clock
 from backend.market.listing import Listing, UsualPrice
 from backend.market.request import BaseRequest
+from backend.market.value import Value
 from backend.settings import Settings
 from backend.sources.catalogue import Platform
 from backend.sources.failure import unreadable
@@ -96,10 +97,10 @@ class Source(Generic[R]):
     storable: bool = True
 
 
-class Wire(BaseModel):
+class Wire(Value):
     """Part of a supplier's reply, with only the fields that we read."""
 
-    model_config = ConfigDict(defer_build=True, coerce_numbers_to_str=True)
+    model_config = ConfigDict(coerce_numbers_to_str=True)
 
 
 def shaped(shape: type[W], raw: object) -> W:
