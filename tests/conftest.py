@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -6,6 +7,7 @@ from hypothesis import settings
 from tests.support.loopback import Loopback
 
 os.environ.update(VOUCH_OFFLINE="true", AWS_EC2_METADATA_DISABLED="true")
+gc.set_threshold(50_000)  # as the command does
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

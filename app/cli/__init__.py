@@ -1,5 +1,6 @@
 """The `vouch` command. Each command imports what it needs when it runs, so that `--help` is instant."""
 
+import gc
 import io
 import logging
 import sys
@@ -147,6 +148,7 @@ def doctor(
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # the default of 700 keeps walking what was just imported
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(
