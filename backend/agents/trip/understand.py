@@ -101,7 +101,8 @@ async def route(state: TripState, runtime: Runtime[TripContext]) -> Update:
         stop_count(wishes, nights) - len(towns), sum(not any(lies_in(t, a) for t in towns) for a in areas)
     )
     for left, (area, answer) in zip(range(len(areas), 0, -1), zip(areas, found, strict=True), strict=True):
-        if not (listed := (answer and answer.towns) or _without_a_guide(area)):
+        known = (answer and answer.towns) or _without_a_guide(area)
+        if not (listed := [town for town in known if town.name not in wishes.avoided]):
             why = " ".join((*notes.gaps, f"I could find no towns for {area.name}."))
             return asking(state, f"{why} Which towns would you like to visit?")
         chosen = choose_towns(listed, -(-room // left), nights, towns)

@@ -30,6 +30,8 @@ class Wishes(Value):
     extra_nights: Mapping[str, int] = Field(default_factory=dict)
     """More or fewer than a stop's fair share, by its name."""
     dislikes: tuple[str, ...] = ()
+    avoided: tuple[str, ...] = ()
+    """Towns that the planner may not choose."""
     skipped: tuple[str, ...] = ()
     """Sights that the user struck out."""
     rooms: Style = "value"

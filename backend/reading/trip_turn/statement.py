@@ -57,9 +57,11 @@ class Statement:
         cities = draft.take_last("city_count")
         self.city_count = int(cities.number or 0) if cities else None
         self.is_thrifty = any(goal.meaning == "cheapest" for goal in draft.take("goal"))
+        wanted, refused = draft.sift(found.mentions)
+        self.avoided = {entry.name for mention, _ in refused for entry in mention.candidates}
         mentions = [
             mention
-            for mention in found.mentions
+            for mention in wanted
             if not self.is_strict
             or (mention.is_clear and mention.candidates)
             or (mention.cue and mention.text[0].isupper())
@@ -131,6 +133,8 @@ class Statement:
                 destination=places[0], also_visiting=tuple(places[1:])
             )
             wishes = wishes.assuming("places", "; ".join(self._readings))
+        if self.avoided:
+            wishes = wishes.but(avoided=tuple(sorted({*wishes.avoided, *self.avoided})))
         if self.origin:
             wishes = wishes.asking(origin=self.origin)
         if self.city_count is not None:
