@@ -15,7 +15,7 @@ from pydantic import ValidationError
 
 from backend.market.codes import country_code, currency_of, timezone_name
 from backend.reading.textfile import decode_text
-from backend.settings import Settings, SettingsError
+from backend.settings import Settings, SettingsError, complaint
 
 PLACEHOLDER = re.compile(r"your[-_ ].*|.*[-_]here|<.*>|change[-_]?me|x{3,}|\.{3}|todo", re.IGNORECASE)
 PASTED_QUOTES = "\"'“”‘’"
@@ -83,7 +83,7 @@ def _explain(error: ValidationError) -> str:
     for problem in error.errors():
         field, *inner = problem["loc"]
         name = f"{inner[0]}{BASE_URL}" if field == "base_urls" else str(field)
-        message = problem["msg"].removeprefix("Value error, ").replace("Input should", "it must")
+        message = complaint(problem["msg"])
         if problem["type"] == "bool_parsing":
             message = f"{problem['input']!r} is neither true nor false"
         lines.append(f"{name.upper()}: {message}")

@@ -22,12 +22,17 @@ class SettingsError(Exception):
     """A setting cannot be used. The message names it and says what would do."""
 
 
-def _commas(value: Any) -> Any:
+def complaint(message: str) -> str:
+    """One of pydantic's messages, worded to follow a setting's or a field's name."""
+    return message.removeprefix("Value error, ").replace("Input should", "it must")
+
+
+def split_commas(value: Any) -> Any:
     return tuple(filter(None, map(str.strip, value.split(",")))) if isinstance(value, str) else value
 
 
-def _lower(value: Any) -> Any:
-    return value.lower() if isinstance(value, str) else value
+def lowered(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
 
 
 def _provider_choices(choices: tuple[str, ...]) -> tuple[str, ...]:
@@ -59,8 +64,8 @@ def _contact(text: str) -> str:
     return text
 
 
-Names = Annotated[tuple[str, ...], BeforeValidator(_commas), BeforeValidator(_lower)]
-Providers = Annotated[tuple[str, ...], BeforeValidator(_commas), AfterValidator(_provider_choices)]
+Names = Annotated[tuple[str, ...], BeforeValidator(split_commas), BeforeValidator(lowered)]
+Providers = Annotated[tuple[str, ...], BeforeValidator(split_commas), AfterValidator(_provider_choices)]
 WebAddress = Annotated[str, AfterValidator(web_address), AfterValidator(lambda url: url.rstrip("/"))]
 Key = Annotated[SecretStr, AfterValidator(_header_safe)]
 UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
@@ -89,7 +94,7 @@ class Settings(Value):
     llm_recommend: Providers = ()
     llm_planner: Providers = ()
     browser_use_provider: Providers = ()
-    embeddings_backend: Annotated[Literal["onnx", "sentence-transformers"], BeforeValidator(_lower)] = "onnx"
+    embeddings_backend: Annotated[Literal["onnx", "sentence-transformers"], BeforeValidator(lowered)] = "onnx"
 
     serpapi_key: Key | None = None
     tavily_api_key: Key | None = None

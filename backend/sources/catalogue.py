@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 from urllib.parse import urlsplit
 
 import yaml
@@ -17,19 +17,11 @@ from backend.market.request import BaseRequest, Category
 from backend.market.value import Value
 from backend.reading.prices import Market
 from backend.reading.textfile import decode_text
-from backend.settings import Settings, SettingsError, is_loopback
+from backend.settings import Settings, SettingsError, complaint, is_loopback, lowered, split_commas
 from backend.sources.links import check_template, fill
 
 BUILT_IN = Path(__file__).with_name("platforms.yaml")
 SHOP_TIERS = (Tier.PAGE, Tier.TAVILY, Tier.BROWSER)
-
-
-def _lower(value: Any) -> Any:
-    return value.strip().lower() if isinstance(value, str) else value
-
-
-def _several(value: Any) -> Any:
-    return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value
 
 
 Country = Annotated[str, AfterValidator(country_code)]
@@ -39,19 +31,21 @@ Template = Annotated[str, AfterValidator(check_template)]
 class Platform(Value):
     model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
 
-    id: Annotated[str, BeforeValidator(_lower), Field(pattern=r"^[a-z0-9][a-z0-9_.-]*$")]
+    id: Annotated[str, BeforeValidator(lowered), Field(pattern=r"^[a-z0-9][a-z0-9_.-]*$")]
     name: Annotated[str, Field(min_length=1)]
-    category: Annotated[tuple[Annotated[Category, BeforeValidator(_lower)], ...], BeforeValidator(_several)]
+    category: Annotated[
+        tuple[Annotated[Category, BeforeValidator(lowered)], ...], BeforeValidator(split_commas)
+    ]
     country: Country | None = None
     currency: Annotated[str, AfterValidator(currency_code)] | None = None
-    markets: Annotated[tuple[Country, ...], BeforeValidator(_several)] = ()
+    markets: Annotated[tuple[Country, ...], BeforeValidator(split_commas)] = ()
     """The countries that it serves; none means all."""
     search_url: Template | None = None
     return_url: Template | None = None
     """Used in place of `search_url` for a journey with a way back."""
     api: str | None = None
     """The supplier behind its API tier."""
-    tiers: Annotated[tuple[Annotated[Tier, BeforeValidator(_lower)], ...], BeforeValidator(_several)] = (
+    tiers: Annotated[tuple[Annotated[Tier, BeforeValidator(lowered)], ...], BeforeValidator(split_commas)] = (
         SHOP_TIERS
     )
     """In the order tried, after the cache. With none, the entry is only a link."""
@@ -215,7 +209,7 @@ def _explained(error: ValidationError) -> tuple[str, str]:
         "missing": f"`{field}` is missing",
         "string_pattern_mismatch": "`id` takes letters, digits and underscores, with no spaces",
     }
-    message = problem["msg"].removeprefix("Value error, ").replace("Input should", "it must")
+    message = complaint(problem["msg"])
     return field, by_kind.get(problem["type"], f"`{field}`: {message}" if field else message)
 
 

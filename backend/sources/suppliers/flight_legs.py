@@ -1,4 +1,4 @@
-"""What the flight suppliers share: cabins, flight numbers, and durations across time zones."""
+"""What the flight suppliers share: the party, cabins, flight numbers, and durations across time zones."""
 
 import re
 from collections.abc import Sequence
@@ -6,15 +6,22 @@ from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 from backend.market.details import Leg, Segment
-from backend.market.request import Cabin
+from backend.market.request import Cabin, FlightRequest
 from backend.reading.places import airport
 
+ADULT_FROM_AGE = 12
 CABIN_WORDS = {
     "premium": Cabin.PREMIUM_ECONOMY,
     "econom": Cabin.ECONOMY,
     "business": Cabin.BUSINESS,
     "first": Cabin.FIRST,
 }
+
+
+def adults_and_children(request: FlightRequest) -> tuple[int, int]:
+    """As airlines count them: a teenager pays an adult's fare."""
+    teenagers = sum(age >= ADULT_FROM_AGE for age in request.child_ages)
+    return request.adults + teenagers, request.children - teenagers
 
 
 def segment(

@@ -23,7 +23,6 @@ from backend.sources.source import Found, Line, Query, Source, Wire, read_rows, 
 from backend.sources.suppliers import flight_legs, serpapi
 
 CLASSES = {Cabin.ECONOMY: 1, Cabin.PREMIUM_ECONOMY: 2, Cabin.BUSINESS: 3, Cabin.FIRST: 4}
-ADULT_FROM_AGE = 12
 # The list of ways back now and then shows about three times the real fare.
 GLITCH_FACTOR = Decimal("2.5")
 
@@ -103,7 +102,7 @@ async def open_fare(query: Query[FlightRequest], listing: Listing, line: Line) -
 async def _ask(query: Query[FlightRequest], line: Line, **token: str) -> tuple[Results, str]:
     request = query.request
     limit = ceiling(request)
-    teenagers = sum(age >= ADULT_FROM_AGE for age in request.child_ages)
+    adults, children = flight_legs.adults_and_children(request)
     params = {
         "departure_id": ",".join(request.origin.codes) if request.origin else None,
         "arrival_id": ",".join(request.destination.codes) if request.destination else None,
@@ -111,8 +110,8 @@ async def _ask(query: Query[FlightRequest], line: Line, **token: str) -> tuple[R
         "return_date": request.end_date,
         "type": 1 if request.end_date else 2,
         "travel_class": CLASSES[request.cabin],
-        "adults": request.adults + teenagers,
-        "children": request.children - teenagers or None,
+        "adults": adults,
+        "children": children or None,
         "infants_on_lap": request.infants or None,
         "stops": request.max_stops + 1 if request.max_stops in (0, 1, 2) else None,
         "outbound_times": _hours(request.departs),

@@ -22,7 +22,6 @@ from backend.sources.suppliers.mcp_tool import call_tool
 
 KIWI = Service("kiwi", "https://mcp.kiwi.com/")
 CABINS = {Cabin.ECONOMY: "M", Cabin.PREMIUM_ECONOMY: "W", Cabin.BUSINESS: "C", Cabin.FIRST: "F"}
-ADULT_FROM_AGE = 12
 
 
 class Camel(Wire):
@@ -79,8 +78,8 @@ async def search(query: Query[FlightRequest], line: Line) -> Found:
 
 
 def _arguments(request: FlightRequest) -> dict[str, object]:
-    teenagers = sum(age >= ADULT_FROM_AGE for age in request.child_ages)
-    adults, limit = request.adults + teenagers, ceiling(request)
+    adults, children = flight_legs.adults_and_children(request)
+    limit = ceiling(request)
     each, extra = divmod(request.checked_bags, max(adults, 1))
     return {
         "flyFrom": ",".join(request.origin.codes) if request.origin else None,
@@ -88,7 +87,7 @@ def _arguments(request: FlightRequest) -> dict[str, object]:
         "departureDate": f"{request.start_date:%d/%m/%Y}",
         "returnDate": f"{request.end_date:%d/%m/%Y}" if request.end_date else None,
         "adults": adults,
-        "children": request.children - teenagers,
+        "children": children,
         "infants": request.infants,
         "cabinClass": CABINS[request.cabin],
         "max_sector_stopovers": request.max_stops,
