@@ -22,13 +22,14 @@ from backend.engine import Engine
 from backend.memory.store import StoreError
 from backend.settings import SettingsError, is_loopback
 from backend.tools.server import mcp_routes
+from backend.watches import keep_watch
 
 RETRY_AFTER_SECONDS = 5
 
 
 def serve_forever(host: str, port: int, demo: bool) -> None:
     engine = Engine()
-    api = build_app(engine, host, demo)
+    api = build_app(engine, host, port, demo)
     listener = listen(host, port)
     shown = f"[{host}]" if ":" in host else host
     typer.echo(
@@ -37,7 +38,7 @@ def serve_forever(host: str, port: int, demo: bool) -> None:
     uvicorn.Server(uvicorn.Config(api, log_level="warning", timeout_graceful_shutdown=2)).run([listener])
 
 
-def build_app(engine: Engine, host: str, demo: bool) -> FastAPI:
+def build_app(engine: Engine, host: str, port: int, demo: bool) -> FastAPI:
     secret = engine.environment.settings().vouch_api_token
     token = secret.get_secret_value() if secret else None
     if not is_loopback(host) and token is None:
@@ -45,7 +46,7 @@ def build_app(engine: Engine, host: str, demo: bool) -> FastAPI:
             f"Set VOUCH_API_TOKEN before listening on {host}: anyone who can reach it could spend your keys."
         )
     desk = Desk(engine, demo, token)
-    page = page_app(desk, host)
+    page = page_app(desk, host, port)
     page_lifespan = page.lifespan()
     tools = engine.tool_server(demo)
 
@@ -54,6 +55,7 @@ def build_app(engine: Engine, host: str, demo: bool) -> FastAPI:
         async with engine, tools.session_manager.run(), page_lifespan(api):
             await engine.warm()
             desk.loop = asyncio.get_running_loop()
+            engine.in_passing(keep_watch(engine))
             gc.freeze()  # a full collection would otherwise stop every search to walk all that was imported
             yield
 

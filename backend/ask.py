@@ -15,7 +15,7 @@ from backend.settings import web_address
 LONGEST_TEXT = 4000
 LINK = re.compile(r"https?://\S*[^\s.,;]", re.IGNORECASE)
 OPERATOR = "operator"
-"""The owner of every run, until there is sign-in."""
+"""The one user where there is no sign-in. The command line and the token act as this user too."""
 
 
 def sentence(text: str) -> str:

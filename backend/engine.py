@@ -2,22 +2,19 @@
 
 import asyncio
 import threading
-from collections.abc import AsyncIterator, Coroutine, Mapping, Sequence
+from collections.abc import AsyncIterator, Coroutine, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import partial
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
-from backend.agents.state import SearchState
 from backend.ask import (
     LONGEST_TEXT,
     OPERATOR,
     Ask,
     BriefAsk,
-    HandedPage,
     NotFound,
-    Refused,
     Revision,
     Say,
 )
@@ -27,15 +24,17 @@ from backend.clock import Clock
 from backend.demo.market import DemoMarket
 from backend.environment import Environment
 from backend.graph import build_graph
-from backend.lifecycle import Answer, Lifecycle, new_id
+from backend.intake import Intake
+from backend.jobs import SearchJob
+from backend.lifecycle import Answer, Lifecycle
 from backend.llm import Router, Task
-from backend.market.codes import currency_of
-from backend.market.result import Result, Status, Usage
+from backend.market.result import Result
 from backend.market.trip.plan import Brief, Plan
 from backend.memory.cache import SearchCache
 from backend.memory.index import WordingIndex
 from backend.memory.memos import Memos
-from backend.memory.runs import Saved, last_in_session, load_run
+from backend.memory.prices import PriceHistory
+from backend.memory.runs import Saved, load_run
 from backend.memory.store import Store
 from backend.memory.trips import (
     Conversation,
@@ -49,7 +48,6 @@ from backend.models import Models, NoModels
 from backend.planner import Planner
 from backend.reading import places
 from backend.reading.request import read_request
-from backend.revisions import revised_state
 from backend.roster import Roster
 from backend.run import Inquiry, Run
 from backend.runtime import Context, Deadline
@@ -81,12 +79,13 @@ class Engine:
         self.clock = Clock(settings.vouch_now)
         self.store = Store(settings)
         self.index = WordingIndex(settings)
+        self.prices = PriceHistory(self.store, self.index, self.clock)
         self.router = Router(settings, self.clock)
         self.guard = Guard(settings.vouch_offline)
         self.browsers = Browsers(self.guard)
         self._web = Web()
         self._fetcher = Fetcher(self.guard)
-        self._demo = DemoMarket(self.clock)
+        self.demo = DemoMarket(self.clock)
         self._graph = build_graph()
         self._tools_share = Shared()
         self._tool_servers: dict[bool, MCPServer] = {}
@@ -94,37 +93,28 @@ class Engine:
         self._chores: set[asyncio.Task[Any]] = set()
         self._roster = Roster()
         self.planner = Planner(
-            self.environment, self.clock, self.store, self.router, self._roster, self.toolbox, self._inquire
+            self.environment, self.clock, self.store, self.router, self._roster, self.toolbox, self.inquire
         )
+        self._intake = Intake(self.environment, self.clock, self.store, self.find, self._context)
 
     async def search(self, ask: Ask, owner: str = OPERATOR) -> Run:
         """Starts a search, and returns at once."""
-        ask = ask.with_links_as_pages()
-        settings = _as_asked(self.environment.settings(), ask)
-        query = settings.redact(await self._whole_query(ask, settings, owner))
-        result = Result(run_id=new_id(), session_id=ask.session_id or new_id(), query=query, demo=ask.demo)
-        handed = {f"page_{number}": page for number, page in enumerate(ask.pages, 1)}
-        state = SearchState(result, thorough=ask.thorough, refresh=ask.refresh)
-        return self._start(state, self._context(settings, result, handed), owner)
+        return self._start(await self._intake.search(ask, owner))
 
     async def revise(self, run_id: str, revision: Revision, owner: str = OPERATOR) -> Run:
         """Starts a new run from a finished one, which stays as it was."""
-        earlier = await self.find(run_id, owner)
-        if isinstance(earlier, SavedPlan):
-            raise Refused("A plan is changed by another message in its conversation.")
-        if earlier.result.status is Status.RUNNING or not earlier.evidence.reports:
-            raise Refused("Only a finished search with offers or platforms can be revised.")
-        result = earlier.result.but(run_id=new_id(), status=Status.RUNNING, usage=Usage())
-        known = [standing.id for standing in result.platforms]
-        if revision.platform not in (None, *known):
-            raise Refused(f"{revision.platform} is not a platform of this search.")
-        fresh_id = f"page_{sum(name.startswith('page_') for name in known) + 1}"
-        handed = {revision.platform or fresh_id: revision.page} if revision.page else {}
-        context = self._context(self.environment.settings(), result, handed)
-        state = revised_state(earlier, revision, context)
-        context.board.overruled = state.overruled
-        context.board.post(earlier.evidence.reports)
-        return self._start(state, context, owner)
+        return self._start(await self._intake.revise(run_id, revision, owner))
+
+    async def inquire(self, job: SearchJob, settings: Settings | None = None) -> Result:
+        """A search for a plan or a watch: it calls no model, and is no part of the user's history."""
+        context = self._context(job, settings)
+        context = replace(context, models=NoModels(self.router, context.bus))
+        run = Inquiry(self._graph, job.state, context, job.owner)
+        try:
+            await run.finished()
+        finally:
+            await run.cancel()
+        return run.keepable()
 
     async def chat(self, say: Say, owner: str = OPERATOR) -> TripRun:
         """Starts a turn of a conversation about a trip, and returns at once."""
@@ -189,7 +179,7 @@ class Engine:
     def kit(self, demo: bool) -> Kit:
         settings, stand_in = self.environment.settings(), None
         if demo:
-            settings, stand_in = self._demo.for_tools(settings)
+            settings, stand_in = self.demo.for_tools(settings)
         self.guard.allow(settings.base_urls.values())
         return Kit(
             settings=settings,
@@ -232,7 +222,7 @@ class Engine:
         await self._fetcher.aclose()
         await self._web.aclose()
         await self.router.aclose()
-        self._demo.close()
+        self.demo.close()
         self.index.close()
         self.store.close()
 
@@ -242,29 +232,25 @@ class Engine:
         self._chores.add(task)
         task.add_done_callback(self._chores.discard)
 
-    def _start(self, state: SearchState, context: Context, owner: str) -> Run:
+    def _start(self, job: SearchJob) -> Run:
+        context = self._context(job)
         self._roster.check_room(context.settings)
-        run = Run(self._graph, state, context, owner)
+        if job.state.reports:
+            context.board.overruled = job.state.overruled
+            context.board.post(job.state.reports.values())
+        run = Run(self._graph, job.state, context, job.owner)
         self._roster.add(run)
         return run
 
-    async def _inquire(self, settings: Settings, result: Result, owner: str) -> Result:
-        context = self._context(settings, result, {})
-        context = replace(context, models=NoModels(self.router, context.bus))
-        run = Inquiry(self._graph, SearchState(result), context, owner)
-        try:
-            await run.finished()
-        finally:
-            await run.cancel()
-        return run.keepable()
-
-    def _context(self, settings: Settings, result: Result, handed: Mapping[str, HandedPage]) -> Context:
+    def _context(self, job: SearchJob, settings: Settings | None = None) -> Context:
+        settings = job.adjust(settings or self.environment.settings())
+        result, handed = job.state.result, job.handed
         scope, platforms = "live", list(catalogue(settings))
         if result.demo:
             # A revision already has its request. The market needs one to price around the budget.
             known = result.request if result.request.category else None
             request = known or read_request(result.query, settings.buyer, self.clock.now()).request
-            settings, demo_platforms, scope = self._demo.world(settings, request)
+            settings, demo_platforms, scope = self.demo.world(settings, request)
             platforms = list(demo_platforms)
         written = (platform.search_url or "" for platform in platforms if platform.is_own)
         self.guard.allow((*settings.base_urls.values(), *written))
@@ -283,32 +269,12 @@ class Engine:
             store=self.store,
             cache=SearchCache(self.store, self.index, self.clock, scope),
             memos=Memos(self.store, self.clock, scope),
+            prices=None if result.demo else self.prices,
             catalogue=platforms,
             board=Board(result, bus, self.clock),
             deadline=Deadline(settings.search_timeout_seconds),
         )
 
-    async def _whole_query(self, ask: Ask, settings: Settings, owner: str) -> str:
-        """An answer to our question is joined to the sentence that raised it."""
-        last = await last_in_session(self.store, owner, ask.session_id) if ask.session_id else None
-        if last is None or last.question is None or last.request.category is None:
-            return ask.query
-        alone = read_request(ask.query, settings.buyer, self.clock.now())
-        joined = read_request(f"{last.query}, {ask.query}", settings.buyer, self.clock.now())
-        # Any word can be read as a product, so "Boston" alone is not taken for a new search.
-        is_new = alone.question is None and (
-            alone.request.category != "product" or joined.question == last.question
-        )
-        return ask.query if is_new else f"{last.query}, {ask.query}"
-
 
 def catalogue(settings: Settings) -> Sequence[Platform]:
     return chosen((*own_platforms(settings, SUPPLIERS), *read_platforms(BUILT_IN, SUPPLIERS)), settings)
-
-
-def _as_asked(settings: Settings, ask: Ask) -> Settings:
-    return settings.but(
-        vouch_country=ask.country or settings.vouch_country,
-        vouch_currency=ask.currency or (currency_of(ask.country) if ask.country else settings.vouch_currency),
-        vouch_timezone=ask.timezone or settings.vouch_timezone,
-    )

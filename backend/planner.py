@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 
+from backend.agents.state import SearchState
 from backend.agents.trip.brief import brief
 from backend.agents.trip.desk import Desk
 from backend.agents.trip.state import TripContext
@@ -12,6 +13,7 @@ from backend.ask import OPERATOR, BriefAsk, Say
 from backend.bus import Bus
 from backend.clock import Clock
 from backend.environment import Environment
+from backend.jobs import SearchJob
 from backend.lifecycle import new_id
 from backend.llm import Router
 from backend.market.request import Request
@@ -36,8 +38,7 @@ class Planner:
     router: Router
     roster: Roster
     toolbox: Callable[[bool], AbstractAsyncContextManager[Toolbox]]
-    inquire: Callable[[Settings, Result, str], Awaitable[Result]]
-    """Runs a search whose request is already typed, for that owner."""
+    inquire: Callable[[SearchJob, Settings], Awaitable[Result]]
     graph: TripGraph = field(default_factory=build_trip_graph)
 
     async def chat(self, say: Say, owner: str) -> TripRun:
@@ -79,6 +80,7 @@ class Planner:
         async def search(request: Request, seconds: float) -> Result:
             # A browser would outlast the plan's deadline.
             hurried = settings.but(search_timeout_seconds=seconds, browser_use_concurrency=0)
-            return await self.inquire(hurried, Result(run_id=new_id(), request=request, demo=demo), owner)
+            state = SearchState(Result(run_id=new_id(), request=request, demo=demo))
+            return await self.inquire(SearchJob(owner=owner, state=state, buyer=settings.buyer), hurried)
 
         return Desk(settings, self.clock, Bus(self.clock, settings.redact), self.toolbox(demo), search)

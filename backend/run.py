@@ -42,6 +42,8 @@ class Run(Lifecycle[Result]):
                 r for r in state.reports.values() if r.standing.id in asked and (result.pick or r.has_quotes)
             ]
             await context.cache.keep(result.request, worth)
+        if context.prices:
+            await context.prices.record(result, self.evidence.reports)
         if not result.demo:
             await record_attempts(context.store, state.attempts)
         return result.but(usage=Usage(model_calls=context.models.calls, rounds=state.round))

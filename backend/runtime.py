@@ -8,6 +8,7 @@ from backend.ask import HandedPage
 from backend.board import Board
 from backend.memory.cache import SearchCache
 from backend.memory.memos import Memos
+from backend.memory.prices import PriceHistory
 from backend.memory.store import Store
 from backend.sources.catalogue import Platform
 from backend.sources.reach import Reach
@@ -42,6 +43,8 @@ class Context(Reach):
     store: Store
     cache: SearchCache
     memos: Memos
+    prices: PriceHistory | None
+    """None where the prices are not real ones, and so are neither recorded nor held against the record."""
     catalogue: Sequence[Platform]
     handed: Mapping[str, HandedPage]
     """The pages that the user gave, by the id of the platform that each is read as."""

@@ -64,6 +64,12 @@ def _contact(text: str) -> str:
     return text
 
 
+def _captures(value: Any) -> Any:
+    """OpenTelemetry's instrumentations take the name of a mode here, and older ones true or false."""
+    modes = {"no_content": False, "event_only": False, "span_only": True, "span_and_event": True}
+    return modes.get(lowered(value), value)
+
+
 Names = Annotated[tuple[str, ...], BeforeValidator(split_commas), BeforeValidator(lowered)]
 Providers = Annotated[tuple[str, ...], BeforeValidator(split_commas), AfterValidator(_provider_choices)]
 WebAddress = Annotated[str, AfterValidator(web_address), AfterValidator(lambda url: url.rstrip("/"))]
@@ -101,6 +107,7 @@ class Settings(Value):
     ticketmaster_api_key: Key | None = None
     reddit_client_id: Key | None = None
     reddit_client_secret: Key | None = None
+    slack_bot_token: Key | None = None
     wikimedia_contact: Annotated[str, AfterValidator(_contact)] | None = None
     transitous_contact: Key | None = None
     shopify_agent_profile: WebAddress = (
@@ -112,6 +119,11 @@ class Settings(Value):
     browser_use_concurrency: int = Field(default=2, ge=0, le=32)
     browser_timeout_seconds: Seconds = 90
     max_platforms_per_search: int = Field(default=8, ge=1)
+    max_paid_calls_per_search: int = Field(default=5, ge=1)
+
+    vouch_notify_url: SecretStr | None = None
+    vouch_watch_hours: float = Field(default=6, ge=0.25, le=168)
+    vouch_watch_paid_calls: int = Field(default=4, ge=0)
 
     vouch_country: Annotated[str, AfterValidator(country_code)] = "US"
     vouch_currency: Annotated[str, AfterValidator(currency_code)] = "USD"
@@ -124,10 +136,31 @@ class Settings(Value):
 
     vouch_data_dir: UserPath = Field(default_factory=lambda: platformdirs.user_data_path("vouch", False))
     database_url: SecretStr | None = None
+    chroma_url: WebAddress | None = None
+    vouch_queue: bool = False
+    vouch_keep_days: int = Field(default=90, ge=1, le=36500)
     mcp_server_url: WebAddress | None = None
     mcp_port: int | None = Field(default=None, ge=1, le=65535)
     vouch_api_token: Key | None = None
     vouch_max_runs: int = Field(default=200, ge=1)
+
+    google_client_id: str | None = None
+    google_client_secret: Key | None = None
+    vouch_public_url: WebAddress | None = None
+    vouch_allowed_users: Names = ()
+    vouch_operators: Names = ()
+
+    otel_exporter_otlp_endpoint: WebAddress | None = None
+    otel_exporter_otlp_traces_endpoint: WebAddress | None = None
+    otel_exporter_otlp_headers: SecretStr | None = None
+    otel_service_name: str = "vouch"
+    otel_instrumentation_genai_capture_message_content: Annotated[bool, BeforeValidator(_captures)] = False
+    langfuse_public_key: Key | None = None
+    langfuse_secret_key: Key | None = None
+    langfuse_host: WebAddress | None = None
+    vouch_trace_days: int = Field(default=3, ge=1, le=365)
+
+    vouch_faults: bool = False
     vouch_offline: bool = False
     vouch_now: datetime | None = None
 

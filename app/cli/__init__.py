@@ -9,6 +9,8 @@ from typing import Annotated
 import typer
 
 from app.cli.exits import BAD_USAGE, INTERRUPTED
+from app.cli.export import export
+from app.cli.watch import watch
 
 vouch = typer.Typer(
     name="vouch",
@@ -87,6 +89,10 @@ def chat(context: typer.Context, session: Session = None, demo: Demo = False) ->
     run_chat(session, demo or context.obj)
 
 
+vouch.add_typer(watch, name="watch")
+vouch.command()(export)
+
+
 @vouch.command()
 def parse(text: Annotated[list[str] | None, typer.Argument()] = None, jsonl: Jsonl = False) -> None:
     """Print the request that a sentence is read as."""
@@ -140,11 +146,14 @@ def doctor(
     install_browser: Annotated[
         bool, typer.Option("--install-browser", help="Download Chromium if there is none.")
     ] = False,
+    live: Annotated[
+        bool, typer.Option("--live", help="Also make one small real call to each source, tool and model.")
+    ] = False,
 ) -> None:
     """Check the set-up, and say what each missing key would add."""
     from app.cli.doctor import run_doctor
 
-    run_doctor(install_browser)
+    raise typer.Exit(run_doctor(install_browser, live))
 
 
 def main() -> None:

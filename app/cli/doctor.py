@@ -12,7 +12,7 @@ from backend.engine import Engine
 from backend.sources.browser.chromium import install_chromium
 
 
-def run_doctor(install_browser: bool) -> None:
+def run_doctor(install_browser: bool, live: bool) -> int:
     if install_browser:
         install_chromium()
     console = Console(highlight=False)
@@ -29,6 +29,7 @@ def run_doctor(install_browser: bool) -> None:
         )
     console.print(table)
     console.print("Ready means set up, not tried: no source or model was called. Every model is optional.")
+    return 0
 
 
 async def _checks() -> list[Check]:

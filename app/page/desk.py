@@ -9,7 +9,7 @@ import streamlit as st
 from pydantic import ValidationError
 
 from app.problems import explained
-from backend.ask import Ask, Refused, Revision, Say
+from backend.ask import OPERATOR, Ask, Refused, Revision, Say
 from backend.engine import Engine
 from backend.memory.runs import Saved
 from backend.memory.store import StoreError
@@ -21,6 +21,12 @@ T = TypeVar("T")
 PROBLEMS = (Refused, SettingsError, StoreError)
 
 
+@dataclass(frozen=True)
+class Visitor:
+    owner: str = OPERATOR
+    is_operator: bool = True
+
+
 @dataclass
 class Desk:
     engine: Engine
@@ -29,26 +35,38 @@ class Desk:
     loop: asyncio.AbstractEventLoop | None = None
     """Set once the server has started."""
 
+    @property
+    def visitor(self) -> Visitor:
+        """Whoever this page is being drawn for. The gate has let them in before any page runs."""
+        visitor: Visitor = st.session_state.visitor
+        return visitor
+
+    @property
+    def owner(self) -> str:
+        return self.visitor.owner
+
     def search(self, query: str, **options: Any) -> None:
         try:
-            self._show(self.engine.search(Ask(query=query, **options)))
+            self._show(self.engine.search(Ask(query=query, **options), self.owner))
         except ValidationError as error:
             st.session_state.problem = explained(error.errors()).replace("query: it", "The search")
 
     def revise(self, run_id: str, revision: Revision) -> None:
-        self._show(self.engine.revise(run_id, revision))
+        self._show(self.engine.revise(run_id, revision, self.owner))
 
     def cancel(self, run_id: str) -> None:
-        self._call(self.engine.cancel(run_id))
+        self.call(self.engine.cancel(run_id, self.owner))
 
     def find(self, run_id: str) -> Saved | SavedPlan:
         # Holding the run keeps it whole in memory; the record may hold only part of it.
-        st.session_state.run = run = self.engine.live(run_id)
-        return run.saved() if run else self._call(self.engine.find(run_id))
+        st.session_state.run = run = self.engine.live(run_id, self.owner)
+        return run.saved() if run else self.call(self.engine.find(run_id, self.owner))
 
     def say(self, message: str, session_id: str | None, demo: bool) -> None:
         try:
-            run = self._call(self.engine.chat(Say(message=message, session_id=session_id, demo=demo)))
+            run = self.call(
+                self.engine.chat(Say(message=message, session_id=session_id, demo=demo), self.owner)
+            )
         except ValidationError as error:
             st.session_state.problem = explained(error.errors())
         except PROBLEMS as problem:
@@ -57,23 +75,23 @@ class Desk:
             st.query_params["trip"] = run.session_id
 
     def conversation(self, session_id: str) -> list[Exchange]:
-        return self._call(self.engine.conversation(session_id))
+        return self.call(self.engine.conversation(session_id, self.owner))
 
     def trips(self) -> list[Conversation]:
-        return self._call(self.engine.trips())
+        return self.call(self.engine.trips(self.owner))
 
     def screens(self, run_id: str) -> dict[str, bytes]:
-        run = self.engine.live(run_id)
+        run = self.engine.live(run_id, self.owner)
         return dict(run.bus.screens) if run else {}
 
     def _show(self, starting: Coroutine[Any, Any, Run]) -> None:
         try:
-            st.session_state.run = run = self._call(starting)
+            st.session_state.run = run = self.call(starting)
         except PROBLEMS as problem:
             st.session_state.problem = str(problem)
         else:
             st.query_params["run"] = run.id
 
-    def _call(self, work: Coroutine[Any, Any, T]) -> T:
+    def call(self, work: Coroutine[Any, Any, T]) -> T:
         assert self.loop is not None
         return asyncio.run_coroutine_threadsafe(work, self.loop).result()

@@ -7,9 +7,12 @@ from pathlib import Path
 import streamlit as st
 
 from app.guard import is_token
-from app.page.desk import PROBLEMS, Desk
+from app.page.desk import PROBLEMS, Desk, Visitor
+from app.page.history import history_page
+from app.page.operations import operations_page
 from app.page.search import search_page
 from app.page.trips import trips_page
+from app.page.watches import watches_page
 from app.page.widgets import notice
 
 LOGO = Path(__file__).with_name("logo.svg").read_text(encoding="utf-8")
@@ -23,7 +26,7 @@ STYLE = """<style>
 </style>"""
 
 
-def page_app(desk: Desk, host: str) -> st.App:
+def page_app(desk: Desk, host: str, port: int) -> st.App:
     os.environ["STREAMLIT_SERVER_ADDRESS"] = host  # or it looks up the machine's public address
 
     def frame() -> None:
@@ -38,7 +41,16 @@ def _frame(desk: Desk) -> None:
     st.html(STYLE)
     search = st.Page(partial(search_page, desk), title="Search", url_path="search", default=True)
     trips = st.Page(partial(trips_page, desk), title="Trips", url_path="trips")
-    page = st.navigation([search, trips], position="top")
+    st.session_state.visitor = Visitor()
+    others = [
+        st.Page(partial(draw, desk), title=title, url_path=title.lower())
+        for title, draw in (
+            ("Watches", watches_page),
+            ("History", history_page),
+            ("Operations", operations_page),
+        )
+    ]
+    page = st.navigation([search, trips, *others], position="top")
     if desk.token and not _is_admitted(desk.token):
         return
     if "trip_request" in st.session_state and page is not trips:

@@ -6,10 +6,13 @@ from functools import partial
 import streamlit as st
 
 from app.page.desk import PROBLEMS, Desk
+from app.page.downloads import download_buttons
 from app.page.feed import show_feed, show_messages
 from app.page.offers import show_groups, show_offers
 from app.page.pick import show_champions, show_pick
 from app.page.platforms import show_hand_off, show_platform, show_screens, show_unasked
+from app.page.prices import show_prices
+from app.page.watches import watch_button
 from app.page.widgets import View, escaped, notice
 from backend.ask import NotFound
 from backend.market.listing import Outcome
@@ -92,7 +95,11 @@ def _answer(desk: Desk, saved: Saved) -> View:
     if result.demo:
         st.markdown(":violet-badge[Demo market] Every offer here is invented.")
     assumed = f"  (assumed: {'; '.join(result.request.assumptions)})" if result.request.assumptions else ""
-    st.text(understood(result.request) + assumed)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.text(understood(result.request) + assumed, width="stretch")
+        if not view.running and result.platforms:
+            watch_button(view)
+            download_buttons(desk, result)
     left, right = st.columns([3, 2])
     with left:
         show_pick(view)
@@ -120,6 +127,8 @@ def _tabs(view: View, saved: Saved) -> None:
     if result.excluded:
         shown["Left out"] = partial(show_offers, result.excluded, view, "left-out")
     shown |= {escaped(standing.name): partial(show_platform, standing, view) for standing in asked}
+    if result.offers:
+        shown["Prices"] = partial(show_prices, view, saved)
     if unasked:
         shown["Other sites"] = partial(show_unasked, unasked, view)
     shown["Add a page"] = partial(show_hand_off, None, view)

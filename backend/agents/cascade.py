@@ -151,7 +151,10 @@ class Cascade:
         ]
         detail = f"{words.listed(counted) or 'Nothing found'}. {found.detail}".strip()
         self._report = report.but(
-            listings=report.listings + listings, usual=found.usual, searched=report.searched or found.searched
+            listings=report.listings + listings,
+            usual=found.usual,
+            past=found.past,
+            searched=report.searched or found.searched,
         )
         # A web search that finds no quote says nothing of what the platform itself has.
         if quotes or tier is not Tier.TAVILY or report.standing.outcome is Outcome.SKIPPED:

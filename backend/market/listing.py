@@ -95,6 +95,13 @@ class UsualPrice(Value):
     high: Money
 
 
+class PastPrice(Value):
+    """What a source says that the cheapest answer to this search cost on an earlier day."""
+
+    at: datetime
+    price: Money
+
+
 class Standing(Value):
     """How one platform fared in a run."""
 
@@ -116,6 +123,7 @@ class Report(Value):
     listings: tuple[Listing, ...] = ()
     rates: tuple[Rate, ...] = ()
     usual: UsualPrice | None = None
+    past: tuple[PastPrice, ...] = ()
     searched: bool = False
     """The platform's page said that its search found nothing."""
     handed: bool = False

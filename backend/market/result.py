@@ -29,6 +29,8 @@ class Result(Value):
     query: str = ""
     status: Status = Status.RUNNING
     demo: bool = False
+    injected: bool = False
+    """Faults were injected into this run on purpose."""
     request: Request = UnknownRequest()
     question: str | None = None
     best: str | None = None

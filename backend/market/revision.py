@@ -30,7 +30,9 @@ def rechecked(earlier: Report, found: Report) -> Report:
 def joined(earlier: Report, found: Report, *, optional: bool) -> Report:
     """An `optional` try that fails takes nothing from an answer already given."""
     if found.has_quotes:
-        return rechecked(earlier, found).but(standing=found.standing, usual=found.usual, handed=found.handed)
+        return rechecked(earlier, found).but(
+            standing=found.standing, usual=found.usual, past=found.past, handed=found.handed
+        )
     if optional or earlier.has_quotes:
         return earlier
     return found.but(listings=found.listings or earlier.listings)

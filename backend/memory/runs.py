@@ -58,6 +58,7 @@ async def write_run(
             "kind": kind,
             "status": result.status.value,
             "demo": result.demo,
+            "injected": result.injected,
             "started_at": started_at,
             "due_at": due_at,
             "result": result.model_dump_json(),

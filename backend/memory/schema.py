@@ -1,8 +1,20 @@
 """The record's tables as they stand. Any change here needs a migration, and a test holds the two together."""
 
-from sqlalchemy import Boolean, Column, Float, ForeignKey, Index, Integer, MetaData, String, Table, Text
+from sqlalchemy import (
+    Boolean,
+    Column,
+    Float,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    String,
+    Table,
+    Text,
+    false,
+)
 
-REVISION = "0001"
+REVISION = "0002"
 metadata = MetaData()
 
 # Times are seconds since 1970, which mean the same in every database.
@@ -19,7 +31,10 @@ runs = Table(
     Column("due_at", Float, nullable=False),
     Column("result", Text, nullable=False),
     Column("evidence", Text),
+    Column("injected", Boolean, nullable=False, server_default=false()),
     Index("runs_by_session", "owner", "session_id", "started_at"),
+    Index("runs_by_owner", "owner", "started_at"),
+    Index("runs_by_age", "started_at"),
 )
 
 messages = Table(
@@ -58,4 +73,28 @@ attempts = Table(
     Column("seconds", Float, nullable=False),
     Column("at", Float, nullable=False, index=True),
     Index("attempts_by_platform", "platform", "at"),
+)
+
+spans = Table(
+    "spans",
+    metadata,
+    Column("trace_id", String, primary_key=True),
+    Column("span_id", String, primary_key=True),
+    Column("parent_id", String),
+    Column("name", String, nullable=False),
+    Column("kind", String, nullable=False),
+    Column("actor", String, nullable=False),
+    Column("started_at", Float, nullable=False, index=True),
+    Column("seconds", Float, nullable=False),
+    Column("error", String),
+    Column("attributes", Text, nullable=False),
+    Index("spans_by_kind", "kind", "started_at"),
+)
+
+controls = Table(
+    "controls",
+    metadata,
+    Column("name", String, primary_key=True),
+    Column("value", Text, nullable=False),
+    Column("due_at", Float, nullable=False),
 )

@@ -8,7 +8,7 @@ from urllib.parse import quote, urlsplit
 from pydantic import ConfigDict, SecretStr, ValidationError
 
 from backend.clock import Clock
-from backend.market.listing import Listing, UsualPrice
+from backend.market.listing import Listing, PastPrice, UsualPrice
 from backend.market.request import BaseRequest
 from backend.market.value import Value
 from backend.settings import Settings
@@ -38,6 +38,7 @@ class Found:
     url: str | None = None
     """This search on the platform's own site, if the reply has a better link than the catalogue."""
     usual: UsualPrice | None = None
+    past: tuple[PastPrice, ...] = ()
     detail: str = ""
     searched: bool = False
     """The page says that its search ran and found nothing, so a browser would see no more."""
@@ -50,6 +51,8 @@ class Service:
     address: str
     key_setting: str | None = None
     key_is_optional: bool = False
+    metered: bool = False
+    """Each call is counted against an allowance that the user pays for, or that soon runs out."""
 
     def key(self, settings: Settings) -> str | None:
         secret: SecretStr | None = getattr(settings, self.key_setting.lower()) if self.key_setting else None

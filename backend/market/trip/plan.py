@@ -115,6 +115,7 @@ class Plan(Value):
     """What the user said."""
     status: Status = Status.RUNNING
     demo: bool = False
+    injected: bool = False
     title: str = ""
     request: TripRequest = TripRequest()
     question: str | None = None
@@ -172,4 +173,6 @@ class Brief(Value):
     partial: bool = False
     errors: tuple[str, ...] = ()
     demo: bool = False
+    injected: bool = False
+    trace_id: str | None = None
     credits: tuple[Credit, ...] = ()

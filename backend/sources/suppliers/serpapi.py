@@ -10,7 +10,7 @@ from backend.market.listing import Outcome
 from backend.sources.failure import SourceFailure, brief, refusal, unreadable
 from backend.sources.source import Line, Query, Service, Wire
 
-SERPAPI = Service("serpapi", "https://serpapi.com/search.json", key_setting="SERPAPI_KEY")
+SERPAPI = Service("serpapi", "https://serpapi.com/search.json", key_setting="SERPAPI_KEY", metered=True)
 QUOTA_REST_SECONDS = 6 * 3600
 
 

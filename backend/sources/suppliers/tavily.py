@@ -9,7 +9,11 @@ from backend.sources.source import Line, Service, Wire, shaped
 from backend.sources.web import Reply
 
 TAVILY = Service(
-    "tavily", "https://api.tavily.com/search", key_setting="TAVILY_API_KEY", key_is_optional=True
+    "tavily",
+    "https://api.tavily.com/search",
+    key_setting="TAVILY_API_KEY",
+    key_is_optional=True,
+    metered=True,
 )
 LONGEST_QUERY = 399
 PLAN_LIMITS = (432, 433)

@@ -1,0 +1,3 @@
+import typer
+
+watch = typer.Typer(help="Price watches.")

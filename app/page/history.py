@@ -1,0 +1,5 @@
+from app.page.desk import Desk
+
+
+def history_page(desk: Desk) -> None:
+    pass

@@ -1,0 +1,5 @@
+from app.page.desk import Desk
+
+
+def operations_page(desk: Desk) -> None:
+    pass

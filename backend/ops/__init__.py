@@ -1,0 +1,1 @@
+"""For whoever runs Vouch: tracing, fault injection and the canary."""

@@ -1,0 +1,5 @@
+from backend.engine import Engine
+
+
+async def keep_watch(engine: Engine) -> None:
+    pass
