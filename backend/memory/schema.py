@@ -1,6 +1,7 @@
 """The record's tables as they stand. Any change here needs a migration, and a test holds the two together."""
 
 from sqlalchemy import (
+    BigInteger,
     Boolean,
     Column,
     Float,
@@ -14,7 +15,7 @@ from sqlalchemy import (
     false,
 )
 
-REVISION = "0002"
+REVISION = "0003"
 metadata = MetaData()
 
 # Times are seconds since 1970, which mean the same in every database.
@@ -97,4 +98,63 @@ controls = Table(
     Column("name", String, primary_key=True),
     Column("value", Text, nullable=False),
     Column("due_at", Float, nullable=False),
+)
+
+# One seller's listing of one thing. backend/market/subject.py says what a family and a thing are.
+price_items = Table(
+    "price_items",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("family", String, nullable=False),
+    Column("thing", String, nullable=False),
+    Column("wording", String, nullable=False),
+    Column("seller", String, nullable=False),
+    Column("offer", Text, nullable=False),
+    Column("seen_at", Float, nullable=False),
+    Index("price_items_by_thing", "family", "thing"),
+)
+
+# Whole numbers, so that the key is exact and the database can take a minimum without rounding money.
+price_observations = Table(
+    "price_observations",
+    metadata,
+    Column("item", BigInteger, primary_key=True, autoincrement=False),
+    Column("at_ms", BigInteger, primary_key=True, autoincrement=False),
+    Column("thousandths", BigInteger, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+watches = Table(
+    "watches",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("owner", String, nullable=False),
+    Column("sameness", String, nullable=False),
+    Column("body", Text, nullable=False),
+    Column("address", Text),
+    Column("created_at", Float, nullable=False),
+    Column("due_at", Float, index=True),  # null once it has ended
+    Column("paid_at", Float),  # null unless it waits its turn for paid calls
+    Column("claim", String),
+    Column("claimed_until", Float, nullable=False),
+    Index("watches_by_owner", "owner", "sameness", unique=True),
+)
+
+alerts = Table(
+    "alerts",
+    metadata,
+    Column("watch_id", String, ForeignKey("watches.id", ondelete="CASCADE"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("at", Float, nullable=False),
+    Column("body", Text, nullable=False),
+    Column("due_at", Float, index=True),  # null unless it is still to be delivered
+    Column("claim", String),
+    Column("claimed_until", Float, nullable=False),
+)
+
+paid_calls = Table(
+    "paid_calls",
+    metadata,
+    Column("day", String, primary_key=True),
+    Column("calls", Integer, nullable=False),
 )
