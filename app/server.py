@@ -10,6 +10,7 @@ import typer
 import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.telemetry import TelemetryConfig
 
 from app.guard import Guard, refusal
 from app.page.desk import Desk
@@ -17,7 +18,7 @@ from app.page.main import page_app
 from app.problems import explained
 from app.routes import routes
 from backend import __version__
-from backend.ask import NotFound, Refused, TooBusy
+from backend.ask import Forbidden, NotFound, Refused, TooBusy
 from backend.engine import Engine
 from backend.memory.store import StoreError
 from backend.settings import SettingsError, is_loopback
@@ -25,6 +26,8 @@ from backend.tools.server import mcp_routes
 from backend.watches import keep_watch
 
 RETRY_AFTER_SECONDS = 5
+# A trace begins at its run. FastAPI would add one for each file and poll of the page.
+NO_TELEMETRY: TelemetryConfig = {"tracing": False, "metrics": False, "logs": False}
 
 
 def serve_forever(host: str, port: int, demo: bool) -> None:
@@ -59,7 +62,14 @@ def build_app(engine: Engine, host: str, port: int, demo: bool) -> FastAPI:
             gc.freeze()  # a full collection would otherwise stop every search to walk all that was imported
             yield
 
-    api = FastAPI(title="Vouch", version=__version__, lifespan=lifespan, docs_url=None, redoc_url=None)
+    api = FastAPI(
+        title="Vouch",
+        version=__version__,
+        lifespan=lifespan,
+        docs_url=None,
+        redoc_url=None,
+        telemetry=NO_TELEMETRY,
+    )
     api.add_middleware(Guard, token=token, loopback=is_loopback(host))
     for kind in (RequestValidationError, Refused, SettingsError, StoreError):
         api.add_exception_handler(kind, _explain)
@@ -73,6 +83,8 @@ async def _explain(request: Request, error: Exception) -> Response:
     match error:
         case RequestValidationError():
             return refusal(422, explained(error.errors()))
+        case Forbidden():
+            return refusal(403, str(error))
         case NotFound():
             return refusal(404, str(error))
         case TooBusy():

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, AwareDatetime, Field, model_validator
 
 from backend.market.codes import country_code, currency_code, timezone_name
 from backend.market.value import Value
+from backend.ops.faults import Faults
 from backend.reading.page import NotAPage, decode_page
 from backend.settings import web_address
 
@@ -79,6 +80,7 @@ class Ask(Value):
     demo: bool = False
     pages: Annotated[tuple[HandedPage, ...], Field(max_length=20)] = ()
     """Each joins in as one more platform."""
+    fault: Faults | None = None
 
     def with_links_as_pages(self) -> "Ask":
         """An address pasted into the sentence is a page to read, not a word to search for."""
@@ -119,6 +121,7 @@ class Say(Value):
     """The conversation to go on with. Without one, or with one not seen before, a new one begins."""
     demo: bool = False
     """A conversation that has been in the demo market stays there."""
+    fault: Faults | None = None
 
 
 class BriefAsk(Value):
@@ -128,6 +131,7 @@ class BriefAsk(Value):
     date: dt.date | None = None
     """By default, today for the weather and two weeks ahead for fares."""
     demo: bool = False
+    fault: Faults | None = None
 
 
 class Refused(Exception):
@@ -135,6 +139,10 @@ class Refused(Exception):
 
 
 class NotFound(Refused):
+    pass
+
+
+class Forbidden(Refused):
     pass
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import AsyncIterator, Coroutine, Sequence
+from collections.abc import AsyncIterator, Coroutine, Hashable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import partial
@@ -21,6 +21,7 @@ from backend.ask import (
 from backend.board import Board
 from backend.bus import Bus
 from backend.clock import Clock
+from backend.demo.market import PLATFORMS as DEMO_PLATFORMS
 from backend.demo.market import DemoMarket
 from backend.environment import Environment
 from backend.graph import build_graph
@@ -45,17 +46,22 @@ from backend.memory.trips import (
     load_plan,
 )
 from backend.models import Models, NoModels
+from backend.ops.faults import Faults
+from backend.ops.injector import Injector, check_targets
+from backend.ops.outlets import Outlets
 from backend.planner import Planner
 from backend.reading import places
 from backend.reading.request import read_request
 from backend.roster import Roster
 from backend.run import Inquiry, Run
 from backend.runtime import Context, Deadline
+from backend.seams import Seams
 from backend.settings import Settings
 from backend.sources.browser.pool import Browsers
 from backend.sources.catalogue import BUILT_IN, Platform, chosen, for_page, own_platforms, read_platforms
 from backend.sources.fetcher import Fetcher
 from backend.sources.guard import Guard
+from backend.sources.sharing import Call, SharedCalls
 from backend.sources.suppliers import SUPPLIERS
 from backend.sources.web import Web
 from backend.threads import off_loop
@@ -78,6 +84,7 @@ class Engine:
         catalogue(settings)  # a mistake there should stop the start, not the first search
         self.clock = Clock(settings.vouch_now)
         self.store = Store(settings)
+        self.outlets = Outlets(settings, self.store)
         self.index = WordingIndex(settings)
         self.prices = PriceHistory(self.store, self.index, self.clock)
         self.router = Router(settings, self.clock)
@@ -88,7 +95,8 @@ class Engine:
         self.demo = DemoMarket(self.clock)
         self._graph = build_graph()
         self._tools_share = Shared()
-        self._tool_servers: dict[bool, MCPServer] = {}
+        self._tool_servers: dict[tuple[bool, bool], MCPServer] = {}
+        self._calls: dict[Hashable, Call] = {}
         self._building_tools = threading.Lock()
         self._chores: set[asyncio.Task[Any]] = set()
         self._roster = Roster()
@@ -99,6 +107,7 @@ class Engine:
 
     async def search(self, ask: Ask, owner: str = OPERATOR) -> Run:
         """Starts a search, and returns at once."""
+        self._check_fault(ask.fault, ask.demo, is_trip=False)
         return self._start(await self._intake.search(ask, owner))
 
     async def revise(self, run_id: str, revision: Revision, owner: str = OPERATOR) -> Run:
@@ -118,11 +127,13 @@ class Engine:
 
     async def chat(self, say: Say, owner: str = OPERATOR) -> TripRun:
         """Starts a turn of a conversation about a trip, and returns at once."""
+        self._check_fault(say.fault, say.demo)
         return await self.planner.chat(say, owner)
 
-    async def brief(self, ask: BriefAsk) -> Brief:
+    async def brief(self, ask: BriefAsk, owner: str = OPERATOR) -> Brief:
         """A quick look at one destination. It is not stored."""
-        return await self.planner.brief(ask)
+        self._check_fault(ask.fault, ask.demo)
+        return await self.planner.brief(ask, owner)
 
     async def conversation(self, session_id: str, owner: str = OPERATOR) -> list[Exchange]:
         """Its turns in order. A session that is not known has none."""
@@ -152,7 +163,7 @@ class Engine:
         run = self.live(run_id, owner)
         return await run.cancel() if run else (await self.find(run_id, owner)).result
 
-    def tool_server(self, demo: bool) -> "MCPServer":
+    def tool_server(self, demo: bool, forgetful: bool = False) -> "MCPServer":
         """Built on first use, from any thread: importing mcp is slow, and a search does not need it."""
         from backend.tools.server import build_server
 
@@ -163,20 +174,22 @@ class Engine:
             return await self._awaited(await self.chat(say.but(demo=demo)))
 
         with self._building_tools:
-            if demo not in self._tool_servers:
-                self._tool_servers[demo] = build_server(partial(self.kit, demo), search, planning_tool(chat))
-            return self._tool_servers[demo]
+            if (key := (demo, forgetful)) not in self._tool_servers:
+                self._tool_servers[key] = build_server(partial(self.kit, *key), search, planning_tool(chat))
+            return self._tool_servers[key]
 
     @asynccontextmanager
-    async def toolbox(self, demo: bool) -> AsyncIterator[Toolbox]:
+    async def toolbox(self, demo: bool, forgetful: bool = False) -> AsyncIterator[Toolbox]:
         """Raises ToolFailed if the server at MCP_SERVER_URL cannot be reached."""
         settings = self.environment.settings()
         is_remote = settings.mcp_server_url and not demo
-        server = None if is_remote else await off_loop(lambda: self.tool_server(demo))
+        server = None if is_remote else await off_loop(lambda: self.tool_server(demo, forgetful))
         async with open_toolbox(server, settings) as toolbox:
             yield toolbox
 
-    def kit(self, demo: bool) -> Kit:
+    def kit(self, demo: bool, forgetful: bool = False) -> Kit:
+        """The tools of a `forgetful` one keep nothing that they find."""
+        memos = Memos(self.store, self.clock, "demo" if demo else "live")
         settings, stand_in = self.environment.settings(), None
         if demo:
             settings, stand_in = self.demo.for_tools(settings)
@@ -186,7 +199,7 @@ class Engine:
             clock=self.clock,
             web=self._web,
             fetcher=self._fetcher,
-            memos=Memos(self.store, self.clock, "demo" if demo else "live"),
+            memos=memos.read_only() if forgetful else memos,
             shared=self._tools_share,
             metasearch=None if settings.vouch_offline else ddgs_search,
             stand_in=stand_in,
@@ -224,6 +237,7 @@ class Engine:
         await self.router.aclose()
         self.demo.close()
         self.index.close()
+        await off_loop(self.outlets.close)
         self.store.close()
 
     def in_passing(self, chore: Coroutine[Any, Any, object]) -> None:
@@ -231,6 +245,13 @@ class Engine:
         task = asyncio.create_task(chore)
         self._chores.add(task)
         task.add_done_callback(self._chores.discard)
+
+    def _check_fault(self, fault: Faults | None, demo: bool, is_trip: bool = True) -> None:
+        if fault:
+            platforms = (
+                read_platforms(DEMO_PLATFORMS, SUPPLIERS) if demo else catalogue(self.environment.settings())
+            )
+            check_targets(fault, [platform.id for platform in platforms], self.router, is_trip=is_trip)
 
     def _start(self, job: SearchJob) -> Run:
         context = self._context(job)
@@ -256,7 +277,13 @@ class Engine:
         self.guard.allow((*settings.base_urls.values(), *written))
         listed = {platform.id for platform in platforms}
         platforms += [for_page(name, page, platforms) for name, page in handed.items() if name not in listed]
-        bus = Bus(self.clock, settings.redact)
+        bus, memos = Bus(self.clock, settings.redact), Memos(self.store, self.clock, scope)
+        seams = Injector(job.fault) if job.fault else Seams()
+        settings = seams.settings(settings)
+        if (
+            result.injected
+        ):  # a cached or shared answer would hide the fault, and this run's must reach no other
+            settings, memos = settings.but(search_cache_enabled=False), memos.read_only()
         return Context(
             settings=settings,
             clock=self.clock,
@@ -265,14 +292,16 @@ class Engine:
             browsers=self.browsers,
             handed=handed,
             bus=bus,
-            models=Models(self.router, bus),
+            models=Models(self.router, bus, seams.router),
             store=self.store,
             cache=SearchCache(self.store, self.index, self.clock, scope),
-            memos=Memos(self.store, self.clock, scope),
-            prices=None if result.demo else self.prices,
+            memos=memos,
+            prices=None if result.demo or result.injected else self.prices,
             catalogue=platforms,
             board=Board(result, bus, self.clock),
             deadline=Deadline(settings.search_timeout_seconds),
+            seams=seams,
+            calls=SharedCalls({} if result.injected else self._calls, (scope, settings.vouch_on_timer)),
         )
 
 

@@ -73,7 +73,7 @@ def _settings_from(*layers: Mapping[str, str]) -> Settings:
         if name.endswith(BASE_URL) and not value.startswith("/")
     }
     try:
-        return Settings.model_validate(given | {"base_urls": base_urls})
+        return Settings.model_validate(given | {"base_urls": base_urls, "vouch_on_timer": False})
     except ValidationError as error:
         raise SettingsError(_explain(error)) from None
 

@@ -18,6 +18,7 @@ from backend.agents.recommend import explain, recommend
 from backend.agents.remediate import remediate
 from backend.agents.state import Errand, SearchState
 from backend.agents.validate import validate
+from backend.ops.tracing import traced
 from backend.runtime import Context
 
 SearchGraph = CompiledStateGraph[SearchState, Context, SearchState, SearchState]
@@ -26,10 +27,10 @@ SearchGraph = CompiledStateGraph[SearchState, Context, SearchState, SearchState]
 def build_graph(checkpointer: BaseCheckpointSaver[Any] | None = None) -> SearchGraph:
     graph = StateGraph(SearchState, context_schema=Context)
     for agent in (intent, coordinator, aggregate, compare, group, insights, recommend, explain):
-        graph.add_node(agent)
-    graph.add_node(platform, input_schema=Errand)
-    graph.add_node(validate)  # goes on to remediate, or to explain
-    graph.add_node(remediate)  # goes back to coordinator, or on to explain
+        graph.add_node(traced(agent))
+    graph.add_node(traced(platform), input_schema=Errand)
+    graph.add_node(traced(validate))  # goes on to remediate, or to explain
+    graph.add_node(traced(remediate))  # goes back to coordinator, or on to explain
 
     graph.add_edge(START, "intent")
     graph.add_conditional_edges("intent", _after_intent, ["coordinator", END])

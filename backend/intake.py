@@ -34,10 +34,16 @@ class Intake:
         ask, settings = ask.with_links_as_pages(), self.environment.settings()
         buyer = _as_asked(settings.buyer, ask)
         query = settings.redact(await self._whole_query(ask, buyer, owner))
-        result = Result(run_id=new_id(), session_id=ask.session_id or new_id(), query=query, demo=ask.demo)
+        result = Result(
+            run_id=new_id(),
+            session_id=ask.session_id or new_id(),
+            query=query,
+            demo=ask.demo,
+            injected=bool(ask.fault),
+        )
         handed = {f"page_{number}": page for number, page in enumerate(ask.pages, 1)}
         state = SearchState(result, thorough=ask.thorough, refresh=ask.refresh)
-        return SearchJob(owner=owner, state=state, buyer=buyer, handed=handed)
+        return SearchJob(owner=owner, state=state, buyer=buyer, handed=handed, fault=ask.fault)
 
     async def revise(self, run_id: str, revision: Revision, owner: str) -> SearchJob:
         earlier = await self.find(run_id, owner)

@@ -8,6 +8,7 @@ from backend.agents.state import SearchState
 from backend.ask import HandedPage
 from backend.market.request import Buyer
 from backend.market.value import Value
+from backend.ops.faults import Faults
 from backend.settings import Settings
 
 
@@ -18,6 +19,7 @@ class SearchJob(Value):
     buyer: Buyer
     handed: Mapping[str, HandedPage] = Field(default_factory=dict)
     """The pages that the user gave, by the id of the platform that each is read as."""
+    fault: Faults | None = None
 
     def adjust(self, settings: Settings) -> Settings:
         buyer = self.buyer

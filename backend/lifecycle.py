@@ -5,15 +5,18 @@ import logging
 import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Coroutine
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from backend.bus import Bus
+from backend.market.result import Result
+from backend.market.trip.plan import Plan
 from backend.memory.store import StoreError
+from backend.ops import tracing
 from backend.settings import Settings
 
 GRACE_SECONDS = 60
 """How long past its deadline a run may be unfinished before its process is taken to have died."""
-Answer = TypeVar("Answer")
+Answer = TypeVar("Answer", Result, Plan)
 log = logging.getLogger(__name__)
 
 
@@ -24,6 +27,9 @@ def new_id() -> str:
 class Lifecycle(ABC, Generic[Answer]):
     """Its attributes may be read from any thread. Its methods belong to the event loop."""
 
+    workflow: ClassVar[str]
+    """What its span calls it."""
+
     def __init__(
         self, run_id: str, owner: str, bus: Bus, settings: Settings, work: Coroutine[Any, Any, dict[str, Any]]
     ) -> None:
@@ -32,8 +38,8 @@ class Lifecycle(ABC, Generic[Answer]):
         """Set if Vouch itself failed."""
         self._settings = settings
         self._final: Answer | None = None
-        self._working = asyncio.create_task(work)
-        self.task = asyncio.create_task(self._see_through())
+        self._working: asyncio.Future[asyncio.Task[dict[str, Any]]] = asyncio.Future()
+        self.task = asyncio.create_task(self._see_through(work))
 
     @property
     def result(self) -> Answer:
@@ -45,21 +51,24 @@ class Lifecycle(ABC, Generic[Answer]):
         return self.result
 
     async def cancel(self) -> Answer:
-        self._working.cancel()
+        (await asyncio.shield(self._working)).cancel()
         return await self.finished()
 
-    async def _see_through(self) -> None:
+    async def _see_through(self, work: Coroutine[Any, Any, dict[str, Any]]) -> None:
         try:
-            await self._keep(self.result)
-            answer = await self._outcome()
-            await self._keep(answer)
+            with tracing.run_span(self.workflow, self.result, self.owner, self._settings):
+                self._working.set_result(asyncio.create_task(work))  # started here, to be part of the trace
+                await self._keep(self.result)
+                answer = (await self._outcome()).but(trace_id=tracing.trace_id())
+                await self._keep(answer)
+                tracing.concluded(answer.status, answer.request.category, *self._exchange(answer))
             self._final = answer
         finally:
             self.bus.close()
 
     async def _outcome(self) -> Answer:
         try:
-            state = await self._working
+            state = await self._working.result()
         except asyncio.CancelledError:
             return self._cut_short(None)
         except Exception as error:
@@ -76,6 +85,10 @@ class Lifecycle(ABC, Generic[Answer]):
 
     @abstractmethod
     def _so_far(self) -> Answer: ...
+
+    @abstractmethod
+    def _exchange(self, answer: Answer) -> tuple[str, str]:
+        """What was asked, and what was answered."""
 
     @abstractmethod
     async def _concluded(self, ended: dict[str, Any]) -> Answer:

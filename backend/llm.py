@@ -1,22 +1,23 @@
 """The model router: each task starts at its own provider and fails over down the chain."""
 
 import asyncio
-from collections.abc import Sequence
+import copy
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
 from pydantic import BaseModel
 
 from backend.clock import Clock
-from backend.providers.catalogue import CATALOGUE
-from backend.providers.chain import Chains, Task
+from backend.providers.catalogue import CATALOGUE, STAND_IN
+from backend.providers.chain import Chains, Choice, Task
 from backend.providers.connection import Connection
 from backend.providers.conversation import ToolCall, ToolSpec, Turn
 from backend.providers.failover import Failover, NoAnswer, Observer
 from backend.providers.failures import Failure
 from backend.providers.health import Attempt, ModelState, ProviderState, Rest
 from backend.providers.questions import ChatQuestion, Question, ValueQuestion
-from backend.providers.wire import Quota
+from backend.providers.wire import Adapter, Quota
 from backend.settings import Settings
 
 __all__ = [
@@ -47,13 +48,14 @@ class Router:
     """
 
     def __init__(self, settings: Settings, clock: Clock) -> None:
-        self._clock = clock
+        self._settings, self._clock = settings, clock
         self._chains = Chains(settings)
+        self._chain_of: Callable[[Task], list[Choice]] = self._chains.of
         self._connections = {row.name: Connection(row, self._chains, settings, clock) for row in CATALOGUE}
 
     def has_model(self, task: Task) -> bool:
         """Whether any provider is set up for the task, resting or not."""
-        return bool(self._chains.of(task))
+        return bool(self._chain_of(task))
 
     async def structured(
         self,
@@ -102,10 +104,25 @@ class Router:
             states.append(connection.health.state(list(dict.fromkeys(models)), obstacle))
         return states
 
+    def wrapping(self, provider: str, wrap: Callable[[Adapter], Adapter]) -> "Router":
+        """A copy that reaches one provider through `wrap`, and does not hold its failures against it."""
+        other, real = copy.copy(self), self._connections[provider]
+        other._connections = self._connections | {
+            provider: real.through(lambda: wrap(real.blocking_adapter()))
+        }
+        return other
+
+    def standing_in(self, adapter: Adapter) -> "Router":
+        """A copy whose only model is `adapter`."""
+        other, connection = copy.copy(self), Connection(STAND_IN, self._chains, self._settings, self._clock)
+        other._connections = {STAND_IN.name: connection.through(lambda: adapter)}
+        other._chain_of = lambda task: [Choice(STAND_IN.name, "injected")]
+        return other
+
     async def aclose(self) -> None:
         await asyncio.gather(*(each.aclose() for each in self._connections.values()), return_exceptions=True)
 
     async def _answer(self, task: Task, question: Question[T], timeout: float, observe: Observer | None) -> T:
-        if not (chain := self._chains.of(task)):
+        if not (chain := self._chain_of(task)):
             raise NoAnswer("No model is set up. `vouch doctor` shows how to add one.")
         return await Failover(question, self._connections, self._clock, timeout, observe).answer(chain)

@@ -1,13 +1,14 @@
 """One run's use of the router: each call is counted, and shown in the feed."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import TypeVar
 
 from pydantic import BaseModel
 
 from backend.bus import Bus
 from backend.llm import Attempt, NoAnswer, Router, Task, ToolSpec, Turn
+from backend.ops.model_spans import ModelSpans
 
 T = TypeVar("T", bound=BaseModel)
 Answer = TypeVar("Answer")
@@ -15,12 +16,16 @@ SHORTEST_CALL_SECONDS = 0.2
 
 
 class Models:
-    def __init__(self, router: Router, bus: Bus) -> None:
+    def __init__(
+        self, router: Router, bus: Bus, reroute: Callable[[str, Router], Router] | None = None
+    ) -> None:
+        """`reroute` may give an agent another router."""
         self.calls = 0
-        self._router, self._bus = router, bus
+        self._bus = bus
+        self._router_for = cache(lambda agent: reroute(agent, router) if reroute else router)
 
-    def can(self, task: Task) -> bool:
-        return self._router.has_model(task)
+    def can(self, task: Task, agent: str = "") -> bool:
+        return self._router_for(agent).has_model(task)
 
     async def ask(
         self,
@@ -32,8 +37,8 @@ class Models:
         max_tokens: int = 400,
     ) -> T | None:
         """None where no model answers. Every caller has a way on without one."""
-        question = partial(self._router.structured, task, turns, shape, max_tokens=max_tokens)
-        return await self._answer(agent, task, question, seconds)
+        question = partial(self._router_for(agent).structured, task, turns, shape, max_tokens=max_tokens)
+        return await self._answer(task, question, seconds, ModelSpans(agent, turns, max_tokens, "json"))
 
     async def chat(
         self,
@@ -45,30 +50,36 @@ class Models:
         max_tokens: int = 400,
     ) -> Turn | None:
         """The model's next turn, which may call some of `tools`. Otherwise as `ask`."""
-        question = partial(self._router.chat, task, turns, tools, max_tokens=max_tokens)
-        return await self._answer(agent, task, question, seconds)
+        question = partial(self._router_for(agent).chat, task, turns, tools, max_tokens=max_tokens)
+        return await self._answer(task, question, seconds, ModelSpans(agent, turns, max_tokens, "text"))
 
     async def _answer(
-        self, agent: str, task: Task, question: Callable[..., Awaitable[Answer]], seconds: float
+        self, task: Task, question: Callable[..., Awaitable[Answer]], seconds: float, spans: ModelSpans
     ) -> Answer | None:
+        agent = spans.agent
+
         def observe(attempt: Attempt) -> None:
             self.calls += 1
             text = (
                 attempt.detail if attempt.failure else f"{attempt.model} answered in {attempt.seconds:.1f} s."
             )
             self._bus.say(attempt.provider, agent, "model", text, attempt)
+            spans.observe(attempt)
 
-        if not self.can(task) or seconds < SHORTEST_CALL_SECONDS:
+        if not self.can(task, agent) or seconds < SHORTEST_CALL_SECONDS:
             return None
         try:
-            return await question(timeout=seconds, observe=observe)
+            answer = await question(timeout=seconds, observe=observe)
         except NoAnswer as silence:
+            spans.unanswered(silence)
             self._bus.say("router", agent, "warning", f"Carrying on without a model. {silence}")
             return None
+        spans.answered(answer)
+        return answer
 
 
 class NoModels(Models):
     """For a search whose prose nobody will read."""
 
-    def can(self, task: Task) -> bool:
+    def can(self, task: Task, agent: str = "") -> bool:
         return False

@@ -9,7 +9,7 @@ from backend.agents.state import SearchState
 from backend.agents.trip.brief import brief
 from backend.agents.trip.desk import Desk
 from backend.agents.trip.state import TripContext
-from backend.ask import OPERATOR, BriefAsk, Say
+from backend.ask import BriefAsk, Refused, Say
 from backend.bus import Bus
 from backend.clock import Clock
 from backend.environment import Environment
@@ -17,13 +17,17 @@ from backend.jobs import SearchJob
 from backend.lifecycle import new_id
 from backend.llm import Router
 from backend.market.request import Request
-from backend.market.result import Result
+from backend.market.result import Result, Status
 from backend.market.trip.notebook import Notebook
 from backend.market.trip.plan import Brief, Plan
 from backend.memory.store import Store
 from backend.memory.trips import latest_turn, load_notebook
 from backend.models import Models
+from backend.ops import tracing
+from backend.ops.faults import Faults
+from backend.ops.injector import Injector
 from backend.roster import Roster
+from backend.seams import Seams
 from backend.settings import Settings
 from backend.tools.client import Toolbox
 from backend.trip_graph import TripGraph, build_trip_graph
@@ -37,13 +41,15 @@ class Planner:
     store: Store
     router: Router
     roster: Roster
-    toolbox: Callable[[bool], AbstractAsyncContextManager[Toolbox]]
+    toolbox: Callable[[bool, bool], AbstractAsyncContextManager[Toolbox]]
     inquire: Callable[[SearchJob, Settings], Awaitable[Result]]
     graph: TripGraph = field(default_factory=build_trip_graph)
 
     async def chat(self, say: Say, owner: str) -> TripRun:
         settings, session_id = self.environment.settings(), say.session_id or new_id()
         last = await latest_turn(self.store, owner, session_id) if say.session_id else None
+        if say.fault and last:
+            raise Refused("fault: it can be given only with the first message of a conversation.")
         ahead = [
             run
             for run in self.roster.running
@@ -60,9 +66,16 @@ class Planner:
         demo = say.demo or bool(last and last.demo) or any(run.result.demo for run in ahead)
         message = settings.redact(say.message)
         title = last.title if last else message[:60]
-        plan = Plan(run_id=new_id(), session_id=session_id, message=message, title=title, demo=demo)
-        desk = self._desk(settings, demo, owner)
-        context = TripContext(desk=desk, models=Models(self.router, desk.bus), recall=recall)
+        plan = Plan(
+            run_id=new_id(),
+            session_id=session_id,
+            message=message,
+            title=title,
+            demo=demo,
+            injected=bool(say.fault),
+        )
+        desk = self._desk(settings, demo, owner, say.fault)
+        context = TripContext(desk=desk, models=self._models(desk), recall=recall)
         # Turns are ordered by this, and a clock can be set back.
         before = [run.started_at for run in ahead] + ([last.at.timestamp()] if last else [])
         started_at = max([self.clock.now().timestamp(), *(at + 0.001 for at in before)])
@@ -70,17 +83,29 @@ class Planner:
         self.roster.add(run)
         return run
 
-    async def brief(self, ask: BriefAsk) -> Brief:
+    async def brief(self, ask: BriefAsk, owner: str) -> Brief:
         settings = self.environment.settings()
-        with self.roster.place(settings):
-            async with self._desk(settings, ask.demo, OPERATOR) as desk:
-                return await brief(ask, desk, Models(self.router, desk.bus))
+        empty = Brief(destination=ask.destination, demo=ask.demo, injected=bool(ask.fault))
+        with self.roster.place(settings), tracing.run_span("brief", empty, owner, settings):
+            async with self._desk(settings, ask.demo, owner, ask.fault) as desk:
+                found = await brief(ask, desk, self._models(desk))
+            status = Status.PARTIAL if found.partial else Status.COMPLETE
+            tracing.concluded(status, "trip", ask.destination, found.recommendation)
+            return found.but(injected=empty.injected, trace_id=tracing.trace_id())
 
-    def _desk(self, settings: Settings, demo: bool, owner: str) -> Desk:
+    def _models(self, desk: Desk) -> Models:
+        return Models(self.router, desk.bus, desk.seams.router)
+
+    def _desk(self, settings: Settings, demo: bool, owner: str, fault: Faults | None) -> Desk:
         async def search(request: Request, seconds: float) -> Result:
             # A browser would outlast the plan's deadline.
             hurried = settings.but(search_timeout_seconds=seconds, browser_use_concurrency=0)
-            state = SearchState(Result(run_id=new_id(), request=request, demo=demo))
-            return await self.inquire(SearchJob(owner=owner, state=state, buyer=settings.buyer), hurried)
+            state = SearchState(Result(run_id=new_id(), request=request, demo=demo, injected=bool(fault)))
+            inner = Faults(platforms=fault.platforms) if fault else None
+            return await self.inquire(
+                SearchJob(owner=owner, state=state, buyer=settings.buyer, fault=inner), hurried
+            )
 
-        return Desk(settings, self.clock, Bus(self.clock, settings.redact), self.toolbox(demo), search)
+        seams = Injector(fault) if fault else Seams()
+        bus, toolbox = Bus(self.clock, settings.redact), self.toolbox(demo, bool(fault))
+        return Desk(seams.settings(settings), self.clock, bus, toolbox, search, seams)

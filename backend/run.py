@@ -17,17 +17,25 @@ NOT_KEPT = "Not kept: this search used a source whose terms forbid storing its o
 
 
 class Run(Lifecycle[Result]):
+    workflow = "search"
+
     def __init__(self, graph: SearchGraph, state: SearchState, context: Context, owner: str) -> None:
         self.evidence = Evidence()
         self._context, self._started_at = context, context.clock.now().timestamp()
         work = graph.ainvoke(state, context=context)
         super().__init__(state.result.run_id, owner, context.bus, context.settings, work)
+        self.task.add_done_callback(lambda _: context.calls.release())
 
     def saved(self) -> Saved:
         return Saved(self.result, self.evidence, list(self.bus.messages))
 
     def _so_far(self) -> Result:
         return self._context.board.result
+
+    def _exchange(self, answer: Result) -> tuple[str, str]:
+        return answer.query, answer.summary if all(
+            r.storable or not r.listings for r in self.evidence.reports
+        ) else NOT_KEPT
 
     async def _concluded(self, ended: dict[str, Any]) -> Result:
         context, state = self._context, SearchState(**ended)
@@ -44,7 +52,7 @@ class Run(Lifecycle[Result]):
             await context.cache.keep(result.request, worth)
         if context.prices:
             await context.prices.record(result, self.evidence.reports)
-        if not result.demo:
+        if not (result.demo or result.injected):
             await record_attempts(context.store, state.attempts)
         return result.but(usage=Usage(model_calls=context.models.calls, rounds=state.round))
 
@@ -72,7 +80,9 @@ class Run(Lifecycle[Result]):
 
 
 class Inquiry(Run):
-    """A search on a plan's behalf. It feeds the cache and the track records, but is no part of the user's history."""
+    """A search on a plan's or a watch's behalf. It feeds the cache and the track records, but is no part of the user's history."""
+
+    workflow = "inquiry"
 
     def keepable(self) -> Result:
         """Plans are stored, so they use no offer that may not be."""

@@ -10,8 +10,10 @@ from backend.memory.cache import SearchCache
 from backend.memory.memos import Memos
 from backend.memory.prices import PriceHistory
 from backend.memory.store import Store
+from backend.seams import Seams
 from backend.sources.catalogue import Platform
 from backend.sources.reach import Reach
+from backend.sources.sharing import SharedCalls
 
 FIRST_ROUND_SHARE = 2 / 3
 PROSE_SHARE = 1 / 8
@@ -50,6 +52,8 @@ class Context(Reach):
     """The pages that the user gave, by the id of the platform that each is read as."""
     board: Board
     deadline: Deadline
+    seams: Seams
+    calls: SharedCalls
 
     @property
     def platforms(self) -> Mapping[str, Platform]:

@@ -160,12 +160,14 @@ class Settings(Value):
     langfuse_host: WebAddress | None = None
     vouch_trace_days: int = Field(default=3, ge=1, le=365)
 
-    vouch_faults: bool = False
+    vouch_faults: bool | None = None
     vouch_offline: bool = False
     vouch_now: datetime | None = None
 
     base_urls: dict[str, WebAddress] = Field(default_factory=dict)
     """Each NAME_BASE_URL, by its name in lower case."""
+    vouch_on_timer: bool = False
+    """No variable sets this: it marks a run that no person started, which must obey robots.txt."""
 
     @field_validator("vouch_now")
     @classmethod

@@ -1,6 +1,7 @@
 """Blocking work that may outlast whoever asked for it."""
 
 import asyncio
+import contextvars
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -12,7 +13,7 @@ T = TypeVar("T")
 def in_background(work: Callable[[], T]) -> Future[T]:
     """Runs `work` in a thread that, unlike an executor's, does not keep the process from ending."""
     future: Future[T] = Future()
-    future.set_running_or_notify_cancel()
+    future.set_running_or_notify_cancel()  # so one waiter giving up does not cancel it for the others
 
     def run() -> None:
         try:
@@ -20,7 +21,7 @@ def in_background(work: Callable[[], T]) -> Future[T]:
         except Exception as error:
             future.set_exception(error)
 
-    threading.Thread(target=run, daemon=True).start()
+    threading.Thread(target=contextvars.copy_context().run, args=(run,), daemon=True).start()
     return future
 
 

@@ -6,9 +6,10 @@ from langgraph.graph.state import CompiledStateGraph
 from backend.agents.trip.compose import build, repair, verify, write
 from backend.agents.trip.explore import explore
 from backend.agents.trip.quotes import quotes
-from backend.agents.trip.research import advice, events, figures, media, tips, weather
+from backend.agents.trip.research import advice, delegated, events, figures, media, tips, weather
 from backend.agents.trip.state import TripContext, TripState
 from backend.agents.trip.understand import classify, route, suggest
+from backend.ops.tracing import traced
 
 TripGraph = CompiledStateGraph[TripState, TripContext, TripState, TripState]
 RESEARCH = ["weather", "events", "advice", "tips", "media", "figures", "quotes"]
@@ -16,24 +17,12 @@ RESEARCH = ["weather", "events", "advice", "tips", "media", "figures", "quotes"]
 
 def build_trip_graph() -> TripGraph:
     graph = StateGraph(TripState, context_schema=TripContext)
-    for agent in (
-        classify,
-        suggest,
-        route,
-        weather,
-        events,
-        advice,
-        tips,
-        media,
-        figures,
-        quotes,
-        explore,
-        build,
-        write,
-    ):
-        graph.add_node(agent)
-    graph.add_node(verify)  # goes on to repair, or to write
-    graph.add_node(repair)  # goes back to verify, or on to write
+    for agent in (classify, suggest, route, explore, build, write):
+        graph.add_node(traced(agent))
+    for researcher in (weather, events, advice, tips, media, figures, quotes):
+        graph.add_node(delegated(researcher))
+    graph.add_node(traced(verify))  # goes on to repair, or to write
+    graph.add_node(traced(repair))  # goes back to verify, or on to write
 
     graph.add_edge(START, "classify")
     graph.add_conditional_edges("classify", _after_classify, ["route", "suggest", END])

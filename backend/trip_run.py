@@ -18,6 +18,8 @@ CANCELLED = "Cancelled. Nothing has changed."
 
 
 class TripRun(Lifecycle[Plan]):
+    workflow = "trip"
+
     def __init__(
         self, graph: TripGraph, plan: Plan, context: TripContext, store: Store, owner: str, started_at: float
     ) -> None:
@@ -36,9 +38,13 @@ class TripRun(Lifecycle[Plan]):
     def _so_far(self) -> Plan:
         return self._plan
 
+    def _exchange(self, answer: Plan) -> tuple[str, str]:
+        return answer.message, answer.response
+
     async def _concluded(self, ended: dict[str, Any]) -> Plan:
         state = TripState(**ended)
-        self._notebook = state.notebook.but(notes=self._context.desk.notes())
+        if not state.plan.injected:  # no later turn may build on what a fault left
+            self._notebook = state.notebook.but(notes=self._context.desk.notes())
         return state.plan.but(usage=state.plan.usage.but(model_calls=self._context.models.calls))
 
     def _cut_short(self, error: str | None) -> Plan:

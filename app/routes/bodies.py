@@ -5,9 +5,19 @@ from typing import TypeVar
 from fastapi import Response
 from pydantic import BaseModel
 
+from backend.ask import Forbidden
 from backend.market.value import Value
+from backend.ops.faults import Faults
+from backend.settings import Settings
 
 Asked = TypeVar("Asked", bound=Value)
+
+
+def permitted(fault: Faults | None, settings: Settings, demo: bool) -> None:
+    if fault and not (demo if settings.vouch_faults is None else settings.vouch_faults):
+        raise Forbidden(
+            "This server does not accept `fault`. Set VOUCH_FAULTS=true, or start it with --demo."
+        )
 
 
 def placed(asked: Asked, demo: bool) -> Asked:

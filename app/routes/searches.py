@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 
-from app.routes.bodies import as_json, placed
+from app.routes.bodies import as_json, permitted, placed
 from app.routes.sse import event, streamed
 from backend.ask import Ask, Revision
 from backend.bus import Message
@@ -18,13 +18,17 @@ from backend.run import Run
 def search_routes(engine: Engine, demo: bool) -> APIRouter:
     router = APIRouter()
 
+    async def start(ask: Ask) -> Run:
+        permitted(ask.fault, engine.environment.settings(), demo)
+        return await engine.search(placed(ask, demo))
+
     @router.post("/api/search", response_model=Result)
     async def search(ask: Ask) -> Response:
-        return as_json(await (await engine.search(placed(ask, demo))).finished())
+        return as_json(await (await start(ask)).finished())
 
     @router.post("/api/search/stream")
     async def search_stream(ask: Ask) -> StreamingResponse:
-        return streamed(_search_events(await engine.search(placed(ask, demo))))
+        return streamed(_search_events(await start(ask)))
 
     @router.get("/api/runs/{run_id}", response_model=Result | Plan)
     async def find(run_id: str) -> Response:

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 
-from app.routes.bodies import as_json, placed
+from app.routes.bodies import as_json, permitted, placed
 from app.routes.sse import event, streamed
 from backend.ask import BriefAsk, Say
 from backend.bus import Message
@@ -17,16 +17,21 @@ from backend.trip_run import TripRun
 def trip_routes(engine: Engine, demo: bool) -> APIRouter:
     router = APIRouter()
 
+    async def start(say: Say) -> TripRun:
+        permitted(say.fault, engine.environment.settings(), demo)
+        return await engine.chat(placed(say, demo))
+
     @router.post("/chat", response_model=Plan)
     async def chat(say: Say) -> Response:
-        return as_json(await (await engine.chat(placed(say, demo))).finished())
+        return as_json(await (await start(say)).finished())
 
     @router.post("/chat/stream")
     async def chat_stream(say: Say) -> StreamingResponse:
-        return streamed(_chat_events(await engine.chat(placed(say, demo))))
+        return streamed(_chat_events(await start(say)))
 
     @router.post("/plan", response_model=Brief)
     async def plan(ask: BriefAsk) -> Response:
+        permitted(ask.fault, engine.environment.settings(), demo)
         return as_json(await engine.brief(placed(ask, demo)))
 
     return router

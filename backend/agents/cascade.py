@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable
+from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any
 
@@ -14,8 +14,12 @@ from backend.market import words
 from backend.market.critic import has_match
 from backend.market.listing import Listing, Outcome, Report, Standing, Tier
 from backend.market.request import BaseRequest
+from backend.market.rules import rules_for
 from backend.memory.track_record import Attempt
+from backend.ops import names, tracing
+from backend.ops.names import Step
 from backend.runtime import Context
+from backend.seams import AskPlatform
 from backend.sources.failure import SourceFailure
 from backend.sources.source import Found, Query
 from backend.sources.tiers import WAYS
@@ -32,6 +36,7 @@ class Cascade:
     def __init__(self, order: Order, request: BaseRequest, context: Context, seconds: float) -> None:
         self.attempts: list[Attempt] = []
         self._followed: set[str] = set()
+        self._has_tried = False
         self._order, self._context, self._seconds = order, context, seconds
         self._ends = asyncio.get_running_loop().time() + seconds
         platform = context.platforms[order.platform]
@@ -57,25 +62,26 @@ class Cascade:
                 if hit := await self._cached():
                     return hit
             elif self._may_try(tier):
-                await self._try(tier, partial(WAYS[tier].ask, self._query, self._context))
+                await self._try(tier, partial(self._ask_once, tier))
                 await self._follow_leads()
         return self._report
 
     async def read(self, page: HandedPage) -> Report:
-        await self._try(Tier.PAGE, partial(read_handed, page, self._query, self._context))
+        await self._try(Tier.PAGE, lambda query: read_handed(page, query, self._context))
         return self._report.but(handed=True)
 
     async def open(self, listing: Listing) -> Report:
         source = source_of(self._query.platform)
         if (open_listing := source.open) is not None:
             await self._try(
-                Tier.API, lambda: open_listing(self._query, listing, self._context.line(source.service))
+                Tier.API, lambda query: open_listing(query, listing, self._context.line(source.service))
             )
         return self._report
 
     def _may_try(self, tier: Tier) -> bool:
         report = self._report
-        if report.has_quotes or asyncio.get_running_loop().time() >= self._ends:
+        # However late, one tier is tried, so that the platform is said to have timed out, and not to be skipped.
+        if report.has_quotes or (self._has_tried and asyncio.get_running_loop().time() >= self._ends):
             return False
         # A shop that has refused us is not asked another way: a block is reported, never got round.
         refused = report.standing.outcome in REFUSALS and report.standing.tier in ON_SITE
@@ -92,17 +98,48 @@ class Cascade:
                 and self._may_try(Tier.PAGE)
             ):
                 self._followed.add(url)
-                await self._try(Tier.PAGE, partial(follow, url, self._query, self._context))
+                await self._try(Tier.PAGE, partial(self._follow, url))
+
+    async def _follow(self, url: str, query: Query[Any]) -> Found:
+        return await follow(url, query, self._context)
 
     async def _cached(self) -> Report | None:
         request, context = self._query.request, self._context
-        hit = await context.cache.find(request, self._order.platform)
-        # Found under other wording, it must also have something for this one.
-        if hit and (hit.exact or has_match(request, hit.report.listings, context.clock.now())):
-            return hit.report
-        return None
+        with self._span(Tier.CACHE):
+            hit = await context.cache.find(request, self._order.platform)
+            # Found under other wording, it must also have something for this one.
+            if hit and not (hit.exact or has_match(request, hit.report.listings, context.clock.now())):
+                hit = None
+            tracing.note({names.CACHE_HIT: hit is not None})
+        return hit.report if hit else None
 
-    async def _try(self, tier: Tier, ask: Callable[[], Awaitable[Found]]) -> None:
+    async def _ask_once(self, tier: Tier, query: Query[Any]) -> Found:
+        """Shares the call of any search that is asking the same of this platform."""
+        context = self._context
+
+        async def ask() -> Found:
+            return await WAYS[tier].ask(query, context)
+
+        if tier is Tier.BROWSER:  # its pictures and its talk go to one run's feed
+            return await ask()
+        may_be_old = Tier.CACHE in self._order.tiers
+        identity = rules_for(query.request).identity(query.request)
+        question = query.platform.id, tier, identity, query.reworded, query.fresh, may_be_old
+        tracing.note({names.SHARED: context.calls.has(question)})
+        return await context.calls.join(question, ask, hold=may_be_old)
+
+    async def _try(self, tier: Tier, ask: AskPlatform) -> None:
+        with self._span(tier):
+            tracing.note({names.TOOL_FALLBACK: self._has_tried})
+            self._has_tried = True
+            await self._attempt(tier, ask)
+
+    def _span(self, tier: Tier) -> AbstractContextManager[object]:
+        platform = self._order.platform
+        attributes = {names.TIER: tier.value, names.ACTION: self._order.action.value}
+        return tracing.span(f"{tier} {platform}", Step.TIER, platform, attributes)
+
+    async def _attempt(self, tier: Tier, ask: AskPlatform) -> None:
         context, action, party = self._context, self._order.action, WAYS[tier].party(self._query)
         is_handed = action is Action.READ  # it says nothing of how the platform treats us
         resting = (
@@ -113,7 +150,7 @@ class Cascade:
             return
         started = time.monotonic()
         try:
-            outcome = self._answered(tier, await self._within_deadline(ask))
+            outcome = self._answered(tier, await self._within_deadline(tier, ask))
         except SourceFailure as failure:
             outcome = failure.outcome
             self._failed(tier, failure)
@@ -125,10 +162,10 @@ class Cascade:
                 Attempt(platform=self._order.platform, tier=tier, outcome=outcome, seconds=seconds, at=now)
             )
 
-    async def _within_deadline(self, ask: Callable[[], Awaitable[Found]]) -> Found:
+    async def _within_deadline(self, tier: Tier, ask: AskPlatform) -> Found:
         try:
             async with asyncio.timeout_at(self._ends):
-                return await ask()
+                return await self._context.seams.platform(tier, self._query, ask)
         except TimeoutError:
             raise SourceFailure(Outcome.TIMEOUT, f"No answer within {self._seconds:.0f} s.") from None
         except SourceFailure:
@@ -146,6 +183,9 @@ class Cascade:
         )
         quotes = sum(listing.is_quote for listing in listings)
         outcome = Outcome.OK if quotes else Outcome.EMPTY
+        tracing.note({names.OUTCOME: outcome.value, names.LISTINGS: len(listings)})
+        if not listings:
+            tracing.caught("empty")
         counted = [
             words.count(n, kind) for n, kind in ((quotes, "listing"), (len(listings) - quotes, "lead")) if n
         ]
@@ -163,6 +203,9 @@ class Cascade:
 
     def _failed(self, tier: Tier, failure: SourceFailure) -> None:
         detail = self._context.settings.redact(failure.detail)
+        tracing.note({names.OUTCOME: failure.outcome.value})
+        tracing.failed(failure.outcome.value, detail)
+        tracing.caught("deadline" if failure.outcome is Outcome.TIMEOUT else "source_failed")
         if tier is not Tier.TAVILY or self._report.standing.outcome is Outcome.SKIPPED:
             self._stand(failure.outcome, tier, detail)
         else:

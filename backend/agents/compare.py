@@ -6,6 +6,7 @@ from langgraph.runtime import Runtime
 
 from backend.agents.state import SearchState, Update
 from backend.market import compare as rules
+from backend.ops import tracing
 from backend.runtime import Context
 
 
@@ -13,6 +14,8 @@ async def compare(state: SearchState, runtime: Runtime[Context]) -> Update:
     context = runtime.context
     ranking = rules.compare(state.result.request, state.offers, context.clock.now(), state.overruled)
     reasons = Counter(str(offer.reason) for offer in ranking.excluded)
+    for reason in reasons:
+        tracing.caught(reason)
     text = f"{len(ranking.offers)} ranked, {len(ranking.excluded)} left out."
     context.bus.say("compare", "group", "ranking", text, {"left_out": {**reasons}})
     return {"ranking": ranking}

@@ -2,9 +2,11 @@
 
 import asyncio
 from datetime import timedelta
+from functools import partial
 
 from backend.market.listing import Report
 from backend.market.money import Rate
+from backend.ops import tracing
 from backend.runtime import Context
 from backend.sources.failure import SourceFailure
 from backend.sources.suppliers.frankfurter import FRANKFURTER, fetch_rate
@@ -26,9 +28,13 @@ async def _rate(base: str, quote: str, context: Context) -> Rate | None:
         return known
     if (problem := FRANKFURTER.obstacle(context.settings)) is None:
         try:
-            async with asyncio.timeout(min(RATE_SECONDS, context.deadline.left())):
-                rate = await fetch_rate(context.line(FRANKFURTER), base, quote)
+            with tracing.tool_span("convert_currency"):
+                async with asyncio.timeout(min(RATE_SECONDS, context.deadline.left())):
+                    rate = await context.seams.rate(
+                        partial(fetch_rate, context.line(FRANKFURTER), base, quote)
+                    )
         except (SourceFailure, TimeoutError) as failure:
+            tracing.caught("no_rate")
             problem = str(failure) or "It did not answer in time."
         else:
             context.bus.say(

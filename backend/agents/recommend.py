@@ -11,6 +11,7 @@ from backend.llm import Task, Turn
 from backend.market.decision import answered, explained
 from backend.market.prose import Reasons, checked, fact_sheet
 from backend.market.rules import understood
+from backend.ops import tracing
 from backend.runtime import Context
 
 MODEL_SECONDS = 10
@@ -28,6 +29,7 @@ async def explain(state: SearchState, runtime: Runtime[Context]) -> Update:
     if result.pick and context.models.can(Task.RECOMMEND) and (reasons := await _reasons(state, context)):
         result = explained(result, checked(reasons.sentences, result))
         if dropped := len(reasons.sentences) - len(result.why):
+            tracing.caught("unproven_sentence")
             context.bus.say(
                 "recommend", "you", "warning", f"Dropped {dropped} of the model's sentences as unproven."
             )

@@ -31,6 +31,7 @@ class Result(Value):
     demo: bool = False
     injected: bool = False
     """Faults were injected into this run on purpose."""
+    trace_id: str | None = None
     request: Request = UnknownRequest()
     question: str | None = None
     best: str | None = None

@@ -39,5 +39,13 @@ class Memos:
 
         await self._store.run_or(None, write)
 
+    def read_only(self) -> "Memos":
+        return _ReadOnlyMemos(self._store, self._clock, self._scope)
+
     def _key(self, shape: type[BaseModel], about: object) -> str:
         return digest(self._scope, shape.__name__, about)
+
+
+class _ReadOnlyMemos(Memos):
+    async def keep(self, value: BaseModel, about: object, lifetime: timedelta) -> None:
+        pass

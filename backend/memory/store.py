@@ -42,15 +42,15 @@ class Store:
 
     async def run(self, work: Callable[[Connection], T]) -> T:
         """`work`, as one transaction."""
+        return await asyncio.get_running_loop().run_in_executor(self._threads, self.run_blocking, work)
 
-        def transact() -> T:
-            try:
-                with self.engine.begin() as connection:
-                    return work(connection)
-            except SQLAlchemyError as error:
-                raise StoreError(_cause(error)) from error
-
-        return await asyncio.get_running_loop().run_in_executor(self._threads, transact)
+    def run_blocking(self, work: Callable[[Connection], T]) -> T:
+        """For a thread that is not the event loop's."""
+        try:
+            with self.engine.begin() as connection:
+                return work(connection)
+        except SQLAlchemyError as error:
+            raise StoreError(_cause(error)) from error
 
     async def run_or(self, fallback: T, work: Callable[[Connection], T]) -> T:
         """For what a search can do without, such as the cache."""

@@ -83,7 +83,7 @@ async def load_notebook(store: Store, owner: str, session_id: str) -> tuple[Plan
 async def list_conversations(store: Store, owner: str) -> list[Conversation]:
     last = (
         select(runs.c.session_id, func.max(runs.c.started_at).label("at"))
-        .where(runs.c.owner == owner, runs.c.kind == KIND)
+        .where(runs.c.owner == owner, runs.c.kind == KIND, ~runs.c.injected)
         .group_by(runs.c.session_id)
         .subquery()
     )

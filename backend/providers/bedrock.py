@@ -1,6 +1,5 @@
 """Bedrock's Converse, through boto3, which blocks and so runs in a thread."""
 
-import asyncio
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,9 +12,9 @@ from botocore.config import Config
 
 from backend.providers.conversation import Json, ToolCall, ToolSpec, Turn, call_id, compact, system_text
 from backend.providers.failures import Failure, ProviderError, refusal
-from backend.providers.threads import in_daemon_thread
 from backend.providers.wire import Completion, Prompt, is_local, revealed
 from backend.settings import Settings
+from backend.threads import off_loop
 
 ABANDONED_THREAD_SECONDS = 300
 CHECK_CREDENTIALS = "check the AWS_* settings"
@@ -58,7 +57,7 @@ class Bedrock:
     async def complete(self, model: str, prompt: Prompt) -> Completion:
         request = _request(model, prompt)
         with _errors_named():
-            response = await asyncio.wrap_future(in_daemon_thread(lambda: self._client.converse(**request)))
+            response = await off_loop(lambda: self._client.converse(**request))
         blocks, usage = response["output"]["message"]["content"], response.get("usage", {})
         calls = tuple(
             ToolCall(id=call_id(use.get("toolUseId")), name=use["name"], arguments=use.get("input") or {})

@@ -1,9 +1,10 @@
 """One provider as the router holds it: its client, built on first use, and its health."""
 
 import asyncio
+import copy
 import importlib
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import Future
 from contextlib import asynccontextmanager
 from datetime import datetime, timedelta
@@ -14,9 +15,9 @@ from backend.providers.catalogue import Provider
 from backend.providers.chain import Chains
 from backend.providers.failures import Failure, ProviderError
 from backend.providers.health import Health
-from backend.providers.threads import in_daemon_thread
 from backend.providers.wire import Adapter
 from backend.settings import Settings
+from backend.threads import in_background
 
 LIST_LASTS = timedelta(minutes=5)
 LISTED_MODELS_TRIED = 2
@@ -40,12 +41,21 @@ class Connection:
         self._settings = settings
         self._clock = clock
         self._adapter: Future[Adapter] | None = None
+        self._make: Callable[[], Adapter] = self._build
         self._listed_at: datetime | None = None
 
     async def adapter(self) -> Adapter:
-        if self._adapter is None or (self._adapter.done() and self._adapter.exception()):
-            self._adapter = in_daemon_thread(self._build)
-        return await asyncio.wrap_future(self._adapter)
+        return await asyncio.wrap_future(self._building())
+
+    def through(self, adapter: Callable[[], Adapter]) -> "Connection":
+        """A copy that speaks through another adapter, and whose troubles are its own."""
+        other = copy.copy(self)
+        other.health, other.refused_wordings = self.health.copy(), dict(self.refused_wordings)
+        other._adapter, other._make = None, adapter
+        return other
+
+    def blocking_adapter(self) -> Adapter:
+        return self._building().result()
 
     async def list_models(self) -> list[str]:
         if self._listed_at is None or self._clock.now() - self._listed_at > LIST_LASTS:
@@ -70,6 +80,11 @@ class Connection:
         built, self._adapter = self._adapter, None
         if built and built.done() and not built.exception():
             await built.result().aclose()
+
+    def _building(self) -> Future[Adapter]:
+        if self._adapter is None or (self._adapter.done() and self._adapter.exception()):
+            self._adapter = in_background(self._make)
+        return self._adapter
 
     def _build(self) -> Adapter:
         module, _, name = self.provider.adapter.partition(":")

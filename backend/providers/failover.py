@@ -11,7 +11,7 @@ from backend.providers.chain import Choice
 from backend.providers.connection import Connection, within
 from backend.providers.conversation import Turn
 from backend.providers.failures import Adjusted, Failure, ProviderError
-from backend.providers.health import SILENT, Attempt
+from backend.providers.health import SILENT, Attempt, PassedOver
 from backend.providers.questions import Question
 from backend.providers.wire import Completion, Prompt
 
@@ -33,6 +33,9 @@ class NoAnswer(Exception):
 class _MoveOn(Exception):
     """This model has no answer. Why is already on record."""
 
+    def __init__(self, failure: Failure | None = None) -> None:
+        self.failure = failure
+
 
 class Failover(Generic[T]):
     def __init__(
@@ -53,6 +56,7 @@ class Failover(Generic[T]):
         self._corrected: set[str] = set()
         self._attempts: list[Attempt] = []
         self._reasons: list[str] = []
+        self._passed_over: PassedOver | None = None
 
     async def answer(self, chain: list[Choice]) -> T:
         self._queue = sorted(chain, key=lambda choice: self._connections[choice.provider].health.is_doubted())
@@ -62,8 +66,12 @@ class Failover(Generic[T]):
                 self._reasons.append("the time ran out")
                 break
             try:
-                return await self._ask(self._queue.pop(0))
-            except _MoveOn:
+                return await self._ask(choice := self._queue.pop(0))
+            except _MoveOn as setback:
+                if setback.failure:
+                    self._passed_over = PassedOver(
+                        provider=choice.provider, model=choice.model, failure=setback.failure
+                    )
                 if not self._queue and not has_waited:
                     has_waited = True
                     await self._wait_out_a_limit()
@@ -75,7 +83,7 @@ class Failover(Generic[T]):
         self._asked.append(choice)
         if rest := connection.health.rest_of(model):
             self._reasons.append(rest.detail)
-            raise _MoveOn
+            raise _MoveOn(rest.failure)
         try:
             async with within(self._share(connection)):
                 await connection.adapter()
@@ -83,7 +91,7 @@ class Failover(Generic[T]):
         except ProviderError as error:
             self._suffer(connection, None, error)
             self._drop(connection)
-            raise _MoveOn from None
+            raise _MoveOn(error.failure) from None
         if model:
             return await self._converse(connection, model)
         found = (Choice(choice.provider, name) for name in listed)
@@ -125,15 +133,15 @@ class Failover(Generic[T]):
                 self._corrected.add(connection.provider.name)
                 correction = _correction(completion, error)
             elif not isinstance(error, Adjusted):
-                break
-        raise _MoveOn
+                raise _MoveOn(error.failure)
+        raise _MoveOn(Failure.TIMEOUT)
 
     def _fitted(self, connection: Connection, model: str, prompt: Prompt) -> Prompt:
         limit, size = connection.health.request_tokens(model), prompt.estimated_tokens()
         if size + prompt.max_tokens > limit:
             needed = f"about {size + prompt.max_tokens:,}"
             self._reasons.append(f"{connection.title(model)} takes {limit:,} tokens, and this needs {needed}")
-            raise _MoveOn
+            raise _MoveOn(Failure.TOO_LARGE)
         cap = min(prompt.max_tokens + connection.provider.thinking_tokens, limit - size)
         return replace(prompt, max_tokens=cap)
 
@@ -184,9 +192,11 @@ class Failover(Generic[T]):
             seconds=time.monotonic() - started,
             input_tokens=completion.input_tokens if completion else 0,
             output_tokens=completion.output_tokens if completion else 0,
+            quotas=completion.quotas if completion else (),
+            passed_over=self._passed_over,
         )
         self._attempts.append(attempt)
-        connection.health.count(attempt, completion.quotas if completion else ())
+        connection.health.count(attempt)
         if self._observe:
             self._observe(attempt)
 

@@ -21,6 +21,12 @@ SILENT = frozenset({Failure.TIMEOUT, Failure.UNREACHABLE})
 DOUBT = timedelta(seconds=60)
 
 
+class PassedOver(Value):
+    provider: str
+    model: str | None
+    failure: Failure
+
+
 class Attempt(Value):
     """One request sent to a model."""
 
@@ -32,6 +38,9 @@ class Attempt(Value):
     seconds: float
     input_tokens: int = 0
     output_tokens: int = 0
+    quotas: tuple[Quota, ...] = ()
+    passed_over: PassedOver | None = None
+    """The model before it in the chain, if that one failed or was resting."""
 
 
 class Rest(Value):
@@ -72,6 +81,11 @@ class Health:
         self._last_problem = ""
         self._requests = self._failures = self._input_tokens = self._output_tokens = 0
 
+    def copy(self) -> "Health":
+        other = Health(self._provider, self._clock)
+        other._rests, other._quotas = dict(self._rests), dict(self._quotas)
+        return other
+
     def rest_of(self, model: str | None) -> Rest | None:
         now = self._clock.now()
         rests = (self._rests.get(None), self._rests.get(model))
@@ -88,13 +102,13 @@ class Health:
                 return quota.limit
         return self._provider.request_tokens
 
-    def count(self, attempt: Attempt, quotas: tuple[Quota, ...]) -> None:
+    def count(self, attempt: Attempt) -> None:
         self._requests += 1
         self._failures += attempt.failure not in (None, Failure.CANCELLED)
         self._input_tokens += attempt.input_tokens
         self._output_tokens += attempt.output_tokens
-        if quotas:
-            self._quotas[attempt.model] = quotas
+        if attempt.quotas:
+            self._quotas[attempt.model] = attempt.quotas
         if attempt.failure is None:
             self._doubted_until, self._last_problem = None, ""
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:  # importing mcp takes most of a second
     from mcp import Client
     from mcp.server import MCPServer
 
-__all__ = ["RESULTS", "ToolFailed", "Toolbox", "open_toolbox", "seconds_for"]
+__all__ = ["RESULTS", "ToolFailed", "Toolbox", "open_toolbox", "seconds_for", "shaped"]
 
 RESULTS: Mapping[str, type[BaseModel]] = {
     "search_web": research.WebResults,
@@ -53,6 +53,13 @@ def seconds_for(tool: str, settings: Settings) -> float:
     return TOOL_SECONDS
 
 
+def shaped(tool: str, answer: object, shape: type[T]) -> T:
+    try:
+        return shape.model_validate(answer)
+    except ValidationError:
+        raise ToolFailed(f"The answer from {tool} is not of the expected shape.", "wrong_shape") from None
+
+
 class Toolbox:
     """Its calls may overlap, and may come from any task."""
 
@@ -62,6 +69,10 @@ class Toolbox:
         self._connection: tuple[asyncio.Task[None], asyncio.Future[Client]] | None = None
 
     async def call(self, name: str, arguments: Mapping[str, object], shape: type[T]) -> T:
+        return shaped(name, await self.fetch(name, arguments), shape)
+
+    async def fetch(self, name: str, arguments: Mapping[str, object]) -> object:
+        """The tool's result, not yet checked."""
         if all(spec.name != name for spec in self.specs):
             raise ToolFailed(f"There is no tool named {name[:60]!r}.")
         client = await self._client()
@@ -69,7 +80,7 @@ class Toolbox:
             async with asyncio.timeout(seconds_for(name, self._settings) + CONNECT_SECONDS):
                 answer = await client.call_tool(name, to_jsonable_python(dict(arguments)))
         except TimeoutError:
-            raise ToolFailed(f"{name} did not answer in time.") from None
+            raise ToolFailed(f"{name} did not answer in time.", "deadline") from None
         except Exception as error:  # the SDK has no one type for a lost connection or a broken reply
             log.debug("%s failed", name, exc_info=True)
             raise ToolFailed(f"The tool server gave no usable answer to {name}.") from error
@@ -77,10 +88,7 @@ class Toolbox:
             said = " ".join(block.text for block in answer.content if block.type == "text")
             said = re.sub(r"^Error executing tool \w+:? ?", "", said)
             raise ToolFailed(self._settings.redact(said)[:600] or f"{name} failed.")
-        try:
-            return shape.model_validate(answer.structured_content)
-        except ValidationError:
-            raise ToolFailed(f"The answer from {name} is not of the expected shape.") from None
+        return answer.structured_content
 
     async def _client(self) -> "Client":
         """Connects, or connects again if the connection was lost."""
@@ -137,7 +145,7 @@ async def open_toolbox(server: "MCPServer | None", settings: Settings) -> AsyncI
 
 
 async def _checked_by_its_shape(name: str, result: object) -> None:
-    """`Toolbox.call` validates every result against its type."""
+    """`shaped` validates every result against its type."""
 
 
 @asynccontextmanager

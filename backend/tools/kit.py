@@ -35,6 +35,11 @@ log = logging.getLogger(__name__)
 class ToolFailed(Exception):
     """A tool has no answer. The message is fit to show a user."""
 
+    def __init__(self, message: str = "", check: str = "tool_failed") -> None:
+        super().__init__(message)
+        self.check = check
+        """What found it out, for the trace."""
+
 
 @dataclass
 class Shared:

@@ -4,6 +4,7 @@ from datetime import timedelta
 from typing import Any
 
 from backend.market.trip.research import Credit, Excerpt, Threads
+from backend.ops import names, tracing
 from backend.reading.guide import shortened
 from backend.sources.source import Service, Wire, shaped, web_link
 from backend.tools.arguments import Words
@@ -48,6 +49,7 @@ async def search_reddit(kit: Kit, query: Words) -> Threads:
         threads = await gaps.attempt("Reddit", _by_api(kit, query), API_SECONDS)
         if threads is not None:
             return Threads(threads=threads, credits=(Credit(name="Reddit", url=REDDIT_SITE.address),))
+    tracing.note({names.TOOL_FALLBACK: True})
     try:
         found = await search(kit, query, site="reddit.com")
     except ToolFailed as failure:

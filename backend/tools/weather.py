@@ -12,6 +12,7 @@ from pydantic import Field
 from backend.market.place import Place, km_between
 from backend.market.trip.research import Credit, Weather, WeatherDay
 from backend.market.value import Value
+from backend.ops import names, tracing
 from backend.sources.failure import unreadable
 from backend.sources.source import Service, Wire, shaped
 from backend.threads import off_loop
@@ -91,6 +92,7 @@ async def _weather(kit: Kit, place: Place, first: dt.date, last: dt.date) -> Wea
     known = {day.date: day for day in ahead.days} if ahead else {}
     missing = [day for day in wanted if day not in known]
     if missing and (past := past or await history(not is_far)):
+        tracing.note({names.TOOL_FALLBACK: not is_far})
         known |= _typical(past, missing)
     days = tuple(known[day] for day in wanted if day in known)
     if len(days) < len(wanted):

@@ -10,6 +10,7 @@ from pydantic import AfterValidator, Field
 
 from backend.market.listing import Outcome
 from backend.market.trip.research import Credit, Excerpt, Webpage, WebResults
+from backend.ops import names, tracing
 from backend.reading.guide import shortened
 from backend.reading.page import read_page
 from backend.reading.prices import Market
@@ -44,6 +45,7 @@ async def search(kit: Kit, query: str, site: str | None = None, kind: Kind = "te
     gaps = Gaps()
     hits, credit = await gaps.attempt("Tavily", _by_tavily(kit, query, site)), TAVILY_CREDIT
     if hits is None and kit.metasearch:
+        tracing.note({names.TOOL_FALLBACK: True})
         words = f"{query} site:{site}" if site and kind == "text" else query
         hits, credit = await gaps.attempt("ddgs", kit.metasearch(kind, words)), DDGS_CREDIT
     if hits is None:

@@ -4,7 +4,7 @@ import pytest
 
 from backend.ask import Say
 from backend.demo import server
-from backend.tools.client import Toolbox
+from backend.tools.client import RESULTS, Toolbox, shaped
 
 
 class Chat:
@@ -40,14 +40,15 @@ def chat(world, monkeypatch):
 @pytest.fixture
 def tamper(monkeypatch):
     """`tamper(between)` puts `between(call, name, arguments)` between the planner and its tools."""
-    real = Toolbox.call
+    real = Toolbox.fetch
 
     def install(between):
-        async def call(self, name, arguments, shape):
-            return await between(
-                lambda name, arguments: real(self, name, arguments, shape), name, dict(arguments)
-            )
+        async def fetch(self, name, arguments):
+            async def call(name, arguments):
+                return shaped(name, await real(self, name, arguments), RESULTS[name])
 
-        monkeypatch.setattr(Toolbox, "call", call)
+            return await between(call, name, dict(arguments))
+
+        monkeypatch.setattr(Toolbox, "fetch", fetch)
 
     return install

@@ -2,7 +2,10 @@
 
 import asyncio
 import datetime as dt
+from collections.abc import Awaitable, Callable
 from decimal import Decimal
+from functools import partial
+from typing import TypeVar
 
 from backend.agents.trip import questions
 from backend.agents.trip.desk import Desk
@@ -34,6 +37,7 @@ MOST_EVENTS, MOST_FLIGHTS = 8, 5
 DOLLARS = Money(amount=Decimal(100), currency="USD")
 TYPES = {"see": "sight", "do": "activity", "event": "event"}
 DEMO_LABEL = "Demo market, invented data."
+T = TypeVar("T")
 
 
 async def brief(ask: BriefAsk, desk: Desk, models: Models) -> Brief:
@@ -49,11 +53,12 @@ async def brief(ask: BriefAsk, desk: Desk, models: Models) -> Brief:
         return empty.but(recommendation=unclear.question, errors=(unclear.question,))
     day = max(ask.date or today, today)
     (weather, sky), (sights, seen), (flights, flown), (money, changed) = await asyncio.gather(
-        _weather(place, day, desk, models),
-        _sights(place, day, desk, models),
-        _flights(ask, place, desk),
-        _currency(place, desk),
+        _part(WEATHER.name, partial(_weather, place, day, desk, models), desk),
+        _part(EVENTS.name, partial(_sights, place, day, desk, models), desk),
+        _part("quotes", partial(_flights, ask, place, desk), desk),
+        _part("figures", partial(_currency, place, desk), desk),
     )
+    sights = sights or []
     notes = sky + seen + flown + changed
     said = f"{place.name}. {weather_said([weather], desk.settings.vouch_country)}" if weather else ""
     advice = (DEMO_LABEL * ask.demo, said, _what_to_see(sights, weather), _fare_said(flights, ask, desk))
@@ -71,6 +76,13 @@ async def brief(ask: BriefAsk, desk: Desk, models: Models) -> Brief:
         errors=notes.gaps,
         credits=tuple(credit for credit in dict.fromkeys(notes.credits) if web_link(credit.url)),
     )
+
+
+async def _part(
+    agent: str, work: Callable[[], Awaitable[tuple[T, Findings]]], desk: Desk
+) -> tuple[T | None, Findings]:
+    found = await desk.delegate(agent, work)
+    return (None, found) if isinstance(found, Findings) else found
 
 
 async def _weather(

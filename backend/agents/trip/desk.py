@@ -2,6 +2,7 @@
 
 import asyncio
 import datetime as dt
+import logging
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from dataclasses import dataclass
@@ -17,12 +18,15 @@ from backend.llm import ToolSpec
 from backend.market.offer import Offer
 from backend.market.request import Request
 from backend.market.result import Result, Status
+from backend.market.trip.findings import Findings
 from backend.market.trip.notebook import Note, Span
 from backend.market.trip.research import Researched
 from backend.memory.store import digest
+from backend.ops import names, tracing
 from backend.runtime import Deadline
+from backend.seams import Seams
 from backend.settings import Settings
-from backend.tools.client import Toolbox, ToolFailed
+from backend.tools.client import Toolbox, ToolFailed, shaped
 
 STAGES = 3
 """The route, the research and the loose ends may each take as long as a search."""
@@ -32,9 +36,11 @@ MOST_OFFERS = 25
 MOST_NOTES = 80
 LATE_SECONDS = 1
 T = TypeVar("T", bound=BaseModel)
+A = TypeVar("A")
 R = TypeVar("R", bound=Researched)
 Search = Callable[[Request, float], Awaitable[Result]]
 """Runs the search graph on a request, within so many seconds."""
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -68,8 +74,9 @@ class Desk:
         bus: Bus,
         toolbox: AbstractAsyncContextManager[Toolbox],
         search: Search,
+        seams: Seams,
     ) -> None:
-        self.settings, self.clock, self.bus = settings, clock, bus
+        self.settings, self.clock, self.bus, self.seams = settings, clock, bus, seams
         self.deadline = Deadline(STAGES * settings.search_timeout_seconds)
         self._opening, self._search = toolbox, search
         self._toolbox: Toolbox | ToolFailed | None = None
@@ -104,6 +111,23 @@ class Desk:
         now = self.clock.now()
         return tuple(note for note in self._notes.values() if note.holds_for(None, now))[-MOST_NOTES:]
 
+    async def delegate(self, agent: str, work: Callable[[], Awaitable[A]]) -> A | Findings:
+        """An agent's answer or, whatever goes wrong with it, a gap that says so. The others carry on."""
+        with tracing.agent_span(agent):
+            try:
+                return await self.seams.agent(agent, work)
+            except Exception as error:
+                log.debug("The %s agent failed", agent, exc_info=True)
+                tracing.failed(type(error).__name__)
+                tracing.caught("agent_failed")
+                why = (
+                    str(error)
+                    if isinstance(error, ToolFailed)
+                    else f"Its agent failed ({type(error).__name__})."
+                )
+                self.bus.say(agent, "you", "warning", gap := f"{agent.capitalize()}: missing. {why}")
+                return Findings(gaps=(gap,))
+
     async def specs(self, names: Iterable[str]) -> Sequence[ToolSpec]:
         """Those of the discovered tools that have these names."""
         toolbox, wanted = await self._tools(), set(names)
@@ -126,7 +150,10 @@ class Desk:
         async def ask() -> T:
             if isinstance(toolbox := await self._tools(), ToolFailed):
                 raise ToolFailed(str(toolbox))
-            return vet(await toolbox.call(tool, arguments, shape))
+            tracing.content(names.TOOL_ARGUMENTS, lambda: arguments)
+            answer = await self.seams.tool(tool, arguments, toolbox.fetch)
+            tracing.content(names.TOOL_RESULT, lambda: answer)
+            return vet(shaped(tool, answer, shape))
 
         return await self._shown(agent, label, tool, ask, min(seconds, self.seconds))
 
@@ -180,12 +207,12 @@ class Desk:
         self.bus.say(agent, tool, "tool_start", label, {"tool": tool})
         problem: str | None = "It was stopped."
         try:
-            async with asyncio.timeout(seconds):
-                answer = await ask()
+            with tracing.tool_span(tool):
+                answer = await _within(seconds, ask)
             problem = None
             return answer
-        except (ToolFailed, TimeoutError) as failure:
-            problem = self.settings.redact(str(failure)) or "It did not answer in time."
+        except ToolFailed as failure:
+            problem = self.settings.redact(str(failure))
             raise ToolFailed(problem) from None
         finally:
             self.bus.say(tool, agent, "tool_end", label, {"tool": tool, "problem": problem})
@@ -201,6 +228,18 @@ class Desk:
                 except ToolFailed as failure:
                     self._toolbox = failure
             return self._toolbox
+
+
+async def _within(seconds: float, ask: Callable[[], Awaitable[T]]) -> T:
+    try:
+        try:
+            async with asyncio.timeout(seconds):
+                return await ask()
+        except TimeoutError:
+            raise ToolFailed("It did not answer in time.", "deadline") from None
+    except ToolFailed as failure:
+        tracing.caught(failure.check)
+        raise
 
 
 def _leading(result: Result) -> tuple[Offer, ...]:

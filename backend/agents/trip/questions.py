@@ -26,6 +26,7 @@ from backend.market.trip.research import (
 )
 from backend.market.trip.route import km_apart, point_of
 from backend.market.trip.wishes import lies_in
+from backend.ops import tracing
 from backend.reading.trip_turn import names_elsewhere
 from backend.tools.client import ToolFailed
 from backend.tools.locate import in_gazetteer
@@ -57,7 +58,9 @@ def full_name(place: Place) -> str:
 def _must_be(found: Place, asked: Place, km: float) -> None:
     distance = found.km_from(*point_of(asked))
     if distance is None or distance > km:
-        raise ToolFailed(f"The answer was for somewhere other than {asked.name}, and was set aside.")
+        raise ToolFailed(
+            f"The answer was for somewhere other than {asked.name}, and was set aside.", "wrong_place"
+        )
 
 
 def _dates(span: Span) -> dict[str, object]:
@@ -74,7 +77,7 @@ def weather(place: Place, span: Span, today: dt.date) -> Question[Weather]:
         }
         wanted = each_day(*span)
         if not (days := tuple(sound[day] for day in wanted if day in sound)):
-            raise ToolFailed("The answer had nothing for those dates.")
+            raise ToolFailed("The answer had nothing for those dates.", "empty")
         lacking = f"No weather was found for {len(wanted) - len(days)} of the {len(wanted)} days."
         return found.but(days=days, gaps=found.gaps or (lacking,) * (len(days) < len(wanted)))
 
@@ -93,10 +96,12 @@ def sights(place: Place, span: Span) -> Question[Sights]:
 
     def vet(found: Sights) -> Sights:
         _must_be(found.place, place, SAME_TOWN_KM)
-        sound = list(filter(is_sound, found.sights))
+        if not (sound := list(filter(is_sound, found.sights))) and not found.towns:
+            tracing.caught("empty")
         if any(map(tastes.spot, found.sights)) and not any(map(tastes.spot, sound)):
             raise ToolFailed(
-                f"Nothing in the answer was in {place.name} on those dates, so it was set aside."
+                f"Nothing in the answer was in {place.name} on those dates, so it was set aside.",
+                "wrong_place",
             )
         tidied = (sight.but(name=plain(sight.name, 100), url=web_link(sight.url)) for sight in sound)
         return found.but(
@@ -128,7 +133,9 @@ def towns(area: Place) -> Question[Sights]:
 def advice(country: str, passport: str | None) -> Question[Advice]:
     def vet(found: Advice) -> Advice:
         if found.country != country or (passport and found.passport != passport):
-            raise ToolFailed("The answer was for another country or passport, and was set aside.")
+            raise ToolFailed(
+                "The answer was for another country or passport, and was set aside.", "wrong_place"
+            )
         # Having no passport to look up is no failure, and the plan says how to give one.
         return found.but(gaps=tuple(gap for gap in found.gaps if "VOUCH_PASSPORT" not in gap))
 
@@ -144,7 +151,7 @@ def about(excerpts: Sequence[Excerpt], places: Sequence[Place]) -> tuple[Excerpt
         excerpt for excerpt in linked if not names_elsewhere(f"{excerpt.title}. {excerpt.text}", places)
     )
     if linked and not kept:
-        raise ToolFailed("The answer was about somewhere else, and was set aside.")
+        raise ToolFailed("The answer was about somewhere else, and was set aside.", "wrong_place")
     return kept
 
 
@@ -169,7 +176,9 @@ def media(place: Place) -> Question[Media]:
     def vet(found: Media) -> Media:
         titles = [found.video.title] if found.video else [image.title for image in found.images]
         if names_elsewhere(". ".join(titles), [place]):
-            raise ToolFailed(f"The answer showed somewhere other than {place.name}, and was set aside.")
+            raise ToolFailed(
+                f"The answer showed somewhere other than {place.name}, and was set aside.", "wrong_place"
+            )
         images = tuple(
             image.but(licence_url=web_link(image.licence_url))
             for image in found.images
@@ -187,7 +196,7 @@ def media(place: Place) -> Question[Media]:
 def rate(base: str, quote: str) -> Question[Conversion]:
     def vet(found: Conversion) -> Conversion:
         if (found.rate.base, found.rate.quote) != (base, quote) or found.rate.rate <= 0:
-            raise ToolFailed("The answer was for other currencies, and was set aside.")
+            raise ToolFailed("The answer was for other currencies, and was set aside.", "wrong_currency")
         return found
 
     arguments = {"amount": 100, "from_currency": base, "to_currency": quote}

@@ -1,11 +1,12 @@
 """The agents that research a route, all at once. Each adds its findings, or says what it could not get."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
-from typing import TypeVar
+from functools import partial, wraps
+from typing import ParamSpec, TypeVar
 
-from langgraph.runtime import Runtime
+from langgraph.runtime import Runtime, get_runtime
 
 from backend.agents.state import Update
 from backend.agents.trip import questions
@@ -19,6 +20,7 @@ from backend.market.trip.research import Researched
 from backend.tools.client import ToolFailed
 
 ISLAND_TOWNS = 3
+P = ParamSpec("P")
 R = TypeVar("R", bound=Researched)
 
 
@@ -36,6 +38,18 @@ def noted(asked: Sequence[Question[R]], answers: Sequence[R | ToolFailed]) -> tu
 
 async def ask_all(desk: Desk, agent: str, asked: Sequence[Question[R]]) -> tuple[list[R | None], Findings]:
     return noted(asked, await asyncio.gather(*(attempt(desk, agent, question) for question in asked)))
+
+
+def delegated(agent: Callable[P, Awaitable[Update]]) -> Callable[P, Awaitable[Update]]:
+    """A node whose failure costs the plan only that agent's findings."""
+
+    @wraps(agent)
+    async def node(*args: P.args, **kwargs: P.kwargs) -> Update:
+        desk = get_runtime(TripContext).context.desk
+        found = await desk.delegate(agent.__name__, partial(agent, *args, **kwargs))
+        return {"findings": found} if isinstance(found, Findings) else found
+
+    return node
 
 
 # Each stop is asked about for the whole trip, so that its answer still holds when the nights are shared out anew.

@@ -14,6 +14,7 @@ from backend.agents.trip.desk import Desk, Question
 from backend.llm import Task, ToolCall, Turn
 from backend.market.trip.research import Researched, Sights, Weather
 from backend.models import Models
+from backend.ops import names, tracing
 from backend.tools.client import ToolFailed
 
 MODEL_SECONDS = 5
@@ -34,8 +35,9 @@ class Specialist(Generic[R]):
     ) -> list[R | ToolFailed]:
         """An answer or a failure for each. Whatever the model skips or gets wrong, code asks for itself."""
         due = time.monotonic() + desk.seconds
-        if models.can(Task.PLANNER) and (unknown := [q for q in questions if not desk.recall(q)]):
+        if models.can(Task.PLANNER, self.name) and (unknown := [q for q in questions if not desk.recall(q)]):
             await self._by_model(unknown, desk, models)
+            tracing.note({names.TOOL_FALLBACK: not all(map(desk.recall, unknown))})
         left = due - time.monotonic()
         return await asyncio.gather(*(attempt(desk, self.name, question, left) for question in questions))
 
@@ -49,6 +51,8 @@ class Specialist(Generic[R]):
         seconds = min(MODEL_SECONDS, desk.seconds / 4)
         reply = await models.chat(self.name, Task.PLANNER, turns, specs, seconds, ANSWER_TOKENS)
         calls = [call for call in reply.tool_calls if call.name in self.tools] if reply else []
+        if reply and not calls:
+            tracing.caught("no_tool_result")
         with suppress(TimeoutError):
             async with asyncio.timeout(desk.seconds / 2):  # the rest is for code's own try
                 await asyncio.gather(
@@ -64,7 +68,9 @@ class Specialist(Generic[R]):
                     ):
                         desk.keep(question, sound)
                         return sound
-            raise ToolFailed("The answer was not for a place and dates of this trip, and was set aside.")
+            raise ToolFailed(
+                "The answer was not for a place and dates of this trip, and was set aside.", "wrong_place"
+            )
 
         asked = (q.label for q in questions if q.arguments["place"] == call.arguments.get("place"))
         with suppress(ToolFailed):

@@ -116,6 +116,7 @@ class Plan(Value):
     status: Status = Status.RUNNING
     demo: bool = False
     injected: bool = False
+    trace_id: str | None = None
     title: str = ""
     request: TripRequest = TripRequest()
     question: str | None = None

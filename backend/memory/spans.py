@@ -1,0 +1,43 @@
+"""Spans in the record, for the Operations page."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, Row, delete, insert, select
+
+from backend.memory.schema import spans
+from backend.memory.store import Store
+
+
+class SpanRecord(NamedTuple):
+    trace_id: str
+    span_id: str
+    parent_id: str | None
+    name: str
+    kind: str
+    """A `Step`."""
+    actor: str
+    started_at: float
+    """By the machine's clock, which VOUCH_NOW does not move."""
+    seconds: float
+    error: str | None
+    attributes: Mapping[str, Any]
+
+
+def save_spans(connection: Connection, ended: Sequence[SpanRecord]) -> None:
+    rows = [span._asdict() | {"attributes": json.dumps(span.attributes, default=str)} for span in ended]
+    connection.execute(insert(spans), rows)
+
+
+async def load_trace(store: Store, trace_id: str) -> list[SpanRecord]:
+    query = select(spans).where(spans.c.trace_id == trace_id).order_by(spans.c.started_at)
+    return await store.run(lambda connection: [*map(_record, connection.execute(query))])
+
+
+async def prune_spans(store: Store, before: float) -> None:
+    await store.run(lambda connection: connection.execute(delete(spans).where(spans.c.started_at < before)))
+
+
+def _record(row: Row[Any]) -> SpanRecord:
+    return SpanRecord(**row._asdict() | {"attributes": json.loads(row.attributes)})

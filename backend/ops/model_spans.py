@@ -1,0 +1,93 @@
+"""A span for each request sent to a model, and a mark wherever one gave way to another."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from opentelemetry.util.types import AttributeValue
+from pydantic_core import to_json
+
+from backend.llm import Attempt, Failure, NoAnswer, Turn
+from backend.ops import names, tracing
+from backend.ops.names import Step
+
+FINISH_REASONS = {None: "stop", Failure.CUT_OFF: "length", Failure.BLOCKED: "content_filter"}
+CHECKS = {Failure.CUT_OFF: "cut_off", Failure.INVALID: "invalid_reply", Failure.TIMEOUT: "deadline"}
+
+
+@dataclass
+class ModelSpans:
+    """Those of one question."""
+
+    agent: str
+    turns: Sequence[Turn]
+    max_tokens: int
+    output_type: str
+    _success: Attempt | None = None
+
+    def observe(self, attempt: Attempt) -> None:
+        if attempt.failure:
+            self._record(attempt, None)
+        else:
+            self._success = attempt  # its span waits for the answer, which follows at once
+
+    def answered(self, answer: object) -> None:
+        if self._success:
+            self._record(self._success, answer)
+
+    def unanswered(self, silence: NoAnswer) -> None:
+        """The agent falls back on its rules."""
+        last = silence.attempts[-1] if silence.attempts else None
+        tracing.note(_fallback(last.provider, last.failure) if last else _fallback("router", None))
+        if not last:
+            tracing.caught("model_failed")
+
+    def _record(self, attempt: Attempt, answer: object) -> None:
+        attributes: dict[str, AttributeValue] = {
+            names.OPERATION: "chat",
+            names.AGENT: self.agent,
+            names.PROVIDER: names.PROVIDERS.get(attempt.provider, attempt.provider),
+            names.REQUEST_MODEL: _without_account(attempt.model),
+            names.MAX_TOKENS: self.max_tokens,
+            names.OUTPUT_TYPE: self.output_type,
+            names.FINISH_REASONS: [FINISH_REASONS.get(attempt.failure, "error")],
+        }
+        if attempt.input_tokens or attempt.output_tokens:  # a count that was not reported is not zero
+            attributes |= {
+                names.INPUT_TOKENS: attempt.input_tokens,
+                names.OUTPUT_TOKENS: attempt.output_tokens,
+            }
+        if attempt.quotas:
+            attributes[names.QUOTAS] = to_json(attempt.quotas).decode()
+        if passed := attempt.passed_over:
+            attributes |= _fallback(passed.provider, passed.failure)
+        name, started = f"chat {_without_account(attempt.model)}", time.time_ns() - int(attempt.seconds * 1e9)
+        with tracing.span(name, Step.MODEL, attempt.provider, attributes, started):
+            tracing.content(
+                names.INPUT_MESSAGES, lambda: [tracing.message(t.role, t.text) for t in self.turns]
+            )
+            if attempt.failure is None:
+                said = answer.text if isinstance(answer, Turn) and not answer.tool_calls else None
+                tracing.content(
+                    names.OUTPUT_MESSAGES,
+                    lambda: [tracing.message("assistant", said or to_json(answer).decode())],
+                )
+            elif attempt.failure is not Failure.CANCELLED:
+                tracing.failed(attempt.failure.value, attempt.detail)
+                tracing.caught(CHECKS.get(attempt.failure, "model_failed"))
+
+
+def _fallback(provider: str, failure: Failure | None) -> dict[str, AttributeValue]:
+    reason = failure.value if failure else "unavailable"
+    marks: dict[str, AttributeValue] = {
+        names.MODEL_FALLBACK: True,
+        names.FALLBACK_FROM: names.PROVIDERS.get(provider, provider),
+        names.FALLBACK_REASON: reason,
+    }
+    if provider == "bedrock":
+        marks |= {names.BEDROCK_FALLBACK: True, names.BEDROCK_FALLBACK_REASON: reason}
+    return marks
+
+
+def _without_account(model: str) -> str:
+    return model.rpartition("/")[2] if model.startswith("arn:") else model

@@ -1,0 +1,68 @@
+"""The names of spans' attributes. OpenTelemetry's GenAI conventions are still changing, so they stand here alone."""
+
+from enum import StrEnum
+
+OPERATION = "gen_ai.operation.name"
+AGENT = "gen_ai.agent.name"
+CONVERSATION = "gen_ai.conversation.id"
+PROVIDER = "gen_ai.provider.name"
+REQUEST_MODEL = "gen_ai.request.model"
+MAX_TOKENS = "gen_ai.request.max_tokens"
+OUTPUT_TYPE = "gen_ai.output.type"
+INPUT_TOKENS = "gen_ai.usage.input_tokens"
+OUTPUT_TOKENS = "gen_ai.usage.output_tokens"
+FINISH_REASONS = "gen_ai.response.finish_reasons"
+TOOL = "gen_ai.tool.name"
+ERROR = "error.type"
+SESSION = "session.id"
+USER = "user.id"
+MCP_METHOD = "mcp.method.name"
+
+# Content, which is kept only when asked for.
+INPUT_MESSAGES = "gen_ai.input.messages"
+OUTPUT_MESSAGES = "gen_ai.output.messages"
+TOOL_ARGUMENTS = "gen_ai.tool.call.arguments"
+TOOL_RESULT = "gen_ai.tool.call.result"
+
+PARTIAL = "response.partial"
+TOOL_FALLBACK = "tool.fallback"
+MODEL_FALLBACK = "model.fallback"
+FALLBACK_FROM = "model.fallback.from"
+FALLBACK_REASON = "model.fallback.reason"
+BEDROCK_FALLBACK = "gen_ai.bedrock.fallback"
+BEDROCK_FALLBACK_REASON = "gen_ai.bedrock.fallback.reason"
+FAULT = "fault.type"
+FAULT_TARGET = "fault.target"
+
+STEP = "vouch.step"
+ACTOR = "vouch.actor"
+CALLER = "vouch.caller"
+RUN = "vouch.run.id"
+DEMO = "vouch.demo"
+INJECTED = "vouch.injected"
+STATUS = "vouch.status"
+CATEGORY = "vouch.category"
+TIER = "vouch.tier"
+ACTION = "vouch.action"
+OUTCOME = "vouch.outcome"
+LISTINGS = "vouch.listings"
+CACHE_HIT = "vouch.cache.hit"
+SHARED = "vouch.shared"
+DETAIL = "vouch.detail"
+CHECK = "vouch.check"
+FAULTS = "vouch.faults"
+CHECKS = "vouch.checks"
+QUOTAS = "vouch.quotas"
+
+PROVIDERS = {"gemini": "gcp.gemini", "bedrock": "aws.bedrock"}
+"""Where the conventions' name for a provider is not ours."""
+
+
+class Step(StrEnum):
+    RUN = "run"
+    AGENT = "agent"
+    TIER = "tier"
+    MODEL = "model"
+    TOOL = "tool"
+    MCP = "mcp"
+    """Made by the MCP library, on either side of a call."""

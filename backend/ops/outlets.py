@@ -1,0 +1,174 @@
+"""Where spans go: always to the store, and to a collector and Langfuse when they are set up."""
+
+import base64
+import gzip
+import logging
+import threading
+from collections.abc import Mapping, Sequence
+from concurrent.futures import wait
+from urllib.parse import unquote, urlsplit
+
+import httpx
+from opentelemetry import trace
+from opentelemetry.context import Context
+from opentelemetry.sdk.resources import Resource
+from opentelemetry.sdk.trace import ReadableSpan, Span, SpanProcessor, TracerProvider
+from opentelemetry.sdk.trace.export import BatchSpanProcessor, SpanExporter, SpanExportResult
+
+from backend import __version__
+from backend.memory.spans import SpanRecord, save_spans
+from backend.memory.store import Store, StoreError
+from backend.ops import names, tracing
+from backend.settings import Settings, is_loopback
+from backend.sources.web import tls
+from backend.threads import in_background
+
+LANGFUSE = "https://cloud.langfuse.com"
+BATCH_SECONDS = 2
+MOST_WAITING = 16_384
+SEND_SECONDS = 5
+PARTING_SECONDS = 1
+"""How long a process that is ending waits for a collector."""
+log = logging.getLogger(__name__)
+_installing = threading.Lock()
+
+
+class Outlets:
+    """One engine's. Each has a queue and a thread of its own, so that none can hold up a run or another."""
+
+    def __init__(self, settings: Settings, store: Store) -> None:
+        self._local = _batched(_ToStore(store))
+        self._remote = [
+            _batched(_ToCollector(address, headers))
+            for address, headers in collectors(settings).items()
+            if settings.may_contact(address)
+        ]
+        self._switchboard = _provider(settings).switchboard
+        self._switchboard.processors += (self._local, *self._remote)
+
+    def flush(self) -> None:
+        """Blocks until every span that has ended is in the store."""
+        self._local.force_flush()
+
+    def close(self) -> None:
+        own = (self._local, *self._remote)
+        self._switchboard.processors = tuple(each for each in self._switchboard.processors if each not in own)
+        parting = [in_background(processor.shutdown) for processor in self._remote]
+        self._local.shutdown()  # type: ignore[no-untyped-call]
+        wait(parting, PARTING_SECONDS)
+
+
+def collectors(settings: Settings) -> dict[str, dict[str, str]]:
+    """The headers to send, by address."""
+    found = {}
+    base, pairs = settings.otel_exporter_otlp_endpoint, settings.otel_exporter_otlp_headers
+    if address := settings.otel_exporter_otlp_traces_endpoint or (base and f"{base}/v1/traces"):
+        written = (pair.partition("=") for pair in (pairs.get_secret_value() if pairs else "").split(","))
+        found[address] = {name.strip(): unquote(value).strip() for name, _, value in written if value}
+    if (public := settings.langfuse_public_key) and (secret := settings.langfuse_secret_key):
+        host = settings.base_urls.get("langfuse") or settings.langfuse_host or LANGFUSE
+        login = base64.b64encode(f"{public.get_secret_value()}:{secret.get_secret_value()}".encode()).decode()
+        found[f"{host}/api/public/otel/v1/traces"] = {
+            "Authorization": f"Basic {login}",
+            "x-langfuse-ingestion-version": "4",  # without it, a trace can take ten minutes to show
+        }
+    return found
+
+
+class _Switchboard(SpanProcessor):
+    """OpenTelemetry has one provider for a process, and cannot take a processor off it again."""
+
+    processors: tuple[SpanProcessor, ...] = ()
+
+    def on_start(self, span: Span, parent_context: Context | None = None) -> None:
+        span.set_attributes(tracing.run_attributes())  # Langfuse wants them on every span
+
+    def on_end(self, span: ReadableSpan) -> None:
+        for processor in self.processors:
+            processor.on_end(span)
+
+
+class _Provider(TracerProvider):
+    def __init__(self, settings: Settings) -> None:
+        resource = Resource({"service.name": settings.otel_service_name, "service.version": __version__})
+        super().__init__(resource=resource, shutdown_on_exit=False)
+        self.switchboard = _Switchboard()
+        self.add_span_processor(self.switchboard)
+
+
+def _provider(settings: Settings) -> _Provider:
+    """It must be the global one, since the MCP library makes its spans there."""
+    with _installing:
+        if not isinstance(provider := trace.get_tracer_provider(), _Provider):
+            trace.set_tracer_provider(provider := _Provider(settings))
+        return provider
+
+
+def _batched(exporter: SpanExporter) -> BatchSpanProcessor:
+    return BatchSpanProcessor(
+        exporter, max_queue_size=MOST_WAITING, schedule_delay_millis=BATCH_SECONDS * 1000
+    )
+
+
+class _ToStore(SpanExporter):
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def export(self, spans: Sequence[ReadableSpan]) -> SpanExportResult:
+        try:
+            self._store.run_blocking(lambda connection: save_spans(connection, [*map(_record, spans)]))
+        except StoreError as error:
+            log.info("Spans could not be kept: %s", error)
+            return SpanExportResult.FAILURE
+        return SpanExportResult.SUCCESS
+
+
+def _record(span: ReadableSpan) -> SpanRecord:
+    attributes = dict(span.attributes or {})
+    started, ended = span.start_time or 0, span.end_time or 0
+    is_server = span.kind is trace.SpanKind.SERVER
+    return SpanRecord(
+        trace_id=trace.format_trace_id(span.context.trace_id),
+        span_id=trace.format_span_id(span.context.span_id),
+        parent_id=trace.format_span_id(span.parent.span_id) if span.parent else None,
+        name=span.name,
+        kind=str(attributes.pop(names.STEP, names.Step.MCP)),
+        actor=str(attributes.pop(names.ACTOR, "MCP server" if is_server else "MCP client")),
+        started_at=started / 1e9,
+        seconds=(ended - started) / 1e9,
+        error=None if span.status.is_ok else str(attributes.get(names.ERROR, "error")),
+        attributes=attributes,
+    )
+
+
+class _ToCollector(SpanExporter):
+    """OTLP over HTTP, tried once.
+
+    OpenTelemetry's own exporter would keep a command from ending while it retried, and would send the
+    collector's headers to Langfuse too.
+    """
+
+    def __init__(self, address: str, headers: Mapping[str, str]) -> None:
+        self._address, self._host = address, urlsplit(address).hostname or ""
+        self._headers = {**headers, "Content-Type": "application/x-protobuf", "Content-Encoding": "gzip"}
+        self._is_failing = False
+
+    def export(self, spans: Sequence[ReadableSpan]) -> SpanExportResult:
+        from opentelemetry.exporter.otlp.proto.common.trace_encoder import encode_spans  # brings protobuf
+
+        try:
+            reply = httpx.post(
+                self._address,
+                content=gzip.compress(encode_spans(spans).SerializeToString(), 1),
+                headers=self._headers,
+                timeout=SEND_SECONDS,
+                verify=tls(),
+                trust_env=not is_loopback(self._host),
+            )
+            problem = None if reply.is_success else f"HTTP {reply.status_code}"
+        except (httpx.HTTPError, ValueError) as error:
+            problem = type(error).__name__
+        if problem and not self._is_failing:
+            log.warning("Spans are not reaching %s (%s). Runs are not affected.", self._host, problem)
+        self._is_failing = problem is not None
+        return SpanExportResult.FAILURE if problem else SpanExportResult.SUCCESS

@@ -1,0 +1,181 @@
+"""Spans for runs, agents, tiers, models and tools. Where they go is `outlets.py`'s affair."""
+
+import asyncio
+import functools
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import ParamSpec, TypeVar
+
+from opentelemetry import trace
+from opentelemetry.trace import Span, SpanKind, StatusCode
+from opentelemetry.util.types import AttributeValue
+from pydantic_core import to_json
+
+from backend import __version__
+from backend.market.result import Result, Status
+from backend.market.trip.plan import Brief, Plan
+from backend.ops import names
+from backend.ops.names import Step
+from backend.settings import Settings
+
+LONGEST_CONTENT = 16_000
+LONGEST_DETAIL = 300
+P = ParamSpec("P")
+T = TypeVar("T")
+Attributes = Mapping[str, AttributeValue]
+
+_tracer = trace.get_tracer("vouch", __version__)
+
+
+@dataclass(frozen=True)
+class RunScope:
+    """What the spans of one run have in common, and what they gather for its own span."""
+
+    attributes: Attributes
+    settings: Settings
+    faults: set[str] = field(default_factory=set)
+    checks: set[str] = field(default_factory=set)
+
+
+_run: ContextVar[RunScope | None] = ContextVar("run", default=None)
+_actor: ContextVar[str | None] = ContextVar("actor", default=None)
+
+
+def run_attributes() -> Attributes:
+    scope = _run.get()
+    return scope.attributes if scope else {}
+
+
+@contextmanager
+def span(
+    name: str, step: Step, actor: str, attributes: Attributes, started_ns: int | None = None
+) -> Iterator[Span]:
+    """`actor` is who does the work, as the service map shows it."""
+    given = {names.STEP: step.value, names.ACTOR: actor, **attributes}
+    if caller := _actor.get():
+        given[names.CALLER] = caller
+    kind = SpanKind.CLIENT if step in (Step.MODEL, Step.TIER) else SpanKind.INTERNAL
+    # An exception's own words may hold a key or a user's text, so only its type is kept.
+    with _tracer.start_as_current_span(
+        name,
+        kind=kind,
+        attributes=given,
+        start_time=started_ns,
+        record_exception=False,
+        set_status_on_exception=False,
+    ) as current:
+        acting = _actor.set(actor)
+        try:
+            yield current
+        except asyncio.CancelledError:
+            current.set_attribute(names.OUTCOME, "cancelled")
+            raise
+        except Exception as error:
+            failed(getattr(error, "check", type(error).__name__))
+            raise
+        finally:
+            _actor.reset(acting)
+
+
+@contextmanager
+def run_span(workflow: str, run: Result | Plan | Brief, owner: str, settings: Settings) -> Iterator[Span]:
+    """A run inside another, such as a plan's search, is a part of it."""
+    common: dict[str, AttributeValue] = {
+        names.USER: owner,
+        names.DEMO: run.demo,
+        names.INJECTED: run.injected,
+    }
+    if not isinstance(run, Brief):
+        common[names.RUN] = run.run_id
+        if run.session_id:
+            common |= {names.SESSION: run.session_id, names.CONVERSATION: run.session_id}
+    scope = _run.get() or RunScope(common, settings)
+    running = _run.set(scope)
+    with span(
+        f"invoke_workflow {workflow}", Step.RUN, workflow, {names.OPERATION: "invoke_workflow"}
+    ) as root:
+        try:
+            yield root
+        finally:
+            root.set_attributes({names.FAULTS: sorted(scope.faults), names.CHECKS: sorted(scope.checks)})
+            _run.reset(running)
+
+
+def concluded(status: Status, category: str | None, asked: str, answer: str) -> None:
+    """Notes how a run ended, on its own span."""
+    note(
+        {names.STATUS: status.value, names.PARTIAL: status is Status.PARTIAL, names.CATEGORY: category or ""}
+    )
+    content(names.INPUT_MESSAGES, lambda: [message("user", asked)])
+    content(names.OUTPUT_MESSAGES, lambda: [message("assistant", answer)])
+    if status is Status.FAILED:
+        failed("failed")
+
+
+@contextmanager
+def agent_span(name: str) -> Iterator[Span]:
+    attributes = {names.OPERATION: "invoke_agent", names.AGENT: name}
+    with span(f"invoke_agent {name}", Step.AGENT, name, attributes) as current:
+        yield current
+
+
+@contextmanager
+def tool_span(name: str) -> Iterator[Span]:
+    attributes = {names.OPERATION: "execute_tool", names.TOOL: name}
+    with span(f"execute_tool {name}", Step.TOOL, name, attributes) as current:
+        yield current
+
+
+def traced(node: Callable[P, Awaitable[T]]) -> Callable[P, Awaitable[T]]:
+    """A graph's node, in a span of the agent that it is named for."""
+
+    @functools.wraps(node)
+    async def within_span(*args: P.args, **kwargs: P.kwargs) -> T:
+        with agent_span(node.__name__):
+            return await node(*args, **kwargs)
+
+    return within_span
+
+
+def trace_id() -> str | None:
+    context = trace.get_current_span().get_span_context()
+    return trace.format_trace_id(context.trace_id) if context.is_valid else None
+
+
+def note(attributes: Attributes) -> None:
+    trace.get_current_span().set_attributes(attributes)
+
+
+def content(name: str, value: Callable[[], object]) -> None:
+    """Kept, and so worked out, only if the operator has asked for message content."""
+    scope = _run.get()
+    if scope and scope.settings.otel_instrumentation_genai_capture_message_content:
+        note({name: scope.settings.redact(to_json(value(), fallback=str).decode())[:LONGEST_CONTENT]})
+
+
+def message(role: str, text: str) -> dict[str, object]:
+    return {"role": role, "parts": [{"type": "text", "content": text}]}
+
+
+def failed(kind: str, detail: str = "") -> None:
+    """`detail` must be fit to show a user."""
+    note({names.ERROR: kind} | ({names.DETAIL: detail[:LONGEST_DETAIL]} if detail else {}))
+    trace.get_current_span().set_status(StatusCode.ERROR)
+
+
+def caught(check: str) -> None:
+    """A check has kept something out of the answer, or a failure from spreading."""
+    note({names.CHECK: check})
+    trace.get_current_span().add_event("check.caught", {names.CHECK: check})
+    if scope := _run.get():
+        scope.checks.add(check)
+
+
+def injected(fault: str, target: str) -> None:
+    attributes = {names.FAULT: fault, names.FAULT_TARGET: target}
+    note(attributes)
+    trace.get_current_span().add_event("fault.injected", attributes)
+    if scope := _run.get():
+        scope.faults.add(f"{target}:{fault}")

@@ -1,0 +1,34 @@
+"""The joints between a run and the world. These pass everything through; `ops/injector.py`'s do not."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any, TypeVar
+
+from backend.llm import Router
+from backend.market.listing import Tier
+from backend.market.money import Rate
+from backend.settings import Settings
+from backend.sources.source import Found, Query
+
+T = TypeVar("T")
+AskPlatform = Callable[[Query[Any]], Awaitable[Found]]
+CallTool = Callable[[str, Mapping[str, object]], Awaitable[object]]
+
+
+class Seams:
+    def settings(self, settings: Settings) -> Settings:
+        return settings
+
+    async def agent(self, name: str, work: Callable[[], Awaitable[T]]) -> T:
+        return await work()
+
+    async def platform(self, tier: Tier, query: Query[Any], ask: AskPlatform) -> Found:
+        return await ask(query)
+
+    async def tool(self, name: str, arguments: Mapping[str, object], call: CallTool) -> object:
+        return await call(name, arguments)
+
+    async def rate(self, fetch: Callable[[], Awaitable[Rate]]) -> Rate:
+        return await fetch()
+
+    def router(self, agent: str, router: Router) -> Router:
+        return router
