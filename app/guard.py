@@ -10,7 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from backend.settings import is_loopback
 
 LARGEST_BODY = 1024 * 1024
-# Everything else is the page, which asks for the token itself.
+# Everything else is the page, which has a gate of its own.
 PROGRAM_ROUTES = ("/api", "/chat", "/plan", "/mcp", "/openapi.json")
 
 
@@ -23,8 +23,12 @@ def refusal(status: int, message: str, headers: dict[str, str] | None = None) ->
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, token: str | None, loopback: bool) -> None:
+    def __init__(
+        self, app: ASGIApp, token: str | None, loopback: bool, public_url: str | None = None
+    ) -> None:
         self._app, self._token, self._loopback = app, token, loopback
+        # A proxy on this machine may bring the world to a loopback port, but only to one that has a token.
+        self._public_host = urlsplit(public_url).hostname if public_url and token else None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -41,21 +45,21 @@ class Guard:
 
     def _refusal(self, headers: Headers, for_programs: bool) -> JSONResponse | None:
         # A web page can aim the user's own browser at a loopback port, by its address or by a name of its own.
-        if self._loopback and not _is_local(f"//{headers.get('host', '')}"):
+        if self._loopback and not self._is_ours(f"//{headers.get('host', '')}"):
             return refusal(403, "This server listens on loopback, and refuses a foreign Host.")
-        if self._loopback and "origin" in headers and not _is_local(headers["origin"]):
+        if self._loopback and "origin" in headers and not self._is_ours(headers["origin"]):
             return refusal(403, "This server listens on loopback, and refuses a foreign Origin.")
         scheme, _, given = headers.get("authorization", "").partition(" ")
         if self._token and for_programs and not (scheme.lower() == "bearer" and is_token(given, self._token)):
             return refusal(401, "Send VOUCH_API_TOKEN as a bearer token.", {"WWW-Authenticate": "Bearer"})
         return None
 
-
-def _is_local(address: str) -> bool:
-    try:
-        return is_loopback(urlsplit(address).hostname or "")
-    except ValueError:
-        return False
+    def _is_ours(self, address: str) -> bool:
+        try:
+            host = urlsplit(address).hostname or ""
+        except ValueError:
+            return False
+        return is_loopback(host) or host == self._public_host
 
 
 async def _body(receive: Receive) -> bytes | None:

@@ -1,37 +1,88 @@
-"""`vouch doctor`: the check-up, as a table. A setting that cannot be used stops it before that, with status 2."""
+"""`vouch doctor`: the check-up as a table, and with `--live` what came of a real call to each part."""
 
 import asyncio
+from collections.abc import Sequence
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
+from rich.text import Text
 
+from app.cli.exits import BAD_USAGE, FAILED
 from app.cli.report import plain
-from backend.checkup import Check, checkup
+from backend.checkup import Check, Finding, Verdict, checkup, paid_calls, probes, try_all
 from backend.engine import Engine
+from backend.market import words
 from backend.sources.browser.chromium import install_chromium
+
+COLOURS = {"ready": "green", "off": "yellow", Verdict.WORKS: "green"}
 
 
 def run_doctor(install_browser: bool, live: bool) -> int:
     if install_browser:
         install_chromium()
-    console = Console(highlight=False)
-    with Console(stderr=True).status("Checking. The first time, this fetches a 90 MB embedding model."):
-        checks = asyncio.run(_checks())
-    table = Table("Area", "Part", "State", box=box.SIMPLE)
-    table.add_column("Detail", overflow="fold")
-    for check in checks:
+    return asyncio.run(_examine(Console(highlight=False), live))
+
+
+async def _examine(console: Console, live: bool) -> int:
+    async with Engine() as engine:
+        with Console(stderr=True).status("Checking. The first time, this fetches a 90 MB embedding model."):
+            checks = await checkup(engine)
+        _print_checks(console, checks)
+        all_work = True
+        if live:
+            all_work = await _try_live(console, engine)
+        else:
+            console.print(
+                "Ready means set up, not tried: `vouch doctor --live` calls each. Every model is optional."
+            )
+    if any(check.state == "unusable" for check in checks):
+        return BAD_USAGE
+    return 0 if all_work else FAILED
+
+
+async def _try_live(console: Console, engine: Engine) -> bool:
+    chosen = probes(engine)
+    console.print(plain(f"Trying {words.count(len(chosen), 'part')} at once, with {paid_calls(chosen)}."))
+    landed: list[Finding] = []
+    with Console(stderr=True).status("Waiting") as status:
+
+        def count(finding: Finding) -> None:
+            landed.append(finding)
+            status.update(f"{len(landed)} of {len(chosen)} are back")
+
+        findings = await try_all(chosen, engine.environment.settings(), landed=count)
+    table = _table("Part", "Result", "Time")
+    for finding in findings:
         table.add_row(
-            check.area,
-            check.name,
-            plain(check.state, "green" if check.state == "ready" else "yellow"),
-            plain(check.detail),
+            plain(finding.name), _state(finding.verdict), f"{finding.seconds:.1f} s", plain(finding.detail)
         )
     console.print(table)
-    console.print("Ready means set up, not tried: no source or model was called. Every model is optional.")
-    return 0
+    verdicts = [finding.verdict for finding in findings]
+    console.print(
+        ". ".join(f"{verdict.capitalize()}: {verdicts.count(verdict)}" for verdict in Verdict) + "."
+    )
+    if Verdict.NO_LONGER_FITS in verdicts:
+        console.print(
+            "A reply that no longer fits means that the service has changed. Look for a newer Vouch."
+        )
+    return all(verdict is Verdict.WORKS for verdict in verdicts)
 
 
-async def _checks() -> list[Check]:
-    async with Engine() as engine:
-        return await checkup(engine)
+def _print_checks(console: Console, checks: Sequence[Check]) -> None:
+    table = _table("Area", "Part", "State")
+    for check in checks:
+        detail = check.detail + (f" See {check.link}" if check.link else "")
+        table.add_row(check.area, check.name, _state(check.state), plain(detail))
+    console.print(table)
+
+
+def _table(*headings: str) -> Table:
+    table = Table(box=box.SIMPLE)
+    for heading in (*headings, "Detail"):
+        table.add_column(heading, overflow="fold")
+    return table
+
+
+def _state(state: str) -> Text:
+    return plain(state, COLOURS.get(state, "red"))

@@ -1,19 +1,27 @@
-"""The frame around the pages: navigation, and the token if there is one."""
+"""The frame around the pages: the gate, and the navigation."""
 
 import os
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import streamlit as st
+from streamlit.navigation.page import StreamlitPage
 
-from app.guard import is_token
-from app.page.desk import PROBLEMS, Desk, Visitor
+from app.page.desk import PROBLEMS, Desk
+from app.page.gate import GoogleGate, TokenGate
 from app.page.history import history_page
 from app.page.operations import operations_page
 from app.page.search import search_page
+from app.page.setup import setup_page
+from app.page.slack import slack_page
 from app.page.trips import trips_page
 from app.page.watches import watches_page
 from app.page.widgets import notice
+from backend.access import page_origin, sign_in
+from backend.settings import SettingsError
+from backend.slack import Slack
 
 LOGO = Path(__file__).with_name("logo.svg").read_text(encoding="utf-8")
 # What Streamlit has no setting for: a tall top margin, a document's huge headings, a box that a phone squeezes.
@@ -23,52 +31,73 @@ STYLE = """<style>
 .st-key-write-up h2 { font-size: 1.4rem }
 .st-key-write-up h3 { font-size: 1.1rem }
 .st-key-query { min-width: min(100%, 24rem) }
+.st-key-who { margin: -0.8rem 0 -0.6rem; font-size: 0.9rem }
 </style>"""
 
 
 def page_app(desk: Desk, host: str, port: int) -> st.App:
+    """Raises SettingsError if sign-in is partly set up."""
     os.environ["STREAMLIT_SERVER_ADDRESS"] = host  # or it looks up the machine's public address
+    settings = desk.engine.environment.settings()
+    if settings.vouch_public_url:  # behind a proxy that rewrites Host, it would refuse the page's own socket
+        os.environ["STREAMLIT_BROWSER_SERVER_ADDRESS"] = urlsplit(settings.vouch_public_url).hostname or ""
+    google = sign_in(settings)
+    gate = GoogleGate(desk, google, page_origin(settings, host, port)) if google else TokenGate(desk.token)
+    slack = Slack(desk.engine.environment.settings, desk.engine.clock)
 
     def frame() -> None:
-        _frame(desk)
+        draw_frame(desk, gate, slack)
 
-    return st.App(frame)
+    return st.App(frame, secrets=gate.secrets() if isinstance(gate, GoogleGate) else None)
 
 
-def _frame(desk: Desk) -> None:
+def draw_frame(desk: Desk, gate: GoogleGate | TokenGate, slack: Slack) -> None:
     st.set_page_config("Vouch", "✅", layout="wide")
     st.logo(LOGO, size="large")
     st.html(STYLE)
-    search = st.Page(partial(search_page, desk), title="Search", url_path="search", default=True)
-    trips = st.Page(partial(trips_page, desk), title="Trips", url_path="trips")
-    st.session_state.visitor = Visitor()
-    others = [
-        st.Page(partial(draw, desk), title=title, url_path=title.lower())
-        for title, draw in (
-            ("Watches", watches_page),
-            ("History", history_page),
-            ("Operations", operations_page),
+    state, visitor = st.session_state, gate.visitor()
+    is_operator = visitor is not None and visitor.is_operator
+
+    def page(title: str, draw: Callable[[Desk], None], listed: bool = True) -> StreamlitPage:
+        return st.Page(
+            partial(draw, desk),
+            title=title,
+            url_path=title.lower(),
+            default=draw is search_page,
+            visibility="visible" if listed else "hidden",
         )
+
+    search, trips = page("Search", search_page), page("Trips", trips_page)
+    for_everyone = [search, trips, page("Watches", watches_page), page("History", history_page)]
+    for_operators = [
+        page("Slack", partial(slack_page, slack=slack), is_operator and _has_slack(desk)),
+        page("Operations", operations_page, is_operator),
+        page("Setup", setup_page, is_operator),
     ]
-    page = st.navigation([search, trips, *others], position="top")
-    if desk.token and not _is_admitted(desk.token):
+    # Every page is registered whoever asks, so that an address survives the gate.
+    chosen = st.navigation([*for_everyone, *for_operators], position="top" if visitor else "hidden")
+    if visitor is None:
+        gate.ask()
         return
-    if "trip_request" in st.session_state and page is not trips:
-        st.switch_page(trips)
+    state.visitor = visitor
+    gate.greet(visitor)
+    if not is_operator and chosen not in for_everyone:
+        notice("This page is for the operators of this Vouch.", "No access")
+        st.page_link(search, label="Go to Search", icon=":material/search:")
+        return
+    for request, destination in (("trip_request", trips), ("search_request", search)):
+        if request in state and chosen is not destination:
+            st.switch_page(destination)
+    if "search_request" in state:
+        desk.search(state.pop("search_request"), demo=desk.demo)
     try:
-        page.run()
+        chosen.run()
     except PROBLEMS as problem:
         notice(str(problem))
 
 
-def _is_admitted(token: str) -> bool:
-    def check() -> None:
-        st.session_state.admitted = is_token(st.session_state.pop("token"), token)
-
-    if not st.session_state.get("admitted"):
-        with st.form("gate", width=420):
-            st.text_input("This Vouch is private. Enter its VOUCH_API_TOKEN.", type="password", key="token")
-            st.form_submit_button("Enter", type="primary", on_click=check)
-        if "admitted" in st.session_state:
-            st.error("That is not the token.")
-    return bool(st.session_state.get("admitted"))
+def _has_slack(desk: Desk) -> bool:
+    try:
+        return desk.engine.environment.settings().slack_bot_token is not None
+    except SettingsError:  # the page itself will say what is wrong
+        return False

@@ -1,0 +1,80 @@
+"""The Setup page: `vouch doctor`'s checks, with a button for each real call."""
+
+from itertools import groupby
+from typing import Literal
+
+import streamlit as st
+
+from app.page.desk import Desk
+from app.page.widgets import escaped
+from backend.checkup import Check, Finding, Probe, Verdict, checkup, paid_calls, probes, try_all
+
+Look = tuple[Literal["green", "gray", "orange", "red"], str]
+LOOKS: dict[str, Look] = {
+    "ready": ("green", ":material/check:"),
+    "off": ("gray", ":material/remove:"),
+    "unusable": ("red", ":material/error:"),
+    Verdict.WORKS: ("green", ":material/done_all:"),
+    Verdict.COULD_NOT_ASK: ("orange", ":material/cloud_off:"),
+    Verdict.NO_LONGER_FITS: ("red", ":material/error:"),
+}
+
+
+def setup_page(desk: Desk) -> None:
+    async def survey() -> tuple[list[Check], list[Probe]]:
+        return await checkup(desk.engine, download=False), probes(desk.engine)
+
+    st.caption(
+        "Vouch works with no key, and every model is optional. Ready means set up, not tried: Test makes a small "
+        "real call. Settings go in `.env`, and no key is ever shown here."
+    )
+    with st.spinner("Checking"):
+        checks, testable = desk.call(survey())
+    for area, rows in groupby(checks, lambda check: check.area):
+        with st.container(border=True):
+            st.subheader(area, anchor=False)
+            for check in rows:
+                _row(desk, check, [probe for probe in testable if probe.check == check.name])
+
+
+def _row(desk: Desk, check: Check, testable: list[Probe]) -> None:
+    title, body = st.columns([1, 3], gap="xsmall")
+    with title.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        _badge(check.state)
+        st.markdown(f"**{escaped(check.name)}**")
+    with body.container(gap="xsmall"):
+        st.text(check.detail)
+        if check.link:
+            st.markdown(f"Get it at [{escaped(check.link.removeprefix('https://'))}]({check.link})")
+        if testable:
+            _tests(desk, testable)
+
+
+def _tests(desk: Desk, testable: list[Probe]) -> None:
+    findings: dict[str, Finding] = st.session_state.setdefault("findings", {})
+    with st.container(horizontal=True, gap="xsmall"):
+        pressed = [
+            probe
+            for number, probe in enumerate(testable)
+            if st.button(
+                escaped(f"Test {probe.name}") + " · 1 paid call" * bool(probe.paid),
+                key=f"test-{probe.check}-{number}",
+            )
+        ]
+    for probe in pressed:
+        with st.spinner(escaped(f"Asking {probe.name}, with {paid_calls([probe])}")):
+            desk.call(_test(desk, probe, findings))
+    for probe in testable:
+        if finding := findings.get(probe.name):
+            with st.container(horizontal=True, gap="xsmall"):
+                _badge(finding.verdict)
+                st.text(f"{finding.name}, {finding.seconds:.1f} s: {finding.detail}", width="stretch")
+
+
+async def _test(desk: Desk, probe: Probe, findings: dict[str, Finding]) -> None:
+    (findings[probe.name],) = await try_all([probe], desk.engine.environment.settings())
+
+
+def _badge(state: str) -> None:
+    colour, icon = LOOKS[state]
+    st.badge(state.capitalize(), color=colour, icon=icon)

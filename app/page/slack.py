@@ -1,0 +1,108 @@
+"""The Slack page: a channel's messages, any of which can start a search or a trip."""
+
+from zoneinfo import ZoneInfo
+
+import streamlit as st
+
+from app.page.desk import Desk
+from app.page.widgets import escaped, notice
+from backend.market import words
+from backend.slack import Message, Slack
+from backend.sources.failure import SourceFailure
+
+
+def slack_page(desk: Desk, slack: Slack) -> None:
+    if not desk.engine.environment.settings().slack_bot_token:
+        st.info(
+            "Set SLACK_BOT_TOKEN to read a workspace's channels here. The Setup page says where to get one."
+        )
+        return
+
+    def refresh() -> None:
+        slack.refresh()
+        _to_newest()
+
+    toolbar = st.container(horizontal=True, vertical_alignment="bottom")
+    choice = toolbar.container(width=320)
+    toolbar.button("Refresh", icon=":material/refresh:", on_click=refresh)
+    try:
+        with st.spinner("Reading Slack"):
+            listed = slack.channels()
+        if not listed.channels:
+            st.info(
+                "This workspace has no public channel. Make one, add the app to it with /invite, and refresh."
+            )
+            return
+        labels = {c.id: f"#{c.name}{'' if c.is_member else ' (app not added)'}" for c in listed.channels}
+        channel = choice.selectbox(
+            "Channel", list(labels), format_func=labels.__getitem__, key="channel", on_change=_to_newest
+        )
+        if not listed.is_whole:
+            st.caption(f"Only the first {len(labels):,} channels are listed.")
+        _channel(desk, slack, channel, {c.id: c.name for c in listed.channels})
+    except SourceFailure as failure:
+        notice(failure.detail)
+
+
+def _to_newest() -> None:
+    st.session_state.slack_cursors = {}
+
+
+def _channel(desk: Desk, slack: Slack, channel: str, names: dict[str, str]) -> None:
+    cursors: list[str] = st.session_state.setdefault("slack_cursors", {}).setdefault(channel, [])
+    try:
+        with st.spinner("Reading Slack"):
+            page = slack.messages(channel, cursors[-1] if cursors else "", names)
+    except SourceFailure as failure:
+        notice(failure.detail)
+        if cursors:
+            _paging(cursors, None)
+            st.button("Try this page again")
+        return
+    if page.warning:
+        st.warning(escaped(f"{page.warning} These are the messages as they were last read."))
+    age = words.ago(desk.engine.clock.now() - page.read_at)
+    st.caption(f"Page {len(cursors) + 1}, newest first. Read {age}. Vouch never writes to Slack.")
+    if not page.messages:
+        st.info('No messages here. Post one, such as "hotel in Lisbon 10-14 March for 2", and refresh.')
+    for number, message in enumerate(page.messages):
+        _message(desk, message, f"search-{number}-{message.id}")
+    if cursors or page.older:
+        _paging(cursors, page.older)
+
+
+def _paging(cursors: list[str], older: str | None) -> None:
+    def newer() -> None:
+        del cursors[-1:]
+
+    with st.container(horizontal=True):
+        st.button("Newer", icon=":material/arrow_back:", disabled=not cursors, on_click=newer)
+        st.button(
+            "Older",
+            icon=":material/arrow_forward:",
+            disabled=not older,
+            on_click=cursors.append,
+            args=(older,),
+        )
+
+
+def _message(desk: Desk, message: Message, key: str) -> None:
+    at = message.at.astimezone(ZoneInfo(desk.engine.environment.settings().vouch_timezone))
+    facts = [f"**{escaped(message.author)}**", f"{words.day(at)} {at:%Y, %H:%M}"]
+    facts += [f"{words.count(message.replies, 'reply', 'replies')} in Slack"] * bool(message.replies)
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        with st.container(gap="xxsmall"):
+            st.caption(" · ".join(facts))
+            lines = [message.text, *(f"File: {name}" for name in message.files)]
+            st.text("\n".join(filter(None, lines)) or "(no text)")
+        if message.query:
+            st.button(
+                "Search this", key=key, icon=":material/search:", on_click=_hand_over, args=(desk, message)
+            )
+
+
+def _hand_over(desk: Desk, message: Message) -> None:
+    if desk.engine.is_trip(message.query):
+        st.session_state.update(trip_request=message.query, trip_demo=desk.demo)
+    else:
+        st.session_state.search_request = message.query

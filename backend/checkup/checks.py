@@ -1,0 +1,230 @@
+"""What this set-up can do, and what each missing piece would add. Nothing here contacts a service."""
+
+from collections.abc import Iterator
+from typing import Literal
+from urllib.parse import urlsplit
+
+from backend.access import sign_in
+from backend.checkup.models import model_title
+from backend.checkup.probe import without_secrets
+from backend.checkup.tools import TRIALS
+from backend.engine import Engine, catalogue
+from backend.llm import Router
+from backend.market import words
+from backend.market.value import Value
+from backend.settings import Settings, SettingsError
+from backend.sources.slack import SLACK
+from backend.sources.source import Service
+from backend.sources.suppliers.frankfurter import FRANKFURTER
+from backend.sources.suppliers.tavily import TAVILY
+from backend.sources.tiers.api import source_of
+from backend.threads import off_loop
+
+KEY_PAGES = {
+    "SERPAPI_KEY": "https://serpapi.com",
+    "TAVILY_API_KEY": "https://app.tavily.com",
+    "TICKETMASTER_API_KEY": "https://developer.ticketmaster.com",
+}
+PROVIDER_PAGES = {
+    "groq": ("a fast hosted model, with a free tier", "https://console.groq.com/keys"),
+    "gemini": ("a hosted model with room for trips, and a free tier", "https://aistudio.google.com/apikey"),
+    "cerebras": ("a fast hosted model for pages and the browser", "https://cloud.cerebras.ai"),
+    "gateway": ("the models of any OpenAI-compatible gateway that you run or rent", None),
+    "bedrock": ("a paid model in your own AWS account", "https://console.aws.amazon.com/bedrock"),
+    "ollama": ("a model on your own machine, with no key", "https://ollama.com/download"),
+}
+State = Literal["ready", "off", "unusable"]
+
+
+class Check(Value):
+    area: str
+    name: str
+    state: State
+    """Ready is set up, not tried. Unusable is set up wrongly."""
+    detail: str
+    link: str | None = None
+    """Where to get what is missing."""
+
+
+async def checkup(engine: Engine, *, download: bool = True) -> list[Check]:
+    """With `download`, it fetches the embedding model if that is missing."""
+    settings = engine.environment.settings()
+    has_index = await off_loop(lambda: engine.index.prepare(download=download))
+    checks = (
+        *_basics(engine, settings, has_index),
+        *_sources(settings),
+        *_trip_research(settings),
+        *_tools(settings),
+        *_models(engine, settings),
+        _sign_in(settings),
+        *_services(settings),
+        *_storage(settings),
+    )
+    return [check.but(detail=without_secrets(check.detail, settings)) for check in checks]
+
+
+def _either(area: str, name: str, ready: str | None, otherwise: str, link: str | None = None) -> Check:
+    if ready:
+        return Check(area=area, name=name, state="ready", detail=ready)
+    return Check(area=area, name=name, state="off", detail=otherwise, link=link)
+
+
+def _basics(engine: Engine, settings: Settings, has_index: bool) -> Iterator[Check]:
+    market = f"{settings.vouch_country}, {settings.vouch_currency}, {settings.vouch_timezone}"
+    yield _either("Set-up", "Your market", f"{market}; home: {settings.vouch_home or 'not set'}", "")
+    index = "Reworded product searches are served from the cache too." if has_index else None
+    yield _either("Set-up", "Semantic cache", index, f"Exact repeats only: {engine.index.problem}.")
+    no_browser = engine.browsers.obstacle(settings)
+    program = None if no_browser else engine.browsers.program or "Chromium"
+    yield _either("Set-up", "Browser", program, no_browser or "")
+
+
+def _sources(settings: Settings) -> Iterator[Check]:
+    gives: dict[Service, list[str]] = {}
+    for platform in catalogue(settings):
+        if platform.api and not platform.opt_in:
+            gives.setdefault(source_of(platform).service, []).append(platform.name)
+    keyless = " (keyless, a small allowance that TAVILY_API_KEY raises)"
+    gives[TAVILY] = ["web search and leads on shops with no API" + keyless * (not settings.tavily_api_key)]
+    gives[FRANKFURTER] = ["exchange rates"]
+    for service, names in gives.items():
+        obstacle, detail = service.obstacle(settings), words.listed(names)
+        yield Check(
+            area="Sources",
+            name=service.name,
+            state="off" if obstacle else "ready",
+            detail=f"{obstacle} It would add {detail}." if obstacle else detail,
+            link=None if service.key(settings) else KEY_PAGES.get(service.key_setting or ""),
+        )
+    if shops := [p.name for p in catalogue(settings) if p.tiers and not p.api and not p.opt_in]:
+        named = words.listed(shops) if len(shops) < 6 else f"{', '.join(shops[:4])} and {len(shops) - 4} more"
+        yield _either(
+            "Sources", "Sites with no API", f"{named}, read from their pages where they allow it", ""
+        )
+
+
+def _trip_research(settings: Settings) -> Iterator[Check]:
+    yield _either(
+        "Trips",
+        "Wikimedia contact",
+        settings.wikimedia_contact,
+        "Without WIKIMEDIA_CONTACT, Wikipedia and Wikivoyage may allow only 10 calls a minute.",
+    )
+    yield _either(
+        "Trips",
+        "Reddit",
+        "travellers' threads" if settings.reddit_client_id and settings.reddit_client_secret else None,
+        "REDDIT_CLIENT_ID and REDDIT_CLIENT_SECRET would add travellers' threads. Web snippets stand in.",
+        "https://www.reddit.com/prefs/apps",
+    )
+    yield _either(
+        "Trips", "Passport", settings.vouch_passport, "VOUCH_PASSPORT would add entry rules to every plan."
+    )
+
+
+def _tools(settings: Settings) -> Iterator[Check]:
+    usable = [trial for trial in TRIALS if trial.is_usable(settings)]
+    count = f"{len({t.tool for t in usable})} of {len({t.tool for t in TRIALS})} research tools"
+    why = "" if len(usable) == len(TRIALS) else " The rest need the network, and VOUCH_OFFLINE is set."
+    where = (
+        f" The planner calls those at {_host(settings.mcp_server_url)}." if settings.mcp_server_url else ""
+    )
+    yield _either("Trips", "Tools", f"{count}.{why}{where}", "")
+
+
+def _models(engine: Engine, settings: Settings) -> Iterator[Check]:
+    running = {provider.name: provider for provider in engine.router.states()}
+    for provider in Router(settings, engine.clock).states():
+        adds, link = PROVIDER_PAGES.get(provider.name, ("another model to fail over to", None))
+        models = ", ".join(model_title(model.name) for model in provider.models) or "the models that it lists"
+        news = running[provider.name].detail if running[provider.name].configured else "Restart to use it"
+        yield _either(
+            "Models",
+            provider.label,
+            ". ".join(filter(None, (models, news))) if provider.configured else None,
+            f"{provider.detail}. It would add {adds}.",
+            link if provider.detail.endswith("is not set") else None,
+        )
+
+
+def _sign_in(settings: Settings) -> Check:
+    try:
+        is_on = sign_in(settings) is not None
+    except SettingsError as error:
+        return Check(area="Services", name="Sign-in", state="unusable", detail=f"It will not serve. {error}")
+    operators = words.listed(settings.vouch_operators) or "none, so nobody sees Operations or Setup"
+    return _either(
+        "Services",
+        "Sign-in",
+        f"Google, for {words.listed(settings.vouch_allowed_users)}. Operators: {operators}."
+        if is_on
+        else None,
+        "GOOGLE_CLIENT_ID and GOOGLE_CLIENT_SECRET would give each listed person their own searches and trips.",
+        "https://console.cloud.google.com/apis/credentials",
+    )
+
+
+def _services(settings: Settings) -> Iterator[Check]:
+    no_slack = SLACK.obstacle(settings)
+    yield _either(
+        "Services",
+        "Slack",
+        None if no_slack else "A read-only channel viewer, for operators.",
+        f'{no_slack} It would add a channel viewer, with "Search this" on each message.',
+        None if settings.slack_bot_token else "https://api.slack.com/apps",
+    )
+    yield _either(
+        "Services",
+        "Alerts",
+        "VOUCH_NOTIFY_URL is set." if settings.vouch_notify_url else None,
+        "VOUCH_NOTIFY_URL would send the alerts of watches to your phone, mail or chat.",
+        "https://github.com/caronc/apprise/wiki",
+    )
+    collector = settings.otel_exporter_otlp_traces_endpoint or settings.otel_exporter_otlp_endpoint
+    yield _export(
+        "Traces by OTLP",
+        collector,
+        settings,
+        "OTEL_EXPORTER_OTLP_ENDPOINT would send traces to a collector too, such as Jaeger or OpenSearch.",
+    )
+    langfuse = settings.langfuse_host or settings.base_urls.get("langfuse") or "https://cloud.langfuse.com"
+    yield _export(
+        "Langfuse",
+        langfuse if settings.langfuse_public_key and settings.langfuse_secret_key else None,
+        settings,
+        "LANGFUSE_PUBLIC_KEY and LANGFUSE_SECRET_KEY together would send traces to Langfuse too.",
+        "https://cloud.langfuse.com",
+    )
+
+
+def _export(name: str, url: str | None, settings: Settings, adds: str, link: str | None = None) -> Check:
+    if url and not settings.may_contact(url):
+        return _either(
+            "Services", name, None, f"Nothing is sent to {_host(url)}, since VOUCH_OFFLINE is set."
+        )
+    return _either("Services", name, url and f"Sent to {_host(url)}.", adds, link)
+
+
+def _storage(settings: Settings) -> Iterator[Check]:
+    store = f"SQLite in {settings.vouch_data_dir}. DATABASE_URL would let several servers share PostgreSQL."
+    yield _either("Storage", "Store", "DATABASE_URL is set." if settings.database_url else store, "")
+    if settings.vouch_queue and not settings.database_url:
+        yield Check(area="Storage", name="Queue", state="unusable", detail="VOUCH_QUEUE needs DATABASE_URL.")
+    else:
+        yield _either(
+            "Storage",
+            "Queue",
+            "Runs are handed to `vouch worker` processes." if settings.vouch_queue else None,
+            "VOUCH_QUEUE, with DATABASE_URL, would hand runs to `vouch worker` processes.",
+        )
+    yield _either(
+        "Storage",
+        "Chroma server",
+        settings.chroma_url and f"At {_host(settings.chroma_url)}.",
+        "CHROMA_URL would let several processes share the semantic cache.",
+    )
+
+
+def _host(url: str) -> str:
+    """A password can stand before the host, and a key in the path."""
+    return urlsplit(url).netloc.rpartition("@")[2]

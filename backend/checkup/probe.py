@@ -1,0 +1,54 @@
+"""One small real call, and what came of it."""
+
+import re
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from backend.market.value import Value
+from backend.settings import Settings
+
+# How adapters and tools word a reply that they no longer understand. Only the words cross the MCP boundary.
+MISFIT = re.compile(
+    r"could not be read|no longer has the tool|not of the expected shape|No \w+ was found for"
+)
+
+
+class Verdict(StrEnum):
+    WORKS = "works"
+    COULD_NOT_ASK = "could not ask"
+    NO_LONGER_FITS = "reply no longer fits"
+
+
+@dataclass(frozen=True)
+class Probe:
+    name: str
+    check: str
+    """The name of the check that it tries out."""
+    ask: Callable[[], Awaitable[str]]
+    """Says what came back, or raises."""
+    paid: str | None = None
+    """Whose allowance it spends one call of."""
+
+
+class Finding(Value):
+    name: str
+    verdict: Verdict
+    detail: str
+    seconds: float
+
+
+class Misfit(Exception):
+    """The service answered, but not as its adapter expects."""
+
+
+class Unanswered(Exception):
+    pass
+
+
+def trouble(detail: str) -> Misfit | Unanswered:
+    return Misfit(detail) if MISFIT.search(detail) else Unanswered(detail)
+
+
+def without_secrets(text: str, settings: Settings) -> str:
+    return re.sub(r"(?<=://)[^/\s]*@", "", settings.redact(text))
