@@ -8,26 +8,16 @@ from contextlib import asynccontextmanager
 
 import typer
 import uvicorn
-from fastapi import FastAPI, Request, Response
-from fastapi.exceptions import RequestValidationError
-from fastapi.telemetry import TelemetryConfig
+from fastapi import FastAPI
 
-from app.guard import Guard, refusal
+from app.guard import Guard
 from app.page.desk import Desk
 from app.page.main import page_app
-from app.problems import explained
-from app.routes import routes
-from backend import __version__
-from backend.ask import Forbidden, NotFound, Refused, TooBusy
+from app.routes import rest_api
 from backend.engine import Engine
-from backend.memory.store import StoreError
 from backend.settings import SettingsError, is_loopback
 from backend.tools.server import mcp_routes
 from backend.watches import keep_watch
-
-RETRY_AFTER_SECONDS = 5
-# A trace begins at its run. FastAPI would add one for each file and poll of the page.
-NO_TELEMETRY: TelemetryConfig = {"tracing": False, "metrics": False, "logs": False}
 
 
 def serve_forever(host: str, port: int, demo: bool) -> None:
@@ -62,36 +52,11 @@ def build_app(engine: Engine, host: str, port: int, demo: bool) -> FastAPI:
             gc.freeze()  # a full collection would otherwise stop every search to walk all that was imported
             yield
 
-    api = FastAPI(
-        title="Vouch",
-        version=__version__,
-        lifespan=lifespan,
-        docs_url=None,
-        redoc_url=None,
-        telemetry=NO_TELEMETRY,
-    )
+    api = rest_api(engine, demo, lifespan)
     api.add_middleware(Guard, token=token, loopback=is_loopback(host))
-    for kind in (RequestValidationError, Refused, SettingsError, StoreError):
-        api.add_exception_handler(kind, _explain)
-    api.include_router(routes(engine, demo))
     api.router.routes.extend(mcp_routes(tools))
     api.mount("/", page)
     return api
-
-
-async def _explain(request: Request, error: Exception) -> Response:
-    match error:
-        case RequestValidationError():
-            return refusal(422, explained(error.errors()))
-        case Forbidden():
-            return refusal(403, str(error))
-        case NotFound():
-            return refusal(404, str(error))
-        case TooBusy():
-            return refusal(429, str(error), {"Retry-After": str(RETRY_AFTER_SECONDS)})
-        case Refused():
-            return refusal(422, str(error))
-    return refusal(503, str(error))
 
 
 def listen(host: str, port: int) -> socket.socket:

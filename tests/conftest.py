@@ -1,5 +1,6 @@
 import gc
 import os
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
@@ -34,6 +35,12 @@ async def world(tmp_path, serve):
     world = World(tmp_path, serve)
     yield world
     await world.restart()
+
+
+@pytest.fixture
+def brisk_demo(monkeypatch):
+    """The demo market answers at once, where it would take as long as a real source."""
+    monkeypatch.setattr("backend.demo.server.time", SimpleNamespace(sleep=lambda seconds: None))
 
 
 @pytest.fixture

@@ -1,18 +1,44 @@
 """The HTTP routes. Whoever holds the token acts as the operator."""
 
-from fastapi import APIRouter
+from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.telemetry import TelemetryConfig
+from starlette.types import Lifespan
 
+from app.guard import refusal
+from app.problems import explained
 from app.routes.history import history_routes
 from app.routes.searches import search_routes
 from app.routes.trips import trip_routes
 from app.routes.watches import watch_routes
-from backend.ask import NotFound
+from backend import __version__
+from backend.ask import Forbidden, NotFound, Refused, TooBusy
 from backend.engine import Engine
+from backend.memory.store import StoreError
+from backend.settings import SettingsError
 
 ANY_METHOD = ["GET", "POST", "PUT", "PATCH", "DELETE"]
+RETRY_AFTER_SECONDS = 5
+# A trace begins at its run. FastAPI would add one for each file and poll of the page.
+NO_TELEMETRY: TelemetryConfig = {"tracing": False, "metrics": False, "logs": False}
 
 
-def routes(engine: Engine, demo: bool) -> APIRouter:
+def rest_api(engine: Engine, demo: bool, lifespan: Lifespan[FastAPI] | None = None) -> FastAPI:
+    api = FastAPI(
+        title="Vouch",
+        version=__version__,
+        lifespan=lifespan,
+        docs_url=None,
+        redoc_url=None,
+        telemetry=NO_TELEMETRY,
+    )
+    for kind in (RequestValidationError, Refused, SettingsError, StoreError):
+        api.add_exception_handler(kind, _explain)
+    api.include_router(_routes(engine, demo))
+    return api
+
+
+def _routes(engine: Engine, demo: bool) -> APIRouter:
     router = APIRouter()
 
     @router.get("/health")
@@ -31,3 +57,18 @@ def routes(engine: Engine, demo: bool) -> APIRouter:
     for path in ("/api/{rest:path}", "/chat{rest:path}", "/plan{rest:path}"):
         router.add_api_route(path, unknown, methods=ANY_METHOD, include_in_schema=False)
     return router
+
+
+async def _explain(request: Request, error: Exception) -> Response:
+    match error:
+        case RequestValidationError():
+            return refusal(422, explained(error.errors()))
+        case Forbidden():
+            return refusal(403, str(error))
+        case NotFound():
+            return refusal(404, str(error))
+        case TooBusy():
+            return refusal(429, str(error), {"Retry-After": str(RETRY_AFTER_SECONDS)})
+        case Refused():
+            return refusal(422, str(error))
+    return refusal(503, str(error))

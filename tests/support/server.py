@@ -42,3 +42,21 @@ def _is_up(client):
 
 def events(response):
     return (json.loads(line.removeprefix("data:")) for line in response.iter_lines() if line)
+
+
+@contextmanager
+def tool_process(world):
+    """`vouch mcp --demo` over HTTP, which must have a token. Yields the process and its address."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    url, command = f"http://127.0.0.1:{port}", [*COMMAND, "mcp", "--demo", "--port", str(port)]
+    with subprocess.Popen(command, cwd=ROOT, env=world.environ()) as process:
+        try:
+            while process.poll() is None:
+                with suppress(httpx.ConnectError):
+                    assert httpx.post(f"{url}/mcp", trust_env=False, timeout=60).status_code == 401
+                    break
+                time.sleep(0.1)
+            yield process, url
+        finally:
+            process.terminate()

@@ -5,6 +5,8 @@ import os
 import subprocess
 import sys
 
+import httpx
+
 from backend.ask import Ask
 from backend.engine import Engine
 from backend.environment import Environment
@@ -76,6 +78,13 @@ class World:
 
     async def search(self, query, **options):
         return (await self.run(query, **options)).result
+
+    async def http(self, demo=False):
+        """A client for the routes, in this process."""
+        from app.routes import rest_api
+
+        transport = httpx.ASGITransport(rest_api(await self.engine(), demo))
+        return httpx.AsyncClient(transport=transport, base_url="http://127.0.0.1")
 
     async def restart(self):
         if self._engine:

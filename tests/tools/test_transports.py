@@ -1,11 +1,7 @@
 import asyncio
-import socket
 import subprocess
 import sys
-import time
-from contextlib import contextmanager, suppress
 
-import httpx
 import pytest
 from mcp import Client, StdioServerParameters
 
@@ -13,7 +9,7 @@ from backend.market.trip.research import Dates, Weather
 from backend.tools.client import RESULTS, ToolFailed, open_toolbox
 from backend.tools.server import build_server
 from tests.support import ROOT
-from tests.support.server import serving
+from tests.support.server import serving, tool_process
 from tests.support.world import COMMAND
 
 TOMORROW = "calendar_math", {"expression": "tomorrow"}
@@ -67,23 +63,6 @@ async def test_the_main_port_serves_the_tools(world):
             answer = await client.call_tool("compare_prices", {"query": "hotel in Porto 11-14 June"})
         assert answer.structured_content["demo"] and answer.structured_content["best"]
         assert http.post("/mcp", json={}, headers={"Origin": "https://other.example"}).status_code == 403
-
-
-@contextmanager
-def tool_process(world):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    url, command = f"http://127.0.0.1:{port}", [*COMMAND, "mcp", "--demo", "--port", str(port)]
-    with subprocess.Popen(command, cwd=ROOT, env=world.environ()) as process:
-        try:
-            while process.poll() is None:
-                with suppress(httpx.ConnectError):
-                    assert httpx.post(f"{url}/mcp", trust_env=False, timeout=60).status_code == 401
-                    break
-                time.sleep(0.1)
-            yield process, url
-        finally:
-            process.terminate()
 
 
 async def test_a_toolbox_uses_a_second_process_and_outlives_it(world):

@@ -1,9 +1,6 @@
-from types import SimpleNamespace
-
 import pytest
 
 from backend.ask import Say
-from backend.demo import server
 from backend.tools.client import RESULTS, Toolbox, shaped
 
 
@@ -32,8 +29,7 @@ class Chat:
 
 
 @pytest.fixture
-def chat(world, monkeypatch):
-    monkeypatch.setattr(server, "time", SimpleNamespace(sleep=lambda seconds: None))
+def chat(world, brisk_demo):
     return Chat(world)
 
 

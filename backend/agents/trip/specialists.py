@@ -61,15 +61,18 @@ class Specialist(Generic[R]):
 
     async def _make(self, call: ToolCall, questions: Sequence[Question[R]], desk: Desk) -> None:
         def vet(found: R) -> R:
+            check = "wrong_dates"
             for question in questions:
-                with suppress(ToolFailed):
+                try:
                     if not desk.recall(question) and self.is_whole(
                         question, call, sound := question.vet(found)
                     ):
                         desk.keep(question, sound)
                         return sound
+                except ToolFailed as failure:
+                    check = failure.check
             raise ToolFailed(
-                "The answer was not for a place and dates of this trip, and was set aside.", "wrong_place"
+                "The answer was not for a place and dates of this trip, and was set aside.", check
             )
 
         asked = (q.label for q in questions if q.arguments["place"] == call.arguments.get("place"))
