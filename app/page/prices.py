@@ -1,6 +1,116 @@
-from app.page.widgets import View
+"""The Prices tab: what this has cost at each seller, and what each asks today."""
+
+from collections.abc import Sequence
+from datetime import datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+import streamlit as st
+
+from app.page.charts import MOST_LINES, Dot, over_time, side_by_side
+from app.page.widgets import View, escaped
+from backend.market import words
+from backend.market.insights import TREND, past_lows, short
+from backend.market.money import Money
+from backend.market.offer import Offer
+from backend.market.subject import things_of
+from backend.market.trend import FEWEST_DAYS, FEWEST_PRICES, DayLow
+from backend.memory.prices import CHART_DAYS
 from backend.memory.runs import Saved
+
+PICK, EVERYTHING = "The pick", "All that fit"
+MOST_BARS = 12
 
 
 def show_prices(view: View, saved: Saved) -> None:
-    pass
+    result, pick = view.result, view.result.pick
+    if pick is None or pick.total is None:
+        st.caption("No source quoted a price for this, so there is nothing to chart.")
+        return
+    currency = pick.total.currency
+    offers = [offer for offer in result.offers if offer.total and offer.total.currency == currency]
+    own, *things = things_of(result.request, [pick, *offers])
+    same = [offer for offer, thing in zip(offers, things, strict=True) if thing == own]
+    # Where sellers compete for one thing, that is the comparison. Otherwise it is between things.
+    default = PICK if len(same) > 1 and result.request.category == "product" else EVERYTHING
+    scope = st.segmented_control(
+        "Chart", (PICK, EVERYTHING), default=default, required=True, label_visibility="collapsed"
+    )
+    history, today = st.columns([3, 2], gap="medium")
+    with history:
+        st.markdown("**Lowest total each day, by seller**")
+        _history(view, saved, pick if scope == PICK else None, currency)
+    with today:
+        st.markdown("**In this search**")
+        _today(same if scope == PICK else offers, view)
+
+
+def _history(view: View, saved: Saved, pick: Offer | None, currency: str) -> None:
+    result, recorded = view.result, _recorded(view, pick)
+    told = [low for report in saved.evidence.reports for low in past_lows(report, currency)]
+    for insight in result.insights:
+        if insight.kind in (TREND, "history"):
+            st.text(insight.text)
+    lows = told + _cheapest_sellers(recorded, MOST_LINES - len({low.seller for low in told}))
+    if len({low.day for low in lows}) > 1:
+        dots = [
+            Dot(datetime.combine(low.day, time()), low.seller, Money(amount=low.amount, currency=currency))
+            for low in lows
+        ]
+        over_time(dots, result.request.country)
+    st.caption(escaped(_account(view, recorded, lows, saved)))
+
+
+def _recorded(view: View, pick: Offer | None) -> list[DayLow]:
+    engine, result = view.desk.engine, view.result
+    if result.demo or result.injected:
+        return []
+    zone = ZoneInfo(engine.environment.settings().vouch_timezone)
+    offset = view.now.astimezone(zone).utcoffset() or timedelta()
+    with st.spinner("Reading the price history"):
+        return view.desk.call(
+            engine.prices.of_offer(result.request, pick, offset, CHART_DAYS)
+            if pick
+            else engine.prices.of_search(result, offset)
+        )
+
+
+def _cheapest_sellers(lows: Sequence[DayLow], most: int) -> list[DayLow]:
+    in_order = list(dict.fromkeys(low.seller for low in sorted(lows, key=lambda low: low.amount)))
+    return [low for seller in in_order[:most] for low in lows if low.seller == seller]
+
+
+def _account(view: View, recorded: Sequence[DayLow], drawn: Sequence[DayLow], saved: Saved) -> str:
+    """How much the chart rests on, or why there is none."""
+    if view.result.demo or view.result.injected:
+        kind = "Demo prices" if view.result.demo else "Prices from a run with injected faults"
+        return (
+            f"{kind} are never recorded. A real search adds each quote to the history that is charted here."
+        )
+    days, prices = len({low.day for low in recorded}), sum(low.prices for low in recorded)
+    said = [
+        f"{words.count(prices, 'price')} recorded on {words.count(days, 'day')}."
+        if days
+        else "No history yet."
+    ]
+    if days <= FEWEST_DAYS:
+        said.append(
+            f"It takes two days to draw a line, and {FEWEST_PRICES} prices on {FEWEST_DAYS} earlier days to say "
+            "what is usual. Search again another day, or press Watch."
+        )
+    if hidden := {low.seller for low in recorded} - {low.seller for low in drawn}:
+        said.append(f"{words.count(len(hidden), 'dearer seller')} not drawn.")
+    if any(r.listings and (r.handed or not r.storable) for r in saved.evidence.reports):
+        said.append("Your own pages, and sources that forbid storing, are not recorded.")
+    return " ".join(said)
+
+
+def _today(offers: Sequence[Offer], view: View) -> None:
+    """Where one seller has everything, the bars are its offers."""
+    by_seller = len({offer.seller for offer in offers}) > 2 or len({offer.title for offer in offers}) == 1
+    priced = sorted(((o.total, o) for o in offers if o.total), key=lambda pair: pair[0].amount)
+    totals: dict[str, Money] = {}
+    for total, offer in priced:
+        totals.setdefault(offer.seller if by_seller else f"{short(offer.title, 30)} ({offer.seller})", total)
+    side_by_side(dict(list(totals.items())[:MOST_BARS]), view.result.request.country)
+    if len(totals) > MOST_BARS:
+        st.caption(f"The {MOST_BARS} cheapest of {len(totals)}.")

@@ -1,10 +1,184 @@
-from app.page.desk import Desk
-from app.page.widgets import View
+"""The Watches page, and the button that watches a search."""
 
+from collections.abc import Coroutine
+from typing import Any, TypeVar
+from zoneinfo import ZoneInfo
 
-def watches_page(desk: Desk) -> None:
-    pass
+import streamlit as st
+from pydantic import ValidationError
+
+from app import watch_labels as labels
+from app.page.charts import Dot, over_time
+from app.page.desk import PROBLEMS, Desk
+from app.page.widgets import View, escaped, notice
+from app.problems import explained
+from backend.market import words
+from backend.watches import Watch, WatchAsk, Watches
+from backend.watches.messages import subject, wished
+
+BADGES = {
+    "active": ":green-badge[:material/visibility: Watching]",
+    "failing": ":red-badge[:material/error: Keeps failing]",
+    "ended": ":gray-badge[:material/event_busy: Ended]",
+}
+ADDRESS_HELP = "An Apprise address, such as `ntfys://my-topic`, or a webhook's. It is never shown again."
+DEMO_DROP = 0.9
+ALERTS_SHOWN = 10
+T = TypeVar("T")
 
 
 def watch_button(view: View) -> None:
-    pass
+    """One click watches for any drop. The arrow beside it takes a price and an address."""
+    result, desk = view.result, view.desk
+    if result.request.category == "restaurant":
+        return
+    with st.container(horizontal=True, gap="xxsmall", width="content"):
+        if st.button(
+            "Watch", icon=":material/notifications:", help="Be told of a new low, or a return to stock."
+        ):
+            _add(desk, {"run_id": result.run_id})
+        with (
+            st.popover("Alert at…", help="Choose a price, and where to send alerts."),
+            st.form("watch-search", border=False, width=320),
+        ):
+            fields = _conditions(f"Below ({result.request.currency})")
+            if st.form_submit_button("Add watch", type="primary"):
+                _add(desk, {"run_id": result.run_id, **fields})
+    if problem := st.session_state.pop("watch_problem", None):
+        st.toast(escaped(problem), icon=":material/error:", duration="long")
+
+
+def watches_page(desk: Desk) -> None:
+    _new_watch(desk)
+    heading = st.container()
+    found = desk.call(_mine(desk).all())
+    with heading:
+        if problem := st.session_state.pop("watch_problem", None):
+            notice(problem)
+        if found:
+            _toolbar(desk, found)
+        else:
+            st.caption(
+                "Nothing is watched yet. Add a search or a product's link above, or press Watch on any search."
+            )
+    for watch in found:
+        _card(watch, desk)
+
+
+def _new_watch(desk: Desk) -> None:
+    with st.form("watch"):
+        query = st.text_input("What to watch", placeholder="iPhone 15 128GB, or a link to a product's page")
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            fields = _conditions("Below")
+            demo = st.toggle("Demo", desk.demo, help="Watch the demo market's invented offers.")
+            pressed = st.form_submit_button("Add watch", type="primary")
+    if pressed:
+        _add(desk, {"query": query, "demo": demo, **fields})
+
+
+def _conditions(price_label: str) -> dict[str, object]:
+    below = st.text_input(price_label, placeholder="Any new low", help="The total, with known fees.")
+    notify = st.text_input(
+        "Send alerts to", type="password", placeholder="Only here", help=ADDRESS_HELP, autocomplete="off"
+    )
+    return {
+        "below": below.strip() or None,
+        "notify": notify.strip() or None,
+        "new_low": st.checkbox("New low"),
+        "in_stock": st.checkbox("Back in stock"),
+    }
+
+
+def _add(desk: Desk, fields: dict[str, object]) -> None:
+    try:
+        ask = WatchAsk.model_validate(fields)
+    except ValidationError as error:
+        st.session_state.watch_problem = explained(error.errors()).replace("query: it", "What to watch")
+        return
+    if watch := _do(desk, "Taking its first price", _mine(desk).add(ask)):
+        wish = wished(watch.wish, watch.request.country)
+        st.toast(
+            escaped(f"Watching. You will be told, under Watches, when it is {wish}."), icon=":material/check:"
+        )
+
+
+def _toolbar(desk: Desk, found: list[Watch]) -> None:
+    hours = desk.engine.environment.settings().vouch_watch_hours
+    live = [watch for watch in found if watch.status != "ended"]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        count = words.count(len(live), "watch", "watches")
+        st.text(f"{count}, checked every {words.duration(round(hours * 60))}.", width="stretch")
+        # The demo market is every visitor's, so only an operator moves it.
+        if desk.visitor.is_operator and (demos := [watch for watch in live if watch.demo]):
+            market = desk.engine.demo
+            if st.button("Drop demo prices", help="Takes 10% off the demo market, to show an alert."):
+                market.move(level=market.trading.level * DEMO_DROP if market.trading.level > 0.5 else 1)
+                _check(desk, *(watch.id for watch in demos))
+        if st.button("Check all now", icon=":material/refresh:", disabled=not live):
+            _check(desk, None)
+
+
+def _card(watch: Watch, desk: Desk) -> None:
+    timezone = desk.engine.environment.settings().vouch_timezone
+    with st.container(border=True, key=f"watch-{watch.id}"):
+        facts, chart = st.columns([3, 2])
+        with facts, st.container(gap="xsmall"):
+            marks = [BADGES[watch.status], *[":violet-badge[Demo]"] * watch.demo]
+            st.markdown(f"{' '.join(marks)} &nbsp; **{escaped(labels.price(watch).partition(' from ')[0])}**")
+            lines = (
+                subject(watch),
+                labels.price(watch) if watch.offer else "",
+                labels.condition(watch),
+                watch.detail,
+            )
+            st.text("\n".join(filter(None, lines)))
+            st.caption(escaped(labels.schedule(watch, desk.engine.clock.now(), timezone)))
+            _actions(watch, desk)
+        if len(watch.trail) > 1:
+            zone, below = ZoneInfo(timezone), watch.wish.below
+            dots = [
+                Dot(p.at.astimezone(zone).replace(tzinfo=None), "The cheapest", p.total) for p in watch.trail
+            ]
+            with chart:
+                over_time(dots, watch.request.country, height=170, target=below.amount if below else None)
+        for alert in watch.alerts[:ALERTS_SHOWN]:
+            late = " · not delivered" * (alert.problem is not None)
+            name = f"{labels.moment(alert.at, timezone)} · {alert.kind.replace('_', ' ')}{late}"
+            with st.expander(
+                escaped(name), expanded=alert is watch.alerts[0], icon=":material/notifications:"
+            ):
+                st.text(alert.text)
+                st.caption(escaped(labels.delivery(alert)))
+
+
+def _actions(watch: Watch, desk: Desk) -> None:
+    url = watch.url or (watch.offer.url if watch.offer else None)
+    with st.container(horizontal=True):
+        if url and url.startswith("http") and not watch.demo:
+            st.link_button("Go to seller", url, key=f"visit-{watch.id}", icon=":material/open_in_new:")
+        if watch.status != "ended" and st.button(
+            "Check now", key=f"check-{watch.id}", icon=":material/refresh:"
+        ):
+            _check(desk, watch.id)
+        if st.button("Remove", key=f"remove-{watch.id}", icon=":material/delete:"):
+            _do(desk, "Removing", _mine(desk).remove(watch.id))
+            st.rerun()
+
+
+def _check(desk: Desk, *watch_ids: str | None) -> None:
+    for watch_id in watch_ids:
+        _do(desk, "Checking", _mine(desk).check(watch_id))
+    st.rerun()
+
+
+def _do(desk: Desk, doing: str, work: Coroutine[Any, Any, T]) -> T | None:
+    try:
+        with st.spinner(doing):
+            return desk.call(work)
+    except PROBLEMS as problem:
+        st.session_state.watch_problem = str(problem)
+        return None
+
+
+def _mine(desk: Desk) -> Watches:
+    return Watches(desk.engine, desk.owner, is_operator=desk.visitor.is_operator)

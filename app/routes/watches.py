@@ -1,7 +1,37 @@
+"""Routes that make, list, check and remove watches."""
+
 from fastapi import APIRouter
 
+from app.routes.bodies import placed
 from backend.engine import Engine
+from backend.watches import Checked, Watch, WatchAsk, Watches
 
 
 def watch_routes(engine: Engine, demo: bool) -> APIRouter:
-    return APIRouter()
+    router, watches = APIRouter(prefix="/api/watches"), Watches(engine)
+
+    @router.post("", status_code=201)
+    async def add(ask: WatchAsk) -> Watch:
+        return await watches.add(placed(ask, demo))
+
+    @router.get("")
+    async def every() -> dict[str, list[Watch]]:
+        return {"watches": await watches.all()}
+
+    @router.post("/check")
+    async def check_all() -> Checked:
+        return await watches.check()
+
+    @router.get("/{watch_id}")
+    async def find(watch_id: str) -> Watch:
+        return await watches.find(watch_id)
+
+    @router.post("/{watch_id}/check")
+    async def check(watch_id: str) -> Checked:
+        return await watches.check(watch_id)
+
+    @router.delete("/{watch_id}")
+    async def remove(watch_id: str) -> Watch:
+        return await watches.remove(watch_id)
+
+    return router

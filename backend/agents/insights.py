@@ -1,16 +1,37 @@
 """Insights: the spread, the trade-offs, and today against the usual price."""
 
+from datetime import timedelta
+from zoneinfo import ZoneInfo
+
 from langgraph.runtime import Runtime
 
 from backend.agents.state import SearchState, Update
 from backend.market import insights as rules
+from backend.market.offer import Insight
+from backend.market.subject import is_sure
+from backend.market.trend import against_earlier
 from backend.runtime import Context
 
 
 async def insights(state: SearchState, runtime: Runtime[Context]) -> Update:
     found = rules.insights(state.result.request, state.ranking, list(state.reports.values()))
+    found += await _against_the_record(state, runtime.context)
     text = found[-1].text if found else "Nothing to add."
     runtime.context.bus.say(
         "insights", "recommend", "insights", text, [item.model_dump(mode="json") for item in found]
     )
     return {"insights": found}
+
+
+async def _against_the_record(state: SearchState, context: Context) -> tuple[Insight, ...]:
+    request, pick = state.result.request, state.ranking.pick
+    if not (context.prices and pick and pick.total and pick.total.currency == request.currency):
+        return ()
+    now = context.clock.now().astimezone(ZoneInfo(context.settings.vouch_timezone))
+    lows = (
+        await context.prices.of_offer(request, pick, now.utcoffset() or timedelta()) if is_sure(pick) else []
+    )
+    verdict = against_earlier(pick.total, lows, now.date(), request.country)
+    return (
+        (Insight(kind=rules.TREND, text=f"This price is {verdict}.", offers=(pick.id,)),) if verdict else ()
+    )

@@ -43,11 +43,16 @@ def google_shopping(call: Call) -> Json:
             **more,
         }
 
+    traps = [
+        row(f"Protective Case for {title}", "Case Cove", 0.03, delivery="Free delivery"),
+        row(title, "Signal Mobile", 1 / 24, "/mo"),
+        row(f"{title} (Renewed)", "Second Spring", 0.62, second_hand_condition="refurbished"),
+    ]
+    if call.trading.sold_out:
+        return {"shopping_results": traps}
     return {
         "shopping_results": [
-            row(f"Protective Case for {title}", "Case Cove", 0.03, delivery="Free delivery"),
-            row(title, "Signal Mobile", 1 / 24, "/mo"),
-            row(f"{title} (Renewed)", "Second Spring", 0.62, second_hand_condition="refurbished"),
+            *traps,
             row(
                 title,
                 "Orchard Outlet",

@@ -9,6 +9,7 @@ from pydantic import SecretStr
 from backend.clock import Clock
 from backend.demo.server import MarketServer
 from backend.demo.stalls import STALLS
+from backend.demo.wire import Trading
 from backend.market.request import BaseRequest
 from backend.market.totals import ceiling
 from backend.market.trip.research import Credit
@@ -33,6 +34,15 @@ class DemoMarket:
         self._clock = clock
         self._server: MarketServer | None = None
 
+    @property
+    def trading(self) -> Trading:
+        return self._server.trading if self._server else Trading()
+
+    def move(self, *, level: float = 1, sold_out: bool = False) -> None:
+        """Sets every price to `level` times the usual, and empties or fills the shops, in this process."""
+        self._server = self._server or MarketServer(self._clock)
+        self._server.trading = Trading(level, sold_out)
+
     def world(self, settings: Settings, request: BaseRequest) -> World:
         self._server = self._server or MarketServer(self._clock)
         budget = ceiling(request)
@@ -54,7 +64,7 @@ class DemoMarket:
             )
             for platform in read_platforms(PLATFORMS, SUPPLIERS)
         ]
-        return World(demo_settings, platforms, f"demo {budget}")
+        return World(demo_settings, platforms, f"demo {budget} {self.trading}")
 
     def for_tools(self, settings: Settings) -> tuple[Settings, Credit]:
         """The settings that point the trip tools at the market, and whom to credit with what they find."""

@@ -29,7 +29,8 @@ def written(amount: int, currency: str, country: str) -> str:
 
 def typical_dollars(call: Call, usual: float) -> float:
     """What a middling offer costs: the budget if there is one, else `usual`."""
-    return float(call.budget.amount) / PER_DOLLAR.get(call.budget.currency, 1) if call.budget else usual
+    dollars = float(call.budget.amount) / PER_DOLLAR.get(call.budget.currency, 1) if call.budget else usual
+    return dollars * call.trading.level
 
 
 def frankfurter(call: Call) -> Reply:

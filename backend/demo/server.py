@@ -1,4 +1,4 @@
-"""The demo market's HTTP server. A path is /COUNTRY-CURRENCY-BUDGET/STALL/..., so it keeps no state."""
+"""The demo market's HTTP server. A path is /COUNTRY-CURRENCY-BUDGET/STALL/...; it remembers no caller."""
 
 import json
 import socketserver
@@ -11,7 +11,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from backend.clock import Clock
 from backend.demo.stalls import STALLS
-from backend.demo.wire import Call, Reply
+from backend.demo.wire import Call, Reply, Trading
 from backend.market.money import Money
 
 
@@ -22,6 +22,7 @@ class MarketServer(ThreadingHTTPServer):
     def __init__(self, clock: Clock) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
         self.clock = clock
+        self.trading = Trading()
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
     def address_for(self, country: str, currency: str, budget: Money | None) -> str:
@@ -57,6 +58,8 @@ class _Handler(BaseHTTPRequestHandler):
     def _answer(self) -> Reply:
         sent = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
         address = urlsplit(self.path)
+        if address.path == "/robots.txt":
+            return Reply("User-agent: *\nAllow: /\n", delay=0)
         _, buyer, stall, *rest = address.path.split("/")
         country, currency, limit = buyer.split("-")
         is_json = sent.startswith("{")
@@ -68,6 +71,7 @@ class _Handler(BaseHTTPRequestHandler):
             country=country,
             currency=currency,
             budget=Money(amount=Decimal(limit), currency=currency) if Decimal(limit) else None,
+            trading=self.server.trading,
         )
         return STALLS[stall](call)
 

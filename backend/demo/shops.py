@@ -21,9 +21,7 @@ def cartwheel(call: Call) -> Reply:
 def bargain_barn(call: Call) -> Reply:
     """The lowest price of all, sold out."""
     words = call.params.get("q", "")
-    return _page(
-        "Bargain Barn", _card(call, title_for(words), words, 0.7, stock="<button disabled>Sold out</button>")
-    )
+    return _page("Bargain Barn", _card(call, title_for(words), words, 0.7, sold_out=True))
 
 
 def drawbridge(call: Call) -> Reply:
@@ -50,10 +48,13 @@ def old_counter(call: Call) -> Reply:
     return _page("Old Counter", form + (_card(call, title_for(words), words, 0.86) if words else ""))
 
 
-def _card(call: Call, title: str, words: str, share: float, stock: str = "", traps: bool = False) -> str:
+def _card(
+    call: Call, title: str, words: str, share: float, sold_out: bool = False, traps: bool = False
+) -> str:
     def tag(part: float) -> str:
         return price_tag(call, words, share * part)
 
+    stock = "<button disabled>Sold out</button>" * (sold_out or call.trading.sold_out)
     decoys = f"<s>{tag(1.2)}</s><p>Save {tag(0.2)}</p><p>or {tag(1 / 12)}/month</p>" * traps
     return (
         f'<div class="product"><h2><a href="item?q={quote(words)}">{escape(title)}</a></h2>'

@@ -12,6 +12,16 @@ Json = dict[str, Any]
 
 
 @dataclass(frozen=True)
+class Trading:
+    """How the market stands today. Moving it shows what a watch does."""
+
+    level: float = 1
+    """Every price, as a share of the usual."""
+    sold_out: bool = False
+    """Of goods."""
+
+
+@dataclass(frozen=True)
 class Call:
     path: str
     """Below the stall's own root."""
@@ -23,6 +33,7 @@ class Call:
     currency: str
     budget: Money | None
     """For the whole party and stay. Stalls price around it, so that there are offers on both sides."""
+    trading: Trading
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,10 @@ from backend.market.offer import Insight, Offer
 from backend.market.request import BaseRequest, Goal
 from backend.market.rules import rules_for
 from backend.market.totals import ceiling
+from backend.market.trend import DayLow, against_earlier
 
 FEE_WORDS = {"shipping": "delivery", "tax": "tax", "bags": "bags"}
+TREND = "trend"
 WORTH_SAYING_MINUTES = 30
 WORTH_SAYING_RATING = 0.3
 
@@ -29,6 +31,7 @@ def insights(request: BaseRequest, ranking: Ranking, reports: Sequence[Report]) 
             *reader.spread(pick.total),
         ]
         found += reader.against_usual(pick.total, reports)
+        found += reader.against_past(reports)
     return tuple(found)
 
 
@@ -138,6 +141,29 @@ class _Reader:
                 yield Insight(
                     kind="history", text=f"That is {where} the usual {span}, says {report.standing.name}."
                 )
+
+    def against_past(self, reports: Sequence[Report]) -> Iterator[Insight]:
+        """A source's own history is of its own cheapest answer, so that is what is held against it."""
+        for report in reports:
+            standing, lows = report.standing, past_lows(report, self.request.currency)
+            totals = [
+                offer.total
+                for offer in (self.ranking.offers if lows else ())
+                if standing.id in (offer.platform, *offer.also_on) and offer.total
+            ]
+            if totals and standing.fetched_at:
+                lowest = min(totals, key=lambda total: total.amount)
+                if verdict := against_earlier(lowest, lows, standing.fetched_at.date(), self.request.country):
+                    text = f"By its own history, the cheapest on {standing.name} is {verdict}."
+                    yield Insight(kind=TREND, text=text)
+
+
+def past_lows(report: Report, currency: str) -> list[DayLow]:
+    return [
+        DayLow(day=past.at.date(), seller=f"{report.standing.name}, own history", amount=past.price.amount)
+        for past in report.past
+        if past.price.currency == currency
+    ]
 
 
 def short(title: str, length: int = 70) -> str:

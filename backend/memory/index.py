@@ -1,4 +1,4 @@
-"""The semantic index: which cached wording means the same as a new one.
+"""The semantic index: which recorded wording means the same as a new one.
 
 It holds only vectors of wordings that the record has, and adds any that it lacks, so it can be deleted
 at any time.
@@ -38,21 +38,26 @@ class WordingIndex:
             return self._open(download) is not None
 
     def nearest(self, wording: str, candidates: Sequence[str]) -> str | None:
+        return next(iter(self.alike(wording, candidates)), None)
+
+    def alike(self, wording: str, candidates: Sequence[str]) -> list[str]:
+        """The candidates that mean the same, nearest first."""
         with self._turn:
             if (opened := self._open(download=False)) is None:
-                return None
+                return []
             embed, collection = opened
             by_id = {digest(candidate): candidate for candidate in candidates}
             try:
                 if missing := sorted(by_id.keys() - set(collection.get(ids=list(by_id), include=[])["ids"])):
                     collection.add(ids=missing, embeddings=embed([by_id[key] for key in missing]))
                 found = collection.query(
-                    embed([wording]), ids=list(by_id), n_results=1, include=["distances"]
+                    embed([wording]), ids=list(by_id), n_results=len(by_id), include=["distances"]
                 )
             except Exception as error:  # Chroma's errors share no base
                 log.warning("The semantic index failed: %s", error)
-                return None
-            return by_id[found["ids"][0][0]] if 1 - found["distances"][0][0] >= SAME_MEANING else None
+                return []
+            ranked = zip(found["ids"][0], found["distances"][0], strict=True)
+            return [by_id[key] for key, distance in ranked if 1 - distance >= SAME_MEANING]
 
     def close(self) -> None:
         self._ownership.release(force=True)

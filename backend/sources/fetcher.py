@@ -13,6 +13,7 @@ from backend.market.listing import Outcome
 from backend.reading.page import MAX_BYTES, NotAPage, SavedPage, decode_page
 from backend.sources.failure import SourceFailure, network_failures
 from backend.sources.guard import Guard
+from backend.sources.robots import Robots
 from backend.sources.web import CONNECT_SECONDS, USER_AGENT, no_cookies, tls
 from backend.threads import off_loop_if
 
@@ -55,12 +56,16 @@ class Fetcher:
             timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
             trust_env=False,  # behind a proxy, the address that is connected to could not be checked
         )
+        self.robots = Robots(self._status_and_body)
 
-    async def fetch(self, url: str) -> Fetched:
+    async def fetch(self, url: str, *, on_timer: bool = False) -> Fetched:
+        """With nobody waiting for the page, each hop must be one that its site's robots.txt allows."""
         cookies = httpx.Cookies()  # some shops set one and redirect; it lasts for this fetch alone
         with network_failures(url):
             request = self._client.build_request("GET", url)
         for _ in range(MOST_REDIRECTS + 1):
+            if on_timer:
+                await self.robots.wait_turn(str(request.url))
             with network_failures(str(request.url)):
                 cookies.set_cookie_header(request)
                 response = await self._client.send(request, stream=True)
@@ -74,6 +79,10 @@ class Fetcher:
             cookies.extract_cookies(response)
             request = response.next_request
         raise SourceFailure(Outcome.ERROR, f"It redirects in a loop, or over {MOST_REDIRECTS} times.")
+
+    async def _status_and_body(self, url: str) -> tuple[int, bytes]:
+        fetched = await self.fetch(url)
+        return fetched.status, fetched.body
 
     async def aclose(self) -> None:
         await self._client.aclose()

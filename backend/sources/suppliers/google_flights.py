@@ -5,8 +5,9 @@ trip; opening one lists its ways back, again priced as the whole trip, and openi
 """
 
 import re
+from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime
+from datetime import UTC, datetime
 from decimal import Decimal
 from math import ceil
 from typing import Any
@@ -14,11 +15,11 @@ from typing import Any
 from pydantic import Field
 
 from backend.market.details import Flight, Leg
-from backend.market.listing import Listing, UsualPrice
+from backend.market.listing import Listing, PastPrice, UsualPrice
 from backend.market.money import Money
 from backend.market.request import Cabin, FlightRequest, Window
 from backend.market.rules.flight import title_of
-from backend.market.totals import ceiling
+from backend.market.totals import LEAST, MOST, ceiling
 from backend.sources.source import Found, Line, Query, Source, Wire, read_rows, shaped, web_link
 from backend.sources.suppliers import flight_legs, serpapi
 
@@ -65,6 +66,8 @@ class Booking(Wire):
 
 class Insights(Wire):
     typical_price_range: list[Decimal] | None = None
+    price_history: Any = None
+    """Pairs of seconds since 1970 and a price. An odd one must not cost the fares."""
 
 
 class Results(serpapi.Page):
@@ -77,9 +80,24 @@ class Results(serpapi.Page):
 async def search(query: Query[FlightRequest], line: Line) -> Found:
     results, currency = await _ask(query, line)
     found = _options(results, currency, query.request)
-    span = results.price_insights.typical_price_range if results.price_insights else None
-    usual = [Money(amount=amount, currency=currency) for amount in span or ()]
-    return replace(found, usual=UsualPrice(low=usual[0], high=usual[1]) if len(usual) == 2 else None)
+    insights = results.price_insights or Insights()
+    usual = [Money(amount=amount, currency=currency) for amount in insights.typical_price_range or ()]
+    return replace(
+        found,
+        usual=UsualPrice(low=usual[0], high=usual[1]) if len(usual) == 2 else None,
+        past=_past(insights.price_history, currency),
+    )
+
+
+def _past(history: object, currency: str) -> tuple[PastPrice, ...]:
+    past = []
+    for point in history if isinstance(history, list) else ():
+        with suppress(TypeError, ValueError, OverflowError, OSError):
+            seconds, amount = point
+            price = Money(amount=amount, currency=currency)
+            if LEAST <= price.amount < MOST:
+                past.append(PastPrice(at=datetime.fromtimestamp(int(seconds), UTC), price=price))
+    return tuple(past)
 
 
 async def open_fare(query: Query[FlightRequest], listing: Listing, line: Line) -> Found:

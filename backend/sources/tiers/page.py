@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Protocol
 from urllib.parse import quote, unquote_plus
 
 from backend.ask import HandedPage
@@ -11,11 +11,14 @@ from backend.market.listing import Listing, Outcome
 from backend.market.matching import judge
 from backend.market.request import BaseRequest, ProductRequest
 from backend.reading.page import Page
+from backend.settings import Settings
 from backend.sources.failure import SourceFailure, refusal
+from backend.sources.fetcher import Fetcher
 from backend.sources.page_reading import found_on, link_is_dated, parsed
 from backend.sources.reach import Reach
 from backend.sources.source import Found, Query
 from backend.sources.tiers.base import Way
+from backend.sources.web import Web
 
 DATES_IN_LINKS = (
     "%Y-%m-%d",
@@ -30,6 +33,17 @@ DATES_IN_LINKS = (
 )
 
 
+class Means(Protocol):
+    """The part of a run's reach that it takes to fetch a page."""
+
+    @property
+    def settings(self) -> Settings: ...
+    @property
+    def web(self) -> Web: ...
+    @property
+    def fetcher(self) -> Fetcher: ...
+
+
 class Pages(Way):
     def obstacle(self, query: Query[Any], reach: Reach) -> str | None:
         if (link := query.platform.link(query.request)) is None:
@@ -38,7 +52,7 @@ class Pages(Way):
 
     async def ask(self, query: Query[Any], reach: Reach) -> Found:
         link = query.platform.link(query.request, query.reworded) or ""
-        return await found_on(await _fetch(link, query, reach), query, reach, dated=link_is_dated(query))
+        return await found_on(await fetch_page(link, query, reach), query, reach, dated=link_is_dated(query))
 
 
 def worth_following(leads: Sequence[Listing], query: Query[Any]) -> list[str]:
@@ -57,7 +71,7 @@ def worth_following(leads: Sequence[Listing], query: Query[Any]) -> list[str]:
 
 
 async def follow(url: str, query: Query[Any], reach: Reach) -> Found:
-    page = await _fetch(url, query, reach)
+    page = await fetch_page(url, query, reach)
     if not query.platform.owns(page.url or ""):
         raise SourceFailure(Outcome.ERROR, "Its product page leads to another site.")
     return await found_on(page, query, reach, dated=False)
@@ -67,7 +81,7 @@ async def read_handed(handed: HandedPage, query: Query[Any], reach: Reach) -> Fo
     """A page that the user saved, or whose address they gave."""
     notes: tuple[str, ...]
     if handed.html is None:
-        page, notes = await _fetch(handed.url or "", query, reach), ()
+        page, notes = await fetch_page(handed.url or "", query, reach), ()
     else:
         page, notes = (
             await parsed(handed.html, handed.url or query.platform.link(query.request), query),
@@ -102,9 +116,9 @@ def _names_the_trip(url: str, request: BaseRequest) -> bool:
     return bool(days) and has_dates and re.search(in_order, address) is not None
 
 
-async def _fetch(url: str, query: Query[Any], reach: Reach) -> Page:
+async def fetch_page(url: str, query: Query[Any], reach: Means) -> Page:
     async with reach.web.pace.turn(query.platform.site):
-        fetched = await reach.fetcher.fetch(url)
+        fetched = await reach.fetcher.fetch(url, on_timer=reach.settings.vouch_on_timer)
     refused = refusal(fetched.status, fetched.headers) if fetched.status >= 300 else None
     if refused and refused.outcome is Outcome.RATE_LIMITED:
         raise refused

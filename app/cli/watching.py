@@ -1,0 +1,112 @@
+"""What the `vouch watch` commands do and print."""
+
+import asyncio
+import json
+import re
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+import typer
+from pydantic import ValidationError
+from rich.console import Console
+
+from app import watch_labels as labels
+from app.cli import exits
+from app.cli.report import plain
+from app.problems import explained
+from backend.ask import Refused
+from backend.engine import Engine
+from backend.market import words
+from backend.memory.store import StoreError
+from backend.watches import Checked, Watch, WatchAsk, Watches
+from backend.watches.messages import subject
+
+RUN_ID = re.compile(r"[0-9a-f]{32}")
+T = TypeVar("T")
+
+
+def run_add(text: str, as_json: bool, **options: object) -> None:
+    try:
+        ask = WatchAsk.model_validate({"run_id" if RUN_ID.fullmatch(text) else "query": text, **options})
+    except ValidationError as error:
+        raise Refused(explained(error.errors())) from None
+    watch, engine = _run("Taking its first price", lambda watches: watches.add(ask, from_command_line=True))
+    if as_json:
+        typer.echo(watch.model_dump_json(indent=2))
+    else:
+        _print(watch, engine)
+        typer.echo(
+            "`vouch serve` checks it on schedule, as does `vouch watch check --due` from cron.", err=True
+        )
+
+
+def run_list(as_json: bool) -> None:
+    found, engine = _run("Reading", lambda watches: watches.all())
+    if as_json:
+        rows = [watch.model_dump(mode="json") for watch in found]
+        typer.echo(json.dumps({"watches": rows}, indent=2, ensure_ascii=False))
+        return
+    for watch in found:
+        _print(watch, engine)
+        for alert in watch.alerts[:3]:
+            when = labels.moment(alert.at, engine.environment.settings().vouch_timezone)
+            _say(f"  Alert, {when}: {alert.title}. {labels.delivery(alert)}")
+    if not found:
+        typer.echo('No watches yet. Try: vouch watch add "iPhone 15 128GB" --below 600')
+
+
+def run_check(watch_id: str | None, due: bool, as_json: bool) -> int:
+    checked, engine = _run(
+        "Checking", lambda watches: watches.check_due() if due else watches.check(watch_id)
+    )
+    if as_json:
+        typer.echo(checked.model_dump_json(indent=2))
+    else:
+        _print_check(checked, engine)
+    return exits.FAILED if 0 < checked.unanswered == len(checked.watches) else 0
+
+
+def run_remove(watch_id: str, as_json: bool) -> None:
+    watch, _ = _run("Removing", lambda watches: watches.remove(watch_id))
+    if as_json:
+        typer.echo(watch.model_dump_json(indent=2))
+    else:
+        _say(f"Removed {watch.id}: {subject(watch)}")
+
+
+def _run(doing: str, work: Callable[[Watches], Awaitable[T]]) -> tuple[T, Engine]:
+    async def run() -> tuple[T, Engine]:
+        async with Engine() as engine:
+            with Console(stderr=True).status(doing):
+                return await work(Watches(engine)), engine
+
+    try:
+        return asyncio.run(run())
+    except StoreError as error:
+        typer.echo(f"Error: the store could not be used: {error}", err=True)
+        raise typer.Exit(exits.FAILED) from None
+
+
+def _print_check(checked: Checked, engine: Engine) -> None:
+    for watch in checked.watches:
+        _print(watch, engine)
+    for alert in checked.alerts:
+        _say("")
+        for line in (*alert.text.splitlines(), labels.delivery(alert)):
+            _say(line)
+    busy = f" Another process is checking {checked.busy} more." if checked.busy else ""
+    watches = words.count(len(checked.watches), "watch", "watches")
+    _say(f"Checked {watches}: {words.count(len(checked.alerts), 'alert')}.{busy}", "bold")
+
+
+def _print(watch: Watch, engine: Engine) -> None:
+    _say(f"{watch.id}  {watch.status}  {subject(watch)}" + "  (demo market)" * watch.demo, "bold")
+    schedule = labels.schedule(watch, engine.clock.now(), engine.environment.settings().vouch_timezone)
+    for line in filter(
+        None, (watch.url, labels.price(watch), labels.condition(watch), schedule, watch.detail)
+    ):
+        _say(f"  {line}")
+
+
+def _say(line: str, style: str = "") -> None:
+    Console(highlight=False).print(plain(line, style), soft_wrap=True)

@@ -1,0 +1,83 @@
+"""The price charts. Lines differ in their marks as well as their colours."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from decimal import Decimal
+from typing import NamedTuple
+
+import streamlit as st
+
+from backend.market.money import Money
+
+COLOURS = ("#149672", "#e08a00", "#3b82d6", "#d1508f", "#8a6fdf", "#8d9400", "#d9534f", "#808890")
+SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right", "stroke")
+MOST_LINES = len(COLOURS)
+
+
+class Dot(NamedTuple):
+    at: datetime
+    """On the user's clock, with no zone, so that the browser does not move it."""
+    line: str
+    total: Money
+
+
+def over_time(dots: Sequence[Dot], country: str, *, height: int = 340, target: Decimal | None = None) -> None:
+    names = list(dict.fromkeys(dot.line for dot in dots))
+    rows = [{"at": dot.at.isoformat(), **_row(dot.line, dot.total, country)} for dot in dots]
+    span = (max(dot.at for dot in dots) - min(dot.at for dot in dots)).days
+    legend = {"orient": "bottom", "columns": 2, "title": None, "labelLimit": 170} if len(names) > 1 else None
+    ticks = (
+        {"format": "%-d %b", "tickCount": min(span, 6)}
+        if span > 1
+        else {"format": "%-d %b %H:%M", "tickCount": 3}
+    )
+    x = {"field": "at", "type": "temporal", "title": None, "axis": ticks, "scale": {"padding": 12}}
+    y = {**_amounts(dots[0].total.currency), "scale": {"zero": False, "padding": 12}}
+
+    def by_line(marks: Sequence[str]) -> dict[str, object]:
+        return {"field": "name", "scale": {"domain": names, "range": marks[: len(names)]}, "legend": legend}
+
+    tooltip = [{"field": "at", "type": "temporal", "title": "Seen", "format": "%-d %b %Y"}, *_told()]
+    shared = {"x": x, "y": y, "color": by_line(COLOURS)}
+    layers: list[Mapping[str, object]] = [
+        {"mark": {"type": "line", "strokeWidth": 1.5}, "encoding": shared},
+        {
+            "mark": {"type": "point", "filled": True, "size": 45, "opacity": 1},
+            "encoding": {**shared, "shape": by_line(SHAPES), "tooltip": tooltip},
+        },
+    ]
+    if target:
+        rule = {"type": "rule", "strokeDash": [5, 4], "color": COLOURS[-1]}
+        layers.append({"mark": rule, "encoding": {"y": {"datum": float(target)}}})
+    st.vega_lite_chart(spec={"data": {"values": rows}, "layer": layers, "height": height}, width="stretch")
+
+
+def side_by_side(totals: Mapping[str, Money], country: str) -> None:
+    """One bar for each name, in the order given."""
+    rows = [_row(name, total, country) for name, total in totals.items()]
+    most = max(float(total.amount) for total in totals.values())
+    x = {**_amounts(next(iter(totals.values())).currency), "scale": {"domain": [0, most * 1.25]}}
+    y = {"field": "name", "type": "nominal", "sort": None, "title": None, "axis": {"labelLimit": 160}}
+    label = {"type": "text", "align": "left", "dx": 5, "color": COLOURS[-1], "fontSize": 13}
+    spec = {
+        "data": {"values": rows},
+        "encoding": {"x": x, "y": y, "tooltip": _told()},
+        "layer": [
+            {"mark": {"type": "bar", "color": COLOURS[0], "size": 16}},
+            {"mark": label, "encoding": {"text": {"field": "written"}}},
+        ],
+        "height": 30 * len(rows) + 60,
+    }
+    st.vega_lite_chart(spec=spec, width="stretch")
+
+
+def _row(name: str, total: Money, country: str) -> dict[str, object]:
+    return {"name": name, "amount": float(total.amount), "written": total.written(country)}
+
+
+def _amounts(currency: str) -> dict[str, object]:
+    return {"field": "amount", "type": "quantitative", "title": currency, "axis": {"tickCount": 5}}
+
+
+def _told() -> list[dict[str, str]]:
+    return [{"field": "name", "title": "From"}, {"field": "written", "title": "Total"}]

@@ -1,0 +1,43 @@
+"""Wording about watches that the terminal and the page share."""
+
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from backend.market import words
+from backend.watches import Alert, Watch
+from backend.watches.messages import wished
+
+
+def condition(watch: Watch) -> str:
+    where = f"to {watch.notify}" if watch.notify else "here only, with no address"
+    return f"Alerts {wished(watch.wish, watch.request.country)} · {where}"
+
+
+def price(watch: Watch) -> str:
+    country, offer = watch.request.country, watch.offer
+    last = f"{offer.total.written(country)} from {offer.seller}" if offer and offer.total else "No price"
+    return last + (f" · lowest seen {watch.lowest.written(country)}" if watch.lowest else "")
+
+
+def schedule(watch: Watch, now: datetime, timezone: str) -> str:
+    checked = f"Checked {words.ago(now - watch.checked_at)}" if watch.checked_at else "Not checked yet"
+    if (due := watch.next_check_at) is None:
+        return checked
+    return f"{checked} · next check {'is due' if due <= now else moment(due, timezone)}"
+
+
+def delivery(alert: Alert) -> str:
+    tries = words.count(alert.attempts, "try", "tries")
+    return {
+        "none": "Not sent: the watch has no address.",
+        "sent": "Sent.",
+        "pending": f"Not delivered after {tries}, and will be tried again. {alert.problem}"
+        if alert.attempts
+        else "Being sent.",
+        "failed": f"Given up after {tries}. {alert.problem}",
+    }[alert.delivery]
+
+
+def moment(at: datetime, timezone: str) -> str:
+    local = at.astimezone(ZoneInfo(timezone))
+    return f"{words.day(local.date())}, {local:%H:%M}"

@@ -1,0 +1,129 @@
+"""Where an alert may be sent, and sending it through Apprise. An address is a secret: no message repeats one."""
+
+import asyncio
+import ipaddress
+import logging
+import re
+from contextlib import suppress
+from typing import Any
+from urllib.parse import parse_qsl
+
+from backend.ask import Refused
+from backend.settings import Settings, is_loopback
+from backend.sources.failure import SourceFailure
+from backend.sources.guard import Guard, is_public
+from backend.threads import off_loop
+
+LONGEST = 2000
+# Apprise has over a hundred schemes, and some act on this machine. Anyone may use these, whose destination is known.
+FIXED_HOST = frozenset({"slack", "tgram", "discord", "pover", "pbul"})
+# These go to the host that they name. Apprise looks it up again, so only its certificate pins it down.
+NAMED_HOST = frozenset({"jsons", "forms", "xmls", "ntfys", "gotifys", "mailtos"})
+IN_THE_CLEAR = frozenset(scheme.removesuffix("s") for scheme in NAMED_HOST)
+WEBHOOKS = re.compile(r"https://(hooks\.slack\.com|discord(app)?\.com)/", re.IGNORECASE)
+# Other options can name a file to read, switch off the certificate's check, or route to another host.
+HARMLESS_OPTIONS = frozenset(
+    {"to", "from", "name", "user", "pass", "smtp", "token", "priority", "topic", "thread"}
+)
+UNUSABLE = (
+    "That is not a notification address. Give one Apprise address, such as ntfys://my-topic, "
+    "tgram://BOT_TOKEN/CHAT_ID or mailtos://user:password@example.com, or a webhook's https:// address."
+)
+PRIVATE = "Only an operator may send alerts to a private address, or to this machine."
+OFFLINE = "VOUCH_OFFLINE is set, so alerts go only to loopback addresses."
+
+# Its warnings quote addresses and servers' replies.
+logging.getLogger("apprise").disabled = True
+
+
+class Forbidden(Refused):
+    """The address is sound, but may not be contacted now."""
+
+
+def masked(address: str) -> str:
+    """Even a host or a topic can be the secret."""
+    return f"{_scheme(address)}://…"
+
+
+async def vetted(address: str, settings: Settings, *, by_operator: bool) -> Any:
+    """Apprise's sender for the address. Raises Refused, and contacts nobody but DNS."""
+    scheme = _scheme(address)
+    if not scheme or len(address) > LONGEST or not address.isprintable():
+        raise Refused(UNUSABLE)
+    if not by_operator:
+        _check_form(address, scheme)
+    sender = await off_loop(lambda: _sender(address))
+    host = _host(sender, scheme)
+    if not by_operator:
+        if host and (is_loopback(host) or _is_private_number(host)):
+            raise Refused(PRIVATE)
+        if scheme in IN_THE_CLEAR or scheme == "http":
+            raise Refused(f"Only an operator may send alerts unencrypted. Use {scheme}s:// instead.")
+    if settings.vouch_offline and not (host and is_loopback(host)):
+        raise Forbidden(OFFLINE)
+    if host and not by_operator:
+        await _check_resolved(host)
+    return sender
+
+
+async def send(sender: Any, title: str, text: str) -> bool:
+    def deliver() -> bool:
+        from apprise import Apprise, NotifyFormat
+
+        # Told that it is text, Apprise escapes it for each service that reads HTML or Markdown.
+        return bool(Apprise(sender).notify(text, title, body_format=NotifyFormat.TEXT))
+
+    return await off_loop(deliver)
+
+
+def _scheme(address: str) -> str:
+    return found[1].lower() if (found := re.match(r"([A-Za-z][A-Za-z0-9]{1,19})://", address)) else ""
+
+
+def _check_form(address: str, scheme: str) -> None:
+    """Before Apprise sees it, since building a sender can already open a file that an option names."""
+    if scheme not in FIXED_HOST | NAMED_HOST | IN_THE_CLEAR | {"http", "https"}:
+        others = ", ".join(sorted(FIXED_HOST | NAMED_HOST | {"https"}))
+        raise Refused(f"Only an operator may use that kind of address. You may use: {others}.")
+    options = parse_qsl(address.partition("?")[2].replace(";", "&"), keep_blank_values=True)
+    if address.count("?") > 1 or any(name.lower() not in HARMLESS_OPTIONS for name, _ in options):
+        allowed = ", ".join(sorted(HARMLESS_OPTIONS))
+        raise Refused(f"Only an operator may give an address options other than these: {allowed}.")
+
+
+def _sender(address: str) -> Any:
+    from apprise import Apprise
+
+    if _scheme(address) in ("http", "https") and not WEBHOOKS.match(address):
+        address = "json" + address[len("http") :]
+    with suppress(
+        Exception
+    ):  # each of Apprise's parsers fails in its own way, and its words hold the address
+        if (sender := Apprise.instantiate(address)) is not None:
+            sender.redirects = False
+            return sender
+    raise Refused(UNUSABLE)
+
+
+def _host(sender: Any, scheme: str) -> str | None:
+    """The host that will be connected to. None for a service's own, or where that cannot be told."""
+    is_named = scheme in NAMED_HOST | IN_THE_CLEAR or type(sender).__name__ == "NotifyJSON"
+    if not is_named or getattr(sender, "mode", None) == "cloud":
+        return None
+    return str(getattr(sender, "smtp_host", None) or sender.host).strip("[]")
+
+
+def _is_private_number(host: str) -> bool:
+    try:
+        return not is_public(str(ipaddress.ip_address(host)))
+    except ValueError:
+        return False
+
+
+async def _check_resolved(host: str) -> None:
+    try:
+        # A guard of its own, since the engine's also lets through what the operator wrote down.
+        await asyncio.wait_for(Guard(offline=False).resolve(host, 443), 10)
+    except (SourceFailure, TimeoutError) as failure:
+        is_private = isinstance(failure, SourceFailure) and failure.outcome == "error"
+        raise Refused(PRIVATE if is_private else "The address's host could not be found.") from None

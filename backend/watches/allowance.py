@@ -1,0 +1,42 @@
+"""The day's paid calls, shared by every watch and every process."""
+
+from datetime import datetime, timedelta
+
+from sqlalchemy import Connection, func, select, update
+
+from backend.memory.schema import paid_calls, watches
+from backend.memory.upsert import insert_into
+
+LONGEST_QUEUE = timedelta(days=365)
+
+
+def spend_on_look(connection: Connection, watch_id: str, wanted: int, cap: int, now: datetime) -> int:
+    """How many of the calls that it wants a watch may make.
+
+    One is left for confirming a drop, and one for each watch that has waited longer than this one.
+    """
+    it = watches.c.id == watch_id
+    if not wanted:
+        connection.execute(update(watches).where(it).values(paid_at=None))
+        return 0
+    # A watch joins the queue when it first asks, ahead of all that have had a turn.
+    joining = (now - LONGEST_QUEUE).timestamp()
+    connection.execute(update(watches).where(it, watches.c.paid_at.is_(None)).values(paid_at=joining))
+    last_turn = connection.scalar(select(watches.c.paid_at).where(it))
+    if last_turn is None:
+        return 0
+    waiting = select(func.count()).where(watches.c.paid_at < last_turn, watches.c.due_at.is_not(None))
+    ahead = connection.execute(waiting).scalar_one()
+    granted = sum(spend(connection, cap - 1 - ahead, now) for _ in range(wanted))
+    if granted:
+        connection.execute(update(watches).where(it).values(paid_at=now.timestamp()))
+    return granted
+
+
+def spend(connection: Connection, cap: int, now: datetime) -> bool:
+    """Counts one call, unless it would take the day (in UTC) past `cap`."""
+    day = now.date().isoformat()
+    connection.execute(insert_into(connection, paid_calls).on_conflict_do_nothing(), {"day": day, "calls": 0})
+    after = paid_calls.c.calls + 1
+    spending = update(paid_calls).where(paid_calls.c.day == day, after <= cap).values(calls=after)
+    return bool(connection.execute(spending).rowcount)

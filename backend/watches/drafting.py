@@ -1,0 +1,146 @@
+"""From what a user asks to a watch with its first price, or to a refusal before anything has changed."""
+
+import re
+from decimal import Decimal
+from secrets import token_hex
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from pydantic import ValidationError
+
+from backend.ask import LINK, Ask, HandedPage, Refused
+from backend.engine import Engine
+from backend.market.money import Money
+from backend.market.request import BaseRequest
+from backend.market.result import Status
+from backend.market.rules import RULES
+from backend.market.totals import LEAST, MOST, ceiling
+from backend.market.watching import Look, Wish, is_over, news_in
+from backend.memory.runs import Saved
+from backend.reading.prices import Market, currency_named, read_number
+from backend.reading.request import read_request
+from backend.settings import Settings
+from backend.threads import off_loop
+from backend.watches.checking import look_at, noted
+from backend.watches.links import first_look
+from backend.watches.values import Kept, Watch, WatchAsk
+
+AMOUNT = re.compile(
+    r"(?P<before>[^\d\s.,+-]{1,4})?\s*(?P<number>\d[\d.,]*)\s*(?P<scale>k|lakhs?)?\s*(?P<after>[^\d\s]{1,4})?"
+)
+SCALES = {None: 1, "k": 1000, "lakh": 100_000, "lakhs": 100_000}
+TRIP = "A whole trip cannot be watched. Watch its flight or its hotel."
+
+
+class Target(NamedTuple):
+    query: str
+    request: BaseRequest
+    demo: bool
+    url: str | None = None
+    pages: tuple[HandedPage, ...] = ()
+    look: Look | None = None
+    """Its prices now, where they are already in hand."""
+
+
+async def drafted(
+    engine: Engine, ask: WatchAsk, owner: str, by_operator: bool, from_command_line: bool
+) -> Kept:
+    settings, now = engine.environment.settings(), engine.clock.now()
+    if ask.query is None:
+        target = await _of_run(engine, ask.run_id or "", owner)
+    elif LINK.match(ask.query) and len(ask.query.split()) == 1:
+        target = await _of_link(engine, ask.query, settings, from_command_line)
+    else:
+        target = await _of_sentence(engine, ask.query, ask.demo, settings)
+    request = target.request
+    if request.category == "restaurant":
+        raise Refused("No source quotes a restaurant's prices, so there is nothing to watch.")
+    if is_over(request, now.astimezone(ZoneInfo(settings.vouch_timezone))):
+        raise Refused("Its date has passed, so there is nothing to watch.")
+    watch = Watch(
+        id=token_hex(6),
+        query=settings.redact(target.query),
+        url=target.url,
+        request=request,
+        wish=_wish(ask, request),
+        demo=target.demo,
+        created_at=now,
+    )
+    kept = Kept(
+        watch=watch,
+        owner=owner,
+        buyer=settings.buyer.but(country=request.country, currency=request.currency),
+        by_operator=by_operator,
+        pages=target.pages,
+        from_command_line=from_command_line,
+    )
+    look = target.look or await look_at(engine, kept, settings, scheduled=False)
+    kept = noted(kept, look, settings, now).but(failures=0)
+    if (offer := look.cheapest()) and news_in(offer, watch.wish, kept.memory):
+        detail = "It is below your price already. The next check will confirm that, and alert you."
+        return kept.but(watch=kept.watch.but(detail=detail, next_check_at=now))
+    return kept
+
+
+def amount_in(text: str, request: BaseRequest) -> Money:
+    """Such as 499.99, $1,299 or 65k."""
+    currency, found = request.currency, AMOUNT.fullmatch(text.strip().lower())
+    number = read_number(found["number"], currency) if found else None
+    sign = found and (found["before"] or found["after"])
+    market = Market(country=request.country, currency=currency)
+    named = currency_named(sign.upper(), market) or currency_named(sign.title(), market) if sign else currency
+    named = named or currency_named(sign or "", market)
+    amount = number * SCALES[found["scale"]] if found and number else Decimal(0)
+    if not (named and LEAST <= amount < MOST):
+        raise Refused("The price to wait for must be an amount above zero, such as 499.99 or 65k.")
+    if named != currency:
+        raise Refused(
+            f"This watch compares totals in {currency}, so give the price in {currency}, not {named}."
+        )
+    return Money(amount=amount, currency=currency)
+
+
+def _wish(ask: WatchAsk, request: BaseRequest) -> Wish:
+    below = None if ask.below is None else amount_in(ask.below, request)
+    any_news = not (below or ask.new_low or ask.in_stock)
+    budget = limit if (limit := ceiling(request)) and limit.currency == request.currency else None
+    return Wish(
+        below=below, new_low=ask.new_low or any_news, in_stock=ask.in_stock or any_news, budget=budget
+    )
+
+
+async def _of_sentence(engine: Engine, text: str, demo: bool, settings: Settings) -> Target:
+    ask = Ask(query=text).with_links_as_pages()
+    query = settings.redact(ask.query)
+    reading = await off_loop(lambda: read_request(query, settings.buyer, engine.clock.now()))
+    if reading.request.category == "trip":
+        raise Refused(TRIP)
+    if reading.question or reading.request.category not in RULES:
+        raise Refused(f"That is not enough to watch. {reading.question or 'Say what to look for.'}")
+    return Target(query, reading.request, demo, pages=ask.pages)
+
+
+async def _of_link(engine: Engine, url: str, settings: Settings, from_command_line: bool) -> Target:
+    try:
+        HandedPage(url=url)
+    except ValidationError:
+        raise Refused("That is not a usable web address.") from None
+    if from_command_line:
+        engine.guard.allow([url])
+    request, look = await first_look(engine, url, settings.buyer, settings.but(vouch_on_timer=True))
+    return Target(request.product, request, demo=False, url=url, look=look)
+
+
+async def _of_run(engine: Engine, run_id: str, owner: str) -> Target:
+    if not isinstance(saved := await engine.find(run_id, owner), Saved):
+        raise Refused(TRIP)
+    result, reports = saved.result, saved.evidence.reports
+    if result.status is Status.RUNNING or result.question or result.request.category not in RULES:
+        raise Refused("Only a search that has finished, with no question open, can be watched.")
+    handed = [report for report in reports if report.handed and report.standing.id.startswith("page_")]
+    urls = [report.standing.url or "" for report in handed]
+    pages = tuple(HandedPage(url=url) for url in urls if LINK.match(url))
+    barred = [report.standing.id for report in reports if not report.storable]
+    # A page's price may be an old or a private one, and an injected run's is nobody's.
+    look = None if handed or result.injected else Look.of(result, barred)
+    return Target(result.query, result.request, result.demo, pages=pages, look=look)

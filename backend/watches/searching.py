@@ -1,0 +1,97 @@
+"""A look at a watched search. It is one round with its orders given, so its paid calls are known beforehand."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import NamedTuple
+
+from backend.agents.coordinator import _serves
+from backend.agents.state import MOST_ROUNDS, Action, Order, SearchState
+from backend.engine import Engine, catalogue
+from backend.jobs import SearchJob
+from backend.lifecycle import new_id
+from backend.market.listing import Outcome, Report, Standing, Tier
+from backend.market.result import Result
+from backend.market.watching import Look
+from backend.settings import Settings
+from backend.sources.catalogue import Platform
+from backend.sources.failure import SourceFailure
+from backend.sources.tiers.api import source_of
+from backend.watches.values import Kept
+
+Purse = Callable[[int], Awaitable[int]]
+"""Given how many paid calls are wanted, says how many may be made."""
+ROBOTS_SECONDS = 5
+
+
+class Way(NamedTuple):
+    """How one platform can be asked on a timer. With no tiers, `obstacle` may say why not."""
+
+    platform: Platform
+    tiers: tuple[Tier, ...]
+    is_paid: bool = False
+    obstacle: str | None = None
+
+
+async def look_at_search(
+    engine: Engine, kept: Kept, settings: Settings, purse: Purse, again: str | None = None
+) -> Look:
+    """`again` names the one platform to ask a second time, past its supplier's own cache."""
+    watch = kept.watch
+    ways = await _ways(engine, kept, settings, again)
+    usable = [way for way in ways if way.tiers][: settings.max_platforms_per_search]
+    paid = [way for way in usable if way.is_paid and not watch.demo]
+    unpaid = paid[await purse(len(paid)) :]
+    action = Action.RECHECK if again else Action.SEARCH
+    asked = [way for way in usable if way not in unpaid]
+    orders = [Order(platform=way.platform.id, action=action, tiers=way.tiers) for way in asked]
+    pages = {f"page_{number}": page for number, page in enumerate(kept.pages, 1)}
+    handed = {name: page for name, page in pages.items() if again in (None, name)}
+    orders += [Order(platform=name, action=Action.READ, tiers=(Tier.PAGE,)) for name in handed]
+    obstacles = tuple(f"{way.platform.name}: {way.obstacle}" for way in ways if way.obstacle)
+    if not orders:
+        return Look(problems=obstacles, put_off=bool(unpaid))
+
+    state = SearchState(
+        Result(run_id=new_id(), query=watch.query, request=watch.request, demo=watch.demo),
+        refresh=True,
+        round=MOST_ROUNDS - 1,
+        orders=tuple(orders),
+        # The coordinator keeps to given orders only in a search that already has a report.
+        reports={"": Report(standing=Standing(id="", name="", outcome=Outcome.SKIPPED))},
+    )
+    job = SearchJob(owner=kept.owner, state=state, buyer=kept.buyer, handed=handed)
+    # No remediation has been over these answers, so they are not fit for the cache.
+    result = await engine.inquire(job, settings.but(search_cache_enabled=False))
+    if result.injected:
+        return Look(put_off=bool(unpaid), problems=("A fault was injected into this check.",))
+    look = Look.of(result)
+    return look.but(problems=look.problems + obstacles, put_off=bool(unpaid))
+
+
+async def _ways(engine: Engine, kept: Kept, settings: Settings, only: str | None) -> list[Way]:
+    """The user's own platforms first, and then APIs before pages."""
+    request, platforms = kept.watch.request, catalogue(settings)
+    if kept.watch.demo:
+        settings, platforms, _ = engine.demo.world(settings, request)
+    fitting = [p for p in platforms if only in (None, p.id) and _serves(p, request) and not p.opt_in]
+    engine.guard.allow(p.search_url or "" for p in fitting if p.is_own or kept.watch.demo)
+    robots = engine.kit(demo=False).fetcher.robots
+
+    async def way_to(platform: Platform) -> Way:
+        # A source that forbids storing cannot be watched: a watch is a stored price.
+        if platform.api and not (source := source_of(platform)).storable:
+            return Way(platform, ())
+        if platform.api and not source.service.obstacle(settings):
+            return Way(platform, (Tier.API,), source.service.metered)
+        link = platform.link(request)
+        if Tier.PAGE not in platform.tiers or not link or not settings.may_contact(link):
+            return Way(platform, ())
+        try:
+            # The fetcher would refuse it too, but that would count against the shop's track record.
+            await asyncio.wait_for(robots.check(link), ROBOTS_SECONDS)
+        except (SourceFailure, TimeoutError) as failure:
+            return Way(platform, (), obstacle=str(failure) or "Its robots.txt did not come in time.")
+        return Way(platform, (Tier.PAGE,))
+
+    ways = await asyncio.gather(*map(way_to, fitting))
+    return sorted(ways, key=lambda way: (not way.platform.is_own, Tier.API not in way.tiers))

@@ -1,0 +1,105 @@
+"""What is asked for, kept and shown of a watch."""
+
+from datetime import datetime
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, ConfigDict, Field, SecretStr, model_validator
+
+from backend.ask import HandedPage, sentence
+from backend.market.money import Money
+from backend.market.offer import Offer
+from backend.market.request import Buyer, Request
+from backend.market.value import Value
+from backend.market.watching import Memory, News, Wish
+
+
+class WatchAsk(Value):
+    """With no condition, the watch tells of a new low and of a return to stock."""
+
+    # A misspelt condition would otherwise give a watch that quietly waits for something else.
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+    query: Annotated[str, AfterValidator(sentence)] | None = None
+    """A search, or the address of a product's page."""
+    run_id: Annotated[str, Field(pattern=r"^[\w-]{1,128}$")] | None = None
+    below: Annotated[str, Field(max_length=40)] | None = None
+    new_low: bool = False
+    in_stock: bool = False
+    notify: SecretStr | None = None
+    demo: bool = False
+
+    @model_validator(mode="after")
+    def _names_one_thing(self) -> Self:
+        if (self.query is None) == (self.run_id is None):
+            raise ValueError("give either `query` or `run_id`")
+        return self
+
+
+class Alert(Value):
+    watch_id: str
+    number: int
+    kind: News
+    at: datetime
+    title: str
+    text: str
+    offer: Offer | None = None
+    delivery: Literal["none", "pending", "sent", "failed"] = "none"
+    """With `none`, the watch has no address, and the alert is only shown."""
+    attempts: int = 0
+    problem: str | None = None
+
+
+class Point(Value):
+    at: datetime
+    total: Money
+
+
+class Watch(Value):
+    id: str
+    query: str
+    """As typed. For a link, its page's own name for the product."""
+    url: str | None = None
+    """The one page that is watched, where it is not a search."""
+    request: Request
+    wish: Wish
+    demo: bool = False
+    notify: str | None = None
+    """The kind of address that it has, and never the address."""
+    status: Literal["active", "failing", "ended"] = "active"
+    detail: str = ""
+    offer: Offer | None = None
+    """The cheapest at the last check that was answered."""
+    lowest: Money | None = None
+    created_at: datetime
+    checked_at: datetime | None = None
+    next_check_at: datetime | None = None
+    trail: tuple[Point, ...] = ()
+    """The cheapest total at each of the latest checks."""
+    alerts: tuple[Alert, ...] = ()
+    """The latest, newest first."""
+
+
+class Kept(Value):
+    """A watch as the record has it, with what its owner is not shown."""
+
+    watch: Watch
+    owner: str
+    buyer: Buyer
+    by_operator: bool
+    pages: tuple[HandedPage, ...] = ()
+    """Addresses that join each search as platforms."""
+    from_command_line: bool = False
+    """Its pages were named there, and so may be private ones."""
+    memory: Memory = Memory()
+    failures: int = 0
+    alerts_made: int = 0
+
+
+class Checked(Value):
+    watches: tuple[Watch, ...] = ()
+    alerts: tuple[Alert, ...] = ()
+    """Those that this check raised, or tried again to deliver."""
+    busy: int = 0
+    """How many were left to another process that is checking them now."""
+    unanswered: int = 0
+    """For how many no platform answered."""
