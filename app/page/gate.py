@@ -103,7 +103,7 @@ class GoogleGate:
                 return
             with st.container(border=True):
                 st.subheader("This Vouch is private", anchor=False)
-                st.text("Sign in to search. Your searches, trips and watches are seen by you alone.")
+                st.text("Sign in to search. Your searches, trips and watches are your own.")
                 if st.context.url and origin_of(st.context.url) != self.origin:
                     # A sign-in that starts under another name loses its cookie on the way back.
                     st.link_button(escaped(f"Sign in at {self.origin}"), self.origin, type="primary")

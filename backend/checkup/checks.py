@@ -28,7 +28,7 @@ KEY_PAGES = {
 PROVIDER_PAGES = {
     "groq": ("a fast hosted model, with a free tier", "https://console.groq.com/keys"),
     "gemini": ("a hosted model with room for trips, and a free tier", "https://aistudio.google.com/apikey"),
-    "cerebras": ("a fast hosted model for pages and the browser", "https://cloud.cerebras.ai"),
+    "cerebras": ("a fast, paid model for pages and the browser", "https://cloud.cerebras.ai"),
     "gateway": ("the models of any OpenAI-compatible gateway that you run or rent", None),
     "bedrock": ("a paid model in your own AWS account", "https://console.aws.amazon.com/bedrock"),
     "ollama": ("a model on your own machine, with no key", "https://ollama.com/download"),

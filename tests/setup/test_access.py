@@ -113,6 +113,7 @@ def frame(stage, gate_for):
     return stage.show(draw_frame, desk, gate_for(desk), Slack(engine.environment.settings, engine.clock))
 
 
+@pytest.mark.slow
 def test_without_sign_in_the_page_asks_for_the_token(stage):
     page = frame(stage, lambda _: TokenGate("open-sesame"))
     page.text_input(key="token").set_value("wrong")

@@ -161,6 +161,7 @@ def doctor(world, monkeypatch, *arguments):
     return CliRunner().invoke(vouch, ["doctor", *arguments], env=world.variables | {"COLUMNS": "240"})
 
 
+@pytest.mark.slow
 def test_live_says_its_cost_first_and_fails_with_any_part(stage, monkeypatch):
     world = stage.world
     world.variables["VOUCH_PLATFORMS"] = "google_shopping"
