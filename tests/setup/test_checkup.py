@@ -208,6 +208,7 @@ async def test_no_check_shows_a_key_or_a_password(world):
     assert "GEMINI_API_KEY" in checks["Gemini"].detail and checks["Gemini"].link
 
 
+@pytest.mark.slow
 def test_a_test_button_makes_its_own_call_once(stage):
     serpapi = stage.world.service("serpapi", shopping(row(BANK, "$20.00")))
     page = stage.show(setup_page, stage.desk())
