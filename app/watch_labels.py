@@ -4,19 +4,28 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from backend.market import words
+from backend.market.insights import short
 from backend.watches import Alert, Watch
 from backend.watches.messages import wished
 
 
 def condition(watch: Watch) -> str:
     where = f"to {watch.notify}" if watch.notify else "here only, with no address"
-    return f"Alerts {wished(watch.wish, watch.request.country)} · {where}"
+    assumed = "; ".join(watch.request.assumptions)
+    return f"Alerts {wished(watch.wish, watch.request.country)} · {where}" + f" · assumed: {assumed}" * bool(
+        assumed
+    )
+
+
+def total(watch: Watch) -> str:
+    offer = watch.offer
+    return offer.total.written(watch.request.country) if offer and offer.total else "No price"
 
 
 def price(watch: Watch) -> str:
-    country, offer = watch.request.country, watch.offer
-    last = f"{offer.total.written(country)} from {offer.seller}" if offer and offer.total else "No price"
-    return last + (f" · lowest seen {watch.lowest.written(country)}" if watch.lowest else "")
+    offer = watch.offer
+    last = f"{short(offer.title)}, {total(watch)} from {offer.seller}" if offer else total(watch)
+    return last + (f" · lowest seen {watch.lowest.written(watch.request.country)}" if watch.lowest else "")
 
 
 def schedule(watch: Watch, now: datetime, timezone: str) -> str:

@@ -19,6 +19,7 @@ def add(
     below: Annotated[str | None, typer.Option(metavar="AMOUNT", help="Alert under this total.")] = None,
     new_low: Annotated[bool, typer.Option("--new-low", help="Alert at each new low.")] = False,
     in_stock: Annotated[bool, typer.Option("--in-stock", help="Alert when it is back in stock.")] = False,
+    pick: Annotated[bool, typer.Option("--pick", help="With a run's id, watch only its pick.")] = False,
     notify: Annotated[
         str | None,
         typer.Option(metavar="APPRISE_URL", help="Where to send alerts, such as ntfys://my-topic."),
@@ -31,7 +32,14 @@ def add(
 
     demo = demo or bool(context.obj)
     run_add(
-        " ".join(text), as_json, below=below, new_low=new_low, in_stock=in_stock, notify=notify, demo=demo
+        " ".join(text),
+        as_json,
+        below=below,
+        new_low=new_low,
+        in_stock=in_stock,
+        pick=pick,
+        notify=notify,
+        demo=demo,
     )
 
 

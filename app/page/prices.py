@@ -14,7 +14,6 @@ from backend.market.money import Money
 from backend.market.offer import Offer
 from backend.market.subject import things_of
 from backend.market.trend import FEWEST_DAYS, FEWEST_PRICES, DayLow
-from backend.memory.prices import CHART_DAYS
 from backend.memory.runs import Saved
 
 PICK, EVERYTHING = "The pick", "All that fit"
@@ -29,35 +28,37 @@ def show_prices(view: View, saved: Saved) -> None:
     currency = pick.total.currency
     offers = [offer for offer in result.offers if offer.total and offer.total.currency == currency]
     own, *things = things_of(result.request, [pick, *offers])
-    same = [offer for offer, thing in zip(offers, things, strict=True) if thing == own]
+    same = [
+        offer
+        for offer, thing in zip(offers, things, strict=True)
+        if (thing, offer.dates) == (own, pick.dates)
+    ]
     # Where sellers compete for one thing, that is the comparison. Otherwise it is between things.
     default = PICK if len(same) > 1 and result.request.category == "product" else EVERYTHING
     scope = st.segmented_control(
         "Chart", (PICK, EVERYTHING), default=default, required=True, label_visibility="collapsed"
     )
-    history, today = st.columns([3, 2], gap="medium")
-    with history:
-        st.markdown("**Lowest total each day, by seller**")
-        _history(view, saved, pick if scope == PICK else None, currency)
+    recorded = _recorded(view, pick if scope == PICK else None)
+    told = [low for report in saved.evidence.reports for low in past_lows(report, currency)]
+    lows = told + _cheapest_sellers(recorded, MOST_LINES - len({low.seller for low in told}))
+    for insight in result.insights:
+        if insight.kind in (TREND, "history"):
+            st.text(insight.text)
+    st.caption(escaped(_account(view, recorded, lows, saved)))
+    if len({low.day for low in lows}) > 1:
+        history, today = st.columns([3, 2], gap="medium")
+        with history:
+            st.markdown("**Lowest total each day, by seller**")
+            over_time([_dot(low, currency) for low in lows], result.request.country)
+    else:
+        today = st.container(width=820)
     with today:
         st.markdown("**In this search**")
         _today(same if scope == PICK else offers, view)
 
 
-def _history(view: View, saved: Saved, pick: Offer | None, currency: str) -> None:
-    result, recorded = view.result, _recorded(view, pick)
-    told = [low for report in saved.evidence.reports for low in past_lows(report, currency)]
-    for insight in result.insights:
-        if insight.kind in (TREND, "history"):
-            st.text(insight.text)
-    lows = told + _cheapest_sellers(recorded, MOST_LINES - len({low.seller for low in told}))
-    if len({low.day for low in lows}) > 1:
-        dots = [
-            Dot(datetime.combine(low.day, time()), low.seller, Money(amount=low.amount, currency=currency))
-            for low in lows
-        ]
-        over_time(dots, result.request.country)
-    st.caption(escaped(_account(view, recorded, lows, saved)))
+def _dot(low: DayLow, currency: str) -> Dot:
+    return Dot(datetime.combine(low.day, time()), low.seller, Money(amount=low.amount, currency=currency))
 
 
 def _recorded(view: View, pick: Offer | None) -> list[DayLow]:
@@ -68,7 +69,7 @@ def _recorded(view: View, pick: Offer | None) -> list[DayLow]:
     offset = view.now.astimezone(zone).utcoffset() or timedelta()
     with st.spinner("Reading the price history"):
         return view.desk.call(
-            engine.prices.of_offer(result.request, pick, offset, CHART_DAYS)
+            engine.prices.of_offer(result.request, pick, offset)
             if pick
             else engine.prices.of_search(result, offset)
         )

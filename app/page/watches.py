@@ -39,9 +39,10 @@ def watch_button(view: View) -> None:
             _add(desk, {"run_id": result.run_id})
         with (
             st.popover("Alert at…", help="Choose a price, and where to send alerts."),
-            st.form("watch-search", border=False, width=320),
+            st.form(_form_key("watch-search"), border=False, width=320),
         ):
             fields = _conditions(f"Below ({result.request.currency})")
+            fields["pick"] = st.checkbox("Only the pick", help="Otherwise, the cheapest of all that fit.")
             if st.form_submit_button("Add watch", type="primary"):
                 _add(desk, {"run_id": result.run_id, **fields})
     if problem := st.session_state.pop("watch_problem", None):
@@ -66,7 +67,7 @@ def watches_page(desk: Desk) -> None:
 
 
 def _new_watch(desk: Desk) -> None:
-    with st.form("watch"):
+    with st.form(_form_key("watch")):
         query = st.text_input("What to watch", placeholder="iPhone 15 128GB, or a link to a product's page")
         with st.container(horizontal=True, vertical_alignment="bottom"):
             fields = _conditions("Below")
@@ -96,10 +97,18 @@ def _add(desk: Desk, fields: dict[str, object]) -> None:
         st.session_state.watch_problem = explained(error.errors()).replace("query: it", "What to watch")
         return
     if watch := _do(desk, "Taking its first price", _mine(desk).add(ask)):
+        which = "it" if watch.url or watch.only else "the cheapest"
         wish = wished(watch.wish, watch.request.country)
-        st.toast(
-            escaped(f"Watching. You will be told, under Watches, when it is {wish}."), icon=":material/check:"
-        )
+        st.session_state.watch_added = f"Watching. An alert will show under Watches when {which} is {wish}."
+        st.session_state.watch_forms = st.session_state.get("watch_forms", 0) + 1
+        st.rerun()
+
+
+def _form_key(name: str) -> str:
+    """A new form after each watch, so that no address stays in the page. A refused one keeps what was typed."""
+    if added := st.session_state.pop("watch_added", None):
+        st.toast(escaped(added), icon=":material/check:")
+    return f"{name}-{st.session_state.get('watch_forms', 0)}"
 
 
 def _toolbar(desk: Desk, found: list[Watch]) -> None:
@@ -124,7 +133,7 @@ def _card(watch: Watch, desk: Desk) -> None:
         facts, chart = st.columns([3, 2])
         with facts, st.container(gap="xsmall"):
             marks = [BADGES[watch.status], *[":violet-badge[Demo]"] * watch.demo]
-            st.markdown(f"{' '.join(marks)} &nbsp; **{escaped(labels.price(watch).partition(' from ')[0])}**")
+            st.markdown(f"{' '.join(marks)} &nbsp; **{escaped(labels.total(watch))}**")
             lines = (
                 subject(watch),
                 labels.price(watch) if watch.offer else "",

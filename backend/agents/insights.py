@@ -28,9 +28,7 @@ async def _against_the_record(state: SearchState, context: Context) -> tuple[Ins
     if not (context.prices and pick and pick.total and pick.total.currency == request.currency):
         return ()
     now = context.clock.now().astimezone(ZoneInfo(context.settings.vouch_timezone))
-    lows = (
-        await context.prices.of_offer(request, pick, now.utcoffset() or timedelta()) if is_sure(pick) else []
-    )
+    lows = await context.prices.lately(request, pick, now.utcoffset() or timedelta()) if is_sure(pick) else []
     verdict = against_earlier(pick.total, lows, now.date(), request.country)
     return (
         (Insight(kind=rules.TREND, text=f"This price is {verdict}.", offers=(pick.id,)),) if verdict else ()

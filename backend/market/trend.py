@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from datetime import date
+from decimal import Decimal
 from statistics import median
+from typing import NamedTuple
 
 from backend.market import words
-from backend.market.money import Amount, Money
-from backend.market.value import Value
+from backend.market.money import Money
 
 WINDOW_DAYS = 30
 FEWEST_PRICES = 5
@@ -14,12 +15,12 @@ FEWEST_DAYS = 3
 USUAL_WITHIN = 0.03
 
 
-class DayLow(Value):
-    """One seller's lowest total on one day."""
+class DayLow(NamedTuple):
+    """One seller's lowest total on one day. A tuple, since a chart has thousands."""
 
     day: date
     seller: str
-    amount: Amount
+    amount: Decimal
     prices: int = 1
     """How many observations it is the lowest of."""
 

@@ -13,7 +13,7 @@ from backend.market.money import Money
 from backend.market.offer import Offer
 from backend.market.request import BaseRequest
 from backend.market.result import Result
-from backend.market.subject import sure_quotes
+from backend.market.subject import sure_quotes, things_of
 from backend.market.value import Value
 
 WORTH_REPEATING = Decimal("0.99")
@@ -65,6 +65,13 @@ class Look(Value):
     def cheapest(self, platform: str | None = None) -> Offer | None:
         among = (o for o in self.offers if platform in (None, o.platform, *o.also_on))
         return min(among, key=lambda offer: offer.total.amount if offer.total else 0, default=None)
+
+    def only(self, thing: str | None, request: BaseRequest) -> "Look":
+        """Without the offers of any other flight, hotel or variant."""
+        if thing is None:
+            return self
+        things = zip(self.offers, things_of(request, list(self.offers)), strict=True)
+        return self.but(offers=tuple(offer for offer, its in things if its == thing))
 
     def corrected(self, platform: str, second: "Look") -> "Look":
         """With a second look in place of what `platform` first said. If that failed, it has said nothing."""

@@ -1,7 +1,8 @@
 """Price history: each quote that was really fetched, kept under what it is a price of."""
 
 import asyncio
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
@@ -27,7 +28,7 @@ from backend.threads import off_loop, off_loop_if
 CHART_DAYS = 180
 # Each item is held against the request as it is read, so only the last seen are.
 MOST_ITEMS = 300
-QUICK_TO_JUDGE = 30
+QUICK_TO_JUDGE = 50
 INDEX_PATIENCE_SECONDS = 4
 # Searches that run together share one fetch, and each stamps it with its own time.
 ONE_FETCH_MS = 30_000
@@ -57,30 +58,39 @@ class PriceHistory:
     async def record(self, result: Result, reports: Sequence[Report]) -> None:
         """Recording a quote again changes nothing, so a revision may hand over all that it reused."""
         public = {r.standing.id: r for r in reports if r.storable and not r.handed}
-        quotes = [
-            offer
-            for offer in sure_quotes(result)
-            if offer.platform in public and _is_fresh(offer, public[offer.platform])
-        ]
-        if quotes and not (result.demo or result.injected):
-            await self._store.run_or(None, lambda connection: _write(connection, result.request, quotes))
+        by_dates = defaultdict(list)
+        for offer in sure_quotes(result):
+            if offer.platform in public and _is_fresh(offer, public[offer.platform]):
+                by_dates[offer.dates].append(offer)
 
-    async def of_offer(
-        self, request: BaseRequest, offer: Offer, zone_offset: timedelta, days: int = WINDOW_DAYS
-    ) -> list[DayLow]:
-        """This very thing, at every seller. It needs no index, so a search may ask."""
-        thing = digest(things_of(request, [offer])[0])
-        found = await self._items(request, items.c.thing == thing)
-        like = offer if request.category == "product" else None
-        return await self._lows(request, found, like, zone_offset, days)
+        def write(connection: Connection) -> None:
+            for dates, quotes in by_dates.items():
+                _write(connection, result.request.on(dates), quotes)
+
+        if by_dates and not (result.demo or result.injected):
+            await self._store.run_or(None, write)
+
+    async def lately(self, request: BaseRequest, offer: Offer, zone_offset: timedelta) -> list[DayLow]:
+        """This very thing's lowest on each recent day, at any seller. It needs no index, so a search may ask."""
+        return await self._lows(
+            await self._same_as(request, offer), zone_offset, WINDOW_DAYS, by_seller=False
+        )
+
+    async def of_offer(self, request: BaseRequest, offer: Offer, zone_offset: timedelta) -> list[DayLow]:
+        """This very thing, at each seller."""
+        return await self._lows(await self._same_as(request, offer), zone_offset, CHART_DAYS, by_seller=True)
 
     async def of_search(self, result: Result, zone_offset: timedelta) -> list[DayLow]:
         """All that would have met the request, in these words or in others that mean the same."""
-        request = result.request
+        request = result.request.on(result.pick.dates if result.pick else None)
         things = {digest(thing) for thing in things_of(request, sure_quotes(result))}
-        wordings = await self._wordings(request)
-        found = await self._items(request, items.c.wording.in_(wordings) | items.c.thing.in_(things))
-        return await self._lows(request, found, None, zone_offset, CHART_DAYS)
+        among = items.c.wording.in_(await self._wordings(request)) | items.c.thing.in_(things)
+        return await self._lows(await self._ids(request, among), zone_offset, CHART_DAYS, by_seller=True)
+
+    async def _same_as(self, request: BaseRequest, offer: Offer) -> list[int]:
+        request = request.on(offer.dates)
+        same = items.c.thing == digest(things_of(request, [offer])[0])
+        return await self._ids(request, same, like=offer if request.category == "product" else None)
 
     async def _wordings(self, request: BaseRequest) -> list[str]:
         """Meaning chooses only within a family, so it cannot join two models."""
@@ -96,24 +106,42 @@ class PriceHistory:
                     alike = await off_loop(lambda: self._index.alike(family.wording, others))
         return [family.wording, *alike]
 
-    async def _items(self, request: BaseRequest, among: ColumnElement[bool]) -> list[Item]:
+    async def _ids(
+        self, request: BaseRequest, among: ColumnElement[bool], like: Offer | None = None
+    ) -> list[int]:
         query = (
             select(items.c.id, items.c.offer, items.c.seen_at)
             .where(items.c.family == digest(family_of(request).hard), among)
             .order_by(items.c.seen_at.desc())
             .limit(MOST_ITEMS)
         )
-        return await self._store.run_or([], lambda db: [Item(*row) for row in db.execute(query)])
+        found: list[Item] = await self._store.run_or([], lambda db: [Item(*row) for row in db.execute(query)])
+        return await off_loop_if(len(found) > QUICK_TO_JUDGE, lambda: _fitting(request, found, like))
 
     async def _lows(
-        self, request: BaseRequest, found: list[Item], like: Offer | None, zone_offset: timedelta, days: int
+        self, ids: list[int], zone_offset: timedelta, days: int, *, by_seller: bool
     ) -> list[DayLow]:
-        ids = await off_loop_if(len(found) > QUICK_TO_JUDGE, lambda: _fitting(request, found, like))
-        if not ids:
-            return []
         shift, now = int(zone_offset.total_seconds()) * 1000, _ms(self._clock.now())
-        start = ((now + shift) // DAY_MS - days) * DAY_MS - shift
-        return await self._store.run_or([], lambda db: _read_lows(db, ids, start, now, shift))
+        first = (now + shift) // DAY_MS - days
+        number = ((observations.c.at_ms + shift) // DAY_MS).label("number")
+        sellers = [items.c.seller] * by_seller
+        query = (
+            select(number, func.min(observations.c.thousandths), func.count(), *sellers)
+            .where(observations.c.item.in_(ids), observations.c.at_ms.between(first * DAY_MS - shift, now))
+            .group_by("number", *sellers)
+            .order_by("number", *sellers)
+        )
+        if by_seller:
+            query = query.join_from(observations, items, items.c.id == observations.c.item)
+
+        def read(connection: Connection) -> list[DayLow]:
+            dates = {day: EPOCH + timedelta(days=day) for day in range(first, first + days + 1)}
+            return [
+                DayLow(dates[day], "".join(seller), Decimal(low) / 1000, prices)
+                for day, low, prices, *seller in connection.execute(query).all()
+            ]
+
+        return await self._store.run_or([], read) if ids else []
 
 
 def _is_fresh(offer: Offer, report: Report) -> bool:
@@ -183,23 +211,6 @@ def _fitting(request: BaseRequest, found: Sequence[Item], like: Offer | None) ->
             if answers(request, offer, seen_at) and (like is None or same_size(like, offer)):
                 ids.append(item.id)
     return ids
-
-
-def _read_lows(
-    connection: Connection, ids: Collection[int], start: int, end: int, shift: int
-) -> list[DayLow]:
-    number = ((observations.c.at_ms + shift) // DAY_MS).label("number")
-    query = (
-        select(number, items.c.seller, func.min(observations.c.thousandths), func.count())
-        .join_from(items, observations, items.c.id == observations.c.item)
-        .where(items.c.id.in_(ids), observations.c.at_ms.between(start, end))
-        .group_by("number", items.c.seller)
-        .order_by("number", items.c.seller)
-    )
-    return [
-        DayLow(day=EPOCH + timedelta(days=int(day)), seller=seller, amount=Decimal(low) / 1000, prices=prices)
-        for day, seller, low, prices in connection.execute(query)
-    ]
 
 
 def _ms(moment: datetime) -> int:

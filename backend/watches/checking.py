@@ -63,7 +63,7 @@ async def look_at(
         engine.guard.allow(filter(None, (watch.url, *(page.url for page in kept.pages))))
     if watch.url and isinstance(watch.request, ProductRequest):
         return await look_at_link(engine, watch.url, watch.request, settings)
-    return await look_at_search(engine, kept, settings, purse, again)
+    return (await look_at_search(engine, kept, settings, purse, again)).only(kept.thing, watch.request)
 
 
 def noted(kept: Kept, look: Look, settings: Settings, now: datetime, *, alerted: bool = False) -> Kept:

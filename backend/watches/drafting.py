@@ -8,12 +8,17 @@ from zoneinfo import ZoneInfo
 
 from pydantic import ValidationError
 
+from backend.agents.state import SearchState
 from backend.ask import LINK, Ask, HandedPage, Refused
 from backend.engine import Engine
+from backend.jobs import SearchJob
+from backend.lifecycle import new_id
 from backend.market.money import Money
+from backend.market.offer import Offer
 from backend.market.request import BaseRequest
-from backend.market.result import Status
+from backend.market.result import Result, Status
 from backend.market.rules import RULES
+from backend.market.subject import things_of
 from backend.market.totals import LEAST, MOST, ceiling
 from backend.market.watching import Look, Wish, is_over, news_in
 from backend.memory.runs import Saved
@@ -26,7 +31,8 @@ from backend.watches.links import first_look
 from backend.watches.values import Kept, Watch, WatchAsk
 
 AMOUNT = re.compile(
-    r"(?P<before>[^\d\s.,+-]{1,4})?\s*(?P<number>\d[\d.,]*)\s*(?P<scale>k|lakhs?)?\s*(?P<after>[^\d\s]{1,4})?"
+    r"(?P<before>[^\d\s.,+-]{1,4})?\s*"
+    r"(?P<number>\d+(?:[.,]\d\d)*(?:[.,]\d{3})*(?:[.,]\d\d?)?)\s*(?P<scale>k|lakhs?)?\s*(?P<after>[^\d\s]{1,4})?"
 )
 SCALES = {None: 1, "k": 1000, "lakh": 100_000, "lakhs": 100_000}
 TRIP = "A whole trip cannot be watched. Watch its flight or its hotel."
@@ -38,6 +44,7 @@ class Target(NamedTuple):
     demo: bool
     url: str | None = None
     pages: tuple[HandedPage, ...] = ()
+    pick: Offer | None = None
     look: Look | None = None
     """Its prices now, where they are already in hand."""
 
@@ -52,7 +59,11 @@ async def drafted(
         target = await _of_link(engine, ask.query, settings, from_command_line)
     else:
         target = await _of_sentence(engine, ask.query, ask.demo, settings)
-    request = target.request
+    if target.request.flexible:
+        target = await _on_best_dates(engine, target, owner, settings)
+    request, only = target.request, target.pick if ask.pick else None
+    if ask.pick and only is None:
+        raise Refused("That search has no pick to watch.")
     if request.category == "restaurant":
         raise Refused("No source quotes a restaurant's prices, so there is nothing to watch.")
     if is_over(request, now.astimezone(ZoneInfo(settings.vouch_timezone))):
@@ -62,6 +73,7 @@ async def drafted(
         query=settings.redact(target.query),
         url=target.url,
         request=request,
+        only=only.title if only else None,
         wish=_wish(ask, request),
         demo=target.demo,
         created_at=now,
@@ -71,10 +83,12 @@ async def drafted(
         owner=owner,
         buyer=settings.buyer.but(country=request.country, currency=request.currency),
         by_operator=by_operator,
+        thing=things_of(request, [only])[0] if only else None,
         pages=target.pages,
         from_command_line=from_command_line,
     )
     look = target.look or await look_at(engine, kept, settings, scheduled=False)
+    look = look.only(kept.thing, request)
     kept = noted(kept, look, settings, now).but(failures=0)
     if (offer := look.cheapest()) and news_in(offer, watch.wish, kept.memory):
         detail = "It is below your price already. The next check will confirm that, and alert you."
@@ -109,6 +123,18 @@ def _wish(ask: WatchAsk, request: BaseRequest) -> Wish:
     )
 
 
+async def _on_best_dates(engine: Engine, target: Target, owner: str, settings: Settings) -> Target:
+    """Every combination at every check would soon spend any allowance, so the pick's dates are watched."""
+    pick = target.pick
+    if pick is None:
+        result = Result(run_id=new_id(), query=target.query, request=target.request, demo=target.demo)
+        job = SearchJob(owner=owner, state=SearchState(result), buyer=settings.buyer)
+        pick = (await engine.inquire(job, settings.but(browser_use_concurrency=0))).pick
+    request = target.request.on((pick and pick.dates) or target.request.dates)
+    chosen = "the best of your flexible dates" if pick else "one choice of your flexible dates"
+    return target._replace(request=request.but(assumptions=(*request.assumptions, chosen)), look=None)
+
+
 async def _of_sentence(engine: Engine, text: str, demo: bool, settings: Settings) -> Target:
     ask = Ask(query=text).with_links_as_pages()
     query = settings.redact(ask.query)
@@ -141,6 +167,7 @@ async def _of_run(engine: Engine, run_id: str, owner: str) -> Target:
     urls = [report.standing.url or "" for report in handed]
     pages = tuple(HandedPage(url=url) for url in urls if LINK.match(url))
     barred = [report.standing.id for report in reports if not report.storable]
+    pick = next((offer for offer in result.offers if offer.platform not in barred), None)
     # A page's price may be an old or a private one, and an injected run's is nobody's.
     look = None if handed or result.injected else Look.of(result, barred)
-    return Target(result.query, result.request, result.demo, pages=pages, look=look)
+    return Target(result.query, result.request, result.demo, pages=pages, pick=pick, look=look)

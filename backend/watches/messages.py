@@ -20,11 +20,12 @@ def wished(wish: Wish, country: str) -> str:
     within = f" within {wish.budget.written(country)}" if wish.budget else ""
     others = [name for name, on in (("at a new low", wish.new_low), ("back in stock", wish.in_stock)) if on]
     below = f"below {wish.below.written(country)}" if wish.below else ""
-    return ", or ".join(filter(None, (below, others and " or ".join(others) + within)))
+    return ", or ".join(filter(None, (below, " or ".join(others) + within * bool(others))))
 
 
 def subject(watch: Watch) -> str:
-    return watch.query if watch.url else understood(watch.request)
+    search = understood(watch.request) + f" · only {watch.only}" * bool(watch.only)
+    return watch.query if watch.url else search
 
 
 def about_offer(watch: Watch, kind: News, offer: Offer) -> tuple[str, str]:

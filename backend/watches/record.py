@@ -37,12 +37,18 @@ def add(connection: Connection, kept: Kept, address: str | None) -> str:
     """The watch's id. If its owner already has the very same watch, that one's."""
     watch, mine = kept.watch, watches.c.owner == kept.owner
     request = watch.request.model_dump_json(exclude={"assumptions": True})
-    sameness = digest(request, watch.url, watch.wish, watch.demo, kept.pages, address)
+    sameness = digest(request, watch.url, watch.wish, watch.demo, kept.thing, kept.pages, address)
     existing = select(watches.c.id).where(mine, watches.c.sameness == sameness)
     held = connection.execute(select(func.count()).where(mine, watches.c.due_at.is_not(None))).scalar_one()
     if held >= MOST_WATCHES and not connection.scalar(existing):
         raise Refused(f"You have {MOST_WATCHES} watches, which is the most. Remove one first.")
-    row = {"id": watch.id, "owner": kept.owner, "sameness": sameness, "address": address, "claimed_until": 0}
+    row: dict[str, object] = {
+        "id": watch.id,
+        "owner": kept.owner,
+        "sameness": sameness,
+        "address": address,
+        "claimed_until": 0,
+    }
     row |= {"created_at": watch.created_at.timestamp(), **_columns(kept)}
     connection.execute(insert_into(connection, watches).on_conflict_do_nothing(), row)
     return str(connection.scalar(existing))

@@ -22,6 +22,8 @@ class WatchAsk(Value):
     query: Annotated[str, AfterValidator(sentence)] | None = None
     """A search, or the address of a product's page."""
     run_id: Annotated[str, Field(pattern=r"^[\w-]{1,128}$")] | None = None
+    pick: bool = False
+    """With `run_id`, watch that run's pick alone, and not the cheapest of all that meets its request."""
     below: Annotated[str, Field(max_length=40)] | None = None
     new_low: bool = False
     in_stock: bool = False
@@ -32,6 +34,8 @@ class WatchAsk(Value):
     def _names_one_thing(self) -> Self:
         if (self.query is None) == (self.run_id is None):
             raise ValueError("give either `query` or `run_id`")
+        if self.pick and self.run_id is None:
+            raise ValueError("`pick` goes with a run's id")
         return self
 
 
@@ -61,6 +65,8 @@ class Watch(Value):
     url: str | None = None
     """The one page that is watched, where it is not a search."""
     request: Request
+    only: str | None = None
+    """The title of the one thing that is watched, where it is not all that meets the request."""
     wish: Wish
     demo: bool = False
     notify: str | None = None
@@ -86,6 +92,8 @@ class Kept(Value):
     owner: str
     buyer: Buyer
     by_operator: bool
+    thing: str | None = None
+    """The key of `watch.only`."""
     pages: tuple[HandedPage, ...] = ()
     """Addresses that join each search as platforms."""
     from_command_line: bool = False

@@ -131,6 +131,7 @@ async def test_a_chart_has_each_sellers_lowest_of_each_day(world, serpapi):
     ]
 
 
+@pytest.mark.slow
 async def test_other_wording_is_found_through_the_index_which_no_search_waits_for(world, serpapi):
     engine = await world.engine()
     await daily(world, serpapi, "room heater", shopping(row("Ember Room Heater", "$40.00", "Elm")))

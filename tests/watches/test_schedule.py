@@ -10,8 +10,9 @@ from backend.engine import Engine
 from backend.environment import Environment
 from backend.watches import WatchAsk, Watches, keep_watch, record
 from tests.support.loopback import Reply
+from tests.support.replies import fare, flights, hop
 from tests.support.shops import card
-from tests.support.world import PHONE
+from tests.support.world import FLIGHT, PHONE
 from tests.watches.test_alerts import product_page
 
 
@@ -43,7 +44,19 @@ async def test_two_engines_on_one_store_give_one_alert(scene):
     assert len(scene.heard) == 1
 
 
-async def test_a_dead_processs_claim_is_taken_up_and_cannot_be_settled_late(scene):
+@pytest.mark.slow
+async def test_two_processes_give_one_alert(scene):
+    await scene.add(below="450")
+    scene.sell(400)
+    scene.shop.answer = Reply(scene.shop.answer, delay=1)
+
+    ran = await asyncio.gather(*(asyncio.to_thread(scene.world.vouch, "watch", "check") for _ in range(2)))
+
+    assert [(done.returncode, done.stderr) for done in ran] == [(0, "")] * 2
+    assert len(scene.heard) == 1
+
+
+async def test_a_dead_process_claim_is_taken_up_and_cannot_be_settled_late(scene):
     watch = await scene.add(below="450")
     store = (await scene.world.engine()).store
     lapsed = await store.run(lambda db: record.claim(db, watch.id, -1, None))
@@ -131,3 +144,17 @@ async def test_watching_a_run_costs_no_call_and_twice_is_once(scene):
     assert (first.id, first.lowest.amount, scene.shop.calls) == (second.id, 500, [])
     assert await scene.check(490) == ["new_low"]
     assert (await scene.watch()).alerts[0].delivery == "none"
+
+
+async def test_a_runs_pick_can_be_watched_alone(scene):
+    def fares(first, second):
+        return flights(fare(first, hop("FJ 1")), fare(second, hop("FJ 2")))
+
+    scene.world.variables["VOUCH_PLATFORMS"], scene.shop.answer = "google_flights", fares(150, 200)
+    await (await scene.watches()).add(WatchAsk(run_id=(await scene.world.search(FLIGHT)).run_id, pick=True))
+
+    heard = []
+    for scene.shop.answer in (fares(150, 120), fares(140, 120)):
+        heard.append(await scene.check())
+
+    assert heard == [[], ["new_low"]]
