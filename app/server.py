@@ -15,6 +15,7 @@ from app.page.desk import Desk
 from app.page.main import page_app
 from app.routes import rest_api
 from backend.engine import Engine
+from backend.ops.canary import keep_sending
 from backend.settings import SettingsError, is_loopback
 from backend.tools.server import mcp_routes
 from backend.watches import keep_watch
@@ -32,7 +33,8 @@ def serve_forever(host: str, port: int, demo: bool) -> None:
 
 
 def build_app(engine: Engine, host: str, port: int, demo: bool) -> FastAPI:
-    secret = engine.environment.settings().vouch_api_token
+    settings = engine.environment.settings()
+    secret = settings.vouch_api_token
     token = secret.get_secret_value() if secret else None
     if not is_loopback(host) and token is None:
         raise SettingsError(
@@ -49,11 +51,12 @@ def build_app(engine: Engine, host: str, port: int, demo: bool) -> FastAPI:
             await engine.warm()
             desk.loop = asyncio.get_running_loop()
             engine.in_passing(keep_watch(engine))
+            engine.in_passing(keep_sending(engine))
             gc.freeze()  # a full collection would otherwise stop every search to walk all that was imported
             yield
 
     api = rest_api(engine, demo, lifespan)
-    api.add_middleware(Guard, token=token, loopback=is_loopback(host))
+    api.add_middleware(Guard, token=token, loopback=is_loopback(host), public_url=settings.vouch_public_url)
     api.router.routes.extend(mcp_routes(tools))
     api.mount("/", page)
     return api

@@ -4,7 +4,6 @@ import asyncio
 import threading
 from collections.abc import AsyncIterator, Coroutine, Hashable, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import replace
 from functools import partial
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
@@ -45,7 +44,7 @@ from backend.memory.trips import (
     load_exchanges,
     load_plan,
 )
-from backend.models import Models, NoModels
+from backend.models import Models
 from backend.ops.faults import Faults
 from backend.ops.injector import Injector, check_targets
 from backend.ops.outlets import Outlets
@@ -100,15 +99,13 @@ class Engine:
         self._building_tools = threading.Lock()
         self._chores: set[asyncio.Task[Any]] = set()
         self._roster = Roster()
-        self.planner = Planner(
-            self.environment, self.clock, self.store, self.router, self._roster, self.toolbox, self.inquire
-        )
+        self.planner = Planner(self.clock, self.store, self.router, self._roster, self.toolbox, self.inquire)
         self._intake = Intake(self.environment, self.clock, self.store, self.find, self._context)
 
-    async def search(self, ask: Ask, owner: str = OPERATOR) -> Run:
-        """Starts a search, and returns at once."""
+    async def search(self, ask: Ask, owner: str = OPERATOR, settings: Settings | None = None) -> Run:
+        """Starts a search, and returns at once. Here and below, `settings` replace the environment's."""
         self._check_fault(ask.fault, ask.demo, is_trip=False)
-        return self._start(await self._intake.search(ask, owner))
+        return self._start(await self._intake.search(ask, owner), settings)
 
     async def revise(self, run_id: str, revision: Revision, owner: str = OPERATOR) -> Run:
         """Starts a new run from a finished one, which stays as it was."""
@@ -116,8 +113,7 @@ class Engine:
 
     async def inquire(self, job: SearchJob, settings: Settings | None = None) -> Result:
         """A search for a plan or a watch: it calls no model, and is no part of the user's history."""
-        context = self._context(job, settings)
-        context = replace(context, models=NoModels(self.router, context.bus))
+        context = self._context(job, (settings or self.environment.settings()).but(vouch_models=False))
         run = Inquiry(self._graph, job.state, context, job.owner)
         try:
             await run.finished()
@@ -125,15 +121,15 @@ class Engine:
             await run.cancel()
         return run.keepable()
 
-    async def chat(self, say: Say, owner: str = OPERATOR) -> TripRun:
+    async def chat(self, say: Say, owner: str = OPERATOR, settings: Settings | None = None) -> TripRun:
         """Starts a turn of a conversation about a trip, and returns at once."""
         self._check_fault(say.fault, say.demo)
-        return await self.planner.chat(say, owner)
+        return await self.planner.chat(say, owner, settings or self.environment.settings())
 
-    async def brief(self, ask: BriefAsk, owner: str = OPERATOR) -> Brief:
+    async def brief(self, ask: BriefAsk, owner: str = OPERATOR, settings: Settings | None = None) -> Brief:
         """A quick look at one destination. It is not stored."""
         self._check_fault(ask.fault, ask.demo)
-        return await self.planner.brief(ask, owner)
+        return await self.planner.brief(ask, owner, settings or self.environment.settings())
 
     async def conversation(self, session_id: str, owner: str = OPERATOR) -> list[Exchange]:
         """Its turns in order. A session that is not known has none."""
@@ -150,6 +146,10 @@ class Engine:
 
     def live(self, run_id: str, owner: str = OPERATOR) -> Run | TripRun | None:
         return self._roster.get(run_id, owner)
+
+    def forget(self, run_id: str) -> None:
+        """For a run that has been deleted from the record, though a page may still hold it."""
+        self._roster.forget(run_id)
 
     async def find(self, run_id: str, owner: str = OPERATOR) -> Saved | SavedPlan:
         if run := self.live(run_id, owner):
@@ -253,8 +253,8 @@ class Engine:
             )
             check_targets(fault, [platform.id for platform in platforms], self.router, is_trip=is_trip)
 
-    def _start(self, job: SearchJob) -> Run:
-        context = self._context(job)
+    def _start(self, job: SearchJob, settings: Settings | None = None) -> Run:
+        context = self._context(job, settings)
         self._roster.check_room(context.settings)
         if job.state.reports:
             context.board.overruled = job.state.overruled
@@ -292,7 +292,7 @@ class Engine:
             browsers=self.browsers,
             handed=handed,
             bus=bus,
-            models=Models(self.router, bus, seams.router),
+            models=Models(self.router.under(settings), bus, seams.router),
             store=self.store,
             cache=SearchCache(self.store, self.index, self.clock, scope),
             memos=memos,

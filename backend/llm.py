@@ -104,6 +104,14 @@ class Router:
             states.append(connection.health.state(list(dict.fromkeys(models)), obstacle))
         return states
 
+    def under(self, settings: Settings) -> "Router":
+        """As one run's settings allow: with VOUCH_MODELS off, a copy that has no model."""
+        if settings.vouch_models:
+            return self
+        other = copy.copy(self)
+        other._chain_of = lambda task: []
+        return other
+
     def wrapping(self, provider: str, wrap: Callable[[Adapter], Adapter]) -> "Router":
         """A copy that reaches one provider through `wrap`, and does not hold its failures against it."""
         other, real = copy.copy(self), self._connections[provider]

@@ -76,10 +76,3 @@ class Models:
             return None
         spans.answered(answer)
         return answer
-
-
-class NoModels(Models):
-    """For a search whose prose nobody will read."""
-
-    def can(self, task: Task, agent: str = "") -> bool:
-        return False

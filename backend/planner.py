@@ -12,7 +12,6 @@ from backend.agents.trip.state import TripContext
 from backend.ask import BriefAsk, Refused, Say
 from backend.bus import Bus
 from backend.clock import Clock
-from backend.environment import Environment
 from backend.jobs import SearchJob
 from backend.lifecycle import new_id
 from backend.llm import Router
@@ -36,7 +35,6 @@ from backend.trip_run import TripRun
 
 @dataclass(frozen=True)
 class Planner:
-    environment: Environment
     clock: Clock
     store: Store
     router: Router
@@ -45,8 +43,8 @@ class Planner:
     inquire: Callable[[SearchJob, Settings], Awaitable[Result]]
     graph: TripGraph = field(default_factory=build_trip_graph)
 
-    async def chat(self, say: Say, owner: str) -> TripRun:
-        settings, session_id = self.environment.settings(), say.session_id or new_id()
+    async def chat(self, say: Say, owner: str, settings: Settings) -> TripRun:
+        session_id = say.session_id or new_id()
         last = await latest_turn(self.store, owner, session_id) if say.session_id else None
         if say.fault and last:
             raise Refused("fault: it can be given only with the first message of a conversation.")
@@ -83,18 +81,17 @@ class Planner:
         self.roster.add(run)
         return run
 
-    async def brief(self, ask: BriefAsk, owner: str) -> Brief:
-        settings = self.environment.settings()
+    async def brief(self, ask: BriefAsk, owner: str, settings: Settings) -> Brief:
         empty = Brief(destination=ask.destination, demo=ask.demo, injected=bool(ask.fault))
         with self.roster.place(settings), tracing.run_span("brief", empty, owner, settings):
             async with self._desk(settings, ask.demo, owner, ask.fault) as desk:
                 found = await brief(ask, desk, self._models(desk))
             status = Status.PARTIAL if found.partial else Status.COMPLETE
-            tracing.concluded(status, "trip", ask.destination, found.recommendation)
+            tracing.concluded(status, None, ask.destination, found.recommendation)
             return found.but(injected=empty.injected, trace_id=tracing.trace_id())
 
     def _models(self, desk: Desk) -> Models:
-        return Models(self.router, desk.bus, desk.seams.router)
+        return Models(self.router.under(desk.settings), desk.bus, desk.seams.router)
 
     def _desk(self, settings: Settings, demo: bool, owner: str, fault: Faults | None) -> Desk:
         async def search(request: Request, seconds: float) -> Result:

@@ -30,6 +30,9 @@ class Roster:
         run = self._known.get(run_id)
         return run if run and run.owner == owner else None
 
+    def forget(self, run_id: str) -> None:
+        self._known.pop(run_id, None)
+
     @contextmanager
     def place(self, settings: Settings) -> Iterator[None]:
         """For work that counts, but has no id."""

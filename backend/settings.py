@@ -93,6 +93,7 @@ class Settings(Value):
     aws_session_token: Key | None = None
     aws_bearer_token_bedrock: Key | None = None
 
+    vouch_models: bool = True
     llm_provider: Providers = ()
     llm_chain: Providers = ()
     llm_intent: Providers = ()

@@ -55,6 +55,9 @@ def search(
         typer.Option(metavar="FILE_OR_URL", help="A page whose offers join in. May be repeated."),
     ] = None,
     refresh: Annotated[bool, typer.Option("--refresh", help="Go past the cache.")] = False,
+    session: Annotated[
+        str | None, typer.Option(metavar="ID", help='Follow up an earlier search, as in "only nonstop".')
+    ] = None,
     demo: Demo = False,
 ) -> None:
     """Search once, and print the pick with its receipt."""
@@ -139,6 +142,28 @@ def mcp(
     from app.cli.mcp import run_mcp
 
     run_mcp(port, demo or context.obj)
+
+
+@vouch.command()
+def canary(
+    context: typer.Context,
+    preset: Annotated[
+        str, typer.Option(help="all-clean, default, latency-spike, chaos, cascading-failure or deep-traces.")
+    ] = "default",
+    count: Annotated[int | None, typer.Option(min=1, help="Stop after so many runs.")] = None,
+    interval: Annotated[float | None, typer.Option(min=0, help="Seconds between runs.")] = None,
+    live: Annotated[bool, typer.Option("--live", help="Ask real sources, and spend their quota.")] = False,
+    models: Annotated[bool, typer.Option("--models", help="Use real models, and spend their quota.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask before spending quota.")] = False,
+    jsonl: Annotated[bool, typer.Option("--jsonl", help="Print a line of JSON for each run.")] = False,
+    demo: Demo = False,
+) -> None:
+    """Send test traffic, with faults, and check each answer. It uses the demo market unless told otherwise."""
+    if live and (demo or context.obj):
+        raise typer.BadParameter("give either --demo or --live")
+    from app.cli.canary import run_canary
+
+    raise typer.Exit(run_canary(preset, count, interval, live=live, models=models, yes=yes, jsonl=jsonl))
 
 
 @vouch.command()

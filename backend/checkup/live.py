@@ -22,7 +22,7 @@ from backend.checkup.tools import tool_probes
 from backend.engine import Engine, catalogue
 from backend.market import words
 from backend.memory.memos import Memos
-from backend.models import NoModels
+from backend.models import Models
 from backend.settings import Settings, SettingsError
 from backend.sources import slack
 from backend.sources.failure import SourceFailure
@@ -62,7 +62,7 @@ def probes(engine: Engine) -> list[Probe]:
         fetcher=kit.fetcher,
         browsers=engine.browsers,
         bus=bus,
-        models=NoModels(engine.router, bus),
+        models=Models(engine.router.under(settings.but(vouch_models=False)), bus),
     )
     return [
         *source_probes(reach),

@@ -97,3 +97,8 @@ async def last_in_session(store: Store, owner: str, session_id: str) -> Result |
     )
     saved = await store.run_or(None, lambda db: db.scalar(query.order_by(runs.c.started_at.desc()).limit(1)))
     return Result.model_validate_json(saved) if saved else None
+
+
+async def delete_session(store: Store, owner: str, session_id: str) -> None:
+    query = delete(runs).where(runs.c.owner == owner, runs.c.session_id == session_id)
+    await store.run(lambda connection: connection.execute(query))

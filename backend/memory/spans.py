@@ -35,8 +35,15 @@ async def load_trace(store: Store, trace_id: str) -> list[SpanRecord]:
     return await store.run(lambda connection: [*map(_record, connection.execute(query))])
 
 
-async def prune_spans(store: Store, before: float) -> None:
-    await store.run(lambda connection: connection.execute(delete(spans).where(spans.c.started_at < before)))
+def latest_spans(
+    connection: Connection, since: float, most: int, kind: str | None = None
+) -> list[SpanRecord]:
+    query = select(spans).where(spans.c.started_at >= since).order_by(spans.c.started_at.desc()).limit(most)
+    return [*map(_record, connection.execute(query.where(spans.c.kind == kind) if kind else query))]
+
+
+def prune_spans(connection: Connection, before: float) -> None:
+    connection.execute(delete(spans).where(spans.c.started_at < before))
 
 
 def _record(row: Row[Any]) -> SpanRecord:

@@ -53,6 +53,9 @@ CHECK = "vouch.check"
 FAULTS = "vouch.faults"
 CHECKS = "vouch.checks"
 QUOTAS = "vouch.quotas"
+ERRAND = "vouch.canary.errand"
+DEPTH = "vouch.canary.depth"
+TROUBLE = "vouch.canary.trouble"
 
 PROVIDERS = {"gemini": "gcp.gemini", "bedrock": "aws.bedrock"}
 """Where the conventions' name for a provider is not ours."""
@@ -64,5 +67,6 @@ class Step(StrEnum):
     TIER = "tier"
     MODEL = "model"
     TOOL = "tool"
+    CANARY = "canary"
     MCP = "mcp"
     """Made by the MCP library, on either side of a call."""

@@ -4,6 +4,7 @@ import base64
 import gzip
 import logging
 import threading
+import time
 from collections.abc import Mapping, Sequence
 from concurrent.futures import wait
 from urllib.parse import unquote, urlsplit
@@ -14,9 +15,10 @@ from opentelemetry.context import Context
 from opentelemetry.sdk.resources import Resource
 from opentelemetry.sdk.trace import ReadableSpan, Span, SpanProcessor, TracerProvider
 from opentelemetry.sdk.trace.export import BatchSpanProcessor, SpanExporter, SpanExportResult
+from sqlalchemy import Connection
 
 from backend import __version__
-from backend.memory.spans import SpanRecord, save_spans
+from backend.memory.spans import SpanRecord, prune_spans, save_spans
 from backend.memory.store import Store, StoreError
 from backend.ops import names, tracing
 from backend.settings import Settings, is_loopback
@@ -37,7 +39,7 @@ class Outlets:
     """One engine's. Each has a queue and a thread of its own, so that none can hold up a run or another."""
 
     def __init__(self, settings: Settings, store: Store) -> None:
-        self._local = _batched(_ToStore(store))
+        self._local = _batched(_ToStore(store, settings.vouch_trace_days))
         self._remote = [
             _batched(_ToCollector(address, headers))
             for address, headers in collectors(settings).items()
@@ -111,12 +113,18 @@ def _batched(exporter: SpanExporter) -> BatchSpanProcessor:
 
 
 class _ToStore(SpanExporter):
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, days: int) -> None:
+        self._store, self._days = store, days
 
     def export(self, spans: Sequence[ReadableSpan]) -> SpanExportResult:
+        records = [*map(_record, spans)]
+
+        def write(connection: Connection) -> None:
+            save_spans(connection, records)
+            prune_spans(connection, time.time() - self._days * 86400)
+
         try:
-            self._store.run_blocking(lambda connection: save_spans(connection, [*map(_record, spans)]))
+            self._store.run_blocking(write)
         except StoreError as error:
             log.info("Spans could not be kept: %s", error)
             return SpanExportResult.FAILURE

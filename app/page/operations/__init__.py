@@ -1,5 +1,68 @@
+"""The Operations page: what has run, how it went, and the canary's controls."""
+
+import time
+from typing import get_args
+
+import streamlit as st
+
 from app.page.desk import Desk
+from app.page.operations.canary import show_canary
+from app.page.operations.health import show_latency, show_map, show_platforms, show_providers
+from app.page.operations.runs import show_runs
+from backend.market import words
+from backend.memory.spans import latest_spans
+from backend.ops import names
+from backend.ops.report import Report, Traffic, figures
+
+MOST_SPANS = 20_000
+TABS = ("Runs", "Service map", "Latency", "Platforms", "Models", "Canary")
 
 
 def operations_page(desk: Desk) -> None:
-    pass
+    days = desk.engine.environment.settings().vouch_trace_days
+    periods = {"Last hour": 3600, "Last day": 86400, f"All {words.count(days, 'day')} kept": days * 86400}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        period = st.segmented_control(
+            "Period", list(periods), default="Last day", required=True, label_visibility="collapsed"
+        )
+        traffic: Traffic = st.segmented_control(
+            "Traffic",
+            get_args(Traffic),
+            default="all",
+            required=True,
+            format_func=str.capitalize,
+            label_visibility="collapsed",
+        )
+        st.button("Refresh", icon=":material/refresh:")
+    with st.spinner("Reading the spans"):
+        desk.engine.outlets.flush()
+        since = time.time() - periods[period]
+        spans = desk.engine.store.run_blocking(lambda connection: latest_spans(connection, since, MOST_SPANS))
+    report = Report(spans).of(traffic)
+    _headline(report)
+    if len(spans) == MOST_SPANS:
+        st.caption(
+            f"These figures are from the latest {MOST_SPANS:,} spans, which cover less than that period."
+        )
+    draws = (show_runs, show_map, show_latency, show_platforms, show_providers, show_canary)
+    for tab, draw in zip(st.tabs(TABS, key="operations-tab", on_change="rerun"), draws, strict=True):
+        if tab.open:
+            with tab:
+                draw(desk, report)
+
+
+def _headline(report: Report) -> None:
+    if not (runs := report.runs()):
+        return
+    whole, hits = figures(runs), report.cache_hit_rate()
+    partial = sum(bool(run.attributes.get(names.PARTIAL)) for run in runs)
+    with st.container(horizontal=True):
+        for label, value in (
+            ("Runs", f"{whole.calls:,}"),
+            ("Median", f"{whole.p50:.2f} s"),
+            ("95th percentile", f"{whole.p95:.2f} s"),
+            ("Failed", f"{whole.error_rate:.0%}"),
+            ("Partial", f"{partial / whole.calls:.0%}"),
+            ("Cache hits", "None asked" if hits is None else f"{hits:.0%}"),
+        ):
+            st.metric(label, value, width=150)

@@ -1,0 +1,144 @@
+"""Recent runs, and the waterfall of the one that is chosen."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+import streamlit as st
+
+from app.page.desk import Desk
+from backend.memory.spans import SpanRecord, load_trace
+from backend.ops import names
+from backend.ops.report import Report, in_call_order, label_of, traffic_of
+
+MOST_RUNS = 200
+ROWS_IN_VIEW = 6
+ROW_PIXELS = 19
+COLOURS = {"fine": "#4c9a82", "failed": "#d93025", "fault injected": "#9467bd", "check caught": "#e69f00"}
+NOTHING_YET = "Nothing has run in this period. Try a search, or start the canary on its tab."
+
+
+def show_runs(desk: Desk, report: Report) -> None:
+    if not (runs := report.runs()[:MOST_RUNS]):
+        st.info(NOTHING_YET)
+        return
+    rows = [
+        {
+            "Started": started(desk, run),
+            "What": " · ".join(dict.fromkeys(filter(None, (run.actor, run.attributes.get(names.CATEGORY))))),
+            "Status": run.attributes.get(names.STATUS, "stopped"),
+            "Seconds": round(run.seconds, 2),
+            "Traffic": traffic_of(run),
+            "Faults": ", ".join(run.attributes.get(names.FAULTS, ())),
+            "Checks that caught something": ", ".join(run.attributes.get(names.CHECKS, ())),
+            "User": run.attributes.get(names.USER),
+        }
+        for run in runs
+    ]
+    chosen_trace(desk, runs, rows, "runs")
+
+
+def chosen_trace(
+    desk: Desk, roots: Sequence[SpanRecord], rows: Sequence[dict[str, object]], key: str
+) -> None:
+    """A table with a row for each of `roots`, and under it the trace of the one chosen, or of the first."""
+
+    def choose() -> None:
+        # By id, since newer runs push a row down.
+        picked = st.session_state[key].selection.rows
+        st.query_params["trace"] = roots[picked[0]].trace_id if picked else roots[0].trace_id
+
+    height: int | Literal["content"] = "content" if len(rows) <= ROWS_IN_VIEW else 250
+    st.dataframe(rows, hide_index=True, height=height, key=key, on_select=choose, selection_mode="single-row")
+    trace_id = st.query_params.get("trace", roots[0].trace_id)
+    if trace := desk.call(load_trace(desk.engine.store, trace_id)):
+        st.caption(f"Trace {trace[0].trace_id}, {len(trace)} spans. Tick a row above to see another.")
+        _waterfall(trace)
+    else:
+        st.info("That trace is no longer kept. Tick a row above to see another.")
+
+
+def started(desk: Desk, span: SpanRecord) -> str:
+    at = datetime.fromtimestamp(span.started_at, ZoneInfo(desk.engine.environment.settings().vouch_timezone))
+    return f"{at.day} {at:%b %H:%M:%S}"
+
+
+def _waterfall(trace: Sequence[SpanRecord]) -> None:
+    import altair as alt
+
+    origin, ordered = trace[0].started_at, in_call_order(trace)
+    bars = [
+        {
+            "row": f"{number}|{'· ' * depth}{label_of(span)}",
+            "from": (span.started_at - origin) * 1000,
+            "to": (span.started_at + span.seconds - origin) * 1000,
+            "state": _state(span),
+            "note": " · ".join((f"{span.seconds * 1000:,.0f} ms", *_marks(span))),
+            "span": span.name,
+        }
+        for number, (depth, span) in enumerate(ordered)
+    ]
+    labels = alt.Axis(
+        labelExpr="split(datum.label, '|')[1]",
+        labelAlign="left",
+        labelPadding=210,
+        labelLimit=205,
+        labelOverlap=False,
+    )
+    end = max(bar["to"] for bar in bars)  # type: ignore[type-var]
+    base = alt.Chart(alt.InlineData(bars)).encode(y=alt.Y("row:N", sort=None, title=None, axis=labels))
+    spans = base.mark_bar(height=11, minBandSize=2).encode(
+        x=alt.X(
+            "from:Q",
+            title="milliseconds",
+            axis=alt.Axis(orient="top"),
+            scale=alt.Scale(domain=[0, end * 1.35]),
+        ),  # type: ignore[operator]
+        x2="to:Q",
+        color=alt.Color("state:N", title=None, legend=alt.Legend(orient="top")).scale(
+            domain=list(COLOURS), range=list(COLOURS.values())
+        ),
+        tooltip=["span:N", "note:N"],
+    )
+    notes = base.mark_text(align="left", dx=5, color="#808495", limit=330).encode(x="to:Q", text="note:N")
+    st.altair_chart(
+        (spans + notes).properties(height=alt.Step(ROW_PIXELS)), width="stretch", height="content"
+    )
+    flagged = [
+        {
+            "Step": label_of(span),
+            "What happened": " · ".join(marks),
+            "Detail": span.attributes.get(names.DETAIL, ""),
+        }
+        for _, span in ordered
+        if (marks := _marks(span))
+    ]
+    if flagged:
+        st.dataframe(flagged, hide_index=True)
+    with st.expander("Every span's attributes"):
+        st.json([{"name": span.name, **span.attributes} for _, span in ordered], expanded=1)
+
+
+def _state(span: SpanRecord) -> str:
+    if span.error:
+        return "failed"
+    if names.FAULT in span.attributes:
+        return "fault injected"
+    return "check caught" if names.CHECK in span.attributes else "fine"
+
+
+def _marks(span: SpanRecord) -> list[str]:
+    get = span.attributes.get
+    tokens = f"{get(names.INPUT_TOKENS)} tokens in, {get(names.OUTPUT_TOKENS)} out"
+    marks = (
+        span.error and "✗ failed",
+        get(names.FAULT) and f"fault: {get(names.FAULT)}",
+        get(names.CHECK) and f"caught: {get(names.CHECK)}",
+        get(names.CACHE_HIT) and "cache hit",
+        get(names.SHARED) and "shared with another search",
+        get(names.TOOL_FALLBACK) and "fallback",
+        get(names.MODEL_FALLBACK) and f"{get(names.FALLBACK_FROM)} passed over: {get(names.FALLBACK_REASON)}",
+        get(names.INPUT_TOKENS) and tokens,
+    )
+    return [mark for mark in marks if mark]
