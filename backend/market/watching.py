@@ -8,6 +8,7 @@ from typing import Self
 
 from pydantic import Field
 
+from backend.market.details import Flight
 from backend.market.exclusion import Reason
 from backend.market.money import Money
 from backend.market.offer import Offer
@@ -70,8 +71,9 @@ class Look(Value):
         """Without the offers of any other flight, hotel or variant."""
         if thing is None:
             return self
-        things = zip(self.offers, things_of(request, list(self.offers)), strict=True)
-        return self.but(offers=tuple(offer for offer, its in things if its == thing))
+        return self.but(
+            offers=tuple(offer for offer in self.offers if thing_watched(request, offer) == thing)
+        )
 
     def corrected(self, platform: str, second: "Look") -> "Look":
         """With a second look in place of what `platform` first said. If that failed, it has said nothing."""
@@ -139,6 +141,13 @@ def remembered(memory: Memory, look: Look, wish: Wish, now: datetime, *, alerted
         lowest=min(filter(None, (memory.lowest, best)), key=lambda total: total.amount, default=None),
         told=best if alerted and _is_below(best, wish) else memory.told if stays_below else None,
     )
+
+
+def thing_watched(request: BaseRequest, offer: Offer) -> str:
+    """A round trip is known by its way out, since a check does not open it to choose the way back."""
+    if isinstance(offer.details, Flight):
+        offer = offer.but(details=offer.details.but(inbound=None))
+    return things_of(request, [offer])[0]
 
 
 def is_over(request: BaseRequest, local_now: datetime) -> bool:

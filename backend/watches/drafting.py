@@ -18,9 +18,8 @@ from backend.market.offer import Offer
 from backend.market.request import BaseRequest
 from backend.market.result import Result, Status
 from backend.market.rules import RULES
-from backend.market.subject import things_of
 from backend.market.totals import LEAST, MOST, ceiling
-from backend.market.watching import Look, Wish, is_over, news_in
+from backend.market.watching import Look, Wish, is_over, news_in, thing_watched
 from backend.memory.runs import Saved
 from backend.reading.prices import Market, currency_named, read_number
 from backend.reading.request import read_request
@@ -83,7 +82,7 @@ async def drafted(
         owner=owner,
         buyer=settings.buyer.but(country=request.country, currency=request.currency),
         by_operator=by_operator,
-        thing=things_of(request, [only])[0] if only else None,
+        thing=thing_watched(request, only) if only else None,
         pages=target.pages,
         from_command_line=from_command_line,
     )

@@ -159,3 +159,18 @@ async def test_googles_own_fare_history_is_read_and_an_odd_point_costs_nothing(w
         "By its own history, the cheapest on Google Flights is the lowest in 30 days, "
         "and 25% below the usual $200 (30 prices on 30 earlier days)."
     )
+
+
+@pytest.mark.slow
+async def test_flexible_dates_are_recorded_each_under_its_own(world, serpapi):
+    def by_date(call):
+        day = call.params["outbound_date"]
+        return flights(fare(100 + int(day[-2:]), hop("FJ 1", leaves=f"{day} 09:00")))
+
+    await daily(world, serpapi, f"{FLIGHT}, give or take 1 day", by_date)
+    result = await daily(world, serpapi, FLIGHT.replace("11", "12"), by_date)
+
+    assert [low.amount for low in await (await world.engine()).prices.of_search(result, UTC_DAYS)] == [
+        112,
+        112,
+    ]

@@ -100,3 +100,20 @@ def test_the_demos_prices_tab_shows_todays_spread_and_why_there_is_no_history(pa
     expect(page.get_by_text("Demo prices are never recorded.")).to_be_visible()
     expect(page.get_by_test_id("stVegaLiteChart")).to_have_count(1)
     keep(page, "demo-prices")
+
+
+def test_a_demo_watch_alerts_when_the_demos_prices_are_dropped(page, server):  # noqa: F811
+    run = server.post("/api/search", json={"query": "hotel in Porto 11-14 June", "demo": True}).json()
+    page.goto(f"{server.base_url}/?run={run['run_id']}")
+
+    button(page, "Alert at").click()
+    page.get_by_text("Only the pick").click()
+    keep(page, "alert-at")
+    button(page, "Add watch").click()
+    expect(page.get_by_text("Watching. An alert will show")).to_be_visible()
+    page.goto(f"{server.base_url}/watches")
+    button(page, "Drop demo prices").click()
+
+    alert = page.get_by_text("Demo market, invented prices.")
+    expect(alert).to_contain_text("New low")
+    expect(alert).to_contain_text(run["offers"][0]["title"])

@@ -164,3 +164,17 @@ async def test_a_runs_pick_can_be_watched_alone(scene):
         heard.append(await scene.check())
 
     assert heard == [[], ["new_low"]]
+
+
+@pytest.mark.slow
+async def test_a_round_trips_pick_is_found_again_though_a_check_does_not_open_it(scene):
+    result = await scene.world.search("cheapest flight from OSL to FCO 11-18 June", demo=True)
+    assert result.pick.details.inbound
+    await (await scene.watches()).add(WatchAsk(run_id=result.run_id, pick=True))
+
+    (await scene.world.engine()).demo.move(level=0.8)
+
+    assert await scene.check() == ["new_low"]
+    assert (
+        await scene.watch()
+    ).offer.details.outbound.first.number == result.pick.details.outbound.first.number
