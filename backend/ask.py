@@ -5,7 +5,7 @@ import re
 from typing import Annotated
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, AwareDatetime, Field, model_validator
+from pydantic import AfterValidator, AwareDatetime, Field, JsonValue, model_validator
 
 from backend.market.codes import country_code, currency_code, timezone_name
 from backend.market.value import Value
@@ -70,7 +70,7 @@ def saved_page(data: bytes, name: str) -> HandedPage:
 class Ask(Value):
     query: Annotated[str, AfterValidator(sentence)]
     session_id: SessionId | None = None
-    """If that session's last run asked a question, `query` may be the answer."""
+    """With it, `query` may be a follow-up to that session's last search, or the answer to its question."""
     country: Annotated[str, AfterValidator(country_code)] | None = None
     currency: Annotated[str, AfterValidator(currency_code)] | None = None
     timezone: Annotated[str, AfterValidator(timezone_name)] | None = None
@@ -99,6 +99,10 @@ class Ask(Value):
 class Revision(Value):
     """A change to a finished search. Its offers are kept, and only what is new is fetched."""
 
+    say: Annotated[str, AfterValidator(sentence)] | None = None
+    """A follow-up to this very run, which need not be its session's last."""
+    request: Annotated[dict[str, JsonValue], Field(min_length=1, max_length=60)] | None = None
+    """Fields of the request to set. Places are given by name, and a null puts a field back to its default."""
     open: str | None = None
     """The id of an offer whose return flights or sellers to fetch."""
     overrule: str | None = None
@@ -111,6 +115,13 @@ class Revision(Value):
     """A page whose offers are to join the comparison."""
     platform: str | None = None
     """With `page`, the id of the platform that it is from. Without, the page is a platform of its own."""
+
+    @model_validator(mode="after")
+    def _edits_alone(self) -> "Revision":
+        given = [name for name, value in self if value is not None]
+        if len(given) > 1 and {"say", "request"} & set(given):
+            raise ValueError("`say` and `request` each go alone")
+        return self
 
 
 class Say(Value):

@@ -1,23 +1,30 @@
 """Turns what a user asks into a job, or refuses it before anything has changed."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
+from zoneinfo import ZoneInfo
 
 from backend.agents.state import SearchState
-from backend.ask import Ask, Refused, Revision
+from backend.ask import Ask, NotFound, Refused, Revision
 from backend.clock import Clock
 from backend.environment import Environment
+from backend.follow_ups import Sequel, understand
 from backend.jobs import SearchJob
 from backend.lifecycle import new_id
 from backend.market.codes import currency_of
+from backend.market.explanation import Pointer
 from backend.market.request import Buyer
 from backend.market.result import Result, Status, Usage
-from backend.memory.runs import Saved, last_in_session
+from backend.market.rules import RULES
+from backend.memory.runs import Evidence, Saved, last_in_session
 from backend.memory.store import Store
 from backend.memory.trips import SavedPlan
+from backend.reading.follow_up import Afresh, Edit, Unclear, needs_a_search, plainly_asked, with_fields
 from backend.reading.request import read_request
 from backend.revisions import revised_state
 from backend.runtime import Context
+from backend.threads import off_loop
 
 
 @dataclass(frozen=True)
@@ -31,27 +38,32 @@ class Intake:
     """What the job would run with."""
 
     async def search(self, ask: Ask, owner: str) -> SearchJob:
-        ask, settings = ask.with_links_as_pages(), self.environment.settings()
-        buyer = _as_asked(settings.buyer, ask)
-        query = settings.redact(await self._whole_query(ask, buyer, owner))
-        result = Result(
-            run_id=new_id(),
-            session_id=ask.session_id or new_id(),
-            query=query,
-            demo=ask.demo,
-            injected=bool(ask.fault),
-        )
-        handed = {f"page_{number}": page for number, page in enumerate(ask.pages, 1)}
-        state = SearchState(result, thorough=ask.thorough, refresh=ask.refresh)
-        return SearchJob(owner=owner, state=state, buyer=buyer, handed=handed, fault=ask.fault)
+        last = await last_in_session(self.store, owner, ask.session_id) if ask.session_id else None
+        if last and isinstance(earlier := await self.find(last.run_id, owner), Saved):
+            return await self._after(earlier, ask, owner)
+        buyer, now = self.environment.settings().buyer, self.clock.now()
+        is_orphan = await off_loop(lambda: needs_a_search(ask.query, buyer, now)) if ask.session_id else False
+        if is_orphan:
+            raise NotFound("That reads as a follow-up, but there is no earlier search in that session.")
+        return self._fresh(ask, owner)
 
     async def revise(self, run_id: str, revision: Revision, owner: str) -> SearchJob:
         earlier = await self.find(run_id, owner)
         if isinstance(earlier, SavedPlan):
             raise Refused("A plan is changed by another message in its conversation.")
+        if revision.say is not None:
+            return await self._after(
+                earlier, Ask(query=revision.say, session_id=earlier.result.session_id), owner
+            )
+        if revision.request is not None:
+            return await self._with_fields(earlier, revision, owner)
         if earlier.result.status is Status.RUNNING or not earlier.evidence.reports:
             raise Refused("Only a finished search with offers or platforms can be revised.")
-        result = earlier.result.but(run_id=new_id(), status=Status.RUNNING, usage=Usage())
+        result = earlier.result.but(
+            run_id=new_id(), status=Status.RUNNING, usage=Usage(), follow_up=None, changes=(), answer=None
+        )
+        if revision.open or revision.retry:  # what is fetched now is for the request as it stands
+            result = result.but(fetched_for=None)
         known = [standing.id for standing in result.platforms]
         if revision.platform not in (None, *known):
             raise Refused(f"{revision.platform} is not a platform of this search.")
@@ -61,18 +73,98 @@ class Intake:
         job = SearchJob(owner=owner, state=SearchState(result), buyer=buyer, handed=handed)
         return job.but(state=revised_state(earlier, revision, self.context(job)))
 
-    async def _whole_query(self, ask: Ask, buyer: Buyer, owner: str) -> str:
-        """An answer to our question is joined to the sentence that raised it."""
-        last = await last_in_session(self.store, owner, ask.session_id) if ask.session_id else None
-        if last is None or last.question is None or last.request.category is None:
-            return ask.query
-        alone = read_request(ask.query, buyer, self.clock.now())
-        joined = read_request(f"{last.query}, {ask.query}", buyer, self.clock.now())
-        # Any word can be read as a product, so "Boston" alone is not taken for a new search.
-        is_new = alone.question is None and (
-            alone.request.category != "product" or joined.question == last.question
+    def _fresh(self, ask: Ask, owner: str) -> SearchJob:
+        ask, settings = ask.with_links_as_pages(), self.environment.settings()
+        buyer = _as_asked(settings.buyer, ask)
+        result = Result(
+            run_id=new_id(),
+            session_id=ask.session_id or new_id(),
+            query=settings.redact(ask.query),
+            timezone=buyer.timezone,
+            demo=ask.demo,
+            injected=bool(ask.fault),
         )
-        return ask.query if is_new else f"{last.query}, {ask.query}"
+        handed = {f"page_{number}": page for number, page in enumerate(ask.pages, 1)}
+        state = SearchState(result, thorough=ask.thorough, refresh=ask.refresh)
+        return SearchJob(owner=owner, state=state, buyer=buyer, handed=handed, fault=ask.fault)
+
+    async def _after(self, earlier: Saved, ask: Ask, owner: str) -> SearchJob:
+        """What is said after a search: an answer to our question, a follow-up, or a new search."""
+        job, now = self._fresh(_inheriting(ask, earlier.result), owner), self.clock.now()
+        text, last = job.state.result.query, earlier.result
+        if last.request.category is None and last.question is None:  # it has not yet been read
+            first = await off_loop(lambda: read_request(last.query, job.buyer, now))
+            earlier = Saved(last.but(request=first.request, question=first.question), Evidence())
+        if earlier.result.request.category not in RULES:
+            return self._fresh(ask, owner)
+        if earlier.result.question:
+            whole = await off_loop(lambda: _answered(earlier.result, text, job.buyer, self.clock))
+            if whole is None:
+                return self._fresh(ask, owner)
+            return job.but(state=replace(job.state, result=job.state.result.but(query=whole)))
+        models = cache(lambda: self.context(job).models)
+        reading = await understand(text, earlier.result, job.buyer, now, models)
+        if isinstance(reading, Afresh):
+            return self._fresh(ask.but(query=reading.query, pages=(*job.handed.values(),)), owner)
+        calls = models().calls if models.cache_info().currsize else 0
+        seed = job.state.result.but(follow_up=text, usage=Usage(model_calls=calls))
+        if isinstance(reading, Pointer):
+            return job.but(state=Sequel(earlier, seed, now).answering(reading), handed={}, fault=None)
+        # A market or a currency that is given beside the follow-up is one more change.
+        request = reading.request.but(country=job.buyer.country)
+        if request.currency == earlier.result.request.currency:
+            request = request.but(currency=job.buyer.currency)
+        return await self._edited(Sequel(earlier, seed, now), replace(reading, request=request), job)
+
+    async def _with_fields(self, earlier: Saved, revision: Revision, owner: str) -> SearchJob:
+        last, fields, now = earlier.result, revision.request or {}, self.clock.now()
+        if last.request.category not in RULES:
+            raise Refused("That search has no request to edit yet. Answer its question, or search again.")
+        ask = Ask(query=last.query or "edit", session_id=last.session_id)
+        job = self._fresh(_inheriting(ask, last), owner)
+        today = now.astimezone(ZoneInfo(job.buyer.timezone)).date()
+        try:
+            request = await off_loop(lambda: with_fields(last, fields, job.buyer, today))
+        except Unclear as problem:
+            raise Refused(self.environment.settings().redact(str(problem))) from None
+        return await self._edited(Sequel(earlier, job.state.result, now), Edit(request), job)
+
+    async def _edited(self, sequel: Sequel, edit: Edit, job: SearchJob) -> SearchJob:
+        asked, own = job.state, self.environment.settings().buyer
+        usual = own.currency if own.country == job.buyer.country else ""
+        afresh = asked.refresh or asked.thorough or bool(job.handed)
+        state, handed = await off_loop(lambda: sequel.edited(edit, usual, afresh=afresh))
+        first = len(state.pages_read) + len(handed) + 1
+        handed |= {f"page_{number}": page for number, page in enumerate(job.handed.values(), first)}
+        return job.but(state=replace(state, thorough=asked.thorough, refresh=asked.refresh), handed=handed)
+
+
+def _answered(last: Result, text: str, buyer: Buyer, clock: Clock) -> str | None:
+    """An answer to our question is joined to the sentence that raised it. None if it is a new search."""
+    alone = read_request(text, buyer, clock.now())
+    joined = read_request(f"{last.query}, {text}", buyer, clock.now())
+    # Any word can be read as a product, so "Boston" alone is not taken for a new search.
+    is_new = alone.question is None and (
+        alone.request.category != "product"
+        or (joined.question == last.question and plainly_asked(text, buyer, clock.now(), is_whole=True))
+    )
+    if is_new:
+        return None
+    is_same = joined.request.but(assumptions=()) == last.request.but(assumptions=())
+    if is_same and joined.question == last.question:
+        raise Refused(f"I could not read that as an answer. {last.question}")
+    return f"{last.query}, {text}"
+
+
+def _inheriting(ask: Ask, last: Result) -> Ask:
+    is_read = last.request.category is not None
+    is_same_market = is_read and ask.country in (None, last.request.country)
+    return ask.but(
+        demo=ask.demo or last.demo,
+        country=ask.country or (last.request.country if is_read else None),
+        currency=ask.currency or (last.request.currency if is_same_market else None),
+        timezone=ask.timezone or last.timezone,
+    )
 
 
 def _as_asked(buyer: Buyer, ask: Ask) -> Buyer:

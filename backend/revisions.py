@@ -19,7 +19,7 @@ def revised_state(earlier: Saved, revision: Revision, context: Context) -> Searc
     if len({order.platform for order in orders}) < len(orders):
         raise Refused("Ask one thing of a platform at a time.")
     if not (orders or revision.overrule):
-        raise Refused("Say what to revise: `open`, `overrule`, `retry` or `page`.")
+        raise Refused("Say what to revise: `say`, `request`, `open`, `overrule`, `retry` or `page`.")
     return SearchState(
         context.board.result,
         overruled=earlier.evidence.overruled + _overruling(earlier.result, revision.overrule),
@@ -43,7 +43,9 @@ def _opening(earlier: Result, offer_id: str, context: Context) -> Order:
     platform = context.platforms.get(offer.platform) if offer and offer.can_open else None
     if not (offer and platform and Tier.API in usable_tiers(platform, earlier.request, context)):
         raise Refused(f"{offer_id} is not an offer whose source can say more about it.")
-    return Order(platform=platform.id, action=Action.OPEN, tiers=(Tier.API,), offer=offer.key)
+    return Order(
+        platform=platform.id, action=Action.OPEN, tiers=(Tier.API,), offer=offer.key, dates=offer.dates
+    )
 
 
 def _retrying(earlier: Result, name: str, hint: str | None, context: Context) -> Order:
@@ -53,6 +55,6 @@ def _retrying(earlier: Result, name: str, hint: str | None, context: Context) ->
     if not (platform and (tiers := usable_tiers(platform, earlier.request, context))):
         raise Refused(f"{name} is not a platform that can be asked for this search.")
     # A hint is for the browser agent, and the page tier would answer before it with the same offers.
-    if hint and Tier.BROWSER in tiers:
+    if hint and Tier.BROWSER in tiers and not earlier.request.flexible:
         tiers = (Tier.BROWSER,)
     return Order(platform=platform.id, action=Action.RETRY, tiers=tiers, hint=hint)

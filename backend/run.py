@@ -1,6 +1,7 @@
 """One search from start to end: runs the graph, then stores what should be kept."""
 
 import time
+from datetime import datetime
 from typing import Any
 
 from backend.agents.state import SearchState
@@ -8,7 +9,9 @@ from backend.bus import Message
 from backend.graph import SearchGraph
 from backend.lifecycle import GRACE_SECONDS, Lifecycle
 from backend.market.decision import decide, explained
+from backend.market.listing import Report
 from backend.market.result import Result, Status, Usage
+from backend.market.slots import dates_of, platform_of
 from backend.memory.runs import Evidence, Saved, save_run
 from backend.memory.track_record import record_attempts
 from backend.runtime import Context
@@ -43,7 +46,8 @@ class Run(Lifecycle[Result]):
             reports=tuple(state.reports.values()), overruled=state.overruled, tried=tuple(state.tried)
         )
         result = state.result
-        if context.settings.search_cache_enabled and state.attempts:
+        # Flexible dates are kept one by one, as they are asked.
+        if context.settings.search_cache_enabled and state.attempts and not result.request.flexible:
             asked = {attempt.platform for attempt in state.attempts}
             # With no pick, the user's next try should really ask: an empty answer may have been a mistake.
             worth = [
@@ -51,10 +55,11 @@ class Run(Lifecycle[Result]):
             ]
             await context.cache.keep(result.request, worth)
         if context.prices:
-            await context.prices.record(result, self.evidence.reports)
+            await context.prices.record(result, _one_a_platform(self.evidence.reports))
         if not (result.demo or result.injected):
             await record_attempts(context.store, state.attempts)
-        return result.but(usage=Usage(model_calls=context.models.calls, rounds=state.round))
+        calls = result.usage.model_calls + context.models.calls  # reading a follow-up may have taken one
+        return result.but(usage=Usage(model_calls=calls, rounds=state.round))
 
     def _cut_short(self, error: str | None) -> Result:
         board, why = self._context.board, error or "Cancelled before every platform had answered."
@@ -80,7 +85,7 @@ class Run(Lifecycle[Result]):
 
 
 class Inquiry(Run):
-    """A search on a plan's or a watch's behalf. It feeds the cache and the track records, but is no part of the user's history."""
+    """A search for a plan or a watch. It feeds the cache and the track records, but is no part of the user's history."""
 
     workflow = "inquiry"
 
@@ -92,21 +97,29 @@ class Inquiry(Run):
         pass
 
 
+def _one_a_platform(reports: tuple[Report, ...]) -> list[Report]:
+    """Of a platform's reports for flexible dates, the first to be fetched tells its new quotes from its old."""
+    fetched = [r for r in reports if dates_of(r) and r.standing.fetched_at and not r.standing.cached]
+    fetched.sort(key=lambda report: report.standing.fetched_at or datetime.min, reverse=True)
+    first = {platform_of(r): r.but(standing=r.standing.but(id=platform_of(r))) for r in fetched}
+    return [*first.values(), *(report for report in reports if not dates_of(report))]
+
+
 def _storable(saved: Saved, context: Context) -> Saved:
     """The run with only a placeholder for each source whose terms forbid keeping its offers."""
     barred = {
-        report.standing.id for report in saved.evidence.reports if report.listings and not report.storable
+        platform_of(report) for report in saved.evidence.reports if report.listings and not report.storable
     }
     if not barred:
         return saved
     detail = "Its terms forbid keeping its offers, so they are missing here. Search again to see them."
     reports = tuple(
         report.but(listings=(), standing=report.standing.but(detail=detail))
-        if report.standing.id in barred
+        if platform_of(report) in barred and report.listings
         else report
         for report in saved.evidence.reports
     )
-    result = decide(saved.result, reports, context.clock.now(), saved.evidence.overruled)
+    result = decide(saved.result.but(answer=None), reports, context.clock.now(), saved.evidence.overruled)
     status = (
         saved.result.status if saved.result.status in (Status.RUNNING, Status.CANCELLED) else result.status
     )

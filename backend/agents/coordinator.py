@@ -6,6 +6,7 @@ from langgraph.runtime import Runtime
 from langgraph.types import Send
 
 from backend.agents.state import Action, Errand, Order, SearchState, Update
+from backend.agents.sweep import FOR_EACH_DATE
 from backend.market.listing import Outcome, Report, Standing, Tier
 from backend.market.request import BaseRequest
 from backend.memory.track_record import Tally, track_record
@@ -37,7 +38,7 @@ async def coordinator(state: SearchState, runtime: Runtime[Context]) -> Update:
             f"{SAID[order.action]}: {' → '.join(order.tiers)}".rstrip(": "),
             order,
         )
-        if Tier.BROWSER in order.tiers:
+        if Tier.BROWSER in order.tiers and not state.result.request.flexible:
             context.deadline.allow_extra(context.settings.browser_timeout_seconds)
     return {
         **update,
@@ -49,7 +50,7 @@ async def coordinator(state: SearchState, runtime: Runtime[Context]) -> Update:
 
 async def dispatch(state: SearchState) -> list[Send] | str:
     errands = (
-        Errand(order, state.result, state.round, state.reports.get(order.platform)) for order in state.orders
+        Errand(order, state.result, state.round, state.reports.get(order.slot)) for order in state.orders
     )
     # With no Send at all, the graph would end here without a word.
     return [Send("platform", errand) for errand in errands] or "aggregate"
@@ -63,6 +64,8 @@ def usable_tiers(platform: Platform, request: BaseRequest, context: Context) -> 
 def search_order(platform: Platform, tiers: tuple[Tier, ...], state: SearchState, context: Context) -> Order:
     cache = (Tier.CACHE,) if context.settings.search_cache_enabled and not state.refresh else ()
     quick = tuple(tier for tier in tiers if tier is not Tier.BROWSER or state.thorough)
+    if state.result.request.flexible:
+        return Order(platform=platform.id, tiers=cache + tuple(t for t in tiers if t in FOR_EACH_DATE))
     return Order(platform=platform.id, tiers=cache + (quick or tiers))
 
 
@@ -91,7 +94,8 @@ async def _first_round(state: SearchState, context: Context) -> tuple[tuple[Orde
         if Tier.BROWSER in hopeless:
             futile.append(Order(platform=platform.id, action=Action.DEEPEN).name)
     unasked = [_unasked(platform, request, context) for platform in fitting if platform not in usable[:slots]]
-    context.board.reports |= {report.standing.id: report for report in unasked}
+    known = {report.standing.id: report for report in (*unasked, *state.pages_read)}
+    context.board.reports |= known
     if not orders:
         context.bus.say("coordinator", "you", "warning", "No platform can be asked for this.")
     return (
@@ -99,7 +103,7 @@ async def _first_round(state: SearchState, context: Context) -> tuple[tuple[Orde
         futile,
         {
             "reserve": tuple(platform.id for platform in usable[slots:]),
-            "reports": {report.standing.id: report for report in unasked},
+            "reports": known,
         },
     )
 

@@ -7,9 +7,13 @@ from backend.agents.cascade import Cascade
 from backend.agents.rates import with_rates
 from backend.agents.settle import settled
 from backend.agents.state import Action, Errand, Order, Update
+from backend.agents.sweep import Sweep
 from backend.market import words
+from backend.market.calendar import standings
 from backend.market.listing import Outcome, Report
+from backend.market.request import Dates
 from backend.market.revision import joined, opened, rechecked
+from backend.market.slots import filed
 from backend.runtime import Context
 from backend.sources.links import search_words
 
@@ -17,10 +21,13 @@ from backend.sources.links import search_words
 async def platform(state: Errand, runtime: Runtime[Context]) -> Update:
     context, order, request = runtime.context, state.order, state.result.request
     seconds = context.deadline.left_for_round(state.round)
+    if request.flexible and order.action in (Action.SEARCH, Action.RETRY):
+        return await _swept(state, request.flexible.combinations(), context, seconds)
+    request = request.on(order.dates or request.dates) if request.flexible else request
     listings = state.earlier.listings if state.earlier and order.offer else ()
-    target = next((listing for listing in listings if listing.key_on(order.platform) == order.offer), None)
+    target = next((listing for listing in listings if listing.key_on(order.slot) == order.offer), None)
     if order.action is Action.SETTLE and state.earlier and target:
-        return _post(await settled(state.earlier, target, search_words(request), context, seconds), context)
+        return _post([await settled(state.earlier, target, search_words(request), context, seconds)], context)
 
     cascade = Cascade(order, request, context, seconds)
     if order.action is Action.READ:
@@ -36,21 +43,40 @@ async def platform(state: Errand, runtime: Runtime[Context]) -> Update:
             else f"{standing.tier}: {standing.detail}"
         )
         context.bus.say(order.platform, "aggregate", "report", text, _glimpse(found))
-    report = await with_rates(_revised(state.earlier, found, order), request.currency, context)
-    return _post(report, context) | {"attempts": cascade.attempts}
+    report = await with_rates(
+        _revised(state.earlier, filed(found, order.dates), order), request.currency, context
+    )
+    return _post([report], context) | {"attempts": cascade.attempts}
 
 
-def _post(report: Report, context: Context) -> Update:
+async def _swept(state: Errand, combinations: list[Dates], context: Context, seconds: float) -> Update:
+    order = state.order
+    # On a second try, a date that fails now keeps the answer that it had.
+    had = {name: report for name, report in context.board.reports.items() if report.has_quotes}
+
+    def post(reports: list[Report]) -> Update:
+        return _post([r if r.has_quotes else had.get(r.standing.id, r) for r in reports], context)
+
+    sweep = Sweep(order, state.result.request, context, post)
+    reports = await sweep.run(combinations, seconds)
+    standing = monitor.diagnosed(standings(reports)[0], context)
+    if standing.outcome.answered:
+        text = f"{'⚡ Cached' if standing.cached else 'flexible dates'}: {standing.detail}"
+        context.bus.say(order.platform, "aggregate", "report", text, Report(standing=standing))
+    advised = [r.but(standing=r.standing.but(advice=monitor.ADVICE.get(r.standing.outcome))) for r in reports]
+    return post(advised) | {"attempts": sweep.attempts}
+
+
+def _post(reports: list[Report], context: Context) -> Update:
     try:
-        context.board.post([report])
+        context.board.post(reports)
     except (ArithmeticError, ValueError, TypeError) as error:
         # The board tries the rules on each report as it lands, so figures that break them cost only their platform.
         detail = f"Its offers could not be compared ({type(error).__name__})."
-        report = Report(
-            standing=monitor.diagnosed(report.standing.but(outcome=Outcome.ERROR, detail=detail), context)
-        )
-        context.board.post([report])
-    return {"reports": {report.standing.id: report}}
+        broken = monitor.diagnosed(reports[0].standing.but(outcome=Outcome.ERROR, detail=detail), context)
+        reports = [Report(standing=broken.but(id=report.standing.id)) for report in reports]
+        context.board.post(reports)
+    return {"reports": {report.standing.id: report for report in reports}}
 
 
 def _revised(earlier: Report | None, found: Report, order: Order) -> Report:

@@ -26,7 +26,8 @@ async def recommend(state: SearchState, runtime: Runtime[Context]) -> Update:
 
 async def explain(state: SearchState, runtime: Runtime[Context]) -> Update:
     context, result = runtime.context, state.result
-    if result.pick and context.models.can(Task.RECOMMEND) and (reasons := await _reasons(state, context)):
+    wants_prose = result.pick and not result.answer and context.models.can(Task.RECOMMEND)
+    if wants_prose and (reasons := await _reasons(state, context)):
         result = explained(result, checked(reasons.sentences, result))
         if dropped := len(reasons.sentences) - len(result.why):
             tracing.caught("unproven_sentence")

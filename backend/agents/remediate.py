@@ -11,6 +11,7 @@ from backend.agents.state import Action, Order, SearchState
 from backend.llm import Task
 from backend.market.critic import Doubt
 from backend.market.listing import Outcome, Report, Tier
+from backend.market.slots import slot
 from backend.runtime import Context
 from backend.sources.tiers.api import source_of
 
@@ -22,8 +23,9 @@ async def remediate(
 ) -> Command[Literal["coordinator", "explain"]]:
     context = runtime.context
     orders: dict[str, Order] = {}  # one a platform, since each revises that platform's report
+    remedies = _recheck_the_pick if state.result.request.flexible else _remedies
     for doubt in state.doubts:
-        for order in _remedies(doubt, state, context):
+        for order in remedies(doubt, state, context):
             if order.name not in state.tried:
                 orders.setdefault(order.platform, order)
     if not orders:
@@ -69,6 +71,15 @@ def _remedies(doubt: Doubt, state: SearchState, context: Context) -> Iterator[Or
         reworded = platform.link(request, reworded=True) != platform.link(request)
         if again and (source_of(platform).rewords if again == (Tier.API,) else reworded):
             yield Order(platform=platform.id, action=Action.REWORD, tiers=again)
+
+
+def _recheck_the_pick(doubt: Doubt, state: SearchState, context: Context) -> Iterator[Order]:
+    """Flexible dates have spent the paid calls, and a remedy for every date would be a search of its own."""
+    pick = state.result.pick
+    if doubt.kind == "low_price" and pick and (report := state.reports.get(slot(pick.platform, pick.dates))):
+        is_fresh = report.standing.tier is Tier.API and not report.standing.cached
+        if is_fresh and not source_of(context.platforms[pick.platform]).service.metered:
+            yield Order(platform=pick.platform, action=Action.RECHECK, tiers=(Tier.API,), dates=pick.dates)
 
 
 def _is_confirmed(doubt: Doubt, report: Report) -> bool:

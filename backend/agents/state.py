@@ -9,7 +9,9 @@ from backend.market.compare import Ranking
 from backend.market.critic import Doubt
 from backend.market.listing import Report, Tier
 from backend.market.offer import Insight, Offer
+from backend.market.request import Dates
 from backend.market.result import Result
+from backend.market.slots import slot
 from backend.market.value import Value
 from backend.memory.track_record import Attempt
 
@@ -36,6 +38,13 @@ class Order(Value):
     offer: str | None = None
     """The key of the offer to open or settle."""
     hint: str | None = None
+    dates: Dates | None = None
+    """Of a flexible request, the one combination that it is about."""
+
+    @property
+    def slot(self) -> str:
+        """The id of the report that it revises."""
+        return slot(self.platform, self.dates)
 
     @property
     def name(self) -> str:
@@ -57,6 +66,10 @@ class SearchState:
     result: Result
     thorough: bool = False
     refresh: bool = False
+    in_hand: bool = False
+    """The reports that it starts with are enough, so no source is asked anything."""
+    pages_read: tuple[Report, ...] = ()
+    """The user's pages from the search before, which join the first round's reports."""
     overruled: tuple[str, ...] = ()
     round: int = 0
     orders: tuple[Order, ...] = ()

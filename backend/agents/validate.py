@@ -23,6 +23,9 @@ async def validate(state: SearchState, runtime: Runtime[Context]) -> Command[Lit
         " ".join(doubt.text for doubt in found),
         [doubt.model_dump(mode="json") for doubt in found],
     )
+    if state.in_hand:
+        context.bus.say("validate", "recommend", "doubt", f"Not asking again. {text}", [*payload])
+        return Command(goto="explain")
     if (
         state.round >= MOST_ROUNDS
         or context.deadline.left_for_round(state.round + 1) < SHORTEST_ROUND_SECONDS

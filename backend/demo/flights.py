@@ -31,6 +31,7 @@ HUBS = (
     "GRU",
 )
 CABINS = (("Economy", 1), ("Premium Economy", 1.7), ("Business Class", 3.5), ("First Class", 6))
+MOST_ITINERARIES = 15
 DEPARTURE_HOURS = (5, 6, 8, 10, 12, 14, 17, 19, 20, 22)
 
 
@@ -88,7 +89,14 @@ class Trip:
         one_seat = (35 + _km(self.start, self.end) * 0.02 + _km(self.start, self.end) ** 2 * 4e-6) * CABINS[
             self.cabin
         ][1]
-        return typical_dollars(call, one_seat * self.seats * (1.8 if self.back else 1))
+        return typical_dollars(call, one_seat * self.seats * (1.8 if self.back else 1)) * demand(
+            self.out, self.back
+        )
+
+
+def demand(*days: date | None) -> float:
+    """Some days cost a little more than others, so that flexible dates have something to find."""
+    return sum(dice("demand", day).uniform(0.94, 1.06) for day in days if day) / sum(map(bool, days))
 
 
 def google_flights(call: Call) -> Json:
@@ -137,9 +145,14 @@ def kiwi(call: Call, asked: Json) -> Json:
     party = {kind: asked.get(kind, 0) for kind in ("adults", "children", "infants")}
     back = day("returnDate") if "returnDate" in asked else None
     seats, cabin = party["adults"] + party["children"], "MWCF".index(asked["cabinClass"])
-    trip = Trip(asked["flyFrom"][:3], asked["flyTo"][:3], day("departureDate"), back, seats, cabin)
+    first = day("departureDate")
+    more_days = (day("departureDateTo") - first).days if "departureDateTo" in asked else 0
+    trips = [
+        Trip(asked["flyFrom"][:3], asked["flyTo"][:3], first + timedelta(n), back, seats, cabin)
+        for n in range(more_days + 1)
+    ]
     bags = sum(asked.get("adults_hold_bags", []))
-    itineraries = [
+    itineraries: list[Json] = [
         {
             "price": priced(trip.dollars(call) * share * (0.97 if index % 2 else 1.05) + 12 * bags, "EUR"),
             "bookingUrl": f"https://kiwi.example/demo/{index}",
@@ -147,10 +160,13 @@ def kiwi(call: Call, asked: Json) -> Json:
             "outbound": _kiwi_way(trip, hops),
             "inbound": _kiwi_way(trip, home) if back else None,
         }
+        for trip in trips
         for index, ((hops, share), (home, _)) in enumerate(
             zip(trip.ways(), trip.ways(homeward=True), strict=True)
         )
     ]
+    if more_days:
+        itineraries = sorted(itineraries, key=lambda row: row["price"])[:MOST_ITINERARIES]
     # In euros whatever was asked for, as the real one has been seen to answer.
     return {"currency": "EUR", "passengers": party, "itineraries": itineraries, "error": None}
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
+from backend.demo.flights import demand
 from backend.demo.prices import dice, priced, typical_dollars, written
 from backend.demo.wire import Call, Json
 from backend.reading.places import find_place
@@ -73,7 +74,7 @@ def google_hotels(call: Call) -> Json:
             "property_token": str(house.dollars),
             **rates(house.dollars),
         }
-        for house in _houses(call, asked["q"], nights)
+        for house in _houses(call, asked["q"], asked["check_in_date"], nights)
     ]
     far = properties[1]["gps_coordinates"] | {
         "longitude": (properties[1]["gps_coordinates"]["longitude"] + 270) % 360 - 180
@@ -105,20 +106,22 @@ def trivago(call: Call, asked: Json) -> Json:
             "longitude": house.longitude,
         }
         for house, markup in zip(
-            _houses(call, asked["query"], nights)[2:], (0.97, 1.04, 1.02, 0.98, 1.05, 1), strict=True
+            _houses(call, asked["query"], asked["arrival"], nights)[2:],
+            (0.97, 1.04, 1.02, 0.98, 1.05, 1),
+            strict=True,
         )
     ]
     return {"accommodations": accommodations}
 
 
-def _houses(call: Call, words: str, nights: int) -> list[House]:
+def _houses(call: Call, words: str, check_in: str, nights: int) -> list[House]:
     named, _, where = words.rpartition(" in ")
     parts = where.split(", ")
     places = (find_place(", ".join(parts[start:]), call.country) for start in range(len(parts)))
     place = next(filter(None, places), None) or find_place(parts[0], call.country)
     latitude, longitude = (place.latitude or 0, place.longitude or 0) if place else (0, 0)
     rolls = dice(place.name if place else where)
-    typical = typical_dollars(call, rolls.uniform(70, 150) * nights)
+    typical = typical_dollars(call, rolls.uniform(70, 150) * nights) * demand(date.fromisoformat(check_in))
     chain = "" if named in ("", "hotels") else f"{named.title()} "
     return [
         House(

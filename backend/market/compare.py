@@ -1,7 +1,7 @@
 """Holds each offer against the request, explains every loser, and ranks the rest."""
 
-from collections import Counter
-from collections.abc import Collection, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 
 from backend.market.exclusion import Exclusion, Reason
@@ -11,7 +11,7 @@ from backend.market.plausibility import believable_from, is_suspicious
 from backend.market.ranking import rank, with_unpriced_in_order
 from backend.market.request import BaseRequest
 from backend.market.rules import rules_for
-from backend.market.rules.base import unconfirmed
+from backend.market.rules.base import Alike, unconfirmed
 from backend.market.totals import ceiling
 from backend.market.value import Value
 
@@ -37,9 +37,9 @@ def compare(
 ) -> Ranking:
     """`overruled` holds the keys of offers that the user wants ranked whatever the rules say."""
     rules = rules_for(request)
-    judged = [_inspected(request, offer, now) for offer in offers]
+    judged = [_inspected(request.on(offer.dates), offer, now) for offer in offers]
     # Plausibility comes before the budget, since the offers over it show what the thing really costs.
-    judged = [_within_budget(request, offer) for offer in _plausible(request, judged)]
+    judged = [_within_budget(request.on(offer.dates), offer) for offer in _plausible(request, judged)]
     judged = [_reinstated(offer) if offer.key in overruled else offer for offer in judged]
     judged = _in_one_currency(request, judged)
     kept = _doubting_the_lowest(request, [offer for offer in judged if not offer.reason])
@@ -51,13 +51,23 @@ def compare(
 
 def grouped(request: BaseRequest, ranking: Ranking) -> Ranking:
     offers, groups = list(ranking.offers), []
-    for number, alike in enumerate(sorted(rules_for(request).alike(offers), key=lambda a: min(a.members)), 1):
+    for number, alike in enumerate(sorted(_alike(request, offers), key=lambda a: min(a.members)), 1):
         members = sorted(alike.members)
         for index in members:
             offers[index] = offers[index].but(group=f"g{number}")
         ids = tuple(offers[index].id for index in members)
         groups.append(Group(id=f"g{number}", title=offers[members[0]].title, offers=ids, why=alike.why))
     return ranking.but(offers=tuple(offers), groups=tuple(groups))
+
+
+def _alike(request: BaseRequest, offers: list[Offer]) -> Iterator[Alike]:
+    """The same room on other dates is another thing."""
+    by_dates = defaultdict(list)
+    for index, offer in enumerate(offers):
+        by_dates[offer.dates].append(index)
+    for indexes in by_dates.values():
+        for alike in rules_for(request).alike([offers[index] for index in indexes]):
+            yield Alike(tuple(indexes[member] for member in alike.members), alike.why)
 
 
 def can_overrule(offer: Offer) -> bool:

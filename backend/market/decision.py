@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from datetime import datetime
 
-from backend.market import words
+from backend.market import calendar, words
 from backend.market.compare import Ranking, compare, grouped
 from backend.market.exclusion import Reason
 from backend.market.insights import insights, short
@@ -17,7 +17,9 @@ from backend.market.rules import rules_for
 from backend.market.totals import aggregate
 
 DEMO_LABEL = "Demo market, invented prices."
-IN_SUMMARY = frozenset({"catch", "alternative", "unranked", "break_even", "margin", "trade_off"})
+IN_SUMMARY = frozenset(
+    {"catch", "alternative", "unranked", "break_even", "margin", "trade_off", calendar.CALENDAR}
+)
 
 
 def decide(
@@ -30,9 +32,14 @@ def decide(
 
 def answered(result: Result, ranking: Ranking, found: Sequence[Insight], reports: Sequence[Report]) -> Result:
     # Sorted, so that a result does not depend on who answered first.
-    standings = tuple(sorted((report.standing for report in reports), key=_answered_first))
+    standings = tuple(sorted(calendar.standings(reports), key=_answered_first))
+    if days := calendar.calendar(result.request, ranking, reports):
+        found = [
+            *(calendar.with_dates(each, ranking) for each in found),
+            *calendar.coverage_of(days, standings),
+        ]
     decided = result.but(
-        status=_status(ranking, standings),
+        status=_status(ranking, [report.standing for report in reports]),
         best=ranking.pick.id if ranking.pick else None,
         headline=_headline(result.request, ranking, standings),
         offers=ranking.offers,
@@ -40,6 +47,7 @@ def answered(result: Result, ranking: Ranking, found: Sequence[Insight], reports
         groups=ranking.groups,
         insights=tuple(found),
         platforms=standings,
+        calendar=days,
     )
     return explained(decided, ())
 
@@ -48,7 +56,9 @@ def explained(result: Result, why: Sequence[str]) -> Result:
     """The result with its summary written out, ending in a model's checked sentences if there are any."""
     silent = [standing.name for standing in result.platforms if standing.outcome.failed]
     sentences = (
+        result.answer,
         DEMO_LABEL if result.demo else "",
+        f"Changed: {'; '.join(result.changes)}." if result.changes else "",
         result.headline,
         *(insight.text for insight in result.insights if insight.kind in IN_SUMMARY),
         f"{words.listed(silent)} did not answer." if silent and result.status is not Status.FAILED else "",
@@ -76,7 +86,7 @@ def _headline(request: BaseRequest, ranking: Ranking, standings: Sequence[Standi
     if pick.total is None:
         return _unpriced_headline(request, ranking, pick, goal)
     label = f"{BADGES[goal]} found" if len(ranking.offers) > 1 else "The only match found"
-    headline = f"{label}: {short(pick.title)}, {pick.total.written(request.country)} from {pick.seller}."
+    headline = f"{label}: {_titled(pick)}, {pick.total.written(request.country)} from {pick.seller}."
     if request.goal not in measurable(ranking.offers, rules):
         headline += f" No source said which is {BADGES[request.goal].lower()}."
     return headline
@@ -101,7 +111,7 @@ def _unpriced_headline(request: BaseRequest, ranking: Ranking, pick: Offer, goal
             if request.goal is Goal.CHEAPEST
             else f", or said which is {wanted}"
         )
-    return f"{label}: {short(pick.title)} ({pick.seller}). {caveat}."
+    return f"{label}: {_titled(pick)} ({pick.seller}). {caveat}."
 
 
 def _no_pick(request: BaseRequest, ranking: Ranking, standings: Sequence[Standing]) -> str:
@@ -119,10 +129,14 @@ def _no_pick(request: BaseRequest, ranking: Ranking, standings: Sequence[Standin
     nearest = ranking.excluded[0]
     if nearest.reason is Reason.OVER_BUDGET and nearest.total:
         price = nearest.total.written(request.country)
-        return f"Nothing is within your budget. The nearest is {short(nearest.title)}, {price} from {nearest.seller}."
+        return f"Nothing is within your budget. The nearest is {_titled(nearest)}, {price} from {nearest.seller}."
     reasons = Counter(str(offer.reason).replace("_", " ") for offer in ranking.excluded)
     tally = ", ".join(f"{reason}: {number}" for reason, number in reasons.most_common())
     return f"Nothing met your request. {words.count(len(ranking.excluded), 'offer')} left out ({tally})."
+
+
+def _titled(offer: Offer) -> str:
+    return f"{short(offer.title)}, {words.span(offer.dates)}" if offer.dates else short(offer.title)
 
 
 def _answered_first(standing: Standing) -> tuple[int, str]:

@@ -6,6 +6,7 @@ from backend.market.details import Details
 from backend.market.exclusion import Exclusion, Reason
 from backend.market.listing import FeeName, Tier
 from backend.market.money import Money
+from backend.market.request import Dates
 from backend.market.value import Value
 
 UNCONFIRMED = "unconfirmed"
@@ -54,6 +55,8 @@ class Offer(Value):
     cached: bool = False
     receipt: Receipt
     details: Details | None = None
+    dates: Dates | None = None
+    """In a search of flexible dates, those that it was asked for and held against. Otherwise the request's hold."""
     rating: float | None = None
     reviews: int | None = None
     unit_price: UnitPrice | None = None

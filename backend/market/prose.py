@@ -9,6 +9,7 @@ from backend.market.insights import short
 from backend.market.offer import Offer
 from backend.market.result import Result
 from backend.market.rules import rules_for
+from backend.market.words import span
 
 OFFERS_SHOWN = 5
 MOST_SENTENCES = 3
@@ -65,6 +66,7 @@ def fact_sheet(result: Result) -> dict[str, dict[str, str]]:
                 "title": short(offer.title),
                 "seller": short(offer.seller),
                 "total": offer.total.written(result.request.country) if offer.total else "",
+                "dates": span(offer.dates) if offer.dates else "",
                 **rules.columns(offer),
                 "badges": ", ".join(offer.badges),
                 "unknown fees": ", ".join(offer.unknown),

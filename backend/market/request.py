@@ -1,8 +1,8 @@
 """What the user asked for: one type for each category."""
 
-from datetime import date, time
+from datetime import date, time, timedelta
 from enum import StrEnum
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, computed_field
 
@@ -11,6 +11,9 @@ from backend.market.place import Place
 from backend.market.value import Value
 
 Category = Literal["flight", "hotel", "product", "train", "bus", "event", "restaurant", "car", "trip"]
+JOURNEYS = ("flight", "train", "bus")
+BOOKINGS = (*JOURNEYS, "hotel", "car")
+"""What is priced for exact days."""
 
 
 class Goal(StrEnum):
@@ -63,6 +66,40 @@ class Window(Value):
         return after <= moment <= before if after <= before else moment >= after or moment <= before
 
 
+class Dates(Value):
+    """One way to date a booking."""
+
+    start_date: date
+    end_date: date | None = None
+
+
+class Flexible(Value):
+    """The dates that would all do."""
+
+    earliest: date
+    latest: date
+    """The bounds of the first day."""
+    weekdays: tuple[Annotated[int, Field(ge=0, le=6)], ...] = ()
+    """If any, the first day is one of these. Monday is 0."""
+    nights: int | None = None
+    """From the first day to the last. None for one way."""
+    give_or_take: int | None = None
+    """Set where the bounds lie this many days around the request's own dates."""
+    returns: tuple[date, ...] = ()
+    """The days to come back on, where that moves apart from the way out. They then overrule `nights`."""
+
+    def combinations(self) -> list[Dates]:
+        days = (self.earliest + timedelta(n) for n in range((self.latest - self.earliest).days + 1))
+        starts = [day for day in days if not self.weekdays or day.weekday() in self.weekdays]
+        if self.returns:
+            # A trip that was to last a night or more is not cut to a day trip.
+            least = timedelta(min(1, self.nights or 0))
+            pairs = ((start, end) for start in starts for end in self.returns if end - start >= least)
+            return [Dates(start_date=start, end_date=end) for start, end in pairs]
+        length = None if self.nights is None else timedelta(self.nights)
+        return [Dates(start_date=day, end_date=None if length is None else day + length) for day in starts]
+
+
 class BaseRequest(Value):
     category: Category | None
     origin: Place | None = None
@@ -71,6 +108,8 @@ class BaseRequest(Value):
     end_date: date | None = None
     """The return, check-out, drop-off or last day."""
     days: int | None = None
+    flexible: Flexible | None = None
+    """With it, `start_date` and `end_date` are only one of the combinations: those named, or else the first."""
     adults: int = 1
     children: int = 0
     child_ages: tuple[int, ...] = ()
@@ -93,6 +132,16 @@ class BaseRequest(Value):
     @property
     def nights(self) -> int:
         return (self.end_date - self.start_date).days if self.start_date and self.end_date else 0
+
+    @property
+    def dates(self) -> Dates | None:
+        return Dates(start_date=self.start_date, end_date=self.end_date) if self.start_date else None
+
+    def on(self, dates: Dates | None) -> Self:
+        """The same request for exactly those dates. With none, it is left as it is."""
+        if dates is None:
+            return self
+        return self.but(start_date=dates.start_date, end_date=dates.end_date, flexible=None)
 
 
 class UnknownRequest(BaseRequest):
@@ -125,6 +174,12 @@ class FlightRequest(JourneyRequest):
     no_red_eye: bool = False
     arrival_date: date | None = None
     """The day that `arrives` speaks of, if not `start_date`."""
+
+    def on(self, dates: Dates | None) -> Self:
+        moved = super().on(dates)
+        if not (dates and self.arrival_date and self.start_date):
+            return moved
+        return moved.but(arrival_date=self.arrival_date + (dates.start_date - self.start_date))
 
 
 class TrainRequest(JourneyRequest):

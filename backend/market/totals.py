@@ -10,6 +10,7 @@ from backend.market.listing import Basis, Listing, Report
 from backend.market.money import Money, Rate
 from backend.market.offer import Offer, Receipt
 from backend.market.request import BaseRequest, HotelRequest
+from backend.market.slots import dates_of, platform_of
 
 LEAST, MOST = Decimal("0.01"), Decimal(10) ** 13  # outside these, a figure is a placeholder or a fault
 BASES: dict[Basis, str] = {
@@ -46,14 +47,15 @@ def ceiling(request: BaseRequest) -> Money | None:
 
 def _offer(request: BaseRequest, report: Report, listing: Listing, rates: Sequence[Rate]) -> Offer:
     flaw = _flaw(listing) or listing.ruled_out
+    dates = (dates_of(report) or request.dates) if request.flexible else None
     total: Money | None = None
     steps: list[str] = []
     if listing.price and LEAST <= listing.price.amount < MOST and listing.per != "month":
-        total, steps = _sum(request, listing, listing.price, rates)
+        total, steps = _sum(request.on(dates), listing, listing.price, rates)
     offer = Offer(
         key=listing.key_on(report.standing.id),
         title=listing.title,
-        platform=report.standing.id,
+        platform=platform_of(report),
         seller=listing.seller or report.standing.name,
         url=listing.url or report.standing.url,
         total=total,
@@ -63,6 +65,7 @@ def _offer(request: BaseRequest, report: Report, listing: Listing, rates: Sequen
             tier=listing.tier, fetched_at=listing.fetched_at, quote=listing.quote, steps=tuple(steps)
         ),
         details=listing.details,
+        dates=dates,
         rating=listing.rating if listing.rating and 0 < listing.rating <= 5 else None,
         reviews=listing.reviews if listing.reviews and listing.reviews > 0 else None,
         notes=listing.notes,
@@ -129,7 +132,8 @@ def _merged(offers: Iterable[Offer]) -> list[Offer]:
     """One seller's offer, seen twice, is one offer that remembers both platforms."""
     kept: dict[object, Offer] = {}
     for offer in offers:
-        same = (offer.title.casefold(), offer.seller.casefold(), offer.total, offer.details, offer.reason)
+        what = offer.title.casefold(), offer.details, offer.dates
+        same = (what, offer.seller.casefold(), offer.total, offer.reason)
         first = kept.setdefault(same, offer)
         if offer.platform not in (first.platform, *first.also_on):
             surer = offer if len(offer.unknown) < len(first.unknown) else first

@@ -3,7 +3,10 @@
 from collections.abc import Iterable
 from datetime import date, timedelta
 
-from backend.market.request import BaseRequest, Window
+from backend.market.money import Money
+from backend.market.request import BaseRequest, Budget, Dates, Flexible, Window
+
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:
@@ -35,10 +38,15 @@ def stops(number: int) -> str:
     return count(number, "stop") if number else "nonstop"
 
 
-def window(span: Window) -> str:
-    if span.after and span.before:
-        return f"{span.after:%H:%M}–{span.before:%H:%M}"
-    return f"after {span.after:%H:%M}" if span.after else f"before {span.before:%H:%M}"
+def window(hours: Window) -> str:
+    if hours.after and hours.before:
+        return f"{hours.after:%H:%M}–{hours.before:%H:%M}"
+    return f"after {hours.after:%H:%M}" if hours.after else f"before {hours.before:%H:%M}"
+
+
+def budget(limit: Budget, country: str) -> str:
+    amount = Money(amount=limit.amount, currency=limit.currency).written(country)
+    return f"{amount}{'' if limit.per == 'total' else f' a {limit.per}'}{' each' * limit.per_person}"
 
 
 def party(request: BaseRequest) -> str:
@@ -52,4 +60,19 @@ def party(request: BaseRequest) -> str:
 
 
 def dates(request: BaseRequest) -> str:
-    return " – ".join(day(when) for when in dict.fromkeys((request.start_date, request.end_date)) if when)
+    if (flexible := request.flexible) is None:
+        return span(request)
+    if flexible.give_or_take:
+        return f"{span(request)} ± {count(flexible.give_or_take, 'day')}"
+    # A stay's length is said beside its dates.
+    is_said = flexible.nights is None or request.category == "hotel"
+    length = "" if is_said else f", for {count(flexible.nights or 0, 'day')}"
+    return f"any {weekdays(flexible)} from {day(flexible.earliest)} to {day(flexible.latest)}{length}"
+
+
+def span(dated: BaseRequest | Dates) -> str:
+    return " – ".join(day(when) for when in dict.fromkeys((dated.start_date, dated.end_date)) if when)
+
+
+def weekdays(flexible: Flexible) -> str:
+    return listed((WEEKDAYS[number] for number in flexible.weekdays), "or") or "day"

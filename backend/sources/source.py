@@ -98,6 +98,8 @@ class Source(Generic[R]):
     rewords: bool = False
     """Asking again with `reworded` can find what the first try did not."""
     storable: bool = True
+    longest_range: int = 1
+    """For how many first days in a row one call can ask. They come as the request's `flexible` bounds."""
 
 
 class Wire(Value):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from backend.market.money import Money
+from backend.market import words
 from backend.market.request import BaseRequest
 from backend.market.rules.base import Rules
 from backend.market.rules.car import CarRules
@@ -34,9 +34,5 @@ def understood(request: BaseRequest) -> str:
     """The request in one line, such as "Flight · BLR → DEL · Fri 1 Jan · 1 adult · economy · INR"."""
     if (rules := RULES.get(request.category)) is None:
         return ""
-    limit = ""
-    if budget := request.budget:
-        amount = Money(amount=budget.amount, currency=budget.currency).written(request.country)
-        basis = "" if budget.per == "total" else f" a {budget.per}"
-        limit = f"up to {amount}{basis}{' each' if budget.per_person else ''}"
+    limit = f"up to {words.budget(request.budget, request.country)}" if request.budget else ""
     return " · ".join(filter(None, (rules.label, *rules.describe(request), limit, request.currency)))

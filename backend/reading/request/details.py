@@ -1,7 +1,7 @@
 """Reads the fields that belong to one category of travel. A new category is one function and one row."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import time
 from typing import Any
 
@@ -33,6 +33,7 @@ from backend.reading.request.names import (
 from backend.reading.request.party import MOST_ROOMS, Party
 from backend.reading.request.refusals import refused_names, report_refusals
 from backend.reading.request.times import RED_EYE, settle_times
+from backend.reading.request.vocabulary import grammar
 
 Fields = dict[str, Any]
 
@@ -51,7 +52,8 @@ def read_details(context: Context, category: Category | None) -> Request:
 
 def _flight(context: Context) -> Request:
     draft = context.draft
-    carriers = context.found.airlines + draft.take("airline_short")
+    codes = [replace(m, meaning=m.parts("code")[0].typed.upper()) for m in _airline_codes(draft)]
+    carriers = context.found.airlines + draft.take("airline_short") + codes
     times = context.found.times
     red_eyes = [m for m in times if m.meaning == "avoided" and m.value("daypart") == RED_EYE]
     context.found.times = [match for match in times if match not in red_eyes]
@@ -61,6 +63,15 @@ def _flight(context: Context) -> Request:
     return FlightRequest.model_validate(
         {**fields, "cabin": cabin, "checked_bags": _bags(draft, context.party)}
     )
+
+
+def _airline_codes(draft: Draft) -> list[Match]:
+    """ "Carrier X1" names an airline that the grammar does not know."""
+    found = [m for m in grammar().find("airline_code", draft.sentence) if len(m.parts("code")[0].typed) == 2]
+    codes = [match for match in found if match.parts("code")[0].typed.isupper()]
+    for match in codes:
+        match.claim("airline")
+    return codes
 
 
 def _train(context: Context) -> Request:

@@ -3,7 +3,10 @@
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
+from backend.market.leeway import MOST_COMBINATIONS, around, fault_in
 from backend.market.request import (
+    BOOKINGS,
+    JOURNEYS,
     Buyer,
     CarRequest,
     Category,
@@ -21,6 +24,7 @@ from backend.reading.request.category import Verdict, classify
 from backend.reading.request.details import Context, read_details
 from backend.reading.request.draft import Draft
 from backend.reading.request.findings import Findings, survey
+from backend.reading.request.flexible import NO_LEEWAY, Leeway, slack_of, take_leeway
 from backend.reading.request.hints import apply_hints, copied
 from backend.reading.request.legs import join_alternatives, keep_one_journey
 from backend.reading.request.mentions import with_stations
@@ -29,7 +33,7 @@ from backend.reading.request.product import read_product
 from backend.reading.request.reading import Hints, Reading
 from backend.reading.request.refusals import avoiding, drop_refused, report_refusals
 from backend.reading.request.route import Route, settle_route
-from backend.reading.request.schedule import JOURNEYS, settle_schedule
+from backend.reading.request.schedule import settle_schedule
 
 _MOST_UNCHECKED = 6
 _WHAT = (
@@ -48,6 +52,17 @@ def read_request(text: str, buyer: Buyer, now: datetime, hints: Hints | None = N
 
 def _read(text: str, buyer: Buyer, today: date, hints: Hints) -> Reading:
     draft = Draft.of(text, buyer, today)
+    if leeway := take_leeway(draft):
+        # Where these words loosen no booking's dates, they mean something else: "a weekend in Rome".
+        reading = _read_draft(text, draft, hints, leeway)
+        is_too_loose = reading.request.category in BOOKINGS and (leeway.slack is not None or draft.faults)
+        if reading.request.flexible or is_too_loose:
+            return reading
+    return _read_draft(text, Draft.of(text, buyer, today), hints, NO_LEEWAY)
+
+
+def _read_draft(text: str, draft: Draft, hints: Hints, leeway: Leeway) -> Reading:
+    buyer, today = draft.buyer, draft.today
     found = survey(draft)
     verdict = Verdict(hints.category) if hints.category else classify(draft, found)
     request: Request | None = None
@@ -61,7 +76,7 @@ def _read(text: str, buyer: Buyer, today: date, hints: Hints) -> Reading:
             verdict = Verdict(None, is_sure=False)
     if request is None:
         apply_hints(draft, found, hints)
-        request = _read_travel(draft, found, verdict.category)
+        request = _read_travel(draft, found, verdict.category, leeway)
     if verdict.also_named:
         draft.cannot_check(verdict.also_named)
     questions = [_WHAT] if verdict.category is None else draft.faults + draft.gaps
@@ -72,7 +87,7 @@ def _read(text: str, buyer: Buyer, today: date, hints: Hints) -> Reading:
     )
 
 
-def _read_travel(draft: Draft, found: Findings, category: Category | None) -> Request:
+def _read_travel(draft: Draft, found: Findings, category: Category | None, leeway: Leeway) -> Request:
     if category == "train":
         found.mentions = with_stations(draft, found.mentions)
     avoided_places = drop_refused(draft, found, category)
@@ -87,7 +102,9 @@ def _read_travel(draft: Draft, found: Findings, category: Category | None) -> Re
     request = read_details(Context(draft, found, party), category)
     goal = _goal(draft, category)
     route = settle_route(draft, found.mentions, category)
-    schedule = settle_schedule(draft, found.dates, found.length, category, way)
+    if goal is Goal.CHEAPEST and not leeway:  # "cheapest flight next week" is on whichever day that is
+        leeway = Leeway(kind="cheapest")
+    schedule = settle_schedule(draft, found.dates, found.length, category, way, leeway)
     adults = party.adults
     if not party.is_stated and category:
         adults = max(adults, request.rooms) if isinstance(request, HotelRequest) else adults
@@ -98,6 +115,7 @@ def _read_travel(draft: Draft, found: Findings, category: Category | None) -> Re
         start_date=schedule.start,
         end_date=schedule.end,
         days=schedule.days,
+        flexible=schedule.flexible,
         adults=adults,
         children=party.children,
         child_ages=party.child_ages,
@@ -106,6 +124,10 @@ def _read_travel(draft: Draft, found: Findings, category: Category | None) -> Re
         goal=goal,
         currency=currency,
     )
+    if category in BOOKINGS and not (request.flexible or draft.gaps) and (slack := slack_of(draft, leeway)):
+        request = request.but(flexible=around(request, min(slack, MOST_COMBINATIONS), draft.today))
+        if request.flexible and (fault := fault_in(request.flexible)):
+            draft.faults.append(fault)
     if isinstance(request, TrainRequest):
         request = _with_local_class(draft, request)
     if isinstance(request, FlightRequest):
@@ -175,6 +197,6 @@ def _report_unread(draft: Draft, request: Request) -> None:
         missing = {
             "origin": request.category in JOURNEYS and request.origin is None,
             "destination": request.destination is None,
-            "dates": request.start_date is None and request.category in (*JOURNEYS, "hotel", "car"),
+            "dates": request.start_date is None and request.category in BOOKINGS,
         }
         draft.unsure += [name for name, is_missing in missing.items() if is_missing]

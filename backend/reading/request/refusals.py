@@ -28,11 +28,18 @@ def drop_refused(draft: Draft, found: Findings, category: Category | None) -> li
     if category != "flight":
         found.mentions = draft.wanted(found.mentions)
         return []
-    airlines = {match.start for match in grammar().find("airline_short", sentence)}
-    found.mentions, refused = draft.sift(
-        (m for m in found.mentions if m.start not in airlines or m.cue in ("origin", "destination", "via")),
-        "place_negation",
-    )
+    names = {(match.start, match.end) for match in grammar().find("airline_short", sentence, claimed=True)}
+    unclaimed = {match.start for match in grammar().find("airline_short", sentence)}
+    airlines = [
+        m
+        for m in found.mentions
+        if (m.start in unclaimed or (m.start, m.end) in names)
+        and m.cue not in ("origin", "destination", "via")
+    ]
+    for mention in airlines:  # the town of Delta
+        if mention.start not in unclaimed:
+            sentence.release(mention.start, mention.end)
+    found.mentions, refused = draft.sift((m for m in found.mentions if m not in airlines), "place_negation")
     for mention, _ in refused:
         sentence.claim(mention.start, mention.end, "negation")
     return refused

@@ -4,12 +4,11 @@ from dataclasses import dataclass, replace
 
 from backend.market.codes import country_name
 from backend.market.place import Place, km_between
-from backend.market.request import Category
+from backend.market.request import JOURNEYS, Category
 from backend.reading.places import candidates, gazetteer
 from backend.reading.places.entry import Entry, key_of
 from backend.reading.request.draft import Draft, quoted
 from backend.reading.request.mentions import Mention, claim
-from backend.reading.request.schedule import JOURNEYS
 
 # A region wider than this is too big to look for one hotel, table or bus stop in.
 _WIDEST_LOCAL_KM = 150

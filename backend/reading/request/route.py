@@ -3,12 +3,11 @@
 from dataclasses import dataclass, field, replace
 
 from backend.market.place import Place
-from backend.market.request import Category
+from backend.market.request import JOURNEYS, Category
 from backend.reading.places import candidates, gazetteer
 from backend.reading.request.draft import Draft
 from backend.reading.request.mentions import Mention, claim
 from backend.reading.request.resolver import Resolver, is_same, km_apart
-from backend.reading.request.schedule import JOURNEYS
 
 _WHERE = {
     "hotel": "Which city do you want to stay in?",

@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from backend.market.request import Category
+from backend.market import leeway as flexibility
+from backend.market.request import BOOKINGS, JOURNEYS, Category, Flexible
 from backend.reading.dates import DatePhrase
 from backend.reading.dates.days import spoken
 from backend.reading.grammar import Match
 from backend.reading.request.draft import Draft, quoted
-from backend.reading.request.stated_dates import LONGEST_STAY_NIGHTS, Length, StatedDates, fault_in
+from backend.reading.request.flexible import NO_LEEWAY, Leeway, over_period
+from backend.reading.request.stated_dates import DAYS_IN, LONGEST_STAY_NIGHTS, Length, StatedDates, fault_in
 
-JOURNEYS = ("flight", "train", "bus")
 # A date this far off has only just gone by, so say which year it was taken in.
 _JUST_MISSED = timedelta(305)
 _OUTINGS = ("event", "restaurant")
-_DAYS_IN = {"day": 1, "week": 7, "fortnight": 14, "month": 30, "year": 365}
 _QUESTIONS: dict[Category | None, tuple[str, str]] = {
     "hotel": ("What day do you check in?", "What day do you check out?"),
     "car": ("What day do you pick the car up?", "What day do you bring the car back?"),
@@ -27,6 +27,7 @@ class Schedule:
     start: date | None = None
     end: date | None = None
     days: int | None = None
+    flexible: Flexible | None = None
 
 
 def find_length(draft: Draft) -> Length | None:
@@ -39,11 +40,16 @@ def find_length(draft: Draft) -> Length | None:
 
 def _length(match: Match) -> Length:
     unit = match.value("unit") or ("week" if "wk" in match.typed.lower() else "day")
-    return Length(match.whole("count", 1) * _DAYS_IN[unit], "nights" in match, match.typed, match.start)
+    return Length(match.whole("count", 1) * DAYS_IN[unit], "nights" in match, match.typed, match.start)
 
 
 def settle_schedule(
-    draft: Draft, phrases: list[DatePhrase], length: Length | None, category: Category | None, way: str | None
+    draft: Draft,
+    phrases: list[DatePhrase],
+    length: Length | None,
+    category: Category | None,
+    way: str | None,
+    leeway: Leeway = NO_LEEWAY,
 ) -> Schedule:
     """`way` is "single" or "return" where a journey says which."""
     length = None if category in _OUTINGS else length
@@ -52,6 +58,8 @@ def settle_schedule(
         stated.add(phrase)
     if stated.is_vague and category != "trip" and (day := draft.take_lone_number("date")):
         stated.add_day_of_month(day)
+    if category in BOOKINGS and (open_dated := _open_dated(draft, phrases, stated, way, leeway)):
+        return open_dated
     schedule = Schedule(*stated.days)
     _report(draft, stated, schedule)
     if stated.is_backwards:
@@ -63,11 +71,31 @@ def settle_schedule(
     if category == "trip":
         if schedule.start and schedule.end and not stated.is_vague:
             schedule.days = (schedule.end - schedule.start).days + 1
-    elif category in (*JOURNEYS, "hotel", "car"):
+    elif category in BOOKINGS:
         _complete_booking(draft, schedule, stated, way)
     elif schedule.end == schedule.start:
         schedule.end = None
     return schedule
+
+
+def _open_dated(
+    draft: Draft, phrases: list[DatePhrase], stated: StatedDates, way: str | None, leeway: Leeway
+) -> Schedule | None:
+    """ "Any weekend in March", "5 nights in May". A bare "in March" more likely lacks its day, which is asked for."""
+    phrase, length = stated.first, stated.length
+    if not (phrase and phrase.first and phrase.last and phrase is stated.last and (leeway or length)):
+        return None
+    has_own_end = len(phrases) > 1 and any(draft.leg_before(each.start) == "end" for each in phrases)
+    is_bookable = length is None or 0 < length.count <= LONGEST_STAY_NIGHTS
+    if has_own_end or not is_bookable or not leeway.bounds(phrase, length) or phrase.last < draft.today:
+        return None
+    nights = length.count if length and way != "single" else None
+    flexible = over_period(draft, leeway, (phrase.first, phrase.last), nights, stated.category, way)
+    if fault := flexibility.fault_in(flexible):
+        draft.faults.append(fault)
+        return Schedule(phrase.first, phrase.last)
+    first = flexible.combinations()[0]
+    return Schedule(first.start_date, first.end_date, flexible=flexible)
 
 
 def _span(draft: Draft, start: date, end: date) -> str:
@@ -126,7 +154,7 @@ def _complete_booking(draft: Draft, schedule: Schedule, stated: StatedDates, way
             if stated.first and stated.is_vague
             else ""
         )
-        draft.gaps.append(vague + start_question)
+        draft.gaps.append(vague + start_question + ' Or say "any day" to compare them all.' * bool(vague))
         return
     if stated.last and stated.last.grain == "period":
         draft.gaps.append(end_question)

@@ -9,6 +9,7 @@ from backend.reading.dates.days import Day, spoken
 from backend.reading.request.draft import Draft, quoted
 
 LONGEST_STAY_NIGHTS = 90
+DAYS_IN = {"day": 1, "week": 7, "fortnight": 14, "month": 30, "year": 365}
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,8 @@ from backend.reading.dates.phrases import GRAMMAR_FILE
 from backend.reading.grammar import Grammar
 
 _FOLDER = Path(__file__).parent
+DETAILS_FILE = _FOLDER / "details.toml"
+GRAMMAR_FILES = (GRAMMAR_FILE, _FOLDER / "request.toml", DETAILS_FILE, _FOLDER / "flexible.toml")
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,7 @@ class Words:
 
 @cache
 def grammar() -> Grammar:
-    return Grammar(GRAMMAR_FILE, _FOLDER / "request.toml", _FOLDER / "details.toml")
+    return Grammar(*GRAMMAR_FILES)
 
 
 @cache

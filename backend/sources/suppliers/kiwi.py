@@ -85,6 +85,7 @@ def _arguments(request: FlightRequest) -> dict[str, object]:
         "flyFrom": ",".join(request.origin.codes) if request.origin else None,
         "flyTo": ",".join(request.destination.codes) if request.destination else None,
         "departureDate": f"{request.start_date:%d/%m/%Y}",
+        "departureDateTo": f"{request.flexible.latest:%d/%m/%Y}" if request.flexible else None,
         "returnDate": f"{request.end_date:%d/%m/%Y}" if request.end_date else None,
         "adults": adults,
         "children": children,
@@ -146,4 +147,5 @@ def _carriers(leg: Leg) -> set[str]:
     return {segment.carrier for segment in leg.segments}
 
 
-SOURCE = Source(KIWI, search)
+# A reply holds about 15 itineraries, so over more than a week most days would have none.
+SOURCE = Source(KIWI, search, longest_range=7)

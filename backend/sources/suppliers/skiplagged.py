@@ -148,7 +148,8 @@ async def _hotels(request: HotelRequest, line: Line) -> Found:
     )
 
     def read(hotel: Hotel) -> Listing:
-        stay = Stay(stars=int((hotel.rating or {}).get("stars") or 0) or None)
+        stars = int((hotel.rating or {}).get("stars") or 0) or None
+        stay = Stay(check_in=request.start_date, check_out=request.end_date, stars=stars)
         listing = Listing(title=hotel.name, url=web_link(hotel.deep_link), per="night", details=stay)
         return _priced(listing, hotel.price).but(unknown=("tax",), lead=request.rooms > 1)
 

@@ -1,0 +1,153 @@
+"""One platform's search over flexible dates, within its allowance of calls and the round's deadline."""
+
+import asyncio
+import time
+from collections.abc import Callable, Sequence
+from zoneinfo import ZoneInfo
+
+from backend.agents.cascade import Cascade
+from backend.agents.rates import with_rates
+from backend.agents.state import Order
+from backend.market.calendar import ranges, spread
+from backend.market.details import Flight
+from backend.market.listing import Listing, Outcome, Report, Standing, Tier
+from backend.market.money import Rate
+from backend.market.request import BaseRequest, Dates, Flexible
+from backend.market.slots import filed
+from backend.memory.track_record import Attempt
+from backend.runtime import Context
+from backend.sources.tiers.api import source_of
+
+# A browser is too slow to send for each date, and a web search gives no quotes.
+FOR_EACH_DATE = (Tier.CACHE, Tier.API, Tier.PAGE)
+MOST_FREE_CALLS = 18
+MOST_PAGES = 3
+AT_ONCE = 6
+SHORTEST_CALL_SECONDS = 0.3
+POST_EVERY_SECONDS = 1
+# A range's reply of this many may have been cut off, so a date that is missing from it is not known to be empty.
+FULL_REPLY = 10
+
+
+class Sweep:
+    def __init__(
+        self, order: Order, request: BaseRequest, context: Context, post: Callable[[list[Report]], object]
+    ) -> None:
+        """`post` is given the reports so far, now and then."""
+        self.attempts: list[Attempt] = []
+        self._request, self._context, self._post = request, context, post
+        self._order = order.but(tiers=tuple(t for t in order.tiers if t in FOR_EACH_DATE))
+        self._platform = context.platforms[order.platform]
+        self._source = source_of(self._platform) if Tier.API in order.tiers else None
+        self._found: dict[Dates, Report] = {}
+        self._fetched: list[tuple[BaseRequest, Report]] = []
+        self._rates: dict[str, Rate | None] = {}
+        self._slots, self._rating = asyncio.Semaphore(AT_ONCE), asyncio.Lock()
+        self._ends = self._posted = 0.0
+
+    async def run(self, combinations: Sequence[Dates], seconds: float) -> list[Report]:
+        """A report for every combination, if only to say why it was not tried."""
+        context, self._ends = self._context, time.monotonic() + seconds
+        today = context.clock.now().astimezone(ZoneInfo(context.settings.vouch_timezone)).date()
+        wanted = spread([dates for dates in combinations if dates.start_date >= today], self._request.dates)
+        cached = await self._from_cache(wanted)
+        calls, limit = self._allowance()
+        runs = ranges(wanted, self._source.longest_range)[:calls] if self._source else []
+        settled = await asyncio.gather(*(self._ask_range(run) for run in runs if not cached >= set(run)))
+        # The choice of dates does not depend on the cache, so that a repeat calls nothing.
+        singles = [dates for dates in wanted if not any(dates in each for each in settled)][
+            : calls - len(runs)
+        ]
+        await asyncio.gather(
+            *(self._ask_one(dates, n < MOST_PAGES) for n, dates in enumerate(singles) if dates not in cached)
+        )
+        await self._keep()
+        for dates in combinations:
+            if dates not in self._found:
+                self._skip(dates, limit if dates in wanted else "That date has passed.")
+        return list(self._found.values())
+
+    def _allowance(self) -> tuple[int, str]:
+        """How many calls it may make, and what to say of the dates beyond them."""
+        if self._source and self._source.service.metered:
+            most = self._context.settings.max_paid_calls_per_search
+            return most, f"Its calls are paid for, and MAX_PAID_CALLS_PER_SEARCH is {most}."
+        if self._source:
+            return MOST_FREE_CALLS, f"It is asked at most {MOST_FREE_CALLS} times in one search."
+        if Tier.PAGE in self._order.tiers:
+            return MOST_PAGES, f"At most {MOST_PAGES} of its pages are read in one search."
+        return 0, "It needs a browser or a web search, which is not sent for each date. Choose a date."
+
+    async def _from_cache(self, wanted: list[Dates]) -> set[Dates]:
+        for dates in wanted if Tier.CACHE in self._order.tiers else ():
+            if hit := await self._context.cache.find(self._request.on(dates), self._platform.id):
+                await self._file(dates, hit.report)
+        return set(self._found)
+
+    async def _ask_one(self, dates: Dates, may_read_page: bool) -> None:
+        tiers = tuple(tier for tier in self._order.tiers if may_read_page or tier is not Tier.PAGE)
+        if report := await self._ask(self._request.on(dates), tiers, [dates]):
+            await self._file(dates, report)
+
+    async def _ask_range(self, run: list[Dates]) -> list[Dates]:
+        """Returns the dates that need no call of their own."""
+        span = Flexible(earliest=run[0].start_date, latest=run[-1].start_date)
+        tiers = tuple(tier for tier in self._order.tiers if tier is not Tier.PAGE)
+        if (report := await self._ask(self._request.on(run[0]).but(flexible=span), tiers, run)) is None:
+            return run
+        shares = {dates: list[Listing]() for dates in run}
+        for listing in report.listings:  # a fare for a day outside the range is held against the first
+            flight = listing.details
+            day = flight.outbound.first.departs.date() if isinstance(flight, Flight) else None
+            shares[next((dates for dates in run if dates.start_date == day), run[0])].append(listing)
+        may_be_partial = len(report.listings) >= FULL_REPLY or 0 < len(shares[run[0]]) == len(report.listings)
+        settled = [dates for dates in run if shares[dates] or not may_be_partial]
+        for dates in settled:
+            standing = report.standing.but(url=self._link(dates))
+            if standing.outcome.answered:
+                standing = standing.but(outcome=Outcome.OK if shares[dates] else Outcome.EMPTY)
+            if dates not in self._found:  # the answer for that day alone is fuller
+                await self._file(dates, report.but(standing=standing, listings=tuple(shares[dates])))
+        return settled
+
+    async def _ask(self, request: BaseRequest, tiers: tuple[Tier, ...], about: list[Dates]) -> Report | None:
+        async with self._slots:
+            if (seconds := self._ends - time.monotonic()) < SHORTEST_CALL_SECONDS:
+                for dates in about:
+                    if dates not in self._found:
+                        self._skip(dates, "Time ran out. Search again, or raise SEARCH_TIMEOUT_SECONDS.")
+                return None
+            cascade = Cascade(self._order.but(tiers=tiers), request, self._context, seconds)
+            report = await cascade.walk()
+        self.attempts += cascade.attempts
+        self._fetched.append((request, report))
+        return report
+
+    async def _file(self, dates: Dates, report: Report) -> None:
+        async with self._rating:  # each rate is asked for once, even if that fails
+            new = tuple(row for row in report.listings if row.price and row.price.currency not in self._rates)
+            rated = await with_rates(
+                report.but(listings=new, rates=()), self._request.currency, self._context
+            )
+            self._rates |= {row.price.currency: None for row in new if row.price and row.is_quote}
+            self._rates |= {rate.base: rate for rate in rated.rates}
+        self._found[dates] = filed(report.but(rates=tuple(filter(None, self._rates.values()))), dates)
+        if report.has_quotes and time.monotonic() - self._posted >= POST_EVERY_SECONDS:
+            self._post(list(self._found.values()))
+            self._posted = time.monotonic()
+
+    async def _keep(self) -> None:
+        """With no quote on any date, the user's next try should really ask."""
+        if self._context.settings.search_cache_enabled and any(r.has_quotes for r in self._found.values()):
+            for request, report in self._fetched:
+                await self._context.cache.keep(request, [report])
+
+    def _skip(self, dates: Dates, why: str) -> None:
+        platform = self._platform
+        standing = Standing(
+            id=platform.id, name=platform.name, outcome=Outcome.SKIPPED, detail=why, url=self._link(dates)
+        )
+        self._found[dates] = filed(Report(standing=standing), dates)
+
+    def _link(self, dates: Dates) -> str | None:
+        return self._platform.link(self._request.on(dates)) or self._platform.home

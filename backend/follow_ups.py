@@ -1,0 +1,169 @@
+"""Turns a follow-up or an edited request into the state that a new run starts from, with what can be reused."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+
+from backend.agents import prompts
+from backend.agents.state import SearchState
+from backend.ask import HandedPage, Refused
+from backend.llm import Task, Turn
+from backend.market.changes import changes
+from backend.market.decision import decide
+from backend.market.explanation import Pointer, explanation
+from backend.market.listing import Outcome, Report, Tier
+from backend.market.request import Buyer, Request
+from backend.market.result import Result, Status
+from backend.market.reuse import asks_the_same, covers, is_proven, prices_the_same_trip
+from backend.market.rules import rules_for, understood
+from backend.memory.runs import Saved
+from backend.models import Models
+from backend.reading.follow_up import Afresh, Edit, NotUnderstood, Unclear, read_follow_up, sentence_for
+from backend.reading.follow_up.proposals import Rewording, borne_out
+from backend.reading.sentence import Sentence
+from backend.threads import off_loop
+
+MODEL_SECONDS = 4
+UNCHANGED = "nothing, as the search already said that"
+SAVED_NOTE = "From a page that you saved"
+FINISHED = (Status.COMPLETE, Status.PARTIAL, Status.EMPTY)
+
+
+async def understand(
+    text: str, earlier: Result, buyer: Buyer, now: datetime, models: Callable[[], Models]
+) -> Edit | Pointer | Afresh:
+    """Rules first. A model is asked only about words that they could not read."""
+    read = partial(read_follow_up, earlier=earlier, buyer=buyer, now=now)
+    try:
+        reading = await off_loop(lambda: read(text))
+    except NotUnderstood as problem:
+        if edit := await _reworded(text, Edit(earlier.request), earlier.request, read, models()):
+            return edit
+        raise Refused(str(problem)) from None
+    except Unclear as problem:
+        raise Refused(str(problem)) from None
+    if isinstance(reading, Edit) and reading.unread:
+        return await _reworded(text, reading, earlier.request, read, models()) or reading
+    return reading
+
+
+async def _reworded(
+    text: str, by_rules: Edit, old: Request, read: Callable[[str], object], models: Models
+) -> Edit | None:
+    turns = [Turn("system", prompts.FOLLOW_UP.format(search=understood(old))), Turn("user", text)]
+    proposal = await models.ask("intent", Task.INTENT, turns, Rewording, MODEL_SECONDS)
+    phrases, evidence = borne_out(proposal, text) if proposal else ([], set())
+    edit = None
+    with suppress(Unclear):
+        edit = await off_loop(lambda: read(", ".join(phrases))) if phrases else None
+    if not isinstance(edit, Edit) or edit.unread or edit.request.category != old.category:
+        return None
+    sure = {name: value for name, value in by_rules.request if value != getattr(old, name, value)}
+    if any(getattr(edit.request, name) != value for name, value in sure.items() if name != "assumptions"):
+        return None
+    unread = [wish for wish in by_rules.unread if evidence.isdisjoint(t.word for t in Sentence(wish).tokens)]
+    notes = (f"a model read that as “{', '.join(phrases)}”", *(f"not checked: {wish}" for wish in unread))
+    return Edit(edit.request.but(assumptions=(*edit.request.assumptions, *notes)), tuple(unread))
+
+
+@dataclass(frozen=True)
+class Sequel:
+    """What comes after `earlier`. `seed` is the new run's result, with only its ids and settings."""
+
+    earlier: Saved
+    seed: Result
+    now: datetime
+
+    def answering(self, pointer: Pointer) -> SearchState:
+        """The same offers, however old, since it is of them that the user asks."""
+        old, evidence = self.earlier.result, self.earlier.evidence
+        if old.status is Status.RUNNING or not evidence.reports:
+            raise Refused("That search has no offers to explain yet.")
+        result = self.seed.but(
+            query=old.query,
+            request=old.request,
+            fetched_for=old.fetched_for,
+            demo=old.demo,
+            injected=old.injected,
+            answer=explanation(old, pointer),
+        )
+        return self._from(result, evidence.reports, evidence.overruled)
+
+    def edited(
+        self, edit: Edit, usual_currency: str, *, afresh: bool
+    ) -> tuple[SearchState, dict[str, HandedPage]]:
+        """The state, and the pages to fetch again. With `afresh`, no offer in hand is reused."""
+        old, request = self.earlier.result, edit.request
+        said = changes(old.request, request)
+        result = self.seed.but(
+            query=sentence_for(request, usual_currency) if said else old.query,
+            request=request,
+            changes=(*(said or [UNCHANGED]), *(f"not checked: {wish}" for wish in edit.unread)),
+        )
+        if not afresh and self._can_reuse(result):
+            reports = [
+                report.but(standing=report.standing.but(cached=True, tier=Tier.CACHE))
+                if report.standing.outcome.answered and not report.handed
+                else report
+                for report in self.earlier.evidence.reports
+            ]
+            return self._from(result.but(fetched_for=old.fetched_for or old.request), reports), {}
+        read, again = self._pages(request)
+        return SearchState(result, pages_read=read), again
+
+    def _from(
+        self, result: Result, reports: Sequence[Report], overruled: tuple[str, ...] = ()
+    ) -> SearchState:
+        return SearchState(
+            result,
+            in_hand=True,
+            overruled=overruled,
+            tried=list(self.earlier.evidence.tried),
+            reports={report.standing.id: report for report in reports},
+        )
+
+    def _can_reuse(self, result: Result) -> bool:
+        old, request, reports = self.earlier.result, result.request, self.earlier.evidence.reports
+        sent = old.fetched_for or old.request
+        is_same_world = old.demo == result.demo and not (old.injected or result.injected)
+        if not (old.status in FINISHED and is_same_world and covers(sent, request)):
+            return False
+        if not all(self._is_good(report) for report in reports if report.standing.outcome.answered):
+            return False
+        if asks_the_same(sent, request):
+            return True
+        # A source sends only its first page. If nothing on it fits, asking with the filter may find more.
+        pick = decide(result, reports, self.now).pick
+        if pick and old.pick and pick.key == old.pick.key and pick.catches == old.pick.catches:
+            pick = pick.but(
+                catches=()
+            )  # a doubt that it had before is not one that asking again would settle
+        return pick is not None and is_proven(pick, sent, request)
+
+    def _is_good(self, report: Report) -> bool:
+        """Young enough, and whole: the record holds no offers of a source whose terms forbid it."""
+        seen, lifetime = report.standing.fetched_at, rules_for(self.earlier.result.request).cache_lifetime
+        is_young = seen is not None and abs(self.now - seen) < lifetime
+        is_whole = bool(report.listings) or report.standing.outcome is Outcome.EMPTY
+        return is_whole and (is_young or _is_saved(report))
+
+    def _pages(self, request: Request) -> tuple[tuple[Report, ...], dict[str, HandedPage]]:
+        """The user's pages: those whose offers carry over, and those to fetch again."""
+        old, read, again = self.earlier.result.request, [], {}
+        handed = [report for report in self.earlier.evidence.reports if report.handed]
+        is_same = prices_the_same_trip(old, request)
+        for number, report in enumerate(handed if old.category == request.category else (), 1):
+            name, standing = f"page_{number}", report.standing
+            is_usable = is_same and standing.outcome.answered and self._is_good(report)
+            if not (is_usable or _is_saved(report)) and (standing.url or "").startswith("http"):
+                again[name] = HandedPage(url=standing.url, name=standing.name[:255])
+            else:  # a price for another day or party is only a lead
+                listings = tuple(row.but(lead=row.lead or not is_same) for row in report.listings)
+                read.append(report.but(standing=standing.but(id=name), listings=listings))
+        return tuple(read), again
+
+
+def _is_saved(report: Report) -> bool:
+    return report.handed and any(SAVED_NOTE in listing.notes for listing in report.listings)

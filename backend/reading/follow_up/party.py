@@ -1,0 +1,57 @@
+"""Edits who is going: "make it 3 adults", "add a child", "just me"."""
+
+from backend.reading.follow_up.edit import Editor, Unclear
+from backend.reading.grammar import Match
+from backend.reading.request.party import INFANT_BELOW, settle_party
+
+_WHOLE_PARTY = frozenset({"total", "tickets", "bare"})
+
+
+def take_recounts(editor: Editor) -> None:
+    for match in editor.find("recount"):
+        name, ages = (
+            match.value("countable") or "adults",
+            [int(age.number or 0) for age in match.parts("age")],
+        )
+        if not editor.has(name):
+            continue
+        match.claim("edit")
+        if name == "children" and ages and max(ages) < INFANT_BELOW:
+            name, ages = "infants", []
+        editor.put(
+            **{name: editor.get(name) + match.whole("count", 1) * (1 if match.meaning == "up" else -1)}
+        )
+        kept = (*editor.request.child_ages, *(ages if name == "children" else ()))
+        editor.put(child_ages=tuple(sorted(kept[: max(0, editor.request.children)])))
+        if name == "rooms":
+            editor.put(adults=max(editor.request.adults, editor.get("rooms")))
+
+
+def settle_heads(editor: Editor, matches: list[Match]) -> None:
+    """Only the kinds of people that were spoken of change."""
+    kinds = {match.meaning for match in matches}
+    if kinds == {"uncounted"}:
+        raise Unclear('Say how many are going, as in "2 adults and a child aged 5".')
+    faults = list(editor.draft.faults)
+    party = settle_party(editor.draft, matches, editor.request.category)
+    editor.draft.faults = faults  # the party is checked once it is whole
+    has_young = bool(kinds & {"children", "by_age", "infants"})
+    if kinds & {"none", "alone", "pair"} or (kinds & _WHOLE_PARTY and has_young):
+        editor.put(children=0, child_ages=(), infants=0)
+    if party.children:
+        editor.put(children=party.children, child_ages=party.child_ages)
+    if party.infants:
+        editor.put(infants=party.infants)
+    if kinds & _WHOLE_PARTY and "adults" not in kinds and not has_young:
+        set_total(editor, party.adults)
+    elif party.is_stated:
+        editor.put(adults=party.adults)
+
+
+def set_total(editor: Editor, people: int) -> None:
+    """The children stay in the party if that leaves room for an adult."""
+    young = editor.request.children + editor.request.infants
+    if people > young:
+        editor.put(adults=people - young)
+    else:
+        editor.put(adults=people, children=0, child_ages=(), infants=0)
