@@ -7,7 +7,7 @@ from backend.market import words
 from backend.market.insights import FEE_WORDS
 from backend.market.listing import Outcome, Standing
 from backend.market.offer import Offer
-from backend.market.result import Result, Status
+from backend.market.result import CalendarDay, Result, Status
 from backend.market.rules import rules_for
 
 OUTCOMES = {
@@ -28,7 +28,10 @@ def total(offer: Offer, result: Result) -> str:
 
 
 def facts(offer: Offer, result: Result) -> dict[str, str]:
-    columns = dict(rules_for(result.request).columns(offer))
+    columns = {
+        "Dates": words.span(offer.dates) if offer.dates else "",
+        **rules_for(result.request).columns(offer),
+    }
     if each := offer.unit_price:
         columns["Unit price"] = f"{each.price.written(result.request.country)} per {each.unit}"
     return {heading: str(fact) for heading, fact in columns.items() if fact}
@@ -59,6 +62,26 @@ def receipt(offer: Offer, result: Result) -> list[str]:
         )
         lines.append(f"Value score {offer.points}: {parts}")
     return lines
+
+
+def day_price(day: CalendarDay, result: Result) -> str:
+    return day.total.written(result.request.country) if day.total else day.status.replace("_", " ")
+
+
+def day_coverage(day: CalendarDay, result: Result) -> str:
+    """Said where a date may look dear only because fewer platforms were asked about it."""
+    most = len({platform for each in result.calendar for platform in each.platforms})
+    return f"{len(day.platforms)} of {most} platforms" if 0 < len(day.platforms) < most else ""
+
+
+def lowest_days(result: Result) -> list[CalendarDay]:
+    lowest = min((day.total.amount for day in result.calendar if day.total), default=None)
+    return [day for day in result.calendar if day.total and day.total.amount == lowest]
+
+
+def changed(result: Result) -> str:
+    reused = " No source was asked again." if result.fetched_for else ""
+    return f"Changed: {'; '.join(result.changes)}.{reused}" if result.changes else ""
 
 
 def reason(offer: Offer) -> str:

@@ -11,7 +11,8 @@ from rich.table import Table
 from rich.text import Text
 
 from app import labels
-from backend.market.decision import coverage
+from backend.market import words
+from backend.market.decision import DEMO_LABEL, coverage
 from backend.market.insights import short
 from backend.market.offer import Offer
 from backend.market.result import Result
@@ -27,6 +28,9 @@ def plain(text: str, style: str = "") -> Text:
 
 def print_result(console: Console, result: Result, now: datetime) -> None:
     console.print()
+    if result.answer:  # the offers are those that were just shown
+        console.print(plain(f"{result.answer} {DEMO_LABEL * result.demo}".strip()))
+        return
     if line := understood(result.request):
         console.print(plain(line, "bold"))
     if result.request.assumptions:
@@ -37,6 +41,8 @@ def print_result(console: Console, result: Result, now: datetime) -> None:
         console.print(_offers(result))
     else:
         console.print(plain(result.summary))
+    if result.calendar:
+        console.print(_calendar(result))
     if result.excluded:
         reasons = Counter(map(labels.reason, result.excluded))
         console.print(
@@ -60,6 +66,22 @@ def _pick(pick: Offer, result: Result, now: datetime) -> Panel:
     body = Group(heading, facts, "", plain(result.summary), "", Text("Receipt", "dim"), *receipt)
     subtitle = f"{coverage(result.platforms)} · {labels.age(pick, now)}"
     return Panel(body, title="The pick", title_align="left", subtitle=subtitle, subtitle_align="left")
+
+
+def _calendar(result: Result) -> Table:
+    table, lowest = (
+        Table("Dates", "Lowest total", "", box=box.SIMPLE, title="Price calendar"),
+        labels.lowest_days(result),
+    )
+    for day in result.calendar:
+        offer = result.offer(day.offer) if day.offer else None
+        price = labels.day_price(day, result) + " (lowest)" * (day in lowest)
+        about = f"{short(offer.title)}, {offer.seller}" if offer else day.detail
+        about += f" ({asked})" if offer and (asked := labels.day_coverage(day, result)) else ""
+        style = "bold green" if day in lowest else "" if offer else "dim"
+        table.add_row(*(plain(cell, style) for cell in (words.span(day), price, about)))
+    table.columns[0].no_wrap = table.columns[1].no_wrap = True
+    return table
 
 
 def _offers(result: Result) -> Table:

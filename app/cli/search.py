@@ -1,6 +1,8 @@
 """`vouch search`: one search, with its agents' talk on standard error as it goes."""
 
 import asyncio
+from collections.abc import Sequence
+from typing import Any
 
 import typer
 from pydantic import ValidationError
@@ -21,33 +23,49 @@ PROGRESS = frozenset({"request", "order", "report", "diagnosis", "warning", "rem
 
 
 def run_search(
-    text: str, pages: list[str], as_json: bool, *, thorough: bool, refresh: bool, demo: bool
+    text: str,
+    pages: list[str],
+    as_json: bool,
+    *,
+    thorough: bool,
+    refresh: bool,
+    demo: bool,
+    session: str | None = None,
 ) -> int:
+    ask = ask_for(text, pages, session_id=session, thorough=thorough, refresh=refresh, demo=demo)
+
+    async def once() -> Result:
+        async with Engine() as engine:
+            return await search_once(engine, ask, as_json)
+
+    result = asyncio.run(once())
+    if not as_json:
+        typer.echo(f'To answer or change it: search "..." --session {result.session_id}', err=True)
+    return exits.status_of(result.status)
+
+
+def ask_for(text: str, pages: Sequence[str] = (), **options: Any) -> Ask:
     try:
-        ask = Ask(
-            query=text, pages=tuple(map(page_named, pages)), thorough=thorough, refresh=refresh, demo=demo
-        )
+        return Ask(query=text, pages=tuple(map(page_named, pages)), **options)
     except ValidationError as error:
         raise Refused(explained(error.errors())) from None
-    return exits.status_of(asyncio.run(_search(ask, as_json)).status)
 
 
-async def _search(ask: Ask, as_json: bool) -> Result:
+async def search_once(engine: Engine, ask: Ask, as_json: bool) -> Result:
     progress = Console(stderr=True, highlight=False)
-    async with Engine() as engine:
-        engine.guard.allow(page.url for page in ask.pages if page.url and page.html is None)
-        run = await engine.search(ask)
-        with progress.status("Searching") as spinner:
-            async for event in run.bus.follow():
-                if not isinstance(event, Message):
-                    spinner.update(plain(f"So far: {event.headline}"))
-                elif event.kind in PROGRESS:
-                    progress.print(
-                        Text.assemble((f"{event.sender} → {event.to}  ", "dim"), plain(event.text)),
-                        soft_wrap=True,
-                    )
-        if as_json:
-            typer.echo(run.result.model_dump_json(indent=2))
-        else:
-            print_result(Console(highlight=False), run.result, engine.clock.now())
-        return run.result
+    engine.guard.allow(page.url for page in ask.pages if page.url and page.html is None)
+    run = await engine.search(ask)
+    with progress.status("Searching") as spinner:
+        async for event in run.bus.follow():
+            if not isinstance(event, Message):
+                spinner.update(plain(f"So far: {event.headline}"))
+            elif event.kind in PROGRESS:
+                progress.print(
+                    Text.assemble((f"{event.sender} → {event.to}  ", "dim"), plain(event.text)),
+                    soft_wrap=True,
+                )
+    if as_json:
+        typer.echo(run.result.model_dump_json(indent=2))
+    else:
+        print_result(Console(highlight=False), run.result, engine.clock.now())
+    return run.result

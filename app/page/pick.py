@@ -4,7 +4,7 @@ import streamlit as st
 
 from app import labels
 from app.page.widgets import View, badges, escaped, facts_line, link_to, notice, receipt
-from backend.market.decision import coverage
+from backend.market.decision import coverage, explained
 from backend.market.insights import short
 from backend.market.offer import Offer
 from backend.market.ranking import BADGES
@@ -83,7 +83,8 @@ def _question(view: View) -> None:
 
 def _no_pick(view: View) -> None:
     result = view.result
-    lines = [result.summary]
+    is_told = result.answer or result.changes  # just above
+    lines = [explained(result.but(answer=None, changes=()), ()).summary if is_told else result.summary]
     lines += [f"• {s.name}: {s.detail} {s.advice or ''}" for s in result.platforms if s.outcome.failed]
     if result.status is Status.EMPTY:
         lines.append(

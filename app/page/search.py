@@ -5,9 +5,12 @@ from functools import partial
 
 import streamlit as st
 
+from app.page.calendar import show_calendar
 from app.page.desk import PROBLEMS, Desk
 from app.page.downloads import download_buttons
+from app.page.edit import edit_button
 from app.page.feed import show_feed, show_messages
+from app.page.follow_up import follow_up_box, show_reply
 from app.page.offers import show_groups, show_offers
 from app.page.pick import show_champions, show_pick
 from app.page.platforms import show_hand_off, show_platform, show_screens, show_unasked
@@ -17,7 +20,7 @@ from app.page.widgets import View, escaped, notice
 from backend.ask import NotFound
 from backend.market.listing import Outcome
 from backend.market.result import Status
-from backend.market.rules import understood
+from backend.market.rules import RULES, understood
 from backend.memory.runs import Saved
 from backend.memory.trips import SavedPlan
 
@@ -97,16 +100,23 @@ def _answer(desk: Desk, saved: Saved) -> View:
     assumed = f"  (assumed: {'; '.join(result.request.assumptions)})" if result.request.assumptions else ""
     with st.container(horizontal=True, vertical_alignment="center"):
         st.text(understood(result.request) + assumed, width="stretch")
+        if not view.running and result.request.category in RULES:
+            edit_button(view)
         if not view.running and result.platforms:
             watch_button(view)
             download_buttons(desk, result)
     left, right = st.columns([3, 2])
     with left:
+        show_reply(view)
         show_pick(view)
+        if not view.running and result.platforms:
+            follow_up_box(view)
     with right:
         show_feed(saved.messages)
     if view.running:
         show_screens(view)
+    else:
+        show_calendar(view)
     show_champions(view)
     return view
 

@@ -1,0 +1,54 @@
+"""The price calendar of a search over flexible dates. Choosing a date searches it."""
+
+from datetime import timedelta
+from itertools import groupby
+
+import streamlit as st
+
+from app import labels
+from app.page.widgets import View, escaped
+from backend.ask import Revision
+from backend.market import words
+from backend.market.request import Flexible
+from backend.market.result import CalendarDay
+
+
+def show_calendar(view: View) -> None:
+    result = view.result
+    if (flexible := result.request.flexible) is None or not result.calendar:
+        return
+    lowest = labels.lowest_days(result)
+    with st.container(key="calendar", gap="xsmall"):
+        st.markdown("**Price calendar**")
+        st.caption("The lowest total that meets your request on each date. Choose one to search it in full.")
+        for _, row in groupby(result.calendar, key=lambda day: _row_of(day, flexible)):
+            with st.container(horizontal=True, gap="xsmall"):
+                for day in row:
+                    _cell(day, day in lowest, view)
+
+
+def _row_of(day: CalendarDay, flexible: Flexible) -> object:
+    """A row for each day out where the day back varies too, and otherwise for each week."""
+    if flexible.returns:
+        return day.start_date
+    is_short = flexible.give_or_take or 0 < len(flexible.weekdays) < 3
+    return None if is_short else day.start_date - timedelta(day.start_date.weekday())
+
+
+def _cell(day: CalendarDay, is_lowest: bool, view: View) -> None:
+    price = escaped(labels.day_price(day, view.result))
+    offer = view.result.offer(day.offer) if day.offer else None
+    chosen = day.model_dump(mode="json", include={"start_date", "end_date"}) | {"flexible": None}
+    note = "lowest" if is_lowest else labels.day_coverage(day, view.result)
+    said = f"**{price}**" + (f" :small[{note}]" if note else "") if day.total else f":gray[{price}]"
+    st.button(
+        f":small[{escaped(words.span(day))}]  \n{said}",
+        key=f"day-{day.start_date}-{day.end_date}",
+        help=escaped(f"{f'{offer.title}, from {offer.seller}.' if offer else ''} {day.detail}".strip())
+        or None,
+        type="primary" if is_lowest else "secondary",
+        width=174,
+        wrap=True,
+        on_click=view.desk.revise,
+        args=(view.result.run_id, Revision(request=chosen)),
+    )

@@ -1,0 +1,132 @@
+"""The form for a request's fields. Only those that the user changes are sent."""
+
+from collections.abc import Iterator
+from datetime import date, time
+from enum import Enum
+from typing import Any, Literal, get_args, get_origin
+
+import streamlit as st
+from pydantic_core import to_jsonable_python
+
+from app.page.widgets import View, notice
+from backend.ask import Revision
+from backend.market.changes import editable, label_of
+from backend.market.leeway import MOST_DAYS_EITHER_WAY
+from backend.market.place import Place
+from backend.market.request import BaseRequest, Window
+
+COLUMNS = 4
+ANY = "any"
+
+
+def edit_button(view: View) -> None:
+    if st.button("Edit", icon=":material/edit:", help="Change the request's fields."):
+        _dialog(view)
+
+
+@st.dialog("Edit the request", width="large")
+def _dialog(view: View) -> None:
+    request, problems = view.result.request, st.container()
+    names = editable(request)
+    with st.form("edit", border=False):
+        pairs: dict[str, tuple[object, object]] = {}
+        for start in range(0, len(names), COLUMNS):
+            for column, name in zip(st.columns(COLUMNS), names[start : start + COLUMNS], strict=False):
+                with column:
+                    pairs[name] = _field(name, request)
+        if not st.form_submit_button("Search with these", type="primary"):
+            return
+    if fields := {name: to_jsonable_python(new) for name, (old, new) in pairs.items() if new != old}:
+        view.desk.revise(view.result.run_id, Revision(request=fields))
+    if "problem" in st.session_state:
+        with problems:
+            notice(st.session_state.pop("problem"))
+    else:
+        st.rerun()
+
+
+def _field(name: str, request: BaseRequest) -> tuple[object, object]:
+    """Draws it, and returns its value before and after, in the form that a Revision takes."""
+    label, value = label_of(name, request).capitalize(), getattr(request, name)
+    annotation = type(request).model_fields[name].annotation
+    kinds = set(_kinds(annotation))
+    if name == "budget":
+        return _budget(request)
+    if name == "flexible":
+        return _flexible(request)
+    if Window in kinds:
+        return value and dict(value), _window(label, value or Window())
+    if Place in kinds:
+        return value and value.text, st.text_input(label, value.text if value else "").strip() or None
+    if options := _options(kinds):
+        if isinstance(value, tuple):
+            return list(value), st.multiselect(label, options, list(value), format_func=_spoken)
+        options = [None, *options] if type(None) in kinds else options
+        return value, st.selectbox(label, options, options.index(value), format_func=_spoken)
+    if isinstance(value, tuple):
+        old = [str(each) for each in value]
+        typed = st.text_input(label, ", ".join(old), placeholder="with commas between")
+        return old, [each.strip() for each in typed.split(",") if each.strip()]
+    return value, _plain(label, value, kinds)
+
+
+def _plain(label: str, value: Any, kinds: set[object]) -> object:
+    if bool in kinds:
+        options = [None, True, False] if type(None) in kinds else [False, True]
+        return st.selectbox(label, options, options.index(value), format_func=_spoken)
+    if date in kinds:
+        return st.date_input(label, value, format="YYYY-MM-DD")
+    if time in kinds:
+        return st.time_input(label, value)
+    if kinds & {int, float}:
+        step: Any = 1 if int in kinds else 0.1
+        return st.number_input(label, value=value, step=step, placeholder=ANY)
+    return st.text_input(label, value or "").strip() or None
+
+
+def _budget(request: BaseRequest) -> tuple[object, object]:
+    budget = request.budget
+    basis = (f" a {budget.per}" * (budget.per != "total") + " each" * budget.per_person) if budget else ""
+    old = f"{budget.amount:f}" if budget else None
+    label = f"Budget ({budget.currency if budget else request.currency}{basis})"
+    return old, st.text_input(label, old or "", placeholder=ANY).strip() or None
+
+
+def _flexible(request: BaseRequest) -> tuple[object, object]:
+    if (flexible := request.flexible) and not flexible.give_or_take:
+        is_kept = st.selectbox("Any date in the period", [True, False], format_func=_spoken)
+        return flexible, flexible if is_kept else None
+    old = (flexible and flexible.give_or_take) or 0
+    new = st.number_input("Give or take (days)", 0, MOST_DAYS_EITHER_WAY, old)
+    return {"give_or_take": old}, {"give_or_take": new}
+
+
+def _window(label: str, hours: Window) -> object:
+    with st.container(horizontal=True, gap="xsmall", wrap=False):
+        after, before = (
+            st.time_input(f"{label} after", hours.after),
+            st.time_input("and before", hours.before, key=f"before-{label}"),
+        )
+    return {"after": after, "before": before} if after or before else None
+
+
+def _kinds(annotation: object) -> Iterator[object]:
+    """The types, or the literal values, that a field may hold."""
+    if get_origin(annotation) is Literal or not get_args(annotation):
+        yield from get_args(annotation) or [annotation]
+    else:
+        for part in get_args(annotation):
+            yield from _kinds(part)
+
+
+def _options(kinds: set[object]) -> list[Any]:
+    choices = [
+        member for kind in kinds if isinstance(kind, type) and issubclass(kind, Enum) for member in kind
+    ]
+    return choices or sorted(kind for kind in kinds if isinstance(kind, str))
+
+
+def _spoken(option: object) -> str:
+    if isinstance(option, bool):
+        return "yes" if option else "no"
+    return ANY if option is None else str(option).replace("_", " ")

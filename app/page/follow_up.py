@@ -1,0 +1,37 @@
+"""Going on from a result: the follow-up box, and what the last follow-up came to."""
+
+import streamlit as st
+from pydantic import ValidationError
+
+from app import labels
+from app.page.widgets import View
+from app.problems import explained
+from backend.ask import Revision
+from backend.reading.follow_up.reader import EXAMPLES
+
+
+def follow_up_box(view: View) -> None:
+    result, state = view.result, st.session_state
+    key = f"follow-up-{result.run_id}"  # words that were refused stay in the box
+
+    def submit() -> None:
+        try:
+            view.desk.revise(result.run_id, Revision(say=state[key]))
+        except ValidationError as error:
+            state.problem = explained(error.errors()).replace("say: it", "The follow-up")
+
+    examples = " · ".join((*EXAMPLES[result.request.category or ""][:2], "why this one?"))
+    with st.form("follow-up", border=False), st.container(horizontal=True, vertical_alignment="center"):
+        st.text_input("Follow-up", key=key, placeholder=examples, label_visibility="collapsed")
+        st.form_submit_button("Follow up", icon=":material/reply:", on_click=submit)
+
+
+def show_reply(view: View) -> None:
+    result = view.result
+    if result.answer:
+        with st.container(border=True, key="reply", gap="xsmall"):
+            st.badge("Answer", icon=":material/help:")
+            st.text(f"{result.follow_up}\n{result.answer}")
+    elif result.changes:
+        with st.container(key="reply"):
+            st.text(labels.changed(result))

@@ -1,0 +1,198 @@
+"""Follow-ups: what is reused, what is fetched, and what is said."""
+
+import pytest
+from typer.testing import CliRunner
+
+from app.cli import vouch
+from backend.ask import HandedPage, NotFound, Refused, Revision
+from tests.support.replies import completion, fare, flights, hop, hotel, row, shopping
+from tests.support.shops import card
+from tests.support.world import FLIGHT, HOTEL, PHONE, total
+
+VIA = hop("FJ 1", "OSL-AMS", minutes=90), hop("FJ 2", "AMS-FCO", "2027-06-11 12:00", 120)
+FARES = flights(
+    fare(100, *VIA),
+    fare(150, hop("6E 7", airline="IndiGo")),
+    fare(180, hop("FJ 9", leaves="2027-06-11 19:00")),
+)
+
+
+@pytest.fixture
+def google(world):
+    world.variables["VOUCH_PLATFORMS"] = "google_flights"
+    return world.service("serpapi", FARES)
+
+
+async def follow(world, earlier, text, **options):
+    return await world.search(text, session_id=earlier.session_id, **options)
+
+
+async def test_narrowing_asks_no_source_and_keeps_the_time_of_each_price(world, google):
+    first = await world.search(FLIGHT)
+    nonstop = await follow(world, first, "only nonstop")
+    late = await follow(world, first, "after 6 pm")
+
+    assert [total(result) for result in (first, nonstop, late)] == ["100.00 USD", "150.00 USD", "180.00 USD"]
+    assert len(google.calls) == 1
+    assert late.pick.receipt.fetched_at == first.pick.receipt.fetched_at
+    assert (late.request.max_stops, late.changes) == (0, ("leaving → after 18:00 (was any)",))
+    assert late.summary.startswith("Changed: leaving → after 18:00")
+    repeated = await world.search(late.query)
+    assert repeated.request.but(assumptions=()).model_dump() == late.request.but(assumptions=()).model_dump()
+
+
+async def test_loosening_fetches_only_if_the_source_was_sent_the_filter(world, google):
+    world.variables["SEARCH_CACHE_ENABLED"] = "false"
+    first = await world.search(f"{FLIGHT} under $200")
+    for text in ("under $120", "under $160", "no IndiGo", "any airline", "fastest instead"):
+        await follow(world, first, text)
+    assert len(google.calls) == 1
+
+    await follow(world, first, "drop the budget")
+    assert ["max_price" in call.params for call in google.calls] == [True, False]
+
+
+async def test_with_nothing_left_the_source_is_asked_with_the_filter(world, google):
+    result = await follow(world, await world.search(FLIGHT), "only Lufthansa")
+
+    assert (result.status, result.fetched_for) == ("empty", None)
+    assert google.calls[1].params["include_airlines"] == "LH"
+
+
+async def test_a_return_fare_whose_way_back_is_unseen_is_not_taken_for_nonstop(world):
+    world.variables["VOUCH_PLATFORMS"] = "google_flights"
+    google = world.service("serpapi", flights(fare(100, hop("FJ 9"), type="Round trip")))
+
+    await follow(world, await world.search(f"{FLIGHT}, back 14 June"), "only nonstop")
+
+    assert google.calls[-1].params["stops"] == "1"
+
+
+async def test_old_offers_are_fetched_again_but_still_explained(world, google):
+    first = await world.search(FLIGHT)
+    await world.restart()
+    world.variables["VOUCH_NOW"] = "2027-06-01T10:25:00Z"
+
+    assert "costs $50 more" in (await follow(world, first, "why not the IndiGo one?")).answer
+    assert len(google.calls) == 1
+    await follow(world, first, "only nonstop")
+    assert len(google.calls) == 2
+
+
+async def test_another_date_is_fetched_and_going_back_is_cached(world, google):
+    first = await world.search(FLIGHT)
+    await follow(world, first, "a day later")
+    back = await follow(world, first, "a day earlier")
+
+    days = [call.params["outbound_date"] for call in google.calls]
+    assert (set(days), days.count("2027-06-11")) == ({"2027-06-11", "2027-06-12"}, 1)
+    assert back.pick.cached
+
+
+async def test_asking_for_the_cheapest_stay_needs_the_sources_own_order(world):
+    world.variables["VOUCH_PLATFORMS"] = "google_hotels"
+    google = world.service(
+        "serpapi", {"properties": [hotel("Alba", 300), hotel("Bela", 400, extracted_hotel_class=4)]}
+    )
+    first = await world.search(HOTEL.removeprefix("cheapest "))
+
+    assert (await follow(world, first, "4 stars and up")).pick.title == "Bela"
+    assert len(google.calls) == 1
+    await follow(world, first, "cheapest")
+    assert "sort_by" in google.calls[1].params
+
+
+@pytest.mark.parametrize(
+    ("question", "said"),
+    [
+        ("why this one?", "is the pick: it has the lowest total of the 2"),
+        ("why not Shop B", "($520 from Shop B) is number 2 of 2: it costs $21 more"),
+        ("why not the second?", "from Shop B) is number 2"),
+        ("why not the $399 one?", "Pixel 8a 128GB ($399 from Shop C) was left out"),
+        ("why not the cheaper one", "from Shop C) was left out"),
+        ("why not Shop D?", "“Shop D” is not among the 3 offers"),
+        ("why not the fifth", "is not among"),
+    ],
+)
+async def test_why_is_answered_from_what_is_in_hand(world, question, said):
+    world.variables["VOUCH_PLATFORMS"] = "google_shopping"
+    other = row("Google Pixel 8a 128GB", "$399.00", "Shop C")
+    google = world.service(
+        "serpapi", shopping(row(PHONE, "$499.00", "Shop A"), row(PHONE, "$520.00", "Shop B"), other)
+    )
+    first = await world.search(PHONE)
+    calls = len(google.calls)
+
+    result = await follow(world, first, question)
+
+    assert said in result.answer
+    assert result.summary.startswith(result.answer)
+    assert (len(google.calls), result.offers, result.query) == (calls, first.offers, PHONE)
+
+
+async def test_nonsense_changes_nothing_and_a_new_search_starts_afresh(world, google):
+    first = await world.search(f"{FLIGHT} under $160")
+    with pytest.raises(Refused, match="Try “only nonstop”"):
+        await follow(world, first, "purple elephants dancing")
+
+    assert (await follow(world, first, "only nonstop")).request.budget.amount == 160
+    assert (await follow(world, first, FLIGHT)).request.budget is None
+
+
+async def test_a_follow_up_needs_a_search_of_ones_own(world, google):
+    first = await world.search(FLIGHT)
+    with pytest.raises(NotFound, match="no earlier search"):
+        await world.search("only nonstop", session_id="never-seen")
+    with pytest.raises(NotFound):
+        await (await world.engine()).revise(first.run_id, Revision(say="only nonstop"), "someone else")
+
+
+async def test_a_follow_up_inherits_the_demo_the_market_and_the_users_pages(world):
+    page = HandedPage(
+        html=card(PHONE, "£300.00") + card("Google Pixel 8 256GB", "£350.00"), name="saved.html"
+    )
+    first = await world.search(PHONE, demo=True, country="GB", pages=[page])
+
+    result = await follow(world, first, "what about the 256GB?")
+
+    assert (result.demo, result.request.country, result.request.currency) == (True, "GB", "GBP")
+    assert [offer.title for offer in result.offers if offer.platform == "page_1"] == ["Google Pixel 8 256GB"]
+
+
+async def test_a_model_is_asked_only_about_what_the_rules_cannot_read(world, google):
+    def groq(call):
+        is_rewording = "want to change" in call.body["messages"][0]["content"]
+        asked.extend([1] * is_rewording)
+        return completion({"phrases": ["nonstop", "under 120"]} if is_rewording else {"sentences": []})
+
+    asked = []
+    world.service("groq", groq)
+    first = await world.search(FLIGHT)
+    await follow(world, first, "no Lufthansa")
+    assert not asked
+
+    result = await follow(world, first, "I loathe transferring")
+    assert (result.request.max_stops, result.request.budget, asked) == (0, None, [1])
+
+
+async def test_fields_are_set_directly(world, google):
+    first, engine = await world.search(FLIGHT), await world.engine()
+
+    async def revise(**fields):
+        return await (await engine.revise(first.run_id, Revision(request=fields))).finished()
+
+    narrowed = await revise(max_stops=0, avoided_carriers=["IndiGo"], budget="190")
+    assert (total(narrowed), narrowed.session_id, len(google.calls)) == ("180.00 USD", first.session_id, 1)
+    await revise(origin="Bergen", adults=2)
+    assert (google.calls[1].params["departure_id"], google.calls[1].params["adults"]) == ("BGO", "2")
+
+
+def test_chat_takes_searches_and_their_follow_ups(world, google):
+    lines = f"{FLIGHT}\nonly nonstop\nzzz qqq\nwhy not the second?\nquit\n"
+
+    said = CliRunner().invoke(vouch, ["chat"], input=lines, env=world.variables | {"COLUMNS": "200"})
+
+    assert "Changed: stops → nonstop (was any). Cheapest found: IndiGo 6E 7, $150" in said.stdout
+    assert "Error: I could not read “zzz qqq”" in said.stderr
+    assert "is number 2 of 2: it costs $30 more" in said.stdout
+    assert len(google.calls) == 1
