@@ -1,7 +1,41 @@
+"""The Download menu of a search or a trip."""
+
+from functools import partial
+
+import streamlit as st
+
 from app.page.desk import Desk
+from backend.export import MEDIA_TYPES, Format, export_run, file_name, formats_for, obstacle_to
 from backend.market.result import Result
 from backend.market.trip.plan import Plan
 
+CHOICES = {
+    Format.PDF: ("PDF", "picture_as_pdf"),
+    Format.CALENDAR: ("Calendar (ICS)", "calendar_month"),
+    Format.CSV: ("Spreadsheet (CSV)", "table"),
+    Format.MARKDOWN: ("Markdown", "article"),
+    Format.JSON: ("JSON", "data_object"),
+}
+
 
 def download_buttons(desk: Desk, answer: Result | Plan) -> None:
-    pass
+    if obstacle_to(answer):
+        return
+    engine, owner = desk.engine, desk.owner  # a file is built on a click, in a thread that has no session
+
+    def build(kind: Format) -> bytes:
+        return desk.call(export_run(engine.store, owner, answer.run_id, kind, engine.clock.now())).data
+
+    with st.popover("Download", icon=":material/download:"), st.container(gap="xsmall"):
+        for kind in formats_for(answer):
+            label, icon = CHOICES[kind]
+            st.download_button(
+                label,
+                partial(build, kind),
+                file_name(answer, kind),
+                MEDIA_TYPES[kind].partition(";")[0],
+                key=f"download-{kind}-{answer.run_id}",
+                on_click="ignore",
+                type="tertiary",
+                icon=f":material/{icon}:",
+            )

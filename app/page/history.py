@@ -1,5 +1,153 @@
-from app.page.desk import Desk
+"""The History page: a user's past searches and trips, to reopen, repeat or delete."""
+
+from zoneinfo import ZoneInfo
+
+import streamlit as st
+
+from app.page.desk import PROBLEMS, Desk
+from app.page.widgets import escaped, notice
+from backend.history import delete_run, past_runs, repeat_run
+from backend.market import words
+from backend.market.result import Status
+from backend.market.trip.markup import plain, text
+from backend.memory.history import MOST_SCANNED, Entry
+
+STATUS_BADGES = {
+    Status.RUNNING: ":blue-badge[Running]",
+    Status.PARTIAL: ":orange-badge[Some sources failed]",
+    Status.EMPTY: ":gray-badge[Nothing found]",
+    Status.FAILED: ":red-badge[Failed]",
+    Status.NEEDS_INPUT: ":orange-badge[Asked a question]",
+    Status.CANCELLED: ":gray-badge[Cancelled]",
+}
 
 
 def history_page(desk: Desk) -> None:
-    pass
+    state, settings = st.session_state, desk.engine.environment.settings()
+    cursors = state.setdefault("history_cursors", [])
+    wanted = st.text_input(
+        "Filter",
+        key="history_filter",
+        placeholder="Filter by what you asked",
+        icon=":material/search:",
+        label_visibility="collapsed",
+        max_chars=200,
+        width=420,
+    ).strip()
+    if state.get("history_filtered") != wanted:
+        state.history_filtered = wanted
+        cursors.clear()
+    if done := state.pop("history_done", None):
+        st.toast(done)
+    with st.spinner("Looking through your history"):
+        page = desk.call(
+            past_runs(desk.engine, desk.owner, cursor=cursors[-1] if cursors else None, text=wanted)
+        )
+    for entry in page.runs:
+        _entry(desk, entry, ZoneInfo(settings.buyer.timezone))
+    if not page.runs:
+        _nothing(wanted, may_be_more=page.next is not None, is_first_page=not cursors)
+    if cursors or page.next:
+        with st.container(horizontal=True):
+            st.button("Newer", icon=":material/arrow_back:", disabled=not cursors, on_click=cursors.pop)
+            st.button(
+                "Older",
+                icon=":material/arrow_forward:",
+                disabled=not page.next,
+                on_click=cursors.append,
+                args=(page.next,),
+            )
+    st.caption(
+        f"Searches and trips are kept for {words.count(settings.vouch_keep_days, 'day')}, and a trip until it is over. "
+        "Deleting one leaves price history and watches as they are."
+    )
+
+
+def _nothing(wanted: str, may_be_more: bool, is_first_page: bool) -> None:
+    if may_be_more:
+        st.text(f"None of these {MOST_SCANNED:,} runs has those words. Choose Older to look further back.")
+    elif not is_first_page:
+        st.text("There is nothing older. Choose Newer to go back.")
+    elif wanted:
+        st.text("Nothing that you asked has those words. Try fewer, or clear the filter.")
+    else:
+        st.text("Nothing here yet. Each search that you run and each trip that you plan is kept here.")
+        if st.button("Start a search", icon=":material/search:", type="primary"):
+            st.switch_page(st.session_state.pages["search"])
+
+
+def _entry(desk: Desk, entry: Entry, zone: ZoneInfo) -> None:
+    key, is_trip = entry.run_id, entry.kind == "trip"
+    total = f"**{escaped(entry.total.written(entry.country))}**" if entry.total else ""
+    marks = (
+        ":green-badge[Trip]" if is_trip else ":gray-badge[Search]",
+        ":violet-badge[Demo]" * entry.demo,
+        STATUS_BADGES.get(entry.status),
+        total,
+        f":small[:gray[{_when(entry, zone)}]]",
+    )
+    with st.container(border=True, key=f"run-{key}"):
+        told, actions = st.columns([3, 2], vertical_alignment="center")
+        with told.container(gap="xxsmall"):
+            st.markdown(" &nbsp;".join(filter(None, marks)))
+            st.text(plain(entry.title, 200))
+            if entry.summary:
+                st.caption(text(entry.summary, 200))
+        with actions.container(horizontal=True, horizontal_alignment="right"):
+            if entry.steps > 1 and not is_trip:
+                _steps(desk, entry, zone)
+            if st.button("Open", key=f"open-{key}"):
+                _open(entry)
+            repeating = st.button(
+                "Repeat",
+                key=f"repeat-{key}",
+                disabled=entry.status is Status.RUNNING
+                or (entry.status is Status.NEEDS_INPUT and not entry.total),
+                help="Ask again, at today's prices.",
+            )
+            # The key is the run's, so that it does not stay open over the entry that takes this one's place.
+            with st.popover("Delete", key=f"delete-{key}"):
+                st.text(_question(entry))
+                deleting = st.button("Yes, delete", key=f"confirm-{key}", type="primary")
+        try:
+            if repeating:
+                _repeat(desk, entry)
+            if deleting:
+                desk.call(delete_run(desk.engine, desk.owner, key, whole_session=True))
+                st.session_state.history_done = "Deleted."
+                st.rerun()
+        except PROBLEMS as problem:
+            notice(str(problem), "Not repeated" if repeating else "Not deleted")
+
+
+def _steps(desk: Desk, entry: Entry, zone: ZoneInfo) -> None:
+    steps = st.popover(f"{entry.steps} steps", key=f"steps-{entry.run_id}", on_change="rerun")
+    if not steps.open:
+        return
+    for step in desk.call(past_runs(desk.engine, desk.owner, limit=50, session_id=entry.session_id)).runs:
+        label = f"{text(step.said or step.title, 80)} · {_when(step, zone)}"
+        if step.kind == entry.kind and steps.button(label, key=f"step-{step.run_id}", type="tertiary"):
+            _open(step)
+
+
+def _question(entry: Entry) -> str:
+    whole = f" with all {entry.steps} of its {'messages' if entry.kind == 'trip' else 'steps'}" * (
+        entry.steps > 1
+    )
+    running = " It is still running, and will be cancelled." * (entry.status is Status.RUNNING)
+    return f"Delete this {entry.kind}{whole}? This cannot be undone.{running}"
+
+
+def _repeat(desk: Desk, entry: Entry) -> None:
+    st.session_state.run = run = desk.call(repeat_run(desk.engine, desk.owner, entry.run_id))
+    _open(entry.but(run_id=run.id, session_id=run.result.session_id))
+
+
+def _when(entry: Entry, zone: ZoneInfo) -> str:
+    local = entry.at.astimezone(zone)
+    return escaped(f"{words.day(local)} {local:%Y, %H:%M}")
+
+
+def _open(entry: Entry) -> None:
+    query = {"trip": entry.session_id} if entry.kind == "trip" else {"run": entry.run_id}
+    st.switch_page(st.session_state.pages[entry.kind], query_params=query)

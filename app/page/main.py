@@ -80,6 +80,7 @@ def draw_frame(desk: Desk, gate: GoogleGate | TokenGate, slack: Slack) -> None:
         gate.ask()
         return
     state.visitor = visitor
+    state.pages = {"search": search, "trip": trips}  # where each kind of run is shown
     gate.greet(visitor)
     if not is_operator and chosen not in for_everyone:
         notice("This page is for the operators of this Vouch.", "No access")

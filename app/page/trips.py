@@ -3,6 +3,7 @@
 import streamlit as st
 
 from app.page.desk import Desk
+from app.page.downloads import download_buttons
 from app.page.itinerary import show_plan
 from app.page.widgets import escaped, notice
 from backend.ask import LONGEST_TEXT
@@ -88,6 +89,8 @@ def _toolbar(desk: Desk, session_id: str | None, turns: list[Exchange]) -> None:
                     on_click=st.query_params.from_dict,
                     args=(chosen,),
                 )
+        if plan := _current(turns):
+            download_buttons(desk, plan)
         if not turns:
             st.toggle("Demo", key="trip_demo", help="Plan on the demo market's invented places and prices.")
         elif turns[-1].plan.demo:

@@ -1,0 +1,151 @@
+"""A search or a trip as Markdown, from which the PDF is set too. Others' words go through `text` or `link`."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from backend.export.facts import (
+    INJECTED_LABEL,
+    moment,
+    particulars,
+    source_of,
+    spoken,
+    unknown_fees,
+    warnings,
+)
+from backend.market import words
+from backend.market.decision import DEMO_LABEL, coverage
+from backend.market.listing import Outcome, Standing
+from backend.market.money import Money
+from backend.market.offer import Offer
+from backend.market.result import Result
+from backend.market.rules import understood
+from backend.market.trip.markup import blocks, bullets, link, table, text
+from backend.market.trip.plan import Line, Plan
+
+
+def search_document(result: Result, now: datetime) -> str:
+    request = result.request
+    assumed = f" (assumed: {'; '.join(request.assumptions)})" if request.assumptions else ""
+    sections = {
+        "The pick": result.pick and _pick(result.pick, result),
+        "Price calendar": result.calendar and _calendar(result),
+        "Offers": result.offers and _offers(result),
+        "Left out": result.excluded and _left_out(result),
+        "Sources": blocks(f"{coverage(result.platforms)}.", bullets(map(_source, result.platforms))),
+    }
+    return blocks(
+        f"# {text(result.query)}",
+        *(f"> **{warning}**" for warning in warnings(result)),
+        text(understood(request) + assumed),
+        text(result.summary.replace(DEMO_LABEL, "")),
+        bullets(text(found.text) for found in result.insights if found.text not in result.summary),
+        *(f"## {title}\n\n{body}" for title, body in sections.items() if body),
+        _colophon(result, now),
+    )
+
+
+def trip_document(plan: Plan, now: datetime) -> str:
+    """The write-up as the page shows it, and the receipts that it leaves to the page."""
+    assert plan.trip
+    costs = plan.trip.budget
+    title, _, write_up = plan.response.partition("\n\n")
+
+    def receipt(line: Line, offer: Offer) -> tuple[str, ...]:
+        amount = _money(Money(amount=line.amount, currency=costs.currency), plan)
+        return link(line.label, line.url), amount, _sentences(_workings(offer)), _seen(offer, offer.platform)
+
+    rows = [receipt(line, line.offer) for line in costs.lines if line.offer]
+    return blocks(
+        title,
+        f"> **{INJECTED_LABEL}**" * plan.injected,
+        write_up,
+        f"## Receipts\n\n{table(('Quote', 'Total', 'Working', 'Seen'), rows)}" if rows else None,
+        _colophon(plan, now),
+    )
+
+
+def _colophon(answer: Result | Plan, now: datetime) -> str:
+    return f"*Exported from Vouch, {moment(now)}. Prices are as they were when seen. Run {answer.run_id}.*"
+
+
+def _money(money: Money | None, answer: Result | Plan) -> str:
+    return text(money.written(answer.request.country)) if money else "no price"
+
+
+def _sentences(parts: Iterable[str]) -> str:
+    return text(" · ".join(filter(None, parts)))
+
+
+def _workings(offer: Offer) -> list[str]:
+    read = [f"Read: “{offer.receipt.quote}”"] * bool(offer.receipt.quote)
+    return [
+        *read,
+        *[" ".join(offer.receipt.steps)] * bool(offer.receipt.steps),
+        *[f"Unknown, so not in the total: {unknown_fees(offer)}"] * bool(offer.unknown),
+    ]
+
+
+def _seen(offer: Offer, source: str) -> str:
+    return text(f"{moment(offer.receipt.fetched_at)}, {source}")
+
+
+def _total(offer: Offer, result: Result) -> str:
+    return f"**{_money(offer.total, result)}**" + f" ({unknown_fees(offer)} unknown)" * bool(offer.unknown)
+
+
+def _pick(pick: Offer, result: Result) -> str:
+    seen = f"Seen {moment(pick.receipt.fetched_at)} on {source_of(pick, result)} ({pick.receipt.tier} tier)"
+    return blocks(
+        f"**{_money(pick.total, result)}** from {text(pick.seller)}: {link(pick.title, pick.url)}",
+        _sentences(particulars(pick, result)),
+        bullets(map(text, (seen, *_workings(pick)))),
+    )
+
+
+def _offers(result: Result) -> str:
+    def row(rank: int, offer: Offer) -> tuple[str, ...]:
+        more = _sentences((*offer.badges, *particulars(offer, result), *(c.text for c in offer.catches)))
+        what = " · ".join(filter(None, (link(offer.title, offer.url), more)))
+        return (
+            str(rank),
+            _total(offer, result),
+            what,
+            text(offer.seller),
+            _seen(offer, source_of(offer, result)),
+        )
+
+    rows = (row(rank, offer) for rank, offer in enumerate(result.offers, 1))
+    return table(("Rank", "Total", "Offer", "Seller", "Seen"), rows)
+
+
+def _left_out(result: Result) -> str:
+    rows = (
+        (
+            _total(offer, result),
+            link(offer.title, offer.url),
+            text(offer.seller),
+            f"**{spoken(offer.reason).capitalize()}.** {text(offer.detail or '')}",
+            _seen(offer, source_of(offer, result)),
+        )
+        for offer in result.excluded
+    )
+    return table(("Total", "Offer", "Seller", "Why", "Seen"), rows)
+
+
+def _calendar(result: Result) -> str:
+    rows = (
+        (
+            words.span(day),
+            _money(day.total, result) if day.total else spoken(day.status),
+            link(offer.title, offer.url) if (offer := result.offer(day.offer or "")) else text(day.detail),
+        )
+        for day in result.calendar
+    )
+    return table(("Dates", "Lowest total", "Offer"), rows)
+
+
+def _source(standing: Standing) -> str:
+    when = f", {moment(standing.fetched_at)}" if standing.fetched_at else ""
+    outcome = {Outcome.OK: "answered", Outcome.EMPTY: "had nothing", Outcome.SKIPPED: "not asked"}
+    told = f"{outcome.get(standing.outcome) or spoken(standing.outcome)}{when}. {standing.detail} {standing.credit or ''}"
+    return f"{link(standing.name, standing.url)}: {text(told)}"

@@ -1,0 +1,47 @@
+"""What every format says about an offer or a run, as plain text."""
+
+from datetime import UTC, datetime
+
+from backend.market import words
+from backend.market.decision import DEMO_LABEL
+from backend.market.insights import FEE_WORDS
+from backend.market.offer import Offer
+from backend.market.result import Result
+from backend.market.rules import rules_for
+from backend.market.trip.plan import Plan
+
+DEMO_TRIP_LABEL = "Demo market, invented places and prices."
+INJECTED_LABEL = "Test run: faults were injected on purpose."
+
+
+def warnings(answer: Result | Plan) -> list[str]:
+    """Why the file must not be taken for a real answer."""
+    demo = DEMO_TRIP_LABEL if isinstance(answer, Plan) else DEMO_LABEL
+    return [demo] * answer.demo + [INJECTED_LABEL] * answer.injected
+
+
+def moment(when: datetime | None) -> str:
+    return f"{when.astimezone(UTC):%Y-%m-%d %H:%M} UTC" if when else "time not recorded"
+
+
+def unknown_fees(offer: Offer) -> str:
+    return words.listed(FEE_WORDS[fee] for fee in offer.unknown)
+
+
+def spoken(name: str | None) -> str:
+    """A reason or an outcome, such as `wrong_item`, in words."""
+    return (name or "").replace("_", " ")
+
+
+def particulars(offer: Offer, result: Result) -> list[str]:
+    columns = dict(rules_for(result.request).columns(offer))
+    if offer.dates:
+        columns = {"Dates": words.span(offer.dates)} | columns
+    if each := offer.unit_price:
+        columns["Unit price"] = f"{each.price.written(result.request.country)} per {each.unit}"
+    return [*(f"{heading}: {fact}" for heading, fact in columns.items() if fact), *offer.notes]
+
+
+def source_of(offer: Offer, result: Result) -> str:
+    names = {standing.id: standing.name for standing in result.platforms}
+    return words.listed(names.get(platform, platform) for platform in (offer.platform, *offer.also_on))

@@ -1,0 +1,261 @@
+"""Past runs in the record: listing them, deleting them, and pruning the old ones."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta
+from functools import partial
+from typing import Any, Literal
+
+from pydantic import ValidationError
+from pydantic_core import from_json
+from sqlalchemy import ColumnElement, Connection, Row, Select, delete, exists, func, select, tuple_
+
+from backend.market.money import Money
+from backend.market.result import Result, Status
+from backend.market.trip.plan import Plan
+from backend.market.value import Value
+from backend.memory.controls import take_turn
+from backend.memory.schema import runs
+from backend.memory.store import Store
+from backend.memory.trips import KIND as TRIP
+
+BATCH = 200
+"""Runs to a transaction, so that a search never waits long for the store."""
+MOST_SCANNED = 5000
+"""Runs that one call of the filter reads."""
+HEAD_LENGTH = 1500
+"""What was asked comes first in a result, and the filter reads no further."""
+ASKED_FIELDS = ("query", "follow_up", "message", "title")
+PRUNE_SECONDS = 3600
+UNREADABLE = "A run that cannot be read"
+
+Position = tuple[float, str]
+"""A run's start and id, which together order the list."""
+
+
+class Entry(Value):
+    """One run, in short."""
+
+    run_id: str
+    session_id: str
+    kind: Literal["search", "trip"]
+    at: datetime
+    status: Status
+    demo: bool
+    steps: int
+    """How many runs its session holds: follow-ups and revisions, or turns."""
+    title: str = UNREADABLE
+    said: str | None = None
+    """The follow-up or message that led to it."""
+    summary: str = ""
+    total: Money | None = None
+    country: str = "US"
+    """The buyer's, for writing the total."""
+
+
+@dataclass(frozen=True)
+class Stretch:
+    entries: list[Entry]
+    end: Position | None
+    """Where the next begins, unless this reached the oldest run."""
+
+
+async def list_runs(
+    store: Store, owner: str, limit: int, before: Position | None = None, session_id: str | None = None
+) -> Stretch:
+    """The last run of each session, or with `session_id` every run of that one. Newest first."""
+    later = runs.alias()
+    is_last = ~exists().where(
+        later.c.owner == runs.c.owner,
+        later.c.session_id == runs.c.session_id,
+        later.c.started_at > runs.c.started_at,
+        later.c.kind == runs.c.kind,
+        ~later.c.injected,
+    )
+    query = _newest_first(owner, before).where(
+        is_last if session_id is None else runs.c.session_id == session_id
+    )
+
+    def read(connection: Connection) -> Stretch:
+        rows = connection.execute(query.limit(limit + 1)).all()
+        end = _position(rows[limit - 1]) if len(rows) > limit else None
+        return Stretch(_entries(connection, [row.id for row in rows[:limit]]), end)
+
+    return await store.run(read)
+
+
+async def find_runs(
+    store: Store, owner: str, text: str, limit: int, before: Position | None = None
+) -> Stretch:
+    """The last run of each session that asked with all of these words. It may stop short, with an `end`."""
+    wanted, found = text.casefold().split(), dict[tuple[str, str], str]()
+
+    def scan(start: Position | None, connection: Connection) -> Position | None:
+        head = func.substr(runs.c.result, 1, HEAD_LENGTH).label("head")
+        query = _newest_first(owner, start).add_columns(runs.c.kind, runs.c.session_id, head)
+        rows = connection.execute(query.limit(BATCH)).all()
+        for row in rows:
+            asked = _asked(row.head)
+            if all(word in asked for word in wanted) and (row.kind, row.session_id) not in found:
+                if len(found) == limit:
+                    return start
+                found[row.kind, row.session_id] = row.id
+            start = _position(row)
+        return start if len(rows) == BATCH else None
+
+    for _ in range(MOST_SCANNED // BATCH):
+        reached, before = before, await store.run(partial(scan, before))
+        if before is None or before == reached:
+            break
+    return Stretch(await store.run(lambda db: _entries(db, list(found.values()))), before)
+
+
+async def session_run_ids(store: Store, owner: str, session_id: str, kind: str | None = None) -> list[str]:
+    """Newest first."""
+    query = select(runs.c.id).where(runs.c.owner == owner, runs.c.session_id == session_id)
+    query = query.where(runs.c.kind == kind) if kind else query
+    return await store.run(lambda db: list(db.scalars(query.order_by(runs.c.started_at.desc()))))
+
+
+async def session_of(store: Store, owner: str, run_id: str) -> tuple[str, str] | None:
+    """The run's session and kind."""
+    query = select(runs.c.session_id, runs.c.kind).where(runs.c.id == run_id, runs.c.owner == owner)
+    row = await store.run(lambda connection: connection.execute(query).first())
+    return (row.session_id, row.kind) if row else None
+
+
+async def running_among(store: Store, owner: str, run_ids: Sequence[str]) -> list[str]:
+    query = select(runs.c.id).where(
+        runs.c.owner == owner,
+        runs.c.id.in_(run_ids),
+        runs.c.status == Status.RUNNING,
+        runs.c.due_at >= time.time(),
+    )
+    return await store.run(lambda connection: list(connection.scalars(query)))
+
+
+async def delete_runs(store: Store, owner: str, run_ids: Sequence[str]) -> None:
+    """Their messages go with them."""
+    await store.run(lambda db: db.execute(delete(runs).where(runs.c.owner == owner, runs.c.id.in_(run_ids))))
+
+
+async def prune(store: Store, days: int) -> int:
+    """Deletes the runs made over `days` ago, and says how many. It acts once an hour, in one process."""
+    if not await take_turn(store, "prune", PRUNE_SECONDS):
+        return 0
+    # VOUCH_NOW moves a run's `started_at`, so age is judged by the real clock and `due_at`, which follows that.
+    # The start only narrows the query to what an index can find: old runs, and those made in a pretended future.
+    now = time.time()
+    cutoff, pruned = now - days * 86400, 0
+    for started in (runs.c.started_at < cutoff, runs.c.started_at > now):
+        after: Position | None = (-1e18, "")
+        while after:
+            count, after = await store.run(partial(_prune_batch, started, cutoff, after))
+            pruned += count
+    return pruned
+
+
+def _prune_batch(
+    started: ColumnElement[bool], cutoff: float, after: Position, connection: Connection
+) -> tuple[int, Position | None]:
+    is_old = runs.c.due_at < cutoff
+    query = (
+        select(runs.c.id, runs.c.started_at, runs.c.kind, runs.c.owner, runs.c.session_id)
+        .where(started, is_old, tuple_(runs.c.started_at, runs.c.id) > after)
+        .order_by(runs.c.started_at, runs.c.id)
+    )
+    rows = connection.execute(query.limit(BATCH)).all()
+    searches = [row.id for row in rows if row.kind != TRIP]
+    count = connection.execute(delete(runs).where(runs.c.id.in_(searches), is_old)).rowcount
+    for owner, session_id in {(row.owner, row.session_id) for row in rows if row.kind == TRIP}:
+        turns = (runs.c.owner == owner) & (runs.c.session_id == session_id) & (runs.c.kind == TRIP)
+        is_recent = ~is_old | runs.c.started_at.between(cutoff, time.time())
+        in_use = connection.scalar(select(exists().where(turns, is_recent)))
+        if not in_use and not _is_ahead(connection, turns):
+            count += connection.execute(delete(runs).where(turns, is_old)).rowcount
+    return count, _position(rows[-1]) if len(rows) == BATCH else None
+
+
+def _is_ahead(connection: Connection, turns: ColumnElement[bool]) -> bool:
+    """Whether a trip that the conversation planned has yet to end, anywhere on Earth."""
+    yesterday = datetime.now(UTC).date() - timedelta(days=1)
+    saved = connection.scalars(select(runs.c.result).where(turns, ~runs.c.injected)).all()
+    return any(day >= yesterday for day in filter(None, map(_last_day, saved)))
+
+
+def _last_day(saved: str) -> date | None:
+    try:
+        plan = Plan.model_validate_json(saved)
+    except ValidationError:
+        return None
+    return plan.trip.days[-1].date if plan.trip and plan.trip.days else plan.request.end_date
+
+
+def _newest_first(owner: str, before: Position | None) -> Select[Any]:
+    query = select(runs.c.id, runs.c.started_at).where(runs.c.owner == owner, ~runs.c.injected)
+    if before:
+        query = query.where(runs.c.started_at <= before[0], tuple_(runs.c.started_at, runs.c.id) < before)
+    return query.order_by(runs.c.started_at.desc(), runs.c.id.desc())
+
+
+def _position(row: Row[*tuple[Any, ...]]) -> Position:
+    return row.started_at, row.id
+
+
+def _asked(head: str) -> str:
+    try:
+        fields = from_json(head, allow_partial="trailing-strings")
+    except ValueError:
+        return ""
+    return " ".join(str(fields.get(name) or "") for name in ASKED_FIELDS).casefold()
+
+
+def _entries(connection: Connection, run_ids: Sequence[str]) -> list[Entry]:
+    other = runs.alias()
+    steps = select(func.count()).where(
+        other.c.owner == runs.c.owner, other.c.session_id == runs.c.session_id, other.c.kind == runs.c.kind
+    )
+    columns = [column for column in runs.c if column is not runs.c.evidence]
+    query = select(*columns, steps.scalar_subquery().label("steps")).where(runs.c.id.in_(run_ids))
+    return [*map(_entry, connection.execute(query.order_by(runs.c.started_at.desc(), runs.c.id.desc())))]
+
+
+def _entry(row: Row[*tuple[Any, ...]]) -> Entry:
+    is_lost = row.status == Status.RUNNING and row.due_at < time.time()
+    entry = Entry(
+        run_id=row.id,
+        session_id=row.session_id,
+        kind=row.kind,
+        at=datetime.fromtimestamp(row.started_at, UTC),
+        status=Status.FAILED if is_lost else row.status,
+        demo=row.demo,
+        steps=row.steps,
+    )
+    try:
+        return _of_plan(entry, row.result) if row.kind == TRIP else _of_search(entry, row.result)
+    except ValidationError:  # it is still listed, so that it can be deleted
+        return entry
+
+
+def _of_search(entry: Entry, saved: str) -> Entry:
+    result = Result.model_validate_json(saved)
+    return entry.but(
+        title=result.query,
+        said=result.follow_up,
+        summary=result.question or result.headline,
+        total=result.pick.total if result.pick else None,
+        country=result.request.country,
+    )
+
+
+def _of_plan(entry: Entry, saved: str) -> Entry:
+    plan = Plan.model_validate_json(saved)
+    costs = plan.trip.budget if plan.trip else None
+    return entry.but(
+        title=plan.title,
+        said=plan.message,
+        summary=plan.question or (" → ".join(plan.trip.stops) if plan.trip else ""),
+        total=Money(amount=costs.total, currency=costs.currency) if costs else None,
+        country=plan.request.country,
+    )

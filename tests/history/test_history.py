@@ -1,0 +1,172 @@
+"""Listing, repeating, deleting and pruning past runs."""
+
+import asyncio
+import time
+from datetime import date, timedelta
+
+import pytest
+from sqlalchemy import select, update
+
+from backend.ask import OPERATOR, Ask, NotFound
+from backend.history import delete_run, past_runs, repeat_run
+from backend.market.request import TripRequest
+from backend.market.result import Result, Status
+from backend.market.trip.plan import Plan
+from backend.memory import history
+from backend.memory.runs import Evidence, write_run
+from backend.memory.schema import messages, price_observations, runs
+from tests.history.conftest import TRIP
+from tests.support.loopback import Reply
+from tests.support.replies import fare, flights, hop
+from tests.support.world import PHONE
+
+DAY = 86400
+
+
+async def keep(world, run_id, age=0.0, session=None, owner=OPERATOR, trip_ends=None, shown_at=None, **fields):
+    """A run made `age` days ago. `shown_at` is what VOUCH_NOW made of its start."""
+    fields = {"run_id": run_id, "session_id": session or run_id, "status": Status.COMPLETE} | fields
+    if trip_ends:
+        kind, answer = "trip", Plan(request=TripRequest(end_date=trip_ends), **fields)
+    else:
+        kind, answer = "search", Result(**fields)
+    made = time.time() - age * DAY
+    await write_run(
+        (await world.engine()).store, owner, kind, answer, Evidence(), (), shown_at or made, made + 60
+    )
+
+
+async def stored(world, column=runs.c.id):
+    return set(await (await world.engine()).store.run(lambda db: db.scalars(select(column)).all()))
+
+
+async def listed(http, **params):
+    """The ids on each page."""
+    pages = []
+    while True:
+        page = (await http.get("/api/runs", params=params)).json()
+        pages.append([entry["run_id"] for entry in page["runs"]])
+        if not page["next"]:
+            return pages
+        params["cursor"] = page["next"]
+
+
+async def test_sessions_are_listed_newest_first_in_pages(world, monkeypatch):
+    for run_id in "abc":
+        await keep(world, run_id, shown_at=1e9, query=f"Ёлка 100% {run_id}")  # the same instant
+    await keep(world, "first", 3, "s", query="kettle")
+    await keep(world, "follow-up", 2, "s", query="toaster", follow_up="a toaster instead")
+    await keep(world, "trip", 1, trip_ends=date.today(), title="Lisbon")
+    await keep(world, "fault", injected=True, query="kettle")
+    await keep(world, "theirs", owner="ada@example.com", query="kettle")
+
+    async with await world.http() as http:
+        assert await listed(http, limit=2) == [["trip", "follow-up"], ["c", "b"], ["a"]]
+        assert await listed(http, session_id="s") == [["follow-up", "first"]]
+        assert await listed(http, text="KETTLE") == [["first"]]
+        assert await listed(http, text="% ёЛКА", limit=2) == [["c", "b"], ["a"]]
+        assert await listed(http, text="complete") == [[]]
+        entry = (await http.get("/api/runs")).json()["runs"][1]
+        assert (entry["title"], entry["said"], entry["steps"]) == ("toaster", "a toaster instead", 2)
+        for bad in ("limit=0", "cursor=x", "cursor=nan_a", "session_id=a%20b", "text=a&session_id=s"):
+            assert (await http.get(f"/api/runs?{bad}")).status_code == 422
+        monkeypatch.setattr(history, "BATCH", 2)
+        monkeypatch.setattr(history, "MOST_SCANNED", 4)
+        assert await listed(http, text="100% a") == [[], ["a"]]
+
+
+async def test_a_deleted_run_is_gone_though_a_page_holds_it_and_its_prices_stay(world, shop):
+    held, engine = await world.run(PHONE), await world.engine()
+    await keep(world, "second", session=held.result.session_id)
+    await keep(world, "third", session=held.result.session_id)
+    with pytest.raises(NotFound):
+        await delete_run(engine, "ada@example.com", held.id)
+
+    async with await world.http() as http:
+        assert (await http.delete("/api/runs/third")).json() == {"deleted": ["third"]}
+        assert {*(await http.delete("/api/runs/second?session=true")).json()["deleted"]} == {
+            "second",
+            held.id,
+        }
+        assert (await http.get(f"/api/runs/{held.id}")).status_code == 404
+        assert (await http.delete(f"/api/runs/{held.id}")).status_code == 404
+    assert not await stored(world) and not await stored(world, messages.c.run_id)
+    assert await stored(world, price_observations.c.thousandths) == {499_000}
+
+
+async def test_a_running_run_is_cancelled_if_it_is_ours_and_refused_if_not(world, shop):
+    shop.answer = Reply(delay=30)
+    ours = await world.start(PHONE)
+    await keep(world, "elsewhere", status=Status.RUNNING)
+    await keep(world, "lost", 1, status=Status.RUNNING)
+
+    async with await world.http() as http:
+        assert "another process" in (await http.delete("/api/runs/elsewhere")).json()["error"]
+        for run_id in (ours.id, "lost"):
+            assert (await http.delete(f"/api/runs/{run_id}")).status_code == 200
+    assert (await ours.finished()).status == "cancelled"
+    assert await stored(world) == {"elsewhere"}
+
+
+async def test_a_repeat_asks_for_the_same_day_past_the_cache_until_that_day_has_gone(world):
+    world.variables["VOUCH_PLATFORMS"] = "google_flights"
+    source = world.service("serpapi", flights(fare(120, hop("FJ 1", leaves="2027-06-02 19:00"))))
+    first, engine = await world.search("flight from OSL to FCO tomorrow"), await world.engine()
+    source.answer = flights(fare(110, hop("FJ 1", leaves="2027-06-02 19:00")))
+
+    async with await world.http() as http:
+        assert (await http.post(f"/api/runs/{first.run_id}/repeat")).json()["offers"][0]["total"][
+            "amount"
+        ] == "110.00"
+        engine.clock.advance(timedelta(days=1))
+        again = (await http.post(f"/api/runs/{first.run_id}/repeat")).json()
+        assert again["request"]["start_date"] == "2027-06-02" and again["session_id"] != first.session_id
+        engine.clock.advance(timedelta(days=1))
+        refused = await http.post(f"/api/runs/{first.run_id}/repeat")
+        assert (refused.status_code, "Wed 2 Jun 2027, has passed" in refused.text) == (422, True)
+    assert len(await stored(world)) == 3
+
+
+@pytest.mark.slow
+async def test_a_trip_is_one_entry_and_repeats_as_its_turns_left_it(world, say):
+    first, engine = await say(TRIP), await world.engine()
+    changed = await say("make it 3 days", first.session_id)
+
+    (entry,) = (await past_runs(engine, OPERATOR)).runs
+    assert (entry.kind, entry.steps, entry.total.amount) == ("trip", 2, changed.trip.budget.total)
+    again = await (await repeat_run(engine, OPERATOR, entry.run_id)).finished()
+    assert again.demo and again.session_id != first.session_id
+    assert [day.date for day in again.trip.days] == [day.date for day in changed.trip.days]
+    assert (again.trip.stops, again.trip.budget.limit, again.request.adults) == (("Lisbon",), 9000, 2)
+    assert again.request.origin.name == first.request.origin.name
+
+
+async def test_old_runs_are_pruned_but_not_trips_in_use_or_still_to_come(world, shop, monkeypatch):
+    monkeypatch.setattr(history, "BATCH", 2)
+    searched, store = await world.search(PHONE), (await world.engine()).store
+    aged = update(runs).values(started_at=time.time() - 40 * DAY, due_at=time.time() - 40 * DAY)
+    await store.run(lambda db: db.execute(aged.where(runs.c.id == searched.run_id)))
+    past, ahead = date.today() - timedelta(5), date.today() + timedelta(5)
+    for turn in "123":
+        await keep(world, f"over{turn}", 50, "over", trip_ends=past)
+        await keep(world, f"ahead{turn}", 60, "ahead", trip_ends=ahead)
+    await keep(world, "begun", 45, "in-use", trip_ends=past)
+    await keep(world, "added", 1, "in-use", trip_ends=past)
+    await keep(world, "recent", 29)
+    await keep(world, "old-in-a-pretended-future", 31, shown_at=time.time() + 900 * DAY)
+
+    assert sorted(await asyncio.gather(history.prune(store, 30), history.prune(store, 30))) == [0, 5]
+    assert await stored(world) == {"ahead1", "ahead2", "ahead3", "begun", "added", "recent"}
+    assert not await stored(world, messages.c.run_id) and await stored(world, price_observations.c.item)
+    assert await history.prune(store, 1) == 0, "its turn has been taken for this hour"
+
+
+@pytest.mark.parametrize("pretended", ["2001-01-01T00:00:00Z", "2090-01-01T00:00:00Z"])
+async def test_a_moved_clock_prunes_nothing(world, shop, pretended):
+    world.variables["VOUCH_NOW"] = pretended
+    await keep(world, "real", 1)
+    run = await (await world.engine()).search(Ask(query=PHONE))
+    await run.finished()
+
+    assert await history.prune((await world.engine()).store, 30) == 0
+    assert await stored(world) == {"real", run.id}
