@@ -122,7 +122,7 @@ def _left_out(result: Result) -> str:
     rows = (
         (
             _total(offer, result),
-            link(offer.title, offer.url),
+            link(offer.title, offer.url) + (f" · {words.span(offer.dates)}" if offer.dates else ""),
             text(offer.seller),
             f"**{spoken(offer.reason).capitalize()}.** {text(offer.detail or '')}",
             _seen(offer, source_of(offer, result)),
