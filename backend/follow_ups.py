@@ -26,6 +26,7 @@ from backend.reading.sentence import Sentence
 from backend.threads import off_loop
 
 MODEL_SECONDS = 4
+REFRESHED = "nothing, but the prices were asked for again"
 UNCHANGED = "nothing, as the search already said that"
 SAVED_NOTE = "From a page that you saved"
 FINISHED = (Status.COMPLETE, Status.PARTIAL, Status.EMPTY)
@@ -100,7 +101,10 @@ class Sequel:
         result = self.seed.but(
             query=sentence_for(request, usual_currency) if said else old.query,
             request=request,
-            changes=(*(said or [UNCHANGED]), *(f"not checked: {wish}" for wish in edit.unread)),
+            changes=(
+                *(said or [REFRESHED if edit.refresh else UNCHANGED]),
+                *(f"not checked: {wish}" for wish in edit.unread),
+            ),
         )
         if not afresh and self._can_reuse(result):
             reports = [

@@ -1,5 +1,6 @@
 """Turns what a user asks into a job, or refuses it before anything has changed."""
 
+import json
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from functools import cache
@@ -117,7 +118,8 @@ class Intake:
         return await self._edited(Sequel(earlier, seed, now), replace(reading, request=request), job)
 
     async def _with_fields(self, earlier: Saved, revision: Revision, owner: str) -> SearchJob:
-        last, fields, now = earlier.result, revision.request or {}, self.clock.now()
+        last, now, redact = earlier.result, self.clock.now(), self.environment.settings().redact
+        fields = json.loads(redact(json.dumps(revision.request)))
         if last.request.category not in RULES:
             raise Refused("That search has no request to edit yet. Answer its question, or search again.")
         ask = Ask(query=last.query or "edit", session_id=last.session_id)
@@ -126,17 +128,18 @@ class Intake:
         try:
             request = await off_loop(lambda: with_fields(last, fields, job.buyer, today))
         except Unclear as problem:
-            raise Refused(self.environment.settings().redact(str(problem))) from None
+            raise Refused(str(problem)) from None
         return await self._edited(Sequel(earlier, job.state.result, now), Edit(request), job)
 
     async def _edited(self, sequel: Sequel, edit: Edit, job: SearchJob) -> SearchJob:
         asked, own = job.state, self.environment.settings().buyer
         usual = own.currency if own.country == job.buyer.country else ""
-        afresh = asked.refresh or asked.thorough or bool(job.handed)
+        refresh = asked.refresh or edit.refresh
+        afresh = refresh or asked.thorough or bool(job.handed)
         state, handed = await off_loop(lambda: sequel.edited(edit, usual, afresh=afresh))
         first = len(state.pages_read) + len(handed) + 1
         handed |= {f"page_{number}": page for number, page in enumerate(job.handed.values(), first)}
-        return job.but(state=replace(state, thorough=asked.thorough, refresh=asked.refresh), handed=handed)
+        return job.but(state=replace(state, thorough=asked.thorough, refresh=refresh), handed=handed)
 
 
 def _answered(last: Result, text: str, buyer: Buyer, clock: Clock) -> str | None:

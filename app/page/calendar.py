@@ -9,8 +9,11 @@ from app import labels
 from app.page.widgets import View, escaped
 from backend.ask import Revision
 from backend.market import words
+from backend.market.calendar import CALENDAR
 from backend.market.request import Flexible
 from backend.market.result import CalendarDay
+
+ABOUT = "The lowest total that meets your request on each date. Choose one to search it in full."
 
 
 def show_calendar(view: View) -> None:
@@ -20,7 +23,10 @@ def show_calendar(view: View) -> None:
     lowest = labels.lowest_days(result)
     with st.container(key="calendar", gap="xsmall"):
         st.markdown("**Price calendar**")
-        st.caption("The lowest total that meets your request on each date. Choose one to search it in full.")
+        notes = [insight.text for insight in result.insights if insight.kind == CALENDAR]
+        if any(labels.day_coverage(day, result) for day in result.calendar):
+            notes.append("* Fewer platforms answered for that date.")
+        st.caption(escaped(" ".join((ABOUT, *notes))))
         for _, row in groupby(result.calendar, key=lambda day: _row_of(day, flexible)):
             with st.container(horizontal=True, gap="xsmall"):
                 for day in row:
@@ -39,15 +45,15 @@ def _cell(day: CalendarDay, is_lowest: bool, view: View) -> None:
     price = escaped(labels.day_price(day, view.result))
     offer = view.result.offer(day.offer) if day.offer else None
     chosen = day.model_dump(mode="json", include={"start_date", "end_date"}) | {"flexible": None}
-    note = "lowest" if is_lowest else labels.day_coverage(day, view.result)
-    said = f"**{price}**" + (f" :small[{note}]" if note else "") if day.total else f":gray[{price}]"
+    marks = " \\*" * bool(labels.day_coverage(day, view.result)) + " · lowest" * is_lowest
+    said = f"**{price}**{marks}" if day.total else f":gray[{price}]"
     st.button(
         f":small[{escaped(words.span(day))}]  \n{said}",
         key=f"day-{day.start_date}-{day.end_date}",
         help=escaped(f"{f'{offer.title}, from {offer.seller}.' if offer else ''} {day.detail}".strip())
         or None,
         type="primary" if is_lowest else "secondary",
-        width=174,
+        width=168,
         wrap=True,
         on_click=view.desk.revise,
         args=(view.result.run_id, Revision(request=chosen)),

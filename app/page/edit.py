@@ -67,7 +67,7 @@ def _field(name: str, request: BaseRequest) -> tuple[object, object]:
         old = [str(each) for each in value]
         typed = st.text_input(label, ", ".join(old), placeholder="with commas between")
         return old, [each.strip() for each in typed.split(",") if each.strip()]
-    return value, _plain(label, value, kinds)
+    return value, _plain("Most stops" if name == "max_stops" else label, value, kinds)
 
 
 def _plain(label: str, value: Any, kinds: set[object]) -> object:
@@ -75,12 +75,12 @@ def _plain(label: str, value: Any, kinds: set[object]) -> object:
         options = [None, True, False] if type(None) in kinds else [False, True]
         return st.selectbox(label, options, options.index(value), format_func=_spoken)
     if date in kinds:
-        return st.date_input(label, value, format="YYYY-MM-DD")
+        return st.date_input(label, None, format="YYYY-MM-DD", key=_preset(label, value))
     if time in kinds:
-        return st.time_input(label, value)
+        return st.time_input(label, None, key=_preset(label, value))
     if kinds & {int, float}:
         step: Any = 1 if int in kinds else 0.1
-        return st.number_input(label, value=value, step=step, placeholder=ANY)
+        return st.number_input(label, value=None, step=step, placeholder=ANY, key=_preset(label, value))
     return st.text_input(label, value or "").strip() or None
 
 
@@ -103,11 +103,15 @@ def _flexible(request: BaseRequest) -> tuple[object, object]:
 
 def _window(label: str, hours: Window) -> object:
     with st.container(horizontal=True, gap="xsmall", wrap=False):
-        after, before = (
-            st.time_input(f"{label} after", hours.after),
-            st.time_input("and before", hours.before, key=f"before-{label}"),
-        )
+        after = st.time_input(f"{label} after", None, key=_preset(f"{label} after", hours.after))
+        before = st.time_input("and before", None, key=_preset(f"{label} before", hours.before))
     return {"after": after, "before": before} if after or before else None
+
+
+def _preset(name: str, value: object) -> str:
+    """A widget's key. Streamlit lets one be emptied only if its value came this way, and not as its default."""
+    st.session_state.setdefault(key := f"edit-{st.query_params.get('run')}-{name}", value)
+    return key
 
 
 def _kinds(annotation: object) -> Iterator[object]:

@@ -4,6 +4,8 @@ import streamlit as st
 
 from app import labels
 from app.page.widgets import View, badges, escaped, facts_line, link_to, notice, receipt
+from backend.market import words
+from backend.market.calendar import CALENDAR
 from backend.market.decision import coverage, explained
 from backend.market.insights import short
 from backend.market.offer import Offer
@@ -43,10 +45,12 @@ def _card(pick: Offer, view: View) -> None:
     with st.container(border=True, key="pick", gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.header(escaped(labels.total(pick, result)), anchor=False, width="content")
+            if pick.dates:
+                st.subheader(words.span(pick.dates), anchor=False, width="content")
             badges(pick, view)
-        st.text(f"{pick.title}\n{facts_line(pick, result)}")
+        st.text(f"{pick.title}\n{facts_line(pick.but(dates=None), result)}")
         warnings = [insight.text for insight in result.insights if insight.kind in ("catch", "alternative")]
-        others = [insight.text for insight in result.insights if insight.text not in warnings]
+        others = [i.text for i in result.insights if i.text not in warnings and i.kind != CALENDAR]
         if result.status is Status.CANCELLED:
             warnings.insert(0, "Cancelled before every platform had answered.")
         for text in filter(
@@ -66,6 +70,10 @@ def _card(pick: Offer, view: View) -> None:
                 )
         progress = "Best so far, still searching" if view.running else coverage(result.platforms)
         silent = [f"{s.name} {labels.OUTCOMES[s.outcome]}" for s in result.platforms if s.outcome.failed]
+        if result.calendar and not view.running:
+            progress += (
+                f" · {sum(bool(day.platforms) for day in result.calendar)} of {len(result.calendar)} dates"
+            )
         st.caption(escaped(" · ".join((progress, *silent, labels.age(pick, view.now)))))
 
 

@@ -9,11 +9,13 @@ from backend.agents.cascade import Cascade
 from backend.agents.rates import with_rates
 from backend.agents.state import Order
 from backend.market.calendar import ranges, spread
+from backend.market.compare import compare
 from backend.market.details import Flight
 from backend.market.listing import Listing, Outcome, Report, Standing, Tier
 from backend.market.money import Rate
-from backend.market.request import BaseRequest, Dates, Flexible
+from backend.market.request import BaseRequest, Dates, Flexible, Goal
 from backend.market.slots import filed
+from backend.market.totals import aggregate
 from backend.memory.track_record import Attempt
 from backend.runtime import Context
 from backend.sources.tiers.api import source_of
@@ -52,7 +54,9 @@ class Sweep:
         wanted = spread([dates for dates in combinations if dates.start_date >= today], self._request.dates)
         cached = await self._from_cache(wanted)
         calls, limit = self._allowance()
-        runs = ranges(wanted, self._source.longest_range)[:calls] if self._source else []
+        # A range gives its cheapest, among which the fastest may not be.
+        longest = self._source.longest_range if self._source and self._request.goal is not Goal.FASTEST else 1
+        runs = ranges(wanted, longest)[:calls]
         settled = await asyncio.gather(*(self._ask_range(run) for run in runs if not cached >= set(run)))
         # The choice of dates does not depend on the cache, so that a repeat calls nothing.
         singles = [dates for dates in wanted if not any(dates in each for each in settled)][
@@ -101,7 +105,9 @@ class Sweep:
             day = flight.outbound.first.departs.date() if isinstance(flight, Flight) else None
             shares[next((dates for dates in run if dates.start_date == day), run[0])].append(listing)
         may_be_partial = len(report.listings) >= FULL_REPLY or 0 < len(shares[run[0]]) == len(report.listings)
-        settled = [dates for dates in run if shares[dates] or not may_be_partial]
+        settled = [
+            dates for dates in run if not may_be_partial or self._has_fit(dates, report, shares[dates])
+        ]
         for dates in settled:
             standing = report.standing.but(url=self._link(dates))
             if standing.outcome.answered:
@@ -109,6 +115,11 @@ class Sweep:
             if dates not in self._found:  # the answer for that day alone is fuller
                 await self._file(dates, report.but(standing=standing, listings=tuple(shares[dates])))
         return settled
+
+    def _has_fit(self, dates: Dates, report: Report, listings: list[Listing]) -> bool:
+        request = self._request.on(dates)
+        offers = aggregate(request, [report.but(listings=tuple(listings))])
+        return compare(request, offers, self._context.clock.now()).pick is not None
 
     async def _ask(self, request: BaseRequest, tiers: tuple[Tier, ...], about: list[Dates]) -> Report | None:
         async with self._slots:

@@ -115,7 +115,7 @@ def _merit(pick: Offer, result: Result) -> str:
         Goal.CHEAPEST: "the lowest total",
         Goal.FASTEST: "the shortest journey",
         Goal.BEST_RATED: "the best rating, allowing for how many gave it,",
-        Goal.BEST_VALUE: f"the best value score ({_score(pick)})",
+        Goal.BEST_VALUE: f"the best value score, {_score(pick)},",
     }[_goal(result)]
     sure = [o for o in result.offers if pick.has_catch(UNCONFIRMED) or not o.has_catch(UNCONFIRMED)]
     meet = "meet" if len(sure) == len(result.offers) else "are known to meet"
@@ -148,7 +148,7 @@ def _shortfall(offer: Offer, pick: Offer, result: Result) -> str:
 
 
 def _score(offer: Offer) -> str:
-    return f"{offer.points}: " + ", ".join(f"{part.name} {part.points}" for part in offer.score)
+    return f"{offer.points} ({', '.join(f'{part.name} {part.points}' for part in offer.score)})"
 
 
 def _proof(offer: Offer) -> str:

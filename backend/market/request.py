@@ -88,6 +88,11 @@ class Flexible(Value):
     returns: tuple[date, ...] = ()
     """The days to come back on, where that moves apart from the way out. They then overrule `nights`."""
 
+    @property
+    def last_day(self) -> date:
+        """Of the period that it was asked for. A stay ends inside that, while a weekend need only begin there."""
+        return self.latest + timedelta(0 if self.weekdays else self.nights or 0)
+
     def combinations(self) -> list[Dates]:
         days = (self.earliest + timedelta(n) for n in range((self.latest - self.earliest).days + 1))
         starts = [day for day in days if not self.weekdays or day.weekday() in self.weekdays]

@@ -2,6 +2,8 @@
 
 from datetime import date, datetime, timedelta
 
+import pytest
+
 from backend.ask import Revision
 from tests.support.loopback import Reply
 from tests.support.replies import NOTHING, fare, flights, hop, hotel, itinerary, kiwi, mcp_server
@@ -145,6 +147,31 @@ async def test_as_a_follow_up_only_the_new_dates_are_fetched_and_narrowing_fetch
 
     assert calendar(narrowed) == {10: "nothing_found", 11: 110, 12: 100}
     assert len(google.calls) == 3
+
+
+@pytest.mark.slow
+async def test_only_a_few_pages_are_read_and_no_browser_is_sent(world):
+    path = "/stays?in={date}&out={end_date}"
+    site = world.shop("inns", "<html><body><p>No results found.</p></body></html>", path, category="hotel")
+
+    world.variables["BROWSER_USE_CONCURRENCY"] = "1"
+
+    run = await world.run(STAY, thorough=True)
+
+    assert len({call.params["in"] for call in site.calls}) == len(site.calls) == 3
+    assert "At most 3 of its pages" in run.result.calendar[1].detail
+    assert [m.text for m in run.bus.messages if m.kind == "order"] == ["Search: cache → page"]
+
+
+async def test_each_dates_price_is_recorded_under_its_own_date(world):
+    google_flights(world)
+    result = await world.search(f"{FLIGHT} ±1 day")
+    prices = (await world.engine()).prices
+
+    for offer in result.offers:
+        lows = await prices.of_offer(result.request, offer, timedelta())
+        assert [low.amount for low in lows] == [offer.total.amount]
+    assert len(result.offers) == 3
 
 
 async def test_no_date_in_the_past_is_asked_for(world):

@@ -5,6 +5,7 @@ from typer.testing import CliRunner
 
 from app.cli import vouch
 from backend.ask import HandedPage, NotFound, Refused, Revision
+from backend.jobs import SearchJob
 from tests.support.replies import completion, fare, flights, hop, hotel, row, shopping
 from tests.support.shops import card
 from tests.support.world import FLIGHT, HOTEL, PHONE, total
@@ -50,6 +51,19 @@ async def test_loosening_fetches_only_if_the_source_was_sent_the_filter(world, g
 
     await follow(world, first, "drop the budget")
     assert ["max_price" in call.params for call in google.calls] == [True, False]
+
+
+async def test_refresh_goes_past_what_is_in_hand(world, google):
+    result = await follow(world, await world.search(FLIGHT), "refresh")
+
+    assert (len(google.calls), result.pick.cached) == (2, False)
+
+
+async def test_a_job_survives_json(world, google):
+    first, engine = await world.search(f"{FLIGHT} ±1 day"), await world.engine()
+    job = await engine._intake.revise(first.run_id, Revision(say="only nonstop"), "operator")
+
+    assert SearchJob.model_validate_json(job.model_dump_json()) == job
 
 
 async def test_with_nothing_left_the_source_is_asked_with_the_filter(world, google):

@@ -17,6 +17,7 @@ from backend.reading.request.stated_dates import DAYS_IN, fault_in
 
 def take_moves(editor: Editor) -> None:
     """What is said relative to the dates in hand. It comes first, or "a day later" would be tomorrow."""
+    keeps_end = bool(editor.take("keep_end"))
     for match in editor.take("stretch"):
         start, end = _dates(editor)
         if end is None:
@@ -25,7 +26,7 @@ def take_moves(editor: Editor) -> None:
     for match in editor.take("shift"):
         start, end = _dates(editor)
         step, leg = 1 if match.meaning == "later" else -1, _leg(editor, match.start)
-        move = _days(match) * step
+        leg, move = "start" if keeps_end else leg, _days(match) * step
         if match.value("unit") == "month":
             move = add_months(start, step * match.whole("count", 1)) - start
         if leg == "end":
@@ -115,7 +116,7 @@ class Scheduler:
         if self.leeway.kind not in ("", "time", "loose") and not (period or was):
             raise Unclear('Say within what time, as in "any day next week" or "any weekend in March".')
         if was and not period and self.leeway.kind not in ("", "time", "loose"):
-            period = was.earliest, was.latest
+            period = was.earliest, was.last_day
         if period:
             leeway = self.leeway if self.leeway.kind or not was else Leeway(weekdays=was.weekdays)
             way = "single" if nights is None and not self.found.length and self.way != "return" else self.way

@@ -77,6 +77,8 @@ class Edit:
     request: Request
     unread: tuple[str, ...] = ()
     """The wishes that no field can hold."""
+    refresh: bool = False
+    """The user asked for the prices again."""
 
 
 @cache

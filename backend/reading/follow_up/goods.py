@@ -87,6 +87,7 @@ def _settle_name(editor: Editor) -> None:
     pieces = (" " * (not sentence.tokens[at].glued) + sentence.typed(at, at + 1) for at in left)
     is_whole = all(map(sentence.is_free, range(left[0], left[-1])))
     said = sentence.typed(left[0], left[-1] + 1) if is_whole else "".join(pieces).strip()
+    said = _with_unit(said, request)
     if said.isdecimal() and len(said) < 13 and not _is_like_model(said, request.product):
         if request.budget:  # "make it 700"
             sentence.claim(left[0], left[0] + 1, "edit")
@@ -95,6 +96,17 @@ def _settle_name(editor: Editor) -> None:
         sentence.claim(left[0], left[-1] + 1, "edit")
         editor.request = named(request, product)
         editor.stated.add("product")
+
+
+def _with_unit(said: str, request: ProductRequest) -> str:
+    """ "The 256" and "256 gigs" are capacities."""
+    wanted = read_wanted(request.product)
+    has_storage = wanted.listing.has_storage or (
+        wanted.kind and wanted.kind.name in ("phone", "tablet", "laptop")
+    )
+    if has_storage and said in ("64", "128", "256", "512"):
+        return f"{said}GB"
+    return re.sub(r"(?<=\d) ?gigs?\b", "GB", said, flags=re.IGNORECASE)
 
 
 def _is_like_model(number: str, product: str) -> bool:
@@ -106,6 +118,8 @@ def _is_like_model(number: str, product: str) -> bool:
 def _renamed(product: str, said: str) -> str | None:
     """None if `said` is neither a product nor a kind of one."""
     old, new = read_wanted(product), read_wanted(said)
+    if new.kind and new.kind.accessory and not (new.brand or new.name) and old.has_model:
+        return f"{product} {said}"  # "what about a case for it"
     if is_a_product(new):
         lines = new.listing.meanings(Role.LINE)
         is_sibling = lines and lines == old.listing.meanings(Role.LINE)
@@ -124,10 +138,13 @@ def _renamed(product: str, said: str) -> str | None:
         return None
     if new.brand and old.has_model and old.kind and new.brand != old.brand:
         product = old.kind.name  # one maker's model is not another's
+    # The II of "Z7 II" follows the model, and does not replace it.
+    following = [token for token in tokens if token.role in _NUMBERS][1:]
+    following = [token for token in tokens if token.role is Role.VARIANT or token in following]
     for token in tokens:
-        if token.role is not Role.VARIANT:
+        if token not in following:
             product = _with(product, token, as_typed(token.text, said), new)
-    if variants := [as_typed(token.text, said) for token in tokens if token.role is Role.VARIANT]:
+    if variants := [as_typed(token.text, said) for token in following]:
         product = _with_variant(product, " ".join(variants))
     return " ".join(product.split())
 

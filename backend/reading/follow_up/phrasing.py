@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterator
-from datetime import date, timedelta
+from datetime import date
 from functools import cache
 
 from backend.market import words
@@ -101,7 +101,7 @@ def _day(day: date) -> str:
 def _dates(request: Request) -> str:
     start, end, flexible = request.start_date, request.end_date, request.flexible
     if flexible and not flexible.give_or_take:
-        last = flexible.latest + timedelta(0 if flexible.weekdays else flexible.nights or 0)
+        last = flexible.last_day
         length = "" if flexible.nights is None else f" for {words.count(flexible.nights, 'night')}"
         return f"any {words.weekdays(flexible)} between {_day(flexible.earliest)} and {_day(last)}{length}"
     if start is None:

@@ -10,7 +10,7 @@ from backend.reading.sentence import Sentence
 
 _WHY = re.compile(
     r"\W*(?:(?:and|but|so|ok|okay|hmm|wait)\W+)*(?:why|y|whynot|how come|explain|what(?:'?s|’s| is| was) wrong with"
-    r"|what happened to)\b(?! not (?:try|go|leave|fly|make|add)\b)(?: not\b)?(?P<rest>.*)",
+    r"|what happened to)\b(?! not (?:try|go|leave|fly|make|add)\b)(?P<not> not\b)?(?P<rest>.*)",
     re.IGNORECASE | re.DOTALL,
 )
 _PLACE = re.compile(
@@ -29,7 +29,7 @@ _GOALS = {
 # These are part of the question, and name no offer.
 _ASKING = re.compile(
     "flight|hotel|train|bus|car|restaurant|event|item|listing|result|winner|wins?|won|best|better|top|chosen?|recommended"
-    "|left|excluded|rank(ed)?|shown|missing|dropped|rejected|didnt|wasnt|high(est)?|(dollar|euro|pound|rupee)s?"
+    "|expensive|dear|pricey|left|excluded|rank(ed)?|shown|missing|dropped|rejected|didnt|wasnt|high(est)?|(dollar|euro|pound|rupee)s?"
 )
 
 
@@ -60,7 +60,11 @@ def read_why(text: str) -> Pointer | None:
             names.append("nonstop")
         elif token.kind != "mark" and (_is_letter(typed, names) or _is_name(token.word)):
             names.append(typed)
-    return pointer.but(names=tuple(names)) if names or pointer.goal or pointer.amount else Pointer()
+    if names or pointer.goal or pointer.amount:
+        return pointer.but(names=tuple(names))
+    return (
+        None if asked["not"] and rest and not is_this else Pointer()
+    )  # "why not a day later" is a suggestion
 
 
 def _is_letter(typed: str, names: list[str]) -> bool:

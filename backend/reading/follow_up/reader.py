@@ -43,8 +43,11 @@ class Afresh:
 def read_follow_up(text: str, earlier: Result, buyer: Buyer, now: datetime) -> Edit | Pointer | Afresh:
     """Raises Unclear if it is none of these, or asks for what cannot be."""
     old, sentence = earlier.request, Sentence(text, words().spellings)
+    today = now.astimezone(ZoneInfo(buyer.timezone)).date()
     if pointer := read_why(text):
         return pointer
+    if (again := grammar().at("again", sentence, 0)) and again.end == len(sentence):
+        return Edit(checked(old, old, Draft.of("", buyer, today)), refresh=True)
     if (anew := grammar().at("anew", sentence, 0)) and anew.end < len(sentence):
         return Afresh(sentence.text[sentence.tokens[anew.end - 1].end :].lstrip(" ,.:;-"))
     alone = read_request(text, buyer.but(home=None), now)
@@ -52,7 +55,6 @@ def read_follow_up(text: str, earlier: Result, buyer: Buyer, now: datetime) -> E
     cued = _cued(sentence)
     if _is_another_search(old, asked, alone.question is None, cued, is_led, sentence):
         return Afresh(text)
-    today = now.astimezone(ZoneInfo(buyer.timezone)).date()
     buyer = buyer.but(country=old.country, currency=old.currency, home=None)
     other = next((kind for kind in cued if kind not in (old.category, "trip")), None)
     base = _as_a(other, old) if other and old.category not in cued and old.category != "product" else old
@@ -136,7 +138,7 @@ def _is_another_search(
     if asked.category is None:
         return False
     if old.category == "product":
-        return bool(asked.category in cued or asked.destination)
+        return bool(asked.destination or (asked.category in cued and not is_led))
     if asked.destination is None:
         return asked.category == "trip" and "trip" in cued
     is_route = bool(asked.origin) and asked.category == "flight"

@@ -31,10 +31,10 @@ def edit_travel(editor: Editor, earlier: Result, replaced: str, is_led: bool) ->
     leeway = take_leeway(draft)
     take_moves(editor)
     take_recounts(editor)
-    is_allowing = bool(editor.take("fine"))
-    _take_in_hand(editor, earlier, is_allowing)
     for match in editor.take("comparative"):
         editor.put(goal=Goal(match.meaning))
+    is_allowing = bool(editor.take("fine")) or draft.sentence.word(0) == "or"
+    _take_in_hand(editor, earlier, is_allowing)
     if editor.has("area") and editor.take("nearer"):
         editor.put(area="city centre")
     for match in editor.take("driver_age") if editor.has("driver_age") else ():

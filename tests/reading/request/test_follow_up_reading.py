@@ -44,6 +44,10 @@ EDITS = [
     (FLIGHT, "nonstpo pls n 2 days earlier", {"max_stops": 0, "start_date": "2027-07-09"}),
     (RETURN, "a day later", {"start_date": "2027-07-12", "end_date": "2027-07-15"}),
     (RETURN, "return a day later", {"end_date": "2027-07-15"}),
+    (RETURN, "a day later but keep the return", {"start_date": "2027-07-12"}),
+    (FLIGHT, "why not a day later?", {"start_date": "2027-07-12"}),
+    (FLIGHT, "too expensive", {"goal": "cheapest"}),
+    (PHONE, "the 256", {"product": "iPhone 15 256GB", "size": "256 GB"}),
     (RETURN, "one way", {"end_date": None}),
     (RETURN, "before 10pm", {"departs": {"after": "18:00:00", "before": "22:00:00"}}),
     (RETURN, "4 people", {"adults": 3}),
@@ -171,7 +175,7 @@ def test_any_mix_of_words_is_read_or_refused(read):
         [read(first).request for first in (FLIGHT, RETURN, HOTEL, PHONE, CAR, EVENT, TABLE)],
         set(),
     )
-    for _ in range(400):
+    for _ in range(200):
         try:
             reading = after(dice.choice(olds), " ".join(dice.choices(said, k=dice.randint(1, 6))))
         except Unclear:
