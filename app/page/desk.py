@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Coroutine
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import streamlit as st
 from pydantic import ValidationError
@@ -14,8 +14,11 @@ from backend.engine import Engine
 from backend.memory.runs import Saved
 from backend.memory.store import StoreError
 from backend.memory.trips import Conversation, Exchange, SavedPlan
-from backend.run import Run
 from backend.settings import SettingsError
+
+if TYPE_CHECKING:
+    from backend.lifecycle import RunHandle
+    from backend.market.result import Result
 
 T = TypeVar("T")
 PROBLEMS = (Refused, SettingsError, StoreError)
@@ -84,7 +87,7 @@ class Desk:
         run = self.engine.live(run_id, self.owner)
         return dict(run.bus.screens) if run else {}
 
-    def _show(self, starting: Coroutine[Any, Any, Run]) -> None:
+    def _show(self, starting: Coroutine[Any, Any, "RunHandle[Result]"]) -> None:
         try:
             st.session_state.run = run = self.call(starting)
         except PROBLEMS as problem:

@@ -98,6 +98,7 @@ async def test_nothing_found_and_could_not_ask_differ(world):
     assert "Could not ask about: Sat 12 Jun." in result.summary
 
 
+@pytest.mark.slow
 async def test_a_slow_date_costs_only_itself(world):
     world.variables["SEARCH_TIMEOUT_SECONDS"] = "2"
     google_flights(

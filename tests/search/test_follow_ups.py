@@ -116,19 +116,18 @@ async def test_asking_for_the_cheapest_stay_needs_the_sources_own_order(world):
     assert "sort_by" in google.calls[1].params
 
 
-@pytest.mark.parametrize(
-    ("question", "said"),
-    [
-        ("why this one?", "is the pick: it has the lowest total of the 2"),
-        ("why not Shop B", "($520 from Shop B) is number 2 of 2: it costs $21 more"),
-        ("why not the second?", "from Shop B) is number 2"),
-        ("why not the $399 one?", "Pixel 8a 128GB ($399 from Shop C) was left out"),
-        ("why not the cheaper one", "from Shop C) was left out"),
-        ("why not Shop D?", "“Shop D” is not among the 3 offers"),
-        ("why not the fifth", "is not among"),
-    ],
-)
-async def test_why_is_answered_from_what_is_in_hand(world, question, said):
+WHY = {
+    "why this one?": "is the pick: it has the lowest total of the 2",
+    "why not Shop B": "($520 from Shop B) is number 2 of 2: it costs $21 more",
+    "why not the second?": "from Shop B) is number 2",
+    "why not the $399 one?": "Pixel 8a 128GB ($399 from Shop C) was left out",
+    "why not the cheaper one": "from Shop C) was left out",
+    "why not Shop D?": "“Shop D” is not among the 3 offers",
+    "why not the fifth": "is not among",
+}
+
+
+async def test_why_is_answered_from_what_is_in_hand(world):
     world.variables["VOUCH_PLATFORMS"] = "google_shopping"
     other = row("Google Pixel 8a 128GB", "$399.00", "Shop C")
     google = world.service(
@@ -137,11 +136,12 @@ async def test_why_is_answered_from_what_is_in_hand(world, question, said):
     first = await world.search(PHONE)
     calls = len(google.calls)
 
-    result = await follow(world, first, question)
+    for question, said in WHY.items():
+        result = await follow(world, first, question)
 
-    assert said in result.answer
-    assert result.summary.startswith(result.answer)
-    assert (len(google.calls), result.offers, result.query) == (calls, first.offers, PHONE)
+        assert said in result.answer
+        assert result.summary.startswith(result.answer)
+        assert (len(google.calls), result.offers, result.query) == (calls, first.offers, PHONE)
 
 
 async def test_nonsense_changes_nothing_and_a_new_search_starts_afresh(world, google):
@@ -161,6 +161,7 @@ async def test_a_follow_up_needs_a_search_of_ones_own(world, google):
         await (await world.engine()).revise(first.run_id, Revision(say="only nonstop"), "someone else")
 
 
+@pytest.mark.slow
 async def test_a_follow_up_inherits_the_demo_the_market_and_the_users_pages(world):
     page = HandedPage(
         html=card(PHONE, "£300.00") + card("Google Pixel 8 256GB", "£350.00"), name="saved.html"
