@@ -22,7 +22,7 @@ from backend.watches import keep_watch
 
 
 def serve_forever(host: str, port: int, demo: bool) -> None:
-    engine = Engine()
+    engine = Engine(is_server=True)
     api = build_app(engine, host, port, demo)
     listener = listen(host, port)
     shown = f"[{host}]" if ":" in host else host
@@ -50,7 +50,8 @@ def build_app(engine: Engine, host: str, port: int, demo: bool) -> FastAPI:
         async with engine, tools.session_manager.run(), page_lifespan(api):
             await engine.warm()
             desk.loop = asyncio.get_running_loop()
-            engine.in_passing(keep_watch(engine))
+            if not engine.uses_queue:
+                engine.in_passing(keep_watch(engine))
             engine.in_passing(keep_sending(engine))
             gc.freeze()  # a full collection would otherwise stop every search to walk all that was imported
             yield

@@ -1,7 +1,7 @@
 """One run's stream: what its agents say to each other, and each new verdict."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterable
 from datetime import datetime
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
@@ -47,6 +47,12 @@ class Bus:
         )
         self.messages.append(message)
         self._publish(message)
+
+    def repeat(self, said: Iterable[Message]) -> None:
+        """What was said in another process."""
+        for message in said:
+            self.messages.append(message)
+            self._publish(message)
 
     def show(self, platform: str, picture: bytes) -> None:
         """Unlike the rest, safe from any thread."""

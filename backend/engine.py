@@ -2,8 +2,8 @@
 
 import asyncio
 import threading
-from collections.abc import AsyncIterator, Coroutine, Hashable, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Coroutine, Hashable, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
@@ -20,22 +20,27 @@ from backend.ask import (
 from backend.board import Board
 from backend.bus import Bus
 from backend.clock import Clock
+from backend.cluster.remote import Lookout, RemoteRun
+from backend.cluster.rests import keep_sharing
 from backend.demo.market import PLATFORMS as DEMO_PLATFORMS
 from backend.demo.market import DemoMarket
 from backend.environment import Environment
 from backend.graph import build_graph
 from backend.intake import Intake
 from backend.jobs import SearchJob
-from backend.lifecycle import Answer, Lifecycle
+from backend.lifecycle import Answer, Graph, Lifecycle, RunHandle
 from backend.llm import Router, Task
-from backend.market.result import Result
+from backend.market.result import Result, Status
 from backend.market.trip.plan import Brief, Plan
 from backend.memory.cache import SearchCache
+from backend.memory.controls import SharedTurns
+from backend.memory.history import keep_pruning
 from backend.memory.index import WordingIndex
+from backend.memory.interrupted import mark_interrupted
 from backend.memory.memos import Memos
 from backend.memory.prices import PriceHistory
 from backend.memory.runs import Saved, load_run
-from backend.memory.store import Store
+from backend.memory.store import Store, StoreError
 from backend.memory.trips import (
     Conversation,
     Exchange,
@@ -68,28 +73,34 @@ from backend.tools.client import Toolbox, open_toolbox
 from backend.tools.kit import Kit, Shared
 from backend.tools.metasearch import ddgs_search
 from backend.tools.planning import planning_tool
-from backend.trip_run import TripRun
+from backend.trip_run import TripJob
 
 if TYPE_CHECKING:
     from mcp.server import MCPServer
+
+    from backend.cluster.queue import Queue
 
 
 class Engine:
     """Use it as `async with Engine() as engine`, on one event loop."""
 
-    def __init__(self, environment: Environment | None = None) -> None:
+    def __init__(self, environment: Environment | None = None, *, is_server: bool = False) -> None:
+        """With VOUCH_QUEUE, a server hands its runs to the workers. A command always runs its own."""
         self.environment = environment or Environment()
         settings = self.environment.settings()
         catalogue(settings)  # a mistake there should stop the start, not the first search
         self.clock = Clock(settings.vouch_now)
         self.store = Store(settings)
+        with suppress(StoreError):
+            self.store.run_blocking(mark_interrupted)
+        self.uses_queue = is_server and settings.vouch_queue
         self.outlets = Outlets(settings, self.store)
         self.index = WordingIndex(settings)
         self.prices = PriceHistory(self.store, self.index, self.clock)
         self.router = Router(settings, self.clock)
         self.guard = Guard(settings.vouch_offline)
         self.browsers = Browsers(self.guard)
-        self._web = Web()
+        self._web = Web(SharedTurns(self.store) if self.store.is_shared else None)
         self._fetcher = Fetcher(self.guard)
         self.demo = DemoMarket(self.clock)
         self._graph = build_graph()
@@ -98,33 +109,79 @@ class Engine:
         self._calls: dict[Hashable, Call] = {}
         self._building_tools = threading.Lock()
         self._chores: set[asyncio.Task[Any]] = set()
-        self._roster = Roster()
+        self._roster, self._lookout = Roster(), Lookout(self.store)
+        self._queue: Queue | None = None
+        self._exits = AsyncExitStack()
         self.planner = Planner(self.clock, self.store, self.router, self._roster, self.toolbox, self.inquire)
         self._intake = Intake(self.environment, self.clock, self.store, self.find, self._context)
 
-    async def search(self, ask: Ask, owner: str = OPERATOR, settings: Settings | None = None) -> Run:
-        """Starts a search, and returns at once. Here and below, `settings` replace the environment's."""
+    async def search(
+        self, ask: Ask, owner: str = OPERATOR, settings: Settings | None = None
+    ) -> RunHandle[Result]:
+        """Starts a search, and returns at once. Given `settings` of its own, a run stays in this process."""
         self._check_fault(ask.fault, ask.demo, is_trip=False)
-        return self._start(await self._intake.search(ask, owner), settings)
+        return await self.submit(await self._intake.search(ask, owner), settings)
 
-    async def revise(self, run_id: str, revision: Revision, owner: str = OPERATOR) -> Run:
+    async def revise(self, run_id: str, revision: Revision, owner: str = OPERATOR) -> RunHandle[Result]:
         """Starts a new run from a finished one, which stays as it was."""
-        return self._start(await self._intake.revise(run_id, revision, owner))
+        return await self.submit(await self._intake.revise(run_id, revision, owner))
+
+    async def submit(self, job: SearchJob | TripJob, settings: Settings | None = None) -> RunHandle[Any]:
+        """Hands the job to the workers if there is a queue, and otherwise starts it."""
+        if self._queue and settings is None:
+            return self._follow(
+                await self._queue.put(job, self.environment.settings(), self.clock.now()), job.owner
+            )
+        self._roster.check_room(settings or self.environment.settings())
+        run = self.start(job, settings)
+        run.task.add_done_callback(lambda _: run.is_unsaved and self.in_passing(run.save_when_possible()))
+        return run
+
+    def start(
+        self,
+        job: SearchJob | TripJob,
+        settings: Settings | None = None,
+        keeping: Callable[..., Graph] | None = None,
+    ) -> Lifecycle[Any]:
+        """Runs the job here. `keeping` gives its graph checkpoints."""
+        run: Lifecycle[Any]
+        if isinstance(job, TripJob):
+            graph = keeping(self.planner.graph) if keeping else self.planner.graph.ainvoke
+            run = self.planner.start(job, settings or self.environment.settings(), graph)
+        else:
+            context = self._context(job, settings)
+
+            def lay_out(state: Mapping[str, Any]) -> None:
+                """Puts on the board what is already in hand."""
+                context.board.result = state.get("result", job.state.result)
+                if reports := state.get("reports"):
+                    context.board.overruled = state["overruled"]
+                    context.board.post(reports.values())
+
+            lay_out(vars(job.state))
+            graph = keeping(self._graph, lay_out) if keeping else self._graph.ainvoke
+            run = Run(graph, job.state, context, job.owner)
+        self._roster.add(run)
+        return run
 
     async def inquire(self, job: SearchJob, settings: Settings | None = None) -> Result:
         """A search for a plan or a watch: it calls no model, and is no part of the user's history."""
         context = self._context(job, (settings or self.environment.settings()).but(vouch_models=False))
-        run = Inquiry(self._graph, job.state, context, job.owner)
+        run = Inquiry(self._graph.ainvoke, job.state, context, job.owner)
         try:
             await run.finished()
         finally:
             await run.cancel()
         return run.keepable()
 
-    async def chat(self, say: Say, owner: str = OPERATOR, settings: Settings | None = None) -> TripRun:
+    async def chat(
+        self, say: Say, owner: str = OPERATOR, settings: Settings | None = None
+    ) -> RunHandle[Plan]:
         """Starts a turn of a conversation about a trip, and returns at once."""
         self._check_fault(say.fault, say.demo)
-        return await self.planner.chat(say, owner, settings or self.environment.settings())
+        return await self.submit(
+            await self.planner.take(say, owner, settings or self.environment.settings()), settings
+        )
 
     async def brief(self, ask: BriefAsk, owner: str = OPERATOR, settings: Settings | None = None) -> Brief:
         """A quick look at one destination. It is not stored."""
@@ -144,7 +201,7 @@ class Engine:
         reading = read_request(text[:LONGEST_TEXT], self.environment.settings().buyer, self.clock.now())
         return reading.request.category == "trip"
 
-    def live(self, run_id: str, owner: str = OPERATOR) -> Run | TripRun | None:
+    def live(self, run_id: str, owner: str = OPERATOR) -> RunHandle[Any] | None:
         return self._roster.get(run_id, owner)
 
     def forget(self, run_id: str) -> None:
@@ -158,10 +215,14 @@ class Engine:
             return saved
         raise NotFound("There is no run with that id.")
 
+    async def follow(self, run_id: str, owner: str = OPERATOR) -> RunHandle[Any]:
+        """Any run, wherever it is and whether or not it has ended."""
+        return self.live(run_id, owner) or self._follow(await self.find(run_id, owner), owner)
+
     async def cancel(self, run_id: str, owner: str = OPERATOR) -> Result | Plan:
         """Cancelling a run that has ended changes nothing."""
-        run = self.live(run_id, owner)
-        return await run.cancel() if run else (await self.find(run_id, owner)).result
+        answer: Result | Plan = await (await self.follow(run_id, owner)).cancel()
+        return answer
 
     def tool_server(self, demo: bool, forgetful: bool = False) -> "MCPServer":
         """Built on first use, from any thread: importing mcp is slow, and a search does not need it."""
@@ -205,7 +266,7 @@ class Engine:
             stand_in=stand_in,
         )
 
-    async def _awaited(self, run: Lifecycle[Answer]) -> Answer:
+    async def _awaited(self, run: RunHandle[Answer]) -> Answer:
         """For a tool: if its caller gives up, so does the run."""
         try:
             return await run.finished()
@@ -223,14 +284,27 @@ class Engine:
     async def __aenter__(self) -> Self:
         # Importing a provider's SDK then overlaps the wait for sources.
         self.in_passing(self.router.warm(Task.RECOMMEND))
+        self.in_passing(keep_pruning(self.store, self.environment.settings().vouch_keep_days))
+        if self.store.is_shared:
+            self.in_passing(
+                keep_sharing(self.store, self.clock, self.router, self._tools_share.resting_until)
+            )
+        if self.uses_queue:
+            from backend.cluster.database import job_queue  # slow to import, and seldom needed
+            from backend.cluster.queue import Queue
+
+            self._queue = Queue(await self._exits.enter_async_context(job_queue(self.store)), self.store)
         return self
 
     async def __aexit__(
         self, kind: type | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
         await asyncio.gather(*(run.cancel() for run in list(self._roster.running)))
-        for chore in (*self._chores, *self._tools_share.fetching.values()):
+        following = (run.task for run in self._roster.followed)  # their workers carry on
+        for chore in (*self._chores, *self._tools_share.fetching.values(), *following):
             chore.cancel()
+        self._lookout.close()
+        await self._exits.aclose()
         await self.browsers.aclose()
         await self._fetcher.aclose()
         await self._web.aclose()
@@ -253,14 +327,10 @@ class Engine:
             )
             check_targets(fault, [platform.id for platform in platforms], self.router, is_trip=is_trip)
 
-    def _start(self, job: SearchJob, settings: Settings | None = None) -> Run:
-        context = self._context(job, settings)
-        self._roster.check_room(context.settings)
-        if job.state.reports:
-            context.board.overruled = job.state.overruled
-            context.board.post(job.state.reports.values())
-        run = Run(self._graph, job.state, context, job.owner)
-        self._roster.add(run)
+    def _follow(self, saved: Saved | SavedPlan, owner: str) -> RunHandle[Any]:
+        run: RunHandle[Any] = RemoteRun(saved, owner, Bus(self.clock, str), self.store, self._lookout)
+        if saved.result.status is Status.RUNNING:
+            self._roster.add(run)
         return run
 
     def _context(self, job: SearchJob, settings: Settings | None = None) -> Context:
@@ -280,9 +350,8 @@ class Engine:
         bus, memos = Bus(self.clock, settings.redact), Memos(self.store, self.clock, scope)
         seams = Injector(job.fault) if job.fault else Seams()
         settings = seams.settings(settings)
-        if (
-            result.injected
-        ):  # a cached or shared answer would hide the fault, and this run's must reach no other
+        if result.injected:
+            # A cached or shared answer would hide the fault, and this run's must reach no other.
             settings, memos = settings.but(search_cache_enabled=False), memos.read_only()
         return Context(
             settings=settings,

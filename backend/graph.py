@@ -1,9 +1,7 @@
 """The search graph's wiring."""
 
 from itertools import pairwise
-from typing import Any
 
-from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
@@ -24,7 +22,7 @@ from backend.runtime import Context
 SearchGraph = CompiledStateGraph[SearchState, Context, SearchState, SearchState]
 
 
-def build_graph(checkpointer: BaseCheckpointSaver[Any] | None = None) -> SearchGraph:
+def build_graph() -> SearchGraph:
     graph = StateGraph(SearchState, context_schema=Context)
     for agent in (intent, coordinator, aggregate, compare, group, insights, recommend, explain):
         graph.add_node(traced(agent))
@@ -40,7 +38,8 @@ def build_graph(checkpointer: BaseCheckpointSaver[Any] | None = None) -> SearchG
     ):
         graph.add_edge(step, following)
     graph.add_edge("explain", END)
-    return graph.compile(checkpointer)
+    # With None, a search inside a queued plan would share the plan's checkpoints.
+    return graph.compile(checkpointer=False)
 
 
 async def _after_intent(state: SearchState) -> str:

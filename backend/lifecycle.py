@@ -5,27 +5,80 @@ import logging
 import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Coroutine
-from typing import Any, ClassVar, Generic, TypeVar
+from contextlib import suppress
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from backend.bus import Bus
-from backend.market.result import Result
+from backend.market.decision import explained
+from backend.market.result import Result, Status
+from backend.market.trip.markup import text
 from backend.market.trip.plan import Plan
+from backend.memory.runs import Saved
 from backend.memory.store import StoreError
+from backend.memory.trips import SavedPlan
 from backend.ops import tracing
 from backend.settings import Settings
 
 GRACE_SECONDS = 60
 """How long past its deadline a run may be unfinished before its process is taken to have died."""
+SAVE_TRIES, SAVE_SECONDS = 60, 1
+CRASHED = "Vouch itself failed"
+CANCELLED_PLAN = "Cancelled. Nothing has changed."
+CANCELLED_SEARCH = "Cancelled before every platform had answered."
 Answer = TypeVar("Answer", Result, Plan)
 log = logging.getLogger(__name__)
+
+
+class Graph(Protocol):
+    """A compiled graph's `ainvoke`."""
+
+    def __call__(self, state: Any, /, *, context: Any) -> Coroutine[Any, Any, dict[str, Any]]: ...
+
+
+def cancelled(answer: Answer) -> Answer:
+    if isinstance(answer, Plan):
+        return answer.but(status=Status.CANCELLED, response=text(CANCELLED_PLAN))
+    so_far = f" So far: {answer.headline}" if answer.best else ""
+    return explained(answer.but(status=Status.CANCELLED, headline=CANCELLED_SEARCH + so_far), ())
 
 
 def new_id() -> str:
     return secrets.token_hex(16)
 
 
-class Lifecycle(ABC, Generic[Answer]):
-    """Its attributes may be read from any thread. Its methods belong to the event loop."""
+class RunHandle(ABC, Generic[Answer]):
+    """A run, here or in another process. Its attributes may be read from any thread; its methods are the loop's."""
+
+    task: asyncio.Task[None]
+    """Ends when the run does."""
+
+    def __init__(self, run_id: str, owner: str, bus: Bus) -> None:
+        self.id, self.owner, self.bus = run_id, owner, bus
+        self.error: str | None = None
+        """Set if Vouch itself failed."""
+
+    @property
+    @abstractmethod
+    def result(self) -> Answer:
+        """The answer so far."""
+
+    @property
+    def session_id(self) -> str:
+        return self.result.session_id or ""
+
+    @abstractmethod
+    def saved(self) -> Saved | SavedPlan: ...
+
+    @abstractmethod
+    async def cancel(self) -> Answer: ...
+
+    async def finished(self) -> Answer:
+        await asyncio.shield(self.task)
+        return self.result
+
+
+class Lifecycle(RunHandle[Answer]):
+    """A run in this process."""
 
     workflow: ClassVar[str]
     """What its span calls it."""
@@ -33,36 +86,56 @@ class Lifecycle(ABC, Generic[Answer]):
     def __init__(
         self, run_id: str, owner: str, bus: Bus, settings: Settings, work: Coroutine[Any, Any, dict[str, Any]]
     ) -> None:
-        self.id, self.owner, self.bus = run_id, owner, bus
-        self.error: str | None = None
-        """Set if Vouch itself failed."""
+        super().__init__(run_id, owner, bus)
         self._settings = settings
         self._final: Answer | None = None
+        self._unsaved: Answer | None = None
+        self._is_abandoned, self._progress_saved = False, 0
         self._working: asyncio.Future[asyncio.Task[dict[str, Any]]] = asyncio.Future()
         self.task = asyncio.create_task(self._see_through(work))
 
     @property
     def result(self) -> Answer:
-        """The answer so far."""
         return self._final or self._so_far()
 
-    async def finished(self) -> Answer:
-        await asyncio.shield(self.task)
-        return self.result
+    @property
+    def is_unsaved(self) -> bool:
+        return self._unsaved is not None
 
     async def cancel(self) -> Answer:
         (await asyncio.shield(self._working)).cancel()
         return await self.finished()
 
+    async def abandon(self) -> None:
+        """Stops, and leaves the record as it is for whoever has the run now."""
+        self._is_abandoned = True
+        await self.cancel()
+
+    async def save_progress(self) -> None:
+        """For those who follow it from another process."""
+        if (said := len(self.bus.messages)) != self._progress_saved:
+            await self._save(self.result)
+            self._progress_saved = said
+
+    async def save_when_possible(self) -> None:
+        """Outlasts a restart of the database, or a disk that is full for a while."""
+        for _ in range(SAVE_TRIES):
+            if self._unsaved is None:
+                return
+            await asyncio.sleep(SAVE_SECONDS)
+            with suppress(StoreError):
+                await self._save(self._unsaved)
+                self._unsaved = None
+
     async def _see_through(self, work: Coroutine[Any, Any, dict[str, Any]]) -> None:
         try:
             with tracing.run_span(self.workflow, self.result, self.owner, self._settings):
                 self._working.set_result(asyncio.create_task(work))  # started here, to be part of the trace
-                await self._keep(self.result)
+                with suppress(StoreError):  # the user is told if the answer cannot be saved either
+                    await self._save(self.result)
                 answer = (await self._outcome()).but(trace_id=tracing.trace_id())
-                await self._keep(answer)
                 tracing.concluded(answer.status, answer.request.category, *self._exchange(answer))
-            self._final = answer
+                self._final = answer if self._is_abandoned else await self._kept(answer)
         finally:
             self.bus.close()
 
@@ -73,15 +146,22 @@ class Lifecycle(ABC, Generic[Answer]):
             return self._cut_short(None)
         except Exception as error:
             log.debug("The run failed", exc_info=True)
-            self.error = self._settings.redact(f"Vouch itself failed ({type(error).__name__}: {error}).")
+            self.error = self._settings.redact(f"{CRASHED} ({type(error).__name__}: {error}).")
             return self._cut_short(self.error)
         return await self._concluded(state)
 
-    async def _keep(self, answer: Answer) -> None:
+    async def _kept(self, answer: Answer) -> Answer:
         try:
             await self._save(answer)
         except StoreError as error:
-            self.bus.say("monitor", "you", "warning", f"This answer could not be saved: {error}")
+            self._unsaved, warning = answer, f"This answer could not be saved: {error}."
+            self.bus.say("monitor", "you", "warning", warning)
+            if isinstance(answer, Plan):
+                return answer.but(
+                    gaps=(*answer.gaps, warning), response=f"{answer.response}\n\n{text(warning)}"
+                )
+            return answer.but(headline=f"{answer.headline} {warning}", summary=f"{answer.summary} {warning}")
+        return answer
 
     @abstractmethod
     def _so_far(self) -> Answer: ...

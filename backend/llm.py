@@ -2,7 +2,7 @@
 
 import asyncio
 import copy
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
@@ -103,6 +103,21 @@ class Router:
             models = [*filter(None, named), *connection.listed] if named else connection.provider.models
             states.append(connection.health.state(list(dict.fromkeys(models)), obstacle))
         return states
+
+    def rests(self) -> dict[str, Rest]:
+        """For other processes, by `provider:model`. A refused key may be this process's alone, so it is left out."""
+        return {
+            f"{name}:{model or ''}": rest
+            for name, connection in self._connections.items()
+            for model, rest in connection.health.rests().items()
+            if rest.failure not in (Failure.BAD_KEY, Failure.NO_CREDIT)
+        }
+
+    def adopt(self, rests: Mapping[str, Rest]) -> None:
+        for name, rest in rests.items():
+            provider, _, model = name.partition(":")
+            if provider in self._connections:
+                self._connections[provider].health.rest(model or None, rest)
 
     def under(self, settings: Settings) -> "Router":
         """As one run's settings allow: with VOUCH_MODELS off, a copy that has no model."""

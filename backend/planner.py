@@ -13,7 +13,7 @@ from backend.ask import BriefAsk, Refused, Say
 from backend.bus import Bus
 from backend.clock import Clock
 from backend.jobs import SearchJob
-from backend.lifecycle import new_id
+from backend.lifecycle import Graph, new_id
 from backend.llm import Router
 from backend.market.request import Request
 from backend.market.result import Result, Status
@@ -30,7 +30,7 @@ from backend.seams import Seams
 from backend.settings import Settings
 from backend.tools.client import Toolbox
 from backend.trip_graph import TripGraph, build_trip_graph
-from backend.trip_run import TripRun
+from backend.trip_run import TripJob, TripRun
 
 
 @dataclass(frozen=True)
@@ -43,43 +43,39 @@ class Planner:
     inquire: Callable[[SearchJob, Settings], Awaitable[Result]]
     graph: TripGraph = field(default_factory=build_trip_graph)
 
-    async def chat(self, say: Say, owner: str, settings: Settings) -> TripRun:
+    async def take(self, say: Say, owner: str, settings: Settings) -> TripJob:
         session_id = say.session_id or new_id()
         last = await latest_turn(self.store, owner, session_id) if say.session_id else None
         if say.fault and last:
             raise Refused("fault: it can be given only with the first message of a conversation.")
-        ahead = [
-            run
-            for run in self.roster.running
-            if isinstance(run, TripRun) and (run.owner, run.session_id) == (owner, session_id)
-        ]
-        self.roster.check_room(settings)
+        ahead, message = self._ahead(owner, session_id), settings.redact(say.message)
+        plan = Plan(
+            run_id=new_id(),
+            session_id=session_id,
+            message=message,
+            title=last.title if last else message[:60],
+            demo=say.demo or bool(last and last.demo) or any(run.result.demo for run in ahead),
+            injected=bool(say.fault),
+        )
+        return TripJob(owner=owner, plan=plan, started_at=self.clock.now().timestamp(), fault=say.fault)
+
+    def start(self, job: TripJob, settings: Settings, graph: Graph) -> TripRun:
+        ahead = self._ahead(job.owner, job.plan.session_id)
 
         async def recall() -> tuple[Plan | None, Notebook]:
             """Each message applies to what the one before it left."""
             await asyncio.gather(*(run.finished() for run in ahead))
             ahead.clear()
-            return await load_notebook(self.store, owner, session_id)
+            return await load_notebook(self.store, job.owner, job.plan.session_id)
 
-        demo = say.demo or bool(last and last.demo) or any(run.result.demo for run in ahead)
-        message = settings.redact(say.message)
-        title = last.title if last else message[:60]
-        plan = Plan(
-            run_id=new_id(),
-            session_id=session_id,
-            message=message,
-            title=title,
-            demo=demo,
-            injected=bool(say.fault),
+        desk = self._desk(settings, job.plan.demo, job.owner, job.fault)
+        return TripRun(
+            graph, job, TripContext(desk=desk, models=self._models(desk), recall=recall), self.store
         )
-        desk = self._desk(settings, demo, owner, say.fault)
-        context = TripContext(desk=desk, models=self._models(desk), recall=recall)
-        # Turns are ordered by this, and a clock can be set back.
-        before = [run.started_at for run in ahead] + ([last.at.timestamp()] if last else [])
-        started_at = max([self.clock.now().timestamp(), *(at + 0.001 for at in before)])
-        run = TripRun(self.graph, plan, context, self.store, owner, started_at)
-        self.roster.add(run)
-        return run
+
+    def _ahead(self, owner: str, session_id: str) -> list[TripRun]:
+        turns = (run for run in self.roster.running if isinstance(run, TripRun))
+        return [run for run in turns if (run.owner, run.session_id) == (owner, session_id)]
 
     async def brief(self, ask: BriefAsk, owner: str, settings: Settings) -> Brief:
         empty = Brief(destination=ask.destination, demo=ask.demo, injected=bool(ask.fault))

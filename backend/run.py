@@ -6,8 +6,7 @@ from typing import Any
 
 from backend.agents.state import SearchState
 from backend.bus import Message
-from backend.graph import SearchGraph
-from backend.lifecycle import GRACE_SECONDS, Lifecycle
+from backend.lifecycle import CANCELLED_SEARCH, GRACE_SECONDS, Graph, Lifecycle, cancelled
 from backend.market.decision import decide, explained
 from backend.market.listing import Report
 from backend.market.result import Result, Status, Usage
@@ -22,10 +21,10 @@ NOT_KEPT = "Not kept: this search used a source whose terms forbid storing its o
 class Run(Lifecycle[Result]):
     workflow = "search"
 
-    def __init__(self, graph: SearchGraph, state: SearchState, context: Context, owner: str) -> None:
+    def __init__(self, graph: Graph, state: SearchState, context: Context, owner: str) -> None:
         self.evidence = Evidence()
         self._context, self._started_at = context, context.clock.now().timestamp()
-        work = graph.ainvoke(state, context=context)
+        work = graph(state, context=context)
         super().__init__(state.result.run_id, owner, context.bus, context.settings, work)
         self.task.add_done_callback(lambda _: context.calls.release())
 
@@ -36,9 +35,8 @@ class Run(Lifecycle[Result]):
         return self._context.board.result
 
     def _exchange(self, answer: Result) -> tuple[str, str]:
-        return answer.query, answer.summary if all(
-            r.storable or not r.listings for r in self.evidence.reports
-        ) else NOT_KEPT
+        may_keep = all(report.storable or not report.listings for report in self.evidence.reports)
+        return answer.query, answer.summary if may_keep else NOT_KEPT
 
     async def _concluded(self, ended: dict[str, Any]) -> Result:
         context, state = self._context, SearchState(**ended)
@@ -62,14 +60,13 @@ class Run(Lifecycle[Result]):
         return result.but(usage=Usage(model_calls=calls, rounds=state.round))
 
     def _cut_short(self, error: str | None) -> Result:
-        board, why = self._context.board, error or "Cancelled before every platform had answered."
+        board, why = self._context.board, error or CANCELLED_SEARCH
         self.evidence = Evidence(reports=tuple(board.reports.values()), overruled=board.overruled)
         self.bus.say("coordinator", "you", "warning", why)
         result = board.result.but(usage=Usage(model_calls=self._context.models.calls))
         if error:
             return explained(result.but(status=Status.FAILED, headline=why, best=None), ())
-        so_far = f" So far: {result.headline}" if result.best else ""
-        return explained(result.but(status=Status.CANCELLED, headline=why + so_far), ())
+        return cancelled(result)
 
     async def _save(self, answer: Result) -> None:
         settings = self._context.settings

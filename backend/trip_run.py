@@ -4,36 +4,44 @@ import time
 from typing import Any
 
 from backend.agents.trip.state import TripContext, TripState
-from backend.lifecycle import GRACE_SECONDS, Lifecycle
+from backend.lifecycle import CANCELLED_PLAN, GRACE_SECONDS, Graph, Lifecycle, cancelled
 from backend.market.result import Status
 from backend.market.trip.markup import text
 from backend.market.trip.notebook import Notebook
 from backend.market.trip.plan import Plan
+from backend.market.value import Value
 from backend.memory.runs import write_run
 from backend.memory.store import Store
 from backend.memory.trips import KIND, SavedPlan
-from backend.trip_graph import TripGraph
+from backend.ops.faults import Faults
 
-CANCELLED = "Cancelled. Nothing has changed."
+
+class TripJob(Value):
+    """A turn that is ready to start, here or in another process."""
+
+    owner: str
+    plan: Plan
+    started_at: float
+    fault: Faults | None = None
 
 
 class TripRun(Lifecycle[Plan]):
     workflow = "trip"
 
-    def __init__(
-        self, graph: TripGraph, plan: Plan, context: TripContext, store: Store, owner: str, started_at: float
-    ) -> None:
-        self.session_id, self.started_at = plan.session_id, started_at
-        self._plan, self._context, self._store = plan, context, store
+    def __init__(self, graph: Graph, job: TripJob, context: TripContext, store: Store) -> None:
+        self._started_at = job.started_at
+        self._plan, self._context, self._store = job.plan, context, store
         self._notebook: Notebook | None = None
-        super().__init__(plan.run_id, owner, context.desk.bus, context.desk.settings, self._work(graph))
+        super().__init__(
+            job.plan.run_id, job.owner, context.desk.bus, context.desk.settings, self._work(graph)
+        )
 
     def saved(self) -> SavedPlan:
         return SavedPlan(self.result, list(self.bus.messages))
 
-    async def _work(self, graph: TripGraph) -> dict[str, Any]:
+    async def _work(self, graph: Graph) -> dict[str, Any]:
         async with self._context.desk:
-            return await graph.ainvoke(TripState(self._plan), context=self._context)
+            return await graph(TripState(self._plan), context=self._context)
 
     def _so_far(self) -> Plan:
         return self._plan
@@ -48,13 +56,18 @@ class TripRun(Lifecycle[Plan]):
         return state.plan.but(usage=state.plan.usage.but(model_calls=self._context.models.calls))
 
     def _cut_short(self, error: str | None) -> Plan:
-        self.bus.say("planner", "you", "warning", error or CANCELLED)
-        return self._plan.but(
-            status=Status.FAILED if error else Status.CANCELLED, response=text(error or CANCELLED)
-        )
+        self.bus.say("planner", "you", "warning", error or CANCELLED_PLAN)
+        return self._plan.but(status=Status.FAILED, response=text(error)) if error else cancelled(self._plan)
 
     async def _save(self, answer: Plan) -> None:
         due_at = time.time() + self._context.desk.deadline.left() + GRACE_SECONDS
         await write_run(
-            self._store, self.owner, KIND, answer, self._notebook, self.bus.messages, self.started_at, due_at
+            self._store,
+            self.owner,
+            KIND,
+            answer,
+            self._notebook,
+            list(self.bus.messages),
+            self._started_at,
+            due_at,
         )

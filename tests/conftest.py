@@ -28,11 +28,25 @@ def serve():
         server.close()
 
 
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="Give each `world` a PostgreSQL database.")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    from tests.support.postgres import running_postgres
+
+    with running_postgres() as server:
+        yield server
+
+
 @pytest.fixture
-async def world(tmp_path, serve):
+async def world(tmp_path, serve, request):
     from tests.support.world import World  # the pure tests need none of what it imports
 
     world = World(tmp_path, serve)
+    if request.config.getoption("postgres"):
+        world.variables["DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
     yield world
     await world.restart()
 

@@ -65,7 +65,13 @@ def search(
 
     raise typer.Exit(
         run_search(
-            " ".join(text), page or [], as_json, thorough=thorough, refresh=refresh, demo=demo or context.obj
+            " ".join(text),
+            page or [],
+            as_json,
+            thorough=thorough,
+            refresh=refresh,
+            session=session,
+            demo=demo or context.obj,
         )
     )
 
@@ -86,10 +92,10 @@ def plan(
 
 @vouch.command()
 def chat(context: typer.Context, session: Session = None, demo: Demo = False) -> None:
-    """Plan a trip in a conversation."""
-    from app.cli.trips import run_chat
+    """Search, follow up and plan trips, in a conversation."""
+    from app.cli.chat import converse
 
-    run_chat(session, demo or context.obj)
+    converse(session, demo or context.obj)
 
 
 vouch.add_typer(watch, name="watch")
@@ -145,6 +151,14 @@ def mcp(
 
 
 @vouch.command()
+def worker(concurrency: Annotated[int, typer.Option(min=1, max=1000, help="Runs at once.")] = 50) -> None:
+    """Run the searches, trips and watch checks that servers put on the queue."""
+    from app.cli.worker import run_worker
+
+    run_worker(concurrency)
+
+
+@vouch.command()
 def canary(
     context: typer.Context,
     preset: Annotated[
@@ -195,9 +209,10 @@ def main() -> None:
         sys.exit(INTERRUPTED)
     except Exception as error:
         from backend.ask import Refused
+        from backend.memory.store import StoreError
         from backend.settings import SettingsError
 
-        if not isinstance(error, SettingsError | Refused):
+        if not isinstance(error, SettingsError | Refused | StoreError):
             raise
         typer.echo(f"Error: {error}", err=True)
         sys.exit(BAD_USAGE)

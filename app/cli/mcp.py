@@ -16,7 +16,7 @@ HOST = "127.0.0.1"
 
 
 def run_mcp(port: int | None, demo: bool) -> None:
-    engine = Engine()
+    engine = Engine(is_server=True)
     if port := port or engine.environment.settings().mcp_port:
         _over_http(engine, port, demo)
     else:

@@ -32,12 +32,6 @@ def run_plan(text: str, session_id: str | None, as_json: bool, demo: bool) -> in
     return status_of(plan.status)
 
 
-def run_chat(session_id: str | None, demo: bool) -> None:
-    from app.cli.chat import converse  # which imports this module
-
-    converse(session_id, demo)
-
-
 def say_for(text: str, session_id: str | None, demo: bool) -> Say:
     try:
         return Say(message=text, session_id=session_id, demo=demo)

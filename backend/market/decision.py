@@ -18,7 +18,7 @@ from backend.market.totals import aggregate
 
 DEMO_LABEL = "Demo market, invented prices."
 IN_SUMMARY = frozenset(
-    {"catch", "alternative", "unranked", "break_even", "margin", "trade_off", calendar.CALENDAR}
+    {"trend", "catch", "alternative", "unranked", "break_even", "margin", "trade_off", calendar.CALENDAR}
 )
 
 

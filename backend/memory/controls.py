@@ -1,11 +1,14 @@
 """Small pieces of state that every process shares and a restart keeps, each with a turn that one process takes."""
 
 import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
 
 from sqlalchemy import Connection, select, update
 
 from backend.memory.schema import controls
-from backend.memory.store import Store
+from backend.memory.store import Store, StoreError, digest
 from backend.memory.upsert import insert_into
 
 CLOCK_SET_BACK = 60
@@ -33,12 +36,47 @@ async def take_turn(store: Store, name: str, seconds: float) -> bool:
 
     def take(connection: Connection) -> bool:
         now = time.time()
-        connection.execute(
-            insert_into(connection, controls).values(name=name, value="", due_at=0).on_conflict_do_nothing()
-        )
+        _ensure(connection, name)
         due = (controls.c.name == name) & (
             (controls.c.due_at <= now) | (controls.c.due_at > now + seconds + CLOCK_SET_BACK)
         )
         return connection.execute(update(controls).where(due).values(due_at=now + seconds)).rowcount == 1
 
     return await store.run(take)
+
+
+async def merge_control(store: Store, name: str, merged: Callable[[str], str]) -> str:
+    """Replaces its value with `merged` of it, while no other process can, and returns that."""
+
+    def merge(connection: Connection) -> str:
+        _ensure(connection, name)
+        named = controls.c.name == name
+        stored = connection.scalar(select(controls.c.value).where(named).with_for_update()) or ""
+        if (value := merged(stored)) != stored:
+            connection.execute(update(controls).where(named).values(value=value))
+        return value
+
+    return await store.run(merge)
+
+
+@dataclass(frozen=True)
+class SharedTurns:
+    """For `Pace`. While the store is away, each process keeps only its own count."""
+
+    store: Store
+
+    async def take(self, name: str, seconds: float) -> bool:
+        try:
+            return await take_turn(self.store, f"pace {digest(name)}", seconds)
+        except StoreError:
+            return True
+
+    async def give_back(self, name: str) -> None:
+        with suppress(StoreError):
+            await write_control(self.store, f"pace {digest(name)}", "")
+
+
+def _ensure(connection: Connection, name: str) -> None:
+    connection.execute(
+        insert_into(connection, controls).values(name=name, value="", due_at=0).on_conflict_do_nothing()
+    )

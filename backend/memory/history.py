@@ -1,7 +1,9 @@
 """Past runs in the record: listing them, deleting them, and pruning the old ones."""
 
+import asyncio
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
@@ -17,7 +19,7 @@ from backend.market.trip.plan import Plan
 from backend.market.value import Value
 from backend.memory.controls import take_turn
 from backend.memory.schema import runs
-from backend.memory.store import Store
+from backend.memory.store import Store, StoreError
 from backend.memory.trips import KIND as TRIP
 
 BATCH = 200
@@ -138,6 +140,13 @@ async def running_among(store: Store, owner: str, run_ids: Sequence[str]) -> lis
 async def delete_runs(store: Store, owner: str, run_ids: Sequence[str]) -> None:
     """Their messages go with them."""
     await store.run(lambda db: db.execute(delete(runs).where(runs.c.owner == owner, runs.c.id.in_(run_ids))))
+
+
+async def keep_pruning(store: Store, days: int) -> None:
+    while True:
+        with suppress(StoreError):
+            await prune(store, days)
+        await asyncio.sleep(PRUNE_SECONDS)
 
 
 async def prune(store: Store, days: int) -> int:

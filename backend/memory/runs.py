@@ -4,13 +4,14 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, delete, func, insert, select, update
 
 from backend.bus import Message
 from backend.market.listing import Report
 from backend.market.result import Result, Status
 from backend.market.trip.plan import Plan
 from backend.market.value import Value
+from backend.memory.interrupted import THIS_PROCESS
 from backend.memory.schema import messages, runs
 from backend.memory.store import Store
 
@@ -47,29 +48,70 @@ async def write_run(
     started_at: float,
     due_at: float,
 ) -> None:
-    """Past `due_at`, a run that is still marked as running has lost its process."""
+    await store.run(lambda db: put_run(db, owner, kind, result, evidence, said, started_at, due_at))
 
-    def write(connection: Connection) -> None:
-        connection.execute(delete(runs).where(runs.c.id == result.run_id))
-        row = {
-            "id": result.run_id,
-            "owner": owner,
-            "session_id": result.session_id,
-            "kind": kind,
-            "status": result.status.value,
+
+def put_run(
+    connection: Connection,
+    owner: str,
+    kind: str,
+    result: Result | Plan,
+    evidence: Value | None,
+    said: Sequence[Message],
+    started_at: float,
+    due_at: float,
+) -> None:
+    """Past `due_at`, a run that is still marked as running has lost its process.
+
+    A run's first ending stands, so a worker that was cancelled or replaced cannot undo it.
+    """
+    progress = {
+        "status": result.status.value,
+        "due_at": due_at,
+        "result": result.model_dump_json(),
+        "evidence": evidence.model_dump_json() if evidence else None,
+        "process": THIS_PROCESS,
+    }
+    is_open = (runs.c.id == result.run_id) & (runs.c.status == Status.RUNNING.value)
+    if connection.execute(update(runs).where(is_open).values(version=runs.c.version + 1), progress).rowcount:
+        last = select(func.max(messages.c.number)).where(messages.c.run_id == result.run_id)
+        said = said[connection.scalar(last) or 0 :]
+    elif connection.scalar(select(runs.c.id).where(runs.c.id == result.run_id)):
+        return
+    else:
+        # A session's runs are ordered by their start, and a clock can be set back.
+        in_session = (runs.c.owner == owner) & (runs.c.session_id == result.session_id)
+        before = connection.scalar(select(func.max(runs.c.started_at)).where(in_session)) or 0
+        identity = {"id": result.run_id, "owner": owner, "session_id": result.session_id, "kind": kind}
+        marks = {
             "demo": result.demo,
             "injected": result.injected,
-            "started_at": started_at,
-            "due_at": due_at,
-            "result": result.model_dump_json(),
-            "evidence": evidence.model_dump_json() if evidence else None,
+            "started_at": max(started_at, before + 0.001),
         }
-        connection.execute(insert(runs), row)
-        if said:
-            rows = [{"run_id": result.run_id, "number": m.number, "body": m.model_dump_json()} for m in said]
-            connection.execute(insert(messages), rows)
+        connection.execute(insert(runs), {**identity, **marks, **progress})
+    if said:
+        rows = [{"run_id": result.run_id, "number": m.number, "body": m.model_dump_json()} for m in said]
+        connection.execute(insert(messages), rows)
 
-    await store.run(write)
+
+def end_run(connection: Connection, answer: Result | Plan) -> None:
+    """For a run that is in another process."""
+    is_open = (runs.c.id == answer.run_id) & (runs.c.status == Status.RUNNING.value)
+    ending = {
+        "status": answer.status.value,
+        "result": answer.model_dump_json(),
+        "version": runs.c.version + 1,
+    }
+    connection.execute(update(runs).where(is_open).values(ending))
+
+
+def give_up(connection: Connection, run_id: str) -> None:
+    """If it has not ended, it reads as interrupted from now on."""
+    connection.execute(update(runs).where(runs.c.id == run_id).values(due_at=time.time()))
+
+
+def drop_run(connection: Connection, run_id: str) -> None:
+    connection.execute(delete(runs).where(runs.c.id == run_id))
 
 
 async def load_run(store: Store, owner: str, run_id: str) -> Saved | None:

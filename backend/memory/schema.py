@@ -15,7 +15,7 @@ from sqlalchemy import (
     false,
 )
 
-REVISION = "0003"
+REVISION = "0004"
 metadata = MetaData()
 
 # Times are seconds since 1970, which mean the same in every database.
@@ -33,6 +33,9 @@ runs = Table(
     Column("result", Text, nullable=False),
     Column("evidence", Text),
     Column("injected", Boolean, nullable=False, server_default=false()),
+    Column("version", Integer, nullable=False, server_default="0"),
+    Column("process", String),
+    Index("runs_by_status", "status"),
     Index("runs_by_session", "owner", "session_id", "started_at"),
     Index("runs_by_owner", "owner", "started_at"),
     Index("runs_by_age", "started_at"),
@@ -44,6 +47,14 @@ messages = Table(
     Column("run_id", String, ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True),
     Column("number", Integer, primary_key=True),
     Column("body", Text, nullable=False),
+)
+
+queued = Table(
+    "queued",
+    metadata,
+    Column("run_id", String, ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True),
+    Column("job", Text, nullable=False),
+    Column("claims", Integer, nullable=False),
 )
 
 cached_reports = Table(

@@ -4,10 +4,11 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, delete, insert, select
+from sqlalchemy import Connection, Row, delete, select
 
 from backend.memory.schema import spans
 from backend.memory.store import Store
+from backend.memory.upsert import insert_into
 
 
 class SpanRecord(NamedTuple):
@@ -27,7 +28,7 @@ class SpanRecord(NamedTuple):
 
 def save_spans(connection: Connection, ended: Sequence[SpanRecord]) -> None:
     rows = [span._asdict() | {"attributes": json.dumps(span.attributes, default=str)} for span in ended]
-    connection.execute(insert(spans), rows)
+    connection.execute(insert_into(connection, spans).on_conflict_do_nothing(), rows)
 
 
 async def load_trace(store: Store, trace_id: str) -> list[SpanRecord]:

@@ -9,13 +9,15 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from filelock import FileLock
-from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, text
+from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url, text
 from sqlalchemy.exc import SQLAlchemyError
 
 from backend.memory.schema import REVISION
 from backend.settings import Settings, SettingsError
 
 MIGRATIONS = Path(__file__).with_name("migrations")
+MIGRATION_LOCK = 0x766F75636801
+CONNECT_SECONDS = 5
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
@@ -30,11 +32,17 @@ class Store:
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.engine = _engine(settings)
+            self.is_shared = self.engine.name == "postgresql"
+            """Whether other machines may be using it."""
+            if settings.vouch_queue and not self.is_shared:
+                raise SettingsError("VOUCH_QUEUE needs DATABASE_URL, set to a PostgreSQL database.")
             with FileLock(folder / "migration.lock"), self.engine.begin() as connection:
+                if self.is_shared:
+                    connection.execute(text(f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})"))
                 _migrate(connection)
         except OSError as error:
             raise SettingsError(f"VOUCH_DATA_DIR: {folder} cannot be used: {error.strerror}") from None
-        except (SQLAlchemyError, ImportError) as error:
+        except (SQLAlchemyError, ImportError, ValueError) as error:
             where = "DATABASE_URL" if settings.database_url else f"VOUCH_DATA_DIR: {folder / 'vouch.db'}"
             raise SettingsError(f"{where} cannot be opened: {settings.redact(_cause(error))}") from None
         # SQLite takes one writer at a time, so more threads would only wait on each other.
@@ -71,9 +79,15 @@ def digest(*parts: object) -> str:
 
 def _engine(settings: Settings) -> Engine:
     default = URL.create("sqlite", database=str(settings.vouch_data_dir / "vouch.db"))
-    engine = create_engine(settings.database_url.get_secret_value() if settings.database_url else default)
-    if engine.name == "sqlite":
-        event.listen(engine, "connect", _tune_sqlite)
+    url = make_url(settings.database_url.get_secret_value()) if settings.database_url else default
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        # The ping finds the connections that a restart of the database has broken.
+        url = url.set(drivername="postgresql+psycopg")
+        return create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": CONNECT_SECONDS})
+    if url.get_backend_name() != "sqlite":
+        raise SettingsError("DATABASE_URL must start with postgresql:// or sqlite://.")
+    engine = create_engine(url)
+    event.listen(engine, "connect", _tune_sqlite)
     return engine
 
 

@@ -86,6 +86,12 @@ class Health:
         other._rests, other._quotas = dict(self._rests), dict(self._quotas)
         return other
 
+    def rests(self) -> dict[str | None, Rest]:
+        return dict(self._rests)
+
+    def rest(self, model: str | None, rest: Rest) -> None:
+        self._rests[model] = max(rest, self._rests.get(model, rest), key=_end)
+
     def rest_of(self, model: str | None) -> Rest | None:
         now = self._clock.now()
         rests = (self._rests.get(None), self._rests.get(model))
@@ -118,8 +124,7 @@ class Health:
             self._doubted_until = self._clock.now() + DOUBT
         elif until := self._rest_end(error):
             scope = model if self._concerns_one_model(error.failure) else None
-            rest = Rest(until=until, failure=error.failure, detail=detail)
-            self._rests[scope] = max(rest, self._rests.get(scope, rest), key=_end)
+            self.rest(scope, Rest(until=until, failure=error.failure, detail=detail))
 
     def state(self, models: list[str], obstacle: str | None) -> ProviderState:
         states = [ModelState(name=m, rest=self.rest_of(m), quotas=self._quotas.get(m, ())) for m in models]

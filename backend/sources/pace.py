@@ -1,13 +1,26 @@
-"""Keeps to each host's limits, across every search in the process."""
+"""Keeps to each host's limits, across every search in the process and, given `Turns`, across processes."""
 
 import asyncio
 import time
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
+from typing import Protocol
+
+RETRY_SECONDS = 0.05
+LONGEST_CALL_SECONDS = 30
+"""After this, the slot of a process that died is free again."""
+
+
+class Turns(Protocol):
+    async def take(self, name: str, seconds: float) -> bool:
+        """True for one caller in `seconds`, among all processes."""
+
+    async def give_back(self, name: str) -> None: ...
 
 
 class Pace:
-    def __init__(self) -> None:
+    def __init__(self, shared: Turns | None = None) -> None:
+        self._shared = shared
         self._free_at: dict[str, float] = {}
         self._slots: dict[str, asyncio.Semaphore] = {}
 
@@ -17,9 +30,29 @@ class Pace:
         async with AsyncExitStack() as stack:
             if at_once:
                 await stack.enter_async_context(self._slots.setdefault(name, asyncio.Semaphore(at_once)))
+                if self._shared:
+                    stack.push_async_callback(
+                        self._shared.give_back, await _slot(self._shared, name, at_once)
+                    )
             # No place is booked ahead, so a search that gives up while waiting delays nobody.
-            while (wait := self._free_at.get(name, 0) - time.monotonic()) > 0:  # noqa: ASYNC110
+            while wait := await self._wait_for(name, gap):  # noqa: ASYNC110
                 await asyncio.sleep(wait)
-            now = time.monotonic()
-            self._free_at = {other: at for other, at in self._free_at.items() if at > now} | {name: now + gap}
             yield
+
+    async def _wait_for(self, name: str, gap: float) -> float:
+        """Zero if the turn has been taken."""
+        if (wait := self._free_at.get(name, 0) - time.monotonic()) > 0:
+            return wait
+        if gap and self._shared and not await self._shared.take(name, gap):
+            return RETRY_SECONDS
+        now = time.monotonic()
+        self._free_at = {other: at for other, at in self._free_at.items() if at > now} | {name: now + gap}
+        return 0
+
+
+async def _slot(shared: Turns, name: str, at_once: int) -> str:
+    while True:
+        for slot in (f"{name} #{number}" for number in range(at_once)):
+            if await shared.take(slot, LONGEST_CALL_SECONDS):
+                return slot
+        await asyncio.sleep(RETRY_SECONDS)

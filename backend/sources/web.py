@@ -16,7 +16,7 @@ import httpx
 
 from backend import __version__
 from backend.sources.failure import network_failures, unreadable
-from backend.sources.pace import Pace
+from backend.sources.pace import Pace, Turns
 
 USER_AGENT = f"Vouch/{__version__} (personal price comparison)"
 LARGEST_REPLY = 10_000_000
@@ -60,7 +60,7 @@ def no_cookies() -> CookieJar:
 
 
 class Web:
-    def __init__(self) -> None:
+    def __init__(self, turns: Turns | None = None) -> None:
         self._client = httpx.AsyncClient(
             headers={"User-Agent": USER_AGENT},
             cookies=no_cookies(),
@@ -72,7 +72,7 @@ class Web:
         self.sessions: dict[str, Mapping[str, str]] = {}
         """The headers that continue an MCP session, by server."""
         self.call_ids = itertools.count(1)
-        self.pace = Pace()
+        self.pace = Pace(turns)
 
     async def send(self, method: str, url: str, **options: Any) -> Reply:
         body = bytearray()

@@ -15,6 +15,7 @@ from backend.clock import Clock
 from backend.market.listing import Outcome
 from backend.market.trip.research import Credit
 from backend.memory.memos import Memos
+from backend.memory.store import digest
 from backend.settings import Settings
 from backend.sources.failure import SourceFailure, refusal
 from backend.sources.fetcher import Fetcher
@@ -46,7 +47,7 @@ class Shared:
     """What the calls to one server have in common, and what is too short-lived or secret to store."""
 
     fetching: dict[Hashable, asyncio.Task[Any]] = field(default_factory=dict)
-    resting_until: dict[Hashable, datetime] = field(default_factory=dict)
+    resting_until: dict[str, datetime] = field(default_factory=dict)
     tokens: dict[str, tuple[str, datetime]] = field(default_factory=dict)
     """Each with the moment that it lapses, by the client that it was issued to."""
 
@@ -86,7 +87,7 @@ class Kit:
     @contextmanager
     def minding_pauses(self, line: Line) -> Iterator[None]:
         """A service that says when to come back is left alone until then, or until its key changes."""
-        resting, caller = self.shared.resting_until, (line.url, line.key)
+        resting, caller = self.shared.resting_until, digest(line.url, line.key)
         if caller in resting and resting[caller] > self.clock.now():
             raise SourceFailure(Outcome.RATE_LIMITED, "It asked for a pause, which is not over.")
         try:

@@ -1,9 +1,7 @@
 """The critic and the actor mend an answer, within three rounds."""
 
 import pytest
-from langgraph.checkpoint.memory import InMemorySaver
 
-from backend.graph import build_graph
 from tests.support.loopback import Reply
 from tests.support.replies import NOTHING, fare, flights, hop, hotel, in_turn, itinerary, kiwi, row, shopping
 from tests.support.world import FLIGHT, HOTEL, PHONE, outcomes, reasons, total
@@ -123,15 +121,3 @@ async def test_the_loop_ends_after_three_rounds_however_many_doubts_remain(world
     result = await world.search(FLIGHT)
 
     assert (result.usage.rounds, len(google.calls), total(result)) == (3, 3, "102.00 USD")
-
-
-async def test_the_state_survives_a_checkpoint(world, monkeypatch):
-    graph, thread = build_graph(InMemorySaver()), {"configurable": {"thread_id": "t"}}
-    monkeypatch.setattr("backend.engine.build_graph", lambda: graph.with_config(thread))
-    world.service("serpapi", in_turn(fares(60), fares(230)))
-
-    result = await world.search(FLIGHT)
-
-    restored = (await graph.aget_state(thread)).values
-    assert restored["result"].offers == result.offers
-    assert restored["reports"]["google_flights"].listings[0].price.amount == 230

@@ -12,12 +12,16 @@ from tests.support import ROOT
 from tests.support.world import COMMAND
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
 @contextmanager
 def serving(world, *arguments):
     """Yields an HTTP client for it."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    log = world.folder / "server.log"
+    port = free_port()
+    log = world.folder / f"server-{port}.log"
     command = [*COMMAND, "serve", "--port", str(port), *arguments]
     with (
         log.open("w") as output,
@@ -47,8 +51,7 @@ def events(response):
 @contextmanager
 def tool_process(world):
     """`vouch mcp --demo` over HTTP, which must have a token. Yields the process and its address."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     url, command = f"http://127.0.0.1:{port}", [*COMMAND, "mcp", "--demo", "--port", str(port)]
     with subprocess.Popen(command, cwd=ROOT, env=world.environ()) as process:
         try:

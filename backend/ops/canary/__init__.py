@@ -8,7 +8,7 @@ from random import Random
 
 from backend.ask import Ask, BriefAsk, Refused, Say
 from backend.engine import Engine
-from backend.lifecycle import Answer, Lifecycle
+from backend.lifecycle import Answer, RunHandle
 from backend.market.value import Value
 from backend.memory.controls import take_turn
 from backend.memory.runs import delete_session
@@ -104,7 +104,7 @@ async def _flaws(engine: Engine, panel: Panel, errand: Errand) -> Iterable[str]:
     return [run.error] if run.error else search_flaws(errand, result)
 
 
-async def _unkept(engine: Engine, run: Lifecycle[Answer]) -> Answer:
+async def _unkept(engine: Engine, run: RunHandle[Answer]) -> Answer:
     """Thousands of runs a day would fill the store. Their traces stay."""
     answer = await run.finished()
     await delete_session(engine.store, OWNER, answer.session_id or "")

@@ -15,7 +15,10 @@ def source_of(platform: Platform) -> Source[Any]:
 
 class Api(Way):
     def obstacle(self, query: Query[Any], reach: Reach) -> str | None:
-        return source_of(query.platform).service.obstacle(reach.settings)
+        source = source_of(query.platform)
+        if reach.settings.vouch_queue and not source.storable:
+            return "Its terms forbid storing its offers, and with VOUCH_QUEUE every run passes through the store."
+        return source.service.obstacle(reach.settings)
 
     async def ask(self, query: Query[Any], reach: Reach) -> Found:
         source = source_of(query.platform)

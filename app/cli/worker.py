@@ -1,0 +1,32 @@
+"""`vouch worker`: runs what the servers queue."""
+
+import asyncio
+import gc
+import signal
+from contextlib import suppress
+
+import typer
+
+from backend.cluster.worker import work
+from backend.engine import Engine
+from backend.environment import Environment
+from backend.settings import SettingsError
+
+
+def run_worker(concurrency: int) -> None:
+    environment = Environment()
+    if not environment.settings().vouch_queue:
+        raise SettingsError("A worker needs VOUCH_QUEUE=true, and DATABASE_URL on the servers' PostgreSQL.")
+    with suppress(asyncio.CancelledError):
+        asyncio.run(_work(environment, concurrency))
+
+
+async def _work(environment: Environment, concurrency: int) -> None:
+    async with Engine(environment) as engine:
+        await engine.warm()
+        gc.freeze()
+        working = asyncio.create_task(work(engine, concurrency))
+        with suppress(NotImplementedError):  # on Windows
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, working.cancel)
+        typer.echo(f"This worker takes up to {concurrency} runs at once. Ctrl-C stops it.", err=True)
+        await working

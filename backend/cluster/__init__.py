@@ -1,0 +1,1 @@
+"""Several machines on one PostgreSQL: servers enqueue runs, and workers run them. See docs/deployment.md."""

@@ -1,0 +1,65 @@
+"""A server's side of the queue."""
+
+import time
+from datetime import datetime
+
+import procrastinate
+from sqlalchemy import Connection, text
+
+from backend.bus import Message
+from backend.cluster.database import FAILURES, RUN_TASK
+from backend.jobs import SearchJob
+from backend.market.trip.plan import Plan
+from backend.memory import runs, trips
+from backend.memory.queued import enqueue, under_way
+from backend.memory.store import Store, StoreError, digest
+from backend.roster import check_count
+from backend.settings import Settings
+from backend.trip_run import TripJob
+
+PATIENCE_SECONDS = 120
+"""How long a run waits for a worker before it is given up."""
+SILENT_SECONDS = 10
+"""A worker that has given no sign of life for this long is taken to have died."""
+NO_WORKER = "No worker is running. Start one with `vouch worker`: this run waits two minutes for it."
+ROOM_LOCK = 0x766F75636803
+A_WORKER = f"SELECT 1 FROM procrastinate_workers WHERE last_heartbeat > now() - interval '{SILENT_SECONDS} s'"
+
+
+class Queue:
+    def __init__(self, app: procrastinate.App, store: Store) -> None:
+        self._app, self._store = app, store
+
+    async def put(
+        self, job: SearchJob | TripJob, settings: Settings, now: datetime
+    ) -> runs.Saved | trips.SavedPlan:
+        """Raises TooBusy past VOUCH_MAX_RUNS, counted over all servers."""
+        is_search = isinstance(job, SearchJob)
+        answer = job.state.result if isinstance(job, SearchJob) else job.plan
+        started_at = now.timestamp() if isinstance(job, SearchJob) else job.started_at
+        kind, evidence = (runs.KIND, runs.Evidence()) if is_search else (trips.KIND, None)
+
+        def write(connection: Connection) -> list[Message]:
+            has_worker = connection.scalar(text(A_WORKER))
+            said = [Message(number=1, at=now, sender="queue", to="you", kind="warning", text=NO_WORKER)]
+            said = [] if has_worker else said
+            connection.execute(text(f"SELECT pg_advisory_xact_lock({ROOM_LOCK})"))
+            check_count(under_way(connection), settings)
+            due_at = time.time() + PATIENCE_SECONDS
+            runs.put_run(connection, job.owner, kind, answer, evidence, said, started_at, due_at)
+            enqueue(connection, answer.run_id, job.model_dump_json())
+            return said
+
+        said = await self._store.run(write)
+        # A conversation's turns share a lock, so that they run one at a time and in order.
+        lock = None if is_search else digest(job.owner, answer.session_id)
+        try:
+            await self._app.configure_task(RUN_TASK, lock=lock).defer_async(run_id=answer.run_id)
+        except FAILURES as error:
+            await self._store.run_or(None, lambda connection: runs.drop_run(connection, answer.run_id))
+            raise StoreError(f"The run could not be queued ({type(error).__name__}). Try again.") from error
+        return (
+            trips.SavedPlan(answer, said)
+            if isinstance(answer, Plan)
+            else runs.Saved(answer, runs.Evidence(), said)
+        )

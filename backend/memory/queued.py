@@ -1,0 +1,45 @@
+"""Runs that have been handed to the workers, from then until they end."""
+
+import time
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete, func, insert, select, update
+
+from backend.market.result import Status
+from backend.memory.schema import queued, runs
+
+
+class Claim(NamedTuple):
+    number: int
+    """Each claim outdates those before it, so a worker that was only slow learns that it has been replaced."""
+    kind: str
+    job: str
+    is_due: bool
+    """False once the user has been told that the run ended, or was lost."""
+
+
+def enqueue(connection: Connection, run_id: str, job: str) -> None:
+    connection.execute(insert(queued), {"run_id": run_id, "job": job, "claims": 0})
+
+
+def claim(connection: Connection, run_id: str) -> Claim | None:
+    taking = update(queued).where(queued.c.run_id == run_id).values(claims=queued.c.claims + 1)
+    if (taken := connection.execute(taking.returning(queued.c.claims, queued.c.job)).first()) is None:
+        return None
+    run = connection.execute(
+        select(runs.c.kind, runs.c.status, runs.c.due_at).where(runs.c.id == run_id)
+    ).one()
+    return Claim(taken.claims, run.kind, taken.job, run.status == Status.RUNNING and run.due_at > time.time())
+
+
+def latest_claim(connection: Connection, run_id: str) -> int | None:
+    return connection.scalar(select(queued.c.claims).where(queued.c.run_id == run_id))
+
+
+def dequeue(connection: Connection, run_id: str) -> None:
+    connection.execute(delete(queued).where(queued.c.run_id == run_id))
+
+
+def under_way(connection: Connection) -> int:
+    running = (runs.c.status == Status.RUNNING.value) & (runs.c.due_at > time.time())
+    return connection.scalar(select(func.count()).select_from(runs).where(running)) or 0
