@@ -8,6 +8,7 @@ Embed = Callable[[Sequence[str]], list[list[float]]]
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 ONNX_MODEL = "Xenova/all-MiniLM-L6-v2"
 ONNX_FILES = ("tokenizer.json", "onnx/model.onnx")
+TORCH_FILES = ["*.json", "vocab.txt", "model.safetensors"]
 MOST_TOKENS = 256
 
 
@@ -22,6 +23,16 @@ def load_embedder(settings: Settings, *, download: bool) -> Embed:
     return lambda texts: model.encode(
         list(texts), normalize_embeddings=True, show_progress_bar=False
     ).tolist()
+
+
+def fetch_model(settings: Settings) -> None:
+    """Downloads it if need be, and loads nothing. Raises if it cannot be had."""
+    if settings.embeddings_backend == "onnx":
+        fetch_onnx_files(download=not settings.vouch_offline)
+    else:
+        from huggingface_hub import snapshot_download
+
+        snapshot_download(MODEL, allow_patterns=TORCH_FILES, local_files_only=settings.vouch_offline)
 
 
 def fetch_onnx_files(*, download: bool) -> list[str]:

@@ -12,7 +12,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from backend.memory.embeddings import Embed, load_embedder
+from backend.memory.embeddings import Embed, fetch_model, load_embedder
 from backend.memory.store import digest
 from backend.settings import Settings
 
@@ -32,6 +32,15 @@ class WordingIndex:
         self._ownership = FileLock(settings.vouch_data_dir / "chroma.lock", thread_local=False)
         self._turn = threading.Lock()
         self._opened: tuple[Embed, Any] | None = None
+
+    def fetch_model(self) -> None:
+        """Downloads the model if it is missing. It is loaded by the first search that needs it."""
+        if self._settings.vouch_offline:
+            return
+        try:
+            fetch_model(self._settings)
+        except Exception as error:  # the hub's errors share no base
+            log.info("The embedding model could not be downloaded (%s).", type(error).__name__)
 
     def prepare(self, *, download: bool) -> bool:
         with self._turn:
