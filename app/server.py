@@ -9,15 +9,16 @@ from contextlib import asynccontextmanager
 import typer
 import uvicorn
 from fastapi import FastAPI
+from starlette.routing import Route
 
 from app.guard import Guard
+from app.lazy_tools import LazyTools
 from app.page.desk import Desk
 from app.page.main import page_app
 from app.routes import rest_api
 from backend.engine import Engine
 from backend.ops.canary import keep_sending
 from backend.settings import SettingsError, is_loopback
-from backend.tools.server import mcp_routes
 from backend.watches import keep_watch
 
 
@@ -43,11 +44,11 @@ def build_app(engine: Engine, host: str, port: int, demo: bool) -> FastAPI:
     desk = Desk(engine, demo, token)
     page = page_app(desk, host, port)
     page_lifespan = page.lifespan()
-    tools = engine.tool_server(demo)
+    tools = LazyTools(engine, demo)
 
     @asynccontextmanager
     async def lifespan(api: FastAPI) -> AsyncIterator[None]:
-        async with engine, tools.session_manager.run(), page_lifespan(api):
+        async with engine, tools.lifespan(), page_lifespan(api):
             await engine.warm()
             desk.loop = asyncio.get_running_loop()
             if not engine.uses_queue:
@@ -58,7 +59,7 @@ def build_app(engine: Engine, host: str, port: int, demo: bool) -> FastAPI:
 
     api = rest_api(engine, demo, lifespan)
     api.add_middleware(Guard, token=token, loopback=is_loopback(host), public_url=settings.vouch_public_url)
-    api.router.routes.extend(mcp_routes(tools))
+    api.router.routes.append(Route("/mcp", tools))
     api.mount("/", page)
     return api
 

@@ -1,13 +1,14 @@
-"""The engine that every face calls: it owns what searches share, and starts, finds and revises runs."""
+"""The engine that every face calls: it starts, finds, follows and cancels runs."""
 
 import asyncio
 import threading
-from collections.abc import AsyncIterator, Callable, Coroutine, Hashable, Mapping, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from functools import partial
+from collections.abc import AsyncIterator, Callable, Coroutine, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import cached_property, partial
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
+from backend import quick_import  # noqa: F401 (before anything imports LangGraph)
 from backend.ask import (
     LONGEST_TEXT,
     OPERATOR,
@@ -17,30 +18,19 @@ from backend.ask import (
     Revision,
     Say,
 )
-from backend.board import Board
 from backend.bus import Bus
-from backend.clock import Clock
 from backend.cluster.remote import Lookout, RemoteRun
 from backend.cluster.rests import keep_sharing
-from backend.demo.market import PLATFORMS as DEMO_PLATFORMS
-from backend.demo.market import DemoMarket
 from backend.environment import Environment
 from backend.graph import build_graph
 from backend.intake import Intake
-from backend.jobs import SearchJob
+from backend.jobs import Job, SearchJob, TripJob
 from backend.lifecycle import Answer, Graph, Lifecycle, RunHandle
-from backend.llm import Router, Task
+from backend.llm import Task
 from backend.market.result import Result, Status
 from backend.market.trip.plan import Brief, Plan
-from backend.memory.cache import SearchCache
-from backend.memory.controls import SharedTurns
 from backend.memory.history import keep_pruning
-from backend.memory.index import WordingIndex
-from backend.memory.interrupted import mark_interrupted
-from backend.memory.memos import Memos
-from backend.memory.prices import PriceHistory
 from backend.memory.runs import Saved, load_run
-from backend.memory.store import Store, StoreError
 from backend.memory.trips import (
     Conversation,
     Exchange,
@@ -49,71 +39,50 @@ from backend.memory.trips import (
     load_exchanges,
     load_plan,
 )
-from backend.models import Models
 from backend.ops.faults import Faults
-from backend.ops.injector import Injector, check_targets
-from backend.ops.outlets import Outlets
-from backend.planner import Planner
+from backend.ops.injector import check_targets
 from backend.reading import places
 from backend.reading.request import read_request
 from backend.roster import Roster
 from backend.run import Inquiry, Run
-from backend.runtime import Context, Deadline
-from backend.seams import Seams
+from backend.services import Services, catalogue
 from backend.settings import Settings
-from backend.sources.browser.pool import Browsers
-from backend.sources.catalogue import BUILT_IN, Platform, chosen, for_page, own_platforms, read_platforms
-from backend.sources.fetcher import Fetcher
-from backend.sources.guard import Guard
-from backend.sources.sharing import Call, SharedCalls
+from backend.sources.catalogue import read_platforms
 from backend.sources.suppliers import SUPPLIERS
-from backend.sources.web import Web
 from backend.threads import off_loop
 from backend.tools.client import Toolbox, open_toolbox
-from backend.tools.kit import Kit, Shared
-from backend.tools.metasearch import ddgs_search
 from backend.tools.planning import planning_tool
-from backend.trip_run import TripJob
 
 if TYPE_CHECKING:
     from mcp.server import MCPServer
 
     from backend.cluster.queue import Queue
+    from backend.planner import Planner
+
+__all__ = ["Engine", "catalogue"]
 
 
-class Engine:
+class Engine(Services):
     """Use it as `async with Engine() as engine`, on one event loop."""
 
     def __init__(self, environment: Environment | None = None, *, is_server: bool = False) -> None:
         """With VOUCH_QUEUE, a server hands its runs to the workers. A command always runs its own."""
-        self.environment = environment or Environment()
-        settings = self.environment.settings()
-        catalogue(settings)  # a mistake there should stop the start, not the first search
-        self.clock = Clock(settings.vouch_now)
-        self.store = Store(settings)
-        with suppress(StoreError):
-            self.store.run_blocking(mark_interrupted)
-        self.uses_queue = is_server and settings.vouch_queue
-        self.outlets = Outlets(settings, self.store)
-        self.index = WordingIndex(settings)
-        self.prices = PriceHistory(self.store, self.index, self.clock)
-        self.router = Router(settings, self.clock)
-        self.guard = Guard(settings.vouch_offline)
-        self.browsers = Browsers(self.guard)
-        self._web = Web(SharedTurns(self.store) if self.store.is_shared else None)
-        self._fetcher = Fetcher(self.guard)
-        self.demo = DemoMarket(self.clock)
+        super().__init__(environment or Environment())
+        self.uses_queue = is_server and self.environment.settings().vouch_queue
         self._graph = build_graph()
-        self._tools_share = Shared()
-        self._tool_servers: dict[tuple[bool, bool], MCPServer] = {}
-        self._calls: dict[Hashable, Call] = {}
-        self._building_tools = threading.Lock()
-        self._chores: set[asyncio.Task[Any]] = set()
+        self._intake = Intake(self.environment, self.clock, self.store, self.find, self._context)
         self._roster, self._lookout = Roster(), Lookout(self.store)
         self._queue: Queue | None = None
+        self._tool_servers: dict[tuple[bool, bool], MCPServer] = {}
+        self._building_tools = threading.Lock()
+        self._chores: set[asyncio.Task[Any]] = set()
         self._exits = AsyncExitStack()
-        self.planner = Planner(self.clock, self.store, self.router, self._roster, self.toolbox, self.inquire)
-        self._intake = Intake(self.environment, self.clock, self.store, self.find, self._context)
+
+    @cached_property
+    def planner(self) -> "Planner":
+        from backend.planner import Planner  # a search need not wait for it
+
+        return Planner(self.clock, self.store, self.router, self._roster, self.toolbox, self.inquire)
 
     async def search(
         self, ask: Ask, owner: str = OPERATOR, settings: Settings | None = None
@@ -126,7 +95,7 @@ class Engine:
         """Starts a new run from a finished one, which stays as it was."""
         return await self.submit(await self._intake.revise(run_id, revision, owner))
 
-    async def submit(self, job: SearchJob | TripJob, settings: Settings | None = None) -> RunHandle[Any]:
+    async def submit(self, job: Job, settings: Settings | None = None) -> RunHandle[Any]:
         """Hands the job to the workers if there is a queue, and otherwise starts it."""
         if self._queue and settings is None:
             return self._follow(
@@ -139,7 +108,7 @@ class Engine:
 
     def start(
         self,
-        job: SearchJob | TripJob,
+        job: Job,
         settings: Settings | None = None,
         keeping: Callable[..., Graph] | None = None,
     ) -> Lifecycle[Any]:
@@ -248,24 +217,6 @@ class Engine:
         async with open_toolbox(server, settings) as toolbox:
             yield toolbox
 
-    def kit(self, demo: bool, forgetful: bool = False) -> Kit:
-        """The tools of a `forgetful` one keep nothing that they find."""
-        memos = Memos(self.store, self.clock, "demo" if demo else "live")
-        settings, stand_in = self.environment.settings(), None
-        if demo:
-            settings, stand_in = self.demo.for_tools(settings)
-        self.guard.allow(settings.base_urls.values())
-        return Kit(
-            settings=settings,
-            clock=self.clock,
-            web=self._web,
-            fetcher=self._fetcher,
-            memos=memos.read_only() if forgetful else memos,
-            shared=self._tools_share,
-            metasearch=None if settings.vouch_offline else ddgs_search,
-            stand_in=stand_in,
-        )
-
     async def _awaited(self, run: RunHandle[Answer]) -> Answer:
         """For a tool: if its caller gives up, so does the run."""
         try:
@@ -279,7 +230,7 @@ class Engine:
         await off_loop(places.warm)
         settings = self.environment.settings()
         if settings.search_cache_enabled:
-            self.in_passing(off_loop(lambda: self.index.prepare(download=True)))
+            self.in_passing(off_loop(self.index.fetch_model))
 
     async def __aenter__(self) -> Self:
         # Importing a provider's SDK then overlaps the wait for sources.
@@ -301,18 +252,11 @@ class Engine:
     ) -> None:
         await asyncio.gather(*(run.cancel() for run in list(self._roster.running)))
         following = (run.task for run in self._roster.followed)  # their workers carry on
-        for chore in (*self._chores, *self._tools_share.fetching.values(), *following):
+        for chore in (*self._chores, *following):
             chore.cancel()
         self._lookout.close()
         await self._exits.aclose()
-        await self.browsers.aclose()
-        await self._fetcher.aclose()
-        await self._web.aclose()
-        await self.router.aclose()
-        self.demo.close()
-        self.index.close()
-        await off_loop(self.outlets.close)
-        self.store.close()
+        await self._close()
 
     def in_passing(self, chore: Coroutine[Any, Any, object]) -> None:
         """Work that nobody waits for, and that ends with the engine."""
@@ -322,6 +266,8 @@ class Engine:
 
     def _check_fault(self, fault: Faults | None, demo: bool, is_trip: bool = True) -> None:
         if fault:
+            from backend.demo.market import PLATFORMS as DEMO_PLATFORMS
+
             platforms = (
                 read_platforms(DEMO_PLATFORMS, SUPPLIERS) if demo else catalogue(self.environment.settings())
             )
@@ -332,47 +278,3 @@ class Engine:
         if saved.result.status is Status.RUNNING:
             self._roster.add(run)
         return run
-
-    def _context(self, job: SearchJob, settings: Settings | None = None) -> Context:
-        settings = job.adjust(settings or self.environment.settings())
-        result, handed = job.state.result, job.handed
-        scope, platforms = "live", list(catalogue(settings))
-        if result.demo:
-            # A revision already has its request. The market needs one to price around the budget.
-            known = result.request if result.request.category else None
-            request = known or read_request(result.query, settings.buyer, self.clock.now()).request
-            settings, demo_platforms, scope = self.demo.world(settings, request)
-            platforms = list(demo_platforms)
-        written = (platform.search_url or "" for platform in platforms if platform.is_own)
-        self.guard.allow((*settings.base_urls.values(), *written))
-        listed = {platform.id for platform in platforms}
-        platforms += [for_page(name, page, platforms) for name, page in handed.items() if name not in listed]
-        bus, memos = Bus(self.clock, settings.redact), Memos(self.store, self.clock, scope)
-        seams = Injector(job.fault) if job.fault else Seams()
-        settings = seams.settings(settings)
-        if result.injected:
-            # A cached or shared answer would hide the fault, and this run's must reach no other.
-            settings, memos = settings.but(search_cache_enabled=False), memos.read_only()
-        return Context(
-            settings=settings,
-            clock=self.clock,
-            web=self._web,
-            fetcher=self._fetcher,
-            browsers=self.browsers,
-            handed=handed,
-            bus=bus,
-            models=Models(self.router.under(settings), bus, seams.router),
-            store=self.store,
-            cache=SearchCache(self.store, self.index, self.clock, scope),
-            memos=memos,
-            prices=None if result.demo or result.injected else self.prices,
-            catalogue=platforms,
-            board=Board(result, bus, self.clock),
-            deadline=Deadline(settings.search_timeout_seconds),
-            seams=seams,
-            calls=SharedCalls({} if result.injected else self._calls, (scope, settings.vouch_on_timer)),
-        )
-
-
-def catalogue(settings: Settings) -> Sequence[Platform]:
-    return chosen((*own_platforms(settings, SUPPLIERS), *read_platforms(BUILT_IN, SUPPLIERS)), settings)

@@ -1,28 +1,42 @@
-"""A search that is ready to start. It is all plain values, so another process can run it."""
+"""A search or a turn of a trip that is ready to start. Each is all plain values, so another process can run it."""
 
 from collections.abc import Mapping
-
-from pydantic import Field
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 from backend.agents.state import SearchState
 from backend.ask import HandedPage
 from backend.market.request import Buyer
-from backend.market.value import Value
+from backend.market.trip.plan import Plan
 from backend.ops.faults import Faults
 from backend.settings import Settings
 
 
-class SearchJob(Value):
+@dataclass(frozen=True, kw_only=True)
+class SearchJob:
     owner: str
     state: SearchState
     """Where the graph begins. Any reports in it are already in hand."""
     buyer: Buyer
-    handed: Mapping[str, HandedPage] = Field(default_factory=dict)
+    handed: Mapping[str, HandedPage] = field(default_factory=dict)
     """The pages that the user gave, by the id of the platform that each is read as."""
     fault: Faults | None = None
+
+    def but(self, **changes: Any) -> Self:
+        return replace(self, **changes)
 
     def adjust(self, settings: Settings) -> Settings:
         buyer = self.buyer
         return settings.but(
             vouch_country=buyer.country, vouch_currency=buyer.currency, vouch_timezone=buyer.timezone
         )
+
+
+@dataclass(frozen=True, kw_only=True)
+class TripJob:
+    owner: str
+    plan: Plan
+    fault: Faults | None = None
+
+
+Job = SearchJob | TripJob

@@ -12,7 +12,7 @@ from backend.agents.trip.state import TripContext
 from backend.ask import BriefAsk, Refused, Say
 from backend.bus import Bus
 from backend.clock import Clock
-from backend.jobs import SearchJob
+from backend.jobs import SearchJob, TripJob
 from backend.lifecycle import Graph, new_id
 from backend.llm import Router
 from backend.market.request import Request
@@ -30,7 +30,7 @@ from backend.seams import Seams
 from backend.settings import Settings
 from backend.tools.client import Toolbox
 from backend.trip_graph import TripGraph, build_trip_graph
-from backend.trip_run import TripJob, TripRun
+from backend.trip_run import TripRun
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Planner:
             demo=say.demo or bool(last and last.demo) or any(run.result.demo for run in ahead),
             injected=bool(say.fault),
         )
-        return TripJob(owner=owner, plan=plan, started_at=self.clock.now().timestamp(), fault=say.fault)
+        return TripJob(owner=owner, plan=plan, fault=say.fault)
 
     def start(self, job: TripJob, settings: Settings, graph: Graph) -> TripRun:
         ahead = self._ahead(job.owner, job.plan.session_id)

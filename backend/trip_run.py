@@ -4,32 +4,22 @@ import time
 from typing import Any
 
 from backend.agents.trip.state import TripContext, TripState
+from backend.jobs import TripJob
 from backend.lifecycle import CANCELLED_PLAN, GRACE_SECONDS, Graph, Lifecycle, cancelled
 from backend.market.result import Status
 from backend.market.trip.markup import text
 from backend.market.trip.notebook import Notebook
 from backend.market.trip.plan import Plan
-from backend.market.value import Value
 from backend.memory.runs import write_run
 from backend.memory.store import Store
 from backend.memory.trips import KIND, SavedPlan
-from backend.ops.faults import Faults
-
-
-class TripJob(Value):
-    """A turn that is ready to start, here or in another process."""
-
-    owner: str
-    plan: Plan
-    started_at: float
-    fault: Faults | None = None
 
 
 class TripRun(Lifecycle[Plan]):
     workflow = "trip"
 
     def __init__(self, graph: Graph, job: TripJob, context: TripContext, store: Store) -> None:
-        self._started_at = job.started_at
+        self._started_at = context.desk.clock.now().timestamp()
         self._plan, self._context, self._store = job.plan, context, store
         self._notebook: Notebook | None = None
         super().__init__(

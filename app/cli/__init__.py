@@ -216,3 +216,5 @@ def main() -> None:
             raise
         typer.echo(f"Error: {error}", err=True)
         sys.exit(BAD_USAGE)
+    finally:
+        gc.freeze()  # or the interpreter walks all that was imported once more before it ends

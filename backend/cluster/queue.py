@@ -1,27 +1,30 @@
 """A server's side of the queue."""
 
 import time
+from collections.abc import Mapping
 from datetime import datetime
+from typing import Any
 
 import procrastinate
+from pydantic import TypeAdapter
 from sqlalchemy import Connection, text
 
 from backend.bus import Message
 from backend.cluster.database import FAILURES, RUN_TASK
-from backend.jobs import SearchJob
+from backend.jobs import Job, SearchJob, TripJob
 from backend.market.trip.plan import Plan
 from backend.memory import runs, trips
 from backend.memory.queued import enqueue, under_way
 from backend.memory.store import Store, StoreError, digest
 from backend.roster import check_count
 from backend.settings import Settings
-from backend.trip_run import TripJob
 
 PATIENCE_SECONDS = 120
 """How long a run waits for a worker before it is given up."""
 SILENT_SECONDS = 10
 """A worker that has given no sign of life for this long is taken to have died."""
 NO_WORKER = "No worker is running. Start one with `vouch worker`: this run waits two minutes for it."
+JOBS: Mapping[str, TypeAdapter[Any]] = {runs.KIND: TypeAdapter(SearchJob), trips.KIND: TypeAdapter(TripJob)}
 ROOM_LOCK = 0x766F75636803
 A_WORKER = f"SELECT 1 FROM procrastinate_workers WHERE last_heartbeat > now() - interval '{SILENT_SECONDS} s'"
 
@@ -30,13 +33,10 @@ class Queue:
     def __init__(self, app: procrastinate.App, store: Store) -> None:
         self._app, self._store = app, store
 
-    async def put(
-        self, job: SearchJob | TripJob, settings: Settings, now: datetime
-    ) -> runs.Saved | trips.SavedPlan:
+    async def put(self, job: Job, settings: Settings, now: datetime) -> runs.Saved | trips.SavedPlan:
         """Raises TooBusy past VOUCH_MAX_RUNS, counted over all servers."""
         is_search = isinstance(job, SearchJob)
         answer = job.state.result if isinstance(job, SearchJob) else job.plan
-        started_at = now.timestamp() if isinstance(job, SearchJob) else job.started_at
         kind, evidence = (runs.KIND, runs.Evidence()) if is_search else (trips.KIND, None)
 
         def write(connection: Connection) -> list[Message]:
@@ -46,8 +46,8 @@ class Queue:
             connection.execute(text(f"SELECT pg_advisory_xact_lock({ROOM_LOCK})"))
             check_count(under_way(connection), settings)
             due_at = time.time() + PATIENCE_SECONDS
-            runs.put_run(connection, job.owner, kind, answer, evidence, said, started_at, due_at)
-            enqueue(connection, answer.run_id, job.model_dump_json())
+            runs.put_run(connection, job.owner, kind, answer, evidence, said, now.timestamp(), due_at)
+            enqueue(connection, answer.run_id, JOBS[kind].dump_json(job).decode())
             return said
 
         said = await self._store.run(write)

@@ -10,14 +10,12 @@ from procrastinate.exceptions import AlreadyEnqueued
 
 from backend.cluster.checkpoints import Checkpoints
 from backend.cluster.database import FAILURES, RUN_TASK, Pool, checkpoint_pool, job_queue
-from backend.cluster.queue import SILENT_SECONDS
+from backend.cluster.queue import JOBS, SILENT_SECONDS
 from backend.engine import Engine
-from backend.jobs import SearchJob
 from backend.lifecycle import Lifecycle
 from backend.memory import queued, runs
 from backend.memory.controls import take_turn
 from backend.memory.store import StoreError
-from backend.trip_run import TripJob
 from backend.watches import POLL_SECONDS as WATCH_SECONDS
 from backend.watches import Watches
 
@@ -80,7 +78,7 @@ async def _run(engine: Engine, pool: Pool, run_id: str) -> None:
     claim = await store.run(lambda connection: queued.claim(connection, run_id))
     checkpoints = Checkpoints(pool, run_id, may_exist=claim is None or claim.number > 1)
     if claim and claim.is_due and claim.number <= MOST_CLAIMS:
-        job = (SearchJob if claim.kind == runs.KIND else TripJob).model_validate_json(claim.job)
+        job = JOBS[claim.kind].validate_json(claim.job)
         said = await store.run(lambda connection: runs.read_messages(connection, run_id))
         run = engine.start(job, keeping=checkpoints.keeping)
         run.bus.repeat(said)

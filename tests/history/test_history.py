@@ -13,6 +13,7 @@ from backend.market.request import TripRequest
 from backend.market.result import Result, Status
 from backend.market.trip.plan import Plan
 from backend.memory import history
+from backend.memory.controls import write_control
 from backend.memory.runs import Evidence, write_run
 from backend.memory.schema import messages, price_observations, runs
 from tests.history.conftest import TRIP
@@ -155,6 +156,8 @@ async def test_old_runs_are_pruned_but_not_trips_in_use_or_still_to_come(world, 
     await keep(world, "recent", 29)
     await keep(world, "old-in-a-pretended-future", 31, shown_at=time.time() + 900 * DAY)
 
+    assert await history.prune(store, 30) == 0, "the engine took this hour's turn as it started"
+    await write_control(store, "prune", "")
     assert sorted(await asyncio.gather(history.prune(store, 30), history.prune(store, 30))) == [0, 5]
     assert await stored(world) == {"ahead1", "ahead2", "ahead3", "begun", "added", "recent"}
     assert not await stored(world, messages.c.run_id) and await stored(world, price_observations.c.item)

@@ -1,0 +1,42 @@
+"""Imports LangGraph in half the time, by putting off the parts of it that Vouch never uses.
+
+It brings LangSmith's client, with hundreds of modules of types. All still work if something asks for them.
+"""
+
+import importlib
+import importlib.util
+import sys
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+
+def _put_off(package: str, folder: Path) -> None:
+    """Its modules can be imported one by one. Its `__init__`, which imports them all, runs when it is needed."""
+    spec = importlib.util.spec_from_file_location(package, folder / "__init__.py")
+    if package in sys.modules or not (folder.is_dir() and spec and (loader := spec.loader)):
+        return
+    module = sys.modules[package] = importlib.util.module_from_spec(spec)
+
+    def load(name: str) -> Any:
+        del vars(module)["__getattr__"]
+        loader.exec_module(module)
+        return getattr(module, name)
+
+    vars(module)["__getattr__"] = load
+
+
+def _import_langgraph() -> None:
+    if (langsmith := importlib.util.find_spec("langsmith")) and langsmith.origin:
+        _put_off("langsmith.types", Path(langsmith.origin).with_name("types"))
+    BaseModel.model_config["defer_build"] = (
+        True  # types defined meanwhile build their validators on first use
+    )
+    try:
+        importlib.import_module("langgraph.graph")
+    finally:
+        del BaseModel.model_config["defer_build"]
+
+
+_import_langgraph()

@@ -1,0 +1,141 @@
+"""What every run in a process shares, and each run's own view of it."""
+
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from backend.board import Board
+from backend.bus import Bus
+from backend.clock import Clock
+from backend.environment import Environment
+from backend.jobs import SearchJob
+from backend.llm import Router
+from backend.memory.cache import SearchCache
+from backend.memory.controls import SharedTurns
+from backend.memory.index import WordingIndex
+from backend.memory.interrupted import mark_interrupted
+from backend.memory.memos import Memos
+from backend.memory.prices import PriceHistory
+from backend.memory.store import Store, StoreError
+from backend.models import Models
+from backend.ops.injector import Injector
+from backend.ops.outlets import Outlets
+from backend.reading.request import read_request
+from backend.runtime import Context, Deadline
+from backend.seams import Seams
+from backend.settings import Settings
+from backend.sources.browser.pool import Browsers
+from backend.sources.catalogue import BUILT_IN, Platform, chosen, for_page, own_platforms, read_platforms
+from backend.sources.fetcher import Fetcher
+from backend.sources.guard import Guard
+from backend.sources.sharing import Call, SharedCalls
+from backend.sources.suppliers import SUPPLIERS
+from backend.sources.web import Web
+from backend.threads import off_loop
+from backend.tools.kit import Kit, Shared
+from backend.tools.metasearch import ddgs_search
+
+if TYPE_CHECKING:
+    from backend.demo.market import DemoMarket
+
+
+class Services:
+    def __init__(self, environment: Environment) -> None:
+        self.environment, settings = environment, environment.settings()
+        catalogue(settings)  # a mistake there should stop the start, not the first search
+        self.clock = Clock(settings.vouch_now)
+        self.store = Store(settings)
+        with suppress(StoreError):
+            self.store.run_blocking(mark_interrupted)
+        self.outlets = Outlets(settings, self.store)
+        self.index = WordingIndex(settings)
+        self.prices = PriceHistory(self.store, self.index, self.clock)
+        self.router = Router(settings, self.clock)
+        self.guard = Guard(settings.vouch_offline)
+        self.browsers = Browsers(self.guard)
+        self._web = Web(SharedTurns(self.store) if self.store.is_shared else None)
+        self._fetcher = Fetcher(self.guard)
+        self._tools_share = Shared()
+        self._calls: dict[Hashable, Call] = {}
+
+    @cached_property
+    def demo(self) -> "DemoMarket":
+        from backend.demo.market import DemoMarket  # a real search need not wait for it
+
+        return DemoMarket(self.clock)
+
+    def kit(self, demo: bool, forgetful: bool = False) -> Kit:
+        """The tools of a `forgetful` one keep nothing that they find."""
+        memos = Memos(self.store, self.clock, "demo" if demo else "live")
+        settings, stand_in = self.environment.settings(), None
+        if demo:
+            settings, stand_in = self.demo.for_tools(settings)
+        self.guard.allow(settings.base_urls.values())
+        return Kit(
+            settings=settings,
+            clock=self.clock,
+            web=self._web,
+            fetcher=self._fetcher,
+            memos=memos.read_only() if forgetful else memos,
+            shared=self._tools_share,
+            metasearch=None if settings.vouch_offline else ddgs_search,
+            stand_in=stand_in,
+        )
+
+    def _context(self, job: SearchJob, settings: Settings | None = None) -> Context:
+        settings = job.adjust(settings or self.environment.settings())
+        result, handed = job.state.result, job.handed
+        scope, platforms = "live", list(catalogue(settings))
+        if result.demo:
+            # A revision already has its request. The market needs one to price around the budget.
+            known = result.request if result.request.category else None
+            request = known or read_request(result.query, settings.buyer, self.clock.now()).request
+            settings, demo_platforms, scope = self.demo.world(settings, request)
+            platforms = list(demo_platforms)
+        written = (platform.search_url or "" for platform in platforms if platform.is_own)
+        self.guard.allow((*settings.base_urls.values(), *written))
+        listed = {platform.id for platform in platforms}
+        platforms += [for_page(name, page, platforms) for name, page in handed.items() if name not in listed]
+        bus, memos = Bus(self.clock, settings.redact), Memos(self.store, self.clock, scope)
+        seams = Injector(job.fault) if job.fault else Seams()
+        settings = seams.settings(settings)
+        if result.injected:
+            # A cached or shared answer would hide the fault, and this run's must reach no other.
+            settings, memos = settings.but(search_cache_enabled=False), memos.read_only()
+        return Context(
+            settings=settings,
+            clock=self.clock,
+            web=self._web,
+            fetcher=self._fetcher,
+            browsers=self.browsers,
+            handed=handed,
+            bus=bus,
+            models=Models(self.router.under(settings), bus, seams.router),
+            store=self.store,
+            cache=SearchCache(self.store, self.index, self.clock, scope),
+            memos=memos,
+            prices=None if result.demo or result.injected else self.prices,
+            catalogue=platforms,
+            board=Board(result, bus, self.clock),
+            deadline=Deadline(settings.search_timeout_seconds),
+            seams=seams,
+            calls=SharedCalls({} if result.injected else self._calls, (scope, settings.vouch_on_timer)),
+        )
+
+    async def _close(self) -> None:
+        for fetch in self._tools_share.fetching.values():
+            fetch.cancel()
+        await self.browsers.aclose()
+        await self._fetcher.aclose()
+        await self._web.aclose()
+        await self.router.aclose()
+        if "demo" in vars(self):
+            self.demo.close()
+        self.index.close()
+        await off_loop(self.outlets.close)
+        self.store.close()
+
+
+def catalogue(settings: Settings) -> Sequence[Platform]:
+    return chosen((*own_platforms(settings, SUPPLIERS), *read_platforms(BUILT_IN, SUPPLIERS)), settings)
