@@ -1,4 +1,4 @@
-"""What this set-up can do, and what each missing piece would add. Nothing here contacts a service."""
+"""What this set-up can do, and what each missing piece would add. It contacts only Vouch's own storage."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from backend.access import sign_in
 from backend.checkup.models import model_title
 from backend.checkup.probe import without_secrets
+from backend.checkup.storage import count_workers, store_trouble
 from backend.checkup.tools import TRIALS
 from backend.engine import Engine, catalogue
 from backend.llm import Router
@@ -47,7 +48,7 @@ class Check(Value):
 
 
 async def checkup(engine: Engine, *, download: bool = True) -> list[Check]:
-    """With `download`, it fetches the embedding model if that is missing."""
+    """With `download`, it fetches the embedding model if that is missing, and reads SQLite's file through."""
     settings = engine.environment.settings()
     has_index = await off_loop(lambda: engine.index.prepare(download=download))
     checks = (
@@ -58,7 +59,9 @@ async def checkup(engine: Engine, *, download: bool = True) -> list[Check]:
         *_models(engine, settings),
         _sign_in(settings),
         *_services(settings),
-        *_storage(settings),
+        await off_loop(lambda: _store(engine, settings, thorough=download)),
+        await off_loop(lambda: _queue(engine, settings)),
+        _chroma_server(engine, settings, has_index),
     )
     return [check.but(detail=without_secrets(check.detail, settings)) for check in checks]
 
@@ -72,7 +75,8 @@ def _either(area: str, name: str, ready: str | None, otherwise: str, link: str |
 def _basics(engine: Engine, settings: Settings, has_index: bool) -> Iterator[Check]:
     market = f"{settings.vouch_country}, {settings.vouch_currency}, {settings.vouch_timezone}"
     yield _either("Set-up", "Your market", f"{market}; home: {settings.vouch_home or 'not set'}", "")
-    index = "Reworded product searches are served from the cache too." if has_index else None
+    served = f"Reworded product searches are served from the cache too. {engine.index.news() or ''}"
+    index = served.strip() if has_index else None
     yield _either("Set-up", "Semantic cache", index, f"Exact repeats only: {engine.index.problem}.")
     no_browser = engine.browsers.obstacle(settings)
     program = None if no_browser else engine.browsers.program or "Chromium"
@@ -205,24 +209,35 @@ def _export(name: str, url: str | None, settings: Settings, adds: str, link: str
     return _either("Services", name, url and f"Sent to {_host(url)}.", adds, link)
 
 
-def _storage(settings: Settings) -> Iterator[Check]:
+def _store(engine: Engine, settings: Settings, thorough: bool) -> Check:
+    if trouble := store_trouble(engine.store, thorough):
+        return Check(area="Storage", name="Store", state="unusable", detail=trouble)
     store = f"SQLite in {settings.vouch_data_dir}. DATABASE_URL would let several servers share PostgreSQL."
-    yield _either("Storage", "Store", "DATABASE_URL is set." if settings.database_url else store, "")
+    return _either("Storage", "Store", "DATABASE_URL is set." if settings.database_url else store, "")
+
+
+def _queue(engine: Engine, settings: Settings) -> Check:
     if settings.vouch_queue and not settings.database_url:
-        yield Check(area="Storage", name="Queue", state="unusable", detail="VOUCH_QUEUE needs DATABASE_URL.")
-    else:
-        yield _either(
-            "Storage",
-            "Queue",
-            "Runs are handed to `vouch worker` processes." if settings.vouch_queue else None,
-            "VOUCH_QUEUE, with DATABASE_URL, would hand runs to `vouch worker` processes.",
-        )
-    yield _either(
+        return Check(area="Storage", name="Queue", state="unusable", detail="VOUCH_QUEUE needs DATABASE_URL.")
+    if not settings.vouch_queue:
+        adds = "VOUCH_QUEUE, with DATABASE_URL, would hand runs to `vouch worker` processes."
+        return _either("Storage", "Queue", None, adds)
+    workers = count_workers(engine.store)
+    return _either(
         "Storage",
-        "Chroma server",
-        settings.chroma_url and f"At {_host(settings.chroma_url)}.",
-        "CHROMA_URL would let several processes share the semantic cache.",
+        "Queue",
+        f"Runs are handed to {words.count(workers, 'worker')}." if workers else None,
+        "VOUCH_QUEUE is set, and no worker is running. Start one with `vouch worker`.",
     )
+
+
+def _chroma_server(engine: Engine, settings: Settings, has_index: bool) -> Check:
+    if not settings.chroma_url:
+        adds = "CHROMA_URL would let several processes share the semantic cache."
+        return _either("Storage", "Chroma server", None, adds)
+    host = _host(settings.chroma_url)
+    unused = f"{host} is not in use: {engine.index.problem}."
+    return _either("Storage", "Chroma server", f"At {host}." if has_index else None, unused)
 
 
 def _host(url: str) -> str:

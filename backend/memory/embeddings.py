@@ -55,18 +55,20 @@ def _onnx(tokenizer_file: str, model_file: str) -> Embed:
     tokenizer = Tokenizer.from_file(tokenizer_file)
     # The file fixes both at 128 tokens.
     tokenizer.enable_truncation(MOST_TOKENS)
-    tokenizer.enable_padding()
+    tokenizer.no_padding()
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    # Each of these keeps memory to gain a few milliseconds.
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = False
+    options.add_session_config_entry("session.disable_prepacking", "1")
     session = onnxruntime.InferenceSession(model_file, options, providers=["CPUExecutionProvider"])
 
-    def embed(texts: Sequence[str]) -> list[list[float]]:
-        encoded = tokenizer.encode_batch(list(texts))
-        ids = np.array([text.ids for text in encoded], dtype=np.int64)
-        mask = np.array([text.attention_mask for text in encoded], dtype=np.int64)
-        tokens = session.run(None, {"input_ids": ids, "attention_mask": mask, "token_type_ids": ids * 0})[0]
-        summed = (tokens * mask[..., None]).sum(axis=1)
-        vectors: list[list[float]] = (summed / np.linalg.norm(summed, axis=1, keepdims=True)).tolist()
-        return vectors
+    def embed(text: str) -> list[float]:
+        ids = np.array([tokenizer.encode(text).ids], dtype=np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        summed = session.run(None, inputs)[0][0].sum(axis=0)
+        vector: list[float] = (summed / np.linalg.norm(summed)).tolist()
+        return vector
 
-    return embed
+    # One at a time: a batch would need memory in proportion, and the tokenizer's pool of threads.
+    return lambda texts: [*map(embed, texts)]

@@ -5,19 +5,24 @@ at any time.
 """
 
 import logging
-import shutil
 import threading
-from collections.abc import Sequence
-from typing import Any
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, TypeVar
 
-from filelock import FileLock, Timeout
-
+from backend.memory.chroma import ChromaFolder, ChromaServer, Unavailable
 from backend.memory.embeddings import Embed, fetch_model, load_embedder
 from backend.memory.store import digest
 from backend.settings import Settings
+from backend.threads import in_background
 
 # Low enough for "room heater" and "space heater" (0.74). The hard fields have already matched.
 SAME_MEANING = 0.7
+REST_SECONDS = 30
+"""How long an index that failed is left alone."""
+CLOSING_SECONDS = 0.5
+T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 
@@ -27,11 +32,11 @@ class WordingIndex:
     def __init__(self, settings: Settings) -> None:
         self.problem: str | None = None
         self._settings = settings
-        self._folder = settings.vouch_data_dir / "chroma"
-        # Chroma gives wrong answers once a second process has written to its folder.
-        self._ownership = FileLock(settings.vouch_data_dir / "chroma.lock", thread_local=False)
+        url = settings.chroma_url
+        self._chroma = ChromaServer(url, settings) if url else ChromaFolder(settings.vouch_data_dir)
         self._turn = threading.Lock()
-        self._opened: tuple[Embed, Any] | None = None
+        self._embed: Embed | None = None
+        self._retry_at, self._is_closed = 0.0, False
 
     def fetch_model(self) -> None:
         """Downloads the model if it is missing. It is loaded by the first search that needs it."""
@@ -43,66 +48,82 @@ class WordingIndex:
             log.info("The embedding model could not be downloaded (%s).", type(error).__name__)
 
     def prepare(self, *, download: bool) -> bool:
+        """Loads everything, and tries it on one wording. If it fails, `problem` says why."""
         with self._turn:
-            return self._open(download) is not None
+            return bool(self._attempt(lambda embed: self._alike(embed, "kettle", ["kettle"]), download))
+
+    def news(self) -> str | None:
+        """That it was lately rebuilt, and why."""
+        return self._chroma.news()
 
     def nearest(self, wording: str, candidates: Sequence[str]) -> str | None:
         return next(iter(self.alike(wording, candidates)), None)
 
     def alike(self, wording: str, candidates: Sequence[str]) -> list[str]:
         """The candidates that mean the same, nearest first."""
-        with self._turn:
-            if (opened := self._open(download=False)) is None:
-                return []
-            embed, collection = opened
-            by_id = {digest(candidate): candidate for candidate in candidates}
-            try:
-                if missing := sorted(by_id.keys() - set(collection.get(ids=list(by_id), include=[])["ids"])):
-                    collection.add(ids=missing, embeddings=embed([by_id[key] for key in missing]))
-                found = collection.query(
-                    embed([wording]), ids=list(by_id), n_results=len(by_id), include=["distances"]
-                )
-            except Exception as error:  # Chroma's errors share no base
-                log.warning("The semantic index failed: %s", error)
-                return []
-            ranked = zip(found["ids"][0], found["distances"][0], strict=True)
-            return [by_id[key] for key, distance in ranked if 1 - distance >= SAME_MEANING]
+        if self.problem is None:
+            with self._turn:
+                if self.problem is None:  # it may have failed while this waited
+                    return self._attempt(lambda embed: self._alike(embed, wording, candidates)) or []
+        elif time.monotonic() >= self._retry_at:
+            # No search waits to learn that it is still away.
+            self._retry_at = time.monotonic() + REST_SECONDS
+            in_background(lambda: self.prepare(download=False))
+        return []
 
     def close(self) -> None:
-        self._ownership.release(force=True)
-
-    def _open(self, download: bool) -> tuple[Embed, Any] | None:
-        if self._opened is None:
+        self._is_closed = True
+        if self._turn.acquire(timeout=CLOSING_SECONDS):  # otherwise whoever has the turn closes it
             try:
-                self._ownership.acquire(blocking=False)
-                self._opened, self.problem = (
-                    (load_embedder(self._settings, download=download), self._collection()),
-                    None,
-                )
-            except Timeout:
-                self.problem = "another Vouch process has the index"
-            except Exception as error:  # no network, no torch, a damaged download: all mean no index
-                self.problem = (
-                    f"the embedding model or its index could not be loaded ({type(error).__name__})"
-                )
-                self.close()
-        return self._opened
+                self._chroma.close()
+            finally:
+                self._turn.release()
 
-    def _collection(self) -> Any:
-        import chromadb
-        from chromadb.api.shared_system_client import SharedSystemClient
-        from chromadb.config import Settings as ChromaSettings
-
-        def connect() -> Any:
-            client = chromadb.PersistentClient(self._folder, ChromaSettings(anonymized_telemetry=False))
-            return client.get_or_create_collection(
-                "wordings", configuration={"hnsw": {"space": "cosine"}}, embedding_function=None
-            )
-
+    def _attempt(self, work: Callable[[Embed], T], download: bool = False) -> T | None:
+        if self._is_closed:
+            return None
         try:
-            return connect()
-        except Exception as error:
-            log.warning("The semantic index is damaged, and is being rebuilt: %s", error)
-            SharedSystemClient.clear_system_cache()
-            shutil.rmtree(self._folder, ignore_errors=True)
-            return connect()
+            self._chroma.reach()
+            done = work(self._embedder(download))
+            self.problem = None
+            return done
+        except Unavailable as error:
+            if self._settings.chroma_url and str(error) != self.problem:
+                log.warning("Only exact repeats are served from the cache for now: %s.", error)
+            self.problem, self._retry_at = str(error), time.monotonic() + REST_SECONDS
+            return None
+        finally:
+            if self.problem or self._is_closed:
+                self._chroma.close()
+
+    def _embedder(self, download: bool) -> Embed:
+        try:
+            self._embed = self._embed or load_embedder(self._settings, download=download)
+        except Exception as error:  # no network, no torch, a damaged download: all mean no index
+            raise Unavailable(f"the embedding model could not be loaded ({type(error).__name__})") from None
+        return self._embed
+
+    def _alike(self, embed: Embed, wording: str, candidates: Sequence[str]) -> list[str]:
+        by_id = {digest(candidate): candidate for candidate in candidates}
+        ids, asked = sorted(by_id), embed([wording])
+        # A rebuild between two steps empties the index, and then they are gone through again.
+        for _ in range(2):
+            known = self._chroma.use(lambda wordings: wordings.get(ids=ids, include=[])["ids"])
+            vectors = {key: embed([by_id[key]])[0] for key in ids if key not in known}
+            found = self._chroma.use(partial(_distances, asked, ids, vectors))
+            if len(found) == len(ids):
+                break
+        return [by_id[key] for key, distance in found if 1 - distance >= SAME_MEANING]
+
+
+def _distances(
+    asked: list[list[float]], ids: list[str], new: dict[str, list[float]], wordings: Any
+) -> list[tuple[str, float]]:
+    if new:
+        wordings.upsert(
+            ids=list(new), embeddings=list(new.values())
+        )  # another process may be adding them too
+    if not (held := wordings.get(ids=ids, include=[])["ids"]):
+        return []
+    found = wordings.query(asked, ids=held, n_results=len(held), include=["distances"])
+    return list(zip(found["ids"][0], found["distances"][0], strict=True))

@@ -1,5 +1,6 @@
 """Finds the runs whose process died on this machine, so that nobody waits out their deadline to be told."""
 
+import logging
 import os
 import secrets
 import socket
@@ -7,11 +8,13 @@ import time
 
 from sqlalchemy import Connection, select, update
 
+from backend.market import words
 from backend.market.result import Status
 from backend.memory.schema import queued, runs
 
 # The last part tells this process from an earlier one with the same id, as in a restarted container.
 THIS_PROCESS = f"{socket.gethostname()} {os.getpid()} {secrets.token_hex(4)}"
+log = logging.getLogger(__name__)
 
 
 def mark_interrupted(connection: Connection) -> None:
@@ -20,7 +23,11 @@ def mark_interrupted(connection: Connection) -> None:
     unended &= runs.c.id.not_in(select(queued.c.run_id))
     processes = connection.scalars(select(runs.c.process).where(unended).distinct())
     if dead := [process for process in processes if process and _has_died(process)]:
-        connection.execute(update(runs).where(unended, runs.c.process.in_(dead)).values(due_at=now))
+        marking = update(runs).where(unended, runs.c.process.in_(dead)).values(due_at=now)
+        if count := connection.execute(marking).rowcount:
+            log.warning(
+                "Vouch last stopped with %s unfinished, now marked as failed.", words.count(count, "run")
+            )
 
 
 def _has_died(process: str) -> bool:
@@ -29,4 +36,8 @@ def _has_died(process: str) -> bool:
     host, pid, _ = process.rsplit(" ", 2)
     if process == THIS_PROCESS or host != socket.gethostname():
         return False
-    return int(pid) == os.getpid() or not psutil.pid_exists(int(pid))
+    try:
+        # A zombie has died, though its parent has yet to notice.
+        return int(pid) == os.getpid() or psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE
+    except psutil.Error as error:
+        return isinstance(error, psutil.NoSuchProcess)

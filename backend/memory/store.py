@@ -3,8 +3,11 @@
 import asyncio
 import hashlib
 import logging
+import shutil
+import sqlite3
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,7 +20,9 @@ from backend.settings import Settings, SettingsError
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 MIGRATION_LOCK = 0x766F75636801
+FORMAT = "SELECT version_num FROM alembic_version"
 CONNECT_SECONDS = 5
+FULL_BYTES = 64 * 1024
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
@@ -29,6 +34,8 @@ class StoreError(Exception):
 class Store:
     def __init__(self, settings: Settings) -> None:
         folder = settings.vouch_data_dir
+        self.file: Path | None = None
+        """SQLite's, if that is what it is."""
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.engine = _engine(settings)
@@ -36,15 +43,15 @@ class Store:
             """Whether other machines may be using it."""
             if settings.vouch_queue and not self.is_shared:
                 raise SettingsError("VOUCH_QUEUE needs DATABASE_URL, set to a PostgreSQL database.")
-            with FileLock(folder / "migration.lock"), self.engine.begin() as connection:
-                if self.is_shared:
-                    connection.execute(text(f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})"))
-                _migrate(connection)
+            if not self.is_shared:
+                self.file = Path(self.engine.url.database or "").resolve()
+            with FileLock((self.file.parent if self.file else folder) / "migration.lock"):
+                self._bring_up_to_date()
         except OSError as error:
             raise SettingsError(f"VOUCH_DATA_DIR: {folder} cannot be used: {error.strerror}") from None
-        except (SQLAlchemyError, ImportError, ValueError) as error:
+        except (SQLAlchemyError, sqlite3.Error, ImportError, ValueError) as error:
             where = "DATABASE_URL" if settings.database_url else f"VOUCH_DATA_DIR: {folder / 'vouch.db'}"
-            raise SettingsError(f"{where} cannot be opened: {settings.redact(_cause(error))}") from None
+            raise SettingsError(f"{where} cannot be opened: {settings.redact(self._cause(error))}") from None
         # SQLite takes one writer at a time, so more threads would only wait on each other.
         self._threads = ThreadPoolExecutor(1 if self.engine.name == "sqlite" else 4, "store")
 
@@ -58,7 +65,7 @@ class Store:
             with self.engine.begin() as connection:
                 return work(connection)
         except SQLAlchemyError as error:
-            raise StoreError(_cause(error)) from error
+            raise StoreError(self._cause(error)) from error
 
     async def run_or(self, fallback: T, work: Callable[[Connection], T]) -> T:
         """For what a search can do without, such as the cache."""
@@ -71,6 +78,52 @@ class Store:
     def close(self) -> None:
         self._threads.shutdown()
         self.engine.dispose()
+
+    def _bring_up_to_date(self) -> None:
+        if self.file:
+            _refuse_if_newer(_format_of_file(self.file))
+        try:
+            with self.engine.begin() as connection:
+                if self.is_shared:
+                    connection.execute(text(f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})"))
+                self._migrate(connection)
+        except BaseException:
+            self.engine.dispose()
+            raise
+
+    def _migrate(self, connection: Connection) -> None:
+        """In one transaction, so that a failure leaves the store as it was."""
+        stamped = inspect(connection).has_table("alembic_version")
+        found = connection.scalar(text(FORMAT)) if stamped else None
+        if found == REVISION:
+            return
+        _refuse_if_newer(found)
+        from alembic import command, config  # slow to import, and seldom needed
+
+        if not self.is_shared:
+            # SQLite alters a table by copying it and dropping the old one, which would cascade.
+            connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
+            connection.detach()  # so nothing else gets this connection
+            connection.exec_driver_sql("BEGIN IMMEDIATE")  # its driver would commit each CREATE on its own
+        alembic = config.Config(attributes={"connection": connection})
+        alembic.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+        try:
+            command.upgrade(alembic, "head")
+        except Exception as error:
+            if found is None:
+                raise
+            raise SettingsError(
+                f"The store could not be upgraded from format {found}, and is as it was: {self._cause(error)}"
+            ) from None
+
+    def _cause(self, error: Exception) -> str:
+        """The driver's own words, without SQLAlchemy's copy of the statement and its values."""
+        cause = str(getattr(error, "orig", None) or error).partition("\n")[0]
+        # SQLite may call a full disk an I/O error, or a file that it cannot open.
+        with suppress(OSError):
+            if self.file and shutil.disk_usage(self.file.parent).free < FULL_BYTES:
+                return "the disk is full"
+        return cause
 
 
 def digest(*parts: object) -> str:
@@ -86,6 +139,8 @@ def _engine(settings: Settings) -> Engine:
         return create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": CONNECT_SECONDS})
     if url.get_backend_name() != "sqlite":
         raise SettingsError("DATABASE_URL must start with postgresql:// or sqlite://.")
+    if url.database in (None, "", ":memory:"):
+        raise SettingsError("DATABASE_URL must name a file, as in sqlite:///vouch.db.")
     engine = create_engine(url)
     event.listen(engine, "connect", _tune_sqlite)
     return engine
@@ -96,24 +151,18 @@ def _tune_sqlite(connection: Any, _: object) -> None:
         connection.execute(f"PRAGMA {pragma}")
 
 
-def _migrate(connection: Connection) -> None:
-    stamped = inspect(connection).has_table("alembic_version")
-    found = connection.scalar(text("SELECT version_num FROM alembic_version")) if stamped else None
-    if found == REVISION:
-        return
-    if found and found > REVISION:
+def _format_of_file(file: Path) -> str | None:
+    """Read without writing a byte: an ordinary connection sets the journal mode, and folds in the log."""
+    has_log = any(Path(f"{file}-{log}").exists() for log in ("wal", "journal"))
+    address = f"{file.as_uri()}?{'mode=ro' if has_log else 'mode=ro&immutable=1'}"
+    with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as database:
+        return next((str(found) for (found,) in database.execute(FORMAT)), None)
+    return None  # it is new, or opening it will say what is wrong
+
+
+def _refuse_if_newer(found: str | None) -> None:
+    known = {path.name.partition("_")[0] for path in MIGRATIONS.glob("versions/*.py")}
+    if found and found not in known:
         raise SettingsError(
             f"The store was written by a newer Vouch (format {found}). Upgrade Vouch to open it."
         )
-    from alembic import command, config  # slow to import, and seldom needed
-
-    if connection.engine.name == "sqlite":
-        connection.exec_driver_sql("BEGIN")  # its driver would commit each CREATE TABLE on its own
-    alembic = config.Config(attributes={"connection": connection})
-    alembic.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    command.upgrade(alembic, "head")
-
-
-def _cause(error: Exception) -> str:
-    """The driver's own words, without SQLAlchemy's copy of the statement and its values."""
-    return str(getattr(error, "orig", None) or error).partition("\n")[0]

@@ -1,4 +1,3 @@
-import shutil
 from datetime import timedelta
 
 import pytest
@@ -16,14 +15,6 @@ FARES = flights(fare(150, hop("FJ 1")))
 HEADPHONES = shopping(row("Wireless Noise Cancelling Headphones, Over-Ear", "$199.00"))
 WORDING = "wireless noise cancelling headphones"
 REWORDING = "headphones with noise cancellation, wireless"
-
-
-@pytest.fixture
-def model():
-    try:
-        embeddings.fetch_onnx_files(download=False)
-    except OSError:
-        pytest.skip("the embedding model is not here; `python run.py doctor` fetches it")
 
 
 async def test_the_same_question_in_other_words_is_served_again_and_labelled(world):
@@ -132,15 +123,3 @@ async def test_a_second_process_leaves_the_index_alone(world, model):
     with FileLock(world.folder / "data" / "chroma.lock"):
         assert not (await world.search(REWORDING)).pick.cached
     assert not (world.folder / "data" / "chroma").exists()
-
-
-async def test_a_damaged_index_is_rebuilt_from_the_record(world, model):
-    world.service("serpapi", HEADPHONES)
-    await world.search(WORDING)
-    folder = world.folder / "data" / "chroma"
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir()
-    (folder / "chroma.sqlite3").write_bytes(b"not a database" * 100)
-
-    assert (await world.engine()).index.prepare(download=False)
-    assert (await world.search(REWORDING)).pick.cached

@@ -135,13 +135,12 @@ async def test_a_chart_has_each_sellers_lowest_of_each_day(world, serpapi):
 
 
 @pytest.mark.slow
-async def test_other_wording_is_found_through_the_index_which_no_search_waits_for(world, serpapi):
+async def test_other_wording_is_found_through_the_index_which_no_search_waits_for(world, serpapi, model):
     engine = await world.engine()
     await daily(world, serpapi, "room heater", shopping(row("Ember Room Heater", "$40.00", "Elm")))
     result = await daily(world, serpapi, "space heater", shopping(row("Glow Space Heater", "$45.00", "Fir")))
     assert not (world.folder / "data" / "chroma").exists()
-    if not engine.index.prepare(download=False):
-        pytest.skip("no embedding model")
+    assert engine.index.prepare(download=False)
 
     assert [low.seller for low in await engine.prices.of_search(result, UTC_DAYS)] == ["Elm", "Fir"]
 

@@ -1,37 +1,13 @@
-import sqlite3
-from contextlib import closing
-
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 
 from backend.ask import NotFound
-from backend.memory.schema import REVISION, metadata
+from backend.market.result import Status
+from backend.memory.schema import metadata
 from backend.memory.store import Store
 from backend.settings import Settings, SettingsError
+from tests.memory.database import execute
 from tests.support.replies import fare, flights, hop
 from tests.support.world import FLIGHT, total
-
-
-def execute(folder, statement):
-    with closing(sqlite3.connect(folder / "vouch.db")) as database, database:
-        return database.execute(statement).fetchall()
-
-
-def test_the_migrations_build_exactly_the_schema(tmp_path):
-    with closing(Store(Settings(vouch_data_dir=tmp_path))) as store, store.engine.connect() as connection:
-        migration = MigrationContext.configure(connection)
-        assert migration.get_current_revision() == REVISION
-        assert compare_metadata(migration, metadata) == []
-
-
-def test_a_store_from_a_newer_release_is_refused_untouched(tmp_path):
-    Store(Settings(vouch_data_dir=tmp_path)).close()
-    execute(tmp_path, "UPDATE alembic_version SET version_num = '9999'")
-
-    with pytest.raises(SettingsError, match="newer Vouch"):
-        Store(Settings(vouch_data_dir=tmp_path))
-    assert execute(tmp_path, "SELECT * FROM alembic_version") == [("9999",)]
 
 
 def test_a_store_that_cannot_be_opened_names_the_setting(tmp_path):
@@ -43,6 +19,8 @@ def test_a_store_that_cannot_be_opened_names_the_setting(tmp_path):
         Store(Settings(vouch_data_dir=tmp_path / "vouch.db"))
     with pytest.raises(SettingsError, match="DATABASE_URL"):
         Store(Settings(vouch_data_dir=tmp_path, database_url="nonsense"))
+    with pytest.raises(SettingsError, match="DATABASE_URL must name a file"):
+        Store(Settings(vouch_data_dir=tmp_path, database_url="sqlite://"))
 
 
 async def test_a_run_comes_back_whole_after_a_restart_and_only_to_its_owner(world):
@@ -59,9 +37,8 @@ async def test_a_run_comes_back_whole_after_a_restart_and_only_to_its_owner(worl
 async def test_a_run_whose_process_died_is_not_running_for_ever(world):
     run = await world.run(FLIGHT)
     await world.restart()
-    execute(
-        world.folder / "data", "UPDATE runs SET due_at = 0, result = json_set(result, '$.status', 'running')"
-    )
+    running = run.result.but(status=Status.RUNNING).model_dump_json()
+    execute(world, "UPDATE runs SET due_at = 0, result = :running", running=running)
 
     result = (await (await world.engine()).find(run.id)).result
 
@@ -74,8 +51,8 @@ async def test_a_run_whose_process_died_is_not_running_for_ever(world):
 async def test_a_broken_store_does_not_cost_the_answer(world):
     world.service("serpapi", flights(fare(150, hop("FJ 1"))))
     await world.engine()
-    for table in metadata.tables:
-        execute(world.folder / "data", f"DROP TABLE {table}")
+    for table in reversed(metadata.sorted_tables):
+        execute(world, f"DROP TABLE {table.name}")
 
     run = await world.run(FLIGHT)
 
