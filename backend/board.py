@@ -1,12 +1,19 @@
 """A run's answer so far. Parallel branches cannot see each other's state, so they meet here."""
 
-from collections.abc import Iterable
+import asyncio
+from collections.abc import Iterable, Mapping
+from functools import partial
 
 from backend.bus import Bus
 from backend.clock import Clock
-from backend.market.decision import decide
+from backend.market.decision import Steps, answered, steps
 from backend.market.listing import Report
+from backend.market.request import BaseRequest
 from backend.market.result import Result, Status
+from backend.threads import off_loop_if
+
+QUICK_TO_RANK = 100
+"""More listings than this are ranked in a thread."""
 
 
 class Board:
@@ -16,11 +23,27 @@ class Board:
         self.overruled: tuple[str, ...] = ()
         self._bus, self._clock = bus, clock
         self._announced: object = None
+        self._posting = asyncio.Lock()
+        self._last: tuple[object, Steps] | None = None
 
-    def post(self, reports: Iterable[Report]) -> None:
+    async def steps(
+        self, request: BaseRequest, reports: Mapping[str, Report], overruled: tuple[str, ...]
+    ) -> Steps:
+        """The graph's nodes usually ask about just what was last posted, and so find their work done."""
+        given = request, dict(reports), overruled
+        if self._last is None or self._last[0] != given:
+            is_long = sum(len(report.listings) for report in reports.values()) > QUICK_TO_RANK
+            work = partial(steps, request, list(reports.values()), self._clock.now(), overruled)
+            self._last = given, await off_loop_if(is_long, work)
+        return self._last[1]
+
+    async def post(self, posted: Iterable[Report]) -> None:
         """Decides again on everything in hand, and announces the pick if it has changed."""
-        self.reports |= {report.standing.id: report for report in reports}
-        decided = decide(self.result, list(self.reports.values()), self._clock.now(), self.overruled)
+        async with self._posting:
+            reports = self.reports | {report.standing.id: report for report in posted}
+            taken = await self.steps(self.result.request, reports, self.overruled)
+            self.reports = reports
+            decided = answered(self.result, taken.ranking, taken.insights, list(reports.values()))
         # With platforms still to answer, "nothing found" would be said too soon.
         unsaid = {} if decided.best else {"headline": "", "summary": ""}
         self.result = decided.but(status=Status.RUNNING, **unsaid)
@@ -28,3 +51,11 @@ class Board:
         if pick != self._announced:
             self._announced = pick
             self._bus.verdict(self.result)
+
+    async def lay_out(
+        self, result: Result, reports: Mapping[str, Report], overruled: tuple[str, ...]
+    ) -> None:
+        """For a run that starts with reports in hand."""
+        self.result, self.overruled = result, overruled
+        if reports:
+            await self.post(reports.values())

@@ -120,16 +120,16 @@ class Engine(Services):
         else:
             context = self._context(job, settings)
 
-            def lay_out(state: Mapping[str, Any]) -> None:
-                """Puts on the board what is already in hand."""
-                context.board.result = state.get("result", job.state.result)
-                if reports := state.get("reports"):
-                    context.board.overruled = state["overruled"]
-                    context.board.post(reports.values())
+            async def lay_out(state: Mapping[str, Any]) -> None:
+                reached = vars(job.state) | dict(state)
+                await context.board.lay_out(reached["result"], reached["reports"], reached["overruled"])
 
-            lay_out(vars(job.state))
-            graph = keeping(self._graph, lay_out) if keeping else self._graph.ainvoke
-            run = Run(graph, job.state, context, job.owner)
+            run = Run(
+                keeping(self._graph, lay_out) if keeping else self._graph.ainvoke,
+                job.state,
+                context,
+                job.owner,
+            )
         self._roster.add(run)
         return run
 

@@ -24,12 +24,17 @@ class Run(Lifecycle[Result]):
     def __init__(self, graph: Graph, state: SearchState, context: Context, owner: str) -> None:
         self.evidence = Evidence()
         self._context, self._started_at = context, context.clock.now().timestamp()
-        work = graph(state, context=context)
+        context.board.reports = dict(state.reports)  # so that its first save knows what may not be kept
+        work = self._work(graph, state)
         super().__init__(state.result.run_id, owner, context.bus, context.settings, work)
         self.task.add_done_callback(lambda _: context.calls.release())
 
     def saved(self) -> Saved:
         return Saved(self.result, self.evidence, list(self.bus.messages))
+
+    async def _work(self, graph: Graph, state: SearchState) -> dict[str, Any]:
+        await self._context.board.lay_out(state.result, state.reports, state.overruled)
+        return await graph(state, context=self._context)
 
     def _so_far(self) -> Result:
         return self._context.board.result

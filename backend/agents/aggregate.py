@@ -5,15 +5,15 @@ from collections import Counter
 from langgraph.runtime import Runtime
 
 from backend.agents.state import SearchState, Update
-from backend.market import totals, words
+from backend.market import words
 from backend.market.slots import platform_of
 from backend.runtime import Context
 
 
 async def aggregate(state: SearchState, runtime: Runtime[Context]) -> Update:
     reports = list(state.reports.values())
-    offers = totals.aggregate(state.result.request, reports)
+    offers = (await state.steps(runtime.context.board)).offers
     listings = Counter(platform_of(report) for report in reports for _ in report.listings)
     text = f"{words.count(len(offers), 'distinct offer')} from {words.count(len(listings), 'platform')}."
     runtime.context.bus.say("aggregate", "compare", "offers", text, {**listings})
-    return {"offers": tuple(offers)}
+    return {}

@@ -5,14 +5,13 @@ from collections import Counter
 from langgraph.runtime import Runtime
 
 from backend.agents.state import SearchState, Update
-from backend.market import compare as rules
 from backend.ops import tracing
 from backend.runtime import Context
 
 
 async def compare(state: SearchState, runtime: Runtime[Context]) -> Update:
     context = runtime.context
-    ranking = rules.compare(state.result.request, state.offers, context.clock.now(), state.overruled)
+    ranking = (await state.steps(context.board)).ranking
     reasons = Counter(str(offer.reason) for offer in ranking.excluded)
     for reason in reasons:
         tracing.caught(reason)

@@ -4,15 +4,14 @@ from langgraph.runtime import Runtime
 
 from backend.agents.state import SearchState, Update
 from backend.market import words
-from backend.market.compare import grouped
 from backend.runtime import Context
 
 
 async def group(state: SearchState, runtime: Runtime[Context]) -> Update:
-    ranking = grouped(state.result.request, state.ranking)
+    ranking = state.ranking
     shared = [group for group in ranking.groups if len(group.offers) > 1]
     text = f"{words.count(len(ranking.groups), 'different choice')}, {len(shared)} with several sellers."
     runtime.context.bus.say(
         "group", "insights", "groups", text, [group.model_dump(mode="json") for group in shared[:5]]
     )
-    return {"ranking": ranking}
+    return {}

@@ -14,7 +14,7 @@ from backend.runtime import Context
 
 
 async def insights(state: SearchState, runtime: Runtime[Context]) -> Update:
-    found = rules.insights(state.result.request, state.ranking, list(state.reports.values()))
+    found = (await state.steps(runtime.context.board)).insights
     found += await _against_the_record(state, runtime.context)
     text = found[-1].text if found else "Nothing to add."
     runtime.context.bus.say(

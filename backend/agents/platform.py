@@ -27,7 +27,9 @@ async def platform(state: Errand, runtime: Runtime[Context]) -> Update:
     listings = state.earlier.listings if state.earlier and order.offer else ()
     target = next((listing for listing in listings if listing.key_on(order.slot) == order.offer), None)
     if order.action is Action.SETTLE and state.earlier and target:
-        return _post([await settled(state.earlier, target, search_words(request), context, seconds)], context)
+        return await _post(
+            [await settled(state.earlier, target, search_words(request), context, seconds)], context
+        )
 
     cascade = Cascade(order, request, context, seconds)
     if order.action is Action.READ:
@@ -46,7 +48,7 @@ async def platform(state: Errand, runtime: Runtime[Context]) -> Update:
     report = await with_rates(
         _revised(state.earlier, filed(found, order.dates), order), request.currency, context
     )
-    return _post([report], context) | {"attempts": cascade.attempts}
+    return await _post([report], context) | {"attempts": cascade.attempts}
 
 
 async def _swept(state: Errand, combinations: list[Dates], context: Context, seconds: float) -> Update:
@@ -54,8 +56,8 @@ async def _swept(state: Errand, combinations: list[Dates], context: Context, sec
     # On a second try, a date that fails now keeps the answer that it had.
     had = {name: report for name, report in context.board.reports.items() if report.has_quotes}
 
-    def post(reports: list[Report]) -> Update:
-        return _post([r if r.has_quotes else had.get(r.standing.id, r) for r in reports], context)
+    async def post(reports: list[Report]) -> Update:
+        return await _post([r if r.has_quotes else had.get(r.standing.id, r) for r in reports], context)
 
     sweep = Sweep(order, state.result.request, context, post)
     reports = await sweep.run(combinations, seconds)
@@ -64,18 +66,18 @@ async def _swept(state: Errand, combinations: list[Dates], context: Context, sec
         text = f"{'⚡ Cached' if standing.cached else 'flexible dates'}: {standing.detail}"
         context.bus.say(order.platform, "aggregate", "report", text, Report(standing=standing))
     advised = [r.but(standing=r.standing.but(advice=monitor.ADVICE.get(r.standing.outcome))) for r in reports]
-    return post(advised) | {"attempts": sweep.attempts}
+    return await post(advised) | {"attempts": sweep.attempts}
 
 
-def _post(reports: list[Report], context: Context) -> Update:
+async def _post(reports: list[Report], context: Context) -> Update:
     try:
-        context.board.post(reports)
+        await context.board.post(reports)
     except (ArithmeticError, ValueError, TypeError) as error:
         # The board tries the rules on each report as it lands, so figures that break them cost only their platform.
         detail = f"Its offers could not be compared ({type(error).__name__})."
         broken = monitor.diagnosed(reports[0].standing.but(outcome=Outcome.ERROR, detail=detail), context)
         reports = [Report(standing=broken.but(id=report.standing.id)) for report in reports]
-        context.board.post(reports)
+        await context.board.post(reports)
     return {"reports": {report.standing.id: report for report in reports}}
 
 

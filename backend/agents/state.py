@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Annotated
 
+from backend.board import Board
 from backend.market.compare import Ranking
 from backend.market.critic import Doubt
+from backend.market.decision import Steps
 from backend.market.listing import Report, Tier
-from backend.market.offer import Insight, Offer
+from backend.market.offer import Insight
 from backend.market.request import Dates
 from backend.market.result import Result
 from backend.market.slots import slot
@@ -78,10 +80,12 @@ class SearchState:
     tried: Annotated[list[str], operator.add] = field(default_factory=list)
     reports: Annotated[dict[str, Report], operator.or_] = field(default_factory=dict)
     attempts: Annotated[list[Attempt], operator.add] = field(default_factory=list)
-    offers: tuple[Offer, ...] = ()
     ranking: Ranking = field(default_factory=Ranking)
     insights: tuple[Insight, ...] = ()
     doubts: tuple[Doubt, ...] = ()
+
+    async def steps(self, board: Board) -> Steps:
+        return await board.steps(self.result.request, self.reports, self.overruled)
 
 
 Update = dict[str, object]

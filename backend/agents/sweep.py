@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from zoneinfo import ZoneInfo
 
 from backend.agents.cascade import Cascade
@@ -33,7 +33,11 @@ FULL_REPLY = 10
 
 class Sweep:
     def __init__(
-        self, order: Order, request: BaseRequest, context: Context, post: Callable[[list[Report]], object]
+        self,
+        order: Order,
+        request: BaseRequest,
+        context: Context,
+        post: Callable[[list[Report]], Awaitable[object]],
     ) -> None:
         """`post` is given the reports so far, now and then."""
         self.attempts: list[Attempt] = []
@@ -144,8 +148,8 @@ class Sweep:
             self._rates |= {rate.base: rate for rate in rated.rates}
         self._found[dates] = filed(report.but(rates=tuple(filter(None, self._rates.values()))), dates)
         if report.has_quotes and time.monotonic() - self._posted >= POST_EVERY_SECONDS:
-            self._post(list(self._found.values()))
             self._posted = time.monotonic()
+            await self._post(list(self._found.values()))
 
     async def _keep(self) -> None:
         """With no quote on any date, the user's next try should really ask."""

@@ -3,7 +3,7 @@
 import io
 import logging
 import pickle
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -41,7 +41,7 @@ class Checkpoints:
     def keeping(
         self,
         graph: CompiledStateGraph[Any, Any, Any, Any],
-        restore: Callable[[dict[str, Any]], None] | None = None,
+        restore: Callable[[dict[str, Any]], Awaitable[None]] | None = None,
     ) -> Graph:
         """`graph`, carrying on from its last checkpoint if it has one. `restore` is first given that state."""
         kept = graph.copy({"checkpointer": self._saver})
@@ -50,7 +50,7 @@ class Checkpoints:
             if self._may_exist and (reached := await self._reached(kept)):
                 state = None
                 if restore:
-                    restore(reached)
+                    await restore(reached)
             ended: dict[str, Any] = await kept.ainvoke(state, self._config, context=context)
             return ended
 

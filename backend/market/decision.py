@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from datetime import datetime
+from typing import NamedTuple
 
 from backend.market import calendar, words
 from backend.market.compare import Ranking, compare, grouped
@@ -22,12 +23,25 @@ IN_SUMMARY = frozenset(
 )
 
 
+class Steps(NamedTuple):
+    offers: Sequence[Offer]
+    ranking: Ranking
+    insights: tuple[Insight, ...]
+
+
+def steps(
+    request: BaseRequest, reports: Sequence[Report], now: datetime, overruled: Collection[str] = ()
+) -> Steps:
+    offers = aggregate(request, reports)
+    ranking = grouped(request, compare(request, offers, now, overruled))
+    return Steps(offers, ranking, insights(request, ranking, reports))
+
+
 def decide(
     result: Result, reports: Sequence[Report], now: datetime, overruled: Collection[str] = ()
 ) -> Result:
-    request = result.request
-    ranking = grouped(request, compare(request, aggregate(request, reports), now, overruled))
-    return answered(result, ranking, insights(request, ranking, reports), reports)
+    taken = steps(result.request, reports, now, overruled)
+    return answered(result, taken.ranking, taken.insights, reports)
 
 
 def answered(result: Result, ranking: Ranking, found: Sequence[Insight], reports: Sequence[Report]) -> Result:

@@ -84,7 +84,8 @@ class Listing(Value):
 
     def key_on(self, platform: str) -> str:
         """Names this listing for as long as the platform keeps it unchanged."""
-        parts = (platform, self.title, self.seller, self.url, self.quote, self.details)
+        details = self.details and self.details.model_dump_json()  # far quicker than its repr
+        parts = (platform, self.title, self.seller, self.url, self.quote, details)
         return hashlib.blake2s(repr(parts).encode(errors="replace"), digest_size=8).hexdigest()
 
 
