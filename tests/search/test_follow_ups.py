@@ -1,6 +1,7 @@
 """Follow-ups: what is reused, what is fetched, and what is said."""
 
 import pytest
+from pydantic import TypeAdapter
 from typer.testing import CliRunner
 
 from app.cli import vouch
@@ -63,7 +64,7 @@ async def test_a_job_survives_json(world, google):
     first, engine = await world.search(f"{FLIGHT} ±1 day"), await world.engine()
     job = await engine._intake.revise(first.run_id, Revision(say="only nonstop"), "operator")
 
-    assert SearchJob.model_validate_json(job.model_dump_json()) == job
+    assert (jobs := TypeAdapter(SearchJob)).validate_json(jobs.dump_json(job)) == job
 
 
 async def test_with_nothing_left_the_source_is_asked_with_the_filter(world, google):
