@@ -89,6 +89,7 @@ class Engine(Services):
     ) -> RunHandle[Result]:
         """Starts a search, and returns at once. Given `settings` of its own, a run stays in this process."""
         self._check_fault(ask.fault, ask.demo, is_trip=False)
+        self._roster.check_room(self.environment.settings())  # at once: reading a follow-up can take a model
         return await self.submit(await self._intake.search(ask, owner), settings)
 
     async def revise(self, run_id: str, revision: Revision, owner: str = OPERATOR) -> RunHandle[Result]:
@@ -103,7 +104,9 @@ class Engine(Services):
             )
         self._roster.check_room(settings or self.environment.settings())
         run = self.start(job, settings)
-        run.task.add_done_callback(lambda _: run.is_unsaved and self.in_passing(run.save_when_possible()))
+        run.task.add_done_callback(
+            lambda _: self.in_passing(run.save_when_possible()) if run.is_unsaved else None
+        )
         return run
 
     def start(

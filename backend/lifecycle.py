@@ -154,7 +154,10 @@ class Lifecycle(RunHandle[Answer]):
         try:
             await self._save(answer)
         except StoreError as error:
-            self._unsaved, warning = answer, f"This answer could not be saved: {error}."
+            self._unsaved, warning = (
+                answer,
+                f"This answer could not be saved: {error}. Vouch tries again for a minute.",
+            )
             self.bus.say("monitor", "you", "warning", warning)
             if isinstance(answer, Plan):
                 return answer.but(

@@ -74,7 +74,7 @@ class _Saver(AsyncPostgresSaver):
     _has_gap = False
     """Each checkpoint holds only what changed, so none may follow one that was lost."""
 
-    async def aput(self, config: RunnableConfig, checkpoint: Any, *rest: Any) -> RunnableConfig:  # type: ignore[override]
+    async def aput(self, config: RunnableConfig, checkpoint: Any, *rest: Any) -> RunnableConfig:
         if not self._has_gap:
             with suppress(psycopg.OperationalError):
                 return await super().aput(config, checkpoint, *rest)

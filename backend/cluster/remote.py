@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import Connection, select
@@ -66,8 +67,7 @@ class RemoteRun(RunHandle[Answer]):
 
     @property
     def result(self) -> Answer:
-        answer: Any = self._saved.result
-        return answer  # type: ignore[no-any-return]
+        return self._saved.result  # type: ignore[return-value]
 
     def saved(self) -> Saved | SavedPlan:
         return self._saved
@@ -104,7 +104,8 @@ class RemoteRun(RunHandle[Answer]):
         load = load_run if isinstance(self._saved, Saved) else load_plan
         saved = await load(self._store, self.owner, self.id)
         if self.result.status is Status.RUNNING:  # a slower read must not undo a later one
-            self._show(saved or type(self._saved)(**vars(self._saved) | {"result": cancelled(self.result)}))
+            deleted: Any = {"result": cancelled(self.result)}
+            self._show(saved or replace(self._saved, **deleted))
 
     def _show(self, saved: Saved | SavedPlan) -> None:
         self._saved, result = saved, saved.result

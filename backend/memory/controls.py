@@ -17,7 +17,8 @@ CLOCK_SET_BACK = 60
 
 async def read_control(store: Store, name: str) -> str | None:
     query = select(controls.c.value).where(controls.c.name == name)
-    return await store.run(lambda connection: connection.scalar(query))
+    value: str | None = await store.run(lambda connection: connection.scalar(query))
+    return value
 
 
 async def write_control(store: Store, name: str, value: str) -> None:

@@ -33,7 +33,8 @@ def claim(connection: Connection, run_id: str) -> Claim | None:
 
 
 def latest_claim(connection: Connection, run_id: str) -> int | None:
-    return connection.scalar(select(queued.c.claims).where(queued.c.run_id == run_id))
+    claims: int | None = connection.scalar(select(queued.c.claims).where(queued.c.run_id == run_id))
+    return claims
 
 
 def dequeue(connection: Connection, run_id: str) -> None:

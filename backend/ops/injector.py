@@ -87,8 +87,9 @@ class Injector(Seams):
         self._mark_hurry()
         if await self._is_skipped(name := query.platform.id):
             raise SourceFailure(Outcome.ERROR, "Its agent was skipped.")
-        if (fault := aimed_at(name, self._faults.platforms)) is None and tier in TOOL_OF:
-            fault = aimed_at(name := TOOL_OF[tier], self._faults.tools)  # type: ignore[assignment]
+        fault: Fault[Any] | None = aimed_at(name, self._faults.platforms)
+        if fault is None and tier in TOOL_OF:
+            fault = aimed_at(name := TOOL_OF[tier], self._faults.tools)
         if fault is None:
             return await ask(query)
         await _suffer(fault, name)

@@ -86,7 +86,7 @@ def _waterfall(trace: Sequence[SpanRecord]) -> None:
         labelLimit=205,
         labelOverlap=False,
     )
-    end = max(bar["to"] for bar in bars)  # type: ignore[type-var]
+    end = max(span.started_at + span.seconds - origin for span in trace) * 1000
     base = alt.Chart(alt.InlineData(bars)).encode(y=alt.Y("row:N", sort=None, title=None, axis=labels))
     spans = base.mark_bar(height=11, minBandSize=2).encode(
         x=alt.X(
@@ -94,7 +94,7 @@ def _waterfall(trace: Sequence[SpanRecord]) -> None:
             title="milliseconds",
             axis=alt.Axis(orient="top"),
             scale=alt.Scale(domain=[0, end * 1.35]),
-        ),  # type: ignore[operator]
+        ),
         x2="to:Q",
         color=alt.Color("state:N", title=None, legend=alt.Legend(orient="top")).scale(
             domain=list(COLOURS), range=list(COLOURS.values())

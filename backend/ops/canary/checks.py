@@ -1,7 +1,7 @@
 """Holds an answer against its errand. Each check yields what is false, and none trusts the answer's own checks."""
 
 import datetime as dt
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 from backend.market.details import Flight, Stay
@@ -101,7 +101,7 @@ def plan_flaws(errand: Errand, plan: Plan) -> Iterator[str]:
         yield "A line is called a quote, and has no receipt."
 
 
-def _broken_parts(errand: Errand, parts: dict[str, object], admitted: bool, shown: str) -> Iterator[str]:
+def _broken_parts(errand: Errand, parts: Mapping[str, object], admitted: bool, shown: str) -> Iterator[str]:
     faults = errand.faults or Faults()
     for name, fault in (("weather", faults.weather), ("events", faults.events)):
         if fault and fault.type not in SURVIVABLE and (parts[name] or not admitted):
