@@ -12,7 +12,7 @@ RUN uv pip install --no-deps .
 
 FROM python:3.13-slim-trixie
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends chromium chromium-sandbox fonts-liberation \
+    && apt-get install -y --no-install-recommends chromium fonts-liberation \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --create-home --uid 1000 vouch \
     && install -d -o vouch -g vouch -m 700 /data /models
