@@ -9,14 +9,20 @@ from typing import Literal
 
 Kind = Literal["word", "number", "ordinal", "clock", "numdate", "mark"]
 
+# A comma is a decimal point, or a space parts thousands, only in a price: "jan 3,10 people" has neither.
 _TOKEN = re.compile(
     r"""(?P<numdate> [0-9]{1,4} (?P<sep>[/.-]) [0-9]{1,2} (?P=sep) [0-9]{1,4} (?![0-9/])
                    | (?<![a-z]/) [0-9]{1,2} \ ?/\ ? [0-9]{1,2} (?![0-9]) )
       | (?P<clock>   [0-9]{1,2} : [0-9]{2} (?![0-9]) )
       | (?P<ordinal> [0-9]{1,2} ) (?:st|nd|rd|th) (?![a-z])
+      | (?P<european> [1-9][0-9]{0,2} (?: (?:\.[0-9]{3}){1,3} ,[0-9]{2} | (?:\.[0-9]{3}){2,3} ) (?![0-9])
+                   | [0-9]{1,9} ,[0-9]{2} (?= \ ? (?:€(?!\ ?[0-9])|(?:eur|euros?|kr|chf|zł)\b) )
+                   | (?: (?<=€) | (?<=€\ ) | (?<=under\ ) | (?<=below\ ) | (?<=than\ ) )
+                     (?: [0-9]{1,9} ,[0-9]{2} | [1-9][0-9]{0,2} (?:\ [0-9]{3}){1,3} (?:,[0-9]{2})? ) (?!,?[0-9]|[a-z]) )
       | (?P<number>  [0-9]{1,3} (?:,[0-9]{2,3}){0,3} ,[0-9]{3} (?:\.[0-9]{1,2})? (?![0-9])
                    | [0-9]{1,12} (?:\.[0-9]{1,3})? )
-      | (?P<word>    (?:[a-z]\.){1,3} [a-z] \b \.? | [^\W0-9_]+ (?:['’][^\W0-9_]+)* )
+      | (?P<word>    (?<![\w/]) (?: w/o\b | w/ | b4(?=\ (?:[0-9]|noon|mid)) )
+                   | (?:[a-z]\.){1,3} [a-z] \b \.? | [^\W0-9_]+ (?:['’][^\W0-9_]+)* )
       | (?P<mark>    -+> | => | [,.!?;\n/+&@<>→➔➜⇄↔$€£₹¥₩฿₫₺₱★*%"±] )""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -148,6 +154,8 @@ def _scan(text: str, spellings: Mapping[str, str]) -> Iterator[Token]:
         if found["word"]:
             word = spellings.get(fold(typed), fold(typed))
             kind, number = _SPELLED.get(word, ("word", None))
+        elif found["european"]:
+            kind, number = "number", Decimal(re.sub("[. ]", "", typed).replace(",", "."))
         elif found["number"]:
             kind, number = "number", Decimal(typed.replace(",", ""))
         elif found["ordinal"]:

@@ -1,6 +1,9 @@
 """Reads a price ceiling with its currency and basis, and the currency that the user wants prices in."""
 
+import re
 from decimal import Decimal
+
+from babel.numbers import get_currency_precision
 
 from backend.market.request import Budget
 from backend.reading.grammar import Match
@@ -9,6 +12,7 @@ from backend.reading.request.vocabulary import grammar, words
 
 _DOLLARS = frozenset({"USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN", "TWD", "CLP", "COP", "ARS"})
 _RUPEES = frozenset({"INR", "PKR", "NPR", "LKR"})
+_DOTTED_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")
 _LAKH, _CRORE = 100_000, 10_000_000
 # Below this, a lone "4k" or "8k" is a screen's resolution or a race.
 _LEAST_BARE_THOUSANDS = 10
@@ -90,8 +94,10 @@ def _is_money(draft: Draft, match: Match, amount: Match, for_goods: bool) -> boo
 
 def _budget(draft: Draft, match: Match, amount: Match) -> Budget:
     scale = amount.whole("scale", 1)
-    figure = (amount.parts("figure")[0].number or Decimal(0)) * scale
-    currency = _currency(draft, match)
+    written, currency = amount.parts("figure")[0], _currency(draft, match)
+    if scale == 1 and _DOTTED_THOUSANDS.fullmatch(written.typed) and get_currency_precision(currency) < 3:
+        scale = 1000
+    figure = (written.number or Decimal(0)) * scale
     if "currency" not in match and scale in (_LAKH, _CRORE) and currency not in _RUPEES:
         currency = "INR"
     bases = {part.meaning for part in match.parts("per")}

@@ -33,7 +33,7 @@ from backend.reading.request.names import (
 from backend.reading.request.party import MOST_ROOMS, Party
 from backend.reading.request.refusals import refused_names, report_refusals
 from backend.reading.request.times import RED_EYE, settle_times
-from backend.reading.request.vocabulary import grammar
+from backend.reading.request.vocabulary import grammar, words
 
 Fields = dict[str, Any]
 
@@ -179,7 +179,7 @@ def _restaurant(context: Context) -> Request:
     for other in cuisines[1:]:
         draft.cannot_check(other.typed)
     for phrase in times:
-        if phrase.moment is None and phrase.text.lower() != "tonight":
+        if phrase.moment is None and words().spellings.get(said := phrase.text.lower(), said) != "tonight":
             draft.cannot_check(phrase.text)
     return RestaurantRequest(
         cuisine=cuisines[0].typed.lower() if cuisines else None,
