@@ -11,6 +11,7 @@ from backend.demo.trip_sights import DISTRICTS, Spot, spots_around
 from backend.demo.wire import Call, Json, Reply
 from backend.market.codes import currency_of
 from backend.market.place import km_between
+from backend.market.trip.seasons import ideas
 from backend.reading.places import candidates
 from backend.reading.places.entry import Entry
 from backend.reading.places.gazetteer import FILE, ranked
@@ -20,6 +21,8 @@ BIG_CITY_KM = 50
 """From this radius, a city's listings are on district pages."""
 MOST_TOWNS = 9
 KNOWN_SIGHTS = 8
+VISITORS_FAME = 0.5
+"""Added for a town that people travel to see, which puts Kyoto before the larger Osaka."""
 
 
 def wikivoyage(call: Call) -> Reply:
@@ -149,15 +152,19 @@ def _towns(area: Entry) -> list[Entry]:
     def km(a: Entry, b: Entry) -> float:
         return km_between((a.latitude, a.longitude), (b.latitude, b.longitude))
 
+    def is_within(town: Entry) -> bool:
+        return town.region == area.region if town.region and area.region else km(town, area) <= area.radius_km
+
+    visited = {(idea.name, idea.country) for idea in ideas()}
     lines = (line for line in _cities() if not area.country or f"\t{area.country}\t" in line)
     inside = (
         town
         for town in map(Entry.from_line, lines)
-        if area.kind == "country"
-        or (town.region == area.region if town.region and area.region else km(town, area) <= area.radius_km)
+        if area.country in ("", town.country)  # JP is also Jaipur's station
+        and (area.kind == "country" or is_within(town))
     )
     towns: list[Entry] = []
-    for town in sorted(inside, key=lambda town: -town.fame):
+    for town in sorted(inside, key=lambda t: -t.fame - VISITORS_FAME * ((t.name, t.country) in visited)):
         if all(km(town, other) > min(35, area.radius_km / 5) for other in towns):
             towns.append(town)
         if len(towns) == MOST_TOWNS:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from backend.market import words
 from backend.market.codes import country_name
 from backend.market.place import Place
 from backend.market.trip.plan import Option
@@ -71,8 +72,16 @@ def suggest(
         name=near.name if near else country_name(country),
         country=country,
         domestic=True,
-        why=near.why if near else NO_NOTES,
+        why=_why(near, request.interests) if near else NO_NOTES,
     )
     return domestic, *(
         Option(name=i.name, country=i.country, domestic=False, why=i.why) for i in (first, second)
     )
+
+
+def _why(idea: Idea, interests: Sequence[str]) -> str:
+    """One is always at home, even where home has nothing of the kind that month."""
+    noted = [interest for interest in interests if any(interest in other.themes for other in ideas())]
+    if noted and set(noted).isdisjoint(idea.themes):
+        return f"{idea.why} Not picked for {words.listed(noted, 'or')}."
+    return idea.why

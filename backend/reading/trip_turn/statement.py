@@ -159,17 +159,17 @@ class Statement:
         )
 
     def _with_party(self, wishes: Wishes) -> Wishes:
-        party = self.party
+        party, is_settled = self.party, wishes.request.start_date or "party" in wishes.assumed
+        is_family = (
+            re.search(r"\b(family|kids|children)\b", self.text, re.IGNORECASE) and party.size == party.adults
+        )
         if party.is_stated or party.size > party.adults:
             adults = party.adults if party.is_stated else wishes.request.adults
             wishes = wishes.asking(
                 adults=adults, children=party.children, child_ages=party.child_ages, infants=party.infants
             )
-        elif wishes.request.travellers > 1 or wishes.request.start_date:
+        elif wishes.request.travellers > 1 or (is_settled and not is_family):
             return wishes
-        is_family = (
-            re.search(r"\b(family|kids|children)\b", self.text, re.IGNORECASE) and party.size == party.adults
-        )
         grown = words.count(wishes.request.adults, "adult")
         doubt = (
             f"{grown} and no children, unless you give their number and ages"

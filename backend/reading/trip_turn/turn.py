@@ -11,7 +11,7 @@ from backend.market.codes import country_name
 from backend.market.money import Money
 from backend.market.request import Buyer, TripRequest
 from backend.market.trip.notebook import Doubt, Notebook
-from backend.market.trip.plan import Option, Plan
+from backend.market.trip.plan import Option, Plan, Trip
 from backend.market.trip.wishes import LONGEST_DAYS, MOST_STOPS, Wishes, dated
 from backend.reading.places import candidates, find_place
 from backend.reading.places.entry import key_of
@@ -41,6 +41,10 @@ OTHERS = re.compile(
 )
 KEEPS_THE_REST = re.compile(
     r"\b(?:instead|(?:what|how) about|make it|change|switch|same|actually|rather)\b", re.IGNORECASE
+)
+ITS_COST = re.compile(
+    r"\s*(?:how much|what)(?:['’]s|\s+(?:is|does|will|would|it|this|that|all|in|the|trip|be|cost|total|come|to))+\W*",
+    re.IGNORECASE,
 )
 A_QUESTION = re.compile(
     r"\s*(?:is|are|why|does|do|will|when|which|where|who|how(?! about)|what(?! about| if))\b.*\?\s*",
@@ -84,8 +88,8 @@ def _read(
     if before is None:
         return _new_trip(text, _blank(buyer), buyer, today)
     trip, options = (last.trip, last.options) if last else (None, ())
-    if trip and A_QUESTION.fullmatch(text):
-        raise Unclear(NOT_A_CHANGE)
+    if trip and (A_QUESTION.fullmatch(text) or _asks_the_cost(text)):
+        raise Unclear(_cost(trip, before) if _asks_the_cost(text) else NOT_A_CHANGE)
     rest, chosen = _choice(text, options)
     titles = [item.title for day in trip.days for item in day.items if item.url] if trip else []
     editor = Editor(rest, before, notebook.towns if trip else (), titles)
@@ -126,6 +130,17 @@ def _read(
             ALREADY_SO if (editor.has_edited or said.has_time) and not said.unread else NOT_UNDERSTOOD
         )
     return _settled("refinement" if trip else "answer", wishes, said, today)
+
+
+def _asks_the_cost(text: str) -> bool:
+    return bool(ITS_COST.fullmatch(text) and re.search("how much|cost|total", text, re.IGNORECASE))
+
+
+def _cost(trip: Trip, wishes: Wishes) -> str:
+    costs, request = trip.budget, wishes.request
+    total = Money(amount=costs.total, currency=costs.currency).written(request.country)
+    unknown = f" Not in that: {'; '.join(costs.unknown)}." * bool(costs.unknown)
+    return f"It comes to {total} for {words.party(request)}.{unknown} Should anything be different?"
 
 
 def _blank(buyer: Buyer) -> Wishes:
