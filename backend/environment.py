@@ -14,12 +14,14 @@ from dotenv.parser import parse_stream
 from pydantic import ValidationError
 
 from backend.market.codes import country_code, currency_of, timezone_name
-from backend.reading.textfile import decode_text
+from backend.reading.textfile import decode_text, without_fences
 from backend.settings import Settings, SettingsError, complaint
 
 PLACEHOLDER = re.compile(r"your[-_ ].*|.*[-_]here|<.*>|change[-_]?me|x{3,}|\.{3}|todo", re.IGNORECASE)
 PASTED_QUOTES = "\"'“”‘’"
 BASE_URL = "_base_url"
+# Between double quotes, the \n of "C:\new" would be read as a line end.
+QUOTED_WINDOWS_PATH = re.compile(r'"[A-Za-z]:\\[^"\n]*"')
 
 
 class Environment:
@@ -44,7 +46,9 @@ class Environment:
 
 def _read_file(saved: bytes, path: Path) -> dict[str, str]:
     values = {}
-    for binding in parse_stream(io.StringIO(decode_text(saved).replace("\xa0", " "))):
+    content = without_fences(decode_text(saved)).replace("\xa0", " ")
+    content = QUOTED_WINDOWS_PATH.sub(lambda found: re.sub(r"\\+", r"\\\\", found[0]), content)
+    for binding in parse_stream(io.StringIO(content)):
         if binding.error or (binding.key and binding.value is None):
             # The line is not quoted, since it may hold a key.
             text = binding.original.string

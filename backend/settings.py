@@ -5,7 +5,7 @@ import re
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 from zoneinfo import ZoneInfo
 
 import platformdirs
@@ -16,6 +16,8 @@ from backend.market.request import Buyer
 from backend.market.value import Value
 
 PROVIDERS = ("groq", "gemini", "cerebras", "ollama", "gateway", "bedrock")
+PASSWORD = re.compile(r"^(?:[\w+]+://)?[^/:]*:(?!//)(.+)@|[?&]password=([^&]+)")
+ESCAPE_PASSWORD = "in a password, write @ as %40, / as %2F, ? as %3F and # as %23"
 
 
 class SettingsError(Exception):
@@ -28,7 +30,7 @@ def complaint(message: str) -> str:
 
 
 def split_commas(value: Any) -> Any:
-    return tuple(filter(None, map(str.strip, value.split(",")))) if isinstance(value, str) else value
+    return tuple(filter(None, map(str.strip, re.split("[,;]", value)))) if isinstance(value, str) else value
 
 
 def lowered(value: Any) -> Any:
@@ -46,10 +48,42 @@ def _provider_choices(choices: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def web_address(value: str) -> str:
-    parts = urlsplit(value)
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+    try:
+        parts = urlsplit(value)
+        port = parts.port
+    except ValueError:  # its own message quotes what it took for the port, which may be a password
+        raise ValueError(f"its host or port cannot be read; {ESCAPE_PASSWORD}") from None
+    if parts.scheme not in ("http", "https") or not parts.hostname or port == 0:
         raise ValueError("it must be an address that starts with http:// or https://")
     return value
+
+
+def _database_address(secret: SecretStr) -> SecretStr:
+    """After a second @, the driver would take part of the password for the host, and name it in errors."""
+    if re.match(r"[\w+]+://[^/:]*:[^@]*@[^?]*@", secret.get_secret_value()):
+        raise ValueError(f"it has more than one @ after the user's name; {ESCAPE_PASSWORD}")
+    return secret
+
+
+def _passwords_in(address: str) -> set[str]:
+    """As typed and as sent."""
+    found = {match[1] or match[2] for match in PASSWORD.finditer(address)}
+    return found | set(map(unquote, found))
+
+
+def _own_path(path: Path) -> Path:
+    try:
+        return path.expanduser()
+    except RuntimeError:
+        raise ValueError(f"{path.parts[0]} is nobody's home folder; yours is ~/") from None
+
+
+def _instant(value: Any) -> Any:
+    """Pydantic would read 20270301 as seconds since 1970."""
+    try:
+        return datetime.fromisoformat(value.upper()) if isinstance(value, str) else value
+    except ValueError:
+        raise ValueError(f"{value!r} is not a date and time such as 2027-03-01T09:00:00Z") from None
 
 
 def _header_safe(secret: SecretStr) -> SecretStr:
@@ -74,7 +108,7 @@ Names = Annotated[tuple[str, ...], BeforeValidator(split_commas), BeforeValidato
 Providers = Annotated[tuple[str, ...], BeforeValidator(split_commas), AfterValidator(_provider_choices)]
 WebAddress = Annotated[str, AfterValidator(web_address), AfterValidator(lambda url: url.rstrip("/"))]
 Key = Annotated[SecretStr, AfterValidator(_header_safe)]
-UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
+UserPath = Annotated[Path, AfterValidator(_own_path)]
 Seconds = Annotated[float, Field(gt=0, le=3600)]
 
 
@@ -136,7 +170,7 @@ class Settings(Value):
     vouch_platforms_file: UserPath | None = None
 
     vouch_data_dir: UserPath = Field(default_factory=lambda: platformdirs.user_data_path("vouch", False))
-    database_url: SecretStr | None = None
+    database_url: Annotated[SecretStr, AfterValidator(_database_address)] | None = None
     chroma_url: WebAddress | None = None
     vouch_queue: bool = False
     vouch_keep_days: int = Field(default=90, ge=1, le=36500)
@@ -163,7 +197,7 @@ class Settings(Value):
 
     vouch_faults: bool | None = None
     vouch_offline: bool = False
-    vouch_now: datetime | None = None
+    vouch_now: Annotated[datetime, BeforeValidator(_instant)] | None = None
 
     base_urls: dict[str, WebAddress] = Field(default_factory=dict)
     """Each NAME_BASE_URL, by its name in lower case."""
@@ -195,7 +229,11 @@ class Settings(Value):
         )
 
     def secrets(self) -> list[str]:
-        return [value.get_secret_value() for value in vars(self).values() if isinstance(value, SecretStr)]
+        """The keys, then the passwords inside addresses."""
+        values = [*vars(self).values(), *self.base_urls.values()]
+        keys = [value.get_secret_value() for value in values if isinstance(value, SecretStr)]
+        addresses = (text for text in (*keys, *values) if isinstance(text, str) and "://" in text)
+        return keys + sorted({password for address in addresses for password in _passwords_in(address)})
 
     def redact(self, text: str) -> str:
         """`text` without any key. Suppliers echo them in errors, and SerpApi's travels in the URL."""

@@ -73,6 +73,8 @@ def test_the_market_follows_the_time_zone(tmp_path):
         ("KIWI_BASE_URL=localhost:9", "KIWI_BASE_URL: it must be an address"),
         ("GROQ_API_KEY=secret value", "GROQ_API_KEY: a key cannot hold spaces"),
         ("\n\nGROQ_API_KEY secret", "line 3"),
+        ("VOUCH_NOW=01/03/2027", "VOUCH_NOW: '01/03/2027' is not a date and time"),
+        ("VOUCH_DATA_DIR=~no-such-user/data", "VOUCH_DATA_DIR: ~no-such-user is nobody"),
     ],
 )
 def test_a_bad_setting_is_named_and_a_key_is_not_repeated(tmp_path, line, message):
@@ -91,3 +93,52 @@ def test_the_example_documents_every_setting_and_changes_nothing(tmp_path):
         "vouch_on_timer",
     }
     assert read(tmp_path, example) == read(tmp_path, "")
+
+
+@pytest.mark.parametrize(
+    "name", ["CHROMA_URL", "MCP_SERVER_URL", "LANGFUSE_HOST", "OTEL_EXPORTER_OTLP_ENDPOINT", "KIWI_BASE_URL"]
+)
+@pytest.mark.parametrize("password", ["hunter/22", "hunter#22", "hunter?22", "[hunter]22", "hunter＃22"])
+def test_an_address_that_its_password_breaks_is_refused_without_it(tmp_path, name, password):
+    with pytest.raises(SettingsError, match=f"{name}: .*%2F") as raised:
+        read(tmp_path, f"{name}=http://me:{password}@127.0.0.1:8000")
+
+    assert "hunter" not in str(raised.value)
+
+
+def test_a_database_password_with_a_bare_at_sign_never_reaches_the_driver(tmp_path):
+    with pytest.raises(SettingsError, match=r"DATABASE_URL: .*%40") as raised:
+        read(tmp_path, "DATABASE_URL=postgresql://vouch:my@hunter22@localhost/vouch")
+
+    assert "hunter" not in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "DATABASE_URL=postgresql://vouch:hunter%2F22@localhost/vouch",
+        "DATABASE_URL=postgresql://localhost/vouch?user=vouch&password=hunter%2F22",
+        "CHROMA_URL=http://me:hunter%2F22@127.0.0.1:8000",
+        "OLLAMA_HOST=http://me:hunter%2F22@127.0.0.1",
+        "KIWI_BASE_URL=http://me:hunter%2F22@127.0.0.1",
+    ],
+)
+def test_a_password_inside_an_address_is_redacted(tmp_path, line):
+    assert read(tmp_path, line).redact("not hunter/22, nor hunter%2F22") == "not [key], nor [key]"
+
+
+@pytest.mark.parametrize(
+    ("typed", "clean"),
+    [
+        (r'VOUCH_DATA_DIR="C:\new\tools"', r"VOUCH_DATA_DIR=C:\new\tools"),
+        (r'VOUCH_DATA_DIR="C:\\new\\tools"', r"VOUCH_DATA_DIR=C:\new\tools"),
+        (
+            "VOUCH_OPERATORS=Ann@example.com; bo@example.com;",
+            "VOUCH_OPERATORS=ann@example.com,bo@example.com",
+        ),
+        ("VOUCH_NOW=20270301", "VOUCH_NOW=2027-03-01T00:00:00"),
+        ("```sh\nVOUCH_QUEUE=Yes\n```", "VOUCH_QUEUE=true"),
+    ],
+)
+def test_a_value_as_people_type_it_reads_like_the_clean_one(tmp_path, typed, clean):
+    assert read(tmp_path, typed) == read(tmp_path, clean) != read(tmp_path, "")

@@ -1,6 +1,7 @@
 """A text file's bytes as people's editors save them."""
 
 import codecs
+import re
 
 MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -20,3 +21,8 @@ def decode_text(data: bytes) -> str:
     except UnicodeDecodeError:
         text = data.decode("cp1252", errors="replace")
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
+
+
+def without_fences(text: str) -> str:
+    """Blanks the ``` lines that come along when an example is copied from Markdown. Line numbers hold."""
+    return re.sub(r"(?m)^```\w* *$", "", text)

@@ -16,7 +16,7 @@ from backend.market.listing import Tier
 from backend.market.request import BaseRequest, Category
 from backend.market.value import Value
 from backend.reading.prices import Market
-from backend.reading.textfile import decode_text
+from backend.reading.textfile import decode_text, without_fences
 from backend.settings import Settings, SettingsError, complaint, is_loopback, lowered, split_commas
 from backend.sources.links import check_template, fill
 
@@ -151,7 +151,7 @@ def _parsed(saved: bytes, path: Path, suppliers: frozenset[str]) -> tuple[Platfo
     def mistake(line: int, what: str) -> SettingsError:
         return SettingsError(f"{path}, line {line + 1}: {what}")
 
-    text = decode_text(saved).replace("\xa0", " ").expandtabs(2)
+    text = without_fences(decode_text(saved)).replace("\xa0", " ").expandtabs(2)
     try:
         # Nodes keep their lines, and leave each value as text: Norway's NO is not false.
         root = yaml.compose(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
@@ -210,6 +210,8 @@ def _explained(error: ValidationError) -> tuple[str, str]:
         "string_pattern_mismatch": "`id` takes letters, digits and underscores, with no spaces",
     }
     message = complaint(problem["msg"])
+    if problem["type"] in ("literal_error", "enum"):
+        message += f", not {problem['input']!r}"
     return field, by_kind.get(problem["type"], f"`{field}`: {message}" if field else message)
 
 

@@ -113,6 +113,7 @@ async def test_a_link_takes_no_slot_and_does_not_make_a_result_partial(world):
     [
         SHOP.encode(),
         SHOP.encode("utf-8-sig"),
+        f"```yaml\n{SHOP}```\n".encode(),
         SHOP.replace("\n", "\r\n").encode("utf-16"),
         SHOP.replace("\n", "\r\n").encode("cp1252"),
         SHOP.replace("  ", "\t").replace("- id", "-\tid").encode(),
