@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from itertools import islice
 from typing import Any
 
+from backend.market.address import web_link
 from backend.market.details import Eatery, Flight, Goods, Rental, Ride, Show, Stay, Stop
 from backend.market.listing import Listing
 from backend.market.matching import judge
@@ -17,7 +18,6 @@ from backend.reading.page import Page, PageOffer
 from backend.reading.prices import Market
 from backend.reading.timetable import Timetable, read_timetable
 from backend.sources.goods import delivered
-from backend.sources.source import web_link
 from backend.sources.suppliers import flight_legs
 
 LINKS_AS_LEADS = 3
@@ -52,6 +52,8 @@ def _listing(offer: PageOffer, page: Page, market: Market, request: BaseRequest,
     if request.category == "product":
         goods = Goods(condition=offer.condition, brand=offer.brand, model=offer.model)
         is_lead = offer.is_from or (listing.price is None and offer.in_stock is not False)
+        if offer.minimum_order:
+            listing, is_lead = listing.but(notes=(f"Minimum order: {offer.minimum_order}",)), True
         return delivered(
             listing.but(details=goods, lead=is_lead), offer.delivery, market, before_tax=offer.before_tax
         )

@@ -1,5 +1,6 @@
 """From HTML to what a tier has found: by rules first, and by a model last. The page and browser tiers share it."""
 
+from datetime import datetime
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -44,12 +45,12 @@ class Claims(BaseModel):
     offers: list[Claim]
 
 
-async def parsed(html: str, url: str | None, query: Query[Any]) -> Page:
+async def parsed(html: str, url: str | None, query: Query[Any], now: datetime) -> Page:
     """Raises if the page shuts us out. An error page waits for `found_on`, since its HTTP status says more."""
     page = await off_loop_if(len(html) > SMALL_PAGE, lambda: read_page(html, url, query.platform.market))
     if page.wall and page.wall != "error":
         raise SourceFailure(*WALLS[page.notice or page.wall])
-    return page
+    return page.on(now.date())
 
 
 async def found_on(page: Page, query: Query[Any], reach: Reach, *, dated: bool) -> Found:

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
-LONGEST_ADDRESS = 2000
-_UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+from backend.market.address import UNSEEN, is_web_address
+
 # The dollar is among them since Streamlit reads a pair as a formula.
 _ACTIVE = re.compile(r"[\\`*_\[\]<>#|~$]|&(?=#?\w+;)|^[-+=]|!$|(?<=^\d)[.)](?= )|(?<=^\d\d)[.)](?= )")
 # Renderers link a bare address even when it is escaped, so an invisible joiner breaks it up.
@@ -16,7 +16,7 @@ _SELF_LINKING = re.compile(
 
 def plain(words: str, longest: int | None = None) -> str:
     """On one line, with no control characters, and cut at a sentence or word if it is too long."""
-    words = " ".join(_UNSEEN.sub(" ", words).split())
+    words = " ".join(UNSEEN.sub(" ", words).split())
     if longest is None or len(words) <= longest:
         return words
     sentences, stop, _ = words[:longest].rpartition(". ")
@@ -31,15 +31,7 @@ def text(words: str, longest: int | None = None) -> str:
 
 def web_link(url: str | None) -> str | None:
     """The address, fit to stand in Markdown, if it is plain http(s)."""
-    if not url or len(url) > LONGEST_ADDRESS or _UNSEEN.search(url):
-        return None
-    try:
-        parts = urlsplit(url)
-    except ValueError:
-        return None
-    if not (url.lower().startswith(("http://", "https://")) and parts.hostname) or "@" in parts.netloc:
-        return None
-    return quote(url, safe="%/:?#&=+,;@!~")
+    return quote(url, safe="%/:?#&=+,;@!~") if url and is_web_address(url) else None
 
 
 def link(label: str, url: str | None) -> str:

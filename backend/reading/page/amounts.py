@@ -116,7 +116,8 @@ def _unsigned(document: Document, text: str, signed: set[int], market: Market) -
             for element in run.element.lineage(3)
         )
         # A word after the number may be a currency that we do not know, so none is assumed.
-        currency = None if bare["unit"] else (is_labelled and stated) or market.own_currency
+        has_unit = bool((bare["unit"] or "").strip(".,;:"))
+        currency = None if has_unit else (is_labelled and stated) or market.own_currency
         if (is_marked or is_labelled) and (amount := read_number(bare["number"], currency)):
             if bare["unit"] and amount < 100:
                 continue

@@ -5,6 +5,7 @@ import re
 import zlib
 from contextlib import suppress
 
+from backend.market.address import is_web_address
 from backend.market.value import Value
 from backend.reading.textfile import MARKS
 
@@ -124,7 +125,7 @@ def _open_webarchive(data: bytes) -> tuple[bytes, str, str | None]:
 
 
 def _web_address(text: str) -> str | None:
-    return text if text.startswith(("http://", "https://")) else None
+    return text if is_web_address(text) else None
 
 
 def _decode(data: bytes, content_type: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from backend.market.request import Condition
+from backend.reading.page.buying import is_disabled, was_sold
 from backend.reading.page.document import Document, Element, Run, plain
 from backend.reading.page.names import is_name
 from backend.reading.page.sightings import Sighting
@@ -30,6 +31,8 @@ def stock_meaning(text: str) -> str:
             return "awaited" if rest and "out" not in said else "out"
     if is_long:
         return "none"
+    if was_sold(text):
+        return "out"
     words = pattern_of(text)
     if "0" in words and phrases("none_left").exactly(words) and not re.search("[1-9]", text):
         return "out"
@@ -46,7 +49,7 @@ def stock_signals(document: Document, runs: Iterable[Run]) -> list[tuple[str, Ru
         if run.end - run.start > 3 * MAX_STOCK_TEXT:
             continue
         meaning = stock_meaning(document.text[run.start : run.end])
-        if meaning == "buy" and any(map(_is_disabled, run.element.lineage(3))):
+        if meaning == "buy" and any(map(is_disabled, run.element.lineage(3))):
             continue
         if meaning != "none" and not (meaning in ("out", "awaited") and _is_an_option(run.element)):
             signals.append((meaning, run))
@@ -69,10 +72,6 @@ def withholds_price(document: Document, runs: Iterable[Run]) -> bool:
     """Whether one of them is a short "Price on request" or the like."""
     texts = (document.text[run.start : run.end] for run in runs if run.end - run.start <= MAX_STOCK_TEXT)
     return any(phrases("withheld").ending(pattern_of(text)) for text in texts)
-
-
-def _is_disabled(element: Element) -> bool:
-    return "disabled" in element.attributes or "disabled" in element.get("class").split()
 
 
 def _is_an_option(element: Element) -> bool:

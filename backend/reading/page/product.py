@@ -80,7 +80,17 @@ class Product:
         price, score = self._visible.own_price(amounts) if self.name else (None, 0)
         if variants := self._shown_variants(price):
             return variants
-        return self._declared(price, score) if self._items else self._undeclared(price)
+        offers = self._declared(price, score) if self._items else self._undeclared(price)
+        if len(offers) == 1 and self._is_barred(offers[0], price):
+            return [offers[0].but(in_stock=False)]
+        return offers
+
+    def _is_barred(self, offer: PageOffer, price: Sighting | None) -> bool:
+        """A shop's scripts may enable the button later, so on such a page any word that it is in stock stands."""
+        visible = self._visible
+        if not visible.cannot_be_bought(price):
+            return False
+        return not (offer if visible.may_hide else visible.own_offer(price, self.name)).in_stock
 
     def _declared(self, price: Sighting | None, score: float) -> list[PageOffer]:
         shown = self._visible.own_offer(price, self.name or self._page_title())
@@ -138,6 +148,7 @@ class Product:
         for name in (*OF_THE_PRODUCT, *(OF_ONE_OFFER if alone else ())):
             values = (getattr(source, name) for source in (offer, *others))
             changes[name] = next((value for value in values if value not in (None, "")), getattr(offer, name))
+        changes["minimum_order"] = offer.minimum_order or shown.minimum_order
         if alone and shown.in_stock is False:
             changes["in_stock"] = False
         if offer.method == "meta" and self.name:

@@ -51,6 +51,12 @@ def read_page(html: str, url: str | None, market: Market) -> Page:
         if things and (state := Schema(things, "state", shown_in).items()):
             offers = _offers(document, layout, visible, [*declared, state], base)
     offers = _distinct([offer.but(url=site.absolute(offer.url, base)) for offer in offers if offer.title])
+    # Many shops never move their priceValidUntil on, so it counts only against a price that is not shown.
+    shown = {price.amount for price in visible.prices}
+    offers = [
+        offer.but(valid_until=None) if offer.valid_until and offer.price in shown else offer
+        for offer in offers
+    ]
     listed = sum(not visible.is_recommended(card) for card in visible.cards)
     is_empty = not (offers and offers[0].method not in ("card", "state")) and says_empty(
         document, layout, listed

@@ -138,7 +138,8 @@ class Schema:
         ]
 
     def _offer(self, offer: Thing, base: PageOffer, is_variant: bool) -> PageOffer:
-        terms = next(filter(_is_payable, self._all(offer, "priceSpecification")), {})
+        payable = filter(_is_payable, self._all(offer, "priceSpecification"))
+        terms = min(payable, key=lambda terms: self._minimum(terms) or 1, default={})
         exact = _first(offer.get("price") or offer.get("Price") or terms.get("price"))
         low, high = (
             _first(offer.get(f"{end}Price") or terms.get(f"{bound}Price"))
@@ -149,13 +150,19 @@ class Schema:
         unit = _text(terms.get("unitCode") or terms.get("unitText")).lower().removeprefix("per ")
         names = (self._name(offer, "itemOffered"), _text(offer.get("name"))) if is_variant else ()
         available = availability(offer.get("availability"))
+        # Terms that give another price, such as one for ten or more, say nothing of this one.
+        own_terms = terms if _text(terms.get("price")) in ("", _text(exact)) else {}
+        ends = offer.get("priceValidUntil") or own_terms.get("validThrough") or offer.get("validThrough")
+        last_day = _moment(_text(ends))
         return base.but(
+            minimum_order=self._minimum(offer) or self._minimum(own_terms),
+            valid_until=last_day.date() if last_day else None,
             title=_titled(base.title, *names),
             price=price,
             currency=currency,
             quote=quote,
             is_from=price is not None and not exact and read_declared(high, code, self._market)[0] != price,
-            before_tax=_is_net(terms) and _text(terms.get("price")) in ("", _text(exact)),
+            before_tax=_is_net(own_terms),
             per=UNITS.get(unit),
             in_stock=available if base.in_stock is None else base.in_stock,
             url=_text(offer.get("url")) or base.url,
@@ -163,6 +170,10 @@ class Schema:
             seller=self._name(offer, "seller"),
             delivery=self._delivery(offer, currency),
         )
+
+    def _minimum(self, terms: Thing) -> int | None:
+        least = _float(self._one(terms, "eligibleQuantity").get("minValue"), 10**9)
+        return int(least) if least and least >= 2 else None
 
     def _delivery(self, offer: Thing, currency: str | None) -> str:
         rates = [self._one(details, "shippingRate") for details in self._all(offer, "shippingDetails")]

@@ -7,6 +7,7 @@ from urllib.parse import urljoin, urlsplit
 
 from babel.core import get_global
 
+from backend.market.address import LONGEST, is_web_address
 from backend.market.codes import country_code
 from backend.reading.page.document import Document
 from backend.reading.prices import CODES, Market
@@ -23,12 +24,10 @@ WIDESPREAD = frozenset(("ar", "en", "es", "fr", "pt", "zh"))
 
 @lru_cache(maxsize=64)
 def absolute(link: str | None, base: str | None) -> str | None:
-    if not link or len(link) > 8000:
+    if not link or len(link) > LONGEST:
         return None
     with suppress(ValueError):
-        address = urljoin(base or "", link.strip())
-        parts = urlsplit(address)
-        if parts.scheme in ("http", "https") and parts.hostname:
+        if is_web_address(address := urljoin(base or "", link.strip())):
             return address.replace(" ", "%20")
     return None
 

@@ -1,6 +1,6 @@
 """What reading a page gives."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal
 
 from pydantic import Field
@@ -27,6 +27,10 @@ class PageOffer(Value):
     per: Per | None = None
     is_from: bool = False
     """A starting price or bid, or the low end of a range, so not this item's own."""
+    minimum_order: int | None = None
+    """Set where the price is not for someone who buys one."""
+    valid_until: date | None = None
+    """The last day of a price that only structured data gives."""
     before_tax: bool = False
     delivery: str = ""
     condition: Condition | None = None
@@ -75,3 +79,11 @@ class Page(Value):
     """The visible text around the prices, for a model."""
     spots: tuple[Spot, ...] = Field(default=(), repr=False)
     """What `confirm` holds a model's claims against."""
+
+    def on(self, today: date) -> "Page":
+        """As it stands that day: a price that has lapsed is only a lead."""
+        offers = (
+            offer.but(is_from=True) if offer.valid_until and offer.valid_until < today else offer
+            for offer in self.offers
+        )
+        return self.but(offers=tuple(offers))

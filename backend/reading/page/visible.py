@@ -5,6 +5,7 @@ from decimal import Decimal
 from math import log2
 
 from backend.market.request import Condition
+from backend.reading.page.buying import cannot_be_bought, minimum_order
 from backend.reading.page.cards import MAX_CARD, Card, Cards
 from backend.reading.page.document import Document, Element, Run
 from backend.reading.page.facts import (
@@ -26,6 +27,7 @@ from backend.reading.page.values import PageOffer
 LIKELY, NEAR, SURE = -0.5, 2.0, 4.0
 # In characters of visible text.
 SMALL_PAGE = 1000
+MOST_OWN_ELEMENTS = 2000
 
 
 class Visible:
@@ -44,6 +46,8 @@ class Visible:
         self._elsewhere = Stretches((card.element.start, card.element.end) for card in self.others)
         self.own = [each for each in sightings if self.is_own(each.start)]
         """The amounts that may be about the page's own product."""
+        self.may_hide = any("stylesheet" in link.get("rel") for link in document.tagged("link"))
+        """A style sheet that we do not have may hide a badge that every product's page carries."""
 
     def is_recommended(self, card: Card) -> bool:
         return card.sightings[0].start in self._layout.related
@@ -150,11 +154,22 @@ class Visible:
         document, heading, runs = self._document, self._layout.heading, self.own_runs(price)
         elements = list(dict.fromkeys(near for run in runs for near in run.element.lineage(2)))
         lines = document.lines(heading.start, runs[-1].end if runs else heading.end) if heading else []
-        # A style sheet that we do not have may hide a badge that every product's page carries.
-        may_hide = any("stylesheet" in link.get("rel") for link in document.tagged("link"))
-        return self._offer(title, price, runs, elements, may_hide).but(
-            method="heading", text="\n".join(lines)[:MAX_CARD]
+        return self._offer(title, price, runs, elements, self.may_hide).but(
+            method="heading",
+            text="\n".join(lines)[:MAX_CARD],
+            minimum_order=minimum_order(document, runs, self._own_elements(runs)),
         )
+
+    def cannot_be_bought(self, price: Sighting | None) -> bool:
+        return cannot_be_bought(self._document, self._own_elements(self.own_runs(price)))
+
+    def _own_elements(self, runs: list[Run]) -> list[Element]:
+        """Those with no text too, such as a field, or a button that is only a picture."""
+        if not (heading := self._layout.heading):
+            return []
+        end = runs[-1].end + 1 if runs else heading.end + 1
+        following = self._document.elements[heading.index : heading.index + MOST_OWN_ELEMENTS]
+        return [each for each in following if each.start <= end and self.is_own(each.start)]
 
     def card_offer(self, card: Card, heading: str = "") -> PageOffer:
         document, name, element = self._document, card.name, card.element
@@ -166,11 +181,14 @@ class Visible:
         ]
         title = f"{heading} {name.text}" if heading and is_option(name.text) else name.text
         price = best_of(sorted(card.sightings, key=lambda each: each.start))
-        offer = self._offer(title, price, runs, document.inside(element), may_hide=False)
+        elements = document.inside(element)
+        offer = self._offer(title, price, runs, elements, may_hide=False)
         is_gone = "disabled" in element.attributes or "soldout" in element.hints
         is_gone = is_gone or (is_option(name.text) and stock_meaning(document.text_of(element)) == "out")
+        is_gone = is_gone or (offer.in_stock is None and cannot_be_bought(document, elements))
         return offer.but(
             in_stock=False if is_gone else offer.in_stock,
+            minimum_order=minimum_order(document, runs, elements),
             url=absolute(card.link.get("href"), self._base) if card.link else None,
             text="\n".join(document.lines(element.start, element.end))[:MAX_CARD],
         )

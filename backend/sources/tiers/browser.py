@@ -34,7 +34,7 @@ class Browser(Pages):
         platform, request, dated = query.platform, query.request, link_is_dated(query)
 
         async def is_enough(html: str, url: str) -> bool:
-            page = await parsed(html, url, query)  # a wall raises, which ends the visit
+            page = await parsed(html, url, query, reach.clock.now())  # a wall raises, which ends the visit
             return page.says_empty or has_match(
                 request, listings_of(page, request, dated=dated), reach.clock.now()
             )
@@ -61,7 +61,10 @@ class Browser(Pages):
             )
         # An agent may have changed the dates in a form, and nothing here could tell.
         found = await found_on(
-            await parsed(seen.html, seen.url, query), query, reach, dated=dated and not seen.typed
+            await parsed(seen.html, seen.url, query, reach.clock.now()),
+            query,
+            reach,
+            dated=dated and not seen.typed,
         )
         # A page echoes what was typed into it, so the agent could otherwise write a price of its own.
         typed = figures_in(" ; ".join(seen.typed)) - figures_in(search_words(request))

@@ -2,12 +2,13 @@
 
 from typing import Any
 
+from backend.market.address import web_link
 from backend.market.listing import Listing
 from backend.reading.prices import find_prices
 from backend.sources.catalogue import Platform
 from backend.sources.links import search_words
 from backend.sources.reach import Reach
-from backend.sources.source import Found, Query, web_link
+from backend.sources.source import Found, Query
 from backend.sources.suppliers.tavily import TAVILY, Hit, search_web
 from backend.sources.tiers.base import Way
 

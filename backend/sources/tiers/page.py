@@ -7,6 +7,7 @@ from typing import Any, Protocol
 from urllib.parse import quote, unquote_plus
 
 from backend.ask import HandedPage
+from backend.clock import Clock
 from backend.market.listing import Listing, Outcome
 from backend.market.matching import judge
 from backend.market.request import BaseRequest, ProductRequest
@@ -38,6 +39,8 @@ class Means(Protocol):
 
     @property
     def settings(self) -> Settings: ...
+    @property
+    def clock(self) -> Clock: ...
     @property
     def web(self) -> Web: ...
     @property
@@ -84,7 +87,9 @@ async def read_handed(handed: HandedPage, query: Query[Any], reach: Reach) -> Fo
         page, notes = await fetch_page(handed.url or "", query, reach), ()
     else:
         page, notes = (
-            await parsed(handed.html, handed.url or query.platform.link(query.request), query),
+            await parsed(
+                handed.html, handed.url or query.platform.link(query.request), query, reach.clock.now()
+            ),
             ("From a page that you saved",),
         )
     found = await found_on(page, query, reach, dated=_names_the_trip(handed.url or "", query.request))
@@ -94,7 +99,7 @@ async def read_handed(handed: HandedPage, query: Query[Any], reach: Reach) -> Fo
         )
     seller = page.site_name if query.platform.is_handed else None
     listings = (
-        listing.but(seller=listing.seller or seller, notes=notes, fetched_at=handed.saved_at)
+        listing.but(seller=listing.seller or seller, notes=listing.notes + notes, fetched_at=handed.saved_at)
         for listing in found.listings
     )
     return replace(
@@ -128,9 +133,8 @@ async def fetch_page(url: str, query: Query[Any], reach: Means) -> Page:
         saved = await fetched.page()
     except SourceFailure as failure:
         raise refused or failure from None
-    page = await parsed(
-        saved.html, fetched.url, query
-    )  # a CAPTCHA says more than the 403 or 503 that it comes with
+    # A CAPTCHA says more than the 403 or 503 that it comes with.
+    page = await parsed(saved.html, fetched.url, query, reach.clock.now())
     if refused and not (fetched.status == 404 and page.says_empty):
         raise refused
     return page

@@ -1,0 +1,98 @@
+"""A price that is shown, but not one at which a single item can be bought today."""
+
+import pytest
+
+from tests.reading.page.test_context import NAME, PRICE, cards, product, read
+from tests.support.world import total
+
+STYLED = '<link rel="stylesheet" href="/shop.css">'
+DEAD = "<button disabled>Add to cart</button>"
+IN_STOCK = {"price": "80.00", "availability": "InStock"}
+
+
+def own_and_card(body):
+    """The same words on a product's page and on the first card of a list."""
+    return read(product(PRICE + body)).offers[0], read(cards(PRICE + body, "<p>$95.00</p>")).offers[0]
+
+
+@pytest.mark.parametrize(
+    ("body", "in_stock"),
+    [
+        (DEAD, False),
+        ('<button class="add-to-cart" disabled><svg></svg></button>', False),
+        ('<input type="submit" value="In den Warenkorb" disabled>', False),
+        ('<a aria-disabled="true">Buy now</a>', False),
+        (f'<select name="qty"><option>1</option></select>{DEAD}', False),
+        (f"<select><option selected>Choose a size</option><option>S</option></select>{DEAD}", None),
+        (f"<p>In stock</p>{DEAD}", True),
+        (f"{DEAD}<button>Buy now</button>", True),
+        ("<button disabled>Compare</button>", None),
+        ("<span>Sold  May 12, 2027</span>", False),
+        ("<span>Sold on 3rd May</span>", False),
+        ("<span>Sold 12/05/2027</span>", False),
+        ("<span>Sold 2 days ago</span>", False),
+        ("<span>Verkauft am 12.05.2027</span>", False),
+        ("<span>Vendu le 3 mai 2027</span>", False),
+        ("<span>Sold 120</span>", None),
+        ("<span>Sold 12/50</span>", None),
+        ("<span>Sold 14 in May</span>", None),
+        ("<span>Sold by May Stores</span>", None),
+    ],
+)
+def test_a_dead_button_or_a_dated_sale_means_sold_out(body, in_stock):
+    assert [offer.in_stock for offer in own_and_card(body)] == [in_stock] * 2
+
+
+def test_a_button_that_scripts_may_enable_does_not_overrule_declared_stock():
+    assert read(product(PRICE + DEAD, **IN_STOCK)).offers[0].in_stock is False
+    assert read(STYLED + product(PRICE + DEAD, **IN_STOCK)).offers[0].in_stock is True
+    assert read(STYLED + product(PRICE + DEAD)).offers[0].in_stock is False
+
+
+@pytest.mark.parametrize(
+    ("body", "least"),
+    [
+        ("<p>Minimum order: 50 pieces</p>", 50),
+        ("<p>Min. order: <b>1,000</b> pcs</p>", 1000),
+        ("<dl><dt>MOQ</dt><dd>12</dd></dl>", 12),
+        ("<p>Mindestbestellmenge 6 Stück</p>", 6),
+        ("<p>Sold in multiples of 4 · Free delivery</p>", 4),
+        ('<input name="quantity" type="number" min="10">', 10),
+        ('<input name="quantity" type="number" min="1">', None),
+        ("<p>Minimum order: 1 piece</p>", None),
+        ("<p>Minimum order $25</p>", None),
+        ("<p>Free delivery with a minimum order of 3 items</p>", None),
+        ("<p>No minimum order</p><p>12 reviews</p>", None),
+    ],
+)
+def test_a_minimum_order_is_read(body, least):
+    assert [(offer.price, offer.minimum_order) for offer in own_and_card(body)] == [(80, least)] * 2
+
+
+def test_a_declared_price_for_many_is_not_the_price_of_one():
+    bulk = {"price": "60.00", "eligibleQuantity": {"minValue": 10}}
+
+    def first(**declared):
+        offer = read(product("", **declared)).offers[0]
+        return offer.price, offer.minimum_order
+
+    assert first(**bulk) == first(priceSpecification=bulk) == (60, 10)
+    assert first(priceSpecification=[bulk, {"price": "80.00"}]) == (80, None)
+    assert first(price="80.00", priceSpecification=bulk) == (80, None)
+
+
+@pytest.mark.parametrize(
+    ("page", "wanted"),
+    [
+        (product("", price="80.00", priceValidUntil="2027-05-31"), "95.00 USD"),
+        (product("", price="80.00", priceValidUntil="2027-06-01"), "80.00 USD"),
+        (product(PRICE, price="80.00", priceValidUntil="2020-01-01"), "80.00 USD"),
+        (product(f"{PRICE}<p>Minimum order: 50 pieces</p>", price="80.00"), "95.00 USD"),
+    ],
+    ids=["lapsed", "its last day", "still shown", "minimum order"],
+)
+async def test_only_a_price_for_one_today_is_picked(world, page, wanted):
+    world.shop("cheap", page)
+    world.shop("fair", product('<p class="price">$95.00</p>'))
+
+    assert total(await world.search(f"buy {NAME}")) == wanted
