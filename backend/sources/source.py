@@ -3,9 +3,9 @@
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
-from urllib.parse import quote, urlsplit
 
-from pydantic import ConfigDict, SecretStr, ValidationError
+from pydantic import ConfigDict, SecretStr, ValidationError, model_validator
+from pydantic.alias_generators import to_camel
 
 from backend.clock import Clock
 from backend.market.listing import Listing, PastPrice, UsualPrice
@@ -107,6 +107,21 @@ class Wire(Value):
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_absent(cls, raw: Any) -> Any:
+        """Suppliers send null where they have nothing to say, and then a field's default holds."""
+        if not isinstance(raw, dict) or None not in raw.values():
+            return raw
+        required = {field.alias or name for name, field in cls.model_fields.items() if field.is_required()}
+        return {name: value for name, value in raw.items() if value is not None or name in required}
+
+
+class Camel(Wire):
+    """The same, where the supplier writes its names in camelCase."""
+
+    model_config = ConfigDict(alias_generator=to_camel)
+
 
 def shaped(shape: type[W], raw: object) -> W:
     try:
@@ -123,20 +138,11 @@ def read_rows(shape: type[W], rows: Iterable[object], read: Callable[[W], Listin
             listings.append(read(shape.model_validate(row)))
         except ValidationError as error:
             misfits.append(_misfit(error))
+        except (ValueError, LookupError, ArithmeticError):  # such as a time zone that does not exist
+            misfits.append("a row holds an impossible value")
     if misfits and not listings:
         raise unreadable(misfits[0])
     return Found(tuple(listings), detail=f"{len(misfits)} of its rows could not be read." if misfits else "")
-
-
-def web_link(url: str | None) -> str | None:
-    """`url` fit to show as a link, or None if it is anything but a web address."""
-    try:
-        parts = urlsplit(url.strip()) if url else None
-    except ValueError:
-        return None
-    if url is None or parts is None or parts.scheme not in ("http", "https") or not parts.netloc:
-        return None
-    return quote(url.strip(), safe="%/:?#[]@!$&'()*+,;=~", errors="replace")
 
 
 def _misfit(error: ValidationError) -> str:

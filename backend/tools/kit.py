@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Coroutine, Hashable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from typing import Any, TypeVar
@@ -28,6 +28,8 @@ SOURCE_SECONDS = 7
 TOOL_SECONDS = 20
 """Enough for a source and then its fallback."""
 QUICK_TO_PARSE = 100_000
+# Less than the span itself, since some of it has passed already.
+PAUSE_SECONDS = {"Minutely": 30, "Hourly": 600, "Daily": 3600}
 T = TypeVar("T")
 M = TypeVar("M", bound=BaseModel)
 log = logging.getLogger(__name__)
@@ -81,7 +83,7 @@ class Kit:
         with self.minding_pauses(line):
             reply = await line.send(method, path, **options)
             if reply.status == 429:
-                raise refusal(reply.status, reply.headers)
+                raise _refusal(reply)
         return reply
 
     @contextmanager
@@ -148,9 +150,20 @@ class Gaps(list[str]):
         return ToolFailed(" ".join(self))
 
 
+def _refusal(reply: Reply) -> SourceFailure:
+    """Open-Meteo gives a `reason`, which for a spent allowance names its span in place of a Retry-After."""
+    reason = ""
+    with suppress(SourceFailure, KeyError, TypeError):
+        reason = str(parse_json(reply.text[:QUICK_TO_PARSE])["reason"])
+    failure = refusal(reply.status, reply.headers, reason)
+    if reply.status == 429 and failure.retry_after is None:
+        failure.retry_after = PAUSE_SECONDS.get(reason.partition(" ")[0])
+    return failure
+
+
 async def data_of(reply: Reply) -> Any:
     if reply.status != 200:
-        raise refusal(reply.status, reply.headers)
+        raise _refusal(reply)
     if len(reply.text) < QUICK_TO_PARSE:
         return reply.json()
     return await off_loop(lambda: parse_json(reply.text))

@@ -3,10 +3,11 @@
 from datetime import timedelta
 from typing import Any
 
+from backend.market.address import web_link
 from backend.market.trip.research import Credit, Excerpt, Threads
 from backend.ops import names, tracing
 from backend.reading.guide import shortened
-from backend.sources.source import Service, Wire, shaped, web_link
+from backend.sources.source import Service, Wire, shaped
 from backend.tools.arguments import Words
 from backend.tools.kit import Gaps, Kit, ToolFailed, data_of
 from backend.tools.web_search import search

@@ -8,6 +8,7 @@ from urllib.parse import urljoin, urlsplit
 
 from pydantic import AfterValidator, Field
 
+from backend.market.address import web_link
 from backend.market.listing import Outcome
 from backend.market.trip.research import Credit, Excerpt, Webpage, WebResults
 from backend.ops import names, tracing
@@ -16,7 +17,6 @@ from backend.reading.page import read_page
 from backend.reading.prices import Market
 from backend.settings import web_address
 from backend.sources.failure import SourceFailure, refusal
-from backend.sources.source import web_link
 from backend.sources.suppliers import tavily
 from backend.threads import off_loop
 from backend.tools.arguments import Words

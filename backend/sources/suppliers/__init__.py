@@ -1,43 +1,34 @@
-"""The suppliers with an API. A new one is a file here, a line below, and an entry in platforms.yaml."""
+"""The suppliers with an API: each module here that ends in a `SOURCE`. See docs/adding-a-source.md."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import cache
+from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from backend.sources.source import Source
-from backend.sources.suppliers import (
-    amazon,
-    confirmtkt,
-    flixbus,
-    google_events,
-    google_flights,
-    google_hotels,
-    google_maps,
-    google_shopping,
-    kiwi,
-    octotrip,
-    overpass,
-    shopify,
-    skiplagged,
-    ticketmaster,
-    transitous,
-    trivago,
-)
 
-SUPPLIERS: Mapping[str, Source[Any]] = {
-    "amazon": amazon.SOURCE,
-    "confirmtkt": confirmtkt.SOURCE,
-    "flixbus": flixbus.SOURCE,
-    "google_events": google_events.SOURCE,
-    "google_flights": google_flights.SOURCE,
-    "google_hotels": google_hotels.SOURCE,
-    "google_maps": google_maps.SOURCE,
-    "google_shopping": google_shopping.SOURCE,
-    "kiwi": kiwi.SOURCE,
-    "octotrip": octotrip.SOURCE,
-    "overpass": overpass.SOURCE,
-    "shopify": shopify.SOURCE,
-    "skiplagged": skiplagged.SOURCE,
-    "ticketmaster": ticketmaster.SOURCE,
-    "transitous": transitous.SOURCE,
-    "trivago": trivago.SOURCE,
-}
+
+class Suppliers(Mapping[str, Source[Any]]):
+    """By module name, which is a platform's `api`. Each is imported when it is first asked for."""
+
+    def __getitem__(self, name: str) -> Source[Any]:
+        if name not in _names(*__path__):
+            raise KeyError(name)
+        source: Source[Any] = import_module(f"{__name__}.{name}").SOURCE
+        return source
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_names(*__path__))
+
+    def __len__(self) -> int:
+        return len(_names(*__path__))
+
+
+@cache
+def _names(*folders: str) -> tuple[str, ...]:
+    files = (file for folder in folders for file in sorted(Path(folder).glob("*.py")))
+    return tuple(file.stem for file in files if b"\nSOURCE = " in file.read_bytes())
+
+
+SUPPLIERS = Suppliers()

@@ -5,13 +5,14 @@ from typing import Any
 
 from pydantic import Field
 
+from backend.market.address import web_link
 from backend.market.listing import Listing
 from backend.market.money import Money
 from backend.market.request import ProductRequest
 from backend.reading.prices import Market, is_monthly, read_delivery, read_price
 from backend.sources.goods import delivered
 from backend.sources.links import search_words
-from backend.sources.source import Found, Line, Query, Source, Wire, read_rows, shaped, web_link
+from backend.sources.source import Found, Line, Query, Source, Wire, read_rows, shaped
 from backend.sources.suppliers import serpapi
 
 

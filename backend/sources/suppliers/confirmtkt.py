@@ -17,8 +17,7 @@ from backend.market.money import Money
 from backend.market.place import Place
 from backend.market.request import TrainRequest
 from backend.sources.failure import SourceFailure, refusal
-from backend.sources.source import Found, Line, Query, Service, Source, Wire, read_rows, shaped
-from backend.sources.suppliers.kiwi import Camel
+from backend.sources.source import Camel, Found, Line, Query, Service, Source, Wire, read_rows, shaped
 from backend.sources.suppliers.returns import both_ways
 from backend.sources.suppliers.stops import located
 
@@ -81,14 +80,10 @@ def _station(place: Place | None) -> str:
 
 
 def _berths(train: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    classes = train.get("availabilityCache") or {None: {}}
-    for name, berth in classes.items():
-        yield {
-            **(berth or {}),
-            "fare": (berth or {}).get("fare") or None,
-            "travelClass": name,
-            "train": train,
-        }
+    classes = train.get("availabilityCache")
+    for name, given in classes.items() if classes and isinstance(classes, dict) else [(None, None)]:
+        berth = given if isinstance(given, dict) else {}
+        yield berth | {"fare": berth.get("fare") or None, "travelClass": name, "train": train}
 
 
 def _stop(code: str | None, name: str, place: Place | None) -> Stop:

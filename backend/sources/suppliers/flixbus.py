@@ -1,12 +1,11 @@
 """FlixBus's own website interface, for its buses and trains. It is unofficial, so it is off until turned on."""
 
 import json
-from datetime import datetime
 from decimal import Decimal
 from typing import Any
 from urllib.parse import urlencode
 
-from pydantic import Field
+from pydantic import AwareDatetime, Field
 
 from backend.market.details import Ride, Stop
 from backend.market.listing import Listing
@@ -41,7 +40,7 @@ class Cities(Wire):
 
 
 class End(Wire):
-    date: datetime
+    date: AwareDatetime
     station_id: str = ""
 
 
@@ -74,6 +73,10 @@ class Named(Wire):
 class Trip(Wire):
     results: dict[str, Any] | list[Any] = Field(default_factory=dict)
 
+    @property
+    def rows(self) -> list[Any]:
+        return list(self.results.values()) if isinstance(self.results, dict) else self.results
+
 
 class Results(Wire):
     trips: list[Trip]
@@ -103,9 +106,7 @@ async def search(query: Query[JourneyRequest], line: Line) -> Found:
         results = shaped(Results, await _get(line, "/search/service/v4/search", params))
         shop = {"departureCity": start.id, "arrivalCity": end.id, "rideDate": day, "adult": seats}
         url = f"https://shop.flixbus.com/search?{urlencode(shop)}"
-        rows = (
-            row for trip in results.trips if isinstance(trip.results, dict) for row in trip.results.values()
-        )
+        rows = (row for trip in results.trips for row in trip.rows)
         found = read_rows(Row, rows, lambda row: _listing(row, _ride(row, start, end, results), request))
         return Found(found.listings, url=url if query.platform.owns(url) else None, detail=found.detail)
 

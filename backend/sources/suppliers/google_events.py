@@ -10,11 +10,12 @@ from typing import Any
 
 from pydantic import Field
 
+from backend.market.address import web_link
 from backend.market.details import Show
 from backend.market.listing import Listing
 from backend.market.request import EventRequest
 from backend.reading.places import find_place
-from backend.sources.source import Found, Line, Query, Source, Wire, read_rows, shaped, web_link
+from backend.sources.source import Found, Line, Query, Source, Wire, read_rows, shaped
 from backend.sources.suppliers import serpapi
 
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")

@@ -14,13 +14,14 @@ from typing import Any
 
 from pydantic import Field
 
+from backend.market.address import web_link
 from backend.market.details import Flight, Leg
 from backend.market.listing import Listing, PastPrice, UsualPrice
 from backend.market.money import Money
 from backend.market.request import Cabin, FlightRequest, Window
 from backend.market.rules.flight import title_of
 from backend.market.totals import LEAST, MOST, ceiling
-from backend.sources.source import Found, Line, Query, Source, Wire, read_rows, shaped, web_link
+from backend.sources.source import Found, Line, Query, Source, Wire, read_rows, shaped
 from backend.sources.suppliers import flight_legs, serpapi
 
 CLASSES = {Cabin.ECONOMY: 1, Cabin.PREMIUM_ECONOMY: 2, Cabin.BUSINESS: 3, Cabin.FIRST: 4}
@@ -65,7 +66,7 @@ class Booking(Wire):
 
 
 class Insights(Wire):
-    typical_price_range: list[Decimal] | None = None
+    typical_price_range: list[Decimal | None] = Field(default_factory=list)
     price_history: Any = None
     """Pairs of seconds since 1970 and a price. An odd one must not cost the fares."""
 
@@ -81,7 +82,7 @@ async def search(query: Query[FlightRequest], line: Line) -> Found:
     results, currency = await _ask(query, line)
     found = _options(results, currency, query.request)
     insights = results.price_insights or Insights()
-    usual = [Money(amount=amount, currency=currency) for amount in insights.typical_price_range or ()]
+    usual = [Money(amount=amount, currency=currency) for amount in insights.typical_price_range if amount]
     return replace(
         found,
         usual=UsualPrice(low=usual[0], high=usual[1]) if len(usual) == 2 else None,

@@ -6,13 +6,14 @@ from typing import Any
 
 from pydantic import Field
 
+from backend.market.address import web_link
 from backend.market.details import Stay
 from backend.market.listing import Listing
 from backend.market.money import Money
 from backend.market.request import Goal, HotelRequest
 from backend.market.totals import ceiling
 from backend.sources.links import search_words
-from backend.sources.source import Found, Line, Query, Source, Wire, read_rows, shaped, web_link
+from backend.sources.source import Found, Line, Query, Source, Wire, read_rows, shaped
 from backend.sources.suppliers import serpapi
 from backend.sources.suppliers.guests import ages_of_children
 

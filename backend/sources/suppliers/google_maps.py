@@ -7,13 +7,14 @@ from urllib.parse import urlencode
 
 from pydantic import Field
 
+from backend.market.address import web_link
 from backend.market.details import Eatery
 from backend.market.listing import Listing
 from backend.market.money import Money
 from backend.market.request import Goal, RestaurantRequest
 from backend.reading.prices import Market, read_price
 from backend.sources.links import search_words
-from backend.sources.source import Found, Line, Query, Source, Wire, read_rows, shaped, web_link
+from backend.sources.source import Found, Line, Query, Source, Wire, read_rows, shaped
 from backend.sources.suppliers import serpapi
 
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")

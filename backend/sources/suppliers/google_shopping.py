@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import Field
 
+from backend.market.address import web_link
 from backend.market.details import Goods
 from backend.market.listing import Listing
 from backend.market.matching import condition_of
@@ -16,7 +17,7 @@ from backend.reading.page import says_sold_out, terms_of
 from backend.reading.prices import Market, is_monthly, read_price
 from backend.sources.goods import delivered
 from backend.sources.links import search_words
-from backend.sources.source import Found, Line, Query, Source, Wire, read_rows, shaped, web_link
+from backend.sources.source import Found, Line, Query, Source, Wire, read_rows, shaped
 from backend.sources.suppliers import serpapi
 
 

@@ -9,4 +9,4 @@ ASSUMED_AGE = 8
 def ages_of_children(request: BaseRequest) -> list[int]:
     """Oldest first, infants included, as 1: the youngest age that suppliers take."""
     ages = [*request.child_ages, *[ASSUMED_AGE] * request.children][: request.children]
-    return sorted(ages, reverse=True) + [1] * request.infants
+    return sorted((max(age, 1) for age in ages), reverse=True) + [1] * request.infants

@@ -1,31 +1,27 @@
 """Kiwi.com's MCP server, which needs no key. A price covers the whole party, both ways."""
 
+from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
 from itertools import pairwise
 from math import ceil
 from typing import Any
 
-from pydantic import ConfigDict, Field
-from pydantic.alias_generators import to_camel
+from pydantic import Field
 
+from backend.market.address import web_link
 from backend.market.details import Flight, Leg
 from backend.market.listing import Listing, Outcome
 from backend.market.money import Money
 from backend.market.request import Cabin, FlightRequest
 from backend.market.rules.flight import title_of
 from backend.market.totals import ceiling
-from backend.sources.failure import SourceFailure, brief
-from backend.sources.source import Found, Line, Query, Service, Source, Wire, read_rows, shaped, web_link
+from backend.sources.source import Camel, Found, Line, Query, Service, Source, read_rows, shaped
 from backend.sources.suppliers import flight_legs
-from backend.sources.suppliers.mcp_tool import call_tool
+from backend.sources.suppliers.mcp_tool import ToolRefused, call_tool
 
 KIWI = Service("kiwi", "https://mcp.kiwi.com/")
 CABINS = {Cabin.ECONOMY: "M", Cabin.PREMIUM_ECONOMY: "W", Cabin.BUSINESS: "C", Cabin.FIRST: "F"}
-
-
-class Camel(Wire):
-    model_config = ConfigDict(alias_generator=to_camel)
 
 
 class Hop(Camel):
@@ -67,9 +63,22 @@ class Results(Camel):
 
 
 async def search(query: Query[FlightRequest], line: Line) -> Found:
-    data = await call_tool(line, "search-flight", _arguments(query.request))
+    arguments = _arguments(query.request)
+    try:
+        return await _ask(arguments, query, line)
+    except ToolRefused as refused:
+        # That it takes a list of airports is not documented, so a refusal is tried again with the main ones.
+        main = {end: str(arguments[end]).partition(",")[0] for end in ("flyFrom", "flyTo")}
+        if refused.outcome is not Outcome.ERROR or main.items() <= arguments.items():
+            raise
+    found = await _ask(arguments | main, query, line)
+    return replace(found, detail=f"Only {' to '.join(main.values())} was searched. {found.detail}".strip())
+
+
+async def _ask(arguments: dict[str, object], query: Query[FlightRequest], line: Line) -> Found:
+    data = await call_tool(line, "search-flight", arguments)
     if error := shaped(Failure, data).error:
-        raise SourceFailure(Outcome.ERROR, f"It said: {brief(str(error))}")
+        raise ToolRefused(str(error))
     results = shaped(Results, data)
     currency = results.currency or query.request.currency  # it may not be the one asked for
     return read_rows(

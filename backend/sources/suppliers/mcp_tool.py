@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from pydantic import Field
@@ -16,6 +17,15 @@ PROTOCOL = "2025-06-18"
 ACCEPT = {"Accept": "application/json, text/event-stream"}
 SESSION = "mcp-session-id"
 SESSION_GONE = (400, 404)
+THROTTLED = re.compile(r"\b429\b|rate.?limit|too many requests", re.IGNORECASE)
+
+
+class ToolRefused(SourceFailure):
+    """The server answered, and what it said was no."""
+
+    def __init__(self, said: str) -> None:
+        outcome = Outcome.RATE_LIMITED if THROTTLED.search(said) else Outcome.ERROR
+        super().__init__(outcome, f"It said: {brief(said)}")
 
 
 class Text(Wire):
@@ -44,8 +54,10 @@ async def call_tool(
     try:
         result = shaped(ToolResult, _result(reply))
         said = result.content[0].text if result.content else ""
-        if result.is_error:
-            raise _refused(said)
+        # A rate limit can come as the text of a result that is not marked as an error.
+        is_prose = result.structured is None and not said.lstrip().startswith(("{", "["))
+        if result.is_error or (is_prose and THROTTLED.search(said)):
+            raise ToolRefused(said)
     except SourceFailure as failure:
         if re.search(r"unknown tool|tool.*not found", failure.detail, re.IGNORECASE):
             raise await _renamed(line, name) from None
@@ -78,10 +90,13 @@ async def _post(line: Line, method: str, params: Mapping[str, object], session: 
 
 def _result(reply: Reply) -> dict[str, Any]:
     if reply.status != 200:
-        raise refusal(reply.status, reply.headers)
+        said = ""
+        with suppress(SourceFailure, KeyError, TypeError):
+            said = _complaint(reply.json()["error"])
+        raise refusal(reply.status, reply.headers, said)
     for message in map(parse_json, _messages(reply)):
         if isinstance(message, dict) and (error := message.get("error")):
-            raise _refused(str(error.get("message", "") if isinstance(error, dict) else error))
+            raise ToolRefused(_complaint(error))
         if isinstance(message, dict) and isinstance(result := message.get("result"), dict):
             return result
     raise unreadable("it holds no result")
@@ -95,9 +110,12 @@ def _messages(reply: Reply) -> list[str]:
     return [message for message in data if message.strip()]
 
 
-def _refused(said: str) -> SourceFailure:
-    throttled = re.search(r"\b429\b|rate.?limit|too many requests", said, re.IGNORECASE)
-    return SourceFailure(Outcome.RATE_LIMITED if throttled else Outcome.ERROR, f"It said: {brief(said)}")
+def _complaint(error: object) -> str:
+    """A JSON-RPC error's message, and the server's own code for it."""
+    if not isinstance(error, dict):
+        return str(error)
+    code = data.get("code") if isinstance(data := error.get("data"), dict) else None
+    return f"{error.get('message', '')} ({code})" if code else str(error.get("message", ""))
 
 
 async def _renamed(line: Line, name: str) -> SourceFailure:

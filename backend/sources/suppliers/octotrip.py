@@ -3,13 +3,14 @@
 from decimal import Decimal
 from typing import Any
 
+from backend.market.address import web_link
 from backend.market.details import Rental
-from backend.market.listing import Listing, Outcome
+from backend.market.listing import Listing
 from backend.market.money import Money
 from backend.market.request import CarRequest
-from backend.sources.failure import SourceFailure, brief
-from backend.sources.source import Found, Line, Query, Service, Source, Wire, read_rows, shaped, web_link
-from backend.sources.suppliers.mcp_tool import call_tool
+from backend.sources.failure import SourceFailure
+from backend.sources.source import Found, Line, Query, Service, Source, Wire, read_rows, shaped
+from backend.sources.suppliers.mcp_tool import ToolRefused, call_tool
 from backend.sources.suppliers.rentals import class_of, gearbox_of, location_of
 from backend.sources.suppliers.stops import located
 
@@ -63,7 +64,7 @@ async def search(query: Query[CarRequest], line: Line) -> Found:
         async with line.web.pace.turn(line.url, gap=1.0):
             data = await call_tool(line, "search", arguments)
         if error := shaped(Failure, data).error:
-            raise SourceFailure(Outcome.ERROR, f"It said: {brief(str(error))}")
+            raise ToolRefused(str(error))
     except SourceFailure as failure:
         # How it wraps its errors is not documented, so the code is looked for in any of them.
         if code := next((code for code in NOTHING if code in failure.detail), None):

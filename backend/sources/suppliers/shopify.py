@@ -8,14 +8,16 @@ from typing import Any
 from babel.numbers import get_currency_precision
 from pydantic import Field
 
+from backend.market.address import web_link
 from backend.market.details import Goods
 from backend.market.listing import Listing
 from backend.market.matching import condition_of
 from backend.market.money import Money
 from backend.market.request import Condition, ProductRequest
 from backend.market.rules.product import price_filter
+from backend.sources.failure import SourceFailure
 from backend.sources.links import search_words
-from backend.sources.source import Found, Line, Query, Service, Source, Wire, read_rows, shaped, web_link
+from backend.sources.source import Found, Line, Query, Service, Source, Wire, read_rows, shaped
 from backend.sources.suppliers.mcp_tool import call_tool
 
 SHOPIFY = Service("shopify", "https://catalog.shopify.com/api/ucp/mcp")
@@ -76,8 +78,13 @@ async def search(query: Query[ProductRequest], line: Line) -> Found:
             "pagination": {"limit": PAGE_SIZE},
         },
     }
-    results = shaped(Results, await call_tool(line, "search_catalog", arguments))
-    return read_rows(Variant, _variants(results), _listing)
+    try:
+        data = await call_tool(line, "search_catalog", arguments)
+    except SourceFailure as failure:
+        if "profile" in failure.detail.lower():
+            raise SourceFailure(failure.outcome, f"{failure} Check SHOPIFY_AGENT_PROFILE.") from None
+        raise
+    return read_rows(Variant, _variants(shaped(Results, data)), _listing)
 
 
 def _variants(results: Results) -> Iterator[object]:

@@ -10,6 +10,7 @@ from typing import Any
 
 from pydantic import AliasChoices, Field
 
+from backend.market.address import web_link
 from backend.market.details import Flight, Leg, Rental, Stay, Stop
 from backend.market.listing import Listing
 from backend.market.money import Money
@@ -17,9 +18,8 @@ from backend.market.request import BaseRequest, Cabin, CarRequest, FlightRequest
 from backend.market.rules.car import at_airport, desk_name
 from backend.market.rules.flight import title_of
 from backend.sources.links import full_name
-from backend.sources.source import Found, Line, Query, Service, Source, read_rows, shaped, web_link
+from backend.sources.source import Camel, Found, Line, Query, Service, Source, read_rows, shaped
 from backend.sources.suppliers import flight_legs
-from backend.sources.suppliers.kiwi import Camel
 from backend.sources.suppliers.mcp_tool import call_tool
 from backend.sources.suppliers.rentals import class_of, gearbox_of
 
@@ -108,9 +108,13 @@ async def _flights(request: FlightRequest, line: Line) -> Found:
         includeHiddenCity=False,
         includeVirtualInterlining=False,
     )
-    plain = (row for row in results.rows if not NOT_LIKE_FOR_LIKE.search(str(row.get("attributes"))))
+    plain = (row for row in results.rows if not _is_a_trick(row))
     found = read_rows(Fare, plain, lambda fare: _fare(fare, request))
     return Found(found.listings, url=web_link(results.search_url), detail=found.detail)
+
+
+def _is_a_trick(row: object) -> bool:
+    return isinstance(row, dict) and NOT_LIKE_FOR_LIKE.search(str(row.get("attributes"))) is not None
 
 
 def _fare(fare: Fare, request: FlightRequest) -> Listing:

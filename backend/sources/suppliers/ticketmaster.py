@@ -1,5 +1,6 @@
 """Ticketmaster's Discovery API: listings, with no price that can be depended on. Its key travels in the URL."""
 
+from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from typing import Any, Literal
@@ -7,13 +8,13 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
+from backend.market.address import web_link
 from backend.market.details import Show
 from backend.market.listing import Listing
 from backend.market.money import Money
 from backend.market.request import EventRequest
 from backend.sources.failure import refusal
-from backend.sources.source import Found, Line, Query, Service, Source, Wire, read_rows, shaped, web_link
-from backend.sources.suppliers.kiwi import Camel
+from backend.sources.source import Camel, Found, Line, Query, Service, Source, Wire, read_rows, shaped
 
 TICKETMASTER = Service(
     "ticketmaster",
@@ -65,12 +66,18 @@ class Range(Wire):
     currency: str | None = None
 
 
+class Paging(Camel):
+    total_elements: int = 0
+
+
 class Results(Camel):
     related: Related = Field(default_factory=Related, alias="_embedded")
     """Absent where nothing was found."""
+    page: Paging = Field(default_factory=Paging)
 
 
-class Event(Results):
+class Event(Camel):
+    related: Related = Field(default_factory=Related, alias="_embedded")
     name: str
     url: str | None = None
     dates: Dates = Field(default_factory=Dates)
@@ -84,7 +91,15 @@ async def search(query: Query[EventRequest], line: Line) -> Found:
         reply = await line.send("GET", params=params | {"apikey": line.key})
     if reply.status != 200:
         raise refusal(reply.status, reply.headers)
-    return read_rows(Event, shaped(Results, reply.json()).related.events, _listing)
+    results = shaped(Results, reply.json())
+    events, total = results.related.events, results.page.total_elements
+    found = read_rows(Event, events, _listing)
+    if total > len(events) > 0:
+        cut = (
+            f"These are the earliest {len(events)} of its {total} events. Name a day or an act to see others."
+        )
+        return replace(found, detail=f"{cut} {found.detail}".strip())
+    return found
 
 
 def _params(query: Query[EventRequest], now: datetime) -> dict[str, object]:
@@ -105,6 +120,7 @@ def _params(query: Query[EventRequest], now: datetime) -> dict[str, object]:
         "classificationName": request.kind,
         "startDateTime": f"{starts.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}",
         "endDateTime": ends and f"{ends.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}",
+        "locale": "en,*",  # by default, events that are not listed in English are left out
         "sort": "date,asc",
         "size": 100,
     }

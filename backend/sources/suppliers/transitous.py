@@ -13,14 +13,15 @@ from backend.market.place import Place
 from backend.market.request import JourneyRequest
 from backend.market.rules.whereabouts import is_in
 from backend.sources.failure import refusal
-from backend.sources.source import Found, Line, Query, Service, Source, Wire, read_rows, shaped
-from backend.sources.suppliers.kiwi import Camel
+from backend.sources.source import Camel, Found, Line, Query, Service, Source, Wire, read_rows, shaped
 from backend.sources.suppliers.returns import both_ways
 from backend.sources.web import USER_AGENT
 
 TRANSITOUS = Service("transitous", "https://api.transitous.org", key_setting="TRANSITOUS_CONTACT")
 # Town transport is allowed too, since the stop found for a town is seldom its coach station.
 MODES = {"train": "RAIL", "bus": "COACH,BUS,SUBWAY,TRAM"}
+# The public host may lag behind the newest version. Both have the fields that are read here.
+PLANNERS = ("/api/v6/plan", "/api/v5/plan")
 IN_TOWN = frozenset({"SUBWAY", "TRAM", "SUBURBAN", "METRO"})
 
 
@@ -64,7 +65,7 @@ async def search(query: Query[JourneyRequest], line: Line) -> Found:
     stops: dict[Place | None, str] = {}
     for place in filter(None, (query.request.origin, query.request.destination)):
         near = {} if place.latitude is None else {"place": f"{place.latitude},{place.longitude}"}
-        matches = await _get(line, "/api/v1/geocode", {"text": place.name, "type": "STOP", **near})
+        matches = await _get(line, {"text": place.name, "type": "STOP", **near}, "/api/v1/geocode")
         points = (point for point in shaped(Matches, {"points": matches}).points if is_in(point.stop, place))
         if (point := next(points, None)) is None:
             return Found(detail=f"It knows no stop in {place.name}.")
@@ -84,17 +85,19 @@ async def search(query: Query[JourneyRequest], line: Line) -> Found:
             "searchWindow": str(int((end - start).total_seconds())),
             "transitModes": MODES[request.category or ""],
         }
-        plan = shaped(Plan, await _get(line, "/api/v6/plan", params))
+        plan = shaped(Plan, await _get(line, params, *PLANNERS))
         return read_rows(Itinerary, plan.itineraries, lambda row: _listing(row, request))
 
     return await both_ways(query, line, single)
 
 
-async def _get(line: Line, path: str, params: dict[str, str]) -> Any:
+async def _get(line: Line, params: dict[str, str], *paths: str) -> Any:
+    """From the first of `paths` that is served."""
+    headers = {"User-Agent": f"{USER_AGENT} {line.key}"}
     async with line.web.pace.turn(line.url, gap=0, at_once=1):
-        reply = await line.send(
-            "GET", path, params=params, headers={"User-Agent": f"{USER_AGENT} {line.key}"}
-        )
+        for path in paths:
+            if (reply := await line.send("GET", path, params=params, headers=headers)).status != 404:
+                break
     if reply.status != 200:
         raise refusal(reply.status, reply.headers)
     return reply.json()

@@ -4,12 +4,13 @@ import re
 from datetime import date
 from typing import Any
 
+from backend.market.address import web_link
 from backend.market.details import Stay
 from backend.market.listing import Listing
 from backend.market.request import HotelRequest
 from backend.reading.prices import Market, read_number, read_price
 from backend.sources.links import search_words
-from backend.sources.source import Found, Line, Query, Service, Source, Wire, read_rows, shaped, web_link
+from backend.sources.source import Found, Line, Query, Service, Source, Wire, read_rows, shaped
 from backend.sources.suppliers.guests import ages_of_children
 from backend.sources.suppliers.mcp_tool import call_tool
 

@@ -65,7 +65,8 @@ async def notices(kit: Kit, country: str) -> Sequence[Notice]:
     slug = SLUGS.get(country) or key_of(country_name(country).replace("&", "and")).replace(" ", "-")
 
     async def ask() -> Advice:
-        reply = await kit.send(FCDO, "GET", f"/{slug}")
+        async with kit.web.pace.turn("fcdo", gap=0.1):  # it allows ten calls a second
+            reply = await kit.send(FCDO, "GET", f"/{slug}")
         if reply.status == 404:
             return Advice(country=country)
         content = shaped(Content, await data_of(reply))

@@ -8,11 +8,12 @@ from functools import cache
 
 from pydantic import ValidationError
 
+from backend.market.address import web_link
 from backend.market.trip.research import Credit, Notice
 from backend.market.value import Value
 from backend.reading.guide import shortened
 from backend.sources.failure import unreadable
-from backend.sources.source import Service, Wire, web_link
+from backend.sources.source import Service, Wire
 from backend.threads import off_loop
 from backend.tools.kit import Kit, data_of
 
