@@ -8,6 +8,7 @@ import urllib.request
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
@@ -20,6 +21,8 @@ from backend.threads import in_background
 
 HEARTBEAT_SECONDS = 0.5
 CALL_SECONDS = 1.5
+CONNECT_SECONDS = 10
+"""Generous, since a heartbeat has just been answered, and most of it is Chroma's own imports."""
 NEWS_SECONDS = 7 * 86400
 """How long `doctor` goes on telling of a rebuild."""
 T = TypeVar("T")
@@ -149,7 +152,8 @@ class ChromaServer:
     def use(self, work: Callable[[Any], T]) -> T:
         chromadb = _import_chromadb()
         if self._client is None:
-            self._client = self._in_time(lambda: chromadb.HttpClient(self._url, settings=_quiet_settings()))
+            connect = partial(chromadb.HttpClient, self._url, settings=_quiet_settings())
+            self._client = self._in_time(connect, CONNECT_SECONDS)
 
         def call(client: Any = self._client) -> T:
             if self._collection is not None:
@@ -158,7 +162,7 @@ class ChromaServer:
             self._collection = _wordings(client)
             return work(self._collection)
 
-        return self._in_time(call)
+        return self._in_time(call, CALL_SECONDS)
 
     def news(self) -> None:
         return None
@@ -168,9 +172,9 @@ class ChromaServer:
         with suppress(Exception):
             client.close()
 
-    def _in_time(self, call: Callable[[], T]) -> T:
+    def _in_time(self, call: Callable[[], T], seconds: float) -> T:
         try:
-            return in_background(call).result(CALL_SECONDS)
+            return in_background(call).result(seconds)
         except Exception as error:  # Chroma's errors share no base
             raise self._failed(error) from None
 
@@ -190,7 +194,9 @@ class ChromaServer:
 def _import_chromadb() -> Any:
     try:
         import chromadb
-    except Exception as error:  # it reads the current folder's .env as it is imported
+    except UnicodeDecodeError:  # it reads the current folder's .env as it is imported
+        raise Unavailable("Chroma needs this folder's .env to be saved as UTF-8") from None
+    except Exception as error:
         raise Unavailable(f"Chroma could not be loaded ({type(error).__name__})") from None
     return chromadb
 

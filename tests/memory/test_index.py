@@ -13,6 +13,7 @@ import pytest
 
 from backend.checkup import checkup
 from backend.memory import index as index_module
+from backend.memory.chroma import ChromaFolder
 from backend.memory.index import WordingIndex
 from backend.settings import Settings
 from tests.memory.test_cache import HEADPHONES, REWORDING, WORDING
@@ -25,6 +26,7 @@ CANDIDATES = [WORDING, "garden hose"]
 LOOKER = """
 import logging, sys
 from backend.environment import Environment
+from backend.memory.chroma import ChromaFolder
 from backend.memory.index import WordingIndex
 logging.basicConfig()
 index = WordingIndex(Environment().settings())
@@ -91,6 +93,22 @@ def test_a_damaged_folder_is_rebuilt_once(world, model, caplog, pattern, damage)
             assert index.alike(REWORDING, CANDIDATES) == [WORDING]
 
     assert caplog.text.count("is being rebuilt, since its files were damaged") == 1
+
+
+@pytest.mark.slow
+def test_damage_that_would_crash_chroma_never_reaches_it(world, model):
+    """Past 1,000 vectors it keeps a graph on disk, and a garbled one gives a segmentation fault."""
+    (data := world.folder / "data").mkdir()
+    dice = Random(7)
+    vectors = {str(number): [dice.random() for _ in range(384)] for number in range(1100)}
+    with closing(ChromaFolder(data)) as folder:
+        folder.use(lambda wordings: wordings.add(ids=[*vectors], embeddings=[*vectors.values()]))
+    scramble(next(data.glob("chroma/*/data_level0.bin")))
+
+    with looker(world, REWORDING, *CANDIDATES) as process:
+        said, logged = process.communicate()
+
+    assert (process.returncode, said) == (0, f"ready\n{WORDING}\n") and "its files were damaged" in logged
 
 
 async def test_damage_to_an_open_index_costs_no_hit_and_doctor_tells_of_it(world, model, caplog):
