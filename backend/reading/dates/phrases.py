@@ -57,6 +57,10 @@ class DatePhrase:
     notes: tuple[str, ...] = ()
     is_holiday: bool = False
 
+    def holds(self, other: "DatePhrase") -> bool:
+        """Whether the other begins within this one."""
+        return bool(self.first and self.last and other.first and self.first <= other.first <= self.last)
+
 
 @cache
 def _grammar() -> Grammar:

@@ -1,6 +1,6 @@
 """Turns a request's date phrases and stated length into its first and last day."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from backend.market import leeway as flexibility
@@ -52,6 +52,15 @@ def settle_schedule(
     leeway: Leeway = NO_LEEWAY,
 ) -> Schedule:
     """`way` is "single" or "return" where a journey says which."""
+    if weekend := _weekend_of_a_period(draft, phrases):
+        phrases = [phrase for phrase in phrases if phrase is not weekend]
+        is_long = "long" in weekend.text.lower()
+        if category in BOOKINGS:
+            leeway = replace(leeway, kind="weekend", is_long=is_long)
+        elif category == "trip":
+            length = length or Length(2 + is_long, False, weekend.text, weekend.start)
+        else:
+            draft.cannot_check(weekend.text)
     length = None if category in _OUTINGS else length
     stated = StatedDates(draft, category, way == "single" or category in _OUTINGS, length)
     for phrase in phrases:
@@ -76,6 +85,17 @@ def settle_schedule(
     elif schedule.end == schedule.start:
         schedule.end = None
     return schedule
+
+
+def _weekend_of_a_period(draft: Draft, phrases: list[DatePhrase]) -> DatePhrase | None:
+    """In "the weekend in Rome in April", the weekend is one of April's and not the coming one."""
+    periods = [phrase for phrase in phrases if phrase.grain == "period"]
+    for phrase in phrases:
+        said = {draft.sentence.word(at) for at in range(phrase.start, phrase.end)}
+        is_unsaid = phrase.grain == "weekend" and said <= {"the", "long", "weekend", "week", "end"}
+        if is_unsaid and periods and not any(period.holds(phrase) for period in periods):
+            return phrase
+    return None
 
 
 def _open_dated(

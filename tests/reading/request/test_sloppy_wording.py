@@ -65,3 +65,24 @@ def test_a_famous_small_town_is_not_taken_for_a_larger_one(read, town, country):
 
 def test_a_name_that_is_also_a_town_stays_a_name(read):
     assert read("Petra dining chair").request.category == "product"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "hotel in rome weekend in august",
+        "weekend hotel in rome in august",
+        "hotel in rome in august for the weekend",
+        "flight london to rome for the wknd in august",
+        "concerts in rome weekend sometime in august",
+        "trip to rome for the weekend in august",
+    ],
+)
+def test_a_weekend_in_a_month_is_not_the_coming_one(read, text):
+    reading = read(text)
+
+    assert (reading.request.start_date.month, reading.question) == (8, None)
+
+
+def test_a_month_that_disagrees_with_the_day_is_not_dropped_in_silence(read):
+    assert "not checked: august" in read("hotel in rome tomorrow in august").request.assumptions
