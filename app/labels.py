@@ -1,14 +1,13 @@
 """Wording that the terminal and the page share."""
 
-from collections.abc import Sequence
 from datetime import datetime
 
-from backend.market import words
-from backend.market.insights import FEE_WORDS
-from backend.market.listing import Outcome, Standing
+from backend.market import facts, words
+from backend.market.listing import Outcome
+from backend.market.local_times import localised
 from backend.market.offer import Offer
+from backend.market.request import BaseRequest
 from backend.market.result import CalendarDay, Result, Status
-from backend.market.rules import rules_for
 
 OUTCOMES = {
     Outcome.OK: "answered",
@@ -21,24 +20,39 @@ OUTCOMES = {
     Outcome.ERROR: "failed",
     Outcome.SKIPPED: "not asked",
 }
+STATUSES = {
+    Status.RUNNING: "Running",
+    Status.PARTIAL: "Some platforms did not answer",
+    Status.EMPTY: "Nothing fits",
+    Status.FAILED: "No answer",
+    Status.NEEDS_INPUT: "Asked a question",
+    Status.CANCELLED: "Cancelled",
+}
+UNCHECKED = "not checked: "
+
+
+def local(text: str, request: BaseRequest) -> str:
+    """With dates and times as the user writes them. Goods have none, and their "16:10" is a screen's shape."""
+    return text if request.category == "product" else localised(text, request.country)
+
+
+def assumed(request: BaseRequest) -> str:
+    said = "; ".join(each for each in request.assumptions if not each.startswith(UNCHECKED))
+    return f"Assumed: {said}" if said else ""
+
+
+def unchecked(request: BaseRequest) -> str:
+    """The wishes that the pick may not meet."""
+    said = [f"“{each.removeprefix(UNCHECKED)}”" for each in request.assumptions if each.startswith(UNCHECKED)]
+    return f"Not checked: {words.listed(said)}." if said else ""
 
 
 def total(offer: Offer, result: Result) -> str:
     return offer.total.written(result.request.country) if offer.total else "no price"
 
 
-def facts(offer: Offer, result: Result) -> dict[str, str]:
-    columns = {
-        "Dates": words.span(offer.dates) if offer.dates else "",
-        **rules_for(result.request).columns(offer),
-    }
-    if each := offer.unit_price:
-        columns["Unit price"] = f"{each.price.written(result.request.country)} per {each.unit}"
-    return {heading: str(fact) for heading, fact in columns.items() if fact}
-
-
 def unknown_fees(offer: Offer) -> str:
-    return f"{words.listed(FEE_WORDS[fee] for fee in offer.unknown)} unknown" if offer.unknown else ""
+    return f"{facts.unknown_fees(offer)} unknown" if offer.unknown else ""
 
 
 def age(offer: Offer, now: datetime) -> str:
@@ -47,9 +61,7 @@ def age(offer: Offer, now: datetime) -> str:
 
 
 def receipt(offer: Offer, result: Result) -> list[str]:
-    names = platform_names(result.platforms)
-    where = words.listed(names.get(platform, platform) for platform in (offer.platform, *offer.also_on))
-    when = offer.receipt.fetched_at
+    where, when = facts.source_of(offer, result), offer.receipt.fetched_at
     lines = [
         f"From {where} ({offer.receipt.tier} tier)" + (f", {when:%Y-%m-%d %H:%M:%S} UTC" if when else "")
     ]
@@ -82,14 +94,6 @@ def lowest_days(result: Result) -> list[CalendarDay]:
 def changed(result: Result) -> str:
     reused = " No source was asked again." if result.fetched_for else ""
     return f"Changed: {'; '.join(result.changes)}.{reused}" if result.changes else ""
-
-
-def reason(offer: Offer) -> str:
-    return str(offer.reason).replace("_", " ")
-
-
-def platform_names(standings: Sequence[Standing]) -> dict[str, str]:
-    return {standing.id: standing.name for standing in standings}
 
 
 def suggests_demo(result: Result) -> bool:

@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 
 from backend.market import words
 from backend.market.insights import short
+from backend.market.local_times import localised
 from backend.watches import Alert, Watch
 from backend.watches.messages import wished
 
@@ -32,7 +33,7 @@ def schedule(watch: Watch, now: datetime, timezone: str) -> str:
     checked = f"Checked {words.ago(now - watch.checked_at)}" if watch.checked_at else "Not checked yet"
     if (due := watch.next_check_at) is None:
         return checked
-    return f"{checked} · next check {'is due' if due <= now else moment(due, timezone)}"
+    return f"{checked} · next check {'is due' if due <= now else moment(due, timezone, watch)}"
 
 
 def delivery(alert: Alert) -> str:
@@ -47,6 +48,6 @@ def delivery(alert: Alert) -> str:
     }[alert.delivery]
 
 
-def moment(at: datetime, timezone: str) -> str:
+def moment(at: datetime, timezone: str, watch: Watch) -> str:
     local = at.astimezone(ZoneInfo(timezone))
-    return f"{words.day(local.date())}, {local:%H:%M}"
+    return localised(f"{words.day(local.date())}, {local:%H:%M}", watch.request.country)

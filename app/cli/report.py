@@ -11,7 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from app import labels
-from backend.market import words
+from backend.market import facts, words
 from backend.market.decision import DEMO_LABEL, coverage
 from backend.market.insights import short
 from backend.market.offer import Offer
@@ -28,23 +28,27 @@ def plain(text: str, style: str = "") -> Text:
 
 def print_result(console: Console, result: Result, now: datetime) -> None:
     console.print()
+    if result.injected:
+        console.print(plain(facts.INJECTED_LABEL, "bold yellow"))
     if result.answer:  # the offers are those that were just shown
-        console.print(plain(f"{result.answer} {DEMO_LABEL * result.demo}".strip()))
+        console.print(_local(f"{result.answer} {DEMO_LABEL * result.demo}".strip(), result))
         return
     if line := understood(result.request):
-        console.print(plain(line, "bold"))
-    if result.request.assumptions:
-        console.print(plain(f"Assumed: {'; '.join(result.request.assumptions)}", "dim"))
+        console.print(_local(line, result, "bold"))
+    if line := labels.assumed(result.request):
+        console.print(_local(line, result, "dim"))
+    if line := labels.unchecked(result.request):
+        console.print(plain(f"⚠ {line}"))
     if pick := result.pick:
         console.print(_pick(pick, result, now))
         console.print(plain(pick.url or ""), soft_wrap=True)
         console.print(_offers(result))
     else:
-        console.print(plain(result.summary))
+        console.print(_local(result.summary, result))
     if result.calendar:
         console.print(_calendar(result))
     if result.excluded:
-        reasons = Counter(map(labels.reason, result.excluded))
+        reasons = Counter(facts.spoken(offer.reason) for offer in result.excluded)
         console.print(
             plain("Left out: " + ", ".join(f"{reason} ({n})" for reason, n in reasons.most_common()))
         )
@@ -59,11 +63,17 @@ def print_result(console: Console, result: Result, now: datetime) -> None:
         console.print("To see Vouch work on invented offers, add --demo.")
 
 
+def _local(text: str, result: Result, style: str = "") -> Text:
+    return plain(labels.local(text, result.request), style)
+
+
 def _pick(pick: Offer, result: Result, now: datetime) -> Panel:
-    heading = Text.assemble(plain(labels.total(pick, result), "bold green"), "  ", plain(pick.title, "bold"))
-    facts = plain(" · ".join((pick.seller, *labels.facts(pick, result).values(), *pick.notes)))
+    heading = Text.assemble(
+        plain(labels.total(pick, result), "bold green"), "  ", _local(pick.title, result, "bold")
+    )
+    about = _local(" · ".join((pick.seller, *facts.columns(pick, result).values(), *pick.notes)), result)
     receipt = (plain(f"  {line}", "dim") for line in labels.receipt(pick, result))
-    body = Group(heading, facts, "", plain(result.summary), "", Text("Receipt", "dim"), *receipt)
+    body = Group(heading, about, "", _local(result.summary, result), "", Text("Receipt", "dim"), *receipt)
     subtitle = f"{coverage(result.platforms)} · {labels.age(pick, now)}"
     return Panel(body, title="The pick", title_align="left", subtitle=subtitle, subtitle_align="left")
 
@@ -79,7 +89,7 @@ def _calendar(result: Result) -> Table:
         about = f"{short(offer.title)}, {offer.seller}" if offer else day.detail
         about += f" ({asked})" if offer and (asked := labels.day_coverage(day, result)) else ""
         style = "bold green" if day in lowest else "" if offer else "dim"
-        table.add_row(*(plain(cell, style) for cell in (words.span(day), price, about)))
+        table.add_row(*(_local(cell, result, style) for cell in (words.span(day), price, about)))
     table.columns[0].no_wrap = table.columns[1].no_wrap = True
     return table
 
@@ -95,7 +105,7 @@ def _offers(result: Result) -> Table:
         caption=f"{more} more with --json" if more > 0 else None,
     )
     for offer in result.offers[:OFFERS_SHOWN]:
-        notes = (*offer.badges, *labels.facts(offer, result).values(), labels.unknown_fees(offer))
+        notes = (*offer.badges, *facts.columns(offer, result).values(), labels.unknown_fees(offer))
         notes += tuple(catch.text for catch in offer.catches)
         cells = (
             labels.total(offer, result),
@@ -103,5 +113,5 @@ def _offers(result: Result) -> Table:
             offer.seller,
             " · ".join(filter(None, notes)),
         )
-        table.add_row(*map(plain, cells))
+        table.add_row(*(_local(cell, result) for cell in cells))
     return table

@@ -7,12 +7,14 @@ from pydantic import ValidationError
 from rich.console import Console
 from rich.markdown import Markdown
 
+from app import labels
 from app.cli.exits import status_of
 from app.cli.report import plain
 from app.problems import explained
 from backend.ask import Refused, Say
 from backend.bus import Message
 from backend.engine import Engine
+from backend.market.facts import INJECTED_LABEL
 from backend.market.trip.plan import Plan
 
 
@@ -54,4 +56,5 @@ async def plan_turn(engine: Engine, say: Say) -> Plan:
 def print_plan(plan: Plan) -> None:
     """Rendered for a terminal. Sent to a file or a pipe, it stays Markdown."""
     console = Console()
-    console.print(Markdown(plan.response)) if console.is_terminal else typer.echo(plan.response)
+    said = f"**{INJECTED_LABEL}**\n\n" * plan.injected + labels.local(plan.response, plan.request)
+    console.print(Markdown(said)) if console.is_terminal else typer.echo(said)

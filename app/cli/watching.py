@@ -13,6 +13,7 @@ from rich.console import Console
 from app import watch_labels as labels
 from app.cli import exits
 from app.cli.report import plain
+from app.labels import local
 from app.problems import explained
 from backend.ask import Refused
 from backend.engine import Engine
@@ -49,7 +50,7 @@ def run_list(as_json: bool) -> None:
     for watch in found:
         _print(watch, engine)
         for alert in watch.alerts[:3]:
-            when = labels.moment(alert.at, engine.environment.settings().vouch_timezone)
+            when = labels.moment(alert.at, engine.environment.settings().vouch_timezone, watch)
             _say(f"  Alert, {when}: {alert.title}. {labels.delivery(alert)}")
     if not found:
         typer.echo('No watches yet. Try: vouch watch add "iPhone 15 128GB" --below 600')
@@ -100,12 +101,16 @@ def _print_check(checked: Checked, engine: Engine) -> None:
 
 
 def _print(watch: Watch, engine: Engine) -> None:
-    _say(f"{watch.id}  {watch.status}  {subject(watch)}" + "  (demo market)" * watch.demo, "bold")
+    _say(
+        f"{watch.id}  {watch.status}  {local(subject(watch), watch.request)}"
+        + "  (demo market)" * watch.demo,
+        "bold",
+    )
     schedule = labels.schedule(watch, engine.clock.now(), engine.environment.settings().vouch_timezone)
     for line in filter(
         None, (watch.url, labels.price(watch), labels.condition(watch), schedule, watch.detail)
     ):
-        _say(f"  {line}")
+        _say(f"  {local(line, watch.request)}")
 
 
 def _say(line: str, style: str = "") -> None:

@@ -26,7 +26,7 @@ def show_calendar(view: View) -> None:
         notes = [insight.text for insight in result.insights if insight.kind == CALENDAR]
         if any(labels.day_coverage(day, result) for day in result.calendar):
             notes.append("* Fewer platforms answered for that date.")
-        st.caption(escaped(" ".join((ABOUT, *notes))))
+        st.caption(escaped(view.local(" ".join((ABOUT, *notes)))))
         for _, row in groupby(result.calendar, key=lambda day: _row_of(day, flexible)):
             with st.container(horizontal=True, gap="xsmall"):
                 for day in row:
@@ -48,12 +48,12 @@ def _cell(day: CalendarDay, is_lowest: bool, view: View) -> None:
     marks = " \\*" * bool(labels.day_coverage(day, view.result)) + " · lowest" * is_lowest
     said = f"**{price}**{marks}" if day.total else f":gray[{price}]"
     st.button(
-        f":small[{escaped(words.span(day))}]  \n{said}",
+        f":small[{escaped(view.local(words.span(day)))}]  \n{said}",
         key=f"day-{day.start_date}-{day.end_date}",
         help=escaped(f"{f'{offer.title}, from {offer.seller}.' if offer else ''} {day.detail}".strip())
         or None,
         type="primary" if is_lowest else "secondary",
-        width=168,
+        width=172,
         wrap=True,
         on_click=view.desk.revise,
         args=(view.result.run_id, Revision(request=chosen)),

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from backend.market.local_times import custom_in
 from backend.market.money import Money
 
 COLOURS = ("#149672", "#e08a00", "#3b82d6", "#d1508f", "#8a6fdf", "#8d9400", "#d9534f", "#808890")
@@ -26,10 +27,12 @@ def over_time(dots: Sequence[Dot], country: str, *, height: int = 340, target: D
     rows = [{"at": dot.at.isoformat(), **_row(dot.line, dot.total, country)} for dot in dots]
     span = (max(dot.at for dot in dots) - min(dot.at for dot in dots)).days
     legend = {"orient": "bottom", "columns": 2, "title": None, "labelLimit": 170} if len(names) > 1 else None
+    custom = custom_in(country)
+    day, hour = "%b %-d" if custom.month_first else "%-d %b", "%-I:%M %p" if custom.twelve_hours else "%H:%M"
     ticks = (
-        {"format": "%-d %b", "tickCount": min(span, 6)}
+        {"format": day, "tickCount": min(span, 6)}
         if span > 1
-        else {"format": "%-d %b %H:%M", "tickCount": 3}
+        else {"format": f"{day}, {hour}", "tickCount": 3}
     )
     x = {"field": "at", "type": "temporal", "title": None, "axis": ticks, "scale": {"padding": 12}}
     y = {**_amounts(dots[0].total.currency), "scale": {"zero": False, "padding": 12}}
@@ -37,7 +40,7 @@ def over_time(dots: Sequence[Dot], country: str, *, height: int = 340, target: D
     def by_line(marks: Sequence[str]) -> dict[str, object]:
         return {"field": "name", "scale": {"domain": names, "range": marks[: len(names)]}, "legend": legend}
 
-    tooltip = [{"field": "at", "type": "temporal", "title": "Seen", "format": "%-d %b %Y"}, *_told()]
+    tooltip = [{"field": "at", "type": "temporal", "title": "Seen", "format": f"{day} %Y"}, *_told()]
     shared = {"x": x, "y": y, "color": by_line(COLOURS)}
     layers: list[Mapping[str, object]] = [
         {"mark": {"type": "line", "strokeWidth": 1.5}, "encoding": shared},

@@ -4,20 +4,20 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from app.page.widgets import escaped
+from app.page.widgets import View, escaped
 from backend.bus import Message
 
 HEIGHT = 330
 
 
-def show_feed(messages: Sequence[Message]) -> None:
+def show_feed(messages: Sequence[Message], view: View) -> None:
     with st.container(border=True, gap="xsmall"):
         st.markdown("**Agent communication**")
         with st.container(height=HEIGHT - 70, border=False, autoscroll=True, key="feed", gap="xsmall"):
-            show_messages(messages)
+            show_messages(messages, view)
 
 
-def show_messages(messages: Sequence[Message], expanded: bool = False) -> None:
+def show_messages(messages: Sequence[Message], view: View, expanded: bool = False) -> None:
     for message in messages:
         seconds = (message.at - messages[0].at).total_seconds()
         route = f"**{escaped(message.sender)} → {escaped(message.to)}** · {message.kind} · {seconds:.1f} s"
@@ -27,4 +27,4 @@ def show_messages(messages: Sequence[Message], expanded: bool = False) -> None:
                     st.caption("No payload.")
                 else:
                     st.json(message.payload, expanded=1)
-            st.text(message.text)
+            st.text(view.local(message.text))

@@ -31,7 +31,7 @@ def show_reply(view: View) -> None:
     if result.answer:
         with st.container(border=True, key="reply", gap="xsmall"):
             st.badge("Answer", icon=":material/help:")
-            st.text(f"{result.follow_up}\n{result.answer}")
+            st.text(f"{result.follow_up}\n{view.local(result.answer)}")
     elif result.changes:
         with st.container(key="reply"):
-            st.text(labels.changed(result))
+            st.text(view.local(labels.changed(result)))

@@ -4,22 +4,23 @@ from zoneinfo import ZoneInfo
 
 import streamlit as st
 
+from app.labels import STATUSES
 from app.page.desk import PROBLEMS, Desk
 from app.page.widgets import escaped, notice
 from backend.history import delete_run, past_runs, repeat_run
 from backend.market import words
+from backend.market.local_times import localised
 from backend.market.result import Status
 from backend.market.trip.markup import plain, text
 from backend.memory.history import MOST_SCANNED, Entry
 
-STATUS_BADGES = {
-    Status.RUNNING: ":blue-badge[Running]",
-    Status.PARTIAL: ":orange-badge[Some sources failed]",
-    Status.EMPTY: ":gray-badge[Nothing found]",
-    Status.FAILED: ":red-badge[Failed]",
-    Status.NEEDS_INPUT: ":orange-badge[Asked a question]",
-    Status.CANCELLED: ":gray-badge[Cancelled]",
+COLOURS = {
+    Status.RUNNING: "blue",
+    Status.PARTIAL: "orange",
+    Status.FAILED: "red",
+    Status.NEEDS_INPUT: "orange",
 }
+STATUS_BADGES = {status: f":{COLOURS.get(status, 'gray')}-badge[{name}]" for status, name in STATUSES.items()}
 
 
 def history_page(desk: Desk) -> None:
@@ -139,13 +140,14 @@ def _question(entry: Entry) -> str:
 
 
 def _repeat(desk: Desk, entry: Entry) -> None:
-    st.session_state.run = run = desk.call(repeat_run(desk.engine, desk.owner, entry.run_id))
+    with st.spinner("Asking again"):
+        st.session_state.run = run = desk.call(repeat_run(desk.engine, desk.owner, entry.run_id))
     _open(entry.but(run_id=run.id, session_id=run.result.session_id))
 
 
 def _when(entry: Entry, zone: ZoneInfo) -> str:
     local = entry.at.astimezone(zone)
-    return escaped(f"{words.day(local)} {local:%Y, %H:%M}")
+    return escaped(localised(f"{words.day(local)} {local:%Y, %H:%M}", entry.country))
 
 
 def _open(entry: Entry) -> None:

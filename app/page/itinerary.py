@@ -1,9 +1,11 @@
 """One plan: its write-up, map, pictures, budget and checks."""
 
+from collections.abc import Callable
 from decimal import Decimal
 
 import streamlit as st
 
+from app import labels
 from app.page.widgets import escaped
 from backend.market import words
 from backend.market.money import Money
@@ -21,6 +23,9 @@ def show_plan(plan: Plan) -> None:
     def money(amount: Decimal) -> str:
         return escaped(Money(amount=amount, currency=costs.currency).written(plan.request.country))
 
+    def local(said: str) -> str:
+        return labels.local(said, plan.request)
+
     passed = sum(check.passed for check in trip.checks)
     with st.container(horizontal=True, key="glance"):
         st.metric(
@@ -30,10 +35,10 @@ def show_plan(plan: Plan) -> None:
         st.metric("Checks passed", f"{passed} of {len(trip.checks)}", border=True)
     names = ["Plan", "Map", "Pictures", "Budget and checks"]
     write_up, places, pictures, budget = st.tabs(names, key=f"plan-{plan.run_id}", on_change="rerun")
-    write_up.container(key="write-up").markdown(plan.response, anchors=False)
+    write_up.container(key="write-up").markdown(local(plan.response), anchors=False)
     if places.open:  # a map drawn in a hidden tab has no size
         with places:
-            _map(trip, plan.run_id)
+            _map(trip, plan.run_id, local)
     if pictures.open:
         with pictures:
             _pictures(plan)
@@ -43,7 +48,7 @@ def show_plan(plan: Plan) -> None:
                 "Cost": link(line.label, line.url),
                 "Amount": money(line.amount),
                 "Basis": line.basis,
-                "From": text(line.detail),
+                "From": text(local(line.detail)),
             }
             for line in costs.lines
         ]
@@ -53,23 +58,25 @@ def show_plan(plan: Plan) -> None:
         ]
         st.table(rows, hide_index=True)
         st.text(
-            "\n".join(f"{'✓ Passed' if c.passed else '✗ Failed'}, {c.name}: {c.detail}" for c in trip.checks)
+            "\n".join(
+                f"{'✓ Passed' if c.passed else '✗ Failed'}, {c.name}: {local(c.detail)}" for c in trip.checks
+            )
         )
         if trip.rescue:
             st.text(f"⚠ {trip.rescue}")
 
 
-def _map(trip: Trip, key: str) -> None:
+def _map(trip: Trip, key: str, local: Callable[[str], str]) -> None:
     import pydeck  # slow to import, and only this needs it
 
-    days = {f"{words.day(day.date)}, {day.place}": [day] for day in trip.days}
+    days = {local(f"{words.day(day.date)}, {day.place}"): [day] for day in trip.days}
     chosen = st.selectbox("Show", [WHOLE_TRIP, *days], key=f"map-{key}", width=300)
     walks = [
         [item for item in day.items if item.latitude is not None and item.kind != "travel"]
         for day in days.get(chosen, trip.days)
     ]
     spots = [
-        {"at": [item.longitude, item.latitude], "name": f"{item.start:%a %H:%M} {item.title}"}
+        {"at": [item.longitude, item.latitude], "name": local(f"{item.start:%a %H:%M} {item.title}")}
         for walk in walks
         for item in walk
     ]

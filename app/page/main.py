@@ -24,13 +24,15 @@ from backend.settings import SettingsError
 from backend.slack import Slack
 
 LOGO = Path(__file__).with_name("logo.svg").read_text(encoding="utf-8")
-# What Streamlit has no setting for: a tall top margin, a document's huge headings, a box that a phone squeezes.
+# What Streamlit has no setting for: a tall top margin, a document's huge headings, a box that a phone squeezes
+# and writes its hint over.
 STYLE = """<style>
 .stMainBlockContainer { padding-top: 4.2rem; max-width: 1400px }
 .st-key-write-up h1 { font-size: 1.8rem }
 .st-key-write-up h2 { font-size: 1.4rem }
 .st-key-write-up h3 { font-size: 1.1rem }
 .st-key-query { min-width: min(100%, 24rem) }
+.st-key-query [data-testid=InputInstructions] { display: none }
 .st-key-who { margin: -0.8rem 0 -0.6rem; font-size: 0.9rem }
 </style>"""
 

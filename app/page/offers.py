@@ -7,7 +7,7 @@ import streamlit as st
 from app import labels
 from app.page.widgets import View, badges, escaped, facts_line, link_to, receipt
 from backend.ask import Revision
-from backend.market import words
+from backend.market import facts, words
 from backend.market.compare import can_overrule
 from backend.market.details import Flight
 from backend.market.offer import Offer
@@ -35,10 +35,10 @@ def show_groups(view: View) -> None:
     result = view.result
     shared = [group for group in result.groups if len(group.offers) > 1]
     if not shared:
-        st.caption("Nothing here is offered by more than one seller.")
+        st.caption("Nothing here is offered by more than one seller. All offers lists each one.")
     for group in shared[:PAGE_SIZE]:
         with st.container(border=True, gap="xsmall"):
-            st.text(f"{group.title}\n{words.count(len(group.offers), 'offer')}. {group.why}")
+            st.text(view.local(f"{group.title}\n{words.count(len(group.offers), 'offer')}. {group.why}"))
             with st.container(horizontal=True):
                 for offer in filter(None, map(result.offer, group.offers)):
                     with st.container(border=True, width=200, gap=None):
@@ -52,14 +52,14 @@ def _row(offer: Offer, view: View, key: str) -> None:
         price, about, actions = st.columns([1.1, 5, 3], vertical_alignment="center")
         price.markdown(f"#### {escaped(labels.total(offer, view.result))}", anchors=False)
         with about.container(gap="xxsmall"):
-            st.text(f"{offer.title}\n{facts_line(offer, view.result)}")
+            st.text(view.local(f"{offer.title}\n{facts_line(offer, view.result)}"))
             if offer.reason:
-                st.badge(f"Left out: {labels.reason(offer)}", color="red")
-                st.text(offer.detail)
+                st.badge(f"Left out: {facts.spoken(offer.reason)}", color="red")
+                st.text(view.local(offer.detail or ""))
             else:
                 badges(offer, view)
                 if offer.catches:
-                    st.text("⚠ " + " ".join(catch.text for catch in offer.catches))
+                    st.text(view.local("⚠ " + " ".join(catch.text for catch in offer.catches)))
         with actions.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
             _revisions(offer, view, key)
             if offer.receipt.quote:

@@ -37,26 +37,33 @@ def show_champions(view: View) -> None:
         return
     for column, (badge, offer) in zip(st.columns(len(winners), border=True), winners, strict=True):
         column.markdown(f":green-badge[{badge}] &nbsp; **{escaped(labels.total(offer, view.result))}**")
-        column.text(f"{short(offer.title)}\n{facts_line(offer.but(notes=()), view.result)}")
+        column.text(view.local(f"{short(offer.title)}\n{facts_line(offer.but(notes=()), view.result)}"))
 
 
 def _card(pick: Offer, view: View) -> None:
     result = view.result
     with st.container(border=True, key="pick", gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.header(escaped(labels.total(pick, result)), anchor=False, width="content")
+            if pick.total:
+                st.header(escaped(labels.total(pick, result)), anchor=False, width="content")
+            else:
+                st.subheader(escaped(view.local(short(pick.title))), anchor=False, width="content")
             if pick.dates:
-                st.subheader(words.span(pick.dates), anchor=False, width="content")
+                st.subheader(view.local(words.span(pick.dates)), anchor=False, width="content")
             badges(pick, view)
-        st.text(f"{pick.title}\n{facts_line(pick.but(dates=None), result)}")
+        about = facts_line(pick.but(dates=None), result)
+        is_headed = not pick.total and short(pick.title) == pick.title
+        st.text(view.local(f"{pick.title}\n" * (not is_headed) + about + " · no price" * (not pick.total)))
         warnings = [insight.text for insight in result.insights if insight.kind in ("catch", "alternative")]
         others = [i.text for i in result.insights if i.text not in warnings and i.kind != CALENDAR]
+        if unchecked := labels.unchecked(result.request):
+            warnings.insert(0, unchecked)
         if result.status is Status.CANCELLED:
             warnings.insert(0, "Cancelled before every platform had answered.")
         for text in filter(
             None, ("⚠ " + " ".join(warnings) if warnings else "", " ".join(others), " ".join(result.why))
         ):
-            st.text(text)
+            st.text(view.local(text))
         with st.container(horizontal=True, vertical_alignment="center"):
             link_to(pick, view, "pick-link", primary=True)
             receipt(pick, view, "pick-receipt")
@@ -83,7 +90,7 @@ def _question(view: View) -> None:
 
     with st.form("question", clear_on_submit=True):
         st.badge("One question", icon=":material/help:")
-        st.text(view.result.question)
+        st.text(view.local(view.result.question or ""))
         with st.container(horizontal=True, vertical_alignment="bottom"):
             st.text_input("Your answer", key="answer")
             st.form_submit_button("Answer", type="primary", on_click=answer)
@@ -100,11 +107,11 @@ def _no_pick(view: View) -> None:
             + "Try other words, dates or a higher budget."
         )
     elif result.status is Status.FAILED and len(lines) == 1:
-        lines += [f"• {s.name}: {s.detail}" for s in result.platforms[:4]]
-    notice(
-        "\n".join(lines),
-        {Status.EMPTY: "Nothing fits", Status.CANCELLED: "Cancelled"}.get(result.status, "No answer"),
-    )
+        for detail in dict.fromkeys(s.detail for s in result.platforms):
+            names = [s.name for s in result.platforms if s.detail == detail]
+            more = [f"{len(names) - 3} more"] * (len(names) > 3)
+            lines.append(f"• {words.listed(names[:3] + more)}: {detail}")
+    notice(view.local("\n".join(lines)), labels.STATUSES.get(result.status, labels.STATUSES[Status.FAILED]))
     with st.container(horizontal=True):
         if labels.suggests_demo(result):
             st.button(

@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from app import labels
 from app.page.calendar import show_calendar
 from app.page.desk import PROBLEMS, Desk
 from app.page.downloads import download_buttons
@@ -16,7 +17,7 @@ from app.page.pick import show_champions, show_pick
 from app.page.platforms import show_hand_off, show_platform, show_screens, show_unasked
 from app.page.prices import show_prices
 from app.page.watches import watch_button
-from app.page.widgets import View, escaped, notice
+from app.page.widgets import View, escaped, injected_label, notice
 from backend.ask import NotFound
 from backend.market.listing import Outcome
 from backend.market.result import Status
@@ -46,7 +47,10 @@ def search_page(desk: Desk) -> None:
     elif saved.result.status is Status.RUNNING:
         st.fragment(_live, run_every=POLL_SECONDS)(desk, saved.result.run_id)
     else:
-        _tabs(_answer(desk, saved), saved)
+        # A fragment draws in a container. With one here too, each drawing replaces the last in place.
+        with st.container():
+            view = _answer(desk, saved)
+        _tabs(view, saved)
 
 
 def _find(desk: Desk, run_id: str) -> Saved:
@@ -97,10 +101,14 @@ def _answer(desk: Desk, saved: Saved) -> View:
     view = View(desk, result, desk.engine.clock.now())
     if result.demo:
         st.markdown(":violet-badge[Demo market] Every offer here is invented.")
-    assumed = f"  (assumed: {'; '.join(result.request.assumptions)})" if result.request.assumptions else ""
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.text(understood(result.request) + assumed, width="stretch")
-        if not view.running and result.request.category in RULES:
+    if result.injected:
+        injected_label()
+    request = result.request
+    said = (understood(request), labels.assumed(request), "" if result.pick else labels.unchecked(request))
+    reading, actions = st.columns([3, 2], vertical_alignment="center")
+    reading.text(view.local("\n".join(filter(None, said))))
+    with actions.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
+        if not view.running and request.category in RULES:
             edit_button(view)
         if not view.running and result.platforms:
             watch_button(view)
@@ -112,7 +120,7 @@ def _answer(desk: Desk, saved: Saved) -> View:
         if not view.running and result.platforms:
             follow_up_box(view)
     with right:
-        show_feed(saved.messages)
+        show_feed(saved.messages, view)
     if view.running:
         show_screens(view)
     else:
@@ -137,14 +145,14 @@ def _tabs(view: View, saved: Saved) -> None:
     if result.excluded:
         shown["Left out"] = partial(show_offers, result.excluded, view, "left-out")
     shown |= {escaped(standing.name): partial(show_platform, standing, view) for standing in asked}
-    if result.offers:
+    if result.pick and result.pick.total:
         shown["Prices"] = partial(show_prices, view, saved)
     if unasked:
         shown["Other sites"] = partial(show_unasked, unasked, view)
     shown["Add a page"] = partial(show_hand_off, None, view)
     if view.desk.screens(result.run_id):
         shown["Live browser"] = partial(show_screens, view)
-    shown["Agent feed"] = partial(show_messages, saved.messages, expanded=True)
+    shown["Agent feed"] = partial(show_messages, saved.messages, view, expanded=True)
     for tab, draw in zip(
         st.tabs(list(shown), key=f"tab-{result.session_id}", on_change="rerun"), shown.values(), strict=True
     ):

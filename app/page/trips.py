@@ -2,10 +2,11 @@
 
 import streamlit as st
 
+from app import labels
 from app.page.desk import Desk
 from app.page.downloads import download_buttons
 from app.page.itinerary import show_plan
-from app.page.widgets import escaped, notice
+from app.page.widgets import escaped, injected_label, notice
 from backend.ask import LONGEST_TEXT
 from backend.market.result import Status
 from backend.market.trip.markup import text
@@ -58,7 +59,7 @@ def _conversation(desk: Desk, session_id: str | None, turns: list[Exchange]) -> 
                     f"{turn.plan.title}: {'the plan shown here' if turn.plan is current else 'since changed'}."
                 )
             else:
-                st.markdown(turn.plan.response, anchors=False)
+                st.markdown(labels.local(turn.plan.response, turn.plan.request), anchors=False)
     if "problem" in state:
         notice(state.pop("problem"))
     prompt = 'Change it: "make it 6 days"' if current else "Where to?"
@@ -95,6 +96,8 @@ def _toolbar(desk: Desk, session_id: str | None, turns: list[Exchange]) -> None:
             st.toggle("Demo", key="trip_demo", help="Plan on the demo market's invented places and prices.")
         elif turns[-1].plan.demo:
             st.markdown(":violet-badge[Demo market] Every place and price here is invented.")
+        if any(plan and plan.injected for plan in (_current(turns), turns[-1].plan if turns else None)):
+            injected_label()
 
 
 def _current(turns: list[Exchange]) -> Plan | None:

@@ -8,6 +8,7 @@ import streamlit as st
 from pydantic import ValidationError
 
 from app import watch_labels as labels
+from app.labels import local
 from app.page.charts import Dot, over_time
 from app.page.desk import PROBLEMS, Desk
 from app.page.widgets import View, escaped, notice
@@ -100,6 +101,8 @@ def _add(desk: Desk, fields: dict[str, object]) -> None:
         which = "it" if watch.url or watch.only else "the cheapest"
         wish = wished(watch.wish, watch.request.country)
         st.session_state.watch_added = f"Watching. An alert will show under Watches when {which} is {wish}."
+        if watch.offer is None:
+            st.session_state.watch_added += f" It has no price yet. {watch.detail}"
         st.session_state.watch_forms = st.session_state.get("watch_forms", 0) + 1
         st.rerun()
 
@@ -140,7 +143,7 @@ def _card(watch: Watch, desk: Desk) -> None:
                 labels.condition(watch),
                 watch.detail,
             )
-            st.text("\n".join(filter(None, lines)))
+            st.text(local("\n".join(filter(None, lines)), watch.request))
             st.caption(escaped(labels.schedule(watch, desk.engine.clock.now(), timezone)))
             _actions(watch, desk)
         if len(watch.trail) > 1:
@@ -152,11 +155,11 @@ def _card(watch: Watch, desk: Desk) -> None:
                 over_time(dots, watch.request.country, height=170, target=below.amount if below else None)
         for alert in watch.alerts[:ALERTS_SHOWN]:
             late = " · not delivered" * (alert.problem is not None)
-            name = f"{labels.moment(alert.at, timezone)} · {alert.kind.replace('_', ' ')}{late}"
+            name = f"{labels.moment(alert.at, timezone, watch)} · {alert.kind.replace('_', ' ')}{late}"
             with st.expander(
                 escaped(name), expanded=alert is watch.alerts[0], icon=":material/notifications:"
             ):
-                st.text(alert.text)
+                st.text(local(alert.text, watch.request))
                 st.caption(escaped(labels.delivery(alert)))
 
 

@@ -8,6 +8,7 @@ import streamlit as st
 
 from app import labels
 from app.page.desk import Desk
+from backend.market import facts
 from backend.market.offer import Offer
 from backend.market.result import Result, Status
 
@@ -24,6 +25,9 @@ class View:
     def running(self) -> bool:
         return self.result.status is Status.RUNNING
 
+    def local(self, text: str) -> str:
+        return labels.local(text, self.result.request)
+
 
 def escaped(text: str) -> str:
     """For our own labels, where Streamlit takes only Markdown: two dollar signs would make a formula."""
@@ -36,6 +40,10 @@ def notice(text: str, label: str = "Problem") -> None:
         st.text(text)
 
 
+def injected_label() -> None:
+    st.markdown(f":orange-badge[:material/science: Injected faults] {facts.INJECTED_LABEL}")
+
+
 def badges(offer: Offer, view: View) -> None:
     marks = [f":green-badge[{badge}]" for badge in offer.badges]
     marks += [f":orange-badge[{labels.unknown_fees(offer)}]"] * bool(offer.unknown)
@@ -46,14 +54,14 @@ def badges(offer: Offer, view: View) -> None:
 
 
 def facts_line(offer: Offer, result: Result) -> str:
-    facts = labels.facts(offer, result)
-    told = (f"{heading}: {fact}" if heading in ("Out", "Back") else fact for heading, fact in facts.items())
+    columns = facts.columns(offer, result)
+    told = (f"{heading}: {fact}" if heading in ("Out", "Back") else fact for heading, fact in columns.items())
     return " · ".join((offer.seller, *told, *offer.notes))
 
 
 def link_to(offer: Offer, view: View, key: str, primary: bool = False) -> None:
     st.link_button(
-        "Go to seller" if primary else "Visit",
+        "Go to seller" if offer.total else "Go to its page",
         offer.url or "",
         key=key,
         type="primary" if primary else "secondary",

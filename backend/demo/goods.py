@@ -12,11 +12,15 @@ USUAL_DOLLARS = {
     "tv|television|ipad|tablet|playstation|switch|xbox": 480,
     "headphones|airpods|watch|kindle|wh-": 220,
 }
+SPELLINGS = {name.lower(): name for name in ("iPhone", "iPad", "MacBook", "AirPods", "PlayStation", "TV")}
 
 
 def title_for(words: str) -> str:
     return " ".join(
-        word.capitalize() if word.isalpha() and word.islower() else word for word in words.split()
+        SPELLINGS.get(word, word.upper() if re.search(r"\d", word) else word.capitalize())
+        if word.islower()
+        else word
+        for word in words.split()
     )
 
 

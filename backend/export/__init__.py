@@ -8,8 +8,8 @@ from enum import StrEnum
 from backend.ask import NotFound, Refused
 from backend.export import sheets
 from backend.export.documents import search_document, trip_document
-from backend.export.facts import warnings
 from backend.market import words
+from backend.market.facts import warnings
 from backend.market.result import Result, Status
 from backend.market.trip.markup import plain
 from backend.market.trip.plan import Plan

@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from backend.export.facts import (
+from backend.market import words
+from backend.market.decision import DEMO_LABEL, coverage
+from backend.market.facts import (
     INJECTED_LABEL,
     moment,
     particulars,
@@ -12,8 +14,6 @@ from backend.export.facts import (
     unknown_fees,
     warnings,
 )
-from backend.market import words
-from backend.market.decision import DEMO_LABEL, coverage
 from backend.market.listing import Outcome, Standing
 from backend.market.money import Money
 from backend.market.offer import Offer

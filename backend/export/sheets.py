@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, date, datetime
 from decimal import Decimal
 
-from backend.export.facts import particulars, source_of, warnings
+from backend.market.facts import particulars, source_of, warnings
 from backend.market.money import Money
 from backend.market.offer import Offer
 from backend.market.request import Dates

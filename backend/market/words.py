@@ -66,7 +66,8 @@ def dates(request: BaseRequest) -> str:
         return f"{span(request)} ± {count(flexible.give_or_take, 'day')}"
     # A stay's length is said beside its dates.
     is_said = flexible.nights is None or request.category == "hotel"
-    length = "" if is_said else f", for {count(flexible.nights or 0, 'day')}"
+    unit = "day" if request.category == "car" else "night"
+    length = "" if is_said else f", for {count(flexible.nights or 0, unit)}"
     return f"any {weekdays(flexible)} from {day(flexible.earliest)} to {day(flexible.latest)}{length}"
 
 

@@ -1,11 +1,19 @@
-import pytest
+"""One server and one browser for the tests of Vouch's faces."""
 
+import os
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from backend.sources.browser.chromium import find_chromium
 from tests.support.loopback import Loopback, Reply
 from tests.support.replies import itinerary, kiwi, row, shopping
 from tests.support.server import serving
 from tests.support.world import PHONE, World
 
 MARKUP = "**Bold** <img src=x onerror=alert(1)> [link](https://trap.example) $1$"
+expect.set_options(timeout=30_000)
 
 
 def serpapi(call):
@@ -32,3 +40,31 @@ def server(tmp_path_factory):
         yield client
     for service in services:
         service.close()
+
+
+@pytest.fixture
+def page(request):
+    """A page in real Chromium. Set SCREENSHOTS to a folder to keep a picture of its last state."""
+    # Not for the whole session: while it lives, Playwright holds this thread's event loop.
+    with sync_playwright() as playwright:
+        program = find_chromium()
+        if not program:
+            pytest.skip("no Chromium")
+        browser = playwright.chromium.launch(
+            executable_path=program, args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+        )
+        page = browser.new_page(viewport={"width": 1440, "height": 900})
+        yield page
+        if folder := os.environ.get("SCREENSHOTS"):
+            page.screenshot(path=Path(folder) / f"{request.node.name}.png")
+
+
+def search(page, server, text):
+    page.goto(str(server.base_url))
+    page.get_by_label("What are you looking for?").fill(text)
+    page.keyboard.press("Enter")
+    return page.locator(".st-key-pick")
+
+
+def button(scope, name):
+    return scope.get_by_role("button", name=name).first

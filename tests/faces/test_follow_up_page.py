@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.faces.test_page import button, page  # noqa: F401
+from tests.faces.conftest import button
 from tests.support.world import PHONE
 
 pytestmark = pytest.mark.slow
@@ -29,7 +29,7 @@ def test_over_http(server):
     assert edit(budget="lots").status_code == 422
 
 
-def test_a_follow_up_the_form_and_a_date_from_the_calendar(page, server):  # noqa: F811
+def test_a_follow_up_the_form_and_a_date_from_the_calendar(page, server):
     page.goto(str(server.base_url))
     page.get_by_text("Demo", exact=True).click()
     page.get_by_label("What are you looking for?").fill("cheapest flight from OSL to FCO on 11 June")
@@ -55,9 +55,9 @@ def test_a_follow_up_the_form_and_a_date_from_the_calendar(page, server):  # noq
     page.get_by_label("Give or take").fill("1")
     button(page, "Search with these").click()
     expect(reply).to_contain_text(
-        "dates → Fri 11 Jun ± 1 day (was Fri 11 Jun); party → 2 adults (was 1 adult)."
+        "dates → Fri, Jun 11 ± 1 day (was Fri, Jun 11); party → 2 adults (was 1 adult)."
     )
 
-    button(page.locator(".st-key-calendar"), "Sat 12 Jun").click()
-    expect(reply).to_contain_text("dates → Sat 12 Jun (was")
+    button(page.locator(".st-key-calendar"), "Sat, Jun 12").click()
+    expect(reply).to_contain_text("dates → Sat, Jun 12 (was")
     expect(page.locator(".st-key-calendar")).to_have_count(0)

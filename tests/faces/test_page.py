@@ -1,45 +1,17 @@
-"""The page, in real Chromium. Set SCREENSHOTS to a folder to keep a picture of each test's last state."""
-
-import os
-from pathlib import Path
+"""The page, in real Chromium."""
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from backend.sources.browser.chromium import find_chromium
-from tests.faces.conftest import MARKUP
+from tests.faces.conftest import MARKUP, button, search
 from tests.support.loopback import Loopback
 from tests.support.server import serving
 from tests.support.shops import card
 from tests.support.world import FLIGHT, HOTEL, PHONE, World
 
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture
-def page(request):
-    with sync_playwright() as playwright:
-        program = find_chromium()
-        if not program:
-            pytest.skip("no Chromium")
-        browser = playwright.chromium.launch(
-            executable_path=program, args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-        )
-        page = browser.new_page(viewport={"width": 1440, "height": 900})
-        yield page
-        if folder := os.environ.get("SCREENSHOTS"):
-            page.screenshot(path=Path(folder) / f"{request.node.name}.png")
-
-
-def search(page, server, text):
-    page.goto(str(server.base_url))
-    page.get_by_label("What are you looking for?").fill(text)
-    page.keyboard.press("Enter")
-    return page.locator(".st-key-pick")
-
-
-def button(scope, name):
-    return scope.get_by_role("button", name=name).first
+COUNT_PICKS = """window.mostPicks = 0
+new MutationObserver(() => mostPicks = Math.max(mostPicks, document.querySelectorAll('.st-key-pick').length))
+    .observe(document.body, {childList: true, subtree: true})"""
 
 
 def test_from_a_sentence_to_a_pick_with_its_receipt(page, server):
@@ -54,14 +26,21 @@ def test_from_a_sentence_to_a_pick_with_its_receipt(page, server):
     button(pick, "Receipt").click()
     expect(page.get_by_test_id("stPopoverBody")).to_contain_text("Read: “$499.00”")
 
+
+@pytest.mark.slow
+def test_a_result_is_reloaded_refreshed_and_overruled_with_one_pick_in_view(page, server):
+    pick = search(page, server, f"{PHONE} under $900")
+    expect(pick).to_contain_text("1 of 1 platform answered")
+
     page.reload()
     expect(pick.get_by_role("heading")).to_have_text("$499")
     expect(page.get_by_label("What are you looking for?")).to_have_value(f"{PHONE} under $900")
 
+    page.evaluate(COUNT_PICKS)
     button(page, "Search").click()
     expect(pick).to_contain_text("⚡ Cached")
     button(pick, "Refresh").click()
-    expect(pick).not_to_contain_text("Cached")
+    expect(pick).to_contain_text("answered · seen")
 
     page.get_by_role("tab", name="Across sellers").click()
     expect(page.get_by_role("tabpanel")).to_contain_text("2 offers.")
@@ -69,8 +48,10 @@ def test_from_a_sentence_to_a_pick_with_its_receipt(page, server):
     expect(page.get_by_role("tabpanel")).to_contain_text("Left out: wrong variant")
     button(page, "Rank it anyway").click()
     expect(pick.get_by_role("heading")).to_have_text("$399")
+    assert page.evaluate("mostPicks") == 1
 
 
+@pytest.mark.slow
 def test_a_question_then_a_live_pick_and_cancel(page, server):
     pick = search(page, server, FLIGHT.replace("from OSL ", ""))
 
@@ -83,6 +64,7 @@ def test_a_question_then_a_live_pick_and_cancel(page, server):
     expect(pick.get_by_role("heading")).to_have_text("$120")
 
 
+@pytest.mark.slow
 def test_with_no_source_in_reach_the_demo_is_one_click_away_on_a_phone(page, server):
     page.set_viewport_size({"width": 390, "height": 844})
     page.emulate_media(color_scheme="dark")
@@ -96,6 +78,7 @@ def test_with_no_source_in_reach_the_demo_is_one_click_away_on_a_phone(page, ser
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
 
 
+@pytest.mark.slow
 def test_a_blocked_shops_page_is_handed_over_and_a_browser_is_watched(page, server):
     page.goto(str(server.base_url))
     page.get_by_text("Demo", exact=True).click()
@@ -123,6 +106,7 @@ def test_a_blocked_shops_page_is_handed_over_and_a_browser_is_watched(page, serv
     expect(panel).to_contain_text("Last seen: Slowglass")
 
 
+@pytest.mark.slow
 def test_a_trip_typed_into_search_is_planned_changed_and_found_again(page, server):
     page.goto(str(server.base_url))
     page.get_by_text("Demo", exact=True).click()
@@ -147,6 +131,7 @@ def test_a_trip_typed_into_search_is_planned_changed_and_found_again(page, serve
         expect(panel.locator(shown).first).to_be_visible()
 
 
+@pytest.mark.slow
 def test_with_a_token_the_page_asks_for_it_first(page, tmp_path):
     world = World(tmp_path, Loopback)
     world.variables["VOUCH_API_TOKEN"] = "open-sesame"
@@ -158,3 +143,16 @@ def test_with_a_token_the_page_asks_for_it_first(page, tmp_path):
             page.keyboard.press("Enter")
             expect(page.get_by_text(outcome)).to_be_visible()
     world.rates.close()
+
+
+@pytest.mark.slow
+def test_injected_faults_an_unchecked_wish_and_local_dates_are_shown(page, world):
+    with serving(world, "--demo") as server:
+        fault = {"platforms": {"kiwi": {"type": "blocked"}}}
+        query = "flight from OSL to FCO on 11 June with legroom"
+        run = server.post("/api/search", json={"query": query, "fault": fault}).json()
+        page.goto(f"{server.base_url.join('/')}?run={run['run_id']}")
+
+        expect(page.get_by_text("faults were injected on purpose")).to_be_visible()
+        expect(page.locator(".st-key-pick")).to_contain_text("Not checked: “legroom”.")
+        expect(page.get_by_text("OSL → FCO · Fri, Jun 11").first).to_be_visible()

@@ -6,8 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.faces.conftest import MARKUP
-from tests.faces.test_page import button, page, search  # noqa: F401
+from tests.faces.conftest import MARKUP, button, page, search  # noqa: F401
 from tests.history.conftest import TRIP
 from tests.support.loopback import Loopback
 from tests.support.replies import row, shopping

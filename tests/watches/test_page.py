@@ -9,8 +9,7 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from tests.faces.conftest import MARKUP
-from tests.faces.test_page import button, page, search  # noqa: F401
+from tests.faces.conftest import MARKUP, button, page, search  # noqa: F401
 from tests.support.loopback import Loopback, Reply
 from tests.support.replies import row, shopping
 from tests.support.server import serving

@@ -1,4 +1,4 @@
-"""What every format says about an offer or a run, as plain text."""
+"""What the page, the terminal and every export say about an offer or a run, as plain text."""
 
 from datetime import UTC, datetime
 
@@ -15,7 +15,7 @@ INJECTED_LABEL = "Test run: faults were injected on purpose."
 
 
 def warnings(answer: Result | Plan) -> list[str]:
-    """Why the file must not be taken for a real answer."""
+    """Why it must not be taken for a real answer."""
     demo = DEMO_TRIP_LABEL if isinstance(answer, Plan) else DEMO_LABEL
     return [demo] * answer.demo + [INJECTED_LABEL] * answer.injected
 
@@ -33,13 +33,16 @@ def spoken(name: str | None) -> str:
     return (name or "").replace("_", " ")
 
 
-def particulars(offer: Offer, result: Result) -> list[str]:
-    columns = dict(rules_for(result.request).columns(offer))
-    if offer.dates:
-        columns = {"Dates": words.span(offer.dates)} | columns
+def columns(offer: Offer, result: Result) -> dict[str, str]:
+    facts = {"Dates": words.span(offer.dates) if offer.dates else ""}
+    facts |= rules_for(result.request).columns(offer)
     if each := offer.unit_price:
-        columns["Unit price"] = f"{each.price.written(result.request.country)} per {each.unit}"
-    return [*(f"{heading}: {fact}" for heading, fact in columns.items() if fact), *offer.notes]
+        facts["Unit price"] = f"{each.price.written(result.request.country)} per {each.unit}"
+    return {heading: fact for heading, fact in facts.items() if fact}
+
+
+def particulars(offer: Offer, result: Result) -> list[str]:
+    return [*(f"{heading}: {fact}" for heading, fact in columns(offer, result).items()), *offer.notes]
 
 
 def source_of(offer: Offer, result: Result) -> str:
