@@ -132,7 +132,7 @@ class Services:
         await self.router.aclose()
         if "demo" in vars(self):
             self.demo.close()
-        self.index.close()
+        await off_loop(self.index.close)
         await off_loop(self.outlets.close)
         self.store.close()
 

@@ -16,6 +16,7 @@ from backend.environment import Environment
 from backend.export import export_run, formats_for
 from backend.history import past_runs
 from backend.market.result import Result
+from backend.memory.controls import write_control
 from backend.memory.history import prune
 from backend.memory.schema import runs
 
@@ -65,6 +66,7 @@ async def main(count: int) -> None:
             await timed("a page near the end", partial(page, cursor=f"{time.time() - 0.95 * SPAN_SECONDS}_r"))
             await timed("filter, common words", partial(page, text="pixel"))
             await timed("filter, no match", partial(page, text="kettle"), 3)
+            await write_control(engine.store, "prune", "")  # the engine took this hour's turn as it started
             await timed("prune a tenth", partial(prune, engine.store, 90), 1)
 
 

@@ -31,6 +31,7 @@ HEAD_LENGTH = 1500
 ASKED_FIELDS = ("query", "follow_up", "message", "title")
 PRUNE_SECONDS = 3600
 UNREADABLE = "A run that cannot be read"
+INTERRUPTED = "Vouch stopped before it ended."
 
 Position = tuple[float, str]
 """A run's start and id, which together order the list."""
@@ -242,9 +243,10 @@ def _entry(row: Row[*tuple[Any, ...]]) -> Entry:
         steps=row.steps,
     )
     try:
-        return _of_plan(entry, row.result) if row.kind == TRIP else _of_search(entry, row.result)
+        entry = _of_plan(entry, row.result) if row.kind == TRIP else _of_search(entry, row.result)
     except ValidationError:  # it is still listed, so that it can be deleted
         return entry
+    return entry.but(summary=INTERRUPTED, total=None) if is_lost else entry
 
 
 def _of_search(entry: Entry, saved: str) -> Entry:

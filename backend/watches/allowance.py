@@ -19,6 +19,8 @@ def spend_on_look(connection: Connection, watch_id: str, wanted: int, cap: int, 
     if not wanted:
         connection.execute(update(watches).where(it).values(paid_at=None))
         return 0
+    # One watch at a time, or one that has just had its call would still be counted as waiting.
+    connection.execute(select(paid_calls).where(paid_calls.c.day == _day(connection, now)).with_for_update())
     # A watch joins the queue when it first asks, ahead of all that have had a turn.
     joining = (now - LONGEST_QUEUE).timestamp()
     connection.execute(update(watches).where(it, watches.c.paid_at.is_(None)).values(paid_at=joining))
@@ -35,8 +37,14 @@ def spend_on_look(connection: Connection, watch_id: str, wanted: int, cap: int, 
 
 def spend(connection: Connection, cap: int, now: datetime) -> bool:
     """Counts one call, unless it would take the day (in UTC) past `cap`."""
-    day = now.date().isoformat()
-    connection.execute(insert_into(connection, paid_calls).on_conflict_do_nothing(), {"day": day, "calls": 0})
+    day = _day(connection, now)
     after = paid_calls.c.calls + 1
     spending = update(paid_calls).where(paid_calls.c.day == day, after <= cap).values(calls=after)
     return bool(connection.execute(spending).rowcount)
+
+
+def _day(connection: Connection, now: datetime) -> str:
+    """The key of today's row, which this makes if need be."""
+    day = now.date().isoformat()
+    connection.execute(insert_into(connection, paid_calls).on_conflict_do_nothing(), {"day": day, "calls": 0})
+    return day

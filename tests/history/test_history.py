@@ -72,6 +72,7 @@ async def test_sessions_are_listed_newest_first_in_pages(world, monkeypatch):
         for bad in ("limit=0", "cursor=x", "cursor=nan_a", "session_id=a%20b", "text=a&session_id=s"):
             assert (await http.get(f"/api/runs?{bad}")).status_code == 422
         monkeypatch.setattr(history, "BATCH", 2)
+    monkeypatch.setattr("backend.engine.keep_pruning", lambda *_: asyncio.sleep(0))  # it would take the turn
         monkeypatch.setattr(history, "MOST_SCANNED", 4)
         assert await listed(http, text="100% a") == [[], ["a"]]
 
@@ -156,12 +157,23 @@ async def test_old_runs_are_pruned_but_not_trips_in_use_or_still_to_come(world, 
     await keep(world, "recent", 29)
     await keep(world, "old-in-a-pretended-future", 31, shown_at=time.time() + 900 * DAY)
 
-    assert await history.prune(store, 30) == 0, "the engine took this hour's turn as it started"
-    await write_control(store, "prune", "")
     assert sorted(await asyncio.gather(history.prune(store, 30), history.prune(store, 30))) == [0, 5]
     assert await stored(world) == {"ahead1", "ahead2", "ahead3", "begun", "added", "recent"}
     assert not await stored(world, messages.c.run_id) and await stored(world, price_observations.c.item)
     assert await history.prune(store, 1) == 0, "its turn has been taken for this hour"
+
+
+async def test_starting_prunes_by_the_setting(world, monkeypatch):
+    world.variables["VOUCH_KEEP_DAYS"] = "30"
+    with monkeypatch.context() as patch:
+        patch.setattr("backend.engine.keep_pruning", lambda *_: asyncio.sleep(0))
+        await keep(world, "old", 31)
+        await keep(world, "recent", 29)
+        await world.restart()
+
+    async with asyncio.timeout(30):
+        while await stored(world) != {"recent"}:  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
 
 
 @pytest.mark.parametrize("pretended", ["2001-01-01T00:00:00Z", "2090-01-01T00:00:00Z"])
