@@ -21,6 +21,8 @@ _AMOUNT = re.compile(
     r"|^\W*(?:the )?(\d[\d,]{2,14}(?:\.\d+)?)(?= one|\W*$| (?:dollar|euro|pound|rupee))",
     re.IGNORECASE,
 )
+_TWELVE_HOURS = re.compile(r"\b(\d\d?)(?::(\d\d))?\s?([ap])\.?m\b", re.IGNORECASE)
+_EUROS_AFTER = re.compile(r"(?<![\d,.])(\d{1,3}(?:\.\d{3})+|\d+)(?:,(\d\d))?\s?€")
 _GOALS = {
     Goal.CHEAPEST: ("cheapest", "cheaper", "cheap", "lowest"),
     Goal.FASTEST: ("fastest", "faster", "quickest", "quicker"),
@@ -37,7 +39,7 @@ def read_why(text: str) -> Pointer | None:
     if (asked := _WHY.match(text)) is None:
         return None
     rest = asked["rest"].strip(" ?!.")
-    pointer = Pointer(typed=rest)
+    pointer, rest = Pointer(typed=rest), _as_stored(rest)
     if place := _PLACE.search(rest):
         return pointer.but(place=int(place[1] or 2))
     if amount := _AMOUNT.search(rest):
@@ -65,6 +67,12 @@ def read_why(text: str) -> Pointer | None:
     return (
         None if asked["not"] and rest and not is_this else Pointer()
     )  # "why not a day later" is a suggestion
+
+
+def _as_stored(text: str) -> str:
+    """People repeat a time or a price as their page showed it: "5:10 pm", "1.299,50 €"."""
+    text = _TWELVE_HOURS.sub(lambda at: f"{int(at[1]) % 12 + 12 * (at[3] in 'pP')}:{at[2] or '00'}", text)
+    return _EUROS_AFTER.sub(lambda price: f"€{price[1].replace('.', '')}.{price[2] or 0}", text)
 
 
 def _is_letter(typed: str, names: list[str]) -> bool:

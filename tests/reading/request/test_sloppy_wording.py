@@ -1,9 +1,13 @@
 """Amounts as Europe writes them, shorthand, and towns that are famous but small."""
 
+from decimal import Decimal
+
 import pytest
 from babel.numbers import format_currency
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
+from backend.reading.follow_up.questions import read_why
 
 
 @settings(max_examples=40, derandomize=True, deadline=None)
@@ -86,3 +90,9 @@ def test_a_weekend_in_a_month_is_not_the_coming_one(read, text):
 
 def test_a_month_that_disagrees_with_the_day_is_not_dropped_in_silence(read):
     assert "not checked: august" in read("hotel in rome tomorrow in august").request.assumptions
+
+
+def test_an_offer_is_pointed_at_as_the_page_showed_it():
+    assert read_why("why not the 5:10\N{NO-BREAK SPACE}pm one?").names == ("17", "10")
+    assert read_why("why not the 12:05am").names == ("00", "05")
+    assert read_why("why not the 1.299,50\N{NO-BREAK SPACE}€ one").amount == Decimal("1299.50")
