@@ -43,6 +43,15 @@ def server(tmp_path_factory):
 
 
 @pytest.fixture
+def demo_server(tmp_path):
+    """A test's own `vouch serve --demo`. The `world` fixture is async, and cannot run beside Playwright."""
+    world = World(tmp_path, Loopback)
+    with serving(world, "--demo") as client:
+        yield client
+    world.rates.close()
+
+
+@pytest.fixture
 def page(request):
     """A page in real Chromium. Set SCREENSHOTS to a folder to keep a picture of its last state."""
     # Not for the whole session: while it lives, Playwright holds this thread's event loop.

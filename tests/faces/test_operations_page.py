@@ -3,45 +3,41 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.server import serving
 from tests.support.world import FLIGHT
 
 pytestmark = pytest.mark.slow
 
 
-def test_a_fault_shows_in_the_waterfall_and_the_map_and_the_panel_keeps_its_state(page, world):
-    with serving(world, "--demo") as server:
-        server.post(
-            "/api/search", json={"query": FLIGHT, "fault": {"platforms": {"kiwi": {"type": "blocked"}}}}
-        )
-        page.goto(str(server.base_url.join("/operations")))
-        expect(page.get_by_test_id("stVegaLiteChart")).to_contain_text(
-            "fault: blocked · caught: source_failed"
-        )
+def test_a_fault_shows_in_the_waterfall_and_the_map_and_the_panel_keeps_its_state(page, demo_server):
+    demo_server.post(
+        "/api/search", json={"query": FLIGHT, "fault": {"platforms": {"kiwi": {"type": "blocked"}}}}
+    )
+    page.goto(str(demo_server.base_url.join("/operations")))
+    expect(page.get_by_test_id("stVegaLiteChart")).to_contain_text("fault: blocked · caught: source_failed")
 
-        page.get_by_role("tab", name="Service map").click()
-        broken = page.locator("g.edge", has_text="platform->kiwi")
-        expect(broken).to_contain_text("1 of 1 failed")
-        expect(broken.locator("path")).to_have_attribute("stroke", "#d93025")
-        for tab, shown in (
-            ("Platforms", "No real platform"),
-            ("Models", "No model is set up"),
-            ("Canary", "Paused"),
-        ):
-            page.get_by_role("tab", name=tab).click()
-            expect(page.get_by_role("tabpanel")).to_contain_text(shown)
+    page.get_by_role("tab", name="Service map").click()
+    broken = page.locator("g.edge", has_text="platform->kiwi")
+    expect(broken).to_contain_text("1 of 1 failed")
+    expect(broken.locator("path")).to_have_attribute("stroke", "#d93025")
+    for tab, shown in (
+        ("Platforms", "No real platform"),
+        ("Models", "No model is set up"),
+        ("Canary", "Paused"),
+    ):
+        page.get_by_role("tab", name=tab).click()
+        expect(page.get_by_role("tabpanel")).to_contain_text(shown)
 
-        page.get_by_text("Real models").click()
-        expect(page.get_by_role("tabpanel")).to_contain_text("348 calls to models")
-        expect(page.get_by_role("button", name="Start and spend quota")).to_be_visible()
-        page.get_by_text("Real models").click()
-        page.get_by_text("Latency Spike").click()
-        expect(page.get_by_role("tabpanel")).to_contain_text("240 runs an hour, with no quota spent")
-        page.get_by_role("button", name="Start", exact=True).click()
-        expect(page.get_by_role("tabpanel")).to_contain_text("Running: Latency Spike")
+    page.get_by_text("Real models").click()
+    expect(page.get_by_role("tabpanel")).to_contain_text("348 calls to models")
+    expect(page.get_by_role("button", name="Start and spend quota")).to_be_visible()
+    page.get_by_text("Real models").click()
+    page.get_by_text("Latency Spike").click()
+    expect(page.get_by_role("tabpanel")).to_contain_text("240 runs an hour, with no quota spent")
+    page.get_by_role("button", name="Start", exact=True).click()
+    expect(page.get_by_role("tabpanel")).to_contain_text("Running: Latency Spike")
 
-        page.reload()
-        page.get_by_role("tab", name="Canary").click()
-        expect(page.get_by_label("Seconds between runs")).to_have_value("15")
-        page.get_by_role("button", name="Pause").click()
-        expect(page.get_by_role("tabpanel")).to_contain_text("Paused")
+    page.reload()
+    page.get_by_role("tab", name="Canary").click()
+    expect(page.get_by_label("Seconds between runs")).to_have_value("15")
+    page.get_by_role("button", name="Pause").click()
+    expect(page.get_by_role("tabpanel")).to_contain_text("Paused")

@@ -146,13 +146,12 @@ def test_with_a_token_the_page_asks_for_it_first(page, tmp_path):
 
 
 @pytest.mark.slow
-def test_injected_faults_an_unchecked_wish_and_local_dates_are_shown(page, world):
-    with serving(world, "--demo") as server:
-        fault = {"platforms": {"kiwi": {"type": "blocked"}}}
-        query = "flight from OSL to FCO on 11 June with legroom"
-        run = server.post("/api/search", json={"query": query, "fault": fault}).json()
-        page.goto(f"{server.base_url.join('/')}?run={run['run_id']}")
+def test_injected_faults_an_unchecked_wish_and_local_dates_are_shown(page, demo_server):
+    fault = {"platforms": {"kiwi": {"type": "blocked"}}}
+    query = "flight from OSL to FCO on 11 June with legroom"
+    run = demo_server.post("/api/search", json={"query": query, "fault": fault}).json()
+    page.goto(f"{demo_server.base_url.join('/')}?run={run['run_id']}")
 
-        expect(page.get_by_text("faults were injected on purpose")).to_be_visible()
-        expect(page.locator(".st-key-pick")).to_contain_text("Not checked: “legroom”.")
-        expect(page.get_by_text("OSL → FCO · Fri, Jun 11").first).to_be_visible()
+    expect(page.get_by_text("faults were injected on purpose")).to_be_visible()
+    expect(page.locator(".st-key-pick")).to_contain_text("Not checked: “legroom”.")
+    expect(page.get_by_text("OSL → FCO · Fri, Jun 11").first).to_be_visible()

@@ -63,10 +63,10 @@ async def test_a_route_is_planned_changed_and_kept_across_a_restart(chat, world)
     unmoved = await chat.say("purple monkey dishwasher")
     assert (unmoved.status, unmoved.trip) == ("needs_input", cheaper.trip)
 
-    swapped = await chat.say(f"swap {cheaper.trip.stops[1]} for Kyoto")
-    assert swapped.trip.stops == ("Tokyo", "Kyoto")
+    swapped = await chat.say(f"swap {cheaper.trip.stops[1]} for Hiroshima")
+    assert swapped.trip.stops == ("Tokyo", "Hiroshima")
     assert {label for tool, label in chat.called if tool == "fetch_events_api"} == {
-        "Sights and events in Kyoto"
+        "Sights and events in Hiroshima"
     }
 
     engine = await world.engine()
