@@ -47,7 +47,7 @@ def search_page(desk: Desk) -> None:
     elif saved.result.status is Status.RUNNING:
         st.fragment(_live, run_every=POLL_SECONDS)(desk, saved.result.run_id)
     else:
-        # A fragment draws in a container. With one here too, each drawing replaces the last in place.
+        # A fragment draws in a container. Without one here too, the old pick lingers beside the new.
         with st.container():
             view = _answer(desk, saved)
         _tabs(view, saved)
