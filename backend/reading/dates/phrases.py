@@ -171,7 +171,7 @@ def _loose(sentence: Sentence, at: int, calendar: Calendar) -> DatePhrase | None
         day = calendar.pair(match.whole("first"), match.whole("second"), match.typed)
     else:
         whole, dot, fraction = sentence.word(at).partition(".")
-        if not whole.isdigit():
+        if not (whole + fraction).isdecimal():
             return None
         if dot and (lead != "at" or int(fraction) % 5):  # "at 4.30" is a time
             is_month = len(whole) == 4 and 1900 <= int(whole) < 2200 and 1 <= int(fraction) <= 12

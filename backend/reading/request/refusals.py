@@ -50,6 +50,9 @@ def avoiding(draft: Draft, request: FlightRequest, refused: list[tuple[Mention, 
     avoided: list[str] = []
     ends = {"origin": request.origin, "destination": request.destination}
     for mention, phrase in refused:
+        if not mention.candidates:
+            draft.cannot_check(phrase)
+            continue
         names = Resolver(draft, "flight")
         used = {code for end in ends.values() if end for code in end.codes}
         entry = next((e for e in mention.candidates if used & set(e.codes)), names.best(mention))
