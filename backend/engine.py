@@ -200,8 +200,8 @@ class Engine(Services):
         """Built on first use, from any thread: importing mcp is slow, and a search does not need it."""
         from backend.tools.server import build_server
 
-        async def search(query: str) -> Result:
-            return await self._awaited(await self.search(Ask(query=query, demo=demo)))
+        async def search(ask: Ask) -> Result:
+            return await self._awaited(await self.search(ask.but(demo=demo)))
 
         async def chat(say: Say) -> Plan:
             return await self._awaited(await self.chat(say.but(demo=demo)))

@@ -74,13 +74,13 @@ def _either(area: str, name: str, ready: str | None, otherwise: str, link: str |
 
 def _basics(engine: Engine, settings: Settings, has_index: bool) -> Iterator[Check]:
     market = f"{settings.vouch_country}, {settings.vouch_currency}, {settings.vouch_timezone}"
-    yield _either("Set-up", "Your market", f"{market}; home: {settings.vouch_home or 'not set'}", "")
+    yield _either("Basics", "Your market", f"{market}; home: {settings.vouch_home or 'not set'}", "")
     served = f"Reworded product searches are served from the cache too. {engine.index.news() or ''}"
     index = served.strip() if has_index else None
-    yield _either("Set-up", "Semantic cache", index, f"Exact repeats only: {engine.index.problem}.")
+    yield _either("Basics", "Semantic cache", index, f"Exact repeats only: {engine.index.problem}.")
     no_browser = engine.browsers.obstacle(settings)
     program = None if no_browser else engine.browsers.program or "Chromium"
-    yield _either("Set-up", "Browser", program, no_browser or "")
+    yield _either("Basics", "Browser", program, no_browser or "")
 
 
 def _sources(settings: Settings) -> Iterator[Check]:

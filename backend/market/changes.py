@@ -113,7 +113,7 @@ def _shown(name: str, value: object, request: BaseRequest) -> str:
         case bool():
             return "yes" if value else "no"
         case int() if name == "max_stops":
-            return f"at most {value}" if value else "nonstop"
+            return f"at most {value}" if value else "nonstop" if request.category == "flight" else "direct"
         case Place():
             codes = f" {'/'.join(value.codes)}" if request.category == "flight" else ""
             return value.name + codes

@@ -165,6 +165,8 @@ class JourneyRequest(BaseRequest):
     """Only these airlines (by IATA code) or operators (by name)."""
     avoided_carriers: tuple[str, ...] = ()
     refundable: bool = False
+    max_minutes: int | None = None
+    """For each way, waits included."""
 
 
 class FlightRequest(JourneyRequest):
@@ -174,8 +176,6 @@ class FlightRequest(JourneyRequest):
     """For the whole party."""
     avoided_airports: tuple[str, ...] = ()
     """Not to leave from, land at or change in, by IATA code."""
-    max_minutes: int | None = None
-    """For each way, waits included."""
     no_red_eye: bool = False
     arrival_date: date | None = None
     """The day that `arrives` speaks of, if not `start_date`."""

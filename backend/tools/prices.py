@@ -5,21 +5,24 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from backend.ask import sentence
+from backend.ask import Ask, SessionId, sentence
 from backend.market.result import Result
 from backend.tools.arguments import Day, Words
 from backend.tools.kit import Kit, ToolFailed
 
-Search = Callable[[str], Awaitable[Result]]
+Search = Callable[[Ask], Awaitable[Result]]
 MOST_OFFERS = 5
 MOST_EXCLUDED = 3
 
 
 def price_tools(search: Search) -> tuple[Callable[..., Awaitable[Result]], ...]:
-    async def compare_prices(kit: Kit, query: Annotated[str, AfterValidator(sentence)]) -> Result:
+    async def compare_prices(
+        kit: Kit, query: Annotated[str, AfterValidator(sentence)], session_id: SessionId | None = None
+    ) -> Result:
         """Searches many platforms for one sentence ("iPhone 15 under $600", "hotel in Porto 11-14 June for 2")
-        and gives the best offers, with totals and receipts. Also trains, buses, cars, events and restaurants."""
-        return _leading(await search(query))
+        and gives the best offers, with totals and receipts. Also trains, buses, cars, events and restaurants.
+        To follow up ("only nonstop") or answer a question, send the earlier result's session_id."""
+        return _leading(await search(Ask(query=query, session_id=session_id)))
 
     async def fetch_flights_api(
         kit: Kit,
@@ -34,7 +37,7 @@ def price_tools(search: Search) -> tuple[Callable[..., Awaitable[Result]], ...]:
             raise ToolFailed(f"The return on {return_date} is before the departure on {date}.")
         back = f"returning {return_date}" if return_date else "one way"
         result = await search(
-            f"cheapest flight from {origin} to {destination} on {date} {back} for {adults} adults"
+            Ask(query=f"cheapest flight from {origin} to {destination} on {date} {back} for {adults} adults")
         )
         read = result.request
         asked = ("flight", date, return_date, adults)

@@ -13,7 +13,6 @@ from backend.market.request import TripRequest
 from backend.market.result import Result, Status
 from backend.market.trip.plan import Plan
 from backend.memory import history
-from backend.memory.controls import write_control
 from backend.memory.runs import Evidence, write_run
 from backend.memory.schema import messages, price_observations, runs
 from tests.history.conftest import TRIP
@@ -72,7 +71,6 @@ async def test_sessions_are_listed_newest_first_in_pages(world, monkeypatch):
         for bad in ("limit=0", "cursor=x", "cursor=nan_a", "session_id=a%20b", "text=a&session_id=s"):
             assert (await http.get(f"/api/runs?{bad}")).status_code == 422
         monkeypatch.setattr(history, "BATCH", 2)
-    monkeypatch.setattr("backend.engine.keep_pruning", lambda *_: asyncio.sleep(0))  # it would take the turn
         monkeypatch.setattr(history, "MOST_SCANNED", 4)
         assert await listed(http, text="100% a") == [[], ["a"]]
 
@@ -144,6 +142,7 @@ async def test_a_trip_is_one_entry_and_repeats_as_its_turns_left_it(world, say):
 
 
 async def test_old_runs_are_pruned_but_not_trips_in_use_or_still_to_come(world, shop, monkeypatch):
+    monkeypatch.setattr("backend.engine.keep_pruning", lambda *_: asyncio.sleep(0))  # it would take the turn
     monkeypatch.setattr(history, "BATCH", 2)
     searched, store = await world.search(PHONE), (await world.engine()).store
     aged = update(runs).values(started_at=time.time() - 40 * DAY, due_at=time.time() - 40 * DAY)

@@ -67,6 +67,7 @@ async def test_a_kill_in_the_middle_of_a_write(world, either_database, caplog):
     assert (lost["status"], lost["offers"]) == ("failed", []) and "Vouch stopped before" in lost["summary"]
     listed = (await http.get("/api/runs")).json()["runs"]
     assert [run["status"] for run in listed] == ["failed", *(run["status"] for run in finished)]
+    assert listed[0]["summary"] == "Vouch stopped before it ended."
     assert "1 run unfinished" in caplog.text
 
 

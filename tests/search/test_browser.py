@@ -20,7 +20,7 @@ from tests.support.replies import completion
 from tests.support.shops import CAPTCHA, SHELL, card, standing
 from tests.support.world import COMMAND, PHONE, outcomes, total
 
-pytestmark = pytest.mark.skipif(not find_chromium(), reason="no Chromium")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not find_chromium(), reason="no Chromium")]
 FORM = '<form method="post"><input name="wanted"> <button>Find</button></form>'
 
 

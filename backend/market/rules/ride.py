@@ -87,6 +87,7 @@ class RideRules(Rules[J]):
     def _one_way(self, request: J, offer: Offer, ride: Ride, now: datetime) -> Iterator[Finding]:
         yield from _route(request, ride)
         yield from _times(request, ride, now)
+        yield from _length(request, ride)
         yield from _vehicles(request, offer, ride)
         yield from self.comfort(request, ride)
         yield from _seats(request, ride)
@@ -97,8 +98,8 @@ class RideRules(Rules[J]):
 
     def identity(self, request: J) -> Identity:
         stations = [place.stations for place in (request.origin, request.destination) if place]
-        # The goal chooses which way back is paired with each way out.
-        unused = ("days",) if request.end_date else ("days", "goal")
+        # These choose which way back is paired with each way out.
+        unused = ("days",) if request.end_date else ("days", "goal", "max_minutes")
         return Identity(repr(stations) + fields_of(request, without=unused))
 
     def describe(self, request: J) -> list[str]:
@@ -110,6 +111,7 @@ class RideRules(Rules[J]):
             words.party(request),
             "" if most is None else f"at most {_changes(most)}" if most else "direct",
             *(f"{label} {words.window(span)}" for label, span in spans if span),
+            f"at most {words.duration(request.max_minutes)}" if request.max_minutes else "",
             "/".join(request.carriers),
             f"not {'/'.join(request.avoided_carriers)}" if request.avoided_carriers else "",
             "refundable" if request.refundable else "",
@@ -205,6 +207,15 @@ def _times(request: JourneyRequest, ride: Ride, now: datetime) -> Iterator[Findi
         yield unmet(f"Arrives at {ride.arrives:%H:%M} on {words.day(ride.arrives)}.")
     elif nights:
         yield Catch(kind="overnight", text=f"It arrives on {words.day(ride.arrives)}.")
+
+
+def _length(request: JourneyRequest, ride: Ride) -> Iterator[Finding]:
+    if (most := request.max_minutes) and not ride.minutes:
+        yield unconfirmed("how long it takes")
+    elif most and ride.minutes and ride.minutes > most:
+        yield unmet(
+            f"Takes {words.duration(ride.minutes)}, and you asked for at most {words.duration(most)}."
+        )
 
 
 def _vehicles(request: JourneyRequest, offer: Offer, ride: Ride) -> Iterator[Finding]:

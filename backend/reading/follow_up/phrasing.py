@@ -131,6 +131,7 @@ def _journey(request: JourneyRequest) -> Iterator[str]:
         ("back", request.returns),
     ):
         yield f"{verb} {_hours(hours)}" if hours else ""
+    yield f"under {request.max_minutes} minutes" if request.max_minutes else ""
     names = _airlines() if request.category == "flight" else {}
     for lead, carriers in (("only", request.carriers), ("not", request.avoided_carriers)):
         said = [names.get(code, f"carrier {code}") if names else code for code in carriers]
@@ -155,7 +156,6 @@ def _wishes(request: Request) -> Iterator[str]:
         case FlightRequest():
             yield "" if request.cabin == "economy" else f"{request.cabin.replace('_', ' ')} class"
             yield words.count(request.checked_bags, "checked bag") if request.checked_bags else ""
-            yield f"under {request.max_minutes} minutes" if request.max_minutes else ""
             yield "no red-eye" * request.no_red_eye
             yield from (f"avoid {code}" for code in request.avoided_airports)
             yield f"landing on {_day(request.arrival_date)}" if request.arrival_date else ""

@@ -57,8 +57,7 @@ def _flight(context: Context) -> Request:
     times = context.found.times
     red_eyes = [m for m in times if m.meaning == "avoided" and m.value("daypart") == RED_EYE]
     context.found.times = [match for match in times if match not in red_eyes]
-    fields = {"max_minutes": most_minutes(draft), "no_red_eye": bool(red_eyes)}
-    fields |= _journey(draft, context.found, carriers)
+    fields = {"no_red_eye": bool(red_eyes), **_journey(draft, context.found, carriers)}
     cabin = draft.meaning("cabin") or "economy"
     return FlightRequest.model_validate(
         {**fields, "cabin": cabin, "checked_bags": _bags(draft, context.party)}
@@ -91,17 +90,17 @@ def _bus(context: Context) -> Request:
 
 
 def _journey(draft: Draft, found: Findings, carriers: list[Match]) -> Fields:
+    max_minutes = most_minutes(draft)
     windows: dict[str, Window] = {}
     for phrase in settle_times(draft, found.times):
         windows[{"arrive": "arrives", "end": "returns"}.get(phrase.leg, "departs")] = phrase.window
         if phrase.moment:
             draft.assume(f"within an hour of {phrase.moment:%H:%M}")
-    for limit in draft.take("time_limit"):
-        draft.cannot_check(limit.typed)
     wanted, avoided = draft.sift(carriers, lists_by_comma=True)
     stops = draft.take_last("stops")
     return {
         **windows,
+        "max_minutes": max_minutes,
         "max_stops": int(stops.number or 0) if stops else None,
         "carriers": tuple(sorted({carrier.meaning for carrier in wanted})),
         "avoided_carriers": tuple(sorted({carrier.meaning for carrier, _ in avoided})),
