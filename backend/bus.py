@@ -66,14 +66,20 @@ class Bus:
         self._changed.set()
 
     async def follow(self) -> AsyncIterator[Message | Result]:
+        async for batch in self.batches():
+            for event in batch:
+                yield event
+
+    async def batches(self) -> AsyncIterator[list[Message | Result]]:
+        """Each holds all that has happened since the last."""
         seen = 0
         while seen < len(self._events) or not self._closed:
-            if seen == len(self._events):
+            if batch := self._events[seen:]:
+                seen += len(batch)
+                yield batch
+            else:
                 self._changed.clear()
                 await self._changed.wait()
-            else:
-                seen += 1
-                yield self._events[seen - 1]
 
     def _publish(self, event: Message | Result) -> None:
         self._events.append(event)

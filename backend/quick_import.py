@@ -1,6 +1,6 @@
 """Imports LangGraph in half the time, by putting off the parts of it that Vouch never uses.
 
-It brings LangSmith's client, with hundreds of modules of types. All still work if something asks for them.
+It brings two clients, for LangSmith and for its own servers, with hundreds of modules. All still work if something asks for them.
 """
 
 import importlib
@@ -28,8 +28,10 @@ def _put_off(package: str, folder: Path) -> None:
 
 
 def _import_langgraph() -> None:
-    if (langsmith := importlib.util.find_spec("langsmith")) and langsmith.origin:
-        _put_off("langsmith.types", Path(langsmith.origin).with_name("types"))
+    for package in ("langsmith.types", "langgraph_sdk"):
+        top, *rest = package.split(".")
+        if (spec := importlib.util.find_spec(top)) and spec.origin:
+            _put_off(package, Path(spec.origin).parent.joinpath(*rest))
     BaseModel.model_config["defer_build"] = (
         True  # types defined meanwhile build their validators on first use
     )

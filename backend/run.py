@@ -1,6 +1,8 @@
 """One search from start to end: runs the graph, then stores what should be kept."""
 
+import asyncio
 import time
+from collections.abc import Coroutine
 from datetime import datetime
 from typing import Any
 
@@ -23,11 +25,12 @@ class Run(Lifecycle[Result]):
 
     def __init__(self, graph: Graph, state: SearchState, context: Context, owner: str) -> None:
         self.evidence = Evidence()
+        self._noting: asyncio.Task[None] | None = None
         self._context, self._started_at = context, context.clock.now().timestamp()
         context.board.reports = dict(state.reports)  # so that its first save knows what may not be kept
         work = self._work(graph, state)
         super().__init__(state.result.run_id, owner, context.bus, context.settings, work)
-        self.task.add_done_callback(lambda _: context.calls.release())
+        self.task.add_done_callback(self._stop_sharing)
 
     def saved(self) -> Saved:
         return Saved(self.result, self.evidence, list(self.bus.messages))
@@ -35,6 +38,10 @@ class Run(Lifecycle[Result]):
     async def _work(self, graph: Graph, state: SearchState) -> dict[str, Any]:
         await self._context.board.lay_out(state.result, state.reports, state.overruled)
         return await graph(state, context=self._context)
+
+    async def _see_through(self, work: Coroutine[Any, Any, dict[str, Any]]) -> None:
+        async with self._context.crowd.joined_by(self.bus):
+            await super()._see_through(work)
 
     def _so_far(self) -> Result:
         return self._context.board.result
@@ -49,6 +56,13 @@ class Run(Lifecycle[Result]):
             reports=tuple(state.reports.values()), overruled=state.overruled, tried=tuple(state.tried)
         )
         result = state.result
+        self._noting = await context.crowd.in_a_lull(lambda: self._note_down(state))
+        calls = result.usage.model_calls + context.models.calls  # reading a follow-up may have taken one
+        return result.but(usage=Usage(model_calls=calls, rounds=state.round))
+
+    async def _note_down(self, state: SearchState) -> None:
+        """What later searches learn from this one."""
+        context, result = self._context, state.result
         # Flexible dates are kept one by one, as they are asked.
         if context.settings.search_cache_enabled and state.attempts and not result.request.flexible:
             asked = {attempt.platform for attempt in state.attempts}
@@ -61,8 +75,13 @@ class Run(Lifecycle[Result]):
             await context.prices.record(result, _one_a_platform(self.evidence.reports))
         if not (result.demo or result.injected):
             await record_attempts(context.store, state.attempts)
-        calls = result.usage.model_calls + context.models.calls  # reading a follow-up may have taken one
-        return result.but(usage=Usage(model_calls=calls, rounds=state.round))
+
+    def _stop_sharing(self, _: object) -> None:
+        """Its platforms' answers are shared until they are in the cache."""
+        if self._noting and not self._noting.done():
+            self._noting.add_done_callback(self._stop_sharing)
+        else:
+            self._context.calls.release()
 
     def _cut_short(self, error: str | None) -> Result:
         board, why = self._context.board, error or CANCELLED_SEARCH

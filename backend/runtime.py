@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from backend.ask import HandedPage
 from backend.board import Board
+from backend.crowd import Crowd
 from backend.memory.cache import SearchCache
 from backend.memory.memos import Memos
 from backend.memory.prices import PriceHistory
@@ -54,6 +55,7 @@ class Context(Reach):
     deadline: Deadline
     seams: Seams
     calls: SharedCalls
+    crowd: Crowd
 
     @property
     def platforms(self) -> Mapping[str, Platform]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from backend.board import Board
 from backend.bus import Bus
 from backend.clock import Clock
+from backend.crowd import Crowd
 from backend.environment import Environment
 from backend.jobs import SearchJob
 from backend.llm import Router
@@ -57,6 +58,7 @@ class Services:
         self._web = Web(SharedTurns(self.store) if self.store.is_shared else None)
         self._fetcher = Fetcher(self.guard)
         self._tools_share = Shared()
+        self._crowd = Crowd()
         self._calls: dict[Hashable, Call] = {}
 
     @cached_property
@@ -120,10 +122,12 @@ class Services:
             board=Board(result, bus, self.clock),
             deadline=Deadline(settings.search_timeout_seconds),
             seams=seams,
+            crowd=self._crowd,
             calls=SharedCalls({} if result.injected else self._calls, (scope, settings.vouch_on_timer)),
         )
 
     async def _close(self) -> None:
+        await self._crowd.disperse()
         for fetch in self._tools_share.fetching.values():
             fetch.cancel()
         await self.browsers.aclose()

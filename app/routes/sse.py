@@ -30,16 +30,15 @@ def events_of(run: RunHandle[Any]) -> StreamingResponse:
 
 async def _search_events(run: RunHandle[Result]) -> AsyncIterator[str]:
     yield event("run", run_id=run.id)
-    async for news in run.bus.follow():
-        yield (
+    async for batch in run.bus.batches():
+        yield "".join(
             event("message", **news.model_dump())
             if isinstance(news, Message)
             else event("verdict", result=news)
+            for news in batch
         )
-    if run.error:
-        yield event("error", message=run.error)
-    yield event("result", result=run.result)
-    yield event("done")
+    failure = event("error", message=run.error) if run.error else ""
+    yield failure + event("result", result=run.result) + event("done")
 
 
 async def _chat_events(run: RunHandle[Plan]) -> AsyncIterator[str]:

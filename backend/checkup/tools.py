@@ -164,7 +164,7 @@ class _Server:
             return self._built
 
 
-async def _no_search(query: str) -> Result:
+async def _no_search(ask: object) -> Result:
     raise Refused("A check-up runs no whole search: it asks each source by itself.")
 
 

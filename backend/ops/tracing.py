@@ -3,12 +3,12 @@
 import asyncio
 import functools
 from collections.abc import Awaitable, Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import ParamSpec, TypeVar
 
-from opentelemetry import trace
+from opentelemetry import context, trace
 from opentelemetry.trace import Span, SpanKind, StatusCode
 from opentelemetry.util.types import AttributeValue
 from pydantic_core import to_json
@@ -57,26 +57,20 @@ def span(
     if caller := _actor.get():
         given[names.CALLER] = caller
     kind = SpanKind.CLIENT if step in (Step.MODEL, Step.TIER) else SpanKind.INTERNAL
-    # An exception's own words may hold a key or a user's text, so only its type is kept.
-    with _tracer.start_as_current_span(
-        name,
-        kind=kind,
-        attributes=given,
-        start_time=started_ns,
-        record_exception=False,
-        set_status_on_exception=False,
-    ) as current:
-        acting = _actor.set(actor)
-        try:
-            yield current
-        except asyncio.CancelledError:
-            current.set_attribute(names.OUTCOME, "cancelled")
-            raise
-        except Exception as error:
-            failed(getattr(error, "check", type(error).__name__))
-            raise
-        finally:
-            _actor.reset(acting)
+    current = _tracer.start_span(name, kind=kind, attributes=given, start_time=started_ns)
+    attached, acting = context.attach(trace.set_span_in_context(current)), _actor.set(actor)
+    try:
+        yield current
+    except asyncio.CancelledError:
+        current.set_attribute(names.OUTCOME, "cancelled")
+        raise
+    except Exception as error:  # its own words may hold a key or a user's text, so only its type is kept
+        failed(getattr(error, "check", type(error).__name__))
+        raise
+    finally:
+        _actor.reset(acting)
+        context.detach(attached)
+        current.end()
 
 
 @contextmanager
@@ -114,18 +108,14 @@ def concluded(status: Status, category: str | None, asked: str, answer: str) -> 
         failed("failed")
 
 
-@contextmanager
-def agent_span(name: str) -> Iterator[Span]:
-    attributes = {names.OPERATION: "invoke_agent", names.AGENT: name}
-    with span(f"invoke_agent {name}", Step.AGENT, name, attributes) as current:
-        yield current
+def agent_span(name: str) -> AbstractContextManager[Span]:
+    return span(
+        f"invoke_agent {name}", Step.AGENT, name, {names.OPERATION: "invoke_agent", names.AGENT: name}
+    )
 
 
-@contextmanager
-def tool_span(name: str) -> Iterator[Span]:
-    attributes = {names.OPERATION: "execute_tool", names.TOOL: name}
-    with span(f"execute_tool {name}", Step.TOOL, name, attributes) as current:
-        yield current
+def tool_span(name: str) -> AbstractContextManager[Span]:
+    return span(f"execute_tool {name}", Step.TOOL, name, {names.OPERATION: "execute_tool", names.TOOL: name})
 
 
 def traced(node: Callable[P, Awaitable[T]]) -> Callable[P, Awaitable[T]]:
@@ -140,8 +130,8 @@ def traced(node: Callable[P, Awaitable[T]]) -> Callable[P, Awaitable[T]]:
 
 
 def trace_id() -> str | None:
-    context = trace.get_current_span().get_span_context()
-    return trace.format_trace_id(context.trace_id) if context.is_valid else None
+    ids = trace.get_current_span().get_span_context()
+    return trace.format_trace_id(ids.trace_id) if ids.is_valid else None
 
 
 def note(attributes: Attributes) -> None:

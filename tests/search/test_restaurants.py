@@ -153,7 +153,9 @@ async def test_overpass_is_asked_at_most_twice_at_once(world):
     server = world.service("overpass", answer)
     await world.engine()
 
-    await asyncio.gather(*(world.search("restaurant in Porto", refresh=True) for _ in range(5)))
+    await asyncio.gather(
+        *(world.search(f"restaurant in {town}") for town in ("Porto", "Lyon", "Graz", "Turin", "Ghent"))
+    )
 
     assert (len(server.calls), crowded) == (5, [])
 

@@ -30,7 +30,7 @@ def settings(variables):
         (WHOLE | {"VOUCH_API_TOKEN": ""}, "needs VOUCH_API_TOKEN"),
         (WHOLE | {"VOUCH_ALLOWED_USERS": " , "}, "needs VOUCH_ALLOWED_USERS"),
         (WHOLE | {"VOUCH_ALLOWED_USERS": "*"}, "VOUCH_ALLOWED_USERS: '\\*' is not"),
-        (WHOLE | {"VOUCH_OPERATORS": "a@example.com; b@example.com"}, "VOUCH_OPERATORS: "),
+        (WHOLE | {"VOUCH_OPERATORS": "a@example.com b@example.com"}, "VOUCH_OPERATORS: "),
         (WHOLE | {"VOUCH_OFFLINE": "true"}, "VOUCH_OFFLINE"),
         ({"VOUCH_ALLOWED_USERS": "example.com"}, "VOUCH_ALLOWED_USERS would keep nobody out"),
         ({"VOUCH_OPERATORS": "example.com"}, "VOUCH_OPERATORS would keep nobody out"),
