@@ -1,6 +1,7 @@
 """Imports LangGraph in half the time, by putting off the parts of it that Vouch never uses.
 
-It brings two clients, for LangSmith and for its own servers, with hundreds of modules. All still work if something asks for them.
+It brings two clients, for LangSmith and for its own servers, with hundreds of modules. All still work if
+something asks for them.
 """
 
 import importlib
