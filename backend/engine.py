@@ -173,6 +173,11 @@ class Engine(Services):
         reading = read_request(text[:LONGEST_TEXT], self.environment.settings().buyer, self.clock.now())
         return reading.request.category == "trip"
 
+    @property
+    def load(self) -> int:
+        """How many runs are under way in this process."""
+        return len(self._roster.running)
+
     def live(self, run_id: str, owner: str = OPERATOR) -> RunHandle[Any] | None:
         return self._roster.get(run_id, owner)
 

@@ -28,18 +28,21 @@ def _put_off(package: str, folder: Path) -> None:
     vars(module)["__getattr__"] = load
 
 
+def import_deferring(module: str) -> None:
+    """The pydantic types that it defines build their validators on first use. For start-up, before any thread."""
+    BaseModel.model_config["defer_build"] = True
+    try:
+        importlib.import_module(module)
+    finally:
+        del BaseModel.model_config["defer_build"]
+
+
 def _import_langgraph() -> None:
     for package in ("langsmith.types", "langgraph_sdk"):
         top, *rest = package.split(".")
         if (spec := importlib.util.find_spec(top)) and spec.origin:
             _put_off(package, Path(spec.origin).parent.joinpath(*rest))
-    BaseModel.model_config["defer_build"] = (
-        True  # types defined meanwhile build their validators on first use
-    )
-    try:
-        importlib.import_module("langgraph.graph")
-    finally:
-        del BaseModel.model_config["defer_build"]
+    import_deferring("langgraph.graph")
 
 
 _import_langgraph()

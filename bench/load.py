@@ -147,7 +147,7 @@ def workers() -> None:
                     worker.stderr.readline()
                 burst(server, 20, 20)
                 alone, spent, started = median(burst(server, 5, 1)), _processor_time(), time.perf_counter()
-                times = burst(server, 400, 80)
+                times = burst(server, 200, 80)
                 rate = len(times) / (time.perf_counter() - started)
                 each = {
                     name: (now - spent[name]) / len(times) * 1000 for name, now in _processor_time().items()

@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from playwright.sync_api import Error, sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
 from backend.sources.browser.chromium import find_chromium
 from tests.support import ROOT
@@ -27,24 +27,26 @@ def command(world: World, *arguments: str) -> float:
     return time.perf_counter() - started
 
 
-def page(world: World) -> float:
-    """Until the search box can be typed in, for a browser that is already open and has nothing cached."""
+def page(world: World) -> tuple[float, float]:
+    """Until the search box can be typed in: on a browser's first visit, and when it has the page's scripts."""
     with sync_playwright() as playwright:
         only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
         tab = playwright.chromium.launch(executable_path=find_chromium(), args=[only_loopback]).new_page()
-        port, started = free_port(), time.perf_counter()
-        with subprocess.Popen(
-            [*RUN, "serve", "--port", str(port)], cwd=ROOT, env=world.environ(), stderr=subprocess.PIPE
-        ) as server:
-            try:
-                server.stderr.readline()  # where it says its address
-                tab.goto(f"http://127.0.0.1:{port}", wait_until="commit")
-                tab.get_by_label("What are you looking for?").fill("x")
-                return time.perf_counter() - started
-            except Error:
-                sys.exit("The page did not come up.")
-            finally:
-                server.terminate()
+        port = free_port()
+        return _visit(world, tab, port), _visit(world, tab, port)
+
+
+def _visit(world: World, tab: Page, port: int) -> float:
+    tab.goto("about:blank")
+    started, serve = time.perf_counter(), [*RUN, "serve", "--port", str(port)]
+    with subprocess.Popen(serve, cwd=ROOT, env=world.environ(), stderr=subprocess.PIPE) as server:
+        try:
+            server.stderr.readline()  # where it says its address
+            tab.goto(f"http://127.0.0.1:{port}", wait_until="commit")
+            tab.wait_for_function("!!document.querySelector('.st-key-query input')")
+            return time.perf_counter() - started
+        finally:
+            server.terminate()
 
 
 def main() -> None:
@@ -58,7 +60,8 @@ def main() -> None:
         print(
             f"a cold search, beyond its source: {median(searches):.2f} s ({first:.2f} s with a store to create)"
         )
-        print(f"the page usable: {median(page(world) for _ in range(TIMES)):.2f} s")
+        first, again = map(median, zip(*(page(world) for _ in range(3)), strict=True))
+        print(f"the page usable: {again:.2f} s ({first:.2f} s on a browser's first visit)")
 
 
 if __name__ == "__main__":

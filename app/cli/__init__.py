@@ -39,6 +39,9 @@ def serve(
     demo: Demo = False,
 ) -> None:
     """Serve the page, the HTTP routes and the MCP tools."""
+    from backend.quick_import import import_deferring
+
+    import_deferring("fastapi")  # for its OpenAPI types, which few ask for
     from app.server import serve_forever
 
     serve_forever(host, port, demo or context.obj)

@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import streamlit as st
+from streamlit.components.v2 import manifest_scanner
 from streamlit.navigation.page import StreamlitPage
 
 from app.page.desk import PROBLEMS, Desk
@@ -40,6 +41,8 @@ STYLE = """<style>
 def page_app(desk: Desk, host: str, port: int) -> st.App:
     """Raises SettingsError if sign-in is partly set up."""
     os.environ["STREAMLIT_SERVER_ADDRESS"] = host  # or it looks up the machine's public address
+    # It would read every installed package's metadata, for custom components that this page does not have.
+    manifest_scanner.scan_component_manifests = lambda max_workers=None: []
     settings = desk.engine.environment.settings()
     if settings.vouch_public_url:  # behind a proxy that rewrites Host, it would refuse the page's own socket
         os.environ["STREAMLIT_BROWSER_SERVER_ADDRESS"] = urlsplit(settings.vouch_public_url).hostname or ""

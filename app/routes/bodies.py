@@ -1,16 +1,26 @@
 """What the routes do alike with what comes in and goes out."""
 
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from fastapi import Response
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict, RootModel
 
 from backend.ask import Forbidden
+from backend.market.result import Result
+from backend.market.trip.plan import Plan
 from backend.market.value import Value
 from backend.ops.faults import Faults
 from backend.settings import Settings
 
 Asked = TypeVar("Asked", bound=Value)
+
+
+class ResultOrPlan(RootModel[Any]):
+    """A search's result, or a plan."""
+
+    # FastAPI would build the validator of a bare union at start-up, for each route, and never use it.
+    model_config = ConfigDict(defer_build=True)
+    root: Result | Plan
 
 
 def permitted(fault: Faults | None, settings: Settings, demo: bool) -> None:

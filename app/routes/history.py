@@ -4,13 +4,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from app.routes.bodies import as_json
+from app.routes.bodies import ResultOrPlan, as_json
 from backend.ask import OPERATOR, SessionId
 from backend.engine import Engine
 from backend.export import Format, export_run
 from backend.history import PAGE_SIZE, Page, delete_run, past_runs, repeat_run
-from backend.market.result import Result
-from backend.market.trip.plan import Plan
 
 
 def history_routes(engine: Engine) -> APIRouter:
@@ -29,7 +27,7 @@ def history_routes(engine: Engine) -> APIRouter:
     async def delete(run_id: str, session: bool = False) -> dict[str, list[str]]:
         return {"deleted": await delete_run(engine, OPERATOR, run_id, whole_session=session)}
 
-    @router.post("/api/runs/{run_id}/repeat", response_model=Result | Plan)
+    @router.post("/api/runs/{run_id}/repeat", response_model=ResultOrPlan)
     async def repeat(run_id: str) -> Response:
         return as_json(await (await repeat_run(engine, OPERATOR, run_id)).finished())
 

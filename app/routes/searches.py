@@ -3,14 +3,13 @@
 from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 
-from app.routes.bodies import as_json, permitted, placed
+from app.routes.bodies import ResultOrPlan, as_json, permitted, placed
 from app.routes.sse import events_of
 from backend.ask import Ask, Revision
 from backend.bus import Message
 from backend.engine import Engine
 from backend.lifecycle import RunHandle
 from backend.market.result import Result
-from backend.market.trip.plan import Plan
 
 
 def search_routes(engine: Engine, demo: bool) -> APIRouter:
@@ -28,7 +27,7 @@ def search_routes(engine: Engine, demo: bool) -> APIRouter:
     async def search_stream(ask: Ask) -> StreamingResponse:
         return events_of(await start(ask))
 
-    @router.get("/api/runs/{run_id}", response_model=Result | Plan)
+    @router.get("/api/runs/{run_id}", response_model=ResultOrPlan)
     async def find(run_id: str) -> Response:
         return as_json((await engine.find(run_id)).result)
 
@@ -40,7 +39,7 @@ def search_routes(engine: Engine, demo: bool) -> APIRouter:
     async def stream(run_id: str) -> StreamingResponse:
         return events_of(await engine.follow(run_id))
 
-    @router.post("/api/runs/{run_id}/cancel", response_model=Result | Plan)
+    @router.post("/api/runs/{run_id}/cancel", response_model=ResultOrPlan)
     async def cancel(run_id: str) -> Response:
         return as_json(await engine.cancel(run_id))
 

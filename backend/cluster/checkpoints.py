@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 
 import psycopg
 from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.base import ChannelVersions, Checkpoint, CheckpointMetadata
 from langgraph.checkpoint.postgres.aio import AsyncPostgresSaver
 from langgraph.graph.state import CompiledStateGraph
 
@@ -34,7 +35,7 @@ class Checkpoints:
 
     def __init__(self, pool: Pool, run_id: str, may_exist: bool) -> None:
         # A saver of its own, since each takes its callers one at a time.
-        self._saver = _Saver(pool, serde=_Values())
+        self._saver = _Saver(pool)
         self._run_id, self._may_exist = run_id, may_exist
         self._config: RunnableConfig = {"configurable": {"thread_id": run_id}}
 
@@ -56,8 +57,12 @@ class Checkpoints:
 
         return invoke
 
+    async def flush(self) -> None:
+        await self._saver.flush()
+
     async def delete(self) -> None:
-        await self._saver.adelete_thread(self._run_id)
+        if self._may_exist or self._saver.has_written:
+            await self._saver.adelete_thread(self._run_id)
 
     async def _reached(self, graph: CompiledStateGraph[Any, Any, Any, Any]) -> dict[str, Any]:
         try:
@@ -69,22 +74,44 @@ class Checkpoints:
 
 
 class _Saver(AsyncPostgresSaver):
-    """A database that is away costs a run its checkpoints, and not its answer."""
+    """Holds the latest checkpoint until `flush`, so the many steps that take a millisecond are never written."""
 
-    _has_gap = False
-    """Each checkpoint holds only what changed, so none may follow one that was lost."""
+    def __init__(self, pool: Pool) -> None:
+        super().__init__(pool, serde=_Values())
+        self.has_written = False
+        self._checkpoint: tuple[RunnableConfig, Checkpoint, CheckpointMetadata] | None = None
+        self._changed: ChannelVersions = {}
+        """The channels that have changed since the last checkpoint to be written."""
+        self._writes: list[tuple[tuple[Any, ...], dict[str, Any]]] = []
 
-    async def aput(self, config: RunnableConfig, checkpoint: Any, *rest: Any) -> RunnableConfig:
-        if not self._has_gap:
-            with suppress(psycopg.OperationalError):
-                return await super().aput(config, checkpoint, *rest)
-        self._has_gap = True
+    async def aput(
+        self,
+        config: RunnableConfig,
+        checkpoint: Checkpoint,
+        metadata: CheckpointMetadata,
+        new_versions: ChannelVersions,
+    ) -> RunnableConfig:
+        self._checkpoint, self._changed = (config, checkpoint, metadata), self._changed | new_versions
+        self._writes = [
+            w for w in self._writes if w[0][0]["configurable"]["checkpoint_id"] >= checkpoint["id"]
+        ]
         return {"configurable": {**config["configurable"], "checkpoint_id": checkpoint["id"]}}
 
     async def aput_writes(self, *arguments: Any, **named: Any) -> None:
-        if not self._has_gap:
-            with suppress(psycopg.OperationalError):
-                await super().aput_writes(*arguments, **named)
+        self._writes.append((arguments, named))
+
+    async def flush(self) -> None:
+        """What a database that is away does not take is kept for the next try."""
+        with suppress(psycopg.OperationalError):
+            if latest := self._checkpoint:
+                self.has_written = True
+                await super().aput(*latest, self._changed)
+                if self._checkpoint is not latest:
+                    return
+                self._checkpoint, self._changed = None, {}
+            for write in list(self._writes):
+                await super().aput_writes(*write[0], **write[1])
+                self._writes = [other for other in self._writes if other is not write]
 
 
 class _Values:

@@ -21,7 +21,7 @@ from backend.watches import Watches
 
 HEARTBEAT_SECONDS = 2
 RELAY_SECONDS = 0.25
-"""How often a run's progress is written, and how soon its worker sees a cancel."""
+"""How often a run's progress is written, and how soon its worker sees a cancel. Longer past five runs."""
 PARTING_SECONDS = 5
 MOST_CLAIMS = 3
 """A run that has outlived this many workers may be what killed them."""
@@ -84,7 +84,7 @@ async def _run(engine: Engine, pool: Pool, run_id: str) -> None:
         run.bus.repeat(said)
         if claim.number > 1:
             run.bus.say("queue", "you", "warning", "Its worker stopped. Another is carrying on from there.")
-        if not await _see_out(engine, run, claim.number):
+        if not await _see_out(engine, run, claim.number, checkpoints):
             return  # the checkpoints are now its next worker's
     elif claim:
         await store.run(lambda connection: runs.give_up(connection, run_id))
@@ -92,14 +92,15 @@ async def _run(engine: Engine, pool: Pool, run_id: str) -> None:
     await checkpoints.delete()
 
 
-async def _see_out(engine: Engine, run: Lifecycle[Any], claim: int) -> bool:
+async def _see_out(engine: Engine, run: Lifecycle[Any], claim: int, checkpoints: Checkpoints) -> bool:
     """Keeps the record up with the run until it is over. False if another worker has taken it."""
     try:
-        while not (await asyncio.wait([run.task], timeout=RELAY_SECONDS))[0]:
+        while not (await asyncio.wait([run.task], timeout=RELAY_SECONDS * max(1, engine.load / 5)))[0]:
             with suppress(StoreError):
                 latest = await engine.store.run(lambda connection: queued.latest_claim(connection, run.id))
                 if latest != claim:
                     return latest is None
+                await checkpoints.flush()
                 await run.save_progress()
         await run.save_when_possible()
         return True

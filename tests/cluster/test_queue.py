@@ -107,6 +107,7 @@ async def test_a_killed_workers_search_is_taken_up_from_its_checkpoint(team):
     server, doomed = await team.server(), team.worker_process()
     run = await server.engine.search(Ask(query=FLIGHT))
     await until(lambda: serpapi.calls and run.result.pick)
+    await asyncio.sleep(1)  # for that platform's answer to be checkpointed
     calls = len(answered.calls)
 
     doomed.kill()

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.support.loopback import Reply
 from tests.support.replies import row, shopping
 from tests.support.world import KEY, PHONE
@@ -54,6 +56,7 @@ def test_a_person_gets_the_pick_and_its_receipt_with_a_shops_words_as_plain_text
     assert "\x1b" not in printed
 
 
+@pytest.mark.slow
 def test_exit_statuses(world):
     world.service("serpapi", Reply("", 500))
 
@@ -91,6 +94,7 @@ def test_parse_answers_every_line_in_order(world):
     assert [list(answer) for answer in bad] == [["error"]] * 3
 
 
+@pytest.mark.slow
 def test_doctor_says_what_a_missing_key_would_add_and_shows_none(world):
     world.variables |= {"GROQ_API_KEY": KEY, "COLUMNS": "200"}
 

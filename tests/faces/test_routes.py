@@ -58,6 +58,7 @@ def test_what_is_not_there_is_404(server, path):
     assert server.get(path).status_code == 404
 
 
+@pytest.mark.slow
 def test_the_token_and_the_run_limit(world):
     world.variables |= {"VOUCH_API_TOKEN": "open-sesame", "VOUCH_MAX_RUNS": "1"}
     ask = {"json": {"query": FLIGHT}, "headers": {"Authorization": "Bearer open-sesame"}}

@@ -41,6 +41,7 @@ def test_a_search_does_not_import_mcp():
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "set()"
 
 
+@pytest.mark.slow
 async def test_stdio(world):
     command = StdioServerParameters(
         command=COMMAND[0], args=[*COMMAND[1:], "mcp", "--demo"], env=world.environ(), cwd=ROOT
@@ -57,6 +58,7 @@ async def test_stdio(world):
     assert stray == []  # where a line of output that is not a message would arrive
 
 
+@pytest.mark.slow
 async def test_the_main_port_serves_the_tools(world):
     with serving(world, "--demo") as http:
         async with Client(str(http.base_url.join("/mcp"))) as client:
@@ -65,6 +67,7 @@ async def test_the_main_port_serves_the_tools(world):
         assert http.post("/mcp", json={}, headers={"Origin": "https://other.example"}).status_code == 403
 
 
+@pytest.mark.slow
 async def test_a_toolbox_uses_a_second_process_and_outlives_it(world):
     world.variables["VOUCH_API_TOKEN"] = "token-of-both"
     with tool_process(world) as (process, url):
