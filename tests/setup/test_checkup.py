@@ -49,7 +49,7 @@ def rows_in_store(world):
         return {
             name: store.execute(f"select count(*) from {name}").fetchone()
             for name in tables
-            if name != "spans"
+            if name not in ("spans", "controls")  # which any start writes to
         }
 
 
