@@ -100,5 +100,5 @@ class Planner:
             )
 
         seams = Injector(fault) if fault else Seams()
-        bus, toolbox = Bus(self.clock, settings.redact), self.toolbox(demo, bool(fault))
+        bus, toolbox = Bus(self.clock, settings.redactor()), self.toolbox(demo, bool(fault))
         return Desk(seams.settings(settings), self.clock, bus, toolbox, search, seams)

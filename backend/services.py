@@ -99,7 +99,7 @@ class Services:
         self.guard.allow((*settings.base_urls.values(), *written))
         listed = {platform.id for platform in platforms}
         platforms += [for_page(name, page, platforms) for name, page in handed.items() if name not in listed]
-        bus, memos = Bus(self.clock, settings.redact), Memos(self.store, self.clock, scope)
+        bus, memos = Bus(self.clock, settings.redactor()), Memos(self.store, self.clock, scope)
         seams = Injector(job.fault) if job.fault else Seams()
         settings = seams.settings(settings)
         if result.injected:

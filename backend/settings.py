@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -237,10 +238,19 @@ class Settings(Value):
 
     def redact(self, text: str) -> str:
         """`text` without any key. Suppliers echo them in errors, and SerpApi's travels in the URL."""
-        for secret in self.secrets():
-            if len(secret) > 5:  # anything shorter is no key, and would be found inside ordinary words
-                text = text.replace(secret, "[key]").replace(quote(secret, safe=""), "[key]")
-        return text
+        return self.redactor()(text)
+
+    def redactor(self) -> Callable[[str], str]:
+        """`redact` for many texts, with the keys found once."""
+        # Anything shorter is no key, and would be found inside ordinary words.
+        forms = [form for key in self.secrets() if len(key) > 5 for form in (key, quote(key, safe=""))]
+
+        def redact(text: str) -> str:
+            for form in forms:
+                text = text.replace(form, "[key]")
+            return text
+
+        return redact
 
 
 def is_loopback(host: str) -> bool:

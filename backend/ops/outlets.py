@@ -27,7 +27,7 @@ from backend.threads import in_background
 
 LANGFUSE = "https://cloud.langfuse.com"
 BATCH_SECONDS = 2
-MOST_WAITING = 16_384
+MOST_WAITING, LARGEST_BATCH = 16_384, 2048
 SEND_SECONDS = 5
 PARTING_SECONDS = 1
 """How long a process that is ending waits for a collector."""
@@ -83,7 +83,8 @@ class _Switchboard(SpanProcessor):
     processors: tuple[SpanProcessor, ...] = ()
 
     def on_start(self, span: Span, parent_context: Context | None = None) -> None:
-        span.set_attributes(tracing.run_attributes())  # Langfuse wants them on every span
+        if names.STEP not in (span.attributes or ()):  # the MCP library's; Langfuse wants these on every span
+            span.set_attributes(tracing.run_attributes())
 
     def on_end(self, span: ReadableSpan) -> None:
         for processor in self.processors:
@@ -108,7 +109,10 @@ def _provider(settings: Settings) -> _Provider:
 
 def _batched(exporter: SpanExporter) -> BatchSpanProcessor:
     return BatchSpanProcessor(
-        exporter, max_queue_size=MOST_WAITING, schedule_delay_millis=BATCH_SECONDS * 1000
+        exporter,
+        max_queue_size=MOST_WAITING,
+        max_export_batch_size=LARGEST_BATCH,
+        schedule_delay_millis=BATCH_SECONDS * 1000,
     )
 
 

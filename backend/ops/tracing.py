@@ -53,7 +53,7 @@ def span(
     name: str, step: Step, actor: str, attributes: Attributes, started_ns: int | None = None
 ) -> Iterator[Span]:
     """`actor` is who does the work, as the service map shows it."""
-    given = {names.STEP: step.value, names.ACTOR: actor, **attributes}
+    given = {names.STEP: step.value, names.ACTOR: actor, **run_attributes(), **attributes}
     if caller := _actor.get():
         given[names.CALLER] = caller
     kind = SpanKind.CLIENT if step in (Step.MODEL, Step.TIER) else SpanKind.INTERNAL

@@ -31,8 +31,9 @@ FILTERS = ("avoided_airports", "max_minutes", "no_red_eye", "arrival_date")
 
 def _minutes(offer: Offer) -> float | None:
     # The mean of the legs, since one source lists both ways and another only the way out.
-    flight = offer.details
-    return sum(leg.minutes for leg in flight.legs) / len(flight.legs) if isinstance(flight, Flight) else None
+    if (flight := offer.details) is None or flight.kind != "flight":
+        return None
+    return (flight.outbound.minutes + (flight.inbound or flight.outbound).minutes) / 2
 
 
 def _directness(offer: Offer) -> float | None:

@@ -1,5 +1,7 @@
 """Names and codes to places. Towns are from GeoNames (CC BY 4.0), airports from airportsdata (MIT)."""
 
+from functools import lru_cache
+
 from backend.market.place import Place
 from backend.reading.places.entry import Entry, key_of
 from backend.reading.places.gazetteer import by_code, entries, inside, misspelt, ranked, warm
@@ -15,6 +17,7 @@ def find_place(text: str, country: str) -> Place | None:
     return found[0].place(text.strip()) if found else None
 
 
+@lru_cache(maxsize=1024)  # each segment of each fare asks
 def airport(code: str) -> Place | None:
     """The airport with that IATA code, named for its city."""
     entry = by_code(code.strip())
