@@ -124,7 +124,7 @@ async def test_a_killed_workers_search_is_taken_up_from_its_checkpoint(team):
 async def test_a_worker_that_is_stopped_hands_its_plan_on(team, brisk_demo, monkeypatch):
     monkeypatch.setattr("backend.cluster.worker.PARTING_SECONDS", 0.01)
     server, leaving = await team.server(), await team.worker()
-    fault = {"weather": {"type": "high_latency", "delay_ms": 6000}}
+    fault = {"weather": {"type": "high_latency", "delay_ms": 9000}}
     say = Say.model_validate(
         {"message": "3 days in Porto from 11 June from London", "demo": True, "fault": fault}
     )

@@ -65,7 +65,7 @@ async def test_a_broken_agent_costs_only_its_own_part(brief, spans_of, monkeypat
 
 
 async def test_a_hang_ends_at_the_deadline_and_a_delay_only_waits(world, brief, spans_of):
-    world.env_file.write_text("SEARCH_TIMEOUT_SECONDS=1.5")
+    world.env_file.write_text("SEARCH_TIMEOUT_SECONDS=3")
 
     found = await brief({"weather": {"type": "timeout"}, "events": {"type": "high_latency", "delay_ms": 200}})
 

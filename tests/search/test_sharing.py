@@ -20,7 +20,7 @@ async def until(condition):
 @pytest.mark.parametrize("cache", ["true", "false"])
 async def test_only_the_same_question_is_shared(world, cache):
     world.variables["SEARCH_CACHE_ENABLED"] = cache
-    serpapi = world.service("serpapi", Reply(SHOPS, delay=0.4))
+    serpapi = world.service("serpapi", Reply(SHOPS, delay=1))
     await world.engine()
 
     results = await asyncio.gather(*map(world.search, [PHONE] * 5 + ["Google Pixel 9 128GB"]))
@@ -30,7 +30,7 @@ async def test_only_the_same_question_is_shared(world, cache):
 
 
 async def test_cancelling_the_search_that_asked_leaves_the_other_its_answer(world):
-    serpapi = world.service("serpapi", Reply(SHOPS, delay=0.5))
+    serpapi = world.service("serpapi", Reply(SHOPS, delay=1.5))
     first = await world.start(PHONE)
     await until(lambda: serpapi.calls)
     second = await world.start(PHONE)
