@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 TOWN = "Salzburg, Austria"
 """Its guide is one page, which keeps within the few calls that Wikimedia allows a stranger."""
-VILLAGE = "Grindelwald, Switzerland"
+VILLAGE = "Gimmelwald, Switzerland"
 """Too small for the gazetteer, so the geocoder is asked."""
 
 

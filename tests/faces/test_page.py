@@ -121,9 +121,11 @@ def test_a_trip_typed_into_search_is_planned_changed_and_found_again(page, serve
     expect(glance).to_contain_text("Days4")
 
     button(page, "New trip").click()
+    expect(glance).to_be_hidden()
     button(page, "Earlier trips").click()
     button(page, "days in Porto ·").click()
     expect(glance).to_be_visible()
+    page.wait_for_url("**/trips?trip=*")
     page.reload()
     expect(glance).to_contain_text("Days4")
     for tab, shown in (("Pictures", "img"), ("Budget and checks", "table"), ("Map", "canvas")):

@@ -27,7 +27,7 @@ from tests.support.workspace import TOKEN, workspace
 from tests.support.world import KEY
 
 BANK = "Anker power bank"
-VILLAGE = {"name": "Grindelwald", "latitude": 46.55, "longitude": 7.89, "country_code": "CH"}
+VILLAGE = {"name": "Gimmelwald", "latitude": 46.55, "longitude": 7.89, "country_code": "CH"}
 
 
 @pytest.fixture(autouse=True)
