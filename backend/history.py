@@ -54,7 +54,6 @@ async def delete_run(engine: Engine, owner: str, run_id: str, whole_session: boo
         await record.session_run_ids(engine.store, owner, *session) if session and whole_session else [run_id]
     )
     ours = {each: run for each in doomed if isinstance(run := engine.live(each, owner), Lifecycle)}
-    # Its own process would write it back as it ended.
     if set(await record.running_among(engine.store, owner, doomed)) - set(ours):
         raise Refused("It is still running in another process. Cancel it or let it end, and then delete it.")
     for run in ours.values():

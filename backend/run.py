@@ -13,7 +13,7 @@ from backend.market.decision import decide, explained
 from backend.market.listing import Report
 from backend.market.result import Result, Status, Usage
 from backend.market.slots import dates_of, platform_of
-from backend.memory.runs import Evidence, Saved, save_run
+from backend.memory.runs import Evidence, RunRecord, Saved, Snapshot
 from backend.memory.track_record import record_attempts
 from backend.runtime import Context
 
@@ -26,7 +26,8 @@ class Run(Lifecycle[Result]):
     def __init__(self, graph: Graph, state: SearchState, context: Context, owner: str) -> None:
         self.evidence = Evidence()
         self._noting: asyncio.Task[None] | None = None
-        self._context, self._started_at = context, context.clock.now().timestamp()
+        self._context = context
+        self.record = RunRecord(context.store, owner, started_at=context.clock.now().timestamp())
         context.board.reports = dict(state.reports)  # so that its first save knows what may not be kept
         work = self._work(graph, state)
         super().__init__(state.result.run_id, owner, context.bus, context.settings, work)
@@ -102,7 +103,7 @@ class Run(Lifecycle[Result]):
             reports=self.evidence.reports or tuple(self._context.board.reports.values())
         )
         saved = _storable(Saved(answer, evidence, list(self.bus.messages)), self._context)
-        await save_run(self._context.store, self.owner, saved, self._started_at, due_at)
+        await self.record.save(Snapshot(saved.result, saved.evidence, saved.messages, due_at))
 
 
 class Inquiry(Run):

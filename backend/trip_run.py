@@ -10,17 +10,17 @@ from backend.market.result import Status
 from backend.market.trip.markup import text
 from backend.market.trip.notebook import Notebook
 from backend.market.trip.plan import Plan
-from backend.memory.runs import write_run
+from backend.memory.runs import RunRecord, Snapshot
 from backend.memory.store import Store
-from backend.memory.trips import KIND, SavedPlan
+from backend.memory.trips import SavedPlan
 
 
 class TripRun(Lifecycle[Plan]):
     workflow = "trip"
 
     def __init__(self, graph: Graph, job: TripJob, context: TripContext, store: Store) -> None:
-        self._started_at = context.desk.clock.now().timestamp()
-        self._plan, self._context, self._store = job.plan, context, store
+        self.record = RunRecord(store, job.owner, started_at=context.desk.clock.now().timestamp())
+        self._plan, self._context = job.plan, context
         self._notebook: Notebook | None = None
         super().__init__(
             job.plan.run_id, job.owner, context.desk.bus, context.desk.settings, self._work(graph)
@@ -51,13 +51,4 @@ class TripRun(Lifecycle[Plan]):
 
     async def _save(self, answer: Plan) -> None:
         due_at = time.time() + self._context.desk.deadline.left() + GRACE_SECONDS
-        await write_run(
-            self._store,
-            self.owner,
-            KIND,
-            answer,
-            self._notebook,
-            list(self.bus.messages),
-            self._started_at,
-            due_at,
-        )
+        await self.record.save(Snapshot(answer, self._notebook, list(self.bus.messages), due_at))

@@ -14,7 +14,7 @@ from backend.cluster.database import FAILURES, RUN_TASK
 from backend.jobs import Job, SearchJob, TripJob
 from backend.market.trip.plan import Plan
 from backend.memory import runs, trips
-from backend.memory.queued import enqueue, under_way
+from backend.memory.queued import count_under_way, enqueue
 from backend.memory.store import Store, StoreError, digest
 from backend.roster import check_count
 from backend.settings import Settings
@@ -24,7 +24,7 @@ PATIENCE_SECONDS = 120
 SILENT_SECONDS = 10
 """A worker that has given no sign of life for this long is taken to have died."""
 NO_WORKER = "No worker is running. Start one with `vouch worker`: this run waits two minutes for it."
-JOBS: Mapping[str, TypeAdapter[Any]] = {runs.KIND: TypeAdapter(SearchJob), trips.KIND: TypeAdapter(TripJob)}
+JOBS: Mapping[str, TypeAdapter[Any]] = {runs.SEARCH: TypeAdapter(SearchJob), runs.TRIP: TypeAdapter(TripJob)}
 ROOM_LOCK = 0x766F75636803
 A_WORKER = f"SELECT 1 FROM procrastinate_workers WHERE last_heartbeat > now() - interval '{SILENT_SECONDS} s'"
 
@@ -37,17 +37,16 @@ class Queue:
         """Raises TooBusy past VOUCH_MAX_RUNS, counted over all servers."""
         is_search = isinstance(job, SearchJob)
         answer = job.state.result if isinstance(job, SearchJob) else job.plan
-        kind, evidence = (runs.KIND, runs.Evidence()) if is_search else (trips.KIND, None)
+        evidence = runs.Evidence() if is_search else None
+        no_worker = Message(number=1, at=now, sender="queue", to="you", kind="warning", text=NO_WORKER)
 
         def write(connection: Connection) -> list[Message]:
-            has_worker = connection.scalar(text(A_WORKER))
-            said = [Message(number=1, at=now, sender="queue", to="you", kind="warning", text=NO_WORKER)]
-            said = [] if has_worker else said
+            said = [] if connection.scalar(text(A_WORKER)) else [no_worker]
             connection.execute(text(f"SELECT pg_advisory_xact_lock({ROOM_LOCK})"))
-            check_count(under_way(connection), settings)
-            due_at = time.time() + PATIENCE_SECONDS
-            runs.put_run(connection, job.owner, kind, answer, evidence, said, now.timestamp(), due_at)
-            enqueue(connection, answer.run_id, JOBS[kind].dump_json(job).decode())
+            check_count(count_under_way(connection), settings)
+            waiting = runs.Snapshot(answer, evidence, said, due_at=time.time() + PATIENCE_SECONDS)
+            runs.add_run(connection, job.owner, now.timestamp(), waiting)
+            enqueue(connection, answer.run_id, JOBS[runs.kind_of(answer)].dump_json(job).decode())
             return said
 
         said = await self._store.run(write)

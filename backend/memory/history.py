@@ -18,9 +18,10 @@ from backend.market.result import Result, Status
 from backend.market.trip.plan import Plan
 from backend.market.value import Value
 from backend.memory.controls import take_turn
+from backend.memory.interrupted import RUN_STOPPED, is_interrupted, is_under_way
+from backend.memory.runs import TRIP
 from backend.memory.schema import runs
 from backend.memory.store import Store, StoreError
-from backend.memory.trips import KIND as TRIP
 
 BATCH = 200
 """Runs to a transaction, so that a search never waits long for the store."""
@@ -31,7 +32,6 @@ HEAD_LENGTH = 1500
 ASKED_FIELDS = ("query", "follow_up", "message", "title")
 PRUNE_SECONDS = 3600
 UNREADABLE = "A run that cannot be read"
-INTERRUPTED = "Vouch stopped before it ended."
 
 Position = tuple[float, str]
 """A run's start and id, which together order the list."""
@@ -92,7 +92,8 @@ async def find_runs(
     store: Store, owner: str, text: str, limit: int, before: Position | None = None
 ) -> Stretch:
     """The last run of each session that asked with all of these words. It may stop short, with an `end`."""
-    wanted, found = text.casefold().split(), dict[tuple[str, str], str]()
+    wanted = text.casefold().split()
+    found: dict[tuple[str, str], str] = {}
 
     def scan(start: Position | None, connection: Connection) -> Position | None:
         head = func.substr(runs.c.result, 1, HEAD_LENGTH).label("head")
@@ -129,12 +130,7 @@ async def session_of(store: Store, owner: str, run_id: str) -> tuple[str, str] |
 
 
 async def running_among(store: Store, owner: str, run_ids: Sequence[str]) -> list[str]:
-    query = select(runs.c.id).where(
-        runs.c.owner == owner,
-        runs.c.id.in_(run_ids),
-        runs.c.status == Status.RUNNING,
-        runs.c.due_at >= time.time(),
-    )
+    query = select(runs.c.id).where(runs.c.owner == owner, runs.c.id.in_(run_ids), is_under_way())
     return await store.run(lambda connection: list(connection.scalars(query)))
 
 
@@ -232,7 +228,7 @@ def _entries(connection: Connection, run_ids: Sequence[str]) -> list[Entry]:
 
 
 def _entry(row: Row[*tuple[Any, ...]]) -> Entry:
-    is_lost = row.status == Status.RUNNING and row.due_at < time.time()
+    is_lost = is_interrupted(row.status, row.due_at)
     entry = Entry(
         run_id=row.id,
         session_id=row.session_id,
@@ -246,7 +242,7 @@ def _entry(row: Row[*tuple[Any, ...]]) -> Entry:
         entry = _of_plan(entry, row.result) if row.kind == TRIP else _of_search(entry, row.result)
     except ValidationError:  # it is still listed, so that it can be deleted
         return entry
-    return entry.but(summary=INTERRUPTED, total=None) if is_lost else entry
+    return entry.but(summary=RUN_STOPPED, total=None) if is_lost else entry
 
 
 def _of_search(entry: Entry, saved: str) -> Entry:

@@ -1,29 +1,53 @@
-"""Finds the runs whose process died on this machine, so that nobody waits out their deadline to be told."""
+"""Runs whose process died: how one is told from a run that is under way, and what the user is shown."""
 
 import logging
 import os
 import secrets
 import socket
 import time
+from typing import TypeVar
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import ColumnElement, Connection, select, update
 
 from backend.market import words
-from backend.market.result import Status
+from backend.market.result import Result, Status
+from backend.market.trip.plan import Plan
 from backend.memory.schema import queued, runs
 
 # The last part tells this process from an earlier one with the same id, as in a restarted container.
 THIS_PROCESS = f"{socket.gethostname()} {os.getpid()} {secrets.token_hex(4)}"
+SEARCH_STOPPED = "Vouch stopped before this search ended. Search again."
+PLAN_STOPPED = "Vouch stopped before this plan was made. Send the message again."
+RUN_STOPPED = "Vouch stopped before it ended."
+Answer = TypeVar("Answer", Result, Plan)
 log = logging.getLogger(__name__)
 
 
+def is_interrupted(status: str, due_at: float) -> bool:
+    """A process that dies writes nothing, so its run is known by being marked as running past its time."""
+    return status == Status.RUNNING and due_at <= time.time()
+
+
+def is_under_way() -> ColumnElement[bool]:
+    """For a query: the runs that are marked as running, and are not interrupted."""
+    return (runs.c.status == Status.RUNNING.value) & (runs.c.due_at > time.time())
+
+
+def interrupted(answer: Answer) -> Answer:
+    if isinstance(answer, Plan):
+        return answer.but(status=Status.FAILED, response=PLAN_STOPPED)
+    return answer.but(status=Status.FAILED, headline=SEARCH_STOPPED, summary=SEARCH_STOPPED)
+
+
 def mark_interrupted(connection: Connection) -> None:
-    """A queued run is left alone, since another worker will take it up."""
-    unended = (runs.c.status == Status.RUNNING.value) & (runs.c.due_at > (now := time.time()))
-    unended &= runs.c.id.not_in(select(queued.c.run_id))
+    """Those whose process died on this machine, so that nobody waits out their time to be told.
+
+    A queued run is left alone, since another worker will take it up.
+    """
+    unended = is_under_way() & runs.c.id.not_in(select(queued.c.run_id))
     processes = connection.scalars(select(runs.c.process).where(unended).distinct())
     if dead := [process for process in processes if process and _has_died(process)]:
-        marking = update(runs).where(unended, runs.c.process.in_(dead)).values(due_at=now)
+        marking = update(runs).where(unended, runs.c.process.in_(dead)).values(due_at=time.time())
         if count := connection.execute(marking).rowcount:
             log.warning(
                 "Vouch last stopped with %s unfinished, now marked as failed.", words.count(count, "run")

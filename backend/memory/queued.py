@@ -1,11 +1,10 @@
 """Runs that have been handed to the workers, from then until they end."""
 
-import time
 from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
-from backend.market.result import Status
+from backend.memory.interrupted import is_under_way
 from backend.memory.schema import queued, runs
 
 
@@ -26,10 +25,8 @@ def claim(connection: Connection, run_id: str) -> Claim | None:
     taking = update(queued).where(queued.c.run_id == run_id).values(claims=queued.c.claims + 1)
     if (taken := connection.execute(taking.returning(queued.c.claims, queued.c.job)).first()) is None:
         return None
-    run = connection.execute(
-        select(runs.c.kind, runs.c.status, runs.c.due_at).where(runs.c.id == run_id)
-    ).one()
-    return Claim(taken.claims, run.kind, taken.job, run.status == Status.RUNNING and run.due_at > time.time())
+    kind, is_due = connection.execute(select(runs.c.kind, is_under_way()).where(runs.c.id == run_id)).one()
+    return Claim(taken.claims, kind, taken.job, is_due)
 
 
 def latest_claim(connection: Connection, run_id: str) -> int | None:
@@ -41,6 +38,5 @@ def dequeue(connection: Connection, run_id: str) -> None:
     connection.execute(delete(queued).where(queued.c.run_id == run_id))
 
 
-def under_way(connection: Connection) -> int:
-    running = (runs.c.status == Status.RUNNING.value) & (runs.c.due_at > time.time())
-    return connection.scalar(select(func.count()).select_from(runs).where(running)) or 0
+def count_under_way(connection: Connection) -> int:
+    return connection.scalar(select(func.count()).select_from(runs).where(is_under_way())) or 0

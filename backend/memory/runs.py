@@ -3,20 +3,21 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import Connection, Update, delete, func, insert, select, update
 
 from backend.bus import Message
 from backend.market.listing import Report
 from backend.market.result import Result, Status
 from backend.market.trip.plan import Plan
 from backend.market.value import Value
-from backend.memory.interrupted import THIS_PROCESS
+from backend.memory.interrupted import THIS_PROCESS, interrupted, is_interrupted
 from backend.memory.schema import messages, runs
 from backend.memory.store import Store
 
-KIND = "search"
-INTERRUPTED = "Vouch stopped before this search ended. Search again."
+SEARCH, TRIP = "search", "trip"
+"""The kinds of run."""
 
 
 class Evidence(Value):
@@ -34,75 +35,96 @@ class Saved:
     messages: Sequence[Message] = ()
 
 
-async def save_run(store: Store, owner: str, run: Saved, started_at: float, due_at: float) -> None:
-    await write_run(store, owner, KIND, run.result, run.evidence, run.messages, started_at, due_at)
+class Snapshot(NamedTuple):
+    """A search or a plan as it now stands."""
+
+    answer: Result | Plan
+    evidence: Value | None
+    messages: Sequence[Message]
+    due_at: float
+    """Past this, a run that is still marked as running has lost its process."""
 
 
-async def write_run(
-    store: Store,
-    owner: str,
-    kind: str,
-    result: Result | Plan,
-    evidence: Value | None,
-    said: Sequence[Message],
-    started_at: float,
-    due_at: float,
-) -> None:
-    await store.run(lambda db: put_run(db, owner, kind, result, evidence, said, started_at, due_at))
+@dataclass
+class RunRecord:
+    """One run's place in the record. Its first ending stands, so a replaced worker cannot undo a cancel."""
+
+    store: Store
+    owner: str
+    started_at: float
+    was_added: bool = False
+    """From then on, a run that is missing has been deleted, and must not come back."""
+
+    async def save(self, run: Snapshot) -> None:
+        def write(connection: Connection) -> None:
+            if not (_update(connection, run) or self.was_added or _exists(connection, run)):
+                add_run(connection, self.owner, self.started_at, run)
+
+        await self.store.run(write)
+        self.was_added = True
 
 
-def put_run(
-    connection: Connection,
-    owner: str,
-    kind: str,
-    result: Result | Plan,
-    evidence: Value | None,
-    said: Sequence[Message],
-    started_at: float,
-    due_at: float,
-) -> None:
-    """Past `due_at`, a run that is still marked as running has lost its process.
+def add_run(connection: Connection, owner: str, started_at: float, run: Snapshot) -> None:
+    answer = run.answer
+    # A session's runs are ordered by their start, and a clock can be set back.
+    in_session = (runs.c.owner == owner) & (runs.c.session_id == answer.session_id)
+    before = connection.scalar(select(func.max(runs.c.started_at)).where(in_session)) or 0
+    fixed = {
+        "id": answer.run_id,
+        "owner": owner,
+        "session_id": answer.session_id,
+        "kind": kind_of(answer),
+        "demo": answer.demo,
+        "injected": answer.injected,
+        "started_at": max(started_at, before + 0.001),
+    }
+    connection.execute(insert(runs), fixed | _progress(run))
+    _add_messages(connection, answer.run_id, run.messages)
 
-    A run's first ending stands, so a worker that was cancelled or replaced cannot undo it.
-    """
-    progress = {
-        "status": result.status.value,
-        "due_at": due_at,
-        "result": result.model_dump_json(),
-        "evidence": evidence.model_dump_json() if evidence else None,
+
+def kind_of(answer: Result | Plan) -> str:
+    return TRIP if isinstance(answer, Plan) else SEARCH
+
+
+def _update(connection: Connection, run: Snapshot) -> bool:
+    """False if it is not in the record, or has ended there."""
+    run_id = run.answer.run_id
+    if not connection.execute(_changing(run_id), _progress(run)).rowcount:
+        return False
+    last = connection.scalar(select(func.max(messages.c.number)).where(messages.c.run_id == run_id))
+    _add_messages(connection, run_id, run.messages[last or 0 :])
+    return True
+
+
+def _exists(connection: Connection, run: Snapshot) -> bool:
+    return connection.scalar(select(runs.c.id).where(runs.c.id == run.answer.run_id)) is not None
+
+
+def _changing(run_id: str) -> Update:
+    """The new version tells those who follow it from another process to read it again."""
+    is_open = (runs.c.id == run_id) & (runs.c.status == Status.RUNNING.value)
+    return update(runs).where(is_open).values(version=runs.c.version + 1)
+
+
+def _progress(run: Snapshot) -> dict[str, object]:
+    return {
+        "status": run.answer.status.value,
+        "due_at": run.due_at,
+        "result": run.answer.model_dump_json(),
+        "evidence": run.evidence.model_dump_json() if run.evidence else None,
         "process": THIS_PROCESS,
     }
-    is_open = (runs.c.id == result.run_id) & (runs.c.status == Status.RUNNING.value)
-    if connection.execute(update(runs).where(is_open).values(version=runs.c.version + 1), progress).rowcount:
-        last = select(func.max(messages.c.number)).where(messages.c.run_id == result.run_id)
-        said = said[connection.scalar(last) or 0 :]
-    elif connection.scalar(select(runs.c.id).where(runs.c.id == result.run_id)):
-        return
-    else:
-        # A session's runs are ordered by their start, and a clock can be set back.
-        in_session = (runs.c.owner == owner) & (runs.c.session_id == result.session_id)
-        before = connection.scalar(select(func.max(runs.c.started_at)).where(in_session)) or 0
-        identity = {"id": result.run_id, "owner": owner, "session_id": result.session_id, "kind": kind}
-        marks = {
-            "demo": result.demo,
-            "injected": result.injected,
-            "started_at": max(started_at, before + 0.001),
-        }
-        connection.execute(insert(runs), {**identity, **marks, **progress})
-    if said:
-        rows = [{"run_id": result.run_id, "number": m.number, "body": m.model_dump_json()} for m in said]
+
+
+def _add_messages(connection: Connection, run_id: str, said: Sequence[Message]) -> None:
+    if rows := [{"run_id": run_id, "number": m.number, "body": m.model_dump_json()} for m in said]:
         connection.execute(insert(messages), rows)
 
 
 def end_run(connection: Connection, answer: Result | Plan) -> None:
     """For a run that is in another process."""
-    is_open = (runs.c.id == answer.run_id) & (runs.c.status == Status.RUNNING.value)
-    ending = {
-        "status": answer.status.value,
-        "result": answer.model_dump_json(),
-        "version": runs.c.version + 1,
-    }
-    connection.execute(update(runs).where(is_open).values(ending))
+    ending = {"status": answer.status.value, "result": answer.model_dump_json()}
+    connection.execute(_changing(answer.run_id), ending)
 
 
 def give_up(connection: Connection, run_id: str) -> None:
@@ -116,13 +138,13 @@ def drop_run(connection: Connection, run_id: str) -> None:
 
 async def load_run(store: Store, owner: str, run_id: str) -> Saved | None:
     def read(connection: Connection) -> Saved | None:
-        query = select(runs).where(runs.c.id == run_id, runs.c.owner == owner, runs.c.kind == KIND)
+        query = select(runs).where(runs.c.id == run_id, runs.c.owner == owner, runs.c.kind == SEARCH)
         row = connection.execute(query).first()
         if row is None:
             return None
         result = Result.model_validate_json(row.result)
-        if result.status is Status.RUNNING and row.due_at < time.time():
-            result = result.but(status=Status.FAILED, headline=INTERRUPTED, summary=INTERRUPTED)
+        if is_interrupted(result.status, row.due_at):
+            result = interrupted(result)
         return Saved(result, Evidence.model_validate_json(row.evidence), read_messages(connection, run_id))
 
     return await store.run(read)
@@ -135,7 +157,7 @@ def read_messages(connection: Connection, run_id: str) -> list[Message]:
 
 async def last_in_session(store: Store, owner: str, session_id: str) -> Result | None:
     query = select(runs.c.result).where(
-        runs.c.owner == owner, runs.c.session_id == session_id, runs.c.kind == KIND
+        runs.c.owner == owner, runs.c.session_id == session_id, runs.c.kind == SEARCH
     )
     saved = await store.run_or(None, lambda db: db.scalar(query.order_by(runs.c.started_at.desc()).limit(1)))
     return Result.model_validate_json(saved) if saved else None

@@ -1,6 +1,5 @@
 """Conversations in the record. Each turn is a run of kind "trip", whose evidence is the notebook that it left."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -9,16 +8,14 @@ from typing import Any
 from sqlalchemy import Connection, Row, Select, func, select
 
 from backend.bus import Message
-from backend.market.result import Status
 from backend.market.trip.notebook import Notebook
 from backend.market.trip.plan import Plan
 from backend.market.value import Value
-from backend.memory.runs import read_messages
+from backend.memory.interrupted import interrupted, is_interrupted
+from backend.memory.runs import TRIP, read_messages
 from backend.memory.schema import runs
 from backend.memory.store import Store
 
-KIND = "trip"
-INTERRUPTED = "Vouch stopped before this plan was made. Send the message again."
 MOST_LISTED = 100
 
 
@@ -83,7 +80,7 @@ async def load_notebook(store: Store, owner: str, session_id: str) -> tuple[Plan
 async def list_conversations(store: Store, owner: str) -> list[Conversation]:
     last = (
         select(runs.c.session_id, func.max(runs.c.started_at).label("at"))
-        .where(runs.c.owner == owner, runs.c.kind == KIND, ~runs.c.injected)
+        .where(runs.c.owner == owner, runs.c.kind == TRIP, ~runs.c.injected)
         .group_by(runs.c.session_id)
         .subquery()
     )
@@ -98,13 +95,12 @@ async def list_conversations(store: Store, owner: str) -> list[Conversation]:
 
 def _turns(owner: str) -> Select[Any]:
     columns = runs.c.result, runs.c.started_at, runs.c.due_at
-    return select(*columns).where(runs.c.owner == owner, runs.c.kind == KIND)
+    return select(*columns).where(runs.c.owner == owner, runs.c.kind == TRIP)
 
 
 def _plan(row: Row[Any]) -> Plan:
     plan = Plan.model_validate_json(row.result)
-    is_lost = plan.status is Status.RUNNING and row.due_at < time.time()
-    return plan.but(status=Status.FAILED, response=INTERRUPTED) if is_lost else plan
+    return interrupted(plan) if is_interrupted(plan.status, row.due_at) else plan
 
 
 def _conversation(row: Row[Any]) -> Conversation:

@@ -3,15 +3,17 @@
 import asyncio
 import json
 import pickle
+import threading
 import time
 from datetime import timedelta
 
 import pytest
 from sqlalchemy import text
 
-from backend.ask import Ask, Say
+from backend.ask import OPERATOR, Ask, Say
 from backend.cluster.checkpoints import _Values
 from backend.cluster.rests import share_once
+from backend.history import delete_run
 from backend.watches import WatchAsk, Watches
 from tests.cluster.conftest import until
 from tests.llm.wires import refuses
@@ -33,6 +35,10 @@ def few_platforms(one_shop):
 
 async def count(engine, table):
     return await engine.store.run(lambda db: db.scalar(text(f"SELECT count(*) FROM {table}")))
+
+
+async def has_no_job(engine):
+    return not await count(engine, "procrastinate_jobs WHERE task_name = 'run'")
 
 
 async def test_processes_that_start_together_migrate_once_and_any_server_has_any_run(team):
@@ -67,12 +73,24 @@ async def test_another_server_sees_the_pick_so_far_and_cancels(team):
 
     assert (cancelled["status"], cancelled["offers"][0]["total"]["amount"]) == ("cancelled", "120.00")
     assert (await run.finished()).status == "cancelled"
-
-    async def has_stopped():
-        return not await count(one.engine, "procrastinate_jobs WHERE task_name = 'run'")
-
-    await until(has_stopped, 10)
+    await until(lambda: has_no_job(one.engine), 10)
     assert (await one.get(f"/api/runs/{run.id}")).json() == cancelled
+
+
+async def test_a_run_that_is_cancelled_and_deleted_before_its_worker_knows_stays_deleted(team, monkeypatch):
+    monkeypatch.setattr("backend.cluster.worker.RELAY_SECONDS", 60)
+    deleted = threading.Event()
+    serpapi = team.world.service("serpapi", lambda call: deleted.wait(60) and FARES)
+    server, _ = await asyncio.gather(team.server(), team.worker())
+    run = await server.engine.search(Ask(query=FLIGHT))
+    await until(lambda: serpapi.calls)
+
+    await run.cancel()
+    await delete_run(server.engine, OPERATOR, run.id)
+    deleted.set()
+
+    await until(lambda: has_no_job(server.engine))
+    assert await count(server.engine, "runs") == 0
 
 
 async def test_with_no_worker_a_run_says_so_waits_and_counts_against_every_server(team):

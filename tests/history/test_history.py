@@ -13,7 +13,7 @@ from backend.market.request import TripRequest
 from backend.market.result import Result, Status
 from backend.market.trip.plan import Plan
 from backend.memory import history
-from backend.memory.runs import Evidence, write_run
+from backend.memory.runs import Evidence, RunRecord, Snapshot
 from backend.memory.schema import messages, price_observations, runs
 from tests.history.conftest import TRIP
 from tests.support.loopback import Reply
@@ -26,14 +26,10 @@ DAY = 86400
 async def keep(world, run_id, age=0.0, session=None, owner=OPERATOR, trip_ends=None, shown_at=None, **fields):
     """A run made `age` days ago. `shown_at` is what VOUCH_NOW made of its start."""
     fields = {"run_id": run_id, "session_id": session or run_id, "status": Status.COMPLETE} | fields
-    if trip_ends:
-        kind, answer = "trip", Plan(request=TripRequest(end_date=trip_ends), **fields)
-    else:
-        kind, answer = "search", Result(**fields)
+    answer = Plan(request=TripRequest(end_date=trip_ends), **fields) if trip_ends else Result(**fields)
     made = time.time() - age * DAY
-    await write_run(
-        (await world.engine()).store, owner, kind, answer, Evidence(), (), shown_at or made, made + 60
-    )
+    record = RunRecord((await world.engine()).store, owner, started_at=shown_at or made)
+    await record.save(Snapshot(answer, Evidence(), (), due_at=made + 60))
 
 
 async def stored(world, column=runs.c.id):
@@ -106,6 +102,18 @@ async def test_a_running_run_is_cancelled_if_it_is_ours_and_refused_if_not(world
             assert (await http.delete(f"/api/runs/{run_id}")).status_code == 200
     assert (await ours.finished()).status == "cancelled"
     assert await stored(world) == {"elsewhere"}
+
+
+async def test_a_run_that_another_process_deleted_does_not_come_back_as_it_ends(world, shop):
+    shop.answer = Reply(delay=30)
+    run = await world.start(PHONE)
+    while not await stored(world):  # noqa: ASYNC110
+        await asyncio.sleep(0.01)
+
+    await history.delete_runs((await world.engine()).store, OPERATOR, [run.id])
+    await run.cancel()
+
+    assert not await stored(world)
 
 
 async def test_a_repeat_asks_for_the_same_day_past_the_cache_until_that_day_has_gone(world):
