@@ -48,11 +48,11 @@ class Check(Value):
 
 
 async def checkup(engine: Engine, *, download: bool = True) -> list[Check]:
-    """With `download`, it fetches the embedding model if that is missing, and reads SQLite's file through."""
+    """With `download`, it fetches and tries the embedding model, and reads SQLite's file through."""
     settings = engine.environment.settings()
-    has_index = await off_loop(lambda: engine.index.prepare(download=download))
+    no_index = await off_loop(lambda: _index_obstacle(engine, thorough=download))
     checks = (
-        *_basics(engine, settings, has_index),
+        *_basics(engine, settings, no_index),
         *_sources(settings),
         *_trip_research(settings),
         *_tools(settings),
@@ -61,7 +61,7 @@ async def checkup(engine: Engine, *, download: bool = True) -> list[Check]:
         *_services(settings),
         await off_loop(lambda: _store(engine, settings, thorough=download)),
         await off_loop(lambda: _queue(engine, settings)),
-        _chroma_server(engine, settings, has_index),
+        _chroma_server(settings, no_index),
     )
     return [check.but(detail=without_secrets(check.detail, settings)) for check in checks]
 
@@ -72,12 +72,19 @@ def _either(area: str, name: str, ready: str | None, otherwise: str, link: str |
     return Check(area=area, name=name, state="off", detail=otherwise, link=link)
 
 
-def _basics(engine: Engine, settings: Settings, has_index: bool) -> Iterator[Check]:
+def _index_obstacle(engine: Engine, thorough: bool) -> str | None:
+    if not thorough:
+        return engine.index.obstacle()
+    engine.index.prepare(download=True)
+    return engine.index.problem
+
+
+def _basics(engine: Engine, settings: Settings, no_index: str | None) -> Iterator[Check]:
     market = f"{settings.vouch_country}, {settings.vouch_currency}, {settings.vouch_timezone}"
     yield _either("Basics", "Your market", f"{market}; home: {settings.vouch_home or 'not set'}", "")
     served = f"Reworded product searches are served from the cache too. {engine.index.news() or ''}"
-    index = served.strip() if has_index else None
-    yield _either("Basics", "Semantic cache", index, f"Exact repeats only: {engine.index.problem}.")
+    index = None if no_index else served.strip()
+    yield _either("Basics", "Semantic cache", index, f"Exact repeats only: {no_index}.")
     no_browser = engine.browsers.obstacle(settings)
     program = None if no_browser else engine.browsers.program or "Chromium"
     yield _either("Basics", "Browser", program, no_browser or "")
@@ -231,13 +238,13 @@ def _queue(engine: Engine, settings: Settings) -> Check:
     )
 
 
-def _chroma_server(engine: Engine, settings: Settings, has_index: bool) -> Check:
+def _chroma_server(settings: Settings, no_index: str | None) -> Check:
     if not settings.chroma_url:
         adds = "CHROMA_URL would let several processes share the semantic cache."
         return _either("Storage", "Chroma server", None, adds)
     host = _host(settings.chroma_url)
-    unused = f"{host} is not in use: {engine.index.problem}."
-    return _either("Storage", "Chroma server", f"At {host}." if has_index else None, unused)
+    unused = f"{host} is not in use: {no_index}."
+    return _either("Storage", "Chroma server", None if no_index else f"At {host}.", unused)
 
 
 def _host(url: str) -> str:

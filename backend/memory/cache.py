@@ -1,13 +1,11 @@
 """Platforms' answers, served again for the same question."""
 
-import asyncio
 from collections.abc import Sequence
-from contextlib import suppress
 from datetime import timedelta
 from typing import NamedTuple
 
 from pydantic import ValidationError
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, delete, select
 
 from backend.clock import Clock
 from backend.market.listing import Report, Tier
@@ -16,11 +14,10 @@ from backend.market.rules import rules_for
 from backend.memory.index import WordingIndex
 from backend.memory.schema import cached_reports as table
 from backend.memory.store import Store, digest
-from backend.threads import off_loop
+from backend.memory.upsert import put_rows
 
 # A source is sometimes empty by mistake, so "nothing there" is believed only briefly.
 EMPTY_LIFETIME = timedelta(minutes=5)
-INDEX_PATIENCE_SECONDS = 4
 
 
 class Hit(NamedTuple):
@@ -43,7 +40,7 @@ class SearchCache:
         saved: dict[str, str] = await self._store.run_or({}, lambda db: dict(db.execute(query).all()))
         wording: str | None = identity.wording
         if wording not in saved:
-            wording = await self._same_meaning(identity.wording, [words for words in saved if words])
+            wording = next(iter(await self._index.alike_in_time(identity.wording, list(saved))), None)
         if wording is None:
             return None
         try:
@@ -57,36 +54,29 @@ class SearchCache:
         """Failures, and what a source's terms forbid keeping, are passed over."""
         rules, now = rules_for(request), self._clock.now().timestamp()
         identity = rules.identity(request)
+        rows = [
+            {
+                "question": digest(self._scope, report.standing.id, identity.hard),
+                "wording": identity.wording,
+                "fetched_at": fetched_at.timestamp(),
+                "expires_at": (fetched_at + _lifetime(report, rules.cache_lifetime)).timestamp(),
+                "report": report.but(rates=()).model_dump_json(),
+            }
+            for report in reports
+            if (fetched_at := report.standing.fetched_at) and _is_worth_keeping(report)
+        ]
 
         def write(connection: Connection) -> None:
             connection.execute(delete(table).where(table.c.expires_at < now))
-            for report in reports:
-                standing = report.standing
-                if (
-                    standing.cached
-                    or report.handed
-                    or not (standing.outcome.answered and standing.fetched_at and report.storable)
-                ):
-                    continue
-                question = digest(self._scope, standing.id, identity.hard)
-                lifetime = rules.cache_lifetime if report.has_quotes else EMPTY_LIFETIME
-                connection.execute(
-                    delete(table).where(table.c.question == question, table.c.wording == identity.wording)
-                )
-                row = {
-                    "question": question,
-                    "wording": identity.wording,
-                    "fetched_at": standing.fetched_at.timestamp(),
-                    "expires_at": (standing.fetched_at + lifetime).timestamp(),
-                    "report": report.but(rates=()).model_dump_json(),
-                }
-                connection.execute(insert(table), row)
+            put_rows(connection, table, rows)
 
         await self._store.run_or(None, write)
 
-    async def _same_meaning(self, wording: str, candidates: Sequence[str]) -> str | None:
-        if wording and candidates:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(INDEX_PATIENCE_SECONDS):
-                    return await off_loop(lambda: self._index.nearest(wording, candidates))
-        return None
+
+def _is_worth_keeping(report: Report) -> bool:
+    standing = report.standing
+    return standing.outcome.answered and report.storable and not (standing.cached or report.handed)
+
+
+def _lifetime(report: Report, usual: timedelta) -> timedelta:
+    return usual if report.has_quotes else EMPTY_LIFETIME

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, select, update
 
 from backend.memory.schema import controls
 from backend.memory.store import Store, StoreError, digest
-from backend.memory.upsert import insert_into
+from backend.memory.upsert import insert_into, put_rows
 
 CLOCK_SET_BACK = 60
 """A turn that is due this much later than it can be was set by a clock that has since gone back."""
@@ -23,13 +23,8 @@ async def read_control(store: Store, name: str) -> str | None:
 
 async def write_control(store: Store, name: str, value: str) -> None:
     """Its next turn is then due at once."""
-
-    def write(connection: Connection) -> None:
-        row = {"value": value, "due_at": 0}
-        statement = insert_into(connection, controls).values(name=name, **row)
-        connection.execute(statement.on_conflict_do_update(index_elements=["name"], set_=row))
-
-    await store.run(write)
+    row = {"name": name, "value": value, "due_at": 0}
+    await store.run(lambda connection: put_rows(connection, controls, [row]))
 
 
 async def take_turn(store: Store, name: str, seconds: float) -> bool:

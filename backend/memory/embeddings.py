@@ -1,6 +1,7 @@
 """all-MiniLM-L6-v2, through ONNX or sentence-transformers. Both give the same vectors."""
 
 from collections.abc import Callable, Sequence
+from importlib.util import find_spec
 
 from backend.settings import Settings
 
@@ -25,14 +26,23 @@ def load_embedder(settings: Settings, *, download: bool) -> Embed:
     ).tolist()
 
 
-def fetch_model(settings: Settings) -> None:
-    """Downloads it if need be, and loads nothing. Raises if it cannot be had."""
+def fetch_model(settings: Settings, *, download: bool) -> None:
+    """Loads nothing. Raises if it cannot be had."""
+    download = download and not settings.vouch_offline
     if settings.embeddings_backend == "onnx":
-        fetch_onnx_files(download=not settings.vouch_offline)
+        fetch_onnx_files(download=download)
     else:
         from huggingface_hub import snapshot_download
 
-        snapshot_download(MODEL, allow_patterns=TORCH_FILES, local_files_only=settings.vouch_offline)
+        snapshot_download(MODEL, allow_patterns=TORCH_FILES, local_files_only=not download)
+
+
+def has_model(settings: Settings) -> bool:
+    try:
+        fetch_model(settings, download=False)
+    except OSError:  # as the hub's LocalEntryNotFoundError is
+        return False
+    return settings.embeddings_backend == "onnx" or find_spec("sentence_transformers") is not None
 
 
 def fetch_onnx_files(*, download: bool) -> list[str]:

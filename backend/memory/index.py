@@ -4,30 +4,33 @@ It holds only vectors of wordings that the record has, and adds any that it lack
 at any time.
 """
 
+import asyncio
 import logging
 import threading
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
 from backend.memory.chroma import ChromaFolder, ChromaServer, Unavailable
-from backend.memory.embeddings import Embed, fetch_model, load_embedder
+from backend.memory.embeddings import Embed, fetch_model, has_model, load_embedder
 from backend.memory.store import digest
 from backend.settings import Settings
-from backend.threads import in_background
+from backend.threads import in_background, off_loop
 
 # Low enough for "room heater" and "space heater" (0.74). The hard fields have already matched.
 SAME_MEANING = 0.7
 REST_SECONDS = 30
 """How long an index that failed is left alone."""
 CLOSING_SECONDS = 0.5
+PATIENCE_SECONDS = 4
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 
 class WordingIndex:
-    """Every method blocks. Where the index cannot be had it finds nothing, and exact look-ups carry on."""
+    """Where the index cannot be had it finds nothing, and exact look-ups carry on. Its plain methods block."""
 
     def __init__(self, settings: Settings) -> None:
         self.problem: str | None = None
@@ -43,7 +46,7 @@ class WordingIndex:
         if self._settings.vouch_offline:
             return
         try:
-            fetch_model(self._settings)
+            fetch_model(self._settings, download=True)
         except Exception as error:  # the hub's errors share no base
             log.info("The embedding model could not be downloaded (%s).", type(error).__name__)
 
@@ -52,12 +55,31 @@ class WordingIndex:
         with self._turn:
             return bool(self._attempt(lambda embed: self._alike(embed, "kettle", ["kettle"]), download))
 
+    def obstacle(self) -> str | None:
+        """Why it cannot be used. Until a search has needed it, this is told without loading anything."""
+        if self._embed or self.problem:
+            self.prepare(download=False)
+            return self.problem
+        with self._turn:
+            try:
+                self._chroma.reach()
+            except Unavailable as error:
+                return str(error)
+            finally:
+                self._chroma.close()
+        return None if has_model(self._settings) else "the embedding model is not on this machine"
+
     def news(self) -> str | None:
         """That it was lately rebuilt, and why."""
         return self._chroma.news()
 
-    def nearest(self, wording: str, candidates: Sequence[str]) -> str | None:
-        return next(iter(self.alike(wording, candidates)), None)
+    async def alike_in_time(self, wording: str, candidates: Sequence[str]) -> list[str]:
+        """`alike`, for a search: it does not wait long, nor load the model with nothing to compare."""
+        if wording and (worded := [candidate for candidate in candidates if candidate]):
+            with suppress(TimeoutError):
+                async with asyncio.timeout(PATIENCE_SECONDS):
+                    return await off_loop(lambda: self.alike(wording, worded))
+        return []
 
     def alike(self, wording: str, candidates: Sequence[str]) -> list[str]:
         """The candidates that mean the same, nearest first."""
@@ -120,9 +142,8 @@ def _distances(
     asked: list[list[float]], ids: list[str], new: dict[str, list[float]], wordings: Any
 ) -> list[tuple[str, float]]:
     if new:
-        wordings.upsert(
-            ids=list(new), embeddings=list(new.values())
-        )  # another process may be adding them too
+        # Another process may be adding them too.
+        wordings.upsert(ids=list(new), embeddings=list(new.values()))
     if not (held := wordings.get(ids=ids, include=[])["ids"]):
         return []
     found = wordings.query(asked, ids=held, n_results=len(held), include=["distances"])

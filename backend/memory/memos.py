@@ -4,11 +4,12 @@ from datetime import timedelta
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, delete, select
 
 from backend.clock import Clock
 from backend.memory.schema import memos
 from backend.memory.store import Store, digest
+from backend.memory.upsert import put_rows
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -31,11 +32,9 @@ class Memos:
         key, now = self._key(type(value), about), self._clock.now()
 
         def write(connection: Connection) -> None:
-            connection.execute(
-                delete(memos).where((memos.c.key == key) | (memos.c.expires_at < now.timestamp()))
-            )
+            connection.execute(delete(memos).where(memos.c.expires_at < now.timestamp()))
             row = {"key": key, "expires_at": (now + lifetime).timestamp(), "value": value.model_dump_json()}
-            connection.execute(insert(memos), row)
+            put_rows(connection, memos, [row])
 
         await self._store.run_or(None, write)
 

@@ -1,6 +1,5 @@
 """Price history: each quote that was really fetched, kept under what it is a price of."""
 
-import asyncio
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
@@ -23,13 +22,12 @@ from backend.memory.schema import price_items as items
 from backend.memory.schema import price_observations as observations
 from backend.memory.store import Store, digest
 from backend.memory.upsert import insert_into
-from backend.threads import off_loop, off_loop_if
+from backend.threads import off_loop_if
 
 CHART_DAYS = 180
 # Each item is held against the request as it is read, so only the last seen are.
 MOST_ITEMS = 300
 QUICK_TO_JUDGE = 50
-INDEX_PATIENCE_SECONDS = 4
 # Searches that run together share one fetch, and each stamps it with its own time.
 ONE_FETCH_MS = 30_000
 DAY_MS = 86_400_000
@@ -99,12 +97,8 @@ class PriceHistory:
             return [""]
         query = select(items.c.wording).where(items.c.family == digest(family.hard)).distinct()
         known: list[str] = await self._store.run_or([], lambda db: list(db.scalars(query)))
-        alike = []
-        if others := [wording for wording in known if wording not in ("", family.wording)]:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(INDEX_PATIENCE_SECONDS):
-                    alike = await off_loop(lambda: self._index.alike(family.wording, others))
-        return [family.wording, *alike]
+        others = [wording for wording in known if wording != family.wording]
+        return [family.wording, *await self._index.alike_in_time(family.wording, others)]
 
     async def _ids(
         self, request: BaseRequest, among: ColumnElement[bool], like: Offer | None = None
@@ -124,7 +118,7 @@ class PriceHistory:
         shift, now = int(zone_offset.total_seconds()) * 1000, _ms(self._clock.now())
         first = (now + shift) // DAY_MS - days
         number = ((observations.c.at_ms + shift) // DAY_MS).label("number")
-        sellers = [items.c.seller] * by_seller
+        sellers = [items.c.seller] if by_seller else []
         query = (
             select(number, func.min(observations.c.thousandths), func.count(), *sellers)
             .where(observations.c.item.in_(ids), observations.c.at_ms.between(first * DAY_MS - shift, now))
@@ -162,21 +156,10 @@ def _write(connection: Connection, request: BaseRequest, quotes: list[Offer]) ->
         row = Seen(offer, thing, _ms(offer.receipt.fetched_at), int(offer.total.amount * 1000))
         if item not in seen or row.thousandths < seen[item].thousandths:
             seen[item] = row
-    times = [row.at_ms for row in seen.values()]
-    near = observations.c.at_ms.between(min(times) - ONE_FETCH_MS, max(times) + ONE_FETCH_MS)
-    for item, at_ms, amount in connection.execute(
-        select(observations).where(observations.c.item.in_(seen), near)
-    ):
-        if (
-            item in seen
-            and amount == seen[item].thousandths
-            and abs(at_ms - seen[item].at_ms) <= ONE_FETCH_MS
-        ):
-            del seen[item]
-    if not seen:
-        return
     # In the order of their keys, so that two writers cannot each wait for the other.
-    fresh = sorted(seen.items(), key=lambda pair: pair[0])
+    fresh = [(item, seen[item]) for item in sorted(seen.keys() - _already_recorded(connection, seen))]
+    if not fresh:
+        return
     listed = [
         {
             "id": item,
@@ -194,6 +177,18 @@ def _write(connection: Connection, request: BaseRequest, quotes: list[Offer]) ->
     connection.execute(add.on_conflict_do_update(index_elements=["id"], set_=latest), listed)
     rows = [{"item": item, "at_ms": row.at_ms, "thousandths": row.thousandths} for item, row in fresh]
     connection.execute(insert_into(connection, observations).on_conflict_do_nothing(), rows)
+
+
+def _already_recorded(connection: Connection, seen: dict[int, Seen]) -> set[int]:
+    """The items that have this very price from this very fetch."""
+    times = [row.at_ms for row in seen.values()]
+    near = observations.c.at_ms.between(min(times) - ONE_FETCH_MS, max(times) + ONE_FETCH_MS)
+    recorded = connection.execute(select(observations).where(observations.c.item.in_(seen), near))
+    return {
+        item
+        for item, at_ms, thousandths in recorded
+        if thousandths == seen[item].thousandths and abs(at_ms - seen[item].at_ms) <= ONE_FETCH_MS
+    }
 
 
 def _bare(offer: Offer) -> Offer:

@@ -1,5 +1,8 @@
 """An INSERT that can say what to do about a row that is already there."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
 from sqlalchemy import Connection, Table
 from sqlalchemy.dialects import sqlite
 
@@ -11,3 +14,14 @@ def insert_into(connection: Connection, table: Table) -> sqlite.Insert:
     from sqlalchemy.dialects import postgresql
 
     return postgresql.insert(table)  # type: ignore[return-value]
+
+
+def put_rows(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
+    """Each takes the place of any row with its key, even one that another process is writing."""
+    if not rows:
+        return
+    key, add = table.primary_key.columns.keys(), insert_into(connection, table)
+    replacing = {name: add.excluded[name] for name in rows[0] if name not in key}
+    # In the order of their keys, so that two writers cannot each wait for the other.
+    in_order = sorted(rows, key=lambda row: [row[name] for name in key])
+    connection.execute(add.on_conflict_do_update(index_elements=key, set_=replacing), in_order)

@@ -10,6 +10,7 @@ from contextlib import closing
 from random import Random
 
 import pytest
+from filelock import FileLock
 
 from backend.checkup import checkup
 from backend.memory import index as index_module
@@ -26,23 +27,24 @@ CANDIDATES = [WORDING, "garden hose"]
 LOOKER = """
 import logging, sys
 from backend.environment import Environment
-from backend.memory.chroma import ChromaFolder
 from backend.memory.index import WordingIndex
 logging.basicConfig()
 index = WordingIndex(Environment().settings())
 assert index.prepare(download=False), index.problem
 print("ready", flush=True)
 sys.stdin.read()
-print(index.nearest(sys.argv[1], sys.argv[2:]))
+print(*index.alike(sys.argv[1], sys.argv[2:])[:1])
 index.close()
 """
 
 
-def looker(world, *wordings):
+def looker(world, *wordings, folder=ROOT):
     """Another process, which looks the first wording up among the rest once its input ends."""
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     command = [sys.executable, "-c", LOOKER, *wordings]
-    return subprocess.Popen(command, cwd=ROOT, env=world.environ(), text=True, **pipes)
+    return subprocess.Popen(
+        command, cwd=folder, env=world.environ() | {"PYTHONPATH": str(ROOT)}, text=True, **pipes
+    )
 
 
 def index_of(world, **settings):
@@ -84,7 +86,7 @@ DAMAGE = {
 @pytest.mark.parametrize(("pattern", "damage"), DAMAGE.values(), ids=DAMAGE)
 def test_a_damaged_folder_is_rebuilt_once(world, model, caplog, pattern, damage):
     with index_of(world) as index:
-        index.nearest(REWORDING, CANDIDATES)
+        index.alike(REWORDING, CANDIDATES)
     (path,) = (world.folder / "data").glob(pattern)
     damage(path)
 
@@ -135,6 +137,28 @@ def test_the_folder_of_a_killed_process_is_not_trusted_and_doctor_says_so(world,
 
     assert "is being rebuilt, since the process that had it did not close it" in doctor.stderr
     assert doctor.returncode == 0 and "The index was rebuilt on" in doctor.stdout
+
+
+@pytest.mark.slow
+def test_chroma_does_not_read_the_env_file_so_its_encoding_does_not_matter(world, model):
+    world.env_file.write_text("VOUCH_HOME=Zürich", encoding="utf-16")
+
+    with looker(world, REWORDING, *CANDIDATES, folder=world.folder) as process:
+        assert process.communicate() == (f"ready\n{WORDING}\n", "")
+
+
+async def test_the_setup_page_tells_of_the_index_without_loading_it_or_holding_it(world, model, monkeypatch):
+    async def detail():
+        checks = await checkup(await world.engine(), download=False)
+        return next(check.detail for check in checks if check.name == "Semantic cache")
+
+    monkeypatch.delattr(index_module, "load_embedder")
+
+    assert "Reworded product searches are served" in await detail()
+    with FileLock(world.folder / "data" / "chroma.lock", timeout=0):
+        assert "another Vouch process has the index" in await detail()
+    monkeypatch.setattr("backend.memory.embeddings.ONNX_MODEL", "nobody/no-such-model")
+    assert "model is not on this machine" in await detail()
 
 
 @pytest.fixture
