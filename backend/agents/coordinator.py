@@ -72,7 +72,7 @@ def search_order(platform: Platform, tiers: tuple[Tier, ...], state: SearchState
 async def _first_round(state: SearchState, context: Context) -> tuple[tuple[Order, ...], list[str], Update]:
     """The orders, the names of those that remediation need not try, and the rest of the update."""
     request, now = state.result.request, context.clock.now()
-    fitting = [platform for platform in context.catalogue if serves(platform, request)]
+    fitting = [platform for platform in context.catalogue if platform.serves(request)]
     tiers = {platform.id: usable_tiers(platform, request, context) for platform in fitting}
     record = {} if state.result.demo else await track_record(context.store, tiers, now)
     usable = [platform for platform in fitting if tiers[platform.id]]
@@ -105,17 +105,6 @@ async def _first_round(state: SearchState, context: Context) -> tuple[tuple[Orde
             "reserve": tuple(platform.id for platform in usable[slots:]),
             "reports": known,
         },
-    )
-
-
-def serves(platform: Platform, request: BaseRequest) -> bool:
-    """Goods and fares are bought where the user lives; a train, a table or a ticket, where it is."""
-    there = {place.country for place in (request.origin, request.destination) if place and place.country}
-    countries = (
-        {request.country} | there if request.category in ("flight", "hotel") else there or {request.country}
-    )
-    return request.category in platform.category and (
-        not platform.markets or not countries.isdisjoint(platform.markets)
     )
 
 

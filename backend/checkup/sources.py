@@ -37,7 +37,7 @@ MAY_HAVE_NOTHING = ("google_events",)
 def source_probes(reach: Reach) -> Iterator[Probe]:
     settings, tried = reach.settings, set()
     # Amazon's sites share one adapter, so only the user's own is asked.
-    for platform in sorted(catalogue(settings), key=lambda p: not _serves(p, settings.vouch_country)):
+    for platform in sorted(catalogue(settings), key=lambda p: not p.sells_in(settings.vouch_country)):
         if platform.opt_in:
             continue
         if platform.api:
@@ -57,10 +57,6 @@ def source_probes(reach: Reach) -> Iterator[Probe]:
         for category in categories:
             name = platform.name if len(categories) == 1 else f"{platform.name} ({category}s)"
             yield Probe(name, check, partial(_search, platform, category, tier, reach), paid)
-
-
-def _serves(platform: Platform, country: str) -> bool:
-    return not platform.markets or country in platform.markets
 
 
 def _categories(platform: Platform) -> list[str]:

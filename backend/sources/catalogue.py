@@ -22,8 +22,7 @@ from backend.sources.links import check_template, fill
 
 BUILT_IN = Path(__file__).with_name("platforms.yaml")
 SHOP_TIERS = (Tier.PAGE, Tier.TAVILY, Tier.BROWSER)
-
-
+TierName = Annotated[Tier, BeforeValidator(lowered)]
 Country = Annotated[str, AfterValidator(country_code)]
 Template = Annotated[str, AfterValidator(check_template)]
 
@@ -45,9 +44,7 @@ class Platform(Value):
     """Used in place of `search_url` for a journey with a way back."""
     api: str | None = None
     """The supplier behind its API tier."""
-    tiers: Annotated[tuple[Annotated[Tier, BeforeValidator(lowered)], ...], BeforeValidator(split_commas)] = (
-        SHOP_TIERS
-    )
+    tiers: Annotated[tuple[TierName, ...], BeforeValidator(split_commas)] = SHOP_TIERS
     """In the order tried, after the cache. With none, the entry is only a link."""
     opt_in: str | None = None
     """Why it is off until named in VOUCH_ENABLE or VOUCH_PLATFORMS. `chosen` clears it once it is on."""
@@ -79,13 +76,24 @@ class Platform(Value):
     def site(self) -> str:
         """The shop that its pages come from. On loopback, one server may play many, a folder each."""
         parts = urlsplit(self.search_url or "")
-        return parts.netloc + parts.path.rpartition("/")[0] * is_loopback(self.host) or self.id
+        folder = parts.path.rpartition("/")[0] if is_loopback(self.host) else ""
+        return parts.netloc + folder or self.id
 
     @property
     def home(self) -> str | None:
         """What to show where the request cannot fill its link."""
         parts = urlsplit(self.search_url or "")
         return f"{parts.scheme}://{parts.netloc}/" if parts.netloc else None
+
+    def serves(self, request: BaseRequest) -> bool:
+        """Goods and fares are bought where the user lives; a train, a table or a ticket, where it is."""
+        there = {place.country for place in (request.origin, request.destination) if place and place.country}
+        if request.category in ("flight", "hotel") or not there:
+            there.add(request.country)
+        return request.category in self.category and any(map(self.sells_in, there))
+
+    def sells_in(self, country: str) -> bool:
+        return not self.markets or country in self.markets
 
     def template(self, request: BaseRequest) -> str | None:
         return self.return_url if request.end_date and self.return_url else self.search_url

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
-from backend.agents.coordinator import serves
 from backend.agents.state import MOST_ROUNDS, Action, Order, SearchState
 from backend.engine import Engine, catalogue
 from backend.jobs import SearchJob
@@ -73,7 +72,7 @@ async def _ways(engine: Engine, kept: Kept, settings: Settings, only: str | None
     request, platforms = kept.watch.request, catalogue(settings)
     if kept.watch.demo:
         settings, platforms, _ = engine.demo.world(settings, request)
-    fitting = [p for p in platforms if only in (None, p.id) and serves(p, request) and not p.opt_in]
+    fitting = [p for p in platforms if only in (None, p.id) and p.serves(request) and not p.opt_in]
     engine.guard.allow(p.search_url or "" for p in fitting if p.is_own or kept.watch.demo)
     robots = engine.kit(demo=False).fetcher.robots
 
