@@ -1,12 +1,14 @@
 """Checks a model's sentences about offers. A sentence that cannot be checked is dropped."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 
 from pydantic import BaseModel
 
 from backend.market.insights import short
 from backend.market.offer import Offer
+from backend.market.ranking import BADGES
+from backend.market.request import Goal
 from backend.market.result import Result
 from backend.market.rules import rules_for
 from backend.market.words import span
@@ -22,28 +24,38 @@ FORBIDDEN = re.compile(
     r"|hundred|thousand|lakh|half|twice|double|percent|dollars?|euros?|pounds?|rupees?)\b",
     re.IGNORECASE,
 )
+# What no fact can bear out: a denial turns a checked claim round, and the rest change what a figure means.
+UNCHECKABLE = re.compile(
+    r"\b(no|not|non(?!-?stop)|none|never|neither|nor|cannot|without|lack\w*|\w+n['’]t"
+    r"|per|each|apiece|(night|dai|week|month)ly|an? (night|day|week|month|person|head)|savings?|off|extra"
+    r"|free (\w+ )?(delivery|shipping)|(?<!non-)stops?|layovers?|connections?|changes?"
+    r"|most expensive|dearest|priciest|slow\w*|longe(r|st)|wors[te]|lowe(r|st)[- ]rat\w+)\b",
+    re.IGNORECASE,
+)
+# A total that is passed off as a difference: "saves $499", "$499 less".
+AS_A_DIFFERENCE = (
+    r"(?i)\b(saves?( you)?|by|adds?|another)( just| only| about)? {total}"
+    r"|{total} (less|more|cheaper|lower|higher|below|above|under|over)\b"
+)
 # Any other word with a capital is taken for a name.
 OPENERS = re.compile(
     "A|All|Although|Among|As|At|Because|Both|But|By|Choose|Compared|Consider|For|Go|Here|However|If|In|It|Its|Of|On"
     "|Only|Otherwise|Pick|Priced|Rated|Since|Take|That|The|There|This|Though|To|Unless|When|While|With|You|Your"
 )
-CLAIMS: Mapping[str, Callable[[Offer, str], bool]] = {
-    r"cheap|lowest|least expensive|best price|less than|saves? (you )?money": lambda offer, _: (
-        "Cheapest" in offer.badges
-    ),
-    r"fast|quick|shortest": lambda offer, _: "Fastest" in offer.badges,
-    r"(best|top|highest)[- ]rat": lambda offer, _: "Best rated" in offer.badges,
-    r"best value": lambda offer, _: "Best value" in offer.badges,
-    r"non-?stop|direct": lambda _, facts: "nonstop" in facts and not re.search(r"\d stop", facts),
-    r"(free|includ\w+|no) (\w+ )?(delivery|shipping|tax|fees)|all-in|delivered": lambda offer, _: (
-        not offer.unknown
-    ),
+BADGE_CLAIMS = {
+    r"cheap|lowe(r|st)|least|less|best price|saves? (you )?money": BADGES[Goal.CHEAPEST],
+    r"fast|quick|shorte(r|st)": BADGES[Goal.FASTEST],
+    r"(best|better|top|highest|higher)[- ](rat|review)": BADGES[Goal.BEST_RATED],
+    r"(best|better) value": BADGES[Goal.BEST_VALUE],
 }
+NONSTOP = r"non-?stop|direct"
+ALL_IN = r"includ\w+ (\w+ )?(delivery|shipping|tax|fees)|(delivery|shipping|tax\w*|fees) (\w+ )?included|all-in|delivered"
+DEARER = r"(cost|pay)\w* (\w+ ){0,2}more|more expensive|dearer|pricier|higher (price|total|cost)"
 # A model knows these from nowhere but the facts that it was shown.
 TOPICS = (
     "refund", "cancel", "warrant", "guarantee", "breakfast", "bag", "luggage", "meal", "wi-?fi", "pool", "legroom",
     "discount", "coupon", "sale", "stock", "official", "authoris|authoriz", "trust|reliab|reputa", "punctual|on.time",
-    "cent(re|er|ral)|downtown|beach|walk", "return(s| policy)", "unlocked",
+    "cent(re|er|ral)|downtown|beach|walk", "return(s| policy)", "unlocked", "free", "parking",
 )  # fmt: skip
 
 
@@ -94,17 +106,18 @@ def _filled(text: str, offer: Offer, facts: Mapping[str, str], result: Result) -
     own_words = SLOT.sub(" ", text)
     for fact in sorted(facts.values(), key=len, reverse=True):  # a fact copied whole is as good as its slot
         own_words = re.sub(rf"(?<![\w.,]){re.escape(fact)}(?![\w]|[.,]\d)", " ", own_words)
-    if not text or len(text) > LONGEST_SENTENCE or not slots <= facts.keys() or FORBIDDEN.search(own_words):
+    if not text or len(text) > LONGEST_SENTENCE or not slots <= facts.keys():
         return None
-    if _names_a_stranger(own_words, facts, result) or not _claims_hold(own_words.lower(), offer, facts):
+    if FORBIDDEN.search(own_words) or UNCHECKABLE.search(own_words):
+        return None
+    if _names_a_stranger(own_words, facts, result) or not _claims_hold(own_words, offer, facts, result):
         return None
     sentence = SLOT.sub(lambda slot: facts[slot[1]], text)
-    is_named = facts["title"] in sentence or facts["seller"] in sentence
-    return (
-        sentence
-        if is_named or offer.id == result.best
-        else f"{facts['title']} ({facts['seller']}): {sentence}"
-    )
+    if "total" in facts and re.search(AS_A_DIFFERENCE.format(total=re.escape(facts["total"])), sentence):
+        return None
+    if offer.id == result.best or facts["title"] in sentence or facts["seller"] in sentence:
+        return sentence
+    return f"{facts['title']} ({facts['seller']}): {sentence}"
 
 
 def _names_a_stranger(words: str, facts: Mapping[str, str], result: Result) -> bool:
@@ -117,8 +130,20 @@ def _names_a_stranger(words: str, facts: Mapping[str, str], result: Result) -> b
     return any(name.lower() not in re.findall(r"\w+", known) for name in names)
 
 
-def _claims_hold(words: str, offer: Offer, facts: Mapping[str, str]) -> bool:
+def _claims_hold(words: str, offer: Offer, facts: Mapping[str, str], result: Result) -> bool:
     known = " ".join(fact for name, fact in facts.items() if name not in ("catches", "unknown_fees")).lower()
-    return all(holds(offer, known) for claim, holds in CLAIMS.items() if re.search(claim, words)) and all(
-        re.search(topic, known) for topic in TOPICS if re.search(rf"\b({topic})", words)
-    )
+    words = " ".join(words.lower().split())
+    is_true = {
+        **{claim: badge in offer.badges for claim, badge in BADGE_CLAIMS.items()},
+        **{topic: bool(re.search(topic, known)) for topic in TOPICS},
+        NONSTOP: "nonstop" in known and not re.search(r"\d stop", known),
+        ALL_IN: not offer.unknown,
+        DEARER: _is_dearer(offer, result),
+    }
+    return all(holds for claim, holds in is_true.items() if re.search(rf"\b({claim})", words))
+
+
+def _is_dearer(offer: Offer, result: Result) -> bool:
+    """Than the pick or, for the pick itself, than any other."""
+    others = result.offers if offer.id == result.best else result.offers[:1]
+    return any(offer.total and other.total and offer.total.amount > other.total.amount for other in others)
