@@ -41,11 +41,17 @@ def test_the_detail_names_both_sizes():
         ("Pixel 6 128GB Unlocked, works with Verizon", ()),
         ("Pixel 6 128GB, no contract", ()),
         ("Pixel 6 128GB for parts, not working", ("for parts or not working",)),
+        ("Pixel 6 128GB, cracked back, bad IMEI", ("for parts or not working",)),
     ],
 )
 def test_notes(title, notes):
     judgement = judge("Pixel 6 128GB", title)
     assert (judgement.exclusion, judgement.notes) == (None, notes)
+
+
+@pytest.mark.parametrize("title", ["Pixel 6 128GB, deposit only", "Pixel 6 128GB lease to own"])
+def test_a_first_payment_is_not_the_price(title):
+    assert judge("Pixel 6 128GB", title).exclusion
 
 
 def test_a_locked_phone_is_not_an_unlocked_one():
