@@ -6,7 +6,7 @@ from datetime import datetime
 
 from backend.market.exclusion import Exclusion, Reason
 from backend.market.money import Money
-from backend.market.offer import Catch, Group, Offer
+from backend.market.offer import OVERRULED, Catch, Group, Offer
 from backend.market.plausibility import believable_from, is_suspicious
 from backend.market.ranking import rank, with_unpriced_in_order
 from backend.market.request import BaseRequest
@@ -40,7 +40,10 @@ def compare(
     judged = [_inspected(request.on(offer.dates), offer, now) for offer in offers]
     # Plausibility comes before the budget, since the offers over it show what the thing really costs.
     judged = [_within_budget(request.on(offer.dates), offer) for offer in _plausible(request, judged)]
-    judged = [_reinstated(offer) if offer.key in overruled else offer for offer in judged]
+    judged = [
+        _reinstated(request.on(offer.dates), offer, listed, now) if offer.key in overruled else offer
+        for offer, listed in zip(judged, offers, strict=True)
+    ]
     judged = _in_one_currency(request, judged)
     kept = _doubting_the_lowest(request, [offer for offer in judged if not offer.reason])
     ranked = rules.annotate(request, with_unpriced_in_order(request, rank(kept, request.goal, rules), rules))
@@ -83,9 +86,8 @@ def _inspected(request: BaseRequest, offer: Offer, now: datetime) -> Offer:
     for finding in rules.inspect(request, offer, now):
         if isinstance(finding, Exclusion):
             # The wrong thing is the plainer reason, but a figure that cannot count must not become a total.
-            return offer.but(total=None if offer.reason is Reason.UNGROUNDED else offer.total).left_out(
-                finding
-            )
+            total = None if offer.reason is Reason.UNGROUNDED else offer.total
+            return offer.but(total=total).left_out(finding)
         if finding not in offer.catches:
             offer = offer.with_catch(finding)
     return offer
@@ -124,11 +126,21 @@ def _within_budget(request: BaseRequest, offer: Offer) -> Offer:
     return offer.left_out(Exclusion(reason=Reason.OVER_BUDGET, detail=f"{over} over your {budget}."))
 
 
-def _reinstated(offer: Offer) -> Offer:
+def _reinstated(request: BaseRequest, offer: Offer, listed: Offer, now: datetime) -> Offer:
+    """The user was told only the first thing wrong with it, so the rest is said now."""
     if not can_overrule(offer):
         return offer
-    catch = Catch(kind="overruled", text=f"Ranked at your word. It was left out because: {offer.detail}")
-    return offer.but(reason=None, detail=None).with_catch(catch)
+    faults, offer = [offer.detail, listed.detail], offer.but(reason=None, detail=None)
+    for finding in rules_for(request).inspect(request, offer, now):
+        if isinstance(finding, Exclusion):
+            faults.append(finding.detail)
+        elif finding not in offer.catches:
+            offer = offer.with_catch(finding)
+    faults.append(_within_budget(request, offer).detail)
+    why = " ".join(dict.fromkeys(filter(None, faults)))
+    return offer.with_catch(
+        Catch(kind=OVERRULED, text=f"Ranked at your word. It was left out because: {why}")
+    )
 
 
 def _in_one_currency(request: BaseRequest, offers: list[Offer]) -> list[Offer]:

@@ -8,9 +8,9 @@ from backend.market import words
 from backend.market.compare import LOW_PRICE, compare
 from backend.market.exclusion import Reason
 from backend.market.listing import Listing, Outcome, Report, Standing
+from backend.market.offer import UNSURE
 from backend.market.request import BaseRequest
 from backend.market.result import Result
-from backend.market.rules.product import UNSURE
 from backend.market.totals import aggregate
 from backend.market.value import Value
 

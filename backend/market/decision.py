@@ -99,11 +99,17 @@ def _headline(request: BaseRequest, ranking: Ranking, standings: Sequence[Standi
     goal = goal_in_force(request.goal, ranking.offers, rules)
     if pick.total is None:
         return _unpriced_headline(request, ranking, pick, goal)
-    label = f"{BADGES[goal]} found" if len(ranking.offers) > 1 else "The only match found"
+    label = _best_by(goal, pick) if len(ranking.offers) > 1 else "The only match found"
     headline = f"{label}: {_titled(pick)}, {pick.total.written(request.country)} from {pick.seller}."
     if request.goal not in measurable(ranking.offers, rules):
         headline += f" No source said which is {BADGES[request.goal].lower()}."
     return headline
+
+
+def _best_by(goal: Goal, pick: Offer) -> str:
+    return (
+        f"{BADGES[goal]} found" if BADGES[goal] in pick.badges else "First that is known to meet your request"
+    )
 
 
 def _unpriced_headline(request: BaseRequest, ranking: Ranking, pick: Offer, goal: Goal) -> str:
@@ -111,7 +117,7 @@ def _unpriced_headline(request: BaseRequest, ranking: Ranking, pick: Offer, goal
     if len(ranking.offers) == 1:
         label = "The only match found"
     elif goal in (Goal.FASTEST, Goal.BEST_RATED):
-        label = f"{BADGES[goal]} found"
+        label = _best_by(goal, pick)
     elif stand_in := stand_in_for(request, ranking.offers, rules):
         label = f"First by {stand_in.basis}"
     else:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from backend.market import words
 from backend.market.insights import short
 from backend.market.offer import UNCONFIRMED, Offer
-from backend.market.ranking import BADGES, goal_in_force
+from backend.market.ranking import BADGES, goal_in_force, measurable
 from backend.market.request import Goal
 from backend.market.result import Result
 from backend.market.rules import rules_for
@@ -111,6 +111,8 @@ def _merit(pick: Offer, result: Result) -> str:
         return "it is the only offer that meets your request"
     if pick.total is None and _goal(result) is Goal.BEST_VALUE:
         return "no source gave a price for it, and it ranks first on what is known"
+    if BADGES[_goal(result)] not in pick.badges:
+        return "it is known to meet your request, and those that could be compared are not"
     best = {
         Goal.CHEAPEST: "the lowest total",
         Goal.FASTEST: "the shortest journey",
@@ -119,7 +121,9 @@ def _merit(pick: Offer, result: Result) -> str:
     }[_goal(result)]
     sure = [o for o in result.offers if pick.has_catch(UNCONFIRMED) or not o.has_catch(UNCONFIRMED)]
     meet = "meet" if len(sure) == len(result.offers) else "are known to meet"
-    return f"it has {best} of the {len(sure)} that {meet} your request"
+    silent = sum(_goal(result) not in measurable([offer], rules_for(result.request)) for offer in sure)
+    caveat = f", though {silent} of them gave no such figure" if silent else ""
+    return f"it has {best} of the {len(sure)} that {meet} your request{caveat}"
 
 
 def _shortfall(offer: Offer, pick: Offer, result: Result) -> str:

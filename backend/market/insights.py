@@ -130,13 +130,8 @@ class _Reader:
     def against_usual(self, total: Money, reports: Sequence[Report]) -> Iterator[Insight]:
         for report in reports:
             if (usual := report.usual) and usual.low.currency == total.currency:
-                where = (
-                    "below"
-                    if total.amount < usual.low.amount
-                    else "above"
-                    if total.amount > usual.high.amount
-                    else "within"
-                )
+                is_below, is_above = total.amount < usual.low.amount, total.amount > usual.high.amount
+                where = "below" if is_below else "above" if is_above else "within"
                 span = f"{self.money(usual.low)} to {self.money(usual.high)}"
                 yield Insight(
                     kind="history", text=f"That is {where} the usual {span}, says {report.standing.name}."

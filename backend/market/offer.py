@@ -11,6 +11,10 @@ from backend.market.value import Value
 
 UNCONFIRMED = "unconfirmed"
 """The kind of catch of an offer that is not known to meet all that was asked. It ranks below any that is."""
+UNSURE = "unsure"
+"""Of one whose title has words that the rules could not place."""
+OVERRULED = "overruled"
+"""Of one that is ranked only at the user's word."""
 
 
 class Receipt(Value):

@@ -23,7 +23,9 @@ def rank(offers: Sequence[Offer], goal: Goal, rules: Rules[Any]) -> list[Offer]:
     """Best first, each with its score and the badges that it has won."""
     scored = _scored(offers, rules)
     goals = measurable(scored, rules)
-    winners = {aim: min(scored, key=order(aim, rules)).key for aim in goals} if len(scored) > 1 else {}
+    leaders = {aim: min(scored, key=order(aim, rules)) for aim in goals} if len(scored) > 1 else {}
+    # An offer may lead only because the others are unconfirmed, with no rating or time of its own.
+    winners = {aim: leader.key for aim, leader in leaders.items() if aim in measurable([leader], rules)}
     return [
         offer.but(badges=tuple(BADGES[aim] for aim, key in winners.items() if key == offer.key))
         for offer in sorted(scored, key=order(goal_in_force(goal, scored, rules), rules))
@@ -40,7 +42,9 @@ def stand_in_for(request: BaseRequest, offers: Sequence[Offer], rules: Rules[Any
 def with_unpriced_in_order(request: BaseRequest, ranked: list[Offer], rules: Rules[Any]) -> list[Offer]:
     if (stand_in := stand_in_for(request, ranked, rules)) is None:
         return ranked
-    return sorted(ranked, key=lambda offer: (0,) if offer.total else (1, *stand_in.key(offer)))
+    unpriced = [offer for offer in ranked if offer.total is None]
+    unpriced.sort(key=lambda offer: (offer.has_catch(UNCONFIRMED), stand_in.key(offer)))
+    return [offer for offer in ranked if offer.total] + unpriced
 
 
 def measurable(offers: Sequence[Offer], rules: Rules[Any]) -> list[Goal]:

@@ -24,7 +24,10 @@ def rechecked(earlier: Report, found: Report) -> Report:
         return earlier
     again = {_what(listing) for listing in found.listings}
     unseen = tuple(listing for listing in earlier.listings if _what(listing) not in again)
-    return earlier.but(listings=found.listings + unseen)
+    # A new price does not make it the thing asked for, and a model is not asked about it twice.
+    verdicts = {_what(listing): listing.ruled_out for listing in earlier.listings if listing.ruled_out}
+    fresh = tuple(new.but(ruled_out=verdicts.get(_what(new), new.ruled_out)) for new in found.listings)
+    return earlier.but(listings=fresh + unseen)
 
 
 def joined(earlier: Report, found: Report, *, optional: bool) -> Report:

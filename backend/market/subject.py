@@ -8,17 +8,17 @@ from datetime import datetime
 
 from backend.market.details import Flight, Rental, Ride, Show, Stay
 from backend.market.exclusion import Exclusion, Reason
-from backend.market.matching import Item, condition_of, describe, pack_of
+from backend.market.matching import Item, describe, pack_of
 from backend.market.matching.evidence import size_conflict
 from backend.market.matching.listing import read
 from backend.market.matching.pairs import profile_of
-from backend.market.offer import UNCONFIRMED, Offer
-from backend.market.request import BaseRequest, Condition, ProductRequest
+from backend.market.offer import OVERRULED, UNCONFIRMED, UNSURE, Offer
+from backend.market.request import BaseRequest, ProductRequest
 from backend.market.result import Result
 from backend.market.rules import rules_for
 from backend.market.rules.base import Identity
 from backend.market.rules.names import words_of
-from backend.market.rules.product import UNSURE
+from backend.market.rules.product import condition_in
 
 # What changes the price of one and the same thing. The rest of a request only chooses among things.
 PRICED_BY = frozenset(
@@ -35,7 +35,7 @@ PRICED_BY = frozenset(
     }
     | {"cabin", "checked_bags", "refundable", "rooms", "pickup_time", "dropoff_time", "driver_age"}
 )
-DOUBTS = (UNCONFIRMED, UNSURE, "overruled")
+DOUBTS = (UNCONFIRMED, UNSURE, OVERRULED)
 
 
 def sure_quotes(result: Result) -> list[Offer]:
@@ -95,12 +95,10 @@ def answers(request: BaseRequest, offer: Offer, seen_at: datetime) -> bool:
 
 
 def _variant(offer: Offer) -> object:
-    stated = getattr(offer.details, "condition", None)
-    condition = stated if stated not in (None, Condition.NEW) else condition_of(offer.title)
     capacities = [size for size in read(offer.title).measures if size.dimension == "storage"]
     pack = pack_of(offer.title)
     return (
-        str(condition or Condition.NEW),
+        str(condition_in(offer)),
         sorted({size.key for size in capacities}),
         pack and (f"{pack.quantity.normalize():f}", pack.unit),
     )

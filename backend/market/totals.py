@@ -9,7 +9,7 @@ from backend.market.grounding import is_grounded
 from backend.market.listing import Basis, Listing, Report
 from backend.market.money import Money, Rate
 from backend.market.offer import Offer, Receipt
-from backend.market.request import BaseRequest, HotelRequest
+from backend.market.request import BaseRequest, CarRequest, HotelRequest
 from backend.market.slots import dates_of, platform_of
 
 LEAST, MOST = Decimal("0.01"), Decimal(10) ** 13  # outside these, a figure is a placeholder or a fault
@@ -46,11 +46,11 @@ def ceiling(request: BaseRequest) -> Money | None:
 
 
 def _offer(request: BaseRequest, report: Report, listing: Listing, rates: Sequence[Rate]) -> Offer:
-    flaw = _flaw(listing) or listing.ruled_out
+    flaw = _flaw(request, listing) or listing.ruled_out
     dates = (dates_of(report) or request.dates) if request.flexible else None
     total: Money | None = None
     steps: list[str] = []
-    if listing.price and LEAST <= listing.price.amount < MOST and listing.per != "month":
+    if listing.price and LEAST <= listing.price.amount < MOST and not _is_recurring(request, listing.per):
         total, steps = _sum(request.on(dates), listing, listing.price, rates)
     offer = Offer(
         key=listing.key_on(report.standing.id),
@@ -74,17 +74,27 @@ def _offer(request: BaseRequest, report: Report, listing: Listing, rates: Sequen
     return offer.left_out(flaw) if flaw else offer
 
 
-def _flaw(listing: Listing) -> Exclusion | None:
+def _is_recurring(request: BaseRequest, per: Basis) -> bool:
+    """Whether it is paid again and again, with nothing in the request to say how often."""
+    return per == "month" or (
+        per in ("night", "day", "room_night") and request.category not in ("hotel", "car")
+    )
+
+
+def _flaw(request: BaseRequest, listing: Listing) -> Exclusion | None:
     if listing.lead:
         return Exclusion(reason=Reason.LEAD, detail="An advertised price, not a quote for your request.")
     if listing.available is False:
         return Exclusion(reason=Reason.SOLD_OUT, detail="Sold out.")
-    if listing.per == "month":
-        return Exclusion(
-            reason=Reason.INSTALMENT, detail=f"{listing.quote} is a monthly payment, not the price."
-        )
+    if _is_recurring(request, listing.per):
+        what = "a monthly payment" if listing.per == "month" else "a rate for hiring it"
+        return Exclusion(reason=Reason.INSTALMENT, detail=f"{listing.quote} is {what}, not the price.")
     if listing.price is None or not LEAST <= listing.price.amount < MOST:
         return Exclusion(reason=Reason.NO_PRICE, detail="No price was given.")
+    if isinstance(request, HotelRequest) and listing.per == "person" and request.nights > 1:
+        return Exclusion(
+            reason=Reason.LEAD, detail="A price for each guest, which may be for one night or for all."
+        )
     if not is_grounded(listing.price.amount, listing.quote):
         return Exclusion(
             reason=Reason.UNGROUNDED, detail="Its figure is not in the text that it was read from."
@@ -121,11 +131,18 @@ def _multipliers(request: BaseRequest, per: Basis) -> list[tuple[int, str]]:
     by_basis: dict[Basis, list[tuple[int, str]]] = {
         "person": [(request.adults + request.children, "people")],
         "night": [nights],
-        "day": [(request.nights, "days")],
+        "day": [(_days_charged(request), "days")],
         "room": [rooms],
         "room_night": [nights, rooms],
     }
     return by_basis.get(per, [])
+
+
+def _days_charged(request: BaseRequest) -> int:
+    """A car that comes back later in the day than it left is charged one day more."""
+    if isinstance(request, CarRequest) and request.pickup_time and request.dropoff_time:
+        return request.nights + (request.dropoff_time > request.pickup_time)
+    return request.nights
 
 
 def _merged(offers: Iterable[Offer]) -> list[Offer]:

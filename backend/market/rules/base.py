@@ -110,6 +110,12 @@ def required(wanted: bool, offered: bool | None, what: str) -> Iterator[Finding]
         yield unmet(f"Not {what}.")
 
 
+def rated_at_least(least: float | None, offer: Offer) -> Iterator[Exclusion]:
+    if least and (offer.rating or 0) < least:
+        has = f"Rated {offer.rating:.1f}" if offer.rating else "Not rated"
+        yield unmet(f"{has}, and you asked for {least:g} of 5.")
+
+
 def alike_by(offers: Sequence[Offer], sameness: Callable[[Offer], Hashable], why: str) -> list[Alike]:
     members = defaultdict(list)
     for index, offer in enumerate(offers):

@@ -20,6 +20,7 @@ from backend.market.rules.base import (
     alike_by,
     fields_of,
     required,
+    uncheckable,
     unconfirmed,
     unmet,
 )
@@ -47,9 +48,7 @@ class FlightRules(Rules[FlightRequest]):
 
     def inspect(self, request: FlightRequest, offer: Offer, now: datetime) -> Iterator[Finding]:
         if not isinstance(flight := offer.details, Flight):
-            yield Exclusion(
-                reason=Reason.LEAD, detail="It names no flight, so it cannot be held to your request."
-            )
+            yield uncheckable("It names no flight, so it cannot be held to your request.")
             return
         yield from _way(flight.outbound, request.origin, request.destination, request.start_date)
         if flight.round_trip != (request.end_date is not None):
@@ -206,6 +205,8 @@ def _leg(request: FlightRequest, leg: Leg) -> Iterator[Finding]:
         if segment.cabin not in (None, request.cabin):
             text = f"Mixed cabin: {segment.origin} to {segment.destination} is in {segment.cabin}."
             yield Catch(kind="mixed_cabin", text=text.replace("_", " "))
+    if leg.unlisted_stops and (request.carriers or request.avoided_carriers):
+        yield unconfirmed("who flies each part")
     for landed, onward in pairwise(leg.segments):
         if landed.destination != onward.origin:
             yield Catch(

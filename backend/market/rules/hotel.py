@@ -1,7 +1,6 @@
 """Like for like between stays."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime
@@ -12,7 +11,7 @@ from backend.market import words
 from backend.market.details import Details, Stay
 from backend.market.exclusion import Exclusion, Reason
 from backend.market.offer import Catch, Offer
-from backend.market.place import km_between
+from backend.market.place import Place, km_between
 from backend.market.request import HotelRequest
 from backend.market.rules.base import (
     Alike,
@@ -21,23 +20,28 @@ from backend.market.rules.base import (
     Merit,
     Rules,
     fields_of,
+    rated_at_least,
     rating_column,
     rating_merit,
     required,
     unconfirmed,
     unmet,
 )
-from backend.market.rules.names import mentions
+from backend.market.rules.names import mentions, words_of
+from backend.market.rules.whereabouts import CENTRE, CENTRE_KM, USUAL_RADIUS_KM
 
-CITY_RADIUS_KM = 50
 OUTSKIRTS_KM = 20
 SAME_BUILDING_KM = 0.3
 SHARED_ROOM = re.compile(r"\b(hostels?|hostal|dorm\w*|capsule|backpackers?|bunk|zostel|pod)\b", re.IGNORECASE)
 APARTMENT = re.compile(r"\b(apart\w*|flats?|villas?|cottages?)\b", re.IGNORECASE)
 # No source is sent these: they are held against what comes back.
 FILTERS = ("avoided_names", "avoided_lodging", "max_km")
-FILLER = frozenset({"hotel", "the", "by", "and", "a", "an", "at"})
-AMENITY_WORDS = {"wifi": ("wifi", "wi-fi"), "gym": ("gym", "fitness"), "pets": ("pet",)}
+FILLER = frozenset({"hotel", "by"})
+# A chain's other brands often share its building: ibis, ibis budget.
+SISTER_BRANDS = frozenset({"budget", "styles", "express", "hostel"})
+AMENITY_WORDS = {"gym": ("gym", "fitness")}
+ABSENT = re.compile(r"\b(no|not)\b", re.IGNORECASE)
+CHARGED_FOR = re.compile(r"\(\$\)|\b(paid|surcharge)\b", re.IGNORECASE)
 
 
 def _stars(offer: Offer) -> float | None:
@@ -55,7 +59,7 @@ class HotelRules(Rules[HotelRequest]):
         if stay.check_in and stay.check_out and dates != (request.start_date, request.end_date):
             detail = f"Priced for {words.day(stay.check_in)} to {words.day(stay.check_out)}."
             yield Exclusion(reason=Reason.WRONG_DATE, detail=detail)
-        if request.name and fuzz.token_set_ratio(_plain(request.name), _plain(offer.title)) < 90:
+        if request.name and not _is_called(offer.title, request.name, request.destination):
             yield Exclusion(reason=Reason.WRONG_ITEM, detail=f"Not {request.name}.")
         if stay.sleeps and stay.sleeps * request.rooms < request.adults + request.children:
             yield unmet(f"Sleeps {stay.sleeps}, and you are {request.adults + request.children}.")
@@ -113,17 +117,34 @@ class HotelRules(Rules[HotelRequest]):
     def impossible_gap(self, request: HotelRequest) -> int:
         return 25  # a dorm bed can honestly cost a twentieth of the next room
 
+    def annotate(self, request: HotelRequest, offers: list[Offer]) -> list[Offer]:
+        """A district has no position here to measure from. That is true of every offer, so it costs no points."""
+        if not request.area or request.area == CENTRE:
+            return offers
+        catch = Catch(kind="area", text=f"Its distance from {request.area} is not checked: see it on a map.")
+        return [offer if mentions(offer.title, request.area) else offer.with_catch(catch) for offer in offers]
+
+
+def _is_called(title: str, name: str, town: Place | None) -> bool:
+    """It must have every word but the town's: the Plaza is not the Crowne Plaza."""
+    own = [word for word in _plain(name).split() if not (town and word in words_of(town.name))]
+    return mentions(title, " ".join(own) or name)
+
 
 def _where(request: HotelRequest, stay: Stay) -> Iterator[Finding]:
     place = request.destination
     if place is None or (spot := _spot(stay)) is None or (km := place.km_from(*spot)) is None:
         if request.max_km:
             yield unconfirmed(f"that it is within {request.max_km:g} km of the centre")
+        elif request.area == CENTRE:
+            yield unconfirmed("that it is central")
         return
-    if km > (place.radius_km or CITY_RADIUS_KM):
+    if km > (place.radius_km or USUAL_RADIUS_KM):
         yield Exclusion(reason=Reason.WRONG_PLACE, detail=f"{km:,.0f} km from {place.name}.")
     elif request.max_km and km > request.max_km:
         yield unmet(f"{km:.1f} km from the centre, and you asked for {request.max_km:g} km at most.")
+    elif request.area == CENTRE and not request.max_km and km > CENTRE_KM:
+        yield unconfirmed(f"that it is central, at {km:.1f} km from the centre")
     elif place.kind == "city" and km > OUTSKIRTS_KM:
         yield Catch(kind="far", text=f"{km:.0f} km from the centre of {place.name}.")
 
@@ -132,42 +153,48 @@ def _refusals(request: HotelRequest, offer: Offer, stay: Stay) -> Iterator[Exclu
     for name in request.avoided_names:
         if mentions(offer.title, _plain(name)):
             yield unmet(f"You ruled out {name}.")
-    is_a = {
-        "hostel": SHARED_ROOM.search(offer.title),
-        "apartment": stay.rental or APARTMENT.search(offer.title),
-        "resort": mentions(offer.title, "resort"),
-    }
     for kind in request.avoided_lodging:
-        if is_a[kind]:
+        if _is_a(kind, offer.title, stay):
             yield unmet(f"You ruled out {kind}s.")
+
+
+def _is_a(lodging: str, title: str, stay: Stay) -> bool:
+    if lodging == "apartment":
+        return stay.rental or bool(APARTMENT.search(title))
+    return bool(SHARED_ROOM.search(title)) if lodging == "hostel" else mentions(title, lodging)
 
 
 def _standard(request: HotelRequest, offer: Offer, stay: Stay) -> Iterator[Finding]:
     if request.min_stars and (stay.stars or 0) < request.min_stars:
         has = words.count(stay.stars, "star") if stay.stars else "No star class"
         yield unmet(f"{has}, and you asked for {request.min_stars}.")
-    if request.min_rating and (offer.rating or 0) < request.min_rating:
-        has = f"Rated {offer.rating:.1f}" if offer.rating else "Not rated"
-        yield unmet(f"{has}, and you asked for {request.min_rating:g} of 5.")
+    yield from rated_at_least(request.min_rating, offer)
     yield from required(request.refundable, stay.refundable, "refundable")
-    if request.lodging and not (
-        request.lodging in offer.title.lower() or (request.lodging == "apartment" and stay.rental)
-    ):
+    if request.lodging and not _is_a(request.lodging, offer.title, stay):
         yield unconfirmed(f"that it is the {request.lodging} you asked for")
-    # Sources list a few amenities only, so one that is missing may still be there.
-    offered = " ".join(stay.amenities).lower()
-    missing = [
-        name
-        for name in request.amenities
-        if not any(word in offered for word in AMENITY_WORDS.get(name, (name,)))
-    ]
+    yield from _amenities(request, stay)
+
+
+def _amenities(request: HotelRequest, stay: Stay) -> Iterator[Catch]:
+    """Sources list a few only, so one that is missing may still be there."""
+    missing = []
+    for name in request.amenities:
+        listed = [
+            entry
+            for entry in stay.amenities
+            if any(mentions(entry, word) for word in AMENITY_WORDS.get(name, (name,)))
+            and not ABSENT.search(entry)
+        ]
+        if not listed:
+            missing.append(name)
+        elif all(map(CHARGED_FOR.search, listed)):
+            yield Catch(kind="extra", text=f"It charges for {name}, which may not be in this total.")
     if missing:
         yield unconfirmed(words.listed(missing))
 
 
 def _plain(name: str) -> str:
-    letters = "".join(char for char in unicodedata.normalize("NFKD", name) if not unicodedata.combining(char))
-    return " ".join(word for word in re.findall(r"\w+", letters.casefold()) if word not in FILLER)
+    return " ".join(word for word in words_of(name) if word not in FILLER)
 
 
 def _same_hotel(a: Offer, b: Offer) -> bool:
@@ -175,6 +202,8 @@ def _same_hotel(a: Offer, b: Offer) -> bool:
     here, there = _spot(a.details), _spot(b.details)
     if here is None or there is None:
         return name_a == name_b
+    if SISTER_BRANDS & (set(name_a.split()) ^ set(name_b.split())):
+        return False
     return km_between(here, there) <= SAME_BUILDING_KM and fuzz.token_set_ratio(name_a, name_b) >= 90
 
 

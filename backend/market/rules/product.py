@@ -8,12 +8,20 @@ from backend.market.details import Goods
 from backend.market.exclusion import Exclusion, Reason
 from backend.market.matching import Item, condition_of, describe, group_products, is_broken, judge, pack_of
 from backend.market.money import Money
-from backend.market.offer import UNCONFIRMED, Catch, Offer, UnitPrice
+from backend.market.offer import UNCONFIRMED, UNSURE, Catch, Offer, UnitPrice
 from backend.market.request import Condition, ProductRequest
-from backend.market.rules.base import Alike, Finding, Identity, Rules, rating_column, rating_merit, unmet
+from backend.market.rules.base import (
+    Alike,
+    Finding,
+    Identity,
+    Rules,
+    rated_at_least,
+    rating_column,
+    rating_merit,
+    unmet,
+)
 from backend.market.rules.names import mentions, words_of
 
-UNSURE = "unsure"
 ACCEPTED = {
     Condition.NEW: {Condition.NEW},
     Condition.USED: {Condition.USED, Condition.REFURBISHED},
@@ -31,24 +39,15 @@ class ProductRules(Rules[ProductRequest]):
         judgement = judge(request.product, offer.title)
         if judgement.exclusion:
             yield judgement.exclusion
-        if (condition := _condition(offer)) not in ACCEPTED[request.condition]:
+        if (condition := condition_in(offer)) not in ACCEPTED[request.condition]:
             detail = f"{condition.capitalize()}, and this search is for {request.condition} goods."
             yield Exclusion(reason=Reason.CONDITION, detail=detail)
         if is_broken(offer.title) and not is_broken(request.product):
             yield Exclusion(reason=Reason.CONDITION, detail="Sold for parts, or not working.")
         yield from _wishes(request, offer)
+        kinds = dict.fromkeys(judgement.strange, UNSURE) | dict.fromkeys(judgement.unconfirmed, UNCONFIRMED)
         for note in judgement.notes:
-            kind = (
-                UNCONFIRMED
-                if note in judgement.unconfirmed
-                else UNSURE
-                if note in judgement.strange
-                else "listing"
-            )
-            yield Catch(
-                kind=kind,
-                text=f"{note[0].upper()}{note[1:].rstrip('.')}.",
-            )
+            yield Catch(kind=kinds.get(note, "listing"), text=f"{note[0].upper()}{note[1:].rstrip('.')}.")
 
     def alike(self, offers: Sequence[Offer]) -> list[Alike]:
         items = [
@@ -72,13 +71,12 @@ class ProductRules(Rules[ProductRequest]):
         ]
 
     def columns(self, offer: Offer) -> dict[str, str]:
-        condition = _condition(offer)
+        condition = condition_in(offer)
         return {"Condition": "" if condition is Condition.NEW else condition, "Rating": rating_column(offer)}
 
     def impossible_gap(self, request: ProductRequest) -> int | None:
-        return (
-            4 if describe(request.product).is_specific else None
-        )  # "earbuds" or a phone's case may cost anything
+        # "Earbuds", or a phone's case, may cost anything.
+        return 4 if describe(request.product).is_specific else None
 
     def annotate(self, request: ProductRequest, offers: list[Offer]) -> list[Offer]:
         """Unit prices, where pack sizes differ."""
@@ -114,9 +112,7 @@ def _wishes(request: ProductRequest, offer: Offer) -> Iterator[Exclusion]:
         yield unmet(f"Sold by {offer.seller}, which you ruled out.")
     if request.sellers and not any(mentions(f"{offer.seller} {offer.platform}", s) for s in request.sellers):
         yield unmet(f"Sold by {offer.seller}, and you asked for {' or '.join(request.sellers)}.")
-    if request.min_rating and (offer.rating or 0) < request.min_rating:
-        has = f"Rated {offer.rating:.1f}" if offer.rating else "Not rated"
-        yield unmet(f"{has}, and you asked for {request.min_rating:g} of 5.")
+    yield from rated_at_least(request.min_rating, offer)
 
 
 def _names(title: str, name: str) -> bool:
@@ -131,11 +127,8 @@ def _goods(offer: Offer) -> Goods:
     return offer.details if isinstance(offer.details, Goods) else Goods()
 
 
-def _condition(offer: Offer) -> Condition:
+def condition_in(offer: Offer) -> Condition:
     """Shops mark everything as new by default, so a title that says otherwise is believed."""
-    stated = _goods(offer).condition
-    return (
-        stated
-        if stated not in (None, Condition.NEW) and stated
-        else condition_of(offer.title) or Condition.NEW
-    )
+    if (stated := _goods(offer).condition) and stated is not Condition.NEW:
+        return stated
+    return condition_of(offer.title) or Condition.NEW

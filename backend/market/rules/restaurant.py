@@ -21,18 +21,16 @@ from backend.market.rules.base import (
     StandIn,
     certainty_merit,
     fields_of,
+    rated_at_least,
     rating_column,
     rating_merit,
     uncheckable,
     unconfirmed,
-    unmet,
 )
 from backend.market.rules.names import mentions, words_of
-from backend.market.rules.whereabouts import clock_in, is_in, km_to, on_outskirts
+from backend.market.rules.whereabouts import CENTRE, CENTRE_KM, clock_in, is_in, km_to, on_outskirts
 from backend.market.totals import ceiling
 
-CENTRE = "city centre"
-CENTRE_KM = 3
 SAME_DOOR_KM = 0.1
 LONGEST_HOURS = 500
 
@@ -59,9 +57,7 @@ class RestaurantRules(Rules[RestaurantRequest]):
         yield from _where(request, eatery)
         if request.cuisine:
             yield from _food(request.cuisine, offer.title, eatery.cuisine or "")
-        if request.min_rating and (offer.rating or 0) < request.min_rating:
-            has = f"Rated {offer.rating:.1f}" if offer.rating else "Not rated"
-            yield unmet(f"{has}, and you asked for {request.min_rating:g} of 5.")
+        yield from rated_at_least(request.min_rating, offer)
         yield from _open(request, eatery, now)
         limit, each = ceiling(request), eatery.spend_from
         diners = request.adults + request.children

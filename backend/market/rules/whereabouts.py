@@ -9,6 +9,8 @@ from backend.market.offer import Catch
 from backend.market.place import Place
 from backend.market.rules.names import mentions
 
+CENTRE = "city centre"
+CENTRE_KM = 3
 USUAL_RADIUS_KM = 50
 OUTSKIRTS_KM = 25
 

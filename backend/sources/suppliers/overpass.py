@@ -10,7 +10,7 @@ from backend.market.details import Eatery
 from backend.market.listing import Listing, Outcome
 from backend.market.request import RestaurantRequest
 from backend.market.rules import cuisines
-from backend.market.rules.restaurant import CENTRE
+from backend.market.rules.whereabouts import CENTRE
 from backend.sources.failure import SourceFailure, brief, refusal
 from backend.sources.source import Found, Line, Query, Service, Source, Wire, read_rows, shaped
 
