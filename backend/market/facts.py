@@ -1,6 +1,7 @@
 """What the page, the terminal and every export say about an offer or a run, as plain text."""
 
 from datetime import UTC, datetime
+from typing import TYPE_CHECKING
 
 from backend.market import words
 from backend.market.decision import DEMO_LABEL
@@ -8,15 +9,17 @@ from backend.market.insights import FEE_WORDS
 from backend.market.offer import Offer
 from backend.market.result import Result
 from backend.market.rules import rules_for
-from backend.market.trip.plan import Plan
+
+if TYPE_CHECKING:  # a search should not pay for importing the trip's types
+    from backend.market.trip.plan import Plan
 
 DEMO_TRIP_LABEL = "Demo market, invented places and prices."
 INJECTED_LABEL = "Test run: faults were injected on purpose."
 
 
-def warnings(answer: Result | Plan) -> list[str]:
+def warnings(answer: "Result | Plan") -> list[str]:
     """Why it must not be taken for a real answer."""
-    demo = DEMO_TRIP_LABEL if isinstance(answer, Plan) else DEMO_LABEL
+    demo = DEMO_LABEL if isinstance(answer, Result) else DEMO_TRIP_LABEL
     return [demo] * answer.demo + [INJECTED_LABEL] * answer.injected
 
 
