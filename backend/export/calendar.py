@@ -8,10 +8,11 @@ from icalendar import Calendar, Event
 
 from backend import __version__
 from backend.export.zones import Zones
+from backend.market.address import web_link
 from backend.market.details import Flight, Ride
 from backend.market.facts import moment, unknown_fees, warnings
 from backend.market.money import Money
-from backend.market.trip.markup import plain, web_link
+from backend.market.trip.markup import plain
 from backend.market.trip.plan import Item, Line, Plan, Trip
 from backend.memory.store import digest
 

@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, date, datetime
 from decimal import Decimal
 
+from backend.market.address import web_link
 from backend.market.facts import particulars, source_of, warnings
 from backend.market.money import Money
 from backend.market.offer import Offer
 from backend.market.request import Dates
 from backend.market.result import Result
-from backend.market.trip.markup import plain, web_link
+from backend.market.trip.markup import plain
 from backend.market.trip.plan import Plan, Trip
 
 Cell = str | int | Decimal | date | None

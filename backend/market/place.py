@@ -6,6 +6,8 @@ from typing import Literal
 from backend.market.value import Value
 
 EARTH_RADIUS_KM = 6371
+Point = tuple[float, float]
+"""Latitude and longitude."""
 
 
 class Place(Value):
@@ -33,8 +35,13 @@ class Place(Value):
         return km_between((self.latitude, self.longitude), (latitude, longitude))
 
 
-def km_between(a: tuple[float, float], b: tuple[float, float]) -> float:
-    """The great-circle distance between two (latitude, longitude) points."""
+def point_of(place: Place) -> Point:
+    assert place.latitude is not None and place.longitude is not None, "only for a place that was located"
+    return place.latitude, place.longitude
+
+
+def km_between(a: Point, b: Point) -> float:
+    """The great-circle distance."""
     lat_a, lon_a, lat_b, lon_b = map(radians, (*a, *b))
     chord = sin((lat_b - lat_a) / 2) ** 2 + cos(lat_a) * cos(lat_b) * sin((lon_b - lon_a) / 2) ** 2
     return 2 * EARTH_RADIUS_KM * asin(min(1, sqrt(chord)))

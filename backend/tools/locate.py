@@ -76,11 +76,6 @@ def country_named(text: str) -> str | None:
     return next((e.country for e in candidates(text) if key_of(country_name(e.country)) == e.key), None)
 
 
-def point_of(place: Place) -> tuple[float, float]:
-    assert place.latitude is not None and place.longitude is not None
-    return place.latitude, place.longitude
-
-
 def _lies_in(row: Row, area: str) -> bool:
     regions = (f" {key_of(region)} " for region in (row.admin1, row.admin2) if region)
     return any(f" {key_of(area)} " in region for region in regions) or (

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import Field
 
-from backend.market.place import Place, km_between
+from backend.market.place import Place, km_between, point_of
 from backend.market.trip.research import Credit, Weather, WeatherDay
 from backend.market.value import Value
 from backend.ops import names, tracing
@@ -18,7 +18,7 @@ from backend.sources.source import Service, Wire, shaped
 from backend.threads import off_loop
 from backend.tools.arguments import Day, PlaceName
 from backend.tools.kit import Gaps, Kit, ToolFailed, data_of
-from backend.tools.locate import locate, point_of
+from backend.tools.locate import locate
 
 FORECAST = Service("open_meteo", "https://api.open-meteo.com/v1/forecast")
 ARCHIVE = Service("open_meteo_archive", "https://archive-api.open-meteo.com/v1/archive")

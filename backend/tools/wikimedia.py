@@ -11,7 +11,7 @@ from pydantic import Field
 from backend import __version__
 from backend.market.codes import country_name
 from backend.market.listing import Outcome
-from backend.market.place import Place, km_between
+from backend.market.place import Place, km_between, point_of
 from backend.market.trip.research import Credit
 from backend.market.value import Value
 from backend.reading.guide import Guide, read_guide
@@ -19,7 +19,6 @@ from backend.sources.failure import SourceFailure, brief
 from backend.sources.source import Service, Wire, shaped
 from backend.threads import off_loop
 from backend.tools.kit import Kit, data_of
-from backend.tools.locate import point_of
 
 WIKIPEDIA = Service("wikipedia", "https://en.wikipedia.org")
 WIKIVOYAGE = Service("wikivoyage", "https://en.wikivoyage.org")

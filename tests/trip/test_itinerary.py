@@ -308,6 +308,34 @@ def test_an_unknown_cost_is_named_and_a_budget_is_then_not_called_met():
     assert "budget" in {flaw.check for flaw in find_flaws(trip, wishes, findings)}
 
 
+def test_a_budget_is_not_called_met_while_food_has_no_price():
+    route, wishes, findings = researched(
+        3, count=0, budget=Budget(amount=9000, currency="EUR"), currency="EUR"
+    )
+    in_euros = {
+        search: tuple(offer.but(total=offer.total.but(currency="EUR")) for offer in found)
+        for search, found in findings.offers.items()
+    }
+    fare = offer("train", 40, Flight(outbound=leg("FCO", "FLR", route.transfers[0].date, 11)))
+    search = rides_for(route.transfers[0], wishes, every_way=True)[0]
+    in_euros[label(search)] = (fare.but(total=fare.total.but(currency="EUR")),)
+    findings = replace(findings, offers=in_euros)
+
+    trip = assemble(route, wishes, findings, NOW)
+
+    assert not trip.budget.lacks_essentials
+    assert "budget" in {flaw.check for flaw in find_flaws(trip, wishes, findings)}
+
+
+def test_a_limit_for_a_night_is_for_each_room():
+    route, wishes, findings = researched(3, count=0, adults=4)
+    wishes = wishes.but(room_limit=dollars(40))  # two rooms cost 60 a night together
+
+    trip = assemble(route, wishes, findings, NOW)
+
+    assert "budget" not in {flaw.check for flaw in find_flaws(trip, wishes, findings)}
+
+
 def test_nothing_is_planned_for_an_hour_that_has_passed():
     route, wishes, findings = researched(4, days=4, towns=("Rome",))
     evening = dt.datetime.combine(wishes.span[0], dt.time(20), dt.UTC)

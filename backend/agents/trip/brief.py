@@ -13,6 +13,7 @@ from backend.agents.trip.research import ask_all, noted
 from backend.agents.trip.specialists import EVENTS, WEATHER
 from backend.ask import BriefAsk
 from backend.market import words
+from backend.market.address import web_link
 from backend.market.codes import currency_of
 from backend.market.details import Flight
 from backend.market.money import Money
@@ -21,7 +22,7 @@ from backend.market.request import FlightRequest, Goal
 from backend.market.trip import tastes
 from backend.market.trip.briefing import RAINY_MM, weather_said
 from backend.market.trip.findings import Findings
-from backend.market.trip.markup import plain, web_link
+from backend.market.trip.markup import plain
 from backend.market.trip.plan import Brief, BriefCurrency, BriefEvent, BriefFlight, BriefFlights, BriefWeather
 from backend.market.trip.research import Sight, WeatherDay
 from backend.market.trip.route import zone_of

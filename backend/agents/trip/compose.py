@@ -10,11 +10,12 @@ from langgraph.types import Command
 from backend.agents.state import Update
 from backend.agents.trip.state import TripContext, TripState
 from backend.market import words
+from backend.market.address import web_link
 from backend.market.money import Money
 from backend.market.result import Status
 from backend.market.trip import repair as mend
 from backend.market.trip.itinerary import Saving, assemble
-from backend.market.trip.markup import blocks, bullets, text, web_link
+from backend.market.trip.markup import blocks, bullets, text
 from backend.market.trip.plan import StopWeather, Trip
 from backend.market.trip.verify import checks_of, find_flaws
 from backend.market.trip.writeup import write_plan

@@ -220,9 +220,8 @@ class Desk:
     async def _tools(self) -> Toolbox | ToolFailed:
         async with self._connecting:
             if self._toolbox is None:
-                self._toolbox = ToolFailed(
-                    "The tool server did not answer in time."
-                )  # if this wait is cut short
+                # This stands if the wait is cut short.
+                self._toolbox = ToolFailed("The tool server did not answer in time.")
                 try:
                     self._toolbox = await self._exits.enter_async_context(self._opening)
                 except ToolFailed as failure:

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 
 from backend.agents.trip.desk import Question
 from backend.market import words
+from backend.market.address import web_link
 from backend.market.codes import country_name
-from backend.market.place import Place
+from backend.market.place import Place, point_of
 from backend.market.trip import tastes
 from backend.market.trip.clocks import each_day
-from backend.market.trip.markup import plain, web_link
+from backend.market.trip.markup import plain
 from backend.market.trip.notebook import Span
 from backend.market.trip.research import (
     Advice,
@@ -24,7 +25,7 @@ from backend.market.trip.research import (
     Weather,
     WebResults,
 )
-from backend.market.trip.route import km_apart, point_of
+from backend.market.trip.route import km_apart
 from backend.market.trip.wishes import lies_in
 from backend.ops import tracing
 from backend.reading.trip_turn import names_elsewhere

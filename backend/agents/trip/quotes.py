@@ -19,7 +19,7 @@ from backend.market.trip.passages import best_first_night, is_served
 from backend.market.trip.route import (
     MOST_ON_A_BOOKING,
     Hop,
-    Ride,
+    Journey,
     Route,
     a_night_later,
     arriving,
@@ -75,19 +75,19 @@ class Searches:
         fruitful = await self._all([ride for ride in rides if found.offers[label(ride)]])
         return fruitful if fruitful.offers else found
 
-    async def _all(self, requests: Sequence[Ride | HotelRequest]) -> Findings:
+    async def _all(self, requests: Sequence[Journey | HotelRequest]) -> Findings:
         for request in requests:
             if label(request) not in self.started:
                 self.started[label(request)] = self.group.create_task(_search(request, self.desk))
         return sum([await self.started[label(request)] for request in requests], Findings())
 
 
-def _said(request: Ride | HotelRequest) -> str:
+def _said(request: Journey | HotelRequest) -> str:
     where = " to ".join(place.name for place in (request.origin, request.destination) if place)
     return f"{WANTED[request.category]} {'from' if request.origin else 'in'} {where}, {words.dates(request)}"
 
 
-async def _search(request: Ride | HotelRequest, desk: Desk) -> Findings:
+async def _search(request: Journey | HotelRequest, desk: Desk) -> Findings:
     try:
         result = await desk.search("quotes", _said(request), request)
     except ToolFailed as failure:

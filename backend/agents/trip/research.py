@@ -52,8 +52,8 @@ def delegated(agent: Callable[P, Awaitable[Update]]) -> Callable[P, Awaitable[Up
     return node
 
 
-# Each stop is asked about for the whole trip, so that its answer still holds when the nights are shared out anew.
 async def weather(state: TripState, runtime: Runtime[TripContext]) -> Update:
+    """Each stop is asked about for the whole trip, so that its answer holds when the nights are shared out anew."""
     desk, places = runtime.context.desk, state.route.places
     asked = [questions.weather(place, state.wishes.span, desk.today) for place in places]
     found, notes = noted(asked, await WEATHER.find(asked, desk, runtime.context.models))

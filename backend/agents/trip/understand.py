@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Sequence
+from math import ceil
 
 from langgraph.runtime import Runtime
 
@@ -105,7 +106,7 @@ async def route(state: TripState, runtime: Runtime[TripContext]) -> Update:
         if not (listed := [town for town in known if town.name not in wishes.avoided]):
             why = " ".join((*notes.gaps, f"I could find no towns for {area.name}."))
             return asking(state, f"{why} Which towns would you like to visit?")
-        chosen = choose_towns(listed, -(-room // left), nights, towns)
+        chosen = choose_towns(listed, ceil(room / left), nights, towns)
         towns, room = towns + chosen, room - len(chosen)
     planned = plan_route(wishes, towns)
     desk.think("route", f"Researching {words.listed(place.name for place in planned.places)}")

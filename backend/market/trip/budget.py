@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from backend.market import words
+from backend.market.address import web_link
 from backend.market.codes import country_name
 from backend.market.details import Flight
 from backend.market.money import Money
 from backend.market.offer import Offer
 from backend.market.trip.allowances import allowance
 from backend.market.trip.findings import Findings
-from backend.market.trip.markup import plain, web_link
+from backend.market.trip.markup import plain
 from backend.market.trip.passages import Travel
 from backend.market.trip.plan import Costs, Day, Line, Spending, Stop
 from backend.market.trip.wishes import Wishes
@@ -66,13 +67,8 @@ def _fares(travel: Travel, currency: str) -> Iterator[Entry]:
         if is_return and passage is travel.home:
             continue
         offer, hop = passage.offer, passage.hop
-        what = (
-            "Fare"
-            if not (offer and isinstance(offer.details, Flight))
-            else "Flights"
-            if hop.back_on
-            else "Flight"
-        )
+        is_flight = offer and isinstance(offer.details, Flight)
+        what = ("Flights" if hop.back_on else "Flight") if is_flight else "Fare"
         label = f"{what} from {hop.origin.name} to {hop.destination.name}{' and back' * bool(hop.back_on)}"
         yield _quoted(label, "travel", offer, currency)
 

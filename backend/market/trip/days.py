@@ -8,7 +8,7 @@ from math import ceil, inf
 
 from backend.market import words
 from backend.market.money import Money
-from backend.market.place import Place, km_between
+from backend.market.place import Place, Point, km_between
 from backend.market.trip import tastes
 from backend.market.trip.allowances import allowance
 from backend.market.trip.clocks import at, clock
@@ -16,7 +16,7 @@ from backend.market.trip.findings import Findings
 from backend.market.trip.markup import plain
 from backend.market.trip.plan import Item
 from backend.market.trip.research import Sight
-from backend.market.trip.route import Point, zone_of
+from backend.market.trip.route import zone_of
 from backend.market.trip.timetable import Frame, Slot, inserted, lay_out, within
 from backend.market.trip.wishes import Wishes
 
@@ -74,9 +74,8 @@ class DayPlanner:
         themes = tastes.themes(sight)
         if self.wishes.has_children and ("strenuous" in themes or "nightlife" in tastes.nature(sight)):
             return False
-        if (
-            sight.kind == "event" and "nightlife" in self.wishes.request.interests
-        ):  # the evenings are spoken for
+        # With nightlife asked for, the evenings are spoken for.
+        if sight.kind == "event" and "nightlife" in self.wishes.request.interests:
             return bool(tastes.suits(sight, self.wishes.request.interests))
         if sight.kind in ("buy", "drink"):
             is_asked_for = (

@@ -5,14 +5,16 @@ from collections.abc import Collection, Iterator, Sequence
 from enum import StrEnum
 
 from backend.market import words
+from backend.market.address import web_link
+from backend.market.place import point_of
 from backend.market.trip.budget import costs_of
 from backend.market.trip.clocks import at, clock, each_day, local, minute_of, minutes
 from backend.market.trip.days import DayPlanner
 from backend.market.trip.findings import Findings
-from backend.market.trip.markup import plain, web_link
+from backend.market.trip.markup import plain
 from backend.market.trip.passages import Passage, choose_travel
 from backend.market.trip.plan import Day, Item, Stop, Trip
-from backend.market.trip.route import Base, Route, point_of, zone_of
+from backend.market.trip.route import Base, Route, zone_of
 from backend.market.trip.stays import choose_stay, position
 from backend.market.trip.timetable import Frame
 from backend.market.trip.wishes import Wishes

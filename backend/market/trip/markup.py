@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 from urllib.parse import quote
 
-from backend.market.address import UNSEEN, is_web_address
+from backend.market.address import UNSEEN, web_link
 
 # The dollar is among them since Streamlit reads a pair as a formula.
 _ACTIVE = re.compile(r"[\\`*_\[\]<>#|~$]|&(?=#?\w+;)|^[-+=]|!$|(?<=^\d)[.)](?= )|(?<=^\d\d)[.)](?= )")
+_ENDS_A_LINK = re.compile(r"[()\[\]'*$]")
 # Renderers link a bare address even when it is escaped, so an invisible joiner breaks it up.
 _SELF_LINKING = re.compile(
     r"(?<=:)(?=//)|(?<=www)(?=\.)|(?<=\S)(?=@)|(?<=:)(?=[a-z_+-]+[:\[])", re.IGNORECASE
@@ -29,14 +30,17 @@ def text(words: str, longest: int | None = None) -> str:
     return _ACTIVE.sub(r"\\\g<0>", _SELF_LINKING.sub("\u2060", plain(words, longest)))
 
 
-def web_link(url: str | None) -> str | None:
-    """The address, fit to stand in Markdown, if it is plain http(s)."""
-    return quote(url, safe="%/:?#&=+,;@!~") if url and is_web_address(url) else None
-
-
 def link(label: str, url: str | None) -> str:
     address = web_link(url)
-    return f"[{text(label)}]({address})" if address else text(label)
+    return (
+        f"[{text(label)}]({_ENDS_A_LINK.sub(lambda sign: quote(sign[0]), address)})"
+        if address
+        else text(label)
+    )
+
+
+def picture(label: str, url: str) -> str:
+    return f"!{link(label, url)}" if web_link(url) else text(label)
 
 
 def bullets(lines: Iterable[str]) -> str:

@@ -74,6 +74,11 @@ class Costs(Value):
     limit: Amount | None = None
     """The user's budget, for the whole party and trip."""
 
+    @property
+    def lacks_allowances(self) -> bool:
+        """Food and local transport are reckoned in dollars, so they are unknown where no rate could be had."""
+        return all(line.category != "food" for line in self.lines)
+
 
 class Check(Value):
     name: str

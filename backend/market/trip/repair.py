@@ -78,22 +78,26 @@ def rescue(trip: Trip, wishes: Wishes, flaws: Sequence[Flaw]) -> str | None:
     if costs.limit is None or costs.total <= costs.limit:
         return None
 
-    def written(amount: Decimal) -> str:
+    def rounded_up(amount: Decimal) -> str:
         step = Decimal(1).scaleb(max(amount.adjusted() - 2, 0))
         return Money(amount=amount.quantize(step, ROUND_CEILING), currency=costs.currency).written(
             wishes.request.country
         )
 
     over, nights = costs.total - costs.limit, sum(stop.nights for stop in trip.route)
-    more = f"raise the budget to {written(costs.total)}"
+    enough = rounded_up(costs.total)
     fares = total_of([line for line in costs.lines if line.category == "travel"])
     if fares >= costs.limit:
-        return f"R{more[1:]}, or go somewhere nearer: the fares alone are {written(fares)}."
+        exactly = Money(amount=fares, currency=costs.currency).written(wishes.request.country)
+        return f"Raise the budget to {enough}, or go somewhere nearer: the fares alone are {exactly}."
     stays = total_of([line for line in costs.lines if line.category == "stays"])
     a_day = stays / max(nights, 1) + (costs.total - fares - stays) / (nights + 1)
     cut, is_daily = ceil(over / a_day), wishes.request.budget and wishes.request.budget.per != "total"
     if is_daily or nights - cut < max(len(trip.route), SHORTEST_WORTHWHILE_DAYS - 1):
-        return f"R{more[1:]}. A shorter trip would not be enough."
-    fewer = f"make it {wishes.days - cut} days, which should save about {written(a_day * cut)} if fares hold"
+        return f"Raise the budget to {enough}. A shorter trip would not be enough."
+    more = f"raise the budget to {enough}"
+    fewer = (
+        f"make it {wishes.days - cut} days, which should save about {rounded_up(a_day * cut)} if fares hold"
+    )
     first, second = (more, fewer) if over / costs.limit <= Decimal(cut) / wishes.days else (fewer, more)
     return f"{first[0].upper()}{first[1:]}. Or {second}."

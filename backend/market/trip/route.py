@@ -8,12 +8,11 @@ from math import ceil, log1p
 from zoneinfo import ZoneInfo
 
 from backend.market import words
-from backend.market.place import Place, km_between
+from backend.market.place import Place, km_between, point_of
 from backend.market.request import BusRequest, FlightRequest, Goal, HotelRequest, TrainRequest
 from backend.market.trip.wishes import MOST_STOPS, Wishes
 
-Point = tuple[float, float]
-Ride = FlightRequest | TrainRequest | BusRequest
+Journey = FlightRequest | TrainRequest | BusRequest
 DAY = dt.timedelta(1)
 SAME_BASE_KM = 55
 """Nearer than this, a town is a day trip and not worth changing hotels for."""
@@ -72,11 +71,6 @@ class Route:
         """Those that need a ticket of their own."""
         home = None if self.out and self.out.back_on else self.home
         return [hop for hop in (self.out, *self.transfers, home) if hop]
-
-
-def point_of(place: Place) -> Point:
-    assert place.latitude is not None and place.longitude is not None, "only a known place is planned for"
-    return place.latitude, place.longitude
 
 
 def zone_of(place: Place) -> dt.tzinfo:
@@ -203,9 +197,9 @@ def _bases(order: Sequence[Place], nights: Mapping[str, int], arrival: dt.date) 
     return tuple(Base(town, *span) for town, span in zip(order, pairwise(days), strict=True))
 
 
-def rides_for(hop: Hop, wishes: Wishes, every_way: bool = False) -> list[Ride]:
+def rides_for(hop: Hop, wishes: Wishes, every_way: bool = False) -> list[Journey]:
     """The likeliest searches. `every_way` adds the bus, and a flight for a short hop, which may be over water."""
-    kinds: list[type[Ride]] = []
+    kinds: list[type[Journey]] = []
     if (
         hop.can_fly
         and (every_way or hop.km > WORTH_FLYING_KM)
@@ -227,17 +221,16 @@ def rides_for(hop: Hop, wishes: Wishes, every_way: bool = False) -> list[Ride]:
 
 
 def stay_for(base: Base, wishes: Wishes) -> HotelRequest:
-    rooms = min(wishes.request.adults, max(ceil(wishes.request.adults / 2), ceil(wishes.heads / 4)))
     stay = {
         "destination": base.place,
         "start_date": base.first_day,
         "end_date": base.last_day,
-        "rooms": rooms,
+        "rooms": wishes.room_count,
     }
     return HotelRequest.model_validate(_party(wishes) | stay)
 
 
-def label(request: Ride | HotelRequest) -> str:
+def label(request: Journey | HotelRequest) -> str:
     where = " to ".join(place.name for place in (request.origin, request.destination) if place)
     return f"{request.category}: {where}, {words.dates(request)}"
 

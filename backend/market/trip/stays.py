@@ -4,8 +4,9 @@ from decimal import Decimal
 
 from backend.market.details import Stay
 from backend.market.offer import Offer
+from backend.market.place import Point
 from backend.market.trip.findings import Findings
-from backend.market.trip.route import Base, Point, label, stay_for
+from backend.market.trip.route import Base, label, stay_for
 from backend.market.trip.wishes import Wishes
 
 
@@ -18,7 +19,9 @@ def choose_stay(base: Base, wishes: Wishes, findings: Findings) -> Offer | None:
     if not (offers := sound or offers):
         return None
     if wishes.room_limit and (most := findings.converted(wishes.room_limit, wishes.request.currency)):
-        fitting = [offer for offer in offers if _price(offer) <= most.amount * base.nights]
+        fitting = [
+            offer for offer in offers if _price(offer) <= most.amount * base.nights * wishes.room_count
+        ]
         offers = fitting or [min(offers, key=_price)]
     if wishes.rooms == "cheap":
         return min(offers, key=_price)

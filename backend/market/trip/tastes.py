@@ -7,9 +7,9 @@ from functools import lru_cache
 
 from opening_hours import OpeningHours, State, validate
 
+from backend.market.place import Point
 from backend.market.trip.clocks import minute_of
 from backend.market.trip.research import Sight
-from backend.market.trip.route import Point
 
 Hours = tuple[tuple[int, int], ...]
 """Stretches of a day, in minutes since midnight."""

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
 
-from backend.market.place import km_between
+from backend.market.place import Point, km_between
 from backend.market.trip.clocks import clock
 from backend.market.trip.research import Sight
-from backend.market.trip.route import Point
 from backend.market.trip.tastes import Hours, spot
 
 WALKING_KM = 1.2

@@ -3,9 +3,11 @@
 import datetime as dt
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import pairwise
 
 from backend.market import words
+from backend.market.codes import country_name
 from backend.market.money import Money
 from backend.market.trip import tastes
 from backend.market.trip.budget import total_of
@@ -57,9 +59,8 @@ class Case:
         listed = self.findings.sights.get(stop.name, ()) if stop else ()
         return next((sight for sight in listed if (sight.name, sight.url) == (item.title, item.url)), None)
 
-    def money(self, amount: object) -> str:
-        money = Money.model_validate({"amount": amount, "currency": self.trip.budget.currency})
-        return money.written(self.wishes.request.country)
+    def money(self, amount: Decimal) -> str:
+        return Money(amount=amount, currency=self.trip.budget.currency).written(self.wishes.request.country)
 
 
 Finding = tuple[str, Item | Line | None]
@@ -93,11 +94,8 @@ def _ways(case: Case) -> Iterator[Finding]:
     for a, b in pairwise(case.items):
         if a.latitude is None or a.longitude is None or b.latitude is None or b.longitude is None:
             continue
-        if (
-            a.end
-            <= b.start
-            < a.end + minutes(way_minutes((a.latitude, a.longitude), (b.latitude, b.longitude)))
-        ):
+        way = minutes(way_minutes((a.latitude, a.longitude), (b.latitude, b.longitude)))
+        if a.end <= b.start < a.end + way:
             yield f"There is no time to get from {a.title} to {b.title}.", a if b.kind == "stay" else b
 
 
@@ -159,11 +157,12 @@ def _budget(case: Case) -> Iterator[Finding]:
     if costs.limit is not None and costs.total > costs.limit:
         over = case.money(costs.total - costs.limit)
         yield f"At {case.money(costs.total)}, it is {over} over your {case.money(costs.limit)}.", None
-    elif case.wishes.limit and (costs.limit is None or costs.lacks_essentials):
+    elif case.wishes.limit and (costs.limit is None or costs.lacks_essentials or costs.lacks_allowances):
         yield "A fare, a stay or an exchange rate is missing, so the trip may not fit your budget.", None
     most = nightly and case.findings.converted(nightly, costs.currency)
-    for stop in case.trip.route if most else ():
-        if most and stop.stay and stop.stay.total and stop.stay.total.amount > most.amount * stop.nights:
+    for stop in case.trip.route:
+        paid, room_nights = stop.stay and stop.stay.total, stop.nights * case.wishes.room_count
+        if most and paid and paid.amount > most.amount * room_nights:
             yield f"No room in {stop.name} was found for {case.money(most.amount)} a night.", None
 
 
@@ -177,7 +176,7 @@ def _advisories(case: Case) -> Iterator[Finding]:
     for advice in case.findings.advice.values():
         for notice in advice.notices:
             if notice.level == AGAINST_TRAVEL:
-                yield f"{notice.source} advises against travel there.", None
+                yield f"{notice.source} advises against travel to {country_name(advice.country)}.", None
 
 
 CHECKS: Mapping[str, Callable[[Case], Iterator[Finding]]] = {
@@ -222,6 +221,8 @@ def _assurances(case: Case) -> dict[str, str]:
     limit = (
         f"is within your {case.money(costs.limit)}" if costs.limit is not None else "in all; you set no limit"
     )
+    if costs.limit is not None and costs.unknown:
+        limit += f", which leaves {case.money(costs.limit - costs.total)} for what is not in the total"
     assurances = {
         "dates": f"{words.count(len(case.trip.days), 'day')}, {words.dates(case.wishes.request)}.",
         "overlaps": "Nothing overlaps.",

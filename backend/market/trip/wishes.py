@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Mapping
+from math import ceil
 from typing import Literal
 
 from pydantic import Field
@@ -36,7 +37,7 @@ class Wishes(Value):
     """Sights that the user struck out."""
     rooms: Style = "value"
     room_limit: Money | None = None
-    """The most to pay for a night."""
+    """The most to pay for one room for a night."""
     fares: Style = "value"
     meals: Style = "value"
     pace: Literal["slow", "steady", "full"] = "steady"
@@ -70,6 +71,12 @@ class Wishes(Value):
     def heads(self) -> int:
         """Those who pay for a meal or a ticket."""
         return self.request.adults + self.request.children
+
+    @property
+    def room_count(self) -> int:
+        """Two adults to a room, and no more than four people."""
+        adults = self.request.adults
+        return min(adults, max(ceil(adults / 2), ceil(self.heads / 4)))
 
     @property
     def has_children(self) -> bool:

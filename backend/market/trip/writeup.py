@@ -11,7 +11,7 @@ from backend.market.money import Money
 from backend.market.trip import briefing, tastes
 from backend.market.trip.budget import total_of
 from backend.market.trip.findings import Findings
-from backend.market.trip.markup import blocks, bullets, link, table, text, web_link
+from backend.market.trip.markup import blocks, bullets, link, picture, table, text
 from backend.market.trip.plan import Day, Item, Option, Plan, Stop, Trip
 from backend.market.trip.wishes import Wishes
 
@@ -80,7 +80,9 @@ def _overview(trip: Trip, wishes: Wishes, findings: Findings) -> str:
     summary = f"{words.dates(request)} {wishes.span[1].year}, for {words.party(request)}{start}: {words.listed(trip.stops)}."
     cost = ""
     if costs.lines:
-        lacking = ", without the fares or stays that could not be priced" * costs.lacks_essentials
+        absent = ["the fares or stays that could not be priced"] if costs.lacks_essentials else []
+        absent += ["food and local transport"] if costs.lacks_allowances else []
+        lacking = f", without {', or '.join(absent)}" if absent else ""
         cost = f" About **{_money(round(costs.total, 0), trip, wishes)}** in all{lacking}."
     planned = {item.title for day in trip.days for item in day.items}
     sights = [
@@ -173,7 +175,7 @@ def _budget(trip: Trip, wishes: Wishes, findings: Findings) -> str:
 
 def _media(plan: Plan) -> str:
     pictures = (
-        f"![{text(image.title)}]({web_link(image.url)})\n\n"
+        f"{picture(image.title, image.url)}\n\n"
         f"{link(image.title, image.page_url)}, by {text(image.author)}, {link(image.licence, image.licence_url)}"
         for image in plan.images
     )
