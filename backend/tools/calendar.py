@@ -18,6 +18,7 @@ SHIFT = re.compile(
 )
 # "10 days from 3 May" is a stay of ten days. The date reader alone would take it for one later day.
 STAY_FROM = re.compile(r"^(.*?\b(?:day|night|week|fortnight)s?) from (?!now\b|today\b)", re.IGNORECASE)
+UNTIL = r"\b(?:until|till|to) (?:the )?"
 FILLER = frozenset((
     "a", "an", "the", "for", "in", "on", "of", "from", "starting", "beginning", "start", "leaving", "during",
     "trip", "stay", "and", ",", ".", "what", "is", "date", "when", "how", "many", "days", "between", "until",
@@ -47,6 +48,10 @@ def _span(expression: str, today: date, country: str) -> tuple[date, date]:
         why = f"{' '.join(unread)!r} was not understood" if unread else "it needs one date, or two"
         raise ToolFailed(f'{expression!r} cannot be read as dates: {why}. Try "5 days starting 3 May".')
     (first, _), (_, last) = _bounds(phrases[0]), _bounds(phrases[-1])
+    # A lone date after "until" is the last day: "5 nights until 10 July", "how many days to 25 December".
+    is_one_day = len(phrases) == 1 and phrases[0].grain not in ("range", "period")
+    if is_one_day and re.search(UNTIL + re.escape(phrases[0].text), expression, re.IGNORECASE):
+        return today if length is None else last - timedelta(length - 1), last
     if length is None:
         return first, last
     start = max(first, today) if phrases[0].grain == "period" else first

@@ -22,6 +22,10 @@ SPANS = {
     "tomorrow minus 3 days": "2027-05-30 2027-05-30 1",
     "between 2027-07-01 and 2027-07-20": "2027-07-01 2027-07-20 20",
     "400 days from 1 July": "2027-07-01 2028-08-03 400",
+    "5 nights until 10 July": "2027-07-05 2027-07-10 6",
+    "how many days until 25 December": "2027-06-01 2027-12-25 208",
+    "3 July to 9 July": "2027-07-03 2027-07-09 7",
+    "5 day trip to start on 3 July": "2027-07-03 2027-07-07 5",
 }
 NOT_SPANS = {
     "31 February": "not a real date",

@@ -9,10 +9,12 @@ from backend.market.trip.research import Dates, Weather
 from backend.tools.client import RESULTS, ToolFailed, open_toolbox
 from backend.tools.server import build_server
 from tests.support import ROOT
+from tests.support.replies import fare, flights, hop
 from tests.support.server import serving, tool_process
 from tests.support.world import COMMAND
 
 TOMORROW = "calendar_math", {"expression": "tomorrow"}
+LATER_HOP = hop("F1 3", "CPH-FCO", "2027-06-11 11:00")
 
 
 async def test_the_planner_is_not_shown_itself_and_failures_are_fit_to_show(world):
@@ -34,6 +36,26 @@ async def test_the_planner_is_not_shown_itself_and_failures_are_fit_to_show(worl
             await toolbox.call("broken", {}, Dates)
         with pytest.raises(ToolFailed, match="not of the expected shape"):
             await toolbox.call(*TOMORROW, Weather)
+
+
+async def test_a_client_answers_a_question_and_follows_up_by_session_id(world):
+    direct, changing = fare(200, hop("F1 1")), fare(120, hop("F1 2", "OSL-CPH", minutes=60), LATER_HOP)
+    world.service("serpapi", flights(direct, changing))
+
+    async with Client((await world.engine()).tool_server(demo=False)) as client:
+
+        async def ask(query, session_id=None):
+            return await client.call_tool("compare_prices", {"query": query, "session_id": session_id})
+
+        asked = (await ask("cheapest flight to FCO on 11 June")).structured_content
+        found = (await ask("from OSL", asked["session_id"])).structured_content
+        narrowed = (await ask("only nonstop", asked["session_id"])).structured_content
+        stranger = await ask("only nonstop", "0" * 32)
+
+    assert asked["status"] == "needs_input"
+    assert [result["offers"][0]["total"]["amount"] for result in (found, narrowed)] == ["120.00", "200.00"]
+    assert (narrowed["session_id"], narrowed["follow_up"]) == (asked["session_id"], "only nonstop")
+    assert stranger.is_error and "session" in stranger.content[0].text
 
 
 def test_a_search_does_not_import_mcp():
