@@ -11,7 +11,9 @@ Kind = Literal["word", "number", "ordinal", "clock", "numdate", "mark"]
 
 # A comma is a decimal point, or a space parts thousands, only in a price: "jan 3,10 people" has neither.
 _TOKEN = re.compile(
-    r"""(?P<numdate> [0-9]{1,4} (?P<sep>[/.-]) [0-9]{1,2} (?P=sep) [0-9]{1,4} (?![0-9/])
+    r"""(?P<version> [0-9]{1,3} (?P<joint>[/.-]) [0-9]{1,2} (?: (?P=joint) [0-9]{1,3} ){2,} (?![0-9])
+                   | [0-9]{1,3} \. [0-9]{1,2} \. [0-9] (?![0-9]) )
+      | (?P<numdate> [0-9]{1,4} (?P<sep>[/.-]) [0-9]{1,2} (?P=sep) [0-9]{1,4} (?![0-9/])
                    | (?<![a-z]/) [0-9]{1,2} \ ?/\ ? [0-9]{1,2} (?![0-9]) )
       | (?P<clock>   [0-9]{1,2} : [0-9]{2} (?![0-9]) )
       | (?P<ordinal> [0-9]{1,2} ) (?:st|nd|rd|th) (?![a-z])
@@ -26,43 +28,23 @@ _TOKEN = re.compile(
       | (?P<mark>    -+> | => | [,.!?;\n/+&@<>→➔➜⇄↔$€£₹¥₩฿₫₺₱★*%"±] )""",
     re.VERBOSE | re.IGNORECASE,
 )
+# "12.03." is a date. With a month of one figure it needs to be in a range, since "4.5." may end a sentence.
+_DAY_DOT_MONTH = r"""(?: 0?[1-9] | [12][0-9] | 3[01] ) \. (?: 0[1-9] | 1[0-2] | [1-9] (?= \.\ ?[-–] ) ) \. (?![0-9])
+                   | (?: (?<=\.[-–]) | (?<=\.\ [-–]\ ) ) [0-9]{1,2} \. [1-9] \. (?![0-9])"""
+# After these, "8.10." is a time or an amount at the end of a sentence.
+_BEFORE_A_FIGURE = frozenset((
+    "at", "after", "before", "by", "around", "under", "below", "than", "max", "budget", "$", "€", "£", "₹",
+))  # fmt: skip
 _MARKS = {"&": "and", "@": "at", "<": "under", "★": "star", "*": "star", '"': "inch"}
 _MARKS |= dict.fromkeys("!?;\n", ".") | dict.fromkeys(">→➔➜⇄↔", "to")
 _DASHES = frozenset("-‐‑–—−~")
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ð": "d"})
 # A full stop after one of these does not end the sentence.
-_ABBREVIATIONS = frozenset(
-    [
-        "jan",
-        "feb",
-        "mar",
-        "apr",
-        "jun",
-        "jul",
-        "aug",
-        "sep",
-        "sept",
-        "oct",
-        "nov",
-        "dec",
-        "mon",
-        "tue",
-        "tues",
-        "wed",
-        "thu",
-        "thur",
-        "thurs",
-        "fri",
-        "st",
-        "ft",
-        "mt",
-        "rs",
-        "vs",
-        "approx",
-        "max",
-    ]
-)
-_CARDINALS = (
+_ABBREVIATIONS = frozenset((
+    "jan", "feb", "mar", "apr", "jun", "jul", "aug", "sep", "sept", "oct", "nov", "dec",
+    "mon", "tue", "tues", "wed", "thu", "thur", "thurs", "fri", "st", "ft", "mt", "rs", "vs", "approx", "max",
+))  # fmt: skip
+CARDINALS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
     "seventeen eighteen nineteen"
 )
@@ -72,7 +54,7 @@ _ORDINALS = (
 )
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _SPELLED: dict[str, tuple[Kind, int]] = {
-    **{word: ("number", n) for n, word in enumerate(_CARDINALS.split())},
+    **{word: ("number", n) for n, word in enumerate(CARDINALS.split())},
     **{word: ("number", 10 * n) for n, word in enumerate(_TENS.split(), 2)},
     **{word: ("ordinal", n) for n, word in enumerate(_ORDINALS.split(), 1)},
     "thirtieth": ("ordinal", 30),
@@ -154,6 +136,10 @@ def _scan(text: str, spellings: Mapping[str, str]) -> Iterator[Token]:
         if found["word"]:
             word = spellings.get(fold(typed), fold(typed))
             kind, number = _SPELLED.get(word, ("word", None))
+        elif found["version"]:
+            kind = "word"
+        elif found["number"] and "." in typed and _is_day_and_month(text, found.start(), last_word):
+            kind = "numdate"
         elif found["european"]:
             kind, number = "number", Decimal(re.sub("[. ]", "", typed).replace(",", "."))
         elif found["number"]:
@@ -166,10 +152,14 @@ def _scan(text: str, spellings: Mapping[str, str]) -> Iterator[Token]:
             kind = "clock" if found["clock"] else "numdate"
         if not (typed == "." and last_word in _ABBREVIATIONS):
             value = None if number is None else Decimal(number)
-            yield Token(
-                word, kind, *found.span(), value, last_end > 0 and not gap, not _DASHES.isdisjoint(gap)
-            )
+            glued, dashed = last_end > 0 and not gap, not _DASHES.isdisjoint(gap)
+            yield Token(word, kind, *found.span(), value, glued, dashed)
         last_end, last_word = found.end(), word
+
+
+def _is_day_and_month(text: str, at: int, last_word: str) -> bool:
+    is_written_so = re.compile(_DAY_DOT_MONTH, re.VERBOSE).match(text, at) is not None
+    return is_written_so and last_word not in _BEFORE_A_FIGURE
 
 
 def _with_numbers_joined(tokens: Iterator[Token]) -> list[Token]:

@@ -30,3 +30,10 @@ async def test_the_demo_has_a_pick_and_explained_losers_in_every_category(world)
         assert ".example/" in result.pick.url
         if result.request.budget:
             assert "over_budget" in {offer.reason for offer in result.excluded}, result.query
+
+
+async def test_a_bigger_car_is_one_class_above_the_pick(world):
+    first = await world.search("cheapest rental car in Faro 11-14 June", demo=True)
+    bigger = await world.search("something bigger", session_id=first.session_id)
+
+    assert (first.pick.details.car_class, bigger.pick.details.car_class) == ("mini", "economy")

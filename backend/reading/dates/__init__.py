@@ -1,4 +1,4 @@
-"""Phrases to dates, and the tokeniser and pattern language that the request reader shares with them."""
+"""Phrases to dates. The ways to say one are in dates.toml."""
 
 from backend.reading.dates.phrases import DatePhrase, find_dates, read_dates
 

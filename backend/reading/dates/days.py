@@ -160,9 +160,12 @@ class Calendar:
             day = holiday_in(day.year - 1, rule, self.country)
         return Day(day, note=f"{match.typed} is {spoken(day, self.today)}" if day else None)
 
-    def pair(self, first: int, second: int, typed: str, year: int | None = None) -> Day:
+    def pair(
+        self, first: int, second: int, typed: str, year: int | None = None, *, is_european: bool = False
+    ) -> Day:
         """A day and a month in figures, in the order that is possible or else usual in the country."""
-        month_first = second > 12 or (first <= 12 and self.country in MONTH_FIRST_COUNTRIES)
+        leads_with_month = self.country in MONTH_FIRST_COUNTRIES and not is_european
+        month_first = second > 12 or (first <= 12 and leads_with_month)
         month, day = (first, second) if month_first else (second, first)
         if not 1 <= month <= 12:
             return Day()
@@ -180,7 +183,8 @@ class Calendar:
         if len(pieces[0]) == 4:
             return Day(_valid(first, second, rest[0]) or _valid(first, rest[0], second))
         year = rest[0] + 2000 * (rest[0] < 100) if rest else self.year(match)
-        return self.pair(first, second, typed, year)
+        # Nobody who writes "12.03." puts the month first.
+        return self.pair(first, second, typed, year, is_european=typed.count(".") == 1)
 
     def _relative(self, match: Match) -> Day:
         return Day(self.today + timedelta(int(match.value("relative_day"))))
@@ -205,9 +209,8 @@ class Calendar:
         sign = -1 if "ago" in match or match.value("side") == "before" else 1
         base: date | None = self.today
         if written := match.part("written"):
-            base = (self._numeric(written) if "digits" in written else self.written(written)).first_from(
-                self.today
-            )
+            day = self._numeric(written) if "digits" in written else self.written(written)
+            base = day.first_from(self.today)
         elif "count" not in match and "from_day" not in match:
             base = self.today + timedelta("today" not in match.typed.lower())  # "tomorrow week"
         elif (anchor := match.part("from_day")) is None:

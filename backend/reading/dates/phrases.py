@@ -17,25 +17,15 @@ Grain = Literal["day", "range", "weekend", "period"]
 
 _SOUTHERN = frozenset({"AU", "NZ", "ZA", "AR", "CL", "BR", "UY", "PE"})
 # Words after which a doubtful form ("may", "sat", "4.22") is a date.
-_LEADS = frozenset(
-    [
-        "on",
-        "in",
-        "for",
-        "from",
-        "until",
-        "till",
-        "by",
-        "back",
-        "during",
-        "this",
-        "next",
-        "of",
-        "since",
-        "through",
-        "returning",
-        "leaving",
-    ]
+_LEADS = frozenset((
+    "on", "in", "for", "from", "until", "till", "by", "back", "during", "this", "next", "of", "since", "through",
+    "returning", "leaving",
+))  # fmt: skip
+# And words before which it is one: "sat morning".
+_FOLLOWERS = frozenset(("morning", "afternoon", "evening", "night", "for", "at"))
+_AFTER_A_DAY = _LEADS | {"and", "at", "to", "please"}
+_BEFORE_A_SECOND_DAY = frozenset(
+    (",", "on", "in", "at", "the", "back", "return", "returning", "until", "till")
 )
 _ALSO_WORDS = frozenset(["may", "mar", "jan", "march", "sat", "sun", "wed", "mon", "fall", "spring"])
 _THIRDS = {"early": (1, 10), "mid": (11, 20), "late": (21, 31)}
@@ -72,6 +62,8 @@ def find_dates(sentence: Sentence, today: date, country: str) -> list[DatePhrase
     calendar, phrases, at = Calendar(today, country), [], 0
     while at < len(sentence):
         phrase = _strict(sentence, at, calendar) or _loose(sentence, at, calendar)
+        if phrase and _may_be_a_time(sentence, phrase, phrases):
+            phrase = None
         if phrase:
             sentence.claim(phrase.start, phrase.end, "date")
             phrases.append(phrase)
@@ -82,6 +74,14 @@ def find_dates(sentence: Sentence, today: date, country: str) -> list[DatePhrase
 def read_dates(text: str, today: date, country: str = "US") -> list[DatePhrase]:
     """The date phrases of a plain text."""
     return find_dates(Sentence(text), today, country)
+
+
+def _may_be_a_time(sentence: Sentence, phrase: DatePhrase, earlier: list[DatePhrase]) -> bool:
+    """The end of "3 July, departing 7.10." is no second date: the first was written another way."""
+    is_dotted = phrase.end - phrase.start == 1 and phrase.text.count(".") == 1
+    if not (is_dotted and earlier) or any("." in each.text for each in earlier):
+        return False
+    return sentence.word(phrase.start - 1) not in _BEFORE_A_SECOND_DAY
 
 
 def _strict(sentence: Sentence, at: int, calendar: Calendar) -> DatePhrase | None:
@@ -129,14 +129,7 @@ def _is_other_word(match: Match) -> bool:
     if sentence.word(match.start - 1) in _LEADS:
         return False
     is_followed = sentence.is_free(match.end) and sentence.tokens[match.end].kind == "word"
-    return is_followed and sentence.word(match.end) not in (
-        "morning",
-        "afternoon",
-        "evening",
-        "night",
-        "for",
-        "at",
-    )
+    return is_followed and sentence.word(match.end) not in _FOLLOWERS
 
 
 def _point(point: Match, calendar: Calendar) -> DatePhrase | None:
@@ -147,19 +140,12 @@ def _point(point: Match, calendar: Calendar) -> DatePhrase | None:
         # "The first flight" and "a second room" are no dates; "on the first" is.
         is_spelled = sentence.word(point.end - 1)[0].isalpha()
         is_led = sentence.word(point.start - 1) in _LEADS and sentence.word(point.start) == "the"
-        ends = sentence.is_break(point.end) or sentence.word(point.end) in _LEADS | {
-            "and",
-            "at",
-            "to",
-            "please",
-        }
+        ends = sentence.is_break(point.end) or sentence.word(point.end) in _AFTER_A_DAY
         is_late = sentence.word(point.start) == "the" and point.whole("day") > 3
         if is_spelled and not (is_late or (is_led and ends)):
             return None
-    if point.meaning == "numeric" and sentence.word(point.start) == "24/7":
-        return (
-            _single(point, calendar.day(point), calendar) if sentence.word(point.start - 1) == "on" else None
-        )
+    if sentence.word(point.start) == "24/7" and sentence.word(point.start - 1) != "on":
+        return None
     return _single(point, calendar.day(point), calendar)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import date, time, timedelta
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -144,8 +145,10 @@ class Editor:
         if not (wanted or refused):
             return
         chosen = self.get(only)
-        if wanted:
-            chosen = (*chosen, *wanted) if is_allowing and chosen else () if is_allowing else wanted
+        if wanted and not is_allowing:
+            chosen = wanted
+        elif chosen:  # with no list, everything is allowed already
+            chosen = (*chosen, *wanted)
         self.put(**{only: _without(chosen, refused), never: _without((*self.get(never), *refused), wanted)})
 
 
@@ -164,9 +167,7 @@ def _without(names: tuple[str, ...], others: list[str]) -> tuple[str, ...]:
 
 def checked(old: Request, new: Request, draft: Draft) -> Request:
     """`new`, with only the assumptions that still hold. Raises Unclear if it cannot be searched."""
-    for fault in (*draft.faults, *draft.gaps):
-        raise Unclear(fault)
-    for fault in _faults(new, draft):
+    if fault := next(chain(draft.faults, draft.gaps, _faults(new, draft)), None):
         raise Unclear(fault)
     still_true = {
         "one way": new.end_date is None and new.category in JOURNEYS,
@@ -190,7 +191,8 @@ def _faults(request: Request, draft: Draft) -> Iterator[str]:
         if any(isinstance(moment, time) and moment.tzinfo for moment in moments):
             yield f"`{name}` is on the local clock, so it takes no time zone."
     if request.category == "product":
-        yield from [] if request.product.strip() else ["Say which product."]
+        if not request.product.strip():
+            yield "Say which product."
         return
     yield from _party_faults(request)
     yield from _place_faults(request, draft)
@@ -225,7 +227,8 @@ def _place_faults(request: Request, draft: Draft) -> Iterator[str]:
 def _date_faults(request: Request, today: date) -> Iterator[str]:
     start, end, is_stay = request.start_date, request.end_date, request.category in ("hotel", "car")
     if start is None:
-        yield from ["Say which day."] if request.category in BOOKINGS or end else []
+        if request.category in BOOKINGS or end:
+            yield "Say which day."
         return
     if max(start, end or start) > today + FURTHEST:
         yield "That is too far ahead to search."

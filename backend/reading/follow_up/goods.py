@@ -43,7 +43,7 @@ def edit_goods(editor: Editor, earlier: Result) -> None:
         if goal.meaning != "fastest":
             goal.claim("goal")
             editor.put(goal=Goal.BEST_RATED if goal.meaning == "best" else Goal(goal.meaning))
-    draft.sentence.claim(0, 2, "edit")
+    draft.sentence.claim(0, 2, "edit")  # the stand-in
     take_asides(editor)
     _settle_name(editor)
 

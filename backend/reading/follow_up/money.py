@@ -3,10 +3,8 @@
 from backend.market.request import Budget
 from backend.reading.follow_up.edit import Editor
 from backend.reading.follow_up.party import set_total
-from backend.reading.request.budget import read_currency
+from backend.reading.request.budget import LEAST_BARE_BUDGET, read_currency
 from backend.reading.request.party import MOST_OTHERWISE
-
-_LEAST_BARE_BUDGET = 50
 
 
 def settle_money(editor: Editor, budget: Budget | None) -> None:
@@ -27,7 +25,7 @@ def _bare_number(editor: Editor) -> Budget | None:
     token = draft.sentence.tokens[left[0]] if len(left) == 1 else None
     if token is None or token.kind != "number" or not token.number or editor.request.category == "product":
         return None
-    is_budget = old is not None and token.number >= _LEAST_BARE_BUDGET
+    is_budget = old is not None and token.number >= LEAST_BARE_BUDGET
     is_party = token.number <= MOST_OTHERWISE and token.number % 1 == 0 and len(draft.sentence) > 1
     if editor.stated or not (is_budget or is_party):
         return None

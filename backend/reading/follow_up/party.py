@@ -2,29 +2,33 @@
 
 from backend.reading.follow_up.edit import Editor, Unclear
 from backend.reading.grammar import Match
-from backend.reading.request.party import INFANT_BELOW, settle_party
+from backend.reading.request.party import INFANT_BELOW, settle_party, years_of
 
 _WHOLE_PARTY = frozenset({"total", "tickets", "bare"})
 
 
 def take_recounts(editor: Editor) -> None:
     for match in editor.find("recount"):
-        name, ages = (
-            match.value("countable") or "adults",
-            [int(age.number or 0) for age in match.parts("age")],
-        )
+        name = match.value("countable") or "adults"
         if not editor.has(name):
             continue
         match.claim("edit")
-        if name == "children" and ages and max(ages) < INFANT_BELOW:
-            name, ages = "infants", []
-        editor.put(
-            **{name: editor.get(name) + match.whole("count", 1) * (1 if match.meaning == "up" else -1)}
-        )
-        kept = (*editor.request.child_ages, *(ages if name == "children" else ()))
-        editor.put(child_ages=tuple(sorted(kept[: max(0, editor.request.children)])))
+        step, count = 1 if match.meaning == "up" else -1, match.whole("count", 1)
+        if name == "children":
+            _recount_children(editor, step * count, [years_of(age) for age in match.parts("age")])
+        else:
+            editor.put(**{name: editor.get(name) + step * count})
         if name == "rooms":
             editor.put(adults=max(editor.request.adults, editor.get("rooms")))
+
+
+def _recount_children(editor: Editor, more: int, ages: list[int]) -> None:
+    """Those young enough count as infants."""
+    request, older = editor.request, [age for age in ages if age >= INFANT_BELOW]
+    babies = len(ages) - len(older)
+    children = request.children + (max(more, len(ages)) if ages else more) - babies
+    kept = (*request.child_ages, *older)[: max(0, children)]
+    editor.put(children=children, child_ages=tuple(sorted(kept)), infants=request.infants + babies)
 
 
 def settle_heads(editor: Editor, matches: list[Match]) -> None:

@@ -142,13 +142,9 @@ def _hours(hours: Window) -> str:
     after, before = (
         moment and f"{moment:%I:%M %p}".lstrip("0").lower() for moment in (hours.after, hours.before)
     )
-    return (
-        f"between {after} and {before}"
-        if after and before
-        else f"after {after}"
-        if after
-        else f"before {before}"
-    )
+    if after and before:
+        return f"between {after} and {before}"
+    return f"after {after}" if after else f"before {before}"
 
 
 def _wishes(request: Request) -> Iterator[str]:

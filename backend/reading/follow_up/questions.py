@@ -64,9 +64,8 @@ def read_why(text: str) -> Pointer | None:
             names.append(typed)
     if names or pointer.goal or pointer.amount:
         return pointer.but(names=tuple(names))
-    return (
-        None if asked["not"] and rest and not is_this else Pointer()
-    )  # "why not a day later" is a suggestion
+    is_suggestion = asked["not"] and rest and not is_this  # "why not a day later"
+    return None if is_suggestion else Pointer()
 
 
 def _as_stored(text: str) -> str:

@@ -10,9 +10,10 @@ from backend.market.explanation import Pointer
 from backend.market.matching.wanted import read_wanted
 from backend.market.request import BOOKINGS, JOURNEYS, Buyer, Category, ProductRequest, Request
 from backend.market.result import Result
-from backend.reading.follow_up.edit import Edit, Editor, NotUnderstood, checked, grammar
+from backend.reading.follow_up.edit import Edit, Editor, NotUnderstood, Unclear, checked, grammar
 from backend.reading.follow_up.goods import STAND_IN, edit_goods, is_a_product
 from backend.reading.follow_up.questions import read_why
+from backend.reading.follow_up.sizes import which_size
 from backend.reading.follow_up.travel import edit_travel
 from backend.reading.request import read_request
 from backend.reading.request.draft import Draft, quoted
@@ -67,6 +68,8 @@ def read_follow_up(text: str, earlier: Result, buyer: Buyer, now: datetime) -> E
     if unread and _names_goods(asked, old, sentence):
         return Afresh(text)
     if not editor.stated and not editor.draft.faults:
+        if _says("resize", sentence) and (question := which_size(old)):
+            raise Unclear(question)
         raise NotUnderstood(_not_understood(text, old))
     return Edit(checked(old, editor.request, editor.draft), tuple(unread))
 

@@ -10,6 +10,7 @@ from backend.reading.follow_up.edit import Editor, take_asides
 from backend.reading.follow_up.money import settle_money
 from backend.reading.follow_up.party import settle_heads, take_recounts
 from backend.reading.follow_up.places import settle_places
+from backend.reading.follow_up.sizes import resize_car
 from backend.reading.places import candidates
 from backend.reading.request.details import Context, read_details
 from backend.reading.request.findings import survey
@@ -17,6 +18,7 @@ from backend.reading.request.flexible import take_leeway
 from backend.reading.request.mentions import with_stations
 from backend.reading.request.party import Party
 from backend.reading.request.refusals import avoiding, drop_refused, report_refusals
+from backend.reading.request.times import narrowed
 from backend.reading.request.vocabulary import words
 
 # A request has these by default, so its value does not show whether one was said.
@@ -30,6 +32,8 @@ def edit_travel(editor: Editor, earlier: Result, replaced: str, is_led: bool) ->
     editor.take_unlimited()
     leeway = take_leeway(draft)
     take_moves(editor)
+    if category == "car":
+        resize_car(editor, earlier)
     take_recounts(editor)
     for match in editor.take("comparative"):
         editor.put(goal=Goal(match.meaning))
@@ -39,7 +43,6 @@ def edit_travel(editor: Editor, earlier: Result, replaced: str, is_led: bool) ->
         editor.put(area="city centre")
     for match in editor.take("driver_age") if editor.has("driver_age") else ():
         editor.put(driver_age=int(match.number or 0))
-
     take_asides(editor)
 
     found = survey(draft)
@@ -132,19 +135,13 @@ def _merge(editor: Editor, fields: dict[str, object], is_allowing: bool) -> None
         if name in _ADDED_TO:
             editor.put(**{name: tuple(sorted({*editor.get(name), *_names(value)}))})
         else:
-            editor.put(**{name: _narrowed(editor.get(name), value) if isinstance(value, Window) else value})
+            editor.put(**{name: narrowed(editor.get(name), value) if isinstance(value, Window) else value})
     if "rooms" in fields and editor.get("rooms") > editor.request.adults and "adults" not in editor.stated:
         editor.put(adults=editor.get("rooms"))
 
 
 def _names(value: object) -> tuple[str, ...]:
     return value if isinstance(value, tuple) else ()
-
-
-def _narrowed(old: Window | None, new: Window) -> Window:
-    """ "Before 10 pm" keeps an earlier "after 6 pm", and "before 9 am" replaces it."""
-    both = Window(after=new.after or (old and old.after), before=new.before or (old and old.before))
-    return both if both.after and both.before and both.after < both.before else new
 
 
 def _take_time_shift(editor: Editor, earlier: Result) -> None:

@@ -3,7 +3,8 @@
 import re
 from typing import Literal, NamedTuple, Self, cast
 
-from backend.market.place import Place
+from backend.market.codes import country_name
+from backend.market.place import Place, km_between
 from backend.reading.sentence import fold
 
 Kind = Literal["airport", "city", "region", "country"]
@@ -51,6 +52,17 @@ class Entry(NamedTuple):
             *(float(lat), float(lon), int(radius), zone),
             *(tuple(codes.split()), tuple(stations.split()), float(fame), int(km)),
         )
+
+    @property
+    def label(self) -> str:
+        """With what tells it from its namesakes."""
+        if self.kind == "country" or not self.country:
+            return self.name
+        has_states = self.country in ("US", "CA", "AU", "IN") and self.region not in ("", self.name)
+        return f"{self.name}, {self.region if has_states else country_name(self.country)}"
+
+    def km_from(self, other: "Entry") -> float:
+        return km_between((self.latitude, self.longitude), (other.latitude, other.longitude))
 
     def place(self, text: str) -> Place:
         return Place(

@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterator
 from functools import cache
 from pathlib import Path
 
-from backend.market.place import km_between
 from backend.reading.places.entry import Entry, key_of
 
 FILE = Path(__file__).with_name("gazetteer.tsv.gz")
@@ -52,11 +51,9 @@ def continues(key: str) -> bool:
 
 def by_code(code: str) -> Entry | None:
     """Any airport with an IATA code, served or not."""
-    return (
-        next(iter(entries(f"{AIRPORT_CODE}{code.lower()}")), None)
-        if code.isascii() and code.isalpha()
-        else None
-    )
+    if not (code.isascii() and code.isalpha()):
+        return None
+    return next(iter(entries(f"{AIRPORT_CODE}{code.lower()}")), None)
 
 
 def standing(entry: Entry, countries: Collection[str]) -> float:
@@ -84,7 +81,7 @@ def toss_up(candidates: list[Entry], countries: Collection[str]) -> list[Entry]:
 
 
 def _same(a: Entry, b: Entry) -> bool:
-    return a.kind == b.kind and km_between((a.latitude, a.longitude), (b.latitude, b.longitude)) < 40
+    return a.kind == b.kind and a.km_from(b) < 40
 
 
 def inside(candidates: list[Entry], key: str) -> list[Entry]:
@@ -95,11 +92,11 @@ def inside(candidates: list[Entry], key: str) -> list[Entry]:
     def lies_in(entry: Entry, area: Entry) -> bool:
         if area.country != entry.country or area.key == entry.key:
             return False
-        if area.kind == "country" or (area.region == area.name and entry.region):
-            return area.kind == "country" or entry.region == area.name
-        return (
-            km_between((area.latitude, area.longitude), (entry.latitude, entry.longitude)) <= area.radius_km
-        )
+        if area.kind == "country":
+            return True
+        if area.region == area.name and entry.region:
+            return entry.region == area.name
+        return area.km_from(entry) <= area.radius_km
 
     return [
         entry

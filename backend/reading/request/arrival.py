@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 from backend.market.request import FlightRequest
 from backend.reading.dates.days import spoken
-from backend.reading.request.draft import Draft
+from backend.reading.request.draft import Draft, apart_from
 from backend.reading.request.findings import Findings
 from backend.reading.request.vocabulary import grammar
 
@@ -20,7 +20,7 @@ def take_arrival_day(draft: Draft, found: Findings) -> date | timedelta | None:
     """A second day that is the landing's, so is no return: a date, or "the next day"."""
     for match in grammar().find("next_day", draft.sentence, claimed=True):
         if draft.leg_before(match.start) == "arrive":
-            found.dates = [p for p in found.dates if p.end <= match.start or match.end <= p.start]
+            found.dates = apart_from(found.dates, match)
             match.claim("date")
             return _DAY
     for phrase in found.dates[1:]:

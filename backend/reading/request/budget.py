@@ -10,12 +10,15 @@ from backend.reading.grammar import Match
 from backend.reading.request.draft import Draft
 from backend.reading.request.vocabulary import grammar, words
 
-_DOLLARS = frozenset({"USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN", "TWD", "CLP", "COP", "ARS"})
 _RUPEES = frozenset({"INR", "PKR", "NPR", "LKR"})
+# Meanings in the grammar's table of currencies.
+_POUNDS, _CROWNS = "GBP EGP", ("SEK NOK DKK ISK", "NOK DKK")
 _DOTTED_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")
 _LAKH, _CRORE = 100_000, 10_000_000
 # Below this, a lone "4k" or "8k" is a screen's resolution or a race.
 _LEAST_BARE_THOUSANDS = 10
+# Below this, a number with no currency and no firm bound more likely counts something.
+LEAST_BARE_BUDGET = 50
 
 
 def read_budget(draft: Draft, *, for_goods: bool) -> Budget | None:
@@ -63,12 +66,13 @@ def _is_money(draft: Draft, match: Match, amount: Match, for_goods: bool) -> boo
     next_word = sentence.word(match.end)
     is_followed = next_word.isalpha() and next_word not in words().function
     describes_next = for_goods and is_followed and not grammar().at("closing", sentence, match.end)
-    if currency == "pound":  # also a weight
-        return not for_goods or (is_bounded and not describes_next and draft.buyer.currency == "GBP")
+    if currency == _POUNDS:  # also a weight
+        return not for_goods or (
+            is_bounded and not describes_next and draft.buyer.currency in _POUNDS.split()
+        )
     if currency:
-        has_face_value = describes_next and draft.says(
-            "face_value"
-        )  # "a $50 gift card", but not "a $900 laptop"
+        # "A $50 gift card" has one, and "a $900 laptop" has not.
+        has_face_value = describes_next and draft.says("face_value")
         return "bound" in match or is_bounded or not has_face_value
     scale = sentence.word(amount.end - 1) if "scale" in amount else ""
     if scale == "l":  # also litres
@@ -79,17 +83,19 @@ def _is_money(draft: Draft, match: Match, amount: Match, for_goods: bool) -> boo
         return not for_goods or (is_large and not describes_next and ("bound" in match or not next_word))
     if scale:
         return is_bounded or (not describes_next and amount.whole("scale") in (_LAKH, _CRORE))
-    if grammar().at("counted", sentence, amount.end) or grammar().at("in_month", sentence, amount.end):
+    is_other_figure = any(grammar().at(name, sentence, amount.end) for name in ("counted", "in_month"))
+    if is_other_figure and "per" not in match:  # the "pn" of "150pn" counts nothing
         return False
     if draft.before("child_noun", match.start) or match.value("bound") == "floor":
         return False  # "children under 10"
     if is_bounded:
         return "bound" in match or sentence.word(match.end - 1) != "max" or not for_goods
-    is_large = (amount.number or 0) >= 50 and not for_goods
+    if (amount.number or 0) < LEAST_BARE_BUDGET:
+        return False
     is_loose = sentence.word(match.start) in ("max", "maximum", "up", "upto", "within")
-    return (is_large and ("per" in match or is_loose)) or (
-        is_loose and sentence.word(match.start) != "max" and not is_followed and (amount.number or 0) >= 50
-    )
+    if for_goods:  # "Air Max 90", "up to 100 watts"
+        return is_loose and sentence.word(match.start) != "max" and not is_followed
+    return is_loose or "per" in match
 
 
 def _budget(draft: Draft, match: Match, amount: Match) -> Budget:
@@ -113,14 +119,11 @@ def _budget(draft: Draft, match: Match, amount: Match) -> Budget:
 
 def _currency(draft: Draft, match: Match) -> str:
     own = draft.buyer.currency
-    named = [part.meaning for part in match.parts("currency")]
     # In "$900 CAD" the code says more than the sign.
-    match next((code for code in named if code.isupper()), named[0] if named else own):
-        case "dollar":
-            return own if own in _DOLLARS else "USD"
-        case "pound":
-            return "GBP"
-        case "INR" if own in _RUPEES and not {"₹", "inr"} & set(match.typed.lower().split()):
-            return own
-        case code:
-            return code
+    named = min(match.parts("currency"), key=lambda part: len(part.meaning), default=None)
+    if named is None or own in named.meaning.split():
+        return own
+    likeliest = named.meaning.split()[0]
+    if named.meaning in _CROWNS:  # none of them is the obvious one
+        draft.assume(f"{named.typed} read as {likeliest}")
+    return likeliest

@@ -13,6 +13,8 @@ from backend.reading.request.mentions import Mention
 from backend.reading.request.names import name_before_town
 from backend.reading.request.vocabulary import grammar, words
 
+# A plural describes no other noun, as the "train" of "train set" does.
+_PLURAL_CUES = ("flights", "hotels", "restaurants", "trains", "buses", "concerts", "events")
 _KEYBOARD_RUNS = ("asdf", "sdfg", "qwer", "zxcv", "hjkl", "jkjk")
 # With this many unread words and no sign of travel, a text describes goods whatever nouns it holds.
 _DESCRIPTION_WORDS = 5
@@ -162,15 +164,7 @@ def _is_modifier(draft: Draft, cue: Match) -> bool:
     sentence = draft.sentence
     if not sentence.is_free(cue.end) or sentence.tokens[cue.end].kind != "word":
         return False
-    if sentence.word(cue.end - 1) in (
-        "flights",
-        "hotels",
-        "restaurants",
-        "trains",
-        "buses",
-        "concerts",
-        "events",
-    ):
+    if sentence.word(cue.end - 1) in _PLURAL_CUES:
         return False
     return sentence.word(cue.end) not in words().function and not any(
         grammar().at(name, sentence, cue.end)

@@ -32,7 +32,7 @@ from backend.reading.request.names import (
 )
 from backend.reading.request.party import MOST_ROOMS, Party
 from backend.reading.request.refusals import refused_names, report_refusals
-from backend.reading.request.times import RED_EYE, settle_times
+from backend.reading.request.times import RED_EYE, narrowed, settle_times
 from backend.reading.request.vocabulary import grammar, words
 
 Fields = dict[str, Any]
@@ -93,7 +93,8 @@ def _journey(draft: Draft, found: Findings, carriers: list[Match]) -> Fields:
     max_minutes = most_minutes(draft)
     windows: dict[str, Window] = {}
     for phrase in settle_times(draft, found.times):
-        windows[{"arrive": "arrives", "end": "returns"}.get(phrase.leg, "departs")] = phrase.window
+        name = {"arrive": "arrives", "end": "returns"}.get(phrase.leg, "departs")
+        windows[name] = narrowed(windows.get(name), phrase.window)
         if phrase.moment:
             draft.assume(f"within an hour of {phrase.moment:%H:%M}")
     wanted, avoided = draft.sift(carriers, lists_by_comma=True)
@@ -127,9 +128,11 @@ def _rating(draft: Draft) -> float | None:
     """Out of 5; a figure above that is out of 10."""
     match = draft.take_last("rating")
     figure = float(match.number or 0) if match else 0
-    if match and not 0 < figure <= 10:
+    if 0 < figure <= 10:
+        return figure if figure <= 5 else figure / 2
+    if match:
         draft.cannot_check(match.typed)
-    return None if not 0 < figure <= 10 else figure if figure <= 5 else figure / 2
+    return None
 
 
 def _hotel(context: Context) -> Request:

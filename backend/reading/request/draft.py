@@ -30,6 +30,11 @@ class Span(Protocol):
 S = TypeVar("S", bound=Span)
 
 
+def apart_from(spans: Iterable[S], other: Span) -> list[S]:
+    """Those that share no token with `other`."""
+    return [span for span in spans if span.end <= other.start or other.end <= span.start]
+
+
 @dataclass
 class Draft:
     sentence: Sentence
@@ -148,6 +153,13 @@ class Draft:
         token = self.sentence.tokens[at]
         return token.kind != "mark" and token.word not in words().filler
 
+    def is_in_a_name(self, at: int) -> bool:
+        """Whether that token is unread, capitalised and more than a small word."""
+        sentence = self.sentence
+        return (
+            sentence.is_free(at) and sentence.is_capitalised(at) and sentence.word(at) not in words().function
+        )
+
     def unread(self) -> Iterator[tuple[int, int]]:
         """The runs of meaningful words that no reader has claimed."""
         at = 0
@@ -172,11 +184,10 @@ class Draft:
         """Whether the nearest verb before a date or time speaks of the `start`, `end` or `arrive`; else ""."""
         sentence, found = self.sentence, ""
         for start in range(at - 1, max(at - 12, -1), -1):
-            if sentence.is_break(start) or (
-                sentence.claims[start] == "date" and sentence.claims[at] == "date"
-            ):
-                break
             match = grammar().at("leg", sentence, start, claimed=True)
+            is_earlier_date = sentence.claims[start] == "date" and sentence.claims[at] == "date"
+            if is_earlier_date or (sentence.is_break(start) and match is None):
+                break
             if match is None or match.meaning == "either":
                 continue
             is_preposition = sentence.word(start) in ("from", "through", "up")

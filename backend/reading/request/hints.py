@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from backend.reading.dates import read_dates
 from backend.reading.places import candidates
-from backend.reading.request.draft import Draft
+from backend.reading.request.draft import Draft, apart_from
 from backend.reading.request.findings import Findings
 from backend.reading.request.mentions import Mention, claim
 from backend.reading.request.reading import Hints, Reading
@@ -36,8 +36,7 @@ def apply_hints(draft: Draft, found: Findings, hints: Hints) -> None:
         span = _unread_span(sentence, text)
         if text and span and text.lower() not in words().function and (entries := candidates(text)):
             mention = Mention(*span, text, role, tuple(entries), is_misspelt=True)
-            apart = [m for m in found.mentions if m.end <= mention.start or mention.end <= m.start]
-            found.mentions = sorted([*apart, mention], key=lambda m: m.start)
+            found.mentions = sorted([*apart_from(found.mentions, mention), mention], key=lambda m: m.start)
             claim(sentence, mention)
     if hints.dates and (span := _unread_span(sentence, hints.dates)):
         # The lead-in admits the forms that are dates only where one is expected: "sat", "14.3".

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from backend.reading.places import gazetteer
 from backend.reading.places.entry import Entry, key_of
-from backend.reading.request.draft import Draft
+from backend.reading.request.draft import Draft, apart_from
 from backend.reading.request.vocabulary import grammar, words
 from backend.reading.sentence import Sentence
 
@@ -84,7 +84,7 @@ def with_stations(draft: Draft, mentions: list[Mention]) -> list[Mention]:
     """To someone taking a train, "Euston" is a station, whatever else bears the name."""
     for match in grammar().find("station_name", draft.sentence, claimed=True):
         station = tuple(gazetteer.by_station(match.meaning.lower()))
-        mentions = [m for m in mentions if m.end <= match.start or match.end <= m.start]
+        mentions = apart_from(mentions, match)
         mentions.append(Mention(match.start, match.end, match.typed, _cue(draft, match.start), station))
         match.claim("place")
     return sorted(mentions, key=lambda mention: mention.start)
@@ -181,10 +181,12 @@ def _qualified(draft: Draft, mention: Mention) -> Mention:
 
 def _are_two_cities(mention: Mention, there: list[Entry], area: str) -> bool:
     """Whether "Boston, New York" is two great cities rather than a village in that state."""
-    is_great_city = any(entry.kind == "city" and entry.fame >= 7 for entry in gazetteer.entries(area))
-    return (
-        is_great_city and max(e.fame for e in there) < 4.7 and max(e.fame for e in mention.candidates) >= 6.5
-    )
+    is_village = max(entry.fame for entry in there) < 4.7
+    return is_village and max(e.fame for e in mention.candidates) >= 6.5 and _is_great_city(area)
+
+
+def _is_great_city(key: str) -> bool:
+    return any(entry.kind == "city" and entry.fame >= 7 for entry in gazetteer.entries(key))
 
 
 def _misplaced(sentence: Sentence, mention: Mention) -> Mention | None:
@@ -240,7 +242,10 @@ def _judged(draft: Draft, mention: Mention, key: str, previous: Mention | None) 
         return replace(mention, is_clear=is_capitals or len(key) < 3) if is_served and not is_word else None
     if mention.is_well_known:
         is_in_name = runs_on and sentence.is_capitalised(end) and mention.cue in ("", "near", "for")
-        return replace(mention, is_clear=not is_in_name)
+        is_listed = (
+            is_in_name and mention.cue != "near" and _is_great_city(sentence.word(end))
+        )  # "Tokyo Kyoto"
+        return replace(mention, is_clear=is_listed or not is_in_name)
     if is_led:
         is_verb = sentence.word(start - 1) == "to" and runs_on and not sentence.is_capitalised(start)
         return None if is_verb else replace(mention, is_clear=not runs_on)
@@ -263,10 +268,6 @@ def _follows_place(sentence: Sentence, mention: Mention, previous: Mention | Non
     if previous.end == mention.start:
         return is_coded or sentence.tokens[mention.start].dashed
     return previous.end + 1 == mention.start and sentence.word(previous.end) == "to"
-
-
-def _continues_name(sentence: Sentence, at: int) -> bool:
-    return sentence.is_free(at) and sentence.is_capitalised(at) and sentence.word(at) not in words().function
 
 
 def _is_vocabulary(sentence: Sentence, at: int) -> bool:
@@ -297,10 +298,8 @@ def _unknown_at(draft: Draft, start: int) -> Mention | None:
     if not draft.is_content(start) or sentence.tokens[start].kind != "word" or draft.is_content(start - 1):
         return None
     end = start + 1
-    while end - start < 4 and (draft.is_content(end) or _continues_name(sentence, end)):
-        if sentence.tokens[end].kind != "word":
-            break
-        if _is_vocabulary(sentence, end):
+    while end - start < 4 and (draft.is_content(end) or draft.is_in_a_name(end)):
+        if sentence.tokens[end].kind != "word" or _is_vocabulary(sentence, end):
             break
         end += 1
     cue = _cue(draft, start)

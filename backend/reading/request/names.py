@@ -1,7 +1,7 @@
 """Finds the name of a hotel, restaurant, venue or performer among the words that no reader knew."""
 
 from backend.reading.places import candidates
-from backend.reading.request.draft import Draft, quoted
+from backend.reading.request.draft import Draft, apart_from, quoted
 from backend.reading.request.findings import Findings
 from backend.reading.request.mentions import Mention
 from backend.reading.request.vocabulary import grammar, words
@@ -12,11 +12,7 @@ def proper_name(draft: Draft, noun: str | None) -> str | None:
     sentence = draft.sentence
 
     def is_part(at: int) -> bool:
-        if at >= 0 and sentence.claims[at : at + 1] == ["chain"]:
-            return True
-        return (
-            sentence.is_free(at) and sentence.is_capitalised(at) and sentence.word(at) not in words().function
-        )
+        return draft.is_in_a_name(at) or (0 <= at < len(sentence) and sentence.claims[at] == "chain")
 
     spans = [(m.end, draft.run_from(m.end)) for m in grammar().find("naming", sentence)]
     for match in grammar().find(noun, sentence) if noun else ():
@@ -51,7 +47,7 @@ def famous_venue(draft: Draft, found: Findings) -> str | None:
         return None
     venue = venues[0]
     venue.claim("name")
-    found.mentions = [m for m in found.mentions if m.end <= venue.start or venue.end <= m.start]
+    found.mentions = apart_from(found.mentions, venue)
     if not any(m.is_clear and m.cue for m in found.mentions):
         town = max(candidates(venue.meaning), key=lambda entry: (entry.kind == "city", entry.fame))
         found.mentions = [Mention(venue.start, venue.end, venue.meaning, "inside", (town,))]

@@ -11,6 +11,8 @@ INFANT_BELOW, ADULT_FROM = 2, 18
 # Airlines sell at most nine seats in one booking.
 MOST_ON_A_FLIGHT, MOST_OTHERWISE = 9, 20
 MOST_ROOMS = 10
+_HOW_MANY_ADULTS = "How many adults are going?"
+_WHO = "How many adults and children are going, and how old are the children?"
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ def settle_party(draft: Draft, matches: list[Match], category: Category | None) 
     while (question := _question(tally, category, most, rooms)) and (
         answer := draft.take_lone_number("party")
     ) is not None:
-        if "adults" in question:
+        if question.endswith((_HOW_MANY_ADULTS, _WHO)):
             tally.adults, tally.total = answer, None
         else:
             _set_total(tally, answer, most)
@@ -81,19 +83,19 @@ def _question(tally: _Tally, category: Category | None, most: int, rooms: int) -
     if tally.total_is_everyone and tally.total is not None and tally.total < party.size:
         return f"That makes {party.size} people, not {tally.total}. How many are going?"
     if party.adults == 0:
-        return "Children need an adult with them. How many adults are going?"
+        return f"Children need an adult with them. {_HOW_MANY_ADULTS}"
     if category == "flight" and party.infants > party.adults:
-        return "Each infant needs an adult's lap. How many adults are going?"
+        return f"Each infant needs an adult's lap. {_HOW_MANY_ADULTS}"
     if party.is_stated and rooms > party.adults:
-        return f"Each of {rooms} rooms needs an adult. How many adults are going?"
+        return f"Each of {rooms} rooms needs an adult. {_HOW_MANY_ADULTS}"
     is_counted = tally.total is not None or tally.adults is not None or party.size > party.adults
     if tally.uncounted and not is_counted and category != "trip":
-        return "How many adults and children are going, and how old are the children?"
+        return _WHO
     return None
 
 
 def _add(tally: _Tally, match: Match, draft: Draft, most: int) -> None:
-    heads, ages = match.whole("heads", 1), [_years(age) for age in match.parts("age")]
+    heads, ages = match.whole("heads", 1), [years_of(age) for age in match.parts("age")]
     match match.meaning:
         case "adults":
             tally.adults = heads
@@ -110,7 +112,7 @@ def _add(tally: _Tally, match: Match, draft: Draft, most: int) -> None:
         case "by_age":
             if len(tally.ages) + heads > tally.children:
                 tally.children += heads
-            tally.ages += [_years(match.parts("stated_age")[0])] * min(heads, most)
+            tally.ages += [years_of(match.parts("stated_age")[0])] * min(heads, most)
         case "total" | "tickets" | "bare":
             # "For 2 and a baby" adds the baby; "a family of 4 with 2 kids" does not add the kids.
             tally.total_is_everyone = draft.sentence.word(match.end) not in ("and", "+", "plus") and (
@@ -134,7 +136,7 @@ def _set_total(tally: _Tally, total: int, most: int) -> None:
         tally.adults = None
 
 
-def _years(age: Match) -> int:
+def years_of(age: Match) -> int:
     return int(age.number or 0) // (12 if "months" in age else 1)
 
 

@@ -11,6 +11,7 @@ from backend.reading.request.vocabulary import grammar, words
 
 # Beyond this many words the text is a description, and a model may pick the thing's name out of it.
 _LONGEST_NAME_WORDS = 12
+_LEAD_INS = (",", "for", "at", "in", "with", "and", "the")
 _BRACKETS = {")": "(", "]": "["}
 
 
@@ -90,15 +91,7 @@ def _trim(draft: Draft) -> None:
             break
     # A comma or "for" that only led up to the budget goes with it.
     for at in range(end - 1, start, -1):
-        if not sentence.is_free(at + 1) and sentence.word(at) in (
-            ",",
-            "for",
-            "at",
-            "in",
-            "with",
-            "and",
-            "the",
-        ):
+        if not sentence.is_free(at + 1) and sentence.word(at) in _LEAD_INS:
             sentence.claim(at, at + 1, "filler")
 
 

@@ -58,7 +58,8 @@ def _read(text: str, buyer: Buyer, today: date, hints: Hints) -> Reading:
         is_too_loose = reading.request.category in BOOKINGS and (leeway.slack is not None or draft.faults)
         if reading.request.flexible or is_too_loose:
             return reading
-    return _read_draft(text, Draft.of(text, buyer, today), hints, NO_LEEWAY)
+        draft = Draft.of(text, buyer, today)
+    return _read_draft(text, draft, hints, NO_LEEWAY)
 
 
 def _read_draft(text: str, draft: Draft, hints: Hints, leeway: Leeway) -> Reading:

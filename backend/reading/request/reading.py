@@ -1,12 +1,12 @@
 """What goes into the request reader and what comes out."""
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from backend.market.request import Category, Request
 from backend.market.value import Value
 
 
-class Hints(BaseModel):
+class Hints(Value):
     """A model's proposal. Apart from the category, each is words copied from the user's text."""
 
     category: Category | None = None

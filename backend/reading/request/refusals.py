@@ -5,7 +5,7 @@ from backend.reading.request.draft import Draft, quoted
 from backend.reading.request.findings import Findings
 from backend.reading.request.mentions import Mention
 from backend.reading.request.resolver import Resolver
-from backend.reading.request.vocabulary import grammar, words
+from backend.reading.request.vocabulary import grammar
 
 # After these a name is a district, not a hotel.
 _WHERE = frozenset({"in", "near", "to", "by"})
@@ -78,11 +78,7 @@ def refused_names(draft: Draft) -> list[str]:
     sentence, names = draft.sentence, []
     for start in range(len(sentence)):
         end = start
-        while (
-            sentence.is_free(end)
-            and sentence.is_capitalised(end)
-            and sentence.word(end) not in words().function
-        ):
+        while draft.is_in_a_name(end):
             end += 1
         if not any(draft.is_content(at) for at in range(start, end)):
             continue

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from backend.market.codes import country_name
-from backend.market.place import Place, km_between
+from backend.market.place import Place
 from backend.market.request import JOURNEYS, Category
 from backend.reading.places import candidates, gazetteer
 from backend.reading.places.entry import Entry, key_of
@@ -75,6 +74,7 @@ class Resolver:
         found = list(mention.candidates)
         if mention.cue == "state":
             found = [entry for entry in found if entry.kind in ("region", "country")] or found
+        # GOA is Genoa's code, except on a journey that touches India.
         if other and other.country != self.draft.buyer.country and mention.text == "GOA":
             found = [entry for entry in found if entry.country != "IN" or other.country == "IN"] or found
         # A flight may well go abroad; a bus or train seldom does.
@@ -88,16 +88,15 @@ class Resolver:
 
     def problem(self, mention: Mention, other: Place | None = None) -> str | None:
         """The question that this place raises, if any."""
-        text = quoted(mention.text)
         if not mention.candidates:
-            return f'I do not know a place called "{text}". Which city is it, or is it near?'
+            return not_known(quoted(mention.text))
         ranking, countries = self._ranking(mention, other)
         best = ranking[0]
         if close := gazetteer.toss_up(ranking, countries):
-            return f"Which {best.name} do you mean: {' or '.join(_label(entry) for entry in close[:3])}?"
+            return which_of(close)
         if self.category == "flight" and not best.codes and best.kind == "city":
             return (
-                f"I know of no airport with regular flights near {_label(best)}. Which airport would you use?"
+                f"I know of no airport with regular flights near {best.label}. Which airport would you use?"
             )
         is_wide = best.kind in ("region", "country") and best.radius_km > _WIDEST_LOCAL_KM
         if (
@@ -123,13 +122,13 @@ class Resolver:
         if not mention.is_clear and not mention.cue and not mention.is_misspelt:
             self.draft.unsure.append(role)
         if mention.is_misspelt:
-            self.draft.assume(f"{mention.text} read as {_label(best)}")
+            self.draft.assume(f"{mention.text} read as {best.label}")
         elif (
             any(rival.naming == "name" for rival in rivals)
             and not mention.is_qualified
             and best.naming not in ("code", "station")
         ):
-            self.draft.assume(_label(best))
+            self.draft.assume(best.label)
         if self.category == "flight" and best.airport_km:
             self.draft.assume(f"{best.name}: nearest airport {best.codes[0]}, {best.airport_km} km away")
         elif self.category == "flight" and best.codes and best.radius_km > _WIDEST_LOCAL_KM:
@@ -140,15 +139,12 @@ class Resolver:
         return best.place(mention.text)
 
 
-def _label(entry: Entry) -> str:
-    if entry.kind == "country" or not entry.country:
-        return entry.name
-    has_states = entry.country in ("US", "CA", "AU", "IN") and entry.region not in ("", entry.name)
-    return f"{entry.name}, {entry.region if has_states else country_name(entry.country)}"
+def not_known(name: str) -> str:
+    return f'I do not know a place called "{name}". Which city is it, or is it near?'
 
 
-def km_apart(a: Entry, b: Entry) -> float:
-    return km_between((a.latitude, a.longitude), (b.latitude, b.longitude))
+def which_of(namesakes: list[Entry]) -> str:
+    return f"Which {namesakes[0].name} do you mean: {' or '.join(entry.label for entry in namesakes[:3])}?"
 
 
 def is_same(a: Place, b: Place) -> bool:

@@ -7,7 +7,7 @@ from backend.market.request import JOURNEYS, Category
 from backend.reading.places import candidates, gazetteer
 from backend.reading.request.draft import Draft
 from backend.reading.request.mentions import Mention, claim
-from backend.reading.request.resolver import Resolver, is_same, km_apart
+from backend.reading.request.resolver import Resolver, is_same
 
 _WHERE = {
     "hotel": "Which city do you want to stay in?",
@@ -15,6 +15,7 @@ _WHERE = {
     "event": "Which city should I look in?",
     "restaurant": "Which city should I look in?",
 }
+_JOINS_STOPS = ("and", "then", "plus", "or", ",", "+", "/")
 
 
 @dataclass
@@ -63,6 +64,8 @@ class _RouteReader:
             if vacancy := self._vacancy(mention, ends, sum(each.is_clear for each in bare)):
                 self._put(ends, vacancy, mention)
                 spare.remove(mention)
+        if self.category != "trip" and self._is_out_of_order(ends, bare):
+            ends = {"origin": ends["destination"], "destination": ends["origin"]}
         route = self._resolve_ends(ends.get("origin"), ends.get("destination"))
         for mention in spare:
             if not mention.is_clear or mention in ends.values():
@@ -79,6 +82,12 @@ class _RouteReader:
                 self.draft.cannot_check(f"{'via ' * (mention.cue == 'via')}{typed}")
                 self.draft.unsure += [] if mention.cue == "via" else ["destination"]
         return route
+
+    def _is_out_of_order(self, ends: dict[str, Mention], bare: list[Mention]) -> bool:
+        """The surer of two bare names is placed first, but "Berlin Lissabon" still leaves from Berlin."""
+        if len(ends) < 2 or any(end not in bare for end in ends.values()):
+            return False
+        return ends["destination"].end == ends["origin"].start
 
     def _narrows(self, route: Route, mention: Mention) -> bool:
         """In "London to Paris, from Heathrow" the airport says which of London's."""
@@ -161,7 +170,7 @@ class _RouteReader:
         # "In Shibuya, Tokyo": the district comes first, and its city is the destination.
         first, second = self.names.best(chosen), self.names.best(mention)
         is_around = second.kind == "city" and mention.start - chosen.end <= 1 and second.fame > first.fame + 1
-        return is_around and (not chosen.is_well_known or km_apart(first, second) <= second.radius_km)
+        return is_around and (not chosen.is_well_known or first.km_from(second) <= second.radius_km)
 
     def _was_replaced(self, mention: Mention, chosen: Mention | None) -> bool:
         return bool(
@@ -221,15 +230,18 @@ class _RouteReader:
                 return "destination"
         missing = [role for role in ("origin", "destination") if role not in ends or _weight(ends[role]) == 0]
         if self.category == "trip":
-            is_next_stop = (
-                self.draft.sentence.word(mention.start - 1) in ("and", "then", ",") or not mention.is_clear
-            )
-            missing = [role for role in missing if role == "destination" or not is_next_stop]
-            return missing[-1] if missing else None
+            if "destination" in missing:
+                return "destination"
+            return "origin" if missing and mention.is_clear and not self._is_next_stop(mention) else None
         if len(missing) == 2:
             # The origin is asked for first, unless it is known to be home.
             return "origin" if bare_count > 1 or (is_answer and not self.draft.buyer.home) else "destination"
         return missing[0] if missing and (mention.is_clear or missing[0] not in ends) else None
+
+    def _is_next_stop(self, mention: Mention) -> bool:
+        """As in "Thailand + Vietnam" and "Tokyo Kyoto Osaka"."""
+        sentence, before = self.draft.sentence, mention.start - 1
+        return sentence.word(before) in _JOINS_STOPS or (before >= 0 and sentence.claims[before] == "place")
 
     def _is_circular(self, ends: dict[str, Mention]) -> bool:
         places = [self.names.best(end).place("") for end in ends.values() if end.candidates]

@@ -39,7 +39,7 @@ def find_length(draft: Draft) -> Length | None:
 
 
 def _length(match: Match) -> Length:
-    unit = match.value("unit") or ("week" if "wk" in match.typed.lower() else "day")
+    unit = match.value("unit") or "day"
     return Length(match.whole("count", 1) * DAYS_IN[unit], "nights" in match, match.typed, match.start)
 
 
@@ -168,13 +168,14 @@ def _apply_length(draft: Draft, schedule: Schedule, stated: StatedDates, length:
 def _complete_booking(draft: Draft, schedule: Schedule, stated: StatedDates, way: str | None) -> None:
     """A fare, a room or a car needs exact days."""
     start_question, end_question = _QUESTIONS.get(stated.category, _JOURNEY_QUESTIONS)
-    if stated.first is None or schedule.start is None or stated.is_vague:
-        vague = (
-            f'"{quoted(stated.first.text)}" is more than one day. '
-            if stated.first and stated.is_vague
-            else ""
+    if stated.first and stated.is_vague:
+        said = quoted(stated.first.text)
+        draft.gaps.append(
+            f'"{said}" is more than one day. {start_question} Or say "any day" to compare them all.'
         )
-        draft.gaps.append(vague + start_question + ' Or say "any day" to compare them all.' * bool(vague))
+        return
+    if stated.first is None or schedule.start is None:
+        draft.gaps.append(start_question)
         return
     if stated.last and stated.last.grain == "period":
         draft.gaps.append(end_question)
@@ -190,8 +191,23 @@ def _complete_booking(draft: Draft, schedule: Schedule, stated: StatedDates, way
     elif schedule.end is None:
         schedule.end = schedule.start + timedelta(1)
         draft.assume("1 night" if stated.category == "hotel" else "1 day")
+    elif stated.category == "hotel" and _names_its_nights(draft, stated):
+        schedule.end += timedelta(1)
+        draft.assume(_span(draft, schedule.start, schedule.end))
     elif (nights := (schedule.end - schedule.start).days) > LONGEST_STAY_NIGHTS:
         draft.faults.append(f"That is {nights} nights, too long to book at once. {end_question}")
+
+
+def _names_its_nights(draft: Draft, stated: StatedDates) -> bool:
+    """ "Friday and Saturday night" ends on Sunday. Claims the word."""
+    sentence, (start, end), last = draft.sentence, stated.days, stated.last
+    if not (start and last) or end != start + timedelta(1) or stated.length:
+        return False
+    is_listed = any(sentence.word(at) in ("and", "+", "/") for at in range(last.start - 1, last.end))
+    if is_listed and sentence.word(last.end) in ("night", "nights"):
+        sentence.claim(last.end, last.end + 1, "date")
+        return True
+    return False
 
 
 def _check_way(draft: Draft, schedule: Schedule, way: str | None) -> None:

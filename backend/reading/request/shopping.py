@@ -70,10 +70,8 @@ def take_refused(draft: Draft) -> Refused:
             continue
         sentence.claim(negation.start, items[-1][1], "negation")
         for start, end in items:
-            typed, site = (
-                quoted(sentence.typed(start, end)),
-                grammar().at("site", sentence, start, claimed=True),
-            )
+            typed = quoted(sentence.typed(start, end))
+            site = grammar().at("site", sentence, start, claimed=True)
             if site and site.end == end:
                 refused.shops.append(site.parts("shop")[0].typed)
             elif grammar().at("matter_of_degree", sentence, start, claimed=True) or (

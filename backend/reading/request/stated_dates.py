@@ -39,11 +39,9 @@ class StatedDates:
     @property
     def days(self) -> tuple[date | None, date | None]:
         start = self.first.first if self.first else None
-        if self.last is None:
-            return start, None
-        return start, self.last.day.following(
-            start, self.draft.today
-        ) if start and self.last.day else self.last.last
+        if start and self.last and self.last.day:
+            return start, self.last.day.following(start, self.draft.today)
+        return start, self.last.last if self.last else None
 
     @property
     def is_vague(self) -> bool:
@@ -73,6 +71,8 @@ class StatedDates:
             leg = "end"  # "arriving Monday, leaving Friday"
         if has_start and self.draft.sentence.word(phrase.start - 1) == "or":
             self.draft.cannot_check(f"or {phrase.text}")
+        elif has_start and self.draft.before("correction", phrase.start):
+            self._correct(phrase)
         elif leg == "end" and (has_start or phrase.grain == "day"):
             if self.last in (None, self.first) or self._end_fails() or is_answer:
                 self._set_end(phrase)
@@ -93,6 +93,17 @@ class StatedDates:
     def add_day_of_month(self, day: int) -> None:
         """A bare "12" in answer to "what day in August?"."""
         self._set_start(DatePhrase(0, 0, str(day), "day", None, None, Day(day=day)))
+
+    def _correct(self, phrase: DatePhrase) -> None:
+        """The phrase replaces the one said last: "3 March, sorry, 4 March"."""
+        if phrase.grain != "day":
+            self.first = self.last = phrase
+        elif self.last is None or self.last.grain == "weekend":
+            self.first, self.last = phrase, None
+        elif self.first and self.first.start > self.last.start:
+            self._set_start(phrase)
+        else:
+            self._set_end(phrase)
 
     def _end_fails(self) -> bool:
         if self.last is None:

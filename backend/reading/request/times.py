@@ -50,6 +50,12 @@ def settle_times(draft: Draft, matches: list[Match], *, is_meal: bool = False) -
     return phrases
 
 
+def narrowed(old: Window | None, new: Window) -> Window:
+    """ "Before 10 pm" keeps an earlier "after 6 pm", and "before 9 am" replaces it."""
+    both = Window(after=new.after or (old and old.after), before=new.before or (old and old.before))
+    return both if both.after and both.before and both.after < both.before else new
+
+
 def _daypart(part: Match) -> Window:
     after, before = map(time.fromisoformat, part.meaning.split("-"))
     return Window(after=after, before=None if before == time(23, 59) else before)

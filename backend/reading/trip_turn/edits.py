@@ -11,10 +11,11 @@ from backend.market.trip.wishes import MOST_STOPS, Style, Wishes, is_wide, lies_
 from backend.reading.places import candidates, gazetteer
 from backend.reading.places.entry import key_of
 from backend.reading.request.party import MOST_OTHERWISE
+from backend.reading.sentence import CARDINALS
 from backend.reading.trip_turn.names import FAMOUS, Unclear, locate, place_in
 
 NUMBERS = {"a": 1, "an": 1, "another": 1, "a couple of": 2} | {
-    word: number for number, word in enumerate(("one", "two", "three", "four", "five", "six", "seven"), 1)
+    word: number for number, word in enumerate(CARDINALS.split()) if number
 }
 COUNT = rf"(?P<count>\d{{1,3}}|{'|'.join(sorted(NUMBERS, key=len, reverse=True))})"
 UNIT = r"(?P<unit>day|night|week)s?"
@@ -76,20 +77,14 @@ class Editor:
         """What holds for a new trip as much as for an old one."""
         cheaper: Style = "value" if self.wishes.rooms == "comfort" else "cheap"
         self._set(rf"{CHEAPER} (?:{ROOM} and {FARE}|{FARE} and {ROOM})", rooms="cheap", fares="cheap")
-        self._set(
-            rf"{CHEAPER} {ROOM}|{ROOM}{TOO_DEAR}|somewhere cheaper to (?:stay|sleep)",
-            rooms=cheaper,
-        )
+        self._set(rf"{CHEAPER} {ROOM}|{ROOM}{TOO_DEAR}|somewhere cheaper to (?:stay|sleep)", rooms=cheaper)
         self._set(rf"{NICER} {ROOM}|somewhere (?:nicer|better) to stay", rooms="comfort")
         self._set(rf"{CHEAPER} {FARE}|{FARE}{TOO_DEAR}", fares="cheap")
         self._set(rf"(?:better|faster|shorter|quicker) {FARE}", fares="comfort")
         self._set(rf"{CHEAPER} (?:food|meals|restaurants|eats)", meals="cheap")
         self._set(THRIFT, rooms="cheap", fares="cheap", meals="cheap")
         self._set("luxury|luxurious|splurge|high.end", rooms="comfort", meals="comfort", fares="comfort")
-        self._set(
-            SLOWER,
-            pace="slow",
-        )
+        self._set(SLOWER, pace="slow")
         self._set(
             r"(?:faster|fast) pace|busier|packed|more to do|more sights|see more|as much as possible",
             pace="full",
@@ -137,11 +132,8 @@ class Editor:
 
     def read_changes(self, home: str) -> None:
         """What makes sense only with a plan in hand."""
-        stop = (
-            "(?P<old>"
-            + "|".join(re.escape(name) for town in self.towns for name in (town.name, town.text))
-            + ")"
-        )
+        names = "|".join(re.escape(name) for town in self.towns for name in (town.name, town.text))
+        stop = f"(?P<old>{names})"
         self._read_nights(stop)
         self._read_length()
         self._read_company()
@@ -270,6 +262,5 @@ def _days(found: re.Match[str]) -> int:
 
 
 def _sign(found: re.Match[str]) -> int:
-    return (
-        1 if (found["way"] or "more").lower() in ("more", "extra", "longer", "add", "extend", "later") else -1
-    )
+    way = (found["way"] or "more").lower()
+    return 1 if way in ("more", "extra", "longer", "add", "extend", "later") else -1

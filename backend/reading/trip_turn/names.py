@@ -8,7 +8,8 @@ from backend.market.place import Place
 from backend.market.trip.markup import plain
 from backend.market.trip.route import km_apart
 from backend.reading.places import candidates, gazetteer
-from backend.reading.places.entry import Entry, key_of
+from backend.reading.places.entry import key_of
+from backend.reading.request.resolver import not_known, which_of
 
 FAMOUS = 6.0
 NEARBY_KM, WORLD_AWAY_KM = 150, 3000
@@ -27,14 +28,12 @@ class Unclear(Exception):
 def locate(name: str, *countries: str) -> Place:
     """For someone with those countries in mind. Raises Unclear for an unknown name, or a toss-up."""
     if not (ranking := gazetteer.ranked(candidates(name), *countries)):
-        raise Unclear(
-            f'I do not know a place called "{plain(name, 60)}". Which city is it, or is it near?', name
-        )
+        raise Unclear(not_known(plain(name, 60)), name)
     areas = {entry.kind: entry for entry in ranking[:2] if entry.naming == "name"}
     if areas.keys() == {"country", "region"} and areas["country"].country != areas["region"].country:
         raise Unclear(f"Which {ranking[0].name} do you mean: the country or the state?", name)
     if close := gazetteer.toss_up(ranking, countries):
-        raise Unclear(f"Which {close[0].name} do you mean: {' or '.join(map(_label, close[:3]))}?", name)
+        raise Unclear(which_of(close), name)
     return ranking[0].place(name)
 
 
@@ -82,7 +81,3 @@ def names_elsewhere(text: str, places: Sequence[Place]) -> bool:
         for entry in famous
         for place in places
     )
-
-
-def _label(entry: Entry) -> str:
-    return f"{entry.name}, {entry.region or country_name(entry.country)}"

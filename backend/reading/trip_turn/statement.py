@@ -68,10 +68,8 @@ class Statement:
         ]
         before = len(draft.assumptions)
         route = settle_route(draft, mentions, "trip")
-        self.origin, self.places = (
-            route.origin,
-            [self._as_meant(p) for p in (route.destination, *route.others) if p],
-        )
+        self.origin = route.origin
+        self.places = [self._as_meant(place) for place in (route.destination, *route.others) if place]
         if self.origin and self.places and self._is_a_stop(self.origin):
             self.places.append(self.origin)
             self.origin = None
@@ -101,11 +99,10 @@ class Statement:
     def _as_meant(self, place: Place) -> Place:
         if place.kind == "airport" and (city := place_in(place.name, place.country or "")):
             return city.but(text=place.text, codes=place.codes)
-        kind = self._kind_of(place.text)
-        return (
-            next((entry.place(place.text) for entry in candidates(place.text) if entry.kind == kind), place)
-            if kind
-            else place
+        if not (kind := self._kind_of(place.text)):
+            return place
+        return next(
+            (entry.place(place.text) for entry in candidates(place.text) if entry.kind == kind), place
         )
 
     @property

@@ -79,6 +79,7 @@ def test_stretches(text, first, last):
     [
         ("07/08", "US", "2027-07-08"),
         ("07/08", "GB", "2027-08-07"),
+        ("07.08.", "US", "2027-08-07"),
         ("07/28", "GB", "2027-07-28"),
         ("Independence Day", "US", "2027-07-04"),
         ("Independence Day", "IN", "2027-08-15"),
@@ -110,6 +111,10 @@ def test_a_day_that_does_not_exist_is_found_but_has_no_date(text):
         "1st class",
         "open 24/7",
         "on 999999999999",
+        "on 1.2.3.4",
+        "on 10.1.12.40",
+        "on 1.2.3",
+        "on 1/2/3/4",
     ],
 )
 def test_other_numbers_and_words_are_no_dates(text):

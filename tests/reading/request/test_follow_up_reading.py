@@ -32,6 +32,8 @@ EDITS = [
     (FLIGHT, "after 6 pm", {"departs": {"after": "18:00:00", "before": None}}),
     (FLIGHT, "make it 3 adults", {"adults": 3}),
     (FLIGHT, "add a child aged 5", {"children": 1, "child_ages": [5]}),
+    (FLIGHT, "add a child aged 18 months", {"infants": 1}),
+    (RETURN, "add 2 kids aged 1 and 5", {"children": 2, "child_ages": [5], "infants": 1}),
     (FLIGHT, "from Mumbai instead", {"origin": "Mumbai"}),
     (FLIGHT, "Mumbai instead of Bangalore", {"origin": "Mumbai"}),
     (FLIGHT, "return on the 14th", {"end_date": "2027-07-14"}),
@@ -125,6 +127,11 @@ def test_after_any_edits_the_sentence_reads_back_as_the_request(read, first):
         (FLIGHT, "make it 12 adults", "1 to 9"),
         (FLIGHT, "one more night", "no last day"),
         (FLIGHT, "give or take 40 days", "up to 15"),
+        (CAR, "something bigger", "Which kind of car"),
+        (f"{CAR}, a van", "bigger", "No class of car is bigger"),
+        (PHONE, "something bigger", "Which size"),
+        (HOTEL, "too small", "How much room"),
+        (FLIGHT, "a bit later", "could not read"),
         (HOTEL, "3 fewer nights", "would start on"),
     ],
 )
@@ -145,6 +152,22 @@ def test_what_cannot_be_done_is_named(read, first, text, said):
 )
 def test_a_whole_request_is_a_new_search(read, first, text):
     assert after(read(first).request, text) == Afresh(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "car_class"),
+    [
+        ("something bigger", "midsize"),
+        ("that's too small", "midsize"),
+        ("more room for luggage", "midsize"),
+        ("a slightly smaller car", "economy"),
+        ("bigger, like an SUV", "suv"),
+    ],
+)
+def test_a_car_moves_one_class(read, text, car_class):
+    edit = after(read(f"compact {CAR}").request, text)
+
+    assert (edit.request.car_class, edit.unread) == (car_class, ())
 
 
 def test_another_category_keeps_the_route_but_not_the_budget(read):

@@ -96,3 +96,73 @@ def test_an_offer_is_pointed_at_as_the_page_showed_it():
     assert read_why("why not the 5:10\N{NO-BREAK SPACE}pm one?").names == ("17", "10")
     assert read_why("why not the 12:05am").names == ("00", "05")
     assert read_why("why not the 1.299,50\N{NO-BREAK SPACE}€ one").amount == Decimal("1299.50")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("flight berlin to rome 12.07.", {"start_date": "2027-07-12", "end_date": None}),
+        ("flight berlin to rome 12.07. back 19.07. 2 pers.", {"end_date": "2027-07-19", "adults": 2}),
+        ("hotel wien 12.07.-15.07.", {"destination": "Vienna", "end_date": "2027-07-15"}),
+        ("hotel vienna 2.7. - 5.7.", {"start_date": "2027-07-02", "end_date": "2027-07-05"}),
+        ("hotel vienna 12.-15.07.2027", {"start_date": "2027-07-12", "end_date": "2027-07-15"}),
+        ("train oslo to bergen 3 july departing 7.10.", {"start_date": "2027-07-03", "end_date": None}),
+        ("train oslo to bergen 3 july back 10.07.", {"end_date": "2027-07-10"}),
+        ("table in rome tomorrow at 8.10.", {"start_date": "2027-06-10", "at": "20:10:00"}),
+        ("hotel in rome tomorrow with a rating of 4.5.", {"end_date": "2027-06-11", "min_rating": 4.5}),
+        ("flight boston to denver a week tomorrow", {"start_date": "2027-06-17", "end_date": None}),
+        ("hotel in rome for a week on friday", {"start_date": "2027-06-11", "end_date": "2027-06-18"}),
+        ("flight oslo to paris 3 july, oops i mean 4 july", {"start_date": "2027-07-04", "end_date": None}),
+        ("flight oslo to paris 3 july back 8 july, sorry 9 july", {"end_date": "2027-07-09"}),
+        ("hotel in rome 3-5 july, actually 4-6 july", {"start_date": "2027-07-04", "end_date": "2027-07-06"}),
+        ("hotel in berlin fri + sat night", {"start_date": "2027-06-11", "end_date": "2027-06-13"}),
+        ("hotel in berlin friday and saturday nights", {"end_date": "2027-06-13"}),
+        ("hotel in berlin friday, leaving saturday night", {"end_date": "2027-06-12"}),
+        ("flight sfo to tokyo 3 july for 2 wks", {"end_date": "2027-07-17", "adults": 1}),
+        ("flight berlin lissabon 3 july", {"origin": "Berlin", "destination": "Lisbon"}),
+        ("fly me and the wife denver to vegas fri, home sunday night", {"adults": 2, "departs": None}),
+        (
+            "flight austin to chicago tmrw morning, nothing before 7am",
+            {"departs": {"after": "07:00:00", "before": "11:59:00"}},
+        ),
+        ("table for 8 sat 8ish italian chicago", {"adults": 8, "at": "20:00:00"}),
+        ("7 seater in orlando july 20 to 27, auto", {"car_class": "van", "transmission": "automatic"}),
+        ("airpods pro 2 refurb ok", {"product": "airpods pro 2", "condition": "any"}),
+        ("lego 10497 less then $90", {"product": "lego 10497"}),
+    ],
+)
+def test_hasty_requests(read, text, expected):
+    reading = read(text)
+    fields = reading.request.model_dump(mode="json")
+    fields |= {end: fields[end]["name"] for end in ("origin", "destination") if fields[end]}
+
+    assert (reading.question, {name: fields[name] for name in expected}) == (None, expected)
+
+
+@pytest.mark.parametrize("text", ["thailand + vietnam", "Peru / Bolivia", "Tokyo Kyoto"])
+def test_places_listed_for_a_trip_are_all_stops(read, text):
+    trip = read(f"plan 2 weeks in {text}").request
+
+    assert (trip.origin, trip.destination.text, len(trip.also_visiting)) == (None, text.split()[0], 1)
+
+
+@pytest.mark.parametrize(
+    ("amount", "country", "budget"),
+    [
+        ("₹9000", "PK", "9000 INR total"),
+        ("Rs 9000", "PK", "9000 PKR total"),
+        ("¥900", "CN", "900 CNY total"),
+        ("¥900", "US", "900 JPY total"),
+        ("900 pesos", "PH", "900 PHP total"),
+        ("900 kr a night", "NO", "900 NOK night"),
+        ("400 zł", "GB", "400 PLN total"),
+        ("$900 CAD", "AU", "900 CAD total"),
+        ("150pn", "GB", "150 GBP night"),
+    ],
+)
+def test_a_shared_sign_is_the_buyers_own_currency(fields, amount, country, budget):
+    assert fields(f"hotel in Oslo 3-5 July under {amount}", country)["budget"] == budget
+
+
+def test_a_guess_between_crowns_is_stated(read):
+    assert "kr read as SEK" in read("kettle under 900 kr").request.assumptions
