@@ -115,6 +115,7 @@ _NOT_FOR_EVERYONE = re.compile(
     r"\b(prime|(?<!non-)members?|membership|(with|for) \w* ?plus|first order|pick-?up|collect\w*|trial)\b|\w\+(?!\S)",
     re.IGNORECASE,
 )
+_DENIED = re.compile(r"\b(no|not|not eligible for|not qualify for|ineligible for|keine?) $", re.IGNORECASE)
 _OVER_A_NUMBER = re.compile(r"\b(over|above|ab|dès|vanaf) \d", re.IGNORECASE)
 _AT_LEAST = re.compile(r"\b(from|ab|dès|desde|vanaf|partir|over|above|orders?)\b", re.IGNORECASE)
 
@@ -265,7 +266,7 @@ def read_delivery(text: str, price: Money, market: Market) -> Money | None:
     fee = amounts[0] if amounts and amounts[0].start < min(ends, default=len(text)) else None
     if fee and free and not any(map(str.isalpha, text[: fee.start] + text[fee.end : free.start()])):
         return None  # "$36 + free delivery" is another offer's price.
-    if free and not exclusive:
+    if free and not exclusive and not _DENIED.search(text, 0, free.start()):
         thresholds = [amount for amount in amounts if amount is not fee]
         is_earned = (
             price.amount >= thresholds[0].money.amount

@@ -6,7 +6,11 @@ from datetime import time
 from backend.market.value import Value
 
 CLOCK = re.compile(r"(?<![\d:.,])([01]?\d|2[0-3]):([0-5]\d)(?![\d:])(?:\s?([ap])\.?m\b)?", re.IGNORECASE)
-DURATION = re.compile(r"\b(\d{1,2})\s?h(?:rs?|ours?)?\b\.?\s?(?:(\d{1,2})\s?m(?:ins?)?\b)?", re.IGNORECASE)
+DURATION = re.compile(
+    r"\b(?:(?<!\+)(?P<days>\d)\s?d(?:ays?)?,?\s?)?(?P<hours>\d{1,2})\s?h(?:rs?|ours?)?(?![a-z])\.?"
+    r"(?:\s?(?P<minutes>\d{1,2})\s?m(?:ins?|inutes?)?\b|(?P<bare_minutes>[0-5]\d)\b)?",
+    re.IGNORECASE,
+)
 FLIGHT_NUMBER = re.compile(r"\b(?![AP]M\b)([A-Z][A-Z\d]|\d[A-Z])[ -]?(\d{2,4})\b(?![:.,]\d)")
 DIRECT = re.compile(r"\b(non[- ]?stop|direct)\b", re.IGNORECASE)
 CHANGES = re.compile(r"\b(\d) (?:stops?|changes?|transfers?)\b", re.IGNORECASE)
@@ -40,13 +44,18 @@ def read_timetable(text: str) -> Timetable | None:
     return Timetable(
         departs=times[0],
         arrives=times[1],
-        minutes=int(duration[1]) * 60 + int(duration[2] or 0) if duration else None,
+        minutes=_minutes(duration) if duration else None,
         changes=int(changes[1]) if changes else 0 if DIRECT.search(text) else None,
         flight_number=f"{number[1]} {number[2]}" if number else None,
         seats=int(seats[1] or seats[2]) if seats else None,
         waitlist=waitlist[0] if waitlist else None,
         train_class=classes.pop() if len(classes) == 1 else None,
     )
+
+
+def _minutes(duration: re.Match[str]) -> int:
+    hours = int(duration["days"] or 0) * 24 + int(duration["hours"])
+    return hours * 60 + int(duration["minutes"] or duration["bare_minutes"] or 0)
 
 
 def _clock(hour: str, minute: str, half: str) -> time:

@@ -101,6 +101,8 @@ def test_monthly_prices_are_known():
         ("$4 delivery, or free with Prime", "4"),
         ("Free delivery with Shop+", None),
         ("Free pickup", None),
+        ("Not eligible for free shipping", None),
+        ("$4 delivery, no free shipping", "4"),
         ("Free delivery above 499", None),
         ("$26.50 + free shipping", None),
         ("Free 30-day returns", None),
