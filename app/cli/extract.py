@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from datetime import date
 
 import typer
 from pydantic import BaseModel
@@ -10,9 +11,10 @@ from app.cli import exits
 from app.cli.lines import answer_lines
 from app.cli.pages import page_in_file, page_named
 from backend.ask import HandedPage, Refused
+from backend.clock import Clock
 from backend.environment import Environment
 from backend.market.money import Amount
-from backend.reading.page import read_page
+from backend.reading.page import PageOffer, read_page
 from backend.reading.prices import Market
 from backend.settings import Settings
 
@@ -29,6 +31,8 @@ class Row(BaseModel):
     in_stock: bool | None
     url: str | None
     quote: str
+    lead: str | None
+    """Why a search would not take `price` as what one of these costs today."""
 
 
 class Offers(BaseModel):
@@ -36,9 +40,11 @@ class Offers(BaseModel):
 
 
 def extract_lines() -> int:
+    today = _today(Environment().settings())
+
     def answer(line: Line) -> Offers:
         page = page_in_file(line.file)
-        return _offers(page.but(url=line.url or page.url))
+        return _offers(page.but(url=line.url or page.url), today)
 
     answer_lines(Line, answer)
     return 0
@@ -50,22 +56,33 @@ def extract_pages(arguments: list[str]) -> int:
     for argument in arguments:
         try:
             page = page_named(argument)
-            reply = _offers(
-                page if page.html is not None else asyncio.run(_fetched(argument, settings))
-            ).model_dump(mode="json")
+            page = page if page.html is not None else asyncio.run(_fetched(argument, settings))
+            reply = _offers(page, _today(settings)).model_dump(mode="json")
         except Refused as refusal:
             status, reply = exits.FAILED, {"error": str(refusal)}
         typer.echo(json.dumps(reply, ensure_ascii=False))
     return status
 
 
-def _offers(handed: HandedPage) -> Offers:
+def _today(settings: Settings) -> date:
+    return Clock(settings.vouch_now).now().date()
+
+
+def _offers(handed: HandedPage, today: date) -> Offers:
     page = read_page(handed.html or "", handed.url, Market())
     if page.wall:
         raise Refused(
             f"{handed.label} is not the shop's own page: {(page.notice or page.wall).replace('_', ' ')}."
         )
-    return Offers(offers=[Row.model_validate(offer, from_attributes=True) for offer in page.offers])
+    return Offers(offers=[Row(**dict(offer), lead=_lead(offer, today)) for offer in page.offers])
+
+
+def _lead(offer: PageOffer, today: date) -> str | None:
+    if offer.has_lapsed(today):
+        return f"The price lapsed after {offer.valid_until}."
+    if offer.minimum_order:
+        return f"The minimum order is {offer.minimum_order}."
+    return "It is a starting price or a bid, or not open to everyone." if offer.is_from else None
 
 
 async def _fetched(url: str, settings: Settings) -> HandedPage:

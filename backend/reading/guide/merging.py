@@ -85,9 +85,8 @@ def _is_same(entry: Entry, key: str, landmark: Landmark, name: str) -> bool:
     if entry.wikipedia and entry.wikipedia.replace("_", " ") == landmark.title:
         return True
     sight = entry.sight
-    if sight.kind in ("eat", "drink", "event") or not key:  # a café is often named for the sight beside it
-        return key == name
-    if sight.latitude is None or sight.longitude is None:
+    is_namesake = sight.kind in ("eat", "drink", "event")  # a café is often named for the sight beside it
+    if is_namesake or not key or sight.latitude is None or sight.longitude is None:
         return key == name
     km = km_between((sight.latitude, sight.longitude), landmark.point)
     is_alike = landmark.is_sight and (f" {key} " in f" {name} " or f" {name} " in f" {key} ")

@@ -4,7 +4,7 @@ import datetime as dt
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, get_args
 
 from backend.market.trip.research import Sight
 from backend.market.value import Value
@@ -17,14 +17,7 @@ if TYPE_CHECKING:
     from mwparserfromhell.wikicode import Wikicode
 
 Kind = Literal["see", "do", "eat", "drink", "buy", "event"]
-KINDS: dict[str, Kind] = {
-    "see": "see",
-    "do": "do",
-    "eat": "eat",
-    "drink": "drink",
-    "buy": "buy",
-    "event": "event",
-}
+KINDS: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
 TOWN_SECTIONS = ("cities", "cities and towns", "towns", "towns and villages", "municipalities")
 LONGEST_SECTION = 200_000
 
@@ -37,6 +30,7 @@ _LINK = re.compile(r"\[\[([^\[\]|#:\n]{1,100})(?:#[^\[\]|]*)?(?:\|([^\[\]]{0,100
 _PICTURE = re.compile(r"\[\[(?:File|Image):([^\[\]|\n]{1,200}\.jpe?g)\s*\|", re.IGNORECASE)
 _DISTRICT = re.compile(r"region\d+name\s*=[^\n]*")
 _FESTIVAL = re.compile(r"event|festival", re.IGNORECASE)
+_YEARLY = re.compile(r"every year|annual", re.IGNORECASE)
 _GONE = re.compile(
     r"\b(?:(?:permanently|temporarily|currently|now) closed|closed (?:permanently|indefinitely|until|since"
     r"|for (?:renovation|refurbishment|restoration|repair)))",
@@ -109,9 +103,7 @@ def _entries(section: str, body: str, country: str | None) -> Iterator[Entry]:
             fields, name = _fields(template), str(template.name).strip().lower()
             kind = KINDS.get(fields.get("type", usual).lower() if name in ("listing", "marker") else name)
             # A festival is not there on just any day, whichever template lists it.
-            is_festival = _FESTIVAL.search(heading) or re.search(
-                r"every year|annual", fields.get("hours", ""), re.I
-            )
+            is_festival = _FESTIVAL.search(heading) or _YEARLY.search(fields.get("hours", ""))
             if kind and (entry := _entry(fields, "event" if is_festival else kind, country)):
                 yield entry
 

@@ -6,6 +6,7 @@ from backend.reading.page.document import Document, plain
 from backend.reading.page.names import is_name
 from backend.reading.page.sightings import Sighting
 from backend.reading.page.values import Page, PageOffer, Spot
+from backend.reading.page.visible import priced
 from backend.reading.page.words import words_of
 from backend.reading.prices import NUMBER, SEAM, find_prices, read_number
 
@@ -27,8 +28,9 @@ def excerpt(document: Document, prices: list[Sighting]) -> tuple[str, tuple[Spot
     payable = [
         price for at, price in enumerate(shown) if not _is_superseded(price, shown[max(at - 1, 0) : at + 2])
     ]
+    untitled = PageOffer(title="", method="model")
     return text, tuple(
-        Spot(offer=_untitled(price), beside=_beside(document, payable, at))
+        Spot(offer=priced(untitled, price), beside=_beside(document, payable, at))
         for at, price in enumerate(payable)
     )
 
@@ -51,19 +53,6 @@ def _is_superseded(price: Sighting, neighbours: list[Sighting]) -> bool:
     """A list price beside a real one is not what anyone pays."""
     return price.role != "price" and any(
         other.role == "price" and abs(other.start - price.start) < 100 for other in neighbours
-    )
-
-
-def _untitled(price: Sighting) -> PageOffer:
-    return PageOffer(
-        title="",
-        price=price.amount,
-        currency=price.currency,
-        quote=price.quote,
-        per=price.per,
-        is_from=price.is_from,
-        before_tax=price.before_tax,
-        method="model",
     )
 
 

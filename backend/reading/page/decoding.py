@@ -33,6 +33,7 @@ SUPERSETS = {
     "big5": "cp950",
     "tis-620": "cp874",
 }
+DETECTED = ("cp1251", "koi8_r", "cp932", "euc_jp", "gb18030", "cp950", "cp949", "cp1253", "cp1255", "cp1256")
 NOT_CHARSETS = ("idna", "punycode", "unicode-escape", "raw-unicode-escape", "utf-7", "undefined")
 CHARSET = re.compile(r"""(?:charset|encoding)\s{0,9}=\s{0,9}["']?([\w.:-]{1,40})""", re.IGNORECASE)
 DECLARATION = re.compile(r"<(?:meta|\?xml)\s[^<>]*", re.IGNORECASE)
@@ -163,17 +164,5 @@ def _detect(data: bytes) -> str:
     runs = re.findall(rb"[\x80-\xff]+", words)
     if sum(len(run) > 2 for run in runs) * 5 <= len(runs):
         return "cp1252"
-    common = [
-        "cp1251",
-        "koi8_r",
-        "cp932",
-        "euc_jp",
-        "gb18030",
-        "cp950",
-        "cp949",
-        "cp1253",
-        "cp1255",
-        "cp1256",
-    ]
-    best = from_bytes(words, cp_isolation=common).best()
+    best = from_bytes(words, cp_isolation=list(DETECTED)).best()
     return best.encoding if best else "cp1252"

@@ -169,9 +169,8 @@ class Product:
         return offer.but(**changes, url=absolute(offer.url, self._url) or self._url)
 
     def _page_title(self) -> str:
-        return max(TITLE_PARTS.split(self._document.meta.get("og:title") or self._document.title), key=len)[
-            :300
-        ]
+        title = self._document.meta.get("og:title") or self._document.title
+        return max(TITLE_PARTS.split(title), key=len)[:300]
 
     def _undeclared(self, price: Sighting | None) -> list[PageOffer]:
         """With no structured data, the page's shape must tell a product page from a list."""

@@ -58,9 +58,8 @@ def read_page(html: str, url: str | None, market: Market) -> Page:
         for offer in offers
     ]
     listed = sum(not visible.is_recommended(card) for card in visible.cards)
-    is_empty = not (offers and offers[0].method not in ("card", "state")) and says_empty(
-        document, layout, listed
-    )
+    is_only_a_list = not offers or offers[0].method in ("card", "state")
+    is_empty = is_only_a_list and says_empty(document, layout, listed)
     text, spots = excerpt(document, visible.prices)
     has_price = any(offer.price for offer in offers)
     wall = None if has_price else wall_of(document)
@@ -126,10 +125,8 @@ def _merged(declared: list[PageOffer], cards: list[PageOffer], prices: list[Sigh
         for queue in (twins, alike):
             while queue and queue[-1] in taken:
                 queue.pop()
-        candidates = [at for at in alike[-8:][::-1] if overlap(cards[at].title, offer.title) >= 0.8] + twins[
-            -1:
-        ]
-        if (at := next((at for at in candidates if at not in taken), -1)) >= 0:
+        similar = [at for at in alike[-8:][::-1] if overlap(cards[at].title, offer.title) >= 0.8]
+        if (at := next((at for at in similar + twins[-1:] if at not in taken), -1)) >= 0:
             taken.add(at)
             offer = _with_card(offer, cards[at])
         elif offer.price:

@@ -19,25 +19,13 @@ from backend.reading.prices import CODES, NUMBER, Market, currency_named, find_p
 
 SOLD_OUT = ("outofstock", "soldout", "discontinued", "oos", "unavailable", "notavailable", "false")
 ON_SALE = (
-    "instock",
-    "limitedavailability",
-    "onlineonly",
-    "instoreonly",
-    "preorder",
-    "presale",
-    "backorder",
-    "true",
-)
+    "instock", "limitedavailability", "onlineonly", "instoreonly", "preorder", "presale", "backorder", "true",
+)  # fmt: skip
 NOT_THE_PRICE = (
-    "listprice",
-    "strikethrough",
-    "msrp",
-    "srp",
-    "minimumadvertised",
-    "installment",
-    "downpayment",
-)
+    "listprice", "strikethrough", "msrp", "srp", "minimumadvertised", "installment", "downpayment",
+)  # fmt: skip
 UNITS: dict[str, Per] = {"mon": "month", "month": "month", "day": "day", "night": "night", "person": "person"}
+ONE_PIECE = "c62"  # in UN/CEFACT's codes for units
 OTHER_PRODUCTS = ("isRelatedTo", "isSimilarTo", "isAccessoryOrSparePartFor", "itemListElement")
 # These say what something is about or where it is, not that it is on offer.
 PASSED_OVER = ("itemReviewed", "location", "publisher", "author", "isPartOf", "isVariantOf", "provider")
@@ -249,11 +237,8 @@ def _kind(thing: Thing) -> Kind | None:
 def _is_payable(terms: Thing) -> bool:
     kind = (_text(terms.get("priceType")) + _text(terms.get("priceComponentType"))).lower()
     measure = _first(terms.get("referenceQuantity"))
-    is_by_measure = isinstance(measure, dict) and _text(measure.get("unitCode")).lower() not in (
-        "",
-        "c62",
-        *UNITS,
-    )
+    unit = _text(measure.get("unitCode")).lower() if isinstance(measure, dict) else ""
+    is_by_measure = unit not in ("", ONE_PIECE, *UNITS)
     return not (any(word in kind for word in NOT_THE_PRICE) or is_by_measure or "validForMemberTier" in terms)
 
 

@@ -158,10 +158,8 @@ def _label_before(document: Document, written: Written, floor: int) -> tuple[tup
     words = pattern_of(text)
     lead = pattern_of(document.text[max(label.start - 12, floor) : label.start].rpartition("\n")[2])
     # "$5 | delivery | $84" and "Free | delivery | $84" have spent the word already.
-    is_spent = (0 < floor >= label.start - 1 and phrases("after").exactly(words)) or lead[-1:] in (
-        ("free",),
-        ("%",),
-    )
+    follows_an_amount = floor > 0 and floor >= label.start - 1
+    is_spent = (follows_an_amount and phrases("after").exactly(words)) or lead[-1:] in (("free",), ("%",))
     if not (text.endswith(":") or both.start == label.start or (same_line and not is_spent)):
         return (), None
     if text.endswith(":") and _is_about_delivery(text):

@@ -62,10 +62,8 @@ def completed(market: Market, document: Document, html: str, url: str | None) ->
 def _country(document: Document, url: str | None) -> str | None:
     host = (urlsplit(address).hostname or "") if (address := absolute(url, None)) else ""
     domain = host.rpartition(".")[2]
-    tag = next((root.get("lang") for root in document.tagged("html")), "") or document.meta.get(
-        "og:locale", ""
-    )
-    language, *regions = re.split("[-_]", tag.lower())
+    lang = next((root.get("lang") for root in document.tagged("html")), "")
+    language, *regions = re.split("[-_]", (lang or document.meta.get("og:locale", "")).lower())
     likely = "" if language in WIDESPREAD else get_global("likely_subtags").get(language, "")
     is_national = domain not in GENERIC_DOMAINS or host.endswith(f".com.{domain}")
     for code in (domain if is_national else "", *regions[-1:], str(likely).rpartition("_")[2]):

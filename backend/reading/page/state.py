@@ -14,48 +14,24 @@ MAX_ASSIGNMENTS = 30
 # Keys are compared in lower case without underscores, the likeliest first.
 NAMES = ("productname", "producttitle", "name", "title", "displayname")
 PRICES = (
-    "saleprice",
-    "sellingprice",
-    "finalprice",
-    "currentprice",
-    "offerprice",
-    "specialprice",
-    "price",
-    "prices",
-    "pricing",
-    "priceinfo",
-)
+    "saleprice", "sellingprice", "finalprice", "currentprice", "offerprice", "specialprice", "price",
+    "prices", "pricing", "priceinfo",
+)  # fmt: skip
 AMOUNTS = (
-    *PRICES,
-    "current",
-    "sale",
-    "final",
-    "formatted",
-    "formattedvalue",
-    "amount",
-    "value",
-    "centamount",
-)
+    *PRICES, "current", "sale", "final", "formatted", "formattedvalue", "amount", "value", "centamount",
+)  # fmt: skip
 CURRENCIES = ("currency", "currencycode", "pricecurrency", "currencyiso")
 STOCK = ("instock", "available", "isavailable", "availableforsale", "availability", "stockstatus")
 LINKS = ("url", "producturl", "canonicalurl", "link", "href")
 NOT_ON_OFFER = (
-    "shipping",
-    "delivery",
-    "cart",
-    "basket",
-    "filter",
-    "facet",
-    "warrant",
-    "addon",
-    "coupon",
-    "related",
+    "shipping", "delivery", "cart", "basket", "filter", "facet", "warrant", "addon", "coupon", "related",
     "recommend",
-)
+)  # fmt: skip
 
 
 def state_things(document: Document, visible: set[Decimal]) -> list[Thing]:
     """As schema.org products, so that one reader serves both."""
+    # "rice" finds both "price" and "Price" without lowering a large script.
     scripts = (
         s for s in document.tagged("script") if "ld+json" not in s.get("type") and "rice" in s.unseen_text
     )

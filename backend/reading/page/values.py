@@ -53,6 +53,9 @@ class PageOffer(Value):
     method: str
     """json-ld, microdata, meta, state, card, heading or model."""
 
+    def has_lapsed(self, today: date) -> bool:
+        return self.valid_until is not None and self.valid_until < today
+
 
 class Spot(Value):
     """A payable price in `Page.text`, as an offer with no title yet, and the words that it stands beside."""
@@ -82,8 +85,5 @@ class Page(Value):
 
     def on(self, today: date) -> "Page":
         """As it stands that day: a price that has lapsed is only a lead."""
-        offers = (
-            offer.but(is_from=True) if offer.valid_until and offer.valid_until < today else offer
-            for offer in self.offers
-        )
+        offers = (offer.but(is_from=True) if offer.has_lapsed(today) else offer for offer in self.offers)
         return self.but(offers=tuple(offers))

@@ -1,7 +1,11 @@
 """A price that is shown, but not one at which a single item can be bought today."""
 
-import pytest
+import json
 
+import pytest
+from typer.testing import CliRunner
+
+from app.cli import vouch
 from tests.reading.page.test_context import NAME, PRICE, cards, product, read
 from tests.support.world import total
 
@@ -96,3 +100,26 @@ async def test_only_a_price_for_one_today_is_picked(world, page, wanted):
     world.shop("fair", product('<p class="price">$95.00</p>'))
 
     assert total(await world.search(f"buy {NAME}")) == wanted
+
+
+@pytest.mark.parametrize(
+    ("page", "lead"),
+    [
+        (product("", price="80.00", priceValidUntil="2027-05-31"), "The price lapsed after 2027-05-31."),
+        (product("", price="80.00", priceValidUntil="2027-06-01"), None),
+        (product(f"{PRICE}<p>Minimum order: 50 pieces</p>"), "The minimum order is 50."),
+        (
+            product('<p class="price">From $80.00</p>'),
+            "It is a starting price or a bid, or not open to everyone.",
+        ),
+    ],
+    ids=["lapsed", "its last day", "minimum order", "from"],
+)
+def test_extract_says_what_a_search_takes_only_as_a_lead(world, page, lead):
+    saved = world.folder / "page.html"
+    saved.write_text(page, encoding="utf-8")
+
+    for arguments, line in (([str(saved)], ""), (["--jsonl"], json.dumps({"file": str(saved)}))):
+        printed = CliRunner().invoke(vouch, ["extract", *arguments], input=line, env=world.variables)
+        offer = json.loads(printed.stdout)["offers"][0]
+        assert (offer["price"], offer["lead"]) == ("80.00", lead)
