@@ -30,10 +30,8 @@ def octotrip(call: Call, asked: Json) -> Json:
             # The cheapest of each kind has the worst terms. Under a budget, every kind straddles it.
             for firm, markup in zip(FIRMS, (0.86, 0.94, 1.2), strict=True):
                 size = 0.9 + share / 20 if call.budget else share * (1.1 if gearbox == "automatic" else 1)
-                price, is_bare = (
-                    round(typical * size * markup * rolls.uniform(0.99, 1.01), 2),
-                    firm == FIRMS[0],
-                )
+                price = round(typical * size * markup * rolls.uniform(0.99, 1.01), 2)
+                is_bare = firm == FIRMS[0]
                 results.append(
                     {
                         "name": model,

@@ -1,35 +1,20 @@
 """Invented fares for any route, as Google Flights and Kiwi would send them."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from itertools import pairwise
 from zoneinfo import ZoneInfo
 
-from backend.demo.prices import dice, priced, typical_dollars
+from backend.demo.prices import demand, dice, priced, typical_dollars
 from backend.demo.wire import Call, Json
 from backend.market.place import km_between
 from backend.reading.places import airport
 
 AIRLINES = {"X1": "Kestrel Air", "X2": "Monsoon Airways", "X3": "Lark", "X4": "Meridian Jet"}
 HUBS = (
-    "BOM",
-    "DEL",
-    "HYD",
-    "DXB",
-    "DOH",
-    "IST",
-    "FRA",
-    "AMS",
-    "MAD",
-    "ORD",
-    "DFW",
-    "ATL",
-    "DEN",
-    "SIN",
-    "HKG",
-    "SYD",
-    "GRU",
-)
+    "BOM", "DEL", "HYD", "DXB", "DOH", "IST", "FRA", "AMS", "MAD", "ORD", "DFW", "ATL", "DEN", "SIN", "HKG",
+    "SYD", "GRU",
+)  # fmt: skip
 CABINS = (("Economy", 1), ("Premium Economy", 1.7), ("Business Class", 3.5), ("First Class", 6))
 MOST_ITINERARIES = 15
 DEPARTURE_HOURS = (5, 6, 8, 10, 12, 14, 17, 19, 20, 22)
@@ -74,29 +59,18 @@ class Trip:
             airline, hops = rolls.choice(list(AIRLINES)), []
             for here, there in pairwise(route):
                 aloft = timedelta(minutes=5 * round((40 + _km(here, there) / 13.5) / 5))
-                lands = (leaves.astimezone(_zone(there)) + aloft).astimezone(_zone(there))
+                lands = (leaves.astimezone(UTC) + aloft).astimezone(_zone(there))
                 hops.append(Hop(here, there, leaves, lands, airline, rolls.randrange(100, 999)))
                 leaves = lands + timedelta(minutes=rolls.randrange(60, 200, 5))
-            ways.append(
-                (
-                    hops,
-                    (0.84 + 0.05 * (index * 7 % 10) + rolls.random() / 50) * (0.92 if len(hops) > 1 else 1),
-                )
-            )
+            share = 0.84 + 0.05 * (index * 7 % 10) + rolls.random() / 50
+            ways.append((hops, share * (0.92 if len(hops) > 1 else 1)))
         return ways
 
     def dollars(self, call: Call) -> float:
-        one_seat = (35 + _km(self.start, self.end) * 0.02 + _km(self.start, self.end) ** 2 * 4e-6) * CABINS[
-            self.cabin
-        ][1]
-        return typical_dollars(call, one_seat * self.seats * (1.8 if self.back else 1)) * demand(
-            self.out, self.back
-        )
-
-
-def demand(*days: date | None) -> float:
-    """Some days cost a little more than others, so that flexible dates have something to find."""
-    return sum(dice("demand", day).uniform(0.94, 1.06) for day in days if day) / sum(map(bool, days))
+        km, (_, comfort) = _km(self.start, self.end), CABINS[self.cabin]
+        one_seat = (35 + km * 0.02 + km**2 * 4e-6) * comfort
+        usual = one_seat * self.seats * (1.8 if self.back else 1)
+        return typical_dollars(call, usual) * demand(self.out, self.back)
 
 
 def google_flights(call: Call) -> Json:

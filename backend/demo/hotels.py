@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
-from backend.demo.flights import demand
-from backend.demo.prices import dice, priced, typical_dollars, written
+from backend.demo.prices import demand, dice, priced, typical_dollars, written
 from backend.demo.wire import Call, Json
 from backend.reading.places import find_place
 
@@ -76,9 +75,8 @@ def google_hotels(call: Call) -> Json:
         }
         for house in _houses(call, asked["q"], asked["check_in_date"], nights)
     ]
-    far = properties[1]["gps_coordinates"] | {
-        "longitude": (properties[1]["gps_coordinates"]["longitude"] + 270) % 360 - 180
-    }
+    near = properties[1]["gps_coordinates"]
+    far = near | {"longitude": (near["longitude"] + 270) % 360 - 180}  # a quarter of the world away
     namesake = properties[1] | {"name": "Namesake Motel", "gps_coordinates": far}
     return {"properties": [*properties, namesake, {"type": "hotel", "name": "The Unlisted Inn"}]}
 

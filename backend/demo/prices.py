@@ -1,5 +1,6 @@
 """The demo market's exchange rates and its seeded dice."""
 
+from datetime import date
 from decimal import Decimal
 from random import Random
 
@@ -31,6 +32,12 @@ def typical_dollars(call: Call, usual: float) -> float:
     """What a middling offer costs: the budget if there is one, else `usual`."""
     dollars = float(call.budget.amount) / PER_DOLLAR.get(call.budget.currency, 1) if call.budget else usual
     return dollars * call.trading.level
+
+
+def demand(*days: date | None) -> float:
+    """Some days cost a little more than others, so that flexible dates have something to find."""
+    levels = [dice("demand", day).uniform(0.94, 1.06) for day in days if day]
+    return sum(levels) / len(levels)
 
 
 def frankfurter(call: Call) -> Reply:

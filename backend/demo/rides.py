@@ -1,10 +1,8 @@
 """Invented trains and buses between any two towns, as FlixBus, ConfirmTkt and Transitous would send them."""
 
 import json
-import tomllib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
-from importlib.resources import files
 from zoneinfo import ZoneInfo
 
 from backend.demo.prices import PER_DOLLAR, dice, priced, typical_dollars
@@ -12,6 +10,7 @@ from backend.demo.towns import town
 from backend.demo.wire import Call, Json, Reply
 from backend.market.place import Place
 from backend.reading.places import candidates
+from backend.reading.places.gazetteer import by_station
 
 OPERATORS = {"bus": ("Heron Coaches", "Nightjar Travels"), "train": ("Swift Rail", "Copper Line")}
 KM_AN_HOUR = {"bus": 60, "train": 95}
@@ -54,7 +53,7 @@ def flixbus(call: Call) -> Reply:
     if call.path.endswith("/cities"):
         return Reply([_city(place) for place in _namesakes(asked["q"], call)], delay=0.1)
     start, end = (Place.model_validate_json(asked[key]) for key in ("from_city_id", "to_city_id"))
-    day = date.fromisoformat("-".join(asked["departure_date"].split(".")[::-1]))
+    day = datetime.strptime(asked["departure_date"], "%d.%m.%Y").date()
     seats, rate = json.loads(asked["products"])["adult"], PER_DOLLAR.get(asked["currency"], 1)
     results = {}
     for mode, per_km in (("bus", 0.05), ("train", 0.08)):
@@ -89,7 +88,7 @@ def flixbus(call: Call) -> Reply:
 def confirmtkt(call: Call) -> Reply:
     codes = call.params["sourceStationCode"], call.params["destinationStationCode"]
     start, end = (_served_by(code, call) for code in codes)
-    day = date.fromisoformat("-".join(call.params["dateOfJourney"].split("-")[::-1]))
+    day = datetime.strptime(call.params["dateOfJourney"], "%d-%m-%Y").date()
     typical = typical_dollars(call, 3 + _km(start, end) * 0.014)
 
     def berth(run: Run, share: float) -> Json:
@@ -145,9 +144,8 @@ def _namesakes(name: str, call: Call) -> list[Place]:
 
 
 def _served_by(station: str, call: Call) -> Place:
-    known = tomllib.loads(files("backend.reading.places").joinpath("places.toml").read_text("utf-8"))
-    towns = (name for name, codes in known["stations"].items() if station in codes.split())
-    return town(next(towns, station).partition(",")[0], replace(call, country="IN"))
+    towns = (entry.place(station) for entry in by_station(station.lower()) if entry.country == "IN")
+    return next(towns, None) or town(station, call)
 
 
 # The market keeps no state, so an id is the place itself.

@@ -10,7 +10,6 @@ from backend.demo.prices import PER_DOLLAR, dice, priced
 from backend.demo.trip_sights import DISTRICTS, Spot, spots_around
 from backend.demo.wire import Call, Json, Reply
 from backend.market.codes import currency_of
-from backend.market.place import km_between
 from backend.market.trip.seasons import ideas
 from backend.reading.places import candidates
 from backend.reading.places.entry import Entry
@@ -149,11 +148,12 @@ def _cities() -> list[str]:
 def _towns(area: Entry) -> list[Entry]:
     """The gazetteer's best-known towns there, leaving out each one's suburbs."""
 
-    def km(a: Entry, b: Entry) -> float:
-        return km_between((a.latitude, a.longitude), (b.latitude, b.longitude))
-
     def is_within(town: Entry) -> bool:
-        return town.region == area.region if town.region and area.region else km(town, area) <= area.radius_km
+        return (
+            town.region == area.region
+            if town.region and area.region
+            else town.km_from(area) <= area.radius_km
+        )
 
     visited = {(idea.name, idea.country) for idea in ideas()}
     lines = (line for line in _cities() if not area.country or f"\t{area.country}\t" in line)
@@ -165,7 +165,7 @@ def _towns(area: Entry) -> list[Entry]:
     )
     towns: list[Entry] = []
     for town in sorted(inside, key=lambda t: -t.fame - VISITORS_FAME * ((t.name, t.country) in visited)):
-        if all(km(town, other) > min(35, area.radius_km / 5) for other in towns):
+        if all(town.km_from(other) > min(35, area.radius_km / 5) for other in towns):
             towns.append(town)
         if len(towns) == MOST_TOWNS:
             break
