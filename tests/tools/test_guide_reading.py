@@ -65,22 +65,8 @@ def test_read_hours_are_open_on_the_listed_days_alone(first, length, opens, clos
 
 
 PIECES = [
-    "M",
-    "Sa",
-    "daily",
-    "closed",
-    "except",
-    "-",
-    ", ",
-    " ",
-    "9",
-    "09:30",
-    "24:00",
-    "5PM",
-    "Apr",
-    "Oct",
-    "24h",
-]
+    "M", "Sa", "daily", "closed", "except", "-", ", ", " ", "9", "09:30", "24:00", "5PM", "Apr", "Oct", "24h",
+]  # fmt: skip
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join) | st.text())

@@ -3,7 +3,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from backend.reading.places import airport, find_place
+from backend.reading.places import airport, candidates, find_place
 from backend.reading.places.gazetteer import FILE
 
 CURATED = tomllib.loads(FILE.with_name("places.toml").read_text(encoding="utf-8"))
@@ -78,3 +78,6 @@ def test_the_built_file_is_in_step_with_its_source():
         assert find_place(town, town[-2:]).codes == tuple(codes.split()), town
     for town, stations in CURATED["stations"].items():
         assert find_place(town, town[-2:]).stations == tuple(stations.split()), town
+    for town, aliases in CURATED["aliases"].items():
+        for alias in aliases.split(", "):
+            assert find_place(town, town[-2:]).name in {entry.name for entry in candidates(alias)}, alias
