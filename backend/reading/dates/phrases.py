@@ -59,7 +59,7 @@ def _grammar() -> Grammar:
 
 def find_dates(sentence: Sentence, today: date, country: str) -> list[DatePhrase]:
     """Claims each date phrase. A date without a year is its next occurrence."""
-    calendar, phrases, at = Calendar(today, country), [], 0
+    calendar, phrases, at = Calendar(today, country), list[DatePhrase](), 0
     while at < len(sentence):
         phrase = _strict(sentence, at, calendar) or _loose(sentence, at, calendar)
         if phrase and _may_be_a_time(sentence, phrase, phrases):
