@@ -1,5 +1,6 @@
 """From HTML to what a tier has found: by rules first, and by a model last. The page and browser tiers share it."""
 
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 from urllib.parse import urlsplit
@@ -61,14 +62,8 @@ async def found_on(page: Page, query: Query[Any], reach: Reach, *, dated: bool) 
     listings = listings_of(page, query.request, dated=dated)
     if _was_sent_home(page, listings, query):
         raise SourceFailure(Outcome.ERROR, "It answered with its home page.")
-    detail = (
-        ""
-        if listings
-        else "Its search says so."
-        if page.says_empty
-        else "No offers could be read from its page."
-    )
-    return Found(listings, detail=detail, searched=page.says_empty)
+    why_none = "Its search says so." if page.says_empty else "No offers could be read from its page."
+    return Found(listings, detail="" if listings else why_none, searched=page.says_empty)
 
 
 def _was_sent_home(page: Page, listings: tuple[Listing, ...], query: Query[Any]) -> bool:
@@ -99,6 +94,18 @@ def link_is_dated(query: Query[Any]) -> bool:
         "cabin": getattr(request, "cabin", "economy") != "economy",
     }
     return all(name in names for name, needed in needs.items() if needed)
+
+
+def held_to_party(found: Found, query: Query[Any]) -> Found:
+    """A journey's total is only a lead if the platform's link did not say who travels. A price a head holds."""
+    request = query.request
+    names = names_in(query.platform.template(request) or "")
+    beyond_one = {"adults": request.adults > 1, "children": request.children, "infants": request.infants}
+    was_told = "travellers" in names or all(name in names for name, needed in beyond_one.items() if needed)
+    if was_told or request.category not in ("flight", "train", "bus"):
+        return found
+    listings = (row.but(lead=True) if row.per == "total" else row for row in found.listings)
+    return replace(found, listings=tuple(listings))
 
 
 async def _with_model(page: Page, query: Query[Any], reach: Reach) -> Page:

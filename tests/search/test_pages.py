@@ -237,6 +237,20 @@ async def test_a_flight_on_a_page_is_held_to_the_request(world):
     assert sorted(offer.reason for offer in result.excluded) == ["constraint", "lead"]
 
 
+@pytest.mark.parametrize(
+    ("blank", "basis", "expected"),
+    [("&n={adults}", "total", "90.00 USD"), ("", "per person", "270.00 USD"), ("", "total", None)],
+)
+async def test_a_total_is_for_the_party_only_if_the_link_gave_the_party(world, blank, basis, expected):
+    times = "<p>FJ 11</p> <p>7:00 am – 10:00 am</p> <p>3h 0m</p> <p>Nonstop</p>"
+    page = card(f"$90 {basis}", "Fjord Air", more=times)
+    world.shop("fares", page, "/{from_code}/{to_code}?on={date}" + blank, category="flight")
+
+    result = await world.search(f"{FLIGHT} for 3 adults")
+
+    assert (result.pick and total(result)) == expected
+
+
 async def test_a_saved_page_takes_the_place_of_a_blocked_shop_and_is_not_cached(world):
     world.shop("open", card("$499.00"))
     world.shop("shut", CAPTCHA, country="DE")

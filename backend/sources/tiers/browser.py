@@ -12,7 +12,7 @@ from backend.sources.browser.visit import Visit
 from backend.sources.failure import SourceFailure
 from backend.sources.links import search_words
 from backend.sources.page_listings import listings_of
-from backend.sources.page_reading import found_on, link_is_dated, parsed
+from backend.sources.page_reading import found_on, held_to_party, link_is_dated, parsed
 from backend.sources.reach import Reach
 from backend.sources.source import Found, Query
 from backend.sources.tiers.page import Pages
@@ -48,7 +48,7 @@ class Browser(Pages):
             if has_driver
             else None,
             think=lambda turns, shape, seconds: reach.models.ask(
-                platform.id, Task.BROWSER, turns, shape, seconds, 700
+                platform.id, Task.BROWSER, turns, shape, seconds, max_tokens=700
             ),
             say=lambda text: reach.bus.say(platform.id, "you", "browser", text),
             show=lambda picture: reach.bus.show(platform.name, picture),
@@ -59,19 +59,12 @@ class Browser(Pages):
             raise SourceFailure(
                 Outcome.ERROR, "The browser ended on another site, whose prices are not this platform's."
             )
+        page = await parsed(seen.html, seen.url, query, reach.clock.now())
         # An agent may have changed the dates in a form, and nothing here could tell.
-        found = await found_on(
-            await parsed(seen.html, seen.url, query, reach.clock.now()),
-            query,
-            reach,
-            dated=dated and not seen.typed,
-        )
+        found = held_to_party(await found_on(page, query, reach, dated=dated and not seen.typed), query)
         # A page echoes what was typed into it, so the agent could otherwise write a price of its own.
         typed = figures_in(" ; ".join(seen.typed)) - figures_in(search_words(request))
         listings = tuple(row for row in found.listings if not (row.price and row.price.amount in typed))
-        needs_driver = not (listings or found.searched or has_driver)
-        return replace(
-            found,
-            listings=listings,
-            detail=found.detail + " Working its search form takes a model." * needs_driver,
-        )
+        if not (listings or found.searched or has_driver):
+            found = replace(found, detail=f"{found.detail} Working its search form takes a model.")
+        return replace(found, listings=listings)

@@ -15,7 +15,7 @@ from backend.reading.page import Page
 from backend.settings import Settings
 from backend.sources.failure import SourceFailure, refusal
 from backend.sources.fetcher import Fetcher
-from backend.sources.page_reading import found_on, link_is_dated, parsed
+from backend.sources.page_reading import found_on, held_to_party, link_is_dated, parsed
 from backend.sources.reach import Reach
 from backend.sources.source import Found, Query
 from backend.sources.tiers.base import Way
@@ -55,7 +55,8 @@ class Pages(Way):
 
     async def ask(self, query: Query[Any], reach: Reach) -> Found:
         link = query.platform.link(query.request, query.reworded) or ""
-        return await found_on(await fetch_page(link, query, reach), query, reach, dated=link_is_dated(query))
+        page = await fetch_page(link, query, reach)
+        return held_to_party(await found_on(page, query, reach, dated=link_is_dated(query)), query)
 
 
 def worth_following(leads: Sequence[Listing], query: Query[Any]) -> list[str]:
@@ -82,16 +83,13 @@ async def follow(url: str, query: Query[Any], reach: Reach) -> Found:
 
 async def read_handed(handed: HandedPage, query: Query[Any], reach: Reach) -> Found:
     """A page that the user saved, or whose address they gave."""
-    notes: tuple[str, ...]
+    notes: tuple[str, ...] = ()
     if handed.html is None:
-        page, notes = await fetch_page(handed.url or "", query, reach), ()
+        page = await fetch_page(handed.url or "", query, reach)
     else:
-        page, notes = (
-            await parsed(
-                handed.html, handed.url or query.platform.link(query.request), query, reach.clock.now()
-            ),
-            ("From a page that you saved",),
-        )
+        url = handed.url or query.platform.link(query.request)
+        page = await parsed(handed.html, url, query, reach.clock.now())
+        notes = ("From a page that you saved",)
     found = await found_on(page, query, reach, dated=_names_the_trip(handed.url or "", query.request))
     if not (found.listings or found.searched):
         raise SourceFailure(
