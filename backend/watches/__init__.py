@@ -9,7 +9,7 @@ from typing import TypeVar
 from backend.ask import OPERATOR, NotFound
 from backend.engine import Engine
 from backend.watches import record
-from backend.watches.addresses import Forbidden, masked, vetted
+from backend.watches.addresses import Offline, masked, vetted
 from backend.watches.checking import check
 from backend.watches.delivery import default_address, deliver
 from backend.watches.drafting import drafted
@@ -37,8 +37,8 @@ class Watches:
         if address is not None:
             try:
                 await vetted(address, settings, by_operator=self._is_operator)
-            except Forbidden as forbidden:
-                warning = str(forbidden)
+            except Offline as offline:
+                warning = str(offline)
         kept = await drafted(engine, ask, self._owner, self._is_operator, from_command_line)
         shown = masked(address) if address else default_address(kept, settings) and "VOUCH_NOTIFY_URL"
         kept = kept.but(watch=kept.watch.but(notify=shown, detail=f"{kept.watch.detail} {warning}".strip()))

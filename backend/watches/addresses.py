@@ -9,6 +9,7 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from backend.ask import Refused
+from backend.market.listing import Outcome
 from backend.settings import Settings, is_loopback
 from backend.sources.failure import SourceFailure
 from backend.sources.guard import Guard, is_public
@@ -36,8 +37,8 @@ OFFLINE = "VOUCH_OFFLINE is set, so alerts go only to loopback addresses."
 logging.getLogger("apprise").disabled = True
 
 
-class Forbidden(Refused):
-    """The address is sound, but may not be contacted now."""
+class Offline(Refused):
+    """The address is sound, but VOUCH_OFFLINE keeps it from being contacted."""
 
 
 def masked(address: str) -> str:
@@ -60,7 +61,7 @@ async def vetted(address: str, settings: Settings, *, by_operator: bool) -> Any:
         if scheme in IN_THE_CLEAR or scheme == "http":
             raise Refused(f"Only an operator may send alerts unencrypted. Use {scheme}s:// instead.")
     if settings.vouch_offline and not (host and is_loopback(host)):
-        raise Forbidden(OFFLINE)
+        raise Offline(OFFLINE)
     if host and not by_operator:
         await _check_resolved(host)
     return sender
@@ -96,9 +97,8 @@ def _sender(address: str) -> Any:
 
     if _scheme(address) in ("http", "https") and not WEBHOOKS.match(address):
         address = "json" + address[len("http") :]
-    with suppress(
-        Exception
-    ):  # each of Apprise's parsers fails in its own way, and its words hold the address
+    # Each of Apprise's parsers fails in its own way, and its words hold the address.
+    with suppress(Exception):
         if (sender := Apprise.instantiate(address)) is not None:
             sender.redirects = False
             return sender
@@ -125,5 +125,5 @@ async def _check_resolved(host: str) -> None:
         # A guard of its own, since the engine's also lets through what the operator wrote down.
         await asyncio.wait_for(Guard(offline=False).resolve(host, 443), 10)
     except (SourceFailure, TimeoutError) as failure:
-        is_private = isinstance(failure, SourceFailure) and failure.outcome == "error"
+        is_private = isinstance(failure, SourceFailure) and failure.outcome is Outcome.ERROR
         raise Refused(PRIVATE if is_private else "The address's host could not be found.") from None

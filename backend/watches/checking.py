@@ -54,8 +54,8 @@ async def look_at(
     async def purse(wanted: int) -> int:
         if not scheduled:
             return wanted
-        if again:
-            return wanted and await engine.store.run(lambda db: allowance.spend(db, cap, now))
+        if again:  # of one platform, so it wants one call or none
+            return 1 if wanted and await engine.store.run(lambda db: allowance.spend(db, cap, now)) else 0
         return await engine.store.run(lambda db: allowance.spend_on_look(db, watch.id, wanted, cap, now))
 
     settings = settings.but(vouch_on_timer=True)
@@ -69,7 +69,9 @@ async def look_at(
 def noted(kept: Kept, look: Look, settings: Settings, now: datetime, *, alerted: bool = False) -> Kept:
     """The watch after a look, and with its next check set."""
     watch, offer = kept.watch, look.cheapest()
-    failures = 0 if look.answered else kept.failures + (not look.put_off)
+    failures = 0 if look.answered else kept.failures
+    if not (look.answered or look.put_off):
+        failures += 1
     memory = remembered(kept.memory, look, watch.wish, now, alerted=alerted)
     seen = (Point(at=now, total=offer.total),) if offer and offer.total else ()
     watch = watch.but(
@@ -91,10 +93,8 @@ def concluded(kept: Kept, look: Look, settings: Settings, now: datetime) -> tupl
     if kind and offer:
         title, text = messages.about_offer(kept.watch, kind, offer)
     elif kept.failures < after.failures == FAILURES_TO_TELL:
-        kind, (title, text) = (
-            News.FAILING,
-            messages.about_failures(kept.watch, after.failures, after.watch.detail),
-        )
+        kind = News.FAILING
+        title, text = messages.about_failures(kept.watch, after.failures, after.watch.detail)
     else:
         return after, None
     number = kept.alerts_made + 1
@@ -127,5 +127,9 @@ def _detail(look: Look) -> str:
     if not (look.answered or look.problems or look.put_off):
         return NOBODY_TO_ASK
     lacking = "Sold out." if look.sold_out else "Nothing on offer meets the request."
-    parts = (lacking if look.answered and not look.offers else "", PUT_OFF * look.put_off, *look.problems)
+    parts = (
+        lacking if look.answered and not look.offers else "",
+        PUT_OFF if look.put_off else "",
+        *look.problems,
+    )
     return " ".join(filter(None, parts))

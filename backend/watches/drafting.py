@@ -21,7 +21,7 @@ from backend.market.rules import RULES
 from backend.market.totals import LEAST, MOST, ceiling
 from backend.market.watching import Look, Wish, is_over, news_in, thing_watched
 from backend.memory.runs import Saved
-from backend.reading.prices import Market, currency_named, read_number
+from backend.reading.prices import NUMBER, Market, currency_named, read_number
 from backend.reading.request import read_request
 from backend.settings import Settings
 from backend.threads import off_loop
@@ -29,11 +29,9 @@ from backend.watches.checking import look_at, noted
 from backend.watches.links import first_look
 from backend.watches.values import Kept, Watch, WatchAsk
 
-AMOUNT = re.compile(
-    r"(?P<before>[^\d\s.,+-]{1,4})?\s*"
-    r"(?P<number>\d+(?:[.,]\d\d)*(?:[.,]\d{3})*(?:[.,]\d\d?)?)\s*(?P<scale>k|lakhs?)?\s*(?P<after>[^\d\s]{1,4})?"
-)
-SCALES = {None: 1, "k": 1000, "lakh": 100_000, "lakhs": 100_000}
+SCALES = {"k": 1000, "lakh": 100_000, "lakhs": 100_000}
+SCALE = re.compile(rf"\s*({'|'.join(SCALES)})\b", re.IGNORECASE)
+NOT_AN_AMOUNT = "The price to wait for must be an amount above zero, such as 499.99 or 65k."
 TRIP = "A whole trip cannot be watched. Watch its flight or its hotel."
 
 
@@ -96,21 +94,29 @@ async def drafted(
 
 
 def amount_in(text: str, request: BaseRequest) -> Money:
-    """Such as 499.99, $1,299 or 65k."""
-    currency, found = request.currency, AMOUNT.fullmatch(text.strip().lower())
-    number = read_number(found["number"], currency) if found else None
-    sign = found and (found["before"] or found["after"])
-    market = Market(country=request.country, currency=currency)
-    named = currency_named(sign.upper(), market) or currency_named(sign.title(), market) if sign else currency
-    named = named or currency_named(sign or "", market)
-    amount = number * SCALES[found["scale"]] if found and number else Decimal(0)
-    if not (named and LEAST <= amount < MOST):
-        raise Refused("The price to wait for must be an amount above zero, such as 499.99 or 65k.")
-    if named != currency:
+    """Such as 499.99, $1,299, 1 299 kr or 65k. Nothing but a currency may stand beside the number."""
+    currency = request.currency
+    if (number := NUMBER.search(text)) is None:
+        raise Refused(NOT_AN_AMOUNT)
+    amount = read_number(number[0], currency) or Decimal(0)
+    before, after = text[: number.start()], text[number.end() :]
+    if scale := SCALE.match(after):
+        amount, after = amount * SCALES[scale[1].lower()], after[scale.end() :]
+    signs = filter(None, (before.strip(), after.strip().removesuffix("/-")))
+    named = [_currency(sign, Market(country=request.country, currency=currency)) for sign in signs]
+    if None in named or not LEAST <= amount < MOST:
+        raise Refused(NOT_AN_AMOUNT)
+    if other := next((name for name in named if name != currency), None):
         raise Refused(
-            f"This watch compares totals in {currency}, so give the price in {currency}, not {named}."
+            f"This watch compares totals in {currency}, so give the price in {currency}, not {other}."
         )
-    return Money(amount=amount, currency=currency)
+    # In its shortest form, so that 500 and 500.00 make the same watch.
+    return Money(amount=Decimal(f"{amount.normalize():f}"), currency=currency)
+
+
+def _currency(sign: str, market: Market) -> str | None:
+    spellings = (sign.upper(), sign.title(), sign.lower())
+    return next(filter(None, (currency_named(spelling, market) for spelling in spellings)), None)
 
 
 def _wish(ask: WatchAsk, request: BaseRequest) -> Wish:

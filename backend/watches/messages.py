@@ -20,12 +20,15 @@ def wished(wish: Wish, country: str) -> str:
     within = f" within {wish.budget.written(country)}" if wish.budget else ""
     others = [name for name, on in (("at a new low", wish.new_low), ("back in stock", wish.in_stock)) if on]
     below = f"below {wish.below.written(country)}" if wish.below else ""
-    return ", or ".join(filter(None, (below, " or ".join(others) + within * bool(others))))
+    other = " or ".join(others) + within if others else ""
+    return ", or ".join(filter(None, (below, other)))
 
 
 def subject(watch: Watch) -> str:
-    search = understood(watch.request) + f" · only {watch.only}" * bool(watch.only)
-    return watch.query if watch.url else search
+    if watch.url:
+        return watch.query
+    search = understood(watch.request)
+    return f"{search} · only {watch.only}" if watch.only else search
 
 
 def about_offer(watch: Watch, kind: News, offer: Offer) -> tuple[str, str]:
@@ -70,4 +73,4 @@ def inert(text: str, length: int = 200) -> str:
 
 def _framed(watch: Watch, title: str, lines: tuple[str, ...]) -> tuple[str, str]:
     whole = (DEMO_LABEL if watch.demo else "", *lines, f"Watch {watch.id}: {inert(subject(watch))}")
-    return "(Demo) " * watch.demo + title, "\n".join(filter(None, whole))
+    return f"(Demo) {title}" if watch.demo else title, "\n".join(filter(None, whole))

@@ -128,11 +128,8 @@ def _take(
     # A claim runs on the real clock: VOUCH_NOW may differ from one process to the next.
     token, now = new_id(), time.time()
     taking = update(table).where(row, _is_due(table, due_by), table.c.claimed_until < now)
-    return (
-        token
-        if connection.execute(taking.values(claim=token, claimed_until=now + seconds)).rowcount
-        else None
-    )
+    taken = connection.execute(taking.values(claim=token, claimed_until=now + seconds)).rowcount
+    return token if taken else None
 
 
 def _is_due(table: Table, by: datetime | None) -> ColumnElement[bool]:

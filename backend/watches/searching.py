@@ -22,7 +22,7 @@ Purse = Callable[[int], Awaitable[int]]
 ROBOTS_SECONDS = 5
 
 
-class Way(NamedTuple):
+class Approach(NamedTuple):
     """How one platform can be asked on a timer. With no tiers, `obstacle` may say why not."""
 
     platform: Platform
@@ -36,17 +36,17 @@ async def look_at_search(
 ) -> Look:
     """`again` names the one platform to ask a second time, past its supplier's own cache."""
     watch = kept.watch
-    ways = await _ways(engine, kept, settings, again)
-    usable = [way for way in ways if way.tiers][: settings.max_platforms_per_search]
-    paid = [way for way in usable if way.is_paid and not watch.demo]
+    approaches = await _approaches(engine, kept, settings, again)
+    usable = [each for each in approaches if each.tiers][: settings.max_platforms_per_search]
+    paid = [each for each in usable if each.is_paid and not watch.demo]
     unpaid = paid[await purse(len(paid)) :]
     action = Action.RECHECK if again else Action.SEARCH
-    asked = [way for way in usable if way not in unpaid]
-    orders = [Order(platform=way.platform.id, action=action, tiers=way.tiers) for way in asked]
+    asked = [each for each in usable if each not in unpaid]
+    orders = [Order(platform=each.platform.id, action=action, tiers=each.tiers) for each in asked]
     pages = {f"page_{number}": page for number, page in enumerate(kept.pages, 1)}
     handed = {name: page for name, page in pages.items() if again in (None, name)}
     orders += [Order(platform=name, action=Action.READ, tiers=(Tier.PAGE,)) for name in handed]
-    obstacles = tuple(f"{way.platform.name}: {way.obstacle}" for way in ways if way.obstacle)
+    obstacles = tuple(f"{each.platform.name}: {each.obstacle}" for each in approaches if each.obstacle)
     if not orders:
         return Look(problems=obstacles, put_off=bool(unpaid))
 
@@ -67,7 +67,7 @@ async def look_at_search(
     return look.but(problems=look.problems + obstacles, put_off=bool(unpaid))
 
 
-async def _ways(engine: Engine, kept: Kept, settings: Settings, only: str | None) -> list[Way]:
+async def _approaches(engine: Engine, kept: Kept, settings: Settings, only: str | None) -> list[Approach]:
     """The user's own platforms first, and then APIs before pages."""
     request, platforms = kept.watch.request, catalogue(settings)
     if kept.watch.demo:
@@ -76,21 +76,21 @@ async def _ways(engine: Engine, kept: Kept, settings: Settings, only: str | None
     engine.guard.allow(p.search_url or "" for p in fitting if p.is_own or kept.watch.demo)
     robots = engine.kit(demo=False).fetcher.robots
 
-    async def way_to(platform: Platform) -> Way:
+    async def approach_to(platform: Platform) -> Approach:
         # A source that forbids storing cannot be watched: a watch is a stored price.
         if platform.api and not (source := source_of(platform)).storable:
-            return Way(platform, ())
+            return Approach(platform, ())
         if platform.api and not source.service.obstacle(settings):
-            return Way(platform, (Tier.API,), source.service.metered)
+            return Approach(platform, (Tier.API,), source.service.metered)
         link = platform.link(request)
         if Tier.PAGE not in platform.tiers or not link or not settings.may_contact(link):
-            return Way(platform, ())
+            return Approach(platform, ())
         try:
             # The fetcher would refuse it too, but that would count against the shop's track record.
             await asyncio.wait_for(robots.check(link), ROBOTS_SECONDS)
         except (SourceFailure, TimeoutError) as failure:
-            return Way(platform, (), obstacle=str(failure) or "Its robots.txt did not come in time.")
-        return Way(platform, (Tier.PAGE,))
+            return Approach(platform, (), obstacle=str(failure) or "Its robots.txt did not come in time.")
+        return Approach(platform, (Tier.PAGE,))
 
-    ways = await asyncio.gather(*map(way_to, fitting))
-    return sorted(ways, key=lambda way: (not way.platform.is_own, Tier.API not in way.tiers))
+    approaches = await asyncio.gather(*map(approach_to, fitting))
+    return sorted(approaches, key=lambda each: (not each.platform.is_own, Tier.API not in each.tiers))

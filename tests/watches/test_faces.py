@@ -73,12 +73,16 @@ def test_the_commands_add_check_list_and_remove(scene, monkeypatch):
         ("65k", "65000"),
         ("Rs 1.5 lakh", "150000"),
         ("500 INR", "500"),
+        ("Rs. 1 299.00/-", "1299"),
     ],
 )
 def test_an_amount_is_read_as_people_write_it(text, amount):
-    assert (
-        str(amount_in(text, ProductRequest(country="IN", currency="INR")).amount).removesuffix(".0") == amount
-    )
+    assert str(amount_in(text, ProductRequest(country="IN", currency="INR")).amount) == amount
+
+
+@pytest.mark.parametrize(("text", "currency"), [("500 kr", "SEK"), ("500 kč", "CZK"), ("500KES", "KES")])
+def test_a_currency_that_starts_with_k_is_not_thousands(text, currency):
+    assert amount_in(text, ProductRequest(currency=currency)).amount == 500
 
 
 async def test_bad_input_is_refused_with_its_cause_and_changes_nothing(scene):
@@ -86,6 +90,7 @@ async def test_bad_input_is_refused_with_its_cause_and_changes_nothing(scene):
     amounts = ("", "0", "-5", "cheap", "NaN", "1e9", "12.3.4", "5 apples", "10%", "9" * 30)
     cases = [({"query": PHONE, "below": amount}, "amount above zero") for amount in amounts] + [
         ({"query": PHONE, "below": "€400"}, "in USD, not EUR"),
+        ({"query": PHONE, "below": "$400 cad"}, "in USD, not CAD"),
         ({"query": PHONE, "notify": TOKEN}, "not a notification address"),
         ({"query": PHONE, "notify": f"nosuch://{TOKEN}"}, "not a notification address"),
         ({"query": "flight to Rome"}, "not enough to watch"),
