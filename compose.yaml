@@ -1,5 +1,5 @@
 # A server, two workers, PostgreSQL and Chroma. Set POSTGRES_PASSWORD and VOUCH_API_TOKEN in .env first.
-# See docs/deployment.md.
+# Put a value that holds a $ in single quotes. See docs/deployment.md.
 name: vouch
 
 x-image: &image

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Any
 
 import boto3
+import botocore.session
 from botocore import UNSIGNED, exceptions
 from botocore.config import Config
 
@@ -18,6 +19,8 @@ from backend.threads import off_loop
 
 ABANDONED_THREAD_SECONDS = 300
 CHECK_CREDENTIALS = "check the AWS_* settings"
+# Left to read AWS_PROFILE itself, botocore takes an empty one for a name, and a container is given it empty.
+PROFILE_FROM_SETTINGS = {"profile": (None, "AWS_DEFAULT_PROFILE", None, None)}
 FLAWS = {
     **dict.fromkeys(("max_tokens", "model_context_window_exceeded"), Failure.CUT_OFF),
     **dict.fromkeys(("guardrail_intervened", "content_filtered"), Failure.BLOCKED),
@@ -44,6 +47,7 @@ class Bedrock:
                 aws_secret_access_key=revealed(settings.aws_secret_access_key),
                 aws_session_token=revealed(settings.aws_session_token),
                 profile_name=settings.aws_profile,
+                botocore_session=botocore.session.Session(PROFILE_FROM_SETTINGS),
             )
             self._client = session.client(
                 "bedrock-runtime",

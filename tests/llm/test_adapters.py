@@ -165,6 +165,15 @@ async def test_bedrock_takes_a_bearer_token_from_the_settings(rig):
     assert models.servers["bedrock"].calls[0].headers["authorization"] == f"Bearer {KEY}"
 
 
+async def test_aws_variables_that_are_empty_are_unset(rig, monkeypatch):
+    """As Compose passes on the blank lines of .env.example."""
+    for name in ("AWS_PROFILE", "AWS_REGION", "AWS_SESSION_TOKEN", "AWS_BEARER_TOKEN_BEDROCK"):
+        monkeypatch.setenv(name, "")
+    models = rig({"bedrock": says("bedrock", GOOD)})
+    assert await models.ask() == VERDICT
+    assert "Credential=MADEUPKEYID/" in models.servers["bedrock"].calls[0].headers["authorization"]
+
+
 async def test_an_unknown_aws_profile_is_named_and_passed_over(rig, monkeypatch, tmp_path):
     for name in ("AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE"):
         monkeypatch.setenv(name, str(tmp_path / "absent"))
