@@ -1,4 +1,5 @@
 import asyncio
+import re
 import threading
 import time
 from urllib.parse import parse_qs
@@ -148,7 +149,9 @@ async def test_overpass_is_asked_at_most_twice_at_once(world):
             slots.release()
         else:
             crowded.append(call)
-        return {"elements": [node("Forno")]}
+        # In the town that was asked about, so that none is asked for again, more widely.
+        south, west = re.search(r"\(([-\d.]+),([-\d.]+),", parse_qs(call.body)["data"][0]).groups()
+        return {"elements": [node("Forno") | {"lat": float(south), "lon": float(west)}]}
 
     server = world.service("overpass", answer)
     await world.engine()
@@ -157,7 +160,7 @@ async def test_overpass_is_asked_at_most_twice_at_once(world):
         *(world.search(f"restaurant in {town}") for town in ("Porto", "Lyon", "Graz", "Turin", "Ghent"))
     )
 
-    assert len(server.calls) >= 5 and crowded == []  # a town with no match is asked again, more widely
+    assert (len(server.calls), crowded) == (5, [])
 
 
 async def test_recorded_hours_are_read(world):
