@@ -9,7 +9,7 @@ from typing import TypeVar
 from pydantic import BaseModel
 
 from backend.clock import Clock
-from backend.providers.catalogue import CATALOGUE, STAND_IN
+from backend.providers.catalogue import CATALOGUE, STAND_IN, model_title
 from backend.providers.chain import Chains, Choice, Task
 from backend.providers.connection import Connection
 from backend.providers.conversation import ToolCall, ToolSpec, Turn
@@ -33,6 +33,7 @@ __all__ = [
     "ToolCall",
     "ToolSpec",
     "Turn",
+    "model_title",
 ]
 
 T = TypeVar("T")

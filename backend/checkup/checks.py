@@ -5,14 +5,14 @@ from typing import Literal
 from urllib.parse import urlsplit
 
 from backend.access import sign_in
-from backend.checkup.models import model_title
 from backend.checkup.probe import without_secrets
 from backend.checkup.storage import count_workers, store_trouble
 from backend.checkup.tools import TRIALS
 from backend.engine import Engine, catalogue
-from backend.llm import Router
+from backend.llm import Router, model_title
 from backend.market import words
 from backend.market.value import Value
+from backend.ops.outlets import LANGFUSE, langfuse_host
 from backend.settings import Settings, SettingsError
 from backend.sources.slack import SLACK
 from backend.sources.source import Service
@@ -66,9 +66,13 @@ async def checkup(engine: Engine, *, download: bool = True) -> list[Check]:
     return [check.but(detail=without_secrets(check.detail, settings)) for check in checks]
 
 
+def _ready(area: str, name: str, detail: str) -> Check:
+    return Check(area=area, name=name, state="ready", detail=detail)
+
+
 def _either(area: str, name: str, ready: str | None, otherwise: str, link: str | None = None) -> Check:
     if ready:
-        return Check(area=area, name=name, state="ready", detail=ready)
+        return _ready(area, name, ready)
     return Check(area=area, name=name, state="off", detail=otherwise, link=link)
 
 
@@ -81,7 +85,7 @@ def _index_obstacle(engine: Engine, thorough: bool) -> str | None:
 
 def _basics(engine: Engine, settings: Settings, no_index: str | None) -> Iterator[Check]:
     market = f"{settings.vouch_country}, {settings.vouch_currency}, {settings.vouch_timezone}"
-    yield _either("Basics", "Your market", f"{market}; home: {settings.vouch_home or 'not set'}", "")
+    yield _ready("Basics", "Your market", f"{market}; home: {settings.vouch_home or 'not set'}")
     served = f"Reworded product searches are served from the cache too. {engine.index.news() or ''}"
     index = None if no_index else served.strip()
     yield _either("Basics", "Semantic cache", index, f"Exact repeats only: {no_index}.")
@@ -95,8 +99,8 @@ def _sources(settings: Settings) -> Iterator[Check]:
     for platform in catalogue(settings):
         if platform.api and not platform.opt_in:
             gives.setdefault(source_of(platform).service, []).append(platform.name)
-    keyless = " (keyless, a small allowance that TAVILY_API_KEY raises)"
-    gives[TAVILY] = ["web search and leads on shops with no API" + keyless * (not settings.tavily_api_key)]
+    keyless = "" if settings.tavily_api_key else " (keyless, a small allowance that TAVILY_API_KEY raises)"
+    gives[TAVILY] = [f"web search and leads on shops with no API{keyless}"]
     gives[FRANKFURTER] = ["exchange rates"]
     for service, names in gives.items():
         obstacle, detail = service.obstacle(settings), words.listed(names)
@@ -109,9 +113,7 @@ def _sources(settings: Settings) -> Iterator[Check]:
         )
     if shops := [p.name for p in catalogue(settings) if p.tiers and not p.api and not p.opt_in]:
         named = words.listed(shops) if len(shops) < 6 else f"{', '.join(shops[:4])} and {len(shops) - 4} more"
-        yield _either(
-            "Sources", "Sites with no API", f"{named}, read from their pages where they allow it", ""
-        )
+        yield _ready("Sources", "Sites with no API", f"{named}, read from their pages where they allow it")
 
 
 def _trip_research(settings: Settings) -> Iterator[Check]:
@@ -140,7 +142,7 @@ def _tools(settings: Settings) -> Iterator[Check]:
     where = (
         f" The planner calls those at {_host(settings.mcp_server_url)}." if settings.mcp_server_url else ""
     )
-    yield _either("Trips", "Tools", f"{count}.{why}{where}", "")
+    yield _ready("Trips", "Tools", f"{count}.{why}{where}")
 
 
 def _models(engine: Engine, settings: Settings) -> Iterator[Check]:
@@ -198,13 +200,12 @@ def _services(settings: Settings) -> Iterator[Check]:
         settings,
         "OTEL_EXPORTER_OTLP_ENDPOINT would send traces to a collector too, such as Jaeger or OpenSearch.",
     )
-    langfuse = settings.langfuse_host or settings.base_urls.get("langfuse") or "https://cloud.langfuse.com"
     yield _export(
         "Langfuse",
-        langfuse if settings.langfuse_public_key and settings.langfuse_secret_key else None,
+        langfuse_host(settings) if settings.langfuse_public_key and settings.langfuse_secret_key else None,
         settings,
         "LANGFUSE_PUBLIC_KEY and LANGFUSE_SECRET_KEY together would send traces to Langfuse too.",
-        "https://cloud.langfuse.com",
+        LANGFUSE,
     )
 
 
@@ -220,7 +221,7 @@ def _store(engine: Engine, settings: Settings, thorough: bool) -> Check:
     if trouble := store_trouble(engine.store, thorough):
         return Check(area="Storage", name="Store", state="unusable", detail=trouble)
     store = f"SQLite in {settings.vouch_data_dir}. DATABASE_URL would let several servers share PostgreSQL."
-    return _either("Storage", "Store", "DATABASE_URL is set." if settings.database_url else store, "")
+    return _ready("Storage", "Store", "DATABASE_URL is set." if settings.database_url else store)
 
 
 def _queue(engine: Engine, settings: Settings) -> Check:

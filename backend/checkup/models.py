@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from backend.checkup.probe import Misfit, Probe, Unanswered
 from backend.clock import Clock
-from backend.llm import Attempt, Failure, NoAnswer, Router, Task, Turn
+from backend.llm import Attempt, Failure, NoAnswer, Router, Task, Turn, model_title
 from backend.settings import Settings
 
 QUESTION = 'Which city does this sentence name? "A hotel in Lisbon for two."'
@@ -32,11 +32,6 @@ def model_probes(settings: Settings, clock: Clock, seconds: float) -> Iterator[P
                 partial(_ask, provider.name, alone, clock, seconds),
                 None if provider.name in FREE else provider.label,
             )
-
-
-def model_title(name: str) -> str:
-    """A Bedrock model may be named by an ARN, which holds the account's number."""
-    return name.rpartition("/")[2] if name.startswith("arn:") else name
 
 
 async def _ask(provider: str, settings: Settings, clock: Clock, seconds: float) -> str:

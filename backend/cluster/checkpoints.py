@@ -3,9 +3,9 @@
 import io
 import logging
 import pickle
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 import psycopg
@@ -73,6 +73,15 @@ class Checkpoints:
             return {}
 
 
+class _Writes(NamedTuple):
+    """What one task gave, after the checkpoint that `config` names."""
+
+    config: RunnableConfig
+    writes: Sequence[tuple[str, Any]]
+    task_id: str
+    task_path: str
+
+
 class _Saver(AsyncPostgresSaver):
     """Holds the latest checkpoint until `flush`, so the many steps that take a millisecond are never written."""
 
@@ -82,7 +91,7 @@ class _Saver(AsyncPostgresSaver):
         self._checkpoint: tuple[RunnableConfig, Checkpoint, CheckpointMetadata] | None = None
         self._changed: ChannelVersions = {}
         """The channels that have changed since the last checkpoint to be written."""
-        self._writes: list[tuple[tuple[Any, ...], dict[str, Any]]] = []
+        self._writes: list[_Writes] = []
 
     async def aput(
         self,
@@ -93,12 +102,14 @@ class _Saver(AsyncPostgresSaver):
     ) -> RunnableConfig:
         self._checkpoint, self._changed = (config, checkpoint, metadata), self._changed | new_versions
         self._writes = [
-            w for w in self._writes if w[0][0]["configurable"]["checkpoint_id"] >= checkpoint["id"]
+            w for w in self._writes if w.config["configurable"]["checkpoint_id"] >= checkpoint["id"]
         ]
         return {"configurable": {**config["configurable"], "checkpoint_id": checkpoint["id"]}}
 
-    async def aput_writes(self, *arguments: Any, **named: Any) -> None:
-        self._writes.append((arguments, named))
+    async def aput_writes(
+        self, config: RunnableConfig, writes: Sequence[tuple[str, Any]], task_id: str, task_path: str = ""
+    ) -> None:
+        self._writes.append(_Writes(config, writes, task_id, task_path))
 
     async def flush(self) -> None:
         """What a database that is away does not take is kept for the next try."""
@@ -110,7 +121,7 @@ class _Saver(AsyncPostgresSaver):
                     return
                 self._checkpoint, self._changed = None, {}
             for write in list(self._writes):
-                await super().aput_writes(*write[0], **write[1])
+                await super().aput_writes(*write)
                 self._writes = [other for other in self._writes if other is not write]
 
 

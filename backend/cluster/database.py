@@ -12,11 +12,10 @@ from langgraph.checkpoint.postgres.aio import AsyncPostgresSaver
 from psycopg.rows import dict_row
 from psycopg_pool import AsyncConnectionPool
 
-from backend.memory.store import Store, StoreError
+from backend.memory.store import CONNECT_SECONDS, Store, StoreError
 
 RUN_TASK = "run"
 SCHEMA_LOCK = 0x766F75636802
-CONNECT_SECONDS = 5
 MOST_CONNECTIONS = 4
 FAILURES = (psycopg.Error, procrastinate.exceptions.ConnectorException)
 Pool = AsyncConnectionPool[Any]

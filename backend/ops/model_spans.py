@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from opentelemetry.util.types import AttributeValue
 from pydantic_core import to_json
 
-from backend.llm import Attempt, Failure, NoAnswer, Turn
+from backend.llm import Attempt, Failure, NoAnswer, Turn, model_title
 from backend.ops import names, tracing
 from backend.ops.names import Step
 
@@ -47,7 +47,7 @@ class ModelSpans:
             names.OPERATION: "chat",
             names.AGENT: self.agent,
             names.PROVIDER: names.PROVIDERS.get(attempt.provider, attempt.provider),
-            names.REQUEST_MODEL: _without_account(attempt.model),
+            names.REQUEST_MODEL: model_title(attempt.model),
             names.MAX_TOKENS: self.max_tokens,
             names.OUTPUT_TYPE: self.output_type,
             names.FINISH_REASONS: [FINISH_REASONS.get(attempt.failure, "error")],
@@ -61,7 +61,7 @@ class ModelSpans:
             attributes[names.QUOTAS] = to_json(attempt.quotas).decode()
         if passed := attempt.passed_over:
             attributes |= _fallback(passed.provider, passed.failure)
-        name, started = f"chat {_without_account(attempt.model)}", time.time_ns() - int(attempt.seconds * 1e9)
+        name, started = f"chat {model_title(attempt.model)}", time.time_ns() - int(attempt.seconds * 1e9)
         with tracing.span(name, Step.MODEL, attempt.provider, attributes, started):
             tracing.content(
                 names.INPUT_MESSAGES, lambda: [tracing.message(t.role, t.text) for t in self.turns]
@@ -87,7 +87,3 @@ def _fallback(provider: str, failure: Failure | None) -> dict[str, AttributeValu
     if provider == "bedrock":
         marks |= {names.BEDROCK_FALLBACK: True, names.BEDROCK_FALLBACK_REASON: reason}
     return marks
-
-
-def _without_account(model: str) -> str:
-    return model.rpartition("/")[2] if model.startswith("arn:") else model

@@ -16,7 +16,6 @@ TOOL = "gen_ai.tool.name"
 ERROR = "error.type"
 SESSION = "session.id"
 USER = "user.id"
-MCP_METHOD = "mcp.method.name"
 
 # Content, which is kept only when asked for.
 INPUT_MESSAGES = "gen_ai.input.messages"

@@ -20,9 +20,9 @@ from sqlalchemy import Connection
 from backend import __version__
 from backend.memory.spans import SpanRecord, prune_spans, save_spans
 from backend.memory.store import Store, StoreError
+from backend.network import tls
 from backend.ops import names, tracing
 from backend.settings import Settings, is_loopback
-from backend.sources.web import tls
 from backend.threads import in_background
 
 LANGFUSE = "https://cloud.langfuse.com"
@@ -68,13 +68,16 @@ def collectors(settings: Settings) -> dict[str, dict[str, str]]:
         written = (pair.partition("=") for pair in (pairs.get_secret_value() if pairs else "").split(","))
         found[address] = {name.strip(): unquote(value).strip() for name, _, value in written if value}
     if (public := settings.langfuse_public_key) and (secret := settings.langfuse_secret_key):
-        host = settings.base_urls.get("langfuse") or settings.langfuse_host or LANGFUSE
         login = base64.b64encode(f"{public.get_secret_value()}:{secret.get_secret_value()}".encode()).decode()
-        found[f"{host}/api/public/otel/v1/traces"] = {
+        found[f"{langfuse_host(settings)}/api/public/otel/v1/traces"] = {
             "Authorization": f"Basic {login}",
             "x-langfuse-ingestion-version": "4",  # without it, a trace can take ten minutes to show
         }
     return found
+
+
+def langfuse_host(settings: Settings) -> str:
+    return settings.base_urls.get("langfuse") or settings.langfuse_host or LANGFUSE
 
 
 class _Switchboard(SpanProcessor):

@@ -109,3 +109,8 @@ CATALOGUE = (
 )
 STAND_IN = Provider(name="stand_in", label="A stand-in", setting="", adapter="", address=lambda settings: "")
 """Plays a model for an injected fault."""
+
+
+def model_title(name: str) -> str:
+    """As it may be shown. A Bedrock model may be named by an ARN, which holds the account's number."""
+    return name.rpartition("/")[2] if name.startswith("arn:") else name

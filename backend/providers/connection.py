@@ -11,7 +11,7 @@ from datetime import datetime, timedelta
 from typing import Protocol, cast
 
 from backend.clock import Clock
-from backend.providers.catalogue import Provider
+from backend.providers.catalogue import Provider, model_title
 from backend.providers.chain import Chains
 from backend.providers.failures import Failure, ProviderError
 from backend.providers.health import Health
@@ -72,9 +72,7 @@ class Connection:
         return f"{self.title(model)} {error}" + (f": {note}" if note else "")
 
     def title(self, model: str | None) -> str:
-        # A Bedrock model may be named by an ARN, which holds the account's number.
-        shown = model.rpartition("/")[2] if model and model.startswith("arn:") else model
-        return f"{self.provider.label} ({shown})" if shown else self.provider.label
+        return f"{self.provider.label} ({model_title(model)})" if model else self.provider.label
 
     async def aclose(self) -> None:
         built, self._adapter = self._adapter, None

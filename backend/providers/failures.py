@@ -3,10 +3,10 @@
 import json
 import re
 from collections.abc import Mapping
-from contextlib import suppress
-from email.utils import parsedate_to_datetime
 from enum import StrEnum
 from typing import Any
+
+from backend.network import retry_after
 
 
 class Failure(StrEnum):
@@ -112,11 +112,6 @@ def _wait(said: str, headers: Mapping[str, str]) -> float | None:
         sum(float(number) * SECONDS_IN[unit] for number, unit in re.findall(r"([\d.]+)(ms|h|m|s)", span))
         for span in WAIT.findall(said)
     ]
-    after = headers.get("retry-after", "").strip()
-    if re.fullmatch(r"\d+(\.\d+)?", after):
-        waits.append(float(after))
-    elif after:
-        with suppress(ValueError, TypeError):
-            sent = parsedate_to_datetime(headers.get("date", ""))
-            waits.append(max(0, (parsedate_to_datetime(after) - sent).total_seconds()))
+    if (asked := retry_after(headers)) is not None:
+        waits.append(asked)
     return max(waits, default=None)

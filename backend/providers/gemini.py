@@ -7,9 +7,10 @@ import httpx
 from google import genai
 from google.genai import errors, types
 
+from backend.network import tls
 from backend.providers.conversation import ToolCall, Turn, call_id, system_text
 from backend.providers.failures import Failure, ProviderError, refusal
-from backend.providers.wire import Completion, Prompt, http_options, revealed, tls
+from backend.providers.wire import Completion, Prompt, http_options, revealed
 from backend.settings import Settings
 
 # Stands in for the signature of a call that another provider made. It reads as URL-safe base64.

@@ -7,9 +7,10 @@ from contextlib import contextmanager
 import httpx
 import ollama
 
+from backend.network import tls
 from backend.providers.conversation import Json, ToolCall, ToolSpec, Turn, call_id
 from backend.providers.failures import Failure, ProviderError, refusal
-from backend.providers.wire import Completion, Prompt, http_options, tls
+from backend.providers.wire import Completion, Prompt, http_options
 from backend.settings import Settings
 
 SMALLEST_CONTEXT = 8192

@@ -1,16 +1,15 @@
 """What the router hands an adapter, and what it gets back."""
 
 import re
-import ssl
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, Literal, Protocol
 from urllib.parse import urlsplit
 
 from pydantic import SecretStr
 
 from backend.market.value import Value
+from backend.network import tls
 from backend.providers.conversation import Json, ToolSpec, Turn, compact
 from backend.providers.failures import Failure
 from backend.settings import is_loopback
@@ -79,14 +78,6 @@ def quotas_in(headers: Mapping[str, str]) -> tuple[Quota, ...]:
 
 def is_local(address: str) -> bool:
     return is_loopback(urlsplit(address).hostname or "")
-
-
-@cache
-def tls() -> ssl.SSLContext:
-    """Shared, because loading the certificates is most of what building a client costs."""
-    import httpx
-
-    return httpx.create_ssl_context()
 
 
 def http_options(address: str) -> dict[str, Any]:

@@ -121,9 +121,8 @@ class Slack:
                 person = self._ask("users.info", {"user": user}, UserInfo, KEPT_FOR)[0].user
                 names[user] = person.real_name or person.name or user
             except SourceFailure as failure:
-                if (
-                    "user_not_" not in failure.detail
-                ):  # someone from another workspace costs only their own name
+                # Someone from another workspace costs only their own name.
+                if "user_not_" not in failure.detail:
                     break
             if time.monotonic() > ends:
                 break

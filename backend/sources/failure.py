@@ -1,12 +1,11 @@
 """Why a source could not be asked, as opposed to having nothing."""
 
-import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
-from email.utils import parsedate_to_datetime
+from contextlib import contextmanager
 
 import httpx
 
+from backend import network
 from backend.market.listing import Outcome
 
 
@@ -26,23 +25,12 @@ def refusal(status: int, headers: Mapping[str, str], said: str = "") -> SourceFa
     """The failure that an HTTP status means. `said` is the source's own explanation."""
     detail = f"HTTP {status}: {brief(said)}" if said else f"HTTP {status}."
     if status == 429:
-        return SourceFailure(Outcome.RATE_LIMITED, detail, _wait(headers))
+        return SourceFailure(Outcome.RATE_LIMITED, detail, network.retry_after(headers))
     if status == 401:
         return SourceFailure(Outcome.ERROR, f"The key was refused. {detail}")
     if status in (403, 451):
         return SourceFailure(Outcome.BLOCKED, detail)
     return SourceFailure(Outcome.ERROR, detail)
-
-
-def _wait(headers: Mapping[str, str]) -> float | None:
-    """Retry-After is seconds or a date. A date is held against the server's own clock."""
-    after = headers.get("retry-after", "").strip()
-    if re.fullmatch(r"\d{1,12}(\.\d+)?", after):
-        return float(after)
-    with suppress(ValueError, TypeError):
-        wait = parsedate_to_datetime(after) - parsedate_to_datetime(headers.get("date", ""))
-        return max(wait.total_seconds(), 0)
-    return None
 
 
 def brief(text: str) -> str:

@@ -10,11 +10,12 @@ import httpcore
 import httpx
 
 from backend.market.listing import Outcome
+from backend.network import tls
 from backend.reading.page import MAX_BYTES, NotAPage, SavedPage, decode_page
 from backend.sources.failure import SourceFailure, network_failures
 from backend.sources.guard import Guard
 from backend.sources.robots import Robots
-from backend.sources.web import CONNECT_SECONDS, USER_AGENT, no_cookies, tls
+from backend.sources.web import CONNECT_SECONDS, USER_AGENT, no_cookies
 from backend.threads import off_loop_if
 
 MOST_REDIRECTS = 8

@@ -1,9 +1,19 @@
-"""What every source of goods shares: delivery and sales tax."""
+"""What every source of goods shares: the price as shown, delivery and sales tax."""
+
+from decimal import Decimal
 
 from backend.market.listing import Fee, FeeName, Listing
-from backend.reading.prices import Market, read_delivery
+from backend.market.money import Money
+from backend.reading.prices import Market, read_delivery, read_price
 
 TAX_ADDED_AT_CHECKOUT = frozenset({"US", "CA"})
+
+
+def shown_price(text: str, figure: Decimal | None, market: Market) -> tuple[Money | None, str]:
+    """The price, and its quote. The text comes first: it has the currency, and a figure can misread "1.299,00 €"."""
+    if not text and figure and market.own_currency:
+        return Money(amount=figure, currency=market.own_currency), f"{figure:f}"
+    return read_price(text, market), text
 
 
 def delivered(listing: Listing, delivery: str, market: Market, *, before_tax: bool = False) -> Listing:

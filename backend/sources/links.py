@@ -88,7 +88,7 @@ def blanks(request: BaseRequest, reworded: bool = False) -> dict[str, Blank]:
 def fill(template: str, request: BaseRequest, reworded: bool = False) -> str | None:
     """None if the request lacks something that the template needs. It does not need a `{blank?}`."""
     values, link = blanks(request, reworded), ""
-    template = PARAMETER.sub(lambda found: found[0] * _has_optional_blanks(found[0], values), template)
+    template = PARAMETER.sub(lambda found: "" if _is_left_out(found[0], values) else found[0], template)
     for literal, name, style, _ in Formatter().parse(template):
         link += literal
         if name:
@@ -111,8 +111,8 @@ def check_template(template: str) -> str:
     return template
 
 
-def _has_optional_blanks(parameter: str, values: Mapping[str, Blank]) -> bool:
-    return all(values[name] not in (None, "") for name in re.findall(r"\{(\w+)\?", parameter))
+def _is_left_out(parameter: str, values: Mapping[str, Blank]) -> bool:
+    return any(values[name] in (None, "") for name in re.findall(r"\{(\w+)\?", parameter))
 
 
 def _time_of(request: BaseRequest) -> time | None:

@@ -32,9 +32,9 @@ class SharedCalls:
         With `hold`, an answer goes on being shared until `release`, by when it is in the cache.
         """
         key = self._scope, question
-        if is_new := (call := self._calls.get(key)) is None:
-            call = self._calls[key] = Call(asyncio.create_task(ask()))
-        assert call
+        if is_new := key not in self._calls:
+            self._calls[key] = Call(asyncio.create_task(ask()))
+        call = self._calls[key]
         call.waiting += 1
         try:
             found = await asyncio.shield(call.task)

@@ -4,18 +4,17 @@ import itertools
 import json
 import logging
 import re
-import ssl
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import Any
 
 import httpx
 
 from backend import __version__
-from backend.sources.failure import network_failures, unreadable
+from backend.network import tls
+from backend.sources.failure import network_failures, refusal, unreadable
 from backend.sources.pace import Pace, Turns
 
 USER_AGENT = f"Vouch/{__version__} (personal price comparison)"
@@ -37,6 +36,12 @@ class Reply:
     def json(self) -> Any:
         return parse_json(self.text)
 
+    def data(self) -> Any:
+        """Its JSON. Raises the failure that its status means, unless that is 200."""
+        if self.status != 200:
+            raise refusal(self.status, self.headers)
+        return self.json()
+
 
 def parse_json(text: str) -> Any:
     """Fractions become decimals, so that no price is ever a float."""
@@ -46,12 +51,6 @@ def parse_json(text: str) -> Any:
         raise unreadable(
             "a web page, not data" if text.lstrip().startswith("<") else "it is not JSON"
         ) from None
-
-
-@cache
-def tls() -> ssl.SSLContext:
-    """Shared, since reading the certificates takes 30 ms."""
-    return httpx.create_ssl_context()
 
 
 def no_cookies() -> CookieJar:

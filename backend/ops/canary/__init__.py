@@ -76,9 +76,8 @@ async def keep_sending(engine: Engine) -> None:
                 panel = await load_panel(engine.store)
                 has_room = panel.running and len(flying) < MOST_AT_ONCE
                 if has_room and await take_turn(engine.store, CONTROL, panel.mix.interval_seconds):
-                    flying.add(
-                        task := group.create_task(send(engine, panel, next_errand(engine, panel, dice)))
-                    )
+                    task = group.create_task(send(engine, panel, next_errand(engine, panel, dice)))
+                    flying.add(task)
                     task.add_done_callback(flying.discard)
             except StoreError as error:
                 log.info("The canary could not read its panel: %s", error)

@@ -52,10 +52,8 @@ def _offer_flaws(errand: Errand, result: Result, offer: Offer) -> Iterator[str]:
         if flown != (ORIGINS[errand.origin or ""], CITIES[errand.subject], errand.day):
             yield f"{offer.id} is for another route or day."
     if isinstance(stay := offer.details, Stay) and (city := result.request.destination) and errand.day:
-        if stay.check_in and (stay.check_in, stay.check_out) != (
-            errand.day,
-            errand.day + dt.timedelta(errand.days),
-        ):
+        nights = errand.day, errand.day + dt.timedelta(errand.days)
+        if stay.check_in and (stay.check_in, stay.check_out) != nights:
             yield f"{offer.id} is for other nights."
         if (
             stay.latitude

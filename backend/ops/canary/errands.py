@@ -2,6 +2,7 @@
 
 import datetime as dt
 from dataclasses import dataclass
+from functools import partial
 from random import Random
 from typing import Literal
 
@@ -53,54 +54,21 @@ def draw(mix: Mix, today: dt.date, dice: Random) -> Errand:
     city, origin = dice.choice(list(CITIES)), dice.choice(list(ORIGINS))
     day, nights = today + dt.timedelta(dice.randrange(14, 90)), dice.randrange(2, 6)
     when, platform = f"{day.day} {day:%B %Y}", dice.choice(("google_flights", "kiwi"))
+    errand = partial(Errand, depth=depth, trouble=trouble)
     if depth is Depth.DEEP:
         country, days = dice.choice(list(COUNTRIES)), dice.randrange(10, 14)
         text = f"Plan {days} days in {country} from {origin} starting {when}, 3 cities, for 2. We love food"
-        return Errand(
-            kind="trip",
-            depth=depth,
-            text=text,
-            subject=country,
-            day=day,
-            days=days,
-            trouble=trouble,
-            platform=platform,
-        )
+        return errand(kind="trip", text=text, subject=country, day=day, days=days, platform=platform)
     if not is_search:
         start = origin if depth is Depth.NORMAL else None
         text = f"A brief on {city}" + (f", from {start}" if start else "")
-        return Errand(kind="brief", depth=depth, text=text, subject=city, origin=start, trouble=trouble)
+        return errand(kind="brief", text=text, subject=city, origin=start)
     kind = "flight" if depth is Depth.SHALLOW else dice.choice(("flight", "hotel", "product"))
     if kind == "product":
         product = dice.choice(PRODUCTS)
-        return Errand(
-            kind="product",
-            depth=depth,
-            text=product,
-            subject=product,
-            trouble=trouble,
-            platform="google_shopping",
-        )
+        return errand(kind="product", text=product, subject=product, platform="google_shopping")
     if kind == "hotel":
-        text, platform = f"cheapest hotel in {city} on {when} for {nights} nights", "trivago"
-        return Errand(
-            kind="hotel",
-            depth=depth,
-            text=text,
-            subject=city,
-            day=day,
-            days=nights,
-            trouble=trouble,
-            platform=platform,
-        )
+        text = f"cheapest hotel in {city} on {when} for {nights} nights"
+        return errand(kind="hotel", text=text, subject=city, day=day, days=nights, platform="trivago")
     text = f"cheapest flight from {origin} to {city} on {when}"
-    return Errand(
-        kind="flight",
-        depth=depth,
-        text=text,
-        subject=city,
-        origin=origin,
-        day=day,
-        trouble=trouble,
-        platform=platform,
-    )
+    return errand(kind="flight", text=text, subject=city, origin=origin, day=day, platform=platform)

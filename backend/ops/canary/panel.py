@@ -78,17 +78,16 @@ class Panel(Value):
     def spending(self) -> str:
         """The calls to expect in an hour, in a sentence."""
         depths, runs = self.mix.depths, 3600 / max(self.mix.interval_seconds, 1)
-        paid, model = (
-            runs
-            * sum(share * CALLS[depth][kind] for depth, share in depths.items())
-            / (sum(depths.values()) or 1)
-            for kind in range(2)
-        )
-        spent = [f"{paid:,.0f} calls to paid sources"] * self.real_sources
-        spent += [f"{model:,.0f} calls to models"] * self.real_models
-        return f"{runs:,.0f} runs an hour, with " + (
-            f"up to {' and '.join(spent)}." if spent else "no quota spent."
-        )
+        runs_a_share = runs / (sum(depths.values()) or 1)
+        spent = []
+        if self.real_sources:
+            paid = runs_a_share * sum(share * CALLS[depth].paid for depth, share in depths.items())
+            spent.append(f"{paid:,.0f} calls to paid sources")
+        if self.real_models:
+            model = runs_a_share * sum(share * CALLS[depth].model for depth, share in depths.items())
+            spent.append(f"{model:,.0f} calls to models")
+        cost = f"up to {' and '.join(spent)}" if spent else "no quota spent"
+        return f"{runs:,.0f} runs an hour, with {cost}."
 
 
 def faults_of(trouble: str, platform: str | None) -> Faults:

@@ -7,10 +7,9 @@ from pydantic import Field
 
 from backend.market.address import web_link
 from backend.market.listing import Listing
-from backend.market.money import Money
 from backend.market.request import ProductRequest
-from backend.reading.prices import Market, is_monthly, read_delivery, read_price
-from backend.sources.goods import delivered
+from backend.reading.prices import Market, is_monthly, read_delivery
+from backend.sources.goods import delivered, shown_price
 from backend.sources.links import search_words
 from backend.sources.source import Found, Line, Query, Source, Wire, read_rows, shaped
 from backend.sources.suppliers import serpapi
@@ -43,15 +42,13 @@ async def search(query: Query[ProductRequest], line: Line) -> Found:
 
 
 def _listing(row: Row, market: Market) -> Listing:
-    price = read_price(row.price, market)
-    if not row.price and row.extracted_price and market.own_currency:
-        price = Money(amount=row.extracted_price, currency=market.own_currency)
+    price, quote = shown_price(row.price, row.extracted_price, market)
     listing = Listing(
         title=row.title,
         url=web_link(row.link_clean) or web_link(row.link),
         price=price,
         per="month" if is_monthly(row.price) else "total",
-        quote=row.price or (f"{price.amount:f}" if price else ""),
+        quote=quote,
         rating=row.rating,
         reviews=row.reviews,
         notes=("Sponsored",) if row.sponsored else (),

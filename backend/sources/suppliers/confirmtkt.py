@@ -16,7 +16,7 @@ from backend.market.listing import Listing, Outcome
 from backend.market.money import Money
 from backend.market.place import Place
 from backend.market.request import TrainRequest
-from backend.sources.failure import SourceFailure, refusal
+from backend.sources.failure import SourceFailure
 from backend.sources.source import Camel, Found, Line, Query, Service, Source, Wire, read_rows, shaped
 from backend.sources.suppliers.returns import both_ways
 from backend.sources.suppliers.stops import located
@@ -64,9 +64,7 @@ async def search(query: Query[TrainRequest], line: Line) -> Found:
             "addAvailabilityCache": "true",
         }
         reply = await line.send("GET", params=params)
-        if reply.status != 200:
-            raise refusal(reply.status, reply.headers)
-        trains = shaped(Results, reply.json()).data.train_list
+        trains = shaped(Results, reply.data()).data.train_list
         berths = (berth for train in trains for berth in _berths(train))
         return read_rows(Berth, berths, lambda berth: _listing(berth, request))
 

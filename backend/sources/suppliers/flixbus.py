@@ -14,7 +14,6 @@ from backend.market.place import Place
 from backend.market.request import JourneyRequest
 from backend.market.rules.names import mentions
 from backend.market.rules.whereabouts import is_in
-from backend.sources.failure import refusal
 from backend.sources.source import Found, Line, Query, Service, Source, Wire, read_rows, shaped
 from backend.sources.suppliers.returns import both_ways
 
@@ -103,7 +102,8 @@ async def search(query: Query[JourneyRequest], line: Line) -> Found:
             "locale": "en",
             "search_by": "cities",
         }
-        results = shaped(Results, await _get(line, "/search/service/v4/search", params))
+        reply = await line.send("GET", "/search/service/v4/search", params=params)
+        results = shaped(Results, reply.data())
         shop = {"departureCity": start.id, "arrivalCity": end.id, "rideDate": day, "adult": seats}
         url = f"https://shop.flixbus.com/search?{urlencode(shop)}"
         rows = (row for trip in results.trips for row in trip.rows)
@@ -113,19 +113,12 @@ async def search(query: Query[JourneyRequest], line: Line) -> Found:
     return await both_ways(query, line, single)
 
 
-async def _get(line: Line, path: str, params: dict[str, str]) -> Any:
-    reply = await line.send("GET", path, params=params)
-    if reply.status != 200:
-        raise refusal(reply.status, reply.headers)
-    return reply.json()
-
-
 async def _city(place: Place, line: Line) -> City | None:
     """Its suggestions include namesakes abroad, and towns that only sound alike."""
-    suggested = await _get(line, "/search/autocomplete/cities", {"q": place.name, "lang": "en"})
+    reply = await line.send("GET", "/search/autocomplete/cities", params={"q": place.name, "lang": "en"})
     fitting = [
         city
-        for city in shaped(Cities, {"cities": suggested}).cities
+        for city in shaped(Cities, {"cities": reply.data()}).cities
         if is_in(city.stop(), place) and (not place.country or city.country.upper() in ("", place.country))
     ]
     return min(fitting, key=lambda city: not mentions(place.name, city.name), default=None)

@@ -1,7 +1,7 @@
 """Daily reference exchange rates from Frankfurter, which needs no key."""
 
 from backend.market.money import Rate
-from backend.sources.failure import refusal, unreadable
+from backend.sources.failure import unreadable
 from backend.sources.source import Line, Service
 
 FRANKFURTER = Service("frankfurter", "https://api.frankfurter.dev")
@@ -10,10 +10,8 @@ FRANKFURTER = Service("frankfurter", "https://api.frankfurter.dev")
 async def fetch_rate(line: Line, base: str, quote: str) -> Rate:
     """One pair a call, since one unknown currency fails a call for several."""
     reply = await line.send("GET", f"/v2/rate/{base}/{quote}")
-    if reply.status != 200:
-        raise refusal(reply.status, reply.headers)
     try:
-        rate = Rate.model_validate(reply.json())
+        rate = Rate.model_validate(reply.data())
     except ValueError:
         raise unreadable("it is not a rate") from None
     if (rate.base, rate.quote) != (base, quote) or rate.rate <= 0:

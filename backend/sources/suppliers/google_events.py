@@ -63,7 +63,8 @@ def _listing(row: Row, country: str, today: date) -> Listing:
     told = When(when=row.date) if isinstance(row.date, str) else row.date
     days = _days(told.when, today) or _days(told.start_date, today)
     # Its clock times can be in the searcher's zone, so none is kept. A night that ends at 1 am is one day.
-    is_run = len(days) > 1 and (days[-1] - days[0]).days > bool(CLOCK.search(told.when))
+    overnight = timedelta(days=1 if CLOCK.search(told.when) else 0)
+    is_run = len(days) > 1 and days[-1] - days[0] > overnight
     city = row.address[-1] if len(row.address) > 1 else None
     town = find_place(city, country) if city and "," in city else None
     show = Show(

@@ -163,9 +163,7 @@ def _options(results: Results, currency: str, request: FlightRequest, outbound: 
             inbound=_leg(option) if outbound else None,
             round_trip=option.type.lower() == "round trip" if option.type else request.end_date is not None,
             checked_bags=_free_bags(remarks, request.adults + request.children),
-            refundable=False
-            if re.search("no refund|non-?refundable", remarks)
-            else "full refund" in remarks or None,
+            refundable=_refundable(remarks),
             self_transfer=bool(re.search("self.transfer", remarks)),
             two_tickets="separate tickets" in remarks,
         )
@@ -196,6 +194,12 @@ def _leg(option: Option) -> Leg:
         for hop in option.flights
     ]
     return flight_legs.leg(segments, option.total_duration)
+
+
+def _refundable(remarks: str) -> bool | None:
+    if re.search("no refund|non-?refundable", remarks):
+        return False
+    return True if "full refund" in remarks else None
 
 
 def _free_bags(remarks: str, passengers: int) -> int | None:

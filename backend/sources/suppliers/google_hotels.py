@@ -134,14 +134,14 @@ def _listing(row: Property, request: HotelRequest, echo: serpapi.Echo) -> Listin
             **row.gps_coordinates.model_dump(),
         }
     )
+    unconfirmed = f"Google prices one room; that {request.rooms} are free is not confirmed."
     listing = Listing(
         title=row.name,
         url=web_link(row.link),
         rating=row.overall_rating,
         reviews=row.reviews,
         details=stay,
-        notes=(f"Google prices one room; that {request.rooms} are free is not confirmed.",)
-        * (request.rooms > 1),
+        notes=(unconfirmed,) if request.rooms > 1 else (),
         handle=row.property_token,
     )
     return _priced(listing, row, echo.currency or request.currency)

@@ -10,12 +10,11 @@ from backend.market.address import web_link
 from backend.market.details import Goods
 from backend.market.listing import Listing
 from backend.market.matching import condition_of
-from backend.market.money import Money
 from backend.market.request import Condition, ProductRequest
 from backend.market.rules.product import price_filter
 from backend.reading.page import says_sold_out, terms_of
-from backend.reading.prices import Market, is_monthly, read_price
-from backend.sources.goods import delivered
+from backend.reading.prices import Market, is_monthly
+from backend.sources.goods import delivered, shown_price
 from backend.sources.links import search_words
 from backend.sources.source import Found, Line, Query, Source, Wire, read_rows, shaped
 from backend.sources.suppliers import serpapi
@@ -115,11 +114,7 @@ async def open_product(query: Query[ProductRequest], listing: Listing, line: Lin
 
 
 def _priced(listing: Listing, row: Priced, monthly: bool, delivery: str, market: Market) -> Listing:
-    # The text comes first: it has the currency, and `extracted_price` can misread "1.299,00 €".
-    price = read_price(row.price, market)
-    if not row.price and row.extracted_price and market.own_currency:
-        price = Money(amount=row.extracted_price, currency=market.own_currency)
-    quote = row.price or (f"{price.amount:f}" if price else "")
+    price, quote = shown_price(row.price, row.extracted_price, market)
     monthly, terms = monthly or is_monthly(row.price), terms_of(row.price, market)
     listing = listing.but(
         price=price, quote=quote, per="month" if monthly else "total", lead=not (monthly or terms.is_full)

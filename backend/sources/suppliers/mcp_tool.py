@@ -46,10 +46,10 @@ async def call_tool(
         "name": name,
         "arguments": {key: value for key, value in arguments.items() if value is not None},
     }
-    known = line.web.sessions.get(line.url)
-    session = known if known is not None else await _open_session(line) if handshake else {}
+    opens_session = handshake and line.url not in line.web.sessions
+    session = await _open_session(line) if opens_session else line.web.sessions.get(line.url, {})
     reply = await _post(line, "tools/call", params, session)
-    if reply.status in SESSION_GONE and (known is not None or not handshake):
+    if reply.status in SESSION_GONE and not opens_session:
         reply = await _post(line, "tools/call", params, await _open_session(line))
     try:
         result = shaped(ToolResult, _result(reply))

@@ -11,7 +11,7 @@ from backend.market.listing import Listing, Outcome
 from backend.market.request import RestaurantRequest
 from backend.market.rules import cuisines
 from backend.market.rules.whereabouts import CENTRE
-from backend.sources.failure import SourceFailure, brief, refusal
+from backend.sources.failure import SourceFailure, brief
 from backend.sources.source import Found, Line, Query, Service, Source, Wire, read_rows, shaped
 
 OVERPASS = Service("overpass", "https://overpass-api.de/api/interpreter")
@@ -50,9 +50,7 @@ async def search(query: Query[RestaurantRequest], line: Line) -> Found:
         reply = await line.send("POST", data={"data": script})
     if reply.status == 504:
         raise SourceFailure(Outcome.TIMEOUT, "The public Overpass server is overloaded.")
-    if reply.status != 200:
-        raise refusal(reply.status, reply.headers)
-    results = shaped(Results, reply.json())
+    results = shaped(Results, reply.data())
     if "error" in results.remark:  # sent with HTTP 200, and with a list that is empty or cut short
         outcome = Outcome.TIMEOUT if "timed out" in results.remark else Outcome.ERROR
         raise SourceFailure(outcome, f"It said: {brief(results.remark)}")

@@ -24,6 +24,7 @@ from backend.sources.suppliers.mcp_tool import call_tool
 from backend.sources.suppliers.rentals import class_of, gearbox_of
 
 SKIPLAGGED = Service("skiplagged", "https://mcp.skiplagged.com/mcp")
+STOPS: dict[int | None, str] = {0: "none", 1: "one"}
 FLIGHT_NUMBER = re.compile(r"\b[A-Z0-9]{2}\d{1,4}\b")
 NOT_LIKE_FOR_LIKE = re.compile(r"hidden.?city|virtual.?interlin", re.IGNORECASE)
 
@@ -101,7 +102,7 @@ async def _flights(request: FlightRequest, line: Line) -> Found:
         adults=request.adults,
         children=request.children or None,
         fareClass="premium" if request.cabin is Cabin.PREMIUM_ECONOMY else request.cabin,
-        maxStops={0: "none", 1: "one"}.get(-1 if request.max_stops is None else request.max_stops),
+        maxStops=STOPS.get(request.max_stops),
         sort="price",
         limit=30,
         currency=request.currency,

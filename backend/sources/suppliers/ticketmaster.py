@@ -13,7 +13,6 @@ from backend.market.details import Show
 from backend.market.listing import Listing
 from backend.market.money import Money
 from backend.market.request import EventRequest
-from backend.sources.failure import refusal
 from backend.sources.source import Camel, Found, Line, Query, Service, Source, Wire, read_rows, shaped
 
 TICKETMASTER = Service(
@@ -89,9 +88,7 @@ async def search(query: Query[EventRequest], line: Line) -> Found:
     params = {name: value for name, value in _params(query, line.clock.now()).items() if value}
     async with line.web.pace.turn(line.url, gap=0.5):
         reply = await line.send("GET", params=params | {"apikey": line.key})
-    if reply.status != 200:
-        raise refusal(reply.status, reply.headers)
-    results = shaped(Results, reply.json())
+    results = shaped(Results, reply.data())
     events, total = results.related.events, results.page.total_elements
     found = read_rows(Event, events, _listing)
     if total > len(events) > 0:

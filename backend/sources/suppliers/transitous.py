@@ -12,7 +12,6 @@ from backend.market.listing import Listing
 from backend.market.place import Place
 from backend.market.request import JourneyRequest
 from backend.market.rules.whereabouts import is_in
-from backend.sources.failure import refusal
 from backend.sources.source import Camel, Found, Line, Query, Service, Source, Wire, read_rows, shaped
 from backend.sources.suppliers.returns import both_ways
 from backend.sources.web import USER_AGENT
@@ -98,9 +97,7 @@ async def _get(line: Line, params: dict[str, str], *paths: str) -> Any:
         for path in paths:
             if (reply := await line.send("GET", path, params=params, headers=headers)).status != 404:
                 break
-    if reply.status != 200:
-        raise refusal(reply.status, reply.headers)
-    return reply.json()
+    return reply.data()
 
 
 def _zone(point: Point | None, place: Place | None) -> ZoneInfo:
