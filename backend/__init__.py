@@ -4,7 +4,8 @@ import os
 
 __version__ = "0.1.0"
 
-# Libraries read these on import. Left alone they report usage to their makers, or load a stray `.env`.
+# Libraries read these on import. Left alone they report usage to their makers, load a stray `.env`, or
+# read every installed package's metadata in search of plug-ins.
 os.environ.update(
     PYTHON_DOTENV_DISABLED="1",
     ANONYMIZED_TELEMETRY="false",
@@ -18,5 +19,6 @@ os.environ.update(
     LANGCHAIN_TRACING_V2="false",
     LANGSMITH_TRACING="false",
     ORT_DISABLE_TELEMETRY="1",
+    PYDANTIC_DISABLE_PLUGINS="__all__",
     STREAMLIT_BROWSER_GATHER_USAGE_STATS="false",
 )

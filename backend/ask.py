@@ -34,7 +34,7 @@ def place_name(text: str) -> str:
     return sentence(text)
 
 
-SessionId = Annotated[str, Field(pattern=r"^[\w.:-]{1,128}$")]
+SessionId = Annotated[str, Field(pattern=r"^[\w.:-]+$", max_length=128)]
 PlaceName = Annotated[str, Field(max_length=200), AfterValidator(place_name)]
 
 

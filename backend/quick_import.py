@@ -46,3 +46,5 @@ def _import_langgraph() -> None:
 
 
 _import_langgraph()
+# httpx loads its own command line, with click and pygments, unless that seems not to be installed.
+sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]

@@ -4,6 +4,8 @@ import gc
 import io
 import logging
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
@@ -39,10 +41,11 @@ def serve(
     demo: Demo = False,
 ) -> None:
     """Serve the page, the HTTP routes and the MCP tools."""
-    from backend.quick_import import import_deferring
+    with _loading():
+        from backend.quick_import import import_deferring
 
-    import_deferring("fastapi")  # for its OpenAPI types, which few ask for
-    from app.server import serve_forever
+        import_deferring("fastapi")  # for its OpenAPI types, which few ask for
+        from app.server import serve_forever
 
     serve_forever(host, port, demo or context.obj)
 
@@ -64,7 +67,8 @@ def search(
     demo: Demo = False,
 ) -> None:
     """Search once, and print the pick with its receipt."""
-    from app.cli.search import run_search
+    with _loading():
+        from app.cli.search import run_search
 
     raise typer.Exit(
         run_search(
@@ -88,7 +92,8 @@ def plan(
     demo: Demo = False,
 ) -> None:
     """Plan one trip, and print it."""
-    from app.cli.trips import run_plan
+    with _loading():
+        from app.cli.trips import run_plan
 
     raise typer.Exit(run_plan(" ".join(text), session, as_json, demo or context.obj))
 
@@ -96,7 +101,8 @@ def plan(
 @vouch.command()
 def chat(context: typer.Context, session: Session = None, demo: Demo = False) -> None:
     """Search, follow up and plan trips, in a conversation."""
-    from app.cli.chat import converse
+    with _loading():
+        from app.cli.chat import converse
 
     converse(session, demo or context.obj)
 
@@ -198,8 +204,19 @@ def doctor(
     raise typer.Exit(run_doctor(install_browser, live))
 
 
+@contextmanager
+def _loading() -> Iterator[None]:
+    """What is imported lasts as long as the process, so looking for garbage in it would only delay the start."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def main() -> None:
-    gc.set_threshold(50_000)  # the default of 700 keeps walking what was just imported
+    gc.set_threshold(50_000)  # the default of 700 keeps walking what was just made
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(

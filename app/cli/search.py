@@ -34,14 +34,14 @@ def run_search(
 ) -> int:
     ask = ask_for(text, pages, session_id=session, thorough=thorough, refresh=refresh, demo=demo)
 
-    async def once() -> Result:
+    async def once() -> int:
         async with Engine() as engine:
-            return await search_once(engine, ask, as_json)
+            result = await search_once(engine, ask, as_json)
+        if not as_json:
+            typer.echo(f'To answer or change it: search "..." --session {result.session_id}', err=True)
+        return exits.status_of(result.status)
 
-    result = asyncio.run(once())
-    if not as_json:
-        typer.echo(f'To answer or change it: search "..." --session {result.session_id}', err=True)
-    return exits.status_of(result.status)
+    return asyncio.run(once())
 
 
 def ask_for(text: str, pages: Sequence[str] = (), **options: Any) -> Ask:

@@ -1,9 +1,11 @@
 """Country, currency and time-zone codes, checked and spelled the standard way."""
 
+from contextlib import suppress
 from functools import cache
-from zoneinfo import available_timezones
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 from babel import Locale
+from babel.core import get_global
 from babel.numbers import get_territory_currencies, is_currency
 
 # Babel lists these beside the countries. ZZ, "unknown", is where it puts UTC.
@@ -28,6 +30,10 @@ def currency_code(text: str) -> str:
 def timezone_name(text: str) -> str:
     if text == "UTC":
         return text
+    # Listing every zone reads 600 files, and only a name that is spelled another way needs it.
+    if text in get_global("zone_territories"):
+        with suppress(ZoneInfoNotFoundError):
+            return ZoneInfo(text).key
     if name := _timezones().get(text.strip().lower()):
         return name
     raise ValueError(f"{text!r} is not a time zone such as Asia/Kolkata or Europe/London")

@@ -21,7 +21,7 @@ class WatchAsk(Value):
 
     query: Annotated[str, AfterValidator(sentence)] | None = None
     """A search, or the address of a product's page."""
-    run_id: Annotated[str, Field(pattern=r"^[\w-]{1,128}$")] | None = None
+    run_id: Annotated[str, Field(pattern=r"^[\w-]+$", max_length=128)] | None = None
     pick: bool = False
     """With `run_id`, watch that run's pick alone, and not the cheapest of all that meets its request."""
     below: Annotated[str, Field(max_length=40)] | None = None
