@@ -1,16 +1,15 @@
 """Orders the processor's work when many searches are under way at once.
 
-Left to take turns at every step, all would reach their platforms together and late, and the processor would then
-sit idle. So they set off a few at a time, and what no user waits for is left for a lull.
+Left to advance a step each in turn, all would reach their platforms together and late, and all would end together
+and late. So each gets a head start on the next, and what no user waits for is left for a lull.
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
 
-SETTING_OFF_AT_ONCE = 3
-SETTING_OFF_SECONDS = 0.1
-"""After this, one that is waiting for something else, such as a model, holds up nobody."""
+HEAD_START = 25
+"""In laps of the event loop, which pass in microseconds when it has nothing to do. A graph's step takes about six."""
 CROWDED = 10
 LULL_SECONDS = 3
 """The longest that a chore is put off."""
@@ -18,33 +17,28 @@ LULL_SECONDS = 3
 
 class Crowd:
     def __init__(self) -> None:
-        self._places = asyncio.Semaphore(SETTING_OFF_AT_ONCE)
+        self._line = asyncio.Lock()
         self._under_way = 0
         self._lull = asyncio.Event()
         self._chores: set[asyncio.Task[None]] = set()
-        self._setting_off: set[object] = set()
 
-    @asynccontextmanager
-    async def joined_by(self, run: object) -> AsyncIterator[None]:
-        await self._places.acquire()
-        self._setting_off.add(run)
-        timer = asyncio.get_running_loop().call_later(SETTING_OFF_SECONDS, self.has_set_off, run)
+    @contextmanager
+    def joined(self) -> Iterator[None]:
         self._under_way += 1
         self._lull.clear()
         try:
             yield
         finally:
-            timer.cancel()
-            self.has_set_off(run)
             self._under_way -= 1
             if not self._under_way:
                 self._lull.set()
 
-    def has_set_off(self, run: object) -> None:
-        """It is asking a platform, and so has no use for the processor for a while."""
-        if run in self._setting_off:
-            self._setting_off.remove(run)
-            self._places.release()
+    async def wait_turn(self) -> None:
+        """Before a stretch of work: setting off, or deciding on a platform's answer."""
+        if self._under_way > 1:
+            async with self._line:
+                for _ in range(HEAD_START):
+                    await asyncio.sleep(0)
 
     async def in_a_lull(self, chore: Callable[[], Awaitable[None]]) -> asyncio.Task[None] | None:
         """Does it now, or in a crowd returns the task that will."""

@@ -41,7 +41,8 @@ class Run(Lifecycle[Result]):
         return await graph(state, context=self._context)
 
     async def _see_through(self, work: Coroutine[Any, Any, dict[str, Any]]) -> None:
-        async with self._context.crowd.joined_by(self.bus):
+        with self._context.crowd.joined():
+            await self._context.crowd.wait_turn()
             await super()._see_through(work)
 
     def _so_far(self) -> Result:

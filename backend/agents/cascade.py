@@ -148,7 +148,6 @@ class Cascade:
         if resting:
             self._failed(tier, resting)
             return
-        context.crowd.has_set_off(context.bus)
         started = time.monotonic()
         try:
             outcome = self._answered(tier, await self._within_deadline(tier, ask))

@@ -36,6 +36,7 @@ async def platform(state: Errand, runtime: Runtime[Context]) -> Update:
         found = await cascade.read(context.handed[order.platform])
     else:
         found = await (cascade.open(target) if target else cascade.walk())
+    await context.crowd.wait_turn()
     found = found.but(standing=monitor.diagnosed(found.standing, context))
     if (standing := found.standing).outcome.answered:
         age = standing.fetched_at and words.ago(context.clock.now() - standing.fetched_at)
