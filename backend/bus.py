@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import suppress
 from datetime import datetime
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
@@ -32,7 +33,7 @@ class Bus:
         """The latest JPEG from each platform's browser. Never stored."""
         self._events: list[Message | Result] = []
         self._clock, self._redact = clock, redact
-        self._changed = asyncio.Event()
+        self._changed, self._urgent = asyncio.Event(), asyncio.Event()
         self._closed = False
 
     def say(self, sender: str, to: str, kind: str, text: str, payload: BaseModel | JsonValue = None) -> None:
@@ -60,26 +61,32 @@ class Bus:
 
     def verdict(self, result: Result) -> None:
         self._publish(result)
+        self._urgent.set()
 
     def close(self) -> None:
         self._closed = True
         self._changed.set()
+        self._urgent.set()
 
     async def follow(self) -> AsyncIterator[Message | Result]:
         async for batch in self.batches():
             for event in batch:
                 yield event
 
-    async def batches(self) -> AsyncIterator[list[Message | Result]]:
-        """Each holds all that has happened since the last."""
+    async def batches(self, gather_seconds: float = 0) -> AsyncIterator[list[Message | Result]]:
+        """Each holds all that has happened since the last. Talk may wait for more talk; a verdict and the end do not."""
         seen = 0
         while seen < len(self._events) or not self._closed:
+            if seen == len(self._events):
+                self._changed.clear()
+                self._urgent.clear()
+                await self._changed.wait()
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(gather_seconds):
+                        await self._urgent.wait()
             if batch := self._events[seen:]:
                 seen += len(batch)
                 yield batch
-            else:
-                self._changed.clear()
-                await self._changed.wait()
 
     def _publish(self, event: Message | Result) -> None:
         self._events.append(event)

@@ -12,6 +12,8 @@ from backend.lifecycle import RunHandle
 from backend.market.result import Result
 from backend.market.trip.plan import Plan
 
+GATHER_SECONDS = 0.1
+"""Writing to a socket costs more than saying something does, so talk goes out a few messages at a time."""
 # JSON allows these inside a string, but some clients split lines on them.
 LINE_SEPARATORS = {ord(char): json.dumps(char)[1:-1] for char in "\x85\u2028\u2029"}
 
@@ -30,7 +32,7 @@ def events_of(run: RunHandle[Any]) -> StreamingResponse:
 
 async def _search_events(run: RunHandle[Result]) -> AsyncIterator[str]:
     yield event("run", run_id=run.id)
-    async for batch in run.bus.batches():
+    async for batch in run.bus.batches(GATHER_SECONDS):
         yield "".join(
             event("message", **news.model_dump())
             if isinstance(news, Message)

@@ -21,4 +21,5 @@ def figures_in(text: str) -> set[Decimal]:
 
 
 def is_grounded(amount: Decimal, text: str) -> bool:
-    return amount in figures_in(text)
+    # The first is the usual case, and much quicker.
+    return f"{amount:f}" in NUMBERS[0].findall(text) or amount in figures_in(text)

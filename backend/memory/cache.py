@@ -5,7 +5,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from pydantic import ValidationError
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, bindparam, delete, select
 
 from backend.clock import Clock
 from backend.market.listing import Report, Tier
@@ -18,6 +18,11 @@ from backend.memory.upsert import put_rows
 
 # A source is sometimes empty by mistake, so "nothing there" is believed only briefly.
 EMPTY_LIFETIME = timedelta(minutes=5)
+_UNEXPIRED = select(table.c.wording, table.c.report).where(
+    table.c.question == bindparam("question"),
+    table.c.expires_at > bindparam("now"),
+    table.c.fetched_at - 60 <= bindparam("now"),  # VOUCH_NOW can wind the clock back
+)
 
 
 class Hit(NamedTuple):
@@ -32,12 +37,10 @@ class SearchCache:
 
     async def find(self, request: BaseRequest, platform: str) -> Hit | None:
         identity, now = rules_for(request).identity(request), self._clock.now().timestamp()
-        query = select(table.c.wording, table.c.report).where(
-            table.c.question == digest(self._scope, platform, identity.hard),
-            table.c.expires_at > now,
-            table.c.fetched_at <= now + 60,  # VOUCH_NOW can wind the clock back
+        which = {"question": digest(self._scope, platform, identity.hard), "now": now}
+        saved: dict[str, str] = await self._store.run_or(
+            {}, lambda db: dict(db.execute(_UNEXPIRED, which).all())
         )
-        saved: dict[str, str] = await self._store.run_or({}, lambda db: dict(db.execute(query).all()))
         wording: str | None = identity.wording
         if wording not in saved:
             wording = next(iter(await self._index.alike_in_time(identity.wording, list(saved))), None)

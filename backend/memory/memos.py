@@ -4,7 +4,7 @@ from datetime import timedelta
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, bindparam, delete, select
 
 from backend.clock import Clock
 from backend.memory.schema import memos
@@ -12,6 +12,9 @@ from backend.memory.store import Store, digest
 from backend.memory.upsert import put_rows
 
 M = TypeVar("M", bound=BaseModel)
+_UNEXPIRED = select(memos.c.value).where(
+    memos.c.key == bindparam("key"), memos.c.expires_at > bindparam("now")
+)
 
 
 class Memos:
@@ -20,9 +23,8 @@ class Memos:
         self._store, self._clock, self._scope = store, clock, scope
 
     async def recall(self, shape: type[M], about: object) -> M | None:
-        now = self._clock.now().timestamp()
-        query = select(memos.c.value).where(memos.c.key == self._key(shape, about), memos.c.expires_at > now)
-        saved = await self._store.run_or(None, lambda connection: connection.scalar(query))
+        which = {"key": self._key(shape, about), "now": self._clock.now().timestamp()}
+        saved = await self._store.run_or(None, lambda connection: connection.scalar(_UNEXPIRED, which))
         try:
             return shape.model_validate_json(saved) if saved else None
         except ValidationError:

@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from pydantic import ValidationError
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import Connection, Executable, bindparam, func, select
 
 from backend.clock import Clock
 from backend.market.listing import Report
@@ -32,6 +32,13 @@ QUICK_TO_JUDGE = 50
 ONE_FETCH_MS = 30_000
 DAY_MS = 86_400_000
 EPOCH = date(1970, 1, 1)
+_LAST_SEEN = (
+    select(items.c.id, items.c.offer, items.c.seen_at)
+    .where(items.c.family == bindparam("family"))
+    .order_by(items.c.seen_at.desc())
+    .limit(MOST_ITEMS)
+)
+_OF_THING = _LAST_SEEN.where(items.c.thing == bindparam("thing"))
 
 
 class Item(NamedTuple):
@@ -83,12 +90,14 @@ class PriceHistory:
         request = result.request.on(result.pick.dates if result.pick else None)
         things = {digest(thing) for thing in things_of(request, sure_quotes(result))}
         among = items.c.wording.in_(await self._wordings(request)) | items.c.thing.in_(things)
-        return await self._lows(await self._ids(request, among), zone_offset, CHART_DAYS, by_seller=True)
+        return await self._lows(
+            await self._ids(request, _LAST_SEEN.where(among)), zone_offset, CHART_DAYS, by_seller=True
+        )
 
     async def _same_as(self, request: BaseRequest, offer: Offer) -> list[int]:
         request = request.on(offer.dates)
-        same = items.c.thing == digest(things_of(request, [offer])[0])
-        return await self._ids(request, same, like=offer if request.category == "product" else None)
+        like = offer if request.category == "product" else None
+        return await self._ids(request, _OF_THING, like, thing=digest(things_of(request, [offer])[0]))
 
     async def _wordings(self, request: BaseRequest) -> list[str]:
         """Meaning chooses only within a family, so it cannot join two models."""
@@ -101,20 +110,19 @@ class PriceHistory:
         return [family.wording, *await self._index.alike_in_time(family.wording, others)]
 
     async def _ids(
-        self, request: BaseRequest, among: ColumnElement[bool], like: Offer | None = None
+        self, request: BaseRequest, query: Executable, like: Offer | None = None, **values: str
     ) -> list[int]:
-        query = (
-            select(items.c.id, items.c.offer, items.c.seen_at)
-            .where(items.c.family == digest(family_of(request).hard), among)
-            .order_by(items.c.seen_at.desc())
-            .limit(MOST_ITEMS)
+        values["family"] = digest(family_of(request).hard)
+        found: list[Item] = await self._store.run_or(
+            [], lambda db: [Item(*row) for row in db.execute(query, values)]
         )
-        found: list[Item] = await self._store.run_or([], lambda db: [Item(*row) for row in db.execute(query)])
         return await off_loop_if(len(found) > QUICK_TO_JUDGE, lambda: _fitting(request, found, like))
 
     async def _lows(
         self, ids: list[int], zone_offset: timedelta, days: int, *, by_seller: bool
     ) -> list[DayLow]:
+        if not ids:
+            return []
         shift, now = int(zone_offset.total_seconds()) * 1000, _ms(self._clock.now())
         first = (now + shift) // DAY_MS - days
         number = ((observations.c.at_ms + shift) // DAY_MS).label("number")
@@ -135,7 +143,7 @@ class PriceHistory:
                 for day, low, prices, *seller in connection.execute(query).all()
             ]
 
-        return await self._store.run_or([], read) if ids else []
+        return await self._store.run_or([], read)
 
 
 def _is_fresh(offer: Offer, report: Report) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import Connection, Update, delete, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from backend.bus import Message
 from backend.market.listing import Report
@@ -18,6 +18,17 @@ from backend.memory.store import Store
 
 SEARCH, TRIP = "search", "trip"
 """The kinds of run."""
+
+_THIS_RUN = runs.c.id == bindparam("run")
+_FIND = select(runs.c.id).where(_THIS_RUN)
+# The new version tells those who follow it from another process to read it again.
+_CHANGE = (
+    update(runs).where(_THIS_RUN, runs.c.status == Status.RUNNING.value).values(version=runs.c.version + 1)
+)
+_LAST_MESSAGE = select(func.max(messages.c.number)).where(messages.c.run_id == bindparam("run"))
+_LAST_START = select(func.max(runs.c.started_at)).where(
+    runs.c.owner == bindparam("owner"), runs.c.session_id == bindparam("session")
+)
 
 
 class Evidence(Value):
@@ -67,8 +78,7 @@ class RunRecord:
 def add_run(connection: Connection, owner: str, started_at: float, run: Snapshot) -> None:
     answer = run.answer
     # A session's runs are ordered by their start, and a clock can be set back.
-    in_session = (runs.c.owner == owner) & (runs.c.session_id == answer.session_id)
-    before = connection.scalar(select(func.max(runs.c.started_at)).where(in_session)) or 0
+    before = connection.scalar(_LAST_START, {"owner": owner, "session": answer.session_id}) or 0
     fixed = {
         "id": answer.run_id,
         "owner": owner,
@@ -89,21 +99,15 @@ def kind_of(answer: Result | Plan) -> str:
 def _update(connection: Connection, run: Snapshot) -> bool:
     """False if it is not in the record, or has ended there."""
     run_id = run.answer.run_id
-    if not connection.execute(_changing(run_id), _progress(run)).rowcount:
+    if not connection.execute(_CHANGE, {"run": run_id, **_progress(run)}).rowcount:
         return False
-    last = connection.scalar(select(func.max(messages.c.number)).where(messages.c.run_id == run_id))
+    last = connection.scalar(_LAST_MESSAGE, {"run": run_id})
     _add_messages(connection, run_id, run.messages[last or 0 :])
     return True
 
 
 def _exists(connection: Connection, run: Snapshot) -> bool:
-    return connection.scalar(select(runs.c.id).where(runs.c.id == run.answer.run_id)) is not None
-
-
-def _changing(run_id: str) -> Update:
-    """The new version tells those who follow it from another process to read it again."""
-    is_open = (runs.c.id == run_id) & (runs.c.status == Status.RUNNING.value)
-    return update(runs).where(is_open).values(version=runs.c.version + 1)
+    return connection.scalar(_FIND, {"run": run.answer.run_id}) is not None
 
 
 def _progress(run: Snapshot) -> dict[str, object]:
@@ -124,7 +128,7 @@ def _add_messages(connection: Connection, run_id: str, said: Sequence[Message]) 
 def end_run(connection: Connection, answer: Result | Plan) -> None:
     """For a run that is in another process."""
     ending = {"status": answer.status.value, "result": answer.model_dump_json()}
-    connection.execute(_changing(answer.run_id), ending)
+    connection.execute(_CHANGE, {"run": answer.run_id, **ending})
 
 
 def give_up(connection: Connection, run_id: str) -> None:

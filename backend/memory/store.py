@@ -56,7 +56,10 @@ class Store:
         self._threads = ThreadPoolExecutor(1 if self.engine.name == "sqlite" else 4, "store")
 
     async def run(self, work: Callable[[Connection], T]) -> T:
-        """`work`, as one transaction."""
+        """`work`, as one transaction.
+
+        A statement that every search runs is built once, in its module: building takes longer than running it.
+        """
         return await asyncio.get_running_loop().run_in_executor(self._threads, self.run_blocking, work)
 
     def run_blocking(self, work: Callable[[Connection], T]) -> T:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import Connection, case, delete, func, insert, select
+from sqlalchemy import Connection, bindparam, case, delete, func, insert, select
 
 from backend.market.listing import Outcome, Tier
 from backend.market.value import Value
@@ -43,18 +43,20 @@ class Tally:
 
 Record = Mapping[str, Mapping[Tier, Tally]]
 
+_SUCCESSES = func.sum(case((attempts.c.outcome == Outcome.OK.value, 1), else_=0))
+_TALLIES = (
+    select(attempts.c.platform, attempts.c.tier, func.count(), _SUCCESSES, func.max(attempts.c.at))
+    .where(attempts.c.platform.in_(bindparam("platforms")), attempts.c.at > bindparam("since"))
+    .group_by(attempts.c.platform, attempts.c.tier)
+)
+
 
 async def track_record(store: Store, platforms: Collection[str], now: datetime) -> Record:
-    successes = func.sum(case((attempts.c.outcome == Outcome.OK.value, 1), else_=0))
-    query = (
-        select(attempts.c.platform, attempts.c.tier, func.count(), successes, func.max(attempts.c.at))
-        .where(attempts.c.platform.in_(platforms), attempts.c.at > (now - MEMORY).timestamp())
-        .group_by(attempts.c.platform, attempts.c.tier)
-    )
+    among = {"platforms": list(platforms), "since": (now - MEMORY).timestamp()}
     record: dict[str, dict[Tier, Tally]] = defaultdict(dict)
 
     def read(connection: Connection) -> Record:
-        for platform, tier, *tally in connection.execute(query):
+        for platform, tier, *tally in connection.execute(_TALLIES, among):
             record[platform][Tier(tier)] = Tally(*tally)
         return record
 

@@ -45,8 +45,10 @@ class Reply:
 
 def parse_json(text: str) -> Any:
     """Fractions become decimals, so that no price is ever a float."""
+    if "\\u" in text:
+        text = ESCAPES.sub(lambda found: found[1] or "?", text)
     try:
-        return json.loads(ESCAPES.sub(lambda found: found[1] or "?", text), parse_float=Decimal)
+        return json.loads(text, parse_float=Decimal)
     except (ValueError, RecursionError):
         raise unreadable(
             "a web page, not data" if text.lstrip().startswith("<") else "it is not JSON"
