@@ -1,7 +1,12 @@
 """A validation error, in one line that names the field and never repeats its value."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
+
+from pydantic import ValidationError
+
+from backend.ask import Refused
 
 
 def explained(problems: Iterable[Mapping[str, Any]]) -> str:
@@ -13,3 +18,11 @@ def explained(problems: Iterable[Mapping[str, Any]]) -> str:
         return f"{field}: {message}" if field else f"expected a JSON object ({message})"
 
     return "; ".join(map(one, problems))
+
+
+@contextmanager
+def refusing_invalid() -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as error:
+        raise Refused(explained(error.errors())) from None

@@ -2,17 +2,15 @@
 
 import asyncio
 import gc
-import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-import typer
-import uvicorn
 from fastapi import FastAPI
 from starlette.routing import Route
 
 from app.guard import Guard
 from app.lazy_tools import LazyTools
+from app.listening import serve_on
 from app.page.desk import Desk
 from app.page.main import page_app
 from app.routes import rest_api
@@ -24,13 +22,7 @@ from backend.watches import keep_watch
 
 def serve_forever(host: str, port: int, demo: bool) -> None:
     engine = Engine(is_server=True)
-    api = build_app(engine, host, port, demo)
-    listener = listen(host, port)
-    shown = f"[{host}]" if ":" in host else host
-    typer.echo(
-        f"Vouch{' (demo market)' if demo else ''} is at http://{shown}:{port}  Ctrl-C stops it.", err=True
-    )
-    uvicorn.Server(uvicorn.Config(api, log_level="warning", timeout_graceful_shutdown=2)).run([listener])
+    serve_on(build_app(engine, host, port, demo), host, port, "Vouch (demo market)" if demo else "Vouch")
 
 
 def build_app(engine: Engine, host: str, port: int, demo: bool) -> FastAPI:
@@ -49,7 +41,7 @@ def build_app(engine: Engine, host: str, port: int, demo: bool) -> FastAPI:
     @asynccontextmanager
     async def lifespan(api: FastAPI) -> AsyncIterator[None]:
         async with engine, tools.lifespan(), page_lifespan(api):
-            await engine.warm()
+            engine.in_passing(engine.warm())
             desk.loop = asyncio.get_running_loop()
             if not engine.uses_queue:
                 engine.in_passing(keep_watch(engine))
@@ -62,14 +54,3 @@ def build_app(engine: Engine, host: str, port: int, demo: bool) -> FastAPI:
     api.router.routes.append(Route("/mcp", tools))
     api.mount("/", page)
     return api
-
-
-def listen(host: str, port: int) -> socket.socket:
-    try:
-        return socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=1024
-        )
-    except OSError as error:
-        raise SettingsError(
-            f"Cannot listen on {host}:{port}: {error.strerror}. Choose another with `--port`."
-        ) from None

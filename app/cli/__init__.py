@@ -6,13 +6,13 @@ import logging
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from app.cli.exits import BAD_USAGE, INTERRUPTED
-from app.cli.export import export
-from app.cli.watch import watch
+from app.cli.watch_commands import watch_commands
 
 vouch = typer.Typer(
     name="vouch",
@@ -107,8 +107,28 @@ def chat(context: typer.Context, session: Session = None, demo: Demo = False) ->
     converse(session, demo or context.obj)
 
 
-vouch.add_typer(watch, name="watch")
-vouch.command()(export)
+vouch.add_typer(watch_commands, name="watch")
+
+
+@vouch.command()
+def export(
+    run_id: Annotated[
+        str, typer.Argument(metavar="RUN_ID", help="A run's id, or a session's for its last answer.")
+    ],
+    kind: Annotated[
+        str | None,
+        typer.Option(
+            "--format", metavar="md|csv|json|ics|pdf", help="By default, the ending of --output, or md."
+        ),
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option(metavar="FILE", readable=False, help="By default, standard output.")
+    ] = None,
+) -> None:
+    """Export a stored search or trip. Only a trip can be a calendar."""
+    from app.cli.export import run_export
+
+    run_export(run_id, kind, output)
 
 
 @vouch.command()
@@ -234,7 +254,8 @@ def main() -> None:
 
         if not isinstance(error, SettingsError | Refused | StoreError):
             raise
-        typer.echo(f"Error: {error}", err=True)
+        about = "The store could not be used: " if isinstance(error, StoreError) else ""
+        typer.echo(f"Error: {about}{error}", err=True)
         sys.exit(BAD_USAGE)
     finally:
         gc.freeze()  # or the interpreter walks all that was imported once more before it ends

@@ -1,26 +1,71 @@
-"""`vouch export`: its flags. The work is imported only when it runs."""
+"""`vouch export`. It needs only the store, and so starts no engine."""
 
+import asyncio
+import os
+import secrets
+import shutil
+import sys
 from pathlib import Path
-from typing import Annotated
 
 import typer
 
+from backend.ask import OPERATOR, Refused
+from backend.clock import Clock
+from backend.environment import Environment
+from backend.export import Format, export_run
+from backend.market import words
+from backend.memory.store import Store, StoreError
 
-def export(
-    run_id: Annotated[
-        str, typer.Argument(metavar="RUN_ID", help="A run's id, or a session's for its last answer.")
-    ],
-    kind: Annotated[
-        str | None,
-        typer.Option(
-            "--format", metavar="md|csv|json|ics|pdf", help="By default, the ending of --output, or md."
-        ),
-    ] = None,
-    output: Annotated[
-        Path | None, typer.Option(metavar="FILE", readable=False, help="By default, standard output.")
-    ] = None,
-) -> None:
-    """Export a stored search or trip. Only a trip can be a calendar."""
-    from app.cli.exporting import run_export
 
-    run_export(run_id, kind, output)
+def run_export(run_id: str, named: str | None, output: Path | None) -> None:
+    output = None if output == Path("-") else output
+    kind = _format(named, output)
+    if output is None and kind is Format.PDF and sys.stdout.isatty():
+        raise Refused("A PDF cannot be shown in a terminal. Add --output FILE.")
+    settings = Environment().settings()
+    store = Store(settings)
+    try:
+        file = asyncio.run(export_run(store, OPERATOR, run_id.strip(), kind, Clock(settings.vouch_now).now()))
+    except StoreError as error:
+        raise Refused(f"The store could not be read: {settings.redact(str(error))}") from None
+    finally:
+        store.close()
+    if output is None:
+        typer.echo(file.data, nl=False)
+        return
+    try:
+        _write_whole(output, file.data)
+    except OSError as error:
+        raise Refused(f"--output: {output} cannot be written: {error.strerror}.") from None
+    typer.echo(f"Wrote {output}", err=True)
+
+
+def _format(named: str | None, output: Path | None) -> Format:
+    if named is None:
+        ending = output.suffix.lower() if output else ""
+        return next((kind for kind in Format if ending == f".{kind}"), Format.MARKDOWN)
+    try:
+        return Format(named.lower())
+    except ValueError:
+        raise Refused(f"--format: it must be {words.listed(Format, 'or')}.") from None
+
+
+def _write_whole(path: Path, data: bytes) -> None:
+    """A failure leaves any earlier file as it was, and no new one."""
+    if path.exists() and not path.is_file():  # a pipe or a device is written to, never replaced
+        path.write_bytes(data)
+        return
+    target = Path(os.path.realpath(path))
+    if target.exists():
+        target.open("ab").close()  # renaming over a read-only file would succeed
+    draft = target.with_name(f".vouch-{secrets.token_hex(4)}.part")
+    try:
+        with draft.open("xb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

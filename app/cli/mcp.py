@@ -4,11 +4,10 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-import typer
-import uvicorn
 from starlette.applications import Starlette
 
 from app.guard import Guard
+from app.listening import serve_on
 from backend.engine import Engine
 from backend.tools.server import mcp_routes
 
@@ -29,8 +28,6 @@ async def _over_stdio(engine: Engine, demo: bool) -> None:
 
 
 def _over_http(engine: Engine, port: int, demo: bool) -> None:
-    from app.server import listen
-
     server, secret = engine.tool_server(demo), engine.environment.settings().vouch_api_token
 
     @asynccontextmanager
@@ -44,9 +41,4 @@ def _over_http(engine: Engine, port: int, demo: bool) -> None:
         secret.get_secret_value() if secret else None,
         loopback=True,
     )
-    listener = listen(HOST, port)
-    typer.echo(
-        f"Vouch's tools{' (demo market)' if demo else ''} are at http://{HOST}:{port}/mcp  Ctrl-C stops them.",
-        err=True,
-    )
-    uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)).run([listener])
+    serve_on(app, HOST, port, "Vouch's tool server (demo market)" if demo else "Vouch's tool server", "/mcp")

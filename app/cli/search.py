@@ -5,15 +5,14 @@ from collections.abc import Sequence
 from typing import Any
 
 import typer
-from pydantic import ValidationError
 from rich.console import Console
 from rich.text import Text
 
 from app.cli import exits
 from app.cli.pages import page_named
 from app.cli.report import plain, print_result
-from app.problems import explained
-from backend.ask import Ask, Refused
+from app.problems import refusing_invalid
+from backend.ask import Ask
 from backend.bus import Message
 from backend.engine import Engine
 from backend.market.result import Result
@@ -45,10 +44,8 @@ def run_search(
 
 
 def ask_for(text: str, pages: Sequence[str] = (), **options: Any) -> Ask:
-    try:
+    with refusing_invalid():
         return Ask(query=text, pages=tuple(map(page_named, pages)), **options)
-    except ValidationError as error:
-        raise Refused(explained(error.errors())) from None
 
 
 async def search_once(engine: Engine, ask: Ask, as_json: bool) -> Result:

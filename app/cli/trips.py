@@ -3,15 +3,14 @@
 import asyncio
 
 import typer
-from pydantic import ValidationError
 from rich.console import Console
 from rich.markdown import Markdown
 
 from app import labels
 from app.cli.exits import status_of
 from app.cli.report import plain
-from app.problems import explained
-from backend.ask import Refused, Say
+from app.problems import refusing_invalid
+from backend.ask import Say
 from backend.bus import Message
 from backend.engine import Engine
 from backend.market.facts import INJECTED_LABEL
@@ -21,24 +20,22 @@ from backend.market.trip.plan import Plan
 def run_plan(text: str, session_id: str | None, as_json: bool, demo: bool) -> int:
     say = say_for(text, session_id, demo)
 
-    async def once() -> Plan:
+    async def once() -> int:
         async with Engine() as engine:
-            return await plan_turn(engine, say)
+            plan = await plan_turn(engine, say)
+        if as_json:
+            typer.echo(plan.model_dump_json(indent=2))
+        else:
+            print_plan(plan)
+            typer.echo(f'To answer or change it: plan "..." --session {plan.session_id}', err=True)
+        return status_of(plan.status)
 
-    plan = asyncio.run(once())
-    if as_json:
-        typer.echo(plan.model_dump_json(indent=2))
-    else:
-        print_plan(plan)
-        typer.echo(f'To answer or change it: plan "..." --session {plan.session_id}', err=True)
-    return status_of(plan.status)
+    return asyncio.run(once())
 
 
 def say_for(text: str, session_id: str | None, demo: bool) -> Say:
-    try:
+    with refusing_invalid():
         return Say(message=text, session_id=session_id, demo=demo)
-    except ValidationError as error:
-        raise Refused(explained(error.errors())) from None
 
 
 async def plan_turn(engine: Engine, say: Say) -> Plan:

@@ -1,75 +1,108 @@
-"""`vouch watch`: its commands and flags. The work is imported only when one runs."""
+"""What the `vouch watch` commands do and print."""
 
-from typing import Annotated
+import asyncio
+import json
+import re
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
 
 import typer
+from rich.console import Console
 
-watch = typer.Typer(
-    help="Watch a search or a product's page, and be told when it drops.",
-    no_args_is_help=True,
-    rich_markup_mode=None,
-)
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+from app import watch_labels as labels
+from app.cli import exits
+from app.cli.report import plain
+from app.labels import local
+from app.problems import refusing_invalid
+from backend.engine import Engine
+from backend.market import words
+from backend.watches import Checked, Watch, WatchAsk, Watches
+from backend.watches.messages import subject
+
+RUN_ID = re.compile(r"[0-9a-f]{32}")
+T = TypeVar("T")
 
 
-@watch.command()
-def add(
-    context: typer.Context,
-    text: Annotated[list[str], typer.Argument(help="A search, a product page's address, or a run's id.")],
-    below: Annotated[str | None, typer.Option(metavar="AMOUNT", help="Alert under this total.")] = None,
-    new_low: Annotated[bool, typer.Option("--new-low", help="Alert at each new low.")] = False,
-    in_stock: Annotated[bool, typer.Option("--in-stock", help="Alert when it is back in stock.")] = False,
-    pick: Annotated[bool, typer.Option("--pick", help="With a run's id, watch only its pick.")] = False,
-    notify: Annotated[
-        str | None,
-        typer.Option(metavar="APPRISE_URL", help="Where to send alerts, such as ntfys://my-topic."),
-    ] = None,
-    demo: Annotated[bool, typer.Option("--demo", help="Watch the demo market's invented offers.")] = False,
-    as_json: AsJson = False,
-) -> None:
-    """Add a watch. With no condition, it alerts at a new low or a return to stock."""
-    from app.cli.watching import run_add
+def run_add(text: str, as_json: bool, **options: object) -> None:
+    with refusing_invalid():
+        ask = WatchAsk.model_validate({"run_id" if RUN_ID.fullmatch(text) else "query": text, **options})
+    watch, engine = _run("Taking its first price", lambda watches: watches.add(ask, from_command_line=True))
+    if as_json:
+        typer.echo(watch.model_dump_json(indent=2))
+    else:
+        _print(watch, engine)
+        typer.echo(
+            "`vouch serve` checks it on schedule, as does `vouch watch check --due` from cron.", err=True
+        )
 
-    demo = demo or bool(context.obj)
-    run_add(
-        " ".join(text),
-        as_json,
-        below=below,
-        new_low=new_low,
-        in_stock=in_stock,
-        pick=pick,
-        notify=notify,
-        demo=demo,
+
+def run_list(as_json: bool) -> None:
+    found, engine = _run("Reading", lambda watches: watches.all())
+    if as_json:
+        rows = [watch.model_dump(mode="json") for watch in found]
+        typer.echo(json.dumps({"watches": rows}, indent=2, ensure_ascii=False))
+        return
+    for watch in found:
+        _print(watch, engine)
+        for alert in watch.alerts[:3]:
+            when = labels.moment(alert.at, engine.environment.settings().vouch_timezone, watch)
+            _say(f"  Alert, {when}: {alert.title}. {labels.delivery(alert)}")
+    if not found:
+        typer.echo('No watches yet. Try: vouch watch add "iPhone 15 128GB" --below 600')
+
+
+def run_check(watch_id: str | None, due: bool, as_json: bool) -> int:
+    checked, engine = _run(
+        "Checking", lambda watches: watches.check_due() if due else watches.check(watch_id)
     )
+    if as_json:
+        typer.echo(checked.model_dump_json(indent=2))
+    else:
+        _print_check(checked, engine)
+    return exits.FAILED if 0 < checked.unanswered == len(checked.watches) else 0
 
 
-@watch.command("list")
-def list_watches(as_json: AsJson = False) -> None:
-    """List the watches, with their prices and latest alerts."""
-    from app.cli.watching import run_list
-
-    run_list(as_json)
-
-
-@watch.command()
-def check(
-    watch_id: Annotated[str | None, typer.Argument(metavar="[ID]", help="Only this watch.")] = None,
-    due: Annotated[
-        bool, typer.Option("--due", help="Only those that are due, within VOUCH_WATCH_PAID_CALLS. For cron.")
-    ] = False,
-    as_json: AsJson = False,
-) -> None:
-    """Check every watch now, and send any alerts."""
-    if due and watch_id is not None:
-        raise typer.BadParameter("give either an id or --due")
-    from app.cli.watching import run_check
-
-    raise typer.Exit(run_check(watch_id, due, as_json))
+def run_remove(watch_id: str, as_json: bool) -> None:
+    watch, _ = _run("Removing", lambda watches: watches.remove(watch_id))
+    if as_json:
+        typer.echo(watch.model_dump_json(indent=2))
+    else:
+        _say(f"Removed {watch.id}: {subject(watch)}")
 
 
-@watch.command()
-def remove(watch_id: Annotated[str, typer.Argument(metavar="ID")], as_json: AsJson = False) -> None:
-    """Remove a watch, with its alerts and its address."""
-    from app.cli.watching import run_remove
+def _run(doing: str, work: Callable[[Watches], Awaitable[T]]) -> tuple[T, Engine]:
+    async def run() -> tuple[T, Engine]:
+        async with Engine() as engine:
+            with Console(stderr=True).status(doing):
+                return await work(Watches(engine)), engine
 
-    run_remove(watch_id, as_json)
+    return asyncio.run(run())
+
+
+def _print_check(checked: Checked, engine: Engine) -> None:
+    for watch in checked.watches:
+        _print(watch, engine)
+    for alert in checked.alerts:
+        _say("")
+        for line in (*alert.text.splitlines(), labels.delivery(alert)):
+            _say(line)
+    busy = f" Another process is checking {checked.busy} more." if checked.busy else ""
+    watches = words.count(len(checked.watches), "watch", "watches")
+    _say(f"Checked {watches}: {words.count(len(checked.alerts), 'alert')}.{busy}", "bold")
+
+
+def _print(watch: Watch, engine: Engine) -> None:
+    _say(
+        f"{watch.id}  {watch.status}  {local(subject(watch), watch.request)}"
+        + "  (demo market)" * watch.demo,
+        "bold",
+    )
+    schedule = labels.schedule(watch, engine.clock.now(), engine.environment.settings().vouch_timezone)
+    for line in filter(
+        None, (watch.url, labels.price(watch), labels.condition(watch), schedule, watch.detail)
+    ):
+        _say(f"  {local(line, watch.request)}")
+
+
+def _say(line: str, style: str = "") -> None:
+    Console(highlight=False).print(plain(line, style), soft_wrap=True)

@@ -15,7 +15,6 @@ from app.page.gate import GoogleGate, TokenGate
 from app.page.history import history_page
 from app.page.operations import operations_page
 from app.page.search import search_page
-from app.page.setup import setup_page
 from app.page.slack import slack_page
 from app.page.trips import trips_page
 from app.page.watches import watches_page
@@ -24,7 +23,7 @@ from backend.access import page_origin, sign_in
 from backend.settings import SettingsError
 from backend.slack import Slack
 
-LOGO = Path(__file__).with_name("logo.svg").read_text(encoding="utf-8")
+LOGO, ICON = (Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("logo.svg", "icon.svg"))
 # What Streamlit has no setting for: a tall top margin, a document's huge headings, a box that a phone squeezes
 # and writes its hint over.
 STYLE = """<style>
@@ -51,15 +50,17 @@ def page_app(desk: Desk, host: str, port: int) -> st.App:
     slack = Slack(desk.engine.environment.settings, desk.engine.clock)
 
     def frame() -> None:
-        draw_frame(desk, gate, slack)
+        st.set_page_config("Vouch", layout="wide")
+        st.html(STYLE)
+        _draw_page(desk, gate, slack)
+        # Last, since Streamlit imports numpy for its first picture, and the search box need not wait for that.
+        st.logo(LOGO, size="large")
+        st.set_page_config(page_icon=ICON)
 
     return st.App(frame, secrets=gate.secrets() if isinstance(gate, GoogleGate) else None)
 
 
-def draw_frame(desk: Desk, gate: GoogleGate | TokenGate, slack: Slack) -> None:
-    st.set_page_config("Vouch", "✅", layout="wide")
-    st.logo(LOGO, size="large")
-    st.html(STYLE)
+def _draw_page(desk: Desk, gate: GoogleGate | TokenGate, slack: Slack) -> None:
     state, visitor = st.session_state, gate.visitor()
     is_operator = visitor is not None and visitor.is_operator
 
@@ -77,7 +78,7 @@ def draw_frame(desk: Desk, gate: GoogleGate | TokenGate, slack: Slack) -> None:
     for_operators = [
         page("Slack", partial(slack_page, slack=slack), is_operator and _has_slack(desk)),
         page("Operations", operations_page, is_operator),
-        page("Setup", setup_page, is_operator),
+        page("Setup", _setup_page, is_operator),
     ]
     # Every page is registered whoever asks, so that an address survives the gate.
     chosen = st.navigation([*for_everyone, *for_operators], position="top" if visitor else "hidden")
@@ -100,6 +101,12 @@ def draw_frame(desk: Desk, gate: GoogleGate | TokenGate, slack: Slack) -> None:
         chosen.run()
     except PROBLEMS as problem:
         notice(str(problem))
+
+
+def _setup_page(desk: Desk) -> None:
+    from app.page.setup import setup_page  # it brings every trip tool
+
+    setup_page(desk)
 
 
 def _has_slack(desk: Desk) -> bool:

@@ -4,6 +4,7 @@ import streamlit as st
 
 from app import labels
 from app.page.widgets import View, badges, escaped, facts_line, link_to, notice, receipt
+from backend.lifecycle import CANCELLED_SEARCH
 from backend.market import words
 from backend.market.calendar import CALENDAR
 from backend.market.decision import coverage, explained
@@ -59,7 +60,7 @@ def _card(pick: Offer, view: View) -> None:
         if unchecked := labels.unchecked(result.request):
             warnings.insert(0, unchecked)
         if result.status is Status.CANCELLED:
-            warnings.insert(0, "Cancelled before every platform had answered.")
+            warnings.insert(0, CANCELLED_SEARCH)
         for text in filter(
             None, ("⚠ " + " ".join(warnings) if warnings else "", " ".join(others), " ".join(result.why))
         ):

@@ -30,6 +30,7 @@ EXAMPLES = (
     "cheapest flight from Bangalore to Delhi next Friday",
     "hotel in Lisbon 10-14 March for 2",
     "iPhone 15 under ₹70k",
+    "10 days in Japan in October",
 )
 
 
@@ -43,8 +44,8 @@ def search_page(desk: Desk) -> None:
     if "problem" in st.session_state:
         notice(st.session_state.pop("problem"))
     if saved is None:
-        _examples(desk)
-    elif saved.result.status is Status.RUNNING:
+        return
+    if saved.result.status is Status.RUNNING:
         st.fragment(_live, run_every=POLL_SECONDS)(desk, saved.result.run_id)
     else:
         # A fragment draws in a container. Without one here too, the old pick lingers beside the new.
@@ -65,28 +66,35 @@ def _search_box(desk: Desk, saved: Saved | None) -> None:
         state.update(boxed=saved.result.run_id, query=saved.result.query, demo=saved.result.demo)
     state.setdefault("demo", desk.demo)
 
-    def submit() -> None:
-        if desk.engine.is_trip(state.query):
-            state.update(trip_request=state.query, trip_demo=state.demo)
+    def submit(example: str | None = None) -> None:
+        query = example or state.query
+        if desk.engine.is_trip(query):
+            state.update(trip_request=query, trip_demo=state.demo)
         else:
-            desk.search(state.query, demo=state.demo, thorough=state.thorough)
+            desk.search(query, demo=state.demo, thorough=state.thorough)
 
-    with st.form("search", border=False), st.container(horizontal=True, vertical_alignment="center"):
-        st.text_input(
-            "What are you looking for?", key="query", placeholder=EXAMPLES[0], label_visibility="collapsed"
-        )
-        st.form_submit_button("Search", type="primary", on_click=submit)
-        st.toggle("Thorough", key="thorough", help="Also send a browser to shops at once. Slower.")
-        st.toggle("Demo", key="demo", help="Search the demo market's invented offers. Needs no network.")
+    with st.form("search", border=False):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.text_input(
+                "What are you looking for?",
+                key="query",
+                placeholder=EXAMPLES[0],
+                label_visibility="collapsed",
+            )
+            st.form_submit_button("Search", type="primary", on_click=submit)
+            st.toggle("Thorough", key="thorough", help="Also send a browser to shops at once. Slower.")
+            st.toggle("Demo", key="demo", help="Search the demo market's invented offers. Needs no network.")
+        if saved is None:  # inside the form, since only its own buttons send what its switches are set to
+            _examples(submit)
 
 
-def _examples(desk: Desk) -> None:
+def _examples(submit: Callable[[str], None]) -> None:
     st.caption(
         "One sentence in, a proven pick out. Say what you want, with any dates, party and budget. For example:"
     )
     with st.container(horizontal=True):
         for example in EXAMPLES:
-            st.button(example, on_click=desk.search, args=(example,), kwargs={"demo": st.session_state.demo})
+            st.form_submit_button(example, on_click=submit, args=(example,))
 
 
 def _live(desk: Desk, run_id: str) -> None:

@@ -33,6 +33,7 @@ def watch_button(view: View) -> None:
     result, desk = view.result, view.desk
     if result.request.category == "restaurant":
         return
+    _confirm_added()
     with st.container(horizontal=True, gap="xxsmall", width="content"):
         if st.button(
             "Watch", icon=":material/notifications:", help="Be told of a new low, or a return to stock."
@@ -51,6 +52,7 @@ def watch_button(view: View) -> None:
 
 
 def watches_page(desk: Desk) -> None:
+    _confirm_added()
     _new_watch(desk)
     heading = st.container()
     found = desk.call(_mine(desk).all())
@@ -107,10 +109,13 @@ def _add(desk: Desk, fields: dict[str, object]) -> None:
         st.rerun()
 
 
-def _form_key(name: str) -> str:
-    """A new form after each watch, so that no address stays in the page. A refused one keeps what was typed."""
+def _confirm_added() -> None:
     if added := st.session_state.pop("watch_added", None):
         st.toast(escaped(added), icon=":material/check:")
+
+
+def _form_key(name: str) -> str:
+    """A new form after each watch, so that no address stays in the page. A refused one keeps what was typed."""
     return f"{name}-{st.session_state.get('watch_forms', 0)}"
 
 

@@ -52,6 +52,18 @@ def test_a_result_is_reloaded_refreshed_and_overruled_with_one_pick_in_view(page
 
 
 @pytest.mark.slow
+def test_an_example_heeds_the_demo_switch(page, server):
+    page.goto(str(server.base_url))
+
+    page.get_by_text("Demo", exact=True).click()
+    button(page, "iPhone 15 under").click()
+
+    expect(page.get_by_text("Every offer here is invented.")).to_be_visible()
+    expect(page.locator(".st-key-pick")).to_contain_text("₹")
+    expect(page.get_by_test_id("stHeaderLogo")).to_be_visible()
+
+
+@pytest.mark.slow
 def test_a_question_then_a_live_pick_and_cancel(page, server):
     pick = search(page, server, FLIGHT.replace("from OSL ", ""))
 

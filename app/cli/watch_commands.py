@@ -1,0 +1,75 @@
+"""`vouch watch`: its commands and flags. The work is imported only when one runs."""
+
+from typing import Annotated
+
+import typer
+
+watch_commands = typer.Typer(
+    help="Watch a search or a product's page, and be told when it drops.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+@watch_commands.command()
+def add(
+    context: typer.Context,
+    text: Annotated[list[str], typer.Argument(help="A search, a product page's address, or a run's id.")],
+    below: Annotated[str | None, typer.Option(metavar="AMOUNT", help="Alert under this total.")] = None,
+    new_low: Annotated[bool, typer.Option("--new-low", help="Alert at each new low.")] = False,
+    in_stock: Annotated[bool, typer.Option("--in-stock", help="Alert when it is back in stock.")] = False,
+    pick: Annotated[bool, typer.Option("--pick", help="With a run's id, watch only its pick.")] = False,
+    notify: Annotated[
+        str | None,
+        typer.Option(metavar="APPRISE_URL", help="Where to send alerts, such as ntfys://my-topic."),
+    ] = None,
+    demo: Annotated[bool, typer.Option("--demo", help="Watch the demo market's invented offers.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Add a watch. With no condition, it alerts at a new low or a return to stock."""
+    from app.cli.watch import run_add
+
+    demo = demo or bool(context.obj)
+    run_add(
+        " ".join(text),
+        as_json,
+        below=below,
+        new_low=new_low,
+        in_stock=in_stock,
+        pick=pick,
+        notify=notify,
+        demo=demo,
+    )
+
+
+@watch_commands.command("list")
+def list_watches(as_json: AsJson = False) -> None:
+    """List the watches, with their prices and latest alerts."""
+    from app.cli.watch import run_list
+
+    run_list(as_json)
+
+
+@watch_commands.command()
+def check(
+    watch_id: Annotated[str | None, typer.Argument(metavar="[ID]", help="Only this watch.")] = None,
+    due: Annotated[
+        bool, typer.Option("--due", help="Only those that are due, within VOUCH_WATCH_PAID_CALLS. For cron.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Check every watch now, and send any alerts."""
+    if due and watch_id is not None:
+        raise typer.BadParameter("give either an id or --due")
+    from app.cli.watch import run_check
+
+    raise typer.Exit(run_check(watch_id, due, as_json))
+
+
+@watch_commands.command()
+def remove(watch_id: Annotated[str, typer.Argument(metavar="ID")], as_json: AsJson = False) -> None:
+    """Remove a watch, with its alerts and its address."""
+    from app.cli.watch import run_remove
+
+    run_remove(watch_id, as_json)

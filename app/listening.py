@@ -1,0 +1,25 @@
+"""Serves an application on a port, for `vouch serve` and `vouch mcp --port`."""
+
+import socket
+
+import typer
+import uvicorn
+from starlette.types import ASGIApp
+
+from backend.settings import SettingsError
+
+
+def serve_on(app: ASGIApp, host: str, port: int, name: str, path: str = "") -> None:
+    """Says where `name` is, and serves until it is stopped."""
+    is_ipv6 = ":" in host
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if is_ipv6 else socket.AF_INET, backlog=1024
+        )
+    except OSError as error:
+        raise SettingsError(
+            f"Cannot listen on {host}:{port}: {error.strerror}. Choose another with `--port`."
+        ) from None
+    shown = f"[{host}]" if is_ipv6 else host
+    typer.echo(f"{name} is at http://{shown}:{port}{path}  Ctrl-C stops it.", err=True)
+    uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)).run([listener])
