@@ -50,14 +50,18 @@ def page_app(desk: Desk, host: str, port: int) -> st.App:
     slack = Slack(desk.engine.environment.settings, desk.engine.clock)
 
     def frame() -> None:
-        st.set_page_config("Vouch", layout="wide")
-        st.html(STYLE)
-        _draw_page(desk, gate, slack)
-        # Last, since Streamlit imports numpy for its first picture, and the search box need not wait for that.
-        st.logo(LOGO, size="large")
-        st.set_page_config(page_icon=ICON)
+        draw_frame(desk, gate, slack)
 
     return st.App(frame, secrets=gate.secrets() if isinstance(gate, GoogleGate) else None)
+
+
+def draw_frame(desk: Desk, gate: GoogleGate | TokenGate, slack: Slack) -> None:
+    st.set_page_config("Vouch", layout="wide")
+    st.html(STYLE)
+    _draw_page(desk, gate, slack)
+    # Last, since Streamlit imports numpy for its first picture, and the search box need not wait for that.
+    st.logo(LOGO, size="large")
+    st.set_page_config(page_icon=ICON)
 
 
 def _draw_page(desk: Desk, gate: GoogleGate | TokenGate, slack: Slack) -> None:
