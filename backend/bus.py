@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import suppress
 from datetime import datetime
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
@@ -21,7 +22,8 @@ class Message(Value):
     to: str
     kind: str
     text: str
-    payload: JsonValue = None
+    payload: Any = None
+    """Any JSON. Declared as that, it would be walked again each time it was made, sent or stored."""
 
 
 class Bus:

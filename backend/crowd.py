@@ -8,7 +8,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 
-HEAD_START = 25
+HEAD_START = 40
 """In laps of the event loop, which pass in microseconds when it has nothing to do. A graph's step takes about six."""
 CROWDED = 10
 LULL_SECONDS = 3

@@ -237,6 +237,8 @@ def _loading() -> Iterator[None]:
 
 def main() -> None:
     gc.set_threshold(50_000)  # the default of 700 keeps walking what was just made
+    # The store's thread waits this long for a busy event loop after each call to the database: 5 ms by default.
+    sys.setswitchinterval(0.0005)
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(
