@@ -6,7 +6,7 @@ from backend.market import facts, words
 from backend.market.listing import Outcome
 from backend.market.local_times import localised
 from backend.market.offer import Offer
-from backend.market.request import BaseRequest
+from backend.market.request import UNCHECKED, BaseRequest
 from backend.market.result import CalendarDay, Result, Status
 
 OUTCOMES = {
@@ -28,7 +28,6 @@ STATUSES = {
     Status.NEEDS_INPUT: "Asked a question",
     Status.CANCELLED: "Cancelled",
 }
-UNCHECKED = "not checked: "
 
 
 def local(text: str, request: BaseRequest) -> str:

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from backend.ask import Refused
 
 
-def explained(problems: Iterable[Mapping[str, Any]]) -> str:
+def in_words(problems: Iterable[Mapping[str, Any]]) -> str:
     def one(problem: Mapping[str, Any]) -> str:
         if problem["type"] == "json_invalid":
             return "it is not valid JSON"
@@ -25,4 +25,4 @@ def refusing_invalid() -> Iterator[None]:
     try:
         yield
     except ValidationError as error:
-        raise Refused(explained(error.errors())) from None
+        raise Refused(in_words(error.errors())) from None

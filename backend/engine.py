@@ -59,8 +59,6 @@ if TYPE_CHECKING:
     from backend.cluster.queue import Queue
     from backend.planner import Planner
 
-__all__ = ["Engine", "catalogue"]
-
 
 class Engine(Services):
     """Use it as `async with Engine() as engine`, on one event loop."""

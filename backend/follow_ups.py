@@ -14,7 +14,7 @@ from backend.market.changes import changes
 from backend.market.decision import decide
 from backend.market.explanation import Pointer, explanation
 from backend.market.listing import Outcome, Report, Tier
-from backend.market.request import Buyer, Request
+from backend.market.request import UNCHECKED, Buyer, Request
 from backend.market.result import Result, Status
 from backend.market.reuse import asks_the_same, covers, is_proven, prices_the_same_trip
 from backend.market.rules import rules_for, understood
@@ -65,7 +65,7 @@ async def _reworded(
     if any(getattr(edit.request, name) != value for name, value in sure.items() if name != "assumptions"):
         return None
     unread = [wish for wish in by_rules.unread if evidence.isdisjoint(t.word for t in Sentence(wish).tokens)]
-    notes = (f"a model read that as “{', '.join(phrases)}”", *(f"not checked: {wish}" for wish in unread))
+    notes = (f"a model read that as “{', '.join(phrases)}”", *(f"{UNCHECKED}{wish}" for wish in unread))
     return Edit(edit.request.but(assumptions=(*edit.request.assumptions, *notes)), tuple(unread))
 
 
@@ -103,7 +103,7 @@ class Sequel:
             request=request,
             changes=(
                 *(said or [REFRESHED if edit.refresh else UNCHANGED]),
-                *(f"not checked: {wish}" for wish in edit.unread),
+                *(f"{UNCHECKED}{wish}" for wish in edit.unread),
             ),
         )
         if not afresh and self._can_reuse(result):

@@ -13,7 +13,7 @@ from backend.market.decision import explained
 from backend.market.result import Result, Status
 from backend.market.trip.markup import text
 from backend.market.trip.plan import Plan
-from backend.memory.runs import Saved
+from backend.memory.runs import RunRecord, Saved
 from backend.memory.store import StoreError
 from backend.memory.trips import SavedPlan
 from backend.ops import tracing
@@ -82,6 +82,7 @@ class Lifecycle(RunHandle[Answer]):
 
     workflow: ClassVar[str]
     """What its span calls it."""
+    record: RunRecord
 
     def __init__(
         self, run_id: str, owner: str, bus: Bus, settings: Settings, work: Coroutine[Any, Any, dict[str, Any]]

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from app.problems import explained
+from app.problems import in_words
 from backend.ask import Refused
 
 Line = TypeVar("Line", bound=BaseModel)
@@ -18,7 +18,7 @@ def answer_lines(shape: type[Line], answer: Callable[[Line], BaseModel]) -> None
         try:
             reply = answer(shape.model_validate_json(line.lstrip("\ufeff"))).model_dump(mode="json")
         except ValidationError as error:
-            reply = {"error": explained(error.errors())}
+            reply = {"error": in_words(error.errors())}
         except Refused as refusal:
             reply = {"error": str(refusal)}
         # ASCII, since some readers take U+2028 inside a string for the end of the line.

@@ -1,7 +1,6 @@
 """What the `vouch watch` commands do and print."""
 
 import asyncio
-import json
 import re
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
@@ -16,7 +15,7 @@ from app.labels import local
 from app.problems import refusing_invalid
 from backend.engine import Engine
 from backend.market import words
-from backend.watches import Checked, Watch, WatchAsk, Watches
+from backend.watches import Checked, Watch, WatchAsk, Watched, Watches
 from backend.watches.messages import subject
 
 RUN_ID = re.compile(r"[0-9a-f]{32}")
@@ -39,8 +38,7 @@ def run_add(text: str, as_json: bool, **options: object) -> None:
 def run_list(as_json: bool) -> None:
     found, engine = _run("Reading", lambda watches: watches.all())
     if as_json:
-        rows = [watch.model_dump(mode="json") for watch in found]
-        typer.echo(json.dumps({"watches": rows}, indent=2, ensure_ascii=False))
+        typer.echo(Watched(watches=tuple(found)).model_dump_json(indent=2))
         return
     for watch in found:
         _print(watch, engine)

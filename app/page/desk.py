@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import streamlit as st
 from pydantic import ValidationError
 
-from app.problems import explained
+from app.problems import in_words
 from backend.ask import OPERATOR, Ask, Refused, Revision, Say
 from backend.engine import Engine
 from backend.memory.runs import Saved
@@ -52,7 +52,7 @@ class Desk:
         try:
             self._show(self.engine.search(Ask(query=query, **options), self.owner))
         except ValidationError as error:
-            st.session_state.problem = explained(error.errors()).replace("query: it", "The search")
+            st.session_state.problem = in_words(error.errors()).replace("query: it", "The search")
 
     def revise(self, run_id: str, revision: Revision) -> None:
         self._show(self.engine.revise(run_id, revision, self.owner))
@@ -71,7 +71,7 @@ class Desk:
                 self.engine.chat(Say(message=message, session_id=session_id, demo=demo), self.owner)
             )
         except ValidationError as error:
-            st.session_state.problem = explained(error.errors())
+            st.session_state.problem = in_words(error.errors())
         except PROBLEMS as problem:
             st.session_state.problem = str(problem)
         else:

@@ -5,7 +5,7 @@ from pydantic import ValidationError
 
 from app import labels
 from app.page.widgets import View
-from app.problems import explained
+from app.problems import in_words
 from backend.ask import Revision
 from backend.reading.follow_up.reader import EXAMPLES
 
@@ -18,7 +18,7 @@ def follow_up_box(view: View) -> None:
         try:
             view.desk.revise(result.run_id, Revision(say=state[key]))
         except ValidationError as error:
-            state.problem = explained(error.errors()).replace("say: it", "The follow-up")
+            state.problem = in_words(error.errors()).replace("say: it", "The follow-up")
 
     examples = " · ".join((*EXAMPLES[result.request.category or ""][:2], "why this one?"))
     with st.form("follow-up", border=False), st.container(horizontal=True, vertical_alignment="center"):

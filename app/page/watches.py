@@ -12,7 +12,7 @@ from app.labels import local
 from app.page.charts import Dot, over_time
 from app.page.desk import PROBLEMS, Desk
 from app.page.widgets import View, escaped, notice
-from app.problems import explained
+from app.problems import in_words
 from backend.market import words
 from backend.watches import Watch, WatchAsk, Watches
 from backend.watches.messages import subject, wished
@@ -97,7 +97,7 @@ def _add(desk: Desk, fields: dict[str, object]) -> None:
     try:
         ask = WatchAsk.model_validate(fields)
     except ValidationError as error:
-        st.session_state.watch_problem = explained(error.errors()).replace("query: it", "What to watch")
+        st.session_state.watch_problem = in_words(error.errors()).replace("query: it", "What to watch")
         return
     if watch := _do(desk, "Taking its first price", _mine(desk).add(ask)):
         which = "it" if watch.url or watch.only else "the cheapest"

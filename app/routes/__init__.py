@@ -8,7 +8,7 @@ from fastapi.telemetry import TelemetryConfig
 from starlette.types import Lifespan
 
 from app.guard import refusal
-from app.problems import explained
+from app.problems import in_words
 from app.routes.history import history_routes
 from app.routes.searches import search_routes
 from app.routes.trips import trip_routes
@@ -66,7 +66,7 @@ def _routes(engine: Engine, demo: bool) -> APIRouter:
 async def _explain(request: Request, error: Exception) -> Response:
     match error:
         case RequestValidationError():
-            return refusal(422, explained(error.errors()))
+            return refusal(422, in_words(error.errors()))
         case Forbidden():
             return refusal(403, str(error))
         case NotFound():

@@ -4,7 +4,7 @@ from fastapi import APIRouter
 
 from app.routes.bodies import placed
 from backend.engine import Engine
-from backend.watches import Checked, Watch, WatchAsk, Watches
+from backend.watches import Checked, Watch, WatchAsk, Watched, Watches
 
 
 def watch_routes(engine: Engine, demo: bool) -> APIRouter:
@@ -15,8 +15,8 @@ def watch_routes(engine: Engine, demo: bool) -> APIRouter:
         return await watches.add(placed(ask, demo))
 
     @router.get("")
-    async def every() -> dict[str, list[Watch]]:
-        return {"watches": await watches.all()}
+    async def every() -> Watched:
+        return Watched(watches=tuple(await watches.all()))
 
     @router.post("/check")
     async def check_all() -> Checked:

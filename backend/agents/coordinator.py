@@ -29,7 +29,9 @@ SAID = {
 
 async def coordinator(state: SearchState, runtime: Runtime[Context]) -> Update:
     context = runtime.context
-    orders, futile, update = (state.orders, [], {}) if state.reports else await _first_round(state, context)
+    # A later round, a revision and a watch's check come with their orders, and a follow-up may need none.
+    is_planned = state.orders or state.reports
+    orders, futile, update = (state.orders, [], {}) if is_planned else await _first_round(state, context)
     for order in orders:
         context.bus.say(
             "coordinator",

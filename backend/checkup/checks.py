@@ -8,11 +8,12 @@ from backend.access import sign_in
 from backend.checkup.probe import without_secrets
 from backend.checkup.storage import count_workers, store_trouble
 from backend.checkup.tools import TRIALS
-from backend.engine import Engine, catalogue
+from backend.engine import Engine
 from backend.llm import Router, model_title
 from backend.market import words
 from backend.market.value import Value
 from backend.ops.outlets import LANGFUSE, langfuse_host
+from backend.services import catalogue
 from backend.settings import Settings, SettingsError
 from backend.sources.slack import SLACK
 from backend.sources.source import Service

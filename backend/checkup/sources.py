@@ -5,12 +5,12 @@ from datetime import timedelta
 from functools import partial
 
 from backend.checkup.probe import MISFIT, Misfit, Probe
-from backend.engine import catalogue
 from backend.market import words
 from backend.market.codes import currency_of
 from backend.market.listing import Tier
 from backend.market.request import Buyer
 from backend.reading.request import read_request
+from backend.services import catalogue
 from backend.sources.catalogue import Platform
 from backend.sources.reach import Reach
 from backend.sources.source import Query

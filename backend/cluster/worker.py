@@ -16,8 +16,6 @@ from backend.lifecycle import Lifecycle
 from backend.memory import queued, runs
 from backend.memory.controls import take_turn
 from backend.memory.store import StoreError
-from backend.run import Run
-from backend.trip_run import TripRun
 from backend.watches import POLL_SECONDS as WATCH_SECONDS
 from backend.watches import Watches
 
@@ -83,7 +81,6 @@ async def _run(engine: Engine, pool: Pool, run_id: str) -> None:
         job = JOBS[claim.kind].validate_json(claim.job)
         said = await store.run(lambda connection: runs.read_messages(connection, run_id))
         run = engine.start(job, keeping=checkpoints.keeping)
-        assert isinstance(run, Run | TripRun)
         run.record.was_added = True  # by the server that queued it
         run.bus.repeat(said)
         if claim.number > 1:

@@ -14,6 +14,8 @@ Category = Literal["flight", "hotel", "product", "train", "bus", "event", "resta
 JOURNEYS = ("flight", "train", "bus")
 BOOKINGS = (*JOURNEYS, "hotel", "car")
 """What is priced for exact days."""
+UNCHECKED = "not checked: "
+"""Opens an assumption that quotes a wish which no rule holds offers to."""
 
 
 class Goal(StrEnum):

@@ -13,9 +13,9 @@ from backend.watches.addresses import Offline, masked, vetted
 from backend.watches.checking import check
 from backend.watches.delivery import default_address, deliver
 from backend.watches.drafting import drafted
-from backend.watches.values import Alert, Checked, Watch, WatchAsk
+from backend.watches.values import Alert, Checked, Watch, WatchAsk, Watched
 
-__all__ = ["Alert", "Checked", "Watch", "WatchAsk", "Watches", "keep_watch"]
+__all__ = ["Alert", "Checked", "Watch", "WatchAsk", "Watched", "Watches", "keep_watch"]
 
 POLL_SECONDS = 15
 AT_ONCE = 4

@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import replace
 
 from backend.ask import HandedPage, Refused
-from backend.engine import Engine, catalogue
+from backend.engine import Engine
 from backend.market.exclusion import Reason
 from backend.market.listing import Outcome, Report, Standing, Tier
 from backend.market.matching import condition_of, judge
@@ -12,6 +12,7 @@ from backend.market.request import BaseRequest, Buyer, Condition, ProductRequest
 from backend.market.totals import aggregate
 from backend.market.watching import Look
 from backend.reading.page import Page, PageOffer
+from backend.services import catalogue
 from backend.settings import Settings
 from backend.sources.catalogue import for_page
 from backend.sources.failure import SourceFailure

@@ -5,12 +5,13 @@ from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 from backend.agents.state import MOST_ROUNDS, Action, Order, SearchState
-from backend.engine import Engine, catalogue
+from backend.engine import Engine
 from backend.jobs import SearchJob
 from backend.lifecycle import new_id
-from backend.market.listing import Outcome, Report, Standing, Tier
+from backend.market.listing import Tier
 from backend.market.result import Result
 from backend.market.watching import Look
+from backend.services import catalogue
 from backend.settings import Settings
 from backend.sources.catalogue import Platform
 from backend.sources.failure import SourceFailure
@@ -55,8 +56,6 @@ async def look_at_search(
         refresh=True,
         round=MOST_ROUNDS - 1,
         orders=tuple(orders),
-        # The coordinator keeps to given orders only in a search that already has a report.
-        reports={"": Report(standing=Standing(id="", name="", outcome=Outcome.SKIPPED))},
     )
     job = SearchJob(owner=kept.owner, state=state, buyer=kept.buyer, handed=handed)
     # No remediation has been over these answers, so they are not fit for the cache.

@@ -103,6 +103,10 @@ class Kept(Value):
     alerts_made: int = 0
 
 
+class Watched(Value):
+    watches: tuple[Watch, ...]
+
+
 class Checked(Value):
     watches: tuple[Watch, ...] = ()
     alerts: tuple[Alert, ...] = ()

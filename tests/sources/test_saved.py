@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from backend.engine import catalogue
 from backend.environment import Environment
+from backend.services import catalogue
 from backend.sources import suppliers
 from backend.sources.catalogue import BUILT_IN, read_platforms
 from backend.sources.suppliers import SUPPLIERS

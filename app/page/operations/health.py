@@ -7,11 +7,11 @@ import streamlit as st
 
 from app.page.desk import Desk
 from app.page.operations.runs import NOTHING_YET
-from backend.engine import catalogue
 from backend.llm import ProviderState, Quota
 from backend.market import words
 from backend.memory.track_record import MEMORY, track_record
 from backend.ops.report import Report
+from backend.services import catalogue
 
 RED, GREY = "#d93025", "#808495"
 

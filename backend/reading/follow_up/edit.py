@@ -10,7 +10,7 @@ from typing import Any
 
 from backend.market import leeway, words
 from backend.market.changes import LABELS
-from backend.market.request import BOOKINGS, JOURNEYS, Request, Window
+from backend.market.request import BOOKINGS, JOURNEYS, UNCHECKED, Request, Window
 from backend.market.totals import MOST
 from backend.reading.grammar import Grammar, Match
 from backend.reading.request.draft import Draft
@@ -174,7 +174,7 @@ def checked(old: Request, new: Request, draft: Draft) -> Request:
         "1 adult": new.travellers == 1,
         "new": getattr(new, "condition", None) == "new",
     }
-    kept = [said for said in old.assumptions if still_true.get(said, said.startswith("not checked"))]
+    kept = [said for said in old.assumptions if still_true.get(said, said.startswith(UNCHECKED))]
     return new.but(assumptions=tuple(dict.fromkeys((*kept, *draft.assumptions))))
 
 

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 
 from backend.market.explanation import Pointer
 from backend.market.matching.wanted import read_wanted
-from backend.market.request import BOOKINGS, JOURNEYS, Buyer, Category, ProductRequest, Request
+from backend.market.request import BOOKINGS, JOURNEYS, UNCHECKED, Buyer, Category, ProductRequest, Request
 from backend.market.result import Result
 from backend.reading.follow_up.edit import Edit, Editor, NotUnderstood, Unclear, checked, grammar
 from backend.reading.follow_up.goods import STAND_IN, edit_goods, is_a_product
@@ -30,7 +30,6 @@ EXAMPLES = {
     "event": ("next weekend", "comedy instead", "4 tickets", "in Boston instead"),
     "restaurant": ("Thai instead", "at 8 pm", "rated 4.5 or more", "for 4"),
 }
-_UNCHECKED = "not checked: "
 _PARTY = ("adults", "children", "child_ages", "infants")
 
 
@@ -62,9 +61,7 @@ def read_follow_up(text: str, earlier: Result, buyer: Buyer, now: datetime) -> E
     editor = _edited(text, earlier.but(request=base), buyer, today, is_led)
     if base is not old:
         editor.stated.add("category")
-    unread = [
-        said.removeprefix(_UNCHECKED) for said in editor.draft.assumptions if said.startswith(_UNCHECKED)
-    ]
+    unread = [said.removeprefix(UNCHECKED) for said in editor.draft.assumptions if said.startswith(UNCHECKED)]
     if unread and _names_goods(asked, old, sentence):
         return Afresh(text)
     if not editor.stated and not editor.draft.faults:

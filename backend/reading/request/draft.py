@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Protocol, TypeVar
 
-from backend.market.request import Buyer
+from backend.market.request import UNCHECKED, Buyer
 from backend.reading.grammar import Match
 from backend.reading.request.vocabulary import grammar, words
 from backend.reading.sentence import Sentence
@@ -57,7 +57,7 @@ class Draft:
         self.assumptions.append(phrase)
 
     def cannot_check(self, typed: str) -> None:
-        self.assume(f"not checked: {quoted(typed)}")
+        self.assume(f"{UNCHECKED}{quoted(typed)}")
 
     def take(self, name: str) -> list[Match]:
         return grammar().take(name, self.sentence)

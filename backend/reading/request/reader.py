@@ -7,6 +7,7 @@ from backend.market.leeway import MOST_COMBINATIONS, around, fault_in
 from backend.market.request import (
     BOOKINGS,
     JOURNEYS,
+    UNCHECKED,
     Buyer,
     CarRequest,
     Category,
@@ -193,7 +194,7 @@ def _report_unread(draft: Draft, request: Request) -> None:
     for typed in unread[:_MOST_UNCHECKED]:
         draft.cannot_check(typed)
     if len(unread) > _MOST_UNCHECKED:
-        draft.assume(f"not checked: {len(unread) - _MOST_UNCHECKED} more phrases")
+        draft.assume(f"{UNCHECKED}{len(unread) - _MOST_UNCHECKED} more phrases")
     if unread:
         missing = {
             "origin": request.category in JOURNEYS and request.origin is None,
