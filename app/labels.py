@@ -69,7 +69,7 @@ def receipt(offer: Offer, result: Result) -> list[str]:
         lines.append(f"Not in the total: {unknown_fees(offer)}")
     if len(offer.score) > 1:
         parts = ", ".join(
-            f"{part.name} {part.points}" + f"/{part.out_of}" * bool(part.out_of) for part in offer.score
+            f"{part.name} {part.points}" + (f"/{part.out_of}" if part.out_of else "") for part in offer.score
         )
         lines.append(f"Value score {offer.points}: {parts}")
     return lines

@@ -12,10 +12,9 @@ from backend.watches.messages import wished
 
 def condition(watch: Watch) -> str:
     where = f"to {watch.notify}" if watch.notify else "here only, with no address"
+    said = f"Alerts {wished(watch.wish, watch.request.country)} · {where}"
     assumed = "; ".join(watch.request.assumptions)
-    return f"Alerts {wished(watch.wish, watch.request.country)} · {where}" + f" · assumed: {assumed}" * bool(
-        assumed
-    )
+    return f"{said} · assumed: {assumed}" if assumed else said
 
 
 def total(watch: Watch) -> str:

@@ -49,7 +49,7 @@ async def _send_all(panel: Panel, count: int | None, jsonl: bool) -> bool:
 
 def _line(verdict: Verdict) -> str:
     line = f"{'WRONG' if verdict.flaws else 'right'}  {verdict.seconds:5.1f} s  {verdict.errand}"
-    return "\n       ".join((line + f"  [{verdict.trouble}]" * bool(verdict.trouble), *verdict.flaws))
+    return "\n       ".join((line + (f"  [{verdict.trouble}]" if verdict.trouble else ""), *verdict.flaws))
 
 
 def _slug(name: str) -> str:

@@ -31,7 +31,7 @@ def print_result(console: Console, result: Result, now: datetime) -> None:
     if result.injected:
         console.print(plain(facts.INJECTED_LABEL, "bold yellow"))
     if result.answer:  # the offers are those that were just shown
-        console.print(_local(f"{result.answer} {DEMO_LABEL * result.demo}".strip(), result))
+        console.print(_local(f"{result.answer} {DEMO_LABEL if result.demo else ''}".strip(), result))
         return
     if line := understood(result.request):
         console.print(_local(line, result, "bold"))
@@ -85,7 +85,7 @@ def _calendar(result: Result) -> Table:
     )
     for day in result.calendar:
         offer = result.offer(day.offer) if day.offer else None
-        price = labels.day_price(day, result) + " (lowest)" * (day in lowest)
+        price = labels.day_price(day, result) + (" (lowest)" if day in lowest else "")
         about = f"{short(offer.title)}, {offer.seller}" if offer else day.detail
         about += f" ({asked})" if offer and (asked := labels.day_coverage(day, result)) else ""
         style = "bold green" if day in lowest else "" if offer else "dim"

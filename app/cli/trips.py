@@ -53,5 +53,5 @@ async def plan_turn(engine: Engine, say: Say) -> Plan:
 def print_plan(plan: Plan) -> None:
     """Rendered for a terminal. Sent to a file or a pipe, it stays Markdown."""
     console = Console()
-    said = f"**{INJECTED_LABEL}**\n\n" * plan.injected + labels.local(plan.response, plan.request)
+    said = (f"**{INJECTED_LABEL}**\n\n" if plan.injected else "") + labels.local(plan.response, plan.request)
     console.print(Markdown(said)) if console.is_terminal else typer.echo(said)

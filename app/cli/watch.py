@@ -92,7 +92,7 @@ def _print_check(checked: Checked, engine: Engine) -> None:
 def _print(watch: Watch, engine: Engine) -> None:
     _say(
         f"{watch.id}  {watch.status}  {local(subject(watch), watch.request)}"
-        + "  (demo market)" * watch.demo,
+        + ("  (demo market)" if watch.demo else ""),
         "bold",
     )
     schedule = labels.schedule(watch, engine.clock.now(), engine.environment.settings().vouch_timezone)

@@ -45,7 +45,7 @@ def _cell(day: CalendarDay, is_lowest: bool, view: View) -> None:
     price = escaped(labels.day_price(day, view.result))
     offer = view.result.offer(day.offer) if day.offer else None
     chosen = day.model_dump(mode="json", include={"start_date", "end_date"}) | {"flexible": None}
-    marks = " \\*" * bool(labels.day_coverage(day, view.result)) + " · lowest" * is_lowest
+    marks = (" \\*" if labels.day_coverage(day, view.result) else "") + (" · lowest" if is_lowest else "")
     said = f"**{price}**{marks}" if day.total else f":gray[{price}]"
     st.button(
         f":small[{escaped(view.local(words.span(day)))}]  \n{said}",

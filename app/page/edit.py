@@ -10,6 +10,7 @@ from pydantic_core import to_jsonable_python
 
 from app.page.widgets import View, notice
 from backend.ask import Revision
+from backend.market import words
 from backend.market.changes import editable, label_of
 from backend.market.leeway import MOST_DAYS_EITHER_WAY
 from backend.market.place import Place
@@ -86,7 +87,7 @@ def _plain(label: str, value: Any, kinds: set[object]) -> object:
 
 def _budget(request: BaseRequest) -> tuple[object, object]:
     budget = request.budget
-    basis = (f" a {budget.per}" * (budget.per != "total") + " each" * budget.per_person) if budget else ""
+    basis = words.basis(budget) if budget else ""
     old = f"{budget.amount:f}" if budget else None
     label = f"Budget ({budget.currency if budget else request.currency}{basis})"
     return old, st.text_input(label, old or "", placeholder=ANY).strip() or None

@@ -82,7 +82,7 @@ def _entry(desk: Desk, entry: Entry, zone: ZoneInfo) -> None:
     total = f"**{escaped(entry.total.written(entry.country))}**" if entry.total else ""
     marks = (
         ":green-badge[Trip]" if is_trip else ":gray-badge[Search]",
-        ":violet-badge[Demo]" * entry.demo,
+        ":violet-badge[Demo]" if entry.demo else "",
         STATUS_BADGES.get(entry.status),
         total,
         f":small[:gray[{_when(entry, zone)}]]",
@@ -132,10 +132,12 @@ def _steps(desk: Desk, entry: Entry, zone: ZoneInfo) -> None:
 
 
 def _question(entry: Entry) -> str:
-    whole = f" with all {entry.steps} of its {'messages' if entry.kind == 'trip' else 'steps'}" * (
-        entry.steps > 1
+    whole = (
+        f" with all {entry.steps} of its {'messages' if entry.kind == 'trip' else 'steps'}"
+        if entry.steps > 1
+        else ""
     )
-    running = " It is still running, and will be cancelled." * (entry.status is Status.RUNNING)
+    running = " It is still running, and will be cancelled." if entry.status is Status.RUNNING else ""
     return f"Delete this {entry.kind}{whole}? This cannot be undone.{running}"
 
 

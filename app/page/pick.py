@@ -11,7 +11,7 @@ from backend.market.decision import coverage, explained
 from backend.market.insights import short
 from backend.market.offer import Offer
 from backend.market.ranking import BADGES
-from backend.market.result import Status
+from backend.market.result import Result, Status
 
 
 def show_pick(view: View) -> None:
@@ -52,19 +52,8 @@ def _card(pick: Offer, view: View) -> None:
             if pick.dates:
                 st.subheader(view.local(words.span(pick.dates)), anchor=False, width="content")
             badges(pick, view)
-        about = facts_line(pick.but(dates=None), result)
-        is_headed = not pick.total and short(pick.title) == pick.title
-        st.text(view.local(f"{pick.title}\n" * (not is_headed) + about + " · no price" * (not pick.total)))
-        warnings = [insight.text for insight in result.insights if insight.kind in ("catch", "alternative")]
-        others = [i.text for i in result.insights if i.text not in warnings and i.kind != CALENDAR]
-        if unchecked := labels.unchecked(result.request):
-            warnings.insert(0, unchecked)
-        if result.status is Status.CANCELLED:
-            warnings.insert(0, CANCELLED_SEARCH)
-        for text in filter(
-            None, ("⚠ " + " ".join(warnings) if warnings else "", " ".join(others), " ".join(result.why))
-        ):
-            st.text(view.local(text))
+        for paragraph in filter(None, _paragraphs(pick, result)):
+            st.text(view.local(paragraph))
         with st.container(horizontal=True, vertical_alignment="center"):
             link_to(pick, view, "pick-link", primary=True)
             receipt(pick, view, "pick-receipt")
@@ -83,6 +72,24 @@ def _card(pick: Offer, view: View) -> None:
                 f" · {sum(bool(day.platforms) for day in result.calendar)} of {len(result.calendar)} dates"
             )
         st.caption(escaped(" · ".join((progress, *silent, labels.age(pick, view.now)))))
+
+
+def _paragraphs(pick: Offer, result: Result) -> list[str]:
+    """What it is, what to beware of, how it compares, and the model's reasons."""
+    about = facts_line(pick.but(dates=None), result) + ("" if pick.total else " · no price")
+    is_in_heading = not pick.total and short(pick.title) == pick.title
+    warnings = [insight.text for insight in result.insights if insight.kind in ("catch", "alternative")]
+    others = [i.text for i in result.insights if i.text not in warnings and i.kind != CALENDAR]
+    if unchecked := labels.unchecked(result.request):
+        warnings.insert(0, unchecked)
+    if result.status is Status.CANCELLED:
+        warnings.insert(0, CANCELLED_SEARCH)
+    return [
+        about if is_in_heading else f"{pick.title}\n{about}",
+        f"⚠ {' '.join(warnings)}" if warnings else "",
+        " ".join(others),
+        " ".join(result.why),
+    ]
 
 
 def _question(view: View) -> None:
@@ -104,13 +111,13 @@ def _no_pick(view: View) -> None:
     lines += [f"• {s.name}: {s.detail} {s.advice or ''}" for s in result.platforms if s.outcome.failed]
     if result.status is Status.EMPTY:
         lines.append(
-            "Left out, below, says why each was. " * bool(result.excluded)
+            ("Left out, below, says why each was. " if result.excluded else "")
             + "Try other words, dates or a higher budget."
         )
     elif result.status is Status.FAILED and len(lines) == 1:
         for detail in dict.fromkeys(s.detail for s in result.platforms):
             names = [s.name for s in result.platforms if s.detail == detail]
-            more = [f"{len(names) - 3} more"] * (len(names) > 3)
+            more = [f"{len(names) - 3} more"] if len(names) > 3 else []
             lines.append(f"• {words.listed(names[:3] + more)}: {detail}")
     notice(view.local("\n".join(lines)), labels.STATUSES.get(result.status, labels.STATUSES[Status.FAILED]))
     with st.container(horizontal=True):

@@ -57,7 +57,7 @@ def _tests(desk: Desk, testable: list[Probe]) -> None:
             probe
             for number, probe in enumerate(testable)
             if st.button(
-                escaped(f"Test {probe.name}") + " · 1 paid call" * bool(probe.paid),
+                escaped(f"Test {probe.name}") + (" · 1 paid call" if probe.paid else ""),
                 key=f"test-{probe.check}-{number}",
             )
         ]

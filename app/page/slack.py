@@ -89,7 +89,8 @@ def _paging(cursors: list[str], older: str | None) -> None:
 def _message(desk: Desk, message: Message, key: str) -> None:
     at = message.at.astimezone(ZoneInfo(desk.engine.environment.settings().vouch_timezone))
     facts = [f"**{escaped(message.author)}**", f"{words.day(at)} {at:%Y, %H:%M}"]
-    facts += [f"{words.count(message.replies, 'reply', 'replies')} in Slack"] * bool(message.replies)
+    if message.replies:
+        facts.append(f"{words.count(message.replies, 'reply', 'replies')} in Slack")
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         with st.container(gap="xxsmall"):
             st.caption(" · ".join(facts))

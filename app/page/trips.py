@@ -81,7 +81,7 @@ def _toolbar(desk: Desk, session_id: str | None, turns: list[Exchange]) -> None:
             if not earlier:
                 st.caption("None yet. Each trip that you plan is kept here.")
             for trip in earlier:
-                label = f"{text(trip.title)} · {trip.at.day} {trip.at:%b}{' · demo' * trip.demo}"
+                label = f"{text(trip.title)} · {trip.at.day} {trip.at:%b}{' · demo' if trip.demo else ''}"
                 chosen = {"trip": trip.session_id}
                 st.button(
                     label,

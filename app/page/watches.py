@@ -140,7 +140,7 @@ def _card(watch: Watch, desk: Desk) -> None:
     with st.container(border=True, key=f"watch-{watch.id}"):
         facts, chart = st.columns([3, 2])
         with facts, st.container(gap="xsmall"):
-            marks = [BADGES[watch.status], *[":violet-badge[Demo]"] * watch.demo]
+            marks = [BADGES[watch.status], *([":violet-badge[Demo]"] if watch.demo else [])]
             st.markdown(f"{' '.join(marks)} &nbsp; **{escaped(labels.total(watch))}**")
             lines = (
                 subject(watch),
@@ -159,7 +159,7 @@ def _card(watch: Watch, desk: Desk) -> None:
             with chart:
                 over_time(dots, watch.request.country, height=170, target=below.amount if below else None)
         for alert in watch.alerts[:ALERTS_SHOWN]:
-            late = " · not delivered" * (alert.problem is not None)
+            late = " · not delivered" if alert.problem is not None else ""
             name = f"{labels.moment(alert.at, timezone, watch)} · {alert.kind.replace('_', ' ')}{late}"
             with st.expander(
                 escaped(name), expanded=alert is watch.alerts[0], icon=":material/notifications:"

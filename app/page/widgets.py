@@ -46,9 +46,12 @@ def injected_label() -> None:
 
 def badges(offer: Offer, view: View) -> None:
     marks = [f":green-badge[{badge}]" for badge in offer.badges]
-    marks += [f":orange-badge[{labels.unknown_fees(offer)}]"] * bool(offer.unknown)
-    marks += [f":blue-badge[{labels.age(offer, view.now)}]"] * offer.cached
-    marks += [":violet-badge[Demo]"] * view.result.demo
+    if offer.unknown:
+        marks.append(f":orange-badge[{labels.unknown_fees(offer)}]")
+    if offer.cached:
+        marks.append(f":blue-badge[{labels.age(offer, view.now)}]")
+    if view.result.demo:
+        marks.append(":violet-badge[Demo]")
     if marks:
         st.markdown(" ".join(marks))
 

@@ -24,7 +24,7 @@ async def intent(state: SearchState, runtime: Runtime[Context]) -> Update:
     context, result = runtime.context, state.result
     if state.reports or result.request.category:  # a revision, or a plan's search, comes with its request
         if result.changes:
-            reused = " The offers in hand are enough, so no source is asked." * state.in_hand
+            reused = " The offers in hand are enough, so no source is asked." if state.in_hand else ""
             text = f"Changed: {'; '.join(result.changes)}.{reused}"
             context.bus.say("intent", "coordinator", "request", text, result.request)
         return {}

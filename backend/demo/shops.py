@@ -54,8 +54,8 @@ def _card(
     def tag(part: float) -> str:
         return price_tag(call, words, share * part)
 
-    stock = "<button disabled>Sold out</button>" * (sold_out or call.trading.sold_out)
-    decoys = f"<s>{tag(1.2)}</s><p>Save {tag(0.2)}</p><p>or {tag(1 / 12)}/month</p>" * traps
+    stock = "<button disabled>Sold out</button>" if sold_out or call.trading.sold_out else ""
+    decoys = f"<s>{tag(1.2)}</s><p>Save {tag(0.2)}</p><p>or {tag(1 / 12)}/month</p>" if traps else ""
     return (
         f'<div class="product"><h2><a href="item?q={quote(words)}">{escape(title)}</a></h2>'
         f'<p class="price">{tag(1)}</p>{decoys}<p>Free delivery</p>{stock}</div>'

@@ -80,7 +80,8 @@ def file_name(answer: Result | Plan, kind: Format) -> str:
     """ASCII, so that it is safe in a header and on any disk."""
     title = answer.title if isinstance(answer, Plan) else answer.query
     slug = "-".join(re.findall("[a-z0-9]+", title.lower()))[:50].strip("-")
-    return f"{'-'.join(filter(None, ('vouch', 'demo' * answer.demo, slug, answer.run_id[:8])))}.{kind}"
+    parts = ("vouch", "demo" if answer.demo else "", slug, answer.run_id[:8])
+    return f"{'-'.join(filter(None, parts))}.{kind}"
 
 
 def _content(answer: Result | Plan, kind: Format, now: datetime) -> bytes:

@@ -89,7 +89,7 @@ def _event(plan: Plan, name: tuple[object, ...], title: str, lines: Iterable[str
 
 
 def _titled(plan: Plan, title: str) -> str:
-    return "[Demo] " * plan.demo + "[Test] " * plan.injected + plain(title)
+    return ("[Demo] " if plan.demo else "") + ("[Test] " if plan.injected else "") + plain(title)
 
 
 def _pays_for(line: Line, item: Item) -> bool:
@@ -111,5 +111,5 @@ def _cost(line: Line, plan: Plan, trip: Trip) -> str:
     told = f"{line.label}: {amount} ({line.basis}: {line.detail})"
     if line.offer is None:
         return told
-    unknown = f", {unknown_fees(line.offer)} unknown" * bool(line.offer.unknown)
+    unknown = f", {unknown_fees(line.offer)} unknown" if line.offer.unknown else ""
     return f"{told}, seen {moment(line.offer.receipt.fetched_at)}{unknown}"

@@ -57,7 +57,7 @@ def trip_document(plan: Plan, now: datetime) -> str:
     rows = [receipt(line, line.offer) for line in costs.lines if line.offer]
     return blocks(
         title,
-        f"> **{INJECTED_LABEL}**" * plan.injected,
+        f"> **{INJECTED_LABEL}**" if plan.injected else "",
         write_up,
         f"## Receipts\n\n{table(('Quote', 'Total', 'Working', 'Seen'), rows)}" if rows else None,
         _colophon(plan, now),
@@ -77,12 +77,12 @@ def _sentences(parts: Iterable[str]) -> str:
 
 
 def _workings(offer: Offer) -> list[str]:
-    read = [f"Read: “{offer.receipt.quote}”"] * bool(offer.receipt.quote)
-    return [
-        *read,
-        *[" ".join(offer.receipt.steps)] * bool(offer.receipt.steps),
-        *[f"Unknown, so not in the total: {unknown_fees(offer)}"] * bool(offer.unknown),
-    ]
+    lines = (
+        f"Read: “{offer.receipt.quote}”" if offer.receipt.quote else "",
+        " ".join(offer.receipt.steps),
+        f"Unknown, so not in the total: {unknown_fees(offer)}" if offer.unknown else "",
+    )
+    return list(filter(None, lines))
 
 
 def _seen(offer: Offer, source: str) -> str:
@@ -90,7 +90,9 @@ def _seen(offer: Offer, source: str) -> str:
 
 
 def _total(offer: Offer, result: Result) -> str:
-    return f"**{_money(offer.total, result)}**" + f" ({unknown_fees(offer)} unknown)" * bool(offer.unknown)
+    return f"**{_money(offer.total, result)}**" + (
+        f" ({unknown_fees(offer)} unknown)" if offer.unknown else ""
+    )
 
 
 def _pick(pick: Offer, result: Result) -> str:

@@ -20,7 +20,7 @@ INJECTED_LABEL = "Test run: faults were injected on purpose."
 def warnings(answer: "Result | Plan") -> list[str]:
     """Why it must not be taken for a real answer."""
     demo = DEMO_LABEL if isinstance(answer, Result) else DEMO_TRIP_LABEL
-    return [demo] * answer.demo + [INJECTED_LABEL] * answer.injected
+    return ([demo] if answer.demo else []) + ([INJECTED_LABEL] if answer.injected else [])
 
 
 def moment(when: datetime | None) -> str:

@@ -96,7 +96,7 @@ def _scored(offers: Sequence[Offer], rules: Rules[Any]) -> list[Offer]:
     price = Merit("price", 100 - sum(merit.out_of for merit in rules.merits), _total, lower_is_better=True)
     parts = [part for merit in (price, *rules.merits) if (part := _parts(merit, offers))]
     return [
-        offer.but(score=(*(part[index] for part in parts), *[CATCH] * bool(offer.catches)))
+        offer.but(score=(*(part[index] for part in parts), *([CATCH] if offer.catches else [])))
         for index, offer in enumerate(offers)
     ]
 

@@ -46,7 +46,13 @@ def window(hours: Window) -> str:
 
 def budget(limit: Budget, country: str) -> str:
     amount = Money(amount=limit.amount, currency=limit.currency).written(country)
-    return f"{amount}{'' if limit.per == 'total' else f' a {limit.per}'}{' each' * limit.per_person}"
+    return amount + basis(limit)
+
+
+def basis(limit: Budget) -> str:
+    """What follows its amount, such as " a night each"."""
+    period = "" if limit.per == "total" else f" a {limit.per}"
+    return f"{period} each" if limit.per_person else period
 
 
 def party(request: BaseRequest) -> str:

@@ -39,7 +39,7 @@ def show_canary(desk: Desk, report: Report) -> None:
             st.button("Pause", on_click=save, args=(saved.but(running=False),), icon=":material/pause:")
         else:
             st.badge("Paused", color="gray", icon=":material/pause:")
-        label = ("Apply" if saved.running else "Start") + " and spend quota" * draft.spends
+        label = ("Apply" if saved.running else "Start") + (" and spend quota" if draft.spends else "")
         wanted = draft.but(running=True)
         st.button(label, type="primary", on_click=save, args=(wanted,), disabled=wanted == saved)
     (st.warning if draft.spends else st.caption)(draft.spending())

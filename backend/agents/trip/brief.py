@@ -62,8 +62,13 @@ async def brief(ask: BriefAsk, desk: Desk, models: Models) -> Brief:
     sights = sights or []
     notes = sky + seen + flown + changed
     said = f"{place.name}. {weather_said([weather], desk.settings.vouch_country)}" if weather else ""
-    advice = (DEMO_LABEL * ask.demo, said, _what_to_see(sights, weather), _fare_said(flights, ask, desk))
-    lacking = "Some of this brief is missing; see its errors." * bool(notes.gaps)
+    advice = (
+        DEMO_LABEL if ask.demo else "",
+        said,
+        _what_to_see(sights, weather),
+        _fare_said(flights, ask, desk),
+    )
+    lacking = "Some of this brief is missing; see its errors." if notes.gaps else ""
     return empty.but(
         weather=BriefWeather(response=said) if said else None,
         events=tuple(
@@ -108,7 +113,7 @@ async def _sights(place: Place, day: dt.date, desk: Desk, models: Models) -> tup
         if s.kind in TYPES and tastes.open_hours(s.hours, day) != ()
     ]
     listed.sort(key=lambda sight: (sight.kind != "event", -sight.fame))
-    nothing = (f"The sources list nothing to see in {place.name} that day.",) * bool(found and not listed)
+    nothing = (f"The sources list nothing to see in {place.name} that day.",) if found and not listed else ()
     return listed[:MOST_EVENTS], notes + more + Findings(gaps=nothing)
 
 
@@ -142,7 +147,7 @@ async def _flights(ask: BriefAsk, place: Place, desk: Desk) -> tuple[BriefFlight
         for offer in result.offers
         if isinstance(offer.details, Flight) and offer.total and offer.total.currency == DOLLARS.currency
     ]
-    nothing = (f"Flights: nothing was on offer for {words.day(day)}.",) * (not flights)
+    nothing = (f"Flights: nothing was on offer for {words.day(day)}.",) if not flights else ()
     return BriefFlights(flights=tuple(flights[:MOST_FLIGHTS])), Findings(gaps=nothing)
 
 

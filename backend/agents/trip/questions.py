@@ -80,7 +80,7 @@ def weather(place: Place, span: Span, today: dt.date) -> Question[Weather]:
         if not (days := tuple(sound[day] for day in wanted if day in sound)):
             raise ToolFailed("The answer had nothing for those dates.", "empty")
         lacking = f"No weather was found for {len(wanted) - len(days)} of the {len(wanted)} days."
-        return found.but(days=days, gaps=found.gaps or (lacking,) * (len(days) < len(wanted)))
+        return found.but(days=days, gaps=found.gaps or ((lacking,) if len(days) < len(wanted) else ()))
 
     arguments = {"place": full_name(place), **_dates(span)}
     return Question(f"Weather in {place.name}", "get_climate_data", arguments, Weather, vet, 3 * HOUR, span)

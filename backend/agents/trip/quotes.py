@@ -97,7 +97,7 @@ async def _search(request: Journey | HotelRequest, desk: Desk) -> Findings:
     return Findings(
         offers={label(request): result.offers},
         airports=_airports(result.offers),
-        gaps=(f"{_said(request)}: {gap}",) * bool(gap),
+        gaps=(f"{_said(request)}: {gap}",) if gap else (),
     )
 
 

@@ -87,7 +87,7 @@ async def advice(state: TripState, runtime: Runtime[TripContext]) -> Update:
 
 async def tips(state: TripState, runtime: Runtime[TripContext]) -> Update:
     desk, wishes = runtime.context.desk, state.wishes
-    talk = [questions.tips(wishes.places[0], "solo female travel")] * wishes.for_women
+    talk = [questions.tips(wishes.places[0], "solo female travel")] if wishes.for_women else []
     talk += [questions.tips(place) for place in wishes.places]
     reading = [questions.articles(place, wishes.request.interests) for place in state.route.places]
     (threads, said), (pages, read) = await asyncio.gather(

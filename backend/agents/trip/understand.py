@@ -124,7 +124,7 @@ def _too_short(wishes: Wishes, named: Sequence[Place], nights: int) -> str | Non
         if least > len(named) or least == 1
         else f"each of {len(named)} stops needs a night"
     )
-    fewer = ", or drop a stop" * (len(named) > 1)
+    fewer = ", or drop a stop" if len(named) > 1 else ""
     return (
         f"That cannot work in {words.count(wishes.days, 'day')}, since {why}. "
         f"The smallest change is to make it {on_the_way + least + 1} days{fewer}. How many days shall I plan?"

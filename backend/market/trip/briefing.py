@@ -27,7 +27,7 @@ def weather_said(days: Sequence[WeatherDay], country: str) -> str:
     """Plain text. A forecast and an average are never blended."""
 
     def degrees(celsius: float) -> str:
-        return f"{round(celsius)} °C" + f" ({round(celsius * 1.8 + 32)} °F)" * (country == "US")
+        return f"{round(celsius)} °C" + (f" ({round(celsius * 1.8 + 32)} °F)" if country == "US" else "")
 
     sentences = []
     for is_forecast, label in ((True, "Forecast"), (False, "Typical of past years, not a forecast")):
@@ -37,15 +37,13 @@ def weather_said(days: Sequence[WeatherDay], country: str) -> str:
         rain = [day.rain_mm for day in some if day.rain_mm is not None]
         if is_forecast and len(some) == 1:
             sky = f", {some[0].sky}" if some[0].sky else ""
+        elif not rain:
+            sky = ""
         elif is_forecast:
             wet = [words.day(day.date) for day in some if (day.rain_mm or 0) >= RAINY_MM]
-            sky = f", with rain on {words.listed(wet)}" if wet else ", mostly dry" * bool(rain)
+            sky = f", with rain on {words.listed(wet)}" if wet else ", mostly dry"
         else:
-            sky = (
-                f", about {fmean(rain):.0f} mm of rain a day"
-                if rain and fmean(rain) >= 1
-                else ", little rain" * bool(rain)
-            )
+            sky = f", about {fmean(rain):.0f} mm of rain a day" if fmean(rain) >= 1 else ", little rain"
         span = " – ".join(dict.fromkeys(words.day(day.date) for day in (some[0], some[-1])))
         sentences.append(f"{label} ({span}): {degrees(high)} by day, {degrees(low)} at night{sky}.")
     return " ".join(sentences)
@@ -114,7 +112,7 @@ def safety(trip: Trip, wishes: Wishes, findings: Findings) -> str:
             lines.append(f"No official advisory for {name} {why}. That does not mean that it is safe.")
         if wishes.for_women and not any(notice.topic == "women" for notice in notices):
             lines.append(f"No official advice for women in {name} was found.")
-        parts += [f"**{name}**" * (len(_countries(trip)) > 1), bullets(lines)]
+        parts += [f"**{name}**" if len(_countries(trip)) > 1 else "", bullets(lines)]
     if wishes.for_women:
         parts.append(
             "As you are a woman travelling alone, the days end by 22:00, and private rooms and daytime journeys were "
@@ -164,7 +162,7 @@ def tips(findings: Findings) -> str:
     return blocks(
         f"{what}: other travellers' opinions, not checked." if threads else "No tips were found.",
         bullets(
-            f"{link(thread.title, thread.url)}{': ' * bool(thread.text)}{text(thread.text, 220)}"
+            f"{link(thread.title, thread.url)}{': ' if thread.text else ''}{text(thread.text, 220)}"
             for thread in threads
         ),
         f"Further reading: {'; '.join(link(a.title, a.url) for a in articles)}." if articles else None,

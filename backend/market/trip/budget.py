@@ -69,7 +69,7 @@ def _fares(travel: Travel, currency: str) -> Iterator[Entry]:
         offer, hop = passage.offer, passage.hop
         is_flight = offer and isinstance(offer.details, Flight)
         what = ("Flights" if hop.back_on else "Flight") if is_flight else "Fare"
-        label = f"{what} from {hop.origin.name} to {hop.destination.name}{' and back' * bool(hop.back_on)}"
+        label = f"{what} from {hop.origin.name} to {hop.destination.name}{' and back' if hop.back_on else ''}"
         yield _quoted(label, "travel", offer, currency)
 
 
@@ -125,7 +125,7 @@ def _entry_fees(days: Sequence[Day], wishes: Wishes, findings: Findings) -> Iter
             f"{words.count(wishes.heads, 'person', 'people')}; they may be out of date",
         )
     if unpriced:
-        more = [f"{len(unpriced) - MOST_NAMED} more"] * (len(unpriced) > MOST_NAMED)
+        more = [f"{len(unpriced) - MOST_NAMED} more"] if len(unpriced) > MOST_NAMED else []
         yield f"any entry fee at {words.listed(unpriced[:MOST_NAMED] + more)}"
 
 

@@ -267,7 +267,7 @@ class DayPlanner:
         summary = plain(sight.summary, 150)
         parts = (
             slot.meal and f"{slot.meal}.",
-            summary and summary + "." * (summary[-1] not in ".…!?"),
+            summary and summary + ("." if summary[-1] not in ".…!?" else ""),
             liked and f"For your interest in {words.listed(liked)}.",
             hours,
         )

@@ -125,7 +125,9 @@ def _with_the_stay(stop: Stop, items: list[Item], frames: Sequence[Frame]) -> li
         )
     else:
         is_late = minute_of(stop.arrives, stop.first_day) >= clock(22)
-        arrival = moment(stop.arrives, f"Check in at {name}", "Tell them that you will be late." * is_late)
+        arrival = moment(
+            stop.arrives, f"Check in at {name}", "Tell them that you will be late." if is_late else ""
+        )
     last_day = [item for item in items if item.start.date() == stop.last_day]
     if last_day:
         # Its offset is that day's own, which a change of the clocks may have moved.
@@ -152,7 +154,8 @@ def _journey(passage: Passage | None, from_home: bool) -> Iterator[Item]:
     offer, length = passage.offer, words.duration((passage.arrives - passage.departs) // minutes(1))
     if passage.is_timed:
         notes = [f"{length}.", *(catch.text for catch in (offer.catches if offer else ()))]
-        notes += [f"Set off by {passage.sets_off:%H:%M}."] * from_home
+        if from_home:
+            notes.append(f"Set off by {passage.sets_off:%H:%M}.")
     elif offer:
         notes = [
             "The fare covers this flight, but you choose its time when you book, so the day is kept free."

@@ -232,7 +232,7 @@ def _assurances(case: Case) -> dict[str, str]:
         "sources": venues and f"{words.count(len(venues), 'place')} named, each from a source.",
         "opening hours": timed
         and f"{timed} open as planned, by their listed hours."
-        + f" {untimed} could not be checked." * bool(untimed),
+        + (f" {untimed} could not be checked." if untimed else ""),
         "events": events and f"{words.count(events, 'event')} dated by its source for this year.",
         "sums": f"{words.count(quotes, 'quote')} and {words.count(len(costs.lines) - quotes, 'estimate')} add up.",
         "budget": costs.lines and f"{case.money(costs.total)} {limit}.",

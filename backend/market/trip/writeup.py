@@ -50,7 +50,7 @@ def write_plan(plan: Plan, wishes: Wishes, findings: Findings, changes: Sequence
     rescue = f" **The smallest change that would rescue it:** {text(trip.rescue)}" if trip.rescue else ""
     return blocks(
         f"# {text(plan.title)}",
-        DEMO_LABEL * plan.demo,
+        DEMO_LABEL if plan.demo else "",
         f"**Changed:** {text('; '.join(changes))}." if changes else None,
         failed
         and f"> **{'This trip does not work as asked.' if rescue else 'Take care.'}** {text(failed)}{rescue}",
@@ -94,7 +94,7 @@ def _overview(trip: Trip, wishes: Wishes, findings: Findings) -> str:
         matching = [
             s.name for s in sights if tastes.suits(s, [interest]) or (interest, s.kind) == ("food", "eat")
         ]
-        more = [f"{len(matching) - 3} more"] * (len(matching) > 3)
+        more = [f"{len(matching) - 3} more"] if len(matching) > 3 else []
         notes.append(
             f"For {interest}: {words.listed(matching[:3] + more) or 'the sources list nothing that fits these days'}."
         )
@@ -114,7 +114,7 @@ def _route(trip: Trip) -> str:
         if stop.stay:
             rating = f", rated {stop.stay.rating:g}/5" if stop.stay.rating else ""
             catches = "".join(f" {text(catch.text)}" for catch in stop.stay.catches)
-            stay = f"{link(stop.stay.title, stop.stay.url)}{rating}{'.' * bool(catches)}{catches}"
+            stay = f"{link(stop.stay.title, stop.stay.url)}{rating}{'.' if catches else ''}{catches}"
         return (
             text(stop.name),
             f"{words.day(stop.first_day)} – {words.day(stop.last_day)}",
@@ -138,10 +138,10 @@ def _day(number: int, day: Day, trip: Trip) -> str:
 
 def _item(item: Item, day: dt.date) -> str:
     def time(moment: dt.datetime) -> str:
-        return f"{moment:%H:%M}" + f" {moment:%a}" * (moment.date() != day)
+        return f"{moment:%H:%M}" + (f" {moment:%a}" if moment.date() != day else "")
 
     when = time(item.start) if item.start == item.end else f"{time(item.start)}–{time(item.end)}"
-    zones = " Times are local." * (item.start.utcoffset() != item.end.utcoffset())
+    zones = " Times are local." if item.start.utcoffset() != item.end.utcoffset() else ""
     return f"**{when}** {link(item.title, item.url)}" + (f". {text(item.note)}{zones}" if item.note else "")
 
 
@@ -156,7 +156,11 @@ def _budget(trip: Trip, wishes: Wishes, findings: Findings) -> str:
                 yield category.capitalize(), text(line.label), _money(line.amount, trip, wishes), basis
             if len(lines) > 1:
                 yield "", f"*All {category}*", f"*{_money(total_of(lines), trip, wishes)}*", ""
-        each = f"About {_money(round(costs.total / wishes.heads, 0), trip, wishes)} each" * (wishes.heads > 1)
+        each = (
+            f"About {_money(round(costs.total / wishes.heads, 0), trip, wishes)} each"
+            if wishes.heads > 1
+            else ""
+        )
         yield "**Total**", "", f"**{_money(costs.total, trip, wishes)}**", each
 
     rates = words.listed(

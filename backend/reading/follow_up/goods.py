@@ -84,7 +84,7 @@ def _settle_name(editor: Editor) -> None:
     ]
     if not left or not isinstance(request, ProductRequest):
         return
-    pieces = (" " * (not sentence.tokens[at].glued) + sentence.typed(at, at + 1) for at in left)
+    pieces = ((" " if not sentence.tokens[at].glued else "") + sentence.typed(at, at + 1) for at in left)
     is_whole = all(map(sentence.is_free, range(left[0], left[-1])))
     said = sentence.typed(left[0], left[-1] + 1) if is_whole else "".join(pieces).strip()
     said = _with_unit(said, request)
@@ -156,7 +156,11 @@ def _with(product: str, token: Token, typed: str, said: Wanted) -> str:
         kind, size = kinds[token], token.measures[0].value
         kind = "ram" if kind == "storage" and size <= _MOST_RAM_GB and "ram" in held.values() else kind
         same = [each for each, dimension in held.items() if dimension == kind]
-        return _swapped(product, same[-1], typed) if same else f"{product} {typed}{' RAM' * (kind == 'ram')}"
+        return (
+            _swapped(product, same[-1], typed)
+            if same
+            else f"{product} {typed}{' RAM' if kind == 'ram' else ''}"
+        )
     roles = _NUMBERS if token.role in _NUMBERS else (token.role,) if token.role in _REPLACED else ()
     if same := [each for each in have.tokens if each.role in roles]:
         # "XM4" is the end of "WH-1000XM5".

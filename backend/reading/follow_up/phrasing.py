@@ -34,8 +34,7 @@ def sentence_for(request: Request, usual_currency: str) -> str:
     """`usual_currency` goes without saying."""
     clauses = list(_goods(request) if isinstance(request, ProductRequest) else _travel(request))
     if budget := request.budget:
-        basis = ("" if budget.per == "total" else f" a {budget.per}") + " each" * budget.per_person
-        clauses.append(f"under {budget.amount:f} {budget.currency}{basis}")
+        clauses.append(f"under {budget.amount:f} {budget.currency}{words.basis(budget)}")
     if request.currency != (budget.currency if budget else usual_currency):
         clauses.append(f"prices in {request.currency}")
     return ", ".join(filter(None, clauses))
@@ -62,7 +61,7 @@ def _travel(request: Request) -> Iterator[str]:
         yield from _journey(request)
     yield from _wishes(request)
     yield _rating(getattr(request, "min_rating", None))
-    yield "refundable" * getattr(request, "refundable", False)
+    yield "refundable" if getattr(request, "refundable", False) else ""
 
 
 def _thing(request: Request) -> str:
@@ -152,7 +151,7 @@ def _wishes(request: Request) -> Iterator[str]:
         case FlightRequest():
             yield "" if request.cabin == "economy" else f"{request.cabin.replace('_', ' ')} class"
             yield words.count(request.checked_bags, "checked bag") if request.checked_bags else ""
-            yield "no red-eye" * request.no_red_eye
+            yield "no red-eye" if request.no_red_eye else ""
             yield from (f"avoid {code}" for code in request.avoided_airports)
             yield f"landing on {_day(request.arrival_date)}" if request.arrival_date else ""
         case TrainRequest(travel_class=str(name)):

@@ -163,7 +163,7 @@ class Document:
                     pieces.append(gap + text)
                     length += len(pieces[-1])
                     self.runs.append(Run(length - len(text), length, parent))
-                    gap = " " * raw[-1].isspace()
+                    gap = " " if raw[-1].isspace() else ""
                 elif raw and gap in ("", SOFT):
                     gap = SEAM if gap else " "
                 node = node.next
@@ -226,4 +226,4 @@ def _widened(gap: str, element: Element) -> str:
 def _separator(gap: str, previous: str, raw: str) -> str:
     if gap == SOFT:
         return "" if previous[-1].isalpha() and raw[0].islower() else SEAM
-    return gap or " " * raw[0].isspace()
+    return gap or (" " if raw[0].isspace() else "")

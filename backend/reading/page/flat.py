@@ -27,7 +27,9 @@ def unboxed_items(document: Document, parent: Element, price_starts: list[int]) 
             openers[child.tag].append(child)
     for tag in sorted(openers, key=lambda tag: (tag not in HEADINGS, tag == "br")):
         edges = [(opener.index, opener.start) for opener in openers[tag]]
-        edges = [(parent.index, parent.start)] * (tag == "br") + edges + [(parent.last + 1, parent.end)]
+        edges = (
+            ([(parent.index, parent.start)] if tag == "br" else []) + edges + [(parent.last + 1, parent.end)]
+        )
         items = [
             Element("item", {}, parent, index, start, end, last=following - 1)
             for (index, start), (following, end) in pairwise(edges)

@@ -110,7 +110,11 @@ class Schema:
         )
 
     def _offers(self, thing: Thing, base: PageOffer) -> Item:
-        outer = self._all(thing, "offers") or self._all(thing, "makesOffer") or [thing] * ("price" in thing)
+        outer = (
+            self._all(thing, "offers")
+            or self._all(thing, "makesOffer")
+            or ([thing] if "price" in thing else [])
+        )
         offers = list(
             islice((inner for offer in outer for inner in self._within(offer)), min(self._left, 500))
         )

@@ -79,7 +79,7 @@ class _RouteReader:
                 route.others.append(place)
             else:
                 typed = self.draft.sentence.typed(mention.start, mention.end)
-                self.draft.cannot_check(f"{'via ' * (mention.cue == 'via')}{typed}")
+                self.draft.cannot_check(f"{'via ' if mention.cue == 'via' else ''}{typed}")
                 self.draft.unsure += [] if mention.cue == "via" else ["destination"]
         return route
 

@@ -160,7 +160,7 @@ def _apply_length(draft: Draft, schedule: Schedule, stated: StatedDates, length:
     elif schedule.start:
         schedule.end = schedule.start + nights
         if stated.category == "hotel" and not length.in_nights:
-            draft.assume(f"{length.count} night{'s' * (length.count > 1)}")
+            draft.assume(f"{length.count} night{'s' if length.count > 1 else ''}")
     elif schedule.end and stated.first is None and schedule.end - nights >= draft.today:
         schedule.start = schedule.end - nights
 

@@ -152,7 +152,7 @@ class Statement:
             return wishes.but(room_limit=Money(amount=amount, currency=budget.currency))
         is_shared = not budget.per_person and max(self.party.size, wishes.request.travellers) > 1
         return wishes.asking(budget=budget).assuming(
-            "budget", "the budget is for everyone together" * is_shared
+            "budget", "the budget is for everyone together" if is_shared else ""
         )
 
     def _with_party(self, wishes: Wishes) -> Wishes:

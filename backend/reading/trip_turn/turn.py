@@ -139,7 +139,7 @@ def _asks_the_cost(text: str) -> bool:
 def _cost(trip: Trip, wishes: Wishes) -> str:
     costs, request = trip.budget, wishes.request
     total = Money(amount=costs.total, currency=costs.currency).written(request.country)
-    unknown = f" Not in that: {'; '.join(costs.unknown)}." * bool(costs.unknown)
+    unknown = f" Not in that: {'; '.join(costs.unknown)}." if costs.unknown else ""
     return f"It comes to {total} for {words.party(request)}.{unknown} Should anything be different?"
 
 
