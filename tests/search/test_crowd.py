@@ -2,6 +2,10 @@
 
 import asyncio
 
+from backend.bus import Bus
+from backend.clock import Clock
+from backend.crowd import Crowd
+from backend.market.result import Result
 from tests.support.loopback import Reply
 from tests.support.replies import fare, flights, hop
 
@@ -23,3 +27,41 @@ async def test_each_gets_its_own_answer_and_what_was_put_off_is_still_done(world
 
     assert [result.pick.total.amount for result in results] == [100 + day for day in days]
     assert all(result.pick.cached for result in again) and len(serpapi.calls) == len(days)
+
+
+async def test_in_a_crowd_each_gets_through_a_stretch_of_work_before_the_next_begins():
+    crowd, steps = Crowd(), []
+
+    async def run(name):
+        with crowd.joined():
+            await asyncio.sleep(0)
+            await crowd.wait_turn()
+            for _ in range(5):
+                steps.append(name)
+                await asyncio.sleep(0)
+
+    await asyncio.gather(*map(run, "abc"))
+
+    assert "".join(steps) == "aaaaabbbbbccccc"
+
+
+async def test_talk_waits_for_more_talk_but_a_verdict_and_the_end_do_not():
+    bus, batches = Bus(Clock(None), str), []
+
+    async def follow():
+        async for batch in bus.batches(gather_seconds=3600):
+            batches.append([getattr(event, "text", "verdict") for event in batch])
+
+    following = asyncio.create_task(follow())
+    for happen in (
+        lambda: bus.say("a", "b", "order", "one"),
+        lambda: bus.say("a", "b", "order", "two"),
+        lambda: bus.verdict(Result(run_id="r")),
+        lambda: bus.say("a", "b", "order", "three"),
+        bus.close,
+    ):
+        await asyncio.sleep(0.01)
+        happen()
+    await asyncio.wait_for(following, 30)
+
+    assert batches == [["one", "two", "verdict"], ["three"]]
