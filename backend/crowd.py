@@ -41,8 +41,8 @@ class Crowd:
                     await asyncio.sleep(0)
 
     async def in_a_lull(self, chore: Callable[[], Awaitable[None]]) -> asyncio.Task[None] | None:
-        """Does it now, or in a crowd returns the task that will."""
-        if self._under_way < CROWDED:
+        """Does it now, or in a crowd, down to its last, returns the task that will."""
+        if self._under_way < CROWDED and not self._chores:
             await chore()
             return None
 

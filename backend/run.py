@@ -14,7 +14,6 @@ from backend.market.listing import Report
 from backend.market.result import Result, Status, Usage
 from backend.market.slots import dates_of, platform_of
 from backend.memory.runs import Evidence, RunRecord, Saved, Snapshot
-from backend.memory.track_record import record_attempts
 from backend.runtime import Context
 
 NOT_KEPT = "Not kept: this search used a source whose terms forbid storing its offers."
@@ -76,7 +75,7 @@ class Run(Lifecycle[Result]):
         if context.prices:
             await context.prices.record(result, _one_a_platform(self.evidence.reports))
         if not (result.demo or result.injected):
-            await record_attempts(context.store, state.attempts)
+            await context.track_records.add(state.attempts)
 
     def _stop_sharing(self, _: object) -> None:
         """Its platforms' answers are shared until they are in the cache."""

@@ -11,6 +11,7 @@ from backend.memory.cache import SearchCache
 from backend.memory.memos import Memos
 from backend.memory.prices import PriceHistory
 from backend.memory.store import Store
+from backend.memory.track_record import TrackRecords
 from backend.seams import Seams
 from backend.sources.catalogue import Platform
 from backend.sources.reach import Reach
@@ -46,6 +47,7 @@ class Context(Reach):
     store: Store
     cache: SearchCache
     memos: Memos
+    track_records: TrackRecords
     prices: PriceHistory | None
     """None where the prices are not real ones, and so are neither recorded nor held against the record."""
     catalogue: Sequence[Platform]

@@ -19,6 +19,7 @@ from backend.memory.interrupted import mark_interrupted
 from backend.memory.memos import Memos
 from backend.memory.prices import PriceHistory
 from backend.memory.store import Store, StoreError
+from backend.memory.track_record import TrackRecords
 from backend.models import Models
 from backend.ops.injector import Injector
 from backend.ops.outlets import Outlets
@@ -52,6 +53,7 @@ class Services:
         self.outlets = Outlets(settings, self.store)
         self.index = WordingIndex(settings)
         self.prices = PriceHistory(self.store, self.index, self.clock)
+        self.track_records = TrackRecords(self.store)
         self.router = Router(settings, self.clock)
         self.guard = Guard(settings.vouch_offline)
         self.browsers = Browsers(self.guard)
@@ -117,6 +119,7 @@ class Services:
             store=self.store,
             cache=SearchCache(self.store, self.index, self.clock, scope),
             memos=memos,
+            track_records=self.track_records,
             prices=None if result.demo or result.injected else self.prices,
             catalogue=platforms,
             board=Board(result, bus, self.clock),

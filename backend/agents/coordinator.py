@@ -9,7 +9,7 @@ from backend.agents.state import Action, Errand, Order, SearchState, Update
 from backend.agents.sweep import FOR_EACH_DATE
 from backend.market.listing import Outcome, Report, Standing, Tier
 from backend.market.request import BaseRequest
-from backend.memory.track_record import Tally, track_record
+from backend.memory.track_record import Tally
 from backend.runtime import Context
 from backend.sources.catalogue import Platform
 from backend.sources.source import Query
@@ -76,7 +76,7 @@ async def _first_round(state: SearchState, context: Context) -> tuple[tuple[Orde
     request, now = state.result.request, context.clock.now()
     fitting = [platform for platform in context.catalogue if platform.serves(request)]
     tiers = {platform.id: usable_tiers(platform, request, context) for platform in fitting}
-    record = {} if state.result.demo else await track_record(context.store, tiers, now)
+    record = {} if state.result.demo else await context.track_records.lately(now)
     usable = [platform for platform in fitting if tiers[platform.id]]
     usable.sort(
         key=lambda platform: (not platform.is_own, -_promise(tiers[platform.id], record.get(platform.id, {})))

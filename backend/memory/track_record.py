@@ -1,7 +1,8 @@
 """How each platform's tiers have fared lately."""
 
-from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+import asyncio
+import time
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -15,6 +16,8 @@ from backend.memory.store import Store
 MEMORY = timedelta(days=7)
 TRIES_TO_JUDGE = 5
 SECOND_CHANCE = timedelta(days=1)
+SHARED_SECONDS = 2
+"""How long another process's attempts may go unnoticed."""
 
 
 class Attempt(Value):
@@ -46,28 +49,40 @@ Record = Mapping[str, Mapping[Tier, Tally]]
 _SUCCESSES = func.sum(case((attempts.c.outcome == Outcome.OK.value, 1), else_=0))
 _TALLIES = (
     select(attempts.c.platform, attempts.c.tier, func.count(), _SUCCESSES, func.max(attempts.c.at))
-    .where(attempts.c.platform.in_(bindparam("platforms")), attempts.c.at > bindparam("since"))
+    .where(attempts.c.at > bindparam("since"))
     .group_by(attempts.c.platform, attempts.c.tier)
 )
 
 
-async def track_record(store: Store, platforms: Collection[str], now: datetime) -> Record:
-    among = {"platforms": list(platforms), "since": (now - MEMORY).timestamp()}
-    record: dict[str, dict[Tier, Tally]] = defaultdict(dict)
+class TrackRecords:
+    """Adding up a week's attempts is the same work for every search, so those that start together share it."""
 
-    def read(connection: Connection) -> Record:
-        for platform, tier, *tally in connection.execute(_TALLIES, among):
-            record[platform][Tier(tier)] = Tally(*tally)
-        return record
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._known: Record = {}
+        self._fresh_until = 0.0
+        self._turn = asyncio.Lock()
 
-    return await store.run_or(record, read)
+    async def lately(self, now: datetime) -> Record:
+        def read(connection: Connection) -> Record:
+            record: dict[str, dict[Tier, Tally]] = {}
+            for platform, tier, *tally in connection.execute(_TALLIES, {"since": (now - MEMORY).timestamp()}):
+                record.setdefault(platform, {})[Tier(tier)] = Tally(*tally)
+            return record
 
+        async with self._turn:
+            if time.monotonic() >= self._fresh_until:
+                self._known = await self._store.run_or({}, read)
+                self._fresh_until = time.monotonic() + SHARED_SECONDS
+            return self._known
 
-async def record_attempts(store: Store, made: Sequence[Attempt]) -> None:
-    def write(connection: Connection) -> None:
-        connection.execute(delete(attempts).where(attempts.c.at < (made[0].at - MEMORY).timestamp()))
-        rows = [attempt.model_dump(mode="json") | {"at": attempt.at.timestamp()} for attempt in made]
-        connection.execute(insert(attempts), rows)
+    async def add(self, made: Sequence[Attempt]) -> None:
+        def write(connection: Connection) -> None:
+            connection.execute(delete(attempts).where(attempts.c.at < (made[0].at - MEMORY).timestamp()))
+            rows = [attempt.model_dump(mode="json") | {"at": attempt.at.timestamp()} for attempt in made]
+            connection.execute(insert(attempts), rows)
 
-    if made:
-        await store.run_or(None, write)
+        if made:
+            async with self._turn:
+                await self._store.run_or(None, write)
+                self._fresh_until = 0

@@ -26,7 +26,7 @@ from backend.settings import Settings, is_loopback
 from backend.threads import in_background
 
 LANGFUSE = "https://cloud.langfuse.com"
-BATCH_SECONDS = 2
+BATCH_SECONDS = 5
 MOST_WAITING, LARGEST_BATCH = 16_384, 2048
 SEND_SECONDS = 5
 PARTING_SECONDS = 1

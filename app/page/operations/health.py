@@ -9,7 +9,7 @@ from app.page.desk import Desk
 from app.page.operations.runs import NOTHING_YET
 from backend.llm import ProviderState, Quota
 from backend.market import words
-from backend.memory.track_record import MEMORY, track_record
+from backend.memory.track_record import MEMORY
 from backend.ops.report import Report
 from backend.services import catalogue
 
@@ -56,7 +56,7 @@ def show_latency(desk: Desk, report: Report) -> None:
 def show_platforms(desk: Desk, report: Report) -> None:
     engine, now = desk.engine, desk.engine.clock.now()
     named = {platform.id: platform.name for platform in catalogue(engine.environment.settings())}
-    record = desk.call(track_record(engine.store, named, now))
+    record = desk.call(engine.track_records.lately(now))
     rows = [
         {
             "Platform": named[platform],
@@ -67,6 +67,7 @@ def show_platforms(desk: Desk, report: Report) -> None:
             "Standing": "Never gives prices" if tally.is_hopeless(now) else "In use",
         }
         for platform, tiers in sorted(record.items())
+        if platform in named
         for tier, tally in tiers.items()
     ]
     st.caption(
