@@ -21,11 +21,12 @@ import httpx
 import psutil
 
 from backend.ask import Ask, Say
+from bench.start import browser_tab
 from tests.support import ROOT
 from tests.support.loopback import Call, Loopback, Reply
 from tests.support.postgres import running_postgres
 from tests.support.replies import fare, flights, hop, row, shopping
-from tests.support.server import events, serving
+from tests.support.server import serving
 from tests.support.world import COMMAND, PHONE, World
 
 AIRPORTS = ("FCO", "LIS", "MAD", "VIE", "DUB", "ATH", "PRG", "HEL", "ZRH", "CPH")
@@ -77,14 +78,21 @@ def memory() -> None:
         for done in range(400, 2001, 400):
             burst(server, 400, 10)
             print(f"after {done:,} searches: {resident()}")
-        with server.stream(
-            "POST", "/chat/stream", json={"message": "3 days in Porto in July", "demo": True}
-        ) as plan:
-            list(events(plan))
-        print(f"and after a plan: {resident()}")
-        for wording in ("room heater", "space heater"):
-            server.post("/api/search", json={"query": wording, "demo": True})
-        print(f"and with the embedding model and Chroma loaded: {resident()}")
+        trip = server.post("/chat", json={"message": "3 days in Porto in July", "demo": True}).json()
+        run = server.post("/api/search", json={"query": PHONE}).json()
+        with browser_tab() as tab:
+            tab.goto(f"{server.base_url}/?run={run['run_id']}")
+            tab.get_by_role("tab", name="Prices").click()
+            tab.get_by_test_id("stVegaLiteChart").wait_for()
+            tab.goto(f"{server.base_url}/trips?trip={trip['session_id']}")
+            tab.get_by_role("tab", name="Map").wait_for()
+            print(f"and after a plan, and the page with a chart: {resident()}")
+            for wording in ("room heater", "space heater"):
+                server.post("/api/search", json={"query": wording, "demo": True})
+            print(f"and with the embedding model and Chroma loaded: {resident()}")
+            tab.get_by_role("tab", name="Map").click()
+            tab.get_by_test_id("stDeckGlJsonChart").wait_for()
+            print(f"and after a map, for which Streamlit loads pandas: {resident()}")
 
 
 async def offers() -> None:

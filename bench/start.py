@@ -4,6 +4,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
@@ -27,11 +29,16 @@ def command(world: World, *arguments: str) -> float:
     return time.perf_counter() - started
 
 
-def page(world: World) -> tuple[float, float]:
-    """Until the search box can be typed in: on a browser's first visit, and when it has the page's scripts."""
+@contextmanager
+def browser_tab() -> Iterator[Page]:
     with sync_playwright() as playwright:
         only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        tab = playwright.chromium.launch(executable_path=find_chromium(), args=[only_loopback]).new_page()
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=[only_loopback]).new_page()
+
+
+def page(world: World) -> tuple[float, float]:
+    """Until the search box can be typed in: on a browser's first visit, and when it has the page's scripts."""
+    with browser_tab() as tab:
         port = free_port()
         return _visit(world, tab, port), _visit(world, tab, port)
 

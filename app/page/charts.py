@@ -52,7 +52,7 @@ def over_time(dots: Sequence[Dot], country: str, *, height: int = 340, target: D
     if target:
         rule = {"type": "rule", "strokeDash": [5, 4], "color": COLOURS[-1]}
         layers.append({"mark": rule, "encoding": {"y": {"datum": float(target)}}})
-    st.vega_lite_chart(spec={"data": {"values": rows}, "layer": layers, "height": height}, width="stretch")
+    _draw(rows, {"layer": layers}, height)
 
 
 def side_by_side(totals: Mapping[str, Money], country: str) -> None:
@@ -63,15 +63,20 @@ def side_by_side(totals: Mapping[str, Money], country: str) -> None:
     y = {"field": "name", "type": "nominal", "sort": None, "title": None, "axis": {"labelLimit": 160}}
     label = {"type": "text", "align": "left", "dx": 5, "color": COLOURS[-1], "fontSize": 13}
     spec = {
-        "data": {"values": rows},
         "encoding": {"x": x, "y": y, "tooltip": _told()},
         "layer": [
             {"mark": {"type": "bar", "color": COLOURS[0], "size": 16}},
             {"mark": label, "encoding": {"text": {"field": "written"}}},
         ],
-        "height": 30 * len(rows) + 60,
     }
-    st.vega_lite_chart(spec=spec, width="stretch")
+    _draw(rows, spec, 30 * len(rows) + 60)
+
+
+def _draw(rows: Sequence[Mapping[str, object]], spec: Mapping[str, object], height: int) -> None:
+    # Streamlit sends the outermost data through pandas and Arrow, which take a second and 75 MB to load.
+    st.vega_lite_chart(
+        spec={"layer": [{"data": {"values": rows}, **spec}], "height": height}, width="stretch"
+    )
 
 
 def _row(name: str, total: Money, country: str) -> dict[str, object]:

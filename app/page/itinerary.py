@@ -9,7 +9,7 @@ from app import labels
 from app.page.widgets import escaped
 from backend.market import words
 from backend.market.money import Money
-from backend.market.trip.markup import link, text
+from backend.market.trip.markup import link, table, text
 from backend.market.trip.plan import Plan, Trip
 
 ROUTE_COLOUR, VISIT_COLOUR = [11, 122, 92], [217, 72, 15]
@@ -44,19 +44,11 @@ def show_plan(plan: Plan) -> None:
             _pictures(plan)
     with budget:
         rows = [
-            {
-                "Cost": link(line.label, line.url),
-                "Amount": money(line.amount),
-                "Basis": line.basis,
-                "From": text(local(line.detail)),
-            }
+            (link(line.label, line.url), money(line.amount), line.basis, text(local(line.detail)))
             for line in costs.lines
         ]
-        rows += [
-            {"Cost": text(cost), "Amount": "unknown", "Basis": "", "From": "Not in the total"}
-            for cost in costs.unknown
-        ]
-        st.table(rows, hide_index=True)
+        rows += [(text(cost), "unknown", "", "Not in the total") for cost in costs.unknown]
+        st.markdown(table(("Cost", "Amount", "Basis", "From"), rows))
         st.text(
             "\n".join(
                 f"{'✓ Passed' if c.passed else '✗ Failed'}, {c.name}: {local(c.detail)}" for c in trip.checks
