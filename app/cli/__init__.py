@@ -3,6 +3,7 @@
 import gc
 import io
 import logging
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -245,6 +246,8 @@ def main() -> None:
                 encoding="utf-8", errors="replace"
             )  # Windows pipes default to a code page without ₹
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s: %(message)s")
+    # With no network, the hub reports each retry of the model's download. `doctor` says what came of it.
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     try:
         vouch(prog_name="vouch")
     except KeyboardInterrupt:

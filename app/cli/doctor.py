@@ -62,6 +62,8 @@ async def _try_live(console: Console, engine: Engine) -> bool:
     console.print(
         ". ".join(f"{verdict.capitalize()}: {verdicts.count(verdict)}" for verdict in Verdict) + "."
     )
+    if Verdict.COULD_NOT_ASK in verdicts:
+        console.print("Where a part could not be asked, check your connection and its key, then try again.")
     if Verdict.NO_LONGER_FITS in verdicts:
         console.print(
             "A reply that no longer fits means that the service has changed. Look for a newer Vouch."

@@ -12,6 +12,7 @@ from backend.engine import Engine
 from backend.llm import Router, model_title
 from backend.market import words
 from backend.market.value import Value
+from backend.memory.embeddings import has_model
 from backend.ops.outlets import LANGFUSE, langfuse_host
 from backend.services import catalogue
 from backend.settings import Settings, SettingsError
@@ -81,7 +82,13 @@ def _index_obstacle(engine: Engine, thorough: bool) -> str | None:
     if not thorough:
         return engine.index.obstacle()
     engine.index.prepare(download=True)
-    return engine.index.problem
+    problem, settings = engine.index.problem, engine.environment.settings()
+    is_about_model = "embedding model" in (problem or "")
+    if not is_about_model or settings.embeddings_backend != "onnx" or has_model(settings):
+        return problem
+    if settings.vouch_offline:
+        return "the embedding model is not on this machine, and VOUCH_OFFLINE forbids downloading it"
+    return "the embedding model could not be downloaded. Check your connection, then run this again"
 
 
 def _basics(engine: Engine, settings: Settings, no_index: str | None) -> Iterator[Check]:
@@ -109,12 +116,16 @@ def _sources(settings: Settings) -> Iterator[Check]:
             area="Sources",
             name=service.name,
             state="off" if obstacle else "ready",
-            detail=f"{obstacle} It would add {detail}." if obstacle else detail,
+            detail=f"{obstacle} It would add {detail}." if obstacle else f"It adds {detail}.",
             link=None if service.key(settings) else KEY_PAGES.get(service.key_setting or ""),
         )
-    if shops := [p.name for p in catalogue(settings) if p.tiers and not p.api and not p.opt_in]:
+    if sites := [p for p in catalogue(settings) if p.tiers and not p.api and not p.opt_in]:
+        shops = [site.name for site in sites if settings.may_contact(site.search_url or "")]
         named = words.listed(shops) if len(shops) < 6 else f"{', '.join(shops[:4])} and {len(shops) - 4} more"
-        yield _ready("Sources", "Sites with no API", f"{named}, read from their pages where they allow it")
+        read = f"{named}, read from their pages where they allow it." if shops else None
+        yield _either(
+            "Sources", "Sites with no API", read, "VOUCH_OFFLINE is set, so no site's page is read."
+        )
 
 
 def _trip_research(settings: Settings) -> Iterator[Check]:

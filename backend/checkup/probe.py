@@ -9,9 +9,8 @@ from backend.market.value import Value
 from backend.settings import Settings
 
 # How adapters and tools word a reply that they no longer understand. Only the words cross the MCP boundary.
-MISFIT = re.compile(
-    r"could not be read|no longer has the tool|not of the expected shape|No \w+ was found for"
-)
+MISFIT = re.compile(r"could not be read|no longer has the tool|not of the expected shape")
+LACK = re.compile(r"No \w+ was found for|No place called")
 
 
 class Verdict(StrEnum):
@@ -47,7 +46,9 @@ class Unanswered(Exception):
 
 
 def trouble(detail: str) -> Misfit | Unanswered:
-    return Misfit(detail) if MISFIT.search(detail) else Unanswered(detail)
+    # A lack is the reply's fault only if there was a reply.
+    is_empty = LACK.search(detail) and "could not be asked" not in detail
+    return Misfit(detail) if is_empty or MISFIT.search(detail) else Unanswered(detail)
 
 
 def without_secrets(text: str, settings: Settings) -> str:

@@ -19,7 +19,7 @@ from backend.sources.suppliers.tavily import TAVILY
 from backend.threads import off_loop
 from backend.tools.advice import canada, uk, us, visas
 from backend.tools.client import RESULTS, open_toolbox
-from backend.tools.kit import Kit, ToolFailed
+from backend.tools.kit import Kit
 from backend.tools.locate import GEOCODER
 from backend.tools.reddit import REDDIT
 from backend.tools.weather import ARCHIVE, FORECAST
@@ -170,12 +170,7 @@ async def _no_search(ask: object) -> Result:
 
 async def _call(trial: Trial, kit: Kit, server: _Server | None) -> str:
     async with open_toolbox(await off_loop(server.built) if server else None, kit.settings) as toolbox:
-        try:
-            result = await toolbox.call(trial.tool, trial.arguments(kit), RESULTS[trial.tool])
-        except ToolFailed as failure:
-            # With no gap beside it, the geocoder did answer, and had nothing.
-            is_empty = str(failure).startswith("No place called") and "could not be asked" not in str(failure)
-            raise Misfit(str(failure)) if is_empty else failure from None
+        result = await toolbox.call(trial.tool, trial.arguments(kit), RESULTS[trial.tool])
     # A tool carries on without a source that fails, and says so. One that VOUCH_OFFLINE forbids has not failed.
     gaps = result.gaps if isinstance(result, Researched) else ()
     if failures := [

@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 from app.cli import vouch
 from app.page.setup import setup_page
 from backend.checkup import Verdict, checkup, paid_calls, probes, try_all
+from backend.checkup.probe import Misfit, Unanswered, trouble
 from backend.clock import Clock
 from backend.demo.market import DemoMarket
 from backend.environment import Environment
@@ -125,6 +126,32 @@ async def test_a_tool_is_asked_past_what_it_remembers(world):
     world.rates.answer = {"rates": {"EUR": 0.9}}
 
     assert (await tried(world, "convert"))["convert_currency"].verdict is Verdict.NO_LONGER_FITS
+
+
+@pytest.mark.parametrize(
+    ("said", "kind"),
+    [
+        ("No weather was found for 3 of the 3 days.", Misfit),
+        ("No place called 'Gimmelwald' is known.", Misfit),
+        ("The archive could not be asked. No weather was found for 3 of the 3 days.", Unanswered),
+        ("No place called 'Gimmelwald' is known. The geocoder could not be asked.", Unanswered),
+        ("The forecast could not be asked. The archive sent a reply that could not be read.", Misfit),
+    ],
+)
+def test_a_lack_is_a_changed_reply_only_if_the_service_answered(said, kind):
+    assert isinstance(trouble(said), kind)
+
+
+async def test_offline_says_why_there_is_no_model_and_that_no_site_is_read(world, monkeypatch):
+    monkeypatch.setattr("backend.checkup.checks.has_model", lambda settings: False)
+    world.variables["VOUCH_PLATFORMS"] = "walmart"
+    engine = await world.engine()
+    engine.index.problem = "the embedding model could not be loaded (OSError)"
+
+    checks = {check.name: check for check in await checkup(engine)}
+
+    assert "VOUCH_OFFLINE forbids downloading it" in checks["Semantic cache"].detail
+    assert checks["Sites with no API"].state == "off"
 
 
 async def test_a_shop_of_the_users_own_is_read(world):
