@@ -86,7 +86,7 @@ def stamp_for(pins: Path) -> Path:
 
 
 def build(pin_files: list[Path], base_python: str) -> None:
-    say("Setting up .venv. This takes a minute, and happens again only when the pins change.")
+    say("Setting up .venv. This takes a minute or two, and happens again only when the pins change.")
     uv = find_uv()
     if not program("python").exists():
         advice = (

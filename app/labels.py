@@ -8,6 +8,7 @@ from backend.market.local_times import localised
 from backend.market.offer import Offer
 from backend.market.request import UNCHECKED, BaseRequest
 from backend.market.result import CalendarDay, Result, Status
+from backend.market.trip.plan import Plan
 
 OUTCOMES = {
     Outcome.OK: "answered",
@@ -95,6 +96,6 @@ def changed(result: Result) -> str:
     return f"Changed: {'; '.join(result.changes)}.{reused}" if result.changes else ""
 
 
-def suggests_demo(result: Result) -> bool:
+def suggests_demo(result: Result | Plan) -> bool:
     """No source answered, so the demo is the only way to see Vouch work."""
     return result.status is Status.FAILED and not result.demo

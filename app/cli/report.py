@@ -14,11 +14,13 @@ from app import labels
 from backend.market import facts, words
 from backend.market.decision import DEMO_LABEL, coverage
 from backend.market.insights import short
+from backend.market.listing import Standing
 from backend.market.offer import Offer
 from backend.market.result import Result
 from backend.market.rules import understood
 
 OFFERS_SHOWN = 8
+TRY_DEMO = "To see Vouch work on invented offers, run it again with --demo."
 
 
 def plain(text: str, style: str = "") -> Text:
@@ -53,14 +55,22 @@ def print_result(console: Console, result: Result, now: datetime) -> None:
             plain("Left out: " + ", ".join(f"{reason} ({n})" for reason, n in reasons.most_common()))
         )
     for standing in result.platforms:
-        line = (
-            f"{standing.name}: {labels.OUTCOMES[standing.outcome]}. {standing.detail} {standing.credit or ''}"
-        )
-        console.print(plain(line, "" if standing.outcome.failed else "dim"), soft_wrap=True)
+        console.print(_standing(standing), soft_wrap=True)
         if standing.outcome != "ok" and standing.url:
             console.print(plain(f"  {standing.url}", "dim"), soft_wrap=True)
+    if not result.pick:
+        for advice in dict.fromkeys(standing.advice for standing in result.platforms if standing.advice):
+            console.print(plain(advice))
     if labels.suggests_demo(result):
-        console.print("To see Vouch work on invented offers, add --demo.")
+        console.print(TRY_DEMO)
+
+
+def _standing(standing: Standing) -> Text:
+    """A failure's detail names its outcome already."""
+    failed = standing.outcome.failed
+    outcome = "" if failed and standing.detail else f"{labels.OUTCOMES[standing.outcome]}."
+    parts = (f"{standing.name}:", outcome, standing.detail, standing.credit)
+    return plain(" ".join(filter(None, parts)), "" if failed else "dim")
 
 
 def _local(text: str, result: Result, style: str = "") -> Text:

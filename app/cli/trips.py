@@ -8,7 +8,7 @@ from rich.markdown import Markdown
 
 from app import labels
 from app.cli.exits import status_of
-from app.cli.report import plain
+from app.cli.report import TRY_DEMO, plain
 from app.problems import refusing_invalid
 from backend.ask import Say
 from backend.bus import Message
@@ -54,4 +54,6 @@ def print_plan(plan: Plan) -> None:
     """Rendered for a terminal. Sent to a file or a pipe, it stays Markdown."""
     console = Console()
     said = (f"**{INJECTED_LABEL}**\n\n" if plan.injected else "") + labels.local(plan.response, plan.request)
+    if labels.suggests_demo(plan):
+        said += f"\n\n{TRY_DEMO}"
     console.print(Markdown(said)) if console.is_terminal else typer.echo(said)

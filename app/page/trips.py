@@ -59,6 +59,8 @@ def _conversation(desk: Desk, session_id: str | None, turns: list[Exchange]) -> 
                     f"{turn.plan.title}: {'the plan shown here' if turn.plan is current else 'since changed'}."
                 )
             else:
+                if turn is turns[-1] and not current and labels.suggests_demo(turn.plan):
+                    _offer_demo(desk, turns[0].message)
                 st.markdown(labels.local(turn.plan.response, turn.plan.request), anchors=False)
     if "problem" in state:
         notice(state.pop("problem"))
@@ -71,6 +73,12 @@ def _conversation(desk: Desk, session_id: str | None, turns: list[Exchange]) -> 
     with st.container(horizontal=True):
         for suggestion in [option.name for option in turns[-1].plan.options] if turns else EXAMPLES:
             st.button(escaped(suggestion), on_click=send, args=(suggestion,))
+
+
+def _offer_demo(desk: Desk, message: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.badge(labels.STATUSES[Status.FAILED], color="red", icon=":material/error:")
+        st.button("Try it on the demo market", type="primary", on_click=desk.say, args=(message, None, True))
 
 
 def _toolbar(desk: Desk, session_id: str | None, turns: list[Exchange]) -> None:

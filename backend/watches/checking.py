@@ -21,6 +21,7 @@ MOST_SECOND_LOOKS = 2
 POINTS_KEPT = 240
 PUT_OFF = "A paid source was left out: today's VOUCH_WATCH_PAID_CALLS are spent."
 NOBODY_TO_ASK = "No platform can be asked for this on a timer. `vouch doctor` says what a key would add."
+UNANSWERED = "So today's price is not known."
 Verdict = Literal["checked", "unanswered", "busy"]
 log = logging.getLogger(__name__)
 
@@ -131,5 +132,6 @@ def _detail(look: Look) -> str:
         lacking if look.answered and not look.offers else "",
         PUT_OFF if look.put_off else "",
         *look.problems,
+        UNANSWERED if look.problems and not look.answered else "",
     )
     return " ".join(filter(None, parts))

@@ -30,6 +30,9 @@ async def first_look(
     try:
         page = await _fetch(engine, url, settings)
     except SourceFailure as failure:
+        if failure.outcome in (Outcome.UNREACHABLE, Outcome.TIMEOUT):
+            advice = "Check the address and your connection, then try again."
+            raise Refused(f"The watch was not added. {failure.detail} {advice}") from None
         raise Refused(f"That page cannot be watched. {failure.detail}") from None
     if not page.offers or page.offers[0].kind != "product":
         raise Refused("No product could be read from that page, so it cannot be watched.")

@@ -5,6 +5,7 @@ from rich.console import Console
 from app.cli.report import print_result
 from app.cli.trips import print_plan
 from backend.market.facts import INJECTED_LABEL
+from backend.market.result import Status
 from backend.market.trip.plan import Plan
 from tests.support.replies import itinerary, kiwi, row, shopping
 from tests.support.world import FLIGHT
@@ -25,6 +26,20 @@ async def test_a_search_shows_local_dates_unchecked_wishes_and_injected_faults(w
     assert "⚠ Not checked: “legroom”." in text
     assert INJECTED_LABEL not in text
     assert INJECTED_LABEL in await printed(world, result.but(injected=True))
+
+
+async def test_a_search_that_reached_nobody_says_so_once_and_what_to_do(world):
+    world.service("kiwi", kiwi()).close()
+    text = await printed(world, await world.search(FLIGHT))
+
+    assert text.count("could not be reached") == 1
+    assert "Check your connection" in text and "--demo" in text
+
+
+def test_a_failed_plan_suggests_the_demo_unless_it_was_one(capsys):
+    for demo in (False, True):
+        print_plan(Plan(run_id="r", session_id="s", response="No plan.", status=Status.FAILED, demo=demo))
+        assert ("--demo" in capsys.readouterr().out) is not demo
 
 
 async def test_a_screens_shape_is_no_time_of_day(world):

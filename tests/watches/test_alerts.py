@@ -110,6 +110,7 @@ async def test_a_watch_that_keeps_failing_says_so_once_and_recovers(scene):
     assert [await scene.check() for _ in range(4)] == [[], [], ["failing"], []]
     watch = await scene.watch()
     assert (watch.status, "HTTP 503" in watch.detail) == ("failing", True)
+    assert watch.detail.endswith("So today's price is not known.")
     assert await scene.check(500) == []
     assert (await scene.watch()).status == "active"
 
