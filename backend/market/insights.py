@@ -134,7 +134,7 @@ class _Reader:
                 where = "below" if is_below else "above" if is_above else "within"
                 span = f"{self.money(usual.low)} to {self.money(usual.high)}"
                 yield Insight(
-                    kind="history", text=f"That is {where} the usual {span}, says {report.standing.name}."
+                    kind="history", text=f"The pick is {where} the usual {span}, says {report.standing.name}."
                 )
 
     def against_past(self, reports: Sequence[Report]) -> Iterator[Insight]:
