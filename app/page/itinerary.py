@@ -43,7 +43,7 @@ def show_plan(plan: Plan) -> None:
         with pictures:
             _pictures(plan)
     with budget:
-        rows = [
+        rows: list[tuple[str, ...]] = [
             (link(line.label, line.url), money(line.amount), line.basis, text(local(line.detail)))
             for line in costs.lines
         ]
