@@ -96,6 +96,9 @@ def _eatery(listing: Listing, offer: PageOffer, request: BaseRequest) -> Listing
 def _stay(listing: Listing, offer: PageOffer, request: HotelRequest) -> Listing | None:
     if offer.per is None and request.nights > 1:
         return None  # it could be the night's price or the stay's
+    lengths = re.findall(r"\bfor (\d+) nights?\b", offer.text, re.IGNORECASE)
+    if offer.per == "total" and lengths and str(request.nights) not in lengths:
+        return None  # the site offers other dates in place of those asked for
     stars = re.search(r"\b([1-5])[- ]star\b", offer.text, re.IGNORECASE)
     stay = Stay(latitude=offer.latitude, longitude=offer.longitude, stars=int(stars[1]) if stars else None)
     return listing.but(details=stay, per="night" if offer.per == "day" else listing.per, unknown=("tax",))

@@ -1,37 +1,25 @@
 """The page tier: the platform's own results page, a product page that a lead points to, or one that the user saved."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Protocol
-from urllib.parse import quote, unquote_plus
+from urllib.parse import quote
 
 from backend.ask import HandedPage
 from backend.clock import Clock
 from backend.market.listing import Listing, Outcome
 from backend.market.matching import judge
-from backend.market.request import BaseRequest, ProductRequest
+from backend.market.request import ProductRequest
 from backend.reading.page import Page
 from backend.settings import Settings
 from backend.sources.failure import SourceFailure, refusal
 from backend.sources.fetcher import Fetcher
+from backend.sources.page_address import for_the_party, names_the_trip
 from backend.sources.page_reading import found_on, held_to_party, link_is_dated, parsed
 from backend.sources.reach import Reach
 from backend.sources.source import Found, Query
 from backend.sources.tiers.base import Way
 from backend.sources.web import Web
-
-DATES_IN_LINKS = (
-    "%Y-%m-%d",
-    "%d/%m/%Y",
-    "%m/%d/%Y",
-    "%d-%m-%Y",
-    "%d%m%Y",
-    "%m%d%Y",
-    "%y%m%d",
-    "%d.%m.%Y",
-    "%d-%b-%Y",
-)
 
 
 class Means(Protocol):
@@ -90,7 +78,7 @@ async def read_handed(handed: HandedPage, query: Query[Any], reach: Reach) -> Fo
         url = handed.url or query.platform.link(query.request)
         page = await parsed(handed.html, url, query, reach.clock.now())
         notes = ("From a page that you saved",)
-    found = await found_on(page, query, reach, dated=_names_the_trip(handed.url or "", query.request))
+    found = await found_on(page, query, reach, dated=names_the_trip(handed.url or "", query.request))
     if not (found.listings or found.searched):
         raise SourceFailure(
             Outcome.ERROR, "No offers could be read from that page. Save it once its prices are showing."
@@ -98,25 +86,11 @@ async def read_handed(handed: HandedPage, query: Query[Any], reach: Reach) -> Fo
     seller = page.site_name if query.platform.is_handed else None
     listings = (
         listing.but(seller=listing.seller or seller, notes=listing.notes + notes, fetched_at=handed.saved_at)
-        for listing in found.listings
+        for listing in for_the_party(found.listings, handed.url or "", query.request)
     )
     return replace(
         found, listings=tuple(listings), url=page.url or handed.file_url or f"file:{quote(handed.label)}"
     )
-
-
-def _names_the_trip(url: str, request: BaseRequest) -> bool:
-    """Whether an address shows that its page is for the request's dates and places."""
-    address = unquote_plus(url).lower()
-    days = [day for day in (request.start_date, request.end_date) if day]
-    has_dates = any(all(day.strftime(form).lower() in address for day in days) for form in DATES_IN_LINKS)
-    places = [
-        (place.name, *place.codes, *place.stations)
-        for place in (request.origin, request.destination)
-        if place
-    ]
-    in_order = ".*".join(rf"\b({'|'.join(re.escape(name.lower()) for name in names)})\b" for names in places)
-    return bool(days) and has_dates and re.search(in_order, address) is not None
 
 
 async def fetch_page(url: str, query: Query[Any], reach: Means) -> Page:
