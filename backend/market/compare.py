@@ -37,11 +37,15 @@ def compare(
 ) -> Ranking:
     """`overruled` holds the keys of offers that the user wants ranked whatever the rules say."""
     rules = rules_for(request)
-    judged = [_inspected(request.on(offer.dates), offer, now) for offer in offers]
+    meant = request
+    if clarified := rules.clarified(request, offers):
+        meant, assumption = clarified
+        offers = [offer.with_catch(assumption) for offer in offers]
+    judged = [_inspected(meant.on(offer.dates), offer, now) for offer in offers]
     # Plausibility comes before the budget, since the offers over it show what the thing really costs.
     judged = [_within_budget(request.on(offer.dates), offer) for offer in _plausible(request, judged)]
     judged = [
-        _reinstated(request.on(offer.dates), offer, listed, now) if offer.key in overruled else offer
+        _reinstated(meant.on(offer.dates), offer, listed, now) if offer.key in overruled else offer
         for offer, listed in zip(judged, offers, strict=True)
     ]
     judged = _in_one_currency(request, judged)

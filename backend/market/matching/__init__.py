@@ -6,6 +6,7 @@ from backend.market.matching.judging import Judgement, judge
 from backend.market.matching.pack import Pack, pack_of
 from backend.market.matching.pairs import Item, Match, same_product
 from backend.market.matching.spec import Spec, describe, reword
+from backend.market.matching.standalone import kind_by_listings
 
 __all__ = [
     "Group",
@@ -19,6 +20,7 @@ __all__ = [
     "group_products",
     "is_broken",
     "judge",
+    "kind_by_listings",
     "pack_of",
     "reword",
     "same_product",

@@ -12,6 +12,8 @@ from backend.market.matching.vocabulary import Role, vocabulary
 from backend.market.matching.wanted import Wanted
 
 _WEARERS = {"men": "men", "women": "women", "kid": "children"}
+# Whoever names the maker of one of these means its own, and other makers sell copies for far less.
+_REFILLS = frozenset({"ink", "filter", "brush head"})
 
 
 class Conflict(NamedTuple):
@@ -37,6 +39,16 @@ def compare_details(wanted: Wanted, title: Listing, naming: Naming) -> Iterator[
     yield from _features(wanted, title)
     yield from _wishes(wanted, title)
     yield from _editions(wanted, title)
+    if wanted.kind and wanted.kind.name in _REFILLS and _is_a_copy(wanted.listing, title):
+        yield Doubt("made to fit it, perhaps by another maker")
+
+
+def _is_a_copy(asked: Listing, title: Listing) -> bool:
+    """Whether the maker that the request opens with is only what the title says that it fits."""
+    maker = asked.tokens[0]
+    zones = {token.zone for token in title.tokens if token.meaning == maker.meaning}
+    is_named = maker.role in (Role.BRAND, Role.WORD) and not asked.meanings(Role.FOR)
+    return is_named and zones == {Zone.FOR} and bool({"replacement", "compatible"} & set(title.stems))
 
 
 def _differs(stated: object, asked: object) -> Conflict:

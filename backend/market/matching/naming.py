@@ -147,6 +147,10 @@ def _numbered(token: Token, previous: list[Span], title: Listing) -> list[Span]:
         bare = Measure("length", Decimal(number) * _INCH, Decimal(number), "inch")
         for at, other in enumerate(tokens):
             stored = any(m.dimension == "storage" and m.number == bare.number >= 32 for m in other.measures)
+            # A "Farpoint 40" is also sold as "Farpoint 40L".
+            holds = any(m.dimension == "volume" and m.number == bare.number for m in other.measures)
+            if holds and any(last + 1 == at for _, last in previous):
+                return [(at, at)]
             if stored or (not attached and any(m.unit == "inch" and m.agrees(bare) for m in other.measures)):
                 return [(at, at)]
     loose = len(number) > 2 or not previous

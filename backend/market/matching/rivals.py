@@ -1,5 +1,6 @@
 """Of the nouns in a title, which is the one for sale? "Laptop bag" and "laptop, backlit keyboard" differ."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,6 +12,7 @@ from backend.market.matching.wanted import Wanted
 
 # Its own title may boast of these, whatever the thing is.
 _UNKNOWN_HAS = frozenset({"battery", "screen", "light", "handle", "lid", "remote", "wheel", "drawer", "toy"})
+_TYRE_SIZE = re.compile(r"\b\d{3}/\d\d ?z?r ?\d\d")
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,7 @@ class Reading:
         if asked or at in self.naming.places:
             return True
         if kind is None:
-            return False
+            return other.name == "tyre" and bool(_TYRE_SIZE.search(self.wanted.listing.folded))
         contents = other.sold_by_amount and kind.name in other.has  # the pods are detergent
         synonym = (bool(self.nouns) or self.implied) and kind.doubles_as(other)
         known_by_its_parts = self.implied and not self.nouns and not title.meanings(Role.LINE)
@@ -122,7 +124,7 @@ class Reading:
             only_noun = len(title.nouns) == 1 and not title.has_storage
             return (other.accessory or only_noun) and not (named or part)
         if kind and (kind.accessory or kind.sold_by_amount):
-            return not part and gap == 0
+            return not part and (gap == 0 or other.name == "expansion")
         if not part:
             return other.accessory or not named or gap < 2
         if other.name in COMPONENTS and not named:

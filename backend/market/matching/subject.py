@@ -1,5 +1,7 @@
 """Is a title selling the kind of thing that was asked for, or something that goes with it?"""
 
+from itertools import pairwise
+
 from backend.market.exclusion import Exclusion, Reason
 from backend.market.matching.listing import COMPONENTS, PUNCTUATION, Listing, not_included
 from backend.market.matching.naming import Naming
@@ -15,7 +17,7 @@ def other_subject(wanted: Wanted, title: Listing, naming: Naming) -> Exclusion |
     """Why the title is about something else, if it is."""
     stand_ins = vocabulary().stand_ins
     for stand_in in stand_ins.within(title.stems):
-        if stand_in not in stand_ins.within(wanted.listing.stems):
+        if stand_in not in stand_ins.within(wanted.listing.stems) and not _is_the_piece(wanted, title):
             return _accessory(f"This is {stand_in}.")
     if wanted.kind and _denies(wanted.kind, title):
         return _accessory(f"It comes without the {wanted.kind.name}.")
@@ -45,6 +47,12 @@ def strange_ending(wanted: Wanted, title: Listing, naming: Naming) -> str | None
         word = opening[last]
         return word.text if word.role is Role.WORD and len(word.text) > 3 else None
     return None
+
+
+def _is_the_piece(wanted: Wanted, title: Listing) -> bool:
+    """Whether "base only" or "case only" is said of the very part that was asked for."""
+    last = wanted.listing.stems[-1:]
+    return last in (("base",), ("motor",), ("case",)) and (*last, "only") in pairwise(title.stems)
 
 
 def _accessory(detail: str) -> Exclusion:

@@ -73,6 +73,10 @@ class Rules(ABC, Generic[R]):
     def columns(self, offer: Offer) -> Mapping[str, str]:
         """The facts to show beside an offer's price, by heading."""
 
+    def clarified(self, request: R, offers: Sequence[Offer]) -> tuple[R, Catch] | None:
+        """The request with what the offers show that it must mean, and the words that tell the user so."""
+        return None
+
     def minutes(self, offer: Offer) -> float | None:
         """How long it takes, where "fastest" has a meaning."""
         return None

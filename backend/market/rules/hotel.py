@@ -10,7 +10,7 @@ from rapidfuzz import fuzz
 from backend.market import words
 from backend.market.details import Details, Stay
 from backend.market.exclusion import Exclusion, Reason
-from backend.market.offer import Catch, Offer
+from backend.market.offer import UNCONFIRMED, Catch, Offer
 from backend.market.place import Place, km_between
 from backend.market.request import HotelRequest
 from backend.market.rules.base import (
@@ -39,8 +39,13 @@ FILTERS = ("avoided_names", "avoided_lodging", "max_km")
 FILLER = frozenset({"hotel", "by"})
 # A chain's other brands often share its building: ibis, ibis budget.
 SISTER_BRANDS = frozenset({"budget", "styles", "express", "hostel"})
-AMENITY_WORDS = {"gym": ("gym", "fitness")}
-ABSENT = re.compile(r"\b(no|not)\b", re.IGNORECASE)
+AMENITY_WORDS = {
+    "gym": ("gym", "fitness"),
+    "pets": ("pets", "dogs"),
+    "parking": ("parking", "car park"),
+    "wifi": ("wifi", "internet"),
+}
+ABSENT = re.compile(r"\b(no|not)\b(?! (extra )?(charge|cost|fee))|\bpool table", re.IGNORECASE)
 CHARGED_FOR = re.compile(r"\(\$\)|\b(paid|surcharge)\b", re.IGNORECASE)
 
 
@@ -188,7 +193,7 @@ def _amenities(request: HotelRequest, stay: Stay) -> Iterator[Catch]:
         if not listed:
             missing.append(name)
         elif all(map(CHARGED_FOR.search, listed)):
-            yield Catch(kind="extra", text=f"It charges for {name}, which may not be in this total.")
+            yield Catch(kind=UNCONFIRMED, text=f"It charges for {name}, which may not be in this total.")
     if missing:
         yield unconfirmed(words.listed(missing))
 

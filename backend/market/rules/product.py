@@ -6,7 +6,16 @@ from datetime import datetime, timedelta
 
 from backend.market.details import Goods
 from backend.market.exclusion import Exclusion, Reason
-from backend.market.matching import Item, condition_of, describe, group_products, is_broken, judge, pack_of
+from backend.market.matching import (
+    Item,
+    condition_of,
+    describe,
+    group_products,
+    is_broken,
+    judge,
+    kind_by_listings,
+    pack_of,
+)
 from backend.market.money import Money
 from backend.market.offer import UNCONFIRMED, UNSURE, Catch, Offer, UnitPrice
 from backend.market.request import Condition, ProductRequest
@@ -48,6 +57,14 @@ class ProductRules(Rules[ProductRequest]):
         kinds = dict.fromkeys(judgement.strange, UNSURE) | dict.fromkeys(judgement.unconfirmed, UNCONFIRMED)
         for note in judgement.notes:
             yield Catch(kind=kinds.get(note, "listing"), text=f"{note[0].upper()}{note[1:].rstrip('.')}.")
+
+    def clarified(
+        self, request: ProductRequest, offers: Sequence[Offer]
+    ) -> tuple[ProductRequest, Catch] | None:
+        if (noun := kind_by_listings(request.product, [offer.title for offer in offers])) is None:
+            return None
+        text = f"Most listings call it “{noun}”, so that is taken to be what you meant."
+        return request.but(product=f"{request.product} {noun}"), Catch(kind="listing", text=text)
 
     def alike(self, offers: Sequence[Offer]) -> list[Alike]:
         items = [
