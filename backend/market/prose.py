@@ -40,7 +40,7 @@ AS_A_DIFFERENCE = (
 # Any other word with a capital is taken for a name.
 OPENERS = re.compile(
     "A|All|Although|Among|As|At|Because|Both|But|By|Choose|Compared|Consider|For|Go|Here|However|If|In|It|Its|Of|On"
-    "|Only|Otherwise|Pick|Priced|Rated|Since|Take|That|The|There|This|Though|To|Unless|When|While|With|You|Your"
+    "|Book|Buy|Costing|Get|Only|Otherwise|Pick|Priced|Rated|Since|Take|That|The|There|This|Though|To|Unless|When|While|With|You|Your"
 )
 BADGE_CLAIMS = {
     r"cheap|lowe(r|st)|least|less|best price|saves? (you )?money": BADGES[Goal.CHEAPEST],
@@ -49,14 +49,28 @@ BADGE_CLAIMS = {
     r"(best|better) value": BADGES[Goal.BEST_VALUE],
 }
 NONSTOP = r"non-?stop|direct"
-ALL_IN = r"includ\w+ (\w+ )?(delivery|shipping|tax|fees)|(delivery|shipping|tax\w*|fees) (\w+ )?included|all-in|delivered"
 DEARER = r"(cost|pay)\w* (\w+ ){0,2}more|more expensive|dearer|pricier|higher (price|total|cost)"
-# A model knows these from nowhere but the facts that it was shown.
-TOPICS = (
-    "refund", "cancel", "warrant", "guarantee", "breakfast", "bag", "luggage", "meal", "wi-?fi", "pool", "legroom",
-    "discount", "coupon", "sale", "stock", "official", "authoris|authoriz", "trust|reliab|reputa", "punctual|on.time",
-    "cent(re|er|ral)|downtown|beach|walk", "return(s| policy)", "unlocked", "free", "parking",
-)  # fmt: skip
+FEES = {"shipping": "deliver(y|ed)|shipping", "tax": "tax(es)?", "bags": "bags"}
+FEE = rf"({'|'.join(FEES.values())})"
+FEE_LIST = rf"{FEE}((,| and| or) {FEE})*"
+LEFT_OUT = (
+    rf"(before|plus|excluding|excludes|not including|does(n't| not) include) {FEE_LIST}"
+    rf"|{FEE_LIST} (is|are)(n't| not) (included|known)"
+)
+# Words that claim nothing. Any other must be in the offer's facts, or part of a claim that is checked.
+PLAIN_WORDS = """
+a about all also alternative although among an and another any are as ask asked asking asks at available balance be
+because best book booking both budget but buy by can care choice choose choosing come comes compared consider cost
+costing costs could duration else especially fare find fit fits flexibility flight flights for found from get gets give
+gives go good great guests has have here hotel however ideal if important in include included includes including
+instead is it its journey just keep keeping like listed little looking main make makes making match matches matter
+matters may meet meets might money need needs of offer offering offers on one only option options or other others
+otherwise overall pay paying pick prefer price priced prices priority product provides rate rated rather rating reason
+request requested result results right room s search seller sells should since slightly so sold solid stay still suit
+suitable suited suits take takes taking than that the their them there these they this though time to total travel
+trip unless value via want wanted wants what when which while who will willing with worth would you your
+"""
+PLAIN = frozenset(PLAIN_WORDS.split())
 
 
 class Sentence(BaseModel):
@@ -103,12 +117,14 @@ def checked(sentences: Iterable[Sentence], result: Result) -> tuple[str, ...]:
 def _filled(text: str, offer: Offer, facts: Mapping[str, str], result: Result) -> str | None:
     text = " ".join(text.split())
     slots = set(SLOT.findall(text))
-    own_words = SLOT.sub(" ", text)
-    for fact in sorted(facts.values(), key=len, reverse=True):  # a fact copied whole is as good as its slot
+    # The names of unknown fees stay in, for what is said of them to be checked.
+    own_words = SLOT.sub(" ", text.replace("{unknown_fees}", facts.get("unknown_fees", "")))
+    copied = (fact for name, fact in facts.items() if name != "unknown_fees")
+    for fact in sorted(copied, key=len, reverse=True):  # a fact copied whole is as good as its slot
         own_words = re.sub(rf"(?<![\w.,]){re.escape(fact)}(?![\w]|[.,]\d)", " ", own_words)
     if not text or len(text) > LONGEST_SENTENCE or not slots <= facts.keys():
         return None
-    if FORBIDDEN.search(own_words) or UNCHECKABLE.search(own_words):
+    if FORBIDDEN.search(own_words):
         return None
     if _names_a_stranger(own_words, facts, result) or not _claims_hold(own_words, offer, facts, result):
         return None
@@ -132,15 +148,38 @@ def _names_a_stranger(words: str, facts: Mapping[str, str], result: Result) -> b
 
 def _claims_hold(words: str, offer: Offer, facts: Mapping[str, str], result: Result) -> bool:
     known = " ".join(fact for name, fact in facts.items() if name not in ("catches", "unknown_fees")).lower()
-    words = " ".join(words.lower().split())
-    is_true = {
-        **{claim: badge in offer.badges for claim, badge in BADGE_CLAIMS.items()},
-        **{topic: bool(re.search(topic, known)) for topic in TOPICS},
-        NONSTOP: "nonstop" in known and not re.search(r"\d stop", known),
-        ALL_IN: not offer.unknown,
-        DEARER: _is_dearer(offer, result),
+    words = " ".join(words.lower().replace("’", "'").split())
+    is_nonstop, is_dearer = facts.get("stops") == "nonstop", _is_dearer(offer, result)
+    fees_left_out = " ".join(found[0] for found in re.finditer(LEFT_OUT, words))
+    # These are set phrases, in which a word that is otherwise uncheckable is safe.
+    phrases = {
+        r"(no|without( an?| any)?|avoid\w*( an?| any)?) (stop|layover|connection)": is_nonstop,
+        r"(one|a|a single) (stop|layover|connection)": facts.get("stops") == "1 stop",
+        r"(a little|a bit|slightly) (extra|more(?! \w))": is_dearer,
+        r"(don't|do not) mind|(in case|if|should) (your )?plans (may |might )?change|matters? (more|most)": True,
+        LEFT_OUT: all(fee in offer.unknown for fee, said in FEES.items() if re.search(said, fees_left_out)),
     }
-    return all(holds for claim, holds in is_true.items() if re.search(rf"\b({claim})", words))
+    claims = {
+        DEARER: is_dearer,
+        **{claim: badge in offer.badges for claim, badge in BADGE_CLAIMS.items()},
+        **{said: fee != "bags" and fee not in offer.unknown for fee, said in FEES.items()},
+        NONSTOP: is_nonstop,
+        "fees|all-in": not offer.unknown,
+        "refundable": "free cancellation" in known,
+    }
+    rest = _without_true(phrases, words)
+    if rest is None or UNCHECKABLE.search(rest) or (rest := _without_true(claims, rest)) is None:
+        return False
+    return set(re.findall(r"\w+", rest)) <= PLAIN | set(re.findall(r"\w+", known))
+
+
+def _without_true(claims: Mapping[str, bool], words: str) -> str | None:
+    """The words less the claims that they make. None if one of those is false."""
+    for claim, holds in claims.items():
+        words, made = re.subn(rf"\b({claim})\w*", " ", words)
+        if made and not holds:
+            return None
+    return words
 
 
 def _is_dearer(offer: Offer, result: Result) -> bool:

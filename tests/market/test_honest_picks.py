@@ -83,6 +83,9 @@ def test_a_chains_two_brands_in_one_building_are_two_hotels():
         ("spa", "Workspace", "Not confirmed: spa."),
         ("breakfast", "Breakfast ($)", "It charges for breakfast, which may not be in this total."),
         ("breakfast", "Free breakfast", ""),
+        ("pool", "Pool table", "Not confirmed: pool."),
+        ("parking", "Parking (no charge)", ""),
+        ("pets", "Dogs allowed", ""),
         ("wifi", "Free Wi-Fi", ""),
         ("pets", "Pet-friendly", ""),
     ],
@@ -91,6 +94,33 @@ def test_an_amenity_counts_only_if_it_is_there_at_this_price(wanted, listed, sai
     result = cheapest(stay(amenities=(wanted,)), priced("Inn", 200, details=Stay(amenities=(listed,))))
 
     assert "".join(catch.text for catch in result.pick.catches) == said
+
+
+def test_a_breakfast_that_costs_extra_comes_after_one_that_is_in_the_price():
+    extra = priced("Inn", 280, details=Stay(amenities=("Breakfast ($)",)))
+    included = priced("Lodge", 300, details=Stay(amenities=("Free breakfast",)))
+
+    result = cheapest(stay(amenities=("breakfast",)), extra, included)
+
+    assert [offer.title for offer in result.offers] == ["Lodge", "Inn"]
+
+
+@pytest.mark.parametrize(
+    ("product", "titles", "kept"),
+    [
+        ("Noctua NH-D15", ("Noctua NH-D15 CPU Cooler", "Noctua NH-D15 Cooler", "Noctua NH-U12S Cooler"), 2),
+        ("Corsair RM850x", ("Corsair RM850x Power Supply", "RM850x ATX Power Supply", "RM850x Cable"), 2),
+        ("Jura E8", ("Jura E8 Milk Cooler", "Jura E8 Cooler", "Jura E8 Coffee Machine"), 1),
+        ("Jura E8", ("Jura E8 Milk Cooler", "Jura E8 Filter"), 0),
+        ("Sony WH-1000XM5", ("Charger for Sony WH-1000XM5", "Sony WH-1000XM5 Replacement Charger"), 0),
+        ("Pixel 8", ("Pixel 8 Charger", "Google Pixel 8 Charger 30W"), 0),
+    ],
+)
+def test_a_model_name_is_an_accessorys_own_only_if_its_listings_agree(product, titles, kept):
+    result = cheapest(ProductRequest(product=product), *(priced(title, 100) for title in titles))
+
+    assert len(result.offers) == kept
+    assert ("taken to be what you meant" in result.summary) == (kept == 2)
 
 
 def test_a_hotel_does_not_pass_for_being_in_the_district_asked_for():
@@ -212,3 +242,29 @@ def test_a_model_cannot_turn_a_fact_round_or_change_what_a_figure_means():
         (flight, "It is {total} each."),
     ]:
         assert not is_kept(result, lie), lie
+
+
+def test_a_model_may_say_what_the_facts_show_in_everyday_words_and_nothing_more():
+    goods = cheapest(CAMERA, priced("Canon EOS R50", 600, unknown=("tax",)), priced("Canon EOS R50", 650))
+    room = cheapest(stay(), priced("Inn", 200, details=Stay(refundable=True, stars=3)), priced("Lodge", 240))
+    flight = cheapest(FlightRequest(start_date=DAY), fare(100, 1), fare(150))
+
+    for result, offer, text, is_true in [
+        (goods, "o1", "At {total} it is the lowest price, though tax is not included.", True),
+        (goods, "o1", "It costs {total} before {unknown_fees}.", True),
+        (goods, "o2", "If you don't mind paying more, {seller} has it for {total}.", True),
+        (room, "o1", "It is refundable, in case your plans change.", True),
+        (flight, "o1", "Book it for the lowest fare, but it has one stop.", True),
+        (flight, "o2", "For a little extra, it avoids a layover.", True),
+        (goods, "o1", "It costs {total} including tax.", False),
+        (goods, "o1", "It costs {total} with {unknown_fees}.", False),
+        (goods, "o2", "It costs {total} plus tax.", False),
+        (goods, "o1", "It arrives tomorrow.", False),
+        (goods, "o1", "It comes with a kit lens.", False),
+        (room, "o1", "It has a sea view.", False),
+        (room, "o1", "It has the most stars.", False),
+        (room, "o2", "It is refundable.", False),
+        (flight, "o1", "It has no stops.", False),
+        (flight, "o1", "It is a business class seat.", False),
+    ]:
+        assert bool(checked([Sentence(offer=offer, text=text)], result)) == is_true, text
