@@ -8,6 +8,7 @@ A grammar maps each name to a pattern, or to a table of patterns whose keys are 
     (a | b)        a group                      !x  &x     x does not, or does, come next
     #1-31          a whole number in range      #number #ordinal #clock #numdate #word   any such token
     -              a dash comes here            ~          no space comes here
+    #dotted        a number such as 7.30, which can be a time but no day and month
 """
 
 import re
@@ -22,6 +23,7 @@ from backend.reading.sentence import Sentence, Token
 
 _PIECE = re.compile(r"[()\[\]{}|!&]|[^\s()\[\]{}|!&]+")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
+_DOTTED_TIME = re.compile(r"(?:0?[5-9]|1[0-9]|2[0-3])\.(?:00|1[3-9]|[2-5][0-9])")
 _MAX_REPEATS = 8
 
 
@@ -180,6 +182,8 @@ class Grammar:
         if piece.startswith("#") and piece[1].isdigit():
             low, high = map(int, piece[1:].split("-"))
             return _token("#number", lambda token: _is_whole(token, low, high))
+        if piece == "#dotted":
+            return _token("#number", lambda token: _DOTTED_TIME.fullmatch(token.word) is not None)
         if piece.startswith("#"):
             return _token(piece, lambda token: token.kind == piece[1:])
         return _token(piece, lambda token: token.word == piece)

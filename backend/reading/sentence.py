@@ -18,6 +18,7 @@ _TOKEN = re.compile(
       | (?P<clock>   [0-9]{1,2} : [0-9]{2} (?![0-9]) )
       | (?P<ordinal> [0-9]{1,2} ) (?:st|nd|rd|th) (?![a-z])
       | (?P<european> [1-9][0-9]{0,2} (?: (?:\.[0-9]{3}){1,3} ,[0-9]{2} | (?:\.[0-9]{3}){2,3} ) (?![0-9])
+                   | [1-9][0-9]{0,2} (?:['’][0-9]{3}){1,3} (?![0-9])
                    | [0-9]{1,9} ,[0-9]{2} (?= \ ? (?:€(?!\ ?[0-9])|(?:eur|euros?|kr|chf|zł)\b) )
                    | (?: (?<=€) | (?<=€\ ) | (?<=under\ ) | (?<=below\ ) | (?<=than\ ) )
                      (?: [0-9]{1,9} ,[0-9]{2} | [1-9][0-9]{0,2} (?:\ [0-9]{3}){1,3} (?:,[0-9]{2})? ) (?!,?[0-9]|[a-z]) )
@@ -35,6 +36,8 @@ _DAY_DOT_MONTH = r"""(?: 0?[1-9] | [12][0-9] | 3[01] ) \. (?: 0[1-9] | 1[0-2] | 
 _BEFORE_A_FIGURE = frozenset((
     "at", "after", "before", "by", "around", "under", "below", "than", "max", "budget", "$", "€", "£", "₹",
 ))  # fmt: skip
+# After these, "two fifty" is a price and not a time.
+_BEFORE_A_PRICE = frozenset(("under", "below", "than", "max", "budget"))
 _MARKS = {"&": "and", "@": "at", "<": "under", "★": "star", "*": "star", '"': "inch"}
 _MARKS |= dict.fromkeys("!?;\n", ".") | dict.fromkeys(">→➔➜⇄↔", "to")
 _DASHES = frozenset("-‐‑–—−~")
@@ -87,7 +90,7 @@ def fold(text: str) -> str:
 class Sentence:
     def __init__(self, text: str, spellings: Mapping[str, str] | None = None) -> None:
         printable = "".join(c if c.isprintable() or c == "\n" else " " for c in text)
-        self.text = unicodedata.normalize("NFC", printable)
+        self.text = unicodedata.normalize("NFC", _without_false_marks(printable))
         self.tokens = _with_numbers_joined(_scan(self.text, spellings or {}))
         self.claims: list[str | None] = [None] * len(self.tokens)
         # What the grammar indexes its patterns by; the extra one stands for the end.
@@ -126,6 +129,17 @@ class Sentence:
         self.claims[start:end] = [None] * (end - start)
 
 
+def _without_false_marks(text: str) -> str:
+    """The end of "500/-" or "300.-" says nothing, and "aged 3/5" holds no date."""
+    if "-" in text:
+        text = re.sub(r"(?<=[0-9]{2})[/.,]-(?! ?[0-9])", "", text)
+    if "/" in text:
+        text = re.sub(
+            r"(?i)\bage[ds]? [0-9]{1,2}(?:/[0-9]{1,2})+", lambda ages: ages[0].replace("/", ", "), text
+        )
+    return text
+
+
 def _scan(text: str, spellings: Mapping[str, str]) -> Iterator[Token]:
     last_end, last_word = 0, ""
     for found in _TOKEN.finditer(text):
@@ -141,7 +155,7 @@ def _scan(text: str, spellings: Mapping[str, str]) -> Iterator[Token]:
         elif found["number"] and "." in typed and _is_day_and_month(text, found.start(), last_word):
             kind = "numdate"
         elif found["european"]:
-            kind, number = "number", Decimal(re.sub("[. ]", "", typed).replace(",", "."))
+            kind, number = "number", Decimal(re.sub("[. '’]", "", typed).replace(",", "."))
         elif found["number"]:
             kind, number = "number", Decimal(typed.replace(",", ""))
         elif found["ordinal"]:
@@ -169,7 +183,8 @@ def _with_numbers_joined(tokens: Iterator[Token]) -> list[Token]:
         # "two thousand and twenty" is one number; "five and nine" is two.
         back = 2 if len(joined) > 1 and joined[-1].word == "and" and (joined[-2].number or 0) >= 100 else 1
         head = joined[-back] if joined else None
-        if head and (total := _sum(head, token)):
+        is_price = len(joined) > 1 and joined[-2].word in _BEFORE_A_PRICE
+        if head and (total := _sum(head, token, is_price)):
             kind: Kind = "ordinal" if token.kind == "ordinal" else "number"
             words = f"{head.word} {token.word}"
             joined[-back:] = [replace(head, word=words, kind=kind, end=token.end, number=total)]
@@ -178,12 +193,14 @@ def _with_numbers_joined(tokens: Iterator[Token]) -> list[Token]:
     return joined
 
 
-def _sum(head: Token, tail: Token) -> Decimal | None:
+def _sum(head: Token, tail: Token, is_price: bool) -> Decimal | None:
     if head.kind != "number" or not head.number or not (head.word[0].isalpha() and tail.word[:1].isalpha()):
         return None
     if tail.word == "thousand":
         return head.number * 1000 if head.number < 1000 else None
     if tail.word == "hundred":
         return head.number + head.number % 100 * 99 if head.number % 100 else None
+    if is_price and head.number < 20 and tail.kind == "number" and tail.word in _TENS.split():
+        return head.number * 100 + (tail.number or 0)
     room = 100 if head.number % 100 == 0 else 10 if head.number % 10 == 0 and head.number > 10 else 0
     return head.number + tail.number if tail.number and tail.number < room else None

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from backend.market.request import Buyer
 from backend.market.trip.notebook import Notebook
 from backend.market.trip.plan import Costs, Option, Plan, Trip
+from backend.market.trip.route import plan_route
 from backend.reading.places import find_place
 from backend.reading.trip_turn import read_turn
 
@@ -180,3 +181,25 @@ def test_any_message_ends_in_a_question_or_in_wishes_that_can_be_planned(text):
             assert 1 <= reading.wishes.days <= 30
             assert reading.wishes.span[0] >= TODAY
             assert all(place.latitude is not None for place in reading.wishes.places)
+
+
+@pytest.mark.parametrize(
+    ("text", "changes"),
+    [
+        ("start on the 10th", ("10 days, Sun 10 Oct – Tue 19 Oct",)),
+        ("come back on the 15th", ("12 days, Mon 4 Oct – Fri 15 Oct",)),
+        ("the weekend after", ("10 days, Sat 9 Oct – Mon 18 Oct",)),
+        ("add 2 days in Osaka", ("Tokyo, Kyoto and Osaka", "12 days, Mon 4 Oct – Fri 15 Oct")),
+        ("not Kyoto, Osaka", ("Tokyo and Osaka",)),
+        ("my parents are joining", ("3 adults",)),
+    ],
+)
+def test_a_change_is_counted_from_the_plan(text, changes):
+    assert then(text).changes == changes
+
+
+def test_a_trip_told_stop_by_stop_keeps_each_stay():
+    wishes = first("5 nights in Rome, 2 nights in Florence from 4 October").wishes
+    route = plan_route(wishes, wishes.places)
+
+    assert {base.place.name: base.nights for base in route.bases} == {"Rome": 5, "Florence": 2}

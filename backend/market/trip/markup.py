@@ -7,7 +7,7 @@ from urllib.parse import quote
 from backend.market.address import UNSEEN, web_link
 
 # The dollar is among them since Streamlit reads a pair as a formula.
-_ACTIVE = re.compile(r"[\\`*_\[\]<>#|~$]|&(?=#?\w+;)|^[-+=]|!$|(?<=^\d)[.)](?= )|(?<=^\d\d)[.)](?= )")
+_ACTIVE = re.compile(r"[\\`*_\[\]<>#|~$]|&(?=#?\w+;)|^[-+=]|!$|(?<=^\d)[.)](?!\S)|(?<=^\d\d)[.)](?!\S)")
 _ENDS_A_LINK = re.compile(r"[()\[\]'*$]")
 # Renderers link a bare address even when it is escaped, so an invisible joiner breaks it up.
 _SELF_LINKING = re.compile(

@@ -154,7 +154,7 @@ def plan_route(wishes: Wishes, towns: Sequence[Place]) -> Route:
     if out and home and out.can_fly and out.km > WORTH_FLYING_KM and order[0].codes == order[-1].codes:
         out = replace(out, back_on=end)
     arrival = min(likely_first_night(wishes, order[0]), end)
-    return Route(_bases(order, _shares(towns, (end - arrival).days, wishes.extra_nights), arrival), out, home)
+    return Route(_bases(order, _shares(towns, (end - arrival).days, wishes), arrival), out, home)
 
 
 def arriving(route: Route, night: dt.date) -> Route:
@@ -177,9 +177,14 @@ def a_night_later(route: Route) -> Route | None:
     return arriving(route, night) if night > first.first_day else None
 
 
-def _shares(towns: Sequence[Place], nights: int, extra: Mapping[str, int]) -> dict[str, int]:
-    shares = {town.name: nights // len(towns) + (at < nights % len(towns)) for at, town in enumerate(towns)}
-    for name, change in extra.items():
+def _shares(towns: Sequence[Place], nights: int, wishes: Wishes) -> dict[str, int]:
+    """Each night goes to the stop that is furthest short of what was asked for it, or else of an even share."""
+    shares = dict.fromkeys((town.name for town in towns), 0)
+    asked = {name: count for name, count in wishes.nights_at.items() if name in shares}
+    even = max(1, (nights - sum(asked.values())) / max(1, len(shares) - len(asked)))
+    for _ in range(nights):
+        shares[min(shares, key=lambda name: shares[name] / (asked.get(name) or even))] += 1
+    for name, change in wishes.extra_nights.items():
         for _ in range(abs(change) if name in shares and len(shares) > 1 else 0):
             others = [other for other in shares if other != name]
             if change > 0:

@@ -30,6 +30,8 @@ class Wishes(Value):
     """The route's towns, once the user has edited them. Until then the planner chooses."""
     extra_nights: Mapping[str, int] = Field(default_factory=dict)
     """More or fewer than a stop's fair share, by its name."""
+    nights_at: Mapping[str, int] = Field(default_factory=dict)
+    """How long the user asked for at a stop, by its name."""
     dislikes: tuple[str, ...] = ()
     avoided: tuple[str, ...] = ()
     """Towns that the planner may not choose."""

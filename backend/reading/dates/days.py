@@ -8,7 +8,7 @@ from datetime import date, timedelta
 from backend.reading.dates.feasts import holiday_in, nth_weekday
 from backend.reading.grammar import Match
 
-MONTH_FIRST_COUNTRIES = frozenset({"US", "PH", "CA", "PR", "GU"})
+MONTH_FIRST_COUNTRIES = frozenset({"US", "PH", "CA", "PR", "GU", "JP", "KR", "CN", "TW"})
 _SHIFTS = {"last": -1, "this": 0, "coming": 1, "next": 1}
 _DAYS_IN = {"day": 1, "week": 7, "fortnight": 14}
 # A return this long after its departure was more likely written the wrong way round.

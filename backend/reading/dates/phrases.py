@@ -1,12 +1,22 @@
 """Finds the date phrases of a sentence: single days, ranges, weekends, weeks, months and seasons."""
 
+import re
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from backend.reading.dates.days import Calendar, Day, add_months, monday_of, month_end, shift_of, shifted
+from backend.reading.dates.days import (
+    MONTH_FIRST_COUNTRIES,
+    Calendar,
+    Day,
+    add_months,
+    monday_of,
+    month_end,
+    shift_of,
+    shifted,
+)
 from backend.reading.grammar import Grammar, Match
 from backend.reading.sentence import Sentence
 
@@ -22,12 +32,16 @@ _LEADS = frozenset((
     "returning", "leaving",
 ))  # fmt: skip
 # And words before which it is one: "sat morning".
-_FOLLOWERS = frozenset(("morning", "afternoon", "evening", "night", "for", "at"))
+_FOLLOWERS = frozenset(
+    ("morning", "afternoon", "evening", "eve", "am", "pm", "night", "for", "at", "long", "weekend")
+)
 _AFTER_A_DAY = _LEADS | {"and", "at", "to", "please"}
 _BEFORE_A_SECOND_DAY = frozenset(
     (",", "on", "in", "at", "the", "back", "return", "returning", "until", "till")
 )
 _ALSO_WORDS = frozenset(["may", "mar", "jan", "march", "sat", "sun", "wed", "mon", "fall", "spring"])
+# "18.05" and "18.10" are as likely to be times.
+_DOTTED_DAY = re.compile(r"[0-3][0-9]\.(?:0[1-46-9]|1[12])|(?:2[4-9]|3[01])\.(?:05|10)")
 _THIRDS = {"early": (1, 10), "mid": (11, 20), "late": (21, 31)}
 
 
@@ -62,7 +76,9 @@ def find_dates(sentence: Sentence, today: date, country: str) -> list[DatePhrase
     calendar, phrases, at = Calendar(today, country), list[DatePhrase](), 0
     while at < len(sentence):
         phrase = _strict(sentence, at, calendar) or _loose(sentence, at, calendar)
-        if phrase and _may_be_a_time(sentence, phrase, phrases):
+        if phrase and phrases and _is_its_weekday(phrases[-1], phrase):
+            phrase = replace(phrase, start=phrases.pop().start)
+        elif phrase and _may_be_a_time(sentence, phrase, phrases):
             phrase = None
         if phrase:
             sentence.claim(phrase.start, phrase.end, "date")
@@ -76,9 +92,19 @@ def read_dates(text: str, today: date, country: str = "US") -> list[DatePhrase]:
     return find_dates(Sentence(text), today, country)
 
 
+def _is_its_weekday(before: DatePhrase, phrase: DatePhrase) -> bool:
+    """ "Friday 25.06" is one day."""
+    weekday = before.day.weekday if before.day and before.start + 1 == before.end == phrase.start else None
+    is_dotted = phrase.text.count(".") == 1 and phrase.end == phrase.start + 1
+    return is_dotted and phrase.first is not None and phrase.first.weekday() == weekday
+
+
 def _may_be_a_time(sentence: Sentence, phrase: DatePhrase, earlier: list[DatePhrase]) -> bool:
     """The end of "3 July, departing 7.10." is no second date: the first was written another way."""
     is_dotted = phrase.end - phrase.start == 1 and phrase.text.count(".") == 1
+    if is_dotted and not earlier and sentence.word(phrase.start - 1) not in _LEADS:  # "the 17.03 on Friday"
+        later = _grammar().find("worded_day", sentence)
+        return any(day.start - phrase.end in (0, 1) or sentence.word(day.start - 1) == "on" for day in later)
     if not (is_dotted and earlier) or any("." in each.text for each in earlier):
         return False
     return sentence.word(phrase.start - 1) not in _BEFORE_A_SECOND_DAY
@@ -151,7 +177,10 @@ def _point(point: Match, calendar: Calendar) -> DatePhrase | None:
 
 def _loose(sentence: Sentence, at: int, calendar: Calendar) -> DatePhrase | None:
     lead = sentence.word(at - 1)
-    if lead not in ("on", "in", "at", "back", "the") or not (match := _grammar().at("loose", sentence, at)):
+    is_led = lead in ("on", "in", "at", "back", "the")
+    if not (is_led or _is_dotted_day(sentence, at, calendar)) or not (
+        match := _grammar().at("loose", sentence, at)
+    ):
         return None
     if match.meaning == "dashed":
         day = calendar.pair(match.whole("first"), match.whole("second"), match.typed)
@@ -171,6 +200,16 @@ def _loose(sentence: Sentence, at: int, calendar: Calendar) -> DatePhrase | None
             return None
     phrase = _single(match, day, calendar)
     return phrase if phrase.first else None
+
+
+def _is_dotted_day(sentence: Sentence, at: int, calendar: Calendar) -> bool:
+    """Where the day comes first, "25.06" needs no word before it. After "before" it may be a time."""
+    return (
+        sentence.tokens[at].kind == "number"
+        and calendar.country not in MONTH_FIRST_COUNTRIES
+        and sentence.word(at - 1) not in ("after", "before", "by", "around")
+        and _DOTTED_DAY.fullmatch(sentence.word(at)) is not None
+    )
 
 
 def _range(match: Match, calendar: Calendar) -> DatePhrase | None:

@@ -14,6 +14,8 @@ from backend.reading.request.findings import Findings
 from backend.reading.request.flexible import Leeway, over_period, slack_of
 from backend.reading.request.stated_dates import DAYS_IN, fault_in
 
+THURSDAY, SATURDAY = 3, 5
+
 
 def take_moves(editor: Editor) -> None:
     """What is said relative to the dates in hand. It comes first, or "a day later" would be tomorrow."""
@@ -23,10 +25,11 @@ def take_moves(editor: Editor) -> None:
         if end is None:
             raise Unclear('This search has no last day to move. Give one, as in "back on Sunday".')
         editor.put(end_date=end + _days(match) * (1 if match.meaning == "longer" else -1))
-    for match in editor.take("shift"):
+    for match in editor.take("beside_dates") + editor.take("shift"):
         start, end = _dates(editor)
         step, leg = 1 if match.meaning == "later" else -1, _leg(editor, match.start)
-        leg, move = "start" if keeps_end else leg, _days(match) * step
+        leg = "start" if keeps_end else leg
+        move = _days_from((end or start) if leg == "end" else start, match, step) * step
         if match.value("unit") == "month":
             move = add_months(start, step * match.whole("count", 1)) - start
         if leg == "end":
@@ -47,6 +50,16 @@ def _dates(editor: Editor) -> tuple[date, date | None]:
 
 def _days(match: Match) -> timedelta:
     return min(FURTHEST, timedelta(match.whole("count", 1) * DAYS_IN[match.value("unit") or "day"]))
+
+
+def _days_from(start: date, match: Match, step: int) -> timedelta:
+    if "weekday" in match:
+        return timedelta((match.whole("weekday") - start.weekday()) * step % 7 or 7)
+    if (
+        "weekend" in match and start.weekday() < THURSDAY
+    ):  # from then on, a stay is taken to be for its weekend
+        return timedelta((SATURDAY - start.weekday()) * step % 7)
+    return _days(match) if "unit" in match else timedelta(7)
 
 
 def _leg(editor: Editor, at: int) -> str:
@@ -101,7 +114,7 @@ class Scheduler:
         ):
             editor.put(end_date=(phrase.day and phrase.day.following(start, today)) or first)
         else:
-            day = _nearest(phrase, start, today) if start else first
+            day = nearest(phrase, start, today) if start else first
             is_kept = end and leg == "start" and day < end
             if editor.request.category not in BOOKINGS:
                 end = None
@@ -172,7 +185,7 @@ def _in_month_of(start: date, day: date, today: date) -> date:
     return next(iter(in_month), None) or min(real, key=lambda each: abs(each - start), default=day)
 
 
-def _nearest(phrase: DatePhrase, start: date, today: date) -> date:
+def nearest(phrase: DatePhrase, start: date, today: date) -> date:
     """Beside a search for March, "the 12th" and "Saturday" are in March."""
     said, plain = phrase.day, phrase.first or start
     if said is None or said.fixed or said.month or said.days_on is not None:

@@ -11,7 +11,7 @@ from backend.market.matching.wanted import Wanted, read_wanted
 from backend.market.request import Condition, Goal, ProductRequest
 from backend.market.result import Result
 from backend.reading.follow_up.edit import Editor, take_asides
-from backend.reading.follow_up.money import settle_money
+from backend.reading.follow_up.money import settle_money, take_rebudgets
 from backend.reading.request.budget import read_budget
 from backend.reading.request.shopping import read_rating, read_shops, take_refused
 from backend.reading.request.vocabulary import words
@@ -26,6 +26,7 @@ _MOST_RAM_GB = 64
 
 def edit_goods(editor: Editor, earlier: Result) -> None:
     draft = editor.draft
+    take_rebudgets(editor)
     editor.take_unlimited()
     for match in editor.take("comparative"):
         editor.put(goal=Goal(match.meaning))

@@ -1,6 +1,6 @@
 """Edits who is going: "make it 3 adults", "add a child", "just me"."""
 
-from backend.reading.follow_up.edit import Editor, Unclear
+from backend.reading.follow_up.edit import Editor, Unclear, grammar
 from backend.reading.grammar import Match
 from backend.reading.request.party import INFANT_BELOW, settle_party, years_of
 
@@ -12,14 +12,25 @@ def take_recounts(editor: Editor) -> None:
         name = match.value("countable") or "adults"
         if not editor.has(name):
             continue
+        is_bare = "how_many" in match and not any(
+            part in match for part in ("countable", "coming", "not_coming")
+        )
+        if is_bare and editor.request.category in ("hotel", "car", "trip"):
+            raise Unclear(f"“{match.typed}” of what? Say, for example, “one more night” or “one more adult”.")
         match.claim("edit")
-        step, count = 1 if match.meaning == "up" else -1, match.whole("count", 1)
+        step, count = 1 if match.meaning == "up" else -1, _heads(match)
         if name == "children":
             _recount_children(editor, step * count, [years_of(age) for age in match.parts("age")])
         else:
             editor.put(**{name: editor.get(name) + step * count})
         if name == "rooms":
             editor.put(adults=max(editor.request.adults, editor.get("rooms")))
+    if editor.take("no_children"):
+        editor.put(children=0, child_ages=(), infants=0)
+
+
+def _heads(match: Match) -> int:
+    return len(match.parts("companion")) + 2 * len(match.parts("parents")) or match.whole("count", 1)
 
 
 def _recount_children(editor: Editor, more: int, ages: list[int]) -> None:
@@ -40,7 +51,8 @@ def settle_heads(editor: Editor, matches: list[Match]) -> None:
     party = settle_party(editor.draft, matches, editor.request.category)
     editor.draft.faults = faults  # the party is checked once it is whole
     has_young = bool(kinds & {"children", "by_age", "infants"})
-    if kinds & {"none", "alone", "pair"} or (kinds & _WHOLE_PARTY and has_young):
+    is_everyone = party.is_stated and any(grammar().find("whole_party", editor.draft.sentence, claimed=True))
+    if kinds & {"none", "alone", "pair"} or is_everyone or (kinds & _WHOLE_PARTY and has_young):
         editor.put(children=0, child_ages=(), infants=0)
     if party.children:
         editor.put(children=party.children, child_ages=party.child_ages)

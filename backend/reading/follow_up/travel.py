@@ -1,16 +1,15 @@
 """Edits a request for anything but goods, with the readers that read a whole one."""
 
-from datetime import datetime, timedelta
-
 from backend.market.details import Flight, Ride
 from backend.market.request import JOURNEYS, FlightRequest, Goal, Window
 from backend.market.result import Result
 from backend.reading.follow_up.dates import Scheduler, take_moves
 from backend.reading.follow_up.edit import Editor, take_asides
-from backend.reading.follow_up.money import settle_money
+from backend.reading.follow_up.money import settle_money, take_rebudgets
 from backend.reading.follow_up.party import settle_heads, take_recounts
 from backend.reading.follow_up.places import settle_places
 from backend.reading.follow_up.sizes import resize_car
+from backend.reading.follow_up.times import merged, take_clock_shifts, take_time_shift
 from backend.reading.places import candidates
 from backend.reading.request.details import Context, read_details
 from backend.reading.request.findings import survey
@@ -18,17 +17,17 @@ from backend.reading.request.flexible import take_leeway
 from backend.reading.request.mentions import with_stations
 from backend.reading.request.party import Party
 from backend.reading.request.refusals import avoiding, drop_refused, report_refusals
-from backend.reading.request.times import narrowed
 from backend.reading.request.vocabulary import words
 
 # A request has these by default, so its value does not show whether one was said.
 _SAID_BY = {"cabin": "cabin", "rooms": "rooms", "checked_bags": "bags"}
 _ADDED_TO = ("amenities", "avoided_names", "avoided_lodging")
-_MINUTE = timedelta(minutes=1)
 
 
 def edit_travel(editor: Editor, earlier: Result, replaced: str, is_led: bool) -> None:
     draft, old, category = editor.draft, editor.request, editor.request.category
+    take_clock_shifts(editor, earlier)
+    take_rebudgets(editor)
     editor.take_unlimited()
     leeway = take_leeway(draft)
     take_moves(editor)
@@ -69,7 +68,7 @@ def edit_travel(editor: Editor, earlier: Result, replaced: str, is_led: bool) ->
         avoided = tuple(dict.fromkeys(flight.avoided_airports + left.avoided_airports))
         editor.put(origin=left.origin, destination=left.destination, avoided_airports=avoided)
     Scheduler(editor, found, leeway, way).settle(old)
-    _take_time_shift(editor, earlier)
+    take_time_shift(editor, earlier)
     settle_money(editor, found.budget)
     for goal in draft.take_wanted("goal"):
         best = Goal.BEST_RATED if category in ("hotel", "restaurant") else Goal.BEST_VALUE
@@ -134,24 +133,13 @@ def _merge(editor: Editor, fields: dict[str, object], is_allowing: bool) -> None
     for name, value in fields.items():
         if name in _ADDED_TO:
             editor.put(**{name: tuple(sorted({*editor.get(name), *_names(value)}))})
+        elif isinstance(value, Window):
+            editor.put(**{name: merged(editor.get(name), value, is_allowing and editor.draft.says("too"))})
         else:
-            editor.put(**{name: narrowed(editor.get(name), value) if isinstance(value, Window) else value})
+            editor.put(**{name: value})
     if "rooms" in fields and editor.get("rooms") > editor.request.adults and "adults" not in editor.stated:
         editor.put(adults=editor.get("rooms"))
 
 
 def _names(value: object) -> tuple[str, ...]:
     return value if isinstance(value, tuple) else ()
-
-
-def _take_time_shift(editor: Editor, earlier: Result) -> None:
-    """A bare "later" or "earlier" is than the pick leaves."""
-    details = earlier.pick.details if earlier.pick else None
-    leaves: datetime | None = None
-    if isinstance(details, Flight | Ride):
-        leaves = details.outbound.first.departs if isinstance(details, Flight) else details.departs
-    if leaves is None or not editor.has("departs") or editor.stated & {"departs", "start_date", "end_date"}:
-        return
-    for match in editor.take("time_shift"):
-        after, before = (leaves + _MINUTE).time(), (leaves - _MINUTE).time()
-        editor.put(departs=Window(after=after) if match.meaning == "later" else Window(before=before))

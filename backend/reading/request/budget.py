@@ -8,6 +8,7 @@ from babel.numbers import get_currency_precision
 from backend.market.request import Budget
 from backend.reading.grammar import Match
 from backend.reading.request.draft import Draft
+from backend.reading.request.party import MOST_OTHERWISE
 from backend.reading.request.vocabulary import grammar, words
 
 _RUPEES = frozenset({"INR", "PKR", "NPR", "LKR"})
@@ -36,7 +37,9 @@ def read_budget(draft: Draft, *, for_goods: bool) -> Budget | None:
             continue
         if low := match.part("low"):
             draft.cannot_check(f"at least {low.typed}")
-        budget = _budget(draft, match, amount)
+        if "bound" not in match and "bound_after" not in match:
+            draft.assume(f"{match.typed} read as the most to pay")
+        budget = budget_in(draft, match)
     if budget and budget.amount <= 0:
         draft.faults.append("Nothing can be had for a budget of 0. What is the most you would pay?")
     return budget
@@ -89,7 +92,9 @@ def _is_money(draft: Draft, match: Match, amount: Match, for_goods: bool) -> boo
     if draft.before("child_noun", match.start) or match.value("bound") == "floor":
         return False  # "children under 10"
     if is_bounded:
-        return "bound" in match or sentence.word(match.end - 1) != "max" or not for_goods
+        is_count = (amount.number or 0) <= MOST_OTHERWISE and sentence.word(amount.start - 1) == "for"
+        is_model = for_goods and sentence.word(match.end - 1) == "max"
+        return not is_count and ("bound" in match or not is_model)
     if (amount.number or 0) < LEAST_BARE_BUDGET:
         return False
     is_loose = sentence.word(match.start) in ("max", "maximum", "up", "upto", "within")
@@ -98,7 +103,9 @@ def _is_money(draft: Draft, match: Match, amount: Match, for_goods: bool) -> boo
     return is_loose or "per" in match
 
 
-def _budget(draft: Draft, match: Match, amount: Match) -> Budget:
+def budget_in(draft: Draft, match: Match) -> Budget:
+    """The last amount of the match, with its currency and basis."""
+    amount = match.parts("amount")[-1]
     scale = amount.whole("scale", 1)
     written, currency = amount.parts("figure")[0], _currency(draft, match)
     if scale == 1 and _DOTTED_THOUSANDS.fullmatch(written.typed) and get_currency_precision(currency) < 3:
@@ -107,8 +114,6 @@ def _budget(draft: Draft, match: Match, amount: Match) -> Budget:
     if "currency" not in match and scale in (_LAKH, _CRORE) and currency not in _RUPEES:
         currency = "INR"
     bases = {part.meaning for part in match.parts("per")}
-    if "bound" not in match and "bound_after" not in match:
-        draft.assume(f"{match.typed} read as the most to pay")
     return Budget(
         amount=Decimal(f"{figure.normalize():f}"),
         currency=currency,

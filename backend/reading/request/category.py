@@ -247,7 +247,7 @@ def _from_weak_cues(draft: Draft, found: Findings, cues: list[Match], signs: _Si
             return Verdict("trip")
         if all(cue.meaning.endswith("faint") for cue in cues):
             is_by_rail = all(any(e.naming == "station" for e in m.candidates) for m in found.mentions)
-            is_by_rail = is_by_rail or draft.says("station_name")
+            is_by_rail = is_by_rail or draft.says("station_name") or draft.says("train_brand")
             is_by_air = all(any(e.naming == "code" and e.fame for e in m.candidates) for m in found.mentions)
             return Verdict("train" if is_by_rail and not is_by_air else "flight", is_sure=signs.unread <= 2)
     if found.airlines and (signs.is_situated or cues or not signs.unread):
@@ -289,7 +289,8 @@ def _without_cues(draft: Draft, found: Findings, signs: _Signs) -> Verdict:
     if not signs.unread and not found.cues and (found.mentions or signs.has_date):
         return Verdict(None, is_sure=False)
     is_in_town = any(m.cue and m.candidates and m.candidates[0].kind == "city" for m in found.mentions)
-    is_now = is_shopping and not is_in_town and all(phrase.last == draft.today for phrase in found.dates)
+    is_urgent = is_shopping or (not found.mentions and draft.says("at_once"))
+    is_now = is_urgent and not is_in_town and all(phrase.last == draft.today for phrase in found.dates)
     if not signs.is_situated or (signs.unread and (is_now or draft.says("delivery"))):
         return Verdict("product")
     if signs.unread and not signs.has_date:

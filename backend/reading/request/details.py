@@ -175,7 +175,7 @@ def _hotel(context: Context) -> Request:
 
 def _restaurant(context: Context) -> Request:
     draft = context.draft
-    times = settle_times(draft, context.found.times, is_meal=True)
+    times = settle_times(draft, context.found.times, is_meal=not draft.says("morning_meal"))
     cuisines, rating = draft.take_wanted("cuisine"), _rating(draft)
     report_refusals(draft)
     for other in cuisines[1:]:

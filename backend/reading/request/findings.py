@@ -9,7 +9,7 @@ from backend.reading.request.budget import read_budget
 from backend.reading.request.draft import Draft
 from backend.reading.request.mentions import Mention, find_mentions, names_held_back
 from backend.reading.request.party import find_party
-from backend.reading.request.schedule import find_length
+from backend.reading.request.schedule import find_lengths, one_length
 from backend.reading.request.stated_dates import Length
 from backend.reading.request.times import find_times
 from backend.reading.request.vocabulary import grammar
@@ -27,6 +27,8 @@ class Findings:
     times: list[Match]
     cues: list[Match]
     mentions: list[Mention]
+    lengths: list[Length]
+    """All that were said, of which a trip may have one for each stop."""
 
 
 def survey(draft: Draft) -> Findings:
@@ -38,10 +40,13 @@ def survey(draft: Draft) -> Findings:
         dates = find_dates(sentence, draft.today, draft.buyer.country)
     cues = [cue for cue in grammar().find("cue", sentence, claimed=True) if sentence.is_free(cue.start)]
     driver_ages = draft.take("driver_age") if any(cue.meaning.startswith("car") for cue in cues) else []
-    party, length, times = find_party(draft), find_length(draft), find_times(draft)
+    party, lengths, times = find_party(draft), find_lengths(draft), find_times(draft)
     # The words of a cue or goal are read, but stay free for the details of their category.
     draft.explained |= {at for cue in cues if cue.meaning != "none" for at in range(cue.start, cue.end)}
     draft.explained |= {at for goal in grammar().find("goal", sentence) for at in range(goal.start, goal.end)}
     mentions = find_mentions(draft)
     cues = [cue for cue in cues if sentence.claims[cue.start] != "place"]  # the "rock" of Little Rock
-    return Findings(airlines, chains, budget, dates, driver_ages, party, length, times, cues, mentions)
+    length = one_length(lengths)
+    return Findings(
+        airlines, chains, budget, dates, driver_ages, party, length, times, cues, mentions, lengths
+    )

@@ -59,7 +59,22 @@ def find_mentions(draft: Draft) -> list[Mention]:
     for n, (mention, after) in enumerate(pairwise(list(mentions))):
         if after.start < mention.end:
             mentions[n] = replace(mention, end=after.start, text=sentence.typed(mention.start, after.start))
-    return mentions
+    return _corrected(draft, mentions)
+
+
+def _corrected(draft: Draft, mentions: list[Mention]) -> list[Mention]:
+    """In "to Chicago, no wait, Detroit" the second place takes the part of the first."""
+    kept = mentions[:1]
+    for mention in mentions[1:]:
+        last = kept[-1]
+        correction = grammar().at("place_correction", draft.sentence, last.end)
+        is_next = correction is not None and mention.start - correction.end == bool(mention.cue)
+        if correction and is_next and mention.candidates and mention.cue in ("", last.cue):
+            draft.sentence.claim(last.start, correction.end, "correction")
+            kept[-1] = replace(mention, cue=last.cue, is_clear=mention.is_clear or last.is_clear)
+        else:
+            kept.append(mention)
+    return kept
 
 
 @contextmanager

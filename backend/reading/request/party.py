@@ -43,7 +43,7 @@ class _Tally:
 
 
 def find_party(draft: Draft) -> list[Match]:
-    matches = list(grammar().find("party", draft.sentence))
+    matches = [match for match in grammar().find("party", draft.sentence) if match.meaning != "other"]
     for match in matches:
         # The words between "two" and "tickets" belong to other readers.
         for part in match.parts("heads") if match.meaning == "tickets" else [match]:
@@ -98,11 +98,13 @@ def _add(tally: _Tally, match: Match, draft: Draft, most: int) -> None:
     heads, ages = match.whole("heads", 1), [years_of(age) for age in match.parts("age")]
     match match.meaning:
         case "adults":
-            tally.adults = heads
+            tally.adults = heads * (_rooms(draft) if "per_room" in match else 1) + _companions(match)
             if tally.total is not None and (
                 not 0 < tally.total <= most or draft.is_answer(match.start, match.end)
             ):
                 tally.total = tally.total if heads < tally.total <= most else None
+        case "couples":
+            tally.adults = 2 * heads
         case "children":
             is_restated = draft.is_answer(match.start, match.end) and tally.children and "heads" in match
             tally.children = (0 if is_restated else tally.children) + max(heads, len(ages))
@@ -124,10 +126,13 @@ def _add(tally: _Tally, match: Match, draft: Draft, most: int) -> None:
         case "pair" | "alone":
             tally.implied_adults = 2 if match.meaning == "pair" else 1
         case "company":
-            others = (2 if "parents" in part else part.whole("heads", 1) for part in match.parts("company"))
-            tally.implied_adults = (tally.implied_adults or 1) + sum(others)
+            tally.implied_adults = (tally.implied_adults or 1) + _companions(match)
         case "uncounted":
             tally.uncounted = match.typed
+
+
+def _companions(match: Match) -> int:
+    return sum(2 if "parents" in part else part.whole("heads", 1) for part in match.parts("company"))
 
 
 def _set_total(tally: _Tally, total: int, most: int) -> None:

@@ -11,6 +11,7 @@ from backend.reading.request.vocabulary import grammar, words
 
 # Beyond this many words the text is a description, and a model may pick the thing's name out of it.
 _LONGEST_NAME_WORDS = 12
+_LONGEST_CLOSING = 8
 _LEAD_INS = (",", "for", "at", "in", "with", "and", "the")
 _BRACKETS = {")": "(", "]": "["}
 
@@ -85,7 +86,9 @@ def _trim(draft: Draft) -> None:
     while start < end:
         if not sentence.is_free(end - 1):
             end -= 1
-        elif closing := draft.before("closing", end):
+        elif draft.before("chat_in_name", end):
+            break
+        elif closing := draft.before("closing", end, _LONGEST_CLOSING):
             closing.claim("filler")
         elif not _claim_market(draft, end):
             break

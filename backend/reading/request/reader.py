@@ -35,6 +35,7 @@ from backend.reading.request.reading import Hints, Reading
 from backend.reading.request.refusals import avoiding, drop_refused, report_refusals
 from backend.reading.request.route import Route, settle_route
 from backend.reading.request.schedule import settle_schedule
+from backend.reading.request.stays import settle_stays
 
 _MOST_UNCHECKED = 6
 _WHAT = (
@@ -95,6 +96,8 @@ def _read_travel(draft: Draft, found: Findings, category: Category | None, leewa
     avoided_places = drop_refused(draft, found, category)
     if category == "flight":
         found.mentions = join_alternatives(draft, found.mentions)
+    if category == "trip":
+        settle_stays(draft, found)
     if category in JOURNEYS:
         keep_one_journey(draft, found, category)
     arrival_day = take_arrival_day(draft, found) if category == "flight" else None

@@ -241,7 +241,9 @@ class _RouteReader:
     def _is_next_stop(self, mention: Mention) -> bool:
         """As in "Thailand + Vietnam" and "Tokyo Kyoto Osaka"."""
         sentence, before = self.draft.sentence, mention.start - 1
-        return sentence.word(before) in _JOINS_STOPS or (before >= 0 and sentence.claims[before] == "place")
+        return sentence.word(before) in _JOINS_STOPS or (
+            before >= 0 and sentence.claims[before] in ("place", "duration")
+        )
 
     def _is_circular(self, ends: dict[str, Mention]) -> bool:
         places = [self.names.best(end).place("") for end in ends.values() if end.candidates]

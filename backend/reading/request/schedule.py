@@ -30,9 +30,12 @@ class Schedule:
     flexible: Flexible | None = None
 
 
-def find_length(draft: Draft) -> Length | None:
+def find_lengths(draft: Draft) -> list[Length]:
+    return [_length(match) for match in draft.take("duration")]
+
+
+def one_length(lengths: list[Length]) -> Length | None:
     """How long the stay is. Of "3 nights 4 days", the nights; otherwise the last said."""
-    lengths = [_length(match) for match in draft.take("duration")]
     if len(lengths) > 1 and lengths[-2].in_nights and lengths[-1].count == lengths[-2].count + 1:
         return lengths[-2]
     return lengths[-1] if lengths else None
@@ -40,7 +43,8 @@ def find_length(draft: Draft) -> Length | None:
 
 def _length(match: Match) -> Length:
     unit = match.value("unit") or "day"
-    return Length(match.whole("count", 1) * DAYS_IN[unit], "nights" in match, match.typed, match.start)
+    count = match.whole("count", 1) * DAYS_IN[unit] + ("and_a_half" in match) * (DAYS_IN[unit] // 2)
+    return Length(count, "nights" in match, match.typed, match.start, match.end)
 
 
 def settle_schedule(
@@ -58,7 +62,7 @@ def settle_schedule(
         if category in BOOKINGS:
             leeway = replace(leeway, kind="weekend", is_long=is_long)
         elif category == "trip":
-            length = length or Length(2 + is_long, False, weekend.text, weekend.start)
+            length = length or Length(2 + is_long, False, weekend.text, weekend.start, weekend.end)
         else:
             draft.cannot_check(weekend.text)
     length = None if category in _OUTINGS else length
@@ -211,7 +215,9 @@ def _names_its_nights(draft: Draft, stated: StatedDates) -> bool:
 
 
 def _check_way(draft: Draft, schedule: Schedule, way: str | None) -> None:
-    if schedule.end is None and way == "return":
+    if schedule.end is None and way == "return" and draft.says("day_return"):
+        schedule.end = schedule.start
+    elif schedule.end is None and way == "return":
         draft.gaps.append(_JOURNEY_QUESTIONS[1])
     elif schedule.end is None and way is None:
         draft.assume("one way")

@@ -18,7 +18,8 @@ class Length:
     in_nights: bool
     text: str
     at: int
-    """Its first token."""
+    end: int
+    """Its tokens."""
 
     def fits(self, start: date, end: date) -> bool:
         """A count of days may or may not include the last."""
@@ -64,6 +65,8 @@ class StatedDates:
 
     def add(self, phrase: DatePhrase) -> None:
         leg, is_answer = self.draft.leg_before(phrase.start), self.draft.is_answer(phrase.start, phrase.end)
+        if leg == "end" and self.first is None and self.draft.says("day_return"):
+            leg = ""
         has_start = (
             self.first is not None and not self.is_vague and not fault_in(self.first, self.draft.today)
         )

@@ -5,7 +5,7 @@ from datetime import time
 
 from backend.market.request import Window
 from backend.reading.grammar import Match
-from backend.reading.request.draft import Draft
+from backend.reading.request.draft import Draft, apart_from
 from backend.reading.request.vocabulary import grammar
 
 RED_EYE = "21:00-05:00"
@@ -28,7 +28,21 @@ class TimePhrase:
 
 
 def find_times(draft: Draft) -> list[Match]:
-    return draft.take("window")
+    matches = [match for match in grammar().find("window", draft.sentence) if _is_a_time(draft, match)]
+    for match in matches:
+        match.claim("window")
+    return matches
+
+
+def _is_a_time(draft: Draft, match: Match) -> bool:
+    if "brief_daypart" in match:
+        return match.start > 0 and draft.sentence.claims[match.start - 1] == "date"
+    if "continental" in match or "." in match.typed:  # but not "under 8h" or "rated 8.50"
+        others = (
+            other for name in ("time_limit", "rating") for other in grammar().find(name, draft.sentence)
+        )
+        return all(apart_from([match], other) for other in others)
+    return True
 
 
 def settle_times(draft: Draft, matches: list[Match], *, is_meal: bool = False) -> list[TimePhrase]:
@@ -37,7 +51,9 @@ def settle_times(draft: Draft, matches: list[Match], *, is_meal: bool = False) -
     within_dates = [
         m for m in grammar().find("daypart", sentence, claimed=True) if sentence.claims[m.start] == "date"
     ]
-    parts = within_dates + [m.parts("daypart")[0] for m in matches if m.meaning == "part"]
+    parts = within_dates + [
+        m.part("daypart") or m.parts("brief_daypart")[0] for m in matches if m.meaning == "part"
+    ]
     is_late = is_meal or any(part.meaning >= "12" for part in parts)
     phrases = [TimePhrase(part.typed, draft.leg_before(part.start), _daypart(part)) for part in parts]
     for match in matches:
@@ -87,12 +103,14 @@ def _minutes(draft: Draft, match: Match, is_late: bool, not_after: int | None = 
     written = match.part("hour") or match
     digits, _, fraction = written.typed.replace(".", ":").partition(":")
     hour, minute = int(digits) if digits.isdigit() else int(written.number or 0), int(fraction or 0)
+    minute += match.whole("minute")
     if hour >= 100:
         hour, minute = divmod(hour, 100)
     if hour > 24 or minute > 59:
         return None
     extra = minute + int(match.value("fraction") or 0)
-    if hour > 12 or (digits.startswith("0") and "meridiem" not in match and "daypart" not in match):
+    is_of_24 = digits.startswith("0") or ("continental" in match and not is_late)
+    if hour > 12 or (is_of_24 and "meridiem" not in match and "daypart" not in match):
         return (hour * 60 + extra) % _DAY_MINUTES
     if "meridiem" in match:
         is_pm = match.value("meridiem") == "pm"

@@ -7,9 +7,16 @@ from dataclasses import dataclass
 
 from backend.market import words
 from backend.market.place import Place
+from backend.market.request import Buyer
 from backend.market.trip.wishes import MOST_STOPS, Style, Wishes, is_wide, lies_in
+from backend.reading.follow_up.dates import take_moves
+from backend.reading.follow_up.edit import Editor as SearchEditor
+from backend.reading.follow_up.edit import Unclear as UnclearEdit
+from backend.reading.follow_up.money import take_rebudgets
+from backend.reading.follow_up.party import take_recounts
 from backend.reading.places import candidates, gazetteer
 from backend.reading.places.entry import key_of
+from backend.reading.request.draft import Draft
 from backend.reading.request.party import MOST_OTHERWISE
 from backend.reading.sentence import CARDINALS
 from backend.reading.trip_turn.names import FAMOUS, Unclear, locate, place_in
@@ -135,8 +142,8 @@ class Editor:
         names = "|".join(re.escape(name) for town in self.towns for name in (town.name, town.text))
         stop = f"(?P<old>{names})"
         self._read_nights(stop)
+        self._read_new_stay(home)
         self._read_length()
-        self._read_company()
         swaps = (
             rf"(?:swap|replace|switch|change|trade)(?: out)? {stop} (?:for|with|to|by) {NEW}{END}",
             rf"instead of {stop},? (?:(?:go|let's go) to |visit |do )?{NEW}{END}",
@@ -146,6 +153,14 @@ class Editor:
             for found in self._each(pattern):
                 old, new = self._town(found["old"]), self._place(_trailing_name(found["new"]), home)
                 self._reroute([new if town == old else town for town in self.towns], found)
+        for pattern in (
+            rf"not {stop}(?:,| but|, but) {NEW}{END}",
+            rf"(?P<new>(?:[\w'’.-]+ ){{0,3}}[\w'’.-]+),? not {stop}",
+        ):
+            for found in self._each(pattern):
+                name, old = _trailing_name(found["new"]), self._town(found["old"])
+                if _is_known(name) and (new := self._place(name, home)).name not in self._route:
+                    self._reroute([new if town == old else town for town in self.towns], found)
         for found in self._each(rf"(?:swap|replace)(?: out)? (?P<old>{NAME}) (?:for|with)"):
             if _is_known(found["old"]):
                 raise Unclear(
@@ -156,6 +171,12 @@ class Editor:
             if len(self.towns) == 1:
                 raise Unclear(f"{self._route} is the only stop. Where would you go instead?")
             self._reroute([town for town in self.towns if town != self._town(found["old"])], found)
+        for area in filter(is_wide, self.wishes.places):
+            rest = [place for place in self.wishes.places if place != area]
+            if rest and self._take(rf"{drop} (?:{re.escape(area.name)}|{re.escape(area.text)}){END}"):
+                self.wishes = self.wishes.but(stops=()).asking(
+                    destination=rest[0], also_visiting=tuple(rest[1:])
+                )
         for found in self._each(rf"(?:add|include|also (?:visit|see|go to))(?: a stop in)? {NEW}{END}"):
             if _is_known(found["new"]) or (found["new"][0].isupper() and found["new"] not in self.sights):
                 self._reroute([*self.towns, self._place(found["new"], home)], found)
@@ -175,6 +196,18 @@ class Editor:
                 self._lengthen(change)
             self._strike(found)
 
+    def _read_new_stay(self, home: str) -> None:
+        """ "Add 2 days in Venice" lengthens the trip, and keeps its other stops."""
+        for found in self._each(
+            rf"(?:add|plus|and then) {COUNT} (?:more |extra )?{UNIT} (?:in|at) {NEW}{END}"
+        ):
+            if _is_known(found["new"]):
+                place, days = self._place(found["new"], home), _days(found)
+                if all(town.name != place.name for town in self.towns):
+                    self.wishes = self.wishes.but(nights_at={**self.wishes.nights_at, place.name: days})
+                self._lengthen(days)
+                self._reroute([*self.towns, place], found)
+
     def _read_length(self) -> None:
         for pattern in (
             rf"{COUNT} {UNIT} (?P<way>longer|shorter|more|less|fewer)",
@@ -189,20 +222,36 @@ class Editor:
             start = self.wishes.span[0] + dt.timedelta(_days(found) * _sign(found))
             self.wishes = self.wishes.asking(start_date=start).assuming("start", None)
 
-    def _read_company(self) -> None:
-        one = r"(?:my|a|our) (?:wife|husband|partner|girlfriend|boyfriend|friend|sister|brother|mum|mom|mother|dad|father)"
-        people = r"(?:person|people|adults?|travell?ers?|friends?)"
-        for pattern in (
-            rf"(?P<count>)(?P<way>)(?:add|bring|bringing) {one}",
-            rf"(?P<count>)(?P<way>){one} (?:is|will be) (?:coming|joining)(?: me| us| along)?",
-            rf"(?:add )?{COUNT} (?P<way>more|extra|fewer|less) {people}",
-            rf"(?P<way>add) {COUNT} {people}",
+    def read_amounts(self, buyer: Buyer, today: dt.date) -> None:
+        """ "My wife is coming too", "$500 more" and "the weekend after" mean what they do after a search."""
+        old = self.wishes.request
+        search = SearchEditor(Draft.of(self.text, buyer, today), old)
+        try:
+            take_rebudgets(search)
+            take_recounts(search)
+        except UnclearEdit as unclear:
+            raise Unclear(str(unclear)) from None
+        if search.find("beside_dates"):
+            take_moves(search)
+        if (
+            not 1 <= search.request.adults <= MOST_OTHERWISE
+            or min(search.request.children, search.request.infants) < 0
         ):
-            if found := self._take(pattern):
-                adults = self.wishes.request.adults + _count(found) * _sign(found)
-                if not 1 <= adults <= MOST_OTHERWISE:
-                    raise Unclear(f"I can plan for 1 to {MOST_OTHERWISE} adults. How many adults are going?")
-                self.wishes = self.wishes.but(for_women=False).asking(adults=adults).assuming("party", None)
+            raise Unclear(f"I can plan for 1 to {MOST_OTHERWISE} adults. How many adults are going?")
+        self.wishes = self.wishes.asking(**{name: search.get(name) for name in search.stated})
+        if search.request.travellers != old.travellers:
+            self.wishes = self.wishes.but(for_women=False).assuming("party", None)
+        if "start_date" in search.stated:
+            self.wishes = self.wishes.assuming("start", None)
+        if search.request.budget and search.request.budget.per_person:
+            self.wishes = self.wishes.assuming("budget", None)
+        sentence = search.draft.sentence
+        if search.stated:
+            self.text, self.has_edited = sentence.text, True
+            for token in (token for at, token in enumerate(sentence.tokens) if not sentence.is_free(at)):
+                self.text = (
+                    self.text[: token.start] + ";".ljust(token.end - token.start) + self.text[token.end :]
+                )
 
     def _lengthen(self, days: int) -> None:
         self.wishes = self.wishes.asking(days=(self.wishes.request.days or 0) + days).assuming("length", None)

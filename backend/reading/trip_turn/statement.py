@@ -2,13 +2,15 @@
 
 import datetime as dt
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from backend.market import words
 from backend.market.money import Money
 from backend.market.place import Place
 from backend.market.request import Buyer
 from backend.market.trip.wishes import Wishes
+from backend.reading.dates import DatePhrase
+from backend.reading.follow_up.dates import nearest
 from backend.reading.places import candidates
 from backend.reading.request.budget import read_currency
 from backend.reading.request.draft import Draft, quoted
@@ -16,6 +18,7 @@ from backend.reading.request.findings import survey
 from backend.reading.request.party import settle_party
 from backend.reading.request.route import settle_route
 from backend.reading.request.schedule import settle_schedule
+from backend.reading.request.stays import settle_stays
 from backend.reading.trip_turn.names import locate, place_in
 
 MOST_UNREAD = 4
@@ -40,12 +43,16 @@ class Statement:
     today: dt.date
     is_strict: bool
     """In a follow-up, a word that may be no place at all is not taken for one."""
+    planned_start: dt.date | None = None
+    """Beside a plan for December, "the 10th" and "Saturday" are in December."""
 
     def __post_init__(self) -> None:
         draft = self._draft = Draft.of(self.text, self.buyer, self.today)
         found = survey(draft)
         self.budget, self.party = found.budget, settle_party(draft, found.party, "trip")
         self._is_party_faulty = bool(draft.faults)
+        self._has_no_children = any(match.meaning == "none" for match in found.party)
+        self._stays = settle_stays(draft, found)
         self.currency = read_currency(draft, found.budget)
         self.likes: list[str] = []
         self.dislikes: list[str] = []
@@ -76,12 +83,25 @@ class Statement:
         self._mentions = [mention for mention in mentions if not self._kind_of(mention.text)]
         readings = draft.assumptions[before:] if self._mentions == mentions else []
         self._readings = [said for said in readings if len(set(said.split(", "))) > 1 or "," not in said]
-        self.schedule = settle_schedule(draft, found.dates, found.length, "trip", None)
+        self.schedule = settle_schedule(draft, self._near_the_plan(found.dates), found.length, "trip", None)
         self.is_vague = any(phrase.grain == "period" for phrase in found.dates)
         self._length = (found.length.count + found.length.in_nights or None) if found.length else None
         self.fault = next(iter(draft.faults), None)
         unread = (draft.sentence.typed(*run) for run in draft.unread())
         self.unread = [quoted(typed) for typed in unread if not CHATTER.fullmatch(typed)][:MOST_UNREAD]
+
+    def _near_the_plan(self, phrases: list[DatePhrase]) -> list[DatePhrase]:
+        start = self.planned_start
+        if not (start and phrases and phrases[0].day and phrases[0].first) or self.places:
+            return phrases
+        first = phrases[0]
+        is_end = self._draft.leg_before(first.start) == "end"
+        day = (
+            first.day.following(start, self.today)
+            if is_end and first.day
+            else nearest(first, start, self.today)
+        )
+        return [replace(first, first=day, last=day), *phrases[1:]]
 
     def _is_a_stop(self, origin: Place) -> bool:
         """The request reader takes any spare place for the origin, even in "Japan including Kyoto"."""
@@ -126,7 +146,8 @@ class Statement:
 
     def applied(self, wishes: Wishes, places: list[Place]) -> Wishes:
         if places:
-            wishes = wishes.but(stops=(), extra_nights={}).asking(
+            nights_at = {place.name: self._stays[place.text] for place in places if place.text in self._stays}
+            wishes = wishes.but(stops=(), extra_nights={}, nights_at=nights_at).asking(
                 destination=places[0], also_visiting=tuple(places[1:])
             )
             wishes = wishes.assuming("places", "; ".join(self._readings))
@@ -160,7 +181,8 @@ class Statement:
         is_family = (
             re.search(r"\b(family|kids|children)\b", self.text, re.IGNORECASE) and party.size == party.adults
         )
-        if party.is_stated or party.size > party.adults:
+        is_family = is_family and not self._has_no_children
+        if party.is_stated or party.size > party.adults or self._has_no_children:
             adults = party.adults if party.is_stated else wishes.request.adults
             wishes = wishes.asking(
                 adults=adults, children=party.children, child_ages=party.child_ages, infants=party.infants

@@ -95,9 +95,12 @@ def _read(
     editor = Editor(rest, before, notebook.towns if trip else (), titles)
     if editor.towns:
         editor.read_changes(buyer.country)
+        editor.read_amounts(buyer.but(currency=before.request.currency), today)
     editor.read_style()
     asker = buyer.but(home=None, currency=before.request.currency)
-    said = Statement(OTHERS.sub("", editor.text), asker, today, is_strict=bool(before.places or chosen))
+    said = Statement(
+        OTHERS.sub("", editor.text), asker, today, bool(before.places or chosen), before.request.start_date
+    )
     said.check_places()
     here = {place.name for place in (*before.places, *editor.towns)}
     places = said.places if any(place.name not in here for place in said.places) else []
