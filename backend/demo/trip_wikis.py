@@ -157,14 +157,12 @@ def _towns(area: Entry) -> list[Entry]:
 
     visited = {(idea.name, idea.country) for idea in ideas()}
     lines = (line for line in _cities() if not area.country or f"\t{area.country}\t" in line)
-    inside = [
+    inside = (
         town
         for town in map(Entry.from_line, lines)
         if area.country in ("", town.country)  # JP is also Jaipur's station
         and (area.kind == "country" or is_within(town))
-    ]
-    if area.kind == "region":  # a province's circle takes in its neighbours
-        inside = [town for town in inside if town.region == area.name] or inside
+    )
     towns: list[Entry] = []
     for town in sorted(inside, key=lambda t: -t.fame - VISITORS_FAME * ((t.name, t.country) in visited)):
         if all(town.km_from(other) > min(35, area.radius_km / 5) for other in towns):

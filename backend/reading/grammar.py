@@ -235,14 +235,20 @@ def _either(options: list[_Pattern]) -> _Pattern:
         for opener in option.openers:
             by_opener.setdefault(opener, set()).add(n)
     always = {n for n, option in enumerate(options) if option.optional}
+    worth_trying: dict[tuple[str, str], list[_Pattern]] = {}
 
     def ways(sentence: Sentence, at: int, claimed: bool) -> _Ways:
-        word, kind = sentence.openers[at]
-        if not (always or word in by_opener or kind in by_opener):
-            return ()
+        word, kind = opener = sentence.openers[at]
+        if word not in by_opener:
+            if not (always or kind in by_opener):
+                return ()
+            opener = ("", kind)  # so that only the grammar's own words are remembered
+        if opener not in worth_trying:
+            chosen = always.union(by_opener.get(word, ()), by_opener.get(kind, ()))
+            worth_trying[opener] = [options[n] for n in sorted(chosen)]
         found: list[tuple[int, tuple[Capture, ...]]] = []
-        for n in sorted(always.union(by_opener.get(word, ()), by_opener.get(kind, ()))):
-            found += options[n].ways(sentence, at, claimed)
+        for option in worth_trying[opener]:
+            found += option.ways(sentence, at, claimed)
         return found
 
     return _Pattern(ways, frozenset(by_opener), bool(always))
@@ -266,17 +272,15 @@ def _repeated(item: _Pattern, most: int) -> _Pattern:
 
 def _captured(item: _Pattern, name: str, meaning: str) -> _Pattern:
     def ways(sentence: Sentence, at: int, claimed: bool) -> _Ways:
-        return [
-            (end, (Capture(name, at, end, meaning), *got)) for end, got in item.ways(sentence, at, claimed)
-        ]
+        found = item.ways(sentence, at, claimed)
+        return found and [(end, (Capture(name, at, end, meaning), *got)) for end, got in found]
 
     return item._replace(ways=ways)
 
 
 def _renamed(item: _Pattern, name: str) -> _Pattern:
     def ways(sentence: Sentence, at: int, claimed: bool) -> _Ways:
-        return [
-            (end, (got[0]._replace(name=name), *got[1:])) for end, got in item.ways(sentence, at, claimed)
-        ]
+        found = item.ways(sentence, at, claimed)
+        return found and [(end, (got[0]._replace(name=name), *got[1:])) for end, got in found]
 
     return item._replace(ways=ways)

@@ -31,7 +31,8 @@ _TOKEN = re.compile(
 )
 # "12.03." is a date. With a month of one figure it needs to be in a range, since "4.5." may end a sentence.
 _DAY_DOT_MONTH = r"""(?: 0?[1-9] | [12][0-9] | 3[01] ) \. (?: 0[1-9] | 1[0-2] | [1-9] (?= \.\ ?[-–] ) ) \. (?![0-9])
-                   | (?: (?<=\.[-–]) | (?<=\.\ [-–]\ ) ) [0-9]{1,2} \. [1-9] \. (?![0-9])"""
+                   | (?: (?<=\.[-–]) | (?<=\.\ [-–]\ ) ) [0-9]{1,2} \. [1-9] \. (?![0-9])
+                   | (?: (?<=\ [0-9][-–]) | (?<=\ [0-9]{2}[-–]) ) [0-3]?[0-9] \. (?: 0[1-9] | 1[0-2] ) (?![0-9])"""
 # After these, "8.10." is a time or an amount at the end of a sentence.
 _BEFORE_A_FIGURE = frozenset((
     "at", "after", "before", "by", "around", "under", "below", "than", "max", "budget", "$", "€", "£", "₹",

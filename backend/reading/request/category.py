@@ -243,6 +243,7 @@ def _from_weak_cues(draft: Draft, found: Findings, cues: list[Match], signs: _Si
             for cue in cues
             if _category(cue) == "trip"
         )
+        is_trip = is_trip or (not cues and _is_time_in_a_place(found))
         if is_trip or (any(_category(cue) == "trip" for cue in cues) and found.budget):
             return Verdict("trip")
         if all(cue.meaning.endswith("faint") for cue in cues):
@@ -263,6 +264,12 @@ def _from_weak_cues(draft: Draft, found: Findings, cues: list[Match], signs: _Si
     if best.meaning == "restaurant faint" and (found.length or any(p.grain == "range" for p in found.dates)):
         return Verdict("hotel", is_sure=False)
     return Verdict(_category(best), is_sure=len(rivals) == 1 and best.meaning != "restaurant faint")
+
+
+def _is_time_in_a_place(found: Findings) -> bool:
+    """ "5 days in Iceland from Boston" is more than its flight."""
+    length = found.length
+    return length is not None and any(m.cue == "inside" and m.start == length.end + 1 for m in found.mentions)
 
 
 def _without_cues(draft: Draft, found: Findings, signs: _Signs) -> Verdict:

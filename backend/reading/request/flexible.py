@@ -14,6 +14,8 @@ from backend.reading.request.vocabulary import grammar
 USUAL_SLACK = 3
 _FRIDAY, _SATURDAY, _SUNDAY = 4, 5, 6
 
+_LONGEST_WEEKEND_NIGHTS = 4
+
 
 @dataclass(frozen=True)
 class Leeway:
@@ -33,6 +35,8 @@ class Leeway:
             return phrase.grain == "period"
         if self.kind == "cheapest":
             return replace(self, kind="").bounds(phrase, length)
+        if self.kind == "weekend" and (phrase.last - phrase.first).days <= _LONGEST_WEEKEND_NIGHTS:
+            return False
         is_roomy = length is not None and length.count < (phrase.last - phrase.first).days
         if "between" in phrase.text.lower().split():
             return bool(self.kind) or is_roomy

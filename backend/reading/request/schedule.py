@@ -65,6 +65,11 @@ def settle_schedule(
             length = length or Length(2 + is_long, False, weekend.text, weekend.start, weekend.end)
         else:
             draft.cannot_check(weekend.text)
+    if any(
+        phrase.grain in ("day", "range") and draft.leg_before(phrase.start) != "end" for phrase in phrases
+    ):
+        # "A girls' weekend, 8-10 October" is on those days, and not on the coming weekend.
+        phrases = [phrase for phrase in phrases if phrase.grain != "weekend" or not _is_unsaid(draft, phrase)]
     length = None if category in _OUTINGS else length
     stated = StatedDates(draft, category, way == "single" or category in _OUTINGS, length)
     for phrase in phrases:
@@ -95,11 +100,16 @@ def _weekend_of_a_period(draft: Draft, phrases: list[DatePhrase]) -> DatePhrase 
     """In "the weekend in Rome in April", the weekend is one of April's and not the coming one."""
     periods = [phrase for phrase in phrases if phrase.grain == "period"]
     for phrase in phrases:
-        said = {draft.sentence.word(at) for at in range(phrase.start, phrase.end)}
-        is_unsaid = phrase.grain == "weekend" and said <= {"the", "long", "weekend", "week", "end"}
+        is_unsaid = phrase.grain == "weekend" and _is_unsaid(draft, phrase)
         if is_unsaid and periods and not any(period.holds(phrase) for period in periods):
             return phrase
     return None
+
+
+def _is_unsaid(draft: Draft, weekend: DatePhrase) -> bool:
+    """Whether its words leave open which weekend it is."""
+    said = {draft.sentence.word(at) for at in range(weekend.start, weekend.end)}
+    return said <= {"the", "long", "weekend", "week", "end"}
 
 
 def _open_dated(

@@ -82,7 +82,7 @@ class StatedDates:
         elif phrase.grain != "day":
             if not has_start or self._end_fails() or (is_answer and phrase.grain != "period"):
                 self.first = self.last = phrase
-            elif phrase.grain == "period" and self.first and not phrase.holds(self.first):
+            elif self.first and not phrase.holds(self.first):
                 self.draft.cannot_check(phrase.text)
         elif not has_start or (leg == "start" and (is_answer or self._end_fails())):
             self._set_start(phrase)

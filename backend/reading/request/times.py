@@ -35,6 +35,8 @@ def find_times(draft: Draft) -> list[Match]:
 
 
 def _is_a_time(draft: Draft, match: Match) -> bool:
+    if match.meaning == "part" and match.value("daypart") == RED_EYE:
+        return grammar().at("allowed", draft.sentence, match.end) is None
     if "brief_daypart" in match:
         return match.start > 0 and draft.sentence.claims[match.start - 1] == "date"
     if "continental" in match or "." in match.typed:  # but not "under 8h" or "rated 8.50"
