@@ -82,7 +82,8 @@ class TrackRecords:
             rows = [attempt.model_dump(mode="json") | {"at": attempt.at.timestamp()} for attempt in made]
             connection.execute(insert(attempts), rows)
 
-        if made:
+        # Where nothing at all could be reached, the fault is our own connection's, and no platform's.
+        if any(attempt.outcome is not Outcome.UNREACHABLE for attempt in made):
             async with self._turn:
                 await self._store.run_or(None, write)
                 self._fresh_until = 0

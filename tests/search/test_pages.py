@@ -182,6 +182,15 @@ async def test_a_tier_that_never_answers_is_passed_over_and_tried_again_a_day_la
     assert (asked, len(tavily.calls)) == (5, 6)
 
 
+async def test_searches_with_no_connection_count_against_no_platform(world):
+    world.shop("gone", card("$499.00")).close()
+
+    assert outcomes(await world.search(PHONE)) == {"gone": "unreachable"}
+    await world.restart()
+    engine = await world.engine()
+    assert await engine.track_records.lately(engine.clock.now()) == {}
+
+
 async def test_the_platform_that_answers_gets_the_slot(world):
     world.variables |= {"MAX_PLATFORMS_PER_SEARCH": "1", "SEARCH_CACHE_ENABLED": "false"}
     world.shop("broken", Reply("", 500))
