@@ -49,9 +49,11 @@ async def locate(kit: Kit, text: str) -> Place:
     # It matches by prefix, so "Hakon" would otherwise be somewhere.
     rows = [row for row in found.results if key_of(row.name) == key_of(name)] if found else []
     rows = [row for row in rows if all(_lies_in(row, area) for area in areas if area)]
+    if gaps:
+        raise ToolFailed(" ".join([f"{text!r} could not be looked up.", *gaps]))
     if not rows:
         advice = 'Give a town with its country, such as "Kyoto, Japan".'
-        raise ToolFailed(" ".join([f"No place called {text!r} is known.", *gaps, advice]))
+        raise ToolFailed(f"No place called {text!r} is known. {advice}")
     return _place(max(rows, key=lambda row: row.population), text)
 
 

@@ -96,7 +96,8 @@ async def _weather(kit: Kit, place: Place, first: dt.date, last: dt.date) -> Wea
         known |= _typical(past, missing)
     days = tuple(known[day] for day in wanted if day in known)
     if len(days) < len(wanted):
-        gaps.append(f"No weather was found for {len(wanted) - len(days)} of the {len(wanted)} days.")
+        lack = "The weather is not known" if gaps else "No weather was found"
+        gaps.append(f"{lack} for {len(wanted) - len(days)} of the {len(wanted)} days.")
     if not days or (source := ahead or past) is None:
         raise gaps.failure()
     measured = place.but(latitude=source.point[0], longitude=source.point[1])

@@ -80,7 +80,7 @@ async def test_a_silent_service_is_given_up_on(world, call, monkeypatch):
         ("Porto", "2027-07-01", "2028-08-05", "at most 92 days"),
         ("Porto", "soon", "2027-07-01", "start_date: Input should be a valid date"),
         (" ", "2027-07-01", "2027-07-01", "place: it is blank"),
-        ("Porto, Japan", "2027-07-01", "2027-07-01", "No place called 'Porto, Japan'"),
+        ("Porto, Japan", "2027-07-01", "2027-07-01", "'Porto, Japan' could not be looked up"),
     ],
 )
 async def test_bad_input_is_named(call, place, first, last, said):

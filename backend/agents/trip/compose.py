@@ -23,6 +23,8 @@ from backend.threads import off_loop
 
 MOST_REPAIRS = len(Saving) + 2
 MOST_IMAGES = 4
+MOST_CAUSES = 6
+"""Of a plan that failed outright. With no connection, every stop repeats them."""
 NOTHING_FOUND = 'No tool or platform gave anything to plan with, so there is no plan. Say "try again" once this is mended:'
 
 
@@ -65,7 +67,10 @@ async def write(state: TripState, runtime: Runtime[TripContext]) -> Update:
     gaps = tuple(dict.fromkeys((*findings.gaps, *_lacks(trip, state))))
     plan = state.plan.but(gaps=gaps, usage=state.plan.usage.but(rounds=state.round + 1))
     if not any((*findings.sights.values(), *findings.offers.values(), *findings.weather.values())):
-        response = blocks(text(NOTHING_FOUND), bullets(map(text, findings.gaps)))
+        causes, rest = findings.gaps[:MOST_CAUSES], findings.gaps[MOST_CAUSES:]
+        response = blocks(
+            text(NOTHING_FOUND), bullets(map(text, causes)), f"And {len(rest)} more." if rest else ""
+        )
         return {"plan": plan.but(status=Status.FAILED, trip=None, response=response)}
     pictured = [findings.media[name] for name in trip.stops if name in findings.media]
     credits = (credit.but(url=url) for credit in findings.credits if (url := web_link(credit.url)))

@@ -4,7 +4,7 @@ import asyncio
 import datetime as dt
 import logging
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager, AsyncExitStack
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, suppress
 from dataclasses import dataclass
 from math import inf
 from typing import Generic, Self, TypeVar
@@ -155,6 +155,10 @@ class Desk:
             tracing.content(names.TOOL_RESULT, lambda: answer)
             return vet(shaped(tool, answer, shape))
 
+        # Connecting has an allowance of its own: a process's first plan must load the MCP library.
+        with suppress(TimeoutError):
+            async with asyncio.timeout(self.seconds):
+                await self._tools()
         return await self._shown(agent, label, tool, ask, min(seconds, self.seconds))
 
     async def answer(self, agent: str, question: Question[R], seconds: float = inf) -> R:
