@@ -111,6 +111,7 @@ def test_a_breakfast_that_costs_extra_comes_after_one_that_is_in_the_price():
         ("Noctua NH-D15", ("Noctua NH-D15 CPU Cooler", "Noctua NH-D15 Cooler", "Noctua NH-U12S Cooler"), 2),
         ("Corsair RM850x", ("Corsair RM850x Power Supply", "RM850x ATX Power Supply", "RM850x Cable"), 2),
         ("Jura E8", ("Jura E8 Milk Cooler", "Jura E8 Cooler", "Jura E8 Coffee Machine"), 1),
+        ("CalDigit TS4", ("CalDigit TS4 Thunderbolt Dock", "CalDigit TS4 Docking Station"), 2),
         ("Jura E8", ("Jura E8 Milk Cooler", "Jura E8 Filter"), 0),
         ("Sony WH-1000XM5", ("Charger for Sony WH-1000XM5", "Sony WH-1000XM5 Replacement Charger"), 0),
         ("Pixel 8", ("Pixel 8 Charger", "Google Pixel 8 Charger 30W"), 0),

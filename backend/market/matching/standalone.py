@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from backend.market.matching.judging import judge
 from backend.market.matching.listing import Listing, read
 from backend.market.matching.naming import find_name
-from backend.market.matching.tokens import Zone
+from backend.market.matching.tokens import Token, Zone
 from backend.market.matching.vocabulary import Role
 from backend.market.matching.wanted import Wanted, read_wanted
 
@@ -34,16 +34,18 @@ def kind_by_listings(product: str, titles: Sequence[str]) -> str | None:
     if wanted.kind or not wanted.name or any(judge(product, title).exclusion is None for title in titles):
         return None
     named = [title for title in map(read, titles) if not find_name(wanted, title).missing]
-    nouns = Counter(filter(None, (_own_noun(wanted, title) for title in named)))
-    return next((noun for noun, count in nouns.items() if count > max(1, len(named) / 2)), None)
+    nouns = [noun for title in named if (noun := _own_noun(wanted, title))]
+    kinds = Counter(noun.meaning for noun in nouns)  # a docking station is a dock
+    agreed = (noun.text for noun in nouns if kinds[noun.meaning] > max(1, len(named) / 2))
+    return min(agreed, default=None)
 
 
-def _own_noun(wanted: Wanted, title: Listing) -> str | None:
+def _own_noun(wanted: Wanted, title: Listing) -> Token | None:
     """None for "charger for X" and "X replacement charger", which say that X is something else."""
     places = find_name(wanted, title).places
     if title.meanings(Role.SPARE) or any(title.tokens[at].zone is not Zone.OWN for at in places):
         return None
     return next(
-        (title.tokens[at].text for at, kind in title.nouns if kind.name in STANDALONE and at > min(places)),
+        (title.tokens[at] for at, kind in title.nouns if kind.name in STANDALONE and at > min(places)),
         None,
     )
