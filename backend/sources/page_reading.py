@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from backend.llm import Task, Turn
 from backend.market.listing import Listing, Outcome
 from backend.market.matching import judge
-from backend.market.request import ProductRequest
+from backend.market.request import JOURNEYS, ProductRequest
 from backend.reading.page import Page, confirm, read_page
 from backend.sources.failure import SourceFailure
 from backend.sources.links import names_in, search_words
@@ -102,7 +102,7 @@ def held_to_party(found: Found, query: Query[Any]) -> Found:
     names = names_in(query.platform.template(request) or "")
     beyond_one = {"adults": request.adults > 1, "children": request.children, "infants": request.infants}
     was_told = "travellers" in names or all(name in names for name, needed in beyond_one.items() if needed)
-    if was_told or request.category not in ("flight", "train", "bus"):
+    if was_told or request.category not in JOURNEYS:
         return found
     listings = (row.but(lead=True) if row.per == "total" else row for row in found.listings)
     return replace(found, listings=tuple(listings))
