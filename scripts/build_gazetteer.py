@@ -265,11 +265,13 @@ class Builder:
             town = self.towns[home[code]] if code in home else None
             if town:
                 airport = airport._replace(name=town.name, region=town.region, country=town.country)
+            if label := CURATED["airport_labels"].get(code):
+                airport = self.airports[code]._replace(name=label)
             yield airport._replace(key=f"{AIRPORT_CODE}{code.lower()}", naming="code")
             if code not in SERVED:
                 continue
             # A town's only airport means the town, so that "BLR" and "Bangalore" are one request.
-            meant = town if town and town.codes == (code,) else airport
+            meant = town if town and town.codes == (code,) and not label else airport
             yield meant._replace(key=code.lower(), naming="code")
             if code in CURATED["airport_names"]:
                 yield from also(meant._replace(fame=max(meant.fame, 7.5)), CURATED["airport_names"][code])
