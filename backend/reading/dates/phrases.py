@@ -33,7 +33,7 @@ _LEADS = frozenset((
 ))  # fmt: skip
 # And words before which it is one: "sat morning".
 _FOLLOWERS = frozenset(
-    ("morning", "afternoon", "evening", "eve", "am", "pm", "night", "for", "at", "long", "weekend")
+    ("morning", "afternoon", "evening", "eve", "am", "pm", "night", "for", "at", "long", "weekend", "back")
 )
 _AFTER_A_DAY = _LEADS | {"and", "at", "to", "please"}
 _BEFORE_A_SECOND_DAY = frozenset(
@@ -84,7 +84,27 @@ def find_dates(sentence: Sentence, today: date, country: str) -> list[DatePhrase
             sentence.claim(phrase.start, phrase.end, "date")
             phrases.append(phrase)
         at = phrase.end if phrase else at + 1
-    return phrases
+    return _around_holiday(sentence, phrases) if len(phrases) > 1 else phrases
+
+
+def _around_holiday(sentence: Sentence, phrases: list[DatePhrase]) -> list[DatePhrase]:
+    """In "Thanksgiving week, Wed to Sun" the weekdays are that week's, and not the coming ones."""
+    holiday = next((phrase for phrase in phrases if phrase.is_holiday), None)
+    if holiday is None or holiday.first is None or holiday.grain == "range":
+        return phrases
+    is_week = holiday.grain == "period"
+    # A Monday holiday belongs to the weekend before it.
+    earliest = monday_of(holiday.first - timedelta(not is_week))
+    moved = []
+    for phrase in (each for each in phrases if each is not holiday):
+        bare = _grammar().at("bare_weekdays", sentence, phrase.start, claimed=True)
+        is_bare = bare is not None and bare.end == phrase.end and (is_week or phrase.grain == "range")
+        if not (is_bare and phrase.first and phrase.last):
+            return phrases
+        earliest += timedelta((phrase.first - earliest).days % 7)
+        last, day = earliest + (phrase.last - phrase.first), phrase.day and Day(earliest)
+        moved.append(replace(phrase, first=earliest, last=last, day=day, notes=()))
+    return moved
 
 
 def read_dates(text: str, today: date, country: str = "US") -> list[DatePhrase]:
@@ -304,7 +324,8 @@ def _period(match: Match, calendar: Calendar) -> tuple[date | None, date | None]
         return first, first + timedelta(6)
     if match.meaning == "week":
         weeks_on = 2 if "after_next" in match else shift_of(match)
-        day = _anchor(match, calendar) if "anchor" in match else today + timedelta(7 * weeks_on)
+        is_anchored = "anchor" in match or "holiday_anchor" in match
+        day = _anchor(match, calendar) if is_anchored else today + timedelta(7 * weeks_on)
         return (monday_of(day), monday_of(day) + timedelta(6)) if day else (None, None)
     if match.meaning == "month":
         month = calendar.month(match)

@@ -25,6 +25,7 @@ from backend.reading.request.findings import Findings
 from backend.reading.request.limits import most_km, most_minutes
 from backend.reading.request.names import (
     famous_venue,
+    hotel_after_at,
     name_before_town,
     named_after_at,
     performer,
@@ -146,11 +147,19 @@ def _hotel(context: Context) -> Request:
     chains, avoided_chains = draft.sift(found.chains, lists_by_comma=True)
     avoided_names = [chain.typed.title() for chain, _ in avoided_chains] + refused_names(draft)
     name = proper_name(draft, "lodging_noun") or (chains[0].typed.title() if chains else None)
-    if name is None and not found.cues and (span := name_before_town(draft, found)):
+    for other in chains[1:]:
+        if name and other.typed.lower() not in name.lower():
+            draft.cannot_check(other.typed)
+    if name is None and (
+        span := hotel_after_at(draft, found) or (None if found.cues else name_before_town(draft, found))
+    ):
         draft.sentence.claim(*span, "name")
         name = quoted(draft.sentence.typed(*span))
         draft.assume(f"{name} is a hotel")
     lodgings, avoided_lodgings = draft.sift(draft.take("lodging"), lists_by_comma=True)
+    for other in lodgings[:-1]:
+        if other.meaning != lodgings[-1].meaning:
+            draft.cannot_check(other.typed)
     amenities = {match.meaning for match in draft.take_wanted("amenity")}
     max_km = most_km(draft)
     for match in found.times:

@@ -67,8 +67,11 @@ class Draft:
         return self.wanted(self.take(name))
 
     def take_last(self, name: str) -> Match | None:
-        """The last that is wanted, since a later statement corrects an earlier one."""
-        return next(reversed(self.take_wanted(name)), None)
+        """The last that is wanted, since a later statement corrects an earlier one. Of "this or that", the first."""
+        matches = self.take_wanted(name)
+        while len(matches) > 1 and self.sentence.typed(matches[-2].end, matches[-1].start).lower() == "or":
+            self.cannot_check(f"or {matches.pop().typed}")
+        return matches[-1] if matches else None
 
     def meaning(self, name: str) -> str | None:
         match = self.take_last(name)

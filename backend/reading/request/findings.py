@@ -11,7 +11,7 @@ from backend.reading.request.mentions import Mention, find_mentions, names_held_
 from backend.reading.request.party import find_party
 from backend.reading.request.schedule import find_lengths, one_length
 from backend.reading.request.stated_dates import Length
-from backend.reading.request.times import find_times
+from backend.reading.request.times import find_times, take_meal_hour
 from backend.reading.request.vocabulary import grammar
 
 
@@ -36,11 +36,12 @@ def survey(draft: Draft) -> Findings:
     sentence = draft.sentence
     airlines, chains = draft.take("airline"), draft.take("chain")
     budget = read_budget(draft, for_goods=False)
+    meal_hour = take_meal_hour(draft)
     with names_held_back(sentence):
         dates = find_dates(sentence, draft.today, draft.buyer.country)
     cues = [cue for cue in grammar().find("cue", sentence, claimed=True) if sentence.is_free(cue.start)]
     driver_ages = draft.take("driver_age") if any(cue.meaning.startswith("car") for cue in cues) else []
-    party, lengths, times = find_party(draft), find_lengths(draft), find_times(draft)
+    party, lengths, times = find_party(draft), find_lengths(draft), meal_hour + find_times(draft)
     # The words of a cue or goal are read, but stay free for the details of their category.
     draft.explained |= {at for cue in cues if cue.meaning != "none" for at in range(cue.start, cue.end)}
     draft.explained |= {at for goal in grammar().find("goal", sentence) for at in range(goal.start, goal.end)}

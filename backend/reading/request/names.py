@@ -40,6 +40,29 @@ def named_after_at(draft: Draft) -> str | None:
     return None
 
 
+def hotel_after_at(draft: Draft, found: Findings) -> tuple[int, int] | None:
+    """The name in "a room at the St Regis", unless it is plainly a place or a landmark."""
+    sentence = draft.sentence
+    for mention in found.mentions:
+        start, end = mention.start, mention.end
+        if (sentence.word(start - 2), sentence.word(start - 1)) != ("at", "the"):
+            continue
+        towns = [other for other in found.mentions if other is not mention and other.candidates]
+        if mention.is_clear and (mention.is_well_known or not towns):
+            continue
+        while draft.is_in_a_name(end):
+            end += 1
+        is_landmark = any(grammar().at("landmark", sentence, at, claimed=True) for at in (end - 1, end))
+        is_name = (
+            sentence.is_capitalised(start)
+            or grammar().at("staying", sentence, max(start - 3, 0), claimed=True)
+            or any(town.start - end in (0, 1) for town in towns)
+        )
+        if is_name and not is_landmark:
+            return start, end
+    return None
+
+
 def famous_venue(draft: Draft, found: Findings) -> str | None:
     """Its town becomes a mention, unless the user names one."""
     venues = draft.wanted(grammar().find("famous_venue", draft.sentence, claimed=True))

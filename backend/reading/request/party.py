@@ -1,6 +1,6 @@
 """Reads who is going: adults, children with their ages, and infants."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from backend.market.request import Category
 from backend.reading.grammar import Match
@@ -44,11 +44,39 @@ class _Tally:
 
 def find_party(draft: Draft) -> list[Match]:
     matches = [match for match in grammar().find("party", draft.sentence) if match.meaning != "other"]
+    # Beside another count, "7p" is the time.
+    matches = [match for match in matches if match.meaning != "lettered"] or matches[:1]
     for match in matches:
         # The words between "two" and "tickets" belong to other readers.
         for part in match.parts("heads") if match.meaning == "tickets" else [match]:
             part.claim("party")
-    return matches
+    return [_grown_up(draft, _recounted(match), is_alone=len(matches) == 1) for match in matches]
+
+
+def _recounted(match: Match) -> Match:
+    """ "For 2, no, make it 3", unless another number comes between, which may be the one corrected."""
+    sentence = match.sentence
+    if "heads" not in match or "age" in match or "stated_age" in match:
+        return match
+    for at in range(match.end, len(sentence)):
+        if sentence.word(at)[:1].isdigit() or sentence.tokens[at].number is not None:
+            break
+        if recount := grammar().at("recount", sentence, at):
+            recount.claim("party")
+            others = tuple(capture for capture in match.captures if capture.name != "heads")
+            return replace(match, captures=recount.captures + others)
+    return match
+
+
+def _grown_up(draft: Draft, match: Match, *, is_alone: bool) -> Match:
+    """ "8 girls" are adults when nobody brings them, or on a hen weekend."""
+    sentence = draft.sentence
+    is_bare = match.end - match.start == 2 and sentence.tokens[match.start].number is not None
+    if match.meaning != "children" or not is_bare or sentence.word(match.end - 1) not in ("girls", "boys"):
+        return match
+    if sentence.word(match.start - 1) in ("with", "and", "+", "plus"):
+        return replace(match, meaning="peers") if draft.says("grown_up_outing") else match
+    return replace(match, meaning="total") if is_alone else match
 
 
 def settle_party(draft: Draft, matches: list[Match], category: Category | None) -> Party:
@@ -103,6 +131,13 @@ def _add(tally: _Tally, match: Match, draft: Draft, most: int) -> None:
                 not 0 < tally.total <= most or draft.is_answer(match.start, match.end)
             ):
                 tally.total = tally.total if heads < tally.total <= most else None
+        case "family":
+            tally.adults, tally.children = heads, match.whole("young")
+        case "lettered":
+            draft.assume(f"{match.typed} read as a party of {heads}")
+            _set_total(tally, heads, most)
+        case "peers":
+            tally.implied_adults = (tally.implied_adults or 1) + heads
         case "couples":
             tally.adults = 2 * heads
         case "children":

@@ -36,6 +36,7 @@ from backend.reading.request.refusals import avoiding, drop_refused, report_refu
 from backend.reading.request.route import Route, settle_route
 from backend.reading.request.schedule import settle_schedule
 from backend.reading.request.stays import settle_stays
+from backend.reading.request.vocabulary import grammar
 
 _MOST_UNCHECKED = 6
 _WHAT = (
@@ -141,6 +142,7 @@ def _read_travel(draft: Draft, found: Findings, category: Category | None, leewa
         request = _with_known_centre(draft, request)
     if category:
         report_refusals(draft)
+        _report_unused(draft, found, category)
         _note_budget_basis(draft, request)
         _report_unread(draft, request)
     return request
@@ -189,6 +191,27 @@ def _note_budget_basis(draft: Draft, request: Request) -> None:
         )
     elif request.category != "hotel" and request.travellers > 1:
         draft.assume("budget is for everyone together")
+
+
+def _report_unused(draft: Draft, found: Findings, category: Category) -> None:
+    """Words that were understood, but for which this category has no field: a hotel's "airport shuttle"."""
+    unused = [wish for wish in grammar().find("wish", draft.sentence) if category in wish.meaning.split()]
+    unused += found.airlines if category != "flight" else []
+    unused += found.chains if category != "hotel" else []
+    unused += found.driver_ages if category != "car" else []
+    if category == "trip":
+        unused += (
+            draft.take("lodging") + draft.take("sport") + [m for m in found.times if m.meaning != "part"]
+        )
+    if category in ("event", "restaurant") and found.length:
+        draft.cannot_check(found.length.text)
+    for match in draft.wanted(unused):
+        match.claim("wish")
+        draft.cannot_check(match.typed)
+    for cue in found.cues:
+        is_foreign = cue.meaning.endswith("weak") and not cue.meaning.startswith(category)
+        if is_foreign and category != "trip" and cue.typed.lower() != "coach":  # also the usual cabin
+            draft.explained -= set(range(cue.start, cue.end))
 
 
 def _report_unread(draft: Draft, request: Request) -> None:

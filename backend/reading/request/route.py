@@ -184,7 +184,8 @@ class _RouteReader:
         if "," in mention.text and not mention.candidates:
             claim(self.draft.sentence, mention)
         elif self.category in ("hotel", "restaurant") and is_district and not route.area:
-            route.area = mention.text
+            is_cut_short = self.draft.sentence.word(mention.end) == "station"  # "near the train station"
+            route.area = f"{mention.text} station" if is_cut_short else mention.text
             claim(self.draft.sentence, mention)
         elif mention.is_clear:
             self.draft.sentence.release(mention.start, mention.end)

@@ -1,6 +1,6 @@
 """Reads times of day: "after 6pm", "morning", "half past 3 in the afternoon"."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import time
 
 from backend.market.request import Window
@@ -32,6 +32,16 @@ def find_times(draft: Draft) -> list[Match]:
     for match in matches:
         match.claim("window")
     return matches
+
+
+def take_meal_hour(draft: Draft) -> list[Match]:
+    """The end of "brunch Sunday 11", before it can be read as a date."""
+    match = next(iter(grammar().find("weekday_hour", draft.sentence)), None)
+    if match is None or not draft.says("meal") or draft.says("time"):
+        return []
+    hour = match.parts("hour")[0]
+    hour.claim("window")
+    return [replace(hour, meaning="at")]
 
 
 def _is_a_time(draft: Draft, match: Match) -> bool:
