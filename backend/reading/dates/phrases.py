@@ -27,6 +27,7 @@ Grain = Literal["day", "range", "weekend", "period"]
 
 _SOUTHERN = frozenset({"AU", "NZ", "ZA", "AR", "CL", "BR", "UY", "PE"})
 # Words after which a doubtful form ("may", "sat", "4.22") is a date.
+_PARTIES = ("family", "party", "group")
 _LEADS = frozenset((
     "on", "in", "for", "from", "until", "till", "by", "back", "during", "this", "next", "of", "since", "through",
     "returning", "leaving",
@@ -131,7 +132,10 @@ def _may_be_a_time(sentence: Sentence, phrase: DatePhrase, earlier: list[DatePhr
 
 
 def _strict(sentence: Sentence, at: int, calendar: Calendar) -> DatePhrase | None:
-    if sentence.word(at - 1) == "for" and _grammar().at("count_after_for", sentence, at):
+    is_counting = sentence.word(at - 1) == "for" or (
+        sentence.word(at - 1) == "of" and sentence.word(at - 2) in _PARTIES
+    )
+    if is_counting and _grammar().at("count_after_for", sentence, at):
         return None
     match = _grammar().at("when", sentence, at)
     if match and match.meaning == "range":

@@ -218,6 +218,15 @@ def _weak_holds(draft: Draft, cue: Match, found: Findings, signs: _Signs) -> boo
 
 def _is_trip(draft: Draft, found: Findings, cues: list[Match], strong: list[Match], signs: _Signs) -> bool:
     """A trip that is described as a whole, though it may go on to mention flights or hotels."""
+    # A meal or a show does not last for days: in "3 days in Rome, we love food" it is an interest.
+    are_interests = bool(cues) and all(_category(cue) in ("restaurant", "event") for cue in cues)
+    if (
+        are_interests
+        and found.length
+        and found.length.end < cues[0].start
+        and _is_time_in_a_place(draft, found)
+    ):
+        return not found.length.in_nights
     trip = next((cue for cue in cues if _category(cue) == "trip"), None)
     has_length = found.length is not None and not found.length.in_nights
     if trip is None or not (signs.is_situated or signs.has_bare_place):
@@ -243,7 +252,7 @@ def _from_weak_cues(draft: Draft, found: Findings, cues: list[Match], signs: _Si
             for cue in cues
             if _category(cue) == "trip"
         )
-        is_trip = is_trip or (not cues and _is_time_in_a_place(found))
+        is_trip = is_trip or (not cues and _is_time_in_a_place(draft, found))
         if is_trip or (any(_category(cue) == "trip" for cue in cues) and found.budget):
             return Verdict("trip")
         if all(cue.meaning.endswith("faint") for cue in cues):
@@ -266,10 +275,16 @@ def _from_weak_cues(draft: Draft, found: Findings, cues: list[Match], signs: _Si
     return Verdict(_category(best), is_sure=len(rivals) == 1 and best.meaning != "restaurant faint")
 
 
-def _is_time_in_a_place(found: Findings) -> bool:
-    """ "5 days in Iceland from Boston" is more than its flight."""
-    length = found.length
-    return length is not None and any(m.cue == "inside" and m.start == length.end + 1 for m in found.mentions)
+def _is_time_in_a_place(draft: Draft, found: Findings) -> bool:
+    """ "5 days in Iceland from Boston" is more than its flight, and so is "a weekend in Prague from London"."""
+    return any(
+        m.cue == "inside"
+        and (
+            (found.length and m.start == found.length.end + 1)
+            or draft.sentence.word(m.start - 2) == "weekend"
+        )
+        for m in found.mentions
+    )
 
 
 def _without_cues(draft: Draft, found: Findings, signs: _Signs) -> Verdict:

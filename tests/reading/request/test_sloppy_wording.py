@@ -166,3 +166,32 @@ def test_a_shared_sign_is_the_buyers_own_currency(fields, amount, country, budge
 
 def test_a_guess_between_crowns_is_stated(read):
     assert "kr read as SEK" in read("kettle under 900 kr").request.assumptions
+
+
+@pytest.mark.parametrize(
+    ("text", "travellers", "day"),
+    [
+        ("flights denver to orlando family of 4 july 8-12", 4, (7, 8)),
+        ("table for a group of 8 june 12 in boston", 8, (6, 12)),
+        ("flight to rome from oslo as of 4 july", 1, (7, 4)),
+    ],
+)
+def test_the_size_of_a_party_is_not_the_day_of_the_month_after_it(read, text, travellers, day):
+    request = read(text).request
+
+    assert (request.travellers, (request.start_date.month, request.start_date.day)) == (travellers, day)
+
+
+@pytest.mark.parametrize(
+    ("text", "category"),
+    [
+        ("3 days in new orleans, we love food and live music", "trip"),
+        ("4 days in London, we like museums and concerts", "trip"),
+        ("long weekend in Prague in October from London", "trip"),
+        ("3 days in Rome, hotel near the Vatican", "hotel"),
+        ("concerts this weekend in Chicago", "event"),
+        ("flights for a weekend in Prague in October from London", "flight"),
+    ],
+)
+def test_time_in_a_place_is_a_trip_unless_a_booking_is_named(read, text, category):
+    assert read(text).request.category == category
