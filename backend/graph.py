@@ -7,7 +7,7 @@ from langgraph.graph.state import CompiledStateGraph
 
 from backend.agents.aggregate import aggregate
 from backend.agents.compare import compare
-from backend.agents.coordinator import coordinator, dispatch
+from backend.agents.coordinator import coordinator
 from backend.agents.group import group
 from backend.agents.insights import insights
 from backend.agents.intent import intent
@@ -24,15 +24,15 @@ SearchGraph = CompiledStateGraph[SearchState, Context, SearchState, SearchState]
 
 def build_graph() -> SearchGraph:
     graph = StateGraph(SearchState, context_schema=Context)
-    for agent in (intent, coordinator, aggregate, compare, group, insights, recommend, explain):
+    for agent in (aggregate, compare, group, insights, recommend, explain):
         graph.add_node(traced(agent))
+    graph.add_node(traced(intent))  # goes on to coordinator, or ends with a question
+    graph.add_node(traced(coordinator))  # sends each platform on its errand, or goes on to aggregate
     graph.add_node(traced(platform), input_schema=Errand)
     graph.add_node(traced(validate))  # goes on to remediate, or to explain
     graph.add_node(traced(remediate))  # goes back to coordinator, or on to explain
 
     graph.add_edge(START, "intent")
-    graph.add_conditional_edges("intent", _after_intent, ["coordinator", END])
-    graph.add_conditional_edges("coordinator", dispatch, ["platform", "aggregate"])
     for step, following in pairwise(
         ("platform", "aggregate", "compare", "group", "insights", "recommend", "validate")
     ):
@@ -40,7 +40,3 @@ def build_graph() -> SearchGraph:
     graph.add_edge("explain", END)
     # With None, a search inside a queued plan would share the plan's checkpoints.
     return graph.compile(checkpointer=False)
-
-
-async def _after_intent(state: SearchState) -> str:
-    return END if state.result.question else "coordinator"

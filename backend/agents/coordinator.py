@@ -1,9 +1,10 @@
 """Coordinator: chooses the platforms and their tiers, and sends each on its errand."""
 
 from collections.abc import Mapping
+from typing import Literal
 
 from langgraph.runtime import Runtime
-from langgraph.types import Send
+from langgraph.types import Command, Send
 
 from backend.agents.state import Action, Errand, Order, SearchState, Update
 from backend.agents.sweep import FOR_EACH_DATE
@@ -27,7 +28,9 @@ SAID = {
 }
 
 
-async def coordinator(state: SearchState, runtime: Runtime[Context]) -> Update:
+async def coordinator(
+    state: SearchState, runtime: Runtime[Context]
+) -> Command[Literal["platform", "aggregate"]]:
     context = runtime.context
     # A later round, a revision and a watch's check come with their orders, and a follow-up may need none.
     is_planned = state.orders or state.reports
@@ -42,20 +45,18 @@ async def coordinator(state: SearchState, runtime: Runtime[Context]) -> Update:
         )
         if Tier.BROWSER in order.tiers and not state.result.request.flexible:
             context.deadline.allow_extra(context.settings.browser_timeout_seconds)
-    return {
-        **update,
-        "orders": orders,
-        "round": state.round + 1,
-        "tried": futile + [order.name for order in orders],
-    }
-
-
-async def dispatch(state: SearchState) -> list[Send] | str:
-    errands = (
-        Errand(order, state.result, state.round, state.reports.get(order.slot)) for order in state.orders
+    number = state.round + 1
+    errands = (Errand(order, state.result, number, state.reports.get(order.slot)) for order in orders)
+    return Command(
+        # With no Send at all, the graph would end here without a word.
+        goto=[Send("platform", errand) for errand in errands] or "aggregate",
+        update={
+            **update,
+            "orders": orders,
+            "round": number,
+            "tried": futile + [order.name for order in orders],
+        },
     )
-    # With no Send at all, the graph would end here without a word.
-    return [Send("platform", errand) for errand in errands] or "aggregate"
 
 
 def usable_tiers(platform: Platform, request: BaseRequest, context: Context) -> tuple[Tier, ...]:

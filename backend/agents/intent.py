@@ -2,11 +2,13 @@
 
 from datetime import timedelta
 from functools import partial
+from typing import Literal
 
 from langgraph.runtime import Runtime
+from langgraph.types import Command
 
 from backend.agents import prompts
-from backend.agents.state import SearchState, Update
+from backend.agents.state import SearchState
 from backend.llm import Task, Turn
 from backend.market import words
 from backend.market.result import Status
@@ -20,25 +22,26 @@ SHORT_TEXT = 200
 HINT_LIFETIME = timedelta(days=1)
 
 
-async def intent(state: SearchState, runtime: Runtime[Context]) -> Update:
+async def intent(state: SearchState, runtime: Runtime[Context]) -> Command[Literal["coordinator", "__end__"]]:
     context, result = runtime.context, state.result
     if state.reports or result.request.category:  # a revision, or a plan's search, comes with its request
         if result.changes:
             reused = " The offers in hand are enough, so no source is asked." if state.in_hand else ""
             text = f"Changed: {'; '.join(result.changes)}.{reused}"
             context.bus.say("intent", "coordinator", "request", text, result.request)
-        return {}
+        return Command(goto="__end__" if result.question else "coordinator")
     reading = await _read(result.query, context)
     question = reading.question or _out_of_scope(reading)
     result = context.board.result = result.but(request=reading.request)
     if question:
         context.bus.say("intent", "you", "question", question, reading.request)
-        return {"result": result.but(status=Status.NEEDS_INPUT, question=question, summary=question)}
+        asking = result.but(status=Status.NEEDS_INPUT, question=question, summary=question)
+        return Command(goto="__end__", update={"result": asking})
     assumed = f" (assumed: {'; '.join(reading.request.assumptions)})" if reading.request.assumptions else ""
     context.bus.say(
         "intent", "coordinator", "request", understood(reading.request) + assumed, reading.request
     )
-    return {"result": result}
+    return Command(goto="coordinator", update={"result": result})
 
 
 async def _read(text: str, context: Context) -> Reading:

@@ -66,9 +66,14 @@ class RunRecord:
     was_added: bool = False
     """From then on, a run that is missing has been deleted, and must not come back."""
 
+    may_be_there: bool = False
+    """A write that seemed to fail may have been committed."""
+
     async def save(self, run: Snapshot) -> None:
+        is_first, self.may_be_there = not (self.was_added or self.may_be_there), True
+
         def write(connection: Connection) -> None:
-            if not (_update(connection, run) or self.was_added or _exists(connection, run)):
+            if is_first or not (_update(connection, run) or self.was_added or _exists(connection, run)):
                 add_run(connection, self.owner, self.started_at, run)
 
         await self.store.run(write)
