@@ -1,13 +1,13 @@
 """One process on one port: the routes, with the page mounted beneath them."""
 
 import asyncio
-import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from fastapi import FastAPI
 from starlette.routing import Route
 
+from app import garbage
 from app.guard import Guard
 from app.lazy_tools import LazyTools
 from app.listening import serve_on
@@ -46,7 +46,7 @@ def build_app(engine: Engine, host: str, port: int, demo: bool) -> FastAPI:
             if not engine.uses_queue:
                 engine.in_passing(keep_watch(engine))
             engine.in_passing(keep_sending(engine))
-            gc.freeze()  # a full collection would otherwise stop every search to walk all that was imported
+            garbage.settle()
             yield
 
     api = rest_api(engine, demo, lifespan)

@@ -5,13 +5,12 @@ import io
 import logging
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from app import garbage
 from app.cli.exits import BAD_USAGE, INTERRUPTED
 from app.cli.watch_commands import watch_commands
 
@@ -42,7 +41,7 @@ def serve(
     demo: Demo = False,
 ) -> None:
     """Serve the page, the HTTP routes and the MCP tools."""
-    with _loading():
+    with garbage.loading():
         from backend.quick_import import import_deferring
 
         import_deferring("fastapi")  # for its OpenAPI types, which few ask for
@@ -68,7 +67,7 @@ def search(
     demo: Demo = False,
 ) -> None:
     """Search once, and print the pick with its receipt."""
-    with _loading():
+    with garbage.loading():
         from app.cli.search import run_search
 
     raise typer.Exit(
@@ -93,7 +92,7 @@ def plan(
     demo: Demo = False,
 ) -> None:
     """Plan one trip, and print it."""
-    with _loading():
+    with garbage.loading():
         from app.cli.trips import run_plan
 
     raise typer.Exit(run_plan(" ".join(text), session, as_json, demo or context.obj))
@@ -102,7 +101,7 @@ def plan(
 @vouch.command()
 def chat(context: typer.Context, session: Session = None, demo: Demo = False) -> None:
     """Search, follow up and plan trips, in a conversation."""
-    with _loading():
+    with garbage.loading():
         from app.cli.chat import converse
 
     converse(session, demo or context.obj)
@@ -223,17 +222,6 @@ def doctor(
     from app.cli.doctor import run_doctor
 
     raise typer.Exit(run_doctor(install_browser, live))
-
-
-@contextmanager
-def _loading() -> Iterator[None]:
-    """What is imported lasts as long as the process, so looking for garbage in it would only delay the start."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
 
 
 def main() -> None:

@@ -1,12 +1,12 @@
 """`vouch worker`: runs what the servers queue."""
 
 import asyncio
-import gc
 import signal
 from contextlib import suppress
 
 import typer
 
+from app import garbage
 from backend.cluster.worker import work
 from backend.engine import Engine
 from backend.environment import Environment
@@ -24,7 +24,7 @@ def run_worker(concurrency: int) -> None:
 async def _work(environment: Environment, concurrency: int) -> None:
     async with Engine(environment) as engine:
         await engine.warm()
-        gc.freeze()
+        garbage.settle()
         working = asyncio.create_task(work(engine, concurrency))
         with suppress(NotImplementedError):  # on Windows
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, working.cancel)

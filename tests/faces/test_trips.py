@@ -10,6 +10,7 @@ from tests.support.server import events
 TRIP = "3 days in Porto from Oslo, 11-13 June"
 
 
+@pytest.mark.slow
 def test_a_conversation_over_http(server):
     first = server.post("/chat", json={"message": TRIP, "demo": True}).json()
     with server.stream(

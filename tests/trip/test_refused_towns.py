@@ -1,6 +1,9 @@
+import pytest
+
 from backend.ask import Say
 
 
+@pytest.mark.slow
 async def test_a_town_that_the_user_refused_is_not_on_the_route(world):
     engine = await world.engine()
 
