@@ -36,7 +36,7 @@ def main() -> None:
         get_browser = "from backend.sources.browser.chromium import install_chromium; install_chromium()"
         subprocess.run([python, "-c", get_browser], check=False)
         hand_over(python, "-m", "pytest", *(arguments[1:] or ["-q", "-n", "2", "--dist", "worksteal"]))
-    os.environ.setdefault("VOUCH_ENV_FILE", str(ROOT / ".env"))
+    os.environ.setdefault("VOUCH_ENV_DIR", str(ROOT))
     # -P keeps the current folder, which may hold another `app`, off the import path.
     start = f"import sys; sys.path.insert(0, {str(ROOT)!r}); from app.cli import main; main()"
     hand_over(python, "-P", "-c", start, *arguments)

@@ -29,7 +29,7 @@ from backend.lifecycle import Answer, Graph, Lifecycle, RunHandle
 from backend.llm import Task
 from backend.market.result import Result, Status
 from backend.market.trip.plan import Brief, Plan
-from backend.memory.history import keep_pruning
+from backend.memory.retention import keep_pruning
 from backend.memory.runs import Saved, load_run
 from backend.memory.trips import (
     Conversation,

@@ -2,10 +2,12 @@
 
 import io
 import locale
+import logging
 import os
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from difflib import get_close_matches
 from pathlib import Path
 
 import tzlocal
@@ -17,30 +19,59 @@ from backend.market.codes import country_code, currency_of, timezone_name
 from backend.reading.textfile import decode_text, without_fences
 from backend.settings import Settings, SettingsError, complaint
 
-PLACEHOLDER = re.compile(r"your[-_ ].*|.*[-_]here|<.*>|change[-_]?me|x{3,}|\.{3}|todo", re.IGNORECASE)
+PLACEHOLDER = re.compile(r"your[-_ ].*|<.*>|change[-_]?me|x{3,}|\.{3}|todo", re.IGNORECASE)
+LIKELY_PLACEHOLDER = re.compile(r"[\w -]*[-_]here", re.IGNORECASE)
+# To take one of these for unset would lift a restriction, or open another store. It is used as it is, or refused.
+NEVER_IGNORED = frozenset(
+    {
+        "vouch_api_token",
+        "google_client_id",
+        "google_client_secret",
+        "vouch_allowed_users",
+        "vouch_operators",
+        "vouch_offline",
+        "vouch_faults",
+        "vouch_models",
+        "vouch_platforms",
+        "vouch_data_dir",
+        "database_url",
+    }
+)
+NO_VARIABLE = {"base_urls": {}, "vouch_on_timer": False, "typed_urls": ()}
+NAMES = frozenset(Settings.model_fields.keys() - NO_VARIABLE.keys() | {"vouch_env_file", "vouch_env_dir"})
+OTHERS_NAMES = ("aws_", "otel_")
+"""Their libraries have many more variables, with names much like those that Vouch reads."""
+RELATIVE_SQLITE = re.compile(r"(sqlite[\w+]*:///)(?!:memory:)(.+)")
 PASTED_QUOTES = "\"'“”‘’"
 BASE_URL = "_base_url"
 # Between double quotes, the \n of "C:\new" would be read as a line end.
 QUOTED_WINDOWS_PATH = re.compile(r'"[A-Za-z]:\\[^"\n]*"')
+log = logging.getLogger(__name__)
 
 
 class Environment:
     """The settings as they stand now: an edit to `.env` holds from the next search."""
 
     def __init__(self, variables: Mapping[str, str] = os.environ) -> None:
-        self._variables = dict(variables)
-        self._file = Path(variables.get("VOUCH_ENV_FILE") or ".env")
+        self._variables = _tidied(variables)
+        self._named = self._variables.get("vouch_env_file")
+        usual = Path(self._variables.get("vouch_env_dir", ""), ".env")
+        self._file = Path(self._named or usual).absolute()
         self._loaded: tuple[bytes, Settings] | None = None
 
     def settings(self) -> Settings:
         try:
             saved = self._file.read_bytes()
-        except (FileNotFoundError, IsADirectoryError):  # a virtual environment is often named .env
-            saved = b""
         except OSError as error:
-            raise SettingsError(f"{self._file} cannot be read: {error.strerror}") from None
+            # A virtual environment is often named .env.
+            if self._named or not isinstance(error, FileNotFoundError | IsADirectoryError):
+                about = "VOUCH_ENV_FILE: " if self._named else ""
+                raise SettingsError(f"{about}{self._file} cannot be read: {error.strerror}") from None
+            saved = b""
         if self._loaded is None or self._loaded[0] != saved:
-            self._loaded = saved, _settings_from(_read_file(saved, self._file), self._variables)
+            written = _anchored(_tidied(_read_file(saved, self._file)), self._file.parent)
+            _warn_of_near_misses(written, self._variables)
+            self._loaded = saved, _settings_from(written | self._variables)
         return self._loaded[1]
 
 
@@ -59,11 +90,50 @@ def _read_file(saved: bytes, path: Path) -> dict[str, str]:
     return values
 
 
-def _settings_from(*layers: Mapping[str, str]) -> Settings:
-    merged = {
-        name.lower(): value.strip().strip(PASTED_QUOTES) for layer in layers for name, value in layer.items()
+def _tidied(values: Mapping[str, str]) -> dict[str, str]:
+    return {name.lower(): value.strip().strip(PASTED_QUOTES) for name, value in values.items()}
+
+
+def _is_set(name: str, value: str) -> bool:
+    is_placeholder = PLACEHOLDER.fullmatch(value) or LIKELY_PLACEHOLDER.fullmatch(value)
+    return bool(value) and (name in NEVER_IGNORED or not is_placeholder)
+
+
+def _anchored(written: dict[str, str], folder: Path) -> dict[str, str]:
+    """With each relative path read from the file's folder, so that it means the same wherever Vouch is started."""
+    paths = {
+        name: str(folder / path)
+        for name in ("vouch_data_dir", "vouch_platforms_file")
+        if _is_set(name, path := written.get(name, "")) and not path.startswith("~")
     }
-    given = {name: value for name, value in merged.items() if value and not PLACEHOLDER.fullmatch(value)}
+    if sqlite := RELATIVE_SQLITE.fullmatch(written.get("database_url", "")):
+        paths["database_url"] = sqlite[1] + str(folder / sqlite[2])
+    return written | paths
+
+
+def _warn_of_near_misses(written: Mapping[str, str], variables: Mapping[str, str]) -> None:
+    given = {name for name, value in {**written, **variables}.items() if value}
+    for name in sorted(given - NAMES):
+        if name.startswith(OTHERS_NAMES) or name.endswith(BASE_URL):
+            continue
+        # The environment is full of other programs' variables, so a miss there must be nearer.
+        is_ours = name in written or name.startswith(("vouch_", "serpapi"))
+        if name in written and f"vouch_{name}" in NAMES:
+            near = [f"vouch_{name}"]
+        else:
+            near = get_close_matches(name, NAMES, n=1, cutoff=0.8 if is_ours else 0.9)
+        if near and (near[0] not in given or name.startswith("vouch_")):
+            log.warning(
+                "%s is not a setting, and is ignored. Did you mean %s?", name.upper(), near[0].upper()
+            )
+
+
+def _settings_from(values: Mapping[str, str]) -> Settings:
+    given = {name: value for name, value in values.items() if _is_set(name, value)}
+    if PLACEHOLDER.fullmatch(given.get("vouch_api_token", "")):
+        raise SettingsError(
+            "VOUCH_API_TOKEN: it is a placeholder, which anyone could guess. Set a secret, or leave it empty for no token."
+        )
     if "aws_default_region" in given:
         given.setdefault("aws_region", given["aws_default_region"])
     given.setdefault("vouch_timezone", _system_timezone())
@@ -77,7 +147,7 @@ def _settings_from(*layers: Mapping[str, str]) -> Settings:
         if name.endswith(BASE_URL) and not value.startswith("/")
     }
     try:
-        return Settings.model_validate(given | {"base_urls": base_urls, "vouch_on_timer": False})
+        return Settings.model_validate(given | NO_VARIABLE | {"base_urls": base_urls})
     except ValidationError as error:
         raise SettingsError(_explain(error)) from None
 

@@ -19,6 +19,7 @@ from backend.market.value import Value
 PROVIDERS = ("groq", "gemini", "cerebras", "ollama", "gateway", "bedrock")
 PASSWORD = re.compile(r"^(?:[\w+]+://)?[^/:]*:(?!//)(.+)@|[?&]password=([^&]+)")
 ESCAPE_PASSWORD = "in a password, write @ as %40, / as %2F, ? as %3F and # as %23"
+MOST_KEPT_DAYS = 36500
 
 
 class SettingsError(Exception):
@@ -99,6 +100,11 @@ def _contact(text: str) -> str:
     return text
 
 
+def _chosen_days(days: int) -> int | None:
+    """An earlier `.env.example` said 90, so that figure was copied and not chosen."""
+    return None if days == 90 else days
+
+
 def _captures(value: Any) -> Any:
     """OpenTelemetry's instrumentations take the name of a mode here, and older ones true or false."""
     modes = {"no_content": False, "event_only": False, "span_only": True, "span_and_event": True}
@@ -174,7 +180,9 @@ class Settings(Value):
     database_url: Annotated[SecretStr, AfterValidator(_database_address)] | None = None
     chroma_url: WebAddress | None = None
     vouch_queue: bool = False
-    vouch_keep_days: int = Field(default=90, ge=1, le=36500)
+    vouch_keep_days: Annotated[int, Field(ge=1, le=MOST_KEPT_DAYS), AfterValidator(_chosen_days)] | None = (
+        None
+    )
     mcp_server_url: WebAddress | None = None
     mcp_port: int | None = Field(default=None, ge=1, le=65535)
     vouch_api_token: Key | None = None
@@ -204,6 +212,8 @@ class Settings(Value):
     """Each NAME_BASE_URL, by its name in lower case."""
     vouch_on_timer: bool = False
     """No variable sets this: it marks a run that no person started, which must obey robots.txt."""
+    typed_urls: tuple[str, ...] = ()
+    """No variable sets this: the pages named on the command line for one run, which may be at private addresses."""
 
     @field_validator("vouch_now")
     @classmethod

@@ -16,8 +16,7 @@ from backend.environment import Environment
 from backend.export import export_run, formats_for
 from backend.history import past_runs
 from backend.market.result import Result
-from backend.memory.controls import write_control
-from backend.memory.history import prune
+from backend.memory.retention import choose_retention, prune
 from backend.memory.schema import runs
 
 SPAN_SECONDS = 100 * 86400
@@ -48,7 +47,7 @@ def fill(engine: Engine, result: Result, count: int) -> None:
 
 async def main(count: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        variables = {"VOUCH_OFFLINE": "true", "VOUCH_DATA_DIR": folder, "VOUCH_ENV_FILE": f"{folder}/.env"}
+        variables = {"VOUCH_OFFLINE": "true", "VOUCH_DATA_DIR": folder, "VOUCH_ENV_DIR": folder}
         async with Engine(Environment(variables)) as engine:
             result = await (await engine.search(Ask(query="Google Pixel 8 128GB", demo=True))).finished()
             plan = await (
@@ -66,8 +65,8 @@ async def main(count: int) -> None:
             await timed("a page near the end", partial(page, cursor=f"{time.time() - 0.95 * SPAN_SECONDS}_r"))
             await timed("filter, common words", partial(page, text="pixel"))
             await timed("filter, no match", partial(page, text="kettle"), 3)
-            await write_control(engine.store, "prune", "")  # the engine took this hour's turn as it started
-            await timed("prune a tenth", partial(prune, engine.store, 90), 1)
+            await choose_retention(engine.store, 90)
+            await timed("prune a tenth", partial(prune, engine.store), 1)
 
 
 if __name__ == "__main__":

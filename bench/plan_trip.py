@@ -71,7 +71,7 @@ async def main() -> None:
             "VOUCH_NOW": "2027-06-01T10:00:00Z",
             "VOUCH_COUNTRY": "US",
             "VOUCH_DATA_DIR": folder,
-            "VOUCH_ENV_FILE": f"{folder}/.env",
+            "VOUCH_ENV_DIR": folder,
         }
         async with Engine(Environment(variables)) as engine:
             cold = await timed(engine, "4 days in Oslo in October from Chicago")

@@ -38,7 +38,7 @@ def test_every_variable_is_a_setting_that_vouch_accepts(tmp_path):
     for service in ("server", "worker"):
         variables = image | SERVICES[service]["environment"] | {"VOUCH_API_TOKEN": "a-token"}
 
-        settings = Environment(variables | {"VOUCH_ENV_FILE": str(tmp_path / ".env")}).settings()
+        settings = Environment(variables | {"VOUCH_ENV_DIR": str(tmp_path)}).settings()
 
         assert set(variables) - OTHER_PROGRAMS_READ <= {name.upper() for name in Settings.model_fields}
         assert (

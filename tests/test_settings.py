@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import pytest
 
@@ -91,6 +92,8 @@ def test_the_example_documents_every_setting_and_changes_nothing(tmp_path):
     assert {name for name in named if not name.endswith("_base_url")} == Settings.model_fields.keys() - {
         "base_urls",
         "vouch_on_timer",
+        "typed_urls",
+        "vouch_keep_days",  # copied from an example, it would delete what people made
     }
     assert read(tmp_path, example) == read(tmp_path, "")
 
@@ -142,3 +145,63 @@ def test_a_password_inside_an_address_is_redacted(tmp_path, line):
 )
 def test_a_value_as_people_type_it_reads_like_the_clean_one(tmp_path, typed, clean):
     assert read(tmp_path, typed) == read(tmp_path, clean) != read(tmp_path, "")
+
+
+def test_paths_in_the_file_start_from_its_folder_and_a_variables_from_the_current_one(tmp_path):
+    saved = "VOUCH_DATA_DIR=data\nVOUCH_PLATFORMS_FILE=my/shops.yaml\nDATABASE_URL=sqlite:///old.db"
+
+    settings = read(tmp_path, saved)
+
+    assert settings.vouch_data_dir == tmp_path / "data"
+    assert settings.vouch_platforms_file == tmp_path / "my" / "shops.yaml"
+    assert settings.database_url.get_secret_value() == f"sqlite:///{tmp_path / 'old.db'}"
+    assert read(tmp_path, saved, VOUCH_DATA_DIR="here").vouch_data_dir == Path("here")
+    assert read(tmp_path, "VOUCH_DATA_DIR=~/data").vouch_data_dir == Path.home() / "data"
+
+
+def test_a_named_file_must_exist_and_the_usual_one_may_come_later(tmp_path):
+    with pytest.raises(SettingsError, match=r"VOUCH_ENV_FILE: .*gone\.env cannot be read"):
+        Environment({"VOUCH_ENV_FILE": str(tmp_path / "gone.env")}).settings()
+
+    environment = Environment({"VOUCH_ENV_DIR": str(tmp_path)})
+    assert environment.settings().vouch_home is None
+    (tmp_path / ".env").write_text("VOUCH_HOME=Pune")
+    assert environment.settings().vouch_home == "Pune"
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("VOUCH_DATADIR", "VOUCH_DATA_DIR"),
+        ("SERPAPI_API_KEY", "SERPAPI_KEY"),
+        ("GROK_API_KEY", "GROQ_API_KEY"),
+        ("API_TOKEN", "VOUCH_API_TOKEN"),
+    ],
+)
+def test_a_near_miss_of_a_name_gets_a_warning_without_its_value(tmp_path, caplog, typed, meant):
+    read(tmp_path, f"{typed}=hunter22")
+
+    assert caplog.messages == [f"{typed} is not a setting, and is ignored. Did you mean {meant}?"]
+
+
+def test_other_programs_variables_get_no_warning(tmp_path, caplog):
+    saved = "POSTGRES_PASSWORD=a\nOPENAI_API_KEY=b\nAWS_DEFAULT_REGION=c\nOTEL_EXPORTER_OTLP_LOGS_ENDPOINT=d"
+
+    read(tmp_path, saved, HOME="/home/ann", BROWSER="firefox", DATABASE_USER="ann", VOUCH_OFLINE="true")
+
+    assert caplog.messages == ["VOUCH_OFLINE is not a setting, and is ignored. Did you mean VOUCH_OFFLINE?"]
+
+
+def test_a_guard_that_looks_like_a_placeholder_is_used(tmp_path):
+    settings = read(tmp_path, "VOUCH_API_TOKEN=nobody-gets-in-here\nVOUCH_ALLOWED_USERS=your-firm.example")
+
+    assert settings.vouch_api_token.get_secret_value() == "nobody-gets-in-here"
+    assert settings.vouch_allowed_users == ("your-firm.example",)
+
+
+@pytest.mark.parametrize(
+    "line", ["VOUCH_API_TOKEN=changeme", "VOUCH_API_TOKEN=your_token_here", "VOUCH_OFFLINE=<true>"]
+)
+def test_a_guard_that_is_a_placeholder_is_refused(tmp_path, line):
+    with pytest.raises(SettingsError, match=line.partition("=")[0]):
+        read(tmp_path, line)

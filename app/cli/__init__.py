@@ -132,6 +132,14 @@ def export(
 
 
 @vouch.command()
+def keep(days: Annotated[str | None, typer.Argument(metavar="[DAYS|forever]")] = None) -> None:
+    """Say or set how long searches and trips are kept. Older ones are then deleted, for every user."""
+    from app.cli.retention import run_keep
+
+    run_keep(days)
+
+
+@vouch.command()
 def parse(text: Annotated[list[str] | None, typer.Argument()] = None, jsonl: Jsonl = False) -> None:
     """Print the request that a sentence is read as."""
     if bool(text) == jsonl:

@@ -13,6 +13,7 @@ from backend.market.local_times import localised
 from backend.market.result import Status
 from backend.market.trip.markup import plain, text
 from backend.memory.history import MOST_SCANNED, Entry
+from backend.memory.retention import kept_days, retention_in_words
 
 COLOURS = {
     Status.RUNNING: "blue",
@@ -59,7 +60,7 @@ def history_page(desk: Desk) -> None:
                 args=(page.next,),
             )
     st.caption(
-        f"Searches and trips are kept for {words.count(settings.vouch_keep_days, 'day')}, and a trip until it is over. "
+        f"{retention_in_words(desk.call(kept_days(desk.engine.store)))} "
         "Deleting one leaves price history and watches as they are."
     )
 

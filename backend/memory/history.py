@@ -1,27 +1,23 @@
-"""Past runs in the record: listing them, deleting them, and pruning the old ones."""
+"""Past runs in the record: listing and deleting them."""
 
-import asyncio
-import time
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime
 from functools import partial
 from typing import Any, Literal
 
 from pydantic import ValidationError
 from pydantic_core import from_json
-from sqlalchemy import ColumnElement, Connection, Row, Select, delete, exists, func, select, tuple_
+from sqlalchemy import Connection, Row, Select, delete, exists, func, select, tuple_
 
 from backend.market.money import Money
 from backend.market.result import Result, Status
 from backend.market.trip.plan import Plan
 from backend.market.value import Value
-from backend.memory.controls import take_turn
 from backend.memory.interrupted import RUN_STOPPED, is_interrupted, is_under_way
 from backend.memory.runs import TRIP
 from backend.memory.schema import runs
-from backend.memory.store import Store, StoreError
+from backend.memory.store import Store
 
 BATCH = 200
 """Runs to a transaction, so that a search never waits long for the store."""
@@ -30,7 +26,6 @@ MOST_SCANNED = 5000
 HEAD_LENGTH = 1500
 """What was asked comes first in a result, and the filter reads no further."""
 ASKED_FIELDS = ("query", "follow_up", "message", "title")
-PRUNE_SECONDS = 3600
 UNREADABLE = "A run that cannot be read"
 
 Position = tuple[float, str]
@@ -137,65 +132,6 @@ async def running_among(store: Store, owner: str, run_ids: Sequence[str]) -> lis
 async def delete_runs(store: Store, owner: str, run_ids: Sequence[str]) -> None:
     """Their messages go with them."""
     await store.run(lambda db: db.execute(delete(runs).where(runs.c.owner == owner, runs.c.id.in_(run_ids))))
-
-
-async def keep_pruning(store: Store, days: int) -> None:
-    while True:
-        with suppress(StoreError):
-            await prune(store, days)
-        await asyncio.sleep(PRUNE_SECONDS)
-
-
-async def prune(store: Store, days: int) -> int:
-    """Deletes the runs made over `days` ago, and says how many. It acts once an hour, in one process."""
-    if not await take_turn(store, "prune", PRUNE_SECONDS):
-        return 0
-    # VOUCH_NOW moves a run's `started_at`, so age is judged by the real clock and `due_at`, which follows that.
-    # The start only narrows the query to what an index can find: old runs, and those made in a pretended future.
-    now = time.time()
-    cutoff, pruned = now - days * 86400, 0
-    for started in (runs.c.started_at < cutoff, runs.c.started_at > now):
-        after: Position | None = (-1e18, "")
-        while after:
-            count, after = await store.run(partial(_prune_batch, started, cutoff, after))
-            pruned += count
-    return pruned
-
-
-def _prune_batch(
-    started: ColumnElement[bool], cutoff: float, after: Position, connection: Connection
-) -> tuple[int, Position | None]:
-    is_old = runs.c.due_at < cutoff
-    query = (
-        select(runs.c.id, runs.c.started_at, runs.c.kind, runs.c.owner, runs.c.session_id)
-        .where(started, is_old, tuple_(runs.c.started_at, runs.c.id) > after)
-        .order_by(runs.c.started_at, runs.c.id)
-    )
-    rows = connection.execute(query.limit(BATCH)).all()
-    searches = [row.id for row in rows if row.kind != TRIP]
-    count = connection.execute(delete(runs).where(runs.c.id.in_(searches), is_old)).rowcount
-    for owner, session_id in {(row.owner, row.session_id) for row in rows if row.kind == TRIP}:
-        turns = (runs.c.owner == owner) & (runs.c.session_id == session_id) & (runs.c.kind == TRIP)
-        is_recent = ~is_old | runs.c.started_at.between(cutoff, time.time())
-        in_use = connection.scalar(select(exists().where(turns, is_recent)))
-        if not in_use and not _is_ahead(connection, turns):
-            count += connection.execute(delete(runs).where(turns, is_old)).rowcount
-    return count, _position(rows[-1]) if len(rows) == BATCH else None
-
-
-def _is_ahead(connection: Connection, turns: ColumnElement[bool]) -> bool:
-    """Whether a trip that the conversation planned has yet to end, anywhere on Earth."""
-    yesterday = datetime.now(UTC).date() - timedelta(days=1)
-    saved = connection.scalars(select(runs.c.result).where(turns, ~runs.c.injected)).all()
-    return any(day >= yesterday for day in filter(None, map(_last_day, saved)))
-
-
-def _last_day(saved: str) -> date | None:
-    try:
-        plan = Plan.model_validate_json(saved)
-    except ValidationError:
-        return None
-    return plan.trip.days[-1].date if plan.trip and plan.trip.days else plan.request.end_date
 
 
 def _newest_first(owner: str, before: Position | None) -> Select[Any]:

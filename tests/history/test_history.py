@@ -6,13 +6,17 @@ from datetime import date, timedelta
 
 import pytest
 from sqlalchemy import select, update
+from typer.testing import CliRunner
 
+from app.cli import vouch
 from backend.ask import OPERATOR, Ask, NotFound
+from backend.environment import Environment
 from backend.history import delete_run, past_runs, repeat_run
 from backend.market.request import TripRequest
 from backend.market.result import Result, Status
 from backend.market.trip.plan import Plan
-from backend.memory import history
+from backend.memory import history, retention
+from backend.memory.controls import write_control
 from backend.memory.runs import Evidence, RunRecord, Snapshot
 from backend.memory.schema import messages, price_observations, runs
 from tests.history.conftest import TRIP
@@ -151,7 +155,7 @@ async def test_a_trip_is_one_entry_and_repeats_as_its_turns_left_it(world, say):
 
 async def test_old_runs_are_pruned_but_not_trips_in_use_or_still_to_come(world, shop, monkeypatch):
     monkeypatch.setattr("backend.engine.keep_pruning", lambda *_: asyncio.sleep(0))  # it would take the turn
-    monkeypatch.setattr(history, "BATCH", 2)
+    monkeypatch.setattr(retention, "BATCH", 2)
     searched, store = await world.search(PHONE), (await world.engine()).store
     aged = update(runs).values(started_at=time.time() - 40 * DAY, due_at=time.time() - 40 * DAY)
     await store.run(lambda db: db.execute(aged.where(runs.c.id == searched.run_id)))
@@ -164,23 +168,63 @@ async def test_old_runs_are_pruned_but_not_trips_in_use_or_still_to_come(world, 
     await keep(world, "recent", 29)
     await keep(world, "old-in-a-pretended-future", 31, shown_at=time.time() + 900 * DAY)
 
-    assert sorted(await asyncio.gather(history.prune(store, 30), history.prune(store, 30))) == [0, 5]
+    await retention.choose_retention(store, 30)
+    assert sorted(await asyncio.gather(retention.prune(store), retention.prune(store))) == [0, 5]
     assert await stored(world) == {"ahead1", "ahead2", "ahead3", "begun", "added", "recent"}
     assert not await stored(world, messages.c.run_id) and await stored(world, price_observations.c.item)
-    assert await history.prune(store, 1) == 0, "its turn has been taken for this hour"
+    await retention.choose_retention(store, 1)
+    assert await retention.prune(store) == 0, "its turn has been taken for this hour"
 
 
-async def test_starting_prunes_by_the_setting(world, monkeypatch):
-    world.variables["VOUCH_KEEP_DAYS"] = "30"
-    with monkeypatch.context() as patch:
-        patch.setattr("backend.engine.keep_pruning", lambda *_: asyncio.sleep(0))
-        await keep(world, "old", 31)
-        await keep(world, "recent", 29)
+@pytest.mark.parametrize(
+    ("settings", "left"),
+    [
+        ([""], {"old", "recent"}),
+        (["90"], {"old", "recent"}),
+        (["3650", ""], {"old", "recent"}),
+        (["3650", "30"], {"old", "recent"}),
+        (["30", "3650"], {"old", "recent"}),
+        (["30"], {"recent"}),
+        (["30", ""], {"recent"}),
+    ],
+)
+async def test_only_a_retention_chosen_for_the_store_deletes_anything(world, monkeypatch, settings, left):
+    async def start_with(days):
         await world.restart()
+        world.variables["VOUCH_KEEP_DAYS"] = days
+        pruned.clear()
+        await world.engine()
+        await pruned.wait()
 
-    async with asyncio.timeout(30):
-        while await stored(world) != {"recent"}:  # noqa: ASYNC110
-            await asyncio.sleep(0.01)
+    async def prune_and_tell(store):
+        await prune(store)
+        pruned.set()
+
+    prune, pruned = retention.prune, asyncio.Event()
+    monkeypatch.setattr(retention, "prune", prune_and_tell)
+    for days in ["", *settings[:-1]]:
+        await start_with(days)
+    await keep(world, "old", 400)
+    await keep(world, "recent", 29)
+    await write_control((await world.engine()).store, "prune", "")
+
+    await start_with(settings[-1])
+
+    assert await stored(world) == left
+
+
+def test_the_keep_command_says_and_sets_the_retention(world, monkeypatch):
+    monkeypatch.setattr("app.cli.retention.Environment", lambda: Environment(world.variables))
+
+    def command(*arguments):
+        done = CliRunner().invoke(vouch, ["keep", *arguments])
+        return done.stdout or str(done.exception)
+
+    assert "until you delete them" in command()
+    assert "for 90 days" in command("90") and "from 1 to" in command("0") and "for 90 days" in command()
+    world.variables["VOUCH_KEEP_DAYS"] = "365"
+    assert "Remove it first" in command("30")
+    assert "until you delete them" in command("forever")
 
 
 @pytest.mark.parametrize("pretended", ["2001-01-01T00:00:00Z", "2090-01-01T00:00:00Z"])
@@ -190,5 +234,6 @@ async def test_a_moved_clock_prunes_nothing(world, shop, pretended):
     run = await (await world.engine()).search(Ask(query=PHONE))
     await run.finished()
 
-    assert await history.prune((await world.engine()).store, 30) == 0
+    await retention.choose_retention(store := (await world.engine()).store, 30)
+    assert await retention.prune(store) == 0
     assert await stored(world) == {"real", run.id}

@@ -14,7 +14,7 @@ from sqlalchemy import MetaData, create_engine, insert, select
 from backend.ask import OPERATOR
 from backend.export import Format, export_run, formats_for
 from backend.history import past_runs
-from backend.memory import history
+from backend.memory import retention
 from backend.memory.controls import write_control
 from backend.ops.canary.panel import load_panel
 from backend.watches import Watches
@@ -34,7 +34,7 @@ def text_of(name):
 def released(world, either_database, request):
     """Makes it the world's store, and gives each run's result and number of messages as that release wrote them."""
     # Pruning goes by the real clock. The rest follows VOUCH_NOW, set to just after the store was made.
-    world.variables |= {"VOUCH_KEEP_DAYS": "36500", "VOUCH_NOW": "2027-06-02T10:05:00Z"}
+    world.variables |= {"VOUCH_KEEP_DAYS": "90", "VOUCH_NOW": "2027-06-02T10:05:00Z"}
     sqlite_file(world).parent.mkdir()
     with closing(sqlite3.connect(sqlite_file(world))) as database:
         database.executescript(text_of(request.param))
@@ -77,9 +77,9 @@ def test_no_fixture_has_been_changed_or_left_out():
 
 async def test_it_opens_whole_decades_later(world, released, monkeypatch):
     engine = await world.engine()
-    monkeypatch.setattr(history, "time", SimpleNamespace(time=lambda: time.time() + 30 * 365 * 86400))
+    monkeypatch.setattr(retention, "time", SimpleNamespace(time=lambda: time.time() + 30 * 365 * 86400))
     await write_control(engine.store, "prune", "")
-    assert await history.prune(engine.store, engine.environment.settings().vouch_keep_days) == 0
+    assert await retention.prune(engine.store) == 0
 
     for run_id, (written, said) in released.items():
         saved = await engine.find(run_id)

@@ -19,7 +19,7 @@ WHOLE = SIGN_IN | {"VOUCH_ALLOWED_USERS": "Example.com, @example.org,Guest@Mail.
 
 
 def settings(variables):
-    return Environment({"VOUCH_ENV_FILE": "absent.env"} | variables).settings()
+    return Environment({"VOUCH_ENV_DIR": "absent"} | variables).settings()
 
 
 @pytest.mark.parametrize(

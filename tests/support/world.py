@@ -34,7 +34,7 @@ class World:
             "VOUCH_COUNTRY": "US",
             "VOUCH_TIMEZONE": "UTC",
             "VOUCH_DATA_DIR": str(folder / "data"),
-            "VOUCH_ENV_FILE": str(self.env_file),
+            "VOUCH_ENV_DIR": str(folder),
             "BROWSER_USE_CONCURRENCY": "0",
         }
         self._engine, self._shops = None, []
