@@ -33,6 +33,7 @@ from backend.sources.fetcher import Fetcher
 from backend.sources.guard import Guard
 from backend.sources.sharing import Call, SharedCalls
 from backend.sources.suppliers import SUPPLIERS
+from backend.sources.suppliers.tavily import TAVILY
 from backend.sources.web import Web
 from backend.threads import off_loop
 from backend.tools.kit import Kit, Shared
@@ -40,6 +41,9 @@ from backend.tools.metasearch import ddgs_search
 
 if TYPE_CHECKING:
     from backend.demo.market import DemoMarket
+
+LINKING_SERVICES = frozenset({TAVILY.name, *(source.service.name for source in SUPPLIERS.values())})
+"""Their replies link to pages. No other NAME_BASE_URL, which may be another program's, opens the address guard."""
 
 
 class Services:
@@ -55,10 +59,9 @@ class Services:
         self.prices = PriceHistory(self.store, self.index, self.clock)
         self.track_records = TrackRecords(self.store)
         self.router = Router(settings, self.clock)
-        self.guard = Guard(settings.vouch_offline)
-        self.browsers = Browsers(self.guard)
+        self.browsers = Browsers()
         self._web = Web(SharedTurns(self.store) if self.store.is_shared else None)
-        self._fetcher = Fetcher(self.guard)
+        self._fetcher = Fetcher(Guard(settings.vouch_offline))
         self._tools_share = Shared()
         self._crowd = Crowd()
         self._calls: dict[Hashable, Call] = {}
@@ -69,18 +72,23 @@ class Services:
 
         return DemoMarket(self.clock)
 
+    def fetcher(self, settings: Settings) -> Fetcher:
+        """For one run. Besides public addresses, it reaches those that the operator wrote in these settings."""
+        moved = (url for name, url in settings.base_urls.items() if name in LINKING_SERVICES)
+        shops = (platform.search_url or "" for platform in own_platforms(settings, SUPPLIERS))
+        return self._fetcher.allowing((*moved, *shops, *settings.typed_urls))
+
     def kit(self, demo: bool, forgetful: bool = False) -> Kit:
         """The tools of a `forgetful` one keep nothing that they find."""
         memos = Memos(self.store, self.clock, "demo" if demo else "live")
         settings, stand_in = self.environment.settings(), None
         if demo:
             settings, stand_in = self.demo.for_tools(settings)
-        self.guard.allow(settings.base_urls.values())
         return Kit(
             settings=settings,
             clock=self.clock,
             web=self._web,
-            fetcher=self._fetcher,
+            fetcher=self.fetcher(settings),
             memos=memos.read_only() if forgetful else memos,
             shared=self._tools_share,
             metasearch=None if settings.vouch_offline else ddgs_search,
@@ -97,8 +105,6 @@ class Services:
             request = known or read_request(result.query, settings.buyer, self.clock.now()).request
             settings, demo_platforms, scope = self.demo.world(settings, request)
             platforms = list(demo_platforms)
-        written = (platform.search_url or "" for platform in platforms if platform.is_own)
-        self.guard.allow((*settings.base_urls.values(), *written))
         listed = {platform.id for platform in platforms}
         platforms += [for_page(name, page, platforms) for name, page in handed.items() if name not in listed]
         bus, memos = Bus(self.clock, settings.redactor()), Memos(self.store, self.clock, scope)
@@ -111,7 +117,7 @@ class Services:
             settings=settings,
             clock=self.clock,
             web=self._web,
-            fetcher=self._fetcher,
+            fetcher=self.fetcher(settings),
             browsers=self.browsers,
             handed=handed,
             bus=bus,

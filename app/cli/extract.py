@@ -90,9 +90,7 @@ async def _fetched(url: str, settings: Settings) -> HandedPage:
     from backend.sources.fetcher import Fetcher
     from backend.sources.guard import Guard
 
-    guard = Guard(settings.vouch_offline)
-    guard.allow([url])
-    fetcher = Fetcher(guard)
+    fetcher = Fetcher(Guard(settings.vouch_offline).allowing([url]))
     try:
         fetched = await asyncio.wait_for(fetcher.fetch(url), settings.search_timeout_seconds)
         if fetched.status >= 300:

@@ -50,8 +50,8 @@ def ask_for(text: str, pages: Sequence[str] = (), **options: Any) -> Ask:
 
 async def search_once(engine: Engine, ask: Ask, as_json: bool) -> Result:
     progress = Console(stderr=True, highlight=False)
-    engine.guard.allow(page.url for page in ask.pages if page.url and page.html is None)
-    run = await engine.search(ask)
+    typed = tuple(page.url for page in ask.pages if page.url and page.html is None)
+    run = await engine.search(ask, settings=engine.environment.settings().but(typed_urls=typed))
     with progress.status("Searching") as spinner:
         async for event in run.bus.follow():
             if not isinstance(event, Message):

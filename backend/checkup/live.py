@@ -23,7 +23,6 @@ from backend.engine import Engine
 from backend.market import words
 from backend.memory.memos import Memos
 from backend.models import Models
-from backend.services import catalogue
 from backend.settings import Settings, SettingsError
 from backend.sources import slack
 from backend.sources.failure import SourceFailure
@@ -55,7 +54,6 @@ def probes(engine: Engine) -> list[Probe]:
     """One for each source, tool, model and service that is set up. None has been asked yet."""
     kit = replace(engine.kit(demo=False), memos=_NoMemos(engine.store, engine.clock, ""), shared=Shared())
     settings, bus = kit.settings, Bus(engine.clock, kit.settings.redact)
-    engine.guard.allow(platform.search_url or "" for platform in catalogue(settings) if platform.is_own)
     reach = Reach(
         settings=settings,
         clock=kit.clock,

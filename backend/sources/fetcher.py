@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,7 +14,7 @@ from backend.market.listing import Outcome
 from backend.network import tls
 from backend.reading.page import MAX_BYTES, NotAPage, SavedPage, decode_page
 from backend.sources.failure import SourceFailure, network_failures
-from backend.sources.guard import Guard
+from backend.sources.guard import PORTS, Guard
 from backend.sources.robots import Robots
 from backend.sources.web import CONNECT_SECONDS, USER_AGENT, no_cookies
 from backend.threads import off_loop_if
@@ -50,26 +51,42 @@ class Fetched:
 
 class Fetcher:
     def __init__(self, guard: Guard) -> None:
-        self._client = httpx.AsyncClient(
-            transport=_GuardedTransport(guard),
-            headers=HEADERS,
-            cookies=no_cookies(),
-            timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
-            trust_env=False,  # behind a proxy, the address that is connected to could not be checked
-        )
+        self.guard = guard
+        self._clients: dict[Guard, httpx.AsyncClient] = {}
         self.robots = Robots(self._status_and_body)
+
+    def allowing(self, urls: Iterable[str]) -> "Fetcher":
+        """A fetcher for one run, which may also reach these hosts. It is closed with this one."""
+        wider = copy(self)
+        wider.guard = self.guard.allowing(urls)
+        wider.robots = self.robots.through(wider._status_and_body)
+        return wider
+
+    def _client_for(self, url: httpx.URL) -> httpx.AsyncClient:
+        """An allowed host has a client of its own, so that no other run finds a connection to it left open."""
+        end = url.raw_host.decode(), url.port or PORTS.get(url.scheme, 0)
+        guard = Guard(self.guard.offline, self.guard.allowed & {end})
+        if guard not in self._clients:
+            self._clients[guard] = httpx.AsyncClient(
+                transport=_GuardedTransport(guard),
+                headers=HEADERS,
+                cookies=no_cookies(),
+                timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
+                trust_env=False,  # behind a proxy, the address that is connected to could not be checked
+            )
+        return self._clients[guard]
 
     async def fetch(self, url: str, *, on_timer: bool = False) -> Fetched:
         """With nobody waiting for the page, each hop must be one that its site's robots.txt allows."""
         cookies = httpx.Cookies()  # some shops set one and redirect; it lasts for this fetch alone
         with network_failures(url):
-            request = self._client.build_request("GET", url)
+            request = self._client_for(httpx.URL(url)).build_request("GET", url)
         for _ in range(MOST_REDIRECTS + 1):
             if on_timer:
                 await self.robots.wait_turn(str(request.url))
             with network_failures(str(request.url)):
                 cookies.set_cookie_header(request)
-                response = await self._client.send(request, stream=True)
+                response = await self._client_for(request.url).send(request, stream=True)
                 try:
                     if response.next_request is None:
                         return Fetched(
@@ -86,7 +103,8 @@ class Fetcher:
         return fetched.status, fetched.body
 
     async def aclose(self) -> None:
-        await self._client.aclose()
+        for client in list(self._clients.values()):
+            await client.aclose()
 
 
 async def _body(response: httpx.Response) -> bytes:

@@ -4,6 +4,7 @@ import asyncio
 import ipaddress
 import socket
 from collections.abc import Iterable
+from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from backend.market.listing import Outcome
@@ -16,26 +17,28 @@ PORTS = {"http": 80, "https": 443}
 WRAPPERS = (ipaddress.ip_network("64:ff9b::/96"), ipaddress.ip_network("::/96"))
 
 
+@dataclass(frozen=True)
 class Guard:
-    def __init__(self, offline: bool) -> None:
-        self._offline = offline
-        self._allowed: set[tuple[str, int]] = set()
+    offline: bool
+    allowed: frozenset[tuple[str, int]] = frozenset()
 
-    def allow(self, urls: Iterable[str]) -> None:
+    def allowing(self, urls: Iterable[str]) -> "Guard":
         """Only for addresses from a setting, the platforms file, the command line or the demo market."""
-        for parts in map(urlsplit, urls):
-            self._allowed.add((parts.hostname or "", parts.port or PORTS.get(parts.scheme, 0)))
+        ends = (
+            (parts.hostname or "", parts.port or PORTS.get(parts.scheme, 0)) for parts in map(urlsplit, urls)
+        )
+        return Guard(self.offline, self.allowed.union(ends))
 
     async def resolve(self, host: str, port: int) -> list[str]:
         """The addresses to connect to. Connecting by name instead would let DNS change its answer."""
-        if self._offline and not is_loopback(host):
+        if self.offline and not is_loopback(host):
             raise SourceFailure(Outcome.UNREACHABLE, f"{host} was not contacted, since VOUCH_OFFLINE is set.")
         try:
             found = await asyncio.get_running_loop().getaddrinfo(host, port, type=socket.SOCK_STREAM)
         except (OSError, UnicodeError, OverflowError):
             raise SourceFailure(Outcome.UNREACHABLE, f"{host} could not be reached.") from None
         addresses = list(dict.fromkeys(str(entry[4][0]) for entry in found))
-        if (host.lower(), port) not in self._allowed and not all(map(is_public, addresses)):
+        if (host.lower(), port) not in self.allowed and not all(map(is_public, addresses)):
             raise SourceFailure(
                 Outcome.ERROR, f"{host}:{port} is a private address, which Vouch does not fetch."
             )

@@ -3,6 +3,7 @@
 import time
 import zlib
 from collections.abc import Awaitable, Callable
+from copy import copy
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
@@ -28,6 +29,12 @@ class Robots:
         self._known: dict[str, tuple[float, Protego]] = {}
         self._pace = Pace()
 
+    def through(self, get: Callable[[str], Awaitable[tuple[int, bytes]]]) -> "Robots":
+        """The same rules and turns, with another way to fetch those that are missing."""
+        other = copy(self)
+        other._get = get
+        return other
+
     async def check(self, url: str) -> None:
         """Raises SourceFailure unless `url` may be fetched."""
         if not (await self._rules(url)).can_fetch(url, NAME):
@@ -43,7 +50,8 @@ class Robots:
 
     async def _rules(self, url: str) -> "Protego":
         origin, now = _origin(url), time.monotonic()
-        self._known = {site: known for site, known in self._known.items() if known[0] > now}
+        for site in [site for site, known in self._known.items() if known[0] <= now]:
+            del self._known[site]
         if known := self._known.get(origin):
             return known[1]
         status, body = await self._get(f"{origin}/robots.txt")

@@ -61,7 +61,7 @@ async def look_at(
 
     settings = settings.but(vouch_on_timer=True)
     if kept.from_command_line:
-        engine.guard.allow(filter(None, (watch.url, *(page.url for page in kept.pages))))
+        settings = settings.but(typed_urls=(*filter(None, (watch.url, *(page.url for page in kept.pages))),))
     if watch.url and isinstance(watch.request, ProductRequest):
         return await look_at_link(engine, watch.url, watch.request, settings)
     return (await look_at_search(engine, kept, settings, purse, again)).only(kept.thing, watch.request)

@@ -157,7 +157,7 @@ async def _of_link(engine: Engine, url: str, settings: Settings, from_command_li
     except ValidationError:
         raise Refused("That is not a usable web address.") from None
     if from_command_line:
-        engine.guard.allow([url])
+        settings = settings.but(typed_urls=(url,))
     request, look = await first_look(engine, url, settings.buyer, settings.but(vouch_on_timer=True))
     return Target(request.product, request, demo=False, url=url, look=look)
 

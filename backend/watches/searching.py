@@ -72,8 +72,7 @@ async def _approaches(engine: Engine, kept: Kept, settings: Settings, only: str 
     if kept.watch.demo:
         settings, platforms, _ = engine.demo.world(settings, request)
     fitting = [p for p in platforms if only in (None, p.id) and p.serves(request) and not p.opt_in]
-    engine.guard.allow(p.search_url or "" for p in fitting if p.is_own or kept.watch.demo)
-    robots = engine.kit(demo=False).fetcher.robots
+    robots = engine.fetcher(settings).robots
 
     async def approach_to(platform: Platform) -> Approach:
         # A source that forbids storing cannot be watched: a watch is a stored price.

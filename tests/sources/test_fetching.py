@@ -2,9 +2,11 @@
 
 import asyncio
 import gzip
+from contextlib import closing, suppress
 
 import pytest
 
+from app.cli.search import ask_for, search_once
 from backend.ask import HandedPage
 from backend.sources import fetcher
 from backend.sources.guard import is_public
@@ -89,6 +91,38 @@ async def test_neither_a_redirect_a_link_nor_a_caller_reaches_an_address_that_th
     assert (private.calls, result.best) == ([], None)
     for platform in ("bounces", "links", "page_1", "page_2"):
         assert "private address" in standing(result, platform).detail
+
+
+@pytest.mark.parametrize("name", ["OTHER_PROGRAM", "OLLAMA"])
+async def test_a_base_url_that_is_no_suppliers_does_not_open_the_guard(world, serve, name):
+    private = serve(card("$1.00"))
+    world.shop("maple", card("$499.00"))
+    world.variables |= {f"{name}_BASE_URL": private.url, "VOUCH_MODELS": "false"}
+
+    result = await world.search(PHONE, pages=[HandedPage(url=private.url)])
+
+    assert private.calls == [] and "private address" in standing(result, "page_1").detail
+
+
+async def test_a_page_from_the_command_line_is_allowed_for_its_run_alone(world):
+    asked = []
+
+    async def keeping_alive(reader, writer):
+        page = card("$1.00").encode()
+        with suppress(asyncio.IncompleteReadError), closing(writer):
+            while True:
+                asked.append(await reader.readuntil(b"\r\n\r\n"))
+                writer.write(b"HTTP/1.1 200 OK\r\nContent-Length: %d\r\n\r\n%b" % (len(page), page))
+
+    world.variables["VOUCH_PLATFORMS"] = "google_shopping"
+    async with await asyncio.start_server(keeping_alive, "127.0.0.1", 0) as server:
+        url = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}/"
+        typed = await search_once(await world.engine(), ask_for(PHONE, [url]), as_json=True)
+        later = await world.search(PHONE, pages=[HandedPage(url=url)])
+        await world.restart()
+
+    assert (total(typed), len(asked)) == ("1.00 USD", 1)
+    assert "private address" in standing(later, "page_1").detail
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,7 @@ async def test_a_page_is_read_as_clean_text(world, call):
     body = "".join(
         f"<p>Stop {number} is on a steep and narrow street above the river.</p>" for number in range(200)
     )
-    site = world.service("journal", ARTICLE.format(body))
+    site = world.shop("journal", ARTICLE.format(body))
     page = (await call("read_webpage", url=site.url)).page
     assert (page.title, len(page.text)) == ("Tram 28", 4000)
     assert page.text.startswith("Stop 0 is") and "Sign in" not in page.text
@@ -69,12 +69,12 @@ async def test_a_page_is_read_as_clean_text(world, call):
 )
 async def test_a_page_that_cannot_be_read_says_why(world, call, answer, said):
     with pytest.raises(ToolFailed, match=said):
-        await call("read_webpage", url=world.service("journal", answer).url)
+        await call("read_webpage", url=world.shop("journal", answer).url)
 
 
 async def test_a_callers_address_is_not_added_to_the_allow_list(world, serve, call):
     unlisted = serve(ARTICLE.format("<p>Private.</p>"))
-    listed = world.service("journal", Reply("", 302, {"Location": unlisted.url}))
+    listed = world.shop("journal", Reply("", 302, {"Location": unlisted.url}))
     for url in (unlisted.url, listed.url):
         with pytest.raises(ToolFailed, match="private address"):
             await call("read_webpage", url=url)

@@ -22,8 +22,7 @@ T = TypeVar("T")
 
 
 class Browsers:
-    def __init__(self, guard: Guard) -> None:
-        self._guard = guard
+    def __init__(self) -> None:
         self._open: set[asyncio.Future[Seen]] = set()
 
     @cached_property
@@ -35,13 +34,13 @@ class Browsers:
             return "BROWSER_USE_CONCURRENCY is 0."
         return None if self.program else NO_BROWSER
 
-    async def visit(self, visit: Visit, settings: Settings) -> Seen:
+    async def visit(self, visit: Visit, guard: Guard, settings: Settings) -> Seen:
         # The limit is each search's own, so that an edit to `.env` holds at once.
         while len(self._open) >= settings.browser_use_concurrency:
             await asyncio.wait(self._open, return_when=asyncio.FIRST_COMPLETED)
         stop, remote = threading.Event(), _called_back(visit, asyncio.get_running_loop())
         browsing = asyncio.wrap_future(
-            in_background(lambda: asyncio.run(self._browse(remote, settings, stop)))
+            in_background(lambda: asyncio.run(self._browse(remote, guard, settings, stop)))
         )
         # The slot is free only once the browser has closed, which may be after its search has given up.
         self._open.add(browsing)
@@ -59,12 +58,12 @@ class Browsers:
         self._open.discard(browsing)
         browsing.exception()  # marks it as seen, where nobody is waiting any more
 
-    async def _browse(self, visit: Visit, settings: Settings, stop: threading.Event) -> Seen:
+    async def _browse(self, visit: Visit, guard: Guard, settings: Settings, stop: threading.Event) -> Seen:
         # browser-use keeps a configuration file, which belongs with our data and not in the user's home.
         os.environ["BROWSER_USE_CONFIG_DIR"] = str(settings.vouch_data_dir / "browser-use")
         from backend.sources.browser.session import browse  # Playwright is slow to import
 
-        return await browse(visit, self.program or "", self._guard, settings, stop)
+        return await browse(visit, self.program or "", guard, settings, stop)
 
 
 def _called_back(visit: Visit, home: asyncio.AbstractEventLoop) -> Visit:

@@ -54,7 +54,7 @@ class Browser(Pages):
             show=lambda picture: reach.bus.show(platform.name, picture),
         )
         async with reach.web.pace.turn(platform.site):
-            seen = await reach.browsers.visit(visit, reach.settings)
+            seen = await reach.browsers.visit(visit, reach.fetcher.guard, reach.settings)
         if not platform.owns(seen.url):
             raise SourceFailure(
                 Outcome.ERROR, "The browser ended on another site, whose prices are not this platform's."
