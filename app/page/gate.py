@@ -57,7 +57,7 @@ class TokenGate:
 
     def ask(self) -> None:
         def check() -> None:
-            st.session_state.admitted = is_token(st.session_state.pop("token"), self.token or "")
+            st.session_state.admitted = is_token(st.session_state.pop("token", ""), self.token or "")
 
         with st.form("gate", width=WIDTH):
             st.text_input("This Vouch is private. Enter its VOUCH_API_TOKEN.", type="password", key="token")

@@ -49,9 +49,13 @@ def history_page(desk: Desk) -> None:
         _entry(desk, entry, ZoneInfo(settings.buyer.timezone))
     if not page.runs:
         _nothing(wanted, may_be_more=page.next is not None, is_first_page=not cursors)
+
+    def newer() -> None:
+        del cursors[-1:]
+
     if cursors or page.next:
         with st.container(horizontal=True):
-            st.button("Newer", icon=":material/arrow_back:", disabled=not cursors, on_click=cursors.pop)
+            st.button("Newer", icon=":material/arrow_back:", disabled=not cursors, on_click=newer)
             st.button(
                 "Older",
                 icon=":material/arrow_forward:",

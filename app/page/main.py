@@ -1,5 +1,6 @@
 """The frame around the pages: the gate, and the navigation."""
 
+import logging
 import os
 from collections.abc import Callable
 from functools import partial
@@ -42,6 +43,7 @@ def page_app(desk: Desk, host: str, port: int) -> st.App:
     os.environ["STREAMLIT_SERVER_ADDRESS"] = host  # or it looks up the machine's public address
     # It would read every installed package's metadata, for custom components that this page does not have.
     manifest_scanner.scan_component_manifests = lambda max_workers=None: []
+    logging.getLogger("streamlit.runtime.backend_operation_handler").addFilter(_is_a_fault)
     settings = desk.engine.environment.settings()
     if settings.vouch_public_url:  # behind a proxy that rewrites Host, it would refuse the page's own socket
         os.environ["STREAMLIT_BROWSER_SERVER_ADDRESS"] = urlsplit(settings.vouch_public_url).hostname or ""
@@ -53,6 +55,12 @@ def page_app(desk: Desk, host: str, port: int) -> st.App:
         draw_frame(desk, gate, slack)
 
     return st.App(frame, secrets=gate.secrets() if isinstance(gate, GoogleGate) else None)
+
+
+def _is_a_fault(record: logging.LogRecord) -> bool:
+    """Raising is the only way to refuse a download, as of a run that another tab deleted. The page says it failed."""
+    error = record.exc_info[1] if record.exc_info else None
+    return not (error and isinstance(error.__cause__, PROBLEMS))
 
 
 def draw_frame(desk: Desk, gate: GoogleGate | TokenGate, slack: Slack) -> None:
@@ -96,11 +104,12 @@ def _draw_page(desk: Desk, gate: GoogleGate | TokenGate, slack: Slack) -> None:
         notice("This page is for the operators of this Vouch.", "No access")
         st.page_link(search, label="Go to Search", icon=":material/search:")
         return
-    for request, destination in (("trip_request", trips), ("search_request", search)):
-        if request in state and chosen is not destination:
-            st.switch_page(destination)
     if "search_request" in state:
-        desk.search(state.pop("search_request"), demo=desk.demo)
+        if chosen is not search:
+            st.switch_page(search)
+        desk.start(state.pop("search_request"), desk.demo)
+    if "trip_request" in state and chosen is not trips:
+        st.switch_page(trips)
     try:
         chosen.run()
     except PROBLEMS as problem:

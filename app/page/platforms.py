@@ -39,7 +39,7 @@ def show_hand_off(standing: Standing | None, view: View) -> None:
     state, name = st.session_state, f"{view.result.run_id}-{standing.id if standing else ''}"
 
     def hand_over(key: str) -> None:
-        if not (given := state[key]):
+        if not (given := state.get(key)):
             return
         try:
             page = (

@@ -62,16 +62,12 @@ def _find(desk: Desk, run_id: str) -> Saved:
 
 def _search_box(desk: Desk, saved: Saved | None) -> None:
     state = st.session_state
-    if saved and state.get("boxed") != saved.result.run_id:
+    if saved and (state.get("boxed") != saved.result.run_id or "query" not in state):
         state.update(boxed=saved.result.run_id, query=saved.result.query, demo=saved.result.demo)
-    state.setdefault("demo", desk.demo)
+    demo = state.setdefault("demo", desk.demo)
 
     def submit(example: str | None = None) -> None:
-        query = example or state.query
-        if desk.engine.is_trip(query):
-            state.update(trip_request=query, trip_demo=state.demo)
-        else:
-            desk.search(query, demo=state.demo, thorough=state.thorough)
+        desk.start(example or state.get("query", ""), state.get("demo", demo), state.get("thorough", False))
 
     with st.form("search", border=False):
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -98,10 +94,8 @@ def _examples(submit: Callable[[str], None]) -> None:
 
 
 def _live(desk: Desk, run_id: str) -> None:
-    saved = _find(desk, run_id)
-    if saved.result.status is not Status.RUNNING:
-        st.rerun()
-    _answer(desk, saved)
+    if isinstance(saved := desk.running(run_id), Saved):
+        _answer(desk, saved)
 
 
 def _answer(desk: Desk, saved: Saved) -> View:

@@ -98,12 +98,9 @@ def _message(desk: Desk, message: Message, key: str) -> None:
             st.text("\n".join(filter(None, lines)) or "(no text)")
         if message.query:
             st.button(
-                "Search this", key=key, icon=":material/search:", on_click=_hand_over, args=(desk, message)
+                "Search this", key=key, icon=":material/search:", on_click=_hand_over, args=(message,)
             )
 
 
-def _hand_over(desk: Desk, message: Message) -> None:
-    if desk.engine.is_trip(message.query):
-        st.session_state.update(trip_request=message.query, trip_demo=desk.demo)
-    else:
-        st.session_state.search_request = message.query
+def _hand_over(message: Message) -> None:
+    st.session_state.search_request = message.query

@@ -24,34 +24,39 @@ EXAMPLES = (
 def trips_page(desk: Desk) -> None:
     state = st.session_state
     if handed_over := state.pop("trip_request", None):
-        desk.say(handed_over, None, state.get("trip_demo", desk.demo))
+        message, demo = handed_over
+        state.trip_demo = state.demo_switch = demo
+        desk.say(message, None, demo)
     session_id = st.query_params.get("trip")
     turns = desk.conversation(session_id) if session_id else []
-    state.setdefault("trip_demo", desk.demo)
-    _toolbar(desk, session_id, turns)
-
-    if session_id and not turns:
-        notice("There is no trip with that id. Start a new one below.")
+    with st.container():
+        _toolbar(desk, session_id, turns)
+        if session_id and not turns:
+            notice("There is no trip with that id. Start a new one below.")
     # Side by side, and with the box inside a container: one pinned to the page scrolls a long plan to its end.
-    if plan := _current(turns):
-        talk, shown = st.columns([2, 5], gap="medium")
-        with shown:
-            show_plan(plan)
-    else:
-        talk = st.container()
+    # The box keeps its place in the layout with or without a plan, or it would lose what is being typed.
+    plan = _current(turns)
+    talk, *beside = st.columns([2, 5] if plan else 1, gap="medium")
     with talk:
         _conversation(desk, session_id if turns else None, turns)
+    if plan:
+        with beside[0]:
+            show_plan(plan)
 
 
 def _conversation(desk: Desk, session_id: str | None, turns: list[Exchange]) -> None:
     state, current = st.session_state, _current(turns)
 
-    def send(message: str) -> None:
-        desk.say(message, session_id, state.trip_demo and not turns)
+    def send(message: str | None) -> None:
+        # A second message may come before the page has been drawn with the first.
+        ongoing = state.get("begun") if session_id is None else session_id
+        if message:
+            state.begun = desk.say(message, ongoing, not ongoing and _is_demo(desk)) or ongoing
 
+    said = st.container()
     for turn in turns:
-        st.chat_message("user").text(turn.message)
-        with st.chat_message("assistant"):
+        said.chat_message("user").text(turn.message)
+        with said.chat_message("assistant"):
             if turn.plan.status is Status.RUNNING:
                 st.fragment(_progress, run_every=POLL_SECONDS)(desk, turn.plan.run_id)
             elif _has_write_up(turn.plan):
@@ -63,9 +68,11 @@ def _conversation(desk: Desk, session_id: str | None, turns: list[Exchange]) -> 
                     _offer_demo(desk, turns[0].message)
                 st.markdown(labels.local(turn.plan.response, turn.plan.request), anchors=False)
     if "problem" in state:
-        notice(state.pop("problem"))
+        with said:
+            notice(state.pop("problem"))
     prompt = 'Change it: "make it 6 days"' if current else "Where to?"
-    st.chat_input(prompt, key="message", max_chars=LONGEST_TEXT, on_submit=lambda: send(state.message))
+    st.chat_input(prompt, key="message", max_chars=LONGEST_TEXT, on_submit=lambda: send(state.get("message")))
+    state.begun = None
     if not turns:
         st.caption(
             "Say where and when, or only when. Add who is going, your budget and what you love. For example:"
@@ -73,6 +80,13 @@ def _conversation(desk: Desk, session_id: str | None, turns: list[Exchange]) -> 
     with st.container(horizontal=True):
         for suggestion in [option.name for option in turns[-1].plan.options] if turns else EXAMPLES:
             st.button(escaped(suggestion), on_click=send, args=(suggestion,))
+
+
+def _is_demo(desk: Desk) -> bool:
+    """Streamlit forgets a switch that is not drawn, so its last position is kept under a key of our own."""
+    state = st.session_state
+    state.trip_demo = demo = bool(state.get("demo_switch", state.get("trip_demo", desk.demo)))
+    return demo
 
 
 def _offer_demo(desk: Desk, message: str) -> None:
@@ -93,7 +107,7 @@ def _toolbar(desk: Desk, session_id: str | None, turns: list[Exchange]) -> None:
                 chosen = {"trip": trip.session_id}
                 st.button(
                     label,
-                    key=trip.session_id,
+                    key=f"trip-{trip.session_id}",
                     type="tertiary",
                     on_click=st.query_params.from_dict,
                     args=(chosen,),
@@ -101,7 +115,8 @@ def _toolbar(desk: Desk, session_id: str | None, turns: list[Exchange]) -> None:
         if plan := _current(turns):
             download_buttons(desk, plan)
         if not turns:
-            st.toggle("Demo", key="trip_demo", help="Plan on the demo market's invented places and prices.")
+            st.session_state.demo_switch = _is_demo(desk)
+            st.toggle("Demo", key="demo_switch", help="Plan on the demo market's invented places and prices.")
         elif turns[-1].plan.demo:
             st.markdown(":violet-badge[Demo market] Every place and price here is invented.")
         if any(plan and plan.injected for plan in (_current(turns), turns[-1].plan if turns else None)):
@@ -118,9 +133,7 @@ def _has_write_up(plan: Plan) -> bool:
 
 
 def _progress(desk: Desk, run_id: str) -> None:
-    saved = desk.find(run_id)
-    if saved.result.status is not Status.RUNNING:
-        st.rerun()
+    saved = desk.running(run_id)
     with st.status("Planning", expanded=True), st.container(height=220, border=False, autoscroll=True):
         marks = {"thinking": "", "tool_start": "… ", "tool_end": "✓ ", "warning": "⚠ "}
         st.text("\n".join(marks[news.kind] + news.text for news in saved.messages if news.kind in marks))

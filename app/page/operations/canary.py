@@ -4,8 +4,9 @@ from itertools import groupby
 
 import streamlit as st
 
-from app.page.desk import Desk
+from app.page.desk import Desk, telling
 from app.page.operations.runs import chosen_trace, started
+from app.page.widgets import notice
 from backend.memory.spans import latest_spans
 from backend.ops import names
 from backend.ops.canary.panel import CUSTOM, PRESETS, TROUBLES, Depth, Mix, Panel, load_panel, save_panel
@@ -13,12 +14,13 @@ from backend.ops.report import Report
 
 MOST_VERDICTS = 100
 SHORTEST_INTERVAL = 5
+FIELDS = ("interval", "faulty", "sources", "models", *TROUBLES, *Depth)
 
 
 def show_canary(desk: Desk, report: Report) -> None:
     store, state = desk.engine.store, st.session_state
     saved = desk.call(load_panel(store))
-    if "canary-interval" not in state or state.get("canary-seen") != saved:
+    if any(f"canary-{name}" not in state for name in FIELDS) or state.get("canary-seen") != saved:
         state.update(
             {"canary-seen": saved, "canary-sources": saved.real_sources, "canary-models": saved.real_models}
         )
@@ -27,12 +29,16 @@ def show_canary(desk: Desk, report: Report) -> None:
     state["canary-preset"] = CUSTOM if state.get("canary-preset") == CUSTOM else draft.preset
 
     def choose() -> None:
-        if mix := PRESETS.get(state["canary-preset"]):
+        if mix := PRESETS.get(state.get("canary-preset", CUSTOM)):
             _fill(mix)
 
     def save(panel: Panel) -> None:
-        desk.call(save_panel(store, panel))
+        with telling():
+            if desk.visitor.is_operator:
+                desk.call(save_panel(store, panel))
 
+    if "problem" in state:
+        notice(state.pop("problem"))
     with st.container(horizontal=True, vertical_alignment="center"):
         if saved.running:
             st.badge(f"Running: {saved.preset}", color="green", icon=":material/play_arrow:")

@@ -46,8 +46,8 @@ def chosen_trace(
 
     def choose() -> None:
         # By id, since newer runs push a row down.
-        picked = st.session_state[key].selection.rows
-        st.query_params["trace"] = roots[picked[0]].trace_id if picked else roots[0].trace_id
+        picked = table.selection.rows if (table := st.session_state.get(key)) else []
+        st.query_params["trace"] = roots[next((row for row in picked if row < len(roots)), 0)].trace_id
 
     height: int | Literal["content"] = "content" if len(rows) <= ROWS_IN_VIEW else 250
     st.dataframe(rows, hide_index=True, height=height, key=key, on_select=choose, selection_mode="single-row")
