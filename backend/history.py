@@ -1,14 +1,16 @@
 """A user's past searches and trips: listing, repeating and deleting them."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from backend.agents.state import SearchState
-from backend.ask import NotFound, Refused, Say
+from backend.ask import NotFound, Refused
 from backend.engine import Engine
-from backend.jobs import SearchJob
+from backend.follow_ups import Sequel
+from backend.jobs import SearchJob, TripJob
 from backend.lifecycle import Lifecycle, RunHandle, new_id
 from backend.market import words
 from backend.market.request import BOOKINGS, Request
@@ -17,6 +19,10 @@ from backend.market.trip.plan import Plan
 from backend.market.value import Value
 from backend.memory import history as record
 from backend.memory.history import Entry, Position
+from backend.memory.runs import Saved
+from backend.memory.trips import SavedPlan, load_notebook
+from backend.reading.follow_up import Edit
+from backend.threads import off_loop
 
 PAGE_SIZE = 20
 
@@ -29,7 +35,7 @@ class Page(Value):
 
 async def past_runs(
     engine: Engine,
-    owner: str,
+    *owners: str,
     limit: int = PAGE_SIZE,
     cursor: str | None = None,
     text: str = "",
@@ -39,10 +45,22 @@ async def past_runs(
     if text.strip() and session_id:
         raise Refused("Give either a text or a session_id, not both.")
     if text.strip():
-        found = await record.find_runs(engine.store, owner, text, limit, before)
+        found = await record.find_runs(engine.store, owners, text, limit, before)
     else:
-        found = await record.list_runs(engine.store, owner, limit, before, session_id)
+        found = await record.list_runs(engine.store, owners, limit, before, session_id)
     return Page(runs=tuple(found.entries), next=f"{found.end[0]!r}_{found.end[1]}" if found.end else None)
+
+
+async def whose(engine: Engine, owners: Sequence[str], run_or_session_id: str) -> str | None:
+    """The first of `owners` who has a run or a session with that id."""
+    for owner in owners if run_or_session_id.isprintable() else ():
+        if (
+            engine.live(run_or_session_id, owner)
+            or await record.session_of(engine.store, owner, run_or_session_id)
+            or await record.session_run_ids(engine.store, owner, run_or_session_id)
+        ):
+            return owner
+    return None
 
 
 async def delete_run(engine: Engine, owner: str, run_id: str, whole_session: bool = False) -> list[str]:
@@ -64,31 +82,45 @@ async def delete_run(engine: Engine, owner: str, run_id: str, whole_session: boo
     return doomed
 
 
-async def repeat_run(engine: Engine, owner: str, run_id: str) -> RunHandle[Any]:
-    """Asks again, in a new session, for what was understood then: "next Friday" stays the day that it was."""
-    answer = (await engine.find(run_id, owner)).result
-    if answer.status is Status.RUNNING:
+async def repeat_run(engine: Engine, owner: str, run_id: str, asker: str | None = None) -> RunHandle[Any]:
+    """Asks again for what was understood then, in a new session. That is `asker`'s, or else the owner's."""
+    saved = await engine.find(run_id, owner)
+    if saved.result.status is Status.RUNNING:
         raise Refused("It is still running.")
-    buyer = engine.environment.settings().buyer
-    zone = answer.timezone if isinstance(answer, Result) and answer.timezone else buyer.timezone
-    today = engine.clock.now().astimezone(ZoneInfo(zone)).date()
-    if isinstance(answer, Plan):
-        return await engine.chat(Say(message=_trip_message(answer, today), demo=answer.demo), owner)
-    if answer.question or answer.request.category is None:
+    if isinstance(saved, SavedPlan):
+        return await engine.submit(await _trip_again(engine, saved.result, owner, asker or owner))
+    return await engine.submit(await _search_again(engine, saved, asker or owner))
+
+
+async def _search_again(engine: Engine, saved: Saved, asker: str) -> SearchJob:
+    """As a refresh would, so the pages that the user gave and the offers that they overruled are kept."""
+    old, own, now = saved.result, engine.environment.settings().buyer, engine.clock.now()
+    if old.question or old.request.category is None:
         raise Refused(
             "That search was never fully understood, so there is nothing to repeat. Open it instead."
         )
-    request = _still_ahead(answer.request, today)
-    fresh = Result(
-        run_id=new_id(),
-        session_id=new_id(),
-        query=answer.query,
-        request=request,
-        timezone=zone,
-        demo=answer.demo,
-    )
-    buyer = buyer.but(country=request.country, currency=request.currency, timezone=zone)
-    return await engine.submit(SearchJob(owner=owner, state=SearchState(fresh, refresh=True), buyer=buyer))
+    zone = old.timezone or own.timezone
+    request = _still_ahead(old.request, now.astimezone(ZoneInfo(zone)).date())
+    seed = Result(run_id=new_id(), session_id=new_id(), timezone=zone, demo=old.demo)
+    sequel, edit = Sequel(saved, seed, now), Edit(request)
+    state, handed = await off_loop(lambda: sequel.edited(edit, own.currency, afresh=True))
+    result = state.result.but(query=old.query, changes=())
+    state = replace(state, result=result, refresh=True, overruled=saved.evidence.overruled)
+    buyer = own.but(country=request.country, currency=request.currency, timezone=zone)
+    return SearchJob(owner=asker, state=state, buyer=buyer, handed=handed)
+
+
+async def _trip_again(engine: Engine, turn: Plan, owner: str, asker: str) -> TripJob:
+    """From the wishes as they stood after that turn. None of its research is kept."""
+    plan, notebook = await load_notebook(engine.store, owner, turn.session_id, until=turn.run_id)
+    if plan is None or plan.trip is None or notebook.wishes is None:
+        raise Refused("That conversation has no plan to repeat. Open it instead.")
+    zone = ZoneInfo(engine.environment.settings().buyer.timezone)
+    if (first := notebook.wishes.span[0]) < engine.clock.now().astimezone(zone).date():
+        raise Refused(_passed(first))
+    message = f"Plan this again as I left it: {plan.title}, {words.dates(plan.request)}"
+    fresh = Plan(run_id=new_id(), session_id=new_id(), message=message, title=plan.title, demo=plan.demo)
+    return TripJob(owner=asker, plan=fresh, repeats=notebook.wishes)
 
 
 def _still_ahead(request: Request, today: date) -> Request:
@@ -103,25 +135,6 @@ def _still_ahead(request: Request, today: date) -> Request:
     if request.category in BOOKINGS or request.end_date is None or request.end_date < today:
         raise Refused(_passed(request.start_date))
     return request.but(start_date=today)
-
-
-def _trip_message(plan: Plan, today: date) -> str:
-    """The trip as its turns left it, in one message."""
-    if plan.trip is None:
-        raise Refused("That conversation has no plan to repeat. Open it instead.")
-    request, first, last = plan.request, plan.trip.days[0].date, plan.trip.days[-1].date
-    if first < today:
-        raise Refused(_passed(first))
-    limit = plan.trip.budget.limit
-    parts = (
-        f"Plan a trip to {words.listed(plan.trip.stops)}"
-        + (f" from {request.origin.name}" if request.origin else ""),
-        f"{first} to {last}",
-        f"for {words.party(request)}",
-        f"budget {limit:f} {plan.trip.budget.currency}" if limit else "",
-        f"I love {words.listed(request.interests)}" if request.interests else "",
-    )
-    return ", ".join(filter(None, parts))
 
 
 def _passed(day: date) -> str:

@@ -8,6 +8,7 @@ from backend.agents.state import SearchState
 from backend.ask import HandedPage
 from backend.market.request import Buyer
 from backend.market.trip.plan import Plan
+from backend.market.trip.wishes import Wishes
 from backend.ops.faults import Faults
 from backend.settings import Settings
 
@@ -36,6 +37,8 @@ class SearchJob:
 class TripJob:
     owner: str
     plan: Plan
+    repeats: Wishes | None = None
+    """An earlier trip's wishes, to plan at today's prices in place of reading the message."""
     fault: Faults | None = None
 
 

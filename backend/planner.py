@@ -68,10 +68,9 @@ class Planner:
             ahead.clear()
             return await load_notebook(self.store, job.owner, job.plan.session_id)
 
-        desk = self._desk(settings, job.plan.demo, job.owner, job.fault)
-        return TripRun(
-            graph, job, TripContext(desk=desk, models=self._models(desk), recall=recall), self.store
-        )
+        desk = self._desk(settings, job.plan.demo, job.owner, job.fault, refresh=bool(job.repeats))
+        context = TripContext(desk=desk, models=self._models(desk), recall=recall, repeats=job.repeats)
+        return TripRun(graph, job, context, self.store)
 
     def _ahead(self, owner: str, session_id: str) -> list[TripRun]:
         turns = (run for run in self.roster.running if isinstance(run, TripRun))
@@ -89,11 +88,15 @@ class Planner:
     def _models(self, desk: Desk) -> Models:
         return Models(self.router.under(desk.settings), desk.bus, desk.seams.router)
 
-    def _desk(self, settings: Settings, demo: bool, owner: str, fault: Faults | None) -> Desk:
+    def _desk(
+        self, settings: Settings, demo: bool, owner: str, fault: Faults | None, refresh: bool = False
+    ) -> Desk:
         async def search(request: Request, seconds: float) -> Result:
             # A browser would outlast the plan's deadline.
             hurried = settings.but(search_timeout_seconds=seconds, browser_use_concurrency=0)
-            state = SearchState(Result(run_id=new_id(), request=request, demo=demo, injected=bool(fault)))
+            state = SearchState(
+                Result(run_id=new_id(), request=request, demo=demo, injected=bool(fault)), refresh=refresh
+            )
             inner = Faults(platforms=fault.platforms) if fault else None
             return await self.inquire(
                 SearchJob(owner=owner, state=state, buyer=settings.buyer, fault=inner), hurried

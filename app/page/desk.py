@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Coroutine, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from app.problems import in_words
 from backend.ask import OPERATOR, Ask, Refused, Revision, Say
 from backend.engine import Engine
+from backend.history import whose
 from backend.market.result import Status
 from backend.memory.runs import Saved
 from backend.memory.store import StoreError
@@ -35,10 +36,31 @@ def telling() -> Iterator[None]:
         st.session_state.problem = str(problem)
 
 
-@dataclass(frozen=True)
 class Visitor:
-    owner: str = OPERATOR
-    is_operator: bool = True
+    """Without sign-in there is one, the operator."""
+
+    @property
+    def owner(self) -> str:
+        """Of what they start."""
+        return OPERATOR
+
+    @property
+    def owners(self) -> tuple[str, ...]:
+        """Whose searches and trips they may use. The first is their own."""
+        return (OPERATOR,)
+
+    @property
+    def is_operator(self) -> bool:
+        return True
+
+    def is_admitted(self) -> bool:
+        """Whether the gate would still let them in as it did. Any thread may ask."""
+        return True
+
+    def recheck(self) -> None:
+        """Drops whatever is under way, and goes back to the gate, if they are no longer admitted."""
+        if not self.is_admitted():
+            st.rerun()
 
 
 @dataclass
@@ -59,6 +81,13 @@ class Desk:
     def owner(self) -> str:
         return self.visitor.owner
 
+    def owner_of(self, run_or_session_id: str | None) -> str:
+        """Whom to act as for it. For one that is new or not theirs, that is the visitor."""
+        own, *others = owners = self.visitor.owners
+        if not (others and run_or_session_id):
+            return own
+        return self.call(whose(self.engine, owners, run_or_session_id)) or own
+
     def start(self, sentence: str, demo: bool, thorough: bool = False) -> None:
         """A search, or a request that the Trips page takes up."""
         with telling():
@@ -69,35 +98,41 @@ class Desk:
 
     def search(self, query: str, **options: Any) -> None:
         try:
-            self._show(self.engine.search(Ask(query=query, **options), self.owner))
+            ask = Ask(query=query, **options)
+            with telling():
+                self._show(self.engine.search(ask, self.owner_of(ask.session_id)))
         except ValidationError as error:
             st.session_state.problem = in_words(error.errors()).replace("query: it", "The search")
 
     def revise(self, run_id: str, revision: Revision) -> None:
-        self._show(self.engine.revise(run_id, revision, self.owner))
+        with telling():
+            self._show(self.engine.revise(run_id, revision, self.owner_of(run_id)))
 
     def cancel(self, run_id: str) -> None:
         with telling():
-            self.call(self.engine.cancel(run_id, self.owner))
+            self.call(self.engine.cancel(run_id, self.owner_of(run_id)))
 
     def find(self, run_id: str) -> Saved | SavedPlan:
         # Holding the run keeps it whole in memory; the record may hold only part of it.
-        st.session_state.run = run = self.engine.live(run_id, self.owner)
-        return run.saved() if run else self.call(self.engine.find(run_id, self.owner))
+        owner = self.owner_of(run_id)
+        st.session_state.run = run = self.engine.live(run_id, owner)
+        return run.saved() if run else self.call(self.engine.find(run_id, owner))
 
     def running(self, run_id: str) -> Saved | SavedPlan:
         """For a fragment that follows a run. Once that has ended or is gone, the whole page is drawn again."""
-        with suppress(*PROBLEMS):
-            if (saved := self.find(run_id)).result.status is Status.RUNNING:
-                return saved
-        st.rerun()
+        try:
+            saved = self.find(run_id)
+        except PROBLEMS:
+            st.rerun()
+        if saved.result.status is not Status.RUNNING:
+            st.rerun()
+        return saved
 
     def say(self, message: str, session_id: str | None, demo: bool) -> str | None:
         """The conversation that it joined. A message that is refused goes back into the box."""
         try:
-            run = self.call(
-                self.engine.chat(Say(message=message, session_id=session_id, demo=demo), self.owner)
-            )
+            say = Say(message=message, session_id=session_id, demo=demo)
+            run = self.call(self.engine.chat(say, self.owner_of(session_id)))
         except ValidationError as error:
             st.session_state.update(problem=in_words(error.errors()), message=message)
         except PROBLEMS as problem:
@@ -108,19 +143,19 @@ class Desk:
         return None
 
     def conversation(self, session_id: str) -> list[Exchange]:
-        return self.call(self.engine.conversation(session_id, self.owner))
+        return self.call(self.engine.conversation(session_id, self.owner_of(session_id)))
 
     def trips(self) -> list[Conversation]:
-        return self.call(self.engine.trips(self.owner))
+        trips = (trip for owner in self.visitor.owners for trip in self.call(self.engine.trips(owner)))
+        return sorted(trips, key=lambda trip: trip.at, reverse=True)
 
     def screens(self, run_id: str) -> dict[str, bytes]:
-        run = self.engine.live(run_id, self.owner)
+        run = self.engine.live(run_id, self.owner_of(run_id))
         return dict(run.bus.screens) if run else {}
 
     def _show(self, starting: Coroutine[Any, Any, "RunHandle[Result]"]) -> None:
-        with telling():
-            st.session_state.run = run = self.call(starting)
-            st.query_params["run"] = run.id
+        st.session_state.run = run = self.call(starting)
+        st.query_params["run"] = run.id
 
     def call(self, work: Coroutine[Any, Any, T]) -> T:
         assert self.loop is not None

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from app.page.desk import Desk
+from backend.ask import Forbidden
 from backend.export import MEDIA_TYPES, Format, export_run, file_name, formats_for, obstacle_to
 from backend.market.result import Result
 from backend.market.trip.plan import Plan
@@ -21,9 +22,12 @@ CHOICES = {
 def download_buttons(desk: Desk, answer: Result | Plan) -> None:
     if obstacle_to(answer):
         return
-    engine, owner = desk.engine, desk.owner  # a file is built on a click, in a thread that has no session
+    # A file is built on a click, in a thread that has no session.
+    engine, visitor, owner = desk.engine, desk.visitor, desk.owner_of(answer.run_id)
 
     def build(kind: Format) -> bytes:
+        if not visitor.is_admitted():
+            raise Forbidden("You are no longer signed in.")
         return desk.call(export_run(engine.store, owner, answer.run_id, kind, engine.clock.now())).data
 
     with st.popover("Download", icon=":material/download:"), st.container(gap="xsmall"):

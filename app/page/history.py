@@ -7,6 +7,7 @@ import streamlit as st
 from app.labels import STATUSES
 from app.page.desk import PROBLEMS, Desk
 from app.page.widgets import escaped, notice
+from backend.ask import OPERATOR
 from backend.history import delete_run, past_runs, repeat_run
 from backend.market import words
 from backend.market.local_times import localised
@@ -21,6 +22,7 @@ COLOURS = {
     Status.FAILED: "red",
     Status.NEEDS_INPUT: "orange",
 }
+MOST_STEPS = 1000
 STATUS_BADGES = {status: f":{COLOURS.get(status, 'gray')}-badge[{name}]" for status, name in STATUSES.items()}
 
 
@@ -43,12 +45,16 @@ def history_page(desk: Desk) -> None:
         st.toast(done)
     with st.spinner("Looking through your history"):
         page = desk.call(
-            past_runs(desk.engine, desk.owner, cursor=cursors[-1] if cursors else None, text=wanted)
+            past_runs(desk.engine, *desk.visitor.owners, cursor=cursors[-1] if cursors else None, text=wanted)
         )
     for entry in page.runs:
         _entry(desk, entry, ZoneInfo(settings.buyer.timezone))
     if not page.runs:
         _nothing(wanted, may_be_more=page.next is not None, is_first_page=not cursors)
+    if not (settings.vouch_operators or desk.visitor.is_operator) and _operator_has_runs(desk):
+        st.info(
+            "What was made here without signing in is shown to those whom VOUCH_OPERATORS names. It names nobody."
+        )
 
     def newer() -> None:
         del cursors[-1:]
@@ -69,9 +75,13 @@ def history_page(desk: Desk) -> None:
     )
 
 
+def _operator_has_runs(desk: Desk) -> bool:
+    return bool(desk.call(past_runs(desk.engine, OPERATOR, limit=1)).runs)
+
+
 def _nothing(wanted: str, may_be_more: bool, is_first_page: bool) -> None:
     if may_be_more:
-        st.text(f"None of these {MOST_SCANNED:,} runs has those words. Choose Older to look further back.")
+        st.text(f"None of these {MOST_SCANNED:,} entries has those words. Choose Older to look further back.")
     elif not is_first_page:
         st.text("There is nothing older. Choose Newer to go back.")
     elif wanted:
@@ -119,7 +129,7 @@ def _entry(desk: Desk, entry: Entry, zone: ZoneInfo) -> None:
             if repeating:
                 _repeat(desk, entry)
             if deleting:
-                desk.call(delete_run(desk.engine, desk.owner, key, whole_session=True))
+                desk.call(delete_run(desk.engine, desk.owner_of(key), key, whole_session=True))
                 st.session_state.history_done = "Deleted."
                 st.rerun()
         except PROBLEMS as problem:
@@ -130,7 +140,8 @@ def _steps(desk: Desk, entry: Entry, zone: ZoneInfo) -> None:
     steps = st.popover(f"{entry.steps} steps", key=f"steps-{entry.run_id}", on_change="rerun")
     if not steps.open:
         return
-    for step in desk.call(past_runs(desk.engine, desk.owner, limit=50, session_id=entry.session_id)).runs:
+    owner = desk.owner_of(entry.run_id)
+    for step in desk.call(past_runs(desk.engine, owner, limit=MOST_STEPS, session_id=entry.session_id)).runs:
         label = f"{text(step.said or step.title, 80)} · {_when(step, zone)}"
         if step.kind == entry.kind and steps.button(label, key=f"step-{step.run_id}", type="tertiary"):
             _open(step)
@@ -148,7 +159,8 @@ def _question(entry: Entry) -> str:
 
 def _repeat(desk: Desk, entry: Entry) -> None:
     with st.spinner("Asking again"):
-        st.session_state.run = run = desk.call(repeat_run(desk.engine, desk.owner, entry.run_id))
+        again = repeat_run(desk.engine, desk.owner_of(entry.run_id), entry.run_id, asker=desk.owner)
+        st.session_state.run = run = desk.call(again)
     _open(entry.but(run_id=run.id, session_id=run.result.session_id))
 
 

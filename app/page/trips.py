@@ -107,7 +107,7 @@ def _toolbar(desk: Desk, session_id: str | None, turns: list[Exchange]) -> None:
                 chosen = {"trip": trip.session_id}
                 st.button(
                     label,
-                    key=f"trip-{trip.session_id}",
+                    key=f"trip-{trip.session_id}-{trip.at}",
                     type="tertiary",
                     on_click=st.query_params.from_dict,
                     args=(chosen,),

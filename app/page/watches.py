@@ -99,7 +99,8 @@ def _add(desk: Desk, fields: dict[str, object]) -> None:
     except ValidationError as error:
         st.session_state.watch_problem = in_words(error.errors()).replace("query: it", "What to watch")
         return
-    if watch := _do(desk, "Taking its first price", _mine(desk).add(ask)):
+    watches = Watches(desk.engine, desk.owner_of(ask.run_id), is_operator=desk.visitor.is_operator)
+    if watch := _do(desk, "Taking its first price", watches.add(ask)):
         which = "it" if watch.url or watch.only else "the cheapest"
         wish = wished(watch.wish, watch.request.country)
         st.session_state.watch_added = f"Watching. An alert will show under Watches when {which} is {wish}."

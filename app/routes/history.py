@@ -21,7 +21,9 @@ def history_routes(engine: Engine) -> APIRouter:
         text: Annotated[str, Query(max_length=200)] = "",
         session_id: SessionId | None = None,
     ) -> Response:
-        return as_json(await past_runs(engine, OPERATOR, limit, cursor, text, session_id))
+        return as_json(
+            await past_runs(engine, OPERATOR, limit=limit, cursor=cursor, text=text, session_id=session_id)
+        )
 
     @router.delete("/api/runs/{run_id}")
     async def delete(run_id: str, session: bool = False) -> dict[str, list[str]]:

@@ -8,7 +8,19 @@ from typing import Any, Literal
 
 from pydantic import ValidationError
 from pydantic_core import from_json
-from sqlalchemy import Connection, Row, Select, delete, exists, func, select, tuple_
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    FromClause,
+    Row,
+    Select,
+    and_,
+    delete,
+    exists,
+    func,
+    select,
+    tuple_,
+)
 
 from backend.market.money import Money
 from backend.market.result import Result, Status
@@ -22,7 +34,7 @@ from backend.memory.store import Store
 BATCH = 200
 """Runs to a transaction, so that a search never waits long for the store."""
 MOST_SCANNED = 5000
-"""Runs that one call of the filter reads."""
+"""Sessions that one call of the filter reads."""
 HEAD_LENGTH = 1500
 """What was asked comes first in a result, and the filter reads no further."""
 ASKED_FIELDS = ("query", "follow_up", "message", "title")
@@ -60,19 +72,15 @@ class Stretch:
 
 
 async def list_runs(
-    store: Store, owner: str, limit: int, before: Position | None = None, session_id: str | None = None
+    store: Store,
+    owners: Sequence[str],
+    limit: int,
+    before: Position | None = None,
+    session_id: str | None = None,
 ) -> Stretch:
     """The last run of each session, or with `session_id` every run of that one. Newest first."""
-    later = runs.alias()
-    is_last = ~exists().where(
-        later.c.owner == runs.c.owner,
-        later.c.session_id == runs.c.session_id,
-        later.c.started_at > runs.c.started_at,
-        later.c.kind == runs.c.kind,
-        ~later.c.injected,
-    )
-    query = _newest_first(owner, before).where(
-        is_last if session_id is None else runs.c.session_id == session_id
+    query = _newest_first(owners, before).where(
+        _is_last() if session_id is None else runs.c.session_id == session_id
     )
 
     def read(connection: Connection) -> Stretch:
@@ -84,30 +92,32 @@ async def list_runs(
 
 
 async def find_runs(
-    store: Store, owner: str, text: str, limit: int, before: Position | None = None
+    store: Store, owners: Sequence[str], text: str, limit: int, before: Position | None = None
 ) -> Stretch:
-    """The last run of each session that asked with all of these words. It may stop short, with an `end`."""
+    """The last run of each session in which any run asked with all these words. It may stop short, with an `end`."""
     wanted = text.casefold().split()
-    found: dict[tuple[str, str], str] = {}
+    found: list[str] = []
 
     def scan(start: Position | None, connection: Connection) -> Position | None:
-        head = func.substr(runs.c.result, 1, HEAD_LENGTH).label("head")
-        query = _newest_first(owner, start).add_columns(runs.c.kind, runs.c.session_id, head)
-        rows = connection.execute(query.limit(BATCH)).all()
-        for row in rows:
-            asked = _asked(row.head)
-            if all(word in asked for word in wanted) and (row.kind, row.session_id) not in found:
+        lasts = connection.execute(_newest_first(owners, start).where(_is_last()).limit(BATCH)).all()
+        step = runs.alias()
+        heads = select(runs.c.id, func.substr(step.c.result, 1, HEAD_LENGTH)).join(step, _is_with(step))
+        steps = connection.execute(heads.where(runs.c.id.in_([row.id for row in lasts])))
+        asked = ((last, _asked(head)) for last, head in steps)
+        matching = {last for last, said in asked if all(word in said for word in wanted)}
+        for row in lasts:
+            if row.id in matching:
                 if len(found) == limit:
                     return start
-                found[row.kind, row.session_id] = row.id
+                found.append(row.id)
             start = _position(row)
-        return start if len(rows) == BATCH else None
+        return start if len(lasts) == BATCH else None
 
     for _ in range(MOST_SCANNED // BATCH):
         reached, before = before, await store.run(partial(scan, before))
         if before is None or before == reached:
             break
-    return Stretch(await store.run(lambda db: _entries(db, list(found.values()))), before)
+    return Stretch(await store.run(lambda db: _entries(db, found)), before)
 
 
 async def session_run_ids(store: Store, owner: str, session_id: str, kind: str | None = None) -> list[str]:
@@ -134,8 +144,19 @@ async def delete_runs(store: Store, owner: str, run_ids: Sequence[str]) -> None:
     await store.run(lambda db: db.execute(delete(runs).where(runs.c.owner == owner, runs.c.id.in_(run_ids))))
 
 
-def _newest_first(owner: str, before: Position | None) -> Select[Any]:
-    query = select(runs.c.id, runs.c.started_at).where(runs.c.owner == owner, ~runs.c.injected)
+def _is_with(other: FromClause) -> ColumnElement[bool]:
+    """Whether `other` is a step of the same entry."""
+    same = (other.c[name] == runs.c[name] for name in ("owner", "session_id", "kind"))
+    return and_(*same, ~other.c.injected)
+
+
+def _is_last() -> ColumnElement[bool]:
+    later = runs.alias()
+    return ~exists().where(_is_with(later), later.c.started_at > runs.c.started_at)
+
+
+def _newest_first(owners: Sequence[str], before: Position | None) -> Select[Any]:
+    query = select(runs.c.id, runs.c.started_at).where(runs.c.owner.in_(owners), ~runs.c.injected)
     if before:
         query = query.where(runs.c.started_at <= before[0], tuple_(runs.c.started_at, runs.c.id) < before)
     return query.order_by(runs.c.started_at.desc(), runs.c.id.desc())

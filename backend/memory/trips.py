@@ -60,8 +60,10 @@ async def latest_turn(store: Store, owner: str, session_id: str) -> Conversation
     return await store.run(lambda db: next(map(_conversation, db.execute(query)), None))
 
 
-async def load_notebook(store: Store, owner: str, session_id: str) -> tuple[Plan | None, Notebook]:
-    """From the last turn that ran to its end. One that was cancelled or cut off changed nothing."""
+async def load_notebook(
+    store: Store, owner: str, session_id: str, until: str | None = None
+) -> tuple[Plan | None, Notebook]:
+    """From the last turn, up to the run `until`, that ran to its end. One that was cut off changed nothing."""
     query = (
         _turns(owner)
         .add_columns(runs.c.evidence)
@@ -69,6 +71,11 @@ async def load_notebook(store: Store, owner: str, session_id: str) -> tuple[Plan
         .order_by(runs.c.started_at.desc())
         .limit(1)
     )
+    if until:
+        turn = runs.alias()
+        query = query.where(
+            runs.c.started_at <= select(turn.c.started_at).where(turn.c.id == until).scalar_subquery()
+        )
 
     def read(connection: Connection) -> tuple[Plan | None, Notebook]:
         row = connection.execute(query).first()

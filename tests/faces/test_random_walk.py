@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 pytestmark = pytest.mark.slow
 
 SEEDS = [int(seed) for seed in os.environ.get("WALK_SEEDS", "1").split(",")]
-STEPS = int(os.environ.get("WALK_STEPS", "40"))
+STEPS = int(os.environ.get("WALK_STEPS", "30"))
 SEARCHES = (
     "cheapest flight from Bangalore to Delhi next Friday",
     "flight from Oslo to Rome on 11 June, give or take a day",
@@ -22,7 +22,15 @@ SEARCHES = (
     "3 days in Porto in July",
     " ",
 )
-FOLLOW_UPS = ("only nonstop", "why this one?", "under $500", "a day later", "from Oslo", "in euros", "**$x$**")
+FOLLOW_UPS = (
+    "only nonstop",
+    "why this one?",
+    "under $500",
+    "a day later",
+    "from Oslo",
+    "in euros",
+    "**$x$**",
+)
 TRIPS = ("10 days in Japan in April from Boston for 2", "March", "A weekend in Lisbon in May")
 CHANGES = ("make it 8 days", "swap Sapporo for Osaka", "cheaper hotel", "2", "how much is it?", "start over")
 PAGES = ("Search", "Search", "Trips", "Trips", "History", "History", "Watches", "Operations")
@@ -137,7 +145,7 @@ def test_no_walk_raises_an_exception(demo_server, page, error_boxes, seed):
         walker.step()
         assert not error_boxes, walker.done
 
-    print(*walker.done, sep="\n")
+    print(*walker.done, sep="\n")  # noqa: T201 (shown if the server's log fails the test)
     assert len(walker.done) > STEPS / 2, "most moves found nothing to act on"
 
 

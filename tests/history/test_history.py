@@ -1,6 +1,7 @@
 """Listing, repeating, deleting and pruning past runs."""
 
 import asyncio
+import json
 import time
 from datetime import date, timedelta
 
@@ -9,7 +10,7 @@ from sqlalchemy import select, update
 from typer.testing import CliRunner
 
 from app.cli import vouch
-from backend.ask import OPERATOR, Ask, NotFound
+from backend.ask import OPERATOR, Ask, HandedPage, NotFound, Refused, Revision
 from backend.environment import Environment
 from backend.history import delete_run, past_runs, repeat_run
 from backend.market.request import TripRequest
@@ -19,9 +20,10 @@ from backend.memory import history, retention
 from backend.memory.controls import write_control
 from backend.memory.runs import Evidence, RunRecord, Snapshot
 from backend.memory.schema import messages, price_observations, runs
+from backend.memory.trips import load_notebook
 from tests.history.conftest import TRIP
 from tests.support.loopback import Reply
-from tests.support.replies import fare, flights, hop
+from tests.support.replies import fare, flights, hop, row, shopping
 from tests.support.world import PHONE
 
 DAY = 86400
@@ -63,7 +65,8 @@ async def test_sessions_are_listed_newest_first_in_pages(world, monkeypatch):
     async with await world.http() as http:
         assert await listed(http, limit=2) == [["trip", "follow-up"], ["c", "b"], ["a"]]
         assert await listed(http, session_id="s") == [["follow-up", "first"]]
-        assert await listed(http, text="KETTLE") == [["first"]]
+        assert await listed(http, text="KETTLE") == [["follow-up"]]
+        assert await listed(http, text="t", limit=1) == [["follow-up"]]
         assert await listed(http, text="% ёЛКА", limit=2) == [["c", "b"], ["a"]]
         assert await listed(http, text="complete") == [[]]
         entry = (await http.get("/api/runs")).json()["runs"][1]
@@ -151,6 +154,41 @@ async def test_a_trip_is_one_entry_and_repeats_as_its_turns_left_it(world, say):
     assert [day.date for day in again.trip.days] == [day.date for day in changed.trip.days]
     assert (again.trip.stops, again.trip.budget.limit, again.request.adults) == (("Lisbon",), 9000, 2)
     assert again.request.origin.name == first.request.origin.name
+
+
+async def test_a_repeated_trip_keeps_every_wish_and_can_be_changed_further(world, say):
+    first, engine = await say(f"{TRIP}, I have an Indian passport"), await world.engine()
+    for message in ("cheaper hotel", "prices in euros", "no museums", "how much is it?"):
+        last = await say(message, first.session_id)
+
+    async def wishes(plan):
+        return (await load_notebook(engine.store, OPERATOR, plan.session_id))[1].wishes
+
+    (entry,) = (await past_runs(engine, OPERATOR, text="passport")).runs
+    again = await (await repeat_run(engine, OPERATOR, entry.run_id)).finished()
+    kept = await wishes(again)
+    assert kept == await wishes(last)
+    assert (kept.passport, kept.rooms, again.trip.budget.currency) == ("IN", "cheap", "EUR") and kept.dislikes
+    assert (await wishes(await say("make it 3 days", again.session_id))).rooms == "cheap"
+    earlier = await (await repeat_run(engine, OPERATOR, first.run_id)).finished()
+    assert earlier.trip.budget.currency == "USD"
+    engine.clock.advance(timedelta(days=200))
+    with pytest.raises(Refused, match="29 Oct 2027, has passed"):
+        await repeat_run(engine, OPERATOR, entry.run_id)
+
+
+async def test_a_repeated_search_keeps_the_page_that_was_given_and_the_offer_that_was_overruled(world, shop):
+    product = {"@type": "Product", "name": PHONE, "offers": {"price": "450.00", "priceCurrency": "USD"}}
+    saved = HandedPage(html=f'<script type="application/ld+json">{json.dumps(product)}</script>', name="Oak")
+    first, engine = await world.search(PHONE, pages=(saved,)), await world.engine()
+    (case,) = first.excluded
+    ranked = await (await engine.revise(first.run_id, Revision(overrule=case.id))).finished()
+    shop.answer = shopping(row(PHONE, "$480.00"), row(f"{PHONE} case", "$9.00", "Elm"))
+
+    again = await (await repeat_run(engine, OPERATOR, ranked.run_id)).finished()
+
+    assert sorted(offer.total.amount for offer in again.offers) == [9, 450, 480]
+    assert (again.query, again.changes) == (PHONE, ())
 
 
 async def test_old_runs_are_pruned_but_not_trips_in_use_or_still_to_come(world, shop, monkeypatch):

@@ -22,6 +22,8 @@ class TripContext:
     models: Models
     recall: Callable[[], Awaitable[tuple[Plan | None, Notebook]]]
     """The conversation's last plan, and the notebook that it left."""
+    repeats: Wishes | None = None
+    """Given these, the message is not read."""
 
 
 @dataclass

@@ -31,6 +31,8 @@ ONE_BASE_KM = 100
 async def classify(state: TripState, runtime: Runtime[TripContext]) -> Update:
     desk = runtime.context.desk
     desk.think("classify", "Reading your message")
+    if wishes := runtime.context.repeats:
+        return {"wishes": wishes, "plan": state.plan.but(request=wishes.request)}
     last, notebook = await runtime.context.recall()
     desk.restart_deadline()  # it may have waited for the turn before
     if last and last.demo == state.plan.demo:
