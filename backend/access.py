@@ -62,7 +62,7 @@ def sign_in(settings: Settings) -> SignIn | None:
     # Derived, so that it outlasts a restart and is the same on each of a team's servers.
     # The token alone would not do: scripts hold it, and could then sign in as anyone.
     cookie_secret = hmac.new(
-        secret.get_secret_value().encode(), f"cookies {token.get_secret_value()}".encode(), hashlib.sha256
+        secret.get_secret_value().encode(), f"sign-in {token.get_secret_value()}".encode(), hashlib.sha256
     )
     return SignIn(metadata_url, client_id, secret.get_secret_value(), cookie_secret.hexdigest())
 

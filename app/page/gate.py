@@ -1,49 +1,60 @@
 """Who may see the page: anyone who can reach it, whoever has the token, or those who sign in and are listed."""
 
+import time
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import streamlit as st
 
 from app.guard import is_token
-from app.page.desk import Desk, Visitor
+from app.page.desk import PROBLEMS, Desk, Visitor
+from app.page.sign_in_replies import CALLBACK, FAILURE, FAILURES
 from app.page.widgets import escaped, notice
 from backend.access import Role, SignIn, origin_of, role_of, verified_address
-from backend.environment import Environment
+from backend.ask import OPERATOR
+from backend.memory.sign_ins import SignIns
 from backend.settings import SettingsError
 
 RECHECK_SECONDS = 10
+SIGN_IN_SECONDS = 30 * 86400
 WIDTH = 460
 
 
+@dataclass(frozen=True)
+class Identity:
+    """What the browser's cookie says."""
+
+    address: str
+    issued_at: float
+
+
 class Member(Visitor):
-    """Someone who signed in. Callbacks and fragments run without the gate, so each use asks the lists again."""
+    """Someone who signed in. Callbacks and fragments run without the gate, so each use asks it again."""
 
-    _address: str
-    _role: Role
-    _environment: Environment
-
-    def __init__(self, address: str, role: Role, environment: Environment) -> None:
-        self._address, self._role, self._environment = address, role, environment
+    def __init__(self, identity: Identity, role: Role, gate: "GoogleGate") -> None:
+        self._identity, self._role, self._gate = identity, role, gate
 
     @property
     def owner(self) -> str:
         self.recheck()
-        return self._address
+        return self._identity.address
 
     @property
     def is_operator(self) -> bool:
         self.recheck()
         return self._role is Role.OPERATOR
 
-    def recheck(self) -> None:
-        """Drops whatever is under way, and goes back to the gate, if the lists now say something else."""
+    @property
+    def owners(self) -> tuple[str, ...]:
+        return (self.owner, OPERATOR) if self._role is Role.OPERATOR else (self.owner,)
+
+    def is_admitted(self) -> bool:
         try:
-            has_changed = role_of(self._address, self._environment.settings()) is not self._role
-        except SettingsError:
-            has_changed = True
-        if has_changed:
-            st.rerun()
+            return self._gate.role(self._identity) is self._role
+        except PROBLEMS:
+            return False
 
 
 @dataclass(frozen=True)
@@ -79,7 +90,7 @@ class GoogleGate:
         """As `st.login` reads them."""
         return {
             "auth": {
-                "redirect_uri": f"{self.origin}/oauth2callback",
+                "redirect_uri": f"{self.origin}{CALLBACK}",
                 "cookie_secret": self.sign_in.cookie_secret,
                 "client_id": self.sign_in.client_id,
                 "client_secret": self.sign_in.client_secret,
@@ -87,19 +98,26 @@ class GoogleGate:
             }
         }
 
-    def visitor(self) -> Visitor | None:
-        address, environment = _address(), self.desk.engine.environment
-        try:
-            role = role_of(address, environment.settings()) if address else Role.STRANGER
-        except SettingsError:
+    def role(self, identity: Identity) -> Role | None:
+        """None once that sign-in has ended. Raises if the settings or the store cannot be read."""
+        is_young = time.time() - identity.issued_at < SIGN_IN_SECONDS
+        if not (is_young and self.desk.call(self._sign_ins.holds(identity.address, identity.issued_at))):
             return None
-        return Member(address, role, environment) if address and role is not Role.STRANGER else None
+        return role_of(identity.address, self.desk.engine.environment.settings())
+
+    def visitor(self) -> Visitor | None:
+        with suppress(*PROBLEMS):
+            if (identity := _identity()) and (role := self.role(identity)) not in (None, Role.STRANGER):
+                return Member(identity, role, self)
+        return None
 
     def ask(self) -> None:
         with st.container(horizontal_alignment="center"), st.container(width=WIDTH):
-            if st.user.get("is_logged_in"):
-                notice(self._refusal(), "No access")
-                st.button("Sign out", on_click=st.logout)
+            if failure := FAILURES.get(st.query_params.get(FAILURE, "")):
+                notice(failure, "Not signed in")
+            if refusal := self._refusal():
+                notice(refusal, "No access")
+                st.button("Sign out", on_click=self._sign_out)
                 return
             with st.container(border=True):
                 st.subheader("This Vouch is private", anchor=False)
@@ -115,27 +133,42 @@ class GoogleGate:
             horizontal=True, horizontal_alignment="right", vertical_alignment="center", key="who"
         ):
             st.text(visitor.owner)
-            st.button("Sign out", type="tertiary", icon=":material/logout:", on_click=st.logout)
-            st.fragment(_stay_listed, run_every=RECHECK_SECONDS)(self.desk)
+            st.button("Sign out", type="tertiary", icon=":material/logout:", on_click=self._sign_out)
+            st.fragment(visitor.recheck, run_every=RECHECK_SECONDS)()
 
-    def _refusal(self) -> str:
+    @cached_property
+    def _sign_ins(self) -> SignIns:
+        return SignIns(self.desk.engine.store)
+
+    def _sign_out(self) -> None:
+        async def end(identity: Identity) -> None:
+            self.desk.engine.in_passing(self._sign_ins.end(identity.address, identity.issued_at))
+
+        if identity := _identity():
+            self.desk.call(end(identity))
+        st.logout()
+
+    def _refusal(self) -> str | None:
+        """Why someone who is signed in may not come in."""
+        if not st.user.get("is_logged_in"):
+            return None
+        if (identity := _identity()) is None:
+            return "This account has no verified e-mail address. Verify it with Google, then sign in again."
         try:
-            self.desk.engine.environment.settings()
-        except SettingsError:
-            return "This Vouch cannot read its settings, so it lets nobody in. `vouch doctor` tells its operator why."
-        if address := _address():
-            return f"{address} is not on this Vouch's list. Ask whoever runs it, or sign out and use another account."
-        return "This account has no verified e-mail address. Verify it with Google, then sign in again."
+            if self.role(identity) is not Role.STRANGER:
+                return None
+        except PROBLEMS as problem:
+            what = "settings" if isinstance(problem, SettingsError) else "store"
+            return f"This Vouch cannot read its {what}, so it lets nobody in. `vouch doctor` tells its operator why."
+        return (
+            f"{identity.address} is not on this Vouch's list. "
+            "Ask whoever runs it, or sign out and use another account."
+        )
 
 
-def _address() -> str | None:
+def _identity() -> Identity | None:
     user = st.user
-    return (
-        verified_address(user.get("email"), user.get("email_verified")) if user.get("is_logged_in") else None
-    )
-
-
-def _stay_listed(desk: Desk) -> None:
-    """Closes a page that was left open, once its visitor is taken off a list."""
-    if isinstance(visitor := desk.visitor, Member):
-        visitor.recheck()
+    address, issued_at = verified_address(user.get("email"), user.get("email_verified")), user.get("iat")
+    if user.get("is_logged_in") and address and isinstance(issued_at, int | float):
+        return Identity(address, issued_at)
+    return None

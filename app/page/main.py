@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import streamlit as st
+from starlette.middleware import Middleware
 from streamlit.components.v2 import manifest_scanner
 from streamlit.navigation.page import StreamlitPage
 
@@ -16,6 +17,7 @@ from app.page.gate import GoogleGate, TokenGate
 from app.page.history import history_page
 from app.page.operations import operations_page
 from app.page.search import search_page
+from app.page.sign_in_replies import SignInReplies
 from app.page.slack import slack_page
 from app.page.trips import trips_page
 from app.page.watches import watches_page
@@ -54,7 +56,10 @@ def page_app(desk: Desk, host: str, port: int) -> st.App:
     def frame() -> None:
         draw_frame(desk, gate, slack)
 
-    return st.App(frame, secrets=gate.secrets() if isinstance(gate, GoogleGate) else None)
+    if isinstance(gate, TokenGate):
+        return st.App(frame)
+    replies = Middleware(SignInReplies, is_https=gate.origin.startswith("https:"))
+    return st.App(frame, secrets=gate.secrets(), middleware=[replies])
 
 
 def _is_a_fault(record: logging.LogRecord) -> bool:

@@ -94,7 +94,9 @@ def _paragraphs(pick: Offer, result: Result) -> list[str]:
 
 def _question(view: View) -> None:
     def answer() -> None:
-        view.desk.search(st.session_state.get("answer", ""), session_id=view.result.session_id, demo=view.result.demo)
+        view.desk.search(
+            st.session_state.get("answer", ""), session_id=view.result.session_id, demo=view.result.demo
+        )
 
     with st.form("question", clear_on_submit=True):
         st.badge("One question", icon=":material/help:")

@@ -97,9 +97,7 @@ def _message(desk: Desk, message: Message, key: str) -> None:
             lines = [message.text, *(f"File: {name}" for name in message.files)]
             st.text("\n".join(filter(None, lines)) or "(no text)")
         if message.query:
-            st.button(
-                "Search this", key=key, icon=":material/search:", on_click=_hand_over, args=(message,)
-            )
+            st.button("Search this", key=key, icon=":material/search:", on_click=_hand_over, args=(message,))
 
 
 def _hand_over(message: Message) -> None:

@@ -1,15 +1,21 @@
 """Who is let in, and which set-ups refuse to start."""
 
+import asyncio
+import time
+
 import httpx
 import pytest
 import streamlit as st
-from starlette.responses import PlainTextResponse
+from starlette.responses import PlainTextResponse, RedirectResponse
 
 from app.guard import Guard
 from app.page.gate import GoogleGate, Member, TokenGate
 from app.page.main import draw_frame
+from app.page.sign_in_replies import SignInReplies
 from backend.access import Role, page_origin, role_of, sign_in, verified_address
 from backend.environment import Environment
+from backend.memory.sign_ins import SignIns
+from backend.memory.store import StoreError
 from backend.settings import SettingsError
 from backend.slack import Slack
 from tests.setup.conftest import press, texts
@@ -125,14 +131,61 @@ def test_without_sign_in_the_page_asks_for_the_token(stage):
     assert page.session_state.visitor.owner == "operator"
 
 
-def test_someone_taken_off_the_list_cannot_use_a_page_that_is_still_open(stage, monkeypatch):
+def signed_in(stage, monkeypatch, email, lists="VOUCH_ALLOWED_USERS=example.com", days_ago=0):
     world = stage.world
     world.variables |= SIGN_IN | {"GOOGLE_BASE_URL": world.rates.url}
-    world.env_file.write_text("VOUCH_ALLOWED_USERS=example.com")
-    monkeypatch.setattr(
-        st, "user", {"is_logged_in": True, "email": "Ann@example.com", "email_verified": True}
-    )
-    page = frame(stage, lambda desk: GoogleGate(desk, sign_in(desk.engine.environment.settings()), ""))
+    world.env_file.write_text(lists)
+    claims = {"email": email, "email_verified": True, "iat": time.time() - days_ago * 86400}
+    monkeypatch.setattr(st, "user", {"is_logged_in": True} | claims)
+    return frame(stage, lambda desk: GoogleGate(desk, sign_in(desk.engine.environment.settings()), ""))
+
+
+def test_a_sign_in_ends_after_30_days(stage, monkeypatch):
+    page = signed_in(stage, monkeypatch, "ann@example.com", days_ago=30.01)
+
+    assert [button.label for button in page.button] == ["Sign in with Google"]
+
+
+async def test_signing_out_ends_that_accounts_sign_ins_on_every_server_but_not_its_next(world):
+    store = (await world.engine()).store
+    here, there = SignIns(store), SignIns(store)
+    assert await here.holds("ann@example.com", 100) and await there.holds("ann@example.com", 200)
+
+    await here.end("ann@example.com", 100)
+
+    assert [await there.holds("ann@example.com", at) for at in (100, 200, 201)] == [False, False, True]
+    assert await there.holds("bob@example.com", 100)
+
+
+async def test_a_sign_out_that_cannot_be_stored_holds_here_and_is_stored_later(world, monkeypatch):
+    async def full(*_):
+        raise StoreError("the disk is full")
+
+    store = (await world.engine()).store
+    monkeypatch.setattr("backend.memory.sign_ins.RETRY_SECONDS", 0.01)
+    sign_ins = SignIns(store)
+    with monkeypatch.context() as patch:
+        patch.setattr("backend.memory.sign_ins.merge_control", full)
+        ending = asyncio.create_task(sign_ins.end("ann@example.com", 100))
+        await asyncio.sleep(0)
+        assert not await sign_ins.holds("ann@example.com", 100)
+    await ending
+
+    assert not await SignIns(store).holds("ann@example.com", 100)
+
+
+@pytest.mark.parametrize("is_https", [True, False])
+async def test_the_cookie_of_an_https_page_never_travels_in_the_clear(is_https):
+    signed = RedirectResponse("/", 302)
+    signed.set_cookie("_streamlit_user", "signed")
+    async with httpx.AsyncClient(transport=httpx.ASGITransport(SignInReplies(signed, is_https))) as client:
+        reply = await client.get("http://127.0.0.1/oauth2callback?code=c")
+
+    assert (reply.headers["location"], "; Secure" in reply.headers["set-cookie"]) == ("/", is_https)
+
+
+def test_someone_taken_off_the_list_cannot_use_a_page_that_is_still_open(stage, monkeypatch):
+    world, page = stage.world, signed_in(stage, monkeypatch, "Ann@example.com")
     visitor = page.session_state.visitor
     assert isinstance(visitor, Member) and (visitor.owner, visitor.is_operator) == ("ann@example.com", False)
     assert "VOUCH_API_TOKEN" not in str([box.label for box in page.text_input])

@@ -18,9 +18,9 @@ def free_port():
 
 
 @contextmanager
-def serving(world, *arguments):
+def serving(world, *arguments, port=None):
     """Yields an HTTP client for it."""
-    port = free_port()
+    port = port or free_port()
     log = world.folder / f"server-{port}.log"
     command = [*COMMAND, "serve", "--port", str(port), *arguments]
     with (
