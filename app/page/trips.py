@@ -65,7 +65,7 @@ def _conversation(desk: Desk, session_id: str | None, turns: list[Exchange]) -> 
                 )
             else:
                 if turn is turns[-1] and not current and labels.suggests_demo(turn.plan):
-                    _offer_demo(desk, turns[0].message)
+                    _offer_demo(desk, turns)
                 st.markdown(labels.local(turn.plan.response, turn.plan.request), anchors=False)
     if "problem" in state:
         with said:
@@ -89,10 +89,16 @@ def _is_demo(desk: Desk) -> bool:
     return demo
 
 
-def _offer_demo(desk: Desk, message: str) -> None:
+def _offer_demo(desk: Desk, turns: list[Exchange]) -> None:
+    def again() -> None:
+        session_id = None
+        for turn in turns:  # with the answers to its questions
+            if not (session_id := desk.say(turn.message, session_id, demo=True)):
+                break
+
     with st.container(horizontal=True, vertical_alignment="center"):
         st.badge(labels.STATUSES[Status.FAILED], color="red", icon=":material/error:")
-        st.button("Try it on the demo market", type="primary", on_click=desk.say, args=(message, None, True))
+        st.button("Try it on the demo market", type="primary", on_click=again)
 
 
 def _toolbar(desk: Desk, session_id: str | None, turns: list[Exchange]) -> None:

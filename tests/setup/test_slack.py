@@ -120,9 +120,9 @@ def test_the_page_reads_pages_and_hands_a_message_over(stage):
     press(page, "Newer")
     phone, trip, _ = (button for button in page.button if button.label == "Search this")
     phone.click().run()
-    page.button(key=trip.key).click().run()
     assert page.session_state.search_request == PHONE
-    assert page.session_state.trip_request.startswith("Plan 3 days")
+    page.button(key=trip.key).click().run()
+    assert page.session_state.search_request.startswith("Plan 3 days")
     assert len(server.calls) == asked
 
     page.selectbox(key="channel").set_value("C1").run()
