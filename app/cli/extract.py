@@ -13,6 +13,7 @@ from app.cli.pages import page_in_file, page_named
 from backend.ask import HandedPage, Refused
 from backend.clock import Clock
 from backend.environment import Environment
+from backend.market.listing import Supply
 from backend.market.money import Amount
 from backend.reading.page import PageOffer, read_page
 from backend.reading.prices import Market
@@ -29,6 +30,7 @@ class Row(BaseModel):
     price: Amount | None
     currency: str | None
     in_stock: bool | None
+    supply: Supply | None
     url: str | None
     quote: str
     lead: str | None

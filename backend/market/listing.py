@@ -22,6 +22,14 @@ class Tier(StrEnum):
     BROWSER = "browser"
 
 
+class Supply(StrEnum):
+    """How a thing is sold when it has a price, but is not in stock to be sent."""
+
+    BACK_ORDER = "back_order"
+    PRE_ORDER = "pre_order"
+    IN_STORE = "in_store"
+
+
 class Outcome(StrEnum):
     OK = "ok"
     EMPTY = "empty"
@@ -62,6 +70,7 @@ class Listing(Value):
     lead: bool = False
     """Not known to be the price of this item, or of these dates and this party."""
     available: bool | None = None
+    supply: Supply | None = None
     rating: float | None = None
     """Out of 5."""
     reviews: int | None = None

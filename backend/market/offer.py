@@ -16,6 +16,9 @@ UNSURE = "unsure"
 OVERRULED = "overruled"
 """Of one that is ranked only at the user's word."""
 
+NOT_IN_STOCK = "not_in_stock"
+"""The kind of catch on a back-order, a pre-order, or what is sold only in a store."""
+
 
 class Receipt(Value):
     tier: Tier

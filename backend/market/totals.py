@@ -6,9 +6,9 @@ from decimal import Decimal
 from backend.market import words
 from backend.market.exclusion import Exclusion, Reason
 from backend.market.grounding import is_grounded
-from backend.market.listing import Basis, Listing, Report
+from backend.market.listing import Basis, Listing, Report, Supply
 from backend.market.money import Money, Rate
-from backend.market.offer import Offer, Receipt
+from backend.market.offer import NOT_IN_STOCK, Catch, Offer, Receipt
 from backend.market.request import BaseRequest, CarRequest, HotelRequest
 from backend.market.slots import dates_of, platform_of
 
@@ -21,6 +21,12 @@ BASES: dict[Basis, str] = {
     "room": "a room",
     "room_night": "a room a night",
     "month": "a month",
+}
+
+SUPPLY = {
+    Supply.BACK_ORDER: "It is on back-order, and not in stock.",
+    Supply.PRE_ORDER: "It is a pre-order, and not yet in stock.",
+    Supply.IN_STORE: "It is sold in store only.",
 }
 
 
@@ -68,6 +74,7 @@ def _offer(request: BaseRequest, report: Report, listing: Listing, rates: Sequen
         dates=dates,
         rating=listing.rating if listing.rating and 0 < listing.rating <= 5 else None,
         reviews=listing.reviews if listing.reviews and listing.reviews > 0 else None,
+        catches=(Catch(kind=NOT_IN_STOCK, text=SUPPLY[listing.supply]),) if listing.supply else (),
         notes=listing.notes,
         can_open=listing.handle is not None,
     )
@@ -150,7 +157,7 @@ def _merged(offers: Iterable[Offer]) -> list[Offer]:
     kept: dict[object, Offer] = {}
     for offer in offers:
         what = offer.title.casefold(), offer.details, offer.dates
-        same = (what, offer.seller.casefold(), offer.total, offer.reason)
+        same = (what, offer.seller.casefold(), offer.total, offer.reason, offer.catches)
         first = kept.setdefault(same, offer)
         if offer.platform not in (first.platform, *first.also_on):
             surer = offer if len(offer.unknown) < len(first.unknown) else first

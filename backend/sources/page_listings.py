@@ -46,6 +46,7 @@ def _listing(offer: PageOffer, page: Page, market: Market, request: BaseRequest,
         per=offer.per or "total",
         quote=offer.quote,
         available=offer.in_stock,
+        supply=offer.supply,
         rating=offer.rating,
         reviews=offer.reviews,
     )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from backend.market.listing import Supply
 from backend.market.request import Condition
 from backend.reading.page.buying import is_disabled, was_sold
 from backend.reading.page.document import Document, Element, Run, plain
@@ -14,6 +15,7 @@ from backend.reading.prices import is_exclusive
 
 MAX_STOCK_TEXT = 70
 SENTENCE_END = re.compile(r"[.!] ")
+CLAUSE_END = re.compile(r"[.!:;,()\[\]|·•–—]| - ")
 BRACKETED_COUNT = re.compile(r"\(\s?(\d[\d.,]{0,8})\s?([kK]?)\s?\)")
 CLAUSES = re.compile(r"[·•|](?!\s?(?:FREE|[Ff]ree|[$€£₹][\d.,]+)\s?\Z)")
 FREE_OR_AMOUNT = re.compile(r"[$€£₹]|\d[.,]\d\d|free|gr[aá]t|frei|kostenlos|offert", re.IGNORECASE)
@@ -66,6 +68,36 @@ def in_stock(signals: list[tuple[str, Run]], may_hide: bool) -> bool | None:
     if "out" not in meanings or "in" in meanings[: meanings.index("out")]:
         return True
     return None if may_hide and set(meanings) != {"out"} else False
+
+
+def supply_in(*texts: str) -> Supply | None:
+    """As in "Available on backorder" or "Kettle (pre-order)". "Can be backordered" says nothing."""
+    for clause in (clause for text in texts for clause in CLAUSE_END.split(text[: 3 * MAX_STOCK_TEXT])):
+        words, at = pattern_of(clause), 0
+        while (found := phrases("supply").starting(words, at)) and found.meaning == "filler":
+            at += found.length
+        if found and found.meaning != "none" and not clause.rstrip().endswith("?"):
+            return Supply(found.meaning)
+    return None
+
+
+def supply_shown(
+    document: Document, runs: list[Run], signals: list[tuple[str, Run]], may_hide: bool
+) -> Supply | None:
+    """What the first notice of a back-order, a pre-order or a sale in store only says, unless it is belied."""
+    for run in runs:
+        supply = supply_in(document.text[run.start : run.end])
+        is_menu = run.element.link is not None and "buy" not in run.element.link.hints
+        if supply is None or is_menu or _is_an_option(run.element):
+            continue
+        others = {
+            meaning for meaning, other in signals if other != run and (may_hide or other.start < run.start)
+        }
+        # Some themes carry a hidden "Pre-order" on every page. A real one takes the place of "Add to cart".
+        is_hidden = may_hide and supply is Supply.PRE_ORDER and "buy" in others
+        if supply is Supply.IN_STORE or not ("in" in others or is_hidden):
+            return supply
+    return None
 
 
 def withholds_price(document: Document, runs: Iterable[Run]) -> bool:

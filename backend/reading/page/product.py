@@ -19,7 +19,7 @@ from backend.reading.prices import Market, find_prices
 # In characters of visible text.
 LONG_LEAD = 500
 OF_THE_PRODUCT = ("title", "brand", "model", "rating", "reviews", "text")
-OF_ONE_OFFER = ("seller", "condition", "delivery", "in_stock")
+OF_ONE_OFFER = ("seller", "condition", "delivery", "in_stock", "supply")
 
 
 class Product:
@@ -151,6 +151,9 @@ class Product:
         changes["minimum_order"] = offer.minimum_order or shown.minimum_order
         if alone and shown.in_stock is False:
             changes["in_stock"] = False
+        # Many shops declare every variant that can be ordered as in stock, and the notice is the shown one's.
+        if not alone and offer.price == shown.price and absolute(offer.url, self._url) in (None, self._url):
+            changes["supply"] = offer.supply or shown.supply
         if offer.method == "meta" and self.name:
             changes["title"] = self.name
         if offer.price and (seen := payable.get(offer.price)):

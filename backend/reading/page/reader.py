@@ -16,6 +16,7 @@ from backend.reading.page.schema import Item, Schema
 from backend.reading.page.sightings import Sighting, sight
 from backend.reading.page.state import state_things
 from backend.reading.page.values import Page, PageOffer
+from backend.reading.page.variants import linked_variants
 from backend.reading.page.visible import Visible
 from backend.reading.page.walls import NOTICE_WALLS, notice_of, says_empty, wall_of
 from backend.reading.page.words import Words, overlap, words_of
@@ -45,18 +46,15 @@ def read_page(html: str, url: str | None, market: Market) -> Page:
     names = (items[0][0].title for items in declared if len(items) == 1)
     layout = Layout(document, sightings, next(filter(None, names), None))
     visible = Visible(document, layout, sightings, base)
-    offers = _offers(document, layout, visible, declared, base)
-    if not any(offer.price for offer in offers[:1]):
+    own, others = _offers(document, layout, visible, declared, base)
+    if not any(offer.price for offer in (own or others)[:1]):
         things = state_things(document, {each.amount for each in sightings})
         if things and (state := Schema(things, "state", shown_in).items()):
-            offers = _offers(document, layout, visible, [*declared, state], base)
-    offers = _distinct([offer.but(url=site.absolute(offer.url, base)) for offer in offers if offer.title])
-    # Many shops never move their priceValidUntil on, so it counts only against a price that is not shown.
+            own, others = _offers(document, layout, visible, [*declared, state], base)
     shown = {price.amount for price in visible.prices}
-    offers = [
-        offer.but(valid_until=None) if offer.valid_until and offer.price in shown else offer
-        for offer in offers
-    ]
+    own, others = ([_finished(each, base, shown) for each in part if each.title] for part in (own, others))
+    variants = _variants(own, others)
+    offers = _distinct(linked_variants(variants, url) or [], [*own, *others])
     listed = sum(not visible.is_recommended(card) for card in visible.cards)
     is_only_a_list = not offers or offers[0].method in ("card", "state")
     is_empty = is_only_a_list and says_empty(document, layout, listed)
@@ -66,6 +64,7 @@ def read_page(html: str, url: str | None, market: Market) -> Page:
     notice = None if has_price or wall or is_empty else notice_of(document, layout)
     return Page(
         offers=tuple(offers),
+        variants=tuple(variants),
         wall=wall or NOTICE_WALLS.get(notice),
         notice=notice,
         says_empty=is_empty,
@@ -79,6 +78,23 @@ def read_page(html: str, url: str | None, market: Market) -> Page:
     )
 
 
+def _finished(offer: PageOffer, base: str | None, shown: set[Decimal]) -> PageOffer:
+    is_sold_out = offer.in_stock is False
+    return offer.but(
+        url=site.absolute(offer.url, base),
+        # Many shops never move their priceValidUntil on, so it counts only against a price that is not shown.
+        valid_until=None if offer.price in shown else offer.valid_until,
+        in_stock=None if offer.supply and not is_sold_out else offer.in_stock,
+        supply=None if is_sold_out else offer.supply,
+    )
+
+
+def _variants(own: list[PageOffer], others: list[PageOffer]) -> list[PageOffer]:
+    """Some shops declare each size as a product of its own."""
+    declared = (other for other in others if own and other.method == own[0].method and other.url)
+    return [*own, *(other for other in declared if overlap(other.title, own[0].title) >= 0.6)]
+
+
 def _links(document: Document, base: str | None) -> tuple[tuple[str, str], ...]:
     named = (
         (document.text_of(a), site.absolute(a.get("href"), base)) for a in document.tagged("a")[:MOST_LINKS]
@@ -88,7 +104,8 @@ def _links(document: Document, base: str | None) -> tuple[tuple[str, str], ...]:
 
 def _offers(
     document: Document, layout: Layout, visible: Visible, declared: list[list[Item]], base: str | None
-) -> list[PageOffer]:
+) -> tuple[list[PageOffer], list[PageOffer]]:
+    """The page's own product, and the rest."""
     product = Product(document, layout, visible, declared, base)
     own = product.offers()
     found = sorted(visible.others if own else visible.cards, key=visible.is_recommended)
@@ -107,7 +124,7 @@ def _offers(
         for items in sources
     ]
     listed = max(sources, key=lambda items: sum(item[0].price is not None for item in items), default=[])
-    return [*own, *_merged([offer for item in listed for offer in item], cards, visible.prices)]
+    return own, _merged([offer for item in listed for offer in item], cards, visible.prices)
 
 
 def _merged(declared: list[PageOffer], cards: list[PageOffer], prices: list[Sighting]) -> list[PageOffer]:
@@ -149,10 +166,14 @@ def _with_card(declared: PageOffer, card: PageOffer) -> PageOffer:
     return card.but(**{**known, "quote": card.quote, "in_stock": stock})
 
 
-def _distinct(offers: list[PageOffer]) -> list[PageOffer]:
-    """One of each. Cards with one title and price may still differ in their text, as two departures do."""
+def _distinct(linked: list[PageOffer], offers: list[PageOffer]) -> list[PageOffer]:
+    """One of each. Cards with one title and price may still differ in their text, as two departures do.
+
+    The variant that the page's address names comes first, and no other one's stock stands in for its own.
+    """
     kept: dict[object, PageOffer] = {}
-    for offer in offers:
+    named = set(map(id, linked))
+    for offer in (*linked, *offers):
         text = offer.text if offer.method == "card" else ""
         key = (
             offer.title.casefold(),
@@ -164,7 +185,9 @@ def _distinct(offers: list[PageOffer]) -> list[PageOffer]:
             offer.condition,
             text,
         )
-        if kept.setdefault(key, offer).in_stock is False and offer.in_stock:
+        first = kept.setdefault(key, offer)
+        is_lacking = first.in_stock is False or first.supply is not None
+        if is_lacking and offer.in_stock and (id(first) not in named or id(offer) in named):
             kept[key] = offer
     return list(kept.values())
 

@@ -10,6 +10,7 @@ from itertools import islice
 from typing import Any, cast
 
 from backend.market.grounding import is_grounded
+from backend.market.listing import Supply
 from backend.market.request import Condition
 from backend.reading.page.document import plain
 from backend.reading.page.markup import Number, Thing
@@ -17,10 +18,22 @@ from backend.reading.page.values import Kind, PageOffer, Per
 from backend.reading.page.words import MARKUP_WORD, phrases, words_of
 from backend.reading.prices import CODES, NUMBER, Market, currency_named, find_prices, read_number
 
-SOLD_OUT = ("outofstock", "soldout", "discontinued", "oos", "unavailable", "notavailable", "false")
-ON_SALE = (
-    "instock", "limitedavailability", "onlineonly", "instoreonly", "preorder", "presale", "backorder", "true",
-)  # fmt: skip
+SOLD_OUT = (
+    "outofstock",
+    "soldout",
+    "discontinued",
+    "oos",
+    "unavailable",
+    "notavailable",
+    "reserved",
+    "false",
+)
+IN_STOCK = ("instock", "limitedavailability", "onlineonly", "true")
+SUPPLIES = {
+    **dict.fromkeys(("backorder", "onbackorder", "availablefororder"), Supply.BACK_ORDER),
+    **dict.fromkeys(("preorder", "presale"), Supply.PRE_ORDER),
+    "instoreonly": Supply.IN_STORE,
+}
 NOT_THE_PRICE = (
     "listprice", "strikethrough", "msrp", "srp", "minimumadvertised", "installment", "downpayment",
 )  # fmt: skip
@@ -80,7 +93,9 @@ class Schema:
             self._left = max(self._left - 1, 0)
             options = (self._name(variant, key) for key in ("name", "size", "color", "material"))
             described = base.but(
-                title=_titled(base.title, *options), url=_text(variant.get("url")) or base.url
+                title=_titled(base.title, *options),
+                url=_text(variant.get("url")) or base.url,
+                sku=_text(variant.get("sku")) or None,
             )
             item += self._offers(variant, described)
         return item or self._offers(thing, base) or [base]
@@ -141,7 +156,8 @@ class Schema:
         price, currency, quote = read_declared(exact or low, code, self._market)
         unit = _text(terms.get("unitCode") or terms.get("unitText")).lower().removeprefix("per ")
         names = (self._name(offer, "itemOffered"), _text(offer.get("name"))) if is_variant else ()
-        available = availability(offer.get("availability"))
+        stock = _availability(offer.get("availability"))
+        available = False if stock in SOLD_OUT else True if stock in IN_STOCK else None
         # Terms that give another price, such as one for ten or more, say nothing of this one.
         own_terms = terms if _text(terms.get("price")) in ("", _text(exact)) else {}
         ends = offer.get("priceValidUntil") or own_terms.get("validThrough") or offer.get("validThrough")
@@ -157,7 +173,9 @@ class Schema:
             before_tax=_is_net(own_terms),
             per=UNITS.get(unit),
             in_stock=available if base.in_stock is None else base.in_stock,
+            supply=SUPPLIES.get(stock) if base.kind == "product" else None,
             url=_text(offer.get("url")) or base.url,
+            sku=_text(offer.get("sku")) or base.sku,
             condition=_condition(offer) or base.condition,
             seller=self._name(offer, "seller"),
             delivery=self._delivery(offer, currency),
@@ -195,15 +213,14 @@ def read_declared(value: object, code: str, market: Market) -> tuple[Decimal | N
     return amount, currency or market.own_currency, f"{text} {code}".strip() if text[-1].isdigit() else text
 
 
-def availability(value: object) -> bool | None:
+def _availability(value: object) -> str:
     first = _first(value)
     text = (
         str(first)
         if isinstance(first, bool)
         else _text(first.get("@id") if isinstance(first, dict) else first)
     )
-    word = re.sub(r"[^a-z]", "", text.rstrip("/").rpartition("/")[2].rpartition(":")[2].lower())
-    return False if word in SOLD_OUT else True if word in ON_SALE else None
+    return re.sub(r"[^a-z]", "", text.rstrip("/").rpartition("/")[2].rpartition(":")[2].lower())
 
 
 def _things(values: list[Any], everywhere: bool) -> Iterator[Thing]:

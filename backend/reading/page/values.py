@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from backend.market.listing import Supply
 from backend.market.money import Amount
 from backend.market.request import Condition
 from backend.market.value import Value
@@ -21,7 +22,10 @@ class PageOffer(Value):
     price: Amount | None = None
     currency: str | None = None
     in_stock: bool | None = None
+    supply: Supply | None = None
+    """Set where it has a price, but is not in stock to be sent. `in_stock` is then None."""
     url: str | None = None
+    sku: str | None = None
     quote: str = ""
     """The page's own text that `price` was read from."""
     per: Per | None = None
@@ -67,6 +71,8 @@ class Spot(Value):
 class Page(Value):
     offers: tuple[PageOffer, ...] = ()
     """A product page's own product first, even when it has no price."""
+    variants: tuple[PageOffer, ...] = Field(default=(), repr=False)
+    """Every offer of the page's own product, even those that differ only in address and stock."""
     wall: Wall | None = None
     notice: Notice | None = None
     """What kind of wall it is, when it is not aimed at programs."""
@@ -85,5 +91,8 @@ class Page(Value):
 
     def on(self, today: date) -> "Page":
         """As it stands that day: a price that has lapsed is only a lead."""
-        offers = (offer.but(is_from=True) if offer.has_lapsed(today) else offer for offer in self.offers)
-        return self.but(offers=tuple(offers))
+
+        def dated(offers: tuple[PageOffer, ...]) -> tuple[PageOffer, ...]:
+            return tuple(offer.but(is_from=True) if offer.has_lapsed(today) else offer for offer in offers)
+
+        return self.but(offers=dated(self.offers), variants=dated(self.variants))

@@ -14,6 +14,8 @@ from backend.reading.page.facts import (
     in_stock,
     stock_meaning,
     stock_signals,
+    supply_in,
+    supply_shown,
     withholds_price,
 )
 from backend.reading.page.layout import Layout, Stretches
@@ -196,9 +198,11 @@ class Visible:
     def _offer(
         self, title: str, price: Sighting | None, runs: list[Run], elements: list[Element], may_hide: bool
     ) -> PageOffer:
+        signals = stock_signals(self._document, runs)
         offer = PageOffer(
             title=title,
-            in_stock=in_stock(stock_signals(self._document, runs), may_hide),
+            in_stock=in_stock(signals, may_hide),
+            supply=supply_shown(self._document, runs, signals, may_hide) or supply_in(title),
             delivery=delivery_line(self._document, runs, price, title),
             method="card",
             **facts_of(self._document, runs, elements),

@@ -12,7 +12,7 @@ from backend.market.listing import Listing
 from backend.market.matching import condition_of
 from backend.market.request import Condition, ProductRequest
 from backend.market.rules.product import price_filter
-from backend.reading.page import says_sold_out, terms_of
+from backend.reading.page import says_sold_out, supply_in, terms_of
 from backend.reading.prices import Market, is_monthly
 from backend.sources.goods import delivered, shown_price
 from backend.sources.links import search_words
@@ -74,6 +74,7 @@ async def search(query: Query[ProductRequest], line: Line) -> Found:
             rating=row.rating,
             reviews=row.reviews,
             available=False if says_sold_out(row.delivery) else None,
+            supply=supply_in(row.delivery, row.title),
             details=Goods(
                 condition=(condition_of(second_hand) or Condition.USED)
                 if second_hand
@@ -99,6 +100,7 @@ async def open_product(query: Query[ProductRequest], listing: Listing, line: Lin
             url=web_link(store.link) or listing.url,
             seller=store.name,
             available=False if any(map(says_sold_out, (store.shipping, *store.details_and_offers))) else None,
+            supply=supply_in(store.shipping, *store.details_and_offers, store.title or listing.title),
             details=listing.details
             if same_seller and not condition_of(remarks)
             else Goods(condition=condition_of(remarks)),

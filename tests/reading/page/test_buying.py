@@ -6,6 +6,8 @@ import pytest
 from typer.testing import CliRunner
 
 from app.cli import vouch
+from backend.reading.page import read_page
+from backend.reading.prices import Market
 from tests.reading.page.test_context import NAME, PRICE, cards, product, read
 from tests.support.world import total
 
@@ -17,6 +19,51 @@ IN_STOCK = {"price": "80.00", "availability": "InStock"}
 def own_and_card(body):
     """The same words on a product's page and on the first card of a list."""
     return read(product(PRICE + body)).offers[0], read(cards(PRICE + body, "<p>$95.00</p>")).offers[0]
+
+
+@pytest.mark.parametrize(
+    ("body", "supply"),
+    [
+        ("<p>Available on backorder</p><button>Add to cart</button>", "back_order"),
+        ("<p>Backordered. We have no date yet.</p>", "back_order"),
+        ("<button>Pre-order now</button>", "pre_order"),
+        ("<p>Disponible en précommande</p>", "pre_order"),
+        ("<p>In stock – in store only</p>", "in_store"),
+        ("<p>In stock (can be backordered)</p>", None),
+        ("<p>In stock</p><p>Pre-order items ship separately.</p>", None),
+        ("<p>Free delivery on orders over $50</p>", None),
+        ("<select><option>S</option><option>XL (pre-order)</option></select>", None),
+        ("<p>Sold out</p><p>Pre-order</p>", None),
+    ],
+)
+def test_what_can_only_be_ordered_or_fetched_is_not_read_as_in_stock(body, supply):
+    for offer in own_and_card(body):
+        assert offer.supply == supply
+        assert not (supply and offer.in_stock)
+
+
+@pytest.mark.parametrize(
+    ("link", "price"),
+    [
+        ("/boot", 80),
+        ("/boot?variant=2&utm_source=mail", 90),
+        ("/boot-wide", 95),
+        ("/boot?size=XL", 99),
+        ("/boot?sku=B-2", 90),
+        ("/boot#reviews", 80),
+    ],
+)
+def test_the_variant_that_the_address_names_comes_first(link, price):
+    offers = [
+        {"price": "80.00", "url": "/boot?variant=1"},
+        {"price": "90.00", "url": "/boot?variant=2", "sku": "B-2"},
+        {"price": "95.00", "url": "/boot-wide"},
+        {"price": "99.00", "url": "/boot?variant=4", "name": "XL"},
+    ]
+    data = json.dumps({"@type": "Product", "name": NAME, "offers": offers})
+    html = f'<script type="application/ld+json">{data}</script>{product(PRICE)}'
+
+    assert read_page(html, f"https://shop.example{link}", Market(country="US")).offers[0].price == price
 
 
 @pytest.mark.parametrize(
