@@ -40,11 +40,20 @@ def delivery(alert: Alert) -> str:
     return {
         "none": "Not sent: the watch has no address.",
         "sent": "Sent.",
+        "unconfirmed": f"Sent, but not confirmed. {alert.problem}",
         "pending": f"Not delivered after {tries}, and will be tried again. {alert.problem}"
         if alert.attempts
         else "Being sent.",
         "failed": f"Given up after {tries}. {alert.problem}",
     }[alert.delivery]
+
+
+def put_off(count: int) -> str:
+    watches = words.count(count, "watch was", "watches were")
+    return (
+        f"{watches} checked without SerpApi, to stay within VOUCH_WATCH_PAID_CALLS. "
+        "Going past that costs a call for each different search, and another to confirm a drop."
+    )
 
 
 def moment(at: datetime, timezone: str, watch: Watch) -> str:

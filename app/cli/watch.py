@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import sys
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
@@ -49,15 +50,26 @@ def run_list(as_json: bool) -> None:
         typer.echo('No watches yet. Try: vouch watch add "iPhone 15 128GB" --below 600')
 
 
-def run_check(watch_id: str | None, due: bool, as_json: bool) -> int:
+def run_check(watch_id: str | None, due: bool, yes: bool, as_json: bool) -> int:
+    ids = () if watch_id is None else (watch_id,)
     checked, engine = _run(
-        "Checking", lambda watches: watches.check_due() if due else watches.check(watch_id)
+        "Checking", lambda watches: watches.check_due() if due else watches.check(*ids, yes=yes)
     )
     if as_json:
         typer.echo(checked.model_dump_json(indent=2))
     else:
         _print_check(checked, engine)
+    if (left := checked.put_off) and not due:
+        typer.echo(labels.put_off(len(left)), err=True)
+        if as_json or not _can_ask():
+            typer.echo("To do so, add --yes.", err=True)
+        elif typer.confirm("Go past it?", err=True):
+            _print_check(*_run("Checking", lambda watches: watches.check(*left, yes=True)))
     return exits.FAILED if 0 < checked.unanswered == len(checked.watches) else 0
+
+
+def _can_ask() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
 
 
 def run_remove(watch_id: str, as_json: bool) -> None:

@@ -57,14 +57,19 @@ def check(
     due: Annotated[
         bool, typer.Option("--due", help="Only those that are due, within VOUCH_WATCH_PAID_CALLS. For cron.")
     ] = False,
+    yes: Annotated[
+        bool, typer.Option("--yes", help="Go past VOUCH_WATCH_PAID_CALLS without asking.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Check every watch now, and send any alerts."""
     if due and watch_id is not None:
         raise typer.BadParameter("give either an id or --due")
+    if due and yes:
+        raise typer.BadParameter("--due keeps within VOUCH_WATCH_PAID_CALLS, so it takes no --yes")
     from app.cli.watch import run_check
 
-    raise typer.Exit(run_check(watch_id, due, as_json))
+    raise typer.Exit(run_check(watch_id, due, yes, as_json))
 
 
 @watch_commands.command()

@@ -20,6 +20,7 @@ from backend.watches.messages import subject, wished
 BADGES = {
     "active": ":green-badge[:material/visibility: Watching]",
     "failing": ":red-badge[:material/error: Keeps failing]",
+    "suspended": ":orange-badge[:material/person_off: Suspended]",
     "ended": ":gray-badge[:material/event_busy: Ended]",
 }
 ADDRESS_HELP = "An Apprise address, such as `ntfys://my-topic`, or a webhook's. It is never shown again."
@@ -61,6 +62,7 @@ def watches_page(desk: Desk) -> None:
             notice(problem)
         if found:
             _toolbar(desk, found)
+            _offer_to_go_past(desk, found)
         else:
             st.caption(
                 "Nothing is watched yet. Add a search or a product's link above, or press Watch on any search."
@@ -122,7 +124,7 @@ def _form_key(name: str) -> str:
 
 def _toolbar(desk: Desk, found: list[Watch]) -> None:
     hours = desk.engine.environment.settings().vouch_watch_hours
-    live = [watch for watch in found if watch.status != "ended"]
+    live = [watch for watch in found if watch.next_check_at]
     with st.container(horizontal=True, vertical_alignment="center"):
         count = words.count(len(live), "watch", "watches")
         st.text(f"{count}, checked every {words.duration(round(hours * 60))}.", width="stretch")
@@ -133,7 +135,16 @@ def _toolbar(desk: Desk, found: list[Watch]) -> None:
                 market.move(level=market.trading.level * DEMO_DROP if market.trading.level > 0.5 else 1)
                 _check(desk, *(watch.id for watch in demos))
         if st.button("Check all now", icon=":material/refresh:", disabled=not live):
-            _check(desk, None)
+            _check(desk)
+
+
+def _offer_to_go_past(desk: Desk, found: list[Watch]) -> None:
+    left = [watch.id for watch in found if watch.id in st.session_state.get("watches_put_off", ())]
+    if not left:
+        return
+    st.warning(escaped(labels.put_off(len(left))), icon=":material/savings:")
+    if st.button("Go past the allowance"):
+        _check(desk, *left, yes=True)
 
 
 def _card(watch: Watch, desk: Desk) -> None:
@@ -160,7 +171,7 @@ def _card(watch: Watch, desk: Desk) -> None:
             with chart:
                 over_time(dots, watch.request.country, height=170, target=below.amount if below else None)
         for alert in watch.alerts[:ALERTS_SHOWN]:
-            late = " · not delivered" if alert.problem is not None else ""
+            late = " · not delivered" if alert.problem and alert.delivery != "unconfirmed" else ""
             name = f"{labels.moment(alert.at, timezone, watch)} · {alert.kind.replace('_', ' ')}{late}"
             with st.expander(
                 escaped(name), expanded=alert is watch.alerts[0], icon=":material/notifications:"
@@ -174,18 +185,16 @@ def _actions(watch: Watch, desk: Desk) -> None:
     with st.container(horizontal=True):
         if url and url.startswith("http") and not watch.demo:
             st.link_button("Go to seller", url, key=f"visit-{watch.id}", icon=":material/open_in_new:")
-        if watch.status != "ended" and st.button(
-            "Check now", key=f"check-{watch.id}", icon=":material/refresh:"
-        ):
+        if watch.next_check_at and st.button("Check now", key=f"check-{watch.id}", icon=":material/refresh:"):
             _check(desk, watch.id)
         if st.button("Remove", key=f"remove-{watch.id}", icon=":material/delete:"):
             _do(desk, "Removing", _mine(desk).remove(watch.id))
             st.rerun()
 
 
-def _check(desk: Desk, *watch_ids: str | None) -> None:
-    for watch_id in watch_ids:
-        _do(desk, "Checking", _mine(desk).check(watch_id))
+def _check(desk: Desk, *watch_ids: str, yes: bool = False) -> None:
+    checked = _do(desk, "Checking", _mine(desk).check(*watch_ids, yes=yes))
+    st.session_state.watches_put_off = checked.put_off if checked else ()
     st.rerun()
 
 

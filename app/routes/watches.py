@@ -19,16 +19,16 @@ def watch_routes(engine: Engine, demo: bool) -> APIRouter:
         return Watched(watches=tuple(await watches.all()))
 
     @router.post("/check")
-    async def check_all() -> Checked:
-        return await watches.check()
+    async def check_all(yes: bool = False) -> Checked:
+        return await watches.check(yes=yes)
 
     @router.get("/{watch_id}")
     async def find(watch_id: str) -> Watch:
         return await watches.find(watch_id)
 
     @router.post("/{watch_id}/check")
-    async def check(watch_id: str) -> Checked:
-        return await watches.check(watch_id)
+    async def check(watch_id: str, yes: bool = False) -> Checked:
+        return await watches.check(watch_id, yes=yes)
 
     @router.delete("/{watch_id}")
     async def remove(watch_id: str) -> Watch:

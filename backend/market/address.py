@@ -5,6 +5,22 @@ from urllib.parse import quote, urlsplit
 
 LONGEST = 8000
 UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_HOST = (
+    r"(?:(?:[^\W_][\w-]{0,62}\.){1,9}[a-z]{2,24}|(?P<local>localhost|\d{1,3}(?:\.\d{1,3}){3}))(?::\d{1,5})?"
+)
+_LINK_ALONE = re.compile(rf"{_HOST}[/?]\S*|www\.\S+|[\w.-]+\.(com|shop|store)", re.IGNORECASE)
+_LINK_AMONG_WORDS = re.compile(rf"{_HOST}/[a-z\d]\S*")
+
+
+def with_schemes(text: str) -> str:
+    """`text` with a scheme before each link that was typed without one, as a browser would add it."""
+    link = _LINK_ALONE if len(text.split()) == 1 else _LINK_AMONG_WORDS
+
+    def completed(word: re.Match[str]) -> str:
+        found = link.fullmatch(word[0])
+        return f"{'http' if found['local'] else 'https'}://{word[0]}" if found else word[0]
+
+    return re.sub(r"\S+", completed, text)
 
 
 def is_web_address(url: str) -> bool:

@@ -4,14 +4,14 @@ from collections.abc import Collection
 from datetime import datetime, timedelta
 from decimal import Decimal
 from enum import StrEnum
-from typing import Self
+from typing import NamedTuple, Self
 
 from pydantic import Field
 
 from backend.market.details import Flight
 from backend.market.exclusion import Reason
 from backend.market.money import Money
-from backend.market.offer import Offer
+from backend.market.offer import NOT_IN_STOCK, Offer
 from backend.market.request import BaseRequest
 from backend.market.result import Result
 from backend.market.subject import sure_quotes, things_of
@@ -67,6 +67,10 @@ class Look(Value):
         among = (o for o in self.offers if platform in (None, o.platform, *o.also_on))
         return min(among, key=lambda offer: offer.total.amount if offer.total else 0, default=None)
 
+    def in_stock(self) -> "Look":
+        """Without back-orders, pre-orders and what is sold only in a store."""
+        return self.but(offers=tuple(offer for offer in self.offers if not offer.has_catch(NOT_IN_STOCK)))
+
     def only(self, thing: str | None, request: BaseRequest) -> "Look":
         """Without the offers of any other flight, hotel or variant."""
         if thing is None:
@@ -92,6 +96,17 @@ class Shelf(Value):
     total: Money | None
     heard_at: datetime
     misses: int = 0
+    only_to_order: bool = False
+    """It had a price, but nothing in stock."""
+    lapsed: bool = False
+    """It had stock when it last answered, too long ago to go by."""
+
+    @property
+    def has_stock(self) -> bool:
+        return self.total is not None and not self.only_to_order
+
+    def forgotten(self) -> Self:
+        return self.but(total=None, lapsed=self.lapsed or self.has_stock)
 
 
 class Memory(Value):
@@ -101,14 +116,39 @@ class Memory(Value):
     """The last price reported below the target. None once the price has gone back over it."""
 
 
-def news_in(offer: Offer, wish: Wish, memory: Memory) -> News | None:
+class Finding(NamedTuple):
+    kind: News
+    offer: Offer
+
+
+def news_in(look: Look, wish: Wish, memory: Memory) -> Finding | None:
+    """About the cheapest offer, unless a dearer one is back in stock and the cheapest is not."""
+    stocked = look.in_stock().cheapest()
+    cheapest = look.cheapest()
+    if stocked and stocked is not cheapest and _is_restock(stocked, wish, memory):
+        return Finding(News.IN_STOCK, stocked)
+    return Finding(kind, cheapest) if cheapest and (kind := _news_of(cheapest, wish, memory)) else None
+
+
+def _is_restock(offer: Offer, wish: Wish, memory: Memory) -> bool:
+    if not wish.in_stock or offer.has_catch(NOT_IN_STOCK) or _is_over_budget(offer, wish):
+        return False
+    was_only_silent = (own := memory.shelves.get(offer.platform)) is not None and own.lapsed
+    return bool(memory.shelves) and not (was_only_silent or any(s.has_stock for s in memory.shelves.values()))
+
+
+def _is_over_budget(offer: Offer, wish: Wish) -> bool:
+    return bool(wish.budget and offer.total and offer.total.amount > wish.budget.amount)
+
+
+def _news_of(offer: Offer, wish: Wish, memory: Memory) -> News | None:
     if (total := offer.total) is None:
         return None
     if _is_below(total, wish) and (not memory.told or total.amount <= memory.told.amount * WORTH_REPEATING):
         return News.BELOW
-    if wish.budget and total.amount > wish.budget.amount:
+    if _is_over_budget(offer, wish):
         return None
-    if wish.in_stock and memory.shelves and not any(shelf.total for shelf in memory.shelves.values()):
+    if _is_restock(offer, wish, memory):
         return News.IN_STOCK
     # A platform's first answer is no drop: it may have had that price all the while that it was failing.
     if wish.new_low and memory.lowest and offer.platform in memory.shelves:
@@ -123,13 +163,14 @@ def remembered(memory: Memory, look: Look, wish: Wish, now: datetime, *, alerted
     if not look.answered:
         return memory
     shelves = {
-        platform: shelf if now - shelf.heard_at < SILENCE_TO_FORGET else shelf.but(total=None)
+        platform: shelf if now - shelf.heard_at < SILENCE_TO_FORGET else shelf.forgotten()
         for platform, shelf in memory.shelves.items()
     }
     for platform in look.answered:
         before = memory.shelves.get(platform)
         if offer := look.cheapest(platform):
-            shelves[platform] = Shelf(total=offer.total, heard_at=now)
+            only_to_order = look.in_stock().cheapest(platform) is None
+            shelves[platform] = Shelf(total=offer.total, heard_at=now, only_to_order=only_to_order)
         elif before and platform not in look.sold_out and before.misses + 1 < MISSES_TO_BELIEVE:
             shelves[platform] = before.but(heard_at=now, misses=before.misses + 1)
         else:

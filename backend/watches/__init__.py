@@ -4,16 +4,20 @@ import asyncio
 import logging
 import re
 from collections.abc import Awaitable, Iterable
+from datetime import datetime
 from typing import TypeVar
 
 from backend.ask import OPERATOR, NotFound
 from backend.engine import Engine
 from backend.watches import record
 from backend.watches.addresses import Offline, masked, vetted
-from backend.watches.checking import check
+from backend.watches.allowance import Daily, OneCheck, Purse
+from backend.watches.checking import Looks, Outcome, check
 from backend.watches.delivery import default_address, deliver
 from backend.watches.drafting import drafted
-from backend.watches.values import Alert, Checked, Watch, WatchAsk, Watched
+from backend.watches.owners import as_shown, falls_to_operators
+from backend.watches.sharing import by_search
+from backend.watches.values import Alert, Checked, Kept, Watch, WatchAsk, Watched
 
 __all__ = ["Alert", "Checked", "Watch", "WatchAsk", "Watched", "Watches", "keep_watch"]
 
@@ -24,7 +28,7 @@ log = logging.getLogger(__name__)
 
 
 class Watches:
-    """One user's watches."""
+    """One user's watches. An operator's include those whose owner cannot sign in."""
 
     def __init__(self, engine: Engine, owner: str = OPERATOR, *, is_operator: bool | None = None) -> None:
         self._engine, self._owner = engine, owner
@@ -45,11 +49,11 @@ class Watches:
         return await self.find(await engine.store.run(lambda db: record.add(db, kept, address)))
 
     async def all(self) -> list[Watch]:
-        return await self._engine.store.run(lambda db: record.read(db, self._owner))
+        return await self._read()
 
     async def find(self, watch_id: str) -> Watch:
         if re.fullmatch(r"[0-9a-f]{1,64}", watch_id):
-            for watch in await self._engine.store.run(lambda db: record.read(db, self._owner, watch_id)):
+            for watch in await self._read(watch_id):
                 return watch
         raise NotFound("There is no watch with that id.")
 
@@ -59,40 +63,79 @@ class Watches:
         await self._engine.store.run(lambda db: record.remove(db, watch.id))
         return watch
 
-    async def check(self, watch_id: str | None = None) -> Checked:
-        """Checks one or all of them now, and tries at once any alert that is still to be delivered."""
-        mine = await self.all() if watch_id is None else [await self.find(watch_id)]
-        return await self._check(
-            [watch.id for watch in mine if watch.status != "ended"], mine, scheduled=False
-        )
+    async def check(self, *watch_ids: str, yes: bool = False) -> Checked:
+        """Checks these or all of them now, and tries at once any alert that is still to be delivered.
+
+        Without a yes, it makes no more paid calls than the schedule may in a day.
+        """
+        engine = self._engine
+        mine = [await self.find(watch_id) for watch_id in watch_ids] or await self.all()
+        ids = {watch.id for watch in mine if watch.status != "suspended"}
+        groups = by_search(kept for kept in await engine.store.run(record.running) if kept.watch.id in ids)
+        groups.sort(key=lambda group: min(k.checked_in_full_at or k.watch.created_at for k in group))
+        purse = Purse() if yes else OneCheck(engine.environment.settings().vouch_watch_paid_calls)
+        return await self._check(groups, purse, ids)
 
     async def check_due(self) -> Checked:
-        """The schedule's work, for every user's watches. It reports only on this user's."""
-        ids = await self._engine.store.run(lambda db: record.due(db, self._engine.clock.now()))
-        return await self._check(ids, None, scheduled=True)
+        """The schedule's work, for every user's watches. It reports only on this user's.
 
-    async def _check(self, ids: list[str], only: list[Watch] | None, *, scheduled: bool) -> Checked:
+        A watch that is not yet due goes along with one of the same search that is, since that costs no call.
+        """
         engine = self._engine
+        now = engine.clock.now()
+        running = await engine.store.run(lambda db: record.running(db) if record.due(db, now) else [])
+        groups = sorted((group for group in by_search(running) if _due_at(group) <= now), key=_due_at)
+        purse = Daily(engine.store, engine.clock, engine.environment.settings().vouch_watch_paid_calls)
+        return await self._check(groups, purse, None)
+
+    async def _read(self, watch_id: str | None = None) -> list[Watch]:
+        settings = self._engine.environment.settings()
+
+        def is_shown(owner: str) -> bool:
+            return owner == self._owner or (self._is_operator and falls_to_operators(owner, settings))
+
+        found = await self._engine.store.run(lambda db: record.read(db, is_shown, watch_id))
+        return [as_shown(kept, settings) for kept in found]
+
+    async def _check(self, groups: list[list[Kept]], purse: Purse, by_hand: set[str] | None) -> Checked:
+        """`by_hand` has the ids that a person asked for. Without it, this is the schedule."""
+        engine, outcomes = self._engine, dict[str, Outcome]()
+
+        async def check_group(group: list[Kept]) -> None:
+            looks = Looks()
+            for kept in group:
+                # A watch that another process has checked since it was read is due later than this.
+                due_by = kept.watch.next_check_at if by_hand is None else None
+                outcome = outcomes[kept.watch.id] = await check(engine, kept.watch.id, due_by, purse, looks)
+                if outcome.verdict == "busy" and by_hand is None and not looks:
+                    break  # that process has the look, and goes on to the rest
+
         try:
-            outcomes = await _few_at_once(check(engine, watch_id, scheduled=scheduled) for watch_id in ids)
+            await _few_at_once(map(check_group, groups))
         finally:  # one watch that cannot be checked must not hold up every alert
-            due_by = engine.clock.now() if scheduled else None
+            due_by = engine.clock.now() if by_hand is None else None
             waiting = await engine.store.run(lambda db: record.undelivered(db, due_by))
-            if only is not None:
-                waiting = [key for key in waiting if key[0] in {watch.id for watch in only}]
+            waiting = [key for key in waiting if by_hand is None or key[0] in by_hand]
             tried = await _few_at_once(deliver(engine, *key, due_by) for key in waiting)
-        if not (ids or waiting):
+        if not (groups or waiting):
             return Checked()
         mine = {watch.id: watch for watch in await self.all()}
-        raised = [alert for _, alert in outcomes]
+        raised = [outcome.alert for outcome in outcomes.values()]
         alerts = {(a.watch_id, a.number): a for a in (*raised, *tried) if a and a.watch_id in mine}
-        verdicts = {key: verdict for key, (verdict, _) in zip(ids, outcomes, strict=True) if key in mine}
+        verdicts = {key: outcomes[key].verdict for key in mine if key in outcomes}
         return Checked(
-            watches=tuple(mine[key] for key, verdict in verdicts.items() if verdict != "busy"),
+            watches=tuple(
+                mine[key] for key, verdict in verdicts.items() if verdict in ("checked", "unanswered")
+            ),
             alerts=tuple(alerts.values()),
             busy=sum(verdict == "busy" for verdict in verdicts.values()),
             unanswered=sum(verdict == "unanswered" for verdict in verdicts.values()),
+            put_off=tuple(key for key in verdicts if outcomes[key].put_off),
         )
+
+
+def _due_at(group: list[Kept]) -> datetime:
+    return min(kept.watch.next_check_at for kept in group if kept.watch.next_check_at)
 
 
 async def keep_watch(engine: Engine) -> None:

@@ -1,13 +1,60 @@
-"""The day's paid calls, shared by every watch and every process."""
+"""How many paid calls a check may make. The schedule's are counted by the day, across every process."""
 
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from sqlalchemy import Connection, func, select, update
 
+from backend.clock import Clock
 from backend.memory.schema import paid_calls, watches
+from backend.memory.store import Store
 from backend.memory.upsert import insert_into
 
 LONGEST_QUEUE = timedelta(days=365)
+
+
+class Purse:
+    """Grants every call: for a watch that is being added, or a check that was given a yes."""
+
+    async def for_look(self, watch_id: str, wanted: int) -> int:
+        """How many of the calls that it wants a watch may make."""
+        return wanted
+
+    async def for_second_look(self) -> bool:
+        return True
+
+
+@dataclass
+class OneCheck(Purse):
+    """What one check by hand may spend. The last call is kept for confirming a drop."""
+
+    left: int
+
+    async def for_look(self, watch_id: str, wanted: int) -> int:
+        granted = max(min(wanted, self.left - 1), 0)
+        self.left -= granted
+        return granted
+
+    async def for_second_look(self) -> bool:
+        self.left -= 1
+        return self.left >= 0
+
+
+@dataclass
+class Daily(Purse):
+    """What the schedule may spend."""
+
+    store: Store
+    clock: Clock
+    cap: int
+
+    async def for_look(self, watch_id: str, wanted: int) -> int:
+        return await self.store.run(
+            lambda db: spend_on_look(db, watch_id, wanted, self.cap, self.clock.now())
+        )
+
+    async def for_second_look(self) -> bool:
+        return await self.store.run(lambda db: spend(db, self.cap, self.clock.now()))
 
 
 def spend_on_look(connection: Connection, watch_id: str, wanted: int, cap: int, now: datetime) -> int:

@@ -2,69 +2,85 @@
 
 import logging
 from datetime import datetime, timedelta
-from typing import Literal
+from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
 from backend.engine import Engine
 from backend.lifecycle import GRACE_SECONDS
+from backend.market.offer import NOT_IN_STOCK
 from backend.market.request import ProductRequest
 from backend.market.watching import Look, News, is_over, news_in, remembered
 from backend.settings import Settings
-from backend.watches import allowance, messages, record
+from backend.watches import messages, record
+from backend.watches.allowance import Purse
 from backend.watches.delivery import default_address
 from backend.watches.links import look_at_link
+from backend.watches.owners import is_shut_out
 from backend.watches.searching import look_at_search
 from backend.watches.values import Alert, Kept, Point
 
 FAILURES_TO_TELL = 3
 MOST_SECOND_LOOKS = 2
-POINTS_KEPT = 240
-PUT_OFF = "A paid source was left out: today's VOUCH_WATCH_PAID_CALLS are spent."
+PUT_OFF = "A paid source was left out, to stay within VOUCH_WATCH_PAID_CALLS."
 NOBODY_TO_ASK = "No platform can be asked for this on a timer. `vouch doctor` says what a key would add."
 UNANSWERED = "So today's price is not known."
-Verdict = Literal["checked", "unanswered", "busy"]
+Verdict = Literal["checked", "unanswered", "busy", "suspended"]
+Looks = dict[str | None, Look]
+"""The first look at a search under None, and each second look under its platform."""
 log = logging.getLogger(__name__)
 
 
-async def check(engine: Engine, watch_id: str, *, scheduled: bool) -> tuple[Verdict, Alert | None]:
+class Outcome(NamedTuple):
+    verdict: Verdict
+    alert: Alert | None = None
+    put_off: bool = False
+
+
+async def check(
+    engine: Engine, watch_id: str, due_by: datetime | None, purse: Purse, looks: Looks
+) -> Outcome:
+    """With `due_by`, only if it is due by then. `looks` is shared by the watches of one search."""
     settings = engine.environment.settings()
     seconds = (1 + MOST_SECOND_LOOKS) * settings.search_timeout_seconds + GRACE_SECONDS
-    due_by = engine.clock.now() if scheduled else None
     if (claim := await engine.store.run(lambda db: record.claim(db, watch_id, seconds, due_by))) is None:
-        return "busy", None
-    kept, alert = claim.kept, None
+        return Outcome("busy")
+    kept, alert, look = claim.kept, None, Look()
+    is_suspended = is_shut_out(kept.owner, settings)
     if is_over(kept.watch.request, engine.clock.now().astimezone(ZoneInfo(kept.buyer.timezone))):
         ended = kept.watch.but(status="ended", detail="Its date has passed.", next_check_at=None)
         kept = kept.but(watch=ended, failures=0)
+    elif is_suspended:
+        await purse.for_look(watch_id, 0)  # or it would hold its place in the queue for paid calls
+        kept = kept.but(watch=kept.watch.but(next_check_at=_next_check(settings, engine.clock.now())))
     else:
-        look = await _confirmed_look(engine, kept, settings, scheduled)
+        look = await _confirmed_look(engine, kept, settings, purse, looks)
         kept, alert = concluded(kept, look, settings, engine.clock.now())
     if alert and (claim.has_address or default_address(kept, settings)):
         alert = alert.but(delivery="pending")
     if not await engine.store.run(lambda db: record.settle(db, claim.token, kept, alert)):
-        return "busy", None
-    return "unanswered" if kept.failures else "checked", alert
+        return Outcome("busy")
+    if is_suspended:
+        return Outcome("suspended")
+    return Outcome("unanswered" if kept.failures else "checked", alert, look.put_off)
 
 
 async def look_at(
-    engine: Engine, kept: Kept, settings: Settings, *, scheduled: bool, again: str | None = None
+    engine: Engine, kept: Kept, settings: Settings, purse: Purse, again: str | None = None
 ) -> Look:
-    """Only a scheduled check draws on the allowance. One that a person asks for is as any other search."""
-    watch, cap, now = kept.watch, settings.vouch_watch_paid_calls, engine.clock.now()
+    """All that meets its request, even where one thing alone is watched."""
+    watch = kept.watch
 
-    async def purse(wanted: int) -> int:
-        if not scheduled:
-            return wanted
+    async def grant(wanted: int) -> int:
         if again:  # of one platform, so it wants one call or none
-            return 1 if wanted and await engine.store.run(lambda db: allowance.spend(db, cap, now)) else 0
-        return await engine.store.run(lambda db: allowance.spend_on_look(db, watch.id, wanted, cap, now))
+            return 1 if wanted and await purse.for_second_look() else 0
+        return await purse.for_look(watch.id, wanted)
 
     settings = settings.but(vouch_on_timer=True)
     if kept.from_command_line:
         settings = settings.but(typed_urls=(*filter(None, (watch.url, *(page.url for page in kept.pages))),))
     if watch.url and isinstance(watch.request, ProductRequest):
         return await look_at_link(engine, watch.url, watch.request, settings)
-    return (await look_at_search(engine, kept, settings, purse, again)).only(kept.thing, watch.request)
+    return await look_at_search(engine, kept, settings, grant, again)
 
 
 def noted(kept: Kept, look: Look, settings: Settings, now: datetime, *, alerted: bool = False) -> Kept:
@@ -74,24 +90,36 @@ def noted(kept: Kept, look: Look, settings: Settings, now: datetime, *, alerted:
     if not (look.answered or look.put_off):
         failures += 1
     memory = remembered(kept.memory, look, watch.wish, now, alerted=alerted)
-    seen = (Point(at=now, total=offer.total),) if offer and offer.total else ()
     watch = watch.but(
         status="failing" if failures >= FAILURES_TO_TELL else "active",
         detail=settings.redact(_detail(look)),
         offer=offer if look.answered else watch.offer,
         lowest=memory.lowest,
-        trail=(watch.trail + seen)[-POINTS_KEPT:],
+        trail=_extended(watch.trail, Point(at=now, total=offer.total))
+        if offer and offer.total
+        else watch.trail,
         checked_at=now,
-        next_check_at=now + timedelta(hours=settings.vouch_watch_hours),
+        next_check_at=_next_check(settings, now),
     )
     return kept.but(watch=watch, memory=memory, failures=failures)
 
 
+def _extended(trail: tuple[Point, ...], point: Point) -> tuple[Point, ...]:
+    is_level = len(trail) > 1 and trail[-2].total == trail[-1].total == point.total
+    return (*(trail[:-1] if is_level else trail), point)
+
+
+def _next_check(settings: Settings, now: datetime) -> datetime:
+    return now + timedelta(hours=settings.vouch_watch_hours)
+
+
 def concluded(kept: Kept, look: Look, settings: Settings, now: datetime) -> tuple[Kept, Alert | None]:
-    offer = look.cheapest()
-    kind = news_in(offer, kept.watch.wish, kept.memory) if offer else None
-    after = noted(kept, look, settings, now, alerted=kind is not None)
-    if kind and offer:
+    news, offer = news_in(look, kept.watch.wish, kept.memory), look.cheapest()
+    after = noted(kept, look, settings, now, alerted=news is not None and news.offer is offer)
+    if not look.put_off:
+        after = after.but(checked_in_full_at=now)
+    if news:
+        kind, offer = news
         title, text = messages.about_offer(kept.watch, kind, offer)
     elif kept.failures < after.failures == FAILURES_TO_TELL:
         kind = News.FAILING
@@ -105,19 +133,25 @@ def concluded(kept: Kept, look: Look, settings: Settings, now: datetime) -> tupl
     return after.but(alerts_made=number), alert
 
 
-async def _confirmed_look(engine: Engine, kept: Kept, settings: Settings, scheduled: bool) -> Look:
-    """A look whose cheapest offer, if it is news, has been seen twice."""
+async def _confirmed_look(engine: Engine, kept: Kept, settings: Settings, purse: Purse, looks: Looks) -> Look:
+    """A look whose news, if it has any, has been seen twice."""
+
+    async def shared_look(again: str | None = None) -> Look:
+        if again not in looks:
+            looks[again] = await look_at(engine, kept, settings, purse, again)
+        elif again is None:
+            await purse.for_look(kept.watch.id, 0)  # another watch stands in the queue for this search
+        return looks[again].only(kept.thing, kept.watch.request)
+
     try:
-        look = await look_at(engine, kept, settings, scheduled=scheduled)
+        look = await shared_look()
         asked_twice: set[str] = set()
-        while (offer := look.cheapest()) and news_in(offer, kept.watch.wish, kept.memory):
-            if offer.platform in asked_twice:
+        while news := news_in(look, kept.watch.wish, kept.memory):
+            if (platform := news.offer.platform) in asked_twice:
                 break
-            second = Look()
-            if len(asked_twice) < MOST_SECOND_LOOKS:
-                second = await look_at(engine, kept, settings, scheduled=scheduled, again=offer.platform)
-            asked_twice.add(offer.platform)
-            look = look.corrected(offer.platform, second)
+            second = await shared_look(platform) if len(asked_twice) < MOST_SECOND_LOOKS else Look()
+            asked_twice.add(platform)
+            look = look.corrected(platform, second)
     except Exception as error:  # counted as a failure, or the watch would be tried for ever and never say so
         log.debug("The check failed", exc_info=True)
         return Look(problems=(f"Vouch itself failed ({type(error).__name__}).",))
@@ -128,8 +162,10 @@ def _detail(look: Look) -> str:
     if not (look.answered or look.problems or look.put_off):
         return NOBODY_TO_ASK
     lacking = "Sold out." if look.sold_out else "Nothing on offer meets the request."
+    catches = cheapest.catches if (cheapest := look.cheapest()) else ()
     parts = (
         lacking if look.answered and not look.offers else "",
+        *(catch.text for catch in catches if catch.kind == NOT_IN_STOCK),
         PUT_OFF if look.put_off else "",
         *look.problems,
         UNANSWERED if look.problems and not look.answered else "",

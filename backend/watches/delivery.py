@@ -1,26 +1,25 @@
 """Delivers the alerts that are waiting, and tries a failed one again later."""
 
-import asyncio
 from datetime import datetime, timedelta
 
 from backend.ask import Refused
 from backend.engine import Engine
 from backend.settings import Settings
 from backend.watches import record
-from backend.watches.addresses import send, vetted
-from backend.watches.values import Alert, Kept
+from backend.watches.addresses import Unanswered, send, vetted
+from backend.watches.owners import acts_as_operator, is_shut_out
+from backend.watches.values import Alert, Delivery, Kept
 
 FIRST_WAIT = timedelta(minutes=1)
 LONGEST_WAIT = timedelta(hours=6)
 GIVE_UP_AFTER = timedelta(days=3)
 FEWEST_ATTEMPTS = 5
-SEND_SECONDS = 60
-CLAIM_SECONDS = 2 * SEND_SECONDS
+CLAIM_SECONDS = 120
 
 
 def default_address(kept: Kept, settings: Settings) -> str | None:
     secret = settings.vouch_notify_url
-    return secret.get_secret_value() if secret and kept.by_operator else None
+    return secret.get_secret_value() if secret and acts_as_operator(kept, settings) else None
 
 
 async def deliver(engine: Engine, watch_id: str, number: int, due_by: datetime | None) -> Alert | None:
@@ -30,11 +29,11 @@ async def deliver(engine: Engine, watch_id: str, number: int, due_by: datetime |
     )
     if parcel is None:
         return None
-    problem = await _attempt(parcel, engine.environment.settings())
+    delivery, problem = await _attempt(parcel, engine.environment.settings())
     alert, now = parcel.alert.but(attempts=parcel.alert.attempts + 1, problem=problem), engine.clock.now()
     again_at = None
-    if problem is None:
-        alert = alert.but(delivery="sent")
+    if delivery != "pending":
+        alert = alert.but(delivery=delivery)
     elif now - alert.at > GIVE_UP_AFTER and alert.attempts >= FEWEST_ATTEMPTS:
         alert = alert.but(delivery="failed")
     else:
@@ -43,18 +42,19 @@ async def deliver(engine: Engine, watch_id: str, number: int, due_by: datetime |
     return alert
 
 
-async def _attempt(parcel: record.Parcel, settings: Settings) -> str | None:
-    """What went wrong, if anything did."""
+async def _attempt(parcel: record.Parcel, settings: Settings) -> tuple[Delivery, str | None]:
+    """How the alert now stands, and what went wrong, if anything did."""
+    if is_shut_out(parcel.kept.owner, settings):
+        return "failed", "Its owner was no longer let in."
     if (address := parcel.address or default_address(parcel.kept, settings)) is None:
-        return "VOUCH_NOTIFY_URL is no longer set."
+        return "pending", "VOUCH_NOTIFY_URL is no longer set, or its owner is no longer an operator."
     try:
-        async with asyncio.timeout(SEND_SECONDS):
-            # Vetted again: a name that was public when the watch was made may point inwards now.
-            sender = await vetted(address, settings, by_operator=parcel.kept.by_operator)
-            if await send(sender, parcel.alert.title, parcel.alert.text):
-                return None
+        # Vetted again: a name that was public when the watch was made may point inwards now.
+        sender = await vetted(address, settings, by_operator=acts_as_operator(parcel.kept, settings))
+        if await send(sender, parcel.alert.title, parcel.alert.text):
+            return "sent", None
     except Refused as refusal:
-        return str(refusal) if parcel.address else f"VOUCH_NOTIFY_URL: {refusal}"
-    except TimeoutError:
-        return "The service did not answer in time."
-    return "The service could not be reached, or did not accept it."
+        return "pending", str(refusal) if parcel.address else f"VOUCH_NOTIFY_URL: {refusal}"
+    except Unanswered:
+        return "unconfirmed", "The service did not answer. It may have the alert, so it is not sent again."
+    return "pending", "The service could not be reached, or did not accept it."

@@ -13,6 +13,7 @@ from backend.ask import LINK, Ask, HandedPage, Refused
 from backend.engine import Engine
 from backend.jobs import SearchJob
 from backend.lifecycle import new_id
+from backend.market.address import with_schemes
 from backend.market.money import Money
 from backend.market.offer import Offer
 from backend.market.request import BaseRequest
@@ -25,6 +26,7 @@ from backend.reading.prices import NUMBER, Market, currency_named, read_number
 from backend.reading.request import read_request
 from backend.settings import Settings
 from backend.threads import off_loop
+from backend.watches.allowance import Purse
 from backend.watches.checking import look_at, noted
 from backend.watches.links import first_look
 from backend.watches.values import Kept, Watch, WatchAsk
@@ -52,10 +54,10 @@ async def drafted(
     settings, now = engine.environment.settings(), engine.clock.now()
     if ask.query is None:
         target = await _of_run(engine, ask.run_id or "", owner)
-    elif LINK.match(ask.query) and len(ask.query.split()) == 1:
-        target = await _of_link(engine, ask.query, settings, from_command_line)
+    elif LINK.match(query := with_schemes(ask.query)) and len(query.split()) == 1:
+        target = await _of_link(engine, query, settings, from_command_line)
     else:
-        target = await _of_sentence(engine, ask.query, ask.demo, settings)
+        target = await _of_sentence(engine, query, ask.demo, settings)
     if target.request.flexible:
         target = await _on_best_dates(engine, target, owner, settings)
     request, only = target.request, target.pick if ask.pick else None
@@ -84,10 +86,10 @@ async def drafted(
         pages=target.pages,
         from_command_line=from_command_line,
     )
-    look = target.look or await look_at(engine, kept, settings, scheduled=False)
+    look = target.look or await look_at(engine, kept, settings, Purse())
     look = look.only(kept.thing, request)
     kept = noted(kept, look, settings, now).but(failures=0)
-    if (offer := look.cheapest()) and news_in(offer, watch.wish, kept.memory):
+    if news_in(look, watch.wish, kept.memory):
         detail = "It is below your price already. The next check will confirm that, and alert you."
         return kept.but(watch=kept.watch.but(detail=detail, next_check_at=now))
     return kept
@@ -141,7 +143,7 @@ async def _on_best_dates(engine: Engine, target: Target, owner: str, settings: S
 
 
 async def _of_sentence(engine: Engine, text: str, demo: bool, settings: Settings) -> Target:
-    ask = Ask(query=text).with_links_as_pages()
+    ask = Ask.model_construct(query=text).with_links_as_pages()
     query = settings.redact(ask.query)
     reading = await off_loop(lambda: read_request(query, settings.buyer, engine.clock.now()))
     if reading.request.category == "trip":

@@ -11,7 +11,7 @@ from backend.market.matching import condition_of, judge
 from backend.market.request import BaseRequest, Buyer, Condition, ProductRequest
 from backend.market.totals import aggregate
 from backend.market.watching import Look
-from backend.reading.page import Page, PageOffer
+from backend.reading.page import Page, PageOffer, linked_variants
 from backend.services import catalogue
 from backend.settings import Settings
 from backend.sources.catalogue import for_page
@@ -21,6 +21,7 @@ from backend.sources.source import Query
 from backend.sources.tiers.page import fetch_page
 
 PLATFORM = "page"
+NO_SUCH_VARIANT = "The page gives no price for the variant that the link names."
 
 
 async def first_look(
@@ -36,7 +37,9 @@ async def first_look(
         raise Refused(f"That page cannot be watched. {failure.detail}") from None
     if not page.offers or page.offers[0].kind != "product":
         raise Refused("No product could be read from that page, so it cannot be watched.")
-    own = page.offers[0]
+    if (linked := _linked(page, url)) == []:
+        raise Refused(f"{NO_SUCH_VARIANT} Choose the size or colour on the page, and copy its address again.")
+    own = (linked or page.offers)[0]
     if len({offer.title for offer in page.offers}) > 1 and own.method == "card":
         raise Refused(
             "That page lists several products. Give one product's own page, or say which beside it."
@@ -68,12 +71,21 @@ async def _fetch(engine: Engine, url: str, settings: Settings) -> Page:
         raise SourceFailure(Outcome.TIMEOUT, "It did not answer in time.") from None
 
 
+def _linked(page: Page, url: str) -> list[PageOffer] | None:
+    """A redirect may drop the variant from the link, or lead from a short link to one."""
+    as_given = linked_variants(page.variants, url)
+    return linked_variants(page.variants, page.url) if as_given is None else as_given
+
+
 def _read(page: Page, url: str, request: ProductRequest, engine: Engine) -> Look:
-    named = [offer for offer in page.offers if offer.title == request.product]
+    if (linked := _linked(page, url)) == []:
+        return Look(problems=(NO_SUCH_VARIANT,))
+    offers = linked or page.offers
+    named = [offer for offer in offers if offer.title == request.product]
     # A shop may reword its title. One that no longer states the size may be another size's.
-    if not named and page.offers:
-        judgement = judge(request.product, page.offers[0].title)
-        named = [] if judgement.exclusion or judgement.unsure else [page.offers[0]]
+    if not named and offers:
+        judgement = judge(request.product, offers[0].title)
+        named = [] if judgement.exclusion or judgement.unsure else [offers[0]]
     if not named:
         return Look(problems=("The page no longer shows this product.",))
     answered = frozenset({PLATFORM})

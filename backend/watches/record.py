@@ -1,10 +1,13 @@
 """Watches and alerts in the record. A claim is one UPDATE, so only one process can win it."""
 
+import logging
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from datetime import datetime
 from typing import NamedTuple
 
+from pydantic import ValidationError
 from sqlalchemy import ColumnElement, Connection, Table, delete, func, insert, select, update
 
 from backend.ask import Refused
@@ -12,10 +15,10 @@ from backend.lifecycle import new_id
 from backend.memory.schema import alerts, watches
 from backend.memory.store import digest
 from backend.memory.upsert import insert_into
-from backend.watches.values import Alert, Kept, Watch
+from backend.watches.values import Alert, Kept
 
 MOST_WATCHES = 200
-ALERTS_KEPT = 50
+log = logging.getLogger(__name__)
 
 
 class Claim(NamedTuple):
@@ -54,16 +57,17 @@ def add(connection: Connection, kept: Kept, address: str | None) -> str:
     return str(connection.scalar(existing))
 
 
-def read(connection: Connection, owner: str, watch_id: str | None = None) -> list[Watch]:
-    """Newest first."""
-    which = [watches.c.owner == owner, *([] if watch_id is None else [watches.c.id == watch_id])]
+def read(connection: Connection, is_shown: Callable[[str], bool], watch_id: str | None = None) -> list[Kept]:
+    """The watches of each owner who `is_shown`, with their alerts, newest first."""
+    owners = filter(is_shown, connection.scalars(select(watches.c.owner).distinct()))
+    which = [watches.c.owner.in_(list(owners)), *([] if watch_id is None else [watches.c.id == watch_id])]
     raised = defaultdict(list)
     theirs = select(alerts.c.body).join(watches).where(*which).order_by(alerts.c.number.desc())
     for alert in map(Alert.model_validate_json, connection.scalars(theirs)):
         raised[alert.watch_id].append(alert)
     bodies = connection.scalars(select(watches.c.body).where(*which).order_by(watches.c.created_at.desc()))
-    found = (Kept.model_validate_json(body).watch for body in bodies)
-    return [watch.but(alerts=tuple(raised[watch.id])) for watch in found]
+    found = map(Kept.model_validate_json, bodies)
+    return [kept.but(watch=kept.watch.but(alerts=tuple(raised[kept.watch.id]))) for kept in found]
 
 
 def remove(connection: Connection, watch_id: str) -> None:
@@ -73,6 +77,19 @@ def remove(connection: Connection, watch_id: str) -> None:
 def due(connection: Connection, now: datetime) -> list[str]:
     query = select(watches.c.id).where(watches.c.due_at <= now.timestamp())
     return list(connection.scalars(query.order_by(watches.c.due_at)))
+
+
+def running(connection: Connection) -> list[Kept]:
+    """Every user's watches that have not ended. One that cannot be read holds up no other."""
+    found = []
+    for watch_id, body in connection.execute(
+        select(watches.c.id, watches.c.body).where(_is_due(watches, None))
+    ):
+        try:
+            found.append(Kept.model_validate_json(body))
+        except ValidationError:
+            log.warning("Watch %s cannot be read, so it is not checked.", watch_id)
+    return found
 
 
 def claim(connection: Connection, watch_id: str, seconds: float, due_by: datetime | None) -> Claim | None:
@@ -95,8 +112,6 @@ def settle(connection: Connection, token: str, kept: Kept, alert: Alert | None) 
         row = {"watch_id": alert.watch_id, "number": alert.number, "at": at, "body": alert.model_dump_json()}
         due_at = at if alert.delivery == "pending" else None
         connection.execute(insert(alerts), row | {"due_at": due_at, "claimed_until": 0})
-        old = alerts.c.number <= alert.number - ALERTS_KEPT
-        connection.execute(delete(alerts).where(alerts.c.watch_id == alert.watch_id, old))
     return True
 
 

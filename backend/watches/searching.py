@@ -18,7 +18,7 @@ from backend.sources.failure import SourceFailure
 from backend.sources.tiers.api import source_of
 from backend.watches.values import Kept
 
-Purse = Callable[[int], Awaitable[int]]
+Grant = Callable[[int], Awaitable[int]]
 """Given how many paid calls are wanted, says how many may be made."""
 ROBOTS_SECONDS = 5
 
@@ -33,14 +33,14 @@ class Approach(NamedTuple):
 
 
 async def look_at_search(
-    engine: Engine, kept: Kept, settings: Settings, purse: Purse, again: str | None = None
+    engine: Engine, kept: Kept, settings: Settings, grant: Grant, again: str | None = None
 ) -> Look:
     """`again` names the one platform to ask a second time, past its supplier's own cache."""
     watch = kept.watch
     approaches = await _approaches(engine, kept, settings, again)
     usable = [each for each in approaches if each.tiers][: settings.max_platforms_per_search]
     paid = [each for each in usable if each.is_paid and not watch.demo]
-    unpaid = paid[await purse(len(paid)) :]
+    unpaid = paid[await grant(len(paid)) :]
     action = Action.RECHECK if again else Action.SEARCH
     asked = [each for each in usable if each not in unpaid]
     orders = [Order(platform=each.platform.id, action=action, tiers=each.tiers) for each in asked]

@@ -12,6 +12,8 @@ from backend.market.request import Buyer, Request
 from backend.market.value import Value
 from backend.market.watching import Memory, News, Wish
 
+Delivery = Literal["none", "pending", "sent", "unconfirmed", "failed"]
+
 
 class WatchAsk(Value):
     """With no condition, the watch tells of a new low and of a return to stock."""
@@ -47,8 +49,8 @@ class Alert(Value):
     title: str
     text: str
     offer: Offer | None = None
-    delivery: Literal["none", "pending", "sent", "failed"] = "none"
-    """With `none`, the watch has no address, and the alert is only shown."""
+    delivery: Delivery = "none"
+    """With `none`, the watch has no address. With `unconfirmed`, the service was sent it and never answered."""
     attempts: int = 0
     problem: str | None = None
 
@@ -71,7 +73,7 @@ class Watch(Value):
     demo: bool = False
     notify: str | None = None
     """The kind of address that it has, and never the address."""
-    status: Literal["active", "failing", "ended"] = "active"
+    status: Literal["active", "failing", "suspended", "ended"] = "active"
     detail: str = ""
     offer: Offer | None = None
     """The cheapest at the last check that was answered."""
@@ -80,9 +82,9 @@ class Watch(Value):
     checked_at: datetime | None = None
     next_check_at: datetime | None = None
     trail: tuple[Point, ...] = ()
-    """The cheapest total at each of the latest checks."""
+    """The cheapest total at each check. Of a run of checks at one price, the first and the last."""
     alerts: tuple[Alert, ...] = ()
-    """The latest, newest first."""
+    """Newest first."""
 
 
 class Kept(Value):
@@ -101,6 +103,8 @@ class Kept(Value):
     memory: Memory = Memory()
     failures: int = 0
     alerts_made: int = 0
+    checked_in_full_at: datetime | None = None
+    """Its last check that left out no paid source."""
 
 
 class Watched(Value):
@@ -115,3 +119,5 @@ class Checked(Value):
     """How many were left to another process that is checking them now."""
     unanswered: int = 0
     """For how many no platform answered."""
+    put_off: tuple[str, ...] = ()
+    """The ids of those checked without a paid source, to stay within the allowance."""

@@ -41,6 +41,11 @@ class Scene:
         (await self.world.engine()).clock.advance(timedelta(**span))
         return await (await self.watches()).check_due()
 
+    async def let_in(self, users, operators=""):
+        """Restarts with these lists for sign-in."""
+        self.world.variables |= {"VOUCH_ALLOWED_USERS": users, "VOUCH_OPERATORS": operators}
+        await self.world.restart()
+
     async def watch(self):
         return (await (await self.watches()).all())[0]
 

@@ -204,3 +204,23 @@ async def test_a_link_that_is_no_products_page_is_refused(scene, serve, answer, 
     with pytest.raises(Refused, match=cause):
         await scene.add(f"{serve(answer).url}/p/1")
     assert await (await scene.watches()).all() == []
+
+
+async def test_a_shop_that_answers_again_after_weeks_is_not_back_in_stock(scene):
+    stocked = scene.world.shop("stocked", card("$500.00"))
+    scene.world.shop("bare", card("$480.00", more="<p>Sold out</p>"))
+    await scene.add(in_stock=True)
+    stocked.answer = Reply("", 404)
+    await scene.later(days=8)
+    stocked.answer = card("$500.00")
+
+    assert (await scene.later(days=1)).alerts == ()
+    assert (await scene.watch()).offer.total.amount == 500
+
+
+async def test_a_watch_keeps_every_change_of_price_and_the_ends_of_each_level_stretch(scene):
+    await scene.add()
+    for price in (500, 500, 500, 510, 500):
+        await scene.check(price)
+
+    assert [point.total.amount for point in (await scene.watch()).trail] == [500, 500, 510, 500]

@@ -109,6 +109,7 @@ async def test_bad_input_is_refused_with_its_cause_and_changes_nothing(scene):
 
 async def test_one_user_neither_sees_nor_changes_anothers_watch_nor_uses_the_operators_address(scene):
     scene.world.variables["VOUCH_NOTIFY_URL"] = scene.address
+    await scene.let_in(users="ann@example.org")
     mine, ann = await scene.add(notify=None), await scene.watches("ann@example.org")
 
     assert await ann.all() == []
