@@ -56,7 +56,9 @@ def family_of(request: BaseRequest) -> Identity:
     """A named product needs no wording: its maker and model say what it is."""
     if isinstance(request, ProductRequest):
         spec = describe(request.product)
-        named = [part for part in spec.identity.split("; ") if not part.startswith(("size:", "colour:"))]
+        named = [
+            part for part in spec.identity.split("; ") if not part.startswith(("size:", "bounds:", "colour:"))
+        ]
         return Identity(
             repr((named, request.country, request.currency)), "" if spec.is_specific else spec.wording
         )

@@ -1,8 +1,9 @@
 """Holds the sizes, colour, wearer and features that were asked for against a title."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from backend.market.matching.bounds import Bound
 from backend.market.matching.listing import Listing
 from backend.market.matching.measures import Measure, could_be_ram
 from backend.market.matching.naming import Naming
@@ -14,6 +15,7 @@ from backend.market.matching.wanted import Wanted
 _WEARERS = {"men": "men", "women": "women", "kid": "children"}
 # Whoever names the maker of one of these means its own, and other makers sell copies for far less.
 _REFILLS = frozenset({"ink", "filter", "brush head"})
+_SMALLEST_STORAGE = 32
 
 
 class Conflict(NamedTuple):
@@ -33,7 +35,10 @@ Finding = Conflict | Doubt
 
 def compare_details(wanted: Wanted, title: Listing, naming: Naming) -> Iterator[Finding]:
     for measure in wanted.listing.measures:
-        yield from _size(measure, wanted, title, naming)
+        if bound := wanted.bound_on(measure):
+            yield from _bounded_size(measure, bound, wanted, (*title.measures, *naming.sizes))
+        else:
+            yield from _size(measure, wanted, title, naming)
     yield from _colour(wanted.listing, title)
     yield from _wearer(wanted.listing, title)
     yield from _features(wanted, title)
@@ -84,6 +89,24 @@ def _size(asked: Measure, wanted: Wanted, title: Listing, naming: Naming) -> Ite
         yield _differs(fixed[0], asked)
     elif not _hinted(asked, title):
         yield Doubt(f"{asked.name} not stated")
+
+
+def _bounded_size(
+    asked: Measure, bound: Bound, wanted: Wanted, measures: Sequence[Measure]
+) -> Iterator[Finding]:
+    # A lone "16GB" is a computer's memory, and a phone's too if it is too small to be its storage.
+    is_computer = wanted.kind is not None and "computer" in wanted.kind.family
+    is_ram = could_be_ram(asked) and (is_computer or asked.value < _SMALLEST_STORAGE)
+    if is_ram and (is_computer or any(measure.dimension == "ram" for measure in measures)):
+        asked = asked._replace(dimension="ram")
+    stated = [m for m in measures if m.dimension == asked.dimension and asked.comparable(m) and not m.label]
+    allowed = [bound.allows(asked, measure) for measure in stated]
+    if not stated:
+        yield Doubt(f"{asked.name} not stated")
+    elif not any(allowed):
+        yield _differs(stated[0], wanted.worded(asked))
+    elif not all(allowed):
+        yield Doubt("several sizes listed; the price may be for another")
 
 
 def _hinted(asked: Measure, title: Listing) -> bool:

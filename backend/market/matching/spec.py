@@ -33,7 +33,7 @@ def describe(text: str) -> Spec:
     model = _model(wanted)
     return Spec(
         model=as_typed(" ".join(token.text for token in model), text) if model else None,
-        size=", ".join(map(str, listing.measures)) or None,
+        size=", ".join(map(wanted.worded, listing.measures)) or None,
         is_specific=not wanted.fits_something and bool(model or (wanted.brand and wanted.name)),
         identity=_identity(wanted),
         wording=" ".join(
@@ -66,6 +66,7 @@ def _identity(wanted: Wanted) -> str:
         "edition": wanted.editions,
         "kind": [kind.name] if kind and not implied else [],
         "size": sorted(measure.key for measure in listing.measures),
+        "bounds": sorted(wanted.worded(measure) for measure in listing.measures if wanted.bound_on(measure)),
         "colour": sorted(listing.colours),
         "for": sorted(set(listing.meanings(Role.AUDIENCE))),
         "features": sorted(set(listing.meanings(Role.FEATURE))),

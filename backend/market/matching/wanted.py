@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+from backend.market.matching.bounds import Bound, split_bounds
 from backend.market.matching.listing import COMPONENTS, MODEL_ROLES, NAME_ROLES, Listing, brand_of, read
-from backend.market.matching.tokens import Token, Zone
+from backend.market.matching.measures import Measure
+from backend.market.matching.tokens import Token, Zone, tokenise
 from backend.market.matching.vocabulary import Kind, Role, vocabulary
 
 _WISHES = frozenset({(Zone.WITH, Role.WORD), (Zone.WITH, Role.KIND), (Zone.FOR, Role.WORD)})
@@ -21,6 +23,14 @@ class Wanted:
     """Line, model, variant words and any word that we do not know, in order."""
     wishes: tuple[Token, ...]
     """What follows "with" or "for": noted if a title is silent about it."""
+    bounds: tuple[Bound, ...] = ()
+
+    def bound_on(self, measure: Measure) -> Bound | None:
+        return next((bound for bound in self.bounds if bound.limits(measure)), None)
+
+    def worded(self, measure: Measure) -> str:
+        """Such as "512 GB" or "at least 512 GB"."""
+        return f"{bound.words} {measure}" if (bound := self.bound_on(measure)) else str(measure)
 
     @property
     def shown(self) -> str:
@@ -51,7 +61,8 @@ class Wanted:
 
 @lru_cache(maxsize=256)
 def read_wanted(text: str) -> Wanted:
-    listing = read(text)
+    plain, bounds = split_bounds(text)
+    listing = Listing(text, plain, tuple(tokenise(plain))) if bounds else read(text)
     kind = listing.kind
     at = next((at for at, named in reversed(listing.nouns) if named is kind), None)
     noun = None if at is None else listing.tokens[at]
@@ -70,6 +81,7 @@ def read_wanted(text: str) -> Wanted:
         brand=next(filter(None, brands), None),
         name=tuple(name),
         wishes=tuple(token for token in listing.tokens if (token.zone, token.role) in _WISHES),
+        bounds=bounds,
     )
 
 
