@@ -18,6 +18,7 @@ from backend.settings import Settings
 from backend.threads import off_loop
 
 ABANDONED_THREAD_SECONDS = 300
+REPLY_TOOL = "reply"
 CHECK_CREDENTIALS = "check the AWS_* settings"
 # Left to read AWS_PROFILE itself, botocore takes an empty one for a name, and a container is given it empty.
 PROFILE_FROM_SETTINGS = {"profile": (None, "AWS_DEFAULT_PROFILE", None, None)}
@@ -68,8 +69,11 @@ class Bedrock:
             for block in blocks
             if (use := block.get("toolUse"))
         )
+        text = "".join(block.get("text", "") for block in blocks)
+        if prompt.schema and calls:
+            text, calls = compact(calls[0].arguments), ()
         return Completion(
-            turn=Turn("assistant", "".join(block.get("text", "") for block in blocks), tool_calls=calls),
+            turn=Turn("assistant", text, tool_calls=calls),
             flaw=FLAWS.get(response.get("stopReason")),
             input_tokens=usage.get("inputTokens", 0),
             output_tokens=usage.get("outputTokens", 0),
@@ -117,8 +121,9 @@ def _request(model: str, prompt: Prompt) -> Json:
     if prompt.tools:
         request["toolConfig"] = {"tools": [_tool(tool) for tool in prompt.tools]}
     if prompt.schema:
-        structure = {"jsonSchema": {"name": "reply", "schema": compact(prompt.schema)}}
-        request["outputConfig"] = {"textFormat": {"type": "json_schema", "structure": structure}}
+        # Its own structured output can take minutes to compile a new schema, and a forced tool does not.
+        reply = ToolSpec(name=REPLY_TOOL, description="Give your answer.", parameters=prompt.schema)
+        request["toolConfig"] = {"tools": [_tool(reply)], "toolChoice": {"tool": {"name": REPLY_TOOL}}}
     return request
 
 

@@ -14,6 +14,7 @@ class Failure(StrEnum):
     DAY_LIMIT = "day_limit"
     NO_CREDIT = "no_credit"
     BAD_KEY = "bad_key"
+    NOT_APPROVED = "not_approved"
     MODEL_GONE = "model_gone"
     TOO_LARGE = "too_large"
     FORMAT_REFUSED = "format_refused"
@@ -34,6 +35,7 @@ WORDING = {
     Failure.DAY_LIMIT: "has reached its daily limit",
     Failure.NO_CREDIT: "has no credit left",
     Failure.BAD_KEY: "did not accept the credentials",
+    Failure.NOT_APPROVED: "needs this model's use case form to be submitted in its console",
     Failure.MODEL_GONE: "does not serve this model",
     Failure.TOO_LARGE: "found the request too large",
     Failure.FORMAT_REFUSED: "does not take this reply format",
@@ -53,7 +55,8 @@ SIGNS = (
     (Failure.BAD_KEY, {401}, ""),
     (Failure.BAD_KEY, {400}, r"api_key_invalid|api key (not valid|expired)"),
     (Failure.NO_CREDIT, {402}, ""),
-    (Failure.NO_CREDIT, {400, 403, 429}, r"insufficient_quota|credit balance"),
+    (Failure.NO_CREDIT, {400, 403, 429}, r"insufficient_quota|credit balance|credits are depleted"),
+    (Failure.NOT_APPROVED, {400, 403, 404}, r"use case details"),
     (Failure.MODEL_GONE, {403}, r"(access to|use) (the |this )?model|model_permission|model access"),
     (Failure.BAD_KEY, {403}, ""),
     (Failure.TOO_LARGE, {413}, ""),
@@ -65,7 +68,7 @@ SIGNS = (
     (Failure.INVALID, {400}, r"json_validate_failed|tool_use_failed|output_parse_failed"),
     (Failure.TOO_LARGE, {400}, r"context[ _](length|window)|reduce the length|(prompt|input)( is)? too long"),
     (Failure.TOO_LARGE, {400}, r"input token count|input tokens exceeded"),
-    (Failure.FORMAT_REFUSED, {400, 422}, r"response.?format|schema|json.mode|output.?config|text.?format"),
+    (Failure.FORMAT_REFUSED, {400, 422}, r"response.?format|schema|json.mode|tool.?choice|support tool use"),
     (Failure.OVERLOADED, {408, 424, 498, *range(500, 600)}, ""),
 )
 WAIT = re.compile(r'(?:try again in |retry in |"retrydelay": ")((?:\d+(?:\.\d+)?(?:ms|h|m|s))+)')

@@ -16,6 +16,7 @@ REST_SECONDS = {
     Failure.DAY_LIMIT: 3600,
     Failure.NO_CREDIT: 3600,
     Failure.BAD_KEY: 3600,
+    Failure.NOT_APPROVED: 900,
 }
 SILENT = frozenset({Failure.TIMEOUT, Failure.UNREACHABLE})
 DOUBT = timedelta(seconds=60)
@@ -145,7 +146,7 @@ class Health:
     def _concerns_one_model(self, failure: Failure) -> bool:
         if failure in (Failure.BAD_KEY, Failure.NO_CREDIT):
             return False
-        return failure is Failure.MODEL_GONE or self._provider.limits_per_model
+        return failure in (Failure.MODEL_GONE, Failure.NOT_APPROVED) or self._provider.limits_per_model
 
     def _rest_end(self, error: ProviderError) -> datetime | None:
         now = self._clock.now()

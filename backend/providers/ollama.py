@@ -9,11 +9,13 @@ import ollama
 
 from backend.network import tls
 from backend.providers.conversation import Json, ToolCall, ToolSpec, Turn, call_id
-from backend.providers.failures import Failure, ProviderError, refusal
+from backend.providers.failures import Adjusted, Failure, ProviderError, refusal
 from backend.providers.wire import Completion, Prompt, http_options
 from backend.settings import Settings
 
 SMALLEST_CONTEXT = 8192
+THINKING_TOKENS = 2048
+FORMATS_WHEN_THINKING = re.compile(r"qwen-?[3-9]|gemma-?[4-9]", re.IGNORECASE)
 COMFORTABLE_BYTES = 10 * 2**30
 NOT_FOR_CHAT = re.compile(r"embed|bert|rerank|guard|minilm|\bbge\b|ocr", re.IGNORECASE)
 CALLS_TOOLS = re.compile(r"qwen-?(2\.5|[3-9])|gemma-?[4-9]|llama-?(3\.[1-3]|4)|gpt-oss|mistral|granite", re.I)
@@ -27,13 +29,18 @@ class Ollama:
         self._transport = httpx.AsyncHTTPTransport(verify=tls())
         self._client = ollama.AsyncClient(address, transport=self._transport, **options)
         self._offline = settings.vouch_offline
+        self._must_think: set[str] = set()
+        """Models that ignored `format` with thinking off, as qwen3.5 does. Thinking is slow, so it is not the default."""
 
     async def complete(self, model: str, prompt: Prompt) -> Completion:
         if self._offline and IN_THE_CLOUD.search(model):
             raise ProviderError(Failure.MODEL_GONE, "VOUCH_OFFLINE forbids a cloud model")
+        wants_json = bool(prompt.schema or prompt.json_mode)
+        thinks = wants_json and model in self._must_think
+        most_tokens = prompt.max_tokens + THINKING_TOKENS * thinks
         # Overflow is cut silently. A change of length reloads the model, so it grows in few steps.
         context = SMALLEST_CONTEXT
-        while context < prompt.estimated_tokens() + prompt.max_tokens:
+        while context < prompt.estimated_tokens() + most_tokens:
             context *= 2
         with _errors_named():
             response = await self._client.chat(
@@ -41,16 +48,25 @@ class Ollama:
                 [_message(turn) for turn in prompt.turns],
                 tools=[_tool(tool) for tool in prompt.tools],
                 format=prompt.schema or ("json" if prompt.json_mode else None),
-                think="low" if "gpt-oss" in model else False,
-                options={"num_ctx": context, "num_predict": prompt.max_tokens, "temperature": 0},
+                think="low" if "gpt-oss" in model else thinks,
+                options={"num_ctx": context, "num_predict": most_tokens, "temperature": 0},
             )
+        text = response.message.content or ""
+        if (
+            wants_json
+            and not thinks
+            and not text.lstrip().startswith("{")
+            and FORMATS_WHEN_THINKING.search(model)
+        ):
+            self._must_think.add(model)
+            raise Adjusted(Failure.INVALID)
         calls = tuple(
             ToolCall(id=call_id(), name=call.function.name, arguments=dict(call.function.arguments))
             for call in response.message.tool_calls or ()
         )
         is_cut_off = response.done_reason == "length" or response.done is False
         return Completion(
-            turn=Turn("assistant", response.message.content or "", tool_calls=calls),
+            turn=Turn("assistant", text, tool_calls=calls),
             flaw=Failure.CUT_OFF if is_cut_off else None,
             input_tokens=response.prompt_eval_count or 0,
             output_tokens=response.eval_count or 0,

@@ -248,3 +248,31 @@ async def test_an_ollama_cloud_model_is_not_asked_offline(rig):
     models = rig({"ollama": says("ollama", GOOD)}, llm_chain="ollama:big:cloud")
     assert "VOUCH_OFFLINE" in str(await models.fail())
     assert models.sent("ollama") == []
+
+
+async def test_bedrock_gives_a_typed_answer_through_a_forced_tool(rig):
+    models = rig({"bedrock": says("bedrock", calls=[("reply", VERDICT.model_dump())])})
+
+    assert await models.ask() == VERDICT
+    assert models.sent("bedrock")[0]["toolConfig"]["toolChoice"] == {"tool": {"name": "reply"}}
+
+
+@pytest.mark.parametrize(
+    ("provider", "reply", "failure"),
+    [
+        ("bedrock", refuses(404, "Model use case details have not been submitted."), Failure.NOT_APPROVED),
+        ("gemini", refuses(429, "Your prepayment credits are depleted."), Failure.NO_CREDIT),
+    ],
+)
+async def test_an_account_that_needs_attention_is_not_taken_for_another_fault(rig, provider, reply, failure):
+    assert {attempt.failure for attempt in (await rig({provider: reply}).fail()).attempts} == {failure}
+
+
+async def test_an_ollama_model_that_ignores_the_format_is_asked_to_think_from_then_on(rig):
+    def answer(call):
+        return says("ollama", GOOD if call.body["think"] else "Corner, with four stars.")
+
+    models = rig({"ollama": answer}, llm_chain="ollama:qwen3.5:2b")
+
+    assert [await models.ask(), await models.ask()] == [VERDICT, VERDICT]
+    assert [body["think"] for body in models.sent("ollama")] == [False, True, True]

@@ -102,6 +102,6 @@ def enforced_schema(provider, body):
     if provider == "ollama":
         return body.get("format")
     if provider == "bedrock":
-        config = body.get("outputConfig")
-        return config and json.loads(config["textFormat"]["structure"]["jsonSchema"]["schema"])
+        config = body.get("toolConfig", {})
+        return config["tools"][0]["toolSpec"]["inputSchema"]["json"] if "toolChoice" in config else None
     return body.get("response_format", {}).get("json_schema", {}).get("schema")
