@@ -44,20 +44,20 @@ def wikipedia(call: Call) -> Reply:
     latitude, longitude = map(float, call.params["ggscoord"].split("|"))
     sights = [spot for spot in spots_around(latitude, longitude) if spot.kind == "see"][:KNOWN_SIGHTS]
     college = sights[0]._replace(name="Fablegate University", what="Public university", item="Q999")
-    return _pages(
-        [
-            {
-                "title": spot.name,
-                "index": rank,
-                "description": f"{spot.what} in an invented town",
-                "extract": spot.text,
-                "coordinates": [{"lat": spot.latitude, "lon": spot.longitude}],
-                "pageimage": f"{spot.name}.jpg".replace(" ", "_"),
-                "pageprops": {"wikibase_item": spot.item},
-            }
-            for rank, spot in enumerate([*sights, college])
-        ]
-    )
+    ranked_spots = [*sights, college]
+    pages: list[Json] = [
+        {
+            "title": spot.name,
+            "index": number,
+            "description": f"{spot.what} in an invented town",
+            "extract": spot.text,
+            "coordinates": [{"lat": spot.latitude, "lon": spot.longitude}],
+            "pageimage": f"{spot.name}.jpg".replace(" ", "_"),
+            "pageprops": {"wikibase_item": spot.item},
+        }
+        for number, spot in enumerate(reversed(ranked_spots))  # as on Wikipedia, this order is not their rank
+    ]
+    return _pages(pages, geosearch=[{"title": spot.name} for spot in ranked_spots])
 
 
 def _as_either_wiki(call: Call) -> Reply | None:
@@ -81,8 +81,8 @@ def notice_page(title: str, body: str = "") -> Reply:
     )
 
 
-def _pages(pages: list[Json]) -> Reply:
-    return Reply({"batchcomplete": "", "query": {"pages": dict(enumerate(pages, 1))}}, delay=DELAY)
+def _pages(pages: list[Json], **lists: list[Json]) -> Reply:
+    return Reply({"batchcomplete": "", "query": {"pages": dict(enumerate(pages, 1)), **lists}}, delay=DELAY)
 
 
 def _guide(title: str, year: int) -> str | None:

@@ -9,7 +9,7 @@ from backend.market.codes import country_code, country_name, timezone_name
 from backend.market.place import Place
 from backend.reading.places import candidates
 from backend.reading.places.entry import key_of
-from backend.reading.places.gazetteer import ranked
+from backend.reading.places.gazetteer import ranked, regions_coded
 from backend.sources.source import Service, Wire, shaped
 from backend.threads import off_loop
 from backend.tools.kit import Gaps, Kit, ToolFailed, data_of
@@ -80,8 +80,10 @@ def country_named(text: str) -> str | None:
 
 def _lies_in(row: Row, area: str) -> bool:
     regions = (f" {key_of(region)} " for region in (row.admin1, row.admin2) if region)
-    return any(f" {key_of(area)} " in region for region in regions) or (
-        row.country_code is not None and country_named(area) == row.country_code
+    return (
+        any(f" {key_of(area)} " in region for region in regions)
+        or (row.country_code, row.admin1) in regions_coded(key_of(area))
+        or (row.country_code is not None and country_named(area) == row.country_code)
     )
 
 

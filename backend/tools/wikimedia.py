@@ -6,6 +6,7 @@ from datetime import timedelta
 from typing import Any
 from urllib.parse import quote
 
+import httpx
 from pydantic import Field
 
 from backend import __version__
@@ -50,8 +51,13 @@ class Page(Wire):
         return self.revisions[0].get("slots", {}).get("main", {}).get("*", "") if self.revisions else ""
 
 
+class Hit(Wire):
+    title: str
+
+
 class Pages(Wire):
     pages: dict[str, Page] = Field(default_factory=dict)
+    geosearch: list[Hit] = Field(default_factory=list)
 
 
 class Answer(Wire):
@@ -78,7 +84,8 @@ def credit(kit: Kit, site: Service, title: str) -> Credit:
 
 async def query(kit: Kit, site: Service, params: Mapping[str, object]) -> list[Page]:
     contact = kit.settings.wikimedia_contact
-    agent = f"Vouch/{__version__} ({contact or 'personal trip planner'})"
+    # The form that its policy asks for. A shared contact would put every installation on one allowance.
+    agent = f"Vouch/{__version__} ({contact or 'self-hosted trip planner'}) httpx/{httpx.__version__}"
     params = {"action": "query", "format": "json", **params}
     try:
         async with kit.web.pace.turn("wikimedia", gap=0, at_once=AT_ONCE):
@@ -89,20 +96,28 @@ async def query(kit: Kit, site: Service, params: Mapping[str, object]) -> list[P
                 failure.outcome, f"{failure} Setting WIKIMEDIA_CONTACT raises its limit."
             ) from None
         raise
+    if reply.status == 403:
+        mend = "Check that WIKIMEDIA_CONTACT is" if contact else "Set WIKIMEDIA_CONTACT to"
+        raise SourceFailure(
+            Outcome.BLOCKED,
+            "HTTP 403: Wikimedia refuses programs whose User-Agent does not say who runs them. "
+            f"{mend} your e-mail address or web page.",
+        )
     answer = shaped(Answer, await data_of(reply))
     if answer.error:
         raise SourceFailure(Outcome.ERROR, f"It said: {brief(str(answer.error.get('info')))}")
-    return sorted(answer.query.pages.values(), key=lambda page: page.index)
+    rank = {hit.title: number for number, hit in enumerate(answer.query.geosearch)}
+    return sorted(answer.query.pages.values(), key=lambda page: (rank.get(page.title, len(rank)), page.index))
 
 
 async def articles_near(kit: Kit, place: Place) -> Sequence[Page]:
     """Wikipedia's fifty most prominent articles within 10 km, the furthest that it looks."""
+    nearby = {"coord": "{}|{}".format(*point_of(place)), "radius": 10_000, "limit": 50, "sort": "relevance"}
+    # The generator gives each page's properties, but in the order of their ids. Only the list keeps their rank.
     params = {
         "generator": "geosearch",
-        "ggscoord": "{}|{}".format(*point_of(place)),
-        "ggsradius": 10_000,
-        "ggslimit": 50,
-        "ggssort": "relevance",
+        "list": "geosearch",
+        **{f"{prefix}{name}": value for prefix in ("ggs", "gs") for name, value in nearby.items()},
         "prop": "coordinates|description|extracts|pageimages|pageprops",
         "colimit": "max",
         "exintro": 1,
@@ -115,7 +130,7 @@ async def articles_near(kit: Kit, place: Place) -> Sequence[Page]:
     async def ask() -> Articles:
         return Articles(pages=tuple(await query(kit, WIKIPEDIA, params)))
 
-    return (await kit.remembered(Articles, (kit.address(WIKIPEDIA), point_of(place)), LIFETIME, ask)).pages
+    return (await kit.remembered(Articles, (kit.address(WIKIPEDIA), *nearby.values()), LIFETIME, ask)).pages
 
 
 async def guide_to(kit: Kit, place: Place) -> Sequence[Guide]:

@@ -116,3 +116,18 @@ async def test_the_recordings(world, call):
         advice = await call("get_travel_advice", country=country, passport="GB")
         assert [notice.level for notice in about(advice, "advisory")] == expected
         assert len(about(advice, "entry")) == 1
+
+
+@pytest.mark.parametrize(
+    ("country", "slug"),
+    [("SX", "st-maarten"), ("BL", "st-martin-and-st-barthelemy"), ("NU", "cook-islands-tokelau-and-niue")],
+)
+async def test_a_territory_is_found_on_the_page_that_it_shares(world, call, country, slug):
+    world.service(
+        "fcdo",
+        lambda asked: {"details": {"alert_status": [], "country": {"slug": asked.path.rpartition("/")[2]}}},
+    )
+
+    (notice,) = (await call("get_travel_advice", country=country)).notices
+
+    assert notice.url.endswith(f"/{slug}")

@@ -1,4 +1,5 @@
 import asyncio
+import re
 import threading
 import time
 from datetime import datetime
@@ -227,3 +228,24 @@ async def test_the_recorded_pictures(world, call):
     media = await call("search_media", place="Porto")
     assert [(image.licence, "<" in image.author) for image in media.images] == [("CC BY-SA 4.0", False)]
     assert media.video is None and "No video could be looked for" in media.gaps[0]
+
+
+async def test_articles_are_ranked_by_relevance_not_by_their_age(world, call):
+    names = ["Old Tower", "Iron Bridge", "Wine Palace"]
+    reply = pages(*(article(name, f"{name.split()[1]} in Porto", index=n) for n, name in enumerate(names)))
+    reply["query"]["geosearch"] = [{"title": name} for name in reversed(names)]
+    world.service("wikivoyage", pages())
+    wikipedia = world.service("wikipedia", reply)
+
+    found = await call("fetch_events_api", place="Porto")
+
+    assert [sight.name for sight in found.sights] == names[::-1]
+    assert wikipedia.calls[0].params.items() >= {"list": "geosearch", "gssort": "relevance"}.items()
+
+
+async def test_wikimedias_refusal_of_a_user_agent_is_explained(world, call):
+    guide, _ = (world.service(name, Reply("Set a user-agent", 403)) for name in ("wikivoyage", "wikipedia"))
+
+    with pytest.raises(ToolFailed, match=r"User-Agent.*Set WIKIMEDIA_CONTACT"):
+        await call("fetch_events_api", place="Porto")
+    assert re.fullmatch(r"Vouch/[\d.]+ \(.+\) httpx/[\d.]+", guide.calls[0].headers["user-agent"])

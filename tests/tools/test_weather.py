@@ -101,6 +101,16 @@ async def test_the_geocoder_finds_what_the_gazetteer_lacks(world, call):
     assert (place.country, place.latitude) == ("SE", 58)
 
 
+async def test_a_state_may_be_abbreviated(world, call):
+    row = {"name": "Stowe", "latitude": 44, "longitude": -72, "country_code": "US"}
+    rows = [row | {"admin1": "Pennsylvania", "population": 9000}, row | {"admin1": "Vermont"}]
+    world.service("open_meteo_geocoding", {"results": rows})
+    world.service("open_meteo", forecast)
+
+    assert (await call("fetch_weather_api", place="Stowe, VT")).place.region == "Vermont"
+    assert (await call("fetch_weather_api", place="Bar Harbor, ME")).place.name == "Bar Harbor"
+
+
 async def test_the_recorded_forecast(world, call):
     world.variables["VOUCH_NOW"] = "2026-11-21T12:00:00Z"
     world.service("open_meteo", recorded("open-meteo/forecast.json")["body"])

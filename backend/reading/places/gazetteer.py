@@ -84,10 +84,15 @@ def _same(a: Entry, b: Entry) -> bool:
     return a.kind == b.kind and a.km_from(b) < 40
 
 
+def regions_coded(key: str) -> list[tuple[str, ...]]:
+    """The country and name of each state or province that has this abbreviation."""
+    return [tuple(line.split("\t")[1:]) for line in _starting(f"{REGION_CODE}{key}\t")]
+
+
 def inside(candidates: list[Entry], key: str) -> list[Entry]:
     """Those in the state, region or country that `key` names or abbreviates."""
     areas = [area for area in entries(key) if area.kind in ("region", "country") and area.naming != "code"]
-    coded = [tuple(line.split("\t")[1:]) for line in _starting(f"{REGION_CODE}{key}\t")]
+    coded = regions_coded(key)
 
     def lies_in(entry: Entry, area: Entry) -> bool:
         if area.country != entry.country or area.key == entry.key:

@@ -24,7 +24,10 @@ LIFETIME = dt.timedelta(hours=6)
 SLUGS = {
     "CD": "democratic-republic-of-the-congo", "CG": "congo", "CI": "cote-d-ivoire", "FM": "federated-states-of-micronesia",
     "GM": "the-gambia", "HK": "hong-kong", "MM": "myanmar", "MO": "macao", "PS": "palestine", "TR": "turkey",
-    "US": "usa", "VC": "st-vincent-and-the-grenadines",
+    "US": "usa", "VC": "st-vincent-and-the-grenadines", "SX": "st-maarten", "BQ": "bonaire-st-eustatius-saba",
+    "PN": "pitcairn-island", "AQ": "antarctica-british-antarctic-territory",
+    **dict.fromkeys(("MF", "BL"), "st-martin-and-st-barthelemy"),
+    **dict.fromkeys(("CK", "NU", "TK"), "cook-islands-tokelau-and-niue"),
 }  # fmt: skip
 # Gravest first. A warning for parts of a country gives the whole no level.
 ALERTS = {
@@ -74,7 +77,7 @@ async def notices(kit: Kit, country: str) -> Sequence[Notice]:
             raise unreadable(f"it is not about {country_name(country)}")
         return Advice(country=country, notices=await off_loop(lambda: tuple(_read(content, country, slug))))
 
-    return (await kit.remembered(Advice, (kit.address(FCDO), slug), LIFETIME, ask)).notices
+    return (await kit.remembered(Advice, (kit.address(FCDO), country), LIFETIME, ask)).notices
 
 
 def _read(content: Content, country: str, slug: str) -> Iterator[Notice]:
