@@ -225,11 +225,19 @@ def doctor(
     live: Annotated[
         bool, typer.Option("--live", help="Also make one small real call to each source, tool and model.")
     ] = False,
+    save: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FOLDER",
+            file_okay=False,
+            help="As --live, and keep each source's and tool's reply there, without keys, for a bug report.",
+        ),
+    ] = None,
 ) -> None:
     """Check the set-up, and say what each missing key would add."""
     from app.cli.doctor import run_doctor
 
-    raise typer.Exit(run_doctor(install_browser, live))
+    raise typer.Exit(run_doctor(install_browser, live, save))
 
 
 def main() -> None:

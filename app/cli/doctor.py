@@ -2,6 +2,8 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import aclosing
+from pathlib import Path
 
 from rich import box
 from rich.console import Console
@@ -11,6 +13,7 @@ from rich.text import Text
 from app.cli.exits import BAD_USAGE, FAILED
 from app.cli.report import plain
 from backend.checkup import Check, Finding, Verdict, checkup, paid_calls, probes, try_all
+from backend.checkup.recording import RecordingWeb
 from backend.engine import Engine
 from backend.market import words
 from backend.sources.browser.chromium import install_chromium
@@ -18,19 +21,24 @@ from backend.sources.browser.chromium import install_chromium
 COLOURS = {"ready": "green", "off": "yellow", Verdict.WORKS: "green"}
 
 
-def run_doctor(install_browser: bool, live: bool) -> int:
+def run_doctor(install_browser: bool, live: bool, save_to: Path | None = None) -> int:
     if install_browser:
         install_chromium()
-    return asyncio.run(_examine(Console(highlight=False), live))
+    return asyncio.run(_examine(Console(highlight=False), live, save_to))
 
 
-async def _examine(console: Console, live: bool) -> int:
+async def _examine(console: Console, live: bool, save_to: Path | None) -> int:
     async with Engine() as engine:
         with Console(stderr=True).status("Checking. The first time, this fetches a 90 MB embedding model."):
             checks = await checkup(engine)
         _print_checks(console, checks)
         all_work = True
-        if live:
+        if save_to:
+            async with aclosing(RecordingWeb(save_to, engine.environment.settings())) as web:
+                all_work = await _try_live(console, engine, web)
+            saved = words.count(len(web.files), "file")
+            console.print(plain(f"Saved the replies, without keys, as {saved} in {save_to}."))
+        elif live:
             all_work = await _try_live(console, engine)
         else:
             console.print(
@@ -41,8 +49,8 @@ async def _examine(console: Console, live: bool) -> int:
     return 0 if all_work else FAILED
 
 
-async def _try_live(console: Console, engine: Engine) -> bool:
-    chosen = probes(engine)
+async def _try_live(console: Console, engine: Engine, web: RecordingWeb | None = None) -> bool:
+    chosen = probes(engine, web)
     console.print(plain(f"Trying {words.count(len(chosen), 'part')} at once, with {paid_calls(chosen)}."))
     landed: list[Finding] = []
     with Console(stderr=True).status("Waiting") as status:
@@ -66,7 +74,8 @@ async def _try_live(console: Console, engine: Engine) -> bool:
         console.print("Where a part could not be asked, check your connection and its key, then try again.")
     if Verdict.NO_LONGER_FITS in verdicts:
         console.print(
-            "A reply that no longer fits means that the service has changed. Look for a newer Vouch."
+            "A reply that no longer fits means that the service has changed. Look for a newer Vouch, "
+            "or report it with the replies that `vouch doctor --live --save FOLDER` keeps."
         )
     return all(verdict is Verdict.WORKS for verdict in verdicts)
 

@@ -28,6 +28,7 @@ from backend.sources import slack
 from backend.sources.failure import SourceFailure
 from backend.sources.reach import Reach
 from backend.sources.source import Wire, shaped
+from backend.sources.web import Web
 from backend.threads import off_loop
 from backend.tools.kit import Kit, Shared, ToolFailed, data_of
 
@@ -50,9 +51,10 @@ class _Endpoints(Wire):
     jwks_uri: str
 
 
-def probes(engine: Engine) -> list[Probe]:
+def probes(engine: Engine, web: Web | None = None) -> list[Probe]:
     """One for each source, tool, model and service that is set up. None has been asked yet."""
     kit = replace(engine.kit(demo=False), memos=_NoMemos(engine.store, engine.clock, ""), shared=Shared())
+    kit = replace(kit, web=web or kit.web)
     settings, bus = kit.settings, Bus(engine.clock, kit.settings.redact)
     reach = Reach(
         settings=settings,

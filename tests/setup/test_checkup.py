@@ -1,5 +1,6 @@
 """`doctor`, `doctor --live` and the Setup page, against the demo market and scripted servers."""
 
+import json
 import os
 import sqlite3
 from contextlib import closing
@@ -106,7 +107,8 @@ async def test_every_supplier_has_a_probe_under_a_check(world):
         ("<html>Welcome</html>", Verdict.NO_LONGER_FITS, "a web page, not data"),
         (shopping(row(BANK, "$20.00"), {"title": {}}), Verdict.NO_LONGER_FITS, "1 of its rows"),
         (shopping({"title": BANK, "cost": "$20.00"}), Verdict.NO_LONGER_FITS, "no price"),
-        ({"search_metadata": {}, "goods": []}, Verdict.NO_LONGER_FITS, "always has results"),
+        ({"search_metadata": {}, "goods": []}, Verdict.NO_LONGER_FITS, "its reply has changed"),
+        (shopping(), Verdict.NO_LONGER_FITS, "always has results"),
     ],
 )
 async def test_a_source_that_has_changed_is_told_from_one_that_cannot_be_asked(world, reply, verdict, said):
@@ -201,6 +203,19 @@ def test_live_says_its_cost_first_and_fails_with_any_part(stage, monkeypatch):
     assert (well.exit_code, ill.exit_code) == (0, 1)
     assert ill.stdout.index("1 paid call (1 to serpapi)") < ill.stdout.index("could not ask")
     assert len(serpapi.calls) == 2
+
+
+def test_live_replies_can_be_saved_without_keys(stage, monkeypatch, tmp_path):
+    world = stage.world
+    world.variables["VOUCH_PLATFORMS"] = "google_shopping"
+    world.service("serpapi", {"goods": [], "echo": KEY, "access_token": "issued-just-now"})
+
+    done = doctor(world, monkeypatch, "--live", "--save", str(tmp_path / "report"))
+
+    saved = [file.read_text(encoding="utf-8") for file in (tmp_path / "report").iterdir()]
+    (shopping_call,) = (json.loads(text) for text in saved if "google_shopping" in text)
+    assert json.loads(shopping_call["reply"])["goods"] == [] and "Saved the replies" in done.stdout
+    assert not any(secret in text for text in saved for secret in (KEY, "issued-just-now"))
 
 
 def test_doctor_names_a_sign_in_that_would_not_start(stage, monkeypatch):
