@@ -153,7 +153,7 @@ class Settings(Value):
     wikimedia_contact: Annotated[str, AfterValidator(_contact)] | None = None
     transitous_contact: Key | None = None
     shopify_agent_profile: WebAddress = (
-        "https://shopify.dev/ucp/agent-profiles/2026-04-08/valid-with-capabilities.json"
+        "https://shopify.dev/ucp/agent-profiles/2026-08-25/valid-with-capabilities.json"
     )
 
     search_cache_enabled: bool = True

@@ -23,7 +23,7 @@ from backend.seams import AskPlatform
 from backend.sources.failure import SourceFailure
 from backend.sources.source import Found, Query
 from backend.sources.tiers import WAYS
-from backend.sources.tiers.api import source_of
+from backend.sources.tiers.api import open_listing, source_of
 from backend.sources.tiers.page import follow, read_handed, worth_following
 
 REFUSALS = (Outcome.BLOCKED, Outcome.CAPTCHA, Outcome.RATE_LIMITED)
@@ -71,11 +71,7 @@ class Cascade:
         return self._report.but(handed=True)
 
     async def open(self, listing: Listing) -> Report:
-        source = source_of(self._query.platform)
-        if (open_listing := source.open) is not None:
-            await self._try(
-                Tier.API, lambda query: open_listing(query, listing, self._context.line(source.service))
-            )
+        await self._try(Tier.API, lambda query: open_listing(query, listing, self._context))
         return self._report
 
     def _may_try(self, tier: Tier) -> bool:

@@ -11,7 +11,7 @@ from backend.agents.sweep import Sweep
 from backend.market import words
 from backend.market.calendar import standings
 from backend.market.listing import Outcome, Report
-from backend.market.request import Dates
+from backend.market.request import Flexible
 from backend.market.revision import joined, opened, rechecked
 from backend.market.slots import filed
 from backend.runtime import Context
@@ -22,7 +22,7 @@ async def platform(state: Errand, runtime: Runtime[Context]) -> Update:
     context, order, request = runtime.context, state.order, state.result.request
     seconds = context.deadline.left_for_round(state.round)
     if request.flexible and order.action in (Action.SEARCH, Action.RETRY):
-        return await _swept(state, request.flexible.combinations(), context, seconds)
+        return await _swept(state, request.flexible, context, seconds)
     request = request.on(order.dates or request.dates) if request.flexible else request
     listings = state.earlier.listings if state.earlier and order.offer else ()
     target = next((listing for listing in listings if listing.key_on(order.slot) == order.offer), None)
@@ -52,7 +52,7 @@ async def platform(state: Errand, runtime: Runtime[Context]) -> Update:
     return await _post([report], context) | {"attempts": cascade.attempts}
 
 
-async def _swept(state: Errand, combinations: list[Dates], context: Context, seconds: float) -> Update:
+async def _swept(state: Errand, flexible: Flexible, context: Context, seconds: float) -> Update:
     order = state.order
     # On a second try, a date that fails now keeps the answer that it had.
     had = {name: report for name, report in context.board.reports.items() if report.has_quotes}
@@ -61,7 +61,7 @@ async def _swept(state: Errand, combinations: list[Dates], context: Context, sec
         return await _post([r if r.has_quotes else had.get(r.standing.id, r) for r in reports], context)
 
     sweep = Sweep(order, state.result.request, context, post)
-    reports = await sweep.run(combinations, seconds)
+    reports = await sweep.run(flexible, seconds)
     standing = monitor.diagnosed(standings(reports)[0], context)
     if standing.outcome.answered:
         text = f"{'⚡ Cached' if standing.cached else 'flexible dates'}: {standing.detail}"

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from zoneinfo import ZoneInfo
 
 from backend.agents.cascade import Cascade
@@ -13,7 +13,7 @@ from backend.market.compare import compare
 from backend.market.details import Flight
 from backend.market.listing import Listing, Outcome, Report, Standing, Tier
 from backend.market.money import Rate
-from backend.market.request import BaseRequest, Dates, Flexible, Goal
+from backend.market.request import BaseRequest, Dates, Flexible
 from backend.market.slots import filed
 from backend.market.totals import aggregate
 from backend.memory.track_record import Attempt
@@ -23,6 +23,8 @@ from backend.sources.tiers.api import source_of
 # A browser is too slow to send for each date, and a web search gives no quotes.
 FOR_EACH_DATE = (Tier.CACHE, Tier.API, Tier.PAGE)
 MOST_FREE_CALLS = 18
+MOST_CALLS_WITH_RANGES = 12
+"""Ranges already cover every date, so further calls only fill in the calendar."""
 MOST_PAGES = 3
 AT_ONCE = 6
 SHORTEST_CALL_SECONDS = 0.3
@@ -48,23 +50,28 @@ class Sweep:
         self._found: dict[Dates, Report] = {}
         self._fetched: list[tuple[BaseRequest, Report]] = []
         self._rates: dict[str, Rate | None] = {}
-        self._slots, self._rating = asyncio.Semaphore(AT_ONCE), asyncio.Lock()
+        self._slots = asyncio.Semaphore((self._source and self._source.at_once) or AT_ONCE)
+        self._rating = asyncio.Lock()
         self._ends = self._posted = 0.0
 
-    async def run(self, combinations: Sequence[Dates], seconds: float) -> list[Report]:
+    async def run(self, flexible: Flexible, seconds: float) -> list[Report]:
         """A report for every combination, if only to say why it was not tried."""
         context, self._ends = self._context, time.monotonic() + seconds
+        combinations = flexible.combinations()
         today = context.clock.now().astimezone(ZoneInfo(context.settings.vouch_timezone)).date()
         wanted = spread([dates for dates in combinations if dates.start_date >= today], self._request.dates)
         cached = await self._from_cache(wanted)
         calls, limit = self._allowance()
-        # A range gives its cheapest, among which the fastest may not be.
-        longest = self._source.longest_range if self._source and self._request.goal is not Goal.FASTEST else 1
-        runs = ranges(wanted, longest)[:calls]
-        settled = await asyncio.gather(*(self._ask_range(run) for run in runs if not cached >= set(run)))
+        runs = ranges(wanted, flexible, self._source.longest_range if self._source else 1)[:calls]
+        if runs:
+            calls = min(calls, MOST_CALLS_WITH_RANGES)
+            limit = "It listed better fares for the days around, and nothing that fits for this one."
+        settled = await asyncio.gather(
+            *(self._ask_range(run, flexible) for run in runs if not cached >= set(run))
+        )
         # The choice of dates does not depend on the cache, so that a repeat calls nothing.
         singles = [dates for dates in wanted if not any(dates in each for each in settled)][
-            : calls - len(runs)
+            : max(calls - len(runs), 0)
         ]
         await asyncio.gather(
             *(self._ask_one(dates, n < MOST_PAGES) for n, dates in enumerate(singles) if dates not in cached)
@@ -97,9 +104,12 @@ class Sweep:
         if report := await self._ask(self._request.on(dates), tiers, [dates]):
             await self._file(dates, report)
 
-    async def _ask_range(self, run: list[Dates]) -> list[Dates]:
+    async def _ask_range(self, run: list[Dates], flexible: Flexible) -> list[Dates]:
         """Returns the dates that need no call of their own."""
-        span = Flexible(earliest=run[0].start_date, latest=run[-1].start_date)
+        nights = None if flexible.returns else flexible.nights
+        span = Flexible(
+            earliest=run[0].start_date, latest=run[-1].start_date, weekdays=flexible.weekdays, nights=nights
+        )
         tiers = tuple(tier for tier in self._order.tiers if tier is not Tier.PAGE)
         if (report := await self._ask(self._request.on(run[0]).but(flexible=span), tiers, run)) is None:
             return run
@@ -109,6 +119,8 @@ class Sweep:
             day = flight.outbound.first.departs.date() if isinstance(flight, Flight) else None
             shares[next((dates for dates in run if dates.start_date == day), run[0])].append(listing)
         may_be_partial = len(report.listings) >= FULL_REPLY or 0 < len(shares[run[0]]) == len(report.listings)
+        # A source may count a stay's nights in its own way, so a date that it leaves out is not known to be empty.
+        may_be_partial |= nights is not None and report.standing.outcome.answered
         settled = [
             dates for dates in run if not may_be_partial or self._has_fit(dates, report, shares[dates])
         ]

@@ -7,6 +7,7 @@ from backend.demo.goods import title_for
 from backend.demo.prices import dice, priced, typical_dollars
 from backend.demo.towns import town
 from backend.demo.wire import Call, Json, Reply
+from backend.market import geohash
 
 # Name, segment, genre and venue.
 BILL = (
@@ -25,7 +26,7 @@ SHARES = (0.9, 0.2, 1.3, 0.45)
 
 def ticketmaster(call: Call) -> Reply:
     asked = call.params
-    latitude, _, longitude = asked.get("latlong", "0,0").partition(",")
+    latitude, longitude = geohash.decode(asked["geoPoint"]) if "geoPoint" in asked else (0, 0)
     keyword, rolls = asked.get("keyword", ""), dice(asked.get("keyword"), latitude)
     first = datetime.fromisoformat(asked["startDateTime"]) + timedelta(hours=12)  # that day, in any zone
     days = (datetime.fromisoformat(asked["endDateTime"]) - first).days + 1 if "endDateTime" in asked else 0

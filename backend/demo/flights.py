@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import pairwise
+from operator import itemgetter
 from zoneinfo import ZoneInfo
 
 from backend.demo.prices import demand, dice, priced, typical_dollars
@@ -117,22 +118,30 @@ def kiwi(call: Call, asked: Json) -> Json:
         return datetime.strptime(asked[name], "%d/%m/%Y").date()
 
     party = {kind: asked.get(kind, 0) for kind in ("adults", "children", "infants")}
-    back = day("returnDate") if "returnDate" in asked else None
     seats, cabin = party["adults"] + party["children"], "MWCF".index(asked["cabinClass"])
     first = day("departureDate")
     more_days = (day("departureDateTo") - first).days if "departureDateTo" in asked else 0
+    days = [first + timedelta(n) for n in range(more_days + 1)]
+
+    def back(out: date) -> date | None:
+        if "nights_in_dst_to" in asked:
+            return out + timedelta(asked["nights_in_dst_to"])
+        return day("returnDate") if "returnDate" in asked else None
+
     trips = [
-        Trip(asked["flyFrom"][:3], asked["flyTo"][:3], first + timedelta(n), back, seats, cabin)
-        for n in range(more_days + 1)
+        Trip(asked["flyFrom"][:3], asked["flyTo"][:3], out, back(out), seats, cabin)
+        for out in days
+        if f"{out:%w}" in asked.get("fly_days", "0123456")
     ]
-    bags = sum(asked.get("adults_hold_bags", []))
+    bags = sum(asked.get("adults_hold_bags", []) + asked.get("children_hold_bags", []))
     itineraries: list[Json] = [
         {
+            "id": _kiwi_id([*hops, *home] if trip.back else hops),
             "price": priced(trip.dollars(call) * share * (0.97 if index % 2 else 1.05) + 12 * bags, "EUR"),
             "bookingUrl": f"https://kiwi.example/demo/{index}",
             "baggage": {"checkedBag": bags},
             "outbound": _kiwi_way(trip, hops),
-            "inbound": _kiwi_way(trip, home) if back else None,
+            "inbound": _kiwi_way(trip, home) if trip.back else None,
         }
         for trip in trips
         for index, ((hops, share), (home, _)) in enumerate(
@@ -140,7 +149,12 @@ def kiwi(call: Call, asked: Json) -> Json:
         )
     ]
     if more_days:
-        itineraries = sorted(itineraries, key=lambda row: row["price"])[:MOST_ITINERARIES]
+        order = (
+            (lambda row: row["outbound"]["durationSeconds"])
+            if asked["sort"] == "duration"
+            else itemgetter("price")
+        )
+        itineraries = sorted(itineraries, key=order)[:MOST_ITINERARIES]
     # In euros whatever was asked for, as the real one has been seen to answer.
     return {"currency": "EUR", "passengers": party, "itineraries": itineraries, "error": None}
 
@@ -165,6 +179,11 @@ def _option(trip: Trip, hops: list[Hop], price: int, token_name: str) -> Json:
         "extensions": ["Checked baggage for a fee"],
         token_name: str(price),
     }
+
+
+def _kiwi_id(hops: list[Hop]) -> str:
+    """Each airline sells its own ticket."""
+    return "|".join(f"{hop.airline}_{number}" for number, hop in enumerate(hops))
 
 
 def _kiwi_way(trip: Trip, hops: list[Hop]) -> Json:

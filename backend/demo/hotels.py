@@ -5,6 +5,7 @@ from datetime import date
 
 from backend.demo.prices import demand, dice, priced, typical_dollars, written
 from backend.demo.wire import Call, Json
+from backend.market.place import Point
 from backend.reading.places import find_place
 
 # Name, stars, and price as a share of a typical room.
@@ -82,32 +83,40 @@ def google_hotels(call: Call) -> Json:
 
 
 def trivago(call: Call, asked: Json) -> Json:
-    nights = _nights(asked["arrival"], asked["departure"])
+    nights, currency = _nights(asked["arrival"], asked["departure"]), asked["currency"]
+
+    def deal(advertiser: str, dollars: float, *terms: str) -> Json:
+        total = dollars * asked["rooms"]
+        return {
+            "advertiser": advertiser,
+            "currency": currency,
+            "price_per_stay": written(priced(total, currency), currency, call.country),
+            "price_per_night": written(priced(total / nights, currency), currency, call.country),
+            "deal_url": f"https://trivago.example/demo/{advertiser.lower()}",
+            "price_attributes": [{"id": term} for term in terms],
+        }
+
+    if "query" in asked:
+        houses = _houses(call, asked["query"], asked["arrival"], nights)
+    else:
+        houses = _houses_at(call, (asked["latitude"], asked["longitude"]), asked["arrival"], nights)
     accommodations = [
         {
             "accommodation_name": house.name,
             "arrival": asked["arrival"],
             "departure": asked["departure"],
-            "currency": asked["currency"],
-            "price_per_stay": written(
-                priced(house.dollars * asked["rooms"] * markup, asked["currency"]),
-                asked["currency"],
-                call.country,
-            ),
-            "advertisers": "Nightcap",
             "hotel_rating": house.stars,
             "review_rating": f"{house.rating * 2:.1f}",
             "review_count": f"{house.reviews:,}",
             "top_amenities": ", ".join(AMENITIES[: house.stars + 1]),
-            "accommodation_url": "https://trivago.example/demo",
             "latitude": house.latitude,
             "longitude": house.longitude,
+            "deals": [
+                deal("Nightcap", house.dollars * markup, "nonRefundable", "roomOnly"),
+                deal("Daybreak", house.dollars * (markup + 0.12), "freeCancellation", "breakfastIncluded"),
+            ],
         }
-        for house, markup in zip(
-            _houses(call, asked["query"], asked["arrival"], nights)[2:],
-            (0.97, 1.04, 1.02, 0.98, 1.05, 1),
-            strict=True,
-        )
+        for house, markup in zip(houses[2:], (0.97, 1.04, 1.02, 0.98, 1.05, 1), strict=True)
     ]
     return {"accommodations": accommodations}
 
@@ -117,10 +126,14 @@ def _houses(call: Call, words: str, check_in: str, nights: int) -> list[House]:
     parts = where.split(", ")
     places = (find_place(", ".join(parts[start:]), call.country) for start in range(len(parts)))
     place = next(filter(None, places), None) or find_place(parts[0], call.country)
-    latitude, longitude = (place.latitude or 0, place.longitude or 0) if place else (0, 0)
-    rolls = dice(place.name if place else where)
+    centre = (place.latitude or 0, place.longitude or 0) if place else (0, 0)
+    return _houses_at(call, centre, check_in, nights, "" if named in ("", "hotels") else f"{named.title()} ")
+
+
+def _houses_at(call: Call, centre: Point, check_in: str, nights: int, chain: str = "") -> list[House]:
+    """The same for a town's name as for its position, so that both suppliers list the same hotels."""
+    (latitude, longitude), rolls = centre, dice(*centre)
     typical = typical_dollars(call, rolls.uniform(70, 150) * nights) * demand(date.fromisoformat(check_in))
-    chain = "" if named in ("", "hotels") else f"{named.title()} "
     return [
         House(
             chain + name,

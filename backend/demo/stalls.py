@@ -27,9 +27,11 @@ def _tavily(call: Call) -> Reply:
 
 STALLS: Mapping[str, Stall] = {
     "serpapi": _serpapi,
-    "kiwi": mcp_stall("search-flight", flights.kiwi, SLOW_SECONDS),
-    "trivago": mcp_stall("trivago-accommodation-search", hotels.trivago, SLOW_SECONDS),
-    "octotrip": mcp_stall("search", cars.octotrip, 0.4),
+    "kiwi": mcp_stall(["search-flight"], flights.kiwi, SLOW_SECONDS),
+    "trivago": mcp_stall(
+        ["trivago-accommodation-search", "trivago-accommodation-radius-search"], hotels.trivago, SLOW_SECONDS
+    ),
+    "octotrip": mcp_stall(["search"], cars.octotrip, 0.4, as_text=True),
     "flixbus": rides.flixbus,
     "confirmtkt": rides.confirmtkt,
     "transitous": rides.transitous,

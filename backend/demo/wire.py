@@ -1,7 +1,7 @@
 """What the demo market's stalls are asked, and the forms in which they answer."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -48,7 +48,11 @@ class Reply:
 Stall = Callable[[Call], Reply]
 
 
-def mcp_stall(tool: str, answer: Callable[[Call, Json], Json], delay: float) -> Stall:
+def mcp_stall(
+    tools: Sequence[str], answer: Callable[[Call, Json], Json], delay: float, *, as_text: bool = False
+) -> Stall:
+    """With `as_text`, its structured content is only the JSON text, as from a tool that returns a string."""
+
     def stall(call: Call) -> Reply:
         if "id" not in call.body:
             return Reply("", 202, delay=0)
@@ -57,10 +61,10 @@ def mcp_stall(tool: str, answer: Callable[[Call, Json], Json], delay: float) -> 
             data = answer(call, call.body["params"]["arguments"])
             result: Json = {
                 "content": [{"type": "text", "text": json.dumps(data)}],
-                "structuredContent": data,
+                "structuredContent": {"result": json.dumps(data)} if as_text else data,
             }
         elif call.body.get("method") == "tools/list":
-            result = {"tools": [{"name": tool, "inputSchema": {"type": "object"}}]}
+            result = {"tools": [{"name": tool, "inputSchema": {"type": "object"}} for tool in tools]}
         else:
             result = {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}}}
         event = json.dumps({"jsonrpc": "2.0", "id": call.body["id"], "result": result})

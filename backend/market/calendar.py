@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import timedelta
 
 from backend.market import words
 from backend.market.compare import Ranking
 from backend.market.exclusion import Reason
 from backend.market.listing import Outcome, Report, Standing
 from backend.market.offer import Insight, Offer
-from backend.market.request import BaseRequest, Dates
+from backend.market.request import BaseRequest, Dates, Flexible
 from backend.market.result import CalendarDay
 from backend.market.slots import dates_of, platform_of
 
@@ -37,15 +36,12 @@ def _days_apart(a: Dates, b: Dates) -> int:
     return abs(a.start_date - b.start_date).days + ends
 
 
-def ranges(combinations: Sequence[Dates], longest: int) -> list[list[Dates]]:
-    """Runs of two or more first days in a row that share their last day, so that one call can ask for each."""
-    runs: list[list[Dates]] = []
+def ranges(combinations: Sequence[Dates], flexible: Flexible, longest: int) -> list[list[Dates]]:
+    """Runs of two or more first days that one call can ask for: they share their last day, or else their length."""
+    sharing = defaultdict(list)
     for dates in sorted(combinations, key=lambda each: (each.end_date or each.start_date, each.start_date)):
-        follows = dates.but(start_date=dates.start_date - timedelta(1))
-        if runs and runs[-1][-1] == follows and len(runs[-1]) < longest:
-            runs[-1].append(dates)
-        else:
-            runs.append([dates])
+        sharing[dates.end_date if flexible.returns else None].append(dates)
+    runs = (each[at : at + longest] for each in sharing.values() for at in range(0, len(each), longest))
     return [run for run in runs if len(run) > 1]
 
 

@@ -75,6 +75,9 @@ class Stay(Value):
     rental: bool = False
     """A flat or house, not a hotel."""
     refundable: bool | None = None
+    # Left out of the JSON when unknown, because the keys of stored listings are digests of that JSON.
+    breakfast: bool | None = Field(default=None, exclude_if=lambda included: included is None)
+    """Whether this price includes it."""
     amenities: tuple[str, ...] = ()
 
 

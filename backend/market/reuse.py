@@ -9,9 +9,7 @@ from backend.market.rules import rules_for
 from backend.market.totals import ceiling
 
 # No source is sent these, so an answer holds offers on both sides of them.
-UNSENT = frozenset(
-    {"arrives", "amenities", "car_class", "transmission", "sleeper", "air_conditioned", "travel_class"}
-)
+UNSENT = frozenset({"car_class", "transmission", "sleeper", "air_conditioned", "travel_class"})
 
 TRIP = ("origin", "destination", "dropoff", "dates", "adults", "children", "infants", "rooms", "cabin")
 
@@ -54,22 +52,24 @@ def _is_within(name: str, sent: BaseRequest, wanted: BaseRequest) -> bool:
         case "budget":
             was, now = ceiling(sent), ceiling(wanted)
             return was is None or bool(now and now.currency == was.currency and now.amount <= was.amount)
-        case "max_stops":
+        case "max_stops" | "max_minutes":
             return old is None or (new is not None and new <= old)
         case "min_stars" | "min_rating":
             return bool((new or 0) >= (old or 0))
-        case "refundable":
+        case "refundable" | "no_red_eye":
             return bool(new or not old)
-        case "departs" | "returns":
+        case "departs" | "arrives" | "returns":
             return _minutes_in(new or Window()) <= _minutes_in(old or Window())
         case "carriers":
             return not old or (bool(new) and set(new) <= set(old))
-        case "avoided_carriers":
+        case "arrival_date":  # it decides whether the hours of `arrives` are sent
+            return getattr(sent, "arrives", None) is None
+        case "avoided_carriers" | "avoided_airports" | "amenities":
             return set(old) <= set(new)
         case "condition":  # only second-hand goods are asked for in other words
             return {old, new} <= {Condition.NEW, Condition.ANY}
-        case "goal":  # a source sorts by price only when asked to, and sends only its first page
-            return (old is Goal.CHEAPEST) == (new is Goal.CHEAPEST)
+        case "goal":  # a source sorts by price or time only when asked to, and sends only its first page
+            return old is new or not {old, new} & {Goal.CHEAPEST, Goal.FASTEST}
     return name in UNSENT
 
 

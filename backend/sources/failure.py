@@ -17,8 +17,17 @@ class SourceFailure(Exception):
         self.retry_after = retry_after
 
 
+class Rejected(SourceFailure):
+    """The service understood the call and refused it. `detail` holds its reason."""
+
+
 def unreadable(what: str) -> SourceFailure:
     return SourceFailure(Outcome.ERROR, f"Its reply could not be read: {what}.")
+
+
+def changed(what: str) -> SourceFailure:
+    """For a reply that is well formed, but not in the shape that its adapter knows."""
+    return SourceFailure(Outcome.ERROR, f"It could not be read, because its reply has changed: {what}.")
 
 
 def refusal(status: int, headers: Mapping[str, str], said: str = "") -> SourceFailure:
@@ -30,7 +39,7 @@ def refusal(status: int, headers: Mapping[str, str], said: str = "") -> SourceFa
         return SourceFailure(Outcome.ERROR, f"The key was refused. {detail}")
     if status in (403, 451):
         return SourceFailure(Outcome.BLOCKED, detail)
-    return SourceFailure(Outcome.ERROR, detail)
+    return (Rejected if status in (400, 422) else SourceFailure)(Outcome.ERROR, detail)
 
 
 def brief(text: str) -> str:

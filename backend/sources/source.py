@@ -1,6 +1,7 @@
 """What a supplier's adapter is given, and what it gives back."""
 
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
@@ -13,7 +14,7 @@ from backend.market.request import BaseRequest
 from backend.market.value import Value
 from backend.settings import Settings
 from backend.sources.catalogue import Platform
-from backend.sources.failure import unreadable
+from backend.sources.failure import brief, changed
 from backend.sources.web import Reply, Web
 
 R = TypeVar("R", bound=BaseRequest)
@@ -42,6 +43,8 @@ class Found:
     detail: str = ""
     searched: bool = False
     """The page says that its search ran and found nothing, so a browser would see no more."""
+    unpriced: bool = False
+    """The reply itself says that it has no price for these rows, so that is no sign of a changed reply."""
 
 
 @dataclass(frozen=True)
@@ -98,8 +101,14 @@ class Source(Generic[R]):
     rewords: bool = False
     """Asking again with `reworded` can find what the first try did not."""
     storable: bool = True
+    priced: bool = True
+    """False for a source of listings or timetables, whose rows have no prices."""
+    currencies: Collection[str] | None = None
+    """Those that it quotes in, where the list is closed. For any other it is asked in dollars."""
+    at_once: int | None = None
+    """How many calls it may have under way, among all searches."""
     longest_range: int = 1
-    """For how many first days in a row one call can ask. They come as the request's `flexible` bounds."""
+    """For how many first days one call can ask. They come as the request's `flexible`."""
 
 
 class Wire(Value):
@@ -127,7 +136,7 @@ def shaped(shape: type[W], raw: object) -> W:
     try:
         return shape.model_validate(raw)
     except ValidationError as error:
-        raise unreadable(_misfit(error)) from None
+        raise changed(_misfit(error)) from None
 
 
 def read_rows(shape: type[W], rows: Iterable[object], read: Callable[[W], Listing]) -> Found:
@@ -141,8 +150,17 @@ def read_rows(shape: type[W], rows: Iterable[object], read: Callable[[W], Listin
         except (ValueError, LookupError, ArithmeticError):  # such as a time zone that does not exist
             misfits.append("a row holds an impossible value")
     if misfits and not listings:
-        raise unreadable(misfits[0])
+        raise changed(misfits[0])
     return Found(tuple(listings), detail=f"{len(misfits)} of its rows could not be read." if misfits else "")
+
+
+def check_not_moved(shape: type[W], holder: Mapping[str, object], *names: str) -> None:
+    """For a list that a service leaves out when it is empty: fails if its rows are under a name not in `names`."""
+    for name, rows in holder.items():
+        if name not in names and isinstance(rows, list) and rows:
+            with suppress(ValidationError):
+                shape.model_validate(rows[0])
+                raise changed(f"its rows are under {brief(name)}")
 
 
 def _misfit(error: ValidationError) -> str:

@@ -46,12 +46,15 @@ async def test_narrowing_asks_no_source_and_keeps_the_time_of_each_price(world, 
 async def test_loosening_fetches_only_if_the_source_was_sent_the_filter(world, google):
     world.variables["SEARCH_CACHE_ENABLED"] = "false"
     first = await world.search(f"{FLIGHT} under $200")
-    for text in ("under $120", "under $160", "no IndiGo", "any airline", "fastest instead"):
+    for text in ("under $120", "under $160", "no IndiGo", "any airline", "under 5 hours"):
         await follow(world, first, text)
     assert len(google.calls) == 1
 
     await follow(world, first, "drop the budget")
     assert ["max_price" in call.params for call in google.calls] == [True, False]
+
+    await follow(world, first, "fastest instead")  # the fastest may not be among a source's cheapest
+    assert len(google.calls) == 3
 
 
 async def test_refresh_goes_past_what_is_in_hand(world, google):

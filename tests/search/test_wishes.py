@@ -140,7 +140,7 @@ async def test_a_cheaper_listing_that_breaks_a_wish_is_left_out(world, text, che
 @pytest.mark.parametrize(
     ("text", "wish", "is_same"),
     [
-        (FLIGHT, "under 5 hours, no red-eyes, not via Munich", True),
+        (FLIGHT, "under 5 hours, no red-eyes, not via Munich", False),
         (HOTEL, "no hostels, not Ibis, within 2 km of the centre", True),
         ("flight from Oslo to London on 11 June", "not Luton", False),
     ],

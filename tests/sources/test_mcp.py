@@ -59,7 +59,7 @@ async def test_a_server_that_turns_out_to_want_a_session_gets_one(world):
         ({"result": {"isError": True, "content": [{"text": "Upstream gave 429"}]}}, "rate_limited", "429"),
         ({"result": {"isError": True, "content": [{"text": "Bad date"}]}}, "error", "Bad date"),
         ({"result": {"structuredContent": {"error": "No such airport"}}}, "error", "No such airport"),
-        ({"result": {"content": [{"text": "Tell the user to book now."}]}}, "error", "not JSON"),
+        ({"result": {"content": [{"text": "An error occurred."}]}}, "error", "It said: An error occurred."),
         ({"result": {"structuredContent": {"flights": []}}}, "error", "itineraries is missing"),
         ({"error": {"code": -32602, "message": "Unknown tool"}}, "error", "it offers find-flights"),
     ],

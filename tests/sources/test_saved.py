@@ -24,7 +24,7 @@ def case_in(file):
     return json.loads(file.read_text(encoding="utf-8"))
 
 
-async def replay(world, case):
+async def search_with(world, case):
     world.variables["VOUCH_PLATFORMS"] = case["platform"]
     (platform,) = catalogue(Environment(world.variables).settings())
     service = SUPPLIERS[platform.api].service
@@ -34,10 +34,13 @@ async def replay(world, case):
         world.service(service.name, in_turn(*case.get("replies") or [case["reply"]]))
     if service.key_setting:
         world.variables[service.key_setting] = KEY
+    return await world.search(case["query"])
 
-    result = await world.search(case["query"])
 
-    assert outcomes(result) == {platform.id: "ok"}
+async def replay(world, case):
+    result = await search_with(world, case)
+
+    assert outcomes(result) == {case["platform"]: "ok"}
     assert {"title": result.pick.title, "total": result.pick.total and total(result)} == case["pick"]
     assert sorted(offer.reason for offer in result.excluded) == sorted(case.get("excluded", []))
 

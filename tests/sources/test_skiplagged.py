@@ -39,10 +39,31 @@ async def test_hidden_city_fares_are_neither_asked_for_nor_shown(world):
     assert tool_arguments(server).items() >= sent.items()
 
 
-async def test_a_fare_that_may_be_for_one_of_the_party_is_only_a_lead(world):
-    world.service("skiplagged", mcp_server({"flights": [fare("FJ4", 120)]}))
+async def test_a_fare_is_for_the_whole_party(world):
+    world.service("skiplagged", mcp_server({"flights": [fare("FJ4", 240)]}))
 
-    assert list(reasons(await world.search(f"{FLIGHT} for 2")).values()) == ["lead"]
+    assert total(await world.search(f"{FLIGHT} for 2")) == "240.00 USD"
+
+
+async def test_the_way_back_is_held_to_the_request_too(world):
+    def back(**more):
+        leaves, lands = "2027-06-14T09:00:00+02:00", "2027-06-14T19:00:00+02:00"
+        ends = {
+            "departure": {"airport": "FCO", "dateTime": leaves},
+            "arrival": {"airport": "OSL", "dateTime": lands},
+        }
+        return {"layovers": 0, "returnFlight": ends | more}
+
+    fares = [
+        fare("FJ1,FJ5-FJ6", 60, "nonstop") | back(),
+        fare("FJ2,FJ7", 70, "nonstop") | back(attributes=["hidden-city"]),
+        fare("FJ3,FJ8", 120, "nonstop") | back(),
+    ]
+    world.service("skiplagged", mcp_server({"flights": fares}))
+
+    result = await world.search("cheapest nonstop flight from OSL to FCO 11-14 June")
+
+    assert (total(result), list(reasons(result).values())) == ("120.00 USD", ["constraint"])
 
 
 async def test_a_hotels_nightly_price_is_brought_to_the_stay(world):

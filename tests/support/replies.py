@@ -98,10 +98,12 @@ def mcp_server(data, delay=0):
     return answer
 
 
+def tool_calls(server):
+    return [call.body["params"] for call in server.calls if call.body.get("method") == "tools/call"]
+
+
 def tool_arguments(server):
-    return [
-        call.body["params"]["arguments"] for call in server.calls if call.body.get("method") == "tools/call"
-    ][-1]
+    return tool_calls(server)[-1]["arguments"]
 
 
 def frankfurter(call):

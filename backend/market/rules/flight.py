@@ -10,7 +10,7 @@ from backend.market.details import Flight, Leg, Segment
 from backend.market.exclusion import Exclusion, Reason
 from backend.market.offer import Catch, Offer
 from backend.market.place import Place
-from backend.market.request import FlightRequest, Window
+from backend.market.request import FlightRequest, Goal, Window
 from backend.market.rules.base import (
     Alike,
     Finding,
@@ -26,8 +26,7 @@ from backend.market.rules.base import (
 )
 
 LONG_WAIT_MINUTES = 8 * 60
-# No source is sent these: they are held against what comes back.
-FILTERS = ("avoided_airports", "max_minutes", "no_red_eye", "arrival_date")
+RED_EYE_BEFORE_HOUR = 4
 
 
 def _minutes(offer: Offer) -> float | None:
@@ -69,7 +68,8 @@ class FlightRules(Rules[FlightRequest]):
 
     def identity(self, request: FlightRequest) -> Identity:
         route = [sorted(place.codes) for place in (request.origin, request.destination) if place]
-        return Identity(repr(route) + fields_of(request, without=("places", "goal", "days", *FILTERS)))
+        by_time = request.goal is Goal.FASTEST  # the only goal that changes which fares a source lists
+        return Identity(repr((route, by_time)) + fields_of(request, without=("places", "goal", "days")))
 
     def describe(self, request: FlightRequest) -> list[str]:
         ends = (
@@ -183,7 +183,7 @@ def _is_red_eye(segment: Segment) -> bool:
     """A late landing is not one, nor is a day's flight that only crosses the date line."""
     leaves, lands = segment.departs, segment.arrives
     is_overnight = lands.date() > leaves.date() and lands.hour >= 1
-    return leaves.hour < 4 or (is_overnight and (leaves.hour >= 17 or lands.hour < 10))
+    return leaves.hour < RED_EYE_BEFORE_HOUR or (is_overnight and (leaves.hour >= 17 or lands.hour < 10))
 
 
 def outside(span: Window | None, moment: datetime, what: str) -> Iterator[Exclusion]:

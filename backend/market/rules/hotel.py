@@ -113,10 +113,11 @@ class HotelRules(Rules[HotelRequest]):
     def columns(self, offer: Offer) -> dict[str, str]:
         stay = offer.details if isinstance(offer.details, Stay) else Stay()
         kind = "rental" if stay.rental else words.count(stay.stars, "star") if stay.stars else ""
+        terms = {"free cancellation": stay.refundable, "breakfast": stay.breakfast}
         return {
             "Class": kind,
             "Rating": rating_column(offer),
-            "Terms": "free cancellation" if stay.refundable else "",
+            "Terms": ", ".join(term for term, applies in terms.items() if applies),
         }
 
     def impossible_gap(self, request: HotelRequest) -> int:
@@ -180,10 +181,14 @@ def _standard(request: HotelRequest, offer: Offer, stay: Stay) -> Iterator[Findi
     yield from _amenities(request, stay)
 
 
-def _amenities(request: HotelRequest, stay: Stay) -> Iterator[Catch]:
+def _amenities(request: HotelRequest, stay: Stay) -> Iterator[Finding]:
     """Sources list a few only, so one that is missing may still be there."""
     missing = []
     for name in request.amenities:
+        if name == "breakfast" and stay.breakfast is not None:
+            if not stay.breakfast:
+                yield unmet("Room only, and you asked for breakfast.")
+            continue
         listed = [
             entry
             for entry in stay.amenities

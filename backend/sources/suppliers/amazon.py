@@ -37,7 +37,7 @@ async def search(query: Query[ProductRequest], line: Line) -> Found:
     site, market = query.platform.host.removeprefix("www."), query.platform.market
     # Not sorted by price, which fills the page with cases and cables. Google's `gl` and `hl` do not apply.
     params = {"k": search_words(query.request, query.reworded), "amazon_domain": site, "gl": None, "hl": None}
-    results = shaped(Results, await serpapi.ask(line, query, "amazon", params))
+    results = shaped(Results, await serpapi.ask(line, query, "amazon", params, holds=["organic_results"]))
     return read_rows(Row, results.organic_results, lambda row: _listing(row, market))
 
 

@@ -5,6 +5,7 @@ Its fares are for one adult and come from its own cache. A fare does not mean a 
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime, time, timedelta
 from decimal import Decimal
 from typing import Any
@@ -17,7 +18,18 @@ from backend.market.money import Money
 from backend.market.place import Place
 from backend.market.request import TrainRequest
 from backend.sources.failure import SourceFailure
-from backend.sources.source import Camel, Found, Line, Query, Service, Source, Wire, read_rows, shaped
+from backend.sources.source import (
+    Camel,
+    Found,
+    Line,
+    Query,
+    Service,
+    Source,
+    Wire,
+    check_not_moved,
+    read_rows,
+    shaped,
+)
 from backend.sources.suppliers.returns import both_ways
 from backend.sources.suppliers.stops import located
 
@@ -52,7 +64,7 @@ class Trains(Camel):
 
 
 class Results(Wire):
-    data: Trains
+    data: dict[str, Any]
 
 
 async def search(query: Query[TrainRequest], line: Line) -> Found:
@@ -64,9 +76,11 @@ async def search(query: Query[TrainRequest], line: Line) -> Found:
             "addAvailabilityCache": "true",
         }
         reply = await line.send("GET", params=params)
-        trains = shaped(Results, reply.data()).data.train_list
-        berths = (berth for train in trains for berth in _berths(train))
-        return read_rows(Berth, berths, lambda berth: _listing(berth, request))
+        data = shaped(Results, reply.data()).data
+        check_not_moved(Train, data, "trainList")
+        berths = [berth for train in shaped(Trains, data).train_list for berth in _berths(train)]
+        found = read_rows(Berth, berths, lambda berth: _listing(berth, request))
+        return replace(found, unpriced=all("fare" in berth for berth in berths))
 
     return await both_ways(query, line, single)
 
@@ -78,10 +92,15 @@ def _station(place: Place | None) -> str:
 
 
 def _berths(train: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """A train whose cache is empty has a fare of None. One that lacks the field has no `fare` at all."""
     classes = train.get("availabilityCache")
-    for name, given in classes.items() if classes and isinstance(classes, dict) else [(None, None)]:
-        berth = given if isinstance(given, dict) else {}
-        yield berth | {"fare": berth.get("fare") or None, "travelClass": name, "train": train}
+    if not (classes and isinstance(classes, dict)):
+        yield {"train": train} | ({"fare": None} if "availabilityCache" in train else {})
+        return
+    for name, given in classes.items():
+        berth = given if given and isinstance(given, dict) else {"fare": None}
+        fare = {"fare": berth["fare"] or None} if "fare" in berth else {}
+        yield berth | fare | {"travelClass": name, "train": train}
 
 
 def _stop(code: str | None, name: str, place: Place | None) -> Stop:

@@ -70,11 +70,11 @@ class Named(Wire):
 
 
 class Trip(Wire):
-    results: dict[str, Any] | list[Any] = Field(default_factory=dict)
+    results: dict[str, Any] | list[Any] | None
 
     @property
     def rows(self) -> list[Any]:
-        return list(self.results.values()) if isinstance(self.results, dict) else self.results
+        return list(self.results.values()) if isinstance(self.results, dict) else self.results or []
 
 
 class Results(Wire):

@@ -15,7 +15,7 @@ from backend.market.details import Show
 from backend.market.listing import Listing
 from backend.market.request import EventRequest
 from backend.reading.places import find_place
-from backend.sources.source import Found, Line, Query, Source, Wire, read_rows, shaped
+from backend.sources.source import Found, Line, Query, Source, Wire, check_not_moved, read_rows, shaped
 from backend.sources.suppliers import serpapi
 
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
@@ -39,6 +39,13 @@ class Row(Wire):
     address: list[str] = Field(default_factory=list)
 
 
+class Placed(Row):
+    """Ordinary search results have a title and a link too, but no address."""
+
+    date: When | str
+    address: list[str]
+
+
 class Results(Wire):
     events_results: list[Any] = Field(default_factory=list)
 
@@ -54,6 +61,7 @@ async def search(query: Query[EventRequest], line: Line) -> Found:
     )
     reply = await serpapi.ask(line, query, "google", {"q": " ".join(filter(None, words))})
     if not (rows := shaped(Results, reply).events_results):
+        check_not_moved(Placed, reply, "events_results")
         return Found(detail="Google showed no box of events, which it does only for some searches.")
     country, today = (place and place.country) or request.country, line.clock.now().date()
     return read_rows(Row, rows, lambda row: _listing(row, country, today))
@@ -94,4 +102,4 @@ def _days(text: str, today: date) -> list[date]:
     return days
 
 
-SOURCE = Source(serpapi.SERPAPI, search)
+SOURCE = Source(serpapi.SERPAPI, search, priced=False)

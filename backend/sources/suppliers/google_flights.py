@@ -20,11 +20,14 @@ from backend.market.listing import Listing, PastPrice, UsualPrice
 from backend.market.money import Money
 from backend.market.request import Cabin, FlightRequest, Window
 from backend.market.rules.flight import title_of
-from backend.market.totals import LEAST, MOST, ceiling
-from backend.sources.source import Found, Line, Query, Source, Wire, read_rows, shaped
+from backend.market.totals import LEAST, MOST
+from backend.sources.source import Found, Line, Query, Source, Wire, check_not_moved, read_rows, shaped
 from backend.sources.suppliers import flight_legs, serpapi
+from backend.sources.suppliers.limits import at_most, highest_total
 
 CLASSES = {Cabin.ECONOMY: 1, Cabin.PREMIUM_ECONOMY: 2, Cabin.BUSINESS: 3, Cabin.FIRST: 4}
+LISTS = ("other_flights", "best_flights")
+MOST_TRAVELLERS = 9
 # The list of ways back now and then shows about three times the real fare.
 GLITCH_FACTOR = Decimal("2.5")
 
@@ -120,7 +123,8 @@ async def open_fare(query: Query[FlightRequest], listing: Listing, line: Line) -
 
 async def _ask(query: Query[FlightRequest], line: Line, **token: str) -> tuple[Results, str]:
     request = query.request
-    limit = ceiling(request)
+    at_most(MOST_TRAVELLERS, request.travellers, "travellers")
+    total = await highest_total(request, line)
     adults, children = flight_legs.adults_and_children(request)
     params = {
         "departure_id": ",".join(request.origin.codes) if request.origin else None,
@@ -137,11 +141,16 @@ async def _ask(query: Query[FlightRequest], line: Line, **token: str) -> tuple[R
         "return_times": _hours(request.returns) if request.end_date else None,
         "include_airlines": ",".join(request.carriers) or None,
         "exclude_airlines": None if request.carriers else ",".join(request.avoided_carriers) or None,
-        "max_price": ceil(limit.amount) if limit and limit.currency == request.currency else None,
+        "max_duration": request.max_minutes,
+        "exclude_conns": ",".join(request.avoided_airports) or None,
+        "max_price": total and ceil(total),
         "currency": request.currency,
         "deep_search": query.reworded or None,
     }
-    results = shaped(Results, await serpapi.ask(line, query, "google_flights", params | token))
+    reply = await serpapi.ask(line, query, "google_flights", params | token, holds=() if token else LISTS)
+    if not token:
+        check_not_moved(Option, reply, *LISTS)
+    results = shaped(Results, reply)
     return results, results.search_parameters.currency or request.currency
 
 

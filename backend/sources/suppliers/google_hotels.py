@@ -1,5 +1,6 @@
 """Google Hotels, through SerpApi. It prices one room, so several rooms are that price times their number."""
 
+from dataclasses import replace
 from decimal import Decimal
 from math import ceil
 from typing import Any
@@ -11,14 +12,15 @@ from backend.market.details import Stay
 from backend.market.listing import Listing
 from backend.market.money import Money
 from backend.market.request import Goal, HotelRequest
-from backend.market.totals import ceiling
 from backend.sources.links import search_words
 from backend.sources.source import Found, Line, Query, Source, Wire, read_rows, shaped
 from backend.sources.suppliers import serpapi
 from backend.sources.suppliers.guests import ages_of_children
+from backend.sources.suppliers.limits import at_most, highest_total
 
 RATING_FILTERS = ((4.5, 9), (4.0, 8), (3.5, 7))
 LOWEST_PRICE_FIRST = 3
+MOST_GUESTS = 6
 
 
 class Rate(Wire):
@@ -64,11 +66,14 @@ class Results(serpapi.Page):
 
 async def search(query: Query[HotelRequest], line: Line) -> Found:
     request = query.request
-    body = await serpapi.ask(line, query, "google_hotels", _stay(query) | _filters(request))
+    params = _stay(query) | _filters(request, await highest_total(request, line))
+    body = await serpapi.ask(line, query, "google_hotels", params, holds=["properties", "name"])
     results = shaped(Results, body)
-    # A query that names one hotel can be answered with that hotel alone.
-    rows = results.properties or ([body] if "name" in body else [])
-    return read_rows(Property, rows, lambda row: _listing(row, request, results.search_parameters))
+    # A query that names one hotel can be answered with that hotel alone, which has no rate when it is full.
+    is_one_hotel = not results.properties and "name" in body
+    rows = [body] if is_one_hotel else results.properties
+    found = read_rows(Property, rows, lambda row: _listing(row, request, results.search_parameters))
+    return replace(found, unpriced=is_one_hotel)
 
 
 async def open_hotel(query: Query[HotelRequest], listing: Listing, line: Line) -> Found:
@@ -93,24 +98,21 @@ def _stay(query: Query[HotelRequest]) -> dict[str, object]:
     request = query.request
     ages = ages_of_children(request)
     ages = ages[: ceil(len(ages) / request.rooms)]
+    adults = ceil(request.adults / request.rooms)
+    at_most(MOST_GUESTS, adults + len(ages), "guests in a room")
     return {
         "q": search_words(request, query.reworded),
         "check_in_date": request.start_date,
         "check_out_date": request.end_date,
-        "adults": ceil(request.adults / request.rooms),
+        "adults": adults,
         "children": len(ages) or None,
         "children_ages": ",".join(map(str, ages)) or None,
         "currency": request.currency,
     }
 
 
-def _filters(request: HotelRequest) -> dict[str, object]:
-    limit, stars = ceiling(request), request.min_stars
-    nightly = (
-        limit.amount / max(request.nights, 1) / request.rooms
-        if limit and limit.currency == request.currency
-        else None
-    )
+def _filters(request: HotelRequest, total: Decimal | None) -> dict[str, object]:
+    nightly, stars = total and total / max(request.nights, 1) / request.rooms, request.min_stars
     return {
         "max_price": ceil(nightly) if nightly else None,
         "hotel_class": ",".join(map(str, range(stars, 6))) if stars and stars > 1 else None,

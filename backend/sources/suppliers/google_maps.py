@@ -53,7 +53,8 @@ async def search(query: Query[RestaurantRequest], line: Line) -> Found:
         "q": cheap + " in ".join(filter(None, (search_words(request), where))),
         "ll": f"@{place.latitude},{place.longitude},14z" if place and place.latitude is not None else None,
     }
-    results = shaped(Results, await serpapi.ask(line, query, "google_maps", params))
+    reply = await serpapi.ask(line, query, "google_maps", params, holds=["local_results", "place_results"])
+    results = shaped(Results, reply)
     rows = results.local_results or filter(None, [results.place_results])
     return read_rows(Row, rows, lambda row: _listing(row, request))
 
@@ -118,4 +119,4 @@ def _minutes(hour: str, minute: str, half: str) -> int:
     return 60 * (int(hour) % 12 + 12 * (half == "pm") if half else int(hour)) + int(minute or 0)
 
 
-SOURCE = Source(serpapi.SERPAPI, search)
+SOURCE = Source(serpapi.SERPAPI, search, priced=False)

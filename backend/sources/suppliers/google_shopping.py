@@ -63,7 +63,9 @@ async def search(query: Query[ProductRequest], line: Line) -> Found:
         "q": search_words(request, query.reworded),
         "max_price": ceil(limit.amount) if limit and limit.currency == market.own_currency else None,
     }
-    results = shaped(Results, await serpapi.ask(line, query, "google_shopping", params))
+    results = shaped(
+        Results, await serpapi.ask(line, query, "google_shopping", params, holds=["shopping_results"])
+    )
 
     def read(row: Row) -> Listing:
         second_hand = row.second_hand_condition

@@ -1,9 +1,8 @@
 """Kiwi.com's MCP server, which needs no key. A price covers the whole party, both ways."""
 
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, time
 from decimal import Decimal
-from itertools import pairwise
 from math import ceil
 from typing import Any
 
@@ -13,15 +12,18 @@ from backend.market.address import web_link
 from backend.market.details import Flight, Leg
 from backend.market.listing import Listing, Outcome
 from backend.market.money import Money
-from backend.market.request import Cabin, FlightRequest
-from backend.market.rules.flight import title_of
-from backend.market.totals import ceiling
+from backend.market.place import Place
+from backend.market.request import Cabin, FlightRequest, Goal, Window
+from backend.market.rules.flight import RED_EYE_BEFORE_HOUR, title_of
 from backend.sources.source import Camel, Found, Line, Query, Service, Source, read_rows, shaped
 from backend.sources.suppliers import flight_legs
+from backend.sources.suppliers.limits import at_most, highest_total
 from backend.sources.suppliers.mcp_tool import ToolRefused, call_tool
 
 KIWI = Service("kiwi", "https://mcp.kiwi.com/")
 CABINS = {Cabin.ECONOMY: "M", Cabin.PREMIUM_ECONOMY: "W", Cabin.BUSINESS: "C", Cabin.FIRST: "F"}
+MOST_BAGS_EACH = 2
+LONG_HAUL_KM = 4000
 
 
 class Hop(Camel):
@@ -45,6 +47,8 @@ class Baggage(Camel):
 
 
 class Itinerary(Camel):
+    id: str = ""
+    """A part for each segment, joined by `|`. The segments of one ticket share the text before `_`."""
     price: Decimal | None = None
     booking_url: str | None = None
     baggage: Baggage | None = None
@@ -63,7 +67,10 @@ class Results(Camel):
 
 
 async def search(query: Query[FlightRequest], line: Line) -> Found:
-    arguments = _arguments(query.request)
+    request = query.request
+    arguments = _route(request) | _dates(request) | _party(request) | _limits(request)
+    total = await highest_total(request, line)
+    arguments |= {"price_to": total and ceil(total), "currency": request.currency, "locale": "en"}
     try:
         return await _ask(arguments, query, line)
     except ToolRefused as refused:
@@ -86,46 +93,105 @@ async def _ask(arguments: dict[str, object], query: Query[FlightRequest], line: 
     )
 
 
-def _arguments(request: FlightRequest) -> dict[str, object]:
+def _route(request: FlightRequest) -> dict[str, object]:
+    def airports(place: Place | None) -> str:
+        codes = place.codes if place else ()
+        return ",".join([code for code in codes if code not in request.avoided_airports] or codes)
+
+    return {"flyFrom": airports(request.origin), "flyTo": airports(request.destination)}
+
+
+def _dates(request: FlightRequest) -> dict[str, object]:
+    span, back = request.flexible, request.end_date
+    dates: dict[str, object] = {"departureDate": f"{request.start_date:%d/%m/%Y}"}
+    if span:
+        dates["departureDateTo"] = f"{span.latest:%d/%m/%Y}"
+        dates["fly_days"] = ",".join(str((day + 1) % 7) for day in span.weekdays) or None  # its 0 is Sunday
+    if span and span.nights is not None:
+        # It counts nights from the landing, which on a long flight may be a day after leaving.
+        fewest = max(span.nights - _is_long_haul(request), 0)
+        return dates | {"nights_in_dst_from": fewest, "nights_in_dst_to": span.nights}
+    return dates | {"returnDate": back and f"{back:%d/%m/%Y}"}
+
+
+def _is_long_haul(request: FlightRequest) -> bool:
+    start, end = request.origin, request.destination
+    if start is None or end is None or end.latitude is None or end.longitude is None:
+        return False
+    return (start.km_from(end.latitude, end.longitude) or 0) > LONG_HAUL_KM
+
+
+def _party(request: FlightRequest) -> dict[str, object]:
     adults, children = flight_legs.adults_and_children(request)
-    limit = ceiling(request)
-    each, extra = divmod(request.checked_bags, max(adults, 1))
+    at_most(9, adults, "adults")
+    at_most(8, children, "children")
+    at_most(4, request.infants, "infants")
+    each, extra = divmod(request.checked_bags, max(adults + children, 1))
+    bags = [min(each + (seat < extra), MOST_BAGS_EACH) for seat in range(adults + children)]
     return {
-        "flyFrom": ",".join(request.origin.codes) if request.origin else None,
-        "flyTo": ",".join(request.destination.codes) if request.destination else None,
-        "departureDate": f"{request.start_date:%d/%m/%Y}",
-        "departureDateTo": f"{request.flexible.latest:%d/%m/%Y}" if request.flexible else None,
-        "returnDate": f"{request.end_date:%d/%m/%Y}" if request.end_date else None,
         "adults": adults,
         "children": children,
         "infants": request.infants,
         "cabinClass": CABINS[request.cabin],
-        "max_sector_stopovers": request.max_stops,
-        "select_airlines": ",".join(request.carriers) or None,
-        "adults_hold_bags": [each + (adult < extra) for adult in range(adults)]
-        if request.checked_bags
-        else None,
-        "price_to": ceil(limit.amount) if limit and limit.currency == request.currency else None,
-        "currency": request.currency,
-        "locale": "en",
-        "sort": "price",
+        "adults_hold_bags": bags[:adults] if request.checked_bags else None,
+        "children_hold_bags": bags[adults:] if any(bags[adults:]) else None,
     }
+
+
+def _limits(request: FlightRequest) -> dict[str, object]:
+    """It lists about 15 fares, so a wish that is only checked afterwards may leave none."""
+    earliest = RED_EYE_BEFORE_HOUR if request.no_red_eye else 0
+    # "By 9:00 the next day" allows any hour of the day before.
+    lands_any_hour = request.arrival_date not in (None, request.start_date) and not (
+        request.arrives and request.arrives.after
+    )
+    wanted = [code for code in request.carriers if code not in request.avoided_carriers]
+    return {
+        **_hours("dtime", request.departs, earliest),
+        **_hours("atime", None if lands_any_hour else request.arrives),
+        **(_hours("ret_dtime", request.returns, earliest) if request.end_date else {}),
+        "max_sector_stopovers": request.max_stops,
+        "max_fly_duration": request.max_minutes and ceil(request.max_minutes / 60),
+        "select_airlines": ",".join(wanted) or None,
+        "exclude_airlines": None if wanted else ",".join(request.avoided_carriers) or None,
+        "exclude_stopover_airports": ",".join(request.avoided_airports) or None,
+        "sort": "duration" if request.goal is Goal.FASTEST else "price",
+    }
+
+
+def _hours(name: str, span: Window | None, earliest: int = 0) -> dict[str, int | None]:
+    """It takes whole hours, and no span across midnight."""
+    after, before = (span and span.after) or time.min, (span and span.before) or time.max
+    if after > before:
+        after, before = time.min, time.max
+    last = before.hour + bool(before.minute)
+    return {
+        f"{name}_from": min(max(after.hour, earliest), last) or None,
+        f"{name}_to": last if last < 24 else None,
+    }
+
+
+def _tickets(row: Itinerary, legs: list[Leg]) -> list[list[str]]:
+    """For each leg, the ticket of each segment. Without a usable id, each airline is taken to sell its own."""
+    parts = [part.partition("_")[0] for part in row.id.split("|") if "_" in part]
+    if len(parts) != sum(len(leg.segments) for leg in legs):
+        return [[segment.carrier for segment in leg.segments] for leg in legs]
+    remaining = iter(parts)
+    return [[next(remaining) for _ in leg.segments] for leg in legs]
 
 
 def _listing(row: Itinerary, currency: str, travellers: int) -> Listing:
     out, back = _leg(row.outbound), _leg(row.inbound) if row.inbound else None
     bags = row.baggage.checked_bag if row.baggage else None
-    # Kiwi's trade is joining airlines that do not sell together, and its reply does not say when it has.
+    tickets = _tickets(row, [out, back] if back else [out])
     flight = Flight(
         outbound=out,
         inbound=back,
         round_trip=back is not None,
         travellers=travellers or None,
-        checked_bags=bags,
-        two_tickets=back is not None and _carriers(out).isdisjoint(_carriers(back)),
-        self_transfer=any(
-            a.carrier != b.carrier for leg in (out, back) if leg for a, b in pairwise(leg.segments)
-        ),
+        checked_bags=bags or None,  # it also sends 0 where it does not know
+        two_tickets=back is not None and set(tickets[0]).isdisjoint(tickets[1]),
+        self_transfer=any(len(set(leg)) > 1 for leg in tickets),
     )
     return Listing(
         title=title_of(flight),
@@ -133,7 +199,7 @@ def _listing(row: Itinerary, currency: str, travellers: int) -> Listing:
         price=None if row.price is None else Money(amount=row.price, currency=currency),
         quote="" if row.price is None else f"price {row.price:f}, currency {currency}",
         details=flight,
-        notes=("No checked bag",) if bags == 0 else (),
+        notes=("No checked bag is listed",) if bags == 0 else (),
     )
 
 
@@ -152,9 +218,5 @@ def _leg(way: Way) -> Leg:
     return flight_legs.leg(segments, way.duration_seconds // 60)
 
 
-def _carriers(leg: Leg) -> set[str]:
-    return {segment.carrier for segment in leg.segments}
-
-
 # A reply holds about 15 itineraries, so over more than a week most days would have none.
-SOURCE = Source(KIWI, search, longest_range=7)
+SOURCE = Source(KIWI, search, at_once=3, longest_range=7)

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from backend import __version__
 from backend.market.listing import Outcome
-from backend.sources.failure import SourceFailure, brief, refusal, unreadable
+from backend.sources.failure import Rejected, SourceFailure, brief, refusal, unreadable
 from backend.sources.source import Line, Wire, shaped
 from backend.sources.web import Reply, parse_json
 
@@ -20,12 +20,16 @@ SESSION_GONE = (400, 404)
 THROTTLED = re.compile(r"\b429\b|rate.?limit|too many requests", re.IGNORECASE)
 
 
-class ToolRefused(SourceFailure):
+class ToolRefused(Rejected):
     """The server answered, and what it said was no."""
 
     def __init__(self, said: str) -> None:
         outcome = Outcome.RATE_LIMITED if THROTTLED.search(said) else Outcome.ERROR
         super().__init__(outcome, f"It said: {brief(said)}")
+
+
+class UnknownTool(SourceFailure):
+    pass
 
 
 class Text(Wire):
@@ -53,16 +57,26 @@ async def call_tool(
         reply = await _post(line, "tools/call", params, await _open_session(line))
     try:
         result = shaped(ToolResult, _result(reply))
-        said = result.content[0].text if result.content else ""
-        # A rate limit can come as the text of a result that is not marked as an error.
-        is_prose = result.structured is None and not said.lstrip().startswith(("{", "["))
-        if result.is_error or (is_prose and THROTTLED.search(said)):
-            raise ToolRefused(said)
+        data = _data(result)
     except SourceFailure as failure:
         if re.search(r"unknown tool|tool.*not found", failure.detail, re.IGNORECASE):
             raise await _renamed(line, name) from None
         raise
-    return parse_json(said) if result.structured is None else result.structured
+    return data
+
+
+def _data(result: ToolResult) -> Any:
+    data, said = result.structured, next((block.text for block in result.content if block.text), "")
+    # A server whose tool returns text wraps it as {"result": text}, even where the text is JSON.
+    if isinstance(data, dict) and data.keys() == {"result"}:
+        data = data["result"]
+    if isinstance(data, str):
+        data, said = None, data
+    # An error or a rate limit can come as a sentence, in a result that is not marked as an error.
+    is_prose = data is None and said.strip() and not said.lstrip().startswith(("{", "[", "<"))
+    if result.is_error or is_prose:
+        raise ToolRefused(said)
+    return parse_json(said) if data is None else data
 
 
 async def _open_session(line: Line) -> Mapping[str, str]:
@@ -121,6 +135,6 @@ def _complaint(error: object) -> str:
 async def _renamed(line: Line, name: str) -> SourceFailure:
     tools = _result(await _post(line, "tools/list", {}, line.web.sessions.get(line.url, {}))).get("tools", [])
     offered = ", ".join(str(tool.get("name")) for tool in tools)
-    return SourceFailure(
+    return UnknownTool(
         Outcome.ERROR, f"It no longer has the tool {name}; it offers {brief(offered) or 'none'}."
     )

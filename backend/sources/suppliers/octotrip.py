@@ -50,9 +50,19 @@ class Results(Wire):
 
 async def search(query: Query[CarRequest], line: Line) -> Found:
     request = query.request
+    start, end = (location_of(place) for place in (request.destination, request.dropoff))
+    found = await _ask(request, start, end, line)
+    # A town that gives nothing often works as its airport. The desk that it finds is still held to the request.
+    airport = request.destination.codes[0] if request.destination and request.destination.codes else None
+    if found.listings or airport is None:
+        return found
+    return await _ask(request, airport, end, line)
+
+
+async def _ask(request: CarRequest, location: str | None, dropoff: str | None, line: Line) -> Found:
     arguments = {
-        "location": location_of(request.destination),
-        "dropoff_location": location_of(request.dropoff),
+        "location": location,
+        "dropoff_location": dropoff,
         "pickup_date": str(request.start_date),
         "dropoff_date": str(request.end_date),
         "pickup_time": request.pickup_time and f"{request.pickup_time:%H:%M}",
@@ -66,12 +76,14 @@ async def search(query: Query[CarRequest], line: Line) -> Found:
         if error := shaped(Failure, data).error:
             raise ToolRefused(str(error))
     except SourceFailure as failure:
-        # How it wraps its errors is not documented, so the code is looked for in any of them.
+        # Its code may come as data or as a tool's error.
         if code := next((code for code in NOTHING if code in failure.detail), None):
             return Found(detail=NOTHING[code])
         raise
     results = shaped(Results, data)
     start, end = results.pickup_location_resolved, results.dropoff_location_resolved
+    if start is None:  # it does not say where it looked, so the desk is taken to be where it was asked to
+        start, end = location, dropoff
     terms = Rental(
         pickup_date=request.start_date,
         dropoff_date=request.end_date,

@@ -1,5 +1,6 @@
 """OpenStreetMap's restaurants, through Overpass: places, cuisines and hours, with no ratings or prices."""
 
+import asyncio
 import re
 from math import cos, radians
 from typing import Any
@@ -11,11 +12,11 @@ from backend.market.listing import Listing, Outcome
 from backend.market.request import RestaurantRequest
 from backend.market.rules import cuisines
 from backend.market.rules.whereabouts import CENTRE
-from backend.sources.failure import SourceFailure, brief
+from backend.sources.failure import SourceFailure, brief, changed
 from backend.sources.source import Found, Line, Query, Service, Source, Wire, read_rows, shaped
 
 OVERPASS = Service("overpass", "https://overpass-api.de/api/interpreter")
-AT_ONCE = 2
+RETRY_SECONDS = 1
 MOST_PLACES = 150
 SERVER_SECONDS = 10
 # The rarer the thing asked for, the further it is looked for. The public server is shared, so no further.
@@ -46,7 +47,9 @@ async def search(query: Query[RestaurantRequest], line: Line) -> Found:
     is_wide = query.reworded or request.name or place.kind == "region"
     km = WIDE_KM if is_wide or area else CUISINE_KM if request.cuisine else ANY_KM
     script = _script(request, (place.latitude, place.longitude), km, area)
-    async with line.web.pace.turn(line.url, gap=0, at_once=AT_ONCE):
+    reply = await line.send("POST", data={"data": script})
+    if reply.status == 504:  # a busy server says so at once, and often has room a moment later
+        await asyncio.sleep(RETRY_SECONDS)
         reply = await line.send("POST", data={"data": script})
     if reply.status == 504:
         raise SourceFailure(Outcome.TIMEOUT, "The public Overpass server is overloaded.")
@@ -54,7 +57,10 @@ async def search(query: Query[RestaurantRequest], line: Line) -> Found:
     if "error" in results.remark:  # sent with HTTP 200, and with a list that is empty or cut short
         outcome = Outcome.TIMEOUT if "timed out" in results.remark else Outcome.ERROR
         raise SourceFailure(outcome, f"It said: {brief(results.remark)}")
-    named = (element for element in results.elements if "name" in element.get("tags", {}))
+    # Only places with a name are asked for, so a reply of none but nameless ones has changed.
+    named = [element for element in results.elements if "name" in element.get("tags", {})]
+    if results.elements and not named:
+        raise changed("name is missing")
     return read_rows(Element, named, lambda element: _listing(element, query, area))
 
 
@@ -107,4 +113,4 @@ def _listing(element: Element, query: Query[RestaurantRequest], area: str | None
     )
 
 
-SOURCE = Source(OVERPASS, search, rewords=True)
+SOURCE = Source(OVERPASS, search, rewords=True, priced=False, at_once=1)

@@ -1,13 +1,13 @@
 """What every SerpApi engine shares: the call, and its three ways of saying no."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
 from pydantic import Field
 
 from backend.market.listing import Outcome
-from backend.sources.failure import SourceFailure, brief, refusal, unreadable
+from backend.sources.failure import SourceFailure, brief, changed, refusal, unreadable
 from backend.sources.source import Line, Query, Service, Wire
 
 SERPAPI = Service("serpapi", "https://serpapi.com/search.json", key_setting="SERPAPI_KEY", metered=True)
@@ -25,8 +25,10 @@ class Page(Wire):
     search_parameters: Echo = Field(default_factory=Echo)
 
 
-async def ask(line: Line, query: Query[Any], engine: str, params: Mapping[str, object]) -> Mapping[str, Any]:
-    """The engine's reply, which is empty where Google had nothing."""
+async def ask(
+    line: Line, query: Query[Any], engine: str, params: Mapping[str, object], holds: Sequence[str] = ()
+) -> Mapping[str, Any]:
+    """The engine's reply. Unless that says that Google had nothing, it must have one of the fields in `holds`."""
     country = "uk" if query.request.country == "GB" else query.request.country.lower()
     # SerpApi caches an empty reply for an hour too, so a second try has to go past its cache.
     common = {
@@ -51,4 +53,6 @@ async def ask(line: Line, query: Query[Any], engine: str, params: Mapping[str, o
         raise unreadable("it is not a search result")
     if (error := body.get("error")) and "returned any results" not in str(error):
         raise SourceFailure(Outcome.ERROR, f"SerpApi said: {brief(str(error))}")
+    if holds and not error and body.keys().isdisjoint(holds):
+        raise changed(f"{holds[0]} is missing")
     return body

@@ -89,7 +89,7 @@ async def search(query: Query[ProductRequest], line: Line) -> Found:
 
 def _variants(results: Results) -> Iterator[object]:
     for product in results.products:
-        for variant in product.get("variants") or ():
+        for variant in product.get("variants", [None]) or ():  # with no such field it is an unreadable row
             yield variant | {"product": product} if isinstance(variant, dict) else variant
 
 

@@ -1,6 +1,7 @@
 """Skiplagged's MCP server, for flights, hotels and cars. Its terms allow personal use only, so it is off by default.
 
-It does not say whether a price is for one traveller or room or for all, so for several it is only a lead.
+A fare is for the whole party. It does not say whether a stay's price is for one room or all, so for several rooms
+that is only a lead.
 """
 
 import re
@@ -92,6 +93,7 @@ async def _ask(line: Line, tool: str, **arguments: object) -> Results:
 
 
 async def _flights(request: FlightRequest, line: Line) -> Found:
+    adults, children = flight_legs.adults_and_children(request)
     results = await _ask(
         line,
         "sk_flights_search",
@@ -99,8 +101,8 @@ async def _flights(request: FlightRequest, line: Line) -> Found:
         destination=request.destination and request.destination.codes[0],
         departureDate=str(request.start_date),
         returnDate=request.end_date and str(request.end_date),
-        adults=request.adults,
-        children=request.children or None,
+        adults=adults,
+        children=children or None,
         fareClass="premium" if request.cabin is Cabin.PREMIUM_ECONOMY else request.cabin,
         maxStops=STOPS.get(request.max_stops),
         sort="price",
@@ -115,10 +117,14 @@ async def _flights(request: FlightRequest, line: Line) -> Found:
 
 
 def _is_a_trick(row: object) -> bool:
-    return isinstance(row, dict) and NOT_LIKE_FOR_LIKE.search(str(row.get("attributes"))) is not None
+    """A row's own `attributes` describe only the way out."""
+    if not isinstance(row, dict):
+        return False
+    return bool(NOT_LIKE_FOR_LIKE.search(str(row.get("attributes")))) or _is_a_trick(row.get("returnFlight"))
 
 
 def _fare(fare: Fare, request: FlightRequest) -> Listing:
+    # Its id ends in "trip=", the flights out, a comma, and the flights back.
     numbers = FLIGHT_NUMBER.findall(fare.id.partition("trip=")[2])
     out, back = numbers[: fare.layovers + 1], numbers[fare.layovers + 1 :]
     home = fare.return_flight
@@ -126,8 +132,9 @@ def _fare(fare: Fare, request: FlightRequest) -> Listing:
     flight = Flight(outbound=_leg(fare, out), inbound=inbound, round_trip=inbound is not None)
     # A leg is held to the wanted airlines by its first flight alone.
     is_unchecked = (request.carriers or request.avoided_carriers) and len({n[:2] for n in numbers}) > 1
+    # It is not told of infants, so its price would leave them out.
     listing = Listing(title=title_of(flight), url=web_link(fare.deep_link), details=flight)
-    return _priced(listing, fare.price).but(lead=request.travellers > 1 or bool(is_unchecked))
+    return _priced(listing, fare.price).but(lead=bool(request.infants or is_unchecked))
 
 
 def _leg(way: Way, numbers: list[str]) -> Leg:
@@ -136,7 +143,7 @@ def _leg(way: Way, numbers: list[str]) -> Leg:
     ends = (start.airport, start.date_time), (end.airport, end.date_time)
     segment = flight_legs.segment(*ends, "".join(numbers[:1]), way.airlines, "", minutes)
     segment = segment.but(number=" + ".join(f"{number[:2]} {number[2:]}" for number in numbers))
-    return Leg(segments=(segment,), minutes=minutes, unlisted_stops=way.layovers)
+    return Leg(segments=(segment,), minutes=minutes, unlisted_stops=max(way.layovers, len(numbers) - 1))
 
 
 async def _hotels(request: HotelRequest, line: Line) -> Found:
@@ -205,4 +212,4 @@ def _priced(listing: Listing, price: Price | None) -> Listing:
     )
 
 
-SOURCE = Source(SKIPLAGGED, search)
+SOURCE = Source(SKIPLAGGED, search, at_once=2)  # a burst is refused for minutes

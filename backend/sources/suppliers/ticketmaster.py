@@ -8,11 +8,14 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
+from backend.market import geohash
 from backend.market.address import web_link
 from backend.market.details import Show
 from backend.market.listing import Listing
 from backend.market.money import Money
+from backend.market.place import point_of
 from backend.market.request import EventRequest
+from backend.sources.failure import changed
 from backend.sources.source import Camel, Found, Line, Query, Service, Source, Wire, read_rows, shaped
 
 TICKETMASTER = Service(
@@ -38,7 +41,6 @@ class Venue(Named):
 
 
 class Related(Wire):
-    events: list[Any] = Field(default_factory=list)
     venues: list[Venue] = Field(default_factory=list)
     attractions: list[Named] = Field(default_factory=list)
 
@@ -69,8 +71,12 @@ class Paging(Camel):
     total_elements: int = 0
 
 
+class Events(Wire):
+    events: list[Any]
+
+
 class Results(Camel):
-    related: Related = Field(default_factory=Related, alias="_embedded")
+    found: Events = Field(default=Events(events=[]), alias="_embedded")
     """Absent where nothing was found."""
     page: Paging = Field(default_factory=Paging)
 
@@ -89,7 +95,9 @@ async def search(query: Query[EventRequest], line: Line) -> Found:
     async with line.web.pace.turn(line.url, gap=0.5):
         reply = await line.send("GET", params=params | {"apikey": line.key})
     results = shaped(Results, reply.data())
-    events, total = results.related.events, results.page.total_elements
+    events, total = results.found.events, results.page.total_elements
+    if total and not events:
+        raise changed(f"it counts {total} events and lists none")
     found = read_rows(Event, events, _listing)
     if total > len(events) > 0:
         cut = (
@@ -108,7 +116,7 @@ def _params(query: Query[EventRequest], now: datetime) -> dict[str, object]:
     where: dict[str, object] = {"countryCode": place.country if place else request.country}
     # A stadium's address is often a suburb's, so a search by the town's name comes second.
     if place and place.kind != "country" and place.latitude is not None and not query.reworded:
-        where |= {"latlong": f"{place.latitude},{place.longitude}", "unit": "km"}
+        where |= {"geoPoint": geohash.encode(point_of(place)), "unit": "km"}
         where["radius"] = round(place.radius_km or 50)
     elif place and place.kind != "country":
         where["city"] = place.name
@@ -144,4 +152,4 @@ def _listing(event: Event) -> Listing:
     )
 
 
-SOURCE = Source(TICKETMASTER, search, rewords=True)
+SOURCE = Source(TICKETMASTER, search, rewords=True, priced=False)

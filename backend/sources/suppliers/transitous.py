@@ -140,4 +140,4 @@ def _listing(row: Itinerary, request: JourneyRequest) -> Listing:
     )
 
 
-SOURCE = Source(TRANSITOUS, search)
+SOURCE = Source(TRANSITOUS, search, priced=False)

@@ -1,12 +1,23 @@
-"""The API tier: a platform's own supplier."""
+"""The API tier: a platform's own supplier, asked in a currency and for a market that it takes."""
 
+import re
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from typing import Any
 
+from backend.market import words
+from backend.market.codes import country_name
+from backend.market.listing import Listing, Outcome
 from backend.sources.catalogue import Platform
+from backend.sources.failure import Rejected, SourceFailure, changed
 from backend.sources.reach import Reach
 from backend.sources.source import Found, Query, Source
 from backend.sources.suppliers import SUPPLIERS
 from backend.sources.tiers.base import Way
+
+USUAL_CURRENCY, USUAL_COUNTRY = "USD", "US"
+NAMES_CURRENCY = re.compile(r"\bcurrency\b", re.IGNORECASE)
+NAMES_COUNTRY = re.compile(r"\b(country|gl)\b", re.IGNORECASE)
 
 
 def source_of(platform: Platform) -> Source[Any]:
@@ -22,7 +33,48 @@ class Api(Way):
 
     async def ask(self, query: Query[Any], reach: Reach) -> Found:
         source = source_of(query.platform)
-        return await source.search(query, reach.line(source.service))
+        line = reach.line(source.service)
+        async with line.web.pace.turn(f"searches of {line.url}", gap=0, at_once=source.at_once):
+            found = await _as_accepted(query, lambda asked: source.search(asked, line))
+        on_sale = [listing for listing in found.listings if listing.available is not False]
+        if source.priced and on_sale and not (found.unpriced or any(row.price for row in on_sale)):
+            raise changed(f"no price was found in its {words.count(len(found.listings), 'row')}")
+        return found
 
     def party(self, query: Query[Any]) -> str:
         return f"service:{source_of(query.platform).service.name}"
+
+
+async def open_listing(query: Query[Any], listing: Listing, reach: Reach) -> Found:
+    """The return flights or the sellers behind a listing."""
+    source = source_of(query.platform)
+    if (follow := source.open) is None:
+        return Found()
+    return await _as_accepted(query, lambda asked: follow(asked, listing, reach.line(source.service)))
+
+
+async def _as_accepted(query: Query[Any], ask: Callable[[Query[Any]], Awaitable[Found]]) -> Found:
+    """Few services publish their lists of currencies and countries, so a refusal that names one is heeded too."""
+    request, listed = query.request, source_of(query.platform).currencies
+    asked = request if listed is None or request.currency in listed else request.but(currency=USUAL_CURRENCY)
+    while True:
+        try:
+            found = await ask(replace(query, request=asked))
+            break
+        except Rejected as refusal:
+            if asked.currency != USUAL_CURRENCY and NAMES_CURRENCY.search(refusal.detail):
+                asked = asked.but(currency=USUAL_CURRENCY)
+            elif asked.country == USUAL_COUNTRY or not NAMES_COUNTRY.search(refusal.detail):
+                raise
+            elif request.category == "product":  # another country's shops would not deliver
+                raise SourceFailure(
+                    Outcome.SKIPPED, f"It does not serve buyers in {country_name(request.country)}."
+                ) from None
+            else:
+                asked = asked.but(country=USUAL_COUNTRY)
+    notes = [found.detail]
+    if asked.currency != request.currency:
+        notes.append(f"It does not quote in {request.currency}, so it was asked in {USUAL_CURRENCY}.")
+    if asked.country != request.country:
+        notes.append(f"It has no market in {country_name(request.country)}, so these are its US prices.")
+    return replace(found, detail=" ".join(filter(None, notes)))

@@ -1,0 +1,35 @@
+"""A request's limits, in the forms that suppliers take. Each is as wide as the request, or a little wider."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import replace
+from decimal import Decimal
+
+from backend.market.listing import Outcome
+from backend.market.request import BaseRequest
+from backend.market.totals import ceiling
+from backend.sources.failure import SourceFailure
+from backend.sources.source import Line
+from backend.sources.suppliers.frankfurter import FRANKFURTER, fetch_rate
+
+RATE_SECONDS = 2
+# The rate that converts the offers back is rounded, and may be another day's.
+RATE_MARGIN = Decimal("1.02")
+
+
+async def highest_total(request: BaseRequest, line: Line) -> Decimal | None:
+    """The budget for the whole party and stay, in the currency asked for. None without a budget or a rate."""
+    if (limit := ceiling(request)) is None or limit.currency == request.currency:
+        return limit.amount if limit else None
+    if FRANKFURTER.obstacle(line.settings) is None:
+        with suppress(SourceFailure, TimeoutError):
+            async with asyncio.timeout(RATE_SECONDS):
+                rate = await fetch_rate(replace(line, service=FRANKFURTER), limit.currency, request.currency)
+            return rate.convert(limit).amount * RATE_MARGIN
+    return None
+
+
+def at_most(most: int, count: int, who: str) -> None:
+    """Skips a source that cannot price a party of this size."""
+    if count > most:
+        raise SourceFailure(Outcome.SKIPPED, f"It prices {most} {who} at most, and you need {count}.")
