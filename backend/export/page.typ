@@ -19,12 +19,6 @@
 #show link: set text(green)
 #show table: set text(8pt)
 #show table.cell.where(y: 0): strong
-// A long word has nowhere to wrap, and would run into the next column.
-#show table.cell: cell => {
-  show regex("[!-~\p{Latin}\p{Cyrillic}\p{Greek}]{16,}"): word => word.text.clusters().join(sym.zws)
-  cell
-}
-#show regex("[!-~\p{Latin}\p{Cyrillic}\p{Greek}]{45,}"): word => word.text.clusters().join(sym.zws)
 
 #let draw(node) = {
   if node.type == "text" { return node.text }

@@ -15,6 +15,7 @@ from backend.market.address import web_link
 
 TEMPLATE = Path(__file__).with_name("page.typ")
 UNPRINTABLE = "A code such as [U+0F40] stands for a character that no font on this machine has."
+CACHED_COMPILES = 11
 NARROW_COLUMN = 16
 """The most characters in a column that is never wrapped."""
 TALL_CELL = 500
@@ -24,6 +25,9 @@ _OUR_MARKS = {0x2060: None, ord("✗"): "×"}
 # After right-to-left words, a comma and a price would be drawn on their left, as a part of them.
 _RTL = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 _END_OF_RTL = re.compile(f"(?<=[{_RTL}])(?= ?[,.:;·][^{_RTL}]{{2}})")
+# A long word has nowhere to wrap, and would run off its column. A rule in Typst for this takes five times the memory.
+_LETTER = "[!-~\u00a1-\u02ff\u0370-\u052f\u1e00-\u1fff][\u0300-\u036f]*"
+_LONG_IN_A_CELL, _LONG_IN_A_LINE = (re.compile(f"(?:{_LETTER}){{{length},}}") for length in (16, 45))
 
 
 def typeset(markdown: str, footer: str) -> bytes:
@@ -46,33 +50,42 @@ def typeset(markdown: str, footer: str) -> bytes:
     compiler = typst.Compiler(TEMPLATE, font_paths=faces.fonts, sys_inputs={"document": json.dumps(document)})
     data = compiler.compile(format="pdf")
     assert isinstance(data, bytes)
+    # Typst keeps a layout until it has compiled ten more documents, and has no call to drop it sooner.
+    for _ in range(CACHED_COMPILES):
+        typst.compile(b"", font_paths=faces.fonts, format="pdf")
     return data
 
 
-def _node(node: SyntaxTreeNode, printable: Callable[[str], str]) -> dict[str, Any]:
+def _node(
+    node: SyntaxTreeNode, printable: Callable[[str], str], too_long: re.Pattern[str] = _LONG_IN_A_LINE
+) -> dict[str, Any]:
     """In the shape that page.typ draws."""
     match node.type:
         case "text" | "code_inline":
-            return {"type": "text", "text": printable(node.content)}
+            return {"type": "text", "text": too_long.sub(_breakable, printable(node.content))}
         case "softbreak" | "hardbreak":
             return {"type": "text", "text": " "}
         case "paragraph" if any(part.type == "image" for part in node.walk()):
             return {"type": "nothing", "children": []}  # it would need the network; its credit links to it
         case "table":
             rows = [row.children for part in node.children for row in part.children]
-            cells = [[_node(cell, printable) for cell in row] for row in rows]
+            cells = [[_node(cell, printable, _LONG_IN_A_CELL) for cell in row] for row in rows]
             shares = [*map(_share, zip(*rows, strict=True))]
             is_tall = any(len(_words_in(cell)) > TALL_CELL for row in rows for cell in row)
             return {"type": "table", "rows": cells, "shares": shares, "breakable": is_tall}
     drawn: dict[str, Any] = {
         "type": node.type,
-        "children": [_node(child, printable) for child in node.children],
+        "children": [_node(child, printable, too_long) for child in node.children],
     }
     if node.type == "heading":
         drawn["level"] = int(node.tag[1])
     if node.type == "link":
         drawn["url"] = web_link(str(node.attrs["href"]))
     return drawn
+
+
+def _breakable(word: re.Match[str]) -> str:
+    return "\u200b".join(re.findall(_LETTER, word[0]))
 
 
 def _share(column: Sequence[SyntaxTreeNode]) -> float:
