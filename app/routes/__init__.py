@@ -5,6 +5,7 @@ import warnings
 from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.telemetry import TelemetryConfig
+from starlette.exceptions import HTTPException
 from starlette.types import Lifespan
 
 from app.guard import refusal
@@ -19,7 +20,7 @@ from backend.engine import Engine
 from backend.memory.store import StoreError
 from backend.settings import SettingsError
 
-ANY_METHOD = ["GET", "POST", "PUT", "PATCH", "DELETE"]
+ANY_METHOD = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"]
 RETRY_AFTER_SECONDS = 5
 # A trace begins at its run. FastAPI would add one for each file and poll of the page.
 NO_TELEMETRY: TelemetryConfig = {"tracing": False, "metrics": False, "logs": False}
@@ -36,7 +37,7 @@ def rest_api(engine: Engine, demo: bool, lifespan: Lifespan[FastAPI] | None = No
         redoc_url=None,
         telemetry=NO_TELEMETRY,
     )
-    for kind in (RequestValidationError, Refused, SettingsError, StoreError):
+    for kind in (RequestValidationError, HTTPException, Refused, SettingsError, StoreError, Exception):
         api.add_exception_handler(kind, _explain)
     api.include_router(_routes(engine, demo))
     return api
@@ -45,6 +46,7 @@ def rest_api(engine: Engine, demo: bool, lifespan: Lifespan[FastAPI] | None = No
 def _routes(engine: Engine, demo: bool) -> APIRouter:
     router = APIRouter()
 
+    @router.head("/health", include_in_schema=False)
     @router.get("/health")
     async def health() -> dict[str, str]:
         return {"status": "ok"}
@@ -58,7 +60,7 @@ def _routes(engine: Engine, demo: bool) -> APIRouter:
         raise NotFound("There is no such route, or not with that method.")
 
     # Left alone, these would fall through to the page, which answers anything with 200.
-    for path in ("/api/{rest:path}", "/chat{rest:path}", "/plan{rest:path}"):
+    for path in ("/api", "/api/{rest:path}", "/chat{rest:path}", "/plan{rest:path}", "/health"):
         router.add_api_route(path, unknown, methods=ANY_METHOD, include_in_schema=False)
     return router
 
@@ -67,6 +69,11 @@ async def _explain(request: Request, error: Exception) -> Response:
     match error:
         case RequestValidationError():
             return refusal(422, in_words(error.errors()))
+        case HTTPException(status_code=400):  # FastAPI's word for a body that it could not parse at all
+            cause = "is not UTF-8" if isinstance(error.__cause__, UnicodeError) else "cannot be read as JSON"
+            return refusal(422, f"The body {cause}.")
+        case HTTPException():
+            return refusal(error.status_code, error.detail, dict(error.headers or {}))
         case Forbidden():
             return refusal(403, str(error))
         case NotFound():
@@ -75,4 +82,6 @@ async def _explain(request: Request, error: Exception) -> Response:
             return refusal(429, str(error), {"Retry-After": str(RETRY_AFTER_SECONDS)})
         case Refused():
             return refusal(422, str(error))
-    return refusal(503, str(error))
+        case SettingsError() | StoreError():
+            return refusal(503, str(error))
+    return refusal(500, f"Vouch itself failed ({type(error).__name__}). Its log says more.")

@@ -1,7 +1,11 @@
+import httpx
 import pytest
 
+from app.routes import rest_api
 from tests.support.server import events, serving
 from tests.support.world import FLIGHT, PHONE
+
+JSON = {"Content-Type": "application/json"}
 
 
 def test_a_search_is_answered_stored_and_revised(server):
@@ -40,6 +44,14 @@ def test_the_stream_gives_the_pick_while_a_source_hangs_and_can_be_cancelled(ser
         ({"json": {"query": PHONE, "currency": "bucks"}}, 422, "currency"),
         ({"json": {"query": PHONE, "timezone": "../etc"}}, 422, "timezone"),
         ({"content": "{", "headers": {"Content-Type": "application/json"}}, 422, "not valid JSON"),
+        ({"content": b'{"query": "caf\xe9"}', "headers": JSON}, 422, "not UTF-8"),
+        ({"content": b"\xff\xfe\xfd"}, 422, "JSON object"),
+        ({"content": "[" * 100_000, "headers": JSON}, 422, "JSON"),
+        (
+            {"content": '{"query": "x", "fault": {"\\ud800": 1}, "country": "\\ud800"}', "headers": JSON},
+            422,
+            "country",
+        ),
         ({"content": b" " * 1_100_000}, 413, "1 MB"),
         ({"content": iter([b" " * 600_000] * 2)}, 413, "1 MB"),
         ({"json": {"query": PHONE}, "headers": {"Host": "foreign.example"}}, 403, "Host"),
@@ -53,9 +65,32 @@ def test_a_bad_request_is_told_its_cause(server, sent, status, says):
     assert says in response.json()["error"]
 
 
-@pytest.mark.parametrize("path", ["/api/runs/nothing", "/api/nothing"])
-def test_what_is_not_there_is_404(server, path):
-    assert server.get(path).status_code == 404
+@pytest.mark.parametrize(
+    "asked",
+    [
+        "GET /api/runs/nothing",
+        "GET /api/runs/a%00b",
+        "GET /api/nothing",
+        "GET /api",
+        "POST /health",
+        "OPTIONS /chat",
+    ],
+)
+def test_what_is_not_there_is_404(server, asked):
+    response = server.request(*asked.split())
+
+    assert (response.status_code, list(response.json())) == (404, ["error"])
+
+
+async def test_a_fault_in_vouch_itself_is_an_error_of_the_same_shape(world, monkeypatch):
+    engine = await world.engine()
+    monkeypatch.setattr(engine, "find", lambda run_id: {}["a secret"])
+    transport = httpx.ASGITransport(rest_api(engine, demo=False), raise_app_exceptions=False)
+
+    response = await httpx.AsyncClient(transport=transport).get("http://127.0.0.1/api/runs/x")
+
+    assert (response.status_code, list(response.json())) == (500, ["error"])
+    assert "a secret" not in response.text
 
 
 @pytest.mark.slow
