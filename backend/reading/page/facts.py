@@ -93,9 +93,9 @@ def supply_shown(
         others = {
             meaning for meaning, other in signals if other != run and (may_hide or other.start < run.start)
         }
-        # Some themes carry a hidden "Pre-order" on every page. A real one takes the place of "Add to cart".
-        is_hidden = may_hide and supply is Supply.PRE_ORDER and "buy" in others
-        if supply is Supply.IN_STORE or not ("in" in others or is_hidden):
+        # Some shops hide such a notice on every page. Only a back-order really stands beside "Add to cart".
+        is_hidden = may_hide and supply is not Supply.BACK_ORDER and "buy" in others
+        if not is_hidden and (supply is Supply.IN_STORE or "in" not in others):
             return supply
     return None
 

@@ -16,6 +16,7 @@ MARKED_ROLES = ("saving", "instalment", "fee", "unit", "list")
 # What one pays when an item shows no other price.
 LAST_RESORTS = ("list", "each", "net", "used", "bid")
 REACH = 48
+MILLIONS = re.compile(r"(?<=\d)(?:m|M|mn|bn)\b")
 CLAUSE_END = re.compile(r"[\n·•|;]|[.,!] (?=[^\d])(?<!\b\w\. )(?<!\b\w{3}\. )(?<!\b\w{4}\. )")
 DASHES = ("-", "–", "—", "~", "～", "−")
 # A range with one sign for both ends: "199 - 299 €" and "$199-299".
@@ -115,6 +116,8 @@ def _role(
     if document.run_at(digits).element.struck:
         return "former"
     if not written.amount or "=" in document.text[max(written.start - 2, 0) : written.end + 2]:
+        return "other"
+    if MILLIONS.match(document.text, written.end, document.run_at(written.end - 1).end):
         return "other"
     if _is_adjustment(document, written, floor):
         return "saving"

@@ -42,6 +42,13 @@ def test_what_can_only_be_ordered_or_fetched_is_not_read_as_in_stock(body, suppl
         assert not (supply and offer.in_stock)
 
 
+@pytest.mark.parametrize("notice", ["Pre-order", "In store only"])
+def test_a_notice_that_a_style_sheet_may_hide_gives_way_to_a_working_button(notice):
+    page = STYLED + product(f"{PRICE}<p>{notice}</p><button>Add to cart</button>")
+
+    assert read(page).offers[0].supply is None
+
+
 @pytest.mark.parametrize(
     ("link", "price"),
     [
@@ -170,3 +177,10 @@ def test_extract_says_what_a_search_takes_only_as_a_lead(world, page, lead):
         printed = CliRunner().invoke(vouch, ["extract", *arguments], input=line, env=world.variables)
         offer = json.loads(printed.stdout)["offers"][0]
         assert (offer["price"], offer["lead"]) == ("80.00", lead)
+
+
+@pytest.mark.parametrize(("written", "price"), [("$1.2m", None), ("$3bn", None), ("$25<b>M</b>", 25)])
+def test_millions_are_not_read_as_units(written, price):
+    page = product(f'<p class="price">{written}</p><button>Add to cart</button>')
+
+    assert read(page).offers[0].price == price
