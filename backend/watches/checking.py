@@ -98,7 +98,7 @@ def noted(kept: Kept, look: Look, settings: Settings, now: datetime, *, alerted:
         trail=_extended(watch.trail, Point(at=now, total=offer.total))
         if offer and offer.total
         else watch.trail,
-        checked_at=now,
+        checked_at=watch.checked_at if look.put_off and not look.answered else now,
         next_check_at=_next_check(settings, now),
     )
     return kept.but(watch=watch, memory=memory, failures=failures)

@@ -116,3 +116,22 @@ def test_a_demo_watch_alerts_when_the_demos_prices_are_dropped(page, server):  #
     alert = page.get_by_text("Demo market, invented prices.")
     expect(alert).to_contain_text("New low")
     expect(alert).to_contain_text(run["offers"][0]["title"])
+
+
+def test_going_past_the_allowance_takes_a_click(page, server):  # noqa: F811
+    for watch in server.get("/api/watches").json()["watches"]:
+        server.delete(f"/api/watches/{watch['id']}")
+    for size in (32, 64, 256, 512):
+        server.post("/api/watches", json={"query": f"Google Pixel 8 {size}GB"})
+    server.shop.calls.clear()
+    page.goto(f"{server.base_url}/watches")
+
+    button(page, "Check all now").click()
+    warning = page.get_by_text("1 watch was checked without SerpApi")
+    expect(warning).to_be_visible()
+    assert len(server.shop.calls) == 3
+    keep(page, "allowance")
+    button(page, "Go past the allowance").click()
+
+    expect(warning).to_have_count(0)
+    assert len(server.shop.calls) == 4

@@ -39,9 +39,14 @@ async def test_a_check_by_hand_keeps_within_the_allowance_and_takes_turns_unless
         await scene.add(f"Google Pixel 8 {size}GB")
     scene.shop.calls.clear()
     client = await scene.world.http()
+    added = {
+        watch["id"]: watch["checked_at"] for watch in (await client.get("/api/watches")).json()["watches"]
+    }
 
     first = (await client.post("/api/watches/check")).json()
     assert (len(scene.shop.calls), len(first["put_off"])) == (3, 2)
+    checked_at = {watch["id"]: watch["checked_at"] for watch in first["watches"]}
+    assert [checked_at[key] for key in first["put_off"]] == [added[key] for key in first["put_off"]]
     await client.post("/api/watches/check")
     assert len({call.params["q"] for call in scene.shop.calls}) == 5
     scene.shop.calls.clear()
