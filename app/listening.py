@@ -22,4 +22,6 @@ def serve_on(app: ASGIApp, host: str, port: int, name: str, path: str = "") -> N
         ) from None
     shown = f"[{host}]" if is_ipv6 else host
     typer.echo(f"{name} is at http://{shown}:{port}{path}  Ctrl-C stops it.", err=True)
-    uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2)).run([listener])
+    # With no set-up of its own, uvicorn logs through the command's handler, which cleans what it prints.
+    config = uvicorn.Config(app, log_config=None, log_level="warning", timeout_graceful_shutdown=2)
+    uvicorn.Server(config).run([listener])

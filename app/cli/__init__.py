@@ -12,6 +12,7 @@ import typer
 
 from app import garbage
 from app.cli.exits import BAD_USAGE, INTERRUPTED
+from app.cli.terminal import InertLog, say
 from app.cli.watch_commands import watch_commands
 
 vouch = typer.Typer(
@@ -249,7 +250,9 @@ def main() -> None:
             stream.reconfigure(
                 encoding="utf-8", errors="replace"
             )  # Windows pipes default to a code page without ₹
-    logging.basicConfig(level=logging.WARNING, format="%(levelname)s: %(message)s")
+    log = logging.StreamHandler()
+    log.setFormatter(InertLog("%(levelname)s: %(message)s"))
+    logging.basicConfig(level=logging.WARNING, handlers=[log])
     # With no network, the hub reports each retry of the model's download. `doctor` says what came of it.
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     try:
@@ -264,7 +267,7 @@ def main() -> None:
         if not isinstance(error, SettingsError | Refused | StoreError):
             raise
         about = "The store could not be used: " if isinstance(error, StoreError) else ""
-        typer.echo(f"Error: {about}{error}", err=True)
+        say(f"Error: {about}{error}", err=True)
         sys.exit(BAD_USAGE)
     finally:
         gc.freeze()  # or the interpreter walks all that was imported once more before it ends

@@ -6,6 +6,7 @@ from random import Random
 
 import typer
 
+from app.cli.terminal import say, say_json
 from backend.ask import Refused
 from backend.engine import Engine
 from backend.ops.canary import Verdict, next_errand, send
@@ -39,7 +40,7 @@ async def _send_all(panel: Panel, count: int | None, jsonl: bool) -> bool:
     async with Engine() as engine:
         for number in itertools.count(1):
             verdict = await send(engine, panel, next_errand(engine, panel, dice))
-            typer.echo(verdict.model_dump_json() if jsonl else _line(verdict))
+            say_json(verdict.model_dump_json()) if jsonl else say(_line(verdict))
             any_wrong |= bool(verdict.flaws)
             if number == count:
                 break

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import typer
 
 from app.cli.search import ask_for, search_once
+from app.cli.terminal import say
 from app.cli.trips import plan_turn, print_plan, say_for
 from backend.ask import LONGEST_TEXT, OPERATOR, Refused
 from backend.engine import Engine
@@ -73,6 +74,6 @@ async def _converse(session_id: str | None, demo: bool) -> None:
                 if line.strip():
                     await talk.turn(line)
             except Refused as refusal:
-                typer.echo(f"Error: {refusal}", err=True)
+                say(f"Error: {refusal}", err=True)
     if last := talk.search_id if talk.is_searching else talk.trip_id:
         typer.echo(f"\nTo go on later: chat --session {last}", err=True)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import typer
 
+from app.cli.terminal import say_json
 from backend.ask import OPERATOR, Refused
 from backend.clock import Clock
 from backend.environment import Environment
@@ -30,6 +31,9 @@ def run_export(run_id: str, named: str | None, output: Path | None) -> None:
         raise Refused(f"The store could not be read: {settings.redact(str(error))}") from None
     finally:
         store.close()
+    if output is None and kind is Format.JSON:
+        say_json(file.data.decode().rstrip())
+        return
     if output is None:
         typer.echo(file.data, nl=False)
         return

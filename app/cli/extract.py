@@ -4,12 +4,12 @@ import asyncio
 import json
 from datetime import date
 
-import typer
 from pydantic import BaseModel
 
 from app.cli import exits
 from app.cli.lines import answer_lines
 from app.cli.pages import page_in_file, page_named
+from app.cli.terminal import say_json
 from backend.ask import HandedPage, Refused
 from backend.clock import Clock
 from backend.environment import Environment
@@ -62,7 +62,7 @@ def extract_pages(arguments: list[str]) -> int:
             reply = _offers(page, _today(settings)).model_dump(mode="json")
         except Refused as refusal:
             status, reply = exits.FAILED, {"error": str(refusal)}
-        typer.echo(json.dumps(reply, ensure_ascii=False))
+        say_json(json.dumps(reply, ensure_ascii=False))
     return status
 
 

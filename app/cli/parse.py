@@ -4,10 +4,10 @@ from datetime import date, datetime, time
 from typing import Annotated
 from zoneinfo import ZoneInfo
 
-import typer
 from pydantic import AfterValidator, BaseModel
 
 from app.cli.lines import answer_lines
+from app.cli.terminal import say, say_json
 from backend.ask import Refused, sentence
 from backend.clock import Clock
 from backend.environment import Environment
@@ -26,9 +26,9 @@ def parse_one(text: str) -> None:
     except ValueError as error:
         raise Refused(f"the sentence cannot be read: {error}") from None
     reading = _read(line, Environment().settings())
-    typer.echo(reading.request.model_dump_json(indent=2))
+    say_json(reading.request.model_dump_json(indent=2))
     if reading.question:
-        typer.echo(f"A search would ask: {reading.question}", err=True)
+        say(f"A search would ask: {reading.question}", err=True)
 
 
 def parse_lines() -> None:

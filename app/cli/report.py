@@ -1,6 +1,5 @@
 """A result, printed for a person."""
 
-import re
 from collections import Counter
 from datetime import datetime
 
@@ -11,6 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from app import labels
+from app.cli.terminal import inert
 from backend.market import facts, words
 from backend.market.decision import DEMO_LABEL, coverage
 from backend.market.insights import short
@@ -25,7 +25,7 @@ TRY_DEMO = "To see Vouch work on invented offers, run it again with --demo."
 
 def plain(text: str, style: str = "") -> Text:
     """A shop's words stay words: no markup, and no control codes for the terminal."""
-    return Text(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text), style)
+    return Text(inert(text).replace("\n", " "), style)
 
 
 def print_result(console: Console, result: Result, now: datetime) -> None:

@@ -11,6 +11,7 @@ from rich.text import Text
 from app.cli import exits
 from app.cli.pages import page_named
 from app.cli.report import plain, print_result
+from app.cli.terminal import say_json
 from app.problems import refusing_invalid
 from backend.ask import Ask
 from backend.bus import Message
@@ -62,7 +63,7 @@ async def search_once(engine: Engine, ask: Ask, as_json: bool) -> Result:
                     soft_wrap=True,
                 )
     if as_json:
-        typer.echo(run.result.model_dump_json(indent=2))
+        say_json(run.result.model_dump_json(indent=2))
     else:
         print_result(Console(highlight=False), run.result, engine.clock.now())
     return run.result

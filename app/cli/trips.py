@@ -5,10 +5,12 @@ import asyncio
 import typer
 from rich.console import Console
 from rich.markdown import Markdown
+from rich.segment import Segment, Segments
 
 from app import labels
 from app.cli.exits import status_of
 from app.cli.report import TRY_DEMO, plain
+from app.cli.terminal import inert, say_json
 from app.problems import refusing_invalid
 from backend.ask import Say
 from backend.bus import Message
@@ -24,7 +26,7 @@ def run_plan(text: str, session_id: str | None, as_json: bool, demo: bool) -> in
         async with Engine() as engine:
             plan = await plan_turn(engine, say)
         if as_json:
-            typer.echo(plan.model_dump_json(indent=2))
+            say_json(plan.model_dump_json(indent=2))
         else:
             print_plan(plan)
             typer.echo(f'To answer or change it: plan "..." --session {plan.session_id}', err=True)
@@ -56,4 +58,9 @@ def print_plan(plan: Plan) -> None:
     said = (f"**{INJECTED_LABEL}**\n\n" if plan.injected else "") + labels.local(plan.response, plan.request)
     if labels.suggests_demo(plan):
         said += f"\n\n{TRY_DEMO}"
-    console.print(Markdown(said)) if console.is_terminal else typer.echo(said)
+    if not console.is_terminal:
+        typer.echo(inert(said))
+        return
+    # Cleaned once it is rendered, since Markdown can spell any character as an entity.
+    drawn = console.render(Markdown(said))
+    console.print(Segments(Segment(inert(part.text), part.style) for part in drawn))

@@ -12,6 +12,7 @@ from rich.console import Console
 from app import watch_labels as labels
 from app.cli import exits
 from app.cli.report import plain
+from app.cli.terminal import say_json
 from app.labels import local
 from app.problems import refusing_invalid
 from backend.engine import Engine
@@ -28,7 +29,7 @@ def run_add(text: str, as_json: bool, **options: object) -> None:
         ask = WatchAsk.model_validate({"run_id" if RUN_ID.fullmatch(text) else "query": text, **options})
     watch, engine = _run("Taking its first price", lambda watches: watches.add(ask, from_command_line=True))
     if as_json:
-        typer.echo(watch.model_dump_json(indent=2))
+        say_json(watch.model_dump_json(indent=2))
     else:
         _print(watch, engine)
         typer.echo(
@@ -39,7 +40,7 @@ def run_add(text: str, as_json: bool, **options: object) -> None:
 def run_list(as_json: bool) -> None:
     found, engine = _run("Reading", lambda watches: watches.all())
     if as_json:
-        typer.echo(Watched(watches=tuple(found)).model_dump_json(indent=2))
+        say_json(Watched(watches=tuple(found)).model_dump_json(indent=2))
         return
     for watch in found:
         _print(watch, engine)
@@ -56,7 +57,7 @@ def run_check(watch_id: str | None, due: bool, yes: bool, as_json: bool) -> int:
         "Checking", lambda watches: watches.check_due() if due else watches.check(*ids, yes=yes)
     )
     if as_json:
-        typer.echo(checked.model_dump_json(indent=2))
+        say_json(checked.model_dump_json(indent=2))
     else:
         _print_check(checked, engine)
     if (left := checked.put_off) and not due:
@@ -75,7 +76,7 @@ def _can_ask() -> bool:
 def run_remove(watch_id: str, as_json: bool) -> None:
     watch, _ = _run("Removing", lambda watches: watches.remove(watch_id))
     if as_json:
-        typer.echo(watch.model_dump_json(indent=2))
+        say_json(watch.model_dump_json(indent=2))
     else:
         _say(f"Removed {watch.id}: {subject(watch)}")
 

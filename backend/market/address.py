@@ -4,7 +4,7 @@ import re
 from urllib.parse import quote, urlsplit
 
 LONGEST = 8000
-UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u206f\ud800-\udfff]")
 _HOST = (
     r"(?:(?:[^\W_][\w-]{0,62}\.){1,9}[a-z]{2,24}|(?P<local>localhost|\d{1,3}(?:\.\d{1,3}){3}))(?::\d{1,5})?"
 )

@@ -1,0 +1,27 @@
+"""Other people's text on its way to a terminal, which would act on control codes and marks of direction."""
+
+import logging
+import re
+
+import typer
+
+ACTIVE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u206f]")
+"""Every control and bidirectional character but the line feed."""
+
+
+def inert(text: str) -> str:
+    return ACTIVE.sub(" ", text)
+
+
+def say(text: str, *, err: bool = False) -> None:
+    typer.echo(inert(text), err=err)
+
+
+def say_json(document: str) -> None:
+    """The same JSON, with those characters written as escapes."""
+    typer.echo(ACTIVE.sub(lambda found: f"\\u{ord(found[0]):04x}", document))
+
+
+class InertLog(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return inert(super().format(record))
