@@ -46,15 +46,6 @@ async def test_it_is_sent_every_limit_that_it_takes(world, text, sent, unsent):
     assert tool_arguments(server).keys().isdisjoint(unsent)
 
 
-async def test_a_party_that_it_cannot_price_is_not_asked_for(world):
-    server = world.service("kiwi", kiwi())
-
-    result = await world.search(f"{FLIGHT} for 6 adults and 5 infants")
-
-    assert (result.platforms[0].outcome, server.calls) == ("skipped", [])
-    assert "4 infants at most" in result.platforms[0].detail
-
-
 @pytest.mark.parametrize(
     ("ticket_id", "second_flight", "catches"),
     [

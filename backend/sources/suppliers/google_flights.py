@@ -23,11 +23,10 @@ from backend.market.rules.flight import title_of
 from backend.market.totals import LEAST, MOST
 from backend.sources.source import Found, Line, Query, Source, Wire, check_not_moved, read_rows, shaped
 from backend.sources.suppliers import flight_legs, serpapi
-from backend.sources.suppliers.limits import at_most, highest_total
+from backend.sources.suppliers.budget import highest_total
 
 CLASSES = {Cabin.ECONOMY: 1, Cabin.PREMIUM_ECONOMY: 2, Cabin.BUSINESS: 3, Cabin.FIRST: 4}
 LISTS = ("other_flights", "best_flights")
-MOST_TRAVELLERS = 9
 # The list of ways back now and then shows about three times the real fare.
 GLITCH_FACTOR = Decimal("2.5")
 
@@ -123,7 +122,6 @@ async def open_fare(query: Query[FlightRequest], listing: Listing, line: Line) -
 
 async def _ask(query: Query[FlightRequest], line: Line, **token: str) -> tuple[Results, str]:
     request = query.request
-    at_most(MOST_TRAVELLERS, request.travellers, "travellers")
     total = await highest_total(request, line)
     adults, children = flight_legs.adults_and_children(request)
     params = {

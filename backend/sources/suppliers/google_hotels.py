@@ -9,14 +9,15 @@ from pydantic import Field
 
 from backend.market.address import web_link
 from backend.market.details import Stay
-from backend.market.listing import Listing
+from backend.market.listing import Listing, Outcome
 from backend.market.money import Money
 from backend.market.request import Goal, HotelRequest
+from backend.sources.failure import SourceFailure
 from backend.sources.links import search_words
 from backend.sources.source import Found, Line, Query, Source, Wire, read_rows, shaped
 from backend.sources.suppliers import serpapi
+from backend.sources.suppliers.budget import highest_total
 from backend.sources.suppliers.guests import ages_of_children
-from backend.sources.suppliers.limits import at_most, highest_total
 
 RATING_FILTERS = ((4.5, 9), (4.0, 8), (3.5, 7))
 LOWEST_PRICE_FIRST = 3
@@ -99,7 +100,9 @@ def _stay(query: Query[HotelRequest]) -> dict[str, object]:
     ages = ages_of_children(request)
     ages = ages[: ceil(len(ages) / request.rooms)]
     adults = ceil(request.adults / request.rooms)
-    at_most(MOST_GUESTS, adults + len(ages), "guests in a room")
+    if (guests := adults + len(ages)) > MOST_GUESTS:
+        detail = f"It prices {MOST_GUESTS} guests in a room at most, and you need {guests}."
+        raise SourceFailure(Outcome.SKIPPED, detail)
     return {
         "q": search_words(request, query.reworded),
         "check_in_date": request.start_date,

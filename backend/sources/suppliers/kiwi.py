@@ -17,7 +17,7 @@ from backend.market.request import Cabin, FlightRequest, Goal, Window
 from backend.market.rules.flight import RED_EYE_BEFORE_HOUR, title_of
 from backend.sources.source import Camel, Found, Line, Query, Service, Source, read_rows, shaped
 from backend.sources.suppliers import flight_legs
-from backend.sources.suppliers.limits import at_most, highest_total
+from backend.sources.suppliers.budget import highest_total
 from backend.sources.suppliers.mcp_tool import ToolRefused, call_tool
 
 KIWI = Service("kiwi", "https://mcp.kiwi.com/")
@@ -123,9 +123,6 @@ def _is_long_haul(request: FlightRequest) -> bool:
 
 def _party(request: FlightRequest) -> dict[str, object]:
     adults, children = flight_legs.adults_and_children(request)
-    at_most(9, adults, "adults")
-    at_most(8, children, "children")
-    at_most(4, request.infants, "infants")
     each, extra = divmod(request.checked_bags, max(adults + children, 1))
     bags = [min(each + (seat < extra), MOST_BAGS_EACH) for seat in range(adults + children)]
     return {

@@ -66,7 +66,8 @@ async def call_tool(
 
 
 def _data(result: ToolResult) -> Any:
-    data, said = result.structured, next((block.text for block in result.content if block.text), "")
+    data: object = result.structured
+    said = next((block.text for block in result.content if block.text), "")
     # A server whose tool returns text wraps it as {"result": text}, even where the text is JSON.
     if isinstance(data, dict) and data.keys() == {"result"}:
         data = data["result"]

@@ -22,8 +22,8 @@ from backend.reading.prices import Market, read_number, read_price
 from backend.sources.failure import SourceFailure
 from backend.sources.links import search_words
 from backend.sources.source import Found, Line, Query, Service, Source, Wire, read_rows, shaped
+from backend.sources.suppliers.budget import highest_total
 from backend.sources.suppliers.guests import ages_of_children
-from backend.sources.suppliers.limits import highest_total
 from backend.sources.suppliers.mcp_tool import ToolRefused, UnknownTool, call_tool
 
 TRIVAGO = Service("trivago", "https://mcp.trivago.com/mcp")

@@ -1,11 +1,10 @@
-"""A request's limits, in the forms that suppliers take. Each is as wide as the request, or a little wider."""
+"""A request's budget as a supplier's price filter."""
 
 import asyncio
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 
-from backend.market.listing import Outcome
 from backend.market.request import BaseRequest
 from backend.market.totals import ceiling
 from backend.sources.failure import SourceFailure
@@ -27,9 +26,3 @@ async def highest_total(request: BaseRequest, line: Line) -> Decimal | None:
                 rate = await fetch_rate(replace(line, service=FRANKFURTER), limit.currency, request.currency)
             return rate.convert(limit).amount * RATE_MARGIN
     return None
-
-
-def at_most(most: int, count: int, who: str) -> None:
-    """Skips a source that cannot price a party of this size."""
-    if count > most:
-        raise SourceFailure(Outcome.SKIPPED, f"It prices {most} {who} at most, and you need {count}.")
