@@ -1,14 +1,16 @@
 """The engine that every face calls: it starts, finds, follows and cancels runs."""
 
 import asyncio
+import logging
 import threading
 from collections.abc import AsyncIterator, Callable, Coroutine, Mapping
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import cached_property, partial
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
 from backend import quick_import  # noqa: F401 (before anything imports LangGraph)
+from backend.agents.intent import SHORT_TEXT
 from backend.ask import (
     LONGEST_TEXT,
     OPERATOR,
@@ -27,10 +29,13 @@ from backend.intake import Intake
 from backend.jobs import Job, SearchJob, TripJob
 from backend.lifecycle import Answer, Graph, Lifecycle, RunHandle
 from backend.llm import Task
+from backend.market import words
 from backend.market.result import Result, Status
 from backend.market.trip.plan import Brief, Plan
+from backend.memory.interrupted import mark_interrupted
 from backend.memory.retention import keep_pruning
-from backend.memory.runs import Saved, load_run
+from backend.memory.runs import Saved, keep_saving, load_run, save_backlog
+from backend.memory.store import StoreError
 from backend.memory.trips import (
     Conversation,
     Exchange,
@@ -49,7 +54,7 @@ from backend.services import Services, catalogue
 from backend.settings import Settings
 from backend.sources.catalogue import read_platforms
 from backend.sources.suppliers import SUPPLIERS
-from backend.threads import off_loop
+from backend.threads import off_loop, off_loop_if
 from backend.tools.client import Toolbox, open_toolbox
 from backend.tools.planning import planning_tool
 
@@ -58,6 +63,8 @@ if TYPE_CHECKING:
 
     from backend.cluster.queue import Queue
     from backend.planner import Planner
+
+log = logging.getLogger(__name__)
 
 
 class Engine(Services):
@@ -96,16 +103,14 @@ class Engine(Services):
 
     async def submit(self, job: Job, settings: Settings | None = None) -> RunHandle[Any]:
         """Hands the job to the workers if there is a queue, and otherwise starts it."""
+        if isinstance(job, SearchJob) and job.state.result.demo and not job.state.result.request.category:
+            job = await self._with_first_reading(job)
         if self._queue and settings is None:
             return self._follow(
                 await self._queue.put(job, self.environment.settings(), self.clock.now()), job.owner
             )
         self._roster.check_room(settings or self.environment.settings())
-        run = self.start(job, settings)
-        run.task.add_done_callback(
-            lambda _: self.in_passing(run.save_when_possible()) if run.is_unsaved else None
-        )
-        return run
+        return self.start(job, settings)
 
     def start(
         self,
@@ -167,7 +172,7 @@ class Engine(Services):
         return await list_conversations(self.store, owner)
 
     def is_trip(self, text: str) -> bool:
-        """Whether a sentence is for the planner, and not for a search."""
+        """Whether a sentence is for the planner, and not for a search. A long one is slow: not for the loop."""
         reading = read_request(text[:LONGEST_TEXT], self.environment.settings().buyer, self.clock.now())
         return reading.request.category == "trip"
 
@@ -241,6 +246,10 @@ class Engine(Services):
     async def __aenter__(self) -> Self:
         # Importing a provider's SDK then overlaps the wait for sources.
         self.in_passing(self.router.warm(Task.RECOMMEND))
+        await save_backlog(self.store)
+        with suppress(StoreError):
+            await self.store.write_now(mark_interrupted)
+        self.in_passing(keep_saving(self.store))
         self.in_passing(keep_pruning(self.store, self.environment.settings().vouch_keep_days))
         if self.store.is_shared:
             self.in_passing(
@@ -260,6 +269,9 @@ class Engine(Services):
         following = (run.task for run in self._roster.followed)  # their workers carry on
         for chore in (*self._chores, *following):
             chore.cancel()
+        await save_backlog(self.store)
+        if lost := sum(not row.is_filed for row in self.store.backlog.waiting()):
+            log.warning("Vouch is stopping with %s that could not be saved.", words.count(lost, "answer"))
         self._lookout.close()
         await self._exits.aclose()
         await self._close()
@@ -269,6 +281,11 @@ class Engine(Services):
         task = asyncio.create_task(chore)
         self._chores.add(task)
         task.add_done_callback(self._chores.discard)
+
+    async def _with_first_reading(self, job: SearchJob) -> SearchJob:
+        query = job.state.result.query
+        read = partial(read_request, query, job.buyer, self.clock.now())
+        return job.but(first_reading=(await off_loop_if(len(query) > SHORT_TEXT, read)).request)
 
     def _check_fault(self, fault: Faults | None, demo: bool, is_trip: bool = True) -> None:
         if fault:

@@ -103,7 +103,7 @@ class Intake:
             if whole is None:
                 return self._fresh(ask, owner)
             return job.but(state=replace(job.state, result=job.state.result.but(query=whole)))
-        models = cache(lambda: self.context(job).models)
+        models = cache(lambda: self.context(job.but(first_reading=earlier.result.request)).models)
         reading = await understand(text, earlier.result, job.buyer, now, models)
         if isinstance(reading, Afresh):
             return self._fresh(ask.but(query=reading.query, pages=(*job.handed.values(),)), owner)

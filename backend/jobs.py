@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from backend.agents.state import SearchState
 from backend.ask import HandedPage
-from backend.market.request import Buyer
+from backend.market.request import Buyer, Request
 from backend.market.trip.plan import Plan
 from backend.market.trip.wishes import Wishes
 from backend.ops.faults import Faults
@@ -22,6 +22,8 @@ class SearchJob:
     handed: Mapping[str, HandedPage] = field(default_factory=dict)
     """The pages that the user gave, by the id of the platform that each is read as."""
     fault: Faults | None = None
+    first_reading: Request | None = None
+    """Of a demo search that has no request yet. The demo market needs one to price around the budget."""
 
     def but(self, **changes: Any) -> Self:
         return replace(self, **changes)

@@ -14,14 +14,13 @@ from backend.market.result import Result, Status
 from backend.market.trip.markup import text
 from backend.market.trip.plan import Plan
 from backend.memory.runs import RunRecord, Saved
-from backend.memory.store import StoreError
+from backend.memory.store import StoreError, StoreLocked
 from backend.memory.trips import SavedPlan
 from backend.ops import tracing
 from backend.settings import Settings
 
 GRACE_SECONDS = 60
 """How long past its deadline a run may be unfinished before its process is taken to have died."""
-SAVE_TRIES, SAVE_SECONDS = 60, 1
 CRASHED = "Vouch itself failed"
 CANCELLED_PLAN = "Cancelled. Nothing has changed."
 CANCELLED_SEARCH = "Cancelled before every platform had answered."
@@ -90,7 +89,6 @@ class Lifecycle(RunHandle[Answer]):
         super().__init__(run_id, owner, bus)
         self._settings = settings
         self._final: Answer | None = None
-        self._unsaved: Answer | None = None
         self._is_abandoned, self._progress_saved = False, 0
         self._working: asyncio.Future[asyncio.Task[dict[str, Any]]] = asyncio.Future()
         self.task = asyncio.create_task(self._see_through(work))
@@ -101,7 +99,7 @@ class Lifecycle(RunHandle[Answer]):
 
     @property
     def is_unsaved(self) -> bool:
-        return self._unsaved is not None
+        return self.record.is_unsaved
 
     async def cancel(self) -> Answer:
         (await asyncio.shield(self._working)).cancel()
@@ -111,22 +109,13 @@ class Lifecycle(RunHandle[Answer]):
         """Stops, and leaves the record as it is for whoever has the run now."""
         self._is_abandoned = True
         await self.cancel()
+        self.record.let_go()
 
     async def save_progress(self) -> None:
         """For those who follow it from another process."""
         if (said := len(self.bus.messages)) != self._progress_saved:
             await self._save(self.result)
             self._progress_saved = said
-
-    async def save_when_possible(self) -> None:
-        """Outlasts a restart of the database, or a disk that is full for a while."""
-        for _ in range(SAVE_TRIES):
-            if self._unsaved is None:
-                return
-            await asyncio.sleep(SAVE_SECONDS)
-            with suppress(StoreError):
-                await self._save(self._unsaved)
-                self._unsaved = None
 
     async def _see_through(self, work: Coroutine[Any, Any, dict[str, Any]]) -> None:
         try:
@@ -137,6 +126,7 @@ class Lifecycle(RunHandle[Answer]):
                 answer = (await self._outcome()).but(trace_id=tracing.trace_id())
                 tracing.concluded(answer.status, answer.request.category, *self._exchange(answer))
                 self._final = answer if self._is_abandoned else await self._kept(answer)
+            await self._after_saving()
         finally:
             self.bus.close()
 
@@ -155,10 +145,10 @@ class Lifecycle(RunHandle[Answer]):
         try:
             await self._save(answer)
         except StoreError as error:
-            self._unsaved, warning = (
-                answer,
-                f"This answer could not be saved: {error}. Vouch tries again for a minute.",
-            )
+            if self.record.is_filed and isinstance(error, StoreLocked):
+                return answer
+            until = "keeps it in a file until it can" if self.record.is_filed else "tries again while it runs"
+            warning = f"This answer could not be saved: {error}. Vouch {until}."
             self.bus.say("monitor", "you", "warning", warning)
             if isinstance(answer, Plan):
                 return answer.but(
@@ -166,6 +156,9 @@ class Lifecycle(RunHandle[Answer]):
                 )
             return answer.but(headline=f"{answer.headline} {warning}", summary=f"{answer.summary} {warning}")
         return answer
+
+    async def _after_saving(self) -> None:
+        """Work that the answer does not depend on."""
 
     @abstractmethod
     def _so_far(self) -> Answer: ...

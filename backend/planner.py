@@ -9,7 +9,7 @@ from backend.agents.state import SearchState
 from backend.agents.trip.brief import brief
 from backend.agents.trip.desk import Desk
 from backend.agents.trip.state import TripContext
-from backend.ask import BriefAsk, Refused, Say
+from backend.ask import BriefAsk, NotFound, Refused, Say
 from backend.bus import Bus
 from backend.clock import Clock
 from backend.jobs import SearchJob, TripJob
@@ -20,14 +20,16 @@ from backend.market.result import Result, Status
 from backend.market.trip.notebook import Notebook
 from backend.market.trip.plan import Brief, Plan
 from backend.memory.store import Store
-from backend.memory.trips import latest_turn, load_notebook
+from backend.memory.trips import latest_turn, load_notebook, was_deleted
 from backend.models import Models
 from backend.ops import tracing
 from backend.ops.faults import Faults
 from backend.ops.injector import Injector
+from backend.reading.follow_up import begins_a_trip, needs_a_search
 from backend.roster import Roster
 from backend.seams import Seams
 from backend.settings import Settings
+from backend.threads import off_loop
 from backend.tools.client import Toolbox
 from backend.trip_graph import TripGraph, build_trip_graph
 from backend.trip_run import TripRun
@@ -46,6 +48,8 @@ class Planner:
     async def take(self, say: Say, owner: str, settings: Settings) -> TripJob:
         session_id = say.session_id or new_id()
         last = await latest_turn(self.store, owner, session_id) if say.session_id else None
+        if say.session_id and not (last or self._ahead(owner, session_id)):
+            await self._refuse_a_follow_up(say.message, owner, session_id, settings)
         if say.fault and last:
             raise Refused("fault: it can be given only with the first message of a conversation.")
         ahead, message = self._ahead(owner, session_id), settings.redact(say.message)
@@ -58,6 +62,16 @@ class Planner:
             injected=bool(say.fault),
         )
         return TripJob(owner=owner, plan=plan, fault=say.fault)
+
+    async def _refuse_a_follow_up(self, text: str, owner: str, session_id: str, settings: Settings) -> None:
+        """For a session with no turns. A caller may choose its own ids, so most messages begin a conversation."""
+        buyer, now = settings.buyer, self.clock.now()
+        if await off_loop(lambda: begins_a_trip(text, buyer, now)):
+            return
+        if await was_deleted(self.store, owner, session_id):
+            raise NotFound("That trip has been deleted, so there is nothing to change. Start a new one.")
+        if await off_loop(lambda: needs_a_search(text, buyer, now)):
+            raise NotFound("That reads as a change, but there is no earlier trip in that session.")
 
     def start(self, job: TripJob, settings: Settings, graph: Graph) -> TripRun:
         ahead = self._ahead(job.owner, job.plan.session_id)

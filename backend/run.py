@@ -1,8 +1,10 @@
 """One search from start to end: runs the graph, then stores what should be kept."""
 
 import asyncio
+import logging
 import time
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
 
@@ -17,6 +19,7 @@ from backend.memory.runs import Evidence, RunRecord, Saved, Snapshot
 from backend.runtime import Context
 
 NOT_KEPT = "Not kept: this search used a source whose terms forbid storing its offers."
+log = logging.getLogger(__name__)
 
 
 class Run(Lifecycle[Result]):
@@ -25,6 +28,7 @@ class Run(Lifecycle[Result]):
     def __init__(self, graph: Graph, state: SearchState, context: Context, owner: str) -> None:
         self.evidence = Evidence()
         self._noting: asyncio.Task[None] | None = None
+        self._ended: SearchState | None = None
         self._context = context
         self.record = RunRecord(context.store, owner, started_at=context.clock.now().timestamp())
         context.board.reports = dict(state.reports)  # so that its first save knows what may not be kept
@@ -57,12 +61,17 @@ class Run(Lifecycle[Result]):
             reports=tuple(state.reports.values()), overruled=state.overruled, tried=tuple(state.tried)
         )
         result = state.result
-        self._noting = await context.crowd.in_a_lull(lambda: self._note_down(state))
+        self._ended = state
         calls = result.usage.model_calls + context.models.calls  # reading a follow-up may have taken one
         return result.but(usage=Usage(model_calls=calls, rounds=state.round))
 
+    async def _after_saving(self) -> None:
+        state, self._ended = self._ended, None
+        if state:
+            self._noting = await self._context.crowd.in_a_lull(lambda: self._note_down(state))
+
     async def _note_down(self, state: SearchState) -> None:
-        """What later searches learn from this one."""
+        """What later searches learn from this one. A failure costs neither the answer nor the other notes."""
         context, result = self._context, state.result
         # Flexible dates are kept one by one, as they are asked.
         if context.settings.search_cache_enabled and state.attempts and not result.request.flexible:
@@ -71,11 +80,14 @@ class Run(Lifecycle[Result]):
             worth = [
                 r for r in state.reports.values() if r.standing.id in asked and (result.pick or r.has_quotes)
             ]
-            await context.cache.keep(result.request, worth)
+            with _logged("the cache"):
+                await context.cache.keep(result.request, worth)
         if context.prices:
-            await context.prices.record(result, _one_a_platform(self.evidence.reports))
+            with _logged("the price history"):
+                await context.prices.record(result, _one_a_platform(self.evidence.reports))
         if not (result.demo or result.injected):
-            await context.track_records.add(state.attempts)
+            with _logged("the track records"):
+                await context.track_records.add(state.attempts)
 
     def _stop_sharing(self, _: object) -> None:
         """Its platforms' answers are shared until they are in the cache."""
@@ -117,6 +129,15 @@ class Inquiry(Run):
 
     async def _save(self, answer: Result) -> None:
         pass
+
+
+@contextmanager
+def _logged(what: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        log.warning("A search could not be added to %s (%s).", what, type(error).__name__)
+        log.debug("Why not", exc_info=True)
 
 
 def _one_a_platform(reports: tuple[Report, ...]) -> list[Report]:

@@ -1,7 +1,6 @@
 """What every run in a process shares, and each run's own view of it."""
 
 from collections.abc import Hashable, Sequence
-from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -15,15 +14,13 @@ from backend.llm import Router
 from backend.memory.cache import SearchCache
 from backend.memory.controls import SharedTurns
 from backend.memory.index import WordingIndex
-from backend.memory.interrupted import mark_interrupted
 from backend.memory.memos import Memos
 from backend.memory.prices import PriceHistory
-from backend.memory.store import Store, StoreError
+from backend.memory.store import Store
 from backend.memory.track_record import TrackRecords
 from backend.models import Models
 from backend.ops.injector import Injector
 from backend.ops.outlets import Outlets
-from backend.reading.request import read_request
 from backend.runtime import Context, Deadline
 from backend.seams import Seams
 from backend.settings import Settings
@@ -52,8 +49,6 @@ class Services:
         catalogue(settings)  # a mistake there should stop the start, not the first search
         self.clock = Clock(settings.vouch_now)
         self.store = Store(settings)
-        with suppress(StoreError):
-            self.store.run_blocking(mark_interrupted)
         self.outlets = Outlets(settings, self.store)
         self.index = WordingIndex(settings)
         self.prices = PriceHistory(self.store, self.index, self.clock)
@@ -100,9 +95,7 @@ class Services:
         result, handed = job.state.result, job.handed
         scope, platforms = "live", list(catalogue(settings))
         if result.demo:
-            # A revision already has its request. The market needs one to price around the budget.
-            known = result.request if result.request.category else None
-            request = known or read_request(result.query, settings.buyer, self.clock.now()).request
+            request = job.first_reading or result.request
             settings, demo_platforms, scope = self.demo.world(settings, request)
             platforms = list(demo_platforms)
         listed = {platform.id for platform in platforms}

@@ -4,6 +4,7 @@ import shutil
 
 from sqlalchemy import text
 
+from backend.memory.files import emptied
 from backend.memory.store import Store, StoreError
 
 LEAST_FREE_BYTES = 10 * 1024**2
@@ -12,6 +13,8 @@ LEAST_FREE_BYTES = 10 * 1024**2
 def store_trouble(store: Store, thorough: bool) -> str | None:
     if store.file and shutil.disk_usage(store.file.parent).free < LEAST_FREE_BYTES:
         return f"The disk that holds {store.file} is full or nearly so. Free some space, or answers will not be saved."
+    if store.file and (trouble := emptied(store.file)):
+        return trouble
     question = "PRAGMA quick_check(1)" if store.file and thorough else "SELECT 'ok'"
     try:
         verdict = store.run_blocking(lambda connection: connection.scalar(text(question)))

@@ -23,6 +23,7 @@ HEARTBEAT_SECONDS = 2
 RELAY_SECONDS = 0.25
 """How often a run's progress is written, and how soon its worker sees a cancel. Longer past five runs."""
 PARTING_SECONDS = 5
+SAVE_TRIES = 60
 MOST_CLAIMS = 3
 """A run that has outlived this many workers may be what killed them."""
 WATCH_TASK = "watches"
@@ -103,7 +104,10 @@ async def _see_out(engine: Engine, run: Lifecycle[Any], claim: int, checkpoints:
                     return latest is None
                 await checkpoints.flush()
                 await run.save_progress()
-        await run.save_when_possible()
+        for _ in range(SAVE_TRIES):  # the run stays this worker's while its answer waits in the backlog
+            if not run.is_unsaved:
+                break
+            await asyncio.sleep(runs.SAVE_SECONDS)
         return True
     finally:
         await run.abandon()

@@ -73,7 +73,7 @@ class SearchCache:
             connection.execute(delete(table).where(table.c.expires_at < now))
             put_rows(connection, table, rows)
 
-        await self._store.run_or(None, write)
+        await self._store.write_soon(write)
 
 
 def _is_worth_keeping(report: Report) -> bool:

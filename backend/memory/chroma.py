@@ -104,6 +104,7 @@ class ChromaFolder:
             elif self._seal.read_bytes() != self._checksum():
                 self._discard("its files were damaged")
         self._seal.unlink(missing_ok=True)
+        self._folder.mkdir(mode=0o700, exist_ok=True)
         self._client = _import_chromadb().PersistentClient(self._folder, _quiet_settings())
         self._collection = _wordings(self._client)
 

@@ -30,6 +30,7 @@ from backend.memory.interrupted import RUN_STOPPED, is_interrupted, is_under_way
 from backend.memory.runs import TRIP
 from backend.memory.schema import runs
 from backend.memory.store import Store
+from backend.memory.trips import note_deleted
 
 BATCH = 200
 """Runs to a transaction, so that a search never waits long for the store."""
@@ -124,11 +125,15 @@ async def session_run_ids(store: Store, owner: str, session_id: str, kind: str |
     """Newest first."""
     query = select(runs.c.id).where(runs.c.owner == owner, runs.c.session_id == session_id)
     query = query.where(runs.c.kind == kind) if kind else query
-    return await store.run(lambda db: list(db.scalars(query.order_by(runs.c.started_at.desc()))))
+    held = [row.id for row in reversed(store.backlog.in_session(owner, session_id, kind))]
+    saved = await store.run(lambda db: list(db.scalars(query.order_by(runs.c.started_at.desc()))))
+    return list(dict.fromkeys((*held, *saved)))
 
 
 async def session_of(store: Store, owner: str, run_id: str) -> tuple[str, str] | None:
     """The run's session and kind."""
+    if held := store.backlog.get(owner, run_id):
+        return held.session_id, held.kind
     query = select(runs.c.session_id, runs.c.kind).where(runs.c.id == run_id, runs.c.owner == owner)
     row = await store.run(lambda connection: connection.execute(query).first())
     return (row.session_id, row.kind) if row else None
@@ -141,7 +146,19 @@ async def running_among(store: Store, owner: str, run_ids: Sequence[str]) -> lis
 
 async def delete_runs(store: Store, owner: str, run_ids: Sequence[str]) -> None:
     """Their messages go with them."""
-    await store.run(lambda db: db.execute(delete(runs).where(runs.c.owner == owner, runs.c.id.in_(run_ids))))
+    held = [row for run_id in run_ids if (row := store.backlog.get(owner, run_id))]
+    store.backlog.release(held)  # first, or they could be saved after they were deleted
+    deleting = delete(runs).where(runs.c.owner == owner, runs.c.id.in_(run_ids))
+
+    def write(connection: Connection) -> None:
+        deleted = connection.execute(deleting.returning(runs.c.session_id, runs.c.kind)).all()
+        note_deleted(
+            connection,
+            owner,
+            (row.session_id for rows in (deleted, held) for row in rows if row.kind == TRIP),
+        )
+
+    await store.run(write)
 
 
 def _is_with(other: FromClause) -> ColumnElement[bool]:

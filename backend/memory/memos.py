@@ -38,7 +38,7 @@ class Memos:
             row = {"key": key, "expires_at": (now + lifetime).timestamp(), "value": value.model_dump_json()}
             put_rows(connection, memos, [row])
 
-        await self._store.run_or(None, write)
+        await self._store.write_soon(write)
 
     def read_only(self) -> "Memos":
         return _ReadOnlyMemos(self._store, self._clock, self._scope)

@@ -73,7 +73,7 @@ class PriceHistory:
                 _write(connection, result.request.on(dates), quotes)
 
         if by_dates and not (result.demo or result.injected):
-            await self._store.run_or(None, write)
+            await self._store.write_soon(write)
 
     async def lately(self, request: BaseRequest, offer: Offer, zone_offset: timedelta) -> list[DayLow]:
         """This very thing's lowest on each recent day, at any seller. It needs no index, so a search may ask."""

@@ -1,23 +1,27 @@
 """Runs in the record: each one's result, the evidence behind it, and its messages."""
 
+import asyncio
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
 
 from backend.bus import Message
 from backend.market.listing import Report
 from backend.market.result import Result, Status
 from backend.market.trip.plan import Plan
 from backend.market.value import Value
+from backend.memory.backlog import RunRow
 from backend.memory.interrupted import THIS_PROCESS, interrupted, is_interrupted
 from backend.memory.schema import messages, runs
-from backend.memory.store import Store
+from backend.memory.store import Store, StoreError
 
 SEARCH, TRIP = "search", "trip"
 """The kinds of run."""
+SAVE_SECONDS = 1
 
 _THIS_RUN = runs.c.id == bindparam("run")
 _FIND = select(runs.c.id).where(_THIS_RUN)
@@ -56,71 +60,143 @@ class Snapshot(NamedTuple):
     """Past this, a run that is still marked as running has lost its process."""
 
 
-@dataclass
 class RunRecord:
     """One run's place in the record. Its first ending stands, so a replaced worker cannot undo a cancel."""
 
-    store: Store
-    owner: str
-    started_at: float
-    was_added: bool = False
-    """From then on, a run that is missing has been deleted, and must not come back."""
+    def __init__(self, store: Store, owner: str, started_at: float) -> None:
+        self._store, self._owner, self._started_at = store, owner, started_at
+        self._row: RunRow | None = None
+        self.was_added = False
 
-    may_be_there: bool = False
-    """A write that seemed to fail may have been committed."""
+    @property
+    def is_unsaved(self) -> bool:
+        return self._row is not None and self._store.backlog.holds(self._row)
+
+    @property
+    def is_filed(self) -> bool:
+        """Whether an answer that the database has not taken will outlast this process."""
+        return self._row is not None and self._row.is_filed
 
     async def save(self, run: Snapshot) -> None:
-        is_first, self.may_be_there = not (self.was_added or self.may_be_there), True
+        """If this raises StoreError, the run is in the store's backlog, and `save_backlog` will save it."""
+        backlog, last = self._store.backlog, self._row
+        self._row = row = _row(self._owner, self._started_at, run)
+        row.was_added = self.was_added or (last is not None and last.was_added)
+        backlog.hold(row)
+        # A session's runs are ordered as they are added.
+        due = [
+            each for each in backlog.in_session(row.owner, row.session_id) if each.is_waiting or each is row
+        ]
+        await _write(self._store, due, new=None if last else row)
 
-        def write(connection: Connection) -> None:
-            if is_first or not (_update(connection, run) or self.was_added or _exists(connection, run)):
-                add_run(connection, self.owner, self.started_at, run)
+    def let_go(self) -> None:
+        """Progress that is still unsaved must not be written over that of whoever has the run now."""
+        if self._row and self._row.status == Status.RUNNING:
+            self._store.backlog.release([self._row])
 
-        await self.store.run(write)
-        self.was_added = True
+
+async def save_backlog(store: Store) -> None:
+    """As much of it as the database will take now."""
+    store.backlog.take_up_files()
+    if rows := store.backlog.waiting():
+        with suppress(StoreError):
+            await _write(store, rows)
+
+
+async def keep_saving(store: Store) -> None:
+    while True:
+        await asyncio.sleep(SAVE_SECONDS)
+        await save_backlog(store)
+
+
+async def _write(store: Store, rows: Sequence[RunRow], new: RunRow | None = None) -> None:
+    """`new` is one that no earlier write can have added, even a write that seemed to fail."""
+    backlog = store.backlog
+
+    def write(connection: Connection) -> None:
+        for row in filter(backlog.holds, rows):
+            if row is new and not row.was_added:
+                _add(connection, row)
+                continue
+            is_missing = not (_update(connection, row) or row.was_added or _exists(connection, row))
+            # It may have been deleted since the first look. The update has now taken SQLite's lock.
+            if is_missing and backlog.holds(row):
+                _add(connection, row)
+
+    try:
+        await store.write_now(write)
+    except StoreError:
+        for row in rows:
+            row.is_waiting = True
+            if row.status != Status.RUNNING:
+                backlog.file(row)
+        raise
+    for row in rows:
+        row.was_added = True
+    backlog.release(rows)
 
 
 def add_run(connection: Connection, owner: str, started_at: float, run: Snapshot) -> None:
-    answer = run.answer
-    # A session's runs are ordered by their start, and a clock can be set back.
-    before = connection.scalar(_LAST_START, {"owner": owner, "session": answer.session_id}) or 0
-    fixed = {
-        "id": answer.run_id,
-        "owner": owner,
-        "session_id": answer.session_id,
-        "kind": kind_of(answer),
-        "demo": answer.demo,
-        "injected": answer.injected,
-        "started_at": max(started_at, before + 0.001),
-    }
-    connection.execute(insert(runs), fixed | _progress(run))
-    _add_messages(connection, answer.run_id, run.messages)
+    _add(connection, _row(owner, started_at, run))
 
 
 def kind_of(answer: Result | Plan) -> str:
     return TRIP if isinstance(answer, Plan) else SEARCH
 
 
-def _update(connection: Connection, run: Snapshot) -> bool:
+def _row(owner: str, started_at: float, run: Snapshot) -> RunRow:
+    answer = run.answer
+    return RunRow(
+        id=answer.run_id,
+        owner=owner,
+        session_id=answer.session_id or "",
+        kind=kind_of(answer),
+        status=answer.status.value,
+        demo=answer.demo,
+        injected=answer.injected,
+        started_at=started_at,
+        due_at=run.due_at,
+        result=answer.model_dump_json(),
+        evidence=run.evidence.model_dump_json() if run.evidence else None,
+        messages=run.messages,
+    )
+
+
+def _add(connection: Connection, row: RunRow) -> None:
+    # A session's runs are ordered by their start, and a clock can be set back.
+    before = connection.scalar(_LAST_START, {"owner": row.owner, "session": row.session_id}) or 0
+    fixed = {
+        "id": row.id,
+        "owner": row.owner,
+        "session_id": row.session_id,
+        "kind": row.kind,
+        "demo": row.demo,
+        "injected": row.injected,
+        "started_at": max(row.started_at, before + 0.001),
+    }
+    connection.execute(insert(runs), fixed | _progress(row))
+    _add_messages(connection, row.id, row.messages)
+
+
+def _update(connection: Connection, row: RunRow) -> bool:
     """False if it is not in the record, or has ended there."""
-    run_id = run.answer.run_id
-    if not connection.execute(_CHANGE, {"run": run_id, **_progress(run)}).rowcount:
+    if not connection.execute(_CHANGE, {"run": row.id, **_progress(row)}).rowcount:
         return False
-    last = connection.scalar(_LAST_MESSAGE, {"run": run_id})
-    _add_messages(connection, run_id, run.messages[last or 0 :])
+    last = connection.scalar(_LAST_MESSAGE, {"run": row.id})
+    _add_messages(connection, row.id, row.messages[last or 0 :])
     return True
 
 
-def _exists(connection: Connection, run: Snapshot) -> bool:
-    return connection.scalar(_FIND, {"run": run.answer.run_id}) is not None
+def _exists(connection: Connection, row: RunRow) -> bool:
+    return connection.scalar(_FIND, {"run": row.id}) is not None
 
 
-def _progress(run: Snapshot) -> dict[str, object]:
+def _progress(row: RunRow) -> dict[str, object]:
     return {
-        "status": run.answer.status.value,
-        "due_at": run.due_at,
-        "result": run.answer.model_dump_json(),
-        "evidence": run.evidence.model_dump_json() if run.evidence else None,
+        "status": row.status,
+        "due_at": row.due_at,
+        "result": row.result,
+        "evidence": row.evidence,
         "process": THIS_PROCESS,
     }
 
@@ -146,17 +222,22 @@ def drop_run(connection: Connection, run_id: str) -> None:
 
 
 async def load_run(store: Store, owner: str, run_id: str) -> Saved | None:
+    if held := store.backlog.get(owner, run_id):
+        return _saved(held, held.messages) if held.kind == SEARCH else None
+
     def read(connection: Connection) -> Saved | None:
         query = select(runs).where(runs.c.id == run_id, runs.c.owner == owner, runs.c.kind == SEARCH)
         row = connection.execute(query).first()
-        if row is None:
-            return None
-        result = Result.model_validate_json(row.result)
-        if is_interrupted(result.status, row.due_at):
-            result = interrupted(result)
-        return Saved(result, Evidence.model_validate_json(row.evidence), read_messages(connection, run_id))
+        return _saved(row, read_messages(connection, run_id)) if row else None
 
     return await store.run(read)
+
+
+def _saved(row: RunRow | Row[Any], said: Sequence[Message]) -> Saved:
+    result = Result.model_validate_json(row.result)
+    if is_interrupted(result.status, row.due_at):
+        result = interrupted(result)
+    return Saved(result, Evidence.model_validate_json(row.evidence or "{}"), said)
 
 
 def read_messages(connection: Connection, run_id: str) -> list[Message]:
@@ -165,13 +246,16 @@ def read_messages(connection: Connection, run_id: str) -> list[Message]:
 
 
 async def last_in_session(store: Store, owner: str, session_id: str) -> Result | None:
+    if held := store.backlog.in_session(owner, session_id, SEARCH):
+        return Result.model_validate_json(held[-1].result)
     query = select(runs.c.result).where(
         runs.c.owner == owner, runs.c.session_id == session_id, runs.c.kind == SEARCH
     )
-    saved = await store.run_or(None, lambda db: db.scalar(query.order_by(runs.c.started_at.desc()).limit(1)))
+    saved = await store.run(lambda db: db.scalar(query.order_by(runs.c.started_at.desc()).limit(1)))
     return Result.model_validate_json(saved) if saved else None
 
 
 async def delete_session(store: Store, owner: str, session_id: str) -> None:
+    store.backlog.release(store.backlog.in_session(owner, session_id))
     query = delete(runs).where(runs.c.owner == owner, runs.c.session_id == session_id)
     await store.run(lambda connection: connection.execute(query))

@@ -5,9 +5,10 @@ import hashlib
 import logging
 import shutil
 import sqlite3
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,6 +16,8 @@ from filelock import FileLock
 from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url, text
 from sqlalchemy.exc import SQLAlchemyError
 
+from backend.memory.backlog import Backlog
+from backend.memory.files import IN_DATA_FOLDER, make_private, sqlite_file
 from backend.memory.schema import REVISION
 from backend.settings import Settings, SettingsError
 
@@ -22,6 +25,12 @@ MIGRATIONS = Path(__file__).with_name("migrations")
 MIGRATION_LOCK = 0x766F75636801
 FORMAT = "SELECT version_num FROM alembic_version"
 CONNECT_SECONDS = 5
+LOCK_SECONDS = 5
+"""How long a transaction waits for SQLite's write lock."""
+BRIEF_SECONDS = 0.25
+"""How long an answer waits for it, which is enough for Vouch's own processes to take turns."""
+BEHIND_SECONDS = 60
+"""How long a write that nobody is waiting for does."""
 FULL_BYTES = 64 * 1024
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -29,6 +38,10 @@ log = logging.getLogger(__name__)
 
 class StoreError(Exception):
     """The record could not be read or written. The message says why."""
+
+
+class StoreLocked(StoreError):
+    """Another connection is writing to SQLite."""
 
 
 class Store:
@@ -45,8 +58,12 @@ class Store:
                 raise SettingsError("VOUCH_QUEUE needs DATABASE_URL, set to a PostgreSQL database.")
             if not self.is_shared:
                 self.file = Path(self.engine.url.database or "").resolve()
-            with FileLock((self.file.parent if self.file else folder) / "migration.lock"):
+            with (
+                FileLock((self.file.parent if self.file else folder) / "migration.lock"),
+                sqlite_file(self.file) if self.file else nullcontext(),
+            ):
                 self._bring_up_to_date()
+            make_private(folder / name for name in IN_DATA_FOLDER)
         except OSError as error:
             raise SettingsError(f"VOUCH_DATA_DIR: {folder} cannot be used: {error.strerror}") from None
         except (SQLAlchemyError, sqlite3.Error, ImportError, ValueError) as error:
@@ -54,21 +71,56 @@ class Store:
             raise SettingsError(f"{where} cannot be opened: {settings.redact(self._cause(error))}") from None
         # SQLite takes one writer at a time, so more threads would only wait on each other.
         self._threads = ThreadPoolExecutor(1 if self.engine.name == "sqlite" else 4, "store")
+        self._behind: set[asyncio.Task[None]] = set()
+        self._found_locked = False
+        url = self.engine.url
+        shared = folder / f"unsaved-{digest(url.host, url.port, url.database)}"
+        self.backlog = Backlog(Path(f"{self.file}-unsaved") if self.file else shared)
+        self.backlog.take_up_files()
 
-    async def run(self, work: Callable[[Connection], T]) -> T:
-        """`work`, as one transaction.
+    async def run(self, work: Callable[[Connection], T], patience: float = LOCK_SECONDS) -> T:
+        """`work`, as one transaction. The wait for a lock is spent off the store's thread, so that reads go on.
 
         A statement that every search runs is built once, in its module: building takes longer than running it.
         """
-        return await asyncio.get_running_loop().run_in_executor(self._threads, self.run_blocking, work)
+        loop = asyncio.get_running_loop()
+        for pause in _pauses(patience):
+            with suppress(StoreLocked):
+                return await loop.run_in_executor(self._threads, self._attempt, work)
+            await asyncio.sleep(pause)
+        return await loop.run_in_executor(self._threads, self._attempt, work)
 
-    def run_blocking(self, work: Callable[[Connection], T]) -> T:
+    def run_blocking(self, work: Callable[[Connection], T], patience: float = LOCK_SECONDS) -> T:
         """For a thread that is not the event loop's."""
+        for pause in _pauses(patience):
+            with suppress(StoreLocked):
+                return self._attempt(work)
+            time.sleep(pause)
+        return self._attempt(work)
+
+    async def write_now(self, work: Callable[[Connection], object]) -> None:
+        """For a write that an answer waits on. While the store stays locked, only the first of them waits at all."""
         try:
-            with self.engine.begin() as connection:
-                return work(connection)
-        except SQLAlchemyError as error:
-            raise StoreError(self._cause(error)) from error
+            await self.run(work, 0 if self._found_locked else BRIEF_SECONDS)
+        except StoreLocked:
+            self._found_locked = True
+            raise
+        self._found_locked = False
+
+    async def write_soon(self, work: Callable[[Connection], object]) -> None:
+        """For what a search can do without. If the store is locked, it is written later, and the caller goes on."""
+
+        async def later() -> None:
+            with suppress(StoreError):
+                await self.run(work, BEHIND_SECONDS)
+
+        try:
+            await self.write_now(work)
+        except StoreLocked:
+            self._behind.add(task := asyncio.create_task(later()))
+            task.add_done_callback(self._behind.discard)
+        except StoreError as error:
+            log.warning("The store could not be used: %s", error)
 
     async def run_or(self, fallback: T, work: Callable[[Connection], T]) -> T:
         """For what a search can do without, such as the cache."""
@@ -79,8 +131,20 @@ class Store:
             return fallback
 
     def close(self) -> None:
+        for task in self._behind:
+            task.cancel()
         self._threads.shutdown()
         self.engine.dispose()
+
+    def _attempt(self, work: Callable[[Connection], T]) -> T:
+        try:
+            with self.engine.begin() as connection:
+                return work(connection)
+        except SQLAlchemyError as error:
+            code = getattr(getattr(error, "orig", None), "sqlite_errorcode", 0)
+            if code & 0xFF == sqlite3.SQLITE_BUSY:
+                raise StoreLocked("another program has the database locked") from error
+            raise StoreError(self._cause(error)) from error
 
     def _bring_up_to_date(self) -> None:
         if self.file:
@@ -89,7 +153,11 @@ class Store:
             with self.engine.begin() as connection:
                 if self.is_shared:
                     connection.execute(text(f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})"))
+                else:
+                    connection.exec_driver_sql(f"PRAGMA busy_timeout = {LOCK_SECONDS * 1000}")
                 self._migrate(connection)
+                if not self.is_shared:
+                    connection.exec_driver_sql("PRAGMA busy_timeout = 0")
         except BaseException:
             self.engine.dispose()
             raise
@@ -129,6 +197,14 @@ class Store:
         return cause
 
 
+def _pauses(seconds: float) -> Iterator[float]:
+    """Growing ones, until `seconds` have passed."""
+    ends, pause = time.monotonic() + seconds, 0.002
+    while (left := ends - time.monotonic()) > 0:
+        yield min(pause, left)
+        pause = min(pause * 2, max(0.02, seconds / 100))
+
+
 def digest(*parts: object) -> str:
     return hashlib.blake2s(repr(parts).encode(errors="replace"), digest_size=16).hexdigest()
 
@@ -152,6 +228,7 @@ def _engine(settings: Settings) -> Engine:
 def _tune_sqlite(connection: Any, _: object) -> None:
     for pragma in ("busy_timeout = 5000", "journal_mode = WAL", "synchronous = NORMAL", "foreign_keys = ON"):
         connection.execute(f"PRAGMA {pragma}")
+    connection.execute("PRAGMA busy_timeout = 0")  # from here on, the Store does the waiting
 
 
 def _format_of_file(file: Path) -> str | None:

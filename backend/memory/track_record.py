@@ -85,5 +85,5 @@ class TrackRecords:
         # Where nothing at all could be reached, the fault is our own connection's, and no platform's.
         if any(attempt.outcome is not Outcome.UNREACHABLE for attempt in made):
             async with self._turn:
-                await self._store.run_or(None, write)
+                await self._store.write_soon(write)
                 self._fresh_until = 0

@@ -1,6 +1,6 @@
 """Conversations in the record. Each turn is a run of kind "trip", whose evidence is the notebook that it left."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -11,12 +11,16 @@ from backend.bus import Message
 from backend.market.trip.notebook import Notebook
 from backend.market.trip.plan import Plan
 from backend.market.value import Value
+from backend.memory.backlog import RunRow
+from backend.memory.controls import read_control
 from backend.memory.interrupted import interrupted, is_interrupted
 from backend.memory.runs import TRIP, read_messages
-from backend.memory.schema import runs
-from backend.memory.store import Store
+from backend.memory.schema import controls, runs
+from backend.memory.store import Store, digest
+from backend.memory.upsert import put_rows
 
 MOST_LISTED = 100
+Turn = RunRow | Row[Any]
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,9 @@ class Conversation(Value):
 
 
 async def load_plan(store: Store, owner: str, run_id: str) -> SavedPlan | None:
+    if held := store.backlog.get(owner, run_id):
+        return SavedPlan(_plan(held), held.messages) if held.kind == TRIP else None
+
     def read(connection: Connection) -> SavedPlan | None:
         row = connection.execute(_turns(owner).where(runs.c.id == run_id)).first()
         return SavedPlan(_plan(row), read_messages(connection, run_id)) if row else None
@@ -51,11 +58,18 @@ async def load_plan(store: Store, owner: str, run_id: str) -> SavedPlan | None:
 
 async def load_exchanges(store: Store, owner: str, session_id: str) -> list[Exchange]:
     query = _turns(owner).where(runs.c.session_id == session_id).order_by(runs.c.started_at)
-    turns = await store.run(lambda db: [(_plan(row), _when(row)) for row in db.execute(query)])
-    return [Exchange(message=plan.message, plan=plan, at=at) for plan, at in turns]
+    held = store.backlog.in_session(owner, session_id, TRIP)
+
+    def read(connection: Connection) -> list[Exchange]:
+        rows: list[Turn] = [*connection.execute(query), *held]
+        return [*map(_exchange, {row.id: row for row in rows}.values())]
+
+    return await store.run(read)
 
 
 async def latest_turn(store: Store, owner: str, session_id: str) -> Conversation | None:
+    if held := store.backlog.in_session(owner, session_id, TRIP):
+        return _conversation(held[-1])
     query = _turns(owner).where(runs.c.session_id == session_id).order_by(runs.c.started_at.desc()).limit(1)
     return await store.run(lambda db: next(map(_conversation, db.execute(query)), None))
 
@@ -64,6 +78,12 @@ async def load_notebook(
     store: Store, owner: str, session_id: str, until: str | None = None
 ) -> tuple[Plan | None, Notebook]:
     """From the last turn, up to the run `until`, that ran to its end. One that was cut off changed nothing."""
+    held = store.backlog.in_session(owner, session_id, TRIP)
+    if until and (last := store.backlog.get(owner, until)):
+        held, until = held[: held.index(last) + 1], None
+    for unsaved in reversed([] if until else held):
+        if unsaved.evidence:
+            return _plan(unsaved), Notebook.model_validate_json(unsaved.evidence)
     query = (
         _turns(owner)
         .add_columns(runs.c.evidence)
@@ -84,6 +104,20 @@ async def load_notebook(
     return await store.run(read)
 
 
+def note_deleted(connection: Connection, owner: str, session_ids: Iterable[str]) -> None:
+    """Only a hash is kept: enough to tell a message to a deleted conversation from the first of a new one."""
+    if rows := [{"name": _deleted(owner, each), "value": "", "due_at": 0} for each in set(session_ids)]:
+        put_rows(connection, controls, rows)
+
+
+async def was_deleted(store: Store, owner: str, session_id: str) -> bool:
+    return await read_control(store, _deleted(owner, session_id)) is not None
+
+
+def _deleted(owner: str, session_id: str) -> str:
+    return f"deleted {digest(owner, session_id)}"
+
+
 async def list_conversations(store: Store, owner: str) -> list[Conversation]:
     last = (
         select(runs.c.session_id, func.max(runs.c.started_at).label("at"))
@@ -101,19 +135,24 @@ async def list_conversations(store: Store, owner: str) -> list[Conversation]:
 
 
 def _turns(owner: str) -> Select[Any]:
-    columns = runs.c.result, runs.c.started_at, runs.c.due_at
+    columns = runs.c.id, runs.c.result, runs.c.started_at, runs.c.due_at
     return select(*columns).where(runs.c.owner == owner, runs.c.kind == TRIP)
 
 
-def _plan(row: Row[Any]) -> Plan:
+def _plan(row: Turn) -> Plan:
     plan = Plan.model_validate_json(row.result)
     return interrupted(plan) if is_interrupted(plan.status, row.due_at) else plan
 
 
-def _conversation(row: Row[Any]) -> Conversation:
+def _exchange(row: Turn) -> Exchange:
+    plan = _plan(row)
+    return Exchange(message=plan.message, plan=plan, at=_when(row))
+
+
+def _conversation(row: Turn) -> Conversation:
     plan = _plan(row)
     return Conversation(session_id=plan.session_id, title=plan.title, at=_when(row), demo=plan.demo)
 
 
-def _when(row: Row[Any]) -> datetime:
+def _when(row: Turn) -> datetime:
     return datetime.fromtimestamp(row.started_at, UTC)

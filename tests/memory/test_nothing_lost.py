@@ -2,15 +2,21 @@
 
 import asyncio
 import json
+import sqlite3
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
 
 import pytest
 from sqlalchemy import event
 
+from backend.ask import OPERATOR, NotFound, Say
 from backend.checkup import checkup
-from tests.memory.database import contents, execute, sqlite_file
+from backend.history import delete_run, past_runs
+from backend.memory.runs import save_backlog
+from backend.settings import SettingsError
+from tests.memory.database import contents, execute, open_store, sqlite_file
 from tests.support import ROOT
 from tests.support.loopback import Reply
 from tests.support.replies import fare, flights, hop
@@ -142,10 +148,11 @@ async def test_starting_on_a_full_disk_says_so(world, fill_disk, is_new):
 
     assert command.returncode == 2
     assert (
-        command.stderr == f"Error: VOUCH_DATA_DIR: {sqlite_file(world)} cannot be opened: the disk is full\n"
+        command.stderr
+        == f"Error: VOUCH_DATA_DIR: {sqlite_file(world)} cannot be open_store: the disk is full\n"
     )
     filler.unlink()
-    assert contents(world) == before
+    assert not sqlite_file(world).exists() if is_new else contents(world) == before
     await world.search(FLIGHT)
 
 
@@ -194,7 +201,7 @@ async def test_a_restart_of_postgresql_with_no_queue(world, postgres, caplog):
 
     assert total(during.result) == "150.00 USD" and "could not be saved" in during.result.summary
     assert listing.status_code == 503 and "Traceback" not in caplog.text
-    assert starting.returncode == 2 and starting.stderr.startswith("Error: DATABASE_URL cannot be opened")
+    assert starting.returncode == 2 and starting.stderr.startswith("Error: DATABASE_URL cannot be open_store")
     await until_saved(during)
     after = await world.search(FLIGHT)
     assert after.pick.cached and "saved" not in after.summary
@@ -206,3 +213,161 @@ async def until_saved(run):
     async with asyncio.timeout(30):
         while run.is_unsaved:  # noqa: ASYNC110
             await asyncio.sleep(0.1)
+
+
+@contextmanager
+def locked(world):
+    """As another program would hold SQLite's write lock."""
+    with closing(sqlite3.connect(sqlite_file(world))) as other:
+        other.execute("BEGIN IMMEDIATE")
+        yield
+
+
+@contextmanager
+def unwritable(store):
+    """As on a full disk: reads work, and neither the database nor the backlog's folder takes anything."""
+
+    def refuse(database, *_):
+        database.execute("PRAGMA query_only = ON")
+
+    (folder := Path(f"{store.file}-unsaved")).touch()
+    event.listen(store.engine, "checkout", refuse)
+    yield
+    event.remove(store.engine, "checkout", refuse)
+    store.engine.dispose()
+    folder.unlink()
+
+
+async def test_a_locked_store_holds_up_no_answer_and_loses_none(world, sqlite_only, monkeypatch):
+    monkeypatch.setattr("backend.memory.store.Store.run.__defaults__", (3600,))  # whatever waits, hangs
+    serpapi = world.service("serpapi", FARES)
+    engine = await world.engine()
+
+    with locked(world):
+        async with asyncio.timeout(60):
+            first = await world.search(FLIGHT)
+            second = await world.run("only nonstop", session_id=first.session_id)
+            assert (await past_runs(engine, OPERATOR)).runs == ()
+    await until_saved(second)
+
+    assert total(second.result) == "150.00 USD" and "saved" not in first.summary and len(serpapi.calls) == 1
+    assert execute(world, "SELECT id FROM runs ORDER BY started_at") == [(first.run_id,), (second.id,)]
+    async with asyncio.timeout(30):
+        while not execute(world, "SELECT 1 FROM price_observations"):  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
+
+
+async def test_an_answer_outlasts_a_process_that_ends_while_the_store_is_locked(world, sqlite_only):
+    world.service("serpapi", FARES)
+    await world.engine()
+
+    with locked(world):
+        first = await world.search(FLIGHT)
+        await world.restart()
+        second = await world.search("only nonstop", session_id=first.session_id)
+        await world.restart()
+    engine = await world.engine()
+
+    assert execute(world, "SELECT id FROM runs ORDER BY started_at") == [(first.run_id,), (second.run_id,)]
+    assert (await engine.find(first.run_id)).result == first
+    assert not list(world.folder.glob("data/*-unsaved/*"))
+
+
+async def test_a_run_deleted_before_it_could_be_saved_does_not_come_back(world, sqlite_only):
+    world.service("serpapi", Reply(delay=60))
+    engine = await world.engine()
+    with locked(world):
+        run = await world.start(FLIGHT)
+        await run.cancel()
+        other = open_store(world)  # a second process, which finds the answer's file
+
+    await delete_run(engine, OPERATOR, run.id)
+    for store in (other, engine.store):
+        await save_backlog(store)
+    other.close()
+
+    assert execute(world, "SELECT id FROM runs") == []
+    with pytest.raises(NotFound):
+        await engine.find(run.id)
+
+
+@pytest.mark.parametrize(
+    "note", ["cache.SearchCache.keep", "prices.PriceHistory.record", "track_record.TrackRecords.add"]
+)
+async def test_the_answer_is_saved_before_what_is_learnt_from_it(world, monkeypatch, note):
+    async def fail(*_):
+        seen.extend(execute(world, "SELECT status FROM runs"))
+        raise OverflowError
+
+    seen = []
+    monkeypatch.setattr(f"backend.memory.{note}", fail)
+    world.service("serpapi", FARES)
+
+    result = await world.search(FLIGHT)
+
+    assert total(result) == "150.00 USD" and seen == [(result.status,)]
+
+
+async def test_a_trip_that_cannot_be_saved_is_still_followed_up(world, sqlite_only, brisk_demo):
+    async def say(message, session_id=None):
+        return await (await engine.chat(Say(message=message, session_id=session_id, demo=True))).finished()
+
+    engine = await world.engine()
+    with unwritable(engine.store):
+        first = await say("4 days in Lisbon from London in July")
+        second = await say("make it 3 days", first.session_id)
+        assert len(await engine.conversation(first.session_id)) == 2
+    third = await say("for 2 adults", first.session_id)
+
+    assert "could not be saved" in first.response
+    assert (second.trip.stops, len(third.trip.days), third.request.adults) == (("Lisbon",), 3, 2)
+    assert execute(world, "SELECT id FROM runs ORDER BY started_at") == [
+        (plan.run_id,) for plan in (first, second, third)
+    ]
+
+
+async def test_a_change_to_a_trip_that_is_gone_is_refused(world):
+    async def say(message, session_id):
+        return await http.post("/chat", json={"message": message, "session_id": session_id, "demo": True})
+
+    http = await world.http()
+    ideas = (await say("Where should I go for a week in March?", "my-own-id")).json()
+    await http.delete(f"/api/runs/{ideas['run_id']}", params={"session": "true"})
+
+    assert len(ideas["options"]) == 3
+    for message in ("make it 3 days", "add Kyoto", "cheaper hotel", "in May"):
+        reply = await say(message, "my-own-id")
+        assert reply.status_code == 404 and "has been deleted" in reply.text
+    assert (await say("make it 3 days", "never-seen")).status_code == 404
+    assert (await say("Where should I go for a week in March?", "my-own-id")).json()["options"]
+
+
+async def test_an_emptied_store_is_not_taken_for_a_new_one(world, sqlite_only):
+    await world.engine()
+    await world.restart()
+    sqlite_file(world).write_bytes(b"")
+
+    with pytest.raises(SettingsError, match=r"vouch\.db is empty.*Restore it"):
+        await world.engine()
+
+    assert sqlite_file(world).read_bytes() == b""
+    sqlite_file(world).unlink()
+    await world.engine()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="its files have no modes")
+async def test_only_their_owner_can_read_the_stores_files_new_or_old(world, sqlite_only):
+    def readable():
+        return {path.name for path in folder.iterdir() if path.stat().st_mode & 0o077}
+
+    (folder := world.folder / "data").mkdir(mode=0o755)
+    await world.search(FLIGHT)
+    assert readable() == set() and (folder / "vouch.db-wal").exists()
+
+    (folder / "chroma").mkdir(exist_ok=True)
+    (folder / "notes.txt").touch()
+    for path in folder.iterdir():
+        path.chmod(0o755)
+    open_store(world).close()
+
+    assert readable() == {"notes.txt"}

@@ -60,7 +60,8 @@ class Browsers:
 
     async def _browse(self, visit: Visit, guard: Guard, settings: Settings, stop: threading.Event) -> Seen:
         # browser-use keeps a configuration file, which belongs with our data and not in the user's home.
-        os.environ["BROWSER_USE_CONFIG_DIR"] = str(settings.vouch_data_dir / "browser-use")
+        (folder := settings.vouch_data_dir / "browser-use").mkdir(mode=0o700, exist_ok=True)
+        os.environ["BROWSER_USE_CONFIG_DIR"] = str(folder)
         from backend.sources.browser.session import browse  # Playwright is slow to import
 
         return await browse(visit, self.program or "", guard, settings, stop)
