@@ -129,7 +129,10 @@ class Say(Value):
 
     message: Annotated[str, AfterValidator(sentence)]
     session_id: SessionId | None = None
-    """The conversation to go on with. Without one, or with one not seen before, a new one begins."""
+    """The conversation to go on with. Without one, or with one not seen before, a new one begins.
+
+    A change to a trip that is not there is refused.
+    """
     demo: bool = False
     """A conversation that has been in the demo market stays there."""
     fault: Faults | None = None

@@ -11,6 +11,7 @@ from backend.agents.state import SearchState
 from backend.ask import HandedPage, Refused
 from backend.llm import Task, Turn
 from backend.market.changes import changes
+from backend.market.compare import is_overruled, lasting_key, objections
 from backend.market.decision import decide
 from backend.market.explanation import Pointer, explanation
 from backend.market.listing import Outcome, Report, Tier
@@ -98,28 +99,44 @@ class Sequel:
         """The state, and the pages to fetch again. With `afresh`, no offer in hand is reused."""
         old, request = self.earlier.result, edit.request
         said = changes(old.request, request)
+        overruled, withdrawn = self._overruled(request)
         result = self.seed.but(
             query=sentence_for(request, usual_currency) if said else old.query,
             request=request,
             changes=(
                 *(said or [REFRESHED if edit.refresh else UNCHANGED]),
                 *(f"{UNCHECKED}{wish}" for wish in edit.unread),
+                *(f"“{title}” is no longer ranked at your word" for title in withdrawn),
             ),
         )
-        if not afresh and self._can_reuse(result):
+        if not afresh and self._can_reuse(result, overruled):
             reports = [
                 report.but(standing=report.standing.but(cached=True, tier=Tier.CACHE))
                 if report.standing.outcome.answered and not report.handed
                 else report
                 for report in self.earlier.evidence.reports
             ]
-            return self._from(result.but(fetched_for=old.fetched_for or old.request), reports), {}
-        read, again = self._pages(request)
-        return SearchState(result, pages_read=read), again
+            return self._from(result.but(fetched_for=old.fetched_for or old.request), reports, overruled), {}
+        read, again = self._pages(request, afresh)
+        return SearchState(result, pages_read=read, overruled=overruled), again
 
-    def _from(
-        self, result: Result, reports: Sequence[Report], overruled: tuple[str, ...] = ()
-    ) -> SearchState:
+    def _overruled(self, request: Request) -> tuple[tuple[str, ...], list[str]]:
+        """What stays ranked at the user's word, and the titles of what this change has something new against."""
+        old, evidence = self.earlier.result, self.earlier.evidence
+        if not evidence.overruled or old.request.category != request.category:
+            return (), []
+        keys, withdrawn = set(evidence.overruled), []
+        for offer in decide(old, evidence.reports, self.now).excluded:
+            if not is_overruled(offer, evidence.overruled):
+                continue
+            if objections(request, offer, self.now) <= objections(old.request, offer, self.now):
+                keys.add(lasting_key(offer))
+            else:
+                keys -= {offer.key, lasting_key(offer)}
+                withdrawn.append(offer.title)
+        return tuple(sorted(keys)), withdrawn
+
+    def _from(self, result: Result, reports: Sequence[Report], overruled: tuple[str, ...]) -> SearchState:
         return SearchState(
             result,
             in_hand=True,
@@ -128,7 +145,7 @@ class Sequel:
             reports={report.standing.id: report for report in reports},
         )
 
-    def _can_reuse(self, result: Result) -> bool:
+    def _can_reuse(self, result: Result, overruled: tuple[str, ...]) -> bool:
         old, request, reports = self.earlier.result, result.request, self.earlier.evidence.reports
         sent = old.fetched_for or old.request
         is_same_world = old.demo == result.demo and not (old.injected or result.injected)
@@ -139,7 +156,7 @@ class Sequel:
         if asks_the_same(sent, request):
             return True
         # A source sends only its first page. If nothing on it fits, asking with the filter may find more.
-        pick = decide(result, reports, self.now).pick
+        pick = decide(result, reports, self.now, overruled).pick
         if pick and old.pick and pick.key == old.pick.key and pick.catches == old.pick.catches:
             pick = pick.but(
                 catches=()
@@ -153,19 +170,23 @@ class Sequel:
         is_whole = bool(report.listings) or report.standing.outcome is Outcome.EMPTY
         return is_whole and (is_young or _is_saved(report))
 
-    def _pages(self, request: Request) -> tuple[tuple[Report, ...], dict[str, HandedPage]]:
-        """The user's pages: those whose offers carry over, and those to fetch again."""
-        old, read, again = self.earlier.result.request, [], {}
-        handed = [report for report in self.earlier.evidence.reports if report.handed]
-        is_same = prices_the_same_trip(old, request)
-        for number, report in enumerate(handed if old.category == request.category else (), 1):
+    def _pages(self, request: Request, afresh: bool) -> tuple[tuple[Report, ...], dict[str, HandedPage]]:
+        """What was read from the user's pages, and those to read now. Their old offers stay if that fails."""
+        old, evidence = self.earlier.result.request, self.earlier.evidence
+        if old.category != request.category:
+            return (), {}
+        read, again, is_same = [], {}, prices_the_same_trip(old, request)
+        for number, report in enumerate((report for report in evidence.reports if report.handed), 1):
             name, standing = f"page_{number}", report.standing
-            is_usable = is_same and standing.outcome.answered and self._is_good(report)
-            if not (is_usable or _is_saved(report)) and (standing.url or "").startswith("http"):
+            is_good = self._is_good(report)
+            is_current = is_same and is_good and standing.outcome.answered and not afresh
+            if not (is_current or _is_saved(report)) and (standing.url or "").startswith("http"):
                 again[name] = HandedPage(url=standing.url, name=standing.name[:255])
-            else:  # a price for another day or party is only a lead
-                listings = tuple(row.but(lead=row.lead or not is_same) for row in report.listings)
-                read.append(report.but(standing=standing.but(id=name), listings=listings))
+            # A price that is old, or for another day or party, is only a lead.
+            is_lead = not is_same or (name in again and not is_good)
+            listings = tuple(row.but(lead=row.lead or is_lead) for row in report.listings)
+            read.append(report.but(standing=standing.but(id=name), listings=listings))
+        again |= {f"page_{number}": page for number, page in enumerate(evidence.unread_pages, len(read) + 1)}
         return tuple(read), again
 
 

@@ -1,13 +1,13 @@
 """Turns what a user asks into a job, or refuses it before anything has changed."""
 
 import json
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cache
 from zoneinfo import ZoneInfo
 
 from backend.agents.state import SearchState
-from backend.ask import Ask, NotFound, Refused, Revision
+from backend.ask import Ask, HandedPage, NotFound, Refused, Revision
 from backend.clock import Clock
 from backend.environment import Environment
 from backend.follow_ups import Sequel, understand
@@ -18,7 +18,7 @@ from backend.market.explanation import Pointer
 from backend.market.request import Buyer
 from backend.market.result import Result, Status, Usage
 from backend.market.rules import RULES
-from backend.memory.runs import Evidence, Saved, last_in_session
+from backend.memory.runs import Saved, last_in_session
 from backend.memory.store import Store
 from backend.memory.trips import SavedPlan
 from backend.reading.follow_up import Afresh, Edit, Unclear, needs_a_search, plainly_asked, with_fields
@@ -85,9 +85,8 @@ class Intake:
             demo=ask.demo,
             injected=bool(ask.fault),
         )
-        handed = {f"page_{number}": page for number, page in enumerate(ask.pages, 1)}
         state = SearchState(result, thorough=ask.thorough, refresh=ask.refresh)
-        return SearchJob(owner=owner, state=state, buyer=buyer, handed=handed, fault=ask.fault)
+        return SearchJob(owner=owner, state=state, buyer=buyer, handed=_numbered(ask.pages), fault=ask.fault)
 
     async def _after(self, earlier: Saved, ask: Ask, owner: str) -> SearchJob:
         """What is said after a search: an answer to our question, a follow-up, or a new search."""
@@ -95,14 +94,16 @@ class Intake:
         text, last = job.state.result.query, earlier.result
         if last.request.category is None and last.question is None:  # it has not yet been read
             first = await off_loop(lambda: read_request(last.query, job.buyer, now))
-            earlier = Saved(last.but(request=first.request, question=first.question), Evidence())
+            earlier = Saved(last.but(request=first.request, question=first.question), earlier.evidence)
+        unread = earlier.evidence.unread_pages
         if earlier.result.request.category not in RULES:
-            return self._fresh(ask, owner)
+            return self._fresh(ask.but(pages=(*unread, *ask.pages)), owner)
         if earlier.result.question:
             whole = await off_loop(lambda: _answered(earlier.result, text, job.buyer, self.clock))
             if whole is None:
                 return self._fresh(ask, owner)
-            return job.but(state=replace(job.state, result=job.state.result.but(query=whole)))
+            state = replace(job.state, result=job.state.result.but(query=whole))
+            return job.but(state=state, handed=_numbered((*unread, *job.handed.values())))
         models = cache(lambda: self.context(job.but(first_reading=earlier.result.request)).models)
         reading = await understand(text, earlier.result, job.buyer, now, models)
         if isinstance(reading, Afresh):
@@ -137,9 +138,13 @@ class Intake:
         refresh = asked.refresh or edit.refresh
         afresh = refresh or asked.thorough or bool(job.handed)
         state, handed = await off_loop(lambda: sequel.edited(edit, usual, afresh=afresh))
-        first = len(state.pages_read) + len(handed) + 1
-        handed |= {f"page_{number}": page for number, page in enumerate(job.handed.values(), first)}
+        first = len({*(report.standing.id for report in state.pages_read), *handed}) + 1
+        handed |= _numbered(job.handed.values(), first)
         return job.but(state=replace(state, thorough=asked.thorough, refresh=refresh), handed=handed)
+
+
+def _numbered(pages: Iterable[HandedPage], first: int = 1) -> dict[str, HandedPage]:
+    return {f"page_{number}": page for number, page in enumerate(pages, first)}
 
 
 def _answered(last: Result, text: str, buyer: Buyer, clock: Clock) -> str | None:

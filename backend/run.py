@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Coroutine, Iterator
+from collections.abc import Coroutine, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
@@ -26,15 +26,29 @@ class Run(Lifecycle[Result]):
     workflow = "search"
 
     def __init__(self, graph: Graph, state: SearchState, context: Context, owner: str) -> None:
-        self.evidence = Evidence()
+        self._evidence: Evidence | None = None
+        self._pages_read = state.pages_read
         self._noting: asyncio.Task[None] | None = None
         self._ended: SearchState | None = None
         self._context = context
         self.record = RunRecord(context.store, owner, started_at=context.clock.now().timestamp())
         context.board.reports = dict(state.reports)  # so that its first save knows what may not be kept
+        context.board.overruled = state.overruled
         work = self._work(graph, state)
         super().__init__(state.result.run_id, owner, context.bus, context.settings, work)
         self.task.add_done_callback(self._stop_sharing)
+
+    @property
+    def evidence(self) -> Evidence:
+        board = self._context.board
+        return self._evidence or self._evidence_of(dict(board.reports), board.overruled)
+
+    def _evidence_of(self, reports: Mapping[str, Report], overruled: tuple[str, ...]) -> Evidence:
+        """With all that the user gave, even if the run did not get to it."""
+        reports = {**reports, **{r.standing.id: r for r in self._pages_read if r.standing.id not in reports}}
+        read = {name for name, report in reports.items() if report.handed}
+        unread = tuple(page for name, page in self._context.handed.items() if name not in read)
+        return Evidence(reports=tuple(reports.values()), overruled=overruled, unread_pages=unread)
 
     def saved(self) -> Saved:
         return Saved(self.result, self.evidence, list(self.bus.messages))
@@ -57,9 +71,7 @@ class Run(Lifecycle[Result]):
 
     async def _concluded(self, ended: dict[str, Any]) -> Result:
         context, state = self._context, SearchState(**ended)
-        self.evidence = Evidence(
-            reports=tuple(state.reports.values()), overruled=state.overruled, tried=tuple(state.tried)
-        )
+        self._evidence = self._evidence_of(state.reports, state.overruled).but(tried=tuple(state.tried))
         result = state.result
         self._ended = state
         calls = result.usage.model_calls + context.models.calls  # reading a follow-up may have taken one
@@ -98,7 +110,7 @@ class Run(Lifecycle[Result]):
 
     def _cut_short(self, error: str | None) -> Result:
         board, why = self._context.board, error or CANCELLED_SEARCH
-        self.evidence = Evidence(reports=tuple(board.reports.values()), overruled=board.overruled)
+        self._evidence = self.evidence
         self.bus.say("coordinator", "you", "warning", why)
         result = board.result.but(usage=Usage(model_calls=self._context.models.calls))
         if error:
@@ -110,10 +122,8 @@ class Run(Lifecycle[Result]):
         due_at = (
             time.time() + settings.search_timeout_seconds + settings.browser_timeout_seconds + GRACE_SECONDS
         )
-        # A revision starts with offers on the board, and has no evidence of its own until it ends.
-        evidence = self.evidence.but(
-            reports=self.evidence.reports or tuple(self._context.board.reports.values())
-        )
+        # A page can be megabytes, and progress is saved often.
+        evidence = self._evidence or self.evidence.but(unread_pages=())
         saved = _storable(Saved(answer, evidence, list(self.bus.messages)), self._context)
         await self.record.save(Snapshot(saved.result, saved.evidence, saved.messages, due_at))
 

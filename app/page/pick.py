@@ -4,6 +4,7 @@ import streamlit as st
 
 from app import labels
 from app.page.widgets import View, badges, escaped, facts_line, link_to, notice, receipt
+from backend.ask import Revision
 from backend.lifecycle import CANCELLED_SEARCH
 from backend.market import words
 from backend.market.calendar import CALENDAR
@@ -12,6 +13,7 @@ from backend.market.insights import short
 from backend.market.offer import Offer
 from backend.market.ranking import BADGES
 from backend.market.result import Result, Status
+from backend.market.rules import RULES
 
 
 def show_pick(view: View) -> None:
@@ -142,6 +144,10 @@ def _no_pick(view: View) -> None:
 
 def _again(view: View, demo: bool) -> None:
     request = view.result.request
+    if demo == view.result.demo and request.category in RULES:
+        # As a follow-up, it keeps the user's pages and what they had ranked.
+        view.desk.revise(view.result.run_id, Revision(say="refresh"))
+        return
     view.desk.search(
         view.result.query, refresh=True, demo=demo, country=request.country, currency=request.currency
     )

@@ -68,7 +68,8 @@ class Cascade:
 
     async def read(self, page: HandedPage) -> Report:
         await self._try(Tier.PAGE, lambda query: read_handed(page, query, self._context))
-        return self._report.but(handed=True)
+        standing = self._report.standing  # one that failed keeps its address, to be tried again
+        return self._report.but(handed=True, standing=standing.but(url=standing.url or page.url))
 
     async def open(self, listing: Listing) -> Report:
         await self._try(Tier.API, lambda query: open_listing(query, listing, self._context))

@@ -34,6 +34,9 @@ async def platform(state: Errand, runtime: Runtime[Context]) -> Update:
     cascade = Cascade(order, request, context, seconds)
     if order.action is Action.READ:
         found = await cascade.read(context.handed[order.platform])
+        before = context.board.reports.get(order.platform)
+        if before and before.handed and not found.standing.outcome.answered:
+            found = found.but(listings=before.listings)
     else:
         found = await (cascade.open(target) if target else cascade.walk())
     await context.crowd.wait_turn()

@@ -13,6 +13,8 @@ from backend.llm import Router, model_title
 from backend.market import words
 from backend.market.value import Value
 from backend.memory.embeddings import has_model
+from backend.memory.retention import kept_days, retention_in_words
+from backend.memory.store import StoreError
 from backend.ops.outlets import LANGFUSE, langfuse_host
 from backend.services import catalogue
 from backend.settings import Settings, SettingsError
@@ -62,6 +64,7 @@ async def checkup(engine: Engine, *, download: bool = True) -> list[Check]:
         _sign_in(settings),
         *_services(settings),
         await off_loop(lambda: _store(engine, settings, thorough=download)),
+        await _retention(engine),
         await off_loop(lambda: _queue(engine, settings)),
         _chroma_server(settings, no_index),
     )
@@ -234,6 +237,14 @@ def _store(engine: Engine, settings: Settings, thorough: bool) -> Check:
         return Check(area="Storage", name="Store", state="unusable", detail=trouble)
     store = f"SQLite in {settings.vouch_data_dir}. DATABASE_URL would let several servers share PostgreSQL."
     return _ready("Storage", "Store", "DATABASE_URL is set." if settings.database_url else store)
+
+
+async def _retention(engine: Engine) -> Check:
+    try:
+        kept = retention_in_words(await kept_days(engine.store))
+    except StoreError as error:
+        return Check(area="Storage", name="History", state="unusable", detail=f"It cannot be read: {error}")
+    return _ready("Storage", "History", f"{kept} `vouch keep` changes that.")
 
 
 def _queue(engine: Engine, settings: Settings) -> Check:

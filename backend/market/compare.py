@@ -1,5 +1,6 @@
 """Holds each offer against the request, explains every loser, and ranks the rest."""
 
+import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
@@ -35,7 +36,7 @@ class Ranking(Value):
 def compare(
     request: BaseRequest, offers: Sequence[Offer], now: datetime, overruled: Collection[str] = ()
 ) -> Ranking:
-    """`overruled` holds the keys of offers that the user wants ranked whatever the rules say."""
+    """`overruled` holds the key or the `lasting_key` of each offer that the user wants ranked whatever the rules say."""
     rules = rules_for(request)
     meant = request
     if clarified := rules.clarified(request, offers):
@@ -45,7 +46,7 @@ def compare(
     # Plausibility comes before the budget, since the offers over it show what the thing really costs.
     judged = [_within_budget(request.on(offer.dates), offer) for offer in _plausible(request, judged)]
     judged = [
-        _reinstated(meant.on(offer.dates), offer, listed, now) if offer.key in overruled else offer
+        _reinstated(meant.on(offer.dates), offer, listed, now) if is_overruled(offer, overruled) else offer
         for offer, listed in zip(judged, offers, strict=True)
     ]
     judged = _in_one_currency(request, judged)
@@ -79,6 +80,24 @@ def _alike(request: BaseRequest, offers: list[Offer]) -> Iterator[Alike]:
 
 def can_overrule(offer: Offer) -> bool:
     return offer.total is not None and offer.reason is not None and offer.reason not in NOT_OVERRULABLE
+
+
+def lasting_key(offer: Offer) -> str:
+    """Names an offer that was left out, and why, even once it has been fetched again at another price."""
+    dates = offer.dates and f"{offer.dates.start_date} {offer.dates.end_date}"
+    parts = offer.title, offer.seller, dates, str(offer.reason)
+    return hashlib.blake2s(repr(parts).encode(errors="replace"), digest_size=8).hexdigest()
+
+
+def is_overruled(offer: Offer, overruled: Collection[str]) -> bool:
+    return bool(overruled) and (offer.key in overruled or lasting_key(offer) in overruled)
+
+
+def objections(request: BaseRequest, offer: Offer, now: datetime) -> set[str]:
+    """All that the request itself has against an offer, where a ranking gives only the first."""
+    request, offer = request.on(offer.dates), offer.but(reason=None, detail=None)
+    found = {f.detail for f in rules_for(request).inspect(request, offer, now) if isinstance(f, Exclusion)}
+    return found | ({Reason.OVER_BUDGET} if _within_budget(request, offer).reason else set())
 
 
 def _inspected(request: BaseRequest, offer: Offer, now: datetime) -> Offer:

@@ -90,6 +90,8 @@ class Backlog:
             try:
                 with open(draft, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
                     file.write(TypeAdapter(RunRow).dump_json(row))
+                    file.flush()
+                    os.fsync(file.fileno())
                 draft.replace(self._file(row))
             finally:
                 draft.unlink(missing_ok=True)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
 
+from backend.ask import HandedPage
 from backend.bus import Message
 from backend.market.listing import Report
 from backend.market.result import Result, Status
@@ -41,6 +42,8 @@ class Evidence(Value):
     reports: tuple[Report, ...] = ()
     overruled: tuple[str, ...] = ()
     tried: tuple[str, ...] = ()
+    unread_pages: tuple[HandedPage, ...] = ()
+    """The user's pages that the run did not get to, as when it asked a question. Its follow-up reads them."""
 
 
 @dataclass(frozen=True)
@@ -124,7 +127,7 @@ async def _write(store: Store, rows: Sequence[RunRow], new: RunRow | None = None
                 _add(connection, row)
 
     try:
-        await store.write_now(write)
+        await store.write_now(write, durable=any(row.status != Status.RUNNING for row in rows))
     except StoreError:
         for row in rows:
             row.is_waiting = True

@@ -78,30 +78,33 @@ class Store:
         self.backlog = Backlog(Path(f"{self.file}-unsaved") if self.file else shared)
         self.backlog.take_up_files()
 
-    async def run(self, work: Callable[[Connection], T], patience: float = LOCK_SECONDS) -> T:
+    async def run(
+        self, work: Callable[[Connection], T], patience: float = LOCK_SECONDS, *, durable: bool = True
+    ) -> T:
         """`work`, as one transaction. The wait for a lock is spent off the store's thread, so that reads go on.
 
+        Unless it is `durable`, it does not wait for SQLite's disk, and a power cut may undo it.
         A statement that every search runs is built once, in its module: building takes longer than running it.
         """
         loop = asyncio.get_running_loop()
         for pause in _pauses(patience):
             with suppress(StoreLocked):
-                return await loop.run_in_executor(self._threads, self._attempt, work)
+                return await loop.run_in_executor(self._threads, self._attempt, work, durable)
             await asyncio.sleep(pause)
-        return await loop.run_in_executor(self._threads, self._attempt, work)
+        return await loop.run_in_executor(self._threads, self._attempt, work, durable)
 
-    def run_blocking(self, work: Callable[[Connection], T], patience: float = LOCK_SECONDS) -> T:
+    def run_blocking(self, work: Callable[[Connection], T], *, durable: bool = True) -> T:
         """For a thread that is not the event loop's."""
-        for pause in _pauses(patience):
+        for pause in _pauses(LOCK_SECONDS):
             with suppress(StoreLocked):
-                return self._attempt(work)
+                return self._attempt(work, durable)
             time.sleep(pause)
-        return self._attempt(work)
+        return self._attempt(work, durable)
 
-    async def write_now(self, work: Callable[[Connection], object]) -> None:
+    async def write_now(self, work: Callable[[Connection], object], *, durable: bool = True) -> None:
         """For a write that an answer waits on. While the store stays locked, only the first of them waits at all."""
         try:
-            await self.run(work, 0 if self._found_locked else BRIEF_SECONDS)
+            await self.run(work, 0 if self._found_locked else BRIEF_SECONDS, durable=durable)
         except StoreLocked:
             self._found_locked = True
             raise
@@ -112,10 +115,10 @@ class Store:
 
         async def later() -> None:
             with suppress(StoreError):
-                await self.run(work, BEHIND_SECONDS)
+                await self.run(work, BEHIND_SECONDS, durable=False)
 
         try:
-            await self.write_now(work)
+            await self.write_now(work, durable=False)
         except StoreLocked:
             self._behind.add(task := asyncio.create_task(later()))
             task.add_done_callback(self._behind.discard)
@@ -136,9 +139,12 @@ class Store:
         self._threads.shutdown()
         self.engine.dispose()
 
-    def _attempt(self, work: Callable[[Connection], T]) -> T:
+    def _attempt(self, work: Callable[[Connection], T], durable: bool) -> T:
         try:
             with self.engine.begin() as connection:
+                if self.file and connection.info.get("durable") != durable:
+                    connection.exec_driver_sql(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+                    connection.info["durable"] = durable
                 return work(connection)
         except SQLAlchemyError as error:
             code = getattr(getattr(error, "orig", None), "sqlite_errorcode", 0)
@@ -226,7 +232,7 @@ def _engine(settings: Settings) -> Engine:
 
 
 def _tune_sqlite(connection: Any, _: object) -> None:
-    for pragma in ("busy_timeout = 5000", "journal_mode = WAL", "synchronous = NORMAL", "foreign_keys = ON"):
+    for pragma in ("busy_timeout = 5000", "journal_mode = WAL", "foreign_keys = ON"):
         connection.execute(f"PRAGMA {pragma}")
     connection.execute("PRAGMA busy_timeout = 0")  # from here on, the Store does the waiting
 

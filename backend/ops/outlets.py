@@ -131,7 +131,7 @@ class _ToStore(SpanExporter):
             prune_spans(connection, time.time() - self._days * 86400)
 
         try:
-            self._store.run_blocking(write)
+            self._store.run_blocking(write, durable=False)
         except StoreError as error:
             log.info("Spans could not be kept: %s", error)
             return SpanExportResult.FAILURE

@@ -371,3 +371,16 @@ async def test_only_their_owner_can_read_the_stores_files_new_or_old(world, sqli
     open_store(world).close()
 
     assert readable() == {"notes.txt"}
+
+
+async def test_an_answer_is_on_the_disk_before_it_is_given(world, sqlite_only):
+    def note(connection, cursor, statement, *_):
+        if statement.startswith("UPDATE runs"):
+            modes.extend(cursor.connection.execute("PRAGMA synchronous").fetchone())
+
+    modes, full = [], 2
+    event.listen((await world.engine()).store.engine, "after_cursor_execute", note)
+
+    await world.search(FLIGHT)
+
+    assert modes == [full]

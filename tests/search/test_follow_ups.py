@@ -1,5 +1,7 @@
 """Follow-ups: what is reused, what is fetched, and what is said."""
 
+import threading
+
 import pytest
 from pydantic import TypeAdapter
 from typer.testing import CliRunner
@@ -7,6 +9,8 @@ from typer.testing import CliRunner
 from app.cli import vouch
 from backend.ask import HandedPage, NotFound, Refused, Revision
 from backend.jobs import SearchJob
+from backend.reading.request.draft import Draft
+from tests.support.loopback import Reply
 from tests.support.replies import completion, fare, flights, hop, hotel, row, shopping
 from tests.support.shops import card
 from tests.support.world import FLIGHT, HOTEL, PHONE, total
@@ -215,3 +219,71 @@ def test_chat_takes_searches_and_their_follow_ups(world, google):
     assert "Error: I could not read “zzz qqq”" in said.stderr
     assert "is number 2 of 2: it costs $30 more" in said.stdout
     assert len(google.calls) == 1
+
+
+async def test_what_was_ranked_anyway_stays_until_a_change_rules_it_out(world):
+    def google(call):
+        other = row("Google Pixel 8 256GB", f"${400 + len(serpapi.calls)}.00", source="Shop B")
+        return shopping(row(PHONE, "$500.00"), other)
+
+    def ranked(result):
+        return "Google Pixel 8 256GB" in [offer.title for offer in result.offers]
+
+    world.variables["VOUCH_PLATFORMS"] = "google_shopping"
+    serpapi = world.service("serpapi", google)
+    first = await world.search(PHONE)
+    await (
+        await (await world.engine()).revise(first.run_id, Revision(overrule=first.excluded[0].id))
+    ).finished()
+
+    narrowed = await follow(world, first, "under $600")
+    refreshed = await follow(world, first, "refresh")
+    refused = await follow(world, first, "under $300")
+
+    assert [*map(ranked, (first, narrowed, refreshed, refused))] == [False, True, True, False]
+    assert total(refreshed) != total(narrowed)
+    assert "“Google Pixel 8 256GB” is no longer ranked at your word" in refused.changes
+
+
+async def test_refresh_reads_a_page_again_and_keeps_its_offers_if_it_cannot(world):
+    def prices(result):
+        return {offer.platform: str(offer.total.amount) for offer in result.offers}
+
+    answers = iter([card("$450.00"), card("$440.00"), Reply("", 503), card("$430.00")])
+    shop = world.shop(
+        "maple", lambda call: next(answers) if call.path == "/mine" else card("$499.00", link="/m")
+    )
+    pages = [HandedPage(url=f"{shop.url}/mine"), HandedPage(html=card("$460.00"), name="saved.html")]
+    first = await world.search(PHONE, pages=pages)
+
+    later = [await follow(world, first, "refresh") for _ in range(3)]
+
+    assert [prices(result)["page_1"] for result in later] == ["440.00", "440.00", "430.00"]
+    assert {prices(result)["page_2"] for result in later} == {"460.00"}
+    assert [result.status for result in later] == ["complete", "partial", "complete"]
+
+
+async def test_a_page_given_before_a_question_is_read_after_its_answer(world, google):
+    page = HandedPage(html=card("$90.00", "Oslo to Rome"), name="saved.html")
+    asked = await world.search("flight to FCO on 11 June", pages=[page])
+    await world.restart()
+
+    result = await follow(world, asked, "from OSL")
+
+    assert asked.question and "saved.html" in [standing.name for standing in result.platforms]
+
+
+async def test_a_long_demo_request_is_never_read_on_the_event_loop(world, brisk_demo, monkeypatch):
+    def noting(text, *arguments):
+        threads.add(threading.current_thread())
+        return of(text, *arguments)
+
+    of, threads = Draft.of, set()
+    monkeypatch.setattr(
+        Draft, "of", lambda text, *rest: noting(text, *rest) if len(text) > 200 else of(text, *rest)
+    )
+
+    first = await world.search(f"{FLIGHT} {'please ' * 40}", demo=True)
+    await follow(world, first, f"only nonstop zorb {'please ' * 40}")
+
+    assert threads and threading.current_thread() not in threads
