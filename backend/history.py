@@ -105,7 +105,7 @@ async def _search_again(engine: Engine, saved: Saved, asker: str) -> SearchJob:
     sequel, edit = Sequel(saved, seed, now), Edit(request)
     state, handed = await off_loop(lambda: sequel.edited(edit, own.currency, afresh=True))
     result = state.result.but(query=old.query, changes=())
-    state = replace(state, result=result, refresh=True, overruled=saved.evidence.overruled)
+    state = replace(state, result=result, refresh=True)
     buyer = own.but(country=request.country, currency=request.currency, timezone=zone)
     return SearchJob(owner=asker, state=state, buyer=buyer, handed=handed)
 

@@ -148,8 +148,7 @@ async def test_starting_on_a_full_disk_says_so(world, fill_disk, is_new):
 
     assert command.returncode == 2
     assert (
-        command.stderr
-        == f"Error: VOUCH_DATA_DIR: {sqlite_file(world)} cannot be open_store: the disk is full\n"
+        command.stderr == f"Error: VOUCH_DATA_DIR: {sqlite_file(world)} cannot be opened: the disk is full\n"
     )
     filler.unlink()
     assert not sqlite_file(world).exists() if is_new else contents(world) == before
@@ -201,7 +200,7 @@ async def test_a_restart_of_postgresql_with_no_queue(world, postgres, caplog):
 
     assert total(during.result) == "150.00 USD" and "could not be saved" in during.result.summary
     assert listing.status_code == 503 and "Traceback" not in caplog.text
-    assert starting.returncode == 2 and starting.stderr.startswith("Error: DATABASE_URL cannot be open_store")
+    assert starting.returncode == 2 and starting.stderr.startswith("Error: DATABASE_URL cannot be opened")
     await until_saved(during)
     after = await world.search(FLIGHT)
     assert after.pick.cached and "saved" not in after.summary
