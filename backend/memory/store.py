@@ -93,9 +93,11 @@ class Store:
             await asyncio.sleep(pause)
         return await loop.run_in_executor(self._threads, self._attempt, work, durable)
 
-    def run_blocking(self, work: Callable[[Connection], T], *, durable: bool = True) -> T:
+    def run_blocking(
+        self, work: Callable[[Connection], T], patience: float = LOCK_SECONDS, *, durable: bool = True
+    ) -> T:
         """For a thread that is not the event loop's."""
-        for pause in _pauses(LOCK_SECONDS):
+        for pause in _pauses(patience):
             with suppress(StoreLocked):
                 return self._attempt(work, durable)
             time.sleep(pause)

@@ -131,7 +131,8 @@ class _ToStore(SpanExporter):
             prune_spans(connection, time.time() - self._days * 86400)
 
         try:
-            self._store.run_blocking(write, durable=False)
+            # A command that is ending waits for this.
+            self._store.run_blocking(write, PARTING_SECONDS, durable=False)
         except StoreError as error:
             log.info("Spans could not be kept: %s", error)
             return SpanExportResult.FAILURE
