@@ -72,7 +72,8 @@ def _data(result: ToolResult) -> Any:
     if isinstance(data, dict) and data.keys() == {"result"}:
         data = data["result"]
     if isinstance(data, str):
-        data, said = None, data
+        said = data
+        data = None
     # An error or a rate limit can come as a sentence, in a result that is not marked as an error.
     is_prose = data is None and said.strip() and not said.lstrip().startswith(("{", "[", "<"))
     if result.is_error or is_prose:
