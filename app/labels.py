@@ -8,7 +8,7 @@ from backend.market.local_times import localised
 from backend.market.offer import Offer
 from backend.market.request import UNCHECKED, BaseRequest
 from backend.market.result import CalendarDay, Result, Status
-from backend.market.trip.plan import Plan
+from backend.trip.itinerary.plan import Plan
 
 OUTCOMES = {
     Outcome.OK: "answered",

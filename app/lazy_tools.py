@@ -36,7 +36,7 @@ class LazyTools:
         await self._wanted.wait()
         try:
             server = await off_loop(lambda: self._engine.tool_server(self._demo))
-            from backend.tools.server import mcp_routes
+            from backend.trip.tools.server import mcp_routes
 
             app = Router(mcp_routes(server))
         except Exception as error:  # or its callers would wait for ever

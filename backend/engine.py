@@ -31,19 +31,10 @@ from backend.lifecycle import Answer, Graph, Lifecycle, RunHandle
 from backend.llm import Task
 from backend.market import words
 from backend.market.result import Result, Status
-from backend.market.trip.plan import Brief, Plan
 from backend.memory.interrupted import mark_interrupted
 from backend.memory.retention import keep_pruning
 from backend.memory.runs import Saved, keep_saving, load_run, save_backlog
 from backend.memory.store import StoreError
-from backend.memory.trips import (
-    Conversation,
-    Exchange,
-    SavedPlan,
-    list_conversations,
-    load_exchanges,
-    load_plan,
-)
 from backend.ops.faults import Faults
 from backend.ops.injector import check_targets
 from backend.reading import places
@@ -55,8 +46,17 @@ from backend.settings import Settings
 from backend.sources.catalogue import read_platforms
 from backend.sources.suppliers import SUPPLIERS
 from backend.threads import off_loop, off_loop_if
-from backend.tools.client import Toolbox, open_toolbox
-from backend.tools.planning import planning_tool
+from backend.trip.itinerary.plan import Brief, Plan
+from backend.trip.store import (
+    Conversation,
+    Exchange,
+    SavedPlan,
+    list_conversations,
+    load_exchanges,
+    load_plan,
+)
+from backend.trip.tools.client import Toolbox, open_toolbox
+from backend.trip.tools.planning import planning_tool
 
 if TYPE_CHECKING:
     from mcp.server import MCPServer
@@ -206,7 +206,7 @@ class Engine(Services):
 
     def tool_server(self, demo: bool, forgetful: bool = False) -> "MCPServer":
         """Built on first use, from any thread: importing mcp is slow, and a search does not need it."""
-        from backend.tools.server import build_server
+        from backend.trip.tools.server import build_server
 
         async def search(ask: Ask) -> Result:
             return await self._awaited(await self.search(ask.but(demo=demo)))

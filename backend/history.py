@@ -15,14 +15,14 @@ from backend.lifecycle import Lifecycle, RunHandle, new_id
 from backend.market import words
 from backend.market.request import BOOKINGS, Request
 from backend.market.result import Result, Status
-from backend.market.trip.plan import Plan
 from backend.market.value import Value
 from backend.memory import history as record
 from backend.memory.history import Entry, Position
 from backend.memory.runs import Saved
-from backend.memory.trips import SavedPlan, load_notebook
 from backend.reading.follow_up import Edit
 from backend.threads import off_loop
+from backend.trip.itinerary.plan import Plan
+from backend.trip.store import SavedPlan, load_notebook
 
 PAGE_SIZE = 20
 

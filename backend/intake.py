@@ -20,12 +20,12 @@ from backend.market.result import Result, Status, Usage
 from backend.market.rules import RULES
 from backend.memory.runs import Saved, last_in_session
 from backend.memory.store import Store
-from backend.memory.trips import SavedPlan
 from backend.reading.follow_up import Afresh, Edit, Unclear, needs_a_search, plainly_asked, with_fields
 from backend.reading.request import read_request
 from backend.revisions import revised_state
 from backend.runtime import Context
 from backend.threads import off_loop
+from backend.trip.store import SavedPlan
 
 
 @dataclass(frozen=True)

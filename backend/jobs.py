@@ -7,10 +7,10 @@ from typing import Any, Self
 from backend.agents.state import SearchState
 from backend.ask import HandedPage
 from backend.market.request import Buyer, Request
-from backend.market.trip.plan import Plan
-from backend.market.trip.wishes import Wishes
 from backend.ops.faults import Faults
 from backend.settings import Settings
+from backend.trip.itinerary.plan import Plan
+from backend.trip.itinerary.wishes import Wishes
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,13 +11,13 @@ from typing import Any, ClassVar, Generic, Protocol, TypeVar
 from backend.bus import Bus
 from backend.market.decision import explained
 from backend.market.result import Result, Status
-from backend.market.trip.markup import text
-from backend.market.trip.plan import Plan
 from backend.memory.runs import RunRecord, Saved
 from backend.memory.store import StoreError, StoreLocked
-from backend.memory.trips import SavedPlan
 from backend.ops import tracing
 from backend.settings import Settings
+from backend.trip.itinerary.markup import text
+from backend.trip.itinerary.plan import Plan
+from backend.trip.store import SavedPlan
 
 GRACE_SECONDS = 60
 """How long past its deadline a run may be unfinished before its process is taken to have died."""

@@ -6,9 +6,6 @@ from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 
 from backend.agents.state import SearchState
-from backend.agents.trip.brief import brief
-from backend.agents.trip.desk import Desk
-from backend.agents.trip.state import TripContext
 from backend.ask import BriefAsk, NotFound, Refused, Say
 from backend.bus import Bus
 from backend.clock import Clock
@@ -17,10 +14,7 @@ from backend.lifecycle import Graph, new_id
 from backend.llm import Router
 from backend.market.request import Request
 from backend.market.result import Result, Status
-from backend.market.trip.notebook import Notebook
-from backend.market.trip.plan import Brief, Plan
 from backend.memory.store import Store
-from backend.memory.trips import latest_turn, load_notebook, was_deleted
 from backend.models import Models
 from backend.ops import tracing
 from backend.ops.faults import Faults
@@ -30,9 +24,15 @@ from backend.roster import Roster
 from backend.seams import Seams
 from backend.settings import Settings
 from backend.threads import off_loop
-from backend.tools.client import Toolbox
-from backend.trip_graph import TripGraph, build_trip_graph
-from backend.trip_run import TripRun
+from backend.trip.agents.brief import brief
+from backend.trip.agents.researcher import Desk
+from backend.trip.agents.state import TripContext
+from backend.trip.graph import TripGraph, build_trip_graph
+from backend.trip.itinerary.notebook import Notebook
+from backend.trip.itinerary.plan import Brief, Plan
+from backend.trip.run import TripRun
+from backend.trip.store import latest_turn, load_notebook, was_deleted
+from backend.trip.tools.client import Toolbox
 
 
 @dataclass(frozen=True)

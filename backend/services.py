@@ -33,8 +33,8 @@ from backend.sources.suppliers import SUPPLIERS
 from backend.sources.suppliers.tavily import TAVILY
 from backend.sources.web import Web
 from backend.threads import off_loop
-from backend.tools.kit import Kit, Shared
-from backend.tools.metasearch import ddgs_search
+from backend.trip.tools.context import Kit, Shared
+from backend.trip.tools.metasearch import ddgs_search
 
 if TYPE_CHECKING:
     from backend.demo.market import DemoMarket

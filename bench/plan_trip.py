@@ -14,7 +14,7 @@ from backend.demo.stalls import STALLS
 from backend.demo.wire import Call, Reply, Stall
 from backend.engine import Engine
 from backend.environment import Environment
-from backend.tools.client import Toolbox
+from backend.trip.tools.client import Toolbox
 
 SECONDS = 1.0
 SOURCES = ("serpapi", "kiwi", "trivago", "flixbus", "confirmtkt", "transitous", "frankfurter")

@@ -9,7 +9,7 @@ from starlette.applications import Starlette
 from app.guard import Guard
 from app.listening import serve_on
 from backend.engine import Engine
-from backend.tools.server import mcp_routes
+from backend.trip.tools.server import mcp_routes
 
 HOST = "127.0.0.1"
 

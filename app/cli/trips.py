@@ -16,7 +16,7 @@ from backend.ask import Say
 from backend.bus import Message
 from backend.engine import Engine
 from backend.market.facts import INJECTED_LABEL
-from backend.market.trip.plan import Plan
+from backend.trip.itinerary.plan import Plan
 
 
 def run_plan(text: str, session_id: str | None, as_json: bool, demo: bool) -> int:

@@ -16,8 +16,8 @@ from backend.history import whose
 from backend.market.result import Status
 from backend.memory.runs import Saved
 from backend.memory.store import StoreError
-from backend.memory.trips import Conversation, Exchange, SavedPlan
 from backend.settings import SettingsError
+from backend.trip.store import Conversation, Exchange, SavedPlan
 
 if TYPE_CHECKING:
     from backend.lifecycle import RunHandle

@@ -8,7 +8,7 @@ from app.page.desk import Desk
 from backend.ask import Forbidden
 from backend.export import MEDIA_TYPES, Format, export_run, file_name, formats_for, obstacle_to
 from backend.market.result import Result
-from backend.market.trip.plan import Plan
+from backend.trip.itinerary.plan import Plan
 
 CHOICES = {
     Format.PDF: ("PDF", "picture_as_pdf"),

@@ -12,9 +12,9 @@ from backend.history import delete_run, past_runs, repeat_run
 from backend.market import words
 from backend.market.local_times import localised
 from backend.market.result import Status
-from backend.market.trip.markup import plain, text
 from backend.memory.history import MOST_SCANNED, Entry
 from backend.memory.retention import kept_days, retention_in_words
+from backend.trip.itinerary.markup import plain, text
 
 COLOURS = {
     Status.RUNNING: "blue",

@@ -9,8 +9,8 @@ from app import labels
 from app.page.widgets import escaped
 from backend.market import words
 from backend.market.money import Money
-from backend.market.trip.markup import link, table, text
-from backend.market.trip.plan import Plan, Trip
+from backend.trip.itinerary.markup import link, table, text
+from backend.trip.itinerary.plan import Plan, Trip
 
 ROUTE_COLOUR, VISIT_COLOUR = [11, 122, 92], [217, 72, 15]
 WHOLE_TRIP = "Whole trip"

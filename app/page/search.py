@@ -23,7 +23,7 @@ from backend.market.listing import Outcome
 from backend.market.result import Status
 from backend.market.rules import RULES, understood
 from backend.memory.runs import Saved
-from backend.memory.trips import SavedPlan
+from backend.trip.store import SavedPlan
 
 POLL_SECONDS = 0.25
 EXAMPLES = (

@@ -9,9 +9,9 @@ from app.page.itinerary import show_plan
 from app.page.widgets import escaped, injected_label, notice
 from backend.ask import LONGEST_TEXT
 from backend.market.result import Status
-from backend.market.trip.markup import text
-from backend.market.trip.plan import Plan
-from backend.memory.trips import Exchange
+from backend.trip.itinerary.markup import text
+from backend.trip.itinerary.plan import Plan
+from backend.trip.store import Exchange
 
 POLL_SECONDS = 0.3
 EXAMPLES = (

@@ -7,10 +7,10 @@ from pydantic import BaseModel, ConfigDict, RootModel
 
 from backend.ask import Forbidden
 from backend.market.result import Result
-from backend.market.trip.plan import Plan
 from backend.market.value import Value
 from backend.ops.faults import Faults
 from backend.settings import Settings
+from backend.trip.itinerary.plan import Plan
 
 Asked = TypeVar("Asked", bound=Value)
 

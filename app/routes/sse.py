@@ -10,7 +10,7 @@ from pydantic_core import to_json
 from backend.bus import Message
 from backend.lifecycle import RunHandle
 from backend.market.result import Result
-from backend.market.trip.plan import Plan
+from backend.trip.itinerary.plan import Plan
 
 GATHER_SECONDS = 0.1
 """Writing to a socket costs more than saying something does, so talk goes out a few messages at a time."""

@@ -8,7 +8,7 @@ from app.routes.sse import events_of
 from backend.ask import BriefAsk, Say
 from backend.engine import Engine
 from backend.lifecycle import RunHandle
-from backend.market.trip.plan import Brief, Plan
+from backend.trip.itinerary.plan import Brief, Plan
 
 
 def trip_routes(engine: Engine, demo: bool) -> APIRouter:

@@ -30,7 +30,7 @@ from backend.sources.reach import Reach
 from backend.sources.source import Wire, shaped
 from backend.sources.web import Web
 from backend.threads import off_loop
-from backend.tools.kit import Kit, Shared, ToolFailed, data_of
+from backend.trip.tools.context import Kit, Shared, ToolFailed, data_of
 
 DEADLINE_SECONDS = 30
 M = TypeVar("M", bound=BaseModel)

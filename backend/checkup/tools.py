@@ -11,19 +11,19 @@ from backend.ask import Refused
 from backend.checkup.probe import Misfit, Probe, trouble
 from backend.market import words
 from backend.market.result import Result
-from backend.market.trip.research import Advice, Dates, Researched, Sights
 from backend.settings import Settings
 from backend.sources.source import Service
 from backend.sources.suppliers.frankfurter import FRANKFURTER
 from backend.sources.suppliers.tavily import TAVILY
 from backend.threads import off_loop
-from backend.tools.advice import canada, uk, us, visas
-from backend.tools.client import RESULTS, open_toolbox
-from backend.tools.kit import Kit
-from backend.tools.locate import GEOCODER
-from backend.tools.reddit import REDDIT
-from backend.tools.weather import ARCHIVE, FORECAST
-from backend.tools.wikimedia import WIKIPEDIA, WIKIVOYAGE, link
+from backend.trip.itinerary.research import Advice, Dates, Researched, Sights
+from backend.trip.tools.advice import canada, uk, us, visas
+from backend.trip.tools.client import RESULTS, open_toolbox
+from backend.trip.tools.context import Kit
+from backend.trip.tools.locate import GEOCODER
+from backend.trip.tools.reddit import REDDIT
+from backend.trip.tools.weather import ARCHIVE, FORECAST
+from backend.trip.tools.wikimedia import WIKIPEDIA, WIKIVOYAGE, link
 
 if TYPE_CHECKING:
     from mcp.server import MCPServer
@@ -158,7 +158,7 @@ class _Server:
 
     def built(self) -> "MCPServer":
         with self._lock:
-            from backend.tools.server import build_server
+            from backend.trip.tools.server import build_server
 
             self._built = self._built or build_server(lambda: self._kit, _no_search)
             return self._built

@@ -12,12 +12,13 @@ from sqlalchemy import Connection, text
 from backend.bus import Message
 from backend.cluster.database import FAILURES, RUN_TASK
 from backend.jobs import Job, SearchJob, TripJob
-from backend.market.trip.plan import Plan
-from backend.memory import runs, trips
+from backend.memory import runs
 from backend.memory.queued import count_under_way, enqueue
 from backend.memory.store import Store, StoreError, digest
 from backend.roster import check_count
 from backend.settings import Settings
+from backend.trip import store as trips
+from backend.trip.itinerary.plan import Plan
 
 PATIENCE_SECONDS = 120
 """How long a run waits for a worker before it is given up."""

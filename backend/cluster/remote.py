@@ -16,7 +16,7 @@ from backend.memory.queued import dequeue
 from backend.memory.runs import Saved, end_run, load_run
 from backend.memory.schema import runs
 from backend.memory.store import Store, StoreError
-from backend.memory.trips import SavedPlan, load_plan
+from backend.trip.store import SavedPlan, load_plan
 
 POLL_SECONDS = 0.04
 

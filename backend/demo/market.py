@@ -12,10 +12,10 @@ from backend.demo.stalls import STALLS
 from backend.demo.wire import Trading
 from backend.market.request import BaseRequest
 from backend.market.totals import ceiling
-from backend.market.trip.research import Credit
 from backend.settings import Settings
 from backend.sources.catalogue import Platform, read_platforms
 from backend.sources.suppliers import SUPPLIERS
+from backend.trip.itinerary.research import Credit
 
 PLATFORMS = Path(__file__).with_name("platforms.yaml")
 PLACEHOLDER_ADDRESS = "http://demo"

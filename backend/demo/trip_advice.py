@@ -3,7 +3,7 @@
 from backend.demo.prices import dice
 from backend.demo.wire import Call, Reply
 from backend.market.codes import country_name
-from backend.tools.advice.us import countries_by_fips
+from backend.trip.tools.advice.us import countries_by_fips
 
 DELAY = 0.15
 SAFETY = """\

@@ -10,10 +10,10 @@ from backend.demo.prices import PER_DOLLAR, dice, priced
 from backend.demo.trip_sights import DISTRICTS, Spot, spots_around
 from backend.demo.wire import Call, Json, Reply
 from backend.market.codes import currency_of
-from backend.market.trip.seasons import ideas
 from backend.reading.places import candidates
 from backend.reading.places.entry import Entry
 from backend.reading.places.gazetteer import FILE, ranked
+from backend.trip.itinerary.seasons import ideas
 
 DELAY = 0.15
 BIG_CITY_KM = 50

@@ -11,13 +11,13 @@ from backend.export.documents import search_document, trip_document
 from backend.market import words
 from backend.market.facts import warnings
 from backend.market.result import Result, Status
-from backend.market.trip.markup import plain
-from backend.market.trip.plan import Plan
 from backend.memory.history import session_run_ids
 from backend.memory.runs import load_run
 from backend.memory.store import Store
-from backend.memory.trips import load_plan
 from backend.threads import off_loop
+from backend.trip.itinerary.markup import plain
+from backend.trip.itinerary.plan import Plan
+from backend.trip.store import load_plan
 
 
 class Format(StrEnum):

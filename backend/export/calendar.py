@@ -12,9 +12,9 @@ from backend.market.address import web_link
 from backend.market.details import Flight, Ride
 from backend.market.facts import moment, unknown_fees, warnings
 from backend.market.money import Money
-from backend.market.trip.markup import plain
-from backend.market.trip.plan import Item, Line, Plan, Trip
 from backend.memory.store import digest
+from backend.trip.itinerary.markup import plain
+from backend.trip.itinerary.plan import Item, Line, Plan, Trip
 
 ZONE_MARGIN = timedelta(days=366)
 """How far around the trip each zone's rules are written out: enough to hold a change of the clocks each way."""

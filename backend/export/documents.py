@@ -19,8 +19,8 @@ from backend.market.money import Money
 from backend.market.offer import Offer
 from backend.market.result import Result
 from backend.market.rules import understood
-from backend.market.trip.markup import blocks, bullets, link, table, text
-from backend.market.trip.plan import Line, Plan
+from backend.trip.itinerary.markup import blocks, bullets, link, table, text
+from backend.trip.itinerary.plan import Line, Plan
 
 
 def search_document(result: Result, now: datetime) -> str:

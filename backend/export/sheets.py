@@ -13,8 +13,8 @@ from backend.market.money import Money
 from backend.market.offer import Offer
 from backend.market.request import Dates
 from backend.market.result import Result
-from backend.market.trip.markup import plain
-from backend.market.trip.plan import Plan, Trip
+from backend.trip.itinerary.markup import plain
+from backend.trip.itinerary.plan import Plan, Trip
 
 Cell = str | int | Decimal | date | None
 Row = Mapping[str, Cell]

@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 
 from backend.market.details import Flight
 from backend.market.place import Place, km_between
-from backend.market.trip.plan import Item, Stop, Trip
 from backend.reading import places
+from backend.trip.itinerary.plan import Item, Stop, Trip
 
 SAME_TOWN_KM = 100
 

@@ -11,7 +11,7 @@ from backend.market.result import Result
 from backend.market.rules import rules_for
 
 if TYPE_CHECKING:  # a search should not pay for importing the trip's types
-    from backend.market.trip.plan import Plan
+    from backend.trip.itinerary.plan import Plan
 
 DEMO_TRIP_LABEL = "Demo market, invented places and prices."
 INJECTED_LABEL = "Test run: faults were injected on purpose."

@@ -24,13 +24,13 @@ from sqlalchemy import (
 
 from backend.market.money import Money
 from backend.market.result import Result, Status
-from backend.market.trip.plan import Plan
 from backend.market.value import Value
 from backend.memory.interrupted import RUN_STOPPED, is_interrupted, is_under_way
 from backend.memory.runs import TRIP
 from backend.memory.schema import runs
 from backend.memory.store import Store
-from backend.memory.trips import note_deleted
+from backend.trip.itinerary.plan import Plan
+from backend.trip.store import note_deleted
 
 BATCH = 200
 """Runs to a transaction, so that a search never waits long for the store."""

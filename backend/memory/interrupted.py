@@ -11,8 +11,8 @@ from sqlalchemy import ColumnElement, Connection, select, update
 
 from backend.market import words
 from backend.market.result import Result, Status
-from backend.market.trip.plan import Plan
 from backend.memory.schema import queued, runs
+from backend.trip.itinerary.plan import Plan
 
 # The last part tells this process from an earlier one with the same id, as in a restarted container.
 THIS_PROCESS = f"{socket.gethostname()} {os.getpid()} {secrets.token_hex(4)}"

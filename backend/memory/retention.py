@@ -11,12 +11,12 @@ from pydantic import ValidationError
 from sqlalchemy import ColumnElement, Connection, delete, exists, select, tuple_
 
 from backend.market import words
-from backend.market.trip.plan import Plan
 from backend.memory.controls import merge_control, read_control, take_turn, write_control
 from backend.memory.history import BATCH, Position
 from backend.memory.runs import TRIP
 from backend.memory.schema import runs
 from backend.memory.store import Store, StoreError
+from backend.trip.itinerary.plan import Plan
 
 RETENTION, FOREVER = "retention", "forever"
 PRUNE_SECONDS = 3600

@@ -13,12 +13,12 @@ from backend.ask import HandedPage
 from backend.bus import Message
 from backend.market.listing import Report
 from backend.market.result import Result, Status
-from backend.market.trip.plan import Plan
 from backend.market.value import Value
 from backend.memory.backlog import RunRow
 from backend.memory.interrupted import THIS_PROCESS, interrupted, is_interrupted
 from backend.memory.schema import messages, runs
 from backend.memory.store import Store, StoreError
+from backend.trip.itinerary.plan import Plan
 
 SEARCH, TRIP = "search", "trip"
 """The kinds of run."""

@@ -23,7 +23,7 @@ from backend.seams import AskPlatform, CallTool, Seams
 from backend.settings import Settings
 from backend.sources.failure import SourceFailure, refusal
 from backend.sources.source import Found, Query
-from backend.tools.client import RESULTS, ToolFailed
+from backend.trip.tools.client import RESULTS, ToolFailed
 
 HANG_SECONDS = 30
 FAN_OUT_SECONDS = 0.001

@@ -15,10 +15,10 @@ from pydantic_core import to_json
 
 from backend import __version__
 from backend.market.result import Result, Status
-from backend.market.trip.plan import Brief, Plan
 from backend.ops import names
 from backend.ops.names import Step
 from backend.settings import Settings
+from backend.trip.itinerary.plan import Brief, Plan
 
 LONGEST_CONTENT = 16_000
 LONGEST_DETAIL = 300

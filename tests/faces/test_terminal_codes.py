@@ -11,7 +11,7 @@ from app.cli import vouch
 from app.cli.terminal import InertLog
 from app.cli.trips import print_plan
 from backend.environment import Environment
-from backend.market.trip.plan import Plan
+from backend.trip.itinerary.plan import Plan
 from tests.support.replies import row, shopping
 from tests.support.shops import card
 from tests.support.world import PHONE

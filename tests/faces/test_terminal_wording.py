@@ -6,7 +6,7 @@ from app.cli.report import print_result
 from app.cli.trips import print_plan
 from backend.market.facts import INJECTED_LABEL
 from backend.market.result import Status
-from backend.market.trip.plan import Plan
+from backend.trip.itinerary.plan import Plan
 from tests.support.replies import itinerary, kiwi, row, shopping
 from tests.support.world import FLIGHT
 

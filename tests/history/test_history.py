@@ -15,12 +15,12 @@ from backend.environment import Environment
 from backend.history import delete_run, past_runs, repeat_run
 from backend.market.request import TripRequest
 from backend.market.result import Result, Status
-from backend.market.trip.plan import Plan
 from backend.memory import history, retention
 from backend.memory.controls import write_control
 from backend.memory.runs import Evidence, RunRecord, Snapshot
 from backend.memory.schema import messages, price_observations, runs
-from backend.memory.trips import load_notebook
+from backend.trip.itinerary.plan import Plan
+from backend.trip.store import load_notebook
 from tests.history.conftest import TRIP
 from tests.support.loopback import Reply
 from tests.support.replies import fare, flights, hop, row, shopping

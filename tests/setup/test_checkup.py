@@ -18,8 +18,8 @@ from backend.demo.market import DemoMarket
 from backend.environment import Environment
 from backend.memory.index import WordingIndex
 from backend.sources.suppliers import SUPPLIERS
-from backend.tools.currency import convert_currency
-from backend.tools.server import RESEARCH
+from backend.trip.tools.currency import convert_currency
+from backend.trip.tools.server import RESEARCH
 from tests.setup.conftest import press, texts
 from tests.support.identity import SIGN_IN
 from tests.support.loopback import Reply

@@ -4,10 +4,10 @@ import pytest
 
 from backend.market import address
 from backend.market.request import HotelRequest
-from backend.market.trip import markup
 from backend.reading.page.site import absolute
 from backend.sources.failure import refusal
 from backend.sources.suppliers.guests import ages_of_children
+from backend.trip.itinerary import markup
 from tests.search.test_events import event
 from tests.support.loopback import Reply
 from tests.support.replies import itinerary, kiwi, mcp_server, tool_arguments

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from backend.tools.client import RESULTS, open_toolbox
-from backend.tools.server import build_server
+from backend.trip.tools.client import RESULTS, open_toolbox
+from backend.trip.tools.server import build_server
 
 
 @pytest.fixture

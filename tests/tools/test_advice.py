@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from backend.tools.client import ToolFailed
+from backend.trip.tools.client import ToolFailed
 from tests.support.loopback import Reply
 from tests.support.reference import recorded
 

@@ -3,7 +3,7 @@ import asyncio
 import httpx
 import pytest
 
-from backend.tools.client import RESULTS, ToolFailed
+from backend.trip.tools.client import RESULTS, ToolFailed
 
 
 async def test_every_tool_answers_in_the_demo_and_no_real_service_is_asked(world):

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from opening_hours import OpeningHours, validate
 
-from backend.reading.guide import is_landmark, read_fee, read_guide, read_hours, shortened, text_of
-from backend.reading.guide.hours import DAYS
+from backend.trip.guides import is_landmark, read_fee, read_guide, read_hours, shortened, text_of
+from backend.trip.guides.hours import DAYS
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from backend.tools.client import ToolFailed
+from backend.trip.tools.client import ToolFailed
 from tests.support.loopback import Reply
 
 

@@ -7,8 +7,8 @@ from datetime import datetime
 import pytest
 from opening_hours import validate
 
-from backend.market.trip.research import Sights
-from backend.tools.client import ToolFailed
+from backend.trip.itinerary.research import Sights
+from backend.trip.tools.client import ToolFailed
 from tests.support.loopback import Reply
 from tests.support.reference import recorded
 

@@ -2,8 +2,8 @@ from decimal import Decimal
 
 import pytest
 
-from backend.market.trip.research import Dates
-from backend.tools.client import ToolFailed
+from backend.trip.itinerary.research import Dates
+from backend.trip.tools.client import ToolFailed
 from tests.support.loopback import Reply
 from tests.support.reference import recorded
 

@@ -5,9 +5,9 @@ import sys
 import pytest
 from mcp import Client, StdioServerParameters
 
-from backend.market.trip.research import Dates, Weather
-from backend.tools.client import RESULTS, ToolFailed, open_toolbox
-from backend.tools.server import build_server
+from backend.trip.itinerary.research import Dates, Weather
+from backend.trip.tools.client import RESULTS, ToolFailed, open_toolbox
+from backend.trip.tools.server import build_server
 from tests.support import ROOT
 from tests.support.replies import fare, flights, hop
 from tests.support.server import serving, tool_process

@@ -2,8 +2,8 @@ from datetime import date, timedelta
 
 import pytest
 
-from backend.tools import kit
-from backend.tools.client import ToolFailed
+from backend.trip.tools import context as kit
+from backend.trip.tools.client import ToolFailed
 from tests.support.loopback import Reply
 from tests.support.reference import recorded
 

@@ -1,10 +1,10 @@
 import pytest
 from ddgs.exceptions import DDGSException
 
-from backend.market.trip.research import Excerpt
 from backend.sources.failure import SourceFailure
-from backend.tools.client import ToolFailed
-from backend.tools.metasearch import ddgs_search
+from backend.trip.itinerary.research import Excerpt
+from backend.trip.tools.client import ToolFailed
+from backend.trip.tools.metasearch import ddgs_search
 from tests.support.loopback import Reply
 from tests.support.reference import recorded
 

@@ -1,7 +1,7 @@
 import pytest
 
 from backend.ask import Say
-from backend.tools.client import RESULTS, Toolbox, shaped
+from backend.trip.tools.client import RESULTS, Toolbox, shaped
 
 
 class Chat:

@@ -2,9 +2,9 @@
 
 from backend.demo.trip_wikis import _guide
 from backend.market.request import Buyer
-from backend.market.trip import seasons
-from backend.market.trip.notebook import Notebook
-from backend.reading.trip_turn import place_in, read_turn
+from backend.trip.itinerary import seasons
+from backend.trip.itinerary.notebook import Notebook
+from backend.trip.messages import place_in, read_turn
 from tests.trip.test_turns import BLANK, TODAY, first, then
 
 WARM = "somewhere warm in feb for a wk w/ kids, from london"

@@ -15,17 +15,17 @@ from backend.market.details import Flight, Leg, Segment, Stay
 from backend.market.money import Money
 from backend.market.offer import Offer, Receipt
 from backend.market.request import Budget, TripRequest
-from backend.market.trip import repair, seasons
-from backend.market.trip.findings import Findings
-from backend.market.trip.itinerary import Saving, assemble
-from backend.market.trip.markup import link, plain, text
-from backend.market.trip.passages import best_first_night
-from backend.market.trip.research import Sight
-from backend.market.trip.route import arriving, in_order, label, plan_route, rides_for, stay_for
-from backend.market.trip.verify import find_flaws
-from backend.market.trip.wishes import Wishes, dated
 from backend.reading.places import find_place
-from backend.reading.trip_turn import place_in
+from backend.trip.itinerary import repair, seasons
+from backend.trip.itinerary.assemble import Saving, assemble
+from backend.trip.itinerary.findings import Findings
+from backend.trip.itinerary.markup import link, plain, text
+from backend.trip.itinerary.passages import best_first_night
+from backend.trip.itinerary.research import Sight
+from backend.trip.itinerary.route import arriving, in_order, label, plan_route, rides_for, stay_for
+from backend.trip.itinerary.verify import find_flaws
+from backend.trip.itinerary.wishes import Wishes, dated
+from backend.trip.messages import place_in
 
 NOW = dt.datetime(2027, 6, 1, 10, tzinfo=dt.UTC)
 HOURS = (

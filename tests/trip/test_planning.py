@@ -6,11 +6,11 @@ from itertools import pairwise
 
 import pytest
 
-from backend.agents.trip.questions import full_name
 from backend.ask import Ask, BriefAsk, NotFound, Say, TooBusy
-from backend.reading.trip_turn import place_in
-from backend.tools.client import ToolFailed
-from backend.tools.locate import in_gazetteer
+from backend.trip.agents.questions import full_name
+from backend.trip.messages import place_in
+from backend.trip.tools.client import ToolFailed
+from backend.trip.tools.locate import in_gazetteer
 from tests.support.loopback import Reply
 from tests.support.replies import completion
 

@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from backend.market.request import Buyer
-from backend.market.trip.notebook import Notebook
-from backend.market.trip.plan import Costs, Option, Plan, Trip
-from backend.market.trip.route import plan_route
 from backend.reading.places import find_place
-from backend.reading.trip_turn import read_turn
+from backend.trip.itinerary.notebook import Notebook
+from backend.trip.itinerary.plan import Costs, Option, Plan, Trip
+from backend.trip.itinerary.route import plan_route
+from backend.trip.messages import read_turn
 
 TODAY = dt.date(2027, 6, 1)
 BLANK = Plan(run_id="r", session_id="s")

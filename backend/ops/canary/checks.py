@@ -8,10 +8,10 @@ from backend.market.details import Flight, Stay
 from backend.market.listing import Outcome
 from backend.market.offer import UNCONFIRMED, Offer
 from backend.market.result import Result, Status
-from backend.market.trip.plan import Brief, Plan
 from backend.ops.canary.errands import CITIES, COUNTRIES, ORIGINS, Errand
 from backend.ops.faults import Faults
 from backend.ops.injector import MADE_UP
+from backend.trip.itinerary.plan import Brief, Plan
 
 SURVIVABLE = ("high_latency", *MADE_UP)
 """After these the true answer can still be had."""

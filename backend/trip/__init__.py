@@ -1,0 +1,1 @@
+"""The trip planner: its graph, agents, tools, guides, itinerary rules and write-up."""

@@ -1,0 +1,119 @@
+"""Fares, transfers and stays, each from a run of the search graph."""
+
+import asyncio
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from langgraph.runtime import Runtime
+
+from backend.agents.state import Update
+from backend.market import words
+from backend.market.details import Flight
+from backend.market.offer import Offer
+from backend.market.place import Place
+from backend.market.request import HotelRequest
+from backend.reading.places import airport
+from backend.trip.agents.researcher import Desk
+from backend.trip.agents.state import TripContext, TripState
+from backend.trip.itinerary.findings import Findings
+from backend.trip.itinerary.passages import best_first_night, is_served
+from backend.trip.itinerary.route import (
+    MOST_ON_A_BOOKING,
+    Hop,
+    Journey,
+    Route,
+    a_night_later,
+    arriving,
+    label,
+    rides_for,
+    stay_for,
+)
+from backend.trip.itinerary.wishes import Wishes
+from backend.trip.tools.client import ToolFailed
+
+WANTED = {"flight": "Flights", "train": "Trains", "bus": "Buses", "hotel": "Stays"}
+
+
+async def quotes(state: TripState, runtime: Runtime[TripContext]) -> Update:
+    """Stays are searched for at once, for the likely days of arrival, and again only if the flight says otherwise."""
+    desk, wishes, route = runtime.context.desk, state.wishes, state.route
+    async with asyncio.TaskGroup() as group:
+        searches = Searches(desk, wishes, group)
+        group.create_task(searches.price(route))
+        if later := a_night_later(route):
+            group.create_task(searches.price_stays(later))
+        way_out = await searches.price_hop(route.out, route) if route.out else Findings()
+        route = arriving(route, best_first_night(route, wishes, way_out))
+        found = await searches.price(route)
+    return {"route": route, "findings": replace(found, gaps=(*found.gaps, *_unsought(route, wishes)))}
+
+
+@dataclass
+class Searches:
+    """Runs each search once, however many times it is wanted."""
+
+    desk: Desk
+    wishes: Wishes
+    group: asyncio.TaskGroup
+    started: dict[str, asyncio.Task[Findings]] = field(default_factory=dict)
+
+    async def price(self, route: Route) -> Findings:
+        stays = self.price_stays(route)
+        return sum(
+            await asyncio.gather(*(self.price_hop(hop, route) for hop in route.hops), stays), Findings()
+        )
+
+    async def price_stays(self, route: Route) -> Findings:
+        return await self._all([stay_for(base, self.wishes) for base in route.bases if base.nights])
+
+    async def price_hop(self, hop: Hop, route: Route) -> Findings:
+        rides = rides_for(hop, self.wishes)
+        if not is_served(hop, route, self.wishes, found := await self._all(rides)):
+            rides = rides_for(hop, self.wishes, every_way=True)
+            found = await self._all(rides)
+        # Where a train was found, no bus is no lack.
+        fruitful = await self._all([ride for ride in rides if found.offers[label(ride)]])
+        return fruitful if fruitful.offers else found
+
+    async def _all(self, requests: Sequence[Journey | HotelRequest]) -> Findings:
+        for request in requests:
+            if label(request) not in self.started:
+                self.started[label(request)] = self.group.create_task(_search(request, self.desk))
+        return sum([await self.started[label(request)] for request in requests], Findings())
+
+
+def _said(request: Journey | HotelRequest) -> str:
+    where = " to ".join(place.name for place in (request.origin, request.destination) if place)
+    return f"{WANTED[request.category]} {'from' if request.origin else 'in'} {where}, {words.dates(request)}"
+
+
+async def _search(request: Journey | HotelRequest, desk: Desk) -> Findings:
+    try:
+        result = await desk.search("quotes", _said(request), request)
+    except ToolFailed as failure:
+        return Findings(offers={label(request): ()}, gaps=(f"{_said(request)}: missing. {failure}",))
+    silent = words.listed(standing.name for standing in result.platforms if standing.outcome.failed)
+    gap = f"{silent} did not answer." if silent else "" if result.offers else "nothing was on offer."
+    return Findings(
+        offers={label(request): result.offers},
+        airports=_airports(result.offers),
+        gaps=(f"{_said(request)}: {gap}",) if gap else (),
+    )
+
+
+def _airports(offers: Iterable[Offer]) -> dict[str, Place]:
+    legs = (leg for offer in offers if isinstance(offer.details, Flight) for leg in offer.details.legs)
+    codes = {code for leg in legs for code in (leg.first.origin, leg.last.destination)}
+    return {code: place for code in codes if (place := airport(code))}
+
+
+def _unsought(route: Route, wishes: Wishes) -> Iterator[str]:
+    for hop in route.hops:
+        if not rides_for(hop, wishes, every_way=True):
+            is_crowd = wishes.request.travellers > MOST_ON_A_BOOKING
+            why = (
+                f"airlines sell at most {MOST_ON_A_BOOKING} seats at once"
+                if is_crowd
+                else "no airport is known near one end"
+            )
+            yield f"No fare from {hop.origin.name} to {hop.destination.name} was looked for, since {why}."

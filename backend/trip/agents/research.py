@@ -1,0 +1,121 @@
+"""The agents that research a route, all at once. Each adds its findings, or says what it could not get."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+from functools import partial, wraps
+from typing import ParamSpec, TypeVar
+
+from langgraph.runtime import Runtime, get_runtime
+
+from backend.agents.state import Update
+from backend.market.codes import currency_of
+from backend.trip.agents import questions
+from backend.trip.agents.researcher import Desk, Question
+from backend.trip.agents.specialists import EVENTS, WEATHER, attempt
+from backend.trip.agents.state import TripContext, TripState
+from backend.trip.itinerary.findings import Findings
+from backend.trip.itinerary.markup import plain
+from backend.trip.itinerary.research import Researched
+from backend.trip.tools.client import ToolFailed
+
+ISLAND_TOWNS = 3
+P = ParamSpec("P")
+R = TypeVar("R", bound=Researched)
+
+
+def noted(asked: Sequence[Question[R]], answers: Sequence[R | ToolFailed]) -> tuple[list[R | None], Findings]:
+    """The answers, and their credits and gaps."""
+    found = [None if isinstance(answer, ToolFailed) else answer for answer in answers]
+    gaps = (
+        f"{question.label}: {plain(gap, 300)}"
+        for question, answer in zip(asked, answers, strict=True)
+        for gap in ([f"missing. {answer}"] if isinstance(answer, ToolFailed) else answer.gaps)
+    )
+    credits = (credit for answer in found if answer for credit in answer.credits)
+    return found, Findings(credits=tuple(credits), gaps=tuple(gaps))
+
+
+async def ask_all(desk: Desk, agent: str, asked: Sequence[Question[R]]) -> tuple[list[R | None], Findings]:
+    return noted(asked, await asyncio.gather(*(attempt(desk, agent, question) for question in asked)))
+
+
+def delegated(agent: Callable[P, Awaitable[Update]]) -> Callable[P, Awaitable[Update]]:
+    """A node whose failure costs the plan only that agent's findings."""
+
+    @wraps(agent)
+    async def node(*args: P.args, **kwargs: P.kwargs) -> Update:
+        desk = get_runtime(TripContext).context.desk
+        found = await desk.delegate(agent.__name__, partial(agent, *args, **kwargs))
+        return {"findings": found} if isinstance(found, Findings) else found
+
+    return node
+
+
+async def weather(state: TripState, runtime: Runtime[TripContext]) -> Update:
+    """Each stop is asked about for the whole trip, so that its answer holds when the nights are shared out anew."""
+    desk, places = runtime.context.desk, state.route.places
+    asked = [questions.weather(place, state.wishes.span, desk.today) for place in places]
+    found, notes = noted(asked, await WEATHER.find(asked, desk, runtime.context.models))
+    days = {place.name: answer.days for place, answer in zip(places, found, strict=True) if answer}
+    return {"findings": replace(notes, weather=days)}
+
+
+async def events(state: TripState, runtime: Runtime[TripContext]) -> Update:
+    places = state.route.places
+    asked = [questions.sights(place, state.wishes.span) for place in places]
+    found, notes = noted(asked, await EVENTS.find(asked, runtime.context.desk, runtime.context.models))
+    sights = {place.name: answer.sights for place, answer in zip(places, found, strict=True) if answer}
+    for place, answer in zip(places, found, strict=True):
+        if answer and answer.towns and not answer.sights:  # a small island's guide lists them under its towns
+            nearby = [questions.sights(town, state.wishes.span) for town in answer.towns[:ISLAND_TOWNS]]
+            in_towns, more = await ask_all(runtime.context.desk, EVENTS.name, nearby)
+            sights[place.name] = tuple(sight for town in in_towns if town for sight in town.sights)
+            notes += more
+    empty = tuple(
+        f"The sources list nothing to see in {name}." for name, listed in sights.items() if not listed
+    )
+    return {"findings": notes + Findings(sights=sights, gaps=empty)}
+
+
+async def advice(state: TripState, runtime: Runtime[TripContext]) -> Update:
+    countries = dict.fromkeys(place.country for place in state.route.places if place.country)
+    asked = [questions.advice(country, state.wishes.passport) for country in countries]
+    found, notes = await ask_all(runtime.context.desk, "advice", asked)
+    return {"findings": replace(notes, advice={answer.country: answer for answer in found if answer})}
+
+
+async def tips(state: TripState, runtime: Runtime[TripContext]) -> Update:
+    desk, wishes = runtime.context.desk, state.wishes
+    talk = [questions.tips(wishes.places[0], "solo female travel")] if wishes.for_women else []
+    talk += [questions.tips(place) for place in wishes.places]
+    reading = [questions.articles(place, wishes.request.interests) for place in state.route.places]
+    (threads, said), (pages, read) = await asyncio.gather(
+        ask_all(desk, "tips", talk), ask_all(desk, "tips", reading if wishes.request.interests else [])
+    )
+    articles = tuple(hit for found in pages if found for hit in found.hits)
+    return {"findings": said + read + Findings(threads=tuple(filter(None, threads)), articles=articles)}
+
+
+async def media(state: TripState, runtime: Runtime[TripContext]) -> Update:
+    places = state.route.places
+    found, notes = await ask_all(runtime.context.desk, "media", [questions.media(place) for place in places])
+    return {
+        "findings": replace(
+            notes, media={p.name: answer for p, answer in zip(places, found, strict=True) if answer}
+        )
+    }
+
+
+async def figures(state: TripState, runtime: Runtime[TripContext]) -> Update:
+    """Exchange rates, for the allowances in dollars and the entry fees in local money, and the calendar's count."""
+    desk, wishes = runtime.context.desk, state.wishes
+    own = wishes.request.currency
+    foreign = {"USD", *(currency_of(place.country) for place in state.route.places if place.country)}
+    foreign |= {money.currency for money in (wishes.limit, wishes.room_limit) if money}
+    (rates, notes), dates = await asyncio.gather(
+        ask_all(desk, "figures", [questions.rate(base, own) for base in sorted(foreign - {own})]),
+        attempt(desk, "figures", questions.calendar(wishes.span[0], wishes.days)),
+    )
+    counted = () if isinstance(dates, ToolFailed) else (dates,)
+    return {"findings": replace(notes, rates=tuple(found.rate for found in rates if found), calendar=counted)}

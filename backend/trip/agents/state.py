@@ -1,0 +1,46 @@
+"""The trip graph's state, and what one turn may use."""
+
+import operator
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from backend.models import Models
+from backend.trip.agents.researcher import Desk
+from backend.trip.itinerary.assemble import Saving
+from backend.trip.itinerary.findings import Findings
+from backend.trip.itinerary.notebook import Notebook
+from backend.trip.itinerary.plan import Plan, Trip
+from backend.trip.itinerary.route import Route
+from backend.trip.itinerary.verify import Flaw
+from backend.trip.itinerary.wishes import Wishes
+
+
+@dataclass(frozen=True, kw_only=True)
+class TripContext:
+    desk: Desk
+    models: Models
+    recall: Callable[[], Awaitable[tuple[Plan | None, Notebook]]]
+    """The conversation's last plan, and the notebook that it left."""
+    repeats: Wishes | None = None
+    """Given these, the message is not read."""
+
+
+@dataclass
+class TripState:
+    plan: Plan
+    notebook: Notebook = field(default_factory=Notebook)
+    earlier: Plan | None = None
+    """The plan that this turn refines."""
+    changes: tuple[str, ...] = ()
+    wishes: Wishes = field(default_factory=Wishes)
+    route: Route = field(default_factory=Route)
+    findings: Annotated[Findings, operator.add] = field(default_factory=Findings)
+    savings: tuple[Saving, ...] = ()
+    flaws: tuple[Flaw, ...] = ()
+    round: int = 0
+
+    @property
+    def trip(self) -> Trip:
+        assert self.plan.trip, "only once it is built"
+        return self.plan.trip

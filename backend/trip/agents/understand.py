@@ -1,0 +1,142 @@
+"""The first steps of a turn: what the message asks for, ideas if it names no place, and the route."""
+
+import datetime as dt
+from collections.abc import Sequence
+from math import ceil
+
+from langgraph.runtime import Runtime
+
+from backend.agents.state import Update
+from backend.market import words
+from backend.market.place import Place
+from backend.market.result import Status
+from backend.reading.places import airport
+from backend.threads import off_loop
+from backend.trip.agents import questions
+from backend.trip.agents.research import ask_all
+from backend.trip.agents.state import TripContext, TripState
+from backend.trip.itinerary import seasons
+from backend.trip.itinerary.clocks import each_day
+from backend.trip.itinerary.markup import text
+from backend.trip.itinerary.route import choose_towns, likely_first_night, plan_route, stop_count
+from backend.trip.itinerary.wishes import NOTICE_DAYS, Wishes, is_wide, lies_in
+from backend.trip.itinerary.writeup import write_options
+from backend.trip.messages import place_in, read_turn
+from backend.trip.messages.turn import WHICH
+
+KINDS = {"new": "A new trip", "refinement": "A change to the plan", "answer": "An answer to the question"}
+ONE_BASE_KM = 100
+
+
+async def classify(state: TripState, runtime: Runtime[TripContext]) -> Update:
+    desk = runtime.context.desk
+    desk.think("classify", "Reading your message")
+    if wishes := runtime.context.repeats:
+        return {"wishes": wishes, "plan": state.plan.but(request=wishes.request)}
+    last, notebook = await runtime.context.recall()
+    desk.restart_deadline()  # it may have waited for the turn before
+    if last and last.demo == state.plan.demo:
+        desk.remember(notebook.notes)
+    reading = await off_loop(
+        lambda: read_turn(state.plan.message, notebook, last, desk.settings.buyer, desk.today)
+    )
+    desk.think("classify", KINDS[reading.kind])
+    earlier = last if reading.kind == "refinement" else None
+    update = {"wishes": reading.wishes, "changes": reading.changes, "earlier": earlier, "notebook": notebook}
+    if reading.question is None:
+        return update | {"plan": state.plan.but(title=reading.wishes.title, request=reading.wishes.request)}
+    asked = asking(TripState(state.plan, notebook, earlier, wishes=reading.wishes), reading.question)
+    if reading.kind == "refinement":
+        return update | asked | {"notebook": notebook.but(doubt=reading.doubt)}
+    return update | asked | {"notebook": notebook.but(wishes=reading.wishes, doubt=reading.doubt, towns=())}
+
+
+def asking(state: TripState, question: str) -> Update:
+    """Ends the turn with a question. An earlier plan stands as it was."""
+    plan, wishes = state.plan, state.wishes
+    if state.earlier:
+        kept = state.earlier.but(run_id=plan.run_id, message=plan.message, usage=plan.usage)
+        plan = kept if kept.demo == plan.demo else plan
+    else:
+        plan = plan.but(request=wishes.request, title=wishes.title if wishes.places else plan.title)
+    return {
+        "plan": plan.but(status=Status.NEEDS_INPUT, question=question, response=text(question)),
+        "notebook": state.notebook
+        if state.earlier
+        else state.notebook.but(wishes=wishes, doubt=None, towns=()),
+    }
+
+
+async def suggest(state: TripState, runtime: Runtime[TripContext]) -> Update:
+    desk, wishes = runtime.context.desk, state.wishes
+    desk.think("suggest", "Looking for places that suit the season")
+    start = wishes.request.start_date or desk.today + dt.timedelta(NOTICE_DAYS)
+    days = each_day(*(wishes.window or (start, start)))
+    names = list(dict.fromkeys(f"{day:%B}" for day in days))
+    seen = state.notebook.suggested if state.notebook.wishes == wishes else ()
+    months = list(dict.fromkeys(day.month for day in days))
+    options = await off_loop(lambda: seasons.suggest(wishes, months, place_in, seen))
+    when = " to ".join(dict.fromkeys((names[0], names[-1])))
+    plan = state.plan.but(
+        status=Status.NEEDS_INPUT,
+        title=f"Ideas for {when}",
+        question=WHICH,
+        options=options,
+        response=write_options(options, when, WHICH),
+    )
+    suggested = (*seen, *(option.name for option in options))
+    return {
+        "plan": plan,
+        "notebook": state.notebook.but(wishes=wishes, doubt=None, towns=(), suggested=suggested),
+    }
+
+
+async def route(state: TripState, runtime: Runtime[TripContext]) -> Update:
+    desk, wishes = runtime.context.desk, state.wishes
+    named = wishes.stops or wishes.places
+    nights = (wishes.span[1] - likely_first_night(wishes, named[0])).days
+    if question := _too_short(wishes, named, nights):
+        return asking(state, question)
+    areas = [place for place in named if is_wide(place)]
+    towns = [place for place in named if place not in areas]
+    found, notes = await ask_all(desk, "route", [questions.towns(area) for area in areas])
+    room = max(
+        stop_count(wishes, nights) - len(towns), sum(not any(lies_in(t, a) for t in towns) for a in areas)
+    )
+    for left, (area, answer) in zip(range(len(areas), 0, -1), zip(areas, found, strict=True), strict=True):
+        known = (answer and answer.towns) or _without_a_guide(area)
+        if not (listed := [town for town in known if town.name not in wishes.avoided]):
+            why = " ".join((*notes.gaps, f"I could find no towns for {area.name}."))
+            return asking(state, f"{why} Which towns would you like to visit?")
+        chosen = choose_towns(listed, ceil(room / left), nights, towns)
+        towns, room = towns + chosen, room - len(chosen)
+    planned = plan_route(wishes, towns)
+    desk.think("route", f"Researching {words.listed(place.name for place in planned.places)}")
+    notebook = state.notebook.but(wishes=wishes, doubt=None, towns=tuple(towns), suggested=())
+    return {"route": planned, "findings": notes, "notebook": notebook}
+
+
+def _too_short(wishes: Wishes, named: Sequence[Place], nights: int) -> str | None:
+    on_the_way = wishes.days - 1 - nights
+    least = max(len(named), 2 if on_the_way else 1)  # a journey of days is not made for one night
+    if nights >= least or (wishes.days == 1 and len(named) == 1 and not on_the_way):
+        return None
+    why = (
+        "the journey there takes too long"
+        if least > len(named) or least == 1
+        else f"each of {len(named)} stops needs a night"
+    )
+    fewer = ", or drop a stop" if len(named) > 1 else ""
+    return (
+        f"That cannot work in {words.count(wishes.days, 'day')}, since {why}. "
+        f"The smallest change is to make it {on_the_way + least + 1} days{fewer}. How many days shall I plan?"
+    )
+
+
+def _without_a_guide(area: Place) -> Sequence[Place]:
+    """A small area is seen from one base, and a large one from the cities of its main airports."""
+    if (area.radius_km or 0) <= ONE_BASE_KM:
+        return [area]
+    served = filter(None, map(airport, area.codes))
+    cities = filter(None, (place_in(place.name, place.country or "") for place in served))
+    return list({city.name: city for city in cities if lies_in(city, area)}.values())

@@ -1,0 +1,48 @@
+"""What a conversation remembers between messages: the wishes, the open question, and research that still holds."""
+
+import datetime as dt
+
+from pydantic import JsonValue
+
+from backend.market.place import Place
+from backend.market.value import Value
+from backend.trip.itinerary.wishes import Wishes
+
+Span = tuple[dt.date, dt.date]
+
+
+class Note(Value):
+    """One checked answer from a tool or a search."""
+
+    topic: str
+    subject: str
+    span: Span | None
+    """The dates that it covers, if it depends on any."""
+    expires: dt.datetime
+    answer: JsonValue
+
+    def holds_for(self, span: Span | None, now: dt.datetime) -> bool:
+        covers = span is None or (
+            self.span is not None and self.span[0] <= span[0] <= span[1] <= self.span[1]
+        )
+        return covers and now < self.expires
+
+
+class Doubt(Value):
+    """A message that could not be acted on until the user says which place a name in it means."""
+
+    message: str
+    name: str
+
+
+class Notebook(Value):
+    wishes: Wishes | None = None
+    towns: tuple[Place, ...] = ()
+    """The stops of the last plan, the most important first."""
+    doubt: Doubt | None = None
+    suggested: tuple[str, ...] = ()
+    """Destinations that were offered already."""
+    favourites: tuple[str, ...] = ()
+    chosen_for: str | None = None
+    """The sights that a model chose, and for which traveller and towns."""
+    notes: tuple[Note, ...] = ()

@@ -1,0 +1,103 @@
+"""Mends a flawed itinerary, and finds the smallest change that would rescue one that cannot be mended."""
+
+import datetime as dt
+from collections.abc import Callable, Sequence
+from decimal import ROUND_CEILING, Decimal
+from math import ceil
+
+from backend.market.money import Money
+from backend.trip.itinerary.assemble import Saving
+from backend.trip.itinerary.budget import total_of
+from backend.trip.itinerary.plan import Item, Line, Trip
+from backend.trip.itinerary.verify import Flaw
+from backend.trip.itinerary.wishes import Wishes
+
+SHORTEST_WORTHWHILE_DAYS = 2
+FIXED = ("travel", "stay")
+
+
+def struck_out(trip: Trip, flaws: Sequence[Flaw]) -> Trip:
+    """Without what the flaws blame, and summed afresh. A journey or a stay is never struck out."""
+    blamed = [
+        flaw
+        for flaw in flaws
+        if flaw.culprit and not (isinstance(flaw.culprit, Item) and flaw.culprit.kind in FIXED)
+    ]
+    gone = [flaw.culprit for flaw in blamed]
+    days = tuple(
+        day.but(items=tuple(item for item in day.items if not any(item is other for other in gone)))
+        for day in trip.days
+    )
+    lines = tuple(line for line in trip.budget.lines if line not in gone)
+    lost = [line for line in gone if isinstance(line, Line)]
+    costs = trip.budget.but(
+        lines=lines,
+        total=total_of(lines),
+        unknown=(*trip.budget.unknown, *(line.label for line in lost)),
+        lacks_essentials=trip.budget.lacks_essentials
+        or any(line.category in ("travel", "stays") for line in lost),
+    )
+    # The culprit goes unnamed, since it may be an invention.
+    said = (f"Removed an entry that failed the check on {flaw.check}." for flaw in blamed)
+    return trip.but(days=days, budget=costs, repairs=tuple(dict.fromkeys((*trip.repairs, *said))))
+
+
+def economised(
+    trip: Trip, savings: tuple[Saving, ...], build: Callable[[tuple[Saving, ...]], Trip]
+) -> tuple[Trip, tuple[Saving, ...]] | None:
+    """With one more saving: the least painful that is enough, or else the least painful that helps."""
+    if (limit := trip.budget.limit) is None or trip.budget.total <= limit:
+        return None
+    helpful: list[tuple[Trip, tuple[Saving, ...]]] = []
+    for saving in (saving for saving in Saving if saving not in savings):
+        cheaper = build((*savings, saving))
+        loses_a_price = cheaper.budget.lacks_essentials and not trip.budget.lacks_essentials
+        if cheaper.budget.total >= trip.budget.total or loses_a_price:
+            continue
+        # Sights are what the trip is for, so they go last, and only if that is enough.
+        costs_sights = saving in (Saving.FEWER_TICKETS, Saving.NO_TICKETS)
+        if cheaper.budget.total <= limit and not (costs_sights and helpful):
+            return cheaper, (*savings, saving)
+        if not costs_sights:
+            helpful.append((cheaper, (*savings, saving)))
+    return helpful[0] if helpful else None
+
+
+def savings_said(savings: Sequence[Saving]) -> tuple[str, ...]:
+    made = [
+        s for s in Saving if s in savings and not (s is Saving.FEWER_TICKETS and Saving.NO_TICKETS in savings)
+    ]
+    return (f"Saved for the budget's sake: {'; '.join(made)}.",) if made else ()
+
+
+def rescue(trip: Trip, wishes: Wishes, flaws: Sequence[Flaw]) -> str | None:
+    failed, costs = {flaw.check for flaw in flaws}, trip.budget
+    if "time there" in failed:
+        short = min(stop.leaves - stop.arrives for stop in trip.route)
+        return f"Make it {wishes.days + max(1, ceil(-short / dt.timedelta(1)))} days."
+    if costs.limit is None or costs.total <= costs.limit:
+        return None
+
+    def rounded_up(amount: Decimal) -> str:
+        step = Decimal(1).scaleb(max(amount.adjusted() - 2, 0))
+        return Money(amount=amount.quantize(step, ROUND_CEILING), currency=costs.currency).written(
+            wishes.request.country
+        )
+
+    over, nights = costs.total - costs.limit, sum(stop.nights for stop in trip.route)
+    enough = rounded_up(costs.total)
+    fares = total_of([line for line in costs.lines if line.category == "travel"])
+    if fares >= costs.limit:
+        exactly = Money(amount=fares, currency=costs.currency).written(wishes.request.country)
+        return f"Raise the budget to {enough}, or go somewhere nearer: the fares alone are {exactly}."
+    stays = total_of([line for line in costs.lines if line.category == "stays"])
+    a_day = stays / max(nights, 1) + (costs.total - fares - stays) / (nights + 1)
+    cut, is_daily = ceil(over / a_day), wishes.request.budget and wishes.request.budget.per != "total"
+    if is_daily or nights - cut < max(len(trip.route), SHORTEST_WORTHWHILE_DAYS - 1):
+        return f"Raise the budget to {enough}. A shorter trip would not be enough."
+    more = f"raise the budget to {enough}"
+    fewer = (
+        f"make it {wishes.days - cut} days, which should save about {rounded_up(a_day * cut)} if fares hold"
+    )
+    first, second = (more, fewer) if over / costs.limit <= Decimal(cut) / wishes.days else (fewer, more)
+    return f"{first[0].upper()}{first[1:]}. Or {second}."

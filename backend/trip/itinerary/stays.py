@@ -1,0 +1,45 @@
+"""Chooses where to sleep among a search's offers."""
+
+from decimal import Decimal
+
+from backend.market.details import Stay
+from backend.market.offer import Offer
+from backend.market.place import Point
+from backend.trip.itinerary.findings import Findings
+from backend.trip.itinerary.route import Base, label, stay_for
+from backend.trip.itinerary.wishes import Wishes
+
+
+def choose_stay(base: Base, wishes: Wishes, findings: Findings) -> Offer | None:
+    """The offers come ranked by value."""
+    found = findings.offers.get(label(stay_for(base, wishes)), ())
+    offers = [offer for offer in found if offer.total and offer.total.currency == wishes.request.currency]
+    may_share = wishes.rooms == "cheap" and not wishes.is_careful
+    sound = [offer for offer in offers if all(may_share and catch.kind == "dorm" for catch in offer.catches)]
+    if not (offers := sound or offers):
+        return None
+    if wishes.room_limit and (most := findings.converted(wishes.room_limit, wishes.request.currency)):
+        fitting = [
+            offer for offer in offers if _price(offer) <= most.amount * base.nights * wishes.room_count
+        ]
+        offers = fitting or [min(offers, key=_price)]
+    if wishes.rooms == "cheap":
+        return min(offers, key=_price)
+    if wishes.rooms == "comfort":
+        return max(offers, key=lambda offer: (_stars(offer) + 2 * (offer.rating or 0), -_price(offer)))
+    return offers[0]
+
+
+def position(stay: Offer | None) -> Point | None:
+    details = stay and stay.details
+    if isinstance(details, Stay) and details.latitude is not None and details.longitude is not None:
+        return details.latitude, details.longitude
+    return None
+
+
+def _price(offer: Offer) -> Decimal:
+    return offer.total.amount if offer.total else Decimal("Infinity")
+
+
+def _stars(offer: Offer) -> int:
+    return (offer.details.stars or 0) if isinstance(offer.details, Stay) else 0

@@ -1,0 +1,125 @@
+"""What a sight's own words say of it: whom it suits, how long it takes, and when it is open."""
+
+import datetime as dt
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+from opening_hours import OpeningHours, State, validate
+
+from backend.market.place import Point
+from backend.trip.itinerary.clocks import minute_of
+from backend.trip.itinerary.research import Sight
+
+Hours = tuple[tuple[int, int], ...]
+"""Stretches of a day, in minutes since midnight."""
+
+# The keys are the request reader's interests, and two of the planner's own.
+SIGNS: Mapping[str, str] = {
+    "hiking": "hik(e|es|ing)|trails?|treks?|trekking|summit|gorge",
+    "street food": "street food|hawkers?|night market|food (market|stalls?|court|hall)|yatai|food carts?",
+    "food": "food|cooking|culinary|cuisine|tasting",
+    "museums": "museums?|museo|museu|musée|gallery",
+    "art": "arts?|galler(y|ies)|paintings?|sculptures?|murals?",
+    "history": "histor(y|ic|ical)|castle|palace|fort(ress)?|ruins?|ancient|medieval|memorial|heritage|archaeolog\\w+",
+    "culture": "cultur(e|al)|traditional|theat(re|er)|opera|crafts?|folk",
+    "architecture": "architect\\w*|cathedral|palace|tower|bridge|gothic|baroque|basilica",
+    "temples": "temples?|shrines?|monastery|pagoda|mosque|cathedral|church|basilica|wat",
+    "beaches": "beach(es)?|cove|lagoon|praia|playa",
+    "nature": "park|gardens?|forest|lake|waterfalls?|nature|botanic(al)?|valley",
+    "mountains": "mount(ain)?s?|peak|summit|ridge|cable car|volcano",
+    "wildlife": "wildlife|zoo|aquarium|safari|birds?|sanctuary|whales?",
+    "nightlife": "nightlife|bars?|pub|nightclub|cocktails?",
+    "shopping": "shop(s|ping)|market|bazaar|souk|mall",
+    "music": "music|concerts?|jazz|opera|orchestra",
+    "wine": "wines?|winery|vineyards?",
+    "coffee": "coffee|caf[eé]|tea ?house|roaster[sy]?",
+    "photography": "viewpoint|views?|photograph\\w*|panoram\\w+|sunset",
+    "adventure": "rafting|kayak\\w*|zip.?line|climbing|paraglid\\w+|canyon|caves?",
+    "skiing": "ski|skiing|snowboard\\w*",
+    "diving": "div(e|ing)|scuba|snorkel\\w*|reef",
+    "surfing": "surf(ing)?",
+    "cycling": "cycl(e|ing)|bikes?|bicycles?",
+    "relaxing": "spa|baths?|onsen|hot springs?|hammam|yoga|relax",
+    "romance": "romantic|sunset|cruise|boat",
+    "anime": "anime|manga|ghibli|otaku",
+    "theme parks": "(theme|amusement|water) park|disney\\w*|universal studios|roller ?coasters?",
+    "children": "child(ren)?|kids?|famil(y|ies)|zoo|aquarium|playground|hands-on|(theme|amusement) park|boat",
+    "strenuous": "steep|strenuous|scramble",
+}
+OUTDOORS = frozenset({"hiking", "beaches", "nature", "mountains", "cycling", "surfing"})
+AT_TABLE = frozenset({"street food", "coffee", "wine"})
+"""The interests that one eatery can serve better than another."""
+USUAL_MINUTES = {
+    "theme parks": 300,
+    "skiing": 240,
+    "hiking": 180,
+    "diving": 180,
+    "beaches": 120,
+    "museums": 105,
+}
+_GLANCE = re.compile(
+    r"\b(square|bridge|statue|fountain|gate|monument|plaza|piazza|arch|crossing)\b", re.IGNORECASE
+)
+_NUMBERS = ("one", "two", "three", "four", "five")
+_TAKES = re.compile(rf"\b(?:about|around|takes|allow) ([1-5]|{'|'.join(_NUMBERS)}) hours?\b", re.IGNORECASE)
+
+
+@lru_cache(maxsize=2048)
+def _themes_in(words: str) -> frozenset[str]:
+    words = words.lower()
+    return frozenset(theme for theme, signs in SIGNS.items() if re.search(rf"\b(?:{signs})\b", words))
+
+
+def themes(sight: Sight) -> frozenset[str]:
+    return _themes_in(f"{sight.name}. {sight.summary}")
+
+
+def nature(sight: Sight) -> frozenset[str]:
+    """What it is. Its name is the surer guide, since a summary also mentions what is nearby."""
+    return _themes_in(sight.name) or themes(sight)
+
+
+def suits(sight: Sight, interests: Iterable[str]) -> list[str]:
+    found = themes(sight) & AT_TABLE if sight.kind == "eat" else themes(sight)
+    return [interest for interest in interests if interest in found]
+
+
+def visit_minutes(sight: Sight) -> int:
+    if stated := _TAKES.search(sight.summary):
+        return 60 * (int(stated[1]) if stated[1].isdigit() else _NUMBERS.index(stated[1].lower()) + 1)
+    if sight.summary.lower().startswith(("an hour", "one hour")):
+        return 75
+    if sight.kind == "event":
+        return 120
+    if usual := [length for theme, length in USUAL_MINUTES.items() if theme in _themes_in(sight.name)]:
+        return usual[0]
+    return 30 if _GLANCE.search(sight.name) else {"do": 105, "see": 75}.get(sight.kind, 60)
+
+
+def spot(sight: Sight) -> Point | None:
+    return None if sight.latitude is None or sight.longitude is None else (sight.latitude, sight.longitude)
+
+
+@lru_cache(maxsize=4096)
+def open_hours(hours: str | None, day: dt.date) -> Hours | None:
+    """None where they are not known."""
+    if not hours or not validate(hours):
+        return None
+    midnight = dt.datetime.combine(day, dt.time())
+    stretches = OpeningHours(hours).intervals(midnight, midnight + dt.timedelta(1))
+    return tuple(
+        (minute_of(start, day), minute_of(end, day) if end else 24 * 60)
+        for start, end, state, _ in stretches
+        if state == State.OPEN
+    )
+
+
+def is_on(event: Sight, day: dt.date) -> bool:
+    """Whether its source gives that date, year and all."""
+    return bool(event.starts and event.starts.date() <= day <= (event.last_day or event.starts.date()))
+
+
+def start_minute(event: Sight) -> int | None:
+    """None for an event with no time given."""
+    return (event.starts and minute_of(event.starts, event.starts.date())) or None

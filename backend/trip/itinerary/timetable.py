@@ -1,0 +1,100 @@
+"""Puts one day's visits and meals on the clock. Times are minutes since that day's midnight."""
+
+import datetime as dt
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil
+
+from backend.market.place import Point, km_between
+from backend.trip.itinerary.clocks import clock
+from backend.trip.itinerary.research import Sight
+from backend.trip.itinerary.tastes import Hours, spot
+
+WALKING_KM = 1.2
+UNKNOWN_WAY_MINUTES = 30
+
+
+@dataclass(frozen=True)
+class Frame:
+    """The part of a day that is free at a stop. It begins and ends at `base`."""
+
+    day: dt.date
+    opens: int
+    closes: int
+    base: Point
+    is_tiring: bool = False
+    """It follows a long journey."""
+
+    @property
+    def is_whole(self) -> bool:
+        return self.opens <= clock(11) and self.closes >= clock(17)
+
+
+@dataclass(frozen=True)
+class Slot:
+    minutes: int
+    hours: Hours
+    """It must fit inside one of these."""
+    sight: Sight | None = None
+    """A meal without one is eaten wherever the day has got to."""
+    meal: str = ""
+
+    @property
+    def point(self) -> Point | None:
+        return spot(self.sight) if self.sight else None
+
+
+@dataclass(frozen=True)
+class Layout:
+    starts: tuple[int, ...]
+    ways: tuple[int, ...]
+    """The minutes that it takes to reach each."""
+    effort: float
+
+
+def way_minutes(a: Point | None, b: Point | None) -> int:
+    """On foot if it is near, and otherwise by bus, metro or taxi."""
+    if a is None or b is None:
+        return UNKNOWN_WAY_MINUTES
+    km = km_between(a, b)
+    return 5 * ceil((km * 16 if km <= WALKING_KM else 17 + km * 2) / 5)
+
+
+def within(hours: Hours, bounds: tuple[int, int], minutes: int) -> Hours:
+    """The parts of `hours` inside `bounds` that are long enough."""
+    parts = ((max(start, bounds[0]), min(end, bounds[1])) for start, end in hours)
+    return tuple((start, end) for start, end in parts if end - start >= minutes)
+
+
+def lay_out(slots: Sequence[Slot], frame: Frame) -> Layout | None:
+    """Each as early as it can be. None if they do not fit in that order."""
+    now, starts, ways, lateness = frame.opens, [], [], 0
+    here: Point | None = frame.base
+    for slot in slots:
+        way = way_minutes(here, slot.point) if slot.sight else 0
+        ready = 15 * ceil((now + way) / 15)
+        fitting = (
+            max(ready, opens) for opens, closes in slot.hours if max(ready, opens) + slot.minutes <= closes
+        )
+        if (start := next(fitting, None)) is None:
+            return None
+        starts.append(start)
+        ways.append(way)
+        # A long outing, such as a hike, is best begun early.
+        lateness += (start - (slot.hours[0][0] if slot.meal else frame.opens)) * (
+            6 if slot.minutes >= 180 else 1
+        )
+        now, here = start + slot.minutes, slot.point if slot.sight else here
+    home = way_minutes(here, frame.base)
+    return (
+        Layout(tuple(starts), tuple(ways), sum(ways) + home + lateness / 10)
+        if now + home <= frame.closes
+        else None
+    )
+
+
+def inserted(slots: Sequence[Slot], slot: Slot, frame: Frame) -> list[Slot] | None:
+    """With `slot` where it adds the least travel and waiting, if it fits anywhere."""
+    orders = ([*slots[:index], slot, *slots[index:]] for index in range(len(slots) + 1))
+    fitting = [(layout.effort, order) for order in orders if (layout := lay_out(order, frame))]
+    return min(fitting, key=lambda pair: pair[0])[1] if fitting else None

@@ -1,0 +1,187 @@
+"""A verified trip as Markdown. Every word that is not our own goes through `text` or `link`."""
+
+import datetime as dt
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from itertools import groupby
+
+from backend.market import words
+from backend.market.codes import country_name
+from backend.market.money import Money
+from backend.trip.itinerary import briefing, tastes
+from backend.trip.itinerary.budget import total_of
+from backend.trip.itinerary.findings import Findings
+from backend.trip.itinerary.markup import blocks, bullets, link, picture, table, text
+from backend.trip.itinerary.plan import Day, Item, Option, Plan, Stop, Trip
+from backend.trip.itinerary.wishes import Wishes
+
+DEMO_LABEL = "**Demo market: the places, prices, weather and advice here are invented.**"
+NO_ORIGIN = (
+    "You did not say where you start, so this plan has no flights or other travel there and back, and takes you "
+    'to be there from the first morning. Say "from" and your city to add them.'
+)
+MOST_HIGHLIGHTS = 4
+
+
+def write_plan(plan: Plan, wishes: Wishes, findings: Findings, changes: Sequence[str]) -> str:
+    trip = plan.trip
+    assert trip
+    sections = {
+        "Overview": _overview(trip, wishes, findings),
+        "What this plan lacks": bullets(map(text, plan.gaps)),
+        "Route": _route(trip),
+        "Day by day": blocks(*(_day(number, day, trip) for number, day in enumerate(trip.days, 1))),
+        "Budget": _budget(trip, wishes, findings),
+        "Weather and packing": briefing.weather_and_packing(plan.weather, trip, wishes, findings),
+        "Safety": briefing.safety(trip, wishes, findings),
+        "Visas and entry": briefing.visas(trip, wishes, findings),
+        "Travellers' tips": briefing.tips(findings),
+        "Pictures and video": _media(plan),
+        "Checks": bullets(
+            f"{'✓' if check.passed else '✗'} **{check.name.capitalize()}.** {text(check.detail)}"
+            for check in trip.checks
+        ),
+        "Sources": bullets(
+            link(credit.name, credit.url) + (f" ({text(credit.licence)})" if credit.licence else "")
+            for credit in plan.credits
+        ),
+    }
+    failed = " ".join(check.detail for check in trip.checks if not check.passed)
+    rescue = f" **The smallest change that would rescue it:** {text(trip.rescue)}" if trip.rescue else ""
+    return blocks(
+        f"# {text(plan.title)}",
+        DEMO_LABEL if plan.demo else "",
+        f"**Changed:** {text('; '.join(changes))}." if changes else None,
+        failed
+        and f"> **{'This trip does not work as asked.' if rescue else 'Take care.'}** {text(failed)}{rescue}",
+        *(f"## {title}\n\n{body}" for title, body in sections.items() if body),
+    )
+
+
+def write_options(options: Sequence[Option], when: str, question: str) -> str:
+    lines = (
+        f"{number}. **{text(option.name)}** ({'domestic' if option.domestic else text(country_name(option.country))}). "
+        f"{text(option.why)}"
+        for number, option in enumerate(options, 1)
+    )
+    basis = (
+        "These come from Vouch's own notes on the seasons. Nothing is researched or priced until you choose."
+    )
+    return blocks(f"# Three ideas for {text(when)}", "\n".join(lines), basis, text(question))
+
+
+def _money(amount: Decimal, trip: Trip, wishes: Wishes) -> str:
+    return text(Money(amount=amount, currency=trip.budget.currency).written(wishes.request.country))
+
+
+def _overview(trip: Trip, wishes: Wishes, findings: Findings) -> str:
+    request, costs = wishes.request, trip.budget
+    start = f", from {request.origin.name}" if request.origin else ""
+    summary = f"{words.dates(request)} {wishes.span[1].year}, for {words.party(request)}{start}: {words.listed(trip.stops)}."
+    cost = ""
+    if costs.lines:
+        absent = ["the fares or stays that could not be priced"] if costs.lacks_essentials else []
+        absent += ["food and local transport"] if costs.lacks_allowances else []
+        lacking = f", without {', or '.join(absent)}" if absent else ""
+        cost = f" About **{_money(round(costs.total, 0), trip, wishes)}** in all{lacking}."
+    planned = {item.title for day in trip.days for item in day.items}
+    sights = [
+        sight for stop in trip.stops for sight in findings.sights.get(stop, ()) if sight.name in planned
+    ]
+    best = sorted((sight for sight in sights if sight.kind != "eat"), key=lambda sight: -sight.fame)
+    notes = [best and f"Highlights: {words.listed(sight.name for sight in best[:MOST_HIGHLIGHTS])}."]
+    for interest in request.interests if sights else ():
+        matching = [
+            s.name for s in sights if tastes.suits(s, [interest]) or (interest, s.kind) == ("food", "eat")
+        ]
+        more = [f"{len(matching) - 3} more"] if len(matching) > 3 else []
+        notes.append(
+            f"For {interest}: {words.listed(matching[:3] + more) or 'the sources list nothing that fits these days'}."
+        )
+    notes += [
+        (request.origin is None and NO_ORIGIN) or "",
+        *trip.repairs,
+        (request.assumptions and f"Assumed: {'; '.join(request.assumptions)}.") or "",
+    ]
+    return blocks(
+        text(summary) + cost, bullets(text(note) for note in notes if isinstance(note, str) and note)
+    )
+
+
+def _route(trip: Trip) -> str:
+    def row(stop: Stop) -> tuple[str, ...]:
+        stay = "No offer found" if stop.nights else "None needed"
+        if stop.stay:
+            rating = f", rated {stop.stay.rating:g}/5" if stop.stay.rating else ""
+            catches = "".join(f" {text(catch.text)}" for catch in stop.stay.catches)
+            stay = f"{link(stop.stay.title, stop.stay.url)}{rating}{'.' if catches else ''}{catches}"
+        return (
+            text(stop.name),
+            f"{words.day(stop.first_day)} – {words.day(stop.last_day)}",
+            str(stop.nights),
+            stay,
+        )
+
+    return table(("Stop", "Dates", "Nights", "Stay"), map(row, trip.route))
+
+
+def _day(number: int, day: Day, trip: Trip) -> str:
+    left = next((stop.name for stop in trip.route[:-1] if stop.last_day == day.date), None)
+    where = f"{left} to {day.place}" if left else day.place
+    if day.date < min(trip.route[0].first_day, trip.route[0].arrives.date()):
+        where = f"On the way to {day.place}"
+    return blocks(
+        f"### Day {number}, {words.day(day.date)}: {text(where)}",
+        bullets(_item(item, day.date) for item in day.items),
+    )
+
+
+def _item(item: Item, day: dt.date) -> str:
+    def time(moment: dt.datetime) -> str:
+        return f"{moment:%H:%M}" + (f" {moment:%a}" if moment.date() != day else "")
+
+    when = time(item.start) if item.start == item.end else f"{time(item.start)}–{time(item.end)}"
+    zones = " Times are local." if item.start.utcoffset() != item.end.utcoffset() else ""
+    return f"**{when}** {link(item.title, item.url)}" + (f". {text(item.note)}{zones}" if item.note else "")
+
+
+def _budget(trip: Trip, wishes: Wishes, findings: Findings) -> str:
+    costs = trip.budget
+
+    def rows() -> Iterator[tuple[str, ...]]:
+        for category, group in groupby(costs.lines, key=lambda line: line.category):
+            lines = list(group)
+            for line in lines:
+                basis = f"{line.basis.capitalize()}: {link(line.detail, line.url)}"
+                yield category.capitalize(), text(line.label), _money(line.amount, trip, wishes), basis
+            if len(lines) > 1:
+                yield "", f"*All {category}*", f"*{_money(total_of(lines), trip, wishes)}*", ""
+        each = (
+            f"About {_money(round(costs.total / wishes.heads, 0), trip, wishes)} each"
+            if wishes.heads > 1
+            else ""
+        )
+        yield "**Total**", "", f"**{_money(costs.total, trip, wishes)}**", each
+
+    rates = words.listed(
+        f"1 {rate.base} = {rate.rate:f} {rate.quote} on {rate.date}" for rate in dict.fromkeys(findings.rates)
+    )
+    fetched = [line.offer.receipt.fetched_at for line in costs.lines if line.offer]
+    oldest = min(filter(None, fetched), default=None)
+    as_of = f" The oldest is from {oldest.astimezone(dt.UTC):%d %b %H:%M} UTC." if oldest else ""
+    return blocks(
+        table(("Category", "What", costs.currency, "Basis"), rows()) if costs.lines else None,
+        f"**Not in the total:** {text('; '.join(costs.unknown))}." if costs.unknown else None,
+        f"Quotes are for the whole party, and can change.{as_of} Nothing is booked." if fetched else None,
+        rates and f"Converted at {text(rates)}.",
+    )
+
+
+def _media(plan: Plan) -> str:
+    pictures = (
+        f"{picture(image.title, image.url)}\n\n"
+        f"{link(image.title, image.page_url)}, by {text(image.author)}, {link(image.licence, image.licence_url)}"
+        for image in plan.images
+    )
+    video = f"Video: {link(plan.video.title, plan.video.url)}" if plan.video else "No video was found."
+    return blocks(*pictures, None if plan.images else "No pictures were found.", video)

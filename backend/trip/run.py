@@ -1,0 +1,54 @@
+"""One turn of a conversation from start to end: runs the trip graph, then stores the plan and the notebook."""
+
+import time
+from typing import Any
+
+from backend.jobs import TripJob
+from backend.lifecycle import CANCELLED_PLAN, GRACE_SECONDS, Graph, Lifecycle, cancelled
+from backend.market.result import Status
+from backend.memory.runs import RunRecord, Snapshot
+from backend.memory.store import Store
+from backend.trip.agents.state import TripContext, TripState
+from backend.trip.itinerary.markup import text
+from backend.trip.itinerary.notebook import Notebook
+from backend.trip.itinerary.plan import Plan
+from backend.trip.store import SavedPlan
+
+
+class TripRun(Lifecycle[Plan]):
+    workflow = "trip"
+
+    def __init__(self, graph: Graph, job: TripJob, context: TripContext, store: Store) -> None:
+        self.record = RunRecord(store, job.owner, started_at=context.desk.clock.now().timestamp())
+        self._plan, self._context = job.plan, context
+        self._notebook: Notebook | None = None
+        super().__init__(
+            job.plan.run_id, job.owner, context.desk.bus, context.desk.settings, self._work(graph)
+        )
+
+    def saved(self) -> SavedPlan:
+        return SavedPlan(self.result, list(self.bus.messages))
+
+    async def _work(self, graph: Graph) -> dict[str, Any]:
+        async with self._context.desk:
+            return await graph(TripState(self._plan), context=self._context)
+
+    def _so_far(self) -> Plan:
+        return self._plan
+
+    def _exchange(self, answer: Plan) -> tuple[str, str]:
+        return answer.message, answer.response
+
+    async def _concluded(self, ended: dict[str, Any]) -> Plan:
+        state = TripState(**ended)
+        if not state.plan.injected:  # no later turn may build on what a fault left
+            self._notebook = state.notebook.but(notes=self._context.desk.notes())
+        return state.plan.but(usage=state.plan.usage.but(model_calls=self._context.models.calls))
+
+    def _cut_short(self, error: str | None) -> Plan:
+        self.bus.say("planner", "you", "warning", error or CANCELLED_PLAN)
+        return self._plan.but(status=Status.FAILED, response=text(error)) if error else cancelled(self._plan)
+
+    async def _save(self, answer: Plan) -> None:
+        due_at = time.time() + self._context.desk.deadline.left() + GRACE_SECONDS
+        await self.record.save(Snapshot(answer, self._notebook, list(self.bus.messages), due_at))

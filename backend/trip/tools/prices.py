@@ -1,0 +1,54 @@
+"""The tools that run a whole search, which the engine hands down to them."""
+
+from collections.abc import Awaitable, Callable
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from backend.ask import Ask, SessionId, sentence
+from backend.market.result import Result
+from backend.trip.tools.arguments import Day, Words
+from backend.trip.tools.context import Kit, ToolFailed
+
+Search = Callable[[Ask], Awaitable[Result]]
+MOST_OFFERS = 5
+MOST_EXCLUDED = 3
+
+
+def price_tools(search: Search) -> tuple[Callable[..., Awaitable[Result]], ...]:
+    async def compare_prices(
+        kit: Kit, query: Annotated[str, AfterValidator(sentence)], session_id: SessionId | None = None
+    ) -> Result:
+        """Searches many platforms for one sentence ("iPhone 15 under $600", "hotel in Porto 11-14 June for 2")
+        and gives the best offers, with totals and receipts. Also trains, buses, cars, events and restaurants.
+        To follow up ("only nonstop") or answer a question, send the earlier result's session_id."""
+        return _leading(await search(Ask(query=query, session_id=session_id)))
+
+    async def fetch_flights_api(
+        kit: Kit,
+        origin: Words,
+        destination: Words,
+        date: Day,
+        return_date: Day | None = None,
+        adults: Annotated[int, Field(ge=1, le=9)] = 1,
+    ) -> Result:
+        """Real fares between two cities or airport codes, cheapest first. Totals are for the whole party."""
+        if return_date and return_date < date:
+            raise ToolFailed(f"The return on {return_date} is before the departure on {date}.")
+        back = f"returning {return_date}" if return_date else "one way"
+        result = await search(
+            Ask(query=f"cheapest flight from {origin} to {destination} on {date} {back} for {adults} adults")
+        )
+        read = result.request
+        asked = ("flight", date, return_date, adults)
+        if result.question is None and (read.category, read.start_date, read.end_date, read.adults) != asked:
+            raise ToolFailed("Give only a city or an airport code as the origin and the destination.")
+        return _leading(result)
+
+    return fetch_flights_api, compare_prices
+
+
+def _leading(result: Result) -> Result:
+    """The whole result stays at /api/runs/ID."""
+    offers = tuple(o for rank, o in enumerate(result.offers) if rank < MOST_OFFERS or o.id == result.best)
+    return result.but(offers=offers, excluded=result.excluded[:MOST_EXCLUDED], groups=())

@@ -1,0 +1,159 @@
+"""What there is to see and do: Wikivoyage's listings and Wikipedia's landmarks, merged, and dated events."""
+
+import asyncio
+import datetime as dt
+from collections.abc import Iterator, Sequence
+
+from backend.market.details import Show
+from backend.market.place import Place
+from backend.market.request import EventRequest
+from backend.market.rules.event import NOT_ADMISSION
+from backend.sources.catalogue import Platform
+from backend.sources.source import Query
+from backend.sources.suppliers import ticketmaster
+from backend.threads import off_loop
+from backend.trip.guides import Guide, Landmark, is_landmark, merge_sights, shortened, towns_of
+from backend.trip.itinerary.research import Credit, Sight, Sights
+from backend.trip.tools.arguments import Day, PlaceName
+from backend.trip.tools.context import Gaps, Kit, ToolFailed
+from backend.trip.tools.locate import locate
+from backend.trip.tools.wikimedia import (
+    LICENCE,
+    WIKIPEDIA,
+    WIKIVOYAGE,
+    articles_near,
+    credit,
+    districts_of,
+    guide_to,
+    link,
+)
+
+TICKETS = Platform(
+    id="ticketmaster", name="Ticketmaster", category=("event",), tiers=("api",), api="ticketmaster"
+)
+TICKETS_CREDIT = Credit(name="Ticketmaster", url="https://www.ticketmaster.com")
+MOST = {"see": 50, "do": 20, "eat": 30, "drink": 8, "buy": 8, "event": 15}
+MOST_EVENTS_A_DAY = 3
+SMALL_AREA_KM = 100
+FURTHEST_ARTICLE_KM = 15
+Span = tuple[dt.date, dt.date]
+
+
+async def fetch_events_api(
+    kit: Kit, place: PlaceName, start_date: Day | None = None, end_date: Day | None = None
+) -> Sights:
+    """Sights, activities and places to eat in a town, with positions, hours and prices. With dates, also the
+    events confirmed for them. For a country or region, the towns worth a stay instead."""
+    first, last = start_date or end_date, end_date or start_date
+    if first and last and last < first:
+        raise ToolFailed(f"The span ends on {last}, before it starts on {first}.")
+    span = (first, last) if first and last else None
+    found, gaps = await locate(kit, place), Gaps()
+    if found.kind in ("country", "region"):
+        area = await gaps.require("Wikivoyage", guide_to(kit, found))
+        if area and (towns := await off_loop(lambda: towns_of(area[0], found))):
+            return Sights(place=found, towns=towns, credits=(credit(kit, WIKIVOYAGE, area[0].title),))
+        # An island or a city state may have no towns to list, and is then visited like one.
+        if (found.radius_km or 0) > SMALL_AREA_KM:
+            return Sights(place=found)
+    guides, landmarks, shows = await asyncio.gather(
+        _guides(kit, found, gaps),
+        gaps.attempt("Wikipedia", landmarks_near(kit, found)),
+        _shows(kit, found, span, gaps),
+    )
+    if guides is None and landmarks is None and not shows:
+        raise gaps.failure()
+    pages = [(guide, link(kit, WIKIVOYAGE, guide.title)) for guide in guides or ()]
+    merged = await off_loop(lambda: merge_sights(found, pages, landmarks or ()))
+    sights = tuple(_leading([*merged, *shows], span))
+    return Sights(
+        place=found, sights=sights, credits=_credits(kit, sights, guides or (), shows), gaps=tuple(gaps)
+    )
+
+
+async def landmarks_near(kit: Kit, place: Place) -> list[Landmark]:
+    return [
+        Landmark(
+            title=page.title,
+            url=link(kit, WIKIPEDIA, page.title),
+            summary=shortened(page.extract or page.description),
+            point=(page.coordinates[0].lat, page.coordinates[0].lon),
+            wikidata=page.pageprops.get("wikibase_item"),
+            picture=page.pageimage,
+            is_sight=is_landmark(page.title, page.description or page.extract, place.name),
+        )
+        for page in await articles_near(kit, place)
+        if page.coordinates
+        and (place.km_from(page.coordinates[0].lat, page.coordinates[0].lon) or 0) < FURTHEST_ARTICLE_KM
+    ]
+
+
+async def _guides(kit: Kit, place: Place, gaps: Gaps) -> Sequence[Guide] | None:
+    if not (guides := await gaps.attempt("Wikivoyage", guide_to(kit, place))):
+        return guides
+    districts = await gaps.attempt("Wikivoyage's district pages", districts_of(kit, guides[0], place))
+    return [*guides, *(districts or ())]
+
+
+async def _shows(kit: Kit, place: Place, span: Span | None, gaps: Gaps) -> list[Sight]:
+    if span is None or ticketmaster.TICKETMASTER.key(kit.settings) is None:
+        return []
+
+    async def ask() -> list[Sight]:
+        request = EventRequest(destination=place, start_date=span[0], end_date=span[1])
+        found = await ticketmaster.search(Query(request, TICKETS), kit.line(ticketmaster.TICKETMASTER))
+        return [
+            Sight(
+                name=shortened(listing.title, 120),
+                kind="event",
+                url=listing.url,
+                summary=shortened(", ".join(filter(None, (show.venue, *show.genres)))),
+                latitude=show.latitude,
+                longitude=show.longitude,
+                fame=0.3,
+                starts=show.starts,
+                last_day=show.last_day,
+            )
+            for listing in found.listings
+            if isinstance(show := listing.details, Show)
+            and listing.url
+            and not (show.status or NOT_ADMISSION.search(listing.title))
+            and _is_in(show, place)
+        ]
+
+    return await gaps.attempt("Ticketmaster", ask()) or []
+
+
+def _is_in(show: Show, place: Place) -> bool:
+    if show.latitude is None or show.longitude is None:
+        return (show.city or "").casefold() == place.name.casefold()
+    return (place.km_from(show.latitude, show.longitude) or 0) <= (place.radius_km or 50)
+
+
+def _leading(sights: list[Sight], span: Span | None) -> Iterator[Sight]:
+    """The most prominent of each kind. An event is kept once, and only if its own date falls in the span."""
+    room = dict(MOST)
+    events: dict[str, dt.date] = {}
+    for sight in sorted(sights, key=lambda sight: -sight.fame):
+        if sight.kind == "event":
+            if not (span and sight.starts) or sight.name.casefold() in events:
+                continue
+            if sight.starts.date() > span[1] or (sight.last_day or sight.starts.date()) < span[0]:
+                continue
+            day = max(sight.starts.date(), span[0])
+            if list(events.values()).count(day) == MOST_EVENTS_A_DAY:
+                continue
+            events[sight.name.casefold()] = day
+        if room[sight.kind]:
+            room[sight.kind] -= 1
+            yield sight
+
+
+def _credits(
+    kit: Kit, sights: Sequence[Sight], guides: Sequence[Guide], shows: list[Sight]
+) -> tuple[Credit, ...]:
+    """Each sight's `url` is the article that its text came from."""
+    credits = [credit(kit, WIKIVOYAGE, guide.title) for guide in guides[:1]]
+    if any(sight.url.startswith(f"{kit.address(WIKIPEDIA)}/") for sight in sights):
+        credits.append(Credit(name="Wikipedia", url=kit.address(WIKIPEDIA), licence=LICENCE))
+    return (*credits, TICKETS_CREDIT) if any(show in sights for show in shows) else tuple(credits)
