@@ -2,12 +2,12 @@
 
 from datetime import datetime
 
-from backend.market import facts, words
-from backend.market.listing import Outcome
-from backend.market.local_times import localised
-from backend.market.offer import Offer
-from backend.market.request import UNCHECKED, BaseRequest
-from backend.market.result import CalendarDay, Result, Status
+from backend.domain import facts, words
+from backend.domain.listing import Outcome
+from backend.domain.local_times import localised
+from backend.domain.offer import Offer
+from backend.domain.request import UNCHECKED, BaseRequest
+from backend.domain.result import CalendarDay, Result, Status
 from backend.trip.itinerary.plan import Plan
 
 OUTCOMES = {

@@ -3,9 +3,9 @@
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from backend.market import words
-from backend.market.insights import short
-from backend.market.local_times import localised
+from backend.domain import words
+from backend.domain.insights import short
+from backend.domain.local_times import localised
 from backend.watches import Alert, Watch
 from backend.watches.messages import wished
 

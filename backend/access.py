@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from urllib.parse import urlsplit
 
-from backend.market import words
+from backend.domain import words
 from backend.settings import Settings, SettingsError
 
 GOOGLE = "https://accounts.google.com/.well-known/openid-configuration"

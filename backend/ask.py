@@ -7,10 +7,10 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, AwareDatetime, Field, JsonValue, model_validator
 
-from backend.market.codes import country_code, currency_code, timezone_name
-from backend.market.value import Value
+from backend.domain.codes import country_code, currency_code, timezone_name
+from backend.domain.value import Value
 from backend.ops.faults import Faults
-from backend.reading.page import NotAPage, decode_page
+from backend.pages import NotAPage, decode_page
 from backend.settings import web_address
 
 LONGEST_TEXT = 4000

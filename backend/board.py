@@ -6,10 +6,10 @@ from functools import partial
 
 from backend.bus import Bus
 from backend.clock import Clock
-from backend.market.decision import Steps, answered, steps
-from backend.market.listing import Report
-from backend.market.request import BaseRequest
-from backend.market.result import Result, Status
+from backend.domain.decision import Steps, answered, steps
+from backend.domain.listing import Report
+from backend.domain.request import BaseRequest
+from backend.domain.result import Result, Status
 from backend.threads import off_loop_if
 
 QUICK_TO_RANK = 100

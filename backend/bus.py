@@ -9,8 +9,8 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 from backend.clock import Clock
-from backend.market.result import Result
-from backend.market.value import Value
+from backend.domain.result import Result
+from backend.domain.value import Value
 
 
 class Message(Value):

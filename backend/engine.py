@@ -9,7 +9,10 @@ from functools import cached_property, partial
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
-from backend import quick_import  # noqa: F401 (before anything imports LangGraph)
+from backend import (
+    places,
+    quick_import,  # noqa: F401 (before anything imports LangGraph)
+)
 from backend.agents.intent import SHORT_TEXT
 from backend.ask import (
     LONGEST_TEXT,
@@ -23,22 +26,21 @@ from backend.ask import (
 from backend.bus import Bus
 from backend.cluster.remote import Lookout, RemoteRun
 from backend.cluster.rests import keep_sharing
+from backend.domain import words
+from backend.domain.result import Result, Status
 from backend.environment import Environment
 from backend.graph import build_graph
 from backend.intake import Intake
 from backend.jobs import Job, SearchJob, TripJob
+from backend.language.request import read_request
 from backend.lifecycle import Answer, Graph, Lifecycle, RunHandle
 from backend.llm import Task
-from backend.market import words
-from backend.market.result import Result, Status
 from backend.memory.interrupted import mark_interrupted
 from backend.memory.retention import keep_pruning
 from backend.memory.runs import Saved, keep_saving, load_run, save_backlog
 from backend.memory.store import StoreError
 from backend.ops.faults import Faults
 from backend.ops.injector import check_targets
-from backend.reading import places
-from backend.reading.request import read_request
 from backend.roster import Roster
 from backend.run import Inquiry, Run
 from backend.services import Services, catalogue

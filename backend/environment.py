@@ -15,8 +15,8 @@ from babel.core import get_global
 from dotenv.parser import parse_stream
 from pydantic import ValidationError
 
-from backend.market.codes import country_code, currency_of, timezone_name
-from backend.reading.textfile import decode_text, without_fences
+from backend.core.textfile import decode_text, without_fences
+from backend.domain.codes import country_code, currency_of, timezone_name
 from backend.settings import Settings, SettingsError, complaint
 
 PLACEHOLDER = re.compile(r"your[-_ ].*|<.*>|change[-_]?me|x{3,}|\.{3}|todo", re.IGNORECASE)

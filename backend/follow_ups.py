@@ -9,21 +9,21 @@ from functools import partial
 from backend.agents import prompts
 from backend.agents.state import SearchState
 from backend.ask import HandedPage, Refused
+from backend.domain.categories import rules_for, understood
+from backend.domain.changes import changes
+from backend.domain.compare import is_overruled, lasting_key, objections
+from backend.domain.decision import decide
+from backend.domain.explanation import Pointer, explanation
+from backend.domain.listing import Outcome, Report, Tier
+from backend.domain.request import UNCHECKED, Buyer, Request
+from backend.domain.result import Result, Status
+from backend.domain.reuse import asks_the_same, covers, is_proven, prices_the_same_trip
+from backend.language.follow_up import Afresh, Edit, NotUnderstood, Unclear, read_follow_up, sentence_for
+from backend.language.follow_up.proposals import Rewording, borne_out
+from backend.language.sentence import Sentence
 from backend.llm import Task, Turn
-from backend.market.changes import changes
-from backend.market.compare import is_overruled, lasting_key, objections
-from backend.market.decision import decide
-from backend.market.explanation import Pointer, explanation
-from backend.market.listing import Outcome, Report, Tier
-from backend.market.request import UNCHECKED, Buyer, Request
-from backend.market.result import Result, Status
-from backend.market.reuse import asks_the_same, covers, is_proven, prices_the_same_trip
-from backend.market.rules import rules_for, understood
 from backend.memory.runs import Saved
 from backend.models import Models
-from backend.reading.follow_up import Afresh, Edit, NotUnderstood, Unclear, read_follow_up, sentence_for
-from backend.reading.follow_up.proposals import Rewording, borne_out
-from backend.reading.sentence import Sentence
 from backend.threads import off_loop
 
 MODEL_SECONDS = 4

@@ -8,18 +8,18 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from backend.ask import NotFound, Refused
+from backend.domain import words
+from backend.domain.request import BOOKINGS, Request
+from backend.domain.result import Result, Status
+from backend.domain.value import Value
 from backend.engine import Engine
 from backend.follow_ups import Sequel
 from backend.jobs import SearchJob, TripJob
+from backend.language.follow_up import Edit
 from backend.lifecycle import Lifecycle, RunHandle, new_id
-from backend.market import words
-from backend.market.request import BOOKINGS, Request
-from backend.market.result import Result, Status
-from backend.market.value import Value
 from backend.memory import history as record
 from backend.memory.history import Entry, Position
 from backend.memory.runs import Saved
-from backend.reading.follow_up import Edit
 from backend.threads import off_loop
 from backend.trip.itinerary.plan import Plan
 from backend.trip.store import SavedPlan, load_notebook

@@ -9,19 +9,19 @@ from zoneinfo import ZoneInfo
 from backend.agents.state import SearchState
 from backend.ask import Ask, HandedPage, NotFound, Refused, Revision
 from backend.clock import Clock
+from backend.domain.categories import RULES
+from backend.domain.codes import currency_of
+from backend.domain.explanation import Pointer
+from backend.domain.request import Buyer
+from backend.domain.result import Result, Status, Usage
 from backend.environment import Environment
 from backend.follow_ups import Sequel, understand
 from backend.jobs import SearchJob
+from backend.language.follow_up import Afresh, Edit, Unclear, needs_a_search, plainly_asked, with_fields
+from backend.language.request import read_request
 from backend.lifecycle import new_id
-from backend.market.codes import currency_of
-from backend.market.explanation import Pointer
-from backend.market.request import Buyer
-from backend.market.result import Result, Status, Usage
-from backend.market.rules import RULES
 from backend.memory.runs import Saved, last_in_session
 from backend.memory.store import Store
-from backend.reading.follow_up import Afresh, Edit, Unclear, needs_a_search, plainly_asked, with_fields
-from backend.reading.request import read_request
 from backend.revisions import revised_state
 from backend.runtime import Context
 from backend.threads import off_loop

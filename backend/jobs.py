@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from backend.agents.state import SearchState
 from backend.ask import HandedPage
-from backend.market.request import Buyer, Request
+from backend.domain.request import Buyer, Request
 from backend.ops.faults import Faults
 from backend.settings import Settings
 from backend.trip.itinerary.plan import Plan

@@ -9,8 +9,8 @@ from contextlib import suppress
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from backend.bus import Bus
-from backend.market.decision import explained
-from backend.market.result import Result, Status
+from backend.domain.decision import explained
+from backend.domain.result import Result, Status
 from backend.memory.runs import RunRecord, Saved
 from backend.memory.store import StoreError, StoreLocked
 from backend.ops import tracing

@@ -9,17 +9,17 @@ from backend.agents.state import SearchState
 from backend.ask import BriefAsk, NotFound, Refused, Say
 from backend.bus import Bus
 from backend.clock import Clock
+from backend.domain.request import Request
+from backend.domain.result import Result, Status
 from backend.jobs import SearchJob, TripJob
+from backend.language.follow_up import begins_a_trip, needs_a_search
 from backend.lifecycle import Graph, new_id
 from backend.llm import Router
-from backend.market.request import Request
-from backend.market.result import Result, Status
 from backend.memory.store import Store
 from backend.models import Models
 from backend.ops import tracing
 from backend.ops.faults import Faults
 from backend.ops.injector import Injector
-from backend.reading.follow_up import begins_a_trip, needs_a_search
 from backend.roster import Roster
 from backend.seams import Seams
 from backend.settings import Settings

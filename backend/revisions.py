@@ -3,9 +3,9 @@
 from backend.agents.coordinator import usable_tiers
 from backend.agents.state import Action, Order, SearchState
 from backend.ask import Refused, Revision
-from backend.market.compare import can_overrule
-from backend.market.listing import Tier
-from backend.market.result import Result
+from backend.domain.compare import can_overrule
+from backend.domain.listing import Tier
+from backend.domain.result import Result
 from backend.memory.runs import Saved
 from backend.runtime import Context
 

@@ -10,11 +10,11 @@ from typing import Any
 
 from backend.agents.state import SearchState
 from backend.bus import Message
+from backend.domain.decision import decide, explained
+from backend.domain.listing import Report
+from backend.domain.result import Result, Status, Usage
+from backend.domain.slots import dates_of, platform_of
 from backend.lifecycle import CANCELLED_SEARCH, GRACE_SECONDS, Graph, Lifecycle, cancelled
-from backend.market.decision import decide, explained
-from backend.market.listing import Report
-from backend.market.result import Result, Status, Usage
-from backend.market.slots import dates_of, platform_of
 from backend.memory.runs import Evidence, RunRecord, Saved, Snapshot
 from backend.runtime import Context
 

@@ -3,9 +3,9 @@
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, TypeVar
 
+from backend.domain.listing import Tier
+from backend.domain.money import Rate
 from backend.llm import Router
-from backend.market.listing import Tier
-from backend.market.money import Rate
 from backend.settings import Settings
 from backend.sources.source import Found, Query
 

@@ -12,9 +12,9 @@ from zoneinfo import ZoneInfo
 import platformdirs
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, field_validator
 
-from backend.market.codes import country_code, currency_code, timezone_name
-from backend.market.request import Buyer
-from backend.market.value import Value
+from backend.domain.codes import country_code, currency_code, timezone_name
+from backend.domain.request import Buyer
+from backend.domain.value import Value
 
 PROVIDERS = ("groq", "gemini", "cerebras", "ollama", "gateway", "bedrock")
 PASSWORD = re.compile(r"^(?:[\w+]+://)?[^/:]*:(?!//)(.+)@|[?&]password=([^&]+)")

@@ -8,10 +8,10 @@ import time
 from datetime import UTC, datetime
 
 from backend.ask import Ask
+from backend.domain.result import Result
 from backend.engine import Engine
 from backend.environment import Environment
 from backend.export import Format, export
-from backend.market.result import Result
 
 
 async def demo_search() -> Result:

@@ -13,7 +13,7 @@ from statistics import median
 
 from sqlalchemy import Connection, func, insert, select
 
-from backend.market.result import Result
+from backend.domain.result import Result
 from backend.memory.schema import price_items, price_observations
 from tests.support.loopback import Loopback
 from tests.support.replies import row, shopping

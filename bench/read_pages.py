@@ -11,8 +11,8 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from backend.reading.page import decode_page, read_page
-from backend.reading.prices import Market
+from backend.pages import decode_page, read_page
+from backend.pages.prices import Market
 
 CARD = (
     '<li class="card"><a href="/p/{n}"><img src="/{n}.jpg" alt="Oak stool {n}"></a>'

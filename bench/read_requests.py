@@ -6,9 +6,9 @@ import sys
 import time
 from datetime import UTC, datetime
 
-from backend.market.request import Buyer
-from backend.reading.places import warm
-from backend.reading.request import read_request
+from backend.domain.request import Buyer
+from backend.language.request import read_request
+from backend.places import warm
 
 NOW = datetime(2027, 3, 1, 12, tzinfo=UTC)
 ROUNDS = 40

@@ -18,8 +18,8 @@ from numpy.typing import NDArray
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from backend.market.matching.evidence import evidence
-from backend.market.matching.pairs import WEIGHTS, Item, profile_of, ruled_out
+from backend.domain.matching.evidence import evidence
+from backend.domain.matching.pairs import WEIGHTS, Item, profile_of, ruled_out
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]

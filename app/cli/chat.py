@@ -11,8 +11,8 @@ from app.cli.terminal import say
 from app.cli.trips import plan_turn, print_plan, say_for
 from backend.ask import LONGEST_TEXT, OPERATOR, Refused
 from backend.engine import Engine
+from backend.language.follow_up import begins_a_trip, plainly_asked
 from backend.memory.runs import last_in_session
-from backend.reading.follow_up import begins_a_trip, plainly_asked
 from backend.threads import off_loop
 
 GREETING = (

@@ -12,11 +12,11 @@ from app.cli.pages import page_in_file, page_named
 from app.cli.terminal import say_json
 from backend.ask import HandedPage, Refused
 from backend.clock import Clock
+from backend.domain.listing import Supply
+from backend.domain.money import Amount
 from backend.environment import Environment
-from backend.market.listing import Supply
-from backend.market.money import Amount
-from backend.reading.page import PageOffer, read_page
-from backend.reading.prices import Market
+from backend.pages import PageOffer, read_page
+from backend.pages.prices import Market
 from backend.settings import Settings
 
 

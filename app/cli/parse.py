@@ -11,7 +11,7 @@ from app.cli.terminal import say, say_json
 from backend.ask import Refused, sentence
 from backend.clock import Clock
 from backend.environment import Environment
-from backend.reading.request import Reading, read_request
+from backend.language.request import Reading, read_request
 from backend.settings import Settings
 
 

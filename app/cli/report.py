@@ -11,13 +11,13 @@ from rich.text import Text
 
 from app import labels
 from app.cli.terminal import inert
-from backend.market import facts, words
-from backend.market.decision import DEMO_LABEL, coverage
-from backend.market.insights import short
-from backend.market.listing import Standing
-from backend.market.offer import Offer
-from backend.market.result import Result
-from backend.market.rules import understood
+from backend.domain import facts, words
+from backend.domain.categories import understood
+from backend.domain.decision import DEMO_LABEL, coverage
+from backend.domain.insights import short
+from backend.domain.listing import Standing
+from backend.domain.offer import Offer
+from backend.domain.result import Result
 
 OFFERS_SHOWN = 8
 TRY_DEMO = "To see Vouch work on invented offers, run it again with --demo."

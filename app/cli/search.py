@@ -15,8 +15,8 @@ from app.cli.terminal import say_json
 from app.problems import refusing_invalid
 from backend.ask import Ask
 from backend.bus import Message
+from backend.domain.result import Result
 from backend.engine import Engine
-from backend.market.result import Result
 
 # The rest only repeat what the result is about to say.
 PROGRESS = frozenset({"request", "order", "report", "diagnosis", "warning", "remedy", "model", "browser"})

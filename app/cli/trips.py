@@ -14,8 +14,8 @@ from app.cli.terminal import inert, say_json
 from app.problems import refusing_invalid
 from backend.ask import Say
 from backend.bus import Message
+from backend.domain.facts import INJECTED_LABEL
 from backend.engine import Engine
-from backend.market.facts import INJECTED_LABEL
 from backend.trip.itinerary.plan import Plan
 
 

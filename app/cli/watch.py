@@ -15,8 +15,8 @@ from app.cli.report import plain
 from app.cli.terminal import say_json
 from app.labels import local
 from app.problems import refusing_invalid
+from backend.domain import words
 from backend.engine import Engine
-from backend.market import words
 from backend.watches import Checked, Watch, WatchAsk, Watched, Watches
 from backend.watches.messages import subject
 

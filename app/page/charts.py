@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from backend.market.local_times import custom_in
-from backend.market.money import Money
+from backend.domain.local_times import custom_in
+from backend.domain.money import Money
 
 COLOURS = ("#149672", "#e08a00", "#3b82d6", "#d1508f", "#8a6fdf", "#8d9400", "#d9534f", "#808890")
 SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right", "stroke")

@@ -11,17 +11,17 @@ from pydantic import ValidationError
 
 from app.problems import in_words
 from backend.ask import OPERATOR, Ask, Refused, Revision, Say
+from backend.domain.result import Status
 from backend.engine import Engine
 from backend.history import whose
-from backend.market.result import Status
 from backend.memory.runs import Saved
 from backend.memory.store import StoreError
 from backend.settings import SettingsError
 from backend.trip.store import Conversation, Exchange, SavedPlan
 
 if TYPE_CHECKING:
+    from backend.domain.result import Result
     from backend.lifecycle import RunHandle
-    from backend.market.result import Result
 
 T = TypeVar("T")
 PROBLEMS = (Refused, SettingsError, StoreError)

@@ -6,8 +6,8 @@ import streamlit as st
 
 from app.page.desk import Desk
 from backend.ask import Forbidden
+from backend.domain.result import Result
 from backend.export import MEDIA_TYPES, Format, export_run, file_name, formats_for, obstacle_to
-from backend.market.result import Result
 from backend.trip.itinerary.plan import Plan
 
 CHOICES = {

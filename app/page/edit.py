@@ -10,11 +10,11 @@ from pydantic_core import to_jsonable_python
 
 from app.page.widgets import View, notice
 from backend.ask import Revision
-from backend.market import words
-from backend.market.changes import editable, label_of
-from backend.market.leeway import MOST_DAYS_EITHER_WAY
-from backend.market.place import Place
-from backend.market.request import BaseRequest, Window
+from backend.domain import words
+from backend.domain.changes import editable, label_of
+from backend.domain.flexible_dates import MOST_DAYS_EITHER_WAY
+from backend.domain.place import Place
+from backend.domain.request import BaseRequest, Window
 
 COLUMNS = 4
 ANY = "any"

@@ -7,7 +7,7 @@ from app import labels
 from app.page.widgets import View
 from app.problems import in_words
 from backend.ask import Revision
-from backend.reading.follow_up.reader import EXAMPLES
+from backend.language.follow_up.reader import EXAMPLES
 
 
 def follow_up_box(view: View) -> None:

@@ -7,8 +7,8 @@ import streamlit as st
 
 from app import labels
 from app.page.widgets import escaped
-from backend.market import words
-from backend.market.money import Money
+from backend.domain import words
+from backend.domain.money import Money
 from backend.trip.itinerary.markup import link, table, text
 from backend.trip.itinerary.plan import Plan, Trip
 

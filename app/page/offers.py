@@ -7,10 +7,10 @@ import streamlit as st
 from app import labels
 from app.page.widgets import View, badges, escaped, facts_line, link_to, receipt
 from backend.ask import Revision
-from backend.market import facts, words
-from backend.market.compare import can_overrule
-from backend.market.details import Flight
-from backend.market.offer import Offer
+from backend.domain import facts, words
+from backend.domain.compare import can_overrule
+from backend.domain.details import Flight
+from backend.domain.offer import Offer
 
 PAGE_SIZE = 15
 

@@ -5,15 +5,15 @@ import streamlit as st
 from app import labels
 from app.page.widgets import View, badges, escaped, facts_line, link_to, notice, receipt
 from backend.ask import Revision
+from backend.domain import words
+from backend.domain.calendar import CALENDAR
+from backend.domain.categories import RULES
+from backend.domain.decision import coverage, explained
+from backend.domain.insights import short
+from backend.domain.offer import Offer
+from backend.domain.ranking import BADGES
+from backend.domain.result import Result, Status
 from backend.lifecycle import CANCELLED_SEARCH
-from backend.market import words
-from backend.market.calendar import CALENDAR
-from backend.market.decision import coverage, explained
-from backend.market.insights import short
-from backend.market.offer import Offer
-from backend.market.ranking import BADGES
-from backend.market.result import Result, Status
-from backend.market.rules import RULES
 
 
 def show_pick(view: View) -> None:

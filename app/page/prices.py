@@ -8,12 +8,12 @@ import streamlit as st
 
 from app.page.charts import MOST_LINES, Dot, over_time, side_by_side
 from app.page.widgets import View, escaped
-from backend.market import words
-from backend.market.insights import TREND, past_lows, short
-from backend.market.money import Money
-from backend.market.offer import Offer
-from backend.market.subject import things_of
-from backend.market.trend import FEWEST_DAYS, FEWEST_PRICES, DayLow
+from backend.domain import words
+from backend.domain.insights import TREND, past_lows, short
+from backend.domain.money import Money
+from backend.domain.offer import Offer
+from backend.domain.subject import things_of
+from backend.domain.trend import FEWEST_DAYS, FEWEST_PRICES, DayLow
 from backend.memory.runs import Saved
 
 PICK, EVERYTHING = "The pick", "All that fit"

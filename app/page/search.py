@@ -19,9 +19,9 @@ from app.page.prices import show_prices
 from app.page.watches import watch_button
 from app.page.widgets import View, escaped, injected_label, notice
 from backend.ask import NotFound
-from backend.market.listing import Outcome
-from backend.market.result import Status
-from backend.market.rules import RULES, understood
+from backend.domain.categories import RULES, understood
+from backend.domain.listing import Outcome
+from backend.domain.result import Status
 from backend.memory.runs import Saved
 from backend.trip.store import SavedPlan
 

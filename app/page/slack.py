@@ -6,7 +6,7 @@ import streamlit as st
 
 from app.page.desk import Desk
 from app.page.widgets import escaped, notice
-from backend.market import words
+from backend.domain import words
 from backend.slack import Message, Slack
 from backend.sources.failure import SourceFailure
 

@@ -8,7 +8,7 @@ from app.page.downloads import download_buttons
 from app.page.itinerary import show_plan
 from app.page.widgets import escaped, injected_label, notice
 from backend.ask import LONGEST_TEXT
-from backend.market.result import Status
+from backend.domain.result import Status
 from backend.trip.itinerary.markup import text
 from backend.trip.itinerary.plan import Plan
 from backend.trip.store import Exchange

@@ -13,7 +13,7 @@ from app.page.charts import Dot, over_time
 from app.page.desk import PROBLEMS, Desk
 from app.page.widgets import View, escaped, notice
 from app.problems import in_words
-from backend.market import words
+from backend.domain import words
 from backend.watches import Watch, WatchAsk, Watches
 from backend.watches.messages import subject, wished
 

@@ -8,9 +8,9 @@ import streamlit as st
 
 from app import labels
 from app.page.desk import Desk
-from backend.market import facts
-from backend.market.offer import Offer
-from backend.market.result import Result, Status
+from backend.domain import facts
+from backend.domain.offer import Offer
+from backend.domain.result import Result, Status
 
 
 @dataclass(frozen=True)

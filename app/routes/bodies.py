@@ -6,8 +6,8 @@ from fastapi import Response
 from pydantic import BaseModel, ConfigDict, RootModel
 
 from backend.ask import Forbidden
-from backend.market.result import Result
-from backend.market.value import Value
+from backend.domain.result import Result
+from backend.domain.value import Value
 from backend.ops.faults import Faults
 from backend.settings import Settings
 from backend.trip.itinerary.plan import Plan

@@ -8,8 +8,8 @@ from fastapi.responses import StreamingResponse
 from pydantic_core import to_json
 
 from backend.bus import Message
+from backend.domain.result import Result
 from backend.lifecycle import RunHandle
-from backend.market.result import Result
 from backend.trip.itinerary.plan import Plan
 
 GATHER_SECONDS = 0.1

@@ -1,1 +1,1 @@
-"""The search graph's agents. Each is thin: the rules that they apply are in `backend.market`."""
+"""The search graph's agents. Each is thin: the rules that they apply are in `backend.domain`."""

@@ -5,8 +5,8 @@ from collections import Counter
 from langgraph.runtime import Runtime
 
 from backend.agents.state import SearchState, Update
-from backend.market import words
-from backend.market.slots import platform_of
+from backend.domain import words
+from backend.domain.slots import platform_of
 from backend.runtime import Context
 
 

@@ -10,11 +10,11 @@ from typing import Any
 from backend.agents import monitor
 from backend.agents.state import Action, Order
 from backend.ask import HandedPage
-from backend.market import words
-from backend.market.critic import has_match
-from backend.market.listing import Listing, Outcome, Report, Standing, Tier
-from backend.market.request import BaseRequest
-from backend.market.rules import rules_for
+from backend.domain import words
+from backend.domain.categories import rules_for
+from backend.domain.critic import has_match
+from backend.domain.listing import Listing, Outcome, Report, Standing, Tier
+from backend.domain.request import BaseRequest
 from backend.memory.track_record import Attempt
 from backend.ops import names, tracing
 from backend.ops.names import Step

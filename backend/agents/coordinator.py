@@ -8,8 +8,8 @@ from langgraph.types import Command, Send
 
 from backend.agents.state import Action, Errand, Order, SearchState, Update
 from backend.agents.sweep import FOR_EACH_DATE
-from backend.market.listing import Outcome, Report, Standing, Tier
-from backend.market.request import BaseRequest
+from backend.domain.listing import Outcome, Report, Standing, Tier
+from backend.domain.request import BaseRequest
 from backend.memory.track_record import Tally
 from backend.runtime import Context
 from backend.sources.catalogue import Platform

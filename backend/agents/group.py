@@ -3,7 +3,7 @@
 from langgraph.runtime import Runtime
 
 from backend.agents.state import SearchState, Update
-from backend.market import words
+from backend.domain import words
 from backend.runtime import Context
 
 

@@ -6,10 +6,10 @@ from zoneinfo import ZoneInfo
 from langgraph.runtime import Runtime
 
 from backend.agents.state import SearchState, Update
-from backend.market import insights as rules
-from backend.market.offer import Insight
-from backend.market.subject import is_sure
-from backend.market.trend import against_earlier
+from backend.domain import insights as rules
+from backend.domain.offer import Insight
+from backend.domain.subject import is_sure
+from backend.domain.trend import against_earlier
 from backend.runtime import Context
 
 

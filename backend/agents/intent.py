@@ -9,11 +9,11 @@ from langgraph.types import Command
 
 from backend.agents import prompts
 from backend.agents.state import SearchState
+from backend.domain import words
+from backend.domain.categories import RULES, understood
+from backend.domain.result import Status
+from backend.language.request import Hints, Reading, read_request
 from backend.llm import Task, Turn
-from backend.market import words
-from backend.market.result import Status
-from backend.market.rules import RULES, understood
-from backend.reading.request import Hints, Reading, read_request
 from backend.runtime import Context
 from backend.threads import off_loop_if
 

@@ -2,9 +2,9 @@
 
 from datetime import datetime, timedelta
 
-from backend.market import words
-from backend.market.listing import Outcome, Standing
-from backend.market.value import Value
+from backend.domain import words
+from backend.domain.listing import Outcome, Standing
+from backend.domain.value import Value
 from backend.runtime import Context
 from backend.sources.failure import SourceFailure
 

@@ -8,12 +8,12 @@ from backend.agents.rates import with_rates
 from backend.agents.settle import settled
 from backend.agents.state import Action, Errand, Order, Update
 from backend.agents.sweep import Sweep
-from backend.market import words
-from backend.market.calendar import standings
-from backend.market.listing import Outcome, Report
-from backend.market.request import Flexible
-from backend.market.revision import joined, opened, rechecked
-from backend.market.slots import filed
+from backend.domain import words
+from backend.domain.calendar import standings
+from backend.domain.listing import Outcome, Report
+from backend.domain.request import Flexible
+from backend.domain.revision import joined, opened, rechecked
+from backend.domain.slots import filed
 from backend.runtime import Context
 from backend.sources.links import search_words
 

@@ -4,8 +4,8 @@ import asyncio
 from datetime import timedelta
 from functools import partial
 
-from backend.market.listing import Report
-from backend.market.money import Rate
+from backend.domain.listing import Report
+from backend.domain.money import Rate
 from backend.ops import tracing
 from backend.runtime import Context
 from backend.sources.failure import SourceFailure

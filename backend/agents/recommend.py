@@ -7,10 +7,10 @@ from langgraph.runtime import Runtime
 
 from backend.agents import prompts
 from backend.agents.state import SearchState, Update
+from backend.domain.categories import understood
+from backend.domain.decision import answered, explained
+from backend.domain.prose import Reasons, checked, fact_sheet
 from backend.llm import Task, Turn
-from backend.market.decision import answered, explained
-from backend.market.prose import Reasons, checked, fact_sheet
-from backend.market.rules import understood
 from backend.ops import tracing
 from backend.runtime import Context
 

@@ -8,10 +8,10 @@ from langgraph.types import Command
 
 from backend.agents.coordinator import search_order, usable_tiers
 from backend.agents.state import Action, Order, SearchState
+from backend.domain.critic import Doubt
+from backend.domain.listing import Outcome, Report, Tier
+from backend.domain.slots import slot
 from backend.llm import Task
-from backend.market.critic import Doubt
-from backend.market.listing import Outcome, Report, Tier
-from backend.market.slots import slot
 from backend.runtime import Context
 from backend.sources.tiers.api import source_of
 

@@ -6,9 +6,9 @@ from typing import Literal
 from pydantic import BaseModel
 
 from backend.agents import prompts
+from backend.domain.exclusion import Exclusion, Reason
+from backend.domain.listing import Listing, Report
 from backend.llm import Task, Turn
-from backend.market.exclusion import Exclusion, Reason
-from backend.market.listing import Listing, Report
 from backend.runtime import Context
 
 MODEL_SECONDS = 4

@@ -6,15 +6,15 @@ from enum import StrEnum
 from typing import Annotated
 
 from backend.board import Board
-from backend.market.compare import Ranking
-from backend.market.critic import Doubt
-from backend.market.decision import Steps
-from backend.market.listing import Report, Tier
-from backend.market.offer import Insight
-from backend.market.request import Dates
-from backend.market.result import Result
-from backend.market.slots import slot
-from backend.market.value import Value
+from backend.domain.compare import Ranking
+from backend.domain.critic import Doubt
+from backend.domain.decision import Steps
+from backend.domain.listing import Report, Tier
+from backend.domain.offer import Insight
+from backend.domain.request import Dates
+from backend.domain.result import Result
+from backend.domain.slots import slot
+from backend.domain.value import Value
 from backend.memory.track_record import Attempt
 
 MOST_ROUNDS = 3

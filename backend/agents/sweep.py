@@ -8,14 +8,14 @@ from zoneinfo import ZoneInfo
 from backend.agents.cascade import Cascade
 from backend.agents.rates import with_rates
 from backend.agents.state import Order
-from backend.market.calendar import ranges, spread
-from backend.market.compare import compare
-from backend.market.details import Flight
-from backend.market.listing import Listing, Outcome, Report, Standing, Tier
-from backend.market.money import Rate
-from backend.market.request import BaseRequest, Dates, Flexible
-from backend.market.slots import filed
-from backend.market.totals import aggregate
+from backend.domain.calendar import ranges, spread
+from backend.domain.compare import compare
+from backend.domain.details import Flight
+from backend.domain.listing import Listing, Outcome, Report, Standing, Tier
+from backend.domain.money import Rate
+from backend.domain.request import BaseRequest, Dates, Flexible
+from backend.domain.slots import filed
+from backend.domain.totals import aggregate
 from backend.memory.track_record import Attempt
 from backend.runtime import Context
 from backend.sources.tiers.api import source_of

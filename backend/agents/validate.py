@@ -6,7 +6,7 @@ from langgraph.runtime import Runtime
 from langgraph.types import Command
 
 from backend.agents.state import MOST_ROUNDS, SearchState
-from backend.market.critic import doubts
+from backend.domain.critic import doubts
 from backend.runtime import Context
 
 SHORTEST_ROUND_SECONDS = 0.5

@@ -8,10 +8,10 @@ from backend.access import sign_in
 from backend.checkup.probe import without_secrets
 from backend.checkup.storage import count_workers, store_trouble
 from backend.checkup.tools import TRIALS
+from backend.domain import words
+from backend.domain.value import Value
 from backend.engine import Engine
 from backend.llm import Router, model_title
-from backend.market import words
-from backend.market.value import Value
 from backend.memory.embeddings import has_model
 from backend.memory.retention import kept_days, retention_in_words
 from backend.memory.store import StoreError

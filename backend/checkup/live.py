@@ -19,8 +19,8 @@ from backend.checkup.models import model_probes
 from backend.checkup.probe import Finding, Misfit, Probe, Unanswered, Verdict, trouble, without_secrets
 from backend.checkup.sources import source_probes
 from backend.checkup.tools import tool_probes
+from backend.domain import words
 from backend.engine import Engine
-from backend.market import words
 from backend.memory.memos import Memos
 from backend.models import Models
 from backend.settings import Settings, SettingsError

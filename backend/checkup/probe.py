@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from enum import StrEnum
 
-from backend.market.value import Value
+from backend.domain.value import Value
 from backend.settings import Settings
 
 # How adapters and tools word a reply that they no longer understand. Only the words cross the MCP boundary.

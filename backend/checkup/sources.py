@@ -5,11 +5,11 @@ from datetime import timedelta
 from functools import partial
 
 from backend.checkup.probe import MISFIT, Misfit, Probe
-from backend.market import words
-from backend.market.codes import currency_of
-from backend.market.listing import Tier
-from backend.market.request import Buyer
-from backend.reading.request import read_request
+from backend.domain import words
+from backend.domain.codes import currency_of
+from backend.domain.listing import Tier
+from backend.domain.request import Buyer
+from backend.language.request import read_request
 from backend.services import catalogue
 from backend.sources.catalogue import Platform
 from backend.sources.reach import Reach

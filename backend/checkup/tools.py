@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from backend.ask import Refused
 from backend.checkup.probe import Misfit, Probe, trouble
-from backend.market import words
-from backend.market.result import Result
+from backend.domain import words
+from backend.domain.result import Result
 from backend.settings import Settings
 from backend.sources.source import Service
 from backend.sources.suppliers.frankfurter import FRANKFURTER

@@ -17,7 +17,7 @@ from langgraph.graph.state import CompiledStateGraph
 from backend.cluster.database import Pool
 from backend.lifecycle import Graph
 
-VALUE_MODULES = ("backend.market.", "backend.agents.state.", "backend.trip.agents.state.", "datetime.")
+VALUE_MODULES = ("backend.domain.", "backend.agents.state.", "backend.trip.agents.state.", "datetime.")
 OTHER_VALUES = frozenset(
     {
         "backend.memory.track_record.Attempt",

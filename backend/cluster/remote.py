@@ -10,8 +10,8 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from backend.bus import Bus
+from backend.domain.result import Result, Status
 from backend.lifecycle import CRASHED, Answer, RunHandle, cancelled
-from backend.market.result import Result, Status
 from backend.memory.queued import dequeue
 from backend.memory.runs import Saved, end_run, load_run
 from backend.memory.schema import runs

@@ -5,8 +5,8 @@ from contextlib import suppress
 from datetime import datetime
 
 from backend.clock import Clock
+from backend.domain.value import Value
 from backend.llm import Rest, Router
-from backend.market.value import Value
 from backend.memory.controls import merge_control
 from backend.memory.store import Store, StoreError
 

@@ -7,7 +7,7 @@ from backend.demo.goods import title_for
 from backend.demo.prices import dice, priced, typical_dollars
 from backend.demo.towns import town
 from backend.demo.wire import Call, Json, Reply
-from backend.market import geohash
+from backend.domain import geohash
 
 # Name, segment, genre and venue.
 BILL = (

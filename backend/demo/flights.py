@@ -8,8 +8,8 @@ from zoneinfo import ZoneInfo
 
 from backend.demo.prices import demand, dice, priced, typical_dollars
 from backend.demo.wire import Call, Json
-from backend.market.place import km_between
-from backend.reading.places import airport
+from backend.domain.place import km_between
+from backend.places import airport
 
 AIRLINES = {"X1": "Kestrel Air", "X2": "Monsoon Airways", "X3": "Lark", "X4": "Meridian Jet"}
 HUBS = (

@@ -5,8 +5,8 @@ from datetime import date
 
 from backend.demo.prices import demand, dice, priced, typical_dollars, written
 from backend.demo.wire import Call, Json
-from backend.market.place import Point
-from backend.reading.places import find_place
+from backend.domain.place import Point
+from backend.places import find_place
 
 # Name, stars, and price as a share of a typical room.
 HOUSES = (

@@ -10,8 +10,8 @@ from backend.clock import Clock
 from backend.demo.server import MarketServer
 from backend.demo.stalls import STALLS
 from backend.demo.wire import Trading
-from backend.market.request import BaseRequest
-from backend.market.totals import ceiling
+from backend.domain.request import BaseRequest
+from backend.domain.totals import ceiling
 from backend.settings import Settings
 from backend.sources.catalogue import Platform, read_platforms
 from backend.sources.suppliers import SUPPLIERS

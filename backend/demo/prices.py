@@ -5,7 +5,7 @@ from decimal import Decimal
 from random import Random
 
 from backend.demo.wire import Call, Reply
-from backend.market.money import Money
+from backend.domain.money import Money
 
 PER_DOLLAR = {
     "USD": 1, "AED": 3.7, "AUD": 1.5, "BRL": 5.5, "CAD": 1.4, "CHF": 0.85, "CNY": 7.2, "CZK": 23, "DKK": 6.8,

@@ -8,9 +8,9 @@ from zoneinfo import ZoneInfo
 from backend.demo.prices import PER_DOLLAR, dice, priced, typical_dollars
 from backend.demo.towns import town
 from backend.demo.wire import Call, Json, Reply
-from backend.market.place import Place
-from backend.reading.places import candidates
-from backend.reading.places.gazetteer import by_station
+from backend.domain.place import Place
+from backend.places import candidates
+from backend.places.gazetteer import by_station
 
 OPERATORS = {"bus": ("Heron Coaches", "Nightjar Travels"), "train": ("Swift Rail", "Copper Line")}
 KM_AN_HOUR = {"bus": 60, "train": 95}

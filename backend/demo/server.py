@@ -12,7 +12,7 @@ from urllib.parse import parse_qsl, urlsplit
 from backend.clock import Clock
 from backend.demo.stalls import STALLS
 from backend.demo.wire import Call, Reply, Trading
-from backend.market.money import Money
+from backend.domain.money import Money
 
 
 class MarketServer(ThreadingHTTPServer):

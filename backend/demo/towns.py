@@ -1,8 +1,8 @@
 """Where the demo market takes a name to be."""
 
 from backend.demo.wire import Call
-from backend.market.place import Place
-from backend.reading.places import find_place
+from backend.domain.place import Place
+from backend.places import find_place
 
 
 def town(name: str, call: Call) -> Place:

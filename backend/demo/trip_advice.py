@@ -2,7 +2,7 @@
 
 from backend.demo.prices import dice
 from backend.demo.wire import Call, Reply
-from backend.market.codes import country_name
+from backend.domain.codes import country_name
 from backend.trip.tools.advice.us import countries_by_fips
 
 DELAY = 0.15

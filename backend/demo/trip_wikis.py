@@ -9,10 +9,10 @@ from urllib.parse import quote, unquote
 from backend.demo.prices import PER_DOLLAR, dice, priced
 from backend.demo.trip_sights import DISTRICTS, Spot, spots_around
 from backend.demo.wire import Call, Json, Reply
-from backend.market.codes import currency_of
-from backend.reading.places import candidates
-from backend.reading.places.entry import Entry
-from backend.reading.places.gazetteer import FILE, ranked
+from backend.domain.codes import currency_of
+from backend.places import candidates
+from backend.places.entry import Entry
+from backend.places.gazetteer import FILE, ranked
 from backend.trip.itinerary.seasons import ideas
 
 DELAY = 0.15

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from backend.market.money import Money
+from backend.domain.money import Money
 
 Json = dict[str, Any]
 

@@ -6,11 +6,11 @@ from datetime import datetime
 from enum import StrEnum
 
 from backend.ask import NotFound, Refused
+from backend.domain import words
+from backend.domain.facts import warnings
+from backend.domain.result import Result, Status
 from backend.export import sheets
 from backend.export.documents import search_document, trip_document
-from backend.market import words
-from backend.market.facts import warnings
-from backend.market.result import Result, Status
 from backend.memory.history import session_run_ids
 from backend.memory.runs import load_run
 from backend.memory.store import Store

@@ -7,11 +7,11 @@ from datetime import UTC, datetime, timedelta
 from icalendar import Calendar, Event
 
 from backend import __version__
+from backend.domain.address import web_link
+from backend.domain.details import Flight, Ride
+from backend.domain.facts import moment, unknown_fees, warnings
+from backend.domain.money import Money
 from backend.export.zones import Zones
-from backend.market.address import web_link
-from backend.market.details import Flight, Ride
-from backend.market.facts import moment, unknown_fees, warnings
-from backend.market.money import Money
 from backend.memory.store import digest
 from backend.trip.itinerary.markup import plain
 from backend.trip.itinerary.plan import Item, Line, Plan, Trip

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from backend.market import words
-from backend.market.decision import DEMO_LABEL, coverage
-from backend.market.facts import (
+from backend.domain import words
+from backend.domain.categories import understood
+from backend.domain.decision import DEMO_LABEL, coverage
+from backend.domain.facts import (
     INJECTED_LABEL,
     moment,
     particulars,
@@ -14,11 +15,10 @@ from backend.market.facts import (
     unknown_fees,
     warnings,
 )
-from backend.market.listing import Outcome, Standing
-from backend.market.money import Money
-from backend.market.offer import Offer
-from backend.market.result import Result
-from backend.market.rules import understood
+from backend.domain.listing import Outcome, Standing
+from backend.domain.money import Money
+from backend.domain.offer import Offer
+from backend.domain.result import Result
 from backend.trip.itinerary.markup import blocks, bullets, link, table, text
 from backend.trip.itinerary.plan import Line, Plan
 

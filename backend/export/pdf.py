@@ -10,8 +10,8 @@ import typst
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
+from backend.domain.address import web_link
 from backend.export.fonts import typefaces_for
-from backend.market.address import web_link
 
 TEMPLATE = Path(__file__).with_name("page.typ")
 UNPRINTABLE = "A code such as [U+0F40] stands for a character that no font on this machine has."

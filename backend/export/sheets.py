@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, date, datetime
 from decimal import Decimal
 
-from backend.market.address import web_link
-from backend.market.facts import particulars, source_of, warnings
-from backend.market.money import Money
-from backend.market.offer import Offer
-from backend.market.request import Dates
-from backend.market.result import Result
+from backend.domain.address import web_link
+from backend.domain.facts import particulars, source_of, warnings
+from backend.domain.money import Money
+from backend.domain.offer import Offer
+from backend.domain.request import Dates
+from backend.domain.result import Result
 from backend.trip.itinerary.markup import plain
 from backend.trip.itinerary.plan import Plan, Trip
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
-from backend.market.details import Flight
-from backend.market.place import Place, km_between
-from backend.reading import places
+from backend import places
+from backend.domain.details import Flight
+from backend.domain.place import Place, km_between
 from backend.trip.itinerary.plan import Item, Stop, Trip
 
 SAME_TOWN_KM = 100

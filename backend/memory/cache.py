@@ -8,9 +8,9 @@ from pydantic import ValidationError
 from sqlalchemy import Connection, bindparam, delete, select
 
 from backend.clock import Clock
-from backend.market.listing import Report, Tier
-from backend.market.request import BaseRequest
-from backend.market.rules import rules_for
+from backend.domain.categories import rules_for
+from backend.domain.listing import Report, Tier
+from backend.domain.request import BaseRequest
 from backend.memory.index import WordingIndex
 from backend.memory.schema import cached_reports as table
 from backend.memory.store import Store, digest

@@ -9,8 +9,8 @@ from typing import TypeVar
 
 from sqlalchemy import ColumnElement, Connection, select, update
 
-from backend.market import words
-from backend.market.result import Result, Status
+from backend.domain import words
+from backend.domain.result import Result, Status
 from backend.memory.schema import queued, runs
 from backend.trip.itinerary.plan import Plan
 

@@ -11,12 +11,12 @@ from pydantic import ValidationError
 from sqlalchemy import Connection, Executable, bindparam, func, select
 
 from backend.clock import Clock
-from backend.market.listing import Report
-from backend.market.offer import Offer, Receipt
-from backend.market.request import BaseRequest
-from backend.market.result import Result
-from backend.market.subject import answers, family_of, same_size, sure_quotes, things_of
-from backend.market.trend import WINDOW_DAYS, DayLow
+from backend.domain.listing import Report
+from backend.domain.offer import Offer, Receipt
+from backend.domain.request import BaseRequest
+from backend.domain.result import Result
+from backend.domain.subject import answers, family_of, same_size, sure_quotes, things_of
+from backend.domain.trend import WINDOW_DAYS, DayLow
 from backend.memory.index import WordingIndex
 from backend.memory.schema import price_items as items
 from backend.memory.schema import price_observations as observations

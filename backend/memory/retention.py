@@ -10,7 +10,7 @@ from functools import partial
 from pydantic import ValidationError
 from sqlalchemy import ColumnElement, Connection, delete, exists, select, tuple_
 
-from backend.market import words
+from backend.domain import words
 from backend.memory.controls import merge_control, read_control, take_turn, write_control
 from backend.memory.history import BATCH, Position
 from backend.memory.runs import TRIP

@@ -11,9 +11,9 @@ from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select,
 
 from backend.ask import HandedPage
 from backend.bus import Message
-from backend.market.listing import Report
-from backend.market.result import Result, Status
-from backend.market.value import Value
+from backend.domain.listing import Report
+from backend.domain.result import Result, Status
+from backend.domain.value import Value
 from backend.memory.backlog import RunRow
 from backend.memory.interrupted import THIS_PROCESS, interrupted, is_interrupted
 from backend.memory.schema import messages, runs

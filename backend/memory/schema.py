@@ -111,7 +111,7 @@ controls = Table(
     Column("due_at", Float, nullable=False),
 )
 
-# One seller's listing of one thing. backend/market/subject.py says what a family and a thing are.
+# One seller's listing of one thing. backend/domain/subject.py says what a family and a thing are.
 price_items = Table(
     "price_items",
     metadata,

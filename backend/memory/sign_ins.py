@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 
-from backend.market.value import Value
+from backend.domain.value import Value
 from backend.memory.controls import merge_control, read_control
 from backend.memory.store import Store, StoreError, digest
 

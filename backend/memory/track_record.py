@@ -8,8 +8,8 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import Connection, bindparam, case, delete, func, insert, select
 
-from backend.market.listing import Outcome, Tier
-from backend.market.value import Value
+from backend.domain.listing import Outcome, Tier
+from backend.domain.value import Value
 from backend.memory.schema import attempts
 from backend.memory.store import Store
 

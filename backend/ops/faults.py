@@ -5,7 +5,7 @@ from typing import Generic, Literal, TypeVar
 
 from pydantic import ConfigDict, Field
 
-from backend.market.value import Value
+from backend.domain.value import Value
 
 Loud = Literal["error", "rate_limited", "high_latency", "timeout", "empty"]
 OfTool = Literal[Loud, "tool_error", "wrong_city"]

@@ -14,7 +14,7 @@ from opentelemetry.util.types import AttributeValue
 from pydantic_core import to_json
 
 from backend import __version__
-from backend.market.result import Result, Status
+from backend.domain.result import Result, Status
 from backend.ops import names
 from backend.ops.names import Step
 from backend.settings import Settings

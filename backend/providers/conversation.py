@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from backend.market.value import Value
+from backend.domain.value import Value
 
 Json = dict[str, Any]
 

@@ -4,7 +4,7 @@ from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from backend.clock import Clock
-from backend.market.value import Value
+from backend.domain.value import Value
 from backend.providers.catalogue import Provider
 from backend.providers.failures import Failure, ProviderError
 from backend.providers.wire import Quota

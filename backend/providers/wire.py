@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from pydantic import SecretStr
 
-from backend.market.value import Value
+from backend.domain.value import Value
 from backend.network import tls
 from backend.providers.conversation import Json, ToolSpec, Turn, compact
 from backend.providers.failures import Failure

@@ -8,8 +8,8 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, TypeVar
 
 from backend.clock import Clock
-from backend.market.listing import Outcome
-from backend.market.value import Value
+from backend.domain.listing import Outcome
+from backend.domain.value import Value
 from backend.settings import Settings
 from backend.slack.markup import as_query, as_text, mentioned
 from backend.sources.failure import SourceFailure

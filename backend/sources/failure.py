@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import httpx
 
 from backend import network
-from backend.market.listing import Outcome
+from backend.domain.listing import Outcome
 
 
 class SourceFailure(Exception):

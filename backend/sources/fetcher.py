@@ -10,9 +10,9 @@ from functools import partial
 import httpcore
 import httpx
 
-from backend.market.listing import Outcome
+from backend.domain.listing import Outcome
 from backend.network import tls
-from backend.reading.page import MAX_BYTES, NotAPage, SavedPage, decode_page
+from backend.pages import MAX_BYTES, NotAPage, SavedPage, decode_page
 from backend.sources.failure import SourceFailure, network_failures
 from backend.sources.guard import PORTS, Guard
 from backend.sources.robots import Robots

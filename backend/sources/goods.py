@@ -2,9 +2,9 @@
 
 from decimal import Decimal
 
-from backend.market.listing import Fee, FeeName, Listing
-from backend.market.money import Money
-from backend.reading.prices import Market, read_delivery, read_price
+from backend.domain.listing import Fee, FeeName, Listing
+from backend.domain.money import Money
+from backend.pages.prices import Market, read_delivery, read_price
 
 TAX_ADDED_AT_CHECKOUT = frozenset({"US", "CA"})
 

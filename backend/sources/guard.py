@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from backend.market.listing import Outcome
+from backend.domain.listing import Outcome
 from backend.settings import is_loopback
 from backend.sources.failure import SourceFailure
 

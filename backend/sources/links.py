@@ -7,10 +7,10 @@ from datetime import date, time
 from string import Formatter
 from urllib.parse import quote
 
-from backend.market.codes import country_name
-from backend.market.matching import reword
-from backend.market.place import Place
-from backend.market.request import (
+from backend.domain.codes import country_name
+from backend.domain.matching import reword
+from backend.domain.place import Place
+from backend.domain.request import (
     BaseRequest,
     CarRequest,
     Condition,

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from urllib.parse import unquote_plus
 
-from backend.market.listing import Listing
-from backend.market.request import BaseRequest, Cabin, FlightRequest, HotelRequest, JourneyRequest
+from backend.domain.listing import Listing
+from backend.domain.request import BaseRequest, Cabin, FlightRequest, HotelRequest, JourneyRequest
 
 DATES_IN_LINKS = (
     "%Y-%m-%d",

@@ -6,17 +6,17 @@ from datetime import datetime, timedelta
 from itertools import islice
 from typing import Any
 
-from backend.market.address import web_link
-from backend.market.details import Eatery, Flight, Goods, Rental, Ride, Show, Stay, Stop
-from backend.market.listing import Listing
-from backend.market.matching import judge
-from backend.market.money import Money
-from backend.market.place import Place
-from backend.market.request import BaseRequest, CarRequest, FlightRequest, HotelRequest, ProductRequest
-from backend.market.rules.flight import title_of
-from backend.reading.page import Page, PageOffer
-from backend.reading.prices import Market
-from backend.reading.timetable import Timetable, read_timetable
+from backend.domain.address import web_link
+from backend.domain.categories.flight import title_of
+from backend.domain.details import Eatery, Flight, Goods, Rental, Ride, Show, Stay, Stop
+from backend.domain.listing import Listing
+from backend.domain.matching import judge
+from backend.domain.money import Money
+from backend.domain.place import Place
+from backend.domain.request import BaseRequest, CarRequest, FlightRequest, HotelRequest, ProductRequest
+from backend.pages import Page, PageOffer
+from backend.pages.prices import Market
+from backend.pages.timetable import Timetable, read_timetable
 from backend.sources.goods import delivered
 from backend.sources.suppliers import flight_legs
 

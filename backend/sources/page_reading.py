@@ -7,11 +7,11 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel
 
+from backend.domain.listing import Listing, Outcome
+from backend.domain.matching import judge
+from backend.domain.request import JOURNEYS, ProductRequest
 from backend.llm import Task, Turn
-from backend.market.listing import Listing, Outcome
-from backend.market.matching import judge
-from backend.market.request import JOURNEYS, ProductRequest
-from backend.reading.page import Page, confirm, read_page
+from backend.pages import Page, confirm, read_page
 from backend.sources.failure import SourceFailure
 from backend.sources.links import names_in, search_words
 from backend.sources.page_listings import listings_of

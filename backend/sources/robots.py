@@ -7,7 +7,7 @@ from copy import copy
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from backend.market.listing import Outcome
+from backend.domain.listing import Outcome
 from backend.sources.failure import SourceFailure
 from backend.sources.pace import Pace
 from backend.threads import off_loop_if

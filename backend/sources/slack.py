@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from pydantic import Field
 
-from backend.market.listing import Outcome
+from backend.domain.listing import Outcome
 from backend.settings import Settings, is_loopback
 from backend.sources.failure import SourceFailure, brief, unreadable
 from backend.sources.source import Service, Wire

@@ -9,9 +9,9 @@ from pydantic import ConfigDict, SecretStr, ValidationError, model_validator
 from pydantic.alias_generators import to_camel
 
 from backend.clock import Clock
-from backend.market.listing import Listing, PastPrice, UsualPrice
-from backend.market.request import BaseRequest
-from backend.market.value import Value
+from backend.domain.listing import Listing, PastPrice, UsualPrice
+from backend.domain.request import BaseRequest
+from backend.domain.value import Value
 from backend.settings import Settings
 from backend.sources.catalogue import Platform
 from backend.sources.failure import brief, changed

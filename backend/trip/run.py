@@ -3,9 +3,9 @@
 import time
 from typing import Any
 
+from backend.domain.result import Status
 from backend.jobs import TripJob
 from backend.lifecycle import CANCELLED_PLAN, GRACE_SECONDS, Graph, Lifecycle, cancelled
-from backend.market.result import Status
 from backend.memory.runs import RunRecord, Snapshot
 from backend.memory.store import Store
 from backend.trip.agents.state import TripContext, TripState

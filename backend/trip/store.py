@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, Select, func, select
 
 from backend.bus import Message
-from backend.market.value import Value
+from backend.domain.value import Value
 from backend.memory.backlog import RunRow
 from backend.memory.controls import read_control
 from backend.memory.interrupted import interrupted, is_interrupted

@@ -11,7 +11,7 @@ from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 from backend.ask import Refused
-from backend.market.listing import Outcome
+from backend.domain.listing import Outcome
 from backend.settings import Settings, is_loopback
 from backend.sources.failure import SourceFailure
 from backend.sources.guard import Guard, is_public

@@ -10,20 +10,20 @@ from pydantic import ValidationError
 
 from backend.agents.state import SearchState
 from backend.ask import LINK, Ask, HandedPage, Refused
+from backend.domain.address import with_schemes
+from backend.domain.categories import RULES
+from backend.domain.money import Money
+from backend.domain.offer import Offer
+from backend.domain.request import BaseRequest
+from backend.domain.result import Result, Status
+from backend.domain.totals import LEAST, MOST, ceiling
+from backend.domain.watching import Look, Wish, is_over, news_in, thing_watched
 from backend.engine import Engine
 from backend.jobs import SearchJob
+from backend.language.request import read_request
 from backend.lifecycle import new_id
-from backend.market.address import with_schemes
-from backend.market.money import Money
-from backend.market.offer import Offer
-from backend.market.request import BaseRequest
-from backend.market.result import Result, Status
-from backend.market.rules import RULES
-from backend.market.totals import LEAST, MOST, ceiling
-from backend.market.watching import Look, Wish, is_over, news_in, thing_watched
 from backend.memory.runs import Saved
-from backend.reading.prices import NUMBER, Market, currency_named, read_number
-from backend.reading.request import read_request
+from backend.pages.prices import NUMBER, Market, currency_named, read_number
 from backend.settings import Settings
 from backend.threads import off_loop
 from backend.watches.allowance import Purse

@@ -4,14 +4,14 @@ import asyncio
 from dataclasses import replace
 
 from backend.ask import HandedPage, Refused
+from backend.domain.exclusion import Reason
+from backend.domain.listing import Outcome, Report, Standing, Tier
+from backend.domain.matching import condition_of, judge
+from backend.domain.request import BaseRequest, Buyer, Condition, ProductRequest
+from backend.domain.totals import aggregate
+from backend.domain.watching import Look
 from backend.engine import Engine
-from backend.market.exclusion import Reason
-from backend.market.listing import Outcome, Report, Standing, Tier
-from backend.market.matching import condition_of, judge
-from backend.market.request import BaseRequest, Buyer, Condition, ProductRequest
-from backend.market.totals import aggregate
-from backend.market.watching import Look
-from backend.reading.page import Page, PageOffer, linked_variants
+from backend.pages import Page, PageOffer, linked_variants
 from backend.services import catalogue
 from backend.settings import Settings
 from backend.sources.catalogue import for_page

@@ -3,13 +3,13 @@
 import re
 from urllib.parse import quote
 
-from backend.market import words
-from backend.market.decision import DEMO_LABEL
-from backend.market.insights import FEE_WORDS, short
-from backend.market.money import Money
-from backend.market.offer import Offer
-from backend.market.rules import understood
-from backend.market.watching import News, Wish
+from backend.domain import words
+from backend.domain.categories import understood
+from backend.domain.decision import DEMO_LABEL
+from backend.domain.insights import FEE_WORDS, short
+from backend.domain.money import Money
+from backend.domain.offer import Offer
+from backend.domain.watching import News, Wish
 from backend.watches.values import Watch
 
 LOOK_ALIKES = str.maketrans("<>[]@*`~|\\", "‹›()＠∗'∼¦/")

@@ -5,12 +5,12 @@ from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 from backend.agents.state import MOST_ROUNDS, Action, Order, SearchState
+from backend.domain.listing import Tier
+from backend.domain.result import Result
+from backend.domain.watching import Look
 from backend.engine import Engine
 from backend.jobs import SearchJob
 from backend.lifecycle import new_id
-from backend.market.listing import Tier
-from backend.market.result import Result
-from backend.market.watching import Look
 from backend.services import catalogue
 from backend.settings import Settings
 from backend.sources.catalogue import Platform

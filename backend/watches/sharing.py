@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from backend.market.request import ProductRequest
-from backend.market.rules.product import price_filter
+from backend.domain.categories.product import price_filter
+from backend.domain.request import ProductRequest
 from backend.watches.values import Kept
 
 PLACES_AS_TYPED = {"origin": {"text"}, "destination": {"text"}}

@@ -6,11 +6,11 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, ConfigDict, Field, SecretStr, model_validator
 
 from backend.ask import HandedPage, sentence
-from backend.market.money import Money
-from backend.market.offer import Offer
-from backend.market.request import Buyer, Request
-from backend.market.value import Value
-from backend.market.watching import Memory, News, Wish
+from backend.domain.money import Money
+from backend.domain.offer import Offer
+from backend.domain.request import Buyer, Request
+from backend.domain.value import Value
+from backend.domain.watching import Memory, News, Wish
 
 Delivery = Literal["none", "pending", "sent", "unconfirmed", "failed"]
 

@@ -18,10 +18,10 @@ from typer.testing import CliRunner
 
 from app.cli import vouch
 from backend.ask import NotFound, Refused
+from backend.domain.money import Money
+from backend.domain.request import Dates
+from backend.domain.result import CalendarDay
 from backend.export import Format, export, export_run, fonts
-from backend.market.money import Money
-from backend.market.request import Dates
-from backend.market.result import CalendarDay
 from tests.history.conftest import TRIP
 from tests.support.loopback import Reply
 from tests.support.replies import row, shopping

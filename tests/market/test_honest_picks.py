@@ -5,15 +5,15 @@ from decimal import Decimal
 
 import pytest
 
-from backend.market.decision import decide
-from backend.market.details import Eatery, Flight, Leg, Rental, Ride, Segment, Stay, Stop
-from backend.market.exclusion import Exclusion
-from backend.market.explanation import Pointer, explanation
-from backend.market.listing import Fee, Listing
-from backend.market.money import Money
-from backend.market.place import Place
-from backend.market.prose import Sentence, checked
-from backend.market.request import (
+from backend.domain.decision import decide
+from backend.domain.details import Eatery, Flight, Leg, Rental, Ride, Segment, Stay, Stop
+from backend.domain.exclusion import Exclusion
+from backend.domain.explanation import Pointer, explanation
+from backend.domain.listing import Fee, Listing
+from backend.domain.money import Money
+from backend.domain.place import Place
+from backend.domain.prose import Sentence, checked
+from backend.domain.request import (
     Budget,
     CarRequest,
     FlightRequest,
@@ -22,8 +22,8 @@ from backend.market.request import (
     RestaurantRequest,
     TrainRequest,
 )
-from backend.market.result import Result
-from backend.market.revision import rechecked
+from backend.domain.result import Result
+from backend.domain.revision import rechecked
 from tests.market.test_properties import NOW, report, stay
 
 PORTO = Place(text="Porto", name="Porto", kind="city", latitude=41.15, longitude=-8.61)

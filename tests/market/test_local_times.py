@@ -2,7 +2,7 @@
 
 import pytest
 
-from backend.market.local_times import localised
+from backend.domain.local_times import localised
 
 SAID = "Fri 1 Jan 2027, 00:05–12:30, back Sat 2 Jan at 17:45."
 

@@ -8,15 +8,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from backend.market.decision import decide
-from backend.market.details import Stay
-from backend.market.grounding import is_grounded
-from backend.market.listing import Fee, Listing, Report, Standing
-from backend.market.money import Money, Rate
-from backend.market.plausibility import believable_from
-from backend.market.request import Budget, Goal, HotelRequest
-from backend.market.result import Result
-from backend.market.totals import aggregate
+from backend.domain.decision import decide
+from backend.domain.details import Stay
+from backend.domain.grounding import is_grounded
+from backend.domain.listing import Fee, Listing, Report, Standing
+from backend.domain.money import Money, Rate
+from backend.domain.plausibility import believable_from
+from backend.domain.request import Budget, Goal, HotelRequest
+from backend.domain.result import Result
+from backend.domain.totals import aggregate
 
 NOW = datetime(2027, 6, 1, tzinfo=UTC)
 RATE = Rate(base="EUR", quote="USD", rate=Decimal("1.0873"), date=NOW.date())

@@ -11,8 +11,8 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
+from backend.domain.result import Result, Status
 from backend.history import past_runs
-from backend.market.result import Result, Status
 from backend.memory import store
 from backend.memory.schema import REVISION, metadata
 from backend.settings import SettingsError

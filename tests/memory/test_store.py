@@ -1,7 +1,7 @@
 import pytest
 
 from backend.ask import NotFound
-from backend.market.result import Status
+from backend.domain.result import Status
 from backend.memory.schema import metadata
 from backend.memory.store import Store
 from backend.settings import Settings, SettingsError

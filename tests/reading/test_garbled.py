@@ -3,8 +3,8 @@
 import pytest
 from hypothesis import HealthCheck, given, settings
 
-from backend.reading.dates import read_dates
-from backend.reading.request import read_request
+from backend.language.dates import read_dates
+from backend.language.request import read_request
 from tests.reading.request.conftest import NOW
 from tests.support.fuzzing import TARGETS, buyer_in
 

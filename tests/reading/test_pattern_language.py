@@ -1,7 +1,7 @@
 import pytest
 
-from backend.reading.grammar import Grammar
-from backend.reading.sentence import Sentence
+from backend.language.grammar import Grammar
+from backend.language.sentence import Sentence
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ from babel.numbers import format_currency
 from hypothesis import given
 from hypothesis import strategies as st
 
-from backend.market.money import Money
-from backend.reading.prices import Market, find_prices, is_monthly, read_delivery, read_number, read_price
+from backend.domain.money import Money
+from backend.pages.prices import Market, find_prices, is_monthly, read_delivery, read_number, read_price
 
 
 def found(text, country=None):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from backend.reading.timetable import read_timetable
+from backend.pages.timetable import read_timetable
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from backend.market.rules import rules_for
+from backend.domain.categories import rules_for
 from tests.support.replies import mcp_server, tool_arguments
 from tests.support.world import outcomes, reasons, total
 

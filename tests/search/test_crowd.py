@@ -5,7 +5,7 @@ import asyncio
 from backend.bus import Bus
 from backend.clock import Clock
 from backend.crowd import Crowd
-from backend.market.result import Result
+from backend.domain.result import Result
 from tests.support.loopback import Reply
 from tests.support.replies import fare, flights, hop
 

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 from app.cli import vouch
 from backend.ask import HandedPage, NotFound, Refused, Revision
 from backend.jobs import SearchJob
-from backend.reading.request.draft import Draft
+from backend.language.request.draft import Draft
 from tests.support.loopback import Reply
 from tests.support.replies import completion, fare, flights, hop, hotel, row, shopping
 from tests.support.shops import card

@@ -2,7 +2,7 @@
 
 import pytest
 
-from backend.market.prose import Sentence, checked
+from backend.domain.prose import Sentence, checked
 from tests.support.loopback import Reply
 from tests.support.replies import completion, hotel, in_turn, row, shopping
 from tests.support.world import PHONE, total

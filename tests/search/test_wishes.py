@@ -4,9 +4,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from backend.market.request import Buyer
-from backend.market.rules import rules_for, understood
-from backend.reading.request import read_request
+from backend.domain.categories import rules_for, understood
+from backend.domain.request import Buyer
+from backend.language.request import read_request
 from tests.support.replies import fare, flights, hop, hotel, row, shopping
 from tests.support.world import FLIGHT, HOTEL, PHONE
 

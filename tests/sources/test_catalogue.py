@@ -3,9 +3,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from backend.market.request import Buyer
-from backend.market.rules import RULES
-from backend.reading.request import read_request
+from backend.domain.categories import RULES
+from backend.domain.request import Buyer
+from backend.language.request import read_request
 from backend.settings import Settings, SettingsError
 from backend.sources.catalogue import BUILT_IN, chosen, read_platforms
 from backend.sources.suppliers import SUPPLIERS

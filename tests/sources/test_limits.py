@@ -2,9 +2,9 @@
 
 import pytest
 
-from backend.market import address
-from backend.market.request import HotelRequest
-from backend.reading.page.site import absolute
+from backend.domain import address
+from backend.domain.request import HotelRequest
+from backend.pages.site import absolute
 from backend.sources.failure import refusal
 from backend.sources.suppliers.guests import ages_of_children
 from backend.trip.itinerary import markup

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from backend.market import geohash
+from backend.domain import geohash
 from tests.support.loopback import Reply
 from tests.support.replies import fare, flights, hop, in_turn, mcp_server, tool_calls
 from tests.support.world import FLIGHT, KEY, outcomes, total

@@ -13,15 +13,15 @@ from zoneinfo import ZoneInfo
 
 from hypothesis import strategies as st
 
-from backend.market.codes import currency_of
-from backend.market.grounding import is_grounded
-from backend.market.request import Buyer
-from backend.market.result import Result
-from backend.reading.dates import read_dates
-from backend.reading.follow_up import Edit, Unclear, read_follow_up, sentence_for
-from backend.reading.page import NotAPage, decode_page, read_page
-from backend.reading.prices import SIGNS, Market, find_prices, read_delivery, read_price
-from backend.reading.request import read_request
+from backend.domain.codes import currency_of
+from backend.domain.grounding import is_grounded
+from backend.domain.request import Buyer
+from backend.domain.result import Result
+from backend.language.dates import read_dates
+from backend.language.follow_up import Edit, Unclear, read_follow_up, sentence_for
+from backend.language.request import read_request
+from backend.pages import NotAPage, decode_page, read_page
+from backend.pages.prices import SIGNS, Market, find_prices, read_delivery, read_price
 
 READING = Path(__file__).parents[1] / "reading"
 COUNTRIES = st.sampled_from(["US", "IN", "GB", "DE", "SE", "KW", "JP"])

@@ -1,7 +1,7 @@
 """What the planner must not pass over in silence."""
 
 from backend.demo.trip_wikis import _guide
-from backend.market.request import Buyer
+from backend.domain.request import Buyer
 from backend.trip.itinerary import seasons
 from backend.trip.itinerary.notebook import Notebook
 from backend.trip.messages import place_in, read_turn

@@ -11,11 +11,11 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from backend.market.details import Flight, Leg, Segment, Stay
-from backend.market.money import Money
-from backend.market.offer import Offer, Receipt
-from backend.market.request import Budget, TripRequest
-from backend.reading.places import find_place
+from backend.domain.details import Flight, Leg, Segment, Stay
+from backend.domain.money import Money
+from backend.domain.offer import Offer, Receipt
+from backend.domain.request import Budget, TripRequest
+from backend.places import find_place
 from backend.trip.itinerary import repair, seasons
 from backend.trip.itinerary.assemble import Saving, assemble
 from backend.trip.itinerary.findings import Findings

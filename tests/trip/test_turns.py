@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from backend.market.request import Buyer
-from backend.reading.places import find_place
+from backend.domain.request import Buyer
+from backend.places import find_place
 from backend.trip.itinerary.notebook import Notebook
 from backend.trip.itinerary.plan import Costs, Option, Plan, Trip
 from backend.trip.itinerary.route import plan_route

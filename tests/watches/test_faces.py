@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 from app.cli import vouch
 from app.routes.watches import watch_routes
 from backend.ask import NotFound, Refused
-from backend.market.request import ProductRequest
+from backend.domain.request import ProductRequest
 from backend.sources.guard import Guard
 from backend.watches import WatchAsk
 from backend.watches.addresses import vetted

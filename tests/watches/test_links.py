@@ -5,7 +5,7 @@ import json
 import pytest
 
 from backend.ask import Refused
-from backend.market.address import with_schemes
+from backend.domain.address import with_schemes
 from tests.support.replies import row, shopping
 from tests.support.world import PHONE
 from tests.watches.test_alerts import product_page

@@ -7,8 +7,8 @@ import streamlit as st
 
 from app.page.desk import Desk
 from app.page.operations.runs import NOTHING_YET
+from backend.domain import words
 from backend.llm import ProviderState, Quota
-from backend.market import words
 from backend.memory.track_record import MEMORY
 from backend.ops.report import Report
 from backend.services import catalogue

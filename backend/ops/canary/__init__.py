@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from random import Random
 
 from backend.ask import Ask, BriefAsk, Refused, Say
+from backend.domain.value import Value
 from backend.engine import Engine
 from backend.lifecycle import Answer, RunHandle
-from backend.market.value import Value
 from backend.memory.controls import take_turn
 from backend.memory.runs import delete_session
 from backend.memory.store import StoreError

@@ -14,8 +14,8 @@ from browser_use.browser.watchdogs.aboutblank_watchdog import AboutBlankWatchdog
 from browser_use.llm.views import ChatInvokeCompletion
 from pydantic import BaseModel
 
+from backend.domain.listing import Outcome
 from backend.llm import Turn
-from backend.market.listing import Outcome
 from backend.sources.browser.visit import Visit
 from backend.sources.failure import SourceFailure
 

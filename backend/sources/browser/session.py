@@ -12,8 +12,8 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import BrowserContext, Error, Page, Route, async_playwright
 
-from backend.market.listing import Outcome
-from backend.reading.page import MAX_BYTES
+from backend.domain.listing import Outcome
+from backend.pages import MAX_BYTES
 from backend.settings import Settings
 from backend.sources.browser.proxy import guarded_proxy
 from backend.sources.browser.remains import Remains

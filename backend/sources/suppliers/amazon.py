@@ -5,10 +5,10 @@ from typing import Any
 
 from pydantic import Field
 
-from backend.market.address import web_link
-from backend.market.listing import Listing
-from backend.market.request import ProductRequest
-from backend.reading.prices import Market, is_monthly, read_delivery
+from backend.domain.address import web_link
+from backend.domain.listing import Listing
+from backend.domain.request import ProductRequest
+from backend.pages.prices import Market, is_monthly, read_delivery
 from backend.sources.goods import delivered, shown_price
 from backend.sources.links import search_words
 from backend.sources.source import Found, Line, Query, Source, Wire, read_rows, shaped

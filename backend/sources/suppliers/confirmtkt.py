@@ -12,11 +12,11 @@ from typing import Any
 
 from pydantic import Field
 
-from backend.market.details import Ride, Stop
-from backend.market.listing import Listing, Outcome
-from backend.market.money import Money
-from backend.market.place import Place
-from backend.market.request import TrainRequest
+from backend.domain.details import Ride, Stop
+from backend.domain.listing import Listing, Outcome
+from backend.domain.money import Money
+from backend.domain.place import Place
+from backend.domain.request import TrainRequest
 from backend.sources.failure import SourceFailure
 from backend.sources.source import (
     Camel,

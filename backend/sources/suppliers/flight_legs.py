@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
-from backend.market.details import Leg, Segment
-from backend.market.request import Cabin, FlightRequest
-from backend.reading.places import airport
+from backend.domain.details import Leg, Segment
+from backend.domain.request import Cabin, FlightRequest
+from backend.places import airport
 
 ADULT_FROM_AGE = 12
 CABIN_WORDS = {

@@ -7,13 +7,13 @@ from urllib.parse import urlencode
 
 from pydantic import AwareDatetime, Field
 
-from backend.market.details import Ride, Stop
-from backend.market.listing import Listing
-from backend.market.money import Money
-from backend.market.place import Place
-from backend.market.request import JourneyRequest
-from backend.market.rules.names import mentions
-from backend.market.rules.whereabouts import is_in
+from backend.domain.categories.names import mentions
+from backend.domain.categories.whereabouts import is_in
+from backend.domain.details import Ride, Stop
+from backend.domain.listing import Listing
+from backend.domain.money import Money
+from backend.domain.place import Place
+from backend.domain.request import JourneyRequest
 from backend.sources.source import Found, Line, Query, Service, Source, Wire, read_rows, shaped
 from backend.sources.suppliers.returns import both_ways
 

@@ -2,7 +2,7 @@
 
 from decimal import Context, Decimal
 
-from backend.market.money import Rate
+from backend.domain.money import Rate
 from backend.sources.failure import unreadable
 from backend.sources.source import Line, Service
 

@@ -10,11 +10,11 @@ from typing import Any
 
 from pydantic import Field
 
-from backend.market.address import web_link
-from backend.market.details import Show
-from backend.market.listing import Listing
-from backend.market.request import EventRequest
-from backend.reading.places import find_place
+from backend.domain.address import web_link
+from backend.domain.details import Show
+from backend.domain.listing import Listing
+from backend.domain.request import EventRequest
+from backend.places import find_place
 from backend.sources.source import Found, Line, Query, Source, Wire, check_not_moved, read_rows, shaped
 from backend.sources.suppliers import serpapi
 

@@ -14,13 +14,13 @@ from typing import Any
 
 from pydantic import Field
 
-from backend.market.address import web_link
-from backend.market.details import Flight, Leg
-from backend.market.listing import Listing, PastPrice, UsualPrice
-from backend.market.money import Money
-from backend.market.request import Cabin, FlightRequest, Window
-from backend.market.rules.flight import title_of
-from backend.market.totals import LEAST, MOST
+from backend.domain.address import web_link
+from backend.domain.categories.flight import title_of
+from backend.domain.details import Flight, Leg
+from backend.domain.listing import Listing, PastPrice, UsualPrice
+from backend.domain.money import Money
+from backend.domain.request import Cabin, FlightRequest, Window
+from backend.domain.totals import LEAST, MOST
 from backend.sources.source import Found, Line, Query, Source, Wire, check_not_moved, read_rows, shaped
 from backend.sources.suppliers import flight_legs, serpapi
 from backend.sources.suppliers.budget import highest_total

@@ -7,11 +7,11 @@ from typing import Any
 
 from pydantic import Field
 
-from backend.market.address import web_link
-from backend.market.details import Stay
-from backend.market.listing import Listing, Outcome
-from backend.market.money import Money
-from backend.market.request import Goal, HotelRequest
+from backend.domain.address import web_link
+from backend.domain.details import Stay
+from backend.domain.listing import Listing, Outcome
+from backend.domain.money import Money
+from backend.domain.request import Goal, HotelRequest
 from backend.sources.failure import SourceFailure
 from backend.sources.links import search_words
 from backend.sources.source import Found, Line, Query, Source, Wire, read_rows, shaped

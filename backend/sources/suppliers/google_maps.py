@@ -7,12 +7,12 @@ from urllib.parse import urlencode
 
 from pydantic import Field
 
-from backend.market.address import web_link
-from backend.market.details import Eatery
-from backend.market.listing import Listing
-from backend.market.money import Money
-from backend.market.request import Goal, RestaurantRequest
-from backend.reading.prices import Market, read_price
+from backend.domain.address import web_link
+from backend.domain.details import Eatery
+from backend.domain.listing import Listing
+from backend.domain.money import Money
+from backend.domain.request import Goal, RestaurantRequest
+from backend.pages.prices import Market, read_price
 from backend.sources.links import search_words
 from backend.sources.source import Found, Line, Query, Source, Wire, read_rows, shaped
 from backend.sources.suppliers import serpapi

@@ -6,14 +6,14 @@ from typing import Any
 
 from pydantic import Field
 
-from backend.market.address import web_link
-from backend.market.details import Goods
-from backend.market.listing import Listing
-from backend.market.matching import condition_of
-from backend.market.request import Condition, ProductRequest
-from backend.market.rules.product import price_filter
-from backend.reading.page import says_sold_out, supply_in, terms_of
-from backend.reading.prices import Market, is_monthly
+from backend.domain.address import web_link
+from backend.domain.categories.product import price_filter
+from backend.domain.details import Goods
+from backend.domain.listing import Listing
+from backend.domain.matching import condition_of
+from backend.domain.request import Condition, ProductRequest
+from backend.pages import says_sold_out, supply_in, terms_of
+from backend.pages.prices import Market, is_monthly
 from backend.sources.goods import delivered, shown_price
 from backend.sources.links import search_words
 from backend.sources.source import Found, Line, Query, Source, Wire, read_rows, shaped

@@ -1,6 +1,6 @@
 """The party, as hotel suppliers want it."""
 
-from backend.market.request import BaseRequest
+from backend.domain.request import BaseRequest
 
 # Suppliers refuse a child with no age. This one is charged as a child nearly everywhere.
 ASSUMED_AGE = 8

@@ -8,13 +8,13 @@ from typing import Any
 
 from pydantic import Field
 
-from backend.market.address import web_link
-from backend.market.details import Flight, Leg
-from backend.market.listing import Listing, Outcome
-from backend.market.money import Money
-from backend.market.place import Place
-from backend.market.request import Cabin, FlightRequest, Goal, Window
-from backend.market.rules.flight import RED_EYE_BEFORE_HOUR, title_of
+from backend.domain.address import web_link
+from backend.domain.categories.flight import RED_EYE_BEFORE_HOUR, title_of
+from backend.domain.details import Flight, Leg
+from backend.domain.listing import Listing, Outcome
+from backend.domain.money import Money
+from backend.domain.place import Place
+from backend.domain.request import Cabin, FlightRequest, Goal, Window
 from backend.sources.source import Camel, Found, Line, Query, Service, Source, read_rows, shaped
 from backend.sources.suppliers import flight_legs
 from backend.sources.suppliers.budget import highest_total

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import Field
 
 from backend import __version__
-from backend.market.listing import Outcome
+from backend.domain.listing import Outcome
 from backend.sources.failure import Rejected, SourceFailure, brief, refusal, unreadable
 from backend.sources.source import Line, Wire, shaped
 from backend.sources.web import Reply, parse_json

@@ -3,11 +3,11 @@
 from decimal import Decimal
 from typing import Any
 
-from backend.market.address import web_link
-from backend.market.details import Rental
-from backend.market.listing import Listing
-from backend.market.money import Money
-from backend.market.request import CarRequest
+from backend.domain.address import web_link
+from backend.domain.details import Rental
+from backend.domain.listing import Listing
+from backend.domain.money import Money
+from backend.domain.request import CarRequest
 from backend.sources.failure import SourceFailure
 from backend.sources.source import Found, Line, Query, Service, Source, Wire, read_rows, shaped
 from backend.sources.suppliers.mcp_tool import ToolRefused, call_tool

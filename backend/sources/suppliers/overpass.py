@@ -7,11 +7,11 @@ from typing import Any
 
 from pydantic import Field
 
-from backend.market.details import Eatery
-from backend.market.listing import Listing, Outcome
-from backend.market.request import RestaurantRequest
-from backend.market.rules import cuisines
-from backend.market.rules.whereabouts import CENTRE
+from backend.domain.categories import cuisines
+from backend.domain.categories.whereabouts import CENTRE
+from backend.domain.details import Eatery
+from backend.domain.listing import Listing, Outcome
+from backend.domain.request import RestaurantRequest
 from backend.sources.failure import SourceFailure, brief, changed
 from backend.sources.source import Found, Line, Query, Service, Source, Wire, read_rows, shaped
 

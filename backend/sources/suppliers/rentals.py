@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from backend.market.place import Place
-from backend.market.rules.car import at_airport, desk_name
-from backend.market.rules.names import mentions
+from backend.domain.categories.car import at_airport, desk_name
+from backend.domain.categories.names import mentions
+from backend.domain.place import Place
 from backend.sources.links import full_name
 
 # The first that fits: a "compact SUV" is an SUV, and a "mini van" is a van.

@@ -4,13 +4,13 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from backend.market.compare import compare
-from backend.market.details import Ride
-from backend.market.listing import Fee, Listing, Outcome, Report, Standing
-from backend.market.offer import Offer
-from backend.market.request import JourneyRequest
-from backend.market.rules.ride import way_back
-from backend.market.totals import aggregate
+from backend.domain.categories.ride import way_back
+from backend.domain.compare import compare
+from backend.domain.details import Ride
+from backend.domain.listing import Fee, Listing, Outcome, Report, Standing
+from backend.domain.offer import Offer
+from backend.domain.request import JourneyRequest
+from backend.domain.totals import aggregate
 from backend.sources.source import Found, Line, Query
 
 J = TypeVar("J", bound=JourneyRequest)

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import Field
 
-from backend.market.listing import Outcome
+from backend.domain.listing import Outcome
 from backend.sources.failure import SourceFailure, brief, changed, refusal, unreadable
 from backend.sources.source import Line, Query, Service, Wire
 

@@ -11,13 +11,13 @@ from typing import Any
 
 from pydantic import AliasChoices, Field
 
-from backend.market.address import web_link
-from backend.market.details import Flight, Leg, Rental, Stay, Stop
-from backend.market.listing import Listing
-from backend.market.money import Money
-from backend.market.request import BaseRequest, Cabin, CarRequest, FlightRequest, HotelRequest
-from backend.market.rules.car import at_airport, desk_name
-from backend.market.rules.flight import title_of
+from backend.domain.address import web_link
+from backend.domain.categories.car import at_airport, desk_name
+from backend.domain.categories.flight import title_of
+from backend.domain.details import Flight, Leg, Rental, Stay, Stop
+from backend.domain.listing import Listing
+from backend.domain.money import Money
+from backend.domain.request import BaseRequest, Cabin, CarRequest, FlightRequest, HotelRequest
 from backend.sources.links import full_name
 from backend.sources.source import Camel, Found, Line, Query, Service, Source, read_rows, shaped
 from backend.sources.suppliers import flight_legs

@@ -3,11 +3,11 @@
 import re
 from functools import cache
 
-from backend.market.details import Stop
-from backend.market.place import Place
-from backend.market.rules.names import mentions
-from backend.market.rules.whereabouts import is_in, km_to
-from backend.reading.places import airport, candidates
+from backend.domain.categories.names import mentions
+from backend.domain.categories.whereabouts import is_in, km_to
+from backend.domain.details import Stop
+from backend.domain.place import Place
+from backend.places import airport, candidates
 
 COMMON_WORDS = re.compile(
     r"\b(international|intl|airport|jn|junction|downtown)\b\.?|\(\w{3}\)", re.IGNORECASE

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from backend.market.listing import Outcome
+from backend.domain.listing import Outcome
 from backend.sources.failure import SourceFailure, brief, refusal
 from backend.sources.source import Line, Service, Wire, shaped
 from backend.sources.web import Reply

@@ -8,13 +8,13 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
-from backend.market import geohash
-from backend.market.address import web_link
-from backend.market.details import Show
-from backend.market.listing import Listing
-from backend.market.money import Money
-from backend.market.place import point_of
-from backend.market.request import EventRequest
+from backend.domain import geohash
+from backend.domain.address import web_link
+from backend.domain.details import Show
+from backend.domain.listing import Listing
+from backend.domain.money import Money
+from backend.domain.place import point_of
+from backend.domain.request import EventRequest
 from backend.sources.failure import changed
 from backend.sources.source import Camel, Found, Line, Query, Service, Source, Wire, read_rows, shaped
 

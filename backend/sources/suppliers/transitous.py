@@ -7,11 +7,11 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
-from backend.market.details import Ride, Stop
-from backend.market.listing import Listing
-from backend.market.place import Place
-from backend.market.request import JourneyRequest
-from backend.market.rules.whereabouts import is_in
+from backend.domain.categories.whereabouts import is_in
+from backend.domain.details import Ride, Stop
+from backend.domain.listing import Listing
+from backend.domain.place import Place
+from backend.domain.request import JourneyRequest
 from backend.sources.source import Camel, Found, Line, Query, Service, Source, Wire, read_rows, shaped
 from backend.sources.suppliers.returns import both_ways
 from backend.sources.web import USER_AGENT

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from backend.market.listing import Tier
+from backend.domain.listing import Tier
 from backend.sources.tiers.api import Api
 from backend.sources.tiers.base import Way
 from backend.sources.tiers.browser import Browser

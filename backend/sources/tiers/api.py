@@ -5,9 +5,9 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Any
 
-from backend.market import words
-from backend.market.codes import country_name
-from backend.market.listing import Listing, Outcome
+from backend.domain import words
+from backend.domain.codes import country_name
+from backend.domain.listing import Listing, Outcome
 from backend.sources.catalogue import Platform
 from backend.sources.failure import Rejected, SourceFailure, changed
 from backend.sources.reach import Reach

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import Any
 
+from backend.domain.categories import understood
+from backend.domain.critic import has_match
+from backend.domain.grounding import figures_in
+from backend.domain.listing import Outcome
 from backend.llm import Task
-from backend.market.critic import has_match
-from backend.market.grounding import figures_in
-from backend.market.listing import Outcome
-from backend.market.rules import understood
 from backend.sources.browser.visit import Visit
 from backend.sources.failure import SourceFailure
 from backend.sources.links import search_words

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from backend.market.address import web_link
-from backend.market.listing import Listing
-from backend.reading.prices import find_prices
+from backend.domain.address import web_link
+from backend.domain.listing import Listing
+from backend.pages.prices import find_prices
 from backend.sources.catalogue import Platform
 from backend.sources.links import search_words
 from backend.sources.reach import Reach

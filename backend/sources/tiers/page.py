@@ -7,10 +7,10 @@ from urllib.parse import quote
 
 from backend.ask import HandedPage
 from backend.clock import Clock
-from backend.market.listing import Listing, Outcome
-from backend.market.matching import judge
-from backend.market.request import ProductRequest
-from backend.reading.page import Page
+from backend.domain.listing import Listing, Outcome
+from backend.domain.matching import judge
+from backend.domain.request import ProductRequest
+from backend.pages import Page
 from backend.settings import Settings
 from backend.sources.failure import SourceFailure, refusal
 from backend.sources.fetcher import Fetcher

@@ -8,13 +8,13 @@ from functools import partial
 from typing import TypeVar
 
 from backend.ask import BriefAsk
-from backend.market import words
-from backend.market.address import web_link
-from backend.market.codes import currency_of
-from backend.market.details import Flight
-from backend.market.money import Money
-from backend.market.place import Place
-from backend.market.request import FlightRequest, Goal
+from backend.domain import words
+from backend.domain.address import web_link
+from backend.domain.codes import currency_of
+from backend.domain.details import Flight
+from backend.domain.money import Money
+from backend.domain.place import Place
+from backend.domain.request import FlightRequest, Goal
 from backend.models import Models
 from backend.threads import off_loop
 from backend.trip.agents import questions

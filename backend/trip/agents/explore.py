@@ -10,9 +10,9 @@ from langgraph.runtime import Runtime
 from pydantic import BaseModel
 
 from backend.agents.state import Update
+from backend.domain import words
+from backend.domain.place import Place
 from backend.llm import Task, ToolCall, ToolSpec, Turn
-from backend.market import words
-from backend.market.place import Place
 from backend.models import Models
 from backend.trip.agents import prompts
 from backend.trip.agents.questions import about

@@ -4,10 +4,10 @@ import datetime as dt
 import re
 from collections.abc import Sequence
 
-from backend.market import words
-from backend.market.address import web_link
-from backend.market.codes import country_name
-from backend.market.place import Place, point_of
+from backend.domain import words
+from backend.domain.address import web_link
+from backend.domain.codes import country_name
+from backend.domain.place import Place, point_of
 from backend.ops import tracing
 from backend.trip.agents.researcher import Question
 from backend.trip.itinerary import tastes

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field, replace
 from langgraph.runtime import Runtime
 
 from backend.agents.state import Update
-from backend.market import words
-from backend.market.details import Flight
-from backend.market.offer import Offer
-from backend.market.place import Place
-from backend.market.request import HotelRequest
-from backend.reading.places import airport
+from backend.domain import words
+from backend.domain.details import Flight
+from backend.domain.offer import Offer
+from backend.domain.place import Place
+from backend.domain.request import HotelRequest
+from backend.places import airport
 from backend.trip.agents.researcher import Desk
 from backend.trip.agents.state import TripContext, TripState
 from backend.trip.itinerary.findings import Findings

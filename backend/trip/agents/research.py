@@ -9,7 +9,7 @@ from typing import ParamSpec, TypeVar
 from langgraph.runtime import Runtime, get_runtime
 
 from backend.agents.state import Update
-from backend.market.codes import currency_of
+from backend.domain.codes import currency_of
 from backend.trip.agents import questions
 from backend.trip.agents.researcher import Desk, Question
 from backend.trip.agents.specialists import EVENTS, WEATHER, attempt

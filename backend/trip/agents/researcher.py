@@ -14,10 +14,10 @@ from pydantic import BaseModel
 
 from backend.bus import Bus
 from backend.clock import Clock
+from backend.domain.offer import Offer
+from backend.domain.request import Request
+from backend.domain.result import Result, Status
 from backend.llm import ToolSpec
-from backend.market.offer import Offer
-from backend.market.request import Request
-from backend.market.result import Result, Status
 from backend.memory.store import digest
 from backend.ops import names, tracing
 from backend.runtime import Deadline

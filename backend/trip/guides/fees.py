@@ -3,8 +3,8 @@
 import re
 from decimal import Decimal
 
-from backend.market.money import Money
-from backend.reading.prices import Market, find_prices
+from backend.domain.money import Money
+from backend.pages.prices import Market, find_prices
 
 LONGEST_TEXT = 300
 _CLAUSES = re.compile(r"[;()/]|[,.](?!\d)")

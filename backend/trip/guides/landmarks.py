@@ -2,8 +2,8 @@
 
 import re
 
-from backend.market.value import Value
-from backend.reading.places.entry import key_of
+from backend.domain.value import Value
+from backend.places.entry import key_of
 
 _VISITABLE = re.compile(
     r"\b(?:abbey|amphitheat\w+|aquarium|aqueduct|arboretum|arch|archaeological site|attraction|basilica|bazaar|beach"

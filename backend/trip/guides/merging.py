@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from backend.market.place import Place, km_between
-from backend.reading.places import candidates
-from backend.reading.places.entry import key_of
-from backend.reading.places.gazetteer import ranked
+from backend.domain.place import Place, km_between
+from backend.places import candidates
+from backend.places.entry import key_of
+from backend.places.gazetteer import ranked
 from backend.trip.guides.landmarks import Landmark
 from backend.trip.guides.wikitext import Entry, Guide
 from backend.trip.itinerary.research import Sight

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, Literal, get_args
 
-from backend.market.value import Value
+from backend.domain.value import Value
 from backend.trip.guides.fees import read_fee
 from backend.trip.guides.hours import MONTHS, read_hours
 from backend.trip.guides.text import shortened

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cache
 from pathlib import Path
 
-from backend.market.value import Value
+from backend.domain.value import Value
 from backend.trip.itinerary.wishes import Style
 
 FILE = Path(__file__).with_name("data") / "allowances.toml"

@@ -4,9 +4,9 @@ import datetime as dt
 from collections.abc import Collection, Iterator, Sequence
 from enum import StrEnum
 
-from backend.market import words
-from backend.market.address import web_link
-from backend.market.place import point_of
+from backend.domain import words
+from backend.domain.address import web_link
+from backend.domain.place import point_of
 from backend.trip.itinerary.budget import costs_of
 from backend.trip.itinerary.clocks import at, clock, each_day, local, minute_of, minutes
 from backend.trip.itinerary.days import DayPlanner

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
-from backend.market import words
-from backend.market.codes import country_name
+from backend.domain import words
+from backend.domain.codes import country_name
 from backend.trip.itinerary import tastes
 from backend.trip.itinerary.findings import Findings
 from backend.trip.itinerary.markup import blocks, bullets, link, text

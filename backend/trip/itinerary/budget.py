@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from backend.market import words
-from backend.market.address import web_link
-from backend.market.codes import country_name
-from backend.market.details import Flight
-from backend.market.money import Money
-from backend.market.offer import Offer
+from backend.domain import words
+from backend.domain.address import web_link
+from backend.domain.codes import country_name
+from backend.domain.details import Flight
+from backend.domain.money import Money
+from backend.domain.offer import Offer
 from backend.trip.itinerary.allowances import allowance
 from backend.trip.itinerary.findings import Findings
 from backend.trip.itinerary.markup import plain

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import ceil, inf
 
-from backend.market import words
-from backend.market.money import Money
-from backend.market.place import Place, Point, km_between
+from backend.domain import words
+from backend.domain.money import Money
+from backend.domain.place import Place, Point, km_between
 from backend.trip.itinerary import tastes
 from backend.trip.itinerary.allowances import allowance
 from backend.trip.itinerary.clocks import at, clock

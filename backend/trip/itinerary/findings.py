@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 
-from backend.market.money import Money, Rate
-from backend.market.offer import Offer
-from backend.market.place import Place
+from backend.domain.money import Money, Rate
+from backend.domain.offer import Offer
+from backend.domain.place import Place
 from backend.trip.itinerary.research import Advice, Credit, Dates, Excerpt, Media, Sight, Threads, WeatherDay
 
 

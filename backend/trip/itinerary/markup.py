@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from urllib.parse import quote
 
-from backend.market.address import UNSEEN, web_link
+from backend.domain.address import UNSEEN, web_link
 
 # The dollar is among them since Streamlit reads a pair as a formula.
 _ACTIVE = re.compile(r"[\\`*_\[\]<>#|~$]|&(?=#?\w+;)|^[-+=]|!$|(?<=^\d)[.)](?!\S)|(?<=^\d\d)[.)](?!\S)")

@@ -4,8 +4,8 @@ import datetime as dt
 
 from pydantic import JsonValue
 
-from backend.market.place import Place
-from backend.market.value import Value
+from backend.domain.place import Place
+from backend.domain.value import Value
 from backend.trip.itinerary.wishes import Wishes
 
 Span = tuple[dt.date, dt.date]

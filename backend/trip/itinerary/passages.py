@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from decimal import Decimal
 from math import ceil
 
-from backend.market import words
-from backend.market.details import Flight, Leg, Ride
-from backend.market.money import Money
-from backend.market.offer import Offer
-from backend.market.place import Place
+from backend.domain import words
+from backend.domain.details import Flight, Leg, Ride
+from backend.domain.money import Money
+from backend.domain.offer import Offer
+from backend.domain.place import Place
 from backend.trip.itinerary.allowances import allowance
 from backend.trip.itinerary.clocks import at, clock, each_day, local, minute_of, minutes
 from backend.trip.itinerary.findings import Findings

@@ -5,11 +5,11 @@ from typing import Literal
 
 from pydantic import AwareDatetime
 
-from backend.market.money import Amount
-from backend.market.offer import Offer
-from backend.market.request import TripRequest
-from backend.market.result import Status, Usage
-from backend.market.value import Value
+from backend.domain.money import Amount
+from backend.domain.offer import Offer
+from backend.domain.request import TripRequest
+from backend.domain.result import Status, Usage
+from backend.domain.value import Value
 from backend.trip.itinerary.research import Credit, Image, Video, WeatherDay
 
 ItemKind = Literal["visit", "event", "meal", "travel", "stay", "free"]

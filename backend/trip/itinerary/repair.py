@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from decimal import ROUND_CEILING, Decimal
 from math import ceil
 
-from backend.market.money import Money
+from backend.domain.money import Money
 from backend.trip.itinerary.assemble import Saving
 from backend.trip.itinerary.budget import total_of
 from backend.trip.itinerary.plan import Item, Line, Trip

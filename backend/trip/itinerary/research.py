@@ -3,9 +3,9 @@
 import datetime as dt
 from typing import Literal
 
-from backend.market.money import Money, Rate
-from backend.market.place import Place
-from backend.market.value import Value
+from backend.domain.money import Money, Rate
+from backend.domain.place import Place
+from backend.domain.value import Value
 
 
 class Credit(Value):

@@ -7,9 +7,9 @@ from itertools import accumulate, pairwise, permutations
 from math import ceil, log1p
 from zoneinfo import ZoneInfo
 
-from backend.market import words
-from backend.market.place import Place, km_between, point_of
-from backend.market.request import BusRequest, FlightRequest, Goal, HotelRequest, TrainRequest
+from backend.domain import words
+from backend.domain.place import Place, km_between, point_of
+from backend.domain.request import BusRequest, FlightRequest, Goal, HotelRequest, TrainRequest
 from backend.trip.itinerary.wishes import MOST_STOPS, Wishes
 
 Journey = FlightRequest | TrainRequest | BusRequest

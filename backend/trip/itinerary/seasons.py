@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from backend.market import words
-from backend.market.codes import country_name
-from backend.market.place import Place
+from backend.domain import words
+from backend.domain.codes import country_name
+from backend.domain.place import Place
 from backend.trip.itinerary.plan import Option
 from backend.trip.itinerary.route import km_apart
 from backend.trip.itinerary.wishes import CITY_DAYS, Wishes

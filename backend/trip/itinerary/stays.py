@@ -2,9 +2,9 @@
 
 from decimal import Decimal
 
-from backend.market.details import Stay
-from backend.market.offer import Offer
-from backend.market.place import Point
+from backend.domain.details import Stay
+from backend.domain.offer import Offer
+from backend.domain.place import Point
 from backend.trip.itinerary.findings import Findings
 from backend.trip.itinerary.route import Base, label, stay_for
 from backend.trip.itinerary.wishes import Wishes

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from opening_hours import OpeningHours, State, validate
 
-from backend.market.place import Point
+from backend.domain.place import Point
 from backend.trip.itinerary.clocks import minute_of
 from backend.trip.itinerary.research import Sight
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
 
-from backend.market.place import Point, km_between
+from backend.domain.place import Point, km_between
 from backend.trip.itinerary.clocks import clock
 from backend.trip.itinerary.research import Sight
 from backend.trip.itinerary.tastes import Hours, spot

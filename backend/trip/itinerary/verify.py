@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise
 
-from backend.market import words
-from backend.market.codes import country_name
-from backend.market.money import Money
+from backend.domain import words
+from backend.domain.codes import country_name
+from backend.domain.money import Money
 from backend.trip.itinerary import tastes
 from backend.trip.itinerary.budget import total_of
 from backend.trip.itinerary.clocks import each_day, minute_of, minutes

@@ -7,11 +7,11 @@ from typing import Literal
 
 from pydantic import Field
 
-from backend.market import words
-from backend.market.money import Money
-from backend.market.place import Place
-from backend.market.request import TripRequest
-from backend.market.value import Value
+from backend.domain import words
+from backend.domain.money import Money
+from backend.domain.place import Place
+from backend.domain.request import TripRequest
+from backend.domain.value import Value
 
 LONGEST_DAYS = 30
 MOST_STOPS = 4

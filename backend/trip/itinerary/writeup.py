@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import groupby
 
-from backend.market import words
-from backend.market.codes import country_name
-from backend.market.money import Money
+from backend.domain import words
+from backend.domain.codes import country_name
+from backend.domain.money import Money
 from backend.trip.itinerary import briefing, tastes
 from backend.trip.itinerary.budget import total_of
 from backend.trip.itinerary.findings import Findings

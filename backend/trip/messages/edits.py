@@ -5,19 +5,19 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from backend.market import words
-from backend.market.place import Place
-from backend.market.request import Buyer
-from backend.reading.follow_up.dates import take_moves
-from backend.reading.follow_up.edit import Editor as SearchEditor
-from backend.reading.follow_up.edit import Unclear as UnclearEdit
-from backend.reading.follow_up.money import take_rebudgets
-from backend.reading.follow_up.party import take_recounts
-from backend.reading.places import candidates, gazetteer
-from backend.reading.places.entry import key_of
-from backend.reading.request.draft import Draft
-from backend.reading.request.party import MOST_OTHERWISE
-from backend.reading.sentence import CARDINALS
+from backend.domain import words
+from backend.domain.place import Place
+from backend.domain.request import Buyer
+from backend.language.follow_up.dates import take_moves
+from backend.language.follow_up.edit import Editor as SearchEditor
+from backend.language.follow_up.edit import Unclear as UnclearEdit
+from backend.language.follow_up.money import take_rebudgets
+from backend.language.follow_up.party import take_recounts
+from backend.language.request.draft import Draft
+from backend.language.request.party import MOST_OTHERWISE
+from backend.language.sentence import CARDINALS
+from backend.places import candidates, gazetteer
+from backend.places.entry import key_of
 from backend.trip.itinerary.wishes import MOST_STOPS, Style, Wishes, is_wide, lies_in
 from backend.trip.messages.names import FAMOUS, Unclear, locate, place_in
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from backend.market.codes import country_name
-from backend.market.place import Place
-from backend.reading.places import candidates, gazetteer
-from backend.reading.places.entry import key_of
-from backend.reading.request.resolver import not_known, which_of
+from backend.domain.codes import country_name
+from backend.domain.place import Place
+from backend.language.request.resolver import not_known, which_of
+from backend.places import candidates, gazetteer
+from backend.places.entry import key_of
 from backend.trip.itinerary.markup import plain
 from backend.trip.itinerary.route import km_apart
 

@@ -4,20 +4,20 @@ import datetime as dt
 import re
 from dataclasses import dataclass, replace
 
-from backend.market import words
-from backend.market.money import Money
-from backend.market.place import Place
-from backend.market.request import Buyer
-from backend.reading.dates import DatePhrase
-from backend.reading.follow_up.dates import nearest
-from backend.reading.places import candidates
-from backend.reading.request.budget import read_currency
-from backend.reading.request.draft import Draft, quoted
-from backend.reading.request.findings import survey
-from backend.reading.request.party import settle_party
-from backend.reading.request.route import settle_route
-from backend.reading.request.schedule import settle_schedule
-from backend.reading.request.stays import settle_stays
+from backend.domain import words
+from backend.domain.money import Money
+from backend.domain.place import Place
+from backend.domain.request import Buyer
+from backend.language.dates import DatePhrase
+from backend.language.follow_up.dates import nearest
+from backend.language.request.budget import read_currency
+from backend.language.request.draft import Draft, quoted
+from backend.language.request.findings import survey
+from backend.language.request.party import settle_party
+from backend.language.request.route import settle_route
+from backend.language.request.schedule import settle_schedule
+from backend.language.request.stays import settle_stays
+from backend.places import candidates
 from backend.trip.itinerary.wishes import Wishes
 from backend.trip.messages.names import locate, place_in
 

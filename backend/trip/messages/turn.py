@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from backend.market import words
-from backend.market.codes import country_name
-from backend.market.money import Money
-from backend.market.request import Buyer, TripRequest
-from backend.reading.places import candidates, find_place
-from backend.reading.places.entry import key_of
+from backend.domain import words
+from backend.domain.codes import country_name
+from backend.domain.money import Money
+from backend.domain.request import Buyer, TripRequest
+from backend.places import candidates, find_place
+from backend.places.entry import key_of
 from backend.trip.itinerary.notebook import Doubt, Notebook
 from backend.trip.itinerary.plan import Option, Plan, Trip
 from backend.trip.itinerary.wishes import LONGEST_DAYS, MOST_STOPS, Wishes, dated

@@ -12,8 +12,8 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, ValidationError
 from pydantic_core import to_jsonable_python
 
+from backend.domain.result import Result
 from backend.llm import ToolSpec
-from backend.market.result import Result
 from backend.settings import Settings, is_loopback
 from backend.threads import off_loop
 from backend.trip.itinerary import research

@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 from pydantic import BaseModel
 
 from backend.clock import Clock
-from backend.market.listing import Outcome
+from backend.domain.listing import Outcome
 from backend.memory.memos import Memos
 from backend.memory.store import digest
 from backend.settings import Settings

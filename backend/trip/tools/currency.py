@@ -6,8 +6,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field, WithJsonSchema
 
-from backend.market.codes import currency_code
-from backend.market.money import Money, Rate
+from backend.domain.codes import currency_code
+from backend.domain.money import Money, Rate
 from backend.sources.suppliers.frankfurter import FRANKFURTER, fetch_rate
 from backend.trip.itinerary.research import Conversion, Credit
 from backend.trip.tools.context import Gaps, Kit

@@ -8,9 +8,9 @@ from urllib.parse import parse_qs, urlsplit
 
 from pydantic import Field, ValidationError
 
-from backend.market.codes import country_name
-from backend.market.place import Place
-from backend.reading.places.entry import key_of
+from backend.domain.codes import country_name
+from backend.domain.place import Place
+from backend.places.entry import key_of
 from backend.sources.source import Wire
 from backend.trip.guides import shortened, text_of
 from backend.trip.itinerary.research import Credit, Image, Media, Video

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Literal, Protocol
 
-from backend.market.listing import Outcome
+from backend.domain.listing import Outcome
 from backend.sources.failure import SourceFailure
 from backend.threads import off_loop
 from backend.trip.itinerary.research import Excerpt

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from backend.ask import Ask, SessionId, sentence
-from backend.market.result import Result
+from backend.domain.result import Result
 from backend.trip.tools.arguments import Day, Words
 from backend.trip.tools.context import Kit, ToolFailed
 

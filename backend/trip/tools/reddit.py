@@ -3,7 +3,7 @@
 from datetime import timedelta
 from typing import Any
 
-from backend.market.address import web_link
+from backend.domain.address import web_link
 from backend.ops import names, tracing
 from backend.sources.source import Service, Wire, shaped
 from backend.trip.guides import shortened

@@ -4,10 +4,10 @@ import asyncio
 import datetime as dt
 from collections.abc import Iterator, Sequence
 
-from backend.market.details import Show
-from backend.market.place import Place
-from backend.market.request import EventRequest
-from backend.market.rules.event import NOT_ADMISSION
+from backend.domain.categories.event import NOT_ADMISSION
+from backend.domain.details import Show
+from backend.domain.place import Place
+from backend.domain.request import EventRequest
 from backend.sources.catalogue import Platform
 from backend.sources.source import Query
 from backend.sources.suppliers import ticketmaster

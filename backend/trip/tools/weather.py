@@ -9,8 +9,8 @@ from typing import Any
 
 from pydantic import Field
 
-from backend.market.place import Place, km_between, point_of
-from backend.market.value import Value
+from backend.domain.place import Place, km_between, point_of
+from backend.domain.value import Value
 from backend.ops import names, tracing
 from backend.sources.failure import unreadable
 from backend.sources.source import Service, Wire, shaped

@@ -8,11 +8,11 @@ from urllib.parse import urljoin, urlsplit
 
 from pydantic import AfterValidator, Field
 
-from backend.market.address import web_link
-from backend.market.listing import Outcome
+from backend.domain.address import web_link
+from backend.domain.listing import Outcome
 from backend.ops import names, tracing
-from backend.reading.page import read_page
-from backend.reading.prices import Market
+from backend.pages import read_page
+from backend.pages.prices import Market
 from backend.settings import web_address
 from backend.sources.failure import SourceFailure, refusal
 from backend.sources.suppliers import tavily

@@ -10,10 +10,10 @@ import httpx
 from pydantic import Field
 
 from backend import __version__
-from backend.market.codes import country_name
-from backend.market.listing import Outcome
-from backend.market.place import Place, km_between, point_of
-from backend.market.value import Value
+from backend.domain.codes import country_name
+from backend.domain.listing import Outcome
+from backend.domain.place import Place, km_between, point_of
+from backend.domain.value import Value
 from backend.sources.failure import SourceFailure, brief
 from backend.sources.source import Service, Wire, shaped
 from backend.threads import off_loop

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from backend.market.exclusion import Reason
-from backend.market.matching import judge
+from backend.domain.exclusion import Reason
+from backend.domain.matching import judge
 
 SIGNS = {Reason.ACCESSORY: "A", Reason.WRONG_VARIANT: "V", Reason.WRONG_ITEM: "X"}
 

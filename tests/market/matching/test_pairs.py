@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from backend.market.matching import Item, group_products, groups, same_product
-from backend.market.matching.evidence import evidence
-from backend.market.matching.pairs import WEIGHTS, profile_of
+from backend.domain.matching import Item, group_products, groups, same_product
+from backend.domain.matching.evidence import evidence
+from backend.domain.matching.pairs import WEIGHTS, profile_of
 
 
 def match(one, other):

@@ -1,6 +1,6 @@
 import pytest
 
-from backend.market.matching import describe, judge, reword
+from backend.domain.matching import describe, judge, reword
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from backend.market.matching import Item, condition_of, describe, judge, pack_of, reword, same_product
-from backend.market.matching.vocabulary import vocabulary
-from backend.market.request import Condition
+from backend.domain.matching import Item, condition_of, describe, judge, pack_of, reword, same_product
+from backend.domain.matching.vocabulary import vocabulary
+from backend.domain.request import Condition
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import pytest
 from typer.testing import CliRunner
 
 from app.cli import vouch
-from backend.reading.page import read_page
-from backend.reading.prices import Market
+from backend.pages import read_page
+from backend.pages.prices import Market
 from tests.reading.page.test_context import NAME, PRICE, cards, product, read
 from tests.support.world import total
 

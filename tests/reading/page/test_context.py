@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from backend.reading.page import read_page, says_sold_out, terms_of
-from backend.reading.prices import Market
+from backend.pages import read_page, says_sold_out, terms_of
+from backend.pages.prices import Market
 
 NAME = "Alder Desk Lamp"
 PRICE = '<p class="price">$80.00</p>'

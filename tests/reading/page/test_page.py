@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from backend.market.grounding import is_grounded
-from backend.reading.page import Page, read_page
-from backend.reading.prices import Market
+from backend.domain.grounding import is_grounded
+from backend.pages import Page, read_page
+from backend.pages.prices import Market
 
 US = Market(country="US")
 PRODUCT = "<h1>Oak Stool</h1><p>$45</p>"

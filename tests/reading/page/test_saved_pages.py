@@ -6,8 +6,8 @@ from decimal import Decimal
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from backend.reading.page import decode_page, read_page
-from backend.reading.prices import Market
+from backend.pages import decode_page, read_page
+from backend.pages.prices import Market
 from tests.support.reference import reference_file
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from backend.market.grounding import is_grounded
-from backend.reading.page import read_page
-from backend.reading.prices import Market
+from backend.domain.grounding import is_grounded
+from backend.pages import read_page
+from backend.pages.prices import Market
 
 
 def shapes():

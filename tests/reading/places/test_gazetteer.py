@@ -3,8 +3,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from backend.reading.places import airport, candidates, find_place
-from backend.reading.places.gazetteer import FILE
+from backend.places import airport, candidates, find_place
+from backend.places.gazetteer import FILE
 
 CURATED = tomllib.loads(FILE.with_name("places.toml").read_text(encoding="utf-8"))
 

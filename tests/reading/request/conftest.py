@@ -2,9 +2,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from backend.market.codes import currency_of
-from backend.market.request import Buyer
-from backend.reading.request import read_request
+from backend.domain.codes import currency_of
+from backend.domain.request import Buyer
+from backend.language.request import read_request
 
 NOW = datetime(2027, 6, 9, 12, tzinfo=UTC)  # a Wednesday
 

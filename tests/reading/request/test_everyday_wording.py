@@ -2,7 +2,7 @@
 
 import pytest
 
-from backend.reading.follow_up import Unclear
+from backend.language.follow_up import Unclear
 from tests.reading.request.test_follow_up_reading import after, flat
 
 TRAIN = "train York to Leeds"

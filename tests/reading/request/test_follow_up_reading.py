@@ -6,11 +6,11 @@ from random import Random
 
 import pytest
 
-from backend.market.changes import changes
-from backend.market.request import Buyer
-from backend.market.result import Result
-from backend.reading.follow_up import Afresh, Edit, Unclear, read_follow_up, sentence_for, with_fields
-from backend.reading.follow_up.proposals import Rewording, borne_out
+from backend.domain.changes import changes
+from backend.domain.request import Buyer
+from backend.domain.result import Result
+from backend.language.follow_up import Afresh, Edit, Unclear, read_follow_up, sentence_for, with_fields
+from backend.language.follow_up.proposals import Rewording, borne_out
 from tests.reading.request.conftest import NOW
 
 FLIGHT = "flight from BLR to DEL on 11 July, no Delta, under $900"

@@ -2,8 +2,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from backend.market.request import Buyer
-from backend.reading.request import read_request
+from backend.domain.request import Buyer
+from backend.language.request import read_request
 
 
 @pytest.mark.parametrize(

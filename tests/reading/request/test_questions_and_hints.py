@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from backend.reading.request import Hints, Reading
-from backend.reading.request.vocabulary import grammar
+from backend.language.request import Hints, Reading
+from backend.language.request.vocabulary import grammar
 
 ROUTE = "flight Porto to Berlin"
 

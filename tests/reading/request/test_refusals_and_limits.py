@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from backend.reading.places import gazetteer
-from backend.reading.request import vocabulary
+from backend.language.request import vocabulary
+from backend.places import gazetteer
 
 FLIGHT = "flight from Oslo to Rome on 2 July"
 HOTEL = "hotel in Porto 2-5 July"

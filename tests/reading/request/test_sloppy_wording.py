@@ -7,7 +7,7 @@ from babel.numbers import format_currency
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from backend.reading.follow_up.questions import read_why
+from backend.language.follow_up.questions import read_why
 
 
 @settings(max_examples=40, derandomize=True, deadline=None)

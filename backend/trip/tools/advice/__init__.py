@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from backend.market.codes import country_name
+from backend.domain.codes import country_name
 from backend.threads import off_loop
 from backend.trip.itinerary.research import Advice, Notice
 from backend.trip.tools.advice import canada, uk, us, visas

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from pydantic import AliasPath, Field, ValidationError
 
-from backend.market.value import Value
+from backend.domain.value import Value
 from backend.sources.failure import unreadable
 from backend.sources.source import Service, Wire, shaped
 from backend.trip.guides import shortened

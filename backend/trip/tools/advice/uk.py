@@ -7,8 +7,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from backend.market.codes import country_name
-from backend.reading.places.entry import key_of
+from backend.domain.codes import country_name
+from backend.places.entry import key_of
 from backend.sources.failure import unreadable
 from backend.sources.source import Service, Wire, shaped
 from backend.threads import off_loop

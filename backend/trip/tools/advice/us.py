@@ -8,8 +8,8 @@ from functools import cache
 
 from pydantic import ValidationError
 
-from backend.market.address import web_link
-from backend.market.value import Value
+from backend.domain.address import web_link
+from backend.domain.value import Value
 from backend.sources.failure import unreadable
 from backend.sources.source import Service, Wire
 from backend.threads import off_loop

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-from backend.market.codes import country_name
+from backend.domain.codes import country_name
 from backend.sources.failure import SourceFailure, unreadable
 from backend.sources.source import Service, Wire, shaped
 from backend.trip.itinerary.research import Credit, Notice

@@ -1,0 +1,223 @@
+"""Like for like between stays."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from rapidfuzz import fuzz
+
+from backend.domain import words
+from backend.domain.categories.base import (
+    Alike,
+    Finding,
+    Identity,
+    Merit,
+    Rules,
+    fields_of,
+    rated_at_least,
+    rating_column,
+    rating_merit,
+    required,
+    unconfirmed,
+    unmet,
+)
+from backend.domain.categories.names import mentions, words_of
+from backend.domain.categories.whereabouts import CENTRE, CENTRE_KM, USUAL_RADIUS_KM
+from backend.domain.details import Details, Stay
+from backend.domain.exclusion import Exclusion, Reason
+from backend.domain.offer import UNCONFIRMED, Catch, Offer
+from backend.domain.place import Place, km_between
+from backend.domain.request import HotelRequest
+
+OUTSKIRTS_KM = 20
+SAME_BUILDING_KM = 0.3
+SHARED_ROOM = re.compile(r"\b(hostels?|hostal|dorm\w*|capsule|backpackers?|bunk|zostel|pod)\b", re.IGNORECASE)
+APARTMENT = re.compile(r"\b(apart\w*|flats?|villas?|cottages?)\b", re.IGNORECASE)
+# No source is sent these: they are held against what comes back.
+FILTERS = ("avoided_names", "avoided_lodging", "max_km")
+FILLER = frozenset({"hotel", "by"})
+# A chain's other brands often share its building: ibis, ibis budget.
+SISTER_BRANDS = frozenset({"budget", "styles", "express", "hostel"})
+AMENITY_WORDS = {
+    "gym": ("gym", "fitness"),
+    "pets": ("pets", "dogs"),
+    "parking": ("parking", "car park"),
+    "wifi": ("wifi", "internet"),
+}
+ABSENT = re.compile(r"\b(no|not)\b(?! (extra )?(charge|cost|fee))|\bpool table", re.IGNORECASE)
+CHARGED_FOR = re.compile(r"\(\$\)|\b(paid|surcharge)\b", re.IGNORECASE)
+
+
+def _stars(offer: Offer) -> float | None:
+    return offer.details.stars / 5 if isinstance(offer.details, Stay) and offer.details.stars else None
+
+
+class HotelRules(Rules[HotelRequest]):
+    label = "Hotel"
+    merits = (rating_merit(40), Merit("stars", 10, _stars))
+
+    def inspect(self, request: HotelRequest, offer: Offer, now: datetime) -> Iterator[Finding]:
+        stay = offer.details if isinstance(offer.details, Stay) else Stay()
+        yield from _where(request, stay)
+        dates = (stay.check_in, stay.check_out)
+        if stay.check_in and stay.check_out and dates != (request.start_date, request.end_date):
+            detail = f"Priced for {words.day(stay.check_in)} to {words.day(stay.check_out)}."
+            yield Exclusion(reason=Reason.WRONG_DATE, detail=detail)
+        if request.name and not _is_called(offer.title, request.name, request.destination):
+            yield Exclusion(reason=Reason.WRONG_ITEM, detail=f"Not {request.name}.")
+        if stay.sleeps and stay.sleeps * request.rooms < request.adults + request.children:
+            yield unmet(f"Sleeps {stay.sleeps}, and you are {request.adults + request.children}.")
+        yield from _refusals(request, offer, stay)
+        yield from _standard(request, offer, stay)
+        if SHARED_ROOM.search(offer.title) and request.lodging != "hostel":
+            yield Catch(kind="dorm", text="A hostel: this price may be for beds in a shared room.")
+
+    def alike(self, offers: Sequence[Offer]) -> list[Alike]:
+        groups: list[list[int]] = []
+        by_word: dict[str, list[list[int]]] = defaultdict(list)
+        for index, offer in enumerate(offers):
+            candidates = by_word[_plain(offer.title).partition(" ")[0]]
+            group = next((group for group in candidates if _same_hotel(offers[group[0]], offer)), None)
+            if group is None:
+                groups.append(group := [])
+                candidates.append(group)
+            group.append(index)
+        return [Alike(tuple(group), "The same name, in the same place.") for group in groups]
+
+    def identity(self, request: HotelRequest) -> Identity:
+        return Identity(fields_of(request, without=("days", *FILTERS)))
+
+    def describe(self, request: HotelRequest) -> list[str]:
+        return [
+            ", ".join(
+                filter(
+                    None,
+                    (request.name, request.area, request.destination.name if request.destination else None),
+                )
+            ),
+            words.dates(request),
+            words.count(request.nights, "night") if request.nights > 0 else "",
+            words.party(request),
+            words.count(request.rooms, "room") if request.rooms > 1 else "",
+            f"{request.min_stars} stars or more" if request.min_stars else "",
+            f"rated {request.min_rating:g}/5 or more" if request.min_rating else "",
+            request.lodging or "",
+            *(f"no {kind}s" for kind in request.avoided_lodging),
+            *(f"not {name}" for name in request.avoided_names),
+            f"within {request.max_km:g} km of the centre" if request.max_km else "",
+            "refundable" if request.refundable else "",
+            *request.amenities,
+        ]
+
+    def columns(self, offer: Offer) -> dict[str, str]:
+        stay = offer.details if isinstance(offer.details, Stay) else Stay()
+        kind = "rental" if stay.rental else words.count(stay.stars, "star") if stay.stars else ""
+        terms = {"free cancellation": stay.refundable, "breakfast": stay.breakfast}
+        return {
+            "Class": kind,
+            "Rating": rating_column(offer),
+            "Terms": ", ".join(term for term, applies in terms.items() if applies),
+        }
+
+    def impossible_gap(self, request: HotelRequest) -> int:
+        return 25  # a dorm bed can honestly cost a twentieth of the next room
+
+    def annotate(self, request: HotelRequest, offers: list[Offer]) -> list[Offer]:
+        """A district has no position here to measure from. That is true of every offer, so it costs no points."""
+        if not request.area or request.area == CENTRE:
+            return offers
+        catch = Catch(kind="area", text=f"Its distance from {request.area} is not checked: see it on a map.")
+        return [offer if mentions(offer.title, request.area) else offer.with_catch(catch) for offer in offers]
+
+
+def _is_called(title: str, name: str, town: Place | None) -> bool:
+    """It must have every word but the town's: the Plaza is not the Crowne Plaza."""
+    own = [word for word in _plain(name).split() if not (town and word in words_of(town.name))]
+    return mentions(title, " ".join(own) or name)
+
+
+def _where(request: HotelRequest, stay: Stay) -> Iterator[Finding]:
+    place = request.destination
+    if place is None or (spot := _spot(stay)) is None or (km := place.km_from(*spot)) is None:
+        if request.max_km:
+            yield unconfirmed(f"that it is within {request.max_km:g} km of the centre")
+        elif request.area == CENTRE:
+            yield unconfirmed("that it is central")
+        return
+    if km > (place.radius_km or USUAL_RADIUS_KM):
+        yield Exclusion(reason=Reason.WRONG_PLACE, detail=f"{km:,.0f} km from {place.name}.")
+    elif request.max_km and km > request.max_km:
+        yield unmet(f"{km:.1f} km from the centre, and you asked for {request.max_km:g} km at most.")
+    elif request.area == CENTRE and not request.max_km and km > CENTRE_KM:
+        yield unconfirmed(f"that it is central, at {km:.1f} km from the centre")
+    elif place.kind == "city" and km > OUTSKIRTS_KM:
+        yield Catch(kind="far", text=f"{km:.0f} km from the centre of {place.name}.")
+
+
+def _refusals(request: HotelRequest, offer: Offer, stay: Stay) -> Iterator[Exclusion]:
+    for name in request.avoided_names:
+        if mentions(offer.title, _plain(name)):
+            yield unmet(f"You ruled out {name}.")
+    for kind in request.avoided_lodging:
+        if _is_a(kind, offer.title, stay):
+            yield unmet(f"You ruled out {kind}s.")
+
+
+def _is_a(lodging: str, title: str, stay: Stay) -> bool:
+    if lodging == "apartment":
+        return stay.rental or bool(APARTMENT.search(title))
+    return bool(SHARED_ROOM.search(title)) if lodging == "hostel" else mentions(title, lodging)
+
+
+def _standard(request: HotelRequest, offer: Offer, stay: Stay) -> Iterator[Finding]:
+    if request.min_stars and (stay.stars or 0) < request.min_stars:
+        has = words.count(stay.stars, "star") if stay.stars else "No star class"
+        yield unmet(f"{has}, and you asked for {request.min_stars}.")
+    yield from rated_at_least(request.min_rating, offer)
+    yield from required(request.refundable, stay.refundable, "refundable")
+    if request.lodging and not _is_a(request.lodging, offer.title, stay):
+        yield unconfirmed(f"that it is the {request.lodging} you asked for")
+    yield from _amenities(request, stay)
+
+
+def _amenities(request: HotelRequest, stay: Stay) -> Iterator[Finding]:
+    """Sources list a few only, so one that is missing may still be there."""
+    missing = []
+    for name in request.amenities:
+        if name == "breakfast" and stay.breakfast is not None:
+            if not stay.breakfast:
+                yield unmet("Room only, and you asked for breakfast.")
+            continue
+        listed = [
+            entry
+            for entry in stay.amenities
+            if any(mentions(entry, word) for word in AMENITY_WORDS.get(name, (name,)))
+            and not ABSENT.search(entry)
+        ]
+        if not listed:
+            missing.append(name)
+        elif all(map(CHARGED_FOR.search, listed)):
+            yield Catch(kind=UNCONFIRMED, text=f"It charges for {name}, which may not be in this total.")
+    if missing:
+        yield unconfirmed(words.listed(missing))
+
+
+def _plain(name: str) -> str:
+    return " ".join(word for word in words_of(name) if word not in FILLER)
+
+
+def _same_hotel(a: Offer, b: Offer) -> bool:
+    name_a, name_b = _plain(a.title), _plain(b.title)
+    here, there = _spot(a.details), _spot(b.details)
+    if here is None or there is None:
+        return name_a == name_b
+    if SISTER_BRANDS & (set(name_a.split()) ^ set(name_b.split())):
+        return False
+    return km_between(here, there) <= SAME_BUILDING_KM and fuzz.token_set_ratio(name_a, name_b) >= 90
+
+
+def _spot(stay: Details | None) -> tuple[float, float] | None:
+    if isinstance(stay, Stay) and stay.latitude is not None and stay.longitude is not None:
+        return stay.latitude, stay.longitude
+    return None

@@ -1,0 +1,284 @@
+"""Like for like between journeys by train or bus."""
+
+from abc import abstractmethod
+from collections.abc import Hashable, Iterator, Sequence
+from datetime import datetime
+from typing import TypeVar
+
+from backend.domain import words
+from backend.domain.categories.base import (
+    Alike,
+    Finding,
+    Identity,
+    Merit,
+    Rules,
+    alike_by,
+    fields_of,
+    required,
+    uncheckable,
+    unconfirmed,
+    unmet,
+)
+from backend.domain.categories.flight import outside
+from backend.domain.categories.names import mentions
+from backend.domain.categories.whereabouts import clock_in, is_in, on_outskirts
+from backend.domain.details import Ride
+from backend.domain.exclusion import Exclusion, Reason
+from backend.domain.offer import Catch, Offer
+from backend.domain.request import BusRequest, JourneyRequest, TrainRequest
+
+J = TypeVar("J", bound=JourneyRequest)
+FIRST_CLASSES = frozenset({"first", "1A", "EC", "FC", "EA"})
+
+
+def _ways(offer: Offer) -> tuple[Ride, ...]:
+    if not isinstance(ride := offer.details, Ride):
+        return ()
+    return (ride, ride.back) if ride.back else (ride,)
+
+
+def _minutes(offer: Offer) -> float | None:
+    known = [way.minutes for way in _ways(offer) if way.minutes]
+    return sum(known) / len(known) if known else None
+
+
+def _directness(offer: Offer) -> float | None:
+    known = [way.changes for way in _ways(offer) if way.changes is not None]
+    return 1 / (1 + max(known)) if known else None
+
+
+def way_back(request: J) -> J:
+    """The return, as a single journey of its own."""
+    return request.but(
+        origin=request.destination,
+        destination=request.origin,
+        start_date=request.end_date,
+        end_date=None,
+        departs=request.returns,
+        arrives=None,
+        returns=None,
+        budget=None,
+    )
+
+
+class RideRules(Rules[J]):
+    merits = (Merit("time", 25, _minutes, lower_is_better=True), Merit("changes", 10, _directness))
+    needs_price = False
+
+    @abstractmethod
+    def comfort(self, request: J, ride: Ride) -> Iterator[Finding]:
+        """Holds the class or kind of seat against the request."""
+
+    def inspect(self, request: J, offer: Offer, now: datetime) -> Iterator[Finding]:
+        ride = offer.details if isinstance(offer.details, Ride) else Ride()
+        yield from self._one_way(request, offer, ride, now)
+        if ride.back and request.end_date:
+            for finding in self._one_way(way_back(request), offer, ride.back, now):
+                if isinstance(finding, Exclusion):
+                    yield finding.but(detail=f"The way back: {finding.detail}")
+                else:
+                    yield finding
+        elif ride.back or request.end_date:
+            detail = "A return, and you asked for one way." if ride.back else "No way back was found for it."
+            yield Exclusion(reason=Reason.WRONG_ROUTE, detail=detail)
+        if offer.total is None and offer.reason is None and not ride.timetable_only:
+            yield Exclusion(reason=Reason.NO_PRICE, detail="No fare was given.")
+
+    def _one_way(self, request: J, offer: Offer, ride: Ride, now: datetime) -> Iterator[Finding]:
+        yield from _route(request, ride)
+        yield from _times(request, ride, now)
+        yield from _length(request, ride)
+        yield from _vehicles(request, offer, ride)
+        yield from self.comfort(request, ride)
+        yield from _seats(request, ride)
+        yield from required(request.refundable, ride.refundable, "refundable")
+
+    def alike(self, offers: Sequence[Offer]) -> list[Alike]:
+        return alike_by(offers, _rides_taken, "The same departure and arrival.")
+
+    def identity(self, request: J) -> Identity:
+        stations = [place.stations for place in (request.origin, request.destination) if place]
+        # These choose which way back is paired with each way out.
+        unused = ("days",) if request.end_date else ("days", "goal", "max_minutes")
+        return Identity(repr(stations) + fields_of(request, without=unused))
+
+    def describe(self, request: J) -> list[str]:
+        spans = (("leaving", request.departs), ("arriving", request.arrives), ("back", request.returns))
+        most = request.max_stops
+        return [
+            " → ".join(place.name if place else "?" for place in (request.origin, request.destination)),
+            words.dates(request),
+            words.party(request),
+            "" if most is None else f"at most {_changes(most)}" if most else "direct",
+            *(f"{label} {words.window(span)}" for label, span in spans if span),
+            f"at most {words.duration(request.max_minutes)}" if request.max_minutes else "",
+            "/".join(request.carriers),
+            f"not {'/'.join(request.avoided_carriers)}" if request.avoided_carriers else "",
+            "refundable" if request.refundable else "",
+        ]
+
+    def columns(self, offer: Offer) -> dict[str, str]:
+        if not (ways := _ways(offer)):
+            return {}
+        headings = ("Out", "Back") if len(ways) > 1 else ("Times",)
+        seats = [way.seats for way in ways if way.seats is not None]
+        changes = (_changes(way.changes) for way in ways if way.changes is not None)
+        return dict(zip(headings, map(_timetable, ways), strict=True)) | {
+            "Duration": " + ".join(words.duration(way.minutes) for way in ways if way.minutes),
+            "Changes": " + ".join(dict.fromkeys(changes)),
+            "Class": " + ".join(dict.fromkeys(filter(None, map(_seating, ways)))),
+            "Seats": f"{words.count(min(seats), 'seat')} left" if seats else "",
+        }
+
+    def minutes(self, offer: Offer) -> float | None:
+        return _minutes(offer)
+
+    def impossible_gap(self, request: J) -> None:
+        """An unreserved seat honestly costs a twentieth of a first-class berth."""
+
+
+class TrainRules(RideRules[TrainRequest]):
+    label = "Train"
+
+    def comfort(self, request: TrainRequest, ride: Ride) -> Iterator[Finding]:
+        wanted, offered = request.travel_class, ride.travel_class
+        if wanted and not offered:
+            yield unconfirmed(_class_name(wanted))
+        elif (
+            wanted
+            and offered
+            and wanted not in (offered, "first" if offered in FIRST_CLASSES else "standard")
+        ):
+            yield unmet(f"In {_class_name(offered)}, and you asked for {_class_name(wanted)}.")
+
+    def describe(self, request: TrainRequest) -> list[str]:
+        return [*super().describe(request), _class_name(request.travel_class) if request.travel_class else ""]
+
+
+class BusRules(RideRules[BusRequest]):
+    label = "Bus"
+
+    def comfort(self, request: BusRequest, ride: Ride) -> Iterator[Finding]:
+        for wanted, offered, what in (
+            (request.sleeper, ride.sleeper, "a sleeper"),
+            (request.air_conditioned, ride.air_conditioned, "air-conditioned"),
+        ):
+            yield from required(wanted is True, offered, what)
+            if wanted is False and offered:
+                yield unmet(f"It is {what}, and you asked for one that is not.")
+
+    def describe(self, request: BusRequest) -> list[str]:
+        asked = Ride(sleeper=request.sleeper, air_conditioned=request.air_conditioned)
+        return [*super().describe(request), _seating(asked)]
+
+
+def _route(request: JourneyRequest, ride: Ride) -> Iterator[Finding]:
+    if ride.origin is None or ride.destination is None:
+        yield uncheckable("It names no stops, so it cannot be held to your request.")
+        return
+    for stop, place in ((ride.origin, request.origin), (ride.destination, request.destination)):
+        if place and not is_in(stop, place):
+            detail = f"Runs from {ride.origin.name} to {ride.destination.name}."
+            yield Exclusion(reason=Reason.WRONG_ROUTE, detail=detail)
+        elif place:
+            yield from on_outskirts(stop, place)
+
+
+def _times(request: JourneyRequest, ride: Ride, now: datetime) -> Iterator[Finding]:
+    if (leaves := ride.departs) is None:
+        yield uncheckable("It gives no departure, so it cannot be held to your request.")
+        return
+    if request.start_date and leaves.date() != request.start_date:
+        detail = f"Leaves on {words.day(leaves)}, not {words.day(request.start_date)}."
+        yield Exclusion(reason=Reason.WRONG_DATE, detail=detail)
+    if request.origin and request.origin.timezone and leaves < clock_in(request.origin, now):
+        yield Exclusion(reason=Reason.WRONG_DATE, detail=f"It left at {leaves:%H:%M}.")
+    yield from outside(request.departs, leaves, "Leaves")
+    if (span := request.arrives) is None:
+        return
+    if ride.arrives is None:
+        yield unconfirmed(f"arriving {words.window(span)}")
+        return
+    yield from outside(span, ride.arrives, "Arrives")
+    # "By 6 pm" means that same day, unless the ride is too long for it. "By 9 am" allows a night's journey.
+    hour = span.before.hour if span.before and not span.after else 0
+    nights = (ride.arrives.date() - leaves.date()).days
+    if nights and hour >= 12 and (ride.minutes or 0) < hour * 60:
+        yield unmet(f"Arrives at {ride.arrives:%H:%M} on {words.day(ride.arrives)}.")
+    elif nights:
+        yield Catch(kind="overnight", text=f"It arrives on {words.day(ride.arrives)}.")
+
+
+def _length(request: JourneyRequest, ride: Ride) -> Iterator[Finding]:
+    if (most := request.max_minutes) and not ride.minutes:
+        yield unconfirmed("how long it takes")
+    elif most and ride.minutes and ride.minutes > most:
+        yield unmet(
+            f"Takes {words.duration(ride.minutes)}, and you asked for at most {words.duration(most)}."
+        )
+
+
+def _vehicles(request: JourneyRequest, offer: Offer, ride: Ride) -> Iterator[Finding]:
+    others = words.listed(dict.fromkeys(mode for mode in ride.modes if mode != request.category))
+    if ride.modes and request.category not in ride.modes:
+        yield Exclusion(reason=Reason.WRONG_ITEM, detail=f"By {others}, not by {request.category}.")
+    elif others:
+        yield Catch(kind="mixed_modes", text=f"Part of the way is by {others}.")
+    if request.max_stops is not None and ride.changes is None:
+        yield unconfirmed("how many changes it has")
+    elif request.max_stops is not None and ride.changes and ride.changes > request.max_stops:
+        most = f"at most {request.max_stops}" if request.max_stops else "none"
+        yield unmet(f"{_changes(ride.changes)}, and you asked for {most}.")
+
+    def is_among(operator: str, names: Sequence[str]) -> bool:
+        # People name a network by its seller's brand, whichever partner drives.
+        return any(mentions(operator, name) or mentions(offer.seller, name) for name in names)
+
+    for operator in ride.operators or ("",):
+        unwanted = request.carriers and not is_among(operator, request.carriers)
+        if is_among(operator, request.avoided_carriers) or (unwanted and operator):
+            yield unmet(f"Run by {operator or offer.seller}.")
+        elif unwanted or (request.avoided_carriers and not operator):
+            yield unconfirmed("who runs it")
+
+
+def _seats(request: JourneyRequest, ride: Ride) -> Iterator[Finding]:
+    needed = request.adults + request.children
+    if ride.cancelled:
+        yield Exclusion(reason=Reason.CANCELLED, detail="Cancelled.")
+    if ride.waitlist:
+        detail = f"Waitlisted ({ride.waitlist}): the fare does not buy a seat of your own."
+        yield Exclusion(reason=Reason.WAITLIST, detail=detail)
+    if ride.seats is not None and ride.seats < needed:
+        detail = (
+            f"{words.count(ride.seats, 'seat')} left, and you need {needed}." if ride.seats else "Sold out."
+        )
+        yield Exclusion(reason=Reason.SOLD_OUT, detail=detail)
+
+
+def _rides_taken(offer: Offer) -> Hashable:
+    taken = tuple((way.departs, way.arrives, way.changes) for way in _ways(offer))
+    return taken or offer.key
+
+
+def _changes(number: int) -> str:
+    return words.count(number, "change") if number else "direct"
+
+
+def _class_name(travel_class: str) -> str:
+    return f"{travel_class} class" if travel_class.islower() else f"class {travel_class}"
+
+
+def _seating(ride: Ride) -> str:
+    cooling = {True: "AC", False: "non-AC", None: ""}[ride.air_conditioned]
+    berth = {True: "sleeper", False: "seater", None: ""}[ride.sleeper]
+    return _class_name(ride.travel_class) if ride.travel_class else f"{cooling} {berth}".strip()
+
+
+def _timetable(ride: Ride) -> str:
+    ends = (
+        " ".join(filter(None, (stop.name if stop else "", f"{when:%H:%M}" if when else "")))
+        for stop, when in ((ride.origin, ride.departs), (ride.destination, ride.arrives))
+    )
+    days = (ride.arrives.date() - ride.departs.date()).days if ride.departs and ride.arrives else 0
+    return " – ".join(filter(None, ends)) + (f" ({days:+d} d)" if days else "")

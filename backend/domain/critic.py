@@ -1,0 +1,77 @@
+"""The critic: what could still be wrong with an answer."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import Literal
+
+from backend.domain import words
+from backend.domain.compare import LOW_PRICE, compare
+from backend.domain.exclusion import Reason
+from backend.domain.listing import Listing, Outcome, Report, Standing
+from backend.domain.offer import UNSURE
+from backend.domain.request import BaseRequest
+from backend.domain.result import Result
+from backend.domain.totals import aggregate
+from backend.domain.value import Value
+
+ENOUGH_PLATFORMS = 2
+# Left out, but the right thing: the platform understood the search.
+ON_TARGET = (
+    Reason.OVER_BUDGET,
+    Reason.SOLD_OUT,
+    Reason.WAITLIST,
+    Reason.CANCELLED,
+    Reason.CLOSED,
+    Reason.NO_RATE,
+    Reason.CONDITION,
+    Reason.CONSTRAINT,
+)
+
+
+class Doubt(Value):
+    kind: Literal["ungrounded", "unsure", "low_price", "unconfirmed", "empty", "thin"]
+    text: str
+    platform: str | None = None
+    offer: str | None = None
+    """Its key."""
+
+
+def has_match(request: BaseRequest, listings: Sequence[Listing], now: datetime) -> bool:
+    """Whether any of one platform's listings is the thing asked for."""
+    report = Report(standing=Standing(id="", name="", outcome=Outcome.OK), listings=tuple(listings))
+    ranking = compare(request, aggregate(request, [report]), now)
+    return bool(ranking.offers) or any(offer.reason in ON_TARGET for offer in ranking.excluded)
+
+
+def doubts(result: Result) -> Iterator[Doubt]:
+    """The gravest first."""
+    for platform in dict.fromkeys(
+        offer.platform for offer in result.excluded if offer.reason is Reason.UNGROUNDED
+    ):
+        text = f"A figure from {platform} is not in its source text, so the true best may be missing."
+        yield Doubt(kind="ungrounded", text=text, platform=platform)
+    if pick := result.pick:
+        if pick.has_catch(UNSURE):
+            text = "The rules are not sure that the winner is the thing asked for."
+            yield Doubt(kind="unsure", text=text, platform=pick.platform, offer=pick.key)
+        if pick.can_open:
+            text = "The winner has not been confirmed with its sellers."
+            yield Doubt(kind="unconfirmed", text=text, platform=pick.platform, offer=pick.key)
+        if pick.has_catch(LOW_PRICE):
+            yield Doubt(
+                kind="low_price",
+                text="The winner is far below the next.",
+                platform=pick.platform,
+                offer=pick.key,
+            )
+    on_target = (*result.offers, *(offer for offer in result.excluded if offer.reason in ON_TARGET))
+    useful = {platform for offer in on_target for platform in (offer.platform, *offer.also_on)}
+    if len(useful) < ENOUGH_PLATFORMS:
+        for standing in result.platforms:
+            if standing.id not in useful and standing.outcome.answered:
+                yield Doubt(
+                    kind="empty", text=f"{standing.name} gave no quote for this.", platform=standing.id
+                )
+        yield Doubt(
+            kind="thin", text=f"Coverage is thin: quotes from {words.count(len(useful), 'platform')}."
+        )

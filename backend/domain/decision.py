@@ -1,0 +1,163 @@
+"""The one decision: from the request and the reports so far to the answer. The graph's nodes are its steps."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from backend.domain import calendar, words
+from backend.domain.categories import rules_for
+from backend.domain.compare import Ranking, compare, grouped
+from backend.domain.exclusion import Reason
+from backend.domain.insights import insights, short
+from backend.domain.listing import Outcome, Report, Standing
+from backend.domain.offer import Insight, Offer
+from backend.domain.ranking import BADGES, goal_in_force, measurable, stand_in_for
+from backend.domain.request import BaseRequest, Goal
+from backend.domain.result import Result, Status
+from backend.domain.totals import aggregate
+
+DEMO_LABEL = "Demo market, invented prices."
+IN_SUMMARY = frozenset(
+    {"trend", "catch", "alternative", "unranked", "break_even", "margin", "trade_off", calendar.CALENDAR}
+)
+
+
+class Steps(NamedTuple):
+    offers: Sequence[Offer]
+    ranking: Ranking
+    insights: tuple[Insight, ...]
+
+
+def steps(
+    request: BaseRequest, reports: Sequence[Report], now: datetime, overruled: Collection[str] = ()
+) -> Steps:
+    offers = aggregate(request, reports)
+    ranking = grouped(request, compare(request, offers, now, overruled))
+    return Steps(offers, ranking, insights(request, ranking, reports))
+
+
+def decide(
+    result: Result, reports: Sequence[Report], now: datetime, overruled: Collection[str] = ()
+) -> Result:
+    taken = steps(result.request, reports, now, overruled)
+    return answered(result, taken.ranking, taken.insights, reports)
+
+
+def answered(result: Result, ranking: Ranking, found: Sequence[Insight], reports: Sequence[Report]) -> Result:
+    # Sorted, so that a result does not depend on who answered first.
+    standings = tuple(sorted(calendar.standings(reports), key=_answered_first))
+    if days := calendar.calendar(result.request, ranking, reports):
+        found = [
+            *(calendar.with_dates(each, ranking) for each in found),
+            *calendar.coverage_of(days, standings),
+        ]
+    decided = result.but(
+        status=_status(ranking, [report.standing for report in reports]),
+        best=ranking.pick.id if ranking.pick else None,
+        headline=_headline(result.request, ranking, standings),
+        offers=ranking.offers,
+        excluded=ranking.excluded,
+        groups=ranking.groups,
+        insights=tuple(found),
+        platforms=standings,
+        calendar=days,
+    )
+    return explained(decided, ())
+
+
+def explained(result: Result, why: Sequence[str]) -> Result:
+    """The result with its summary written out, ending in a model's checked sentences if there are any."""
+    silent = [standing.name for standing in result.platforms if standing.outcome.failed]
+    sentences = (
+        result.answer,
+        DEMO_LABEL if result.demo else "",
+        f"Changed: {'; '.join(result.changes)}." if result.changes else "",
+        result.headline,
+        *(insight.text for insight in result.insights if insight.kind in IN_SUMMARY),
+        f"{words.listed(silent)} did not answer." if silent and result.status is not Status.FAILED else "",
+        *why,
+    )
+    return result.but(why=tuple(why), summary=" ".join(filter(None, sentences)))
+
+
+def coverage(standings: Sequence[Standing]) -> str:
+    asked = [standing for standing in standings if standing.outcome is not Outcome.SKIPPED]
+    return f"{sum(standing.outcome.answered for standing in asked)} of {words.count(len(asked), 'platform')} answered"
+
+
+def _status(ranking: Ranking, standings: Sequence[Standing]) -> Status:
+    if ranking.pick:
+        return Status.PARTIAL if any(standing.outcome.failed for standing in standings) else Status.COMPLETE
+    return Status.EMPTY if any(standing.outcome.answered for standing in standings) else Status.FAILED
+
+
+def _headline(request: BaseRequest, ranking: Ranking, standings: Sequence[Standing]) -> str:
+    if (pick := ranking.pick) is None:
+        return _no_pick(request, ranking, standings)
+    rules = rules_for(request)
+    goal = goal_in_force(request.goal, ranking.offers, rules)
+    if pick.total is None:
+        return _unpriced_headline(request, ranking, pick, goal)
+    label = _best_by(goal, pick) if len(ranking.offers) > 1 else "The only match found"
+    headline = f"{label}: {_titled(pick)}, {pick.total.written(request.country)} from {pick.seller}."
+    if request.goal not in measurable(ranking.offers, rules):
+        headline += f" No source said which is {BADGES[request.goal].lower()}."
+    return headline
+
+
+def _best_by(goal: Goal, pick: Offer) -> str:
+    return (
+        f"{BADGES[goal]} found" if BADGES[goal] in pick.badges else "First that is known to meet your request"
+    )
+
+
+def _unpriced_headline(request: BaseRequest, ranking: Ranking, pick: Offer, goal: Goal) -> str:
+    rules = rules_for(request)
+    if len(ranking.offers) == 1:
+        label = "The only match found"
+    elif goal in (Goal.FASTEST, Goal.BEST_RATED):
+        label = _best_by(goal, pick)
+    elif stand_in := stand_in_for(request, ranking.offers, rules):
+        label = f"First by {stand_in.basis}"
+    else:
+        label = f"First by {words.listed(part.name for part in pick.score)}"
+    priced = any(offer.total for offer in ranking.offers)
+    caveat = "That source gave no price" if priced else "No source quoted a price"
+    if request.goal not in (goal, Goal.BEST_VALUE):
+        wanted = BADGES[request.goal].lower()
+        caveat += (
+            f", so the {wanted} is not known"
+            if request.goal is Goal.CHEAPEST
+            else f", or said which is {wanted}"
+        )
+    return f"{label}: {_titled(pick)} ({pick.seller}). {caveat}."
+
+
+def _no_pick(request: BaseRequest, ranking: Ranking, standings: Sequence[Standing]) -> str:
+    if not any(standing.outcome.answered for standing in standings):
+        failed = [
+            f"{standing.name} ({standing.outcome.replace('_', ' ')})"
+            for standing in standings
+            if standing.outcome.failed
+        ]
+        if failed:
+            return f"No platform answered, so nothing is known about prices: {words.listed(failed)}."
+        return "No platform could be asked, so nothing is known about prices."
+    if not ranking.excluded:
+        return "No offers for this search were found on the platforms that answered."
+    nearest = ranking.excluded[0]
+    if nearest.reason is Reason.OVER_BUDGET and nearest.total:
+        price = nearest.total.written(request.country)
+        return f"Nothing is within your budget. The nearest is {_titled(nearest)}, {price} from {nearest.seller}."
+    reasons = Counter(str(offer.reason).replace("_", " ") for offer in ranking.excluded)
+    tally = ", ".join(f"{reason}: {number}" for reason, number in reasons.most_common())
+    return f"Nothing met your request. {words.count(len(ranking.excluded), 'offer')} left out ({tally})."
+
+
+def _titled(offer: Offer) -> str:
+    return f"{short(offer.title)}, {words.span(offer.dates)}" if offer.dates else short(offer.title)
+
+
+def _answered_first(standing: Standing) -> tuple[int, str]:
+    return list(Outcome).index(standing.outcome), standing.id

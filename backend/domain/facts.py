@@ -1,0 +1,53 @@
+"""What the page, the terminal and every export say about an offer or a run, as plain text."""
+
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+from backend.domain import words
+from backend.domain.categories import rules_for
+from backend.domain.decision import DEMO_LABEL
+from backend.domain.insights import FEE_WORDS
+from backend.domain.offer import Offer
+from backend.domain.result import Result
+
+if TYPE_CHECKING:  # a search should not pay for importing the trip's types
+    from backend.trip.itinerary.plan import Plan
+
+DEMO_TRIP_LABEL = "Demo market, invented places and prices."
+INJECTED_LABEL = "Test run: faults were injected on purpose."
+
+
+def warnings(answer: "Result | Plan") -> list[str]:
+    """Why it must not be taken for a real answer."""
+    demo = DEMO_LABEL if isinstance(answer, Result) else DEMO_TRIP_LABEL
+    return ([demo] if answer.demo else []) + ([INJECTED_LABEL] if answer.injected else [])
+
+
+def moment(when: datetime | None) -> str:
+    return f"{when.astimezone(UTC):%Y-%m-%d %H:%M} UTC" if when else "time not recorded"
+
+
+def unknown_fees(offer: Offer) -> str:
+    return words.listed(FEE_WORDS[fee] for fee in offer.unknown)
+
+
+def spoken(name: str | None) -> str:
+    """A reason or an outcome, such as `wrong_item`, in words."""
+    return (name or "").replace("_", " ")
+
+
+def columns(offer: Offer, result: Result) -> dict[str, str]:
+    facts = {"Dates": words.span(offer.dates) if offer.dates else ""}
+    facts |= rules_for(result.request).columns(offer)
+    if each := offer.unit_price:
+        facts["Unit price"] = f"{each.price.written(result.request.country)} per {each.unit}"
+    return {heading: fact for heading, fact in facts.items() if fact}
+
+
+def particulars(offer: Offer, result: Result) -> list[str]:
+    return [*(f"{heading}: {fact}" for heading, fact in columns(offer, result).items()), *offer.notes]
+
+
+def source_of(offer: Offer, result: Result) -> str:
+    names = {standing.id: standing.name for standing in result.platforms}
+    return words.listed(names.get(platform, platform) for platform in (offer.platform, *offer.also_on))

@@ -1,0 +1,146 @@
+"""What a platform said: its listings as it gave them, and how the asking went."""
+
+import hashlib
+from datetime import datetime
+from enum import StrEnum
+from typing import Literal
+
+from backend.domain.details import Details
+from backend.domain.exclusion import Exclusion
+from backend.domain.money import Money, Rate
+from backend.domain.value import Value
+
+FeeName = Literal["shipping", "tax", "bags"]
+Basis = Literal["total", "person", "night", "day", "room", "room_night", "month"]
+
+
+class Tier(StrEnum):
+    CACHE = "cache"
+    API = "api"
+    TAVILY = "tavily"
+    PAGE = "page"
+    BROWSER = "browser"
+
+
+class Supply(StrEnum):
+    """How a thing is sold when it has a price, but is not in stock to be sent."""
+
+    BACK_ORDER = "back_order"
+    PRE_ORDER = "pre_order"
+    IN_STORE = "in_store"
+
+
+class Outcome(StrEnum):
+    OK = "ok"
+    EMPTY = "empty"
+    BLOCKED = "blocked"
+    CAPTCHA = "captcha"
+    RATE_LIMITED = "rate_limited"
+    TIMEOUT = "timeout"
+    UNREACHABLE = "unreachable"
+    ERROR = "error"
+    SKIPPED = "skipped"
+
+    @property
+    def answered(self) -> bool:
+        return self in (Outcome.OK, Outcome.EMPTY)
+
+    @property
+    def failed(self) -> bool:
+        return not self.answered and self is not Outcome.SKIPPED
+
+
+class Fee(Value):
+    """A known charge on top of the price, for the whole order."""
+
+    label: str
+    amount: Money
+
+
+class Listing(Value):
+    title: str
+    url: str | None = None
+    seller: str | None = None
+    price: Money | None = None
+    per: Basis = "total"
+    quote: str = ""
+    """The source's own text that `price` was read from."""
+    fees: tuple[Fee, ...] = ()
+    unknown: tuple[FeeName, ...] = ()
+    lead: bool = False
+    """Not known to be the price of this item, or of these dates and this party."""
+    available: bool | None = None
+    supply: Supply | None = None
+    rating: float | None = None
+    """Out of 5."""
+    reviews: int | None = None
+    details: Details | None = None
+    notes: tuple[str, ...] = ()
+    handle: str | None = None
+    """What the source needs to say more about it: return flights, or each seller's price."""
+
+    # The cascade fills these in, so that no source has to.
+    tier: Tier = Tier.API
+    fetched_at: datetime | None = None
+    ruled_out: Exclusion | None = None
+    """Why a model, quoting its title, found it to be something else."""
+    confirmed: bool = False
+    """Its source has been asked about it a second time."""
+
+    @property
+    def is_quote(self) -> bool:
+        return not self.lead
+
+    def key_on(self, platform: str) -> str:
+        """Names this listing for as long as the platform keeps it unchanged."""
+        details = self.details and self.details.model_dump_json()  # far quicker than its repr
+        parts = (platform, self.title, self.seller, self.url, self.quote, details)
+        return hashlib.blake2s(repr(parts).encode(errors="replace"), digest_size=8).hexdigest()
+
+
+class UsualPrice(Value):
+    """What a source says that this search usually costs."""
+
+    low: Money
+    high: Money
+
+
+class PastPrice(Value):
+    """What a source says that the cheapest answer to this search cost on an earlier day."""
+
+    at: datetime
+    price: Money
+
+
+class Standing(Value):
+    """How one platform fared in a run."""
+
+    id: str
+    name: str
+    outcome: Outcome
+    tier: Tier | None = None
+    cached: bool = False
+    detail: str = ""
+    url: str | None = None
+    """The same search on the platform's own site."""
+    advice: str | None = None
+    credit: str | None = None
+    fetched_at: datetime | None = None
+
+
+class Report(Value):
+    standing: Standing
+    listings: tuple[Listing, ...] = ()
+    rates: tuple[Rate, ...] = ()
+    usual: UsualPrice | None = None
+    past: tuple[PastPrice, ...] = ()
+    searched: bool = False
+    """The platform's page said that its search found nothing."""
+    handed: bool = False
+    """It holds a page that the user gave, which is theirs alone and cannot be asked for again."""
+    storable: bool = True
+    """False where the source's terms forbid keeping its listings."""
+
+    @property
+    def has_quotes(self) -> bool:
+        return any(listing.is_quote for listing in self.listings)

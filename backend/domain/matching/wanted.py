@@ -1,0 +1,104 @@
+"""The user's words for a product, sorted into what a title must bear out."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from backend.domain.matching.bounds import Bound, split_bounds
+from backend.domain.matching.listing import COMPONENTS, MODEL_ROLES, NAME_ROLES, Listing, brand_of, read
+from backend.domain.matching.measures import Measure
+from backend.domain.matching.tokens import Token, Zone, tokenise
+from backend.domain.matching.vocabulary import Kind, Role, vocabulary
+
+_WISHES = frozenset({(Zone.WITH, Role.WORD), (Zone.WITH, Role.KIND), (Zone.FOR, Role.WORD)})
+
+
+@dataclass(frozen=True, slots=True)
+class Wanted:
+    listing: Listing
+    kind: Kind | None
+    noun: Token | None
+    """The user's own word for the kind, if they gave one."""
+    brand: str | None
+    name: tuple[Token, ...]
+    """Line, model, variant words and any word that we do not know, in order."""
+    wishes: tuple[Token, ...]
+    """What follows "with" or "for": noted if a title is silent about it."""
+    bounds: tuple[Bound, ...] = ()
+
+    def bound_on(self, measure: Measure) -> Bound | None:
+        return next((bound for bound in self.bounds if bound.limits(measure)), None)
+
+    def worded(self, measure: Measure) -> str:
+        """Such as "512 GB" or "at least 512 GB"."""
+        return f"{bound.words} {measure}" if (bound := self.bound_on(measure)) else str(measure)
+
+    @property
+    def shown(self) -> str:
+        """The request, short enough to quote."""
+        return " ".join(self.listing.text.split())[:80]
+
+    @property
+    def has_model(self) -> bool:
+        return any(token.role in MODEL_ROLES or token.role is Role.LINE for token in self.name)
+
+    @property
+    def editions(self) -> list[str]:
+        lines = (vocabulary().lines[line] for line in self.listing.meanings(Role.LINE))
+        asked = {word for line in lines for word in line.editions if word in self.listing.stems}
+        return [] if self.fits_something else sorted(asked)
+
+    @property
+    def fits_something(self) -> bool:
+        """Whether the name may be that of the thing it is for, as in "iPhone 15 case" or "PS5 headset"."""
+        if self.kind is None:
+            return False
+        line = self.listing.line_kind
+        if line and line.name in COMPONENTS and line.name in self.kind.has:
+            return False  # a laptop with an RTX 4060
+        aimed = any(token.zone is Zone.FOR for token in self.name)
+        return aimed or (not line.akin(self.kind) if line and line.name != "game" else self.kind.accessory)
+
+
+@lru_cache(maxsize=256)
+def read_wanted(text: str) -> Wanted:
+    plain, bounds = split_bounds(text)
+    listing = Listing(text, plain, tuple(tokenise(plain))) if bounds else read(text)
+    kind = listing.kind
+    at = next((at for at, named in reversed(listing.nouns) if named is kind), None)
+    noun = None if at is None else listing.tokens[at]
+    name = [token for token in listing.tokens if _names_it(token)]
+    if at is not None and _ends_on_unknown_noun(listing, at):
+        kind = noun = None
+    # Other nouns narrow it down: a laptop bag is not any bag.
+    others = {id(listing.tokens[at]) for at, other in listing.nouns if not (kind and kind.akin(other))}
+    if not any(token.role in MODEL_ROLES or token.role is Role.LINE for token in name):
+        name = [token for token in listing.tokens if _names_it(token) or id(token) in others]
+    brands = (brand_of(token) for token in listing.tokens if token.zone in (Zone.OWN, Zone.FOR))
+    return Wanted(
+        listing=listing,
+        kind=kind,
+        noun=noun,
+        brand=next(filter(None, brands), None),
+        name=tuple(name),
+        wishes=tuple(token for token in listing.tokens if (token.zone, token.role) in _WISHES),
+        bounds=bounds,
+    )
+
+
+def _names_it(token: Token) -> bool:
+    if token.zone is Zone.WITHOUT or token.role not in NAME_ROLES:
+        return False
+    if token.zone is Zone.WITH:
+        return token.role in (Role.CODE, Role.VARIANT)  # "with M3 Pro"
+    return token.zone is Zone.OWN or token.role is not Role.WORD
+
+
+def _ends_on_unknown_noun(listing: Listing, at: int) -> bool:
+    """A "laptop trolley" is no laptop, though we do not know what it is."""
+    rest = [token for token in listing.tokens[at + 1 :] if token.zone is Zone.OWN]
+    return (
+        bool(rest)
+        and rest[0] is listing.tokens[at + 1]
+        and rest[0].role is Role.WORD
+        and not listing.line_kind
+    )

@@ -1,0 +1,108 @@
+"""A listing brought to a comparable total, with the proof."""
+
+from datetime import datetime
+
+from backend.domain.details import Details
+from backend.domain.exclusion import Exclusion, Reason
+from backend.domain.listing import FeeName, Tier
+from backend.domain.money import Money
+from backend.domain.request import Dates
+from backend.domain.value import Value
+
+UNCONFIRMED = "unconfirmed"
+"""The kind of catch of an offer that is not known to meet all that was asked. It ranks below any that is."""
+UNSURE = "unsure"
+"""Of one whose title has words that the rules could not place."""
+OVERRULED = "overruled"
+"""Of one that is ranked only at the user's word."""
+
+NOT_IN_STOCK = "not_in_stock"
+"""The kind of catch on a back-order, a pre-order, or what is sold only in a store."""
+
+
+class Receipt(Value):
+    tier: Tier
+    fetched_at: datetime | None
+    quote: str
+    steps: tuple[str, ...]
+
+
+class Catch(Value):
+    """Something that a buyer would want to be warned of, in an offer that still meets the request."""
+
+    kind: str
+    text: str
+    fee: FeeName | None = None
+    """The fee that it may add."""
+
+
+class ScorePart(Value):
+    name: str
+    points: int
+    out_of: int
+
+
+class UnitPrice(Value):
+    price: Money
+    unit: str
+
+
+class Offer(Value):
+    id: str = ""
+    """Its place in this result: o1 is ranked first."""
+    key: str
+    """Stays the same when the ranking changes."""
+    title: str
+    platform: str
+    seller: str
+    url: str | None
+    total: Money | None
+    unknown: tuple[FeeName, ...] = ()
+    group: str | None = None
+    cached: bool = False
+    receipt: Receipt
+    details: Details | None = None
+    dates: Dates | None = None
+    """In a search of flexible dates, those that it was asked for and held against. Otherwise the request's hold."""
+    rating: float | None = None
+    reviews: int | None = None
+    unit_price: UnitPrice | None = None
+    also_on: tuple[str, ...] = ()
+    """Other platforms that gave this very offer."""
+    badges: tuple[str, ...] = ()
+    catches: tuple[Catch, ...] = ()
+    notes: tuple[str, ...] = ()
+    score: tuple[ScorePart, ...] = ()
+    can_open: bool = False
+    """Its source can list return flights or sellers for it."""
+    reason: Reason | None = None
+    detail: str | None = None
+
+    @property
+    def points(self) -> int:
+        return sum(part.points for part in self.score)
+
+    def has_catch(self, kind: str) -> bool:
+        return any(catch.kind == kind for catch in self.catches)
+
+    def with_catch(self, catch: Catch) -> "Offer":
+        unknown = (*self.unknown, catch.fee) if catch.fee and catch.fee not in self.unknown else self.unknown
+        return self.but(catches=(*self.catches, catch), unknown=unknown)
+
+    def left_out(self, exclusion: Exclusion) -> "Offer":
+        return self.but(reason=exclusion.reason, detail=exclusion.detail)
+
+
+class Group(Value):
+    """The same flight, hotel or product across sellers, best offer first."""
+
+    id: str
+    title: str
+    offers: tuple[str, ...]
+    why: str
+
+
+class Insight(Value):
+    kind: str
+    text: str
+    offers: tuple[str, ...] = ()

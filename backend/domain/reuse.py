@@ -1,0 +1,77 @@
+"""Whether offers that were fetched for one request can answer another."""
+
+from datetime import time
+
+from backend.domain.categories import rules_for
+from backend.domain.details import Flight
+from backend.domain.offer import UNCONFIRMED, Offer
+from backend.domain.request import BaseRequest, Condition, Goal, Window
+from backend.domain.totals import ceiling
+
+# No source is sent these, so an answer holds offers on both sides of them.
+UNSENT = frozenset({"car_class", "transmission", "sleeper", "air_conditioned", "travel_class"})
+
+TRIP = ("origin", "destination", "dropoff", "dates", "adults", "children", "infants", "rooms", "cabin")
+
+
+def covers(fetched_for: BaseRequest, wanted: BaseRequest) -> bool:
+    """True if the sources were asked the same question, or a wider one."""
+    if fetched_for.category != wanted.category:
+        return False
+    # A train's or a bus's ways out and back are paired as they are fetched, under that request's filters.
+    is_paired = wanted.category in ("train", "bus") and wanted.end_date is not None
+    names = ["budget"] if is_paired else type(wanted).model_fields
+    widened = {name: getattr(fetched_for, name) for name in names if _is_within(name, fetched_for, wanted)}
+    return asks_the_same(fetched_for, wanted.but(**widened))
+
+
+def asks_the_same(a: BaseRequest, b: BaseRequest) -> bool:
+    return rules_for(a).identity(a) == rules_for(b).identity(b)
+
+
+def is_proven(offer: Offer, fetched_for: BaseRequest, wanted: BaseRequest) -> bool:
+    """Whether an offer in hand is known to meet the narrower request at its price."""
+    flight = offer.details
+    if isinstance(flight, Flight) and flight.round_trip and not flight.inbound:
+        # Its price is with the cheapest way back that the source was allowed, which has not been seen.
+        both_ways = ("max_stops", "carriers", "avoided_carriers")
+        if any(getattr(fetched_for, name) != getattr(wanted, name) for name in both_ways):
+            return False
+    return not offer.has_catch(UNCONFIRMED)
+
+
+def prices_the_same_trip(a: BaseRequest, b: BaseRequest) -> bool:
+    """Whether a price that was right for one is right for the other, whichever offers each would keep."""
+    return all(getattr(a, name, None) == getattr(b, name, None) for name in TRIP)
+
+
+def _is_within(name: str, sent: BaseRequest, wanted: BaseRequest) -> bool:
+    """Whether that filter of `wanted` lets through nothing that the sources were told to hold back."""
+    old, new = getattr(sent, name), getattr(wanted, name)
+    match name:
+        case "budget":
+            was, now = ceiling(sent), ceiling(wanted)
+            return was is None or bool(now and now.currency == was.currency and now.amount <= was.amount)
+        case "max_stops" | "max_minutes":
+            return old is None or (new is not None and new <= old)
+        case "min_stars" | "min_rating":
+            return bool((new or 0) >= (old or 0))
+        case "refundable" | "no_red_eye":
+            return bool(new or not old)
+        case "departs" | "arrives" | "returns":
+            return _minutes_in(new or Window()) <= _minutes_in(old or Window())
+        case "carriers":
+            return not old or (bool(new) and set(new) <= set(old))
+        case "arrival_date":  # it decides whether the hours of `arrives` are sent
+            return getattr(sent, "arrives", None) is None
+        case "avoided_carriers" | "avoided_airports" | "amenities":
+            return set(old) <= set(new)
+        case "condition":  # only second-hand goods are asked for in other words
+            return {old, new} <= {Condition.NEW, Condition.ANY}
+        case "goal":  # a source sorts by price or time only when asked to, and sends only its first page
+            return old is new or not {old, new} & {Goal.CHEAPEST, Goal.FASTEST}
+    return name in UNSENT
+
+
+def _minutes_in(hours: Window) -> set[int]:
+    return {minute for minute in range(24 * 60) if hours.holds(time(*divmod(minute, 60)))}

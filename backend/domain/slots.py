@@ -1,0 +1,28 @@
+"""With flexible dates a platform gives a report for each combination, filed under an id that names both."""
+
+from datetime import date
+
+from backend.domain.listing import Report
+from backend.domain.request import Dates
+
+
+def slot(platform: str, dates: Dates | None) -> str:
+    return f"{platform}@{dates.start_date}/{dates.end_date or ''}" if dates else platform
+
+
+def filed(report: Report, dates: Dates | None) -> Report:
+    """What a source says is usual holds for its own dates alone, so it is not set beside the others."""
+    if dates is None:
+        return report
+    return report.but(standing=report.standing.but(id=slot(platform_of(report), dates)), usual=None, past=())
+
+
+def platform_of(report: Report) -> str:
+    return report.standing.id.partition("@")[0]
+
+
+def dates_of(report: Report) -> Dates | None:
+    start, _, end = report.standing.id.partition("@")[2].partition("/")
+    if not start:
+        return None
+    return Dates(start_date=date.fromisoformat(start), end_date=date.fromisoformat(end) if end else None)

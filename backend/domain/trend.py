@@ -1,0 +1,48 @@
+"""Today's price against earlier ones. It says nothing until there are enough of them, and always how many."""
+
+from collections.abc import Sequence
+from datetime import date
+from decimal import Decimal
+from statistics import median
+from typing import NamedTuple
+
+from backend.domain import words
+from backend.domain.money import Money
+
+WINDOW_DAYS = 30
+FEWEST_PRICES = 5
+FEWEST_DAYS = 3
+USUAL_WITHIN = 0.03
+
+
+class DayLow(NamedTuple):
+    """One seller's lowest total on one day. A tuple, since a chart has thousands."""
+
+    day: date
+    seller: str
+    amount: Decimal
+    prices: int = 1
+    """How many observations it is the lowest of."""
+
+
+def against_earlier(total: Money, lows: Sequence[DayLow], today: date, country: str) -> str | None:
+    """Such as "12% above the usual $500 (14 prices on 6 earlier days)".
+
+    The usual price is the median of each day's lowest, so neither a dear seller nor a busy day can tilt it.
+    """
+    recent = [low for low in lows if 0 <= (today - low.day).days <= WINDOW_DAYS]
+    earlier = [low for low in recent if low.day < today]
+    by_day = {low.day: low.amount for low in sorted(earlier, key=lambda low: low.amount, reverse=True)}
+    prices = sum(low.prices for low in earlier)
+    if prices < FEWEST_PRICES or len(by_day) < FEWEST_DAYS:
+        return None
+    middle = median(by_day.values())
+    usual = Money(amount=middle, currency=total.currency).written(country)
+    gap = total.amount / middle - 1
+    if abs(gap) < USUAL_WITHIN:
+        verdict = f"about the usual {usual}"
+    else:
+        verdict = f"{abs(gap):.0%} {'above' if gap > 0 else 'below'} the usual {usual}"
+    if gap < 0 and total.amount <= min(low.amount for low in recent):
+        verdict = f"the lowest in {(today - min(by_day)).days} days, and {verdict}"
+    return f"{verdict} ({words.count(prices, 'price')} on {len(by_day)} earlier days)"

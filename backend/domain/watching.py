@@ -1,0 +1,201 @@
+"""When a price is news to someone who is watching it. docs/watches.md gives these rules in words."""
+
+from collections.abc import Collection
+from datetime import datetime, timedelta
+from decimal import Decimal
+from enum import StrEnum
+from typing import NamedTuple, Self
+
+from pydantic import Field
+
+from backend.domain.details import Flight
+from backend.domain.exclusion import Reason
+from backend.domain.money import Money
+from backend.domain.offer import NOT_IN_STOCK, Offer
+from backend.domain.request import BaseRequest
+from backend.domain.result import Result
+from backend.domain.subject import sure_quotes, things_of
+from backend.domain.value import Value
+
+WORTH_REPEATING = Decimal("0.99")
+"""A second alert for one drop needs this share of the first's price. It also absorbs an exchange rate's drift."""
+# A source is sometimes empty by mistake.
+MISSES_TO_BELIEVE = 2
+SILENCE_TO_FORGET = timedelta(days=7)
+
+
+class News(StrEnum):
+    BELOW = "below"
+    NEW_LOW = "new_low"
+    IN_STOCK = "in_stock"
+    FAILING = "failing"
+
+
+class Wish(Value):
+    """What to be told of. Any one of them will do."""
+
+    below: Money | None = None
+    new_low: bool = False
+    in_stock: bool = False
+    budget: Money | None = None
+    """A new low or a return to stock is news only within it."""
+
+
+class Look(Value):
+    """What the platforms said at one check."""
+
+    offers: tuple[Offer, ...] = ()
+    """Only those that are surely the thing watched, and can be bought."""
+    answered: frozenset[str] = frozenset()
+    sold_out: frozenset[str] = frozenset()
+    problems: tuple[str, ...] = ()
+    put_off: bool = False
+    """A paid source was left out, to spare the allowance."""
+
+    @classmethod
+    def of(cls, result: Result, barred: Collection[str] = ()) -> Self:
+        """`barred` names the platforms whose offers may not be kept."""
+        heard = [standing for standing in result.platforms if standing.id not in barred]
+        return cls(
+            offers=tuple(offer for offer in sure_quotes(result) if offer.platform not in barred),
+            answered=frozenset(standing.id for standing in heard if standing.outcome.answered),
+            sold_out=frozenset(o.platform for o in result.excluded if o.reason is Reason.SOLD_OUT),
+            problems=tuple(f"{s.name}: {s.detail}" for s in heard if not s.outcome.answered and s.tier),
+        )
+
+    def cheapest(self, platform: str | None = None) -> Offer | None:
+        among = (o for o in self.offers if platform in (None, o.platform, *o.also_on))
+        return min(among, key=lambda offer: offer.total.amount if offer.total else 0, default=None)
+
+    def in_stock(self) -> "Look":
+        """Without back-orders, pre-orders and what is sold only in a store."""
+        return self.but(offers=tuple(offer for offer in self.offers if not offer.has_catch(NOT_IN_STOCK)))
+
+    def only(self, thing: str | None, request: BaseRequest) -> "Look":
+        """Without the offers of any other flight, hotel or variant."""
+        if thing is None:
+            return self
+        return self.but(
+            offers=tuple(offer for offer in self.offers if thing_watched(request, offer) == thing)
+        )
+
+    def corrected(self, platform: str, second: "Look") -> "Look":
+        """With a second look in place of what `platform` first said. If that failed, it has said nothing."""
+        return Look(
+            offers=(*second.offers, *(offer for offer in self.offers if offer.platform != platform)),
+            answered=self.answered - {platform} | second.answered,
+            sold_out=self.sold_out - {platform} | second.sold_out,
+            problems=self.problems + second.problems,
+            put_off=self.put_off or second.put_off,
+        )
+
+
+class Shelf(Value):
+    """One platform's lowest total, as last believed."""
+
+    total: Money | None
+    heard_at: datetime
+    misses: int = 0
+    only_to_order: bool = False
+    """It had a price, but nothing in stock."""
+    lapsed: bool = False
+    """It had stock when it last answered, too long ago to go by."""
+
+    @property
+    def has_stock(self) -> bool:
+        return self.total is not None and not self.only_to_order
+
+    def forgotten(self) -> Self:
+        return self.but(total=None, lapsed=self.lapsed or self.has_stock)
+
+
+class Memory(Value):
+    shelves: dict[str, Shelf] = Field(default_factory=dict)
+    lowest: Money | None = None
+    told: Money | None = None
+    """The last price reported below the target. None once the price has gone back over it."""
+
+
+class Finding(NamedTuple):
+    kind: News
+    offer: Offer
+
+
+def news_in(look: Look, wish: Wish, memory: Memory) -> Finding | None:
+    """About the cheapest offer, unless a dearer one is back in stock and the cheapest is not."""
+    stocked = look.in_stock().cheapest()
+    cheapest = look.cheapest()
+    if stocked and stocked is not cheapest and _is_restock(stocked, wish, memory):
+        return Finding(News.IN_STOCK, stocked)
+    return Finding(kind, cheapest) if cheapest and (kind := _news_of(cheapest, wish, memory)) else None
+
+
+def _is_restock(offer: Offer, wish: Wish, memory: Memory) -> bool:
+    if not wish.in_stock or offer.has_catch(NOT_IN_STOCK) or _is_over_budget(offer, wish):
+        return False
+    was_only_silent = (own := memory.shelves.get(offer.platform)) is not None and own.lapsed
+    return bool(memory.shelves) and not (was_only_silent or any(s.has_stock for s in memory.shelves.values()))
+
+
+def _is_over_budget(offer: Offer, wish: Wish) -> bool:
+    return bool(wish.budget and offer.total and offer.total.amount > wish.budget.amount)
+
+
+def _news_of(offer: Offer, wish: Wish, memory: Memory) -> News | None:
+    if (total := offer.total) is None:
+        return None
+    if _is_below(total, wish) and (not memory.told or total.amount <= memory.told.amount * WORTH_REPEATING):
+        return News.BELOW
+    if _is_over_budget(offer, wish):
+        return None
+    if _is_restock(offer, wish, memory):
+        return News.IN_STOCK
+    # A platform's first answer is no drop: it may have had that price all the while that it was failing.
+    if wish.new_low and memory.lowest and offer.platform in memory.shelves:
+        is_converted = not any(total.currency in step for step in offer.receipt.steps[:1])
+        if total.amount < memory.lowest.amount * (WORTH_REPEATING if is_converted else 1):
+            return News.NEW_LOW
+    return None
+
+
+def remembered(memory: Memory, look: Look, wish: Wish, now: datetime, *, alerted: bool) -> Memory:
+    """A platform that did not answer keeps its last price, so its return is neither a drop nor a restock."""
+    if not look.answered:
+        return memory
+    shelves = {
+        platform: shelf if now - shelf.heard_at < SILENCE_TO_FORGET else shelf.forgotten()
+        for platform, shelf in memory.shelves.items()
+    }
+    for platform in look.answered:
+        before = memory.shelves.get(platform)
+        if offer := look.cheapest(platform):
+            only_to_order = look.in_stock().cheapest(platform) is None
+            shelves[platform] = Shelf(total=offer.total, heard_at=now, only_to_order=only_to_order)
+        elif before and platform not in look.sold_out and before.misses + 1 < MISSES_TO_BELIEVE:
+            shelves[platform] = before.but(heard_at=now, misses=before.misses + 1)
+        else:
+            shelves[platform] = Shelf(total=None, heard_at=now)
+    best = offer.total if (offer := look.cheapest()) else None
+    stays_below = any(_is_below(shelf.total, wish) for shelf in shelves.values())
+    return Memory(
+        shelves=shelves,
+        lowest=min(filter(None, (memory.lowest, best)), key=lambda total: total.amount, default=None),
+        told=best if alerted and _is_below(best, wish) else memory.told if stays_below else None,
+    )
+
+
+def thing_watched(request: BaseRequest, offer: Offer) -> str:
+    """A round trip is known by its way out, since a check does not open it to choose the way back."""
+    if isinstance(offer.details, Flight):
+        offer = offer.but(details=offer.details.but(inbound=None))
+    return things_of(request, [offer])[0]
+
+
+def is_over(request: BaseRequest, local_now: datetime) -> bool:
+    """A journey or a stay can be bought until its first day, and a run of events until its last."""
+    last = request.end_date or request.start_date if request.category == "event" else request.start_date
+    return last is not None and last < local_now.date()
+
+
+def _is_below(total: Money | None, wish: Wish) -> bool:
+    return bool(total and wish.below and total.amount < wish.below.amount)

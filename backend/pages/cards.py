@@ -1,0 +1,191 @@
+"""Finds the cards of a list: for each price, the smallest part of the page that also names an item."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from backend.pages.document import Document, Element
+from backend.pages.flat import unboxed_items
+from backend.pages.layout import Layout
+from backend.pages.names import Name, Names, Strength, is_option
+from backend.pages.sightings import Sighting
+
+MAX_CARD = 2500
+ROW_TAGS = ("a", "li", "article", "tr")
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Card:
+    element: Element
+    name: Name
+    sightings: list[Sighting] = field(default_factory=list)
+    twins: int = 1
+    """How many of its shape stand side by side, itself included."""
+    kin: int = 1
+    """How many in the whole page are built like it, itself included."""
+    link: Element | None = None
+
+
+class Cards:
+    def __init__(self, document: Document, layout: Layout, sightings: list[Sighting]) -> None:
+        self._document, self._heading = document, layout.heading
+        self._names = Names(document, layout, sightings)
+        self._prices = [each for each in sightings if each.payable and each.start not in layout.furniture]
+        self._price_starts = [each.start for each in self._prices if not each.in_prose]
+        self._twins = self._count_twins()
+        self._unboxed: dict[Element, list[Card]] = {}
+        self._owners: dict[Element, Card | None] = {}
+
+    def all(self) -> list[Card]:
+        for sighting in self._prices:
+            if not sighting.in_prose and (card := self._owner(sighting)):
+                card.sightings.append(sighting)
+        inner = {card for card in self._owners.values() if card}
+        # A weak name, such as a seller's link beside the price, may be only a part of the real card.
+        outer = {self._surer_around(card) for card in inner if card.name.strength < Strength.PICTURED}
+        by_element = {card.element: card for card in (*filter(None, outer), *inner)}
+        cards = self._unnested(
+            sorted(by_element.values(), key=lambda card: (card.element.index, -card.element.end))
+        )
+        self._widen(cards)
+        builds = Counter(map(_build, cards))
+        for card in cards:
+            card.link, card.kin = self._link(card), builds[_build(card)]
+        return cards
+
+    def lone(self, price: Sighting) -> Card | None:
+        """The card around a price that has no twin, link or heading to go by."""
+        for element in price.element.lineage(4):
+            if element.end - element.start > 400 or self._is_too_wide(element):
+                break
+            if (name := self._names.unmarked(element)) and len(name.text.split()) <= 20:
+                return Card(element, name, [price])
+        return None
+
+    def _count_twins(self) -> Counter[tuple[Element | None, str]]:
+        """How many children of each shape hold a price, for each parent."""
+        priced: set[Element] = set()
+        for sighting in self._prices:
+            for element in sighting.element.lineage():
+                if element in priced:
+                    break
+                priced.add(element)
+        return Counter(map(_shape, priced))
+
+    def _is_too_wide(self, element: Element) -> bool:
+        return element.end - element.start > MAX_CARD or bool(self._heading and element.holds(self._heading))
+
+    def _owner(self, price: Sighting) -> Card | None:
+        climbed, card = [], None
+        for element in price.element.lineage(30):
+            if element in self._owners:
+                card = self._owners[element]
+                break
+            is_row = self._twins[_shape(element)] > 1 or element.tag in ROW_TAGS
+            if not is_row and (items := self._unboxed_in(element)):
+                nearest = items[bisect_right(items, price.start, key=lambda item: item.element.start) - 1]
+                if nearest.element.start <= price.start < nearest.element.end:
+                    card = self._owners[nearest.element] = nearest
+                break
+            climbed.append(element)
+            if self._is_too_wide(element):
+                break
+            if name := self._names.marked(element) or (is_row and self._names.unmarked(element)):
+                card = Card(element, name)
+                break
+        self._owners.update(dict.fromkeys(climbed, card))
+        return card
+
+    def _unboxed_in(self, parent: Element) -> list[Card]:
+        if parent not in self._unboxed:
+            items = unboxed_items(self._document, parent, self._price_starts)
+            items = [item for item in items if not self._is_too_wide(item)]
+            names = (self._names.marked(item) or self._names.unmarked(item) for item in items)
+            cards = [Card(item, name) for item, name in zip(items, names, strict=True) if name]
+            self._unboxed[parent] = cards if len(cards) > 1 else []
+            self._twins[parent, "item "] = len(cards)
+        return self._unboxed[parent]
+
+    def _surer_around(self, card: Card) -> Card | None:
+        """The nearest repeated element around it whose own name is surer."""
+        if card.name.strength == Strength.HEADED and card.name.link:
+            return None
+        for element in list(card.element.lineage(20))[1:]:
+            if self._is_too_wide(element):
+                break
+            if self._twins[_shape(element)] > 1 or element.tag in ROW_TAGS:
+                name = self._names.marked(element)
+                if name and not card.element.holds(name.element) and _outranks(name, card.name):
+                    return Card(element, name)
+        return None
+
+    def _unnested(self, cards: list[Card]) -> list[Card]:
+        """Where one card holds others, it is either the real card or the list around the real ones."""
+        children: defaultdict[Card | None, list[Card]] = defaultdict(list)
+        stack: list[Card] = []
+        for card in cards:
+            while stack and not stack[-1].element.holds(card.element):
+                stack.pop()
+            children[stack[-1] if stack else None].append(card)
+            stack.append(card)
+        kept: dict[Card, list[Card]] = {}
+        for card in reversed(cards):
+            inner = [each for child in children[card] for each in kept.pop(child)]
+            if len(inner) > 1 and all(is_option(each.name.text) for each in inner):
+                for option in inner:
+                    option.name = card.name._replace(text=f"{card.name.text} {option.name.text}")
+            elif self._absorbs(card, inner):
+                card.sightings += [sighting for each in inner for sighting in each.sightings]
+                inner = []
+            kept[card] = inner or [card]
+        return [card for top in children[None] for card in kept[top]]
+
+    def _absorbs(self, outer: Card, inner: list[Card]) -> bool:
+        if len(inner) > 8 or any(each.element.holds(outer.name.element) for each in inner):
+            return False
+        # A heading that links nowhere, over rows that are alike, is a section's.
+        has_rows = any(self._twins[_shape(each.element)] > 1 for each in inner) and len(inner) > 1
+        if has_rows and not (outer.name.link or outer.name.strength == Strength.PICTURED):
+            return False
+        return all(_outranks(outer.name, each.name) for each in inner)
+
+    def _widen(self, cards: list[Card]) -> None:
+        """Grows each card to take in its picture, rating and delivery line, and counts its twins."""
+        for at, card in enumerate(cards):
+            others = [other.element for other in (*cards[max(at - 1, 0) : at], *cards[at + 1 : at + 2])]
+            widest = card.element
+            for parent in list(widest.lineage(12))[1:]:
+                if self._is_too_wide(parent) or parent.tag in ("body", "main", "ul", "ol", "tbody"):
+                    break
+                if any(parent.holds(other) for other in others):
+                    break
+                widest = parent
+            card.twins = self._twins[_shape(widest)]
+            if card.twins > 1 or not others:
+                card.element = widest
+
+    def _link(self, card: Card) -> Element | None:
+        links = (card.name.link, *(each.link for each in self._document.inside(card.element)))
+        hrefs = ((link, link.get("href").strip().lower()) for link in links if link)
+        return next((link for link, href in hrefs if not href.startswith(("#", "javascript:"))), None)
+
+
+def _outranks(name: Name, other: Name) -> bool:
+    is_much_longer = len(name.text) > 2 * len(other.text)
+    if name.strength == other.strength:
+        return (
+            is_much_longer
+            and (name.link is not None or name.strength > Strength.PLAIN)
+            and not (other.strength >= Strength.MARKED and other.link)
+        )
+    return name.strength > other.strength or (is_much_longer and bool(name.link) and not other.link)
+
+
+def _build(card: Card) -> tuple[object, ...]:
+    name = card.name.element
+    return _shape(card.element)[1], _shape(name)[1], name.parent and _shape(name.parent)[1]
+
+
+def _shape(element: Element) -> tuple[Element | None, str]:
+    first_class = element.get("class").strip().partition(" ")[0]
+    return element.parent, f"{element.tag} {first_class.rstrip('0123456789')}"

@@ -1,0 +1,170 @@
+"""The parts of a page: its heading, its furniture, and what it recommends."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterable
+
+from backend.pages.document import Document, Element
+from backend.pages.sightings import Sighting
+from backend.pages.words import overlap, pattern_of, phrases, words_of
+
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+TITLE_PARTS = re.compile(r" [|–—·•»-] | ?[|｜] ?| :: ")
+
+
+class Stretches:
+    """Stretches of the page's text, which can say whether an offset lies in one."""
+
+    def __init__(self, stretches: Iterable[tuple[int, int]]) -> None:
+        self._edges: list[int] = []
+        for start, end in sorted(stretches):
+            if self._edges and start <= self._edges[-1]:
+                self._edges[-1] = max(self._edges[-1], end)
+            elif start < end:
+                self._edges += [start, end]
+
+    def __contains__(self, offset: int) -> bool:
+        return bisect_right(self._edges, offset) % 2 == 1
+
+
+class Layout:
+    def __init__(self, document: Document, sightings: list[Sighting], declared_name: str | None) -> None:
+        self._document = document
+        self._price_starts = [each.start for each in sightings if each.payable]
+        self.heading = self._heading(declared_name)
+        """The element that names the page."""
+        title = document.text_of(self.heading) if self.heading else ""
+        self.lists_results = "results" in phrases("heading").within(pattern_of(title))
+        self.furniture = Stretches((e.start, e.end) for e in self._furniture())
+        """Menus, filters, the cart and the like."""
+        self.related = Stretches(self._related())
+
+    def _heading(self, declared_name: str | None) -> Element | None:
+        document = self._document
+        names = [name for name in (declared_name, document.meta.get("og:title"), document.title) if name]
+        names = [name[:300] for name in names]
+
+        last_parts = TITLE_PARTS.split(document.title[:300])[1:][-1:]
+        is_last_shorter = last_parts and len(last_parts[0]) * 2 < len(document.title)
+        sites = {
+            words_of(document.meta.get("og:site_name", "")[:300]),
+            *map(words_of, last_parts if is_last_shorter else ()),
+        }
+
+        def likeness(element: Element) -> float:
+            """How much of one of the page's own names it spells, so that a logo loses to the product."""
+            text = document.text_of(element)
+            if words_of(text) in sites:
+                return 0
+            return max((overlap(text, name) ** 2 * min(len(text), len(name)) for name in names), default=0)
+
+        firsts = [h for h in document.tagged("h1")[:20] if h.end > h.start and not _is_logo(h)]
+        best = max(firsts, key=likeness, default=None)
+        if not names or (best and likeness(best) >= 12):
+            return best
+        # No h1 names the page, so look for its title in a lesser heading or in any text.
+        parts = {
+            words_of(part)
+            for name in names
+            for part in (name, TITLE_PARTS.split(name)[0], max(TITLE_PARTS.split(name), key=len))
+        }
+        sizes = {len(part) for name in names for part in (name, *TITLE_PARTS.split(name))}
+        others = [
+            element
+            for run in document.runs[:3000]
+            if any(abs(run.end - run.start - size) < 3 for size in sizes)
+            and not (element := run.element).link
+            and words_of(document.text[run.start : run.end]) in parts
+        ]
+        others += [
+            h
+            for tag in ("h2", "h3")
+            for h in document.tagged(tag)[:20]
+            if likeness(h) >= 15 and not h.link and not any(inner.link for inner in document.inside(h, 5))
+        ]
+        others = [e for e in others if e.end - e.start < 300 and not _is_logo(e)]
+        other = max(others, key=lambda e: (_is_heading(e), likeness(e), -e.start), default=None)
+        return other if other and (not best or likeness(other) > likeness(best) * 1.7) else best
+
+    def _is_aside(self, element: Element) -> bool:
+        """Class names are loose: a wrapper called "has-filters" may hold the whole page."""
+        if self.heading and element.holds(self.heading):
+            return False
+        starts = self._price_starts
+        prices = bisect_left(starts, element.end) - bisect_left(starts, element.start)
+        is_most = element.end - element.start > len(self._document.text) * 0.6 and prices * 2 > len(starts)
+        is_the_list = (
+            prices * 2 > len(starts) > 2 and sum(e.tag == "img" for e in self._document.inside(element)) > 2
+        )
+        return element.tag not in ("html", "body", "main") and not (is_most or is_the_list)
+
+    def _furniture(self) -> list[Element]:
+        found = [
+            element
+            for element in self._document.elements
+            if element.end > element.start
+            and ("furniture" in element.hints or element.tag in ("nav", "header", "footer"))
+        ]
+        # A card's own header or footer is not the page's.
+        repeats = Counter((element.tag, element.get("class")) for element in found)
+        return [
+            element
+            for element in found
+            if self._is_aside(element)
+            and not (
+                _may_be_a_cards(element)
+                and (repeats[element.tag, element.get("class")] > 1 or _in_card(element))
+            )
+        ]
+
+    def _related(self) -> Iterable[tuple[int, int]]:
+        document, starts = self._document, self._price_starts
+        for element in document.elements:
+            if "related" in element.hints and not (self.heading and element.holds(self.heading)):
+                yield element.start, element.end
+        for run in document.runs:
+            if run.end - run.start > 80 or run.element.link or not _is_heading(run.element):
+                continue
+            is_own = self.heading and self.heading.holds(run.element)
+            following = bisect_left(starts, run.end)
+            if is_own or following == len(starts) or starts[following] - run.end > 600:
+                continue
+            if "related" in phrases("heading").within(pattern_of(document.text[run.start : run.end])):
+                section = document.around(run.start, starts[following] + 1)
+                if self.heading and section.holds(self.heading) and run.start < self.heading.start:
+                    continue
+                yield run.start, self._section_end(section, run.end, starts[following])
+
+    def _section_end(self, section: Element, after: int, first_price: int) -> int:
+        """A heading with no box of its own rules over the list that follows it."""
+        if section.start > after - 100:
+            return section.end
+        child = next(
+            e
+            for e in self._document.run_at(first_price).element.lineage()
+            if e.start < after or e.parent is section
+        )
+        held = bisect_left(self._price_starts, child.end) - bisect_left(self._price_starts, child.start)
+        return child.end if held > 2 else section.end
+
+
+def _is_heading(element: Element) -> bool:
+    return any(near.tag in HEADINGS or "name" in near.hints for near in element.lineage(2))
+
+
+def _is_logo(heading: Element) -> bool:
+    return any("furniture" in near.hints or near.tag == "nav" for near in heading.lineage(2))
+
+
+def _may_be_a_cards(element: Element) -> bool:
+    return element.tag in ("header", "footer") or "footer" in element.get("class").lower()
+
+
+def _in_card(element: Element) -> bool:
+    names = " ".join(near.get("class") for near in element.lineage(2)).lower()
+    return (
+        any(near.tag in ("article", "li") for near in element.lineage(4))
+        or "card" in names
+        or "product" in names
+    )

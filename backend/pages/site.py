@@ -1,0 +1,73 @@
+"""Where a page is from: its address, its site's name and its market."""
+
+import re
+from contextlib import suppress
+from functools import lru_cache
+from urllib.parse import urljoin, urlsplit
+
+from babel.core import get_global
+
+from backend.domain.address import LONGEST, is_web_address
+from backend.domain.codes import country_code
+from backend.pages.document import Document
+from backend.pages.prices import CODES, Market
+
+SAVED_FROM = re.compile(r"<!--\s{0,9}(?:saved from url=\(\d+\)|Page saved with SingleFile\s+url: )(\S+)")
+DECLARED_CURRENCY = re.compile(
+    r"""urrency(?:_?[cC]ode)?\\?["']?\s{0,3}(?:[:=]|content=)\s{0,3}\\?["']([A-Z]{3})\b"""
+)
+# Country domains that are sold to everyone.
+GENERIC_DOMAINS = frozenset(("ai", "cc", "co", "eu", "fm", "gg", "io", "ly", "me", "sh", "to", "tv", "ws"))
+# Languages that do not point to one country.
+WIDESPREAD = frozenset(("ar", "en", "es", "fr", "pt", "zh"))
+
+
+@lru_cache(maxsize=64)
+def absolute(link: str | None, base: str | None) -> str | None:
+    if not link or len(link) > LONGEST:
+        return None
+    with suppress(ValueError):
+        if is_web_address(address := urljoin(base or "", link.strip())):
+            return address.replace(" ", "%20")
+    return None
+
+
+def own_address(document: Document, html: str) -> str | None:
+    canonical = (
+        link.get("href") for link in document.tagged("link") if link.get("rel").lower() == "canonical"
+    )
+    saved = SAVED_FROM.search(html, 0, 4096)
+    claims = (*canonical, document.meta.get("og:url"), saved[1] if saved else None)
+    return next(filter(None, (absolute(claim, saved[1] if saved else None) for claim in claims)), None)
+
+
+def link_base(document: Document, url: str | None) -> str | None:
+    return next(filter(None, (absolute(base.get("href"), url) for base in document.tagged("base"))), url)
+
+
+def site_name(document: Document) -> str | None:
+    name = document.meta.get("og:site_name") or document.meta.get("application-name")
+    return name[:80] if name else None
+
+
+def completed(market: Market, document: Document, html: str, url: str | None) -> Market:
+    currency = market.currency
+    if not currency:
+        declared = set(DECLARED_CURRENCY.findall(html)).intersection(CODES.split())
+        # Several are a currency switcher's list.
+        currency = declared.pop() if len(declared) == 1 else None
+    return Market(country=market.country or _country(document, url), currency=currency)
+
+
+def _country(document: Document, url: str | None) -> str | None:
+    host = (urlsplit(address).hostname or "") if (address := absolute(url, None)) else ""
+    domain = host.rpartition(".")[2]
+    lang = next((root.get("lang") for root in document.tagged("html")), "")
+    language, *regions = re.split("[-_]", (lang or document.meta.get("og:locale", "")).lower())
+    likely = "" if language in WIDESPREAD else get_global("likely_subtags").get(language, "")
+    is_national = domain not in GENERIC_DOMAINS or host.endswith(f".com.{domain}")
+    for code in (domain if is_national else "", *regions[-1:], str(likely).rpartition("_")[2]):
+        if len(code) == 2:
+            with suppress(ValueError):
+                return country_code(code)
+    return None

@@ -1,0 +1,131 @@
+"""Looks names up in the gazetteer file, whose sorted lines are parsed only when asked for."""
+
+import gzip
+from bisect import bisect_left
+from collections.abc import Collection, Iterator
+from functools import cache
+from pathlib import Path
+
+from backend.places.entry import Entry, key_of
+
+FILE = Path(__file__).with_name("gazetteer.tsv.gz")
+AIRPORT_CODE, REGION_CODE, STATION_CODE = "@", "=", "%"
+WELL_KNOWN = 5.2
+"""The fame from which a name means a place even with no "to" or "in" before it."""
+
+_HOME_ADVANTAGE = 1.0
+_ALTERNATE_HANDICAP = 1.5
+_TOO_CLOSE_TO_CALL = 0.3
+
+
+@cache
+def _lines() -> list[bytes]:
+    return gzip.decompress(FILE.read_bytes()).split(b"\n")[1:]
+
+
+def warm() -> None:
+    """Loads the gazetteer, so that the first request need not."""
+    _lines()
+
+
+def _starting(prefix: str) -> Iterator[str]:
+    lines, wanted = _lines(), prefix.encode()
+    at = bisect_left(lines, wanted)
+    while at < len(lines) and lines[at].startswith(wanted):
+        yield lines[at].decode()
+        at += 1
+
+
+def by_station(code: str) -> list[Entry]:
+    return entries(f"{STATION_CODE}{code}")
+
+
+def entries(key: str) -> list[Entry]:
+    return [Entry.from_line(line) for line in _starting(f"{key}\t")]
+
+
+def continues(key: str) -> bool:
+    """Whether a longer name begins with these words."""
+    return any(_starting(f"{key} "))
+
+
+def by_code(code: str) -> Entry | None:
+    """Any airport with an IATA code, served or not."""
+    if not (code.isascii() and code.isalpha()):
+        return None
+    return next(iter(entries(f"{AIRPORT_CODE}{code.lower()}")), None)
+
+
+def standing(entry: Entry, countries: Collection[str]) -> float:
+    return (
+        entry.fame
+        + _HOME_ADVANTAGE * sum(country == entry.country for country in countries)
+        - _ALTERNATE_HANDICAP * (entry.naming == "alternate")
+    )
+
+
+def ranked(candidates: list[Entry], *countries: str) -> list[Entry]:
+    """Likeliest first, for someone with those countries in mind. Of one place's entries, only the first."""
+    distinct: list[Entry] = []
+    for entry in sorted(candidates, key=lambda entry: -standing(entry, countries)):
+        if not any(_same(entry, other) for other in distinct):
+            distinct.append(entry)
+    return distinct
+
+
+def toss_up(candidates: list[Entry], countries: Collection[str]) -> list[Entry]:
+    """The leading towns of a ranking, when none stands out."""
+    best = standing(candidates[0], countries)
+    close = [e for e in candidates if e.kind == "city" and best - standing(e, countries) < _TOO_CLOSE_TO_CALL]
+    return close if len(close) > 1 else []
+
+
+def _same(a: Entry, b: Entry) -> bool:
+    return a.kind == b.kind and a.km_from(b) < 40
+
+
+def regions_coded(key: str) -> list[tuple[str, ...]]:
+    """The country and name of each state or province that has this abbreviation."""
+    return [tuple(line.split("\t")[1:]) for line in _starting(f"{REGION_CODE}{key}\t")]
+
+
+def inside(candidates: list[Entry], key: str) -> list[Entry]:
+    """Those in the state, region or country that `key` names or abbreviates."""
+    areas = [area for area in entries(key) if area.kind in ("region", "country") and area.naming != "code"]
+    coded = regions_coded(key)
+
+    def lies_in(entry: Entry, area: Entry) -> bool:
+        if area.country != entry.country or area.key == entry.key:
+            return False
+        if area.kind == "country":
+            return True
+        if area.region == area.name and entry.region:
+            return entry.region == area.name
+        return area.km_from(entry) <= area.radius_km
+
+    return [
+        entry
+        for entry in candidates
+        if (entry.country, entry.region) in coded
+        or (entry.kind != "region" and key == key_of(entry.region))
+        or any(lies_in(entry, area) for area in areas)
+    ] or [entry for entry in candidates if entry.country.lower() == key]
+
+
+@cache
+def _well_known_keys(initial: str) -> list[str]:
+    rows = (line.split("\t") for line in _starting(initial))
+    return sorted({row[0] for row in rows if row[1] == "name" and float(row[-2]) >= WELL_KNOWN})
+
+
+def misspelt(key: str) -> list[Entry]:
+    """The well-known places whose names are a slip away: one letter, or two in a long name."""
+    if len(key) < 5:
+        return []
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    limit = 1 if len(key) < 8 else 2
+    near = process.extract(key, _well_known_keys(key[0]), scorer=OSA.distance, score_cutoff=limit)
+    names = [name for name, slips, _ in near if slips == near[0][1]]
+    return [entry for name in names for entry in entries(name) if entry.fame >= WELL_KNOWN]

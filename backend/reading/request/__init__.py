@@ -1,6 +1,0 @@
-"""One sentence to a typed request, by rules and a gazetteer. docs/requests.md says what can be said."""
-
-from backend.reading.request.reader import read_request
-from backend.reading.request.reading import Hints, Reading
-
-__all__ = ["Hints", "Reading", "read_request"]
