@@ -7,7 +7,7 @@ from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from backend.settings import is_loopback
+from backend.core.settings import is_loopback
 
 LARGEST_BODY = 1024 * 1024
 # Everything else is the page, which has a gate of its own.

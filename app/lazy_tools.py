@@ -7,8 +7,8 @@ from contextlib import asynccontextmanager
 from starlette.routing import Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from backend.core.threads import off_loop
 from backend.engine import Engine
-from backend.threads import off_loop
 
 
 class LazyTools:

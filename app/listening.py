@@ -6,7 +6,7 @@ import typer
 import uvicorn
 from starlette.types import ASGIApp
 
-from backend.settings import SettingsError
+from backend.core.settings import SettingsError
 
 
 def serve_on(app: ASGIApp, host: str, port: int, name: str, path: str = "") -> None:

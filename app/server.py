@@ -14,9 +14,9 @@ from app.listening import serve_on
 from app.page.desk import Desk
 from app.page.main import page_app
 from app.routes import rest_api
+from backend.core.settings import SettingsError, is_loopback
 from backend.engine import Engine
 from backend.ops.canary import keep_sending
-from backend.settings import SettingsError, is_loopback
 from backend.watches import keep_watch
 
 

@@ -7,11 +7,11 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, AwareDatetime, Field, JsonValue, model_validator
 
+from backend.core.faults import Faults
+from backend.core.settings import web_address
 from backend.domain.codes import country_code, currency_code, timezone_name
 from backend.domain.value import Value
-from backend.ops.faults import Faults
 from backend.pages import NotAPage, decode_page
-from backend.settings import web_address
 
 LONGEST_TEXT = 4000
 LINK = re.compile(r"https?://\S*[^\s.,;]", re.IGNORECASE)

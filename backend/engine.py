@@ -9,10 +9,7 @@ from functools import cached_property, partial
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
-from backend import (
-    places,
-    quick_import,  # noqa: F401 (before anything imports LangGraph)
-)
+from backend import places
 from backend.agents.intent import SHORT_TEXT
 from backend.ask import (
     LONGEST_TEXT,
@@ -23,12 +20,16 @@ from backend.ask import (
     Revision,
     Say,
 )
-from backend.bus import Bus
 from backend.cluster.remote import Lookout, RemoteRun
 from backend.cluster.rests import keep_sharing
+from backend.core import quick_import
+from backend.core.bus import Bus
+from backend.core.environment import Environment
+from backend.core.faults import Faults
+from backend.core.settings import Settings
+from backend.core.threads import off_loop, off_loop_if
 from backend.domain import words
 from backend.domain.result import Result, Status
-from backend.environment import Environment
 from backend.graph import build_graph
 from backend.intake import Intake
 from backend.jobs import Job, SearchJob, TripJob
@@ -39,15 +40,12 @@ from backend.memory.interrupted import mark_interrupted
 from backend.memory.retention import keep_pruning
 from backend.memory.runs import Saved, keep_saving, load_run, save_backlog
 from backend.memory.store import StoreError
-from backend.ops.faults import Faults
 from backend.ops.injector import check_targets
 from backend.roster import Roster
 from backend.run import Inquiry, Run
 from backend.services import Services, catalogue
-from backend.settings import Settings
 from backend.sources.catalogue import read_platforms
 from backend.sources.suppliers import SUPPLIERS
-from backend.threads import off_loop, off_loop_if
 from backend.trip.itinerary.plan import Brief, Plan
 from backend.trip.store import (
     Conversation,

@@ -9,6 +9,7 @@ from functools import partial
 from backend.agents import prompts
 from backend.agents.state import SearchState
 from backend.ask import HandedPage, Refused
+from backend.core.threads import off_loop
 from backend.domain.categories import rules_for, understood
 from backend.domain.changes import changes
 from backend.domain.compare import is_overruled, lasting_key, objections
@@ -24,7 +25,6 @@ from backend.language.sentence import Sentence
 from backend.llm import Task, Turn
 from backend.memory.runs import Saved
 from backend.models import Models
-from backend.threads import off_loop
 
 MODEL_SECONDS = 4
 REFRESHED = "nothing, but the prices were asked for again"

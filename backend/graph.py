@@ -16,7 +16,7 @@ from backend.agents.recommend import explain, recommend
 from backend.agents.remediate import remediate
 from backend.agents.state import Errand, SearchState
 from backend.agents.validate import validate
-from backend.ops.tracing import traced
+from backend.core.tracing import traced
 from backend.runtime import Context
 
 SearchGraph = CompiledStateGraph[SearchState, Context, SearchState, SearchState]

@@ -8,6 +8,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from backend.ask import NotFound, Refused
+from backend.core.threads import off_loop
 from backend.domain import words
 from backend.domain.request import BOOKINGS, Request
 from backend.domain.result import Result, Status
@@ -20,7 +21,6 @@ from backend.lifecycle import Lifecycle, RunHandle, new_id
 from backend.memory import history as record
 from backend.memory.history import Entry, Position
 from backend.memory.runs import Saved
-from backend.threads import off_loop
 from backend.trip.itinerary.plan import Plan
 from backend.trip.store import SavedPlan, load_notebook
 

@@ -8,13 +8,14 @@ from zoneinfo import ZoneInfo
 
 from backend.agents.state import SearchState
 from backend.ask import Ask, HandedPage, NotFound, Refused, Revision
-from backend.clock import Clock
+from backend.core.clock import Clock
+from backend.core.environment import Environment
+from backend.core.threads import off_loop
 from backend.domain.categories import RULES
 from backend.domain.codes import currency_of
 from backend.domain.explanation import Pointer
 from backend.domain.request import Buyer
 from backend.domain.result import Result, Status, Usage
-from backend.environment import Environment
 from backend.follow_ups import Sequel, understand
 from backend.jobs import SearchJob
 from backend.language.follow_up import Afresh, Edit, Unclear, needs_a_search, plainly_asked, with_fields
@@ -24,7 +25,6 @@ from backend.memory.runs import Saved, last_in_session
 from backend.memory.store import Store
 from backend.revisions import revised_state
 from backend.runtime import Context
-from backend.threads import off_loop
 from backend.trip.store import SavedPlan
 
 

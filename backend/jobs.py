@@ -6,9 +6,9 @@ from typing import Any, Self
 
 from backend.agents.state import SearchState
 from backend.ask import HandedPage
+from backend.core.faults import Faults
+from backend.core.settings import Settings
 from backend.domain.request import Buyer, Request
-from backend.ops.faults import Faults
-from backend.settings import Settings
 from backend.trip.itinerary.plan import Plan
 from backend.trip.itinerary.wishes import Wishes
 

@@ -8,13 +8,13 @@ from collections.abc import Coroutine
 from contextlib import suppress
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
-from backend.bus import Bus
+from backend.core import tracing
+from backend.core.bus import Bus
+from backend.core.settings import Settings
 from backend.domain.decision import explained
 from backend.domain.result import Result, Status
 from backend.memory.runs import RunRecord, Saved
 from backend.memory.store import StoreError, StoreLocked
-from backend.ops import tracing
-from backend.settings import Settings
 from backend.trip.itinerary.markup import text
 from backend.trip.itinerary.plan import Plan
 from backend.trip.store import SavedPlan

@@ -8,7 +8,8 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
-from backend.clock import Clock
+from backend.core.clock import Clock
+from backend.core.settings import Settings
 from backend.providers.catalogue import CATALOGUE, STAND_IN, model_title
 from backend.providers.chain import Chains, Choice, Task
 from backend.providers.connection import Connection
@@ -18,7 +19,6 @@ from backend.providers.failures import Failure
 from backend.providers.health import Attempt, ModelState, ProviderState, Rest
 from backend.providers.questions import ChatQuestion, Question, ValueQuestion
 from backend.providers.wire import Adapter, Quota
-from backend.settings import Settings
 
 __all__ = [
     "Attempt",

@@ -6,9 +6,9 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
-from backend.bus import Bus
+from backend.core.bus import Bus
 from backend.llm import Attempt, NoAnswer, Router, Task, ToolSpec, Turn
-from backend.ops.model_spans import ModelSpans
+from backend.providers.spans import ModelSpans
 
 T = TypeVar("T", bound=BaseModel)
 Answer = TypeVar("Answer")

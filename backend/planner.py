@@ -7,8 +7,12 @@ from dataclasses import dataclass, field
 
 from backend.agents.state import SearchState
 from backend.ask import BriefAsk, NotFound, Refused, Say
-from backend.bus import Bus
-from backend.clock import Clock
+from backend.core import tracing
+from backend.core.bus import Bus
+from backend.core.clock import Clock
+from backend.core.faults import Faults
+from backend.core.settings import Settings
+from backend.core.threads import off_loop
 from backend.domain.request import Request
 from backend.domain.result import Result, Status
 from backend.jobs import SearchJob, TripJob
@@ -17,13 +21,9 @@ from backend.lifecycle import Graph, new_id
 from backend.llm import Router
 from backend.memory.store import Store
 from backend.models import Models
-from backend.ops import tracing
-from backend.ops.faults import Faults
 from backend.ops.injector import Injector
 from backend.roster import Roster
 from backend.seams import Seams
-from backend.settings import Settings
-from backend.threads import off_loop
 from backend.trip.agents.brief import brief
 from backend.trip.agents.researcher import Desk
 from backend.trip.agents.state import TripContext

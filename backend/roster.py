@@ -6,8 +6,8 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from backend.ask import TooBusy
+from backend.core.settings import Settings
 from backend.lifecycle import Lifecycle, RunHandle
-from backend.settings import Settings
 
 
 def check_count(count: int, settings: Settings) -> None:

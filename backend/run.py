@@ -9,7 +9,7 @@ from datetime import datetime
 from typing import Any
 
 from backend.agents.state import SearchState
-from backend.bus import Message
+from backend.core.bus import Message
 from backend.domain.decision import decide, explained
 from backend.domain.listing import Report
 from backend.domain.result import Result, Status, Usage

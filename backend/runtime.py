@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from backend.ask import HandedPage
 from backend.board import Board
-from backend.crowd import Crowd
+from backend.core.crowd import Crowd
 from backend.memory.cache import SearchCache
 from backend.memory.memos import Memos
 from backend.memory.prices import PriceHistory
@@ -14,7 +14,7 @@ from backend.memory.store import Store
 from backend.memory.track_record import TrackRecords
 from backend.seams import Seams
 from backend.sources.catalogue import Platform
-from backend.sources.reach import Reach
+from backend.sources.context import Reach
 from backend.sources.sharing import SharedCalls
 
 FIRST_ROUND_SHARE = 2 / 3

@@ -3,10 +3,10 @@
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, TypeVar
 
+from backend.core.settings import Settings
 from backend.domain.listing import Tier
 from backend.domain.money import Rate
 from backend.llm import Router
-from backend.settings import Settings
 from backend.sources.source import Found, Query
 
 T = TypeVar("T")

@@ -5,10 +5,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from backend.board import Board
-from backend.bus import Bus
-from backend.clock import Clock
-from backend.crowd import Crowd
-from backend.environment import Environment
+from backend.core.bus import Bus
+from backend.core.clock import Clock
+from backend.core.crowd import Crowd
+from backend.core.environment import Environment
+from backend.core.guard import Guard
+from backend.core.http import Web
+from backend.core.settings import Settings
+from backend.core.threads import off_loop
 from backend.jobs import SearchJob
 from backend.llm import Router
 from backend.memory.cache import SearchCache
@@ -23,16 +27,12 @@ from backend.ops.injector import Injector
 from backend.ops.outlets import Outlets
 from backend.runtime import Context, Deadline
 from backend.seams import Seams
-from backend.settings import Settings
 from backend.sources.browser.pool import Browsers
 from backend.sources.catalogue import BUILT_IN, Platform, chosen, for_page, own_platforms, read_platforms
 from backend.sources.fetcher import Fetcher
-from backend.sources.guard import Guard
 from backend.sources.sharing import Call, SharedCalls
 from backend.sources.suppliers import SUPPLIERS
 from backend.sources.suppliers.tavily import TAVILY
-from backend.sources.web import Web
-from backend.threads import off_loop
 from backend.trip.tools.context import Kit, Shared
 from backend.trip.tools.metasearch import ddgs_search
 

@@ -11,9 +11,9 @@ from functools import partial
 from sqlalchemy import insert
 
 from backend.ask import OPERATOR, Ask, Say
+from backend.core.environment import Environment
 from backend.domain.result import Result
 from backend.engine import Engine
-from backend.environment import Environment
 from backend.export import export_run, formats_for
 from backend.history import past_runs
 from backend.memory.retention import choose_retention, prune

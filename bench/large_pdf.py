@@ -8,9 +8,9 @@ import time
 from datetime import UTC, datetime
 
 from backend.ask import Ask
+from backend.core.environment import Environment
 from backend.domain.result import Result
 from backend.engine import Engine
-from backend.environment import Environment
 from backend.export import Format, export
 
 

@@ -10,10 +10,10 @@ from typing import Any
 from unittest.mock import patch
 
 from backend.ask import Say
+from backend.core.environment import Environment
 from backend.demo.stalls import STALLS
 from backend.demo.wire import Call, Reply, Stall
 from backend.engine import Engine
-from backend.environment import Environment
 from backend.trip.tools.client import Toolbox
 
 SECONDS = 1.0

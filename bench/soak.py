@@ -18,8 +18,8 @@ from random import Random
 import psutil
 
 from backend.ask import BriefAsk
+from backend.core.environment import Environment
 from backend.engine import Engine
-from backend.environment import Environment
 from backend.ops.canary import next_errand, send
 from backend.ops.canary.errands import Errand
 from backend.ops.canary.panel import PRESETS, Panel

@@ -13,8 +13,8 @@ from packaging.utils import canonicalize_name
 from typer.main import get_command
 
 from app.cli import vouch
-from backend.environment import Environment
-from backend.settings import Settings
+from backend.core.environment import Environment
+from backend.core.settings import Settings
 from tests.support import ROOT
 from tests.support.loopback import Reply
 

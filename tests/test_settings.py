@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from backend.environment import Environment
-from backend.settings import Settings, SettingsError
+from backend.core.environment import Environment
+from backend.core.settings import Settings, SettingsError
 from tests.support import ROOT
 
 CLEAN = "SERPAPI_KEY=abc123xyz\nSEARCH_CACHE_ENABLED=false\nVOUCH_HOME=Zürich\nVOUCH_COUNTRY=GB\n"

@@ -43,7 +43,7 @@ def serve(
 ) -> None:
     """Serve the page, the HTTP routes and the MCP tools."""
     with garbage.loading():
-        from backend.quick_import import import_deferring
+        from backend.core.quick_import import import_deferring
 
         import_deferring("fastapi")  # for its OpenAPI types, which few ask for
         from app.server import serve_forever
@@ -261,8 +261,8 @@ def main() -> None:
         sys.exit(INTERRUPTED)
     except Exception as error:
         from backend.ask import Refused
+        from backend.core.settings import SettingsError
         from backend.memory.store import StoreError
-        from backend.settings import SettingsError
 
         if not isinstance(error, SettingsError | Refused | StoreError):
             raise

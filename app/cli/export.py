@@ -11,9 +11,9 @@ import typer
 
 from app.cli.terminal import say_json
 from backend.ask import OPERATOR, Refused
-from backend.clock import Clock
+from backend.core.clock import Clock
+from backend.core.environment import Environment
 from backend.domain import words
-from backend.environment import Environment
 from backend.export import Format, export_run
 from backend.memory.store import Store, StoreError
 

@@ -11,13 +11,13 @@ from app.cli.lines import answer_lines
 from app.cli.pages import page_in_file, page_named
 from app.cli.terminal import say_json
 from backend.ask import HandedPage, Refused
-from backend.clock import Clock
+from backend.core.clock import Clock
+from backend.core.environment import Environment
+from backend.core.settings import Settings
 from backend.domain.listing import Supply
 from backend.domain.money import Amount
-from backend.environment import Environment
 from backend.pages import PageOffer, read_page
 from backend.pages.prices import Market
-from backend.settings import Settings
 
 
 class Line(BaseModel):
@@ -88,9 +88,9 @@ def _lead(offer: PageOffer, today: date) -> str | None:
 
 
 async def _fetched(url: str, settings: Settings) -> HandedPage:
-    from backend.sources.failure import SourceFailure, refusal
+    from backend.core.failure import SourceFailure, refusal
+    from backend.core.guard import Guard
     from backend.sources.fetcher import Fetcher
-    from backend.sources.guard import Guard
 
     fetcher = Fetcher(Guard(settings.vouch_offline).allowing([url]))
     try:

@@ -14,7 +14,7 @@ from app.cli.report import plain, print_result
 from app.cli.terminal import say_json
 from app.problems import refusing_invalid
 from backend.ask import Ask
-from backend.bus import Message
+from backend.core.bus import Message
 from backend.domain.result import Result
 from backend.engine import Engine
 

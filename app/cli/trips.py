@@ -13,7 +13,7 @@ from app.cli.report import TRY_DEMO, plain
 from app.cli.terminal import inert, say_json
 from app.problems import refusing_invalid
 from backend.ask import Say
-from backend.bus import Message
+from backend.core.bus import Message
 from backend.domain.facts import INJECTED_LABEL
 from backend.engine import Engine
 from backend.trip.itinerary.plan import Plan

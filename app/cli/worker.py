@@ -8,9 +8,9 @@ import typer
 
 from app import garbage
 from backend.cluster.worker import work
+from backend.core.environment import Environment
+from backend.core.settings import SettingsError
 from backend.engine import Engine
-from backend.environment import Environment
-from backend.settings import SettingsError
 
 
 def run_worker(concurrency: int) -> None:

@@ -11,12 +11,12 @@ from pydantic import ValidationError
 
 from app.problems import in_words
 from backend.ask import OPERATOR, Ask, Refused, Revision, Say
+from backend.core.settings import SettingsError
 from backend.domain.result import Status
 from backend.engine import Engine
 from backend.history import whose
 from backend.memory.runs import Saved
 from backend.memory.store import StoreError
-from backend.settings import SettingsError
 from backend.trip.store import Conversation, Exchange, SavedPlan
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from app.page.widgets import View, escaped
-from backend.bus import Message
+from backend.core.bus import Message
 
 HEIGHT = 330
 

@@ -12,10 +12,10 @@ from app.guard import is_token
 from app.page.desk import PROBLEMS, Desk, Visitor
 from app.page.sign_in_replies import CALLBACK, FAILURE, FAILURES
 from app.page.widgets import escaped, notice
-from backend.access import Role, SignIn, origin_of, role_of, verified_address
 from backend.ask import OPERATOR
+from backend.core.access import Role, SignIn, origin_of, role_of, verified_address
+from backend.core.settings import SettingsError
 from backend.memory.sign_ins import SignIns
-from backend.settings import SettingsError
 
 RECHECK_SECONDS = 10
 SIGN_IN_SECONDS = 30 * 86400

@@ -22,8 +22,8 @@ from app.page.slack import slack_page
 from app.page.trips import trips_page
 from app.page.watches import watches_page
 from app.page.widgets import notice
-from backend.access import page_origin, sign_in
-from backend.settings import SettingsError
+from backend.core.access import page_origin, sign_in
+from backend.core.settings import SettingsError
 from backend.slack import Slack
 
 LOGO, ICON = (Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("logo.svg", "icon.svg"))

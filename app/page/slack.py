@@ -6,9 +6,9 @@ import streamlit as st
 
 from app.page.desk import Desk
 from app.page.widgets import escaped, notice
+from backend.core.failure import SourceFailure
 from backend.domain import words
 from backend.slack import Message, Slack
-from backend.sources.failure import SourceFailure
 
 
 def slack_page(desk: Desk, slack: Slack) -> None:

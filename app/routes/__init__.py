@@ -16,9 +16,9 @@ from app.routes.trips import trip_routes
 from app.routes.watches import watch_routes
 from backend import __version__
 from backend.ask import Forbidden, NotFound, Refused, TooBusy
+from backend.core.settings import SettingsError
 from backend.engine import Engine
 from backend.memory.store import StoreError
-from backend.settings import SettingsError
 
 ANY_METHOD = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"]
 RETRY_AFTER_SECONDS = 5

@@ -6,10 +6,10 @@ from fastapi import Response
 from pydantic import BaseModel, ConfigDict, RootModel
 
 from backend.ask import Forbidden
+from backend.core.faults import Faults
+from backend.core.settings import Settings
 from backend.domain.result import Result
 from backend.domain.value import Value
-from backend.ops.faults import Faults
-from backend.settings import Settings
 from backend.trip.itinerary.plan import Plan
 
 Asked = TypeVar("Asked", bound=Value)

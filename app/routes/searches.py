@@ -6,7 +6,7 @@ from fastapi.responses import StreamingResponse
 from app.routes.bodies import ResultOrPlan, as_json, permitted, placed
 from app.routes.sse import events_of
 from backend.ask import Ask, Revision
-from backend.bus import Message
+from backend.core.bus import Message
 from backend.domain.result import Result
 from backend.engine import Engine
 from backend.lifecycle import RunHandle

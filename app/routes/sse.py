@@ -7,7 +7,7 @@ from typing import Any
 from fastapi.responses import StreamingResponse
 from pydantic_core import to_json
 
-from backend.bus import Message
+from backend.core.bus import Message
 from backend.domain.result import Result
 from backend.lifecycle import RunHandle
 from backend.trip.itinerary.plan import Plan

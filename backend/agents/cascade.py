@@ -10,17 +10,18 @@ from typing import Any
 from backend.agents import monitor
 from backend.agents.state import Action, Order
 from backend.ask import HandedPage
+from backend.core import span_names as names
+from backend.core import tracing
+from backend.core.failure import SourceFailure
+from backend.core.span_names import Step
 from backend.domain import words
 from backend.domain.categories import rules_for
 from backend.domain.critic import has_match
 from backend.domain.listing import Listing, Outcome, Report, Standing, Tier
 from backend.domain.request import BaseRequest
 from backend.memory.track_record import Attempt
-from backend.ops import names, tracing
-from backend.ops.names import Step
 from backend.runtime import Context
 from backend.seams import AskPlatform
-from backend.sources.failure import SourceFailure
 from backend.sources.source import Found, Query
 from backend.sources.tiers import WAYS
 from backend.sources.tiers.api import open_listing, source_of

@@ -5,7 +5,7 @@ from collections import Counter
 from langgraph.runtime import Runtime
 
 from backend.agents.state import SearchState, Update
-from backend.ops import tracing
+from backend.core import tracing
 from backend.runtime import Context
 
 

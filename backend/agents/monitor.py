@@ -2,11 +2,11 @@
 
 from datetime import datetime, timedelta
 
+from backend.core.failure import SourceFailure
 from backend.domain import words
 from backend.domain.listing import Outcome, Standing
 from backend.domain.value import Value
 from backend.runtime import Context
-from backend.sources.failure import SourceFailure
 
 HAND_OFF = "Open its link in your own browser, save the page, and drop it on its tab (or pass --page)."
 ADVICE = {

@@ -7,11 +7,11 @@ from langgraph.runtime import Runtime
 
 from backend.agents import prompts
 from backend.agents.state import SearchState, Update
+from backend.core import tracing
 from backend.domain.categories import understood
 from backend.domain.decision import answered, explained
 from backend.domain.prose import Reasons, checked, fact_sheet
 from backend.llm import Task, Turn
-from backend.ops import tracing
 from backend.runtime import Context
 
 MODEL_SECONDS = 10

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from typing import Literal
 from urllib.parse import urlsplit
 
-from backend.access import sign_in
 from backend.checkup.probe import without_secrets
 from backend.checkup.storage import count_workers, store_trouble
 from backend.checkup.tools import TRIALS
+from backend.core.access import sign_in
+from backend.core.settings import Settings, SettingsError
+from backend.core.threads import off_loop
 from backend.domain import words
 from backend.domain.value import Value
 from backend.engine import Engine
@@ -17,13 +19,11 @@ from backend.memory.retention import kept_days, retention_in_words
 from backend.memory.store import StoreError
 from backend.ops.outlets import LANGFUSE, langfuse_host
 from backend.services import catalogue
-from backend.settings import Settings, SettingsError
 from backend.sources.slack import SLACK
 from backend.sources.source import Service
 from backend.sources.suppliers.frankfurter import FRANKFURTER
 from backend.sources.suppliers.tavily import TAVILY
 from backend.sources.tiers.api import source_of
-from backend.threads import off_loop
 
 KEY_PAGES = {
     "SERPAPI_KEY": "https://serpapi.com",

@@ -13,23 +13,23 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
-from backend.access import SignIn, sign_in
-from backend.bus import Bus
 from backend.checkup.models import model_probes
 from backend.checkup.probe import Finding, Misfit, Probe, Unanswered, Verdict, trouble, without_secrets
 from backend.checkup.sources import source_probes
 from backend.checkup.tools import tool_probes
+from backend.core.access import SignIn, sign_in
+from backend.core.bus import Bus
+from backend.core.failure import SourceFailure
+from backend.core.http import Web
+from backend.core.settings import Settings, SettingsError
+from backend.core.threads import off_loop
 from backend.domain import words
 from backend.engine import Engine
 from backend.memory.memos import Memos
 from backend.models import Models
-from backend.settings import Settings, SettingsError
 from backend.sources import slack
-from backend.sources.failure import SourceFailure
-from backend.sources.reach import Reach
+from backend.sources.context import Reach
 from backend.sources.source import Wire, shaped
-from backend.sources.web import Web
-from backend.threads import off_loop
 from backend.trip.tools.context import Kit, Shared, ToolFailed, data_of
 
 DEADLINE_SECONDS = 30

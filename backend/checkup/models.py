@@ -6,9 +6,9 @@ from functools import partial
 from pydantic import BaseModel
 
 from backend.checkup.probe import Misfit, Probe, Unanswered
-from backend.clock import Clock
+from backend.core.clock import Clock
+from backend.core.settings import Settings
 from backend.llm import Attempt, Failure, NoAnswer, Router, Task, Turn, model_title
-from backend.settings import Settings
 
 QUESTION = 'Which city does this sentence name? "A hotel in Lisbon for two."'
 MISFITS = (Failure.INVALID, Failure.UNREADABLE, Failure.FORMAT_REFUSED, Failure.CUT_OFF)

@@ -5,8 +5,8 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from enum import StrEnum
 
+from backend.core.settings import Settings
 from backend.domain.value import Value
-from backend.settings import Settings
 
 # How adapters and tools word a reply that they no longer understand. Only the words cross the MCP boundary.
 MISFIT = re.compile(r"could not be read|no longer has the tool|not of the expected shape")

@@ -9,8 +9,8 @@ from typing import Any
 import httpx
 
 from backend.checkup.probe import without_secrets
-from backend.settings import Settings
-from backend.sources.web import Reply, Web
+from backend.core.http import Reply, Web
+from backend.core.settings import Settings
 
 # A service issues these during the check-up, so the settings do not know them.
 ISSUED_TOKEN = re.compile(r'("(?:access|refresh|id)_token"\s*:\s*")[^"]*')

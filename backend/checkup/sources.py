@@ -5,6 +5,7 @@ from datetime import timedelta
 from functools import partial
 
 from backend.checkup.probe import MISFIT, Misfit, Probe
+from backend.core.threads import off_loop
 from backend.domain import words
 from backend.domain.codes import currency_of
 from backend.domain.listing import Tier
@@ -12,11 +13,10 @@ from backend.domain.request import Buyer
 from backend.language.request import read_request
 from backend.services import catalogue
 from backend.sources.catalogue import Platform
-from backend.sources.reach import Reach
+from backend.sources.context import Reach
 from backend.sources.source import Query
 from backend.sources.tiers import WAYS
 from backend.sources.tiers.api import source_of
-from backend.threads import off_loop
 
 DAYS_AHEAD = 21
 SENTENCES = {

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 from backend.ask import Refused
 from backend.checkup.probe import Misfit, Probe, trouble
+from backend.core.settings import Settings
+from backend.core.threads import off_loop
 from backend.domain import words
 from backend.domain.result import Result
-from backend.settings import Settings
 from backend.sources.source import Service
 from backend.sources.suppliers.frankfurter import FRANKFURTER
 from backend.sources.suppliers.tavily import TAVILY
-from backend.threads import off_loop
 from backend.trip.itinerary.research import Advice, Dates, Researched, Sights
 from backend.trip.tools.advice import canada, uk, us, visas
 from backend.trip.tools.client import RESULTS, open_toolbox

@@ -9,14 +9,14 @@ import procrastinate
 from pydantic import TypeAdapter
 from sqlalchemy import Connection, text
 
-from backend.bus import Message
 from backend.cluster.database import FAILURES, RUN_TASK
+from backend.core.bus import Message
+from backend.core.settings import Settings
 from backend.jobs import Job, SearchJob, TripJob
 from backend.memory import runs
 from backend.memory.queued import count_under_way, enqueue
 from backend.memory.store import Store, StoreError, digest
 from backend.roster import check_count
-from backend.settings import Settings
 from backend.trip import store as trips
 from backend.trip.itinerary.plan import Plan
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
-from backend.bus import Bus
+from backend.core.bus import Bus
 from backend.domain.result import Result, Status
 from backend.lifecycle import CRASHED, Answer, RunHandle, cancelled
 from backend.memory.queued import dequeue

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 from datetime import datetime
 
-from backend.clock import Clock
+from backend.core.clock import Clock
 from backend.domain.value import Value
 from backend.llm import Rest, Router
 from backend.memory.controls import merge_control

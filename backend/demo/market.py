@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from pydantic import SecretStr
 
-from backend.clock import Clock
+from backend.core.clock import Clock
+from backend.core.settings import Settings
 from backend.demo.server import MarketServer
 from backend.demo.stalls import STALLS
 from backend.demo.wire import Trading
 from backend.domain.request import BaseRequest
 from backend.domain.totals import ceiling
-from backend.settings import Settings
 from backend.sources.catalogue import Platform, read_platforms
 from backend.sources.suppliers import SUPPLIERS
 from backend.trip.itinerary.research import Credit

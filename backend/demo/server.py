@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
-from backend.clock import Clock
+from backend.core.clock import Clock
 from backend.demo.stalls import STALLS
 from backend.demo.wire import Call, Reply, Trading
 from backend.domain.money import Money

@@ -6,6 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from backend.ask import NotFound, Refused
+from backend.core.threads import off_loop
 from backend.domain import words
 from backend.domain.facts import warnings
 from backend.domain.result import Result, Status
@@ -14,7 +15,6 @@ from backend.export.documents import search_document, trip_document
 from backend.memory.history import session_run_ids
 from backend.memory.runs import load_run
 from backend.memory.store import Store
-from backend.threads import off_loop
 from backend.trip.itinerary.markup import plain
 from backend.trip.itinerary.plan import Plan
 from backend.trip.store import load_plan

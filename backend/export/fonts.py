@@ -9,7 +9,7 @@ from importlib.util import find_spec
 import typst
 import uharfbuzz
 
-from backend.settings import SettingsError
+from backend.core.settings import SettingsError
 
 PACKAGES = ("manimgx_fonts", "noto_cjk_sans_jp_regular")
 BODY_FAMILY = "Noto Sans"

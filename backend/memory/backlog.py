@@ -12,7 +12,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from backend.bus import Message
+from backend.core.bus import Message
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pydantic import ValidationError
 from sqlalchemy import Connection, bindparam, delete, select
 
-from backend.clock import Clock
+from backend.core.clock import Clock
 from backend.domain.categories import rules_for
 from backend.domain.listing import Report, Tier
 from backend.domain.request import BaseRequest

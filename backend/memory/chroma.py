@@ -20,8 +20,8 @@ from urllib.parse import urlsplit
 import httpx
 from filelock import FileLock, Timeout
 
-from backend.settings import Settings
-from backend.threads import in_background
+from backend.core.settings import Settings
+from backend.core.threads import in_background
 
 HEARTBEAT_SECONDS = 0.5
 CALL_SECONDS = 1.5

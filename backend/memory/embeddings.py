@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 
-from backend.settings import Settings
+from backend.core.settings import Settings
 
 Embed = Callable[[Sequence[str]], list[list[float]]]
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"

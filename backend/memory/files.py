@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from backend.settings import SettingsError
+from backend.core.settings import SettingsError
 
 IN_DATA_FOLDER = ("chroma", "chroma.seal", "chroma.rebuilt", "chroma.lock", "browser-use", "migration.lock")
 """Named one by one, since the folder may hold the user's other files too."""

@@ -13,11 +13,11 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
+from backend.core.settings import Settings
+from backend.core.threads import in_background, off_loop
 from backend.memory.chroma import ChromaFolder, ChromaServer, Unavailable
 from backend.memory.embeddings import Embed, fetch_model, has_model, load_embedder
 from backend.memory.store import digest
-from backend.settings import Settings
-from backend.threads import in_background, off_loop
 
 # Low enough for "room heater" and "space heater" (0.74). The hard fields have already matched.
 SAME_MEANING = 0.7

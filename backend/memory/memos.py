@@ -6,7 +6,7 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 from sqlalchemy import Connection, bindparam, delete, select
 
-from backend.clock import Clock
+from backend.core.clock import Clock
 from backend.memory.schema import memos
 from backend.memory.store import Store, digest
 from backend.memory.upsert import put_rows

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from pydantic import ValidationError
 from sqlalchemy import Connection, Executable, bindparam, func, select
 
-from backend.clock import Clock
+from backend.core.clock import Clock
+from backend.core.threads import off_loop_if
 from backend.domain.listing import Report
 from backend.domain.offer import Offer, Receipt
 from backend.domain.request import BaseRequest
@@ -22,7 +23,6 @@ from backend.memory.schema import price_items as items
 from backend.memory.schema import price_observations as observations
 from backend.memory.store import Store, digest
 from backend.memory.upsert import insert_into
-from backend.threads import off_loop_if
 
 CHART_DAYS = 180
 # Each item is held against the request as it is read, so only the last seen are.

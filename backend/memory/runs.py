@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
 
 from backend.ask import HandedPage
-from backend.bus import Message
+from backend.core.bus import Message
 from backend.domain.listing import Report
 from backend.domain.result import Result, Status
 from backend.domain.value import Value

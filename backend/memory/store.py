@@ -16,10 +16,10 @@ from filelock import FileLock
 from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url, text
 from sqlalchemy.exc import SQLAlchemyError
 
+from backend.core.settings import Settings, SettingsError
 from backend.memory.backlog import Backlog
 from backend.memory.files import IN_DATA_FOLDER, make_private, sqlite_file
 from backend.memory.schema import REVISION
-from backend.settings import Settings, SettingsError
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 MIGRATION_LOCK = 0x766F75636801

@@ -8,20 +8,20 @@ from functools import partial
 from typing import Any, TypeVar
 
 from backend.ask import Refused
+from backend.core import tracing
+from backend.core.failure import SourceFailure, refusal
+from backend.core.faults import Fault, Faults, aimed_at, strays
+from backend.core.settings import Settings
 from backend.domain import words
 from backend.domain.listing import Outcome, Tier
 from backend.domain.money import Rate
 from backend.domain.place import Place
 from backend.domain.request import BaseRequest
 from backend.llm import Failure, Router, Turn
-from backend.ops import tracing
-from backend.ops.faults import Fault, Faults, aimed_at, strays
 from backend.places import find_place
 from backend.providers.failures import ProviderError
 from backend.providers.wire import Adapter, Completion, Prompt
 from backend.seams import AskPlatform, CallTool, Seams
-from backend.settings import Settings
-from backend.sources.failure import SourceFailure, refusal
 from backend.sources.source import Found, Query
 from backend.trip.tools.client import RESULTS, ToolFailed
 

@@ -18,12 +18,13 @@ from opentelemetry.sdk.trace.export import BatchSpanProcessor, SpanExporter, Spa
 from sqlalchemy import Connection
 
 from backend import __version__
+from backend.core import span_names as names
+from backend.core import tracing
+from backend.core.network import tls
+from backend.core.settings import Settings, is_loopback
+from backend.core.threads import in_background
 from backend.memory.spans import SpanRecord, prune_spans, save_spans
 from backend.memory.store import Store, StoreError
-from backend.network import tls
-from backend.ops import names, tracing
-from backend.settings import Settings, is_loopback
-from backend.threads import in_background
 
 LANGFUSE = "https://cloud.langfuse.com"
 BATCH_SECONDS = 5

@@ -8,10 +8,10 @@ from typing import Literal, NamedTuple, TypeVar
 
 from pydantic import TypeAdapter
 
+from backend.core import span_names as names
+from backend.core.span_names import Step
 from backend.llm import Quota
 from backend.memory.spans import SpanRecord
-from backend.ops import names
-from backend.ops.names import Step
 
 Traffic = Literal["all", "real", "demo", "injected"]
 K = TypeVar("K", bound=Hashable)

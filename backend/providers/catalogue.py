@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from backend.settings import Settings
+from backend.core.settings import Settings
 
 
 @dataclass(frozen=True)

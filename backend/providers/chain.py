@@ -4,8 +4,8 @@ import shutil
 from dataclasses import dataclass
 from enum import StrEnum
 
+from backend.core.settings import Settings
 from backend.providers.catalogue import CATALOGUE, Provider
-from backend.settings import Settings
 
 
 class Task(StrEnum):

@@ -8,10 +8,10 @@ from typing import Any, Protocol
 
 import httpx
 
+from backend.core.settings import Settings
 from backend.providers.conversation import Json, ToolCall, ToolSpec, Turn, call_id, compact
 from backend.providers.failures import Adjusted, Failure, ProviderError, refusal
 from backend.providers.wire import Completion, Prompt, http_options, quotas_in, revealed
-from backend.settings import Settings
 
 FLAWS = {"length": Failure.CUT_OFF, "content_filter": Failure.BLOCKED, "error": Failure.OVERLOADED}
 NOT_FOR_CHAT = re.compile(

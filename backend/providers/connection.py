@@ -10,14 +10,14 @@ from contextlib import asynccontextmanager
 from datetime import datetime, timedelta
 from typing import Protocol, cast
 
-from backend.clock import Clock
+from backend.core.clock import Clock
+from backend.core.settings import Settings
+from backend.core.threads import in_background
 from backend.providers.catalogue import Provider, model_title
 from backend.providers.chain import Chains
 from backend.providers.failures import Failure, ProviderError
 from backend.providers.health import Health
 from backend.providers.wire import Adapter
-from backend.settings import Settings
-from backend.threads import in_background
 
 LIST_LASTS = timedelta(minutes=5)
 LISTED_MODELS_TRIED = 2

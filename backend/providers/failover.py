@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Generic, TypeVar
 
-from backend.clock import Clock
+from backend.core.clock import Clock
 from backend.providers.chain import Choice
 from backend.providers.connection import Connection, within
 from backend.providers.conversation import Turn

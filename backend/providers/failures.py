@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import Any
 
-from backend.network import retry_after
+from backend.core.network import retry_after
 
 
 class Failure(StrEnum):

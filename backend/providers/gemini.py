@@ -7,11 +7,11 @@ import httpx
 from google import genai
 from google.genai import errors, types
 
-from backend.network import tls
+from backend.core.network import tls
+from backend.core.settings import Settings
 from backend.providers.conversation import ToolCall, Turn, call_id, system_text
 from backend.providers.failures import Failure, ProviderError, refusal
 from backend.providers.wire import Completion, Prompt, http_options, revealed
-from backend.settings import Settings
 
 # Stands in for the signature of a call that another provider made. It reads as URL-safe base64.
 FOREIGN_CALL = "skip_thought_signature_validator"

@@ -3,7 +3,7 @@
 from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from backend.clock import Clock
+from backend.core.clock import Clock
 from backend.domain.value import Value
 from backend.providers.catalogue import Provider
 from backend.providers.failures import Failure, ProviderError

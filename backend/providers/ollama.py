@@ -7,11 +7,11 @@ from contextlib import contextmanager
 import httpx
 import ollama
 
-from backend.network import tls
+from backend.core.network import tls
+from backend.core.settings import Settings
 from backend.providers.conversation import Json, ToolCall, ToolSpec, Turn, call_id
 from backend.providers.failures import Adjusted, Failure, ProviderError, refusal
 from backend.providers.wire import Completion, Prompt, http_options
-from backend.settings import Settings
 
 SMALLEST_CONTEXT = 8192
 THINKING_TOKENS = 2048

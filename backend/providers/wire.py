@@ -8,11 +8,11 @@ from urllib.parse import urlsplit
 
 from pydantic import SecretStr
 
+from backend.core.network import tls
+from backend.core.settings import is_loopback
 from backend.domain.value import Value
-from backend.network import tls
 from backend.providers.conversation import Json, ToolSpec, Turn, compact
 from backend.providers.failures import Failure
-from backend.settings import is_loopback
 
 # Cut as a tokeniser would, but finer, so that the estimate errs on the high side.
 TOKEN = re.compile(r" ?[A-Za-z]{1,6}|\d{1,3}| ?[!-/:-@\[-`{-~]{1,2}|\s+|.")

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any, TypeVar
 
-from backend.clock import Clock
+from backend.core.clock import Clock
+from backend.core.failure import SourceFailure
+from backend.core.settings import Settings
 from backend.domain.listing import Outcome
 from backend.domain.value import Value
-from backend.settings import Settings
 from backend.slack.markup import as_query, as_text, mentioned
-from backend.sources.failure import SourceFailure
 from backend.sources.slack import (
     CHANNELS_A_CALL,
     SCOPES,

@@ -10,14 +10,14 @@ from functools import partial
 import httpcore
 import httpx
 
+from backend.core.failure import SourceFailure, network_failures
+from backend.core.guard import PORTS, Guard
+from backend.core.http import CONNECT_SECONDS, USER_AGENT, no_cookies
+from backend.core.network import tls
+from backend.core.threads import off_loop_if
 from backend.domain.listing import Outcome
-from backend.network import tls
 from backend.pages import MAX_BYTES, NotAPage, SavedPage, decode_page
-from backend.sources.failure import SourceFailure, network_failures
-from backend.sources.guard import PORTS, Guard
 from backend.sources.robots import Robots
-from backend.sources.web import CONNECT_SECONDS, USER_AGENT, no_cookies
-from backend.threads import off_loop_if
 
 MOST_REDIRECTS = 8
 QUICK_TO_DECODE = 20_000

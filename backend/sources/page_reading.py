@@ -7,17 +7,17 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel
 
+from backend.core.failure import SourceFailure
+from backend.core.threads import off_loop_if
 from backend.domain.listing import Listing, Outcome
 from backend.domain.matching import judge
 from backend.domain.request import JOURNEYS, ProductRequest
 from backend.llm import Task, Turn
 from backend.pages import Page, confirm, read_page
-from backend.sources.failure import SourceFailure
+from backend.sources.context import Reach
 from backend.sources.links import names_in, search_words
 from backend.sources.page_listings import listings_of
-from backend.sources.reach import Reach
 from backend.sources.source import Found, Query
-from backend.threads import off_loop_if
 
 SMALL_PAGE = 20_000
 MODEL_SECONDS = 6

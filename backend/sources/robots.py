@@ -7,10 +7,10 @@ from copy import copy
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
+from backend.core.failure import SourceFailure
+from backend.core.pace import Pace
+from backend.core.threads import off_loop_if
 from backend.domain.listing import Outcome
-from backend.sources.failure import SourceFailure
-from backend.sources.pace import Pace
-from backend.threads import off_loop_if
 
 if TYPE_CHECKING:
     from protego import Protego

@@ -10,9 +10,9 @@ from urllib.parse import urlsplit
 
 from pydantic import Field
 
+from backend.core.failure import SourceFailure, brief, unreadable
+from backend.core.settings import Settings, is_loopback
 from backend.domain.listing import Outcome
-from backend.settings import Settings, is_loopback
-from backend.sources.failure import SourceFailure, brief, unreadable
 from backend.sources.source import Service, Wire
 
 if TYPE_CHECKING:

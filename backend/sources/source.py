@@ -8,14 +8,14 @@ from typing import Any, Generic, TypeVar
 from pydantic import ConfigDict, SecretStr, ValidationError, model_validator
 from pydantic.alias_generators import to_camel
 
-from backend.clock import Clock
+from backend.core.clock import Clock
+from backend.core.failure import brief, changed
+from backend.core.http import Reply, Web
+from backend.core.settings import Settings
 from backend.domain.listing import Listing, PastPrice, UsualPrice
 from backend.domain.request import BaseRequest
 from backend.domain.value import Value
-from backend.settings import Settings
 from backend.sources.catalogue import Platform
-from backend.sources.failure import brief, changed
-from backend.sources.web import Reply, Web
 
 R = TypeVar("R", bound=BaseRequest)
 W = TypeVar("W", bound="Wire")

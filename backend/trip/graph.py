@@ -3,7 +3,7 @@
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
-from backend.ops.tracing import traced
+from backend.core.tracing import traced
 from backend.trip.agents.compose import build, repair, verify, write
 from backend.trip.agents.explore import explore
 from backend.trip.agents.quotes import quotes

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, Select, func, select
 
-from backend.bus import Message
+from backend.core.bus import Message
 from backend.domain.value import Value
 from backend.memory.backlog import RunRow
 from backend.memory.controls import read_control

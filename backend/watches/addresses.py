@@ -11,11 +11,11 @@ from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 from backend.ask import Refused
+from backend.core.failure import SourceFailure
+from backend.core.guard import Guard, is_public
+from backend.core.settings import Settings, is_loopback
+from backend.core.threads import off_loop
 from backend.domain.listing import Outcome
-from backend.settings import Settings, is_loopback
-from backend.sources.failure import SourceFailure
-from backend.sources.guard import Guard, is_public
-from backend.threads import off_loop
 
 LONGEST = 2000
 # Several times what Apprise allows for connecting, so a failure that takes this long came after the sending.

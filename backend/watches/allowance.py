@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import Connection, func, select, update
 
-from backend.clock import Clock
+from backend.core.clock import Clock
 from backend.memory.schema import paid_calls, watches
 from backend.memory.store import Store
 from backend.memory.upsert import insert_into

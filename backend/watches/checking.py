@@ -5,12 +5,12 @@ from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
+from backend.core.settings import Settings
 from backend.domain.offer import NOT_IN_STOCK
 from backend.domain.request import ProductRequest
 from backend.domain.watching import Look, News, is_over, news_in, remembered
 from backend.engine import Engine
 from backend.lifecycle import GRACE_SECONDS
-from backend.settings import Settings
 from backend.watches import messages, record
 from backend.watches.allowance import Purse
 from backend.watches.delivery import default_address

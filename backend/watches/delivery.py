@@ -3,8 +3,8 @@
 from datetime import datetime, timedelta
 
 from backend.ask import Refused
+from backend.core.settings import Settings
 from backend.engine import Engine
-from backend.settings import Settings
 from backend.watches import record
 from backend.watches.addresses import Unanswered, send, vetted
 from backend.watches.owners import acts_as_operator, is_shut_out

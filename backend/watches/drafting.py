@@ -10,6 +10,8 @@ from pydantic import ValidationError
 
 from backend.agents.state import SearchState
 from backend.ask import LINK, Ask, HandedPage, Refused
+from backend.core.settings import Settings
+from backend.core.threads import off_loop
 from backend.domain.address import with_schemes
 from backend.domain.categories import RULES
 from backend.domain.money import Money
@@ -24,8 +26,6 @@ from backend.language.request import read_request
 from backend.lifecycle import new_id
 from backend.memory.runs import Saved
 from backend.pages.prices import NUMBER, Market, currency_named, read_number
-from backend.settings import Settings
-from backend.threads import off_loop
 from backend.watches.allowance import Purse
 from backend.watches.checking import look_at, noted
 from backend.watches.links import first_look

@@ -4,6 +4,8 @@ import asyncio
 from dataclasses import replace
 
 from backend.ask import HandedPage, Refused
+from backend.core.failure import SourceFailure
+from backend.core.settings import Settings
 from backend.domain.exclusion import Reason
 from backend.domain.listing import Outcome, Report, Standing, Tier
 from backend.domain.matching import condition_of, judge
@@ -13,9 +15,7 @@ from backend.domain.watching import Look
 from backend.engine import Engine
 from backend.pages import Page, PageOffer, linked_variants
 from backend.services import catalogue
-from backend.settings import Settings
 from backend.sources.catalogue import for_page
-from backend.sources.failure import SourceFailure
 from backend.sources.page_listings import listings_of
 from backend.sources.source import Query
 from backend.sources.tiers.page import fetch_page

@@ -1,8 +1,8 @@
 """What a watch's owner may do now, which may be less than when they added it."""
 
-from backend.access import Role, role_of
 from backend.ask import OPERATOR
-from backend.settings import Settings
+from backend.core.access import Role, role_of
+from backend.core.settings import Settings
 from backend.watches.values import Kept, Watch
 
 NOT_LET_IN = "{owner} is no longer let in, so this watch is not checked and sends nothing."

@@ -5,6 +5,8 @@ from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 from backend.agents.state import MOST_ROUNDS, Action, Order, SearchState
+from backend.core.failure import SourceFailure
+from backend.core.settings import Settings
 from backend.domain.listing import Tier
 from backend.domain.result import Result
 from backend.domain.watching import Look
@@ -12,9 +14,7 @@ from backend.engine import Engine
 from backend.jobs import SearchJob
 from backend.lifecycle import new_id
 from backend.services import catalogue
-from backend.settings import Settings
 from backend.sources.catalogue import Platform
-from backend.sources.failure import SourceFailure
 from backend.sources.tiers.api import source_of
 from backend.watches.values import Kept
 

@@ -7,8 +7,8 @@ import pytest
 
 from app.routes import rest_api
 from backend.cluster.worker import work
+from backend.core.environment import Environment
 from backend.engine import Engine
-from backend.environment import Environment
 from tests.support import ROOT
 from tests.support.world import COMMAND
 

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 from app.cli import vouch
 from app.cli.terminal import InertLog
 from app.cli.trips import print_plan
-from backend.environment import Environment
+from backend.core.environment import Environment
 from backend.trip.itinerary.plan import Plan
 from tests.support.replies import row, shopping
 from tests.support.shops import card

@@ -11,9 +11,9 @@ from typer.testing import CliRunner
 
 from app.cli import vouch
 from backend.ask import OPERATOR, Ask, HandedPage, NotFound, Refused, Revision
+from backend.core.environment import Environment
 from backend.domain.request import TripRequest
 from backend.domain.result import Result, Status
-from backend.environment import Environment
 from backend.history import delete_run, past_runs, repeat_run
 from backend.memory import history, retention
 from backend.memory.controls import write_control

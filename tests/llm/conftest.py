@@ -2,9 +2,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from backend.clock import Clock
+from backend.core.clock import Clock
+from backend.core.settings import Settings
 from backend.llm import NoAnswer, Router, Task
-from backend.settings import Settings
 from tests.llm.wires import ASK, Verdict, settings_for
 
 

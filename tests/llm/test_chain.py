@@ -2,11 +2,11 @@
 
 import pytest
 
-from backend.clock import Clock
+from backend.core.clock import Clock
+from backend.core.settings import PROVIDERS, Settings
 from backend.llm import NoAnswer, Router, Task
 from backend.providers.catalogue import CATALOGUE
 from backend.providers.chain import Chains
-from backend.settings import PROVIDERS, Settings
 from tests.llm.wires import ASK, KEY
 
 KEYS = {"groq_api_key": KEY, "gemini_api_key": KEY, "cerebras_api_key": KEY}

@@ -193,9 +193,9 @@ async def test_calls_at_once_keep_their_own_answers(rig):
 
 PROGRAM = """
 import asyncio, sys, threading
-from backend.clock import Clock
+from backend.core.clock import Clock
 from backend.llm import NoAnswer, Router, Task, Turn
-from backend.settings import Settings
+from backend.core.settings import Settings
 
 class Watch:
     def find_spec(self, name, *_):

@@ -9,9 +9,9 @@ from typing import Literal
 import pytest
 from pydantic import BaseModel
 
-from backend.clock import Clock
+from backend.core.clock import Clock
+from backend.core.settings import Settings
 from backend.llm import Failure, NoAnswer, Router, Task, Turn
-from backend.settings import Settings
 
 pytestmark = [pytest.mark.optin, pytest.mark.skipif(not os.getenv("OLLAMA_HOST"), reason="needs OLLAMA_HOST")]
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from alembic import command, config
 from sqlalchemy import MetaData, create_engine, select, text
 
-from backend.environment import Environment
+from backend.core.environment import Environment
 from backend.memory.store import MIGRATIONS, Store
 
 

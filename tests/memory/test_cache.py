@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 from filelock import FileLock
 
+from backend.core.settings import Settings
 from backend.memory import embeddings
-from backend.settings import Settings
 from tests.support.loopback import Reply
 from tests.support.replies import NOTHING, fare, flights, hop, in_turn, row, shopping
 from tests.support.world import FLIGHT, PHONE, total

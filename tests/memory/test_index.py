@@ -13,10 +13,10 @@ import pytest
 from filelock import FileLock
 
 from backend.checkup import checkup
+from backend.core.settings import Settings
 from backend.memory import index as index_module
 from backend.memory.chroma import ChromaFolder
 from backend.memory.index import WordingIndex
-from backend.settings import Settings
 from tests.memory.test_cache import HEADPHONES, REWORDING, WORDING
 from tests.support import ROOT
 from tests.support.chroma import Chroma
@@ -26,7 +26,7 @@ pytestmark = pytest.mark.usefixtures("one_shop")
 CANDIDATES = [WORDING, "garden hose"]
 LOOKER = """
 import logging, sys
-from backend.environment import Environment
+from backend.core.environment import Environment
 from backend.memory.index import WordingIndex
 logging.basicConfig()
 index = WordingIndex(Environment().settings())
@@ -235,7 +235,7 @@ async def test_a_server_that_is_away_is_asked_once_and_exact_hits_carry_on(world
 
 def test_offline_no_server_beyond_loopback_is_asked(world, serve, monkeypatch):
     server = serve(Reply({}))
-    monkeypatch.setattr("backend.settings.is_loopback", lambda host: False)
+    monkeypatch.setattr("backend.core.settings.is_loopback", lambda host: False)
 
     with index_of(world, chroma_url=server.url) as index:
         assert index.alike(REWORDING, CANDIDATES) == []

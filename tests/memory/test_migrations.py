@@ -11,11 +11,11 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
+from backend.core.settings import SettingsError
 from backend.domain.result import Result, Status
 from backend.history import past_runs
 from backend.memory import store
 from backend.memory.schema import REVISION, metadata
-from backend.settings import SettingsError
 from tests.memory.database import connected, contents, execute, migrate_to, open_store, sqlite_file
 from tests.support import ROOT
 
@@ -23,7 +23,7 @@ NEXT = f"{int(REVISION) + 1:04}"
 STARTER = """
 import logging, sys
 import alembic.command
-from backend.environment import Environment
+from backend.core.environment import Environment
 from backend.memory.store import Store
 logging.basicConfig(level=logging.INFO, stream=sys.stdout)
 print("ready", flush=True)

@@ -13,9 +13,9 @@ from sqlalchemy import event
 
 from backend.ask import OPERATOR, NotFound, Say
 from backend.checkup import checkup
+from backend.core.settings import SettingsError
 from backend.history import delete_run, past_runs
 from backend.memory.runs import save_backlog
-from backend.settings import SettingsError
 from tests.memory.database import contents, execute, open_store, sqlite_file
 from tests.support import ROOT
 from tests.support.loopback import Reply

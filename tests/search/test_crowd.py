@@ -2,9 +2,9 @@
 
 import asyncio
 
-from backend.bus import Bus
-from backend.clock import Clock
-from backend.crowd import Crowd
+from backend.core.bus import Bus
+from backend.core.clock import Clock
+from backend.core.crowd import Crowd
 from backend.domain.result import Result
 from tests.support.loopback import Reply
 from tests.support.replies import fare, flights, hop

@@ -13,9 +13,9 @@ from app.cli import vouch
 from app.page.setup import setup_page
 from backend.checkup import Verdict, checkup, paid_calls, probes, try_all
 from backend.checkup.probe import Misfit, Unanswered, trouble
-from backend.clock import Clock
+from backend.core.clock import Clock
+from backend.core.environment import Environment
 from backend.demo.market import DemoMarket
-from backend.environment import Environment
 from backend.memory.index import WordingIndex
 from backend.sources.suppliers import SUPPLIERS
 from backend.trip.tools.currency import convert_currency

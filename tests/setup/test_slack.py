@@ -7,11 +7,11 @@ import pytest
 from hypothesis import strategies as some
 
 from app.page.slack import slack_page
-from backend.clock import Clock
-from backend.settings import Settings
+from backend.core.clock import Clock
+from backend.core.failure import SourceFailure
+from backend.core.settings import Settings
 from backend.slack import Slack
 from backend.slack.markup import as_query, as_text
-from backend.sources.failure import SourceFailure
 from tests.setup.conftest import press, texts
 from tests.support.loopback import Reply
 from tests.support.workspace import TOKEN, workspace

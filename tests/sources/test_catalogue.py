@@ -3,10 +3,10 @@ from datetime import UTC, datetime
 
 import pytest
 
+from backend.core.settings import Settings, SettingsError
 from backend.domain.categories import RULES
 from backend.domain.request import Buyer
 from backend.language.request import read_request
-from backend.settings import Settings, SettingsError
 from backend.sources.catalogue import BUILT_IN, chosen, read_platforms
 from backend.sources.suppliers import SUPPLIERS
 from tests.support import ROOT

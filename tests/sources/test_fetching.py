@@ -8,9 +8,9 @@ import pytest
 
 from app.cli.search import ask_for, search_once
 from backend.ask import HandedPage
+from backend.core.guard import is_public
+from backend.core.pace import Pace
 from backend.sources import fetcher
-from backend.sources.guard import is_public
-from backend.sources.pace import Pace
 from tests.support.loopback import Reply
 from tests.support.shops import card, standing
 from tests.support.world import PHONE, total

@@ -2,10 +2,10 @@
 
 import pytest
 
+from backend.core.failure import refusal
 from backend.domain import address
 from backend.domain.request import HotelRequest
 from backend.pages.site import absolute
-from backend.sources.failure import refusal
 from backend.sources.suppliers.guests import ages_of_children
 from backend.trip.itinerary import markup
 from tests.search.test_events import event

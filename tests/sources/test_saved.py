@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from backend.environment import Environment
+from backend.core.environment import Environment
 from backend.services import catalogue
 from backend.sources import suppliers
 from backend.sources.catalogue import BUILT_IN, read_platforms

@@ -8,8 +8,8 @@ import sys
 import httpx
 
 from backend.ask import Ask
+from backend.core.environment import Environment
 from backend.engine import Engine
-from backend.environment import Environment
 from tests.support import ROOT
 from tests.support.replies import frankfurter
 

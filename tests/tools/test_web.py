@@ -1,7 +1,7 @@
 import pytest
 from ddgs.exceptions import DDGSException
 
-from backend.sources.failure import SourceFailure
+from backend.core.failure import SourceFailure
 from backend.trip.itinerary.research import Excerpt
 from backend.trip.tools.client import ToolFailed
 from backend.trip.tools.metasearch import ddgs_search

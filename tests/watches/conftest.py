@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from backend.sources.pace import Pace
+from backend.core.pace import Pace
 from backend.watches import WatchAsk, Watches
 from tests.support.loopback import Reply
 from tests.support.replies import row, shopping

@@ -11,8 +11,8 @@ from typer.testing import CliRunner
 from app.cli import vouch
 from app.routes.watches import watch_routes
 from backend.ask import NotFound, Refused
+from backend.core.guard import Guard
 from backend.domain.request import ProductRequest
-from backend.sources.guard import Guard
 from backend.watches import WatchAsk
 from backend.watches.addresses import vetted
 from backend.watches.drafting import amount_in
@@ -42,7 +42,7 @@ async def test_the_routes_add_check_list_and_remove(scene):
 
 @pytest.mark.slow
 def test_the_commands_add_check_list_and_remove(scene, monkeypatch):
-    from backend.environment import Environment
+    from backend.core.environment import Environment
 
     monkeypatch.setattr("backend.engine.Environment", lambda: Environment(scene.world.variables))
 

@@ -6,8 +6,8 @@ from datetime import timedelta
 import pytest
 
 from backend.ask import Refused
+from backend.core.environment import Environment
 from backend.engine import Engine
-from backend.environment import Environment
 from backend.watches import WatchAsk, Watches, keep_watch, record
 from tests.support.loopback import Reply
 from tests.support.replies import fare, flights, hop

@@ -3,7 +3,7 @@
 from typer.testing import CliRunner
 
 from app.cli import vouch
-from backend.environment import Environment
+from backend.core.environment import Environment
 from tests.support.world import PHONE
 
 SIZES = (32, 64, 128, 256, 512)

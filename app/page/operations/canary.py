@@ -7,8 +7,8 @@ import streamlit as st
 from app.page.desk import Desk, telling
 from app.page.operations.runs import chosen_trace, started
 from app.page.widgets import notice
+from backend.core import span_names as names
 from backend.memory.spans import latest_spans
-from backend.ops import names
 from backend.ops.canary.panel import CUSTOM, PRESETS, TROUBLES, Depth, Mix, Panel, load_panel, save_panel
 from backend.ops.report import Report
 

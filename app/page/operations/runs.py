@@ -8,8 +8,8 @@ from zoneinfo import ZoneInfo
 import streamlit as st
 
 from app.page.desk import Desk
+from backend.core import span_names as names
 from backend.memory.spans import SpanRecord, load_trace
-from backend.ops import names
 from backend.ops.report import Report, in_call_order, label_of, traffic_of
 
 MOST_RUNS = 200

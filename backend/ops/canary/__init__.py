@@ -7,17 +7,18 @@ from collections.abc import Iterable
 from random import Random
 
 from backend.ask import Ask, BriefAsk, Refused, Say
+from backend.core import span_names as names
+from backend.core import tracing
+from backend.core.settings import SettingsError
 from backend.domain.value import Value
 from backend.engine import Engine
 from backend.lifecycle import Answer, RunHandle
 from backend.memory.controls import take_turn
 from backend.memory.runs import delete_session
 from backend.memory.store import StoreError
-from backend.ops import names, tracing
 from backend.ops.canary.checks import brief_flaws, plan_flaws, search_flaws
 from backend.ops.canary.errands import Errand, draw
 from backend.ops.canary.panel import CONTROL, Depth, Panel, load_panel
-from backend.settings import SettingsError
 
 OWNER = "canary"
 POLL_SECONDS = 2

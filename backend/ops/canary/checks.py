@@ -4,12 +4,12 @@ import datetime as dt
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
+from backend.core.faults import Faults
 from backend.domain.details import Flight, Stay
 from backend.domain.listing import Outcome
 from backend.domain.offer import UNCONFIRMED, Offer
 from backend.domain.result import Result, Status
 from backend.ops.canary.errands import CITIES, COUNTRIES, ORIGINS, Errand
-from backend.ops.faults import Faults
 from backend.ops.injector import MADE_UP
 from backend.trip.itinerary.plan import Brief, Plan
 

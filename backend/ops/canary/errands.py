@@ -6,8 +6,8 @@ from functools import partial
 from random import Random
 from typing import Literal
 
+from backend.core.faults import Faults
 from backend.ops.canary.panel import TROUBLES, Depth, Mix, faults_of
-from backend.ops.faults import Faults
 
 CITIES = {
     "Lisbon": "LIS",

@@ -6,10 +6,10 @@ from typing import Annotated, NamedTuple, get_args
 
 from pydantic import Field, ValidationError
 
+from backend.core.faults import Faults, OfOrchestrator, OfPlatform, OfTool, OfWeather
 from backend.domain.value import Value
 from backend.memory.controls import read_control, write_control
 from backend.memory.store import Store
-from backend.ops.faults import Faults, OfOrchestrator, OfPlatform, OfTool, OfWeather
 
 CONTROL = "canary"
 CUSTOM = "Custom"

@@ -14,10 +14,10 @@ from browser_use.browser.watchdogs.aboutblank_watchdog import AboutBlankWatchdog
 from browser_use.llm.views import ChatInvokeCompletion
 from pydantic import BaseModel
 
+from backend.core.failure import SourceFailure
 from backend.domain.listing import Outcome
 from backend.llm import Turn
 from backend.sources.browser.visit import Visit
-from backend.sources.failure import SourceFailure
 
 # No JavaScript, files or web search, and no `navigate`, whose data: addresses could put a price in the page.
 ACTIONS = (

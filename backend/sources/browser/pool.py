@@ -11,11 +11,11 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, ParamSpec, TypeVar
 
-from backend.settings import Settings
+from backend.core.guard import Guard
+from backend.core.settings import Settings
+from backend.core.threads import in_background
 from backend.sources.browser.chromium import NO_BROWSER, find_chromium
 from backend.sources.browser.visit import Seen, Visit
-from backend.sources.guard import Guard
-from backend.threads import in_background
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -5,9 +5,9 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from urllib.parse import urlsplit
 
-from backend.sources.failure import SourceFailure
-from backend.sources.guard import Guard
-from backend.sources.web import CONNECT_SECONDS
+from backend.core.failure import SourceFailure
+from backend.core.guard import Guard
+from backend.core.http import CONNECT_SECONDS
 
 Stream = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 HOP_HEADERS = (b"proxy-", b"connection:", b"keep-alive:")

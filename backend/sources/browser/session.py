@@ -12,15 +12,15 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import BrowserContext, Error, Page, Route, async_playwright
 
+from backend.core.failure import SourceFailure, refusal
+from backend.core.guard import Guard
+from backend.core.http import USER_AGENT
+from backend.core.settings import Settings
 from backend.domain.listing import Outcome
 from backend.pages import MAX_BYTES
-from backend.settings import Settings
+from backend.sources.browser.cleanup import Remains
 from backend.sources.browser.proxy import guarded_proxy
-from backend.sources.browser.remains import Remains
 from backend.sources.browser.visit import Seen, Visit
-from backend.sources.failure import SourceFailure, refusal
-from backend.sources.guard import Guard
-from backend.sources.web import USER_AGENT
 
 SNAPSHOT = Path(__file__).with_name("snapshot.js").read_text(encoding="utf-8")
 FLAGS = (

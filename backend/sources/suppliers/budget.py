@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 
+from backend.core.failure import SourceFailure
 from backend.domain.request import BaseRequest
 from backend.domain.totals import ceiling
-from backend.sources.failure import SourceFailure
 from backend.sources.source import Line
 from backend.sources.suppliers.frankfurter import FRANKFURTER, fetch_rate
 

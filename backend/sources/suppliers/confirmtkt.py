@@ -12,12 +12,12 @@ from typing import Any
 
 from pydantic import Field
 
+from backend.core.failure import SourceFailure
 from backend.domain.details import Ride, Stop
 from backend.domain.listing import Listing, Outcome
 from backend.domain.money import Money
 from backend.domain.place import Place
 from backend.domain.request import TrainRequest
-from backend.sources.failure import SourceFailure
 from backend.sources.source import (
     Camel,
     Found,

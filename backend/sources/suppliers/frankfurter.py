@@ -2,8 +2,8 @@
 
 from decimal import Context, Decimal
 
+from backend.core.failure import unreadable
 from backend.domain.money import Rate
-from backend.sources.failure import unreadable
 from backend.sources.source import Line, Service
 
 FRANKFURTER = Service("frankfurter", "https://api.frankfurter.dev")

@@ -7,12 +7,12 @@ from typing import Any
 
 from pydantic import Field
 
+from backend.core.failure import SourceFailure
 from backend.domain.address import web_link
 from backend.domain.details import Stay
 from backend.domain.listing import Listing, Outcome
 from backend.domain.money import Money
 from backend.domain.request import Goal, HotelRequest
-from backend.sources.failure import SourceFailure
 from backend.sources.links import search_words
 from backend.sources.source import Found, Line, Query, Source, Wire, read_rows, shaped
 from backend.sources.suppliers import serpapi

@@ -8,10 +8,10 @@ from typing import Any
 from pydantic import Field
 
 from backend import __version__
+from backend.core.failure import Rejected, SourceFailure, brief, refusal, unreadable
+from backend.core.http import Reply, parse_json
 from backend.domain.listing import Outcome
-from backend.sources.failure import Rejected, SourceFailure, brief, refusal, unreadable
 from backend.sources.source import Line, Wire, shaped
-from backend.sources.web import Reply, parse_json
 
 PROTOCOL = "2025-06-18"
 ACCEPT = {"Accept": "application/json, text/event-stream"}

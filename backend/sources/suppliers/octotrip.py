@@ -3,12 +3,12 @@
 from decimal import Decimal
 from typing import Any
 
+from backend.core.failure import SourceFailure
 from backend.domain.address import web_link
 from backend.domain.details import Rental
 from backend.domain.listing import Listing
 from backend.domain.money import Money
 from backend.domain.request import CarRequest
-from backend.sources.failure import SourceFailure
 from backend.sources.source import Found, Line, Query, Service, Source, Wire, read_rows, shaped
 from backend.sources.suppliers.mcp_tool import ToolRefused, call_tool
 from backend.sources.suppliers.rentals import class_of, gearbox_of, location_of

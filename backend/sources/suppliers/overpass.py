@@ -7,12 +7,12 @@ from typing import Any
 
 from pydantic import Field
 
+from backend.core.failure import SourceFailure, brief, changed
 from backend.domain.categories import cuisines
 from backend.domain.categories.whereabouts import CENTRE
 from backend.domain.details import Eatery
 from backend.domain.listing import Listing, Outcome
 from backend.domain.request import RestaurantRequest
-from backend.sources.failure import SourceFailure, brief, changed
 from backend.sources.source import Found, Line, Query, Service, Source, Wire, read_rows, shaped
 
 OVERPASS = Service("overpass", "https://overpass-api.de/api/interpreter")

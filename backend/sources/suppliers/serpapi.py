@@ -6,8 +6,8 @@ from typing import Any
 
 from pydantic import Field
 
+from backend.core.failure import SourceFailure, brief, changed, refusal, unreadable
 from backend.domain.listing import Outcome
-from backend.sources.failure import SourceFailure, brief, changed, refusal, unreadable
 from backend.sources.source import Line, Query, Service, Wire
 
 SERPAPI = Service("serpapi", "https://serpapi.com/search.json", key_setting="SERPAPI_KEY", metered=True)

@@ -8,6 +8,7 @@ from typing import Any
 from babel.numbers import get_currency_precision
 from pydantic import Field
 
+from backend.core.failure import SourceFailure
 from backend.domain.address import web_link
 from backend.domain.categories.product import price_filter
 from backend.domain.details import Goods
@@ -15,7 +16,6 @@ from backend.domain.listing import Listing
 from backend.domain.matching import condition_of
 from backend.domain.money import Money
 from backend.domain.request import Condition, ProductRequest
-from backend.sources.failure import SourceFailure
 from backend.sources.links import search_words
 from backend.sources.source import Found, Line, Query, Service, Source, Wire, read_rows, shaped
 from backend.sources.suppliers.mcp_tool import call_tool

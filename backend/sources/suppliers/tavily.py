@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from backend.core.failure import SourceFailure, brief, refusal
+from backend.core.http import Reply
 from backend.domain.listing import Outcome
-from backend.sources.failure import SourceFailure, brief, refusal
 from backend.sources.source import Line, Service, Wire, shaped
-from backend.sources.web import Reply
 
 TAVILY = Service(
     "tavily",

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
+from backend.core.failure import changed
 from backend.domain import geohash
 from backend.domain.address import web_link
 from backend.domain.details import Show
@@ -15,7 +16,6 @@ from backend.domain.listing import Listing
 from backend.domain.money import Money
 from backend.domain.place import point_of
 from backend.domain.request import EventRequest
-from backend.sources.failure import changed
 from backend.sources.source import Camel, Found, Line, Query, Service, Source, Wire, read_rows, shaped
 
 TICKETMASTER = Service(

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
+from backend.core.http import USER_AGENT
 from backend.domain.categories.whereabouts import is_in
 from backend.domain.details import Ride, Stop
 from backend.domain.listing import Listing
@@ -14,7 +15,6 @@ from backend.domain.place import Place
 from backend.domain.request import JourneyRequest
 from backend.sources.source import Camel, Found, Line, Query, Service, Source, Wire, read_rows, shaped
 from backend.sources.suppliers.returns import both_ways
-from backend.sources.web import USER_AGENT
 
 TRANSITOUS = Service("transitous", "https://api.transitous.org", key_setting="TRANSITOUS_CONTACT")
 # Town transport is allowed too, since the stop found for a town is seldom its coach station.

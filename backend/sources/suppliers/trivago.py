@@ -13,13 +13,13 @@ from typing import Any
 
 from pydantic import AliasChoices, Field
 
+from backend.core.failure import SourceFailure
 from backend.domain.address import web_link
 from backend.domain.categories.whereabouts import CENTRE
 from backend.domain.details import Stay
 from backend.domain.listing import Listing, Outcome
 from backend.domain.request import HotelRequest
 from backend.pages.prices import Market, read_number, read_price
-from backend.sources.failure import SourceFailure
 from backend.sources.links import search_words
 from backend.sources.source import Found, Line, Query, Service, Source, Wire, read_rows, shaped
 from backend.sources.suppliers.budget import highest_total

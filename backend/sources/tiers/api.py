@@ -5,12 +5,12 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Any
 
+from backend.core.failure import Rejected, SourceFailure, changed
 from backend.domain import words
 from backend.domain.codes import country_name
 from backend.domain.listing import Listing, Outcome
 from backend.sources.catalogue import Platform
-from backend.sources.failure import Rejected, SourceFailure, changed
-from backend.sources.reach import Reach
+from backend.sources.context import Reach
 from backend.sources.source import Found, Query, Source
 from backend.sources.suppliers import SUPPLIERS
 from backend.sources.tiers.base import Way

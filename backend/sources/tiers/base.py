@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
-from backend.sources.reach import Reach
+from backend.sources.context import Reach
 from backend.sources.source import Found, Query
 
 

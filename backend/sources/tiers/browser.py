@@ -3,17 +3,17 @@
 from dataclasses import replace
 from typing import Any
 
+from backend.core.failure import SourceFailure
 from backend.domain.categories import understood
 from backend.domain.critic import has_match
 from backend.domain.grounding import figures_in
 from backend.domain.listing import Outcome
 from backend.llm import Task
 from backend.sources.browser.visit import Visit
-from backend.sources.failure import SourceFailure
+from backend.sources.context import Reach
 from backend.sources.links import search_words
 from backend.sources.page_listings import listings_of
 from backend.sources.page_reading import found_on, held_to_party, link_is_dated, parsed
-from backend.sources.reach import Reach
 from backend.sources.source import Found, Query
 from backend.sources.tiers.page import Pages
 

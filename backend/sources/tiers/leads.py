@@ -6,8 +6,8 @@ from backend.domain.address import web_link
 from backend.domain.listing import Listing
 from backend.pages.prices import find_prices
 from backend.sources.catalogue import Platform
+from backend.sources.context import Reach
 from backend.sources.links import search_words
-from backend.sources.reach import Reach
 from backend.sources.source import Found, Query
 from backend.sources.suppliers.tavily import TAVILY, Hit, search_web
 from backend.sources.tiers.base import Way

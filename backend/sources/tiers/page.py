@@ -6,20 +6,20 @@ from typing import Any, Protocol
 from urllib.parse import quote
 
 from backend.ask import HandedPage
-from backend.clock import Clock
+from backend.core.clock import Clock
+from backend.core.failure import SourceFailure, refusal
+from backend.core.http import Web
+from backend.core.settings import Settings
 from backend.domain.listing import Listing, Outcome
 from backend.domain.matching import judge
 from backend.domain.request import ProductRequest
 from backend.pages import Page
-from backend.settings import Settings
-from backend.sources.failure import SourceFailure, refusal
+from backend.sources.context import Reach
 from backend.sources.fetcher import Fetcher
 from backend.sources.page_address import for_the_party, names_the_trip
 from backend.sources.page_reading import found_on, held_to_party, link_is_dated, parsed
-from backend.sources.reach import Reach
 from backend.sources.source import Found, Query
 from backend.sources.tiers.base import Way
-from backend.sources.web import Web
 
 
 class Means(Protocol):

@@ -8,6 +8,7 @@ from functools import partial
 from typing import TypeVar
 
 from backend.ask import BriefAsk
+from backend.core.threads import off_loop
 from backend.domain import words
 from backend.domain.address import web_link
 from backend.domain.codes import currency_of
@@ -16,7 +17,6 @@ from backend.domain.money import Money
 from backend.domain.place import Place
 from backend.domain.request import FlightRequest, Goal
 from backend.models import Models
-from backend.threads import off_loop
 from backend.trip.agents import questions
 from backend.trip.agents.research import ask_all, noted
 from backend.trip.agents.researcher import Desk

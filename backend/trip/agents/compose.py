@@ -8,11 +8,11 @@ from langgraph.runtime import Runtime
 from langgraph.types import Command
 
 from backend.agents.state import Update
+from backend.core.threads import off_loop
 from backend.domain import words
 from backend.domain.address import web_link
 from backend.domain.money import Money
 from backend.domain.result import Status
-from backend.threads import off_loop
 from backend.trip.agents.state import TripContext, TripState
 from backend.trip.itinerary import repair as mend
 from backend.trip.itinerary.assemble import Saving, assemble

@@ -4,11 +4,11 @@ import datetime as dt
 import re
 from collections.abc import Sequence
 
+from backend.core import tracing
 from backend.domain import words
 from backend.domain.address import web_link
 from backend.domain.codes import country_name
 from backend.domain.place import Place, point_of
-from backend.ops import tracing
 from backend.trip.agents.researcher import Question
 from backend.trip.itinerary import tastes
 from backend.trip.itinerary.clocks import each_day

@@ -12,17 +12,18 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel
 
-from backend.bus import Bus
-from backend.clock import Clock
+from backend.core import span_names as names
+from backend.core import tracing
+from backend.core.bus import Bus
+from backend.core.clock import Clock
+from backend.core.settings import Settings
 from backend.domain.offer import Offer
 from backend.domain.request import Request
 from backend.domain.result import Result, Status
 from backend.llm import ToolSpec
 from backend.memory.store import digest
-from backend.ops import names, tracing
 from backend.runtime import Deadline
 from backend.seams import Seams
-from backend.settings import Settings
 from backend.trip.itinerary.findings import Findings
 from backend.trip.itinerary.notebook import Note, Span
 from backend.trip.itinerary.research import Researched

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from math import inf
 from typing import Generic, TypeVar
 
+from backend.core import span_names as names
+from backend.core import tracing
 from backend.llm import Task, ToolCall, Turn
 from backend.models import Models
-from backend.ops import names, tracing
 from backend.trip.agents import prompts
 from backend.trip.agents.researcher import Desk, Question
 from backend.trip.itinerary.research import Researched, Sights, Weather

@@ -7,11 +7,11 @@ from math import ceil
 from langgraph.runtime import Runtime
 
 from backend.agents.state import Update
+from backend.core.threads import off_loop
 from backend.domain import words
 from backend.domain.place import Place
 from backend.domain.result import Status
 from backend.places import airport
-from backend.threads import off_loop
 from backend.trip.agents import questions
 from backend.trip.agents.research import ask_all
 from backend.trip.agents.state import TripContext, TripState

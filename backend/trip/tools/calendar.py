@@ -3,10 +3,10 @@
 import re
 from datetime import date, timedelta
 
+from backend.core.threads import off_loop
 from backend.language.dates import DatePhrase, find_dates
 from backend.language.dates.days import add_months
 from backend.language.sentence import Sentence
-from backend.threads import off_loop
 from backend.trip.itinerary.research import Dates
 from backend.trip.tools.arguments import Day, Words
 from backend.trip.tools.context import Kit, ToolFailed

@@ -12,10 +12,10 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, ValidationError
 from pydantic_core import to_jsonable_python
 
+from backend.core.settings import Settings, is_loopback
+from backend.core.threads import off_loop
 from backend.domain.result import Result
 from backend.llm import ToolSpec
-from backend.settings import Settings, is_loopback
-from backend.threads import off_loop
 from backend.trip.itinerary import research
 from backend.trip.tools.context import TOOL_SECONDS, ToolFailed
 

@@ -11,16 +11,16 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel
 
-from backend.clock import Clock
+from backend.core.clock import Clock
+from backend.core.failure import SourceFailure, refusal
+from backend.core.http import Reply, Web, parse_json
+from backend.core.settings import Settings
+from backend.core.threads import off_loop
 from backend.domain.listing import Outcome
 from backend.memory.memos import Memos
 from backend.memory.store import digest
-from backend.settings import Settings
-from backend.sources.failure import SourceFailure, refusal
 from backend.sources.fetcher import Fetcher
 from backend.sources.source import Line, Service
-from backend.sources.web import Reply, Web, parse_json
-from backend.threads import off_loop
 from backend.trip.itinerary.research import Credit
 from backend.trip.tools.metasearch import Metasearch
 

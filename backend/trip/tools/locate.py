@@ -5,13 +5,13 @@ from datetime import timedelta
 
 from pydantic import Field
 
+from backend.core.threads import off_loop
 from backend.domain.codes import country_code, country_name, timezone_name
 from backend.domain.place import Place
 from backend.places import candidates
 from backend.places.entry import key_of
 from backend.places.gazetteer import ranked, regions_coded
 from backend.sources.source import Service, Wire, shaped
-from backend.threads import off_loop
 from backend.trip.tools.context import Gaps, Kit, ToolFailed, data_of
 
 GEOCODER = Service("open_meteo_geocoding", "https://geocoding-api.open-meteo.com/v1/search")

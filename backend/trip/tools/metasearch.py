@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Literal, Protocol
 
+from backend.core.failure import SourceFailure
+from backend.core.threads import off_loop
 from backend.domain.listing import Outcome
-from backend.sources.failure import SourceFailure
-from backend.threads import off_loop
 from backend.trip.itinerary.research import Excerpt
 
 Kind = Literal["text", "videos"]

@@ -3,8 +3,9 @@
 from datetime import timedelta
 from typing import Any
 
+from backend.core import span_names as names
+from backend.core import tracing
 from backend.domain.address import web_link
-from backend.ops import names, tracing
 from backend.sources.source import Service, Wire, shaped
 from backend.trip.guides import shortened
 from backend.trip.itinerary.research import Credit, Excerpt, Threads

@@ -15,7 +15,7 @@ from starlette.routing import BaseRoute
 
 from backend import __version__
 from backend.ask import Refused
-from backend.settings import SettingsError
+from backend.core.settings import SettingsError
 from backend.trip.itinerary.research import Advice, Credit, Researched
 from backend.trip.tools.advice import get_travel_advice
 from backend.trip.tools.calendar import calendar_math

@@ -4,6 +4,7 @@ import asyncio
 import datetime as dt
 from collections.abc import Iterator, Sequence
 
+from backend.core.threads import off_loop
 from backend.domain.categories.event import NOT_ADMISSION
 from backend.domain.details import Show
 from backend.domain.place import Place
@@ -11,7 +12,6 @@ from backend.domain.request import EventRequest
 from backend.sources.catalogue import Platform
 from backend.sources.source import Query
 from backend.sources.suppliers import ticketmaster
-from backend.threads import off_loop
 from backend.trip.guides import Guide, Landmark, is_landmark, merge_sights, shortened, towns_of
 from backend.trip.itinerary.research import Credit, Sight, Sights
 from backend.trip.tools.arguments import Day, PlaceName

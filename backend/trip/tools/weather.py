@@ -9,12 +9,13 @@ from typing import Any
 
 from pydantic import Field
 
+from backend.core import span_names as names
+from backend.core import tracing
+from backend.core.failure import unreadable
+from backend.core.threads import off_loop
 from backend.domain.place import Place, km_between, point_of
 from backend.domain.value import Value
-from backend.ops import names, tracing
-from backend.sources.failure import unreadable
 from backend.sources.source import Service, Wire, shaped
-from backend.threads import off_loop
 from backend.trip.itinerary.research import Credit, Weather, WeatherDay
 from backend.trip.tools.arguments import Day, PlaceName
 from backend.trip.tools.context import Gaps, Kit, ToolFailed, data_of

@@ -8,15 +8,16 @@ from urllib.parse import urljoin, urlsplit
 
 from pydantic import AfterValidator, Field
 
+from backend.core import span_names as names
+from backend.core import tracing
+from backend.core.failure import SourceFailure, refusal
+from backend.core.settings import web_address
+from backend.core.threads import off_loop
 from backend.domain.address import web_link
 from backend.domain.listing import Outcome
-from backend.ops import names, tracing
 from backend.pages import read_page
 from backend.pages.prices import Market
-from backend.settings import web_address
-from backend.sources.failure import SourceFailure, refusal
 from backend.sources.suppliers import tavily
-from backend.threads import off_loop
 from backend.trip.guides import shortened
 from backend.trip.itinerary.research import Credit, Excerpt, Webpage, WebResults
 from backend.trip.tools.arguments import Words

@@ -10,13 +10,13 @@ import httpx
 from pydantic import Field
 
 from backend import __version__
+from backend.core.failure import SourceFailure, brief
+from backend.core.threads import off_loop
 from backend.domain.codes import country_name
 from backend.domain.listing import Outcome
 from backend.domain.place import Place, km_between, point_of
 from backend.domain.value import Value
-from backend.sources.failure import SourceFailure, brief
 from backend.sources.source import Service, Wire, shaped
-from backend.threads import off_loop
 from backend.trip.guides import Guide, read_guide
 from backend.trip.itinerary.research import Credit
 from backend.trip.tools.context import Kit, data_of

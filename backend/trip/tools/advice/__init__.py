@@ -5,8 +5,8 @@ from typing import Annotated
 
 from pydantic import Field
 
+from backend.core.threads import off_loop
 from backend.domain.codes import country_name
-from backend.threads import off_loop
 from backend.trip.itinerary.research import Advice, Notice
 from backend.trip.tools.advice import canada, uk, us, visas
 from backend.trip.tools.arguments import Words

@@ -8,8 +8,8 @@ from urllib.parse import quote
 
 from pydantic import AliasPath, Field, ValidationError
 
+from backend.core.failure import unreadable
 from backend.domain.value import Value
-from backend.sources.failure import unreadable
 from backend.sources.source import Service, Wire, shaped
 from backend.trip.guides import shortened
 from backend.trip.itinerary.research import Credit, Notice

@@ -7,11 +7,11 @@ from typing import Literal
 
 from pydantic import Field
 
+from backend.core.failure import unreadable
+from backend.core.threads import off_loop
 from backend.domain.codes import country_name
 from backend.places.entry import key_of
-from backend.sources.failure import unreadable
 from backend.sources.source import Service, Wire, shaped
-from backend.threads import off_loop
 from backend.trip.guides import shortened, text_of
 from backend.trip.itinerary.research import Advice, Credit, Notice
 from backend.trip.tools.context import Kit, data_of

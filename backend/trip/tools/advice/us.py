@@ -8,11 +8,11 @@ from functools import cache
 
 from pydantic import ValidationError
 
+from backend.core.failure import unreadable
+from backend.core.threads import off_loop
 from backend.domain.address import web_link
 from backend.domain.value import Value
-from backend.sources.failure import unreadable
 from backend.sources.source import Service, Wire
-from backend.threads import off_loop
 from backend.trip.guides import shortened
 from backend.trip.itinerary.research import Credit, Notice
 from backend.trip.tools.context import Kit, data_of

@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
+from backend.core.failure import SourceFailure, unreadable
 from backend.domain.codes import country_name
-from backend.sources.failure import SourceFailure, unreadable
 from backend.sources.source import Service, Wire, shaped
 from backend.trip.itinerary.research import Credit, Notice
 from backend.trip.tools.context import Kit, data_of

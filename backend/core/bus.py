@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
-from backend.clock import Clock
+from backend.core.clock import Clock
 from backend.domain.result import Result
 from backend.domain.value import Value
 

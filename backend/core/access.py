@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from enum import Enum
 from urllib.parse import urlsplit
 
+from backend.core.settings import Settings, SettingsError
 from backend.domain import words
-from backend.settings import Settings, SettingsError
 
 GOOGLE = "https://accounts.google.com/.well-known/openid-configuration"
 ADDRESS_OR_DOMAIN = re.compile(r"(?:(?:[\w.'+%=-]+)?@)?[a-z0-9-]+(?:\.[a-z0-9-]+)+", re.ASCII)

@@ -14,10 +14,10 @@ from opentelemetry.util.types import AttributeValue
 from pydantic_core import to_json
 
 from backend import __version__
+from backend.core import span_names as names
+from backend.core.settings import Settings
+from backend.core.span_names import Step
 from backend.domain.result import Result, Status
-from backend.ops import names
-from backend.ops.names import Step
-from backend.settings import Settings
 from backend.trip.itinerary.plan import Brief, Plan
 
 LONGEST_CONTENT = 16_000

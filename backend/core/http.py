@@ -13,9 +13,9 @@ from typing import Any
 import httpx
 
 from backend import __version__
-from backend.network import tls
-from backend.sources.failure import network_failures, refusal, unreadable
-from backend.sources.pace import Pace, Turns
+from backend.core.failure import network_failures, refusal, unreadable
+from backend.core.network import tls
+from backend.core.pace import Pace, Turns
 
 USER_AGENT = f"Vouch/{__version__} (personal price comparison)"
 LARGEST_REPLY = 10_000_000

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import httpx
 
-from backend import network
+from backend.core import network
 from backend.domain.listing import Outcome
 
 

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from opentelemetry.util.types import AttributeValue
 from pydantic_core import to_json
 
+from backend.core import span_names as names
+from backend.core import tracing
+from backend.core.span_names import Step
 from backend.llm import Attempt, Failure, NoAnswer, Turn, model_title
-from backend.ops import names, tracing
-from backend.ops.names import Step
 
 FINISH_REASONS = {None: "stop", Failure.CUT_OFF: "length", Failure.BLOCKED: "content_filter"}
 CHECKS = {Failure.CUT_OFF: "cut_off", Failure.INVALID: "invalid_reply", Failure.TIMEOUT: "deadline"}

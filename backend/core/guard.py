@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
+from backend.core.failure import SourceFailure
+from backend.core.settings import is_loopback
 from backend.domain.listing import Outcome
-from backend.settings import is_loopback
-from backend.sources.failure import SourceFailure
 
 Address = ipaddress.IPv4Address | ipaddress.IPv6Address
 PORTS = {"http": 80, "https": 443}

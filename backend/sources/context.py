@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from backend.bus import Bus
-from backend.clock import Clock
+from backend.core.bus import Bus
+from backend.core.clock import Clock
+from backend.core.http import Web
+from backend.core.settings import Settings
 from backend.models import Models
-from backend.settings import Settings
 from backend.sources.browser.pool import Browsers
 from backend.sources.fetcher import Fetcher
 from backend.sources.source import Line, Service
-from backend.sources.web import Web
 
 
 @dataclass(frozen=True, kw_only=True)

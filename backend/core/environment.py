@@ -15,9 +15,9 @@ from babel.core import get_global
 from dotenv.parser import parse_stream
 from pydantic import ValidationError
 
+from backend.core.settings import Settings, SettingsError, complaint
 from backend.core.textfile import decode_text, without_fences
 from backend.domain.codes import country_code, currency_of, timezone_name
-from backend.settings import Settings, SettingsError, complaint
 
 PLACEHOLDER = re.compile(r"your[-_ ].*|<.*>|change[-_]?me|x{3,}|\.{3}|todo", re.IGNORECASE)
 LIKELY_PLACEHOLDER = re.compile(r"[\w -]*[-_]here", re.IGNORECASE)
