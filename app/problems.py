@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from backend.ask import Refused
+from backend.runs.commands import Refused
 
 
 def in_words(problems: Iterable[Mapping[str, Any]]) -> str:

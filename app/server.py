@@ -8,16 +8,16 @@ from fastapi import FastAPI
 from starlette.routing import Route
 
 from app import garbage
-from app.guard import Guard
-from app.lazy_tools import LazyTools
+from app.api import rest_api
+from app.api.guard import Guard
+from app.api.mcp import LazyTools
 from app.listening import serve_on
-from app.page.desk import Desk
+from app.page.client import Desk
 from app.page.main import page_app
-from app.routes import rest_api
 from backend.core.settings import SettingsError, is_loopback
-from backend.engine import Engine
-from backend.ops.canary import keep_sending
-from backend.watches import keep_watch
+from backend.engine.engine import Engine
+from backend.features.canary import keep_sending
+from backend.features.watches import keep_watch
 
 
 def serve_forever(host: str, port: int, demo: bool) -> None:

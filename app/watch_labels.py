@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 from backend.domain import words
 from backend.domain.insights import short
 from backend.domain.local_times import localised
-from backend.watches import Alert, Watch
-from backend.watches.messages import wished
+from backend.features.watches import Alert, Watch
+from backend.features.watches.messages import wished
 
 
 def condition(watch: Watch) -> str:

@@ -10,14 +10,14 @@ from functools import partial
 
 from sqlalchemy import insert
 
-from backend.ask import OPERATOR, Ask, Say
 from backend.core.environment import Environment
 from backend.domain.result import Result
-from backend.engine import Engine
-from backend.export import export_run, formats_for
-from backend.history import past_runs
-from backend.memory.retention import choose_retention, prune
+from backend.engine.engine import Engine
+from backend.engine.retention import choose_retention, prune
+from backend.features.export import export_run, formats_for
+from backend.features.history import past_runs
 from backend.memory.schema import runs
+from backend.runs.commands import OPERATOR, Ask, Say
 
 SPAN_SECONDS = 100 * 86400
 

@@ -7,11 +7,11 @@ import tempfile
 import time
 from datetime import UTC, datetime
 
-from backend.ask import Ask
 from backend.core.environment import Environment
 from backend.domain.result import Result
-from backend.engine import Engine
-from backend.export import Format, export
+from backend.engine.engine import Engine
+from backend.features.export import Format, export
+from backend.runs.commands import Ask
 
 
 async def demo_search() -> Result:

@@ -20,7 +20,7 @@ from statistics import median
 import httpx
 import psutil
 
-from backend.ask import Ask, Say
+from backend.runs.commands import Ask, Say
 from bench.start import browser_tab
 from tests.support import ROOT
 from tests.support.loopback import Call, Loopback, Reply

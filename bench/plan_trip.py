@@ -9,11 +9,11 @@ from dataclasses import replace
 from typing import Any
 from unittest.mock import patch
 
-from backend.ask import Say
 from backend.core.environment import Environment
-from backend.demo.stalls import STALLS
+from backend.demo.routes import STALLS
 from backend.demo.wire import Call, Reply, Stall
-from backend.engine import Engine
+from backend.engine.engine import Engine
+from backend.runs.commands import Say
 from backend.trip.tools.client import Toolbox
 
 SECONDS = 1.0

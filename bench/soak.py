@@ -17,12 +17,12 @@ from random import Random
 
 import psutil
 
-from backend.ask import BriefAsk
 from backend.core.environment import Environment
-from backend.engine import Engine
-from backend.ops.canary import next_errand, send
-from backend.ops.canary.errands import Errand
-from backend.ops.canary.panel import PRESETS, Panel
+from backend.engine.engine import Engine
+from backend.features.canary import next_errand, send
+from backend.features.canary.cases import Errand
+from backend.features.canary.panel import PRESETS, Panel
+from backend.runs.commands import BriefAsk
 
 AT_ONCE = 4
 SAMPLES = 5

@@ -12,9 +12,9 @@ from contextlib import ExitStack, closing
 from datetime import timedelta
 from pathlib import Path
 
-from backend.ask import Say
-from backend.ops.canary.panel import PRESETS, Panel, save_panel
-from backend.watches import WatchAsk, Watches
+from backend.features.canary.panel import PRESETS, Panel, save_panel
+from backend.features.watches import WatchAsk, Watches
+from backend.runs.commands import Say
 from tests.support import ROOT
 from tests.support.loopback import Loopback, Reply
 from tests.support.replies import fare, flights, hop, row, shopping

@@ -260,9 +260,9 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except Exception as error:
-        from backend.ask import Refused
         from backend.core.settings import SettingsError
         from backend.memory.store import StoreError
+        from backend.runs.commands import Refused
 
         if not isinstance(error, SettingsError | Refused | StoreError):
             raise

@@ -7,10 +7,10 @@ from random import Random
 import typer
 
 from app.cli.terminal import say, say_json
-from backend.ask import Refused
-from backend.engine import Engine
-from backend.ops.canary import Verdict, next_errand, send
-from backend.ops.canary.panel import PRESETS, Panel
+from backend.engine.engine import Engine
+from backend.features.canary import Verdict, next_errand, send
+from backend.features.canary.panel import PRESETS, Panel
+from backend.runs.commands import Refused
 
 
 def run_canary(

@@ -9,11 +9,11 @@ import typer
 from app.cli.search import ask_for, search_once
 from app.cli.terminal import say
 from app.cli.trips import plan_turn, print_plan, say_for
-from backend.ask import LONGEST_TEXT, OPERATOR, Refused
 from backend.core.threads import off_loop
-from backend.engine import Engine
+from backend.engine.engine import Engine
 from backend.language.follow_up import begins_a_trip, plainly_asked
 from backend.memory.runs import last_in_session
+from backend.runs.commands import LONGEST_TEXT, OPERATOR, Refused
 
 GREETING = (
     'Search ("flight from Oslo to Rome next Friday") or plan ("5 days in Lisbon in May from London"), '

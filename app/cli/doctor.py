@@ -12,10 +12,10 @@ from rich.text import Text
 
 from app.cli.exits import BAD_USAGE, FAILED
 from app.cli.report import plain
-from backend.checkup import Check, Finding, Verdict, checkup, paid_calls, probes, try_all
-from backend.checkup.recording import RecordingWeb
 from backend.domain import words
-from backend.engine import Engine
+from backend.engine.engine import Engine
+from backend.features.doctor import Check, Finding, Verdict, checkup, paid_calls, probes, try_all
+from backend.features.doctor.recording import RecordingWeb
 from backend.sources.browser.chromium import install_chromium
 
 COLOURS = {"ready": "green", "off": "yellow", Verdict.WORKS: "green"}

@@ -10,12 +10,12 @@ from pathlib import Path
 import typer
 
 from app.cli.terminal import say_json
-from backend.ask import OPERATOR, Refused
 from backend.core.clock import Clock
 from backend.core.environment import Environment
 from backend.domain import words
-from backend.export import Format, export_run
+from backend.features.export import Format, export_run
 from backend.memory.store import Store, StoreError
+from backend.runs.commands import OPERATOR, Refused
 
 
 def run_export(run_id: str, named: str | None, output: Path | None) -> None:

@@ -10,7 +10,6 @@ from app.cli import exits
 from app.cli.lines import answer_lines
 from app.cli.pages import page_in_file, page_named
 from app.cli.terminal import say_json
-from backend.ask import HandedPage, Refused
 from backend.core.clock import Clock
 from backend.core.environment import Environment
 from backend.core.settings import Settings
@@ -18,6 +17,7 @@ from backend.domain.listing import Supply
 from backend.domain.money import Amount
 from backend.pages import PageOffer, read_page
 from backend.pages.prices import Market
+from backend.runs.commands import HandedPage, Refused
 
 
 class Line(BaseModel):

@@ -8,7 +8,7 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 
 from app.problems import in_words
-from backend.ask import Refused
+from backend.runs.commands import Refused
 
 Line = TypeVar("Line", bound=BaseModel)
 

@@ -6,9 +6,9 @@ from contextlib import asynccontextmanager
 
 from starlette.applications import Starlette
 
-from app.guard import Guard
+from app.api.guard import Guard
 from app.listening import serve_on
-from backend.engine import Engine
+from backend.engine.engine import Engine
 from backend.trip.tools.server import mcp_routes
 
 HOST = "127.0.0.1"

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from pathlib import Path
 
-from backend.ask import HandedPage, Refused, saved_page
+from backend.runs.commands import HandedPage, Refused, saved_page
 
 # MHTML carries its pictures, so a file may be larger than the 10 MB that its page may be.
 LARGEST_FILE = 60_000_000

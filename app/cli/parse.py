@@ -8,11 +8,11 @@ from pydantic import AfterValidator, BaseModel
 
 from app.cli.lines import answer_lines
 from app.cli.terminal import say, say_json
-from backend.ask import Refused, sentence
 from backend.core.clock import Clock
 from backend.core.environment import Environment
 from backend.core.settings import Settings
 from backend.language.request import Reading, read_request
+from backend.runs.commands import Refused, sentence
 
 
 class Line(BaseModel):

@@ -5,11 +5,11 @@ from contextlib import closing
 
 import typer
 
-from backend.ask import Refused
 from backend.core.environment import Environment
 from backend.core.settings import MOST_KEPT_DAYS
-from backend.memory.retention import FOREVER, choose_retention, kept_days, retention_in_words
+from backend.engine.retention import FOREVER, choose_retention, kept_days, retention_in_words
 from backend.memory.store import Store
+from backend.runs.commands import Refused
 
 
 def run_keep(choice: str | None) -> None:

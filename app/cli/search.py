@@ -13,10 +13,10 @@ from app.cli.pages import page_named
 from app.cli.report import plain, print_result
 from app.cli.terminal import say_json
 from app.problems import refusing_invalid
-from backend.ask import Ask
 from backend.core.bus import Message
 from backend.domain.result import Result
-from backend.engine import Engine
+from backend.engine.engine import Engine
+from backend.runs.commands import Ask
 
 # The rest only repeat what the result is about to say.
 PROGRESS = frozenset({"request", "order", "report", "diagnosis", "warning", "remedy", "model", "browser"})

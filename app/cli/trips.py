@@ -12,10 +12,10 @@ from app.cli.exits import status_of
 from app.cli.report import TRY_DEMO, plain
 from app.cli.terminal import inert, say_json
 from app.problems import refusing_invalid
-from backend.ask import Say
 from backend.core.bus import Message
 from backend.domain.facts import INJECTED_LABEL
-from backend.engine import Engine
+from backend.engine.engine import Engine
+from backend.runs.commands import Say
 from backend.trip.itinerary.plan import Plan
 
 

@@ -16,9 +16,9 @@ from app.cli.terminal import say_json
 from app.labels import local
 from app.problems import refusing_invalid
 from backend.domain import words
-from backend.engine import Engine
-from backend.watches import Checked, Watch, WatchAsk, Watched, Watches
-from backend.watches.messages import subject
+from backend.engine.engine import Engine
+from backend.features.watches import Checked, Watch, WatchAsk, Watched, Watches
+from backend.features.watches.messages import subject
 
 RUN_ID = re.compile(r"[0-9a-f]{32}")
 T = TypeVar("T")

@@ -7,10 +7,10 @@ from contextlib import suppress
 import typer
 
 from app import garbage
-from backend.cluster.worker import work
 from backend.core.environment import Environment
 from backend.core.settings import SettingsError
-from backend.engine import Engine
+from backend.engine.engine import Engine
+from backend.features.worker import work
 
 
 def run_worker(concurrency: int) -> None:

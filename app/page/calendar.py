@@ -7,11 +7,11 @@ import streamlit as st
 
 from app import labels
 from app.page.widgets import View, escaped
-from backend.ask import Revision
 from backend.domain import words
 from backend.domain.calendar import CALENDAR
 from backend.domain.request import Flexible
 from backend.domain.result import CalendarDay
+from backend.runs.commands import Revision
 
 ABOUT = "The lowest total that meets your request on each date. Choose one to search it in full."
 

@@ -4,10 +4,10 @@ from functools import partial
 
 import streamlit as st
 
-from app.page.desk import Desk
-from backend.ask import Forbidden
+from app.page.client import Desk
 from backend.domain.result import Result
-from backend.export import MEDIA_TYPES, Format, export_run, file_name, formats_for, obstacle_to
+from backend.features.export import MEDIA_TYPES, Format, export_run, file_name, formats_for, obstacle_to
+from backend.runs.commands import Forbidden
 from backend.trip.itinerary.plan import Plan
 
 CHOICES = {

@@ -9,12 +9,12 @@ import streamlit as st
 from pydantic_core import to_jsonable_python
 
 from app.page.widgets import View, notice
-from backend.ask import Revision
 from backend.domain import words
 from backend.domain.changes import editable, label_of
 from backend.domain.flexible_dates import MOST_DAYS_EITHER_WAY
 from backend.domain.place import Place
 from backend.domain.request import BaseRequest, Window
+from backend.runs.commands import Revision
 
 COLUMNS = 4
 ANY = "any"

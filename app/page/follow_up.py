@@ -6,8 +6,8 @@ from pydantic import ValidationError
 from app import labels
 from app.page.widgets import View
 from app.problems import in_words
-from backend.ask import Revision
 from backend.language.follow_up.reader import EXAMPLES
+from backend.runs.commands import Revision
 
 
 def follow_up_box(view: View) -> None:

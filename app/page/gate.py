@@ -8,14 +8,14 @@ from typing import Any
 
 import streamlit as st
 
-from app.guard import is_token
-from app.page.desk import PROBLEMS, Desk, Visitor
+from app.api.guard import is_token
+from app.page.client import PROBLEMS, Desk, Visitor
 from app.page.sign_in_replies import CALLBACK, FAILURE, FAILURES
 from app.page.widgets import escaped, notice
-from backend.ask import OPERATOR
 from backend.core.access import Role, SignIn, origin_of, role_of, verified_address
 from backend.core.settings import SettingsError
 from backend.memory.sign_ins import SignIns
+from backend.runs.commands import OPERATOR
 
 RECHECK_SECONDS = 10
 SIGN_IN_SECONDS = 30 * 86400

@@ -5,15 +5,15 @@ from zoneinfo import ZoneInfo
 import streamlit as st
 
 from app.labels import STATUSES
-from app.page.desk import PROBLEMS, Desk
+from app.page.client import PROBLEMS, Desk
 from app.page.widgets import escaped, notice
-from backend.ask import OPERATOR
 from backend.domain import words
 from backend.domain.local_times import localised
 from backend.domain.result import Status
-from backend.history import delete_run, past_runs, repeat_run
-from backend.memory.history import MOST_SCANNED, Entry
-from backend.memory.retention import kept_days, retention_in_words
+from backend.engine.past_runs import MOST_SCANNED, Entry
+from backend.engine.retention import kept_days, retention_in_words
+from backend.features.history import delete_run, past_runs, repeat_run
+from backend.runs.commands import OPERATOR
 from backend.trip.itinerary.markup import plain, text
 
 COLOURS = {

@@ -12,7 +12,7 @@ from starlette.middleware import Middleware
 from streamlit.components.v2 import manifest_scanner
 from streamlit.navigation.page import StreamlitPage
 
-from app.page.desk import PROBLEMS, Desk
+from app.page.client import PROBLEMS, Desk
 from app.page.gate import GoogleGate, TokenGate
 from app.page.history import history_page
 from app.page.operations import operations_page
@@ -24,7 +24,7 @@ from app.page.watches import watches_page
 from app.page.widgets import notice
 from backend.core.access import page_origin, sign_in
 from backend.core.settings import SettingsError
-from backend.slack import Slack
+from backend.features.slack import Slack
 
 LOGO, ICON = (Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("logo.svg", "icon.svg"))
 # What Streamlit has no setting for: a tall top margin, a document's huge headings, a box that a phone squeezes

@@ -6,11 +6,11 @@ import streamlit as st
 
 from app import labels
 from app.page.widgets import View, badges, escaped, facts_line, link_to, receipt
-from backend.ask import Revision
 from backend.domain import facts, words
 from backend.domain.compare import can_overrule
 from backend.domain.details import Flight
 from backend.domain.offer import Offer
+from backend.runs.commands import Revision
 
 PAGE_SIZE = 15
 

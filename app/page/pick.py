@@ -4,7 +4,6 @@ import streamlit as st
 
 from app import labels
 from app.page.widgets import View, badges, escaped, facts_line, link_to, notice, receipt
-from backend.ask import Revision
 from backend.domain import words
 from backend.domain.calendar import CALENDAR
 from backend.domain.categories import RULES
@@ -13,7 +12,8 @@ from backend.domain.insights import short
 from backend.domain.offer import Offer
 from backend.domain.ranking import BADGES
 from backend.domain.result import Result, Status
-from backend.lifecycle import CANCELLED_SEARCH
+from backend.runs.commands import Revision
+from backend.runs.lifecycle import CANCELLED_SEARCH
 
 
 def show_pick(view: View) -> None:

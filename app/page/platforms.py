@@ -8,9 +8,9 @@ from pydantic import ValidationError
 from app import labels
 from app.page.offers import show_offers
 from app.page.widgets import View, escaped
-from backend.ask import HandedPage, Refused, Revision, saved_page
 from backend.domain import words
 from backend.domain.listing import Outcome, Standing, Tier
+from backend.runs.commands import HandedPage, Refused, Revision, saved_page
 
 
 def show_platform(standing: Standing, view: View) -> None:

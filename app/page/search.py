@@ -7,7 +7,7 @@ import streamlit as st
 
 from app import labels
 from app.page.calendar import show_calendar
-from app.page.desk import PROBLEMS, Desk
+from app.page.client import PROBLEMS, Desk
 from app.page.downloads import download_buttons
 from app.page.edit import edit_button
 from app.page.feed import show_feed, show_messages
@@ -18,11 +18,11 @@ from app.page.platforms import show_hand_off, show_platform, show_screens, show_
 from app.page.prices import show_prices
 from app.page.watches import watch_button
 from app.page.widgets import View, escaped, injected_label, notice
-from backend.ask import NotFound
 from backend.domain.categories import RULES, understood
 from backend.domain.listing import Outcome
 from backend.domain.result import Status
 from backend.memory.runs import Saved
+from backend.runs.commands import NotFound
 from backend.trip.store import SavedPlan
 
 POLL_SECONDS = 0.25

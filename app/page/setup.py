@@ -5,9 +5,9 @@ from typing import Literal
 
 import streamlit as st
 
-from app.page.desk import Desk
+from app.page.client import Desk
 from app.page.widgets import escaped
-from backend.checkup import Check, Finding, Probe, Verdict, checkup, paid_calls, probes, try_all
+from backend.features.doctor import Check, Finding, Probe, Verdict, checkup, paid_calls, probes, try_all
 
 Look = tuple[Literal["green", "gray", "orange", "red"], str]
 LOOKS: dict[str, Look] = {

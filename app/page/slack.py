@@ -4,11 +4,11 @@ from zoneinfo import ZoneInfo
 
 import streamlit as st
 
-from app.page.desk import Desk
+from app.page.client import Desk
 from app.page.widgets import escaped, notice
 from backend.core.failure import SourceFailure
 from backend.domain import words
-from backend.slack import Message, Slack
+from backend.features.slack import Message, Slack
 
 
 def slack_page(desk: Desk, slack: Slack) -> None:

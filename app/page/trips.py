@@ -3,12 +3,12 @@
 import streamlit as st
 
 from app import labels
-from app.page.desk import Desk
+from app.page.client import Desk
 from app.page.downloads import download_buttons
 from app.page.itinerary import show_plan
 from app.page.widgets import escaped, injected_label, notice
-from backend.ask import LONGEST_TEXT
 from backend.domain.result import Status
+from backend.runs.commands import LONGEST_TEXT
 from backend.trip.itinerary.markup import text
 from backend.trip.itinerary.plan import Plan
 from backend.trip.store import Exchange

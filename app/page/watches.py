@@ -10,12 +10,12 @@ from pydantic import ValidationError
 from app import watch_labels as labels
 from app.labels import local
 from app.page.charts import Dot, over_time
-from app.page.desk import PROBLEMS, Desk
+from app.page.client import PROBLEMS, Desk
 from app.page.widgets import View, escaped, notice
 from app.problems import in_words
 from backend.domain import words
-from backend.watches import Watch, WatchAsk, Watches
-from backend.watches.messages import subject, wished
+from backend.features.watches import Watch, WatchAsk, Watches
+from backend.features.watches.messages import subject, wished
 
 BADGES = {
     "active": ":green-badge[:material/visibility: Watching]",

@@ -7,7 +7,7 @@ from datetime import datetime
 import streamlit as st
 
 from app import labels
-from app.page.desk import Desk
+from app.page.client import Desk
 from backend.domain import facts
 from backend.domain.offer import Offer
 from backend.domain.result import Result, Status

@@ -4,10 +4,10 @@ from collections import Counter
 
 from langgraph.runtime import Runtime
 
+from backend.agents.context import Context
 from backend.agents.state import SearchState, Update
 from backend.domain import words
 from backend.domain.slots import platform_of
-from backend.runtime import Context
 
 
 async def aggregate(state: SearchState, runtime: Runtime[Context]) -> Update:

@@ -8,8 +8,9 @@ from functools import partial
 from typing import Any
 
 from backend.agents import monitor
+from backend.agents.context import Context
+from backend.agents.hooks import AskPlatform
 from backend.agents.state import Action, Order
-from backend.ask import HandedPage
 from backend.core import span_names as names
 from backend.core import tracing
 from backend.core.failure import SourceFailure
@@ -20,8 +21,7 @@ from backend.domain.critic import has_match
 from backend.domain.listing import Listing, Outcome, Report, Standing, Tier
 from backend.domain.request import BaseRequest
 from backend.memory.track_record import Attempt
-from backend.runtime import Context
-from backend.seams import AskPlatform
+from backend.runs.commands import HandedPage
 from backend.sources.source import Found, Query
 from backend.sources.tiers import WAYS
 from backend.sources.tiers.api import open_listing, source_of

@@ -4,9 +4,9 @@ from collections import Counter
 
 from langgraph.runtime import Runtime
 
+from backend.agents.context import Context
 from backend.agents.state import SearchState, Update
 from backend.core import tracing
-from backend.runtime import Context
 
 
 async def compare(state: SearchState, runtime: Runtime[Context]) -> Update:

@@ -6,12 +6,12 @@ from typing import Literal
 from langgraph.runtime import Runtime
 from langgraph.types import Command, Send
 
+from backend.agents.context import Context
 from backend.agents.state import Action, Errand, Order, SearchState, Update
 from backend.agents.sweep import FOR_EACH_DATE
 from backend.domain.listing import Outcome, Report, Standing, Tier
 from backend.domain.request import BaseRequest
 from backend.memory.track_record import Tally
-from backend.runtime import Context
 from backend.sources.catalogue import Platform
 from backend.sources.source import Query
 from backend.sources.tiers import WAYS

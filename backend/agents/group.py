@@ -2,9 +2,9 @@
 
 from langgraph.runtime import Runtime
 
+from backend.agents.context import Context
 from backend.agents.state import SearchState, Update
 from backend.domain import words
-from backend.runtime import Context
 
 
 async def group(state: SearchState, runtime: Runtime[Context]) -> Update:

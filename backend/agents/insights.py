@@ -5,12 +5,12 @@ from zoneinfo import ZoneInfo
 
 from langgraph.runtime import Runtime
 
+from backend.agents.context import Context
 from backend.agents.state import SearchState, Update
 from backend.domain import insights as rules
 from backend.domain.offer import Insight
 from backend.domain.subject import is_sure
 from backend.domain.trend import against_earlier
-from backend.runtime import Context
 
 
 async def insights(state: SearchState, runtime: Runtime[Context]) -> Update:

@@ -8,6 +8,7 @@ from langgraph.runtime import Runtime
 from langgraph.types import Command
 
 from backend.agents import prompts
+from backend.agents.context import Context
 from backend.agents.state import SearchState
 from backend.core.threads import off_loop_if
 from backend.domain import words
@@ -15,7 +16,6 @@ from backend.domain.categories import RULES, understood
 from backend.domain.result import Status
 from backend.language.request import Hints, Reading, read_request
 from backend.llm import Task, Turn
-from backend.runtime import Context
 
 MODEL_SECONDS = 4
 SHORT_TEXT = 200

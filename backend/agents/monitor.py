@@ -2,11 +2,11 @@
 
 from datetime import datetime, timedelta
 
+from backend.agents.context import Context
 from backend.core.failure import SourceFailure
 from backend.domain import words
 from backend.domain.listing import Outcome, Standing
 from backend.domain.value import Value
-from backend.runtime import Context
 
 HAND_OFF = "Open its link in your own browser, save the page, and drop it on its tab (or pass --page)."
 ADVICE = {

@@ -4,6 +4,7 @@ from langgraph.runtime import Runtime
 
 from backend.agents import monitor
 from backend.agents.cascade import Cascade
+from backend.agents.context import Context
 from backend.agents.rates import with_rates
 from backend.agents.settle import settled
 from backend.agents.state import Action, Errand, Order, Update
@@ -14,7 +15,6 @@ from backend.domain.listing import Outcome, Report
 from backend.domain.request import Flexible
 from backend.domain.revision import joined, opened, rechecked
 from backend.domain.slots import filed
-from backend.runtime import Context
 from backend.sources.links import search_words
 
 

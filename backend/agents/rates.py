@@ -4,11 +4,11 @@ import asyncio
 from datetime import timedelta
 from functools import partial
 
+from backend.agents.context import Context
 from backend.core import tracing
 from backend.core.failure import SourceFailure
 from backend.domain.listing import Report
 from backend.domain.money import Rate
-from backend.runtime import Context
 from backend.sources.suppliers.frankfurter import FRANKFURTER, fetch_rate
 
 RATE_LIFETIME = timedelta(hours=6)

@@ -6,13 +6,13 @@ from datetime import timedelta
 from langgraph.runtime import Runtime
 
 from backend.agents import prompts
+from backend.agents.context import Context
 from backend.agents.state import SearchState, Update
 from backend.core import tracing
 from backend.domain.categories import understood
 from backend.domain.decision import answered, explained
 from backend.domain.prose import Reasons, checked, fact_sheet
 from backend.llm import Task, Turn
-from backend.runtime import Context
 
 MODEL_SECONDS = 10
 PROSE_LIFETIME = timedelta(minutes=60)

@@ -6,13 +6,13 @@ from typing import Literal
 from langgraph.runtime import Runtime
 from langgraph.types import Command
 
+from backend.agents.context import Context
 from backend.agents.coordinator import search_order, usable_tiers
 from backend.agents.state import Action, Order, SearchState
 from backend.domain.critic import Doubt
 from backend.domain.listing import Outcome, Report, Tier
 from backend.domain.slots import slot
 from backend.llm import Task
-from backend.runtime import Context
 from backend.sources.tiers.api import source_of
 
 RESERVES_A_ROUND = 3

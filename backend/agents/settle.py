@@ -6,10 +6,10 @@ from typing import Literal
 from pydantic import BaseModel
 
 from backend.agents import prompts
+from backend.agents.context import Context
 from backend.domain.exclusion import Exclusion, Reason
 from backend.domain.listing import Listing, Report
 from backend.llm import Task, Turn
-from backend.runtime import Context
 
 MODEL_SECONDS = 4
 

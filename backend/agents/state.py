@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Annotated
 
-from backend.board import Board
+from backend.agents.board import Board
 from backend.domain.compare import Ranking
 from backend.domain.critic import Doubt
 from backend.domain.decision import Steps

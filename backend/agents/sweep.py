@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from zoneinfo import ZoneInfo
 
 from backend.agents.cascade import Cascade
+from backend.agents.context import Context
 from backend.agents.rates import with_rates
 from backend.agents.state import Order
 from backend.domain.calendar import ranges, spread
@@ -17,7 +18,6 @@ from backend.domain.request import BaseRequest, Dates, Flexible
 from backend.domain.slots import filed
 from backend.domain.totals import aggregate
 from backend.memory.track_record import Attempt
-from backend.runtime import Context
 from backend.sources.tiers.api import source_of
 
 # A browser is too slow to send for each date, and a web search gives no quotes.

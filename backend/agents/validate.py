@@ -5,9 +5,9 @@ from typing import Literal
 from langgraph.runtime import Runtime
 from langgraph.types import Command
 
+from backend.agents.context import Context
 from backend.agents.state import MOST_ROUNDS, SearchState
 from backend.domain.critic import doubts
-from backend.runtime import Context
 
 SHORTEST_ROUND_SECONDS = 0.5
 

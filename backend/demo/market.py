@@ -8,8 +8,8 @@ from pydantic import SecretStr
 
 from backend.core.clock import Clock
 from backend.core.settings import Settings
+from backend.demo.routes import STALLS
 from backend.demo.server import MarketServer
-from backend.demo.stalls import STALLS
 from backend.demo.wire import Trading
 from backend.domain.request import BaseRequest
 from backend.domain.totals import ceiling

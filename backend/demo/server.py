@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 from backend.core.clock import Clock
-from backend.demo.stalls import STALLS
+from backend.demo.routes import STALLS
 from backend.demo.wire import Call, Reply, Trading
 from backend.domain.money import Money
 

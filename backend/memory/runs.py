@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
 
-from backend.ask import HandedPage
 from backend.core.bus import Message
 from backend.domain.listing import Report
 from backend.domain.result import Result, Status
@@ -18,6 +17,7 @@ from backend.memory.backlog import RunRow
 from backend.memory.interrupted import THIS_PROCESS, interrupted, is_interrupted
 from backend.memory.schema import messages, runs
 from backend.memory.store import Store, StoreError
+from backend.runs.commands import HandedPage
 from backend.trip.itinerary.plan import Plan
 
 SEARCH, TRIP = "search", "trip"

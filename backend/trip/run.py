@@ -4,10 +4,10 @@ import time
 from typing import Any
 
 from backend.domain.result import Status
-from backend.jobs import TripJob
-from backend.lifecycle import CANCELLED_PLAN, GRACE_SECONDS, Graph, Lifecycle, cancelled
+from backend.engine.jobs import TripJob
 from backend.memory.runs import RunRecord, Snapshot
 from backend.memory.store import Store
+from backend.runs.lifecycle import CANCELLED_PLAN, GRACE_SECONDS, Graph, Lifecycle, cancelled
 from backend.trip.agents.state import TripContext, TripState
 from backend.trip.itinerary.markup import text
 from backend.trip.itinerary.notebook import Notebook

@@ -5,10 +5,10 @@ from contextlib import AsyncExitStack
 import httpx
 import pytest
 
-from app.routes import rest_api
-from backend.cluster.worker import work
+from app.api import rest_api
 from backend.core.environment import Environment
-from backend.engine import Engine
+from backend.engine.engine import Engine
+from backend.features.worker import work
 from tests.support import ROOT
 from tests.support.world import COMMAND
 

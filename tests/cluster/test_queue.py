@@ -10,11 +10,11 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import text
 
-from backend.ask import OPERATOR, Ask, Say
-from backend.cluster.checkpoints import _Values
-from backend.cluster.rests import share_once
-from backend.history import delete_run
-from backend.watches import WatchAsk, Watches
+from backend.engine.cluster.checkpoints import _Values
+from backend.engine.cluster.rests import share_once
+from backend.features.history import delete_run
+from backend.features.watches import WatchAsk, Watches
+from backend.runs.commands import OPERATOR, Ask, Say
 from tests.cluster.conftest import until
 from tests.llm.wires import refuses
 from tests.support.loopback import Reply
@@ -78,7 +78,7 @@ async def test_another_server_sees_the_pick_so_far_and_cancels(team):
 
 
 async def test_a_run_that_is_cancelled_and_deleted_before_its_worker_knows_stays_deleted(team, monkeypatch):
-    monkeypatch.setattr("backend.cluster.worker.RELAY_SECONDS", 60)
+    monkeypatch.setattr("backend.features.worker.RELAY_SECONDS", 60)
     deleted = threading.Event()
     serpapi = team.world.service("serpapi", lambda call: deleted.wait(60) and FARES)
     server, _ = await asyncio.gather(team.server(), team.worker())
@@ -140,7 +140,7 @@ async def test_a_killed_workers_search_is_taken_up_from_its_checkpoint(team):
 
 
 async def test_a_worker_that_is_stopped_hands_its_plan_on(team, brisk_demo, monkeypatch):
-    monkeypatch.setattr("backend.cluster.worker.PARTING_SECONDS", 0.01)
+    monkeypatch.setattr("backend.features.worker.PARTING_SECONDS", 0.01)
     server, leaving = await team.server(), await team.worker()
     fault = {"weather": {"type": "high_latency", "delay_ms": 9000}}
     say = Say.model_validate(
@@ -179,7 +179,7 @@ async def test_a_run_outlives_a_restart_of_the_database(team, postgres):
 
 
 async def test_two_workers_give_one_alert(team, serve, monkeypatch):
-    monkeypatch.setattr("backend.cluster.worker.WATCH_SECONDS", 0.1)
+    monkeypatch.setattr("backend.features.worker.WATCH_SECONDS", 0.1)
     serpapi, hook = team.world.service("serpapi", shopping(row(PHONE, "$499.00"))), serve("")
     server = await team.server()
     ask = WatchAsk(query=PHONE, below="450", notify=hook.url.replace("http", "json"))

@@ -1,7 +1,7 @@
 import httpx
 import pytest
 
-from app.routes import rest_api
+from app.api import rest_api
 from tests.support.server import events, serving
 from tests.support.world import FLIGHT, PHONE
 

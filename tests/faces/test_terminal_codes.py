@@ -28,7 +28,7 @@ def assert_clean(output):
 def test_no_command_passes_them_on_and_json_keeps_them_as_escapes(world, monkeypatch):
     world.variables["VOUCH_PLATFORMS"] = "google_shopping"
     world.service("serpapi", shopping(row(PHONE, "$499.00", SELLER)))
-    for module in ("backend.engine", "app.cli.export", "app.cli.extract", "app.cli.parse"):
+    for module in ("backend.engine.engine", "app.cli.export", "app.cli.extract", "app.cli.parse"):
         monkeypatch.setattr(import_module(module), "Environment", lambda: Environment(world.variables))
     (page := world.folder / "page.html").write_text(card("$5.00", "Elm \u202e\u2067 Kettle"), "utf-8")
 

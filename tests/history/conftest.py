@@ -2,7 +2,7 @@
 
 import pytest
 
-from backend.ask import Say
+from backend.runs.commands import Say
 from tests.support.replies import row, shopping
 from tests.support.world import PHONE
 

@@ -17,11 +17,11 @@ from markdown_it import MarkdownIt
 from typer.testing import CliRunner
 
 from app.cli import vouch
-from backend.ask import NotFound, Refused
 from backend.domain.money import Money
 from backend.domain.request import Dates
 from backend.domain.result import CalendarDay
-from backend.export import Format, export, export_run, fonts
+from backend.features.export import Format, export, export_run, fonts
+from backend.runs.commands import NotFound, Refused
 from tests.history.conftest import TRIP
 from tests.support.loopback import Reply
 from tests.support.replies import row, shopping

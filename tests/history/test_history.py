@@ -10,15 +10,16 @@ from sqlalchemy import select, update
 from typer.testing import CliRunner
 
 from app.cli import vouch
-from backend.ask import OPERATOR, Ask, HandedPage, NotFound, Refused, Revision
 from backend.core.environment import Environment
 from backend.domain.request import TripRequest
 from backend.domain.result import Result, Status
-from backend.history import delete_run, past_runs, repeat_run
-from backend.memory import history, retention
+from backend.engine import past_runs as history
+from backend.engine import retention
+from backend.features.history import delete_run, past_runs, repeat_run
 from backend.memory.controls import write_control
 from backend.memory.runs import Evidence, RunRecord, Snapshot
 from backend.memory.schema import messages, price_observations, runs
+from backend.runs.commands import OPERATOR, Ask, HandedPage, NotFound, Refused, Revision
 from backend.trip.itinerary.plan import Plan
 from backend.trip.store import load_notebook
 from tests.history.conftest import TRIP
@@ -192,7 +193,9 @@ async def test_a_repeated_search_keeps_the_page_that_was_given_and_the_offer_tha
 
 
 async def test_old_runs_are_pruned_but_not_trips_in_use_or_still_to_come(world, shop, monkeypatch):
-    monkeypatch.setattr("backend.engine.keep_pruning", lambda *_: asyncio.sleep(0))  # it would take the turn
+    monkeypatch.setattr(
+        "backend.engine.engine.keep_pruning", lambda *_: asyncio.sleep(0)
+    )  # it would take the turn
     monkeypatch.setattr(retention, "BATCH", 2)
     searched, store = await world.search(PHONE), (await world.engine()).store
     aged = update(runs).values(started_at=time.time() - 40 * DAY, due_at=time.time() - 40 * DAY)

@@ -12,8 +12,8 @@ from random import Random
 import pytest
 from filelock import FileLock
 
-from backend.checkup import checkup
 from backend.core.settings import Settings
+from backend.features.doctor import checkup
 from backend.memory import index as index_module
 from backend.memory.chroma import ChromaFolder
 from backend.memory.index import WordingIndex

@@ -13,7 +13,7 @@ from alembic.migration import MigrationContext
 
 from backend.core.settings import SettingsError
 from backend.domain.result import Result, Status
-from backend.history import past_runs
+from backend.features.history import past_runs
 from backend.memory import store
 from backend.memory.schema import REVISION, metadata
 from tests.memory.database import connected, contents, execute, migrate_to, open_store, sqlite_file

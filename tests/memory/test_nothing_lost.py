@@ -11,11 +11,11 @@ from pathlib import Path
 import pytest
 from sqlalchemy import event
 
-from backend.ask import OPERATOR, NotFound, Say
-from backend.checkup import checkup
 from backend.core.settings import SettingsError
-from backend.history import delete_run, past_runs
+from backend.features.doctor import checkup
+from backend.features.history import delete_run, past_runs
 from backend.memory.runs import save_backlog
+from backend.runs.commands import OPERATOR, NotFound, Say
 from tests.memory.database import contents, execute, open_store, sqlite_file
 from tests.support import ROOT
 from tests.support.loopback import Reply
@@ -27,8 +27,8 @@ FARES = flights(fare(150, hop("FJ 1")))
 # Finishes some searches, and stops inside the transaction that ends the last, its rows written and not committed.
 WRITER = """
 import asyncio, sys, time
-from backend.ask import Ask
-from backend.engine import Engine
+from backend.runs.commands import Ask
+from backend.engine.engine import Engine
 from sqlalchemy import event
 
 async def main():

@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
-from backend.checkup import checkup
-from backend.cluster.worker import work
+from backend.features.doctor import checkup
+from backend.features.worker import work
 from tests.cluster.conftest import until
 
 

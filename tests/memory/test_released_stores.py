@@ -11,13 +11,13 @@ from types import SimpleNamespace
 import pytest
 from sqlalchemy import MetaData, create_engine, insert, select
 
-from backend.ask import OPERATOR
-from backend.export import Format, export_run, formats_for
-from backend.history import past_runs
-from backend.memory import retention
+from backend.engine import retention
+from backend.features.canary.panel import load_panel
+from backend.features.export import Format, export_run, formats_for
+from backend.features.history import past_runs
+from backend.features.watches import Watches
 from backend.memory.controls import write_control
-from backend.ops.canary.panel import load_panel
-from backend.watches import Watches
+from backend.runs.commands import OPERATOR
 from tests.memory.database import connected, execute, migrate_to, sqlite_file
 from tests.support import ROOT
 from tests.support.world import FLIGHT, PHONE, total

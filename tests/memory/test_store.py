@@ -1,10 +1,10 @@
 import pytest
 
-from backend.ask import NotFound
 from backend.core.settings import Settings, SettingsError
 from backend.domain.result import Status
 from backend.memory.schema import metadata
 from backend.memory.store import Store
+from backend.runs.commands import NotFound
 from tests.memory.database import execute
 from tests.support.replies import fare, flights, hop
 from tests.support.world import FLIGHT, total

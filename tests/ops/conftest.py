@@ -1,7 +1,7 @@
 import pytest
 
-from backend.ask import BriefAsk
 from backend.memory.spans import load_trace
+from backend.runs.commands import BriefAsk
 
 
 def marks(spans, name):

@@ -5,8 +5,8 @@ import json
 import pytest
 import pytest_asyncio
 
-from backend.ask import BriefAsk
-from backend.ops import injector
+from backend.engine import injector
+from backend.runs.commands import BriefAsk
 from tests.llm.wires import says
 from tests.ops.conftest import marks
 from tests.support.loopback import Loopback

@@ -8,14 +8,14 @@ from random import Random
 
 import pytest
 
-from backend.ask import BriefAsk
+from backend.features import canary
+from backend.features.canary.cases import Errand, draw
+from backend.features.canary.checks import brief_flaws, search_flaws
+from backend.features.canary.panel import CALLS, PRESETS, TROUBLES, Depth, Mix, Panel, load_panel, save_panel
+from backend.features.operations import Report
 from backend.memory.controls import take_turn
 from backend.memory.spans import latest_spans, load_trace
-from backend.ops import canary
-from backend.ops.canary.checks import brief_flaws, search_flaws
-from backend.ops.canary.errands import Errand, draw
-from backend.ops.canary.panel import CALLS, PRESETS, TROUBLES, Depth, Mix, Panel, load_panel, save_panel
-from backend.ops.report import Report
+from backend.runs.commands import BriefAsk
 from tests.support.replies import completion
 
 TODAY = dt.date(2027, 6, 1)

@@ -3,9 +3,9 @@
 import pytest
 from sqlalchemy import func, select
 
-from backend.ask import Say
+from backend.engine import injector
 from backend.memory import schema
-from backend.ops import injector
+from backend.runs.commands import Say
 from tests.ops.conftest import marks
 from tests.support.replies import completion, itinerary, kiwi, row, shopping
 from tests.support.world import FLIGHT, HOTEL, PHONE, outcomes, total

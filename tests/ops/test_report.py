@@ -2,8 +2,8 @@
 
 import time
 
+from backend.features.operations import Report, figures, in_call_order
 from backend.memory.spans import SpanRecord, latest_spans, save_spans
-from backend.ops.report import Report, figures, in_call_order
 from tests.support.loopback import Reply
 from tests.support.replies import completion, fare, flights, hop
 from tests.support.world import FLIGHT

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
-from backend.ask import BriefAsk
+from backend.runs.commands import BriefAsk
 from tests.llm.wires import refuses, settings_for
 from tests.support.loopback import Reply
 from tests.support.replies import completion, row, shopping
@@ -49,7 +49,7 @@ def named(spans, start):
 
 @pytest.fixture
 def collector(world, serve, monkeypatch):
-    monkeypatch.setattr("backend.ops.outlets.PARTING_SECONDS", 30)  # however busy the machine is
+    monkeypatch.setattr("backend.engine.exporters.PARTING_SECONDS", 30)  # however busy the machine is
     server = serve(b"")
     world.variables["OTEL_EXPORTER_OTLP_ENDPOINT"] = server.url
     return server
@@ -138,8 +138,8 @@ async def test_langfuse_gets_every_span_with_its_own_login_alone(world, collecto
 async def test_a_dead_or_hanging_collector_costs_no_answer_and_no_local_span(
     world, serve, spans_of, monkeypatch
 ):
-    monkeypatch.setattr("backend.ops.outlets.BATCH_SECONDS", 0.01)
-    monkeypatch.setattr("backend.ops.outlets.PARTING_SECONDS", 0.01)
+    monkeypatch.setattr("backend.engine.exporters.BATCH_SECONDS", 0.01)
+    monkeypatch.setattr("backend.engine.exporters.PARTING_SECONDS", 0.01)
     hanging = world.service("langfuse", Reply(delay=120))
     world.service("serpapi", SHOPS)
     with socket.socket() as closed:

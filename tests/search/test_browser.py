@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from backend.ask import Revision
+from backend.runs.commands import Revision
 from backend.sources.browser.chromium import find_chromium
 from tests.support import ROOT
 from tests.support.loopback import Reply

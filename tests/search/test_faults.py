@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from backend.ask import NotFound, TooBusy
+from backend.runs.commands import NotFound, TooBusy
 from tests.support.loopback import Reply
 from tests.support.replies import fare, flights, hop, in_turn, itinerary, kiwi
 from tests.support.world import FLIGHT, KEY, outcomes, reasons, total

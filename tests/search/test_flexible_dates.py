@@ -4,7 +4,7 @@ from datetime import date, datetime, timedelta
 
 import pytest
 
-from backend.ask import Revision
+from backend.runs.commands import Revision
 from tests.support.loopback import Reply
 from tests.support.replies import NOTHING, fare, flights, hop, hotel, itinerary, kiwi, mcp_server
 from tests.support.world import FLIGHT, total

@@ -1,6 +1,6 @@
 import pytest
 
-from backend.ask import Revision
+from backend.runs.commands import Revision
 from tests.support.replies import NOTHING, fare, flights, hop, itinerary, kiwi, tool_arguments, way
 from tests.support.world import FLIGHT, insight, outcomes, reasons, total
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from backend.ask import HandedPage, Refused, Revision, saved_page
+from backend.runs.commands import HandedPage, Refused, Revision, saved_page
 from tests.support.loopback import Reply
 from tests.support.reference import reference_file
 from tests.support.replies import completion, in_turn

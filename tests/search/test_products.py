@@ -1,6 +1,6 @@
 import pytest
 
-from backend.ask import Refused, Revision
+from backend.runs.commands import Refused, Revision
 from tests.support.replies import NOTHING, row, shopping
 from tests.support.world import PHONE, reasons, total
 

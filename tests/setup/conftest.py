@@ -6,7 +6,7 @@ import threading
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from app.page.desk import Desk
+from app.page.client import Desk
 from tests.support.world import World
 
 

@@ -8,16 +8,16 @@ import pytest
 import streamlit as st
 from starlette.responses import PlainTextResponse, RedirectResponse
 
-from app.guard import Guard
+from app.api.guard import Guard
 from app.page.gate import GoogleGate, Member, TokenGate
 from app.page.main import draw_frame
 from app.page.sign_in_replies import SignInReplies
 from backend.core.access import Role, page_origin, role_of, sign_in, verified_address
 from backend.core.environment import Environment
 from backend.core.settings import SettingsError
+from backend.features.slack import Slack
 from backend.memory.sign_ins import SignIns
 from backend.memory.store import StoreError
-from backend.slack import Slack
 from tests.setup.conftest import press, texts
 from tests.support.identity import SIGN_IN
 

@@ -11,11 +11,11 @@ from typer.testing import CliRunner
 
 from app.cli import vouch
 from app.page.setup import setup_page
-from backend.checkup import Verdict, checkup, paid_calls, probes, try_all
-from backend.checkup.probe import Misfit, Unanswered, trouble
 from backend.core.clock import Clock
 from backend.core.environment import Environment
 from backend.demo.market import DemoMarket
+from backend.features.doctor import Verdict, checkup, paid_calls, probes, try_all
+from backend.features.doctor.probe import Misfit, Unanswered, trouble
 from backend.memory.index import WordingIndex
 from backend.sources.suppliers import SUPPLIERS
 from backend.trip.tools.currency import convert_currency
@@ -145,7 +145,7 @@ def test_a_lack_is_a_changed_reply_only_if_the_service_answered(said, kind):
 
 
 async def test_offline_says_why_there_is_no_model_and_that_no_site_is_read(world, monkeypatch):
-    monkeypatch.setattr("backend.checkup.checks.has_model", lambda settings: False)
+    monkeypatch.setattr("backend.features.doctor.checks.has_model", lambda settings: False)
     world.variables["VOUCH_PLATFORMS"] = "walmart"
     engine = await world.engine()
     engine.index.problem = "the embedding model could not be loaded (OSError)"

@@ -7,9 +7,9 @@ from contextlib import closing, suppress
 import pytest
 
 from app.cli.search import ask_for, search_once
-from backend.ask import HandedPage
 from backend.core.guard import is_public
 from backend.core.pace import Pace
+from backend.runs.commands import HandedPage
 from backend.sources import fetcher
 from tests.support.loopback import Reply
 from tests.support.shops import card, standing

@@ -2,7 +2,7 @@
 
 import pytest
 
-from backend.ask import HandedPage
+from backend.runs.commands import HandedPage
 from tests.support.shops import card
 from tests.support.world import FLIGHT, HOTEL, total
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from backend.core.environment import Environment
-from backend.services import catalogue
+from backend.engine.services import catalogue
 from backend.sources import suppliers
 from backend.sources.catalogue import BUILT_IN, read_platforms
 from backend.sources.suppliers import SUPPLIERS

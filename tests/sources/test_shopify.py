@@ -1,6 +1,6 @@
 import pytest
 
-from backend.ask import Revision
+from backend.runs.commands import Revision
 from tests.support.reference import recorded
 from tests.support.replies import mcp_server, row, shopping, tool_arguments
 from tests.support.world import PHONE, outcomes, reasons, total

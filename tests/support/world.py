@@ -7,9 +7,9 @@ import sys
 
 import httpx
 
-from backend.ask import Ask
 from backend.core.environment import Environment
-from backend.engine import Engine
+from backend.engine.engine import Engine
+from backend.runs.commands import Ask
 from tests.support import ROOT
 from tests.support.replies import frankfurter
 
@@ -81,7 +81,7 @@ class World:
 
     async def http(self, demo=False):
         """A client for the routes, in this process."""
-        from app.routes import rest_api
+        from app.api import rest_api
 
         transport = httpx.ASGITransport(rest_api(await self.engine(), demo))
         return httpx.AsyncClient(transport=transport, base_url="http://127.0.0.1")

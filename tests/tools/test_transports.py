@@ -59,7 +59,7 @@ async def test_a_client_answers_a_question_and_follows_up_by_session_id(world):
 
 
 def test_a_search_does_not_import_mcp():
-    code = "import sys, backend.engine; print({'mcp', 'ddgs', 'trafilatura'} & set(sys.modules))"
+    code = "import sys, backend.engine.engine; print({'mcp', 'ddgs', 'trafilatura'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "set()"
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from backend.ask import Say
+from backend.runs.commands import Say
 from backend.trip.tools.client import RESULTS, Toolbox, shaped
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import pytest
 
-from backend.ask import Ask, BriefAsk, NotFound, Say, TooBusy
+from backend.runs.commands import Ask, BriefAsk, NotFound, Say, TooBusy
 from backend.trip.agents.questions import full_name
 from backend.trip.messages import place_in
 from backend.trip.tools.client import ToolFailed

@@ -1,6 +1,6 @@
 import pytest
 
-from backend.ask import Say
+from backend.runs.commands import Say
 
 
 @pytest.mark.slow

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from backend.core.pace import Pace
-from backend.watches import WatchAsk, Watches
+from backend.features.watches import WatchAsk, Watches
 from tests.support.loopback import Reply
 from tests.support.replies import row, shopping
 from tests.support.world import PHONE

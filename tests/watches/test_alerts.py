@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from backend.ask import Refused
+from backend.runs.commands import Refused
 from tests.support.loopback import Reply
 from tests.support.replies import fare, flights, hop, row, shopping
 from tests.support.shops import card

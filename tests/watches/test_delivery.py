@@ -3,7 +3,7 @@
 import pytest
 import uvicorn
 
-from backend.watches import addresses
+from backend.features.watches import addresses
 from tests.support.loopback import Reply
 from tests.watches.conftest import TOKEN
 

@@ -8,14 +8,14 @@ import pytest
 from fastapi import FastAPI
 from typer.testing import CliRunner
 
+from app.api.watches import watch_routes
 from app.cli import vouch
-from app.routes.watches import watch_routes
-from backend.ask import NotFound, Refused
 from backend.core.guard import Guard
 from backend.domain.request import ProductRequest
-from backend.watches import WatchAsk
-from backend.watches.addresses import vetted
-from backend.watches.drafting import amount_in
+from backend.features.watches import WatchAsk
+from backend.features.watches.addresses import vetted
+from backend.features.watches.drafting import amount_in
+from backend.runs.commands import NotFound, Refused
 from tests.support.loopback import Reply
 from tests.support.world import PHONE
 from tests.watches.conftest import TOKEN
@@ -44,7 +44,7 @@ async def test_the_routes_add_check_list_and_remove(scene):
 def test_the_commands_add_check_list_and_remove(scene, monkeypatch):
     from backend.core.environment import Environment
 
-    monkeypatch.setattr("backend.engine.Environment", lambda: Environment(scene.world.variables))
+    monkeypatch.setattr("backend.engine.engine.Environment", lambda: Environment(scene.world.variables))
 
     def run(*arguments):
         ran = CliRunner().invoke(vouch, ["watch", *arguments], catch_exceptions=False)
@@ -155,7 +155,7 @@ async def test_a_users_host_is_looked_up_and_refused_if_it_points_inwards(scene,
 
 @pytest.mark.slow
 async def test_offline_no_alert_leaves_the_machine(scene, monkeypatch):
-    monkeypatch.setattr("backend.watches.delivery.send", lambda *_: pytest.fail("It was sent."))
+    monkeypatch.setattr("backend.features.watches.delivery.send", lambda *_: pytest.fail("It was sent."))
     assert "VOUCH_OFFLINE" in (await scene.add(notify="jsons://shop.example/x")).detail
 
     await scene.check(400)

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from backend.ask import Refused
 from backend.domain.address import with_schemes
+from backend.runs.commands import Refused
 from tests.support.replies import row, shopping
 from tests.support.world import PHONE
 from tests.watches.test_alerts import product_page

@@ -2,8 +2,8 @@
 
 import pytest
 
-from backend.ask import NotFound
-from backend.watches import WatchAsk, Watches
+from backend.features.watches import WatchAsk, Watches
+from backend.runs.commands import NotFound
 from tests.support.loopback import Reply
 from tests.support.world import PHONE
 

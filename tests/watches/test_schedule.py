@@ -5,10 +5,10 @@ from datetime import timedelta
 
 import pytest
 
-from backend.ask import Refused
 from backend.core.environment import Environment
-from backend.engine import Engine
-from backend.watches import WatchAsk, Watches, keep_watch, record
+from backend.engine.engine import Engine
+from backend.features.watches import WatchAsk, Watches, keep_watch, record
+from backend.runs.commands import Refused
 from tests.support.loopback import Reply
 from tests.support.replies import fare, flights, hop
 from tests.support.shops import card

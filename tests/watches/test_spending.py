@@ -56,7 +56,7 @@ async def test_a_check_by_hand_keeps_within_the_allowance_and_takes_turns_unless
 
 def test_the_command_says_what_it_left_out_and_goes_on_with_a_yes(scene, monkeypatch):
     scene.world.variables["VOUCH_WATCH_PAID_CALLS"] = "0"
-    monkeypatch.setattr("backend.engine.Environment", lambda: Environment(scene.world.variables))
+    monkeypatch.setattr("backend.engine.engine.Environment", lambda: Environment(scene.world.variables))
 
     def run(*arguments, answer=None):
         scene.shop.calls.clear()

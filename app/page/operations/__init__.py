@@ -5,14 +5,14 @@ from typing import get_args
 
 import streamlit as st
 
-from app.page.desk import Desk
+from app.page.client import Desk
 from app.page.operations.canary import show_canary
 from app.page.operations.health import show_latency, show_map, show_platforms, show_providers
 from app.page.operations.runs import show_runs
 from backend.core import span_names as names
 from backend.domain import words
+from backend.features.operations import Report, Traffic, figures
 from backend.memory.spans import latest_spans
-from backend.ops.report import Report, Traffic, figures
 
 MOST_SPANS = 20_000
 TABS = ("Runs", "Service map", "Latency", "Platforms", "Models", "Canary")

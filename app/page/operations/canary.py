@@ -4,13 +4,13 @@ from itertools import groupby
 
 import streamlit as st
 
-from app.page.desk import Desk, telling
+from app.page.client import Desk, telling
 from app.page.operations.runs import chosen_trace, started
 from app.page.widgets import notice
 from backend.core import span_names as names
+from backend.features.canary.panel import CUSTOM, PRESETS, TROUBLES, Depth, Mix, Panel, load_panel, save_panel
+from backend.features.operations import Report
 from backend.memory.spans import latest_spans
-from backend.ops.canary.panel import CUSTOM, PRESETS, TROUBLES, Depth, Mix, Panel, load_panel, save_panel
-from backend.ops.report import Report
 
 MOST_VERDICTS = 100
 SHORTEST_INTERVAL = 5

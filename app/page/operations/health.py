@@ -5,13 +5,13 @@ from datetime import UTC, datetime
 
 import streamlit as st
 
-from app.page.desk import Desk
+from app.page.client import Desk
 from app.page.operations.runs import NOTHING_YET
 from backend.domain import words
+from backend.engine.services import catalogue
+from backend.features.operations import Report
 from backend.llm import ProviderState, Quota
 from backend.memory.track_record import MEMORY
-from backend.ops.report import Report
-from backend.services import catalogue
 
 RED, GREY = "#d93025", "#808495"
 

@@ -7,10 +7,10 @@ from zoneinfo import ZoneInfo
 
 import streamlit as st
 
-from app.page.desk import Desk
+from app.page.client import Desk
 from backend.core import span_names as names
+from backend.features.operations import Report, in_call_order, label_of, traffic_of
 from backend.memory.spans import SpanRecord, load_trace
-from backend.ops.report import Report, in_call_order, label_of, traffic_of
 
 MOST_RUNS = 200
 ROWS_IN_VIEW = 6

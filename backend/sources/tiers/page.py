@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any, Protocol
 from urllib.parse import quote
 
-from backend.ask import HandedPage
 from backend.core.clock import Clock
 from backend.core.failure import SourceFailure, refusal
 from backend.core.http import Web
@@ -14,6 +13,7 @@ from backend.domain.listing import Listing, Outcome
 from backend.domain.matching import judge
 from backend.domain.request import ProductRequest
 from backend.pages import Page
+from backend.runs.commands import HandedPage
 from backend.sources.context import Reach
 from backend.sources.fetcher import Fetcher
 from backend.sources.page_address import for_the_party, names_the_trip

@@ -7,7 +7,6 @@ from decimal import Decimal
 from functools import partial
 from typing import TypeVar
 
-from backend.ask import BriefAsk
 from backend.core.threads import off_loop
 from backend.domain import words
 from backend.domain.address import web_link
@@ -17,6 +16,7 @@ from backend.domain.money import Money
 from backend.domain.place import Place
 from backend.domain.request import FlightRequest, Goal
 from backend.models import Models
+from backend.runs.commands import BriefAsk
 from backend.trip.agents import questions
 from backend.trip.agents.research import ask_all, noted
 from backend.trip.agents.researcher import Desk

@@ -12,6 +12,8 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel
 
+from backend.agents.context import Deadline
+from backend.agents.hooks import Seams
 from backend.core import span_names as names
 from backend.core import tracing
 from backend.core.bus import Bus
@@ -22,8 +24,6 @@ from backend.domain.request import Request
 from backend.domain.result import Result, Status
 from backend.llm import ToolSpec
 from backend.memory.store import digest
-from backend.runtime import Deadline
-from backend.seams import Seams
 from backend.trip.itinerary.findings import Findings
 from backend.trip.itinerary.notebook import Note, Span
 from backend.trip.itinerary.research import Researched

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
-from backend.ask import Say, SessionId, sentence
+from backend.runs.commands import Say, SessionId, sentence
 from backend.trip.itinerary.plan import Plan
 from backend.trip.tools.context import Kit
 

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from backend.ask import Ask, SessionId, sentence
 from backend.domain.result import Result
+from backend.runs.commands import Ask, SessionId, sentence
 from backend.trip.tools.arguments import Day, Words
 from backend.trip.tools.context import Kit, ToolFailed
 

@@ -14,8 +14,8 @@ from pydantic import BaseModel, ValidationError
 from starlette.routing import BaseRoute
 
 from backend import __version__
-from backend.ask import Refused
 from backend.core.settings import SettingsError
+from backend.runs.commands import Refused
 from backend.trip.itinerary.research import Advice, Credit, Researched
 from backend.trip.tools.advice import get_travel_advice
 from backend.trip.tools.calendar import calendar_math

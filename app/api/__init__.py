@@ -1,0 +1,87 @@
+"""The HTTP routes. Whoever holds the token acts as the operator."""
+
+import warnings
+
+from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.telemetry import TelemetryConfig
+from starlette.exceptions import HTTPException
+from starlette.types import Lifespan
+
+from app.api.guard import refusal
+from app.api.history import history_routes
+from app.api.searches import search_routes
+from app.api.trips import trip_routes
+from app.api.watches import watch_routes
+from app.problems import in_words
+from backend import __version__
+from backend.core.settings import SettingsError
+from backend.engine.engine import Engine
+from backend.memory.store import StoreError
+from backend.runs.commands import Forbidden, NotFound, Refused, TooBusy
+
+ANY_METHOD = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"]
+RETRY_AFTER_SECONDS = 5
+# A trace begins at its run. FastAPI would add one for each file and poll of the page.
+NO_TELEMETRY: TelemetryConfig = {"tracing": False, "metrics": False, "logs": False}
+
+
+def rest_api(engine: Engine, demo: bool, lifespan: Lifespan[FastAPI] | None = None) -> FastAPI:
+    # FastAPI hides this warning about its own fields, but not when pydantic builds them later, as ours ask it to.
+    warnings.filterwarnings("ignore", "The 'alias' attribute with value")
+    api = FastAPI(
+        title="Vouch",
+        version=__version__,
+        lifespan=lifespan,
+        docs_url=None,
+        redoc_url=None,
+        telemetry=NO_TELEMETRY,
+    )
+    for kind in (RequestValidationError, HTTPException, Refused, SettingsError, StoreError, Exception):
+        api.add_exception_handler(kind, _explain)
+    api.include_router(_routes(engine, demo))
+    return api
+
+
+def _routes(engine: Engine, demo: bool) -> APIRouter:
+    router = APIRouter()
+
+    @router.head("/health", include_in_schema=False)
+    @router.get("/health")
+    async def health() -> dict[str, str]:
+        return {"status": "ok"}
+
+    router.include_router(search_routes(engine, demo))
+    router.include_router(trip_routes(engine, demo))
+    router.include_router(history_routes(engine))
+    router.include_router(watch_routes(engine, demo))
+
+    async def unknown() -> None:
+        raise NotFound("There is no such route, or not with that method.")
+
+    # Left alone, these would fall through to the page, which answers anything with 200.
+    for path in ("/api", "/api/{rest:path}", "/chat{rest:path}", "/plan{rest:path}", "/health"):
+        router.add_api_route(path, unknown, methods=ANY_METHOD, include_in_schema=False)
+    return router
+
+
+async def _explain(request: Request, error: Exception) -> Response:
+    match error:
+        case RequestValidationError():
+            return refusal(422, in_words(error.errors()))
+        case HTTPException(status_code=400):  # FastAPI's word for a body that it could not parse at all
+            cause = "is not UTF-8" if isinstance(error.__cause__, UnicodeError) else "cannot be read as JSON"
+            return refusal(422, f"The body {cause}.")
+        case HTTPException():
+            return refusal(error.status_code, error.detail, dict(error.headers or {}))
+        case Forbidden():
+            return refusal(403, str(error))
+        case NotFound():
+            return refusal(404, str(error))
+        case TooBusy():
+            return refusal(429, str(error), {"Retry-After": str(RETRY_AFTER_SECONDS)})
+        case Refused():
+            return refusal(422, str(error))
+        case SettingsError() | StoreError():
+            return refusal(503, str(error))
+    return refusal(500, f"Vouch itself failed ({type(error).__name__}). Its log says more.")

@@ -1,0 +1,50 @@
+"""Routes that start a search, and that read, cancel or revise any run."""
+
+from fastapi import APIRouter, Response
+from fastapi.responses import StreamingResponse
+
+from app.api.bodies import ResultOrPlan, as_json, permitted, placed
+from app.api.sse import events_of
+from backend.core.bus import Message
+from backend.domain.result import Result
+from backend.engine.engine import Engine
+from backend.runs.commands import Ask, Revision
+from backend.runs.lifecycle import RunHandle
+
+
+def search_routes(engine: Engine, demo: bool) -> APIRouter:
+    router = APIRouter()
+
+    async def start(ask: Ask) -> RunHandle[Result]:
+        permitted(ask.fault, engine.environment.settings(), demo)
+        return await engine.search(placed(ask, demo))
+
+    @router.post("/api/search", response_model=Result)
+    async def search(ask: Ask) -> Response:
+        return as_json(await (await start(ask)).finished())
+
+    @router.post("/api/search/stream")
+    async def search_stream(ask: Ask) -> StreamingResponse:
+        return events_of(await start(ask))
+
+    @router.get("/api/runs/{run_id}", response_model=ResultOrPlan)
+    async def find(run_id: str) -> Response:
+        return as_json((await engine.find(run_id)).result)
+
+    @router.get("/api/runs/{run_id}/messages")
+    async def messages(run_id: str) -> list[Message]:
+        return list((await engine.find(run_id)).messages)
+
+    @router.get("/api/runs/{run_id}/stream")
+    async def stream(run_id: str) -> StreamingResponse:
+        return events_of(await engine.follow(run_id))
+
+    @router.post("/api/runs/{run_id}/cancel", response_model=ResultOrPlan)
+    async def cancel(run_id: str) -> Response:
+        return as_json(await engine.cancel(run_id))
+
+    @router.post("/api/runs/{run_id}/revise", response_model=Result)
+    async def revise(run_id: str, revision: Revision) -> Response:
+        return as_json(await (await engine.revise(run_id, revision)).finished())
+
+    return router

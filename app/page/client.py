@@ -1,0 +1,162 @@
+"""The page's way to the engine. Streamlit runs each script in a thread, and the engine lives on the loop."""
+
+import asyncio
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import streamlit as st
+from pydantic import ValidationError
+
+from app.problems import in_words
+from backend.core.settings import SettingsError
+from backend.domain.result import Status
+from backend.engine.engine import Engine
+from backend.features.history import whose
+from backend.memory.runs import Saved
+from backend.memory.store import StoreError
+from backend.runs.commands import OPERATOR, Ask, Refused, Revision, Say
+from backend.trip.store import Conversation, Exchange, SavedPlan
+
+if TYPE_CHECKING:
+    from backend.domain.result import Result
+    from backend.runs.lifecycle import RunHandle
+
+T = TypeVar("T")
+PROBLEMS = (Refused, SettingsError, StoreError)
+
+
+@contextmanager
+def telling() -> Iterator[None]:
+    """For a callback, which runs before the page: a refusal is kept for the page to show."""
+    try:
+        yield
+    except PROBLEMS as problem:
+        st.session_state.problem = str(problem)
+
+
+class Visitor:
+    """Without sign-in there is one, the operator."""
+
+    @property
+    def owner(self) -> str:
+        """Of what they start."""
+        return OPERATOR
+
+    @property
+    def owners(self) -> tuple[str, ...]:
+        """Whose searches and trips they may use. The first is their own."""
+        return (OPERATOR,)
+
+    @property
+    def is_operator(self) -> bool:
+        return True
+
+    def is_admitted(self) -> bool:
+        """Whether the gate would still let them in as it did. Any thread may ask."""
+        return True
+
+    def recheck(self) -> None:
+        """Drops whatever is under way, and goes back to the gate, if they are no longer admitted."""
+        if not self.is_admitted():
+            st.rerun()
+
+
+@dataclass
+class Desk:
+    engine: Engine
+    demo: bool
+    token: str | None
+    loop: asyncio.AbstractEventLoop | None = None
+    """Set once the server has started."""
+
+    @property
+    def visitor(self) -> Visitor:
+        """Whoever this page is being drawn for. The gate has let them in before any page runs."""
+        visitor: Visitor = st.session_state.visitor
+        return visitor
+
+    @property
+    def owner(self) -> str:
+        return self.visitor.owner
+
+    def owner_of(self, run_or_session_id: str | None) -> str:
+        """Whom to act as for it. For one that is new or not theirs, that is the visitor."""
+        own, *others = owners = self.visitor.owners
+        if not (others and run_or_session_id):
+            return own
+        return self.call(whose(self.engine, owners, run_or_session_id)) or own
+
+    def start(self, sentence: str, demo: bool, thorough: bool = False) -> None:
+        """A search, or a request that the Trips page takes up."""
+        with telling():
+            if self.engine.is_trip(sentence):
+                st.session_state.trip_request = sentence, demo
+            else:
+                self.search(sentence, demo=demo, thorough=thorough)
+
+    def search(self, query: str, **options: Any) -> None:
+        try:
+            ask = Ask(query=query, **options)
+            with telling():
+                self._show(self.engine.search(ask, self.owner_of(ask.session_id)))
+        except ValidationError as error:
+            st.session_state.problem = in_words(error.errors()).replace("query: it", "The search")
+
+    def revise(self, run_id: str, revision: Revision) -> None:
+        with telling():
+            self._show(self.engine.revise(run_id, revision, self.owner_of(run_id)))
+
+    def cancel(self, run_id: str) -> None:
+        with telling():
+            self.call(self.engine.cancel(run_id, self.owner_of(run_id)))
+
+    def find(self, run_id: str) -> Saved | SavedPlan:
+        # Holding the run keeps it whole in memory; the record may hold only part of it.
+        owner = self.owner_of(run_id)
+        st.session_state.run = run = self.engine.live(run_id, owner)
+        return run.saved() if run else self.call(self.engine.find(run_id, owner))
+
+    def running(self, run_id: str) -> Saved | SavedPlan:
+        """For a fragment that follows a run. Once that has ended or is gone, the whole page is drawn again."""
+        try:
+            saved = self.find(run_id)
+        except PROBLEMS:
+            st.rerun()
+        if saved.result.status is not Status.RUNNING:
+            st.rerun()
+        return saved
+
+    def say(self, message: str, session_id: str | None, demo: bool) -> str | None:
+        """The conversation that it joined. A message that is refused goes back into the box."""
+        try:
+            say = Say(message=message, session_id=session_id, demo=demo)
+            run = self.call(self.engine.chat(say, self.owner_of(session_id)))
+        except ValidationError as error:
+            st.session_state.update(problem=in_words(error.errors()), message=message)
+        except PROBLEMS as problem:
+            st.session_state.update(problem=str(problem), message=message)
+        else:
+            st.query_params["trip"] = run.session_id
+            return run.session_id
+        return None
+
+    def conversation(self, session_id: str) -> list[Exchange]:
+        return self.call(self.engine.conversation(session_id, self.owner_of(session_id)))
+
+    def trips(self) -> list[Conversation]:
+        trips = (trip for owner in self.visitor.owners for trip in self.call(self.engine.trips(owner)))
+        return sorted(trips, key=lambda trip: trip.at, reverse=True)
+
+    def screens(self, run_id: str) -> dict[str, bytes]:
+        run = self.engine.live(run_id, self.owner_of(run_id))
+        return dict(run.bus.screens) if run else {}
+
+    def _show(self, starting: Coroutine[Any, Any, "RunHandle[Result]"]) -> None:
+        st.session_state.run = run = self.call(starting)
+        st.query_params["run"] = run.id
+
+    def call(self, work: Coroutine[Any, Any, T]) -> T:
+        assert self.loop is not None
+        return asyncio.run_coroutine_threadsafe(work, self.loop).result()

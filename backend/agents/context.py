@@ -1,0 +1,64 @@
+"""Everything that one run may use, handed to each of its agents."""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from backend.agents.board import Board
+from backend.agents.hooks import Seams
+from backend.core.crowd import Crowd
+from backend.memory.cache import SearchCache
+from backend.memory.memos import Memos
+from backend.memory.prices import PriceHistory
+from backend.memory.store import Store
+from backend.memory.track_record import TrackRecords
+from backend.runs.commands import HandedPage
+from backend.sources.catalogue import Platform
+from backend.sources.context import Reach
+from backend.sources.sharing import SharedCalls
+
+FIRST_ROUND_SHARE = 2 / 3
+PROSE_SHARE = 1 / 8
+
+
+class Deadline:
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._start = time.monotonic()
+        self._extra = 0.0
+
+    def left(self) -> float:
+        return self._until(1)
+
+    def left_for_round(self, number: int) -> float:
+        """The first round leaves time for remediation, and the later ones for prose."""
+        return self._until(FIRST_ROUND_SHARE if number <= 1 else 1 - PROSE_SHARE)
+
+    def allow_extra(self, seconds: float) -> None:
+        """For a browser, which is slow. However many are sent, the time is added once."""
+        self._extra = seconds
+
+    def _until(self, share: float) -> float:
+        return max(0, self._start + self._seconds * share + self._extra - time.monotonic())
+
+
+@dataclass(frozen=True, kw_only=True)
+class Context(Reach):
+    store: Store
+    cache: SearchCache
+    memos: Memos
+    track_records: TrackRecords
+    prices: PriceHistory | None
+    """None where the prices are not real ones, and so are neither recorded nor held against the record."""
+    catalogue: Sequence[Platform]
+    handed: Mapping[str, HandedPage]
+    """The pages that the user gave, by the id of the platform that each is read as."""
+    board: Board
+    deadline: Deadline
+    seams: Seams
+    calls: SharedCalls
+    crowd: Crowd
+
+    @property
+    def platforms(self) -> Mapping[str, Platform]:
+        return {platform.id: platform for platform in self.catalogue}

@@ -1,0 +1,194 @@
+"""Turns a follow-up or an edited request into the state that a new run starts from, with what can be reused."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+
+from backend.agents import prompts
+from backend.agents.state import SearchState
+from backend.core.threads import off_loop
+from backend.domain.categories import rules_for, understood
+from backend.domain.changes import changes
+from backend.domain.compare import is_overruled, lasting_key, objections
+from backend.domain.decision import decide
+from backend.domain.explanation import Pointer, explanation
+from backend.domain.listing import Outcome, Report, Tier
+from backend.domain.request import UNCHECKED, Buyer, Request
+from backend.domain.result import Result, Status
+from backend.domain.reuse import asks_the_same, covers, is_proven, prices_the_same_trip
+from backend.language.follow_up import Afresh, Edit, NotUnderstood, Unclear, read_follow_up, sentence_for
+from backend.language.follow_up.proposals import Rewording, borne_out
+from backend.language.sentence import Sentence
+from backend.llm import Task, Turn
+from backend.memory.runs import Saved
+from backend.models import Models
+from backend.runs.commands import HandedPage, Refused
+
+MODEL_SECONDS = 4
+REFRESHED = "nothing, but the prices were asked for again"
+UNCHANGED = "nothing, as the search already said that"
+SAVED_NOTE = "From a page that you saved"
+FINISHED = (Status.COMPLETE, Status.PARTIAL, Status.EMPTY)
+
+
+async def understand(
+    text: str, earlier: Result, buyer: Buyer, now: datetime, models: Callable[[], Models]
+) -> Edit | Pointer | Afresh:
+    """Rules first. A model is asked only about words that they could not read."""
+    read = partial(read_follow_up, earlier=earlier, buyer=buyer, now=now)
+    try:
+        reading = await off_loop(lambda: read(text))
+    except NotUnderstood as problem:
+        if edit := await _reworded(text, Edit(earlier.request), earlier.request, read, models()):
+            return edit
+        raise Refused(str(problem)) from None
+    except Unclear as problem:
+        raise Refused(str(problem)) from None
+    if isinstance(reading, Edit) and reading.unread:
+        return await _reworded(text, reading, earlier.request, read, models()) or reading
+    return reading
+
+
+async def _reworded(
+    text: str, by_rules: Edit, old: Request, read: Callable[[str], object], models: Models
+) -> Edit | None:
+    turns = [Turn("system", prompts.FOLLOW_UP.format(search=understood(old))), Turn("user", text)]
+    proposal = await models.ask("intent", Task.INTENT, turns, Rewording, MODEL_SECONDS)
+    phrases, evidence = borne_out(proposal, text) if proposal else ([], set())
+    edit = None
+    with suppress(Unclear):
+        edit = await off_loop(lambda: read(", ".join(phrases))) if phrases else None
+    if not isinstance(edit, Edit) or edit.unread or edit.request.category != old.category:
+        return None
+    sure = {name: value for name, value in by_rules.request if value != getattr(old, name, value)}
+    if any(getattr(edit.request, name) != value for name, value in sure.items() if name != "assumptions"):
+        return None
+    unread = [wish for wish in by_rules.unread if evidence.isdisjoint(t.word for t in Sentence(wish).tokens)]
+    notes = (f"a model read that as “{', '.join(phrases)}”", *(f"{UNCHECKED}{wish}" for wish in unread))
+    return Edit(edit.request.but(assumptions=(*edit.request.assumptions, *notes)), tuple(unread))
+
+
+@dataclass(frozen=True)
+class Sequel:
+    """What comes after `earlier`. `seed` is the new run's result, with only its ids and settings."""
+
+    earlier: Saved
+    seed: Result
+    now: datetime
+
+    def answering(self, pointer: Pointer) -> SearchState:
+        """The same offers, however old, since it is of them that the user asks."""
+        old, evidence = self.earlier.result, self.earlier.evidence
+        if old.status is Status.RUNNING or not evidence.reports:
+            raise Refused("That search has no offers to explain yet.")
+        result = self.seed.but(
+            query=old.query,
+            request=old.request,
+            fetched_for=old.fetched_for,
+            demo=old.demo,
+            injected=old.injected,
+            answer=explanation(old, pointer),
+        )
+        return self._from(result, evidence.reports, evidence.overruled)
+
+    def edited(
+        self, edit: Edit, usual_currency: str, *, afresh: bool
+    ) -> tuple[SearchState, dict[str, HandedPage]]:
+        """The state, and the pages to fetch again. With `afresh`, no offer in hand is reused."""
+        old, request = self.earlier.result, edit.request
+        said = changes(old.request, request)
+        overruled, withdrawn = self._overruled(request)
+        result = self.seed.but(
+            query=sentence_for(request, usual_currency) if said else old.query,
+            request=request,
+            changes=(
+                *(said or [REFRESHED if edit.refresh else UNCHANGED]),
+                *(f"{UNCHECKED}{wish}" for wish in edit.unread),
+                *(f"“{title}” is no longer ranked at your word" for title in withdrawn),
+            ),
+        )
+        if not afresh and self._can_reuse(result, overruled):
+            reports = [
+                report.but(standing=report.standing.but(cached=True, tier=Tier.CACHE))
+                if report.standing.outcome.answered and not report.handed
+                else report
+                for report in self.earlier.evidence.reports
+            ]
+            return self._from(result.but(fetched_for=old.fetched_for or old.request), reports, overruled), {}
+        read, again = self._pages(request, afresh)
+        return SearchState(result, pages_read=read, overruled=overruled), again
+
+    def _overruled(self, request: Request) -> tuple[tuple[str, ...], list[str]]:
+        """What stays ranked at the user's word, and the titles of what this change has something new against."""
+        old, evidence = self.earlier.result, self.earlier.evidence
+        if not evidence.overruled or old.request.category != request.category:
+            return (), []
+        keys, withdrawn = set(evidence.overruled), []
+        for offer in decide(old, evidence.reports, self.now).excluded:
+            if not is_overruled(offer, evidence.overruled):
+                continue
+            if objections(request, offer, self.now) <= objections(old.request, offer, self.now):
+                keys.add(lasting_key(offer))
+            else:
+                keys -= {offer.key, lasting_key(offer)}
+                withdrawn.append(offer.title)
+        return tuple(sorted(keys)), withdrawn
+
+    def _from(self, result: Result, reports: Sequence[Report], overruled: tuple[str, ...]) -> SearchState:
+        return SearchState(
+            result,
+            in_hand=True,
+            overruled=overruled,
+            tried=list(self.earlier.evidence.tried),
+            reports={report.standing.id: report for report in reports},
+        )
+
+    def _can_reuse(self, result: Result, overruled: tuple[str, ...]) -> bool:
+        old, request, reports = self.earlier.result, result.request, self.earlier.evidence.reports
+        sent = old.fetched_for or old.request
+        is_same_world = old.demo == result.demo and not (old.injected or result.injected)
+        if not (old.status in FINISHED and is_same_world and covers(sent, request)):
+            return False
+        if not all(self._is_good(report) for report in reports if report.standing.outcome.answered):
+            return False
+        if asks_the_same(sent, request):
+            return True
+        # A source sends only its first page. If nothing on it fits, asking with the filter may find more.
+        pick = decide(result, reports, self.now, overruled).pick
+        if pick and old.pick and pick.key == old.pick.key and pick.catches == old.pick.catches:
+            pick = pick.but(
+                catches=()
+            )  # a doubt that it had before is not one that asking again would settle
+        return pick is not None and is_proven(pick, sent, request)
+
+    def _is_good(self, report: Report) -> bool:
+        """Young enough, and whole: the record holds no offers of a source whose terms forbid it."""
+        seen, lifetime = report.standing.fetched_at, rules_for(self.earlier.result.request).cache_lifetime
+        is_young = seen is not None and abs(self.now - seen) < lifetime
+        is_whole = bool(report.listings) or report.standing.outcome is Outcome.EMPTY
+        return is_whole and (is_young or _is_saved(report))
+
+    def _pages(self, request: Request, afresh: bool) -> tuple[tuple[Report, ...], dict[str, HandedPage]]:
+        """What was read from the user's pages, and those to read now. Their old offers stay if that fails."""
+        old, evidence = self.earlier.result.request, self.earlier.evidence
+        if old.category != request.category:
+            return (), {}
+        read, again, is_same = [], {}, prices_the_same_trip(old, request)
+        for number, report in enumerate((report for report in evidence.reports if report.handed), 1):
+            name, standing = f"page_{number}", report.standing
+            is_good = self._is_good(report)
+            is_current = is_same and is_good and standing.outcome.answered and not afresh
+            if not (is_current or _is_saved(report)) and (standing.url or "").startswith("http"):
+                again[name] = HandedPage(url=standing.url, name=standing.name[:255])
+            # A price that is old, or for another day or party, is only a lead.
+            is_lead = not is_same or (name in again and not is_good)
+            listings = tuple(row.but(lead=row.lead or is_lead) for row in report.listings)
+            read.append(report.but(standing=standing.but(id=name), listings=listings))
+        again |= {f"page_{number}": page for number, page in enumerate(evidence.unread_pages, len(read) + 1)}
+        return tuple(read), again
+
+
+def _is_saved(report: Report) -> bool:
+    return report.handed and any(SAVED_NOTE in listing.notes for listing in report.listings)

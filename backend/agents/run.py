@@ -1,0 +1,193 @@
+"""One search from start to end: runs the graph, then stores what should be kept."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Coroutine, Iterator, Mapping
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any
+
+from backend.agents.context import Context
+from backend.agents.state import SearchState
+from backend.core.bus import Message
+from backend.domain.decision import decide, explained
+from backend.domain.listing import Report
+from backend.domain.result import Result, Status, Usage
+from backend.domain.slots import dates_of, platform_of
+from backend.memory.runs import Evidence, RunRecord, Saved, Snapshot
+from backend.runs.lifecycle import CANCELLED_SEARCH, GRACE_SECONDS, Graph, Lifecycle, cancelled
+
+NOT_KEPT = "Not kept: this search used a source whose terms forbid storing its offers."
+log = logging.getLogger(__name__)
+
+
+class Run(Lifecycle[Result]):
+    workflow = "search"
+
+    def __init__(self, graph: Graph, state: SearchState, context: Context, owner: str) -> None:
+        self._evidence: Evidence | None = None
+        self._pages_read = state.pages_read
+        self._noting: asyncio.Task[None] | None = None
+        self._ended: SearchState | None = None
+        self._context = context
+        self.record = RunRecord(context.store, owner, started_at=context.clock.now().timestamp())
+        context.board.reports = dict(state.reports)  # so that its first save knows what may not be kept
+        context.board.overruled = state.overruled
+        work = self._work(graph, state)
+        super().__init__(state.result.run_id, owner, context.bus, context.settings, work)
+        self.task.add_done_callback(self._stop_sharing)
+
+    @property
+    def evidence(self) -> Evidence:
+        board = self._context.board
+        return self._evidence or self._evidence_of(dict(board.reports), board.overruled)
+
+    def _evidence_of(self, reports: Mapping[str, Report], overruled: tuple[str, ...]) -> Evidence:
+        """With all that the user gave, even if the run did not get to it."""
+        reports = {**reports, **{r.standing.id: r for r in self._pages_read if r.standing.id not in reports}}
+        read = {name for name, report in reports.items() if report.handed}
+        unread = tuple(page for name, page in self._context.handed.items() if name not in read)
+        return Evidence(reports=tuple(reports.values()), overruled=overruled, unread_pages=unread)
+
+    def saved(self) -> Saved:
+        return Saved(self.result, self.evidence, list(self.bus.messages))
+
+    async def _work(self, graph: Graph, state: SearchState) -> dict[str, Any]:
+        await self._context.board.lay_out(state.result, state.reports, state.overruled)
+        return await graph(state, context=self._context)
+
+    async def _see_through(self, work: Coroutine[Any, Any, dict[str, Any]]) -> None:
+        with self._context.crowd.joined():
+            await self._context.crowd.wait_turn()
+            await super()._see_through(work)
+
+    def _so_far(self) -> Result:
+        return self._context.board.result
+
+    def _exchange(self, answer: Result) -> tuple[str, str]:
+        may_keep = all(report.storable or not report.listings for report in self.evidence.reports)
+        return answer.query, answer.summary if may_keep else NOT_KEPT
+
+    async def _concluded(self, ended: dict[str, Any]) -> Result:
+        context, state = self._context, SearchState(**ended)
+        self._evidence = self._evidence_of(state.reports, state.overruled).but(tried=tuple(state.tried))
+        result = state.result
+        self._ended = state
+        calls = result.usage.model_calls + context.models.calls  # reading a follow-up may have taken one
+        return result.but(usage=Usage(model_calls=calls, rounds=state.round))
+
+    async def _after_saving(self) -> None:
+        state, self._ended = self._ended, None
+        if state:
+            self._noting = await self._context.crowd.in_a_lull(lambda: self._note_down(state))
+
+    async def _note_down(self, state: SearchState) -> None:
+        """What later searches learn from this one. A failure costs neither the answer nor the other notes."""
+        context, result = self._context, state.result
+        # Flexible dates are kept one by one, as they are asked.
+        if context.settings.search_cache_enabled and state.attempts and not result.request.flexible:
+            asked = {attempt.platform for attempt in state.attempts}
+            # With no pick, the user's next try should really ask: an empty answer may have been a mistake.
+            worth = [
+                r for r in state.reports.values() if r.standing.id in asked and (result.pick or r.has_quotes)
+            ]
+            with _logged("the cache"):
+                await context.cache.keep(result.request, worth)
+        if context.prices:
+            with _logged("the price history"):
+                await context.prices.record(result, _one_a_platform(self.evidence.reports))
+        if not (result.demo or result.injected):
+            with _logged("the track records"):
+                await context.track_records.add(state.attempts)
+
+    def _stop_sharing(self, _: object) -> None:
+        """Its platforms' answers are shared until they are in the cache."""
+        if self._noting and not self._noting.done():
+            self._noting.add_done_callback(self._stop_sharing)
+        else:
+            self._context.calls.release()
+
+    def _cut_short(self, error: str | None) -> Result:
+        board, why = self._context.board, error or CANCELLED_SEARCH
+        self._evidence = self.evidence
+        self.bus.say("coordinator", "you", "warning", why)
+        result = board.result.but(usage=Usage(model_calls=self._context.models.calls))
+        if error:
+            return explained(result.but(status=Status.FAILED, headline=why, best=None), ())
+        return cancelled(result)
+
+    async def _save(self, answer: Result) -> None:
+        settings = self._context.settings
+        due_at = (
+            time.time() + settings.search_timeout_seconds + settings.browser_timeout_seconds + GRACE_SECONDS
+        )
+        # A page can be megabytes, and progress is saved often.
+        evidence = self._evidence or self.evidence.but(unread_pages=())
+        saved = _storable(Saved(answer, evidence, list(self.bus.messages)), self._context)
+        await self.record.save(Snapshot(saved.result, saved.evidence, saved.messages, due_at))
+
+
+class Inquiry(Run):
+    """A search for a plan or a watch. It feeds the cache and the track records, but is no part of the user's history."""
+
+    workflow = "inquiry"
+
+    def keepable(self) -> Result:
+        """Plans are stored, so they use no offer that may not be."""
+        return _storable(self.saved(), self._context).result
+
+    async def _save(self, answer: Result) -> None:
+        pass
+
+
+@contextmanager
+def _logged(what: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        log.warning("A search could not be added to %s (%s).", what, type(error).__name__)
+        log.debug("Why not", exc_info=True)
+
+
+def _one_a_platform(reports: tuple[Report, ...]) -> list[Report]:
+    """Of a platform's reports for flexible dates, the first to be fetched tells its new quotes from its old."""
+    fetched = [r for r in reports if dates_of(r) and r.standing.fetched_at and not r.standing.cached]
+    fetched.sort(key=lambda report: report.standing.fetched_at or datetime.min, reverse=True)
+    first = {platform_of(r): r.but(standing=r.standing.but(id=platform_of(r))) for r in fetched}
+    return [*first.values(), *(report for report in reports if not dates_of(report))]
+
+
+def _storable(saved: Saved, context: Context) -> Saved:
+    """The run with only a placeholder for each source whose terms forbid keeping its offers."""
+    barred = {
+        platform_of(report) for report in saved.evidence.reports if report.listings and not report.storable
+    }
+    if not barred:
+        return saved
+    detail = "Its terms forbid keeping its offers, so they are missing here. Search again to see them."
+    reports = tuple(
+        report.but(listings=(), standing=report.standing.but(detail=detail))
+        if platform_of(report) in barred and report.listings
+        else report
+        for report in saved.evidence.reports
+    )
+    result = decide(saved.result.but(answer=None), reports, context.clock.now(), saved.evidence.overruled)
+    status = (
+        saved.result.status if saved.result.status in (Status.RUNNING, Status.CANCELLED) else result.status
+    )
+    result = explained(
+        result.but(status=status, headline=f"{result.headline if result.best else ''} {NOT_KEPT}".strip()), ()
+    )
+
+    def discreet(message: Message) -> Message:
+        quotes_it = message.sender in barred or message.kind in (
+            "groups",
+            "insights",
+            "pick",
+            "answer",
+            "warning",
+        )
+        return message.but(text=NOT_KEPT, payload=None) if quotes_it else message
+
+    return Saved(result, saved.evidence.but(reports=reports), [*map(discreet, saved.messages)])

@@ -1,7 +1,0 @@
-"""What `vouch doctor` and the Setup page share: what is set up (`checkup`), and whether it answers (`try_all`)."""
-
-from backend.checkup.checks import Check, checkup
-from backend.checkup.live import paid_calls, probes, try_all
-from backend.checkup.probe import Finding, Probe, Verdict
-
-__all__ = ["Check", "Finding", "Probe", "Verdict", "checkup", "paid_calls", "probes", "try_all"]

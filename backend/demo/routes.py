@@ -1,0 +1,48 @@
+"""Who answers at each of the demo market's addresses."""
+
+from collections.abc import Callable, Mapping
+
+from backend.demo import cars, events, flights, goods, hotels, prices, restaurants, rides, shops
+from backend.demo.trip_routes import TRIP_STALLS
+from backend.demo.wire import Call, Json, Reply, Stall, mcp_stall
+
+ENGINES: Mapping[str, Callable[[Call], Json]] = {
+    "google": events.google,
+    "google_maps": restaurants.google_maps,
+    "google_flights": flights.google_flights,
+    "google_hotels": hotels.google_hotels,
+    "google_shopping": goods.google_shopping,
+}
+SLOW_SECONDS = 1.2
+
+
+def _serpapi(call: Call) -> Reply:
+    engine = ENGINES.get(call.params["engine"])
+    return Reply(engine(call) if engine else {"error": "Google hasn't returned any results for this query."})
+
+
+def _tavily(call: Call) -> Reply:
+    return Reply({"results": []}, delay=0.1)
+
+
+STALLS: Mapping[str, Stall] = {
+    "serpapi": _serpapi,
+    "kiwi": mcp_stall(["search-flight"], flights.kiwi, SLOW_SECONDS),
+    "trivago": mcp_stall(
+        ["trivago-accommodation-search", "trivago-accommodation-radius-search"], hotels.trivago, SLOW_SECONDS
+    ),
+    "octotrip": mcp_stall(["search"], cars.octotrip, 0.4, as_text=True),
+    "flixbus": rides.flixbus,
+    "confirmtkt": rides.confirmtkt,
+    "transitous": rides.transitous,
+    "ticketmaster": events.ticketmaster,
+    "overpass": restaurants.overpass,
+    "frankfurter": prices.frankfurter,
+    "tavily": _tavily,
+    "cartwheel": shops.cartwheel,
+    "bargain_barn": shops.bargain_barn,
+    "drawbridge": shops.drawbridge,
+    "slowglass": shops.slowglass,
+    "old_counter": shops.old_counter,
+    **TRIP_STALLS,
+}

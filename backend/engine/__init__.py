@@ -1,0 +1,1 @@
+"""Handles a message; starts, follows and cancels runs; holds what they share."""

@@ -1,0 +1,158 @@
+"""LangGraph's checkpoints of queued runs, from which another worker carries on."""
+
+import io
+import logging
+import pickle
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
+
+import psycopg
+from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.base import ChannelVersions, Checkpoint, CheckpointMetadata
+from langgraph.checkpoint.postgres.aio import AsyncPostgresSaver
+from langgraph.graph.state import CompiledStateGraph
+
+from backend.engine.cluster.database import Pool
+from backend.runs.lifecycle import Graph
+
+VALUE_MODULES = ("backend.domain.", "backend.agents.state.", "backend.trip.agents.state.", "datetime.")
+OTHER_VALUES = frozenset(
+    {
+        "backend.memory.track_record.Attempt",
+        "decimal.Decimal",
+        "langgraph.types.Send",
+        "pydantic_core._pydantic_core.TzInfo",
+        "zoneinfo.ZoneInfo",
+    }
+)
+log = logging.getLogger(__name__)
+
+
+class Checkpoints:
+    """Those of one run."""
+
+    def __init__(self, pool: Pool, run_id: str, may_exist: bool) -> None:
+        # A saver of its own, since each takes its callers one at a time.
+        self._saver = _Saver(pool)
+        self._run_id, self._may_exist = run_id, may_exist
+        self._config: RunnableConfig = {"configurable": {"thread_id": run_id}}
+
+    def keeping(
+        self,
+        graph: CompiledStateGraph[Any, Any, Any, Any],
+        restore: Callable[[dict[str, Any]], Awaitable[None]] | None = None,
+    ) -> Graph:
+        """`graph`, carrying on from its last checkpoint if it has one. `restore` is first given that state."""
+        kept = graph.copy({"checkpointer": self._saver})
+
+        async def invoke(state: Any, *, context: Any) -> dict[str, Any]:
+            if self._may_exist and (reached := await self._reached(kept)):
+                state = None
+                if restore:
+                    await restore(reached)
+            ended: dict[str, Any] = await kept.ainvoke(state, self._config, context=context)
+            return ended
+
+        return invoke
+
+    async def flush(self) -> None:
+        await self._saver.flush()
+
+    async def delete(self) -> None:
+        if self._may_exist or self._saver.has_written:
+            await self._saver.adelete_thread(self._run_id)
+
+    async def _reached(self, graph: CompiledStateGraph[Any, Any, Any, Any]) -> dict[str, Any]:
+        try:
+            return dict((await graph.aget_state(self._config)).values)
+        except (pickle.UnpicklingError, AttributeError, ImportError):  # another release's
+            log.warning("A checkpoint could not be read, so its run starts again.")
+            await self.delete()
+            return {}
+
+
+class _Writes(NamedTuple):
+    """What one task gave, after the checkpoint that `config` names."""
+
+    config: RunnableConfig
+    writes: Sequence[tuple[str, Any]]
+    task_id: str
+    task_path: str
+
+
+class _Saver(AsyncPostgresSaver):
+    """Holds the latest checkpoint until `flush`, so the many steps that take a millisecond are never written."""
+
+    def __init__(self, pool: Pool) -> None:
+        super().__init__(pool, serde=_Values())
+        self.has_written = False
+        self._checkpoint: tuple[RunnableConfig, Checkpoint, CheckpointMetadata] | None = None
+        self._changed: ChannelVersions = {}
+        """The channels that have changed since the last checkpoint to be written."""
+        self._writes: list[_Writes] = []
+
+    async def aput(
+        self,
+        config: RunnableConfig,
+        checkpoint: Checkpoint,
+        metadata: CheckpointMetadata,
+        new_versions: ChannelVersions,
+    ) -> RunnableConfig:
+        self._checkpoint, self._changed = (config, checkpoint, metadata), self._changed | new_versions
+        self._writes = [
+            w for w in self._writes if w.config["configurable"]["checkpoint_id"] >= checkpoint["id"]
+        ]
+        return {"configurable": {**config["configurable"], "checkpoint_id": checkpoint["id"]}}
+
+    async def aput_writes(
+        self, config: RunnableConfig, writes: Sequence[tuple[str, Any]], task_id: str, task_path: str = ""
+    ) -> None:
+        self._writes.append(_Writes(config, writes, task_id, task_path))
+
+    async def flush(self) -> None:
+        """What a database that is away does not take is kept for the next try."""
+        with suppress(psycopg.OperationalError):
+            if latest := self._checkpoint:
+                self.has_written = True
+                await super().aput(*latest, self._changed)
+                if self._checkpoint is not latest:
+                    return
+                self._checkpoint, self._changed = None, {}
+            for write in list(self._writes):
+                await super().aput_writes(*write)
+                self._writes = [other for other in self._writes if other is not write]
+
+
+class _Values:
+    """LangGraph's own format turns tuples into lists and unlisted types into dicts, so this one pickles.
+
+    It loads only our value types, so a row in the database cannot name code to run.
+    """
+
+    def dumps_typed(self, obj: Any) -> tuple[str, bytes]:
+        _Pickler(written := io.BytesIO(), protocol=5).dump(obj)
+        return "pickle", written.getvalue()
+
+    def loads_typed(self, data: tuple[str, bytes]) -> Any:
+        return _Unpickler(io.BytesIO(data[1])).load()
+
+
+class _Pickler(pickle.Pickler):
+    def reducer_override(self, obj: Any) -> Any:
+        if isinstance(obj, ZoneInfo):  # its own way goes through getattr
+            return ZoneInfo, (obj.key,)
+        return (str, (type(obj).__name__,)) if isinstance(obj, BaseException) else NotImplemented
+
+
+class _Unpickler(pickle.Unpickler):
+    def find_class(self, module: str, name: str) -> Any:
+        path = f"{module}.{name}"
+        if path == "builtins.str" or path in OTHER_VALUES:
+            return super().find_class(module, name)
+        if path.startswith(VALUE_MODULES) and "." not in name:
+            found = super().find_class(module, name)
+            if isinstance(found, type) and found.__module__ == module:
+                return found
+        raise pickle.UnpicklingError(f"{path} is not a value that a checkpoint may hold")

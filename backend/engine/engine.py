@@ -1,0 +1,303 @@
+"""The engine that every face calls: it starts, finds, follows and cancels runs."""
+
+import asyncio
+import logging
+import threading
+from collections.abc import AsyncIterator, Callable, Coroutine, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from functools import cached_property, partial
+from types import TracebackType
+from typing import TYPE_CHECKING, Any, Self
+
+from backend import places
+from backend.agents.graph import build_graph
+from backend.agents.intent import SHORT_TEXT
+from backend.agents.run import Inquiry, Run
+from backend.core import quick_import
+from backend.core.bus import Bus
+from backend.core.environment import Environment
+from backend.core.faults import Faults
+from backend.core.settings import Settings
+from backend.core.threads import off_loop, off_loop_if
+from backend.domain import words
+from backend.domain.result import Result, Status
+from backend.engine.active_runs import Roster
+from backend.engine.cluster.remote import Lookout, RemoteRun
+from backend.engine.cluster.rests import keep_sharing
+from backend.engine.injector import check_targets
+from backend.engine.intake import Intake
+from backend.engine.jobs import Job, SearchJob, TripJob
+from backend.engine.retention import keep_pruning
+from backend.engine.services import Services, catalogue
+from backend.language.request import read_request
+from backend.llm import Task
+from backend.memory.interrupted import mark_interrupted
+from backend.memory.runs import Saved, keep_saving, load_run, save_backlog
+from backend.memory.store import StoreError
+from backend.runs.commands import (
+    LONGEST_TEXT,
+    OPERATOR,
+    Ask,
+    BriefAsk,
+    NotFound,
+    Revision,
+    Say,
+)
+from backend.runs.lifecycle import Answer, Graph, Lifecycle, RunHandle
+from backend.sources.catalogue import read_platforms
+from backend.sources.suppliers import SUPPLIERS
+from backend.trip.itinerary.plan import Brief, Plan
+from backend.trip.store import (
+    Conversation,
+    Exchange,
+    SavedPlan,
+    list_conversations,
+    load_exchanges,
+    load_plan,
+)
+from backend.trip.tools.client import Toolbox, open_toolbox
+from backend.trip.tools.planning import planning_tool
+
+if TYPE_CHECKING:
+    from mcp.server import MCPServer
+
+    from backend.engine.cluster.queue import Queue
+    from backend.engine.planner import Planner
+
+log = logging.getLogger(__name__)
+
+
+class Engine(Services):
+    """Use it as `async with Engine() as engine`, on one event loop."""
+
+    def __init__(self, environment: Environment | None = None, *, is_server: bool = False) -> None:
+        """With VOUCH_QUEUE, a server hands its runs to the workers. A command always runs its own."""
+        super().__init__(environment or Environment())
+        self.uses_queue = is_server and self.environment.settings().vouch_queue
+        self._graph = build_graph()
+        self._intake = Intake(self.environment, self.clock, self.store, self.find, self._context)
+        self._roster, self._lookout = Roster(), Lookout(self.store)
+        self._queue: Queue | None = None
+        self._tool_servers: dict[tuple[bool, bool], MCPServer] = {}
+        self._building_tools = threading.Lock()
+        self._chores: set[asyncio.Task[Any]] = set()
+        self._exits = AsyncExitStack()
+
+    @cached_property
+    def planner(self) -> "Planner":
+        from backend.engine.planner import Planner  # a search need not wait for it
+
+        return Planner(self.clock, self.store, self.router, self._roster, self.toolbox, self.inquire)
+
+    async def search(
+        self, ask: Ask, owner: str = OPERATOR, settings: Settings | None = None
+    ) -> RunHandle[Result]:
+        """Starts a search, and returns at once. Given `settings` of its own, a run stays in this process."""
+        self._check_fault(ask.fault, ask.demo, is_trip=False)
+        self._roster.check_room(self.environment.settings())  # at once: reading a follow-up can take a model
+        return await self.submit(await self._intake.search(ask, owner), settings)
+
+    async def revise(self, run_id: str, revision: Revision, owner: str = OPERATOR) -> RunHandle[Result]:
+        """Starts a new run from a finished one, which stays as it was."""
+        return await self.submit(await self._intake.revise(run_id, revision, owner))
+
+    async def submit(self, job: Job, settings: Settings | None = None) -> RunHandle[Any]:
+        """Hands the job to the workers if there is a queue, and otherwise starts it."""
+        if isinstance(job, SearchJob) and job.state.result.demo and not job.state.result.request.category:
+            job = await self._with_first_reading(job)
+        if self._queue and settings is None:
+            return self._follow(
+                await self._queue.put(job, self.environment.settings(), self.clock.now()), job.owner
+            )
+        self._roster.check_room(settings or self.environment.settings())
+        return self.start(job, settings)
+
+    def start(
+        self,
+        job: Job,
+        settings: Settings | None = None,
+        keeping: Callable[..., Graph] | None = None,
+    ) -> Lifecycle[Any]:
+        """Runs the job here. `keeping` gives its graph checkpoints."""
+        run: Lifecycle[Any]
+        if isinstance(job, TripJob):
+            graph = keeping(self.planner.graph) if keeping else self.planner.graph.ainvoke
+            run = self.planner.start(job, settings or self.environment.settings(), graph)
+        else:
+            context = self._context(job, settings)
+
+            async def lay_out(state: Mapping[str, Any]) -> None:
+                reached = vars(job.state) | dict(state)
+                await context.board.lay_out(reached["result"], reached["reports"], reached["overruled"])
+
+            run = Run(
+                keeping(self._graph, lay_out) if keeping else self._graph.ainvoke,
+                job.state,
+                context,
+                job.owner,
+            )
+        self._roster.add(run)
+        return run
+
+    async def inquire(self, job: SearchJob, settings: Settings | None = None) -> Result:
+        """A search for a plan or a watch: it calls no model, and is no part of the user's history."""
+        context = self._context(job, (settings or self.environment.settings()).but(vouch_models=False))
+        run = Inquiry(self._graph.ainvoke, job.state, context, job.owner)
+        try:
+            await run.finished()
+        finally:
+            await run.cancel()
+        return run.keepable()
+
+    async def chat(
+        self, say: Say, owner: str = OPERATOR, settings: Settings | None = None
+    ) -> RunHandle[Plan]:
+        """Starts a turn of a conversation about a trip, and returns at once."""
+        self._check_fault(say.fault, say.demo)
+        return await self.submit(
+            await self.planner.take(say, owner, settings or self.environment.settings()), settings
+        )
+
+    async def brief(self, ask: BriefAsk, owner: str = OPERATOR, settings: Settings | None = None) -> Brief:
+        """A quick look at one destination. It is not stored."""
+        self._check_fault(ask.fault, ask.demo)
+        return await self.planner.brief(ask, owner, settings or self.environment.settings())
+
+    async def conversation(self, session_id: str, owner: str = OPERATOR) -> list[Exchange]:
+        """Its turns in order. A session that is not known has none."""
+        return await load_exchanges(self.store, owner, session_id)
+
+    async def trips(self, owner: str = OPERATOR) -> list[Conversation]:
+        """Earlier conversations, newest first."""
+        return await list_conversations(self.store, owner)
+
+    def is_trip(self, text: str) -> bool:
+        """Whether a sentence is for the planner, and not for a search. A long one is slow: not for the loop."""
+        reading = read_request(text[:LONGEST_TEXT], self.environment.settings().buyer, self.clock.now())
+        return reading.request.category == "trip"
+
+    @property
+    def load(self) -> int:
+        """How many runs are under way in this process."""
+        return len(self._roster.running)
+
+    def live(self, run_id: str, owner: str = OPERATOR) -> RunHandle[Any] | None:
+        return self._roster.get(run_id, owner)
+
+    def forget(self, run_id: str) -> None:
+        """For a run that has been deleted from the record, though a page may still hold it."""
+        self._roster.forget(run_id)
+
+    async def find(self, run_id: str, owner: str = OPERATOR) -> Saved | SavedPlan:
+        if run := self.live(run_id, owner):
+            return run.saved()
+        if saved := await load_run(self.store, owner, run_id) or await load_plan(self.store, owner, run_id):
+            return saved
+        raise NotFound("There is no run with that id.")
+
+    async def follow(self, run_id: str, owner: str = OPERATOR) -> RunHandle[Any]:
+        """Any run, wherever it is and whether or not it has ended."""
+        return self.live(run_id, owner) or self._follow(await self.find(run_id, owner), owner)
+
+    async def cancel(self, run_id: str, owner: str = OPERATOR) -> Result | Plan:
+        """Cancelling a run that has ended changes nothing."""
+        answer: Result | Plan = await (await self.follow(run_id, owner)).cancel()
+        return answer
+
+    def tool_server(self, demo: bool, forgetful: bool = False) -> "MCPServer":
+        """Built on first use, from any thread: importing mcp is slow, and a search does not need it."""
+        from backend.trip.tools.server import build_server
+
+        async def search(ask: Ask) -> Result:
+            return await self._awaited(await self.search(ask.but(demo=demo)))
+
+        async def chat(say: Say) -> Plan:
+            return await self._awaited(await self.chat(say.but(demo=demo)))
+
+        with self._building_tools:
+            if (key := (demo, forgetful)) not in self._tool_servers:
+                self._tool_servers[key] = build_server(partial(self.kit, *key), search, planning_tool(chat))
+            return self._tool_servers[key]
+
+    @asynccontextmanager
+    async def toolbox(self, demo: bool, forgetful: bool = False) -> AsyncIterator[Toolbox]:
+        """Raises ToolFailed if the server at MCP_SERVER_URL cannot be reached."""
+        settings = self.environment.settings()
+        is_remote = settings.mcp_server_url and not demo
+        server = None if is_remote else await off_loop(lambda: self.tool_server(demo, forgetful))
+        async with open_toolbox(server, settings) as toolbox:
+            yield toolbox
+
+    async def _awaited(self, run: RunHandle[Answer]) -> Answer:
+        """For a tool: if its caller gives up, so does the run."""
+        try:
+            return await run.finished()
+        except asyncio.CancelledError:
+            self.in_passing(run.cancel())
+            raise
+
+    async def warm(self) -> None:
+        """For a server: loads now what its first search would otherwise wait for."""
+        await off_loop(places.warm)
+        settings = self.environment.settings()
+        if settings.search_cache_enabled:
+            self.in_passing(off_loop(self.index.fetch_model))
+
+    async def __aenter__(self) -> Self:
+        # Importing a provider's SDK then overlaps the wait for sources.
+        self.in_passing(self.router.warm(Task.RECOMMEND))
+        await save_backlog(self.store)
+        with suppress(StoreError):
+            await self.store.write_now(mark_interrupted)
+        self.in_passing(keep_saving(self.store))
+        self.in_passing(keep_pruning(self.store, self.environment.settings().vouch_keep_days))
+        if self.store.is_shared:
+            self.in_passing(
+                keep_sharing(self.store, self.clock, self.router, self._tools_share.resting_until)
+            )
+        if self.uses_queue:
+            from backend.engine.cluster.database import job_queue  # slow to import, and seldom needed
+            from backend.engine.cluster.queue import Queue
+
+            self._queue = Queue(await self._exits.enter_async_context(job_queue(self.store)), self.store)
+        return self
+
+    async def __aexit__(
+        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        await asyncio.gather(*(run.cancel() for run in list(self._roster.running)))
+        following = (run.task for run in self._roster.followed)  # their workers carry on
+        for chore in (*self._chores, *following):
+            chore.cancel()
+        await save_backlog(self.store)
+        if lost := sum(not row.is_filed for row in self.store.backlog.waiting()):
+            log.warning("Vouch is stopping with %s that could not be saved.", words.count(lost, "answer"))
+        self._lookout.close()
+        await self._exits.aclose()
+        await self._close()
+
+    def in_passing(self, chore: Coroutine[Any, Any, object]) -> None:
+        """Work that nobody waits for, and that ends with the engine."""
+        task = asyncio.create_task(chore)
+        self._chores.add(task)
+        task.add_done_callback(self._chores.discard)
+
+    async def _with_first_reading(self, job: SearchJob) -> SearchJob:
+        query = job.state.result.query
+        read = partial(read_request, query, job.buyer, self.clock.now())
+        return job.but(first_reading=(await off_loop_if(len(query) > SHORT_TEXT, read)).request)
+
+    def _check_fault(self, fault: Faults | None, demo: bool, is_trip: bool = True) -> None:
+        if fault:
+            from backend.demo.market import PLATFORMS as DEMO_PLATFORMS
+
+            platforms = (
+                read_platforms(DEMO_PLATFORMS, SUPPLIERS) if demo else catalogue(self.environment.settings())
+            )
+            check_targets(fault, [platform.id for platform in platforms], self.router, is_trip=is_trip)
+
+    def _follow(self, saved: Saved | SavedPlan, owner: str) -> RunHandle[Any]:
+        run: RunHandle[Any] = RemoteRun(saved, owner, Bus(self.clock, str), self.store, self._lookout)
+        if saved.result.status is Status.RUNNING:
+            self._roster.add(run)
+        return run

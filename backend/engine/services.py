@@ -1,0 +1,147 @@
+"""What every run in a process shares, and each run's own view of it."""
+
+from collections.abc import Hashable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from backend.agents.board import Board
+from backend.agents.context import Context, Deadline
+from backend.agents.hooks import Seams
+from backend.core.bus import Bus
+from backend.core.clock import Clock
+from backend.core.crowd import Crowd
+from backend.core.environment import Environment
+from backend.core.guard import Guard
+from backend.core.http import Web
+from backend.core.settings import Settings
+from backend.core.threads import off_loop
+from backend.engine.exporters import Outlets
+from backend.engine.injector import Injector
+from backend.engine.jobs import SearchJob
+from backend.llm import Router
+from backend.memory.cache import SearchCache
+from backend.memory.controls import SharedTurns
+from backend.memory.index import WordingIndex
+from backend.memory.memos import Memos
+from backend.memory.prices import PriceHistory
+from backend.memory.store import Store
+from backend.memory.track_record import TrackRecords
+from backend.models import Models
+from backend.sources.browser.pool import Browsers
+from backend.sources.catalogue import BUILT_IN, Platform, chosen, for_page, own_platforms, read_platforms
+from backend.sources.fetcher import Fetcher
+from backend.sources.sharing import Call, SharedCalls
+from backend.sources.suppliers import SUPPLIERS
+from backend.sources.suppliers.tavily import TAVILY
+from backend.trip.tools.context import Kit, Shared
+from backend.trip.tools.metasearch import ddgs_search
+
+if TYPE_CHECKING:
+    from backend.demo.market import DemoMarket
+
+LINKING_SERVICES = frozenset({TAVILY.name, *(source.service.name for source in SUPPLIERS.values())})
+"""Their replies link to pages. No other NAME_BASE_URL, which may be another program's, opens the address guard."""
+
+
+class Services:
+    def __init__(self, environment: Environment) -> None:
+        self.environment, settings = environment, environment.settings()
+        catalogue(settings)  # a mistake there should stop the start, not the first search
+        self.clock = Clock(settings.vouch_now)
+        self.store = Store(settings)
+        self.outlets = Outlets(settings, self.store)
+        self.index = WordingIndex(settings)
+        self.prices = PriceHistory(self.store, self.index, self.clock)
+        self.track_records = TrackRecords(self.store)
+        self.router = Router(settings, self.clock)
+        self.browsers = Browsers()
+        self._web = Web(SharedTurns(self.store) if self.store.is_shared else None)
+        self._fetcher = Fetcher(Guard(settings.vouch_offline))
+        self._tools_share = Shared()
+        self._crowd = Crowd()
+        self._calls: dict[Hashable, Call] = {}
+
+    @cached_property
+    def demo(self) -> "DemoMarket":
+        from backend.demo.market import DemoMarket  # a real search need not wait for it
+
+        return DemoMarket(self.clock)
+
+    def fetcher(self, settings: Settings) -> Fetcher:
+        """For one run. Besides public addresses, it reaches those that the operator wrote in these settings."""
+        moved = (url for name, url in settings.base_urls.items() if name in LINKING_SERVICES)
+        shops = (platform.search_url or "" for platform in own_platforms(settings, SUPPLIERS))
+        return self._fetcher.allowing((*moved, *shops, *settings.typed_urls))
+
+    def kit(self, demo: bool, forgetful: bool = False) -> Kit:
+        """The tools of a `forgetful` one keep nothing that they find."""
+        memos = Memos(self.store, self.clock, "demo" if demo else "live")
+        settings, stand_in = self.environment.settings(), None
+        if demo:
+            settings, stand_in = self.demo.for_tools(settings)
+        return Kit(
+            settings=settings,
+            clock=self.clock,
+            web=self._web,
+            fetcher=self.fetcher(settings),
+            memos=memos.read_only() if forgetful else memos,
+            shared=self._tools_share,
+            metasearch=None if settings.vouch_offline else ddgs_search,
+            stand_in=stand_in,
+        )
+
+    def _context(self, job: SearchJob, settings: Settings | None = None) -> Context:
+        settings = job.adjust(settings or self.environment.settings())
+        result, handed = job.state.result, job.handed
+        scope, platforms = "live", list(catalogue(settings))
+        if result.demo:
+            request = job.first_reading or result.request
+            settings, demo_platforms, scope = self.demo.world(settings, request)
+            platforms = list(demo_platforms)
+        listed = {platform.id for platform in platforms}
+        platforms += [for_page(name, page, platforms) for name, page in handed.items() if name not in listed]
+        bus, memos = Bus(self.clock, settings.redactor()), Memos(self.store, self.clock, scope)
+        seams = Injector(job.fault) if job.fault else Seams()
+        settings = seams.settings(settings)
+        if result.injected:
+            # A cached or shared answer would hide the fault, and this run's must reach no other.
+            settings, memos = settings.but(search_cache_enabled=False), memos.read_only()
+        return Context(
+            settings=settings,
+            clock=self.clock,
+            web=self._web,
+            fetcher=self.fetcher(settings),
+            browsers=self.browsers,
+            handed=handed,
+            bus=bus,
+            models=Models(self.router.under(settings), bus, seams.router),
+            store=self.store,
+            cache=SearchCache(self.store, self.index, self.clock, scope),
+            memos=memos,
+            track_records=self.track_records,
+            prices=None if result.demo or result.injected else self.prices,
+            catalogue=platforms,
+            board=Board(result, bus, self.clock),
+            deadline=Deadline(settings.search_timeout_seconds),
+            seams=seams,
+            crowd=self._crowd,
+            calls=SharedCalls({} if result.injected else self._calls, (scope, settings.vouch_on_timer)),
+        )
+
+    async def _close(self) -> None:
+        await self._crowd.disperse()
+        for fetch in self._tools_share.fetching.values():
+            fetch.cancel()
+        await self.browsers.aclose()
+        await self._fetcher.aclose()
+        await self._web.aclose()
+        await self.router.aclose()
+        if "demo" in vars(self):
+            self.demo.close()
+        await off_loop(self.index.close)
+        await off_loop(self.outlets.close)
+        self.store.close()
+
+
+def catalogue(settings: Settings) -> Sequence[Platform]:
+    return chosen((*own_platforms(settings, SUPPLIERS), *read_platforms(BUILT_IN, SUPPLIERS)), settings)

@@ -1,0 +1,189 @@
+"""A call to each research tool, through a real MCP client and a server that remembers nothing."""
+
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from backend.core.settings import Settings
+from backend.core.threads import off_loop
+from backend.domain import words
+from backend.domain.result import Result
+from backend.features.doctor.probe import Misfit, Probe, trouble
+from backend.runs.commands import Refused
+from backend.sources.source import Service
+from backend.sources.suppliers.frankfurter import FRANKFURTER
+from backend.sources.suppliers.tavily import TAVILY
+from backend.trip.itinerary.research import Advice, Dates, Researched, Sights
+from backend.trip.tools.advice import canada, uk, us, visas
+from backend.trip.tools.client import RESULTS, open_toolbox
+from backend.trip.tools.context import Kit
+from backend.trip.tools.locate import GEOCODER
+from backend.trip.tools.reddit import REDDIT
+from backend.trip.tools.weather import ARCHIVE, FORECAST
+from backend.trip.tools.wikimedia import WIKIPEDIA, WIKIVOYAGE, link
+
+if TYPE_CHECKING:
+    from mcp.server import MCPServer
+
+TOWN = "Salzburg, Austria"
+"""Its guide is one page, which keeps within the few calls that Wikimedia allows a stranger."""
+VILLAGE = "Gimmelwald, Switzerland"
+"""Too small for the gazetteer, so the geocoder is asked."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    tool: str
+    services: tuple[Service, ...]
+    arguments: Callable[[Kit], Mapping[str, object]]
+    found: Callable[[Any, Kit], str | None]
+    """What the result holds, in a few words. None if it lacks what this call always finds."""
+    check: str = "Tools"
+    part: str = ""
+    searches_web: bool = False
+
+    def is_usable(self, settings: Settings) -> bool:
+        return not self.services or any(service.obstacle(settings) is None for service in self.services)
+
+
+def _counted(field: str, noun: str) -> Callable[[Any, Kit], str | None]:
+    return lambda result, _: words.count(len(rows), noun) if (rows := getattr(result, field)) else None
+
+
+def _far_off(kit: Kit) -> dict[str, object]:
+    day = kit.today() + timedelta(90)
+    return {"place": TOWN, "start_date": day, "end_date": day + timedelta(2)}
+
+
+def _advice(advice: Advice, kit: Kit) -> str:
+    asked = ((uk.FCDO, uk), (us.STATE, us), (canada.CANADA, canada), (visas.INDEX, visas))
+    heard = {credit.name for credit in advice.credits}
+    expected = [source.CREDIT.name for service, source in asked if service.obstacle(kit.settings) is None]
+    if silent := [name for name in expected if name not in heard]:
+        raise Misfit(f"{words.listed(silent)} had nothing on Japan, which is always listed.")
+    return f"{words.count(len(advice.notices), 'notice')} from {words.count(len(heard), 'source')}"
+
+
+def _sights(found: Sights, kit: Kit) -> str | None:
+    """Wikipedia's part shows in the pictures, which come from its landmarks."""
+    has_guide = any(sight.url.startswith(f"{kit.address(WIKIVOYAGE)}/") for sight in found.sights)
+    is_whole = has_guide or WIKIVOYAGE.obstacle(kit.settings)
+    return words.count(len(found.sights), "sight") if found.sights and is_whole else None
+
+
+def _week(dates: Dates, kit: Kit) -> str | None:
+    return "The right date" if dates.start_date == date(2030, 3, 8) else None
+
+
+CALENDAR = Trial("calendar_math", (), lambda _: {"expression": "2030-03-01 + 1 week"}, _week)
+TRIALS = (
+    Trial(
+        "search_web",
+        (TAVILY,),
+        lambda _: {"query": "things to do in Salzburg"},
+        _counted("hits", "result"),
+        check=TAVILY.name,
+        searches_web=True,
+    ),
+    Trial(
+        "convert_currency",
+        (FRANKFURTER,),
+        lambda _: {"amount": 100, "from_currency": "USD", "to_currency": "EUR"},
+        lambda result, _: f"The rate of {result.rate.date}",
+        check=FRANKFURTER.name,
+    ),
+    Trial(
+        "read_webpage",
+        (WIKIVOYAGE,),
+        lambda kit: {"url": link(kit, WIKIVOYAGE, "Salzburg")},
+        lambda result, _: words.count(len(result.page.text), "character"),
+    ),
+    Trial(
+        "search_reddit",
+        (REDDIT, TAVILY),
+        lambda _: {"query": "Salzburg tips"},
+        _counted("threads", "thread"),
+        searches_web=True,
+    ),
+    Trial(
+        "search_media",
+        (WIKIPEDIA,),
+        lambda _: {"place": TOWN},
+        _counted("images", "picture"),
+        searches_web=True,
+    ),
+    Trial("fetch_weather_api", (FORECAST,), lambda _: {"place": TOWN}, _counted("days", "day")),
+    Trial(
+        "fetch_weather_api",
+        (GEOCODER,),
+        lambda _: {"place": VILLAGE},
+        _counted("days", "day"),
+        part="geocoder",
+    ),
+    Trial("get_climate_data", (ARCHIVE,), _far_off, _counted("days", "day")),
+    Trial("fetch_events_api", (WIKIVOYAGE, WIKIPEDIA), lambda _: {"place": TOWN}, _sights),
+    Trial(
+        "get_travel_advice",
+        (uk.FCDO, us.STATE, canada.CANADA),
+        lambda _: {"country": "Japan", "passport": "IN"},
+        _advice,
+    ),
+    CALENDAR,
+)
+
+
+def tool_probes(kit: Kit) -> Iterator[Probe]:
+    settings = kit.settings
+    server = _Server(kit)
+    for trial in TRIALS:
+        if trial.is_usable(settings):
+            name = f"{trial.tool} ({trial.part})" if trial.part else trial.tool
+            paid = TAVILY.name if trial.searches_web and not TAVILY.obstacle(settings) else None
+            yield Probe(name, trial.check, partial(_call, trial, kit, server), paid)
+    if kit.metasearch:
+        yield Probe("ddgs (web search's fallback)", "Tools", partial(_fall_back, kit))
+    if settings.mcp_server_url and settings.may_contact(settings.mcp_server_url):
+        yield Probe("MCP_SERVER_URL", "Tools", partial(_call, CALENDAR, kit, None))
+
+
+class _Server:
+    """Built once, by whichever call needs it first: importing mcp is slow."""
+
+    def __init__(self, kit: Kit) -> None:
+        self._kit, self._lock = kit, threading.Lock()
+        self._built: MCPServer | None = None
+
+    def built(self) -> "MCPServer":
+        with self._lock:
+            from backend.trip.tools.server import build_server
+
+            self._built = self._built or build_server(lambda: self._kit, _no_search)
+            return self._built
+
+
+async def _no_search(ask: object) -> Result:
+    raise Refused("A check-up runs no whole search: it asks each source by itself.")
+
+
+async def _call(trial: Trial, kit: Kit, server: _Server | None) -> str:
+    async with open_toolbox(await off_loop(server.built) if server else None, kit.settings) as toolbox:
+        result = await toolbox.call(trial.tool, trial.arguments(kit), RESULTS[trial.tool])
+    # A tool carries on without a source that fails, and says so. One that VOUCH_OFFLINE forbids has not failed.
+    gaps = result.gaps if isinstance(result, Researched) else ()
+    if failures := [
+        gap for gap in gaps if "VOUCH_OFFLINE" not in gap and not gap.startswith("No entry rules")
+    ]:
+        raise trouble(" ".join(failures))
+    if (found := trial.found(result, kit)) is None:
+        raise Misfit("It lacks what this call always finds.")
+    return f"{found}."
+
+
+async def _fall_back(kit: Kit) -> str:
+    assert kit.metasearch
+    if hits := [hit for hit in await kit.metasearch("text", "things to do in Salzburg") if hit.url]:
+        return f"{words.count(len(hits), 'result')}."
+    raise Misfit("Nothing for a search that always has results.")

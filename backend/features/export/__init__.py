@@ -1,0 +1,120 @@
+"""A finished search or trip as a file: Markdown, CSV, JSON, a calendar or a PDF."""
+
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from backend.core.threads import off_loop
+from backend.domain import words
+from backend.domain.facts import warnings
+from backend.domain.result import Result, Status
+from backend.engine.past_runs import session_run_ids
+from backend.features.export import sheets
+from backend.features.export.documents import search_document, trip_document
+from backend.memory.runs import load_run
+from backend.memory.store import Store
+from backend.runs.commands import NotFound, Refused
+from backend.trip.itinerary.markup import plain
+from backend.trip.itinerary.plan import Plan
+from backend.trip.store import load_plan
+
+
+class Format(StrEnum):
+    PDF = "pdf"
+    CALENDAR = "ics"
+    CSV = "csv"
+    MARKDOWN = "md"
+    JSON = "json"
+
+
+MEDIA_TYPES = {
+    Format.PDF: "application/pdf",
+    Format.CALENDAR: "text/calendar; charset=utf-8",
+    Format.CSV: "text/csv; charset=utf-8",
+    Format.MARKDOWN: "text/markdown; charset=utf-8",
+    Format.JSON: "application/json",
+}
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    media_type: str
+    data: bytes
+
+
+async def export_run(store: Store, owner: str, run_id: str, kind: Format, now: datetime) -> File:
+    """From the record, which holds no offer whose source forbids keeping it. A session's id will do too."""
+    answer = await _stored(store, owner, run_id) or await _latest_in_session(store, owner, run_id)
+    if answer is None:
+        raise NotFound("There is no run with that id.")
+    return await off_loop(lambda: export(answer, kind, now))
+
+
+def export(answer: Result | Plan, kind: Format, now: datetime) -> File:
+    """Blocks, for up to a second or so."""
+    if obstacle := obstacle_to(answer):
+        raise Refused(obstacle)
+    if kind not in (fitting := formats_for(answer)):
+        raise Refused(f"Only a trip can be a calendar. Export a search as {words.listed(fitting, 'or')}.")
+    return File(file_name(answer, kind), MEDIA_TYPES[kind], _content(answer, kind, now))
+
+
+def formats_for(answer: Result | Plan) -> list[Format]:
+    return [kind for kind in Format if isinstance(answer, Plan) or kind is not Format.CALENDAR]
+
+
+def obstacle_to(answer: Result | Plan) -> str | None:
+    """Why it cannot be exported, if it cannot."""
+    if answer.status is Status.RUNNING:
+        return "That run is still running. Export it once it has ended."
+    if answer.question:
+        return f"That run only asked a question, so there is nothing to export: {plain(answer.question)}"
+    if not (answer.trip if isinstance(answer, Plan) else answer.platforms):
+        return f"That run ended as {answer.status} before it had anything to export."
+    return None
+
+
+def file_name(answer: Result | Plan, kind: Format) -> str:
+    """ASCII, so that it is safe in a header and on any disk."""
+    title = answer.title if isinstance(answer, Plan) else answer.query
+    slug = "-".join(re.findall("[a-z0-9]+", title.lower()))[:50].strip("-")
+    parts = ("vouch", "demo" if answer.demo else "", slug, answer.run_id[:8])
+    return f"{'-'.join(filter(None, parts))}.{kind}"
+
+
+def _content(answer: Result | Plan, kind: Format, now: datetime) -> bytes:
+    if kind is Format.JSON:
+        return f"{answer.model_dump_json(indent=2)}\n".encode()
+    if kind is Format.CSV:
+        return sheets.trip_sheet(answer) if isinstance(answer, Plan) else sheets.search_sheet(answer)
+    if kind is Format.CALENDAR:
+        from backend.features.export.calendar import trip_calendar  # icalendar is slow to import
+
+        assert isinstance(answer, Plan)
+        return trip_calendar(answer, now)
+    document = trip_document(answer, now) if isinstance(answer, Plan) else search_document(answer, now)
+    if kind is Format.MARKDOWN:
+        return f"{document}\n".encode()
+    from backend.features.export.pdf import typeset  # and so is Typst
+
+    return typeset(document, footer=" ".join(warnings(answer)) or "Vouch")
+
+
+async def _stored(store: Store, owner: str, run_id: str) -> Result | Plan | None:
+    if not run_id.isprintable():  # a database refuses some such text outright
+        return None
+    saved = await load_run(store, owner, run_id) or await load_plan(store, owner, run_id)
+    return saved.result if saved else None
+
+
+async def _latest_in_session(store: Store, owner: str, session_id: str) -> Result | Plan | None:
+    """The last that can be exported, or else the last."""
+    last = None
+    for run_id in await session_run_ids(store, owner, session_id) if session_id.isprintable() else ():
+        answer = await _stored(store, owner, run_id)
+        if answer and (answer.status is Status.RUNNING or not obstacle_to(answer)):
+            return answer
+        last = last or answer
+    return last

@@ -1,0 +1,151 @@
+"""A user's past searches and trips: listing, repeating and deleting them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from backend.agents.follow_ups import Sequel
+from backend.core.threads import off_loop
+from backend.domain import words
+from backend.domain.request import BOOKINGS, Request
+from backend.domain.result import Result, Status
+from backend.domain.value import Value
+from backend.engine import past_runs as record
+from backend.engine.engine import Engine
+from backend.engine.jobs import SearchJob, TripJob
+from backend.engine.past_runs import Entry, Position
+from backend.language.follow_up import Edit
+from backend.memory.runs import Saved
+from backend.runs.commands import NotFound, Refused
+from backend.runs.lifecycle import Lifecycle, RunHandle, new_id
+from backend.trip.itinerary.plan import Plan
+from backend.trip.store import SavedPlan, load_notebook
+
+PAGE_SIZE = 20
+
+
+class Page(Value):
+    runs: tuple[Entry, ...]
+    next: str | None
+    """The cursor of the page after this one, if there may be more."""
+
+
+async def past_runs(
+    engine: Engine,
+    *owners: str,
+    limit: int = PAGE_SIZE,
+    cursor: str | None = None,
+    text: str = "",
+    session_id: str | None = None,
+) -> Page:
+    before = _position(cursor) if cursor else None
+    if text.strip() and session_id:
+        raise Refused("Give either a text or a session_id, not both.")
+    if text.strip():
+        found = await record.find_runs(engine.store, owners, text, limit, before)
+    else:
+        found = await record.list_runs(engine.store, owners, limit, before, session_id)
+    return Page(runs=tuple(found.entries), next=f"{found.end[0]!r}_{found.end[1]}" if found.end else None)
+
+
+async def whose(engine: Engine, owners: Sequence[str], run_or_session_id: str) -> str | None:
+    """The first of `owners` who has a run or a session with that id."""
+    for owner in owners if run_or_session_id.isprintable() else ():
+        if (
+            engine.live(run_or_session_id, owner)
+            or await record.session_of(engine.store, owner, run_or_session_id)
+            or await record.session_run_ids(engine.store, owner, run_or_session_id)
+        ):
+            return owner
+    return None
+
+
+async def delete_run(engine: Engine, owner: str, run_id: str, whole_session: bool = False) -> list[str]:
+    """The ids of what was deleted. What is still running here is cancelled first."""
+    session = await record.session_of(engine.store, owner, run_id) if run_id.isprintable() else None
+    if session is None and engine.live(run_id, owner) is None:
+        raise NotFound("There is no run with that id.")
+    doomed = (
+        await record.session_run_ids(engine.store, owner, *session) if session and whole_session else [run_id]
+    )
+    ours = {each: run for each in doomed if isinstance(run := engine.live(each, owner), Lifecycle)}
+    if set(await record.running_among(engine.store, owner, doomed)) - set(ours):
+        raise Refused("It is still running in another process. Cancel it or let it end, and then delete it.")
+    for run in ours.values():
+        await run.cancel()
+    await record.delete_runs(engine.store, owner, doomed)
+    for each in doomed:
+        engine.forget(each)
+    return doomed
+
+
+async def repeat_run(engine: Engine, owner: str, run_id: str, asker: str | None = None) -> RunHandle[Any]:
+    """Asks again for what was understood then, in a new session. That is `asker`'s, or else the owner's."""
+    saved = await engine.find(run_id, owner)
+    if saved.result.status is Status.RUNNING:
+        raise Refused("It is still running.")
+    if isinstance(saved, SavedPlan):
+        return await engine.submit(await _trip_again(engine, saved.result, owner, asker or owner))
+    return await engine.submit(await _search_again(engine, saved, asker or owner))
+
+
+async def _search_again(engine: Engine, saved: Saved, asker: str) -> SearchJob:
+    """As a refresh would, so the pages that the user gave and the offers that they overruled are kept."""
+    old, own, now = saved.result, engine.environment.settings().buyer, engine.clock.now()
+    if old.question or old.request.category is None:
+        raise Refused(
+            "That search was never fully understood, so there is nothing to repeat. Open it instead."
+        )
+    zone = old.timezone or own.timezone
+    request = _still_ahead(old.request, now.astimezone(ZoneInfo(zone)).date())
+    seed = Result(run_id=new_id(), session_id=new_id(), timezone=zone, demo=old.demo)
+    sequel, edit = Sequel(saved, seed, now), Edit(request)
+    state, handed = await off_loop(lambda: sequel.edited(edit, own.currency, afresh=True))
+    result = state.result.but(query=old.query, changes=())
+    state = replace(state, result=result, refresh=True)
+    buyer = own.but(country=request.country, currency=request.currency, timezone=zone)
+    return SearchJob(owner=asker, state=state, buyer=buyer, handed=handed)
+
+
+async def _trip_again(engine: Engine, turn: Plan, owner: str, asker: str) -> TripJob:
+    """From the wishes as they stood after that turn. None of its research is kept."""
+    plan, notebook = await load_notebook(engine.store, owner, turn.session_id, until=turn.run_id)
+    if plan is None or plan.trip is None or notebook.wishes is None:
+        raise Refused("That conversation has no plan to repeat. Open it instead.")
+    zone = ZoneInfo(engine.environment.settings().buyer.timezone)
+    if (first := notebook.wishes.span[0]) < engine.clock.now().astimezone(zone).date():
+        raise Refused(_passed(first))
+    message = f"Plan this again as I left it: {plan.title}, {words.dates(plan.request)}"
+    fresh = Plan(run_id=new_id(), session_id=new_id(), message=message, title=plan.title, demo=plan.demo)
+    return TripJob(owner=asker, plan=fresh, repeats=notebook.wishes)
+
+
+def _still_ahead(request: Request, today: date) -> Request:
+    """Of flexible dates or an event's range, only the days that are left."""
+    if (flexible := request.flexible) and flexible.earliest < today:
+        flexible = flexible.but(earliest=today, give_or_take=None)
+        if not (left := flexible.combinations()):
+            raise Refused(_passed(flexible.latest))
+        return request.on(left[0]).but(flexible=flexible)
+    if request.start_date is None or request.start_date >= today:
+        return request
+    if request.category in BOOKINGS or request.end_date is None or request.end_date < today:
+        raise Refused(_passed(request.start_date))
+    return request.but(start_date=today)
+
+
+def _passed(day: date) -> str:
+    return f"Its date, {words.day(day)} {day.year}, has passed. Open it and ask again with a new date."
+
+
+def _position(cursor: str) -> Position:
+    started, _, run_id = cursor.partition("_")
+    try:
+        if math.isfinite(float(started)) and run_id and run_id.isprintable():
+            return float(started), run_id
+    except ValueError:
+        pass
+    raise Refused("cursor: it is not the `next` of an earlier page.")

@@ -1,0 +1,167 @@
+"""Price watches: making, listing and checking them, and the schedule. See docs/watches.md."""
+
+import asyncio
+import logging
+import re
+from collections.abc import Awaitable, Iterable
+from datetime import datetime
+from typing import TypeVar
+
+from backend.engine.engine import Engine
+from backend.features.watches import record
+from backend.features.watches.addresses import Offline, masked, vetted
+from backend.features.watches.allowance import Daily, OneCheck, Purse
+from backend.features.watches.checking import Looks, Outcome, check
+from backend.features.watches.delivery import default_address, deliver
+from backend.features.watches.drafting import drafted
+from backend.features.watches.owners import as_shown, falls_to_operators
+from backend.features.watches.sharing import by_search
+from backend.features.watches.values import Alert, Checked, Kept, Watch, WatchAsk, Watched
+from backend.runs.commands import OPERATOR, NotFound
+
+__all__ = ["Alert", "Checked", "Watch", "WatchAsk", "Watched", "Watches", "keep_watch"]
+
+POLL_SECONDS = 15
+AT_ONCE = 4
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+
+class Watches:
+    """One user's watches. An operator's include those whose owner cannot sign in."""
+
+    def __init__(self, engine: Engine, owner: str = OPERATOR, *, is_operator: bool | None = None) -> None:
+        self._engine, self._owner = engine, owner
+        self._is_operator = owner == OPERATOR if is_operator is None else is_operator
+
+    async def add(self, ask: WatchAsk, *, from_command_line: bool = False) -> Watch:
+        """Takes its first price, against which later ones are news. Asking twice gives the same watch."""
+        engine, settings, warning = self._engine, self._engine.environment.settings(), ""
+        address = None if ask.notify is None else ask.notify.get_secret_value().strip()
+        if address is not None:
+            try:
+                await vetted(address, settings, by_operator=self._is_operator)
+            except Offline as offline:
+                warning = str(offline)
+        kept = await drafted(engine, ask, self._owner, self._is_operator, from_command_line)
+        shown = masked(address) if address else default_address(kept, settings) and "VOUCH_NOTIFY_URL"
+        kept = kept.but(watch=kept.watch.but(notify=shown, detail=f"{kept.watch.detail} {warning}".strip()))
+        return await self.find(await engine.store.run(lambda db: record.add(db, kept, address)))
+
+    async def all(self) -> list[Watch]:
+        return await self._read()
+
+    async def find(self, watch_id: str) -> Watch:
+        if re.fullmatch(r"[0-9a-f]{1,64}", watch_id):
+            for watch in await self._read(watch_id):
+                return watch
+        raise NotFound("There is no watch with that id.")
+
+    async def remove(self, watch_id: str) -> Watch:
+        """Its alerts and its address go with it."""
+        watch = await self.find(watch_id)
+        await self._engine.store.run(lambda db: record.remove(db, watch.id))
+        return watch
+
+    async def check(self, *watch_ids: str, yes: bool = False) -> Checked:
+        """Checks these or all of them now, and tries at once any alert that is still to be delivered.
+
+        Without a yes, it makes no more paid calls than the schedule may in a day.
+        """
+        engine = self._engine
+        mine = [await self.find(watch_id) for watch_id in watch_ids] or await self.all()
+        ids = {watch.id for watch in mine if watch.status != "suspended"}
+        groups = by_search(kept for kept in await engine.store.run(record.running) if kept.watch.id in ids)
+        groups.sort(key=lambda group: min(k.checked_in_full_at or k.watch.created_at for k in group))
+        purse = Purse() if yes else OneCheck(engine.environment.settings().vouch_watch_paid_calls)
+        return await self._check(groups, purse, ids)
+
+    async def check_due(self) -> Checked:
+        """The schedule's work, for every user's watches. It reports only on this user's.
+
+        A watch that is not yet due goes along with one of the same search that is, since that costs no call.
+        """
+        engine = self._engine
+        now = engine.clock.now()
+        running = await engine.store.run(lambda db: record.running(db) if record.due(db, now) else [])
+        groups = sorted((group for group in by_search(running) if _due_at(group) <= now), key=_due_at)
+        purse = Daily(engine.store, engine.clock, engine.environment.settings().vouch_watch_paid_calls)
+        return await self._check(groups, purse, None)
+
+    async def _read(self, watch_id: str | None = None) -> list[Watch]:
+        settings = self._engine.environment.settings()
+
+        def is_shown(owner: str) -> bool:
+            return owner == self._owner or (self._is_operator and falls_to_operators(owner, settings))
+
+        found = await self._engine.store.run(lambda db: record.read(db, is_shown, watch_id))
+        return [as_shown(kept, settings) for kept in found]
+
+    async def _check(self, groups: list[list[Kept]], purse: Purse, by_hand: set[str] | None) -> Checked:
+        """`by_hand` has the ids that a person asked for. Without it, this is the schedule."""
+        engine, outcomes = self._engine, dict[str, Outcome]()
+
+        async def check_group(group: list[Kept]) -> None:
+            looks = Looks()
+            for kept in group:
+                # A watch that another process has checked since it was read is due later than this.
+                due_by = kept.watch.next_check_at if by_hand is None else None
+                outcome = outcomes[kept.watch.id] = await check(engine, kept.watch.id, due_by, purse, looks)
+                if outcome.verdict == "busy" and by_hand is None and not looks:
+                    break  # that process has the look, and goes on to the rest
+
+        try:
+            await _few_at_once(map(check_group, groups))
+        finally:  # one watch that cannot be checked must not hold up every alert
+            due_by = engine.clock.now() if by_hand is None else None
+            waiting = await engine.store.run(lambda db: record.undelivered(db, due_by))
+            waiting = [key for key in waiting if by_hand is None or key[0] in by_hand]
+            tried = await _few_at_once(deliver(engine, *key, due_by) for key in waiting)
+        if not (groups or waiting):
+            return Checked()
+        mine = {watch.id: watch for watch in await self.all()}
+        raised = [outcome.alert for outcome in outcomes.values()]
+        alerts = {(a.watch_id, a.number): a for a in (*raised, *tried) if a and a.watch_id in mine}
+        verdicts = {key: outcomes[key].verdict for key in mine if key in outcomes}
+        return Checked(
+            watches=tuple(
+                mine[key] for key, verdict in verdicts.items() if verdict in ("checked", "unanswered")
+            ),
+            alerts=tuple(alerts.values()),
+            busy=sum(verdict == "busy" for verdict in verdicts.values()),
+            unanswered=sum(verdict == "unanswered" for verdict in verdicts.values()),
+            put_off=tuple(key for key in verdicts if outcomes[key].put_off),
+        )
+
+
+def _due_at(group: list[Kept]) -> datetime:
+    return min(kept.watch.next_check_at for kept in group if kept.watch.next_check_at)
+
+
+async def keep_watch(engine: Engine) -> None:
+    """Runs until it is cancelled. The schedule is in the record, so any number of processes may keep it."""
+    while True:
+        try:
+            await Watches(engine).check_due()
+        except Exception as error:  # a locked store, or a setting half edited, may be well at the next turn
+            log.warning("The watches could not be checked (%s).", type(error).__name__)
+        await asyncio.sleep(POLL_SECONDS)
+
+
+async def _few_at_once(jobs: Iterable[Awaitable[T]]) -> list[T]:
+    """One job's failure is raised only once the others are done, so that it costs them nothing."""
+    queue = enumerate(jobs)
+    done: dict[int, T] = {}
+    errors: list[Exception] = []
+
+    async def work() -> None:
+        for number, job in queue:
+            try:
+                done[number] = await job
+            except Exception as error:
+                errors.append(error)
+
+    await asyncio.gather(*(work() for _ in range(AT_ONCE)))
+    if errors:
+        raise errors[0]
+    return [done[number] for number in sorted(done)]

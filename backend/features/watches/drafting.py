@@ -1,0 +1,180 @@
+"""From what a user asks to a watch with its first price, or to a refusal before anything has changed."""
+
+import re
+from decimal import Decimal
+from secrets import token_hex
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from pydantic import ValidationError
+
+from backend.agents.state import SearchState
+from backend.core.settings import Settings
+from backend.core.threads import off_loop
+from backend.domain.address import with_schemes
+from backend.domain.categories import RULES
+from backend.domain.money import Money
+from backend.domain.offer import Offer
+from backend.domain.request import BaseRequest
+from backend.domain.result import Result, Status
+from backend.domain.totals import LEAST, MOST, ceiling
+from backend.domain.watching import Look, Wish, is_over, news_in, thing_watched
+from backend.engine.engine import Engine
+from backend.engine.jobs import SearchJob
+from backend.features.watches.allowance import Purse
+from backend.features.watches.checking import look_at, noted
+from backend.features.watches.links import first_look
+from backend.features.watches.values import Kept, Watch, WatchAsk
+from backend.language.request import read_request
+from backend.memory.runs import Saved
+from backend.pages.prices import NUMBER, Market, currency_named, read_number
+from backend.runs.commands import LINK, Ask, HandedPage, Refused
+from backend.runs.lifecycle import new_id
+
+SCALES = {"k": 1000, "lakh": 100_000, "lakhs": 100_000}
+SCALE = re.compile(rf"\s*({'|'.join(SCALES)})\b", re.IGNORECASE)
+NOT_AN_AMOUNT = "The price to wait for must be an amount above zero, such as 499.99 or 65k."
+TRIP = "A whole trip cannot be watched. Watch its flight or its hotel."
+
+
+class Target(NamedTuple):
+    query: str
+    request: BaseRequest
+    demo: bool
+    url: str | None = None
+    pages: tuple[HandedPage, ...] = ()
+    pick: Offer | None = None
+    look: Look | None = None
+    """Its prices now, where they are already in hand."""
+
+
+async def drafted(
+    engine: Engine, ask: WatchAsk, owner: str, by_operator: bool, from_command_line: bool
+) -> Kept:
+    settings, now = engine.environment.settings(), engine.clock.now()
+    if ask.query is None:
+        target = await _of_run(engine, ask.run_id or "", owner)
+    elif LINK.match(query := with_schemes(ask.query)) and len(query.split()) == 1:
+        target = await _of_link(engine, query, settings, from_command_line)
+    else:
+        target = await _of_sentence(engine, query, ask.demo, settings)
+    if target.request.flexible:
+        target = await _on_best_dates(engine, target, owner, settings)
+    request, only = target.request, target.pick if ask.pick else None
+    if ask.pick and only is None:
+        raise Refused("That search has no pick to watch.")
+    if request.category == "restaurant":
+        raise Refused("No source quotes a restaurant's prices, so there is nothing to watch.")
+    if is_over(request, now.astimezone(ZoneInfo(settings.vouch_timezone))):
+        raise Refused("Its date has passed, so there is nothing to watch.")
+    watch = Watch(
+        id=token_hex(6),
+        query=settings.redact(target.query),
+        url=target.url,
+        request=request,
+        only=only.title if only else None,
+        wish=_wish(ask, request),
+        demo=target.demo,
+        created_at=now,
+    )
+    kept = Kept(
+        watch=watch,
+        owner=owner,
+        buyer=settings.buyer.but(country=request.country, currency=request.currency),
+        by_operator=by_operator,
+        thing=thing_watched(request, only) if only else None,
+        pages=target.pages,
+        from_command_line=from_command_line,
+    )
+    look = target.look or await look_at(engine, kept, settings, Purse())
+    look = look.only(kept.thing, request)
+    kept = noted(kept, look, settings, now).but(failures=0)
+    if news_in(look, watch.wish, kept.memory):
+        detail = "It is below your price already. The next check will confirm that, and alert you."
+        return kept.but(watch=kept.watch.but(detail=detail, next_check_at=now))
+    return kept
+
+
+def amount_in(text: str, request: BaseRequest) -> Money:
+    """Such as 499.99, $1,299, 1 299 kr or 65k. Nothing but a currency may stand beside the number."""
+    currency = request.currency
+    if (number := NUMBER.search(text)) is None:
+        raise Refused(NOT_AN_AMOUNT)
+    amount = read_number(number[0], currency) or Decimal(0)
+    before, after = text[: number.start()], text[number.end() :]
+    if scale := SCALE.match(after):
+        amount, after = amount * SCALES[scale[1].lower()], after[scale.end() :]
+    signs = filter(None, (before.strip(), after.strip().removesuffix("/-")))
+    named = [_currency(sign, Market(country=request.country, currency=currency)) for sign in signs]
+    if None in named or not LEAST <= amount < MOST:
+        raise Refused(NOT_AN_AMOUNT)
+    if other := next((name for name in named if name != currency), None):
+        raise Refused(
+            f"This watch compares totals in {currency}, so give the price in {currency}, not {other}."
+        )
+    # In its shortest form, so that 500 and 500.00 make the same watch.
+    return Money(amount=Decimal(f"{amount.normalize():f}"), currency=currency)
+
+
+def _currency(sign: str, market: Market) -> str | None:
+    spellings = (sign.upper(), sign.title(), sign.lower())
+    return next(filter(None, (currency_named(spelling, market) for spelling in spellings)), None)
+
+
+def _wish(ask: WatchAsk, request: BaseRequest) -> Wish:
+    below = None if ask.below is None else amount_in(ask.below, request)
+    any_news = not (below or ask.new_low or ask.in_stock)
+    budget = limit if (limit := ceiling(request)) and limit.currency == request.currency else None
+    return Wish(
+        below=below, new_low=ask.new_low or any_news, in_stock=ask.in_stock or any_news, budget=budget
+    )
+
+
+async def _on_best_dates(engine: Engine, target: Target, owner: str, settings: Settings) -> Target:
+    """Every combination at every check would soon spend any allowance, so the pick's dates are watched."""
+    pick = target.pick
+    if pick is None:
+        result = Result(run_id=new_id(), query=target.query, request=target.request, demo=target.demo)
+        job = SearchJob(owner=owner, state=SearchState(result), buyer=settings.buyer)
+        pick = (await engine.inquire(job, settings.but(browser_use_concurrency=0))).pick
+    request = target.request.on((pick and pick.dates) or target.request.dates)
+    chosen = "the best of your flexible dates" if pick else "one choice of your flexible dates"
+    return target._replace(request=request.but(assumptions=(*request.assumptions, chosen)), look=None)
+
+
+async def _of_sentence(engine: Engine, text: str, demo: bool, settings: Settings) -> Target:
+    ask = Ask.model_construct(query=text).with_links_as_pages()
+    query = settings.redact(ask.query)
+    reading = await off_loop(lambda: read_request(query, settings.buyer, engine.clock.now()))
+    if reading.request.category == "trip":
+        raise Refused(TRIP)
+    if reading.question or reading.request.category not in RULES:
+        raise Refused(f"That is not enough to watch. {reading.question or 'Say what to look for.'}")
+    return Target(query, reading.request, demo, pages=ask.pages)
+
+
+async def _of_link(engine: Engine, url: str, settings: Settings, from_command_line: bool) -> Target:
+    try:
+        HandedPage(url=url)
+    except ValidationError:
+        raise Refused("That is not a usable web address.") from None
+    if from_command_line:
+        settings = settings.but(typed_urls=(url,))
+    request, look = await first_look(engine, url, settings.buyer, settings.but(vouch_on_timer=True))
+    return Target(request.product, request, demo=False, url=url, look=look)
+
+
+async def _of_run(engine: Engine, run_id: str, owner: str) -> Target:
+    if not isinstance(saved := await engine.find(run_id, owner), Saved):
+        raise Refused(TRIP)
+    result, reports = saved.result, saved.evidence.reports
+    if result.status is Status.RUNNING or result.question or result.request.category not in RULES:
+        raise Refused("Only a search that has finished, with no question open, can be watched.")
+    handed = [report for report in reports if report.handed and report.standing.id.startswith("page_")]
+    urls = [report.standing.url or "" for report in handed]
+    pages = tuple(HandedPage(url=url) for url in urls if LINK.match(url))
+    barred = [report.standing.id for report in reports if not report.storable]
+    pick = next((offer for offer in result.offers if offer.platform not in barred), None)
+    # A page's price may be an old or a private one, and an injected run's is nobody's.
+    look = None if handed or result.injected else Look.of(result, barred)
+    return Target(result.query, result.request, result.demo, pages=pages, pick=pick, look=look)

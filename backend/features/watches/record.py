@@ -1,0 +1,156 @@
+"""Watches and alerts in the record. A claim is one UPDATE, so only one process can win it."""
+
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from datetime import datetime
+from typing import NamedTuple
+
+from pydantic import ValidationError
+from sqlalchemy import ColumnElement, Connection, Table, delete, func, insert, select, update
+
+from backend.features.watches.values import Alert, Kept
+from backend.memory.schema import alerts, watches
+from backend.memory.store import digest
+from backend.memory.upsert import insert_into
+from backend.runs.commands import Refused
+from backend.runs.lifecycle import new_id
+
+MOST_WATCHES = 200
+log = logging.getLogger(__name__)
+
+
+class Claim(NamedTuple):
+    token: str
+    kept: Kept
+    has_address: bool
+
+
+class Parcel(NamedTuple):
+    """An alert that this process alone may now deliver."""
+
+    token: str
+    alert: Alert
+    kept: Kept
+    address: str | None
+
+
+def add(connection: Connection, kept: Kept, address: str | None) -> str:
+    """The watch's id. If its owner already has the very same watch, that one's."""
+    watch, mine = kept.watch, watches.c.owner == kept.owner
+    request = watch.request.model_dump_json(exclude={"assumptions": True})
+    sameness = digest(request, watch.url, watch.wish, watch.demo, kept.thing, kept.pages, address)
+    existing = select(watches.c.id).where(mine, watches.c.sameness == sameness)
+    held = connection.execute(select(func.count()).where(mine, watches.c.due_at.is_not(None))).scalar_one()
+    if held >= MOST_WATCHES and not connection.scalar(existing):
+        raise Refused(f"You have {MOST_WATCHES} watches, which is the most. Remove one first.")
+    row: dict[str, object] = {
+        "id": watch.id,
+        "owner": kept.owner,
+        "sameness": sameness,
+        "address": address,
+        "claimed_until": 0,
+    }
+    row |= {"created_at": watch.created_at.timestamp(), **_columns(kept)}
+    connection.execute(insert_into(connection, watches).on_conflict_do_nothing(), row)
+    return str(connection.scalar(existing))
+
+
+def read(connection: Connection, is_shown: Callable[[str], bool], watch_id: str | None = None) -> list[Kept]:
+    """The watches of each owner who `is_shown`, with their alerts, newest first."""
+    owners = filter(is_shown, connection.scalars(select(watches.c.owner).distinct()))
+    which = [watches.c.owner.in_(list(owners)), *([] if watch_id is None else [watches.c.id == watch_id])]
+    raised = defaultdict(list)
+    theirs = select(alerts.c.body).join(watches).where(*which).order_by(alerts.c.number.desc())
+    for alert in map(Alert.model_validate_json, connection.scalars(theirs)):
+        raised[alert.watch_id].append(alert)
+    bodies = connection.scalars(select(watches.c.body).where(*which).order_by(watches.c.created_at.desc()))
+    found = map(Kept.model_validate_json, bodies)
+    return [kept.but(watch=kept.watch.but(alerts=tuple(raised[kept.watch.id]))) for kept in found]
+
+
+def remove(connection: Connection, watch_id: str) -> None:
+    connection.execute(delete(watches).where(watches.c.id == watch_id))
+
+
+def due(connection: Connection, now: datetime) -> list[str]:
+    query = select(watches.c.id).where(watches.c.due_at <= now.timestamp())
+    return list(connection.scalars(query.order_by(watches.c.due_at)))
+
+
+def running(connection: Connection) -> list[Kept]:
+    """Every user's watches that have not ended. One that cannot be read holds up no other."""
+    found = []
+    for watch_id, body in connection.execute(
+        select(watches.c.id, watches.c.body).where(_is_due(watches, None))
+    ):
+        try:
+            found.append(Kept.model_validate_json(body))
+        except ValidationError:
+            log.warning("Watch %s cannot be read, so it is not checked.", watch_id)
+    return found
+
+
+def claim(connection: Connection, watch_id: str, seconds: float, due_by: datetime | None) -> Claim | None:
+    """None if another process has it, or has just checked it. A claim lapses, in case its process dies."""
+    it = watches.c.id == watch_id
+    if (token := _take(connection, watches, it, seconds, due_by)) is None:
+        return None
+    row = connection.execute(select(watches.c.body, watches.c.address).where(it)).one()
+    return Claim(token, Kept.model_validate_json(row.body), row.address is not None)
+
+
+def settle(connection: Connection, token: str, kept: Kept, alert: Alert | None) -> bool:
+    """The new state and its alert go in together, and only if the claim still holds."""
+    held = (watches.c.id == kept.watch.id, watches.c.claim == token)
+    values = {**_columns(kept), "claim": None, "claimed_until": 0}
+    if not connection.execute(update(watches).where(*held).values(values)).rowcount:
+        return False
+    if alert:
+        at = alert.at.timestamp()
+        row = {"watch_id": alert.watch_id, "number": alert.number, "at": at, "body": alert.model_dump_json()}
+        due_at = at if alert.delivery == "pending" else None
+        connection.execute(insert(alerts), row | {"due_at": due_at, "claimed_until": 0})
+    return True
+
+
+def undelivered(connection: Connection, due_by: datetime | None) -> list[tuple[str, int]]:
+    query = select(alerts.c.watch_id, alerts.c.number).where(_is_due(alerts, due_by))
+    return [(watch_id, number) for watch_id, number in connection.execute(query.order_by(alerts.c.at))]
+
+
+def claim_alert(
+    connection: Connection, watch_id: str, number: int, seconds: float, due_by: datetime | None
+) -> Parcel | None:
+    it = (alerts.c.watch_id == watch_id) & (alerts.c.number == number)
+    if (token := _take(connection, alerts, it, seconds, due_by)) is None:
+        return None
+    query = select(alerts.c.body, watches.c.body, watches.c.address).join_from(alerts, watches).where(it)
+    alert, kept, address = connection.execute(query).one()
+    return Parcel(token, Alert.model_validate_json(alert), Kept.model_validate_json(kept), address)
+
+
+def settle_alert(connection: Connection, token: str, alert: Alert, again_at: datetime | None) -> None:
+    held = (alerts.c.watch_id == alert.watch_id, alerts.c.number == alert.number, alerts.c.claim == token)
+    values = {"body": alert.model_dump_json(), "due_at": again_at.timestamp() if again_at else None}
+    connection.execute(update(alerts).where(*held).values(**values, claim=None, claimed_until=0))
+
+
+def _take(
+    connection: Connection, table: Table, row: ColumnElement[bool], seconds: float, due_by: datetime | None
+) -> str | None:
+    # A claim runs on the real clock: VOUCH_NOW may differ from one process to the next.
+    token, now = new_id(), time.time()
+    taking = update(table).where(row, _is_due(table, due_by), table.c.claimed_until < now)
+    taken = connection.execute(taking.values(claim=token, claimed_until=now + seconds)).rowcount
+    return token if taken else None
+
+
+def _is_due(table: Table, by: datetime | None) -> ColumnElement[bool]:
+    return table.c.due_at <= by.timestamp() if by else table.c.due_at.is_not(None)
+
+
+def _columns(kept: Kept) -> dict[str, object]:
+    due_at = kept.watch.next_check_at
+    return {"body": kept.model_dump_json(), "due_at": due_at.timestamp() if due_at else None}

@@ -1,0 +1,123 @@
+"""What is asked for, kept and shown of a watch."""
+
+from datetime import datetime
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, ConfigDict, Field, SecretStr, model_validator
+
+from backend.domain.money import Money
+from backend.domain.offer import Offer
+from backend.domain.request import Buyer, Request
+from backend.domain.value import Value
+from backend.domain.watching import Memory, News, Wish
+from backend.runs.commands import HandedPage, sentence
+
+Delivery = Literal["none", "pending", "sent", "unconfirmed", "failed"]
+
+
+class WatchAsk(Value):
+    """With no condition, the watch tells of a new low and of a return to stock."""
+
+    # A misspelt condition would otherwise give a watch that quietly waits for something else.
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+    query: Annotated[str, AfterValidator(sentence)] | None = None
+    """A search, or the address of a product's page."""
+    run_id: Annotated[str, Field(pattern=r"^[\w-]+$", max_length=128)] | None = None
+    pick: bool = False
+    """With `run_id`, watch that run's pick alone, and not the cheapest of all that meets its request."""
+    below: Annotated[str, Field(max_length=40)] | None = None
+    new_low: bool = False
+    in_stock: bool = False
+    notify: SecretStr | None = None
+    demo: bool = False
+
+    @model_validator(mode="after")
+    def _names_one_thing(self) -> Self:
+        if (self.query is None) == (self.run_id is None):
+            raise ValueError("give either `query` or `run_id`")
+        if self.pick and self.run_id is None:
+            raise ValueError("`pick` goes with a run's id")
+        return self
+
+
+class Alert(Value):
+    watch_id: str
+    number: int
+    kind: News
+    at: datetime
+    title: str
+    text: str
+    offer: Offer | None = None
+    delivery: Delivery = "none"
+    """With `none`, the watch has no address. With `unconfirmed`, the service was sent it and never answered."""
+    attempts: int = 0
+    problem: str | None = None
+
+
+class Point(Value):
+    at: datetime
+    total: Money
+
+
+class Watch(Value):
+    id: str
+    query: str
+    """As typed. For a link, its page's own name for the product."""
+    url: str | None = None
+    """The one page that is watched, where it is not a search."""
+    request: Request
+    only: str | None = None
+    """The title of the one thing that is watched, where it is not all that meets the request."""
+    wish: Wish
+    demo: bool = False
+    notify: str | None = None
+    """The kind of address that it has, and never the address."""
+    status: Literal["active", "failing", "suspended", "ended"] = "active"
+    detail: str = ""
+    offer: Offer | None = None
+    """The cheapest at the last check that was answered."""
+    lowest: Money | None = None
+    created_at: datetime
+    checked_at: datetime | None = None
+    next_check_at: datetime | None = None
+    trail: tuple[Point, ...] = ()
+    """The cheapest total at each check. Of a run of checks at one price, the first and the last."""
+    alerts: tuple[Alert, ...] = ()
+    """Newest first."""
+
+
+class Kept(Value):
+    """A watch as the record has it, with what its owner is not shown."""
+
+    watch: Watch
+    owner: str
+    buyer: Buyer
+    by_operator: bool
+    thing: str | None = None
+    """The key of `watch.only`."""
+    pages: tuple[HandedPage, ...] = ()
+    """Addresses that join each search as platforms."""
+    from_command_line: bool = False
+    """Its pages were named there, and so may be private ones."""
+    memory: Memory = Memory()
+    failures: int = 0
+    alerts_made: int = 0
+    checked_in_full_at: datetime | None = None
+    """Its last check that left out no paid source."""
+
+
+class Watched(Value):
+    watches: tuple[Watch, ...]
+
+
+class Checked(Value):
+    watches: tuple[Watch, ...] = ()
+    alerts: tuple[Alert, ...] = ()
+    """Those that this check raised, or tried again to deliver."""
+    busy: int = 0
+    """How many were left to another process that is checking them now."""
+    unanswered: int = 0
+    """For how many no platform answered."""
+    put_off: tuple[str, ...] = ()
+    """The ids of those checked without a paid source, to stay within the allowance."""

@@ -1,1 +1,0 @@
-"""For whoever runs Vouch: tracing, fault injection and the canary."""
