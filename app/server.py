@@ -12,7 +12,7 @@ from app.api import rest_api
 from app.api.guard import Guard
 from app.api.mcp import LazyTools
 from app.listening import serve_on
-from app.page.client import Desk
+from app.page.client import EngineClient
 from app.page.main import page_app
 from backend.core.settings import SettingsError, is_loopback
 from backend.engine.engine import Engine
@@ -33,19 +33,19 @@ def build_app(engine: Engine, host: str, port: int, demo: bool) -> FastAPI:
         raise SettingsError(
             f"Set VOUCH_API_TOKEN before listening on {host}: anyone who can reach it could spend your keys."
         )
-    desk = Desk(engine, demo, token)
-    page = page_app(desk, host, port)
+    client = EngineClient(engine, demo, token)
+    page = page_app(client, host, port)
     page_lifespan = page.lifespan()
     tools = LazyTools(engine, demo)
 
     @asynccontextmanager
     async def lifespan(api: FastAPI) -> AsyncIterator[None]:
         async with engine, tools.lifespan(), page_lifespan(api):
-            engine.in_passing(engine.warm())
-            desk.loop = asyncio.get_running_loop()
+            engine.in_background(engine.warm())
+            client.loop = asyncio.get_running_loop()
             if not engine.uses_queue:
-                engine.in_passing(keep_watch(engine))
-            engine.in_passing(keep_sending(engine))
+                engine.in_background(keep_watch(engine))
+            engine.in_background(keep_sending(engine))
             garbage.settle()
             yield
 

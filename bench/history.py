@@ -17,7 +17,7 @@ from backend.engine.retention import choose_retention, prune
 from backend.features.export import export_run, formats_for
 from backend.features.history import past_runs
 from backend.memory.schema import runs
-from backend.runs.commands import OPERATOR, Ask, Say
+from backend.runs.commands import OPERATOR, SearchCommand, TripMessage
 
 SPAN_SECONDS = 100 * 86400
 
@@ -49,9 +49,11 @@ async def main(count: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         variables = {"VOUCH_OFFLINE": "true", "VOUCH_DATA_DIR": folder, "VOUCH_ENV_DIR": folder}
         async with Engine(Environment(variables)) as engine:
-            result = await (await engine.search(Ask(query="Google Pixel 8 128GB", demo=True))).finished()
+            result = await (
+                await engine.search(SearchCommand(query="Google Pixel 8 128GB", demo=True))
+            ).finished()
             plan = await (
-                await engine.chat(Say(message="10 days in Japan in October from Delhi", demo=True))
+                await engine.chat(TripMessage(message="10 days in Japan in October from Delhi", demo=True))
             ).finished()
             for name, answer in (("search", result), ("trip", plan)):
                 for kind in formats_for(answer):

@@ -11,14 +11,14 @@ from backend.core.environment import Environment
 from backend.domain.result import Result
 from backend.engine.engine import Engine
 from backend.features.export import Format, export
-from backend.runs.commands import Ask
+from backend.runs.commands import SearchCommand
 
 
 async def demo_search() -> Result:
     with tempfile.TemporaryDirectory() as folder:
         variables = {"VOUCH_OFFLINE": "true", "VOUCH_DATA_DIR": folder, "VOUCH_ENV_DIR": folder}
         async with Engine(Environment(variables)) as engine:
-            return await (await engine.search(Ask(query="iPhone 15 128GB", demo=True))).finished()
+            return await (await engine.search(SearchCommand(query="iPhone 15 128GB", demo=True))).finished()
 
 
 def peak_megabytes() -> int:

@@ -20,7 +20,7 @@ from statistics import median
 import httpx
 import psutil
 
-from backend.runs.commands import Ask, Say
+from backend.runs.commands import SearchCommand, TripMessage
 from bench.start import browser_tab
 from tests.support import ROOT
 from tests.support.loopback import Call, Loopback, Reply
@@ -119,9 +119,12 @@ async def loop() -> None:
         await engine.warm()
         gc.freeze()
         for name, start in (
-            ("flights", lambda: engine.search(Ask(query=next(QUERIES)))),
-            ("shops' pages", lambda: engine.search(Ask(query=PHONE, demo=True, refresh=True))),
-            ("a plan", lambda: engine.chat(Say(message="10 days in Japan in October from Delhi", demo=True))),
+            ("flights", lambda: engine.search(SearchCommand(query=next(QUERIES)))),
+            ("shops' pages", lambda: engine.search(SearchCommand(query=PHONE, demo=True, refresh=True))),
+            (
+                "a plan",
+                lambda: engine.chat(TripMessage(message="10 days in Japan in October from Delhi", demo=True)),
+            ),
         ):
             longest = []
             for _ in range(4):

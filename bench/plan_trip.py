@@ -10,10 +10,10 @@ from typing import Any
 from unittest.mock import patch
 
 from backend.core.environment import Environment
-from backend.demo.routes import STALLS
-from backend.demo.wire import Call, Reply, Stall
+from backend.demo.routes import ROUTES
+from backend.demo.wire import Call, Handler, Reply
 from backend.engine.engine import Engine
-from backend.runs.commands import Say
+from backend.runs.commands import TripMessage
 from backend.trip.tools.client import Toolbox
 
 SECONDS = 1.0
@@ -35,9 +35,9 @@ TRIPS = {
 }
 
 
-def paced(name: str, stall: Stall) -> Stall:
+def paced(name: str, handler: Handler) -> Handler:
     def answer(call: Call) -> Reply:
-        reply = stall(call)
+        reply = handler(call)
         if name not in SOURCES:
             return replace(reply, delay=0)  # a tool's second is added around the whole call
         is_look_up = reply.delay <= LOOK_UP_SECONDS and name != "frankfurter"
@@ -48,7 +48,7 @@ def paced(name: str, stall: Stall) -> Stall:
 
 async def timed(engine: Engine, message: str) -> float:
     started = time.perf_counter()
-    plan = await (await engine.chat(Say(message=message, demo=True))).finished()
+    plan = await (await engine.chat(TripMessage(message=message, demo=True))).finished()
     if plan.status != "complete":
         raise SystemExit(f"{message}: {plan.status}. {plan.question or plan.gaps}")
     return time.perf_counter() - started
@@ -60,10 +60,10 @@ async def main() -> None:
     async def slow_call(self: Toolbox, name: str, arguments: Mapping[str, object], shape: Any) -> Any:
         return (await asyncio.gather(call(self, name, arguments, shape), asyncio.sleep(SECONDS)))[0]
 
-    stalls = {name: paced(name, stall) for name, stall in STALLS.items()}
+    stalls = {name: paced(name, handler) for name, handler in ROUTES.items()}
     with (
         tempfile.TemporaryDirectory() as folder,
-        patch.dict(STALLS, stalls),
+        patch.dict(ROUTES, stalls),
         patch.object(Toolbox, "call", slow_call),
     ):
         variables = {

@@ -19,18 +19,18 @@ import psutil
 
 from backend.core.environment import Environment
 from backend.engine.engine import Engine
-from backend.features.canary import next_errand, send
-from backend.features.canary.cases import Errand
+from backend.features.canary import next_case, send
+from backend.features.canary.cases import PlatformTask
 from backend.features.canary.panel import PRESETS, Panel
-from backend.runs.commands import BriefAsk
+from backend.runs.commands import BriefCommand
 
 AT_ONCE = 4
 SAMPLES = 5
 
 
-async def departures(engine: Engine, errand: Errand) -> list[str]:
-    ask = BriefAsk(destination=errand.subject, demo=True)
-    true, found = await engine.brief(ask), await engine.brief(ask.but(fault=errand.faults))
+async def departures(engine: Engine, task: PlatformTask) -> list[str]:
+    command = BriefCommand(destination=task.subject, demo=True)
+    true, found = await engine.brief(command), await engine.brief(command.but(fault=task.faults))
     parts = ("weather", "events", "currency")
     return [
         f"{part} differs" for part in parts if getattr(found, part) not in (None, (), getattr(true, part))
@@ -43,21 +43,21 @@ async def soak(runs: int, folder: str) -> bool:
     wrong, troubles, kinds, started = 0, Counter[str | None](), Counter[str](), time.monotonic()
     async with Engine(Environment(variables | {"VOUCH_ENV_FILE": os.devnull})) as engine:
 
-        async def one(errand: Errand) -> None:
+        async def one(task: PlatformTask) -> None:
             nonlocal wrong
             async with room:
-                flaws = [*(await send(engine, panel, errand)).flaws]
+                flaws = [*(await send(engine, panel, task)).flaws]
                 # A second hang would double the time, and shows nothing.
-                if errand.kind == "brief" and "timeout" not in (errand.trouble or ""):
-                    flaws += await departures(engine, errand)
-            troubles[errand.trouble] += 1
-            kinds[errand.kind] += 1
+                if task.kind == "brief" and "timeout" not in (task.trouble or ""):
+                    flaws += await departures(engine, task)
+            troubles[task.trouble] += 1
+            kinds[task.kind] += 1
             if flaws:
                 wrong += 1
-                print(f"WRONG {errand.text} [{errand.trouble}]: {' '.join(flaws)}")
+                print(f"WRONG {task.text} [{task.trouble}]: {' '.join(flaws)}")
 
         for sample in range(1, SAMPLES + 1):
-            await asyncio.gather(*(one(next_errand(engine, panel, dice)) for _ in range(runs // SAMPLES)))
+            await asyncio.gather(*(one(next_case(engine, panel, dice)) for _ in range(runs // SAMPLES)))
             gc.collect()
             resident = psutil.Process().memory_info().rss / 2**20
             print(

@@ -13,8 +13,8 @@ from datetime import timedelta
 from pathlib import Path
 
 from backend.features.canary.panel import PRESETS, Panel, save_panel
-from backend.features.watches import WatchAsk, Watches
-from backend.runs.commands import Say
+from backend.features.watches import WatchCommand, Watches
+from backend.runs.commands import TripMessage
 from tests.support import ROOT
 from tests.support.loopback import Loopback, Reply
 from tests.support.replies import fare, flights, hop, row, shopping
@@ -52,14 +52,14 @@ async def fill(world: World, hook: Loopback) -> None:
     await world.search(PHONE)
     watches = Watches(engine)
     address = hook.url.replace("http", "json")
-    await watches.add(WatchAsk(query=PHONE, below="480", notify=address), from_command_line=True)
+    await watches.add(WatchCommand(query=PHONE, below="480", notify=address), from_command_line=True)
     engine.clock.advance(timedelta(days=1))
     serpapi.answer = phones(470)
     await watches.check()
     first = await world.search(PHONE)
     await world.search("under $500", session_id=first.session_id)
 
-    trip = Say(message="Plan 2 days in Lisbon from Dublin starting 10 July 2027 for 2", demo=True)
+    trip = TripMessage(message="Plan 2 days in Lisbon from Dublin starting 10 July 2027 for 2", demo=True)
     await (await engine.chat(trip)).finished()
     await save_panel(engine.store, Panel(mix=PRESETS["Latency Spike"]))
     await world.restart()

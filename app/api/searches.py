@@ -8,24 +8,24 @@ from app.api.sse import events_of
 from backend.core.bus import Message
 from backend.domain.result import Result
 from backend.engine.engine import Engine
-from backend.runs.commands import Ask, Revision
+from backend.runs.commands import Revision, SearchCommand
 from backend.runs.lifecycle import RunHandle
 
 
 def search_routes(engine: Engine, demo: bool) -> APIRouter:
     router = APIRouter()
 
-    async def start(ask: Ask) -> RunHandle[Result]:
-        permitted(ask.fault, engine.environment.settings(), demo)
-        return await engine.search(placed(ask, demo))
+    async def start(command: SearchCommand) -> RunHandle[Result]:
+        permitted(command.fault, engine.environment.settings(), demo)
+        return await engine.search(placed(command, demo))
 
     @router.post("/api/search", response_model=Result)
-    async def search(ask: Ask) -> Response:
-        return as_json(await (await start(ask)).finished())
+    async def search(command: SearchCommand) -> Response:
+        return as_json(await (await start(command)).finished())
 
     @router.post("/api/search/stream")
-    async def search_stream(ask: Ask) -> StreamingResponse:
-        return events_of(await start(ask))
+    async def search_stream(command: SearchCommand) -> StreamingResponse:
+        return events_of(await start(command))
 
     @router.get("/api/runs/{run_id}", response_model=ResultOrPlan)
     async def find(run_id: str) -> Response:

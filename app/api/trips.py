@@ -6,7 +6,7 @@ from fastapi.responses import StreamingResponse
 from app.api.bodies import as_json, permitted, placed
 from app.api.sse import events_of
 from backend.engine.engine import Engine
-from backend.runs.commands import BriefAsk, Say
+from backend.runs.commands import BriefCommand, TripMessage
 from backend.runs.lifecycle import RunHandle
 from backend.trip.itinerary.plan import Brief, Plan
 
@@ -14,21 +14,21 @@ from backend.trip.itinerary.plan import Brief, Plan
 def trip_routes(engine: Engine, demo: bool) -> APIRouter:
     router = APIRouter()
 
-    async def start(say: Say) -> RunHandle[Plan]:
-        permitted(say.fault, engine.environment.settings(), demo)
-        return await engine.chat(placed(say, demo))
+    async def start(command: TripMessage) -> RunHandle[Plan]:
+        permitted(command.fault, engine.environment.settings(), demo)
+        return await engine.chat(placed(command, demo))
 
     @router.post("/chat", response_model=Plan)
-    async def chat(say: Say) -> Response:
-        return as_json(await (await start(say)).finished())
+    async def chat(command: TripMessage) -> Response:
+        return as_json(await (await start(command)).finished())
 
     @router.post("/chat/stream")
-    async def chat_stream(say: Say) -> StreamingResponse:
-        return events_of(await start(say))
+    async def chat_stream(command: TripMessage) -> StreamingResponse:
+        return events_of(await start(command))
 
     @router.post("/plan", response_model=Brief)
-    async def plan(ask: BriefAsk) -> Response:
-        permitted(ask.fault, engine.environment.settings(), demo)
-        return as_json(await engine.brief(placed(ask, demo)))
+    async def plan(command: BriefCommand) -> Response:
+        permitted(command.fault, engine.environment.settings(), demo)
+        return as_json(await engine.brief(placed(command, demo)))
 
     return router

@@ -4,15 +4,15 @@ from fastapi import APIRouter
 
 from app.api.bodies import placed
 from backend.engine.engine import Engine
-from backend.features.watches import Checked, Watch, WatchAsk, Watched, Watches
+from backend.features.watches import Checked, Watch, WatchCommand, Watched, Watches
 
 
 def watch_routes(engine: Engine, demo: bool) -> APIRouter:
     router, watches = APIRouter(prefix="/api/watches"), Watches(engine)
 
     @router.post("", status_code=201)
-    async def add(ask: WatchAsk) -> Watch:
-        return await watches.add(placed(ask, demo))
+    async def add(command: WatchCommand) -> Watch:
+        return await watches.add(placed(command, demo))
 
     @router.get("")
     async def every() -> Watched:

@@ -8,7 +8,7 @@ import typer
 
 from app.cli.terminal import say, say_json
 from backend.engine.engine import Engine
-from backend.features.canary import Verdict, next_errand, send
+from backend.features.canary import Verdict, next_case, send
 from backend.features.canary.panel import PRESETS, Panel
 from backend.runs.commands import Refused
 
@@ -39,7 +39,7 @@ async def _send_all(panel: Panel, count: int | None, jsonl: bool) -> bool:
     dice, any_wrong = Random(), False
     async with Engine() as engine:
         for number in itertools.count(1):
-            verdict = await send(engine, panel, next_errand(engine, panel, dice))
+            verdict = await send(engine, panel, next_case(engine, panel, dice))
             say_json(verdict.model_dump_json()) if jsonl else say(_line(verdict))
             any_wrong |= bool(verdict.flaws)
             if number == count:
@@ -49,7 +49,7 @@ async def _send_all(panel: Panel, count: int | None, jsonl: bool) -> bool:
 
 
 def _line(verdict: Verdict) -> str:
-    line = f"{'WRONG' if verdict.flaws else 'right'}  {verdict.seconds:5.1f} s  {verdict.errand}"
+    line = f"{'WRONG' if verdict.flaws else 'right'}  {verdict.seconds:5.1f} s  {verdict.case}"
     return "\n       ".join((line + (f"  [{verdict.trouble}]" if verdict.trouble else ""), *verdict.flaws))
 
 

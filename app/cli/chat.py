@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import typer
 
-from app.cli.search import ask_for, search_once
+from app.cli.search import search_command, search_once
 from app.cli.terminal import say
-from app.cli.trips import plan_turn, print_plan, say_for
+from app.cli.trips import plan_turn, print_plan, trip_message
 from backend.core.threads import off_loop
 from backend.engine.engine import Engine
 from backend.language.follow_up import begins_a_trip, plainly_asked
@@ -23,7 +23,7 @@ FAREWELLS = ("quit", "exit", "bye")
 
 
 @dataclass
-class Talk:
+class Chat:
     """A search and a trip are separate sessions. A line goes on with whichever was last, unless it begins the other."""
 
     engine: Engine
@@ -38,11 +38,11 @@ class Talk:
 
     async def turn(self, line: str) -> None:
         if self._is_search(line):
-            ask = ask_for(line, session_id=self.search_id, demo=self.demo)
-            result = await search_once(self.engine, ask, as_json=False)
+            command = search_command(line, session_id=self.search_id, demo=self.demo)
+            result = await search_once(self.engine, command, as_json=False)
             self.search_id, self.is_searching = result.session_id, True
         else:
-            plan = await plan_turn(self.engine, say_for(line, self.trip_id, self.demo))
+            plan = await plan_turn(self.engine, trip_message(line, self.trip_id, self.demo))
             self.trip_id, self.is_searching = plan.session_id, False
             print_plan(plan)
 
@@ -61,7 +61,7 @@ def converse(session_id: str | None, demo: bool) -> None:
 
 async def _converse(session_id: str | None, demo: bool) -> None:
     async with Engine() as engine:
-        talk = Talk(engine, demo)
+        talk = Chat(engine, demo)
         if session_id:
             await talk.resume(session_id)
         typer.echo(GREETING, err=True)

@@ -15,7 +15,7 @@ from backend.domain import facts, words
 from backend.domain.categories import understood
 from backend.domain.decision import DEMO_LABEL, coverage
 from backend.domain.insights import short
-from backend.domain.listing import Standing
+from backend.domain.listing import PlatformStatus
 from backend.domain.offer import Offer
 from backend.domain.result import Result
 
@@ -54,22 +54,22 @@ def print_result(console: Console, result: Result, now: datetime) -> None:
         console.print(
             plain("Left out: " + ", ".join(f"{reason} ({n})" for reason, n in reasons.most_common()))
         )
-    for standing in result.platforms:
-        console.print(_standing(standing), soft_wrap=True)
-        if standing.outcome != "ok" and standing.url:
-            console.print(plain(f"  {standing.url}", "dim"), soft_wrap=True)
+    for status in result.platforms:
+        console.print(_status_of(status), soft_wrap=True)
+        if status.outcome != "ok" and status.url:
+            console.print(plain(f"  {status.url}", "dim"), soft_wrap=True)
     if not result.pick:
-        for advice in dict.fromkeys(standing.advice for standing in result.platforms if standing.advice):
+        for advice in dict.fromkeys(status.advice for status in result.platforms if status.advice):
             console.print(plain(advice))
     if labels.suggests_demo(result):
         console.print(TRY_DEMO)
 
 
-def _standing(standing: Standing) -> Text:
+def _status_of(status: PlatformStatus) -> Text:
     """A failure's detail names its outcome already."""
-    failed = standing.outcome.failed
-    outcome = "" if failed and standing.detail else f"{labels.OUTCOMES[standing.outcome]}."
-    parts = (f"{standing.name}:", outcome, standing.detail, standing.credit)
+    failed = status.outcome.failed
+    outcome = "" if failed and status.detail else f"{labels.OUTCOMES[status.outcome]}."
+    parts = (f"{status.name}:", outcome, status.detail, status.credit)
     return plain(" ".join(filter(None, parts)), "" if failed else "dim")
 
 
@@ -116,7 +116,7 @@ def _offers(result: Result) -> Table:
     )
     for offer in result.offers[:OFFERS_SHOWN]:
         notes = (*offer.badges, *facts.columns(offer, result).values(), labels.unknown_fees(offer))
-        notes += tuple(catch.text for catch in offer.catches)
+        notes += tuple(caveat.text for caveat in offer.catches)
         cells = (
             labels.total(offer, result),
             short(offer.title),

@@ -16,7 +16,7 @@ from app.problems import refusing_invalid
 from backend.core.bus import Message
 from backend.domain.result import Result
 from backend.engine.engine import Engine
-from backend.runs.commands import Ask
+from backend.runs.commands import SearchCommand
 
 # The rest only repeat what the result is about to say.
 PROGRESS = frozenset({"request", "order", "report", "diagnosis", "warning", "remedy", "model", "browser"})
@@ -32,11 +32,11 @@ def run_search(
     demo: bool,
     session: str | None = None,
 ) -> int:
-    ask = ask_for(text, pages, session_id=session, thorough=thorough, refresh=refresh, demo=demo)
+    command = search_command(text, pages, session_id=session, thorough=thorough, refresh=refresh, demo=demo)
 
     async def once() -> int:
         async with Engine() as engine:
-            result = await search_once(engine, ask, as_json)
+            result = await search_once(engine, command, as_json)
         if not as_json:
             typer.echo(f'To answer or change it: search "..." --session {result.session_id}', err=True)
         return exits.status_of(result.status)
@@ -44,15 +44,15 @@ def run_search(
     return asyncio.run(once())
 
 
-def ask_for(text: str, pages: Sequence[str] = (), **options: Any) -> Ask:
+def search_command(text: str, pages: Sequence[str] = (), **options: Any) -> SearchCommand:
     with refusing_invalid():
-        return Ask(query=text, pages=tuple(map(page_named, pages)), **options)
+        return SearchCommand(query=text, pages=tuple(map(page_named, pages)), **options)
 
 
-async def search_once(engine: Engine, ask: Ask, as_json: bool) -> Result:
+async def search_once(engine: Engine, command: SearchCommand, as_json: bool) -> Result:
     progress = Console(stderr=True, highlight=False)
-    typed = tuple(page.url for page in ask.pages if page.url and page.html is None)
-    run = await engine.search(ask, settings=engine.environment.settings().but(typed_urls=typed))
+    typed = tuple(page.url for page in command.pages if page.url and page.html is None)
+    run = await engine.search(command, settings=engine.environment.settings().but(typed_urls=typed))
     with progress.status("Searching") as spinner:
         async for event in run.bus.follow():
             if not isinstance(event, Message):

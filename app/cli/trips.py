@@ -15,16 +15,16 @@ from app.problems import refusing_invalid
 from backend.core.bus import Message
 from backend.domain.facts import INJECTED_LABEL
 from backend.engine.engine import Engine
-from backend.runs.commands import Say
+from backend.runs.commands import TripMessage
 from backend.trip.itinerary.plan import Plan
 
 
 def run_plan(text: str, session_id: str | None, as_json: bool, demo: bool) -> int:
-    say = say_for(text, session_id, demo)
+    command = trip_message(text, session_id, demo)
 
     async def once() -> int:
         async with Engine() as engine:
-            plan = await plan_turn(engine, say)
+            plan = await plan_turn(engine, command)
         if as_json:
             say_json(plan.model_dump_json(indent=2))
         else:
@@ -35,14 +35,14 @@ def run_plan(text: str, session_id: str | None, as_json: bool, demo: bool) -> in
     return asyncio.run(once())
 
 
-def say_for(text: str, session_id: str | None, demo: bool) -> Say:
+def trip_message(text: str, session_id: str | None, demo: bool) -> TripMessage:
     with refusing_invalid():
-        return Say(message=text, session_id=session_id, demo=demo)
+        return TripMessage(message=text, session_id=session_id, demo=demo)
 
 
-async def plan_turn(engine: Engine, say: Say) -> Plan:
+async def plan_turn(engine: Engine, command: TripMessage) -> Plan:
     progress = Console(stderr=True, highlight=False)
-    run = await engine.chat(say)
+    run = await engine.chat(command)
     with progress.status("Planning") as spinner:
         async for news in run.bus.follow():
             if isinstance(news, Message) and news.kind == "tool_start":

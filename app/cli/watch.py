@@ -17,7 +17,7 @@ from app.labels import local
 from app.problems import refusing_invalid
 from backend.domain import words
 from backend.engine.engine import Engine
-from backend.features.watches import Checked, Watch, WatchAsk, Watched, Watches
+from backend.features.watches import Checked, Watch, WatchCommand, Watched, Watches
 from backend.features.watches.messages import subject
 
 RUN_ID = re.compile(r"[0-9a-f]{32}")
@@ -26,7 +26,7 @@ T = TypeVar("T")
 
 def run_add(text: str, as_json: bool, **options: object) -> None:
     with refusing_invalid():
-        ask = WatchAsk.model_validate({"run_id" if RUN_ID.fullmatch(text) else "query": text, **options})
+        ask = WatchCommand.model_validate({"run_id" if RUN_ID.fullmatch(text) else "query": text, **options})
     watch, engine = _run("Taking its first price", lambda watches: watches.add(ask, from_command_line=True))
     if as_json:
         say_json(watch.model_dump_json(indent=2))

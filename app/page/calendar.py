@@ -55,6 +55,6 @@ def _cell(day: CalendarDay, is_lowest: bool, view: View) -> None:
         type="primary" if is_lowest else "secondary",
         width=172,
         wrap=True,
-        on_click=view.desk.revise,
+        on_click=view.client.revise,
         args=(view.result.run_id, Revision(request=chosen)),
     )

@@ -16,7 +16,7 @@ from backend.engine.engine import Engine
 from backend.features.history import whose
 from backend.memory.runs import Saved
 from backend.memory.store import StoreError
-from backend.runs.commands import OPERATOR, Ask, Refused, Revision, Say
+from backend.runs.commands import OPERATOR, Refused, Revision, SearchCommand, TripMessage
 from backend.trip.store import Conversation, Exchange, SavedPlan
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ class Visitor:
 
 
 @dataclass
-class Desk:
+class EngineClient:
     engine: Engine
     demo: bool
     token: str | None
@@ -98,9 +98,9 @@ class Desk:
 
     def search(self, query: str, **options: Any) -> None:
         try:
-            ask = Ask(query=query, **options)
+            command = SearchCommand(query=query, **options)
             with telling():
-                self._show(self.engine.search(ask, self.owner_of(ask.session_id)))
+                self._show(self.engine.search(command, self.owner_of(command.session_id)))
         except ValidationError as error:
             st.session_state.problem = in_words(error.errors()).replace("query: it", "The search")
 
@@ -131,8 +131,8 @@ class Desk:
     def say(self, message: str, session_id: str | None, demo: bool) -> str | None:
         """The conversation that it joined. A message that is refused goes back into the box."""
         try:
-            say = Say(message=message, session_id=session_id, demo=demo)
-            run = self.call(self.engine.chat(say, self.owner_of(session_id)))
+            command = TripMessage(message=message, session_id=session_id, demo=demo)
+            run = self.call(self.engine.chat(command, self.owner_of(session_id)))
         except ValidationError as error:
             st.session_state.update(problem=in_words(error.errors()), message=message)
         except PROBLEMS as problem:

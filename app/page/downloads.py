@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from app.page.client import Desk
+from app.page.client import EngineClient
 from backend.domain.result import Result
 from backend.features.export import MEDIA_TYPES, Format, export_run, file_name, formats_for, obstacle_to
 from backend.runs.commands import Forbidden
@@ -19,16 +19,16 @@ CHOICES = {
 }
 
 
-def download_buttons(desk: Desk, answer: Result | Plan) -> None:
+def download_buttons(client: EngineClient, answer: Result | Plan) -> None:
     if obstacle_to(answer):
         return
     # A file is built on a click, in a thread that has no session.
-    engine, visitor, owner = desk.engine, desk.visitor, desk.owner_of(answer.run_id)
+    engine, visitor, owner = client.engine, client.visitor, client.owner_of(answer.run_id)
 
     def build(kind: Format) -> bytes:
         if not visitor.is_admitted():
             raise Forbidden("You are no longer signed in.")
-        return desk.call(export_run(engine.store, owner, answer.run_id, kind, engine.clock.now())).data
+        return client.call(export_run(engine.store, owner, answer.run_id, kind, engine.clock.now())).data
 
     with st.popover("Download", icon=":material/download:"), st.container(gap="xsmall"):
         for kind in formats_for(answer):

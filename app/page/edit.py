@@ -38,7 +38,7 @@ def _dialog(view: View) -> None:
         if not st.form_submit_button("Search with these", type="primary"):
             return
     if fields := {name: to_jsonable_python(new) for name, (old, new) in pairs.items() if new != old}:
-        view.desk.revise(view.result.run_id, Revision(request=fields))
+        view.client.revise(view.result.run_id, Revision(request=fields))
     if "problem" in st.session_state:
         with problems:
             notice(st.session_state.pop("problem"))

@@ -16,7 +16,7 @@ def follow_up_box(view: View) -> None:
 
     def submit() -> None:
         try:
-            view.desk.revise(result.run_id, Revision(say=state.get(key, "")))
+            view.client.revise(result.run_id, Revision(say=state.get(key, "")))
         except ValidationError as error:
             state.problem = in_words(error.errors()).replace("say: it", "The follow-up")
 

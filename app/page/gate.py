@@ -9,7 +9,7 @@ from typing import Any
 import streamlit as st
 
 from app.api.guard import is_token
-from app.page.client import PROBLEMS, Desk, Visitor
+from app.page.client import PROBLEMS, EngineClient, Visitor
 from app.page.sign_in_replies import CALLBACK, FAILURE, FAILURES
 from app.page.widgets import escaped, notice
 from backend.core.access import Role, SignIn, origin_of, role_of, verified_address
@@ -82,7 +82,7 @@ class TokenGate:
 
 @dataclass(frozen=True)
 class GoogleGate:
-    desk: Desk
+    client: EngineClient
     sign_in: SignIn
     origin: str
 
@@ -101,9 +101,9 @@ class GoogleGate:
     def role(self, identity: Identity) -> Role | None:
         """None once that sign-in has ended. Raises if the settings or the store cannot be read."""
         is_young = time.time() - identity.issued_at < SIGN_IN_SECONDS
-        if not (is_young and self.desk.call(self._sign_ins.holds(identity.address, identity.issued_at))):
+        if not (is_young and self.client.call(self._sign_ins.holds(identity.address, identity.issued_at))):
             return None
-        return role_of(identity.address, self.desk.engine.environment.settings())
+        return role_of(identity.address, self.client.engine.environment.settings())
 
     def visitor(self) -> Visitor | None:
         with suppress(*PROBLEMS):
@@ -138,14 +138,14 @@ class GoogleGate:
 
     @cached_property
     def _sign_ins(self) -> SignIns:
-        return SignIns(self.desk.engine.store)
+        return SignIns(self.client.engine.store)
 
     def _sign_out(self) -> None:
         async def end(identity: Identity) -> None:
-            self.desk.engine.in_passing(self._sign_ins.end(identity.address, identity.issued_at))
+            self.client.engine.in_background(self._sign_ins.end(identity.address, identity.issued_at))
 
         if identity := _identity():
-            self.desk.call(end(identity))
+            self.client.call(end(identity))
         st.logout()
 
     def _refusal(self) -> str | None:

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 import streamlit as st
 
 from app.labels import STATUSES
-from app.page.client import PROBLEMS, Desk
+from app.page.client import PROBLEMS, EngineClient
 from app.page.widgets import escaped, notice
 from backend.domain import words
 from backend.domain.local_times import localised
@@ -26,8 +26,8 @@ MOST_STEPS = 1000
 STATUS_BADGES = {status: f":{COLOURS.get(status, 'gray')}-badge[{name}]" for status, name in STATUSES.items()}
 
 
-def history_page(desk: Desk) -> None:
-    state, settings = st.session_state, desk.engine.environment.settings()
+def history_page(client: EngineClient) -> None:
+    state, settings = st.session_state, client.engine.environment.settings()
     cursors = state.setdefault("history_cursors", [])
     wanted = st.text_input(
         "Filter",
@@ -44,14 +44,16 @@ def history_page(desk: Desk) -> None:
     if done := state.pop("history_done", None):
         st.toast(done)
     with st.spinner("Looking through your history"):
-        page = desk.call(
-            past_runs(desk.engine, *desk.visitor.owners, cursor=cursors[-1] if cursors else None, text=wanted)
+        page = client.call(
+            past_runs(
+                client.engine, *client.visitor.owners, cursor=cursors[-1] if cursors else None, text=wanted
+            )
         )
     for entry in page.runs:
-        _entry(desk, entry, ZoneInfo(settings.buyer.timezone))
+        _entry(client, entry, ZoneInfo(settings.buyer.timezone))
     if not page.runs:
         _nothing(wanted, may_be_more=page.next is not None, is_first_page=not cursors)
-    if not (settings.vouch_operators or desk.visitor.is_operator) and _operator_has_runs(desk):
+    if not (settings.vouch_operators or client.visitor.is_operator) and _operator_has_runs(client):
         st.info(
             "What was made here without signing in is shown to those whom VOUCH_OPERATORS names. It names nobody."
         )
@@ -70,13 +72,13 @@ def history_page(desk: Desk) -> None:
                 args=(page.next,),
             )
     st.caption(
-        f"{retention_in_words(desk.call(kept_days(desk.engine.store)))} "
+        f"{retention_in_words(client.call(kept_days(client.engine.store)))} "
         "Deleting one leaves price history and watches as they are."
     )
 
 
-def _operator_has_runs(desk: Desk) -> bool:
-    return bool(desk.call(past_runs(desk.engine, OPERATOR, limit=1)).runs)
+def _operator_has_runs(client: EngineClient) -> bool:
+    return bool(client.call(past_runs(client.engine, OPERATOR, limit=1)).runs)
 
 
 def _nothing(wanted: str, may_be_more: bool, is_first_page: bool) -> None:
@@ -92,7 +94,7 @@ def _nothing(wanted: str, may_be_more: bool, is_first_page: bool) -> None:
             st.switch_page(st.session_state.pages["search"])
 
 
-def _entry(desk: Desk, entry: Entry, zone: ZoneInfo) -> None:
+def _entry(client: EngineClient, entry: Entry, zone: ZoneInfo) -> None:
     key, is_trip = entry.run_id, entry.kind == "trip"
     total = f"**{escaped(entry.total.written(entry.country))}**" if entry.total else ""
     marks = (
@@ -111,7 +113,7 @@ def _entry(desk: Desk, entry: Entry, zone: ZoneInfo) -> None:
                 st.caption(text(entry.summary, 200))
         with actions.container(horizontal=True, horizontal_alignment="right"):
             if entry.steps > 1 and not is_trip:
-                _steps(desk, entry, zone)
+                _steps(client, entry, zone)
             if st.button("Open", key=f"open-{key}"):
                 _open(entry)
             repeating = st.button(
@@ -127,21 +129,23 @@ def _entry(desk: Desk, entry: Entry, zone: ZoneInfo) -> None:
                 deleting = st.button("Yes, delete", key=f"confirm-{key}", type="primary")
         try:
             if repeating:
-                _repeat(desk, entry)
+                _repeat(client, entry)
             if deleting:
-                desk.call(delete_run(desk.engine, desk.owner_of(key), key, whole_session=True))
+                client.call(delete_run(client.engine, client.owner_of(key), key, whole_session=True))
                 st.session_state.history_done = "Deleted."
                 st.rerun()
         except PROBLEMS as problem:
             notice(str(problem), "Not repeated" if repeating else "Not deleted")
 
 
-def _steps(desk: Desk, entry: Entry, zone: ZoneInfo) -> None:
+def _steps(client: EngineClient, entry: Entry, zone: ZoneInfo) -> None:
     steps = st.popover(f"{entry.steps} steps", key=f"steps-{entry.run_id}", on_change="rerun")
     if not steps.open:
         return
-    owner = desk.owner_of(entry.run_id)
-    for step in desk.call(past_runs(desk.engine, owner, limit=MOST_STEPS, session_id=entry.session_id)).runs:
+    owner = client.owner_of(entry.run_id)
+    for step in client.call(
+        past_runs(client.engine, owner, limit=MOST_STEPS, session_id=entry.session_id)
+    ).runs:
         label = f"{text(step.said or step.title, 80)} · {_when(step, zone)}"
         if step.kind == entry.kind and steps.button(label, key=f"step-{step.run_id}", type="tertiary"):
             _open(step)
@@ -157,10 +161,10 @@ def _question(entry: Entry) -> str:
     return f"Delete this {entry.kind}{whole}? This cannot be undone.{running}"
 
 
-def _repeat(desk: Desk, entry: Entry) -> None:
+def _repeat(client: EngineClient, entry: Entry) -> None:
     with st.spinner("Asking again"):
-        again = repeat_run(desk.engine, desk.owner_of(entry.run_id), entry.run_id, asker=desk.owner)
-        st.session_state.run = run = desk.call(again)
+        again = repeat_run(client.engine, client.owner_of(entry.run_id), entry.run_id, asker=client.owner)
+        st.session_state.run = run = client.call(again)
     _open(entry.but(run_id=run.id, session_id=run.result.session_id))
 
 

@@ -12,7 +12,7 @@ from starlette.middleware import Middleware
 from streamlit.components.v2 import manifest_scanner
 from streamlit.navigation.page import StreamlitPage
 
-from app.page.client import PROBLEMS, Desk
+from app.page.client import PROBLEMS, EngineClient
 from app.page.gate import GoogleGate, TokenGate
 from app.page.history import history_page
 from app.page.operations import operations_page
@@ -40,21 +40,23 @@ STYLE = """<style>
 </style>"""
 
 
-def page_app(desk: Desk, host: str, port: int) -> st.App:
+def page_app(client: EngineClient, host: str, port: int) -> st.App:
     """Raises SettingsError if sign-in is partly set up."""
     os.environ["STREAMLIT_SERVER_ADDRESS"] = host  # or it looks up the machine's public address
     # It would read every installed package's metadata, for custom components that this page does not have.
     manifest_scanner.scan_component_manifests = lambda max_workers=None: []
     logging.getLogger("streamlit.runtime.backend_operation_handler").addFilter(_is_a_fault)
-    settings = desk.engine.environment.settings()
+    settings = client.engine.environment.settings()
     if settings.vouch_public_url:  # behind a proxy that rewrites Host, it would refuse the page's own socket
         os.environ["STREAMLIT_BROWSER_SERVER_ADDRESS"] = urlsplit(settings.vouch_public_url).hostname or ""
     google = sign_in(settings)
-    gate = GoogleGate(desk, google, page_origin(settings, host, port)) if google else TokenGate(desk.token)
-    slack = Slack(desk.engine.environment.settings, desk.engine.clock)
+    gate = (
+        GoogleGate(client, google, page_origin(settings, host, port)) if google else TokenGate(client.token)
+    )
+    slack = Slack(client.engine.environment.settings, client.engine.clock)
 
     def frame() -> None:
-        draw_frame(desk, gate, slack)
+        draw_frame(client, gate, slack)
 
     if isinstance(gate, TokenGate):
         return st.App(frame)
@@ -68,22 +70,22 @@ def _is_a_fault(record: logging.LogRecord) -> bool:
     return not (error and isinstance(error.__cause__, PROBLEMS))
 
 
-def draw_frame(desk: Desk, gate: GoogleGate | TokenGate, slack: Slack) -> None:
+def draw_frame(client: EngineClient, gate: GoogleGate | TokenGate, slack: Slack) -> None:
     st.set_page_config("Vouch", layout="wide")
     st.html(STYLE)
-    _draw_page(desk, gate, slack)
+    _draw_page(client, gate, slack)
     # Last, since Streamlit imports numpy for its first picture, and the search box need not wait for that.
     st.logo(LOGO, size="large")
     st.set_page_config(page_icon=ICON)
 
 
-def _draw_page(desk: Desk, gate: GoogleGate | TokenGate, slack: Slack) -> None:
+def _draw_page(client: EngineClient, gate: GoogleGate | TokenGate, slack: Slack) -> None:
     state, visitor = st.session_state, gate.visitor()
     is_operator = visitor is not None and visitor.is_operator
 
-    def page(title: str, draw: Callable[[Desk], None], listed: bool = True) -> StreamlitPage:
+    def page(title: str, draw: Callable[[EngineClient], None], listed: bool = True) -> StreamlitPage:
         return st.Page(
-            partial(draw, desk),
+            partial(draw, client),
             title=title,
             url_path=title.lower(),
             default=draw is search_page,
@@ -93,7 +95,7 @@ def _draw_page(desk: Desk, gate: GoogleGate | TokenGate, slack: Slack) -> None:
     search, trips = page("Search", search_page), page("Trips", trips_page)
     for_everyone = [search, trips, page("Watches", watches_page), page("History", history_page)]
     for_operators = [
-        page("Slack", partial(slack_page, slack=slack), is_operator and _has_slack(desk)),
+        page("Slack", partial(slack_page, slack=slack), is_operator and _has_slack(client)),
         page("Operations", operations_page, is_operator),
         page("Setup", _setup_page, is_operator),
     ]
@@ -112,7 +114,7 @@ def _draw_page(desk: Desk, gate: GoogleGate | TokenGate, slack: Slack) -> None:
     if "search_request" in state:
         if chosen is not search:
             st.switch_page(search)
-        desk.start(state.pop("search_request"), desk.demo)
+        client.start(state.pop("search_request"), client.demo)
     if "trip_request" in state and chosen is not trips:
         st.switch_page(trips)
     try:
@@ -121,14 +123,14 @@ def _draw_page(desk: Desk, gate: GoogleGate | TokenGate, slack: Slack) -> None:
         notice(str(problem))
 
 
-def _setup_page(desk: Desk) -> None:
+def _setup_page(client: EngineClient) -> None:
     from app.page.setup import setup_page  # it brings every trip tool
 
-    setup_page(desk)
+    setup_page(client)
 
 
-def _has_slack(desk: Desk) -> bool:
+def _has_slack(client: EngineClient) -> bool:
     try:
-        return desk.engine.environment.settings().slack_bot_token is not None
+        return client.engine.environment.settings().slack_bot_token is not None
     except SettingsError:  # the page itself will say what is wrong
         return False

@@ -59,7 +59,7 @@ def _row(offer: Offer, view: View, key: str) -> None:
             else:
                 badges(offer, view)
                 if offer.catches:
-                    st.text(view.local("⚠ " + " ".join(catch.text for catch in offer.catches)))
+                    st.text(view.local("⚠ " + " ".join(caveat.text for caveat in offer.catches)))
         with actions.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
             _revisions(offer, view, key)
             if offer.receipt.quote:
@@ -79,5 +79,5 @@ def _revisions(offer: Offer, view: View, key: str) -> None:
     else:
         return
     st.button(
-        label, key=f"revise-{key}", help=tip, on_click=view.desk.revise, args=(view.result.run_id, revision)
+        label, key=f"revise-{key}", help=tip, on_click=view.client.revise, args=(view.result.run_id, revision)
     )

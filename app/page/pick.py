@@ -28,7 +28,7 @@ def show_pick(view: View) -> None:
     else:
         _no_pick(view)
     if view.running:
-        st.button("Cancel", icon=":material/close:", on_click=view.desk.cancel, args=(result.run_id,))
+        st.button("Cancel", icon=":material/close:", on_click=view.client.cancel, args=(result.run_id,))
 
 
 def show_champions(view: View) -> None:
@@ -59,7 +59,7 @@ def _card(pick: Offer, view: View) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             link_to(pick, view, "pick-link", primary=True)
             receipt(pick, view, "pick-receipt")
-            if any(standing.cached for standing in result.platforms) and not view.running:
+            if any(status.cached for status in result.platforms) and not view.running:
                 st.button(
                     "Refresh",
                     icon=":material/refresh:",
@@ -96,7 +96,7 @@ def _paragraphs(pick: Offer, result: Result) -> list[str]:
 
 def _question(view: View) -> None:
     def answer() -> None:
-        view.desk.search(
+        view.client.search(
             st.session_state.get("answer", ""), session_id=view.result.session_id, demo=view.result.demo
         )
 
@@ -146,8 +146,8 @@ def _again(view: View, demo: bool) -> None:
     request = view.result.request
     if demo == view.result.demo and request.category in RULES:
         # As a follow-up, it keeps the user's pages and what they had ranked.
-        view.desk.revise(view.result.run_id, Revision(say="refresh"))
+        view.client.revise(view.result.run_id, Revision(say="refresh"))
         return
-    view.desk.search(
+    view.client.search(
         view.result.query, refresh=True, demo=demo, country=request.country, currency=request.currency
     )

@@ -9,34 +9,34 @@ from app import labels
 from app.page.offers import show_offers
 from app.page.widgets import View, escaped
 from backend.domain import words
-from backend.domain.listing import Outcome, Standing, Tier
+from backend.domain.listing import Outcome, PlatformStatus, Tier
 from backend.runs.commands import HandedPage, Refused, Revision, saved_page
 
 
-def show_platform(standing: Standing, view: View) -> None:
+def show_platform(status: PlatformStatus, view: View) -> None:
     result = view.result
     offers = [
-        offer for offer in result.offers + result.excluded if standing.id in (offer.platform, *offer.also_on)
+        offer for offer in result.offers + result.excluded if status.id in (offer.platform, *offer.also_on)
     ]
-    how = f"{standing.tier} tier" if standing.tier else ""
-    if standing.cached and standing.fetched_at:
-        how = f"⚡ Cached, {words.ago(view.now - standing.fetched_at)}"
+    how = f"{status.tier} tier" if status.tier else ""
+    if status.cached and status.fetched_at:
+        how = f"⚡ Cached, {words.ago(view.now - status.fetched_at)}"
     st.markdown(
-        f":{'red' if standing.outcome.failed else 'green'}-badge[{labels.OUTCOMES[standing.outcome]}] {how}"
+        f":{'red' if status.outcome.failed else 'green'}-badge[{labels.OUTCOMES[status.outcome]}] {how}"
     )
-    st.text(" ".join(filter(None, (standing.detail, standing.advice, standing.credit))))
+    st.text(" ".join(filter(None, (status.detail, status.advice, status.credit))))
     with st.container(horizontal=True, vertical_alignment="center"):
-        _link(standing, view)
-        if not standing.id.startswith("page_"):
-            _retry(standing, view)
-    if standing.outcome is not Outcome.OK:
-        show_hand_off(standing, view)
-    show_offers(offers, view, standing.id)
+        _link(status, view)
+        if not status.id.startswith("page_"):
+            _retry(status, view)
+    if status.outcome is not Outcome.OK:
+        show_hand_off(status, view)
+    show_offers(offers, view, status.id)
 
 
-def show_hand_off(standing: Standing | None, view: View) -> None:
+def show_hand_off(status: PlatformStatus | None, view: View) -> None:
     """Takes a page that the user saved, or its address: for one platform, or as a platform of its own."""
-    state, name = st.session_state, f"{view.result.run_id}-{standing.id if standing else ''}"
+    state, name = st.session_state, f"{view.result.run_id}-{status.id if status else ''}"
 
     def hand_over(key: str) -> None:
         if not (given := state.get(key)):
@@ -52,8 +52,8 @@ def show_hand_off(standing: Standing | None, view: View) -> None:
         except ValidationError:
             state.problem = "Paste a whole address, starting with https://"
         else:
-            view.desk.revise(
-                view.result.run_id, Revision(page=page, platform=standing.id if standing else None)
+            view.client.revise(
+                view.result.run_id, Revision(page=page, platform=status.id if status else None)
             )
 
     drop, paste = st.columns(2)
@@ -66,41 +66,41 @@ def show_hand_off(standing: Standing | None, view: View) -> None:
 
 def show_screens(view: View) -> None:
     with st.container(horizontal=True):
-        for name, picture in view.desk.screens(view.result.run_id).items():
+        for name, picture in view.client.screens(view.result.run_id).items():
             with st.container(border=True, width=480):
                 st.image(picture, f"{'Live browser' if view.running else 'Last seen'}: {escaped(name)}")
 
 
-def _retry(standing: Standing, view: View) -> None:
+def _retry(status: PlatformStatus, view: View) -> None:
     def retry() -> None:
-        hint = st.session_state.get(f"hint-{standing.id}") or None
-        view.desk.revise(view.result.run_id, Revision(retry=standing.id, hint=hint))
+        hint = st.session_state.get(f"hint-{status.id}") or None
+        view.client.revise(view.result.run_id, Revision(retry=status.id, hint=hint))
 
-    st.button("Try again", icon=":material/refresh:", key=f"retry-{standing.id}", on_click=retry)
-    if standing.tier is not Tier.API:
+    st.button("Try again", icon=":material/refresh:", key=f"retry-{status.id}", on_click=retry)
+    if status.tier is not Tier.API:
         placeholder = "Optional hint for the browser agent, such as “use the search box at the top”"
         st.text_input(
             "Hint",
-            key=f"hint-{standing.id}",
+            key=f"hint-{status.id}",
             max_chars=500,
             placeholder=placeholder,
             label_visibility="collapsed",
         )
 
 
-def show_unasked(standings: Sequence[Standing], view: View) -> None:
-    for standing in standings:
+def show_unasked(statuses: Sequence[PlatformStatus], view: View) -> None:
+    for status in statuses:
         with st.container(horizontal=True, vertical_alignment="center"):
-            _link(standing, view)
-            st.text(standing.detail)
+            _link(status, view)
+            st.text(status.detail)
 
 
-def _link(standing: Standing, view: View) -> None:
-    is_invented = view.result.demo and not (standing.url or "").startswith("http://127.")
+def _link(status: PlatformStatus, view: View) -> None:
+    is_invented = view.result.demo and not (status.url or "").startswith("http://127.")
     st.link_button(
-        f"Open {escaped(standing.name)}",
-        standing.url or "",
-        key=f"site-{standing.id}",
+        f"Open {escaped(status.name)}",
+        status.url or "",
+        key=f"site-{status.id}",
         icon=":material/open_in_new:",
-        disabled=not (standing.url or "").startswith("http") or is_invented,
+        disabled=not (status.url or "").startswith("http") or is_invented,
     )

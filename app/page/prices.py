@@ -62,13 +62,13 @@ def _dot(low: DayLow, currency: str) -> Dot:
 
 
 def _recorded(view: View, pick: Offer | None) -> list[DayLow]:
-    engine, result = view.desk.engine, view.result
+    engine, result = view.client.engine, view.result
     if result.demo or result.injected:
         return []
     zone = ZoneInfo(engine.environment.settings().vouch_timezone)
     offset = view.now.astimezone(zone).utcoffset() or timedelta()
     with st.spinner("Reading the price history"):
-        return view.desk.call(
+        return view.client.call(
             engine.prices.of_offer(result.request, pick, offset)
             if pick
             else engine.prices.of_search(result, offset)

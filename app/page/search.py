@@ -7,7 +7,7 @@ import streamlit as st
 
 from app import labels
 from app.page.calendar import show_calendar
-from app.page.client import PROBLEMS, Desk
+from app.page.client import PROBLEMS, EngineClient
 from app.page.downloads import download_buttons
 from app.page.edit import edit_button
 from app.page.feed import show_feed, show_messages
@@ -34,40 +34,40 @@ EXAMPLES = (
 )
 
 
-def search_page(desk: Desk) -> None:
+def search_page(client: EngineClient) -> None:
     saved = None
     try:
-        saved = _find(desk, st.query_params["run"]) if "run" in st.query_params else None
+        saved = _find(client, st.query_params["run"]) if "run" in st.query_params else None
     except PROBLEMS as problem:
         st.session_state.setdefault("problem", f"{problem} Start a new search.")
-    _search_box(desk, saved)
+    _search_box(client, saved)
     if "problem" in st.session_state:
         notice(st.session_state.pop("problem"))
     if saved is None:
         return
     if saved.result.status is Status.RUNNING:
-        st.fragment(_live, run_every=POLL_SECONDS)(desk, saved.result.run_id)
+        st.fragment(_live, run_every=POLL_SECONDS)(client, saved.result.run_id)
     else:
         # A fragment draws in a container. Without one here too, the old pick lingers beside the new.
         with st.container():
-            view = _answer(desk, saved)
+            view = _answer(client, saved)
         _tabs(view, saved)
 
 
-def _find(desk: Desk, run_id: str) -> Saved:
-    if isinstance(saved := desk.find(run_id), SavedPlan):
+def _find(client: EngineClient, run_id: str) -> Saved:
+    if isinstance(saved := client.find(run_id), SavedPlan):
         raise NotFound("That id is a trip's, which is under Trips.")
     return saved
 
 
-def _search_box(desk: Desk, saved: Saved | None) -> None:
+def _search_box(client: EngineClient, saved: Saved | None) -> None:
     state = st.session_state
     if saved and (state.get("boxed") != saved.result.run_id or "query" not in state):
         state.update(boxed=saved.result.run_id, query=saved.result.query, demo=saved.result.demo)
-    demo = state.setdefault("demo", desk.demo)
+    demo = state.setdefault("demo", client.demo)
 
     def submit(example: str | None = None) -> None:
-        desk.start(example or state.get("query", ""), state.get("demo", demo), state.get("thorough", False))
+        client.start(example or state.get("query", ""), state.get("demo", demo), state.get("thorough", False))
 
     with st.form("search", border=False):
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -93,14 +93,14 @@ def _examples(submit: Callable[[str], None]) -> None:
             st.form_submit_button(example, on_click=submit, args=(example,))
 
 
-def _live(desk: Desk, run_id: str) -> None:
-    if isinstance(saved := desk.running(run_id), Saved):
-        _answer(desk, saved)
+def _live(client: EngineClient, run_id: str) -> None:
+    if isinstance(saved := client.running(run_id), Saved):
+        _answer(client, saved)
 
 
-def _answer(desk: Desk, saved: Saved) -> View:
+def _answer(client: EngineClient, saved: Saved) -> View:
     result = saved.result
-    view = View(desk, result, desk.engine.clock.now())
+    view = View(client, result, client.engine.clock.now())
     if result.demo:
         st.markdown(":violet-badge[Demo market] Every offer here is invented.")
     if result.injected:
@@ -114,7 +114,7 @@ def _answer(desk: Desk, saved: Saved) -> View:
             edit_button(view)
         if not view.running and result.platforms:
             watch_button(view)
-            download_buttons(desk, result)
+            download_buttons(client, result)
     left, right = st.columns([3, 2])
     with left:
         show_reply(view)
@@ -138,7 +138,7 @@ def _tabs(view: View, saved: Saved) -> None:
     asked = sorted(
         (s for s in result.platforms if s.outcome is not Outcome.SKIPPED), key=lambda s: s.name.lower()
     )
-    unasked = [standing for standing in result.platforms if standing.outcome is Outcome.SKIPPED]
+    unasked = [status for status in result.platforms if status.outcome is Outcome.SKIPPED]
     # Labels hold no counts or marks: tabs jump back to the first when a label changes.
     shown: dict[str, Callable[[], None]] = {}
     if result.offers:
@@ -146,13 +146,13 @@ def _tabs(view: View, saved: Saved) -> None:
         shown["Across sellers"] = partial(show_groups, view)
     if result.excluded:
         shown["Left out"] = partial(show_offers, result.excluded, view, "left-out")
-    shown |= {escaped(standing.name): partial(show_platform, standing, view) for standing in asked}
+    shown |= {escaped(status.name): partial(show_platform, status, view) for status in asked}
     if result.pick and result.pick.total:
         shown["Prices"] = partial(show_prices, view, saved)
     if unasked:
         shown["Other sites"] = partial(show_unasked, unasked, view)
     shown["Add a page"] = partial(show_hand_off, None, view)
-    if view.desk.screens(result.run_id):
+    if view.client.screens(result.run_id):
         shown["Live browser"] = partial(show_screens, view)
     shown["Agent feed"] = partial(show_messages, saved.messages, view, expanded=True)
     for tab, draw in zip(

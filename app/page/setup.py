@@ -5,7 +5,7 @@ from typing import Literal
 
 import streamlit as st
 
-from app.page.client import Desk
+from app.page.client import EngineClient
 from app.page.widgets import escaped
 from backend.features.doctor import Check, Finding, Probe, Verdict, checkup, paid_calls, probes, try_all
 
@@ -20,24 +20,24 @@ LOOKS: dict[str, Look] = {
 }
 
 
-def setup_page(desk: Desk) -> None:
+def setup_page(client: EngineClient) -> None:
     async def survey() -> tuple[list[Check], list[Probe]]:
-        return await checkup(desk.engine, download=False), probes(desk.engine)
+        return await checkup(client.engine, download=False), probes(client.engine)
 
     st.caption(
         "Vouch works with no key, and every model is optional. Ready means set up, not tried: Test makes a small "
         "real call. Settings go in `.env`, and no key is ever shown here."
     )
     with st.spinner("Checking"):
-        checks, testable = desk.call(survey())
+        checks, testable = client.call(survey())
     for area, rows in groupby(checks, lambda check: check.area):
         with st.container(border=True):
             st.subheader(area, anchor=False)
             for check in rows:
-                _row(desk, check, [probe for probe in testable if probe.check == check.name])
+                _row(client, check, [probe for probe in testable if probe.check == check.name])
 
 
-def _row(desk: Desk, check: Check, testable: list[Probe]) -> None:
+def _row(client: EngineClient, check: Check, testable: list[Probe]) -> None:
     title, body = st.columns([1, 3], gap="xsmall")
     with title.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         _badge(check.state)
@@ -47,10 +47,10 @@ def _row(desk: Desk, check: Check, testable: list[Probe]) -> None:
         if check.link:
             st.markdown(f"Get it at [{escaped(check.link.removeprefix('https://'))}]({check.link})")
         if testable:
-            _tests(desk, testable)
+            _tests(client, testable)
 
 
-def _tests(desk: Desk, testable: list[Probe]) -> None:
+def _tests(client: EngineClient, testable: list[Probe]) -> None:
     findings: dict[str, Finding] = st.session_state.setdefault("findings", {})
     with st.container(horizontal=True, gap="xsmall"):
         pressed = [
@@ -63,7 +63,7 @@ def _tests(desk: Desk, testable: list[Probe]) -> None:
         ]
     for probe in pressed:
         with st.spinner(escaped(f"Asking {probe.name}, with {paid_calls([probe])}")):
-            desk.call(_test(desk, probe, findings))
+            client.call(_test(client, probe, findings))
     for probe in testable:
         if finding := findings.get(probe.name):
             with st.container(horizontal=True, gap="xsmall"):
@@ -71,8 +71,8 @@ def _tests(desk: Desk, testable: list[Probe]) -> None:
                 st.text(f"{finding.name}, {finding.seconds:.1f} s: {finding.detail}", width="stretch")
 
 
-async def _test(desk: Desk, probe: Probe, findings: dict[str, Finding]) -> None:
-    (findings[probe.name],) = await try_all([probe], desk.engine.environment.settings())
+async def _test(client: EngineClient, probe: Probe, findings: dict[str, Finding]) -> None:
+    (findings[probe.name],) = await try_all([probe], client.engine.environment.settings())
 
 
 def _badge(state: str) -> None:

@@ -4,15 +4,15 @@ from zoneinfo import ZoneInfo
 
 import streamlit as st
 
-from app.page.client import Desk
+from app.page.client import EngineClient
 from app.page.widgets import escaped, notice
 from backend.core.failure import SourceFailure
 from backend.domain import words
 from backend.features.slack import Message, Slack
 
 
-def slack_page(desk: Desk, slack: Slack) -> None:
-    if not desk.engine.environment.settings().slack_bot_token:
+def slack_page(client: EngineClient, slack: Slack) -> None:
+    if not client.engine.environment.settings().slack_bot_token:
         st.info(
             "Set SLACK_BOT_TOKEN to read a workspace's channels here. The Setup page says where to get one."
         )
@@ -39,7 +39,7 @@ def slack_page(desk: Desk, slack: Slack) -> None:
         )
         if not listed.is_whole:
             st.caption(f"Only the first {len(labels):,} channels are listed.")
-        _channel(desk, slack, channel, {c.id: c.name for c in listed.channels})
+        _channel(client, slack, channel, {c.id: c.name for c in listed.channels})
     except SourceFailure as failure:
         notice(failure.detail)
 
@@ -48,7 +48,7 @@ def _to_newest() -> None:
     st.session_state.slack_cursors = {}
 
 
-def _channel(desk: Desk, slack: Slack, channel: str, names: dict[str, str]) -> None:
+def _channel(client: EngineClient, slack: Slack, channel: str, names: dict[str, str]) -> None:
     cursors: list[str] = st.session_state.setdefault("slack_cursors", {}).setdefault(channel, [])
     try:
         with st.spinner("Reading Slack"):
@@ -61,12 +61,12 @@ def _channel(desk: Desk, slack: Slack, channel: str, names: dict[str, str]) -> N
         return
     if page.warning:
         st.warning(escaped(f"{page.warning} These are the messages as they were last read."))
-    age = words.ago(desk.engine.clock.now() - page.read_at)
+    age = words.ago(client.engine.clock.now() - page.read_at)
     st.caption(f"Page {len(cursors) + 1}, newest first. Read {age}. Vouch never writes to Slack.")
     if not page.messages:
         st.info('No messages here. Post one, such as "hotel in Lisbon 10-14 March for 2", and refresh.')
     for number, message in enumerate(page.messages):
-        _message(desk, message, f"search-{number}-{message.id}")
+        _message(client, message, f"search-{number}-{message.id}")
     if cursors or page.older:
         _paging(cursors, page.older)
 
@@ -86,8 +86,8 @@ def _paging(cursors: list[str], older: str | None) -> None:
         )
 
 
-def _message(desk: Desk, message: Message, key: str) -> None:
-    at = message.at.astimezone(ZoneInfo(desk.engine.environment.settings().vouch_timezone))
+def _message(client: EngineClient, message: Message, key: str) -> None:
+    at = message.at.astimezone(ZoneInfo(client.engine.environment.settings().vouch_timezone))
     facts = [f"**{escaped(message.author)}**", f"{words.day(at)} {at:%Y, %H:%M}"]
     if message.replies:
         facts.append(f"{words.count(message.replies, 'reply', 'replies')} in Slack")

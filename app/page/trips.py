@@ -3,7 +3,7 @@
 import streamlit as st
 
 from app import labels
-from app.page.client import Desk
+from app.page.client import EngineClient
 from app.page.downloads import download_buttons
 from app.page.itinerary import show_plan
 from app.page.widgets import escaped, injected_label, notice
@@ -21,16 +21,16 @@ EXAMPLES = (
 )
 
 
-def trips_page(desk: Desk) -> None:
+def trips_page(client: EngineClient) -> None:
     state = st.session_state
     if handed_over := state.pop("trip_request", None):
         message, demo = handed_over
         state.trip_demo = state.demo_switch = demo
-        desk.say(message, None, demo)
+        client.say(message, None, demo)
     session_id = st.query_params.get("trip")
-    turns = desk.conversation(session_id) if session_id else []
+    turns = client.conversation(session_id) if session_id else []
     with st.container():
-        _toolbar(desk, session_id, turns)
+        _toolbar(client, session_id, turns)
         if session_id and not turns:
             notice("There is no trip with that id. Start a new one below.")
     # Side by side, and with the box inside a container: one pinned to the page scrolls a long plan to its end.
@@ -38,34 +38,34 @@ def trips_page(desk: Desk) -> None:
     plan = _current(turns)
     talk, *beside = st.columns([2, 5] if plan else 1, gap="medium")
     with talk:
-        _conversation(desk, session_id if turns else None, turns)
+        _conversation(client, session_id if turns else None, turns)
     if plan:
         with beside[0]:
             show_plan(plan)
 
 
-def _conversation(desk: Desk, session_id: str | None, turns: list[Exchange]) -> None:
+def _conversation(client: EngineClient, session_id: str | None, turns: list[Exchange]) -> None:
     state, current = st.session_state, _current(turns)
 
     def send(message: str | None) -> None:
         # A second message may come before the page has been drawn with the first.
         ongoing = state.get("begun") if session_id is None else session_id
         if message:
-            state.begun = desk.say(message, ongoing, not ongoing and _is_demo(desk)) or ongoing
+            state.begun = client.say(message, ongoing, not ongoing and _is_demo(client)) or ongoing
 
     said = st.container()
     for turn in turns:
         said.chat_message("user").text(turn.message)
         with said.chat_message("assistant"):
             if turn.plan.status is Status.RUNNING:
-                st.fragment(_progress, run_every=POLL_SECONDS)(desk, turn.plan.run_id)
+                st.fragment(_progress, run_every=POLL_SECONDS)(client, turn.plan.run_id)
             elif _has_write_up(turn.plan):
                 st.text(
                     f"{turn.plan.title}: {'the plan shown here' if turn.plan is current else 'since changed'}."
                 )
             else:
                 if turn is turns[-1] and not current and labels.suggests_demo(turn.plan):
-                    _offer_demo(desk, turns)
+                    _offer_demo(client, turns)
                 st.markdown(labels.local(turn.plan.response, turn.plan.request), anchors=False)
     if "problem" in state:
         with said:
@@ -82,18 +82,18 @@ def _conversation(desk: Desk, session_id: str | None, turns: list[Exchange]) -> 
             st.button(escaped(suggestion), on_click=send, args=(suggestion,))
 
 
-def _is_demo(desk: Desk) -> bool:
+def _is_demo(client: EngineClient) -> bool:
     """Streamlit forgets a switch that is not drawn, so its last position is kept under a key of our own."""
     state = st.session_state
-    state.trip_demo = demo = bool(state.get("demo_switch", state.get("trip_demo", desk.demo)))
+    state.trip_demo = demo = bool(state.get("demo_switch", state.get("trip_demo", client.demo)))
     return demo
 
 
-def _offer_demo(desk: Desk, turns: list[Exchange]) -> None:
+def _offer_demo(client: EngineClient, turns: list[Exchange]) -> None:
     def again() -> None:
         session_id = None
         for turn in turns:  # with the answers to its questions
-            if not (session_id := desk.say(turn.message, session_id, demo=True)):
+            if not (session_id := client.say(turn.message, session_id, demo=True)):
                 break
 
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -101,11 +101,11 @@ def _offer_demo(desk: Desk, turns: list[Exchange]) -> None:
         st.button("Try it on the demo market", type="primary", on_click=again)
 
 
-def _toolbar(desk: Desk, session_id: str | None, turns: list[Exchange]) -> None:
+def _toolbar(client: EngineClient, session_id: str | None, turns: list[Exchange]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("New trip", icon=":material/add:", disabled=not session_id, on_click=st.query_params.clear)
         with st.popover("Earlier trips", icon=":material/history:"):
-            earlier = desk.trips()
+            earlier = client.trips()
             if not earlier:
                 st.caption("None yet. Each trip that you plan is kept here.")
             for trip in earlier:
@@ -119,9 +119,9 @@ def _toolbar(desk: Desk, session_id: str | None, turns: list[Exchange]) -> None:
                     args=(chosen,),
                 )
         if plan := _current(turns):
-            download_buttons(desk, plan)
+            download_buttons(client, plan)
         if not turns:
-            st.session_state.demo_switch = _is_demo(desk)
+            st.session_state.demo_switch = _is_demo(client)
             st.toggle("Demo", key="demo_switch", help="Plan on the demo market's invented places and prices.")
         elif turns[-1].plan.demo:
             st.markdown(":violet-badge[Demo market] Every place and price here is invented.")
@@ -138,9 +138,11 @@ def _has_write_up(plan: Plan) -> bool:
     return plan.trip is not None and plan.question is None
 
 
-def _progress(desk: Desk, run_id: str) -> None:
-    saved = desk.running(run_id)
+def _progress(client: EngineClient, run_id: str) -> None:
+    saved = client.running(run_id)
     with st.status("Planning", expanded=True), st.container(height=220, border=False, autoscroll=True):
         marks = {"thinking": "", "tool_start": "… ", "tool_end": "✓ ", "warning": "⚠ "}
         st.text("\n".join(marks[news.kind] + news.text for news in saved.messages if news.kind in marks))
-    st.button("Cancel", icon=":material/close:", key=f"cancel-{run_id}", on_click=desk.cancel, args=(run_id,))
+    st.button(
+        "Cancel", icon=":material/close:", key=f"cancel-{run_id}", on_click=client.cancel, args=(run_id,)
+    )

@@ -10,11 +10,11 @@ from pydantic import ValidationError
 from app import watch_labels as labels
 from app.labels import local
 from app.page.charts import Dot, over_time
-from app.page.client import PROBLEMS, Desk
+from app.page.client import PROBLEMS, EngineClient
 from app.page.widgets import View, escaped, notice
 from app.problems import in_words
 from backend.domain import words
-from backend.features.watches import Watch, WatchAsk, Watches
+from backend.features.watches import Watch, WatchCommand, Watches
 from backend.features.watches.messages import subject, wished
 
 BADGES = {
@@ -31,7 +31,7 @@ T = TypeVar("T")
 
 def watch_button(view: View) -> None:
     """One click watches for any drop. The arrow beside it takes a price and an address."""
-    result, desk = view.result, view.desk
+    result, client = view.result, view.client
     if result.request.category == "restaurant":
         return
     _confirm_added()
@@ -39,7 +39,7 @@ def watch_button(view: View) -> None:
         if st.button(
             "Watch", icon=":material/notifications:", help="Be told of a new low, or a return to stock."
         ):
-            _add(desk, {"run_id": result.run_id})
+            _add(client, {"run_id": result.run_id})
         with (
             st.popover("Alert at…", help="Choose a price, and where to send alerts."),
             st.form(_form_key("watch-search"), border=False, width=320),
@@ -47,39 +47,39 @@ def watch_button(view: View) -> None:
             fields = _conditions(f"Below ({result.request.currency})")
             fields["pick"] = st.checkbox("Only the pick", help="Otherwise, the cheapest of all that fit.")
             if st.form_submit_button("Add watch", type="primary"):
-                _add(desk, {"run_id": result.run_id, **fields})
+                _add(client, {"run_id": result.run_id, **fields})
     if problem := st.session_state.pop("watch_problem", None):
         st.toast(escaped(problem), icon=":material/error:", duration="long")
 
 
-def watches_page(desk: Desk) -> None:
+def watches_page(client: EngineClient) -> None:
     _confirm_added()
-    _new_watch(desk)
+    _new_watch(client)
     heading = st.container()
-    found = desk.call(_mine(desk).all())
+    found = client.call(_mine(client).all())
     with heading:
         if problem := st.session_state.pop("watch_problem", None):
             notice(problem)
         if found:
-            _toolbar(desk, found)
-            _offer_to_go_past(desk, found)
+            _toolbar(client, found)
+            _offer_to_go_past(client, found)
         else:
             st.caption(
                 "Nothing is watched yet. Add a search or a product's link above, or press Watch on any search."
             )
     for watch in found:
-        _card(watch, desk)
+        _card(watch, client)
 
 
-def _new_watch(desk: Desk) -> None:
+def _new_watch(client: EngineClient) -> None:
     with st.form(_form_key("watch")):
         query = st.text_input("What to watch", placeholder="iPhone 15 128GB, or a link to a product's page")
         with st.container(horizontal=True, vertical_alignment="bottom"):
             fields = _conditions("Below")
-            demo = st.toggle("Demo", desk.demo, help="Watch the demo market's invented offers.")
+            demo = st.toggle("Demo", client.demo, help="Watch the demo market's invented offers.")
             pressed = st.form_submit_button("Add watch", type="primary")
     if pressed:
-        _add(desk, {"query": query, "demo": demo, **fields})
+        _add(client, {"query": query, "demo": demo, **fields})
 
 
 def _conditions(price_label: str) -> dict[str, object]:
@@ -95,14 +95,14 @@ def _conditions(price_label: str) -> dict[str, object]:
     }
 
 
-def _add(desk: Desk, fields: dict[str, object]) -> None:
+def _add(client: EngineClient, fields: dict[str, object]) -> None:
     try:
-        ask = WatchAsk.model_validate(fields)
+        ask = WatchCommand.model_validate(fields)
     except ValidationError as error:
         st.session_state.watch_problem = in_words(error.errors()).replace("query: it", "What to watch")
         return
-    watches = Watches(desk.engine, desk.owner_of(ask.run_id), is_operator=desk.visitor.is_operator)
-    if watch := _do(desk, "Taking its first price", watches.add(ask)):
+    watches = Watches(client.engine, client.owner_of(ask.run_id), is_operator=client.visitor.is_operator)
+    if watch := _do(client, "Taking its first price", watches.add(ask)):
         which = "it" if watch.url or watch.only else "the cheapest"
         wish = wished(watch.wish, watch.request.country)
         st.session_state.watch_added = f"Watching. An alert will show under Watches when {which} is {wish}."
@@ -122,33 +122,33 @@ def _form_key(name: str) -> str:
     return f"{name}-{st.session_state.get('watch_forms', 0)}"
 
 
-def _toolbar(desk: Desk, found: list[Watch]) -> None:
-    hours = desk.engine.environment.settings().vouch_watch_hours
+def _toolbar(client: EngineClient, found: list[Watch]) -> None:
+    hours = client.engine.environment.settings().vouch_watch_hours
     live = [watch for watch in found if watch.next_check_at]
     with st.container(horizontal=True, vertical_alignment="center"):
         count = words.count(len(live), "watch", "watches")
         st.text(f"{count}, checked every {words.duration(round(hours * 60))}.", width="stretch")
         # The demo market is every visitor's, so only an operator moves it.
-        if desk.visitor.is_operator and (demos := [watch for watch in live if watch.demo]):
-            market = desk.engine.demo
+        if client.visitor.is_operator and (demos := [watch for watch in live if watch.demo]):
+            market = client.engine.demo
             if st.button("Drop demo prices", help="Takes 10% off the demo market, to show an alert."):
                 market.move(level=market.trading.level * DEMO_DROP if market.trading.level > 0.5 else 1)
-                _check(desk, *(watch.id for watch in demos))
+                _check(client, *(watch.id for watch in demos))
         if st.button("Check all now", icon=":material/refresh:", disabled=not live):
-            _check(desk)
+            _check(client)
 
 
-def _offer_to_go_past(desk: Desk, found: list[Watch]) -> None:
+def _offer_to_go_past(client: EngineClient, found: list[Watch]) -> None:
     left = [watch.id for watch in found if watch.id in st.session_state.get("watches_put_off", ())]
     if not left:
         return
     st.warning(escaped(labels.put_off(len(left))), icon=":material/savings:")
     if st.button("Go past the allowance"):
-        _check(desk, *left, yes=True)
+        _check(client, *left, yes=True)
 
 
-def _card(watch: Watch, desk: Desk) -> None:
-    timezone = desk.engine.environment.settings().vouch_timezone
+def _card(watch: Watch, client: EngineClient) -> None:
+    timezone = client.engine.environment.settings().vouch_timezone
     with st.container(border=True, key=f"watch-{watch.id}"):
         facts, chart = st.columns([3, 2])
         with facts, st.container(gap="xsmall"):
@@ -161,8 +161,8 @@ def _card(watch: Watch, desk: Desk) -> None:
                 watch.detail,
             )
             st.text(local("\n".join(filter(None, lines)), watch.request))
-            st.caption(escaped(labels.schedule(watch, desk.engine.clock.now(), timezone)))
-            _actions(watch, desk)
+            st.caption(escaped(labels.schedule(watch, client.engine.clock.now(), timezone)))
+            _actions(watch, client)
         if len(watch.trail) > 1:
             zone, below = ZoneInfo(timezone), watch.wish.below
             dots = [
@@ -180,32 +180,32 @@ def _card(watch: Watch, desk: Desk) -> None:
                 st.caption(escaped(labels.delivery(alert)))
 
 
-def _actions(watch: Watch, desk: Desk) -> None:
+def _actions(watch: Watch, client: EngineClient) -> None:
     url = watch.url or (watch.offer.url if watch.offer else None)
     with st.container(horizontal=True):
         if url and url.startswith("http") and not watch.demo:
             st.link_button("Go to seller", url, key=f"visit-{watch.id}", icon=":material/open_in_new:")
         if watch.next_check_at and st.button("Check now", key=f"check-{watch.id}", icon=":material/refresh:"):
-            _check(desk, watch.id)
+            _check(client, watch.id)
         if st.button("Remove", key=f"remove-{watch.id}", icon=":material/delete:"):
-            _do(desk, "Removing", _mine(desk).remove(watch.id))
+            _do(client, "Removing", _mine(client).remove(watch.id))
             st.rerun()
 
 
-def _check(desk: Desk, *watch_ids: str, yes: bool = False) -> None:
-    checked = _do(desk, "Checking", _mine(desk).check(*watch_ids, yes=yes))
+def _check(client: EngineClient, *watch_ids: str, yes: bool = False) -> None:
+    checked = _do(client, "Checking", _mine(client).check(*watch_ids, yes=yes))
     st.session_state.watches_put_off = checked.put_off if checked else ()
     st.rerun()
 
 
-def _do(desk: Desk, doing: str, work: Coroutine[Any, Any, T]) -> T | None:
+def _do(client: EngineClient, doing: str, work: Coroutine[Any, Any, T]) -> T | None:
     try:
         with st.spinner(doing):
-            return desk.call(work)
+            return client.call(work)
     except PROBLEMS as problem:
         st.session_state.watch_problem = str(problem)
         return None
 
 
-def _mine(desk: Desk) -> Watches:
-    return Watches(desk.engine, desk.owner, is_operator=desk.visitor.is_operator)
+def _mine(client: EngineClient) -> Watches:
+    return Watches(client.engine, client.owner, is_operator=client.visitor.is_operator)

@@ -7,7 +7,7 @@ from datetime import datetime
 import streamlit as st
 
 from app import labels
-from app.page.client import Desk
+from app.page.client import EngineClient
 from backend.domain import facts
 from backend.domain.offer import Offer
 from backend.domain.result import Result, Status
@@ -17,7 +17,7 @@ from backend.domain.result import Result, Status
 class View:
     """One drawing of one result."""
 
-    desk: Desk
+    client: EngineClient
     result: Result
     now: datetime
 

@@ -40,7 +40,7 @@ class Board:
     async def post(self, posted: Iterable[Report]) -> None:
         """Decides again on everything in hand, and announces the pick if it has changed."""
         async with self._posting:
-            reports = self.reports | {report.standing.id: report for report in posted}
+            reports = self.reports | {report.status.id: report for report in posted}
             taken = await self.steps(self.result.request, reports, self.overruled)
             self.reports = reports
             decided = answered(self.result, taken.ranking, taken.insights, list(reports.values()))

@@ -11,19 +11,18 @@ from backend.agents import monitor
 from backend.agents.context import Context
 from backend.agents.hooks import AskPlatform
 from backend.agents.state import Action, Order
-from backend.core import span_names as names
-from backend.core import tracing
+from backend.core import span_names, tracing
 from backend.core.failure import SourceFailure
 from backend.core.span_names import Step
 from backend.domain import words
 from backend.domain.categories import rules_for
 from backend.domain.critic import has_match
-from backend.domain.listing import Listing, Outcome, Report, Standing, Tier
+from backend.domain.listing import Listing, Outcome, PlatformStatus, Report, Tier
 from backend.domain.request import BaseRequest
 from backend.memory.track_record import Attempt
 from backend.runs.commands import HandedPage
 from backend.sources.source import Found, Query
-from backend.sources.tiers import WAYS
+from backend.sources.tiers import TIERS
 from backend.sources.tiers.api import open_listing, source_of
 from backend.sources.tiers.page import follow, read_handed, worth_following
 
@@ -48,14 +47,14 @@ class Cascade:
             fresh=order.action is Action.RECHECK,
             hint=order.hint,
         )
-        standing = Standing(
+        status = PlatformStatus(
             id=platform.id,
             name=platform.name,
             outcome=Outcome.SKIPPED,
             url=platform.link(request) or platform.home,
             credit=platform.credit,
         )
-        self._report = Report(standing=standing, storable=not platform.api or source_of(platform).storable)
+        self._report = Report(status=status, storable=not platform.api or source_of(platform).storable)
 
     async def walk(self) -> Report:
         for tier in self._order.tiers:
@@ -69,8 +68,8 @@ class Cascade:
 
     async def read(self, page: HandedPage) -> Report:
         await self._try(Tier.PAGE, lambda query: read_handed(page, query, self._context))
-        standing = self._report.standing  # one that failed keeps its address, to be tried again
-        return self._report.but(handed=True, standing=standing.but(url=standing.url or page.url))
+        status = self._report.status  # one that failed keeps its address, to be tried again
+        return self._report.but(handed=True, status=status.but(url=status.url or page.url))
 
     async def open(self, listing: Listing) -> Report:
         await self._try(Tier.API, lambda query: open_listing(query, listing, self._context))
@@ -82,7 +81,7 @@ class Cascade:
         if report.has_quotes or (self._has_tried and asyncio.get_running_loop().time() >= self._ends):
             return False
         # A shop that has refused us is not asked another way: a block is reported, never got round.
-        refused = report.standing.outcome in REFUSALS and report.standing.tier in ON_SITE
+        refused = report.status.outcome in REFUSALS and report.status.tier in ON_SITE
         return not (tier in ON_SITE and refused) and not (tier is Tier.BROWSER and report.searched)
 
     async def _follow_leads(self) -> None:
@@ -108,7 +107,7 @@ class Cascade:
             # Found under other wording, it must also have something for this one.
             if hit and not (hit.exact or has_match(request, hit.report.listings, context.clock.now())):
                 hit = None
-            tracing.note({names.CACHE_HIT: hit is not None})
+            tracing.note({span_names.CACHE_HIT: hit is not None})
         return hit.report if hit else None
 
     async def _ask_once(self, tier: Tier, query: Query[Any]) -> Found:
@@ -116,29 +115,29 @@ class Cascade:
         context = self._context
 
         async def ask() -> Found:
-            return await WAYS[tier].ask(query, context)
+            return await TIERS[tier].ask(query, context)
 
         if tier is Tier.BROWSER:  # its pictures and its talk go to one run's feed
             return await ask()
         may_be_old = Tier.CACHE in self._order.tiers
         identity = rules_for(query.request).identity(query.request)
         question = query.platform.id, tier, identity, query.reworded, query.fresh, may_be_old
-        tracing.note({names.SHARED: context.calls.has(question)})
+        tracing.note({span_names.SHARED: context.calls.has(question)})
         return await context.calls.join(question, ask, hold=may_be_old)
 
     async def _try(self, tier: Tier, ask: AskPlatform) -> None:
         with self._span(tier):
-            tracing.note({names.TOOL_FALLBACK: self._has_tried})
+            tracing.note({span_names.TOOL_FALLBACK: self._has_tried})
             self._has_tried = True
             await self._attempt(tier, ask)
 
     def _span(self, tier: Tier) -> AbstractContextManager[object]:
         platform = self._order.platform
-        attributes = {names.TIER: tier.value, names.ACTION: self._order.action.value}
+        attributes = {span_names.TIER: tier.value, span_names.ACTION: self._order.action.value}
         return tracing.span(f"{tier} {platform}", Step.TIER, platform, attributes)
 
     async def _attempt(self, tier: Tier, ask: AskPlatform) -> None:
-        context, action, party = self._context, self._order.action, WAYS[tier].party(self._query)
+        context, action, party = self._context, self._order.action, TIERS[tier].party(self._query)
         is_handed = action is Action.READ  # it says nothing of how the platform treats us
         resting = (
             None if is_handed else await monitor.check_rest(party, context, by_request=action is Action.RETRY)
@@ -163,7 +162,7 @@ class Cascade:
     async def _within_deadline(self, tier: Tier, ask: AskPlatform) -> Found:
         try:
             async with asyncio.timeout_at(self._ends):
-                return await self._context.seams.platform(tier, self._query, ask)
+                return await self._context.hooks.platform(tier, self._query, ask)
         except TimeoutError:
             raise SourceFailure(Outcome.TIMEOUT, f"No answer within {self._seconds:.0f} s.") from None
         except SourceFailure:
@@ -181,7 +180,7 @@ class Cascade:
         )
         quotes = sum(listing.is_quote for listing in listings)
         outcome = Outcome.OK if quotes else Outcome.EMPTY
-        tracing.note({names.OUTCOME: outcome.value, names.LISTINGS: len(listings)})
+        tracing.note({span_names.OUTCOME: outcome.value, span_names.LISTINGS: len(listings)})
         if not listings:
             tracing.caught("empty")
         counted = [
@@ -195,20 +194,20 @@ class Cascade:
             searched=report.searched or found.searched,
         )
         # A web search that finds no quote says nothing of what the platform itself has.
-        if quotes or tier is not Tier.TAVILY or report.standing.outcome is Outcome.SKIPPED:
-            self._stand(outcome, tier, detail, url=found.url or report.standing.url, fetched_at=now)
+        if quotes or tier is not Tier.TAVILY or report.status.outcome is Outcome.SKIPPED:
+            self._stand(outcome, tier, detail, url=found.url or report.status.url, fetched_at=now)
         return Outcome.OK if listings and tier is Tier.TAVILY else outcome  # leads are all that it can give
 
     def _failed(self, tier: Tier, failure: SourceFailure) -> None:
         detail = self._context.settings.redact(failure.detail)
-        tracing.note({names.OUTCOME: failure.outcome.value})
+        tracing.note({span_names.OUTCOME: failure.outcome.value})
         tracing.failed(failure.outcome.value, detail)
         tracing.caught("deadline" if failure.outcome is Outcome.TIMEOUT else "source_failed")
-        if tier is not Tier.TAVILY or self._report.standing.outcome is Outcome.SKIPPED:
+        if tier is not Tier.TAVILY or self._report.status.outcome is Outcome.SKIPPED:
             self._stand(failure.outcome, tier, detail)
         else:
             self._context.bus.say(self._order.platform, "monitor", "warning", f"Tavily: {detail}")
 
     def _stand(self, outcome: Outcome, tier: Tier, detail: str, **more: object) -> None:
-        standing = self._report.standing.but(outcome=outcome, tier=tier, detail=detail, **more)
-        self._report = self._report.but(standing=standing)
+        status = self._report.status.but(outcome=outcome, tier=tier, detail=detail, **more)
+        self._report = self._report.but(status=status)

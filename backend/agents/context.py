@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from backend.agents.board import Board
-from backend.agents.hooks import Seams
+from backend.agents.hooks import Hooks
 from backend.core.crowd import Crowd
 from backend.memory.cache import SearchCache
 from backend.memory.memos import Memos
@@ -14,7 +14,7 @@ from backend.memory.store import Store
 from backend.memory.track_record import TrackRecords
 from backend.runs.commands import HandedPage
 from backend.sources.catalogue import Platform
-from backend.sources.context import Reach
+from backend.sources.context import SourceContext
 from backend.sources.sharing import SharedCalls
 
 FIRST_ROUND_SHARE = 2 / 3
@@ -43,7 +43,7 @@ class Deadline:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Context(Reach):
+class Context(SourceContext):
     store: Store
     cache: SearchCache
     memos: Memos
@@ -55,7 +55,7 @@ class Context(Reach):
     """The pages that the user gave, by the id of the platform that each is read as."""
     board: Board
     deadline: Deadline
-    seams: Seams
+    hooks: Hooks
     calls: SharedCalls
     crowd: Crowd
 

@@ -7,14 +7,14 @@ from langgraph.runtime import Runtime
 from langgraph.types import Command, Send
 
 from backend.agents.context import Context
-from backend.agents.state import Action, Errand, Order, SearchState, Update
+from backend.agents.state import Action, Order, PlatformTask, SearchState, Update
 from backend.agents.sweep import FOR_EACH_DATE
-from backend.domain.listing import Outcome, Report, Standing, Tier
+from backend.domain.listing import Outcome, PlatformStatus, Report, Tier
 from backend.domain.request import BaseRequest
 from backend.memory.track_record import Tally
 from backend.sources.catalogue import Platform
 from backend.sources.source import Query
-from backend.sources.tiers import WAYS
+from backend.sources.tiers import TIERS
 
 SAID = {
     Action.SEARCH: "Search",
@@ -46,10 +46,10 @@ async def coordinator(
         if Tier.BROWSER in order.tiers and not state.result.request.flexible:
             context.deadline.allow_extra(context.settings.browser_timeout_seconds)
     number = state.round + 1
-    errands = (Errand(order, state.result, number, state.reports.get(order.slot)) for order in orders)
+    tasks = (PlatformTask(order, state.result, number, state.reports.get(order.slot)) for order in orders)
     return Command(
         # With no Send at all, the graph would end here without a word.
-        goto=[Send("platform", errand) for errand in errands] or "aggregate",
+        goto=[Send("platform", task) for task in tasks] or "aggregate",
         update={
             **update,
             "orders": orders,
@@ -61,7 +61,7 @@ async def coordinator(
 
 def usable_tiers(platform: Platform, request: BaseRequest, context: Context) -> tuple[Tier, ...]:
     query, tiers = Query(request, platform), () if platform.opt_in else platform.tiers
-    return tuple(tier for tier in tiers if not WAYS[tier].obstacle(query, context))
+    return tuple(tier for tier in tiers if not TIERS[tier].obstacle(query, context))
 
 
 def search_order(platform: Platform, tiers: tuple[Tier, ...], state: SearchState, context: Context) -> Order:
@@ -97,7 +97,7 @@ async def _first_round(state: SearchState, context: Context) -> tuple[tuple[Orde
         if Tier.BROWSER in hopeless:
             futile.append(Order(platform=platform.id, action=Action.DEEPEN).name)
     unasked = [_unasked(platform, request, context) for platform in fitting if platform not in usable[:slots]]
-    known = {report.standing.id: report for report in (*unasked, *state.pages_read)}
+    known = {report.status.id: report for report in (*unasked, *state.pages_read)}
     context.board.reports |= known
     if not orders:
         context.bus.say("coordinator", "you", "warning", "No platform can be asked for this.")
@@ -118,7 +118,7 @@ def _promise(tiers: tuple[Tier, ...], tallies: Mapping[Tier, Tally]) -> float:
 
 def _unasked(platform: Platform, request: BaseRequest, context: Context) -> Report:
     query = Query(request, platform)
-    obstacles = [WAYS[tier].obstacle(query, context) for tier in platform.tiers]
+    obstacles = [TIERS[tier].obstacle(query, context) for tier in platform.tiers]
     if platform.opt_in:
         detail = f"Off by default. {platform.opt_in} To turn it on, set VOUCH_ENABLE={platform.id}."
     elif not obstacles:
@@ -129,7 +129,7 @@ def _unasked(platform: Platform, request: BaseRequest, context: Context) -> Repo
         detail = obstacles[0] or ""
     link = platform.link(request) or platform.home
     return Report(
-        standing=Standing(
+        status=PlatformStatus(
             id=platform.id, name=platform.name, outcome=Outcome.SKIPPED, detail=detail, url=link
         )
     )

@@ -71,7 +71,7 @@ async def _reworded(
 
 
 @dataclass(frozen=True)
-class Sequel:
+class FollowUp:
     """What comes after `earlier`. `seed` is the new run's result, with only its ids and settings."""
 
     earlier: Saved
@@ -111,8 +111,8 @@ class Sequel:
         )
         if not afresh and self._can_reuse(result, overruled):
             reports = [
-                report.but(standing=report.standing.but(cached=True, tier=Tier.CACHE))
-                if report.standing.outcome.answered and not report.handed
+                report.but(status=report.status.but(cached=True, tier=Tier.CACHE))
+                if report.status.outcome.answered and not report.handed
                 else report
                 for report in self.earlier.evidence.reports
             ]
@@ -142,7 +142,7 @@ class Sequel:
             in_hand=True,
             overruled=overruled,
             tried=list(self.earlier.evidence.tried),
-            reports={report.standing.id: report for report in reports},
+            reports={report.status.id: report for report in reports},
         )
 
     def _can_reuse(self, result: Result, overruled: tuple[str, ...]) -> bool:
@@ -151,7 +151,7 @@ class Sequel:
         is_same_world = old.demo == result.demo and not (old.injected or result.injected)
         if not (old.status in FINISHED and is_same_world and covers(sent, request)):
             return False
-        if not all(self._is_good(report) for report in reports if report.standing.outcome.answered):
+        if not all(self._is_good(report) for report in reports if report.status.outcome.answered):
             return False
         if asks_the_same(sent, request):
             return True
@@ -165,9 +165,9 @@ class Sequel:
 
     def _is_good(self, report: Report) -> bool:
         """Young enough, and whole: the record holds no offers of a source whose terms forbid it."""
-        seen, lifetime = report.standing.fetched_at, rules_for(self.earlier.result.request).cache_lifetime
+        seen, lifetime = report.status.fetched_at, rules_for(self.earlier.result.request).cache_lifetime
         is_young = seen is not None and abs(self.now - seen) < lifetime
-        is_whole = bool(report.listings) or report.standing.outcome is Outcome.EMPTY
+        is_whole = bool(report.listings) or report.status.outcome is Outcome.EMPTY
         return is_whole and (is_young or _is_saved(report))
 
     def _pages(self, request: Request, afresh: bool) -> tuple[tuple[Report, ...], dict[str, HandedPage]]:
@@ -177,15 +177,15 @@ class Sequel:
             return (), {}
         read, again, is_same = [], {}, prices_the_same_trip(old, request)
         for number, report in enumerate((report for report in evidence.reports if report.handed), 1):
-            name, standing = f"page_{number}", report.standing
+            name, status = f"page_{number}", report.status
             is_good = self._is_good(report)
-            is_current = is_same and is_good and standing.outcome.answered and not afresh
-            if not (is_current or _is_saved(report)) and (standing.url or "").startswith("http"):
-                again[name] = HandedPage(url=standing.url, name=standing.name[:255])
+            is_current = is_same and is_good and status.outcome.answered and not afresh
+            if not (is_current or _is_saved(report)) and (status.url or "").startswith("http"):
+                again[name] = HandedPage(url=status.url, name=status.name[:255])
             # A price that is old, or for another day or party, is only a lead.
             is_lead = not is_same or (name in again and not is_good)
             listings = tuple(row.but(lead=row.lead or is_lead) for row in report.listings)
-            read.append(report.but(standing=standing.but(id=name), listings=listings))
+            read.append(report.but(status=status.but(id=name), listings=listings))
         again |= {f"page_{number}": page for number, page in enumerate(evidence.unread_pages, len(read) + 1)}
         return tuple(read), again
 

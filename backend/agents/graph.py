@@ -15,7 +15,7 @@ from backend.agents.intent import intent
 from backend.agents.platform import platform
 from backend.agents.recommend import explain, recommend
 from backend.agents.remediate import remediate
-from backend.agents.state import Errand, SearchState
+from backend.agents.state import PlatformTask, SearchState
 from backend.agents.validate import validate
 from backend.core.tracing import traced
 
@@ -28,7 +28,7 @@ def build_graph() -> SearchGraph:
         graph.add_node(traced(agent))
     graph.add_node(traced(intent))  # goes on to coordinator, or ends with a question
     graph.add_node(traced(coordinator))  # sends each platform on its errand, or goes on to aggregate
-    graph.add_node(traced(platform), input_schema=Errand)
+    graph.add_node(traced(platform), input_schema=PlatformTask)
     graph.add_node(traced(validate))  # goes on to remediate, or to explain
     graph.add_node(traced(remediate))  # goes back to coordinator, or on to explain
 

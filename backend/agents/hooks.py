@@ -14,7 +14,7 @@ AskPlatform = Callable[[Query[Any]], Awaitable[Found]]
 CallTool = Callable[[str, Mapping[str, object]], Awaitable[object]]
 
 
-class Seams:
+class Hooks:
     def settings(self, settings: Settings) -> Settings:
         return settings
 

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from backend.agents.context import Context
 from backend.core.failure import SourceFailure
 from backend.domain import words
-from backend.domain.listing import Outcome, Standing
+from backend.domain.listing import Outcome, PlatformStatus
 from backend.domain.value import Value
 
 HAND_OFF = "Open its link in your own browser, save the page, and drop it on its tab (or pass --page)."
@@ -49,13 +49,13 @@ async def note_failure(party: str, failure: SourceFailure, context: Context) -> 
         )
 
 
-def diagnosed(standing: Standing, context: Context) -> Standing:
-    if not standing.outcome.failed:
-        return standing
-    standing = standing.but(advice=ADVICE[standing.outcome])
-    text = f"{standing.name}: {standing.outcome.replace('_', ' ')}. {standing.detail} {standing.advice}"
-    context.bus.say("monitor", "you", "diagnosis", text, standing)
-    return standing
+def diagnosed(status: PlatformStatus, context: Context) -> PlatformStatus:
+    if not status.outcome.failed:
+        return status
+    status = status.but(advice=ADVICE[status.outcome])
+    text = f"{status.name}: {status.outcome.replace('_', ' ')}. {status.detail} {status.advice}"
+    context.bus.say("monitor", "you", "diagnosis", text, status)
+    return status
 
 
 def _who(party: str, context: Context) -> object:

@@ -7,10 +7,10 @@ from backend.agents.cascade import Cascade
 from backend.agents.context import Context
 from backend.agents.rates import with_rates
 from backend.agents.settle import settled
-from backend.agents.state import Action, Errand, Order, Update
+from backend.agents.state import Action, Order, PlatformTask, Update
 from backend.agents.sweep import Sweep
 from backend.domain import words
-from backend.domain.calendar import standings
+from backend.domain.calendar import statuses
 from backend.domain.listing import Outcome, Report
 from backend.domain.request import Flexible
 from backend.domain.revision import joined, opened, rechecked
@@ -18,7 +18,7 @@ from backend.domain.slots import filed
 from backend.sources.links import search_words
 
 
-async def platform(state: Errand, runtime: Runtime[Context]) -> Update:
+async def platform(state: PlatformTask, runtime: Runtime[Context]) -> Update:
     context, order, request = runtime.context, state.order, state.result.request
     seconds = context.deadline.left_for_round(state.round)
     if request.flexible and order.action in (Action.SEARCH, Action.RETRY):
@@ -35,19 +35,15 @@ async def platform(state: Errand, runtime: Runtime[Context]) -> Update:
     if order.action is Action.READ:
         found = await cascade.read(context.handed[order.platform])
         before = context.board.reports.get(order.platform)
-        if before and before.handed and not found.standing.outcome.answered:
+        if before and before.handed and not found.status.outcome.answered:
             found = found.but(listings=before.listings)
     else:
         found = await (cascade.open(target) if target else cascade.walk())
     await context.crowd.wait_turn()
-    found = found.but(standing=monitor.diagnosed(found.standing, context))
-    if (standing := found.standing).outcome.answered:
-        age = standing.fetched_at and words.ago(context.clock.now() - standing.fetched_at)
-        text = (
-            f"⚡ Cached, {age}: {standing.detail}"
-            if standing.cached
-            else f"{standing.tier}: {standing.detail}"
-        )
+    found = found.but(status=monitor.diagnosed(found.status, context))
+    if (status := found.status).outcome.answered:
+        age = status.fetched_at and words.ago(context.clock.now() - status.fetched_at)
+        text = f"⚡ Cached, {age}: {status.detail}" if status.cached else f"{status.tier}: {status.detail}"
         context.bus.say(order.platform, "aggregate", "report", text, _glimpse(found))
     report = await with_rates(
         _revised(state.earlier, filed(found, order.dates), order), request.currency, context
@@ -55,21 +51,21 @@ async def platform(state: Errand, runtime: Runtime[Context]) -> Update:
     return await _post([report], context) | {"attempts": cascade.attempts}
 
 
-async def _swept(state: Errand, flexible: Flexible, context: Context, seconds: float) -> Update:
+async def _swept(state: PlatformTask, flexible: Flexible, context: Context, seconds: float) -> Update:
     order = state.order
     # On a second try, a date that fails now keeps the answer that it had.
     had = {name: report for name, report in context.board.reports.items() if report.has_quotes}
 
     async def post(reports: list[Report]) -> Update:
-        return await _post([r if r.has_quotes else had.get(r.standing.id, r) for r in reports], context)
+        return await _post([r if r.has_quotes else had.get(r.status.id, r) for r in reports], context)
 
     sweep = Sweep(order, state.result.request, context, post)
     reports = await sweep.run(flexible, seconds)
-    standing = monitor.diagnosed(standings(reports)[0], context)
-    if standing.outcome.answered:
-        text = f"{'⚡ Cached' if standing.cached else 'flexible dates'}: {standing.detail}"
-        context.bus.say(order.platform, "aggregate", "report", text, Report(standing=standing))
-    advised = [r.but(standing=r.standing.but(advice=monitor.ADVICE.get(r.standing.outcome))) for r in reports]
+    status = monitor.diagnosed(statuses(reports)[0], context)
+    if status.outcome.answered:
+        text = f"{'⚡ Cached' if status.cached else 'flexible dates'}: {status.detail}"
+        context.bus.say(order.platform, "aggregate", "report", text, Report(status=status))
+    advised = [r.but(status=r.status.but(advice=monitor.ADVICE.get(r.status.outcome))) for r in reports]
     return await post(advised) | {"attempts": sweep.attempts}
 
 
@@ -79,10 +75,10 @@ async def _post(reports: list[Report], context: Context) -> Update:
     except (ArithmeticError, ValueError, TypeError) as error:
         # The board tries the rules on each report as it lands, so figures that break them cost only their platform.
         detail = f"Its offers could not be compared ({type(error).__name__})."
-        broken = monitor.diagnosed(reports[0].standing.but(outcome=Outcome.ERROR, detail=detail), context)
-        reports = [Report(standing=broken.but(id=report.standing.id)) for report in reports]
+        broken = monitor.diagnosed(reports[0].status.but(outcome=Outcome.ERROR, detail=detail), context)
+        reports = [Report(status=broken.but(id=report.status.id)) for report in reports]
         await context.board.post(reports)
-    return {"reports": {report.standing.id: report for report in reports}}
+    return {"reports": {report.status.id: report for report in reports}}
 
 
 def _revised(earlier: Report | None, found: Report, order: Order) -> Report:

@@ -30,8 +30,8 @@ async def _rate(base: str, quote: str, context: Context) -> Rate | None:
         try:
             with tracing.tool_span("convert_currency"):
                 async with asyncio.timeout(min(RATE_SECONDS, context.deadline.left())):
-                    rate = await context.seams.rate(
-                        partial(fetch_rate, context.line(FRANKFURTER), base, quote)
+                    rate = await context.hooks.rate(
+                        partial(fetch_rate, context.client(FRANKFURTER), base, quote)
                     )
         except (SourceFailure, TimeoutError) as failure:
             tracing.caught("no_rate")

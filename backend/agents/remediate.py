@@ -46,21 +46,21 @@ def _remedies(doubt: Doubt, state: SearchState, context: Context) -> Iterator[Or
         waiting = [
             context.platforms[name]
             for name in state.reserve
-            if state.reports[name].standing.outcome is Outcome.SKIPPED
+            if state.reports[name].status.outcome is Outcome.SKIPPED
         ]
         for platform in waiting[:RESERVES_A_ROUND]:
             yield search_order(platform, usable_tiers(platform, request, context), state, context)
         return
     report = state.reports[doubt.platform]
-    standing = report.standing
-    if doubt.kind == "unsure" and not standing.cached and context.models.can(Task.PARSER):
-        yield Order(platform=standing.id, action=Action.SETTLE, offer=doubt.offer)
+    status = report.status
+    if doubt.kind == "unsure" and not status.cached and context.models.can(Task.PARSER):
+        yield Order(platform=status.id, action=Action.SETTLE, offer=doubt.offer)
     # What was cached had its doubts settled when it was fetched.
-    if standing.cached or report.handed or standing.tier is None or doubt.platform not in context.platforms:
+    if status.cached or report.handed or status.tier is None or doubt.platform not in context.platforms:
         return
     platform = context.platforms[doubt.platform]
     tiers = usable_tiers(platform, request, context)
-    again = tuple(tier for tier in tiers if tier is standing.tier)
+    again = tuple(tier for tier in tiers if tier is status.tier)
     if doubt.kind == "unconfirmed" and again:
         yield Order(platform=platform.id, action=Action.OPEN, tiers=again, offer=doubt.offer)
     elif doubt.kind in ("ungrounded", "low_price") and again and not _is_confirmed(doubt, report):
@@ -77,10 +77,10 @@ def _recheck_the_pick(doubt: Doubt, state: SearchState, context: Context) -> Ite
     """Flexible dates have spent the paid calls, and a remedy for every date would be a search of its own."""
     pick = state.result.pick
     if doubt.kind == "low_price" and pick and (report := state.reports.get(slot(pick.platform, pick.dates))):
-        is_fresh = report.standing.tier is Tier.API and not report.standing.cached
+        is_fresh = report.status.tier is Tier.API and not report.status.cached
         if is_fresh and not source_of(context.platforms[pick.platform]).service.metered:
             yield Order(platform=pick.platform, action=Action.RECHECK, tiers=(Tier.API,), dates=pick.dates)
 
 
 def _is_confirmed(doubt: Doubt, report: Report) -> bool:
-    return any(row.confirmed and row.key_on(report.standing.id) == doubt.offer for row in report.listings)
+    return any(row.confirmed and row.key_on(report.status.id) == doubt.offer for row in report.listings)

@@ -25,7 +25,7 @@ def revised_state(earlier: Saved, revision: Revision, context: Context) -> Searc
         overruled=earlier.evidence.overruled + _overruling(earlier.result, revision.overrule),
         orders=tuple(orders),
         tried=list(earlier.evidence.tried),
-        reports={report.standing.id: report for report in earlier.evidence.reports},
+        reports={report.status.id: report for report in earlier.evidence.reports},
     )
 
 
@@ -49,9 +49,7 @@ def _opening(earlier: Result, offer_id: str, context: Context) -> Order:
 
 
 def _retrying(earlier: Result, name: str, hint: str | None, context: Context) -> Order:
-    platform = (
-        context.platforms.get(name) if any(standing.id == name for standing in earlier.platforms) else None
-    )
+    platform = context.platforms.get(name) if any(status.id == name for status in earlier.platforms) else None
     if not (platform and (tiers := usable_tiers(platform, earlier.request, context))):
         raise Refused(f"{name} is not a platform that can be asked for this search.")
     # A hint is for the browser agent, and the page tier would answer before it with the same offers.

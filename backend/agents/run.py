@@ -45,7 +45,7 @@ class Run(Lifecycle[Result]):
 
     def _evidence_of(self, reports: Mapping[str, Report], overruled: tuple[str, ...]) -> Evidence:
         """With all that the user gave, even if the run did not get to it."""
-        reports = {**reports, **{r.standing.id: r for r in self._pages_read if r.standing.id not in reports}}
+        reports = {**reports, **{r.status.id: r for r in self._pages_read if r.status.id not in reports}}
         read = {name for name, report in reports.items() if report.handed}
         unread = tuple(page for name, page in self._context.handed.items() if name not in read)
         return Evidence(reports=tuple(reports.values()), overruled=overruled, unread_pages=unread)
@@ -90,7 +90,7 @@ class Run(Lifecycle[Result]):
             asked = {attempt.platform for attempt in state.attempts}
             # With no pick, the user's next try should really ask: an empty answer may have been a mistake.
             worth = [
-                r for r in state.reports.values() if r.standing.id in asked and (result.pick or r.has_quotes)
+                r for r in state.reports.values() if r.status.id in asked and (result.pick or r.has_quotes)
             ]
             with _logged("the cache"):
                 await context.cache.keep(result.request, worth)
@@ -128,7 +128,7 @@ class Run(Lifecycle[Result]):
         await self.record.save(Snapshot(saved.result, saved.evidence, saved.messages, due_at))
 
 
-class Inquiry(Run):
+class InternalSearch(Run):
     """A search for a plan or a watch. It feeds the cache and the track records, but is no part of the user's history."""
 
     workflow = "inquiry"
@@ -152,9 +152,9 @@ def _logged(what: str) -> Iterator[None]:
 
 def _one_a_platform(reports: tuple[Report, ...]) -> list[Report]:
     """Of a platform's reports for flexible dates, the first to be fetched tells its new quotes from its old."""
-    fetched = [r for r in reports if dates_of(r) and r.standing.fetched_at and not r.standing.cached]
-    fetched.sort(key=lambda report: report.standing.fetched_at or datetime.min, reverse=True)
-    first = {platform_of(r): r.but(standing=r.standing.but(id=platform_of(r))) for r in fetched}
+    fetched = [r for r in reports if dates_of(r) and r.status.fetched_at and not r.status.cached]
+    fetched.sort(key=lambda report: report.status.fetched_at or datetime.min, reverse=True)
+    first = {platform_of(r): r.but(status=r.status.but(id=platform_of(r))) for r in fetched}
     return [*first.values(), *(report for report in reports if not dates_of(report))]
 
 
@@ -167,7 +167,7 @@ def _storable(saved: Saved, context: Context) -> Saved:
         return saved
     detail = "Its terms forbid keeping its offers, so they are missing here. Search again to see them."
     reports = tuple(
-        report.but(listings=(), standing=report.standing.but(detail=detail))
+        report.but(listings=(), status=report.status.but(detail=detail))
         if platform_of(report) in barred and report.listings
         else report
         for report in saved.evidence.reports

@@ -54,7 +54,7 @@ class Order(Value):
 
 
 @dataclass
-class Errand:
+class PlatformTask:
     """What one platform's branch is sent with."""
 
     order: Order

@@ -12,7 +12,7 @@ from backend.agents.state import Order
 from backend.domain.calendar import ranges, spread
 from backend.domain.compare import compare
 from backend.domain.details import Flight
-from backend.domain.listing import Listing, Outcome, Report, Standing, Tier
+from backend.domain.listing import Listing, Outcome, PlatformStatus, Report, Tier
 from backend.domain.money import Rate
 from backend.domain.request import BaseRequest, Dates, Flexible
 from backend.domain.slots import filed
@@ -120,16 +120,16 @@ class Sweep:
             shares[next((dates for dates in run if dates.start_date == day), run[0])].append(listing)
         may_be_partial = len(report.listings) >= FULL_REPLY or 0 < len(shares[run[0]]) == len(report.listings)
         # A source may count a stay's nights in its own way, so a date that it leaves out is not known to be empty.
-        may_be_partial |= nights is not None and report.standing.outcome.answered
+        may_be_partial |= nights is not None and report.status.outcome.answered
         settled = [
             dates for dates in run if not may_be_partial or self._has_fit(dates, report, shares[dates])
         ]
         for dates in settled:
-            standing = report.standing.but(url=self._link(dates))
-            if standing.outcome.answered:
-                standing = standing.but(outcome=Outcome.OK if shares[dates] else Outcome.EMPTY)
+            status = report.status.but(url=self._link(dates))
+            if status.outcome.answered:
+                status = status.but(outcome=Outcome.OK if shares[dates] else Outcome.EMPTY)
             if dates not in self._found:  # the answer for that day alone is fuller
-                await self._file(dates, report.but(standing=standing, listings=tuple(shares[dates])))
+                await self._file(dates, report.but(status=status, listings=tuple(shares[dates])))
         return settled
 
     def _has_fit(self, dates: Dates, report: Report, listings: list[Listing]) -> bool:
@@ -171,10 +171,10 @@ class Sweep:
 
     def _skip(self, dates: Dates, why: str) -> None:
         platform = self._platform
-        standing = Standing(
+        status = PlatformStatus(
             id=platform.id, name=platform.name, outcome=Outcome.SKIPPED, detail=why, url=self._link(dates)
         )
-        self._found[dates] = filed(Report(standing=standing), dates)
+        self._found[dates] = filed(Report(status=status), dates)
 
     def _link(self, dates: Dates) -> str | None:
         return self._platform.link(self._request.on(dates)) or self._platform.home

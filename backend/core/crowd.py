@@ -20,7 +20,7 @@ class Crowd:
         self._line = asyncio.Lock()
         self._under_way = 0
         self._lull = asyncio.Event()
-        self._chores: set[asyncio.Task[None]] = set()
+        self._background: set[asyncio.Task[None]] = set()
 
     @contextmanager
     def joined(self) -> Iterator[None]:
@@ -40,21 +40,21 @@ class Crowd:
                 for _ in range(HEAD_START):
                     await asyncio.sleep(0)
 
-    async def in_a_lull(self, chore: Callable[[], Awaitable[None]]) -> asyncio.Task[None] | None:
+    async def in_a_lull(self, work: Callable[[], Awaitable[None]]) -> asyncio.Task[None] | None:
         """Does it now, or in a crowd, down to its last, returns the task that will."""
-        if self._under_way < CROWDED and not self._chores:
-            await chore()
+        if self._under_way < CROWDED and not self._background:
+            await work()
             return None
 
         async def later() -> None:
             with suppress(TimeoutError):
                 async with asyncio.timeout(LULL_SECONDS):
                     await self._lull.wait()
-            await chore()
+            await work()
 
-        self._chores.add(task := asyncio.create_task(later()))
-        task.add_done_callback(self._chores.discard)
+        self._background.add(task := asyncio.create_task(later()))
+        task.add_done_callback(self._background.discard)
         return task
 
     async def disperse(self) -> None:
-        await asyncio.gather(*self._chores)
+        await asyncio.gather(*self._background)

@@ -52,7 +52,7 @@ CHECK = "vouch.check"
 FAULTS = "vouch.faults"
 CHECKS = "vouch.checks"
 QUOTAS = "vouch.quotas"
-ERRAND = "vouch.canary.errand"
+CANARY_CASE = "vouch.canary.errand"
 DEPTH = "vouch.canary.depth"
 TROUBLE = "vouch.canary.trouble"
 

@@ -14,7 +14,7 @@ from opentelemetry.util.types import AttributeValue
 from pydantic_core import to_json
 
 from backend import __version__
-from backend.core import span_names as names
+from backend.core import span_names
 from backend.core.settings import Settings
 from backend.core.span_names import Step
 from backend.domain.result import Result, Status
@@ -53,16 +53,16 @@ def span(
     name: str, step: Step, actor: str, attributes: Attributes, started_ns: int | None = None
 ) -> Iterator[Span]:
     """`actor` is who does the work, as the service map shows it."""
-    given = {names.STEP: step.value, names.ACTOR: actor, **run_attributes(), **attributes}
+    given = {span_names.STEP: step.value, span_names.ACTOR: actor, **run_attributes(), **attributes}
     if caller := _actor.get():
-        given[names.CALLER] = caller
+        given[span_names.CALLER] = caller
     kind = SpanKind.CLIENT if step in (Step.MODEL, Step.TIER) else SpanKind.INTERNAL
     current = _tracer.start_span(name, kind=kind, attributes=given, start_time=started_ns)
     attached, acting = context.attach(trace.set_span_in_context(current)), _actor.set(actor)
     try:
         yield current
     except asyncio.CancelledError:
-        current.set_attribute(names.OUTCOME, "cancelled")
+        current.set_attribute(span_names.OUTCOME, "cancelled")
         raise
     except Exception as error:  # its own words may hold a key or a user's text, so only its type is kept
         failed(getattr(error, "check", type(error).__name__))
@@ -77,45 +77,56 @@ def span(
 def run_span(workflow: str, run: Result | Plan | Brief, owner: str, settings: Settings) -> Iterator[Span]:
     """A run inside another, such as a plan's search, is a part of it."""
     common: dict[str, AttributeValue] = {
-        names.USER: owner,
-        names.DEMO: run.demo,
-        names.INJECTED: run.injected,
+        span_names.USER: owner,
+        span_names.DEMO: run.demo,
+        span_names.INJECTED: run.injected,
     }
     if not isinstance(run, Brief):
-        common[names.RUN] = run.run_id
+        common[span_names.RUN] = run.run_id
         if run.session_id:
-            common |= {names.SESSION: run.session_id, names.CONVERSATION: run.session_id}
+            common |= {span_names.SESSION: run.session_id, span_names.CONVERSATION: run.session_id}
     scope = _run.get() or RunScope(common, settings)
     running = _run.set(scope)
     with span(
-        f"invoke_workflow {workflow}", Step.RUN, workflow, {names.OPERATION: "invoke_workflow"}
+        f"invoke_workflow {workflow}", Step.RUN, workflow, {span_names.OPERATION: "invoke_workflow"}
     ) as root:
         try:
             yield root
         finally:
-            root.set_attributes({names.FAULTS: sorted(scope.faults), names.CHECKS: sorted(scope.checks)})
+            root.set_attributes(
+                {span_names.FAULTS: sorted(scope.faults), span_names.CHECKS: sorted(scope.checks)}
+            )
             _run.reset(running)
 
 
 def concluded(status: Status, category: str | None, asked: str, answer: str) -> None:
     """Notes how a run ended, on its own span."""
     note(
-        {names.STATUS: status.value, names.PARTIAL: status is Status.PARTIAL, names.CATEGORY: category or ""}
+        {
+            span_names.STATUS: status.value,
+            span_names.PARTIAL: status is Status.PARTIAL,
+            span_names.CATEGORY: category or "",
+        }
     )
-    content(names.INPUT_MESSAGES, lambda: [message("user", asked)])
-    content(names.OUTPUT_MESSAGES, lambda: [message("assistant", answer)])
+    content(span_names.INPUT_MESSAGES, lambda: [message("user", asked)])
+    content(span_names.OUTPUT_MESSAGES, lambda: [message("assistant", answer)])
     if status is Status.FAILED:
         failed("failed")
 
 
 def agent_span(name: str) -> AbstractContextManager[Span]:
     return span(
-        f"invoke_agent {name}", Step.AGENT, name, {names.OPERATION: "invoke_agent", names.AGENT: name}
+        f"invoke_agent {name}",
+        Step.AGENT,
+        name,
+        {span_names.OPERATION: "invoke_agent", span_names.AGENT: name},
     )
 
 
 def tool_span(name: str) -> AbstractContextManager[Span]:
-    return span(f"execute_tool {name}", Step.TOOL, name, {names.OPERATION: "execute_tool", names.TOOL: name})
+    return span(
+        f"execute_tool {name}", Step.TOOL, name, {span_names.OPERATION: "execute_tool", span_names.TOOL: name}
+    )
 
 
 def traced(node: Callable[P, Awaitable[T]]) -> Callable[P, Awaitable[T]]:
@@ -151,20 +162,20 @@ def message(role: str, text: str) -> dict[str, object]:
 
 def failed(kind: str, detail: str = "") -> None:
     """`detail` must be fit to show a user."""
-    note({names.ERROR: kind} | ({names.DETAIL: detail[:LONGEST_DETAIL]} if detail else {}))
+    note({span_names.ERROR: kind} | ({span_names.DETAIL: detail[:LONGEST_DETAIL]} if detail else {}))
     trace.get_current_span().set_status(StatusCode.ERROR)
 
 
 def caught(check: str) -> None:
     """A check has kept something out of the answer, or a failure from spreading."""
-    note({names.CHECK: check})
-    trace.get_current_span().add_event("check.caught", {names.CHECK: check})
+    note({span_names.CHECK: check})
+    trace.get_current_span().add_event("check.caught", {span_names.CHECK: check})
     if scope := _run.get():
         scope.checks.add(check)
 
 
 def injected(fault: str, target: str) -> None:
-    attributes = {names.FAULT: fault, names.FAULT_TARGET: target}
+    attributes = {span_names.FAULT: fault, span_names.FAULT_TARGET: target}
     note(attributes)
     trace.get_current_span().add_event("fault.injected", attributes)
     if scope := _run.get():

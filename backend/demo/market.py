@@ -8,7 +8,7 @@ from pydantic import SecretStr
 
 from backend.core.clock import Clock
 from backend.core.settings import Settings
-from backend.demo.routes import STALLS
+from backend.demo.routes import ROUTES
 from backend.demo.server import MarketServer
 from backend.demo.wire import Trading
 from backend.domain.request import BaseRequest
@@ -48,7 +48,7 @@ class DemoMarket:
         budget = ceiling(request)
         address = self._server.address_for(request.country, request.currency, budget)
         demo_settings = settings.but(
-            base_urls={stall: f"{address}/{stall}" for stall in STALLS},
+            base_urls={handler: f"{address}/{handler}" for handler in ROUTES},
             vouch_offline=True,  # a source that the market does not play is then never the real one
             serpapi_key=DEMO_KEY,
             tavily_api_key=DEMO_KEY,

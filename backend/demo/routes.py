@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping
 
 from backend.demo import cars, events, flights, goods, hotels, prices, restaurants, rides, shops
-from backend.demo.trip_routes import TRIP_STALLS
-from backend.demo.wire import Call, Json, Reply, Stall, mcp_stall
+from backend.demo.trip_routes import TRIP_ROUTES
+from backend.demo.wire import Call, Handler, Json, Reply, mcp_handler
 
 ENGINES: Mapping[str, Callable[[Call], Json]] = {
     "google": events.google,
@@ -25,13 +25,13 @@ def _tavily(call: Call) -> Reply:
     return Reply({"results": []}, delay=0.1)
 
 
-STALLS: Mapping[str, Stall] = {
+ROUTES: Mapping[str, Handler] = {
     "serpapi": _serpapi,
-    "kiwi": mcp_stall(["search-flight"], flights.kiwi, SLOW_SECONDS),
-    "trivago": mcp_stall(
+    "kiwi": mcp_handler(["search-flight"], flights.kiwi, SLOW_SECONDS),
+    "trivago": mcp_handler(
         ["trivago-accommodation-search", "trivago-accommodation-radius-search"], hotels.trivago, SLOW_SECONDS
     ),
-    "octotrip": mcp_stall(["search"], cars.octotrip, 0.4, as_text=True),
+    "octotrip": mcp_handler(["search"], cars.octotrip, 0.4, as_text=True),
     "flixbus": rides.flixbus,
     "confirmtkt": rides.confirmtkt,
     "transitous": rides.transitous,
@@ -44,5 +44,5 @@ STALLS: Mapping[str, Stall] = {
     "drawbridge": shops.drawbridge,
     "slowglass": shops.slowglass,
     "old_counter": shops.old_counter,
-    **TRIP_STALLS,
+    **TRIP_ROUTES,
 }

@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 from backend.core.clock import Clock
-from backend.demo.routes import STALLS
+from backend.demo.routes import ROUTES
 from backend.demo.wire import Call, Reply, Trading
 from backend.domain.money import Money
 
@@ -60,7 +60,7 @@ class _Handler(BaseHTTPRequestHandler):
         address = urlsplit(self.path)
         if address.path == "/robots.txt":
             return Reply("User-agent: *\nAllow: /\n", delay=0)
-        _, buyer, stall, *rest = address.path.split("/")
+        _, buyer, handler, *rest = address.path.split("/")
         country, currency, limit = buyer.split("-")
         is_json = sent.startswith("{")
         call = Call(
@@ -73,7 +73,7 @@ class _Handler(BaseHTTPRequestHandler):
             budget=Money(amount=Decimal(limit), currency=currency) if Decimal(limit) else None,
             trading=self.server.trading,
         )
-        return STALLS[stall](call)
+        return ROUTES[handler](call)
 
     def log_message(self, format: str, *args: Any) -> None:
         pass

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from backend.demo import trip_advice, trip_talk, trip_weather, trip_wikis
-from backend.demo.wire import Stall
+from backend.demo.wire import Handler
 
-TRIP_STALLS: Mapping[str, Stall] = {
+TRIP_ROUTES: Mapping[str, Handler] = {
     "open_meteo": trip_weather.forecast,
     "open_meteo_archive": trip_weather.archive,
     "open_meteo_geocoding": trip_weather.geocoder,

@@ -45,15 +45,15 @@ class Reply:
     headers: Mapping[str, str] = field(default_factory=dict)
 
 
-Stall = Callable[[Call], Reply]
+Handler = Callable[[Call], Reply]
 
 
-def mcp_stall(
+def mcp_handler(
     tools: Sequence[str], answer: Callable[[Call, Json], Json], delay: float, *, as_text: bool = False
-) -> Stall:
+) -> Handler:
     """With `as_text`, its structured content is only the JSON text, as from a tool that returns a string."""
 
-    def stall(call: Call) -> Reply:
+    def handler(call: Call) -> Reply:
         if "id" not in call.body:
             return Reply("", 202, delay=0)
         is_call = call.body.get("method") == "tools/call"
@@ -74,4 +74,4 @@ def mcp_stall(
             headers={"Content-Type": "text/event-stream"},
         )
 
-    return stall
+    return handler

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from backend.domain import words
 from backend.domain.compare import Ranking
 from backend.domain.exclusion import Reason
-from backend.domain.listing import Outcome, Report, Standing
+from backend.domain.listing import Outcome, PlatformStatus, Report
 from backend.domain.offer import Insight, Offer
 from backend.domain.request import BaseRequest, Dates, Flexible
 from backend.domain.result import CalendarDay
@@ -45,19 +45,18 @@ def ranges(combinations: Sequence[Dates], flexible: Flexible, longest: int) -> l
     return [run for run in runs if len(run) > 1]
 
 
-def standings(reports: Sequence[Report]) -> list[Standing]:
+def statuses(reports: Sequence[Report]) -> list[PlatformStatus]:
     """One for each platform, whatever the number of dates."""
     by_platform = defaultdict(list)
-    for report in sorted(reports, key=lambda report: report.standing.id):
+    for report in sorted(reports, key=lambda report: report.status.id):
         by_platform[platform_of(report)].append(report)
     return [
-        _overall(name, own) if any(map(dates_of, own)) else own[0].standing
-        for name, own in by_platform.items()
+        _overall(name, own) if any(map(dates_of, own)) else own[0].status for name, own in by_platform.items()
     ]
 
 
-def _overall(platform: str, reports: list[Report]) -> Standing:
-    each = [report.standing for report in reports if dates_of(report)]
+def _overall(platform: str, reports: list[Report]) -> PlatformStatus:
+    each = [report.status for report in reports if dates_of(report)]
     answered, failed = [s for s in each if s.outcome.answered], [s for s in each if s.outcome.failed]
     skipped = [s for s in each if s.outcome is Outcome.SKIPPED]
     listings = words.count(sum(len(report.listings) for report in reports), "listing")
@@ -66,10 +65,10 @@ def _overall(platform: str, reports: list[Report]) -> Standing:
         failed and f"{words.count(len(failed), 'date')} failed: {failed[0].detail}",
         skipped and f"{len(skipped)} not tried: {skipped[-1].detail}",
     )
-    return min(each, key=lambda standing: list(Outcome).index(standing.outcome)).but(
+    return min(each, key=lambda status: list(Outcome).index(status.outcome)).but(
         id=platform,
         detail=" ".join(part for part in said if part),
-        cached=bool(answered) and all(standing.cached for standing in answered),
+        cached=bool(answered) and all(status.cached for status in answered),
         fetched_at=min((s.fetched_at for s in answered if s.fetched_at), default=None),
     )
 
@@ -78,7 +77,7 @@ def calendar(request: BaseRequest, ranking: Ranking, reports: Sequence[Report]) 
     if request.flexible is None:
         return ()
     heard, offers = defaultdict(list), defaultdict(list)
-    for report in sorted(reports, key=lambda report: report.standing.id):
+    for report in sorted(reports, key=lambda report: report.status.id):
         if dates := dates_of(report) or (request.dates if report.handed else None):
             heard[dates].append(report)
     for offer in (*ranking.offers, *ranking.excluded):
@@ -87,16 +86,16 @@ def calendar(request: BaseRequest, ranking: Ranking, reports: Sequence[Report]) 
 
 
 def _day(dates: Dates, offers: list[Offer], reports: list[Report]) -> CalendarDay:
-    answered = tuple(platform_of(report) for report in reports if report.standing.outcome.answered)
-    silent = [report.standing for report in reports if not report.standing.outcome.answered]
-    why = " ".join(f"{standing.name}: {standing.detail}" for standing in silent)
+    answered = tuple(platform_of(report) for report in reports if report.status.outcome.answered)
+    silent = [report.status for report in reports if not report.status.outcome.answered]
+    why = " ".join(f"{status.name}: {status.detail}" for status in silent)
     day = CalendarDay(**dict(dates), status="not_tried", platforms=answered, detail=why)
     if priced := [(offer.total, offer.id) for offer in offers if offer.total and not offer.reason]:
         total, offer_id = min(priced, key=lambda pair: pair[0].amount)
         return day.but(status="priced", total=total, offer=offer_id)
     if answered:
         return day.but(status="nothing_found", detail=f"{_why_nothing(offers)} {why}".strip())
-    if any(standing.outcome.failed for standing in silent):
+    if any(status.outcome.failed for status in silent):
         return day.but(status="could_not_ask")
     return day if silent else day.but(detail="No platform was asked.")
 
@@ -109,7 +108,7 @@ def _why_nothing(offers: list[Offer]) -> str:
     return f"{words.count(len(offers), 'offer')} left out." if offers else "No offers."
 
 
-def coverage_of(days: Sequence[CalendarDay], platforms: Sequence[Standing]) -> Iterator[Insight]:
+def coverage_of(days: Sequence[CalendarDay], platforms: Sequence[PlatformStatus]) -> Iterator[Insight]:
     """A pick over some dates must not pass for the best of all."""
     heard = [day for day in days if day.platforms]
     if not heard:
@@ -119,9 +118,9 @@ def coverage_of(days: Sequence[CalendarDay], platforms: Sequence[Standing]) -> I
         if missing := [words.span(day) for day in days if day.status == status]:
             rest = [f"{len(missing) - MOST_NAMED} more"] if len(missing) > MOST_NAMED else []
             said.append(f"{label}: {words.listed(missing[:MOST_NAMED] + rest)}.")
-    for standing in platforms:
-        if 0 < (count := sum(standing.id in day.platforms for day in heard)) < len(heard):
-            said.append(f"{standing.name} answered for only {count} of those compared.")
+    for platform in platforms:
+        if 0 < (count := sum(platform.id in day.platforms for day in heard)) < len(heard):
+            said.append(f"{platform.name} answered for only {count} of those compared.")
     yield Insight(kind=CALENDAR, text=" ".join(said))
 
 

@@ -9,7 +9,7 @@ from backend.domain.categories import rules_for
 from backend.domain.categories.base import Alike, unconfirmed
 from backend.domain.exclusion import Exclusion, Reason
 from backend.domain.money import Money
-from backend.domain.offer import OVERRULED, Catch, Group, Offer
+from backend.domain.offer import OVERRULED, Caveat, Group, Offer
 from backend.domain.plausibility import believable_from, is_suspicious
 from backend.domain.ranking import rank, with_unpriced_in_order
 from backend.domain.request import BaseRequest
@@ -41,7 +41,7 @@ def compare(
     meant = request
     if clarified := rules.clarified(request, offers):
         meant, assumption = clarified
-        offers = [offer.with_catch(assumption) for offer in offers]
+        offers = [offer.with_caveat(assumption) for offer in offers]
     judged = [_inspected(meant.on(offer.dates), offer, now) for offer in offers]
     # Plausibility comes before the budget, since the offers over it show what the thing really costs.
     judged = [_within_budget(request.on(offer.dates), offer) for offer in _plausible(request, judged)]
@@ -112,7 +112,7 @@ def _inspected(request: BaseRequest, offer: Offer, now: datetime) -> Offer:
             total = None if offer.reason is Reason.UNGROUNDED else offer.total
             return offer.but(total=total).left_out(finding)
         if finding not in offer.catches:
-            offer = offer.with_catch(finding)
+            offer = offer.with_caveat(finding)
     return offer
 
 
@@ -142,7 +142,7 @@ def _within_budget(request: BaseRequest, offer: Offer) -> Offer:
     if offer.reason or (limit := ceiling(request)) is None:
         return offer
     if offer.total is None or offer.total.currency != limit.currency:
-        return offer.with_catch(unconfirmed("that it is within your budget"))
+        return offer.with_caveat(unconfirmed("that it is within your budget"))
     if offer.total.amount <= limit.amount:
         return offer
     over, budget = (money.written(request.country) for money in (offer.total - limit, limit))
@@ -158,11 +158,11 @@ def _reinstated(request: BaseRequest, offer: Offer, listed: Offer, now: datetime
         if isinstance(finding, Exclusion):
             faults.append(finding.detail)
         elif finding not in offer.catches:
-            offer = offer.with_catch(finding)
+            offer = offer.with_caveat(finding)
     faults.append(_within_budget(request, offer).detail)
     why = " ".join(dict.fromkeys(filter(None, faults)))
-    return offer.with_catch(
-        Catch(kind=OVERRULED, text=f"Ranked at your word. It was left out because: {why}")
+    return offer.with_caveat(
+        Caveat(kind=OVERRULED, text=f"Ranked at your word. It was left out because: {why}")
     )
 
 
@@ -178,7 +178,7 @@ def _in_one_currency(request: BaseRequest, offers: list[Offer]) -> list[Offer]:
             return offer
         text = f"No rate from {offer.total.currency} to {request.currency} could be had"
         if offer.total.currency == ranked_in:
-            return offer.with_catch(Catch(kind="no_rate", text=f"{text}, so it is shown as quoted."))
+            return offer.with_caveat(Caveat(kind="no_rate", text=f"{text}, so it is shown as quoted."))
         return offer.left_out(Exclusion(reason=Reason.NO_RATE, detail=f"{text}, so it cannot be ranked."))
 
     return [placed(offer) for offer in offers]
@@ -193,9 +193,9 @@ def _doubting_the_lowest(request: BaseRequest, offers: list[Offer]) -> list[Offe
     ):
         return offers
     text = f"Unusually low, {1 - totals[0] / totals[1]:.0%} below the next: check it before you pay."
-    doubt = Catch(kind=LOW_PRICE, text=text)
+    doubt = Caveat(kind=LOW_PRICE, text=text)
     return [
-        offer.with_catch(doubt) if offer.total and offer.total.amount == totals[0] else offer
+        offer.with_caveat(doubt) if offer.total and offer.total.amount == totals[0] else offer
         for offer in offers
     ]
 

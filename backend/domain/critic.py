@@ -7,7 +7,7 @@ from typing import Literal
 from backend.domain import words
 from backend.domain.compare import LOW_PRICE, compare
 from backend.domain.exclusion import Reason
-from backend.domain.listing import Listing, Outcome, Report, Standing
+from backend.domain.listing import Listing, Outcome, PlatformStatus, Report
 from backend.domain.offer import UNSURE
 from backend.domain.request import BaseRequest
 from backend.domain.result import Result
@@ -38,7 +38,7 @@ class Doubt(Value):
 
 def has_match(request: BaseRequest, listings: Sequence[Listing], now: datetime) -> bool:
     """Whether any of one platform's listings is the thing asked for."""
-    report = Report(standing=Standing(id="", name="", outcome=Outcome.OK), listings=tuple(listings))
+    report = Report(status=PlatformStatus(id="", name="", outcome=Outcome.OK), listings=tuple(listings))
     ranking = compare(request, aggregate(request, [report]), now)
     return bool(ranking.offers) or any(offer.reason in ON_TARGET for offer in ranking.excluded)
 
@@ -51,13 +51,13 @@ def doubts(result: Result) -> Iterator[Doubt]:
         text = f"A figure from {platform} is not in its source text, so the true best may be missing."
         yield Doubt(kind="ungrounded", text=text, platform=platform)
     if pick := result.pick:
-        if pick.has_catch(UNSURE):
+        if pick.has_caveat(UNSURE):
             text = "The rules are not sure that the winner is the thing asked for."
             yield Doubt(kind="unsure", text=text, platform=pick.platform, offer=pick.key)
         if pick.can_open:
             text = "The winner has not been confirmed with its sellers."
             yield Doubt(kind="unconfirmed", text=text, platform=pick.platform, offer=pick.key)
-        if pick.has_catch(LOW_PRICE):
+        if pick.has_caveat(LOW_PRICE):
             yield Doubt(
                 kind="low_price",
                 text="The winner is far below the next.",
@@ -67,11 +67,9 @@ def doubts(result: Result) -> Iterator[Doubt]:
     on_target = (*result.offers, *(offer for offer in result.excluded if offer.reason in ON_TARGET))
     useful = {platform for offer in on_target for platform in (offer.platform, *offer.also_on)}
     if len(useful) < ENOUGH_PLATFORMS:
-        for standing in result.platforms:
-            if standing.id not in useful and standing.outcome.answered:
-                yield Doubt(
-                    kind="empty", text=f"{standing.name} gave no quote for this.", platform=standing.id
-                )
+        for status in result.platforms:
+            if status.id not in useful and status.outcome.answered:
+                yield Doubt(kind="empty", text=f"{status.name} gave no quote for this.", platform=status.id)
         yield Doubt(
             kind="thin", text=f"Coverage is thin: quotes from {words.count(len(useful), 'platform')}."
         )

@@ -10,7 +10,7 @@ from backend.domain.categories import rules_for
 from backend.domain.compare import Ranking, compare, grouped
 from backend.domain.exclusion import Reason
 from backend.domain.insights import insights, short
-from backend.domain.listing import Outcome, Report, Standing
+from backend.domain.listing import Outcome, PlatformStatus, Report
 from backend.domain.offer import Insight, Offer
 from backend.domain.ranking import BADGES, goal_in_force, measurable, stand_in_for
 from backend.domain.request import BaseRequest, Goal
@@ -46,21 +46,21 @@ def decide(
 
 def answered(result: Result, ranking: Ranking, found: Sequence[Insight], reports: Sequence[Report]) -> Result:
     # Sorted, so that a result does not depend on who answered first.
-    standings = tuple(sorted(calendar.standings(reports), key=_answered_first))
+    statuses = tuple(sorted(calendar.statuses(reports), key=_answered_first))
     if days := calendar.calendar(result.request, ranking, reports):
         found = [
             *(calendar.with_dates(each, ranking) for each in found),
-            *calendar.coverage_of(days, standings),
+            *calendar.coverage_of(days, statuses),
         ]
     decided = result.but(
-        status=_status(ranking, [report.standing for report in reports]),
+        status=_status(ranking, [report.status for report in reports]),
         best=ranking.pick.id if ranking.pick else None,
-        headline=_headline(result.request, ranking, standings),
+        headline=_headline(result.request, ranking, statuses),
         offers=ranking.offers,
         excluded=ranking.excluded,
         groups=ranking.groups,
         insights=tuple(found),
-        platforms=standings,
+        platforms=statuses,
         calendar=days,
     )
     return explained(decided, ())
@@ -68,7 +68,7 @@ def answered(result: Result, ranking: Ranking, found: Sequence[Insight], reports
 
 def explained(result: Result, why: Sequence[str]) -> Result:
     """The result with its summary written out, ending in a model's checked sentences if there are any."""
-    silent = [standing.name for standing in result.platforms if standing.outcome.failed]
+    silent = [status.name for status in result.platforms if status.outcome.failed]
     sentences = (
         result.answer,
         DEMO_LABEL if result.demo else "",
@@ -81,20 +81,20 @@ def explained(result: Result, why: Sequence[str]) -> Result:
     return result.but(why=tuple(why), summary=" ".join(filter(None, sentences)))
 
 
-def coverage(standings: Sequence[Standing]) -> str:
-    asked = [standing for standing in standings if standing.outcome is not Outcome.SKIPPED]
-    return f"{sum(standing.outcome.answered for standing in asked)} of {words.count(len(asked), 'platform')} answered"
+def coverage(statuses: Sequence[PlatformStatus]) -> str:
+    asked = [status for status in statuses if status.outcome is not Outcome.SKIPPED]
+    return f"{sum(status.outcome.answered for status in asked)} of {words.count(len(asked), 'platform')} answered"
 
 
-def _status(ranking: Ranking, standings: Sequence[Standing]) -> Status:
+def _status(ranking: Ranking, statuses: Sequence[PlatformStatus]) -> Status:
     if ranking.pick:
-        return Status.PARTIAL if any(standing.outcome.failed for standing in standings) else Status.COMPLETE
-    return Status.EMPTY if any(standing.outcome.answered for standing in standings) else Status.FAILED
+        return Status.PARTIAL if any(status.outcome.failed for status in statuses) else Status.COMPLETE
+    return Status.EMPTY if any(status.outcome.answered for status in statuses) else Status.FAILED
 
 
-def _headline(request: BaseRequest, ranking: Ranking, standings: Sequence[Standing]) -> str:
+def _headline(request: BaseRequest, ranking: Ranking, statuses: Sequence[PlatformStatus]) -> str:
     if (pick := ranking.pick) is None:
-        return _no_pick(request, ranking, standings)
+        return _no_pick(request, ranking, statuses)
     rules = rules_for(request)
     goal = goal_in_force(request.goal, ranking.offers, rules)
     if pick.total is None:
@@ -134,12 +134,12 @@ def _unpriced_headline(request: BaseRequest, ranking: Ranking, pick: Offer, goal
     return f"{label}: {_titled(pick)} ({pick.seller}). {caveat}."
 
 
-def _no_pick(request: BaseRequest, ranking: Ranking, standings: Sequence[Standing]) -> str:
-    if not any(standing.outcome.answered for standing in standings):
+def _no_pick(request: BaseRequest, ranking: Ranking, statuses: Sequence[PlatformStatus]) -> str:
+    if not any(status.outcome.answered for status in statuses):
         failed = [
-            f"{standing.name} ({standing.outcome.replace('_', ' ')})"
-            for standing in standings
-            if standing.outcome.failed
+            f"{status.name} ({status.outcome.replace('_', ' ')})"
+            for status in statuses
+            if status.outcome.failed
         ]
         if failed:
             return f"No platform answered, so nothing is known about prices: {words.listed(failed)}."
@@ -159,5 +159,5 @@ def _titled(offer: Offer) -> str:
     return f"{short(offer.title)}, {words.span(offer.dates)}" if offer.dates else short(offer.title)
 
 
-def _answered_first(standing: Standing) -> tuple[int, str]:
-    return list(Outcome).index(standing.outcome), standing.id
+def _answered_first(status: PlatformStatus) -> tuple[int, str]:
+    return list(Outcome).index(status.outcome), status.id

@@ -38,7 +38,7 @@ def explanation(result: Result, pointer: Pointer) -> str:
     if offer.id == pick.id:
         return f"{_named(offer, result)} is the pick: {_merit(pick, result)}.{_proof(pick)}"
     place = f"number {result.offers.index(offer) + 1} of {len(result.offers)}"
-    catches = "".join(f" {catch.text}" for catch in offer.catches)
+    catches = "".join(f" {caveat.text}" for caveat in offer.catches)
     shortfall = _shortfall(offer, pick, result)
     return f"{_named(offer, result)} is {place}: {shortfall}.{catches}{among}{_proof(offer)}"
 
@@ -88,10 +88,10 @@ def _names(text: str, names: tuple[str, ...]) -> bool:
 def _absent(result: Result, pointer: Pointer) -> str:
     if not pointer.typed:
         return "There is no pick to explain."
-    for standing in result.platforms:
-        if pointer.names and not pointer.amount and _names(standing.name, pointer.names):
-            outcome = standing.outcome.replace("_", " ")
-            return f"There is no offer from {standing.name} here ({outcome}). {standing.detail}".strip()
+    for status in result.platforms:
+        if pointer.names and not pointer.amount and _names(status.name, pointer.names):
+            outcome = status.outcome.replace("_", " ")
+            return f"There is no offer from {status.name} here ({outcome}). {status.detail}".strip()
     seen = words.count(len(result.offers) + len(result.excluded), "offer")
     return f"“{short(pointer.typed)}” is not among the {seen} that this search saw, ranked or left out."
 
@@ -119,7 +119,7 @@ def _merit(pick: Offer, result: Result) -> str:
         Goal.BEST_RATED: "the best rating, allowing for how many gave it,",
         Goal.BEST_VALUE: f"the best value score, {_score(pick)},",
     }[_goal(result)]
-    sure = [o for o in result.offers if pick.has_catch(UNCONFIRMED) or not o.has_catch(UNCONFIRMED)]
+    sure = [o for o in result.offers if pick.has_caveat(UNCONFIRMED) or not o.has_caveat(UNCONFIRMED)]
     meet = "meet" if len(sure) == len(result.offers) else "are known to meet"
     silent = sum(_goal(result) not in measurable([offer], rules_for(result.request)) for offer in sure)
     caveat = f", though {silent} of them gave no such figure" if silent else ""
@@ -134,7 +134,7 @@ def _shortfall(offer: Offer, pick: Offer, result: Result) -> str:
         written = gap.but(amount=abs(gap.amount)).written(result.request.country)
         side = "more" if gap.amount > 0 else "less"
         price = f"it costs {written} {side} than the pick" if gap.amount else "it costs the same as the pick"
-    if offer.has_catch(UNCONFIRMED) and not pick.has_catch(UNCONFIRMED):
+    if offer.has_caveat(UNCONFIRMED) and not pick.has_caveat(UNCONFIRMED):
         return f"{price}, and is not known to meet all that you asked"
     if goal is Goal.BEST_VALUE and offer.total:
         return f"{price}, and its value score is {_score(offer)} against the pick's {_score(pick)}"

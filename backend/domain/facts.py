@@ -49,5 +49,5 @@ def particulars(offer: Offer, result: Result) -> list[str]:
 
 
 def source_of(offer: Offer, result: Result) -> str:
-    names = {standing.id: standing.name for standing in result.platforms}
+    names = {status.id: status.name for status in result.platforms}
     return words.listed(names.get(platform, platform) for platform in (offer.platform, *offer.also_on))

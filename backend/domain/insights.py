@@ -50,10 +50,10 @@ class _Reader:
         return offer.seller if offer.group == self.pick.group else f"{short(offer.title)} ({offer.seller})"
 
     def catches(self) -> Iterator[Insight]:
-        for catch in self.pick.catches:
-            yield Insight(kind="catch", text=catch.text, offers=(self.pick.id,))
-        kinds = {catch.kind for catch in self.pick.catches}
-        clean = next((offer for offer in self.ranking.offers if not any(map(offer.has_catch, kinds))), None)
+        for caveat in self.pick.catches:
+            yield Insight(kind="catch", text=caveat.text, offers=(self.pick.id,))
+        kinds = {caveat.kind for caveat in self.pick.catches}
+        clean = next((offer for offer in self.ranking.offers if not any(map(offer.has_caveat, kinds))), None)
         if kinds and clean and clean.total:
             text = f"Without that: {self.named(clean)}, {self.money(clean.total)}."
             yield Insight(kind="alternative", text=text, offers=(clean.id,))
@@ -87,7 +87,7 @@ class _Reader:
         rules = rules_for(self.request)
         if self.rivals and (cheapest := self.rivals[0])[1].amount < total.amount:
             text = f"The lowest price is {self.named(cheapest[0])}, {self.money(total - cheapest[1])} less."
-            text += "".join(f" {catch.text}" for catch in cheapest[0].catches[:1])
+            text += "".join(f" {caveat.text}" for caveat in cheapest[0].catches[:1])
             yield Insight(kind="trade_off", text=text, offers=(cheapest[0].id,))
         for offer, price in self.rivals:
             ours, theirs = rules.minutes(self.pick), rules.minutes(offer)
@@ -134,28 +134,28 @@ class _Reader:
                 where = "below" if is_below else "above" if is_above else "within"
                 span = f"{self.money(usual.low)} to {self.money(usual.high)}"
                 yield Insight(
-                    kind="history", text=f"The pick is {where} the usual {span}, says {report.standing.name}."
+                    kind="history", text=f"The pick is {where} the usual {span}, says {report.status.name}."
                 )
 
     def against_past(self, reports: Sequence[Report]) -> Iterator[Insight]:
         """A source's own history is of its own cheapest answer, so that is what is held against it."""
         for report in reports:
-            standing, lows = report.standing, past_lows(report, self.request.currency)
+            status, lows = report.status, past_lows(report, self.request.currency)
             totals = [
                 offer.total
                 for offer in (self.ranking.offers if lows else ())
-                if standing.id in (offer.platform, *offer.also_on) and offer.total
+                if status.id in (offer.platform, *offer.also_on) and offer.total
             ]
-            if totals and standing.fetched_at:
+            if totals and status.fetched_at:
                 lowest = min(totals, key=lambda total: total.amount)
-                if verdict := against_earlier(lowest, lows, standing.fetched_at.date(), self.request.country):
-                    text = f"By its own history, the cheapest on {standing.name} is {verdict}."
+                if verdict := against_earlier(lowest, lows, status.fetched_at.date(), self.request.country):
+                    text = f"By its own history, the cheapest on {status.name} is {verdict}."
                     yield Insight(kind=TREND, text=text)
 
 
 def past_lows(report: Report, currency: str) -> list[DayLow]:
     return [
-        DayLow(day=past.at.date(), seller=f"{report.standing.name}, own history", amount=past.price.amount)
+        DayLow(day=past.at.date(), seller=f"{report.status.name}, own history", amount=past.price.amount)
         for past in report.past
         if past.price.currency == currency
     ]

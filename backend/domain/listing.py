@@ -5,6 +5,8 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Literal
 
+from pydantic import ConfigDict, Field
+
 from backend.domain.details import Details
 from backend.domain.exclusion import Exclusion
 from backend.domain.money import Money, Rate
@@ -112,7 +114,7 @@ class PastPrice(Value):
     price: Money
 
 
-class Standing(Value):
+class PlatformStatus(Value):
     """How one platform fared in a run."""
 
     id: str
@@ -129,7 +131,10 @@ class Standing(Value):
 
 
 class Report(Value):
-    standing: Standing
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+
+    status: PlatformStatus = Field(validation_alias="standing", serialization_alias="standing")
+    """Stored runs and the feed call it `standing`."""
     listings: tuple[Listing, ...] = ()
     rates: tuple[Rate, ...] = ()
     usual: UsualPrice | None = None

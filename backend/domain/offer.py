@@ -27,7 +27,7 @@ class Receipt(Value):
     steps: tuple[str, ...]
 
 
-class Catch(Value):
+class Caveat(Value):
     """Something that a buyer would want to be warned of, in an offer that still meets the request."""
 
     kind: str
@@ -70,7 +70,7 @@ class Offer(Value):
     also_on: tuple[str, ...] = ()
     """Other platforms that gave this very offer."""
     badges: tuple[str, ...] = ()
-    catches: tuple[Catch, ...] = ()
+    catches: tuple[Caveat, ...] = ()
     notes: tuple[str, ...] = ()
     score: tuple[ScorePart, ...] = ()
     can_open: bool = False
@@ -82,12 +82,14 @@ class Offer(Value):
     def points(self) -> int:
         return sum(part.points for part in self.score)
 
-    def has_catch(self, kind: str) -> bool:
-        return any(catch.kind == kind for catch in self.catches)
+    def has_caveat(self, kind: str) -> bool:
+        return any(caveat.kind == kind for caveat in self.catches)
 
-    def with_catch(self, catch: Catch) -> "Offer":
-        unknown = (*self.unknown, catch.fee) if catch.fee and catch.fee not in self.unknown else self.unknown
-        return self.but(catches=(*self.catches, catch), unknown=unknown)
+    def with_caveat(self, caveat: Caveat) -> "Offer":
+        unknown = (
+            (*self.unknown, caveat.fee) if caveat.fee and caveat.fee not in self.unknown else self.unknown
+        )
+        return self.but(catches=(*self.catches, caveat), unknown=unknown)
 
     def left_out(self, exclusion: Exclusion) -> "Offer":
         return self.but(reason=exclusion.reason, detail=exclusion.detail)

@@ -96,7 +96,7 @@ def fact_sheet(result: Result) -> dict[str, dict[str, str]]:
                 **rules.columns(offer),
                 "badges": ", ".join(offer.badges),
                 "unknown fees": ", ".join(offer.unknown),
-                "catches": " ".join(catch.text for catch in offer.catches),
+                "catches": " ".join(caveat.text for caveat in offer.catches),
             }.items()
             if fact
         }

@@ -43,7 +43,7 @@ def with_unpriced_in_order(request: BaseRequest, ranked: list[Offer], rules: Rul
     if (stand_in := stand_in_for(request, ranked, rules)) is None:
         return ranked
     unpriced = [offer for offer in ranked if offer.total is None]
-    unpriced.sort(key=lambda offer: (offer.has_catch(UNCONFIRMED), stand_in.key(offer)))
+    unpriced.sort(key=lambda offer: (offer.has_caveat(UNCONFIRMED), stand_in.key(offer)))
     return [offer for offer in ranked if offer.total] + unpriced
 
 
@@ -74,7 +74,7 @@ def order(goal: Goal, rules: Rules[Any]) -> Callable[[Offer], tuple[Any, ...]]:
         }[goal]
         doubt = (
             goal in (Goal.CHEAPEST, Goal.BEST_VALUE) and offer.total is None,
-            offer.has_catch(UNCONFIRMED),
+            offer.has_caveat(UNCONFIRMED),
         )
         # The last two make the order independent of which platform answered first.
         return (

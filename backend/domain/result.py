@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Literal
 
-from backend.domain.listing import Standing
+from backend.domain.listing import PlatformStatus
 from backend.domain.money import Money
 from backend.domain.offer import Group, Insight, Offer
 from backend.domain.request import Dates, Request, UnknownRequest
@@ -67,7 +67,7 @@ class Result(Value):
     offers: tuple[Offer, ...] = ()
     excluded: tuple[Offer, ...] = ()
     groups: tuple[Group, ...] = ()
-    platforms: tuple[Standing, ...] = ()
+    platforms: tuple[PlatformStatus, ...] = ()
     calendar: tuple[CalendarDay, ...] = ()
     usage: Usage = Usage()
 

@@ -37,7 +37,7 @@ def is_proven(offer: Offer, fetched_for: BaseRequest, wanted: BaseRequest) -> bo
         both_ways = ("max_stops", "carriers", "avoided_carriers")
         if any(getattr(fetched_for, name) != getattr(wanted, name) for name in both_ways):
             return False
-    return not offer.has_catch(UNCONFIRMED)
+    return not offer.has_caveat(UNCONFIRMED)
 
 
 def prices_the_same_trip(a: BaseRequest, b: BaseRequest) -> bool:

@@ -7,11 +7,11 @@ def opened(earlier: Report, key: str, found: Report) -> Report:
     """An opened listing gives way to its return flights or sellers."""
     listings: list[Listing] = []
     for listing in earlier.listings:
-        if listing.key_on(earlier.standing.id) != key:
+        if listing.key_on(earlier.status.id) != key:
             listings.append(listing)
         elif found.listings:
             listings += (detail.but(confirmed=True) for detail in found.listings)
-        elif found.standing.outcome.answered:
+        elif found.status.outcome.answered:
             listings.append(listing.but(handle=None, confirmed=True))
         else:
             listings.append(listing)
@@ -34,7 +34,7 @@ def joined(earlier: Report, found: Report, *, optional: bool) -> Report:
     """An `optional` try that fails takes nothing from an answer already given."""
     if found.has_quotes:
         return rechecked(earlier, found).but(
-            standing=found.standing, usual=found.usual, past=found.past, handed=found.handed
+            status=found.status, usual=found.usual, past=found.past, handed=found.handed
         )
     if optional or earlier.has_quotes:
         return earlier

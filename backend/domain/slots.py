@@ -14,15 +14,15 @@ def filed(report: Report, dates: Dates | None) -> Report:
     """What a source says is usual holds for its own dates alone, so it is not set beside the others."""
     if dates is None:
         return report
-    return report.but(standing=report.standing.but(id=slot(platform_of(report), dates)), usual=None, past=())
+    return report.but(status=report.status.but(id=slot(platform_of(report), dates)), usual=None, past=())
 
 
 def platform_of(report: Report) -> str:
-    return report.standing.id.partition("@")[0]
+    return report.status.id.partition("@")[0]
 
 
 def dates_of(report: Report) -> Dates | None:
-    start, _, end = report.standing.id.partition("@")[2].partition("/")
+    start, _, end = report.status.id.partition("@")[2].partition("/")
     if not start:
         return None
     return Dates(start_date=date.fromisoformat(start), end_date=date.fromisoformat(end) if end else None)

@@ -49,7 +49,7 @@ def sure_quotes(result: Result) -> list[Offer]:
 
 
 def is_sure(offer: Offer) -> bool:
-    return not any(map(offer.has_catch, DOUBTS))
+    return not any(map(offer.has_caveat, DOUBTS))
 
 
 def family_of(request: BaseRequest) -> Identity:
@@ -122,5 +122,5 @@ def _occasion(offer: Offer) -> object:
         case Rental():
             return _name(offer), offer.seller.casefold(), details.transmission
         case Stay():
-            return _name(offer), sorted(catch.kind for catch in offer.catches if catch.kind == "dorm")
+            return _name(offer), sorted(caveat.kind for caveat in offer.catches if caveat.kind == "dorm")
     return _name(offer)

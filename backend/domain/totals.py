@@ -8,7 +8,7 @@ from backend.domain.exclusion import Exclusion, Reason
 from backend.domain.grounding import is_grounded
 from backend.domain.listing import Basis, Listing, Report, Supply
 from backend.domain.money import Money, Rate
-from backend.domain.offer import NOT_IN_STOCK, Catch, Offer, Receipt
+from backend.domain.offer import NOT_IN_STOCK, Caveat, Offer, Receipt
 from backend.domain.request import BaseRequest, CarRequest, HotelRequest
 from backend.domain.slots import dates_of, platform_of
 
@@ -33,7 +33,7 @@ SUPPLY = {
 def aggregate(request: BaseRequest, reports: Sequence[Report]) -> list[Offer]:
     """One offer for each distinct listing. Those whose price cannot count already carry their reason."""
     rates = [rate for report in reports for rate in report.rates]
-    in_order = sorted(reports, key=lambda report: report.standing.id)
+    in_order = sorted(reports, key=lambda report: report.status.id)
     return _merged(
         _offer(request, report, listing, rates) for report in in_order for listing in report.listings
     )
@@ -59,14 +59,14 @@ def _offer(request: BaseRequest, report: Report, listing: Listing, rates: Sequen
     if listing.price and LEAST <= listing.price.amount < MOST and not _is_recurring(request, listing.per):
         total, steps = _sum(request.on(dates), listing, listing.price, rates)
     offer = Offer(
-        key=listing.key_on(report.standing.id),
+        key=listing.key_on(report.status.id),
         title=listing.title,
         platform=platform_of(report),
-        seller=listing.seller or report.standing.name,
-        url=listing.url or report.standing.url,
+        seller=listing.seller or report.status.name,
+        url=listing.url or report.status.url,
         total=total,
         unknown=listing.unknown,
-        cached=report.standing.cached,
+        cached=report.status.cached,
         receipt=Receipt(
             tier=listing.tier, fetched_at=listing.fetched_at, quote=listing.quote, steps=tuple(steps)
         ),
@@ -74,7 +74,7 @@ def _offer(request: BaseRequest, report: Report, listing: Listing, rates: Sequen
         dates=dates,
         rating=listing.rating if listing.rating and 0 < listing.rating <= 5 else None,
         reviews=listing.reviews if listing.reviews and listing.reviews > 0 else None,
-        catches=(Catch(kind=NOT_IN_STOCK, text=SUPPLY[listing.supply]),) if listing.supply else (),
+        catches=(Caveat(kind=NOT_IN_STOCK, text=SUPPLY[listing.supply]),) if listing.supply else (),
         notes=listing.notes,
         can_open=listing.handle is not None,
     )

@@ -55,10 +55,10 @@ class Look(Value):
     @classmethod
     def of(cls, result: Result, barred: Collection[str] = ()) -> Self:
         """`barred` names the platforms whose offers may not be kept."""
-        heard = [standing for standing in result.platforms if standing.id not in barred]
+        heard = [status for status in result.platforms if status.id not in barred]
         return cls(
             offers=tuple(offer for offer in sure_quotes(result) if offer.platform not in barred),
-            answered=frozenset(standing.id for standing in heard if standing.outcome.answered),
+            answered=frozenset(status.id for status in heard if status.outcome.answered),
             sold_out=frozenset(o.platform for o in result.excluded if o.reason is Reason.SOLD_OUT),
             problems=tuple(f"{s.name}: {s.detail}" for s in heard if not s.outcome.answered and s.tier),
         )
@@ -69,7 +69,7 @@ class Look(Value):
 
     def in_stock(self) -> "Look":
         """Without back-orders, pre-orders and what is sold only in a store."""
-        return self.but(offers=tuple(offer for offer in self.offers if not offer.has_catch(NOT_IN_STOCK)))
+        return self.but(offers=tuple(offer for offer in self.offers if not offer.has_caveat(NOT_IN_STOCK)))
 
     def only(self, thing: str | None, request: BaseRequest) -> "Look":
         """Without the offers of any other flight, hotel or variant."""
@@ -131,7 +131,7 @@ def news_in(look: Look, wish: Wish, memory: Memory) -> Finding | None:
 
 
 def _is_restock(offer: Offer, wish: Wish, memory: Memory) -> bool:
-    if not wish.in_stock or offer.has_catch(NOT_IN_STOCK) or _is_over_budget(offer, wish):
+    if not wish.in_stock or offer.has_caveat(NOT_IN_STOCK) or _is_over_budget(offer, wish):
         return False
     was_only_silent = (own := memory.shelves.get(offer.platform)) is not None and own.lapsed
     return bool(memory.shelves) and not (was_only_silent or any(s.has_stock for s in memory.shelves.values()))

@@ -15,7 +15,7 @@ def check_count(count: int, settings: Settings) -> None:
         raise TooBusy(f"{count} searches and plans are running, the most that VOUCH_MAX_RUNS allows.")
 
 
-class Roster:
+class ActiveRuns:
     def __init__(self) -> None:
         self.running: set[Lifecycle[Any]] = set()
         self.followed: set[RunHandle[Any]] = set()

@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING, Any, Self
 from backend import places
 from backend.agents.graph import build_graph
 from backend.agents.intent import SHORT_TEXT
-from backend.agents.run import Inquiry, Run
-from backend.core import quick_import
+from backend.agents.run import InternalSearch, Run
 from backend.core.bus import Bus
 from backend.core.environment import Environment
 from backend.core.faults import Faults
@@ -21,8 +20,8 @@ from backend.core.settings import Settings
 from backend.core.threads import off_loop, off_loop_if
 from backend.domain import words
 from backend.domain.result import Result, Status
-from backend.engine.active_runs import Roster
-from backend.engine.cluster.remote import Lookout, RemoteRun
+from backend.engine.active_runs import ActiveRuns
+from backend.engine.cluster.remote import RemoteRun, RunPoller
 from backend.engine.cluster.rests import keep_sharing
 from backend.engine.injector import check_targets
 from backend.engine.intake import Intake
@@ -37,11 +36,11 @@ from backend.memory.store import StoreError
 from backend.runs.commands import (
     LONGEST_TEXT,
     OPERATOR,
-    Ask,
-    BriefAsk,
+    BriefCommand,
     NotFound,
     Revision,
-    Say,
+    SearchCommand,
+    TripMessage,
 )
 from backend.runs.lifecycle import Answer, Graph, Lifecycle, RunHandle
 from backend.sources.catalogue import read_platforms
@@ -76,26 +75,30 @@ class Engine(Services):
         self.uses_queue = is_server and self.environment.settings().vouch_queue
         self._graph = build_graph()
         self._intake = Intake(self.environment, self.clock, self.store, self.find, self._context)
-        self._roster, self._lookout = Roster(), Lookout(self.store)
+        self._active_runs, self._poller = ActiveRuns(), RunPoller(self.store)
         self._queue: Queue | None = None
         self._tool_servers: dict[tuple[bool, bool], MCPServer] = {}
         self._building_tools = threading.Lock()
-        self._chores: set[asyncio.Task[Any]] = set()
+        self._background: set[asyncio.Task[Any]] = set()
         self._exits = AsyncExitStack()
 
     @cached_property
     def planner(self) -> "Planner":
         from backend.engine.planner import Planner  # a search need not wait for it
 
-        return Planner(self.clock, self.store, self.router, self._roster, self.toolbox, self.inquire)
+        return Planner(
+            self.clock, self.store, self.router, self._active_runs, self.toolbox, self.search_internally
+        )
 
     async def search(
-        self, ask: Ask, owner: str = OPERATOR, settings: Settings | None = None
+        self, command: SearchCommand, owner: str = OPERATOR, settings: Settings | None = None
     ) -> RunHandle[Result]:
         """Starts a search, and returns at once. Given `settings` of its own, a run stays in this process."""
-        self._check_fault(ask.fault, ask.demo, is_trip=False)
-        self._roster.check_room(self.environment.settings())  # at once: reading a follow-up can take a model
-        return await self.submit(await self._intake.search(ask, owner), settings)
+        self._check_fault(command.fault, command.demo, is_trip=False)
+        self._active_runs.check_room(
+            self.environment.settings()
+        )  # at once: reading a follow-up can take a model
+        return await self.submit(await self._intake.search(command, owner), settings)
 
     async def revise(self, run_id: str, revision: Revision, owner: str = OPERATOR) -> RunHandle[Result]:
         """Starts a new run from a finished one, which stays as it was."""
@@ -109,7 +112,7 @@ class Engine(Services):
             return self._follow(
                 await self._queue.put(job, self.environment.settings(), self.clock.now()), job.owner
             )
-        self._roster.check_room(settings or self.environment.settings())
+        self._active_runs.check_room(settings or self.environment.settings())
         return self.start(job, settings)
 
     def start(
@@ -136,13 +139,13 @@ class Engine(Services):
                 context,
                 job.owner,
             )
-        self._roster.add(run)
+        self._active_runs.add(run)
         return run
 
-    async def inquire(self, job: SearchJob, settings: Settings | None = None) -> Result:
+    async def search_internally(self, job: SearchJob, settings: Settings | None = None) -> Result:
         """A search for a plan or a watch: it calls no model, and is no part of the user's history."""
         context = self._context(job, (settings or self.environment.settings()).but(vouch_models=False))
-        run = Inquiry(self._graph.ainvoke, job.state, context, job.owner)
+        run = InternalSearch(self._graph.ainvoke, job.state, context, job.owner)
         try:
             await run.finished()
         finally:
@@ -150,18 +153,20 @@ class Engine(Services):
         return run.keepable()
 
     async def chat(
-        self, say: Say, owner: str = OPERATOR, settings: Settings | None = None
+        self, command: TripMessage, owner: str = OPERATOR, settings: Settings | None = None
     ) -> RunHandle[Plan]:
         """Starts a turn of a conversation about a trip, and returns at once."""
-        self._check_fault(say.fault, say.demo)
+        self._check_fault(command.fault, command.demo)
         return await self.submit(
-            await self.planner.take(say, owner, settings or self.environment.settings()), settings
+            await self.planner.take(command, owner, settings or self.environment.settings()), settings
         )
 
-    async def brief(self, ask: BriefAsk, owner: str = OPERATOR, settings: Settings | None = None) -> Brief:
+    async def brief(
+        self, command: BriefCommand, owner: str = OPERATOR, settings: Settings | None = None
+    ) -> Brief:
         """A quick look at one destination. It is not stored."""
-        self._check_fault(ask.fault, ask.demo)
-        return await self.planner.brief(ask, owner, settings or self.environment.settings())
+        self._check_fault(command.fault, command.demo)
+        return await self.planner.brief(command, owner, settings or self.environment.settings())
 
     async def conversation(self, session_id: str, owner: str = OPERATOR) -> list[Exchange]:
         """Its turns in order. A session that is not known has none."""
@@ -179,14 +184,14 @@ class Engine(Services):
     @property
     def load(self) -> int:
         """How many runs are under way in this process."""
-        return len(self._roster.running)
+        return len(self._active_runs.running)
 
     def live(self, run_id: str, owner: str = OPERATOR) -> RunHandle[Any] | None:
-        return self._roster.get(run_id, owner)
+        return self._active_runs.get(run_id, owner)
 
     def forget(self, run_id: str) -> None:
         """For a run that has been deleted from the record, though a page may still hold it."""
-        self._roster.forget(run_id)
+        self._active_runs.forget(run_id)
 
     async def find(self, run_id: str, owner: str = OPERATOR) -> Saved | SavedPlan:
         if run := self.live(run_id, owner):
@@ -208,15 +213,17 @@ class Engine(Services):
         """Built on first use, from any thread: importing mcp is slow, and a search does not need it."""
         from backend.trip.tools.server import build_server
 
-        async def search(ask: Ask) -> Result:
-            return await self._awaited(await self.search(ask.but(demo=demo)))
+        async def search(command: SearchCommand) -> Result:
+            return await self._awaited(await self.search(command.but(demo=demo)))
 
-        async def chat(say: Say) -> Plan:
-            return await self._awaited(await self.chat(say.but(demo=demo)))
+        async def chat(command: TripMessage) -> Plan:
+            return await self._awaited(await self.chat(command.but(demo=demo)))
 
         with self._building_tools:
             if (key := (demo, forgetful)) not in self._tool_servers:
-                self._tool_servers[key] = build_server(partial(self.kit, *key), search, planning_tool(chat))
+                self._tool_servers[key] = build_server(
+                    partial(self.tool_context, *key), search, planning_tool(chat)
+                )
             return self._tool_servers[key]
 
     @asynccontextmanager
@@ -233,7 +240,7 @@ class Engine(Services):
         try:
             return await run.finished()
         except asyncio.CancelledError:
-            self.in_passing(run.cancel())
+            self.in_background(run.cancel())
             raise
 
     async def warm(self) -> None:
@@ -241,18 +248,18 @@ class Engine(Services):
         await off_loop(places.warm)
         settings = self.environment.settings()
         if settings.search_cache_enabled:
-            self.in_passing(off_loop(self.index.fetch_model))
+            self.in_background(off_loop(self.index.fetch_model))
 
     async def __aenter__(self) -> Self:
         # Importing a provider's SDK then overlaps the wait for sources.
-        self.in_passing(self.router.warm(Task.RECOMMEND))
+        self.in_background(self.router.warm(Task.RECOMMEND))
         await save_backlog(self.store)
         with suppress(StoreError):
             await self.store.write_now(mark_interrupted)
-        self.in_passing(keep_saving(self.store))
-        self.in_passing(keep_pruning(self.store, self.environment.settings().vouch_keep_days))
+        self.in_background(keep_saving(self.store))
+        self.in_background(keep_pruning(self.store, self.environment.settings().vouch_keep_days))
         if self.store.is_shared:
-            self.in_passing(
+            self.in_background(
                 keep_sharing(self.store, self.clock, self.router, self._tools_share.resting_until)
             )
         if self.uses_queue:
@@ -265,22 +272,22 @@ class Engine(Services):
     async def __aexit__(
         self, kind: type | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
-        await asyncio.gather(*(run.cancel() for run in list(self._roster.running)))
-        following = (run.task for run in self._roster.followed)  # their workers carry on
-        for chore in (*self._chores, *following):
-            chore.cancel()
+        await asyncio.gather(*(run.cancel() for run in list(self._active_runs.running)))
+        following = (run.task for run in self._active_runs.followed)  # their workers carry on
+        for work in (*self._background, *following):
+            work.cancel()
         await save_backlog(self.store)
         if lost := sum(not row.is_filed for row in self.store.backlog.waiting()):
             log.warning("Vouch is stopping with %s that could not be saved.", words.count(lost, "answer"))
-        self._lookout.close()
+        self._poller.close()
         await self._exits.aclose()
         await self._close()
 
-    def in_passing(self, chore: Coroutine[Any, Any, object]) -> None:
+    def in_background(self, work: Coroutine[Any, Any, object]) -> None:
         """Work that nobody waits for, and that ends with the engine."""
-        task = asyncio.create_task(chore)
-        self._chores.add(task)
-        task.add_done_callback(self._chores.discard)
+        task = asyncio.create_task(work)
+        self._background.add(task)
+        task.add_done_callback(self._background.discard)
 
     async def _with_first_reading(self, job: SearchJob) -> SearchJob:
         query = job.state.result.query
@@ -297,7 +304,7 @@ class Engine(Services):
             check_targets(fault, [platform.id for platform in platforms], self.router, is_trip=is_trip)
 
     def _follow(self, saved: Saved | SavedPlan, owner: str) -> RunHandle[Any]:
-        run: RunHandle[Any] = RemoteRun(saved, owner, Bus(self.clock, str), self.store, self._lookout)
+        run: RunHandle[Any] = RemoteRun(saved, owner, Bus(self.clock, str), self.store, self._poller)
         if saved.result.status is Status.RUNNING:
-            self._roster.add(run)
+            self._active_runs.add(run)
         return run

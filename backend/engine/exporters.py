@@ -18,8 +18,7 @@ from opentelemetry.sdk.trace.export import BatchSpanProcessor, SpanExporter, Spa
 from sqlalchemy import Connection
 
 from backend import __version__
-from backend.core import span_names as names
-from backend.core import tracing
+from backend.core import span_names, tracing
 from backend.core.network import tls
 from backend.core.settings import Settings, is_loopback
 from backend.core.threads import in_background
@@ -36,7 +35,7 @@ log = logging.getLogger(__name__)
 _installing = threading.Lock()
 
 
-class Outlets:
+class SpanExporters:
     """One engine's. Each has a queue and a thread of its own, so that none can hold up a run or another."""
 
     def __init__(self, settings: Settings, store: Store) -> None:
@@ -87,7 +86,9 @@ class _Switchboard(SpanProcessor):
     processors: tuple[SpanProcessor, ...] = ()
 
     def on_start(self, span: Span, parent_context: Context | None = None) -> None:
-        if names.STEP not in (span.attributes or ()):  # the MCP library's; Langfuse wants these on every span
+        if span_names.STEP not in (
+            span.attributes or ()
+        ):  # the MCP library's; Langfuse wants these on every span
             span.set_attributes(tracing.run_attributes())
 
     def on_end(self, span: ReadableSpan) -> None:
@@ -149,11 +150,11 @@ def _record(span: ReadableSpan) -> SpanRecord:
         span_id=trace.format_span_id(span.context.span_id),
         parent_id=trace.format_span_id(span.parent.span_id) if span.parent else None,
         name=span.name,
-        kind=str(attributes.pop(names.STEP, names.Step.MCP)),
-        actor=str(attributes.pop(names.ACTOR, "MCP server" if is_server else "MCP client")),
+        kind=str(attributes.pop(span_names.STEP, span_names.Step.MCP)),
+        actor=str(attributes.pop(span_names.ACTOR, "MCP server" if is_server else "MCP client")),
         started_at=started / 1e9,
         seconds=(ended - started) / 1e9,
-        error=None if span.status.is_ok else str(attributes.get(names.ERROR, "error")),
+        error=None if span.status.is_ok else str(attributes.get(span_names.ERROR, "error")),
         attributes=attributes,
     )
 

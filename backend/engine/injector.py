@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
-from backend.agents.hooks import AskPlatform, CallTool, Seams
+from backend.agents.hooks import AskPlatform, CallTool, Hooks
 from backend.core import tracing
 from backend.core.failure import SourceFailure, refusal
 from backend.core.faults import Fault, Faults, aimed_at, strays
@@ -62,7 +62,7 @@ def check_targets(faults: Faults, platforms: Collection[str], router: Router, *,
             raise Refused(f"fault: this run has no {kind} named {unknown[0][:60]!r}. {choices}")
 
 
-class Injector(Seams):
+class Injector(Hooks):
     def __init__(self, faults: Faults) -> None:
         self._faults = faults
         self._branches: set[str] = set()

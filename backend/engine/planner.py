@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 
-from backend.agents.hooks import Seams
+from backend.agents.hooks import Hooks
 from backend.agents.state import SearchState
 from backend.core import tracing
 from backend.core.bus import Bus
@@ -15,17 +15,17 @@ from backend.core.settings import Settings
 from backend.core.threads import off_loop
 from backend.domain.request import Request
 from backend.domain.result import Result, Status
-from backend.engine.active_runs import Roster
+from backend.engine.active_runs import ActiveRuns
 from backend.engine.injector import Injector
 from backend.engine.jobs import SearchJob, TripJob
 from backend.language.follow_up import begins_a_trip, needs_a_search
 from backend.llm import Router
 from backend.memory.store import Store
 from backend.models import Models
-from backend.runs.commands import BriefAsk, NotFound, Refused, Say
+from backend.runs.commands import BriefCommand, NotFound, Refused, TripMessage
 from backend.runs.lifecycle import Graph, new_id
 from backend.trip.agents.brief import brief
-from backend.trip.agents.researcher import Desk
+from backend.trip.agents.researcher import Researcher
 from backend.trip.agents.state import TripContext
 from backend.trip.graph import TripGraph, build_trip_graph
 from backend.trip.itinerary.notebook import Notebook
@@ -40,28 +40,28 @@ class Planner:
     clock: Clock
     store: Store
     router: Router
-    roster: Roster
+    active_runs: ActiveRuns
     toolbox: Callable[[bool, bool], AbstractAsyncContextManager[Toolbox]]
-    inquire: Callable[[SearchJob, Settings], Awaitable[Result]]
+    search_internally: Callable[[SearchJob, Settings], Awaitable[Result]]
     graph: TripGraph = field(default_factory=build_trip_graph)
 
-    async def take(self, say: Say, owner: str, settings: Settings) -> TripJob:
-        session_id = say.session_id or new_id()
-        last = await latest_turn(self.store, owner, session_id) if say.session_id else None
-        if say.session_id and not (last or self._ahead(owner, session_id)):
-            await self._refuse_a_follow_up(say.message, owner, session_id, settings)
-        if say.fault and last:
+    async def take(self, command: TripMessage, owner: str, settings: Settings) -> TripJob:
+        session_id = command.session_id or new_id()
+        last = await latest_turn(self.store, owner, session_id) if command.session_id else None
+        if command.session_id and not (last or self._ahead(owner, session_id)):
+            await self._refuse_a_follow_up(command.message, owner, session_id, settings)
+        if command.fault and last:
             raise Refused("fault: it can be given only with the first message of a conversation.")
-        ahead, message = self._ahead(owner, session_id), settings.redact(say.message)
+        ahead, message = self._ahead(owner, session_id), settings.redact(command.message)
         plan = Plan(
             run_id=new_id(),
             session_id=session_id,
             message=message,
             title=last.title if last else message[:60],
-            demo=say.demo or bool(last and last.demo) or any(run.result.demo for run in ahead),
-            injected=bool(say.fault),
+            demo=command.demo or bool(last and last.demo) or any(run.result.demo for run in ahead),
+            injected=bool(command.fault),
         )
-        return TripJob(owner=owner, plan=plan, fault=say.fault)
+        return TripJob(owner=owner, plan=plan, fault=command.fault)
 
     async def _refuse_a_follow_up(self, text: str, owner: str, session_id: str, settings: Settings) -> None:
         """For a session with no turns. A caller may choose its own ids, so most messages begin a conversation."""
@@ -82,29 +82,33 @@ class Planner:
             ahead.clear()
             return await load_notebook(self.store, job.owner, job.plan.session_id)
 
-        desk = self._desk(settings, job.plan.demo, job.owner, job.fault, refresh=bool(job.repeats))
-        context = TripContext(desk=desk, models=self._models(desk), recall=recall, repeats=job.repeats)
+        researcher = self._researcher(
+            settings, job.plan.demo, job.owner, job.fault, refresh=bool(job.repeats)
+        )
+        context = TripContext(
+            researcher=researcher, models=self._models(researcher), recall=recall, repeats=job.repeats
+        )
         return TripRun(graph, job, context, self.store)
 
     def _ahead(self, owner: str, session_id: str) -> list[TripRun]:
-        turns = (run for run in self.roster.running if isinstance(run, TripRun))
+        turns = (run for run in self.active_runs.running if isinstance(run, TripRun))
         return [run for run in turns if (run.owner, run.session_id) == (owner, session_id)]
 
-    async def brief(self, ask: BriefAsk, owner: str, settings: Settings) -> Brief:
-        empty = Brief(destination=ask.destination, demo=ask.demo, injected=bool(ask.fault))
-        with self.roster.place(settings), tracing.run_span("brief", empty, owner, settings):
-            async with self._desk(settings, ask.demo, owner, ask.fault) as desk:
-                found = await brief(ask, desk, self._models(desk))
+    async def brief(self, command: BriefCommand, owner: str, settings: Settings) -> Brief:
+        empty = Brief(destination=command.destination, demo=command.demo, injected=bool(command.fault))
+        with self.active_runs.place(settings), tracing.run_span("brief", empty, owner, settings):
+            async with self._researcher(settings, command.demo, owner, command.fault) as researcher:
+                found = await brief(command, researcher, self._models(researcher))
             status = Status.PARTIAL if found.partial else Status.COMPLETE
-            tracing.concluded(status, None, ask.destination, found.recommendation)
+            tracing.concluded(status, None, command.destination, found.recommendation)
             return found.but(injected=empty.injected, trace_id=tracing.trace_id())
 
-    def _models(self, desk: Desk) -> Models:
-        return Models(self.router.under(desk.settings), desk.bus, desk.seams.router)
+    def _models(self, researcher: Researcher) -> Models:
+        return Models(self.router.under(researcher.settings), researcher.bus, researcher.hooks.router)
 
-    def _desk(
+    def _researcher(
         self, settings: Settings, demo: bool, owner: str, fault: Faults | None, refresh: bool = False
-    ) -> Desk:
+    ) -> Researcher:
         async def search(request: Request, seconds: float) -> Result:
             # A browser would outlast the plan's deadline.
             hurried = settings.but(search_timeout_seconds=seconds, browser_use_concurrency=0)
@@ -112,10 +116,10 @@ class Planner:
                 Result(run_id=new_id(), request=request, demo=demo, injected=bool(fault)), refresh=refresh
             )
             inner = Faults(platforms=fault.platforms) if fault else None
-            return await self.inquire(
+            return await self.search_internally(
                 SearchJob(owner=owner, state=state, buyer=settings.buyer, fault=inner), hurried
             )
 
-        seams = Injector(fault) if fault else Seams()
+        hooks = Injector(fault) if fault else Hooks()
         bus, toolbox = Bus(self.clock, settings.redactor()), self.toolbox(demo, bool(fault))
-        return Desk(seams.settings(settings), self.clock, bus, toolbox, search, seams)
+        return Researcher(hooks.settings(settings), self.clock, bus, toolbox, search, hooks)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from backend.agents.board import Board
 from backend.agents.context import Context, Deadline
-from backend.agents.hooks import Seams
+from backend.agents.hooks import Hooks
 from backend.core.bus import Bus
 from backend.core.clock import Clock
 from backend.core.crowd import Crowd
@@ -15,7 +15,7 @@ from backend.core.guard import Guard
 from backend.core.http import Web
 from backend.core.settings import Settings
 from backend.core.threads import off_loop
-from backend.engine.exporters import Outlets
+from backend.engine.exporters import SpanExporters
 from backend.engine.injector import Injector
 from backend.engine.jobs import SearchJob
 from backend.llm import Router
@@ -33,7 +33,7 @@ from backend.sources.fetcher import Fetcher
 from backend.sources.sharing import Call, SharedCalls
 from backend.sources.suppliers import SUPPLIERS
 from backend.sources.suppliers.tavily import TAVILY
-from backend.trip.tools.context import Kit, Shared
+from backend.trip.tools.context import SharedToolState, ToolContext
 from backend.trip.tools.metasearch import ddgs_search
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class Services:
         catalogue(settings)  # a mistake there should stop the start, not the first search
         self.clock = Clock(settings.vouch_now)
         self.store = Store(settings)
-        self.outlets = Outlets(settings, self.store)
+        self.exporters = SpanExporters(settings, self.store)
         self.index = WordingIndex(settings)
         self.prices = PriceHistory(self.store, self.index, self.clock)
         self.track_records = TrackRecords(self.store)
@@ -57,7 +57,7 @@ class Services:
         self.browsers = Browsers()
         self._web = Web(SharedTurns(self.store) if self.store.is_shared else None)
         self._fetcher = Fetcher(Guard(settings.vouch_offline))
-        self._tools_share = Shared()
+        self._tools_share = SharedToolState()
         self._crowd = Crowd()
         self._calls: dict[Hashable, Call] = {}
 
@@ -73,13 +73,13 @@ class Services:
         shops = (platform.search_url or "" for platform in own_platforms(settings, SUPPLIERS))
         return self._fetcher.allowing((*moved, *shops, *settings.typed_urls))
 
-    def kit(self, demo: bool, forgetful: bool = False) -> Kit:
+    def tool_context(self, demo: bool, forgetful: bool = False) -> ToolContext:
         """The tools of a `forgetful` one keep nothing that they find."""
         memos = Memos(self.store, self.clock, "demo" if demo else "live")
         settings, stand_in = self.environment.settings(), None
         if demo:
             settings, stand_in = self.demo.for_tools(settings)
-        return Kit(
+        return ToolContext(
             settings=settings,
             clock=self.clock,
             web=self._web,
@@ -101,8 +101,8 @@ class Services:
         listed = {platform.id for platform in platforms}
         platforms += [for_page(name, page, platforms) for name, page in handed.items() if name not in listed]
         bus, memos = Bus(self.clock, settings.redactor()), Memos(self.store, self.clock, scope)
-        seams = Injector(job.fault) if job.fault else Seams()
-        settings = seams.settings(settings)
+        hooks = Injector(job.fault) if job.fault else Hooks()
+        settings = hooks.settings(settings)
         if result.injected:
             # A cached or shared answer would hide the fault, and this run's must reach no other.
             settings, memos = settings.but(search_cache_enabled=False), memos.read_only()
@@ -114,7 +114,7 @@ class Services:
             browsers=self.browsers,
             handed=handed,
             bus=bus,
-            models=Models(self.router.under(settings), bus, seams.router),
+            models=Models(self.router.under(settings), bus, hooks.router),
             store=self.store,
             cache=SearchCache(self.store, self.index, self.clock, scope),
             memos=memos,
@@ -123,7 +123,7 @@ class Services:
             catalogue=platforms,
             board=Board(result, bus, self.clock),
             deadline=Deadline(settings.search_timeout_seconds),
-            seams=seams,
+            hooks=hooks,
             crowd=self._crowd,
             calls=SharedCalls({} if result.injected else self._calls, (scope, settings.vouch_on_timer)),
         )
@@ -139,7 +139,7 @@ class Services:
         if "demo" in vars(self):
             self.demo.close()
         await off_loop(self.index.close)
-        await off_loop(self.outlets.close)
+        await off_loop(self.exporters.close)
         self.store.close()
 
 

@@ -7,13 +7,13 @@ from datetime import date
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from backend.agents.follow_ups import Sequel
+from backend.agents.follow_ups import FollowUp
 from backend.core.threads import off_loop
 from backend.domain import words
 from backend.domain.request import BOOKINGS, Request
 from backend.domain.result import Result, Status
 from backend.domain.value import Value
-from backend.engine import past_runs as record
+from backend.engine import past_runs
 from backend.engine.engine import Engine
 from backend.engine.jobs import SearchJob, TripJob
 from backend.engine.past_runs import Entry, Position
@@ -45,9 +45,9 @@ async def past_runs(
     if text.strip() and session_id:
         raise Refused("Give either a text or a session_id, not both.")
     if text.strip():
-        found = await record.find_runs(engine.store, owners, text, limit, before)
+        found = await past_runs.find_runs(engine.store, owners, text, limit, before)
     else:
-        found = await record.list_runs(engine.store, owners, limit, before, session_id)
+        found = await past_runs.list_runs(engine.store, owners, limit, before, session_id)
     return Page(runs=tuple(found.entries), next=f"{found.end[0]!r}_{found.end[1]}" if found.end else None)
 
 
@@ -56,8 +56,8 @@ async def whose(engine: Engine, owners: Sequence[str], run_or_session_id: str) -
     for owner in owners if run_or_session_id.isprintable() else ():
         if (
             engine.live(run_or_session_id, owner)
-            or await record.session_of(engine.store, owner, run_or_session_id)
-            or await record.session_run_ids(engine.store, owner, run_or_session_id)
+            or await past_runs.session_of(engine.store, owner, run_or_session_id)
+            or await past_runs.session_run_ids(engine.store, owner, run_or_session_id)
         ):
             return owner
     return None
@@ -65,18 +65,20 @@ async def whose(engine: Engine, owners: Sequence[str], run_or_session_id: str) -
 
 async def delete_run(engine: Engine, owner: str, run_id: str, whole_session: bool = False) -> list[str]:
     """The ids of what was deleted. What is still running here is cancelled first."""
-    session = await record.session_of(engine.store, owner, run_id) if run_id.isprintable() else None
+    session = await past_runs.session_of(engine.store, owner, run_id) if run_id.isprintable() else None
     if session is None and engine.live(run_id, owner) is None:
         raise NotFound("There is no run with that id.")
     doomed = (
-        await record.session_run_ids(engine.store, owner, *session) if session and whole_session else [run_id]
+        await past_runs.session_run_ids(engine.store, owner, *session)
+        if session and whole_session
+        else [run_id]
     )
     ours = {each: run for each in doomed if isinstance(run := engine.live(each, owner), Lifecycle)}
-    if set(await record.running_among(engine.store, owner, doomed)) - set(ours):
+    if set(await past_runs.running_among(engine.store, owner, doomed)) - set(ours):
         raise Refused("It is still running in another process. Cancel it or let it end, and then delete it.")
     for run in ours.values():
         await run.cancel()
-    await record.delete_runs(engine.store, owner, doomed)
+    await past_runs.delete_runs(engine.store, owner, doomed)
     for each in doomed:
         engine.forget(each)
     return doomed
@@ -102,8 +104,8 @@ async def _search_again(engine: Engine, saved: Saved, asker: str) -> SearchJob:
     zone = old.timezone or own.timezone
     request = _still_ahead(old.request, now.astimezone(ZoneInfo(zone)).date())
     seed = Result(run_id=new_id(), session_id=new_id(), timezone=zone, demo=old.demo)
-    sequel, edit = Sequel(saved, seed, now), Edit(request)
-    state, handed = await off_loop(lambda: sequel.edited(edit, own.currency, afresh=True))
+    follow_up, edit = FollowUp(saved, seed, now), Edit(request)
+    state, handed = await off_loop(lambda: follow_up.edited(edit, own.currency, afresh=True))
     result = state.result.but(query=old.query, changes=())
     state = replace(state, result=result, refresh=True)
     buyer = own.but(country=request.country, currency=request.currency, timezone=zone)

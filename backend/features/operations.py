@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, TypeVar
 
 from pydantic import TypeAdapter
 
-from backend.core import span_names as names
+from backend.core import span_names
 from backend.core.span_names import Step
 from backend.llm import Quota
 from backend.memory.spans import SpanRecord
@@ -49,10 +49,14 @@ class Report:
 
     def runs(self) -> list[SpanRecord]:
         """Those that somebody asked for, and not the searches inside a plan."""
-        return [s for s in self._kind(Step.RUN) if s.attributes.get(names.CALLER) in (None, Step.CANARY)]
+        return [s for s in self._kind(Step.RUN) if s.attributes.get(span_names.CALLER) in (None, Step.CANARY)]
 
     def cache_hit_rate(self) -> float | None:
-        hits = [span.attributes[names.CACHE_HIT] for span in self.spans if names.CACHE_HIT in span.attributes]
+        hits = [
+            span.attributes[span_names.CACHE_HIT]
+            for span in self.spans
+            if span_names.CACHE_HIT in span.attributes
+        ]
         return sum(hits) / len(hits) if hits else None
 
     def steps(self) -> dict[tuple[str, str], Figures]:
@@ -63,24 +67,27 @@ class Report:
     def edges(self) -> dict[tuple[str, str], Figures]:
         """By caller and callee. An agent that only calculates, and has not failed, is left off."""
         calls = [
-            s for s in self.spans if names.CALLER in s.attributes and s.attributes.get(names.TIER) != "cache"
+            s
+            for s in self.spans
+            if span_names.CALLER in s.attributes and s.attributes.get(span_names.TIER) != "cache"
         ]
-        busy = {span.attributes[names.CALLER] for span in calls} | {
+        busy = {span.attributes[span_names.CALLER] for span in calls} | {
             span.actor for span in calls if span.error
         }
         shown = (span for span in calls if span.kind != Step.AGENT or span.actor in busy)
-        return _grouped(shown, lambda span: (str(span.attributes[names.CALLER]), span.actor))
+        return _grouped(shown, lambda span: (str(span.attributes[span_names.CALLER]), span.actor))
 
     def model_use(self, provider: str) -> ModelUse:
         calls = [span for span in self._kind(Step.MODEL) if span.actor == provider]
         quotas = next(
-            (span.attributes[names.QUOTAS] for span in calls if names.QUOTAS in span.attributes), "[]"
+            (span.attributes[span_names.QUOTAS] for span in calls if span_names.QUOTAS in span.attributes),
+            "[]",
         )
         return ModelUse(
             requests=len(calls),
             failures=sum(span.error is not None for span in calls),
-            input_tokens=sum(span.attributes.get(names.INPUT_TOKENS, 0) for span in calls),
-            output_tokens=sum(span.attributes.get(names.OUTPUT_TOKENS, 0) for span in calls),
+            input_tokens=sum(span.attributes.get(span_names.INPUT_TOKENS, 0) for span in calls),
+            output_tokens=sum(span.attributes.get(span_names.OUTPUT_TOKENS, 0) for span in calls),
             quotas=TypeAdapter(tuple[Quota, ...]).validate_json(quotas),
         )
 
@@ -89,16 +96,16 @@ class Report:
 
 
 def traffic_of(span: SpanRecord) -> Traffic:
-    if span.attributes.get(names.INJECTED):
+    if span.attributes.get(span_names.INJECTED):
         return "injected"
-    return "demo" if span.attributes.get(names.DEMO) else "real"
+    return "demo" if span.attributes.get(span_names.DEMO) else "real"
 
 
 def label_of(span: SpanRecord) -> str:
     if span.kind == Step.TIER:
-        return f"{span.actor}: {span.attributes[names.TIER]}"
+        return f"{span.actor}: {span.attributes[span_names.TIER]}"
     if span.kind == Step.MODEL:
-        return f"{span.actor}: {span.attributes[names.REQUEST_MODEL]}"
+        return f"{span.actor}: {span.attributes[span_names.REQUEST_MODEL]}"
     return span.name if span.kind == Step.MCP else span.actor
 
 

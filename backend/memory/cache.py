@@ -50,8 +50,8 @@ class SearchCache:
             report = Report.model_validate_json(saved[wording])
         except ValidationError:  # kept by a release whose reports had another shape
             return None
-        standing = report.standing.but(cached=True, tier=Tier.CACHE)
-        return Hit(report.but(standing=standing), exact=wording == identity.wording)
+        status = report.status.but(cached=True, tier=Tier.CACHE)
+        return Hit(report.but(status=status), exact=wording == identity.wording)
 
     async def keep(self, request: BaseRequest, reports: Sequence[Report]) -> None:
         """Failures, and what a source's terms forbid keeping, are passed over."""
@@ -59,14 +59,14 @@ class SearchCache:
         identity = rules.identity(request)
         rows = [
             {
-                "question": digest(self._scope, report.standing.id, identity.hard),
+                "question": digest(self._scope, report.status.id, identity.hard),
                 "wording": identity.wording,
                 "fetched_at": fetched_at.timestamp(),
                 "expires_at": (fetched_at + _lifetime(report, rules.cache_lifetime)).timestamp(),
                 "report": report.but(rates=()).model_dump_json(),
             }
             for report in reports
-            if (fetched_at := report.standing.fetched_at) and _is_worth_keeping(report)
+            if (fetched_at := report.status.fetched_at) and _is_worth_keeping(report)
         ]
 
         def write(connection: Connection) -> None:
@@ -77,8 +77,8 @@ class SearchCache:
 
 
 def _is_worth_keeping(report: Report) -> bool:
-    standing = report.standing
-    return standing.outcome.answered and report.storable and not (standing.cached or report.handed)
+    status = report.status
+    return status.outcome.answered and report.storable and not (status.cached or report.handed)
 
 
 def _lifetime(report: Report, usual: timedelta) -> timedelta:

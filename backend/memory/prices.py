@@ -62,7 +62,7 @@ class PriceHistory:
 
     async def record(self, result: Result, reports: Sequence[Report]) -> None:
         """Recording a quote again changes nothing, so a revision may hand over all that it reused."""
-        public = {r.standing.id: r for r in reports if r.storable and not r.handed}
+        public = {r.status.id: r for r in reports if r.storable and not r.handed}
         by_dates = defaultdict(list)
         for offer in sure_quotes(result):
             if offer.platform in public and _is_fresh(offer, public[offer.platform]):
@@ -148,10 +148,10 @@ class PriceHistory:
 
 def _is_fresh(offer: Offer, report: Report) -> bool:
     """A row older than its report was carried over from an earlier one, which may have been the user's page."""
-    seen, asked = offer.receipt.fetched_at, report.standing.fetched_at
+    seen, asked = offer.receipt.fetched_at, report.status.fetched_at
     if seen is None or asked is None:
         return False
-    return seen > asked if report.standing.cached else seen >= asked
+    return seen > asked if report.status.cached else seen >= asked
 
 
 def _write(connection: Connection, request: BaseRequest, quotes: list[Offer]) -> None:

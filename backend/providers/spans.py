@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from opentelemetry.util.types import AttributeValue
 from pydantic_core import to_json
 
-from backend.core import span_names as names
-from backend.core import tracing
+from backend.core import span_names, tracing
 from backend.core.span_names import Step
 from backend.llm import Attempt, Failure, NoAnswer, Turn, model_title
 
@@ -45,32 +44,32 @@ class ModelSpans:
 
     def _record(self, attempt: Attempt, answer: object) -> None:
         attributes: dict[str, AttributeValue] = {
-            names.OPERATION: "chat",
-            names.AGENT: self.agent,
-            names.PROVIDER: names.PROVIDERS.get(attempt.provider, attempt.provider),
-            names.REQUEST_MODEL: model_title(attempt.model),
-            names.MAX_TOKENS: self.max_tokens,
-            names.OUTPUT_TYPE: self.output_type,
-            names.FINISH_REASONS: [FINISH_REASONS.get(attempt.failure, "error")],
+            span_names.OPERATION: "chat",
+            span_names.AGENT: self.agent,
+            span_names.PROVIDER: span_names.PROVIDERS.get(attempt.provider, attempt.provider),
+            span_names.REQUEST_MODEL: model_title(attempt.model),
+            span_names.MAX_TOKENS: self.max_tokens,
+            span_names.OUTPUT_TYPE: self.output_type,
+            span_names.FINISH_REASONS: [FINISH_REASONS.get(attempt.failure, "error")],
         }
         if attempt.input_tokens or attempt.output_tokens:  # a count that was not reported is not zero
             attributes |= {
-                names.INPUT_TOKENS: attempt.input_tokens,
-                names.OUTPUT_TOKENS: attempt.output_tokens,
+                span_names.INPUT_TOKENS: attempt.input_tokens,
+                span_names.OUTPUT_TOKENS: attempt.output_tokens,
             }
         if attempt.quotas:
-            attributes[names.QUOTAS] = to_json(attempt.quotas).decode()
+            attributes[span_names.QUOTAS] = to_json(attempt.quotas).decode()
         if passed := attempt.passed_over:
             attributes |= _fallback(passed.provider, passed.failure)
         name, started = f"chat {model_title(attempt.model)}", time.time_ns() - int(attempt.seconds * 1e9)
         with tracing.span(name, Step.MODEL, attempt.provider, attributes, started):
             tracing.content(
-                names.INPUT_MESSAGES, lambda: [tracing.message(t.role, t.text) for t in self.turns]
+                span_names.INPUT_MESSAGES, lambda: [tracing.message(t.role, t.text) for t in self.turns]
             )
             if attempt.failure is None:
                 said = answer.text if isinstance(answer, Turn) and not answer.tool_calls else None
                 tracing.content(
-                    names.OUTPUT_MESSAGES,
+                    span_names.OUTPUT_MESSAGES,
                     lambda: [tracing.message("assistant", said or to_json(answer).decode())],
                 )
             elif attempt.failure is not Failure.CANCELLED:
@@ -81,10 +80,10 @@ class ModelSpans:
 def _fallback(provider: str, failure: Failure | None) -> dict[str, AttributeValue]:
     reason = failure.value if failure else "unavailable"
     marks: dict[str, AttributeValue] = {
-        names.MODEL_FALLBACK: True,
-        names.FALLBACK_FROM: names.PROVIDERS.get(provider, provider),
-        names.FALLBACK_REASON: reason,
+        span_names.MODEL_FALLBACK: True,
+        span_names.FALLBACK_FROM: span_names.PROVIDERS.get(provider, provider),
+        span_names.FALLBACK_REASON: reason,
     }
     if provider == "bedrock":
-        marks |= {names.BEDROCK_FALLBACK: True, names.BEDROCK_FALLBACK_REASON: reason}
+        marks |= {span_names.BEDROCK_FALLBACK: True, span_names.BEDROCK_FALLBACK_REASON: reason}
     return marks

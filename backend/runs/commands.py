@@ -67,7 +67,7 @@ def saved_page(data: bytes, name: str) -> HandedPage:
     return HandedPage(html=page.html, url=page.url, name=name[:255])
 
 
-class Ask(Value):
+class SearchCommand(Value):
     query: Annotated[str, AfterValidator(sentence)]
     session_id: SessionId | None = None
     """With it, `query` may be a follow-up to that session's last search, or the answer to its question."""
@@ -82,14 +82,14 @@ class Ask(Value):
     """Each joins in as one more platform."""
     fault: Faults | None = None
 
-    def with_links_as_pages(self) -> "Ask":
+    def with_links_as_pages(self) -> "SearchCommand":
         """An address pasted into the sentence is a page to read, not a word to search for."""
         if not (links := LINK.findall(self.query)):
             return self
         if not (words := " ".join(LINK.sub(" ", self.query).split())):
             raise Refused('Say what to look for beside the address, as in "Pixel 9 128GB https://…".')
         try:
-            return Ask.model_validate(
+            return SearchCommand.model_validate(
                 {**dict(self), "query": words, "pages": (*self.pages, *({"url": url} for url in links))}
             )
         except ValueError:
@@ -124,7 +124,7 @@ class Revision(Value):
         return self
 
 
-class Say(Value):
+class TripMessage(Value):
     """One message to the trip planner."""
 
     message: Annotated[str, AfterValidator(sentence)]
@@ -138,7 +138,7 @@ class Say(Value):
     fault: Faults | None = None
 
 
-class BriefAsk(Value):
+class BriefCommand(Value):
     destination: PlaceName
     origin: PlaceName | None = None
     """By default, VOUCH_HOME."""

@@ -9,11 +9,11 @@ from backend.core.settings import Settings
 from backend.models import Models
 from backend.sources.browser.pool import Browsers
 from backend.sources.fetcher import Fetcher
-from backend.sources.source import Line, Service
+from backend.sources.source import Service, ServiceClient
 
 
 @dataclass(frozen=True, kw_only=True)
-class Reach:
+class SourceContext:
     settings: Settings
     clock: Clock
     web: Web
@@ -22,5 +22,5 @@ class Reach:
     bus: Bus
     models: Models
 
-    def line(self, service: Service) -> Line:
-        return Line(service, self.settings, self.clock, self.web)
+    def client(self, service: Service) -> ServiceClient:
+        return ServiceClient(service, self.settings, self.clock, self.web)

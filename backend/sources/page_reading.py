@@ -14,7 +14,7 @@ from backend.domain.matching import judge
 from backend.domain.request import JOURNEYS, ProductRequest
 from backend.llm import Task, Turn
 from backend.pages import Page, confirm, read_page
-from backend.sources.context import Reach
+from backend.sources.context import SourceContext
 from backend.sources.links import names_in, search_words
 from backend.sources.page_listings import listings_of
 from backend.sources.source import Found, Query
@@ -54,11 +54,11 @@ async def parsed(html: str, url: str | None, query: Query[Any], now: datetime) -
     return page.on(now.date())
 
 
-async def found_on(page: Page, query: Query[Any], reach: Reach, *, dated: bool) -> Found:
+async def found_on(page: Page, query: Query[Any], context: SourceContext, *, dated: bool) -> Found:
     if page.notice:
         raise SourceFailure(*WALLS[page.notice])
     if page.unsure and not any(offer.price for offer in page.offers):
-        page = await _with_model(page, query, reach)
+        page = await _with_model(page, query, context)
     listings = listings_of(page, query.request, dated=dated)
     if _was_sent_home(page, listings, query):
         raise SourceFailure(Outcome.ERROR, "It answered with its home page.")
@@ -108,13 +108,13 @@ def held_to_party(found: Found, query: Query[Any]) -> Found:
     return replace(found, listings=tuple(listings))
 
 
-async def _with_model(page: Page, query: Query[Any], reach: Reach) -> Page:
+async def _with_model(page: Page, query: Query[Any], context: SourceContext) -> Page:
     turns = [Turn("system", PROMPT.format(wanted=search_words(query.request))), Turn("user", page.text)]
-    claims = await reach.models.ask(
+    claims = await context.models.ask(
         query.platform.id, Task.PARSER, turns, Claims, MODEL_SECONDS, max_tokens=900
     )
     confirmed = [confirm(page, claim.title, claim.price) for claim in claims.offers] if claims else []
     if None in confirmed:
         text = f"{confirmed.count(None)} of the model's prices are not on the page, and were dropped."
-        reach.bus.say(query.platform.id, "monitor", "warning", text)
+        context.bus.say(query.platform.id, "monitor", "warning", text)
     return page.but(offers=(*filter(None, confirmed), *page.offers))

@@ -71,7 +71,7 @@ class Service:
 
 
 @dataclass(frozen=True)
-class Line:
+class ServiceClient:
     """The way to one service during one run."""
 
     service: Service
@@ -95,8 +95,8 @@ class Line:
 @dataclass(frozen=True)
 class Source(Generic[R]):
     service: Service
-    search: Callable[[Query[R], Line], Awaitable[Found]]
-    open: Callable[[Query[R], Listing, Line], Awaitable[Found]] | None = None
+    search: Callable[[Query[R], ServiceClient], Awaitable[Found]]
+    open: Callable[[Query[R], Listing, ServiceClient], Awaitable[Found]] | None = None
     """Follows a listing's `handle`. What it finds replaces that listing."""
     rewords: bool = False
     """Asking again with `reworded` can find what the first try did not."""

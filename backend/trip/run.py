@@ -19,18 +19,18 @@ class TripRun(Lifecycle[Plan]):
     workflow = "trip"
 
     def __init__(self, graph: Graph, job: TripJob, context: TripContext, store: Store) -> None:
-        self.record = RunRecord(store, job.owner, started_at=context.desk.clock.now().timestamp())
+        self.record = RunRecord(store, job.owner, started_at=context.researcher.clock.now().timestamp())
         self._plan, self._context = job.plan, context
         self._notebook: Notebook | None = None
         super().__init__(
-            job.plan.run_id, job.owner, context.desk.bus, context.desk.settings, self._work(graph)
+            job.plan.run_id, job.owner, context.researcher.bus, context.researcher.settings, self._work(graph)
         )
 
     def saved(self) -> SavedPlan:
         return SavedPlan(self.result, list(self.bus.messages))
 
     async def _work(self, graph: Graph) -> dict[str, Any]:
-        async with self._context.desk:
+        async with self._context.researcher:
             return await graph(TripState(self._plan), context=self._context)
 
     def _so_far(self) -> Plan:
@@ -42,7 +42,7 @@ class TripRun(Lifecycle[Plan]):
     async def _concluded(self, ended: dict[str, Any]) -> Plan:
         state = TripState(**ended)
         if not state.plan.injected:  # no later turn may build on what a fault left
-            self._notebook = state.notebook.but(notes=self._context.desk.notes())
+            self._notebook = state.notebook.but(notes=self._context.researcher.notes())
         return state.plan.but(usage=state.plan.usage.but(model_calls=self._context.models.calls))
 
     def _cut_short(self, error: str | None) -> Plan:
@@ -50,5 +50,5 @@ class TripRun(Lifecycle[Plan]):
         return self._plan.but(status=Status.FAILED, response=text(error)) if error else cancelled(self._plan)
 
     async def _save(self, answer: Plan) -> None:
-        due_at = time.time() + self._context.desk.deadline.left() + GRACE_SECONDS
+        due_at = time.time() + self._context.researcher.deadline.left() + GRACE_SECONDS
         await self.record.save(Snapshot(answer, self._notebook, list(self.bus.messages), due_at))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from backend.runs.commands import Say
+from backend.runs.commands import TripMessage
 from tests.support.replies import row, shopping
 from tests.support.world import PHONE
 
@@ -18,7 +18,9 @@ def shop(world):
 @pytest.fixture
 def say(world, brisk_demo):
     async def send(message, session_id=None):
-        run = await (await world.engine()).chat(Say(message=message, session_id=session_id, demo=True))
+        run = await (await world.engine()).chat(
+            TripMessage(message=message, session_id=session_id, demo=True)
+        )
         plan = await run.finished()
         assert run.error is None
         return plan

@@ -88,7 +88,7 @@ async def test_labels_credits_and_the_price_calendar_are_carried(world, shop):
         CalendarDay(**dict(day), status="priced", total=Money(amount="499.00", currency="USD"), offer="o1"),
         CalendarDay(start_date="2027-06-12", status="not_tried"),
     )
-    credited = tuple(standing.but(credit="Data by Fjord") for standing in result.platforms)
+    credited = tuple(status.but(credit="Data by Fjord") for status in result.platforms)
     result = result.but(demo=True, injected=True, calendar=calendar, platforms=credited)
 
     rows, markdown = (

@@ -19,7 +19,7 @@ from backend.features.history import delete_run, past_runs, repeat_run
 from backend.memory.controls import write_control
 from backend.memory.runs import Evidence, RunRecord, Snapshot
 from backend.memory.schema import messages, price_observations, runs
-from backend.runs.commands import OPERATOR, Ask, HandedPage, NotFound, Refused, Revision
+from backend.runs.commands import OPERATOR, HandedPage, NotFound, Refused, Revision, SearchCommand
 from backend.trip.itinerary.plan import Plan
 from backend.trip.store import load_notebook
 from tests.history.conftest import TRIP
@@ -272,7 +272,7 @@ def test_the_keep_command_says_and_sets_the_retention(world, monkeypatch):
 async def test_a_moved_clock_prunes_nothing(world, shop, pretended):
     world.variables["VOUCH_NOW"] = pretended
     await keep(world, "real", 1)
-    run = await (await world.engine()).search(Ask(query=PHONE))
+    run = await (await world.engine()).search(SearchCommand(query=PHONE))
     await run.finished()
 
     await retention.choose_retention(store := (await world.engine()).store, 30)

@@ -93,7 +93,7 @@ def test_a_chains_two_brands_in_one_building_are_two_hotels():
 def test_an_amenity_counts_only_if_it_is_there_at_this_price(wanted, listed, said):
     result = cheapest(stay(amenities=(wanted,)), priced("Inn", 200, details=Stay(amenities=(listed,))))
 
-    assert "".join(catch.text for catch in result.pick.catches) == said
+    assert "".join(caveat.text for caveat in result.pick.catches) == said
 
 
 def test_a_breakfast_that_costs_extra_comes_after_one_that_is_in_the_price():

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from backend.domain.decision import decide
 from backend.domain.details import Stay
 from backend.domain.grounding import is_grounded
-from backend.domain.listing import Fee, Listing, Report, Standing
+from backend.domain.listing import Fee, Listing, PlatformStatus, Report
 from backend.domain.money import Money, Rate
 from backend.domain.plausibility import believable_from
 from backend.domain.request import Budget, Goal, HotelRequest
@@ -30,8 +30,8 @@ def stay(nights=3, **fields):
 
 
 def report(name, listings):
-    standing = Standing(id=name, name=name, outcome="ok", url="https://stay.example/")
-    return Report(standing=standing, listings=tuple(listings), rates=(RATE,))
+    status = PlatformStatus(id=name, name=name, outcome="ok", url="https://stay.example/")
+    return Report(status=status, listings=tuple(listings), rates=(RATE,))
 
 
 @st.composite

@@ -49,7 +49,7 @@ async def test_a_near_miss_is_never_served(world, query, options):
     result = await world.search(query, **options)
 
     assert len(google.calls) > 1
-    assert not any(standing.cached for standing in result.platforms)
+    assert not any(status.cached for status in result.platforms)
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from backend.core.settings import SettingsError
 from backend.features.doctor import checkup
 from backend.features.history import delete_run, past_runs
 from backend.memory.runs import save_backlog
-from backend.runs.commands import OPERATOR, NotFound, Say
+from backend.runs.commands import OPERATOR, NotFound, TripMessage
 from tests.memory.database import contents, execute, open_store, sqlite_file
 from tests.support import ROOT
 from tests.support.loopback import Reply
@@ -309,7 +309,9 @@ async def test_the_answer_is_saved_before_what_is_learnt_from_it(world, monkeypa
 
 async def test_a_trip_that_cannot_be_saved_is_still_followed_up(world, sqlite_only, brisk_demo):
     async def say(message, session_id=None):
-        return await (await engine.chat(Say(message=message, session_id=session_id, demo=True))).finished()
+        return await (
+            await engine.chat(TripMessage(message=message, session_id=session_id, demo=True))
+        ).finished()
 
     engine = await world.engine()
     with unwritable(engine.store):

@@ -1,7 +1,7 @@
 import pytest
 
 from backend.memory.spans import load_trace
-from backend.runs.commands import BriefAsk
+from backend.runs.commands import BriefCommand
 
 
 def marks(spans, name):
@@ -12,7 +12,7 @@ def marks(spans, name):
 def spans_of(world):
     async def load(answer):
         engine = await world.engine()
-        engine.outlets.flush()
+        engine.exporters.flush()
         return await load_trace(engine.store, answer.trace_id)
 
     return load
@@ -21,7 +21,7 @@ def spans_of(world):
 @pytest.fixture
 def brief(world, brisk_demo):
     async def ask(fault=None, **more):
-        asked = BriefAsk.model_validate({"destination": "Lisbon", "demo": True, "fault": fault, **more})
+        asked = BriefCommand.model_validate({"destination": "Lisbon", "demo": True, "fault": fault, **more})
         return await (await world.engine()).brief(asked)
 
     return ask

@@ -6,7 +6,7 @@ import pytest
 import pytest_asyncio
 
 from backend.engine import injector
-from backend.runs.commands import BriefAsk
+from backend.runs.commands import BriefCommand
 from tests.llm.wires import says
 from tests.ops.conftest import marks
 from tests.support.loopback import Loopback
@@ -30,7 +30,7 @@ async def world(request, tmp_path_factory):
         world.rates,
         *[world.service("groq", tool_calling) for _ in range(request.param == "a model")],
     ]
-    await (await world.engine()).brief(BriefAsk(destination="Lisbon", demo=True))
+    await (await world.engine()).brief(BriefCommand(destination="Lisbon", demo=True))
     yield world
     await world.restart()
     for service in services:

@@ -9,25 +9,25 @@ from random import Random
 import pytest
 
 from backend.features import canary
-from backend.features.canary.cases import Errand, draw
+from backend.features.canary.cases import CanaryCase, draw
 from backend.features.canary.checks import brief_flaws, search_flaws
 from backend.features.canary.panel import CALLS, PRESETS, TROUBLES, Depth, Mix, Panel, load_panel, save_panel
 from backend.features.operations import Report
 from backend.memory.controls import take_turn
 from backend.memory.spans import latest_spans, load_trace
-from backend.runs.commands import BriefAsk
+from backend.runs.commands import BriefCommand
 from tests.support.replies import completion
 
 TODAY = dt.date(2027, 6, 1)
 
 
-def errands(preset, count=4000):
+def cases(preset, count=4000):
     dice = Random(7)
     return [draw(PRESETS[preset], TODAY, dice) for _ in range(count)]
 
 
 def first(kind, preset="All Clean"):
-    return next(errand for errand in errands(preset, 200) if errand.kind == kind)
+    return next(case for case in cases(preset, 200) if case.kind == kind)
 
 
 @pytest.mark.parametrize(
@@ -41,12 +41,12 @@ def first(kind, preset="All Clean"):
     ],
 )
 def test_each_preset_sends_what_it_says(preset, seconds, faulty, troubles):
-    sent = errands(preset)
+    sent = cases(preset)
 
-    depths = Counter(errand.depth for errand in sent)
+    depths = Counter(case.depth for case in sent)
     assert [depths[depth] / len(sent) for depth in Depth] == pytest.approx([0.6, 0.25, 0.15], abs=0.03)
-    assert sum(bool(errand.faults) for errand in sent) / len(sent) == pytest.approx(faulty, abs=0.03)
-    assert {errand.trouble for errand in sent} - {None} == troubles
+    assert sum(bool(case.faults) for case in sent) / len(sent) == pytest.approx(faulty, abs=0.03)
+    assert {case.trouble for case in sent} - {None} == troubles
     assert PRESETS[preset].interval_seconds == seconds
 
 
@@ -54,9 +54,9 @@ async def test_a_deep_errand_makes_over_100_spans_calls_no_model_and_is_not_kept
     groq = world.service("groq", completion({}))
     engine = await world.engine()
 
-    verdict = await canary.send(engine, Panel(), errands("Deep Traces", 1)[0])
+    verdict = await canary.send(engine, Panel(), cases("Deep Traces", 1)[0])
 
-    engine.outlets.flush()
+    engine.exporters.flush()
     spans = await load_trace(engine.store, verdict.trace_id)
     assert (verdict.flaws, groq.calls, await engine.trips("canary")) == ((), [], [])
     assert len(spans) > 100
@@ -70,27 +70,27 @@ async def test_a_deep_errand_makes_over_100_spans_calls_no_model_and_is_not_kept
 
 
 async def test_a_wrong_search_is_noticed_whatever_its_status(world, brisk_demo):
-    errand = first("flight")
-    result = await world.search(errand.text, demo=True)
+    case = first("flight")
+    result = await world.search(case.text, demo=True)
     dearer = next(offer for offer in result.offers if offer.total.amount > result.pick.total.amount)
 
     def flaws(answer, **changes):
-        return " ".join(search_flaws(Errand(**vars(errand) | changes), answer))
+        return " ".join(search_flaws(CanaryCase(**vars(case) | changes), answer))
 
     assert flaws(result) == ""
     assert "cheaper offer" in flaws(result.but(best=dearer.id))
-    assert "another route" in flaws(result, subject="Lima" if errand.subject != "Lima" else "Delhi")
+    assert "another route" in flaws(result, subject="Lima" if case.subject != "Lima" else "Delhi")
     assert "not said to have failed" in flaws(result, trouble="platform: error")
     cheap = result.pick.but(total=result.pick.total.but(amount=Decimal("1.23")))
     assert "summary" in flaws(result.but(offers=(cheap, *result.offers[1:])))
 
 
 async def test_a_wrong_brief_is_noticed_whatever_its_status(world, brisk_demo):
-    errand = first("brief")
-    brief = await (await world.engine()).brief(BriefAsk(destination=errand.subject, demo=True))
+    case = first("brief")
+    brief = await (await world.engine()).brief(BriefCommand(destination=case.subject, demo=True))
 
     def flaws(answer, **changes):
-        return " ".join(brief_flaws(Errand(**vars(errand) | changes), answer))
+        return " ".join(brief_flaws(CanaryCase(**vars(case) | changes), answer))
 
     assert flaws(brief) == ""
     assert "another place's" in flaws(brief, subject="Sydney")
@@ -110,10 +110,10 @@ async def test_the_panel_is_off_by_default_survives_a_restart_and_starts_the_tra
 
     engine = await world.engine()
     for _ in range(2):  # as two servers would
-        engine.in_passing(canary.keep_sending(engine))
+        engine.in_background(canary.keep_sending(engine))
     while not (sent := await engine.store.run(lambda db: latest_spans(db, 0, 10, "canary"))):
         await asyncio.sleep(0.3)
-        engine.outlets.flush()
+        engine.exporters.flush()
 
     assert (default.running, default.spends, default.preset) == (False, False, "Default")
     assert (await load_panel(engine.store)).preset == "Custom"

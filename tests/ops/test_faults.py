@@ -5,7 +5,7 @@ from sqlalchemy import func, select
 
 from backend.engine import injector
 from backend.memory import schema
-from backend.runs.commands import Say
+from backend.runs.commands import TripMessage
 from tests.ops.conftest import marks
 from tests.support.replies import completion, itinerary, kiwi, row, shopping
 from tests.support.world import FLIGHT, HOTEL, PHONE, outcomes, total
@@ -16,7 +16,9 @@ PROSE = completion({"sentences": [{"offer": "o1", "text": "It suits what you ask
 async def test_a_whole_plan_outlives_its_agents_and_leaves_nothing_to_build_on(world, brisk_demo):
     engine = await world.engine()
     fault = {"weather": {"type": "error"}, "platforms": {"google_hotels": {"type": "error"}}}
-    say = Say.model_validate({"message": "3 days in Porto from 11 June", "demo": True, "fault": fault})
+    say = TripMessage.model_validate(
+        {"message": "3 days in Porto from 11 June", "demo": True, "fault": fault}
+    )
 
     plan = await (await engine.chat(say)).finished()
 
@@ -54,7 +56,7 @@ async def test_a_broken_platform_costs_only_itself_and_only_this_run(
     assert broken.status == ("complete" if kind == "empty" else "partial") and broken.injected
     assert marks(await spans_of(broken), "fault.type") == {kind}
     assert outcomes(after) == {"google_flights": "ok", "kiwi": "ok"}
-    assert not after.injected and not any(standing.cached for standing in after.platforms)
+    assert not after.injected and not any(status.cached for status in after.platforms)
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,7 @@ async def test_the_figures_of_real_runs_and_old_spans_go(world):
     for _ in range(2):
         await world.search(FLIGHT)
 
-    engine.outlets.flush()
+    engine.exporters.flush()
     report = Report(await engine.store.run(lambda db: latest_spans(db, 0, 1000)))
     assert {"old", "kept"} & {span.name for span in report.spans} == {"kept"}
     assert (len(report.runs()), report.cache_hit_rate(), report.of("demo").runs()) == (2, 0.25, [])

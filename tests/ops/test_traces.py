@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
-from backend.runs.commands import BriefAsk
+from backend.runs.commands import BriefCommand
 from tests.llm.wires import refuses, settings_for
 from tests.support.loopback import Reply
 from tests.support.replies import completion, row, shopping
@@ -176,7 +176,7 @@ async def test_a_trace_crosses_into_another_process(world, collector):
     world.variables |= {"VOUCH_API_TOKEN": "token-of-both", "OTEL_SERVICE_NAME": "tools"}
     with tool_process(world) as (_, url):
         world.variables |= {"MCP_SERVER_URL": url, "OTEL_SERVICE_NAME": ""}
-        found = await (await world.engine()).brief(BriefAsk(destination="Lisbon"))
+        found = await (await world.engine()).brief(BriefCommand(destination="Lisbon"))
         await world.restart()
 
     spans = [span for span in received(collector) if span.trace == found.trace_id]

@@ -17,7 +17,7 @@ from backend.sources.browser.chromium import find_chromium
 from tests.support import ROOT
 from tests.support.loopback import Reply
 from tests.support.replies import completion
-from tests.support.shops import CAPTCHA, SHELL, card, standing
+from tests.support.shops import CAPTCHA, SHELL, card, status
 from tests.support.world import COMMAND, PHONE, outcomes, total
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not find_chromium(), reason="no Chromium")]
@@ -127,7 +127,7 @@ async def test_the_agent_cannot_write_a_price_or_reach_a_checkout(world):
 
     result = await world.search(PHONE)
 
-    assert (result.status, standing(result, "echo").tier) == ("empty", "browser")
+    assert (result.status, status(result, "echo").tier) == ("empty", "browser")
     assert [call.method for call in shop.calls].count("POST") == 1
     assert "/checkout" not in [call.path for call in shop.calls]
 
@@ -138,7 +138,7 @@ async def test_a_captcha_ends_the_visit_before_the_model_sees_it(world):
 
     result = await world.search(PHONE)
 
-    assert (outcomes(result), standing(result, "walled").tier, len(groq.calls)) == (
+    assert (outcomes(result), status(result, "walled").tier, len(groq.calls)) == (
         {"walled": "captcha"},
         "browser",
         1,
@@ -155,7 +155,7 @@ async def test_no_browser_is_sent_to_a_shop_that_blocked_us_or_when_the_env_file
     result = await world.search(PHONE, thorough=True, refresh=True)
 
     assert first.pick.receipt.tier == "browser"
-    assert (len(walled.calls), standing(result, "shell").tier, result.best) == (1, "page", None)
+    assert (len(walled.calls), status(result, "shell").tier, result.best) == (1, "page", None)
 
 
 async def test_browsers_keep_to_their_limit_across_searches_and_cancelling_leaves_nothing(world, scratch):

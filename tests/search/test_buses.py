@@ -95,10 +95,10 @@ async def test_a_source_that_is_off_is_not_asked_and_the_user_is_told_how_to_tur
 
     result = await world.search(BUS)
 
-    standing = next(standing for standing in result.platforms if standing.id == "flixbus")
-    assert (server.calls, standing.outcome) == ([], "skipped")
-    assert "private interface" in standing.detail
-    assert "VOUCH_ENABLE=flixbus" in standing.detail
+    status = next(status for status in result.platforms if status.id == "flixbus")
+    assert (server.calls, status.outcome) == ([], "skipped")
+    assert "private interface" in status.detail
+    assert "VOUCH_ENABLE=flixbus" in status.detail
 
 
 async def test_the_cache_serves_a_repeat_but_not_the_other_direction(world):

@@ -76,7 +76,7 @@ async def test_the_place_that_the_source_understood_is_checked(world, where, res
 
     offer = (await world.search(f"rental car {where} 11-14 June")).offer("o1")
 
-    assert (offer.reason or ("unconfirmed" if offer.has_catch("unconfirmed") else "here")) == verdict
+    assert (offer.reason or ("unconfirmed" if offer.has_caveat("unconfirmed") else "here")) == verdict
 
 
 async def test_a_price_for_fewer_days_or_seats_is_left_out(world):

@@ -36,7 +36,7 @@ async def test_a_failed_source_is_named_and_costs_the_other_nothing(world, reply
 
     result = await world.search(FLIGHT)
 
-    failed = next(standing for standing in result.platforms if standing.id == "google_flights")
+    failed = next(status for status in result.platforms if status.id == "google_flights")
     assert (result.status, total(result), failed.outcome) == ("partial", "120.00 USD", outcome)
     assert says in failed.detail
     assert failed.advice

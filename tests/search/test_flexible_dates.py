@@ -43,7 +43,7 @@ async def test_one_pick_over_all_dates_with_its_date_in_the_headline(world):
     assert calendar(result) == {9: 130, 10: 120, 11: 110, 12: 100, 13: 110}
     assert result.headline == "Cheapest found: Fjord Air FJ 1, Sat 12 Jun, $100 from Google Flights."
     assert (result.pick.dates.start_date, result.calendar[3].offer) == (date(2027, 6, 12), result.best)
-    assert (result.status, [standing.id for standing in result.platforms]) == ("complete", ["google_flights"])
+    assert (result.status, [status.id for status in result.platforms]) == ("complete", ["google_flights"])
 
     await world.search(f"{FLIGHT} give or take 2 days")
     chosen = Revision(request={"start_date": "2027-06-13", "flexible": None})

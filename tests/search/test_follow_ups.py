@@ -270,7 +270,7 @@ async def test_a_page_given_before_a_question_is_read_after_its_answer(world, go
 
     result = await follow(world, asked, "from OSL")
 
-    assert asked.question and "saved.html" in [standing.name for standing in result.platforms]
+    assert asked.question and "saved.html" in [status.name for status in result.platforms]
 
 
 async def test_a_long_demo_request_is_never_read_on_the_event_loop(world, brisk_demo, monkeypatch):

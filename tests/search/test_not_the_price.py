@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.loopback import Reply
 from tests.support.replies import row, shopping
-from tests.support.shops import SHELL, card, standing
+from tests.support.shops import SHELL, card, status
 from tests.support.world import PHONE, outcomes, reasons, total
 
 OOPS = "<h1>An error occurred</h1>"
@@ -67,4 +67,4 @@ async def test_each_wall_has_its_own_outcome_and_sentence(world):
 
     assert outcomes(result) == {name: outcome for name, (_, outcome, _) in shops.items()}
     for name, (_, _, words) in shops.items():
-        assert words in standing(result, name).detail
+        assert words in status(result, name).detail

@@ -9,7 +9,7 @@ from backend.runs.commands import HandedPage, Refused, Revision, saved_page
 from tests.support.loopback import Reply
 from tests.support.reference import reference_file
 from tests.support.replies import completion, in_turn
-from tests.support.shops import CAPTCHA, SHELL, card, standing
+from tests.support.shops import CAPTCHA, SHELL, card, status
 from tests.support.world import FLIGHT, HOTEL, KEY, PHONE, outcomes, reasons, total
 
 
@@ -61,10 +61,8 @@ async def test_the_monitor_names_a_refusal_and_rests_the_shop(world, reply, outc
         outcome,
         outcome,
     )
-    assert standing(second, "shut").url.startswith(f"{shop.url}/find?q=Google")
-    assert any(
-        m.sender == "monitor" and standing(second, "shut").advice in m.text for m in first.bus.messages
-    )
+    assert status(second, "shut").url.startswith(f"{shop.url}/find?q=Google")
+    assert any(m.sender == "monitor" and status(second, "shut").advice in m.text for m in first.bus.messages)
     assert len(shop.calls) == (1 if rests else 2)
 
 
@@ -165,7 +163,7 @@ async def test_tavily_rests_once_its_allowance_is_spent(world, reply):
     await world.search(PHONE)
 
     assert (outcomes(first), len(tavily.calls)) == ({"maple": "rate_limited"}, 1)
-    assert "Spent" in standing(first, "maple").detail
+    assert "Spent" in status(first, "maple").detail
 
 
 async def test_a_tier_that_never_answers_is_passed_over_and_tried_again_a_day_later(world):

@@ -6,7 +6,7 @@ import threading
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from app.page.client import Desk
+from app.page.client import EngineClient
 from tests.support.world import World
 
 
@@ -18,8 +18,8 @@ class Stage:
     def wait(self, work):
         return asyncio.run_coroutine_threadsafe(work, self.loop).result()
 
-    def desk(self):
-        return Desk(self.wait(self.world.engine()), demo=False, token=None, loop=self.loop)
+    def client(self):
+        return EngineClient(self.wait(self.world.engine()), demo=False, token=None, loop=self.loop)
 
     def show(self, draw, *arguments):
         def script(draw, arguments):

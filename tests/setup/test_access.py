@@ -114,9 +114,9 @@ async def test_a_loopback_server_answers_to_its_public_name_only_with_a_token(to
 
 
 def frame(stage, gate_for):
-    desk = stage.desk()
-    engine = desk.engine
-    return stage.show(draw_frame, desk, gate_for(desk), Slack(engine.environment.settings, engine.clock))
+    client = stage.client()
+    engine = client.engine
+    return stage.show(draw_frame, client, gate_for(client), Slack(engine.environment.settings, engine.clock))
 
 
 @pytest.mark.slow
@@ -137,7 +137,7 @@ def signed_in(stage, monkeypatch, email, lists="VOUCH_ALLOWED_USERS=example.com"
     world.env_file.write_text(lists)
     claims = {"email": email, "email_verified": True, "iat": time.time() - days_ago * 86400}
     monkeypatch.setattr(st, "user", {"is_logged_in": True} | claims)
-    return frame(stage, lambda desk: GoogleGate(desk, sign_in(desk.engine.environment.settings()), ""))
+    return frame(stage, lambda client: GoogleGate(client, sign_in(client.engine.environment.settings()), ""))
 
 
 def test_a_sign_in_ends_after_30_days(stage, monkeypatch):

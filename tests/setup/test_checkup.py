@@ -124,7 +124,7 @@ async def test_a_source_that_has_changed_is_told_from_one_that_cannot_be_asked(w
 
 async def test_a_tool_is_asked_past_what_it_remembers(world):
     engine = await world.engine()
-    await convert_currency(engine.kit(demo=False), Decimal(1), "USD", "EUR")
+    await convert_currency(engine.tool_context(demo=False), Decimal(1), "USD", "EUR")
     world.rates.answer = {"rates": {"EUR": 0.9}}
 
     assert (await tried(world, "convert"))["convert_currency"].verdict is Verdict.NO_LONGER_FITS
@@ -253,7 +253,7 @@ async def test_no_check_shows_a_key_or_a_password(world):
 @pytest.mark.slow
 def test_a_test_button_makes_its_own_call_once(stage):
     serpapi = stage.world.service("serpapi", shopping(row(BANK, "$20.00")))
-    page = stage.show(setup_page, stage.desk())
+    page = stage.show(setup_page, stage.client())
     assert "Needs TICKETMASTER_API_KEY" in texts(page) and serpapi.calls == []
 
     press(page, "Test Google Shopping · 1 paid call")

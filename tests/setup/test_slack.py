@@ -110,7 +110,7 @@ def test_offline_the_real_slack_is_not_asked():
 def test_the_page_reads_pages_and_hands_a_message_over(stage):
     server = stage.world.service("slack", workspace)
     stage.world.variables["SLACK_BOT_TOKEN"] = TOKEN
-    page = stage.show(slack_page, stage.desk(), viewer(server))
+    page = stage.show(slack_page, stage.client(), viewer(server))
     assert "**Big** <img src=x> [a](https://trap.example) $1$" in [text.value for text in page.text]
     assert "@Member 2 *Google Pixel" in texts(page)
 

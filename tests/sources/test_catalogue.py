@@ -103,9 +103,9 @@ async def test_a_link_takes_no_slot_and_does_not_make_a_result_partial(world):
 
     result = await world.search(PHONE)
 
-    standing = next(standing for standing in result.platforms if standing.id == "only_a_link")
+    status = next(status for status in result.platforms if status.id == "only_a_link")
     assert (result.status, outcomes(result)["google_shopping"], link.calls) == ("complete", "ok", [])
-    assert (standing.outcome, standing.url) == ("skipped", f"{link.url}/find?q=Google%20Pixel%208%20128GB")
+    assert (status.outcome, status.url) == ("skipped", f"{link.url}/find?q=Google%20Pixel%208%20128GB")
 
 
 @pytest.mark.parametrize(

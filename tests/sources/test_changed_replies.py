@@ -45,6 +45,6 @@ async def test_a_renamed_field_is_an_error(world, supplier, fields):
 
     result = await search_with(world, json.loads(text))
 
-    (standing,) = result.platforms
-    assert (result.status, standing.outcome) == ("failed", "error")
-    assert "its reply has changed" in standing.detail
+    (status,) = result.platforms
+    assert (result.status, status.outcome) == ("failed", "error")
+    assert "its reply has changed" in status.detail

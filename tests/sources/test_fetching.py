@@ -6,13 +6,13 @@ from contextlib import closing, suppress
 
 import pytest
 
-from app.cli.search import ask_for, search_once
+from app.cli.search import search_command, search_once
 from backend.core.guard import is_public
 from backend.core.pace import Pace
 from backend.runs.commands import HandedPage
 from backend.sources import fetcher
 from tests.support.loopback import Reply
-from tests.support.shops import card, standing
+from tests.support.shops import card, status
 from tests.support.world import PHONE, total
 
 
@@ -37,7 +37,7 @@ from tests.support.world import PHONE, total
 async def test_what_is_not_a_page_gets_a_named_refusal(world, reply, says):
     world.shop("odd", reply)
 
-    found = standing(await world.search(PHONE), "odd")
+    found = status(await world.search(PHONE), "odd")
 
     assert found.outcome == "error"
     assert says in found.detail
@@ -61,7 +61,7 @@ async def test_a_reply_that_never_ends_is_given_up(world, monkeypatch, chunk, pa
         world.shop(
             "odd", "", search_url=f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}/?q={{query}}"
         )
-        assert says in standing(await world.search(PHONE), "odd").detail
+        assert says in status(await world.search(PHONE), "odd").detail
 
 
 async def test_a_redirect_keeps_its_cookie_and_the_next_search_starts_without(world):
@@ -90,7 +90,7 @@ async def test_neither_a_redirect_a_link_nor_a_caller_reaches_an_address_that_th
 
     assert (private.calls, result.best) == ([], None)
     for platform in ("bounces", "links", "page_1", "page_2"):
-        assert "private address" in standing(result, platform).detail
+        assert "private address" in status(result, platform).detail
 
 
 @pytest.mark.parametrize("name", ["OTHER_PROGRAM", "OLLAMA"])
@@ -101,7 +101,7 @@ async def test_a_base_url_that_is_no_suppliers_does_not_open_the_guard(world, se
 
     result = await world.search(PHONE, pages=[HandedPage(url=private.url)])
 
-    assert private.calls == [] and "private address" in standing(result, "page_1").detail
+    assert private.calls == [] and "private address" in status(result, "page_1").detail
 
 
 async def test_a_page_from_the_command_line_is_allowed_for_its_run_alone(world):
@@ -117,12 +117,12 @@ async def test_a_page_from_the_command_line_is_allowed_for_its_run_alone(world):
     world.variables["VOUCH_PLATFORMS"] = "google_shopping"
     async with await asyncio.start_server(keeping_alive, "127.0.0.1", 0) as server:
         url = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}/"
-        typed = await search_once(await world.engine(), ask_for(PHONE, [url]), as_json=True)
+        typed = await search_once(await world.engine(), search_command(PHONE, [url]), as_json=True)
         later = await world.search(PHONE, pages=[HandedPage(url=url)])
         await world.restart()
 
     assert (total(typed), len(asked)) == ("1.00 USD", 1)
-    assert "private address" in standing(later, "page_1").detail
+    assert "private address" in status(later, "page_1").detail
 
 
 @pytest.mark.parametrize(

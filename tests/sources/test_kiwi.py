@@ -62,7 +62,7 @@ async def test_a_self_transfer_is_told_from_the_tickets(world, ticket_id, second
     out = {"segments": first["segments"] + second["segments"]}
     world.service("kiwi", kiwi({"id": ticket_id, "price": 200, "outbound": out, "inbound": home}))
 
-    assert {catch.kind for catch in (await world.search(RETURN)).pick.catches} == catches
+    assert {caveat.kind for caveat in (await world.search(RETURN)).pick.catches} == catches
 
 
 async def test_no_checked_bags_in_its_reply_is_not_known_to_be_none(world):

@@ -52,10 +52,10 @@ async def test_kiwi_is_asked_for_the_main_airport_if_it_refuses_a_list(world):
         "kiwi", lambda call: (refused if "," in call.body["params"]["arguments"]["flyTo"] else fares)(call)
     )
 
-    result, standing = await only(world, "kiwi", "flight from OSL to Rome on 11 June")
+    result, status = await only(world, "kiwi", "flight from OSL to Rome on 11 June")
 
     assert (total(result), tool_arguments(server)["flyTo"]) == ("140.00 USD", "FCO")
-    assert "Only OSL to FCO was searched." in standing.detail
+    assert "Only OSL to FCO was searched." in status.detail
 
 
 async def test_transitous_is_asked_in_the_version_before_if_the_newest_is_not_served(world):
@@ -73,10 +73,10 @@ async def test_ticketmaster_is_asked_in_any_language_and_a_cut_list_is_owned_up_
     page = {"_embedded": {"events": [event("Velvet Orchard")]}, "page": {"totalElements": 640}}
     server = world.service("ticketmaster", page)
 
-    _, standing = await only(world, "ticketmaster", "concerts in Austin")
+    _, status = await only(world, "ticketmaster", "concerts in Austin")
 
     assert server.calls[0].params["locale"] == "en,*"
-    assert "the earliest 1 of its 640 events" in standing.detail
+    assert "the earliest 1 of its 640 events" in status.detail
 
 
 def test_no_child_is_younger_than_hotel_suppliers_take():

@@ -68,7 +68,7 @@ async def test_a_refusal_sent_as_200_is_not_an_empty_market(world, body, outcome
     tools = {"result": {"tools": [{"name": "find-flights"}]}}
     world.service("kiwi", lambda call: tools if call.body["method"] == "tools/list" else body)
 
-    standing = (await world.search(FLIGHT)).platforms[0]
+    status = (await world.search(FLIGHT)).platforms[0]
 
-    assert standing.outcome == outcome
-    assert says in standing.detail
+    assert status.outcome == outcome
+    assert says in status.detail

@@ -10,5 +10,5 @@ def card(price, title=PHONE, link="/item/1", more=""):
     return f'<div class="product"><h2><a href="{link}">{title}</a></h2><span class="price">{price}</span> {more}</div>'
 
 
-def standing(result, platform):
+def status(result, platform):
     return next(found for found in result.platforms if found.id == platform)

@@ -9,7 +9,7 @@ import httpx
 
 from backend.core.environment import Environment
 from backend.engine.engine import Engine
-from backend.runs.commands import Ask
+from backend.runs.commands import SearchCommand
 from tests.support import ROOT
 from tests.support.replies import frankfurter
 
@@ -68,7 +68,7 @@ class World:
         return self._engine
 
     async def start(self, query, **options):
-        return await (await self.engine()).search(Ask(query=query, **options))
+        return await (await self.engine()).search(SearchCommand(query=query, **options))
 
     async def run(self, query, **options):
         run = await self.start(query, **options)
@@ -114,7 +114,7 @@ def total(result):
 
 
 def outcomes(result):
-    return {standing.id: standing.outcome for standing in result.platforms if standing.outcome != "skipped"}
+    return {status.id: status.outcome for status in result.platforms if status.outcome != "skipped"}
 
 
 def reasons(result, by="seller"):

@@ -13,7 +13,7 @@ def call(world):
     async def call(tool, *, demo=False, metasearch=None, **arguments):
         engine = await world.engine()
         if metasearch:
-            server = build_server(lambda: replace(engine.kit(False), metasearch=metasearch), None)
+            server = build_server(lambda: replace(engine.tool_context(False), metasearch=metasearch), None)
             opening = open_toolbox(server, engine.environment.settings())
         else:
             opening = engine.toolbox(demo)

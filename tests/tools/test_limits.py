@@ -19,7 +19,7 @@ async def test_open_meteo_is_left_alone_once_it_says_that_an_allowance_is_spent(
 
 async def test_calls_to_the_foreign_office_are_paced(world, call, monkeypatch):
     world.service("fcdo", Reply("", 404))
-    pace, gaps = (await world.engine()).kit(False).web.pace, []
+    pace, gaps = (await world.engine()).tool_context(False).web.pace, []
     turn = pace.turn
     monkeypatch.setattr(pace, "turn", lambda name, gap: gaps.append(gap) or turn(name, gap))
 

@@ -18,15 +18,15 @@ LATER_HOP = hop("F1 3", "CPH-FCO", "2027-06-11 11:00")
 
 
 async def test_the_planner_is_not_shown_itself_and_failures_are_fit_to_show(world):
-    async def plan_trip(kit, message: str) -> Dates:
+    async def plan_trip(tool_context, message: str) -> Dates:
         """Plans."""
 
-    async def broken(kit) -> Dates:
+    async def broken(tool_context) -> Dates:
         """Fails."""
         raise KeyError("internals")
 
     engine = await world.engine()
-    server = build_server(lambda: engine.kit(False), None, plan_trip, broken)
+    server = build_server(lambda: engine.tool_context(False), None, plan_trip, broken)
     async with open_toolbox(server, engine.environment.settings()) as toolbox:
         assert {spec.name for spec in toolbox.specs} == {*RESULTS, "broken"}
         assert all(spec.description and "kit" not in spec.parameters["properties"] for spec in toolbox.specs)

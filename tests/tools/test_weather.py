@@ -2,7 +2,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from backend.trip.tools import context as kit
+from backend.trip.tools import context as tool_context
 from backend.trip.tools.client import ToolFailed
 from tests.support.loopback import Reply
 from tests.support.reference import recorded
@@ -66,7 +66,7 @@ async def test_another_citys_weather_is_refused(world, call):
 
 
 async def test_a_silent_service_is_given_up_on(world, call, monkeypatch):
-    monkeypatch.setattr(kit.Gaps.attempt, "__defaults__", (0.2,))
+    monkeypatch.setattr(tool_context.Gaps.attempt, "__defaults__", (0.2,))
     world.service("open_meteo", Reply({}, delay=30))
     with pytest.raises(ToolFailed, match="did not answer in time"):
         await call("fetch_weather_api", place="Porto")

@@ -43,7 +43,7 @@ async def test_ddgs_stands_in_while_tavilys_allowance_is_spent(world, call):
 
 
 async def test_offline_there_is_no_ddgs(world, call):
-    assert (await world.engine()).kit(demo=False).metasearch is None
+    assert (await world.engine()).tool_context(demo=False).metasearch is None
     with pytest.raises(ToolFailed, match=r"^Tavily could not be asked\. VOUCH_OFFLINE is set\.$"):
         await call("search_web", query="porto trams")
 

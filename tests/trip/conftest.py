@@ -1,6 +1,6 @@
 import pytest
 
-from backend.runs.commands import Say
+from backend.runs.commands import TripMessage
 from backend.trip.tools.client import RESULTS, Toolbox, shaped
 
 
@@ -12,7 +12,7 @@ class Chat:
 
     async def start(self, message):
         self.run = await (await self.world.engine()).chat(
-            Say(message=message, session_id=self.session_id, demo=True)
+            TripMessage(message=message, session_id=self.session_id, demo=True)
         )
         self.session_id = self.run.session_id
         return self.run

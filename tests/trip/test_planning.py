@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import pytest
 
-from backend.runs.commands import Ask, BriefAsk, NotFound, Say, TooBusy
+from backend.runs.commands import BriefCommand, NotFound, SearchCommand, TooBusy, TripMessage
 from backend.trip.agents.questions import full_name
 from backend.trip.messages import place_in
 from backend.trip.tools.client import ToolFailed
@@ -164,7 +164,7 @@ async def test_a_hanging_tool_costs_only_its_own_part_and_a_plan_can_be_cancelle
         if message.kind == "tool_end":
             break
     with pytest.raises(TooBusy):
-        await engine.search(Ask(query="Pixel 9", demo=True))
+        await engine.search(SearchCommand(query="Pixel 9", demo=True))
     assert (await engine.cancel(run.id)).status == "cancelled"
 
     await world.restart()
@@ -177,7 +177,9 @@ async def test_a_hanging_tool_costs_only_its_own_part_and_a_plan_can_be_cancelle
 
 async def test_messages_sent_together_apply_in_turn_and_a_demo_stays_a_demo(chat, world):
     await chat.start(CITY)
-    second = await (await world.engine()).chat(Say(message="make it 4 days", session_id=chat.session_id))
+    second = await (await world.engine()).chat(
+        TripMessage(message="make it 4 days", session_id=chat.session_id)
+    )
 
     plan = await second.finished()
 
@@ -270,7 +272,7 @@ async def test_a_failing_model_gives_the_plan_that_no_model_does(chat, world):
 
 
 async def test_the_brief_is_whole_or_says_which_part_is_missing(chat, world, tamper):
-    engine, ask = await world.engine(), BriefAsk(destination="Tokyo", origin="Boston", demo=True)
+    engine, ask = await world.engine(), BriefCommand(destination="Tokyo", origin="Boston", demo=True)
     whole = (await engine.brief(ask)).model_dump(mode="json")
 
     assert (whole["partial"], whole["errors"], whole["currency"]["to_currency"]) == (False, [], "JPY")
@@ -285,7 +287,7 @@ async def test_the_brief_is_whole_or_says_which_part_is_missing(chat, world, tam
     assert (partial.partial, partial.weather, len(partial.errors)) == (True, None, 1)
     assert partial.events and "no origin" in partial.recommendation
 
-    unknown = await engine.brief(BriefAsk(destination="Qwxzville", demo=True))
+    unknown = await engine.brief(BriefCommand(destination="Qwxzville", demo=True))
     assert unknown.partial and "do not know a place" in unknown.errors[0]
 
 

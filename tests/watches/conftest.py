@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from backend.core.pace import Pace
-from backend.features.watches import WatchAsk, Watches
+from backend.features.watches import WatchCommand, Watches
 from tests.support.loopback import Reply
 from tests.support.replies import row, shopping
 from tests.support.world import PHONE
@@ -27,8 +27,8 @@ class Scene:
         return Watches(await self.world.engine(), owner)
 
     async def add(self, query=PHONE, **options):
-        ask = WatchAsk(query=query, **{"notify": self.address} | options)
-        return await (await self.watches()).add(ask, from_command_line=True)
+        command = WatchCommand(query=query, **{"notify": self.address} | options)
+        return await (await self.watches()).add(command, from_command_line=True)
 
     async def check(self, dollars=None):
         """The kinds of alert that the check gave."""

@@ -12,7 +12,7 @@ from app.api.watches import watch_routes
 from app.cli import vouch
 from backend.core.guard import Guard
 from backend.domain.request import ProductRequest
-from backend.features.watches import WatchAsk
+from backend.features.watches import WatchCommand
 from backend.features.watches.addresses import vetted
 from backend.features.watches.drafting import amount_in
 from backend.runs.commands import NotFound, Refused
@@ -101,7 +101,7 @@ async def test_bad_input_is_refused_with_its_cause_and_changes_nothing(scene):
     ]
     for fields, cause in cases:
         with pytest.raises(Refused, match=cause) as refusal:
-            await watches.add(WatchAsk(**fields))
+            await watches.add(WatchCommand(**fields))
         assert TOKEN not in str(refusal.value)
 
     assert (await watches.all(), scene.shop.calls, scene.hook.calls) == ([], [], [])
@@ -116,7 +116,7 @@ async def test_one_user_neither_sees_nor_changes_anothers_watch_nor_uses_the_ope
     for attempt in (ann.find, ann.check, ann.remove):
         with pytest.raises(NotFound):
             await attempt(mine.id)
-    hers = await ann.add(WatchAsk(query=PHONE))
+    hers = await ann.add(WatchCommand(query=PHONE))
     scene.sell(400)
 
     assert [alert.watch_id for alert in (await scene.later(hours=7)).alerts] == [mine.id]
@@ -138,7 +138,7 @@ async def test_only_an_operator_may_give_a_private_address(scene, tmp_path):
         "dbus://",
     ):
         with pytest.raises(Refused, match="Only an operator"):
-            await ann.add(WatchAsk(query=PHONE, notify=address))
+            await ann.add(WatchCommand(query=PHONE, notify=address))
 
     assert (await ann.all(), scene.hook.calls) == ([], [])
 

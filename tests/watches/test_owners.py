@@ -2,7 +2,7 @@
 
 import pytest
 
-from backend.features.watches import WatchAsk, Watches
+from backend.features.watches import WatchCommand, Watches
 from backend.runs.commands import NotFound
 from tests.support.loopback import Reply
 from tests.support.world import PHONE
@@ -16,7 +16,7 @@ async def signed_in(scene, address, is_operator):
 
 async def test_a_user_taken_off_the_list_gets_no_alert_and_an_operator_can_remove_their_watch(scene):
     await scene.let_in(users=BOB, operators=ANN)
-    hers = await (await signed_in(scene, ANN, True)).add(WatchAsk(query=PHONE, notify=scene.address))
+    hers = await (await signed_in(scene, ANN, True)).add(WatchCommand(query=PHONE, notify=scene.address))
     scene.sell(400)
     scene.hook.answer = Reply("", 500)
     await scene.later(hours=7)
@@ -40,7 +40,7 @@ async def test_a_user_taken_off_the_list_gets_no_alert_and_an_operator_can_remov
 
 async def test_a_watch_goes_on_when_its_owner_is_let_in_again(scene):
     await scene.let_in(users=ANN)
-    await (await signed_in(scene, ANN, False)).add(WatchAsk(query=PHONE))
+    await (await signed_in(scene, ANN, False)).add(WatchCommand(query=PHONE))
     await scene.let_in(users=BOB)
     await scene.later(hours=7)
     await scene.let_in(users=ANN)
@@ -56,7 +56,7 @@ async def test_a_former_operator_loses_private_addresses_and_the_operators_own(s
     scene.world.variables["VOUCH_NOTIFY_URL"] = scene.address
     await scene.let_in(users=BOB, operators=ANN)
     for notify in (None, scene.address):
-        await (await signed_in(scene, ANN, True)).add(WatchAsk(query=PHONE, notify=notify))
+        await (await signed_in(scene, ANN, True)).add(WatchCommand(query=PHONE, notify=notify))
     await scene.let_in(users=ANN)
     scene.sell(400)
 
@@ -70,7 +70,7 @@ async def test_turning_sign_in_on_or_off_hides_no_watch_from_the_operator(scene)
     earlier = await scene.add()
     await scene.let_in(users=BOB, operators=ANN)
     ann, bob = await signed_in(scene, ANN, True), await signed_in(scene, BOB, False)
-    his = await bob.add(WatchAsk(query=PHONE))
+    his = await bob.add(WatchCommand(query=PHONE))
 
     assert [[watch.id for watch in await each.all()] for each in (ann, bob)] == [[earlier.id], [his.id]]
     await ann.remove(earlier.id)

@@ -7,7 +7,7 @@ import pytest
 
 from backend.core.environment import Environment
 from backend.engine.engine import Engine
-from backend.features.watches import WatchAsk, Watches, keep_watch, record
+from backend.features.watches import WatchCommand, Watches, keep_watch, record
 from backend.runs.commands import Refused
 from tests.support.loopback import Reply
 from tests.support.replies import fare, flights, hop
@@ -25,7 +25,7 @@ async def test_the_schedule_survives_a_restart(scene):
     engine = await scene.world.engine()
     engine.clock.advance(timedelta(hours=7))
 
-    engine.in_passing(keep_watch(engine))
+    engine.in_background(keep_watch(engine))
     async with asyncio.timeout(30):
         while [alert.delivery for alert in (await scene.watch()).alerts] != ["sent"]:  # noqa: ASYNC110
             await asyncio.sleep(0.02)
@@ -144,7 +144,7 @@ async def test_watching_a_run_costs_no_call_and_twice_is_once(scene):
     result, watches = await scene.world.search(PHONE), await scene.watches()
     scene.shop.calls.clear()
 
-    first, second = [await watches.add(WatchAsk(run_id=result.run_id)) for _ in range(2)]
+    first, second = [await watches.add(WatchCommand(run_id=result.run_id)) for _ in range(2)]
 
     assert (first.id, first.lowest.amount, scene.shop.calls) == (second.id, 500, [])
     assert await scene.check(490) == ["new_low"]
@@ -157,7 +157,9 @@ async def test_a_runs_pick_can_be_watched_alone(scene):
         return flights(fare(first, hop("FJ 1")), fare(second, hop("FJ 2")))
 
     scene.world.variables["VOUCH_PLATFORMS"], scene.shop.answer = "google_flights", fares(150, 200)
-    await (await scene.watches()).add(WatchAsk(run_id=(await scene.world.search(FLIGHT)).run_id, pick=True))
+    await (await scene.watches()).add(
+        WatchCommand(run_id=(await scene.world.search(FLIGHT)).run_id, pick=True)
+    )
 
     heard = []
     for scene.shop.answer in (fares(150, 120), fares(140, 120)):
@@ -170,7 +172,7 @@ async def test_a_runs_pick_can_be_watched_alone(scene):
 async def test_a_round_trips_pick_is_found_again_though_a_check_does_not_open_it(scene):
     result = await scene.world.search("cheapest flight from OSL to FCO 11-18 June", demo=True)
     assert result.pick.details.inbound
-    await (await scene.watches()).add(WatchAsk(run_id=result.run_id, pick=True))
+    await (await scene.watches()).add(WatchCommand(run_id=result.run_id, pick=True))
 
     (await scene.world.engine()).demo.move(level=0.8)
 

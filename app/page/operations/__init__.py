@@ -5,11 +5,11 @@ from typing import get_args
 
 import streamlit as st
 
-from app.page.client import Desk
+from app.page.client import EngineClient
 from app.page.operations.canary import show_canary
 from app.page.operations.health import show_latency, show_map, show_platforms, show_providers
 from app.page.operations.runs import show_runs
-from backend.core import span_names as names
+from backend.core import span_names
 from backend.domain import words
 from backend.features.operations import Report, Traffic, figures
 from backend.memory.spans import latest_spans
@@ -18,8 +18,8 @@ MOST_SPANS = 20_000
 TABS = ("Runs", "Service map", "Latency", "Platforms", "Models", "Canary")
 
 
-def operations_page(desk: Desk) -> None:
-    days = desk.engine.environment.settings().vouch_trace_days
+def operations_page(client: EngineClient) -> None:
+    days = client.engine.environment.settings().vouch_trace_days
     periods = {"Last hour": 3600, "Last day": 86400, f"All {words.count(days, 'day')} kept": days * 86400}
     with st.container(horizontal=True, vertical_alignment="center"):
         period = st.segmented_control(
@@ -35,9 +35,11 @@ def operations_page(desk: Desk) -> None:
         )
         st.button("Refresh", icon=":material/refresh:")
     with st.spinner("Reading the spans"):
-        desk.engine.outlets.flush()
+        client.engine.exporters.flush()
         since = time.time() - periods[period]
-        spans = desk.engine.store.run_blocking(lambda connection: latest_spans(connection, since, MOST_SPANS))
+        spans = client.engine.store.run_blocking(
+            lambda connection: latest_spans(connection, since, MOST_SPANS)
+        )
     report = Report(spans).of(traffic)
     _headline(report)
     if len(spans) == MOST_SPANS:
@@ -48,14 +50,14 @@ def operations_page(desk: Desk) -> None:
     for tab, draw in zip(st.tabs(TABS, key="operations-tab", on_change="rerun"), draws, strict=True):
         if tab.open:
             with tab:
-                draw(desk, report)
+                draw(client, report)
 
 
 def _headline(report: Report) -> None:
     if not (runs := report.runs()):
         return
     whole, hits = figures(runs), report.cache_hit_rate()
-    partial = sum(bool(run.attributes.get(names.PARTIAL)) for run in runs)
+    partial = sum(bool(run.attributes.get(span_names.PARTIAL)) for run in runs)
     with st.container(horizontal=True):
         for label, value in (
             ("Runs", f"{whole.calls:,}"),

@@ -4,10 +4,10 @@ from itertools import groupby
 
 import streamlit as st
 
-from app.page.client import Desk, telling
+from app.page.client import EngineClient, telling
 from app.page.operations.runs import chosen_trace, started
 from app.page.widgets import notice
-from backend.core import span_names as names
+from backend.core import span_names
 from backend.features.canary.panel import CUSTOM, PRESETS, TROUBLES, Depth, Mix, Panel, load_panel, save_panel
 from backend.features.operations import Report
 from backend.memory.spans import latest_spans
@@ -17,9 +17,9 @@ SHORTEST_INTERVAL = 5
 FIELDS = ("interval", "faulty", "sources", "models", *TROUBLES, *Depth)
 
 
-def show_canary(desk: Desk, report: Report) -> None:
-    store, state = desk.engine.store, st.session_state
-    saved = desk.call(load_panel(store))
+def show_canary(client: EngineClient, report: Report) -> None:
+    store, state = client.engine.store, st.session_state
+    saved = client.call(load_panel(store))
     if any(f"canary-{name}" not in state for name in FIELDS) or state.get("canary-seen") != saved:
         state.update(
             {"canary-seen": saved, "canary-sources": saved.real_sources, "canary-models": saved.real_models}
@@ -34,8 +34,8 @@ def show_canary(desk: Desk, report: Report) -> None:
 
     def save(panel: Panel) -> None:
         with telling():
-            if desk.visitor.is_operator:
-                desk.call(save_panel(store, panel))
+            if client.visitor.is_operator:
+                client.call(save_panel(store, panel))
 
     if "problem" in state:
         notice(state.pop("problem"))
@@ -56,7 +56,7 @@ def show_canary(desk: Desk, report: Report) -> None:
         st.toggle("Real models", key="canary-models")
         st.toggle("Real sources", key="canary-sources", help="Otherwise it asks the demo market.")
     _sliders()
-    _verdicts(desk)
+    _verdicts(client)
 
 
 def _fill(mix: Mix) -> None:
@@ -97,21 +97,23 @@ def _sliders() -> None:
                 st.slider(depth.value, 0, 100, key=f"canary-{depth}", width=150)
 
 
-def _verdicts(desk: Desk) -> None:
-    sent = desk.engine.store.run_blocking(lambda db: latest_spans(db, 0, MOST_VERDICTS, names.Step.CANARY))
-    if not (sent := [span for span in sent if span.attributes.get(names.OUTCOME) != "cancelled"]):
+def _verdicts(client: EngineClient) -> None:
+    sent = client.engine.store.run_blocking(
+        lambda db: latest_spans(db, 0, MOST_VERDICTS, span_names.Step.CANARY)
+    )
+    if not (sent := [span for span in sent if span.attributes.get(span_names.OUTCOME) != "cancelled"]):
         st.info("The canary has sent nothing yet. Choose a preset, press Start, and then Refresh.")
         return
     st.markdown(f"**{sum(not span.error for span in sent)} of its last {len(sent)} answers were right.**")
     rows: list[dict[str, object]] = [
         {
-            "Started": started(desk, span),
-            "Verdict": f"✗ {span.attributes.get(names.DETAIL, '')}" if span.error else "✓ Right",
-            "Errand": span.attributes[names.ERRAND],
-            "Depth": span.attributes[names.DEPTH],
-            "Fault": span.attributes[names.TROUBLE],
+            "Started": started(client, span),
+            "Verdict": f"✗ {span.attributes.get(span_names.DETAIL, '')}" if span.error else "✓ Right",
+            "Errand": span.attributes[span_names.CANARY_CASE],
+            "Depth": span.attributes[span_names.DEPTH],
+            "Fault": span.attributes[span_names.TROUBLE],
             "Seconds": round(span.seconds, 1),
         }
         for span in sent
     ]
-    chosen_trace(desk, sent, rows, "verdicts")
+    chosen_trace(client, sent, rows, "verdicts")

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import streamlit as st
 
-from app.page.client import Desk
+from app.page.client import EngineClient
 from app.page.operations.runs import NOTHING_YET
 from backend.domain import words
 from backend.engine.services import catalogue
@@ -16,7 +16,7 @@ from backend.memory.track_record import MEMORY
 RED, GREY = "#d93025", "#808495"
 
 
-def show_map(desk: Desk, report: Report) -> None:
+def show_map(client: EngineClient, report: Report) -> None:
     if not (edges := report.edges()):
         st.info(NOTHING_YET)
         return
@@ -34,7 +34,7 @@ def show_map(desk: Desk, report: Report) -> None:
     st.graphviz_chart("digraph {\n" + "\n".join(lines) + "\n}")
 
 
-def show_latency(desk: Desk, report: Report) -> None:
+def show_latency(client: EngineClient, report: Report) -> None:
     if not (steps := report.steps()):
         st.info(NOTHING_YET)
         return
@@ -53,10 +53,10 @@ def show_latency(desk: Desk, report: Report) -> None:
     st.dataframe(rows, hide_index=True, height="content")
 
 
-def show_platforms(desk: Desk, report: Report) -> None:
-    engine, now = desk.engine, desk.engine.clock.now()
+def show_platforms(client: EngineClient, report: Report) -> None:
+    engine, now = client.engine, client.engine.clock.now()
     named = {platform.id: platform.name for platform in catalogue(engine.environment.settings())}
-    record = desk.call(engine.track_records.lately(now))
+    record = client.call(engine.track_records.lately(now))
     rows = [
         {
             "Platform": named[platform],
@@ -81,14 +81,14 @@ def show_platforms(desk: Desk, report: Report) -> None:
         )
 
 
-def show_providers(desk: Desk, report: Report) -> None:
-    states, rows = desk.engine.router.states(), []
+def show_providers(client: EngineClient, report: Report) -> None:
+    states, rows = client.engine.router.states(), []
     for state in states:
         use = report.model_use(state.name)
         rows.append(
             {
                 "Provider": state.label,
-                "State": _state(state, desk.engine.clock.now()),
+                "State": _state(state, client.engine.clock.now()),
                 "Requests": use.requests,
                 "Failed": use.failures,
                 "Tokens in": use.input_tokens,

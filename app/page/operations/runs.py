@@ -7,8 +7,8 @@ from zoneinfo import ZoneInfo
 
 import streamlit as st
 
-from app.page.client import Desk
-from backend.core import span_names as names
+from app.page.client import EngineClient
+from backend.core import span_names
 from backend.features.operations import Report, in_call_order, label_of, traffic_of
 from backend.memory.spans import SpanRecord, load_trace
 
@@ -19,28 +19,30 @@ COLOURS = {"fine": "#4c9a82", "failed": "#d93025", "fault injected": "#9467bd", 
 NOTHING_YET = "Nothing has run in this period. Try a search, or start the canary on its tab."
 
 
-def show_runs(desk: Desk, report: Report) -> None:
+def show_runs(client: EngineClient, report: Report) -> None:
     if not (runs := report.runs()[:MOST_RUNS]):
         st.info(NOTHING_YET)
         return
     rows = [
         {
-            "Started": started(desk, run),
-            "What": " · ".join(dict.fromkeys(filter(None, (run.actor, run.attributes.get(names.CATEGORY))))),
-            "Status": run.attributes.get(names.STATUS, "stopped"),
+            "Started": started(client, run),
+            "What": " · ".join(
+                dict.fromkeys(filter(None, (run.actor, run.attributes.get(span_names.CATEGORY))))
+            ),
+            "Status": run.attributes.get(span_names.STATUS, "stopped"),
             "Seconds": round(run.seconds, 2),
             "Traffic": traffic_of(run),
-            "Faults": ", ".join(run.attributes.get(names.FAULTS, ())),
-            "Checks that caught something": ", ".join(run.attributes.get(names.CHECKS, ())),
-            "User": run.attributes.get(names.USER),
+            "Faults": ", ".join(run.attributes.get(span_names.FAULTS, ())),
+            "Checks that caught something": ", ".join(run.attributes.get(span_names.CHECKS, ())),
+            "User": run.attributes.get(span_names.USER),
         }
         for run in runs
     ]
-    chosen_trace(desk, runs, rows, "runs")
+    chosen_trace(client, runs, rows, "runs")
 
 
 def chosen_trace(
-    desk: Desk, roots: Sequence[SpanRecord], rows: Sequence[dict[str, object]], key: str
+    client: EngineClient, roots: Sequence[SpanRecord], rows: Sequence[dict[str, object]], key: str
 ) -> None:
     """A table with a row for each of `roots`, and under it the trace of the one chosen, or of the first."""
 
@@ -52,15 +54,17 @@ def chosen_trace(
     height: int | Literal["content"] = "content" if len(rows) <= ROWS_IN_VIEW else 250
     st.dataframe(rows, hide_index=True, height=height, key=key, on_select=choose, selection_mode="single-row")
     trace_id = st.query_params.get("trace", roots[0].trace_id)
-    if trace := desk.call(load_trace(desk.engine.store, trace_id)):
+    if trace := client.call(load_trace(client.engine.store, trace_id)):
         st.caption(f"Trace {trace[0].trace_id}, {len(trace)} spans. Tick a row above to see another.")
         _waterfall(trace)
     else:
         st.info("That trace is no longer kept. Tick a row above to see another.")
 
 
-def started(desk: Desk, span: SpanRecord) -> str:
-    at = datetime.fromtimestamp(span.started_at, ZoneInfo(desk.engine.environment.settings().vouch_timezone))
+def started(client: EngineClient, span: SpanRecord) -> str:
+    at = datetime.fromtimestamp(
+        span.started_at, ZoneInfo(client.engine.environment.settings().vouch_timezone)
+    )
     return f"{at.day} {at:%b %H:%M:%S}"
 
 
@@ -109,7 +113,7 @@ def _waterfall(trace: Sequence[SpanRecord]) -> None:
         {
             "Step": label_of(span),
             "What happened": " · ".join(marks),
-            "Detail": span.attributes.get(names.DETAIL, ""),
+            "Detail": span.attributes.get(span_names.DETAIL, ""),
         }
         for _, span in ordered
         if (marks := _marks(span))
@@ -123,22 +127,23 @@ def _waterfall(trace: Sequence[SpanRecord]) -> None:
 def _state(span: SpanRecord) -> str:
     if span.error:
         return "failed"
-    if names.FAULT in span.attributes:
+    if span_names.FAULT in span.attributes:
         return "fault injected"
-    return "check caught" if names.CHECK in span.attributes else "fine"
+    return "check caught" if span_names.CHECK in span.attributes else "fine"
 
 
 def _marks(span: SpanRecord) -> list[str]:
     get = span.attributes.get
-    tokens = f"{get(names.INPUT_TOKENS)} tokens in, {get(names.OUTPUT_TOKENS)} out"
+    tokens = f"{get(span_names.INPUT_TOKENS)} tokens in, {get(span_names.OUTPUT_TOKENS)} out"
     marks = (
         span.error and "✗ failed",
-        get(names.FAULT) and f"fault: {get(names.FAULT)}",
-        get(names.CHECK) and f"caught: {get(names.CHECK)}",
-        get(names.CACHE_HIT) and "cache hit",
-        get(names.SHARED) and "shared with another search",
-        get(names.TOOL_FALLBACK) and "fallback",
-        get(names.MODEL_FALLBACK) and f"{get(names.FALLBACK_FROM)} passed over: {get(names.FALLBACK_REASON)}",
-        get(names.INPUT_TOKENS) and tokens,
+        get(span_names.FAULT) and f"fault: {get(span_names.FAULT)}",
+        get(span_names.CHECK) and f"caught: {get(span_names.CHECK)}",
+        get(span_names.CACHE_HIT) and "cache hit",
+        get(span_names.SHARED) and "shared with another search",
+        get(span_names.TOOL_FALLBACK) and "fallback",
+        get(span_names.MODEL_FALLBACK)
+        and f"{get(span_names.FALLBACK_FROM)} passed over: {get(span_names.FALLBACK_REASON)}",
+        get(span_names.INPUT_TOKENS) and tokens,
     )
     return [mark for mark in marks if mark]

@@ -7,11 +7,11 @@ from datetime import datetime, timedelta
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from backend.domain.exclusion import Exclusion, Reason
-from backend.domain.offer import UNCONFIRMED, Catch, Offer
+from backend.domain.offer import UNCONFIRMED, Caveat, Offer
 from backend.domain.request import BaseRequest
 
 R = TypeVar("R", bound=BaseRequest)
-Finding = Exclusion | Catch
+Finding = Exclusion | Caveat
 Measure = Callable[[Offer], float | None]
 
 
@@ -73,7 +73,7 @@ class Rules(ABC, Generic[R]):
     def columns(self, offer: Offer) -> Mapping[str, str]:
         """The facts to show beside an offer's price, by heading."""
 
-    def clarified(self, request: R, offers: Sequence[Offer]) -> tuple[R, Catch] | None:
+    def clarified(self, request: R, offers: Sequence[Offer]) -> tuple[R, Caveat] | None:
         """The request with what the offers show that it must mean, and the words that tell the user so."""
         return None
 
@@ -102,8 +102,8 @@ def uncheckable(detail: str) -> Exclusion:
     return Exclusion(reason=Reason.LEAD, detail=detail)
 
 
-def unconfirmed(what: str) -> Catch:
-    return Catch(kind=UNCONFIRMED, text=f"Not confirmed: {what}.")
+def unconfirmed(what: str) -> Caveat:
+    return Caveat(kind=UNCONFIRMED, text=f"Not confirmed: {what}.")
 
 
 def required(wanted: bool, offered: bool | None, what: str) -> Iterator[Finding]:

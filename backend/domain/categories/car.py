@@ -21,7 +21,7 @@ from backend.domain.categories.names import words_of
 from backend.domain.categories.whereabouts import is_in, on_outskirts
 from backend.domain.details import Rental, Stop
 from backend.domain.exclusion import Exclusion, Reason
-from backend.domain.offer import Catch, Offer
+from backend.domain.offer import Caveat, Offer
 from backend.domain.place import Place
 from backend.domain.request import CarRequest
 
@@ -57,9 +57,11 @@ class CarRules(Rules[CarRequest]):
         yield from _vehicle(request, rental)
         yield from required(request.refundable, rental.refundable, "refundable")
         if (age := request.driver_age) and age not in NO_SURCHARGE_AGES and rental.driver_age != age:
-            yield Catch(kind="driver_age", text=f"Not priced for a driver of {age}, who may pay a surcharge.")
+            yield Caveat(
+                kind="driver_age", text=f"Not priced for a driver of {age}, who may pay a surcharge."
+            )
         if _is_unlimited(offer) is False:
-            yield Catch(kind="mileage", text=f"Mileage is capped ({rental.mileage}).")
+            yield Caveat(kind="mileage", text=f"Mileage is capped ({rental.mileage}).")
 
     def alike(self, offers: Sequence[Offer]) -> list[Alike]:
         return alike_by(offers, _car_taken, "The same model and gearbox, from the same firm.")

@@ -23,7 +23,7 @@ from backend.domain.categories.names import mentions, words_of
 from backend.domain.categories.whereabouts import clock_in, is_in, on_outskirts
 from backend.domain.details import Show, Stop
 from backend.domain.exclusion import Exclusion, Reason
-from backend.domain.offer import Catch, Offer
+from backend.domain.offer import Caveat, Offer
 from backend.domain.request import EventRequest, Goal
 from backend.domain.totals import ceiling
 
@@ -61,7 +61,7 @@ class EventRules(Rules[EventRequest]):
         yield from _when(request, show, now)
         yield from _where(request, show)
         if show.status == "off_sale":
-            yield Catch(kind="off_sale", text="Its tickets are not on sale just now.")
+            yield Caveat(kind="off_sale", text="Its tickets are not on sale just now.")
         elif show.status:
             yield Exclusion(reason=Reason.CANCELLED, detail=f"{show.status.capitalize()}.")
         # A "from" price is no quote, but it is a floor.

@@ -21,7 +21,7 @@ from backend.domain.categories.base import (
 )
 from backend.domain.details import Flight, Leg, Segment
 from backend.domain.exclusion import Exclusion, Reason
-from backend.domain.offer import Catch, Offer
+from backend.domain.offer import Caveat, Offer
 from backend.domain.place import Place
 from backend.domain.request import FlightRequest, Goal, Window
 
@@ -204,16 +204,16 @@ def _leg(request: FlightRequest, leg: Leg) -> Iterator[Finding]:
             yield unmet(f"Flown by {segment.carrier_name}.")
         if segment.cabin not in (None, request.cabin):
             text = f"Mixed cabin: {segment.origin} to {segment.destination} is in {segment.cabin}."
-            yield Catch(kind="mixed_cabin", text=text.replace("_", " "))
+            yield Caveat(kind="mixed_cabin", text=text.replace("_", " "))
     if leg.unlisted_stops and (request.carriers or request.avoided_carriers):
         yield unconfirmed("who flies each part")
     for landed, onward in pairwise(leg.segments):
         if landed.destination != onward.origin:
-            yield Catch(
+            yield Caveat(
                 kind="airport_change", text=f"You change airports, {landed.destination} to {onward.origin}."
             )
         if (wait := int((onward.departs - landed.arrives).total_seconds()) // 60) >= LONG_WAIT_MINUTES:
-            yield Catch(kind="long_wait", text=f"A wait of {words.duration(wait)} in {landed.destination}.")
+            yield Caveat(kind="long_wait", text=f"A wait of {words.duration(wait)} in {landed.destination}.")
 
 
 def _ticket(request: FlightRequest, flight: Flight) -> Iterator[Finding]:
@@ -227,11 +227,11 @@ def _ticket(request: FlightRequest, flight: Flight) -> Iterator[Finding]:
             if known
             else "It does not say if checked bags are included."
         )
-        yield Catch(kind="bags", text=text, fee="bags")
+        yield Caveat(kind="bags", text=text, fee="bags")
     if flight.self_transfer:
-        yield Catch(kind="self_transfer", text="Self-transfer: a missed connection may be at your own cost.")
+        yield Caveat(kind="self_transfer", text="Self-transfer: a missed connection may be at your own cost.")
     if flight.two_tickets:
-        yield Catch(kind="two_tickets", text="Two tickets: each way is a separate single.")
+        yield Caveat(kind="two_tickets", text="Two tickets: each way is a separate single.")
 
 
 def _flights_taken(offer: Offer) -> Hashable:

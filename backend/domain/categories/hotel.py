@@ -26,7 +26,7 @@ from backend.domain.categories.names import mentions, words_of
 from backend.domain.categories.whereabouts import CENTRE, CENTRE_KM, USUAL_RADIUS_KM
 from backend.domain.details import Details, Stay
 from backend.domain.exclusion import Exclusion, Reason
-from backend.domain.offer import UNCONFIRMED, Catch, Offer
+from backend.domain.offer import UNCONFIRMED, Caveat, Offer
 from backend.domain.place import Place, km_between
 from backend.domain.request import HotelRequest
 
@@ -71,7 +71,7 @@ class HotelRules(Rules[HotelRequest]):
         yield from _refusals(request, offer, stay)
         yield from _standard(request, offer, stay)
         if SHARED_ROOM.search(offer.title) and request.lodging != "hostel":
-            yield Catch(kind="dorm", text="A hostel: this price may be for beds in a shared room.")
+            yield Caveat(kind="dorm", text="A hostel: this price may be for beds in a shared room.")
 
     def alike(self, offers: Sequence[Offer]) -> list[Alike]:
         groups: list[list[int]] = []
@@ -127,8 +127,12 @@ class HotelRules(Rules[HotelRequest]):
         """A district has no position here to measure from. That is true of every offer, so it costs no points."""
         if not request.area or request.area == CENTRE:
             return offers
-        catch = Catch(kind="area", text=f"Its distance from {request.area} is not checked: see it on a map.")
-        return [offer if mentions(offer.title, request.area) else offer.with_catch(catch) for offer in offers]
+        caveat = Caveat(
+            kind="area", text=f"Its distance from {request.area} is not checked: see it on a map."
+        )
+        return [
+            offer if mentions(offer.title, request.area) else offer.with_caveat(caveat) for offer in offers
+        ]
 
 
 def _is_called(title: str, name: str, town: Place | None) -> bool:
@@ -152,7 +156,7 @@ def _where(request: HotelRequest, stay: Stay) -> Iterator[Finding]:
     elif request.area == CENTRE and not request.max_km and km > CENTRE_KM:
         yield unconfirmed(f"that it is central, at {km:.1f} km from the centre")
     elif place.kind == "city" and km > OUTSKIRTS_KM:
-        yield Catch(kind="far", text=f"{km:.0f} km from the centre of {place.name}.")
+        yield Caveat(kind="far", text=f"{km:.0f} km from the centre of {place.name}.")
 
 
 def _refusals(request: HotelRequest, offer: Offer, stay: Stay) -> Iterator[Exclusion]:
@@ -198,7 +202,7 @@ def _amenities(request: HotelRequest, stay: Stay) -> Iterator[Finding]:
         if not listed:
             missing.append(name)
         elif all(map(CHARGED_FOR.search, listed)):
-            yield Catch(kind=UNCONFIRMED, text=f"It charges for {name}, which may not be in this total.")
+            yield Caveat(kind=UNCONFIRMED, text=f"It charges for {name}, which may not be in this total.")
     if missing:
         yield unconfirmed(words.listed(missing))
 

@@ -28,7 +28,7 @@ from backend.domain.matching import (
     pack_of,
 )
 from backend.domain.money import Money
-from backend.domain.offer import UNCONFIRMED, UNSURE, Catch, Offer, UnitPrice
+from backend.domain.offer import UNCONFIRMED, UNSURE, Caveat, Offer, UnitPrice
 from backend.domain.request import Condition, ProductRequest
 
 ACCEPTED = {
@@ -56,15 +56,15 @@ class ProductRules(Rules[ProductRequest]):
         yield from _wishes(request, offer)
         kinds = dict.fromkeys(judgement.strange, UNSURE) | dict.fromkeys(judgement.unconfirmed, UNCONFIRMED)
         for note in judgement.notes:
-            yield Catch(kind=kinds.get(note, "listing"), text=f"{note[0].upper()}{note[1:].rstrip('.')}.")
+            yield Caveat(kind=kinds.get(note, "listing"), text=f"{note[0].upper()}{note[1:].rstrip('.')}.")
 
     def clarified(
         self, request: ProductRequest, offers: Sequence[Offer]
-    ) -> tuple[ProductRequest, Catch] | None:
+    ) -> tuple[ProductRequest, Caveat] | None:
         if (noun := kind_by_listings(request.product, [offer.title for offer in offers])) is None:
             return None
         text = f"Most listings call it “{noun}”, so that is taken to be what you meant."
-        return request.but(product=f"{request.product} {noun}"), Catch(kind="listing", text=text)
+        return request.but(product=f"{request.product} {noun}"), Caveat(kind="listing", text=text)
 
     def alike(self, offers: Sequence[Offer]) -> list[Alike]:
         items = [

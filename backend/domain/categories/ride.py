@@ -24,7 +24,7 @@ from backend.domain.categories.names import mentions
 from backend.domain.categories.whereabouts import clock_in, is_in, on_outskirts
 from backend.domain.details import Ride
 from backend.domain.exclusion import Exclusion, Reason
-from backend.domain.offer import Catch, Offer
+from backend.domain.offer import Caveat, Offer
 from backend.domain.request import BusRequest, JourneyRequest, TrainRequest
 
 J = TypeVar("J", bound=JourneyRequest)
@@ -206,7 +206,7 @@ def _times(request: JourneyRequest, ride: Ride, now: datetime) -> Iterator[Findi
     if nights and hour >= 12 and (ride.minutes or 0) < hour * 60:
         yield unmet(f"Arrives at {ride.arrives:%H:%M} on {words.day(ride.arrives)}.")
     elif nights:
-        yield Catch(kind="overnight", text=f"It arrives on {words.day(ride.arrives)}.")
+        yield Caveat(kind="overnight", text=f"It arrives on {words.day(ride.arrives)}.")
 
 
 def _length(request: JourneyRequest, ride: Ride) -> Iterator[Finding]:
@@ -223,7 +223,7 @@ def _vehicles(request: JourneyRequest, offer: Offer, ride: Ride) -> Iterator[Fin
     if ride.modes and request.category not in ride.modes:
         yield Exclusion(reason=Reason.WRONG_ITEM, detail=f"By {others}, not by {request.category}.")
     elif others:
-        yield Catch(kind="mixed_modes", text=f"Part of the way is by {others}.")
+        yield Caveat(kind="mixed_modes", text=f"Part of the way is by {others}.")
     if request.max_stops is not None and ride.changes is None:
         yield unconfirmed("how many changes it has")
     elif request.max_stops is not None and ride.changes and ride.changes > request.max_stops:

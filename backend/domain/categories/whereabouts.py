@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from backend.domain.categories.names import mentions
 from backend.domain.details import Stop
-from backend.domain.offer import Catch
+from backend.domain.offer import Caveat
 from backend.domain.place import Place
 
 CENTRE = "city centre"
@@ -32,9 +32,9 @@ def is_in(spot: Stop, place: Place) -> bool | None:
     return False if spot.city and place.kind not in ("region", "country") else None
 
 
-def on_outskirts(spot: Stop, place: Place) -> Iterator[Catch]:
+def on_outskirts(spot: Stop, place: Place) -> Iterator[Caveat]:
     if place.kind == "city" and (km := km_to(spot, place) or 0) > OUTSKIRTS_KM:
-        yield Catch(kind="far", text=f"{spot.name} is {km:.0f} km from the centre of {place.name}.")
+        yield Caveat(kind="far", text=f"{spot.name} is {km:.0f} km from the centre of {place.name}.")
 
 
 def clock_in(place: Place | None, now: datetime) -> datetime:

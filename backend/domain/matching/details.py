@@ -187,17 +187,17 @@ def _editions(wanted: Wanted, title: Listing) -> Iterator[Finding]:
 def _wishes(wanted: Wanted, title: Listing) -> Iterator[Finding]:
     offered = {token.meaning for token in title.tokens if token.zone is not Zone.WITHOUT}
     lacking = {token.meaning for token in title.tokens if token.zone is Zone.WITHOUT}
-    lacking.update(part for catch in catches_of(title) for part in vocabulary().lacks.get(catch, ()))
+    lacking.update(part for caveat in caveats_of(title) for part in vocabulary().lacks.get(caveat, ()))
     for wish in wanted.wishes:
         if wish.meaning in lacking:
             yield Conflict(f"It comes without the {wish.text} that you asked for.")
         elif wish.meaning not in offered and wish.meaning not in title.spots:
             yield Doubt(f"does not mention “{wish.text}”")
-    if "unlocked" in wanted.listing.stems and "carrier-locked" in catches_of(title):
+    if "unlocked" in wanted.listing.stems and "carrier-locked" in caveats_of(title):
         yield _differs("carrier-locked", "unlocked")
 
 
-def catches_of(title: Listing) -> list[str]:
+def caveats_of(title: Listing) -> list[str]:
     """What a buyer should know about an offer that is the right product."""
     stems = title.stems
     denied = {stem(word) for token in title.tokens if token.zone is Zone.WITHOUT for word in token.words}

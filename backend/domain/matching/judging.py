@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from backend.domain.exclusion import Exclusion, Reason
-from backend.domain.matching.details import Conflict, Doubt, catches_of, compare_details
+from backend.domain.matching.details import Conflict, Doubt, caveats_of, compare_details
 from backend.domain.matching.listing import MODEL_ROLES, REMEMBERED, Listing, brand_of, read
 from backend.domain.matching.naming import Naming, find_name, is_year
 from backend.domain.matching.subject import other_subject, strange_ending
@@ -59,9 +59,9 @@ def _judge(wanted: Wanted, title: Listing) -> Judgement:
     for finding in findings:
         if isinstance(finding, Conflict):
             return Judgement(exclusion=Exclusion(reason=Reason.WRONG_VARIANT, detail=finding.detail))
-    catches = catches_of(title)
-    unasked = [catch for catch in catches if catch not in catches_of(wanted.listing)]
-    if strings := next((catch for catch in unasked if catch in NOT_THE_FULL_PRICE), None):
+    catches = caveats_of(title)
+    unasked = [caveat for caveat in catches if caveat not in caveats_of(wanted.listing)]
+    if strings := next((caveat for caveat in unasked if caveat in NOT_THE_FULL_PRICE), None):
         return Judgement(
             exclusion=Exclusion(reason=Reason.CONSTRAINT, detail=f"Not the full price: {strings}.")
         )
@@ -75,7 +75,7 @@ def _judge(wanted: Wanted, title: Listing) -> Judgement:
     return Judgement(
         unsure=bool(unstated or strange),
         notes=tuple(dict.fromkeys([*unstated, *strange, *catches])),
-        unconfirmed=(*unstated, *(catch for catch in unasked if catch == "carrier-locked")),
+        unconfirmed=(*unstated, *(caveat for caveat in unasked if caveat == "carrier-locked")),
         strange=tuple(strange),
     )
 

@@ -235,10 +235,12 @@ def variants_beside(spans: Sequence[Span], title: Listing) -> Counter[str]:
             places.add(first - 1)  # Redmi Note 13
         for at in range(last + 1, len(tokens)):
             token = tokens[at]
-            sequel = numbered and token.role is Role.GENERATION and token.meaning in ("2", "3", "4", "5", "6")
+            follow_up = (
+                numbered and token.role is Role.GENERATION and token.meaning in ("2", "3", "4", "5", "6")
+            )
             if (
                 token.meaning in special
-                or sequel
+                or follow_up
                 or _is_suffix(tokens, at)
                 or (token.role is Role.VARIANT and _joined(tokens, at))
             ):

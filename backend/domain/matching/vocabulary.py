@@ -160,7 +160,7 @@ def vocabulary() -> Vocabulary:
             for signs in listed(row.get("signs", ""))
         ),
         doubtful_nouns={noun: listed(signs) for noun, signs in goods["doubtful"].items()},
-        lacks={catch: listed(parts) for catch, parts in words["lacks"].items()},
+        lacks={caveat: listed(parts) for caveat, parts in words["lacks"].items()},
         lines={
             name: Line(
                 brand=brand,

@@ -21,7 +21,7 @@ from backend.trip.store import SavedPlan, load_plan
 POLL_SECONDS = 0.04
 
 
-class Lookout:
+class RunPoller:
     """Tells each followed run when its record has changed, with one query for all of them."""
 
     def __init__(self, store: Store) -> None:
@@ -57,13 +57,13 @@ class Lookout:
 
 class RemoteRun(RunHandle[Answer]):
     def __init__(
-        self, saved: Saved | SavedPlan, owner: str, bus: Bus, store: Store, lookout: Lookout
+        self, saved: Saved | SavedPlan, owner: str, bus: Bus, store: Store, poller: RunPoller
     ) -> None:
         super().__init__(saved.result.run_id, owner, bus)
         self._saved, self._store = saved, store
         self._announced: object = None
         self._show(saved)
-        self.task = asyncio.create_task(self._follow(lookout))
+        self.task = asyncio.create_task(self._follow(poller))
 
     @property
     def result(self) -> Answer:
@@ -85,8 +85,8 @@ class RemoteRun(RunHandle[Answer]):
             await self._store.run(end)
         return await self.finished()
 
-    async def _follow(self, lookout: Lookout) -> None:
-        stop = lookout.listen(self.id, changed := asyncio.Event())
+    async def _follow(self, poller: RunPoller) -> None:
+        stop = poller.listen(self.id, changed := asyncio.Event())
         try:
             while self.result.status is Status.RUNNING:
                 await changed.wait()

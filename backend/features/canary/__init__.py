@@ -6,18 +6,17 @@ import time
 from collections.abc import Iterable
 from random import Random
 
-from backend.core import span_names as names
-from backend.core import tracing
+from backend.core import span_names, tracing
 from backend.core.settings import SettingsError
 from backend.domain.value import Value
 from backend.engine.engine import Engine
-from backend.features.canary.cases import Errand, draw
+from backend.features.canary.cases import CanaryCase, draw
 from backend.features.canary.checks import brief_flaws, plan_flaws, search_flaws
 from backend.features.canary.panel import CONTROL, Depth, Panel, load_panel
 from backend.memory.controls import take_turn
 from backend.memory.runs import delete_session
 from backend.memory.store import StoreError
-from backend.runs.commands import Ask, BriefAsk, Refused, Say
+from backend.runs.commands import BriefCommand, Refused, SearchCommand, TripMessage
 from backend.runs.lifecycle import Answer, RunHandle
 
 OWNER = "canary"
@@ -27,7 +26,7 @@ log = logging.getLogger(__name__)
 
 
 class Verdict(Value):
-    errand: str
+    case: str
     depth: Depth
     trouble: str | None
     seconds: float
@@ -36,20 +35,20 @@ class Verdict(Value):
     trace_id: str | None
 
 
-def next_errand(engine: Engine, panel: Panel, dice: Random) -> Errand:
+def next_case(engine: Engine, panel: Panel, dice: Random) -> CanaryCase:
     return draw(panel.mix, engine.clock.now().date(), dice)
 
 
-async def send(engine: Engine, panel: Panel, errand: Errand) -> Verdict:
+async def send(engine: Engine, panel: Panel, case: CanaryCase) -> Verdict:
     attributes = {
-        names.ERRAND: errand.text,
-        names.DEPTH: errand.depth.value,
-        names.TROUBLE: errand.trouble or "",
+        span_names.CANARY_CASE: case.text,
+        span_names.DEPTH: case.depth.value,
+        span_names.TROUBLE: case.trouble or "",
     }
     started = time.monotonic()
-    with tracing.span("canary", names.Step.CANARY, OWNER, attributes):
+    with tracing.span("canary", span_names.Step.CANARY, OWNER, attributes):
         try:
-            flaws = tuple(await _flaws(engine, panel, errand))
+            flaws = tuple(await _flaws(engine, panel, case))
         except (Refused, SettingsError, StoreError) as problem:
             flaws = (f"It could not be run: {problem}",)
         except Exception as error:  # which is what a canary is there to find
@@ -58,9 +57,9 @@ async def send(engine: Engine, panel: Panel, errand: Errand) -> Verdict:
         if flaws:
             tracing.failed("wrong_answer", " ".join(flaws))
         return Verdict(
-            errand=errand.text,
-            depth=errand.depth,
-            trouble=errand.trouble,
+            case=case.text,
+            depth=case.depth,
+            trouble=case.trouble,
             seconds=round(time.monotonic() - started, 2),
             flaws=flaws,
             trace_id=tracing.trace_id(),
@@ -77,31 +76,31 @@ async def keep_sending(engine: Engine) -> None:
                 panel = await load_panel(engine.store)
                 has_room = panel.running and len(flying) < MOST_AT_ONCE
                 if has_room and await take_turn(engine.store, CONTROL, panel.mix.interval_seconds):
-                    task = group.create_task(send(engine, panel, next_errand(engine, panel, dice)))
+                    task = group.create_task(send(engine, panel, next_case(engine, panel, dice)))
                     flying.add(task)
                     task.add_done_callback(flying.discard)
             except StoreError as error:
                 log.info("The canary could not read its panel: %s", error)
 
 
-async def _flaws(engine: Engine, panel: Panel, errand: Errand) -> Iterable[str]:
+async def _flaws(engine: Engine, panel: Panel, case: CanaryCase) -> Iterable[str]:
     settings = engine.environment.settings()
     settings = settings.but(
         vouch_models=settings.vouch_models and panel.real_models,
         vouch_on_timer=True,
         browser_use_concurrency=0,
     )
-    demo, fault = not panel.real_sources, errand.faults
-    if errand.kind == "brief":
-        ask = BriefAsk(destination=errand.subject, origin=errand.origin, demo=demo, fault=fault)
-        return brief_flaws(errand, await engine.brief(ask, OWNER, settings.but(vouch_home=None)))
-    if errand.kind == "trip":
-        turn = await engine.chat(Say(message=errand.text, demo=demo, fault=fault), OWNER, settings)
+    demo, fault = not panel.real_sources, case.faults
+    if case.kind == "brief":
+        command = BriefCommand(destination=case.subject, origin=case.origin, demo=demo, fault=fault)
+        return brief_flaws(case, await engine.brief(command, OWNER, settings.but(vouch_home=None)))
+    if case.kind == "trip":
+        turn = await engine.chat(TripMessage(message=case.text, demo=demo, fault=fault), OWNER, settings)
         plan = await _unkept(engine, turn)
-        return [turn.error] if turn.error else plan_flaws(errand, plan)
-    run = await engine.search(Ask(query=errand.text, demo=demo, fault=fault), OWNER, settings)
+        return [turn.error] if turn.error else plan_flaws(case, plan)
+    run = await engine.search(SearchCommand(query=case.text, demo=demo, fault=fault), OWNER, settings)
     result = await _unkept(engine, run)
-    return [run.error] if run.error else search_flaws(errand, result)
+    return [run.error] if run.error else search_flaws(case, result)
 
 
 async def _unkept(engine: Engine, run: RunHandle[Answer]) -> Answer:

@@ -23,7 +23,7 @@ PRODUCTS = ("Google Pixel 9 128GB", "iPhone 15 256GB", "Sony WH-1000XM5", "Ninte
 
 
 @dataclass(frozen=True, kw_only=True)
-class Errand:
+class CanaryCase:
     kind: Literal["brief", "trip", "flight", "hotel", "product"]
     depth: Depth
     text: str
@@ -42,7 +42,7 @@ class Errand:
         return faults_of(self.trouble, self.platform) if self.trouble else None
 
 
-def draw(mix: Mix, today: dt.date, dice: Random) -> Errand:
+def draw(mix: Mix, today: dt.date, dice: Random) -> CanaryCase:
     depths = {depth: share for depth, share in mix.depths.items() if share} or {Depth.NORMAL: 1}
     (depth,) = dice.choices(list(depths), list(depths.values()))
     weights = {name: weight for name, weight in mix.weights.items() if weight and name in TROUBLES}
@@ -54,21 +54,21 @@ def draw(mix: Mix, today: dt.date, dice: Random) -> Errand:
     city, origin = dice.choice(list(CITIES)), dice.choice(list(ORIGINS))
     day, nights = today + dt.timedelta(dice.randrange(14, 90)), dice.randrange(2, 6)
     when, platform = f"{day.day} {day:%B %Y}", dice.choice(("google_flights", "kiwi"))
-    errand = partial(Errand, depth=depth, trouble=trouble)
+    case = partial(CanaryCase, depth=depth, trouble=trouble)
     if depth is Depth.DEEP:
         country, days = dice.choice(list(COUNTRIES)), dice.randrange(10, 14)
         text = f"Plan {days} days in {country} from {origin} starting {when}, 3 cities, for 2. We love food"
-        return errand(kind="trip", text=text, subject=country, day=day, days=days, platform=platform)
+        return case(kind="trip", text=text, subject=country, day=day, days=days, platform=platform)
     if not is_search:
         start = origin if depth is Depth.NORMAL else None
         text = f"A brief on {city}" + (f", from {start}" if start else "")
-        return errand(kind="brief", text=text, subject=city, origin=start)
+        return case(kind="brief", text=text, subject=city, origin=start)
     kind = "flight" if depth is Depth.SHALLOW else dice.choice(("flight", "hotel", "product"))
     if kind == "product":
         product = dice.choice(PRODUCTS)
-        return errand(kind="product", text=product, subject=product, platform="google_shopping")
+        return case(kind="product", text=product, subject=product, platform="google_shopping")
     if kind == "hotel":
         text = f"cheapest hotel in {city} on {when} for {nights} nights"
-        return errand(kind="hotel", text=text, subject=city, day=day, days=nights, platform="trivago")
+        return case(kind="hotel", text=text, subject=city, day=day, days=nights, platform="trivago")
     text = f"cheapest flight from {origin} to {city} on {when}"
-    return errand(kind="flight", text=text, subject=city, origin=origin, day=day, platform=platform)
+    return case(kind="flight", text=text, subject=city, origin=origin, day=day, platform=platform)

@@ -10,7 +10,7 @@ from backend.domain.listing import Outcome
 from backend.domain.offer import UNCONFIRMED, Offer
 from backend.domain.result import Result, Status
 from backend.engine.injector import MADE_UP
-from backend.features.canary.cases import CITIES, COUNTRIES, ORIGINS, Errand
+from backend.features.canary.cases import CITIES, COUNTRIES, ORIGINS, CanaryCase
 from backend.trip.itinerary.plan import Brief, Plan
 
 SURVIVABLE = ("high_latency", *MADE_UP)
@@ -19,40 +19,40 @@ QUIET = ("high_latency", "empty", "wrong_city")
 FURTHEST_STAY_KM = 100
 
 
-def search_flaws(errand: Errand, result: Result) -> Iterator[str]:
-    faults, failed = errand.faults or Faults(), {s.id for s in result.platforms if s.outcome.failed}
-    if result.request.category != errand.kind or result.request.start_date != errand.day:
+def search_flaws(case: CanaryCase, result: Result) -> Iterator[str]:
+    faults, failed = case.faults or Faults(), {s.id for s in result.platforms if s.outcome.failed}
+    if result.request.category != case.kind or result.request.start_date != case.day:
         yield "The sentence was misread."
     if result.pick and (result.status is Status.PARTIAL) != bool(failed):
         yield f"The status is {result.status}, with {len(failed)} platforms failing."
     if not result.pick and not faults:
         yield f"There is no pick: {result.headline}"
-    asked = {standing.id for standing in result.platforms if standing.outcome is not Outcome.SKIPPED}
+    asked = {status.id for status in result.platforms if status.outcome is not Outcome.SKIPPED}
     for platform, fault in faults.platforms.items():
         if fault.type not in QUIET and platform in asked - failed:
             yield f"{platform} was broken, and is not said to have failed."
     if faults.orchestrator and not failed:
         yield "The fan-out was broken, and no platform is said to have failed."
     for offer in result.offers:
-        yield from _offer_flaws(errand, result, offer)
+        yield from _offer_flaws(case, result, offer)
     if (pick := result.pick) and pick.total:
-        rivals = [o.total.amount for o in result.offers if o.total and not o.has_catch(UNCONFIRMED)]
+        rivals = [o.total.amount for o in result.offers if o.total and not o.has_caveat(UNCONFIRMED)]
         if rivals and pick.total.amount > min(rivals):
             yield "A cheaper offer that meets the request was passed over."
         if pick.total.written(result.request.country) not in result.summary:
             yield "The summary does not give the pick's total."
 
 
-def _offer_flaws(errand: Errand, result: Result, offer: Offer) -> Iterator[str]:
+def _offer_flaws(case: CanaryCase, result: Result, offer: Offer) -> Iterator[str]:
     if not (offer.url and offer.receipt.quote and offer.receipt.fetched_at):
         yield f"{offer.id} lacks a link or a receipt."
     if isinstance(flight := offer.details, Flight):
         first, last = flight.outbound.segments[0], flight.outbound.segments[-1]
         flown = first.origin, last.destination, first.departs.date()
-        if flown != (ORIGINS[errand.origin or ""], CITIES[errand.subject], errand.day):
+        if flown != (ORIGINS[case.origin or ""], CITIES[case.subject], case.day):
             yield f"{offer.id} is for another route or day."
-    if isinstance(stay := offer.details, Stay) and (city := result.request.destination) and errand.day:
-        nights = errand.day, errand.day + dt.timedelta(errand.days)
+    if isinstance(stay := offer.details, Stay) and (city := result.request.destination) and case.day:
+        nights = case.day, case.day + dt.timedelta(case.days)
         if stay.check_in and (stay.check_in, stay.check_out) != nights:
             yield f"{offer.id} is for other nights."
         if (
@@ -63,33 +63,33 @@ def _offer_flaws(errand: Errand, result: Result, offer: Offer) -> Iterator[str]:
             yield f"{offer.id} is in another city."
 
 
-def brief_flaws(errand: Errand, brief: Brief) -> Iterator[str]:
+def brief_flaws(case: CanaryCase, brief: Brief) -> Iterator[str]:
     parts = {"weather": brief.weather, "events": brief.events}
-    yield from _broken_parts(errand, parts, brief.partial, brief.model_dump_json())
+    yield from _broken_parts(case, parts, brief.partial, brief.model_dump_json())
     if brief.partial != bool(brief.errors):
         yield "`partial` and `errors` disagree."
     if not brief.errors and not all((*parts.values(), brief.currency, brief.flights)):
         yield "A part is missing, with no error to say so."
-    if brief.weather and not brief.weather.response.startswith(errand.subject):
+    if brief.weather and not brief.weather.response.startswith(case.subject):
         yield "The weather is another place's."
-    if any(event.venue != errand.subject for event in brief.events):
+    if any(event.venue != case.subject for event in brief.events):
         yield "An event is in another place."
     fares = [flight.price_usd for flight in brief.flights.flights] if brief.flights else []
     if fares and f"{min(fares):,.2f} USD" not in brief.recommendation:
         yield "The fare that is called the cheapest is not."
 
 
-def plan_flaws(errand: Errand, plan: Plan) -> Iterator[str]:
+def plan_flaws(case: CanaryCase, plan: Plan) -> Iterator[str]:
     items = [item for day in plan.trip.days for item in day.items] if plan.trip else []
     parts = {"weather": plan.weather, "events": [item for item in items if item.kind in ("visit", "event")]}
-    yield from _broken_parts(errand, parts, plan.status is not Status.COMPLETE, plan.response)
+    yield from _broken_parts(case, parts, plan.status is not Status.COMPLETE, plan.response)
     if (trip := plan.trip) is None:
-        if not errand.trouble:
+        if not case.trouble:
             yield f"There is no itinerary: {plan.question or plan.status}"
         return
-    if (len(trip.days), trip.days[0].date) != (errand.days, errand.day):
+    if (len(trip.days), trip.days[0].date) != (case.days, case.day):
         yield "The itinerary is for other days."
-    if any(stop.country != COUNTRIES[errand.subject] for stop in trip.route):
+    if any(stop.country != COUNTRIES[case.subject] for stop in trip.route):
         yield "A stop is in another country."
     if any(earlier.end > later.start for earlier, later in pairwise(items)):
         yield "Two items overlap."
@@ -99,8 +99,8 @@ def plan_flaws(errand: Errand, plan: Plan) -> Iterator[str]:
         yield "A line is called a quote, and has no receipt."
 
 
-def _broken_parts(errand: Errand, parts: Mapping[str, object], admitted: bool, shown: str) -> Iterator[str]:
-    faults = errand.faults or Faults()
+def _broken_parts(case: CanaryCase, parts: Mapping[str, object], admitted: bool, shown: str) -> Iterator[str]:
+    faults = case.faults or Faults()
     for name, fault in (("weather", faults.weather), ("events", faults.events)):
         if fault and fault.type not in SURVIVABLE and (parts[name] or not admitted):
             yield f"The {name} agent was broken, and its part is not reported as missing."

@@ -36,9 +36,9 @@ from backend.features.doctor.tools import tool_probes
 from backend.memory.memos import Memos
 from backend.models import Models
 from backend.sources import slack
-from backend.sources.context import Reach
+from backend.sources.context import SourceContext
 from backend.sources.source import Wire, shaped
-from backend.trip.tools.context import Kit, Shared, ToolFailed, data_of
+from backend.trip.tools.context import SharedToolState, ToolContext, ToolFailed, data_of
 
 DEADLINE_SECONDS = 30
 M = TypeVar("M", bound=BaseModel)
@@ -61,23 +61,27 @@ class _Endpoints(Wire):
 
 def probes(engine: Engine, web: Web | None = None) -> list[Probe]:
     """One for each source, tool, model and service that is set up. None has been asked yet."""
-    kit = replace(engine.kit(demo=False), memos=_NoMemos(engine.store, engine.clock, ""), shared=Shared())
-    kit = replace(kit, web=web or kit.web)
-    settings, bus = kit.settings, Bus(engine.clock, kit.settings.redact)
-    reach = Reach(
+    tool_context = replace(
+        engine.tool_context(demo=False),
+        memos=_NoMemos(engine.store, engine.clock, ""),
+        shared=SharedToolState(),
+    )
+    tool_context = replace(tool_context, web=web or tool_context.web)
+    settings, bus = tool_context.settings, Bus(engine.clock, tool_context.settings.redact)
+    context = SourceContext(
         settings=settings,
-        clock=kit.clock,
-        web=kit.web,
-        fetcher=kit.fetcher,
+        clock=tool_context.clock,
+        web=tool_context.web,
+        fetcher=tool_context.fetcher,
         browsers=engine.browsers,
         bus=bus,
         models=Models(engine.router.under(settings.but(vouch_models=False)), bus),
     )
     return [
-        *source_probes(reach),
-        *tool_probes(kit),
+        *source_probes(context),
+        *tool_probes(tool_context),
         *model_probes(settings, engine.clock, DEADLINE_SECONDS - 1),
-        *_service_probes(kit),
+        *_service_probes(tool_context),
     ]
 
 
@@ -130,16 +134,16 @@ async def _outcome(probe: Probe, seconds: float) -> tuple[Verdict, str]:
     return Verdict.NO_LONGER_FITS if isinstance(failure, Misfit) else Verdict.COULD_NOT_ASK, str(failure)
 
 
-def _service_probes(kit: Kit) -> Iterator[Probe]:
+def _service_probes(tool_context: ToolContext) -> Iterator[Probe]:
     with suppress(SettingsError):  # the check says what is wrong with it
-        if google := sign_in(kit.settings):
-            yield Probe("Google sign-in", "Sign-in", partial(_discover, google, kit))
-    if slack.SLACK.obstacle(kit.settings) is None:
-        yield Probe("Slack", "Slack", partial(off_loop, partial(_read_slack, kit.settings)))
+        if google := sign_in(tool_context.settings):
+            yield Probe("Google sign-in", "Sign-in", partial(_discover, google, tool_context))
+    if slack.SLACK.obstacle(tool_context.settings) is None:
+        yield Probe("Slack", "Slack", partial(off_loop, partial(_read_slack, tool_context.settings)))
 
 
-async def _discover(google: SignIn, kit: Kit) -> str:
-    shaped(_Endpoints, await data_of(await kit.web.send("GET", google.metadata_url)))
+async def _discover(google: SignIn, tool_context: ToolContext) -> str:
+    shaped(_Endpoints, await data_of(await tool_context.web.send("GET", google.metadata_url)))
     return "It names its endpoints. Only signing in can try the client's id and secret."
 
 

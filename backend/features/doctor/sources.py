@@ -13,9 +13,9 @@ from backend.engine.services import catalogue
 from backend.features.doctor.probe import MISFIT, Misfit, Probe
 from backend.language.request import read_request
 from backend.sources.catalogue import Platform
-from backend.sources.context import Reach
+from backend.sources.context import SourceContext
 from backend.sources.source import Query
-from backend.sources.tiers import WAYS
+from backend.sources.tiers import TIERS
 from backend.sources.tiers.api import source_of
 
 DAYS_AHEAD = 21
@@ -34,8 +34,8 @@ ALWAYS_PRICED = ("flight", "hotel", "product", "car")
 MAY_HAVE_NOTHING = ("google_events",)
 
 
-def source_probes(reach: Reach) -> Iterator[Probe]:
-    settings, tried = reach.settings, set()
+def source_probes(context: SourceContext) -> Iterator[Probe]:
+    settings, tried = context.settings, set()
     # Amazon's sites share one adapter, so only the user's own is asked.
     for platform in sorted(catalogue(settings), key=lambda p: not p.sells_in(settings.vouch_country)):
         if platform.opt_in:
@@ -56,7 +56,7 @@ def source_probes(reach: Reach) -> Iterator[Probe]:
         categories = _categories(platform)
         for category in categories:
             name = platform.name if len(categories) == 1 else f"{platform.name} ({category}s)"
-            yield Probe(name, check, partial(_search, platform, category, tier, reach), paid)
+            yield Probe(name, check, partial(_search, platform, category, tier, context), paid)
 
 
 def _categories(platform: Platform) -> list[str]:
@@ -65,14 +65,14 @@ def _categories(platform: Platform) -> list[str]:
     return known[:1] if set(known) == {"train", "bus"} else known
 
 
-async def _search(platform: Platform, category: str, tier: Tier, reach: Reach) -> str:
-    now, country = reach.clock.now(), platform.country or "US"
+async def _search(platform: Platform, category: str, tier: Tier, context: SourceContext) -> str:
+    now, country = context.clock.now(), platform.country or "US"
     day = now.date() + timedelta(DAYS_AHEAD)
     template = OWN_SENTENCES.get(platform.api or "", SENTENCES[category])
     sentence = template.format(day=day, later=day + timedelta(2))
     buyer = Buyer(country=country, currency=platform.currency or currency_of(country))
     request = await off_loop(lambda: read_request(sentence, buyer, now).request)
-    found = await WAYS[tier].ask(Query(request, platform, fresh=True), reach)
+    found = await TIERS[tier].ask(Query(request, platform, fresh=True), context)
 
     rows = words.count(len(found.listings), "listing")
     if MISFIT.search(found.detail):

@@ -19,7 +19,7 @@ from backend.sources.suppliers.tavily import TAVILY
 from backend.trip.itinerary.research import Advice, Dates, Researched, Sights
 from backend.trip.tools.advice import canada, uk, us, visas
 from backend.trip.tools.client import RESULTS, open_toolbox
-from backend.trip.tools.context import Kit
+from backend.trip.tools.context import ToolContext
 from backend.trip.tools.locate import GEOCODER
 from backend.trip.tools.reddit import REDDIT
 from backend.trip.tools.weather import ARCHIVE, FORECAST
@@ -38,8 +38,8 @@ VILLAGE = "Gimmelwald, Switzerland"
 class Trial:
     tool: str
     services: tuple[Service, ...]
-    arguments: Callable[[Kit], Mapping[str, object]]
-    found: Callable[[Any, Kit], str | None]
+    arguments: Callable[[ToolContext], Mapping[str, object]]
+    found: Callable[[Any, ToolContext], str | None]
     """What the result holds, in a few words. None if it lacks what this call always finds."""
     check: str = "Tools"
     part: str = ""
@@ -49,32 +49,32 @@ class Trial:
         return not self.services or any(service.obstacle(settings) is None for service in self.services)
 
 
-def _counted(field: str, noun: str) -> Callable[[Any, Kit], str | None]:
+def _counted(field: str, noun: str) -> Callable[[Any, ToolContext], str | None]:
     return lambda result, _: words.count(len(rows), noun) if (rows := getattr(result, field)) else None
 
 
-def _far_off(kit: Kit) -> dict[str, object]:
-    day = kit.today() + timedelta(90)
+def _far_off(context: ToolContext) -> dict[str, object]:
+    day = context.today() + timedelta(90)
     return {"place": TOWN, "start_date": day, "end_date": day + timedelta(2)}
 
 
-def _advice(advice: Advice, kit: Kit) -> str:
+def _advice(advice: Advice, context: ToolContext) -> str:
     asked = ((uk.FCDO, uk), (us.STATE, us), (canada.CANADA, canada), (visas.INDEX, visas))
     heard = {credit.name for credit in advice.credits}
-    expected = [source.CREDIT.name for service, source in asked if service.obstacle(kit.settings) is None]
+    expected = [source.CREDIT.name for service, source in asked if service.obstacle(context.settings) is None]
     if silent := [name for name in expected if name not in heard]:
         raise Misfit(f"{words.listed(silent)} had nothing on Japan, which is always listed.")
     return f"{words.count(len(advice.notices), 'notice')} from {words.count(len(heard), 'source')}"
 
 
-def _sights(found: Sights, kit: Kit) -> str | None:
+def _sights(found: Sights, context: ToolContext) -> str | None:
     """Wikipedia's part shows in the pictures, which come from its landmarks."""
-    has_guide = any(sight.url.startswith(f"{kit.address(WIKIVOYAGE)}/") for sight in found.sights)
-    is_whole = has_guide or WIKIVOYAGE.obstacle(kit.settings)
+    has_guide = any(sight.url.startswith(f"{context.address(WIKIVOYAGE)}/") for sight in found.sights)
+    is_whole = has_guide or WIKIVOYAGE.obstacle(context.settings)
     return words.count(len(found.sights), "sight") if found.sights and is_whole else None
 
 
-def _week(dates: Dates, kit: Kit) -> str | None:
+def _week(dates: Dates, context: ToolContext) -> str | None:
     return "The right date" if dates.start_date == date(2030, 3, 8) else None
 
 
@@ -98,7 +98,7 @@ TRIALS = (
     Trial(
         "read_webpage",
         (WIKIVOYAGE,),
-        lambda kit: {"url": link(kit, WIKIVOYAGE, "Salzburg")},
+        lambda context: {"url": link(context, WIKIVOYAGE, "Salzburg")},
         lambda result, _: words.count(len(result.page.text), "character"),
     ),
     Trial(
@@ -135,32 +135,32 @@ TRIALS = (
 )
 
 
-def tool_probes(kit: Kit) -> Iterator[Probe]:
-    settings = kit.settings
-    server = _Server(kit)
+def tool_probes(context: ToolContext) -> Iterator[Probe]:
+    settings = context.settings
+    server = _Server(context)
     for trial in TRIALS:
         if trial.is_usable(settings):
             name = f"{trial.tool} ({trial.part})" if trial.part else trial.tool
             paid = TAVILY.name if trial.searches_web and not TAVILY.obstacle(settings) else None
-            yield Probe(name, trial.check, partial(_call, trial, kit, server), paid)
-    if kit.metasearch:
-        yield Probe("ddgs (web search's fallback)", "Tools", partial(_fall_back, kit))
+            yield Probe(name, trial.check, partial(_call, trial, context, server), paid)
+    if context.metasearch:
+        yield Probe("ddgs (web search's fallback)", "Tools", partial(_fall_back, context))
     if settings.mcp_server_url and settings.may_contact(settings.mcp_server_url):
-        yield Probe("MCP_SERVER_URL", "Tools", partial(_call, CALENDAR, kit, None))
+        yield Probe("MCP_SERVER_URL", "Tools", partial(_call, CALENDAR, context, None))
 
 
 class _Server:
     """Built once, by whichever call needs it first: importing mcp is slow."""
 
-    def __init__(self, kit: Kit) -> None:
-        self._kit, self._lock = kit, threading.Lock()
+    def __init__(self, context: ToolContext) -> None:
+        self._context, self._lock = context, threading.Lock()
         self._built: MCPServer | None = None
 
     def built(self) -> "MCPServer":
         with self._lock:
             from backend.trip.tools.server import build_server
 
-            self._built = self._built or build_server(lambda: self._kit, _no_search)
+            self._built = self._built or build_server(lambda: self._context, _no_search)
             return self._built
 
 
@@ -168,22 +168,22 @@ async def _no_search(ask: object) -> Result:
     raise Refused("A check-up runs no whole search: it asks each source by itself.")
 
 
-async def _call(trial: Trial, kit: Kit, server: _Server | None) -> str:
-    async with open_toolbox(await off_loop(server.built) if server else None, kit.settings) as toolbox:
-        result = await toolbox.call(trial.tool, trial.arguments(kit), RESULTS[trial.tool])
+async def _call(trial: Trial, context: ToolContext, server: _Server | None) -> str:
+    async with open_toolbox(await off_loop(server.built) if server else None, context.settings) as toolbox:
+        result = await toolbox.call(trial.tool, trial.arguments(context), RESULTS[trial.tool])
     # A tool carries on without a source that fails, and says so. One that VOUCH_OFFLINE forbids has not failed.
     gaps = result.gaps if isinstance(result, Researched) else ()
     if failures := [
         gap for gap in gaps if "VOUCH_OFFLINE" not in gap and not gap.startswith("No entry rules")
     ]:
         raise trouble(" ".join(failures))
-    if (found := trial.found(result, kit)) is None:
+    if (found := trial.found(result, context)) is None:
         raise Misfit("It lacks what this call always finds.")
     return f"{found}."
 
 
-async def _fall_back(kit: Kit) -> str:
-    assert kit.metasearch
-    if hits := [hit for hit in await kit.metasearch("text", "things to do in Salzburg") if hit.url]:
+async def _fall_back(context: ToolContext) -> str:
+    assert context.metasearch
+    if hits := [hit for hit in await context.metasearch("text", "things to do in Salzburg") if hit.url]:
         return f"{words.count(len(hits), 'result')}."
     raise Misfit("Nothing for a search that always has results.")

@@ -15,7 +15,7 @@ from backend.domain.facts import (
     unknown_fees,
     warnings,
 )
-from backend.domain.listing import Outcome, Standing
+from backend.domain.listing import Outcome, PlatformStatus
 from backend.domain.money import Money
 from backend.domain.offer import Offer
 from backend.domain.result import Result
@@ -146,8 +146,8 @@ def _calendar(result: Result) -> str:
     return table(("Dates", "Lowest total", "Offer"), rows)
 
 
-def _source(standing: Standing) -> str:
-    when = f", {moment(standing.fetched_at)}" if standing.fetched_at else ""
+def _source(status: PlatformStatus) -> str:
+    when = f", {moment(status.fetched_at)}" if status.fetched_at else ""
     outcome = {Outcome.OK: "answered", Outcome.EMPTY: "had nothing", Outcome.SKIPPED: "not asked"}
-    told = f"{outcome.get(standing.outcome) or spoken(standing.outcome)}{when}. {standing.detail} {standing.credit or ''}"
-    return f"{link(standing.name, standing.url)}: {text(told)}"
+    told = f"{outcome.get(status.outcome) or spoken(status.outcome)}{when}. {status.detail} {status.credit or ''}"
+    return f"{link(status.name, status.url)}: {text(told)}"

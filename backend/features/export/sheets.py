@@ -50,21 +50,21 @@ def _search_rows(result: Result) -> Iterator[Row]:
         cheapest = result.offer(day.offer or "")
         found = _offer(cheapest, result) if cheapest else {"detail": day.detail}
         yield {**found, **_dates(day), **_total(day.total), "row": "date", "status": day.status}
-    for standing in result.platforms:
+    for platform in result.platforms:
         yield {
             "row": "source",
-            "source": standing.name,
-            "status": standing.outcome,
-            "detail": standing.detail,
-            "seen_at": _instant(standing.fetched_at),
-            "url": web_link(standing.url),
-            "credit": standing.credit,
+            "source": platform.name,
+            "status": platform.outcome,
+            "detail": platform.detail,
+            "seen_at": _instant(platform.fetched_at),
+            "url": web_link(platform.url),
+            "credit": platform.credit,
         }
     yield {"row": "search", "title": result.query, "status": result.status, "detail": result.summary}
 
 
 def _offer(offer: Offer, result: Result) -> dict[str, Cell]:
-    told = (offer.detail, *particulars(offer, result), *(catch.text for catch in offer.catches))
+    told = (offer.detail, *particulars(offer, result), *(caveat.text for caveat in offer.catches))
     credits = (s.credit for s in result.platforms if s.id in (offer.platform, *offer.also_on))
     return {
         **_total(offer.total),

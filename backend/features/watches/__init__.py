@@ -16,10 +16,10 @@ from backend.features.watches.delivery import default_address, deliver
 from backend.features.watches.drafting import drafted
 from backend.features.watches.owners import as_shown, falls_to_operators
 from backend.features.watches.sharing import by_search
-from backend.features.watches.values import Alert, Checked, Kept, Watch, WatchAsk, Watched
+from backend.features.watches.values import Alert, Checked, Kept, Watch, WatchCommand, Watched
 from backend.runs.commands import OPERATOR, NotFound
 
-__all__ = ["Alert", "Checked", "Watch", "WatchAsk", "Watched", "Watches", "keep_watch"]
+__all__ = ["Alert", "Checked", "Watch", "WatchCommand", "Watched", "Watches", "keep_watch"]
 
 POLL_SECONDS = 15
 AT_ONCE = 4
@@ -34,16 +34,16 @@ class Watches:
         self._engine, self._owner = engine, owner
         self._is_operator = owner == OPERATOR if is_operator is None else is_operator
 
-    async def add(self, ask: WatchAsk, *, from_command_line: bool = False) -> Watch:
+    async def add(self, command: WatchCommand, *, from_command_line: bool = False) -> Watch:
         """Takes its first price, against which later ones are news. Asking twice gives the same watch."""
         engine, settings, warning = self._engine, self._engine.environment.settings(), ""
-        address = None if ask.notify is None else ask.notify.get_secret_value().strip()
+        address = None if command.notify is None else command.notify.get_secret_value().strip()
         if address is not None:
             try:
                 await vetted(address, settings, by_operator=self._is_operator)
             except Offline as offline:
                 warning = str(offline)
-        kept = await drafted(engine, ask, self._owner, self._is_operator, from_command_line)
+        kept = await drafted(engine, command, self._owner, self._is_operator, from_command_line)
         shown = masked(address) if address else default_address(kept, settings) and "VOUCH_NOTIFY_URL"
         kept = kept.but(watch=kept.watch.but(notify=shown, detail=f"{kept.watch.detail} {warning}".strip()))
         return await self.find(await engine.store.run(lambda db: record.add(db, kept, address)))

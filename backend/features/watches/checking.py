@@ -165,7 +165,7 @@ def _detail(look: Look) -> str:
     catches = cheapest.catches if (cheapest := look.cheapest()) else ()
     parts = (
         lacking if look.answered and not look.offers else "",
-        *(catch.text for catch in catches if catch.kind == NOT_IN_STOCK),
+        *(caveat.text for caveat in catches if caveat.kind == NOT_IN_STOCK),
         PUT_OFF if look.put_off else "",
         *look.problems,
         UNANSWERED if look.problems and not look.answered else "",

@@ -24,11 +24,11 @@ from backend.engine.jobs import SearchJob
 from backend.features.watches.allowance import Purse
 from backend.features.watches.checking import look_at, noted
 from backend.features.watches.links import first_look
-from backend.features.watches.values import Kept, Watch, WatchAsk
+from backend.features.watches.values import Kept, Watch, WatchCommand
 from backend.language.request import read_request
 from backend.memory.runs import Saved
 from backend.pages.prices import NUMBER, Market, currency_named, read_number
-from backend.runs.commands import LINK, Ask, HandedPage, Refused
+from backend.runs.commands import LINK, HandedPage, Refused, SearchCommand
 from backend.runs.lifecycle import new_id
 
 SCALES = {"k": 1000, "lakh": 100_000, "lakhs": 100_000}
@@ -49,19 +49,19 @@ class Target(NamedTuple):
 
 
 async def drafted(
-    engine: Engine, ask: WatchAsk, owner: str, by_operator: bool, from_command_line: bool
+    engine: Engine, command: WatchCommand, owner: str, by_operator: bool, from_command_line: bool
 ) -> Kept:
     settings, now = engine.environment.settings(), engine.clock.now()
-    if ask.query is None:
-        target = await _of_run(engine, ask.run_id or "", owner)
-    elif LINK.match(query := with_schemes(ask.query)) and len(query.split()) == 1:
+    if command.query is None:
+        target = await _of_run(engine, command.run_id or "", owner)
+    elif LINK.match(query := with_schemes(command.query)) and len(query.split()) == 1:
         target = await _of_link(engine, query, settings, from_command_line)
     else:
-        target = await _of_sentence(engine, query, ask.demo, settings)
+        target = await _of_sentence(engine, query, command.demo, settings)
     if target.request.flexible:
         target = await _on_best_dates(engine, target, owner, settings)
-    request, only = target.request, target.pick if ask.pick else None
-    if ask.pick and only is None:
+    request, only = target.request, target.pick if command.pick else None
+    if command.pick and only is None:
         raise Refused("That search has no pick to watch.")
     if request.category == "restaurant":
         raise Refused("No source quotes a restaurant's prices, so there is nothing to watch.")
@@ -73,7 +73,7 @@ async def drafted(
         url=target.url,
         request=request,
         only=only.title if only else None,
-        wish=_wish(ask, request),
+        wish=_wish(command, request),
         demo=target.demo,
         created_at=now,
     )
@@ -121,12 +121,12 @@ def _currency(sign: str, market: Market) -> str | None:
     return next(filter(None, (currency_named(spelling, market) for spelling in spellings)), None)
 
 
-def _wish(ask: WatchAsk, request: BaseRequest) -> Wish:
-    below = None if ask.below is None else amount_in(ask.below, request)
-    any_news = not (below or ask.new_low or ask.in_stock)
+def _wish(command: WatchCommand, request: BaseRequest) -> Wish:
+    below = None if command.below is None else amount_in(command.below, request)
+    any_news = not (below or command.new_low or command.in_stock)
     budget = limit if (limit := ceiling(request)) and limit.currency == request.currency else None
     return Wish(
-        below=below, new_low=ask.new_low or any_news, in_stock=ask.in_stock or any_news, budget=budget
+        below=below, new_low=command.new_low or any_news, in_stock=command.in_stock or any_news, budget=budget
     )
 
 
@@ -136,14 +136,14 @@ async def _on_best_dates(engine: Engine, target: Target, owner: str, settings: S
     if pick is None:
         result = Result(run_id=new_id(), query=target.query, request=target.request, demo=target.demo)
         job = SearchJob(owner=owner, state=SearchState(result), buyer=settings.buyer)
-        pick = (await engine.inquire(job, settings.but(browser_use_concurrency=0))).pick
+        pick = (await engine.search_internally(job, settings.but(browser_use_concurrency=0))).pick
     request = target.request.on((pick and pick.dates) or target.request.dates)
     chosen = "the best of your flexible dates" if pick else "one choice of your flexible dates"
     return target._replace(request=request.but(assumptions=(*request.assumptions, chosen)), look=None)
 
 
 async def _of_sentence(engine: Engine, text: str, demo: bool, settings: Settings) -> Target:
-    ask = Ask.model_construct(query=text).with_links_as_pages()
+    ask = SearchCommand.model_construct(query=text).with_links_as_pages()
     query = settings.redact(ask.query)
     reading = await off_loop(lambda: read_request(query, settings.buyer, engine.clock.now()))
     if reading.request.category == "trip":
@@ -170,10 +170,10 @@ async def _of_run(engine: Engine, run_id: str, owner: str) -> Target:
     result, reports = saved.result, saved.evidence.reports
     if result.status is Status.RUNNING or result.question or result.request.category not in RULES:
         raise Refused("Only a search that has finished, with no question open, can be watched.")
-    handed = [report for report in reports if report.handed and report.standing.id.startswith("page_")]
-    urls = [report.standing.url or "" for report in handed]
+    handed = [report for report in reports if report.handed and report.status.id.startswith("page_")]
+    urls = [report.status.url or "" for report in handed]
     pages = tuple(HandedPage(url=url) for url in urls if LINK.match(url))
-    barred = [report.standing.id for report in reports if not report.storable]
+    barred = [report.status.id for report in reports if not report.storable]
     pick = next((offer for offer in result.offers if offer.platform not in barred), None)
     # A page's price may be an old or a private one, and an injected run's is nobody's.
     look = None if handed or result.injected else Look.of(result, barred)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from backend.core.failure import SourceFailure
 from backend.core.settings import Settings
 from backend.domain.exclusion import Reason
-from backend.domain.listing import Outcome, Report, Standing, Tier
+from backend.domain.listing import Outcome, PlatformStatus, Report, Tier
 from backend.domain.matching import condition_of, judge
 from backend.domain.request import BaseRequest, Buyer, Condition, ProductRequest
 from backend.domain.totals import aggregate
@@ -63,7 +63,7 @@ async def look_at_link(engine: Engine, url: str, request: ProductRequest, settin
 async def _fetch(engine: Engine, url: str, settings: Settings) -> Page:
     # With its address, the page takes its turn with the shop's other pages.
     platform = for_page(PLATFORM, HandedPage(url=url), catalogue(settings)).but(search_url=url)
-    means = replace(engine.kit(demo=False), settings=settings, fetcher=engine.fetcher(settings))
+    means = replace(engine.tool_context(demo=False), settings=settings, fetcher=engine.fetcher(settings))
     try:
         async with asyncio.timeout(settings.search_timeout_seconds):
             return await fetch_page(url, Query(BaseRequest(category="product"), platform), means)
@@ -95,7 +95,7 @@ def _read(page: Page, url: str, request: ProductRequest, engine: Engine) -> Look
     listing = listings_of(page.but(offers=(own,)), request, dated=False)[0]
     name = page.site_name or HandedPage(url=url).label
     report = Report(
-        standing=Standing(id=PLATFORM, name=name, outcome=Outcome.OK, url=url),
+        status=PlatformStatus(id=PLATFORM, name=name, outcome=Outcome.OK, url=url),
         listings=(listing.but(url=url, tier=Tier.PAGE, fetched_at=engine.clock.now()),),
     )
     (offer,) = aggregate(request, [report])

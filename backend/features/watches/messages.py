@@ -47,7 +47,7 @@ def about_offer(watch: Watch, kind: News, offer: Offer) -> tuple[str, str]:
         f"{news}: {money(offer.total)} from {inert(offer.seller)}.",
         inert(offer.title),
         f"Not known, so not in this total: {unknown}." if unknown else "",
-        *(inert(catch.text) for catch in offer.catches),
+        *(inert(caveat.text) for caveat in offer.catches),
         quote(offer.url or "", safe="%/:?#!$&+,;=~"),
         f"Receipt: read “{inert(receipt.quote)}” ({receipt.tier} tier), "
         f"and checked again live at {receipt.fetched_at:%Y-%m-%d %H:%M} UTC.",

@@ -59,7 +59,7 @@ async def look_at_search(
     )
     job = SearchJob(owner=kept.owner, state=state, buyer=kept.buyer, handed=handed)
     # No remediation has been over these answers, so they are not fit for the cache.
-    result = await engine.inquire(job, settings.but(search_cache_enabled=False))
+    result = await engine.search_internally(job, settings.but(search_cache_enabled=False))
     if result.injected:
         return Look(put_off=bool(unpaid), problems=("A fault was injected into this check.",))
     look = Look.of(result)

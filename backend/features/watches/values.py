@@ -15,7 +15,7 @@ from backend.runs.commands import HandedPage, sentence
 Delivery = Literal["none", "pending", "sent", "unconfirmed", "failed"]
 
 
-class WatchAsk(Value):
+class WatchCommand(Value):
     """With no condition, the watch tells of a new low and of a return to stock."""
 
     # A misspelt condition would otherwise give a watch that quietly waits for something else.

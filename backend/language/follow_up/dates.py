@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from backend.domain import flexible_dates as flexibility
+from backend.domain import flexible_dates
 from backend.domain.request import BOOKINGS, JOURNEYS, Flexible, Request
 from backend.language.dates import DatePhrase
 from backend.language.dates.days import add_months
@@ -11,7 +11,7 @@ from backend.language.follow_up.edit import FURTHEST, Editor, Unclear
 from backend.language.grammar import Match
 from backend.language.request.draft import Draft
 from backend.language.request.findings import Findings
-from backend.language.request.flexible import Leeway, over_period, slack_of
+from backend.language.request.flexible import Flexibility, over_period, slack_of
 from backend.language.request.stated_dates import DAYS_IN, fault_in
 
 THURSDAY, SATURDAY = 3, 5
@@ -76,7 +76,7 @@ class Scheduler:
 
     editor: Editor
     found: Findings
-    leeway: Leeway
+    flexibility: Flexibility
     way: str | None
 
     def settle(self, old: Request) -> None:
@@ -86,7 +86,7 @@ class Scheduler:
             editor.put(end_date=None, returns=None)
         period = None
         for phrase in self.found.dates:
-            if is_booking and self.leeway.bounds(phrase, length):
+            if is_booking and self.flexibility.bounds(phrase, length):
                 period = _real(phrase, editor.draft)
             else:
                 self._apply(phrase)
@@ -124,29 +124,31 @@ class Scheduler:
 
     def _loosen(self, old: Request, period: tuple[date, date] | None) -> None:
         editor, draft, request = self.editor, self.editor.draft, self.editor.request
-        slack, nights = slack_of(draft, self.leeway), request.nights if request.end_date else None
+        slack, nights = slack_of(draft, self.flexibility), request.nights if request.end_date else None
         was = old.flexible if old.flexible and not old.flexible.give_or_take else None
-        if self.leeway.kind not in ("", "time", "loose") and not (period or was):
+        if self.flexibility.kind not in ("", "time", "loose") and not (period or was):
             raise Unclear('Say within what time, as in "any day next week" or "any weekend in March".')
-        if was and not period and self.leeway.kind not in ("", "time", "loose"):
+        if was and not period and self.flexibility.kind not in ("", "time", "loose"):
             period = was.earliest, was.last_day
         if period:
-            leeway = self.leeway if self.leeway.kind or not was else Leeway(weekdays=was.weekdays)
+            flexibility = (
+                self.flexibility if self.flexibility.kind or not was else Flexibility(weekdays=was.weekdays)
+            )
             way = "single" if nights is None and not self.found.length and self.way != "return" else self.way
-            nights = None if leeway.kind == "weekend" and not self.found.length else nights
+            nights = None if flexibility.kind == "weekend" and not self.found.length else nights
             editor.request = spanning(
-                request, over_period(draft, leeway, period, nights, request.category, way)
+                request, over_period(draft, flexibility, period, nights, request.category, way)
             )
             editor.stated.add("flexible")
         elif slack is not None:
-            editor.put(flexible=flexibility.around(request, min(slack, FURTHEST.days), draft.today))
+            editor.put(flexible=flexible_dates.around(request, min(slack, FURTHEST.days), draft.today))
         else:
             editor.request = refitted(request, draft.today)
 
 
 def spanning(request: Request, flexible: Flexible) -> Request:
     """The request over that period, with its first combination as its own dates."""
-    first = None if flexibility.fault_in(flexible) else flexible.combinations()[0]
+    first = None if flexible_dates.fault_in(flexible) else flexible.combinations()[0]
     return request.on(first).but(flexible=flexible)
 
 
@@ -155,7 +157,7 @@ def refitted(request: Request, today: date) -> Request:
     if (flexible := request.flexible) is None:
         return request
     if flexible.give_or_take:
-        return request.but(flexible=flexibility.around(request, flexible.give_or_take, today))
+        return request.but(flexible=flexible_dates.around(request, flexible.give_or_take, today))
     nights = request.nights if request.end_date else None
     # The last day of the period stays where it was, however long the stay.
     longer = 0 if flexible.weekdays else (nights or 0) - (flexible.nights or 0)

@@ -8,8 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from backend.domain import flexible_dates as leeway
-from backend.domain import words
+from backend.domain import flexible_dates, words
 from backend.domain.changes import LABELS
 from backend.domain.request import BOOKINGS, JOURNEYS, UNCHECKED, Request, Window
 from backend.domain.totals import MOST
@@ -233,7 +232,7 @@ def _date_faults(request: Request, today: date) -> Iterator[str]:
         return
     if max(start, end or start) > today + FURTHEST:
         yield "That is too far ahead to search."
-    if request.flexible and (fault := leeway.fault_in(request.flexible)):
+    if request.flexible and (fault := flexible_dates.fault_in(request.flexible)):
         yield fault
     last_chance = request.flexible.latest if request.flexible else start
     if (last_chance if request.category in BOOKINGS else end or start) < today:

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from backend.domain import flexible_dates as leeway
+from backend.domain import flexible_dates
 from backend.domain.changes import editable
 from backend.domain.codes import currency_code
 from backend.domain.place import Place
@@ -115,9 +115,11 @@ def _loosened(old: Request, new: Request, fields: Mapping[str, Any], today: date
     if (asked := fields["flexible"]) is None:
         return new.but(flexible=None)
     if isinstance(asked, dict) and (days := asked.get("give_or_take")) is not None:
-        if not isinstance(days, int) or not 0 <= days <= leeway.MOST_DAYS_EITHER_WAY:
-            raise Unclear(f"flexible.give_or_take must be from 0 to {leeway.MOST_DAYS_EITHER_WAY} days.")
-        return new.but(flexible=leeway.around(new, days, today))
+        if not isinstance(days, int) or not 0 <= days <= flexible_dates.MOST_DAYS_EITHER_WAY:
+            raise Unclear(
+                f"flexible.give_or_take must be from 0 to {flexible_dates.MOST_DAYS_EITHER_WAY} days."
+            )
+        return new.but(flexible=flexible_dates.around(new, days, today))
     if not isinstance(asked, dict):
         raise Unclear("`flexible` takes `give_or_take`, or `earliest` and `latest`.")
     period = Flexible.model_validate({"nights": new.nights if new.end_date else None, **asked, "returns": ()})

@@ -12,7 +12,7 @@ from backend.language.follow_up.sizes import resize_car
 from backend.language.follow_up.times import merged, take_clock_shifts, take_time_shift
 from backend.language.request.details import Context, read_details
 from backend.language.request.findings import survey
-from backend.language.request.flexible import take_leeway
+from backend.language.request.flexible import take_flexibility
 from backend.language.request.mentions import with_stations
 from backend.language.request.party import Party
 from backend.language.request.refusals import avoiding, drop_refused, report_refusals
@@ -29,7 +29,7 @@ def edit_travel(editor: Editor, earlier: Result, replaced: str, is_led: bool) ->
     take_clock_shifts(editor, earlier)
     take_rebudgets(editor)
     editor.take_unlimited()
-    leeway = take_leeway(draft)
+    flexibility = take_flexibility(draft)
     take_moves(editor)
     if category == "car":
         resize_car(editor, earlier)
@@ -67,7 +67,7 @@ def edit_travel(editor: Editor, earlier: Result, replaced: str, is_led: bool) ->
         left = avoiding(draft, flight, avoided_places)
         avoided = tuple(dict.fromkeys(flight.avoided_airports + left.avoided_airports))
         editor.put(origin=left.origin, destination=left.destination, avoided_airports=avoided)
-    Scheduler(editor, found, leeway, way).settle(old)
+    Scheduler(editor, found, flexibility, way).settle(old)
     take_time_shift(editor, earlier)
     settle_money(editor, found.budget)
     for goal in draft.take_wanted("goal"):

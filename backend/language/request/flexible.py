@@ -18,7 +18,7 @@ _LONGEST_WEEKEND_NIGHTS = 4
 
 
 @dataclass(frozen=True)
-class Leeway:
+class Flexibility:
     slack: int | None = None
     """Days either way."""
     kind: str = ""
@@ -43,11 +43,11 @@ class Leeway:
         return self.kind not in ("", "time", "loose") or (bool(self.kind) and is_roomy)
 
 
-NO_LEEWAY = Leeway()
+NO_FLEXIBILITY = Flexibility()
 
 
-def take_leeway(draft: Draft) -> Leeway:
-    sentence, leeway = draft.sentence, Leeway()
+def take_flexibility(draft: Draft) -> Flexibility:
+    sentence, flexibility = draft.sentence, Flexibility()
     matches = list(grammar().find("leeway", sentence))
     for at in range(1, len(sentence)):
         is_led = sentence.word(at - 1) in ("cheapest", "best")
@@ -56,39 +56,41 @@ def take_leeway(draft: Draft) -> Leeway:
     for match in matches:
         match.claim("leeway")
         if match.meaning == "slack":
-            leeway = replace(leeway, slack=_days(match))
-        elif leeway.kind in ("", "time", "day", "loose"):
+            flexibility = replace(flexibility, slack=_days(match))
+        elif flexibility.kind in ("", "time", "day", "loose"):
             named = tuple(sorted({int(day.meaning) for day in match.parts("weekday")}))
             weekdays = tuple(range(_SATURDAY)) if match.meaning == "workday" else named
-            leeway = replace(leeway, kind=match.meaning, weekdays=weekdays, is_long="long_weekend" in match)
-    return leeway
+            flexibility = replace(
+                flexibility, kind=match.meaning, weekdays=weekdays, is_long="long_weekend" in match
+            )
+    return flexibility
 
 
 def _days(match: Match) -> int:
     return match.whole("most", match.whole("count")) * DAYS_IN[match.value("unit") or "day"]
 
 
-def slack_of(draft: Draft, leeway: Leeway) -> int | None:
-    if leeway.slack is None and leeway.kind == "loose":
+def slack_of(draft: Draft, flexibility: Flexibility) -> int | None:
+    if flexibility.slack is None and flexibility.kind == "loose":
         draft.assume(f"give or take {USUAL_SLACK} days")
         return USUAL_SLACK
-    return leeway.slack
+    return flexibility.slack
 
 
 def over_period(
     draft: Draft,
-    leeway: Leeway,
+    flexibility: Flexibility,
     period: tuple[date, date],
     nights: int | None,
     category: Category | None,
     way: str | None,
 ) -> Flexible:
     """`way` is "single" or "return" where a journey says which."""
-    weekdays = leeway.weekdays
-    if leeway.kind == "weekend" and way == "single":
+    weekdays = flexibility.weekdays
+    if flexibility.kind == "weekend" and way == "single":
         weekdays, nights = (_SATURDAY, _SUNDAY), None
-    elif leeway.kind == "weekend":
-        nights = nights or (3 if leeway.is_long else 1)
+    elif flexibility.kind == "weekend":
+        nights = nights or (3 if flexibility.is_long else 1)
         weekdays = (_SATURDAY if nights == 1 else _FRIDAY,)
         if nights == 1:
             draft.assume("a weekend is Saturday to Sunday")

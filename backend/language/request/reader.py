@@ -25,7 +25,7 @@ from backend.language.request.category import Verdict, classify
 from backend.language.request.details import Context, read_details
 from backend.language.request.draft import Draft
 from backend.language.request.findings import Findings, survey
-from backend.language.request.flexible import NO_LEEWAY, Leeway, slack_of, take_leeway
+from backend.language.request.flexible import NO_FLEXIBILITY, Flexibility, slack_of, take_flexibility
 from backend.language.request.hints import apply_hints, copied
 from backend.language.request.legs import join_alternatives, keep_one_journey
 from backend.language.request.mentions import with_stations
@@ -55,17 +55,19 @@ def read_request(text: str, buyer: Buyer, now: datetime, hints: Hints | None = N
 
 def _read(text: str, buyer: Buyer, today: date, hints: Hints) -> Reading:
     draft = Draft.of(text, buyer, today)
-    if leeway := take_leeway(draft):
+    if flexibility := take_flexibility(draft):
         # Where these words loosen no booking's dates, they mean something else: "a weekend in Rome".
-        reading = _read_draft(text, draft, hints, leeway)
-        is_too_loose = reading.request.category in BOOKINGS and (leeway.slack is not None or draft.faults)
+        reading = _read_draft(text, draft, hints, flexibility)
+        is_too_loose = reading.request.category in BOOKINGS and (
+            flexibility.slack is not None or draft.faults
+        )
         if reading.request.flexible or is_too_loose:
             return reading
         draft = Draft.of(text, buyer, today)
-    return _read_draft(text, draft, hints, NO_LEEWAY)
+    return _read_draft(text, draft, hints, NO_FLEXIBILITY)
 
 
-def _read_draft(text: str, draft: Draft, hints: Hints, leeway: Leeway) -> Reading:
+def _read_draft(text: str, draft: Draft, hints: Hints, flexibility: Flexibility) -> Reading:
     buyer, today = draft.buyer, draft.today
     found = survey(draft)
     verdict = Verdict(hints.category) if hints.category else classify(draft, found)
@@ -80,7 +82,7 @@ def _read_draft(text: str, draft: Draft, hints: Hints, leeway: Leeway) -> Readin
             verdict = Verdict(None, is_sure=False)
     if request is None:
         apply_hints(draft, found, hints)
-        request = _read_travel(draft, found, verdict.category, leeway)
+        request = _read_travel(draft, found, verdict.category, flexibility)
     if verdict.also_named:
         draft.cannot_check(verdict.also_named)
     questions = [_WHAT] if verdict.category is None else draft.faults + draft.gaps
@@ -91,7 +93,9 @@ def _read_draft(text: str, draft: Draft, hints: Hints, leeway: Leeway) -> Readin
     )
 
 
-def _read_travel(draft: Draft, found: Findings, category: Category | None, leeway: Leeway) -> Request:
+def _read_travel(
+    draft: Draft, found: Findings, category: Category | None, flexibility: Flexibility
+) -> Request:
     if category == "train":
         found.mentions = with_stations(draft, found.mentions)
     avoided_places = drop_refused(draft, found, category)
@@ -108,9 +112,9 @@ def _read_travel(draft: Draft, found: Findings, category: Category | None, leewa
     request = read_details(Context(draft, found, party), category)
     goal = _goal(draft, category)
     route = settle_route(draft, found.mentions, category)
-    if goal is Goal.CHEAPEST and not leeway:  # "cheapest flight next week" is on whichever day that is
-        leeway = Leeway(kind="cheapest")
-    schedule = settle_schedule(draft, found.dates, found.length, category, way, leeway)
+    if goal is Goal.CHEAPEST and not flexibility:  # "cheapest flight next week" is on whichever day that is
+        flexibility = Flexibility(kind="cheapest")
+    schedule = settle_schedule(draft, found.dates, found.length, category, way, flexibility)
     adults = party.adults
     if not party.is_stated and category:
         adults = max(adults, request.rooms) if isinstance(request, HotelRequest) else adults
@@ -130,7 +134,11 @@ def _read_travel(draft: Draft, found: Findings, category: Category | None, leewa
         goal=goal,
         currency=currency,
     )
-    if category in BOOKINGS and not (request.flexible or draft.gaps) and (slack := slack_of(draft, leeway)):
+    if (
+        category in BOOKINGS
+        and not (request.flexible or draft.gaps)
+        and (slack := slack_of(draft, flexibility))
+    ):
         request = request.but(flexible=around(request, min(slack, MOST_COMBINATIONS), draft.today))
         if request.flexible and (fault := fault_in(request.flexible)):
             draft.faults.append(fault)

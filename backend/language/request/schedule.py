@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-from backend.domain import flexible_dates as flexibility
+from backend.domain import flexible_dates
 from backend.domain.request import BOOKINGS, JOURNEYS, Category, Flexible
 from backend.language.dates import DatePhrase
 from backend.language.dates.days import spoken
 from backend.language.grammar import Match
 from backend.language.request.draft import Draft, quoted
-from backend.language.request.flexible import NO_LEEWAY, Leeway, over_period
+from backend.language.request.flexible import NO_FLEXIBILITY, Flexibility, over_period
 from backend.language.request.stated_dates import DAYS_IN, LONGEST_STAY_NIGHTS, Length, StatedDates, fault_in
 
 # A date this far off has only just gone by, so say which year it was taken in.
@@ -53,14 +53,14 @@ def settle_schedule(
     length: Length | None,
     category: Category | None,
     way: str | None,
-    leeway: Leeway = NO_LEEWAY,
+    flexibility: Flexibility = NO_FLEXIBILITY,
 ) -> Schedule:
     """`way` is "single" or "return" where a journey says which."""
     if weekend := _weekend_of_a_period(draft, phrases):
         phrases = [phrase for phrase in phrases if phrase is not weekend]
         is_long = "long" in weekend.text.lower()
         if category in BOOKINGS:
-            leeway = replace(leeway, kind="weekend", is_long=is_long)
+            flexibility = replace(flexibility, kind="weekend", is_long=is_long)
         elif category == "trip":
             length = length or Length(2 + is_long, False, weekend.text, weekend.start, weekend.end)
         else:
@@ -76,7 +76,7 @@ def settle_schedule(
         stated.add(phrase)
     if stated.is_vague and category != "trip" and (day := draft.take_lone_number("date")):
         stated.add_day_of_month(day)
-    if category in BOOKINGS and (open_dated := _open_dated(draft, phrases, stated, way, leeway)):
+    if category in BOOKINGS and (open_dated := _open_dated(draft, phrases, stated, way, flexibility)):
         return open_dated
     schedule = Schedule(*stated.days)
     _report(draft, stated, schedule)
@@ -113,19 +113,19 @@ def _is_unsaid(draft: Draft, weekend: DatePhrase) -> bool:
 
 
 def _open_dated(
-    draft: Draft, phrases: list[DatePhrase], stated: StatedDates, way: str | None, leeway: Leeway
+    draft: Draft, phrases: list[DatePhrase], stated: StatedDates, way: str | None, flexibility: Flexibility
 ) -> Schedule | None:
     """ "Any weekend in March", "5 nights in May". A bare "in March" more likely lacks its day, which is asked for."""
     phrase, length = stated.first, stated.length
-    if not (phrase and phrase.first and phrase.last and phrase is stated.last and (leeway or length)):
+    if not (phrase and phrase.first and phrase.last and phrase is stated.last and (flexibility or length)):
         return None
     has_own_end = len(phrases) > 1 and any(draft.leg_before(each.start) == "end" for each in phrases)
     is_bookable = length is None or 0 < length.count <= LONGEST_STAY_NIGHTS
-    if has_own_end or not is_bookable or not leeway.bounds(phrase, length) or phrase.last < draft.today:
+    if has_own_end or not is_bookable or not flexibility.bounds(phrase, length) or phrase.last < draft.today:
         return None
     nights = length.count if length and way != "single" else None
-    flexible = over_period(draft, leeway, (phrase.first, phrase.last), nights, stated.category, way)
-    if fault := flexibility.fault_in(flexible):
+    flexible = over_period(draft, flexibility, (phrase.first, phrase.last), nights, stated.category, way)
+    if fault := flexible_dates.fault_in(flexible):
         draft.faults.append(fault)
         return Schedule(phrase.first, phrase.last)
     first = flexible.combinations()[0]

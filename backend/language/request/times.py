@@ -12,7 +12,7 @@ RED_EYE = "21:00-05:00"
 """The meaning of that part of the day in the grammar."""
 
 _DAY_MINUTES = 24 * 60
-_LEEWAY_MINUTES = 60
+_SLACK_MINUTES = 60
 # With no am or pm, hours up to this are taken as afternoon: few people ask for "after 4" meaning dawn.
 _LATEST_BARE_AFTERNOON_HOUR = 6
 
@@ -104,7 +104,7 @@ def _window(draft: Draft, match: Match, is_late: bool) -> tuple[Window, time | N
         return Window(after=_time(minutes), before=None if minutes else time(5)), None
     if match.meaning == "before":
         return Window(before=_time(minutes or _DAY_MINUTES - 1)), None
-    after, before = max(0, minutes - _LEEWAY_MINUTES), min(_DAY_MINUTES - 1, minutes + _LEEWAY_MINUTES)
+    after, before = max(0, minutes - _SLACK_MINUTES), min(_DAY_MINUTES - 1, minutes + _SLACK_MINUTES)
     return Window(after=_time(after), before=_time(before)), _time(minutes)
 
 

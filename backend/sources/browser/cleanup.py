@@ -8,7 +8,7 @@ import psutil
 PROFILE_FLAG = "--user-data-dir="
 
 
-class Remains(AbstractContextManager["Remains"]):
+class BrowserCleanup(AbstractContextManager["BrowserCleanup"]):
     def __init__(self, flag: str) -> None:
         """`flag` tells this browser from the others that we have started."""
         self._flag = flag

@@ -18,7 +18,7 @@ from backend.core.http import USER_AGENT
 from backend.core.settings import Settings
 from backend.domain.listing import Outcome
 from backend.pages import MAX_BYTES
-from backend.sources.browser.cleanup import Remains
+from backend.sources.browser.cleanup import BrowserCleanup
 from backend.sources.browser.proxy import guarded_proxy
 from backend.sources.browser.visit import Seen, Visit
 
@@ -42,7 +42,7 @@ LOOKS_UNCHANGED = 5
 async def browse(visit: Visit, program: str, guard: Guard, settings: Settings, stop: threading.Event) -> Seen:
     port = _free_port()
     async with AsyncExitStack() as closing:
-        remains = closing.enter_context(Remains(f"--remote-debugging-port={port}"))
+        cleanup = closing.enter_context(BrowserCleanup(f"--remote-debugging-port={port}"))
         proxy = await closing.enter_async_context(guarded_proxy(guard))
         playwright = await closing.enter_async_context(async_playwright())
         try:
@@ -57,7 +57,7 @@ async def browse(visit: Visit, program: str, guard: Guard, settings: Settings, s
             )
         except Error as error:
             raise SourceFailure(Outcome.ERROR, f"The browser could not be started: {_cause(error)}") from None
-        remains.note()
+        cleanup.note()
         working = asyncio.create_task(_work(context, visit, f"http://127.0.0.1:{port}"))
         try:
             # Only the work is ever cancelled, so launching and closing always run to their end.

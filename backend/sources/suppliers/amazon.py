@@ -11,7 +11,7 @@ from backend.domain.request import ProductRequest
 from backend.pages.prices import Market, is_monthly, read_delivery
 from backend.sources.goods import delivered, shown_price
 from backend.sources.links import search_words
-from backend.sources.source import Found, Line, Query, Source, Wire, read_rows, shaped
+from backend.sources.source import Found, Query, ServiceClient, Source, Wire, read_rows, shaped
 from backend.sources.suppliers import serpapi
 
 
@@ -33,11 +33,11 @@ class Results(Wire):
     organic_results: list[Any] = Field(default_factory=list)
 
 
-async def search(query: Query[ProductRequest], line: Line) -> Found:
+async def search(query: Query[ProductRequest], client: ServiceClient) -> Found:
     site, market = query.platform.host.removeprefix("www."), query.platform.market
     # Not sorted by price, which fills the page with cases and cables. Google's `gl` and `hl` do not apply.
     params = {"k": search_words(query.request, query.reworded), "amazon_domain": site, "gl": None, "hl": None}
-    results = shaped(Results, await serpapi.ask(line, query, "amazon", params, holds=["organic_results"]))
+    results = shaped(Results, await serpapi.ask(client, query, "amazon", params, holds=["organic_results"]))
     return read_rows(Row, results.organic_results, lambda row: _listing(row, market))
 
 

@@ -21,9 +21,9 @@ from backend.domain.request import TrainRequest
 from backend.sources.source import (
     Camel,
     Found,
-    Line,
     Query,
     Service,
+    ServiceClient,
     Source,
     Wire,
     check_not_moved,
@@ -67,7 +67,7 @@ class Results(Wire):
     data: dict[str, Any]
 
 
-async def search(query: Query[TrainRequest], line: Line) -> Found:
+async def search(query: Query[TrainRequest], client: ServiceClient) -> Found:
     async def single(request: TrainRequest) -> Found:
         params = {
             "sourceStationCode": _station(request.origin),
@@ -75,14 +75,14 @@ async def search(query: Query[TrainRequest], line: Line) -> Found:
             "dateOfJourney": f"{request.start_date:%d-%m-%Y}",
             "addAvailabilityCache": "true",
         }
-        reply = await line.send("GET", params=params)
+        reply = await client.send("GET", params=params)
         data = shaped(Results, reply.data()).data
         check_not_moved(Train, data, "trainList")
         berths = [berth for train in shaped(Trains, data).train_list for berth in _berths(train)]
         found = read_rows(Berth, berths, lambda berth: _listing(berth, request))
         return replace(found, unpriced=all("fare" in berth for berth in berths))
 
-    return await both_ways(query, line, single)
+    return await both_ways(query, client, single)
 
 
 def _station(place: Place | None) -> str:

@@ -14,7 +14,7 @@ from backend.domain.listing import Listing
 from backend.domain.money import Money
 from backend.domain.place import Place
 from backend.domain.request import JourneyRequest
-from backend.sources.source import Found, Line, Query, Service, Source, Wire, read_rows, shaped
+from backend.sources.source import Found, Query, Service, ServiceClient, Source, Wire, read_rows, shaped
 from backend.sources.suppliers.returns import both_ways
 
 FLIXBUS = Service("flixbus", "https://global.api.flixbus.com")
@@ -83,10 +83,10 @@ class Results(Wire):
     operators: dict[str, Named] | list[Any] = Field(default_factory=dict)
 
 
-async def search(query: Query[JourneyRequest], line: Line) -> Found:
+async def search(query: Query[JourneyRequest], client: ServiceClient) -> Found:
     cities: dict[Place | None, City] = {}
     for place in filter(None, (query.request.origin, query.request.destination)):
-        if (city := await _city(place, line)) is None:
+        if (city := await _city(place, client)) is None:
             return Found(detail=f"It does not serve {place.name}.")
         cities[place] = city
 
@@ -102,7 +102,7 @@ async def search(query: Query[JourneyRequest], line: Line) -> Found:
             "locale": "en",
             "search_by": "cities",
         }
-        reply = await line.send("GET", "/search/service/v4/search", params=params)
+        reply = await client.send("GET", "/search/service/v4/search", params=params)
         results = shaped(Results, reply.data())
         shop = {"departureCity": start.id, "arrivalCity": end.id, "rideDate": day, "adult": seats}
         url = f"https://shop.flixbus.com/search?{urlencode(shop)}"
@@ -110,12 +110,12 @@ async def search(query: Query[JourneyRequest], line: Line) -> Found:
         found = read_rows(Row, rows, lambda row: _listing(row, _ride(row, start, end, results), request))
         return Found(found.listings, url=url if query.platform.owns(url) else None, detail=found.detail)
 
-    return await both_ways(query, line, single)
+    return await both_ways(query, client, single)
 
 
-async def _city(place: Place, line: Line) -> City | None:
+async def _city(place: Place, client: ServiceClient) -> City | None:
     """Its suggestions include namesakes abroad, and towns that only sound alike."""
-    reply = await line.send("GET", "/search/autocomplete/cities", params={"q": place.name, "lang": "en"})
+    reply = await client.send("GET", "/search/autocomplete/cities", params={"q": place.name, "lang": "en"})
     fitting = [
         city
         for city in shaped(Cities, {"cities": reply.data()}).cities

@@ -15,7 +15,16 @@ from backend.domain.details import Show
 from backend.domain.listing import Listing
 from backend.domain.request import EventRequest
 from backend.places import find_place
-from backend.sources.source import Found, Line, Query, Source, Wire, check_not_moved, read_rows, shaped
+from backend.sources.source import (
+    Found,
+    Query,
+    ServiceClient,
+    Source,
+    Wire,
+    check_not_moved,
+    read_rows,
+    shaped,
+)
 from backend.sources.suppliers import serpapi
 
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
@@ -50,7 +59,7 @@ class Results(Wire):
     events_results: list[Any] = Field(default_factory=list)
 
 
-async def search(query: Query[EventRequest], line: Line) -> Found:
+async def search(query: Query[EventRequest], client: ServiceClient) -> Found:
     request, place = query.request, query.request.destination
     words = (
         request.keyword or request.kind,
@@ -59,11 +68,11 @@ async def search(query: Query[EventRequest], line: Line) -> Found:
         f"in {place.name}" if place else None,
         f"{request.start_date:%B %Y}" if request.start_date else None,
     )
-    reply = await serpapi.ask(line, query, "google", {"q": " ".join(filter(None, words))})
+    reply = await serpapi.ask(client, query, "google", {"q": " ".join(filter(None, words))})
     if not (rows := shaped(Results, reply).events_results):
         check_not_moved(Placed, reply, "events_results")
         return Found(detail="Google showed no box of events, which it does only for some searches.")
-    country, today = (place and place.country) or request.country, line.clock.now().date()
+    country, today = (place and place.country) or request.country, client.clock.now().date()
     return read_rows(Row, rows, lambda row: _listing(row, country, today))
 
 

@@ -21,7 +21,16 @@ from backend.domain.listing import Listing, PastPrice, UsualPrice
 from backend.domain.money import Money
 from backend.domain.request import Cabin, FlightRequest, Window
 from backend.domain.totals import LEAST, MOST
-from backend.sources.source import Found, Line, Query, Source, Wire, check_not_moved, read_rows, shaped
+from backend.sources.source import (
+    Found,
+    Query,
+    ServiceClient,
+    Source,
+    Wire,
+    check_not_moved,
+    read_rows,
+    shaped,
+)
 from backend.sources.suppliers import flight_legs, serpapi
 from backend.sources.suppliers.budget import highest_total
 
@@ -80,8 +89,8 @@ class Results(serpapi.Page):
     price_insights: Insights | None = None
 
 
-async def search(query: Query[FlightRequest], line: Line) -> Found:
-    results, currency = await _ask(query, line)
+async def search(query: Query[FlightRequest], client: ServiceClient) -> Found:
+    results, currency = await _ask(query, client)
     found = _options(results, currency, query.request)
     insights = results.price_insights or Insights()
     usual = [Money(amount=amount, currency=currency) for amount in insights.typical_price_range if amount]
@@ -103,11 +112,11 @@ def _past(history: object, currency: str) -> tuple[PastPrice, ...]:
     return tuple(past)
 
 
-async def open_fare(query: Query[FlightRequest], listing: Listing, line: Line) -> Found:
+async def open_fare(query: Query[FlightRequest], listing: Listing, client: ServiceClient) -> Found:
     if not (listing.handle and listing.price and isinstance(flight := listing.details, Flight)):
         return Found()
     name, _, token = listing.handle.partition("=")
-    results, currency = await _ask(query, line, **{name: token})
+    results, currency = await _ask(query, client, **{name: token})
     if name == "booking_token":
         sold_whole = (option for option in results.booking_options if "together" in option)
         found = read_rows(Booking, sold_whole, lambda booking: _sold(booking, listing, flight, currency))
@@ -120,9 +129,9 @@ async def open_fare(query: Query[FlightRequest], listing: Listing, line: Line) -
     return Found(priced if believable else ())
 
 
-async def _ask(query: Query[FlightRequest], line: Line, **token: str) -> tuple[Results, str]:
+async def _ask(query: Query[FlightRequest], client: ServiceClient, **token: str) -> tuple[Results, str]:
     request = query.request
-    total = await highest_total(request, line)
+    total = await highest_total(request, client)
     adults, children = flight_legs.adults_and_children(request)
     params = {
         "departure_id": ",".join(request.origin.codes) if request.origin else None,
@@ -145,7 +154,7 @@ async def _ask(query: Query[FlightRequest], line: Line, **token: str) -> tuple[R
         "currency": request.currency,
         "deep_search": query.reworded or None,
     }
-    reply = await serpapi.ask(line, query, "google_flights", params | token, holds=() if token else LISTS)
+    reply = await serpapi.ask(client, query, "google_flights", params | token, holds=() if token else LISTS)
     if not token:
         check_not_moved(Option, reply, *LISTS)
     results = shaped(Results, reply)

@@ -14,7 +14,7 @@ from backend.domain.listing import Listing, Outcome
 from backend.domain.money import Money
 from backend.domain.request import Goal, HotelRequest
 from backend.sources.links import search_words
-from backend.sources.source import Found, Line, Query, Source, Wire, read_rows, shaped
+from backend.sources.source import Found, Query, ServiceClient, Source, Wire, read_rows, shaped
 from backend.sources.suppliers import serpapi
 from backend.sources.suppliers.budget import highest_total
 from backend.sources.suppliers.guests import ages_of_children
@@ -65,10 +65,10 @@ class Results(serpapi.Page):
     prices: list[Any] = Field(default_factory=list)
 
 
-async def search(query: Query[HotelRequest], line: Line) -> Found:
+async def search(query: Query[HotelRequest], client: ServiceClient) -> Found:
     request = query.request
-    params = _stay(query) | _filters(request, await highest_total(request, line))
-    body = await serpapi.ask(line, query, "google_hotels", params, holds=["properties", "name"])
+    params = _stay(query) | _filters(request, await highest_total(request, client))
+    body = await serpapi.ask(client, query, "google_hotels", params, holds=["properties", "name"])
     results = shaped(Results, body)
     # A query that names one hotel can be answered with that hotel alone, which has no rate when it is full.
     is_one_hotel = not results.properties and "name" in body
@@ -77,10 +77,10 @@ async def search(query: Query[HotelRequest], line: Line) -> Found:
     return replace(found, unpriced=is_one_hotel)
 
 
-async def open_hotel(query: Query[HotelRequest], listing: Listing, line: Line) -> Found:
+async def open_hotel(query: Query[HotelRequest], listing: Listing, client: ServiceClient) -> Found:
     results = shaped(
         Results,
-        await serpapi.ask(line, query, "google_hotels", _stay(query) | {"property_token": listing.handle}),
+        await serpapi.ask(client, query, "google_hotels", _stay(query) | {"property_token": listing.handle}),
     )
     currency = results.search_parameters.currency or query.request.currency
     stay = listing.details if isinstance(listing.details, Stay) else Stay()

@@ -14,7 +14,7 @@ from backend.domain.money import Money
 from backend.domain.request import Goal, RestaurantRequest
 from backend.pages.prices import Market, read_price
 from backend.sources.links import search_words
-from backend.sources.source import Found, Line, Query, Source, Wire, read_rows, shaped
+from backend.sources.source import Found, Query, ServiceClient, Source, Wire, read_rows, shaped
 from backend.sources.suppliers import serpapi
 
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -44,7 +44,7 @@ class Results(Wire):
     """Sent in place of the list when one place is plainly meant."""
 
 
-async def search(query: Query[RestaurantRequest], line: Line) -> Found:
+async def search(query: Query[RestaurantRequest], client: ServiceClient) -> Found:
     request, place = query.request, query.request.destination
     cheap = "cheap " if request.goal is Goal.CHEAPEST and not request.name else ""
     where = ", ".join(filter(None, (request.area, place.name if place else None)))
@@ -53,7 +53,7 @@ async def search(query: Query[RestaurantRequest], line: Line) -> Found:
         "q": cheap + " in ".join(filter(None, (search_words(request), where))),
         "ll": f"@{place.latitude},{place.longitude},14z" if place and place.latitude is not None else None,
     }
-    reply = await serpapi.ask(line, query, "google_maps", params, holds=["local_results", "place_results"])
+    reply = await serpapi.ask(client, query, "google_maps", params, holds=["local_results", "place_results"])
     results = shaped(Results, reply)
     rows = results.local_results or filter(None, [results.place_results])
     return read_rows(Row, rows, lambda row: _listing(row, request))

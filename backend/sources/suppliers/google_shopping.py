@@ -16,7 +16,7 @@ from backend.pages import says_sold_out, supply_in, terms_of
 from backend.pages.prices import Market, is_monthly
 from backend.sources.goods import delivered, shown_price
 from backend.sources.links import search_words
-from backend.sources.source import Found, Line, Query, Source, Wire, read_rows, shaped
+from backend.sources.source import Found, Query, ServiceClient, Source, Wire, read_rows, shaped
 from backend.sources.suppliers import serpapi
 
 
@@ -56,7 +56,7 @@ class Results(serpapi.Page):
     product_results: Product = Field(default_factory=Product)
 
 
-async def search(query: Query[ProductRequest], line: Line) -> Found:
+async def search(query: Query[ProductRequest], client: ServiceClient) -> Found:
     request, market = query.request, Market(country=query.request.country)
     limit = price_filter(request)
     params = {
@@ -64,7 +64,7 @@ async def search(query: Query[ProductRequest], line: Line) -> Found:
         "max_price": ceil(limit.amount) if limit and limit.currency == market.own_currency else None,
     }
     results = shaped(
-        Results, await serpapi.ask(line, query, "google_shopping", params, holds=["shopping_results"])
+        Results, await serpapi.ask(client, query, "google_shopping", params, holds=["shopping_results"])
     )
 
     def read(row: Row) -> Listing:
@@ -89,9 +89,9 @@ async def search(query: Query[ProductRequest], line: Line) -> Found:
     return read_rows(Row, results.shopping_results, read)
 
 
-async def open_product(query: Query[ProductRequest], listing: Listing, line: Line) -> Found:
+async def open_product(query: Query[ProductRequest], listing: Listing, client: ServiceClient) -> Found:
     params = {"page_token": listing.handle, "more_stores": True}
-    results = shaped(Results, await serpapi.ask(line, query, "google_immersive_product", params))
+    results = shaped(Results, await serpapi.ask(client, query, "google_immersive_product", params))
     market = Market(country=query.request.country)
 
     def read(store: Store) -> Listing:

@@ -15,7 +15,7 @@ from backend.domain.listing import Listing, Outcome
 from backend.domain.money import Money
 from backend.domain.place import Place
 from backend.domain.request import Cabin, FlightRequest, Goal, Window
-from backend.sources.source import Camel, Found, Line, Query, Service, Source, read_rows, shaped
+from backend.sources.source import Camel, Found, Query, Service, ServiceClient, Source, read_rows, shaped
 from backend.sources.suppliers import flight_legs
 from backend.sources.suppliers.budget import highest_total
 from backend.sources.suppliers.mcp_tool import ToolRefused, call_tool
@@ -66,24 +66,24 @@ class Results(Camel):
     passengers: dict[str, int] = Field(default_factory=dict)
 
 
-async def search(query: Query[FlightRequest], line: Line) -> Found:
+async def search(query: Query[FlightRequest], client: ServiceClient) -> Found:
     request = query.request
     arguments = _route(request) | _dates(request) | _party(request) | _limits(request)
-    total = await highest_total(request, line)
+    total = await highest_total(request, client)
     arguments |= {"price_to": total and ceil(total), "currency": request.currency, "locale": "en"}
     try:
-        return await _ask(arguments, query, line)
+        return await _ask(arguments, query, client)
     except ToolRefused as refused:
         # That it takes a list of airports is not documented, so a refusal is tried again with the main ones.
         main = {end: str(arguments[end]).partition(",")[0] for end in ("flyFrom", "flyTo")}
         if refused.outcome is not Outcome.ERROR or main.items() <= arguments.items():
             raise
-    found = await _ask(arguments | main, query, line)
+    found = await _ask(arguments | main, query, client)
     return replace(found, detail=f"Only {' to '.join(main.values())} was searched. {found.detail}".strip())
 
 
-async def _ask(arguments: dict[str, object], query: Query[FlightRequest], line: Line) -> Found:
-    data = await call_tool(line, "search-flight", arguments)
+async def _ask(arguments: dict[str, object], query: Query[FlightRequest], client: ServiceClient) -> Found:
+    data = await call_tool(client, "search-flight", arguments)
     if error := shaped(Failure, data).error:
         raise ToolRefused(str(error))
     results = shaped(Results, data)

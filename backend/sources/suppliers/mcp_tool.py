@@ -11,7 +11,7 @@ from backend import __version__
 from backend.core.failure import Rejected, SourceFailure, brief, refusal, unreadable
 from backend.core.http import Reply, parse_json
 from backend.domain.listing import Outcome
-from backend.sources.source import Line, Wire, shaped
+from backend.sources.source import ServiceClient, Wire, shaped
 
 PROTOCOL = "2025-06-18"
 ACCEPT = {"Accept": "application/json, text/event-stream"}
@@ -43,24 +43,24 @@ class ToolResult(Wire):
 
 
 async def call_tool(
-    line: Line, name: str, arguments: Mapping[str, object], *, handshake: bool = False
+    client: ServiceClient, name: str, arguments: Mapping[str, object], *, handshake: bool = False
 ) -> Any:
     """The tool's data. Only that is passed on, since a result's text may hold directions aimed at models."""
     params = {
         "name": name,
         "arguments": {key: value for key, value in arguments.items() if value is not None},
     }
-    opens_session = handshake and line.url not in line.web.sessions
-    session = await _open_session(line) if opens_session else line.web.sessions.get(line.url, {})
-    reply = await _post(line, "tools/call", params, session)
+    opens_session = handshake and client.url not in client.web.sessions
+    session = await _open_session(client) if opens_session else client.web.sessions.get(client.url, {})
+    reply = await _post(client, "tools/call", params, session)
     if reply.status in SESSION_GONE and not opens_session:
-        reply = await _post(line, "tools/call", params, await _open_session(line))
+        reply = await _post(client, "tools/call", params, await _open_session(client))
     try:
         result = shaped(ToolResult, _result(reply))
         data = _data(result)
     except SourceFailure as failure:
         if re.search(r"unknown tool|tool.*not found", failure.detail, re.IGNORECASE):
-            raise await _renamed(line, name) from None
+            raise await _renamed(client, name) from None
         raise
     return data
 
@@ -81,27 +81,29 @@ def _data(result: ToolResult) -> Any:
     return parse_json(said) if data is None else data
 
 
-async def _open_session(line: Line) -> Mapping[str, str]:
+async def _open_session(client: ServiceClient) -> Mapping[str, str]:
     hello = {
         "protocolVersion": PROTOCOL,
         "capabilities": {},
         "clientInfo": {"name": "vouch", "version": __version__},
     }
-    reply = await _post(line, "initialize", hello, {})
+    reply = await _post(client, "initialize", hello, {})
     session = {"mcp-protocol-version": str(_result(reply).get("protocolVersion", PROTOCOL))}
     if SESSION in reply.headers:
         session[SESSION] = reply.headers[SESSION]
-    await line.send(
+    await client.send(
         "POST", json={"jsonrpc": "2.0", "method": "notifications/initialized"}, headers=ACCEPT | session
     )
-    line.web.sessions[line.url] = session
+    client.web.sessions[client.url] = session
     return session
 
 
-async def _post(line: Line, method: str, params: Mapping[str, object], session: Mapping[str, str]) -> Reply:
+async def _post(
+    client: ServiceClient, method: str, params: Mapping[str, object], session: Mapping[str, str]
+) -> Reply:
     # Searches share a session, and a server matches replies to calls by id.
-    call = {"jsonrpc": "2.0", "id": next(line.web.call_ids), "method": method, "params": params}
-    return await line.send("POST", json=call, headers={**ACCEPT, **session})
+    call = {"jsonrpc": "2.0", "id": next(client.web.call_ids), "method": method, "params": params}
+    return await client.send("POST", json=call, headers={**ACCEPT, **session})
 
 
 def _result(reply: Reply) -> dict[str, Any]:
@@ -122,7 +124,7 @@ def _messages(reply: Reply) -> list[str]:
     if "text/event-stream" not in reply.headers.get("content-type", ""):
         return [reply.text]
     events = (event.split("\n") for event in reply.text.replace("\r\n", "\n").split("\n\n"))
-    data = ("\n".join(line[5:] for line in lines if line.startswith("data:")) for lines in events)
+    data = ("\n".join(client[5:] for client in lines if client.startswith("data:")) for lines in events)
     return [message for message in data if message.strip()]
 
 
@@ -134,8 +136,10 @@ def _complaint(error: object) -> str:
     return f"{error.get('message', '')} ({code})" if code else str(error.get("message", ""))
 
 
-async def _renamed(line: Line, name: str) -> SourceFailure:
-    tools = _result(await _post(line, "tools/list", {}, line.web.sessions.get(line.url, {}))).get("tools", [])
+async def _renamed(client: ServiceClient, name: str) -> SourceFailure:
+    tools = _result(await _post(client, "tools/list", {}, client.web.sessions.get(client.url, {}))).get(
+        "tools", []
+    )
     offered = ", ".join(str(tool.get("name")) for tool in tools)
     return UnknownTool(
         Outcome.ERROR, f"It no longer has the tool {name}; it offers {brief(offered) or 'none'}."

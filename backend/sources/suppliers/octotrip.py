@@ -9,7 +9,7 @@ from backend.domain.details import Rental
 from backend.domain.listing import Listing
 from backend.domain.money import Money
 from backend.domain.request import CarRequest
-from backend.sources.source import Found, Line, Query, Service, Source, Wire, read_rows, shaped
+from backend.sources.source import Found, Query, Service, ServiceClient, Source, Wire, read_rows, shaped
 from backend.sources.suppliers.mcp_tool import ToolRefused, call_tool
 from backend.sources.suppliers.rentals import class_of, gearbox_of, location_of
 from backend.sources.suppliers.stops import located
@@ -48,18 +48,20 @@ class Results(Wire):
     dropoff_location_resolved: str | None = None
 
 
-async def search(query: Query[CarRequest], line: Line) -> Found:
+async def search(query: Query[CarRequest], client: ServiceClient) -> Found:
     request = query.request
     start, end = (location_of(place) for place in (request.destination, request.dropoff))
-    found = await _ask(request, start, end, line)
+    found = await _ask(request, start, end, client)
     # A town that gives nothing often works as its airport. The desk that it finds is still held to the request.
     airport = request.destination.codes[0] if request.destination and request.destination.codes else None
     if found.listings or airport is None:
         return found
-    return await _ask(request, airport, end, line)
+    return await _ask(request, airport, end, client)
 
 
-async def _ask(request: CarRequest, location: str | None, dropoff: str | None, line: Line) -> Found:
+async def _ask(
+    request: CarRequest, location: str | None, dropoff: str | None, client: ServiceClient
+) -> Found:
     arguments = {
         "location": location,
         "dropoff_location": dropoff,
@@ -71,8 +73,8 @@ async def _ask(request: CarRequest, location: str | None, dropoff: str | None, l
         "age": request.driver_age,
     }
     try:
-        async with line.web.pace.turn(line.url, gap=1.0):
-            data = await call_tool(line, "search", arguments)
+        async with client.web.pace.turn(client.url, gap=1.0):
+            data = await call_tool(client, "search", arguments)
         if error := shaped(Failure, data).error:
             raise ToolRefused(str(error))
     except SourceFailure as failure:

@@ -13,7 +13,7 @@ from backend.domain.categories.whereabouts import CENTRE
 from backend.domain.details import Eatery
 from backend.domain.listing import Listing, Outcome
 from backend.domain.request import RestaurantRequest
-from backend.sources.source import Found, Line, Query, Service, Source, Wire, read_rows, shaped
+from backend.sources.source import Found, Query, Service, ServiceClient, Source, Wire, read_rows, shaped
 
 OVERPASS = Service("overpass", "https://overpass-api.de/api/interpreter")
 RETRY_SECONDS = 1
@@ -38,7 +38,7 @@ class Results(Wire):
     remark: str = ""
 
 
-async def search(query: Query[RestaurantRequest], line: Line) -> Found:
+async def search(query: Query[RestaurantRequest], client: ServiceClient) -> Found:
     request, place = query.request, query.request.destination
     if place is None or place.latitude is None or place.longitude is None or place.kind == "country":
         raise SourceFailure(Outcome.SKIPPED, "It needs a town that Vouch can find on the map.")
@@ -47,10 +47,10 @@ async def search(query: Query[RestaurantRequest], line: Line) -> Found:
     is_wide = query.reworded or request.name or place.kind == "region"
     km = WIDE_KM if is_wide or area else CUISINE_KM if request.cuisine else ANY_KM
     script = _script(request, (place.latitude, place.longitude), km, area)
-    reply = await line.send("POST", data={"data": script})
+    reply = await client.send("POST", data={"data": script})
     if reply.status == 504:  # a busy server says so at once, and often has room a moment later
         await asyncio.sleep(RETRY_SECONDS)
-        reply = await line.send("POST", data={"data": script})
+        reply = await client.send("POST", data={"data": script})
     if reply.status == 504:
         raise SourceFailure(Outcome.TIMEOUT, "The public Overpass server is overloaded.")
     results = shaped(Results, reply.data())

@@ -7,23 +7,23 @@ from typing import TypeVar
 from backend.domain.categories.ride import way_back
 from backend.domain.compare import compare
 from backend.domain.details import Ride
-from backend.domain.listing import Fee, Listing, Outcome, Report, Standing
+from backend.domain.listing import Fee, Listing, Outcome, PlatformStatus, Report
 from backend.domain.offer import Offer
 from backend.domain.request import JourneyRequest
 from backend.domain.totals import aggregate
-from backend.sources.source import Found, Line, Query
+from backend.sources.source import Found, Query, ServiceClient
 
 J = TypeVar("J", bound=JourneyRequest)
 
 
-async def both_ways(query: Query[J], line: Line, single: Callable[[J], Awaitable[Found]]) -> Found:
+async def both_ways(query: Query[J], client: ServiceClient, single: Callable[[J], Awaitable[Found]]) -> Found:
     out = await single(query.request)
     if query.request.end_date is None or not out.listings:
         return out
     request, platform = way_back(query.request), query.platform
-    standing = Standing(id=platform.id, name=platform.name, outcome=Outcome.OK)
-    report = Report(standing=standing, listings=(await single(request)).listings)
-    backs = compare(request, aggregate(request, [report]), line.clock.now()).offers
+    status = PlatformStatus(id=platform.id, name=platform.name, outcome=Outcome.OK)
+    report = Report(status=status, listings=(await single(request)).listings)
+    backs = compare(request, aggregate(request, [report]), client.clock.now()).offers
     return replace(out, listings=tuple(_paired(listing, backs) for listing in out.listings))
 
 

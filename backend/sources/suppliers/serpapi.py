@@ -8,7 +8,7 @@ from pydantic import Field
 
 from backend.core.failure import SourceFailure, brief, changed, refusal, unreadable
 from backend.domain.listing import Outcome
-from backend.sources.source import Line, Query, Service, Wire
+from backend.sources.source import Query, Service, ServiceClient, Wire
 
 SERPAPI = Service("serpapi", "https://serpapi.com/search.json", key_setting="SERPAPI_KEY", metered=True)
 QUOTA_REST_SECONDS = 6 * 3600
@@ -26,7 +26,11 @@ class Page(Wire):
 
 
 async def ask(
-    line: Line, query: Query[Any], engine: str, params: Mapping[str, object], holds: Sequence[str] = ()
+    client: ServiceClient,
+    query: Query[Any],
+    engine: str,
+    params: Mapping[str, object],
+    holds: Sequence[str] = (),
 ) -> Mapping[str, Any]:
     """The engine's reply. Unless that says that Google had nothing, it must have one of the fields in `holds`."""
     country = "uk" if query.request.country == "GB" else query.request.country.lower()
@@ -38,7 +42,7 @@ async def ask(
         "no_cache": (query.fresh or query.reworded) or None,
     }
     sent = {name: value for name, value in {**common, **params}.items() if value is not None}
-    reply = await line.send("GET", params=sent | {"api_key": line.key})
+    reply = await client.send("GET", params=sent | {"api_key": client.key})
     if reply.status != 200:
         said = ""
         with suppress(SourceFailure, KeyError, TypeError):

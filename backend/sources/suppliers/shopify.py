@@ -17,7 +17,7 @@ from backend.domain.matching import condition_of
 from backend.domain.money import Money
 from backend.domain.request import Condition, ProductRequest
 from backend.sources.links import search_words
-from backend.sources.source import Found, Line, Query, Service, Source, Wire, read_rows, shaped
+from backend.sources.source import Found, Query, Service, ServiceClient, Source, Wire, read_rows, shaped
 from backend.sources.suppliers.mcp_tool import call_tool
 
 SHOPIFY = Service("shopify", "https://catalog.shopify.com/api/ucp/mcp")
@@ -64,13 +64,13 @@ class Results(Wire):
     products: list[dict[str, Any]]
 
 
-async def search(query: Query[ProductRequest], line: Line) -> Found:
+async def search(query: Query[ProductRequest], client: ServiceClient) -> Found:
     request = query.request
     filters: dict[str, object] = {"available": True, "ships_to": {"country": request.country}}
     if (limit := price_filter(request)) and limit.currency == request.currency:
         filters["price"] = {"max": ceil(limit.amount.scaleb(get_currency_precision(limit.currency)))}
     arguments = {
-        "meta": {"ucp-agent": {"profile": line.settings.shopify_agent_profile}},
+        "meta": {"ucp-agent": {"profile": client.settings.shopify_agent_profile}},
         "catalog": {
             "query": search_words(request, query.reworded),
             "context": {"address_country": request.country, "currency": request.currency},
@@ -79,7 +79,7 @@ async def search(query: Query[ProductRequest], line: Line) -> Found:
         },
     }
     try:
-        data = await call_tool(line, "search_catalog", arguments)
+        data = await call_tool(client, "search_catalog", arguments)
     except SourceFailure as failure:
         if "profile" in failure.detail.lower():
             raise SourceFailure(failure.outcome, f"{failure} Check SHOPIFY_AGENT_PROFILE.") from None

@@ -19,7 +19,7 @@ from backend.domain.listing import Listing
 from backend.domain.money import Money
 from backend.domain.request import BaseRequest, Cabin, CarRequest, FlightRequest, HotelRequest
 from backend.sources.links import full_name
-from backend.sources.source import Camel, Found, Line, Query, Service, Source, read_rows, shaped
+from backend.sources.source import Camel, Found, Query, Service, ServiceClient, Source, read_rows, shaped
 from backend.sources.suppliers import flight_legs
 from backend.sources.suppliers.mcp_tool import call_tool
 from backend.sources.suppliers.rentals import class_of, gearbox_of
@@ -78,24 +78,24 @@ class Results(Camel):
     search_url: str | None = None
 
 
-async def search(query: Query[BaseRequest], line: Line) -> Found:
+async def search(query: Query[BaseRequest], client: ServiceClient) -> Found:
     request = query.request
     if isinstance(request, FlightRequest):
-        return await _flights(request, line)
+        return await _flights(request, client)
     if isinstance(request, HotelRequest):
-        return await _hotels(request, line)
+        return await _hotels(request, client)
     assert isinstance(request, CarRequest)
-    return await _cars(request, line)
+    return await _cars(request, client)
 
 
-async def _ask(line: Line, tool: str, **arguments: object) -> Results:
-    return shaped(Results, await call_tool(line, tool, arguments, handshake=True))
+async def _ask(client: ServiceClient, tool: str, **arguments: object) -> Results:
+    return shaped(Results, await call_tool(client, tool, arguments, handshake=True))
 
 
-async def _flights(request: FlightRequest, line: Line) -> Found:
+async def _flights(request: FlightRequest, client: ServiceClient) -> Found:
     adults, children = flight_legs.adults_and_children(request)
     results = await _ask(
-        line,
+        client,
         "sk_flights_search",
         origin=request.origin and request.origin.codes[0],
         destination=request.destination and request.destination.codes[0],
@@ -146,9 +146,9 @@ def _leg(way: Way, numbers: list[str]) -> Leg:
     return Leg(segments=(segment,), minutes=minutes, unlisted_stops=max(way.layovers, len(numbers) - 1))
 
 
-async def _hotels(request: HotelRequest, line: Line) -> Found:
+async def _hotels(request: HotelRequest, client: ServiceClient) -> Found:
     results = await _ask(
-        line,
+        client,
         "sk_hotels_search",
         city=full_name(request.destination),
         checkin=str(request.start_date),
@@ -168,11 +168,11 @@ async def _hotels(request: HotelRequest, line: Line) -> Found:
     return read_rows(Hotel, results.rows, read)
 
 
-async def _cars(request: CarRequest, line: Line) -> Found:
+async def _cars(request: CarRequest, client: ServiceClient) -> Found:
     places = (request.destination, request.dropoff)
     start, end = (place and (place.codes[0] if at_airport(place) else full_name(place)) for place in places)
     results = await _ask(
-        line,
+        client,
         "sk_cars_search",
         pickupLocation=start,
         dropoffLocation=end,

@@ -6,7 +6,7 @@ from contextlib import suppress
 from backend.core.failure import SourceFailure, brief, refusal
 from backend.core.http import Reply
 from backend.domain.listing import Outcome
-from backend.sources.source import Line, Service, Wire, shaped
+from backend.sources.source import Service, ServiceClient, Wire, shaped
 
 TAVILY = Service(
     "tavily",
@@ -36,15 +36,15 @@ class Complaint(Wire):
     retry_after_seconds: float | None = None
 
 
-async def search_web(line: Line, words: str, domains: Sequence[str] = ()) -> list[Hit]:
-    access = {"Authorization": f"Bearer {line.key}"} if line.key else {"X-Tavily-Access-Mode": "keyless"}
+async def search_web(client: ServiceClient, words: str, domains: Sequence[str] = ()) -> list[Hit]:
+    access = {"Authorization": f"Bearer {client.key}"} if client.key else {"X-Tavily-Access-Mode": "keyless"}
     body = {
         "query": words[:LONGEST_QUERY],
         "search_depth": "basic",
         "max_results": 5,
         "include_domains": domains,
     }
-    reply = await line.send("POST", json=body, headers=access)
+    reply = await client.send("POST", json=body, headers=access)
     if reply.status != 200:
         raise _failure(reply)
     return shaped(Results, reply.json()).results

@@ -16,7 +16,17 @@ from backend.domain.listing import Listing
 from backend.domain.money import Money
 from backend.domain.place import point_of
 from backend.domain.request import EventRequest
-from backend.sources.source import Camel, Found, Line, Query, Service, Source, Wire, read_rows, shaped
+from backend.sources.source import (
+    Camel,
+    Found,
+    Query,
+    Service,
+    ServiceClient,
+    Source,
+    Wire,
+    read_rows,
+    shaped,
+)
 
 TICKETMASTER = Service(
     "ticketmaster",
@@ -90,10 +100,10 @@ class Event(Camel):
     price_ranges: list[Range] = Field(default_factory=list)
 
 
-async def search(query: Query[EventRequest], line: Line) -> Found:
-    params = {name: value for name, value in _params(query, line.clock.now()).items() if value}
-    async with line.web.pace.turn(line.url, gap=0.5):
-        reply = await line.send("GET", params=params | {"apikey": line.key})
+async def search(query: Query[EventRequest], client: ServiceClient) -> Found:
+    params = {name: value for name, value in _params(query, client.clock.now()).items() if value}
+    async with client.web.pace.turn(client.url, gap=0.5):
+        reply = await client.send("GET", params=params | {"apikey": client.key})
     results = shaped(Results, reply.data())
     events, total = results.found.events, results.page.total_elements
     if total and not events:

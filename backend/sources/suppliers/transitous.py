@@ -13,7 +13,17 @@ from backend.domain.details import Ride, Stop
 from backend.domain.listing import Listing
 from backend.domain.place import Place
 from backend.domain.request import JourneyRequest
-from backend.sources.source import Camel, Found, Line, Query, Service, Source, Wire, read_rows, shaped
+from backend.sources.source import (
+    Camel,
+    Found,
+    Query,
+    Service,
+    ServiceClient,
+    Source,
+    Wire,
+    read_rows,
+    shaped,
+)
 from backend.sources.suppliers.returns import both_ways
 
 TRANSITOUS = Service("transitous", "https://api.transitous.org", key_setting="TRANSITOUS_CONTACT")
@@ -60,18 +70,18 @@ class Plan(Wire):
     itineraries: list[Any]
 
 
-async def search(query: Query[JourneyRequest], line: Line) -> Found:
+async def search(query: Query[JourneyRequest], client: ServiceClient) -> Found:
     stops: dict[Place | None, str] = {}
     for place in filter(None, (query.request.origin, query.request.destination)):
         near = {} if place.latitude is None else {"place": f"{place.latitude},{place.longitude}"}
-        matches = await _get(line, {"text": place.name, "type": "STOP", **near}, "/api/v1/geocode")
+        matches = await _get(client, {"text": place.name, "type": "STOP", **near}, "/api/v1/geocode")
         points = (point for point in shaped(Matches, {"points": matches}).points if is_in(point.stop, place))
         if (point := next(points, None)) is None:
             return Found(detail=f"It knows no stop in {place.name}.")
         stops[place] = point.id or f"{point.lat},{point.lon}"
 
     async def single(request: JourneyRequest) -> Found:
-        span, day = request.departs, request.start_date or line.clock.now().date()
+        span, day = request.departs, request.start_date or client.clock.now().date()
         after, before = (span and span.after) or time.min, (span and span.before) or time.max
         after, before = (after, before) if after < before else (time.min, time.max)
         start, end = (
@@ -84,18 +94,18 @@ async def search(query: Query[JourneyRequest], line: Line) -> Found:
             "searchWindow": str(int((end - start).total_seconds())),
             "transitModes": MODES[request.category or ""],
         }
-        plan = shaped(Plan, await _get(line, params, *PLANNERS))
+        plan = shaped(Plan, await _get(client, params, *PLANNERS))
         return read_rows(Itinerary, plan.itineraries, lambda row: _listing(row, request))
 
-    return await both_ways(query, line, single)
+    return await both_ways(query, client, single)
 
 
-async def _get(line: Line, params: dict[str, str], *paths: str) -> Any:
+async def _get(client: ServiceClient, params: dict[str, str], *paths: str) -> Any:
     """From the first of `paths` that is served."""
-    headers = {"User-Agent": f"{USER_AGENT} {line.key}"}
-    async with line.web.pace.turn(line.url, gap=0, at_once=1):
+    headers = {"User-Agent": f"{USER_AGENT} {client.key}"}
+    async with client.web.pace.turn(client.url, gap=0, at_once=1):
         for path in paths:
-            if (reply := await line.send("GET", path, params=params, headers=headers)).status != 404:
+            if (reply := await client.send("GET", path, params=params, headers=headers)).status != 404:
                 break
     return reply.data()
 

@@ -21,7 +21,7 @@ from backend.domain.listing import Listing, Outcome
 from backend.domain.request import HotelRequest
 from backend.pages.prices import Market, read_number, read_price
 from backend.sources.links import search_words
-from backend.sources.source import Found, Line, Query, Service, Source, Wire, read_rows, shaped
+from backend.sources.source import Found, Query, Service, ServiceClient, Source, Wire, read_rows, shaped
 from backend.sources.suppliers.budget import highest_total
 from backend.sources.suppliers.guests import ages_of_children
 from backend.sources.suppliers.mcp_tool import ToolRefused, UnknownTool, call_tool
@@ -96,11 +96,11 @@ class Results(Wire):
     accommodations: list[Any] | None
 
 
-async def search(query: Query[HotelRequest], line: Line) -> Found:
+async def search(query: Query[HotelRequest], client: ServiceClient) -> Found:
     request = query.request
     if request.rooms > request.adults:
         raise SourceFailure(Outcome.SKIPPED, "It needs an adult in each room.")
-    data = await _ask(query, line, _party(request) | await _limits(request, line))
+    data = await _ask(query, client, _party(request) | await _limits(request, client))
     failure = shaped(Failure, data)
     problems = [failure.error, *(f"{each.argument}: {each.message}" for each in failure.validation_errors)]
     if any(problems):
@@ -110,16 +110,16 @@ async def search(query: Query[HotelRequest], line: Line) -> Found:
     return replace(found, unpriced=all(isinstance(stay, dict) and stay.get("deals") == [] for stay in stays))
 
 
-async def _ask(query: Query[HotelRequest], line: Line, arguments: dict[str, object]) -> Any:
+async def _ask(query: Query[HotelRequest], client: ServiceClient, arguments: dict[str, object]) -> Any:
     """By position it lists far more of a town. Words are for one hotel, a district, or an area too large."""
     request, place = query.request, query.request.destination
     needs_words = request.name or request.lodging or request.area not in (None, CENTRE) or query.reworded
     if place and place.kind in ("city", "airport") and place.latitude is not None and not needs_words:
         position = {"latitude": place.latitude, "longitude": place.longitude}
         with suppress(UnknownTool):
-            return await call_tool(line, BY_POSITION, position | arguments, handshake=True)
+            return await call_tool(client, BY_POSITION, position | arguments, handshake=True)
     words = {"query": search_words(request, query.reworded)}
-    return await call_tool(line, BY_NAME, words | arguments, handshake=True)
+    return await call_tool(client, BY_NAME, words | arguments, handshake=True)
 
 
 def _party(request: HotelRequest) -> dict[str, object]:
@@ -136,9 +136,9 @@ def _party(request: HotelRequest) -> dict[str, object]:
     }
 
 
-async def _limits(request: HotelRequest, line: Line) -> dict[str, object]:
+async def _limits(request: HotelRequest, client: ServiceClient) -> dict[str, object]:
     """It lists about 25 stays, so a wish that is only checked afterwards may leave none."""
-    total = await highest_total(request, line)
+    total = await highest_total(request, client)
     stars = range(request.min_stars, 6) if request.min_stars else ()
     rating = next((name for floor, name in RATING_FILTERS if (request.min_rating or 0) >= floor), None)
     filters = [FILTERS[amenity] for amenity in request.amenities] + ["freeCancellation"] * request.refundable

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 from backend.domain.listing import Tier
 from backend.sources.tiers.api import Api
-from backend.sources.tiers.base import Way
+from backend.sources.tiers.base import TierRunner
 from backend.sources.tiers.browser import Browser
 from backend.sources.tiers.leads import Leads
 from backend.sources.tiers.page import Pages
 
-WAYS: Mapping[Tier, Way] = {
+TIERS: Mapping[Tier, TierRunner] = {
     Tier.API: Api(),
     Tier.PAGE: Pages(),
     Tier.TAVILY: Leads(),

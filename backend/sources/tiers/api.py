@@ -10,10 +10,10 @@ from backend.domain import words
 from backend.domain.codes import country_name
 from backend.domain.listing import Listing, Outcome
 from backend.sources.catalogue import Platform
-from backend.sources.context import Reach
+from backend.sources.context import SourceContext
 from backend.sources.source import Found, Query, Source
 from backend.sources.suppliers import SUPPLIERS
-from backend.sources.tiers.base import Way
+from backend.sources.tiers.base import TierRunner
 
 USUAL_CURRENCY, USUAL_COUNTRY = "USD", "US"
 NAMES_CURRENCY = re.compile(r"\bcurrency\b", re.IGNORECASE)
@@ -24,16 +24,16 @@ def source_of(platform: Platform) -> Source[Any]:
     return SUPPLIERS[platform.api or ""]
 
 
-class Api(Way):
-    def obstacle(self, query: Query[Any], reach: Reach) -> str | None:
+class Api(TierRunner):
+    def obstacle(self, query: Query[Any], context: SourceContext) -> str | None:
         source = source_of(query.platform)
-        if reach.settings.vouch_queue and not source.storable:
+        if context.settings.vouch_queue and not source.storable:
             return "Its terms forbid storing its offers, and with VOUCH_QUEUE every run passes through the store."
-        return source.service.obstacle(reach.settings)
+        return source.service.obstacle(context.settings)
 
-    async def ask(self, query: Query[Any], reach: Reach) -> Found:
+    async def ask(self, query: Query[Any], context: SourceContext) -> Found:
         source = source_of(query.platform)
-        line = reach.line(source.service)
+        line = context.client(source.service)
         async with line.web.pace.turn(f"searches of {line.url}", gap=0, at_once=source.at_once):
             found = await _as_accepted(query, lambda asked: source.search(asked, line))
         on_sale = [listing for listing in found.listings if listing.available is not False]
@@ -45,12 +45,12 @@ class Api(Way):
         return f"service:{source_of(query.platform).service.name}"
 
 
-async def open_listing(query: Query[Any], listing: Listing, reach: Reach) -> Found:
+async def open_listing(query: Query[Any], listing: Listing, context: SourceContext) -> Found:
     """The return flights or the sellers behind a listing."""
     source = source_of(query.platform)
     if (follow := source.open) is None:
         return Found()
-    return await _as_accepted(query, lambda asked: follow(asked, listing, reach.line(source.service)))
+    return await _as_accepted(query, lambda asked: follow(asked, listing, context.client(source.service)))
 
 
 async def _as_accepted(query: Query[Any], ask: Callable[[Query[Any]], Awaitable[Found]]) -> Found:

@@ -3,19 +3,19 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
-from backend.sources.context import Reach
+from backend.sources.context import SourceContext
 from backend.sources.source import Found, Query
 
 
-class Way(ABC):
+class TierRunner(ABC):
     """One way of getting a platform's prices."""
 
     @abstractmethod
-    def obstacle(self, query: Query[Any], reach: Reach) -> str | None:
+    def obstacle(self, query: Query[Any], context: SourceContext) -> str | None:
         """Why this tier does not apply, if it does not. It costs nothing to ask."""
 
     @abstractmethod
-    async def ask(self, query: Query[Any], reach: Reach) -> Found:
+    async def ask(self, query: Query[Any], context: SourceContext) -> Found:
         """Raises SourceFailure where the platform could not be asked."""
 
     def party(self, query: Query[Any]) -> str:

@@ -6,25 +6,25 @@ from backend.domain.address import web_link
 from backend.domain.listing import Listing
 from backend.pages.prices import find_prices
 from backend.sources.catalogue import Platform
-from backend.sources.context import Reach
+from backend.sources.context import SourceContext
 from backend.sources.links import search_words
 from backend.sources.source import Found, Query
 from backend.sources.suppliers.tavily import TAVILY, Hit, search_web
-from backend.sources.tiers.base import Way
+from backend.sources.tiers.base import TierRunner
 
 AROUND = 60
 
 
-class Leads(Way):
-    def obstacle(self, query: Query[Any], reach: Reach) -> str | None:
-        return TAVILY.obstacle(reach.settings)
+class Leads(TierRunner):
+    def obstacle(self, query: Query[Any], context: SourceContext) -> str | None:
+        return TAVILY.obstacle(context.settings)
 
-    async def ask(self, query: Query[Any], reach: Reach) -> Found:
+    async def ask(self, query: Query[Any], context: SourceContext) -> Found:
         request, platform = query.request, query.platform
         kind = "" if request.category == "product" else request.category
         words = f"{search_words(request, query.reworded)} {kind} price"
         hits = await search_web(
-            reach.line(TAVILY), " ".join(words.split()), [platform.host.removeprefix("www.")]
+            context.client(TAVILY), " ".join(words.split()), [platform.host.removeprefix("www.")]
         )
         return Found(
             tuple(_lead(hit, platform) for hit in hits if web_link(hit.url) and platform.owns(hit.url))

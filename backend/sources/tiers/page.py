@@ -14,12 +14,12 @@ from backend.domain.matching import judge
 from backend.domain.request import ProductRequest
 from backend.pages import Page
 from backend.runs.commands import HandedPage
-from backend.sources.context import Reach
+from backend.sources.context import SourceContext
 from backend.sources.fetcher import Fetcher
 from backend.sources.page_address import for_the_party, names_the_trip
 from backend.sources.page_reading import found_on, held_to_party, link_is_dated, parsed
 from backend.sources.source import Found, Query
-from backend.sources.tiers.base import Way
+from backend.sources.tiers.base import TierRunner
 
 
 class Means(Protocol):
@@ -35,16 +35,16 @@ class Means(Protocol):
     def fetcher(self) -> Fetcher: ...
 
 
-class Pages(Way):
-    def obstacle(self, query: Query[Any], reach: Reach) -> str | None:
+class Pages(TierRunner):
+    def obstacle(self, query: Query[Any], context: SourceContext) -> str | None:
         if (link := query.platform.link(query.request)) is None:
             return "Its link cannot be filled in for this request."
-        return None if reach.settings.may_contact(link) else "VOUCH_OFFLINE is set."
+        return None if context.settings.may_contact(link) else "VOUCH_OFFLINE is set."
 
-    async def ask(self, query: Query[Any], reach: Reach) -> Found:
+    async def ask(self, query: Query[Any], context: SourceContext) -> Found:
         link = query.platform.link(query.request, query.reworded) or ""
-        page = await fetch_page(link, query, reach)
-        return held_to_party(await found_on(page, query, reach, dated=link_is_dated(query)), query)
+        page = await fetch_page(link, query, context)
+        return held_to_party(await found_on(page, query, context, dated=link_is_dated(query)), query)
 
 
 def worth_following(leads: Sequence[Listing], query: Query[Any]) -> list[str]:
@@ -62,23 +62,23 @@ def worth_following(leads: Sequence[Listing], query: Query[Any]) -> list[str]:
     return list(dict.fromkeys(urls))
 
 
-async def follow(url: str, query: Query[Any], reach: Reach) -> Found:
-    page = await fetch_page(url, query, reach)
+async def follow(url: str, query: Query[Any], context: SourceContext) -> Found:
+    page = await fetch_page(url, query, context)
     if not query.platform.owns(page.url or ""):
         raise SourceFailure(Outcome.ERROR, "Its product page leads to another site.")
-    return await found_on(page, query, reach, dated=False)
+    return await found_on(page, query, context, dated=False)
 
 
-async def read_handed(handed: HandedPage, query: Query[Any], reach: Reach) -> Found:
+async def read_handed(handed: HandedPage, query: Query[Any], context: SourceContext) -> Found:
     """A page that the user saved, or whose address they gave."""
     notes: tuple[str, ...] = ()
     if handed.html is None:
-        page = await fetch_page(handed.url or "", query, reach)
+        page = await fetch_page(handed.url or "", query, context)
     else:
         url = handed.url or query.platform.link(query.request)
-        page = await parsed(handed.html, url, query, reach.clock.now())
+        page = await parsed(handed.html, url, query, context.clock.now())
         notes = ("From a page that you saved",)
-    found = await found_on(page, query, reach, dated=names_the_trip(handed.url or "", query.request))
+    found = await found_on(page, query, context, dated=names_the_trip(handed.url or "", query.request))
     if not (found.listings or found.searched):
         raise SourceFailure(
             Outcome.ERROR, "No offers could be read from that page. Save it once its prices are showing."
@@ -93,9 +93,9 @@ async def read_handed(handed: HandedPage, query: Query[Any], reach: Reach) -> Fo
     )
 
 
-async def fetch_page(url: str, query: Query[Any], reach: Means) -> Page:
-    async with reach.web.pace.turn(query.platform.site):
-        fetched = await reach.fetcher.fetch(url, on_timer=reach.settings.vouch_on_timer)
+async def fetch_page(url: str, query: Query[Any], context: Means) -> Page:
+    async with context.web.pace.turn(query.platform.site):
+        fetched = await context.fetcher.fetch(url, on_timer=context.settings.vouch_on_timer)
     refused = refusal(fetched.status, fetched.headers) if fetched.status >= 300 else None
     if refused and refused.outcome is Outcome.RATE_LIMITED:
         raise refused
@@ -106,7 +106,7 @@ async def fetch_page(url: str, query: Query[Any], reach: Means) -> Page:
     except SourceFailure as failure:
         raise refused or failure from None
     # A CAPTCHA says more than the 403 or 503 that it comes with.
-    page = await parsed(saved.html, fetched.url, query, reach.clock.now())
+    page = await parsed(saved.html, fetched.url, query, context.clock.now())
     if refused and not (fetched.status == 404 and page.says_empty):
         raise refused
     return page

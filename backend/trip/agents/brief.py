@@ -16,10 +16,10 @@ from backend.domain.money import Money
 from backend.domain.place import Place
 from backend.domain.request import FlightRequest, Goal
 from backend.models import Models
-from backend.runs.commands import BriefAsk
+from backend.runs.commands import BriefCommand
 from backend.trip.agents import questions
 from backend.trip.agents.research import ask_all, noted
-from backend.trip.agents.researcher import Desk
+from backend.trip.agents.researcher import Researcher
 from backend.trip.agents.specialists import EVENTS, WEATHER
 from backend.trip.itinerary import tastes
 from backend.trip.itinerary.briefing import RAINY_MM, weather_said
@@ -48,32 +48,32 @@ DEMO_LABEL = "Demo market, invented data."
 T = TypeVar("T")
 
 
-async def brief(ask: BriefAsk, desk: Desk, models: Models) -> Brief:
-    empty = Brief(destination=ask.destination, demo=ask.demo, partial=True)
+async def brief(command: BriefCommand, researcher: Researcher, models: Models) -> Brief:
+    empty = Brief(destination=command.destination, demo=command.demo, partial=True)
     try:
-        place = await off_loop(lambda: locate(ask.destination, desk.settings.vouch_country))
-        today = desk.clock.now().astimezone(zone_of(place)).date()
-        if ask.date and not min(today, desk.today) <= ask.date <= today + FURTHEST_AHEAD:
+        place = await off_loop(lambda: locate(command.destination, researcher.settings.vouch_country))
+        today = researcher.clock.now().astimezone(zone_of(place)).date()
+        if command.date and not min(today, researcher.today) <= command.date <= today + FURTHEST_AHEAD:
             raise Unclear(
-                f"{ask.date} is {'in the past' if ask.date < today else 'over two years away'}. Which day do you mean?"
+                f"{command.date} is {'in the past' if command.date < today else 'over two years away'}. Which day do you mean?"
             )
     except Unclear as unclear:
         return empty.but(recommendation=unclear.question, errors=(unclear.question,))
-    day = max(ask.date or today, today)
+    day = max(command.date or today, today)
     (weather, sky), (sights, seen), (flights, flown), (money, changed) = await asyncio.gather(
-        _part(WEATHER.name, partial(_weather, place, day, desk, models), desk),
-        _part(EVENTS.name, partial(_sights, place, day, desk, models), desk),
-        _part("quotes", partial(_flights, ask, place, desk), desk),
-        _part("figures", partial(_currency, place, desk), desk),
+        _part(WEATHER.name, partial(_weather, place, day, researcher, models), researcher),
+        _part(EVENTS.name, partial(_sights, place, day, researcher, models), researcher),
+        _part("quotes", partial(_flights, command, place, researcher), researcher),
+        _part("figures", partial(_currency, place, researcher), researcher),
     )
     sights = sights or []
     notes = sky + seen + flown + changed
-    said = f"{place.name}. {weather_said([weather], desk.settings.vouch_country)}" if weather else ""
+    said = f"{place.name}. {weather_said([weather], researcher.settings.vouch_country)}" if weather else ""
     advice = (
-        DEMO_LABEL if ask.demo else "",
+        DEMO_LABEL if command.demo else "",
         said,
         _what_to_see(sights, weather),
-        _fare_said(flights, ask, desk),
+        _fare_said(flights, command, researcher),
     )
     lacking = "Some of this brief is missing; see its errors." if notes.gaps else ""
     return empty.but(
@@ -92,28 +92,30 @@ async def brief(ask: BriefAsk, desk: Desk, models: Models) -> Brief:
 
 
 async def _part(
-    agent: str, work: Callable[[], Awaitable[tuple[T, Findings]]], desk: Desk
+    agent: str, work: Callable[[], Awaitable[tuple[T, Findings]]], researcher: Researcher
 ) -> tuple[T | None, Findings]:
-    found = await desk.delegate(agent, work)
+    found = await researcher.delegate(agent, work)
     return (None, found) if isinstance(found, Findings) else found
 
 
 async def _weather(
-    place: Place, day: dt.date, desk: Desk, models: Models
+    place: Place, day: dt.date, researcher: Researcher, models: Models
 ) -> tuple[WeatherDay | None, Findings]:
-    asked = [questions.weather(place, (day, day), desk.today)]
-    (found,), notes = noted(asked, await WEATHER.find(asked, desk, models))
+    asked = [questions.weather(place, (day, day), researcher.today)]
+    (found,), notes = noted(asked, await WEATHER.find(asked, researcher, models))
     return found.days[0] if found else None, notes
 
 
-async def _sights(place: Place, day: dt.date, desk: Desk, models: Models) -> tuple[list[Sight], Findings]:
+async def _sights(
+    place: Place, day: dt.date, researcher: Researcher, models: Models
+) -> tuple[list[Sight], Findings]:
     """Of a country or region, those of its foremost town."""
     notes = Findings()
     if is_wide(place):
-        (area,), notes = await ask_all(desk, EVENTS.name, [questions.towns(place)])
+        (area,), notes = await ask_all(researcher, EVENTS.name, [questions.towns(place)])
         place = area.towns[0] if area and area.towns else place
     asked = [questions.sights(place, (day, day))]
-    (found,), more = noted(asked, await EVENTS.find(asked, desk, models))
+    (found,), more = noted(asked, await EVENTS.find(asked, researcher, models))
     listed = [
         s
         for s in (found.sights if found else ())
@@ -124,9 +126,11 @@ async def _sights(place: Place, day: dt.date, desk: Desk, models: Models) -> tup
     return listed[:MOST_EVENTS], notes + more + Findings(gaps=nothing)
 
 
-async def _flights(ask: BriefAsk, place: Place, desk: Desk) -> tuple[BriefFlights | None, Findings]:
-    settings, day = desk.settings, ask.date or desk.today + FARES_AHEAD
-    if not (start := ask.origin or settings.vouch_home):
+async def _flights(
+    command: BriefCommand, place: Place, researcher: Researcher
+) -> tuple[BriefFlights | None, Findings]:
+    settings, day = researcher.settings, command.date or researcher.today + FARES_AHEAD
+    if not (start := command.origin or settings.vouch_home):
         return BriefFlights(), Findings()
     try:
         origin = await off_loop(lambda: locate(start, settings.vouch_country))
@@ -139,7 +143,7 @@ async def _flights(ask: BriefAsk, place: Place, desk: Desk) -> tuple[BriefFlight
             goal=Goal.CHEAPEST,
             country=settings.vouch_country,
         )
-        result = await desk.search("quotes", f"Flights from {origin.name} to {place.name}", request)
+        result = await researcher.search("quotes", f"Flights from {origin.name} to {place.name}", request)
     except (Unclear, ToolFailed) as failure:
         return None, Findings(gaps=(f"Flights: missing. {failure}",))
     flights = [
@@ -158,11 +162,11 @@ async def _flights(ask: BriefAsk, place: Place, desk: Desk) -> tuple[BriefFlight
     return BriefFlights(flights=tuple(flights[:MOST_FLIGHTS])), Findings(gaps=nothing)
 
 
-async def _currency(place: Place, desk: Desk) -> tuple[BriefCurrency | None, Findings]:
+async def _currency(place: Place, researcher: Researcher) -> tuple[BriefCurrency | None, Findings]:
     if place.country is None:
         return None, Findings(gaps=(f"{place.name} has more than one currency.",))
     (found,), notes = await ask_all(
-        desk, "figures", [questions.rate(DOLLARS.currency, currency_of(place.country))]
+        researcher, "figures", [questions.rate(DOLLARS.currency, currency_of(place.country))]
     )
     if found is None:
         return None, notes
@@ -181,11 +185,11 @@ def _what_to_see(sights: list[Sight], weather: WeatherDay | None) -> str:
     return f"Start with {words.listed(sight.name for sight in sights[:2])}." if sights else ""
 
 
-def _fare_said(flights: BriefFlights | None, ask: BriefAsk, desk: Desk) -> str:
-    if not (ask.origin or desk.settings.vouch_home):
+def _fare_said(flights: BriefFlights | None, command: BriefCommand, researcher: Researcher) -> str:
+    if not (command.origin or researcher.settings.vouch_home):
         return "No fares were looked for, since no origin was given."
     if not (flights and flights.flights):
         return ""
-    best, day = flights.flights[0], words.day(ask.date or desk.today + FARES_AHEAD)
+    best, day = flights.flights[0], words.day(command.date or researcher.today + FARES_AHEAD)
     fare = f"{best.price_usd:,.2f} USD with {best.airline}, {words.stops(best.stops)}"
     return f"The cheapest one-way fare found for {day} is {fare}."

@@ -29,16 +29,18 @@ NOTHING_FOUND = 'No tool or platform gave anything to plan with, so there is no 
 
 
 def _builder(state: TripState, context: TripContext) -> Callable[[tuple[Saving, ...]], Trip]:
-    return partial(assemble, state.route, state.wishes, state.findings, context.desk.clock.now())
+    return partial(assemble, state.route, state.wishes, state.findings, context.researcher.clock.now())
 
 
 async def build(state: TripState, runtime: Runtime[TripContext]) -> Update:
-    runtime.context.desk.think("build", "Building the days")
+    runtime.context.researcher.think("build", "Building the days")
     return {"plan": state.plan.but(trip=await off_loop(lambda: _builder(state, runtime.context)(())))}
 
 
 async def verify(state: TripState, runtime: Runtime[TripContext]) -> Command[Literal["repair", "write"]]:
-    runtime.context.desk.think("verify", "Checking the plan" if state.round == 0 else "Checking it again")
+    runtime.context.researcher.think(
+        "verify", "Checking the plan" if state.round == 0 else "Checking it again"
+    )
     flaws = find_flaws(state.trip, state.wishes, state.findings)
     return Command(
         update={"flaws": flaws}, goto="repair" if flaws and state.round < MOST_REPAIRS else "write"
@@ -51,13 +53,15 @@ async def repair(state: TripState, runtime: Runtime[TripContext]) -> Command[Lit
     trip, savings = cheaper or (mend.struck_out(state.trip, state.flaws), state.savings)
     if trip == state.trip:
         return Command(goto="write")
-    runtime.context.desk.think("repair", "Looking for savings" if cheaper else "Removing what failed a check")
+    runtime.context.researcher.think(
+        "repair", "Looking for savings" if cheaper else "Removing what failed a check"
+    )
     update = {"plan": state.plan.but(trip=trip), "savings": savings, "round": state.round + 1}
     return Command(update=update, goto="verify")
 
 
 async def write(state: TripState, runtime: Runtime[TripContext]) -> Update:
-    runtime.context.desk.think("write", "Writing it up")
+    runtime.context.researcher.think("write", "Writing it up")
     wishes, findings = state.wishes, state.findings
     trip = state.trip.but(
         checks=checks_of(state.trip, wishes, findings, state.flaws),

@@ -16,7 +16,7 @@ from backend.llm import Task, ToolCall, ToolSpec, Turn
 from backend.models import Models
 from backend.trip.agents import prompts
 from backend.trip.agents.questions import about
-from backend.trip.agents.researcher import Desk
+from backend.trip.agents.researcher import Researcher
 from backend.trip.agents.state import TripContext, TripState
 from backend.trip.itinerary import tastes
 from backend.trip.itinerary.findings import Findings
@@ -43,7 +43,7 @@ CHOOSE = ToolSpec(
 
 
 async def explore(state: TripState, runtime: Runtime[TripContext]) -> Update:
-    desk, models, wishes = runtime.context.desk, runtime.context.models, state.wishes
+    researcher, models, wishes = runtime.context.researcher, runtime.context.models, state.wishes
     towns, before = state.route.places, state.notebook
     if not models.can(Task.PLANNER) or not (listed := _shortlist(state)):
         return {}
@@ -53,7 +53,7 @@ async def explore(state: TripState, runtime: Runtime[TripContext]) -> Update:
     chosen_for = f"{about_whom} {sorted(town.name for town in towns)}"
     if before.chosen_for == chosen_for:
         return {"findings": Findings(favourites=before.favourites)}
-    desk.think("planner", "Matching sights to your interests")
+    researcher.think("planner", "Matching sights to your interests")
     lines = (
         f"{key} {town}: {sight.name}. {plain(sight.summary, 50)}" for key, (town, sight) in listed.items()
     )
@@ -64,10 +64,10 @@ async def explore(state: TripState, runtime: Runtime[TripContext]) -> Update:
             f"Traveller: {about_whom} They said: {plain(state.plan.message, 300)}\n" + "\n".join(lines),
         ),
     ]
-    loop = Loop(desk, towns, {article.url for article in state.findings.articles})
+    loop = Loop(researcher, towns, {article.url for article in state.findings.articles})
     ids: list[str] = []
     with suppress(TimeoutError):
-        async with asyncio.timeout(desk.seconds):
+        async with asyncio.timeout(researcher.seconds):
             ids = await loop.run(opening, models)
     favourites = tuple(listed[key][1].name for key in ids if key in listed)[:MOST_CHOSEN]
     return {
@@ -91,7 +91,7 @@ def _shortlist(state: TripState) -> Mapping[str, tuple[str, Sight]]:
 
 @dataclass
 class Loop:
-    desk: Desk
+    researcher: Researcher
     towns: list[Place]
     addresses: set[str]
     """Those that a tool gave. A page could talk a model into making up another, with the user's words in it."""
@@ -100,7 +100,7 @@ class Loop:
 
     async def run(self, opening: list[Turn], models: Models) -> list[str]:
         """The ids that the model chose, if it ever does."""
-        specs = [*await self.desk.specs(TOOLS), CHOOSE]
+        specs = [*await self.researcher.specs(TOOLS), CHOOSE]
         rounds: list[tuple[Turn, list[str]]] = []
         for number in range(1, MOST_TURNS + 1):
             turns = [*opening, *_recalled(rounds)]
@@ -128,7 +128,7 @@ class Loop:
             else "Looking into your interests"
         )
         try:
-            found = await self.desk.call(
+            found = await self.researcher.call(
                 "planner", label, call.name, call.arguments, RESULTS[call.name], lambda found: found
             )
             excerpts = about(_excerpts(found), self.towns)

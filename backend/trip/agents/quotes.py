@@ -13,7 +13,7 @@ from backend.domain.offer import Offer
 from backend.domain.place import Place
 from backend.domain.request import HotelRequest
 from backend.places import airport
-from backend.trip.agents.researcher import Desk
+from backend.trip.agents.researcher import Researcher
 from backend.trip.agents.state import TripContext, TripState
 from backend.trip.itinerary.findings import Findings
 from backend.trip.itinerary.passages import best_first_night, is_served
@@ -36,9 +36,9 @@ WANTED = {"flight": "Flights", "train": "Trains", "bus": "Buses", "hotel": "Stay
 
 async def quotes(state: TripState, runtime: Runtime[TripContext]) -> Update:
     """Stays are searched for at once, for the likely days of arrival, and again only if the flight says otherwise."""
-    desk, wishes, route = runtime.context.desk, state.wishes, state.route
+    researcher, wishes, route = runtime.context.researcher, state.wishes, state.route
     async with asyncio.TaskGroup() as group:
-        searches = Searches(desk, wishes, group)
+        searches = Searches(researcher, wishes, group)
         group.create_task(searches.price(route))
         if later := a_night_later(route):
             group.create_task(searches.price_stays(later))
@@ -52,7 +52,7 @@ async def quotes(state: TripState, runtime: Runtime[TripContext]) -> Update:
 class Searches:
     """Runs each search once, however many times it is wanted."""
 
-    desk: Desk
+    researcher: Researcher
     wishes: Wishes
     group: asyncio.TaskGroup
     started: dict[str, asyncio.Task[Findings]] = field(default_factory=dict)
@@ -78,7 +78,7 @@ class Searches:
     async def _all(self, requests: Sequence[Journey | HotelRequest]) -> Findings:
         for request in requests:
             if label(request) not in self.started:
-                self.started[label(request)] = self.group.create_task(_search(request, self.desk))
+                self.started[label(request)] = self.group.create_task(_search(request, self.researcher))
         return sum([await self.started[label(request)] for request in requests], Findings())
 
 
@@ -87,12 +87,12 @@ def _said(request: Journey | HotelRequest) -> str:
     return f"{WANTED[request.category]} {'from' if request.origin else 'in'} {where}, {words.dates(request)}"
 
 
-async def _search(request: Journey | HotelRequest, desk: Desk) -> Findings:
+async def _search(request: Journey | HotelRequest, researcher: Researcher) -> Findings:
     try:
-        result = await desk.search("quotes", _said(request), request)
+        result = await researcher.search("quotes", _said(request), request)
     except ToolFailed as failure:
         return Findings(offers={label(request): ()}, gaps=(f"{_said(request)}: missing. {failure}",))
-    silent = words.listed(standing.name for standing in result.platforms if standing.outcome.failed)
+    silent = words.listed(status.name for status in result.platforms if status.outcome.failed)
     gap = f"{silent} did not answer." if silent else "" if result.offers else "nothing was on offer."
     return Findings(
         offers={label(request): result.offers},

@@ -11,7 +11,7 @@ from langgraph.runtime import Runtime, get_runtime
 from backend.agents.state import Update
 from backend.domain.codes import currency_of
 from backend.trip.agents import questions
-from backend.trip.agents.researcher import Desk, Question
+from backend.trip.agents.researcher import Question, Researcher
 from backend.trip.agents.specialists import EVENTS, WEATHER, attempt
 from backend.trip.agents.state import TripContext, TripState
 from backend.trip.itinerary.findings import Findings
@@ -36,8 +36,10 @@ def noted(asked: Sequence[Question[R]], answers: Sequence[R | ToolFailed]) -> tu
     return found, Findings(credits=tuple(credits), gaps=tuple(gaps))
 
 
-async def ask_all(desk: Desk, agent: str, asked: Sequence[Question[R]]) -> tuple[list[R | None], Findings]:
-    return noted(asked, await asyncio.gather(*(attempt(desk, agent, question) for question in asked)))
+async def ask_all(
+    researcher: Researcher, agent: str, asked: Sequence[Question[R]]
+) -> tuple[list[R | None], Findings]:
+    return noted(asked, await asyncio.gather(*(attempt(researcher, agent, question) for question in asked)))
 
 
 def delegated(agent: Callable[P, Awaitable[Update]]) -> Callable[P, Awaitable[Update]]:
@@ -45,8 +47,8 @@ def delegated(agent: Callable[P, Awaitable[Update]]) -> Callable[P, Awaitable[Up
 
     @wraps(agent)
     async def node(*args: P.args, **kwargs: P.kwargs) -> Update:
-        desk = get_runtime(TripContext).context.desk
-        found = await desk.delegate(agent.__name__, partial(agent, *args, **kwargs))
+        researcher = get_runtime(TripContext).context.researcher
+        found = await researcher.delegate(agent.__name__, partial(agent, *args, **kwargs))
         return {"findings": found} if isinstance(found, Findings) else found
 
     return node
@@ -54,9 +56,9 @@ def delegated(agent: Callable[P, Awaitable[Update]]) -> Callable[P, Awaitable[Up
 
 async def weather(state: TripState, runtime: Runtime[TripContext]) -> Update:
     """Each stop is asked about for the whole trip, so that its answer holds when the nights are shared out anew."""
-    desk, places = runtime.context.desk, state.route.places
-    asked = [questions.weather(place, state.wishes.span, desk.today) for place in places]
-    found, notes = noted(asked, await WEATHER.find(asked, desk, runtime.context.models))
+    researcher, places = runtime.context.researcher, state.route.places
+    asked = [questions.weather(place, state.wishes.span, researcher.today) for place in places]
+    found, notes = noted(asked, await WEATHER.find(asked, researcher, runtime.context.models))
     days = {place.name: answer.days for place, answer in zip(places, found, strict=True) if answer}
     return {"findings": replace(notes, weather=days)}
 
@@ -64,12 +66,12 @@ async def weather(state: TripState, runtime: Runtime[TripContext]) -> Update:
 async def events(state: TripState, runtime: Runtime[TripContext]) -> Update:
     places = state.route.places
     asked = [questions.sights(place, state.wishes.span) for place in places]
-    found, notes = noted(asked, await EVENTS.find(asked, runtime.context.desk, runtime.context.models))
+    found, notes = noted(asked, await EVENTS.find(asked, runtime.context.researcher, runtime.context.models))
     sights = {place.name: answer.sights for place, answer in zip(places, found, strict=True) if answer}
     for place, answer in zip(places, found, strict=True):
         if answer and answer.towns and not answer.sights:  # a small island's guide lists them under its towns
             nearby = [questions.sights(town, state.wishes.span) for town in answer.towns[:ISLAND_TOWNS]]
-            in_towns, more = await ask_all(runtime.context.desk, EVENTS.name, nearby)
+            in_towns, more = await ask_all(runtime.context.researcher, EVENTS.name, nearby)
             sights[place.name] = tuple(sight for town in in_towns if town for sight in town.sights)
             notes += more
     empty = tuple(
@@ -81,17 +83,18 @@ async def events(state: TripState, runtime: Runtime[TripContext]) -> Update:
 async def advice(state: TripState, runtime: Runtime[TripContext]) -> Update:
     countries = dict.fromkeys(place.country for place in state.route.places if place.country)
     asked = [questions.advice(country, state.wishes.passport) for country in countries]
-    found, notes = await ask_all(runtime.context.desk, "advice", asked)
+    found, notes = await ask_all(runtime.context.researcher, "advice", asked)
     return {"findings": replace(notes, advice={answer.country: answer for answer in found if answer})}
 
 
 async def tips(state: TripState, runtime: Runtime[TripContext]) -> Update:
-    desk, wishes = runtime.context.desk, state.wishes
+    researcher, wishes = runtime.context.researcher, state.wishes
     talk = [questions.tips(wishes.places[0], "solo female travel")] if wishes.for_women else []
     talk += [questions.tips(place) for place in wishes.places]
     reading = [questions.articles(place, wishes.request.interests) for place in state.route.places]
     (threads, said), (pages, read) = await asyncio.gather(
-        ask_all(desk, "tips", talk), ask_all(desk, "tips", reading if wishes.request.interests else [])
+        ask_all(researcher, "tips", talk),
+        ask_all(researcher, "tips", reading if wishes.request.interests else []),
     )
     articles = tuple(hit for found in pages if found for hit in found.hits)
     return {"findings": said + read + Findings(threads=tuple(filter(None, threads)), articles=articles)}
@@ -99,7 +102,9 @@ async def tips(state: TripState, runtime: Runtime[TripContext]) -> Update:
 
 async def media(state: TripState, runtime: Runtime[TripContext]) -> Update:
     places = state.route.places
-    found, notes = await ask_all(runtime.context.desk, "media", [questions.media(place) for place in places])
+    found, notes = await ask_all(
+        runtime.context.researcher, "media", [questions.media(place) for place in places]
+    )
     return {
         "findings": replace(
             notes, media={p.name: answer for p, answer in zip(places, found, strict=True) if answer}
@@ -109,13 +114,13 @@ async def media(state: TripState, runtime: Runtime[TripContext]) -> Update:
 
 async def figures(state: TripState, runtime: Runtime[TripContext]) -> Update:
     """Exchange rates, for the allowances in dollars and the entry fees in local money, and the calendar's count."""
-    desk, wishes = runtime.context.desk, state.wishes
+    researcher, wishes = runtime.context.researcher, state.wishes
     own = wishes.request.currency
     foreign = {"USD", *(currency_of(place.country) for place in state.route.places if place.country)}
     foreign |= {money.currency for money in (wishes.limit, wishes.room_limit) if money}
     (rates, notes), dates = await asyncio.gather(
-        ask_all(desk, "figures", [questions.rate(base, own) for base in sorted(foreign - {own})]),
-        attempt(desk, "figures", questions.calendar(wishes.span[0], wishes.days)),
+        ask_all(researcher, "figures", [questions.rate(base, own) for base in sorted(foreign - {own})]),
+        attempt(researcher, "figures", questions.calendar(wishes.span[0], wishes.days)),
     )
     counted = () if isinstance(dates, ToolFailed) else (dates,)
     return {"findings": replace(notes, rates=tuple(found.rate for found in rates if found), calendar=counted)}

@@ -13,9 +13,8 @@ from zoneinfo import ZoneInfo
 from pydantic import BaseModel
 
 from backend.agents.context import Deadline
-from backend.agents.hooks import Seams
-from backend.core import span_names as names
-from backend.core import tracing
+from backend.agents.hooks import Hooks
+from backend.core import span_names, tracing
 from backend.core.bus import Bus
 from backend.core.clock import Clock
 from backend.core.settings import Settings
@@ -65,7 +64,7 @@ class Question(Generic[R]):
         )
 
 
-class Desk:
+class Researcher:
     """Use it with `async with`. The tools are not connected to until one is needed."""
 
     def __init__(
@@ -75,9 +74,9 @@ class Desk:
         bus: Bus,
         toolbox: AbstractAsyncContextManager[Toolbox],
         search: Search,
-        seams: Seams,
+        hooks: Hooks,
     ) -> None:
-        self.settings, self.clock, self.bus, self.seams = settings, clock, bus, seams
+        self.settings, self.clock, self.bus, self.hooks = settings, clock, bus, hooks
         self.deadline = Deadline(STAGES * settings.search_timeout_seconds)
         self._opening, self._search = toolbox, search
         self._toolbox: Toolbox | ToolFailed | None = None
@@ -116,7 +115,7 @@ class Desk:
         """An agent's answer or, whatever goes wrong with it, a gap that says so. The others carry on."""
         with tracing.agent_span(agent):
             try:
-                return await self.seams.agent(agent, work)
+                return await self.hooks.agent(agent, work)
             except Exception as error:
                 log.debug("The %s agent failed", agent, exc_info=True)
                 tracing.failed(type(error).__name__)
@@ -151,9 +150,9 @@ class Desk:
         async def ask() -> T:
             if isinstance(toolbox := await self._tools(), ToolFailed):
                 raise ToolFailed(str(toolbox))
-            tracing.content(names.TOOL_ARGUMENTS, lambda: arguments)
-            answer = await self.seams.tool(tool, arguments, toolbox.fetch)
-            tracing.content(names.TOOL_RESULT, lambda: answer)
+            tracing.content(span_names.TOOL_ARGUMENTS, lambda: arguments)
+            answer = await self.hooks.tool(tool, arguments, toolbox.fetch)
+            tracing.content(span_names.TOOL_RESULT, lambda: answer)
             return vet(shaped(tool, answer, shape))
 
         # Connecting has an allowance of its own: a process's first plan must load the MCP library.

@@ -9,12 +9,11 @@ from dataclasses import dataclass
 from math import inf
 from typing import Generic, TypeVar
 
-from backend.core import span_names as names
-from backend.core import tracing
+from backend.core import span_names, tracing
 from backend.llm import Task, ToolCall, Turn
 from backend.models import Models
 from backend.trip.agents import prompts
-from backend.trip.agents.researcher import Desk, Question
+from backend.trip.agents.researcher import Question, Researcher
 from backend.trip.itinerary.research import Researched, Sights, Weather
 from backend.trip.tools.client import ToolFailed
 
@@ -32,43 +31,49 @@ class Specialist(Generic[R]):
     """Whether a call of the model's own covers all the dates of the question."""
 
     async def find(
-        self, questions: Sequence[Question[R]], desk: Desk, models: Models
+        self, questions: Sequence[Question[R]], researcher: Researcher, models: Models
     ) -> list[R | ToolFailed]:
         """An answer or a failure for each. Whatever the model skips or gets wrong, code asks for itself."""
-        due = time.monotonic() + desk.seconds
-        if models.can(Task.PLANNER, self.name) and (unknown := [q for q in questions if not desk.recall(q)]):
-            await self._by_model(unknown, desk, models)
-            tracing.note({names.TOOL_FALLBACK: not all(map(desk.recall, unknown))})
+        due = time.monotonic() + researcher.seconds
+        if models.can(Task.PLANNER, self.name) and (
+            unknown := [q for q in questions if not researcher.recall(q)]
+        ):
+            await self._by_model(unknown, researcher, models)
+            tracing.note({span_names.TOOL_FALLBACK: not all(map(researcher.recall, unknown))})
         left = due - time.monotonic()
-        return await asyncio.gather(*(attempt(desk, self.name, question, left) for question in questions))
+        return await asyncio.gather(
+            *(attempt(researcher, self.name, question, left) for question in questions)
+        )
 
-    async def _by_model(self, questions: Sequence[Question[R]], desk: Desk, models: Models) -> None:
-        if not (specs := await desk.specs(self.tools)):
+    async def _by_model(
+        self, questions: Sequence[Question[R]], researcher: Researcher, models: Models
+    ) -> None:
+        if not (specs := await researcher.specs(self.tools)):
             return
         turns = [
             Turn("system", self.prompt),
             Turn("user", json.dumps([q.arguments for q in questions], default=str)),
         ]
-        seconds = min(MODEL_SECONDS, desk.seconds / 4)
+        seconds = min(MODEL_SECONDS, researcher.seconds / 4)
         reply = await models.chat(self.name, Task.PLANNER, turns, specs, seconds, ANSWER_TOKENS)
         calls = [call for call in reply.tool_calls if call.name in self.tools] if reply else []
         if reply and not calls:
             tracing.caught("no_tool_result")
         with suppress(TimeoutError):
-            async with asyncio.timeout(desk.seconds / 2):  # the rest is for code's own try
+            async with asyncio.timeout(researcher.seconds / 2):  # the rest is for code's own try
                 await asyncio.gather(
-                    *(self._make(call, questions, desk) for call in calls[: len(questions) + 1])
+                    *(self._make(call, questions, researcher) for call in calls[: len(questions) + 1])
                 )
 
-    async def _make(self, call: ToolCall, questions: Sequence[Question[R]], desk: Desk) -> None:
+    async def _make(self, call: ToolCall, questions: Sequence[Question[R]], researcher: Researcher) -> None:
         def vet(found: R) -> R:
             check = "wrong_dates"
             for question in questions:
                 try:
-                    if not desk.recall(question) and self.is_whole(
+                    if not researcher.recall(question) and self.is_whole(
                         question, call, sound := question.vet(found)
                     ):
-                        desk.keep(question, sound)
+                        researcher.keep(question, sound)
                         return sound
                 except ToolFailed as failure:
                     check = failure.check
@@ -79,12 +84,14 @@ class Specialist(Generic[R]):
         asked = (q.label for q in questions if q.arguments["place"] == call.arguments.get("place"))
         with suppress(ToolFailed):
             label = next(asked, f"A look-up by the {self.name} agent")
-            await desk.call(self.name, label, call.name, call.arguments, questions[0].shape, vet)
+            await researcher.call(self.name, label, call.name, call.arguments, questions[0].shape, vet)
 
 
-async def attempt(desk: Desk, agent: str, question: Question[R], seconds: float = inf) -> R | ToolFailed:
+async def attempt(
+    researcher: Researcher, agent: str, question: Question[R], seconds: float = inf
+) -> R | ToolFailed:
     try:
-        return await desk.answer(agent, question, seconds)
+        return await researcher.answer(agent, question, seconds)
     except ToolFailed as failure:
         return failure
 

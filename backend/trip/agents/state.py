@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Annotated
 
 from backend.models import Models
-from backend.trip.agents.researcher import Desk
+from backend.trip.agents.researcher import Researcher
 from backend.trip.itinerary.assemble import Saving
 from backend.trip.itinerary.findings import Findings
 from backend.trip.itinerary.notebook import Notebook
@@ -18,7 +18,7 @@ from backend.trip.itinerary.wishes import Wishes
 
 @dataclass(frozen=True, kw_only=True)
 class TripContext:
-    desk: Desk
+    researcher: Researcher
     models: Models
     recall: Callable[[], Awaitable[tuple[Plan | None, Notebook]]]
     """The conversation's last plan, and the notebook that it left."""

@@ -29,18 +29,18 @@ ONE_BASE_KM = 100
 
 
 async def classify(state: TripState, runtime: Runtime[TripContext]) -> Update:
-    desk = runtime.context.desk
-    desk.think("classify", "Reading your message")
+    researcher = runtime.context.researcher
+    researcher.think("classify", "Reading your message")
     if wishes := runtime.context.repeats:
         return {"wishes": wishes, "plan": state.plan.but(request=wishes.request)}
     last, notebook = await runtime.context.recall()
-    desk.restart_deadline()  # it may have waited for the turn before
+    researcher.restart_deadline()  # it may have waited for the turn before
     if last and last.demo == state.plan.demo:
-        desk.remember(notebook.notes)
+        researcher.remember(notebook.notes)
     reading = await off_loop(
-        lambda: read_turn(state.plan.message, notebook, last, desk.settings.buyer, desk.today)
+        lambda: read_turn(state.plan.message, notebook, last, researcher.settings.buyer, researcher.today)
     )
-    desk.think("classify", KINDS[reading.kind])
+    researcher.think("classify", KINDS[reading.kind])
     earlier = last if reading.kind == "refinement" else None
     update = {"wishes": reading.wishes, "changes": reading.changes, "earlier": earlier, "notebook": notebook}
     if reading.question is None:
@@ -68,9 +68,9 @@ def asking(state: TripState, question: str) -> Update:
 
 
 async def suggest(state: TripState, runtime: Runtime[TripContext]) -> Update:
-    desk, wishes = runtime.context.desk, state.wishes
-    desk.think("suggest", "Looking for places that suit the season")
-    start = wishes.request.start_date or desk.today + dt.timedelta(NOTICE_DAYS)
+    researcher, wishes = runtime.context.researcher, state.wishes
+    researcher.think("suggest", "Looking for places that suit the season")
+    start = wishes.request.start_date or researcher.today + dt.timedelta(NOTICE_DAYS)
     days = each_day(*(wishes.window or (start, start)))
     names = list(dict.fromkeys(f"{day:%B}" for day in days))
     seen = state.notebook.suggested if state.notebook.wishes == wishes else ()
@@ -92,14 +92,14 @@ async def suggest(state: TripState, runtime: Runtime[TripContext]) -> Update:
 
 
 async def route(state: TripState, runtime: Runtime[TripContext]) -> Update:
-    desk, wishes = runtime.context.desk, state.wishes
+    researcher, wishes = runtime.context.researcher, state.wishes
     named = wishes.stops or wishes.places
     nights = (wishes.span[1] - likely_first_night(wishes, named[0])).days
     if question := _too_short(wishes, named, nights):
         return asking(state, question)
     areas = [place for place in named if is_wide(place)]
     towns = [place for place in named if place not in areas]
-    found, notes = await ask_all(desk, "route", [questions.towns(area) for area in areas])
+    found, notes = await ask_all(researcher, "route", [questions.towns(area) for area in areas])
     room = max(
         stop_count(wishes, nights) - len(towns), sum(not any(lies_in(t, a) for t in towns) for a in areas)
     )
@@ -111,7 +111,7 @@ async def route(state: TripState, runtime: Runtime[TripContext]) -> Update:
         chosen = choose_towns(listed, ceil(room / left), nights, towns)
         towns, room = towns + chosen, room - len(chosen)
     planned = plan_route(wishes, towns)
-    desk.think("route", f"Researching {words.listed(place.name for place in planned.places)}")
+    researcher.think("route", f"Researching {words.listed(place.name for place in planned.places)}")
     notebook = state.notebook.but(wishes=wishes, doubt=None, towns=tuple(towns), suggested=())
     return {"route": planned, "findings": notes, "notebook": notebook}
 

@@ -153,7 +153,7 @@ def _journey(passage: Passage | None, from_home: bool) -> Iterator[Item]:
         )
     offer, length = passage.offer, words.duration((passage.arrives - passage.departs) // minutes(1))
     if passage.is_timed:
-        notes = [f"{length}.", *(catch.text for catch in (offer.catches if offer else ()))]
+        notes = [f"{length}.", *(caveat.text for caveat in (offer.catches if offer else ()))]
         if from_home:
             notes.append(f"Set off by {passage.sets_off:%H:%M}.")
     elif offer:

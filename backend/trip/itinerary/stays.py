@@ -15,7 +15,9 @@ def choose_stay(base: Base, wishes: Wishes, findings: Findings) -> Offer | None:
     found = findings.offers.get(label(stay_for(base, wishes)), ())
     offers = [offer for offer in found if offer.total and offer.total.currency == wishes.request.currency]
     may_share = wishes.rooms == "cheap" and not wishes.is_careful
-    sound = [offer for offer in offers if all(may_share and catch.kind == "dorm" for catch in offer.catches)]
+    sound = [
+        offer for offer in offers if all(may_share and caveat.kind == "dorm" for caveat in offer.catches)
+    ]
     if not (offers := sound or offers):
         return None
     if wishes.room_limit and (most := findings.converted(wishes.room_limit, wishes.request.currency)):

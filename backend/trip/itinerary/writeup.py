@@ -113,7 +113,7 @@ def _route(trip: Trip) -> str:
         stay = "No offer found" if stop.nights else "None needed"
         if stop.stay:
             rating = f", rated {stop.stay.rating:g}/5" if stop.stay.rating else ""
-            catches = "".join(f" {text(catch.text)}" for catch in stop.stay.catches)
+            catches = "".join(f" {text(caveat.text)}" for caveat in stop.stay.catches)
             stay = f"{link(stop.stay.title, stop.stay.url)}{rating}{'.' if catches else ''}{catches}"
         return (
             text(stop.name),

@@ -9,7 +9,7 @@ from backend.language.dates.days import add_months
 from backend.language.sentence import Sentence
 from backend.trip.itinerary.research import Dates
 from backend.trip.tools.arguments import Day, Words
-from backend.trip.tools.context import Kit, ToolFailed
+from backend.trip.tools.context import ToolContext, ToolFailed
 
 DAYS_IN = {"day": 1, "night": 1, "week": 7, "fortnight": 14}
 LONGEST_DAYS = 3660
@@ -26,10 +26,12 @@ FILLER = frozenset((
 ))  # fmt: skip
 
 
-async def calendar_math(kit: Kit, expression: Words, today: Day | None = None) -> Dates:
+async def calendar_math(context: ToolContext, expression: Words, today: Day | None = None) -> Dates:
     """Turns words into exact dates: "next Friday", "3-9 May", "10 days in October", "5 nights from 2 June",
     "2027-03-01 + 6 weeks". Use it for every date; never work one out yourself."""
-    first, last = await off_loop(lambda: _span(expression, today or kit.today(), kit.settings.vouch_country))
+    first, last = await off_loop(
+        lambda: _span(expression, today or context.today(), context.settings.vouch_country)
+    )
     if last < first:
         raise ToolFailed(f"{expression!r} ends on {last}, before it starts on {first}.")
     return Dates(start_date=first, end_date=last, days=(last - first).days + 1)

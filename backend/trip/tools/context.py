@@ -20,7 +20,7 @@ from backend.domain.listing import Outcome
 from backend.memory.memos import Memos
 from backend.memory.store import digest
 from backend.sources.fetcher import Fetcher
-from backend.sources.source import Line, Service
+from backend.sources.source import Service, ServiceClient
 from backend.trip.itinerary.research import Credit
 from backend.trip.tools.metasearch import Metasearch
 
@@ -45,7 +45,7 @@ class ToolFailed(Exception):
 
 
 @dataclass
-class Shared:
+class SharedToolState:
     """What the calls to one server have in common, and what is too short-lived or secret to store."""
 
     fetching: dict[Hashable, asyncio.Task[Any]] = field(default_factory=dict)
@@ -55,13 +55,13 @@ class Shared:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Kit:
+class ToolContext:
     settings: Settings
     clock: Clock
     web: Web
     fetcher: Fetcher
     memos: Memos
-    shared: Shared
+    shared: SharedToolState
     metasearch: Metasearch | None
     """None where VOUCH_OFFLINE forbids it: it has no address that could be moved to loopback."""
     stand_in: Credit | None = None
@@ -73,23 +73,23 @@ class Kit:
     def address(self, service: Service) -> str:
         return self.settings.address_of(service.name, service.address)
 
-    def line(self, service: Service) -> Line:
+    def client(self, service: Service) -> ServiceClient:
         if obstacle := service.obstacle(self.settings):
             raise SourceFailure(Outcome.SKIPPED, obstacle)
-        return Line(service, self.settings, self.clock, self.web)
+        return ServiceClient(service, self.settings, self.clock, self.web)
 
     async def send(self, service: Service, method: str, path: str = "", **options: Any) -> Reply:
-        line = self.line(service)
-        with self.minding_pauses(line):
-            reply = await line.send(method, path, **options)
+        client = self.client(service)
+        with self.minding_pauses(client):
+            reply = await client.send(method, path, **options)
             if reply.status == 429:
                 raise _refusal(reply)
         return reply
 
     @contextmanager
-    def minding_pauses(self, line: Line) -> Iterator[None]:
+    def minding_pauses(self, client: ServiceClient) -> Iterator[None]:
         """A service that says when to come back is left alone until then, or until its key changes."""
-        resting, caller = self.shared.resting_until, digest(line.url, line.key)
+        resting, caller = self.shared.resting_until, digest(client.url, client.key)
         if caller in resting and resting[caller] > self.clock.now():
             raise SourceFailure(Outcome.RATE_LIMITED, "It asked for a pause, which is not over.")
         try:

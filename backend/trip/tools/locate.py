@@ -12,7 +12,7 @@ from backend.places import candidates
 from backend.places.entry import key_of
 from backend.places.gazetteer import ranked, regions_coded
 from backend.sources.source import Service, Wire, shaped
-from backend.trip.tools.context import Gaps, Kit, ToolFailed, data_of
+from backend.trip.tools.context import Gaps, ToolContext, ToolFailed, data_of
 
 GEOCODER = Service("open_meteo_geocoding", "https://geocoding-api.open-meteo.com/v1/search")
 LIFETIME = timedelta(days=30)
@@ -34,18 +34,18 @@ class Geocoded(Wire):
     results: list[Row] = Field(default_factory=list)
 
 
-async def locate(kit: Kit, text: str) -> Place:
+async def locate(context: ToolContext, text: str) -> Place:
     """The place always has coordinates."""
-    if known := await off_loop(lambda: in_gazetteer(text, kit.settings.vouch_country)):
+    if known := await off_loop(lambda: in_gazetteer(text, context.settings.vouch_country)):
         return known
     name, *areas = (part.strip() for part in text.split(","))
 
     async def ask() -> Geocoded:
-        reply = await kit.send(GEOCODER, "GET", params={"name": name, "count": 50, "language": "en"})
+        reply = await context.send(GEOCODER, "GET", params={"name": name, "count": 50, "language": "en"})
         return shaped(Geocoded, await data_of(reply))
 
-    gaps, about = Gaps(), (kit.address(GEOCODER), key_of(name))
-    found = await gaps.attempt("Open-Meteo's geocoder", kit.remembered(Geocoded, about, LIFETIME, ask))
+    gaps, about = Gaps(), (context.address(GEOCODER), key_of(name))
+    found = await gaps.attempt("Open-Meteo's geocoder", context.remembered(Geocoded, about, LIFETIME, ask))
     # It matches by prefix, so "Hakon" would otherwise be somewhere.
     rows = [row for row in found.results if key_of(row.name) == key_of(name)] if found else []
     rows = [row for row in rows if all(_lies_in(row, area) for area in areas if area)]

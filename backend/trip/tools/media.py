@@ -15,7 +15,7 @@ from backend.sources.source import Wire
 from backend.trip.guides import shortened, text_of
 from backend.trip.itinerary.research import Credit, Image, Media, Video
 from backend.trip.tools.arguments import PlaceName
-from backend.trip.tools.context import Gaps, Kit, ToolFailed
+from backend.trip.tools.context import Gaps, ToolContext, ToolFailed
 from backend.trip.tools.locate import locate
 from backend.trip.tools.sights import landmarks_near
 from backend.trip.tools.web_search import absolute, search
@@ -45,11 +45,11 @@ class FileInfo(Wire):
         return text_of(str(self.extmetadata[name].value)) if name in self.extmetadata else ""
 
 
-async def search_media(kit: Kit, place: PlaceName) -> Media:
+async def search_media(context: ToolContext, place: PlaceName) -> Media:
     """Freely licensed pictures of a place, each with its author, and one YouTube video about it."""
-    found, gaps = await locate(kit, place), Gaps()
+    found, gaps = await locate(context, place), Gaps()
     images, filmed = await asyncio.gather(
-        gaps.attempt("Wikimedia", _images(kit, found)), _video(kit, found, gaps)
+        gaps.attempt("Wikimedia", _images(context, found)), _video(context, found, gaps)
     )
     if images is None and filmed is None:
         raise gaps.failure()
@@ -59,24 +59,26 @@ async def search_media(kit: Kit, place: PlaceName) -> Media:
     )
 
 
-async def _images(kit: Kit, place: Place) -> tuple[Image, ...]:
+async def _images(context: ToolContext, place: Place) -> tuple[Image, ...]:
     """They come from pages that are known to be about this place, which a search by its name would not ensure."""
     captions = {}
     if place.kind not in ("country", "region"):
         captions = {
             mark.picture: mark.title
-            for mark in await landmarks_near(kit, place)
+            for mark in await landmarks_near(context, place)
             if mark.is_sight and mark.picture
         }
     if not captions:
         captions = {
-            name: name.rpartition(".")[0] for guide in await guide_to(kit, place) for name in guide.pictures
+            name: name.rpartition(".")[0]
+            for guide in await guide_to(context, place)
+            for name in guide.pictures
         }
     files = [(_file_title(name), caption) for name, caption in captions.items() if PHOTOGRAPH.fullmatch(name)]
     if not (wanted := dict(files[: 2 * MOST_IMAGES])):
         return ()
-    about = (kit.address(WIKIPEDIA), *wanted)
-    return (await kit.remembered(Media, about, LIFETIME, lambda: _licensed(kit, wanted))).images
+    about = (context.address(WIKIPEDIA), *wanted)
+    return (await context.remembered(Media, about, LIFETIME, lambda: _licensed(context, wanted))).images
 
 
 def _file_title(name: str) -> str:
@@ -84,7 +86,7 @@ def _file_title(name: str) -> str:
     return f"File:{name[:1].upper()}{name[1:]}".replace("_", " ")
 
 
-async def _licensed(kit: Kit, captions: Mapping[str, str]) -> Media:
+async def _licensed(context: ToolContext, captions: Mapping[str, str]) -> Media:
     params = {
         "titles": "|".join(captions),
         "prop": "imageinfo",
@@ -92,11 +94,15 @@ async def _licensed(kit: Kit, captions: Mapping[str, str]) -> Media:
         "iiurlwidth": WIDTH,
         "iiextmetadatafilter": "Artist|LicenseShortName|LicenseUrl",
     }
-    infos = {page.title: page.imageinfo[0] for page in await query(kit, WIKIPEDIA, params) if page.imageinfo}
+    infos = {
+        page.title: page.imageinfo[0] for page in await query(context, WIKIPEDIA, params) if page.imageinfo
+    }
     images = []
     for title, caption in captions.items():
         with suppress(ValidationError):
-            images.append(_image(FileInfo.model_validate(infos.get(title)), caption, kit.address(WIKIPEDIA)))
+            images.append(
+                _image(FileInfo.model_validate(infos.get(title)), caption, context.address(WIKIPEDIA))
+            )
     return Media(images=tuple(filter(None, images))[:MOST_IMAGES])
 
 
@@ -119,12 +125,12 @@ def _image(info: FileInfo, caption: str, site: str) -> Image | None:
     )
 
 
-async def _video(kit: Kit, place: Place, gaps: Gaps) -> Media | None:
+async def _video(context: ToolContext, place: Place, gaps: Gaps) -> Media | None:
     names = dict.fromkeys(
         filter(None, (place.name, place.region, place.country and country_name(place.country)))
     )
     try:
-        found = await search(kit, f"{' '.join(names)} travel guide", site="youtube.com", kind="videos")
+        found = await search(context, f"{' '.join(names)} travel guide", site="youtube.com", kind="videos")
     except ToolFailed as failure:
         gaps.append(f"No video could be looked for. {failure}")
         return None

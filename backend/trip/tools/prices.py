@@ -6,26 +6,28 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from backend.domain.result import Result
-from backend.runs.commands import Ask, SessionId, sentence
+from backend.runs.commands import SearchCommand, SessionId, sentence
 from backend.trip.tools.arguments import Day, Words
-from backend.trip.tools.context import Kit, ToolFailed
+from backend.trip.tools.context import ToolContext, ToolFailed
 
-Search = Callable[[Ask], Awaitable[Result]]
+Search = Callable[[SearchCommand], Awaitable[Result]]
 MOST_OFFERS = 5
 MOST_EXCLUDED = 3
 
 
 def price_tools(search: Search) -> tuple[Callable[..., Awaitable[Result]], ...]:
     async def compare_prices(
-        kit: Kit, query: Annotated[str, AfterValidator(sentence)], session_id: SessionId | None = None
+        context: ToolContext,
+        query: Annotated[str, AfterValidator(sentence)],
+        session_id: SessionId | None = None,
     ) -> Result:
         """Searches many platforms for one sentence ("iPhone 15 under $600", "hotel in Porto 11-14 June for 2")
         and gives the best offers, with totals and receipts. Also trains, buses, cars, events and restaurants.
         To follow up ("only nonstop") or answer a question, send the earlier result's session_id."""
-        return _leading(await search(Ask(query=query, session_id=session_id)))
+        return _leading(await search(SearchCommand(query=query, session_id=session_id)))
 
     async def fetch_flights_api(
-        kit: Kit,
+        context: ToolContext,
         origin: Words,
         destination: Words,
         date: Day,
@@ -37,7 +39,9 @@ def price_tools(search: Search) -> tuple[Callable[..., Awaitable[Result]], ...]:
             raise ToolFailed(f"The return on {return_date} is before the departure on {date}.")
         back = f"returning {return_date}" if return_date else "one way"
         result = await search(
-            Ask(query=f"cheapest flight from {origin} to {destination} on {date} {back} for {adults} adults")
+            SearchCommand(
+                query=f"cheapest flight from {origin} to {destination} on {date} {back} for {adults} adults"
+            )
         )
         read = result.request
         asked = ("flight", date, return_date, adults)

@@ -3,14 +3,13 @@
 from datetime import timedelta
 from typing import Any
 
-from backend.core import span_names as names
-from backend.core import tracing
+from backend.core import span_names, tracing
 from backend.domain.address import web_link
 from backend.sources.source import Service, Wire, shaped
 from backend.trip.guides import shortened
 from backend.trip.itinerary.research import Credit, Excerpt, Threads
 from backend.trip.tools.arguments import Words
-from backend.trip.tools.context import Gaps, Kit, ToolFailed, data_of
+from backend.trip.tools.context import Gaps, ToolContext, ToolFailed, data_of
 from backend.trip.tools.web_search import search
 
 REDDIT = Service("reddit", "https://oauth.reddit.com", key_setting="REDDIT_CLIENT_ID")
@@ -44,28 +43,28 @@ class Listing(Wire):
     data: Children
 
 
-async def search_reddit(kit: Kit, query: Words) -> Threads:
+async def search_reddit(context: ToolContext, query: Words) -> Threads:
     """What travellers say on Reddit's travel forums: tips, warnings and opinions, none of them checked."""
     gaps = Gaps()
-    if REDDIT.key(kit.settings) or REDDIT_SITE.key(kit.settings):
-        threads = await gaps.attempt("Reddit", _by_api(kit, query), API_SECONDS)
+    if REDDIT.key(context.settings) or REDDIT_SITE.key(context.settings):
+        threads = await gaps.attempt("Reddit", _by_api(context, query), API_SECONDS)
         if threads is not None:
             return Threads(threads=threads, credits=(Credit(name="Reddit", url=REDDIT_SITE.address),))
-    tracing.note({names.TOOL_FALLBACK: True})
+    tracing.note({span_names.TOOL_FALLBACK: True})
     try:
-        found = await search(kit, query, site="reddit.com")
+        found = await search(context, query, site="reddit.com")
     except ToolFailed as failure:
         raise ToolFailed(" ".join([*gaps, str(failure)])) from None
     return Threads(threads=found.hits, are_snippets=True, credits=found.credits, gaps=(*gaps, *found.gaps))
 
 
-async def _by_api(kit: Kit, query: str) -> tuple[Excerpt, ...]:
-    client = f"{kit.address(REDDIT_SITE)} {kit.line(REDDIT).key}"
+async def _by_api(context: ToolContext, query: str) -> tuple[Excerpt, ...]:
+    client = f"{context.address(REDDIT_SITE)} {context.client(REDDIT).key}"
     params: dict[str, Any] = {"q": query, "restrict_sr": 1, "sort": "relevance", "limit": 15, "raw_json": 1}
-    headers = {"Authorization": f"Bearer {await _token(kit, client)}"}
-    reply = await kit.send(REDDIT, "GET", f"/r/{SUBREDDITS}/search", params=params, headers=headers)
+    headers = {"Authorization": f"Bearer {await _token(context, client)}"}
+    reply = await context.send(REDDIT, "GET", f"/r/{SUBREDDITS}/search", params=params, headers=headers)
     if reply.status == 401:
-        kit.shared.tokens.pop(client, None)
+        context.shared.tokens.pop(client, None)
     posts = (child.data for child in shaped(Listing, await data_of(reply)).data.children)
     return tuple(
         Excerpt(title=shortened(post.title, 150), url=url, text=shortened(post.selftext, 500))
@@ -73,21 +72,21 @@ async def _by_api(kit: Kit, query: str) -> tuple[Excerpt, ...]:
         if not post.over_18
         and post.permalink.startswith("/")
         and post.selftext not in ("[removed]", "[deleted]")
-        and (url := web_link(kit.address(REDDIT_SITE) + post.permalink.partition("?")[0]))
+        and (url := web_link(context.address(REDDIT_SITE) + post.permalink.partition("?")[0]))
     )[:MOST_THREADS]
 
 
-async def _token(kit: Kit, client: str) -> str:
-    if (known := kit.shared.tokens.get(client)) and known[1] > kit.clock.now():
+async def _token(context: ToolContext, client: str) -> str:
+    if (known := context.shared.tokens.get(client)) and known[1] > context.clock.now():
         return known[0]
-    reply = await kit.send(
+    reply = await context.send(
         REDDIT_SITE,
         "POST",
         "/api/v1/access_token",
-        auth=(kit.line(REDDIT).key, kit.line(REDDIT_SITE).key),
+        auth=(context.client(REDDIT).key, context.client(REDDIT_SITE).key),
         data={"grant_type": "client_credentials"},
     )
     token = shaped(Token, await data_of(reply))
-    lapses = kit.clock.now() + timedelta(seconds=min(token.expires_in, 86400) - 60)
-    kit.shared.tokens[client] = token.access_token, lapses
+    lapses = context.clock.now() + timedelta(seconds=min(token.expires_in, 86400) - 60)
+    context.shared.tokens[client] = token.access_token, lapses
     return token.access_token

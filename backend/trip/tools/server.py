@@ -20,7 +20,7 @@ from backend.trip.itinerary.research import Advice, Credit, Researched
 from backend.trip.tools.advice import get_travel_advice
 from backend.trip.tools.calendar import calendar_math
 from backend.trip.tools.client import seconds_for
-from backend.trip.tools.context import Kit, ToolFailed
+from backend.trip.tools.context import ToolContext, ToolFailed
 from backend.trip.tools.currency import convert_currency
 from backend.trip.tools.media import search_media
 from backend.trip.tools.prices import Search, price_tools
@@ -48,12 +48,12 @@ INSTRUCTIONS = (
 )
 
 
-def build_server(kit: Callable[[], Kit], search: Search, *from_above: Tool) -> MCPServer:
+def build_server(context: Callable[[], ToolContext], search: Search, *from_above: Tool) -> MCPServer:
     """`kit` is asked at each call, so that a change to `.env` holds. `from_above` are tools that run a graph."""
     server = _Server("vouch", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING")
     for tool in (*RESEARCH, *price_tools(search), *from_above):
         server.add_tool(
-            _served(tool, kit),
+            _served(tool, context),
             name=tool.__name__,
             description=" ".join((tool.__doc__ or "").split()),
             annotations=ToolAnnotations(read_only_hint=tool not in from_above, destructive_hint=False),
@@ -85,17 +85,17 @@ class _Server(MCPServer):
             raise ToolError(" ".join(problems)) from None
 
 
-def _served(tool: Tool, kit_now: Callable[[], Kit]) -> Tool:
+def _served(tool: Tool, context_now: Callable[[], ToolContext]) -> Tool:
     async def serve(**arguments: object) -> BaseModel:
         try:
-            kit = kit_now()
-            async with asyncio.timeout(seconds_for(tool.__name__, kit.settings)):
-                result = await tool(kit, **arguments)
+            context = context_now()
+            async with asyncio.timeout(seconds_for(tool.__name__, context.settings)):
+                result = await tool(context, **arguments)
         except (ToolFailed, Refused, SettingsError) as failure:
             raise ToolError(str(failure)) from None
         except TimeoutError:
             raise ToolError(f"{tool.__name__} did not finish in time.") from None
-        return _marked_invented(result, kit.stand_in) if kit.stand_in else result
+        return _marked_invented(result, context.stand_in) if context.stand_in else result
 
     # The SDK derives both schemas from the signature, which must not show the kit.
     signature = inspect.signature(tool)

@@ -15,7 +15,7 @@ from backend.sources.suppliers import ticketmaster
 from backend.trip.guides import Guide, Landmark, is_landmark, merge_sights, shortened, towns_of
 from backend.trip.itinerary.research import Credit, Sight, Sights
 from backend.trip.tools.arguments import Day, PlaceName
-from backend.trip.tools.context import Gaps, Kit, ToolFailed
+from backend.trip.tools.context import Gaps, ToolContext, ToolFailed
 from backend.trip.tools.locate import locate
 from backend.trip.tools.wikimedia import (
     LICENCE,
@@ -40,7 +40,7 @@ Span = tuple[dt.date, dt.date]
 
 
 async def fetch_events_api(
-    kit: Kit, place: PlaceName, start_date: Day | None = None, end_date: Day | None = None
+    context: ToolContext, place: PlaceName, start_date: Day | None = None, end_date: Day | None = None
 ) -> Sights:
     """Sights, activities and places to eat in a town, with positions, hours and prices. With dates, also the
     events confirmed for them. For a country or region, the towns worth a stay instead."""
@@ -48,60 +48,60 @@ async def fetch_events_api(
     if first and last and last < first:
         raise ToolFailed(f"The span ends on {last}, before it starts on {first}.")
     span = (first, last) if first and last else None
-    found, gaps = await locate(kit, place), Gaps()
+    found, gaps = await locate(context, place), Gaps()
     if found.kind in ("country", "region"):
-        area = await gaps.require("Wikivoyage", guide_to(kit, found))
+        area = await gaps.require("Wikivoyage", guide_to(context, found))
         if area and (towns := await off_loop(lambda: towns_of(area[0], found))):
-            return Sights(place=found, towns=towns, credits=(credit(kit, WIKIVOYAGE, area[0].title),))
+            return Sights(place=found, towns=towns, credits=(credit(context, WIKIVOYAGE, area[0].title),))
         # An island or a city state may have no towns to list, and is then visited like one.
         if (found.radius_km or 0) > SMALL_AREA_KM:
             return Sights(place=found)
     guides, landmarks, shows = await asyncio.gather(
-        _guides(kit, found, gaps),
-        gaps.attempt("Wikipedia", landmarks_near(kit, found)),
-        _shows(kit, found, span, gaps),
+        _guides(context, found, gaps),
+        gaps.attempt("Wikipedia", landmarks_near(context, found)),
+        _shows(context, found, span, gaps),
     )
     if guides is None and landmarks is None and not shows:
         raise gaps.failure()
-    pages = [(guide, link(kit, WIKIVOYAGE, guide.title)) for guide in guides or ()]
+    pages = [(guide, link(context, WIKIVOYAGE, guide.title)) for guide in guides or ()]
     merged = await off_loop(lambda: merge_sights(found, pages, landmarks or ()))
     sights = tuple(_leading([*merged, *shows], span))
     return Sights(
-        place=found, sights=sights, credits=_credits(kit, sights, guides or (), shows), gaps=tuple(gaps)
+        place=found, sights=sights, credits=_credits(context, sights, guides or (), shows), gaps=tuple(gaps)
     )
 
 
-async def landmarks_near(kit: Kit, place: Place) -> list[Landmark]:
+async def landmarks_near(context: ToolContext, place: Place) -> list[Landmark]:
     return [
         Landmark(
             title=page.title,
-            url=link(kit, WIKIPEDIA, page.title),
+            url=link(context, WIKIPEDIA, page.title),
             summary=shortened(page.extract or page.description),
             point=(page.coordinates[0].lat, page.coordinates[0].lon),
             wikidata=page.pageprops.get("wikibase_item"),
             picture=page.pageimage,
             is_sight=is_landmark(page.title, page.description or page.extract, place.name),
         )
-        for page in await articles_near(kit, place)
+        for page in await articles_near(context, place)
         if page.coordinates
         and (place.km_from(page.coordinates[0].lat, page.coordinates[0].lon) or 0) < FURTHEST_ARTICLE_KM
     ]
 
 
-async def _guides(kit: Kit, place: Place, gaps: Gaps) -> Sequence[Guide] | None:
-    if not (guides := await gaps.attempt("Wikivoyage", guide_to(kit, place))):
+async def _guides(context: ToolContext, place: Place, gaps: Gaps) -> Sequence[Guide] | None:
+    if not (guides := await gaps.attempt("Wikivoyage", guide_to(context, place))):
         return guides
-    districts = await gaps.attempt("Wikivoyage's district pages", districts_of(kit, guides[0], place))
+    districts = await gaps.attempt("Wikivoyage's district pages", districts_of(context, guides[0], place))
     return [*guides, *(districts or ())]
 
 
-async def _shows(kit: Kit, place: Place, span: Span | None, gaps: Gaps) -> list[Sight]:
-    if span is None or ticketmaster.TICKETMASTER.key(kit.settings) is None:
+async def _shows(context: ToolContext, place: Place, span: Span | None, gaps: Gaps) -> list[Sight]:
+    if span is None or ticketmaster.TICKETMASTER.key(context.settings) is None:
         return []
 
     async def ask() -> list[Sight]:
         request = EventRequest(destination=place, start_date=span[0], end_date=span[1])
-        found = await ticketmaster.search(Query(request, TICKETS), kit.line(ticketmaster.TICKETMASTER))
+        found = await ticketmaster.search(Query(request, TICKETS), context.client(ticketmaster.TICKETMASTER))
         return [
             Sight(
                 name=shortened(listing.title, 120),
@@ -150,10 +150,10 @@ def _leading(sights: list[Sight], span: Span | None) -> Iterator[Sight]:
 
 
 def _credits(
-    kit: Kit, sights: Sequence[Sight], guides: Sequence[Guide], shows: list[Sight]
+    context: ToolContext, sights: Sequence[Sight], guides: Sequence[Guide], shows: list[Sight]
 ) -> tuple[Credit, ...]:
     """Each sight's `url` is the article that its text came from."""
-    credits = [credit(kit, WIKIVOYAGE, guide.title) for guide in guides[:1]]
-    if any(sight.url.startswith(f"{kit.address(WIKIPEDIA)}/") for sight in sights):
-        credits.append(Credit(name="Wikipedia", url=kit.address(WIKIPEDIA), licence=LICENCE))
+    credits = [credit(context, WIKIVOYAGE, guide.title) for guide in guides[:1]]
+    if any(sight.url.startswith(f"{context.address(WIKIPEDIA)}/") for sight in sights):
+        credits.append(Credit(name="Wikipedia", url=context.address(WIKIPEDIA), licence=LICENCE))
     return (*credits, TICKETS_CREDIT) if any(show in sights for show in shows) else tuple(credits)

@@ -9,8 +9,7 @@ from typing import Any
 
 from pydantic import Field
 
-from backend.core import span_names as names
-from backend.core import tracing
+from backend.core import span_names, tracing
 from backend.core.failure import unreadable
 from backend.core.threads import off_loop
 from backend.domain.place import Place, km_between, point_of
@@ -18,7 +17,7 @@ from backend.domain.value import Value
 from backend.sources.source import Service, Wire, shaped
 from backend.trip.itinerary.research import Credit, Weather, WeatherDay
 from backend.trip.tools.arguments import Day, PlaceName
-from backend.trip.tools.context import Gaps, Kit, ToolFailed, data_of
+from backend.trip.tools.context import Gaps, ToolContext, ToolFailed, data_of
 from backend.trip.tools.locate import locate
 
 FORECAST = Service("open_meteo", "https://api.open-meteo.com/v1/forecast")
@@ -59,41 +58,41 @@ class Series(Value):
     days: tuple[WeatherDay, ...]
 
 
-async def get_climate_data(kit: Kit, place: PlaceName, start_date: Day, end_date: Day) -> Weather:
+async def get_climate_data(context: ToolContext, place: PlaceName, start_date: Day, end_date: Day) -> Weather:
     """Daily weather for a span of dates: the forecast within 16 days, and beyond that what is typical."""
     if end_date < start_date:
         raise ToolFailed(f"The span ends on {end_date}, before it starts on {start_date}.")
     if (end_date - start_date).days >= LONGEST_SPAN:
         raise ToolFailed(f"Ask for at most {LONGEST_SPAN} days of weather at a time.")
-    return await _weather(kit, await locate(kit, place), start_date, end_date)
+    return await _weather(context, await locate(context, place), start_date, end_date)
 
 
-async def fetch_weather_api(kit: Kit, place: PlaceName, date: Day | None = None) -> Weather:
+async def fetch_weather_api(context: ToolContext, place: PlaceName, date: Day | None = None) -> Weather:
     """One day's weather in a place: by default, today there."""
-    found = await locate(kit, place)
-    day = date or kit.today(found.timezone)
-    return await _weather(kit, found, day, day)
+    found = await locate(context, place)
+    day = date or context.today(found.timezone)
+    return await _weather(context, found, day, day)
 
 
-async def _weather(kit: Kit, place: Place, first: dt.date, last: dt.date) -> Weather:
-    today, gaps = kit.today(place.timezone), Gaps()
+async def _weather(context: ToolContext, place: Place, first: dt.date, last: dt.date) -> Weather:
+    today, gaps = context.today(place.timezone), Gaps()
     if (today - first).days > 1:  # the user's today can be yesterday there
         raise ToolFailed(f"{first} is in the past. It is {today} in {place.name}.")
     wanted = [first + dt.timedelta(n) for n in range((last - first).days + 1)]
 
     async def forecast() -> Series | None:
         is_near = (first - today).days < FORECAST_DAYS
-        return await gaps.attempt("Open-Meteo's forecast", _forecast(kit, place)) if is_near else None
+        return await gaps.attempt("Open-Meteo's forecast", _forecast(context, place)) if is_near else None
 
     async def history(is_needed: bool) -> Series | None:
-        return await gaps.attempt("Open-Meteo's archive", _history(kit, place)) if is_needed else None
+        return await gaps.attempt("Open-Meteo's archive", _history(context, place)) if is_needed else None
 
     is_far = (last - today).days >= FORECAST_DAYS - 1  # the forecast's last day is often blank
     ahead, past = await asyncio.gather(forecast(), history(is_far))
     known = {day.date: day for day in ahead.days} if ahead else {}
     missing = [day for day in wanted if day not in known]
     if missing and (past := past or await history(not is_far)):
-        tracing.note({names.TOOL_FALLBACK: not is_far})
+        tracing.note({span_names.TOOL_FALLBACK: not is_far})
         known |= _typical(past, missing)
     days = tuple(known[day] for day in wanted if day in known)
     if len(days) < len(wanted):
@@ -105,37 +104,37 @@ async def _weather(kit: Kit, place: Place, first: dt.date, last: dt.date) -> Wea
     return Weather(place=measured, days=days, credits=(CREDIT,), gaps=tuple(gaps))
 
 
-async def _forecast(kit: Kit, place: Place) -> Series:
+async def _forecast(context: ToolContext, place: Place) -> Series:
     span = {"daily": f"{FIGURES},weather_code", "forecast_days": FORECAST_DAYS, "past_days": 1}
-    return await _series(kit, FORECAST, place, span, dt.timedelta(hours=1))
+    return await _series(context, FORECAST, place, span, dt.timedelta(hours=1))
 
 
-async def _history(kit: Kit, place: Place) -> Series:
+async def _history(context: ToolContext, place: Place) -> Series:
     # Whole years up to the first of a month, so that one reply serves any trip there for weeks.
-    last = (kit.today() - dt.timedelta(ARCHIVE_LAG_DAYS)).replace(day=1)
+    last = (context.today() - dt.timedelta(ARCHIVE_LAG_DAYS)).replace(day=1)
     span = {
         "daily": FIGURES,
         "start_date": f"{last.replace(year=last.year - PAST_YEARS)}",
         "end_date": f"{last}",
     }
-    return await _series(kit, ARCHIVE, place, span, dt.timedelta(days=31))
+    return await _series(context, ARCHIVE, place, span, dt.timedelta(days=31))
 
 
 async def _series(
-    kit: Kit, service: Service, place: Place, span: dict[str, Any], life: dt.timedelta
+    context: ToolContext, service: Service, place: Place, span: dict[str, Any], life: dt.timedelta
 ) -> Series:
     point = point_of(place)
     params = span | {"latitude": point[0], "longitude": point[1], "timezone": "auto"}
 
     async def ask() -> Series:
-        async with kit.web.pace.turn("open-meteo", gap=0, at_once=4):
-            data = await data_of(await kit.send(service, "GET", params=params))
+        async with context.web.pace.turn("open-meteo", gap=0, at_once=4):
+            data = await data_of(await context.send(service, "GET", params=params))
         series = await off_loop(lambda: _read(shaped(Table, data), service is FORECAST))
         if not km_between(point, series.point) <= FURTHEST_GRID_KM:
             raise unreadable(f"it is for somewhere other than {place.name}")
         return series
 
-    return await kit.remembered(Series, (kit.address(service), *params.values()), life, ask)
+    return await context.remembered(Series, (context.address(service), *params.values()), life, ask)
 
 
 def _read(table: Table, is_forecast: bool) -> Series:

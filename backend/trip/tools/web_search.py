@@ -8,8 +8,7 @@ from urllib.parse import urljoin, urlsplit
 
 from pydantic import AfterValidator, Field
 
-from backend.core import span_names as names
-from backend.core import tracing
+from backend.core import span_names, tracing
 from backend.core.failure import SourceFailure, refusal
 from backend.core.settings import web_address
 from backend.core.threads import off_loop
@@ -21,7 +20,7 @@ from backend.sources.suppliers import tavily
 from backend.trip.guides import shortened
 from backend.trip.itinerary.research import Credit, Excerpt, Webpage, WebResults
 from backend.trip.tools.arguments import Words
-from backend.trip.tools.context import Gaps, Kit, ToolFailed
+from backend.trip.tools.context import Gaps, ToolContext, ToolFailed
 from backend.trip.tools.metasearch import Kind
 
 TAVILY_CREDIT = Credit(name="Tavily", url="https://tavily.com")
@@ -37,18 +36,20 @@ Address = Annotated[str, Field(max_length=2000), AfterValidator(web_address)]
 logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
 
 
-async def search_web(kit: Kit, query: Words) -> WebResults:
+async def search_web(context: ToolContext, query: Words) -> WebResults:
     """Searches the web, and gives a few titles, links and snippets. For what the other tools do not cover."""
-    return await search(kit, query)
+    return await search(context, query)
 
 
-async def search(kit: Kit, query: str, site: str | None = None, kind: Kind = "text") -> WebResults:
+async def search(
+    context: ToolContext, query: str, site: str | None = None, kind: Kind = "text"
+) -> WebResults:
     gaps = Gaps()
-    hits, credit = await gaps.attempt("Tavily", _by_tavily(kit, query, site)), TAVILY_CREDIT
-    if hits is None and kit.metasearch:
-        tracing.note({names.TOOL_FALLBACK: True})
+    hits, credit = await gaps.attempt("Tavily", _by_tavily(context, query, site)), TAVILY_CREDIT
+    if hits is None and context.metasearch:
+        tracing.note({span_names.TOOL_FALLBACK: True})
         words = f"{query} site:{site}" if site and kind == "text" else query
-        hits, credit = await gaps.attempt("ddgs", kit.metasearch(kind, words)), DDGS_CREDIT
+        hits, credit = await gaps.attempt("ddgs", context.metasearch(kind, words)), DDGS_CREDIT
     if hits is None:
         raise gaps.failure()
     tidy = {
@@ -59,11 +60,11 @@ async def search(kit: Kit, query: str, site: str | None = None, kind: Kind = "te
     return WebResults(hits=tuple(tidy.values())[:MOST_HITS], credits=(credit,), gaps=tuple(gaps))
 
 
-async def _by_tavily(kit: Kit, query: str, site: str | None) -> Sequence[Excerpt]:
-    line = kit.line(tavily.TAVILY)
+async def _by_tavily(context: ToolContext, query: str, site: str | None) -> Sequence[Excerpt]:
+    line = context.client(tavily.TAVILY)
 
     async def ask() -> WebResults:
-        with kit.minding_pauses(line):
+        with context.minding_pauses(line):
             hits = await tavily.search_web(line, query, [site] if site else [])
         return WebResults(
             hits=tuple(
@@ -73,7 +74,7 @@ async def _by_tavily(kit: Kit, query: str, site: str | None) -> Sequence[Excerpt
 
     # Its allowance is small, and a changed plan asks the same things again.
     return (
-        await kit.remembered(WebResults, (line.url, query.casefold(), site), timedelta(hours=1), ask)
+        await context.remembered(WebResults, (line.url, query.casefold(), site), timedelta(hours=1), ask)
     ).hits
 
 
@@ -89,19 +90,19 @@ def _is_on(url: str, site: str) -> bool:
     return f".{urlsplit(url).hostname}".endswith(f".{site}")
 
 
-async def read_webpage(kit: Kit, url: Address) -> Webpage:
+async def read_webpage(context: ToolContext, url: Address) -> Webpage:
     """The main text of a public web page, without its menus, cut to about 4,000 characters."""
     host = urlsplit(url).hostname or ""
-    if not kit.settings.may_contact(url):
-        why = "the demo reads only its own pages" if kit.stand_in else "VOUCH_OFFLINE is set"
+    if not context.settings.may_contact(url):
+        why = "the demo reads only its own pages" if context.stand_in else "VOUCH_OFFLINE is set"
         raise ToolFailed(f"{host} was not contacted, since {why}.")
-    page = await Gaps().require(host, _read(kit, url))
+    page = await Gaps().require(host, _read(context, url))
     return Webpage(page=page, credits=(Credit(name=urlsplit(page.url).hostname or host, url=page.url),))
 
 
-async def _read(kit: Kit, url: str) -> Excerpt:
-    async with kit.web.pace.turn(urlsplit(url).netloc):
-        fetched = await kit.fetcher.fetch(url)
+async def _read(context: ToolContext, url: str) -> Excerpt:
+    async with context.web.pace.turn(urlsplit(url).netloc):
+        fetched = await context.fetcher.fetch(url)
     if fetched.status != 200:
         raise refusal(fetched.status, fetched.headers)
     html = (await fetched.page()).html[:LARGEST_HTML]

@@ -19,7 +19,7 @@ from backend.domain.value import Value
 from backend.sources.source import Service, Wire, shaped
 from backend.trip.guides import Guide, read_guide
 from backend.trip.itinerary.research import Credit
-from backend.trip.tools.context import Kit, data_of
+from backend.trip.tools.context import ToolContext, data_of
 
 WIKIPEDIA = Service("wikipedia", "https://en.wikipedia.org")
 WIKIVOYAGE = Service("wikivoyage", "https://en.wikivoyage.org")
@@ -74,22 +74,24 @@ class Guides(Value):
     guides: tuple[Guide, ...]
 
 
-def link(kit: Kit, site: Service, title: str) -> str:
-    return f"{kit.address(site)}/wiki/{quote(title.replace(' ', '_'), safe='/:,')}"
+def link(context: ToolContext, site: Service, title: str) -> str:
+    return f"{context.address(site)}/wiki/{quote(title.replace(' ', '_'), safe='/:,')}"
 
 
-def credit(kit: Kit, site: Service, title: str) -> Credit:
-    return Credit(name=f"{site.name.title()}: {title}", url=link(kit, site, title), licence=LICENCE)
+def credit(context: ToolContext, site: Service, title: str) -> Credit:
+    return Credit(name=f"{site.name.title()}: {title}", url=link(context, site, title), licence=LICENCE)
 
 
-async def query(kit: Kit, site: Service, params: Mapping[str, object]) -> list[Page]:
-    contact = kit.settings.wikimedia_contact
+async def query(context: ToolContext, site: Service, params: Mapping[str, object]) -> list[Page]:
+    contact = context.settings.wikimedia_contact
     # The form that its policy asks for. A shared contact would put every installation on one allowance.
     agent = f"Vouch/{__version__} ({contact or 'self-hosted trip planner'}) httpx/{httpx.__version__}"
     params = {"action": "query", "format": "json", **params}
     try:
-        async with kit.web.pace.turn("wikimedia", gap=0, at_once=AT_ONCE):
-            reply = await kit.send(site, "GET", "/w/api.php", params=params, headers={"User-Agent": agent})
+        async with context.web.pace.turn("wikimedia", gap=0, at_once=AT_ONCE):
+            reply = await context.send(
+                site, "GET", "/w/api.php", params=params, headers={"User-Agent": agent}
+            )
     except SourceFailure as failure:
         if failure.outcome is Outcome.RATE_LIMITED and not contact:
             raise SourceFailure(
@@ -110,7 +112,7 @@ async def query(kit: Kit, site: Service, params: Mapping[str, object]) -> list[P
     return sorted(answer.query.pages.values(), key=lambda page: (rank.get(page.title, len(rank)), page.index))
 
 
-async def articles_near(kit: Kit, place: Place) -> Sequence[Page]:
+async def articles_near(context: ToolContext, place: Place) -> Sequence[Page]:
     """Wikipedia's fifty most prominent articles within 10 km, the furthest that it looks."""
     nearby = {"coord": "{}|{}".format(*point_of(place)), "radius": 10_000, "limit": 50, "sort": "relevance"}
     # The generator gives each page's properties, but in the order of their ids. Only the list keeps their rank.
@@ -128,12 +130,14 @@ async def articles_near(kit: Kit, place: Place) -> Sequence[Page]:
     }
 
     async def ask() -> Articles:
-        return Articles(pages=tuple(await query(kit, WIKIPEDIA, params)))
+        return Articles(pages=tuple(await query(context, WIKIPEDIA, params)))
 
-    return (await kit.remembered(Articles, (kit.address(WIKIPEDIA), *nearby.values()), LIFETIME, ask)).pages
+    return (
+        await context.remembered(Articles, (context.address(WIKIPEDIA), *nearby.values()), LIFETIME, ask)
+    ).pages
 
 
-async def guide_to(kit: Kit, place: Place) -> Sequence[Guide]:
+async def guide_to(context: ToolContext, place: Place) -> Sequence[Guide]:
     """Wikivoyage's guide, or nothing. Every title that it may have is asked for at once, and the map decides."""
     area = {"country": ("country",), "region": ("region", "state", "province")}.get(place.kind, ("city",))
     qualifiers = (place.region, place.country and country_name(place.country), *area)
@@ -142,23 +146,23 @@ async def guide_to(kit: Kit, place: Place) -> Sequence[Guide]:
     is_area = place.kind in ("country", "region")
     here = [
         (guide.is_area != is_area, km, guide)
-        for guide in await _guides(kit, titles, place)
+        for guide in await _guides(context, titles, place)
         if guide.point and (km := km_between(point_of(place), guide.point)) <= reach
     ]
     return [min(here, key=lambda found: found[:2])[2]] if here else []
 
 
-async def districts_of(kit: Kit, guide: Guide, place: Place) -> Sequence[Guide]:
+async def districts_of(context: ToolContext, guide: Guide, place: Place) -> Sequence[Guide]:
     """A big city keeps its listings on these."""
-    return await _guides(kit, guide.districts[:MOST_DISTRICTS], place) if guide.districts else ()
+    return await _guides(context, guide.districts[:MOST_DISTRICTS], place) if guide.districts else ()
 
 
-async def _guides(kit: Kit, titles: Sequence[str], place: Place) -> Sequence[Guide]:
+async def _guides(context: ToolContext, titles: Sequence[str], place: Place) -> Sequence[Guide]:
     wanted = "|".join(re.sub(r"[|#]", " ", title) for title in titles)
     params = {"titles": wanted, "redirects": 1, "prop": "revisions", "rvprop": "content", "rvslots": "main"}
 
     async def ask() -> Guides:
-        pages = [page for page in await query(kit, WIKIVOYAGE, params) if page.wikitext]
+        pages = [page for page in await query(context, WIKIVOYAGE, params) if page.wikitext]
         return await off_loop(
             lambda: Guides(
                 guides=tuple(read_guide(page.title, page.wikitext, place.country) for page in pages)
@@ -166,5 +170,5 @@ async def _guides(kit: Kit, titles: Sequence[str], place: Place) -> Sequence[Gui
         )
 
     return (
-        await kit.remembered(Guides, (kit.address(WIKIVOYAGE), wanted, place.country), LIFETIME, ask)
+        await context.remembered(Guides, (context.address(WIKIVOYAGE), wanted, place.country), LIFETIME, ask)
     ).guides

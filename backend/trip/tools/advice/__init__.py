@@ -10,20 +10,20 @@ from backend.domain.codes import country_name
 from backend.trip.itinerary.research import Advice, Notice
 from backend.trip.tools.advice import canada, uk, us, visas
 from backend.trip.tools.arguments import Words
-from backend.trip.tools.context import Gaps, Kit, ToolFailed
+from backend.trip.tools.context import Gaps, ToolContext, ToolFailed
 from backend.trip.tools.locate import country_named, locate
 
 Passport = Annotated[Words | None, Field(description="The issuing country, only if the user has said it")]
 ORDER = ("advisory", "entry", "safety", "women", "laws", "health")
 
 
-async def get_travel_advice(kit: Kit, country: Words, passport: Passport = None) -> Advice:
+async def get_travel_advice(context: ToolContext, country: Words, passport: Passport = None) -> Advice:
     """Official travel advisories for a country, its local laws, advice for women, and the entry rules for a
     passport. Each is dated and linked. No notice means that none was found, never that it is safe."""
-    code = await off_loop(lambda: country_named(country)) or (await locate(kit, country)).country
+    code = await off_loop(lambda: country_named(country)) or (await locate(context, country)).country
     if code is None:
         raise ToolFailed(f"{country!r} is not one country. Ask about each in turn.")
-    holder = await off_loop(lambda: country_named(passport)) if passport else kit.settings.vouch_passport
+    holder = await off_loop(lambda: country_named(passport)) if passport else context.settings.vouch_passport
     if passport and holder is None:
         raise ToolFailed(
             f"{passport!r} is not a country. Give the passport's as a name or a code, such as IN."
@@ -31,12 +31,12 @@ async def get_travel_advice(kit: Kit, country: Words, passport: Passport = None)
     gaps = Gaps()
     # No government advises on its own country.
     asked = [
-        (source.CREDIT, source.notices(kit, code))
+        (source.CREDIT, source.notices(context, code))
         for own, source in (("GB", uk), ("US", us), ("CA", canada))
         if own != code
     ]
     if holder and holder != code:
-        asked.append((visas.CREDIT, visas.notices(kit, code, holder)))
+        asked.append((visas.CREDIT, visas.notices(context, code, holder)))
     answers = await asyncio.gather(*(gaps.attempt(credit.name, asking) for credit, asking in asked))
     if all(answer is None for answer in answers):
         raise gaps.failure()

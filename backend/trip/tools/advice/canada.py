@@ -13,7 +13,7 @@ from backend.domain.value import Value
 from backend.sources.source import Service, Wire, shaped
 from backend.trip.guides import shortened
 from backend.trip.itinerary.research import Credit, Notice
-from backend.trip.tools.context import Kit, data_of
+from backend.trip.tools.context import ToolContext, data_of
 
 CANADA = Service("canada", "https://data.international.gc.ca/travel-voyage/index-alpha-eng.json")
 CREDIT = Credit(
@@ -38,17 +38,17 @@ class CanadianAdvisories(Value):
     by_country: dict[str, Notice]
 
 
-async def notices(kit: Kit, country: str) -> Sequence[Notice]:
+async def notices(context: ToolContext, country: str) -> Sequence[Notice]:
     async def ask() -> CanadianAdvisories:
         found = {}
-        for code, raw in shaped(Index, await data_of(await kit.send(CANADA, "GET"))).data.items():
+        for code, raw in shaped(Index, await data_of(await context.send(CANADA, "GET"))).data.items():
             with suppress(ValidationError):
                 found[code] = _notice(Row.model_validate(raw))
         if not found:
             raise unreadable("it lists no advisories")
         return CanadianAdvisories(by_country=found)
 
-    found = (await kit.remembered(CanadianAdvisories, kit.address(CANADA), LIFETIME, ask)).by_country
+    found = (await context.remembered(CanadianAdvisories, context.address(CANADA), LIFETIME, ask)).by_country
     return [found[country]] if country in found else []
 
 

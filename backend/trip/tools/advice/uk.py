@@ -14,7 +14,7 @@ from backend.places.entry import key_of
 from backend.sources.source import Service, Wire, shaped
 from backend.trip.guides import shortened, text_of
 from backend.trip.itinerary.research import Advice, Credit, Notice
-from backend.trip.tools.context import Kit, data_of
+from backend.trip.tools.context import ToolContext, data_of
 
 FCDO = Service("fcdo", "https://www.gov.uk/api/content/foreign-travel-advice")
 PAGES = "https://www.gov.uk/foreign-travel-advice"
@@ -64,12 +64,12 @@ class Content(Wire):
     public_updated_at: dt.datetime | None = None
 
 
-async def notices(kit: Kit, country: str) -> Sequence[Notice]:
+async def notices(context: ToolContext, country: str) -> Sequence[Notice]:
     slug = SLUGS.get(country) or key_of(country_name(country).replace("&", "and")).replace(" ", "-")
 
     async def ask() -> Advice:
-        async with kit.web.pace.turn("fcdo", gap=0.1):  # it allows ten calls a second
-            reply = await kit.send(FCDO, "GET", f"/{slug}")
+        async with context.web.pace.turn("fcdo", gap=0.1):  # it allows ten calls a second
+            reply = await context.send(FCDO, "GET", f"/{slug}")
         if reply.status == 404:
             return Advice(country=country)
         content = shaped(Content, await data_of(reply))
@@ -77,7 +77,7 @@ async def notices(kit: Kit, country: str) -> Sequence[Notice]:
             raise unreadable(f"it is not about {country_name(country)}")
         return Advice(country=country, notices=await off_loop(lambda: tuple(_read(content, country, slug))))
 
-    return (await kit.remembered(Advice, (kit.address(FCDO), country), LIFETIME, ask)).notices
+    return (await context.remembered(Advice, (context.address(FCDO), country), LIFETIME, ask)).notices
 
 
 def _read(content: Content, country: str, slug: str) -> Iterator[Notice]:

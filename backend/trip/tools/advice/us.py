@@ -15,7 +15,7 @@ from backend.domain.value import Value
 from backend.sources.source import Service, Wire
 from backend.trip.guides import shortened
 from backend.trip.itinerary.research import Credit, Notice
-from backend.trip.tools.context import Kit, data_of
+from backend.trip.tools.context import ToolContext, data_of
 
 STATE = Service("us_state", "https://cadataapi.state.gov/api/TravelAdvisories")
 CREDIT = Credit(name="US State Department", url="https://travel.state.gov", licence="Public domain")
@@ -35,12 +35,12 @@ class UsAdvisories(Value):
     by_country: dict[str, Notice]
 
 
-async def notices(kit: Kit, country: str) -> Sequence[Notice]:
+async def notices(context: ToolContext, country: str) -> Sequence[Notice]:
     async def ask() -> UsAdvisories:
-        rows = await data_of(await kit.send(STATE, "GET"))
+        rows = await data_of(await context.send(STATE, "GET"))
         return await off_loop(lambda: _read(rows))
 
-    found = (await kit.remembered(UsAdvisories, kit.address(STATE), LIFETIME, ask)).by_country
+    found = (await context.remembered(UsAdvisories, context.address(STATE), LIFETIME, ask)).by_country
     return [found[country]] if country in found else []
 
 

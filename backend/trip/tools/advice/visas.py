@@ -10,7 +10,7 @@ from backend.core.failure import SourceFailure, unreadable
 from backend.domain.codes import country_name
 from backend.sources.source import Service, Wire, shaped
 from backend.trip.itinerary.research import Credit, Notice
-from backend.trip.tools.context import Kit, data_of
+from backend.trip.tools.context import ToolContext, data_of
 
 INDEX = Service("passport_index", "https://raw.githubusercontent.com/imorte/passport-index-data/main")
 CREDIT = Credit(
@@ -38,14 +38,16 @@ class PassportRules(Wire):
     updated: dt.date | None
 
 
-async def notices(kit: Kit, country: str, passport: str) -> Sequence[Notice]:
+async def notices(context: ToolContext, country: str, passport: str) -> Sequence[Notice]:
     async def ask() -> PassportRules:
-        reply, updated = await asyncio.gather(kit.send(INDEX, "GET", "/passport-index.json"), _updated(kit))
+        reply, updated = await asyncio.gather(
+            context.send(INDEX, "GET", "/passport-index.json"), _updated(context)
+        )
         if not isinstance(index := await data_of(reply), dict):
             raise unreadable("it is not a table of passports")
         return shaped(PassportRules, {"by_country": index.get(passport, {}), "updated": updated})
 
-    rules = await kit.remembered(PassportRules, (kit.address(INDEX), passport), LIFETIME, ask)
+    rules = await context.remembered(PassportRules, (context.address(INDEX), passport), LIFETIME, ask)
     if (rule := rules.by_country.get(country)) is None or rule.status not in RULES:
         return []
     stay = f", for a stay of up to {rule.days} days" if rule.days else ""
@@ -56,10 +58,10 @@ async def notices(kit: Kit, country: str, passport: str) -> Sequence[Notice]:
     return [Notice(topic="entry", source=CREDIT.name, url=CREDIT.url, updated=rules.updated, text=text)]
 
 
-async def _updated(kit: Kit) -> dt.date | None:
+async def _updated(context: ToolContext) -> dt.date | None:
     """The data has no date of its own, but its README gives one."""
     with suppress(SourceFailure, ValueError):
-        readme = await kit.send(INDEX, "GET", "/README.md")
+        readme = await context.send(INDEX, "GET", "/README.md")
         if said := re.search(
             r"updated\W{1,8}(\d\d? [a-z]+ \d{4}|\d{4}-\d\d-\d\d)", readme.text, re.IGNORECASE
         ):
