@@ -3,11 +3,12 @@
 from datetime import datetime
 
 from backend.domain import facts, words
+from backend.domain.answer import Status
 from backend.domain.listing import Outcome
 from backend.domain.local_times import localised
 from backend.domain.offer import Offer
 from backend.domain.request import UNCHECKED, BaseRequest
-from backend.domain.result import CalendarDay, Result, Status
+from backend.domain.result import CalendarDay, Result
 from backend.trip.itinerary.plan import Plan
 
 OUTCOMES = {

@@ -12,12 +12,13 @@ from app.cli.pages import page_in_file, page_named
 from app.cli.terminal import say_json
 from backend.core.clock import Clock
 from backend.core.environment import Environment
+from backend.core.handed_page import HandedPage
 from backend.core.settings import Settings
 from backend.domain.listing import Supply
 from backend.domain.money import Amount
 from backend.pages import PageOffer, read_page
 from backend.pages.prices import Market
-from backend.runs.commands import HandedPage, Refused
+from backend.runs.commands import Refused
 
 
 class Line(BaseModel):

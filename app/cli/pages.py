@@ -3,7 +3,8 @@
 from datetime import UTC, datetime
 from pathlib import Path
 
-from backend.runs.commands import HandedPage, Refused, saved_page
+from backend.core.handed_page import HandedPage
+from backend.runs.commands import Refused, saved_page
 
 # MHTML carries its pictures, so a file may be larger than the 10 MB that its page may be.
 LARGEST_FILE = 60_000_000

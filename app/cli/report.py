@@ -13,11 +13,11 @@ from app import labels
 from app.cli.terminal import inert
 from backend.domain import facts, words
 from backend.domain.categories import understood
-from backend.domain.decision import DEMO_LABEL, coverage
+from backend.domain.decision import coverage
 from backend.domain.insights import short
 from backend.domain.listing import PlatformStatus
 from backend.domain.offer import Offer
-from backend.domain.result import Result
+from backend.domain.result import DEMO_LABEL, Result
 
 OFFERS_SHOWN = 8
 TRY_DEMO = "To see Vouch work on invented offers, run it again with --demo."

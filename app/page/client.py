@@ -4,14 +4,14 @@ import asyncio
 from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import streamlit as st
 from pydantic import ValidationError
 
 from app.problems import in_words
 from backend.core.settings import SettingsError
-from backend.domain.result import Status
+from backend.domain.answer import Status
 from backend.engine.engine import Engine
 from backend.features.history import whose
 from backend.memory.runs import Saved
@@ -116,7 +116,7 @@ class EngineClient:
         # Holding the run keeps it whole in memory; the record may hold only part of it.
         owner = self.owner_of(run_id)
         st.session_state.run = run = self.engine.live(run_id, owner)
-        return run.saved() if run else self.call(self.engine.find(run_id, owner))
+        return cast("Saved | SavedPlan", run.saved()) if run else self.call(self.engine.find(run_id, owner))
 
     def running(self, run_id: str) -> Saved | SavedPlan:
         """For a fragment that follows a run. Once that has ended or is gone, the whole page is drawn again."""

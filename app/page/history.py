@@ -8,9 +8,9 @@ from app.labels import STATUSES
 from app.page.client import PROBLEMS, EngineClient
 from app.page.widgets import escaped, notice
 from backend.domain import words
+from backend.domain.answer import Status
 from backend.domain.local_times import localised
-from backend.domain.result import Status
-from backend.engine.past_runs import MOST_SCANNED, Entry
+from backend.engine.history_queries import MOST_SCANNED, Entry
 from backend.engine.retention import kept_days, retention_in_words
 from backend.features.history import delete_run, past_runs, repeat_run
 from backend.runs.commands import OPERATOR

@@ -5,15 +5,15 @@ import streamlit as st
 from app import labels
 from app.page.widgets import View, badges, escaped, facts_line, link_to, notice, receipt
 from backend.domain import words
+from backend.domain.answer import Status
 from backend.domain.calendar import CALENDAR
 from backend.domain.categories import RULES
-from backend.domain.decision import coverage, explained
+from backend.domain.decision import coverage
 from backend.domain.insights import short
 from backend.domain.offer import Offer
 from backend.domain.ranking import BADGES
-from backend.domain.result import Result, Status
+from backend.domain.result import CANCELLED_SEARCH, Result
 from backend.runs.commands import Revision
-from backend.runs.lifecycle import CANCELLED_SEARCH
 
 
 def show_pick(view: View) -> None:
@@ -111,7 +111,7 @@ def _question(view: View) -> None:
 def _no_pick(view: View) -> None:
     result = view.result
     is_told = result.answer or result.changes  # just above
-    lines = [explained(result.but(answer=None, changes=()), ()).summary if is_told else result.summary]
+    lines = [result.but(answer=None, changes=()).explained().summary if is_told else result.summary]
     lines += [f"• {s.name}: {s.detail} {s.advice or ''}" for s in result.platforms if s.outcome.failed]
     if result.status is Status.EMPTY:
         lines.append(

@@ -8,9 +8,10 @@ from pydantic import ValidationError
 from app import labels
 from app.page.offers import show_offers
 from app.page.widgets import View, escaped
+from backend.core.handed_page import HandedPage
 from backend.domain import words
 from backend.domain.listing import Outcome, PlatformStatus, Tier
-from backend.runs.commands import HandedPage, Refused, Revision, saved_page
+from backend.runs.commands import Refused, Revision, saved_page
 
 
 def show_platform(status: PlatformStatus, view: View) -> None:

@@ -18,9 +18,9 @@ from app.page.platforms import show_hand_off, show_platform, show_screens, show_
 from app.page.prices import show_prices
 from app.page.watches import watch_button
 from app.page.widgets import View, escaped, injected_label, notice
+from backend.domain.answer import Status
 from backend.domain.categories import RULES, understood
 from backend.domain.listing import Outcome
-from backend.domain.result import Status
 from backend.memory.runs import Saved
 from backend.runs.commands import NotFound
 from backend.trip.store import SavedPlan

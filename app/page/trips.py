@@ -7,7 +7,7 @@ from app.page.client import EngineClient
 from app.page.downloads import download_buttons
 from app.page.itinerary import show_plan
 from app.page.widgets import escaped, injected_label, notice
-from backend.domain.result import Status
+from backend.domain.answer import Status
 from backend.runs.commands import LONGEST_TEXT
 from backend.trip.itinerary.markup import text
 from backend.trip.itinerary.plan import Plan

@@ -9,8 +9,9 @@ import streamlit as st
 from app import labels
 from app.page.client import EngineClient
 from backend.domain import facts
+from backend.domain.answer import Status
 from backend.domain.offer import Offer
-from backend.domain.result import Result, Status
+from backend.domain.result import Result
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,11 @@ from functools import partial
 from backend.core.bus import Bus
 from backend.core.clock import Clock
 from backend.core.threads import off_loop_if
+from backend.domain.answer import Status
 from backend.domain.decision import Steps, answered, steps
 from backend.domain.listing import Report
 from backend.domain.request import BaseRequest
-from backend.domain.result import Result, Status
+from backend.domain.result import Result
 
 QUICK_TO_RANK = 100
 """More listings than this are ranked in a thread."""

@@ -13,6 +13,7 @@ from backend.agents.hooks import AskPlatform
 from backend.agents.state import Action, Order
 from backend.core import span_names, tracing
 from backend.core.failure import SourceFailure
+from backend.core.handed_page import HandedPage
 from backend.core.span_names import Step
 from backend.domain import words
 from backend.domain.categories import rules_for
@@ -20,7 +21,6 @@ from backend.domain.critic import has_match
 from backend.domain.listing import Listing, Outcome, PlatformStatus, Report, Tier
 from backend.domain.request import BaseRequest
 from backend.memory.track_record import Attempt
-from backend.runs.commands import HandedPage
 from backend.sources.source import Found, Query
 from backend.sources.tiers import TIERS
 from backend.sources.tiers.api import open_listing, source_of

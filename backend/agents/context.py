@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from backend.agents.board import Board
 from backend.agents.hooks import Hooks
 from backend.core.crowd import Crowd
+from backend.core.handed_page import HandedPage
 from backend.memory.cache import SearchCache
 from backend.memory.memos import Memos
 from backend.memory.prices import PriceHistory
 from backend.memory.store import Store
 from backend.memory.track_record import TrackRecords
-from backend.runs.commands import HandedPage
 from backend.sources.catalogue import Platform
 from backend.sources.context import SourceContext
 from backend.sources.sharing import SharedCalls

@@ -8,7 +8,9 @@ from functools import partial
 
 from backend.agents import prompts
 from backend.agents.state import SearchState
+from backend.core.handed_page import HandedPage
 from backend.core.threads import off_loop
+from backend.domain.answer import Status
 from backend.domain.categories import rules_for, understood
 from backend.domain.changes import changes
 from backend.domain.compare import is_overruled, lasting_key, objections
@@ -16,15 +18,14 @@ from backend.domain.decision import decide
 from backend.domain.explanation import Pointer, explanation
 from backend.domain.listing import Outcome, Report, Tier
 from backend.domain.request import UNCHECKED, Buyer, Request
-from backend.domain.result import Result, Status
+from backend.domain.result import Result
 from backend.domain.reuse import asks_the_same, covers, is_proven, prices_the_same_trip
 from backend.language.follow_up import Afresh, Edit, NotUnderstood, Unclear, read_follow_up, sentence_for
 from backend.language.follow_up.proposals import Rewording, borne_out
 from backend.language.sentence import Sentence
-from backend.llm import Task, Turn
+from backend.llm import Models, Task, Turn
 from backend.memory.runs import Saved
-from backend.models import Models
-from backend.runs.commands import HandedPage, Refused
+from backend.runs.commands import Refused
 
 MODEL_SECONDS = 4
 REFRESHED = "nothing, but the prices were asked for again"

@@ -12,8 +12,8 @@ from backend.agents.context import Context
 from backend.agents.state import SearchState
 from backend.core.threads import off_loop_if
 from backend.domain import words
+from backend.domain.answer import Status
 from backend.domain.categories import RULES, understood
-from backend.domain.result import Status
 from backend.language.request import Hints, Reading, read_request
 from backend.llm import Task, Turn
 

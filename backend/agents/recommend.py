@@ -10,7 +10,7 @@ from backend.agents.context import Context
 from backend.agents.state import SearchState, Update
 from backend.core import tracing
 from backend.domain.categories import understood
-from backend.domain.decision import answered, explained
+from backend.domain.decision import answered
 from backend.domain.prose import Reasons, checked, fact_sheet
 from backend.llm import Task, Turn
 
@@ -28,7 +28,7 @@ async def explain(state: SearchState, runtime: Runtime[Context]) -> Update:
     context, result = runtime.context, state.result
     wants_prose = result.pick and not result.answer and context.models.can(Task.RECOMMEND)
     if wants_prose and (reasons := await _reasons(state, context)):
-        result = explained(result, checked(reasons.sentences, result))
+        result = result.explained(checked(reasons.sentences, result))
         if dropped := len(reasons.sentences) - len(result.why):
             tracing.caught("unproven_sentence")
             context.bus.say(

@@ -11,12 +11,13 @@ from typing import Any
 from backend.agents.context import Context
 from backend.agents.state import SearchState
 from backend.core.bus import Message
-from backend.domain.decision import decide, explained
+from backend.domain.answer import Status, Usage
+from backend.domain.decision import decide
 from backend.domain.listing import Report
-from backend.domain.result import Result, Status, Usage
+from backend.domain.result import CANCELLED_SEARCH, Result
 from backend.domain.slots import dates_of, platform_of
 from backend.memory.runs import Evidence, RunRecord, Saved, Snapshot
-from backend.runs.lifecycle import CANCELLED_SEARCH, GRACE_SECONDS, Graph, Lifecycle, cancelled
+from backend.runs.lifecycle import GRACE_SECONDS, Graph, Lifecycle
 
 NOT_KEPT = "Not kept: this search used a source whose terms forbid storing its offers."
 log = logging.getLogger(__name__)
@@ -51,7 +52,7 @@ class Run(Lifecycle[Result]):
         return Evidence(reports=tuple(reports.values()), overruled=overruled, unread_pages=unread)
 
     def saved(self) -> Saved:
-        return Saved(self.result, self.evidence, list(self.bus.messages))
+        return Saved(self.result, self.evidence, messages=list(self.bus.messages))
 
     async def _work(self, graph: Graph, state: SearchState) -> dict[str, Any]:
         await self._context.board.lay_out(state.result, state.reports, state.overruled)
@@ -114,8 +115,8 @@ class Run(Lifecycle[Result]):
         self.bus.say("coordinator", "you", "warning", why)
         result = board.result.but(usage=Usage(model_calls=self._context.models.calls))
         if error:
-            return explained(result.but(status=Status.FAILED, headline=why, best=None), ())
-        return cancelled(result)
+            return result.but(status=Status.FAILED, headline=why, best=None).explained()
+        return result.cancelled()
 
     async def _save(self, answer: Result) -> None:
         settings = self._context.settings
@@ -124,7 +125,7 @@ class Run(Lifecycle[Result]):
         )
         # A page can be megabytes, and progress is saved often.
         evidence = self._evidence or self.evidence.but(unread_pages=())
-        saved = _storable(Saved(answer, evidence, list(self.bus.messages)), self._context)
+        saved = _storable(Saved(answer, evidence, messages=list(self.bus.messages)), self._context)
         await self.record.save(Snapshot(saved.result, saved.evidence, saved.messages, due_at))
 
 
@@ -176,9 +177,8 @@ def _storable(saved: Saved, context: Context) -> Saved:
     status = (
         saved.result.status if saved.result.status in (Status.RUNNING, Status.CANCELLED) else result.status
     )
-    result = explained(
-        result.but(status=status, headline=f"{result.headline if result.best else ''} {NOT_KEPT}".strip()), ()
-    )
+    headline = f"{result.headline if result.best else ''} {NOT_KEPT}".strip()
+    result = result.but(status=status, headline=headline).explained()
 
     def discreet(message: Message) -> Message:
         quotes_it = message.sender in barred or message.kind in (
@@ -190,4 +190,4 @@ def _storable(saved: Saved, context: Context) -> Saved:
         )
         return message.but(text=NOT_KEPT, payload=None) if quotes_it else message
 
-    return Saved(result, saved.evidence.but(reports=reports), [*map(discreet, saved.messages)])
+    return Saved(result, saved.evidence.but(reports=reports), messages=[*map(discreet, saved.messages)])

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import ParamSpec, TypeVar
+from typing import ParamSpec, Protocol, TypeVar
 
 from opentelemetry import context, trace
 from opentelemetry.trace import Span, SpanKind, StatusCode
@@ -17,8 +17,7 @@ from backend import __version__
 from backend.core import span_names
 from backend.core.settings import Settings
 from backend.core.span_names import Step
-from backend.domain.result import Result, Status
-from backend.trip.itinerary.plan import Brief, Plan
+from backend.domain.answer import Answer, Status
 
 LONGEST_CONTENT = 16_000
 LONGEST_DETAIL = 300
@@ -73,15 +72,25 @@ def span(
         current.end()
 
 
+class Traced(Protocol):
+    """An answer, or a trip's brief, which is not stored and so has no ids."""
+
+    @property
+    def demo(self) -> bool: ...
+
+    @property
+    def injected(self) -> bool: ...
+
+
 @contextmanager
-def run_span(workflow: str, run: Result | Plan | Brief, owner: str, settings: Settings) -> Iterator[Span]:
+def run_span(workflow: str, run: Traced, owner: str, settings: Settings) -> Iterator[Span]:
     """A run inside another, such as a plan's search, is a part of it."""
     common: dict[str, AttributeValue] = {
         span_names.USER: owner,
         span_names.DEMO: run.demo,
         span_names.INJECTED: run.injected,
     }
-    if not isinstance(run, Brief):
+    if isinstance(run, Answer):
         common[span_names.RUN] = run.run_id
         if run.session_id:
             common |= {span_names.SESSION: run.session_id, span_names.CONVERSATION: run.session_id}

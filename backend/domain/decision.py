@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from backend.domain import calendar, words
+from backend.domain.answer import Status
 from backend.domain.categories import rules_for
 from backend.domain.compare import Ranking, compare, grouped
 from backend.domain.exclusion import Reason
@@ -14,13 +15,8 @@ from backend.domain.listing import Outcome, PlatformStatus, Report
 from backend.domain.offer import Insight, Offer
 from backend.domain.ranking import BADGES, goal_in_force, measurable, stand_in_for
 from backend.domain.request import BaseRequest, Goal
-from backend.domain.result import Result, Status
+from backend.domain.result import Result
 from backend.domain.totals import aggregate
-
-DEMO_LABEL = "Demo market, invented prices."
-IN_SUMMARY = frozenset(
-    {"trend", "catch", "alternative", "unranked", "break_even", "margin", "trade_off", calendar.CALENDAR}
-)
 
 
 class Steps(NamedTuple):
@@ -63,22 +59,7 @@ def answered(result: Result, ranking: Ranking, found: Sequence[Insight], reports
         platforms=statuses,
         calendar=days,
     )
-    return explained(decided, ())
-
-
-def explained(result: Result, why: Sequence[str]) -> Result:
-    """The result with its summary written out, ending in a model's checked sentences if there are any."""
-    silent = [status.name for status in result.platforms if status.outcome.failed]
-    sentences = (
-        result.answer,
-        DEMO_LABEL if result.demo else "",
-        f"Changed: {'; '.join(result.changes)}." if result.changes else "",
-        result.headline,
-        *(insight.text for insight in result.insights if insight.kind in IN_SUMMARY),
-        f"{words.listed(silent)} did not answer." if silent and result.status is not Status.FAILED else "",
-        *why,
-    )
-    return result.but(why=tuple(why), summary=" ".join(filter(None, sentences)))
+    return decided.explained()
 
 
 def coverage(statuses: Sequence[PlatformStatus]) -> str:

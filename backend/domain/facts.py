@@ -1,26 +1,20 @@
 """What the page, the terminal and every export say about an offer or a run, as plain text."""
 
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
 
 from backend.domain import words
+from backend.domain.answer import Answer
 from backend.domain.categories import rules_for
-from backend.domain.decision import DEMO_LABEL
 from backend.domain.insights import FEE_WORDS
 from backend.domain.offer import Offer
 from backend.domain.result import Result
 
-if TYPE_CHECKING:  # a search should not pay for importing the trip's types
-    from backend.trip.itinerary.plan import Plan
-
-DEMO_TRIP_LABEL = "Demo market, invented places and prices."
 INJECTED_LABEL = "Test run: faults were injected on purpose."
 
 
-def warnings(answer: "Result | Plan") -> list[str]:
+def warnings(answer: Answer) -> list[str]:
     """Why it must not be taken for a real answer."""
-    demo = DEMO_LABEL if isinstance(answer, Result) else DEMO_TRIP_LABEL
-    return ([demo] if answer.demo else []) + ([INJECTED_LABEL] if answer.injected else [])
+    return ([answer.demo_label] if answer.demo else []) + ([INJECTED_LABEL] if answer.injected else [])
 
 
 def moment(when: datetime | None) -> str:

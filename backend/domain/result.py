@@ -1,28 +1,21 @@
 """The answer to a search, as every face shows it."""
 
-from enum import StrEnum
-from typing import Literal
+from collections.abc import Sequence
+from typing import Literal, Self
 
+from backend.domain import words
+from backend.domain.answer import Answer, Status
 from backend.domain.listing import PlatformStatus
 from backend.domain.money import Money
 from backend.domain.offer import Group, Insight, Offer
 from backend.domain.request import Dates, Request, UnknownRequest
-from backend.domain.value import Value
 
-
-class Status(StrEnum):
-    RUNNING = "running"
-    COMPLETE = "complete"
-    PARTIAL = "partial"
-    EMPTY = "empty"
-    FAILED = "failed"
-    NEEDS_INPUT = "needs_input"
-    CANCELLED = "cancelled"
-
-
-class Usage(Value):
-    model_calls: int = 0
-    rounds: int = 0
+DEMO_LABEL = "Demo market, invented prices."
+CANCELLED_SEARCH = "Cancelled before every platform had answered."
+INTERRUPTED = "Vouch stopped before this search ended. Search again."
+IN_SUMMARY = frozenset(
+    {"trend", "catch", "alternative", "unranked", "break_even", "margin", "trade_off", "calendar"}
+)
 
 
 class CalendarDay(Dates):
@@ -37,9 +30,10 @@ class CalendarDay(Dates):
     detail: str = ""
 
 
-class Result(Value):
-    run_id: str
-    session_id: str | None = None
+class Result(Answer):
+    kind = "search"
+    demo_label = DEMO_LABEL
+
     query: str = ""
     """A sentence that asks for this search by itself. After a follow-up, it is written from the request."""
     follow_up: str | None = None
@@ -48,11 +42,6 @@ class Result(Value):
     answer: str | None = None
     """To a follow-up that asked why."""
     timezone: str | None = None
-    status: Status = Status.RUNNING
-    demo: bool = False
-    injected: bool = False
-    """Faults were injected into this run on purpose."""
-    trace_id: str | None = None
     request: Request = UnknownRequest()
     fetched_for: Request | None = None
     """Where the offers were already in hand, the request that their sources were sent."""
@@ -69,7 +58,6 @@ class Result(Value):
     groups: tuple[Group, ...] = ()
     platforms: tuple[PlatformStatus, ...] = ()
     calendar: tuple[CalendarDay, ...] = ()
-    usage: Usage = Usage()
 
     @property
     def pick(self) -> Offer | None:
@@ -77,3 +65,27 @@ class Result(Value):
 
     def offer(self, offer_id: str) -> Offer | None:
         return next((offer for offer in self.offers + self.excluded if offer.id == offer_id), None)
+
+    def explained(self, why: Sequence[str] = ()) -> Self:
+        """With its summary written out, ending in a model's checked sentences if there are any."""
+        silent = [status.name for status in self.platforms if status.outcome.failed]
+        sentences = (
+            self.answer,
+            DEMO_LABEL if self.demo else "",
+            f"Changed: {'; '.join(self.changes)}." if self.changes else "",
+            self.headline,
+            *(insight.text for insight in self.insights if insight.kind in IN_SUMMARY),
+            f"{words.listed(silent)} did not answer." if silent and self.status is not Status.FAILED else "",
+            *why,
+        )
+        return self.but(why=tuple(why), summary=" ".join(filter(None, sentences)))
+
+    def cancelled(self) -> Self:
+        so_far = f" So far: {self.headline}" if self.best else ""
+        return self.but(status=Status.CANCELLED, headline=CANCELLED_SEARCH + so_far).explained()
+
+    def interrupted(self) -> Self:
+        return self.but(status=Status.FAILED, headline=INTERRUPTED, summary=INTERRUPTED)
+
+    def warned(self, warning: str) -> Self:
+        return self.but(headline=f"{self.headline} {warning}", summary=f"{self.summary} {warning}")

@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Callable, Coroutine, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import cached_property, partial
 from types import TracebackType
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 
 from backend import places
 from backend.agents.graph import build_graph
@@ -19,13 +19,14 @@ from backend.core.faults import Faults
 from backend.core.settings import Settings
 from backend.core.threads import off_loop, off_loop_if
 from backend.domain import words
-from backend.domain.result import Result, Status
+from backend.domain.answer import Status
+from backend.domain.result import Result
 from backend.engine.active_runs import ActiveRuns
 from backend.engine.cluster.remote import RemoteRun, RunPoller
 from backend.engine.cluster.rests import keep_sharing
 from backend.engine.injector import check_targets
 from backend.engine.intake import Intake
-from backend.engine.jobs import Job, SearchJob, TripJob
+from backend.engine.jobs import Job, SearchJob
 from backend.engine.retention import keep_pruning
 from backend.engine.services import Services, catalogue
 from backend.language.request import read_request
@@ -42,10 +43,11 @@ from backend.runs.commands import (
     SearchCommand,
     TripMessage,
 )
-from backend.runs.lifecycle import Answer, Graph, Lifecycle, RunHandle
+from backend.runs.lifecycle import AnswerT, Graph, Lifecycle, RunHandle
 from backend.sources.catalogue import read_platforms
 from backend.sources.suppliers import SUPPLIERS
 from backend.trip.itinerary.plan import Brief, Plan
+from backend.trip.job import TripJob
 from backend.trip.store import (
     Conversation,
     Exchange,
@@ -195,7 +197,7 @@ class Engine(Services):
 
     async def find(self, run_id: str, owner: str = OPERATOR) -> Saved | SavedPlan:
         if run := self.live(run_id, owner):
-            return run.saved()
+            return cast("Saved | SavedPlan", run.saved())
         if saved := await load_run(self.store, owner, run_id) or await load_plan(self.store, owner, run_id):
             return saved
         raise NotFound("There is no run with that id.")
@@ -235,7 +237,7 @@ class Engine(Services):
         async with open_toolbox(server, settings) as toolbox:
             yield toolbox
 
-    async def _awaited(self, run: RunHandle[Answer]) -> Answer:
+    async def _awaited(self, run: RunHandle[AnswerT]) -> AnswerT:
         """For a tool: if its caller gives up, so does the run."""
         try:
             return await run.finished()

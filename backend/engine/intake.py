@@ -12,18 +12,20 @@ from backend.agents.revisions import revised_state
 from backend.agents.state import SearchState
 from backend.core.clock import Clock
 from backend.core.environment import Environment
+from backend.core.handed_page import HandedPage
 from backend.core.threads import off_loop
+from backend.domain.answer import Status, Usage
 from backend.domain.categories import RULES
 from backend.domain.codes import currency_of
 from backend.domain.explanation import Pointer
 from backend.domain.request import Buyer
-from backend.domain.result import Result, Status, Usage
+from backend.domain.result import Result
 from backend.engine.jobs import SearchJob
 from backend.language.follow_up import Afresh, Edit, Unclear, needs_a_search, plainly_asked, with_fields
 from backend.language.request import read_request
 from backend.memory.runs import Saved, last_in_session
 from backend.memory.store import Store
-from backend.runs.commands import HandedPage, NotFound, Refused, Revision, SearchCommand
+from backend.runs.commands import NotFound, Refused, Revision, SearchCommand
 from backend.runs.lifecycle import new_id
 from backend.trip.store import SavedPlan
 

@@ -6,11 +6,10 @@ from typing import Any, Self
 
 from backend.agents.state import SearchState
 from backend.core.faults import Faults
+from backend.core.handed_page import HandedPage
 from backend.core.settings import Settings
 from backend.domain.request import Buyer, Request
-from backend.runs.commands import HandedPage
-from backend.trip.itinerary.plan import Plan
-from backend.trip.itinerary.wishes import Wishes
+from backend.trip.job import TripJob
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,15 +32,6 @@ class SearchJob:
         return settings.but(
             vouch_country=buyer.country, vouch_currency=buyer.currency, vouch_timezone=buyer.timezone
         )
-
-
-@dataclass(frozen=True, kw_only=True)
-class TripJob:
-    owner: str
-    plan: Plan
-    repeats: Wishes | None = None
-    """An earlier trip's wishes, to plan at today's prices in place of reading the message."""
-    fault: Faults | None = None
 
 
 Job = SearchJob | TripJob

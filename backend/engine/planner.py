@@ -13,15 +13,15 @@ from backend.core.clock import Clock
 from backend.core.faults import Faults
 from backend.core.settings import Settings
 from backend.core.threads import off_loop
+from backend.domain.answer import Status
 from backend.domain.request import Request
-from backend.domain.result import Result, Status
+from backend.domain.result import Result
 from backend.engine.active_runs import ActiveRuns
 from backend.engine.injector import Injector
-from backend.engine.jobs import SearchJob, TripJob
+from backend.engine.jobs import SearchJob
 from backend.language.follow_up import begins_a_trip, needs_a_search
-from backend.llm import Router
+from backend.llm import Models, Router
 from backend.memory.store import Store
-from backend.models import Models
 from backend.runs.commands import BriefCommand, NotFound, Refused, TripMessage
 from backend.runs.lifecycle import Graph, new_id
 from backend.trip.agents.brief import brief
@@ -30,6 +30,7 @@ from backend.trip.agents.state import TripContext
 from backend.trip.graph import TripGraph, build_trip_graph
 from backend.trip.itinerary.notebook import Notebook
 from backend.trip.itinerary.plan import Brief, Plan
+from backend.trip.job import TripJob
 from backend.trip.run import TripRun
 from backend.trip.store import latest_turn, load_notebook, was_deleted
 from backend.trip.tools.client import Toolbox

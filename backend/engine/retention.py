@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from sqlalchemy import ColumnElement, Connection, delete, exists, select, tuple_
 
 from backend.domain import words
-from backend.engine.past_runs import BATCH, Position
+from backend.engine.history_queries import BATCH, Position
 from backend.memory.controls import merge_control, read_control, take_turn, write_control
 from backend.memory.runs import TRIP
 from backend.memory.schema import runs

@@ -18,7 +18,7 @@ from backend.core.threads import off_loop
 from backend.engine.exporters import SpanExporters
 from backend.engine.injector import Injector
 from backend.engine.jobs import SearchJob
-from backend.llm import Router
+from backend.llm import Models, Router
 from backend.memory.cache import SearchCache
 from backend.memory.controls import SharedTurns
 from backend.memory.index import WordingIndex
@@ -26,7 +26,6 @@ from backend.memory.memos import Memos
 from backend.memory.prices import PriceHistory
 from backend.memory.store import Store
 from backend.memory.track_record import TrackRecords
-from backend.models import Models
 from backend.sources.browser.pool import Browsers
 from backend.sources.catalogue import BUILT_IN, Platform, chosen, for_page, own_platforms, read_platforms
 from backend.sources.fetcher import Fetcher

@@ -10,18 +10,20 @@ from zoneinfo import ZoneInfo
 from backend.agents.follow_ups import FollowUp
 from backend.core.threads import off_loop
 from backend.domain import words
+from backend.domain.answer import Status
 from backend.domain.request import BOOKINGS, Request
-from backend.domain.result import Result, Status
+from backend.domain.result import Result
 from backend.domain.value import Value
-from backend.engine import past_runs
+from backend.engine import history_queries
 from backend.engine.engine import Engine
-from backend.engine.jobs import SearchJob, TripJob
-from backend.engine.past_runs import Entry, Position
+from backend.engine.history_queries import Entry, Position
+from backend.engine.jobs import SearchJob
 from backend.language.follow_up import Edit
 from backend.memory.runs import Saved
 from backend.runs.commands import NotFound, Refused
 from backend.runs.lifecycle import Lifecycle, RunHandle, new_id
 from backend.trip.itinerary.plan import Plan
+from backend.trip.job import TripJob
 from backend.trip.store import SavedPlan, load_notebook
 
 PAGE_SIZE = 20
@@ -45,9 +47,9 @@ async def past_runs(
     if text.strip() and session_id:
         raise Refused("Give either a text or a session_id, not both.")
     if text.strip():
-        found = await past_runs.find_runs(engine.store, owners, text, limit, before)
+        found = await history_queries.find_runs(engine.store, owners, text, limit, before)
     else:
-        found = await past_runs.list_runs(engine.store, owners, limit, before, session_id)
+        found = await history_queries.list_runs(engine.store, owners, limit, before, session_id)
     return Page(runs=tuple(found.entries), next=f"{found.end[0]!r}_{found.end[1]}" if found.end else None)
 
 
@@ -56,8 +58,8 @@ async def whose(engine: Engine, owners: Sequence[str], run_or_session_id: str) -
     for owner in owners if run_or_session_id.isprintable() else ():
         if (
             engine.live(run_or_session_id, owner)
-            or await past_runs.session_of(engine.store, owner, run_or_session_id)
-            or await past_runs.session_run_ids(engine.store, owner, run_or_session_id)
+            or await history_queries.session_of(engine.store, owner, run_or_session_id)
+            or await history_queries.session_run_ids(engine.store, owner, run_or_session_id)
         ):
             return owner
     return None
@@ -65,20 +67,20 @@ async def whose(engine: Engine, owners: Sequence[str], run_or_session_id: str) -
 
 async def delete_run(engine: Engine, owner: str, run_id: str, whole_session: bool = False) -> list[str]:
     """The ids of what was deleted. What is still running here is cancelled first."""
-    session = await past_runs.session_of(engine.store, owner, run_id) if run_id.isprintable() else None
+    session = await history_queries.session_of(engine.store, owner, run_id) if run_id.isprintable() else None
     if session is None and engine.live(run_id, owner) is None:
         raise NotFound("There is no run with that id.")
     doomed = (
-        await past_runs.session_run_ids(engine.store, owner, *session)
+        await history_queries.session_run_ids(engine.store, owner, *session)
         if session and whole_session
         else [run_id]
     )
     ours = {each: run for each in doomed if isinstance(run := engine.live(each, owner), Lifecycle)}
-    if set(await past_runs.running_among(engine.store, owner, doomed)) - set(ours):
+    if set(await history_queries.running_among(engine.store, owner, doomed)) - set(ours):
         raise Refused("It is still running in another process. Cancel it or let it end, and then delete it.")
     for run in ours.values():
         await run.cancel()
-    await past_runs.delete_runs(engine.store, owner, doomed)
+    await history_queries.delete_runs(engine.store, owner, doomed)
     for each in doomed:
         engine.forget(each)
     return doomed

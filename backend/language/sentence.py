@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal
 
+from backend.domain.folding import fold
+
 Kind = Literal["word", "number", "ordinal", "clock", "numdate", "mark"]
 
 # A comma is a decimal point, or a space parts thousands, only in a price: "jan 3,10 people" has neither.
@@ -42,7 +44,6 @@ _BEFORE_A_PRICE = frozenset(("under", "below", "than", "max", "budget"))
 _MARKS = {"&": "and", "@": "at", "<": "under", "★": "star", "*": "star", '"': "inch"}
 _MARKS |= dict.fromkeys("!?;\n", ".") | dict.fromkeys(">→➔➜⇄↔", "to")
 _DASHES = frozenset("-‐‑–—−~")
-_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ð": "d"})
 # A full stop after one of these does not end the sentence.
 _ABBREVIATIONS = frozenset((
     "jan", "feb", "mar", "apr", "jun", "jul", "aug", "sep", "sept", "oct", "nov", "dec",
@@ -78,14 +79,6 @@ class Token:
     """Nothing parts it from the token before, as the k of "70k"."""
     dashed: bool = False
     """A dash comes before it. Dashes are not tokens, so "one-way" reads as "one way"."""
-
-
-def fold(text: str) -> str:
-    """Lower case without accents, apostrophes or dots."""
-    if not text.isascii():
-        letters = unicodedata.normalize("NFKD", text.casefold().translate(_PLAIN_LETTERS))
-        text = "".join(c for c in letters if not unicodedata.combining(c) and c not in "’‘ʻʼ")
-    return text.lower().replace("'", "").replace(".", "")
 
 
 class Sentence:

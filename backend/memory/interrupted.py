@@ -5,21 +5,16 @@ import os
 import secrets
 import socket
 import time
-from typing import TypeVar
 
 from sqlalchemy import ColumnElement, Connection, select, update
 
 from backend.domain import words
-from backend.domain.result import Result, Status
+from backend.domain.answer import Status
 from backend.memory.schema import queued, runs
-from backend.trip.itinerary.plan import Plan
 
 # The last part tells this process from an earlier one with the same id, as in a restarted container.
 THIS_PROCESS = f"{socket.gethostname()} {os.getpid()} {secrets.token_hex(4)}"
-SEARCH_STOPPED = "Vouch stopped before this search ended. Search again."
-PLAN_STOPPED = "Vouch stopped before this plan was made. Send the message again."
 RUN_STOPPED = "Vouch stopped before it ended."
-Answer = TypeVar("Answer", Result, Plan)
 log = logging.getLogger(__name__)
 
 
@@ -31,12 +26,6 @@ def is_interrupted(status: str, due_at: float) -> bool:
 def is_under_way() -> ColumnElement[bool]:
     """For a query: the runs that are marked as running, and are not interrupted."""
     return (runs.c.status == Status.RUNNING.value) & (runs.c.due_at > time.time())
-
-
-def interrupted(answer: Answer) -> Answer:
-    if isinstance(answer, Plan):
-        return answer.but(status=Status.FAILED, response=PLAN_STOPPED)
-    return answer.but(status=Status.FAILED, headline=SEARCH_STOPPED, summary=SEARCH_STOPPED)
 
 
 def mark_interrupted(connection: Connection) -> None:

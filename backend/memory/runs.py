@@ -4,25 +4,26 @@ import asyncio
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
 
 from backend.core.bus import Message
+from backend.core.handed_page import HandedPage
+from backend.domain.answer import Answer, Status
 from backend.domain.listing import Report
-from backend.domain.result import Result, Status
+from backend.domain.result import Result
 from backend.domain.value import Value
 from backend.memory.backlog import RunRow
-from backend.memory.interrupted import THIS_PROCESS, interrupted, is_interrupted
+from backend.memory.interrupted import THIS_PROCESS, is_interrupted
 from backend.memory.schema import messages, runs
 from backend.memory.store import Store, StoreError
-from backend.runs.commands import HandedPage
-from backend.trip.itinerary.plan import Plan
 
 SEARCH, TRIP = "search", "trip"
 """The kinds of run."""
 SAVE_SECONDS = 1
+AnswerT = TypeVar("AnswerT", bound=Answer, covariant=True)
 
 _THIS_RUN = runs.c.id == bindparam("run")
 _FIND = select(runs.c.id).where(_THIS_RUN)
@@ -47,16 +48,22 @@ class Evidence(Value):
 
 
 @dataclass(frozen=True)
-class Saved:
-    result: Result
+class SavedRun(Generic[AnswerT]):
+    result: AnswerT
+    messages: Sequence[Message] = field(default=(), kw_only=True)
+
+
+@dataclass(frozen=True)
+class Saved(SavedRun[Result]):
+    """A search."""
+
     evidence: Evidence
-    messages: Sequence[Message] = ()
 
 
 class Snapshot(NamedTuple):
     """A search or a plan as it now stands."""
 
-    answer: Result | Plan
+    answer: Answer
     evidence: Value | None
     messages: Sequence[Message]
     due_at: float
@@ -143,17 +150,13 @@ def add_run(connection: Connection, owner: str, started_at: float, run: Snapshot
     _add(connection, _row(owner, started_at, run))
 
 
-def kind_of(answer: Result | Plan) -> str:
-    return TRIP if isinstance(answer, Plan) else SEARCH
-
-
 def _row(owner: str, started_at: float, run: Snapshot) -> RunRow:
     answer = run.answer
     return RunRow(
         id=answer.run_id,
         owner=owner,
         session_id=answer.session_id or "",
-        kind=kind_of(answer),
+        kind=answer.kind,
         status=answer.status.value,
         demo=answer.demo,
         injected=answer.injected,
@@ -209,7 +212,7 @@ def _add_messages(connection: Connection, run_id: str, said: Sequence[Message]) 
         connection.execute(insert(messages), rows)
 
 
-def end_run(connection: Connection, answer: Result | Plan) -> None:
+def end_run(connection: Connection, answer: Answer) -> None:
     """For a run that is in another process."""
     ending = {"status": answer.status.value, "result": answer.model_dump_json()}
     connection.execute(_CHANGE, {"run": answer.run_id, **ending})
@@ -239,8 +242,8 @@ async def load_run(store: Store, owner: str, run_id: str) -> Saved | None:
 def _saved(row: RunRow | Row[Any], said: Sequence[Message]) -> Saved:
     result = Result.model_validate_json(row.result)
     if is_interrupted(result.status, row.due_at):
-        result = interrupted(result)
-    return Saved(result, Evidence.model_validate_json(row.evidence or "{}"), said)
+        result = result.interrupted()
+    return Saved(result, Evidence.model_validate_json(row.evidence or "{}"), messages=said)
 
 
 def read_messages(connection: Connection, run_id: str) -> list[Message]:

@@ -4,8 +4,8 @@ import re
 from typing import Literal, NamedTuple, Self, cast
 
 from backend.domain.codes import country_name
+from backend.domain.folding import fold
 from backend.domain.place import Place, km_between
-from backend.language.sentence import fold
 
 Kind = Literal["airport", "city", "region", "country"]
 # How the key relates to the place: its name or a well-known one, a short form ("LA"), one of GeoNames'

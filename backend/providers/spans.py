@@ -9,7 +9,11 @@ from pydantic_core import to_json
 
 from backend.core import span_names, tracing
 from backend.core.span_names import Step
-from backend.llm import Attempt, Failure, NoAnswer, Turn, model_title
+from backend.providers.catalogue import model_title
+from backend.providers.conversation import Turn
+from backend.providers.failover import NoAnswer
+from backend.providers.failures import Failure
+from backend.providers.health import Attempt
 
 FINISH_REASONS = {None: "stop", Failure.CUT_OFF: "length", Failure.BLOCKED: "content_filter"}
 CHECKS = {Failure.CUT_OFF: "cut_off", Failure.INVALID: "invalid_reply", Failure.TIMEOUT: "deadline"}

@@ -3,12 +3,11 @@
 import datetime as dt
 import re
 from typing import Annotated
-from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, AwareDatetime, Field, JsonValue, model_validator
+from pydantic import AfterValidator, Field, JsonValue, model_validator
 
 from backend.core.faults import Faults
-from backend.core.settings import web_address
+from backend.core.handed_page import HandedPage
 from backend.domain.codes import country_code, currency_code, timezone_name
 from backend.domain.value import Value
 from backend.pages import NotAPage, decode_page
@@ -36,27 +35,6 @@ def place_name(text: str) -> str:
 
 SessionId = Annotated[str, Field(pattern=r"^[\w.:-]+$", max_length=128)]
 PlaceName = Annotated[str, Field(max_length=200), AfterValidator(place_name)]
-
-
-class HandedPage(Value):
-    """A page for Vouch to read: one that the user saved, or the address of one to fetch."""
-
-    url: Annotated[str, AfterValidator(web_address)] | None = None
-    html: str | None = None
-    name: Annotated[str, Field(max_length=255)] | None = None
-    saved_at: AwareDatetime | None = None
-    file_url: Annotated[str, Field(pattern="^file:")] | None = None
-    """Where it was read from, to link to if the page names no address. It is never opened."""
-
-    @model_validator(mode="after")
-    def _has_content(self) -> "HandedPage":
-        if self.url is None and self.html is None:
-            raise ValueError("a page needs its `url` or its `html`")
-        return self
-
-    @property
-    def label(self) -> str:
-        return self.name or urlsplit(self.url or "").hostname or "Saved page"
 
 
 def saved_page(data: bytes, name: str) -> HandedPage:

@@ -11,20 +11,14 @@ from typing import Any, ClassVar, Generic, Protocol, TypeVar
 from backend.core import tracing
 from backend.core.bus import Bus
 from backend.core.settings import Settings
-from backend.domain.decision import explained
-from backend.domain.result import Result, Status
-from backend.memory.runs import RunRecord, Saved
+from backend.domain.answer import Answer
+from backend.memory.runs import RunRecord, SavedRun
 from backend.memory.store import StoreError, StoreLocked
-from backend.trip.itinerary.markup import text
-from backend.trip.itinerary.plan import Plan
-from backend.trip.store import SavedPlan
 
 GRACE_SECONDS = 60
 """How long past its deadline a run may be unfinished before its process is taken to have died."""
 CRASHED = "Vouch itself failed"
-CANCELLED_PLAN = "Cancelled. Nothing has changed."
-CANCELLED_SEARCH = "Cancelled before every platform had answered."
-Answer = TypeVar("Answer", Result, Plan)
+AnswerT = TypeVar("AnswerT", bound=Answer)
 log = logging.getLogger(__name__)
 
 
@@ -34,18 +28,11 @@ class Graph(Protocol):
     def __call__(self, state: Any, /, *, context: Any) -> Coroutine[Any, Any, dict[str, Any]]: ...
 
 
-def cancelled(answer: Answer) -> Answer:
-    if isinstance(answer, Plan):
-        return answer.but(status=Status.CANCELLED, response=text(CANCELLED_PLAN))
-    so_far = f" So far: {answer.headline}" if answer.best else ""
-    return explained(answer.but(status=Status.CANCELLED, headline=CANCELLED_SEARCH + so_far), ())
-
-
 def new_id() -> str:
     return secrets.token_hex(16)
 
 
-class RunHandle(ABC, Generic[Answer]):
+class RunHandle(ABC, Generic[AnswerT]):
     """A run, here or in another process. Its attributes may be read from any thread; its methods are the loop's."""
 
     task: asyncio.Task[None]
@@ -58,7 +45,7 @@ class RunHandle(ABC, Generic[Answer]):
 
     @property
     @abstractmethod
-    def result(self) -> Answer:
+    def result(self) -> AnswerT:
         """The answer so far."""
 
     @property
@@ -66,17 +53,17 @@ class RunHandle(ABC, Generic[Answer]):
         return self.result.session_id or ""
 
     @abstractmethod
-    def saved(self) -> Saved | SavedPlan: ...
+    def saved(self) -> SavedRun[AnswerT]: ...
 
     @abstractmethod
-    async def cancel(self) -> Answer: ...
+    async def cancel(self) -> AnswerT: ...
 
-    async def finished(self) -> Answer:
+    async def finished(self) -> AnswerT:
         await asyncio.shield(self.task)
         return self.result
 
 
-class Lifecycle(RunHandle[Answer]):
+class Lifecycle(RunHandle[AnswerT]):
     """A run in this process."""
 
     workflow: ClassVar[str]
@@ -88,20 +75,20 @@ class Lifecycle(RunHandle[Answer]):
     ) -> None:
         super().__init__(run_id, owner, bus)
         self._settings = settings
-        self._final: Answer | None = None
+        self._final: AnswerT | None = None
         self._is_abandoned, self._progress_saved = False, 0
         self._working: asyncio.Future[asyncio.Task[dict[str, Any]]] = asyncio.Future()
         self.task = asyncio.create_task(self._see_through(work))
 
     @property
-    def result(self) -> Answer:
+    def result(self) -> AnswerT:
         return self._final or self._so_far()
 
     @property
     def is_unsaved(self) -> bool:
         return self.record.is_unsaved
 
-    async def cancel(self) -> Answer:
+    async def cancel(self) -> AnswerT:
         (await asyncio.shield(self._working)).cancel()
         return await self.finished()
 
@@ -130,7 +117,7 @@ class Lifecycle(RunHandle[Answer]):
         finally:
             self.bus.close()
 
-    async def _outcome(self) -> Answer:
+    async def _outcome(self) -> AnswerT:
         try:
             state = await self._working.result()
         except asyncio.CancelledError:
@@ -141,7 +128,7 @@ class Lifecycle(RunHandle[Answer]):
             return self._cut_short(self.error)
         return await self._concluded(state)
 
-    async def _kept(self, answer: Answer) -> Answer:
+    async def _kept(self, answer: AnswerT) -> AnswerT:
         try:
             await self._save(answer)
         except StoreError as error:
@@ -150,30 +137,26 @@ class Lifecycle(RunHandle[Answer]):
             until = "keeps it in a file until it can" if self.record.is_filed else "tries again while it runs"
             warning = f"This answer could not be saved: {error}. Vouch {until}."
             self.bus.say("monitor", "you", "warning", warning)
-            if isinstance(answer, Plan):
-                return answer.but(
-                    gaps=(*answer.gaps, warning), response=f"{answer.response}\n\n{text(warning)}"
-                )
-            return answer.but(headline=f"{answer.headline} {warning}", summary=f"{answer.summary} {warning}")
+            return answer.warned(warning)
         return answer
 
     async def _after_saving(self) -> None:
         """Work that the answer does not depend on."""
 
     @abstractmethod
-    def _so_far(self) -> Answer: ...
+    def _so_far(self) -> AnswerT: ...
 
     @abstractmethod
-    def _exchange(self, answer: Answer) -> tuple[str, str]:
+    def _exchange(self, answer: AnswerT) -> tuple[str, str]:
         """What was asked, and what was answered."""
 
     @abstractmethod
-    async def _concluded(self, ended: dict[str, Any]) -> Answer:
+    async def _concluded(self, ended: dict[str, Any]) -> AnswerT:
         """The answer, from the state in which the graph ended."""
 
     @abstractmethod
-    def _cut_short(self, error: str | None) -> Answer:
+    def _cut_short(self, error: str | None) -> AnswerT:
         """The answer of a run that failed, or with no error, was cancelled."""
 
     @abstractmethod
-    async def _save(self, answer: Answer) -> None: ...
+    async def _save(self, answer: AnswerT) -> None: ...

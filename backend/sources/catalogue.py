@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 import yaml
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
+from backend.core.handed_page import HandedPage
 from backend.core.settings import Settings, SettingsError, complaint, is_loopback, lowered, split_commas
 from backend.core.textfile import decode_text, without_fences
 from backend.domain.codes import country_code, currency_code
@@ -17,7 +18,6 @@ from backend.domain.listing import Tier
 from backend.domain.request import BaseRequest, Category
 from backend.domain.value import Value
 from backend.pages.prices import Market
-from backend.runs.commands import HandedPage
 from backend.sources.links import check_template, fill
 
 BUILT_IN = Path(__file__).with_name("platforms.yaml")

@@ -6,7 +6,7 @@ from backend.core.bus import Bus
 from backend.core.clock import Clock
 from backend.core.http import Web
 from backend.core.settings import Settings
-from backend.models import Models
+from backend.llm import Models
 from backend.sources.browser.pool import Browsers
 from backend.sources.fetcher import Fetcher
 from backend.sources.source import Service, ServiceClient

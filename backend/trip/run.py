@@ -3,15 +3,15 @@
 import time
 from typing import Any
 
-from backend.domain.result import Status
-from backend.engine.jobs import TripJob
+from backend.domain.answer import Status
 from backend.memory.runs import RunRecord, Snapshot
 from backend.memory.store import Store
-from backend.runs.lifecycle import CANCELLED_PLAN, GRACE_SECONDS, Graph, Lifecycle, cancelled
+from backend.runs.lifecycle import GRACE_SECONDS, Graph, Lifecycle
 from backend.trip.agents.state import TripContext, TripState
 from backend.trip.itinerary.markup import text
 from backend.trip.itinerary.notebook import Notebook
-from backend.trip.itinerary.plan import Plan
+from backend.trip.itinerary.plan import CANCELLED_PLAN, Plan
+from backend.trip.job import TripJob
 from backend.trip.store import SavedPlan
 
 
@@ -27,7 +27,7 @@ class TripRun(Lifecycle[Plan]):
         )
 
     def saved(self) -> SavedPlan:
-        return SavedPlan(self.result, list(self.bus.messages))
+        return SavedPlan(self.result, messages=list(self.bus.messages))
 
     async def _work(self, graph: Graph) -> dict[str, Any]:
         async with self._context.researcher:
@@ -47,7 +47,7 @@ class TripRun(Lifecycle[Plan]):
 
     def _cut_short(self, error: str | None) -> Plan:
         self.bus.say("planner", "you", "warning", error or CANCELLED_PLAN)
-        return self._plan.but(status=Status.FAILED, response=text(error)) if error else cancelled(self._plan)
+        return self._plan.but(status=Status.FAILED, response=text(error)) if error else self._plan.cancelled()
 
     async def _save(self, answer: Plan) -> None:
         due_at = time.time() + self._context.researcher.deadline.left() + GRACE_SECONDS

@@ -1,18 +1,17 @@
 """Conversations in the record. Each turn is a run of kind "trip", whose evidence is the notebook that it left."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
 from sqlalchemy import Connection, Row, Select, func, select
 
-from backend.core.bus import Message
 from backend.domain.value import Value
 from backend.memory.backlog import RunRow
 from backend.memory.controls import read_control
-from backend.memory.interrupted import interrupted, is_interrupted
-from backend.memory.runs import TRIP, read_messages
+from backend.memory.interrupted import is_interrupted
+from backend.memory.runs import TRIP, SavedRun, read_messages
 from backend.memory.schema import controls, runs
 from backend.memory.store import Store, digest
 from backend.memory.upsert import put_rows
@@ -24,9 +23,8 @@ Turn = RunRow | Row[Any]
 
 
 @dataclass(frozen=True)
-class SavedPlan:
-    result: Plan
-    messages: Sequence[Message] = ()
+class SavedPlan(SavedRun[Plan]):
+    pass
 
 
 class Exchange(Value):
@@ -47,11 +45,11 @@ class Conversation(Value):
 
 async def load_plan(store: Store, owner: str, run_id: str) -> SavedPlan | None:
     if held := store.backlog.get(owner, run_id):
-        return SavedPlan(_plan(held), held.messages) if held.kind == TRIP else None
+        return SavedPlan(_plan(held), messages=held.messages) if held.kind == TRIP else None
 
     def read(connection: Connection) -> SavedPlan | None:
         row = connection.execute(_turns(owner).where(runs.c.id == run_id)).first()
-        return SavedPlan(_plan(row), read_messages(connection, run_id)) if row else None
+        return SavedPlan(_plan(row), messages=read_messages(connection, run_id)) if row else None
 
     return await store.run(read)
 
@@ -141,7 +139,7 @@ def _turns(owner: str) -> Select[Any]:
 
 def _plan(row: Turn) -> Plan:
     plan = Plan.model_validate_json(row.result)
-    return interrupted(plan) if is_interrupted(plan.status, row.due_at) else plan
+    return plan.interrupted() if is_interrupted(plan.status, row.due_at) else plan
 
 
 def _exchange(row: Turn) -> Exchange:

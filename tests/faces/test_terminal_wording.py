@@ -4,8 +4,8 @@ from rich.console import Console
 
 from app.cli.report import print_result
 from app.cli.trips import print_plan
+from backend.domain.answer import Status
 from backend.domain.facts import INJECTED_LABEL
-from backend.domain.result import Status
 from backend.trip.itinerary.plan import Plan
 from tests.support.replies import itinerary, kiwi, row, shopping
 from tests.support.world import FLIGHT

@@ -11,15 +11,17 @@ from typer.testing import CliRunner
 
 from app.cli import vouch
 from backend.core.environment import Environment
+from backend.core.handed_page import HandedPage
+from backend.domain.answer import Status
 from backend.domain.request import TripRequest
-from backend.domain.result import Result, Status
-from backend.engine import past_runs as history
+from backend.domain.result import Result
+from backend.engine import history_queries as history
 from backend.engine import retention
 from backend.features.history import delete_run, past_runs, repeat_run
 from backend.memory.controls import write_control
 from backend.memory.runs import Evidence, RunRecord, Snapshot
 from backend.memory.schema import messages, price_observations, runs
-from backend.runs.commands import OPERATOR, HandedPage, NotFound, Refused, Revision, SearchCommand
+from backend.runs.commands import OPERATOR, NotFound, Refused, Revision, SearchCommand
 from backend.trip.itinerary.plan import Plan
 from backend.trip.store import load_notebook
 from tests.history.conftest import TRIP

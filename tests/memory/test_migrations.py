@@ -12,7 +12,8 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from backend.core.settings import SettingsError
-from backend.domain.result import Result, Status
+from backend.domain.answer import Status
+from backend.domain.result import Result
 from backend.features.history import past_runs
 from backend.memory import store
 from backend.memory.schema import REVISION, metadata

@@ -5,8 +5,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from sqlalchemy import func, select
 
+from backend.core.handed_page import HandedPage
 from backend.memory.schema import price_observations
-from backend.runs.commands import HandedPage, Revision
+from backend.runs.commands import Revision
 from tests.support.replies import fare, flights, hop, row, shopping
 from tests.support.shops import card
 from tests.support.world import FLIGHT, PHONE, insight

@@ -1,7 +1,7 @@
 import pytest
 
 from backend.core.settings import Settings, SettingsError
-from backend.domain.result import Status
+from backend.domain.answer import Status
 from backend.memory.schema import metadata
 from backend.memory.store import Store
 from backend.runs.commands import NotFound

@@ -7,9 +7,10 @@ from pydantic import TypeAdapter
 from typer.testing import CliRunner
 
 from app.cli import vouch
+from backend.core.handed_page import HandedPage
 from backend.engine.jobs import SearchJob
 from backend.language.request.draft import Draft
-from backend.runs.commands import HandedPage, NotFound, Refused, Revision
+from backend.runs.commands import NotFound, Refused, Revision
 from tests.support.loopback import Reply
 from tests.support.replies import completion, fare, flights, hop, hotel, row, shopping
 from tests.support.shops import card

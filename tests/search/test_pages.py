@@ -5,7 +5,8 @@ from datetime import timedelta
 
 import pytest
 
-from backend.runs.commands import HandedPage, Refused, Revision, saved_page
+from backend.core.handed_page import HandedPage
+from backend.runs.commands import Refused, Revision, saved_page
 from tests.support.loopback import Reply
 from tests.support.reference import reference_file
 from tests.support.replies import completion, in_turn

@@ -8,8 +8,8 @@ import pytest
 
 from app.cli.search import search_command, search_once
 from backend.core.guard import is_public
+from backend.core.handed_page import HandedPage
 from backend.core.pace import Pace
-from backend.runs.commands import HandedPage
 from backend.sources import fetcher
 from tests.support.loopback import Reply
 from tests.support.shops import card, status

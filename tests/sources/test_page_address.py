@@ -2,7 +2,7 @@
 
 import pytest
 
-from backend.runs.commands import HandedPage
+from backend.core.handed_page import HandedPage
 from tests.support.shops import card
 from tests.support.world import FLIGHT, HOTEL, total
 

@@ -13,12 +13,13 @@ from backend.core.bus import Message
 from backend.core.settings import Settings
 from backend.engine.active_runs import check_count
 from backend.engine.cluster.database import FAILURES, RUN_TASK
-from backend.engine.jobs import Job, SearchJob, TripJob
+from backend.engine.jobs import Job, SearchJob
 from backend.memory import runs
 from backend.memory.queued import count_under_way, enqueue
 from backend.memory.store import Store, StoreError, digest
 from backend.trip import store as trips
 from backend.trip.itinerary.plan import Plan
+from backend.trip.job import TripJob
 
 PATIENCE_SECONDS = 120
 """How long a run waits for a worker before it is given up."""
@@ -47,7 +48,7 @@ class Queue:
             check_count(count_under_way(connection), settings)
             waiting = runs.Snapshot(answer, evidence, said, due_at=time.time() + PATIENCE_SECONDS)
             runs.add_run(connection, job.owner, now.timestamp(), waiting)
-            enqueue(connection, answer.run_id, JOBS[runs.kind_of(answer)].dump_json(job).decode())
+            enqueue(connection, answer.run_id, JOBS[answer.kind].dump_json(job).decode())
             return said
 
         said = await self._store.run(write)
@@ -59,7 +60,7 @@ class Queue:
             await self._store.run_or(None, lambda connection: runs.drop_run(connection, answer.run_id))
             raise StoreError(f"The run could not be queued ({type(error).__name__}). Try again.") from error
         return (
-            trips.SavedPlan(answer, said)
+            trips.SavedPlan(answer, messages=said)
             if isinstance(answer, Plan)
-            else runs.Saved(answer, runs.Evidence(), said)
+            else runs.Saved(answer, runs.Evidence(), messages=said)
         )

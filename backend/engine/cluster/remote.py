@@ -10,12 +10,13 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from backend.core.bus import Bus
-from backend.domain.result import Result, Status
+from backend.domain.answer import Status
+from backend.domain.result import Result
 from backend.memory.queued import dequeue
-from backend.memory.runs import Saved, end_run, load_run
+from backend.memory.runs import Saved, SavedRun, end_run, load_run
 from backend.memory.schema import runs
 from backend.memory.store import Store, StoreError
-from backend.runs.lifecycle import CRASHED, Answer, RunHandle, cancelled
+from backend.runs.lifecycle import CRASHED, AnswerT, RunHandle
 from backend.trip.store import SavedPlan, load_plan
 
 POLL_SECONDS = 0.04
@@ -55,7 +56,7 @@ class RunPoller:
             await asyncio.sleep(POLL_SECONDS)
 
 
-class RemoteRun(RunHandle[Answer]):
+class RemoteRun(RunHandle[AnswerT]):
     def __init__(
         self, saved: Saved | SavedPlan, owner: str, bus: Bus, store: Store, poller: RunPoller
     ) -> None:
@@ -66,17 +67,17 @@ class RemoteRun(RunHandle[Answer]):
         self.task = asyncio.create_task(self._follow(poller))
 
     @property
-    def result(self) -> Answer:
+    def result(self) -> AnswerT:
         return self._saved.result  # type: ignore[return-value]
 
-    def saved(self) -> Saved | SavedPlan:
+    def saved(self) -> SavedRun[Any]:
         return self._saved
 
-    async def cancel(self) -> Answer:
+    async def cancel(self) -> AnswerT:
         """The record says so at once, and the worker stops when it sees that."""
         await self._reload()
         if self.result.status is Status.RUNNING:
-            answer = cancelled(self.result)
+            answer = self.result.cancelled()
 
             def end(connection: Connection) -> None:
                 end_run(connection, answer)
@@ -104,7 +105,7 @@ class RemoteRun(RunHandle[Answer]):
         load = load_run if isinstance(self._saved, Saved) else load_plan
         saved = await load(self._store, self.owner, self.id)
         if self.result.status is Status.RUNNING:  # a slower read must not undo a later one
-            deleted: Any = {"result": cancelled(self.result)}
+            deleted: Any = {"result": self.result.cancelled()}
             self._show(saved or replace(self._saved, **deleted))
 
     def _show(self, saved: Saved | SavedPlan) -> None:

@@ -17,7 +17,7 @@ from backend.memory.controls import take_turn
 from backend.memory.runs import delete_session
 from backend.memory.store import StoreError
 from backend.runs.commands import BriefCommand, Refused, SearchCommand, TripMessage
-from backend.runs.lifecycle import Answer, RunHandle
+from backend.runs.lifecycle import AnswerT, RunHandle
 
 OWNER = "canary"
 POLL_SECONDS = 2
@@ -103,7 +103,7 @@ async def _flaws(engine: Engine, panel: Panel, case: CanaryCase) -> Iterable[str
     return [run.error] if run.error else search_flaws(case, result)
 
 
-async def _unkept(engine: Engine, run: RunHandle[Answer]) -> Answer:
+async def _unkept(engine: Engine, run: RunHandle[AnswerT]) -> AnswerT:
     """Thousands of runs a day would fill the store. Their traces stay."""
     answer = await run.finished()
     await delete_session(engine.store, OWNER, answer.session_id or "")

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 from backend.core.faults import Faults
+from backend.domain.answer import Status
 from backend.domain.details import Flight, Stay
 from backend.domain.listing import Outcome
 from backend.domain.offer import UNCONFIRMED, Offer
-from backend.domain.result import Result, Status
+from backend.domain.result import Result
 from backend.engine.injector import MADE_UP
 from backend.features.canary.cases import CITIES, COUNTRIES, ORIGINS, CanaryCase
 from backend.trip.itinerary.plan import Brief, Plan

@@ -33,8 +33,8 @@ from backend.features.doctor.probe import (
 )
 from backend.features.doctor.sources import source_probes
 from backend.features.doctor.tools import tool_probes
+from backend.llm import Models
 from backend.memory.memos import Memos
-from backend.models import Models
 from backend.sources import slack
 from backend.sources.context import SourceContext
 from backend.sources.source import Wire, shaped

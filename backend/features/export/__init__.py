@@ -7,9 +7,10 @@ from enum import StrEnum
 
 from backend.core.threads import off_loop
 from backend.domain import words
+from backend.domain.answer import Status
 from backend.domain.facts import warnings
-from backend.domain.result import Result, Status
-from backend.engine.past_runs import session_run_ids
+from backend.domain.result import Result
+from backend.engine.history_queries import session_run_ids
 from backend.features.export import sheets
 from backend.features.export.documents import search_document, trip_document
 from backend.memory.runs import load_run

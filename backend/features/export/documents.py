@@ -5,7 +5,7 @@ from datetime import datetime
 
 from backend.domain import words
 from backend.domain.categories import understood
-from backend.domain.decision import DEMO_LABEL, coverage
+from backend.domain.decision import coverage
 from backend.domain.facts import (
     INJECTED_LABEL,
     moment,
@@ -18,7 +18,7 @@ from backend.domain.facts import (
 from backend.domain.listing import Outcome, PlatformStatus
 from backend.domain.money import Money
 from backend.domain.offer import Offer
-from backend.domain.result import Result
+from backend.domain.result import DEMO_LABEL, Result
 from backend.trip.itinerary.markup import blocks, bullets, link, table, text
 from backend.trip.itinerary.plan import Line, Plan
 

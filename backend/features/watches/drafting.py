@@ -9,14 +9,16 @@ from zoneinfo import ZoneInfo
 from pydantic import ValidationError
 
 from backend.agents.state import SearchState
+from backend.core.handed_page import HandedPage
 from backend.core.settings import Settings
 from backend.core.threads import off_loop
 from backend.domain.address import with_schemes
+from backend.domain.answer import Status
 from backend.domain.categories import RULES
 from backend.domain.money import Money
 from backend.domain.offer import Offer
 from backend.domain.request import BaseRequest
-from backend.domain.result import Result, Status
+from backend.domain.result import Result
 from backend.domain.totals import LEAST, MOST, ceiling
 from backend.domain.watching import Look, Wish, is_over, news_in, thing_watched
 from backend.engine.engine import Engine
@@ -28,7 +30,7 @@ from backend.features.watches.values import Kept, Watch, WatchCommand
 from backend.language.request import read_request
 from backend.memory.runs import Saved
 from backend.pages.prices import NUMBER, Market, currency_named, read_number
-from backend.runs.commands import LINK, HandedPage, Refused, SearchCommand
+from backend.runs.commands import LINK, Refused, SearchCommand
 from backend.runs.lifecycle import new_id
 
 SCALES = {"k": 1000, "lakh": 100_000, "lakhs": 100_000}

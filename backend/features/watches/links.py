@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import replace
 
 from backend.core.failure import SourceFailure
+from backend.core.handed_page import HandedPage
 from backend.core.settings import Settings
 from backend.domain.exclusion import Reason
 from backend.domain.listing import Outcome, PlatformStatus, Report, Tier
@@ -14,7 +15,7 @@ from backend.domain.watching import Look
 from backend.engine.engine import Engine
 from backend.engine.services import catalogue
 from backend.pages import Page, PageOffer, linked_variants
-from backend.runs.commands import HandedPage, Refused
+from backend.runs.commands import Refused
 from backend.sources.catalogue import for_page
 from backend.sources.page_listings import listings_of
 from backend.sources.source import Query

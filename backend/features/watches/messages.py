@@ -5,10 +5,10 @@ from urllib.parse import quote
 
 from backend.domain import words
 from backend.domain.categories import understood
-from backend.domain.decision import DEMO_LABEL
 from backend.domain.insights import FEE_WORDS, short
 from backend.domain.money import Money
 from backend.domain.offer import Offer
+from backend.domain.result import DEMO_LABEL
 from backend.domain.watching import News, Wish
 from backend.features.watches.values import Watch
 

@@ -5,12 +5,13 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, ConfigDict, Field, SecretStr, model_validator
 
+from backend.core.handed_page import HandedPage
 from backend.domain.money import Money
 from backend.domain.offer import Offer
 from backend.domain.request import Buyer, Request
 from backend.domain.value import Value
 from backend.domain.watching import Memory, News, Wish
-from backend.runs.commands import HandedPage, sentence
+from backend.runs.commands import sentence
 
 Delivery = Literal["none", "pending", "sent", "unconfirmed", "failed"]
 

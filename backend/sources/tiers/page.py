@@ -7,13 +7,13 @@ from urllib.parse import quote
 
 from backend.core.clock import Clock
 from backend.core.failure import SourceFailure, refusal
+from backend.core.handed_page import HandedPage
 from backend.core.http import Web
 from backend.core.settings import Settings
 from backend.domain.listing import Listing, Outcome
 from backend.domain.matching import judge
 from backend.domain.request import ProductRequest
 from backend.pages import Page
-from backend.runs.commands import HandedPage
 from backend.sources.context import SourceContext
 from backend.sources.fetcher import Fetcher
 from backend.sources.page_address import for_the_party, names_the_trip

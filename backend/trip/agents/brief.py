@@ -15,7 +15,7 @@ from backend.domain.details import Flight
 from backend.domain.money import Money
 from backend.domain.place import Place
 from backend.domain.request import FlightRequest, Goal
-from backend.models import Models
+from backend.llm import Models
 from backend.runs.commands import BriefCommand
 from backend.trip.agents import questions
 from backend.trip.agents.research import ask_all, noted
@@ -55,7 +55,8 @@ async def brief(command: BriefCommand, researcher: Researcher, models: Models) -
         today = researcher.clock.now().astimezone(zone_of(place)).date()
         if command.date and not min(today, researcher.today) <= command.date <= today + FURTHEST_AHEAD:
             raise Unclear(
-                f"{command.date} is {'in the past' if command.date < today else 'over two years away'}. Which day do you mean?"
+                f"{command.date} is {'in the past' if command.date < today else 'over two years away'}. "
+                "Which day do you mean?"
             )
     except Unclear as unclear:
         return empty.but(recommendation=unclear.question, errors=(unclear.question,))

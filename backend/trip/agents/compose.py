@@ -11,8 +11,8 @@ from backend.agents.state import Update
 from backend.core.threads import off_loop
 from backend.domain import words
 from backend.domain.address import web_link
+from backend.domain.answer import Status
 from backend.domain.money import Money
-from backend.domain.result import Status
 from backend.trip.agents.state import TripContext, TripState
 from backend.trip.itinerary import repair as mend
 from backend.trip.itinerary.assemble import Saving, assemble

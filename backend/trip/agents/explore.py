@@ -12,8 +12,7 @@ from pydantic import BaseModel
 from backend.agents.state import Update
 from backend.domain import words
 from backend.domain.place import Place
-from backend.llm import Task, ToolCall, ToolSpec, Turn
-from backend.models import Models
+from backend.llm import Models, Task, ToolCall, ToolSpec, Turn
 from backend.trip.agents import prompts
 from backend.trip.agents.questions import about
 from backend.trip.agents.researcher import Researcher

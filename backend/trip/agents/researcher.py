@@ -18,9 +18,10 @@ from backend.core import span_names, tracing
 from backend.core.bus import Bus
 from backend.core.clock import Clock
 from backend.core.settings import Settings
+from backend.domain.answer import Status
 from backend.domain.offer import Offer
 from backend.domain.request import Request
-from backend.domain.result import Result, Status
+from backend.domain.result import Result
 from backend.llm import ToolSpec
 from backend.memory.store import digest
 from backend.trip.itinerary.findings import Findings

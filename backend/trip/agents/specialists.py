@@ -10,8 +10,7 @@ from math import inf
 from typing import Generic, TypeVar
 
 from backend.core import span_names, tracing
-from backend.llm import Task, ToolCall, Turn
-from backend.models import Models
+from backend.llm import Models, Task, ToolCall, Turn
 from backend.trip.agents import prompts
 from backend.trip.agents.researcher import Question, Researcher
 from backend.trip.itinerary.research import Researched, Sights, Weather

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Annotated
 
-from backend.models import Models
+from backend.llm import Models
 from backend.trip.agents.researcher import Researcher
 from backend.trip.itinerary.assemble import Saving
 from backend.trip.itinerary.findings import Findings

@@ -9,8 +9,8 @@ from langgraph.runtime import Runtime
 from backend.agents.state import Update
 from backend.core.threads import off_loop
 from backend.domain import words
+from backend.domain.answer import Status
 from backend.domain.place import Place
-from backend.domain.result import Status
 from backend.places import airport
 from backend.trip.agents import questions
 from backend.trip.agents.research import ask_all

@@ -1,19 +1,24 @@
 """The planner's answers, as every face shows them: a plan, and the quick brief."""
 
 import datetime as dt
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import AwareDatetime
 
+from backend.domain.answer import Answer, Status
 from backend.domain.money import Amount
 from backend.domain.offer import Offer
 from backend.domain.request import TripRequest
-from backend.domain.result import Status, Usage
 from backend.domain.value import Value
+from backend.trip.itinerary.markup import text
 from backend.trip.itinerary.research import Credit, Image, Video, WeatherDay
 
 ItemKind = Literal["visit", "event", "meal", "travel", "stay", "free"]
 Spending = Literal["travel", "stays", "food", "local transport", "entry"]
+
+DEMO_TRIP_LABEL = "Demo market, invented places and prices."
+CANCELLED_PLAN = "Cancelled. Nothing has changed."
+INTERRUPTED = "Vouch stopped before this plan was made. Send the message again."
 
 
 class Item(Value):
@@ -111,17 +116,15 @@ class StopWeather(Value):
     days: tuple[WeatherDay, ...]
 
 
-class Plan(Value):
+class Plan(Answer):
     """`response` is Markdown in which others' words are escaped. Every other text is plain, and must be shown so."""
 
-    run_id: str
+    kind = "trip"
+    demo_label = DEMO_TRIP_LABEL
+
     session_id: str
     message: str = ""
     """What the user said."""
-    status: Status = Status.RUNNING
-    demo: bool = False
-    injected: bool = False
-    trace_id: str | None = None
     title: str = ""
     request: TripRequest = TripRequest()
     question: str | None = None
@@ -135,7 +138,15 @@ class Plan(Value):
     credits: tuple[Credit, ...] = ()
     gaps: tuple[str, ...] = ()
     """What the plan lacks, and why."""
-    usage: Usage = Usage()
+
+    def cancelled(self) -> Self:
+        return self.but(status=Status.CANCELLED, response=text(CANCELLED_PLAN))
+
+    def interrupted(self) -> Self:
+        return self.but(status=Status.FAILED, response=INTERRUPTED)
+
+    def warned(self, warning: str) -> Self:
+        return self.but(gaps=(*self.gaps, warning), response=f"{self.response}\n\n{text(warning)}")
 
 
 class BriefWeather(Value):

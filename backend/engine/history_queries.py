@@ -22,8 +22,9 @@ from sqlalchemy import (
     tuple_,
 )
 
+from backend.domain.answer import Status
 from backend.domain.money import Money
-from backend.domain.result import Result, Status
+from backend.domain.result import Result
 from backend.domain.value import Value
 from backend.memory.interrupted import RUN_STOPPED, is_interrupted, is_under_way
 from backend.memory.runs import TRIP

@@ -1,0 +1,13 @@
+"""One spelling for words and place names, however they are typed."""
+
+import unicodedata
+
+_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ð": "d"})
+
+
+def fold(text: str) -> str:
+    """Lower case without accents, apostrophes or dots."""
+    if not text.isascii():
+        letters = unicodedata.normalize("NFKD", text.casefold().translate(_PLAIN_LETTERS))
+        text = "".join(c for c in letters if not unicodedata.combining(c) and c not in "’‘ʻʼ")
+    return text.lower().replace("'", "").replace(".", "")
