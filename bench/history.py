@@ -50,10 +50,10 @@ async def main(count: int) -> None:
         variables = {"VOUCH_OFFLINE": "true", "VOUCH_DATA_DIR": folder, "VOUCH_ENV_DIR": folder}
         async with Engine(Environment(variables)) as engine:
             result = await (
-                await engine.search(SearchCommand(query="Google Pixel 8 128GB", demo=True))
+                await engine.handle(SearchCommand(query="Google Pixel 8 128GB", demo=True))
             ).finished()
             plan = await (
-                await engine.chat(TripMessage(message="10 days in Japan in October from Delhi", demo=True))
+                await engine.handle(TripMessage(message="10 days in Japan in October from Delhi", demo=True))
             ).finished()
             for name, answer in (("search", result), ("trip", plan)):
                 for kind in formats_for(answer):

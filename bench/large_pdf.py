@@ -18,7 +18,7 @@ async def demo_search() -> Result:
     with tempfile.TemporaryDirectory() as folder:
         variables = {"VOUCH_OFFLINE": "true", "VOUCH_DATA_DIR": folder, "VOUCH_ENV_DIR": folder}
         async with Engine(Environment(variables)) as engine:
-            return await (await engine.search(SearchCommand(query="iPhone 15 128GB", demo=True))).finished()
+            return await (await engine.handle(SearchCommand(query="iPhone 15 128GB", demo=True))).finished()
 
 
 def peak_megabytes() -> int:

@@ -119,11 +119,13 @@ async def loop() -> None:
         await engine.warm()
         gc.freeze()
         for name, start in (
-            ("flights", lambda: engine.search(SearchCommand(query=next(QUERIES)))),
-            ("shops' pages", lambda: engine.search(SearchCommand(query=PHONE, demo=True, refresh=True))),
+            ("flights", lambda: engine.handle(SearchCommand(query=next(QUERIES)))),
+            ("shops' pages", lambda: engine.handle(SearchCommand(query=PHONE, demo=True, refresh=True))),
             (
                 "a plan",
-                lambda: engine.chat(TripMessage(message="10 days in Japan in October from Delhi", demo=True)),
+                lambda: engine.handle(
+                    TripMessage(message="10 days in Japan in October from Delhi", demo=True)
+                ),
             ),
         ):
             longest = []

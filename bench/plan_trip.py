@@ -48,7 +48,7 @@ def paced(name: str, handler: Handler) -> Handler:
 
 async def timed(engine: Engine, message: str) -> float:
     started = time.perf_counter()
-    plan = await (await engine.chat(TripMessage(message=message, demo=True))).finished()
+    plan = await (await engine.handle(TripMessage(message=message, demo=True))).finished()
     if plan.status != "complete":
         raise SystemExit(f"{message}: {plan.status}. {plan.question or plan.gaps}")
     return time.perf_counter() - started

@@ -60,7 +60,7 @@ async def fill(world: World, hook: Loopback) -> None:
     await world.search("under $500", session_id=first.session_id)
 
     trip = TripMessage(message="Plan 2 days in Lisbon from Dublin starting 10 July 2027 for 2", demo=True)
-    await (await engine.chat(trip)).finished()
+    await (await engine.handle(trip)).finished()
     await save_panel(engine.store, Panel(mix=PRESETS["Latency Spike"]))
     await world.restart()
 

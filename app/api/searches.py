@@ -17,7 +17,7 @@ def search_routes(engine: Engine, demo: bool) -> APIRouter:
 
     async def start(command: SearchCommand) -> RunHandle[Result]:
         permitted(command.fault, engine.environment.settings(), demo)
-        return await engine.search(placed(command, demo))
+        return await engine.handle(placed(command, demo))
 
     @router.post("/api/search", response_model=Result)
     async def search(command: SearchCommand) -> Response:

@@ -16,7 +16,7 @@ def trip_routes(engine: Engine, demo: bool) -> APIRouter:
 
     async def start(command: TripMessage) -> RunHandle[Plan]:
         permitted(command.fault, engine.environment.settings(), demo)
-        return await engine.chat(placed(command, demo))
+        return await engine.handle(placed(command, demo))
 
     @router.post("/chat", response_model=Plan)
     async def chat(command: TripMessage) -> Response:

@@ -2,18 +2,21 @@
 
 import asyncio
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import typer
 
-from app.cli.search import search_command, search_once
+from app.cli.search import follow_search
 from app.cli.terminal import say
-from app.cli.trips import plan_turn, print_plan, trip_message
+from app.cli.trips import follow_plan, print_plan
+from app.problems import refusing_invalid
 from backend.core.threads import off_loop
+from backend.domain.answer import Kind
 from backend.engine.engine import Engine
-from backend.language.follow_up import begins_a_trip, plainly_asked
 from backend.memory.runs import last_in_session
-from backend.runs.commands import LONGEST_TEXT, OPERATOR, Refused
+from backend.runs.commands import OPERATOR, Refused, UserMessage
+from backend.runs.lifecycle import RunHandle
 
 GREETING = (
     'Search ("flight from Oslo to Rome next Friday") or plan ("5 days in Lisbon in May from London"), '
@@ -24,35 +27,33 @@ FAREWELLS = ("quit", "exit", "bye")
 
 @dataclass
 class Chat:
-    """A search and a trip are separate sessions. A line goes on with whichever was last, unless it begins the other."""
+    """A search and a trip are separate sessions, and the engine chooses which a line belongs to."""
 
     engine: Engine
     demo: bool
-    search_id: str | None = None
-    trip_id: str | None = None
-    is_searching: bool = False
+    sessions: dict[Kind, str] = field(default_factory=dict)
+    last: Kind | None = None
 
     async def resume(self, session_id: str) -> None:
-        self.is_searching = await last_in_session(self.engine.store, OPERATOR, session_id) is not None
-        self.search_id, self.trip_id = (session_id, None) if self.is_searching else (None, session_id)
+        self.last = "search" if await last_in_session(self.engine.store, OPERATOR, session_id) else "trip"
+        self.sessions[self.last] = session_id
 
     async def turn(self, line: str) -> None:
-        if self._is_search(line):
-            command = search_command(line, session_id=self.search_id, demo=self.demo)
-            result = await search_once(self.engine, command, as_json=False)
-            self.search_id, self.is_searching = result.session_id, True
+        with refusing_invalid():
+            message = UserMessage(
+                text=line,
+                search_session=self.sessions.get("search"),
+                trip_session=self.sessions.get("trip"),
+                last=self.last,
+                demo=self.demo,
+            )
+        run: RunHandle[Any] = await self.engine.handle(message)
+        self.last = kind = run.result.kind
+        self.sessions[kind] = run.session_id
+        if kind == "trip":
+            print_plan(await follow_plan(run))
         else:
-            plan = await plan_turn(self.engine, trip_message(line, self.trip_id, self.demo))
-            self.trip_id, self.is_searching = plan.session_id, False
-            print_plan(plan)
-
-    def _is_search(self, line: str) -> bool:
-        buyer, now = self.engine.environment.settings().buyer, self.engine.clock.now()
-        if self.is_searching:
-            return not begins_a_trip(line[:LONGEST_TEXT], buyer, now)
-        # To a planner, "cheaper hotel" is a change, so only a whole request interrupts one.
-        asked = plainly_asked(line[:LONGEST_TEXT], buyer, now, is_whole=self.trip_id is not None)
-        return asked not in (None, "trip")
+            await follow_search(run, self.engine, as_json=False)
 
 
 def converse(session_id: str | None, demo: bool) -> None:
@@ -61,9 +62,9 @@ def converse(session_id: str | None, demo: bool) -> None:
 
 async def _converse(session_id: str | None, demo: bool) -> None:
     async with Engine() as engine:
-        talk = Chat(engine, demo)
+        chat = Chat(engine, demo)
         if session_id:
-            await talk.resume(session_id)
+            await chat.resume(session_id)
         typer.echo(GREETING, err=True)
         while True:
             typer.echo("> ", nl=False, err=True)
@@ -72,8 +73,8 @@ async def _converse(session_id: str | None, demo: bool) -> None:
                 break
             try:
                 if line.strip():
-                    await talk.turn(line)
+                    await chat.turn(line)
             except Refused as refusal:
                 say(f"Error: {refusal}", err=True)
-    if last := talk.search_id if talk.is_searching else talk.trip_id:
-        typer.echo(f"\nTo go on later: chat --session {last}", err=True)
+    if chat.last:
+        typer.echo(f"\nTo go on later: chat --session {chat.sessions[chat.last]}", err=True)

@@ -17,6 +17,7 @@ from backend.core.bus import Message
 from backend.domain.result import Result
 from backend.engine.engine import Engine
 from backend.runs.commands import SearchCommand
+from backend.runs.lifecycle import RunHandle
 
 # The rest only repeat what the result is about to say.
 PROGRESS = frozenset({"request", "order", "report", "diagnosis", "warning", "remedy", "model", "browser"})
@@ -36,7 +37,10 @@ def run_search(
 
     async def once() -> int:
         async with Engine() as engine:
-            result = await search_once(engine, command, as_json)
+            # An address that the operator typed may be a private one.
+            typed = tuple(page.url for page in command.pages if page.url and page.html is None)
+            run = await engine.handle(command, settings=engine.environment.settings().but(typed_urls=typed))
+            result = await follow_search(run, engine, as_json)
         if not as_json:
             typer.echo(f'To answer or change it: search "..." --session {result.session_id}', err=True)
         return exits.status_of(result.status)
@@ -49,10 +53,8 @@ def search_command(text: str, pages: Sequence[str] = (), **options: Any) -> Sear
         return SearchCommand(query=text, pages=tuple(map(page_named, pages)), **options)
 
 
-async def search_once(engine: Engine, command: SearchCommand, as_json: bool) -> Result:
+async def follow_search(run: RunHandle[Result], engine: Engine, as_json: bool) -> Result:
     progress = Console(stderr=True, highlight=False)
-    typed = tuple(page.url for page in command.pages if page.url and page.html is None)
-    run = await engine.search(command, settings=engine.environment.settings().but(typed_urls=typed))
     with progress.status("Searching") as spinner:
         async for event in run.bus.follow():
             if not isinstance(event, Message):
@@ -62,6 +64,7 @@ async def search_once(engine: Engine, command: SearchCommand, as_json: bool) -> 
                     Text.assemble((f"{event.sender} → {event.to}  ", "dim"), plain(event.text)),
                     soft_wrap=True,
                 )
+    await run.finished()
     if as_json:
         say_json(run.result.model_dump_json(indent=2))
     else:

@@ -16,6 +16,7 @@ from backend.core.bus import Message
 from backend.domain.facts import INJECTED_LABEL
 from backend.engine.engine import Engine
 from backend.runs.commands import TripMessage
+from backend.runs.lifecycle import RunHandle
 from backend.trip.itinerary.plan import Plan
 
 
@@ -24,7 +25,7 @@ def run_plan(text: str, session_id: str | None, as_json: bool, demo: bool) -> in
 
     async def once() -> int:
         async with Engine() as engine:
-            plan = await plan_turn(engine, command)
+            plan = await follow_plan(await engine.handle(command))
         if as_json:
             say_json(plan.model_dump_json(indent=2))
         else:
@@ -40,9 +41,8 @@ def trip_message(text: str, session_id: str | None, demo: bool) -> TripMessage:
         return TripMessage(message=text, session_id=session_id, demo=demo)
 
 
-async def plan_turn(engine: Engine, command: TripMessage) -> Plan:
+async def follow_plan(run: RunHandle[Plan]) -> Plan:
     progress = Console(stderr=True, highlight=False)
-    run = await engine.chat(command)
     with progress.status("Planning") as spinner:
         async for news in run.bus.follow():
             if isinstance(news, Message) and news.kind == "tool_start":

@@ -16,7 +16,7 @@ from backend.engine.engine import Engine
 from backend.features.history import whose
 from backend.memory.runs import Saved
 from backend.memory.store import StoreError
-from backend.runs.commands import OPERATOR, Refused, Revision, SearchCommand, TripMessage
+from backend.runs.commands import OPERATOR, Refused, Revision, SearchCommand, TripMessage, UserMessage
 from backend.trip.store import Conversation, Exchange, SavedPlan
 
 if TYPE_CHECKING:
@@ -89,18 +89,24 @@ class EngineClient:
         return self.call(whose(self.engine, owners, run_or_session_id)) or own
 
     def start(self, sentence: str, demo: bool, thorough: bool = False) -> None:
-        """A search, or a request that the Trips page takes up."""
+        """A search or a trip, whichever the engine takes it for."""
+        try:
+            message = UserMessage(text=sentence, demo=demo, thorough=thorough)
+        except ValidationError as error:
+            st.session_state.problem = in_words(error.errors()).replace("text: it", "The search")
+            return
         with telling():
-            if self.engine.is_trip(sentence):
-                st.session_state.trip_request = sentence, demo
+            run = self.call(self.engine.handle(message, self.owner))
+            if run.result.kind == "trip":
+                st.session_state.update(new_trip=run.session_id, trip_demo=demo, demo_switch=demo)
             else:
-                self.search(sentence, demo=demo, thorough=thorough)
+                st.session_state.run, st.query_params["run"] = run, run.id
 
     def search(self, query: str, **options: Any) -> None:
         try:
             command = SearchCommand(query=query, **options)
             with telling():
-                self._show(self.engine.search(command, self.owner_of(command.session_id)))
+                self._show(self.engine.handle(command, self.owner_of(command.session_id)))
         except ValidationError as error:
             st.session_state.problem = in_words(error.errors()).replace("query: it", "The search")
 
@@ -132,7 +138,7 @@ class EngineClient:
         """The conversation that it joined. A message that is refused goes back into the box."""
         try:
             command = TripMessage(message=message, session_id=session_id, demo=demo)
-            run = self.call(self.engine.chat(command, self.owner_of(session_id)))
+            run = self.call(self.engine.handle(command, self.owner_of(session_id)))
         except ValidationError as error:
             st.session_state.update(problem=in_words(error.errors()), message=message)
         except PROBLEMS as problem:

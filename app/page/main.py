@@ -115,7 +115,7 @@ def _draw_page(client: EngineClient, gate: GoogleGate | TokenGate, slack: Slack)
         if chosen is not search:
             st.switch_page(search)
         client.start(state.pop("search_request"), client.demo)
-    if "trip_request" in state and chosen is not trips:
+    if "new_trip" in state and chosen is not trips:
         st.switch_page(trips)
     try:
         chosen.run()

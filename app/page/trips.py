@@ -22,11 +22,8 @@ EXAMPLES = (
 
 
 def trips_page(client: EngineClient) -> None:
-    state = st.session_state
-    if handed_over := state.pop("trip_request", None):
-        message, demo = handed_over
-        state.trip_demo = state.demo_switch = demo
-        client.say(message, None, demo)
+    if started := st.session_state.pop("new_trip", None):  # on the Search page
+        st.query_params["trip"] = started
     session_id = st.query_params.get("trip")
     turns = client.conversation(session_id) if session_id else []
     with st.container():

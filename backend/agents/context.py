@@ -4,10 +4,7 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from backend.agents.board import Board
 from backend.agents.hooks import Hooks
-from backend.core.crowd import Crowd
-from backend.core.handed_page import HandedPage
 from backend.memory.cache import SearchCache
 from backend.memory.memos import Memos
 from backend.memory.prices import PriceHistory
@@ -51,13 +48,9 @@ class Context(SourceContext):
     prices: PriceHistory | None
     """None where the prices are not real ones, and so are neither recorded nor held against the record."""
     catalogue: Sequence[Platform]
-    handed: Mapping[str, HandedPage]
-    """The pages that the user gave, by the id of the platform that each is read as."""
-    board: Board
     deadline: Deadline
     hooks: Hooks
     calls: SharedCalls
-    crowd: Crowd
 
     @property
     def platforms(self) -> Mapping[str, Platform]:

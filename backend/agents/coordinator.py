@@ -1,16 +1,17 @@
-"""Coordinator: chooses the platforms and their tiers, and sends each on its errand."""
+"""Coordinator: chooses the platforms and their tiers, and sends each its task."""
 
 from collections.abc import Mapping
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from langgraph.runtime import Runtime
 from langgraph.types import Command, Send
 
 from backend.agents.context import Context
-from backend.agents.state import Action, Order, PlatformTask, SearchState, Update
+from backend.agents.state import Action, Order, PlatformTask, SearchState
 from backend.agents.sweep import FOR_EACH_DATE
 from backend.domain.listing import Outcome, PlatformStatus, Report, Tier
 from backend.domain.request import BaseRequest
+from backend.domain.slots import platform_of
 from backend.memory.track_record import Tally
 from backend.sources.catalogue import Platform
 from backend.sources.source import Query
@@ -28,13 +29,24 @@ SAID = {
 }
 
 
+class Round(NamedTuple):
+    orders: tuple[Order, ...]
+    futile: list[str]
+    """The names of orders that remediation need not try."""
+    known: dict[str, Report]
+    """Reports that need no call: those of platforms that are not asked, and of pages already read."""
+    reserve: tuple[str, ...]
+
+
 async def coordinator(
     state: SearchState, runtime: Runtime[Context]
 ) -> Command[Literal["platform", "aggregate"]]:
     context = runtime.context
     # A later round, a revision and a watch's check come with their orders, and a follow-up may need none.
     is_planned = state.orders or state.reports
-    orders, futile, update = (state.orders, [], {}) if is_planned else await _first_round(state, context)
+    orders, futile, known, reserve = (
+        Round(state.orders, [], {}, state.reserve) if is_planned else await _first_round(state, context)
+    )
     for order in orders:
         context.bus.say(
             "coordinator",
@@ -46,12 +58,20 @@ async def coordinator(
         if Tier.BROWSER in order.tiers and not state.result.request.flexible:
             context.deadline.allow_extra(context.settings.browser_timeout_seconds)
     number = state.round + 1
-    tasks = (PlatformTask(order, state.result, number, state.reports.get(order.slot)) for order in orders)
+
+    def task_for(order: Order) -> PlatformTask:
+        own = {
+            name: report for name, report in state.reports.items() if platform_of(report) == order.platform
+        }
+        page, last_read = state.handed.get(order.platform), known.get(order.platform)
+        return PlatformTask(order, state.result, number, own, page, last_read)
+
     return Command(
         # With no Send at all, the graph would end here without a word.
-        goto=[Send("platform", task) for task in tasks] or "aggregate",
+        goto=[Send("platform", task_for(order)) for order in orders] or "aggregate",
         update={
-            **update,
+            "reports": known,
+            "reserve": reserve,
             "orders": orders,
             "round": number,
             "tried": futile + [order.name for order in orders],
@@ -72,8 +92,7 @@ def search_order(platform: Platform, tiers: tuple[Tier, ...], state: SearchState
     return Order(platform=platform.id, tiers=cache + (quick or tiers))
 
 
-async def _first_round(state: SearchState, context: Context) -> tuple[tuple[Order, ...], list[str], Update]:
-    """The orders, the names of those that remediation need not try, and the rest of the update."""
+async def _first_round(state: SearchState, context: Context) -> Round:
     request, now = state.result.request, context.clock.now()
     fitting = [platform for platform in context.catalogue if platform.serves(request)]
     tiers = {platform.id: usable_tiers(platform, request, context) for platform in fitting}
@@ -84,7 +103,7 @@ async def _first_round(state: SearchState, context: Context) -> tuple[tuple[Orde
     )
     slots = context.settings.max_platforms_per_search
 
-    orders = [Order(platform=name, action=Action.READ, tiers=(Tier.PAGE,)) for name in context.handed]
+    orders = [Order(platform=name, action=Action.READ, tiers=(Tier.PAGE,)) for name in state.handed]
     futile = []
     for platform in usable[:slots]:
         # The first tier is always tried, so that the user is told how the platform itself answers today.
@@ -98,17 +117,9 @@ async def _first_round(state: SearchState, context: Context) -> tuple[tuple[Orde
             futile.append(Order(platform=platform.id, action=Action.DEEPEN).name)
     unasked = [_unasked(platform, request, context) for platform in fitting if platform not in usable[:slots]]
     known = {report.status.id: report for report in (*unasked, *state.pages_read)}
-    context.board.reports |= known
     if not orders:
         context.bus.say("coordinator", "you", "warning", "No platform can be asked for this.")
-    return (
-        tuple(orders),
-        futile,
-        {
-            "reserve": tuple(platform.id for platform in usable[slots:]),
-            "reports": known,
-        },
-    )
+    return Round(tuple(orders), futile, known, tuple(platform.id for platform in usable[slots:]))
 
 
 def _promise(tiers: tuple[Tier, ...], tallies: Mapping[Tier, Tally]) -> float:

@@ -1,54 +1,120 @@
-"""Turns a follow-up or an edited request into the state that a new run starts from, with what can be reused."""
+"""The intent agent's reading of what is said after a search: an answer, a change, a question or a new search."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
+from zoneinfo import ZoneInfo
 
 from backend.agents import prompts
-from backend.agents.state import SearchState
+from backend.agents.carry_over import FollowUp
+from backend.agents.context import Context
+from backend.agents.state import EarlierSearch, SearchState, numbered
 from backend.core.handed_page import HandedPage
 from backend.core.threads import off_loop
-from backend.domain.answer import Status
-from backend.domain.categories import rules_for, understood
-from backend.domain.changes import changes
-from backend.domain.compare import is_overruled, lasting_key, objections
-from backend.domain.decision import decide
-from backend.domain.explanation import Pointer, explanation
-from backend.domain.listing import Outcome, Report, Tier
+from backend.domain.answer import Usage
+from backend.domain.categories import RULES, understood
+from backend.domain.explanation import Pointer
 from backend.domain.request import UNCHECKED, Buyer, Request
 from backend.domain.result import Result
-from backend.domain.reuse import asks_the_same, covers, is_proven, prices_the_same_trip
-from backend.language.follow_up import Afresh, Edit, NotUnderstood, Unclear, read_follow_up, sentence_for
+from backend.language.follow_up import (
+    Afresh,
+    Edit,
+    NotUnderstood,
+    Unclear,
+    plainly_asked,
+    read_follow_up,
+    with_fields,
+)
 from backend.language.follow_up.proposals import Rewording, borne_out
+from backend.language.request import read_request
 from backend.language.sentence import Sentence
 from backend.llm import Models, Task, Turn
 from backend.memory.runs import Saved
 from backend.runs.commands import Refused
 
 MODEL_SECONDS = 4
-REFRESHED = "nothing, but the prices were asked for again"
-UNCHANGED = "nothing, as the search already said that"
-SAVED_NOTE = "From a page that you saved"
-FINISHED = (Status.COMPLETE, Status.PARTIAL, Status.EMPTY)
 
 
-async def understand(
-    text: str, earlier: Result, buyer: Buyer, now: datetime, models: Callable[[], Models]
+async def read_after(earlier: EarlierSearch, state: SearchState, context: Context) -> SearchState:
+    """The state to go on from. Raises Refused if the words are none of those things."""
+    state, now = replace(state, earlier=None), context.clock.now()
+    try:
+        if earlier.edits is None:
+            return await _after_words(earlier, state, context.models, now)
+        today = now.astimezone(ZoneInfo(state.buyer.timezone)).date()
+        request = await off_loop(partial(with_fields, earlier.result, earlier.edits, state.buyer, today))
+    except Unclear as problem:
+        raise Refused(str(problem)) from None
+    follow_up = FollowUp(Saved(earlier.result, earlier.evidence), state, now)
+    return await off_loop(lambda: follow_up.edited(Edit(request), earlier.usual_currency))
+
+
+async def _after_words(
+    earlier: EarlierSearch, state: SearchState, models: Models, now: datetime
+) -> SearchState:
+    text, last, buyer = state.result.query, earlier.result, state.buyer
+
+    def new_search(query: str, pages: Iterable[HandedPage] = state.handed.values()) -> SearchState:
+        result = state.result.but(query=query, demo=earlier.own_demo, timezone=earlier.own_buyer.timezone)
+        return replace(state, result=result, buyer=earlier.own_buyer, handed=numbered(pages))
+
+    if last.request.category is None and last.question is None:  # it has not yet been read
+        first = await off_loop(partial(read_request, last.query, buyer, now))
+        last = last.but(request=first.request, question=first.question)
+    all_pages = (*earlier.evidence.unread_pages, *state.handed.values())
+    if last.request.category not in RULES:
+        return new_search(text, all_pages)
+    if last.question:
+        if (whole := await off_loop(lambda: _answered(last, text, buyer, now))) is None:
+            return new_search(text)
+        return replace(state, result=state.result.but(query=whole), handed=numbered(all_pages))
+    reading = await _understood(text, last, buyer, now, models)
+    if isinstance(reading, Afresh):
+        return new_search(reading.query)
+    seed = replace(state, result=state.result.but(follow_up=text, usage=Usage(model_calls=models.calls)))
+    follow_up = FollowUp(Saved(last, earlier.evidence), seed, now)
+    if isinstance(reading, Pointer):
+        return follow_up.answering(reading)
+    # A market or a currency that is given beside the follow-up is one more change.
+    request = reading.request.but(country=buyer.country)
+    if request.currency == last.request.currency:
+        request = request.but(currency=buyer.currency)
+    edit = replace(reading, request=request)
+    return await off_loop(lambda: follow_up.edited(edit, earlier.usual_currency))
+
+
+def _answered(last: Result, text: str, buyer: Buyer, now: datetime) -> str | None:
+    """An answer to our question is joined to the sentence that raised it. None if it is a new search."""
+    alone = read_request(text, buyer, now)
+    joined = read_request(f"{last.query}, {text}", buyer, now)
+    # Any word can be read as a product, so "Boston" alone is not taken for a new search.
+    is_new = alone.question is None and (
+        alone.request.category != "product"
+        or (joined.question == last.question and plainly_asked(text, buyer, now, is_whole=True))
+    )
+    if is_new:
+        return None
+    is_same = joined.request.but(assumptions=()) == last.request.but(assumptions=())
+    if is_same and joined.question == last.question:
+        raise Refused(f"I could not read that as an answer. {last.question}")
+    return f"{last.query}, {text}"
+
+
+async def _understood(
+    text: str, earlier: Result, buyer: Buyer, now: datetime, models: Models
 ) -> Edit | Pointer | Afresh:
     """Rules first. A model is asked only about words that they could not read."""
     read = partial(read_follow_up, earlier=earlier, buyer=buyer, now=now)
     try:
         reading = await off_loop(lambda: read(text))
-    except NotUnderstood as problem:
-        if edit := await _reworded(text, Edit(earlier.request), earlier.request, read, models()):
+    except NotUnderstood:
+        if edit := await _reworded(text, Edit(earlier.request), earlier.request, read, models):
             return edit
-        raise Refused(str(problem)) from None
-    except Unclear as problem:
-        raise Refused(str(problem)) from None
+        raise
     if isinstance(reading, Edit) and reading.unread:
-        return await _reworded(text, reading, earlier.request, read, models()) or reading
+        return await _reworded(text, reading, earlier.request, read, models) or reading
     return reading
 
 
@@ -69,127 +135,3 @@ async def _reworded(
     unread = [wish for wish in by_rules.unread if evidence.isdisjoint(t.word for t in Sentence(wish).tokens)]
     notes = (f"a model read that as “{', '.join(phrases)}”", *(f"{UNCHECKED}{wish}" for wish in unread))
     return Edit(edit.request.but(assumptions=(*edit.request.assumptions, *notes)), tuple(unread))
-
-
-@dataclass(frozen=True)
-class FollowUp:
-    """What comes after `earlier`. `seed` is the new run's result, with only its ids and settings."""
-
-    earlier: Saved
-    seed: Result
-    now: datetime
-
-    def answering(self, pointer: Pointer) -> SearchState:
-        """The same offers, however old, since it is of them that the user asks."""
-        old, evidence = self.earlier.result, self.earlier.evidence
-        if old.status is Status.RUNNING or not evidence.reports:
-            raise Refused("That search has no offers to explain yet.")
-        result = self.seed.but(
-            query=old.query,
-            request=old.request,
-            fetched_for=old.fetched_for,
-            demo=old.demo,
-            injected=old.injected,
-            answer=explanation(old, pointer),
-        )
-        return self._from(result, evidence.reports, evidence.overruled)
-
-    def edited(
-        self, edit: Edit, usual_currency: str, *, afresh: bool
-    ) -> tuple[SearchState, dict[str, HandedPage]]:
-        """The state, and the pages to fetch again. With `afresh`, no offer in hand is reused."""
-        old, request = self.earlier.result, edit.request
-        said = changes(old.request, request)
-        overruled, withdrawn = self._overruled(request)
-        result = self.seed.but(
-            query=sentence_for(request, usual_currency) if said else old.query,
-            request=request,
-            changes=(
-                *(said or [REFRESHED if edit.refresh else UNCHANGED]),
-                *(f"{UNCHECKED}{wish}" for wish in edit.unread),
-                *(f"“{title}” is no longer ranked at your word" for title in withdrawn),
-            ),
-        )
-        if not afresh and self._can_reuse(result, overruled):
-            reports = [
-                report.but(status=report.status.but(cached=True, tier=Tier.CACHE))
-                if report.status.outcome.answered and not report.handed
-                else report
-                for report in self.earlier.evidence.reports
-            ]
-            return self._from(result.but(fetched_for=old.fetched_for or old.request), reports, overruled), {}
-        read, again = self._pages(request, afresh)
-        return SearchState(result, pages_read=read, overruled=overruled), again
-
-    def _overruled(self, request: Request) -> tuple[tuple[str, ...], list[str]]:
-        """What stays ranked at the user's word, and the titles of what this change has something new against."""
-        old, evidence = self.earlier.result, self.earlier.evidence
-        if not evidence.overruled or old.request.category != request.category:
-            return (), []
-        keys, withdrawn = set(evidence.overruled), []
-        for offer in decide(old, evidence.reports, self.now).excluded:
-            if not is_overruled(offer, evidence.overruled):
-                continue
-            if objections(request, offer, self.now) <= objections(old.request, offer, self.now):
-                keys.add(lasting_key(offer))
-            else:
-                keys -= {offer.key, lasting_key(offer)}
-                withdrawn.append(offer.title)
-        return tuple(sorted(keys)), withdrawn
-
-    def _from(self, result: Result, reports: Sequence[Report], overruled: tuple[str, ...]) -> SearchState:
-        return SearchState(
-            result,
-            in_hand=True,
-            overruled=overruled,
-            tried=list(self.earlier.evidence.tried),
-            reports={report.status.id: report for report in reports},
-        )
-
-    def _can_reuse(self, result: Result, overruled: tuple[str, ...]) -> bool:
-        old, request, reports = self.earlier.result, result.request, self.earlier.evidence.reports
-        sent = old.fetched_for or old.request
-        is_same_world = old.demo == result.demo and not (old.injected or result.injected)
-        if not (old.status in FINISHED and is_same_world and covers(sent, request)):
-            return False
-        if not all(self._is_good(report) for report in reports if report.status.outcome.answered):
-            return False
-        if asks_the_same(sent, request):
-            return True
-        # A source sends only its first page. If nothing on it fits, asking with the filter may find more.
-        pick = decide(result, reports, self.now, overruled).pick
-        if pick and old.pick and pick.key == old.pick.key and pick.catches == old.pick.catches:
-            pick = pick.but(
-                catches=()
-            )  # a doubt that it had before is not one that asking again would settle
-        return pick is not None and is_proven(pick, sent, request)
-
-    def _is_good(self, report: Report) -> bool:
-        """Young enough, and whole: the record holds no offers of a source whose terms forbid it."""
-        seen, lifetime = report.status.fetched_at, rules_for(self.earlier.result.request).cache_lifetime
-        is_young = seen is not None and abs(self.now - seen) < lifetime
-        is_whole = bool(report.listings) or report.status.outcome is Outcome.EMPTY
-        return is_whole and (is_young or _is_saved(report))
-
-    def _pages(self, request: Request, afresh: bool) -> tuple[tuple[Report, ...], dict[str, HandedPage]]:
-        """What was read from the user's pages, and those to read now. Their old offers stay if that fails."""
-        old, evidence = self.earlier.result.request, self.earlier.evidence
-        if old.category != request.category:
-            return (), {}
-        read, again, is_same = [], {}, prices_the_same_trip(old, request)
-        for number, report in enumerate((report for report in evidence.reports if report.handed), 1):
-            name, status = f"page_{number}", report.status
-            is_good = self._is_good(report)
-            is_current = is_same and is_good and status.outcome.answered and not afresh
-            if not (is_current or _is_saved(report)) and (status.url or "").startswith("http"):
-                again[name] = HandedPage(url=status.url, name=status.name[:255])
-            # A price that is old, or for another day or party, is only a lead.
-            is_lead = not is_same or (name in again and not is_good)
-            listings = tuple(row.but(lead=row.lead or is_lead) for row in report.listings)
-            read.append(report.but(status=status.but(id=name), listings=listings))
-        again |= {f"page_{number}": page for number, page in enumerate(evidence.unread_pages, len(read) + 1)}
-        return tuple(read), again
-
-
-def _is_saved(report: Report) -> bool:
-    return report.handed and any(SAVED_NOTE in listing.notes for listing in report.listings)

@@ -27,7 +27,7 @@ def build_graph() -> SearchGraph:
     for agent in (aggregate, compare, group, insights, recommend, explain):
         graph.add_node(traced(agent))
     graph.add_node(traced(intent))  # goes on to coordinator, or ends with a question
-    graph.add_node(traced(coordinator))  # sends each platform on its errand, or goes on to aggregate
+    graph.add_node(traced(coordinator))  # sends each platform its task, or goes on to aggregate
     graph.add_node(traced(platform), input_schema=PlatformTask)
     graph.add_node(traced(validate))  # goes on to remediate, or to explain
     graph.add_node(traced(remediate))  # goes back to coordinator, or on to explain

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 from langgraph.runtime import Runtime
 
 from backend.agents.context import Context
-from backend.agents.state import SearchState, Update
+from backend.agents.state import SearchState, Update, for_size
 from backend.domain import insights as rules
 from backend.domain.offer import Insight
 from backend.domain.subject import is_sure
@@ -14,7 +14,8 @@ from backend.domain.trend import against_earlier
 
 
 async def insights(state: SearchState, runtime: Runtime[Context]) -> Update:
-    found = (await state.steps(runtime.context.board)).insights
+    reports = list(state.reports.values())
+    found = await for_size(reports, lambda: rules.insights(state.result.request, state.ranking, reports))
     found += await _against_the_record(state, runtime.context)
     text = found[-1].text if found else "Nothing to add."
     runtime.context.bus.say(

@@ -1,4 +1,4 @@
-"""Intent: the user's sentence to a typed request, or to one question."""
+"""Intent: reads the user's words as a request, as a change to the last one, or as needing one question."""
 
 from datetime import timedelta
 from functools import partial
@@ -9,6 +9,7 @@ from langgraph.types import Command
 
 from backend.agents import prompts
 from backend.agents.context import Context
+from backend.agents.follow_ups import read_after
 from backend.agents.state import SearchState
 from backend.core.threads import off_loop_if
 from backend.domain import words
@@ -22,8 +23,12 @@ SHORT_TEXT = 200
 HINT_LIFETIME = timedelta(days=1)
 
 
-async def intent(state: SearchState, runtime: Runtime[Context]) -> Command[Literal["coordinator", "__end__"]]:
+async def intent(
+    state: SearchState, runtime: Runtime[Context]
+) -> Command[Literal["intent", "coordinator", "__end__"]]:
     context, result = runtime.context, state.result
+    if state.earlier:  # what comes of it is a changed request, or a sentence that is still to be read
+        return Command(goto="intent", update=vars(await read_after(state.earlier, state, context)))
     if state.reports or result.request.category:  # a revision, or a plan's search, comes with its request
         if result.changes:
             reused = " The offers in hand are enough, so no source is asked." if state.in_hand else ""
@@ -32,7 +37,7 @@ async def intent(state: SearchState, runtime: Runtime[Context]) -> Command[Liter
         return Command(goto="__end__" if result.question else "coordinator")
     reading = await _read(result.query, context)
     question = reading.question or _out_of_scope(reading)
-    result = context.board.result = result.but(request=reading.request)
+    result = result.but(request=reading.request)
     if question:
         context.bus.say("intent", "you", "question", question, reading.request)
         asking = result.but(status=Status.NEEDS_INPUT, question=question, summary=question)

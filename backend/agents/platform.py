@@ -1,4 +1,6 @@
-"""Platform: carries out one order, and posts what it finds as soon as it has it."""
+"""Platform: carries out one order, and streams what it finds as soon as it has it."""
+
+from collections.abc import Awaitable, Callable, Iterable
 
 from langgraph.runtime import Runtime
 
@@ -7,78 +9,97 @@ from backend.agents.cascade import Cascade
 from backend.agents.context import Context
 from backend.agents.rates import with_rates
 from backend.agents.settle import settled
-from backend.agents.state import Action, Order, PlatformTask, Update
+from backend.agents.state import Action, Landed, Order, PlatformTask, Update, for_size
 from backend.agents.sweep import Sweep
 from backend.domain import words
 from backend.domain.calendar import statuses
+from backend.domain.compare import compare
 from backend.domain.listing import Outcome, Report
 from backend.domain.request import Flexible
+from backend.domain.result import Result
 from backend.domain.revision import joined, opened, rechecked
 from backend.domain.slots import filed
+from backend.domain.totals import aggregate
+from backend.memory.track_record import Attempt
 from backend.sources.links import search_words
 
 
 async def platform(state: PlatformTask, runtime: Runtime[Context]) -> Update:
-    context, order, request = runtime.context, state.order, state.result.request
+    context, request = runtime.context, state.result.request
     seconds = context.deadline.left_for_round(state.round)
-    if request.flexible and order.action in (Action.SEARCH, Action.RETRY):
-        return await _swept(state, request.flexible, context, seconds)
+
+    async def post(reports: list[Report], is_last: bool = False) -> list[Report]:
+        reports = await _rankable(state.result, reports, context)
+        runtime.stream_writer(Landed(reports, is_last))
+        return reports
+
+    if request.flexible and state.order.action in (Action.SEARCH, Action.RETRY):
+        reports, attempts = await _sweep(state, request.flexible, context, seconds, post)
+    else:
+        reports, attempts = await _ask(state, context, seconds)
+    return {
+        "reports": {report.status.id: report for report in await post(reports, True)},
+        "attempts": attempts,
+    }
+
+
+async def _ask(task: PlatformTask, context: Context, seconds: float) -> tuple[list[Report], list[Attempt]]:
+    order, request, earlier = task.order, task.result.request, task.earlier.get(task.order.slot)
     request = request.on(order.dates or request.dates) if request.flexible else request
-    listings = state.earlier.listings if state.earlier and order.offer else ()
+    listings = earlier.listings if earlier and order.offer else ()
     target = next((listing for listing in listings if listing.key_on(order.slot) == order.offer), None)
-    if order.action is Action.SETTLE and state.earlier and target:
-        return await _post(
-            [await settled(state.earlier, target, search_words(request), context, seconds)], context
-        )
+    if order.action is Action.SETTLE and earlier and target:
+        return [await settled(earlier, target, search_words(request), context, seconds)], []
 
     cascade = Cascade(order, request, context, seconds)
-    if order.action is Action.READ:
-        found = await cascade.read(context.handed[order.platform])
-        before = context.board.reports.get(order.platform)
-        if before and before.handed and not found.status.outcome.answered:
-            found = found.but(listings=before.listings)
+    if order.action is Action.READ and task.page:
+        found = await cascade.read(task.page)
+        if task.last_read and not found.status.outcome.answered:
+            found = found.but(listings=task.last_read.listings)
     else:
         found = await (cascade.open(target) if target else cascade.walk())
-    await context.crowd.wait_turn()
     found = found.but(status=monitor.diagnosed(found.status, context))
     if (status := found.status).outcome.answered:
         age = status.fetched_at and words.ago(context.clock.now() - status.fetched_at)
         text = f"⚡ Cached, {age}: {status.detail}" if status.cached else f"{status.tier}: {status.detail}"
         context.bus.say(order.platform, "aggregate", "report", text, _glimpse(found))
-    report = await with_rates(
-        _revised(state.earlier, filed(found, order.dates), order), request.currency, context
-    )
-    return await _post([report], context) | {"attempts": cascade.attempts}
+    report = _revised(earlier, filed(found, order.dates), order)
+    return [await with_rates(report, request.currency, context)], cascade.attempts
 
 
-async def _swept(state: PlatformTask, flexible: Flexible, context: Context, seconds: float) -> Update:
-    order = state.order
+async def _sweep(
+    task: PlatformTask,
+    flexible: Flexible,
+    context: Context,
+    seconds: float,
+    post: Callable[[list[Report]], Awaitable[object]],
+) -> tuple[list[Report], list[Attempt]]:
     # On a second try, a date that fails now keeps the answer that it had.
-    had = {name: report for name, report in context.board.reports.items() if report.has_quotes}
+    had = {name: report for name, report in task.earlier.items() if report.has_quotes}
 
-    async def post(reports: list[Report]) -> Update:
-        return await _post([r if r.has_quotes else had.get(r.status.id, r) for r in reports], context)
+    def kept(reports: Iterable[Report]) -> list[Report]:
+        return [report if report.has_quotes else had.get(report.status.id, report) for report in reports]
 
-    sweep = Sweep(order, state.result.request, context, post)
+    sweep = Sweep(task.order, task.result.request, context, lambda reports: post(kept(reports)))
     reports = await sweep.run(flexible, seconds)
     status = monitor.diagnosed(statuses(reports)[0], context)
     if status.outcome.answered:
         text = f"{'⚡ Cached' if status.cached else 'flexible dates'}: {status.detail}"
-        context.bus.say(order.platform, "aggregate", "report", text, Report(status=status))
-    advised = [r.but(status=r.status.but(advice=monitor.ADVICE.get(r.status.outcome))) for r in reports]
-    return await post(advised) | {"attempts": sweep.attempts}
+        context.bus.say(task.order.platform, "aggregate", "report", text, Report(status=status))
+    advised = (r.but(status=r.status.but(advice=monitor.ADVICE.get(r.status.outcome))) for r in reports)
+    return kept(advised), sweep.attempts
 
 
-async def _post(reports: list[Report], context: Context) -> Update:
+async def _rankable(result: Result, reports: list[Report], context: Context) -> list[Report]:
+    """Tries the rules on one platform's reports, so that figures which break them cost only that platform."""
+    request, now = result.request, context.clock.now()
     try:
-        await context.board.post(reports)
+        await for_size(reports, lambda: compare(request, aggregate(request, reports), now))
     except (ArithmeticError, ValueError, TypeError) as error:
-        # The board tries the rules on each report as it lands, so figures that break them cost only their platform.
         detail = f"Its offers could not be compared ({type(error).__name__})."
         broken = monitor.diagnosed(reports[0].status.but(outcome=Outcome.ERROR, detail=detail), context)
-        reports = [Report(status=broken.but(id=report.status.id)) for report in reports]
-        await context.board.post(reports)
-    return {"reports": {report.status.id: report for report in reports}}
+        return [Report(status=broken.but(id=report.status.id)) for report in reports]
+    return reports
 
 
 def _revised(earlier: Report | None, found: Report, order: Order) -> Report:

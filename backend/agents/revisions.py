@@ -1,5 +1,7 @@
 """Turns what a user asks of a finished search into the state that a new run starts from."""
 
+from dataclasses import replace
+
 from backend.agents.context import Context
 from backend.agents.coordinator import usable_tiers
 from backend.agents.state import Action, Order, SearchState
@@ -10,8 +12,8 @@ from backend.memory.runs import Saved
 from backend.runs.commands import Refused, Revision
 
 
-def revised_state(earlier: Saved, revision: Revision, context: Context) -> SearchState:
-    orders = [Order(platform=name, action=Action.READ, tiers=(Tier.PAGE,)) for name in context.handed]
+def revised_state(state: SearchState, earlier: Saved, revision: Revision, context: Context) -> SearchState:
+    orders = [Order(platform=name, action=Action.READ, tiers=(Tier.PAGE,)) for name in state.handed]
     if revision.open is not None:
         orders.append(_opening(earlier.result, revision.open, context))
     if revision.retry is not None:
@@ -20,8 +22,8 @@ def revised_state(earlier: Saved, revision: Revision, context: Context) -> Searc
         raise Refused("Ask one thing of a platform at a time.")
     if not (orders or revision.overrule):
         raise Refused("Say what to revise: `say`, `request`, `open`, `overrule`, `retry` or `page`.")
-    return SearchState(
-        context.board.result,
+    return replace(
+        state,
         overruled=earlier.evidence.overruled + _overruling(earlier.result, revision.overrule),
         orders=tuple(orders),
         tried=list(earlier.evidence.tried),

@@ -1,15 +1,14 @@
 """One search from start to end: runs the graph, then stores what should be kept."""
 
-import asyncio
 import logging
 import time
-from collections.abc import Coroutine, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import aclosing, contextmanager
 from datetime import datetime
-from typing import Any
 
 from backend.agents.context import Context
-from backend.agents.state import SearchState
+from backend.agents.progress import Progress
+from backend.agents.state import Landed, SearchState
 from backend.core.bus import Message
 from backend.domain.answer import Status, Usage
 from backend.domain.decision import decide
@@ -27,65 +26,53 @@ class Run(Lifecycle[Result]):
     workflow = "search"
 
     def __init__(self, graph: Graph, state: SearchState, context: Context, owner: str) -> None:
-        self._evidence: Evidence | None = None
-        self._pages_read = state.pages_read
-        self._noting: asyncio.Task[None] | None = None
-        self._ended: SearchState | None = None
-        self._context = context
+        self._context, self._progress = context, Progress(state, context.bus, context.clock)
+        self._is_complete = False
         self.record = RunRecord(context.store, owner, started_at=context.clock.now().timestamp())
-        context.board.reports = dict(state.reports)  # so that its first save knows what may not be kept
-        context.board.overruled = state.overruled
-        work = self._work(graph, state)
-        super().__init__(state.result.run_id, owner, context.bus, context.settings, work)
-        self.task.add_done_callback(self._stop_sharing)
+        super().__init__(state.result.run_id, owner, context.bus, context.settings, self._work(graph, state))
+        # Its platforms' answers are shared with other searches until they are in the cache.
+        self.task.add_done_callback(lambda _: context.calls.release())
 
     @property
     def evidence(self) -> Evidence:
-        board = self._context.board
-        return self._evidence or self._evidence_of(dict(board.reports), board.overruled)
-
-    def _evidence_of(self, reports: Mapping[str, Report], overruled: tuple[str, ...]) -> Evidence:
         """With all that the user gave, even if the run did not get to it."""
-        reports = {**reports, **{r.status.id: r for r in self._pages_read if r.status.id not in reports}}
+        state, reports = self._progress.state, self._progress.reports
+        reports |= {page.status.id: page for page in state.pages_read if page.status.id not in reports}
         read = {name for name, report in reports.items() if report.handed}
-        unread = tuple(page for name, page in self._context.handed.items() if name not in read)
-        return Evidence(reports=tuple(reports.values()), overruled=overruled, unread_pages=unread)
+        return Evidence(
+            reports=tuple(reports.values()),
+            overruled=state.overruled,
+            tried=tuple(state.tried) if self._is_complete else (),
+            unread_pages=tuple(page for name, page in state.handed.items() if name not in read),
+        )
 
     def saved(self) -> Saved:
         return Saved(self.result, self.evidence, messages=list(self.bus.messages))
 
-    async def _work(self, graph: Graph, state: SearchState) -> dict[str, Any]:
-        await self._context.board.lay_out(state.result, state.reports, state.overruled)
-        return await graph(state, context=self._context)
-
-    async def _see_through(self, work: Coroutine[Any, Any, dict[str, Any]]) -> None:
-        with self._context.crowd.joined():
-            await self._context.crowd.wait_turn()
-            await super()._see_through(work)
+    async def _work(self, graph: Graph, state: SearchState) -> Result:
+        async with aclosing(graph(state, context=self._context)) as events:
+            async for _, event in events:
+                if isinstance(event, Landed):
+                    await self._progress.land(event)
+                else:
+                    self._progress.reached(SearchState(**event))
+        self._is_complete, ended = True, self._progress.state
+        calls = ended.result.usage.model_calls + self._context.models.calls  # a follow-up's reading counts
+        return ended.result.but(usage=Usage(model_calls=calls, rounds=ended.round))
 
     def _so_far(self) -> Result:
-        return self._context.board.result
+        return self._progress.result
 
     def _exchange(self, answer: Result) -> tuple[str, str]:
         may_keep = all(report.storable or not report.listings for report in self.evidence.reports)
         return answer.query, answer.summary if may_keep else NOT_KEPT
 
-    async def _concluded(self, ended: dict[str, Any]) -> Result:
-        context, state = self._context, SearchState(**ended)
-        self._evidence = self._evidence_of(state.reports, state.overruled).but(tried=tuple(state.tried))
-        result = state.result
-        self._ended = state
-        calls = result.usage.model_calls + context.models.calls  # reading a follow-up may have taken one
-        return result.but(usage=Usage(model_calls=calls, rounds=state.round))
-
     async def _after_saving(self) -> None:
-        state, self._ended = self._ended, None
-        if state:
-            self._noting = await self._context.crowd.in_a_lull(lambda: self._note_down(state))
-
-    async def _note_down(self, state: SearchState) -> None:
-        """What later searches learn from this one. A failure costs neither the answer nor the other notes."""
-        context, result = self._context, state.result
+        """Keeps what later searches learn from this one. A failure costs neither the answer nor the other notes."""
+        if not self._is_complete:
+            return
+        context, state = self._context, self._progress.state
+        result = state.result
         # Flexible dates are kept one by one, as they are asked.
         if context.settings.search_cache_enabled and state.attempts and not result.request.flexible:
             asked = {attempt.platform for attempt in state.attempts}
@@ -102,18 +89,11 @@ class Run(Lifecycle[Result]):
             with _logged("the track records"):
                 await context.track_records.add(state.attempts)
 
-    def _stop_sharing(self, _: object) -> None:
-        """Its platforms' answers are shared until they are in the cache."""
-        if self._noting and not self._noting.done():
-            self._noting.add_done_callback(self._stop_sharing)
-        else:
-            self._context.calls.release()
-
     def _cut_short(self, error: str | None) -> Result:
-        board, why = self._context.board, error or CANCELLED_SEARCH
-        self._evidence = self.evidence
+        why = error or CANCELLED_SEARCH
         self.bus.say("coordinator", "you", "warning", why)
-        result = board.result.but(usage=Usage(model_calls=self._context.models.calls))
+        result = self._progress.result if error else self._progress.decided()
+        result = result.but(usage=Usage(model_calls=self._context.models.calls))
         if error:
             return result.but(status=Status.FAILED, headline=why, best=None).explained()
         return result.cancelled()
@@ -124,7 +104,7 @@ class Run(Lifecycle[Result]):
             time.time() + settings.search_timeout_seconds + settings.browser_timeout_seconds + GRACE_SECONDS
         )
         # A page can be megabytes, and progress is saved often.
-        evidence = self._evidence or self.evidence.but(unread_pages=())
+        evidence = self.evidence.but(unread_pages=()) if answer.status is Status.RUNNING else self.evidence
         saved = _storable(Saved(answer, evidence, messages=list(self.bus.messages)), self._context)
         await self.record.save(Snapshot(saved.result, saved.evidence, saved.messages, due_at))
 

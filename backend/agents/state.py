@@ -1,23 +1,29 @@
 """The search graph's state. All of it is plain values, so a run can be checkpointed."""
 
 import operator
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, NamedTuple, TypeVar
 
-from backend.agents.board import Board
+from pydantic import JsonValue
+
+from backend.core.handed_page import HandedPage
+from backend.core.threads import off_loop_if
 from backend.domain.compare import Ranking
 from backend.domain.critic import Doubt
-from backend.domain.decision import Steps
 from backend.domain.listing import Report, Tier
-from backend.domain.offer import Insight
-from backend.domain.request import Dates
+from backend.domain.offer import Insight, Offer
+from backend.domain.request import Buyer, Dates
 from backend.domain.result import Result
 from backend.domain.slots import slot
 from backend.domain.value import Value
+from backend.memory.runs import Evidence
 from backend.memory.track_record import Attempt
 
 MOST_ROUNDS = 3
+QUICK_TO_RANK = 100
+T = TypeVar("T")
 
 
 class Action(StrEnum):
@@ -60,12 +66,41 @@ class PlatformTask:
     order: Order
     result: Result
     round: int
-    earlier: Report | None
+    earlier: dict[str, Report]
+    """What this platform has reported so far: one report, or one for each flexible date."""
+    page: HandedPage | None = None
+    last_read: Report | None = None
+    """What the search before read from that page. Its offers stay if the page cannot be read again."""
+
+
+class Landed(NamedTuple):
+    """What a platform's branch streams as soon as it has it."""
+
+    reports: Sequence[Report]
+    is_last: bool
+
+
+class EarlierSearch(Value):
+    """The search that the user's words come after."""
+
+    result: Result
+    evidence: Evidence
+    edits: dict[str, JsonValue] | None = None
+    """Fields of its request that were set in the form, in place of words."""
+    own_buyer: Buyer
+    own_demo: bool
+    """These two hold if the words turn out to be a new search, which inherits nothing."""
+    usual_currency: str
 
 
 @dataclass
 class SearchState:
     result: Result
+    buyer: Buyer
+    earlier: EarlierSearch | None = None
+    """Set until the intent agent has read the follow-up."""
+    handed: dict[str, HandedPage] = field(default_factory=dict)
+    """The pages that the user gave, by the id of the platform that each is read as."""
     thorough: bool = False
     refresh: bool = False
     in_hand: bool = False
@@ -80,12 +115,19 @@ class SearchState:
     tried: Annotated[list[str], operator.add] = field(default_factory=list)
     reports: Annotated[dict[str, Report], operator.or_] = field(default_factory=dict)
     attempts: Annotated[list[Attempt], operator.add] = field(default_factory=list)
+    offers: tuple[Offer, ...] = ()
     ranking: Ranking = field(default_factory=Ranking)
     insights: tuple[Insight, ...] = ()
     doubts: tuple[Doubt, ...] = ()
 
-    async def steps(self, board: Board) -> Steps:
-        return await board.steps(self.result.request, self.reports, self.overruled)
+
+async def for_size(reports: Iterable[Report], step: Callable[[], T]) -> T:
+    """Takes a step of the decision, in a thread if there are enough listings to hold up the event loop."""
+    return await off_loop_if(sum(len(report.listings) for report in reports) > QUICK_TO_RANK, step)
+
+
+def numbered(pages: Iterable[HandedPage], first: int = 1) -> dict[str, HandedPage]:
+    return {f"page_{number}": page for number, page in enumerate(pages, first)}
 
 
 Update = dict[str, object]

@@ -83,8 +83,8 @@ class Traced(Protocol):
 
 
 @contextmanager
-def run_span(workflow: str, run: Traced, owner: str, settings: Settings) -> Iterator[Span]:
-    """A run inside another, such as a plan's search, is a part of it."""
+def run_scope(run: Traced, owner: str, settings: Settings) -> Iterator[RunScope]:
+    """Marks the spans made inside it as this run's. A run inside another, such as a plan's search, is a part of it."""
     common: dict[str, AttributeValue] = {
         span_names.USER: owner,
         span_names.DEMO: run.demo,
@@ -96,16 +96,25 @@ def run_span(workflow: str, run: Traced, owner: str, settings: Settings) -> Iter
             common |= {span_names.SESSION: run.session_id, span_names.CONVERSATION: run.session_id}
     scope = _run.get() or RunScope(common, settings)
     running = _run.set(scope)
-    with span(
-        f"invoke_workflow {workflow}", Step.RUN, workflow, {span_names.OPERATION: "invoke_workflow"}
-    ) as root:
+    try:
+        yield scope
+    finally:
+        _run.reset(running)
+
+
+@contextmanager
+def run_span(workflow: str, run: Traced, owner: str, settings: Settings) -> Iterator[Span]:
+    operation = {span_names.OPERATION: "invoke_workflow"}
+    with (
+        run_scope(run, owner, settings) as scope,
+        span(f"invoke_workflow {workflow}", Step.RUN, workflow, operation) as root,
+    ):
         try:
             yield root
         finally:
             root.set_attributes(
                 {span_names.FAULTS: sorted(scope.faults), span_names.CHECKS: sorted(scope.checks)}
             )
-            _run.reset(running)
 
 
 def concluded(status: Status, category: str | None, asked: str, answer: str) -> None:

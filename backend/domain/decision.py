@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from datetime import datetime
-from typing import NamedTuple
 
 from backend.domain import calendar, words
 from backend.domain.answer import Status
@@ -19,25 +18,13 @@ from backend.domain.result import Result
 from backend.domain.totals import aggregate
 
 
-class Steps(NamedTuple):
-    offers: Sequence[Offer]
-    ranking: Ranking
-    insights: tuple[Insight, ...]
-
-
-def steps(
-    request: BaseRequest, reports: Sequence[Report], now: datetime, overruled: Collection[str] = ()
-) -> Steps:
-    offers = aggregate(request, reports)
-    ranking = grouped(request, compare(request, offers, now, overruled))
-    return Steps(offers, ranking, insights(request, ranking, reports))
-
-
 def decide(
     result: Result, reports: Sequence[Report], now: datetime, overruled: Collection[str] = ()
 ) -> Result:
-    taken = steps(result.request, reports, now, overruled)
-    return answered(result, taken.ranking, taken.insights, reports)
+    """All the steps at once, for a provisional pick."""
+    request = result.request
+    ranking = grouped(request, compare(request, aggregate(request, reports), now, overruled))
+    return answered(result, ranking, insights(request, ranking, reports), reports)
 
 
 def answered(result: Result, ranking: Ranking, found: Sequence[Insight], reports: Sequence[Report]) -> Result:

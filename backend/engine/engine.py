@@ -3,16 +3,18 @@
 import asyncio
 import logging
 import threading
-from collections.abc import AsyncIterator, Callable, Coroutine, Mapping
+from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import cached_property, partial
 from types import TracebackType
-from typing import TYPE_CHECKING, Any, Self, cast
+from typing import TYPE_CHECKING, Any, Self, cast, overload
 
 from backend import places
 from backend.agents.graph import build_graph
 from backend.agents.intent import SHORT_TEXT
 from backend.agents.run import InternalSearch, Run
+from backend.agents.state import SearchState
+from backend.core import tracing
 from backend.core.bus import Bus
 from backend.core.environment import Environment
 from backend.core.faults import Faults
@@ -20,6 +22,7 @@ from backend.core.settings import Settings
 from backend.core.threads import off_loop, off_loop_if
 from backend.domain import words
 from backend.domain.answer import Status
+from backend.domain.request import Request
 from backend.domain.result import Result
 from backend.engine.active_runs import ActiveRuns
 from backend.engine.cluster.remote import RemoteRun, RunPoller
@@ -28,6 +31,7 @@ from backend.engine.injector import check_targets
 from backend.engine.intake import Intake
 from backend.engine.jobs import Job, SearchJob
 from backend.engine.retention import keep_pruning
+from backend.engine.routing import routed
 from backend.engine.services import Services, catalogue
 from backend.language.request import read_request
 from backend.llm import Task
@@ -35,15 +39,15 @@ from backend.memory.interrupted import mark_interrupted
 from backend.memory.runs import Saved, keep_saving, load_run, save_backlog
 from backend.memory.store import StoreError
 from backend.runs.commands import (
-    LONGEST_TEXT,
     OPERATOR,
     BriefCommand,
     NotFound,
     Revision,
     SearchCommand,
     TripMessage,
+    UserMessage,
 )
-from backend.runs.lifecycle import AnswerT, Graph, Lifecycle, RunHandle
+from backend.runs.lifecycle import AnswerT, Graph, Lifecycle, RunHandle, streaming
 from backend.sources.catalogue import read_platforms
 from backend.sources.suppliers import SUPPLIERS
 from backend.trip.itinerary.plan import Brief, Plan
@@ -92,14 +96,32 @@ class Engine(Services):
             self.clock, self.store, self.router, self._active_runs, self.toolbox, self.search_internally
         )
 
-    async def search(
-        self, command: SearchCommand, owner: str = OPERATOR, settings: Settings | None = None
-    ) -> RunHandle[Result]:
-        """Starts a search, and returns at once. Given `settings` of its own, a run stays in this process."""
-        self._check_fault(command.fault, command.demo, is_trip=False)
-        self._active_runs.check_room(
-            self.environment.settings()
-        )  # at once: reading a follow-up can take a model
+    @overload
+    async def handle(
+        self, command: SearchCommand, owner: str = ..., settings: Settings | None = ...
+    ) -> RunHandle[Result]: ...
+    @overload
+    async def handle(
+        self, command: TripMessage, owner: str = ..., settings: Settings | None = ...
+    ) -> RunHandle[Plan]: ...
+    @overload
+    async def handle(
+        self, command: UserMessage, owner: str = ..., settings: Settings | None = ...
+    ) -> RunHandle[Result] | RunHandle[Plan]: ...
+    async def handle(
+        self,
+        command: SearchCommand | TripMessage | UserMessage,
+        owner: str = OPERATOR,
+        settings: Settings | None = None,
+    ) -> RunHandle[Any]:
+        """Starts a search or a turn of a trip, and returns at once. Given `settings`, it stays in this process."""
+        in_force = settings or self.environment.settings()
+        if isinstance(command, UserMessage):
+            command = await off_loop(partial(routed, command, in_force.buyer, self.clock.now()))
+        self._check_fault(command.fault, command.demo, is_trip=isinstance(command, TripMessage))
+        if isinstance(command, TripMessage):
+            return await self.submit(await self.planner.take(command, owner, in_force), settings)
+        self._active_runs.check_room(in_force)  # at once, since reading a follow-up can take a model
         return await self.submit(await self._intake.search(command, owner), settings)
 
     async def revise(self, run_id: str, revision: Revision, owner: str = OPERATOR) -> RunHandle[Result]:
@@ -108,6 +130,8 @@ class Engine(Services):
 
     async def submit(self, job: Job, settings: Settings | None = None) -> RunHandle[Any]:
         """Hands the job to the workers if there is a queue, and otherwise starts it."""
+        if isinstance(job, SearchJob) and job.state.earlier:
+            job = await self._through_intent(job, job.state.earlier.result.request)
         if isinstance(job, SearchJob) and job.state.result.demo and not job.state.result.request.category:
             job = await self._with_first_reading(job)
         if self._queue and settings is None:
@@ -121,47 +145,28 @@ class Engine(Services):
         self,
         job: Job,
         settings: Settings | None = None,
-        keeping: Callable[..., Graph] | None = None,
+        streamer: Callable[[Any], Graph] = streaming,
     ) -> Lifecycle[Any]:
-        """Runs the job here. `keeping` gives its graph checkpoints."""
+        """Runs the job here. A worker's `streamer` gives the graph checkpoints."""
         run: Lifecycle[Any]
         if isinstance(job, TripJob):
-            graph = keeping(self.planner.graph) if keeping else self.planner.graph.ainvoke
-            run = self.planner.start(job, settings or self.environment.settings(), graph)
-        else:
-            context = self._context(job, settings)
-
-            async def lay_out(state: Mapping[str, Any]) -> None:
-                reached = vars(job.state) | dict(state)
-                await context.board.lay_out(reached["result"], reached["reports"], reached["overruled"])
-
-            run = Run(
-                keeping(self._graph, lay_out) if keeping else self._graph.ainvoke,
-                job.state,
-                context,
-                job.owner,
+            run = self.planner.start(
+                job, settings or self.environment.settings(), streamer(self.planner.graph)
             )
+        else:
+            run = Run(streamer(self._graph), job.state, self._context(job, settings), job.owner)
         self._active_runs.add(run)
         return run
 
     async def search_internally(self, job: SearchJob, settings: Settings | None = None) -> Result:
         """A search for a plan or a watch: it calls no model, and is no part of the user's history."""
         context = self._context(job, (settings or self.environment.settings()).but(vouch_models=False))
-        run = InternalSearch(self._graph.ainvoke, job.state, context, job.owner)
+        run = InternalSearch(streaming(self._graph), job.state, context, job.owner)
         try:
             await run.finished()
         finally:
             await run.cancel()
         return run.keepable()
-
-    async def chat(
-        self, command: TripMessage, owner: str = OPERATOR, settings: Settings | None = None
-    ) -> RunHandle[Plan]:
-        """Starts a turn of a conversation about a trip, and returns at once."""
-        self._check_fault(command.fault, command.demo)
-        return await self.submit(
-            await self.planner.take(command, owner, settings or self.environment.settings()), settings
-        )
 
     async def brief(
         self, command: BriefCommand, owner: str = OPERATOR, settings: Settings | None = None
@@ -177,11 +182,6 @@ class Engine(Services):
     async def trips(self, owner: str = OPERATOR) -> list[Conversation]:
         """Earlier conversations, newest first."""
         return await list_conversations(self.store, owner)
-
-    def is_trip(self, text: str) -> bool:
-        """Whether a sentence is for the planner, and not for a search. A long one is slow: not for the loop."""
-        reading = read_request(text[:LONGEST_TEXT], self.environment.settings().buyer, self.clock.now())
-        return reading.request.category == "trip"
 
     @property
     def load(self) -> int:
@@ -216,10 +216,10 @@ class Engine(Services):
         from backend.trip.tools.server import build_server
 
         async def search(command: SearchCommand) -> Result:
-            return await self._awaited(await self.search(command.but(demo=demo)))
+            return await self._awaited(await self.handle(command.but(demo=demo)))
 
         async def chat(command: TripMessage) -> Plan:
-            return await self._awaited(await self.chat(command.but(demo=demo)))
+            return await self._awaited(await self.handle(command.but(demo=demo)))
 
         with self._building_tools:
             if (key := (demo, forgetful)) not in self._tool_servers:
@@ -291,9 +291,20 @@ class Engine(Services):
         self._background.add(task)
         task.add_done_callback(self._background.discard)
 
+    async def _through_intent(self, job: SearchJob, earlier: Request) -> SearchJob:
+        """Runs a follow-up's graph as far as the intent agent's reading, and pauses it there.
+
+        Words that cannot be read are then refused before anything is stored or queued, and the run gets the
+        market and the pages that the reading calls for.
+        """
+        context = self._context(job.but(first_reading=earlier))
+        with tracing.run_scope(job.state.result, job.owner, context.settings):
+            state = await self._graph.ainvoke(job.state, context=context, interrupt_after=["intent"])
+        return job.but(state=SearchState(**state))
+
     async def _with_first_reading(self, job: SearchJob) -> SearchJob:
         query = job.state.result.query
-        read = partial(read_request, query, job.buyer, self.clock.now())
+        read = partial(read_request, query, job.state.buyer, self.clock.now())
         return job.but(first_reading=(await off_loop_if(len(query) > SHORT_TEXT, read)).request)
 
     def _check_fault(self, fault: Faults | None, demo: bool, is_trip: bool = True) -> None:

@@ -114,12 +114,12 @@ class Planner:
             # A browser would outlast the plan's deadline.
             hurried = settings.but(search_timeout_seconds=seconds, browser_use_concurrency=0)
             state = SearchState(
-                Result(run_id=new_id(), request=request, demo=demo, injected=bool(fault)), refresh=refresh
+                Result(run_id=new_id(), request=request, demo=demo, injected=bool(fault)),
+                settings.buyer,
+                refresh=refresh,
             )
             inner = Faults(platforms=fault.platforms) if fault else None
-            return await self.search_internally(
-                SearchJob(owner=owner, state=state, buyer=settings.buyer, fault=inner), hurried
-            )
+            return await self.search_internally(SearchJob(owner=owner, state=state, fault=inner), hurried)
 
         hooks = Injector(fault) if fault else Hooks()
         bus, toolbox = Bus(self.clock, settings.redactor()), self.toolbox(demo, bool(fault))

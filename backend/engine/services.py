@@ -4,12 +4,10 @@ from collections.abc import Hashable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from backend.agents.board import Board
 from backend.agents.context import Context, Deadline
 from backend.agents.hooks import Hooks
 from backend.core.bus import Bus
 from backend.core.clock import Clock
-from backend.core.crowd import Crowd
 from backend.core.environment import Environment
 from backend.core.guard import Guard
 from backend.core.http import Web
@@ -57,7 +55,6 @@ class Services:
         self._web = Web(SharedTurns(self.store) if self.store.is_shared else None)
         self._fetcher = Fetcher(Guard(settings.vouch_offline))
         self._tools_share = SharedToolState()
-        self._crowd = Crowd()
         self._calls: dict[Hashable, Call] = {}
 
     @cached_property
@@ -91,7 +88,7 @@ class Services:
 
     def _context(self, job: SearchJob, settings: Settings | None = None) -> Context:
         settings = job.adjust(settings or self.environment.settings())
-        result, handed = job.state.result, job.handed
+        result, handed = job.state.result, job.state.handed
         scope, platforms = "live", list(catalogue(settings))
         if result.demo:
             request = job.first_reading or result.request
@@ -111,7 +108,6 @@ class Services:
             web=self._web,
             fetcher=self.fetcher(settings),
             browsers=self.browsers,
-            handed=handed,
             bus=bus,
             models=Models(self.router.under(settings), bus, hooks.router),
             store=self.store,
@@ -120,15 +116,12 @@ class Services:
             track_records=self.track_records,
             prices=None if result.demo or result.injected else self.prices,
             catalogue=platforms,
-            board=Board(result, bus, self.clock),
             deadline=Deadline(settings.search_timeout_seconds),
             hooks=hooks,
-            crowd=self._crowd,
             calls=SharedCalls({} if result.injected else self._calls, (scope, settings.vouch_on_timer)),
         )
 
     async def _close(self) -> None:
-        await self._crowd.disperse()
         for fetch in self._tools_share.fetching.values():
             fetch.cancel()
         await self.browsers.aclose()

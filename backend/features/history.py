@@ -7,7 +7,8 @@ from datetime import date
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from backend.agents.follow_ups import FollowUp
+from backend.agents.carry_over import FollowUp
+from backend.agents.state import SearchState
 from backend.core.threads import off_loop
 from backend.domain import words
 from backend.domain.answer import Status
@@ -106,12 +107,10 @@ async def _search_again(engine: Engine, saved: Saved, asker: str) -> SearchJob:
     zone = old.timezone or own.timezone
     request = _still_ahead(old.request, now.astimezone(ZoneInfo(zone)).date())
     seed = Result(run_id=new_id(), session_id=new_id(), timezone=zone, demo=old.demo)
-    follow_up, edit = FollowUp(saved, seed, now), Edit(request)
-    state, handed = await off_loop(lambda: follow_up.edited(edit, own.currency, afresh=True))
-    result = state.result.but(query=old.query, changes=())
-    state = replace(state, result=result, refresh=True)
     buyer = own.but(country=request.country, currency=request.currency, timezone=zone)
-    return SearchJob(owner=asker, state=state, buyer=buyer, handed=handed)
+    follow_up = FollowUp(saved, SearchState(seed, buyer, refresh=True), now)
+    state = await off_loop(lambda: follow_up.edited(Edit(request), own.currency))
+    return SearchJob(owner=asker, state=replace(state, result=state.result.but(query=old.query, changes=())))
 
 
 async def _trip_again(engine: Engine, turn: Plan, owner: str, asker: str) -> TripJob:

@@ -81,7 +81,7 @@ async def _run(engine: Engine, pool: Pool, run_id: str) -> None:
     if claim and claim.is_due and claim.number <= MOST_CLAIMS:
         job = JOBS[claim.kind].validate_json(claim.job)
         said = await store.run(lambda connection: runs.read_messages(connection, run_id))
-        run = engine.start(job, keeping=checkpoints.keeping)
+        run = engine.start(job, streamer=checkpoints.keeping)
         run.record.was_added = True  # by the server that queued it
         run.bus.repeat(said)
         if claim.number > 1:

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field, JsonValue, model_validator
 
 from backend.core.faults import Faults
 from backend.core.handed_page import HandedPage
+from backend.domain.answer import Kind
 from backend.domain.codes import country_code, currency_code, timezone_name
 from backend.domain.value import Value
 from backend.pages import NotAPage, decode_page
@@ -114,6 +115,18 @@ class TripMessage(Value):
     demo: bool = False
     """A conversation that has been in the demo market stays there."""
     fault: Faults | None = None
+
+
+class UserMessage(Value):
+    """Words that may be for a search or for the planner. The engine chooses."""
+
+    text: Annotated[str, AfterValidator(sentence)]
+    search_session: SessionId | None = None
+    trip_session: SessionId | None = None
+    last: Kind | None = None
+    """Which of the two sessions the user spoke in last."""
+    demo: bool = False
+    thorough: bool = False
 
 
 class BriefCommand(Value):

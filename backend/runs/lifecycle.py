@@ -4,9 +4,13 @@ import asyncio
 import logging
 import secrets
 from abc import ABC, abstractmethod
-from collections.abc import Coroutine
+from collections.abc import AsyncGenerator, Coroutine
 from contextlib import suppress
-from typing import Any, ClassVar, Generic, Protocol, TypeVar
+from functools import partial
+from typing import Any, ClassVar, Generic, Protocol, TypeVar, cast
+
+from langchain_core.runnables import RunnableConfig
+from langgraph.graph.state import CompiledStateGraph
 
 from backend.core import tracing
 from backend.core.bus import Bus
@@ -23,9 +27,13 @@ log = logging.getLogger(__name__)
 
 
 class Graph(Protocol):
-    """A compiled graph's `ainvoke`."""
+    """Runs a graph. It yields ("values", the state) after each step, and ("custom", whatever a node streams)."""
 
-    def __call__(self, state: Any, /, *, context: Any) -> Coroutine[Any, Any, dict[str, Any]]: ...
+    def __call__(self, state: Any, /, *, context: Any) -> AsyncGenerator[tuple[str, Any]]: ...
+
+
+def streaming(graph: CompiledStateGraph[Any, Any, Any, Any], config: RunnableConfig | None = None) -> Graph:
+    return cast(Graph, partial(graph.astream, config=config, stream_mode=["values", "custom"]))
 
 
 def new_id() -> str:
@@ -71,13 +79,13 @@ class Lifecycle(RunHandle[AnswerT]):
     record: RunRecord
 
     def __init__(
-        self, run_id: str, owner: str, bus: Bus, settings: Settings, work: Coroutine[Any, Any, dict[str, Any]]
+        self, run_id: str, owner: str, bus: Bus, settings: Settings, work: Coroutine[Any, Any, AnswerT]
     ) -> None:
         super().__init__(run_id, owner, bus)
         self._settings = settings
         self._final: AnswerT | None = None
         self._is_abandoned, self._progress_saved = False, 0
-        self._working: asyncio.Future[asyncio.Task[dict[str, Any]]] = asyncio.Future()
+        self._working: asyncio.Future[asyncio.Task[AnswerT]] = asyncio.Future()
         self.task = asyncio.create_task(self._see_through(work))
 
     @property
@@ -104,7 +112,7 @@ class Lifecycle(RunHandle[AnswerT]):
             await self._save(self.result)
             self._progress_saved = said
 
-    async def _see_through(self, work: Coroutine[Any, Any, dict[str, Any]]) -> None:
+    async def _see_through(self, work: Coroutine[Any, Any, AnswerT]) -> None:
         try:
             with tracing.run_span(self.workflow, self.result, self.owner, self._settings):
                 self._working.set_result(asyncio.create_task(work))  # started here, to be part of the trace
@@ -113,20 +121,19 @@ class Lifecycle(RunHandle[AnswerT]):
                 answer = (await self._outcome()).but(trace_id=tracing.trace_id())
                 tracing.concluded(answer.status, answer.request.category, *self._exchange(answer))
                 self._final = answer if self._is_abandoned else await self._kept(answer)
-            await self._after_saving()
         finally:
             self.bus.close()
+        await self._after_saving()
 
     async def _outcome(self) -> AnswerT:
         try:
-            state = await self._working.result()
+            return await self._working.result()
         except asyncio.CancelledError:
             return self._cut_short(None)
         except Exception as error:
             log.debug("The run failed", exc_info=True)
             self.error = self._settings.redact(f"{CRASHED} ({type(error).__name__}: {error}).")
             return self._cut_short(self.error)
-        return await self._concluded(state)
 
     async def _kept(self, answer: AnswerT) -> AnswerT:
         try:
@@ -149,10 +156,6 @@ class Lifecycle(RunHandle[AnswerT]):
     @abstractmethod
     def _exchange(self, answer: AnswerT) -> tuple[str, str]:
         """What was asked, and what was answered."""
-
-    @abstractmethod
-    async def _concluded(self, ended: dict[str, Any]) -> AnswerT:
-        """The answer, from the state in which the graph ended."""
 
     @abstractmethod
     def _cut_short(self, error: str | None) -> AnswerT:

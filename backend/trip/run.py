@@ -1,7 +1,7 @@
 """One turn of a conversation from start to end: runs the trip graph, then stores the plan and the notebook."""
 
 import time
-from typing import Any
+from contextlib import aclosing
 
 from backend.domain.answer import Status
 from backend.memory.runs import RunRecord, Snapshot
@@ -29,21 +29,20 @@ class TripRun(Lifecycle[Plan]):
     def saved(self) -> SavedPlan:
         return SavedPlan(self.result, messages=list(self.bus.messages))
 
-    async def _work(self, graph: Graph) -> dict[str, Any]:
-        async with self._context.researcher:
-            return await graph(TripState(self._plan), context=self._context)
+    async def _work(self, graph: Graph) -> Plan:
+        state = TripState(self._plan)
+        async with self._context.researcher, aclosing(graph(state, context=self._context)) as steps:
+            async for _, values in steps:
+                state = TripState(**values)
+        if not state.plan.injected:  # no later turn may build on what a fault left
+            self._notebook = state.notebook.but(notes=self._context.researcher.notes())
+        return state.plan.but(usage=state.plan.usage.but(model_calls=self._context.models.calls))
 
     def _so_far(self) -> Plan:
         return self._plan
 
     def _exchange(self, answer: Plan) -> tuple[str, str]:
         return answer.message, answer.response
-
-    async def _concluded(self, ended: dict[str, Any]) -> Plan:
-        state = TripState(**ended)
-        if not state.plan.injected:  # no later turn may build on what a fault left
-            self._notebook = state.notebook.but(notes=self._context.researcher.notes())
-        return state.plan.but(usage=state.plan.usage.but(model_calls=self._context.models.calls))
 
     def _cut_short(self, error: str | None) -> Plan:
         self.bus.say("planner", "you", "warning", error or CANCELLED_PLAN)

@@ -65,7 +65,7 @@ async def test_another_server_sees_the_pick_so_far_and_cancels(team):
     team.world.service("serpapi", Reply(delay=120))
     team.world.service("kiwi", kiwi(itinerary(120, "FJ2")))
     one, other, _ = await asyncio.gather(team.server(), team.server(), team.worker())
-    run = await one.engine.search(SearchCommand(query=FLIGHT))
+    run = await one.engine.handle(SearchCommand(query=FLIGHT))
     followed = await other.engine.follow(run.id)
     await until(lambda: followed.result.pick)
 
@@ -82,7 +82,7 @@ async def test_a_run_that_is_cancelled_and_deleted_before_its_worker_knows_stays
     deleted = threading.Event()
     serpapi = team.world.service("serpapi", lambda call: deleted.wait(60) and FARES)
     server, _ = await asyncio.gather(team.server(), team.worker())
-    run = await server.engine.search(SearchCommand(query=FLIGHT))
+    run = await server.engine.handle(SearchCommand(query=FLIGHT))
     await until(lambda: serpapi.calls)
 
     await run.cancel()
@@ -98,7 +98,7 @@ async def test_with_no_worker_a_run_says_so_waits_and_counts_against_every_serve
     team.world.variables["VOUCH_MAX_RUNS"] = "1"
     one, other = await asyncio.gather(team.server(), team.server())
 
-    run = await one.engine.search(SearchCommand(query=FLIGHT))
+    run = await one.engine.handle(SearchCommand(query=FLIGHT))
     refused = await other.post("/api/search", json={"query": FLIGHT})
 
     assert "No worker is running" in run.bus.messages[0].text
@@ -110,8 +110,10 @@ async def test_with_no_worker_a_run_says_so_waits_and_counts_against_every_serve
 async def test_a_conversations_turns_run_in_order_whichever_worker_has_them(team, brisk_demo):
     one, other, _, _ = await asyncio.gather(team.server(), team.server(), team.worker(), team.worker())
 
-    first = await one.engine.chat(TripMessage(message="3 days in Porto from 11 June from London", demo=True))
-    second = await other.engine.chat(TripMessage(message="make it 5 days", session_id=first.session_id))
+    first = await one.engine.handle(
+        TripMessage(message="3 days in Porto from 11 June from London", demo=True)
+    )
+    second = await other.engine.handle(TripMessage(message="make it 5 days", session_id=first.session_id))
 
     plans = [await run.finished() for run in (first, second)]
     assert [plan.trip and len(plan.trip.days) for plan in plans] == [3, 5], plans[0].response
@@ -123,7 +125,7 @@ async def test_a_killed_workers_search_is_taken_up_from_its_checkpoint(team):
     answered = team.world.service("kiwi", kiwi(itinerary(170, "FJ2")))
     team.world.variables["SEARCH_TIMEOUT_SECONDS"] = "60"
     server, doomed = await team.server(), team.worker_process()
-    run = await server.engine.search(SearchCommand(query=FLIGHT))
+    run = await server.engine.handle(SearchCommand(query=FLIGHT))
     await until(lambda: serpapi.calls and run.result.pick)
     await asyncio.sleep(1)  # for that platform's answer to be checkpointed
     calls = len(answered.calls)
@@ -146,7 +148,7 @@ async def test_a_worker_that_is_stopped_hands_its_plan_on(team, brisk_demo, monk
     say = TripMessage.model_validate(
         {"message": "3 days in Porto from 11 June from London", "demo": True, "fault": fault}
     )
-    run = await server.engine.chat(say)
+    run = await server.engine.handle(say)
     await until(lambda: any(m.kind == "tool_end" and "advice" in m.text for m in run.bus.messages))
     await asyncio.sleep(1)  # for its checkpoint to be written
 
@@ -163,7 +165,7 @@ async def test_a_worker_that_is_stopped_hands_its_plan_on(team, brisk_demo, monk
 async def test_a_run_outlives_a_restart_of_the_database(team, postgres):
     serpapi = team.world.service("serpapi", Reply(FARES, delay=1))
     server, _ = await asyncio.gather(team.server(), team.worker())
-    run = await server.engine.search(SearchCommand(query=FLIGHT))
+    run = await server.engine.handle(SearchCommand(query=FLIGHT))
     await until(lambda: serpapi.calls)
 
     await asyncio.to_thread(postgres.stop)
@@ -206,11 +208,11 @@ async def test_a_shops_limit_and_a_models_rest_hold_for_every_process(team):
     team.world.variables["LLM_CHAIN"] = "groq:one-model"
     one, other = await asyncio.gather(team.engine(), team.engine())
 
-    await (await one.search(SearchCommand(query=PHONE))).finished()
+    await (await one.handle(SearchCommand(query=PHONE))).finished()
     for engine in (one, other):
         await share_once(engine.store, engine.clock, engine.router, {})
     queries = ((other, "Google Pixel 9 128GB"), (one, "Google Pixel 7 128GB"))
-    runs = [await engine.search(SearchCommand(query=query)) for engine, query in queries]
+    runs = [await engine.handle(SearchCommand(query=query)) for engine, query in queries]
     results = await asyncio.gather(*(run.finished() for run in runs))
 
     assert all(result.pick for result in results) and len(groq.calls) == 1

@@ -18,7 +18,7 @@ def shop(world):
 @pytest.fixture
 def say(world, brisk_demo):
     async def send(message, session_id=None):
-        run = await (await world.engine()).chat(
+        run = await (await world.engine()).handle(
             TripMessage(message=message, session_id=session_id, demo=True)
         )
         plan = await run.finished()

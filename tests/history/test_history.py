@@ -274,7 +274,7 @@ def test_the_keep_command_says_and_sets_the_retention(world, monkeypatch):
 async def test_a_moved_clock_prunes_nothing(world, shop, pretended):
     world.variables["VOUCH_NOW"] = pretended
     await keep(world, "real", 1)
-    run = await (await world.engine()).search(SearchCommand(query=PHONE))
+    run = await (await world.engine()).handle(SearchCommand(query=PHONE))
     await run.finished()
 
     await retention.choose_retention(store := (await world.engine()).store, 30)

@@ -27,14 +27,14 @@ FARES = flights(fare(150, hop("FJ 1")))
 # Finishes some searches, and stops inside the transaction that ends the last, its rows written and not committed.
 WRITER = """
 import asyncio, sys, time
-from backend.runs.commands import Ask
+from backend.runs.commands import SearchCommand
 from backend.engine.engine import Engine
 from sqlalchemy import event
 
 async def main():
     async with Engine() as engine:
         for _ in range(3):
-            run = await engine.search(Ask(query=sys.argv[1], refresh=True))
+            run = await engine.handle(SearchCommand(query=sys.argv[1], refresh=True))
             print((await run.finished()).model_dump_json(), flush=True)
 
         @event.listens_for(engine.store.engine, "after_cursor_execute")
@@ -45,7 +45,7 @@ async def main():
                 print(run.id, flush=True)
                 time.sleep(120)
 
-        run = await engine.search(Ask(query=sys.argv[1], refresh=True))
+        run = await engine.handle(SearchCommand(query=sys.argv[1], refresh=True))
         await run.finished()
 
 asyncio.run(main())
@@ -310,7 +310,7 @@ async def test_the_answer_is_saved_before_what_is_learnt_from_it(world, monkeypa
 async def test_a_trip_that_cannot_be_saved_is_still_followed_up(world, sqlite_only, brisk_demo):
     async def say(message, session_id=None):
         return await (
-            await engine.chat(TripMessage(message=message, session_id=session_id, demo=True))
+            await engine.handle(TripMessage(message=message, session_id=session_id, demo=True))
         ).finished()
 
     engine = await world.engine()

@@ -20,7 +20,7 @@ async def test_a_whole_plan_outlives_its_agents_and_leaves_nothing_to_build_on(w
         {"message": "3 days in Porto from 11 June", "demo": True, "fault": fault}
     )
 
-    plan = await (await engine.chat(say)).finished()
+    plan = await (await engine.handle(say)).finished()
 
     assert (plan.status, plan.injected, plan.weather, len(plan.trip.days)) == ("partial", True, (), 3)
     assert "Weather: missing. Its agent failed (RuntimeError)." in plan.gaps

@@ -68,7 +68,7 @@ class World:
         return self._engine
 
     async def start(self, query, **options):
-        return await (await self.engine()).search(SearchCommand(query=query, **options))
+        return await (await self.engine()).handle(SearchCommand(query=query, **options))
 
     async def run(self, query, **options):
         run = await self.start(query, **options)

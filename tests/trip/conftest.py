@@ -11,7 +11,7 @@ class Chat:
         self.world, self.session_id, self.run = world, None, None
 
     async def start(self, message):
-        self.run = await (await self.world.engine()).chat(
+        self.run = await (await self.world.engine()).handle(
             TripMessage(message=message, session_id=self.session_id, demo=True)
         )
         self.session_id = self.run.session_id

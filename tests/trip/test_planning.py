@@ -164,7 +164,7 @@ async def test_a_hanging_tool_costs_only_its_own_part_and_a_plan_can_be_cancelle
         if message.kind == "tool_end":
             break
     with pytest.raises(TooBusy):
-        await engine.search(SearchCommand(query="Pixel 9", demo=True))
+        await engine.handle(SearchCommand(query="Pixel 9", demo=True))
     assert (await engine.cancel(run.id)).status == "cancelled"
 
     await world.restart()
@@ -177,7 +177,7 @@ async def test_a_hanging_tool_costs_only_its_own_part_and_a_plan_can_be_cancelle
 
 async def test_messages_sent_together_apply_in_turn_and_a_demo_stays_a_demo(chat, world):
     await chat.start(CITY)
-    second = await (await world.engine()).chat(
+    second = await (await world.engine()).handle(
         TripMessage(message="make it 4 days", session_id=chat.session_id)
     )
 

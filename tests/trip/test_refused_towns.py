@@ -8,7 +8,7 @@ async def test_a_town_that_the_user_refused_is_not_on_the_route(world):
     engine = await world.engine()
 
     async def stops(message):
-        return (await (await engine.chat(TripMessage(message=message, demo=True))).finished()).trip.stops
+        return (await (await engine.handle(TripMessage(message=message, demo=True))).finished()).trip.stops
 
     usual, refused = await stops("a week in Italy in July"), await stops("a week in Italy in July, not Rome")
 

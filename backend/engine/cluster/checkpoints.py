@@ -3,8 +3,8 @@
 import io
 import logging
 import pickle
-from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing, suppress
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -15,7 +15,7 @@ from langgraph.checkpoint.postgres.aio import AsyncPostgresSaver
 from langgraph.graph.state import CompiledStateGraph
 
 from backend.engine.cluster.database import Pool
-from backend.runs.lifecycle import Graph
+from backend.runs.lifecycle import Graph, streaming
 
 VALUE_MODULES = ("backend.domain.", "backend.agents.state.", "backend.trip.agents.state.", "datetime.")
 OTHER_VALUES = frozenset(
@@ -39,23 +39,17 @@ class Checkpoints:
         self._run_id, self._may_exist = run_id, may_exist
         self._config: RunnableConfig = {"configurable": {"thread_id": run_id}}
 
-    def keeping(
-        self,
-        graph: CompiledStateGraph[Any, Any, Any, Any],
-        restore: Callable[[dict[str, Any]], Awaitable[None]] | None = None,
-    ) -> Graph:
-        """`graph`, carrying on from its last checkpoint if it has one. `restore` is first given that state."""
+    def keeping(self, graph: CompiledStateGraph[Any, Any, Any, Any]) -> Graph:
+        """`graph`, carrying on from its last checkpoint if it has one."""
         kept = graph.copy({"checkpointer": self._saver})
 
-        async def invoke(state: Any, *, context: Any) -> dict[str, Any]:
-            if self._may_exist and (reached := await self._reached(kept)):
-                state = None
-                if restore:
-                    await restore(reached)
-            ended: dict[str, Any] = await kept.ainvoke(state, self._config, context=context)
-            return ended
+        async def stream(state: Any, *, context: Any) -> AsyncGenerator[tuple[str, Any]]:
+            start = None if self._may_exist and await self._reached(kept) else state
+            async with aclosing(streaming(kept, self._config)(start, context=context)) as events:
+                async for event in events:
+                    yield event
 
-        return invoke
+        return stream
 
     async def flush(self) -> None:
         await self._saver.flush()

@@ -95,10 +95,10 @@ async def _flaws(engine: Engine, panel: Panel, case: CanaryCase) -> Iterable[str
         command = BriefCommand(destination=case.subject, origin=case.origin, demo=demo, fault=fault)
         return brief_flaws(case, await engine.brief(command, OWNER, settings.but(vouch_home=None)))
     if case.kind == "trip":
-        turn = await engine.chat(TripMessage(message=case.text, demo=demo, fault=fault), OWNER, settings)
+        turn = await engine.handle(TripMessage(message=case.text, demo=demo, fault=fault), OWNER, settings)
         plan = await _unkept(engine, turn)
         return [turn.error] if turn.error else plan_flaws(case, plan)
-    run = await engine.search(SearchCommand(query=case.text, demo=demo, fault=fault), OWNER, settings)
+    run = await engine.handle(SearchCommand(query=case.text, demo=demo, fault=fault), OWNER, settings)
     result = await _unkept(engine, run)
     return [run.error] if run.error else search_flaws(case, result)
 

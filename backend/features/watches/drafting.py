@@ -137,7 +137,7 @@ async def _on_best_dates(engine: Engine, target: Target, owner: str, settings: S
     pick = target.pick
     if pick is None:
         result = Result(run_id=new_id(), query=target.query, request=target.request, demo=target.demo)
-        job = SearchJob(owner=owner, state=SearchState(result), buyer=settings.buyer)
+        job = SearchJob(owner=owner, state=SearchState(result, settings.buyer))
         pick = (await engine.search_internally(job, settings.but(browser_use_concurrency=0))).pick
     request = target.request.on((pick and pick.dates) or target.request.dates)
     chosen = "the best of your flexible dates" if pick else "one choice of your flexible dates"

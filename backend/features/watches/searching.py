@@ -56,8 +56,10 @@ async def look_at_search(
         refresh=True,
         round=MOST_ROUNDS - 1,
         orders=tuple(orders),
+        buyer=kept.buyer,
+        handed=handed,
     )
-    job = SearchJob(owner=kept.owner, state=state, buyer=kept.buyer, handed=handed)
+    job = SearchJob(owner=kept.owner, state=state)
     # No remediation has been over these answers, so they are not fit for the cache.
     result = await engine.search_internally(job, settings.but(search_cache_enabled=False))
     if result.injected:

@@ -4,13 +4,12 @@ import asyncio
 
 from backend.core.bus import Bus
 from backend.core.clock import Clock
-from backend.core.crowd import Crowd
 from backend.domain.result import Result
 from tests.support.loopback import Reply
 from tests.support.replies import fare, flights, hop
 
 
-async def test_each_gets_its_own_answer_and_what_was_put_off_is_still_done(world):
+async def test_each_gets_its_own_answer_and_is_cached(world):
     def answer(call):
         day = call.params["outbound_date"]
         return Reply(flights(fare(100 + int(day[-2:]), hop("FJ 1", leaves=f"{day} 09:00"))), delay=0.6)
@@ -27,22 +26,6 @@ async def test_each_gets_its_own_answer_and_what_was_put_off_is_still_done(world
 
     assert [result.pick.total.amount for result in results] == [100 + day for day in days]
     assert all(result.pick.cached for result in again) and len(serpapi.calls) == len(days)
-
-
-async def test_in_a_crowd_each_gets_through_a_stretch_of_work_before_the_next_begins():
-    crowd, steps = Crowd(), []
-
-    async def run(name):
-        with crowd.joined():
-            await asyncio.sleep(0)
-            await crowd.wait_turn()
-            for _ in range(5):
-                steps.append(name)
-                await asyncio.sleep(0)
-
-    await asyncio.gather(*map(run, "abc"))
-
-    assert "".join(steps) == "aaaaabbbbbccccc"
 
 
 async def test_talk_waits_for_more_talk_but_a_verdict_and_the_end_do_not():

@@ -1,0 +1,52 @@
+"""A search's answer so far, for those who watch it. It follows the graph's stream, and no node reads it."""
+
+from backend.agents.state import Landed, SearchState, for_size
+from backend.core.bus import Bus
+from backend.core.clock import Clock
+from backend.domain.answer import Status
+from backend.domain.decision import decide
+from backend.domain.listing import Report
+from backend.domain.result import Result
+
+
+class Progress:
+    def __init__(self, state: SearchState, bus: Bus, clock: Clock) -> None:
+        self.state, self.result = state, state.result
+        self._bus, self._clock = bus, clock
+        self._landed: dict[str, Report] = {}
+        """Reports of the round under way. The graph adds them to its state only when the round ends."""
+        self._platforms_done = 0
+        self._announced: object = None
+
+    @property
+    def reports(self) -> dict[str, Report]:
+        return self.state.reports | self._landed
+
+    def reached(self, state: SearchState) -> None:
+        """The graph has taken a step."""
+        before, self.state = self.state, state
+        if state.reports is not before.reports:
+            self._landed, self._platforms_done = {}, 0
+        if state.result is not before.result or not state.round:
+            self._show(state.result)
+
+    async def land(self, landed: Landed) -> None:
+        """Makes a provisional pick, unless this ends the round and so the graph is about to make its own."""
+        self._landed = self._landed | {report.status.id: report for report in landed.reports}
+        self._platforms_done += landed.is_last
+        if self._platforms_done < len(self.state.orders):
+            self._show(await for_size(self.reports.values(), self.decided))
+
+    def decided(self) -> Result:
+        """On every report that has come in."""
+        state, reports = self.state, list(self.reports.values())
+        return decide(state.result, reports, self._clock.now(), state.overruled) if reports else state.result
+
+    def _show(self, result: Result) -> None:
+        # With platforms still to answer, "nothing found" would be said too soon.
+        unsaid = {} if result.best else {"headline": "", "summary": ""}
+        self.result = result.but(status=Status.RUNNING, **unsaid)
+        pick = result.pick and (result.pick.key, result.pick.total)
+        if pick != self._announced:
+            self._announced = pick
+            self._bus.verdict(self.result)
