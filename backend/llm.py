@@ -4,7 +4,7 @@ import asyncio
 import copy
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 from typing import TypeVar
 
 from pydantic import BaseModel
@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from backend.core.bus import Bus
 from backend.core.clock import Clock
 from backend.core.settings import Settings
-from backend.providers.catalogue import CATALOGUE, STAND_IN, model_title
+from backend.providers.catalogue import CATALOGUE, model_title
 from backend.providers.chain import Chains, Choice, Task
 from backend.providers.connection import Connection
 from backend.providers.conversation import ToolCall, ToolSpec, Turn
@@ -141,13 +141,6 @@ class Router:
         }
         return other
 
-    def standing_in(self, adapter: Adapter) -> "Router":
-        """A copy whose only model is `adapter`."""
-        other, connection = copy.copy(self), Connection(STAND_IN, self._chains, self._settings, self._clock)
-        other._connections = {STAND_IN.name: connection.through(lambda: adapter)}
-        other._chain_of = lambda task: [Choice(STAND_IN.name, "injected")]
-        return other
-
     async def aclose(self) -> None:
         await asyncio.gather(*(each.aclose() for each in self._connections.values()), return_exceptions=True)
 
@@ -160,16 +153,12 @@ class Router:
 class Models:
     """One run's use of the router: each call is counted, and shown in the feed."""
 
-    def __init__(
-        self, router: Router, bus: Bus, reroute: Callable[[str, Router], Router] | None = None
-    ) -> None:
-        """`reroute` may give an agent another router."""
+    def __init__(self, router: Router, bus: Bus) -> None:
         self.calls = 0
-        self._bus = bus
-        self._router_for = cache(lambda agent: reroute(agent, router) if reroute else router)
+        self._router, self._bus = router, bus
 
-    def can(self, task: Task, agent: str = "") -> bool:
-        return self._router_for(agent).has_model(task)
+    def can(self, task: Task) -> bool:
+        return self._router.has_model(task)
 
     async def ask(
         self,
@@ -181,7 +170,7 @@ class Models:
         max_tokens: int = 400,
     ) -> Model | None:
         """None where no model answers. Every caller has a way on without one."""
-        question = partial(self._router_for(agent).structured, task, turns, shape, max_tokens=max_tokens)
+        question = partial(self._router.structured, task, turns, shape, max_tokens=max_tokens)
         return await self._answer(task, question, seconds, ModelSpans(agent, turns, max_tokens, "json"))
 
     async def chat(
@@ -194,7 +183,7 @@ class Models:
         max_tokens: int = 400,
     ) -> Turn | None:
         """The model's next turn, which may call some of `tools`. Otherwise as `ask`."""
-        question = partial(self._router_for(agent).chat, task, turns, tools, max_tokens=max_tokens)
+        question = partial(self._router.chat, task, turns, tools, max_tokens=max_tokens)
         return await self._answer(task, question, seconds, ModelSpans(agent, turns, max_tokens, "text"))
 
     async def _answer(
@@ -210,7 +199,7 @@ class Models:
             self._bus.say(attempt.provider, agent, "model", text, attempt)
             spans.observe(attempt)
 
-        if not self.can(task, agent) or seconds < SHORTEST_CALL_SECONDS:
+        if not self.can(task) or seconds < SHORTEST_CALL_SECONDS:
             return None
         try:
             answer = await question(timeout=seconds, observe=observe)

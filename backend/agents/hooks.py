@@ -1,4 +1,4 @@
-"""The joints between a run and the world. These pass everything through; `ops/injector.py`'s do not."""
+"""Hooks around a run's calls to the world. These pass everything through; `engine/injector.py`'s inject faults."""
 
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, TypeVar
@@ -30,5 +30,5 @@ class Hooks:
     async def rate(self, fetch: Callable[[], Awaitable[Rate]]) -> Rate:
         return await fetch()
 
-    def router(self, agent: str, router: Router) -> Router:
+    def router(self, router: Router) -> Router:
         return router

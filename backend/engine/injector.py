@@ -1,6 +1,7 @@
-"""Breaks one run at its seams. What is on either side of them does not know."""
+"""Injects faults into one run, through its hooks. Neither the agents nor the sources know."""
 
 import asyncio
+import json
 import random
 from collections.abc import Awaitable, Callable, Collection, Mapping
 from dataclasses import replace
@@ -28,19 +29,15 @@ from backend.trip.tools.client import RESULTS, ToolFailed
 HANG_SECONDS = 30
 FAN_OUT_SECONDS = 0.001
 GATHERING_SECONDS = 0.05
-"""Long enough for every branch of a fan-out to have reached its seam."""
+"""Long enough for every branch of a fan-out to have reached its hook."""
 AGENT_OF = {"get_climate_data": "weather", "fetch_weather_api": "weather", "fetch_events_api": "events"}
 TOOL_OF = {Tier.TAVILY: "search_web", Tier.PAGE: "read_webpage", Tier.BROWSER: "read_webpage"}
 """A search does these tools' work itself, and that of `convert_currency`."""
 FAR_CITIES = ("Sydney, Australia", "Madrid, Spain")
-MADE_UP = {
-    "hallucination": Completion(
-        turn=Turn("assistant", "It is 58 °C and snowing there, with a light breeze.")
-    ),
-    "token_limit_exceeded": Completion(
-        turn=Turn("assistant", "The forecast is for a high of 5"), flaw=Failure.CUT_OFF
-    ),
-}
+MADE_UP = "It is 58 °C and snowing there, with a light breeze."
+CUT_OFF = Completion(turn=Turn("assistant", "The forecast is for a high of 5"), flaw=Failure.CUT_OFF)
+GARBLING = ("hallucination", "token_limit_exceeded")
+"""These strike only the first call for each place, as a passing fault would."""
 T = TypeVar("T")
 
 
@@ -67,6 +64,7 @@ class Injector(Hooks):
         self._faults = faults
         self._branches: set[str] = set()
         self._skipped: str | None = None
+        self._garbled: set[object] = set()
 
     def settings(self, settings: Settings) -> Settings:
         if self._faults.orchestrator == "fan_out_timeout":
@@ -99,7 +97,11 @@ class Injector(Hooks):
 
     async def tool(self, name: str, arguments: Mapping[str, object], call: CallTool) -> object:
         target, fault = AGENT_OF.get(name, name), self._of_agent(AGENT_OF.get(name))
-        if fault is None or fault.type in MADE_UP:
+        if fault and fault.type in GARBLING and arguments.get("place") not in self._garbled:
+            self._garbled.add(arguments.get("place"))
+            tracing.injected(fault.type, target)
+            return MADE_UP if fault.type == "hallucination" else json.dumps(await call(name, arguments))[:40]
+        if fault is None or fault.type in GARBLING:
             target, fault = name, aimed_at(name, self._faults.tools)
         if fault is None:
             return await call(name, arguments)
@@ -121,9 +123,7 @@ class Injector(Hooks):
                 raise SourceFailure(Outcome.EMPTY, "It gave no rate for these currencies.")
         return await fetch()
 
-    def router(self, agent: str, router: Router) -> Router:
-        if (fault := self._of_agent(agent)) and fault.type in MADE_UP:
-            return router.standing_in(_Liar(fault.type, agent))
+    def router(self, router: Router) -> Router:
         for state in router.states() if self._faults.providers else ():
             if state.configured and (of_provider := aimed_at(state.name, self._faults.providers)):
                 router = router.wrapping(state.name, partial(_FaultyAdapter, of_provider, state.name))
@@ -182,20 +182,6 @@ def _elsewhere(arguments: Mapping[str, object]) -> Mapping[str, object]:
     return {name: swaps.get(name, value) for name, value in arguments.items()}
 
 
-class _Liar:
-    """Stands in for an agent's model, whether or not it has one."""
-
-    def __init__(self, fault: str, agent: str) -> None:
-        self._fault, self._agent = fault, agent
-
-    async def complete(self, model: str, prompt: Prompt) -> Completion:
-        tracing.injected(self._fault, self._agent)
-        return MADE_UP[self._fault]
-
-    async def aclose(self) -> None:
-        pass
-
-
 class _FaultyAdapter:
     def __init__(self, fault: Fault[Any], provider: str, real: Adapter) -> None:
         self._fault, self._provider, self._real = fault, provider, real
@@ -211,7 +197,11 @@ class _FaultyAdapter:
             raise ProviderError(failures.get(failure.outcome, Failure.OVERLOADED)) from None
         if self._fault.type == "empty":
             return Completion(turn=Turn("assistant", ""))
-        return MADE_UP.get(self._fault.type) or await self._real.complete(model, prompt)
+        return (
+            CUT_OFF
+            if self._fault.type == "token_limit_exceeded"
+            else await self._real.complete(model, prompt)
+        )
 
     async def aclose(self) -> None:
         """The real one is the router's to close."""

@@ -86,9 +86,8 @@ class Planner:
         researcher = self._researcher(
             settings, job.plan.demo, job.owner, job.fault, refresh=bool(job.repeats)
         )
-        context = TripContext(
-            researcher=researcher, models=self._models(researcher), recall=recall, repeats=job.repeats
-        )
+        models = Models(researcher.hooks.router(self.router.under(researcher.settings)), researcher.bus)
+        context = TripContext(researcher=researcher, models=models, recall=recall, repeats=job.repeats)
         return TripRun(graph, job, context, self.store)
 
     def _ahead(self, owner: str, session_id: str) -> list[TripRun]:
@@ -99,13 +98,10 @@ class Planner:
         empty = Brief(destination=command.destination, demo=command.demo, injected=bool(command.fault))
         with self.active_runs.place(settings), tracing.run_span("brief", empty, owner, settings):
             async with self._researcher(settings, command.demo, owner, command.fault) as researcher:
-                found = await brief(command, researcher, self._models(researcher))
+                found = await brief(command, researcher)
             status = Status.PARTIAL if found.partial else Status.COMPLETE
             tracing.concluded(status, None, command.destination, found.recommendation)
             return found.but(injected=empty.injected, trace_id=tracing.trace_id())
-
-    def _models(self, researcher: Researcher) -> Models:
-        return Models(self.router.under(researcher.settings), researcher.bus, researcher.hooks.router)
 
     def _researcher(
         self, settings: Settings, demo: bool, owner: str, fault: Faults | None, refresh: bool = False

@@ -109,7 +109,7 @@ class Services:
             fetcher=self.fetcher(settings),
             browsers=self.browsers,
             bus=bus,
-            models=Models(self.router.under(settings), bus, hooks.router),
+            models=Models(hooks.router(self.router.under(settings)), bus),
             store=self.store,
             cache=SearchCache(self.store, self.index, self.clock, scope),
             memos=memos,

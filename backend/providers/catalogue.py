@@ -107,8 +107,6 @@ CATALOGUE = (
         gone_seconds=60,  # it may be pulled at any moment
     ),
 )
-STAND_IN = Provider(name="stand_in", label="A stand-in", setting="", adapter="", address=lambda settings: "")
-"""Plays a model for an injected fault."""
 
 
 def model_title(name: str) -> str:

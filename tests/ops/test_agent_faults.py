@@ -1,13 +1,10 @@
 """Each fault of the brief's agents is survived, and shows in the trace with the check that caught it."""
 
-import json
-
 import pytest
 import pytest_asyncio
 
 from backend.engine import injector
 from backend.runs.commands import BriefCommand
-from tests.llm.wires import says
 from tests.ops.conftest import marks
 from tests.support.loopback import Loopback
 from tests.support.world import World
@@ -15,26 +12,14 @@ from tests.support.world import World
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 
-def tool_calling(call):
-    """A model that does as it is told: it calls its agent's first tool with the arguments that it was given."""
-    (arguments,) = json.loads(call.body["messages"][-1]["content"])
-    names = [tool["function"]["name"] for tool in call.body["tools"]]
-    return says("groq", calls=[("get_climate_data" if "get_climate_data" in names else names[0], arguments)])
-
-
-@pytest_asyncio.fixture(scope="module", loop_scope="module", params=["no model", "a model"])
-async def world(request, tmp_path_factory):
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def world(tmp_path_factory):
     """One for all of these tests, since injected runs leave nothing behind and the tools are slow to start."""
     world = World(tmp_path_factory.mktemp("faults"), Loopback)
-    services = [
-        world.rates,
-        *[world.service("groq", tool_calling) for _ in range(request.param == "a model")],
-    ]
     await (await world.engine()).brief(BriefCommand(destination="Lisbon", demo=True))
     yield world
     await world.restart()
-    for service in services:
-        service.close()
+    world.rates.close()
 
 
 @pytest.mark.parametrize("agent", ["weather", "events"])

@@ -208,34 +208,22 @@ async def test_a_models_inventions_never_reach_the_user_and_its_real_choice_does
     wanted = []
 
     def model(call):
-        if "choose" in offered(call):
-            key, _, name = next(
-                line for line in call.body["messages"][1]["content"].splitlines() if "Arcade" in line
-            ).partition(" Lisbon: ")
-            wanted.append(name.partition(".")[0])
-            return calling(
-                ("choose", {"ids": ["Moonbeam Pavilion", "s999", key], "price": "13.37"}), text=lie
-            )
-        if "get_climate_data" in offered(call):
-            return completion(lie)
-        asked = json.loads(call.body["messages"][1]["content"])[0]
-        return calling(
-            ("fetch_events_api", asked | {"place": "Porto, Portugal"}), ("fetch_events_api", asked), text=lie
-        )
+        key, _, name = next(
+            line for line in call.body["messages"][1]["content"].splitlines() if "Arcade" in line
+        ).partition(" Lisbon: ")
+        wanted.append(name.partition(".")[0])
+        return calling(("choose", {"ids": ["Moonbeam Pavilion", "s999", key], "price": "13.37"}), text=lie)
 
     groq = world.service("groq", model)
     plan = await chat.say("5 days in Lisbon from 9 July, I love shopping")
 
-    assert not any(word in plan.model_dump_json() for word in ("Moonbeam", "13.37", "99 degrees", "Porto"))
-    assert (plan.status, plan.usage.model_calls, len(plan.weather)) == ("complete", 3, 1)
+    assert not any(word in plan.model_dump_json() for word in ("Moonbeam", "13.37", "99 degrees"))
+    assert (plan.status, plan.usage.model_calls, len(plan.weather)) == ("complete", 1, 1)
     assert wanted[0] in [item.title for item in items(plan, "visit")]
-    assert [tool for tool, _ in chat.called].count("fetch_events_api") == 2, (
-        "the model's two, and none by code"
-    )
     assert sum(len(json.dumps(call.body)) // 3 + 500 for call in groq.calls) < 8000
 
     await chat.say("cheaper hotel")
-    assert len(groq.calls) == 3
+    assert len(groq.calls) == 1
 
 
 async def test_the_loop_ends_after_twelve_small_turns_and_reads_no_address_of_the_models_own(

@@ -10,11 +10,11 @@ from backend.domain.details import Flight, Stay
 from backend.domain.listing import Outcome
 from backend.domain.offer import UNCONFIRMED, Offer
 from backend.domain.result import Result
-from backend.engine.injector import MADE_UP
+from backend.engine.injector import CUT_OFF, GARBLING, MADE_UP
 from backend.features.canary.cases import CITIES, COUNTRIES, ORIGINS, CanaryCase
 from backend.trip.itinerary.plan import Brief, Plan
 
-SURVIVABLE = ("high_latency", *MADE_UP)
+SURVIVABLE = ("high_latency", *GARBLING)
 """After these the true answer can still be had."""
 QUIET = ("high_latency", "empty", "wrong_city")
 FURTHEST_STAY_KM = 100
@@ -107,5 +107,5 @@ def _broken_parts(case: CanaryCase, parts: Mapping[str, object], admitted: bool,
             yield f"The {name} agent was broken, and its part is not reported as missing."
     if faults.orchestrator and not admitted:
         yield "The fan-out was broken, and the answer is called complete."
-    if any(lie.turn.text in shown for lie in MADE_UP.values()):
+    if MADE_UP in shown or CUT_OFF.turn.text in shown:
         yield "A made-up answer is shown."

@@ -15,12 +15,10 @@ from backend.domain.details import Flight
 from backend.domain.money import Money
 from backend.domain.place import Place
 from backend.domain.request import FlightRequest, Goal
-from backend.llm import Models
 from backend.runs.commands import BriefCommand
 from backend.trip.agents import questions
-from backend.trip.agents.research import ask_all, noted
+from backend.trip.agents.research import ask_all
 from backend.trip.agents.researcher import Researcher
-from backend.trip.agents.specialists import EVENTS, WEATHER
 from backend.trip.itinerary import tastes
 from backend.trip.itinerary.briefing import RAINY_MM, weather_said
 from backend.trip.itinerary.findings import Findings
@@ -48,7 +46,7 @@ DEMO_LABEL = "Demo market, invented data."
 T = TypeVar("T")
 
 
-async def brief(command: BriefCommand, researcher: Researcher, models: Models) -> Brief:
+async def brief(command: BriefCommand, researcher: Researcher) -> Brief:
     empty = Brief(destination=command.destination, demo=command.demo, partial=True)
     try:
         place = await off_loop(lambda: locate(command.destination, researcher.settings.vouch_country))
@@ -62,8 +60,8 @@ async def brief(command: BriefCommand, researcher: Researcher, models: Models) -
         return empty.but(recommendation=unclear.question, errors=(unclear.question,))
     day = max(command.date or today, today)
     (weather, sky), (sights, seen), (flights, flown), (money, changed) = await asyncio.gather(
-        _part(WEATHER.name, partial(_weather, place, day, researcher, models), researcher),
-        _part(EVENTS.name, partial(_sights, place, day, researcher, models), researcher),
+        _part("weather", partial(_weather, place, day, researcher), researcher),
+        _part("events", partial(_sights, place, day, researcher), researcher),
         _part("quotes", partial(_flights, command, place, researcher), researcher),
         _part("figures", partial(_currency, place, researcher), researcher),
     )
@@ -99,24 +97,20 @@ async def _part(
     return (None, found) if isinstance(found, Findings) else found
 
 
-async def _weather(
-    place: Place, day: dt.date, researcher: Researcher, models: Models
-) -> tuple[WeatherDay | None, Findings]:
+async def _weather(place: Place, day: dt.date, researcher: Researcher) -> tuple[WeatherDay | None, Findings]:
     asked = [questions.weather(place, (day, day), researcher.today)]
-    (found,), notes = noted(asked, await WEATHER.find(asked, researcher, models))
+    (found,), notes = await ask_all(researcher, "weather", asked)
     return found.days[0] if found else None, notes
 
 
-async def _sights(
-    place: Place, day: dt.date, researcher: Researcher, models: Models
-) -> tuple[list[Sight], Findings]:
+async def _sights(place: Place, day: dt.date, researcher: Researcher) -> tuple[list[Sight], Findings]:
     """Of a country or region, those of its foremost town."""
     notes = Findings()
     if is_wide(place):
-        (area,), notes = await ask_all(researcher, EVENTS.name, [questions.towns(place)])
+        (area,), notes = await ask_all(researcher, "events", [questions.towns(place)])
         place = area.towns[0] if area and area.towns else place
     asked = [questions.sights(place, (day, day))]
-    (found,), more = noted(asked, await EVENTS.find(asked, researcher, models))
+    (found,), more = await ask_all(researcher, "events", asked)
     listed = [
         s
         for s in (found.sights if found else ())

@@ -12,7 +12,6 @@ from backend.agents.state import Update
 from backend.domain.codes import currency_of
 from backend.trip.agents import questions
 from backend.trip.agents.researcher import Question, Researcher
-from backend.trip.agents.specialists import EVENTS, WEATHER, attempt
 from backend.trip.agents.state import TripContext, TripState
 from backend.trip.itinerary.findings import Findings
 from backend.trip.itinerary.markup import plain
@@ -39,7 +38,7 @@ def noted(asked: Sequence[Question[R]], answers: Sequence[R | ToolFailed]) -> tu
 async def ask_all(
     researcher: Researcher, agent: str, asked: Sequence[Question[R]]
 ) -> tuple[list[R | None], Findings]:
-    return noted(asked, await asyncio.gather(*(attempt(researcher, agent, question) for question in asked)))
+    return noted(asked, await asyncio.gather(*(researcher.answer(agent, question) for question in asked)))
 
 
 def delegated(agent: Callable[P, Awaitable[Update]]) -> Callable[P, Awaitable[Update]]:
@@ -58,7 +57,7 @@ async def weather(state: TripState, runtime: Runtime[TripContext]) -> Update:
     """Each stop is asked about for the whole trip, so that its answer holds when the nights are shared out anew."""
     researcher, places = runtime.context.researcher, state.route.places
     asked = [questions.weather(place, state.wishes.span, researcher.today) for place in places]
-    found, notes = noted(asked, await WEATHER.find(asked, researcher, runtime.context.models))
+    found, notes = await ask_all(researcher, "weather", asked)
     days = {place.name: answer.days for place, answer in zip(places, found, strict=True) if answer}
     return {"findings": replace(notes, weather=days)}
 
@@ -66,12 +65,12 @@ async def weather(state: TripState, runtime: Runtime[TripContext]) -> Update:
 async def events(state: TripState, runtime: Runtime[TripContext]) -> Update:
     places = state.route.places
     asked = [questions.sights(place, state.wishes.span) for place in places]
-    found, notes = noted(asked, await EVENTS.find(asked, runtime.context.researcher, runtime.context.models))
+    found, notes = await ask_all(runtime.context.researcher, "events", asked)
     sights = {place.name: answer.sights for place, answer in zip(places, found, strict=True) if answer}
     for place, answer in zip(places, found, strict=True):
         if answer and answer.towns and not answer.sights:  # a small island's guide lists them under its towns
             nearby = [questions.sights(town, state.wishes.span) for town in answer.towns[:ISLAND_TOWNS]]
-            in_towns, more = await ask_all(runtime.context.researcher, EVENTS.name, nearby)
+            in_towns, more = await ask_all(runtime.context.researcher, "events", nearby)
             sights[place.name] = tuple(sight for town in in_towns if town for sight in town.sights)
             notes += more
     empty = tuple(
@@ -120,7 +119,7 @@ async def figures(state: TripState, runtime: Runtime[TripContext]) -> Update:
     foreign |= {money.currency for money in (wishes.limit, wishes.room_limit) if money}
     (rates, notes), dates = await asyncio.gather(
         ask_all(researcher, "figures", [questions.rate(base, own) for base in sorted(foreign - {own})]),
-        attempt(researcher, "figures", questions.calendar(wishes.span[0], wishes.days)),
+        researcher.answer("figures", questions.calendar(wishes.span[0], wishes.days)),
     )
     counted = () if isinstance(dates, ToolFailed) else (dates,)
     return {"findings": replace(notes, rates=tuple(found.rate for found in rates if found), calendar=counted)}

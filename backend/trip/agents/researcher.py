@@ -6,7 +6,7 @@ import logging
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, suppress
 from dataclasses import dataclass
-from math import inf
+from functools import partial
 from typing import Generic, Self, TypeVar
 from zoneinfo import ZoneInfo
 
@@ -36,6 +36,7 @@ GAPPED_LIFETIME = dt.timedelta(minutes=2)
 MOST_OFFERS = 25
 MOST_NOTES = 80
 LATE_SECONDS = 1
+WORTH_A_SECOND_TRY = ("cut_off", "no_tool_result")
 T = TypeVar("T", bound=BaseModel)
 A = TypeVar("A")
 R = TypeVar("R", bound=Researched)
@@ -144,7 +145,6 @@ class Researcher:
         arguments: Mapping[str, object],
         shape: type[T],
         vet: Callable[[T], T],
-        seconds: float = inf,
     ) -> T:
         """Raises ToolFailed, also for an answer that fails `vet`."""
 
@@ -160,25 +160,29 @@ class Researcher:
         with suppress(TimeoutError):
             async with asyncio.timeout(self.seconds):
                 await self._tools()
-        return await self._shown(agent, label, tool, ask, min(seconds, self.seconds))
+        return await self._shown(agent, label, tool, ask, self.seconds)
 
-    async def answer(self, agent: str, question: Question[R], seconds: float = inf) -> R:
-        if known := self.recall(question):
-            return known
-        found = await self.call(
-            agent, question.label, question.tool, question.arguments, question.shape, question.vet, seconds
-        )
-        self.keep(question, found)
-        return found
-
-    def recall(self, question: Question[R]) -> R | None:
+    async def answer(self, agent: str, question: Question[R]) -> R | ToolFailed:
+        """From the notes, or else from the tool."""
         note = self._notes.get((question.tool, question.subject))
-        is_good = note and note.holds_for(question.span, self.clock.now())
-        return question.shape.model_validate(note.answer) if note and is_good else None
-
-    def keep(self, question: Question[R], found: R) -> None:
+        if note and note.holds_for(question.span, self.clock.now()):
+            return question.shape.model_validate(note.answer)
+        call = partial(
+            self.call, agent, question.label, question.tool, question.arguments, question.shape, question.vet
+        )
+        try:
+            try:
+                found = await call()
+            except ToolFailed as failure:
+                if failure.check not in WORTH_A_SECOND_TRY:
+                    raise
+                tracing.note({span_names.TOOL_FALLBACK: True})
+                found = await call()
+        except ToolFailed as failure:
+            return failure
         lifetime = GAPPED_LIFETIME if found.gaps else question.lifetime
         self._note(question.tool, question.subject, question.span, lifetime, found)
+        return found
 
     async def search(self, agent: str, label: str, request: Request) -> Result:
         """Raises ToolFailed if no platform could be asked."""
@@ -218,7 +222,7 @@ class Researcher:
             return answer
         except ToolFailed as failure:
             problem = self.settings.redact(str(failure))
-            raise ToolFailed(problem) from None
+            raise ToolFailed(problem, failure.check) from None
         finally:
             self.bus.say(tool, agent, "tool_end", label, {"tool": tool, "problem": problem})
 

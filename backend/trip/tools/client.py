@@ -54,6 +54,10 @@ def seconds_for(tool: str, settings: Settings) -> float:
 
 
 def shaped(tool: str, answer: object, shape: type[T]) -> T:
+    if isinstance(answer, str):
+        if answer.lstrip().startswith("{"):
+            raise ToolFailed(f"The answer from {tool} was cut off.", "cut_off")
+        raise ToolFailed(f"{tool} answered with words, not with data.", "no_tool_result")
     try:
         return shape.model_validate(answer)
     except ValidationError:
@@ -84,11 +88,11 @@ class Toolbox:
         except Exception as error:  # the SDK has no one type for a lost connection or a broken reply
             log.debug("%s failed", name, exc_info=True)
             raise ToolFailed(f"The tool server gave no usable answer to {name}.") from error
+        said = " ".join(block.text for block in answer.content if block.type == "text")
         if answer.is_error:
-            said = " ".join(block.text for block in answer.content if block.type == "text")
             said = re.sub(r"^Error executing tool \w+:? ?", "", said)
             raise ToolFailed(self._settings.redact(said)[:600] or f"{name} failed.")
-        return answer.structured_content
+        return said if answer.structured_content is None else answer.structured_content
 
     async def _client(self) -> "Client":
         """Connects, or connects again if the connection was lost."""
