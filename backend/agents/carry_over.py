@@ -9,8 +9,9 @@ from backend.core.handed_page import HandedPage
 from backend.domain.answer import Status
 from backend.domain.categories import rules_for
 from backend.domain.changes import changes
-from backend.domain.compare import is_overruled, lasting_key, objections
+from backend.domain.compare import compare, is_overruled, lasting_key, objections
 from backend.domain.decision import decide
+from backend.domain.exclusion import Reason
 from backend.domain.explanation import Pointer, explanation
 from backend.domain.listing import Outcome, Report, Tier
 from backend.domain.request import UNCHECKED, Request
@@ -87,10 +88,12 @@ class FollowUp:
         for offer in decide(old, evidence.reports, self.now).excluded:
             if not is_overruled(offer, evidence.overruled):
                 continue
+            keys -= {offer.key, *(lasting_key(offer.but(reason=reason)) for reason in Reason)}
             if objections(request, offer, self.now) <= objections(old.request, offer, self.now):
-                keys.add(lasting_key(offer))
+                # The change may lift the first thing that was wrong with it, and leave another.
+                now_left_out = compare(request, [offer.but(reason=None, detail=None)], self.now).excluded
+                keys |= {lasting_key(each) for each in (offer, *now_left_out)}
             else:
-                keys -= {offer.key, lasting_key(offer)}
                 withdrawn.append(offer.title)
         return tuple(sorted(keys)), withdrawn
 

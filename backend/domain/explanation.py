@@ -8,7 +8,7 @@ from backend.domain.categories import rules_for
 from backend.domain.categories.base import rating_column
 from backend.domain.categories.names import mentions
 from backend.domain.insights import short
-from backend.domain.offer import UNCONFIRMED, Offer
+from backend.domain.offer import OVERRULED, UNCONFIRMED, Offer
 from backend.domain.ranking import BADGES, goal_in_force, measurable
 from backend.domain.request import Goal
 from backend.domain.result import Result
@@ -107,6 +107,8 @@ def _goal(result: Result) -> Goal:
 
 
 def _merit(pick: Offer, result: Result) -> str:
+    if pick.has_caveat(OVERRULED):
+        return "it does not meet your request, but you had it ranked all the same, and it comes first"
     if len(result.offers) == 1:
         return "it is the only offer that meets your request"
     if pick.total is None and _goal(result) is Goal.BEST_VALUE:

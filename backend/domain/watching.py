@@ -48,6 +48,8 @@ class Look(Value):
     """Only those that are surely the thing watched, and can be bought."""
     answered: frozenset[str] = frozenset()
     sold_out: frozenset[str] = frozenset()
+    """The platforms that say so."""
+    sold_out_offers: tuple[Offer, ...] = ()
     problems: tuple[str, ...] = ()
     put_off: bool = False
     """A paid source was left out, to spare the allowance."""
@@ -56,10 +58,12 @@ class Look(Value):
     def of(cls, result: Result, barred: Collection[str] = ()) -> Self:
         """`barred` names the platforms whose offers may not be kept."""
         heard = [status for status in result.platforms if status.id not in barred]
+        gone = tuple(offer for offer in result.excluded if offer.reason is Reason.SOLD_OUT)
         return cls(
             offers=tuple(offer for offer in sure_quotes(result) if offer.platform not in barred),
             answered=frozenset(status.id for status in heard if status.outcome.answered),
-            sold_out=frozenset(o.platform for o in result.excluded if o.reason is Reason.SOLD_OUT),
+            sold_out=frozenset(offer.platform for offer in gone),
+            sold_out_offers=gone,
             problems=tuple(f"{s.name}: {s.detail}" for s in heard if not s.outcome.answered and s.tier),
         )
 
@@ -75,9 +79,11 @@ class Look(Value):
         """Without the offers of any other flight, hotel or variant."""
         if thing is None:
             return self
-        return self.but(
-            offers=tuple(offer for offer in self.offers if thing_watched(request, offer) == thing)
+        offers, gone = (
+            tuple(offer for offer in listed if thing_watched(request, offer) == thing)
+            for listed in (self.offers, self.sold_out_offers)
         )
+        return self.but(offers=offers, sold_out=frozenset(offer.platform for offer in gone))
 
     def corrected(self, platform: str, second: "Look") -> "Look":
         """With a second look in place of what `platform` first said. If that failed, it has said nothing."""

@@ -280,3 +280,23 @@ async def test_a_moved_clock_prunes_nothing(world, shop, pretended):
     await retention.choose_retention(store := (await world.engine()).store, 30)
     assert await retention.prune(store) == 0
     assert await stored(world) == {"real", run.id}
+
+
+async def test_an_overrule_that_has_ended_does_not_come_back(world):
+    result, engine = await world.search("iPhone 15 128GB", demo=True), await world.engine()
+    renewed = next(offer for offer in result.excluded if offer.reason == "condition")
+    steps = (
+        "under $700",
+        "refresh",
+        "what about the 256GB?",
+        "128GB instead",
+        "under $300",
+        "drop the budget",
+    )
+    changes = [Revision(say=said) for said in steps]
+    for revision in (Revision(overrule=renewed.id), *changes):
+        result = await (await engine.revise(result.run_id, revision)).finished()
+
+    again = await (await repeat_run(engine, OPERATOR, result.run_id)).finished()
+
+    assert renewed.title not in (result.pick.title, again.pick.title)

@@ -8,7 +8,7 @@ import pytest
 from backend.runs.commands import NotFound, TooBusy
 from tests.support.loopback import Reply
 from tests.support.replies import fare, flights, hop, in_turn, itinerary, kiwi
-from tests.support.world import FLIGHT, KEY, outcomes, reasons, total
+from tests.support.world import FLIGHT, KEY, PHONE, outcomes, reasons, total
 
 HANG = Reply(delay=120)
 GOOD = flights(fare(150, hop("FJ 1")))
@@ -175,3 +175,13 @@ async def test_runs_past_the_limit_are_refused_and_another_owner_sees_nothing(wo
 
     await run.cancel()
     await (await world.start(FLIGHT)).cancel()
+
+
+async def test_a_rest_begun_with_the_clock_far_ahead_does_not_hold_today(world):
+    world.variables["VOUCH_PLATFORMS"] = "google_shopping"
+    google, today = world.service("serpapi", Reply("", 429)), world.variables["VOUCH_NOW"]
+    for world.variables["VOUCH_NOW"] in ("2028-01-01T00:00:00Z", today):
+        await world.search(PHONE)
+        await world.restart()
+
+    assert len(google.calls) == 2

@@ -4,7 +4,9 @@ import json
 
 import pytest
 
-from backend.runs.commands import Refused
+from backend.core.handed_page import HandedPage
+from backend.features.watches import WatchCommand
+from backend.runs.commands import Refused, Revision
 from tests.support.loopback import Reply
 from tests.support.replies import fare, flights, hop, row, shopping
 from tests.support.shops import card
@@ -224,3 +226,31 @@ async def test_a_watch_keeps_every_change_of_price_and_the_ends_of_each_level_st
         await scene.check(price)
 
     assert [point.total.amount for point in (await scene.watch()).trail] == [500, 500, 510, 500]
+
+
+async def test_a_pick_that_no_check_could_find_is_refused(scene):
+    scene.sell(500, row(f"{PHONE} (Renewed)", "$300.00", "Elm"))
+    first, engine = await scene.world.search(PHONE), await scene.world.engine()
+    overruled = await (await engine.revise(first.run_id, Revision(overrule=first.excluded[0].id))).finished()
+    product = {"@type": "Product", "name": PHONE, "offers": {"price": "400.00", "priceCurrency": "USD"}}
+    saved = HandedPage(html=f'<script type="application/ld+json">{json.dumps(product)}</script>')
+    from_a_file = await scene.world.search(PHONE, pages=(saved,))
+
+    for result, why in ((overruled, "not known to meet"), (from_a_file, "cannot be checked again")):
+        with pytest.raises(Refused, match=why):
+            await (await scene.watches()).add(WatchCommand(run_id=result.run_id, pick=True))
+
+
+async def test_another_variant_selling_out_is_not_said_of_the_one_watched(scene):
+    small, large = "Google Pixel 8 128GB", "Google Pixel 8 256GB"
+    scene.shop.answer = shopping(row(small, "$400.00"))
+    result = await scene.world.search("Google Pixel 8")
+    await (await scene.watches()).add(WatchCommand(run_id=result.run_id, pick=True))
+
+    said = []
+    for title in (large, small):
+        scene.shop.answer = shopping(row(title, "$400.00", delivery="Out of stock"))
+        await scene.check()
+        said.append((await scene.watch()).detail.startswith("Sold out"))
+
+    assert said == [False, True]

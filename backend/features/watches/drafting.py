@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import ValidationError
 
+from backend.agents.carry_over import SAVED_NOTE
 from backend.agents.state import SearchState
 from backend.core.handed_page import HandedPage
 from backend.core.settings import Settings
@@ -19,6 +20,7 @@ from backend.domain.money import Money
 from backend.domain.offer import Offer
 from backend.domain.request import BaseRequest
 from backend.domain.result import Result
+from backend.domain.subject import is_sure
 from backend.domain.totals import LEAST, MOST, ceiling
 from backend.domain.watching import Look, Wish, is_over, news_in, thing_watched
 from backend.engine.engine import Engine
@@ -36,6 +38,7 @@ from backend.runs.lifecycle import new_id
 SCALES = {"k": 1000, "lakh": 100_000, "lakhs": 100_000}
 SCALE = re.compile(rf"\s*({'|'.join(SCALES)})\b", re.IGNORECASE)
 NOT_AN_AMOUNT = "The price to wait for must be an amount above zero, such as 499.99 or 65k."
+INSTEAD = "Watch the search, or the product's own link."
 TRIP = "A whole trip cannot be watched. Watch its flight or its hotel."
 
 
@@ -65,6 +68,12 @@ async def drafted(
     request, only = target.request, target.pick if command.pick else None
     if command.pick and only is None:
         raise Refused("That search has no pick to watch.")
+    if only and not is_sure(only):
+        raise Refused(
+            f"The pick is not known to meet your request, so a check would never find it. {INSTEAD}"
+        )
+    if only and any(SAVED_NOTE in note for note in only.notes):
+        raise Refused(f"The pick is from a page that you saved, which cannot be checked again. {INSTEAD}")
     if request.category == "restaurant":
         raise Refused("No source quotes a restaurant's prices, so there is nothing to watch.")
     if is_over(request, now.astimezone(ZoneInfo(settings.vouch_timezone))):
