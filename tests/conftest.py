@@ -61,3 +61,14 @@ def brisk_demo(monkeypatch):
 def one_shop(world):
     """For tests that count SerpApi's calls: Amazon shares its key, and would be asked too."""
     world.variables["VOUCH_PLATFORMS"] = "google_flights,google_hotels,google_shopping,kiwi,trivago"
+
+
+@pytest.fixture
+def stage(tmp_path, serve):
+    from tests.support.stage import Stage
+    from tests.support.world import World
+
+    stage = Stage(World(tmp_path, serve))
+    yield stage
+    stage.wait(stage.world.restart())
+    stage.loop.call_soon_threadsafe(stage.loop.stop)

@@ -8,7 +8,7 @@ from backend.domain.request import HotelRequest
 from backend.pages.site import absolute
 from backend.sources.suppliers.guests import ages_of_children
 from backend.trip.itinerary import markup
-from tests.search.test_events import event
+from tests.agents.test_events import event
 from tests.support.loopback import Reply
 from tests.support.replies import itinerary, kiwi, mcp_server, tool_arguments
 from tests.support.rides import leg, timetable

@@ -1,0 +1,288 @@
+"""Follow-ups and flexible dates, as they are read."""
+
+import json
+from datetime import date
+from random import Random
+
+import pytest
+
+from backend.domain.changes import changes
+from backend.domain.request import Buyer
+from backend.domain.result import Result
+from backend.language.follow_up import Afresh, Edit, Unclear, read_follow_up, sentence_for, with_fields
+from backend.language.follow_up.proposals import Rewording, borne_out
+from tests.language.conftest import NOW
+
+FLIGHT = "flight from BLR to DEL on 11 July, no Delta, under $900"
+RETURN = "flight from London to Paris 11-14 July for 2 adults and 1 child, after 6pm"
+HOTEL = "hotel in Porto 11-14 July for 2 under $150 a night with pool"
+PHONE = "iPhone 15 128GB under $800"
+TRAIN = "train Delhi to Agra on 11 July"
+CAR = "rental car in Faro 2-9 July"
+EVENT = "jazz in Amsterdam next weekend"
+TABLE = "Thai restaurant in Austin tomorrow at 8pm"
+EDITS = [
+    (FLIGHT, "only nonstop", {"max_stops": 0}),
+    (FLIGHT, "a day later", {"start_date": "2027-07-12"}),
+    (FLIGHT, "1 day latr", {"start_date": "2027-07-12"}),
+    (FLIGHT, "what about the 9th", {"start_date": "2027-07-09"}),
+    (FLIGHT, "saturday instead", {"start_date": "2027-07-10"}),
+    (FLIGHT, "under 500", {"budget": "500 total"}),
+    (FLIGHT, "drop the budget", {"budget": None}),
+    (FLIGHT, "after 6 pm", {"departs": {"after": "18:00:00", "before": None}}),
+    (FLIGHT, "make it 3 adults", {"adults": 3}),
+    (FLIGHT, "add a child aged 5", {"children": 1, "child_ages": [5]}),
+    (FLIGHT, "add a child aged 18 months", {"infants": 1}),
+    (RETURN, "add 2 kids aged 1 and 5", {"children": 2, "child_ages": [5], "infants": 1}),
+    (FLIGHT, "from Mumbai instead", {"origin": "Mumbai"}),
+    (FLIGHT, "Mumbai instead of Bangalore", {"origin": "Mumbai"}),
+    (FLIGHT, "return on the 14th", {"end_date": "2027-07-14"}),
+    (FLIGHT, "no IndiGo", {"avoided_carriers": ["6E", "DL"]}),
+    (FLIGHT, "any airline", {"avoided_carriers": []}),
+    (FLIGHT, "Delta is fine", {"avoided_carriers": []}),
+    (FLIGHT, "one stop is fine", {"max_stops": 1}),
+    (FLIGHT, "fastest instead", {"goal": "fastest"}),
+    (FLIGHT, "business class with 2 checked bags", {"cabin": "business", "checked_bags": 2}),
+    (FLIGHT, "nonstpo pls n 2 days earlier", {"max_stops": 0, "start_date": "2027-07-09"}),
+    (RETURN, "a day later", {"start_date": "2027-07-12", "end_date": "2027-07-15"}),
+    (RETURN, "return a day later", {"end_date": "2027-07-15"}),
+    (RETURN, "a day later but keep the return", {"start_date": "2027-07-12"}),
+    (FLIGHT, "why not a day later?", {"start_date": "2027-07-12"}),
+    (FLIGHT, "too expensive", {"goal": "cheapest"}),
+    (PHONE, "the 256", {"product": "iPhone 15 256GB", "size": "256 GB"}),
+    (RETURN, "one way", {"end_date": None}),
+    (RETURN, "before 10pm", {"departs": {"after": "18:00:00", "before": "22:00:00"}}),
+    (RETURN, "4 people", {"adults": 3}),
+    (RETURN, "just me", {"adults": 1, "children": 0}),
+    (HOTEL, "one more night", {"end_date": "2027-07-15"}),
+    (HOTEL, "4 stars and up", {"min_stars": 4}),
+    (HOTEL, "under 120", {"budget": "120 night"}),
+    (HOTEL, "no pool, with breakfast", {"amenities": ["breakfast"]}),
+    (HOTEL, "near Ribeira", {"area": "Ribeira"}),
+    (HOTEL, "in Lisbon instead, no hostels", {"destination": "Lisbon", "avoided_lodging": ["hostel"]}),
+    (PHONE, "what about the 256GB?", {"product": "iPhone 15 256GB", "size": "256 GB"}),
+    (PHONE, "iPhone 16 instead", {"product": "iPhone 16 128GB", "model": "iPhone 16"}),
+    (PHONE, "the Pro", {"product": "iPhone 15 Pro 128GB", "model": "iPhone 15 Pro"}),
+    (PHONE, "refurbished is fine", {"condition": "any"}),
+    (PHONE, "make it 700", {"budget": "700 total"}),
+    (PHONE, "not from eBay", {"avoided_sellers": ["eBay"]}),
+    (TRAIN, "3A, direct only", {"travel_class": "3A", "max_stops": 0}),
+    (
+        CAR,
+        "automatic SUV, one more day",
+        {"transmission": "automatic", "car_class": "suv", "end_date": "2027-07-10"},
+    ),
+    (EVENT, "comedy instead, 4 tickets", {"kind": "comedy", "keyword": None, "adults": 4}),
+    (TABLE, "Italian at 7", {"cuisine": "italian", "at": "19:00:00"}),
+]
+
+
+def after(request, text):
+    return read_follow_up(text, Result(run_id="r", request=request), Buyer(), NOW)
+
+
+def flat(request):
+    fields = request.model_dump(mode="json", exclude={"assumptions", "travellers"})
+    fields |= {name: fields[name]["name"] for name in ("origin", "destination") if fields[name]}
+    return fields | {"budget": request.budget and f"{request.budget.amount} {request.budget.per}"}
+
+
+@pytest.mark.parametrize(("first", "text", "changed"), EDITS)
+def test_an_edit_changes_what_was_said_and_nothing_else(read, first, text, changed):
+    old = read(first).request
+    edit = after(old, text)
+
+    assert (flat(edit.request), edit.unread) == (flat(old) | changed, ())
+
+
+@pytest.mark.parametrize("first", [FLIGHT, RETURN, HOTEL, PHONE, TRAIN, CAR, EVENT, TABLE])
+def test_after_any_edits_the_sentence_reads_back_as_the_request(read, first):
+    dice = Random(first)
+    texts = [text for base, text, _ in EDITS if base == first]
+    texts += ["give or take 2 days", "any weekend in August", "any day in September"] * (
+        first in (FLIGHT, HOTEL, CAR)
+    )
+    for _ in range(8):
+        request = read(first).request
+        for text in dice.choices(texts, k=3):
+            try:
+                request = after(request, text).request
+            except Unclear:
+                continue
+        again = read(sentence_for(request, "USD"))
+        assert (again.question, changes(request, again.request)) == (None, ())
+
+
+@pytest.mark.parametrize(
+    ("first", "text", "said"),
+    [
+        (FLIGHT, "purple elephants dancing", "Try “only nonstop”"),
+        (FLIGHT, "window seat", "could not read"),
+        (PHONE, "a day later", "Try “what about the 256GB"),
+        (EVENT, "asdf", "could not read"),
+        (FLIGHT, "yesterday", "in the past"),
+        (FLIGHT, "6 weeks earlier", "in the past"),
+        (FLIGHT, "from Xyzzy", "Xyzzy"),
+        (FLIGHT, "to Bangalore", "start and end"),
+        (FLIGHT, "make it 12 adults", "1 to 9"),
+        (FLIGHT, "one more night", "no last day"),
+        (FLIGHT, "give or take 40 days", "up to 15"),
+        (CAR, "something bigger", "Which kind of car"),
+        (f"{CAR}, a van", "bigger", "No class of car is bigger"),
+        (PHONE, "something bigger", "Which size"),
+        (HOTEL, "too small", "How much room"),
+        (FLIGHT, "a bit later", "could not read"),
+        (HOTEL, "3 fewer nights", "would start on"),
+    ],
+)
+def test_what_cannot_be_done_is_named(read, first, text, said):
+    with pytest.raises(Unclear, match=said):
+        after(read(first).request, text)
+
+
+@pytest.mark.parametrize(
+    ("first", "text"),
+    [
+        (FLIGHT, "flight from Pune to Goa on 3 July"),
+        (FLIGHT, "hotel in Goa"),
+        (FLIGHT, "iPhone 15 under $500"),
+        (PHONE, "air fryer"),
+        (PHONE, "Oslo to Rome on Friday"),
+    ],
+)
+def test_a_whole_request_is_a_new_search(read, first, text):
+    assert after(read(first).request, text) == Afresh(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "car_class"),
+    [
+        ("something bigger", "midsize"),
+        ("that's too small", "midsize"),
+        ("more room for luggage", "midsize"),
+        ("a slightly smaller car", "economy"),
+        ("bigger, like an SUV", "suv"),
+    ],
+)
+def test_a_car_moves_one_class(read, text, car_class):
+    edit = after(read(f"compact {CAR}").request, text)
+
+    assert (edit.request.car_class, edit.unread) == (car_class, ())
+
+
+def test_another_category_keeps_the_route_but_not_the_budget(read):
+    request = after(read(FLIGHT).request, "what about the train?").request
+
+    assert (request.category, request.origin.name, request.budget) == ("train", "Bengaluru", None)
+
+
+def test_any_mix_of_words_is_read_or_refused(read):
+    dice, said = Random(7), " ".join(text for _, text, _ in EDITS).split()
+    said += [
+        "999",
+        "why",
+        "not",
+        "±",
+        "any",
+        "weekend",
+        "May",
+        "0",
+        "years",
+        "months",
+        "instead",
+        "of",
+        "²",
+        "\\",
+    ]
+    olds, outcomes = (
+        [read(first).request for first in (FLIGHT, RETURN, HOTEL, PHONE, CAR, EVENT, TABLE)],
+        set(),
+    )
+    for _ in range(200):
+        try:
+            reading = after(dice.choice(olds), " ".join(dice.choices(said, k=dice.randint(1, 6))))
+        except Unclear:
+            reading = None
+        if isinstance(reading, Edit):
+            request = reading.request
+            assert type(request).model_validate(json.loads(request.model_dump_json())) == request
+        outcomes.add(type(reading))
+    assert {Edit, type(None)} <= outcomes
+
+
+@pytest.mark.parametrize(
+    ("fields", "said"),
+    [
+        ({"adults": 0}, "Adults must be"),
+        ({"adults": "many"}, "adults: "),
+        ({"rooms": 2}, "not a field"),
+        ({"origin": "Xyzzy"}, "origin: .*Xyzzy"),
+        ({"origin": None}, "where from"),
+        ({"budget": "lots"}, "budget.amount"),
+        ({"budget": -5}, "above 0"),
+        ({"currency": "ZZZ"}, "currency: "),
+        ({"start_date": "2020-01-01"}, "in the past"),
+        ({"start_date": "9999-12-31"}, "too far"),
+        ({"end_date": "2027-07-01"}, "would start on"),
+        ({"departs": {"soon": 1}}, "needs `after`"),
+        ({"departs": {"after": "18:00+02:00"}}, "no time zone"),
+        ({"carriers": ["Nonesuch"]}, "Nonesuch"),
+        ({"flexible": {"give_or_take": 99}}, "0 to 15"),
+        ({"flexible": {"earliest": "2027-08-09", "latest": "2027-08-01"}}, "No such day"),
+    ],
+)
+def test_a_bad_field_is_named(read, fields, said):
+    with pytest.raises(Unclear, match=said):
+        with_fields(Result(run_id="r", request=read(FLIGHT).request), fields, Buyer(), NOW.date())
+
+
+def test_a_models_phrase_needs_the_users_own_words():
+    proposal = Rewording(phrases=["nonstop", "under 500", "under 300", "business class", "from Mumbai"])
+
+    assert borne_out(proposal, "hate changing planes and can spend 300")[0] == ["nonstop", "under 300"]
+
+
+@pytest.mark.parametrize(
+    ("text", "count", "first", "last"),
+    [
+        ("BLR to DEL on 11 July give or take 2 days", 5, (7, 9, None), (7, 13, None)),
+        ("flight BLR to DEL 11 July ±3 days", 7, (7, 8, None), (7, 14, None)),
+        ("flight BLR to DEL tomorrow +/- 3 days", 5, (6, 9, None), (6, 13, None)),
+        ("flight BLR to DEL 11-18 July, a day either way", 9, (7, 10, 7), (7, 12, 7)),
+        ("flight BLR to DEL 11 July, my dates are flexible", 7, (7, 8, None), (7, 14, None)),
+        ("flight BLR to DEL any weekend in July", 5, (7, 3, 1), (7, 31, 1)),
+        ("cheapest day next week to fly BLR to DEL", 7, (6, 14, None), (6, 20, None)),
+        ("cheapest flight BLR to DEL in June", 22, (6, 9, None), (6, 30, None)),
+        ("flight BLR to DEL in July, any day", 31, (7, 1, None), (7, 31, None)),
+        ("flight BLR to DEL any Friday in July for a week", 5, (7, 2, 7), (7, 30, 7)),
+        ("hotel in Lisbon 5 nights sometime in July", 26, (7, 1, 5), (7, 26, 5)),
+        ("hotel in Lisbon for 3 nights between 10 and 20 July", 8, (7, 10, 3), (7, 17, 3)),
+        ("hotel in Lisbon 10-14 July plus or minus 1 day", 3, (7, 9, 4), (7, 11, 4)),
+        ("hotel in Lisbon any long weekend in July", 5, (7, 2, 3), (7, 30, 3)),
+        ("train Delhi to Agra any day next week", 7, (6, 14, None), (6, 20, None)),
+    ],
+)
+def test_flexible_dates(read, text, count, first, last):
+    reading = read(text)
+    found = [
+        (each.start_date, each.end_date and (each.end_date - each.start_date).days)
+        for each in reading.request.flexible.combinations()
+    ]
+
+    assert (reading.question, len(found)) == (None, count)
+    assert [found[0], found[-1]] == [(date(2027, month, day), nights) for month, day, nights in (first, last)]
+    assert not any(said.startswith("not checked") for said in reading.request.assumptions)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "flight BLR to DEL on 11 July, any time",
+        "cheapest hotel in Lisbon 10-14 July",
+        "hotel in Lisbon for a weekend",
+        "10 days in Japan sometime in October",
+        "jazz in Amsterdam any day next week",
+    ],
+)
+def test_these_dates_are_not_flexible(read, text):
+    assert read(text).request.flexible is None
