@@ -7,7 +7,6 @@ from contextlib import asynccontextmanager
 from fastapi import FastAPI
 from starlette.routing import Route
 
-from app import garbage
 from app.api import rest_api
 from app.api.guard import Guard
 from app.api.mcp import LazyTools
@@ -46,7 +45,6 @@ def build_app(engine: Engine, host: str, port: int, demo: bool) -> FastAPI:
             if not engine.uses_queue:
                 engine.in_background(keep_watch(engine))
             engine.in_background(keep_sending(engine))
-            garbage.settle()
             yield
 
     api = rest_api(engine, demo, lifespan)

@@ -11,6 +11,7 @@ from functools import partial
 from sqlalchemy import insert
 
 from backend.core.environment import Environment
+from backend.core.libraries import configure_libraries
 from backend.domain.result import Result
 from backend.engine.engine import Engine
 from backend.engine.retention import choose_retention, prune
@@ -72,4 +73,5 @@ async def main(count: int) -> None:
 
 
 if __name__ == "__main__":
+    configure_libraries()
     asyncio.run(main(int(sys.argv[1]) if sys.argv[1:] else 50_000))

@@ -8,6 +8,7 @@ import time
 from datetime import UTC, datetime
 
 from backend.core.environment import Environment
+from backend.core.libraries import configure_libraries
 from backend.domain.result import Result
 from backend.engine.engine import Engine
 from backend.features.export import Format, export
@@ -39,4 +40,5 @@ def main(count: int) -> None:
 
 
 if __name__ == "__main__":
+    configure_libraries()
     main(int(sys.argv[1]) if sys.argv[1:] else 1000)

@@ -5,7 +5,6 @@ Each search is for another route or day, so none is cached or shared.
 
 import asyncio
 import datetime as dt
-import gc
 import itertools
 import subprocess
 import sys
@@ -20,6 +19,7 @@ from statistics import median
 import httpx
 import psutil
 
+from backend.core.libraries import configure_libraries
 from backend.runs.commands import SearchCommand, TripMessage
 from bench.start import browser_tab
 from tests.support import ROOT
@@ -117,7 +117,6 @@ async def loop() -> None:
     with market(delay=0.1) as world:
         engine = await world.engine()
         await engine.warm()
-        gc.freeze()
         for name, start in (
             ("flights", lambda: engine.handle(SearchCommand(query=next(QUERIES)))),
             ("shops' pages", lambda: engine.handle(SearchCommand(query=PHONE, demo=True, refresh=True))),
@@ -182,7 +181,7 @@ def _processor_time() -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    gc.set_threshold(50_000)  # as the command does
+    configure_libraries()
     parts = {"memory": memory, "offers": offers, "loop": loop, "workers": workers}
     for part in sys.argv[1:] or parts:
         if asyncio.iscoroutine(work := parts[part]()):

@@ -10,6 +10,7 @@ from typing import Any
 from unittest.mock import patch
 
 from backend.core.environment import Environment
+from backend.core.libraries import configure_libraries
 from backend.demo.routes import ROUTES
 from backend.demo.wire import Call, Handler, Reply
 from backend.engine.engine import Engine
@@ -84,4 +85,5 @@ async def main() -> None:
 
 
 if __name__ == "__main__":
+    configure_libraries()
     asyncio.run(main())

@@ -1,7 +1,6 @@
 """A chart's data and a search, with a million price observations: `python -m bench.price_history`."""
 
 import asyncio
-import gc
 import tempfile
 import time
 from collections.abc import Awaitable, Callable
@@ -13,6 +12,7 @@ from statistics import median
 
 from sqlalchemy import Connection, func, insert, select
 
+from backend.core.libraries import configure_libraries
 from backend.domain.result import Result
 from backend.memory.schema import price_items, price_observations
 from tests.support.loopback import Loopback
@@ -109,5 +109,5 @@ async def main() -> None:
 
 
 if __name__ == "__main__":
-    gc.set_threshold(50_000)  # as the command does
+    configure_libraries()
     asyncio.run(main())

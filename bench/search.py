@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 from statistics import median
 
+from backend.core.libraries import configure_libraries
 from tests.support.loopback import Loopback, Reply
 from tests.support.replies import completion, row, shopping
 from tests.support.server import events, serving
@@ -54,4 +55,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    configure_libraries()
     main()

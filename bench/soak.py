@@ -18,6 +18,7 @@ from random import Random
 import psutil
 
 from backend.core.environment import Environment
+from backend.core.libraries import configure_libraries
 from backend.engine.engine import Engine
 from backend.features.canary import next_case, send
 from backend.features.canary.cases import PlatformTask
@@ -71,5 +72,6 @@ async def soak(runs: int, folder: str) -> bool:
 
 
 if __name__ == "__main__":
+    configure_libraries()
     with tempfile.TemporaryDirectory() as data:
         sys.exit(not asyncio.run(soak(int(sys.argv[1]) if len(sys.argv) > 1 else 500, data)))

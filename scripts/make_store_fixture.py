@@ -12,6 +12,7 @@ from contextlib import ExitStack, closing
 from datetime import timedelta
 from pathlib import Path
 
+from backend.core.libraries import configure_libraries
 from backend.features.canary.panel import PRESETS, Panel, save_panel
 from backend.features.watches import WatchCommand, Watches
 from backend.runs.commands import TripMessage
@@ -82,4 +83,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    configure_libraries()
     main()

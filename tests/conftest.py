@@ -1,14 +1,14 @@
-import gc
 import os
 from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
 
+from backend.core.libraries import configure_libraries
 from tests.support.loopback import Loopback
 
 os.environ.update(VOUCH_OFFLINE="true", AWS_EC2_METADATA_DISABLED="true")
-gc.set_threshold(50_000)  # as the command does
+configure_libraries()
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

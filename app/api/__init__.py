@@ -27,8 +27,6 @@ NO_TELEMETRY: TelemetryConfig = {"tracing": False, "metrics": False, "logs": Fal
 
 
 def rest_api(engine: Engine, demo: bool, lifespan: Lifespan[FastAPI] | None = None) -> FastAPI:
-    # FastAPI hides this warning about its own fields, but not when pydantic builds them later, as ours ask it to.
-    warnings.filterwarnings("ignore", "The 'alias' attribute with value")
     api = FastAPI(
         title="Vouch",
         version=__version__,

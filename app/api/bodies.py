@@ -1,9 +1,9 @@
 """What the routes do alike with what comes in and goes out."""
 
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from fastapi import Response
-from pydantic import BaseModel, ConfigDict, RootModel
+from pydantic import BaseModel, RootModel
 
 from backend.core.faults import Faults
 from backend.core.settings import Settings
@@ -15,12 +15,8 @@ from backend.trip.itinerary.plan import Plan
 Asked = TypeVar("Asked", bound=Value)
 
 
-class ResultOrPlan(RootModel[Any]):
+class ResultOrPlan(RootModel[Result | Plan]):
     """A search's result, or a plan."""
-
-    # FastAPI would build the validator of a bare union at start-up, for each route, and never use it.
-    model_config = ConfigDict(defer_build=True)
-    root: Result | Plan
 
 
 def permitted(fault: Faults | None, settings: Settings, demo: bool) -> None:

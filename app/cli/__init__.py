@@ -1,19 +1,17 @@
 """The `vouch` command. Each command imports what it needs when it runs, so that `--help` is instant."""
 
-import gc
 import io
 import logging
-import os
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from app import garbage
 from app.cli.exits import BAD_USAGE, INTERRUPTED
 from app.cli.terminal import InertLog, say
 from app.cli.watch_commands import watch_commands
+from backend.core.libraries import configure_libraries
 
 vouch = typer.Typer(
     name="vouch",
@@ -42,11 +40,7 @@ def serve(
     demo: Demo = False,
 ) -> None:
     """Serve the page, the HTTP routes and the MCP tools."""
-    with garbage.loading():
-        from backend.core.quick_import import import_deferring
-
-        import_deferring("fastapi")  # for its OpenAPI types, which few ask for
-        from app.server import serve_forever
+    from app.server import serve_forever
 
     serve_forever(host, port, demo or context.obj)
 
@@ -68,8 +62,7 @@ def search(
     demo: Demo = False,
 ) -> None:
     """Search once, and print the pick with its receipt."""
-    with garbage.loading():
-        from app.cli.search import run_search
+    from app.cli.search import run_search
 
     raise typer.Exit(
         run_search(
@@ -93,8 +86,7 @@ def plan(
     demo: Demo = False,
 ) -> None:
     """Plan one trip, and print it."""
-    with garbage.loading():
-        from app.cli.trips import run_plan
+    from app.cli.trips import run_plan
 
     raise typer.Exit(run_plan(" ".join(text), session, as_json, demo or context.obj))
 
@@ -102,8 +94,7 @@ def plan(
 @vouch.command()
 def chat(context: typer.Context, session: Session = None, demo: Demo = False) -> None:
     """Search, follow up and plan trips, in a conversation."""
-    with garbage.loading():
-        from app.cli.chat import converse
+    from app.cli.chat import converse
 
     converse(session, demo or context.obj)
 
@@ -242,9 +233,6 @@ def doctor(
 
 
 def main() -> None:
-    gc.set_threshold(50_000)  # the default of 700 keeps walking what was just made
-    # The store's thread waits this long for a busy event loop after each call to the database: 5 ms by default.
-    sys.setswitchinterval(0.0005)
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(
@@ -253,8 +241,7 @@ def main() -> None:
     log = logging.StreamHandler()
     log.setFormatter(InertLog("%(levelname)s: %(message)s"))
     logging.basicConfig(level=logging.WARNING, handlers=[log])
-    # With no network, the hub reports each retry of the model's download. `doctor` says what came of it.
-    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    configure_libraries()
     try:
         vouch(prog_name="vouch")
     except KeyboardInterrupt:
@@ -269,5 +256,3 @@ def main() -> None:
         about = "The store could not be used: " if isinstance(error, StoreError) else ""
         say(f"Error: {about}{error}", err=True)
         sys.exit(BAD_USAGE)
-    finally:
-        gc.freeze()  # or the interpreter walks all that was imported once more before it ends

@@ -6,7 +6,6 @@ from contextlib import suppress
 
 import typer
 
-from app import garbage
 from backend.core.environment import Environment
 from backend.core.settings import SettingsError
 from backend.engine.engine import Engine
@@ -24,7 +23,6 @@ def run_worker(concurrency: int) -> None:
 async def _work(environment: Environment, concurrency: int) -> None:
     async with Engine(environment) as engine:
         await engine.warm()
-        garbage.settle()
         working = asyncio.create_task(work(engine, concurrency))
         with suppress(NotImplementedError):  # on Windows
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, working.cancel)

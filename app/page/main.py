@@ -9,7 +9,6 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 from starlette.middleware import Middleware
-from streamlit.components.v2 import manifest_scanner
 from streamlit.navigation.page import StreamlitPage
 
 from app.page.client import PROBLEMS, EngineClient
@@ -43,8 +42,6 @@ STYLE = """<style>
 def page_app(client: EngineClient, host: str, port: int) -> st.App:
     """Raises SettingsError if sign-in is partly set up."""
     os.environ["STREAMLIT_SERVER_ADDRESS"] = host  # or it looks up the machine's public address
-    # It would read every installed package's metadata, for custom components that this page does not have.
-    manifest_scanner.scan_component_manifests = lambda max_workers=None: []
     logging.getLogger("streamlit.runtime.backend_operation_handler").addFilter(_is_a_fault)
     settings = client.engine.environment.settings()
     if settings.vouch_public_url:  # behind a proxy that rewrites Host, it would refuse the page's own socket

@@ -1,11 +1,8 @@
 """The two places where the semantic index can live: a folder of this process's own, or a Chroma server."""
 
 import hashlib
-import importlib.util
 import logging
 import shutil
-import sys
-import threading
 import time
 import urllib.request
 from collections.abc import Callable
@@ -13,7 +10,6 @@ from contextlib import suppress
 from datetime import date
 from functools import partial
 from pathlib import Path
-from types import ModuleType
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -29,7 +25,6 @@ CONNECT_SECONDS = 10
 """Generous, since a heartbeat has just been answered, and most of it is Chroma's own imports."""
 NEWS_SECONDS = 7 * 86400
 """How long `doctor` goes on telling of a rebuild."""
-_IMPORTING = threading.Lock()
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
@@ -199,28 +194,15 @@ class ChromaServer:
 
 def _import_chromadb() -> Any:
     try:
-        with _IMPORTING:
-            return sys.modules.get("chromadb") or _import_without_env_file()
+        import chromadb  # slow, so only when it is needed
+    except UnicodeDecodeError:
+        # Importing it builds default settings from that file. Vouch's clients do not use them.
+        raise Unavailable(
+            "Chroma cannot be loaded until .env in the current folder is saved as UTF-8"
+        ) from None
     except Exception as error:
         raise Unavailable(f"Chroma could not be loaded ({type(error).__name__})") from None
-
-
-def _import_without_env_file() -> ModuleType:
-    """Chroma's `__init__` reads the current folder's .env, and fails on one that is not UTF-8.
-
-    It has no switch for that, so its settings class is imported, and told not to, before `__init__` runs.
-    """
-    spec = importlib.util.find_spec("chromadb")
-    if spec is None or spec.loader is None:
-        raise ModuleNotFoundError("chromadb")
-    package = sys.modules["chromadb"] = importlib.util.module_from_spec(spec)
-    try:
-        importlib.import_module("chromadb.config").Settings.model_config["env_file"] = None
-        spec.loader.exec_module(package)
-    except BaseException:
-        del sys.modules["chromadb"]
-        raise
-    return package
+    return chromadb
 
 
 def _quiet_settings() -> Any:

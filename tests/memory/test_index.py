@@ -140,11 +140,18 @@ def test_the_folder_of_a_killed_process_is_not_trusted_and_doctor_says_so(world,
 
 
 @pytest.mark.slow
-def test_chroma_does_not_read_the_env_file_so_its_encoding_does_not_matter(world, model):
-    world.env_file.write_text("VOUCH_HOME=Zürich", encoding="utf-16")
+def test_chromas_own_settings_in_a_stray_env_file_are_not_used(world, model):
+    world.env_file.write_text("CHROMA_API_IMPL=nowhere.Client\nCHROMA_SERVER_HOST=127.0.0.1")
 
     with looker(world, REWORDING, *CANDIDATES, folder=world.folder) as process:
         assert process.communicate() == (f"ready\n{WORDING}\n", "")
+
+
+def test_an_env_file_that_chroma_cannot_decode_is_named_as_the_cause(world, model):
+    world.env_file.write_text("VOUCH_HOME=Zürich", encoding="utf-16")
+
+    with looker(world, REWORDING, *CANDIDATES, folder=world.folder) as process:
+        assert ".env in the current folder is saved as UTF-8" in process.communicate()[1]
 
 
 async def test_the_setup_page_tells_of_the_index_without_loading_it_or_holding_it(world, model, monkeypatch):

@@ -10,7 +10,6 @@ from typing import Any
 
 from browser_use import Agent, BrowserSession, Tools
 from browser_use.browser.session import DEFAULT_BROWSER_PROFILE
-from browser_use.browser.watchdogs.aboutblank_watchdog import AboutBlankWatchdog
 from browser_use.llm.views import ChatInvokeCompletion
 from pydantic import BaseModel
 
@@ -36,12 +35,7 @@ MODEL_SECONDS = 40
 LONGEST_PAGE_TEXT = 9000  # with the prompt and the schema, this fits Groq's free 8,000 tokens a minute
 
 
-async def _no_screensaver(*_: object) -> None:
-    """The original loads a logo from its maker's site into every blank tab, and has no setting."""
-
-
-AboutBlankWatchdog._show_dvd_screensaver_loading_animation_cdp = _no_screensaver  # type: ignore[method-assign,assignment]
-# Importing it makes a downloads folder for a profile that we never use.
+# Importing browser-use makes a downloads folder for a profile that we never use.
 with suppress(OSError):
     Path(DEFAULT_BROWSER_PROFILE.downloads_path or "").rmdir()
 for chatty in ("browser_use", "bubus", "cdp_use"):

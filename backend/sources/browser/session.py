@@ -33,6 +33,8 @@ OFF_LIMITS = re.compile(
     r"/(add[-_]?to[-_]?)?(cart|basket|checkout|payment|buy|order|log[-_]?in|sign[-_]?(in|up)|register)(/|\.|$)",
     re.IGNORECASE,
 )
+# browser-use loads a logo from here into every blank tab, and has no setting for that.
+VENDOR_ASSETS = "https://cf.browser-use.com/**"
 LOAD_SECONDS = 30
 LOOK_SECONDS = 0.4
 MOST_LOOKS = 20
@@ -81,6 +83,7 @@ async def browse(visit: Visit, program: str, guard: Guard, settings: Settings, s
 async def _work(context: BrowserContext, visit: Visit, debugger: str) -> Seen:
     page = context.pages[0]
     await context.route(lambda url: url != visit.url and bool(OFF_LIMITS.search(urlsplit(url).path)), _refuse)
+    await context.route(VENDOR_ASSETS, _refuse)
     await _stream_screen(context, page, visit)
     visit.say(f"Opening {urlsplit(visit.url).hostname} in a browser.")
     response = await page.goto(visit.url, wait_until="domcontentloaded", timeout=LOAD_SECONDS * 1000)
