@@ -1,7 +1,5 @@
 """The HTTP routes. Whoever holds the token acts as the operator."""
 
-import warnings
-
 from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.telemetry import TelemetryConfig
