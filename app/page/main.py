@@ -114,6 +114,7 @@ def _draw_page(client: EngineClient, gate: GoogleGate | TokenGate, slack: Slack)
         client.start(state.pop("search_request"), client.demo)
     if "new_trip" in state and chosen is not trips:
         st.switch_page(trips)
+    state.came_from, state.page = state.get("page"), chosen.title
     try:
         chosen.run()
     except PROBLEMS as problem:

@@ -22,9 +22,14 @@ EXAMPLES = (
 
 
 def trips_page(client: EngineClient) -> None:
-    if started := st.session_state.pop("new_trip", None):  # on the Search page
+    state = st.session_state
+    if started := state.pop("new_trip", None):  # on the Search page
         st.query_params["trip"] = started
-    session_id = st.query_params.get("trip")
+    # Changing page clears the address, but the conversation that was open goes on.
+    left_open = state.get("open_trip") if state.came_from != state.page else None
+    if left_open and "trip" not in st.query_params and client.conversation(left_open):
+        st.query_params["trip"] = left_open
+    state.open_trip = session_id = st.query_params.get("trip")
     turns = client.conversation(session_id) if session_id else []
     with st.container():
         _toolbar(client, session_id, turns)

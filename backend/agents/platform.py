@@ -13,13 +13,12 @@ from backend.agents.state import Action, Landed, Order, PlatformTask, Update, fo
 from backend.agents.sweep import Sweep
 from backend.domain import words
 from backend.domain.calendar import statuses
-from backend.domain.compare import compare
+from backend.domain.decision import decide
 from backend.domain.listing import Outcome, Report
 from backend.domain.request import Flexible
 from backend.domain.result import Result
 from backend.domain.revision import joined, opened, rechecked
 from backend.domain.slots import filed
-from backend.domain.totals import aggregate
 from backend.memory.track_record import Attempt
 from backend.sources.links import search_words
 
@@ -92,9 +91,8 @@ async def _sweep(
 
 async def _rankable(result: Result, reports: list[Report], context: Context) -> list[Report]:
     """Tries the rules on one platform's reports, so that figures which break them cost only that platform."""
-    request, now = result.request, context.clock.now()
     try:
-        await for_size(reports, lambda: compare(request, aggregate(request, reports), now))
+        await for_size(reports, lambda: decide(result, reports, context.clock.now()))
     except (ArithmeticError, ValueError, TypeError) as error:
         detail = f"Its offers could not be compared ({type(error).__name__})."
         broken = monitor.diagnosed(reports[0].status.but(outcome=Outcome.ERROR, detail=detail), context)

@@ -1,9 +1,11 @@
 """Invented listings for any product, with the usual traps among them, as Google Shopping would send them."""
 
 import re
+from decimal import Decimal
 
 from backend.demo.prices import dice, priced, typical_dollars, written
 from backend.demo.wire import Call, Json
+from backend.domain.matching.wanted import read_wanted
 
 USUAL_DOLLARS = {
     "case|cover|cable|charger|bag|bottle|book": 25,
@@ -13,6 +15,20 @@ USUAL_DOLLARS = {
     "headphones|airpods|watch|kindle|wh-": 220,
 }
 SPELLINGS = {name.lower(): name for name in ("iPhone", "iPad", "MacBook", "AirPods", "PlayStation", "TV")}
+
+
+def _sized(words: str, steps: int) -> str:
+    """Where the words give a size as a bound, a title with a size inside it, or with negative `steps`, outside."""
+    wanted = read_wanted(words)
+    if not wanted.bounds:
+        return title_for(words)
+    sizes: dict[str, str] = {}
+    for size in wanted.listing.measures:
+        bound = wanted.bound_on(size)
+        step = Decimal(2) if size.dimension in ("storage", "ram") else Decimal("1.1")
+        sized = size.times(step ** (steps if bound.is_floor else -steps)) if bound else size
+        sizes.setdefault(size.dimension, str(sized._replace(number=round(sized.number, 1))))
+    return " ".join((title_for(wanted.unsized), *sizes.values()))
 
 
 def title_for(words: str) -> str:
@@ -35,7 +51,7 @@ def price_tag(call: Call, words: str, share: float) -> str:
 
 def google_shopping(call: Call) -> Json:
     words = call.params["q"]
-    title = title_for(words)
+    title = _sized(words, 1)
 
     def row(name: str, seller: str, share: float, suffix: str = "", **more: object) -> Json:
         link = "https://shopping.example/demo"
@@ -52,6 +68,8 @@ def google_shopping(call: Call) -> Json:
         row(title, "Signal Mobile", 1 / 24, "/mo"),
         row(f"{title} (Renewed)", "Second Spring", 0.62, second_hand_condition="refurbished"),
     ]
+    if (out_of_bounds := _sized(words, -1)) != title:
+        traps.append(row(out_of_bounds, "Bright & Early", 0.7, delivery="Free delivery"))
     if call.trading.sold_out:
         return {"shopping_results": traps}
     return {

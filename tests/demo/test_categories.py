@@ -37,3 +37,10 @@ async def test_a_bigger_car_is_one_class_above_the_pick(world):
     bigger = await world.search("something bigger", session_id=first.session_id)
 
     assert (first.pick.details.car_class, bigger.pick.details.car_class) == ("mini", "economy")
+
+
+async def test_the_demo_has_goods_on_both_sides_of_a_bound(world):
+    result = await world.search("laptop with at least 512 GB", demo=True)
+
+    assert result.pick.title == "Laptop 1024 GB"
+    assert "256 GB, and you asked for at least 512 GB." in [offer.detail for offer in result.excluded]

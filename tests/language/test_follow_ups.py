@@ -24,6 +24,22 @@ TABLE = "Thai restaurant in Austin tomorrow at 8pm"
 EDITS = [
     (FLIGHT, "only nonstop", {"max_stops": 0}),
     (FLIGHT, "a day later", {"start_date": "2027-07-12"}),
+    (HOTEL, "in HUF", {"currency": "HUF"}),
+    (HOTEL, "in Czech crowns please", {"currency": "CZK"}),
+    ("automatic rental car in Faro 2-9 July", "manual is fine", {"transmission": None}),
+    (
+        "TV at least 65 inches",
+        "no bigger than 50 inches",
+        {"product": "TV, at most 50 inch", "size": "at most 50 inch"},
+    ),
+    ("TV at least 65 inches", "the 43 inch", {"product": "TV, 43 inch", "size": "43 inch"}),
+    (PHONE, "256GB or more", {"product": "iPhone 15, at least 256 GB", "size": "at least 256 GB"}),
+    (FLIGHT, "my wife and our 6 year old are coming too", {"adults": 2, "children": 1, "child_ages": [6]}),
+    (
+        FLIGHT,
+        "with kids aged 5 and 9, one checked bag",
+        {"children": 2, "child_ages": [5, 9], "checked_bags": 1},
+    ),
     (FLIGHT, "1 day latr", {"start_date": "2027-07-12"}),
     (FLIGHT, "what about the 9th", {"start_date": "2027-07-09"}),
     (FLIGHT, "saturday instead", {"start_date": "2027-07-10"}),

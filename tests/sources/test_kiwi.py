@@ -136,3 +136,10 @@ async def test_weekends_are_one_range_of_saturdays(world):
     assert tool_calls(server)[0]["arguments"]["fly_days"] == "6"
     assert str(result.pick.dates.start_date) == "2027-07-24"
     assert {day.status for day in result.calendar} == {"priced"}
+
+
+async def test_a_way_back_under_a_new_name_is_a_changed_reply(world):
+    home = way("FJ4", "FCO-OSL", "2027-06-14T09:00:00", "2027-06-14T12:00:00")
+    world.service("kiwi", kiwi(itinerary(200, "FJ2", homeward=home)))
+
+    assert "its reply has changed" in (await world.search(RETURN)).platforms[0].detail

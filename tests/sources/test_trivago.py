@@ -152,3 +152,9 @@ async def test_a_market_that_it_refuses_gives_way_to_another_and_is_named(world)
     result = await world.search(HOTEL)
 
     assert total(result) == "200.00 USD" and "no market in El Salvador" in result.platforms[0].detail
+
+
+async def test_stays_that_all_lack_the_rating_that_was_asked_for_are_a_changed_reply(world):
+    world.service("trivago", mcp_server(DEALS))
+
+    assert "review_rating is missing" in (await world.search(f"{HOTEL} rated 8 or more")).platforms[0].detail

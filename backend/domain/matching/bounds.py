@@ -14,12 +14,12 @@ _LESS = "less|fewer|smaller|lower|shorter|narrower|thinner|lighter"
 _BEFORE = re.compile(
     rf"""(?:^|(?<=\W))(?:
       (?:between|from)\ (?P<low>\d+(?:\.\d+)?)(?P<low_unit>\ ?[a-z]+)?\ (?:and|to)
-    | (?P<least>at\ ?least|(?:a\ )?min(?:imum|\.)?(?:\ of)?|over|above|upwards\ of|starting\ (?:at|from)|>=?|≥
+    | (?P<least>at\ ?least|(?:a\ )?min(?:imum|\.)?(?:\ of)?|upwards\ of|starting\ (?:at|from)|>=?|≥
         |(?:no|not|nothing)\ (?:(?:{_LESS})\ than|under|below))
-    | (?P<most>at\ most|(?:a\ )?max(?:imum|\.)?(?:\ of)?|under|below|up\ ?to|sub|<=?|≤
+    | (?P<most>at\ most|(?:a\ )?max(?:imum|\.)?(?:\ of)?|up\ ?to|sub|<=?|≤
         |(?:no|not|nothing)\ (?:(?:{_MORE})\ than|over|above))
-    | (?P<above>(?:{_MORE})\ than)
-    | (?P<below>(?:{_LESS})\ than)
+    | (?P<above>(?:{_MORE})\ than|over|above)
+    | (?P<below>(?:{_LESS})\ than|under|below)
     )[ :-]?$""",
     re.VERBOSE,
 )

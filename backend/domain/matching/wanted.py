@@ -6,6 +6,7 @@ from functools import lru_cache
 from backend.domain.matching.bounds import Bound, split_bounds
 from backend.domain.matching.listing import COMPONENTS, MODEL_ROLES, NAME_ROLES, Listing, brand_of, read
 from backend.domain.matching.measures import Measure
+from backend.domain.matching.text import as_typed
 from backend.domain.matching.tokens import Token, Zone, tokenise
 from backend.domain.matching.vocabulary import Kind, Role, vocabulary
 
@@ -31,6 +32,14 @@ class Wanted:
     def worded(self, measure: Measure) -> str:
         """Such as "512 GB" or "at least 512 GB"."""
         return f"{bound.words} {measure}" if (bound := self.bound_on(measure)) else str(measure)
+
+    @property
+    def unsized(self) -> str:
+        """The user's words without any size."""
+        tokens = [t for t in self.listing.tokens if t.role is not Role.MEASURE and t.text != "ram"]
+        while tokens and tokens[-1].role in (Role.FILLER, Role.WITH, Role.COMMA):
+            tokens.pop()
+        return " ".join(as_typed(t.text, self.listing.text) for t in tokens if t.role is not Role.COMMA)
 
     @property
     def shown(self) -> str:

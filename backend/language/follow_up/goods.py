@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 
 from backend.domain.matching import describe
+from backend.domain.matching.measures import could_be_ram
 from backend.domain.matching.text import as_typed
 from backend.domain.matching.tokens import Token
 from backend.domain.matching.vocabulary import Role
@@ -22,10 +23,12 @@ _NUMBERS = (Role.CODE, Role.NUMBER, Role.GENERATION)
 _REPLACED = (Role.COLOUR, Role.AUDIENCE, Role.BRAND)
 _ADDED = (Role.FEATURE, Role.DESCRIPTION)
 _MOST_RAM_GB = 64
+_LONGEST_BOUND_WORDS = 8
 
 
 def edit_goods(editor: Editor, earlier: Result) -> None:
     draft = editor.draft
+    _take_sizes(editor)
     take_rebudgets(editor)
     editor.take_unlimited()
     for match in editor.take("comparative"):
@@ -58,6 +61,35 @@ def is_a_product(wanted: Wanted) -> bool:
     """Whether words name a thing by themselves, as "256GB" and "Sony" do not."""
     roles = {token.role for token in wanted.listing.tokens}
     return bool(roles & {Role.LINE, Role.KIND}) or bool(wanted.brand and wanted.name)
+
+
+def _take_sizes(editor: Editor) -> None:
+    """A size that is a bound, or replaces one. It comes first, or "no bigger than" would be read as a refusal."""
+    sentence, request = editor.draft.sentence, editor.request
+    assert isinstance(request, ProductRequest)
+    old, whole = read_wanted(request.product), read_wanted(sentence.text.removeprefix(STAND_IN))
+    if not (whole.bounds or old.bounds) or not whole.listing.measures or is_a_product(whole):
+        return
+    sizes, start = [], 2  # past the stand-in
+    while start < len(sentence):
+        ends = range(min(start + _LONGEST_BOUND_WORDS, len(sentence)), start, -1)
+        phrases = ((end, read_wanted(sentence.typed(start, end))) for end in ends)
+        end, said = next(((end, said) for end, said in phrases if _is_only_sizes(said)), (start + 1, None))
+        if said:
+            sentence.claim(start, end, "edit")
+            sizes += [(size, said.worded(size)) for size in said.listing.measures]
+        start = end
+    has_ram = any(size.dimension == "ram" for size in old.listing.measures)
+    replaced = {"ram" if has_ram and could_be_ram(size) else size.dimension for size, _ in sizes}
+    kept = [old.worded(size) for size in old.listing.measures if size.dimension not in replaced]
+    if sizes:
+        editor.request = named(request, ", ".join((old.unsized, *kept, *(worded for _, worded in sizes))))
+        editor.stated.add("product")
+
+
+def _is_only_sizes(said: Wanted) -> bool:
+    others = (t for t in said.listing.tokens if t.role not in (Role.MEASURE, Role.COMMA) and t.text != "ram")
+    return bool(said.listing.measures) and not any(others) and said.listing.text[-1] not in "$€£₹"
 
 
 def _settle_shops(editor: Editor, earlier: Result, is_allowing: bool) -> None:

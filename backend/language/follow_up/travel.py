@@ -126,6 +126,8 @@ def _merge(editor: Editor, fields: dict[str, object], is_allowing: bool) -> None
                 del fields[kind]
         if editor.get(kind) in _names(fields.get(never, ())):
             editor.put(**{kind: None})
+    if is_allowing and "transmission" in fields and fields["transmission"] != editor.get("transmission"):
+        fields["transmission"] = None  # "manual is fine" allows both
     if "kind" in fields or "keyword" in fields:  # "comedy instead" is not comedy by the same band
         fields = {"kind": None, "keyword": None} | fields
     if "cuisine" in fields:

@@ -1,5 +1,7 @@
 """The first pass over a sentence: everything that can be found before its category is known."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from backend.domain.request import Budget
@@ -45,9 +47,22 @@ def survey(draft: Draft) -> Findings:
     # The words of a cue or goal are read, but stay free for the details of their category.
     draft.explained |= {at for cue in cues if cue.meaning != "none" for at in range(cue.start, cue.end)}
     draft.explained |= {at for goal in grammar().find("goal", sentence) for at in range(goal.start, goal.end)}
-    mentions = find_mentions(draft)
+    with _currencies_held_back(draft):
+        mentions = find_mentions(draft)
     cues = [cue for cue in cues if sentence.claims[cue.start] != "place"]  # the "rock" of Little Rock
     length = one_length(lengths)
     return Findings(
         airlines, chains, budget, dates, driver_ages, party, length, times, cues, mentions, lengths
     )
+
+
+@contextmanager
+def _currencies_held_back(draft: Draft) -> Iterator[None]:
+    """ "In HUF" and "in Czech crowns" name no place, though HUF is an airport. "In Lira" may."""
+    named = (match.parts("currency")[0] for match in grammar().find("pay_in", draft.sentence))
+    held = [name for name in named if name.typed.isupper() or " " in name.typed]
+    for name in held:
+        name.claim("currency")
+    yield
+    for name in held:
+        draft.sentence.release(name.start, name.end)

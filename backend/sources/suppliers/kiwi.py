@@ -1,5 +1,6 @@
 """Kiwi.com's MCP server, which needs no key. A price covers the whole party, both ways."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, time
 from decimal import Decimal
@@ -8,6 +9,7 @@ from typing import Any
 
 from pydantic import Field
 
+from backend.core.failure import brief, changed
 from backend.domain.address import web_link
 from backend.domain.categories.flight import RED_EYE_BEFORE_HOUR, title_of
 from backend.domain.details import Flight, Leg
@@ -87,10 +89,19 @@ async def _ask(arguments: dict[str, object], query: Query[FlightRequest], client
     if error := shaped(Failure, data).error:
         raise ToolRefused(str(error))
     results = shaped(Results, data)
+    if moved := next((name for row in results.itineraries for name in _other_ways(row)), None):
+        raise changed(f"a way of the journey is under {brief(moved)}")
     currency = results.currency or query.request.currency  # it may not be the one asked for
     return read_rows(
         Itinerary, results.itineraries, lambda row: _listing(row, currency, sum(results.passengers.values()))
     )
+
+
+def _other_ways(row: object) -> Iterator[str]:
+    """A way back is optional, so one under a new name would turn each return into a single."""
+    for name, value in row.items() if isinstance(row, dict) else ():
+        if name not in ("outbound", "inbound") and isinstance(value, dict) and "segments" in value:
+            yield name
 
 
 def _route(request: FlightRequest) -> dict[str, object]:

@@ -13,7 +13,7 @@ from typing import Any
 
 from pydantic import AliasChoices, Field
 
-from backend.core.failure import SourceFailure
+from backend.core.failure import SourceFailure, changed
 from backend.domain.address import web_link
 from backend.domain.categories.whereabouts import CENTRE
 from backend.domain.details import Stay
@@ -106,6 +106,10 @@ async def search(query: Query[HotelRequest], client: ServiceClient) -> Found:
     if any(problems):
         raise ToolRefused("; ".join(str(problem) for problem in problems if problem))
     stays = shaped(Results, data).accommodations or []
+    # It was asked to filter by these, so stays that all lack one would each be left out wrongly.
+    for field, is_wanted in (("review_rating", request.min_rating), ("hotel_rating", request.min_stars)):
+        if is_wanted and stays and not any(isinstance(stay, dict) and field in stay for stay in stays):
+            raise changed(f"{field} is missing")
     found = read_rows(Deal, _deals(stays), lambda deal: _listing(deal, request))
     return replace(found, unpriced=all(isinstance(stay, dict) and stay.get("deals") == [] for stay in stays))
 

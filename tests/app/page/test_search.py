@@ -132,6 +132,12 @@ def test_a_trip_typed_into_search_is_planned_changed_and_found_again(page, serve
     page.keyboard.press("Enter")
     expect(glance).to_contain_text("Days4")
 
+    trip = page.url
+    for name in ("Watches", "Trips"):  # the conversation is still open after a visit to another page
+        page.get_by_role("link", name=name).click()
+        page.wait_for_url(f"**/{name.lower()}*")
+    page.wait_for_url(trip)
+
     button(page, "New trip").click()
     expect(glance).to_be_hidden()
     button(page, "Earlier trips").click()
