@@ -12,6 +12,7 @@ from backend.agents.coordinator import coordinator
 from backend.agents.group import group
 from backend.agents.insights import insights
 from backend.agents.intent import intent
+from backend.agents.isolation import isolating
 from backend.agents.platform import platform
 from backend.agents.recommend import explain, recommend
 from backend.agents.remediate import remediate
@@ -24,7 +25,7 @@ SearchGraph = CompiledStateGraph[SearchState, Context, SearchState, SearchState]
 
 def build_graph() -> SearchGraph:
     graph = StateGraph(SearchState, context_schema=Context)
-    for agent in (aggregate, compare, group, insights, recommend, explain):
+    for agent in (*map(isolating, (aggregate, compare, group, insights)), recommend, explain):
         graph.add_node(traced(agent))
     graph.add_node(traced(intent))  # goes on to coordinator, or ends with a question
     graph.add_node(traced(coordinator))  # sends each platform its task, or goes on to aggregate

@@ -1,6 +1,6 @@
 """Platform: carries out one order, and streams what it finds as soon as it has it."""
 
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Callable, Iterable
 
 from langgraph.runtime import Runtime
 
@@ -9,14 +9,12 @@ from backend.agents.cascade import Cascade
 from backend.agents.context import Context
 from backend.agents.rates import with_rates
 from backend.agents.settle import settled
-from backend.agents.state import Action, Landed, Order, PlatformTask, Update, for_size
+from backend.agents.state import Action, Landed, Order, PlatformTask, Update
 from backend.agents.sweep import Sweep
 from backend.domain import words
 from backend.domain.calendar import statuses
-from backend.domain.decision import decide
-from backend.domain.listing import Outcome, Report
+from backend.domain.listing import Report
 from backend.domain.request import Flexible
-from backend.domain.result import Result
 from backend.domain.revision import joined, opened, rechecked
 from backend.domain.slots import filed
 from backend.memory.track_record import Attempt
@@ -27,19 +25,12 @@ async def platform(state: PlatformTask, runtime: Runtime[Context]) -> Update:
     context, request = runtime.context, state.result.request
     seconds = context.deadline.left_for_round(state.round)
 
-    async def post(reports: list[Report], is_last: bool = False) -> list[Report]:
-        reports = await _rankable(state.result, reports, context)
-        runtime.stream_writer(Landed(reports, is_last))
-        return reports
-
     if request.flexible and state.order.action in (Action.SEARCH, Action.RETRY):
-        reports, attempts = await _sweep(state, request.flexible, context, seconds, post)
+        reports, attempts = await _sweep(state, request.flexible, context, seconds, runtime.stream_writer)
     else:
         reports, attempts = await _ask(state, context, seconds)
-    return {
-        "reports": {report.status.id: report for report in await post(reports, True)},
-        "attempts": attempts,
-    }
+    runtime.stream_writer(Landed(reports, is_last=True))
+    return {"reports": {report.status.id: report for report in reports}, "attempts": attempts}
 
 
 async def _ask(task: PlatformTask, context: Context, seconds: float) -> tuple[list[Report], list[Attempt]]:
@@ -71,7 +62,7 @@ async def _sweep(
     flexible: Flexible,
     context: Context,
     seconds: float,
-    post: Callable[[list[Report]], Awaitable[object]],
+    stream: Callable[[Landed], None],
 ) -> tuple[list[Report], list[Attempt]]:
     # On a second try, a date that fails now keeps the answer that it had.
     had = {name: report for name, report in task.earlier.items() if report.has_quotes}
@@ -79,7 +70,9 @@ async def _sweep(
     def kept(reports: Iterable[Report]) -> list[Report]:
         return [report if report.has_quotes else had.get(report.status.id, report) for report in reports]
 
-    sweep = Sweep(task.order, task.result.request, context, lambda reports: post(kept(reports)))
+    sweep = Sweep(
+        task.order, task.result.request, context, lambda reports: stream(Landed(kept(reports), is_last=False))
+    )
     reports = await sweep.run(flexible, seconds)
     status = monitor.diagnosed(statuses(reports)[0], context)
     if status.outcome.answered:
@@ -87,17 +80,6 @@ async def _sweep(
         context.bus.say(task.order.platform, "aggregate", "report", text, Report(status=status))
     advised = (r.but(status=r.status.but(advice=monitor.ADVICE.get(r.status.outcome))) for r in reports)
     return kept(advised), sweep.attempts
-
-
-async def _rankable(result: Result, reports: list[Report], context: Context) -> list[Report]:
-    """Tries the rules on one platform's reports, so that figures which break them cost only that platform."""
-    try:
-        await for_size(reports, lambda: decide(result, reports, context.clock.now()))
-    except (ArithmeticError, ValueError, TypeError) as error:
-        detail = f"Its offers could not be compared ({type(error).__name__})."
-        broken = monitor.diagnosed(reports[0].status.but(outcome=Outcome.ERROR, detail=detail), context)
-        return [Report(status=broken.but(id=report.status.id)) for report in reports]
-    return reports
 
 
 def _revised(earlier: Report | None, found: Report, order: Order) -> Report:

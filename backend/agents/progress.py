@@ -1,5 +1,8 @@
 """A search's answer so far, for those who watch it. It follows the graph's stream, and no node reads it."""
 
+from contextlib import suppress
+
+from backend.agents.isolation import BROKEN_RULES
 from backend.agents.state import Landed, SearchState, for_size
 from backend.core.bus import Bus
 from backend.core.clock import Clock
@@ -40,7 +43,10 @@ class Progress:
     def decided(self) -> Result:
         """On every report that has come in."""
         state, reports = self.state, list(self.reports.values())
-        return decide(state.result, reports, self._clock.now(), state.overruled) if reports else state.result
+        with suppress(*BROKEN_RULES):  # the graph will find the platform at fault
+            if reports:
+                return decide(state.result, reports, self._clock.now(), state.overruled)
+        return self.result
 
     def _show(self, result: Result) -> None:
         # With platforms still to answer, "nothing found" would be said too soon.

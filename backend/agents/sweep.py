@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from zoneinfo import ZoneInfo
 
 from backend.agents.cascade import Cascade
@@ -39,7 +39,7 @@ class Sweep:
         order: Order,
         request: BaseRequest,
         context: Context,
-        post: Callable[[list[Report]], Awaitable[object]],
+        post: Callable[[list[Report]], None],
     ) -> None:
         """`post` is given the reports so far, now and then."""
         self.attempts: list[Attempt] = []
@@ -161,7 +161,7 @@ class Sweep:
         self._found[dates] = filed(report.but(rates=tuple(filter(None, self._rates.values()))), dates)
         if report.has_quotes and time.monotonic() - self._posted >= POST_EVERY_SECONDS:
             self._posted = time.monotonic()
-            await self._post(list(self._found.values()))
+            self._post(list(self._found.values()))
 
     async def _keep(self) -> None:
         """With no quote on any date, the user's next try should really ask."""

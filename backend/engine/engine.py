@@ -18,6 +18,7 @@ from backend.core import tracing
 from backend.core.bus import Bus
 from backend.core.environment import Environment
 from backend.core.faults import Faults
+from backend.core.pace import Pace
 from backend.core.settings import Settings
 from backend.core.threads import off_loop, off_loop_if
 from backend.domain import words
@@ -69,6 +70,8 @@ if TYPE_CHECKING:
     from backend.engine.cluster.queue import Queue
     from backend.engine.planner import Planner
 
+START_GAP_SECONDS = 0.02
+"""Searches that arrive together start this far apart, so the first are asking their sources while the last are read."""
 log = logging.getLogger(__name__)
 
 
@@ -82,6 +85,7 @@ class Engine(Services):
         self._graph = build_graph()
         self._intake = Intake(self.environment, self.clock, self.store, self.find, self._context)
         self._active_runs, self._poller = ActiveRuns(), RunPoller(self.store)
+        self._starts = Pace()
         self._queue: Queue | None = None
         self._tool_servers: dict[tuple[bool, bool], MCPServer] = {}
         self._building_tools = threading.Lock()
@@ -122,7 +126,8 @@ class Engine(Services):
         if isinstance(command, TripMessage):
             return await self.submit(await self.planner.take(command, owner, in_force), settings)
         self._active_runs.check_room(in_force)  # at once, since reading a follow-up can take a model
-        return await self.submit(await self._intake.search(command, owner), settings)
+        async with self._starts.turn("search", gap=START_GAP_SECONDS):
+            return await self.submit(await self._intake.search(command, owner), settings)
 
     async def revise(self, run_id: str, revision: Revision, owner: str = OPERATOR) -> RunHandle[Result]:
         """Starts a new run from a finished one, which stays as it was."""
