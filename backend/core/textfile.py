@@ -1,25 +1,18 @@
 """A text file's bytes as people's editors save them."""
 
-import codecs
+import math
 import re
 
-MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+from charset_normalizer import from_bytes
+
+ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252", "latin_1"]
+"""The first that fits is taken, since a short file holds too little for a guess. The last fits any bytes."""
 
 
 def decode_text(data: bytes) -> str:
-    """UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark, and with any line ends."""
-    encoding = next((name for mark, name in MARKS if data.startswith(mark)), "utf-8-sig")
-    if encoding == "utf-8-sig" and b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
+    """UTF-8, UTF-16 with its byte-order mark, or Windows-1252, with any line ends."""
+    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    text = str(min(readings, key=lambda reading: ENCODINGS.index(reading.encoding)))
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
 
 

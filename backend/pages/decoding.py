@@ -5,7 +5,8 @@ import re
 import zlib
 from contextlib import suppress
 
-from backend.core.textfile import MARKS
+from w3lib.encoding import html_to_unicode
+
 from backend.domain.address import is_web_address
 from backend.domain.value import Value
 
@@ -21,22 +22,8 @@ SIGNATURES = {
     b"MM\0*": "an image (TIFF)",
     b"PK\3\4": "a ZIP archive or an office document",
 }
-# Browsers read these labels as the larger encodings that pages really use.
-SUPERSETS = {
-    "ascii": "cp1252",
-    "iso8859-1": "cp1252",
-    "iso8859-9": "cp1254",
-    "gb2312": "gb18030",
-    "gbk": "gb18030",
-    "shift_jis": "cp932",
-    "euc_kr": "cp949",
-    "big5": "cp950",
-    "tis-620": "cp874",
-}
-DETECTED = ("cp1251", "koi8_r", "cp932", "euc_jp", "gb18030", "cp950", "cp949", "cp1253", "cp1255", "cp1256")
-NOT_CHARSETS = ("idna", "punycode", "unicode-escape", "raw-unicode-escape", "utf-7", "undefined")
-CHARSET = re.compile(r"""(?:charset|encoding)\s{0,9}=\s{0,9}["']?([\w.:-]{1,40})""", re.IGNORECASE)
-DECLARATION = re.compile(r"<(?:meta|\?xml)\s[^<>]*", re.IGNORECASE)
+# A page that names no encoding is guessed at as if from this address. Otherwise "£45" reads as Polish "Ł45".
+WESTERN_SITE = "https://example.uk/"
 CONTROLS = re.compile(r"[\0-\x08\x0e-\x1a]")
 
 
@@ -130,39 +117,8 @@ def _web_address(text: str) -> str | None:
 
 
 def _decode(data: bytes, content_type: str) -> str:
-    if marked := next((name for mark, name in MARKS if data.startswith(mark)), None):
-        return data.decode(marked, errors="replace")
-    if data[:2] in (b"<\0", b"\0<"):
-        return data.decode("utf-16-le" if data[0] else "utf-16-be", errors="replace")
-    # Valid UTF-8 is almost never an accident, while a saved page often keeps a label that is no longer true.
-    if b"\x1b$" not in data:
-        with suppress(UnicodeDecodeError):
-            return codecs.getincrementaldecoder("utf-8")().decode(data)
-    declarations = (content_type, *DECLARATION.findall(data[:16384].decode("latin-1")))
-    for label in CHARSET.findall(" ".join(declarations)):
-        with suppress(LookupError, ValueError):
-            name = codecs.lookup(label).name
-            if name not in NOT_CHARSETS and not name.startswith(("utf-16", "utf-32")):
-                text = data.decode(SUPERSETS.get(name, name), errors="replace")
-                if name != "utf-8" or _mostly_decoded(text):
-                    return text
-    text = data.decode(errors="replace")
-    return text if _mostly_decoded(text) else data.decode(_detect(data), errors="replace")
-
-
-def _mostly_decoded(text: str) -> bool:
-    beyond_ascii = len(text) - len(text.encode("ascii", errors="ignore"))
-    return text.count("\ufffd") * 2 <= beyond_ascii
-
-
-def _detect(data: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    # Other scripts come in runs of high bytes. Lone ones are accents and signs, too few to detect from.
-    sample = b" ".join(re.findall(rb"[^<>]+", data[:500_000])).split()
-    words = b" ".join([word for word in sample if not word.isascii()][:2000])
-    runs = re.findall(rb"[\x80-\xff]+", words)
-    if sum(len(run) > 2 for run in runs) * 5 <= len(runs):
-        return "cp1252"
-    best = from_bytes(words, cp_isolation=list(DETECTED)).best()
-    return best.encoding if best else "cp1252"
+    """As a browser does, except that a page saved as UTF-8 often keeps an older label, which would garble "€"."""
+    with suppress(UnicodeDecodeError):
+        if not data.isascii():
+            return data.decode()
+    return html_to_unicode(content_type, data, url=WESTERN_SITE)[1]

@@ -205,3 +205,9 @@ def test_a_guard_that_looks_like_a_placeholder_is_used(tmp_path):
 def test_a_guard_that_is_a_placeholder_is_refused(tmp_path, line):
     with pytest.raises(SettingsError, match=line.partition("=")[0]):
         read(tmp_path, line)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("home", ["São Paulo", "Århus", "×"])
+def test_a_short_file_is_not_taken_for_another_encoding(tmp_path, home, encoding):
+    assert read(tmp_path, f"VOUCH_HOME={home}".encode(encoding)).vouch_home == home
