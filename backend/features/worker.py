@@ -7,11 +7,14 @@ from typing import Any
 
 import procrastinate
 from procrastinate.exceptions import AlreadyEnqueued
+from pydantic import ValidationError
 
+from backend.core.bus import Message
 from backend.engine.cluster.checkpoints import Checkpoints
 from backend.engine.cluster.database import FAILURES, RUN_TASK, Pool, checkpoint_pool, job_queue
 from backend.engine.cluster.queue import JOBS, SILENT_SECONDS
 from backend.engine.engine import Engine
+from backend.engine.jobs import Job
 from backend.features.watches import POLL_SECONDS as WATCH_SECONDS
 from backend.features.watches import Watches
 from backend.memory import queued, runs
@@ -27,6 +30,10 @@ SAVE_TRIES = 60
 MOST_CLAIMS = 3
 """A run that has outlived this many workers may be what killed them."""
 WATCH_TASK = "watches"
+UNREADABLE_JOB = (
+    "The worker could not read this run, so it was given up. Another release of Vouch may have queued it."
+    " Run the same release on servers and workers, then ask again."
+)
 log = logging.getLogger(__name__)
 
 
@@ -78,8 +85,8 @@ async def _run(engine: Engine, pool: Pool, run_id: str) -> None:
     store = engine.store
     claim = await store.run(lambda connection: queued.claim(connection, run_id))
     checkpoints = Checkpoints(pool, run_id, may_exist=claim is None or claim.number > 1)
-    if claim and claim.is_due and claim.number <= MOST_CLAIMS:
-        job = JOBS[claim.kind].validate_json(claim.job)
+    is_due = claim and claim.is_due and claim.number <= MOST_CLAIMS
+    if claim and is_due and (job := await _read_job(engine, run_id, claim)):
         said = await store.run(lambda connection: runs.read_messages(connection, run_id))
         run = engine.start(job, streamer=checkpoints.keeping)
         run.record.was_added = True  # by the server that queued it
@@ -92,6 +99,20 @@ async def _run(engine: Engine, pool: Pool, run_id: str) -> None:
         await store.run(lambda connection: runs.give_up(connection, run_id))
     await store.run(lambda connection: queued.dequeue(connection, run_id))
     await checkpoints.delete()
+
+
+async def _read_job(engine: Engine, run_id: str, claim: queued.Claim) -> Job | None:
+    """None if it cannot be read, which the run's feed then says."""
+    try:
+        job: Job = JOBS[claim.kind].validate_json(claim.job)
+    except (ValidationError, KeyError):
+        log.warning("Run %s: %s", run_id, UNREADABLE_JOB)
+        why = Message(
+            number=1, at=engine.clock.now(), sender="queue", to="you", kind="warning", text=UNREADABLE_JOB
+        )
+        await engine.store.run(lambda connection: runs.append_message(connection, run_id, why))
+        return None
+    return job
 
 
 async def _see_out(engine: Engine, run: Lifecycle[Any], claim: int, checkpoints: Checkpoints) -> bool:

@@ -212,6 +212,12 @@ def _add_messages(connection: Connection, run_id: str, said: Sequence[Message]) 
         connection.execute(insert(messages), rows)
 
 
+def append_message(connection: Connection, run_id: str, message: Message) -> None:
+    """It is numbered after the run's last."""
+    last = connection.scalar(_LAST_MESSAGE, {"run": run_id}) or 0
+    _add_messages(connection, run_id, [message.model_copy(update={"number": last + 1})])
+
+
 def end_run(connection: Connection, answer: Answer) -> None:
     """For a run that is in another process."""
     ending = {"status": answer.status.value, "result": answer.model_dump_json()}

@@ -1,12 +1,9 @@
 """LangGraph's checkpoints of queued runs, from which another worker carries on."""
 
-import io
 import logging
-import pickle
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import aclosing, suppress
 from typing import Any, NamedTuple
-from zoneinfo import ZoneInfo
 
 import psycopg
 from langchain_core.runnables import RunnableConfig
@@ -14,19 +11,10 @@ from langgraph.checkpoint.base import ChannelVersions, Checkpoint, CheckpointMet
 from langgraph.checkpoint.postgres.aio import AsyncPostgresSaver
 from langgraph.graph.state import CompiledStateGraph
 
+from backend.engine.cluster.checkpoint_json import JsonSerializer, UnreadableCheckpoint
 from backend.engine.cluster.database import Pool
 from backend.runs.lifecycle import Graph, streaming
 
-VALUE_MODULES = ("backend.domain.", "backend.agents.state.", "backend.trip.agents.state.", "datetime.")
-OTHER_VALUES = frozenset(
-    {
-        "backend.memory.track_record.Attempt",
-        "decimal.Decimal",
-        "langgraph.types.Send",
-        "pydantic_core._pydantic_core.TzInfo",
-        "zoneinfo.ZoneInfo",
-    }
-)
 log = logging.getLogger(__name__)
 
 
@@ -61,7 +49,7 @@ class Checkpoints:
     async def _reached(self, graph: CompiledStateGraph[Any, Any, Any, Any]) -> dict[str, Any]:
         try:
             return dict((await graph.aget_state(self._config)).values)
-        except (pickle.UnpicklingError, AttributeError, ImportError):  # another release's
+        except UnreadableCheckpoint:  # another release's
             log.warning("A checkpoint could not be read, so its run starts again.")
             await self.delete()
             return {}
@@ -80,7 +68,7 @@ class _Saver(AsyncPostgresSaver):
     """Holds the latest checkpoint until `flush`, so the many steps that take a millisecond are never written."""
 
     def __init__(self, pool: Pool) -> None:
-        super().__init__(pool, serde=_Values())
+        super().__init__(pool, serde=JsonSerializer())
         self.has_written = False
         self._checkpoint: tuple[RunnableConfig, Checkpoint, CheckpointMetadata] | None = None
         self._changed: ChannelVersions = {}
@@ -117,36 +105,3 @@ class _Saver(AsyncPostgresSaver):
             for write in list(self._writes):
                 await super().aput_writes(*write)
                 self._writes = [other for other in self._writes if other is not write]
-
-
-class _Values:
-    """LangGraph's own format turns tuples into lists and unlisted types into dicts, so this one pickles.
-
-    It loads only our value types, so a row in the database cannot name code to run.
-    """
-
-    def dumps_typed(self, obj: Any) -> tuple[str, bytes]:
-        _Pickler(written := io.BytesIO(), protocol=5).dump(obj)
-        return "pickle", written.getvalue()
-
-    def loads_typed(self, data: tuple[str, bytes]) -> Any:
-        return _Unpickler(io.BytesIO(data[1])).load()
-
-
-class _Pickler(pickle.Pickler):
-    def reducer_override(self, obj: Any) -> Any:
-        if isinstance(obj, ZoneInfo):  # its own way goes through getattr
-            return ZoneInfo, (obj.key,)
-        return (str, (type(obj).__name__,)) if isinstance(obj, BaseException) else NotImplemented
-
-
-class _Unpickler(pickle.Unpickler):
-    def find_class(self, module: str, name: str) -> Any:
-        path = f"{module}.{name}"
-        if path == "builtins.str" or path in OTHER_VALUES:
-            return super().find_class(module, name)
-        if path.startswith(VALUE_MODULES) and "." not in name:
-            found = super().find_class(module, name)
-            if isinstance(found, type) and found.__module__ == module:
-                return found
-        raise pickle.UnpicklingError(f"{path} is not a value that a checkpoint may hold")

@@ -10,7 +10,6 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import text
 
-from backend.engine.cluster.checkpoints import _Values
 from backend.engine.cluster.rests import share_once
 from backend.features.history import delete_run
 from backend.features.watches import WatchCommand, Watches
@@ -219,7 +218,31 @@ async def test_a_shops_limit_and_a_models_rest_hold_for_every_process(team):
     assert asked_at[2] - asked_at[1] > 0.5
 
 
-def test_a_checkpoint_cannot_name_code_to_run():
-    for thing in (time.sleep, SearchCommand.model_validate, total):
-        with pytest.raises(pickle.UnpicklingError):
-            _Values().loads_typed(("pickle", pickle.dumps(thing)))
+async def test_a_job_from_another_release_is_given_up_and_the_worker_carries_on(team):
+    team.world.service("serpapi", FARES)
+    server = await team.server()
+    run = await server.engine.handle(SearchCommand(query=FLIGHT))
+    await server.engine.store.run(lambda db: db.execute(text("""UPDATE queued SET job = '{"owner": []}'""")))
+
+    await team.worker()
+
+    assert (await run.finished()).status == "failed"
+    assert "Run the same release on servers and workers" in run.bus.messages[-1].text
+    await until(lambda: has_no_job(server.engine))
+    assert total(await (await server.engine.handle(SearchCommand(query=FLIGHT))).finished()) == "150.00 USD"
+
+
+async def test_a_run_whose_checkpoint_cannot_be_read_starts_again(team, caplog):
+    team.world.service("serpapi", in_turn(Reply(delay=120), FARES))
+    team.world.variables["SEARCH_TIMEOUT_SECONDS"] = "60"
+    server, doomed = await team.server(), team.worker_process()
+    run = await server.engine.handle(SearchCommand(query=FLIGHT))
+    await until(lambda: count(server.engine, "checkpoints"))
+    await asyncio.sleep(1)  # for the call to be under way
+    doomed.kill()
+    pickled = text("UPDATE checkpoint_blobs SET type = 'pickle', blob = :blob")
+    await server.engine.store.run(lambda db: db.execute(pickled, {"blob": pickle.dumps(())}))
+
+    await team.worker()
+
+    assert total(await run.finished()) == "150.00 USD" and "its run starts again" in caplog.text
