@@ -1,20 +1,28 @@
 """Where spans go: always to the store, and to a collector and Langfuse when they are set up."""
 
-import base64
 import gzip
 import logging
+import os
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import wait
+from functools import cache
 from urllib.parse import unquote, urlsplit
 
 import httpx
 from opentelemetry import trace
 from opentelemetry.context import Context
 from opentelemetry.sdk.resources import Resource
-from opentelemetry.sdk.trace import ReadableSpan, Span, SpanProcessor, TracerProvider
+from opentelemetry.sdk.trace import (
+    ReadableSpan,
+    Span,
+    SpanProcessor,
+    SynchronousMultiSpanProcessor,
+    TracerProvider,
+)
 from opentelemetry.sdk.trace.export import BatchSpanProcessor, SpanExporter, SpanExportResult
+from opentelemetry.util.re import parse_env_headers
 from sqlalchemy import Connection
 
 from backend import __version__
@@ -40,11 +48,7 @@ class SpanExporters:
 
     def __init__(self, settings: Settings, store: Store) -> None:
         self._local = _batched(_ToStore(store, settings.vouch_trace_days))
-        self._remote = [
-            _batched(_ToCollector(address, headers))
-            for address, headers in collectors(settings).items()
-            if settings.may_contact(address)
-        ]
+        self._remote = [*map(_batched, _remote_exporters(settings))]
         self._switchboard = _provider(settings).switchboard
         self._switchboard.processors += (self._local, *self._remote)
 
@@ -60,20 +64,17 @@ class SpanExporters:
         wait(parting, PARTING_SECONDS)
 
 
-def collectors(settings: Settings) -> dict[str, dict[str, str]]:
-    """The headers to send, by address."""
-    found = {}
+def _remote_exporters(settings: Settings) -> Iterator[SpanExporter]:
     base, pairs = settings.otel_exporter_otlp_endpoint, settings.otel_exporter_otlp_headers
-    if address := settings.otel_exporter_otlp_traces_endpoint or (base and f"{base}/v1/traces"):
+    address = settings.otel_exporter_otlp_traces_endpoint or (base and f"{base}/v1/traces")
+    if address and settings.may_contact(address):
         written = (pair.partition("=") for pair in (pairs.get_secret_value() if pairs else "").split(","))
-        found[address] = {name.strip(): unquote(value).strip() for name, _, value in written if value}
-    if (public := settings.langfuse_public_key) and (secret := settings.langfuse_secret_key):
-        login = base64.b64encode(f"{public.get_secret_value()}:{secret.get_secret_value()}".encode()).decode()
-        found[f"{langfuse_host(settings)}/api/public/otel/v1/traces"] = {
-            "Authorization": f"Basic {login}",
-            "x-langfuse-ingestion-version": "4",  # without it, a trace can take ten minutes to show
-        }
-    return found
+        yield _ToCollector(
+            address, {name.strip(): unquote(value).strip() for name, _, value in written if value}
+        )
+    public, secret, host = settings.langfuse_public_key, settings.langfuse_secret_key, langfuse_host(settings)
+    if public and secret and settings.may_contact(host):
+        yield _ToLangfuse(host, public.get_secret_value(), secret.get_secret_value())
 
 
 def langfuse_host(settings: Settings) -> str:
@@ -160,11 +161,7 @@ def _record(span: ReadableSpan) -> SpanRecord:
 
 
 class _ToCollector(SpanExporter):
-    """OTLP over HTTP, tried once.
-
-    OpenTelemetry's own exporter would keep a command from ending while it retried, and would send the
-    collector's headers to Langfuse too.
-    """
+    """OTLP over HTTP, tried once. OpenTelemetry's own exporter retries, and logs each try."""
 
     def __init__(self, address: str, headers: Mapping[str, str]) -> None:
         self._address, self._host = address, urlsplit(address).hostname or ""
@@ -190,3 +187,44 @@ class _ToCollector(SpanExporter):
             log.warning("Spans are not reaching %s (%s). Runs are not affected.", self._host, problem)
         self._is_failing = problem is not None
         return SpanExportResult.FAILURE if problem else SpanExportResult.SUCCESS
+
+
+class _ToLangfuse(SpanExporter):
+    """Hands spans to Langfuse's client, which is imported in the background."""
+
+    def __init__(self, host: str, public_key: str, secret_key: str) -> None:
+        self._processor = in_background(lambda: _langfuse_processor(host, public_key, secret_key))
+
+    def export(self, spans: Sequence[ReadableSpan]) -> SpanExportResult:
+        processor = self._processor.result()
+        for span in spans:
+            processor.on_end(span)
+        return SpanExportResult.SUCCESS if processor.force_flush() else SpanExportResult.FAILURE
+
+
+@cache  # Langfuse sets up a public key only once in a process
+def _langfuse_processor(host: str, public_key: str, secret_key: str) -> SpanProcessor:
+    from langfuse import Langfuse
+
+    logging.getLogger("opentelemetry.exporter.otlp.proto.http").setLevel(
+        logging.ERROR
+    )  # it warns of each retry
+    # Its exporter adds the collector's headers from the environment, and they may hold the collector's key.
+    written = ",".join(
+        os.environ.get(f"OTEL_EXPORTER_OTLP_{name}", "") for name in ("HEADERS", "TRACES_HEADERS")
+    )
+    names = parse_env_headers(written, liberal=True)
+    blanked = {name: "" for name in names if not name.startswith(("authorization", "x-langfuse"))}
+    processor = SynchronousMultiSpanProcessor()
+    client = Langfuse(
+        base_url=host,
+        public_key=public_key,
+        secret_key=secret_key,
+        timeout=SEND_SECONDS,
+        additional_headers=blanked,
+        should_export_span=lambda span: True,  # by default it keeps only the calls to models
+        tracer_provider=TracerProvider(active_span_processor=processor, shutdown_on_exit=False),
+    )
+    # Stops its threads for scores and media, and its wait at exit. Its span processor carries on.
+    client.shutdown()
+    return processor

@@ -114,7 +114,8 @@ async def test_a_fallback_from_bedrock_says_why(world, collector):
     )
 
 
-async def test_langfuse_gets_every_span_with_its_own_login_alone(world, collector):
+async def test_langfuse_gets_every_span_with_its_own_login_alone(world, collector, monkeypatch):
+    monkeypatch.setenv("OTEL_EXPORTER_OTLP_HEADERS", "x-key=c=d")
     langfuse = world.service("langfuse", b"")
     world.variables |= {
         "LANGFUSE_PUBLIC_KEY": "pk-lf-1",
@@ -130,7 +131,7 @@ async def test_langfuse_gets_every_span_with_its_own_login_alone(world, collecto
     assert (call.path, call.headers["x-langfuse-ingestion-version"]) == ("/api/public/otel/v1/traces", "4")
     assert call.headers["authorization"] == f"Basic {base64.b64encode(b'pk-lf-1:sk-lf-2').decode()}"
     assert (other.headers["x-team"], other.headers["x-key"]) == ("a b", "c=d")
-    assert "x-key" not in call.headers and "authorization" not in other.headers
+    assert not call.headers.get("x-key") and "authorization" not in other.headers
     assert {span.id for span in received(langfuse)} == {span.id for span in received(collector)}
     assert {span.attributes["session.id"] for span in received(langfuse)} == {result.session_id}
 
@@ -145,7 +146,7 @@ async def test_a_dead_or_hanging_collector_costs_no_answer_and_no_local_span(
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         world.variables["OTEL_EXPORTER_OTLP_ENDPOINT"] = f"http://127.0.0.1:{closed.getsockname()[1]}"
-        world.variables |= {"LANGFUSE_PUBLIC_KEY": "pk-lf-1", "LANGFUSE_SECRET_KEY": "sk-lf-2"}
+        world.variables |= {"LANGFUSE_PUBLIC_KEY": "pk-lf-3", "LANGFUSE_SECRET_KEY": "sk-lf-4"}
         await world.search(PHONE)
         while not hanging.calls:  # noqa: ASYNC110
             await asyncio.sleep(0.01)
