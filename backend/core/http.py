@@ -1,10 +1,11 @@
 """The one HTTP client for suppliers' APIs, whose addresses are ours or the operator's."""
 
-import itertools
+import asyncio
 import json
 import logging
 import re
-from collections.abc import Mapping
+from collections.abc import Coroutine, Mapping
+from contextvars import Context
 from dataclasses import dataclass
 from decimal import Decimal
 from http.cookiejar import CookieJar, DefaultCookiePolicy
@@ -23,7 +24,7 @@ CONNECT_SECONDS = 5
 # A title cut off in the middle of an emoji ends in half a character, which nothing can store or send.
 ESCAPES = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
 
-# At INFO httpx logs each URL, and SerpApi's holds the key.
+# At INFO httpx logs each URL, and some hold a key.
 logging.getLogger("httpx").setLevel(logging.WARNING)
 
 
@@ -32,6 +33,10 @@ class Reply:
     status: int
     headers: Mapping[str, str]
     text: str
+
+    @classmethod
+    def of(cls, status: int, headers: Mapping[str, str], body: bytearray) -> "Reply":
+        return cls(status, headers, body.decode("utf-8-sig", errors="replace"))
 
     def json(self) -> Any:
         return parse_json(self.text)
@@ -55,6 +60,17 @@ def parse_json(text: str) -> Any:
         ) from None
 
 
+def check_size(body: bytearray) -> None:
+    if len(body) > LARGEST_REPLY:
+        raise unreadable("it is over 10 MB")
+
+
+def sdk_headers(headers: Mapping[str, str]) -> dict[str, str]:
+    """Those of an SDK's request that `Web` passes on. It writes the rest itself."""
+    own = ("host", "user-agent", "accept-encoding", "connection", "content-length")
+    return {name: value for name, value in headers.items() if name.lower() not in own}
+
+
 def no_cookies() -> CookieJar:
     """One client serves every user, so it must carry nothing from one search to the next."""
     return CookieJar(DefaultCookiePolicy(allowed_domains=[]))
@@ -70,9 +86,9 @@ class Web:
             limits=httpx.Limits(max_connections=None, max_keepalive_connections=20),
             mounts={"all://127.0.0.1": None, "all://localhost": None},  # never through a proxy
         )
-        self.sessions: dict[str, Mapping[str, str]] = {}
-        """The headers that continue an MCP session, by server."""
-        self.call_ids = itertools.count(1)
+        self.connections: dict[str, Any] = {}
+        """The open connection to each MCP server, by address."""
+        self._held: set[asyncio.Task[None]] = set()
         self.pace = Pace(turns)
 
     async def send(self, method: str, url: str, **options: Any) -> Reply:
@@ -81,9 +97,23 @@ class Web:
             async with self._client.stream(method, url, **options) as response:
                 async for chunk in response.aiter_bytes():
                     body += chunk
-                    if len(body) > LARGEST_REPLY:
-                        raise unreadable("it is over 10 MB")
-        return Reply(response.status_code, response.headers, body.decode("utf-8-sig", errors="replace"))
+                    check_size(body)
+        reply = Reply.of(response.status_code, response.headers, body)
+        self.record(method, url, options, reply)
+        return reply
+
+    def record(self, method: str, url: str, options: Mapping[str, Any], reply: Reply) -> None:
+        """Is told of every reply, for a subclass that saves them."""
+
+    def hold(self, connection: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        """Runs it outside any one search, until it ends or this is closed."""
+        task = asyncio.create_task(connection, context=Context())
+        self._held.add(task)
+        task.add_done_callback(self._held.discard)
+        return task
 
     async def aclose(self) -> None:
+        for task in self._held:
+            task.cancel()
+        await asyncio.gather(*self._held, return_exceptions=True)
         await self._client.aclose()

@@ -2,12 +2,14 @@
 
 import asyncio
 import contextvars
+import importlib
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import TypeVar
 
 T = TypeVar("T")
+_imported: set[str] = set()
 
 
 def in_background(work: Callable[[], T]) -> Future[T]:
@@ -32,3 +34,10 @@ async def off_loop_if(slow: bool, work: Callable[[], T]) -> T:
 
 async def off_loop(work: Callable[[], T]) -> T:
     return await asyncio.wrap_future(in_background(work))
+
+
+async def import_off_loop(module: str) -> None:
+    """Imports a slow module in a thread, so that an `import` of it afterwards does not hold up the loop."""
+    if module not in _imported:
+        await off_loop(lambda: importlib.import_module(module))
+        _imported.add(module)

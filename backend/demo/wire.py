@@ -1,4 +1,4 @@
-"""What the demo market's stalls are asked, and the forms in which they answer."""
+"""The requests and replies of the demo market's services."""
 
 import json
 from collections.abc import Callable, Mapping, Sequence
@@ -66,7 +66,11 @@ def mcp_handler(
         elif call.body.get("method") == "tools/list":
             result = {"tools": [{"name": tool, "inputSchema": {"type": "object"}} for tool in tools]}
         else:
-            result = {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}}}
+            result = {
+                "protocolVersion": "2025-06-18",
+                "capabilities": {"tools": {}},
+                "serverInfo": {"name": "demo", "version": "1"},
+            }
         event = json.dumps({"jsonrpc": "2.0", "id": call.body["id"], "result": result})
         return Reply(
             f"event: message\ndata: {event}\n\n",

@@ -50,7 +50,7 @@ from backend.runs.commands import (
 )
 from backend.runs.lifecycle import AnswerT, Graph, Lifecycle, RunHandle, streaming
 from backend.sources.catalogue import read_platforms
-from backend.sources.suppliers import SUPPLIERS
+from backend.sources.suppliers import SUPPLIERS, mcp_tool
 from backend.trip.itinerary.plan import Brief, Plan
 from backend.trip.job import TripJob
 from backend.trip.store import (
@@ -253,6 +253,7 @@ class Engine(Services):
     async def warm(self) -> None:
         """For a server: loads now what its first search would otherwise wait for."""
         await off_loop(places.warm)
+        await mcp_tool.load_sdk()
         settings = self.environment.settings()
         if settings.search_cache_enabled:
             self.in_background(off_loop(self.index.fetch_model))

@@ -9,10 +9,10 @@ from pydantic import ConfigDict, SecretStr, ValidationError, model_validator
 from pydantic.alias_generators import to_camel
 
 from backend.core.clock import Clock
-from backend.core.failure import brief, changed
+from backend.core.failure import SourceFailure, brief, changed
 from backend.core.http import Reply, Web
 from backend.core.settings import Settings
-from backend.domain.listing import Listing, PastPrice, UsualPrice
+from backend.domain.listing import Listing, Outcome, PastPrice, UsualPrice
 from backend.domain.request import BaseRequest
 from backend.domain.value import Value
 from backend.sources.catalogue import Platform
@@ -88,7 +88,14 @@ class ServiceClient:
         return self.service.key(self.settings)
 
     async def send(self, method: str, path: str = "", **options: Any) -> Reply:
-        reply = await self.web.send(method, self.url + path, **options)
+        self.check_address()
+        return self.redacted(await self.web.send(method, self.url + path, **options))
+
+    def check_address(self) -> None:
+        if not self.settings.may_contact(self.url):
+            raise SourceFailure(Outcome.SKIPPED, "VOUCH_OFFLINE is set.")
+
+    def redacted(self, reply: Reply) -> Reply:
         return replace(reply, text=self.settings.redact(reply.text))
 
 

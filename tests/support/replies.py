@@ -88,11 +88,18 @@ def kiwi(*itineraries, currency="USD", delay=0):
     return mcp_server({"currency": currency, "itineraries": itineraries, "error": None}, delay)
 
 
+GREETING = {
+    "protocolVersion": "2025-06-18",
+    "capabilities": {},
+    "serverInfo": {"name": "test", "version": "1"},
+}
+
+
 def mcp_server(data, delay=0):
     def answer(call):
         if "id" not in call.body:
             return Reply("", 202)
-        result = {"structuredContent": data} if call.body["method"] == "tools/call" else {}
+        result = {"structuredContent": data} if call.body["method"] == "tools/call" else GREETING
         return Reply({"jsonrpc": "2.0", "id": call.body["id"], "result": result}, delay=delay)
 
     return answer

@@ -3,6 +3,7 @@
 import itertools
 import json
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -26,8 +27,7 @@ class RecordingWeb(Web):
         self.files: list[Path] = []
         self._folder, self._settings = folder, settings
 
-    async def send(self, method: str, url: str, **options: Any) -> Reply:
-        reply = await super().send(method, url, **options)
+    def record(self, method: str, url: str, options: Mapping[str, Any], reply: Reply) -> None:
         address = httpx.URL(url, params=options.get("params"))
         for name in KEY_PARAMETERS:
             address = address.copy_remove_param(name)
@@ -47,4 +47,3 @@ class RecordingWeb(Web):
         file = next(name for name in names if not name.exists())
         file.write_text(text, encoding="utf-8")
         self.files.append(file)
-        return reply

@@ -1,4 +1,4 @@
-"""What every SerpApi engine shares: the call, and its three ways of saying no."""
+"""What every SerpApi engine shares: the call, and the errors that it can answer with."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import Field
 
 from backend.core.failure import SourceFailure, brief, changed, refusal, unreadable
+from backend.core.threads import import_off_loop
 from backend.domain.listing import Outcome
 from backend.sources.source import Query, Service, ServiceClient, Wire
 
@@ -42,7 +43,10 @@ async def ask(
         "no_cache": (query.fresh or query.reworded) or None,
     }
     sent = {name: value for name, value in {**common, **params}.items() if value is not None}
-    reply = await client.send("GET", params=sent | {"api_key": client.key})
+    await import_off_loop("backend.sources.suppliers.serpapi_client")
+    from backend.sources.suppliers.serpapi_client import search
+
+    reply = await search(client, sent)
     if reply.status != 200:
         said = ""
         with suppress(SourceFailure, KeyError, TypeError):

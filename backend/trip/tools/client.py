@@ -5,7 +5,6 @@ import logging
 import re
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
-from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -13,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import to_jsonable_python
 
 from backend.core.settings import Settings, is_loopback
-from backend.core.threads import off_loop
+from backend.core.threads import import_off_loop, off_loop
 from backend.domain.result import Result
 from backend.llm import ToolSpec
 from backend.trip.itinerary import research
@@ -80,9 +79,16 @@ class Toolbox:
         if all(spec.name != name for spec in self.specs):
             raise ToolFailed(f"There is no tool named {name[:60]!r}.")
         client = await self._client()
+        from mcp import types
+
+        params = types.CallToolRequestParams(name=name, arguments=to_jsonable_python(dict(arguments)))
         try:
             async with asyncio.timeout(seconds_for(name, self._settings) + CONNECT_SECONDS):
-                answer = await client.call_tool(name, to_jsonable_python(dict(arguments)))
+                # `call_tool` would also compile the result's JSON Schema on the loop, which takes half a
+                # second for a search's. `shaped` checks the result instead.
+                answer = await client.session.send_request(
+                    types.CallToolRequest(params=params), types.CallToolResult
+                )
         except TimeoutError:
             raise ToolFailed(f"{name} did not answer in time.", "deadline") from None
         except Exception as error:  # the SDK has no one type for a lost connection or a broken reply
@@ -116,8 +122,6 @@ class Toolbox:
         """The client cancels the task that opened it when its transport fails, so it gets a task of its own."""
         try:
             async with _connected(self._server, self._settings) as client:
-                # The SDK would compile each result's JSON Schema on the loop: half a second for a search's.
-                client.session.validate_tool_result = _checked_by_its_shape  # type: ignore[method-assign]
                 self.specs = [
                     ToolSpec(name=tool.name, description=tool.description or "", parameters=tool.input_schema)
                     for tool in (await client.list_tools()).tools
@@ -139,17 +143,13 @@ async def open_toolbox(server: "MCPServer | None", settings: Settings) -> AsyncI
     """For `server`, or without one for MCP_SERVER_URL. Raises ToolFailed if the tools cannot be listed."""
     if server is None and not settings.may_contact(settings.mcp_server_url or ""):
         raise ToolFailed("MCP_SERVER_URL was not contacted, since VOUCH_OFFLINE is set.")
-    await off_loop(lambda: import_module("mcp"))
+    await import_off_loop("mcp")
     toolbox = Toolbox(server, settings)
     try:
         await toolbox._client()
         yield toolbox
     finally:
         await toolbox._close()
-
-
-async def _checked_by_its_shape(name: str, result: object) -> None:
-    """`shaped` validates every result against its type."""
 
 
 @asynccontextmanager
