@@ -215,7 +215,7 @@ def _langfuse_processor(host: str, public_key: str, secret_key: str) -> SpanProc
     )
     names = parse_env_headers(written, liberal=True)
     blanked = {name: "" for name in names if not name.startswith(("authorization", "x-langfuse"))}
-    processor = SynchronousMultiSpanProcessor()
+    processor = SynchronousMultiSpanProcessor()  # type: ignore[no-untyped-call]
     client = Langfuse(
         base_url=host,
         public_key=public_key,

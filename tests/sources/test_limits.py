@@ -10,7 +10,7 @@ from backend.sources.suppliers.guests import ages_of_children
 from backend.trip.itinerary import markup
 from tests.agents.test_events import event
 from tests.support.loopback import Reply
-from tests.support.replies import itinerary, kiwi, mcp_server, tool_arguments
+from tests.support.replies import GREETING, itinerary, kiwi, mcp_server, tool_arguments
 from tests.support.rides import leg, timetable
 from tests.support.world import FLIGHT, KEY, PHONE, total
 
@@ -31,7 +31,10 @@ def test_retry_after_is_seconds_or_a_date(after, seconds):
 
 
 async def test_a_rate_limit_in_the_text_of_a_result_is_a_rate_limit(world):
-    world.service("skiplagged", {"result": {"content": [{"text": "Request failed with status code 429"}]}})
+    said = {"content": [{"text": "Request failed with status code 429"}]}
+    world.service(
+        "skiplagged", lambda call: {"result": GREETING if call.body["method"] == "initialize" else said}
+    )
 
     assert (await only(world, "skiplagged", FLIGHT))[1].outcome == "rate_limited"
 

@@ -75,7 +75,7 @@ def _session(is_local: bool) -> requests.Session:
     session = requests.Session()
     session.trust_env = not is_local
     session.verify = os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR") or True
-    session.cookies = no_cookies()  # type: ignore[assignment]
+    session.cookies = no_cookies()
     session.headers["User-Agent"] = USER_AGENT
     session.mount("https://", HTTPAdapter(pool_maxsize=KEPT_CONNECTIONS))
     return session

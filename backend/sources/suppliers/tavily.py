@@ -14,7 +14,7 @@ from backend.sources.source import Service, ServiceClient, Wire, shaped
 
 TAVILY = Service(
     "tavily",
-    "https://api.tavily.com",
+    "https://api.tavily.com/search",
     key_setting="TAVILY_API_KEY",
     key_is_optional=True,
     metered=True,
@@ -64,10 +64,7 @@ class _Transport(httpx.AsyncBaseTransport):
 
     async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
         reply = await self._client.send(
-            request.method,
-            request.url.path,
-            json=json.loads(request.content),
-            headers=sdk_headers(request.headers),
+            request.method, json=json.loads(request.content), headers=sdk_headers(request.headers)
         )
         if reply.status != 200:
             raise _failure(reply)
