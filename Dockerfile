@@ -3,8 +3,8 @@ FROM python:3.13-slim-trixie AS build
 RUN pip install --no-cache-dir uv && uv venv /opt/vouch
 ENV VIRTUAL_ENV=/opt/vouch UV_COMPILE_BYTECODE=1 UV_NO_CACHE=1
 WORKDIR /source
-COPY requirements.txt ./
-RUN uv pip install --no-deps -r requirements.txt
+COPY requirements-all.txt ./
+RUN uv pip install --no-deps -r requirements-all.txt
 COPY pyproject.toml README.md LICENSE ./
 COPY app app
 COPY backend backend
@@ -13,6 +13,7 @@ RUN uv pip install --no-deps .
 FROM python:3.13-slim-trixie
 RUN apt-get update \
     && apt-get install -y --no-install-recommends chromium fonts-liberation \
+        fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --create-home --uid 1000 vouch \
     && install -d -o vouch -g vouch -m 700 /data /models

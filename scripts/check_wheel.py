@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import urllib.error
 import urllib.request
 import zipfile
 from collections.abc import Iterator
@@ -58,21 +59,20 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="vouch-wheel-") as name:
         folder = Path(name)
-        package = f"vouch @ git+{ROOT.as_uri()}" if options.git else built_wheel(folder, options.python)
+        source = f"git+{ROOT.as_uri()}" if options.git else built_wheel(folder, options.python).as_uri()
         programs = folder / "environment" / "bin"
         uv(folder, "venv", "--no-project", "--python", options.python, programs.parent)
-        uv(
-            folder,
-            "pip",
-            "install",
-            "--python",
-            programs / "python",
-            "-c",
-            ROOT / "requirements.txt",
-            package,
-        )
+        shutil.copy(ROOT / "requirements-all.txt", folder / "pins.txt")
+        install = ("pip", "install", "--python", programs / "python", "-c", "pins.txt")
+        uv(folder, *install, f"vouch @ {source}")
         with serving(programs, folder) as address:
-            use_routes(address)
+            pdfs = use_routes(address)
+            said = refusal(pdfs["search"])
+            expect('pip install "vouch[pdf]"' in said, "a PDF names the extra that it needs", said)
+            uv(folder, *install, f"vouch[pdf] @ {source}")
+            for kind, url in pdfs.items():
+                pdf = fetch(url)
+                expect(pdf.startswith(b"%PDF"), f"with it, the {kind} exports as a PDF", pdf[:200])
             use_page(programs, folder, address)
         subprocess.run([programs / "python", "--version"], check=True)
 
@@ -122,14 +122,24 @@ def environment(folder: Path) -> dict[str, str]:
     return inherited | {"VOUCH_OFFLINE": "true", "VOUCH_DATA_DIR": str(folder / "data")}
 
 
-def use_routes(address: str) -> None:
+def use_routes(address: str) -> dict[str, str]:
+    """Returns the addresses of the search and the plan as PDFs."""
     found = json.loads(fetch(f"{address}/api/search", {"query": "flight from Dublin to Lisbon next Friday"}))
     expect(found["demo"] and found["best"], "a search gives a pick", found["summary"])
     plan = json.loads(fetch(f"{address}/chat", {"message": "Plan 3 days in Lisbon from Dublin next month"}))
     expect(plan["trip"] and len(plan["trip"]["days"]) == 3, "a plan has its days", plan["response"])
-    for kind, answer in (("search", found), ("plan", plan)):
-        pdf = fetch(f"{address}/api/runs/{answer['run_id']}/export?format=pdf")
-        expect(pdf.startswith(b"%PDF"), f"the {kind} exports as a PDF", pdf[:200])
+    return {
+        kind: f"{address}/api/runs/{answer['run_id']}/export?format=pdf"
+        for kind, answer in (("search", found), ("plan", plan))
+    }
+
+
+def refusal(url: str) -> str:
+    try:
+        fetch(url)
+    except urllib.error.HTTPError as error:
+        return str(json.load(error))
+    return "It was not refused."
 
 
 def use_page(programs: Path, folder: Path, address: str) -> None:

@@ -15,6 +15,7 @@ from typer.main import get_command
 from app.cli import vouch
 from backend.core.environment import Environment
 from backend.core.settings import Settings
+from run import EXTRAS
 from tests.support import ROOT
 from tests.support.loopback import Reply
 
@@ -85,10 +86,13 @@ def test_secrets_come_from_the_env_file():
 
 
 def test_the_pins_meet_every_dependency():
-    """The image installs the pins alone."""
-    lines = (ROOT / "requirements.txt").read_text(encoding="utf-8")
-    pins = dict(re.findall(r"^([\w.-]+)==(\S+)", lines, re.MULTILINE))
+    """The image and run.py install the pins alone."""
+    base, everything = ((ROOT / name).read_text() for name in ("requirements.txt", "requirements-all.txt"))
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    extras = [needed for extra in EXTRAS for needed in project["optional-dependencies"][extra]]
 
-    for needed in map(Requirement, project["dependencies"]):
-        assert pins[canonicalize_name(needed.name)] in needed.specifier
+    assert set(base.splitlines()) < set(everything.splitlines())
+    for lines, dependencies in ((base, project["dependencies"]), (everything, extras)):
+        pins = dict(re.findall(r"^([\w.-]+)==(\S+)", lines, re.MULTILINE))
+        for needed in map(Requirement, dependencies):
+            assert pins[canonicalize_name(needed.name)] in needed.specifier

@@ -13,6 +13,7 @@ from tests.support import ROOT
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in for uv is a shell script")
 UV = f"""#!/bin/sh
 echo "$1" >> uv.log
+echo "$@" > uv.last
 echo "noise from uv"
 [ -e offline ] && exit 1
 [ "$1" = venv ] && mkdir -p .venv/bin && ln -s "{sys.executable}" .venv/bin/python
@@ -23,6 +24,7 @@ exit 0
 @pytest.fixture
 def checkout(tmp_path):
     shutil.copy(ROOT / "run.py", tmp_path)
+    shutil.copy(ROOT / "pyproject.toml", tmp_path)
     (tmp_path / "app").mkdir()
     (tmp_path / "backend").mkdir()
     (tmp_path / "app" / "cli.py").write_text("import sys\ndef main(): print(sys.argv[1:]); sys.exit(3)")
@@ -31,11 +33,12 @@ def checkout(tmp_path):
     return tmp_path
 
 
-def run(checkout, pins):
+def run(checkout, pins, *arguments):
+    (checkout / "requirements-all.txt").write_text(f"{pins}absent-extra==1.0\n")
     (checkout / "requirements.txt").write_text(pins)
     (log := checkout / "uv.log").write_text("")
     path = f"{checkout}{os.pathsep}{os.environ['PATH']}"
-    command = [sys.executable, checkout / "run.py", "search", "a b"]
+    command = [sys.executable, checkout / "run.py", *(arguments or ["search", "a b"])]
     done = subprocess.run(command, env={"PATH": path}, capture_output=True, text=True)
     return done, log.read_text().split()
 
@@ -62,3 +65,16 @@ def test_a_failed_build_says_what_to_do_and_is_tried_again(checkout):
 
     (checkout / "offline").unlink()
     assert run(checkout, "absent-package==1.0\n")[0].returncode == 3
+
+
+def test_an_extra_is_installed_once_and_then_follows_the_pins(checkout):
+    assert run(checkout, "absent-package==1.0\n", "install", "slack")[1] == ["venv", "pip", "pip"]
+    assert (checkout / "uv.last").read_text().endswith("-c requirements-all.txt slack-sdk\n")
+    assert run(checkout, "absent-package==1.0\n", "install", "slack")[1] == []
+    assert run(checkout, "absent-package==2.0\n")[1] == ["pip", "pip"]
+
+
+def test_an_unknown_extra_is_refused_with_the_known_ones(checkout):
+    done, calls = run(checkout, "absent-package==1.0\n", "install", "pfd")
+
+    assert (done.stderr, calls) == ("pfd is not an extra. They are bedrock, pdf, postgres, slack.\n", [])

@@ -9,7 +9,6 @@ import typer
 from backend.core.environment import Environment
 from backend.core.settings import SettingsError
 from backend.engine.engine import Engine
-from backend.features.worker import work
 
 
 def run_worker(concurrency: int) -> None:
@@ -22,6 +21,10 @@ def run_worker(concurrency: int) -> None:
 
 async def _work(environment: Environment, concurrency: int) -> None:
     async with Engine(environment) as engine:
+        from backend.features.worker import (
+            work,  # only now, since opening the store requires the postgres extra
+        )
+
         await engine.warm()
         working = asyncio.create_task(work(engine, concurrency))
         with suppress(NotImplementedError):  # on Windows

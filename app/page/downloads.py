@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from app.page.client import EngineClient
+from backend.core import extras
 from backend.domain.result import Result
 from backend.features.export import MEDIA_TYPES, Format, export_run, file_name, formats_for, obstacle_to
 from backend.runs.commands import Forbidden
@@ -32,6 +33,9 @@ def download_buttons(client: EngineClient, answer: Result | Plan) -> None:
 
     with st.popover("Download", icon=":material/download:"), st.container(gap="xsmall"):
         for kind in formats_for(answer):
+            if kind is Format.PDF and (obstacle := extras.PDF.obstacle()):
+                st.caption(obstacle)
+                continue
             label, icon = CHOICES[kind]
             st.download_button(
                 label,

@@ -3,7 +3,7 @@
 from backend.demo.prices import dice
 from backend.demo.wire import Call, Reply
 from backend.domain.codes import country_name
-from backend.trip.tools.advice.us import countries_by_fips
+from backend.places.gazetteer import countries_by_fips
 
 DELAY = 0.15
 SAFETY = """\

@@ -24,6 +24,7 @@ from backend.memory.memos import Memos
 from backend.memory.prices import PriceHistory
 from backend.memory.store import Store
 from backend.memory.track_record import TrackRecords
+from backend.providers.chain import Chains
 from backend.sources.browser.pool import Browsers
 from backend.sources.catalogue import BUILT_IN, Platform, chosen, for_page, own_platforms, read_platforms
 from backend.sources.fetcher import Fetcher
@@ -50,6 +51,7 @@ class Services:
         self.index = WordingIndex(settings)
         self.prices = PriceHistory(self.store, self.index, self.clock)
         self.track_records = TrackRecords(self.store)
+        Chains(settings).install_extras()
         self.router = Router(settings, self.clock)
         self.browsers = Browsers()
         self._web = Web(SharedTurns(self.store) if self.store.is_shared else None)

@@ -8,6 +8,9 @@ from backend.core.settings import Settings
 Embed = Callable[[Sequence[str]], list[list[float]]]
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 ONNX_MODEL = "Xenova/all-MiniLM-L6-v2"
+# Commits, so that a change to either repository cannot change the vectors.
+REVISION = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+ONNX_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 ONNX_FILES = ("tokenizer.json", "onnx/model.onnx")
 TORCH_FILES = ["*.json", "vocab.txt", "model.safetensors"]
 MOST_TOKENS = 256
@@ -20,7 +23,7 @@ def load_embedder(settings: Settings, *, download: bool) -> Embed:
         return _onnx(*fetch_onnx_files(download=download))
     from sentence_transformers import SentenceTransformer
 
-    model = SentenceTransformer(MODEL, device="cpu", local_files_only=not download)
+    model = SentenceTransformer(MODEL, revision=REVISION, device="cpu", local_files_only=not download)
     return lambda texts: model.encode(
         list(texts), normalize_embeddings=True, show_progress_bar=False
     ).tolist()
@@ -34,7 +37,7 @@ def fetch_model(settings: Settings, *, download: bool) -> None:
     else:
         from huggingface_hub import snapshot_download
 
-        snapshot_download(MODEL, allow_patterns=TORCH_FILES, local_files_only=not download)
+        snapshot_download(MODEL, revision=REVISION, allow_patterns=TORCH_FILES, local_files_only=not download)
 
 
 def has_model(settings: Settings) -> bool:
@@ -47,14 +50,12 @@ def has_model(settings: Settings) -> bool:
 
 def fetch_onnx_files(*, download: bool) -> list[str]:
     from huggingface_hub import hf_hub_download
-    from huggingface_hub.errors import LocalEntryNotFoundError
 
-    try:
-        return [hf_hub_download(ONNX_MODEL, name, local_files_only=True) for name in ONNX_FILES]
-    except LocalEntryNotFoundError:
-        if not download:
-            raise
-        return [hf_hub_download(ONNX_MODEL, name) for name in ONNX_FILES]
+    # Given a commit, the hub's client asks the network only for a file that it does not have.
+    return [
+        hf_hub_download(ONNX_MODEL, name, revision=ONNX_REVISION, local_files_only=not download)
+        for name in ONNX_FILES
+    ]
 
 
 def _onnx(tokenizer_file: str, model_file: str) -> Embed:

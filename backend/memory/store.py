@@ -16,6 +16,7 @@ from filelock import FileLock
 from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url, text
 from sqlalchemy.exc import SQLAlchemyError
 
+from backend.core import extras
 from backend.core.settings import Settings, SettingsError
 from backend.memory.backlog import Backlog
 from backend.memory.files import IN_DATA_FOLDER, make_private, sqlite_file
@@ -221,6 +222,7 @@ def _engine(settings: Settings) -> Engine:
     default = URL.create("sqlite", database=str(settings.vouch_data_dir / "vouch.db"))
     url = make_url(settings.database_url.get_secret_value()) if settings.database_url else default
     if url.get_backend_name() in ("postgres", "postgresql"):
+        extras.POSTGRES.require()
         # The ping finds the connections that a restart of the database has broken.
         url = url.set(drivername="postgresql+psycopg")
         return create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": CONNECT_SECONDS})

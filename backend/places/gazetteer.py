@@ -9,7 +9,7 @@ from pathlib import Path
 from backend.places.entry import Entry, key_of
 
 FILE = Path(__file__).with_name("gazetteer.tsv.gz")
-AIRPORT_CODE, REGION_CODE, STATION_CODE = "@", "=", "%"
+AIRPORT_CODE, REGION_CODE, STATION_CODE, FIPS_CODE = "@", "=", "%", "&"
 WELL_KNOWN = 5.2
 """The fame from which a name means a place even with no "to" or "in" before it."""
 
@@ -87,6 +87,12 @@ def _same(a: Entry, b: Entry) -> bool:
 def regions_coded(key: str) -> list[tuple[str, ...]]:
     """The country and name of each state or province that has this abbreviation."""
     return [tuple(line.split("\t")[1:]) for line in _starting(f"{REGION_CODE}{key}\t")]
+
+
+@cache
+def countries_by_fips() -> dict[str, str]:
+    """The ISO code of each country, by the FIPS code that the US government uses."""
+    return dict(line.removeprefix(FIPS_CODE).split("\t") for line in _starting(FIPS_CODE))
 
 
 def inside(candidates: list[Entry], key: str) -> list[Entry]:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
+from backend.core import extras
 from backend.core.settings import Settings
 
 
@@ -31,6 +32,8 @@ class Provider:
     """The time zone at whose midnight a daily limit resets, whatever wait the error gives."""
     gone_seconds: float = 6 * 3600
     """How long a missing model is left alone."""
+    extra: extras.Extra | None = None
+    """The extra that holds its client, if that is not always installed."""
 
 
 def _ollama_address(settings: Settings) -> str:
@@ -89,6 +92,7 @@ CATALOGUE = (
         label="Bedrock",
         setting="BEDROCK_MODEL_ID",
         adapter="bedrock:Bedrock",
+        extra=extras.BEDROCK,
         address=lambda settings: (
             f"https://bedrock-runtime.{settings.aws_region or 'us-east-1'}.amazonaws.com"
         ),

@@ -1,11 +1,14 @@
 """Which providers may be used, and in what order for each task."""
 
+import logging
 import shutil
 from dataclasses import dataclass
 from enum import StrEnum
 
-from backend.core.settings import Settings
+from backend.core.settings import Settings, SettingsError
 from backend.providers.catalogue import CATALOGUE, Provider
+
+log = logging.getLogger(__name__)
 
 
 class Task(StrEnum):
@@ -58,6 +61,21 @@ class Chains:
 
     def obstacle(self, provider: Provider) -> str | None:
         """Why the provider cannot be used, if it cannot."""
+        obstacle = self._obstacle_in_settings(provider)
+        if obstacle is None and provider.extra and not provider.extra.is_installed():
+            return provider.extra.advice().removesuffix(".")
+        return obstacle
+
+    def install_extras(self) -> None:
+        """For the providers that are set up. One whose extra cannot be had is left out, with a warning."""
+        for provider in CATALOGUE:
+            if provider.extra and self._obstacle_in_settings(provider) is None:
+                try:
+                    provider.extra.require()
+                except SettingsError as error:
+                    log.warning("%s", error)
+
+    def _obstacle_in_settings(self, provider: Provider) -> str | None:
         settings = self._settings
         if not self._is_wanted(provider):
             return f"{provider.setting} is not set"

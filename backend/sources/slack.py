@@ -10,8 +10,9 @@ from urllib.parse import urlsplit
 
 from pydantic import Field
 
+from backend.core import extras
 from backend.core.failure import SourceFailure, brief, unreadable
-from backend.core.settings import Settings, is_loopback
+from backend.core.settings import Settings, SettingsError, is_loopback
 from backend.domain.listing import Outcome
 from backend.sources.source import Service, Wire
 
@@ -93,6 +94,10 @@ class UserInfo(Wire):
 
 def call(settings: Settings, method: str, params: Mapping[str, object]) -> object:
     """It blocks, and raises SourceFailure."""
+    try:
+        extras.SLACK.require()
+    except SettingsError as error:
+        raise SourceFailure(Outcome.ERROR, str(error)) from None
     from slack_sdk import WebClient
     from slack_sdk.errors import SlackApiError
 

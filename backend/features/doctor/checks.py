@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Literal
 from urllib.parse import urlsplit
 
+from backend.core import extras
 from backend.core.access import sign_in
 from backend.core.settings import Settings, SettingsError
 from backend.core.threads import off_loop
@@ -103,6 +104,13 @@ def _basics(engine: Engine, settings: Settings, no_index: str | None) -> Iterato
     no_browser = engine.browsers.obstacle(settings)
     program = None if no_browser else engine.browsers.program or "Chromium"
     yield _either("Basics", "Browser", program, no_browser or "")
+    no_pdf = extras.PDF.obstacle()
+    pdf = (
+        "Searches and trips export as PDF."
+        if extras.PDF.is_installed()
+        else "It is installed when first used."
+    )
+    yield _either("Basics", "PDF", None if no_pdf else pdf, no_pdf or "")
 
 
 def _sources(settings: Settings) -> Iterator[Check]:
@@ -193,7 +201,7 @@ def _sign_in(settings: Settings) -> Check:
 
 
 def _services(settings: Settings) -> Iterator[Check]:
-    no_slack = SLACK.obstacle(settings)
+    no_slack = " ".join(filter(None, (SLACK.obstacle(settings), extras.SLACK.obstacle())))
     yield _either(
         "Services",
         "Slack",
@@ -236,6 +244,7 @@ def _store(engine: Engine, settings: Settings, thorough: bool) -> Check:
     if trouble := store_trouble(engine.store, thorough):
         return Check(area="Storage", name="Store", state="unusable", detail=trouble)
     store = f"SQLite in {settings.vouch_data_dir}. DATABASE_URL would let several servers share PostgreSQL."
+    store = " ".join(filter(None, (store, extras.POSTGRES.obstacle())))
     return _ready("Storage", "Store", "DATABASE_URL is set." if settings.database_url else store)
 
 

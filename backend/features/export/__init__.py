@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
+from backend.core import extras
 from backend.core.threads import off_loop
 from backend.domain import words
 from backend.domain.answer import Status
@@ -54,7 +55,7 @@ async def export_run(store: Store, owner: str, run_id: str, kind: Format, now: d
 
 
 def export(answer: Result | Plan, kind: Format, now: datetime) -> File:
-    """Blocks, for up to a second or so."""
+    """Blocks for up to a second, or longer for a first PDF, whose packages may have to be installed."""
     if obstacle := obstacle_to(answer):
         raise Refused(obstacle)
     if kind not in (fitting := formats_for(answer)):
@@ -98,7 +99,8 @@ def _content(answer: Result | Plan, kind: Format, now: datetime) -> bytes:
     document = trip_document(answer, now) if isinstance(answer, Plan) else search_document(answer, now)
     if kind is Format.MARKDOWN:
         return f"{document}\n".encode()
-    from backend.features.export.pdf import typeset  # and so is Typst
+    extras.PDF.require()
+    from backend.features.export.pdf import typeset
 
     return typeset(document, footer=" ".join(warnings(answer)) or "Vouch")
 

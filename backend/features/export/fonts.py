@@ -1,18 +1,17 @@
-"""The fonts of a PDF: Noto from two packages, and the system's for whatever those lack."""
+"""The fonts of a PDF: those in typefaces/, and the system's for whatever those lack."""
 
 import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
-from importlib.util import find_spec
+from pathlib import Path
 
 import typst
 import uharfbuzz
 
-from backend.core.settings import SettingsError
-
-PACKAGES = ("manimgx_fonts", "noto_cjk_sans_jp_regular")
-BODY_FAMILY = "Noto Sans"
+FOLDER = Path(__file__).with_name("typefaces")
+FAMILIES = ("Noto Sans", "DejaVu Sans")
+"""Those in FOLDER. The second adds arrows and other symbols, Arabic and Hebrew."""
 
 
 @dataclass(frozen=True)
@@ -29,14 +28,12 @@ def typefaces_for(text: str) -> Typefaces:
     # Joiners and the like steer the shaping, and have no glyph.
     missing = {c for c in set(text) if unicodedata.category(c) != "Cf" and not _is_blank(c)}
     fonts = _fonts(with_system=False)
-    families = sorted(
-        fonts.families(), key=lambda name: (name != BODY_FAMILY, "Emoji" in name, "CJK" in name, name)
-    )
+    families = list(FAMILIES)
     for font in fonts.fonts():
         missing -= _among(font, missing)
     if missing:
         fonts = _fonts(with_system=True)
-        for font in fonts.fonts():
+        for font in sorted(fonts.fonts(), key=_preference):
             # A last-resort font claims every character, and draws a box for it.
             if missing and "lastresort" not in font.family.lower() and (found := _among(font, missing)):
                 missing -= found
@@ -50,13 +47,12 @@ def _is_blank(character: str) -> bool:
 
 @cache
 def _fonts(with_system: bool) -> typst.Fonts:
-    folders: list[str] = []
-    for package in PACKAGES:
-        spec = find_spec(package)  # found, and not imported: only its font files are wanted
-        if spec is None:
-            raise SettingsError(f"A PDF needs the fonts in the package {package}, which is not installed.")
-        folders += spec.submodule_search_locations or ()
-    return typst.Fonts(include_system_fonts=with_system, include_embedded_fonts=False, font_paths=folders)
+    return typst.Fonts(include_system_fonts=with_system, include_embedded_fonts=False, font_paths=[FOLDER])
+
+
+def _preference(font: typst.FontInfo) -> tuple[bool, bool, str]:
+    """Noto Sans first, then any sans-serif, to match the body text."""
+    return not font.family.startswith("Noto Sans"), "Sans" not in font.family, font.family
 
 
 def _among(font: typst.FontInfo, characters: Collection[str]) -> set[str]:

@@ -14,7 +14,10 @@ from backend.domain.address import web_link
 from backend.features.export.fonts import typefaces_for
 
 TEMPLATE = Path(__file__).with_name("page.typ")
-UNPRINTABLE = "A code such as [U+0F40] stands for a character that no font on this machine has."
+UNPRINTABLE = (
+    "A code such as [U+0F40] stands for a character that no font on this machine has. To print it, install a font"
+    " for its script, such as Noto, and restart Vouch. The other formats hold the text itself."
+)
 CACHED_COMPILES = 11
 NARROW_COLUMN = 16
 """The most characters in a column that is never wrapped."""

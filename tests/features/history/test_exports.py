@@ -5,6 +5,7 @@ import csv
 import ctypes
 import io
 import json
+import os
 import re
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -28,7 +29,8 @@ from tests.support.replies import row, shopping
 from tests.support.world import PHONE
 
 NOW = datetime(2027, 6, 2, tzinfo=UTC)
-SCRIPTS = ("Ёлка", "Ελλάδα", "कमल", "ตลาด", "سلام", "שלום", "烤鸭這裡", "東京ストア", "서울상점")
+BUNDLED_SCRIPTS = ("Café Łódź Phở", "Ёлка", "Ελλάδα", "سوق", "שלום", "A → B ★")
+SYSTEM_SCRIPTS = ("कमल", "ตลาด", "烤鸭這裡", "東京ストア", "서울상점")
 FORMULAS = ("=1+1", "+1+1", "-1+1", "@SUM(A1)", "  =1+2", "\t=1+3", "\r=1+4", "a;=1+5")
 MARKUP = "**b** <img src=x> [l](https://trap.example) a|b #panic() $x$ www.trap.example"
 
@@ -118,19 +120,28 @@ async def test_a_shops_text_stays_text(world, shop):
     assert "#panic()" in printed and "$x$" in printed and not [url for url in links if "trap" in url]
 
 
-async def test_the_pdf_prints_each_script_without_system_fonts_and_marks_what_it_cannot(
+async def test_the_pdf_prints_the_bundled_scripts_without_system_fonts_and_marks_what_it_cannot(
     world, shop, monkeypatch
 ):
     shipped = fonts._fonts(with_system=False)
     monkeypatch.setattr(fonts, "_fonts", lambda with_system: shipped)
     shop.answer = shopping(row(PHONE, "₹1,29,900"), row(f"{PHONE} case {'W' * 200}", "₹499", "Elm"))
-    result = sold_by(await world.search(PHONE, country="IN"), *SCRIPTS, "Tibet ཀ")
+    result = sold_by(await world.search(PHONE, country="IN"), *BUNDLED_SCRIPTS, "Tibet ཀ")
 
     printed, _, reach = read_pdf(export(result, Format.PDF, NOW).data)
-    for word in ("₹1,29,900", *SCRIPTS):
+    for word in ("₹1,29,900", *BUNDLED_SCRIPTS):
         assert word in printed or word[::-1] in printed  # readers differ on the order of right-to-left text
     assert "Tibet [U+0F40]" in printed and printed.count("[U+") == 2 and "no font on this machine" in printed
     assert reach < 0.93
+
+
+async def test_the_pdf_prints_other_scripts_in_the_systems_fonts(world, shop):
+    if not (os.environ.get("CI") or "Noto Sans CJK JP" in fonts._fonts(with_system=True).families()):
+        pytest.skip("the Noto fonts are not installed (Debian's fonts-noto-core and fonts-noto-cjk)")
+    result = sold_by(await world.search(PHONE), *SYSTEM_SCRIPTS)
+
+    printed, _, _ = read_pdf(export(result, Format.PDF, NOW).data)
+    assert [word for word in SYSTEM_SCRIPTS if word not in printed] == [] and "[U+" not in printed
 
 
 async def test_a_trip_across_an_ocean_and_a_change_of_the_clocks(world, say):
