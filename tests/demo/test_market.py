@@ -1,5 +1,6 @@
 import pytest
 
+from backend.demo.trip_wikis import _guide
 from tests.support.replies import row, shopping
 from tests.support.world import PHONE, total
 
@@ -33,3 +34,10 @@ async def test_the_demo_is_seeded_and_never_mixes_with_real_searches(world):
     assert (total(real), real.pick.cached, real.demo, len(google.calls)) == ("1499.00 USD", False, False, 1)
     assert total(first) == total(second) != total(real)
     assert {"accessory", "instalment", "condition"} <= {offer.reason for offer in first.excluded}
+
+
+def test_the_demos_guide_lists_a_countrys_own_towns_as_a_visitor_would():
+    guide = _guide("Japan", 2027)
+
+    assert "Jaipur" not in guide
+    assert guide.index("[[Tokyo") < guide.index("[[Kyoto") < guide.index("[[Fukuoka")

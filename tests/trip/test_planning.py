@@ -286,3 +286,16 @@ def test_the_tools_find_the_very_place_that_the_planner_names(name, country):
     place = place_in(name, country)
 
     assert in_gazetteer(full_name(place), "IN").but(text=name) == place
+
+
+async def test_a_town_that_the_user_refused_is_not_on_the_route(world):
+    engine = await world.engine()
+
+    async def stops(message):
+        return (await (await engine.handle(TripMessage(message=message, demo=True))).finished()).trip.stops
+
+    usual, refused = await stops("a week in Italy in July"), await stops("a week in Italy in July, not Rome")
+
+    assert "Rome" in usual
+    assert "Rome" not in refused
+    assert len(refused) > 1

@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 
 from backend.domain.request import Buyer
 from backend.places import find_place
+from backend.trip.itinerary import seasons
 from backend.trip.itinerary.notebook import Notebook
 from backend.trip.itinerary.plan import Costs, Option, Plan, Trip
 from backend.trip.itinerary.route import plan_route
-from backend.trip.messages import read_turn
+from backend.trip.messages import place_in, read_turn
 
 TODAY = dt.date(2027, 6, 1)
 BLANK = Plan(run_id="r", session_id="s")
@@ -203,3 +204,24 @@ def test_a_trip_told_stop_by_stop_keeps_each_stay():
     route = plan_route(wishes, wishes.places)
 
     assert {base.place.name: base.nights for base in route.bases} == {"Rome": 5, "Florence": 2}
+
+
+WARM = "somewhere warm in feb for a wk w/ kids, from london"
+
+
+def test_the_idea_at_home_says_when_it_is_not_what_was_wished():
+    home, *_ = seasons.suggest(first(WARM).wishes, [2], place_in)
+
+    assert (home.name, home.why.endswith("Not picked for beaches.")) == ("York", True)
+
+
+def test_uncounted_children_are_still_mentioned_once_a_place_is_chosen():
+    wishes = read_turn("Porto", Notebook(wishes=first(WARM).wishes), BLANK, Buyer(), TODAY).wishes
+
+    assert "no children, unless" in wishes.assumed["party"]
+
+
+def test_what_it_costs_is_answered():
+    for asked in ("how much is it in total", "What's the total?"):
+        assert then(asked).question.startswith("It comes to $")
+    assert "It comes to" not in then("how much is the museum?").question

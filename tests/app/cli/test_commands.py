@@ -103,3 +103,9 @@ def test_doctor_says_what_a_missing_key_would_add_and_shows_none(world):
     assert done.returncode == 0
     assert "Needs SERPAPI_KEY. It would add Google Flights" in done.stdout
     assert KEY not in done.stdout
+
+
+def test_export_exits_with_2_for_an_unknown_id(world):
+    done = world.vouch("export", "nope", "--format", "pdf")
+
+    assert (done.returncode, done.stdout, done.stderr) == (2, "", "Error: There is no run with that id.\n")

@@ -92,9 +92,3 @@ def test_download_reopen_repeat_and_delete(page, server):
     expect(entry("$499")).to_have_count(0)
     expect(entry("$480")).to_be_visible()
     assert len(server.get("/api/runs").json()["runs"]) == 3
-
-
-def test_the_command_exits_with_2_for_an_unknown_id(world):
-    done = world.vouch("export", "nope", "--format", "pdf")
-
-    assert (done.returncode, done.stdout, done.stderr) == (2, "", "Error: There is no run with that id.\n")
