@@ -23,7 +23,7 @@ from backend.language.request import read_request
 from backend.pages import NotAPage, decode_page, read_page
 from backend.pages.prices import SIGNS, Market, find_prices, read_delivery, read_price
 
-READING = Path(__file__).parents[1] / "reading"
+TESTS = Path(__file__).parents[1]
 COUNTRIES = st.sampled_from(["US", "IN", "GB", "DE", "SE", "KW", "JP"])
 MOMENTS = st.sampled_from(
     [
@@ -55,15 +55,15 @@ SEARCHES = [
 @cache
 def texts_in(pattern: str) -> list[str]:
     """The strings in those test files: real inputs, which garble into better ones than noise does."""
-    trees = [ast.parse(file.read_text(encoding="utf-8")) for file in sorted(READING.glob(pattern))]
+    trees = [ast.parse(file.read_text(encoding="utf-8")) for file in sorted(TESTS.glob(pattern))]
     constants = [node.value for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Constant)]
     return sorted({text for text in constants if isinstance(text, str) and " " in text.strip()})
 
 
 @cache
 def pages() -> list[str]:
-    shapes = (READING / "page/shapes.txt").read_text(encoding="utf-8").splitlines()
-    return [text for text in (*shapes, *texts_in("page/test_*.py")) if "<" in text]
+    shapes = (TESTS / "pages/shapes.txt").read_text(encoding="utf-8").splitlines()
+    return [text for text in (*shapes, *texts_in("pages/test_*.py")) if "<" in text]
 
 
 @st.composite
@@ -165,13 +165,15 @@ class Target(NamedTuple):
 
 
 TARGETS = {
-    "requests": Target(check_request, st.tuples(sentences("request/test_*.py"), COUNTRIES, MOMENTS)),
+    "requests": Target(check_request, st.tuples(sentences("language/test_*.py"), COUNTRIES, MOMENTS)),
     "follow-ups": Target(
         check_follow_up,
-        st.tuples(sentences("request/test_follow*.py"), st.sampled_from(SEARCHES), COUNTRIES, MOMENTS),
+        st.tuples(sentences("language/test_follow*.py"), st.sampled_from(SEARCHES), COUNTRIES, MOMENTS),
     ),
-    "dates": Target(check_dates, st.tuples(sentences("dates/test_*.py"), COUNTRIES, MOMENTS)),
-    "money": Target(check_money, st.tuples(sentences("test_prices.py", [*ODD_WORDS, *SIGNS]), COUNTRIES)),
+    "dates": Target(check_dates, st.tuples(sentences("language/test_date*.py"), COUNTRIES, MOMENTS)),
+    "money": Target(
+        check_money, st.tuples(sentences("pages/test_prices.py", [*ODD_WORDS, *SIGNS]), COUNTRIES)
+    ),
     "pages": Target(
         check_page,
         st.tuples(
