@@ -166,6 +166,12 @@ async def test_wikimedia_gets_three_calls_at_once_and_none_twice(world):
     assert (turned_away, [len(server.calls) for server in servers]) == ([], [4, 4])
 
 
+async def test_an_error_that_wikipedia_sends_as_a_success_is_a_gap(world, wikis, call):
+    world.service("wikipedia", {"error": {"code": "readonly", "info": "The wiki is being mended."}})
+    found = await call("fetch_events_api", place="Porto")
+    assert found.sights and "being mended" in found.gaps[0]
+
+
 async def test_the_recorded_guide(world, call):
     district = recorded("wikivoyage/roppongi-wikitext.json")["body"]
     world.service(
@@ -219,6 +225,15 @@ async def test_media_is_credited_and_the_video_is_of_this_place(world, call):
     media = await call("search_media", place="Porto")
     assert [(image.title, image.author) for image in media.images] == [("Casa dos Azulejos", "Lens & Co")]
     assert media.video.url == "https://www.youtube.com/watch?v=ccccccccccc"
+
+
+async def test_a_picture_that_names_no_licence_is_not_used(world, wikis, call):
+    info = {"thumburl": "https://img.example/1.jpg", "descriptionurl": "https://img.example/"}
+    licensed = info | {"extmetadata": {"Artist": {"value": "Lens"}, "LicenseShortName": {"value": "CC0"}}}
+    files = {"File:Tiles 1.jpg": licensed, "File:Bridge.jpg": info}
+    world.service("wikipedia", with_files(*({"title": name, "imageinfo": [i]} for name, i in files.items())))
+    media = await call("search_media", place="Porto")
+    assert [image.title for image in media.images] == ["Casa dos Azulejos"]
 
 
 async def test_the_recorded_pictures(world, call):

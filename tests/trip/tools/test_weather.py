@@ -111,6 +111,29 @@ async def test_a_state_may_be_abbreviated(world, call):
     assert (await call("fetch_weather_api", place="Bar Harbor, ME")).place.name == "Bar Harbor"
 
 
+async def test_a_reply_without_lows_gives_no_weather(world, call):
+    def highs_only(asked):
+        reply = forecast(asked)
+        del reply["daily"]["temperature_2m_min"]
+        return reply
+
+    for service in ("open_meteo", "open_meteo_archive"):
+        world.service(service, highs_only)
+    with pytest.raises(ToolFailed, match="temperature_2m_min is missing"):
+        await call("fetch_weather_api", place="Porto")
+
+
+async def test_the_geocoder_may_leave_out_the_country_or_all_results(world, call):
+    world.service("open_meteo", forecast)
+    islet = {"name": "Quill Skerry", "latitude": 62.1, "longitude": -6.9, "timezone": "Atlantic/Faroe"}
+    geocoder = world.service("open_meteo_geocoding", {"results": [islet]})
+    place = (await call("fetch_weather_api", place="Quill Skerry")).place
+    assert (place.latitude, place.country) == (62.1, None)
+    geocoder.answer = {"generationtime_ms": 0.2}
+    with pytest.raises(ToolFailed, match="No place called 'Quillby' is known"):
+        await call("fetch_weather_api", place="Quillby")
+
+
 async def test_the_recorded_forecast(world, call):
     world.variables["VOUCH_NOW"] = "2026-11-21T12:00:00Z"
     world.service("open_meteo", recorded("open-meteo/forecast.json")["body"])

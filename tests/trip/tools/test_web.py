@@ -110,6 +110,14 @@ async def test_with_credentials_reddit_is_asked_on_one_token(world, credentials,
     assert b"token-4471" not in world.stored_bytes()
 
 
+async def test_a_busy_reddit_gives_way_to_snippets_and_says_so(world, credentials, call):
+    world.service("reddit_auth", {"access_token": "token-4471", "expires_in": 3600})
+    world.service("reddit", Reply("<h1>Come back later</h1>", 429))
+    world.service("tavily", {"results": [THREAD]})
+    found = await call("search_reddit", query="Porto")
+    assert found.are_snippets and len(found.threads) == 1 and "HTTP 429" in found.gaps[0]
+
+
 async def test_the_reddit_recordings(world, credentials, call):
     world.service("reddit_auth", recorded("reddit/token.json")["body"])
     api = world.service("reddit", recorded("reddit/search.json")["body"])
