@@ -34,7 +34,7 @@ class _Call:
     posts: list[asyncio.Task[Reply]] = field(default_factory=list)
     status: int | None = None
     result: Mapping[str, Any] | None = None
-    """With its fractions as decimals. In the SDK's copy they are floats."""
+    """With its fractions as decimals. The SDK would parse them as floats."""
     failure: Exception | None = None
     is_over: bool = False
 
@@ -142,7 +142,9 @@ class _Transport(httpx2.AsyncBaseTransport):
         except Exception as failure:
             call.failure = failure
             return httpx2.Response(502)
-        answer = json.dumps({"jsonrpc": "2.0", "id": message["id"], "result": call.result}, default=float)
+        # The SDK has a use only for the handshake's result, and a tool's can be large.
+        result = call.result if message["method"] == "initialize" else {}
+        answer = json.dumps({"jsonrpc": "2.0", "id": message["id"], "result": result}, default=float)
         session = {MCP_SESSION_ID: reply.headers[MCP_SESSION_ID]} if MCP_SESSION_ID in reply.headers else {}
         return httpx2.Response(200, headers={"content-type": "application/json", **session}, text=answer)
 
