@@ -42,10 +42,11 @@ def main() -> None:
     python = prepared([PINS, TEST_PINS], EXTRAS) if testing else prepared([PINS])
     if testing:
         os.chdir(ROOT)
-        # Where no browser can be had, the tests that need one are skipped.
+        # Where no browser can be had, the tests that need one are skipped, and the summary says so.
         get_browser = "from backend.sources.browser.chromium import install_chromium; install_chromium()"
         subprocess.run([python, "-c", get_browser], check=False)
-        hand_over(python, "-m", "pytest", *(arguments[1:] or ["-q", "-n", "2", "--dist", "worksteal"]))
+        # Three workers fill two cores, since many tests wait for a server or a browser.
+        hand_over(python, "-m", "pytest", *(arguments[1:] or ["-q", "-n", "3", "--dist", "worksteal"]))
     os.environ.setdefault("VOUCH_ENV_DIR", str(ROOT))
     # -P keeps the current folder, which may hold another `app`, off the import path.
     start = f"import sys; sys.path.insert(0, {str(ROOT)!r}); from app.cli import main; main()"

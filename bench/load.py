@@ -25,9 +25,10 @@ from bench.start import browser_tab
 from tests.support import ROOT
 from tests.support.loopback import Call, Loopback, Reply
 from tests.support.postgres import running_postgres
+from tests.support.process import COMMAND
 from tests.support.replies import fare, flights, hop, row, shopping
 from tests.support.server import serving
-from tests.support.world import COMMAND, PHONE, World
+from tests.support.world import PHONE, World
 
 AIRPORTS = ("FCO", "LIS", "MAD", "VIE", "DUB", "ATH", "PRG", "HEL", "ZRH", "CPH")
 QUERIES = (
@@ -68,7 +69,7 @@ def burst(server: httpx.Client, count: int, at_once: int) -> list[float]:
 
 
 def memory() -> None:
-    with market() as world, serving(world) as server:
+    with market() as world, serving(world, fresh=True) as server:
         process = next(child for child in psutil.Process().children() if "serve" in child.cmdline())
 
         def resident() -> str:
@@ -149,7 +150,7 @@ def workers() -> None:
             with market(delay=1) as world, ExitStack() as exits:
                 if count:
                     world.variables |= {"DATABASE_URL": postgres.new_database(), "VOUCH_QUEUE": "true"}
-                server = exits.enter_context(serving(world))
+                server = exits.enter_context(serving(world, fresh=True))
                 for _ in range(count):
                     worker = subprocess.Popen(
                         [*COMMAND, "worker"], cwd=ROOT, env=world.environ(), stderr=subprocess.PIPE

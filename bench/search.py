@@ -33,7 +33,7 @@ def main() -> None:
             world.shop(f"shop_{number}", Reply(shop_page(500 + number), delay=SOURCE_SECONDS))
         world.variables["VOUCH_PLATFORMS"] = "google_shopping,shop_0,shop_1,shop_2,shop_3"
 
-        with serving(world) as server:
+        with serving(world, fresh=True) as server:
 
             def timed(product: str) -> tuple[float, float]:
                 """Seconds to the right pick, and to the end."""

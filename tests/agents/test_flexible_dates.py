@@ -2,8 +2,6 @@
 
 from datetime import date, datetime, timedelta
 
-import pytest
-
 from backend.runs.commands import Revision
 from tests.support.loopback import Reply
 from tests.support.replies import NOTHING, fare, flights, hop, hotel, itinerary, kiwi, mcp_server
@@ -98,7 +96,6 @@ async def test_nothing_found_and_could_not_ask_differ(world):
     assert "Could not ask about: Sat 12 Jun." in result.summary
 
 
-@pytest.mark.slow
 async def test_a_slow_date_costs_only_itself(world):
     world.variables["SEARCH_TIMEOUT_SECONDS"] = "2"
     google_flights(
@@ -150,7 +147,6 @@ async def test_as_a_follow_up_only_the_new_dates_are_fetched_and_narrowing_fetch
     assert len(google.calls) == 3
 
 
-@pytest.mark.slow
 async def test_only_a_few_pages_are_read_and_no_browser_is_sent(world):
     path = "/stays?in={date}&out={end_date}"
     site = world.shop("inns", "<html><body><p>No results found.</p></body></html>", path, category="hotel")

@@ -170,7 +170,6 @@ async def test_a_follow_up_needs_a_search_of_ones_own(world, google):
         await (await world.engine()).revise(first.run_id, Revision(say="only nonstop"), "someone else")
 
 
-@pytest.mark.slow
 async def test_a_follow_up_inherits_the_demo_the_market_and_the_users_pages(world):
     page = HandedPage(
         html=card(PHONE, "£300.00") + card("Google Pixel 8 256GB", "£350.00"), name="saved.html"
@@ -274,7 +273,7 @@ async def test_a_page_given_before_a_question_is_read_after_its_answer(world, go
     assert asked.question and "saved.html" in [status.name for status in result.platforms]
 
 
-async def test_a_long_demo_request_is_never_read_on_the_event_loop(world, brisk_demo, monkeypatch):
+async def test_a_long_demo_request_is_never_read_on_the_event_loop(world, monkeypatch):
     def noting(text, *arguments):
         threads.add(threading.current_thread())
         return of(text, *arguments)

@@ -154,7 +154,7 @@ def test_only_what_a_source_is_sent_changes_the_cache_identity(text, wish, is_sa
 
 
 @pytest.mark.parametrize("mode", ["train", "bus"])
-async def test_a_ride_that_takes_too_long_is_left_out(world, brisk_demo, mode):
+async def test_a_ride_that_takes_too_long_is_left_out(world, mode):
     whole = await world.search(f"{mode} from Berlin to Munich on 11 June", demo=True)
     most = min(offer.details.minutes for offer in whole.offers)
 

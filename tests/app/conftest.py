@@ -6,13 +6,14 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from backend.sources.browser.chromium import find_chromium
+from tests.support.chromium import LIGHT
 from tests.support.loopback import Loopback, Reply
 from tests.support.replies import itinerary, kiwi, row, shopping
 from tests.support.server import serving
 from tests.support.world import PHONE, World
 
 MARKUP = "**Bold** <img src=x onerror=alert(1)> [link](https://trap.example) $1$"
+BROWSER_FLAGS = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", *LIGHT]
 expect.set_options(timeout=30_000)
 
 
@@ -51,18 +52,17 @@ def demo_server(tmp_path):
     world.rates.close()
 
 
-@pytest.fixture
-def page(request):
-    """A page in real Chromium. Set SCREENSHOTS to a folder to keep a picture of its last state."""
-    # Not for the whole session: while it lives, Playwright holds this thread's event loop.
+@pytest.fixture(scope="module")
+def browser(chromium):
+    """While it lives, Playwright holds this thread's event loop, so a file that uses it can have no async test."""
     with sync_playwright() as playwright:
-        program = find_chromium()
-        if not program:
-            pytest.skip("no Chromium")
-        browser = playwright.chromium.launch(
-            executable_path=program, args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-        )
-        page = browser.new_page(viewport={"width": 1440, "height": 900})
+        yield playwright.chromium.launch(executable_path=chromium, args=BROWSER_FLAGS)
+
+
+@pytest.fixture
+def page(browser, request):
+    """A page in real Chromium. Set SCREENSHOTS to a folder to keep a picture of its last state."""
+    with browser.new_page(viewport={"width": 1440, "height": 900}) as page:
         yield page
         if folder := os.environ.get("SCREENSHOTS"):
             page.screenshot(path=Path(folder) / f"{request.node.name}.png")

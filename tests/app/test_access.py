@@ -119,7 +119,6 @@ def frame(stage, gate_for):
     return stage.show(draw_frame, client, gate_for(client), Slack(engine.environment.settings, engine.clock))
 
 
-@pytest.mark.slow
 def test_without_sign_in_the_page_asks_for_the_token(stage):
     page = frame(stage, lambda _: TokenGate("open-sesame"))
     page.text_input(key="token").set_value("wrong")

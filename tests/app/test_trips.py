@@ -3,14 +3,12 @@
 import json
 
 import mcp
-import pytest
 
 from tests.support.server import events
 
 TRIP = "3 days in Porto from Oslo, 11-13 June"
 
 
-@pytest.mark.slow
 def test_a_conversation_over_http(server):
     first = server.post("/chat", json={"message": TRIP, "demo": True}).json()
     with server.stream(
@@ -48,7 +46,6 @@ def test_bad_requests(server):
     assert "planner" in server.post("/api/search", json={"query": "10 days in Japan"}).json()["question"]
 
 
-@pytest.mark.slow
 async def test_another_assistant_plans_a_trip_and_changes_it(world):
     async with mcp.Client((await world.engine()).tool_server(demo=True)) as client:
         first = (await client.call_tool("plan_trip", {"message": TRIP})).structured_content
@@ -61,7 +58,6 @@ async def test_another_assistant_plans_a_trip_and_changes_it(world):
     assert "blank" in blank.content[0].text
 
 
-@pytest.mark.slow
 def test_a_question_in_one_command_is_answered_in_a_later_chat(world):
     asked = world.vouch("plan", "where should I go for a week in October?", "--json", "--demo")
     plan = json.loads(asked.stdout)

@@ -19,7 +19,7 @@ def spans_of(world):
 
 
 @pytest.fixture
-def brief(world, brisk_demo):
+def brief(world):
     async def ask(fault=None, **more):
         asked = BriefCommand.model_validate({"destination": "Lisbon", "demo": True, "fault": fault, **more})
         return await (await world.engine()).brief(asked)

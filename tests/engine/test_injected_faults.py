@@ -13,7 +13,7 @@ from tests.support.world import FLIGHT, HOTEL, PHONE, outcomes, total
 PROSE = completion({"sentences": [{"offer": "o1", "text": "It suits what you asked for."}]})
 
 
-async def test_a_whole_plan_outlives_its_agents_and_leaves_nothing_to_build_on(world, brisk_demo):
+async def test_a_whole_plan_outlives_its_agents_and_leaves_nothing_to_build_on(world):
     engine = await world.engine()
     fault = {"weather": {"type": "error"}, "platforms": {"google_hotels": {"type": "error"}}}
     say = TripMessage.model_validate(
@@ -45,7 +45,7 @@ async def rows(engine, *tables):
     ],
 )
 async def test_a_broken_platform_costs_only_itself_and_only_this_run(
-    world, brisk_demo, spans_of, monkeypatch, kind, outcome
+    world, spans_of, monkeypatch, kind, outcome
 ):
     monkeypatch.setattr(injector, "HANG_SECONDS", 0.01)
 
@@ -71,7 +71,7 @@ async def test_a_broken_platform_costs_only_itself_and_only_this_run(
         "rent a car in Nairobi 11-18 June",
     ],
 )
-async def test_another_citys_offers_are_never_ranked(world, brisk_demo, query):
+async def test_another_citys_offers_are_never_ranked(world, query):
     result = await world.search(query, demo=True, fault={"platforms": {"*": {"type": "wrong_city"}}})
 
     assert result.offers == () and result.best is None
@@ -92,7 +92,7 @@ async def test_a_cached_answer_does_not_hide_a_fault_and_no_record_is_touched(wo
     assert await rows(engine, *tables) == before
 
 
-async def test_a_searchs_tools_and_its_fan_out_can_be_broken(world, brisk_demo):
+async def test_a_searchs_tools_and_its_fan_out_can_be_broken(world):
     world.service("kiwi", kiwi(itinerary(120, "FJ2"), currency="EUR"))
 
     no_rate = await world.search(FLIGHT, fault={"tools": {"convert_currency": {"type": "error"}}})
@@ -158,7 +158,7 @@ async def test_a_broken_provider_gives_way_and_is_not_rested_for_it(
         (False, "true", "/plan", {"weather": {"type": "error"}}, 200, '"partial":true'),
     ],
 )
-async def test_a_fault_over_http(world, brisk_demo, demo, setting, path, fault, status, said):
+async def test_a_fault_over_http(world, demo, setting, path, fault, status, said):
     world.variables["VOUCH_FAULTS"] = setting
     body = {
         "destination": "Lisbon",

@@ -50,7 +50,7 @@ def test_each_preset_sends_what_it_says(preset, seconds, faulty, troubles):
     assert PRESETS[preset].interval_seconds == seconds
 
 
-async def test_a_deep_errand_makes_over_100_spans_calls_no_model_and_is_not_kept(world, brisk_demo):
+async def test_a_deep_errand_makes_over_100_spans_calls_no_model_and_is_not_kept(world):
     groq = world.service("groq", completion({}))
     engine = await world.engine()
 
@@ -69,7 +69,7 @@ async def test_a_deep_errand_makes_over_100_spans_calls_no_model_and_is_not_kept
     assert [run.actor for run in Report(spans).runs()] == ["trip"]
 
 
-async def test_a_wrong_search_is_noticed_whatever_its_status(world, brisk_demo):
+async def test_a_wrong_search_is_noticed_whatever_its_status(world):
     case = first("flight")
     result = await world.search(case.text, demo=True)
     dearer = next(offer for offer in result.offers if offer.total.amount > result.pick.total.amount)
@@ -85,7 +85,7 @@ async def test_a_wrong_search_is_noticed_whatever_its_status(world, brisk_demo):
     assert "summary" in flaws(result.but(offers=(cheap, *result.offers[1:])))
 
 
-async def test_a_wrong_brief_is_noticed_whatever_its_status(world, brisk_demo):
+async def test_a_wrong_brief_is_noticed_whatever_its_status(world):
     case = first("brief")
     brief = await (await world.engine()).brief(BriefCommand(destination=case.subject, demo=True))
 
@@ -99,9 +99,7 @@ async def test_a_wrong_brief_is_noticed_whatever_its_status(world, brisk_demo):
     assert "made-up" in flaws(brief.but(recommendation="It is 58 °C and snowing there, with a light breeze."))
 
 
-async def test_the_panel_is_off_by_default_survives_a_restart_and_starts_the_traffic(
-    world, brisk_demo, monkeypatch
-):
+async def test_the_panel_is_off_by_default_survives_a_restart_and_starts_the_traffic(world, monkeypatch):
     monkeypatch.setattr(canary, "POLL_SECONDS", 0.01)
     default = await load_panel((await world.engine()).store)
     mix = Mix(faulty_percent=100, weights={"platform: error": 1}, depths={Depth.SHALLOW: 1})
@@ -130,7 +128,6 @@ def test_what_real_traffic_would_cost_is_said():
     )
 
 
-@pytest.mark.slow
 def test_the_command(world):
     sent = world.vouch("canary", "--demo", "--preset", "Cascading Failure", "--count", "2", "--interval", "0")
     declined = world.vouch("canary", "--live", stdin="n\n")

@@ -55,7 +55,6 @@ def rows_in_store(world):
         }
 
 
-@pytest.mark.slow
 async def test_everything_in_the_demo_market_works_and_nothing_is_kept(world):
     settings = Environment(world.variables).settings()
     with closing(DemoMarket(Clock(settings.vouch_now))) as market:
@@ -190,7 +189,6 @@ def doctor(world, monkeypatch, *arguments):
     return CliRunner().invoke(vouch, ["doctor", *arguments], env=world.variables | {"COLUMNS": "240"})
 
 
-@pytest.mark.slow
 def test_live_says_its_cost_first_and_fails_with_any_part(stage, monkeypatch):
     world = stage.world
     world.variables["VOUCH_PLATFORMS"] = "google_shopping"
@@ -250,7 +248,6 @@ async def test_no_check_shows_a_key_or_a_password(world):
     assert "GEMINI_API_KEY" in checks["Gemini"].detail and checks["Gemini"].link
 
 
-@pytest.mark.slow
 def test_a_test_button_makes_its_own_call_once(stage):
     serpapi = stage.world.service("serpapi", shopping(row(BANK, "$20.00")))
     page = stage.show(setup_page, stage.client())

@@ -1,11 +1,12 @@
 from datetime import date
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from backend.language.request import Hints, Reading
 from backend.language.request.vocabulary import grammar
+from tests.support.examples import examples
 
 ROUTE = "flight Porto to Berlin"
 
@@ -160,7 +161,7 @@ PIECES = [
 ]  # fmt: skip
 
 
-@settings(max_examples=500)
+@examples(in_ci=500)
 @given(st.lists(st.sampled_from(PIECES), max_size=14).map(" ".join) | st.text(max_size=60))
 def test_any_text_gives_a_reading_that_survives_json(read, text):
     reading = read(text, home="Pune", hints=Hints(origin=text[:4], dates=text[-6:]))

@@ -52,7 +52,6 @@ asyncio.run(main())
 """
 
 
-@pytest.mark.slow
 async def test_a_kill_in_the_middle_of_a_write(world, either_database, caplog):
     world.service("serpapi", FARES)
     command = [sys.executable, "-c", WRITER, FLIGHT]
@@ -77,7 +76,6 @@ async def test_a_kill_in_the_middle_of_a_write(world, either_database, caplog):
     assert "1 run unfinished" in caplog.text
 
 
-@pytest.mark.slow
 async def test_a_run_that_is_alive_in_another_process_is_not_marked(world):
     serpapi = world.service("serpapi", Reply(delay=120))
     world.variables["SEARCH_TIMEOUT_SECONDS"] = "120"
@@ -100,7 +98,7 @@ def fill_disk(world, sqlite_only):
         sys.platform != "linux"
         or subprocess.run(["mount", "-t", "tmpfs", "-osize=4m", "tmpfs", disk]).returncode
     ):
-        pytest.skip("a small disk cannot be mounted here")
+        pytest.skip("they fill a small disk, which only root on Linux can mount")
 
     def fill():
         with suppress(OSError), (disk / "filler").open("wb", buffering=0) as filler:
@@ -112,7 +110,6 @@ def fill_disk(world, sqlite_only):
     subprocess.run(["umount", "--lazy", disk], check=True)
 
 
-@pytest.mark.slow
 async def test_on_a_full_disk_the_answer_comes_and_is_saved_once_there_is_room(world, fill_disk, caplog):
     world.service("serpapi", FARES)
     earlier = await world.search(FLIGHT)
@@ -135,7 +132,6 @@ async def test_on_a_full_disk_the_answer_comes_and_is_saved_once_there_is_room(w
     assert total((await (await world.engine()).find(run.id)).result) == "150.00 USD"
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("is_new", [True, False])
 async def test_starting_on_a_full_disk_says_so(world, fill_disk, is_new):
     if not is_new:
@@ -184,7 +180,6 @@ async def test_doctor_finds_a_damaged_store(world, sqlite_only, monkeypatch):
     assert check.state == "unusable" and "Restore it from a backup" in check.detail
 
 
-@pytest.mark.slow
 async def test_a_restart_of_postgresql_with_no_queue(world, postgres, caplog):
     world.variables["DATABASE_URL"] = postgres.new_database()
     world.service("serpapi", FARES)
@@ -307,7 +302,7 @@ async def test_the_answer_is_saved_before_what_is_learnt_from_it(world, monkeypa
     assert total(result) == "150.00 USD" and seen == [(result.status,)]
 
 
-async def test_a_trip_that_cannot_be_saved_is_still_followed_up(world, sqlite_only, brisk_demo):
+async def test_a_trip_that_cannot_be_saved_is_still_followed_up(world, sqlite_only):
     async def say(message, session_id=None):
         return await (
             await engine.handle(TripMessage(message=message, session_id=session_id, demo=True))

@@ -59,7 +59,6 @@ async def test_a_quote_is_recorded_once_for_each_fetch(world, serpapi):
     assert await observed(world) == 4
 
 
-@pytest.mark.slow
 async def test_demo_prices_a_users_page_and_a_source_that_forbids_storing_stay_out(world, serpapi):
     serpapi.answer = shopping()
     assert (await world.search(PHONE, pages=(HandedPage(html=card("$400.00")),))).pick
@@ -103,7 +102,6 @@ async def test_a_history_is_of_one_model_size_condition_and_currency(world, serp
     assert await said("iPhone 15 128GB under €900", "Apple iPhone 15 128GB") == ""
 
 
-@pytest.mark.slow
 async def test_a_flight_is_itself_on_its_date_whatever_the_filters(world, serpapi):
     fares = [
         flights(fare(price, hop("FJ 1")), fare(400, hop("FJ 2"))) for price in (200, 200, 200, 200, 200, 150)
@@ -118,7 +116,6 @@ async def test_a_flight_is_itself_on_its_date_whatever_the_filters(world, serpap
     assert insight(await daily(world, serpapi, f"{FLIGHT} for 2", fares[-1]), "trend") == ""
 
 
-@pytest.mark.slow
 async def test_a_chart_has_each_sellers_lowest_of_each_day(world, serpapi):
     await daily(world, serpapi, "Google Pixel 8", *phones(300, title="Google Pixel 8 256GB"))
     await daily(world, serpapi, PHONE, *phones(500, 480))
@@ -135,7 +132,6 @@ async def test_a_chart_has_each_sellers_lowest_of_each_day(world, serpapi):
     ]
 
 
-@pytest.mark.slow
 async def test_other_wording_is_found_through_the_index_which_no_search_waits_for(world, serpapi, model):
     engine = await world.engine()
     await daily(world, serpapi, "room heater", shopping(row("Ember Room Heater", "$40.00", "Elm")))
@@ -161,7 +157,6 @@ async def test_googles_own_fare_history_is_read_and_an_odd_point_costs_nothing(w
     )
 
 
-@pytest.mark.slow
 async def test_flexible_dates_are_recorded_each_under_its_own(world, serpapi):
     def by_date(call):
         day = call.params["outbound_date"]

@@ -111,7 +111,6 @@ async def test_a_search_in_it_can_be_followed_up_from_its_evidence(world, releas
     assert serpapi.calls == []
 
 
-@pytest.mark.slow
 async def test_every_run_in_it_exports_in_every_format(world, released):
     engine = await world.engine()
     for run_id in released:

@@ -5,12 +5,13 @@ from decimal import Decimal
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from backend.domain.grounding import is_grounded
 from backend.pages import Page, read_page
 from backend.pages.prices import Market
+from tests.support.examples import examples
 
 US = Market(country="US")
 PRODUCT = "<h1>Oak Stool</h1><p>$45</p>"
@@ -160,7 +161,7 @@ JSON = st.recursive(
 )
 
 
-@settings(max_examples=300)
+@examples(in_ci=300)
 @given(
     st.lists(st.sampled_from(PIECES) | st.text(max_size=6), max_size=30),
     st.none() | st.just("https://shop.example/"),
@@ -169,7 +170,7 @@ def test_any_jumble_of_markup_is_read_soundly(pieces, url):
     assert_sound(read_page("".join(pieces), url, Market()))
 
 
-@settings(max_examples=200)
+@examples(in_ci=200)
 @given(st.dictionaries(KEYS, JSON), st.sampled_from(["application/ld+json", "application/json"]))
 def test_any_structured_data_is_read_soundly(fields, kind):
     data = json.dumps({"@type": "Product", "name": "Stool", "price": 5} | fields)

@@ -1,4 +1,5 @@
 from datetime import UTC, datetime
+from importlib import import_module
 
 import pytest
 
@@ -17,6 +18,12 @@ class Rig:
         self.attempts = []
         values, chain = {"vouch_offline": True, "base_urls": {}}, []
         for provider, server in servers.items():
+            if provider in (
+                "gemini",
+                "bedrock",
+                "ollama",
+            ):  # or importing its SDK counts against the time limit
+                import_module(f"backend.providers.{provider}")
             given, entry = settings_for(provider, server.url)
             values |= given
             chain.append(entry)

@@ -13,7 +13,10 @@ from backend.core.clock import Clock
 from backend.core.settings import Settings
 from backend.llm import Failure, NoAnswer, Router, Task, Turn
 
-pytestmark = [pytest.mark.optin, pytest.mark.skipif(not os.getenv("OLLAMA_HOST"), reason="needs OLLAMA_HOST")]
+pytestmark = [
+    pytest.mark.optin,
+    pytest.mark.skipif(not os.getenv("OLLAMA_HOST"), reason="they need OLLAMA_HOST"),
+]
 
 
 class Wish(BaseModel):

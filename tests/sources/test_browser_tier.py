@@ -13,14 +13,16 @@ import psutil
 import pytest
 
 from backend.runs.commands import Revision
-from backend.sources.browser.chromium import find_chromium
+from backend.sources.browser import session
 from tests.support import ROOT
+from tests.support.chromium import LIGHT
 from tests.support.loopback import Reply
+from tests.support.process import COMMAND
 from tests.support.replies import completion
 from tests.support.shops import CAPTCHA, SHELL, card, status
-from tests.support.world import COMMAND, PHONE, outcomes, total
+from tests.support.world import PHONE, outcomes, total
 
-pytestmark = [pytest.mark.slow, pytest.mark.skipif(not find_chromium(), reason="no Chromium")]
+pytestmark = pytest.mark.usefixtures("chromium")
 FORM = '<form method="post"><input name="wanted"> <button>Find</button></form>'
 
 
@@ -33,6 +35,11 @@ def scratch(world, monkeypatch):
     world.variables["BROWSER_USE_CONCURRENCY"] = "2"
     yield folder
     shutil.rmtree(folder, ignore_errors=True)
+
+
+@pytest.fixture(autouse=True)
+def light_browser(monkeypatch):
+    monkeypatch.setattr(session, "FLAGS", (*session.FLAGS, *LIGHT))
 
 
 def browsers(scratch):

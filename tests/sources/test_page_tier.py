@@ -302,7 +302,6 @@ async def test_a_saved_fare_counts_only_if_its_address_names_the_trip(world, add
     assert result.status == status
 
 
-@pytest.mark.slow
 def test_pages_on_the_command_line(world, serve):
     saved = world.folder / "Saved page.html"
     saved.write_bytes(card("$489.00", link="").encode())

@@ -68,7 +68,6 @@ async def test_the_guides_example_runs(world, tmp_path, monkeypatch, request):
     await replay(world, json.loads(blocks["json"]))
 
 
-@pytest.mark.slow
 def test_a_supplier_is_imported_only_when_it_is_used():
     script = """
 import sys

@@ -1,6 +1,5 @@
 """A real `chroma run` on loopback, and the model that the index needs."""
 
-import os
 import subprocess
 import sys
 import time
@@ -11,6 +10,7 @@ import httpx
 import pytest
 
 from backend.memory.embeddings import fetch_onnx_files
+from tests.support.needs import missing
 from tests.support.server import free_port
 
 
@@ -18,8 +18,7 @@ def need_model():
     try:
         fetch_onnx_files(download=False)
     except OSError:
-        missing = pytest.fail if os.environ.get("CI") else pytest.skip
-        missing("the embedding model is not here; `python run.py doctor` fetches it")
+        missing("the embedding model is not on this machine; `python run.py doctor` fetches it")
 
 
 class Chroma:

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import psycopg
-import pytest
 
+from tests.support.needs import missing
 from tests.support.server import free_port
 
 # It refuses to run as root. Debian's package makes this user.
@@ -49,7 +49,7 @@ class Postgres:
 def running_postgres():
     found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
     if found is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL is not installed")
+        missing("PostgreSQL is not installed (on Debian: `apt install postgresql`)")
     with tempfile.TemporaryDirectory() as folder:
         if USER:
             shutil.chown(folder, USER)

@@ -12,7 +12,9 @@ FOLDER = ROOT.parent / "shared"
 def reference_file(name):
     path = FOLDER / name
     if not path.exists():
-        pytest.skip(f"{name} is not beside the checkout")
+        pytest.skip(
+            "they replay other people's recordings, which are kept in ../shared and not in this repository"
+        )
     return path
 
 

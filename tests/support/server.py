@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 import httpx
 
 from tests.support import ROOT
-from tests.support.world import COMMAND
+from tests.support.process import COMMAND, start_vouch
 
 
 def free_port():
@@ -18,23 +18,42 @@ def free_port():
 
 
 @contextmanager
-def serving(world, *arguments, port=None):
-    """Yields an HTTP client for it."""
-    port = port or free_port()
-    log = world.folder / f"server-{port}.log"
-    command = [*COMMAND, "serve", "--port", str(port), *arguments]
+def _forked(world, arguments, log):
+    process = start_vouch(arguments, world.environ(), stdout=log, stderr=log)
+    try:
+        yield process.is_alive
+    finally:
+        process.terminate()
+        process.join()
+
+
+@contextmanager
+def _fresh(world, arguments, log):
     with (
-        log.open("w") as output,
-        subprocess.Popen(command, cwd=ROOT, env=world.environ(), stdout=output, stderr=output) as process,
-        httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=60, trust_env=False) as client,
+        log.open("a") as output,
+        subprocess.Popen(
+            [*COMMAND, *arguments], cwd=ROOT, env=world.environ(), stdout=output, stderr=output
+        ) as process,
     ):
         try:
-            while not _is_up(client):
-                assert process.poll() is None, log.read_text()
-                time.sleep(0.1)
-            yield client
+            yield lambda: process.poll() is None
         finally:
             process.terminate()
+
+
+@contextmanager
+def serving(world, *arguments, port=None, fresh=False):
+    """Yields an HTTP client for it. A `fresh` one is a new interpreter, as a user's is."""
+    port = port or free_port()
+    (log := world.folder / f"server-{port}.log").write_text("")
+    with (
+        (_fresh if fresh else _forked)(world, ["serve", "--port", str(port), *arguments], log) as is_alive,
+        httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=60, trust_env=False) as client,
+    ):
+        while not _is_up(client):
+            assert is_alive(), log.read_text()
+            time.sleep(0.05)
+        yield client
     assert "Traceback" not in log.read_text(), log.read_text()
 
 
@@ -51,15 +70,16 @@ def events(response):
 @contextmanager
 def tool_process(world):
     """`vouch mcp --demo` over HTTP, which must have a token. Yields the process and its address."""
-    port = free_port()
-    url, command = f"http://127.0.0.1:{port}", [*COMMAND, "mcp", "--demo", "--port", str(port)]
-    with subprocess.Popen(command, cwd=ROOT, env=world.environ()) as process:
-        try:
-            while process.poll() is None:
-                with suppress(httpx.ConnectError):
-                    assert httpx.post(f"{url}/mcp", trust_env=False, timeout=60).status_code == 401
-                    break
-                time.sleep(0.1)
-            yield process, url
-        finally:
-            process.terminate()
+    port, log = free_port(), world.folder / "tools.log"
+    url = f"http://127.0.0.1:{port}"
+    process = start_vouch(["mcp", "--demo", "--port", str(port)], world.environ(), stdout=log, stderr=log)
+    try:
+        while process.is_alive():
+            with suppress(httpx.ConnectError):
+                assert httpx.post(f"{url}/mcp", trust_env=False, timeout=60).status_code == 401
+                break
+            time.sleep(0.05)
+        yield process, url
+    finally:
+        process.terminate()
+        process.join()

@@ -2,15 +2,17 @@
 
 import json
 import os
+import shutil
 import subprocess
-import sys
+import tempfile
+from pathlib import Path
 
 import httpx
 
 from backend.core.environment import Environment
 from backend.engine.engine import Engine
 from backend.runs.commands import SearchCommand
-from tests.support import ROOT
+from tests.support.process import start_vouch
 from tests.support.replies import frankfurter
 
 KEY = "key-9f27c4d1e8b6a053"
@@ -19,14 +21,14 @@ FLIGHT = "cheapest flight from OSL to FCO on 11 June"
 HOTEL = "cheapest hotel in Porto 11-14 June for 2"
 PHONE = "Google Pixel 8 128GB"
 KEY_SETTINGS = {"serpapi": "SERPAPI_KEY", "groq": "GROQ_API_KEY", "cerebras": "CEREBRAS_API_KEY"}
-COMMAND = [sys.executable, "-c", "from app.cli import main; main()"]
 # What a child process needs of the machine, and none of the developer's own keys or proxies.
 INHERITED = ("PATH", "HOME", "HF_HOME", "SYSTEMROOT", "USERPROFILE", "LOCALAPPDATA", "TEMP", "TMPDIR")
 
 
 class World:
-    def __init__(self, folder, serve):
-        self.folder, self._serve = folder, serve
+    def __init__(self, folder, serve, empty_store=None):
+        """`empty_store` is a migrated SQLite file to start from, which is quicker than migrating a new one."""
+        self.folder, self._serve, self._empty_store = folder, serve, empty_store
         self.env_file = folder / ".env"
         self.variables = {
             "VOUCH_OFFLINE": "true",
@@ -64,6 +66,10 @@ class World:
         return server
 
     async def engine(self):
+        data = self.folder / "data"
+        if self._empty_store and "DATABASE_URL" not in self.variables and not data.exists():
+            data.mkdir(mode=0o700)
+            shutil.copy(self._empty_store, data)
         self._engine = self._engine or await Engine(Environment(self.variables)).__aenter__()
         return self._engine
 
@@ -95,15 +101,17 @@ class World:
         return {name: os.environ[name] for name in INHERITED if name in os.environ} | self.variables
 
     def vouch(self, *arguments, stdin=""):
-        return subprocess.run(
-            [*COMMAND, *arguments],
-            cwd=ROOT,
-            env=self.environ(),
-            input=stdin,
-            capture_output=True,
-            encoding="utf-8",
-            timeout=90,
-        )
+        with tempfile.TemporaryDirectory() as folder:
+            given, out, err = (Path(folder, name) for name in ("in", "out", "err"))
+            given.write_bytes(stdin.encode())
+            process = start_vouch(arguments, self.environ(), stdin=given, stdout=out, stderr=err)
+            process.join(90)
+            if process.is_alive():
+                process.kill()
+                raise subprocess.TimeoutExpired(arguments, 90)
+            return subprocess.CompletedProcess(
+                arguments, process.exitcode, out.read_text("utf-8"), err.read_text("utf-8")
+            )
 
     def stored_bytes(self):
         return b"".join(path.read_bytes() for path in (self.folder / "data").rglob("*") if path.is_file())

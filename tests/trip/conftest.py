@@ -29,7 +29,7 @@ class Chat:
 
 
 @pytest.fixture
-def chat(world, brisk_demo):
+def chat(world):
     return Chat(world)
 
 

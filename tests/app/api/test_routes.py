@@ -93,7 +93,6 @@ async def test_a_fault_in_vouch_itself_is_an_error_of_the_same_shape(world, monk
     assert "a secret" not in response.text
 
 
-@pytest.mark.slow
 def test_the_token_and_the_run_limit(world):
     world.variables |= {"VOUCH_API_TOKEN": "open-sesame", "VOUCH_MAX_RUNS": "1"}
     ask = {"json": {"query": FLIGHT}, "headers": {"Authorization": "Bearer open-sesame"}}

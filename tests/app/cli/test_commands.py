@@ -1,8 +1,9 @@
 import json
+import subprocess
 
-import pytest
-
+from tests.support import ROOT
 from tests.support.loopback import Reply
+from tests.support.process import COMMAND
 from tests.support.replies import row, shopping
 from tests.support.world import KEY, PHONE
 
@@ -12,7 +13,13 @@ def test_json_alone_goes_to_standard_output_and_progress_to_standard_error(world
         "serpapi", shopping(row(PHONE, "$499.00", delivery="$6.99 delivery"), row(f"Case for {PHONE}", "$9"))
     )
 
-    done = world.vouch("search", PHONE, "--json")
+    done = subprocess.run(
+        [*COMMAND, "search", PHONE, "--json"],
+        cwd=ROOT,
+        env=world.environ(),
+        capture_output=True,
+        encoding="utf-8",
+    )
 
     result = json.loads(done.stdout)
     assert done.returncode == 0
@@ -56,7 +63,6 @@ def test_a_person_gets_the_pick_and_its_receipt_with_a_shops_words_as_plain_text
     assert "\x1b" not in printed
 
 
-@pytest.mark.slow
 def test_exit_statuses(world):
     world.service("serpapi", Reply("", 500))
 
@@ -94,7 +100,6 @@ def test_parse_answers_every_line_in_order(world):
     assert [list(answer) for answer in bad] == [["error"]] * 3
 
 
-@pytest.mark.slow
 def test_doctor_says_what_a_missing_key_would_add_and_shows_none(world):
     world.variables |= {"GROQ_API_KEY": KEY, "COLUMNS": "200"}
 

@@ -61,6 +61,5 @@ def test_the_log_has_none():
     assert_clean(InertLog().format(logging.makeLogRecord({"msg": "It said %s", "args": (SELLER,)})))
 
 
-@pytest.mark.slow
 def test_an_error_has_none(world):
     assert_clean(world.vouch("search", PHONE, "--page", SELLER).stderr)

@@ -1,6 +1,5 @@
 """A trip that no source answered for, in real Chromium."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.app.conftest import button
@@ -9,7 +8,6 @@ from tests.support.server import serving
 from tests.support.world import World
 
 
-@pytest.mark.slow
 def test_it_can_be_tried_on_the_demo_market(page, tmp_path):
     world = World(tmp_path, Loopback)
     with serving(world) as server:

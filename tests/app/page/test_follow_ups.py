@@ -1,12 +1,9 @@
 """Follow-ups, the request's form and the price calendar, over HTTP and in real Chromium."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.app.conftest import button
 from tests.support.world import PHONE
-
-pytestmark = pytest.mark.slow
 
 
 def test_over_http(server):

@@ -13,8 +13,6 @@ from tests.support.replies import row, shopping
 from tests.support.server import serving
 from tests.support.world import PHONE, World
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.fixture
 def server(tmp_path):

@@ -1,11 +1,8 @@
 """The Operations page, in real Chromium."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.world import FLIGHT
-
-pytestmark = pytest.mark.slow
 
 
 def test_a_fault_shows_in_the_waterfall_and_the_map_and_the_panel_keeps_its_state(page, demo_server):

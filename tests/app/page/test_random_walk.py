@@ -1,4 +1,4 @@
-"""An impatient user on the page, in real Chromium. WALK_SEEDS=2,3 and WALK_STEPS=300 walk elsewhere and further."""
+"""An impatient user on the page, in real Chromium. WALK_SEEDS and WALK_STEPS set the walks of `-m soak`."""
 
 import os
 import random
@@ -8,8 +8,6 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import TimeoutError as NotThere
 from playwright.sync_api import expect
-
-pytestmark = pytest.mark.slow
 
 SEEDS = [int(seed) for seed in os.environ.get("WALK_SEEDS", "1").split(",")]
 STEPS = int(os.environ.get("WALK_STEPS", "30"))
@@ -133,20 +131,22 @@ class Walker:
         self.page.keyboard.press("Enter")
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_no_walk_raises_an_exception(demo_server, page, error_boxes, seed):
+@pytest.mark.parametrize(
+    ("seed", "steps"), [(1, 12), *(pytest.param(seed, STEPS, marks=pytest.mark.soak) for seed in SEEDS)]
+)
+def test_no_walk_raises_an_exception(demo_server, page, error_boxes, seed, steps):
     """`demo_server` fails the test if its log holds a traceback."""
     page.goto(str(demo_server.base_url))
     expect(page.get_by_label("What are you looking for?")).to_be_visible()
     page.set_default_timeout(700)
     walker = Walker(page, demo_server, seed)
 
-    for _ in range(STEPS):
+    for _ in range(steps):
         walker.step()
         assert not error_boxes, walker.done
 
     print(*walker.done, sep="\n")  # noqa: T201 (shown if the server's log fails the test)
-    assert len(walker.done) > STEPS / 2, "most moves found nothing to act on"
+    assert len(walker.done) > steps / 2, "most moves found nothing to act on"
 
 
 def test_a_long_conversation_about_a_trip_loses_no_message(demo_server, page, error_boxes):

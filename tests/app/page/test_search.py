@@ -1,6 +1,5 @@
 """The page, in real Chromium."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.app.conftest import MARKUP, button, search
@@ -27,7 +26,6 @@ def test_from_a_sentence_to_a_pick_with_its_receipt(page, server):
     expect(page.get_by_test_id("stPopoverBody")).to_contain_text("Read: “$499.00”")
 
 
-@pytest.mark.slow
 def test_a_result_is_reloaded_refreshed_and_overruled_with_one_pick_in_view(page, server):
     pick = search(page, server, f"{PHONE} under $900")
     expect(pick).to_contain_text("1 of 1 platform answered")
@@ -51,7 +49,6 @@ def test_a_result_is_reloaded_refreshed_and_overruled_with_one_pick_in_view(page
     assert page.evaluate("mostPicks") == 1
 
 
-@pytest.mark.slow
 def test_an_example_heeds_the_demo_switch(page, server):
     page.goto(str(server.base_url))
 
@@ -63,7 +60,6 @@ def test_an_example_heeds_the_demo_switch(page, server):
     expect(page.get_by_test_id("stHeaderLogo")).to_be_visible()
 
 
-@pytest.mark.slow
 def test_a_question_then_a_live_pick_and_cancel(page, server):
     pick = search(page, server, FLIGHT.replace("from OSL ", ""))
 
@@ -76,7 +72,6 @@ def test_a_question_then_a_live_pick_and_cancel(page, server):
     expect(pick.get_by_role("heading")).to_have_text("$120")
 
 
-@pytest.mark.slow
 def test_with_no_source_in_reach_the_demo_is_one_click_away_on_a_phone(page, server):
     page.set_viewport_size({"width": 390, "height": 844})
     page.emulate_media(color_scheme="dark")
@@ -90,7 +85,6 @@ def test_with_no_source_in_reach_the_demo_is_one_click_away_on_a_phone(page, ser
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
 
 
-@pytest.mark.slow
 def test_a_blocked_shops_page_is_handed_over_and_a_browser_is_watched(page, server):
     page.goto(str(server.base_url))
     page.get_by_text("Demo", exact=True).click()
@@ -118,7 +112,6 @@ def test_a_blocked_shops_page_is_handed_over_and_a_browser_is_watched(page, serv
     expect(panel).to_contain_text("Last seen: Slowglass")
 
 
-@pytest.mark.slow
 def test_a_trip_typed_into_search_is_planned_changed_and_found_again(page, server):
     page.goto(str(server.base_url))
     page.get_by_text("Demo", exact=True).click()
@@ -151,7 +144,6 @@ def test_a_trip_typed_into_search_is_planned_changed_and_found_again(page, serve
         expect(panel.locator(shown).first).to_be_visible()
 
 
-@pytest.mark.slow
 def test_with_a_token_the_page_asks_for_it_first(page, tmp_path):
     world = World(tmp_path, Loopback)
     world.variables["VOUCH_API_TOKEN"] = "open-sesame"
@@ -165,7 +157,6 @@ def test_with_a_token_the_page_asks_for_it_first(page, tmp_path):
     world.rates.close()
 
 
-@pytest.mark.slow
 def test_injected_faults_an_unchecked_wish_and_local_dates_are_shown(page, demo_server):
     fault = {"platforms": {"kiwi": {"type": "blocked"}}}
     query = "flight from OSL to FCO on 11 June with legroom"

@@ -4,9 +4,8 @@ import os
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from backend.sources.browser.chromium import find_chromium
 from tests.app.conftest import button
 from tests.support.identity import SIGN_IN, Provider
 from tests.support.loopback import Reply
@@ -15,18 +14,14 @@ from tests.support.server import free_port, serving
 from tests.support.workspace import TOKEN, workspace
 from tests.support.world import PHONE, World
 
-pytestmark = pytest.mark.slow
 expect.set_options(timeout=60_000)
 
 
-@pytest.fixture
-def browser():
-    if not (program := find_chromium()):
-        pytest.skip("no Chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=program, args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-        )
+@pytest.fixture(autouse=True)
+def close_pages(browser):
+    yield
+    for context in browser.contexts:
+        context.close()
 
 
 def keep_picture(page, name):

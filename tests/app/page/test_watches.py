@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from pathlib import Path
 from random import Random
@@ -16,7 +17,6 @@ from tests.support.replies import row, shopping
 from tests.support.server import serving
 from tests.support.world import PHONE, World
 
-pytestmark = pytest.mark.slow
 SELLERS = ("Maple Store", "Cedar", MARKUP)
 
 
@@ -40,7 +40,8 @@ def server(tmp_path_factory):
             clock.advance(timedelta(days=1))
         await world.restart()
 
-    asyncio.run(twelve_days())
+    with ThreadPoolExecutor() as thread:  # Playwright may hold this one's event loop
+        thread.submit(asyncio.run, twelve_days()).result()
     shop.answer = priced(499, 540, 570)
     with serving(world) as client:
         client.shop, client.hook = shop, hook

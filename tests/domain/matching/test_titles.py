@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from backend.domain.matching import Item, condition_of, describe, judge, pack_of, reword, same_product
 from backend.domain.matching.vocabulary import vocabulary
 from backend.domain.request import Condition
+from tests.support.examples import examples
 
 
 @pytest.mark.parametrize(
@@ -98,7 +99,7 @@ PIECES = """
 titles = st.text(max_size=40) | st.lists(st.sampled_from(PIECES.split()), max_size=9).map(" ".join)
 
 
-@settings(derandomize=True, deadline=None, max_examples=600)
+@examples(in_ci=600)
 @given(titles, titles)
 def test_any_text_gets_an_answer(one, other):
     exclusion = judge(one, other).exclusion

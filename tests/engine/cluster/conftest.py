@@ -10,7 +10,7 @@ from backend.core.environment import Environment
 from backend.engine.engine import Engine
 from backend.features.worker import work
 from tests.support import ROOT
-from tests.support.world import COMMAND
+from tests.support.process import COMMAND
 
 
 class Team:

@@ -29,7 +29,7 @@ class Comparing(JsonSerializer):
         TripMessage(message="5 days in Portugal from London from 11 June under $900", demo=True),
     ],
 )
-async def test_every_value_of_a_run_comes_back_equal(world, brisk_demo, monkeypatch, command):
+async def test_every_value_of_a_run_comes_back_equal(world, monkeypatch, command):
     engine, serializer = await world.engine(), Comparing()
     start, saver = engine.start, InMemorySaver(serde=serializer)
 

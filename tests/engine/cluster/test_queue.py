@@ -22,7 +22,6 @@ from tests.support.server import events
 from tests.support.shops import card
 from tests.support.world import FLIGHT, PHONE, total
 
-pytestmark = pytest.mark.slow
 FARES = flights(fare(150, hop("FJ 1")))
 PROSE = completion({"sentences": [{"offer": "o1", "text": "It suits what you asked for."}]})
 
@@ -106,7 +105,7 @@ async def test_with_no_worker_a_run_says_so_waits_and_counts_against_every_serve
     assert total(await run.finished()) == "150.00 USD"
 
 
-async def test_a_conversations_turns_run_in_order_whichever_worker_has_them(team, brisk_demo):
+async def test_a_conversations_turns_run_in_order_whichever_worker_has_them(team):
     one, other, _, _ = await asyncio.gather(team.server(), team.server(), team.worker(), team.worker())
 
     first = await one.engine.handle(
@@ -140,7 +139,7 @@ async def test_a_killed_workers_search_is_taken_up_from_its_checkpoint(team):
     assert [message.number for message in run.bus.messages] == list(range(1, len(said) + 1))
 
 
-async def test_a_worker_that_is_stopped_hands_its_plan_on(team, brisk_demo, monkeypatch):
+async def test_a_worker_that_is_stopped_hands_its_plan_on(team, monkeypatch):
     monkeypatch.setattr("backend.features.worker.PARTING_SECONDS", 0.01)
     server, leaving = await team.server(), await team.worker()
     fault = {"weather": {"type": "high_latency", "delay_ms": 9000}}
@@ -195,6 +194,7 @@ async def test_two_workers_give_one_alert(team, serve, monkeypatch):
     assert len(hook.calls) == 1 and "440" in json.dumps(hook.calls[0].body)
 
 
+@pytest.mark.paced
 async def test_a_shops_limit_and_a_models_rest_hold_for_every_process(team):
     asked_at = []
 

@@ -2,14 +2,11 @@
 
 import asyncio
 
-import pytest
-
 from backend.features.doctor import checkup
 from backend.features.worker import work
 from tests.engine.cluster.conftest import until
 
 
-@pytest.mark.slow
 async def test_doctor_counts_the_workers(world, postgres, monkeypatch):
     monkeypatch.setattr("backend.memory.index.WordingIndex.prepare", lambda self, download: True)
     world.variables |= {"DATABASE_URL": postgres.new_database(), "VOUCH_QUEUE": "true"}

@@ -16,7 +16,7 @@ def shop(world):
 
 
 @pytest.fixture
-def say(world, brisk_demo):
+def say(world):
     async def send(message, session_id=None):
         run = await (await world.engine()).handle(
             TripMessage(message=message, session_id=session_id, demo=True)

@@ -25,6 +25,7 @@ from backend.features.export import Format, export, export_run, fonts
 from backend.runs.commands import NotFound, Refused
 from tests.features.history.conftest import TRIP
 from tests.support.loopback import Reply
+from tests.support.needs import missing
 from tests.support.replies import row, shopping
 from tests.support.world import PHONE
 
@@ -137,7 +138,7 @@ async def test_the_pdf_prints_the_bundled_scripts_without_system_fonts_and_marks
 
 async def test_the_pdf_prints_other_scripts_in_the_systems_fonts(world, shop):
     if not (os.environ.get("CI") or "Noto Sans CJK JP" in fonts._fonts(with_system=True).families()):
-        pytest.skip("the Noto fonts are not installed (Debian's fonts-noto-core and fonts-noto-cjk)")
+        missing("the Noto fonts are not installed (Debian's fonts-noto-core and fonts-noto-cjk)")
     result = sold_by(await world.search(PHONE), *SYSTEM_SCRIPTS)
 
     printed, _, _ = read_pdf(export(result, Format.PDF, NOW).data)

@@ -145,7 +145,6 @@ async def test_a_repeat_asks_for_the_same_day_past_the_cache_until_that_day_has_
     assert len(await stored(world)) == 3
 
 
-@pytest.mark.slow
 async def test_a_trip_is_one_entry_and_repeats_as_its_turns_left_it(world, say):
     first, engine = await say(TRIP), await world.engine()
     changed = await say("make it 3 days", first.session_id)

@@ -2,7 +2,6 @@ from datetime import timedelta
 
 import pytest
 
-from backend.core.pace import Pace
 from backend.features.watches import WatchCommand, Watches
 from tests.support.loopback import Reply
 from tests.support.replies import row, shopping
@@ -55,7 +54,5 @@ class Scene:
 
 
 @pytest.fixture
-def scene(world, serve, monkeypatch):
-    turn = Pace.turn  # a second between a shop's pages is tested with the sources
-    monkeypatch.setattr(Pace, "turn", lambda self, name, gap=1, at_once=None: turn(self, name, 0, at_once))
+def scene(world, serve):
     return Scene(world, serve)

@@ -25,14 +25,12 @@ async def test_one_drop_gives_one_alert_with_its_total_link_and_receipt(scene):
     assert [alert.delivery for alert in (await scene.watch()).alerts] == ["sent"]
 
 
-@pytest.mark.slow
 async def test_it_alerts_again_after_a_further_drop_or_a_rise(scene):
     await scene.add(below="450")
 
     assert [len(await scene.check(price)) for price in (440, 400, 445, 460, 445)] == [1, 1, 0, 0, 1]
 
 
-@pytest.mark.slow
 async def test_a_new_low_is_lower_than_any_before(scene):
     await scene.add()
 
@@ -63,7 +61,6 @@ async def test_a_drop_that_is_gone_at_the_second_look_is_not_told(scene):
     assert (await scene.watch()).lowest.amount == 500
 
 
-@pytest.mark.slow
 async def test_a_drop_that_could_not_be_confirmed_is_told_once_it_can_be(scene):
     await scene.add()
     scene.shop.answer = lambda call: (
@@ -73,7 +70,6 @@ async def test_a_drop_that_could_not_be_confirmed_is_told_once_it_can_be(scene):
     assert (await scene.check(), await scene.check(400)) == ([], ["new_low"])
 
 
-@pytest.mark.slow
 async def test_a_shop_that_fails_and_returns_gives_no_second_alert(scene):
     cheap = scene.world.shop("cheap", Reply("", 500))
     scene.world.shop("dear", card("$520.00"))
@@ -87,7 +83,6 @@ async def test_a_shop_that_fails_and_returns_gives_no_second_alert(scene):
     assert heard == [[], ["below"], [], [], []]
 
 
-@pytest.mark.slow
 async def test_one_empty_answer_is_not_taken_for_selling_out(scene):
     await scene.add(in_stock=True)
 
@@ -98,7 +93,6 @@ async def test_one_empty_answer_is_not_taken_for_selling_out(scene):
         assert await scene.check(500) == expected
 
 
-@pytest.mark.slow
 async def test_a_new_low_over_the_budget_is_not_told(scene):
     await scene.add(f"{PHONE} under $400")
 
@@ -130,7 +124,6 @@ async def test_a_flights_date_does_not_drift_and_the_watch_ends_after_it(scene):
     assert (await scene.later(days=1)).watches == ()
 
 
-@pytest.mark.slow
 async def test_the_demo_market_drops_sells_out_and_comes_back(scene):
     market = (await scene.world.engine()).demo
     market.move(sold_out=True)
@@ -201,7 +194,6 @@ async def test_a_bare_link_is_watched_for_its_own_product_alone(scene, serve):
         (card("$1", "Red Mug") + card("$2", "Tea Pot", "/2"), "several"),
     ],
 )
-@pytest.mark.slow
 async def test_a_link_that_is_no_products_page_is_refused(scene, serve, answer, cause):
     with pytest.raises(Refused, match=cause):
         await scene.add(f"{serve(answer).url}/p/1")

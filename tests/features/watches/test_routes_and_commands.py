@@ -21,7 +21,6 @@ from tests.support.loopback import Reply
 from tests.support.world import PHONE
 
 
-@pytest.mark.slow
 async def test_the_routes_add_check_list_and_remove(scene):
     api = FastAPI()
     api.include_router(watch_routes(await scene.world.engine(), demo=False))
@@ -40,7 +39,6 @@ async def test_the_routes_add_check_list_and_remove(scene):
         assert (await client.get("/watches")).json() == {"watches": []}
 
 
-@pytest.mark.slow
 def test_the_commands_add_check_list_and_remove(scene, monkeypatch):
     from backend.core.environment import Environment
 
@@ -143,7 +141,6 @@ async def test_only_an_operator_may_give_a_private_address(scene, tmp_path):
     assert (await ann.all(), scene.hook.calls) == ([], [])
 
 
-@pytest.mark.slow
 async def test_a_users_host_is_looked_up_and_refused_if_it_points_inwards(scene, monkeypatch):
     resolve, port = Guard.resolve, scene.hook.server_address[1]
     monkeypatch.setattr(Guard, "resolve", lambda guard, host, _: resolve(guard, "127.0.0.1", port))
@@ -153,7 +150,6 @@ async def test_a_users_host_is_looked_up_and_refused_if_it_points_inwards(scene,
         await vetted("jsons://shop.example/x", settings, by_operator=False)
 
 
-@pytest.mark.slow
 async def test_offline_no_alert_leaves_the_machine(scene, monkeypatch):
     monkeypatch.setattr("backend.features.watches.delivery.send", lambda *_: pytest.fail("It was sent."))
     assert "VOUCH_OFFLINE" in (await scene.add(notify="jsons://shop.example/x")).detail
@@ -163,7 +159,6 @@ async def test_offline_no_alert_leaves_the_machine(scene, monkeypatch):
     assert "VOUCH_OFFLINE" in (await scene.watch()).alerts[0].problem
 
 
-@pytest.mark.slow
 async def test_a_delivery_follows_no_redirect_and_logs_no_address(scene, serve, caplog):
     caplog.set_level(logging.INFO)
     elsewhere = serve("ok")

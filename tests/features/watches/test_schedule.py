@@ -16,7 +16,6 @@ from tests.support.shops import card
 from tests.support.world import FLIGHT, PHONE
 
 
-@pytest.mark.slow
 async def test_the_schedule_survives_a_restart(scene):
     await scene.add(below="450")
     scene.sell(400)
@@ -45,7 +44,6 @@ async def test_two_engines_on_one_store_give_one_alert(scene):
     assert len(scene.heard) == 1
 
 
-@pytest.mark.slow
 async def test_two_processes_give_one_alert(scene):
     await scene.add(below="450")
     scene.sell(400)
@@ -57,7 +55,6 @@ async def test_two_processes_give_one_alert(scene):
     assert len(scene.heard) == 1
 
 
-@pytest.mark.slow
 async def test_a_dead_process_claim_is_taken_up_and_cannot_be_settled_late(scene):
     watch = await scene.add(below="450")
     store = (await scene.world.engine()).store
@@ -85,7 +82,6 @@ async def test_a_failed_delivery_is_retried_after_longer_and_longer(scene):
     assert [(alert.delivery, alert.problem) for alert in (await scene.watch()).alerts] == [("sent", None)]
 
 
-@pytest.mark.slow
 async def test_watches_share_the_days_paid_calls_and_take_turns(scene):
     scene.world.variables["VOUCH_WATCH_PAID_CALLS"] = "3"
     for size in (64, 128, 256, 512):
@@ -125,7 +121,6 @@ async def test_a_watch_obeys_robots_txt_and_a_persons_own_search_goes_on(scene):
     assert (await scene.world.search(PHONE)).pick
 
 
-@pytest.mark.slow
 async def test_robots_txt_holds_after_a_redirect_and_when_it_cannot_be_read(scene, serve):
     moved = serve(
         with_robots("User-agent: *\nDisallow: /private", Reply("", 302, {"location": "/private/1"}))
@@ -139,7 +134,6 @@ async def test_robots_txt_holds_after_a_redirect_and_when_it_cannot_be_read(scen
     assert [call.path for call in moved.calls + broken.calls] == ["/robots.txt", "/p/1", "/robots.txt"]
 
 
-@pytest.mark.slow
 async def test_watching_a_run_costs_no_call_and_twice_is_once(scene):
     result, watches = await scene.world.search(PHONE), await scene.watches()
     scene.shop.calls.clear()
@@ -151,7 +145,6 @@ async def test_watching_a_run_costs_no_call_and_twice_is_once(scene):
     assert (await scene.watch()).alerts[0].delivery == "none"
 
 
-@pytest.mark.slow
 async def test_a_runs_pick_can_be_watched_alone(scene):
     def fares(first, second):
         return flights(fare(first, hop("FJ 1")), fare(second, hop("FJ 2")))
@@ -168,7 +161,6 @@ async def test_a_runs_pick_can_be_watched_alone(scene):
     assert heard == [[], ["new_low"]]
 
 
-@pytest.mark.slow
 async def test_a_round_trips_pick_is_found_again_though_a_check_does_not_open_it(scene):
     result = await scene.world.search("cheapest flight from OSL to FCO 11-18 June", demo=True)
     assert result.pick.details.inbound

@@ -9,9 +9,9 @@ from backend.trip.itinerary.research import Dates, Weather
 from backend.trip.tools.client import RESULTS, ToolFailed, open_toolbox
 from backend.trip.tools.server import build_server
 from tests.support import ROOT
+from tests.support.process import COMMAND
 from tests.support.replies import fare, flights, hop
 from tests.support.server import serving, tool_process
-from tests.support.world import COMMAND
 
 TOMORROW = "calendar_math", {"expression": "tomorrow"}
 LATER_HOP = hop("F1 3", "CPH-FCO", "2027-06-11 11:00")
@@ -63,7 +63,6 @@ def test_a_search_does_not_import_mcp():
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "set()"
 
 
-@pytest.mark.slow
 async def test_stdio(world):
     command = StdioServerParameters(
         command=COMMAND[0], args=[*COMMAND[1:], "mcp", "--demo"], env=world.environ(), cwd=ROOT
@@ -80,16 +79,14 @@ async def test_stdio(world):
     assert stray == []  # where a line of output that is not a message would arrive
 
 
-@pytest.mark.slow
 async def test_the_main_port_serves_the_tools(world):
-    with serving(world, "--demo") as http:
+    with serving(world, "--demo", fresh=True) as http:
         async with Client(str(http.base_url.join("/mcp"))) as client:
             answer = await client.call_tool("compare_prices", {"query": "hotel in Porto 11-14 June"})
         assert answer.structured_content["demo"] and answer.structured_content["best"]
         assert http.post("/mcp", json={}, headers={"Origin": "https://other.example"}).status_code == 403
 
 
-@pytest.mark.slow
 async def test_a_toolbox_uses_a_second_process_and_outlives_it(world):
     world.variables["VOUCH_API_TOKEN"] = "token-of-both"
     with tool_process(world) as (process, url):
@@ -102,7 +99,7 @@ async def test_a_toolbox_uses_a_second_process_and_outlives_it(world):
             calls = (toolbox.call("fetch_weather_api", {"place": town}, Weather) for town in ("Lima", "Oslo"))
             assert [weather.place.name for weather in await asyncio.gather(*calls)] == ["Lima", "Oslo"]
             process.kill()
-            process.wait()
+            process.join()
             for _ in range(2):
                 with pytest.raises(ToolFailed, match="tool server"):
                     await toolbox.call(*TOMORROW, Dates)
