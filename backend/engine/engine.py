@@ -218,6 +218,9 @@ class Engine(Services):
 
     def tool_server(self, demo: bool, forgetful: bool = False) -> "MCPServer":
         """Built on first use, from any thread: importing mcp is slow, and a search does not need it."""
+        # The package first: a thread that starts at mcp.server fails if another is importing mcp.
+        import mcp  # noqa: F401
+
         from backend.trip.tools.server import build_server
 
         async def search(command: SearchCommand) -> Result:
