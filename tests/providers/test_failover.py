@@ -197,10 +197,9 @@ from backend.core.clock import Clock
 from backend.llm import NoAnswer, Router, Task, Turn
 from backend.core.settings import Settings
 
-class Watch:
-    def find_spec(self, name, *_):
-        if name in ("boto3", "groq", "google.genai", "cerebras", "ollama"):
-            print(name, "on the loop" if threading.current_thread() is threading.main_thread() else "aside")
+def watch(event, arguments):
+    if event == "import" and arguments[0] in ("boto3", "groq", "google.genai", "cerebras", "ollama"):
+        print(arguments[0], "on the loop" if threading.current_thread() is threading.main_thread() else "aside")
 
 async def main():
     router = Router(Settings(vouch_offline=True, bedrock_model_id="m", aws_bearer_token_bedrock=sys.argv[2],
@@ -213,7 +212,7 @@ async def main():
         print(error.attempts[0].failure)
     await router.aclose()
 
-sys.meta_path.insert(0, Watch())
+sys.addaudithook(watch)
 asyncio.run(main())
 """
 
