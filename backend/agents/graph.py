@@ -25,13 +25,15 @@ SearchGraph = CompiledStateGraph[SearchState, Context, SearchState, SearchState]
 
 def build_graph() -> SearchGraph:
     graph = StateGraph(SearchState, context_schema=Context)
-    for agent in (*map(isolating, (aggregate, compare, group, insights)), recommend, explain):
-        graph.add_node(traced(agent))
     graph.add_node(traced(intent))  # goes on to coordinator, or ends with a question
     graph.add_node(traced(coordinator))  # sends each platform its task, or goes on to aggregate
     graph.add_node(traced(platform), input_schema=PlatformTask)
+    for agent in (aggregate, compare, group, insights):
+        graph.add_node(traced(isolating(agent)))
+    graph.add_node(traced(recommend))
     graph.add_node(traced(validate))  # goes on to remediate, or to explain
     graph.add_node(traced(remediate))  # goes back to coordinator, or on to explain
+    graph.add_node(traced(explain))
 
     graph.add_edge(START, "intent")
     for step, following in pairwise(
