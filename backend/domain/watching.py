@@ -1,4 +1,4 @@
-"""When a price is news to someone who is watching it. docs/watches.md gives these rules in words."""
+"""When a watch raises an alert. See docs/watches-and-history.md."""
 
 from collections.abc import Collection
 from datetime import datetime, timedelta

@@ -1,4 +1,4 @@
-"""A page's HTML to its offers, with no model and no I/O. See docs/pages.md."""
+"""A page's HTML to its offers, with no model and no I/O. See docs/searching.md."""
 
 from backend.pages.claims import confirm
 from backend.pages.decoding import MAX_BYTES, NotAPage, SavedPage, decode_page

@@ -1,4 +1,4 @@
-"""Each reply in saved/ is put through a whole search. docs/adding-a-source.md describes the files."""
+"""Each reply in saved/ is put through a whole search. docs/development.md describes the files."""
 
 import json
 import re
@@ -57,8 +57,9 @@ def test_every_supplier_is_registered_and_has_a_saved_reply():
 
 
 async def test_the_guides_example_runs(world, tmp_path, monkeypatch, request):
-    guide = (ROOT / "docs/adding-a-source.md").read_text(encoding="utf-8")
-    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", guide, re.DOTALL))
+    guide = (ROOT / "docs/development.md").read_text(encoding="utf-8")
+    section = guide.partition("### A source with an API")[2]
+    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", section, re.DOTALL))
     (tmp_path / "lantern.py").write_text(blocks["python"], encoding="utf-8")
     (tmp_path / "own.yaml").write_text(f"platforms:\n{blocks['yaml']}", encoding="utf-8")
     monkeypatch.setattr(suppliers, "__path__", [*suppliers.__path__, str(tmp_path)])

@@ -1,4 +1,4 @@
-"""Whether a listing is the product asked for, and whether two are one product: docs/matching.md."""
+"""Whether a listing is the product asked for, and whether two are one product: docs/searching.md."""
 
 from backend.domain.matching.condition import condition_of, is_broken
 from backend.domain.matching.groups import Group, group_products

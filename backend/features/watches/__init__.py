@@ -1,4 +1,4 @@
-"""Price watches: making, listing and checking them, and the schedule. See docs/watches.md."""
+"""Price watches: making, listing and checking them, and the schedule. See docs/watches-and-history.md."""
 
 import asyncio
 import logging

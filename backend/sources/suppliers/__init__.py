@@ -1,4 +1,4 @@
-"""The suppliers with an API: each module here that ends in a `SOURCE`. See docs/adding-a-source.md."""
+"""The suppliers with an API: each module here that ends in a `SOURCE`. See docs/development.md."""
 
 from collections.abc import Iterator, Mapping
 from functools import cache

@@ -1,1 +1,1 @@
-"""The trip tools, the MCP server that offers them, and the client that calls them. See docs/mcp.md."""
+"""The trip tools, the MCP server that offers them, and the client that calls them. See docs/interface.md."""
