@@ -1,6 +1,7 @@
 """The engine that every face calls: it starts, finds, follows and cancels runs."""
 
 import asyncio
+import gc
 import logging
 import threading
 from collections.abc import AsyncIterator, Callable, Coroutine
@@ -257,6 +258,7 @@ class Engine(Services):
         """For a server: loads now what its first search would otherwise wait for."""
         await off_loop(places.warm)
         await mcp_tool.load_sdk()
+        gc.freeze()  # a full collection that walked the loaded libraries would stall every search at once
         settings = self.environment.settings()
         if settings.search_cache_enabled:
             self.in_background(off_loop(self.index.fetch_model))
