@@ -28,7 +28,7 @@ PROBLEMS = (Refused, SettingsError, StoreError)
 
 
 @contextmanager
-def telling() -> Iterator[None]:
+def reporting_problems() -> Iterator[None]:
     """For a callback, which runs before the page: a refusal is kept for the page to show."""
     try:
         yield
@@ -95,7 +95,7 @@ class EngineClient:
         except ValidationError as error:
             st.session_state.problem = in_words(error.errors()).replace("text: it", "The search")
             return
-        with telling():
+        with reporting_problems():
             run = self.call(self.engine.handle(message, self.owner))
             if run.result.kind == "trip":
                 st.session_state.update(new_trip=run.session_id, trip_demo=demo, demo_switch=demo)
@@ -105,17 +105,17 @@ class EngineClient:
     def search(self, query: str, **options: Any) -> None:
         try:
             command = SearchCommand(query=query, **options)
-            with telling():
+            with reporting_problems():
                 self._show(self.engine.handle(command, self.owner_of(command.session_id)))
         except ValidationError as error:
             st.session_state.problem = in_words(error.errors()).replace("query: it", "The search")
 
     def revise(self, run_id: str, revision: Revision) -> None:
-        with telling():
+        with reporting_problems():
             self._show(self.engine.revise(run_id, revision, self.owner_of(run_id)))
 
     def cancel(self, run_id: str) -> None:
-        with telling():
+        with reporting_problems():
             self.call(self.engine.cancel(run_id, self.owner_of(run_id)))
 
     def find(self, run_id: str) -> Saved | SavedPlan:

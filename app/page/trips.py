@@ -38,8 +38,8 @@ def trips_page(client: EngineClient) -> None:
     # Side by side, and with the box inside a container: one pinned to the page scrolls a long plan to its end.
     # The box keeps its place in the layout with or without a plan, or it would lose what is being typed.
     plan = _current(turns)
-    talk, *beside = st.columns([2, 5] if plan else 1, gap="medium")
-    with talk:
+    chat_column, *beside = st.columns([2, 5] if plan else 1, gap="medium")
+    with chat_column:
         _conversation(client, session_id if turns else None, turns)
     if plan:
         with beside[0]:

@@ -23,7 +23,7 @@ AMENITIES = ("Free Wi-Fi", "Free breakfast", "Parking", "Pool", "Fitness centre"
 
 
 @dataclass(frozen=True)
-class House:
+class DemoHotel:
     name: str
     stars: int
     dollars: float
@@ -74,7 +74,7 @@ def google_hotels(call: Call) -> Json:
             "property_token": str(house.dollars),
             **rates(house.dollars),
         }
-        for house in _houses(call, asked["q"], asked["check_in_date"], nights)
+        for house in _hotels(call, asked["q"], asked["check_in_date"], nights)
     ]
     near = properties[1]["gps_coordinates"]
     far = near | {"longitude": (near["longitude"] + 270) % 360 - 180}  # a quarter of the world away
@@ -97,9 +97,9 @@ def trivago(call: Call, asked: Json) -> Json:
         }
 
     if "query" in asked:
-        houses = _houses(call, asked["query"], asked["arrival"], nights)
+        houses = _hotels(call, asked["query"], asked["arrival"], nights)
     else:
-        houses = _houses_at(call, (asked["latitude"], asked["longitude"]), asked["arrival"], nights)
+        houses = _hotels_at(call, (asked["latitude"], asked["longitude"]), asked["arrival"], nights)
     accommodations = [
         {
             "accommodation_name": house.name,
@@ -121,21 +121,21 @@ def trivago(call: Call, asked: Json) -> Json:
     return {"accommodations": accommodations}
 
 
-def _houses(call: Call, words: str, check_in: str, nights: int) -> list[House]:
+def _hotels(call: Call, words: str, check_in: str, nights: int) -> list[DemoHotel]:
     named, _, where = words.rpartition(" in ")
     parts = where.split(", ")
     places = (find_place(", ".join(parts[start:]), call.country) for start in range(len(parts)))
     place = next(filter(None, places), None) or find_place(parts[0], call.country)
     centre = (place.latitude or 0, place.longitude or 0) if place else (0, 0)
-    return _houses_at(call, centre, check_in, nights, "" if named in ("", "hotels") else f"{named.title()} ")
+    return _hotels_at(call, centre, check_in, nights, "" if named in ("", "hotels") else f"{named.title()} ")
 
 
-def _houses_at(call: Call, centre: Point, check_in: str, nights: int, chain: str = "") -> list[House]:
+def _hotels_at(call: Call, centre: Point, check_in: str, nights: int, chain: str = "") -> list[DemoHotel]:
     """The same for a town's name as for its position, so that both suppliers list the same hotels."""
     (latitude, longitude), rolls = centre, dice(*centre)
     typical = typical_dollars(call, rolls.uniform(70, 150) * nights) * demand(date.fromisoformat(check_in))
     return [
-        House(
+        DemoHotel(
             chain + name,
             stars,
             typical * share * rolls.uniform(0.98, 1.02),

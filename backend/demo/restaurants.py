@@ -11,7 +11,7 @@ from backend.demo.wire import Call, Json, Reply
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
 
-class Kitchen(NamedTuple):
+class DemoRestaurant(NamedTuple):
     name: str
     cuisine: str
     rating: float
@@ -23,17 +23,19 @@ class Kitchen(NamedTuple):
 
 
 KITCHENS = (
-    Kitchen("The Copper Ladle", "italian", 4.7, 2140, 0.9, "12–3 PM, 6–11 PM", "12:00-15:00,18:00-23:00"),
-    Kitchen("Saffron Steps", "indian", 4.5, 880, 0.4, "11 AM–10:30 PM", "11:00-22:30"),
-    Kitchen("Night Heron", "japanese", 4.6, 1310, 1.4, "5 PM–2 AM", "17:00-02:00"),
-    Kitchen("Morning Glory", "french", 4.8, 640, 0.3, "7 AM–2 PM", "07:00-14:00"),
-    Kitchen("Two Spoons", "thai", 5.0, 4, 0.6, "12–9 PM", None),
-    Kitchen("The Owl's Pantry", "mexican", 4.1, 3020, 0.15, "Open 24 hours", "24/7"),
-    Kitchen("Maison Verveine", "french", 4.9, 410, 3, "8 AM–10 PM", "08:00-22:00"),
+    DemoRestaurant(
+        "The Copper Ladle", "italian", 4.7, 2140, 0.9, "12–3 PM, 6–11 PM", "12:00-15:00,18:00-23:00"
+    ),
+    DemoRestaurant("Saffron Steps", "indian", 4.5, 880, 0.4, "11 AM–10:30 PM", "11:00-22:30"),
+    DemoRestaurant("Night Heron", "japanese", 4.6, 1310, 1.4, "5 PM–2 AM", "17:00-02:00"),
+    DemoRestaurant("Morning Glory", "french", 4.8, 640, 0.3, "7 AM–2 PM", "07:00-14:00"),
+    DemoRestaurant("Two Spoons", "thai", 5.0, 4, 0.6, "12–9 PM", None),
+    DemoRestaurant("The Owl's Pantry", "mexican", 4.1, 3020, 0.15, "Open 24 hours", "24/7"),
+    DemoRestaurant("Maison Verveine", "french", 4.9, 410, 3, "8 AM–10 PM", "08:00-22:00"),
 )
 
 
-def _around(latitude: float, longitude: float) -> Iterator[tuple[Kitchen, float, float]]:
+def _around(latitude: float, longitude: float) -> Iterator[tuple[DemoRestaurant, float, float]]:
     rolls = dice(round(latitude, 1), round(longitude, 1))
     for kitchen in KITCHENS:
         yield kitchen, latitude + rolls.uniform(-0.008, 0.008), longitude + rolls.uniform(-0.008, 0.008)

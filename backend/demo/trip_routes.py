@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from backend.demo import trip_advice, trip_talk, trip_weather, trip_wikis
+from backend.demo import trip_advice, trip_search, trip_weather, trip_wikis
 from backend.demo.wire import Handler
 
 TRIP_ROUTES: Mapping[str, Handler] = {
@@ -15,8 +15,8 @@ TRIP_ROUTES: Mapping[str, Handler] = {
     "us_state": trip_advice.us_state,
     "canada": trip_advice.canada,
     "passport_index": trip_advice.passport_index,
-    "reddit": trip_talk.reddit,
-    "reddit_auth": trip_talk.reddit_site,
-    "travel_search": trip_talk.tavily,
+    "reddit": trip_search.reddit,
+    "reddit_auth": trip_search.reddit_site,
+    "travel_search": trip_search.tavily,
     "about": lambda call: trip_wikis.notice_page(""),
 }

@@ -5,7 +5,7 @@ from decimal import Decimal
 from math import inf
 from typing import Any
 
-from backend.domain.categories.base import Merit, Rules, StandIn, trusted_rating
+from backend.domain.categories.base import FallbackOrder, Merit, Rules, trusted_rating
 from backend.domain.offer import UNCONFIRMED, Offer, ScorePart
 from backend.domain.request import BaseRequest, Goal
 
@@ -32,7 +32,7 @@ def rank(offers: Sequence[Offer], goal: Goal, rules: Rules[Any]) -> list[Offer]:
     ]
 
 
-def stand_in_for(request: BaseRequest, offers: Sequence[Offer], rules: Rules[Any]) -> StandIn | None:
+def stand_in_for(request: BaseRequest, offers: Sequence[Offer], rules: Rules[Any]) -> FallbackOrder | None:
     """What takes the place of price, where the order depends on price and some offers have none."""
     unpriced = [offer for offer in offers if offer.total is None]
     by_price = goal_in_force(request.goal, offers, rules) in (Goal.CHEAPEST, Goal.BEST_VALUE)

@@ -96,7 +96,7 @@ class Look(Value):
         )
 
 
-class Shelf(Value):
+class PlatformPrice(Value):
     """One platform's lowest total, as last believed."""
 
     total: Money | None
@@ -116,7 +116,7 @@ class Shelf(Value):
 
 
 class Memory(Value):
-    shelves: dict[str, Shelf] = Field(default_factory=dict)
+    shelves: dict[str, PlatformPrice] = Field(default_factory=dict)
     lowest: Money | None = None
     told: Money | None = None
     """The last price reported below the target. None once the price has gone back over it."""
@@ -169,20 +169,20 @@ def remembered(memory: Memory, look: Look, wish: Wish, now: datetime, *, alerted
     if not look.answered:
         return memory
     shelves = {
-        platform: shelf if now - shelf.heard_at < SILENCE_TO_FORGET else shelf.forgotten()
-        for platform, shelf in memory.shelves.items()
+        platform: seen if now - seen.heard_at < SILENCE_TO_FORGET else seen.forgotten()
+        for platform, seen in memory.shelves.items()
     }
     for platform in look.answered:
         before = memory.shelves.get(platform)
         if offer := look.cheapest(platform):
             only_to_order = look.in_stock().cheapest(platform) is None
-            shelves[platform] = Shelf(total=offer.total, heard_at=now, only_to_order=only_to_order)
+            shelves[platform] = PlatformPrice(total=offer.total, heard_at=now, only_to_order=only_to_order)
         elif before and platform not in look.sold_out and before.misses + 1 < MISSES_TO_BELIEVE:
             shelves[platform] = before.but(heard_at=now, misses=before.misses + 1)
         else:
-            shelves[platform] = Shelf(total=None, heard_at=now)
+            shelves[platform] = PlatformPrice(total=None, heard_at=now)
     best = offer.total if (offer := look.cheapest()) else None
-    stays_below = any(_is_below(shelf.total, wish) for shelf in shelves.values())
+    stays_below = any(_is_below(seen.total, wish) for seen in shelves.values())
     return Memory(
         shelves=shelves,
         lowest=min(filter(None, (memory.lowest, best)), key=lambda total: total.amount, default=None),

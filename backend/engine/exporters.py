@@ -49,8 +49,8 @@ class SpanExporters:
     def __init__(self, settings: Settings, store: Store) -> None:
         self._local = _batched(_ToStore(store, settings.vouch_trace_days))
         self._remote = [*map(_batched, _remote_exporters(settings))]
-        self._switchboard = _provider(settings).switchboard
-        self._switchboard.processors += (self._local, *self._remote)
+        self._fan_out = _provider(settings).fan_out
+        self._fan_out.processors += (self._local, *self._remote)
 
     def flush(self) -> None:
         """Blocks until every span that has ended is in the store."""
@@ -58,7 +58,7 @@ class SpanExporters:
 
     def close(self) -> None:
         own = (self._local, *self._remote)
-        self._switchboard.processors = tuple(each for each in self._switchboard.processors if each not in own)
+        self._fan_out.processors = tuple(each for each in self._fan_out.processors if each not in own)
         parting = [in_background(processor.shutdown) for processor in self._remote]
         self._local.shutdown()  # type: ignore[no-untyped-call]
         wait(parting, PARTING_SECONDS)
@@ -81,7 +81,7 @@ def langfuse_host(settings: Settings) -> str:
     return settings.base_urls.get("langfuse") or settings.langfuse_host or LANGFUSE
 
 
-class _Switchboard(SpanProcessor):
+class _FanOutProcessor(SpanProcessor):
     """OpenTelemetry has one provider for a process, and cannot take a processor off it again."""
 
     processors: tuple[SpanProcessor, ...] = ()
@@ -101,8 +101,8 @@ class _Provider(TracerProvider):
     def __init__(self, settings: Settings) -> None:
         resource = Resource({"service.name": settings.otel_service_name, "service.version": __version__})
         super().__init__(resource=resource, shutdown_on_exit=False)
-        self.switchboard = _Switchboard()
-        self.add_span_processor(self.switchboard)
+        self.fan_out = _FanOutProcessor()
+        self.add_span_processor(self.fan_out)
 
 
 def _provider(settings: Settings) -> _Provider:

@@ -93,7 +93,7 @@ async def _run(engine: Engine, pool: Pool, run_id: str) -> None:
         run.bus.repeat(said)
         if claim.number > 1:
             run.bus.say("queue", "you", "warning", "Its worker stopped. Another is carrying on from there.")
-        if not await _see_out(engine, run, claim.number, checkpoints):
+        if not await _relay_progress(engine, run, claim.number, checkpoints):
             return  # the checkpoints are now its next worker's
     elif claim:
         await store.run(lambda connection: runs.give_up(connection, run_id))
@@ -115,7 +115,7 @@ async def _read_job(engine: Engine, run_id: str, claim: queued.Claim) -> Job | N
     return job
 
 
-async def _see_out(engine: Engine, run: Lifecycle[Any], claim: int, checkpoints: Checkpoints) -> bool:
+async def _relay_progress(engine: Engine, run: Lifecycle[Any], claim: int, checkpoints: Checkpoints) -> bool:
     """Keeps the record up with the run until it is over. False if another worker has taken it."""
     try:
         while not (await asyncio.wait([run.task], timeout=RELAY_SECONDS * max(1, engine.load / 5)))[0]:

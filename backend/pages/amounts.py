@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from backend.domain.grounding import is_grounded
 from backend.pages.document import Document, plain
-from backend.pages.prices import NUMBER, SEAM, Market, currency_named, find_prices, read_number
+from backend.pages.prices import NUMBER, SEPARATOR, Market, currency_named, find_prices, read_number
 from backend.pages.words import pattern_of, phrases
 
 MAX_AMOUNTS = 100_000
 # Two digits set apart from the number before them: by an element, with or without a mark, or by the sign.
 SPLIT_CENTS = re.compile(
-    rf"(?<=\d)(?:[{SEAM}\n]?[.,][{SEAM}\n]|[{SEAM}\n][.,]?|\s?(?P<sign>€)[{SEAM}\n ]?(?<!\d€))"
+    rf"(?<=\d)(?:[{SEPARATOR}\n]?[.,][{SEPARATOR}\n]|[{SEPARATOR}\n][.,]?|\s?(?P<sign>€)[{SEPARATOR}\n ]?(?<!\d€))"
     r"(?P<cents>\d\d)(?![\d%]|[.,]\d)"
 )
 BARE = re.compile(
@@ -66,7 +66,7 @@ def _mended(document: Document, split: re.Match[str]) -> str:
     is_cents = (
         element.tag == "sup"
         or "cents" in element.hints
-        or (split[0].startswith(f"€{SEAM}") and run.start <= split.start())
+        or (split[0].startswith(f"€{SEPARATOR}") and run.start <= split.start())
         or (
             _is_one_thing(document, split.start() - 1, split.end())
             and not _is_next_price(document, split)
@@ -104,7 +104,7 @@ def _unsigned(document: Document, text: str, signed: set[int], market: Market) -
         if not (bare := BARE.fullmatch(text[start:end].rstrip())):
             continue
         header = "" if bare["label"] else document.column_of(run.element)
-        line_before = text[max(start - 30, 0) : start].rstrip().rpartition("\n")[2].rpartition(SEAM)[2]
+        line_before = text[max(start - 30, 0) : start].rstrip().rpartition("\n")[2].rpartition(SEPARATOR)[2]
         label = bare["label"] or header or line_before
         words = [word for word in re.split(r"[\s()\[\],:]+", label) if word]
         stated = next(filter(None, (currency_named(word, market) for word in words)), None)

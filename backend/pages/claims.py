@@ -4,7 +4,7 @@ import re
 
 from backend.pages.document import Document, plain
 from backend.pages.names import is_name
-from backend.pages.prices import NUMBER, SEAM, find_prices, read_number
+from backend.pages.prices import NUMBER, SEPARATOR, find_prices, read_number
 from backend.pages.sightings import Sighting
 from backend.pages.values import Page, PageOffer, Spot
 from backend.pages.visible import priced
@@ -19,7 +19,7 @@ SENTENCE_END = re.compile(r"[.!?;](?:\s|\Z)|\n")
 def excerpt(document: Document, prices: list[Sighting]) -> tuple[str, tuple[Spot, ...]]:
     """The text around the prices, and each payable price that it shows."""
     stretches = _around(prices) if prices and len(document.text) > BUDGET else [[0, BUDGET]]
-    text = "\n…\n".join(document.text[start:end] for start, end in stretches)[:BUDGET].replace(SEAM, " ")
+    text = "\n…\n".join(document.text[start:end] for start, end in stretches)[:BUDGET].replace(SEPARATOR, " ")
     shown = [
         price
         for price in prices

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
 from backend.pages.nesting import tag_set, tamed
-from backend.pages.prices import SEAM
+from backend.pages.prices import SEPARATOR
 from backend.pages.styles import Styles
 from backend.pages.words import hints_in
 
@@ -76,7 +76,7 @@ class Run(NamedTuple):
 
 
 class Document:
-    """In `text`, a new line parts blocks and a SEAM parts the elements within a line."""
+    """In `text`, a new line parts blocks and a SEPARATOR parts the elements within a line."""
 
     def __init__(self, html: str) -> None:
         tree = LexborHTMLParser(tamed(html).encode(errors="replace"), options=LexborDocumentOptions.WO_EVENTS)
@@ -155,7 +155,7 @@ class Document:
             elif (tag := node.tag or "-") == "-text":
                 raw = node.text_content or ""
                 text = plain(raw if raw.isascii() else raw.translate(INVISIBLE))
-                text = EURO_AS_MARK.sub(f"€{SEAM}", text) if "€" in text else text
+                text = EURO_AS_MARK.sub(f"€{SEPARATOR}", text) if "€" in text else text
                 if parent.hidden:
                     parent.unseen_text = parent.unseen_text or text
                 elif text:
@@ -165,7 +165,7 @@ class Document:
                     self.runs.append(Run(length - len(text), length, parent))
                     gap = " " if raw[-1].isspace() else ""
                 elif raw and gap in ("", SOFT):
-                    gap = SEAM if gap else " "
+                    gap = SEPARATOR if gap else " "
                 node = node.next
             elif tag[0] == "-" or len(self.elements) > MAX_ELEMENTS:
                 node = node.next
@@ -220,10 +220,10 @@ def _widened(gap: str, element: Element) -> str:
         return gap
     if element.tag not in INLINE:
         return "\n"
-    return SOFT if element.tag in EMPHASIS and gap in ("", SOFT) else SEAM
+    return SOFT if element.tag in EMPHASIS and gap in ("", SOFT) else SEPARATOR
 
 
 def _separator(gap: str, previous: str, raw: str) -> str:
     if gap == SOFT:
-        return "" if previous[-1].isalpha() and raw[0].islower() else SEAM
+        return "" if previous[-1].isalpha() and raw[0].islower() else SEPARATOR
     return gap or (" " if raw[0].isspace() else "")

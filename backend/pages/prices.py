@@ -92,7 +92,7 @@ _CODES = frozenset(CODES.split())
 # These words follow their amount: "Euro 2024" is a tournament and "din 912" a screw.
 _ONLY_AFTER = frozenset(("Euro", "euro", "Euros", "euros", "EURO", "din", "din.", "р.", "р", "đ", ":-", ",-"))
 
-SEAM = "\x1f"
+SEPARATOR = "\x1f"
 """White space that stands where one element of a page ends and the next begins."""
 
 # Groups of thousands (or India's lakhs), then decimals. Bounded, so that a page of digits stays quick.
@@ -184,7 +184,7 @@ def _is_model_name(text: str, sign: re.Match[str], number: re.Match[str]) -> boo
 
 
 def _width(gap: str) -> int:
-    return 3 if "\n" in gap else 2 if SEAM in gap else 1 if gap else 0
+    return 3 if "\n" in gap else 2 if SEPARATOR in gap else 1 if gap else 0
 
 
 @cache

@@ -7,7 +7,7 @@ from typing import cast
 
 from backend.pages.amounts import Written, amounts_in
 from backend.pages.document import Document, Element, plain
-from backend.pages.prices import NUMBER, SEAM, Market, read_number
+from backend.pages.prices import NUMBER, SEPARATOR, Market, read_number
 from backend.pages.values import Per
 from backend.pages.words import pattern_of, phrases
 
@@ -198,11 +198,11 @@ def _label_after(document: Document, written: Written, ceiling: int) -> str | No
     if found.meaning in (*BASES, "unit", "each") or words[0] in ("/", "with"):
         return found.meaning
     leads_on = ceiling <= limit and clause == rest and found.length == len(words)
-    if ":" in clause.partition(SEAM)[0] or (leads_on and (not in_own_run or ":" in clause)):
+    if ":" in clause.partition(SEPARATOR)[0] or (leads_on and (not in_own_run or ":" in clause)):
         return None
     if in_own_run:
         return None if clause.lstrip().startswith("(") and found.meaning == "fee" else found.meaning
-    is_whole = found.length == len(pattern_of(clause.strip().partition(SEAM)[0]))
+    is_whole = found.length == len(pattern_of(clause.strip().partition(SEPARATOR)[0]))
     label = document.run_at(written.end + 1).element
     return found.meaning if is_whole and not _is_control(label, run.element) else None
 
@@ -215,10 +215,12 @@ def _is_control(label: Element, price: Element) -> bool:
 def _is_adjustment(document: Document, written: Written, floor: int) -> bool:
     """ "-$5" or "+ $6.99", but not the dash in "Mug - $5" or in a range."""
     lead = document.text[max(written.start - 3, 0) : written.start]
-    if lead.rstrip(" " + SEAM).endswith("+"):
-        return not lead.rstrip(" " + SEAM)[-2:-1].isalnum()
-    opens = len(lead) < 2 or lead[-2] in "\n( " + SEAM
-    return lead.endswith(("-", "−")) and opens and (written.start - floor > 2 or SEAM in lead or not floor)
+    if lead.rstrip(" " + SEPARATOR).endswith("+"):
+        return not lead.rstrip(" " + SEPARATOR)[-2:-1].isalnum()
+    opens = len(lead) < 2 or lead[-2] in "\n( " + SEPARATOR
+    return (
+        lead.endswith(("-", "−")) and opens and (written.start - floor > 2 or SEPARATOR in lead or not floor)
+    )
 
 
 def _is_range(document: Document, low: Sighting, high: Sighting) -> bool:

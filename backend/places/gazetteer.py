@@ -56,7 +56,7 @@ def by_code(code: str) -> Entry | None:
     return next(iter(entries(f"{AIRPORT_CODE}{code.lower()}")), None)
 
 
-def standing(entry: Entry, countries: Collection[str]) -> float:
+def prominence(entry: Entry, countries: Collection[str]) -> float:
     return (
         entry.fame
         + _HOME_ADVANTAGE * sum(country == entry.country for country in countries)
@@ -67,7 +67,7 @@ def standing(entry: Entry, countries: Collection[str]) -> float:
 def ranked(candidates: list[Entry], *countries: str) -> list[Entry]:
     """Likeliest first, for someone with those countries in mind. Of one place's entries, only the first."""
     distinct: list[Entry] = []
-    for entry in sorted(candidates, key=lambda entry: -standing(entry, countries)):
+    for entry in sorted(candidates, key=lambda entry: -prominence(entry, countries)):
         if not any(_same(entry, other) for other in distinct):
             distinct.append(entry)
     return distinct
@@ -75,8 +75,10 @@ def ranked(candidates: list[Entry], *countries: str) -> list[Entry]:
 
 def toss_up(candidates: list[Entry], countries: Collection[str]) -> list[Entry]:
     """The leading towns of a ranking, when none stands out."""
-    best = standing(candidates[0], countries)
-    close = [e for e in candidates if e.kind == "city" and best - standing(e, countries) < _TOO_CLOSE_TO_CALL]
+    best = prominence(candidates[0], countries)
+    close = [
+        e for e in candidates if e.kind == "city" and best - prominence(e, countries) < _TOO_CLOSE_TO_CALL
+    ]
     return close if len(close) > 1 else []
 
 

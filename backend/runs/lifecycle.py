@@ -86,7 +86,7 @@ class Lifecycle(RunHandle[AnswerT]):
         self._final: AnswerT | None = None
         self._is_abandoned, self._progress_saved = False, 0
         self._working: asyncio.Future[asyncio.Task[AnswerT]] = asyncio.Future()
-        self.task = asyncio.create_task(self._see_through(work))
+        self.task = asyncio.create_task(self._run_and_save(work))
 
     @property
     def result(self) -> AnswerT:
@@ -112,7 +112,7 @@ class Lifecycle(RunHandle[AnswerT]):
             await self._save(self.result)
             self._progress_saved = said
 
-    async def _see_through(self, work: Coroutine[Any, Any, AnswerT]) -> None:
+    async def _run_and_save(self, work: Coroutine[Any, Any, AnswerT]) -> None:
         try:
             with tracing.run_span(self.workflow, self.result, self.owner, self._settings):
                 self._working.set_result(asyncio.create_task(work))  # started here, to be part of the trace

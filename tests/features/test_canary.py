@@ -50,7 +50,7 @@ def test_each_preset_sends_what_it_says(preset, seconds, faulty, troubles):
     assert PRESETS[preset].interval_seconds == seconds
 
 
-async def test_a_deep_errand_makes_over_100_spans_calls_no_model_and_is_not_kept(world):
+async def test_a_deep_case_makes_over_100_spans_calls_no_model_and_is_not_kept(world):
     groq = world.service("groq", completion({}))
     engine = await world.engine()
 

@@ -15,7 +15,7 @@ from backend.core.clock import Clock
 from backend.core.environment import Environment
 from backend.demo.market import DemoMarket
 from backend.features.doctor import Verdict, checkup, paid_calls, probes, try_all
-from backend.features.doctor.probe import Misfit, Unanswered, trouble
+from backend.features.doctor.probe import Unanswered, UnexpectedReply, trouble
 from backend.memory.index import WordingIndex
 from backend.sources.suppliers import SUPPLIERS
 from backend.trip.tools.currency import convert_currency
@@ -132,11 +132,14 @@ async def test_a_tool_is_asked_past_what_it_remembers(world):
 @pytest.mark.parametrize(
     ("said", "kind"),
     [
-        ("No weather was found for 3 of the 3 days.", Misfit),
-        ("No place called 'Gimmelwald' is known.", Misfit),
+        ("No weather was found for 3 of the 3 days.", UnexpectedReply),
+        ("No place called 'Gimmelwald' is known.", UnexpectedReply),
         ("The archive could not be asked. No weather was found for 3 of the 3 days.", Unanswered),
         ("No place called 'Gimmelwald' is known. The geocoder could not be asked.", Unanswered),
-        ("The forecast could not be asked. The archive sent a reply that could not be read.", Misfit),
+        (
+            "The forecast could not be asked. The archive sent a reply that could not be read.",
+            UnexpectedReply,
+        ),
     ],
 )
 def test_a_lack_is_a_changed_reply_only_if_the_service_answered(said, kind):

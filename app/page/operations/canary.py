@@ -4,7 +4,7 @@ from itertools import groupby
 
 import streamlit as st
 
-from app.page.client import EngineClient, telling
+from app.page.client import EngineClient, reporting_problems
 from app.page.operations.runs import chosen_trace, started
 from app.page.widgets import notice
 from backend.core import span_names
@@ -33,7 +33,7 @@ def show_canary(client: EngineClient, report: Report) -> None:
             _fill(mix)
 
     def save(panel: Panel) -> None:
-        with telling():
+        with reporting_problems():
             if client.visitor.is_operator:
                 client.call(save_panel(store, panel))
 
@@ -109,7 +109,7 @@ def _verdicts(client: EngineClient) -> None:
         {
             "Started": started(client, span),
             "Verdict": f"✗ {span.attributes.get(span_names.DETAIL, '')}" if span.error else "✓ Right",
-            "Errand": span.attributes[span_names.CANARY_CASE],
+            "Case": span.attributes[span_names.CANARY_CASE],
             "Depth": span.attributes[span_names.DEPTH],
             "Fault": span.attributes[span_names.TROUBLE],
             "Seconds": round(span.seconds, 1),

@@ -64,7 +64,7 @@ def show_platforms(client: EngineClient, report: Report) -> None:
             "Tries": tally.tries,
             "Gave prices": f"{tally.successes / tally.tries:.0%}",
             "Last tried": words.ago(now - datetime.fromtimestamp(tally.last_tried, UTC)),
-            "Standing": "Never gives prices" if tally.is_hopeless(now) else "In use",
+            "Status": "Never gives prices" if tally.is_hopeless(now) else "In use",
         }
         for platform, tiers in sorted(record.items())
         if platform in named

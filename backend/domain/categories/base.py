@@ -39,7 +39,7 @@ class Merit(NamedTuple):
     """If so it is scored against the best on offer; if not, `measure` runs from 0 to 1."""
 
 
-class StandIn(NamedTuple):
+class FallbackOrder(NamedTuple):
     """An order for offers that have no price, and its name for the user."""
 
     basis: str
@@ -85,7 +85,7 @@ class Rules(ABC, Generic[R]):
         """How many times cheaper than the rest a price must be before it cannot be real. None: no limit."""
         return 15
 
-    def stand_in(self, request: R, unpriced: Sequence[Offer]) -> StandIn | None:
+    def stand_in(self, request: R, unpriced: Sequence[Offer]) -> FallbackOrder | None:
         """What orders offers that have no price, if not their score."""
         return None
 

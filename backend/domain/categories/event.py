@@ -9,10 +9,10 @@ from math import inf
 from backend.domain import words
 from backend.domain.categories.base import (
     Alike,
+    FallbackOrder,
     Finding,
     Identity,
     Rules,
-    StandIn,
     alike_by,
     certainty_merit,
     fields_of,
@@ -103,7 +103,7 @@ class EventRules(Rules[EventRequest]):
     def impossible_gap(self, request: EventRequest) -> None:
         """A pub gig and a cup final are both events."""
 
-    def stand_in(self, request: EventRequest, unpriced: Sequence[Offer]) -> StandIn:
+    def stand_in(self, request: EventRequest, unpriced: Sequence[Offer]) -> FallbackOrder:
         def soonest(offer: Offer) -> tuple[float, ...]:
             # By its last day, or a season that began months ago would always come first.
             show = _show(offer)
@@ -114,14 +114,14 @@ class EventRules(Rules[EventRequest]):
             sorted(each.currency for offer in unpriced if (each := _show(offer).tickets_from))
         )
         if request.goal is not Goal.CHEAPEST or not currencies:
-            return StandIn("date", soonest)
+            return FallbackOrder("date", soonest)
         currency = currencies.most_common(1)[0][0]
 
         def lowest(offer: Offer) -> tuple[float, ...]:
             each = _show(offer).tickets_from
             return float(each.amount) if each and each.currency == currency else inf, *soonest(offer)
 
-        return StandIn("advertised starting price", lowest)
+        return FallbackOrder("advertised starting price", lowest)
 
 
 def _what(request: EventRequest, title: str, show: Show) -> Iterator[Finding]:

@@ -9,11 +9,11 @@ from backend.domain import words
 from backend.domain.categories import cuisines
 from backend.domain.categories.base import (
     Alike,
+    FallbackOrder,
     Finding,
     Identity,
     Merit,
     Rules,
-    StandIn,
     certainty_merit,
     fields_of,
     rated_at_least,
@@ -101,7 +101,7 @@ class RestaurantRules(Rules[RestaurantRequest]):
     def impossible_gap(self, request: RestaurantRequest) -> None:
         """A street stall and a tasting menu are both dinner."""
 
-    def stand_in(self, request: RestaurantRequest, unpriced: Sequence[Offer]) -> StandIn | None:
+    def stand_in(self, request: RestaurantRequest, unpriced: Sequence[Offer]) -> FallbackOrder | None:
         # "$$" and "$10–20" cannot be set against each other, so only the commoner kind counts.
         scales = Counter(sorted(band[0] for offer in unpriced if (band := _band(offer))))
         if request.goal is not Goal.CHEAPEST or not scales:
@@ -112,7 +112,7 @@ class RestaurantRules(Rules[RestaurantRequest]):
             kind, level = _band(offer) or ("", inf)
             return (level if kind == scale else inf,)
 
-        return StandIn("price band", lowest)
+        return FallbackOrder("price band", lowest)
 
 
 def _band(offer: Offer) -> tuple[str, float] | None:

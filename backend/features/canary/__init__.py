@@ -52,7 +52,7 @@ async def send(engine: Engine, panel: Panel, case: CanaryCase) -> Verdict:
         except (Refused, SettingsError, StoreError) as problem:
             flaws = (f"It could not be run: {problem}",)
         except Exception as error:  # which is what a canary is there to find
-            log.debug("The canary's errand crashed", exc_info=True)
+            log.debug("The canary's case crashed", exc_info=True)
             flaws = (f"Vouch itself failed ({type(error).__name__}).",)
         if flaws:
             tracing.failed("wrong_answer", " ".join(flaws))

@@ -24,9 +24,9 @@ from backend.engine.engine import Engine
 from backend.features.doctor.models import model_probes
 from backend.features.doctor.probe import (
     Finding,
-    Misfit,
     Probe,
     Unanswered,
+    UnexpectedReply,
     Verdict,
     trouble,
     without_secrets,
@@ -118,7 +118,7 @@ async def try_all(
 
 
 async def _outcome(probe: Probe, seconds: float) -> tuple[Verdict, str]:
-    failure: Misfit | Unanswered
+    failure: UnexpectedReply | Unanswered
     try:
         async with asyncio.timeout(seconds):
             return Verdict.WORKS, await probe.ask()
@@ -126,12 +126,14 @@ async def _outcome(probe: Probe, seconds: float) -> tuple[Verdict, str]:
         failure = Unanswered(f"No answer within {seconds:g} s.")
     except (SourceFailure, ToolFailed) as error:
         failure = trouble(str(error))
-    except (Misfit, Unanswered) as error:
+    except (UnexpectedReply, Unanswered) as error:
         failure = error
     except Exception as error:  # a reply that no adapter foresaw is just what this is looking for
         log.debug("%s failed", probe.name, exc_info=True)
-        failure = Misfit(f"Its reply could not be read ({type(error).__name__}).")
-    return Verdict.NO_LONGER_FITS if isinstance(failure, Misfit) else Verdict.COULD_NOT_ASK, str(failure)
+        failure = UnexpectedReply(f"Its reply could not be read ({type(error).__name__}).")
+    return Verdict.NO_LONGER_FITS if isinstance(failure, UnexpectedReply) else Verdict.COULD_NOT_ASK, str(
+        failure
+    )
 
 
 def _service_probes(tool_context: ToolContext) -> Iterator[Probe]:
@@ -159,5 +161,5 @@ def _read_slack(settings: Settings) -> str:
     if listed.response_metadata.next_cursor:
         return f"{count} on the first page. The app is in none of those, so no message was read."
     if not listed.channels:
-        raise Misfit("No channel, though every workspace has one.")
+        raise UnexpectedReply("No channel, though every workspace has one.")
     raise Unanswered(f"{count}, but the app is in none. Add it to one with /invite.")

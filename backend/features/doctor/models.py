@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from backend.core.clock import Clock
 from backend.core.settings import Settings
-from backend.features.doctor.probe import Misfit, Probe, Unanswered
+from backend.features.doctor.probe import Probe, Unanswered, UnexpectedReply
 from backend.llm import Attempt, Failure, NoAnswer, Router, Task, Turn, model_title
 
 QUESTION = 'Which city does this sentence name? "A hotel in Lisbon for two."'
@@ -52,7 +52,7 @@ async def _ask(provider: str, settings: Settings, clock: Clock, seconds: float) 
         raise Unanswered(silence or "It did not list its models.")
     last = own[-1]
     if last.failure:
-        raise Misfit(last.detail) if last.failure in MISFITS else Unanswered(last.detail)
+        raise UnexpectedReply(last.detail) if last.failure in MISFITS else Unanswered(last.detail)
     return (
         f"{model_title(last.model)} gave a valid reply, for {last.input_tokens + last.output_tokens} tokens."
     )

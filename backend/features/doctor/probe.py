@@ -37,7 +37,7 @@ class Finding(Value):
     seconds: float
 
 
-class Misfit(Exception):
+class UnexpectedReply(Exception):
     """The service answered, but not as its adapter expects."""
 
 
@@ -45,10 +45,10 @@ class Unanswered(Exception):
     pass
 
 
-def trouble(detail: str) -> Misfit | Unanswered:
+def trouble(detail: str) -> UnexpectedReply | Unanswered:
     # A lack is the reply's fault only if there was a reply.
     is_empty = LACK.search(detail) and "could not be asked" not in detail
-    return Misfit(detail) if is_empty or MISFIT.search(detail) else Unanswered(detail)
+    return UnexpectedReply(detail) if is_empty or MISFIT.search(detail) else Unanswered(detail)
 
 
 def without_secrets(text: str, settings: Settings) -> str:

@@ -10,7 +10,7 @@ from backend.domain.codes import currency_of
 from backend.domain.listing import Tier
 from backend.domain.request import Buyer
 from backend.engine.services import catalogue
-from backend.features.doctor.probe import MISFIT, Misfit, Probe
+from backend.features.doctor.probe import MISFIT, Probe, UnexpectedReply
 from backend.language.request import read_request
 from backend.sources.catalogue import Platform
 from backend.sources.context import SourceContext
@@ -76,14 +76,14 @@ async def _search(platform: Platform, category: str, tier: Tier, context: Source
 
     rows = words.count(len(found.listings), "listing")
     if MISFIT.search(found.detail):
-        raise Misfit(f"{rows}, but {found.detail}")
+        raise UnexpectedReply(f"{rows}, but {found.detail}")
     if not found.listings:
         nothing = f'Nothing for "{sentence}"'
         # A shop that says it has none has been understood: it may sell other things.
         if platform.api in MAY_HAVE_NOTHING or (tier is Tier.PAGE and found.searched):
             return f"{nothing}, which can be so. No row was there to check."
         why = "which always has results" if platform.api else "and the page does not say that it has none"
-        raise Misfit(f"{nothing}, {why}. {found.detail}".strip())
+        raise UnexpectedReply(f"{nothing}, {why}. {found.detail}".strip())
     if category in ALWAYS_PRICED and not any(listing.price for listing in found.listings):
-        raise Misfit(f'{rows} for "{sentence}", and no price could be read in any.')
+        raise UnexpectedReply(f'{rows} for "{sentence}", and no price could be read in any.')
     return f'{rows} for "{sentence}".'

@@ -11,7 +11,7 @@ from backend.core.settings import Settings
 from backend.core.threads import off_loop
 from backend.domain import words
 from backend.domain.result import Result
-from backend.features.doctor.probe import Misfit, Probe, trouble
+from backend.features.doctor.probe import Probe, UnexpectedReply, trouble
 from backend.runs.commands import Refused
 from backend.sources.source import Service
 from backend.sources.suppliers.frankfurter import FRANKFURTER
@@ -63,7 +63,7 @@ def _advice(advice: Advice, context: ToolContext) -> str:
     heard = {credit.name for credit in advice.credits}
     expected = [source.CREDIT.name for service, source in asked if service.obstacle(context.settings) is None]
     if silent := [name for name in expected if name not in heard]:
-        raise Misfit(f"{words.listed(silent)} had nothing on Japan, which is always listed.")
+        raise UnexpectedReply(f"{words.listed(silent)} had nothing on Japan, which is always listed.")
     return f"{words.count(len(advice.notices), 'notice')} from {words.count(len(heard), 'source')}"
 
 
@@ -178,7 +178,7 @@ async def _call(trial: Trial, context: ToolContext, server: _Server | None) -> s
     ]:
         raise trouble(" ".join(failures))
     if (found := trial.found(result, context)) is None:
-        raise Misfit("It lacks what this call always finds.")
+        raise UnexpectedReply("It lacks what this call always finds.")
     return f"{found}."
 
 
@@ -186,4 +186,4 @@ async def _fall_back(context: ToolContext) -> str:
     assert context.metasearch
     if hits := [hit for hit in await context.metasearch("text", "things to do in Salzburg") if hit.url]:
         return f"{words.count(len(hits), 'result')}."
-    raise Misfit("Nothing for a search that always has results.")
+    raise UnexpectedReply("Nothing for a search that always has results.")

@@ -10,13 +10,13 @@ from typing import TypeVar
 from backend.engine.engine import Engine
 from backend.features.watches import record
 from backend.features.watches.addresses import Offline, masked, vetted
-from backend.features.watches.allowance import Daily, OneCheck, Purse
+from backend.features.watches.allowance import CallAllowance, DailyAllowance, ManualAllowance
 from backend.features.watches.checking import Looks, Outcome, check
 from backend.features.watches.delivery import default_address, deliver
 from backend.features.watches.drafting import drafted
 from backend.features.watches.owners import as_shown, falls_to_operators
 from backend.features.watches.sharing import by_search
-from backend.features.watches.values import Alert, Checked, Kept, Watch, WatchCommand, Watched
+from backend.features.watches.values import Alert, Checked, StoredWatch, Watch, WatchCommand, Watched
 from backend.runs.commands import OPERATOR, NotFound
 
 __all__ = ["Alert", "Checked", "Watch", "WatchCommand", "Watched", "Watches", "keep_watch"]
@@ -73,8 +73,10 @@ class Watches:
         ids = {watch.id for watch in mine if watch.status != "suspended"}
         groups = by_search(kept for kept in await engine.store.run(record.running) if kept.watch.id in ids)
         groups.sort(key=lambda group: min(k.checked_in_full_at or k.watch.created_at for k in group))
-        purse = Purse() if yes else OneCheck(engine.environment.settings().vouch_watch_paid_calls)
-        return await self._check(groups, purse, ids)
+        allowance = (
+            CallAllowance() if yes else ManualAllowance(engine.environment.settings().vouch_watch_paid_calls)
+        )
+        return await self._check(groups, allowance, ids)
 
     async def check_due(self) -> Checked:
         """The schedule's work, for every user's watches. It reports only on this user's.
@@ -85,8 +87,10 @@ class Watches:
         now = engine.clock.now()
         running = await engine.store.run(lambda db: record.running(db) if record.due(db, now) else [])
         groups = sorted((group for group in by_search(running) if _due_at(group) <= now), key=_due_at)
-        purse = Daily(engine.store, engine.clock, engine.environment.settings().vouch_watch_paid_calls)
-        return await self._check(groups, purse, None)
+        allowance = DailyAllowance(
+            engine.store, engine.clock, engine.environment.settings().vouch_watch_paid_calls
+        )
+        return await self._check(groups, allowance, None)
 
     async def _read(self, watch_id: str | None = None) -> list[Watch]:
         settings = self._engine.environment.settings()
@@ -97,16 +101,20 @@ class Watches:
         found = await self._engine.store.run(lambda db: record.read(db, is_shown, watch_id))
         return [as_shown(kept, settings) for kept in found]
 
-    async def _check(self, groups: list[list[Kept]], purse: Purse, by_hand: set[str] | None) -> Checked:
+    async def _check(
+        self, groups: list[list[StoredWatch]], allowance: CallAllowance, by_hand: set[str] | None
+    ) -> Checked:
         """`by_hand` has the ids that a person asked for. Without it, this is the schedule."""
         engine, outcomes = self._engine, dict[str, Outcome]()
 
-        async def check_group(group: list[Kept]) -> None:
+        async def check_group(group: list[StoredWatch]) -> None:
             looks = Looks()
             for kept in group:
                 # A watch that another process has checked since it was read is due later than this.
                 due_by = kept.watch.next_check_at if by_hand is None else None
-                outcome = outcomes[kept.watch.id] = await check(engine, kept.watch.id, due_by, purse, looks)
+                outcome = outcomes[kept.watch.id] = await check(
+                    engine, kept.watch.id, due_by, allowance, looks
+                )
                 if outcome.verdict == "busy" and by_hand is None and not looks:
                     break  # that process has the look, and goes on to the rest
 
@@ -134,7 +142,7 @@ class Watches:
         )
 
 
-def _due_at(group: list[Kept]) -> datetime:
+def _due_at(group: list[StoredWatch]) -> datetime:
     return min(kept.watch.next_check_at for kept in group if kept.watch.next_check_at)
 
 

@@ -13,7 +13,7 @@ from backend.memory.upsert import insert_into
 LONGEST_QUEUE = timedelta(days=365)
 
 
-class Purse:
+class CallAllowance:
     """Grants every call: for a watch that is being added, or a check that was given a yes."""
 
     async def for_look(self, watch_id: str, wanted: int) -> int:
@@ -25,7 +25,7 @@ class Purse:
 
 
 @dataclass
-class OneCheck(Purse):
+class ManualAllowance(CallAllowance):
     """What one check by hand may spend. The last call is kept for confirming a drop."""
 
     left: int
@@ -41,7 +41,7 @@ class OneCheck(Purse):
 
 
 @dataclass
-class Daily(Purse):
+class DailyAllowance(CallAllowance):
     """What the schedule may spend."""
 
     store: Store

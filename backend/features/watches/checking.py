@@ -11,12 +11,12 @@ from backend.domain.request import ProductRequest
 from backend.domain.watching import Look, News, is_over, news_in, remembered
 from backend.engine.engine import Engine
 from backend.features.watches import messages, record
-from backend.features.watches.allowance import Purse
+from backend.features.watches.allowance import CallAllowance
 from backend.features.watches.delivery import default_address
 from backend.features.watches.links import look_at_link
 from backend.features.watches.owners import is_shut_out
 from backend.features.watches.searching import look_at_search
-from backend.features.watches.values import Alert, Kept, Point
+from backend.features.watches.values import Alert, Point, StoredWatch
 from backend.runs.lifecycle import GRACE_SECONDS
 
 FAILURES_TO_TELL = 3
@@ -37,7 +37,7 @@ class Outcome(NamedTuple):
 
 
 async def check(
-    engine: Engine, watch_id: str, due_by: datetime | None, purse: Purse, looks: Looks
+    engine: Engine, watch_id: str, due_by: datetime | None, allowance: CallAllowance, looks: Looks
 ) -> Outcome:
     """With `due_by`, only if it is due by then. `looks` is shared by the watches of one search."""
     settings = engine.environment.settings()
@@ -50,10 +50,10 @@ async def check(
         ended = kept.watch.but(status="ended", detail="Its date has passed.", next_check_at=None)
         kept = kept.but(watch=ended, failures=0)
     elif is_suspended:
-        await purse.for_look(watch_id, 0)  # or it would hold its place in the queue for paid calls
+        await allowance.for_look(watch_id, 0)  # or it would hold its place in the queue for paid calls
         kept = kept.but(watch=kept.watch.but(next_check_at=_next_check(settings, engine.clock.now())))
     else:
-        look = await _confirmed_look(engine, kept, settings, purse, looks)
+        look = await _confirmed_look(engine, kept, settings, allowance, looks)
         kept, alert = concluded(kept, look, settings, engine.clock.now())
     if alert and (claim.has_address or default_address(kept, settings)):
         alert = alert.but(delivery="pending")
@@ -65,15 +65,15 @@ async def check(
 
 
 async def look_at(
-    engine: Engine, kept: Kept, settings: Settings, purse: Purse, again: str | None = None
+    engine: Engine, kept: StoredWatch, settings: Settings, allowance: CallAllowance, again: str | None = None
 ) -> Look:
     """All that meets its request, even where one thing alone is watched."""
     watch = kept.watch
 
     async def grant(wanted: int) -> int:
         if again:  # of one platform, so it wants one call or none
-            return 1 if wanted and await purse.for_second_look() else 0
-        return await purse.for_look(watch.id, wanted)
+            return 1 if wanted and await allowance.for_second_look() else 0
+        return await allowance.for_look(watch.id, wanted)
 
     settings = settings.but(vouch_on_timer=True)
     if kept.from_command_line:
@@ -83,7 +83,9 @@ async def look_at(
     return await look_at_search(engine, kept, settings, grant, again)
 
 
-def noted(kept: Kept, look: Look, settings: Settings, now: datetime, *, alerted: bool = False) -> Kept:
+def noted(
+    kept: StoredWatch, look: Look, settings: Settings, now: datetime, *, alerted: bool = False
+) -> StoredWatch:
     """The watch after a look, and with its next check set."""
     watch, offer = kept.watch, look.cheapest()
     failures = 0 if look.answered else kept.failures
@@ -113,7 +115,9 @@ def _next_check(settings: Settings, now: datetime) -> datetime:
     return now + timedelta(hours=settings.vouch_watch_hours)
 
 
-def concluded(kept: Kept, look: Look, settings: Settings, now: datetime) -> tuple[Kept, Alert | None]:
+def concluded(
+    kept: StoredWatch, look: Look, settings: Settings, now: datetime
+) -> tuple[StoredWatch, Alert | None]:
     news, offer = news_in(look, kept.watch.wish, kept.memory), look.cheapest()
     after = noted(kept, look, settings, now, alerted=news is not None and news.offer is offer)
     if not look.put_off:
@@ -133,14 +137,16 @@ def concluded(kept: Kept, look: Look, settings: Settings, now: datetime) -> tupl
     return after.but(alerts_made=number), alert
 
 
-async def _confirmed_look(engine: Engine, kept: Kept, settings: Settings, purse: Purse, looks: Looks) -> Look:
+async def _confirmed_look(
+    engine: Engine, kept: StoredWatch, settings: Settings, allowance: CallAllowance, looks: Looks
+) -> Look:
     """A look whose news, if it has any, has been seen twice."""
 
     async def shared_look(again: str | None = None) -> Look:
         if again not in looks:
-            looks[again] = await look_at(engine, kept, settings, purse, again)
+            looks[again] = await look_at(engine, kept, settings, allowance, again)
         elif again is None:
-            await purse.for_look(kept.watch.id, 0)  # another watch stands in the queue for this search
+            await allowance.for_look(kept.watch.id, 0)  # another watch stands in the queue for this search
         return looks[again].only(kept.thing, kept.watch.request)
 
     try:

@@ -25,10 +25,10 @@ from backend.domain.totals import LEAST, MOST, ceiling
 from backend.domain.watching import Look, Wish, is_over, news_in, thing_watched
 from backend.engine.engine import Engine
 from backend.engine.jobs import SearchJob
-from backend.features.watches.allowance import Purse
+from backend.features.watches.allowance import CallAllowance
 from backend.features.watches.checking import look_at, noted
 from backend.features.watches.links import first_look
-from backend.features.watches.values import Kept, Watch, WatchCommand
+from backend.features.watches.values import StoredWatch, Watch, WatchCommand
 from backend.language.request import read_request
 from backend.memory.runs import Saved
 from backend.pages.prices import NUMBER, Market, currency_named, read_number
@@ -55,7 +55,7 @@ class Target(NamedTuple):
 
 async def drafted(
     engine: Engine, command: WatchCommand, owner: str, by_operator: bool, from_command_line: bool
-) -> Kept:
+) -> StoredWatch:
     settings, now = engine.environment.settings(), engine.clock.now()
     if command.query is None:
         target = await _of_run(engine, command.run_id or "", owner)
@@ -88,7 +88,7 @@ async def drafted(
         demo=target.demo,
         created_at=now,
     )
-    kept = Kept(
+    kept = StoredWatch(
         watch=watch,
         owner=owner,
         buyer=settings.buyer.but(country=request.country, currency=request.currency),
@@ -97,7 +97,7 @@ async def drafted(
         pages=target.pages,
         from_command_line=from_command_line,
     )
-    look = target.look or await look_at(engine, kept, settings, Purse())
+    look = target.look or await look_at(engine, kept, settings, CallAllowance())
     look = look.only(kept.thing, request)
     kept = noted(kept, look, settings, now).but(failures=0)
     if news_in(look, watch.wish, kept.memory):

@@ -64,10 +64,10 @@ async def look_at_link(engine: Engine, url: str, request: ProductRequest, settin
 async def _fetch(engine: Engine, url: str, settings: Settings) -> Page:
     # With its address, the page takes its turn with the shop's other pages.
     platform = for_page(PLATFORM, HandedPage(url=url), catalogue(settings)).but(search_url=url)
-    means = replace(engine.tool_context(demo=False), settings=settings, fetcher=engine.fetcher(settings))
+    context = replace(engine.tool_context(demo=False), settings=settings, fetcher=engine.fetcher(settings))
     try:
         async with asyncio.timeout(settings.search_timeout_seconds):
-            return await fetch_page(url, Query(BaseRequest(category="product"), platform), means)
+            return await fetch_page(url, Query(BaseRequest(category="product"), platform), context)
     except TimeoutError:
         raise SourceFailure(Outcome.TIMEOUT, "It did not answer in time.") from None
 

@@ -2,7 +2,7 @@
 
 from backend.core.access import Role, role_of
 from backend.core.settings import Settings
-from backend.features.watches.values import Kept, Watch
+from backend.features.watches.values import StoredWatch, Watch
 from backend.runs.commands import OPERATOR
 
 NOT_LET_IN = "{owner} is no longer let in, so this watch is not checked and sends nothing."
@@ -12,7 +12,7 @@ def is_shut_out(owner: str, settings: Settings) -> bool:
     return _role(owner, settings) is Role.STRANGER
 
 
-def acts_as_operator(kept: Kept, settings: Settings) -> bool:
+def acts_as_operator(kept: StoredWatch, settings: Settings) -> bool:
     return kept.by_operator and _role(kept.owner, settings) in (Role.OPERATOR, None)
 
 
@@ -21,7 +21,7 @@ def falls_to_operators(owner: str, settings: Settings) -> bool:
     return owner == OPERATOR or _role(owner, settings) in (Role.STRANGER, None)
 
 
-def as_shown(kept: Kept, settings: Settings) -> Watch:
+def as_shown(kept: StoredWatch, settings: Settings) -> Watch:
     if kept.watch.status == "ended" or not is_shut_out(kept.owner, settings):
         return kept.watch
     return kept.watch.but(status="suspended", detail=NOT_LET_IN.format(owner=kept.owner), next_check_at=None)

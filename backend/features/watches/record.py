@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pydantic import ValidationError
 from sqlalchemy import ColumnElement, Connection, Table, delete, func, insert, select, update
 
-from backend.features.watches.values import Alert, Kept
+from backend.features.watches.values import Alert, StoredWatch
 from backend.memory.schema import alerts, watches
 from backend.memory.store import digest
 from backend.memory.upsert import insert_into
@@ -23,20 +23,20 @@ log = logging.getLogger(__name__)
 
 class Claim(NamedTuple):
     token: str
-    kept: Kept
+    kept: StoredWatch
     has_address: bool
 
 
-class Parcel(NamedTuple):
+class ClaimedAlert(NamedTuple):
     """An alert that this process alone may now deliver."""
 
     token: str
     alert: Alert
-    kept: Kept
+    kept: StoredWatch
     address: str | None
 
 
-def add(connection: Connection, kept: Kept, address: str | None) -> str:
+def add(connection: Connection, kept: StoredWatch, address: str | None) -> str:
     """The watch's id. If its owner already has the very same watch, that one's."""
     watch, mine = kept.watch, watches.c.owner == kept.owner
     request = watch.request.model_dump_json(exclude={"assumptions": True})
@@ -57,7 +57,9 @@ def add(connection: Connection, kept: Kept, address: str | None) -> str:
     return str(connection.scalar(existing))
 
 
-def read(connection: Connection, is_shown: Callable[[str], bool], watch_id: str | None = None) -> list[Kept]:
+def read(
+    connection: Connection, is_shown: Callable[[str], bool], watch_id: str | None = None
+) -> list[StoredWatch]:
     """The watches of each owner who `is_shown`, with their alerts, newest first."""
     owners = filter(is_shown, connection.scalars(select(watches.c.owner).distinct()))
     which = [watches.c.owner.in_(list(owners)), *([] if watch_id is None else [watches.c.id == watch_id])]
@@ -66,7 +68,7 @@ def read(connection: Connection, is_shown: Callable[[str], bool], watch_id: str 
     for alert in map(Alert.model_validate_json, connection.scalars(theirs)):
         raised[alert.watch_id].append(alert)
     bodies = connection.scalars(select(watches.c.body).where(*which).order_by(watches.c.created_at.desc()))
-    found = map(Kept.model_validate_json, bodies)
+    found = map(StoredWatch.model_validate_json, bodies)
     return [kept.but(watch=kept.watch.but(alerts=tuple(raised[kept.watch.id]))) for kept in found]
 
 
@@ -79,14 +81,14 @@ def due(connection: Connection, now: datetime) -> list[str]:
     return list(connection.scalars(query.order_by(watches.c.due_at)))
 
 
-def running(connection: Connection) -> list[Kept]:
+def running(connection: Connection) -> list[StoredWatch]:
     """Every user's watches that have not ended. One that cannot be read holds up no other."""
     found = []
     for watch_id, body in connection.execute(
         select(watches.c.id, watches.c.body).where(_is_due(watches, None))
     ):
         try:
-            found.append(Kept.model_validate_json(body))
+            found.append(StoredWatch.model_validate_json(body))
         except ValidationError:
             log.warning("Watch %s cannot be read, so it is not checked.", watch_id)
     return found
@@ -98,10 +100,10 @@ def claim(connection: Connection, watch_id: str, seconds: float, due_by: datetim
     if (token := _take(connection, watches, it, seconds, due_by)) is None:
         return None
     row = connection.execute(select(watches.c.body, watches.c.address).where(it)).one()
-    return Claim(token, Kept.model_validate_json(row.body), row.address is not None)
+    return Claim(token, StoredWatch.model_validate_json(row.body), row.address is not None)
 
 
-def settle(connection: Connection, token: str, kept: Kept, alert: Alert | None) -> bool:
+def settle(connection: Connection, token: str, kept: StoredWatch, alert: Alert | None) -> bool:
     """The new state and its alert go in together, and only if the claim still holds."""
     held = (watches.c.id == kept.watch.id, watches.c.claim == token)
     values = {**_columns(kept), "claim": None, "claimed_until": 0}
@@ -122,13 +124,15 @@ def undelivered(connection: Connection, due_by: datetime | None) -> list[tuple[s
 
 def claim_alert(
     connection: Connection, watch_id: str, number: int, seconds: float, due_by: datetime | None
-) -> Parcel | None:
+) -> ClaimedAlert | None:
     it = (alerts.c.watch_id == watch_id) & (alerts.c.number == number)
     if (token := _take(connection, alerts, it, seconds, due_by)) is None:
         return None
     query = select(alerts.c.body, watches.c.body, watches.c.address).join_from(alerts, watches).where(it)
     alert, kept, address = connection.execute(query).one()
-    return Parcel(token, Alert.model_validate_json(alert), Kept.model_validate_json(kept), address)
+    return ClaimedAlert(
+        token, Alert.model_validate_json(alert), StoredWatch.model_validate_json(kept), address
+    )
 
 
 def settle_alert(connection: Connection, token: str, alert: Alert, again_at: datetime | None) -> None:
@@ -151,6 +155,6 @@ def _is_due(table: Table, by: datetime | None) -> ColumnElement[bool]:
     return table.c.due_at <= by.timestamp() if by else table.c.due_at.is_not(None)
 
 
-def _columns(kept: Kept) -> dict[str, object]:
+def _columns(kept: StoredWatch) -> dict[str, object]:
     due_at = kept.watch.next_check_at
     return {"body": kept.model_dump_json(), "due_at": due_at.timestamp() if due_at else None}

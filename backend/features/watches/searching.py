@@ -13,7 +13,7 @@ from backend.domain.watching import Look
 from backend.engine.engine import Engine
 from backend.engine.jobs import SearchJob
 from backend.engine.services import catalogue
-from backend.features.watches.values import Kept
+from backend.features.watches.values import StoredWatch
 from backend.runs.lifecycle import new_id
 from backend.sources.catalogue import Platform
 from backend.sources.tiers.api import source_of
@@ -33,7 +33,7 @@ class Approach(NamedTuple):
 
 
 async def look_at_search(
-    engine: Engine, kept: Kept, settings: Settings, grant: Grant, again: str | None = None
+    engine: Engine, kept: StoredWatch, settings: Settings, grant: Grant, again: str | None = None
 ) -> Look:
     """`again` names the one platform to ask a second time, past its supplier's own cache."""
     watch = kept.watch
@@ -68,7 +68,9 @@ async def look_at_search(
     return look.but(problems=look.problems + obstacles, put_off=bool(unpaid))
 
 
-async def _approaches(engine: Engine, kept: Kept, settings: Settings, only: str | None) -> list[Approach]:
+async def _approaches(
+    engine: Engine, kept: StoredWatch, settings: Settings, only: str | None
+) -> list[Approach]:
     """The user's own platforms first, and then APIs before pages."""
     request, platforms = kept.watch.request, catalogue(settings)
     if kept.watch.demo:

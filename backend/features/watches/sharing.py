@@ -5,20 +5,20 @@ from collections.abc import Iterable
 
 from backend.domain.categories.product import price_filter
 from backend.domain.request import ProductRequest
-from backend.features.watches.values import Kept
+from backend.features.watches.values import StoredWatch
 
 PLACES_AS_TYPED = {"origin": {"text"}, "destination": {"text"}}
 
 
-def by_search(watches: Iterable[Kept]) -> list[list[Kept]]:
+def by_search(watches: Iterable[StoredWatch]) -> list[list[StoredWatch]]:
     """Each group has its oldest watch first, so that the same one always stands in the queue for paid calls."""
-    groups: defaultdict[object, list[Kept]] = defaultdict(list)
+    groups: defaultdict[object, list[StoredWatch]] = defaultdict(list)
     for kept in sorted(watches, key=lambda kept: (kept.watch.created_at, kept.watch.id)):
         groups[_search_of(kept)].append(kept)
     return list(groups.values())
 
 
-def _search_of(kept: Kept) -> object:
+def _search_of(kept: StoredWatch) -> object:
     watch, request = kept.watch, kept.watch.request.but(assumptions=())
     # A look keeps the offers that are over the budget, so one that no shop is sent changes nothing.
     if isinstance(request, ProductRequest) and not watch.url and price_filter(request) is None:

@@ -88,7 +88,7 @@ class Watch(Value):
     """Newest first."""
 
 
-class Kept(Value):
+class StoredWatch(Value):
     """A watch as the record has it, with what its owner is not shown."""
 
     watch: Watch

@@ -48,13 +48,13 @@ NO_FLEXIBILITY = Flexibility()
 
 def take_flexibility(draft: Draft) -> Flexibility:
     sentence, flexibility = draft.sentence, Flexibility()
-    matches = list(grammar().find("leeway", sentence))
+    matches = list(grammar().find("flexibility", sentence))
     for at in range(1, len(sentence)):
         is_led = sentence.word(at - 1) in ("cheapest", "best")
         if is_led and (match := grammar().at("cheapest_of", sentence, at)):
             matches.append(match)
     for match in matches:
-        match.claim("leeway")
+        match.claim("flexibility")
         if match.meaning == "slack":
             flexibility = replace(flexibility, slack=_days(match))
         elif flexibility.kind in ("", "time", "day", "loose"):

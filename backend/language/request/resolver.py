@@ -117,8 +117,8 @@ class Resolver:
             self.draft.unsure.append(role)
             return Place(text=mention.text, name=mention.text)
         (best, *others), countries = self._ranking(mention, other)
-        least = gazetteer.standing(best, countries) - _REMOTE_RIVAL
-        rivals = [entry for entry in others if gazetteer.standing(entry, countries) > least]
+        least = gazetteer.prominence(best, countries) - _REMOTE_RIVAL
+        rivals = [entry for entry in others if gazetteer.prominence(entry, countries) > least]
         if not mention.is_clear and not mention.cue and not mention.is_misspelt:
             self.draft.unsure.append(role)
         if mention.is_misspelt:

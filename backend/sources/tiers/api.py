@@ -33,9 +33,9 @@ class Api(TierRunner):
 
     async def ask(self, query: Query[Any], context: SourceContext) -> Found:
         source = source_of(query.platform)
-        line = context.client(source.service)
-        async with line.web.pace.turn(f"searches of {line.url}", gap=0, at_once=source.at_once):
-            found = await _as_accepted(query, lambda asked: source.search(asked, line))
+        client = context.client(source.service)
+        async with client.web.pace.turn(f"searches of {client.url}", gap=0, at_once=source.at_once):
+            found = await _as_accepted(query, lambda asked: source.search(asked, client))
         on_sale = [listing for listing in found.listings if listing.available is not False]
         if source.priced and on_sale and not (found.unpriced or any(row.price for row in on_sale)):
             raise changed(f"no price was found in its {words.count(len(found.listings), 'row')}")
@@ -54,7 +54,7 @@ async def open_listing(query: Query[Any], listing: Listing, context: SourceConte
 
 
 async def _as_accepted(query: Query[Any], ask: Callable[[Query[Any]], Awaitable[Found]]) -> Found:
-    """Few services publish their lists of currencies and countries, so a refusal that names one is heeded too."""
+    """Retries if a service refuses the currency or country, since few publish lists of those that they accept."""
     request, listed = query.request, source_of(query.platform).currencies
     asked = request if listed is None or request.currency in listed else request.but(currency=USUAL_CURRENCY)
     while True:

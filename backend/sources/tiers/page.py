@@ -22,7 +22,7 @@ from backend.sources.source import Found, Query
 from backend.sources.tiers.base import TierRunner
 
 
-class Means(Protocol):
+class FetchContext(Protocol):
     """The part of a run's reach that it takes to fetch a page."""
 
     @property
@@ -93,7 +93,7 @@ async def read_handed(handed: HandedPage, query: Query[Any], context: SourceCont
     )
 
 
-async def fetch_page(url: str, query: Query[Any], context: Means) -> Page:
+async def fetch_page(url: str, query: Query[Any], context: FetchContext) -> Page:
     async with context.web.pace.turn(query.platform.site):
         fetched = await context.fetcher.fetch(url, on_timer=context.settings.vouch_on_timer)
     refused = refusal(fetched.status, fetched.headers) if fetched.status >= 300 else None

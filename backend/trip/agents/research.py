@@ -88,11 +88,11 @@ async def advice(state: TripState, runtime: Runtime[TripContext]) -> Update:
 
 async def tips(state: TripState, runtime: Runtime[TripContext]) -> Update:
     researcher, wishes = runtime.context.researcher, state.wishes
-    talk = [questions.tips(wishes.places[0], "solo female travel")] if wishes.for_women else []
-    talk += [questions.tips(place) for place in wishes.places]
+    tip_questions = [questions.tips(wishes.places[0], "solo female travel")] if wishes.for_women else []
+    tip_questions += [questions.tips(place) for place in wishes.places]
     reading = [questions.articles(place, wishes.request.interests) for place in state.route.places]
     (threads, said), (pages, read) = await asyncio.gather(
-        ask_all(researcher, "tips", talk),
+        ask_all(researcher, "tips", tip_questions),
         ask_all(researcher, "tips", reading if wishes.request.interests else []),
     )
     articles = tuple(hit for found in pages if found for hit in found.hits)

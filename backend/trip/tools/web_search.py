@@ -61,20 +61,20 @@ async def search(
 
 
 async def _by_tavily(context: ToolContext, query: str, site: str | None) -> Sequence[Excerpt]:
-    line = context.client(tavily.TAVILY)
+    client = context.client(tavily.TAVILY)
 
     async def ask() -> WebResults:
-        with context.minding_pauses(line):
-            hits = await tavily.search_web(line, query, [site] if site else [])
+        with context.minding_pauses(client):
+            hits = await tavily.search_web(client, query, [site] if site else [])
         return WebResults(
             hits=tuple(
-                Excerpt(title=hit.title, url=absolute(hit.url, line.url), text=hit.content) for hit in hits
+                Excerpt(title=hit.title, url=absolute(hit.url, client.url), text=hit.content) for hit in hits
             )
         )
 
     # Its allowance is small, and a changed plan asks the same things again.
     return (
-        await context.remembered(WebResults, (line.url, query.casefold(), site), timedelta(hours=1), ask)
+        await context.remembered(WebResults, (client.url, query.casefold(), site), timedelta(hours=1), ask)
     ).hits
 
 
