@@ -1,1 +1,1 @@
-"""The faces of Vouch: the command line, the HTTP routes and the page. No business rules."""
+"""Vouch's user interfaces: the command line, the HTTP routes and the web page. No business rules."""

@@ -33,7 +33,7 @@ STATUSES = {
 
 
 def local(text: str, request: BaseRequest) -> str:
-    """With dates and times as the user writes them. Goods have none, and their "16:10" is a screen's shape."""
+    """Localises dates and times in the text. Product searches are skipped: there "16:10" is an aspect ratio."""
     return text if request.category == "product" else localised(text, request.country)
 
 
@@ -82,7 +82,7 @@ def day_price(day: CalendarDay, result: Result) -> str:
 
 
 def day_coverage(day: CalendarDay, result: Result) -> str:
-    """Said where a date may look dear only because fewer platforms were asked about it."""
+    """A note for a date that may look expensive only because fewer platforms were asked about it."""
     most = len({platform for each in result.calendar for platform in each.platforms})
     return f"{len(day.platforms)} of {most} platforms" if 0 < len(day.platforms) < most else ""
 
@@ -98,5 +98,5 @@ def changed(result: Result) -> str:
 
 
 def suggests_demo(result: Result | Plan) -> bool:
-    """No source answered, so the demo is the only way to see Vouch work."""
+    """Whether to suggest the demo: no source answered, so it is the only way to see Vouch work."""
     return result.status is Status.FAILED and not result.demo

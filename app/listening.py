@@ -10,7 +10,7 @@ from backend.core.settings import SettingsError
 
 
 def serve_on(app: ASGIApp, host: str, port: int, name: str, path: str = "") -> None:
-    """Says where `name` is, and serves until it is stopped."""
+    """Prints the address of `name`, and serves until it is stopped."""
     is_ipv6 = ":" in host
     try:
         listener = socket.create_server(

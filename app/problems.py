@@ -1,4 +1,4 @@
-"""A validation error, in one line that names the field and never repeats its value."""
+"""Formats a validation error as one line that names the field and never repeats its value."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager

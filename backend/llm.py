@@ -48,7 +48,7 @@ ANSWER_TOKENS = 1024
 
 
 class Router:
-    """Keep one for as long as the settings stand, since it remembers who is resting.
+    """Routes calls to models. Keep one while the settings are unchanged, since it remembers which are paused.
 
     Its clients belong to the event loop that first uses them. `has_model` and `states` suit any thread.
     """
@@ -60,7 +60,7 @@ class Router:
         self._connections = {row.name: Connection(row, self._chains, settings, clock) for row in CATALOGUE}
 
     def has_model(self, task: Task) -> bool:
-        """Whether any provider is set up for the task, resting or not."""
+        """Whether any provider is set up for the task, paused or not."""
         return bool(self._chain_of(task))
 
     async def structured(
@@ -111,7 +111,7 @@ class Router:
         return states
 
     def rests(self) -> dict[str, Rest]:
-        """For other processes, by `provider:model`. A refused key may be this process's alone, so it is left out."""
+        """The current pauses by `provider:model`, for other processes. A refused key may be only ours, so it is left out."""
         return {
             f"{name}:{model or ''}": rest
             for name, connection in self._connections.items()
@@ -126,7 +126,7 @@ class Router:
                 self._connections[provider].health.rest(model or None, rest)
 
     def under(self, settings: Settings) -> "Router":
-        """As one run's settings allow: with VOUCH_MODELS off, a copy that has no model."""
+        """The router for one run's settings: with VOUCH_MODELS off, a copy that has no model."""
         if settings.vouch_models:
             return self
         other = copy.copy(self)
@@ -134,7 +134,7 @@ class Router:
         return other
 
     def wrapping(self, provider: str, wrap: Callable[[Adapter], Adapter]) -> "Router":
-        """A copy that reaches one provider through `wrap`, and does not hold its failures against it."""
+        """A copy that calls one provider through `wrap`, and does not count those failures against the provider."""
         other, real = copy.copy(self), self._connections[provider]
         other._connections = self._connections | {
             provider: real.through(lambda: wrap(real.blocking_adapter()))
@@ -169,7 +169,7 @@ class Models:
         seconds: float,
         max_tokens: int = 400,
     ) -> Model | None:
-        """None where no model answers. Every caller has a way on without one."""
+        """The model's typed answer, or None if no model answers. Every caller can continue without one."""
         question = partial(self._router.structured, task, turns, shape, max_tokens=max_tokens)
         return await self._answer(task, question, seconds, ModelSpans(agent, turns, max_tokens, "json"))
 

@@ -1,4 +1,4 @@
-"""What the routes do alike with what comes in and goes out."""
+"""Request and response helpers that the routes share."""
 
 from typing import TypeVar
 
@@ -27,7 +27,7 @@ def permitted(fault: Faults | None, settings: Settings, demo: bool) -> None:
 
 
 def placed(asked: Asked, demo: bool) -> Asked:
-    """A demo server's callers get the demo, unless they say otherwise."""
+    """Defaults a request to the demo market on a demo server, unless the caller says otherwise."""
     return asked if "demo" in asked.model_fields_set else asked.but(demo=demo)
 
 

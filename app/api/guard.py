@@ -63,7 +63,7 @@ class Guard:
 
 
 async def _body(receive: Receive) -> bytes | None:
-    """None if it is too large. Some of the excess is read too, since a client that is cut off sees no reply."""
+    """Reads the body, or None if it is too large. Some excess is read too, since a client that is cut off sees no reply."""
     body, size, more = b"", 0, True
     while more and size < 16 * LARGEST_BODY:
         message = await receive()

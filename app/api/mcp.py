@@ -32,14 +32,14 @@ class LazyTools:
             await asyncio.wait([serving])
 
     async def _serve(self) -> None:
-        """One task opens and closes its sessions, as the library requires."""
+        """Runs the MCP session manager. The library requires one task to both open and close it."""
         await self._wanted.wait()
         try:
             server = await off_loop(lambda: self._engine.tool_server(self._demo))
             from backend.trip.tools.server import mcp_routes
 
             app = Router(mcp_routes(server))
-        except Exception as error:  # or its callers would wait for ever
+        except Exception as error:  # otherwise its callers would wait for ever
             self._app.set_exception(error)
             return
         async with server.session_manager.run():

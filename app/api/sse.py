@@ -13,7 +13,7 @@ from backend.runs.lifecycle import RunHandle
 from backend.trip.itinerary.plan import Plan
 
 GATHER_SECONDS = 0.1
-"""Writing to a socket costs more than saying something does, so talk goes out a few messages at a time."""
+"""Messages are sent in batches this far apart, since a socket write costs more than producing a message."""
 # JSON allows these inside a string, but some clients split lines on them.
 LINE_SEPARATORS = {ord(char): json.dumps(char)[1:-1] for char in "\x85\u2028\u2029"}
 
@@ -24,7 +24,7 @@ def event(name: str, /, **members: object) -> str:
 
 
 def events_of(run: RunHandle[Any]) -> StreamingResponse:
-    """From its start, however far it has got."""
+    """Streams a run's events from its start, however far it has got."""
     events = _chat_events(run) if isinstance(run.result, Plan) else _search_events(run)
     headers = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
     return StreamingResponse(events, media_type="text/event-stream", headers=headers)

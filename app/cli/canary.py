@@ -35,7 +35,7 @@ def run_canary(
 
 
 async def _send_all(panel: Panel, count: int | None, jsonl: bool) -> bool:
-    """Whether any answer was wrong."""
+    """Sends every case, and returns whether any answer was wrong."""
     dice, any_wrong = Random(), False
     async with Engine() as engine:
         for number in itertools.count(1):

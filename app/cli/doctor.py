@@ -1,4 +1,4 @@
-"""`vouch doctor`: the check-up as a table, and with `--live` what came of a real call to each part."""
+"""`vouch doctor`: prints the set-up checks as a table, and with `--live` the result of a real call to each part."""
 
 import asyncio
 from collections.abc import Sequence

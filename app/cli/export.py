@@ -55,7 +55,7 @@ def _format(named: str | None, output: Path | None) -> Format:
 
 
 def _write_whole(path: Path, data: bytes) -> None:
-    """A failure leaves any earlier file as it was, and no new one."""
+    """Writes atomically: a failure leaves any earlier file as it was, and no new one."""
     if path.exists() and not path.is_file():  # a pipe or a device is written to, never replaced
         path.write_bytes(data)
         return

@@ -35,7 +35,7 @@ class Row(BaseModel):
     url: str | None
     quote: str
     lead: str | None
-    """Why a search would not take `price` as what one of these costs today."""
+    """Why a search would not accept `price` as the item's current price."""
 
 
 class Offers(BaseModel):
@@ -54,7 +54,7 @@ def extract_lines() -> int:
 
 
 def extract_pages(arguments: list[str]) -> int:
-    """One line for each page. One that cannot be read does not stop the rest."""
+    """Prints one line for each page. A page that cannot be read does not stop the rest."""
     status, settings = 0, Environment().settings()
     for argument in arguments:
         try:

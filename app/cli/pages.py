@@ -1,4 +1,4 @@
-"""A page named on the command line."""
+"""Loads a page that is named on the command line, by file or address."""
 
 from datetime import UTC, datetime
 from pathlib import Path

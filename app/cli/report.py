@@ -24,7 +24,7 @@ TRY_DEMO = "To see Vouch work on invented offers, run it again with --demo."
 
 
 def plain(text: str, style: str = "") -> Text:
-    """A shop's words stay words: no markup, and no control codes for the terminal."""
+    """Makes a shop's text safe to print: no markup, and no terminal control codes."""
     return Text(inert(text).replace("\n", " "), style)
 
 
@@ -66,7 +66,7 @@ def print_result(console: Console, result: Result, now: datetime) -> None:
 
 
 def _status_of(status: PlatformStatus) -> Text:
-    """A failure's detail names its outcome already."""
+    """A platform's status as text. A failure's detail already names its outcome."""
     failed = status.outcome.failed
     outcome = "" if failed and status.detail else f"{labels.OUTCOMES[status.outcome]}."
     parts = (f"{status.name}:", outcome, status.detail, status.credit)

@@ -1,4 +1,4 @@
-"""`vouch search`: one search, with its agents' talk on standard error as it goes."""
+"""`vouch search`: runs one search, printing its agents' messages to standard error as it goes."""
 
 import asyncio
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Other people's text on its way to a terminal, which would act on control codes and marks of direction."""
+"""Removes control codes and bidirectional marks from untrusted text, since a terminal would act on them."""
 
 import logging
 import re
@@ -18,7 +18,7 @@ def say(text: str, *, err: bool = False) -> None:
 
 
 def say_json(document: str) -> None:
-    """The same JSON, with those characters written as escapes."""
+    """Prints JSON with control and bidirectional characters escaped."""
     typer.echo(ACTIVE.sub(lambda found: f"\\u{ord(found[0]):04x}", document))
 
 

@@ -34,7 +34,7 @@ def show_calendar(view: View) -> None:
 
 
 def _row_of(day: CalendarDay, flexible: Flexible) -> object:
-    """A row for each day out where the day back varies too, and otherwise for each week."""
+    """A date's calendar row: one for each outbound day if the return day varies too, otherwise one for each week."""
     if flexible.returns:
         return day.start_date
     is_short = flexible.give_or_take or 0 < len(flexible.weekdays) < 3

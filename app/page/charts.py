@@ -17,7 +17,7 @@ MOST_LINES = len(COLOURS)
 
 class Dot(NamedTuple):
     at: datetime
-    """On the user's clock, with no zone, so that the browser does not move it."""
+    """The time on the user's clock, with no zone, so that the browser does not convert it."""
     line: str
     total: Money
 

@@ -1,4 +1,4 @@
-"""The page's way to the engine. Streamlit runs each script in a thread, and the engine lives on the loop."""
+"""The page's client for the engine. Streamlit runs each script in a thread, while the engine runs on the event loop."""
 
 import asyncio
 from collections.abc import Coroutine, Iterator
@@ -29,7 +29,7 @@ PROBLEMS = (Refused, SettingsError, StoreError)
 
 @contextmanager
 def reporting_problems() -> Iterator[None]:
-    """For a callback, which runs before the page: a refusal is kept for the page to show."""
+    """Catches an error in a callback, which runs before the page is drawn, and stores it for the page to show."""
     try:
         yield
     except PROBLEMS as problem:
@@ -37,16 +37,16 @@ def reporting_problems() -> Iterator[None]:
 
 
 class Visitor:
-    """Without sign-in there is one, the operator."""
+    """The user of the page. Without sign-in there is only one, the operator."""
 
     @property
     def owner(self) -> str:
-        """Of what they start."""
+        """The owner recorded on the runs that this visitor starts."""
         return OPERATOR
 
     @property
     def owners(self) -> tuple[str, ...]:
-        """Whose searches and trips they may use. The first is their own."""
+        """The owners whose searches and trips this visitor may use. The first is their own."""
         return (OPERATOR,)
 
     @property
@@ -54,11 +54,11 @@ class Visitor:
         return True
 
     def is_admitted(self) -> bool:
-        """Whether the gate would still let them in as it did. Any thread may ask."""
+        """Whether the gate would still admit this visitor in the same role. Safe from any thread."""
         return True
 
     def recheck(self) -> None:
-        """Drops whatever is under way, and goes back to the gate, if they are no longer admitted."""
+        """Stops the script and returns to the gate if the visitor is no longer admitted."""
         if not self.is_admitted():
             st.rerun()
 
@@ -73,7 +73,7 @@ class EngineClient:
 
     @property
     def visitor(self) -> Visitor:
-        """Whoever this page is being drawn for. The gate has let them in before any page runs."""
+        """The visitor that this page is drawn for. The gate admits them before any page runs."""
         visitor: Visitor = st.session_state.visitor
         return visitor
 
@@ -82,14 +82,14 @@ class EngineClient:
         return self.visitor.owner
 
     def owner_of(self, run_or_session_id: str | None) -> str:
-        """Whom to act as for it. For one that is new or not theirs, that is the visitor."""
+        """The owner to act as for a run or session. For one that is new or not theirs, that is the visitor."""
         own, *others = owners = self.visitor.owners
         if not (others and run_or_session_id):
             return own
         return self.call(whose(self.engine, owners, run_or_session_id)) or own
 
     def start(self, sentence: str, demo: bool, thorough: bool = False) -> None:
-        """A search or a trip, whichever the engine takes it for."""
+        """Starts a search or a trip, whichever the engine routes the words to."""
         try:
             message = UserMessage(text=sentence, demo=demo, thorough=thorough)
         except ValidationError as error:
@@ -119,13 +119,13 @@ class EngineClient:
             self.call(self.engine.cancel(run_id, self.owner_of(run_id)))
 
     def find(self, run_id: str) -> Saved | SavedPlan:
-        # Holding the run keeps it whole in memory; the record may hold only part of it.
+        # Holding the run keeps all of it in memory; the store may hold only part of it.
         owner = self.owner_of(run_id)
         st.session_state.run = run = self.engine.live(run_id, owner)
         return cast("Saved | SavedPlan", run.saved()) if run else self.call(self.engine.find(run_id, owner))
 
     def running(self, run_id: str) -> Saved | SavedPlan:
-        """For a fragment that follows a run. Once that has ended or is gone, the whole page is drawn again."""
+        """The run that a fragment follows. Once it has ended or is gone, the whole page is redrawn."""
         try:
             saved = self.find(run_id)
         except PROBLEMS:
@@ -135,7 +135,7 @@ class EngineClient:
         return saved
 
     def say(self, message: str, session_id: str | None, demo: bool) -> str | None:
-        """The conversation that it joined. A message that is refused goes back into the box."""
+        """Sends a trip message and returns its conversation. A refused message goes back into the input box."""
         try:
             command = TripMessage(message=message, session_id=session_id, demo=demo)
             run = self.call(self.engine.handle(command, self.owner_of(session_id)))

@@ -47,7 +47,7 @@ def _dialog(view: View) -> None:
 
 
 def _field(name: str, request: BaseRequest) -> tuple[object, object]:
-    """Draws it, and returns its value before and after, in the form that a Revision takes."""
+    """Draws one field, and returns its old and new value in the form that a Revision takes."""
     label, value = label_of(name, request).capitalize(), getattr(request, name)
     annotation = type(request).model_fields[name].annotation
     kinds = set(_kinds(annotation))
@@ -110,7 +110,7 @@ def _window(label: str, hours: Window) -> object:
 
 
 def _preset(name: str, value: object) -> str:
-    """A widget's key. Streamlit lets one be emptied only if its value came this way, and not as its default."""
+    """Presets a widget and returns its key. A widget can be emptied only if set this way, and not through its default."""
     st.session_state.setdefault(key := f"edit-{st.query_params.get('run')}-{name}", value)
     return key
 

@@ -1,4 +1,4 @@
-"""Going on from a result: the follow-up box, and what the last follow-up came to."""
+"""The follow-up box under a result, and the outcome of the last follow-up."""
 
 import streamlit as st
 from pydantic import ValidationError

@@ -24,14 +24,14 @@ WIDTH = 460
 
 @dataclass(frozen=True)
 class Identity:
-    """What the browser's cookie says."""
+    """The identity in the browser's sign-in cookie."""
 
     address: str
     issued_at: float
 
 
 class Member(Visitor):
-    """Someone who signed in. Callbacks and fragments run without the gate, so each use asks it again."""
+    """A signed-in visitor. Callbacks and fragments run without the gate, so each use checks with it again."""
 
     def __init__(self, identity: Identity, role: Role, gate: "GoogleGate") -> None:
         self._identity, self._role, self._gate = identity, role, gate
@@ -59,7 +59,7 @@ class Member(Visitor):
 
 @dataclass(frozen=True)
 class TokenGate:
-    """Without sign-in there is one user, the operator."""
+    """The gate used without sign-in, when the only user is the operator."""
 
     token: str | None
 
@@ -87,7 +87,7 @@ class GoogleGate:
     origin: str
 
     def secrets(self) -> dict[str, Any]:
-        """As `st.login` reads them."""
+        """The sign-in settings, in the form that `st.login` reads."""
         return {
             "auth": {
                 "redirect_uri": f"{self.origin}{CALLBACK}",
@@ -99,7 +99,7 @@ class GoogleGate:
         }
 
     def role(self, identity: Identity) -> Role | None:
-        """None once that sign-in has ended. Raises if the settings or the store cannot be read."""
+        """The account's role, or None once its sign-in has ended. Raises if the settings or the store cannot be read."""
         is_young = time.time() - identity.issued_at < SIGN_IN_SECONDS
         if not (is_young and self.client.call(self._sign_ins.holds(identity.address, identity.issued_at))):
             return None
@@ -149,7 +149,7 @@ class GoogleGate:
         st.logout()
 
     def _refusal(self) -> str | None:
-        """Why someone who is signed in may not come in."""
+        """Why a signed-in user is not admitted."""
         if not st.user.get("is_logged_in"):
             return None
         if (identity := _identity()) is None:

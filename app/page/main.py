@@ -41,7 +41,7 @@ STYLE = """<style>
 
 def page_app(client: EngineClient, host: str, port: int) -> st.App:
     """Raises SettingsError if sign-in is partly set up."""
-    os.environ["STREAMLIT_SERVER_ADDRESS"] = host  # or it looks up the machine's public address
+    os.environ["STREAMLIT_SERVER_ADDRESS"] = host  # otherwise Streamlit looks up the machine's public address
     logging.getLogger("streamlit.runtime.backend_operation_handler").addFilter(_is_a_fault)
     settings = client.engine.environment.settings()
     if settings.vouch_public_url:  # behind a proxy that rewrites Host, it would refuse the page's own socket
@@ -62,7 +62,7 @@ def page_app(client: EngineClient, host: str, port: int) -> st.App:
 
 
 def _is_a_fault(record: logging.LogRecord) -> bool:
-    """Raising is the only way to refuse a download, as of a run that another tab deleted. The page says it failed."""
+    """Filters out the error logged for a refused download, as of a deleted run. Raising is the only way to refuse one."""
     error = record.exc_info[1] if record.exc_info else None
     return not (error and isinstance(error.__cause__, PROBLEMS))
 
@@ -122,7 +122,7 @@ def _draw_page(client: EngineClient, gate: GoogleGate | TokenGate, slack: Slack)
 
 
 def _setup_page(client: EngineClient) -> None:
-    from app.page.setup import setup_page  # it brings every trip tool
+    from app.page.setup import setup_page  # it imports every trip tool
 
     setup_page(client)
 

@@ -1,4 +1,4 @@
-"""The pick, or what stands in its place: progress, a question, or why there is none."""
+"""Shows the pick, or in its place the progress, a question, or the reason that there is none."""
 
 import streamlit as st
 
@@ -77,7 +77,7 @@ def _card(pick: Offer, view: View) -> None:
 
 
 def _paragraphs(pick: Offer, result: Result) -> list[str]:
-    """What it is, what to beware of, how it compares, and the model's reasons."""
+    """The pick's text: what it is, its caveats, how it compares, and the model's reasons."""
     about = facts_line(pick.but(dates=None), result) + ("" if pick.total else " · no price")
     is_in_heading = not pick.total and short(pick.title) == pick.title
     warnings = [insight.text for insight in result.insights if insight.kind in ("catch", "alternative")]

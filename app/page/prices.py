@@ -81,7 +81,7 @@ def _cheapest_sellers(lows: Sequence[DayLow], most: int) -> list[DayLow]:
 
 
 def _account(view: View, recorded: Sequence[DayLow], drawn: Sequence[DayLow], saved: Saved) -> str:
-    """How much the chart rests on, or why there is none."""
+    """A caption saying how much data the chart rests on, or why there is no chart."""
     if view.result.demo or view.result.injected:
         kind = "Demo prices" if view.result.demo else "Prices from a run with injected faults"
         return (
@@ -106,7 +106,7 @@ def _account(view: View, recorded: Sequence[DayLow], drawn: Sequence[DayLow], sa
 
 
 def _today(offers: Sequence[Offer], view: View) -> None:
-    """Where one seller has everything, the bars are its offers."""
+    """Today's prices as bars. Where one seller has every offer, each bar is an offer."""
     by_seller = len({offer.seller for offer in offers}) > 2 or len({offer.title for offer in offers}) == 1
     priced = sorted(((o.total, o) for o in offers if o.total), key=lambda pair: pair[0].amount)
     totals: dict[str, Money] = {}

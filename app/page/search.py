@@ -1,4 +1,4 @@
-"""The search page, top to bottom."""
+"""The layout of the search page."""
 
 from collections.abc import Callable
 from functools import partial

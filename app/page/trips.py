@@ -85,7 +85,7 @@ def _conversation(client: EngineClient, session_id: str | None, turns: list[Exch
 
 
 def _is_demo(client: EngineClient) -> bool:
-    """Streamlit forgets a switch that is not drawn, so its last position is kept under a key of our own."""
+    """The demo switch's value. Streamlit forgets a switch that is not drawn, so it is kept under a key of our own."""
     state = st.session_state
     state.trip_demo = demo = bool(state.get("demo_switch", state.get("trip_demo", client.demo)))
     return demo
@@ -136,7 +136,7 @@ def _current(turns: list[Exchange]) -> Plan | None:
 
 
 def _has_write_up(plan: Plan) -> bool:
-    """A turn that changed nothing still carries the trip, but says only a line."""
+    """Whether a turn has a write-up. One that changed nothing still carries the trip, but says only a line."""
     return plan.trip is not None and plan.question is None
 
 

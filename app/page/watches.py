@@ -118,7 +118,7 @@ def _confirm_added() -> None:
 
 
 def _form_key(name: str) -> str:
-    """A new form after each watch, so that no address stays in the page. A refused one keeps what was typed."""
+    """Changes after each added watch, so that no address stays in the page. A refused form keeps what was typed."""
     return f"{name}-{st.session_state.get('watch_forms', 0)}"
 
 

@@ -16,7 +16,7 @@ from backend.domain.result import Result
 
 @dataclass(frozen=True)
 class View:
-    """One drawing of one result."""
+    """The context for drawing one result."""
 
     client: EngineClient
     result: Result
@@ -31,7 +31,7 @@ class View:
 
 
 def escaped(text: str) -> str:
-    """For our own labels, where Streamlit takes only Markdown: two dollar signs would make a formula."""
+    """Escapes our own labels where Streamlit takes only Markdown: two dollar signs would make a formula."""
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
 
 

@@ -1,4 +1,4 @@
-"""What a follow-up keeps of the search before it: offers that still hold, the user's pages, and their overrules."""
+"""What a follow-up keeps of the previous search: offers that are still valid, the user's pages, and their overrules."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -36,7 +36,7 @@ class FollowUp:
     now: datetime
 
     def answering(self, pointer: Pointer) -> SearchState:
-        """The same offers, however old, since it is of them that the user asks."""
+        """The state for answering a question. It keeps the same offers, however old, since the question is about them."""
         old, evidence = self.earlier.result, self.earlier.evidence
         if old.status is Status.RUNNING or not evidence.reports:
             raise Refused("That search has no offers to explain yet.")
@@ -80,7 +80,7 @@ class FollowUp:
         )
 
     def _overruled(self, request: Request) -> tuple[tuple[str, ...], list[str]]:
-        """What stays ranked at the user's word, and the titles of what this change has something new against."""
+        """The overrules that still apply, and the titles of overruled offers that this change excludes for a new reason."""
         old, evidence = self.earlier.result, self.earlier.evidence
         if not evidence.overruled or old.request.category != request.category:
             return (), []
@@ -126,14 +126,14 @@ class FollowUp:
         return pick is not None and is_proven(pick, sent, request)
 
     def _is_good(self, report: Report) -> bool:
-        """Young enough, and whole: the record holds no offers of a source whose terms forbid it."""
+        """Whether a report is recent and complete. The store holds no offers of a source whose terms forbid it."""
         seen, lifetime = report.status.fetched_at, rules_for(self.earlier.result.request).cache_lifetime
         is_young = seen is not None and abs(self.now - seen) < lifetime
         is_whole = bool(report.listings) or report.status.outcome is Outcome.EMPTY
         return is_whole and (is_young or _is_saved(report))
 
     def _pages(self, request: Request, afresh: bool) -> tuple[tuple[Report, ...], dict[str, HandedPage]]:
-        """What was read from the user's pages, and those to read now. Their old offers stay if that fails."""
+        """The user's pages already read, and those to read now. A page's old offers stay if reading it fails."""
         old, evidence = self.earlier.result.request, self.earlier.evidence
         if old.category != request.category:
             return (), {}

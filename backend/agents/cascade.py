@@ -1,4 +1,4 @@
-"""One platform's cascade: walks its tiers until one gives quotes."""
+"""One platform's cascade: tries its tiers in order until one gives quotes."""
 
 import asyncio
 import logging
@@ -80,7 +80,7 @@ class Cascade:
         # However late, one tier is tried, so that the platform is said to have timed out, and not to be skipped.
         if report.has_quotes or (self._has_tried and asyncio.get_running_loop().time() >= self._ends):
             return False
-        # A shop that has refused us is not asked another way: a block is reported, never got round.
+        # A shop that has blocked us is not tried by another tier: a block is reported, never bypassed.
         refused = report.status.outcome in REFUSALS and report.status.tier in ON_SITE
         return not (tier in ON_SITE and refused) and not (tier is Tier.BROWSER and report.searched)
 
@@ -104,20 +104,20 @@ class Cascade:
         request, context = self._query.request, self._context
         with self._span(Tier.CACHE):
             hit = await context.cache.find(request, self._order.platform)
-            # Found under other wording, it must also have something for this one.
+            # A cached answer found under other wording must also have a match for this wording.
             if hit and not (hit.exact or has_match(request, hit.report.listings, context.clock.now())):
                 hit = None
             tracing.note({span_names.CACHE_HIT: hit is not None})
         return hit.report if hit else None
 
     async def _ask_once(self, tier: Tier, query: Query[Any]) -> Found:
-        """Shares the call of any search that is asking the same of this platform."""
+        """Asks a tier, sharing the call with any concurrent search that asks this platform the same thing."""
         context = self._context
 
         async def ask() -> Found:
             return await TIERS[tier].ask(query, context)
 
-        if tier is Tier.BROWSER:  # its pictures and its talk go to one run's feed
+        if tier is Tier.BROWSER:  # its screenshots and messages go to one run's feed
             return await ask()
         may_be_old = Tier.CACHE in self._order.tiers
         identity = rules_for(query.request).identity(query.request)

@@ -1,4 +1,4 @@
-"""Compare: holds each offer against the request, and ranks those that meet it."""
+"""Compare: checks each offer against the request, and ranks those that meet it."""
 
 from collections import Counter
 from functools import partial

@@ -28,11 +28,11 @@ class Deadline:
         return self._until(1)
 
     def left_for_round(self, number: int) -> float:
-        """The first round leaves time for remediation, and the later ones for prose."""
+        """The time that this round may take. The first leaves time for remediation, and later ones for the explanation."""
         return self._until(FIRST_ROUND_SHARE if number <= 1 else 1 - PROSE_SHARE)
 
     def allow_extra(self, seconds: float) -> None:
-        """For a browser, which is slow. However many are sent, the time is added once."""
+        """Extends the deadline for a browser, which is slow. The time is added once, however many browsers run."""
         self._extra = seconds
 
     def _until(self, share: float) -> float:
@@ -46,7 +46,7 @@ class Context(SourceContext):
     memos: Memos
     track_records: TrackRecords
     prices: PriceHistory | None
-    """None where the prices are not real ones, and so are neither recorded nor held against the record."""
+    """The price history. None where prices are not real, and so are neither recorded nor compared with it."""
     catalogue: Sequence[Platform]
     deadline: Deadline
     hooks: Hooks

@@ -32,7 +32,7 @@ SAID = {
 class Round(NamedTuple):
     orders: tuple[Order, ...]
     futile: list[str]
-    """The names of orders that remediation need not try."""
+    """The names of orders that remediation need not try, since they cannot help."""
     known: dict[str, Report]
     """Reports that need no call: those of platforms that are not asked, and of pages already read."""
     reserve: tuple[str, ...]
@@ -67,7 +67,7 @@ async def coordinator(
         return PlatformTask(order, state.result, number, own, page, last_read)
 
     return Command(
-        # With no Send at all, the graph would end here without a word.
+        # With no Send at all, the graph would end here with no result.
         goto=[Send("platform", task_for(order)) for order in orders] or "aggregate",
         update={
             "reports": known,
@@ -123,7 +123,7 @@ async def _first_round(state: SearchState, context: Context) -> Round:
 
 
 def _promise(tiers: tuple[Tier, ...], tallies: Mapping[Tier, Tally]) -> float:
-    """An API that has not let us down comes before any page."""
+    """A platform's priority. An API with no bad track record comes before any page."""
     return max(tallies.get(tier, Tally()).promise * (2 if tier is Tier.API else 1) for tier in tiers)
 
 

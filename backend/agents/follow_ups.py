@@ -1,4 +1,4 @@
-"""The intent agent's reading of what is said after a search: an answer, a change, a question or a new search."""
+"""Reads a message that follows a search: an answer, a change, a question or a new search."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -38,7 +38,7 @@ MODEL_SECONDS = 4
 
 
 async def read_after(earlier: EarlierSearch, state: SearchState, context: Context) -> SearchState:
-    """The state to go on from. Raises Refused if the words are none of those things."""
+    """Returns the state to continue from. Raises Refused if the message is not understood."""
     state, now = replace(state, earlier=None), context.clock.now()
     try:
         if earlier.edits is None:
@@ -105,7 +105,7 @@ def _answered(last: Result, text: str, buyer: Buyer, now: datetime) -> str | Non
 async def _understood(
     text: str, earlier: Result, buyer: Buyer, now: datetime, models: Models
 ) -> Edit | Pointer | Afresh:
-    """Rules first. A model is asked only about words that they could not read."""
+    """Reads a follow-up by rules first. A model is asked only about words that the rules could not read."""
     read = partial(read_follow_up, earlier=earlier, buyer=buyer, now=now)
     try:
         reading = await off_loop(lambda: read(text))

@@ -1,4 +1,4 @@
-"""Hooks around a run's calls to the world. These pass everything through; `engine/injector.py`'s inject faults."""
+"""Hooks around a run's external calls. These defaults do nothing; those in `engine/injector.py` inject faults."""
 
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, TypeVar

@@ -1,4 +1,4 @@
-"""Insights: the spread, the trade-offs, and today against the usual price."""
+"""Insights: the price spread, the trade-offs, and today's price against the usual one."""
 
 from datetime import timedelta
 from zoneinfo import ZoneInfo

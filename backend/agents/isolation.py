@@ -1,4 +1,4 @@
-"""Keeps one platform's impossible figures from costing the whole search."""
+"""Keeps one platform's invalid figures from failing the whole search."""
 
 import functools
 from typing import Protocol, cast

@@ -1,4 +1,4 @@
-"""Monitor: says why a platform failed and what to do about it, and rests one that blocks or throttles."""
+"""Monitor: says why a platform failed and what to do about it, and pauses calls to one that blocks or throttles."""
 
 from datetime import datetime, timedelta
 

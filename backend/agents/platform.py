@@ -93,5 +93,5 @@ def _revised(earlier: Report | None, found: Report, order: Order) -> Report:
 
 
 def _glimpse(report: Report) -> Report:
-    """Enough of a report to see what came back. The rest is in the result."""
+    """A short preview of a report, for the feed. The full report is in the result."""
     return report.but(listings=tuple(listing.but(handle=None) for listing in report.listings[:3]))

@@ -1,4 +1,4 @@
-"""A search's answer so far, for those who watch it. It follows the graph's stream, and no node reads it."""
+"""A search's provisional result, for live viewers. It follows the graph's stream, and no node reads it."""
 
 from contextlib import suppress
 
@@ -26,7 +26,7 @@ class Progress:
         return self.state.reports | self._landed
 
     def reached(self, state: SearchState) -> None:
-        """The graph has taken a step."""
+        """Records the state after a step of the graph."""
         before, self.state = self.state, state
         if state.reports is not before.reports:
             self._landed, self._platforms_done = {}, 0
@@ -41,7 +41,7 @@ class Progress:
             self._show(await for_size(self.reports.values(), self.decided))
 
     def decided(self) -> Result:
-        """On every report that has come in."""
+        """The result decided from every report that has come in."""
         state, reports = self.state, list(self.reports.values())
         with suppress(*BROKEN_RULES):  # the graph will find the platform at fault
             if reports:

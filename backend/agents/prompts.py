@@ -1,4 +1,4 @@
-"""What the search graph's agents say to a model."""
+"""The search agents' model prompts."""
 
 INTENT = """\
 You help read a travel or shopping request. Rules have read it already and are unsure of: {unsure}.

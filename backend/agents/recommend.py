@@ -1,4 +1,4 @@
-"""Recommend: code makes the pick and its headline. A model may add the why, once the pick is final."""
+"""Recommend: code makes the pick and its headline. A model may add an explanation once the pick is final."""
 
 import json
 from datetime import timedelta

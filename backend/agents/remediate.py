@@ -40,7 +40,7 @@ async def remediate(
 
 
 def _remedies(doubt: Doubt, state: SearchState, context: Context) -> Iterator[Order]:
-    """The likeliest first."""
+    """The possible remedies for a doubt, the likeliest to work first."""
     request = state.result.request
     if doubt.platform is None:
         waiting = [
@@ -74,7 +74,7 @@ def _remedies(doubt: Doubt, state: SearchState, context: Context) -> Iterator[Or
 
 
 def _recheck_the_pick(doubt: Doubt, state: SearchState, context: Context) -> Iterator[Order]:
-    """Flexible dates have spent the paid calls, and a remedy for every date would be a search of its own."""
+    """Rechecks only the pick: flexible dates have spent the paid calls, and remedying every date would be a new search."""
     pick = state.result.pick
     if doubt.kind == "low_price" and pick and (report := state.reports.get(slot(pick.platform, pick.dates))):
         is_fresh = report.status.tier is Tier.API and not report.status.cached

@@ -35,7 +35,7 @@ class Run(Lifecycle[Result]):
 
     @property
     def evidence(self) -> Evidence:
-        """With all that the user gave, even if the run did not get to it."""
+        """The evidence to store. It includes all that the user gave, even if the run did not get to it."""
         state, reports = self._progress.state, self._progress.reports
         reports |= {page.status.id: page for page in state.pages_read if page.status.id not in reports}
         read = {name for name, report in reports.items() if report.handed}
@@ -68,7 +68,7 @@ class Run(Lifecycle[Result]):
         return answer.query, answer.summary if may_keep else NOT_KEPT
 
     async def _after_saving(self) -> None:
-        """Keeps what later searches learn from this one. A failure costs neither the answer nor the other notes."""
+        """Stores what later searches can reuse. A failure here affects neither the answer nor the other writes."""
         if not self._is_complete:
             return
         context, state = self._context, self._progress.state
@@ -76,7 +76,7 @@ class Run(Lifecycle[Result]):
         # Flexible dates are kept one by one, as they are asked.
         if context.settings.search_cache_enabled and state.attempts and not result.request.flexible:
             asked = {attempt.platform for attempt in state.attempts}
-            # With no pick, the user's next try should really ask: an empty answer may have been a mistake.
+            # With no pick, the user's next try should ask the sources again: an empty answer may have been a mistake.
             worth = [
                 r for r in state.reports.values() if r.status.id in asked and (result.pick or r.has_quotes)
             ]
@@ -115,7 +115,7 @@ class InternalSearch(Run):
     workflow = "inquiry"
 
     def keepable(self) -> Result:
-        """Plans are stored, so they use no offer that may not be."""
+        """The result with only the offers that may be stored. Plans are stored, so they use no others."""
         return _storable(self.saved(), self._context).result
 
     async def _save(self, answer: Result) -> None:
@@ -132,7 +132,7 @@ def _logged(what: str) -> Iterator[None]:
 
 
 def _one_a_platform(reports: tuple[Report, ...]) -> list[Report]:
-    """Of a platform's reports for flexible dates, the first to be fetched tells its new quotes from its old."""
+    """One report for each platform. With flexible dates, the first one fetched separates its new quotes from its old."""
     fetched = [r for r in reports if dates_of(r) and r.status.fetched_at and not r.status.cached]
     fetched.sort(key=lambda report: report.status.fetched_at or datetime.min, reverse=True)
     first = {platform_of(r): r.but(status=r.status.but(id=platform_of(r))) for r in fetched}

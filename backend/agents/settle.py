@@ -1,4 +1,4 @@
-"""Has a model settle a listing that the matching rules were unsure of. It can only rule one out, and must quote why."""
+"""Asks a model about a listing that the matching rules were unsure of. It can only rule one out, and must quote why."""
 
 import json
 from typing import Literal

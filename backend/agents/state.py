@@ -38,7 +38,7 @@ class Action(StrEnum):
 
 
 class Order(Value):
-    """One thing for one platform to do."""
+    """An instruction for one platform, such as to search or to open an offer."""
 
     platform: str
     action: Action = Action.SEARCH
@@ -47,7 +47,7 @@ class Order(Value):
     """The key of the offer to open or settle."""
     hint: str | None = None
     dates: Dates | None = None
-    """Of a flexible request, the one combination that it is about."""
+    """For a flexible request, the one combination of dates that this order is about."""
 
     @property
     def slot(self) -> str:
@@ -61,7 +61,7 @@ class Order(Value):
 
 @dataclass
 class PlatformTask:
-    """What one platform's branch is sent with."""
+    """The input of one platform's branch of the graph."""
 
     order: Order
     result: Result
@@ -74,14 +74,14 @@ class PlatformTask:
 
 
 class Landed(NamedTuple):
-    """What a platform's branch streams as soon as it has it."""
+    """The reports that a platform's branch streams as soon as it has them."""
 
     reports: Sequence[Report]
     is_last: bool
 
 
 class EarlierSearch(Value):
-    """The search that the user's words come after."""
+    """The search that a follow-up refers to."""
 
     result: Result
     evidence: Evidence
@@ -89,7 +89,7 @@ class EarlierSearch(Value):
     """Fields of its request that were set in the form, in place of words."""
     own_buyer: Buyer
     own_demo: bool
-    """These two hold if the words turn out to be a new search, which inherits nothing."""
+    """These two apply if the follow-up turns out to be a new search, which inherits nothing."""
     usual_currency: str
 
 
@@ -122,7 +122,7 @@ class SearchState:
 
 
 async def for_size(reports: Iterable[Report], step: Callable[[], T]) -> T:
-    """Takes a step of the decision, in a thread if there are enough listings to hold up the event loop."""
+    """Runs a step of the decision, in a thread if there are enough listings to hold up the event loop."""
     return await off_loop_if(sum(len(report.listings) for report in reports) > QUICK_TO_RANK, step)
 
 

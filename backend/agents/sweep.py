@@ -55,7 +55,7 @@ class Sweep:
         self._ends = self._posted = 0.0
 
     async def run(self, flexible: Flexible, seconds: float) -> list[Report]:
-        """A report for every combination, if only to say why it was not tried."""
+        """Returns a report for every combination of dates, if only to say why it was not tried."""
         context, self._ends = self._context, time.monotonic() + seconds
         combinations = flexible.combinations()
         today = context.clock.now().astimezone(ZoneInfo(context.settings.vouch_timezone)).date()
@@ -105,7 +105,7 @@ class Sweep:
             await self._file(dates, report)
 
     async def _ask_range(self, run: list[Dates], flexible: Flexible) -> list[Dates]:
-        """Returns the dates that need no call of their own."""
+        """Asks for a range of dates in one call. Returns the dates that then need no call of their own."""
         nights = None if flexible.returns else flexible.nights
         span = Flexible(
             earliest=run[0].start_date, latest=run[-1].start_date, weekdays=flexible.weekdays, nights=nights
@@ -114,7 +114,7 @@ class Sweep:
         if (report := await self._ask(self._request.on(run[0]).but(flexible=span), tiers, run)) is None:
             return run
         shares = {dates: list[Listing]() for dates in run}
-        for listing in report.listings:  # a fare for a day outside the range is held against the first
+        for listing in report.listings:  # a fare for a day outside the range is checked against the first
             flight = listing.details
             day = flight.outbound.first.departs.date() if isinstance(flight, Flight) else None
             shares[next((dates for dates in run if dates.start_date == day), run[0])].append(listing)
@@ -164,7 +164,7 @@ class Sweep:
             self._post(list(self._found.values()))
 
     async def _keep(self) -> None:
-        """With no quote on any date, the user's next try should really ask."""
+        """Caches the reports, unless no date has a quote: the user's next try should then ask the source again."""
         if self._context.settings.search_cache_enabled and any(r.has_quotes for r in self._found.values()):
             for request, report in self._fetched:
                 await self._context.cache.keep(request, [report])

@@ -31,7 +31,7 @@ class SignIn:
 
 
 def sign_in(settings: Settings) -> SignIn | None:
-    """None where it is off. Anything between off and safe to use is a SettingsError."""
+    """The sign-in settings, or None if it is off. A partial or unsafe set-up raises SettingsError."""
     client_id, secret, token = (
         settings.google_client_id,
         settings.google_client_secret,
@@ -68,7 +68,7 @@ def sign_in(settings: Settings) -> SignIn | None:
 
 
 def page_origin(settings: Settings, host: str, port: int) -> str:
-    """Where Google sends people back to, spelt as a browser spells it: a cookie holds for that text alone."""
+    """The origin that Google redirects back to, spelt as a browser spells it: a cookie is valid for that exact text."""
     if not settings.vouch_public_url and host in EVERY_INTERFACE:
         raise SettingsError(f"Sign-in on {host} needs VOUCH_PUBLIC_URL: the address that people will open.")
     url = settings.vouch_public_url or f"http://{_bracketed(host)}:{port}"
@@ -84,7 +84,7 @@ def origin_of(url: str) -> str:
 
 
 def verified_address(email: object, is_verified: object) -> str | None:
-    """From the provider's claims. Only ASCII, since lowering other letters can make one address into another."""
+    """The verified email in the provider's claims. ASCII only, since lower-casing other letters can merge two addresses."""
     if not isinstance(email, str) or str(is_verified).lower() != "true":
         return None
     return email.lower() if email.isascii() and re.fullmatch(r"[^@\s]+@[^@\s]+", email) else None

@@ -1,4 +1,4 @@
-"""One run's stream: what its agents say to each other, and each new verdict."""
+"""One run's event stream: the messages between its agents, and each new result."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable
@@ -23,11 +23,11 @@ class Message(Value):
     kind: str
     text: str
     payload: Any = None
-    """Any JSON. Declared as that, it would be walked again each time it was made, sent or stored."""
+    """Any JSON. It is not declared as such, since it would then be validated each time it was made, sent or stored."""
 
 
 class Bus:
-    """Written on the event loop. Any number of readers follow it from its start."""
+    """A run's event log. It is written on the event loop, and any number of readers follow it from its start."""
 
     def __init__(self, clock: Clock, redact: Callable[[str], str]) -> None:
         self.messages: list[Message] = []
@@ -52,13 +52,13 @@ class Bus:
         self._publish(message)
 
     def repeat(self, said: Iterable[Message]) -> None:
-        """What was said in another process."""
+        """Adds messages that were sent in another process."""
         for message in said:
             self.messages.append(message)
             self._publish(message)
 
     def show(self, platform: str, picture: bytes) -> None:
-        """Unlike the rest, safe from any thread."""
+        """Sets a platform's latest screenshot. Unlike the other methods, it is safe from any thread."""
         self.screens[platform] = picture
 
     def verdict(self, result: Result) -> None:
@@ -76,7 +76,7 @@ class Bus:
                 yield event
 
     async def batches(self, gather_seconds: float = 0) -> AsyncIterator[list[Message | Result]]:
-        """Each holds all that has happened since the last. Talk may wait for more talk; a verdict and the end do not."""
+        """Yields the new events in batches. Messages may be held back to batch them; a result and the end are not."""
         seen = 0
         while seen < len(self._events) or not self._closed:
             if seen == len(self._events):

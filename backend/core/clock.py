@@ -1,4 +1,4 @@
-"""The time, which `VOUCH_NOW` can move."""
+"""The clock, which `VOUCH_NOW` can set."""
 
 from datetime import UTC, datetime, timedelta
 

@@ -40,7 +40,7 @@ NEVER_IGNORED = frozenset(
 NO_VARIABLE = {"base_urls": {}, "vouch_on_timer": False, "typed_urls": ()}
 NAMES = frozenset(Settings.model_fields.keys() - NO_VARIABLE.keys() | {"vouch_env_file", "vouch_env_dir"})
 OTHERS_NAMES = ("aws_", "otel_")
-"""Their libraries have many more variables, with names much like those that Vouch reads."""
+"""Prefixes shared with other libraries, which have many more variables with names much like those that Vouch reads."""
 RELATIVE_SQLITE = re.compile(r"(sqlite[\w+]*:///)(?!:memory:)(.+)")
 PASTED_QUOTES = "\"'“”‘’"
 BASE_URL = "_base_url"
@@ -50,7 +50,7 @@ log = logging.getLogger(__name__)
 
 
 class Environment:
-    """The settings as they stand now: an edit to `.env` holds from the next search."""
+    """The current settings. An edit to `.env` applies from the next search."""
 
     def __init__(self, variables: Mapping[str, str] = os.environ) -> None:
         self._variables = _tidied(variables)
@@ -100,7 +100,7 @@ def _is_set(name: str, value: str) -> bool:
 
 
 def _anchored(written: dict[str, str], folder: Path) -> dict[str, str]:
-    """With each relative path read from the file's folder, so that it means the same wherever Vouch is started."""
+    """Resolves relative paths against the file's folder, so that they mean the same wherever Vouch is started."""
     paths = {
         name: str(folder / path)
         for name in ("vouch_data_dir", "vouch_platforms_file")
@@ -172,7 +172,7 @@ def _system_timezone() -> str:
 
 
 def _system_country(timezone: str) -> str:
-    """The clock says where someone is better than the language, which is en_US the world over."""
+    """The system's country. The time zone is a better guide than the locale, which is often en_US anywhere."""
     zone = ""
     with suppress(ValueError):
         zone = get_global("zone_aliases").get(name := timezone_name(timezone), name)

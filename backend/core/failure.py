@@ -1,4 +1,4 @@
-"""Why a source could not be asked, as opposed to having nothing."""
+"""Failures of a source: why it could not be asked, as distinct from having no results."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -26,7 +26,7 @@ def unreadable(what: str) -> SourceFailure:
 
 
 def changed(what: str) -> SourceFailure:
-    """For a reply that is well formed, but not in the shape that its adapter knows."""
+    """The failure for a reply that is well formed, but not in the shape that its adapter expects."""
     return SourceFailure(Outcome.ERROR, f"It could not be read, because its reply has changed: {what}.")
 
 
@@ -48,7 +48,7 @@ def brief(text: str) -> str:
 
 @contextmanager
 def network_failures(url: str) -> Iterator[None]:
-    """Names the host alone: httpx's own messages can hold the whole URL, and with it a key."""
+    """Turns network errors into failures that name only the host: httpx's messages can hold the URL, and with it a key."""
     try:
         yield
     except (httpx.InvalidURL, httpx.UnsupportedProtocol, UnicodeError):

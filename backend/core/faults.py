@@ -45,5 +45,5 @@ def aimed_at(name: str, faults: Mapping[str, Fault[Kind]]) -> Fault[Kind] | None
 
 
 def strays(faults: Mapping[str, object], known: Collection[str]) -> list[str]:
-    """The names that would break nothing."""
+    """The names in the faults that match no target."""
     return [name for name in faults if name not in known and not (name == EVERY and known)]

@@ -1,4 +1,4 @@
-"""Which addresses a page may be fetched from: public ones, and those that the operator wrote down."""
+"""The address guard: pages may be fetched only from public addresses and those that the operator configured."""
 
 import asyncio
 import ipaddress
@@ -23,7 +23,7 @@ class Guard:
     allowed: frozenset[tuple[str, int]] = frozenset()
 
     def allowing(self, urls: Iterable[str]) -> "Guard":
-        """Only for addresses from a setting, the platforms file, the command line or the demo market."""
+        """Also allows these. Only for addresses from a setting, the platforms file, the command line or the demo."""
         ends = (
             (parts.hostname or "", parts.port or PORTS.get(parts.scheme, 0)) for parts in map(urlsplit, urls)
         )

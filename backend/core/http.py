@@ -42,7 +42,7 @@ class Reply:
         return parse_json(self.text)
 
     def data(self) -> Any:
-        """Its JSON. Raises the failure that its status means, unless that is 200."""
+        """The reply's JSON. Any status but 200 raises the matching failure."""
         if self.status != 200:
             raise refusal(self.status, self.headers)
         return self.json()
@@ -66,13 +66,13 @@ def check_size(body: bytearray) -> None:
 
 
 def sdk_headers(headers: Mapping[str, str]) -> dict[str, str]:
-    """Those of an SDK's request that `Web` passes on. It writes the rest itself."""
+    """The headers of an SDK's request that `Web` passes on. It writes the rest itself."""
     own = ("host", "user-agent", "accept-encoding", "connection", "content-length")
     return {name: value for name, value in headers.items() if name.lower() not in own}
 
 
 def no_cookies() -> CookieJar:
-    """One client serves every user, so it must carry nothing from one search to the next."""
+    """A jar that keeps no cookies. One client serves every user, so it must carry nothing between searches."""
     return CookieJar(DefaultCookiePolicy(allowed_domains=[]))
 
 
@@ -103,10 +103,10 @@ class Web:
         return reply
 
     def record(self, method: str, url: str, options: Mapping[str, Any], reply: Reply) -> None:
-        """Is told of every reply, for a subclass that saves them."""
+        """Called with every reply, for a subclass that saves them."""
 
     def hold(self, connection: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-        """Runs it outside any one search, until it ends or this is closed."""
+        """Runs a task outside any one search, until it ends or this client is closed."""
         task = asyncio.create_task(connection, context=Context())
         self._held.add(task)
         task.add_done_callback(self._held.discard)

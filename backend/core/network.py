@@ -13,14 +13,14 @@ LONGEST_WAIT = 365 * 86400
 
 @cache
 def tls() -> ssl.SSLContext:
-    """One for all, since reading the certificates takes 30 ms."""
+    """The shared TLS context, built once since reading the certificates takes 30 ms."""
     import httpx
 
     return httpx.create_ssl_context()
 
 
 def retry_after(headers: Mapping[str, str]) -> float | None:
-    """Retry-After is seconds or a date. A date is held against the server's own clock."""
+    """Parses Retry-After, which is seconds or a date. A date is compared with the server's own clock."""
     after = headers.get("retry-after", "").strip()
     if re.fullmatch(r"\d+(\.\d+)?", after):
         return min(float(after), LONGEST_WAIT)

@@ -1,4 +1,4 @@
-"""Keeps to each host's limits, across every search in the process and, given `Turns`, across processes."""
+"""Rate limits for each host, shared by every search in the process and, given `Turns`, across processes."""
 
 import asyncio
 import time
@@ -40,7 +40,7 @@ class Pace:
             yield
 
     async def _wait_for(self, name: str, gap: float) -> float:
-        """Zero if the turn has been taken."""
+        """Tries to take the turn. Returns how long to wait, or zero if it was taken."""
         if (wait := self._free_at.get(name, 0) - time.monotonic()) > 0:
             return wait
         if gap and self._shared and not await self._shared.take(name, gap):

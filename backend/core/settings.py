@@ -23,7 +23,7 @@ MOST_KEPT_DAYS = 36500
 
 
 class SettingsError(Exception):
-    """A setting cannot be used. The message names it and says what would do."""
+    """A setting is invalid. The message names it and says what is accepted."""
 
 
 def complaint(message: str) -> str:
@@ -61,14 +61,14 @@ def web_address(value: str) -> str:
 
 
 def _database_address(secret: SecretStr) -> SecretStr:
-    """After a second @, the driver would take part of the password for the host, and name it in errors."""
+    """Refuses a second @: the driver would take part of the password for the host, and name it in errors."""
     if re.match(r"[\w+]+://[^/:]*:[^@]*@[^?]*@", secret.get_secret_value()):
         raise ValueError(f"it has more than one @ after the user's name; {ESCAPE_PASSWORD}")
     return secret
 
 
 def _passwords_in(address: str) -> set[str]:
-    """As typed and as sent."""
+    """The passwords in an address, both as typed and as sent."""
     found = {match[1] or match[2] for match in PASSWORD.finditer(address)}
     return found | set(map(unquote, found))
 
@@ -81,7 +81,7 @@ def _own_path(path: Path) -> Path:
 
 
 def _instant(value: Any) -> Any:
-    """Pydantic would read 20270301 as seconds since 1970."""
+    """Checks a date and time, since pydantic would read 20270301 as seconds since 1970."""
     try:
         return datetime.fromisoformat(value.upper()) if isinstance(value, str) else value
     except ValueError:
@@ -101,7 +101,7 @@ def _contact(text: str) -> str:
 
 
 def _chosen_days(days: int) -> int | None:
-    """An earlier `.env.example` said 90, so that figure was copied and not chosen."""
+    """Treats 90 as unset: an earlier `.env.example` said 90, so that figure was copied and not chosen."""
     return None if days == 90 else days
 
 

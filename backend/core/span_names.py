@@ -1,4 +1,4 @@
-"""The names of spans' attributes. OpenTelemetry's GenAI conventions are still changing, so they stand here alone."""
+"""The names of span attributes, kept in one place since OpenTelemetry's GenAI conventions are still changing."""
 
 from enum import StrEnum
 

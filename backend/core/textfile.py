@@ -1,4 +1,4 @@
-"""A text file's bytes as people's editors save them."""
+"""Decodes text files in the encodings that common editors use."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""Blocking work that may outlast whoever asked for it."""
+"""Runs blocking work in threads, which may outlive the caller."""
 
 import asyncio
 import contextvars

@@ -1,4 +1,4 @@
-"""Spans for runs, agents, tiers, models and tools. Where they go is `outlets.py`'s affair."""
+"""Spans for runs, agents, tiers, models and tools. `engine/exporters.py` exports them."""
 
 import asyncio
 import functools
@@ -118,7 +118,7 @@ def run_span(workflow: str, run: Traced, owner: str, settings: Settings) -> Iter
 
 
 def concluded(status: Status, category: str | None, asked: str, answer: str) -> None:
-    """Notes how a run ended, on its own span."""
+    """Records a run's outcome on its span."""
     note(
         {
             span_names.STATUS: status.value,
@@ -148,7 +148,7 @@ def tool_span(name: str) -> AbstractContextManager[Span]:
 
 
 def traced(node: Callable[P, Awaitable[T]]) -> Callable[P, Awaitable[T]]:
-    """A graph's node, in a span of the agent that it is named for."""
+    """Wraps a graph node in a span named for its agent."""
 
     @functools.wraps(node)
     async def within_span(*args: P.args, **kwargs: P.kwargs) -> T:
@@ -168,7 +168,7 @@ def note(attributes: Attributes) -> None:
 
 
 def content(name: str, value: Callable[[], object]) -> None:
-    """Kept, and so worked out, only if the operator has asked for message content."""
+    """Records message content on a span. It is computed and kept only if the operator has asked for it."""
     scope = _run.get()
     if scope and scope.settings.otel_instrumentation_genai_capture_message_content:
         note({name: scope.settings.redact(to_json(value(), fallback=str).decode())[:LONGEST_CONTENT]})
@@ -179,13 +179,13 @@ def message(role: str, text: str) -> dict[str, object]:
 
 
 def failed(kind: str, detail: str = "") -> None:
-    """`detail` must be fit to show a user."""
+    """Marks a span as failed. `detail` must be safe to show a user."""
     note({span_names.ERROR: kind} | ({span_names.DETAIL: detail[:LONGEST_DETAIL]} if detail else {}))
     trace.get_current_span().set_status(StatusCode.ERROR)
 
 
 def caught(check: str) -> None:
-    """A check has kept something out of the answer, or a failure from spreading."""
+    """Records that a check kept something out of the answer, or contained a failure."""
     note({span_names.CHECK: check})
     trace.get_current_span().add_event("check.caught", {span_names.CHECK: check})
     if scope := _run.get():

@@ -37,7 +37,7 @@ class Hop:
 
 @dataclass(frozen=True)
 class Trip:
-    """What was asked, whichever supplier's words it came in."""
+    """The flight search that was asked for, independent of any supplier's format."""
 
     start: str
     end: str

@@ -26,7 +26,7 @@ class World(NamedTuple):
     settings: Settings
     platforms: Sequence[Platform]
     scope: str
-    """Keeps its cache and memos apart from any other world's."""
+    """Keeps its cache and memos apart from those of any other demo set-up."""
 
 
 class DemoMarket:
@@ -49,7 +49,7 @@ class DemoMarket:
         address = self._server.address_for(request.country, request.currency, budget)
         demo_settings = settings.but(
             base_urls={handler: f"{address}/{handler}" for handler in ROUTES},
-            vouch_offline=True,  # a source that the market does not play is then never the real one
+            vouch_offline=True,  # so that a source which the market does not simulate is never the real one
             serpapi_key=DEMO_KEY,
             tavily_api_key=DEMO_KEY,
             ticketmaster_api_key=DEMO_KEY,

@@ -1,4 +1,4 @@
-"""The demo market's exchange rates and its seeded dice."""
+"""The demo market's exchange rates and seeded random prices."""
 
 from datetime import date
 from decimal import Decimal
@@ -16,7 +16,7 @@ PER_DOLLAR = {
 
 
 def dice(*subject: object) -> Random:
-    """The same subject always gives the same rolls."""
+    """A random generator seeded by the subject, so that the same subject always gives the same values."""
     return Random(repr(subject).lower())
 
 

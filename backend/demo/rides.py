@@ -59,7 +59,7 @@ def flixbus(call: Call) -> Reply:
     for mode, per_km in (("bus", 0.05), ("train", 0.08)):
         usual = (5 + _km(start, end) * per_km) * (0.3 if start.country == "IN" else 1) * seats
         for run in _runs(start, end, day, mode):
-            # The stall cannot tell a single from half of a return, so a few fares suit half the budget.
+            # The service cannot tell a single from half of a return, so a few fares suit half the budget.
             share = run.share * (0.5 if call.budget and run.number % 5 == 1 else 1)
             fare = 0 if run.number == SOLD_OUT else round(typical_dollars(call, usual) * share * rate, 2)
             leg = {
@@ -92,7 +92,7 @@ def confirmtkt(call: Call) -> Reply:
     typical = typical_dollars(call, 3 + _km(start, end) * 0.014)
 
     def berth(run: Run, share: float) -> Json:
-        # The stall is not told the party's size, so under a budget the fares spread widely.
+        # The service is not told the party's size, so under a budget the fares spread widely.
         dollars = typical * run.share * (0.15 + run.number % 6 / 4 if call.budget else share)
         status = {SOLD_OUT: "REGRET", NEARLY_FULL: "WL 37", 14: "RAC 6"}.get(run.number)
         return {"fare": priced(dollars, "INR"), "availabilityDisplayName": status or f"AVL {8 + run.number}"}

@@ -1,4 +1,4 @@
-"""Who answers at each of the demo market's addresses."""
+"""Maps each of the demo market's paths to its handler."""
 
 from collections.abc import Callable, Mapping
 

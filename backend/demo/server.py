@@ -1,4 +1,4 @@
-"""The demo market's HTTP server. A path is /COUNTRY-CURRENCY-BUDGET/STALL/...; it remembers no caller."""
+"""The demo market's stateless HTTP server. A path is /COUNTRY-CURRENCY-BUDGET/SERVICE/..."""
 
 import json
 import socketserver

@@ -32,7 +32,7 @@ def drawbridge(call: Call) -> Reply:
 
 
 def slowglass(call: Call) -> Reply:
-    """An empty shell, which a script fills."""
+    """A shop whose page is empty until a script fills it."""
     words = call.params.get("q", "")
     cards = json.dumps(_card(call, title_for(words), words, 0.89)).replace("<", "\\u003c")
     return _page(
@@ -42,7 +42,7 @@ def slowglass(call: Call) -> Reply:
 
 
 def old_counter(call: Call) -> Reply:
-    """No link reaches its results: only its form does."""
+    """A shop whose results can be reached only through its form, not by a link."""
     form = '<form method="post"><label>Find <input name="wanted"></label> <button>Search</button></form>'
     words = call.params.get("wanted")
     return _page("Old Counter", form + (_card(call, title_for(words), words, 0.86) if words else ""))

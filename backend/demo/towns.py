@@ -1,4 +1,4 @@
-"""Where the demo market takes a name to be."""
+"""Resolves place names for the demo market."""
 
 from backend.demo.wire import Call
 from backend.domain.place import Place

@@ -1,4 +1,4 @@
-"""Who answers for each service that the trip tools use."""
+"""Maps each service that the trip tools use to its demo handler."""
 
 from collections.abc import Mapping
 

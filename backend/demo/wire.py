@@ -13,7 +13,7 @@ Json = dict[str, Any]
 
 @dataclass(frozen=True)
 class Trading:
-    """How the market stands today. Moving it shows what a watch does."""
+    """The market's current price level and stock. Changing it shows what a watch does."""
 
     level: float = 1
     """Every price, as a share of the usual."""
@@ -24,7 +24,7 @@ class Trading:
 @dataclass(frozen=True)
 class Call:
     path: str
-    """Below the stall's own root."""
+    """The path below the service's own root."""
     params: Mapping[str, str]
     """From the query string, or a posted form."""
     body: Json
@@ -32,7 +32,7 @@ class Call:
     country: str
     currency: str
     budget: Money | None
-    """For the whole party and stay. Stalls price around it, so that there are offers on both sides."""
+    """For the whole party and stay. Services price around it, so that there are offers on both sides."""
     trading: Trading
 
 

@@ -1,1 +1,1 @@
-"""Pure rules of the trade: money, requests, offers, matching and ranking. No I/O, no framework."""
+"""Pure business rules: money, requests, offers, matching and ranking. No I/O, no framework."""

@@ -1,4 +1,4 @@
-"""The one rule for which addresses from a page, a supplier or a model may become links."""
+"""Decides which addresses from a page, a supplier or a model may become links."""
 
 import re
 from urllib.parse import quote, urlsplit
@@ -24,7 +24,7 @@ def with_schemes(text: str) -> str:
 
 
 def is_web_address(url: str) -> bool:
-    """Plain http(s). What stands before an @ is a password, or another site's name as a disguise."""
+    """Whether it is plain http(s). Text before an @ is refused: it is a password, or another site's name as a disguise."""
     if len(url) > LONGEST or UNSEEN.search(url) or not url.lower().startswith(("http://", "https://")):
         return False
     try:

@@ -44,8 +44,8 @@ class Answer(Value):
 
     @abstractmethod
     def interrupted(self) -> Self:
-        """As it reads when its process died before it ended."""
+        """This answer, marked as interrupted because its process died before it ended."""
 
     @abstractmethod
     def warned(self, warning: str) -> Self:
-        """With a sentence added where the user will read it."""
+        """This answer, with a warning added where the user will read it."""

@@ -1,4 +1,4 @@
-"""A search of flexible dates: which to ask about first, and how each combination and each platform fared."""
+"""Flexible dates: which to ask about first, and the outcome for each combination and each platform."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -17,7 +17,7 @@ MOST_NAMED = 6
 
 
 def spread(combinations: Sequence[Dates], first: Dates | None) -> list[Dates]:
-    """In such an order that however few are asked about, they lie evenly over the range."""
+    """Orders the dates so that, however few are asked about, they lie evenly over the range."""
     left, ordered = list(combinations), list[Dates]()
     gaps = dict.fromkeys(left, float("inf"))
     # Ties are broken by the golden ratio, or the dates left over would all lie at one end.
@@ -46,7 +46,7 @@ def ranges(combinations: Sequence[Dates], flexible: Flexible, longest: int) -> l
 
 
 def statuses(reports: Sequence[Report]) -> list[PlatformStatus]:
-    """One for each platform, whatever the number of dates."""
+    """One status for each platform, whatever the number of dates."""
     by_platform = defaultdict(list)
     for report in sorted(reports, key=lambda report: report.status.id):
         by_platform[platform_of(report)].append(report)
@@ -109,7 +109,7 @@ def _why_nothing(offers: list[Offer]) -> str:
 
 
 def coverage_of(days: Sequence[CalendarDay], platforms: Sequence[PlatformStatus]) -> Iterator[Insight]:
-    """A pick over some dates must not pass for the best of all."""
+    """Says which dates were covered, so that a pick over some dates is not taken for the best of all."""
     heard = [day for day in days if day.platforms]
     if not heard:
         return
@@ -125,7 +125,7 @@ def coverage_of(days: Sequence[CalendarDay], platforms: Sequence[PlatformStatus]
 
 
 def with_dates(insight: Insight, ranking: Ranking) -> Insight:
-    """Says so where an insight names an offer for other dates than the pick's."""
+    """Adds the dates to an insight that names an offer for other dates than the pick's."""
     named = next((offer for offer in ranking.offers if insight.offers == (offer.id,)), None)
     if named and named.dates and ranking.pick and named.dates != ranking.pick.dates:
         return insight.but(text=f"{insight.text} That one is for {words.span(named.dates)}.")

@@ -1,4 +1,4 @@
-"""Holds each offer against the request, explains every loser, and ranks the rest."""
+"""Checks each offer against the request, explains every exclusion, and ranks the rest."""
 
 import hashlib
 from collections import Counter, defaultdict
@@ -69,7 +69,7 @@ def grouped(request: BaseRequest, ranking: Ranking) -> Ranking:
 
 
 def _alike(request: BaseRequest, offers: list[Offer]) -> Iterator[Alike]:
-    """The same room on other dates is another thing."""
+    """Groups offers that are the same thing. The same room on other dates counts as different."""
     by_dates = defaultdict(list)
     for index, offer in enumerate(offers):
         by_dates[offer.dates].append(index)
@@ -83,7 +83,7 @@ def can_overrule(offer: Offer) -> bool:
 
 
 def lasting_key(offer: Offer) -> str:
-    """Names an offer that was left out, and why, even once it has been fetched again at another price."""
+    """A key for an excluded offer and its reason, which stays the same when it is fetched again at another price."""
     dates = offer.dates and f"{offer.dates.start_date} {offer.dates.end_date}"
     parts = offer.title, offer.seller, dates, str(offer.reason)
     return hashlib.blake2s(repr(parts).encode(errors="replace"), digest_size=8).hexdigest()
@@ -94,7 +94,7 @@ def is_overruled(offer: Offer, overruled: Collection[str]) -> bool:
 
 
 def objections(request: BaseRequest, offer: Offer, now: datetime) -> set[str]:
-    """All that the request itself has against an offer, where a ranking gives only the first."""
+    """Every way in which an offer fails the request. A ranking gives only the first."""
     request, offer = request.on(offer.dates), offer.but(reason=None, detail=None)
     found = {f.detail for f in rules_for(request).inspect(request, offer, now) if isinstance(f, Exclusion)}
     return found | ({Reason.OVER_BUDGET} if _within_budget(request, offer).reason else set())
@@ -150,7 +150,7 @@ def _within_budget(request: BaseRequest, offer: Offer) -> Offer:
 
 
 def _reinstated(request: BaseRequest, offer: Offer, listed: Offer, now: datetime) -> Offer:
-    """The user was told only the first thing wrong with it, so the rest is said now."""
+    """Ranks an overruled offer. The user was told only its first fault, so the others are shown now."""
     if not can_overrule(offer):
         return offer
     faults, offer = [offer.detail, listed.detail], offer.but(reason=None, detail=None)
@@ -167,7 +167,7 @@ def _reinstated(request: BaseRequest, offer: Offer, listed: Offer, now: datetime
 
 
 def _in_one_currency(request: BaseRequest, offers: list[Offer]) -> list[Offer]:
-    """With no rate, totals are ranked only among their own: the user's currency if any is in it."""
+    """Without a rate, only totals in one currency are ranked: the user's currency, if any offer is in it."""
     currencies = Counter(sorted(offer.total.currency for offer in offers if offer.total and not offer.reason))
     if not currencies or set(currencies) == {request.currency}:
         return offers

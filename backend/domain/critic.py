@@ -44,7 +44,7 @@ def has_match(request: BaseRequest, listings: Sequence[Listing], now: datetime) 
 
 
 def doubts(result: Result) -> Iterator[Doubt]:
-    """The gravest first."""
+    """The doubts about an answer, the most serious first."""
     for platform in dict.fromkeys(
         offer.platform for offer in result.excluded if offer.reason is Reason.UNGROUNDED
     ):

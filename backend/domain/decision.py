@@ -1,4 +1,4 @@
-"""The one decision: from the request and the reports so far to the answer. The graph's nodes are its steps."""
+"""The decision pipeline, from the request and the reports so far to the answer. The graph's nodes are its steps."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence

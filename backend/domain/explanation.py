@@ -44,7 +44,7 @@ def explanation(result: Result, pointer: Pointer) -> str:
 
 
 def _pointed_at(result: Result, pointer: Pointer) -> list[Offer]:
-    """Best placed first."""
+    """The offers that a pointer matches, the best ranked first."""
     if pointer.place is not None:
         ranked = result.offers
         return list(ranked[-1:] if pointer.place < 0 else ranked[pointer.place - 1 : pointer.place])
@@ -68,7 +68,7 @@ def _pointed_at(result: Result, pointer: Pointer) -> list[Offer]:
 
 
 def _costs(offer: Offer, amount: Decimal) -> bool:
-    """By its total or by its price before fees, with or without the cents."""
+    """Whether an offer costs that amount, as its total or its price before fees, with or without the cents."""
     quoted = re.findall(r"^\d+(?:\.\d+)?", offer.receipt.steps[0]) if offer.receipt.steps else []
     figures = [*map(Decimal, quoted), *([offer.total.amount] if offer.total else [])]
     return any(figure == amount or (amount % 1 == 0 and abs(figure - amount) < 1) for figure in figures)

@@ -13,7 +13,7 @@ INJECTED_LABEL = "Test run: faults were injected on purpose."
 
 
 def warnings(answer: Answer) -> list[str]:
-    """Why it must not be taken for a real answer."""
+    """Warnings that a result must not be taken for a real answer."""
     return ([answer.demo_label] if answer.demo else []) + ([INJECTED_LABEL] if answer.injected else [])
 
 

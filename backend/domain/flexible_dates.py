@@ -11,7 +11,7 @@ WIDEST_GRID = 3
 
 
 def around(request: BaseRequest, days: int, today: date) -> Flexible | None:
-    """A journey's two ends move apart. A stay or a rental keeps its length, so that its totals compare."""
+    """Nearby dates. A journey's two ends vary separately; a stay or rental keeps its length, so that totals compare."""
     if request.start_date is None or not days:
         return None
     slack, end, returns = timedelta(days), request.end_date, list[date]()

@@ -1,4 +1,4 @@
-"""One spelling for words and place names, however they are typed."""
+"""Normalises words and place names to one spelling, however they are typed."""
 
 import unicodedata
 

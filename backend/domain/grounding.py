@@ -1,4 +1,4 @@
-"""Whether a figure really stands in a text."""
+"""Checks whether a figure really appears in a text."""
 
 import re
 from decimal import Decimal

@@ -1,4 +1,4 @@
-"""What the ranking means for the buyer: margins, break-evens, catches and trade-offs."""
+"""What the ranking means for the buyer: margins, break-evens, caveats and trade-offs."""
 
 from collections.abc import Iterator, Sequence
 
@@ -138,7 +138,7 @@ class _Reader:
                 )
 
     def against_past(self, reports: Sequence[Report]) -> Iterator[Insight]:
-        """A source's own history is of its own cheapest answer, so that is what is held against it."""
+        """Compares with a source's price history. That tracks the source's cheapest answer, so its cheapest is compared."""
         for report in reports:
             status, lows = report.status, past_lows(report, self.request.currency)
             totals = [

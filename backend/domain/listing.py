@@ -1,4 +1,4 @@
-"""What a platform said: its listings as it gave them, and how the asking went."""
+"""A platform's report: its listings as it gave them, and the status of the call."""
 
 import hashlib
 from datetime import datetime
@@ -94,7 +94,7 @@ class Listing(Value):
         return not self.lead
 
     def key_on(self, platform: str) -> str:
-        """Names this listing for as long as the platform keeps it unchanged."""
+        """A key for this listing that is stable for as long as the platform keeps it unchanged."""
         details = self.details and self.details.model_dump_json()  # far quicker than its repr
         parts = (platform, self.title, self.seller, self.url, self.quote, details)
         return hashlib.blake2s(repr(parts).encode(errors="replace"), digest_size=8).hexdigest()
@@ -115,7 +115,7 @@ class PastPrice(Value):
 
 
 class PlatformStatus(Value):
-    """How one platform fared in a run."""
+    """The outcome of asking one platform in a run."""
 
     id: str
     name: str

@@ -10,14 +10,14 @@ from backend.domain.request import Dates
 from backend.domain.value import Value
 
 UNCONFIRMED = "unconfirmed"
-"""The kind of catch of an offer that is not known to meet all that was asked. It ranks below any that is."""
+"""The kind of caveat on an offer that is not known to meet all that was asked. It ranks below any that is."""
 UNSURE = "unsure"
-"""Of one whose title has words that the rules could not place."""
+"""The kind of caveat on an offer whose title has words that the rules could not classify."""
 OVERRULED = "overruled"
-"""Of one that is ranked only at the user's word."""
+"""The kind of caveat on an offer that is ranked only because the user overruled its exclusion."""
 
 NOT_IN_STOCK = "not_in_stock"
-"""The kind of catch on a back-order, a pre-order, or what is sold only in a store."""
+"""The kind of caveat on a back-order, a pre-order, or what is sold only in a store."""
 
 
 class Receipt(Value):
@@ -63,7 +63,7 @@ class Offer(Value):
     receipt: Receipt
     details: Details | None = None
     dates: Dates | None = None
-    """In a search of flexible dates, those that it was asked for and held against. Otherwise the request's hold."""
+    """With flexible dates, the dates that it was fetched for and checked against. Otherwise the request's dates apply."""
     rating: float | None = None
     reviews: int | None = None
     unit_price: UnitPrice | None = None

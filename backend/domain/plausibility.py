@@ -1,4 +1,4 @@
-"""Prices too low to trust. Bargains are real, so doubt is cheap and exclusion is rare."""
+"""Finds prices too low to trust. Real bargains exist, so a low price is often doubted but seldom excluded."""
 
 from collections.abc import Sequence
 from decimal import Decimal

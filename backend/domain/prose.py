@@ -137,7 +137,7 @@ def _filled(text: str, offer: Offer, facts: Mapping[str, str], result: Result) -
 
 
 def _names_a_stranger(words: str, facts: Mapping[str, str], result: Result) -> bool:
-    """Another offer's seller, or any proper name that is not in this offer's facts."""
+    """Whether the text names another offer's seller, or any proper name that is not in this offer's facts."""
     known = " ".join(facts.values()).lower()
     others = {offer.seller.lower() for offer in result.offers + result.excluded} - {facts["seller"].lower()}
     if any(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", words.lower()) for name in others):
@@ -174,7 +174,7 @@ def _claims_hold(words: str, offer: Offer, facts: Mapping[str, str], result: Res
 
 
 def _without_true(claims: Mapping[str, bool], words: str) -> str | None:
-    """The words less the claims that they make. None if one of those is false."""
+    """The words with their true claims removed. None if any claim is false."""
     for claim, holds in claims.items():
         words, made = re.subn(rf"\b({claim})\w*", " ", words)
         if made and not holds:
@@ -183,6 +183,6 @@ def _without_true(claims: Mapping[str, bool], words: str) -> str | None:
 
 
 def _is_dearer(offer: Offer, result: Result) -> bool:
-    """Than the pick or, for the pick itself, than any other."""
+    """Whether an offer costs more than the pick or, for the pick itself, more than any other."""
     others = result.offers if offer.id == result.best else result.offers[:1]
     return any(offer.total and other.total and offer.total.amount > other.total.amount for other in others)

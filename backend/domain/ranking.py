@@ -33,7 +33,7 @@ def rank(offers: Sequence[Offer], goal: Goal, rules: Rules[Any]) -> list[Offer]:
 
 
 def stand_in_for(request: BaseRequest, offers: Sequence[Offer], rules: Rules[Any]) -> FallbackOrder | None:
-    """What takes the place of price, where the order depends on price and some offers have none."""
+    """The fallback order, where the ranking depends on price and some offers have none."""
     unpriced = [offer for offer in offers if offer.total is None]
     by_price = goal_in_force(request.goal, offers, rules) in (Goal.CHEAPEST, Goal.BEST_VALUE)
     return rules.stand_in(request, unpriced) if unpriced and by_price else None

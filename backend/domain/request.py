@@ -13,9 +13,9 @@ from backend.domain.value import Value
 Category = Literal["flight", "hotel", "product", "train", "bus", "event", "restaurant", "car", "trip"]
 JOURNEYS = ("flight", "train", "bus")
 BOOKINGS = (*JOURNEYS, "hotel", "car")
-"""What is priced for exact days."""
+"""The categories that are priced for exact days."""
 UNCHECKED = "not checked: "
-"""Opens an assumption that quotes a wish which no rule holds offers to."""
+"""The prefix of an assumption that quotes a wish which no rule checks."""
 
 
 class Goal(StrEnum):
@@ -69,14 +69,14 @@ class Window(Value):
 
 
 class Dates(Value):
-    """One way to date a booking."""
+    """One combination of dates for a booking."""
 
     start_date: date
     end_date: date | None = None
 
 
 class Flexible(Value):
-    """The dates that would all do."""
+    """The range of dates that the user would accept."""
 
     earliest: date
     latest: date
@@ -92,7 +92,7 @@ class Flexible(Value):
 
     @property
     def last_day(self) -> date:
-        """Of the period that it was asked for. A stay ends inside that, while a weekend need only begin there."""
+        """The end of the period that was asked for. A stay ends inside it, while a weekend need only begin there."""
         return self.latest + timedelta(0 if self.weekdays else self.nights or 0)
 
     def combinations(self) -> list[Dates]:

@@ -1,4 +1,4 @@
-"""The answer to a search, as every face shows it."""
+"""The answer to a search, as every interface shows it."""
 
 from collections.abc import Sequence
 from typing import Literal, Self
@@ -19,7 +19,7 @@ IN_SUMMARY = frozenset(
 
 
 class CalendarDay(Dates):
-    """How one combination of flexible dates fared."""
+    """The outcome for one combination of flexible dates."""
 
     status: Literal["priced", "nothing_found", "could_not_ask", "not_tried"]
     total: Money | None = None

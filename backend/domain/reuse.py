@@ -46,7 +46,7 @@ def prices_the_same_trip(a: BaseRequest, b: BaseRequest) -> bool:
 
 
 def _is_within(name: str, sent: BaseRequest, wanted: BaseRequest) -> bool:
-    """Whether that filter of `wanted` lets through nothing that the sources were told to hold back."""
+    """Whether that filter of `wanted` is at least as strict as the one that the sources were sent."""
     old, new = getattr(sent, name), getattr(wanted, name)
     match name:
         case "budget":

@@ -1,10 +1,10 @@
-"""How a platform's second answer changes its first. One that finds nothing leaves the first standing."""
+"""Merges a platform's second answer into its first. An empty second answer leaves the first unchanged."""
 
 from backend.domain.listing import Listing, Report
 
 
 def opened(earlier: Report, key: str, found: Report) -> Report:
-    """An opened listing gives way to its return flights or sellers."""
+    """Replaces an opened listing with its return flights or sellers."""
     listings: list[Listing] = []
     for listing in earlier.listings:
         if listing.key_on(earlier.status.id) != key:
@@ -31,7 +31,7 @@ def rechecked(earlier: Report, found: Report) -> Report:
 
 
 def joined(earlier: Report, found: Report, *, optional: bool) -> Report:
-    """An `optional` try that fails takes nothing from an answer already given."""
+    """Adds a further try's listings. An `optional` try that fails leaves the earlier answer unchanged."""
     if found.has_quotes:
         return rechecked(earlier, found).but(
             status=found.status, usual=found.usual, past=found.past, handed=found.handed

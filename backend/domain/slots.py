@@ -11,7 +11,7 @@ def slot(platform: str, dates: Dates | None) -> str:
 
 
 def filed(report: Report, dates: Dates | None) -> Report:
-    """What a source says is usual holds for its own dates alone, so it is not set beside the others."""
+    """The report under its id for those dates. A source's usual price is dropped, since it applies to those dates alone."""
     if dates is None:
         return report
     return report.but(status=report.status.but(id=slot(platform_of(report), dates)), usual=None, past=())

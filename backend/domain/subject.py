@@ -1,4 +1,4 @@
-"""What a quote is a price of, whatever the words that it was found by.
+"""Keys that identify what a quote is a price of, whatever wording found it.
 
 A family is what a request fixes: a route, dates and party, or a product's maker and model. A thing is one of its
 members: this flight, this hotel, this capacity and condition.
@@ -53,7 +53,7 @@ def is_sure(offer: Offer) -> bool:
 
 
 def family_of(request: BaseRequest) -> Identity:
-    """A named product needs no wording: its maker and model say what it is."""
+    """The key of the request's family. A named product needs no wording: its maker and model identify it."""
     if isinstance(request, ProductRequest):
         spec = describe(request.product)
         named = [
@@ -82,7 +82,7 @@ def things_of(request: BaseRequest, offers: list[Offer]) -> list[str]:
 
 
 def same_size(a: Offer, b: Offer) -> bool:
-    """Titles state sizes too loosely for a key: a screen's inches are compared where both give them."""
+    """Compares screen sizes where both titles give one. Titles state sizes too loosely to put them in a key."""
     return a.title == b.title or not size_conflict(*(profile_of(Item(title=x.title)) for x in (a, b)))
 
 

@@ -82,7 +82,7 @@ def _offer(request: BaseRequest, report: Report, listing: Listing, rates: Sequen
 
 
 def _is_recurring(request: BaseRequest, per: Basis) -> bool:
-    """Whether it is paid again and again, with nothing in the request to say how often."""
+    """Whether a price is a recurring charge, with nothing in the request to say how often it is paid."""
     return per == "month" or (
         per in ("night", "day", "room_night") and request.category not in ("hotel", "car")
     )
@@ -153,7 +153,7 @@ def _days_charged(request: BaseRequest) -> int:
 
 
 def _merged(offers: Iterable[Offer]) -> list[Offer]:
-    """One seller's offer, seen twice, is one offer that remembers both platforms."""
+    """Merges the same seller's offer from two platforms into one that lists both."""
     kept: dict[object, Offer] = {}
     for offer in offers:
         what = offer.title.casefold(), offer.details, offer.dates

@@ -1,4 +1,4 @@
-"""Today's price against earlier ones. It says nothing until there are enough of them, and always how many."""
+"""Compares today's price with earlier ones. It needs enough of them, and always says how many."""
 
 from collections.abc import Sequence
 from datetime import date

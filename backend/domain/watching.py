@@ -18,7 +18,7 @@ from backend.domain.subject import sure_quotes, things_of
 from backend.domain.value import Value
 
 WORTH_REPEATING = Decimal("0.99")
-"""A second alert for one drop needs this share of the first's price. It also absorbs an exchange rate's drift."""
+"""A second alert for one drop needs a further fall of this share of the price. It also absorbs exchange-rate drift."""
 # A source is sometimes empty by mistake.
 MISSES_TO_BELIEVE = 2
 SILENCE_TO_FORGET = timedelta(days=7)
@@ -32,17 +32,17 @@ class News(StrEnum):
 
 
 class Wish(Value):
-    """What to be told of. Any one of them will do."""
+    """The conditions for an alert. Any one of them is enough."""
 
     below: Money | None = None
     new_low: bool = False
     in_stock: bool = False
     budget: Money | None = None
-    """A new low or a return to stock is news only within it."""
+    """A new low or a return to stock raises an alert only within this budget."""
 
 
 class Look(Value):
-    """What the platforms said at one check."""
+    """The platforms' answers at one check of a watch."""
 
     offers: tuple[Offer, ...] = ()
     """Only those that are surely the thing watched, and can be bought."""
@@ -86,7 +86,7 @@ class Look(Value):
         return self.but(offers=offers, sold_out=frozenset(offer.platform for offer in gone))
 
     def corrected(self, platform: str, second: "Look") -> "Look":
-        """With a second look in place of what `platform` first said. If that failed, it has said nothing."""
+        """Replaces `platform`'s first answer with the second look's. If that failed, it counts as not answering."""
         return Look(
             offers=(*second.offers, *(offer for offer in self.offers if offer.platform != platform)),
             answered=self.answered - {platform} | second.answered,
@@ -97,7 +97,7 @@ class Look(Value):
 
 
 class PlatformPrice(Value):
-    """One platform's lowest total, as last believed."""
+    """One platform's last known lowest total."""
 
     total: Money | None
     heard_at: datetime
@@ -128,7 +128,7 @@ class Finding(NamedTuple):
 
 
 def news_in(look: Look, wish: Wish, memory: Memory) -> Finding | None:
-    """About the cheapest offer, unless a dearer one is back in stock and the cheapest is not."""
+    """What to alert on: the cheapest offer, unless a dearer one is back in stock and the cheapest is not."""
     stocked = look.in_stock().cheapest()
     cheapest = look.cheapest()
     if stocked and stocked is not cheapest and _is_restock(stocked, wish, memory):
@@ -191,14 +191,14 @@ def remembered(memory: Memory, look: Look, wish: Wish, now: datetime, *, alerted
 
 
 def thing_watched(request: BaseRequest, offer: Offer) -> str:
-    """A round trip is known by its way out, since a check does not open it to choose the way back."""
+    """The key of what is watched. A round trip is keyed by its outbound leg, since a check does not choose the return."""
     if isinstance(offer.details, Flight):
         offer = offer.but(details=offer.details.but(inbound=None))
     return things_of(request, [offer])[0]
 
 
 def is_over(request: BaseRequest, local_now: datetime) -> bool:
-    """A journey or a stay can be bought until its first day, and a run of events until its last."""
+    """Whether it is too late to buy: after the first day of a journey or stay, or the last day of a run of events."""
     last = request.end_date or request.start_date if request.category == "event" else request.start_date
     return last is not None and last < local_now.date()
 

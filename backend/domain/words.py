@@ -1,4 +1,4 @@
-"""Small pieces of English that several rules write."""
+"""Small helpers for writing English: counts, lists, dates and durations."""
 
 from collections.abc import Iterable
 from datetime import date, timedelta

@@ -1,1 +1,1 @@
-"""Handles a message; starts, follows and cancels runs; holds what they share."""
+"""The engine: routes messages; starts, follows and cancels runs; holds the services that they share."""

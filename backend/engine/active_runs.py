@@ -1,4 +1,4 @@
-"""The searches and plans that this process runs or follows. Those that it runs may not pass VOUCH_MAX_RUNS."""
+"""The searches and plans that this process runs or follows. It runs at most VOUCH_MAX_RUNS at once."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,7 +19,7 @@ class ActiveRuns:
     def __init__(self) -> None:
         self.running: set[Lifecycle[Any]] = set()
         self.followed: set[RunHandle[Any]] = set()
-        # A finished run stays here while a page shows it, since the record may hold less.
+        # A finished run stays here while a page shows it, since the store may hold less.
         self._known: WeakValueDictionary[str, RunHandle[Any]] = WeakValueDictionary()
         self._unlisted = 0
 
@@ -41,7 +41,7 @@ class ActiveRuns:
 
     @contextmanager
     def place(self, settings: Settings) -> Iterator[None]:
-        """For work that counts, but has no id."""
+        """Takes a slot for work that counts towards the limit, but has no run id."""
         self.check_room(settings)
         self._unlisted += 1
         try:

@@ -1,4 +1,4 @@
-"""The engine that every face calls: it starts, finds, follows and cancels runs."""
+"""The engine that every interface calls: it starts, finds, follows and cancels runs."""
 
 import asyncio
 import gc
@@ -72,7 +72,7 @@ if TYPE_CHECKING:
     from backend.engine.planner import Planner
 
 START_GAP_SECONDS = 0.02
-"""Searches that arrive together start this far apart, so the first are asking their sources while the last are read."""
+"""Simultaneous searches start this far apart, so the first are calling their sources while the last are being parsed."""
 log = logging.getLogger(__name__)
 
 
@@ -182,7 +182,7 @@ class Engine(Services):
         return await self.planner.brief(command, owner, settings or self.environment.settings())
 
     async def conversation(self, session_id: str, owner: str = OPERATOR) -> list[Exchange]:
-        """Its turns in order. A session that is not known has none."""
+        """A conversation's turns, in order. An unknown session has none."""
         return await load_exchanges(self.store, owner, session_id)
 
     async def trips(self, owner: str = OPERATOR) -> list[Conversation]:
@@ -198,7 +198,7 @@ class Engine(Services):
         return self._active_runs.get(run_id, owner)
 
     def forget(self, run_id: str) -> None:
-        """For a run that has been deleted from the record, though a page may still hold it."""
+        """Drops a run that has been deleted from the store, though a page may still hold it."""
         self._active_runs.forget(run_id)
 
     async def find(self, run_id: str, owner: str = OPERATOR) -> Saved | SavedPlan:
@@ -209,7 +209,7 @@ class Engine(Services):
         raise NotFound("There is no run with that id.")
 
     async def follow(self, run_id: str, owner: str = OPERATOR) -> RunHandle[Any]:
-        """Any run, wherever it is and whether or not it has ended."""
+        """A handle on any run, whichever process has it and whether or not it has ended."""
         return self.live(run_id, owner) or self._follow(await self.find(run_id, owner), owner)
 
     async def cancel(self, run_id: str, owner: str = OPERATOR) -> Result | Plan:
@@ -247,7 +247,7 @@ class Engine(Services):
             yield toolbox
 
     async def _awaited(self, run: RunHandle[AnswerT]) -> AnswerT:
-        """For a tool: if its caller gives up, so does the run."""
+        """Waits for a run on behalf of a tool. If the tool's caller gives up, the run is cancelled."""
         try:
             return await run.finished()
         except asyncio.CancelledError:
@@ -255,7 +255,7 @@ class Engine(Services):
             raise
 
     async def warm(self) -> None:
-        """For a server: loads now what its first search would otherwise wait for."""
+        """Preloads what a server's first search would otherwise wait for."""
         await off_loop(places.warm)
         await mcp_tool.load_sdk()
         gc.freeze()  # a full collection that walked the loaded libraries would stall every search at once
@@ -297,7 +297,7 @@ class Engine(Services):
         await self._close()
 
     def in_background(self, work: Coroutine[Any, Any, object]) -> None:
-        """Work that nobody waits for, and that ends with the engine."""
+        """Starts a background task, which ends with the engine."""
         task = asyncio.create_task(work)
         self._background.add(task)
         task.add_done_callback(self._background.discard)

@@ -44,7 +44,7 @@ _installing = threading.Lock()
 
 
 class SpanExporters:
-    """One engine's. Each has a queue and a thread of its own, so that none can hold up a run or another."""
+    """One engine's span exporters. Each has its own queue and thread, so that none can hold up a run or another."""
 
     def __init__(self, settings: Settings, store: Store) -> None:
         self._local = _batched(_ToStore(store, settings.vouch_trace_days))
@@ -82,7 +82,7 @@ def langfuse_host(settings: Settings) -> str:
 
 
 class _FanOutProcessor(SpanProcessor):
-    """OpenTelemetry has one provider for a process, and cannot take a processor off it again."""
+    """Forwards spans to a changeable list. OpenTelemetry has one provider per process, and cannot remove a processor."""
 
     processors: tuple[SpanProcessor, ...] = ()
 
@@ -106,7 +106,7 @@ class _Provider(TracerProvider):
 
 
 def _provider(settings: Settings) -> _Provider:
-    """It must be the global one, since the MCP library makes its spans there."""
+    """The tracer provider. It must be the global one, since the MCP library makes its spans there."""
     with _installing:
         if not isinstance(provider := trace.get_tracer_provider(), _Provider):
             trace.set_tracer_provider(provider := _Provider(settings))

@@ -1,4 +1,4 @@
-"""Past runs in the record: listing and deleting them."""
+"""Queries that list and delete past runs in the store."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -34,11 +34,11 @@ from backend.trip.itinerary.plan import Plan
 from backend.trip.store import note_deleted
 
 BATCH = 200
-"""Runs to a transaction, so that a search never waits long for the store."""
+"""Runs per transaction, so that a search never waits long for the store."""
 MOST_SCANNED = 5000
 """Sessions that one call of the filter reads."""
 HEAD_LENGTH = 1500
-"""What was asked comes first in a result, and the filter reads no further."""
+"""How much of a stored result the filter reads. What was asked comes first in it."""
 ASKED_FIELDS = ("query", "follow_up", "message", "title")
 UNREADABLE = "A run that cannot be read"
 
@@ -47,7 +47,7 @@ Position = tuple[float, str]
 
 
 class Entry(Value):
-    """One run, in short."""
+    """A summary of one run."""
 
     run_id: str
     session_id: str
@@ -70,7 +70,7 @@ class Entry(Value):
 class Stretch:
     entries: list[Entry]
     end: Position | None
-    """Where the next begins, unless this reached the oldest run."""
+    """Where the next page begins, unless this one reached the oldest run."""
 
 
 async def list_runs(
@@ -146,7 +146,7 @@ async def running_among(store: Store, owner: str, run_ids: Sequence[str]) -> lis
 
 
 async def delete_runs(store: Store, owner: str, run_ids: Sequence[str]) -> None:
-    """Their messages go with them."""
+    """Deletes the runs and their messages."""
     held = [row for run_id in run_ids if (row := store.backlog.get(owner, run_id))]
     store.backlog.release(held)  # first, or they could be saved after they were deleted
     deleting = delete(runs).where(runs.c.owner == owner, runs.c.id.in_(run_ids))

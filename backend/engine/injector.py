@@ -1,4 +1,4 @@
-"""Injects faults into one run, through its hooks. Neither the agents nor the sources know."""
+"""Injects faults into one run through its hooks, with no change to the agents or the sources."""
 
 import asyncio
 import json
@@ -37,12 +37,12 @@ FAR_CITIES = ("Sydney, Australia", "Madrid, Spain")
 MADE_UP = "It is 58 °C and snowing there, with a light breeze."
 CUT_OFF = Completion(turn=Turn("assistant", "The forecast is for a high of 5"), flaw=Failure.CUT_OFF)
 GARBLING = ("hallucination", "token_limit_exceeded")
-"""These strike only the first call for each place, as a passing fault would."""
+"""These faults affect only the first call for each place, as a transient fault would."""
 T = TypeVar("T")
 
 
 def check_targets(faults: Faults, platforms: Collection[str], router: Router, *, is_trip: bool) -> None:
-    """A fault that could break nothing is refused, since its run would prove nothing."""
+    """Refuses a fault that matches no target, since its run would prove nothing."""
     if not is_trip and (faults.weather or faults.events):
         raise Refused(
             "fault: a search has no weather or events agent. Use `platforms`, `tools` or `providers`."
@@ -149,7 +149,7 @@ class Injector(Hooks):
 
 
 async def _suffer(fault: Fault[Any], target: str) -> None:
-    """Waits or fails as a service would. A quiet fault is only marked."""
+    """Delays or fails as a faulty service would. A silent fault is only recorded."""
     tracing.injected(fault.type, target)
     match fault.type:
         case "high_latency":
@@ -204,4 +204,4 @@ class _FaultyAdapter:
         )
 
     async def aclose(self) -> None:
-        """The real one is the router's to close."""
+        """Does nothing: the router closes the real adapter."""

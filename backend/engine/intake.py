@@ -34,7 +34,7 @@ class Intake:
     find: Callable[[str, str], Awaitable[Saved | SavedPlan]]
     """A run by its id and owner."""
     context: Callable[[SearchJob], Context]
-    """What the job would run with."""
+    """The context that the job would run with."""
 
     async def search(self, command: SearchCommand, owner: str) -> SearchJob:
         last = await last_in_session(self.store, owner, command.session_id) if command.session_id else None
@@ -93,7 +93,7 @@ class Intake:
     def _after(
         self, saved: Saved, command: SearchCommand, owner: str, edits: dict[str, JsonValue] | None = None
     ) -> SearchJob:
-        """A job whose words the intent agent will read against the earlier search."""
+        """The job for a follow-up, which the intent agent will read against the earlier search."""
         job, own = self._fresh(_inheriting(command, saved.result), owner), self.environment.settings().buyer
         earlier = EarlierSearch(
             result=saved.result,

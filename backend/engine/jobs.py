@@ -17,7 +17,7 @@ class SearchJob:
     """Where the graph begins. Any reports in it are already in hand."""
     fault: Faults | None = None
     first_reading: Request | None = None
-    """Of a demo search that has no request yet. The demo market needs one to price around the budget."""
+    """A first parse of a demo search that has no request yet. The demo market needs one to price around the budget."""
 
     def but(self, **changes: Any) -> Self:
         return replace(self, **changes)

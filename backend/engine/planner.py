@@ -65,7 +65,7 @@ class Planner:
         return TripJob(owner=owner, plan=plan, fault=command.fault)
 
     async def _refuse_a_follow_up(self, text: str, owner: str, session_id: str, settings: Settings) -> None:
-        """For a session with no turns. A caller may choose its own ids, so most messages begin a conversation."""
+        """Refuses a follow-up to a session with no turns. Callers may choose ids, so most messages begin a new one."""
         buyer, now = settings.buyer, self.clock.now()
         if await off_loop(lambda: begins_a_trip(text, buyer, now)):
             return
@@ -78,7 +78,7 @@ class Planner:
         ahead = self._ahead(job.owner, job.plan.session_id)
 
         async def recall() -> tuple[Plan | None, Notebook]:
-            """Each message applies to what the one before it left."""
+            """Loads the previous turn, since each message applies to what the one before it left."""
             await asyncio.gather(*(run.finished() for run in ahead))
             ahead.clear()
             return await load_notebook(self.store, job.owner, job.plan.session_id)

@@ -50,7 +50,7 @@ async def keep_pruning(store: Store, setting: int | None) -> None:
 
 
 async def _adopt(store: Store, days: int) -> None:
-    """VOUCH_KEEP_DAYS may give a store its retention or lengthen it. One process's setting never shortens it."""
+    """Applies VOUCH_KEEP_DAYS, which may set or lengthen the store's retention. One process's setting never shortens it."""
 
     def longer(chosen: str) -> str:
         return chosen if chosen == FOREVER else str(max(days, int(chosen or 0)))

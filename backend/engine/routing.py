@@ -17,7 +17,7 @@ def routed(message: UserMessage, buyer: Buyer, now: datetime) -> SearchCommand |
 
 
 def _is_for_the_planner(message: UserMessage, buyer: Buyer, now: datetime) -> bool:
-    """A message goes on with whichever came last, unless it plainly begins the other."""
+    """Whether a message is for the planner. It continues the last session, unless it plainly begins the other kind."""
     match message.last:
         case "search":
             return begins_a_trip(message.text, buyer, now)

@@ -1,4 +1,4 @@
-"""What every run in a process shares, and each run's own view of it."""
+"""The services that every run in a process shares, and the context that each run gets from them."""
 
 from collections.abc import Hashable, Sequence
 from functools import cached_property
@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from backend.demo.market import DemoMarket
 
 LINKING_SERVICES = frozenset({TAVILY.name, *(source.service.name for source in SUPPLIERS.values())})
-"""Their replies link to pages. No other NAME_BASE_URL, which may be another program's, opens the address guard."""
+"""Their replies link to pages, so the guard allows their hosts. Any other NAME_BASE_URL may be another program's."""
 
 
 class Services:
@@ -66,13 +66,13 @@ class Services:
         return DemoMarket(self.clock)
 
     def fetcher(self, settings: Settings) -> Fetcher:
-        """For one run. Besides public addresses, it reaches those that the operator wrote in these settings."""
+        """A fetcher for one run. It may fetch public addresses, and those that the operator configured in these settings."""
         moved = (url for name, url in settings.base_urls.items() if name in LINKING_SERVICES)
         shops = (platform.search_url or "" for platform in own_platforms(settings, SUPPLIERS))
         return self._fetcher.allowing((*moved, *shops, *settings.typed_urls))
 
     def tool_context(self, demo: bool, forgetful: bool = False) -> ToolContext:
-        """The tools of a `forgetful` one keep nothing that they find."""
+        """The context for the trip tools. With `forgetful`, they cache nothing that they find."""
         memos = Memos(self.store, self.clock, "demo" if demo else "live")
         settings, stand_in = self.environment.settings(), None
         if demo:

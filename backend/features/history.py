@@ -67,7 +67,7 @@ async def whose(engine: Engine, owners: Sequence[str], run_or_session_id: str) -
 
 
 async def delete_run(engine: Engine, owner: str, run_id: str, whole_session: bool = False) -> list[str]:
-    """The ids of what was deleted. What is still running here is cancelled first."""
+    """Deletes runs and returns their ids. Any that is still running here is cancelled first."""
     session = await history_queries.session_of(engine.store, owner, run_id) if run_id.isprintable() else None
     if session is None and engine.live(run_id, owner) is None:
         raise NotFound("There is no run with that id.")
@@ -88,7 +88,7 @@ async def delete_run(engine: Engine, owner: str, run_id: str, whole_session: boo
 
 
 async def repeat_run(engine: Engine, owner: str, run_id: str, asker: str | None = None) -> RunHandle[Any]:
-    """Asks again for what was understood then, in a new session. That is `asker`'s, or else the owner's."""
+    """Runs the same request again in a new session, which belongs to `asker` or else to the owner."""
     saved = await engine.find(run_id, owner)
     if saved.result.status is Status.RUNNING:
         raise Refused("It is still running.")
@@ -98,7 +98,7 @@ async def repeat_run(engine: Engine, owner: str, run_id: str, asker: str | None 
 
 
 async def _search_again(engine: Engine, saved: Saved, asker: str) -> SearchJob:
-    """As a refresh would, so the pages that the user gave and the offers that they overruled are kept."""
+    """Repeats a search as a refresh would, so the user's pages and overruled offers are kept."""
     old, own, now = saved.result, engine.environment.settings().buyer, engine.clock.now()
     if old.question or old.request.category is None:
         raise Refused(
@@ -114,7 +114,7 @@ async def _search_again(engine: Engine, saved: Saved, asker: str) -> SearchJob:
 
 
 async def _trip_again(engine: Engine, turn: Plan, owner: str, asker: str) -> TripJob:
-    """From the wishes as they stood after that turn. None of its research is kept."""
+    """Repeats a trip from the wishes as they were after that turn. None of its research is kept."""
     plan, notebook = await load_notebook(engine.store, owner, turn.session_id, until=turn.run_id)
     if plan is None or plan.trip is None or notebook.wishes is None:
         raise Refused("That conversation has no plan to repeat. Open it instead.")
@@ -127,7 +127,7 @@ async def _trip_again(engine: Engine, turn: Plan, owner: str, asker: str) -> Tri
 
 
 def _still_ahead(request: Request, today: date) -> Request:
-    """Of flexible dates or an event's range, only the days that are left."""
+    """Limits flexible dates or an event's range to the days that are left."""
     if (flexible := request.flexible) and flexible.earliest < today:
         flexible = flexible.but(earliest=today, give_or_take=None)
         if not (left := flexible.combinations()):

@@ -1,4 +1,4 @@
-"""A worker: runs the searches, trips and watch checks that are queued, and takes up those of one that died."""
+"""A worker: runs queued searches, trips and watch checks, and resumes those of a worker that died."""
 
 import asyncio
 import logging
@@ -28,7 +28,7 @@ RELAY_SECONDS = 0.25
 PARTING_SECONDS = 5
 SAVE_TRIES = 60
 MOST_CLAIMS = 3
-"""A run that has outlived this many workers may be what killed them."""
+"""The most workers that may claim one run, since the run may be what killed them."""
 WATCH_TASK = "watches"
 UNREADABLE_JOB = (
     "The worker could not read this run, so it was given up. Another release of Vouch may have queued it."
@@ -38,7 +38,7 @@ log = logging.getLogger(__name__)
 
 
 async def work(engine: Engine, concurrency: int) -> None:
-    """Until it is cancelled. Runs that it then cannot finish go back on the queue."""
+    """Runs jobs until it is cancelled. Runs that it then cannot finish go back on the queue."""
     async with (
         job_queue(engine.store) as app,
         checkpoint_pool(engine.store) as pool,
@@ -116,7 +116,7 @@ async def _read_job(engine: Engine, run_id: str, claim: queued.Claim) -> Job | N
 
 
 async def _relay_progress(engine: Engine, run: Lifecycle[Any], claim: int, checkpoints: Checkpoints) -> bool:
-    """Keeps the record up with the run until it is over. False if another worker has taken it."""
+    """Saves the run's progress to the store until it ends. False if another worker has taken it over."""
     try:
         while not (await asyncio.wait([run.task], timeout=RELAY_SECONDS * max(1, engine.load / 5)))[0]:
             with suppress(StoreError):

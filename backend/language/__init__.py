@@ -1,1 +1,1 @@
-"""Pure readers: a sentence to a request, a phrase to dates, a page to offers. No I/O, no framework."""
+"""Parses the user's words: sentences to requests, follow-ups to edits, phrases to dates. No I/O, no framework."""

@@ -105,7 +105,7 @@ class Sentence:
         return self.word(at) in ("", ",", ".")
 
     def is_capitalised(self, at: int) -> bool:
-        """Whether a capital there says something: it does not at a sentence's start or when shouting."""
+        """Whether a capital there is significant: it is not at a sentence's start, or in all-capitals text."""
         return (
             self.word(at - 1) not in ("", ".") and self.typed(at, at + 1)[:1].isupper() and not self.shouted
         )

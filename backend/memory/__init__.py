@@ -1,1 +1,1 @@
-"""What Vouch keeps: runs, the cache, and how platforms have fared."""
+"""Persistence: runs, the cache, price history and platforms' track records."""

@@ -1,4 +1,4 @@
-"""Runs that the database has not taken yet, because it is locked, full or away.
+"""Runs that the database has not saved yet, because it is locked, full or unreachable.
 
 They are read from here meanwhile. One that has ended is also written to a file, which any process may then save.
 """
@@ -34,14 +34,14 @@ class RunRow:
     evidence: str | None
     messages: Sequence[Message]
     was_added: bool = False
-    """From then on, a run that is missing from the database has been deleted, and must not come back."""
+    """Once true, a run that is missing from the database has been deleted, and must not be written again."""
     is_waiting: bool = False
     """The first try to write it has failed."""
     is_filed: bool = False
 
 
 class Backlog:
-    """Changed on the event loop alone."""
+    """The unsaved runs. It is changed only on the event loop."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -61,7 +61,7 @@ class Backlog:
         return sorted((row for row in self._rows.values() if row.is_waiting), key=lambda row: row.started_at)
 
     def hold(self, row: RunRow) -> None:
-        """In place of the same run's earlier row."""
+        """Adds a row, replacing the same run's earlier one."""
         if earlier := self._rows.get(row.id):
             row.started_at = earlier.started_at
         elif before := self.in_session(row.owner, row.session_id):
@@ -81,7 +81,7 @@ class Backlog:
                         self._file(row).unlink()
 
     def file(self, row: RunRow) -> None:
-        """If the disk allows."""
+        """Writes the row to a file, if the disk allows."""
         if row.is_filed or not self.holds(row):
             return
         draft = self._file(row).with_suffix(".part")
@@ -98,7 +98,7 @@ class Backlog:
             row.is_filed = True
 
     def take_up_files(self) -> None:
-        """Those that other processes have left."""
+        """Loads the backlog files that other processes have left."""
         for path in self._folder.glob("*.json"):
             try:
                 if path.stem not in self._rows:

@@ -1,4 +1,4 @@
-"""Platforms' answers, served again for the same question."""
+"""The cache of platforms' answers."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -54,7 +54,7 @@ class SearchCache:
         return Hit(report.but(status=status), exact=wording == identity.wording)
 
     async def keep(self, request: BaseRequest, reports: Sequence[Report]) -> None:
-        """Failures, and what a source's terms forbid keeping, are passed over."""
+        """Caches a report, unless it is a failure or its source's terms forbid storing it."""
         rules, now = rules_for(request), self._clock.now().timestamp()
         identity = rules.identity(request)
         rows = [

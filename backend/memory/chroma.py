@@ -24,7 +24,7 @@ CALL_SECONDS = 1.5
 CONNECT_SECONDS = 10
 """Generous, since a heartbeat has just been answered, and most of it is Chroma's own imports."""
 NEWS_SECONDS = 7 * 86400
-"""How long `doctor` goes on telling of a rebuild."""
+"""How long `doctor` keeps reporting a rebuild."""
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
@@ -34,7 +34,7 @@ class Unavailable(Exception):
 
 
 class ChromaFolder:
-    """Chroma's native code can crash on a damaged file, so it is given only a folder that is as it left it.
+    """Chroma's native code can crash on a damaged file, so it opens only a folder unchanged since it closed.
 
     Closing seals the folder with a checksum. One that does not match its seal is emptied, and fills again.
     """
@@ -134,7 +134,7 @@ class ChromaFolder:
 
 
 class ChromaServer:
-    """Chroma's client has no timeout, so each use of it is waited for from another thread."""
+    """A Chroma server. Its client has no timeout, so each call runs in another thread and is waited for."""
 
     def __init__(self, url: str, settings: Settings) -> None:
         self._url, self._settings = url.removesuffix("/api/v2"), settings

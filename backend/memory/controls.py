@@ -1,4 +1,4 @@
-"""Small pieces of state that every process shares and a restart keeps, each with a turn that one process takes."""
+"""Small persistent values that all processes share, each with a periodic turn that only one process takes."""
 
 import time
 from collections.abc import Callable
@@ -22,7 +22,7 @@ async def read_control(store: Store, name: str) -> str | None:
 
 
 async def write_control(store: Store, name: str, value: str) -> None:
-    """Its next turn is then due at once."""
+    """Stores a value, and makes its next turn due at once."""
     row = {"name": name, "value": value, "due_at": 0}
     await store.run(lambda connection: put_rows(connection, controls, [row]))
 
@@ -57,7 +57,7 @@ async def merge_control(store: Store, name: str, merged: Callable[[str], str]) -
 
 @dataclass(frozen=True)
 class SharedTurns:
-    """For `Pace`. While the store is away, each process keeps only its own count."""
+    """`Pace`'s turns, shared through the store. While that is unreachable, each process keeps only its own count."""
 
     store: Store
 

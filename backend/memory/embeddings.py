@@ -17,7 +17,7 @@ MOST_TOKENS = 256
 
 
 def load_embedder(settings: Settings, *, download: bool) -> Embed:
-    """Slow, and raises if the model cannot be had."""
+    """Loads the embedding model. It is slow, and raises if the model is unavailable."""
     download = download and not settings.vouch_offline
     if settings.embeddings_backend == "onnx":
         return _onnx(*fetch_onnx_files(download=download))
@@ -30,7 +30,7 @@ def load_embedder(settings: Settings, *, download: bool) -> Embed:
 
 
 def fetch_model(settings: Settings, *, download: bool) -> None:
-    """Loads nothing. Raises if it cannot be had."""
+    """Downloads the model without loading it. Raises if it is unavailable."""
     download = download and not settings.vouch_offline
     if settings.embeddings_backend == "onnx":
         fetch_onnx_files(download=download)

@@ -1,4 +1,4 @@
-"""The store's files: nobody but their owner may read them, and an emptied one is not taken for a new one."""
+"""Keeps the store's files readable only by their owner, and detects a database file that has been emptied."""
 
 import logging
 import stat
@@ -25,7 +25,7 @@ def make_private(paths: Iterable[Path]) -> None:
 
 
 def emptied(file: Path) -> str | None:
-    """What to tell the user, if it is."""
+    """A message for the user, if the file has been emptied."""
     if file.is_file() and not file.stat().st_size:
         return (
             f"{file} is empty: what it held is gone. Restore it from a backup, or delete it to start afresh."
@@ -35,7 +35,7 @@ def emptied(file: Path) -> str | None:
 
 @contextmanager
 def sqlite_file(file: Path) -> Iterator[None]:
-    """Around its first opening. SQLite gives its log and shared memory the mode that this file has."""
+    """Wraps the file's first opening. SQLite gives its log and shared memory the mode that this file has."""
     if trouble := emptied(file):
         raise SettingsError(trouble)
     if not file.exists():

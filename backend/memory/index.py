@@ -1,6 +1,6 @@
 """The semantic index: which recorded wording means the same as a new one.
 
-It holds only vectors of wordings that the record has, and adds any that it lacks, so it can be deleted
+It holds only vectors of wordings that the store has, and adds any that it lacks, so it can be deleted
 at any time.
 """
 
@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 
 
 class WordingIndex:
-    """Where the index cannot be had it finds nothing, and exact look-ups carry on. Its plain methods block."""
+    """The semantic index. If it is unavailable it finds nothing, and exact look-ups still work. Its sync methods block."""
 
     def __init__(self, settings: Settings) -> None:
         self.problem: str | None = None
@@ -70,7 +70,7 @@ class WordingIndex:
         return None if has_model(self._settings) else "the embedding model is not on this machine"
 
     def news(self) -> str | None:
-        """That it was lately rebuilt, and why."""
+        """A notice that the index was recently rebuilt, and why."""
         return self._chroma.news()
 
     async def alike_in_time(self, wording: str, candidates: Sequence[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Runs whose process died: how one is told from a run that is under way, and what the user is shown."""
+"""Detects runs whose process died, and builds what the user is shown for them."""
 
 import logging
 import os
@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 
 def is_interrupted(status: str, due_at: float) -> bool:
-    """A process that dies writes nothing, so its run is known by being marked as running past its time."""
+    """Whether a run is still marked as running past its deadline, which is the only sign that its process died."""
     return status == Status.RUNNING and due_at <= time.time()
 
 
@@ -29,7 +29,7 @@ def is_under_way() -> ColumnElement[bool]:
 
 
 def mark_interrupted(connection: Connection) -> None:
-    """Those whose process died on this machine, so that nobody waits out their time to be told.
+    """Marks the runs whose process died on this machine, so that nobody has to wait for their deadline.
 
     A queued run is left alone, since another worker will take it up.
     """

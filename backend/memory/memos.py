@@ -1,4 +1,4 @@
-"""Small things worth keeping for a while: exchange rates, rest periods, a model's reading or prose."""
+"""A key-value cache with expiry: exchange rates, pauses, a model's reading or prose."""
 
 from datetime import datetime, timedelta
 from typing import TypeVar

@@ -1,4 +1,4 @@
-"""Price history: each quote that was really fetched, kept under what it is a price of."""
+"""Price history: each quote that was really fetched, keyed by what it is a price of."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -25,7 +25,7 @@ from backend.memory.store import Store, digest
 from backend.memory.upsert import insert_into
 
 CHART_DAYS = 180
-# Each item is held against the request as it is read, so only the last seen are.
+# Each item is checked against the request as it is read, so only the last seen are.
 MOST_ITEMS = 300
 QUICK_TO_JUDGE = 50
 # Searches that run together share one fetch, and each stamps it with its own time.
@@ -55,7 +55,7 @@ class Seen(NamedTuple):
 
 
 class PriceHistory:
-    """Its days are those of `zone_offset`, the user's distance from UTC."""
+    """The stored prices. Days are counted in `zone_offset`, the user's offset from UTC."""
 
     def __init__(self, store: Store, index: WordingIndex, clock: Clock) -> None:
         self._store, self._index, self._clock = store, index, clock
@@ -76,17 +76,17 @@ class PriceHistory:
             await self._store.write_soon(write)
 
     async def lately(self, request: BaseRequest, offer: Offer, zone_offset: timedelta) -> list[DayLow]:
-        """This very thing's lowest on each recent day, at any seller. It needs no index, so a search may ask."""
+        """This exact item's lowest price on each recent day, at any seller. It needs no index, so a search may call it."""
         return await self._lows(
             await self._same_as(request, offer), zone_offset, WINDOW_DAYS, by_seller=False
         )
 
     async def of_offer(self, request: BaseRequest, offer: Offer, zone_offset: timedelta) -> list[DayLow]:
-        """This very thing, at each seller."""
+        """The price history of this exact item, at each seller."""
         return await self._lows(await self._same_as(request, offer), zone_offset, CHART_DAYS, by_seller=True)
 
     async def of_search(self, result: Result, zone_offset: timedelta) -> list[DayLow]:
-        """All that would have met the request, in these words or in others that mean the same."""
+        """The history of all that would have met the request, in these words or in others that mean the same."""
         request = result.request.on(result.pick.dates if result.pick else None)
         things = {digest(thing) for thing in things_of(request, sure_quotes(result))}
         among = items.c.wording.in_(await self._wordings(request)) | items.c.thing.in_(things)
@@ -100,7 +100,7 @@ class PriceHistory:
         return await self._ids(request, _OF_THING, like, thing=digest(things_of(request, [offer])[0]))
 
     async def _wordings(self, request: BaseRequest) -> list[str]:
-        """Meaning chooses only within a family, so it cannot join two models."""
+        """The wordings that mean the same. Only those of one family are compared, so two models cannot be joined."""
         family = family_of(request)
         if not family.wording:
             return [""]
@@ -200,7 +200,7 @@ def _already_recorded(connection: Connection, seen: dict[int, Seen]) -> set[int]
 
 
 def _bare(offer: Offer) -> Offer:
-    """What the rules need to judge it by, and nothing of the search that found it."""
+    """Reduces an offer to what the rules need to judge it, with nothing of the search that found it."""
     receipt = Receipt(tier=offer.receipt.tier, fetched_at=None, quote="", steps=())
     kept = ("title", "platform", "seller", "total", "details", "rating", "reviews", "notes")
     return Offer(key="", url=None, receipt=receipt, **{name: getattr(offer, name) for name in kept})

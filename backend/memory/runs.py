@@ -1,4 +1,4 @@
-"""Runs in the record: each one's result, the evidence behind it, and its messages."""
+"""Stores runs: each one's result, the evidence behind it, and its messages."""
 
 import asyncio
 import time
@@ -55,13 +55,13 @@ class SavedRun(Generic[AnswerT]):
 
 @dataclass(frozen=True)
 class Saved(SavedRun[Result]):
-    """A search."""
+    """A stored search."""
 
     evidence: Evidence
 
 
 class Snapshot(NamedTuple):
-    """A search or a plan as it now stands."""
+    """The current state of a search or a plan."""
 
     answer: Answer
     evidence: Value | None
@@ -71,7 +71,7 @@ class Snapshot(NamedTuple):
 
 
 class RunRecord:
-    """One run's place in the record. Its first ending stands, so a replaced worker cannot undo a cancel."""
+    """Writes one run to the store. The first ending written is final, so a replaced worker cannot undo a cancel."""
 
     def __init__(self, store: Store, owner: str, started_at: float) -> None:
         self._store, self._owner, self._started_at = store, owner, started_at
@@ -84,7 +84,7 @@ class RunRecord:
 
     @property
     def is_filed(self) -> bool:
-        """Whether an answer that the database has not taken will outlast this process."""
+        """Whether an answer that the database has not saved is in a backlog file, and so will outlast this process."""
         return self._row is not None and self._row.is_filed
 
     async def save(self, run: Snapshot) -> None:
@@ -100,13 +100,13 @@ class RunRecord:
         await _write(self._store, due, new=None if last else row)
 
     def let_go(self) -> None:
-        """Progress that is still unsaved must not be written over that of whoever has the run now."""
+        """Drops unsaved progress, which must not overwrite that of the worker that has the run now."""
         if self._row and self._row.status == Status.RUNNING:
             self._store.backlog.release([self._row])
 
 
 async def save_backlog(store: Store) -> None:
-    """As much of it as the database will take now."""
+    """Saves as much of the backlog as the database will accept now."""
     store.backlog.take_up_files()
     if rows := store.backlog.waiting():
         with suppress(StoreError):
@@ -185,7 +185,7 @@ def _add(connection: Connection, row: RunRow) -> None:
 
 
 def _update(connection: Connection, row: RunRow) -> bool:
-    """False if it is not in the record, or has ended there."""
+    """Updates a run's row. False if it is not in the store, or has ended there."""
     if not connection.execute(_CHANGE, {"run": row.id, **_progress(row)}).rowcount:
         return False
     last = connection.scalar(_LAST_MESSAGE, {"run": row.id})
@@ -213,19 +213,19 @@ def _add_messages(connection: Connection, run_id: str, said: Sequence[Message]) 
 
 
 def append_message(connection: Connection, run_id: str, message: Message) -> None:
-    """It is numbered after the run's last."""
+    """Adds a message, numbered after the run's last."""
     last = connection.scalar(_LAST_MESSAGE, {"run": run_id}) or 0
     _add_messages(connection, run_id, [message.model_copy(update={"number": last + 1})])
 
 
 def end_run(connection: Connection, answer: Answer) -> None:
-    """For a run that is in another process."""
+    """Marks a run that is in another process as ended."""
     ending = {"status": answer.status.value, "result": answer.model_dump_json()}
     connection.execute(_CHANGE, {"run": answer.run_id, **ending})
 
 
 def give_up(connection: Connection, run_id: str) -> None:
-    """If it has not ended, it reads as interrupted from now on."""
+    """Makes a run that has not ended read as interrupted from now on."""
     connection.execute(update(runs).where(runs.c.id == run_id).values(due_at=time.time()))
 
 

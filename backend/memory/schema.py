@@ -1,4 +1,4 @@
-"""The record's tables as they stand. Any change here needs a migration, and a test holds the two together."""
+"""The store's current tables. Any change here needs a migration, and a test checks that the two agree."""
 
 from sqlalchemy import (
     BigInteger,

@@ -1,4 +1,4 @@
-"""Which sign-ins have been ended. A cookie cannot be taken back, so the record says whether it still counts."""
+"""Revoked sign-ins. A cookie cannot be taken back, so the store says whether it is still valid."""
 
 import asyncio
 from collections.abc import Callable
@@ -12,7 +12,7 @@ RETRY_SECONDS = 5
 
 
 class Account(Value):
-    """Both times are the provider's, from its tokens, so no clock of ours need agree with it."""
+    """An account's sign-in times. Both come from the provider's tokens, so our clock need not agree with it."""
 
     latest: float = 0
     """When the newest sign-in that any server has seen was issued."""
@@ -26,7 +26,7 @@ class SignIns:
         self._leaving: set[str] = set()
 
     async def holds(self, address: str, issued_at: float) -> bool:
-        """Raises StoreError if the record cannot say."""
+        """Whether a sign-in is still valid. Raises StoreError if the store cannot be read."""
         if address in self._leaving:
             return False
         account = _account(await read_control(self._store, _name(address)))
@@ -36,7 +36,7 @@ class SignIns:
         return issued_at > account.ended
 
     async def end(self, address: str, issued_at: float) -> None:
-        """Ends this sign-in and the account's others. Until the record takes that, this process admits none."""
+        """Ends this sign-in and the account's others. Until that is stored, this process admits none of them."""
         self._leaving.add(address)
         while address in self._leaving:
             try:

@@ -1,4 +1,4 @@
-"""Spans in the record, for the Operations page."""
+"""Stores spans, for the Operations page."""
 
 import json
 from collections.abc import Mapping, Sequence

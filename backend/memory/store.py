@@ -1,4 +1,4 @@
-"""The SQL record: opening it, migrating it, and running transactions off the event loop."""
+"""The SQL store: opening it, migrating it, and running transactions off the event loop."""
 
 import asyncio
 import hashlib
@@ -29,16 +29,16 @@ CONNECT_SECONDS = 5
 LOCK_SECONDS = 5
 """How long a transaction waits for SQLite's write lock."""
 BRIEF_SECONDS = 0.25
-"""How long an answer waits for it, which is enough for Vouch's own processes to take turns."""
+"""How long a write that an answer waits on waits for the lock. It is enough for Vouch's own processes to take turns."""
 BEHIND_SECONDS = 60
-"""How long a write that nobody is waiting for does."""
+"""How long a background write waits for the lock."""
 FULL_BYTES = 64 * 1024
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 
 class StoreError(Exception):
-    """The record could not be read or written. The message says why."""
+    """The store could not be read or written. The message says why."""
 
 
 class StoreLocked(StoreError):
@@ -49,7 +49,7 @@ class Store:
     def __init__(self, settings: Settings) -> None:
         folder = settings.vouch_data_dir
         self.file: Path | None = None
-        """SQLite's, if that is what it is."""
+        """The database file, if the store is SQLite."""
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.engine = _engine(settings)
@@ -82,7 +82,7 @@ class Store:
     async def run(
         self, work: Callable[[Connection], T], patience: float = LOCK_SECONDS, *, durable: bool = True
     ) -> T:
-        """`work`, as one transaction. The wait for a lock is spent off the store's thread, so that reads go on.
+        """Runs `work` as one transaction. The wait for a lock is spent off the store's thread, so that reads go on.
 
         Unless it is `durable`, it does not wait for SQLite's disk, and a power cut may undo it.
         A statement that every search runs is built once, in its module: building takes longer than running it.
@@ -114,7 +114,7 @@ class Store:
         self._found_locked = False
 
     async def write_soon(self, work: Callable[[Connection], object]) -> None:
-        """For what a search can do without. If the store is locked, it is written later, and the caller goes on."""
+        """For an optional write. If the store is locked, it is written later, and the caller goes on."""
 
         async def later() -> None:
             with suppress(StoreError):
@@ -129,7 +129,7 @@ class Store:
             log.warning("The store could not be used: %s", error)
 
     async def run_or(self, fallback: T, work: Callable[[Connection], T]) -> T:
-        """For what a search can do without, such as the cache."""
+        """Runs optional work, such as reading the cache, and returns the fallback if the store fails."""
         try:
             return await self.run(work)
         except StoreError as error:
@@ -172,7 +172,7 @@ class Store:
             raise
 
     def _migrate(self, connection: Connection) -> None:
-        """In one transaction, so that a failure leaves the store as it was."""
+        """Migrates in one transaction, so that a failure leaves the store as it was."""
         stamped = inspect(connection).has_table("alembic_version")
         found = connection.scalar(text(FORMAT)) if stamped else None
         if found == REVISION:
@@ -207,7 +207,7 @@ class Store:
 
 
 def _pauses(seconds: float) -> Iterator[float]:
-    """Growing ones, until `seconds` have passed."""
+    """Growing pauses between retries, until `seconds` have passed."""
     ends, pause = time.monotonic() + seconds, 0.002
     while (left := ends - time.monotonic()) > 0:
         yield min(pause, left)

@@ -1,4 +1,4 @@
-"""How each platform's tiers have fared lately."""
+"""Recent success rates of each platform's tiers."""
 
 import asyncio
 import time
@@ -55,7 +55,7 @@ _TALLIES = (
 
 
 class TrackRecords:
-    """Adding up a week's attempts is the same work for every search, so those that start together share it."""
+    """A week's attempts, added up. The sum is the same for every search, so those that start together share it."""
 
     def __init__(self, store: Store) -> None:
         self._store = store

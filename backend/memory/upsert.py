@@ -1,4 +1,4 @@
-"""An INSERT that can say what to do about a row that is already there."""
+"""Upserts (INSERT ... ON CONFLICT) for SQLite and PostgreSQL."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -17,7 +17,7 @@ def insert_into(connection: Connection, table: Table) -> sqlite.Insert:
 
 
 def put_rows(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
-    """Each takes the place of any row with its key, even one that another process is writing."""
+    """Inserts rows, replacing any with the same key, even one that another process is writing."""
     if not rows:
         return
     key, add = table.primary_key.columns.keys(), insert_into(connection, table)

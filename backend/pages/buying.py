@@ -1,4 +1,4 @@
-"""What stands between a shown price and buying one: a dead button, a minimum order, a sale already made."""
+"""Detects why a shown price cannot be paid: a disabled button, a minimum order, or an item already sold."""
 
 import re
 from collections.abc import Sequence

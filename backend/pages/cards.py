@@ -54,7 +54,7 @@ class Cards:
         return cards
 
     def lone(self, price: Sighting) -> Card | None:
-        """The card around a price that has no twin, link or heading to go by."""
+        """The card around a price that has no similar sibling, link or heading to go by."""
         for element in price.element.lineage(4):
             if element.end - element.start > 400 or self._is_too_wide(element):
                 break

@@ -1,4 +1,4 @@
-"""What a model is shown of a page, and the check of what it says it read there."""
+"""The excerpt of a page that a model is shown, and the check of the offers that it claims to find there."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""What the rest of the page says about an amount: a note beside it, a story around it, a line on tax."""
+"""Reclassifies an amount from its context: a note beside it, an article around it, a line on tax."""
 
 import re
 from bisect import bisect_left

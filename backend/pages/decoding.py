@@ -1,4 +1,4 @@
-"""The bytes of a fetched or saved page to its HTML, or a refusal that names the cause."""
+"""Decodes the bytes of a fetched or saved page to HTML, or refuses them and names the cause."""
 
 import codecs
 import re

@@ -1,4 +1,4 @@
-"""A page as one string of visible text, and elements that each know their stretch of it."""
+"""A page as one string of visible text, with each element's range in that string."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -33,7 +33,7 @@ OUT_OF_SIGHT = re.compile(
 PRICED = re.compile(r"[$€£₹¥]|\d[.,]\d\d\b")
 MAX_ELEMENTS = 400_000
 SOFT = "soft"
-"""A gap left by emphasis alone: a seam, unless it falls inside a word."""
+"""A gap left by emphasis alone: a separator, unless it falls inside a word."""
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -76,7 +76,7 @@ class Run(NamedTuple):
 
 
 class Document:
-    """In `text`, a new line parts blocks and a SEPARATOR parts the elements within a line."""
+    """A parsed page. In `text`, a newline separates blocks and SEPARATOR separates the elements within a line."""
 
     def __init__(self, html: str) -> None:
         tree = LexborHTMLParser(tamed(html).encode(errors="replace"), options=LexborDocumentOptions.WO_EVENTS)

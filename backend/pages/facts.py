@@ -84,7 +84,7 @@ def supply_in(*texts: str) -> Supply | None:
 def supply_shown(
     document: Document, runs: list[Run], signals: list[tuple[str, Run]], may_hide: bool
 ) -> Supply | None:
-    """What the first notice of a back-order, a pre-order or a sale in store only says, unless it is belied."""
+    """The first notice of a back-order, a pre-order or a sale in store only, unless the page contradicts it."""
     for run in runs:
         supply = supply_in(document.text[run.start : run.end])
         is_menu = run.element.link is not None and "buy" not in run.element.link.hints

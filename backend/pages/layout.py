@@ -1,4 +1,4 @@
-"""The parts of a page: its heading, its furniture, and what it recommends."""
+"""The parts of a page: its heading, its navigation and other boilerplate, and its recommendations."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -53,7 +53,7 @@ class Layout:
         }
 
         def likeness(element: Element) -> float:
-            """How much of one of the page's own names it spells, so that a logo loses to the product."""
+            """How closely it matches one of the page's own names, so that a logo loses to the product."""
             text = document.text_of(element)
             if words_of(text) in sites:
                 return 0

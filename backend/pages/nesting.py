@@ -1,4 +1,4 @@
-"""Keeps parsing linear. The HTML algorithm searches its open elements at each tag, so depth costs squarely."""
+"""Limits nesting depth. The HTML algorithm searches its open elements at each tag, so deep pages take quadratic time."""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""A product page's own product: what its structured data says, held against what stands under its heading."""
+"""Reads a product page's own product: its structured data, checked against the text under its heading."""
 
 from decimal import Decimal
 from math import inf, sqrt

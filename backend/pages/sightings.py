@@ -1,4 +1,4 @@
-"""What each visible amount is: the price, or a saving, a fee, an instalment or the like."""
+"""Classifies each visible amount: the price, or a saving, a fee, an instalment or the like."""
 
 import re
 from dataclasses import dataclass

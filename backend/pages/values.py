@@ -1,4 +1,4 @@
-"""What reading a page gives."""
+"""The types that the page reader returns."""
 
 from datetime import date, datetime
 from typing import Literal
@@ -87,7 +87,7 @@ class Page(Value):
     text: str = ""
     """The visible text around the prices, for a model."""
     spots: tuple[Spot, ...] = Field(default=(), repr=False)
-    """What `confirm` holds a model's claims against."""
+    """What `confirm` checks a model's claims against."""
 
     def on(self, today: date) -> "Page":
         """As it stands that day: a price that has lapsed is only a lead."""

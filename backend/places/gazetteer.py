@@ -65,7 +65,7 @@ def prominence(entry: Entry, countries: Collection[str]) -> float:
 
 
 def ranked(candidates: list[Entry], *countries: str) -> list[Entry]:
-    """Likeliest first, for someone with those countries in mind. Of one place's entries, only the first."""
+    """The likeliest first, given the user's countries. Only the first of one place's entries is kept."""
     distinct: list[Entry] = []
     for entry in sorted(candidates, key=lambda entry: -prominence(entry, countries)):
         if not any(_same(entry, other) for other in distinct):
@@ -74,7 +74,7 @@ def ranked(candidates: list[Entry], *countries: str) -> list[Entry]:
 
 
 def toss_up(candidates: list[Entry], countries: Collection[str]) -> list[Entry]:
-    """The leading towns of a ranking, when none stands out."""
+    """The leading towns of a ranking, when none is clearly the best."""
     best = prominence(candidates[0], countries)
     close = [
         e for e in candidates if e.kind == "city" and best - prominence(e, countries) < _TOO_CLOSE_TO_CALL
@@ -127,7 +127,7 @@ def _well_known_keys(initial: str) -> list[str]:
 
 
 def misspelt(key: str) -> list[Entry]:
-    """The well-known places whose names are a slip away: one letter, or two in a long name."""
+    """The well-known places whose names are a typo away: one letter, or two in a long name."""
     if len(key) < 5:
         return []
     from rapidfuzz import process

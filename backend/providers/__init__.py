@@ -1,1 +1,1 @@
-"""What the router stands on: one adapter per wire format, and one row of data per provider."""
+"""Model providers for the router: one adapter per wire format, and one row of data per provider."""

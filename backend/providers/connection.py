@@ -1,4 +1,4 @@
-"""One provider as the router holds it: its client, built on first use, and its health."""
+"""The router's connection to one provider: its client, built on first use, and its health."""
 
 import asyncio
 import copy
@@ -48,7 +48,7 @@ class Connection:
         return await asyncio.wrap_future(self._building())
 
     def through(self, adapter: Callable[[], Adapter]) -> "Connection":
-        """A copy that speaks through another adapter, and whose troubles are its own."""
+        """A copy that uses another adapter, and keeps its own health record."""
         other = copy.copy(self)
         other.health, other.refused_wordings = self.health.copy(), dict(self.refused_wordings)
         other._adapter, other._make = None, adapter
@@ -94,7 +94,7 @@ class Connection:
 
 @asynccontextmanager
 async def within(seconds: float) -> AsyncIterator[None]:
-    """Whatever goes wrong inside, in time or not, comes out as a `ProviderError`."""
+    """Applies a time limit, and turns any error or timeout inside into a `ProviderError`."""
     try:
         async with asyncio.timeout(seconds):
             yield

@@ -1,4 +1,4 @@
-"""A conversation with a model, in no provider's format."""
+"""Provider-neutral types for a conversation with a model."""
 
 import json
 import re

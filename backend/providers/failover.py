@@ -1,4 +1,4 @@
-"""One question's way down a chain of models, within one time budget."""
+"""Tries one question on each model of a chain in turn, within one time budget."""
 
 import asyncio
 import time

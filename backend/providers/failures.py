@@ -87,7 +87,7 @@ class ProviderError(Exception):
 
 
 class Adjusted(ProviderError):
-    """A refusal that the adapter has learnt from, so the same prompt is worth sending again."""
+    """A refusal that the adapter has adjusted to, so the same prompt is worth sending again."""
 
 
 def refusal(status: int, body: Any, headers: Mapping[str, str]) -> ProviderError:

@@ -1,4 +1,4 @@
-"""What one provider has done so far: its rests, its tokens and the quota it reports."""
+"""One provider's health: its pauses, the tokens that it has used and the quota that it reports."""
 
 from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
@@ -99,7 +99,7 @@ class Health:
         return max((rest for rest in rests if rest and rest.until > now), key=_end, default=None)
 
     def is_doubted(self) -> bool:
-        """It lately gave no sign of life. Our own deadline or network may be why, so it does not rest."""
+        """Whether it recently failed to respond. Our own deadline or network may be why, so it is not paused."""
         return self._doubted_until is not None and self._doubted_until > self._clock.now()
 
     def request_tokens(self, model: str) -> int:

@@ -1,4 +1,4 @@
-"""A span for each request sent to a model, and a mark wherever one gave way to another."""
+"""A span for each request sent to a model, and a mark at each failover."""
 
 import time
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ CHECKS = {Failure.CUT_OFF: "cut_off", Failure.INVALID: "invalid_reply", Failure.
 
 @dataclass
 class ModelSpans:
-    """Those of one question."""
+    """The spans of one question to a model."""
 
     agent: str
     turns: Sequence[Turn]
@@ -40,7 +40,7 @@ class ModelSpans:
             self._record(self._success, answer)
 
     def unanswered(self, silence: NoAnswer) -> None:
-        """The agent falls back on its rules."""
+        """Records that no model answered, so the agent falls back on its rules."""
         last = silence.attempts[-1] if silence.attempts else None
         tracing.note(_fallback(last.provider, last.failure) if last else _fallback("router", None))
         if not last:

@@ -1,4 +1,4 @@
-"""What the router hands an adapter, and what it gets back."""
+"""The interface between the router and an adapter."""
 
 import re
 from collections.abc import Mapping

@@ -1,1 +1,1 @@
-"""A run's life: the command that starts it, and its saving before and after the work."""
+"""The commands that start a run, and its lifecycle: saved before and after the work."""

@@ -1,4 +1,4 @@
-"""What a face may ask of the engine."""
+"""The commands that an interface may send to the engine."""
 
 import datetime as dt
 import re
@@ -62,7 +62,7 @@ class SearchCommand(Value):
     fault: Faults | None = None
 
     def with_links_as_pages(self) -> "SearchCommand":
-        """An address pasted into the sentence is a page to read, not a word to search for."""
+        """Moves any address in the sentence to `pages`, so that it is read and not searched for."""
         if not (links := LINK.findall(self.query)):
             return self
         if not (words := " ".join(LINK.sub(" ", self.query).split())):

@@ -1,4 +1,4 @@
-"""What every run goes through: saved as it starts, worked on, perhaps cancelled, and saved as it ends."""
+"""A run's lifecycle: saved as it starts, executed, perhaps cancelled, and saved as it ends."""
 
 import asyncio
 import logging
@@ -41,7 +41,7 @@ def new_id() -> str:
 
 
 class RunHandle(ABC, Generic[AnswerT]):
-    """A run, here or in another process. Its attributes may be read from any thread; its methods are the loop's."""
+    """A run, here or in another process. Read its attributes from any thread; call its methods only on the event loop."""
 
     task: asyncio.Task[None]
     """Ends when the run does."""
@@ -75,7 +75,7 @@ class Lifecycle(RunHandle[AnswerT]):
     """A run in this process."""
 
     workflow: ClassVar[str]
-    """What its span calls it."""
+    """The workflow's name in its span."""
     record: RunRecord
 
     def __init__(
@@ -101,13 +101,13 @@ class Lifecycle(RunHandle[AnswerT]):
         return await self.finished()
 
     async def abandon(self) -> None:
-        """Stops, and leaves the record as it is for whoever has the run now."""
+        """Stops without writing to the store, since another worker has the run now."""
         self._is_abandoned = True
         await self.cancel()
         self.record.let_go()
 
     async def save_progress(self) -> None:
-        """For those who follow it from another process."""
+        """Saves the progress so far, for those who follow the run from another process."""
         if (said := len(self.bus.messages)) != self._progress_saved:
             await self._save(self.result)
             self._progress_saved = said

@@ -74,7 +74,7 @@ class Platform(Value):
 
     @property
     def site(self) -> str:
-        """The shop that its pages come from. On loopback, one server may play many, a folder each."""
+        """Identifies the shop that its pages come from. On loopback, one server may host many shops, a folder each."""
         parts = urlsplit(self.search_url or "")
         folder = parts.path.rpartition("/")[0] if is_loopback(self.host) else ""
         return parts.netloc + folder or self.id
@@ -86,7 +86,7 @@ class Platform(Value):
         return f"{parts.scheme}://{parts.netloc}/" if parts.netloc else None
 
     def serves(self, request: BaseRequest) -> bool:
-        """Goods and fares are bought where the user lives; a train, a table or a ticket, where it is."""
+        """Whether it serves the market: the user's country for goods and fares, and otherwise where the thing is."""
         there = {place.country for place in (request.origin, request.destination) if place and place.country}
         if request.category in ("flight", "hotel") or not there:
             there.add(request.country)
@@ -128,7 +128,7 @@ def own_platforms(settings: Settings, suppliers: Collection[str]) -> tuple[Platf
 
 
 def chosen(platforms: Sequence[Platform], settings: Settings) -> tuple[Platform, ...]:
-    """Those that the settings leave in. An earlier entry hides a later one of the same id."""
+    """The platforms that the settings enable. An earlier entry hides a later one of the same id."""
     by_id = {platform.id: platform for platform in reversed(platforms)}
     for setting, names in (
         ("VOUCH_PLATFORMS", settings.vouch_platforms),

@@ -1,4 +1,4 @@
-"""What a tier may reach for during one run."""
+"""The context that a tier works with during one run."""
 
 from dataclasses import dataclass
 

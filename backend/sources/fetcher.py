@@ -1,4 +1,4 @@
-"""Fetches web pages from addresses that anyone may have chosen, so every hop and byte is checked."""
+"""Fetches web pages from untrusted addresses, checking every redirect and the size of the reply."""
 
 import asyncio
 from collections.abc import Iterable, Mapping
@@ -77,7 +77,7 @@ class Fetcher:
         return self._clients[guard]
 
     async def fetch(self, url: str, *, on_timer: bool = False) -> Fetched:
-        """With nobody waiting for the page, each hop must be one that its site's robots.txt allows."""
+        """Fetches a page. In a run that no person started, each hop must be allowed by its site's robots.txt."""
         cookies = httpx.Cookies()  # some shops set one and redirect; it lasts for this fetch alone
         with network_failures(url):
             request = self._client_for(httpx.URL(url)).build_request("GET", url)

@@ -1,4 +1,4 @@
-"""What the address of a page that the user gave shows of the search that the page answers."""
+"""Reads the address of a user's page, to tell which search the page answers."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -50,7 +50,7 @@ def names_the_trip(url: str, request: BaseRequest) -> bool:
 
 
 def for_the_party(listings: Iterable[Listing], url: str, request: BaseRequest) -> Iterator[Listing]:
-    """A price that may be for other people is only a lead. A fare a head holds for any number."""
+    """Marks a price that may be for a different party as only a lead. A per-person fare is valid for any number."""
     is_theirs = _names_the_party(unquote_plus(url).lower(), request)
     for listing in listings:
         holds = is_theirs or listing.lead or (listing.per == "person" and isinstance(request, JourneyRequest))
@@ -58,7 +58,7 @@ def for_the_party(listings: Iterable[Listing], url: str, request: BaseRequest) -
 
 
 def _names_the_party(address: str, request: BaseRequest) -> bool:
-    """Where an address is silent, sites price one traveller, or one room for two."""
+    """Whether an address is for the request's party. If it names none, sites price one traveller, or one room for two."""
     adults, children, infants = (_number(pattern, address) for pattern in (ADULTS, CHILDREN, INFANTS))
     if isinstance(request, HotelRequest):
         fits = (adults or 2) >= request.adults and children >= request.children

@@ -1,4 +1,4 @@
-"""A page's offers as listings for one request. What the page does not pin to that request is only a lead."""
+"""Turns a page's offers into listings for one request. An offer that the page does not tie to it is only a lead."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -121,7 +121,7 @@ def _rental(listing: Listing, offer: PageOffer, request: CarRequest) -> Listing 
 def _flight(listing: Listing, offer: PageOffer, request: FlightRequest) -> Listing | None:
     start, end = _airport(request.origin, offer.text), _airport(request.destination, offer.text)
     card = _one_way(offer, request)
-    # A card does not show the flights of a connection, so only a nonstop can be held to the request.
+    # A card does not show the flights of a connection, so only a nonstop can be checked against the request.
     if not (card and card.flight_number and card.changes == 0 and start and end):
         return None
     departs, arrives = _moments(card, request)

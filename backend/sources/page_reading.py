@@ -1,4 +1,4 @@
-"""From HTML to what a tier has found: by rules first, and by a model last. The page and browser tiers share it."""
+"""Extracts listings from HTML, by rules first and by a model last. The page and browser tiers share it."""
 
 from dataclasses import replace
 from datetime import datetime
@@ -47,7 +47,7 @@ class Claims(BaseModel):
 
 
 async def parsed(html: str, url: str | None, query: Query[Any], now: datetime) -> Page:
-    """Raises if the page shuts us out. An error page waits for `found_on`, since its HTTP status says more."""
+    """Parses a page, and raises if it blocks us. An error page is left to `found_on`, since its HTTP status says more."""
     page = await off_loop_if(len(html) > SMALL_PAGE, lambda: read_page(html, url, query.platform.market))
     if page.wall and page.wall != "error":
         raise SourceFailure(*WALLS[page.notice or page.wall])
@@ -67,7 +67,7 @@ async def found_on(page: Page, query: Query[Any], context: SourceContext, *, dat
 
 
 def _was_sent_home(page: Page, listings: tuple[Listing, ...], query: Query[Any]) -> bool:
-    """A home page that does not show the product says nothing of whether the shop has it."""
+    """Whether the shop redirected to its home page, which says nothing of whether it has the product."""
     request, link = query.request, query.platform.link(query.request)
     if not (isinstance(request, ProductRequest) and link and page.url and page.text) or page.says_empty:
         return False
@@ -97,7 +97,7 @@ def link_is_dated(query: Query[Any]) -> bool:
 
 
 def held_to_party(found: Found, query: Query[Any]) -> Found:
-    """A journey's total is only a lead if the platform's link did not say who travels. A price a head holds."""
+    """Marks a journey's total as a lead if the platform's link did not say who travels. A per-person price stays valid."""
     request = query.request
     names = names_in(query.platform.template(request) or "")
     beyond_one = {"adults": request.adults > 1, "children": request.children, "infants": request.infants}

@@ -1,4 +1,4 @@
-"""What each site's robots.txt lets a program on a timer fetch (RFC 9309)."""
+"""What each site's robots.txt allows a scheduled run to fetch (RFC 9309)."""
 
 import time
 import zlib

@@ -27,7 +27,7 @@ class SharedCalls:
     async def join(
         self, question: Hashable, ask: Callable[[], Coroutine[Any, Any, Found]], hold: bool
     ) -> Found:
-        """A call is given up when the last run that waits for it gives up.
+        """Joins or starts a shared call. It is cancelled when the last run that waits for it gives up.
 
         With `hold`, an answer goes on being shared until `release`, by when it is in the cache.
         """

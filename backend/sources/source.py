@@ -1,4 +1,4 @@
-"""What a supplier's adapter is given, and what it gives back."""
+"""The interface of a supplier's adapter: its query, its client and its result."""
 
 from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping
 from contextlib import suppress
@@ -50,7 +50,7 @@ class Found:
 @dataclass(frozen=True)
 class Service:
     name: str
-    """NAME_BASE_URL moves it."""
+    """NAME_BASE_URL overrides its address."""
     address: str
     key_setting: str | None = None
     key_is_optional: bool = False
@@ -72,7 +72,7 @@ class Service:
 
 @dataclass(frozen=True)
 class ServiceClient:
-    """The way to one service during one run."""
+    """The client for one service during one run."""
 
     service: Service
     settings: Settings
@@ -147,7 +147,7 @@ def shaped(shape: type[W], raw: object) -> W:
 
 
 def read_rows(shape: type[W], rows: Iterable[object], read: Callable[[W], Listing]) -> Found:
-    """One odd row does not cost the others, but a reply of nothing else is a failure."""
+    """Parses each row. An unreadable row is skipped, but a reply with no readable row is a failure."""
     listings, misfits = [], []
     for row in rows:
         try:

@@ -34,7 +34,7 @@ class TripRun(Lifecycle[Plan]):
         async with self._context.researcher, aclosing(graph(state, context=self._context)) as steps:
             async for _, values in steps:
                 state = TripState(**values)
-        if not state.plan.injected:  # no later turn may build on what a fault left
+        if not state.plan.injected:  # no later turn may build on the result of an injected fault
             self._notebook = state.notebook.but(notes=self._context.researcher.notes())
         return state.plan.but(usage=state.plan.usage.but(model_calls=self._context.models.calls))
 

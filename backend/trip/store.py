@@ -1,4 +1,4 @@
-"""Conversations in the record. Each turn is a run of kind "trip", whose evidence is the notebook that it left."""
+"""Stores conversations. Each turn is a run of kind "trip", whose evidence is the notebook that it left."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -103,7 +103,7 @@ async def load_notebook(
 
 
 def note_deleted(connection: Connection, owner: str, session_ids: Iterable[str]) -> None:
-    """Only a hash is kept: enough to tell a message to a deleted conversation from the first of a new one."""
+    """Records a deleted conversation as a hash: enough to tell a message to it from the first of a new one."""
     if rows := [{"name": _deleted(owner, each), "value": "", "due_at": 0} for each in set(session_ids)]:
         put_rows(connection, controls, rows)
 

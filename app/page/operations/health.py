@@ -1,4 +1,4 @@
-"""How each part has fared: the service map, latencies, platforms' track records and models' states."""
+"""The health of each part: the service map, latencies, platforms' track records and models' states."""
 
 import json
 from datetime import UTC, datetime

@@ -1,4 +1,4 @@
-"""What a category has to say for its offers to be compared like for like."""
+"""The rules that each category defines so that its offers can be compared like for like."""
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
@@ -16,14 +16,14 @@ Measure = Callable[[Offer], float | None]
 
 
 class Alike(NamedTuple):
-    """Offers, by their index, that are the same thing."""
+    """A group of offers, by index, that are the same thing."""
 
     members: tuple[int, ...]
     why: str
 
 
 class Identity(NamedTuple):
-    """A cached answer needs the same `hard`. Only `wording` may be matched by meaning."""
+    """A request's cache key. A cached answer needs the same `hard`; only `wording` may be matched by meaning."""
 
     hard: str
     wording: str = ""
@@ -40,7 +40,7 @@ class Merit(NamedTuple):
 
 
 class FallbackOrder(NamedTuple):
-    """An order for offers that have no price, and its name for the user."""
+    """How to order offers that have no price, and that order's name for the user."""
 
     basis: str
     key: Callable[[Offer], tuple[float, ...]]
@@ -55,7 +55,7 @@ class Rules(ABC, Generic[R]):
 
     @abstractmethod
     def inspect(self, request: R, offer: Offer, now: datetime) -> Iterator[Finding]:
-        """Holds an offer against the request. The first exclusion is the one that the user is told."""
+        """Checks an offer against the request. The first exclusion is the one that the user is told."""
 
     @abstractmethod
     def alike(self, offers: Sequence[Offer]) -> list[Alike]:
@@ -86,7 +86,7 @@ class Rules(ABC, Generic[R]):
         return 15
 
     def stand_in(self, request: R, unpriced: Sequence[Offer]) -> FallbackOrder | None:
-        """What orders offers that have no price, if not their score."""
+        """The order for offers that have no price, if not their score."""
         return None
 
     def annotate(self, request: R, offers: list[Offer]) -> list[Offer]:
@@ -107,7 +107,7 @@ def unconfirmed(what: str) -> Caveat:
 
 
 def required(wanted: bool, offered: bool | None, what: str) -> Iterator[Finding]:
-    """A source's silence is not a no: the offer stays, with a warning."""
+    """Checks a requirement. If the source does not say, the offer stays, with a warning."""
     if wanted and offered is None:
         yield unconfirmed(what)
     elif wanted and not offered:
@@ -144,7 +144,7 @@ def rating_merit(out_of: int) -> Merit:
 
 
 def certainty_merit(out_of: int) -> Merit:
-    """Where sources say little, what is known to meet the request comes before what only may."""
+    """A score part that puts offers known to meet the request before those that only may, where sources say little."""
     return Merit("certainty", out_of, lambda offer: 1 / (1 + len(offer.catches)))
 
 

@@ -1,4 +1,4 @@
-"""Like for like between rental cars, on the total for the whole rental."""
+"""Comparison rules for rental cars, on the total for the whole rental."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from datetime import datetime

@@ -57,5 +57,5 @@ def may_serve(cuisine: str, label: str) -> bool:
 
 
 def rules_out(cuisine: str, label: str) -> bool:
-    """Whether a label that does not name `cuisine` speaks against it. Any kitchen may keep to a diet."""
+    """Whether a label that does not name `cuisine` contradicts it. No cuisine contradicts a diet."""
     return names_for(cuisine)[0] not in DIETS and not GENERAL.issuperset(words_of(label))

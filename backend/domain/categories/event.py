@@ -1,4 +1,4 @@
-"""Like for like between events. Few sources quote a ticket, so most are ranked by date."""
+"""Comparison rules for events. Few sources quote a ticket, so most are ranked by date."""
 
 import re
 from collections import Counter
@@ -101,7 +101,7 @@ class EventRules(Rules[EventRequest]):
         }
 
     def impossible_gap(self, request: EventRequest) -> None:
-        """A pub gig and a cup final are both events."""
+        """No limit, since real ticket prices vary too widely between events."""
 
     def stand_in(self, request: EventRequest, unpriced: Sequence[Offer]) -> FallbackOrder:
         def soonest(offer: Offer) -> tuple[float, ...]:

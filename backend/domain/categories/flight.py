@@ -1,4 +1,4 @@
-"""Like for like between fares."""
+"""Comparison rules for flights."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from datetime import date, datetime, time
@@ -151,7 +151,7 @@ def _times(request: FlightRequest, flight: Flight, now: datetime) -> Iterator[Fi
 
 
 def _arrival(request: FlightRequest, lands: datetime) -> Iterator[Exclusion]:
-    """A deadline is a moment, not an hour of any day: 00:50 tomorrow is not "by 9:30"."""
+    """Checks the arrival deadline as a date and time: 00:50 tomorrow is not "by 9:30"."""
     span, day = request.arrives or Window(), request.arrival_date or request.start_date
     if span.after or day is None:
         yield from outside(span, lands, "Lands")
@@ -180,7 +180,7 @@ def _refusals(request: FlightRequest, leg: Leg) -> Iterator[Finding]:
 
 
 def _is_red_eye(segment: Segment) -> bool:
-    """A late landing is not one, nor is a day's flight that only crosses the date line."""
+    """Whether it flies overnight. A late landing does not count, nor a daytime flight that crosses the date line."""
     leaves, lands = segment.departs, segment.arrives
     is_overnight = lands.date() > leaves.date() and lands.hour >= 1
     return leaves.hour < RED_EYE_BEFORE_HOUR or (is_overnight and (leaves.hour >= 17 or lands.hour < 10))

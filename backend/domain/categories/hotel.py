@@ -1,4 +1,4 @@
-"""Like for like between stays."""
+"""Comparison rules for hotels and other stays."""
 
 import re
 from collections import defaultdict
@@ -34,7 +34,7 @@ OUTSKIRTS_KM = 20
 SAME_BUILDING_KM = 0.3
 SHARED_ROOM = re.compile(r"\b(hostels?|hostal|dorm\w*|capsule|backpackers?|bunk|zostel|pod)\b", re.IGNORECASE)
 APARTMENT = re.compile(r"\b(apart\w*|flats?|villas?|cottages?)\b", re.IGNORECASE)
-# No source is sent these: they are held against what comes back.
+# No source is sent these: they are checked against what comes back.
 FILTERS = ("avoided_names", "avoided_lodging", "max_km")
 FILLER = frozenset({"hotel", "by"})
 # A chain's other brands often share its building: ibis, ibis budget.
@@ -121,10 +121,10 @@ class HotelRules(Rules[HotelRequest]):
         }
 
     def impossible_gap(self, request: HotelRequest) -> int:
-        return 25  # a dorm bed can honestly cost a twentieth of the next room
+        return 25  # a dorm bed can really cost a twentieth of the next room
 
     def annotate(self, request: HotelRequest, offers: list[Offer]) -> list[Offer]:
-        """A district has no position here to measure from. That is true of every offer, so it costs no points."""
+        """Notes that a district has no position to measure from. That is true of every offer, so it costs no points."""
         if not request.area or request.area == CENTRE:
             return offers
         caveat = Caveat(
@@ -136,7 +136,7 @@ class HotelRules(Rules[HotelRequest]):
 
 
 def _is_called(title: str, name: str, town: Place | None) -> bool:
-    """It must have every word but the town's: the Plaza is not the Crowne Plaza."""
+    """Whether a hotel has the wanted name. Every word but the town's must match: the Plaza is not the Crowne Plaza."""
     own = [word for word in _plain(name).split() if not (town and word in words_of(town.name))]
     return mentions(title, " ".join(own) or name)
 
@@ -186,7 +186,7 @@ def _standard(request: HotelRequest, offer: Offer, stay: Stay) -> Iterator[Findi
 
 
 def _amenities(request: HotelRequest, stay: Stay) -> Iterator[Finding]:
-    """Sources list a few only, so one that is missing may still be there."""
+    """Checks the wanted amenities. Sources list only a few, so one that is missing may still be there."""
     missing = []
     for name in request.amenities:
         if name == "breakfast" and stay.breakfast is not None:

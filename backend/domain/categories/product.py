@@ -1,4 +1,4 @@
-"""Like for like between goods."""
+"""Comparison rules for products."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -121,7 +121,7 @@ def price_filter(request: ProductRequest) -> Money | None:
 
 
 def _wishes(request: ProductRequest, offer: Offer) -> Iterator[Exclusion]:
-    """No shop is sent these, so they are no part of the identity."""
+    """Checks the wishes that no shop is sent, and that are therefore no part of the cache key."""
     for name in request.avoided:
         if _names(f"{_goods(offer).brand or ''} {offer.title}", name):
             yield unmet(f"You ruled out {name}.")
@@ -133,7 +133,7 @@ def _wishes(request: ProductRequest, offer: Offer) -> Iterator[Exclusion]:
 
 
 def _names(title: str, name: str) -> bool:
-    """A title with "no mic" does not name one, and "XM4" is the end of "WH-1000XM4"."""
+    """Whether a title names the word. "No mic" does not name a mic, and "XM4" matches the end of "WH-1000XM4"."""
     said = re.sub(r"\b(no|non|without)[ -]\w+|\w+-free\b", " ", title, flags=re.IGNORECASE)
     code = "".join(words_of(name))
     is_code = code[:1].isalpha() and not code.isalpha()

@@ -1,4 +1,4 @@
-"""Like for like between restaurants. No source quotes a meal, and a price band is never taken for a price."""
+"""Comparison rules for restaurants. No source quotes a meal, and a price band is never taken for a price."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -99,7 +99,7 @@ class RestaurantRules(Rules[RestaurantRequest]):
         }
 
     def impossible_gap(self, request: RestaurantRequest) -> None:
-        """A street stall and a tasting menu are both dinner."""
+        """No limit, since real meal prices vary too widely between restaurants."""
 
     def stand_in(self, request: RestaurantRequest, unpriced: Sequence[Offer]) -> FallbackOrder | None:
         # "$$" and "$10–20" cannot be set against each other, so only the commoner kind counts.
@@ -116,7 +116,7 @@ class RestaurantRules(Rules[RestaurantRequest]):
 
 
 def _band(offer: Offer) -> tuple[str, float] | None:
-    """Its scale, and its place on that scale."""
+    """A price band's scale, and its position on that scale."""
     eatery = _eatery(offer)
     if eatery.spend_from:
         return eatery.spend_from.currency, float(eatery.spend_from.amount)

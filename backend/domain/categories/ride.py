@@ -1,4 +1,4 @@
-"""Like for like between journeys by train or bus."""
+"""Comparison rules for journeys by train or bus."""
 
 from abc import abstractmethod
 from collections.abc import Hashable, Iterator, Sequence
@@ -67,7 +67,7 @@ class RideRules(Rules[J]):
 
     @abstractmethod
     def comfort(self, request: J, ride: Ride) -> Iterator[Finding]:
-        """Holds the class or kind of seat against the request."""
+        """Checks the class or kind of seat against the request."""
 
     def inspect(self, request: J, offer: Offer, now: datetime) -> Iterator[Finding]:
         ride = offer.details if isinstance(offer.details, Ride) else Ride()
@@ -134,7 +134,7 @@ class RideRules(Rules[J]):
         return _minutes(offer)
 
     def impossible_gap(self, request: J) -> None:
-        """An unreserved seat honestly costs a twentieth of a first-class berth."""
+        """No limit, since an unreserved seat can really cost a twentieth of a first-class berth."""
 
 
 class TrainRules(RideRules[TrainRequest]):

@@ -22,7 +22,7 @@ def km_to(spot: Stop, place: Place) -> float | None:
 
 
 def is_in(spot: Stop, place: Place) -> bool | None:
-    """Coordinates outrank names, since towns share them. None: nothing says either way."""
+    """Whether it is in the place, or None if unknown. Coordinates outrank names, since towns share names."""
     if spot.code and spot.code in place.stations:
         return True
     if (km := km_to(spot, place)) is not None:

@@ -1,4 +1,4 @@
-"""What a title says about the state of the goods."""
+"""Reads a product's condition from its title."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Holds the sizes, colour, wearer and features that were asked for against a title."""
+"""Checks a title for the sizes, colour, wearer and features that were asked for."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -19,13 +19,13 @@ _SMALLEST_STORAGE = 32
 
 
 class Conflict(NamedTuple):
-    """The title says otherwise."""
+    """The title contradicts the request."""
 
     detail: str
 
 
 class Doubt(NamedTuple):
-    """The title does not say."""
+    """The title does not say whether the request is met."""
 
     note: str
 

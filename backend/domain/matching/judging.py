@@ -30,7 +30,7 @@ class Judgement(Value):
 
 @lru_cache(maxsize=REMEMBERED)
 def judge(wanted: str, title: str) -> Judgement:
-    """Condition, stock and price are not looked at."""
+    """Decides whether a listing is the wanted product. Condition, stock and price are ignored."""
     listing = read(title)
     if not any(word[0].isalnum() for word in listing.stems):
         return Judgement(exclusion=Exclusion(reason=Reason.WRONG_ITEM, detail="The listing has no title."))

@@ -1,4 +1,4 @@
-"""What one title, or one request, says about its product."""
+"""Parses a title or a request into what it says about its product."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence

@@ -41,7 +41,7 @@ class Naming:
 
     @property
     def has_long_code(self) -> bool:
-        """Whether it has a model number so particular that other words hardly matter."""
+        """Whether it has a model number so specific that other words hardly matter."""
         return any(t.role in MODEL_ROLES and len(t.meaning) >= _LONG_CODE for t, _ in self.found)
 
 

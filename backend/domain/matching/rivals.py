@@ -1,4 +1,4 @@
-"""Of the nouns in a title, which is the one for sale? "Laptop bag" and "laptop, backlit keyboard" differ."""
+"""Decides which noun in a title is the thing for sale: "laptop bag" and "laptop, backlit keyboard" differ."""
 
 import re
 from dataclasses import dataclass

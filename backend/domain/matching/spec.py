@@ -1,4 +1,4 @@
-"""The user's words for a product, as a cache key and as another search."""
+"""Turns the user's words for a product into a cache key, or into a reworded search."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""A model's name alone may be a charger's or a tripod's. Only its listings together can show that."""
+"""Infers a product's kind from all its listings, since a model name alone may be a charger's or a tripod's."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""One spelling for the many ways in which a title can be typed."""
+"""Normalises titles to one spelling, however they are typed."""
 
 import re
 import unicodedata

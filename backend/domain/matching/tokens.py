@@ -1,4 +1,4 @@
-"""A title as a row of tokens, each with its role and its place in the sentence."""
+"""Splits a title into tokens, each with its role and its place in the sentence."""
 
 import re
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ _ORDINAL = re.compile(r"(\d\d?)(?:st|nd|rd|th)")
 
 
 class Zone(Enum):
-    """In "case with stand for iPhone, no strap" each noun is in another."""
+    """The part of a title that a token is in. In "case with stand for iPhone, no strap" each noun is in a different one."""
 
     OWN = auto()
     WITH = auto()

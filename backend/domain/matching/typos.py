@@ -1,4 +1,4 @@
-"""Mends slips of the finger in a request."""
+"""Corrects typing mistakes in a request."""
 
 from functools import cache
 

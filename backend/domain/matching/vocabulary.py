@@ -57,14 +57,14 @@ class Kind:
     sold_by_amount: bool
 
     def accepts(self, other: "Kind") -> bool:
-        """Whether someone who asked for this kind is content with `other`."""
+        """Whether `other` satisfies a request for this kind."""
         return self.name in other.family or other.name in self.near
 
     def akin(self, other: "Kind") -> bool:
         return self.accepts(other) or other.accepts(self)
 
     def doubles_as(self, other: "Kind") -> bool:
-        """Whether sellers pile the two nouns up for one thing: "air fryer oven", "tote handbag"."""
+        """Whether sellers use the two nouns together for one thing: "air fryer oven", "tote handbag"."""
         return other.name in self.doubles or bool(self.family & other.family)
 
 

@@ -1,4 +1,4 @@
-"""The user's words for a product, sorted into what a title must bear out."""
+"""Parses the user's words for a product into the requirements that a title must meet."""
 
 from dataclasses import dataclass
 from functools import lru_cache

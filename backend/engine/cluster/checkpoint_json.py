@@ -12,7 +12,7 @@ from backend.agents.state import PlatformTask, SearchState
 from backend.trip.agents.state import TripState
 
 STATES = (SearchState, PlatformTask, TripState)
-"""What a node can be given. A checkpoint may hold these, and the types of their fields."""
+"""The graphs' state types. A checkpoint may hold these, and the types of their fields."""
 COLLECTIONS: Mapping[str, type] = {"list": list, "tuple": tuple, "set": set, "frozenset": frozenset}
 
 
@@ -62,7 +62,7 @@ def _decode(written: Any) -> Any:
 
 @cache
 def _adapter(name: str) -> TypeAdapter[Any]:
-    """A name is only looked up among the states' types, so a row in the database cannot name code to run."""
+    """The adapter for a type's name. Only the states' types are looked up, so a database row cannot name code to run."""
     fields = (hint for state in STATES for hint in get_type_hints(state).values())
     return TypeAdapter({_name(kind): kind for kind in _types_in([*STATES, *fields])}[name])
 

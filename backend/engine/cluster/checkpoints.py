@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 
 class Checkpoints:
-    """Those of one run."""
+    """The checkpoints of one run."""
 
     def __init__(self, pool: Pool, run_id: str, may_exist: bool) -> None:
         # A saver of its own, since each takes its callers one at a time.
@@ -28,7 +28,7 @@ class Checkpoints:
         self._config: RunnableConfig = {"configurable": {"thread_id": run_id}}
 
     def keeping(self, graph: CompiledStateGraph[Any, Any, Any, Any]) -> Graph:
-        """`graph`, carrying on from its last checkpoint if it has one."""
+        """`graph` with checkpoints, resuming from its last one if there is one."""
         kept = graph.copy({"checkpointer": self._saver})
 
         async def stream(state: Any, *, context: Any) -> AsyncGenerator[tuple[str, Any]]:
@@ -56,7 +56,7 @@ class Checkpoints:
 
 
 class _Writes(NamedTuple):
-    """What one task gave, after the checkpoint that `config` names."""
+    """One task's writes, made after the checkpoint that `config` names."""
 
     config: RunnableConfig
     writes: Sequence[tuple[str, Any]]
@@ -94,7 +94,7 @@ class _Saver(AsyncPostgresSaver):
         self._writes.append(_Writes(config, writes, task_id, task_path))
 
     async def flush(self) -> None:
-        """What a database that is away does not take is kept for the next try."""
+        """Writes the latest checkpoint. If the database is unreachable, it is kept for the next try."""
         with suppress(psycopg.OperationalError):
             if latest := self._checkpoint:
                 self.has_written = True

@@ -59,7 +59,7 @@ def checkpoint_pool(store: Store) -> Pool:
 
 
 async def _make_tables(app: procrastinate.App, address: str) -> None:
-    """Once, however many processes start together."""
+    """Creates the tables once, however many processes start together."""
     async with await psycopg.AsyncConnection.connect(
         address, autocommit=True, row_factory=dict_row
     ) as connection:

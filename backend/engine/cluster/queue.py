@@ -1,4 +1,4 @@
-"""A server's side of the queue."""
+"""The server's side of the job queue: it enqueues runs for the workers."""
 
 import time
 from collections.abc import Mapping
@@ -36,7 +36,7 @@ class Queue:
         self._app, self._store = app, store
 
     async def put(self, job: Job, settings: Settings, now: datetime) -> runs.Saved | trips.SavedPlan:
-        """Raises TooBusy past VOUCH_MAX_RUNS, counted over all servers."""
+        """Enqueues a job. Raises TooBusy past VOUCH_MAX_RUNS, counted over all servers."""
         is_search = isinstance(job, SearchJob)
         answer = job.state.result if isinstance(job, SearchJob) else job.plan
         evidence = runs.Evidence() if is_search else None

@@ -1,4 +1,4 @@
-"""A run in another process, followed through the record."""
+"""A run in another process, followed by polling the store."""
 
 import asyncio
 import time
@@ -23,7 +23,7 @@ POLL_SECONDS = 0.04
 
 
 class RunPoller:
-    """Tells each followed run when its record has changed, with one query for all of them."""
+    """Notifies each followed run when its stored row changes, with one query for all of them."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -31,7 +31,7 @@ class RunPoller:
         self._polling: asyncio.Task[None] | None = None
 
     def listen(self, run_id: str, changed: asyncio.Event) -> Callable[[], object]:
-        """Returns what stops the listening."""
+        """Registers a listener, and returns the function that removes it."""
         self._listeners[changed] = run_id
         if self._polling is None or self._polling.done():
             self._polling = asyncio.create_task(self._poll())
@@ -74,7 +74,7 @@ class RemoteRun(RunHandle[AnswerT]):
         return self._saved
 
     async def cancel(self) -> AnswerT:
-        """The record says so at once, and the worker stops when it sees that."""
+        """Marks the run as cancelled in the store at once. The worker stops when it sees that."""
         await self._reload()
         if self.result.status is Status.RUNNING:
             answer = self.result.cancelled()

@@ -1,4 +1,4 @@
-"""Tells every process on a shared database which models and tools' services have asked for a pause."""
+"""Shares, between the processes on one database, which models and services have asked for a pause."""
 
 import asyncio
 from contextlib import suppress

@@ -31,7 +31,7 @@ class Verdict(Value):
     trouble: str | None
     seconds: float
     flaws: tuple[str, ...]
-    """What was false in the answer. An answer that says what it lacks has none."""
+    """What was false in the answer. An answer that admits what it lacks has no flaws."""
     trace_id: str | None
 
 
@@ -67,7 +67,7 @@ async def send(engine: Engine, panel: Panel, case: CanaryCase) -> Verdict:
 
 
 async def keep_sending(engine: Engine) -> None:
-    """Does as the control panel says. Of several servers, one takes each turn."""
+    """Sends cases as the control panel says. Where there are several servers, one takes each turn."""
     dice, flying = Random(), set[asyncio.Task[Verdict]]()
     async with asyncio.TaskGroup() as group:
         while True:
@@ -104,7 +104,7 @@ async def _flaws(engine: Engine, panel: Panel, case: CanaryCase) -> Iterable[str
 
 
 async def _unkept(engine: Engine, run: RunHandle[AnswerT]) -> AnswerT:
-    """Thousands of runs a day would fill the store. Their traces stay."""
+    """Waits for a run and then deletes it, since thousands a day would fill the store. Their traces stay."""
     answer = await run.finished()
     await delete_session(engine.store, OWNER, answer.session_id or "")
     return answer

@@ -1,4 +1,4 @@
-"""Holds an answer against its errand. Each check yields what is false, and none trusts the answer's own checks."""
+"""Checks an answer against its case. Each check yields what is false, and none trusts the answer's own checks."""
 
 import datetime as dt
 from collections.abc import Iterator, Mapping
@@ -15,7 +15,7 @@ from backend.features.canary.cases import CITIES, COUNTRIES, ORIGINS, CanaryCase
 from backend.trip.itinerary.plan import Brief, Plan
 
 SURVIVABLE = ("high_latency", *GARBLING)
-"""After these the true answer can still be had."""
+"""The faults after which a correct answer is still expected."""
 QUIET = ("high_latency", "empty", "wrong_city")
 FURTHEST_STAY_KM = 100
 

@@ -30,7 +30,7 @@ TROUBLES: Mapping[str, Mapping[str, object]] = {
     **{f"orchestrator: {kind}": {"orchestrator": kind} for kind in get_args(OfOrchestrator)},
     **{f"platform: {kind}": {"platforms": {"*": {"type": kind}}} for kind in get_args(OfPlatform)},
 }
-"""The faults that have a slider, by name. A platform's is aimed at one platform of its errand."""
+"""The faults that have a slider, by name. A platform fault is aimed at one platform of the case."""
 
 
 class Mix(Value):
@@ -57,7 +57,7 @@ class Calls(NamedTuple):
     model: float
 
 
-# The most that an errand of each depth makes when nothing is cached.
+# The most that a case of each depth makes when nothing is cached.
 CALLS = {Depth.SHALLOW: Calls(1, 2), Depth.NORMAL: Calls(4, 2), Depth.DEEP: Calls(24, 8)}
 
 

@@ -1,4 +1,4 @@
-"""What this set-up can do, and what each missing piece would add. It contacts only Vouch's own storage."""
+"""The set-up checks: what works, and what each missing piece would add. They contact only Vouch's own storage."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -46,7 +46,7 @@ class Check(Value):
     area: str
     name: str
     state: State
-    """Ready is set up, not tried. Unusable is set up wrongly."""
+    """Ready means set up but not tried. Unusable means set up wrongly."""
     detail: str
     link: str | None = None
     """Where to get what is missing."""
@@ -281,5 +281,5 @@ def _chroma_server(settings: Settings, no_index: str | None) -> Check:
 
 
 def _host(url: str) -> str:
-    """A password can stand before the host, and a key in the path."""
+    """Only the host of an address, since a password can come before it and a key can be in the path."""
     return urlsplit(url).netloc.rpartition("@")[2]

@@ -1,4 +1,4 @@
-"""Makes the real calls. They go past every cache, and leave nothing in the store."""
+"""The live checks. They make real calls, bypass every cache, and leave nothing in the store."""
 
 import asyncio
 import logging
@@ -100,7 +100,7 @@ async def try_all(
     seconds: float = DEADLINE_SECONDS,
     landed: Callable[[Finding], None] = lambda _: None,
 ) -> list[Finding]:
-    """All at once, under one deadline. The findings are in the order of `chosen`."""
+    """Runs the probes concurrently, under one deadline. The findings are in the order of `chosen`."""
 
     async def one(probe: Probe) -> Finding:
         started = time.monotonic()

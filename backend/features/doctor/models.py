@@ -1,4 +1,4 @@
-"""A one-line question for each model alone, through a router of its own, so that nobody's rests or counts change."""
+"""Probes each model with a one-line question, through a separate router so that no real pauses or counts change."""
 
 from collections.abc import Iterator
 from functools import partial

@@ -1,4 +1,4 @@
-"""One small real call, and what came of it."""
+"""A probe: one small real call, and its outcome."""
 
 import re
 from collections.abc import Awaitable, Callable
@@ -25,9 +25,9 @@ class Probe:
     check: str
     """The name of the check that it tries out."""
     ask: Callable[[], Awaitable[str]]
-    """Says what came back, or raises."""
+    """Makes the call, and describes the reply or raises."""
     paid: str | None = None
-    """Whose allowance it spends one call of."""
+    """The service whose paid allowance it spends one call of."""
 
 
 class Finding(Value):

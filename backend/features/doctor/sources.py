@@ -1,4 +1,4 @@
-"""A search that always has results, put to each source through its own adapter."""
+"""Probes each source through its own adapter, with a search that always has results."""
 
 from collections.abc import Iterator
 from datetime import timedelta

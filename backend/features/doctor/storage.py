@@ -1,4 +1,4 @@
-"""How the store and the queue are. Both functions block."""
+"""Health checks of the store and the queue. Both functions block."""
 
 import shutil
 

@@ -1,4 +1,4 @@
-"""A call to each research tool, through a real MCP client and a server that remembers nothing."""
+"""Probes each research tool, through a real MCP client and a server with no cache."""
 
 import threading
 from collections.abc import Callable, Iterator, Mapping
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from mcp.server import MCPServer
 
 TOWN = "Salzburg, Austria"
-"""Its guide is one page, which keeps within the few calls that Wikimedia allows a stranger."""
+"""Its guide is one page, which keeps within the few calls that Wikimedia allows an anonymous client."""
 VILLAGE = "Gimmelwald, Switzerland"
 """Too small for the gazetteer, so the geocoder is asked."""
 
@@ -150,7 +150,7 @@ def tool_probes(context: ToolContext) -> Iterator[Probe]:
 
 
 class _Server:
-    """Built once, by whichever call needs it first: importing mcp is slow."""
+    """The tool server, built once by whichever probe needs it first: importing mcp is slow."""
 
     def __init__(self, context: ToolContext) -> None:
         self._context, self._lock = context, threading.Lock()

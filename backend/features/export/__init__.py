@@ -47,7 +47,7 @@ class File:
 
 
 async def export_run(store: Store, owner: str, run_id: str, kind: Format, now: datetime) -> File:
-    """From the record, which holds no offer whose source forbids keeping it. A session's id will do too."""
+    """Exports a stored run, by its id or its session's. The store holds no offer whose source forbids keeping it."""
     answer = await _stored(store, owner, run_id) or await _latest_in_session(store, owner, run_id)
     if answer is None:
         raise NotFound("There is no run with that id.")
@@ -79,7 +79,7 @@ def obstacle_to(answer: Result | Plan) -> str | None:
 
 
 def file_name(answer: Result | Plan, kind: Format) -> str:
-    """ASCII, so that it is safe in a header and on any disk."""
+    """An ASCII file name, so that it is safe in a header and on any disk."""
     title = answer.title if isinstance(answer, Plan) else answer.query
     slug = "-".join(re.findall("[a-z0-9]+", title.lower()))[:50].strip("-")
     parts = ("vouch", "demo" if answer.demo else "", slug, answer.run_id[:8])
@@ -113,7 +113,7 @@ async def _stored(store: Store, owner: str, run_id: str) -> Result | Plan | None
 
 
 async def _latest_in_session(store: Store, owner: str, session_id: str) -> Result | Plan | None:
-    """The last that can be exported, or else the last."""
+    """The session's last run that can be exported, or else its last run."""
     last = None
     for run_id in await session_run_ids(store, owner, session_id) if session_id.isprintable() else ():
         answer = await _stored(store, owner, run_id)

@@ -93,7 +93,7 @@ def _titled(plan: Plan, title: str) -> str:
 
 
 def _pays_for(line: Line, item: Item) -> bool:
-    """An address alone does not tell: some sources give one for all their offers."""
+    """Whether a cost is for this item. The address alone does not tell: some sources give one for all their offers."""
     if line.offer is None or item.url != web_link(line.offer.url):
         return False
     match line.offer.details:

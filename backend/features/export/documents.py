@@ -1,4 +1,4 @@
-"""A search or a trip as Markdown, from which the PDF is set too. Others' words go through `text` or `link`."""
+"""A search or a trip as Markdown, from which the PDF is made too. Untrusted text goes through `text` or `link`."""
 
 from collections.abc import Iterable
 from datetime import datetime

@@ -92,7 +92,7 @@ def _breakable(word: re.Match[str]) -> str:
 
 
 def _share(column: Sequence[SyntaxTreeNode]) -> float:
-    """Of the width that the narrow columns leave. For one of those, 0."""
+    """A column's share of the width that the narrow columns leave. It is 0 for a narrow column."""
     lengths = [len(_words_in(cell)) for cell in column]
     if max(lengths) <= NARROW_COLUMN:
         return 0

@@ -33,7 +33,7 @@ class Zones:
         return next((zone for stop, zone in reversed(self._stops) if stop.arrives <= moment), self._home)
 
     def _named(self, moment: datetime, town: str | None, item: Item) -> datetime:
-        """In the first likely zone whose clocks agree with it. Otherwise in UTC, which is never wrong."""
+        """The moment in the first likely zone whose offset agrees with it. Otherwise in UTC, which is never wrong."""
         clock = moment.replace(tzinfo=None)
         airports = [zone for at, zone in self._airports if at == clock and item.kind == "travel"]
         for name in filter(None, (*airports, town)):

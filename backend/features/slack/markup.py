@@ -1,4 +1,4 @@
-"""Slack's own markup, as plain text to show and as a sentence to search for."""
+"""Converts Slack's markup to plain text for display, and to a sentence to search for."""
 
 import re
 from collections.abc import Mapping

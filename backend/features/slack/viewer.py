@@ -64,7 +64,7 @@ class Messages(Value):
 
 @dataclass
 class _Kept:
-    """The last good reply to one call, and how the last try went."""
+    """The last good reply to one call, and the outcome of the last try."""
 
     due: datetime
     reply: Any = None
@@ -73,7 +73,7 @@ class _Kept:
 
 
 class Slack:
-    """One for all visitors, since they share the token's rate limit. Its methods raise SourceFailure."""
+    """The Slack reader, shared by all visitors since they share the token's rate limit. Its methods raise SourceFailure."""
 
     def __init__(self, settings: Callable[[], Settings], clock: Clock) -> None:
         self._settings, self._clock = settings, clock
@@ -107,7 +107,7 @@ class Slack:
         )
 
     def refresh(self) -> None:
-        """Has channels and messages read again when next wanted. A pause that Slack asked for still holds."""
+        """Expires the cached channels and messages. A pause that Slack asked for still applies."""
         with self._lock:
             for (_, method, *_params), kept in self._kept.items():
                 if method in SCOPES or kept.failure:
@@ -131,7 +131,7 @@ class Slack:
     def _ask(
         self, method: str, params: Mapping[str, object], shape: type[W], lasts: timedelta
     ) -> tuple[W, _Kept]:
-        """A failure is remembered too, so that drawing the page again never spends the rate limit."""
+        """Calls Slack through the cache. Failures are cached too, so that redrawing the page never spends the rate limit."""
         settings = self._settings()
         if obstacle := SLACK.obstacle(settings):
             raise SourceFailure(Outcome.SKIPPED, obstacle)

@@ -35,7 +35,7 @@ class Watches:
         self._is_operator = owner == OPERATOR if is_operator is None else is_operator
 
     async def add(self, command: WatchCommand, *, from_command_line: bool = False) -> Watch:
-        """Takes its first price, against which later ones are news. Asking twice gives the same watch."""
+        """Adds a watch and takes its first price, which later ones are compared with. Asking twice gives the same watch."""
         engine, settings, warning = self._engine, self._engine.environment.settings(), ""
         address = None if command.notify is None else command.notify.get_secret_value().strip()
         if address is not None:
@@ -58,7 +58,7 @@ class Watches:
         raise NotFound("There is no watch with that id.")
 
     async def remove(self, watch_id: str) -> Watch:
-        """Its alerts and its address go with it."""
+        """Removes a watch, with its alerts and its address."""
         watch = await self.find(watch_id)
         await self._engine.store.run(lambda db: record.remove(db, watch.id))
         return watch
@@ -147,7 +147,7 @@ def _due_at(group: list[StoredWatch]) -> datetime:
 
 
 async def keep_watch(engine: Engine) -> None:
-    """Runs until it is cancelled. The schedule is in the record, so any number of processes may keep it."""
+    """Checks due watches until it is cancelled. The schedule is in the store, so any number of processes may run this."""
     while True:
         try:
             await Watches(engine).check_due()
@@ -157,7 +157,7 @@ async def keep_watch(engine: Engine) -> None:
 
 
 async def _few_at_once(jobs: Iterable[Awaitable[T]]) -> list[T]:
-    """One job's failure is raised only once the others are done, so that it costs them nothing."""
+    """Runs the jobs a few at a time. One job's failure is raised only once the others are done."""
     queue = enumerate(jobs)
     done: dict[int, T] = {}
     errors: list[Exception] = []

@@ -45,15 +45,15 @@ for _library in ("apprise", "urllib3"):
 
 
 class Offline(Refused):
-    """The address is sound, but VOUCH_OFFLINE keeps it from being contacted."""
+    """The address is valid, but VOUCH_OFFLINE keeps it from being contacted."""
 
 
 class Unanswered(Exception):
-    """The service was sent the message, and did not say whether it took it."""
+    """The service was sent the message, and did not confirm that it accepted it."""
 
 
 def masked(address: str) -> str:
-    """Even a host or a topic can be the secret."""
+    """The address with its details hidden, since even a host or a topic can be the secret."""
     return f"{_scheme(address)}://…"
 
 
@@ -100,7 +100,7 @@ def _scheme(address: str) -> str:
 
 
 def _check_form(address: str, scheme: str) -> None:
-    """Before Apprise sees it, since building a sender can already open a file that an option names."""
+    """Checks an address before Apprise sees it, since building a sender can already open a file that an option names."""
     if scheme not in FIXED_HOST | NAMED_HOST | IN_THE_CLEAR | {"http", "https"}:
         others = ", ".join(sorted(FIXED_HOST | NAMED_HOST | {"https"}))
         raise Refused(f"Only an operator may use that kind of address. You may use: {others}.")

@@ -14,7 +14,7 @@ LONGEST_QUEUE = timedelta(days=365)
 
 
 class CallAllowance:
-    """Grants every call: for a watch that is being added, or a check that was given a yes."""
+    """An unlimited allowance of paid calls: for a watch that is being added, or a check that the user confirmed."""
 
     async def for_look(self, watch_id: str, wanted: int) -> int:
         """How many of the calls that it wants a watch may make."""
@@ -26,7 +26,7 @@ class CallAllowance:
 
 @dataclass
 class ManualAllowance(CallAllowance):
-    """What one check by hand may spend. The last call is kept for confirming a drop."""
+    """The allowance of one manual check. The last call is kept for confirming a drop."""
 
     left: int
 
@@ -42,7 +42,7 @@ class ManualAllowance(CallAllowance):
 
 @dataclass
 class DailyAllowance(CallAllowance):
-    """What the schedule may spend."""
+    """The daily allowance of the scheduled checks."""
 
     store: Store
     clock: Clock

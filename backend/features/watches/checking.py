@@ -1,4 +1,4 @@
-"""One check of one watch: claim it, look, confirm any news live, and keep what was learnt."""
+"""One check of one watch: claim it, fetch prices, confirm any alert with a second fetch, and store the outcome."""
 
 import logging
 from datetime import datetime, timedelta
@@ -67,7 +67,7 @@ async def check(
 async def look_at(
     engine: Engine, kept: StoredWatch, settings: Settings, allowance: CallAllowance, again: str | None = None
 ) -> Look:
-    """All that meets its request, even where one thing alone is watched."""
+    """Fetches all offers that meet the watch's request, even where only one thing is watched."""
     watch = kept.watch
 
     async def grant(wanted: int) -> int:
@@ -140,13 +140,13 @@ def concluded(
 async def _confirmed_look(
     engine: Engine, kept: StoredWatch, settings: Settings, allowance: CallAllowance, looks: Looks
 ) -> Look:
-    """A look whose news, if it has any, has been seen twice."""
+    """Fetches prices, and fetches again to confirm anything that would raise an alert."""
 
     async def shared_look(again: str | None = None) -> Look:
         if again not in looks:
             looks[again] = await look_at(engine, kept, settings, allowance, again)
         elif again is None:
-            await allowance.for_look(kept.watch.id, 0)  # another watch stands in the queue for this search
+            await allowance.for_look(kept.watch.id, 0)  # another watch holds this search's place in the queue
         return looks[again].only(kept.thing, kept.watch.request)
 
     try:

@@ -23,7 +23,7 @@ def default_address(kept: StoredWatch, settings: Settings) -> str | None:
 
 
 async def deliver(engine: Engine, watch_id: str, number: int, due_by: datetime | None) -> Alert | None:
-    """The alert as it then stands. None if another process has it, or has delivered it."""
+    """Delivers an alert and returns its new state. None if another process has claimed it, or has delivered it."""
     claimed = await engine.store.run(
         lambda db: record.claim_alert(db, watch_id, number, CLAIM_SECONDS, due_by)
     )
@@ -43,7 +43,7 @@ async def deliver(engine: Engine, watch_id: str, number: int, due_by: datetime |
 
 
 async def _attempt(claimed: record.ClaimedAlert, settings: Settings) -> tuple[Delivery, str | None]:
-    """How the alert now stands, and what went wrong, if anything did."""
+    """Tries one delivery. Returns the alert's new delivery state, and the problem if there was one."""
     if is_shut_out(claimed.kept.owner, settings):
         return "failed", "Its owner was no longer let in."
     if (address := claimed.address or default_address(claimed.kept, settings)) is None:

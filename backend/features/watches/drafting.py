@@ -1,4 +1,4 @@
-"""From what a user asks to a watch with its first price, or to a refusal before anything has changed."""
+"""Builds a watch with its first price from the user's command, or refuses it before anything has changed."""
 
 import re
 from decimal import Decimal
@@ -142,7 +142,7 @@ def _wish(command: WatchCommand, request: BaseRequest) -> Wish:
 
 
 async def _on_best_dates(engine: Engine, target: Target, owner: str, settings: Settings) -> Target:
-    """Every combination at every check would soon spend any allowance, so the pick's dates are watched."""
+    """Fixes flexible dates to the pick's, since checking every combination each time would soon spend any allowance."""
     pick = target.pick
     if pick is None:
         result = Result(run_id=new_id(), query=target.query, request=target.request, demo=target.demo)

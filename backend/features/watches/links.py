@@ -1,4 +1,4 @@
-"""A look at one product's page. Only the page's own product counts, and none of what it recommends."""
+"""Checks the price on one product's page. Only the page's own product counts, not those that it recommends."""
 
 import asyncio
 from dataclasses import replace

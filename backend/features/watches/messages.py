@@ -1,4 +1,4 @@
-"""An alert's words. A shop's text is made inert, since mail and chat programs act on markup and mentions."""
+"""The text of alerts. A shop's text is made inert, since mail and chat programs act on markup and mentions."""
 
 import re
 from urllib.parse import quote

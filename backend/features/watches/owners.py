@@ -28,7 +28,7 @@ def as_shown(kept: StoredWatch, settings: Settings) -> Watch:
 
 
 def _role(owner: str, settings: Settings) -> Role | None:
-    """None for someone who signed in, once sign-in is off and there is no list to hold them to."""
+    """The owner's role. None for someone who signed in, once sign-in is off and there is no list to check them against."""
     if owner == OPERATOR:
         return Role.OPERATOR
     return role_of(owner, settings) if settings.vouch_allowed_users else None

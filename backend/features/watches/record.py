@@ -1,4 +1,4 @@
-"""Watches and alerts in the record. A claim is one UPDATE, so only one process can win it."""
+"""Stores watches and alerts. A claim is one UPDATE, so only one process can win it."""
 
 import logging
 import time
@@ -28,7 +28,7 @@ class Claim(NamedTuple):
 
 
 class ClaimedAlert(NamedTuple):
-    """An alert that this process alone may now deliver."""
+    """An alert that this process has claimed for delivery."""
 
     token: str
     alert: Alert
@@ -37,7 +37,7 @@ class ClaimedAlert(NamedTuple):
 
 
 def add(connection: Connection, kept: StoredWatch, address: str | None) -> str:
-    """The watch's id. If its owner already has the very same watch, that one's."""
+    """Stores a watch and returns its id. If its owner already has the same watch, returns that one's id."""
     watch, mine = kept.watch, watches.c.owner == kept.owner
     request = watch.request.model_dump_json(exclude={"assumptions": True})
     sameness = digest(request, watch.url, watch.wish, watch.demo, kept.thing, kept.pages, address)
@@ -95,7 +95,7 @@ def running(connection: Connection) -> list[StoredWatch]:
 
 
 def claim(connection: Connection, watch_id: str, seconds: float, due_by: datetime | None) -> Claim | None:
-    """None if another process has it, or has just checked it. A claim lapses, in case its process dies."""
+    """Claims a watch. None if another process has it, or has just checked it. A claim expires, in case its process dies."""
     it = watches.c.id == watch_id
     if (token := _take(connection, watches, it, seconds, due_by)) is None:
         return None
@@ -104,7 +104,7 @@ def claim(connection: Connection, watch_id: str, seconds: float, due_by: datetim
 
 
 def settle(connection: Connection, token: str, kept: StoredWatch, alert: Alert | None) -> bool:
-    """The new state and its alert go in together, and only if the claim still holds."""
+    """Stores the new state and its alert together, and only if the claim is still valid."""
     held = (watches.c.id == kept.watch.id, watches.c.claim == token)
     values = {**_columns(kept), "claim": None, "claimed_until": 0}
     if not connection.execute(update(watches).where(*held).values(values)).rowcount:

@@ -1,4 +1,4 @@
-"""A look at a watched search. It is one round with its orders given, so its paid calls are known beforehand."""
+"""Checks the prices of a watched search. It runs one round with fixed orders, so its paid calls are known beforehand."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -24,7 +24,7 @@ ROBOTS_SECONDS = 5
 
 
 class Approach(NamedTuple):
-    """How one platform can be asked on a timer. With no tiers, `obstacle` may say why not."""
+    """How a scheduled check can ask one platform. With no tiers, `obstacle` may say why it cannot."""
 
     platform: Platform
     tiers: tuple[Tier, ...]

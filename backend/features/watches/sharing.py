@@ -1,4 +1,4 @@
-"""Which watches ask the same question, so that one answer serves them all."""
+"""Groups the watches that make the same search, so that one answer serves them all."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -11,7 +11,7 @@ PLACES_AS_TYPED = {"origin": {"text"}, "destination": {"text"}}
 
 
 def by_search(watches: Iterable[StoredWatch]) -> list[list[StoredWatch]]:
-    """Each group has its oldest watch first, so that the same one always stands in the queue for paid calls."""
+    """Each group has its oldest watch first, so that the same one always represents it in the queue for paid calls."""
     groups: defaultdict[object, list[StoredWatch]] = defaultdict(list)
     for kept in sorted(watches, key=lambda kept: (kept.watch.created_at, kept.watch.id)):
         groups[_search_of(kept)].append(kept)

@@ -1,4 +1,4 @@
-"""What is asked for, kept and shown of a watch."""
+"""The types of a watch: the command that adds it, what is stored, and what is shown."""
 
 from datetime import datetime
 from typing import Annotated, Literal, Self
@@ -89,7 +89,7 @@ class Watch(Value):
 
 
 class StoredWatch(Value):
-    """A watch as the record has it, with what its owner is not shown."""
+    """A watch as it is stored, including the fields that its owner is not shown."""
 
     watch: Watch
     owner: str

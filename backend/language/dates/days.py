@@ -17,7 +17,7 @@ _LONGEST_ROLL_DAYS = 200
 
 @dataclass(frozen=True, slots=True)
 class Day:
-    """A day as far as the words fix it: "the 14th" leaves the month to the date that it follows."""
+    """A possibly incomplete date: "the 14th" takes its month from the date that it follows."""
 
     fixed: date | None = None
     year: int | None = None
@@ -88,7 +88,7 @@ def shifted(start: date, match: Match, sign: int = 1) -> date:
 
 @dataclass(frozen=True, slots=True)
 class Calendar:
-    """The reader's today, and their country's habits."""
+    """Today's date for the user, and their country's date conventions."""
 
     today: date
     country: str

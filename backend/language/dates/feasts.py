@@ -1,4 +1,4 @@
-"""The day on which a named holiday falls."""
+"""Works out the date of a named holiday."""
 
 import calendar
 from datetime import date, timedelta

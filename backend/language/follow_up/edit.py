@@ -1,4 +1,4 @@
-"""One follow-up being read, and the checks that any edited request must pass."""
+"""The state of one follow-up being parsed, and the checks that any edited request must pass."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field

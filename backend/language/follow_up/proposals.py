@@ -1,4 +1,4 @@
-"""Checks a model's rewording of a follow-up. It counts only as far as the user's own words bear it out."""
+"""Checks a model's rewording of a follow-up. It counts only as far as the user's own words support it."""
 
 import re
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""Decides what kind of thing is wanted, from its cue words and the company that they keep."""
+"""Decides a request's category, from its cue words and the words around them."""
 
 from dataclasses import dataclass
 from itertools import pairwise

@@ -1,4 +1,4 @@
-"""One request being read: its sentence, who asked, and what the readers have noted so far."""
+"""The state of one request being parsed: its sentence, who asked, and what the readers have found so far."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""Tells one journey, with its choice of airports and its way back, from several journeys."""
+"""Distinguishes one journey, with its choice of airports and its return, from several journeys."""
 
 from dataclasses import replace
 from itertools import pairwise

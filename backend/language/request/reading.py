@@ -1,4 +1,4 @@
-"""What goes into the request reader and what comes out."""
+"""The request reader's input and output types."""
 
 from pydantic import Field
 

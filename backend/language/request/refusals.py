@@ -1,4 +1,4 @@
-"""What a traveller rules out. It fills a field or is reported, and is never read as a wish."""
+"""Reads what a traveller rules out. It fills a field or is reported, and is never read as a wish."""
 
 from backend.domain.request import Category, FlightRequest
 from backend.language.request.draft import Draft, quoted

@@ -1,4 +1,4 @@
-"""browser-use, with a short list of actions and our router for its model. It only moves: code reads the page."""
+"""The browser-use agent, with few actions and our router as its model. It only navigates: code reads the page."""
 
 import asyncio
 import logging
@@ -64,7 +64,7 @@ class RoutedModel:
 
 
 async def drive(visit: Visit, debugger: str, settle: Callable[[], Awaitable[bool]]) -> tuple[str, ...]:
-    """Works the page until `settle` is content, or the steps run out. Returns what the agent typed."""
+    """Drives the page until `settle` accepts it, or the steps run out. Returns what the agent typed."""
     typed: list[str] = []
     failures: list[SourceFailure] = []
 

@@ -1,4 +1,4 @@
-"""Clears up after a browser that crashed, whose helpers go on writing to the profile that Playwright removes."""
+"""Cleans up after a crashed browser, whose child processes go on writing to the profile that Playwright removes."""
 
 import shutil
 from contextlib import AbstractContextManager, suppress
@@ -16,7 +16,7 @@ class BrowserCleanup(AbstractContextManager["BrowserCleanup"]):
         self._processes: list[psutil.Process] = []
 
     def note(self) -> None:
-        """Call it while the browser is alive: its helpers cannot be traced to it afterwards."""
+        """Records the child processes. Call it while the browser is alive: they cannot be traced to it afterwards."""
         for process in psutil.Process().children(recursive=True):
             with suppress(psutil.Error):
                 if self._flag in (command := process.cmdline()) and self._profile is None:

@@ -1,4 +1,4 @@
-"""The browser's only way out. Redirects, images and Chromium's own calls all meet the guard here."""
+"""The proxy for all browser traffic, so that redirects, images and Chromium's own calls pass the address guard."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -15,7 +15,7 @@ HOP_HEADERS = (b"proxy-", b"connection:", b"keep-alive:")
 
 @asynccontextmanager
 async def guarded_proxy(guard: Guard) -> AsyncIterator[str]:
-    """Yields its address."""
+    """Runs the proxy, and yields its address."""
 
     async def relay(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         # Being cancelled is how a relay ends when the browser closes.

@@ -104,7 +104,7 @@ async def _work(context: BrowserContext, visit: Visit, debugger: str) -> Seen:
 
 
 async def _settle(context: BrowserContext, visit: Visit) -> bool:
-    """Watches the page until it is enough, or has stopped changing."""
+    """Waits until the page has enough to read, or has stopped changing."""
     last, unchanged = None, 0
     for _ in range(MOST_LOOKS):
         html = await _snapshot(context)

@@ -1,4 +1,4 @@
-"""What a browser is sent to do, and what it brings back."""
+"""The input and the result of one browser visit."""
 
 from collections.abc import Callable, Coroutine, Sequence
 from dataclasses import dataclass

@@ -16,7 +16,7 @@ THROTTLED = re.compile(r"\b429\b|rate.?limit|too many requests", re.IGNORECASE)
 
 
 class ToolRefused(Rejected):
-    """The server answered, and what it said was no."""
+    """The server answered with a refusal."""
 
     def __init__(self, said: str) -> None:
         outcome = Outcome.RATE_LIMITED if THROTTLED.search(said) else Outcome.ERROR

@@ -52,7 +52,7 @@ async def search(query: Query[CarRequest], client: ServiceClient) -> Found:
     request = query.request
     start, end = (location_of(place) for place in (request.destination, request.dropoff))
     found = await _ask(request, start, end, client)
-    # A town that gives nothing often works as its airport. The desk that it finds is still held to the request.
+    # A town that gives nothing often works as its airport. The desk found is still checked against the request.
     airport = request.destination.codes[0] if request.destination and request.destination.codes else None
     if found.listings or airport is None:
         return found

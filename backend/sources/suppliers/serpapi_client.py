@@ -45,7 +45,7 @@ class _Search(SerpApiClient):  # type: ignore[misc]
         self.is_over = threading.Event()
 
     def get_response(self, path: str = "") -> requests.Response:
-        """The client's own reads a reply of any size, follows redirects, and connects anew for each call."""
+        """Overrides the client's, which reads a reply of any size, follows redirects, and reconnects for each call."""
         url, params = self.construct_url(path)
         session = _session(is_loopback(httpx.URL(url).host))
         return session.get(url, params=params, timeout=self.timeout, stream=True, allow_redirects=False)

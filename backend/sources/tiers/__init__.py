@@ -1,4 +1,4 @@
-"""The tiers that a platform's cascade walks, after the cache."""
+"""The tiers that a platform's cascade tries in order, after the cache."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""What a tier is."""
+"""The base class of the tiers."""
 
 from abc import ABC, abstractmethod
 from typing import Any
@@ -19,5 +19,5 @@ class TierRunner(ABC):
         """Raises SourceFailure where the platform could not be asked."""
 
     def party(self, query: Query[Any]) -> str:
-        """Who is really being asked, and so who is rested after a block or a limit."""
+        """The service or site that is really called, and so the one that is paused after a block or a rate limit."""
         return query.platform.id

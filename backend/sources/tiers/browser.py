@@ -1,4 +1,4 @@
-"""The browser tier: the page as Chromium renders it, and an agent to work its form if that is not enough."""
+"""The browser tier: the page as Chromium renders it, and an agent to fill in its form if that is not enough."""
 
 from dataclasses import replace
 from typing import Any
@@ -34,7 +34,9 @@ class Browser(Pages):
         platform, request, dated = query.platform, query.request, link_is_dated(query)
 
         async def is_enough(html: str, url: str) -> bool:
-            page = await parsed(html, url, query, context.clock.now())  # a wall raises, which ends the visit
+            page = await parsed(
+                html, url, query, context.clock.now()
+            )  # a block page raises, which ends the visit
             return page.says_empty or has_match(
                 request, listings_of(page, request, dated=dated), context.clock.now()
             )

@@ -23,7 +23,7 @@ from backend.sources.tiers.base import TierRunner
 
 
 class FetchContext(Protocol):
-    """The part of a run's reach that it takes to fetch a page."""
+    """The part of a run's context that fetching a page needs."""
 
     @property
     def settings(self) -> Settings: ...
@@ -48,7 +48,7 @@ class Pages(TierRunner):
 
 
 def worth_following(leads: Sequence[Listing], query: Query[Any]) -> list[str]:
-    """The platform's own pages that may hold a quote. A dated price never stands on an undated page."""
+    """The platform's own pages that may hold a quote. A price for given dates is never taken from an undated page."""
     request, platform = query.request, query.platform
     if isinstance(request, ProductRequest):
         leads = [lead for lead in leads if judge(request.product, lead.title).exclusion is None]

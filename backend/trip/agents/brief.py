@@ -1,4 +1,4 @@
-"""The quick brief: the weather and events agents fanned out, with fares and money, and a word of advice by code."""
+"""The quick brief: the weather and events agents in parallel, with fares, an exchange rate and rule-based advice."""
 
 import asyncio
 import datetime as dt
@@ -104,7 +104,7 @@ async def _weather(place: Place, day: dt.date, researcher: Researcher) -> tuple[
 
 
 async def _sights(place: Place, day: dt.date, researcher: Researcher) -> tuple[list[Sight], Findings]:
-    """Of a country or region, those of its foremost town."""
+    """The sights of a place. For a country or region, those of its main town."""
     notes = Findings()
     if is_wide(place):
         (area,), notes = await ask_all(researcher, "events", [questions.towns(place)])

@@ -24,7 +24,7 @@ from backend.trip.itinerary.writeup import write_plan
 MOST_REPAIRS = len(Saving) + 2
 MOST_IMAGES = 4
 MOST_CAUSES = 6
-"""Of a plan that failed outright. With no connection, every stop repeats them."""
+"""The most causes listed for a plan that failed outright. With no connection, every stop repeats them."""
 NOTHING_FOUND = 'No tool or platform gave anything to plan with, so there is no plan. Say "try again" once this is mended:'
 
 

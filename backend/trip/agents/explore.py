@@ -93,7 +93,7 @@ class Loop:
     researcher: Researcher
     towns: list[Place]
     addresses: set[str]
-    """Those that a tool gave. A page could talk a model into making up another, with the user's words in it."""
+    """The addresses that a tool gave. A page could trick a model into making up another, with the user's words in it."""
     read: list[Excerpt] = field(default_factory=list)
     credits: list[Credit] = field(default_factory=list)
 
@@ -155,7 +155,7 @@ def _excerpts(found: BaseModel) -> tuple[Excerpt, ...]:
 
 
 def _recalled(rounds: list[tuple[Turn, list[str]]]) -> list[Turn]:
-    """The latest results in full, those before in brief, and no more."""
+    """The tool results to show the model: the latest in full, and earlier ones in brief."""
     turns = []
     for reply, results in rounds[-TURNS_RECALLED:]:
         room = FRESH_CHARACTERS if reply is rounds[-1][0] else STALE_CHARACTERS

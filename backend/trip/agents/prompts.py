@@ -1,4 +1,4 @@
-"""What the trip planner's agents say to a model."""
+"""The trip agents' model prompts."""
 
 PLANNER = """\
 You help choose sights for a traveller. Each line of the list is an id, a town and a sight. If it would help to

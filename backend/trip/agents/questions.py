@@ -1,4 +1,4 @@
-"""What the planner asks of each tool, and how each answer is held against the place and dates asked for."""
+"""The planner's tool calls, each with a check of its answer against the place and dates asked for."""
 
 import datetime as dt
 import re

@@ -71,7 +71,7 @@ class Searches:
         if not is_served(hop, route, self.wishes, found := await self._all(rides)):
             rides = rides_for(hop, self.wishes, every_way=True)
             found = await self._all(rides)
-        # Where a train was found, no bus is no lack.
+        # Where a train was found, finding no bus is not a gap.
         fruitful = await self._all([ride for ride in rides if found.offers[label(ride)]])
         return fruitful if fruitful.offers else found
 

@@ -42,7 +42,7 @@ async def ask_all(
 
 
 def delegated(agent: Callable[P, Awaitable[Update]]) -> Callable[P, Awaitable[Update]]:
-    """A node whose failure costs the plan only that agent's findings."""
+    """Wraps a node so that its failure loses only that agent's findings."""
 
     @wraps(agent)
     async def node(*args: P.args, **kwargs: P.kwargs) -> Update:

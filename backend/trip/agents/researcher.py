@@ -1,4 +1,4 @@
-"""The one door to tools and searches. It keeps the deadline, shows progress, and remembers checked answers."""
+"""Makes all of the planner's tool calls and searches. It keeps the deadline, shows progress, and caches checked answers."""
 
 import asyncio
 import datetime as dt
@@ -30,7 +30,7 @@ from backend.trip.itinerary.research import Researched
 from backend.trip.tools.client import Toolbox, ToolFailed, shaped
 
 STAGES = 3
-"""The route, the research and the loose ends may each take as long as a search."""
+"""The stages of a turn (route, research, remaining look-ups), each of which may take as long as a search."""
 QUOTE_LIFETIME = dt.timedelta(minutes=20)
 GAPPED_LIFETIME = dt.timedelta(minutes=2)
 MOST_OFFERS = 25
@@ -47,7 +47,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Question(Generic[R]):
-    """One thing to find out, and how to tell that an answer is to this question."""
+    """One tool call, and the check that its answer is for this question."""
 
     label: str
     """Such as "Weather in Kyoto". An answer is remembered under it."""
@@ -97,7 +97,7 @@ class Researcher:
 
     @property
     def seconds(self) -> float:
-        """For any one call."""
+        """The time allowed for any one call."""
         return min(self.settings.search_timeout_seconds, self.deadline.left())
 
     def restart_deadline(self) -> None:
@@ -114,7 +114,7 @@ class Researcher:
         return tuple(note for note in self._notes.values() if note.holds_for(None, now))[-MOST_NOTES:]
 
     async def delegate(self, agent: str, work: Callable[[], Awaitable[A]]) -> A | Findings:
-        """An agent's answer or, whatever goes wrong with it, a gap that says so. The others carry on."""
+        """Runs an agent. Any failure becomes a gap in the plan, and the other agents carry on."""
         with tracing.agent_span(agent):
             try:
                 return await self.hooks.agent(agent, work)
@@ -163,7 +163,7 @@ class Researcher:
         return await self._shown(agent, label, tool, ask, self.seconds)
 
     async def answer(self, agent: str, question: Question[R]) -> R | ToolFailed:
-        """From the notes, or else from the tool."""
+        """The answer from the notebook, or else from the tool."""
         note = self._notes.get((question.tool, question.subject))
         if note and note.holds_for(question.span, self.clock.now()):
             return question.shape.model_validate(note.answer)

@@ -52,7 +52,7 @@ async def classify(state: TripState, runtime: Runtime[TripContext]) -> Update:
 
 
 def asking(state: TripState, question: str) -> Update:
-    """Ends the turn with a question. An earlier plan stands as it was."""
+    """Ends the turn with a question. An earlier plan is left unchanged."""
     plan, wishes = state.plan, state.wishes
     if state.earlier:
         kept = state.earlier.but(run_id=plan.run_id, message=plan.message, usage=plan.usage)
@@ -134,7 +134,7 @@ def _too_short(wishes: Wishes, named: Sequence[Place], nights: int) -> str | Non
 
 
 def _without_a_guide(area: Place) -> Sequence[Place]:
-    """A small area is seen from one base, and a large one from the cities of its main airports."""
+    """Chooses towns with no guide: one base for a small area, and the cities of its main airports for a large one."""
     if (area.radius_km or 0) <= ONE_BASE_KM:
         return [area]
     served = filter(None, map(airport, area.codes))

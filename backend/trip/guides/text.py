@@ -1,4 +1,4 @@
-"""Other people's text, made plain and cut to size."""
+"""Converts untrusted text to plain text, and shortens it."""
 
 import re
 

@@ -21,7 +21,7 @@ STYLES = {"cheap": "simple", "value": "mid-range", "comfort": "generous"}
 FEES = {"bags": "checked bags", "tax": "taxes"}
 MOST_NAMED = 6
 Entry = Line | str
-"""A line, or the name of a cost that is not known."""
+"""A budget line, or the name of a cost that is not known."""
 
 
 def costs_of(
@@ -96,7 +96,7 @@ def _allowances(stops: Sequence[Stop], wishes: Wishes, findings: Findings) -> It
             if (each := findings.converted(daily, wishes.request.currency)) is None:
                 yield f"{label[0].lower()}{label[1:]} (roughly {daily.amount} USD a person a day; no exchange rate)"
                 continue
-            each = each.but(amount=Decimal(f"{each.amount:.2g}"))  # more digits would feign precision
+            each = each.but(amount=Decimal(f"{each.amount:.2g}"))  # more digits would be false precision
             basis = (
                 f"{each.written(wishes.request.country)} a day × {words.count(wishes.heads, 'person', 'people')} × "
                 f"{words.count(count, 'day')}, Vouch's rough {STYLES[wishes.meals]} allowance for {level.level} countries"

@@ -1,4 +1,4 @@
-"""Moments with a fixed offset, since Python adds to and compares those of one time zone by the wall clock."""
+"""Times with a fixed UTC offset, since Python adds to and compares times in one zone by the wall clock."""
 
 import datetime as dt
 

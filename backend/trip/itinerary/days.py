@@ -22,7 +22,7 @@ from backend.trip.itinerary.wishes import Wishes
 
 DAYTIME, EVENING = (clock(9), clock(18)), (clock(19, 30), clock(23))
 LIKELY_OPEN = (clock(10), clock(17))
-"""Where hours are not known."""
+"""The opening hours to assume where they are not known."""
 LUNCH, DINNER = (clock(12), clock(15)), (clock(18, 30), clock(22))
 LATE_LUNCH = (clock(13), clock(16))
 MEAL_MINUTES = 60
@@ -41,7 +41,7 @@ NOT_FOR_DINNER = re.compile(
 
 @dataclass
 class DayPlanner:
-    """For one stop. It remembers what it has used, so that nothing is seen twice."""
+    """Plans the days at one stop. It remembers the sights that it has used, so that none is visited twice."""
 
     place: Place
     wishes: Wishes
@@ -74,7 +74,7 @@ class DayPlanner:
         themes = tastes.themes(sight)
         if self.wishes.has_children and ("strenuous" in themes or "nightlife" in tastes.nature(sight)):
             return False
-        # With nightlife asked for, the evenings are spoken for.
+        # With nightlife asked for, the evenings are reserved for it.
         if sight.kind == "event" and "nightlife" in self.wishes.request.interests:
             return bool(tastes.suits(sight, self.wishes.request.interests))
         if sight.kind in ("buy", "drink"):
@@ -279,7 +279,7 @@ def _is_paid(sight: Sight) -> bool:
 
 
 def _drawback(slot: Slot, slots: Sequence[Slot], frame: Frame) -> float:
-    """How far it is from the rest of the day, and how much more of the same."""
+    """A sight's penalty: how far it is from the rest of the day, and how much it repeats it."""
     assert slot.sight
     visits = [(other, other.sight) for other in slots if other.sight and not other.meal]
     alike = [tastes.nature(slot.sight) & tastes.nature(sight) - {"children"} for _, sight in visits]

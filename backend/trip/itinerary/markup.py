@@ -1,4 +1,4 @@
-"""Markdown in which other people's words stay words, and only checked addresses are links."""
+"""Markdown helpers that escape untrusted text, and make links only of checked addresses."""
 
 import re
 from collections.abc import Iterable, Sequence

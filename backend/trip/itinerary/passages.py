@@ -1,4 +1,4 @@
-"""Chooses each journey of a route among the offers, weighing the fare against the hours that it costs."""
+"""Chooses each journey of a route among the offers, weighing the fare against the hours that it takes."""
 
 import datetime as dt
 from collections.abc import Iterator, Sequence
@@ -82,7 +82,7 @@ def is_served(hop: Hop, route: Route, wishes: Wishes, findings: Findings) -> boo
 
 
 def best_first_night(route: Route, wishes: Wishes, findings: Findings) -> dt.date:
-    """That of the best way out, among those that leave every stop a night."""
+    """The first night of the best outbound journey, among those that leave every stop a night."""
     start, end = wishes.span
     if route.out is None:
         return route.bases[0].first_day
@@ -118,7 +118,7 @@ def choose_travel(route: Route, wishes: Wishes, findings: Findings, style: Style
 
 
 def _is_by_day(passage: Passage) -> bool:
-    """Each night between stops has a room, so a transfer must not need the night."""
+    """Whether a transfer avoids the night, since each night between stops already has a room."""
     day = passage.hop.date
     return minute_of(passage.sets_off, day) >= clock(4) and minute_of(passage.gets_in, day) <= clock(24)
 
@@ -181,7 +181,7 @@ def _guessed(hop: Hop, minute: int, offer: Offer | None = None) -> Passage:
 
 
 def _guessed_home(hop: Hop, offer: Offer | None = None) -> Passage:
-    """A flight that is not yet chosen could be at any hour, so nothing is planned before it."""
+    """A placeholder for a return flight that is not yet chosen. It could be at any hour, so nothing is planned before it."""
     return _guessed(hop, clock(16) if likely_minutes(hop) <= 240 and not offer else clock(9), offer)
 
 
@@ -208,7 +208,7 @@ def _best(
 
 
 def _hours_lost(passage: Passage, route: Route, wishes: Wishes) -> float:
-    """Those on the way, those of daylight not spent at the destination, and a toll for ungodly ones."""
+    """The hours that a journey costs: those on the way, daylight lost at the destination, and a penalty for night hours."""
     (start, end), hop = wishes.span, passage.hop
     hours = (passage.gets_in - passage.sets_off) / dt.timedelta(hours=1)
     missed = 0
@@ -222,7 +222,7 @@ def _hours_lost(passage: Passage, route: Route, wishes: Wishes) -> float:
 
 
 def _depth_of_night(moment: dt.datetime) -> float:
-    """Greatest at half past two, and nothing from six until eleven."""
+    """The penalty for a night hour: greatest at 02:30, and zero from 06:00 to 23:00."""
     hours_from_worst = abs((moment.hour + moment.minute / 60 - 2.5 + 12) % 24 - 12)
     return max(0, 3.5 - hours_from_worst)
 

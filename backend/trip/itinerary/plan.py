@@ -1,4 +1,4 @@
-"""The planner's answers, as every face shows them: a plan, and the quick brief."""
+"""The planner's answers, as every interface shows them: a plan, and the quick brief."""
 
 import datetime as dt
 from typing import Literal, Self

@@ -1,4 +1,4 @@
-"""Mends a flawed itinerary, and finds the smallest change that would rescue one that cannot be mended."""
+"""Repairs a flawed itinerary, or finds the smallest change to the request that would make it possible."""
 
 import datetime as dt
 from collections.abc import Callable, Sequence
@@ -17,7 +17,7 @@ FIXED = ("travel", "stay")
 
 
 def struck_out(trip: Trip, flaws: Sequence[Flaw]) -> Trip:
-    """Without what the flaws blame, and summed afresh. A journey or a stay is never struck out."""
+    """Removes the items that the flaws blame, and sums the costs again. A journey or a stay is never removed."""
     blamed = [
         flaw
         for flaw in flaws
@@ -45,7 +45,7 @@ def struck_out(trip: Trip, flaws: Sequence[Flaw]) -> Trip:
 def economised(
     trip: Trip, savings: tuple[Saving, ...], build: Callable[[tuple[Saving, ...]], Trip]
 ) -> tuple[Trip, tuple[Saving, ...]] | None:
-    """With one more saving: the least painful that is enough, or else the least painful that helps."""
+    """Applies one more saving: the least painful that is enough, or else the least painful that helps."""
     if (limit := trip.budget.limit) is None or trip.budget.total <= limit:
         return None
     helpful: list[tuple[Trip, tuple[Saving, ...]]] = []

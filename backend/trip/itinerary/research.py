@@ -1,4 +1,4 @@
-"""What the trip tools give. Each result names its sources, and says what it could not get."""
+"""The trip tools' result types. Each result names its sources, and says what it could not get."""
 
 import datetime as dt
 from typing import Literal

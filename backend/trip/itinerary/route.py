@@ -90,7 +90,7 @@ def stop_count(wishes: Wishes, nights: int) -> int:
 
 
 def choose_towns(towns: Sequence[Place], count: int, nights: int, taken: Sequence[Place] = ()) -> list[Place]:
-    """`towns` are the most notable first. A far one must be the more notable, the shorter the trip."""
+    """Chooses the stops. `towns` are the most notable first. The shorter the trip, the more notable a far one must be."""
     chosen = list(taken)
     while len(chosen) < len(taken) + count:
         left = [town for town in towns if all(town.name != other.name for other in chosen)]
@@ -178,7 +178,7 @@ def a_night_later(route: Route) -> Route | None:
 
 
 def _shares(towns: Sequence[Place], nights: int, wishes: Wishes) -> dict[str, int]:
-    """Each night goes to the stop that is furthest short of what was asked for it, or else of an even share."""
+    """Shares out the nights. Each goes to the stop furthest short of what was asked for it, or else of an even share."""
     shares = dict.fromkeys((town.name for town in towns), 0)
     asked = {name: count for name, count in wishes.nights_at.items() if name in shares}
     even = max(1, (nights - sum(asked.values())) / max(1, len(shares) - len(asked)))
@@ -241,6 +241,6 @@ def label(request: Journey | HotelRequest) -> str:
 
 
 def _party(wishes: Wishes) -> dict[str, object]:
-    """The planner does its own choosing among the offers, so one search serves every budget and taste."""
+    """The request fields that all searches share. The planner chooses among offers itself, so no budget or taste is sent."""
     shared = {"adults", "children", "child_ages", "infants", "country", "currency"}
     return wishes.request.model_dump(include=shared) | {"goal": Goal.BEST_VALUE}

@@ -80,7 +80,7 @@ def suggest(
 
 
 def _why(idea: Idea, interests: Sequence[str]) -> str:
-    """One is always at home, even where home has nothing of the kind that month."""
+    """The reason for a suggestion. One is always at home, even where home has nothing of the kind that month."""
     noted = [interest for interest in interests if any(interest in other.themes for other in ideas())]
     if noted and set(noted).isdisjoint(idea.themes):
         return f"{idea.why} Not picked for {words.listed(noted, 'or')}."

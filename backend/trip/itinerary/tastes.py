@@ -1,4 +1,4 @@
-"""What a sight's own words say of it: whom it suits, how long it takes, and when it is open."""
+"""Infers from a sight's description whom it suits, how long it takes, and when it is open."""
 
 import datetime as dt
 import re
@@ -49,7 +49,7 @@ SIGNS: Mapping[str, str] = {
 }
 OUTDOORS = frozenset({"hiking", "beaches", "nature", "mountains", "cycling", "surfing"})
 AT_TABLE = frozenset({"street food", "coffee", "wine"})
-"""The interests that one eatery can serve better than another."""
+"""The interests that affect the choice of a restaurant."""
 USUAL_MINUTES = {
     "theme parks": 300,
     "skiing": 240,
@@ -76,7 +76,7 @@ def themes(sight: Sight) -> frozenset[str]:
 
 
 def nature(sight: Sight) -> frozenset[str]:
-    """What it is. Its name is the surer guide, since a summary also mentions what is nearby."""
+    """The kind of sight. Its name is the surer guide, since a summary also mentions what is nearby."""
     return _themes_in(sight.name) or themes(sight)
 
 

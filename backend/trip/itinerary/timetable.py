@@ -1,4 +1,4 @@
-"""Puts one day's visits and meals on the clock. Times are minutes since that day's midnight."""
+"""Schedules one day's visits and meals. Times are minutes since that day's midnight."""
 
 import datetime as dt
 from collections.abc import Sequence
@@ -67,7 +67,7 @@ def within(hours: Hours, bounds: tuple[int, int], minutes: int) -> Hours:
 
 
 def lay_out(slots: Sequence[Slot], frame: Frame) -> Layout | None:
-    """Each as early as it can be. None if they do not fit in that order."""
+    """Schedules each slot as early as it can be. None if they do not fit in that order."""
     now, starts, ways, lateness = frame.opens, [], [], 0
     here: Point | None = frame.base
     for slot in slots:

@@ -1,4 +1,4 @@
-"""Holds a finished itinerary against the request and the research. It trusts nothing that built it."""
+"""Checks a finished itinerary against the request and the research, independently of the code that built it."""
 
 import datetime as dt
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -27,7 +27,7 @@ class Flaw:
     check: str
     detail: str
     culprit: Item | Line | None = None
-    """What to strike out, if that would mend it."""
+    """The item to remove, if that would fix the flaw."""
 
 
 @dataclass(frozen=True)

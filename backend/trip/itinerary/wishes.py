@@ -46,7 +46,7 @@ class Wishes(Value):
     for_women: bool = False
     passport: str | None = None
     assumed: Mapping[str, str] = Field(default_factory=dict)
-    """By topic, so that a later word on that topic withdraws it."""
+    """The assumptions, by topic, so that a later message on that topic withdraws one."""
 
     def asking(self, **changes: object) -> "Wishes":
         return self.but(request=self.request.but(**changes))
@@ -71,7 +71,7 @@ class Wishes(Value):
 
     @property
     def heads(self) -> int:
-        """Those who pay for a meal or a ticket."""
+        """How many people pay for a meal or a ticket."""
         return self.request.adults + self.request.children
 
     @property
@@ -86,7 +86,7 @@ class Wishes(Value):
 
     @property
     def is_careful(self) -> bool:
-        """Late hours and shared rooms are then avoided."""
+        """Whether to avoid late hours and shared rooms."""
         return self.has_children or self.for_women
 
     @property
@@ -133,7 +133,7 @@ def _good_start(window: tuple[dt.date, dt.date] | None, days: int, today: dt.dat
 
 
 def is_wide(place: Place) -> bool:
-    """Whether it is toured, and not seen from one base."""
+    """Whether a place is large enough to be toured, and not seen from one base."""
     return place.kind in ("country", "region") and (place.radius_km or 0) > 45
 
 

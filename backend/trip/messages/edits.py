@@ -1,4 +1,4 @@
-"""The things said only to a planner: "swap Kyoto for Osaka", "two days longer", "a cheaper hotel"."""
+"""Reads the edits that apply only to a trip: "swap Kyoto for Osaka", "two days longer", "a cheaper hotel"."""
 
 import datetime as dt
 import re
@@ -81,7 +81,7 @@ class Editor:
             self.wishes = self.wishes.but(**changes)
 
     def read_style(self) -> None:
-        """What holds for a new trip as much as for an old one."""
+        """Reads the preferences that apply to a new trip as much as to an existing one."""
         cheaper: Style = "value" if self.wishes.rooms == "comfort" else "cheap"
         self._set(rf"{CHEAPER} (?:{ROOM} and {FARE}|{FARE} and {ROOM})", rooms="cheap", fares="cheap")
         self._set(rf"{CHEAPER} {ROOM}|{ROOM}{TOO_DEAR}|somewhere cheaper to (?:stay|sleep)", rooms=cheaper)
@@ -138,7 +138,7 @@ class Editor:
                 self._strike(found)
 
     def read_changes(self, home: str) -> None:
-        """What makes sense only with a plan in hand."""
+        """Reads the changes that make sense only for an existing plan."""
         names = "|".join(re.escape(name) for town in self.towns for name in (town.name, town.text))
         stop = f"(?P<old>{names})"
         self._read_nights(stop)

@@ -26,7 +26,7 @@ class Unclear(Exception):
 
 
 def locate(name: str, *countries: str) -> Place:
-    """For someone with those countries in mind. Raises Unclear for an unknown name, or a toss-up."""
+    """Resolves a name, given the user's countries. Raises Unclear for an unknown or ambiguous one."""
     if not (ranking := gazetteer.ranked(candidates(name), *countries)):
         raise Unclear(not_known(plain(name, 60)), name)
     areas = {entry.kind: entry for entry in ranking[:2] if entry.naming == "name"}
@@ -38,7 +38,7 @@ def locate(name: str, *countries: str) -> Place:
 
 
 def check_together(places: Sequence[Place]) -> None:
-    """Raises Unclear for a small town a world away from the rest: it is likely a namesake of one that we lack."""
+    """Raises Unclear for a small town very far from the rest: it is probably a namesake of one that we lack."""
     for place in places:
         others = [other for other in places if other is not place and other.latitude is not None]
         is_small = "," not in place.text and all(

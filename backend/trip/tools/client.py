@@ -39,7 +39,7 @@ RESULTS: Mapping[str, type[BaseModel]] = {
     "compare_prices": Result,
 }
 PLANNER = "plan_trip"
-"""The planner is not shown itself."""
+"""The planner's own tool, which is hidden from the planner."""
 CONNECT_SECONDS = 5
 T = TypeVar("T", bound=BaseModel)
 log = logging.getLogger(__name__)

@@ -1,4 +1,4 @@
-"""What a tool works with, and the habits that all of them share."""
+"""The context that a tool runs with, and the helpers that all tools share."""
 
 import asyncio
 import logging
@@ -41,12 +41,12 @@ class ToolFailed(Exception):
     def __init__(self, message: str = "", check: str = "tool_failed") -> None:
         super().__init__(message)
         self.check = check
-        """What found it out, for the trace."""
+        """The check that found the failure, for the trace."""
 
 
 @dataclass
 class SharedToolState:
-    """What the calls to one server have in common, and what is too short-lived or secret to store."""
+    """State shared by the calls to one server, including what is too short-lived or secret to store."""
 
     fetching: dict[Hashable, asyncio.Task[Any]] = field(default_factory=dict)
     resting_until: dict[str, datetime] = field(default_factory=dict)
@@ -65,7 +65,7 @@ class ToolContext:
     metasearch: Metasearch | None
     """None where VOUCH_OFFLINE forbids it: it has no address that could be moved to loopback."""
     stand_in: Credit | None = None
-    """In a demo, who is really answering. No real service is credited with invented data."""
+    """In a demo, the credit to show, so that no real service is credited with invented data."""
 
     def today(self, timezone: str | None = None) -> date:
         return self.clock.now().astimezone(ZoneInfo(timezone or self.settings.vouch_timezone)).date()
@@ -88,7 +88,7 @@ class ToolContext:
 
     @contextmanager
     def minding_pauses(self, client: ServiceClient) -> Iterator[None]:
-        """A service that says when to come back is left alone until then, or until its key changes."""
+        """Honours Retry-After: the service is not called again until then, or until its key changes."""
         resting, caller = self.shared.resting_until, digest(client.url, client.key)
         if caller in resting and resting[caller] > self.clock.now():
             raise SourceFailure(Outcome.RATE_LIMITED, "It asked for a pause, which is not over.")

@@ -60,7 +60,7 @@ async def search_media(context: ToolContext, place: PlaceName) -> Media:
 
 
 async def _images(context: ToolContext, place: Place) -> tuple[Image, ...]:
-    """They come from pages that are known to be about this place, which a search by its name would not ensure."""
+    """Takes pictures from pages that are known to be about this place, which a search by its name would not ensure."""
     captions = {}
     if place.kind not in ("country", "region"):
         captions = {

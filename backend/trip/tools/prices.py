@@ -53,6 +53,6 @@ def price_tools(search: Search) -> tuple[Callable[..., Awaitable[Result]], ...]:
 
 
 def _leading(result: Result) -> Result:
-    """The whole result stays at /api/runs/ID."""
+    """Trims a result to its leading offers. The whole result stays at /api/runs/ID."""
     offers = tuple(o for rank, o in enumerate(result.offers) if rank < MOST_OFFERS or o.id == result.best)
     return result.but(offers=offers, excluded=result.excluded[:MOST_EXCLUDED], groups=())

@@ -1,4 +1,4 @@
-"""The MCP server. A tool is a function whose first parameter is the Kit, and whose docstring a model reads."""
+"""The MCP server. A tool is a function whose first parameter is a ToolContext, and whose docstring a model reads."""
 
 import asyncio
 import inspect
@@ -49,7 +49,7 @@ INSTRUCTIONS = (
 
 
 def build_server(context: Callable[[], ToolContext], search: Search, *from_above: Tool) -> MCPServer:
-    """`kit` is asked at each call, so that a change to `.env` holds. `from_above` are tools that run a graph."""
+    """`context` is called for each call, so that a change to `.env` applies. `from_above` are tools that run a graph."""
     server = _Server("vouch", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING")
     for tool in (*RESEARCH, *price_tools(search), *from_above):
         server.add_tool(
@@ -62,7 +62,7 @@ def build_server(context: Callable[[], ToolContext], search: Search, *from_above
 
 
 def mcp_routes(server: MCPServer) -> list[BaseRoute]:
-    """They answer while `server.session_manager.run()` is open, and must stand behind the Guard."""
+    """The MCP routes. They answer while `server.session_manager.run()` is open, and must be mounted behind the Guard."""
     # The SDK's own check of Host would refuse a server that listens beyond loopback with a token.
     unchecked = TransportSecuritySettings(enable_dns_rebinding_protection=False)
     return server.streamable_http_app(stateless_http=True, transport_security=unchecked).routes
@@ -72,7 +72,7 @@ class _Server(MCPServer):
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
     ) -> CallToolResult | InputRequiredResult:
-        """Words a bad argument in one line, where the SDK would send pydantic's whole report."""
+        """Reports a bad argument in one line, where the SDK would send pydantic's whole report."""
         try:
             return await super().call_tool(name, arguments, context)
         except ToolError as error:
@@ -97,7 +97,7 @@ def _served(tool: Tool, context_now: Callable[[], ToolContext]) -> Tool:
             raise ToolError(f"{tool.__name__} did not finish in time.") from None
         return _marked_invented(result, context.stand_in) if context.stand_in else result
 
-    # The SDK derives both schemas from the signature, which must not show the kit.
+    # The SDK derives both schemas from the signature, which must not show the context.
     signature = inspect.signature(tool)
     _, *parameters = signature.parameters.values()
     vars(serve)["__signature__"] = signature.replace(parameters=parameters)

@@ -51,7 +51,7 @@ def _read(raw: object) -> UsAdvisories:
             rows.append(Row.model_validate(item))
     if not rows:
         raise unreadable("it lists no advisories")
-    # Of a country's rows the newest stands, and of two on one day the graver.
+    # Of a country's rows the newest is used, and of two on one day the more severe.
     dated = sorted(
         (row.Updated.date(), level[1], n) for n, row in enumerate(rows) if (level := LEVEL.search(row.Title))
     )
