@@ -172,6 +172,7 @@ async def test_a_trace_crosses_into_the_tools(brief, spans_of):
     ]
 
 
+@pytest.mark.soak
 async def test_a_trace_crosses_into_another_process(world, collector):
     world.variables |= {"VOUCH_API_TOKEN": "token-of-both", "OTEL_SERVICE_NAME": "tools"}
     with tool_process(world) as (_, url):

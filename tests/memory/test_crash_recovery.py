@@ -52,6 +52,7 @@ asyncio.run(main())
 """
 
 
+@pytest.mark.soak
 async def test_a_kill_in_the_middle_of_a_write(world, either_database, caplog):
     world.service("serpapi", FARES)
     command = [sys.executable, "-c", WRITER, FLIGHT]

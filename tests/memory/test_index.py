@@ -83,6 +83,7 @@ DAMAGE = {
 
 
 @pytest.mark.parametrize(("pattern", "damage"), DAMAGE.values(), ids=DAMAGE)
+@pytest.mark.soak
 def test_a_damaged_folder_is_rebuilt_once(world, model, caplog, pattern, damage):
     with index_of(world) as index:
         index.alike(REWORDING, CANDIDATES)
@@ -96,6 +97,7 @@ def test_a_damaged_folder_is_rebuilt_once(world, model, caplog, pattern, damage)
     assert caplog.text.count("is being rebuilt, since its files were damaged") == 1
 
 
+@pytest.mark.soak
 def test_damage_that_would_crash_chroma_never_reaches_it(world, model):
     """Past 1,000 vectors it keeps a graph on disk, and a garbled one gives a segmentation fault."""
     (data := world.folder / "data").mkdir()
@@ -124,6 +126,7 @@ async def test_damage_to_an_open_index_costs_no_hit_and_doctor_tells_of_it(world
     assert "is being rebuilt" in caplog.text and "was rebuilt on" in checks["Semantic cache"].detail
 
 
+@pytest.mark.soak
 def test_the_folder_of_a_killed_process_is_not_trusted_and_doctor_says_so(world, model):
     with looker(world) as process:
         process.stdout.readline()
@@ -173,6 +176,7 @@ def chroma(world, model):
     server.stop()
 
 
+@pytest.mark.soak
 async def test_processes_share_a_server_and_may_add_the_same_wordings_at_once(world, chroma):
     import chromadb
 
@@ -193,6 +197,7 @@ async def test_processes_share_a_server_and_may_add_the_same_wordings_at_once(wo
     assert not list((world.folder / "data").glob("chroma*"))
 
 
+@pytest.mark.soak
 def test_a_server_that_hangs_dies_or_is_emptied_is_used_again_once_it_is_back(world, chroma, monkeypatch):
     def recovers(index):
         deadline = time.monotonic() + 60

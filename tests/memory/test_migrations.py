@@ -133,6 +133,7 @@ def test_a_migration_that_rebuilds_a_table_keeps_the_rows_that_refer_to_it(
     assert execute(world, "SELECT run_id FROM messages") == []
 
 
+@pytest.mark.soak
 def test_processes_that_start_together_migrate_once(world, either_database):
     store_at_the_first_format(world)
     address = world.variables.get("DATABASE_URL", f"sqlite:///{sqlite_file(world)}")

@@ -107,6 +107,7 @@ async def test_an_empty_shop_is_rendered_and_read_with_no_model_behind_the_guard
     assert (private.calls, leftovers(scratch)) == ([], [])
 
 
+@pytest.mark.soak
 async def test_the_agent_works_the_demo_markets_form_only_shop(world, scratch):
     groq = world.service("groq", driver(search_for(PHONE)))
     first, engine = await world.search(PHONE, demo=True), await world.engine()
@@ -123,6 +124,7 @@ async def test_the_agent_works_the_demo_markets_form_only_shop(world, scratch):
     assert leftovers(scratch) == []
 
 
+@pytest.mark.soak
 async def test_the_agent_cannot_write_a_price_or_reach_a_checkout(world):
     def answer(call):
         echoed = card("$77.00") if call.method == "POST" else ""
@@ -190,6 +192,7 @@ async def test_a_browser_that_dies_is_a_named_failure(world, scratch):
     assert leftovers(scratch) == []
 
 
+@pytest.mark.soak
 def test_killing_vouch_leaves_no_browser_and_no_profile(world, scratch):
     shop = world.shop("slow", Reply(delay=120), tiers=["browser"])
     with subprocess.Popen(

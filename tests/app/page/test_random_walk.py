@@ -149,6 +149,7 @@ def test_no_walk_raises_an_exception(demo_server, page, error_boxes, seed, steps
     assert len(walker.done) > steps / 2, "most moves found nothing to act on"
 
 
+@pytest.mark.soak
 def test_a_long_conversation_about_a_trip_loses_no_message(demo_server, page, error_boxes):
     said = [TRIPS[0], *CHANGES[:3]]
     page.goto(str(demo_server.base_url.join("/trips")))

@@ -1,5 +1,6 @@
 """The page, in real Chromium."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.app.conftest import MARKUP, button, search
@@ -26,6 +27,7 @@ def test_from_a_sentence_to_a_pick_with_its_receipt(page, server):
     expect(page.get_by_test_id("stPopoverBody")).to_contain_text("Read: “$499.00”")
 
 
+@pytest.mark.soak
 def test_a_result_is_reloaded_refreshed_and_overruled_with_one_pick_in_view(page, server):
     pick = search(page, server, f"{PHONE} under $900")
     expect(pick).to_contain_text("1 of 1 platform answered")
@@ -85,6 +87,7 @@ def test_with_no_source_in_reach_the_demo_is_one_click_away_on_a_phone(page, ser
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
 
 
+@pytest.mark.soak
 def test_a_blocked_shops_page_is_handed_over_and_a_browser_is_watched(page, server):
     page.goto(str(server.base_url))
     page.get_by_text("Demo", exact=True).click()

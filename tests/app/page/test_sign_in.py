@@ -29,6 +29,7 @@ def keep_picture(page, name):
         page.screenshot(path=Path(folder) / f"{name}.png")
 
 
+@pytest.mark.soak
 def test_each_person_sees_their_own_and_only_operators_see_more(tmp_path, serve, browser):
     world, provider = World(tmp_path, serve), Provider()
     world.variables |= SIGN_IN | {"SLACK_BOT_TOKEN": TOKEN, "VOUCH_PLATFORMS": "google_shopping"}
@@ -131,6 +132,7 @@ def enter(context):
     return page
 
 
+@pytest.mark.soak
 def test_signing_out_closes_other_tabs_and_voids_the_cookie_for_good(private, browser):
     port = free_port()
     context, copy = (browser.new_context(base_url=f"http://127.0.0.1:{port}") for _ in range(2))
@@ -182,6 +184,7 @@ def test_a_sign_in_that_fails_says_so(private, browser):
             keep_picture(page, said.replace(" ", "-"))
 
 
+@pytest.mark.soak
 def test_operators_alone_keep_what_was_made_without_sign_in(private, browser):
     bearer = {"Authorization": f"Bearer {SIGN_IN['VOUCH_API_TOKEN']}"}
     with serving(private) as server:

@@ -91,6 +91,7 @@ def test_from_a_search_to_its_history_a_watch_and_an_alert(page, server):
     expect(page.get_by_text("1 watch, checked every 6 h.")).to_be_visible()
 
 
+@pytest.mark.soak
 def test_the_demos_prices_tab_shows_todays_spread_and_why_there_is_no_history(page, server):
     run = server.post("/api/search", json={"query": "hotel in Porto 11-14 June", "demo": True}).json()
 
@@ -102,6 +103,7 @@ def test_the_demos_prices_tab_shows_todays_spread_and_why_there_is_no_history(pa
     keep(page, "demo-prices")
 
 
+@pytest.mark.soak
 def test_a_demo_watch_alerts_when_the_demos_prices_are_dropped(page, server):
     run = server.post("/api/search", json={"query": "hotel in Porto 11-14 June", "demo": True}).json()
     page.goto(f"{server.base_url}/?run={run['run_id']}")

@@ -58,6 +58,7 @@ async def test_a_client_answers_a_question_and_follows_up_by_session_id(world):
     assert stranger.is_error and "session" in stranger.content[0].text
 
 
+@pytest.mark.soak
 def test_a_search_does_not_import_mcp():
     code = "import sys, backend.engine.engine; print({'mcp', 'ddgs', 'trafilatura'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "set()"
