@@ -8,7 +8,9 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from backend.domain.matching import Item, group_products, judge, same_product
+from backend.domain.matching.groups import group_products
+from backend.domain.matching.judging import judge
+from backend.domain.matching.pairs import Item, same_product
 
 MAKERS = ("Voltra", "Nimbo", "Zephyr", "Torqa", "Vistra")
 NOUNS = ("Laptop", "Smartphone", "Tablet", "Case for Tablet")

@@ -11,8 +11,9 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from backend.pages import decode_page, read_page
+from backend.pages.decoding import decode_page
 from backend.pages.prices import Market
+from backend.pages.reader import read_page
 
 CARD = (
     '<li class="card"><a href="/p/{n}"><img src="/{n}.jpg" alt="Oak stool {n}"></a>'

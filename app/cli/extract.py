@@ -16,8 +16,9 @@ from backend.core.handed_page import HandedPage
 from backend.core.settings import Settings
 from backend.domain.listing import Supply
 from backend.domain.money import Amount
-from backend.pages import PageOffer, read_page
 from backend.pages.prices import Market
+from backend.pages.reader import read_page
+from backend.pages.values import PageOffer
 from backend.runs.commands import Refused
 
 

@@ -3,7 +3,7 @@
 from pydantic import BaseModel
 
 from app.cli.lines import answer_lines
-from backend.domain.matching import Item, same_product
+from backend.domain.matching.pairs import Item, same_product
 
 
 class Pair(BaseModel):

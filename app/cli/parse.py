@@ -11,7 +11,8 @@ from app.cli.terminal import say, say_json
 from backend.core.clock import Clock
 from backend.core.environment import Environment
 from backend.core.settings import Settings
-from backend.language.request import Reading, read_request
+from backend.language.request.reader import read_request
+from backend.language.request.reading import Reading
 from backend.runs.commands import Refused, sentence
 
 

@@ -17,7 +17,8 @@ from backend.domain.listing import Outcome, Report, Tier
 from backend.domain.request import UNCHECKED, Request
 from backend.domain.result import Result
 from backend.domain.reuse import asks_the_same, covers, is_proven, prices_the_same_trip
-from backend.language.follow_up import Edit, sentence_for
+from backend.language.follow_up.edit import Edit
+from backend.language.follow_up.phrasing import sentence_for
 from backend.memory.runs import Saved
 from backend.runs.commands import Refused
 

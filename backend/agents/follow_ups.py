@@ -18,17 +18,11 @@ from backend.domain.categories import RULES, understood
 from backend.domain.explanation import Pointer
 from backend.domain.request import UNCHECKED, Buyer, Request
 from backend.domain.result import Result
-from backend.language.follow_up import (
-    Afresh,
-    Edit,
-    NotUnderstood,
-    Unclear,
-    plainly_asked,
-    read_follow_up,
-    with_fields,
-)
+from backend.language.follow_up.edit import Edit, NotUnderstood, Unclear
+from backend.language.follow_up.fields import with_fields
 from backend.language.follow_up.proposals import Rewording, borne_out
-from backend.language.request import read_request
+from backend.language.follow_up.reader import Afresh, plainly_asked, read_follow_up
+from backend.language.request.reader import read_request
 from backend.language.sentence import Sentence
 from backend.llm import Models, Task, Turn
 from backend.memory.runs import Saved

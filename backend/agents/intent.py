@@ -15,7 +15,8 @@ from backend.core.threads import off_loop_if
 from backend.domain import words
 from backend.domain.answer import Status
 from backend.domain.categories import RULES, understood
-from backend.language.request import Hints, Reading, read_request
+from backend.language.request.reader import read_request
+from backend.language.request.reading import Hints, Reading
 from backend.llm import Task, Turn
 
 MODEL_SECONDS = 4

@@ -12,10 +12,11 @@ from backend.domain.categories.names import words_of
 from backend.domain.categories.product import condition_in
 from backend.domain.details import Flight, Rental, Ride, Show, Stay
 from backend.domain.exclusion import Exclusion, Reason
-from backend.domain.matching import Item, describe, pack_of
 from backend.domain.matching.evidence import size_conflict
 from backend.domain.matching.listing import read
-from backend.domain.matching.pairs import profile_of
+from backend.domain.matching.pack import pack_of
+from backend.domain.matching.pairs import Item, profile_of
+from backend.domain.matching.spec import describe
 from backend.domain.offer import OVERRULED, UNCONFIRMED, UNSURE, Offer
 from backend.domain.request import BaseRequest, ProductRequest
 from backend.domain.result import Result

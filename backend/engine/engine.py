@@ -35,7 +35,7 @@ from backend.engine.jobs import Job, SearchJob
 from backend.engine.retention import keep_pruning
 from backend.engine.routing import routed
 from backend.engine.services import Services, catalogue
-from backend.language.request import read_request
+from backend.language.request.reader import read_request
 from backend.llm import Task
 from backend.memory.interrupted import mark_interrupted
 from backend.memory.runs import Saved, keep_saving, load_run, save_backlog

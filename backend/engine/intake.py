@@ -18,7 +18,7 @@ from backend.domain.codes import currency_of
 from backend.domain.request import Buyer
 from backend.domain.result import Result
 from backend.engine.jobs import SearchJob
-from backend.language.follow_up import needs_a_search
+from backend.language.follow_up.reader import needs_a_search
 from backend.memory.runs import Saved, last_in_session
 from backend.memory.store import Store
 from backend.runs.commands import NotFound, Refused, Revision, SearchCommand

@@ -19,7 +19,7 @@ from backend.domain.result import Result
 from backend.engine.active_runs import ActiveRuns
 from backend.engine.injector import Injector
 from backend.engine.jobs import SearchJob
-from backend.language.follow_up import begins_a_trip, needs_a_search
+from backend.language.follow_up.reader import begins_a_trip, needs_a_search
 from backend.llm import Models, Router
 from backend.memory.store import Store
 from backend.runs.commands import BriefCommand, NotFound, Refused, TripMessage

@@ -3,8 +3,8 @@
 from datetime import datetime
 
 from backend.domain.request import Buyer
-from backend.language.follow_up import begins_a_trip, plainly_asked
-from backend.language.request import read_request
+from backend.language.follow_up.reader import begins_a_trip, plainly_asked
+from backend.language.request.reader import read_request
 from backend.runs.commands import SearchCommand, TripMessage, UserMessage
 
 

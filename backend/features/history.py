@@ -19,7 +19,7 @@ from backend.engine import history_queries
 from backend.engine.engine import Engine
 from backend.engine.history_queries import Entry, Position
 from backend.engine.jobs import SearchJob
-from backend.language.follow_up import Edit
+from backend.language.follow_up.edit import Edit
 from backend.memory.runs import Saved
 from backend.runs.commands import NotFound, Refused
 from backend.runs.lifecycle import Lifecycle, RunHandle, new_id

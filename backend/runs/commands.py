@@ -11,7 +11,7 @@ from backend.core.handed_page import HandedPage
 from backend.domain.answer import Kind
 from backend.domain.codes import country_code, currency_code, timezone_name
 from backend.domain.value import Value
-from backend.pages import NotAPage, decode_page
+from backend.pages.decoding import NotAPage, decode_page
 
 LONGEST_TEXT = 4000
 LINK = re.compile(r"https?://\S*[^\s.,;]", re.IGNORECASE)

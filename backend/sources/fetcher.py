@@ -16,7 +16,7 @@ from backend.core.http import CONNECT_SECONDS, USER_AGENT, no_cookies
 from backend.core.network import tls
 from backend.core.threads import off_loop_if
 from backend.domain.listing import Outcome
-from backend.pages import MAX_BYTES, NotAPage, SavedPage, decode_page
+from backend.pages.decoding import MAX_BYTES, NotAPage, SavedPage, decode_page
 from backend.sources.robots import Robots
 
 MOST_REDIRECTS = 8

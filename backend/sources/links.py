@@ -8,7 +8,7 @@ from string import Formatter
 from urllib.parse import quote
 
 from backend.domain.codes import country_name
-from backend.domain.matching import reword
+from backend.domain.matching.spec import reword
 from backend.domain.place import Place
 from backend.domain.request import (
     BaseRequest,

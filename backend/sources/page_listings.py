@@ -10,13 +10,13 @@ from backend.domain.address import web_link
 from backend.domain.categories.flight import title_of
 from backend.domain.details import Eatery, Flight, Goods, Rental, Ride, Show, Stay, Stop
 from backend.domain.listing import Listing
-from backend.domain.matching import judge
+from backend.domain.matching.judging import judge
 from backend.domain.money import Money
 from backend.domain.place import Place
 from backend.domain.request import BaseRequest, CarRequest, FlightRequest, HotelRequest, ProductRequest
-from backend.pages import Page, PageOffer
 from backend.pages.prices import Market
 from backend.pages.timetable import Timetable, read_timetable
+from backend.pages.values import Page, PageOffer
 from backend.sources.goods import delivered
 from backend.sources.suppliers import flight_legs
 

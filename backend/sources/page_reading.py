@@ -10,10 +10,12 @@ from pydantic import BaseModel
 from backend.core.failure import SourceFailure
 from backend.core.threads import off_loop_if
 from backend.domain.listing import Listing, Outcome
-from backend.domain.matching import judge
+from backend.domain.matching.judging import judge
 from backend.domain.request import JOURNEYS, ProductRequest
 from backend.llm import Task, Turn
-from backend.pages import Page, confirm, read_page
+from backend.pages.claims import confirm
+from backend.pages.reader import read_page
+from backend.pages.values import Page
 from backend.sources.context import SourceContext
 from backend.sources.links import names_in, search_words
 from backend.sources.page_listings import listings_of

@@ -4,7 +4,7 @@ import pytest
 
 from backend.domain.codes import currency_of
 from backend.domain.request import Buyer
-from backend.language.request import read_request
+from backend.language.request.reader import read_request
 
 NOW = datetime(2027, 6, 9, 12, tzinfo=UTC)  # a Wednesday
 

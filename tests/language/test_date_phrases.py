@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from backend.language.dates import read_dates
+from backend.language.dates.phrases import read_dates
 
 TODAY = date(2027, 6, 9)  # a Wednesday
 

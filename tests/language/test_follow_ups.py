@@ -9,8 +9,11 @@ import pytest
 from backend.domain.changes import changes
 from backend.domain.request import Buyer
 from backend.domain.result import Result
-from backend.language.follow_up import Afresh, Edit, Unclear, read_follow_up, sentence_for, with_fields
+from backend.language.follow_up.edit import Edit, Unclear
+from backend.language.follow_up.fields import with_fields
+from backend.language.follow_up.phrasing import sentence_for
 from backend.language.follow_up.proposals import Rewording, borne_out
+from backend.language.follow_up.reader import Afresh, read_follow_up
 from tests.language.conftest import NOW
 
 FLIGHT = "flight from BLR to DEL on 11 July, no Delta, under $900"

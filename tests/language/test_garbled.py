@@ -3,8 +3,8 @@
 import pytest
 from hypothesis import HealthCheck, given, settings
 
-from backend.language.dates import read_dates
-from backend.language.request import read_request
+from backend.language.dates.phrases import read_dates
+from backend.language.request.reader import read_request
 from tests.language.conftest import NOW
 from tests.support.fuzzing import TARGETS, buyer_in
 

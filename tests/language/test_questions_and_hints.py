@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from backend.language.request import Hints, Reading
+from backend.language.request.reading import Hints, Reading
 from backend.language.request.vocabulary import grammar
 from tests.support.examples import examples
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from backend.language.follow_up import Unclear
+from backend.language.follow_up.edit import Unclear
 from tests.language.test_follow_ups import after, flat
 
 TRAIN = "train York to Leeds"

@@ -6,8 +6,8 @@ import pytest
 from typer.testing import CliRunner
 
 from app.cli import vouch
-from backend.pages import read_page
 from backend.pages.prices import Market
+from backend.pages.reader import read_page
 from tests.pages.test_context import NAME, PRICE, cards, product, read
 from tests.support.world import total
 

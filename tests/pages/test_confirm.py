@@ -2,8 +2,9 @@
 
 import pytest
 
-from backend.pages import confirm, read_page
+from backend.pages.claims import confirm
 from backend.pages.prices import Market
+from backend.pages.reader import read_page
 
 PROSE = """<p>Our Oak Stool now costs $45.00, and the Pine Shelf costs $120. You pay $300 for the Ash Desk.</p>
 <div>The Elm Bench: <s>$90</s> $70, save $20, or 4 payments of $17.50, plus $6.99 delivery.</div>

@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from backend.pages import read_page, says_sold_out, terms_of
 from backend.pages.prices import Market
+from backend.pages.reader import read_page
+from backend.pages.snippets import says_sold_out, terms_of
 
 NAME = "Alder Desk Lamp"
 PRICE = '<p class="price">$80.00</p>'

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from backend.pages import MAX_BYTES, NotAPage, decode_page
+from backend.pages.decoding import MAX_BYTES, NotAPage, decode_page
 
 GERMAN = "<p>Größe für 45 €</p>"
 RUSSIAN = "<p>Дубовый табурет для кухни и столовой, цена указана вместе с доставкой по городу</p>"

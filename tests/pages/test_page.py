@@ -9,8 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from backend.domain.grounding import is_grounded
-from backend.pages import Page, read_page
 from backend.pages.prices import Market
+from backend.pages.reader import read_page
+from backend.pages.values import Page
 from tests.support.examples import examples
 
 US = Market(country="US")

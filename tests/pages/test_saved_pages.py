@@ -6,8 +6,9 @@ from decimal import Decimal
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from backend.pages import decode_page, read_page
+from backend.pages.decoding import decode_page
 from backend.pages.prices import Market
+from backend.pages.reader import read_page
 from tests.support.reference import reference_file
 
 

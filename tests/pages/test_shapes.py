@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from backend.domain.grounding import is_grounded
-from backend.pages import read_page
 from backend.pages.prices import Market
+from backend.pages.reader import read_page
 
 
 def shapes():

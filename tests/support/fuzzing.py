@@ -17,11 +17,14 @@ from backend.domain.codes import currency_of
 from backend.domain.grounding import is_grounded
 from backend.domain.request import Buyer
 from backend.domain.result import Result
-from backend.language.dates import read_dates
-from backend.language.follow_up import Edit, Unclear, read_follow_up, sentence_for
-from backend.language.request import read_request
-from backend.pages import NotAPage, decode_page, read_page
+from backend.language.dates.phrases import read_dates
+from backend.language.follow_up.edit import Edit, Unclear
+from backend.language.follow_up.phrasing import sentence_for
+from backend.language.follow_up.reader import read_follow_up
+from backend.language.request.reader import read_request
+from backend.pages.decoding import NotAPage, decode_page
 from backend.pages.prices import SIGNS, Market, find_prices, read_delivery, read_price
+from backend.pages.reader import read_page
 
 TESTS = Path(__file__).parents[1]
 COUNTRIES = st.sampled_from(["US", "IN", "GB", "DE", "SE", "KW", "JP"])

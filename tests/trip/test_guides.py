@@ -5,8 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from opening_hours import OpeningHours, validate
 
-from backend.trip.guides import is_landmark, read_fee, read_guide, read_hours, shortened, text_of
-from backend.trip.guides.hours import DAYS
+from backend.trip.guides.fees import read_fee
+from backend.trip.guides.hours import DAYS, read_hours
+from backend.trip.guides.landmarks import is_landmark
+from backend.trip.guides.text import shortened, text_of
+from backend.trip.guides.wikitext import read_guide
 
 
 @pytest.mark.parametrize(

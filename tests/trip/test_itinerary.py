@@ -25,7 +25,7 @@ from backend.trip.itinerary.research import Sight
 from backend.trip.itinerary.route import arriving, in_order, label, plan_route, rides_for, stay_for
 from backend.trip.itinerary.verify import find_flaws
 from backend.trip.itinerary.wishes import Wishes, dated
-from backend.trip.messages import place_in
+from backend.trip.messages.names import place_in
 
 NOW = dt.datetime(2027, 6, 1, 10, tzinfo=dt.UTC)
 HOURS = (

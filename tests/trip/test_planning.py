@@ -8,7 +8,7 @@ import pytest
 
 from backend.runs.commands import BriefCommand, NotFound, SearchCommand, TooBusy, TripMessage
 from backend.trip.agents.questions import full_name
-from backend.trip.messages import place_in
+from backend.trip.messages.names import place_in
 from backend.trip.tools.client import ToolFailed
 from backend.trip.tools.locate import in_gazetteer
 from tests.support.loopback import Reply

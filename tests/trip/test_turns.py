@@ -12,7 +12,8 @@ from backend.trip.itinerary import seasons
 from backend.trip.itinerary.notebook import Notebook
 from backend.trip.itinerary.plan import Costs, Option, Plan, Trip
 from backend.trip.itinerary.route import plan_route
-from backend.trip.messages import place_in, read_turn
+from backend.trip.messages.names import place_in
+from backend.trip.messages.turn import read_turn
 
 TODAY = dt.date(2027, 6, 1)
 BLANK = Plan(run_id="r", session_id="s")

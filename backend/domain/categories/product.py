@@ -17,16 +17,13 @@ from backend.domain.categories.base import (
 from backend.domain.categories.names import mentions, words_of
 from backend.domain.details import Goods
 from backend.domain.exclusion import Exclusion, Reason
-from backend.domain.matching import (
-    Item,
-    condition_of,
-    describe,
-    group_products,
-    is_broken,
-    judge,
-    kind_by_listings,
-    pack_of,
-)
+from backend.domain.matching.condition import condition_of, is_broken
+from backend.domain.matching.groups import group_products
+from backend.domain.matching.judging import judge
+from backend.domain.matching.pack import pack_of
+from backend.domain.matching.pairs import Item
+from backend.domain.matching.spec import describe
+from backend.domain.matching.standalone import kind_by_listings
 from backend.domain.money import Money
 from backend.domain.offer import UNCONFIRMED, UNSURE, Caveat, Offer, UnitPrice
 from backend.domain.request import Condition, ProductRequest

@@ -29,7 +29,7 @@ from backend.features.watches.allowance import CallAllowance
 from backend.features.watches.checking import look_at, noted
 from backend.features.watches.links import first_look
 from backend.features.watches.values import StoredWatch, Watch, WatchCommand
-from backend.language.request import read_request
+from backend.language.request.reader import read_request
 from backend.memory.runs import Saved
 from backend.pages.prices import NUMBER, Market, currency_named, read_number
 from backend.runs.commands import LINK, Refused, SearchCommand

@@ -8,13 +8,15 @@ from backend.core.handed_page import HandedPage
 from backend.core.settings import Settings
 from backend.domain.exclusion import Reason
 from backend.domain.listing import Outcome, PlatformStatus, Report, Tier
-from backend.domain.matching import condition_of, judge
+from backend.domain.matching.condition import condition_of
+from backend.domain.matching.judging import judge
 from backend.domain.request import BaseRequest, Buyer, Condition, ProductRequest
 from backend.domain.totals import aggregate
 from backend.domain.watching import Look
 from backend.engine.engine import Engine
 from backend.engine.services import catalogue
-from backend.pages import Page, PageOffer, linked_variants
+from backend.pages.values import Page, PageOffer
+from backend.pages.variants import linked_variants
 from backend.runs.commands import Refused
 from backend.sources.catalogue import for_page
 from backend.sources.page_listings import listings_of

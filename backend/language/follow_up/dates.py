@@ -5,8 +5,8 @@ from datetime import date, timedelta
 
 from backend.domain import flexible_dates
 from backend.domain.request import BOOKINGS, JOURNEYS, Flexible, Request
-from backend.language.dates import DatePhrase
 from backend.language.dates.days import add_months
+from backend.language.dates.phrases import DatePhrase
 from backend.language.follow_up.edit import FURTHEST, Editor, Unclear
 from backend.language.grammar import Match
 from backend.language.request.draft import Draft

@@ -3,8 +3,8 @@
 import re
 from decimal import Decimal
 
-from backend.domain.matching import describe
 from backend.domain.matching.measures import could_be_ram
+from backend.domain.matching.spec import describe
 from backend.domain.matching.text import as_typed
 from backend.domain.matching.tokens import Token
 from backend.domain.matching.vocabulary import Role

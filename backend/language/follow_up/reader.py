@@ -15,8 +15,8 @@ from backend.language.follow_up.goods import STAND_IN, edit_goods, is_a_product
 from backend.language.follow_up.questions import read_why
 from backend.language.follow_up.sizes import which_size
 from backend.language.follow_up.travel import edit_travel
-from backend.language.request import read_request
 from backend.language.request.draft import Draft, quoted
+from backend.language.request.reader import read_request
 from backend.language.request.vocabulary import words
 from backend.language.sentence import Sentence
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import cast
 
 from backend.domain.request import Category
-from backend.language.dates import DatePhrase
+from backend.language.dates.phrases import DatePhrase
 from backend.language.grammar import Match
 from backend.language.request.draft import Draft
 from backend.language.request.findings import Findings

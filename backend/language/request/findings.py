@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from backend.domain.request import Budget
-from backend.language.dates import DatePhrase, find_dates
+from backend.language.dates.phrases import DatePhrase, find_dates
 from backend.language.grammar import Match
 from backend.language.request.budget import read_budget
 from backend.language.request.draft import Draft

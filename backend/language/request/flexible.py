@@ -5,7 +5,7 @@ from datetime import date
 
 from backend.domain import flexible_dates as rules
 from backend.domain.request import JOURNEYS, Category, Flexible
-from backend.language.dates import DatePhrase
+from backend.language.dates.phrases import DatePhrase
 from backend.language.grammar import Match
 from backend.language.request.draft import Draft
 from backend.language.request.stated_dates import DAYS_IN, Length

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from backend.language.dates import read_dates
+from backend.language.dates.phrases import read_dates
 from backend.language.request.draft import Draft, apart_from
 from backend.language.request.findings import Findings
 from backend.language.request.mentions import Mention, claim

@@ -1,6 +1,6 @@
 """Reads a request for goods: the user's words for the thing, less filler, budget and condition."""
 
-from backend.domain.matching import describe
+from backend.domain.matching.spec import describe
 from backend.domain.request import Condition, Goal, ProductRequest
 from backend.language.request.budget import read_budget, read_currency
 from backend.language.request.draft import Draft

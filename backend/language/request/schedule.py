@@ -5,8 +5,8 @@ from datetime import date, timedelta
 
 from backend.domain import flexible_dates
 from backend.domain.request import BOOKINGS, JOURNEYS, Category, Flexible
-from backend.language.dates import DatePhrase
 from backend.language.dates.days import spoken
+from backend.language.dates.phrases import DatePhrase
 from backend.language.grammar import Match
 from backend.language.request.draft import Draft, quoted
 from backend.language.request.flexible import NO_FLEXIBILITY, Flexibility, over_period

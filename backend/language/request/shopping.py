@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from backend.domain.categories.names import mentions
-from backend.domain.matching import describe
+from backend.domain.matching.spec import describe
 from backend.domain.matching.wanted import read_wanted
 from backend.language.grammar import Match
 from backend.language.request.draft import Draft, quoted

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from backend.domain.request import Category
-from backend.language.dates import DatePhrase
 from backend.language.dates.days import Day, spoken
+from backend.language.dates.phrases import DatePhrase
 from backend.language.request.draft import Draft, quoted
 
 LONGEST_STAY_NIGHTS = 90

@@ -17,7 +17,7 @@ from backend.core.guard import Guard
 from backend.core.http import USER_AGENT
 from backend.core.settings import Settings
 from backend.domain.listing import Outcome
-from backend.pages import MAX_BYTES
+from backend.pages.decoding import MAX_BYTES
 from backend.sources.browser.cleanup import BrowserCleanup
 from backend.sources.browser.proxy import guarded_proxy
 from backend.sources.browser.visit import Seen, Visit

@@ -10,10 +10,11 @@ from backend.domain.address import web_link
 from backend.domain.categories.product import price_filter
 from backend.domain.details import Goods
 from backend.domain.listing import Listing
-from backend.domain.matching import condition_of
+from backend.domain.matching.condition import condition_of
 from backend.domain.request import Condition, ProductRequest
-from backend.pages import says_sold_out, supply_in, terms_of
+from backend.pages.facts import supply_in
 from backend.pages.prices import Market, is_monthly
+from backend.pages.snippets import says_sold_out, terms_of
 from backend.sources.goods import delivered, shown_price
 from backend.sources.links import search_words
 from backend.sources.source import Found, Query, ServiceClient, Source, Wire, read_rows, shaped

@@ -13,7 +13,7 @@ from backend.domain.address import web_link
 from backend.domain.categories.product import price_filter
 from backend.domain.details import Goods
 from backend.domain.listing import Listing
-from backend.domain.matching import condition_of
+from backend.domain.matching.condition import condition_of
 from backend.domain.money import Money
 from backend.domain.request import Condition, ProductRequest
 from backend.sources.links import search_words

@@ -11,9 +11,9 @@ from backend.core.handed_page import HandedPage
 from backend.core.http import Web
 from backend.core.settings import Settings
 from backend.domain.listing import Listing, Outcome
-from backend.domain.matching import judge
+from backend.domain.matching.judging import judge
 from backend.domain.request import ProductRequest
-from backend.pages import Page
+from backend.pages.values import Page
 from backend.sources.context import SourceContext
 from backend.sources.fetcher import Fetcher
 from backend.sources.page_address import for_the_party, names_the_trip

@@ -34,7 +34,7 @@ from backend.trip.itinerary.plan import (
 from backend.trip.itinerary.research import Sight, WeatherDay
 from backend.trip.itinerary.route import zone_of
 from backend.trip.itinerary.wishes import is_wide
-from backend.trip.messages import Unclear, locate
+from backend.trip.messages.names import Unclear, locate
 from backend.trip.tools.client import ToolFailed
 
 FARES_AHEAD = dt.timedelta(14)

@@ -28,7 +28,7 @@ from backend.trip.itinerary.research import (
 )
 from backend.trip.itinerary.route import km_apart
 from backend.trip.itinerary.wishes import lies_in
-from backend.trip.messages import names_elsewhere
+from backend.trip.messages.names import names_elsewhere
 from backend.trip.tools.client import ToolFailed
 from backend.trip.tools.locate import in_gazetteer
 

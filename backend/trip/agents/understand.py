@@ -21,8 +21,8 @@ from backend.trip.itinerary.markup import text
 from backend.trip.itinerary.route import choose_towns, likely_first_night, plan_route, stop_count
 from backend.trip.itinerary.wishes import NOTICE_DAYS, Wishes, is_wide, lies_in
 from backend.trip.itinerary.writeup import write_options
-from backend.trip.messages import place_in, read_turn
-from backend.trip.messages.turn import WHICH
+from backend.trip.messages.names import place_in
+from backend.trip.messages.turn import WHICH, read_turn
 
 KINDS = {"new": "A new trip", "refinement": "A change to the plan", "answer": "An answer to the question"}
 ONE_BASE_KM = 100

@@ -8,7 +8,7 @@ from backend.domain import words
 from backend.domain.money import Money
 from backend.domain.place import Place
 from backend.domain.request import Buyer
-from backend.language.dates import DatePhrase
+from backend.language.dates.phrases import DatePhrase
 from backend.language.follow_up.dates import nearest
 from backend.language.request.budget import read_currency
 from backend.language.request.draft import Draft, quoted

@@ -4,8 +4,8 @@ import re
 from datetime import date, timedelta
 
 from backend.core.threads import off_loop
-from backend.language.dates import DatePhrase, find_dates
 from backend.language.dates.days import add_months
+from backend.language.dates.phrases import DatePhrase, find_dates
 from backend.language.sentence import Sentence
 from backend.trip.itinerary.research import Dates
 from backend.trip.tools.arguments import Day, Words

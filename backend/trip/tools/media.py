@@ -12,7 +12,7 @@ from backend.domain.codes import country_name
 from backend.domain.place import Place
 from backend.places.entry import key_of
 from backend.sources.source import Wire
-from backend.trip.guides import shortened, text_of
+from backend.trip.guides.text import shortened, text_of
 from backend.trip.itinerary.research import Credit, Image, Media, Video
 from backend.trip.tools.arguments import PlaceName
 from backend.trip.tools.context import Gaps, ToolContext, ToolFailed

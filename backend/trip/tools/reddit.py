@@ -6,7 +6,7 @@ from typing import Any
 from backend.core import span_names, tracing
 from backend.domain.address import web_link
 from backend.sources.source import Service, Wire, shaped
-from backend.trip.guides import shortened
+from backend.trip.guides.text import shortened
 from backend.trip.itinerary.research import Credit, Excerpt, Threads
 from backend.trip.tools.arguments import Words
 from backend.trip.tools.context import Gaps, ToolContext, ToolFailed, data_of

@@ -12,7 +12,10 @@ from backend.domain.request import EventRequest
 from backend.sources.catalogue import Platform
 from backend.sources.source import Query
 from backend.sources.suppliers import ticketmaster
-from backend.trip.guides import Guide, Landmark, is_landmark, merge_sights, shortened, towns_of
+from backend.trip.guides.landmarks import Landmark, is_landmark
+from backend.trip.guides.merging import merge_sights, towns_of
+from backend.trip.guides.text import shortened
+from backend.trip.guides.wikitext import Guide
 from backend.trip.itinerary.research import Credit, Sight, Sights
 from backend.trip.tools.arguments import Day, PlaceName
 from backend.trip.tools.context import Gaps, ToolContext, ToolFailed

@@ -14,10 +14,10 @@ from backend.core.settings import web_address
 from backend.core.threads import off_loop
 from backend.domain.address import web_link
 from backend.domain.listing import Outcome
-from backend.pages import read_page
 from backend.pages.prices import Market
+from backend.pages.reader import read_page
 from backend.sources.suppliers import tavily
-from backend.trip.guides import shortened
+from backend.trip.guides.text import shortened
 from backend.trip.itinerary.research import Credit, Excerpt, Webpage, WebResults
 from backend.trip.tools.arguments import Words
 from backend.trip.tools.context import Gaps, ToolContext, ToolFailed

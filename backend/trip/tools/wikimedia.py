@@ -17,7 +17,7 @@ from backend.domain.listing import Outcome
 from backend.domain.place import Place, km_between, point_of
 from backend.domain.value import Value
 from backend.sources.source import Service, Wire, shaped
-from backend.trip.guides import Guide, read_guide
+from backend.trip.guides.wikitext import Guide, read_guide
 from backend.trip.itinerary.research import Credit
 from backend.trip.tools.context import ToolContext, data_of
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from backend.domain.exclusion import Reason
-from backend.domain.matching import judge
+from backend.domain.matching.judging import judge
 
 SIGNS = {Reason.ACCESSORY: "A", Reason.WRONG_VARIANT: "V", Reason.WRONG_ITEM: "X"}
 

@@ -4,9 +4,10 @@ import random
 
 import pytest
 
-from backend.domain.matching import Item, group_products, groups, same_product
+from backend.domain.matching import groups
 from backend.domain.matching.evidence import evidence
-from backend.domain.matching.pairs import WEIGHTS, profile_of
+from backend.domain.matching.groups import group_products
+from backend.domain.matching.pairs import WEIGHTS, Item, profile_of, same_product
 
 
 def match(one, other):

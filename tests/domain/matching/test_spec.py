@@ -1,6 +1,7 @@
 import pytest
 
-from backend.domain.matching import describe, judge, reword
+from backend.domain.matching.judging import judge
+from backend.domain.matching.spec import describe, reword
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from backend.domain.matching import Item, condition_of, describe, judge, pack_of, reword, same_product
+from backend.domain.matching.condition import condition_of
+from backend.domain.matching.judging import judge
+from backend.domain.matching.pack import pack_of
+from backend.domain.matching.pairs import Item, same_product
+from backend.domain.matching.spec import describe, reword
 from backend.domain.matching.vocabulary import vocabulary
 from backend.domain.request import Condition
 from tests.support.examples import examples

@@ -11,7 +11,7 @@ from pydantic import AliasPath, Field, ValidationError
 from backend.core.failure import unreadable
 from backend.domain.value import Value
 from backend.sources.source import Service, Wire, shaped
-from backend.trip.guides import shortened
+from backend.trip.guides.text import shortened
 from backend.trip.itinerary.research import Credit, Notice
 from backend.trip.tools.context import ToolContext, data_of
 

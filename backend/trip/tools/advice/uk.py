@@ -12,7 +12,7 @@ from backend.core.threads import off_loop
 from backend.domain.codes import country_name
 from backend.places.entry import key_of
 from backend.sources.source import Service, Wire, shaped
-from backend.trip.guides import shortened, text_of
+from backend.trip.guides.text import shortened, text_of
 from backend.trip.itinerary.research import Advice, Credit, Notice
 from backend.trip.tools.context import ToolContext, data_of
 

@@ -13,7 +13,7 @@ from backend.domain.address import web_link
 from backend.domain.value import Value
 from backend.places.gazetteer import countries_by_fips
 from backend.sources.source import Service, Wire
-from backend.trip.guides import shortened
+from backend.trip.guides.text import shortened
 from backend.trip.itinerary.research import Credit, Notice
 from backend.trip.tools.context import ToolContext, data_of
 
