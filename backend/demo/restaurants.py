@@ -7,8 +7,7 @@ from typing import NamedTuple
 from backend.demo.goods import title_for
 from backend.demo.prices import dice, priced, typical_dollars, written
 from backend.demo.wire import Call, Json, Reply
-
-DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+from backend.domain.words import WEEKDAYS
 
 
 class DemoRestaurant(NamedTuple):
@@ -57,7 +56,7 @@ def google_maps(call: Call) -> Json:
                 "reviews": kitchen.reviews,
                 "price": f"{written(low, call.currency, call.country)}–{2 * low:,}",
                 "address": f"{len(rows) + 1} Demo Street, {where}",
-                "operating_hours": dict.fromkeys(DAYS, kitchen.google_hours),
+                "operating_hours": dict.fromkeys(map(str.lower, WEEKDAYS), kitchen.google_hours),
                 "website": "https://restaurants.example/demo",
                 **(
                     {"gps_coordinates": {"latitude": north, "longitude": east}} if "ll" in call.params else {}

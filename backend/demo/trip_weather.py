@@ -5,6 +5,7 @@ from math import cos, tau
 
 from backend.demo.prices import dice
 from backend.demo.wire import Call, Reply
+from backend.trip.itinerary.clocks import each_day
 
 DELAY = 0.15
 MIDSUMMER_IN_THE_NORTH = 201
@@ -27,7 +28,7 @@ def geocoder(call: Call) -> Reply:
 
 def _table(call: Call, first: date, last: date) -> Reply:
     latitude, longitude = float(call.params["latitude"]), float(call.params["longitude"])
-    days = [first + timedelta(n) for n in range((last - first).days + 1)]
+    days = each_day(first, last)
     rows = [_day(latitude, longitude, day) for day in days]
     asked = call.params["daily"].split(",")
     daily = {"time": list(map(str, days))} | {name: [row[name] for row in rows] for name in asked}

@@ -116,8 +116,7 @@ def coverage_of(days: Sequence[CalendarDay], platforms: Sequence[PlatformStatus]
     said = [f"Compared {len(heard)} of {words.count(len(days), 'date')}."]
     for status, label in (("not_tried", "Not tried"), ("could_not_ask", "Could not ask about")):
         if missing := [words.span(day) for day in days if day.status == status]:
-            rest = [f"{len(missing) - MOST_NAMED} more"] if len(missing) > MOST_NAMED else []
-            said.append(f"{label}: {words.listed(missing[:MOST_NAMED] + rest)}.")
+            said.append(f"{label}: {words.first_few(missing, MOST_NAMED)}.")
     for platform in platforms:
         if 0 < (count := sum(platform.id in day.platforms for day in heard)) < len(heard):
             said.append(f"{platform.name} answered for only {count} of those compared.")

@@ -12,7 +12,7 @@ from backend.domain.exclusion import Reason
 from backend.domain.insights import insights, short
 from backend.domain.listing import Outcome, PlatformStatus, Report
 from backend.domain.offer import Insight, Offer
-from backend.domain.ranking import BADGES, goal_in_force, measurable, stand_in_for
+from backend.domain.ranking import BADGES, fallback_for, goal_in_force, measurable
 from backend.domain.request import BaseRequest, Goal
 from backend.domain.result import Result
 from backend.domain.totals import aggregate
@@ -86,8 +86,8 @@ def _unpriced_headline(request: BaseRequest, ranking: Ranking, pick: Offer, goal
         label = "The only match found"
     elif goal in (Goal.FASTEST, Goal.BEST_RATED):
         label = _best_by(goal, pick)
-    elif stand_in := stand_in_for(request, ranking.offers, rules):
-        label = f"First by {stand_in.basis}"
+    elif fallback := fallback_for(request, ranking.offers, rules):
+        label = f"First by {fallback.basis}"
     else:
         label = f"First by {words.listed(part.name for part in pick.score)}"
     priced = any(offer.total for offer in ranking.offers)

@@ -126,7 +126,7 @@ def _filled(text: str, offer: Offer, facts: Mapping[str, str], result: Result) -
         return None
     if FORBIDDEN.search(own_words):
         return None
-    if _names_a_stranger(own_words, facts, result) or not _claims_hold(own_words, offer, facts, result):
+    if _has_unknown_name(own_words, facts, result) or not _claims_hold(own_words, offer, facts, result):
         return None
     sentence = SLOT.sub(lambda slot: facts[slot[1]], text)
     if "total" in facts and re.search(AS_A_DIFFERENCE.format(total=re.escape(facts["total"])), sentence):
@@ -136,7 +136,7 @@ def _filled(text: str, offer: Offer, facts: Mapping[str, str], result: Result) -
     return f"{facts['title']} ({facts['seller']}): {sentence}"
 
 
-def _names_a_stranger(words: str, facts: Mapping[str, str], result: Result) -> bool:
+def _has_unknown_name(words: str, facts: Mapping[str, str], result: Result) -> bool:
     """Whether the text names another offer's seller, or any proper name that is not in this offer's facts."""
     known = " ".join(facts.values()).lower()
     others = {offer.seller.lower() for offer in result.offers + result.excluded} - {facts["seller"].lower()}

@@ -32,18 +32,18 @@ def rank(offers: Sequence[Offer], goal: Goal, rules: Rules[Any]) -> list[Offer]:
     ]
 
 
-def stand_in_for(request: BaseRequest, offers: Sequence[Offer], rules: Rules[Any]) -> FallbackOrder | None:
+def fallback_for(request: BaseRequest, offers: Sequence[Offer], rules: Rules[Any]) -> FallbackOrder | None:
     """The fallback order, where the ranking depends on price and some offers have none."""
     unpriced = [offer for offer in offers if offer.total is None]
     by_price = goal_in_force(request.goal, offers, rules) in (Goal.CHEAPEST, Goal.BEST_VALUE)
-    return rules.stand_in(request, unpriced) if unpriced and by_price else None
+    return rules.fallback_order(request, unpriced) if unpriced and by_price else None
 
 
 def with_unpriced_in_order(request: BaseRequest, ranked: list[Offer], rules: Rules[Any]) -> list[Offer]:
-    if (stand_in := stand_in_for(request, ranked, rules)) is None:
+    if (fallback := fallback_for(request, ranked, rules)) is None:
         return ranked
     unpriced = [offer for offer in ranked if offer.total is None]
-    unpriced.sort(key=lambda offer: (offer.has_caveat(UNCONFIRMED), stand_in.key(offer)))
+    unpriced.sort(key=lambda offer: (offer.has_caveat(UNCONFIRMED), fallback.key(offer)))
     return [offer for offer in ranked if offer.total] + unpriced
 
 

@@ -1,11 +1,12 @@
 """Small helpers for writing English: counts, lists, dates and durations."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 
 from backend.domain.money import Money
 from backend.domain.request import BaseRequest, Budget, Dates, Flexible, Window
 
+MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 
@@ -16,6 +17,11 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
 def listed(names: Iterable[str], joint: str = "and") -> str:
     *most, last = list(names) or [""]
     return f"{', '.join(most)} {joint} {last}" if most else last
+
+
+def first_few(names: Sequence[str], most: int) -> str:
+    """Such as "Rome, Oslo and 3 more"."""
+    return listed([*names[:most], f"{len(names) - most} more"] if len(names) > most else names)
 
 
 def duration(minutes: int) -> str:

@@ -74,9 +74,9 @@ class Services:
     def tool_context(self, demo: bool, forgetful: bool = False) -> ToolContext:
         """The context for the trip tools. With `forgetful`, they cache nothing that they find."""
         memos = Memos(self.store, self.clock, "demo" if demo else "live")
-        settings, stand_in = self.environment.settings(), None
+        settings, demo_credit = self.environment.settings(), None
         if demo:
-            settings, stand_in = self.demo.for_tools(settings)
+            settings, demo_credit = self.demo.for_tools(settings)
         return ToolContext(
             settings=settings,
             clock=self.clock,
@@ -85,7 +85,7 @@ class Services:
             memos=memos.read_only() if forgetful else memos,
             shared=self._tools_share,
             metasearch=None if settings.vouch_offline else ddgs_search,
-            stand_in=stand_in,
+            demo_credit=demo_credit,
         )
 
     def _context(self, job: SearchJob, settings: Settings | None = None) -> Context:

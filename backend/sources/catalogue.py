@@ -134,8 +134,8 @@ def chosen(platforms: Sequence[Platform], settings: Settings) -> tuple[Platform,
         ("VOUCH_PLATFORMS", settings.vouch_platforms),
         ("VOUCH_ENABLE", settings.vouch_enable),
     ):
-        if stranger := next((name for name in names if name not in by_id), None):
-            raise SettingsError(f"{setting}: there is no platform {stranger!r}{_perhaps(stranger, by_id)}")
+        if unknown := next((name for name in names if name not in by_id), None):
+            raise SettingsError(f"{setting}: there is no platform {unknown!r}{_perhaps(unknown, by_id)}")
     if settings.vouch_platforms:
         return tuple(
             by_id[name].but(markets=(), opt_in=None) for name in dict.fromkeys(settings.vouch_platforms)

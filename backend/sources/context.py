@@ -13,14 +13,20 @@ from backend.sources.source import Service, ServiceClient
 
 
 @dataclass(frozen=True, kw_only=True)
-class SourceContext:
+class FetchContext:
+    """What calling a service or fetching a page needs. The tiers and the trip tools each add to it."""
+
     settings: Settings
     clock: Clock
     web: Web
     fetcher: Fetcher
-    browsers: Browsers
-    bus: Bus
-    models: Models
 
     def client(self, service: Service) -> ServiceClient:
         return ServiceClient(service, self.settings, self.clock, self.web)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SourceContext(FetchContext):
+    browsers: Browsers
+    bus: Bus
+    models: Models

@@ -1,13 +1,13 @@
 """Fills a platform's link template from a request."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 from datetime import date, time
 from string import Formatter
 from urllib.parse import quote
 
 from backend.domain.codes import country_name
+from backend.domain.folding import without_accents
 from backend.domain.matching.spec import reword
 from backend.domain.place import Place
 from backend.domain.request import (
@@ -106,8 +106,8 @@ def check_template(template: str) -> str:
     if not re.match(r"https?://[^/?#{}\s]+([/?#]|$)", template, re.IGNORECASE):
         raise ValueError("it must start with http:// or https:// and a fixed host")
     known = blanks(UnknownRequest())
-    if strangers := names_in(template) - known.keys():
-        raise ValueError(f"{{{min(strangers)}}} is not a blank that can be filled; use {', '.join(known)}")
+    if unknown := names_in(template) - known.keys():
+        raise ValueError(f"{{{min(unknown)}}} is not a blank that can be filled; use {', '.join(known)}")
     return template
 
 
@@ -133,10 +133,7 @@ def _styled(value: Blank, style: str) -> str:
         return value.strftime(style) if style else value.isoformat()
     text = str(value)
     if style == "slug":
-        letters = unicodedata.normalize("NFKD", text.lower())
-        return "-".join(
-            re.findall(r"\w+", "".join(char for char in letters if not unicodedata.combining(char)))
-        )
+        return "-".join(re.findall(r"\w+", without_accents(text.lower())))
     if "=" in style:
         return dict(pair.partition("=")[::2] for pair in style.split(",")).get(text, text)
     return text.lower() if style == "lower" else text

@@ -98,7 +98,7 @@ def link_is_dated(query: Query[Any]) -> bool:
     return all(name in names for name, needed in needs.items() if needed)
 
 
-def held_to_party(found: Found, query: Query[Any]) -> Found:
+def checked_for_party(found: Found, query: Query[Any]) -> Found:
     """Marks a journey's total as a lead if the platform's link did not say who travels. A per-person price stays valid."""
     request = query.request
     names = names_in(query.platform.template(request) or "")

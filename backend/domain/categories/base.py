@@ -85,7 +85,7 @@ class Rules(ABC, Generic[R]):
         """How many times cheaper than the rest a price must be before it cannot be real. None: no limit."""
         return 15
 
-    def stand_in(self, request: R, unpriced: Sequence[Offer]) -> FallbackOrder | None:
+    def fallback_order(self, request: R, unpriced: Sequence[Offer]) -> FallbackOrder | None:
         """The order for offers that have no price, if not their score."""
         return None
 

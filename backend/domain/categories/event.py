@@ -103,7 +103,7 @@ class EventRules(Rules[EventRequest]):
     def impossible_gap(self, request: EventRequest) -> None:
         """No limit, since real ticket prices vary too widely between events."""
 
-    def stand_in(self, request: EventRequest, unpriced: Sequence[Offer]) -> FallbackOrder:
+    def fallback_order(self, request: EventRequest, unpriced: Sequence[Offer]) -> FallbackOrder:
         def soonest(offer: Offer) -> tuple[float, ...]:
             # By its last day, or a season that began months ago would always come first.
             show = _show(offer)

@@ -27,7 +27,7 @@ from backend.domain.categories.whereabouts import CENTRE, CENTRE_KM, USUAL_RADIU
 from backend.domain.details import Details, Stay
 from backend.domain.exclusion import Exclusion, Reason
 from backend.domain.offer import UNCONFIRMED, Caveat, Offer
-from backend.domain.place import Place, km_between
+from backend.domain.place import Place, Point, km_between
 from backend.domain.request import HotelRequest
 
 OUTSKIRTS_KM = 20
@@ -49,8 +49,12 @@ ABSENT = re.compile(r"\b(no|not)\b(?! (extra )?(charge|cost|fee))|\bpool table",
 CHARGED_FOR = re.compile(r"\(\$\)|\b(paid|surcharge)\b", re.IGNORECASE)
 
 
+def _stay(offer: Offer) -> Stay:
+    return offer.details if isinstance(offer.details, Stay) else Stay()
+
+
 def _stars(offer: Offer) -> float | None:
-    return offer.details.stars / 5 if isinstance(offer.details, Stay) and offer.details.stars else None
+    return stars / 5 if (stars := _stay(offer).stars) else None
 
 
 class HotelRules(Rules[HotelRequest]):
@@ -58,7 +62,7 @@ class HotelRules(Rules[HotelRequest]):
     merits = (rating_merit(40), Merit("stars", 10, _stars))
 
     def inspect(self, request: HotelRequest, offer: Offer, now: datetime) -> Iterator[Finding]:
-        stay = offer.details if isinstance(offer.details, Stay) else Stay()
+        stay = _stay(offer)
         yield from _where(request, stay)
         dates = (stay.check_in, stay.check_out)
         if stay.check_in and stay.check_out and dates != (request.start_date, request.end_date):
@@ -89,13 +93,9 @@ class HotelRules(Rules[HotelRequest]):
         return Identity(fields_of(request, without=("days", *FILTERS)))
 
     def describe(self, request: HotelRequest) -> list[str]:
+        place = request.destination.name if request.destination else None
         return [
-            ", ".join(
-                filter(
-                    None,
-                    (request.name, request.area, request.destination.name if request.destination else None),
-                )
-            ),
+            ", ".join(filter(None, (request.name, request.area, place))),
             words.dates(request),
             words.count(request.nights, "night") if request.nights > 0 else "",
             words.party(request),
@@ -111,7 +111,7 @@ class HotelRules(Rules[HotelRequest]):
         ]
 
     def columns(self, offer: Offer) -> dict[str, str]:
-        stay = offer.details if isinstance(offer.details, Stay) else Stay()
+        stay = _stay(offer)
         kind = "rental" if stay.rental else words.count(stay.stars, "star") if stay.stars else ""
         terms = {"free cancellation": stay.refundable, "breakfast": stay.breakfast}
         return {
@@ -143,7 +143,7 @@ def _is_called(title: str, name: str, town: Place | None) -> bool:
 
 def _where(request: HotelRequest, stay: Stay) -> Iterator[Finding]:
     place = request.destination
-    if place is None or (spot := _spot(stay)) is None or (km := place.km_from(*spot)) is None:
+    if place is None or (spot := position_of(stay)) is None or (km := place.km_from(*spot)) is None:
         if request.max_km:
             yield unconfirmed(f"that it is within {request.max_km:g} km of the centre")
         elif request.area == CENTRE:
@@ -213,7 +213,7 @@ def _plain(name: str) -> str:
 
 def _same_hotel(a: Offer, b: Offer) -> bool:
     name_a, name_b = _plain(a.title), _plain(b.title)
-    here, there = _spot(a.details), _spot(b.details)
+    here, there = position_of(a.details), position_of(b.details)
     if here is None or there is None:
         return name_a == name_b
     if SISTER_BRANDS & (set(name_a.split()) ^ set(name_b.split())):
@@ -221,7 +221,7 @@ def _same_hotel(a: Offer, b: Offer) -> bool:
     return km_between(here, there) <= SAME_BUILDING_KM and fuzz.token_set_ratio(name_a, name_b) >= 90
 
 
-def _spot(stay: Details | None) -> tuple[float, float] | None:
+def position_of(stay: Details | None) -> Point | None:
     if isinstance(stay, Stay) and stay.latitude is not None and stay.longitude is not None:
         return stay.latitude, stay.longitude
     return None

@@ -1,10 +1,11 @@
 """Whether a source's words name what the user asked for."""
 
 import re
-import unicodedata
 from itertools import pairwise
 
 from rapidfuzz import fuzz
+
+from backend.domain.folding import without_accents
 
 FILLER = frozenset({"the", "a", "an", "and", "of", "at", "in", "v", "vs", "s"})
 # Shorter words differ by one letter and mean something else: rock and rick.
@@ -12,8 +13,7 @@ SHORTEST_MISSPELT = 6
 
 
 def words_of(text: str) -> list[str]:
-    letters = "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
-    found = re.findall(r"[^\W_]+", re.sub(r"['’]", "", letters.casefold()))
+    found = re.findall(r"[^\W_]+", re.sub(r"['’]", "", without_accents(text).casefold()))
     return [word for word in found if word not in FILLER] or found
 
 

@@ -101,7 +101,7 @@ class RestaurantRules(Rules[RestaurantRequest]):
     def impossible_gap(self, request: RestaurantRequest) -> None:
         """No limit, since real meal prices vary too widely between restaurants."""
 
-    def stand_in(self, request: RestaurantRequest, unpriced: Sequence[Offer]) -> FallbackOrder | None:
+    def fallback_order(self, request: RestaurantRequest, unpriced: Sequence[Offer]) -> FallbackOrder | None:
         # "$$" and "$10–20" cannot be set against each other, so only the commoner kind counts.
         scales = Counter(sorted(band[0] for offer in unpriced if (band := _band(offer))))
         if request.goal is not Goal.CHEAPEST or not scales:

@@ -14,6 +14,7 @@ from backend.domain.address import web_link
 from backend.domain.details import Show
 from backend.domain.listing import Listing
 from backend.domain.request import EventRequest
+from backend.domain.words import MONTHS
 from backend.places import find_place
 from backend.sources.source import (
     Found,
@@ -27,7 +28,6 @@ from backend.sources.source import (
 )
 from backend.sources.suppliers import serpapi
 
-MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 MONTH = rf"({'|'.join(MONTHS)})[a-z]*"
 DAY = re.compile(rf"(?:({'|'.join(WEEKDAYS)}),?\s)?(?:{MONTH}\s(\d\d?)\b|\b(\d\d?)\s{MONTH})")

@@ -12,12 +12,12 @@ from backend.domain.details import Eatery
 from backend.domain.listing import Listing
 from backend.domain.money import Money
 from backend.domain.request import Goal, RestaurantRequest
+from backend.domain.words import WEEKDAYS
 from backend.pages.prices import Market, read_price
 from backend.sources.links import search_words
 from backend.sources.source import Found, Query, ServiceClient, Source, Wire, read_rows, shaped
 from backend.sources.suppliers import serpapi
 
-DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 CLOCK = r"(\d{1,2})(?::(\d\d))?\s*([ap]m)?"
 STRETCH = re.compile(rf"{CLOCK}\s*(?:[–—-]|to)\s*{CLOCK}")
 BAND = re.compile(r"[–-]")
@@ -92,7 +92,7 @@ def _low_end(band: str, market: Market) -> Money | None:
 def weekly_hours(week: Mapping[str, str]) -> str | None:
     """Google's "5–10:30 PM" for each day, in OpenStreetMap's syntax. None if no day can be read."""
     runs: list[tuple[list[str], str]] = []
-    for day in DAYS:
+    for day in map(str.lower, WEEKDAYS):
         hours = _day_hours(week.get(day, "").lower())
         if runs and runs[-1][1] == hours:
             runs[-1][0].append(day[:2].title())

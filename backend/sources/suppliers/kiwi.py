@@ -20,7 +20,7 @@ from backend.domain.request import Cabin, FlightRequest, Goal, Window
 from backend.sources.source import Camel, Found, Query, Service, ServiceClient, Source, read_rows, shaped
 from backend.sources.suppliers import flight_legs
 from backend.sources.suppliers.budget import highest_total
-from backend.sources.suppliers.mcp_tool import ToolRefused, call_tool
+from backend.sources.suppliers.mcp_tool import ToolRefused, call_tool, check_no_error
 
 KIWI = Service("kiwi", "https://mcp.kiwi.com/")
 CABINS = {Cabin.ECONOMY: "M", Cabin.PREMIUM_ECONOMY: "W", Cabin.BUSINESS: "C", Cabin.FIRST: "F"}
@@ -58,10 +58,6 @@ class Itinerary(Camel):
     inbound: Way | None = None
 
 
-class Failure(Camel):
-    error: Any = None
-
-
 class Results(Camel):
     itineraries: list[Any]
     currency: str | None = None
@@ -86,8 +82,7 @@ async def search(query: Query[FlightRequest], client: ServiceClient) -> Found:
 
 async def _ask(arguments: dict[str, object], query: Query[FlightRequest], client: ServiceClient) -> Found:
     data = await call_tool(client, "search-flight", arguments)
-    if error := shaped(Failure, data).error:
-        raise ToolRefused(str(error))
+    check_no_error(data)
     results = shaped(Results, data)
     if moved := next((name for row in results.itineraries for name in _other_ways(row)), None):
         raise changed(f"a way of the journey is under {brief(moved)}")

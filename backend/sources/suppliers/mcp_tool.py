@@ -45,6 +45,10 @@ class Tools(Wire):
     tools: list[Tool] = Field(default_factory=list)
 
 
+class Failure(Wire):
+    error: Any = None
+
+
 async def load_sdk() -> None:
     await import_off_loop("backend.sources.suppliers.mcp_connection")
 
@@ -69,6 +73,12 @@ async def call_tool(
     tools = shaped(Tools, await request(client, "tools/list", {}, handshake)).tools
     offered = brief(", ".join(tool.name for tool in tools))
     raise UnknownTool(Outcome.ERROR, f"It no longer has the tool {name}; it offers {offered or 'none'}.")
+
+
+def check_no_error(data: object) -> None:
+    """For a tool that reports an error in its data."""
+    if error := shaped(Failure, data).error:
+        raise ToolRefused(str(error))
 
 
 def _data(result: ToolResult) -> Any:

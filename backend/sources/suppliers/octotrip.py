@@ -10,7 +10,7 @@ from backend.domain.listing import Listing
 from backend.domain.money import Money
 from backend.domain.request import CarRequest
 from backend.sources.source import Found, Query, Service, ServiceClient, Source, Wire, read_rows, shaped
-from backend.sources.suppliers.mcp_tool import ToolRefused, call_tool
+from backend.sources.suppliers.mcp_tool import call_tool, check_no_error
 from backend.sources.suppliers.rentals import class_of, gearbox_of, location_of
 from backend.sources.suppliers.stops import located
 
@@ -35,10 +35,6 @@ class Car(Wire):
     excess: Decimal | None = None
     free_cancellation: bool | None = None
     booking_url: str | None = None
-
-
-class Failure(Wire):
-    error: Any = None
 
 
 class Results(Wire):
@@ -75,8 +71,7 @@ async def _ask(
     try:
         async with client.web.pace.turn(client.url, gap=1.0):
             data = await call_tool(client, "search", arguments)
-        if error := shaped(Failure, data).error:
-            raise ToolRefused(str(error))
+        check_no_error(data)
     except SourceFailure as failure:
         # Its code may come as data or as a tool's error.
         if code := next((code for code in NOTHING if code in failure.detail), None):

@@ -111,16 +111,18 @@ async def _flights(request: FlightRequest, client: ServiceClient) -> Found:
         includeHiddenCity=False,
         includeVirtualInterlining=False,
     )
-    plain = (row for row in results.rows if not _is_a_trick(row))
+    plain = (row for row in results.rows if not _is_not_like_for_like(row))
     found = read_rows(Fare, plain, lambda fare: _fare(fare, request))
     return Found(found.listings, url=web_link(results.search_url), detail=found.detail)
 
 
-def _is_a_trick(row: object) -> bool:
+def _is_not_like_for_like(row: object) -> bool:
     """A row's own `attributes` describe only the way out."""
     if not isinstance(row, dict):
         return False
-    return bool(NOT_LIKE_FOR_LIKE.search(str(row.get("attributes")))) or _is_a_trick(row.get("returnFlight"))
+    return bool(NOT_LIKE_FOR_LIKE.search(str(row.get("attributes")))) or _is_not_like_for_like(
+        row.get("returnFlight")
+    )
 
 
 def _fare(fare: Fare, request: FlightRequest) -> Listing:

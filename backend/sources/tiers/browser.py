@@ -13,7 +13,7 @@ from backend.sources.browser.visit import Visit
 from backend.sources.context import SourceContext
 from backend.sources.links import search_words
 from backend.sources.page_listings import listings_of
-from backend.sources.page_reading import found_on, held_to_party, link_is_dated, parsed
+from backend.sources.page_reading import checked_for_party, found_on, link_is_dated, parsed
 from backend.sources.source import Found, Query
 from backend.sources.tiers.page import Pages
 
@@ -63,7 +63,7 @@ class Browser(Pages):
             )
         page = await parsed(seen.html, seen.url, query, context.clock.now())
         # An agent may have changed the dates in a form, and nothing here could tell.
-        found = held_to_party(await found_on(page, query, context, dated=dated and not seen.typed), query)
+        found = checked_for_party(await found_on(page, query, context, dated=dated and not seen.typed), query)
         # A page echoes what was typed into it, so the agent could otherwise write a price of its own.
         typed = figures_in(" ; ".join(seen.typed)) - figures_in(search_words(request))
         listings = tuple(row for row in found.listings if not (row.price and row.price.amount in typed))

@@ -2,37 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, Protocol
+from typing import Any
 from urllib.parse import quote
 
-from backend.core.clock import Clock
 from backend.core.failure import SourceFailure, refusal
 from backend.core.handed_page import HandedPage
-from backend.core.http import Web
-from backend.core.settings import Settings
 from backend.domain.listing import Listing, Outcome
 from backend.domain.matching.judging import judge
 from backend.domain.request import ProductRequest
 from backend.pages.values import Page
-from backend.sources.context import SourceContext
-from backend.sources.fetcher import Fetcher
+from backend.sources.context import FetchContext, SourceContext
 from backend.sources.page_address import for_the_party, names_the_trip
-from backend.sources.page_reading import found_on, held_to_party, link_is_dated, parsed
+from backend.sources.page_reading import checked_for_party, found_on, link_is_dated, parsed
 from backend.sources.source import Found, Query
 from backend.sources.tiers.base import TierRunner
-
-
-class FetchContext(Protocol):
-    """The part of a run's context that fetching a page needs."""
-
-    @property
-    def settings(self) -> Settings: ...
-    @property
-    def clock(self) -> Clock: ...
-    @property
-    def web(self) -> Web: ...
-    @property
-    def fetcher(self) -> Fetcher: ...
 
 
 class Pages(TierRunner):
@@ -44,7 +27,7 @@ class Pages(TierRunner):
     async def ask(self, query: Query[Any], context: SourceContext) -> Found:
         link = query.platform.link(query.request, query.reworded) or ""
         page = await fetch_page(link, query, context)
-        return held_to_party(await found_on(page, query, context, dated=link_is_dated(query)), query)
+        return checked_for_party(await found_on(page, query, context, dated=link_is_dated(query)), query)
 
 
 def worth_following(leads: Sequence[Listing], query: Query[Any]) -> list[str]:

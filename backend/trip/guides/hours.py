@@ -7,8 +7,9 @@ import re
 from calendar import monthrange
 from itertools import groupby, pairwise
 
+from backend.domain.words import MONTHS
+
 DAYS = ("Mo", "Tu", "We", "Th", "Fr", "Sa", "Su")
-MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 EVERY_DAY = frozenset(range(7))
 LONGEST_TEXT = 300
 

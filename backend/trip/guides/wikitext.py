@@ -7,8 +7,9 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Literal, get_args
 
 from backend.domain.value import Value
+from backend.domain.words import MONTHS
 from backend.trip.guides.fees import read_fee
-from backend.trip.guides.hours import MONTHS, read_hours
+from backend.trip.guides.hours import read_hours
 from backend.trip.guides.text import shortened
 from backend.trip.itinerary.research import Sight
 

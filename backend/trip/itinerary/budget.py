@@ -125,8 +125,7 @@ def _entry_fees(days: Sequence[Day], wishes: Wishes, findings: Findings) -> Iter
             f"{words.count(wishes.heads, 'person', 'people')}; they may be out of date",
         )
     if unpriced:
-        more = [f"{len(unpriced) - MOST_NAMED} more"] if len(unpriced) > MOST_NAMED else []
-        yield f"any entry fee at {words.listed(unpriced[:MOST_NAMED] + more)}"
+        yield f"any entry fee at {words.first_few(unpriced, MOST_NAMED)}"
 
 
 def _extras(lines: Sequence[Line], travel: Travel, wishes: Wishes) -> Iterator[str]:

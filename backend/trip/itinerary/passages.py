@@ -216,12 +216,12 @@ def _hours_lost(passage: Passage, route: Route, wishes: Wishes) -> float:
         missed = sum(_daylight_before(minute_of(passage.gets_in, day)) for day in each_day(start, end))
     elif route.home and hop.destination == route.home.destination:
         missed = 10 * 60 - _daylight_before(minute_of(passage.sets_off, end))
-    ungodly = sum(map(_depth_of_night, (passage.sets_off, passage.gets_in)))
+    at_night = sum(map(_night_penalty, (passage.sets_off, passage.gets_in)))
     # On a weekend, an afternoon is a quarter of the trip.
-    return hours + missed / 60 * max(1, 6 / wishes.days) + ungodly * (8 if wishes.is_careful else 5)
+    return hours + missed / 60 * max(1, 6 / wishes.days) + at_night * (8 if wishes.is_careful else 5)
 
 
-def _depth_of_night(moment: dt.datetime) -> float:
+def _night_penalty(moment: dt.datetime) -> float:
     """The penalty for a night hour: greatest at 02:30, and zero from 06:00 to 23:00."""
     hours_from_worst = abs((moment.hour + moment.minute / 60 - 2.5 + 12) % 24 - 12)
     return max(0, 3.5 - hours_from_worst)

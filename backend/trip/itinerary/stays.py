@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 
+from backend.domain.categories.hotel import position_of
 from backend.domain.details import Stay
 from backend.domain.offer import Offer
 from backend.domain.place import Point
@@ -33,10 +34,7 @@ def choose_stay(base: Base, wishes: Wishes, findings: Findings) -> Offer | None:
 
 
 def position(stay: Offer | None) -> Point | None:
-    details = stay and stay.details
-    if isinstance(details, Stay) and details.latitude is not None and details.longitude is not None:
-        return details.latitude, details.longitude
-    return None
+    return position_of(stay.details) if stay else None
 
 
 def _price(offer: Offer) -> Decimal:

@@ -94,9 +94,8 @@ def _overview(trip: Trip, wishes: Wishes, findings: Findings) -> str:
         matching = [
             s.name for s in sights if tastes.suits(s, [interest]) or (interest, s.kind) == ("food", "eat")
         ]
-        more = [f"{len(matching) - 3} more"] if len(matching) > 3 else []
         notes.append(
-            f"For {interest}: {words.listed(matching[:3] + more) or 'the sources list nothing that fits these days'}."
+            f"For {interest}: {words.first_few(matching, 3) or 'the sources list nothing that fits these days'}."
         )
     notes += [
         (request.origin is None and NO_ORIGIN) or "",

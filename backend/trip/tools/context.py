@@ -11,15 +11,13 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel
 
-from backend.core.clock import Clock
 from backend.core.failure import SourceFailure, refusal
-from backend.core.http import Reply, Web, parse_json
-from backend.core.settings import Settings
+from backend.core.http import Reply, parse_json
 from backend.core.threads import off_loop
 from backend.domain.listing import Outcome
 from backend.memory.memos import Memos
 from backend.memory.store import digest
-from backend.sources.fetcher import Fetcher
+from backend.sources.context import FetchContext
 from backend.sources.source import Service, ServiceClient
 from backend.trip.itinerary.research import Credit
 from backend.trip.tools.metasearch import Metasearch
@@ -55,16 +53,12 @@ class SharedToolState:
 
 
 @dataclass(frozen=True, kw_only=True)
-class ToolContext:
-    settings: Settings
-    clock: Clock
-    web: Web
-    fetcher: Fetcher
+class ToolContext(FetchContext):
     memos: Memos
     shared: SharedToolState
     metasearch: Metasearch | None
     """None where VOUCH_OFFLINE forbids it: it has no address that could be moved to loopback."""
-    stand_in: Credit | None = None
+    demo_credit: Credit | None = None
     """In a demo, the credit to show, so that no real service is credited with invented data."""
 
     def today(self, timezone: str | None = None) -> date:
@@ -76,19 +70,19 @@ class ToolContext:
     def client(self, service: Service) -> ServiceClient:
         if obstacle := service.obstacle(self.settings):
             raise SourceFailure(Outcome.SKIPPED, obstacle)
-        return ServiceClient(service, self.settings, self.clock, self.web)
+        return super().client(service)
 
     async def send(self, service: Service, method: str, path: str = "", **options: Any) -> Reply:
         client = self.client(service)
-        with self.minding_pauses(client):
+        with self.honouring_retry_after(client):
             reply = await client.send(method, path, **options)
             if reply.status == 429:
                 raise _refusal(reply)
         return reply
 
     @contextmanager
-    def minding_pauses(self, client: ServiceClient) -> Iterator[None]:
-        """Honours Retry-After: the service is not called again until then, or until its key changes."""
+    def honouring_retry_after(self, client: ServiceClient) -> Iterator[None]:
+        """A service that asked for a pause is not called again until it is over, or until its key changes."""
         resting, caller = self.shared.resting_until, digest(client.url, client.key)
         if caller in resting and resting[caller] > self.clock.now():
             raise SourceFailure(Outcome.RATE_LIMITED, "It asked for a pause, which is not over.")
@@ -117,7 +111,7 @@ class ToolContext:
             if not task.cancelled():
                 task.exception()  # with nobody left waiting, asyncio would log it
 
-        key, fetching = (self.stand_in, shape, about), self.shared.fetching
+        key, fetching = (self.demo_credit, shape, about), self.shared.fetching
         if key not in fetching:
             fetching[key] = asyncio.create_task(recall_or_fetch())
             fetching[key].add_done_callback(forget)

@@ -1,7 +1,7 @@
 """Web and video search through ddgs, a blocking scraper of several engines. It is only ever the fallback."""
 
-from collections.abc import Callable
-from typing import Literal, Protocol
+from collections.abc import Callable, Coroutine
+from typing import Any, Literal
 
 from backend.core.failure import SourceFailure
 from backend.core.threads import off_loop
@@ -9,13 +9,10 @@ from backend.domain.listing import Outcome
 from backend.trip.itinerary.research import Excerpt
 
 Kind = Literal["text", "videos"]
+Metasearch = Callable[[Kind, str], Coroutine[Any, Any, list[Excerpt]]]
 Rows = list[dict[str, object]]
 MOST_ROWS = 8
 ENGINE_SECONDS = 5
-
-
-class Metasearch(Protocol):
-    async def __call__(self, kind: Kind, query: str) -> list[Excerpt]: ...
 
 
 async def ddgs_search(kind: Kind, query: str) -> list[Excerpt]:

@@ -48,15 +48,15 @@ INSTRUCTIONS = (
 )
 
 
-def build_server(context: Callable[[], ToolContext], search: Search, *from_above: Tool) -> MCPServer:
-    """`context` is called for each call, so that a change to `.env` applies. `from_above` are tools that run a graph."""
+def build_server(context: Callable[[], ToolContext], search: Search, *graph_tools: Tool) -> MCPServer:
+    """`context` is called for each call, so that a change to `.env` applies. `graph_tools` each run a graph."""
     server = _Server("vouch", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING")
-    for tool in (*RESEARCH, *price_tools(search), *from_above):
+    for tool in (*RESEARCH, *price_tools(search), *graph_tools):
         server.add_tool(
             _served(tool, context),
             name=tool.__name__,
             description=" ".join((tool.__doc__ or "").split()),
-            annotations=ToolAnnotations(read_only_hint=tool not in from_above, destructive_hint=False),
+            annotations=ToolAnnotations(read_only_hint=tool not in graph_tools, destructive_hint=False),
         )
     return server
 
@@ -95,7 +95,7 @@ def _served(tool: Tool, context_now: Callable[[], ToolContext]) -> Tool:
             raise ToolError(str(failure)) from None
         except TimeoutError:
             raise ToolError(f"{tool.__name__} did not finish in time.") from None
-        return _marked_invented(result, context.stand_in) if context.stand_in else result
+        return _marked_invented(result, context.demo_credit) if context.demo_credit else result
 
     # The SDK derives both schemas from the signature, which must not show the context.
     signature = inspect.signature(tool)
@@ -105,11 +105,13 @@ def _served(tool: Tool, context_now: Callable[[], ToolContext]) -> Tool:
     return serve
 
 
-def _marked_invented(result: BaseModel, stand_in: Credit) -> BaseModel:
+def _marked_invented(result: BaseModel, demo_credit: Credit) -> BaseModel:
     if isinstance(result, Advice):
         notices = (
-            notice.but(source="Demo market", url=stand_in.url, text=f"Invented for the demo. {notice.text}")
+            notice.but(
+                source="Demo market", url=demo_credit.url, text=f"Invented for the demo. {notice.text}"
+            )
             for notice in result.notices
         )
         result = result.but(notices=tuple(notices))
-    return result.but(credits=(stand_in,)) if isinstance(result, Researched) and result.credits else result
+    return result.but(credits=(demo_credit,)) if isinstance(result, Researched) and result.credits else result

@@ -16,6 +16,7 @@ from backend.trip.guides.landmarks import Landmark, is_landmark
 from backend.trip.guides.merging import merge_sights, towns_of
 from backend.trip.guides.text import shortened
 from backend.trip.guides.wikitext import Guide
+from backend.trip.itinerary.notebook import Span
 from backend.trip.itinerary.research import Credit, Sight, Sights
 from backend.trip.tools.arguments import Day, PlaceName
 from backend.trip.tools.context import Gaps, ToolContext, ToolFailed
@@ -39,7 +40,6 @@ MOST = {"see": 50, "do": 20, "eat": 30, "drink": 8, "buy": 8, "event": 15}
 MOST_EVENTS_A_DAY = 3
 SMALL_AREA_KM = 100
 FURTHEST_ARTICLE_KM = 15
-Span = tuple[dt.date, dt.date]
 
 
 async def fetch_events_api(

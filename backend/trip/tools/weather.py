@@ -15,6 +15,7 @@ from backend.core.threads import off_loop
 from backend.domain.place import Place, km_between, point_of
 from backend.domain.value import Value
 from backend.sources.source import Service, Wire, shaped
+from backend.trip.itinerary.clocks import each_day
 from backend.trip.itinerary.research import Credit, Weather, WeatherDay
 from backend.trip.tools.arguments import Day, PlaceName
 from backend.trip.tools.context import Gaps, ToolContext, ToolFailed, data_of
@@ -78,7 +79,7 @@ async def _weather(context: ToolContext, place: Place, first: dt.date, last: dt.
     today, gaps = context.today(place.timezone), Gaps()
     if (today - first).days > 1:  # the user's today can be yesterday there
         raise ToolFailed(f"{first} is in the past. It is {today} in {place.name}.")
-    wanted = [first + dt.timedelta(n) for n in range((last - first).days + 1)]
+    wanted = each_day(first, last)
 
     async def forecast() -> Series | None:
         is_near = (first - today).days < FORECAST_DAYS

@@ -64,7 +64,7 @@ async def _by_tavily(context: ToolContext, query: str, site: str | None) -> Sequ
     client = context.client(tavily.TAVILY)
 
     async def ask() -> WebResults:
-        with context.minding_pauses(client):
+        with context.honouring_retry_after(client):
             hits = await tavily.search_web(client, query, [site] if site else [])
         return WebResults(
             hits=tuple(
@@ -94,7 +94,7 @@ async def read_webpage(context: ToolContext, url: Address) -> Webpage:
     """The main text of a public web page, without its menus, cut to about 4,000 characters."""
     host = urlsplit(url).hostname or ""
     if not context.settings.may_contact(url):
-        why = "the demo reads only its own pages" if context.stand_in else "VOUCH_OFFLINE is set"
+        why = "the demo reads only its own pages" if context.demo_credit else "VOUCH_OFFLINE is set"
         raise ToolFailed(f"{host} was not contacted, since {why}.")
     page = await Gaps().require(host, _read(context, url))
     return Webpage(page=page, credits=(Credit(name=urlsplit(page.url).hostname or host, url=page.url),))
