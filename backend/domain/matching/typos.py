@@ -9,7 +9,7 @@ from backend.domain.matching.listing import Listing
 from backend.domain.matching.vocabulary import Role, vocabulary
 
 _SHORTEST = 5
-_WORTH_MENDING = frozenset({Role.KIND, Role.BRAND, Role.LINE, Role.FEATURE})
+_CORRECTED_ROLES = frozenset({Role.KIND, Role.BRAND, Role.LINE, Role.FEATURE})
 
 
 def corrected(wanted: Listing, title: Listing | None = None) -> str | None:
@@ -38,5 +38,5 @@ def _nearest(word: str, choices: list[str]) -> str | None:
 def _known_words() -> list[str]:
     meanings = vocabulary().phrases.meanings
     return sorted(
-        {word for phrase, (role, _) in meanings.items() if role in _WORTH_MENDING for word in phrase}
+        {word for phrase, (role, _) in meanings.items() if role in _CORRECTED_ROLES for word in phrase}
     )

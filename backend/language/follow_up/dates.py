@@ -72,7 +72,7 @@ def _leg(editor: Editor, at: int) -> str:
 
 @dataclass
 class Scheduler:
-    """Applies what is said of the dates in so many words."""
+    """Applies the dates that a follow-up states outright."""
 
     editor: Editor
     found: Findings

@@ -12,12 +12,12 @@ from backend.domain.matching.wanted import Wanted, read_wanted
 from backend.domain.request import Condition, Goal, ProductRequest
 from backend.domain.result import Result
 from backend.language.follow_up.edit import Editor, take_asides
-from backend.language.follow_up.money import settle_money, take_rebudgets
+from backend.language.follow_up.money import settle_money, take_budget_changes
 from backend.language.request.budget import read_budget
 from backend.language.request.shopping import read_rating, read_shops, take_refused
 from backend.language.request.vocabulary import words
 
-STAND_IN = "item, "
+PLACEHOLDER = "item, "
 """Put before a follow-up, since a refusal is read only after the name of a thing."""
 _NUMBERS = (Role.CODE, Role.NUMBER, Role.GENERATION)
 _REPLACED = (Role.COLOUR, Role.AUDIENCE, Role.BRAND)
@@ -29,7 +29,7 @@ _LONGEST_BOUND_WORDS = 8
 def edit_goods(editor: Editor, earlier: Result) -> None:
     draft = editor.draft
     _take_sizes(editor)
-    take_rebudgets(editor)
+    take_budget_changes(editor)
     editor.take_unlimited()
     for match in editor.take("comparative"):
         editor.put(goal=Goal(match.meaning))
@@ -47,7 +47,7 @@ def edit_goods(editor: Editor, earlier: Result) -> None:
         if goal.meaning != "fastest":
             goal.claim("goal")
             editor.put(goal=Goal.BEST_RATED if goal.meaning == "best" else Goal(goal.meaning))
-    draft.sentence.claim(0, 2, "edit")  # the stand-in
+    draft.sentence.claim(0, 2, "edit")  # the placeholder
     take_asides(editor)
     _settle_name(editor)
 
@@ -67,10 +67,10 @@ def _take_sizes(editor: Editor) -> None:
     """A size that is a bound, or replaces one. It comes first, or "no bigger than" would be read as a refusal."""
     sentence, request = editor.draft.sentence, editor.request
     assert isinstance(request, ProductRequest)
-    old, whole = read_wanted(request.product), read_wanted(sentence.text.removeprefix(STAND_IN))
+    old, whole = read_wanted(request.product), read_wanted(sentence.text.removeprefix(PLACEHOLDER))
     if not (whole.bounds or old.bounds) or not whole.listing.measures or is_a_product(whole):
         return
-    sizes, start = [], 2  # past the stand-in
+    sizes, start = [], 2  # past the placeholder
     while start < len(sentence):
         ends = range(min(start + _LONGEST_BOUND_WORDS, len(sentence)), start, -1)
         phrases = ((end, read_wanted(sentence.typed(start, end))) for end in ends)

@@ -12,7 +12,7 @@ _TIMES = {"double": Decimal(2), "half": Decimal("0.5")}
 _NEAR_HOURS = 2
 
 
-def take_rebudgets(editor: Editor) -> None:
+def take_budget_changes(editor: Editor) -> None:
     """What is said relative to the budget in hand. It comes first, or "$100 more" would be a budget of $100."""
     editor.take("other_basis")
     for match in editor.take("rebudget"):

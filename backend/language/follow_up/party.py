@@ -42,7 +42,7 @@ def _recount_children(editor: Editor, more: int, ages: list[int]) -> None:
     editor.put(children=children, child_ages=tuple(sorted(kept)), infants=request.infants + babies)
 
 
-def settle_heads(editor: Editor, matches: list[Match]) -> None:
+def settle_party_edit(editor: Editor, matches: list[Match]) -> None:
     """Only the kinds of people that were spoken of change."""
     kinds = {match.meaning for match in matches}
     if kinds == {"uncounted"}:

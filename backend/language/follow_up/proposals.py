@@ -11,7 +11,7 @@ from backend.language.sentence import Sentence, Token
 MOST_PHRASES = 5
 _FREE = frozenset({"a", "an", "the", "only", "instead", "on", "in", "from", "to", "with", "and", "up", "for"})
 # A word that the user did not write needs one of these beginnings among those that they did.
-_BORNE_OUT_BY: Mapping[str, str] = {
+_SUPPORTED_BY: Mapping[str, str] = {
     "nonstop": "stop|layover|connect|chang|transfer|straight",
     "cheapest": "cheap|pric|cost|money|afford|expens|broke",
     "fastest": "fast|quick|hurry|slow|rush|speed",
@@ -34,7 +34,7 @@ class Rewording(BaseModel):
 
 
 def borne_out(proposal: Rewording, text: str) -> tuple[list[str], set[str]]:
-    """The phrases that stand, and the user's words that they stand on."""
+    """The phrases that the text supports, and the words in it that support them."""
     said, phrases, evidence = Sentence(text).tokens, [], set[str]()
     for phrase in proposal.phrases[:MOST_PHRASES]:
         proofs = [_proof(token, said) for token in Sentence(phrase).tokens if token.word not in _FREE]
@@ -52,6 +52,6 @@ def _proof(token: Token, said: list[Token]) -> str | None:
             is_same = token.word == each.word or (
                 len(token.word) > 4 and fuzz.ratio(token.word, each.word) >= 80
             )
-        if is_same or (token.word in _BORNE_OUT_BY and re.match(_BORNE_OUT_BY[token.word], each.word)):
+        if is_same or (token.word in _SUPPORTED_BY and re.match(_SUPPORTED_BY[token.word], each.word)):
             return each.word
     return None

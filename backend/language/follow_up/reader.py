@@ -11,7 +11,7 @@ from backend.domain.matching.wanted import read_wanted
 from backend.domain.request import BOOKINGS, JOURNEYS, UNCHECKED, Buyer, Category, ProductRequest, Request
 from backend.domain.result import Result
 from backend.language.follow_up.edit import Edit, Editor, NotUnderstood, Unclear, checked, grammar
-from backend.language.follow_up.goods import STAND_IN, edit_goods, is_a_product
+from backend.language.follow_up.goods import PLACEHOLDER, edit_goods, is_a_product
 from backend.language.follow_up.questions import read_why
 from backend.language.follow_up.sizes import which_size
 from backend.language.follow_up.travel import edit_travel
@@ -181,7 +181,7 @@ def _as_a(category: str, old: Request) -> Request:
 
 def _edited(text: str, earlier: Result, buyer: Buyer, today: date, is_led: bool) -> Editor:
     is_goods = earlier.request.category == "product"
-    editor = Editor(draft := Draft.of(STAND_IN * is_goods + text, buyer, today), earlier.request)
+    editor = Editor(draft := Draft.of(PLACEHOLDER * is_goods + text, buyer, today), earlier.request)
     replaced = ""
     for match in editor.find("replaced"):
         end = max(draft.run_from(match.end), min(match.end + 1, len(draft.sentence)))

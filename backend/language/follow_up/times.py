@@ -17,7 +17,7 @@ _FIRST_CLOCKS = ("at", "pickup_time", "departs")
 
 
 def take_clock_shifts(editor: Editor, earlier: Result) -> None:
-    """ "An hour later" is than the time asked for, or else than the pick leaves."""
+    """ "An hour later" moves the time asked for, or else counts from when the pick leaves."""
     for match in editor.find("clock_shift"):
         names = _CLOCKS.get(editor.draft.leg_before(match.start), _FIRST_CLOCKS)
         if (name := next(filter(editor.has, names), None)) is None:
@@ -49,7 +49,7 @@ def _moved(moment: time, step: timedelta) -> time:
 
 
 def take_time_shift(editor: Editor, earlier: Result) -> None:
-    """A bare "later" or "earlier" is than the pick leaves."""
+    """A bare "later" or "earlier" counts from when the pick leaves."""
     leaves = _leaves(earlier)
     if leaves is None or not editor.has("departs") or editor.stated & {"departs", "start_date", "end_date"}:
         return

@@ -5,8 +5,8 @@ from backend.domain.request import JOURNEYS, FlightRequest, Goal, Window
 from backend.domain.result import Result
 from backend.language.follow_up.dates import Scheduler, take_moves
 from backend.language.follow_up.edit import Editor, take_asides
-from backend.language.follow_up.money import settle_money, take_rebudgets
-from backend.language.follow_up.party import settle_heads, take_recounts
+from backend.language.follow_up.money import settle_money, take_budget_changes
+from backend.language.follow_up.party import settle_party_edit, take_recounts
 from backend.language.follow_up.places import settle_places
 from backend.language.follow_up.sizes import resize_car
 from backend.language.follow_up.times import merged, take_clock_shifts, take_time_shift
@@ -27,7 +27,7 @@ _ADDED_TO = ("amenities", "avoided_names", "avoided_lodging")
 def edit_travel(editor: Editor, earlier: Result, replaced: str, is_led: bool) -> None:
     draft, old, category = editor.draft, editor.request, editor.request.category
     take_clock_shifts(editor, earlier)
-    take_rebudgets(editor)
+    take_budget_changes(editor)
     editor.take_unlimited()
     flexibility = take_flexibility(draft)
     take_moves(editor)
@@ -37,7 +37,7 @@ def edit_travel(editor: Editor, earlier: Result, replaced: str, is_led: bool) ->
     for match in editor.take("comparative"):
         editor.put(goal=Goal(match.meaning))
     is_allowing = bool(editor.take("fine")) or draft.sentence.word(0) == "or"
-    _take_in_hand(editor, earlier, is_allowing)
+    _take_shown_names(editor, earlier, is_allowing)
     if editor.has("area") and editor.take("nearer"):
         editor.put(area="city centre")
     for match in editor.take("driver_age") if editor.has("driver_age") else ():
@@ -48,7 +48,7 @@ def edit_travel(editor: Editor, earlier: Result, replaced: str, is_led: bool) ->
     if category == "train":
         found.mentions = with_stations(draft, found.mentions)
     avoided_places = drop_refused(draft, found, category)
-    settle_heads(editor, found.party)
+    settle_party_edit(editor, found.party)
     way = draft.meaning("way") if category in JOURNEYS else None
     said = {name for name, pattern in _SAID_BY.items() if editor.has(name) and editor.find(pattern)}
     is_style = bool(editor.find("genre") or editor.find("sport"))
@@ -89,7 +89,7 @@ def carriers_in(result: Result) -> dict[str, str]:
     return named
 
 
-def _take_in_hand(editor: Editor, earlier: Result, is_allowing: bool) -> None:
+def _take_shown_names(editor: Editor, earlier: Result, is_allowing: bool) -> None:
     """Names that the grammar may not know, but that the user has just been shown."""
     if editor.has("carriers"):
         named = carriers_in(earlier)

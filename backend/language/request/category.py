@@ -304,7 +304,7 @@ def _without_cues(draft: Draft, found: Findings, signs: _Signs) -> Verdict:
     ):
         return Verdict("trip", is_sure=not signs.unread)
     is_shopping = is_shopping or found.budget is not None or draft.says("goal")
-    if all(_is_mash(token.word) for token in draft.sentence.tokens) or (
+    if all(_is_gibberish(token.word) for token in draft.sentence.tokens) or (
         not is_shopping and _is_off_topic(draft, signs)
     ):
         return Verdict(None, is_sure=False)
@@ -329,7 +329,7 @@ def _is_off_topic(draft: Draft, signs: _Signs) -> bool:
     return any(t.end - t.start > 1 or (signs.unread <= 2 and not _is_modifier(draft, t)) for t in topics)
 
 
-def _is_mash(word: str) -> bool:
-    """Punctuation, a bare number, or a hand dragged over the keyboard."""
+def _is_gibberish(word: str) -> bool:
+    """Punctuation, a bare number, or random keys such as "asdf"."""
     has_no_vowel = len(word) > 5 and word.isascii() and not set(word) & set("aeiouy")
     return not any(c.isalpha() for c in word) or has_no_vowel or any(run in word for run in _KEYBOARD_RUNS)

@@ -195,12 +195,12 @@ def _qualified(draft: Draft, mention: Mention) -> Mention:
 
 
 def _are_two_cities(mention: Mention, there: list[Entry], area: str) -> bool:
-    """Whether "Boston, New York" is two great cities rather than a village in that state."""
+    """Whether "Boston, New York" is two major cities rather than a village in that state."""
     is_village = max(entry.fame for entry in there) < 4.7
-    return is_village and max(e.fame for e in mention.candidates) >= 6.5 and _is_great_city(area)
+    return is_village and max(e.fame for e in mention.candidates) >= 6.5 and _is_major_city(area)
 
 
-def _is_great_city(key: str) -> bool:
+def _is_major_city(key: str) -> bool:
     return any(entry.kind == "city" and entry.fame >= 7 for entry in gazetteer.entries(key))
 
 
@@ -258,7 +258,7 @@ def _judged(draft: Draft, mention: Mention, key: str, previous: Mention | None) 
     if mention.is_well_known:
         is_in_name = runs_on and sentence.is_capitalised(end) and mention.cue in ("", "near", "for")
         is_listed = (
-            is_in_name and mention.cue != "near" and _is_great_city(sentence.word(end))
+            is_in_name and mention.cue != "near" and _is_major_city(sentence.word(end))
         )  # "Tokyo Kyoto"
         return replace(mention, is_clear=is_listed or not is_in_name)
     if is_led:

@@ -35,12 +35,12 @@ def words() -> Words:
     function, mended = frozenset(lists["function"].split()), lists["mended"].split()
     filler = function | frozenset(lists["chatter"].split())
     real = filler | {*mended, *lists["not_slips"].split()}
-    spellings = {slip: word for word in mended for slip in _slips(word) if slip not in real}
+    spellings = {slip: word for word in mended for slip in _typos(word) if slip not in real}
     spellings |= {slip: word for word, slips in lists["slips"].items() for slip in slips.split()}
     return Words(function, filler - function, filler, frozenset(lists["everyday"].split()), spellings)
 
 
-def _slips(word: str) -> Iterator[str]:
+def _typos(word: str) -> Iterator[str]:
     """The first letter is left alone, or "light" would be a flight."""
     for at in range(1, len(word)):
         yield word[:at] + word[at] + word[at:]

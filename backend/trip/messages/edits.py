@@ -11,7 +11,7 @@ from backend.domain.request import Buyer
 from backend.language.follow_up.dates import take_moves
 from backend.language.follow_up.edit import Editor as SearchEditor
 from backend.language.follow_up.edit import Unclear as UnclearEdit
-from backend.language.follow_up.money import take_rebudgets
+from backend.language.follow_up.money import take_budget_changes
 from backend.language.follow_up.party import take_recounts
 from backend.language.request.draft import Draft
 from backend.language.request.party import MOST_OTHERWISE
@@ -227,7 +227,7 @@ class Editor:
         old = self.wishes.request
         search = SearchEditor(Draft.of(self.text, buyer, today), old)
         try:
-            take_rebudgets(search)
+            take_budget_changes(search)
             take_recounts(search)
         except UnclearEdit as unclear:
             raise Unclear(str(unclear)) from None
