@@ -18,7 +18,7 @@ from backend.providers.connection import Connection
 from backend.providers.conversation import ToolCall, ToolSpec, Turn
 from backend.providers.failover import Failover, NoAnswer, Observer
 from backend.providers.failures import Failure
-from backend.providers.health import Attempt, ModelState, ProviderState, Rest
+from backend.providers.health import Attempt, ProviderState, Rest
 from backend.providers.questions import ChatQuestion, Question, ValueQuestion
 from backend.providers.spans import ModelSpans
 from backend.providers.wire import Adapter, Quota
@@ -26,7 +26,6 @@ from backend.providers.wire import Adapter, Quota
 __all__ = [
     "Attempt",
     "Failure",
-    "ModelState",
     "Models",
     "NoAnswer",
     "ProviderState",

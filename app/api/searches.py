@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 
-from app.api.bodies import ResultOrPlan, as_json, permitted, placed
+from app.api.bodies import ResultOrPlan, accepted, as_json
 from app.api.sse import events_of
 from backend.core.bus import Message
 from backend.domain.result import Result
@@ -16,8 +16,7 @@ def search_routes(engine: Engine, demo: bool) -> APIRouter:
     router = APIRouter()
 
     async def start(command: SearchCommand) -> RunHandle[Result]:
-        permitted(command.fault, engine.environment.settings(), demo)
-        return await engine.handle(placed(command, demo))
+        return await engine.handle(accepted(command, engine.environment.settings(), demo))
 
     @router.post("/api/search", response_model=Result)
     async def search(command: SearchCommand) -> Response:

@@ -46,13 +46,11 @@ async def _search_events(run: RunHandle[Result]) -> AsyncIterator[str]:
 async def _chat_events(run: RunHandle[Plan]) -> AsyncIterator[str]:
     yield event("session", session_id=run.session_id, run_id=run.id)
     async for news in run.bus.follow():
-        if isinstance(news, Message) and news.kind == "thinking":
+        if not isinstance(news, Message):
+            continue
+        if news.kind == "thinking":
             yield event("thinking", label=news.text)
-        elif (
-            isinstance(news, Message)
-            and news.kind in ("tool_start", "tool_end")
-            and isinstance(news.payload, dict)
-        ):
+        elif news.kind in ("tool_start", "tool_end") and isinstance(news.payload, dict):
             yield event(news.kind, tool=news.payload["tool"], label=news.text)
     if run.error:
         yield event("error", message=run.error)

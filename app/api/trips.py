@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 
-from app.api.bodies import as_json, permitted, placed
+from app.api.bodies import accepted, as_json
 from app.api.sse import events_of
 from backend.engine.engine import Engine
 from backend.runs.commands import BriefCommand, TripMessage
@@ -15,8 +15,7 @@ def trip_routes(engine: Engine, demo: bool) -> APIRouter:
     router = APIRouter()
 
     async def start(command: TripMessage) -> RunHandle[Plan]:
-        permitted(command.fault, engine.environment.settings(), demo)
-        return await engine.handle(placed(command, demo))
+        return await engine.handle(accepted(command, engine.environment.settings(), demo))
 
     @router.post("/chat", response_model=Plan)
     async def chat(command: TripMessage) -> Response:
@@ -28,7 +27,6 @@ def trip_routes(engine: Engine, demo: bool) -> APIRouter:
 
     @router.post("/plan", response_model=Brief)
     async def plan(command: BriefCommand) -> Response:
-        permitted(command.fault, engine.environment.settings(), demo)
-        return as_json(await engine.brief(placed(command, demo)))
+        return as_json(await engine.brief(accepted(command, engine.environment.settings(), demo)))
 
     return router

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from app.api.bodies import placed
+from app.api.bodies import with_demo_default
 from backend.engine.engine import Engine
 from backend.features.watches import Checked, Watch, WatchCommand, Watched, Watches
 
@@ -12,7 +12,7 @@ def watch_routes(engine: Engine, demo: bool) -> APIRouter:
 
     @router.post("", status_code=201)
     async def add(command: WatchCommand) -> Watch:
-        return await watches.add(placed(command, demo))
+        return await watches.add(with_demo_default(command, demo))
 
     @router.get("")
     async def every() -> Watched:

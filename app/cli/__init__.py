@@ -71,7 +71,7 @@ def search(
             as_json,
             thorough=thorough,
             refresh=refresh,
-            session=session,
+            session_id=session,
             demo=demo or context.obj,
         )
     )
@@ -233,11 +233,9 @@ def doctor(
 
 
 def main() -> None:
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
+    for stream in (sys.stdin, sys.stdout, sys.stderr):  # Windows pipes default to a code page without ₹
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(
-                encoding="utf-8", errors="replace"
-            )  # Windows pipes default to a code page without ₹
+            stream.reconfigure(encoding="utf-8", errors="replace")
     log = logging.StreamHandler()
     log.setFormatter(InertLog("%(levelname)s: %(message)s"))
     logging.basicConfig(level=logging.WARNING, handlers=[log])

@@ -89,10 +89,8 @@ def _pick(pick: Offer, result: Result, now: datetime) -> Panel:
 
 
 def _calendar(result: Result) -> Table:
-    table, lowest = (
-        Table("Dates", "Lowest total", "", box=box.SIMPLE, title="Price calendar"),
-        labels.lowest_days(result),
-    )
+    table = Table("Dates", "Lowest total", "", box=box.SIMPLE, title="Price calendar")
+    lowest = labels.lowest_days(result)
     for day in result.calendar:
         offer = result.offer(day.offer) if day.offer else None
         price = labels.day_price(day, result) + (" (lowest)" if day in lowest else "")

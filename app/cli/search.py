@@ -1,7 +1,6 @@
 """`vouch search`: runs one search, printing its agents' messages to standard error as it goes."""
 
 import asyncio
-from collections.abc import Sequence
 from typing import Any
 
 import typer
@@ -23,38 +22,22 @@ from backend.runs.lifecycle import RunHandle
 PROGRESS = frozenset({"request", "order", "report", "diagnosis", "warning", "remedy", "model", "browser"})
 
 
-def run_search(
-    text: str,
-    pages: list[str],
-    as_json: bool,
-    *,
-    thorough: bool,
-    refresh: bool,
-    demo: bool,
-    session: str | None = None,
-) -> int:
-    command = search_command(text, pages, session_id=session, thorough=thorough, refresh=refresh, demo=demo)
+def run_search(text: str, pages: list[str], as_json: bool, **options: Any) -> int:
+    """`options` are the other fields of the SearchCommand."""
+    with refusing_invalid():
+        command = SearchCommand(query=text, pages=tuple(map(page_named, pages)), **options)
+    # An address that the operator typed may be a private one.
+    typed = tuple(page.url for page in command.pages if page.url and page.html is None)
 
     async def once() -> int:
         async with Engine() as engine:
-            result = await search_once(engine, command, as_json)
+            run = await engine.handle(command, settings=engine.environment.settings().but(typed_urls=typed))
+            result = await follow_search(run, engine, as_json)
         if not as_json:
             typer.echo(f'To answer or change it: search "..." --session {result.session_id}', err=True)
         return exits.status_of(result.status)
 
     return asyncio.run(once())
-
-
-def search_command(text: str, pages: Sequence[str] = (), **options: Any) -> SearchCommand:
-    with refusing_invalid():
-        return SearchCommand(query=text, pages=tuple(map(page_named, pages)), **options)
-
-
-async def search_once(engine: Engine, command: SearchCommand, as_json: bool) -> Result:
-    # An address that the operator typed may be a private one.
-    typed = tuple(page.url for page in command.pages if page.url and page.html is None)
-    run = await engine.handle(command, settings=engine.environment.settings().but(typed_urls=typed))
-    return await follow_search(run, engine, as_json)
 
 
 async def follow_search(run: RunHandle[Result], engine: Engine, as_json: bool) -> Result:

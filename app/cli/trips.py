@@ -21,7 +21,8 @@ from backend.trip.itinerary.plan import Plan
 
 
 def run_plan(text: str, session_id: str | None, as_json: bool, demo: bool) -> int:
-    command = trip_message(text, session_id, demo)
+    with refusing_invalid():
+        command = TripMessage(message=text, session_id=session_id, demo=demo)
 
     async def once() -> int:
         async with Engine() as engine:
@@ -34,11 +35,6 @@ def run_plan(text: str, session_id: str | None, as_json: bool, demo: bool) -> in
         return status_of(plan.status)
 
     return asyncio.run(once())
-
-
-def trip_message(text: str, session_id: str | None, demo: bool) -> TripMessage:
-    with refusing_invalid():
-        return TripMessage(message=text, session_id=session_id, demo=demo)
 
 
 async def follow_plan(run: RunHandle[Plan]) -> Plan:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import streamlit as st
 from pydantic import ValidationError
@@ -12,16 +12,14 @@ from pydantic import ValidationError
 from app.problems import in_words
 from backend.core.settings import SettingsError
 from backend.domain.answer import Status
+from backend.domain.result import Result
 from backend.engine.engine import Engine
 from backend.features.history import whose
 from backend.memory.runs import Saved
 from backend.memory.store import StoreError
 from backend.runs.commands import OPERATOR, Refused, Revision, SearchCommand, TripMessage, UserMessage
+from backend.runs.lifecycle import RunHandle
 from backend.trip.store import Conversation, Exchange, SavedPlan
-
-if TYPE_CHECKING:
-    from backend.domain.result import Result
-    from backend.runs.lifecycle import RunHandle
 
 T = TypeVar("T")
 PROBLEMS = (Refused, SettingsError, StoreError)
@@ -159,7 +157,7 @@ class EngineClient:
         run = self.engine.live(run_id, self.owner_of(run_id))
         return dict(run.bus.screens) if run else {}
 
-    def _show(self, starting: Coroutine[Any, Any, "RunHandle[Result]"]) -> None:
+    def _show(self, starting: Coroutine[Any, Any, RunHandle[Result]]) -> None:
         st.session_state.run = run = self.call(starting)
         st.query_params["run"] = run.id
 

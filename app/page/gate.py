@@ -76,9 +76,6 @@ class TokenGate:
         if "admitted" in st.session_state:
             st.error("That is not the token.")
 
-    def greet(self, visitor: Visitor) -> None:
-        pass
-
 
 @dataclass(frozen=True)
 class GoogleGate:

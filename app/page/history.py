@@ -6,7 +6,7 @@ import streamlit as st
 
 from app.labels import STATUSES
 from app.page.client import PROBLEMS, EngineClient
-from app.page.widgets import escaped, notice
+from app.page.widgets import escaped, notice, paging
 from backend.domain import words
 from backend.domain.answer import Status
 from backend.domain.local_times import localised
@@ -57,20 +57,8 @@ def history_page(client: EngineClient) -> None:
         st.info(
             "What was made here without signing in is shown to those whom VOUCH_OPERATORS names. It names nobody."
         )
-
-    def newer() -> None:
-        del cursors[-1:]
-
     if cursors or page.next:
-        with st.container(horizontal=True):
-            st.button("Newer", icon=":material/arrow_back:", disabled=not cursors, on_click=newer)
-            st.button(
-                "Older",
-                icon=":material/arrow_forward:",
-                disabled=not page.next,
-                on_click=cursors.append,
-                args=(page.next,),
-            )
+        paging(cursors, page.next)
     st.caption(
         f"{retention_in_words(client.call(kept_days(client.engine.store)))} "
         "Deleting one leaves price history and watches as they are."

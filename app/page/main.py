@@ -23,7 +23,7 @@ from app.page.watches import watches_page
 from app.page.widgets import notice
 from backend.core.access import page_origin, sign_in
 from backend.core.settings import SettingsError
-from backend.features.slack import Slack
+from backend.features.slack.viewer import Slack
 
 LOGO, ICON = (Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("logo.svg", "icon.svg"))
 # What Streamlit has no setting for: a tall top margin, a document's huge headings, a box that a phone squeezes
@@ -103,7 +103,8 @@ def _draw_page(client: EngineClient, gate: GoogleGate | TokenGate, slack: Slack)
         return
     state.visitor = visitor
     state.pages = {"search": search, "trip": trips}  # where each kind of run is shown
-    gate.greet(visitor)
+    if isinstance(gate, GoogleGate):
+        gate.greet(visitor)
     if not is_operator and chosen not in for_everyone:
         notice("This page is for the operators of this Vouch.", "No access")
         st.page_link(search, label="Go to Search", icon=":material/search:")

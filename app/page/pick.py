@@ -60,13 +60,7 @@ def _card(pick: Offer, view: View) -> None:
             link_to(pick, view, "pick-link", primary=True)
             receipt(pick, view, "pick-receipt")
             if any(status.cached for status in result.platforms) and not view.running:
-                st.button(
-                    "Refresh",
-                    icon=":material/refresh:",
-                    on_click=_again,
-                    args=(view,),
-                    kwargs={"demo": result.demo},
-                )
+                st.button("Refresh", icon=":material/refresh:", on_click=_again, args=(view, result.demo))
         progress = "Best so far, still searching" if view.running else coverage(result.platforms)
         silent = [f"{s.name} {labels.OUTCOMES[s.outcome]}" for s in result.platforms if s.outcome.failed]
         if result.calendar and not view.running:
@@ -126,20 +120,8 @@ def _no_pick(view: View) -> None:
     notice(view.local("\n".join(lines)), labels.STATUSES.get(result.status, labels.STATUSES[Status.FAILED]))
     with st.container(horizontal=True):
         if labels.suggests_demo(result):
-            st.button(
-                "Try it on the demo market",
-                type="primary",
-                on_click=_again,
-                args=(view,),
-                kwargs={"demo": True},
-            )
-        st.button(
-            "Search again",
-            icon=":material/refresh:",
-            on_click=_again,
-            args=(view,),
-            kwargs={"demo": result.demo},
-        )
+            st.button("Try it on the demo market", type="primary", on_click=_again, args=(view, True))
+        st.button("Search again", icon=":material/refresh:", on_click=_again, args=(view, result.demo))
 
 
 def _again(view: View, demo: bool) -> None:

@@ -5,10 +5,10 @@ from zoneinfo import ZoneInfo
 import streamlit as st
 
 from app.page.client import EngineClient
-from app.page.widgets import escaped, notice
+from app.page.widgets import escaped, notice, paging
 from backend.core.failure import SourceFailure
 from backend.domain import words
-from backend.features.slack import Message, Slack
+from backend.features.slack.viewer import Message, Slack
 
 
 def slack_page(client: EngineClient, slack: Slack) -> None:
@@ -56,7 +56,7 @@ def _channel(client: EngineClient, slack: Slack, channel: str, names: dict[str, 
     except SourceFailure as failure:
         notice(failure.detail)
         if cursors:
-            _paging(cursors, None)
+            paging(cursors, None)
             st.button("Try this page again")
         return
     if page.warning:
@@ -68,22 +68,7 @@ def _channel(client: EngineClient, slack: Slack, channel: str, names: dict[str, 
     for number, message in enumerate(page.messages):
         _message(client, message, f"search-{number}-{message.id}")
     if cursors or page.older:
-        _paging(cursors, page.older)
-
-
-def _paging(cursors: list[str], older: str | None) -> None:
-    def newer() -> None:
-        del cursors[-1:]
-
-    with st.container(horizontal=True):
-        st.button("Newer", icon=":material/arrow_back:", disabled=not cursors, on_click=newer)
-        st.button(
-            "Older",
-            icon=":material/arrow_forward:",
-            disabled=not older,
-            on_click=cursors.append,
-            args=(older,),
-        )
+        paging(cursors, page.older)
 
 
 def _message(client: EngineClient, message: Message, key: str) -> None:

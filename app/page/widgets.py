@@ -41,6 +41,23 @@ def notice(text: str, label: str = "Problem") -> None:
         st.text(text)
 
 
+def paging(cursors: list[str], older: str | None) -> None:
+    """The Newer and Older buttons. `cursors` led to this page, and `older` leads to the next."""
+
+    def newer() -> None:
+        del cursors[-1:]
+
+    with st.container(horizontal=True):
+        st.button("Newer", icon=":material/arrow_back:", disabled=not cursors, on_click=newer)
+        st.button(
+            "Older",
+            icon=":material/arrow_forward:",
+            disabled=not older,
+            on_click=cursors.append,
+            args=(older,),
+        )
+
+
 def injected_label() -> None:
     st.markdown(f":orange-badge[:material/science: Injected faults] {facts.INJECTED_LABEL}")
 

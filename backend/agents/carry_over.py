@@ -121,9 +121,7 @@ class FollowUp:
         # A source sends only its first page. If nothing on it fits, asking with the filter may find more.
         pick = decide(result, reports, self.now, overruled).pick
         if pick and old.pick and pick.key == old.pick.key and pick.catches == old.pick.catches:
-            pick = pick.but(
-                catches=()
-            )  # a doubt that it had before is not one that asking again would settle
+            pick = pick.but(catches=())  # asking again would not settle a caveat that it had before
         return pick is not None and is_proven(pick, sent, request)
 
     def _is_good(self, report: Report) -> bool:

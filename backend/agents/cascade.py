@@ -95,10 +95,7 @@ class Cascade:
                 and self._may_try(Tier.PAGE)
             ):
                 self._followed.add(url)
-                await self._try(Tier.PAGE, partial(self._follow, url))
-
-    async def _follow(self, url: str, query: Query[Any]) -> Found:
-        return await follow(url, query, self._context)
+                await self._try(Tier.PAGE, partial(follow, url, context=self._context))
 
     async def _cached(self) -> Report | None:
         request, context = self._query.request, self._context
@@ -113,10 +110,7 @@ class Cascade:
     async def _ask_once(self, tier: Tier, query: Query[Any]) -> Found:
         """Asks a tier, sharing the call with any concurrent search that asks this platform the same thing."""
         context = self._context
-
-        async def ask() -> Found:
-            return await TIERS[tier].ask(query, context)
-
+        ask = partial(TIERS[tier].ask, query, context)
         if tier is Tier.BROWSER:  # its screenshots and messages go to one run's feed
             return await ask()
         may_be_old = Tier.CACHE in self._order.tiers

@@ -19,6 +19,7 @@ from backend.memory.runs import Evidence, RunRecord, Saved, Snapshot
 from backend.runs.lifecycle import GRACE_SECONDS, Graph, Lifecycle
 
 NOT_KEPT = "Not kept: this search used a source whose terms forbid storing its offers."
+KINDS_THAT_QUOTE_OFFERS = ("groups", "insights", "pick", "answer", "warning")
 log = logging.getLogger(__name__)
 
 
@@ -161,13 +162,7 @@ def _storable(saved: Saved, context: Context) -> Saved:
     result = result.but(status=status, headline=headline).explained()
 
     def discreet(message: Message) -> Message:
-        quotes_it = message.sender in barred or message.kind in (
-            "groups",
-            "insights",
-            "pick",
-            "answer",
-            "warning",
-        )
+        quotes_it = message.sender in barred or message.kind in KINDS_THAT_QUOTE_OFFERS
         return message.but(text=NOT_KEPT, payload=None) if quotes_it else message
 
     return Saved(result, saved.evidence.but(reports=reports), messages=[*map(discreet, saved.messages)])

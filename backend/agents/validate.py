@@ -4,6 +4,7 @@ from typing import Literal
 
 from langgraph.runtime import Runtime
 from langgraph.types import Command
+from pydantic import JsonValue
 
 from backend.agents.context import Context
 from backend.agents.state import MOST_ROUNDS, SearchState
@@ -19,18 +20,12 @@ async def validate(state: SearchState, runtime: Runtime[Context]) -> Command[Lit
             "validate", "recommend", "approval", "The winner holds, and every ranked figure is grounded."
         )
         return Command(goto="explain")
-    text, payload = (
-        " ".join(doubt.text for doubt in found),
-        [doubt.model_dump(mode="json") for doubt in found],
-    )
-    if state.in_hand:
-        context.bus.say("validate", "recommend", "doubt", f"Not asking again. {text}", [*payload])
+    text = " ".join(doubt.text for doubt in found)
+    payload: JsonValue = [doubt.model_dump(mode="json") for doubt in found]
+    seconds_left = context.deadline.left_for_round(state.round + 1)
+    if state.in_hand or state.round >= MOST_ROUNDS or seconds_left < SHORTEST_ROUND_SECONDS:
+        why = "Not asking again." if state.in_hand else "Out of rounds or time."
+        context.bus.say("validate", "recommend", "doubt", f"{why} {text}", payload)
         return Command(goto="explain")
-    if (
-        state.round >= MOST_ROUNDS
-        or context.deadline.left_for_round(state.round + 1) < SHORTEST_ROUND_SECONDS
-    ):
-        context.bus.say("validate", "recommend", "doubt", f"Out of rounds or time. {text}", [*payload])
-        return Command(goto="explain")
-    context.bus.say("validate", "remediate", "doubt", text, [*payload])
+    context.bus.say("validate", "remediate", "doubt", text, payload)
     return Command(goto="remediate", update={"doubts": found})

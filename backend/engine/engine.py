@@ -7,7 +7,6 @@ import threading
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from functools import cached_property, partial
-from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self, cast, overload
 
 from backend import places
@@ -282,9 +281,7 @@ class Engine(Services):
             self._queue = Queue(await self._exits.enter_async_context(job_queue(self.store)), self.store)
         return self
 
-    async def __aexit__(
-        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
+    async def __aexit__(self, *_: object) -> None:
         await asyncio.gather(*(run.cancel() for run in list(self._active_runs.running)))
         following = (run.task for run in self._active_runs.followed)  # their workers carry on
         for work in (*self._background, *following):

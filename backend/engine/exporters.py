@@ -87,9 +87,8 @@ class _FanOutProcessor(SpanProcessor):
     processors: tuple[SpanProcessor, ...] = ()
 
     def on_start(self, span: Span, parent_context: Context | None = None) -> None:
-        if span_names.STEP not in (
-            span.attributes or ()
-        ):  # the MCP library's; Langfuse wants these on every span
+        # A span without a step is the MCP library's, and Langfuse wants the run's attributes on every span.
+        if span_names.STEP not in (span.attributes or ()):
             span.set_attributes(tracing.run_attributes())
 
     def on_end(self, span: ReadableSpan) -> None:
@@ -206,9 +205,8 @@ class _ToLangfuse(SpanExporter):
 def _langfuse_processor(host: str, public_key: str, secret_key: str) -> SpanProcessor:
     from langfuse import Langfuse
 
-    logging.getLogger("opentelemetry.exporter.otlp.proto.http").setLevel(
-        logging.ERROR
-    )  # it warns of each retry
+    # It warns of each retry.
+    logging.getLogger("opentelemetry.exporter.otlp.proto.http").setLevel(logging.ERROR)
     # Its exporter adds the collector's headers from the environment, and they may hold the collector's key.
     written = ",".join(
         os.environ.get(f"OTEL_EXPORTER_OTLP_{name}", "") for name in ("HEADERS", "TRACES_HEADERS")

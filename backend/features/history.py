@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from typing import Any
@@ -146,9 +147,7 @@ def _passed(day: date) -> str:
 
 def _position(cursor: str) -> Position:
     started, _, run_id = cursor.partition("_")
-    try:
+    with suppress(ValueError):
         if math.isfinite(float(started)) and run_id and run_id.isprintable():
             return float(started), run_id
-    except ValueError:
-        pass
     raise Refused("cursor: it is not the `next` of an earlier page.")

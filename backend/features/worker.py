@@ -126,7 +126,7 @@ async def _relay_progress(engine: Engine, run: Lifecycle[Any], claim: int, check
                 await checkpoints.flush()
                 await run.save_progress()
         for _ in range(SAVE_TRIES):  # the run stays this worker's while its answer waits in the backlog
-            if not run.is_unsaved:
+            if not run.record.is_unsaved:
                 break
             await asyncio.sleep(runs.SAVE_SECONDS)
         return True

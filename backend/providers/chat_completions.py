@@ -2,7 +2,6 @@
 
 import json
 import re
-from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any, Protocol
 
@@ -32,16 +31,12 @@ class Response(Protocol):
     def text(self) -> str: ...
 
 
-class _Vendor(ABC):
+class _Vendor:
     """Groq's and Cerebras's SDKs come from one generator, and differ only in how they are built."""
 
-    def __init__(self, settings: Settings, address: str) -> None:
-        self._sdk, self._client = self._connect(settings, address)
-        self._create = self._client.chat.completions.with_raw_response.create  # imports on first access
-
-    @abstractmethod
-    def _connect(self, settings: Settings, address: str) -> tuple[Any, Any]:
-        """The SDK's module and its client."""
+    def __init__(self, sdk: Any, client: Any) -> None:
+        self._sdk, self._client = sdk, client
+        self._create = client.chat.completions.with_raw_response.create  # imports on first access
 
     async def complete(self, model: str, prompt: Prompt) -> Completion:
         body = _request(model, prompt) | {"max_completion_tokens": prompt.max_tokens}
@@ -62,23 +57,24 @@ class _Vendor(ABC):
 
 
 class Groq(_Vendor):
-    def _connect(self, settings: Settings, address: str) -> tuple[Any, Any]:
+    def __init__(self, settings: Settings, address: str) -> None:
         import groq
 
-        return groq, groq.AsyncGroq(
+        client = groq.AsyncGroq(
             api_key=revealed(settings.groq_api_key),
             base_url=address,
             max_retries=0,
             timeout=None,
             http_client=groq.DefaultAsyncHttpxClient(**http_options(address)),
         )
+        super().__init__(groq, client)
 
 
 class Cerebras(_Vendor):
-    def _connect(self, settings: Settings, address: str) -> tuple[Any, Any]:
+    def __init__(self, settings: Settings, address: str) -> None:
         from cerebras.cloud import sdk
 
-        return sdk, sdk.AsyncCerebras(
+        client = sdk.AsyncCerebras(
             api_key=revealed(settings.cerebras_api_key),
             base_url=address,
             max_retries=0,
@@ -86,6 +82,7 @@ class Cerebras(_Vendor):
             http_client=sdk.DefaultAsyncHttpxClient(**http_options(address)),
             warm_tcp_connection=False,
         )
+        super().__init__(sdk, client)
 
 
 class Gateway:

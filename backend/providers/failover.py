@@ -196,7 +196,7 @@ class Failover(Generic[T]):
             passed_over=self._passed_over,
         )
         self._attempts.append(attempt)
-        connection.health.count(attempt)
+        connection.health.record(attempt)
         if self._observe:
             self._observe(attempt)
 

@@ -1,4 +1,4 @@
-"""One provider's health: its pauses, the tokens that it has used and the quota that it reports."""
+"""One provider's health: its pauses, its last problem and the quota that it reports."""
 
 from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
@@ -66,10 +66,6 @@ class ProviderState(Value):
     models: tuple[ModelState, ...]
     rest: Rest | None
     """Set when none of its models can be asked."""
-    requests: int
-    failures: int
-    input_tokens: int
-    output_tokens: int
 
 
 class Health:
@@ -80,7 +76,6 @@ class Health:
         self._quotas: dict[str, tuple[Quota, ...]] = {}
         self._doubted_until: datetime | None = None
         self._last_problem = ""
-        self._requests = self._failures = self._input_tokens = self._output_tokens = 0
 
     def copy(self) -> "Health":
         other = Health(self._provider, self._clock)
@@ -109,11 +104,7 @@ class Health:
                 return quota.limit
         return self._provider.request_tokens
 
-    def count(self, attempt: Attempt) -> None:
-        self._requests += 1
-        self._failures += attempt.failure not in (None, Failure.CANCELLED)
-        self._input_tokens += attempt.input_tokens
-        self._output_tokens += attempt.output_tokens
+    def record(self, attempt: Attempt) -> None:
         if attempt.quotas:
             self._quotas[attempt.model] = attempt.quotas
         if attempt.failure is None:
@@ -137,10 +128,6 @@ class Health:
             detail=obstacle or self._last_problem,
             models=tuple(states),
             rest=min(rests, key=_end) if rests and len(rests) == len(states) else self.rest_of(None),
-            requests=self._requests,
-            failures=self._failures,
-            input_tokens=self._input_tokens,
-            output_tokens=self._output_tokens,
         )
 
     def _concerns_one_model(self, failure: Failure) -> bool:

@@ -92,10 +92,6 @@ class Lifecycle(RunHandle[AnswerT]):
     def result(self) -> AnswerT:
         return self._final or self._so_far()
 
-    @property
-    def is_unsaved(self) -> bool:
-        return self.record.is_unsaved
-
     async def cancel(self) -> AnswerT:
         (await asyncio.shield(self._working)).cancel()
         return await self.finished()

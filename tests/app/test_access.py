@@ -15,7 +15,7 @@ from app.page.sign_in_replies import SignInReplies
 from backend.core.access import Role, page_origin, role_of, sign_in, verified_address
 from backend.core.environment import Environment
 from backend.core.settings import SettingsError
-from backend.features.slack import Slack
+from backend.features.slack.viewer import Slack
 from backend.memory.sign_ins import SignIns
 from backend.memory.store import StoreError
 from tests.support.identity import SIGN_IN

@@ -183,7 +183,8 @@ async def test_each_model_is_asked_alone(world):
         "Groq (refused)": Verdict.COULD_NOT_ASK,
     }
     assert len(server.calls) == 3
-    assert not any(state.rest or state.requests for state in (await world.engine()).router.states())
+    states = (await world.engine()).router.states()
+    assert not any(state.rest or state.detail for state in states if state.configured)
 
 
 def doctor(world, monkeypatch, *arguments):

@@ -10,8 +10,8 @@ from app.page.slack import slack_page
 from backend.core.clock import Clock
 from backend.core.failure import SourceFailure
 from backend.core.settings import Settings
-from backend.features.slack import Slack
 from backend.features.slack.markup import as_query, as_text
+from backend.features.slack.viewer import Slack
 from tests.support.loopback import Reply
 from tests.support.stage import press, texts
 from tests.support.workspace import TOKEN, workspace

@@ -206,7 +206,7 @@ async def test_a_restart_of_postgresql_with_no_queue(world, postgres, caplog):
 
 async def until_saved(run):
     async with asyncio.timeout(30):
-        while run.is_unsaved:  # noqa: ASYNC110
+        while run.record.is_unsaved:  # noqa: ASYNC110
             await asyncio.sleep(0.1)
 
 

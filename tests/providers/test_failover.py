@@ -143,7 +143,7 @@ async def test_a_paid_plan_shows_in_the_headers_and_lifts_the_size_limit(rig):
     await models.ask()
     assert await models.ask(turns=[Turn("user", "word " * 20_000)]) == VERDICT
     state = models.state("groq")
-    assert (state.requests, state.failures, state.input_tokens, state.output_tokens) == (2, 0, 60, 24)
+    assert [attempt.failure for attempt in models.attempts] == [None, None]
     assert [(q.unit, q.remaining, q.limit) for q in state.models[0].quotas] == [("tokens", 81_234, 90_000)]
 
 

@@ -111,8 +111,6 @@ def _state(state: ProviderState, now: datetime) -> str:
 
 
 def _quota(quota: Quota) -> str:
-    of, window = (
-        f" of {quota.limit:,}" if quota.limit else "",
-        f" this {quota.window}" if quota.window else "",
-    )
+    of = f" of {quota.limit:,}" if quota.limit else ""
+    window = f" this {quota.window}" if quota.window else ""
     return f"{quota.remaining:,}{of} {quota.unit}{window}"

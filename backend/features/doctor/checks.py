@@ -76,10 +76,12 @@ def _ready(area: str, name: str, detail: str) -> Check:
     return Check(area=area, name=name, state="ready", detail=detail)
 
 
+def _off(area: str, name: str, detail: str, link: str | None = None) -> Check:
+    return Check(area=area, name=name, state="off", detail=detail, link=link)
+
+
 def _either(area: str, name: str, ready: str | None, otherwise: str, link: str | None = None) -> Check:
-    if ready:
-        return _ready(area, name, ready)
-    return Check(area=area, name=name, state="off", detail=otherwise, link=link)
+    return _ready(area, name, ready) if ready else _off(area, name, otherwise, link)
 
 
 def _index_obstacle(engine: Engine, thorough: bool) -> str | None:
@@ -234,9 +236,7 @@ def _services(settings: Settings) -> Iterator[Check]:
 
 def _export(name: str, url: str | None, settings: Settings, adds: str, link: str | None = None) -> Check:
     if url and not settings.may_contact(url):
-        return _either(
-            "Services", name, None, f"Nothing is sent to {_host(url)}, since VOUCH_OFFLINE is set."
-        )
+        return _off("Services", name, f"Nothing is sent to {_host(url)}, since VOUCH_OFFLINE is set.")
     return _either("Services", name, url and f"Sent to {_host(url)}.", adds, link)
 
 
@@ -261,7 +261,7 @@ def _queue(engine: Engine, settings: Settings) -> Check:
         return Check(area="Storage", name="Queue", state="unusable", detail="VOUCH_QUEUE needs DATABASE_URL.")
     if not settings.vouch_queue:
         adds = "VOUCH_QUEUE, with DATABASE_URL, would hand runs to `vouch worker` processes."
-        return _either("Storage", "Queue", None, adds)
+        return _off("Storage", "Queue", adds)
     workers = count_workers(engine.store)
     return _either(
         "Storage",
@@ -274,7 +274,7 @@ def _queue(engine: Engine, settings: Settings) -> Check:
 def _chroma_server(settings: Settings, no_index: str | None) -> Check:
     if not settings.chroma_url:
         adds = "CHROMA_URL would let several processes share the semantic cache."
-        return _either("Storage", "Chroma server", None, adds)
+        return _off("Storage", "Chroma server", adds)
     host = _host(settings.chroma_url)
     unused = f"{host} is not in use: {no_index}."
     return _either("Storage", "Chroma server", None if no_index else f"At {host}.", unused)

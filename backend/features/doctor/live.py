@@ -131,9 +131,8 @@ async def _outcome(probe: Probe, seconds: float) -> tuple[Verdict, str]:
     except Exception as error:  # a reply that no adapter foresaw is just what this is looking for
         log.debug("%s failed", probe.name, exc_info=True)
         failure = UnexpectedReply(f"Its reply could not be read ({type(error).__name__}).")
-    return Verdict.NO_LONGER_FITS if isinstance(failure, UnexpectedReply) else Verdict.COULD_NOT_ASK, str(
-        failure
-    )
+    verdict = Verdict.NO_LONGER_FITS if isinstance(failure, UnexpectedReply) else Verdict.COULD_NOT_ASK
+    return verdict, str(failure)
 
 
 def _service_probes(tool_context: ToolContext) -> Iterator[Probe]:

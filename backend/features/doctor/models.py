@@ -1,4 +1,4 @@
-"""Probes each model with a one-line question, through a separate router so that no real pauses or counts change."""
+"""Probes each model with a one-line question, through a separate router so that no real pauses change."""
 
 from collections.abc import Iterator
 from functools import partial

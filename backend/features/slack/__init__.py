@@ -1,5 +1,1 @@
 """A read-only view of a Slack workspace."""
-
-from backend.features.slack.viewer import Message, Slack
-
-__all__ = ["Message", "Slack"]

@@ -85,7 +85,7 @@ class Watches:
         """
         engine = self._engine
         now = engine.clock.now()
-        running = await engine.store.run(lambda db: record.running(db) if record.due(db, now) else [])
+        running = await engine.store.run(lambda db: record.running(db) if record.any_due(db, now) else [])
         groups = sorted((group for group in by_search(running) if _due_at(group) <= now), key=_due_at)
         allowance = DailyAllowance(
             engine.store, engine.clock, engine.environment.settings().vouch_watch_paid_calls

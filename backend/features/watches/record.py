@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from pydantic import ValidationError
-from sqlalchemy import ColumnElement, Connection, Table, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Table, delete, exists, func, insert, select, update
 
 from backend.features.watches.values import Alert, StoredWatch
 from backend.memory.schema import alerts, watches
@@ -76,9 +76,8 @@ def remove(connection: Connection, watch_id: str) -> None:
     connection.execute(delete(watches).where(watches.c.id == watch_id))
 
 
-def due(connection: Connection, now: datetime) -> list[str]:
-    query = select(watches.c.id).where(watches.c.due_at <= now.timestamp())
-    return list(connection.scalars(query.order_by(watches.c.due_at)))
+def any_due(connection: Connection, now: datetime) -> bool:
+    return bool(connection.scalar(select(exists().where(_is_due(watches, now)))))
 
 
 def running(connection: Connection) -> list[StoredWatch]:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
-from backend.agents.state import MOST_ROUNDS, Action, Order, SearchState
+from backend.agents.state import MOST_ROUNDS, Action, Order, SearchState, numbered
 from backend.core.failure import SourceFailure
 from backend.core.settings import Settings
 from backend.domain.listing import Tier
@@ -44,8 +44,7 @@ async def look_at_search(
     action = Action.RECHECK if again else Action.SEARCH
     asked = [each for each in usable if each not in unpaid]
     orders = [Order(platform=each.platform.id, action=action, tiers=each.tiers) for each in asked]
-    pages = {f"page_{number}": page for number, page in enumerate(kept.pages, 1)}
-    handed = {name: page for name, page in pages.items() if again in (None, name)}
+    handed = {name: page for name, page in numbered(kept.pages).items() if again in (None, name)}
     orders += [Order(platform=name, action=Action.READ, tiers=(Tier.PAGE,)) for name in handed]
     obstacles = tuple(f"{each.platform.name}: {each.obstacle}" for each in approaches if each.obstacle)
     if not orders:
