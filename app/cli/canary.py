@@ -36,10 +36,10 @@ def run_canary(
 
 async def _send_all(panel: Panel, count: int | None, jsonl: bool) -> bool:
     """Sends every case, and returns whether any answer was wrong."""
-    dice, any_wrong = Random(), False
+    rng, any_wrong = Random(), False
     async with Engine() as engine:
         for number in itertools.count(1):
-            verdict = await send(engine, panel, next_case(engine, panel, dice))
+            verdict = await send(engine, panel, next_case(engine, panel, rng))
             say_json(verdict.model_dump_json()) if jsonl else say(_line(verdict))
             any_wrong |= bool(verdict.flaws)
             if number == count:

@@ -26,18 +26,22 @@ def run_search(text: str, pages: list[str], as_json: bool, **options: Any) -> in
     """`options` are the other fields of the SearchCommand."""
     with refusing_invalid():
         command = SearchCommand(query=text, pages=tuple(map(page_named, pages)), **options)
-    # An address that the operator typed may be a private one.
-    typed = tuple(page.url for page in command.pages if page.url and page.html is None)
 
     async def once() -> int:
         async with Engine() as engine:
-            run = await engine.handle(command, settings=engine.environment.settings().but(typed_urls=typed))
-            result = await follow_search(run, engine, as_json)
+            result = await search_once(engine, command, as_json)
         if not as_json:
             typer.echo(f'To answer or change it: search "..." --session {result.session_id}', err=True)
         return exits.status_of(result.status)
 
     return asyncio.run(once())
+
+
+async def search_once(engine: Engine, command: SearchCommand, as_json: bool) -> Result:
+    # An address that the operator typed may be a private one.
+    typed = tuple(page.url for page in command.pages if page.url and page.html is None)
+    run = await engine.handle(command, settings=engine.environment.settings().but(typed_urls=typed))
+    return await follow_search(run, engine, as_json)
 
 
 async def follow_search(run: RunHandle[Result], engine: Engine, as_json: bool) -> Result:

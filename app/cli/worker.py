@@ -21,7 +21,7 @@ def run_worker(concurrency: int) -> None:
 
 async def _work(environment: Environment, concurrency: int) -> None:
     async with Engine(environment) as engine:
-        from backend.features.worker import work  # only once opening the store has got the postgres extra
+        from backend.features.worker import work  # here, since opening the store installs the postgres extra
 
         await engine.warm()
         working = asyncio.create_task(work(engine, concurrency))

@@ -40,7 +40,7 @@ def over_time(dots: Sequence[Dot], country: str, *, height: int = 340, target: D
     def by_line(marks: Sequence[str]) -> dict[str, object]:
         return {"field": "name", "scale": {"domain": names, "range": marks[: len(names)]}, "legend": legend}
 
-    tooltip = [{"field": "at", "type": "temporal", "title": "Seen", "format": f"{day} %Y"}, *_told()]
+    tooltip = [{"field": "at", "type": "temporal", "title": "Seen", "format": f"{day} %Y"}, *_tooltip()]
     shared = {"x": x, "y": y, "color": by_line(COLOURS)}
     layers: list[Mapping[str, object]] = [
         {"mark": {"type": "line", "strokeWidth": 1.5}, "encoding": shared},
@@ -63,7 +63,7 @@ def side_by_side(totals: Mapping[str, Money], country: str) -> None:
     y = {"field": "name", "type": "nominal", "sort": None, "title": None, "axis": {"labelLimit": 160}}
     label = {"type": "text", "align": "left", "dx": 5, "color": COLOURS[-1], "fontSize": 13}
     spec = {
-        "encoding": {"x": x, "y": y, "tooltip": _told()},
+        "encoding": {"x": x, "y": y, "tooltip": _tooltip()},
         "layer": [
             {"mark": {"type": "bar", "color": COLOURS[0], "size": 16}},
             {"mark": label, "encoding": {"text": {"field": "written"}}},
@@ -87,5 +87,5 @@ def _amounts(currency: str) -> dict[str, object]:
     return {"field": "amount", "type": "quantitative", "title": currency, "axis": {"tickCount": 5}}
 
 
-def _told() -> list[dict[str, str]]:
+def _tooltip() -> list[dict[str, str]]:
     return [{"field": "name", "title": "From"}, {"field": "written", "title": "Total"}]

@@ -52,7 +52,7 @@ def history_page(client: EngineClient) -> None:
     for entry in page.runs:
         _entry(client, entry, ZoneInfo(settings.buyer.timezone))
     if not page.runs:
-        _nothing(wanted, may_be_more=page.next is not None, is_first_page=not cursors)
+        _show_empty(wanted, may_be_more=page.next is not None, is_first_page=not cursors)
     if not (settings.vouch_operators or client.visitor.is_operator) and _operator_has_runs(client):
         st.info(
             "What was made here without signing in is shown to those whom VOUCH_OPERATORS names. It names nobody."
@@ -69,7 +69,7 @@ def _operator_has_runs(client: EngineClient) -> bool:
     return bool(client.call(past_runs(client.engine, OPERATOR, limit=1)).runs)
 
 
-def _nothing(wanted: str, may_be_more: bool, is_first_page: bool) -> None:
+def _show_empty(wanted: str, may_be_more: bool, is_first_page: bool) -> None:
     if may_be_more:
         st.text(f"None of these {MOST_SCANNED:,} entries has those words. Choose Older to look further back.")
     elif not is_first_page:

@@ -31,7 +31,7 @@ def show_pick(view: View) -> None:
         st.button("Cancel", icon=":material/close:", on_click=view.client.cancel, args=(result.run_id,))
 
 
-def show_champions(view: View) -> None:
+def show_badge_winners(view: View) -> None:
     """The cheapest, the fastest, the best rated and the best value, side by side."""
     winners = [
         (badge, offer) for badge in BADGES.values() for offer in view.result.offers if badge in offer.badges

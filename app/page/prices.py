@@ -44,7 +44,7 @@ def show_prices(view: View, saved: Saved) -> None:
     for insight in result.insights:
         if insight.kind in (TREND, "history"):
             st.text(insight.text)
-    st.caption(escaped(_account(view, recorded, lows, saved)))
+    st.caption(escaped(_caption(view, recorded, lows, saved)))
     if len({low.day for low in lows}) > 1:
         history, today = st.columns([3, 2], gap="medium")
         with history:
@@ -80,7 +80,7 @@ def _cheapest_sellers(lows: Sequence[DayLow], most: int) -> list[DayLow]:
     return [low for seller in in_order[:most] for low in lows if low.seller == seller]
 
 
-def _account(view: View, recorded: Sequence[DayLow], drawn: Sequence[DayLow], saved: Saved) -> str:
+def _caption(view: View, recorded: Sequence[DayLow], drawn: Sequence[DayLow], saved: Saved) -> str:
     """A caption saying how much data the chart rests on, or why there is no chart."""
     if view.result.demo or view.result.injected:
         kind = "Demo prices" if view.result.demo else "Prices from a run with injected faults"

@@ -189,7 +189,7 @@ class Cascade:
         )
         # A web search that finds no quote says nothing of what the platform itself has.
         if quotes or tier is not Tier.TAVILY or report.status.outcome is Outcome.SKIPPED:
-            self._stand(outcome, tier, detail, url=found.url or report.status.url, fetched_at=now)
+            self._set_status(outcome, tier, detail, url=found.url or report.status.url, fetched_at=now)
         return Outcome.OK if listings and tier is Tier.TAVILY else outcome  # leads are all that it can give
 
     def _failed(self, tier: Tier, failure: SourceFailure) -> None:
@@ -198,10 +198,10 @@ class Cascade:
         tracing.failed(failure.outcome.value, detail)
         tracing.caught("deadline" if failure.outcome is Outcome.TIMEOUT else "source_failed")
         if tier is not Tier.TAVILY or self._report.status.outcome is Outcome.SKIPPED:
-            self._stand(failure.outcome, tier, detail)
+            self._set_status(failure.outcome, tier, detail)
         else:
             self._context.bus.say(self._order.platform, "monitor", "warning", f"Tavily: {detail}")
 
-    def _stand(self, outcome: Outcome, tier: Tier, detail: str, **more: object) -> None:
+    def _set_status(self, outcome: Outcome, tier: Tier, detail: str, **more: object) -> None:
         status = self._report.status.but(outcome=outcome, tier=tier, detail=detail, **more)
         self._report = self._report.but(status=status)

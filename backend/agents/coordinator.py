@@ -99,7 +99,10 @@ async def _first_round(state: SearchState, context: Context) -> Round:
     record = {} if state.result.demo else await context.track_records.lately(now)
     usable = [platform for platform in fitting if tiers[platform.id]]
     usable.sort(
-        key=lambda platform: (not platform.is_own, -_promise(tiers[platform.id], record.get(platform.id, {})))
+        key=lambda platform: (
+            not platform.is_own,
+            -_priority(tiers[platform.id], record.get(platform.id, {})),
+        )
     )
     slots = context.settings.max_platforms_per_search
 
@@ -122,9 +125,9 @@ async def _first_round(state: SearchState, context: Context) -> Round:
     return Round(tuple(orders), futile, known, tuple(platform.id for platform in usable[slots:]))
 
 
-def _promise(tiers: tuple[Tier, ...], tallies: Mapping[Tier, Tally]) -> float:
+def _priority(tiers: tuple[Tier, ...], tallies: Mapping[Tier, Tally]) -> float:
     """A platform's priority. An API with no bad track record comes before any page."""
-    return max(tallies.get(tier, Tally()).promise * (2 if tier is Tier.API else 1) for tier in tiers)
+    return max(tallies.get(tier, Tally()).success_chance * (2 if tier is Tier.API else 1) for tier in tiers)
 
 
 def _unasked(platform: Platform, request: BaseRequest, context: Context) -> Report:

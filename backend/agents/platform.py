@@ -52,7 +52,7 @@ async def _ask(task: PlatformTask, context: Context, seconds: float) -> tuple[li
     if (status := found.status).outcome.answered:
         age = status.fetched_at and words.ago(context.clock.now() - status.fetched_at)
         text = f"⚡ Cached, {age}: {status.detail}" if status.cached else f"{status.tier}: {status.detail}"
-        context.bus.say(order.platform, "aggregate", "report", text, _glimpse(found))
+        context.bus.say(order.platform, "aggregate", "report", text, _preview(found))
     report = _revised(earlier, filed(found, order.dates), order)
     return [await with_rates(report, request.currency, context)], cascade.attempts
 
@@ -92,6 +92,6 @@ def _revised(earlier: Report | None, found: Report, order: Order) -> Report:
     return joined(earlier, found, optional=order.action is Action.REWORD)
 
 
-def _glimpse(report: Report) -> Report:
+def _preview(report: Report) -> Report:
     """A short preview of a report, for the feed. The full report is in the result."""
     return report.but(listings=tuple(listing.but(handle=None) for listing in report.listings[:3]))

@@ -161,8 +161,8 @@ def _storable(saved: Saved, context: Context) -> Saved:
     headline = f"{result.headline if result.best else ''} {NOT_KEPT}".strip()
     result = result.but(status=status, headline=headline).explained()
 
-    def discreet(message: Message) -> Message:
+    def redacted(message: Message) -> Message:
         quotes_it = message.sender in barred or message.kind in KINDS_THAT_QUOTE_OFFERS
         return message.but(text=NOT_KEPT, payload=None) if quotes_it else message
 
-    return Saved(result, saved.evidence.but(reports=reports), messages=[*map(discreet, saved.messages)])
+    return Saved(result, saved.evidence.but(reports=reports), messages=[*map(redacted, saved.messages)])

@@ -44,6 +44,6 @@ def aimed_at(name: str, faults: Mapping[str, Fault[Kind]]) -> Fault[Kind] | None
     return faults.get(name) or faults.get(EVERY)
 
 
-def strays(faults: Mapping[str, object], known: Collection[str]) -> list[str]:
+def unknown_targets(faults: Mapping[str, object], known: Collection[str]) -> list[str]:
     """The names in the faults that match no target."""
     return [name for name in faults if name not in known and not (name == EVERY and known)]

@@ -37,7 +37,7 @@ LANGFUSE = "https://cloud.langfuse.com"
 BATCH_SECONDS = 5
 MOST_WAITING, LARGEST_BATCH = 16_384, 2048
 SEND_SECONDS = 5
-PARTING_SECONDS = 1
+SHUTDOWN_SECONDS = 1
 """How long a process that is ending waits for a collector."""
 log = logging.getLogger(__name__)
 _installing = threading.Lock()
@@ -59,9 +59,9 @@ class SpanExporters:
     def close(self) -> None:
         own = (self._local, *self._remote)
         self._fan_out.processors = tuple(each for each in self._fan_out.processors if each not in own)
-        parting = [in_background(processor.shutdown) for processor in self._remote]
+        shutdowns = [in_background(processor.shutdown) for processor in self._remote]
         self._local.shutdown()  # type: ignore[no-untyped-call]
-        wait(parting, PARTING_SECONDS)
+        wait(shutdowns, SHUTDOWN_SECONDS)
 
 
 def _remote_exporters(settings: Settings) -> Iterator[SpanExporter]:
@@ -134,7 +134,7 @@ class _ToStore(SpanExporter):
 
         try:
             # A command that is ending waits for this.
-            self._store.run_blocking(write, PARTING_SECONDS, durable=False)
+            self._store.run_blocking(write, SHUTDOWN_SECONDS, durable=False)
         except StoreError as error:
             log.info("Spans could not be kept: %s", error)
             return SpanExportResult.FAILURE

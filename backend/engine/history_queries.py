@@ -67,7 +67,7 @@ class Entry(Value):
 
 
 @dataclass(frozen=True)
-class Stretch:
+class EntryPage:
     entries: list[Entry]
     end: Position | None
     """Where the next page begins, unless this one reached the oldest run."""
@@ -79,23 +79,23 @@ async def list_runs(
     limit: int,
     before: Position | None = None,
     session_id: str | None = None,
-) -> Stretch:
+) -> EntryPage:
     """The last run of each session, or with `session_id` every run of that one. Newest first."""
     query = _newest_first(owners, before).where(
         _is_last() if session_id is None else runs.c.session_id == session_id
     )
 
-    def read(connection: Connection) -> Stretch:
+    def read(connection: Connection) -> EntryPage:
         rows = connection.execute(query.limit(limit + 1)).all()
         end = _position(rows[limit - 1]) if len(rows) > limit else None
-        return Stretch(_entries(connection, [row.id for row in rows[:limit]]), end)
+        return EntryPage(_entries(connection, [row.id for row in rows[:limit]]), end)
 
     return await store.run(read)
 
 
 async def find_runs(
     store: Store, owners: Sequence[str], text: str, limit: int, before: Position | None = None
-) -> Stretch:
+) -> EntryPage:
     """The last run of each session in which any run asked with all these words. It may stop short, with an `end`."""
     wanted = text.casefold().split()
     found: list[str] = []
@@ -119,7 +119,7 @@ async def find_runs(
         reached, before = before, await store.run(partial(scan, before))
         if before is None or before == reached:
             break
-    return Stretch(await store.run(lambda db: _entries(db, found)), before)
+    return EntryPage(await store.run(lambda db: _entries(db, found)), before)
 
 
 async def session_run_ids(store: Store, owner: str, session_id: str, kind: str | None = None) -> list[str]:

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from backend.agents.hooks import AskPlatform, CallTool, Hooks
 from backend.core import tracing
 from backend.core.failure import SourceFailure, refusal
-from backend.core.faults import Fault, Faults, aimed_at, strays
+from backend.core.faults import Fault, Faults, aimed_at, unknown_targets
 from backend.core.settings import Settings
 from backend.domain import words
 from backend.domain.listing import Outcome, Tier
@@ -54,7 +54,7 @@ def check_targets(faults: Faults, platforms: Collection[str], router: Router, *,
         ("tool", faults.tools, tools),
         ("provider", faults.providers, providers),
     ):
-        if unknown := strays(aimed, known):
+        if unknown := unknown_targets(aimed, known):
             choices = f"It has {words.listed(sorted(known))}." if known else "It has none."
             raise Refused(f"fault: this run has no {kind} named {unknown[0][:60]!r}. {choices}")
 
@@ -72,7 +72,7 @@ class Injector(Hooks):
         return settings
 
     async def agent(self, name: str, work: Callable[[], Awaitable[T]]) -> T:
-        self._mark_hurry()
+        self._record_fan_out_timeout()
         fault = self._of_agent(name)
         if fault and fault.type == "error":
             tracing.injected(fault.type, name)
@@ -82,7 +82,7 @@ class Injector(Hooks):
         return await work()
 
     async def platform(self, tier: Tier, query: Query[Any], ask: AskPlatform) -> Found:
-        self._mark_hurry()
+        self._record_fan_out_timeout()
         if await self._is_skipped(name := query.platform.id):
             raise SourceFailure(Outcome.ERROR, "Its agent was skipped.")
         fault: Fault[Any] | None = aimed_at(name, self._faults.platforms)
@@ -90,7 +90,7 @@ class Injector(Hooks):
             fault = aimed_at(name := TOOL_OF[tier], self._faults.tools)
         if fault is None:
             return await ask(query)
-        await _suffer(fault, name)
+        await _apply(fault, name)
         if fault.type == "wrong_city":
             return await ask(replace(query, request=_misdirected(query.request)))
         return Found() if fault.type == "empty" else await ask(query)
@@ -106,7 +106,7 @@ class Injector(Hooks):
         if fault is None:
             return await call(name, arguments)
         try:
-            await _suffer(fault, target)
+            await _apply(fault, target)
         except SourceFailure as failure:
             raise ToolFailed(f"{name} could not be asked. {failure}") from None
         if fault.type == "wrong_tool":
@@ -118,7 +118,7 @@ class Injector(Hooks):
 
     async def rate(self, fetch: Callable[[], Awaitable[Rate]]) -> Rate:
         if fault := aimed_at("convert_currency", self._faults.tools):
-            await _suffer(fault, "convert_currency")
+            await _apply(fault, "convert_currency")
             if fault.type != "high_latency":
                 raise SourceFailure(Outcome.EMPTY, "It gave no rate for these currencies.")
         return await fetch()
@@ -132,7 +132,7 @@ class Injector(Hooks):
     def _of_agent(self, name: str | None) -> Fault[Any] | None:
         return {"weather": self._faults.weather, "events": self._faults.events}.get(name or "")
 
-    def _mark_hurry(self) -> None:
+    def _record_fan_out_timeout(self) -> None:
         if self._faults.orchestrator == "fan_out_timeout":
             tracing.injected("fan_out_timeout", "orchestrator")
 
@@ -148,7 +148,7 @@ class Injector(Hooks):
         return branch == self._skipped
 
 
-async def _suffer(fault: Fault[Any], target: str) -> None:
+async def _apply(fault: Fault[Any], target: str) -> None:
     """Delays or fails as a faulty service would. A silent fault is only recorded."""
     tracing.injected(fault.type, target)
     match fault.type:
@@ -191,7 +191,7 @@ class _FaultyAdapter:
 
     async def complete(self, model: str, prompt: Prompt) -> Completion:
         try:
-            await _suffer(self._fault, self._provider)
+            await _apply(self._fault, self._provider)
         except SourceFailure as failure:
             failures = {Outcome.TIMEOUT: Failure.TIMEOUT, Outcome.RATE_LIMITED: Failure.RATE_LIMITED}
             raise ProviderError(failures.get(failure.outcome, Failure.OVERLOADED)) from None

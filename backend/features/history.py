@@ -72,20 +72,20 @@ async def delete_run(engine: Engine, owner: str, run_id: str, whole_session: boo
     session = await history_queries.session_of(engine.store, owner, run_id) if run_id.isprintable() else None
     if session is None and engine.live(run_id, owner) is None:
         raise NotFound("There is no run with that id.")
-    doomed = (
+    run_ids = (
         await history_queries.session_run_ids(engine.store, owner, *session)
         if session and whole_session
         else [run_id]
     )
-    ours = {each: run for each in doomed if isinstance(run := engine.live(each, owner), Lifecycle)}
-    if set(await history_queries.running_among(engine.store, owner, doomed)) - set(ours):
+    ours = {each: run for each in run_ids if isinstance(run := engine.live(each, owner), Lifecycle)}
+    if set(await history_queries.running_among(engine.store, owner, run_ids)) - set(ours):
         raise Refused("It is still running in another process. Cancel it or let it end, and then delete it.")
     for run in ours.values():
         await run.cancel()
-    await history_queries.delete_runs(engine.store, owner, doomed)
-    for each in doomed:
+    await history_queries.delete_runs(engine.store, owner, run_ids)
+    for each in run_ids:
         engine.forget(each)
-    return doomed
+    return run_ids
 
 
 async def repeat_run(engine: Engine, owner: str, run_id: str, asker: str | None = None) -> RunHandle[Any]:

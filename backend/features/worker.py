@@ -25,7 +25,7 @@ from backend.runs.lifecycle import Lifecycle
 HEARTBEAT_SECONDS = 2
 RELAY_SECONDS = 0.25
 """How often a run's progress is written, and how soon its worker sees a cancel. Longer past five runs."""
-PARTING_SECONDS = 5
+SHUTDOWN_SECONDS = 5
 SAVE_TRIES = 60
 MOST_CLAIMS = 3
 """The most workers that may claim one run, since the run may be what killed them."""
@@ -53,7 +53,7 @@ async def work(engine: Engine, concurrency: int) -> None:
         async def watches() -> None:
             await Watches(engine).check_due()
 
-        group.create_task(_tend(engine, app))
+        group.create_task(_maintain_queue(engine, app))
         while True:
             with suppress(*FAILURES):
                 await app.run_worker_async(
@@ -62,13 +62,13 @@ async def work(engine: Engine, concurrency: int) -> None:
                     install_signal_handlers=False,
                     fetch_job_polling_interval=0.5,  # a conversation's next turn comes with no notice
                     update_heartbeat_interval=HEARTBEAT_SECONDS,
-                    shutdown_graceful_timeout=PARTING_SECONDS,
+                    shutdown_graceful_timeout=SHUTDOWN_SECONDS,
                 )
             log.warning("The database is away. This worker will keep trying.")
             await asyncio.sleep(HEARTBEAT_SECONDS)
 
 
-async def _tend(engine: Engine, app: procrastinate.App) -> None:
+async def _maintain_queue(engine: Engine, app: procrastinate.App) -> None:
     """One worker at a time puts a dead worker's jobs back, and queues the watches' check."""
     while True:
         with suppress(StoreError, AlreadyEnqueued, *FAILURES):

@@ -88,7 +88,7 @@ class WordingIndex:
                 if self.problem is None:  # it may have failed while this waited
                     return self._attempt(lambda embed: self._alike(embed, wording, candidates)) or []
         elif time.monotonic() >= self._retry_at:
-            # No search waits to learn that it is still away.
+            # Retried in the background, so that no search waits for an index that is still unavailable.
             self._retry_at = time.monotonic() + REST_SECONDS
             in_background(lambda: self.prepare(download=False))
         return []

@@ -35,7 +35,7 @@ class Tally:
     last_tried: float = 0
 
     @property
-    def promise(self) -> float:
+    def success_chance(self) -> float:
         """The chance of a price next time. An untried tier starts at a half."""
         return (self.successes + 1) / (self.tries + 2)
 

@@ -59,7 +59,9 @@ class Failover(Generic[T]):
         self._passed_over: PassedOver | None = None
 
     async def answer(self, chain: list[Choice]) -> T:
-        self._queue = sorted(chain, key=lambda choice: self._connections[choice.provider].health.is_doubted())
+        self._queue = sorted(
+            chain, key=lambda choice: self._connections[choice.provider].health.was_silent_lately()
+        )
         has_waited = False
         while self._queue:
             if self._time_left() < SHORTEST_TRY:
@@ -89,7 +91,7 @@ class Failover(Generic[T]):
                 await connection.adapter()
                 listed = [] if model else await connection.list_models()
         except ProviderError as error:
-            self._suffer(connection, None, error)
+            self._note_failure(connection, None, error)
             self._drop(connection)
             raise _MoveOn(error.failure) from None
         if model:
@@ -126,7 +128,7 @@ class Failover(Generic[T]):
                 connection.refused_wordings[key] = wording
                 return answer
             self._record(connection, model, started, completion, error)
-            self._suffer(connection, model, error)
+            self._note_failure(connection, model, error)
             if error.failure is Failure.FORMAT_REFUSED and wording + 1 < len(wordings):
                 wording += 1
             elif error.failure is Failure.INVALID and connection.provider.name not in self._corrected:
@@ -169,10 +171,10 @@ class Failover(Generic[T]):
     def _drop(self, connection: Connection) -> None:
         self._queue = [each for each in self._queue if each.provider != connection.provider.name]
 
-    def _suffer(self, connection: Connection, model: str | None, error: ProviderError) -> None:
+    def _note_failure(self, connection: Connection, model: str | None, error: ProviderError) -> None:
         detail = connection.describe(error, model)
         self._reasons.append(detail)
-        connection.health.suffer(model, error, detail)
+        connection.health.note_failure(model, error, detail)
         if error.failure in SILENT:
             self._drop(connection)
 

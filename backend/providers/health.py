@@ -19,7 +19,7 @@ REST_SECONDS = {
     Failure.NOT_APPROVED: 900,
 }
 SILENT = frozenset({Failure.TIMEOUT, Failure.UNREACHABLE})
-DOUBT = timedelta(seconds=60)
+DEMOTED_FOR = timedelta(seconds=60)
 
 
 class PassedOver(Value):
@@ -74,7 +74,7 @@ class Health:
         self._clock = clock
         self._rests: dict[str | None, Rest] = {}  # under None, the whole provider's
         self._quotas: dict[str, tuple[Quota, ...]] = {}
-        self._doubted_until: datetime | None = None
+        self._demoted_until: datetime | None = None  # until then, other providers are asked first
         self._last_problem = ""
 
     def copy(self) -> "Health":
@@ -93,9 +93,9 @@ class Health:
         rests = (self._rests.get(None), self._rests.get(model))
         return max((rest for rest in rests if rest and rest.until > now), key=_end, default=None)
 
-    def is_doubted(self) -> bool:
+    def was_silent_lately(self) -> bool:
         """Whether it recently failed to respond. Our own deadline or network may be why, so it is not paused."""
-        return self._doubted_until is not None and self._doubted_until > self._clock.now()
+        return self._demoted_until is not None and self._demoted_until > self._clock.now()
 
     def request_tokens(self, model: str) -> int:
         """The most that one request may come to. Where the free tier bounds it, a paid plan shows here."""
@@ -108,12 +108,12 @@ class Health:
         if attempt.quotas:
             self._quotas[attempt.model] = attempt.quotas
         if attempt.failure is None:
-            self._doubted_until, self._last_problem = None, ""
+            self._demoted_until, self._last_problem = None, ""
 
-    def suffer(self, model: str | None, error: ProviderError, detail: str) -> None:
+    def note_failure(self, model: str | None, error: ProviderError, detail: str) -> None:
         self._last_problem = detail
         if error.failure in SILENT:
-            self._doubted_until = self._clock.now() + DOUBT
+            self._demoted_until = self._clock.now() + DEMOTED_FOR
         elif until := self._rest_end(error):
             scope = model if self._concerns_one_model(error.failure) else None
             self.rest(scope, Rest(until=until, failure=error.failure, detail=detail))

@@ -49,7 +49,7 @@ def named(spans, start):
 
 @pytest.fixture
 def collector(world, serve, monkeypatch):
-    monkeypatch.setattr("backend.engine.exporters.PARTING_SECONDS", 30)  # however busy the machine is
+    monkeypatch.setattr("backend.engine.exporters.SHUTDOWN_SECONDS", 30)  # however busy the machine is
     server = serve(b"")
     world.variables["OTEL_EXPORTER_OTLP_ENDPOINT"] = server.url
     return server
@@ -140,7 +140,7 @@ async def test_a_dead_or_hanging_collector_costs_no_answer_and_no_local_span(
     world, serve, spans_of, monkeypatch
 ):
     monkeypatch.setattr("backend.engine.exporters.BATCH_SECONDS", 0.01)
-    monkeypatch.setattr("backend.engine.exporters.PARTING_SECONDS", 0.01)
+    monkeypatch.setattr("backend.engine.exporters.SHUTDOWN_SECONDS", 0.01)
     hanging = world.service("langfuse", Reply(delay=120))
     world.service("serpapi", SHOPS)
     with socket.socket() as closed:

@@ -6,10 +6,12 @@ from contextlib import closing, suppress
 
 import pytest
 
-from app.cli.search import search_command, search_once
+from app.cli.pages import page_named
+from app.cli.search import search_once
 from backend.core.guard import is_public
 from backend.core.handed_page import HandedPage
 from backend.core.pace import Pace
+from backend.runs.commands import SearchCommand
 from backend.sources import fetcher
 from tests.support.loopback import Reply
 from tests.support.shops import card, status
@@ -117,7 +119,8 @@ async def test_a_page_from_the_command_line_is_allowed_for_its_run_alone(world):
     world.variables["VOUCH_PLATFORMS"] = "google_shopping"
     async with await asyncio.start_server(keeping_alive, "127.0.0.1", 0) as server:
         url = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}/"
-        typed = await search_once(await world.engine(), search_command(PHONE, [url]), as_json=True)
+        command = SearchCommand(query=PHONE, pages=(page_named(url),))
+        typed = await search_once(await world.engine(), command, as_json=True)
         later = await world.search(PHONE, pages=[HandedPage(url=url)])
         await world.restart()
 

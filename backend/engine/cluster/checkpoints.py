@@ -49,7 +49,7 @@ class Checkpoints:
     async def _reached(self, graph: CompiledStateGraph[Any, Any, Any, Any]) -> dict[str, Any]:
         try:
             return dict((await graph.aget_state(self._config)).values)
-        except UnreadableCheckpoint:  # another release's
+        except UnreadableCheckpoint:  # another release of Vouch wrote it
             log.warning("A checkpoint could not be read, so its run starts again.")
             await self.delete()
             return {}

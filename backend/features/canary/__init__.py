@@ -35,8 +35,8 @@ class Verdict(Value):
     trace_id: str | None
 
 
-def next_case(engine: Engine, panel: Panel, dice: Random) -> CanaryCase:
-    return draw(panel.mix, engine.clock.now().date(), dice)
+def next_case(engine: Engine, panel: Panel, rng: Random) -> CanaryCase:
+    return draw(panel.mix, engine.clock.now().date(), rng)
 
 
 async def send(engine: Engine, panel: Panel, case: CanaryCase) -> Verdict:
@@ -68,17 +68,17 @@ async def send(engine: Engine, panel: Panel, case: CanaryCase) -> Verdict:
 
 async def keep_sending(engine: Engine) -> None:
     """Sends cases as the control panel says. Where there are several servers, one takes each turn."""
-    dice, flying = Random(), set[asyncio.Task[Verdict]]()
+    rng, under_way = Random(), set[asyncio.Task[Verdict]]()
     async with asyncio.TaskGroup() as group:
         while True:
             await asyncio.sleep(POLL_SECONDS)
             try:
                 panel = await load_panel(engine.store)
-                has_room = panel.running and len(flying) < MOST_AT_ONCE
+                has_room = panel.running and len(under_way) < MOST_AT_ONCE
                 if has_room and await take_turn(engine.store, CONTROL, panel.mix.interval_seconds):
-                    task = group.create_task(send(engine, panel, next_case(engine, panel, dice)))
-                    flying.add(task)
-                    task.add_done_callback(flying.discard)
+                    task = group.create_task(send(engine, panel, next_case(engine, panel, rng)))
+                    under_way.add(task)
+                    task.add_done_callback(under_way.discard)
             except StoreError as error:
                 log.info("The canary could not read its panel: %s", error)
 
@@ -96,14 +96,14 @@ async def _flaws(engine: Engine, panel: Panel, case: CanaryCase) -> Iterable[str
         return brief_flaws(case, await engine.brief(command, OWNER, settings.but(vouch_home=None)))
     if case.kind == "trip":
         turn = await engine.handle(TripMessage(message=case.text, demo=demo, fault=fault), OWNER, settings)
-        plan = await _unkept(engine, turn)
+        plan = await _finish_and_delete(engine, turn)
         return [turn.error] if turn.error else plan_flaws(case, plan)
     run = await engine.handle(SearchCommand(query=case.text, demo=demo, fault=fault), OWNER, settings)
-    result = await _unkept(engine, run)
+    result = await _finish_and_delete(engine, run)
     return [run.error] if run.error else search_flaws(case, result)
 
 
-async def _unkept(engine: Engine, run: RunHandle[AnswerT]) -> AnswerT:
+async def _finish_and_delete(engine: Engine, run: RunHandle[AnswerT]) -> AnswerT:
     """Waits for a run and then deletes it, since thousands a day would fill the store. Their traces stay."""
     answer = await run.finished()
     await delete_session(engine.store, OWNER, answer.session_id or "")

@@ -42,30 +42,30 @@ class CanaryCase:
         return faults_of(self.trouble, self.platform) if self.trouble else None
 
 
-def draw(mix: Mix, today: dt.date, dice: Random) -> CanaryCase:
+def draw(mix: Mix, today: dt.date, rng: Random) -> CanaryCase:
     depths = {depth: share for depth, share in mix.depths.items() if share} or {Depth.NORMAL: 1}
-    (depth,) = dice.choices(list(depths), list(depths.values()))
+    (depth,) = rng.choices(list(depths), list(depths.values()))
     weights = {name: weight for name, weight in mix.weights.items() if weight and name in TROUBLES}
-    is_faulty = weights and dice.randrange(100) < mix.faulty_percent
-    trouble = dice.choices(list(weights), list(weights.values()))[0] if is_faulty else None
+    is_faulty = weights and rng.randrange(100) < mix.faulty_percent
+    trouble = rng.choices(list(weights), list(weights.values()))[0] if is_faulty else None
     target = trouble.partition(":")[0] if trouble else None
-    is_search = target == "platform" or (target in (None, "orchestrator") and dice.random() < 0.5)
+    is_search = target == "platform" or (target in (None, "orchestrator") and rng.random() < 0.5)
 
-    city, origin = dice.choice(list(CITIES)), dice.choice(list(ORIGINS))
-    day, nights = today + dt.timedelta(dice.randrange(14, 90)), dice.randrange(2, 6)
-    when, platform = f"{day.day} {day:%B %Y}", dice.choice(("google_flights", "kiwi"))
+    city, origin = rng.choice(list(CITIES)), rng.choice(list(ORIGINS))
+    day, nights = today + dt.timedelta(rng.randrange(14, 90)), rng.randrange(2, 6)
+    when, platform = f"{day.day} {day:%B %Y}", rng.choice(("google_flights", "kiwi"))
     case = partial(CanaryCase, depth=depth, trouble=trouble)
     if depth is Depth.DEEP:
-        country, days = dice.choice(list(COUNTRIES)), dice.randrange(10, 14)
+        country, days = rng.choice(list(COUNTRIES)), rng.randrange(10, 14)
         text = f"Plan {days} days in {country} from {origin} starting {when}, 3 cities, for 2. We love food"
         return case(kind="trip", text=text, subject=country, day=day, days=days, platform=platform)
     if not is_search:
         start = origin if depth is Depth.NORMAL else None
         text = f"A brief on {city}" + (f", from {start}" if start else "")
         return case(kind="brief", text=text, subject=city, origin=start)
-    kind = "flight" if depth is Depth.SHALLOW else dice.choice(("flight", "hotel", "product"))
+    kind = "flight" if depth is Depth.SHALLOW else rng.choice(("flight", "hotel", "product"))
     if kind == "product":
-        product = dice.choice(PRODUCTS)
+        product = rng.choice(PRODUCTS)
         return case(kind="product", text=product, subject=product, platform="google_shopping")
     if kind == "hotel":
         text = f"cheapest hotel in {city} on {when} for {nights} nights"

@@ -98,7 +98,7 @@ def faults_of(trouble: str, platform: str | None) -> Faults:
 async def load_panel(store: Store) -> Panel:
     try:
         return Panel.model_validate_json(await read_control(store, CONTROL) or "{}")
-    except ValidationError:  # off is the safe reading
+    except ValidationError:  # an unreadable panel leaves the canary off
         return Panel()
 
 

@@ -10,7 +10,7 @@ from backend.domain.value import Value
 
 # How adapters and tools word a reply that they no longer understand. Only the words cross the MCP boundary.
 MISFIT = re.compile(r"could not be read|no longer has the tool|not of the expected shape")
-LACK = re.compile(r"No \w+ was found for|No place called")
+NOTHING_FOUND = re.compile(r"No \w+ was found for|No place called")
 
 
 class Verdict(StrEnum):
@@ -46,8 +46,8 @@ class Unanswered(Exception):
 
 
 def trouble(detail: str) -> UnexpectedReply | Unanswered:
-    # A lack is the reply's fault only if there was a reply.
-    is_empty = LACK.search(detail) and "could not be asked" not in detail
+    # "Nothing found" counts as an unexpected reply only if the service did reply.
+    is_empty = NOTHING_FOUND.search(detail) and "could not be asked" not in detail
     return UnexpectedReply(detail) if is_empty or MISFIT.search(detail) else Unanswered(detail)
 
 

@@ -40,7 +40,7 @@ def search_document(result: Result, now: datetime) -> str:
         text(result.summary.replace(DEMO_LABEL, "")),
         bullets(text(found.text) for found in result.insights if found.text not in result.summary),
         *(f"## {title}\n\n{body}" for title, body in sections.items() if body),
-        _colophon(result, now),
+        _footer(result, now),
     )
 
 
@@ -60,11 +60,11 @@ def trip_document(plan: Plan, now: datetime) -> str:
         f"> **{INJECTED_LABEL}**" if plan.injected else "",
         write_up,
         f"## Receipts\n\n{table(('Quote', 'Total', 'Working', 'Seen'), rows)}" if rows else None,
-        _colophon(plan, now),
+        _footer(plan, now),
     )
 
 
-def _colophon(answer: Result | Plan, now: datetime) -> str:
+def _footer(answer: Result | Plan, now: datetime) -> str:
     return f"*Exported from Vouch, {moment(now)}. Prices are as they were when seen. Run {answer.run_id}.*"
 
 

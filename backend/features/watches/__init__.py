@@ -116,7 +116,7 @@ class Watches:
                     engine, kept.watch.id, due_by, allowance, looks
                 )
                 if outcome.verdict == "busy" and by_hand is None and not looks:
-                    break  # that process has the look, and goes on to the rest
+                    break  # that process has fetched this search, and will check the rest of the group
 
         try:
             await _few_at_once(map(check_group, groups))

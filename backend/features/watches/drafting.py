@@ -186,6 +186,6 @@ async def _of_run(engine: Engine, run_id: str, owner: str) -> Target:
     pages = tuple(HandedPage(url=url) for url in urls if LINK.match(url))
     barred = [report.status.id for report in reports if not report.storable]
     pick = next((offer for offer in result.offers if offer.platform not in barred), None)
-    # A page's price may be an old or a private one, and an injected run's is nobody's.
+    # A page's price may be old or private, and a price from a run with injected faults is not real.
     look = None if handed or result.injected else Look.of(result, barred)
     return Target(result.query, result.request, result.demo, pages=pages, pick=pick, look=look)

@@ -140,7 +140,7 @@ async def test_a_killed_workers_search_is_taken_up_from_its_checkpoint(team):
 
 
 async def test_a_worker_that_is_stopped_hands_its_plan_on(team, monkeypatch):
-    monkeypatch.setattr("backend.features.worker.PARTING_SECONDS", 0.01)
+    monkeypatch.setattr("backend.features.worker.SHUTDOWN_SECONDS", 0.01)
     server, leaving = await team.server(), await team.worker()
     fault = {"weather": {"type": "high_latency", "delay_ms": 9000}}
     say = TripMessage.model_validate(
