@@ -53,9 +53,9 @@ class Intake:
         if isinstance(earlier, SavedPlan):
             raise Refused("A plan is changed by another message in its conversation.")
         if revision.say is not None:
-            return self._after(
-                earlier, SearchCommand(query=revision.say, session_id=earlier.result.session_id), owner
-            )
+            last = earlier.result
+            command = SearchCommand(query=revision.say, session_id=last.session_id, demo=last.demo)
+            return self._after(earlier, command, owner)
         if revision.request is not None:
             return self._with_edits(earlier, revision, owner)
         if earlier.result.status is Status.RUNNING or not earlier.evidence.reports:

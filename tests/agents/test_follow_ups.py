@@ -182,6 +182,15 @@ async def test_a_follow_up_inherits_the_demo_the_market_and_the_users_pages(worl
     assert [offer.title for offer in result.offers if offer.platform == "page_1"] == ["Google Pixel 8 256GB"]
 
 
+async def test_a_new_subject_said_to_a_demo_result_stays_in_the_demo(world, google):
+    first = await world.search(PHONE, demo=True)
+
+    run = await (await world.engine()).revise(first.run_id, Revision(say=FLIGHT))
+    result = await run.finished()
+
+    assert (result.request.category, result.demo, google.calls) == ("flight", True, [])
+
+
 async def test_a_model_is_asked_only_about_what_the_rules_cannot_read(world, google):
     def groq(call):
         is_rewording = "want to change" in call.body["messages"][0]["content"]
