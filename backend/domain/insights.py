@@ -90,9 +90,11 @@ class _Reader:
             text += "".join(f" {caveat.text}" for caveat in cheapest[0].catches[:1])
             yield Insight(kind="trade_off", text=text, offers=(cheapest[0].id,))
         for offer, price in self.rivals:
-            ours, theirs = rules.minutes(self.pick), rules.minutes(offer)
-            if ours and theirs and ours - theirs >= WORTH_SAYING_MINUTES:
-                gain = f"saves {words.duration(round(ours - theirs))}{' each way' if self.request.end_date else ''}"
+            # Only legs that are known for both: a source may list the way out alone.
+            legs = list(zip(rules.leg_minutes(self.pick), rules.leg_minutes(offer), strict=False))
+            if (saved := sum(ours - theirs for ours, theirs in legs)) >= WORTH_SAYING_MINUTES:
+                where = " there and back" if len(legs) > 1 else " on the way out"
+                gain = f"saves {words.duration(saved)}{where if self.request.end_date else ''}"
             elif self.pick.rating and offer.rating and offer.rating - self.pick.rating >= WORTH_SAYING_RATING:
                 gain = f"buys a rating of {offer.rating:.1f}, not {self.pick.rating:.1f}"
             else:

@@ -150,6 +150,23 @@ async def test_the_pick_follows_the_goal(world, goal, number):
         assert "$10 more saves 8 h 30 min" in result.summary
 
 
+@pytest.mark.parametrize(
+    ("is_back_known", "said"), [(True, "saves 7 h there and back"), (False, "saves 2 h on the way out")]
+)
+async def test_time_saved_on_a_return_counts_only_legs_known_for_both(world, is_back_known, said):
+    def back(lands):
+        return way("FJ9", "FCO-OSL", "2027-06-18T09:00:00", f"2027-06-18T{lands}:00")
+
+    slow = itinerary(100, "FJ1", lands="2027-06-11T14:00:00", inbound=back("17:00"))
+    quick = [itinerary(150, "FJ2", inbound=back("12:00"))] if is_back_known else []
+    world.service("kiwi", kiwi(slow, *quick))
+    world.service("serpapi", flights(fare(160, hop("FJ 3"), type="Round trip")))
+
+    result = await world.search(f"cheapest {RETURN}")
+
+    assert said in insight(result, "trade_off")
+
+
 async def test_a_bag_that_is_not_priced_is_unknown_and_the_break_even_is_said(world):
     world.service("serpapi", flights(fare(100, hop("FJ 1"))))
     world.service("kiwi", kiwi(itinerary(135, "FJ2", baggage={"checkedBag": 1})))

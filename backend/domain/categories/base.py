@@ -81,6 +81,10 @@ class Rules(ABC, Generic[R]):
         """How long it takes, where "fastest" has a meaning."""
         return None
 
+    def leg_minutes(self, offer: Offer) -> tuple[int, ...]:
+        """How long the way out takes, and then the way back, as far as they are known."""
+        return ()
+
     def impossible_gap(self, request: R) -> int | None:
         """How many times cheaper than the rest a price must be before it cannot be real. None: no limit."""
         return 15

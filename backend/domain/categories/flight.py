@@ -107,6 +107,9 @@ class FlightRules(Rules[FlightRequest]):
     def minutes(self, offer: Offer) -> float | None:
         return _minutes(offer)
 
+    def leg_minutes(self, offer: Offer) -> tuple[int, ...]:
+        return tuple(leg.minutes for leg in offer.details.legs) if isinstance(offer.details, Flight) else ()
+
 
 def title_of(flight: Flight) -> str:
     """Such as "IndiGo 6E 2134", with every flight number."""

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Hashable, Iterator, Sequence
 from datetime import datetime
+from itertools import takewhile
 from typing import TypeVar
 
 from backend.domain import words
@@ -132,6 +133,9 @@ class RideRules(Rules[J]):
 
     def minutes(self, offer: Offer) -> float | None:
         return _minutes(offer)
+
+    def leg_minutes(self, offer: Offer) -> tuple[int, ...]:
+        return tuple(takewhile(bool, (way.minutes or 0 for way in _ways(offer))))
 
     def impossible_gap(self, request: J) -> None:
         """No limit, since an unreserved seat can really cost a twentieth of a first-class berth."""
