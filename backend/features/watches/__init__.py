@@ -73,10 +73,8 @@ class Watches:
         ids = {watch.id for watch in mine if watch.status != "suspended"}
         groups = by_search(kept for kept in await engine.store.run(record.running) if kept.watch.id in ids)
         groups.sort(key=lambda group: min(k.checked_in_full_at or k.watch.created_at for k in group))
-        allowance = (
-            CallAllowance() if yes else ManualAllowance(engine.environment.settings().vouch_watch_paid_calls)
-        )
-        return await self._check(groups, allowance, ids)
+        calls, queue = engine.environment.settings().vouch_watch_paid_calls, [g[0].watch.id for g in groups]
+        return await self._check(groups, CallAllowance() if yes else ManualAllowance(calls, queue), ids)
 
     async def check_due(self) -> Checked:
         """The schedule's work, for every user's watches. It reports only on this user's.
@@ -115,6 +113,7 @@ class Watches:
                 outcome = outcomes[kept.watch.id] = await check(
                     engine, kept.watch.id, due_by, allowance, looks
                 )
+                allowance.leave(kept.watch.id)
                 if outcome.verdict == "busy" and by_hand is None and not looks:
                     break  # that process has fetched this search, and will check the rest of the group
 

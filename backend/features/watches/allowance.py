@@ -23,17 +23,27 @@ class CallAllowance:
     async def for_second_look(self) -> bool:
         return True
 
+    def leave(self, watch_id: str) -> None:
+        """That watch has been checked, and will ask for nothing more."""
+
 
 @dataclass
 class ManualAllowance(CallAllowance):
     """The allowance of one manual check. The last call is kept for confirming a drop."""
 
     left: int
+    queue: list[str]
+    """The watches that have yet to ask, longest waiting first. They run together, so a call is kept for each."""
 
     async def for_look(self, watch_id: str, wanted: int) -> int:
-        granted = max(min(wanted, self.left - 1), 0)
+        ahead = self.queue.index(watch_id) if watch_id in self.queue else 0
+        self.leave(watch_id)
+        granted = max(min(wanted, self.left - 1 - ahead), 0)
         self.left -= granted
         return granted
+
+    def leave(self, watch_id: str) -> None:
+        self.queue = [waiting for waiting in self.queue if waiting != watch_id]
 
     async def for_second_look(self) -> bool:
         self.left -= 1

@@ -4,6 +4,7 @@ from typer.testing import CliRunner
 
 from app.cli import vouch
 from backend.core.environment import Environment
+from backend.features.watches.allowance import ManualAllowance
 from tests.support.world import PHONE
 
 SIZES = (32, 64, 128, 256, 512)
@@ -52,6 +53,12 @@ async def test_a_check_by_hand_keeps_within_the_allowance_and_takes_turns_unless
     scene.shop.calls.clear()
     whole = (await client.post("/api/watches/check?yes=true")).json()
     assert (len(scene.shop.calls), whole["put_off"]) == (5, [])
+
+
+async def test_a_watch_that_asks_early_does_not_take_the_turn_of_one_that_has_waited_longer():
+    allowance = ManualAllowance(3, ["oldest", "older", "newest"])
+
+    assert [await allowance.for_look(name, 1) for name in ("newest", "older", "oldest")] == [0, 1, 1]
 
 
 def test_the_command_says_what_it_left_out_and_goes_on_with_a_yes(scene, monkeypatch):
