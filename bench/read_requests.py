@@ -7,7 +7,7 @@ import time
 from datetime import UTC, datetime
 
 from backend.domain.request import Buyer
-from backend.language.request.reader import read_request
+from backend.language.reader import read_request
 from backend.places import warm
 
 NOW = datetime(2027, 3, 1, 12, tzinfo=UTC)

@@ -1,9 +1,7 @@
 """The form for a request's fields. Only those that the user changes are sent."""
 
-from collections.abc import Iterator
 from datetime import date, time
-from enum import Enum
-from typing import Any, Literal, get_args, get_origin
+from typing import Any
 
 import streamlit as st
 from pydantic_core import to_jsonable_python
@@ -11,6 +9,7 @@ from pydantic_core import to_jsonable_python
 from app.page.widgets import View, notice
 from backend.domain import words
 from backend.domain.changes import editable, label_of
+from backend.domain.fields import declared_fields
 from backend.domain.flexible_dates import MOST_DAYS_EITHER_WAY
 from backend.domain.place import Place
 from backend.domain.request import BaseRequest, Window
@@ -49,8 +48,8 @@ def _dialog(view: View) -> None:
 def _field(name: str, request: BaseRequest) -> tuple[object, object]:
     """Draws one field, and returns its old and new value in the form that a Revision takes."""
     label, value = label_of(name, request).capitalize(), getattr(request, name)
-    annotation = type(request).model_fields[name].annotation
-    kinds = set(_kinds(annotation))
+    field = declared_fields(type(request))[name]
+    kinds = field.types
     if name == "budget":
         return _budget(request)
     if name == "flexible":
@@ -59,7 +58,8 @@ def _field(name: str, request: BaseRequest) -> tuple[object, object]:
         return value and dict(value), _window(label, value or Window())
     if Place in kinds:
         return value and value.text, st.text_input(label, value.text if value else "").strip() or None
-    if options := _options(kinds):
+    options: list[Any] = list(field.choices)
+    if options:
         if isinstance(value, tuple):
             return list(value), st.multiselect(label, options, list(value), format_func=_spoken)
         options = [None, *options] if type(None) in kinds else options
@@ -71,7 +71,7 @@ def _field(name: str, request: BaseRequest) -> tuple[object, object]:
     return value, _plain("Most stops" if name == "max_stops" else label, value, kinds)
 
 
-def _plain(label: str, value: Any, kinds: set[object]) -> object:
+def _plain(label: str, value: Any, kinds: frozenset[object]) -> object:
     if bool in kinds:
         options = [None, True, False] if type(None) in kinds else [False, True]
         return st.selectbox(label, options, options.index(value), format_func=_spoken)
@@ -113,22 +113,6 @@ def _preset(name: str, value: object) -> str:
     """Presets a widget and returns its key. A widget can be emptied only if set this way, and not through its default."""
     st.session_state.setdefault(key := f"edit-{st.query_params.get('run')}-{name}", value)
     return key
-
-
-def _kinds(annotation: object) -> Iterator[object]:
-    """The types, or the literal values, that a field may hold."""
-    if get_origin(annotation) is Literal or not get_args(annotation):
-        yield from get_args(annotation) or [annotation]
-    else:
-        for part in get_args(annotation):
-            yield from _kinds(part)
-
-
-def _options(kinds: set[object]) -> list[Any]:
-    choices = [
-        member for kind in kinds if isinstance(kind, type) and issubclass(kind, Enum) for member in kind
-    ]
-    return choices or sorted(kind for kind in kinds if isinstance(kind, str))
 
 
 def _spoken(option: object) -> str:

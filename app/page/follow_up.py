@@ -6,7 +6,7 @@ from pydantic import ValidationError
 from app import labels
 from app.page.widgets import View
 from app.problems import in_words
-from backend.language.follow_up.reader import EXAMPLES
+from backend.language.reader import EXAMPLES
 from backend.runs.commands import Revision
 
 

@@ -137,7 +137,7 @@ def _current(turns: list[Exchange]) -> Plan | None:
 
 def _has_write_up(plan: Plan) -> bool:
     """Whether a turn has a write-up. One that changed nothing still carries the trip, but says only a line."""
-    return plan.trip is not None and plan.question is None
+    return plan.trip is not None and plan.question is None and plan.answer is None
 
 
 def _progress(client: EngineClient, run_id: str) -> None:

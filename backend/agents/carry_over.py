@@ -7,18 +7,18 @@ from datetime import datetime
 from backend.agents.state import SearchState, numbered
 from backend.core.handed_page import HandedPage
 from backend.domain.answer import Status
+from backend.domain.answers import answer
 from backend.domain.categories import rules_for
 from backend.domain.changes import changes
 from backend.domain.compare import compare, is_overruled, lasting_key, objections
 from backend.domain.decision import decide
 from backend.domain.exclusion import Reason
-from backend.domain.explanation import Pointer, explanation
+from backend.domain.inquiry import Inquiry
 from backend.domain.listing import Outcome, Report, Tier
 from backend.domain.request import UNCHECKED, Request
 from backend.domain.result import Result
 from backend.domain.reuse import asks_the_same, covers, is_proven, prices_the_same_trip
-from backend.language.follow_up.edit import Edit
-from backend.language.follow_up.phrasing import sentence_for
+from backend.language.phrasing import sentence_for
 from backend.memory.runs import Saved
 from backend.runs.commands import Refused
 
@@ -36,33 +36,35 @@ class FollowUp:
     seed: SearchState
     now: datetime
 
-    def answering(self, pointer: Pointer) -> SearchState:
+    def answering(self, inquiry: Inquiry) -> SearchState:
         """The state for answering a question. It keeps the same offers, however old, since the question is about them."""
         old, evidence = self.earlier.result, self.earlier.evidence
         if old.status is Status.RUNNING or not evidence.reports:
             raise Refused("That search has no offers to explain yet.")
+        reply = answer(old, inquiry)
         result = self.seed.result.but(
             query=old.query,
             request=old.request,
             fetched_for=old.fetched_for,
             demo=old.demo,
             injected=old.injected,
-            answer=explanation(old, pointer),
+            answer=reply.text,
         )
-        return self._from(result, evidence.reports, evidence.overruled)
+        state = self._from(result, evidence.reports, evidence.overruled)
+        return replace(state, dialogue=state.dialogue.but(offered=reply.offered))
 
-    def edited(self, edit: Edit, usual_currency: str) -> SearchState:
-        seed, refresh = self.seed, self.seed.refresh or edit.refresh
+    def edited(self, request: Request, usual_currency: str, *, refresh: bool = False) -> SearchState:
+        seed, old, unchanged = self.seed, self.earlier.result, REFRESHED if refresh else UNCHANGED
+        refresh = seed.refresh or refresh
         afresh = refresh or seed.thorough or bool(seed.handed)
-        old, request = self.earlier.result, edit.request
         said = changes(old.request, request)
         overruled, withdrawn = self._overruled(request)
         result = self.seed.result.but(
             query=sentence_for(request, usual_currency) if said else old.query,
             request=request,
             changes=(
-                *(said or [REFRESHED if edit.refresh else UNCHANGED]),
-                *(f"{UNCHECKED}{wish}" for wish in edit.unread),
+                *(said or [unchanged]),
+                *(f"{UNCHECKED}{wish}" for wish in request.unread if wish not in old.request.unread),
                 *(f"“{title}” is no longer ranked at your word" for title in withdrawn),
             ),
         )
@@ -102,6 +104,7 @@ class FollowUp:
         return SearchState(
             result,
             self.seed.buyer,
+            dialogue=self.seed.dialogue,
             in_hand=True,
             overruled=overruled,
             tried=list(self.earlier.evidence.tried),

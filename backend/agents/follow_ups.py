@@ -1,131 +1,113 @@
-"""Reads a message that follows a search: an answer, a change, a question or a new search."""
+"""Carries out a message that follows a search: an answer, a change, a question or a new search."""
 
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Iterable
 from dataclasses import replace
-from datetime import datetime
-from functools import partial
-from zoneinfo import ZoneInfo
 
-from backend.agents import prompts
+from pydantic import JsonValue
+
 from backend.agents.carry_over import FollowUp
 from backend.agents.context import Context
+from backend.agents.reading import read_message
+from backend.agents.scope import within_scope
 from backend.agents.state import EarlierSearch, SearchState, numbered
 from backend.core.handed_page import HandedPage
 from backend.core.threads import off_loop
 from backend.domain.answer import Usage
-from backend.domain.categories import RULES, understood
-from backend.domain.explanation import Pointer
-from backend.domain.request import UNCHECKED, Buyer, Request
+from backend.domain.details import Flight, Rental, Ride
+from backend.domain.request import SeveralRequest
 from backend.domain.result import Result
-from backend.language.follow_up.edit import Edit, NotUnderstood, Unclear
-from backend.language.follow_up.fields import with_fields
-from backend.language.follow_up.proposals import Rewording, borne_out
-from backend.language.follow_up.reader import Afresh, plainly_asked, read_follow_up
-from backend.language.request.reader import read_request
-from backend.language.sentence import Sentence
-from backend.llm import Models, Task, Turn
+from backend.language.claims import Reading, Shown, Situation
+from backend.language.edits import BadEdit, with_fields
+from backend.language.phrasing import sentence_for
+from backend.language.reader import read
 from backend.memory.runs import Saved
 from backend.runs.commands import Refused
-
-MODEL_SECONDS = 4
 
 
 async def read_after(earlier: EarlierSearch, state: SearchState, context: Context) -> SearchState:
     """Returns the state to continue from. Raises Refused if the message is not understood."""
-    state, now = replace(state, earlier=None), context.clock.now()
-    try:
-        if earlier.edits is None:
-            return await _after_words(earlier, state, context.models, now)
-        today = now.astimezone(ZoneInfo(state.buyer.timezone)).date()
-        request = await off_loop(partial(with_fields, earlier.result, earlier.edits, state.buyer, today))
-    except Unclear as problem:
-        raise Refused(str(problem)) from None
-    follow_up = FollowUp(Saved(earlier.result, earlier.evidence), state, now)
-    return await off_loop(lambda: follow_up.edited(Edit(request), earlier.usual_currency))
-
-
-async def _after_words(
-    earlier: EarlierSearch, state: SearchState, models: Models, now: datetime
-) -> SearchState:
-    text, last, buyer = state.result.query, earlier.result, state.buyer
-
-    def new_search(query: str, pages: Iterable[HandedPage] = state.handed.values()) -> SearchState:
-        result = state.result.but(query=query, demo=earlier.own_demo, timezone=earlier.own_buyer.timezone)
-        return replace(state, result=result, buyer=earlier.own_buyer, handed=numbered(pages))
-
-    if last.request.category is None and last.question is None:  # it has not yet been read
-        first = await off_loop(partial(read_request, last.query, buyer, now))
-        last = last.but(request=first.request, question=first.question)
-    all_pages = (*earlier.evidence.unread_pages, *state.handed.values())
-    if last.request.category not in RULES:
-        return new_search(text, all_pages)
-    if last.question:
-        if (whole := await off_loop(lambda: _answered(last, text, buyer, now))) is None:
-            return new_search(text)
-        return replace(state, result=state.result.but(query=whole), handed=numbered(all_pages))
-    reading = await _understood(text, last, buyer, now, models)
-    if isinstance(reading, Afresh):
-        return new_search(reading.query)
-    seed = replace(state, result=state.result.but(follow_up=text, usage=Usage(model_calls=models.calls)))
-    follow_up = FollowUp(Saved(last, earlier.evidence), seed, now)
-    if isinstance(reading, Pointer):
-        return follow_up.answering(reading)
+    state, now, text = replace(state, earlier=None), context.clock.now(), state.result.query
+    situation = await off_loop(lambda: _situation(earlier, Situation.at(state.buyer, now)))
+    if (edits := earlier.edits) is None:
+        reading = await read_message(text, situation, context.models, context.memos)
+    else:
+        reading = await off_loop(lambda: _edited(edits, situation))
+    if reading.refusal:
+        raise Refused(reading.refusal)
+    state = replace(state, result=state.result.but(usage=Usage(model_calls=context.models.calls)))
+    pages = (*earlier.evidence.unread_pages, *state.handed.values())
+    if reading.act == "request":
+        is_unstarted = situation.request is None or situation.request.category is None
+        return _new_search(earlier, state, reading, pages if is_unstarted else state.handed.values())
     # A market or a currency that is given beside the follow-up is one more change.
-    request = reading.request.but(country=buyer.country)
-    if request.currency == last.request.currency:
-        request = request.but(currency=buyer.currency)
-    edit = replace(reading, request=request)
-    return await off_loop(lambda: follow_up.edited(edit, earlier.usual_currency))
-
-
-def _answered(last: Result, text: str, buyer: Buyer, now: datetime) -> str | None:
-    """An answer to our question is joined to the sentence that raised it. None if it is a new search."""
-    alone = read_request(text, buyer, now)
-    joined = read_request(f"{last.query}, {text}", buyer, now)
-    # Any word can be read as a product, so "Boston" alone is not taken for a new search.
-    is_new = alone.question is None and (
-        alone.request.category != "product"
-        or (joined.question == last.question and plainly_asked(text, buyer, now, is_whole=True))
+    request, dialogue = (
+        reading.request.but(country=state.buyer.country),
+        within_scope(reading.request, reading.dialogue),
     )
-    if is_new:
-        return None
-    is_same = joined.request.but(assumptions=()) == last.request.but(assumptions=())
-    if is_same and joined.question == last.question:
-        raise Refused(f"I could not read that as an answer. {last.question}")
-    return f"{last.query}, {text}"
+    if request.currency == earlier.result.request.currency:
+        request = request.but(currency=state.buyer.currency)
+    if dialogue.questions or earlier.result.question:
+        query = earlier.result.query if dialogue.questions else sentence_for(request, earlier.usual_currency)
+        result = state.result.but(query=query, request=request, follow_up=text)
+        return replace(state, result=result, dialogue=dialogue, handed=numbered(pages))
+    seed = replace(state, result=state.result.but(follow_up=None if edits else text), dialogue=dialogue)
+    follow_up = FollowUp(Saved(earlier.result, earlier.evidence), seed, now)
+    if reading.inquiry:
+        return follow_up.answering(reading.inquiry)
+    return await off_loop(
+        lambda: follow_up.edited(request, earlier.usual_currency, refresh=reading.act == "refresh")
+    )
 
 
-async def _understood(
-    text: str, earlier: Result, buyer: Buyer, now: datetime, models: Models
-) -> Edit | Pointer | Afresh:
-    """Reads a follow-up by rules first. A model is asked only about words that the rules could not read."""
-    read = partial(read_follow_up, earlier=earlier, buyer=buyer, now=now)
+def _situation(earlier: EarlierSearch, fresh: Situation) -> Situation:
+    last, dialogue = earlier.result, earlier.evidence.dialogue
+    request = last.request
+    if (
+        last.question or request.category is None
+    ) and not dialogue.questions:  # it was stored without its dialogue
+        first = read(last.query, fresh)
+        request, dialogue = first.request, within_scope(first.request, first.dialogue)
+    if request.category == "trip":
+        return fresh
+    request = request.parts[0] if isinstance(request, SeveralRequest) else request
+    return replace(fresh, request=request, dialogue=dialogue, shown=_shown(last))
+
+
+def _shown(result: Result) -> Shown:
+    names: dict[str, dict[str, str]] = {"carriers": {}, "sellers": {}, "name": {}}
+    for offer in (*result.offers, *result.excluded):
+        names["sellers"][offer.seller] = offer.seller
+        if result.request.category == "hotel":
+            names["name"][offer.title] = offer.title
+        elif isinstance(offer.details, Ride):
+            names["carriers"] |= {name: name for name in offer.details.operators}
+        elif isinstance(offer.details, Flight):
+            names["carriers"] |= {
+                part.carrier_name: part.carrier for leg in offer.details.legs for part in leg.segments
+            }
+    match pick := result.pick and result.pick.details:
+        case Flight():
+            return Shown(names, leaves=pick.outbound.first.departs.time())
+        case Ride():
+            return Shown(names, leaves=pick.departs.time() if pick.departs else None)
+    return Shown(names, car_class=pick.car_class if isinstance(pick, Rental) else None)
+
+
+def _edited(edits: dict[str, JsonValue], situation: Situation) -> Reading:
+    assert situation.request
     try:
-        reading = await off_loop(lambda: read(text))
-    except NotUnderstood:
-        if edit := await _reworded(text, Edit(earlier.request), earlier.request, read, models):
-            return edit
-        raise
-    if isinstance(reading, Edit) and reading.unread:
-        return await _reworded(text, reading, earlier.request, read, models) or reading
-    return reading
+        return Reading("change", with_fields(edits, situation), situation.dialogue.after(situation.request))
+    except BadEdit as problem:
+        raise Refused(str(problem)) from None
 
 
-async def _reworded(
-    text: str, by_rules: Edit, old: Request, read: Callable[[str], object], models: Models
-) -> Edit | None:
-    turns = [Turn("system", prompts.FOLLOW_UP.format(search=understood(old))), Turn("user", text)]
-    proposal = await models.ask("intent", Task.INTENT, turns, Rewording, MODEL_SECONDS)
-    phrases, evidence = borne_out(proposal, text) if proposal else ([], set())
-    edit = None
-    with suppress(Unclear):
-        edit = await off_loop(lambda: read(", ".join(phrases))) if phrases else None
-    if not isinstance(edit, Edit) or edit.unread or edit.request.category != old.category:
-        return None
-    sure = {name: value for name, value in by_rules.request if value != getattr(old, name, value)}
-    if any(getattr(edit.request, name) != value for name, value in sure.items() if name != "assumptions"):
-        return None
-    unread = [wish for wish in by_rules.unread if evidence.isdisjoint(t.word for t in Sentence(wish).tokens)]
-    notes = (f"a model read that as “{', '.join(phrases)}”", *(f"{UNCHECKED}{wish}" for wish in unread))
-    return Edit(edit.request.but(assumptions=(*edit.request.assumptions, *notes)), tuple(unread))
+def _new_search(
+    earlier: EarlierSearch, state: SearchState, reading: Reading, pages: Iterable[HandedPage]
+) -> SearchState:
+    """A new search inherits nothing. If the last was in another market, it is left to be read in the user's own."""
+    result = state.result.but(demo=earlier.own_demo, timezone=earlier.own_buyer.timezone)
+    fresh = replace(state, result=result, buyer=earlier.own_buyer, handed=numbered(pages))
+    if earlier.own_buyer != state.buyer:
+        return fresh
+    dialogue = within_scope(reading.request, reading.dialogue)
+    return replace(fresh, result=result.but(request=reading.request), dialogue=dialogue)

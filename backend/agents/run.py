@@ -43,6 +43,7 @@ class Run(Lifecycle[Result]):
         return Evidence(
             reports=tuple(reports.values()),
             overruled=state.overruled,
+            dialogue=state.dialogue,
             tried=tuple(state.tried) if self._is_complete else (),
             unread_pages=tuple(page for name, page in state.handed.items() if name not in read),
         )

@@ -12,6 +12,7 @@ from backend.core.handed_page import HandedPage
 from backend.core.threads import off_loop_if
 from backend.domain.compare import Ranking
 from backend.domain.critic import Doubt
+from backend.domain.dialogue import Dialogue
 from backend.domain.listing import Report, Tier
 from backend.domain.offer import Insight, Offer
 from backend.domain.request import Buyer, Dates
@@ -99,6 +100,7 @@ class SearchState:
     buyer: Buyer
     earlier: EarlierSearch | None = None
     """Set until the intent agent has read the follow-up."""
+    dialogue: Dialogue = field(default_factory=Dialogue)
     handed: dict[str, HandedPage] = field(default_factory=dict)
     """The pages that the user gave, by the id of the platform that each is read as."""
     thorough: bool = False

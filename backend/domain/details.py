@@ -1,6 +1,7 @@
 """What an offer is, beyond its title and price. `None` always means that the source did not say."""
 
 from datetime import date, datetime
+from itertools import pairwise
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -44,6 +45,12 @@ class Leg(Value):
     @property
     def stops(self) -> int:
         return len(self.segments) - 1 + self.unlisted_stops
+
+    @property
+    def layovers(self) -> list[tuple[str, int]]:
+        """Each airport where it is known to stop, with the minutes spent there."""
+        pairs = pairwise(self.segments)
+        return [(a.destination, int((b.departs - a.arrives).total_seconds()) // 60) for a, b in pairs]
 
 
 class Flight(Value):

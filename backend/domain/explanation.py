@@ -7,43 +7,32 @@ from backend.domain import words
 from backend.domain.categories import rules_for
 from backend.domain.categories.base import rating_column
 from backend.domain.categories.names import mentions
+from backend.domain.inquiry import Pointer
 from backend.domain.insights import short
 from backend.domain.offer import OVERRULED, UNCONFIRMED, Offer
 from backend.domain.ranking import BADGES, goal_in_force, measurable
 from backend.domain.request import Goal
 from backend.domain.result import Result
-from backend.domain.value import Value
-
-
-class Pointer(Value):
-    """How the user pointed at an offer. With nothing set, at the pick."""
-
-    typed: str = ""
-    place: int | None = None
-    """In the ranking, from 1. The last is -1."""
-    goal: Goal | None = None
-    amount: Decimal | None = None
-    names: tuple[str, ...] = ()
 
 
 def explanation(result: Result, pointer: Pointer) -> str:
-    found = _pointed_at(result, pointer)
+    found = pointed_at(result, pointer)
     if not found:
-        return _absent(result, pointer)
+        return absent(result, pointer)
     offer, pick = found[0], result.pick
     among = f" It is the best placed of {len(found)} such offers." if len(found) > 1 else ""
     if offer.reason or pick is None:
         reason = str(offer.reason).replace("_", " ")
-        return f"{_named(offer, result)} was left out ({reason}): {offer.detail}{among}"
+        return f"{named(offer, result)} was left out ({reason}): {offer.detail}{among}"
     if offer.id == pick.id:
-        return f"{_named(offer, result)} is the pick: {_merit(pick, result)}.{_proof(pick)}"
+        return f"{named(offer, result)} is the pick: {_merit(pick, result)}.{_proof(pick)}"
     place = f"number {result.offers.index(offer) + 1} of {len(result.offers)}"
     catches = "".join(f" {caveat.text}" for caveat in offer.catches)
     shortfall = _shortfall(offer, pick, result)
-    return f"{_named(offer, result)} is {place}: {shortfall}.{catches}{among}{_proof(offer)}"
+    return f"{named(offer, result)} is {place}: {shortfall}.{catches}{among}{_proof(offer)}"
 
 
-def _pointed_at(result: Result, pointer: Pointer) -> list[Offer]:
+def pointed_at(result: Result, pointer: Pointer) -> list[Offer]:
     """The offers that a pointer matches, the best ranked first."""
     if pointer.place is not None:
         ranked = result.offers
@@ -55,8 +44,15 @@ def _pointed_at(result: Result, pointer: Pointer) -> list[Offer]:
         found = [offer for offer in found if _costs(offer, pointer.amount)]
     if pointer.names:
         # "Shop B" is first of all a seller, and only then words that may be anywhere.
-        named = [offer for offer in found if _names(offer.seller, pointer.names)]
-        found = named or [offer for offer in found if _names(_about(offer, result), pointer.names)]
+        about = {offer.id: _about(offer, result) for offer in (*result.offers, *result.excluded)}
+        # "Why is Meridian so dear?" points by one word. With a figure, every word must hold: "flight MX 12".
+        known = tuple(name for name in pointer.names if any(_names(text, (name,)) for text in about.values()))
+        is_exact = not known or any(
+            name[:1].isupper() or name[:1].isdigit() for name in set(pointer.names) - set(known)
+        )
+        names = pointer.names if is_exact else known
+        sold = [offer for offer in found if _names(offer.seller, names)]
+        found = sold or [offer for offer in found if _names(about[offer.id], names)]
     if pointer.goal is None:
         return found
     winners = [offer for offer in found if BADGES[pointer.goal] in offer.badges]
@@ -85,18 +81,20 @@ def _names(text: str, names: tuple[str, ...]) -> bool:
     return all(name.casefold() in have or (len(name) > 1 and mentions(text, name)) for name in names)
 
 
-def _absent(result: Result, pointer: Pointer) -> str:
-    if not pointer.typed:
+def absent(result: Result, pointer: Pointer) -> str:
+    if pointer == Pointer():
         return "There is no pick to explain."
     for status in result.platforms:
         if pointer.names and not pointer.amount and _names(status.name, pointer.names):
             outcome = status.outcome.replace("_", " ")
             return f"There is no offer from {status.name} here ({outcome}). {status.detail}".strip()
     seen = words.count(len(result.offers) + len(result.excluded), "offer")
-    return f"“{short(pointer.typed)}” is not among the {seen} that this search saw, ranked or left out."
+    if not (said := " ".join((*pointer.names, *([f"{pointer.amount}"] if pointer.amount else [])))):
+        return f"There is no such offer: this search ranked {len(result.offers)}."
+    return f"“{short(said)}” is not among the {seen} that this search saw, ranked or left out."
 
 
-def _named(offer: Offer, result: Result) -> str:
+def named(offer: Offer, result: Result) -> str:
     total = offer.total.written(result.request.country) if offer.total else "no price"
     when = f", {words.span(offer.dates)}" if offer.dates else ""
     return f"{short(offer.title)} ({total} from {offer.seller}{when})"

@@ -45,3 +45,18 @@ def km_between(a: Point, b: Point) -> float:
     lat_a, lon_a, lat_b, lon_b = map(radians, (*a, *b))
     chord = sin((lat_b - lat_a) / 2) ** 2 + cos(lat_a) * cos(lat_b) * sin((lon_b - lon_a) / 2) ** 2
     return 2 * EARTH_RADIUS_KM * asin(min(1, sqrt(chord)))
+
+
+def is_wide(place: Place) -> bool:
+    """Whether a place is large enough to be toured, and not seen from one base."""
+    return place.kind in ("country", "region") and (place.radius_km or 0) > 45
+
+
+def lies_in(town: Place, area: Place) -> bool:
+    if town.latitude is None or town.longitude is None or area.country not in (None, town.country):
+        return False
+    if area.kind == "country" or town.region == area.name:
+        return True
+    if area.region == area.name and town.region:  # a state, whose circle takes in its neighbours
+        return False
+    return (area.km_from(town.latitude, town.longitude) or 0) <= 1.5 * (area.radius_km or 0)

@@ -1,21 +1,33 @@
 """What the user asked for: one type for each category."""
 
+from collections.abc import Mapping
 from datetime import date, time, timedelta
 from enum import StrEnum
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, computed_field
 
-from backend.domain.money import Amount
+from backend.domain.fields import Declared
+from backend.domain.money import Amount, Money
 from backend.domain.place import Place
 from backend.domain.value import Value
 
-Category = Literal["flight", "hotel", "product", "train", "bus", "event", "restaurant", "car", "trip"]
-JOURNEYS = ("flight", "train", "bus")
+Category = Literal[
+    "flight", "hotel", "product", "train", "bus", "event", "restaurant", "car", "trip",
+    "journey", "ferry", "anywhere", "compare", "basket",
+]  # fmt: skip
+JOURNEYS = ("flight", "train", "bus", "ferry", "journey", "anywhere")
 BOOKINGS = (*JOURNEYS, "hotel", "car")
 """The categories that are priced for exact days."""
 UNCHECKED = "not checked: "
 """The prefix of an assumption that quotes a wish which no rule checks."""
+INFANT_BELOW, ADULT_FROM = 2, 18
+MOST_PEOPLE = 20
+MOST_STOPS = 4
+Style = Literal["cheap", "value", "comfort"]
+Lodging = Literal["hostel", "apartment", "resort"]
+Amenity = Literal["wifi", "pool", "breakfast", "parking", "gym", "spa", "pets"]
+CarClass = Literal["mini", "economy", "compact", "midsize", "fullsize", "suv", "van", "luxury"]
 
 
 class Goal(StrEnum):
@@ -107,29 +119,78 @@ class Flexible(Value):
         return [Dates(start_date=day, end_date=None if length is None else day + length) for day in starts]
 
 
+class RouteLeg(Value):
+    """One flight of several that are neither one way nor a plain return."""
+
+    origin: Place | None
+    destination: Place | None
+    date: date | None
+
+
+class Spec(Value):
+    """A bound on a product's size, such as at least 16 GB of RAM."""
+
+    attribute: str
+    op: Literal[">=", "<=", "="]
+    value: Amount
+    unit: str
+
+
+Refundable = Annotated[bool, Declared("refundable", "<refundable>", phrase="refundable", narrows="higher")]
+MinRating = Annotated[
+    float | None,
+    Declared(
+        "lowest rating", "<rating>", "rating | ratings | reviews", "rated {} or more", narrows="higher",
+        bounds=(0.1, 5), unit="rating", hint="what guests or buyers gave it, out of 5 or of 10",
+    ),
+]  # fmt: skip
+Near = Annotated[
+    Place | None,
+    Declared(
+        "near", topic="<area_word>", keys_cache=False, hint="a landmark, airport or station", in_form=False
+    ),
+]
+Area = Annotated[str | None, Declared("district", "<central>", "<area_word>", hint='or "city centre"')]
+
+
 class BaseRequest(Value):
     category: Category | None
-    origin: Place | None = None
-    destination: Place | None = None
-    start_date: date | None = None
-    end_date: date | None = None
+    origin: Annotated[Place | None, Declared("from")] = None
+    destination: Annotated[
+        Place | None, Declared("where", hint="also a hotel's, car's, event's or table's city")
+    ] = None
+    start_date: Annotated[date | None, Declared("first day")] = None
+    end_date: Annotated[
+        date | None, Declared("last day", topic="(return | way back) [flight | trip | leg]")
+    ] = None
     """The return, check-out, drop-off or last day."""
     days: int | None = None
-    flexible: Flexible | None = None
+    flexible: Annotated[Flexible | None, Declared("flexible dates", topic="flexibility | flexible dates")] = (
+        None
+    )
     """With it, `start_date` and `end_date` are only one of the combinations: those named, or else the first."""
-    adults: int = 1
-    children: int = 0
-    child_ages: tuple[int, ...] = ()
+    adults: Annotated[int, Declared("adults", bounds=(1, MOST_PEOPLE))] = 1
+    children: Annotated[int, Declared("children", bounds=(0, MOST_PEOPLE))] = 0
+    child_ages: Annotated[tuple[int, ...], Declared("children's ages")] = ()
     """The ages that the user gave, for some or all of `children`."""
-    infants: int = 0
+    infants: Annotated[int, Declared("infants", bounds=(0, MOST_PEOPLE), hint="under two")] = 0
     """Under two, and not counted in `children`."""
-    budget: Budget | None = None
-    goal: Goal = Goal.BEST_VALUE
+    budget: Annotated[
+        Budget | None, Declared("budget", topic="budget | price | cost | money | limit | cap")
+    ] = None
+    seen_price: Annotated[
+        Money | None,
+        Declared("price seen", keys_cache=False, hint="one that they ask about; no budget", in_form=False),
+    ] = None
+    goal: Annotated[Goal, Declared("pick", "<goal>", hint="only if they ask for it")] = Goal.BEST_VALUE
     country: str = "US"
     """The buyer's market, not the destination."""
-    currency: str = "USD"
+    currency: Annotated[str, Declared("currency", hint="ISO code, if they ask to see prices in one")] = "USD"
     """Totals are compared in this."""
     assumptions: tuple[str, ...] = ()
+    language: str = "en"
+    unread: tuple[str, ...] = ()
+    """The user's own words that nothing holds offers to."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -157,29 +218,52 @@ class UnknownRequest(BaseRequest):
     category: Literal[None] = None  # the discriminator needs a Literal
 
 
+# fmt: off
 class JourneyRequest(BaseRequest):
-    max_stops: int | None = None
-    departs: Window | None = None
-    arrives: Window | None = None
-    returns: Window | None = None
+    max_stops: Annotated[int | None, Declared(
+        "stops", "<stops>", "<change> | nonstop | non stop | direct", "at most {} stops", narrows="lower", bounds=(0, 5),
+    )] = None
+    departs: Annotated[Window | None, Declared("leaving", topic="<time_word>", phrase="leaving {}", narrows="subset")] = None
+    arrives: Annotated[Window | None, Declared(
+        "arriving", topic="<time_word>", phrase="arriving {}", narrows="subset",
+    )] = None
+    returns: Annotated[Window | None, Declared(
+        "leaving back", topic="<time_word>", phrase="back {}", narrows="subset",
+    )] = None
     """When the way back leaves."""
-    carriers: tuple[str, ...] = ()
+    carriers: Annotated[tuple[str, ...], Declared(
+        "only carriers", "<operator>", "<airline_word> | carrier | carriers | operator | operators", "only {}",
+        opposite="avoided_carriers", narrows="subset", hint="an airline or operator, by name",
+    )] = ()
     """Only these airlines (by IATA code) or operators (by name)."""
-    avoided_carriers: tuple[str, ...] = ()
-    refundable: bool = False
-    max_minutes: int | None = None
+    avoided_carriers: Annotated[tuple[str, ...], Declared("avoided carriers", phrase="not {}", narrows="superset")] = ()
+    refundable: Refundable = False
+    max_minutes: Annotated[int | None, Declared(
+        "most minutes each way", "[<travel_time>] <time_limit> [<travel_time>]", "duration | length", "under {}",
+        narrows="lower", bounds=(1, 10_000), unit="minutes", hint="the whole journey",
+    )] = None
     """For each way, waits included."""
 
 
-class FlightRequest(JourneyRequest):
-    category: Literal["flight"] = "flight"
-    cabin: Cabin = Cabin.ECONOMY
-    checked_bags: int = 0
+class AirRequest(JourneyRequest):
+    cabin: Annotated[Cabin, Declared("cabin", "<cabin>", phrase="{} class")] = Cabin.ECONOMY
+    checked_bags: Annotated[int, Declared(
+        "checked bags", "<bags>", "[<checked>] <bag_noun>", "{} checked bags", bounds=(0, 20), hint='"2", or "1 each"',
+    )] = 0
     """For the whole party."""
-    avoided_airports: tuple[str, ...] = ()
+    avoided_airports: Annotated[tuple[str, ...], Declared(
+        "avoided airports", topic="airport", phrase="avoid {}", merge="add", narrows="superset",
+    )] = ()
     """Not to leave from, land at or change in, by IATA code."""
-    no_red_eye: bool = False
-    arrival_date: date | None = None
+    no_red_eye: Annotated[bool, Declared("no red-eye", phrase="no red-eye", narrows="higher")] = False
+    same_day_arrival: Annotated[bool, Declared(
+        "lands the same day", "<same_day>", phrase="same-day arrival", narrows="higher",
+    )] = False
+    seated_infants: Annotated[int, Declared(
+        "infants with a seat", phrase="{} infants in their own seats", bounds=(0, MOST_PEOPLE),
+        hint="count them in infants too",
+    )] = 0
+    arrival_date: Annotated[date | None, Declared("landing by", topic="<time_word>", phrase="landing on {}")] = None
     """The day that `arrives` speaks of, if not `start_date`."""
 
     def on(self, dates: Dates | None) -> Self:
@@ -189,96 +273,162 @@ class FlightRequest(JourneyRequest):
         return moved.but(arrival_date=self.arrival_date + (dates.start_date - self.start_date))
 
 
+class FlightRequest(AirRequest):
+    category: Literal["flight"] = "flight"
+    legs: tuple[RouteLeg, ...] = ()
+    """With any, the places and the day of the request are the first leg's."""
+
+
+class AnywhereRequest(AirRequest):
+    """A flight whose destination is left open."""
+
+    category: Literal["anywhere"] = "anywhere"
+
+
+class AnyModeRequest(JourneyRequest):
+    category: Literal["journey"] = "journey"
+
+
+class FerryRequest(JourneyRequest):
+    category: Literal["ferry"] = "ferry"
+
+
 class TrainRequest(JourneyRequest):
     category: Literal["train"] = "train"
-    travel_class: str | None = None
-    """`first` or `standard`; in India `1A`, `2A`, `3A`, `3E`, `SL`, `CC`, `EC` or `2S`."""
+    travel_class: Annotated[str | None, Declared(
+        "class", "<train_class>", "class", "{} class", narrows="unsent",
+        hint="first or standard; in India 1A, 2A, 3A, 3E, SL, CC, EC or 2S",
+    )] = None
 
 
 class BusRequest(JourneyRequest):
     category: Literal["bus"] = "bus"
-    sleeper: bool | None = None
-    air_conditioned: bool | None = None
+    sleeper: Annotated[bool | None, Declared("sleeper", "<berth>", "class | type", "sleeper", narrows="unsent")] = None
+    air_conditioned: Annotated[bool | None, Declared(
+        "air-conditioned", "<cooling>", "class | type", "AC", narrows="unsent",
+    )] = None
 
 
 class HotelRequest(BaseRequest):
     category: Literal["hotel"] = "hotel"
-    rooms: int = 1
-    min_stars: int | None = None
-    min_rating: float | None = None
+    rooms: Annotated[int, Declared("rooms", "<rooms>", phrase="{} rooms", bounds=(1, 10))] = 1
+    min_stars: Annotated[int | None, Declared(
+        "fewest stars", "<stars>", "(star | stars) [rating]", "{} stars and up", narrows="higher", bounds=(1, 5),
+    )] = None
+    min_rating: MinRating = None
     """Guests' rating, out of 5."""
-    refundable: bool = False
-    lodging: Literal["hostel", "apartment", "resort"] | None = None
-    name: str | None = None
-    """One hotel or chain, if the user named it."""
-    area: str | None = None
+    refundable: Refundable = False
+    lodging: Annotated[Lodging | None, Declared(
+        "lodging", "<lodging>", "hotel | kind of place | property", "{}", opposite="avoided_lodging",
+    )] = None
+    name: Annotated[str | None, Declared(
+        "name", "<chain>", "hotel | chain", opposite="avoided_names", hint="one hotel or chain",
+    )] = None
+    area: Area = None
     """A district or landmark inside the destination."""
-    amenities: tuple[Literal["wifi", "pool", "breakfast", "parking", "gym", "spa", "pets"], ...] = ()
-    avoided_names: tuple[str, ...] = ()
-    avoided_lodging: tuple[Literal["hostel", "apartment", "resort"], ...] = ()
-    max_km: float | None = None
-    """From the centre of the destination, as the crow flies."""
+    near: Near = None
+    amenities: Annotated[tuple[Amenity, ...], Declared(
+        "amenities", "<amenity>", "amenities", "with {}", merge="add", narrows="superset",
+    )] = ()
+    avoided_names: Annotated[tuple[str, ...], Declared("avoided names", phrase="not {}", keys_cache=False)] = ()
+    avoided_lodging: Annotated[tuple[Lodging, ...], Declared("avoided lodging", phrase="no {}", keys_cache=False)] = ()
+    max_km: Annotated[float | None, Declared(
+        "most km away", "<distance>", "<area_word>", "within {} km", keys_cache=False, bounds=(0.01, 1000), unit="km",
+    )] = None
+    """From `near`, or else from the centre of the destination, as the crow flies."""
 
 
 class ProductRequest(BaseRequest):
     category: Literal["product"] = "product"
-    product: str = ""
+    product: Annotated[str, Declared("product", hint="their own words for the thing, with its model, size and colour")] = ""
     """The user's words for the thing, model and size included, without budget, condition or filler."""
     model: str | None = None
     size: str | None = None
-    condition: Condition = Condition.NEW
-    avoided: tuple[str, ...] = ()
+    specs: tuple[Spec, ...] = ()
+    """These three are read from `product`."""
+    quantity: Annotated[int, Declared("how many", bounds=(1, 999), hint="not a pack's size", in_form=False)] = 1
+    condition: Annotated[Condition, Declared("condition", "<condition>", phrase="{} condition")] = Condition.NEW
+    avoided: Annotated[tuple[str, ...], Declared(
+        "avoided words", topic="brand | make", phrase="not {}", merge="add", hint="a brand or feature",
+    )] = ()
     """Brands, models or features that a listing must not name."""
-    sellers: tuple[str, ...] = ()
-    """Only these shops."""
-    avoided_sellers: tuple[str, ...] = ()
-    min_rating: float | None = None
+    sellers: Annotated[tuple[str, ...], Declared(
+        "only shops", "<from_shop>", "seller | sellers | shop | shops | store | stores | retailer", "from {}",
+        opposite="avoided_sellers",
+    )] = ()
+    avoided_sellers: Annotated[tuple[str, ...], Declared("avoided shops", phrase="not from {}")] = ()
+    min_rating: MinRating = None
     """Buyers' rating, out of 5."""
 
 
 class EventRequest(BaseRequest):
     category: Literal["event"] = "event"
-    keyword: str | None = None
-    """A performer, team, show or genre."""
-    kind: Literal["music", "sports", "theatre", "comedy", "film"] | None = None
-    venue: str | None = None
+    keyword: Annotated[str | None, Declared(
+        "performer or genre", "<sport> | <genre>", "genre | event | artist", hint="or team or show",
+    )] = None
+    kind: Annotated[Literal["music", "sports", "theatre", "comedy", "film"] | None, Declared(
+        "kind", "<event_kind>", "kind | event", "{}",
+    )] = None
+    venue: Annotated[str | None, Declared("venue", topic="venue", phrase="at {}")] = None
+    near: Near = None
 
 
 class RestaurantRequest(BaseRequest):
     category: Literal["restaurant"] = "restaurant"
-    cuisine: str | None = None
-    name: str | None = None
-    area: str | None = None
-    at: time | None = None
-    min_rating: float | None = None
+    cuisine: Annotated[str | None, Declared("cuisine", "<cuisine>", "cuisine | food", "{}")] = None
+    name: Annotated[str | None, Declared("name", hint="one restaurant")] = None
+    area: Area = None
+    near: Near = None
+    at: Annotated[time | None, Declared("time", topic="<time_word>", phrase="at {}")] = None
+    min_rating: MinRating = None
 
 
 class CarRequest(BaseRequest):
     category: Literal["car"] = "car"
-    dropoff: Place | None = None
+    dropoff: Annotated[Place | None, Declared("drop-off place", phrase="drop off in {}")] = None
     """Where the car is left, if not at `destination`."""
-    pickup_time: time | None = None
-    dropoff_time: time | None = None
-    car_class: Literal["mini", "economy", "compact", "midsize", "fullsize", "suv", "van", "luxury"] | None = (
-        None
-    )
-    transmission: Literal["automatic", "manual"] | None = None
-    driver_age: int | None = None
-    refundable: bool = False
+    pickup_time: Annotated[time | None, Declared("pick-up time", phrase="pick up at {}")] = None
+    dropoff_time: Annotated[time | None, Declared("drop-off time", phrase="drop off at {}")] = None
+    car_class: Annotated[CarClass | None, Declared(
+        "class", "<car_class>", "class | car | size | type", "{}", narrows="unsent",
+    )] = None
+    transmission: Annotated[Literal["automatic", "manual"] | None, Declared(
+        "gearbox", "<transmission>", "transmission | gearbox", "{}", narrows="unsent",
+    )] = None
+    driver_age: Annotated[int | None, Declared("driver's age", phrase="driver aged {}", bounds=(16, 99))] = None
+    refundable: Refundable = False
 
 
 class TripRequest(BaseRequest):
     """With only a month or season named, the dates bound it and `days` is shorter than they are."""
 
     category: Literal["trip"] = "trip"
-    interests: tuple[str, ...] = ()
-    city_count: int | None = None
-    """How many cities to visit, if the user said."""
+    interests: Annotated[tuple[str, ...], Declared("interests", "<interest>", merge="add", opposite="dislikes")] = ()
+    dislikes: Annotated[tuple[str, ...], Declared("dislikes")] = ()
+    city_count: Annotated[int | None, Declared("number of cities", "<city_count>")] = None
     also_visiting: tuple[Place, ...] = ()
     """Further places that the user named after `destination`, in their order."""
+    stops: Annotated[tuple[Place, ...], Declared("stops", hint="a town to add to the route, or to avoid")] = ()
+    """The route's towns, once the user has edited them. Until then the planner chooses."""
+    avoided: tuple[str, ...] = ()
+    """Towns that the planner may not choose."""
+    nights_at: Mapping[str, int] = Field(default_factory=dict)
+    """How long the user asked for at a stop, by its name."""
+    extra_nights: Mapping[str, int] = Field(default_factory=dict)
+    """More or fewer than a stop's fair share, by its name."""
+    skipped: Annotated[tuple[str, ...], Declared("sights left out", merge="add")] = ()
+    room_style: Annotated[Style, Declared("rooms", "<room_style>")] = "value"
+    fare_style: Annotated[Style, Declared("fares", "<fare_style>")] = "value"
+    meal_style: Annotated[Style, Declared("meals", "<meal_style>")] = "value"
+    room_limit: Money | None = None
+    """The most to pay for one room for a night."""
+    pace: Annotated[Literal["slow", "steady", "full"], Declared("pace", "<pace>")] = "steady"
+    for_women: Annotated[bool, Declared("a woman travelling alone", "<woman_alone>")] = False
+    passport: Annotated[str | None, Declared("passport", "<nationality> <passport_word>", hint="its country")] = None
+# fmt: on
 
 
-Request = Annotated[
+SingleRequest = Annotated[
     FlightRequest
     | HotelRequest
     | ProductRequest
@@ -288,6 +438,22 @@ Request = Annotated[
     | RestaurantRequest
     | CarRequest
     | TripRequest
+    | AnyModeRequest
+    | FerryRequest
+    | AnywhereRequest
     | UnknownRequest,
     Field(discriminator="category"),
 ]
+
+
+class SeveralRequest(BaseRequest):
+    """ "A or B?" and "A and B"."""
+
+    category: Literal["compare", "basket"]
+    parts: tuple[SingleRequest, ...] = ()
+
+
+Request = Annotated[SingleRequest | SeveralRequest, Field(discriminator="category")]
+SHAPES: Mapping[Category | None, type[SingleRequest]] = {
+    shape.model_fields["category"].default: shape for shape in get_args(get_args(SingleRequest)[0])
+}

@@ -4,14 +4,23 @@ from datetime import time
 
 from backend.domain.categories import rules_for
 from backend.domain.details import Flight
+from backend.domain.fields import declared_fields
 from backend.domain.offer import UNCONFIRMED, Offer
 from backend.domain.request import BaseRequest, Condition, Goal, Window
 from backend.domain.totals import ceiling
 
-# No source is sent these, so an answer holds offers on both sides of them.
-UNSENT = frozenset({"car_class", "transmission", "sleeper", "air_conditioned", "travel_class"})
-
-TRIP = ("origin", "destination", "dropoff", "dates", "adults", "children", "infants", "rooms", "cabin")
+TRIP = (
+    "origin",
+    "destination",
+    "dropoff",
+    "dates",
+    "adults",
+    "children",
+    "infants",
+    "seated_infants",
+    "rooms",
+    "cabin",
+)
 
 
 def covers(fetched_for: BaseRequest, wanted: BaseRequest) -> bool:
@@ -52,25 +61,25 @@ def _is_within(name: str, sent: BaseRequest, wanted: BaseRequest) -> bool:
         case "budget":
             was, now = ceiling(sent), ceiling(wanted)
             return was is None or bool(now and now.currency == was.currency and now.amount <= was.amount)
-        case "max_stops" | "max_minutes":
-            return old is None or (new is not None and new <= old)
-        case "min_stars" | "min_rating":
-            return bool((new or 0) >= (old or 0))
-        case "refundable" | "no_red_eye":
-            return bool(new or not old)
-        case "departs" | "arrives" | "returns":
-            return _minutes_in(new or Window()) <= _minutes_in(old or Window())
-        case "carriers":
-            return not old or (bool(new) and set(new) <= set(old))
         case "arrival_date":  # it decides whether the hours of `arrives` are sent
             return getattr(sent, "arrives", None) is None
-        case "avoided_carriers" | "avoided_airports" | "amenities":
-            return set(old) <= set(new)
         case "condition":  # only second-hand goods are asked for in other words
             return {old, new} <= {Condition.NEW, Condition.ANY}
         case "goal":  # a source sorts by price or time only when asked to, and sends only its first page
             return old is new or not {old, new} & {Goal.CHEAPEST, Goal.FASTEST}
-    return name in UNSENT
+    field = declared_fields(type(wanted)).get(name)
+    match narrows := field and field.declared.narrows:
+        case "lower":
+            return old is None or (new is not None and new <= old)
+        case "higher":
+            return bool((new or 0) >= (old or 0))
+        case "subset" if field and Window in field.types:
+            return _minutes_in(new or Window()) <= _minutes_in(old or Window())
+        case "subset":
+            return not old or (bool(new) and set(new) <= set(old))
+        case "superset":
+            return set(old) <= set(new)
+    return narrows == "unsent"
 
 
 def _minutes_in(hours: Window) -> set[int]:

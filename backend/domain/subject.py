@@ -70,6 +70,7 @@ def family_of(request: BaseRequest) -> Identity:
     ]
     # An event has a date of its own, whichever days were searched.
     priced_by = PRICED_BY - {"start_date", "end_date"} if request.category == "event" else PRICED_BY
+    priced_by |= {"seated_infants"} if getattr(request, "seated_infants", 0) else set()  # stored keys lack it
     has_breakfast = "breakfast" in getattr(request, "amenities", ())
     return Identity(repr((places, has_breakfast)) + request.model_dump_json(include=set(priced_by)))
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self, cast, overload
 
 from backend import places
 from backend.agents.graph import build_graph
-from backend.agents.intent import SHORT_TEXT
+from backend.agents.reading import SHORT_TEXT, read_message
 from backend.agents.run import InternalSearch, Run
 from backend.agents.state import SearchState
 from backend.core import tracing
@@ -34,9 +34,11 @@ from backend.engine.jobs import Job, SearchJob
 from backend.engine.retention import keep_pruning
 from backend.engine.routing import routed
 from backend.engine.services import Services, catalogue
-from backend.language.request.reader import read_request
-from backend.llm import Task
+from backend.language.claims import Reading, Situation
+from backend.language.reader import read, read_request
+from backend.llm import Models, Task
 from backend.memory.interrupted import mark_interrupted
+from backend.memory.memos import Memos
 from backend.memory.runs import Saved, keep_saving, load_run, save_backlog
 from backend.memory.store import StoreError
 from backend.runs.commands import (
@@ -121,7 +123,7 @@ class Engine(Services):
         """Starts a search or a turn of a trip, and returns at once. Given `settings`, it stays in this process."""
         in_force = settings or self.environment.settings()
         if isinstance(command, UserMessage):
-            command = await off_loop(partial(routed, command, in_force.buyer, self.clock.now()))
+            command = routed(command, await self._read_alone(command, in_force))
         self._check_fault(command.fault, command.demo, is_trip=isinstance(command, TripMessage))
         if isinstance(command, TripMessage):
             return await self.submit(await self.planner.take(command, owner, in_force), settings)
@@ -298,6 +300,21 @@ class Engine(Services):
         task = asyncio.create_task(work)
         self._background.add(task)
         task.add_done_callback(self._background.discard)
+
+    async def _read_alone(self, message: UserMessage, settings: Settings) -> Reading:
+        """A first message may need a model to tell a trip from a search. Its run then finds the proposal in the memos."""
+        situation = Situation.at(settings.buyer, self.clock.now())
+        router = self.router.under(settings.but(vouch_models=settings.vouch_models and message.last is None))
+        by_rules = await off_loop(partial(read, message.text, situation))
+        if by_rules.request.category:
+            return by_rules
+        memos = Memos(self.store, self.clock, "demo" if message.demo else "live")
+        return await read_message(
+            settings.redact(message.text),
+            situation,
+            Models(router, Bus(self.clock, settings.redactor())),
+            memos,
+        )
 
     async def _through_intent(self, job: SearchJob, earlier: Request) -> SearchJob:
         """Runs a follow-up's graph as far as the intent agent's reading, and pauses it there.

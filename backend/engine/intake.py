@@ -18,7 +18,7 @@ from backend.domain.codes import currency_of
 from backend.domain.request import Buyer
 from backend.domain.result import Result
 from backend.engine.jobs import SearchJob
-from backend.language.follow_up.reader import needs_a_search
+from backend.language.reader import read_request
 from backend.memory.runs import Saved, last_in_session
 from backend.memory.store import Store
 from backend.runs.commands import NotFound, Refused, Revision, SearchCommand
@@ -41,10 +41,10 @@ class Intake:
         if last and isinstance(earlier := await self.find(last.run_id, owner), Saved):
             return self._after(earlier, command, owner)
         buyer, now = self.environment.settings().buyer, self.clock.now()
-        is_orphan = (
-            await off_loop(lambda: needs_a_search(command.query, buyer, now)) if command.session_id else False
-        )
-        if is_orphan:
+        if (
+            command.session_id
+            and (await off_loop(lambda: read_request(command.query, buyer, now))).stands_alone is False
+        ):
             raise NotFound("That reads as a follow-up, but there is no earlier search in that session.")
         return self._fresh(command, owner)
 
@@ -71,7 +71,9 @@ class Intake:
         fresh_id = f"page_{sum(name.startswith('page_') for name in known) + 1}"
         handed = {revision.platform or fresh_id: revision.page} if revision.page else {}
         buyer = self.environment.settings().buyer
-        job = SearchJob(owner=owner, state=SearchState(result, buyer, handed=handed))
+        job = SearchJob(
+            owner=owner, state=SearchState(result, buyer, dialogue=earlier.evidence.dialogue, handed=handed)
+        )
         return job.but(state=revised_state(job.state, earlier, revision, self.context(job)))
 
     def _fresh(self, command: SearchCommand, owner: str) -> SearchJob:

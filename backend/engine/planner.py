@@ -19,8 +19,9 @@ from backend.domain.result import Result
 from backend.engine.active_runs import ActiveRuns
 from backend.engine.injector import Injector
 from backend.engine.jobs import SearchJob
-from backend.language.follow_up.reader import begins_a_trip, needs_a_search
+from backend.language.reader import read_request
 from backend.llm import Models, Router
+from backend.memory.memos import Memos
 from backend.memory.store import Store
 from backend.runs.commands import BriefCommand, NotFound, Refused, TripMessage
 from backend.runs.lifecycle import Graph, new_id
@@ -67,11 +68,12 @@ class Planner:
     async def _refuse_a_follow_up(self, text: str, owner: str, session_id: str, settings: Settings) -> None:
         """Refuses a follow-up to a session with no turns. Callers may choose ids, so most messages begin a new one."""
         buyer, now = settings.buyer, self.clock.now()
-        if await off_loop(lambda: begins_a_trip(text, buyer, now)):
+        alone = await off_loop(lambda: read_request(text, buyer, now))
+        if alone.stands_alone and alone.request.category == "trip":
             return
         if await was_deleted(self.store, owner, session_id):
             raise NotFound("That trip has been deleted, so there is nothing to change. Start a new one.")
-        if await off_loop(lambda: needs_a_search(text, buyer, now)):
+        if alone.stands_alone is False:
             raise NotFound("That reads as a change, but there is no earlier trip in that session.")
 
     def start(self, job: TripJob, settings: Settings, graph: Graph) -> TripRun:
@@ -87,7 +89,14 @@ class Planner:
             settings, job.plan.demo, job.owner, job.fault, refresh=bool(job.repeats)
         )
         models = Models(researcher.hooks.router(self.router.under(researcher.settings)), researcher.bus)
-        context = TripContext(researcher=researcher, models=models, recall=recall, repeats=job.repeats)
+        memos = Memos(self.store, self.clock, "demo" if job.plan.demo else "live")
+        context = TripContext(
+            researcher=researcher,
+            models=models,
+            memos=memos.read_only() if job.fault else memos,
+            recall=recall,
+            repeats=job.repeats,
+        )
         return TripRun(graph, job, context, self.store)
 
     def _ahead(self, owner: str, session_id: str) -> list[TripRun]:

@@ -20,7 +20,6 @@ from backend.engine import history_queries
 from backend.engine.engine import Engine
 from backend.engine.history_queries import Entry, Position
 from backend.engine.jobs import SearchJob
-from backend.language.follow_up.edit import Edit
 from backend.memory.runs import Saved
 from backend.runs.commands import NotFound, Refused
 from backend.runs.lifecycle import Lifecycle, RunHandle, new_id
@@ -110,7 +109,7 @@ async def _search_again(engine: Engine, saved: Saved, asker: str) -> SearchJob:
     seed = Result(run_id=new_id(), session_id=new_id(), timezone=zone, demo=old.demo)
     buyer = own.but(country=request.country, currency=request.currency, timezone=zone)
     follow_up = FollowUp(saved, SearchState(seed, buyer, refresh=True), now)
-    state = await off_loop(lambda: follow_up.edited(Edit(request), own.currency))
+    state = await off_loop(lambda: follow_up.edited(request, own.currency))
     return SearchJob(owner=asker, state=replace(state, result=state.result.but(query=old.query, changes=())))
 
 

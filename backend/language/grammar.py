@@ -1,6 +1,7 @@
 """Matches the patterns of a TOML grammar against a sentence's unclaimed tokens.
 
 A grammar maps each name to a pattern, or to a table of patterns whose keys are their meanings.
+Wherever a name is asked for, a pattern may be given in its place.
 
     one way        these words                  <month>    another name, whose span is captured
     a | b c        either                       <day:last> the same, captured as `last`
@@ -41,6 +42,11 @@ class Match:
     end: int
     meaning: str
     captures: tuple[Capture, ...]
+
+    @classmethod
+    def named(cls, sentence: Sentence, start: int, end: int, name: str, meaning: str) -> "Match":
+        """A match that was found by other means than a pattern."""
+        return cls(sentence, start, end, meaning, (Capture(name, start, end, meaning),))
 
     @property
     def typed(self) -> str:
@@ -142,7 +148,9 @@ class Grammar:
     def _named(self, reference: str) -> _Pattern:
         if reference not in self._compiled:
             name, _, alias = reference.partition(":")
-            if alias:
+            if name not in self._source:
+                self._compiled[reference] = _captured(self._parse(reference), "", "")
+            elif alias:
                 self._compiled[reference] = _renamed(self._named(name), alias)
             else:
                 source = self._source[name]
@@ -178,6 +186,8 @@ class Grammar:
         if piece == "~":
             return _check(lambda sentence, at: at < len(sentence) and sentence.tokens[at].glued)
         if piece.startswith("<"):
+            if piece[1:-1].partition(":")[0] not in self._source:
+                raise ValueError(f"there is no pattern called {piece}")
             return self._named(piece[1:-1])
         if piece.startswith("#") and piece[1].isdigit():
             low, high = map(int, piece[1:].split("-"))

@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from typing import Literal
+from typing import Literal, Protocol
 
 from backend.domain.folding import fold
 
@@ -43,13 +44,16 @@ _BEFORE_A_FIGURE = frozenset((
 _BEFORE_A_PRICE = frozenset(("under", "below", "than", "max", "budget"))
 _MARKS = {"&": "and", "@": "at", "<": "under", "★": "star", "*": "star", '"': "inch"}
 _MARKS |= dict.fromkeys("!?;\n", ".") | dict.fromkeys(">→➔➜⇄↔", "to")
+# The end of "wife's" in "my wife's coming" is a verb.
+_IS = re.compile(r"['’]s (?=[a-z]{2,}ing\b(?! [a-z]*s\b)|(?:not|a|an|too|at|only)\b)")
+_PRONOUNS = frozenset(("it", "that", "what", "he", "she", "there", "where", "who", "let", "men", "women"))
 _DASHES = frozenset("-‐‑–—−~")
 # A full stop after one of these does not end the sentence.
 _ABBREVIATIONS = frozenset((
     "jan", "feb", "mar", "apr", "jun", "jul", "aug", "sep", "sept", "oct", "nov", "dec",
     "mon", "tue", "tues", "wed", "thu", "thur", "thurs", "fri", "st", "ft", "mt", "rs", "vs", "approx", "max",
 ))  # fmt: skip
-CARDINALS = (
+_CARDINALS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
     "seventeen eighteen nineteen"
 )
@@ -59,12 +63,21 @@ _ORDINALS = (
 )
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _SPELLED: dict[str, tuple[Kind, int]] = {
-    **{word: ("number", n) for n, word in enumerate(CARDINALS.split())},
+    **{word: ("number", n) for n, word in enumerate(_CARDINALS.split())},
     **{word: ("number", 10 * n) for n, word in enumerate(_TENS.split(), 2)},
     **{word: ("ordinal", n) for n, word in enumerate(_ORDINALS.split(), 1)},
     "thirtieth": ("ordinal", 30),
     "hundred": ("number", 100),
 }
+
+
+class Span(Protocol):
+    """A run of tokens."""
+
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,6 +132,28 @@ class Sentence:
     def claim(self, start: int, end: int, reader: str) -> None:
         self.claims[start:end] = [reader] * (end - start)
 
+    @contextmanager
+    def holding(self, spans: Sequence[Span]) -> Iterator[None]:
+        """Hides those tokens from whatever reads the sentence meanwhile."""
+        for span in spans:
+            self.claim(span.start, span.end, "held")
+        yield
+        for span in spans:
+            self.release(span.start, span.end)
+
+    def is_parted(self, at: int) -> bool:
+        """Whether a colon, or a dash with space around it, comes before that token."""
+        gap = self.text[self.tokens[at - 1].end : self.tokens[at].start]
+        return (
+            ":" in gap or (self.tokens[at].dashed and len(gap) > 1 and gap[0] == " " == gap[-1]) or "—" in gap
+        )
+
+    def spans_of(self, phrase: "Sentence") -> list[tuple[int, int]]:
+        """Where the words of `phrase` occur."""
+        wanted, have = [token.word for token in phrase.tokens], [token.word for token in self.tokens]
+        size = len(wanted)
+        return [(at, at + size) for at in range(len(have) if size else 0) if have[at : at + size] == wanted]
+
     def release(self, start: int, end: int) -> None:
         self.claims[start:end] = [None] * (end - start)
 
@@ -128,6 +163,9 @@ def _without_false_marks(text: str) -> str:
     if "-" in text:
         text = re.sub(r"(?<=[0-9]{2})[/.,]-(?! ?[0-9])", "", text)
     if "/" in text:
+        text = re.sub(
+            r"(?i)\b((?:rated|ratings?|reviews|score)(?: \w+){0,3} [0-9.]+)/(5|10)\b", r"\1 out of \2", text
+        )
         text = re.sub(
             r"(?i)\bage[ds]? [0-9]{1,2}(?:/[0-9]{1,2})+", lambda ages: ages[0].replace("/", ", "), text
         )
@@ -141,6 +179,11 @@ def _scan(text: str, spellings: Mapping[str, str]) -> Iterator[Token]:
         kind: Kind
         number: int | Decimal | None = None
         word = typed
+        if found["word"] and _IS.match(text, found.end() - 2) and fold(typed[:-2]) not in _PRONOUNS:
+            yield Token(fold(typed[:-2]), "word", found.start(), found.end() - 2)
+            yield Token("is", "word", found.end() - 2, found.end(), glued=True)
+            last_end, last_word = found.end(), "is"
+            continue
         if found["word"]:
             word = spellings.get(fold(typed), fold(typed))
             kind, number = _SPELLED.get(word, ("word", None))

@@ -12,6 +12,7 @@ from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select,
 from backend.core.bus import Message
 from backend.core.handed_page import HandedPage
 from backend.domain.answer import Answer, Status
+from backend.domain.dialogue import Dialogue
 from backend.domain.listing import Report
 from backend.domain.result import Result
 from backend.domain.value import Value
@@ -43,6 +44,7 @@ class Evidence(Value):
     reports: tuple[Report, ...] = ()
     overruled: tuple[str, ...] = ()
     tried: tuple[str, ...] = ()
+    dialogue: Dialogue = Dialogue()
     unread_pages: tuple[HandedPage, ...] = ()
     """The user's pages that the run did not get to, as when it asked a question. Its follow-up reads them."""
 

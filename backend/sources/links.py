@@ -58,6 +58,9 @@ def full_name(place: Place | None) -> str:
 def blanks(request: BaseRequest, reworded: bool = False) -> dict[str, Blank]:
     """Every name that a template may use."""
     query, start, end = search_words(request, reworded), request.origin, request.destination
+    seated = (
+        request.seated_infants if isinstance(request, FlightRequest) else 0
+    )  # a seat costs a child's fare
     near = request.area if isinstance(request, RestaurantRequest) else None
     values: dict[str, Blank] = {
         "query": query,
@@ -69,8 +72,8 @@ def blanks(request: BaseRequest, reworded: bool = False) -> dict[str, Blank]:
         "date": request.start_date,
         "end_date": request.end_date,
         "adults": request.adults,
-        "children": request.children,
-        "infants": request.infants,
+        "children": request.children + seated,
+        "infants": request.infants - seated,
         "travellers": request.travellers,
         "rooms": request.rooms if isinstance(request, HotelRequest) else 1,
         "cabin": request.cabin if isinstance(request, FlightRequest) else None,

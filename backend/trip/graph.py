@@ -36,7 +36,7 @@ def build_trip_graph() -> TripGraph:
 
 
 async def _after_classify(state: TripState) -> str:
-    if state.plan.question:
+    if state.plan.question or state.plan.answer:
         return END
     return "route" if state.wishes.places else "suggest"
 

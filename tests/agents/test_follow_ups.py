@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 from app.cli import vouch
 from backend.core.handed_page import HandedPage
 from backend.engine.jobs import SearchJob
-from backend.language.request.draft import Draft
+from backend.language.rules.scan import Scan
 from backend.runs.commands import NotFound, Refused, Revision
 from tests.support.loopback import Reply
 from tests.support.replies import completion, fare, flights, hop, hotel, row, shopping
@@ -132,7 +132,7 @@ WHY = {
     "why not the $399 one?": "Pixel 8a 128GB ($399 from Shop C) was left out",
     "why not the cheaper one": "from Shop C) was left out",
     "why not Shop D?": "“Shop D” is not among the 3 offers",
-    "why not the fifth": "is not among",
+    "why not the fifth": "no such offer",
 }
 
 
@@ -191,11 +191,13 @@ async def test_a_new_subject_said_to_a_demo_result_stays_in_the_demo(world, goog
     assert (result.request.category, result.demo, google.calls) == ("flight", True, [])
 
 
-async def test_a_model_is_asked_only_about_what_the_rules_cannot_read(world, google):
+async def test_a_model_is_asked_once_and_only_about_what_the_rules_cannot_read(world, google):
     def groq(call):
-        is_rewording = "want to change" in call.body["messages"][0]["content"]
-        asked.extend([1] * is_rewording)
-        return completion({"phrases": ["nonstop", "under 120"]} if is_rewording else {"sentences": []})
+        if "ISO 639-1" not in call.body["messages"][0]["content"]:
+            return completion({"sentences": []})
+        asked.append(call.body["messages"][-1]["content"])
+        claim = {"quote": "loathe transferring", "field": "max_stops", "value": "0"}
+        return completion({"act": "change", "category": "flight", "claims": [claim]})
 
     asked = []
     world.service("groq", groq)
@@ -203,8 +205,81 @@ async def test_a_model_is_asked_only_about_what_the_rules_cannot_read(world, goo
     await follow(world, first, "no Lufthansa")
     assert not asked
 
-    result = await follow(world, first, "I loathe transferring")
-    assert (result.request.max_stops, result.request.budget, asked) == (0, None, [1])
+    for _ in range(2):
+        run = await (await world.engine()).revise(first.run_id, Revision(say="I loathe transferring"))
+        result = await run.finished()
+        assert (result.request.max_stops, result.request.unread) == (0, ())
+    assert asked == ["I loathe transferring"]
+
+
+async def test_a_question_changes_nothing_and_yes_takes_up_what_it_offers(world, google):
+    first = await world.search(FLIGHT)
+
+    asked = await follow(world, first, "does that include baggage?")
+    assert "the source does not say whether a checked bag is included. Shall I" in asked.answer
+    assert (asked.request, len(google.calls)) == (first.request, 1)
+
+    assert (await follow(world, first, "yes please")).request.checked_bags == 1
+    assert (await follow(world, first, "undo")).request == first.request
+    with pytest.raises(Refused, match="no change to undo"):
+        await follow(world, first, "undo")
+
+
+@pytest.mark.parametrize(
+    ("question", "said"),
+    [
+        ("where does it stop?", "1 stop (1 h 30 min in AMS)."),
+        ("is that each or in all?", "that is the total for 1 adult."),
+        ("can I cancel it?", "the source does not say whether it is refundable."),
+        ("why did IndiGo lose?", "is number 2 of 3: it costs $50 more than the pick"),
+        ("show me more", "After the pick come 2. IndiGo 6E 7"),
+        ("is there a power socket on it?", "stops: 1 stop. Beyond that, the source does not say."),
+    ],
+)
+async def test_a_question_is_answered_from_the_offers(world, google, question, said):
+    first = await world.search(FLIGHT)
+
+    assert said in (await follow(world, first, question)).answer
+
+
+async def test_an_answer_fills_what_was_asked_and_the_result_can_be_repeated(world, google):
+    asked = await world.search("cheapest flight to Rome")
+    assert asked.question == "Where are you leaving from?"
+    assert (await follow(world, asked, "Oslo")).question == "What day do you leave?"
+
+    result = await follow(world, asked, "11 June")
+
+    assert (result.query, total(result)) == (
+        "cheapest flight from Oslo to Rome on 11 June 2027",
+        "100.00 USD",
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("best way to get from Oslo to Rome on 11 June", "yes"),
+        ("ferry from Oslo to Rome on 11 June", "flight"),
+        ("fly anywhere from Oslo on 11 June", "Rome"),
+        ("flight from Oslo to Rome or Athens on 11 June", "yes"),
+        ("fly Oslo to Rome on 11 June, then Rome to Athens on 15 June", "ok"),
+    ],
+)
+async def test_what_cannot_be_searched_yet_is_said_and_the_nearest_search_is_offered(
+    world, google, text, answer
+):
+    asked = await world.search(text)
+    assert (asked.status, google.calls) == ("needs_input", [])
+    assert "cannot yet" in asked.question
+
+    request = (await follow(world, asked, answer)).request
+
+    assert (request.category, request.destination.name, request.legs, len(google.calls)) == (
+        "flight",
+        "Rome",
+        (),
+        1,
+    )
 
 
 async def test_fields_are_set_directly(world, google):
@@ -287,9 +362,9 @@ async def test_a_long_demo_request_is_never_read_on_the_event_loop(world, monkey
         threads.add(threading.current_thread())
         return of(text, *arguments)
 
-    of, threads = Draft.of, set()
+    of, threads = Scan.of, set()
     monkeypatch.setattr(
-        Draft, "of", lambda text, *rest: noting(text, *rest) if len(text) > 200 else of(text, *rest)
+        Scan, "of", lambda text, *rest: noting(text, *rest) if len(text) > 200 else of(text, *rest)
     )
 
     first = await world.search(f"{FLIGHT} {'please ' * 40}", demo=True)

@@ -6,7 +6,7 @@ import pytest
 
 from backend.domain.categories import rules_for, understood
 from backend.domain.request import Buyer
-from backend.language.request.reader import read_request
+from backend.language.reader import read_request
 from tests.support.replies import fare, flights, hop, hotel, row, shopping
 from tests.support.world import FLIGHT, HOTEL, PHONE
 

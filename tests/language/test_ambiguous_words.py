@@ -28,11 +28,10 @@ def test_at_the_names_a_hotel_unless_it_is_a_place(fields, text, name, area):
     ("text", "wish"),
     [
         (f"{STAY} with airport shuttle", "airport shuttle"),
-        (f"{STAY} near the airport", "near the airport"),
         (f"{STAY} with vegan food", "vegan food"),
         (f"{STAY}, pay later", "pay later"),
-        (f"{STAY}, Hilton or Marriott", "Marriott"),
-        ("hostel or apartment in Austin 3-5 July", "hostel"),
+        (f"{STAY}, Hilton or Marriott", "or Marriott"),
+        ("hostel or apartment in Austin 3-5 July", "or apartment"),
         (f"{FLIGHT} 3 July with a meal", "meal"),
         (f"{FLIGHT} 3 July for 2, seats together", "seats together"),
         ("rental car in Austin 3-5 July with child seat", "child seat"),

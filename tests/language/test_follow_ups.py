@@ -8,12 +8,10 @@ import pytest
 
 from backend.domain.changes import changes
 from backend.domain.request import Buyer
-from backend.domain.result import Result
-from backend.language.follow_up.edit import Edit, Unclear
-from backend.language.follow_up.fields import with_fields
-from backend.language.follow_up.phrasing import sentence_for
-from backend.language.follow_up.proposals import Rewording, borne_out
-from backend.language.follow_up.reader import Afresh, read_follow_up
+from backend.language.claims import Situation
+from backend.language.edits import BadEdit, with_fields
+from backend.language.phrasing import sentence_for
+from backend.language.reader import read as read_in
 from tests.language.conftest import NOW
 
 FLIGHT = "flight from BLR to DEL on 11 July, no Delta, under $900"
@@ -97,11 +95,11 @@ EDITS = [
 
 
 def after(request, text):
-    return read_follow_up(text, Result(run_id="r", request=request), Buyer(), NOW)
+    return read_in(text, Situation(Buyer(), NOW.date(), request))
 
 
 def flat(request):
-    fields = request.model_dump(mode="json", exclude={"assumptions", "travellers"})
+    fields = request.model_dump(mode="json", exclude={"assumptions", "travellers", "specs", "near"})
     fields |= {name: fields[name]["name"] for name in ("origin", "destination") if fields[name]}
     return fields | {"budget": request.budget and f"{request.budget.amount} {request.budget.per}"}
 
@@ -124,10 +122,7 @@ def test_after_any_edits_the_sentence_reads_back_as_the_request(read, first):
     for _ in range(8):
         request = read(first).request
         for text in dice.choices(texts, k=3):
-            try:
-                request = after(request, text).request
-            except Unclear:
-                continue
+            request = after(request, text).request
         again = read(sentence_for(request, "USD"))
         assert (again.question, changes(request, again.request)) == (None, ())
 
@@ -142,7 +137,7 @@ def test_after_any_edits_the_sentence_reads_back_as_the_request(read, first):
         (FLIGHT, "yesterday", "in the past"),
         (FLIGHT, "6 weeks earlier", "in the past"),
         (FLIGHT, "from Xyzzy", "Xyzzy"),
-        (FLIGHT, "to Bangalore", "start and end"),
+        (FLIGHT, "to Bangalore", "starts and ends"),
         (FLIGHT, "make it 12 adults", "1 to 9"),
         (FLIGHT, "one more night", "no last day"),
         (FLIGHT, "give or take 40 days", "up to 15"),
@@ -150,13 +145,15 @@ def test_after_any_edits_the_sentence_reads_back_as_the_request(read, first):
         (f"{CAR}, a van", "bigger", "No class of car is bigger"),
         (PHONE, "something bigger", "Which size"),
         (HOTEL, "too small", "How much room"),
-        (FLIGHT, "a bit later", "could not read"),
-        (HOTEL, "3 fewer nights", "would start on"),
+        (FLIGHT, "a bit later", "no time to move"),
+        (HOTEL, "3 fewer nights", "starts on"),
     ],
 )
 def test_what_cannot_be_done_is_named(read, first, text, said):
-    with pytest.raises(Unclear, match=said):
-        after(read(first).request, text)
+    old = read(first).request
+    reading = after(old, text)
+
+    assert (said in reading.refusal, reading.request) == (True, old)
 
 
 @pytest.mark.parametrize(
@@ -170,7 +167,7 @@ def test_what_cannot_be_done_is_named(read, first, text, said):
     ],
 )
 def test_a_whole_request_is_a_new_search(read, first, text):
-    assert after(read(first).request, text) == Afresh(text)
+    assert after(read(first).request, text) == read(text)
 
 
 @pytest.mark.parametrize(
@@ -218,31 +215,27 @@ def test_any_mix_of_words_is_read_or_refused(read):
         set(),
     )
     for _ in range(200):
-        try:
-            reading = after(dice.choice(olds), " ".join(dice.choices(said, k=dice.randint(1, 6))))
-        except Unclear:
-            reading = None
-        if isinstance(reading, Edit):
-            request = reading.request
-            assert type(request).model_validate(json.loads(request.model_dump_json())) == request
-        outcomes.add(type(reading))
-    assert {Edit, type(None)} <= outcomes
+        reading = after(dice.choice(olds), " ".join(dice.choices(said, k=dice.randint(1, 6))))
+        request = reading.request
+        assert type(request).model_validate(json.loads(request.model_dump_json())) == request
+        outcomes.add(reading.refusal is None)
+    assert outcomes == {True, False}
 
 
 @pytest.mark.parametrize(
     ("fields", "said"),
     [
-        ({"adults": 0}, "Adults must be"),
+        ({"adults": 0}, "1 to 9 people"),
         ({"adults": "many"}, "adults: "),
         ({"rooms": 2}, "not a field"),
         ({"origin": "Xyzzy"}, "origin: .*Xyzzy"),
-        ({"origin": None}, "where from"),
+        ({"origin": None}, "leaving from"),
         ({"budget": "lots"}, "budget.amount"),
         ({"budget": -5}, "above 0"),
         ({"currency": "ZZZ"}, "currency: "),
         ({"start_date": "2020-01-01"}, "in the past"),
         ({"start_date": "9999-12-31"}, "too far"),
-        ({"end_date": "2027-07-01"}, "would start on"),
+        ({"end_date": "2027-07-01"}, "starts on"),
         ({"departs": {"soon": 1}}, "needs `after`"),
         ({"departs": {"after": "18:00+02:00"}}, "no time zone"),
         ({"carriers": ["Nonesuch"]}, "Nonesuch"),
@@ -251,14 +244,8 @@ def test_any_mix_of_words_is_read_or_refused(read):
     ],
 )
 def test_a_bad_field_is_named(read, fields, said):
-    with pytest.raises(Unclear, match=said):
-        with_fields(Result(run_id="r", request=read(FLIGHT).request), fields, Buyer(), NOW.date())
-
-
-def test_a_models_phrase_needs_the_users_own_words():
-    proposal = Rewording(phrases=["nonstop", "under 500", "under 300", "business class", "from Mumbai"])
-
-    assert borne_out(proposal, "hate changing planes and can spend 300")[0] == ["nonstop", "under 300"]
+    with pytest.raises(BadEdit, match=said):
+        with_fields(fields, Situation(Buyer(), NOW.date(), read(FLIGHT).request))
 
 
 @pytest.mark.parametrize(
@@ -299,7 +286,6 @@ def test_flexible_dates(read, text, count, first, last):
         "flight BLR to DEL on 11 July, any time",
         "cheapest hotel in Lisbon 10-14 July",
         "hotel in Lisbon for a weekend",
-        "10 days in Japan sometime in October",
         "jazz in Amsterdam any day next week",
     ],
 )

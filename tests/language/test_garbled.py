@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 
 from backend.language.dates.phrases import read_dates
-from backend.language.request.reader import read_request
+from backend.language.reader import read_request
 from tests.language.conftest import NOW
 from tests.support.fuzzing import TARGETS, buyer_in
 

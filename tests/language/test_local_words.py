@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from backend.domain.request import Buyer
-from backend.language.request.reader import read_request
+from backend.language.reader import read_request
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from babel.numbers import format_currency
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from backend.language.follow_up.questions import read_why
+from tests.language.conftest import talk
 
 
 @settings(max_examples=40, derandomize=True, deadline=None)
@@ -93,6 +93,9 @@ def test_a_month_that_disagrees_with_the_day_is_not_dropped_in_silence(read):
 
 
 def test_an_offer_is_pointed_at_as_the_page_showed_it():
+    def read_why(text):
+        return talk("flight Oslo to Rome 3 July", text).inquiry.pointer
+
     assert read_why("why not the 5:10\N{NO-BREAK SPACE}pm one?").names == ("17", "10")
     assert read_why("why not the 12:05am").names == ("00", "05")
     assert read_why("why not the 1.299,50\N{NO-BREAK SPACE}€ one").amount == Decimal("1299.50")

@@ -2,7 +2,6 @@
 
 import pytest
 
-from backend.language.follow_up.edit import Unclear
 from tests.language.test_follow_ups import after, flat
 
 TRAIN = "train York to Leeds"
@@ -119,5 +118,4 @@ def test_a_change_is_counted_from_what_is_in_hand(read, first, text, changed):
     ],
 )
 def test_a_change_that_could_mean_two_things_is_not_guessed(read, first, text, said):
-    with pytest.raises(Unclear, match=said):
-        after(read(first).request, text)
+    assert said in after(read(first).request, text).refusal

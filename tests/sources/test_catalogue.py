@@ -6,7 +6,7 @@ import pytest
 from backend.core.settings import Settings, SettingsError
 from backend.domain.categories import RULES
 from backend.domain.request import Buyer
-from backend.language.request.reader import read_request
+from backend.language.reader import read_request
 from backend.sources.catalogue import BUILT_IN, chosen, read_platforms
 from backend.sources.suppliers import SUPPLIERS
 from tests.support import ROOT

@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache
 from itertools import pairwise
@@ -13,15 +14,14 @@ from zoneinfo import ZoneInfo
 
 from hypothesis import strategies as st
 
+from backend.domain.categories import RULES
 from backend.domain.codes import currency_of
 from backend.domain.grounding import is_grounded
 from backend.domain.request import Buyer
-from backend.domain.result import Result
+from backend.language.claims import Situation
 from backend.language.dates.phrases import read_dates
-from backend.language.follow_up.edit import Edit, Unclear
-from backend.language.follow_up.phrasing import sentence_for
-from backend.language.follow_up.reader import read_follow_up
-from backend.language.request.reader import read_request
+from backend.language.phrasing import sentence_for
+from backend.language.reader import read, read_request
 from backend.pages.decoding import NotAPage, decode_page
 from backend.pages.prices import SIGNS, Market, find_prices, read_delivery, read_price
 from backend.pages.reader import read_page
@@ -115,22 +115,25 @@ def assert_searchable(request, now):
 
 def check_request(text, country, now):
     reading = read_request(text, buyer_in(country), now)
-    if reading.question is None and reading.request.category != "trip":
+    if reading.question is None and reading.request.category in RULES:
         assert_searchable(reading.request, now)
 
 
 @cache
 def searched(query, country, now):
-    request = read_request(query, buyer_in(country), now).request
-    return Result(run_id="earlier", query=query, request=request)
+    return replace(
+        Situation.at(buyer_in(country), now), request=read_request(query, buyer_in(country), now).request
+    )
 
 
 def check_follow_up(text, query, country, now):
-    with suppress(Unclear):
-        if isinstance(
-            edit := read_follow_up(text, searched(query, country, now), buyer_in(country), now), Edit
-        ):
-            assert_searchable(edit.request, now)
+    reading = read(text, searched(query, country, now))
+    if (
+        reading.act == "change"
+        and not (reading.question or reading.refusal)
+        and reading.request.category in RULES
+    ):
+        assert_searchable(reading.request, now)
 
 
 def check_dates(text, country, now):

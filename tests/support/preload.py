@@ -26,7 +26,7 @@ for module in MODULES:
     import_module(module)
 
 from backend.domain.request import Buyer  # noqa: E402
-from backend.language.request.reader import read_request  # noqa: E402
+from backend.language.reader import read_request  # noqa: E402
 
 for text in ("flight from Oslo to Rome on 11 June", "Google Pixel 8 128GB under $900"):
     read_request(text, Buyer(), datetime.now(UTC))  # loads the gazetteer and the grammar

@@ -278,7 +278,7 @@ def test_an_interest_beats_fame_and_a_dislike_is_left_out():
         return sum(kind in item.title for item in items_of(assemble(route, wishes, findings, NOW), "visit"))
 
     assert planned(wishes.asking(interests=("museums",)), "Museum") > planned(wishes, "Museum")
-    assert planned(wishes.but(dislikes=("temples",)), "Temple") == 0 < planned(wishes, "Temple")
+    assert planned(wishes.asking(dislikes=("temples",)), "Temple") == 0 < planned(wishes, "Temple")
 
 
 def test_the_least_painful_saving_that_is_enough_is_the_only_one_made():

@@ -7,35 +7,42 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from backend.domain.request import Buyer
+from backend.language.reader import read
 from backend.places import find_place
 from backend.trip.itinerary import seasons
 from backend.trip.itinerary.notebook import Notebook
 from backend.trip.itinerary.plan import Costs, Option, Plan, Trip
 from backend.trip.itinerary.route import plan_route
 from backend.trip.messages.names import place_in
-from backend.trip.messages.turn import read_turn
+from backend.trip.messages.turn import situation_for, turn_of
 
 TODAY = dt.date(2027, 6, 1)
 BLANK = Plan(run_id="r", session_id="s")
+TOWNS = (find_place("Tokyo", "US"), find_place("Kyoto", "US"))
+COSTS = Costs(lines=(), total=0, currency="USD")
+PLANNED = BLANK.but(trip=Trip(stops=("Tokyo", "Kyoto"), route=(), days=(), budget=COSTS))
+
+
+def read_turn(text, notebook, last):
+    situation = situation_for(text, notebook, last, Buyer(), TODAY)
+    return turn_of(read(text, situation), situation, notebook, last)
 
 
 def first(text):
-    return read_turn(text, Notebook(), None, Buyer(), TODAY)
+    return read_turn(text, Notebook(), None)
 
 
 def answering(text, answer):
     asked = first(text)
     assert asked.question
-    notebook = Notebook(wishes=asked.wishes, doubt=asked.doubt)
-    return read_turn(answer, notebook, BLANK.but(question=asked.question), Buyer(), TODAY)
+    notebook = Notebook(wishes=asked.wishes, dialogue=asked.dialogue)
+    return read_turn(answer, notebook, BLANK.but(question=asked.question))
 
 
 def then(text):
     """After 10 days in Japan, by way of Tokyo and Kyoto."""
     wishes = first("10 days in Japan from Boston starting 4 October, I love hiking").wishes
-    notebook = Notebook(wishes=wishes, towns=(find_place("Tokyo", "US"), find_place("Kyoto", "US")))
-    trip = Trip(stops=("Tokyo", "Kyoto"), route=(), days=(), budget=Costs(lines=(), total=0, currency="USD"))
-    return read_turn(text, notebook, BLANK.but(trip=trip), Buyer(), TODAY)
+    return read_turn(text, Notebook(wishes=wishes, towns=TOWNS), PLANNED)
 
 
 @pytest.mark.parametrize(
@@ -81,9 +88,8 @@ def test_a_refinement_changes_what_it_says_and_nothing_else(text, changes):
     ("text", "said"),
     [
         ("purple monkey dishwasher", "nothing has changed"),
-        ("nice", "nothing has changed"),
+        ("nice", "Nothing has changed"),
         ("Pixel 9 under $600", "nothing has changed"),
-        ("what is the weather like in March?", "nothing has changed"),
         ("make it 10 days", "already"),
         ("make it 400 days", "1 to 30 days"),
         ("start on 3 March 2020", "in the past"),
@@ -161,7 +167,7 @@ def test_an_option_is_chosen_by_number_or_name(answer):
     )
     notebook = Notebook(wishes=first("a week in October").wishes)
 
-    reading = read_turn(answer, notebook, BLANK.but(options=options), Buyer(), TODAY)
+    reading = read_turn(answer, notebook, BLANK.but(options=options))
 
     assert (reading.kind, reading.wishes.title, reading.wishes.span[0].month) == (
         "answer",
@@ -191,7 +197,10 @@ def test_any_message_ends_in_a_question_or_in_wishes_that_can_be_planned(text):
         ("start on the 10th", ("10 days, Sun 10 Oct – Tue 19 Oct",)),
         ("come back on the 15th", ("12 days, Mon 4 Oct – Fri 15 Oct",)),
         ("the weekend after", ("10 days, Sat 9 Oct – Mon 18 Oct",)),
-        ("add 2 days in Osaka", ("Tokyo, Kyoto and Osaka", "12 days, Mon 4 Oct – Fri 15 Oct")),
+        (
+            "add 2 days in Osaka",
+            ("Tokyo, Kyoto and Osaka", "12 days, Mon 4 Oct – Fri 15 Oct", "2 nights in Osaka"),
+        ),
         ("not Kyoto, Osaka", ("Tokyo and Osaka",)),
         ("my parents are joining", ("3 adults",)),
     ],
@@ -217,12 +226,41 @@ def test_the_idea_at_home_says_when_it_is_not_what_was_wished():
 
 
 def test_uncounted_children_are_still_mentioned_once_a_place_is_chosen():
-    wishes = read_turn("Porto", Notebook(wishes=first(WARM).wishes), BLANK, Buyer(), TODAY).wishes
+    wishes = read_turn("Porto", Notebook(wishes=first(WARM).wishes), BLANK).wishes
 
-    assert "no children, unless" in wishes.assumed["party"]
+    assert "no children, unless" in wishes.assumed["others"]
 
 
-def test_what_it_costs_is_answered():
-    for asked in ("how much is it in total", "What's the total?"):
-        assert then(asked).question.startswith("It comes to $")
-    assert "It comes to" not in then("how much is the museum?").question
+@pytest.mark.parametrize(
+    ("asked", "answer"),
+    [
+        ("how much is it in total", "It comes to $0 for 1 adult."),
+        ("What's the total?", "It comes to $0 for 1 adult."),
+        ("how far is Nara from Kyoto", "Nara is about 38 km from Kyoto, as the crow flies."),
+        ("how much is the museum?", "The plan's sources do not say."),
+        ("what is the weather like in March?", "The plan's sources do not say."),
+    ],
+)
+def test_a_question_is_answered_from_the_plan_and_changes_nothing(asked, answer):
+    reading = then(asked)
+
+    assert (reading.answer, reading.question, reading.wishes) == (answer, None, then("try again").wishes)
+
+
+def test_not_wanting_to_skip_a_stop_keeps_it():
+    assert "already" in then("I don't want to skip Kyoto").question
+
+
+def test_the_answer_about_a_new_stop_finishes_the_change():
+    asked = then("swap Kyoto for Qwxzville")
+    notebook = Notebook(wishes=asked.wishes, towns=TOWNS, dialogue=asked.dialogue, pending=asked.pending)
+
+    assert read_turn("Osaka", notebook, PLANNED).changes == ("Tokyo and Osaka",)
+    assert read_turn("make it 6 days", notebook, PLANNED).changes == ("6 days, Mon 4 Oct – Sat 9 Oct",)
+
+
+def test_undo_goes_back_a_turn():
+    shorter = then("make it 6 days")
+    notebook = Notebook(wishes=shorter.wishes, towns=TOWNS, dialogue=shorter.dialogue)
+
+    assert read_turn("undo", notebook, PLANNED).changes == ("10 days, Mon 4 Oct – Wed 13 Oct",)

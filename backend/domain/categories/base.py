@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from backend.domain.exclusion import Exclusion, Reason
+from backend.domain.fields import declared_fields
 from backend.domain.offer import UNCONFIRMED, Caveat, Offer
 from backend.domain.request import BaseRequest
 
@@ -159,10 +160,14 @@ def rating_column(offer: Offer) -> str:
 
 
 def fields_of(request: BaseRequest, *, without: Sequence[str] = ()) -> str:
-    """A request as text, less its wording. A field added later is in the cache key unless it is named."""
+    """A request as text, less its wording. A field added later is in the cache key unless it is declared not to be."""
+    unkeyed = (
+        name for name, field in declared_fields(type(request)).items() if not field.declared.keys_cache
+    )
     places = [
         (place.kind, place.name, place.region, place.country) if place else None
         for place in (request.origin, request.destination)
         if "places" not in without
     ]
-    return repr(places) + request.model_dump_json(exclude={"origin", "destination", "assumptions", *without})
+    wording = ("origin", "destination", "assumptions", "language", "unread")
+    return repr(places) + request.model_dump_json(exclude={*wording, *unkeyed, *without})

@@ -82,6 +82,7 @@ class FlightRules(Rules[FlightRequest]):
             " → ".join(ends),
             words.dates(request),
             words.party(request),
+            f"{words.count(request.seated_infants, 'infant')} with a seat" if request.seated_infants else "",
             request.cabin.replace("_", " "),
             "" if most is None else f"at most {words.stops(most)}" if most else "nonstop",
             *(f"{label} {words.window(span)}" for label, span in spans if span),
@@ -125,6 +126,7 @@ def _limits(request: FlightRequest) -> list[str]:
     limits = (
         f"at most {words.duration(request.max_minutes)}" if request.max_minutes else "",
         "no red-eye" if request.no_red_eye else "",
+        "landing the same day" if request.same_day_arrival else "",
         f"avoiding {'/'.join(request.avoided_airports)}" if request.avoided_airports else "",
     )
     return list(filter(None, limits))
@@ -170,6 +172,10 @@ def _refusals(request: FlightRequest, leg: Leg) -> Iterator[Finding]:
     if request.max_minutes and leg.minutes > request.max_minutes:
         most = words.duration(request.max_minutes)
         yield unmet(f"Takes {words.duration(leg.minutes)}, and you asked for at most {most}.")
+    if request.same_day_arrival and leg.last.arrives.date() > leg.first.departs.date():
+        yield unmet(
+            f"Lands on {words.day(leg.last.arrives)}, and you asked to land on the day that you leave."
+        )
     for segment in leg.segments:
         for code in (segment.origin, segment.destination):
             if code in request.avoided_airports:
@@ -215,8 +221,9 @@ def _leg(request: FlightRequest, leg: Leg) -> Iterator[Finding]:
             yield Caveat(
                 kind="airport_change", text=f"You change airports, {landed.destination} to {onward.origin}."
             )
-        if (wait := int((onward.departs - landed.arrives).total_seconds()) // 60) >= LONG_WAIT_MINUTES:
-            yield Caveat(kind="long_wait", text=f"A wait of {words.duration(wait)} in {landed.destination}.")
+    for airport, wait in leg.layovers:
+        if wait >= LONG_WAIT_MINUTES:
+            yield Caveat(kind="long_wait", text=f"A wait of {words.duration(wait)} in {airport}.")
 
 
 def _ticket(request: FlightRequest, flight: Flight) -> Iterator[Finding]:

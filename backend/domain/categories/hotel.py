@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from typing import Literal
 
 from rapidfuzz import fuzz
 
@@ -31,11 +32,10 @@ from backend.domain.place import Place, Point, km_between
 from backend.domain.request import HotelRequest
 
 OUTSKIRTS_KM = 20
+NEAR_KM = 6
 SAME_BUILDING_KM = 0.3
 SHARED_ROOM = re.compile(r"\b(hostels?|hostal|dorm\w*|capsule|backpackers?|bunk|zostel|pod)\b", re.IGNORECASE)
 APARTMENT = re.compile(r"\b(apart\w*|flats?|villas?|cottages?)\b", re.IGNORECASE)
-# No source is sent these: they are checked against what comes back.
-FILTERS = ("avoided_names", "avoided_lodging", "max_km")
 FILLER = frozenset({"hotel", "by"})
 # A chain's other brands often share its building: ibis, ibis budget.
 SISTER_BRANDS = frozenset({"budget", "styles", "express", "hostel"})
@@ -90,7 +90,7 @@ class HotelRules(Rules[HotelRequest]):
         return [Alike(tuple(group), "The same name, in the same place.") for group in groups]
 
     def identity(self, request: HotelRequest) -> Identity:
-        return Identity(fields_of(request, without=("days", *FILTERS)))
+        return Identity(fields_of(request, without=("days",)))
 
     def describe(self, request: HotelRequest) -> list[str]:
         place = request.destination.name if request.destination else None
@@ -105,7 +105,7 @@ class HotelRules(Rules[HotelRequest]):
             request.lodging or "",
             *(f"no {kind}s" for kind in request.avoided_lodging),
             *(f"not {name}" for name in request.avoided_names),
-            f"within {request.max_km:g} km of the centre" if request.max_km else "",
+            f"within {request.max_km:g} km of {_middle(request)}" if request.max_km else "",
             "refundable" if request.refundable else "",
             *request.amenities,
         ]
@@ -125,7 +125,7 @@ class HotelRules(Rules[HotelRequest]):
 
     def annotate(self, request: HotelRequest, offers: list[Offer]) -> list[Offer]:
         """Notes that a district has no position to measure from. That is true of every offer, so it costs no points."""
-        if not request.area or request.area == CENTRE:
+        if not request.area or request.area == CENTRE or (request.near and request.near.latitude is not None):
             return offers
         caveat = Caveat(
             kind="area", text=f"Its distance from {request.area} is not checked: see it on a map."
@@ -141,21 +141,30 @@ def _is_called(title: str, name: str, town: Place | None) -> bool:
     return mentions(title, " ".join(own) or name)
 
 
+def _middle(request: HotelRequest) -> str:
+    """What `max_km` is measured from."""
+    return request.near.text if request.near else "the centre"
+
+
 def _where(request: HotelRequest, stay: Stay) -> Iterator[Finding]:
-    place = request.destination
-    if place is None or (spot := position_of(stay)) is None or (km := place.km_from(*spot)) is None:
-        if request.max_km:
-            yield unconfirmed(f"that it is within {request.max_km:g} km of the centre")
-        elif request.area == CENTRE:
-            yield unconfirmed("that it is central")
-        return
-    if km > (place.radius_km or USUAL_RADIUS_KM):
+    place, spot = request.destination, position_of(stay)
+    km, away = (each.km_from(*spot) if each and spot else None for each in (place, request.near or place))
+    is_beside = (
+        request.near is not None and away is not None and away <= OUTSKIRTS_KM
+    )  # as a far airport may be
+    if place and km is not None and km > (place.radius_km or USUAL_RADIUS_KM) and not is_beside:
         yield Exclusion(reason=Reason.WRONG_PLACE, detail=f"{km:,.0f} km from {place.name}.")
-    elif request.max_km and km > request.max_km:
-        yield unmet(f"{km:.1f} km from the centre, and you asked for {request.max_km:g} km at most.")
-    elif request.area == CENTRE and not request.max_km and km > CENTRE_KM:
-        yield unconfirmed(f"that it is central, at {km:.1f} km from the centre")
-    elif place.kind == "city" and km > OUTSKIRTS_KM:
+    elif request.max_km and away is None:
+        yield unconfirmed(f"that it is within {request.max_km:g} km of {_middle(request)}")
+    elif request.max_km and away and away > request.max_km:
+        yield unmet(
+            f"{away:.1f} km from {_middle(request)}, and you asked for {request.max_km:g} km at most."
+        )
+    elif request.near and away and away > NEAR_KM and not request.max_km:
+        yield unconfirmed(f"that it is near {request.near.text}, at {away:.1f} km from it")
+    elif request.area == CENTRE and not request.max_km and (km is None or km > CENTRE_KM):
+        yield unconfirmed("that it is central" + (f", at {km:.1f} km from the centre" if km else ""))
+    elif place and km and place.kind == "city" and km > OUTSKIRTS_KM and not is_beside:
         yield Caveat(kind="far", text=f"{km:.0f} km from the centre of {place.name}.")
 
 
@@ -185,25 +194,27 @@ def _standard(request: HotelRequest, offer: Offer, stay: Stay) -> Iterator[Findi
     yield from _amenities(request, stay)
 
 
+def amenity_of(stay: Stay, name: str) -> Literal["included", "charged", "absent"] | None:
+    """None if its source does not say. Sources list only a few, so one that is missing may still be there."""
+    if name == "breakfast" and stay.breakfast is not None:
+        return "included" if stay.breakfast else "absent"
+    listed = [
+        entry
+        for entry in stay.amenities
+        if any(mentions(entry, word) for word in AMENITY_WORDS.get(name, (name,)))
+        and not ABSENT.search(entry)
+    ]
+    return None if not listed else "charged" if all(map(CHARGED_FOR.search, listed)) else "included"
+
+
 def _amenities(request: HotelRequest, stay: Stay) -> Iterator[Finding]:
-    """Checks the wanted amenities. Sources list only a few, so one that is missing may still be there."""
-    missing = []
-    for name in request.amenities:
-        if name == "breakfast" and stay.breakfast is not None:
-            if not stay.breakfast:
-                yield unmet("Room only, and you asked for breakfast.")
-            continue
-        listed = [
-            entry
-            for entry in stay.amenities
-            if any(mentions(entry, word) for word in AMENITY_WORDS.get(name, (name,)))
-            and not ABSENT.search(entry)
-        ]
-        if not listed:
-            missing.append(name)
-        elif all(map(CHARGED_FOR.search, listed)):
+    has = {name: amenity_of(stay, name) for name in request.amenities}
+    for name, how in has.items():
+        if how == "absent":
+            yield unmet(f"Room only, and you asked for {name}.")
+        elif how == "charged":
             yield Caveat(kind=UNCONFIRMED, text=f"It charges for {name}, which may not be in this total.")
-    if missing:
+    if missing := [name for name, how in has.items() if how is None]:
         yield unconfirmed(words.listed(missing))
 
 

@@ -9,8 +9,8 @@ from backend.domain.matching.text import fold
 from backend.domain.matching.tokens import tokenise
 from backend.domain.matching.vocabulary import Role
 
-_MORE = "more|bigger|larger|greater|higher|longer|wider|taller|faster|heavier|better"
-_LESS = "less|fewer|smaller|lower|shorter|narrower|thinner|lighter"
+_MORE = "more|bigger|larger|greater|higher|longer|wider|taller|faster|heavier|louder|better"
+_LESS = "less|fewer|smaller|lower|shorter|narrower|thinner|lighter|quieter"
 _BEFORE = re.compile(
     rf"""(?:^|(?<=\W))(?:
       (?:between|from)\ (?P<low>\d+(?:\.\d+)?)(?P<low_unit>\ ?[a-z]+)?\ (?:and|to)
@@ -27,7 +27,7 @@ _AFTER = re.compile(
     rf"""(?P<noun>(?:\ [a-z]+){{0,2}}?),?\ (?:
       (?P<least>(?:or|and)\ (?:{_MORE}|above|over|up|upwards?)|at\ least|minimum)
     | (?P<most>(?:or|and)\ (?:{_LESS}|below|under)|at\ most|maximum)
-    )\b(?!\ (?:of\ |than\ |to\ )?\d)""",
+    )\b(?!\ (?:of|than|to)\ \d|(?<=[tm])\ \d)""",
     re.VERBOSE,
 )
 _PLUS = re.compile(r"""(\d[\d.,]*)(?:\+ ?([a-z"]+)|( ?[a-z]+| ?["”])\+(?!\w))""", re.IGNORECASE)

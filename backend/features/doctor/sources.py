@@ -11,7 +11,7 @@ from backend.domain.listing import Tier
 from backend.domain.request import Buyer
 from backend.engine.services import catalogue
 from backend.features.doctor.probe import MISFIT, Probe, UnexpectedReply
-from backend.language.request.reader import read_request
+from backend.language.reader import read_request
 from backend.sources.catalogue import Platform
 from backend.sources.context import SourceContext
 from backend.sources.source import Query

@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 from pydantic import ValidationError
 
 from backend.agents.carry_over import SAVED_NOTE
+from backend.agents.scope import within_scope
 from backend.agents.state import SearchState
 from backend.core.handed_page import HandedPage
 from backend.core.settings import Settings
@@ -29,7 +30,7 @@ from backend.features.watches.allowance import CallAllowance
 from backend.features.watches.checking import look_at, noted
 from backend.features.watches.links import first_look
 from backend.features.watches.values import StoredWatch, Watch, WatchCommand
-from backend.language.request.reader import read_request
+from backend.language.reader import read_request
 from backend.memory.runs import Saved
 from backend.pages.prices import NUMBER, Market, currency_named, read_number
 from backend.runs.commands import LINK, Refused, SearchCommand
@@ -159,8 +160,8 @@ async def _of_sentence(engine: Engine, text: str, demo: bool, settings: Settings
     reading = await off_loop(lambda: read_request(query, settings.buyer, engine.clock.now()))
     if reading.request.category == "trip":
         raise Refused(TRIP)
-    if reading.question or reading.request.category not in RULES:
-        raise Refused(f"That is not enough to watch. {reading.question or 'Say what to look for.'}")
+    if questions := within_scope(reading.request, reading.dialogue).questions:
+        raise Refused(f"That is not enough to watch. {questions[0].text}")
     return Target(query, reading.request, demo, pages=ask.pages)
 
 

@@ -39,7 +39,7 @@ class ClaimedAlert(NamedTuple):
 def add(connection: Connection, kept: StoredWatch, address: str | None) -> str:
     """Stores a watch and returns its id. If its owner already has the same watch, returns that one's id."""
     watch, mine = kept.watch, watches.c.owner == kept.owner
-    request = watch.request.model_dump_json(exclude={"assumptions": True})
+    request = watch.request.model_dump_json(exclude={"assumptions", "language", "unread"})
     sameness = digest(request, watch.url, watch.wish, watch.demo, kept.thing, kept.pages, address)
     existing = select(watches.c.id).where(mine, watches.c.sameness == sameness)
     held = connection.execute(select(func.count()).where(mine, watches.c.due_at.is_not(None))).scalar_one()

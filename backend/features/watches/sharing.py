@@ -19,7 +19,7 @@ def by_search(watches: Iterable[StoredWatch]) -> list[list[StoredWatch]]:
 
 
 def _search_of(kept: StoredWatch) -> object:
-    watch, request = kept.watch, kept.watch.request.but(assumptions=())
+    watch, request = kept.watch, kept.watch.request.but(assumptions=(), language="", unread=())
     # A look keeps the offers that are over the budget, so one that no shop is sent changes nothing.
     if isinstance(request, ProductRequest) and not watch.url and price_filter(request) is None:
         request = request.but(budget=None)

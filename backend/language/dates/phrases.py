@@ -23,7 +23,7 @@ from backend.language.sentence import Sentence
 GRAMMAR_FILE = Path(__file__).with_name("dates.toml")
 SATURDAY = 5
 
-Grain = Literal["day", "range", "weekend", "period"]
+Grain = Literal["day", "range", "weekend", "period", "open"]
 
 _SOUTHERN = frozenset({"AU", "NZ", "ZA", "AR", "CL", "BR", "UY", "PE"})
 # Words after which a doubtful form ("may", "sat", "4.22") is a date.
@@ -53,7 +53,7 @@ class DatePhrase:
     """Its tokens."""
     text: str
     grain: Grain
-    """A `period` (a week, month or season) bounds a date without giving one."""
+    """A `period` (a week, month or season) bounds a date without giving one, and an `open` phrase on one side only."""
     first: date | None
     """None if the words name no real day, as "31 February"."""
     last: date | None
@@ -61,6 +61,7 @@ class DatePhrase:
     """For a single day, how it was said."""
     notes: tuple[str, ...] = ()
     is_holiday: bool = False
+    includes_last_night: bool = False
 
     def holds(self, other: "DatePhrase") -> bool:
         """Whether the other begins within this one."""
@@ -353,3 +354,19 @@ def _period(match: Match, calendar: Calendar) -> tuple[date | None, date | None]
     if match.value("which") == "last":
         first = add_months(first, -12)
     return first, month_end(add_months(first, length))
+
+
+def in_month_of(other: DatePhrase, phrase: DatePhrase, today: date) -> DatePhrase:
+    """ "The 13th", said beside "12 April", is in April."""
+    if not (
+        phrase.day
+        and phrase.day.day
+        and not phrase.day.month
+        and other.day
+        and other.day.month
+        and other.first
+    ):
+        return phrase
+    day = replace(phrase.day, month=other.first.month)
+    first = day.first_from(max(today, other.first.replace(day=1)))
+    return replace(phrase, day=day, first=first, last=first)

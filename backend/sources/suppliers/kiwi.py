@@ -129,12 +129,13 @@ def _is_long_haul(request: FlightRequest) -> bool:
 
 def _party(request: FlightRequest) -> dict[str, object]:
     adults, children = flight_legs.adults_and_children(request)
+    children += request.seated_infants  # its infants sit on a lap, and a seat costs a child's fare
     each, extra = divmod(request.checked_bags, max(adults + children, 1))
     bags = [min(each + (seat < extra), MOST_BAGS_EACH) for seat in range(adults + children)]
     return {
         "adults": adults,
         "children": children,
-        "infants": request.infants,
+        "infants": request.infants - request.seated_infants,
         "cabinClass": CABINS[request.cabin],
         "adults_hold_bags": bags[:adults] if request.checked_bags else None,
         "children_hold_bags": bags[adults:] if any(bags[adults:]) else None,

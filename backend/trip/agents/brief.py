@@ -13,7 +13,7 @@ from backend.domain.address import web_link
 from backend.domain.codes import currency_of
 from backend.domain.details import Flight
 from backend.domain.money import Money
-from backend.domain.place import Place
+from backend.domain.place import Place, is_wide
 from backend.domain.request import FlightRequest, Goal
 from backend.runs.commands import BriefCommand
 from backend.trip.agents import questions
@@ -33,7 +33,6 @@ from backend.trip.itinerary.plan import (
 )
 from backend.trip.itinerary.research import Sight, WeatherDay
 from backend.trip.itinerary.route import zone_of
-from backend.trip.itinerary.wishes import is_wide
 from backend.trip.messages.names import Unclear, locate
 from backend.trip.tools.client import ToolFailed
 
@@ -57,7 +56,7 @@ async def brief(command: BriefCommand, researcher: Researcher) -> Brief:
                 "Which day do you mean?"
             )
     except Unclear as unclear:
-        return empty.but(recommendation=unclear.question, errors=(unclear.question,))
+        return empty.but(recommendation=str(unclear), errors=(str(unclear),))
     day = max(command.date or today, today)
     (weather, sky), (sights, seen), (flights, flown), (money, changed) = await asyncio.gather(
         _part("weather", partial(_weather, place, day, researcher), researcher),

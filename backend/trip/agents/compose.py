@@ -111,7 +111,7 @@ def _changes(trip: Trip, state: TripState) -> Iterator[str]:
     if not (state.earlier and (before := state.earlier.trip)):
         return
     yield from state.changes
-    if set(before.stops) != set(trip.stops) and not state.wishes.stops and len(trip.stops) > 1:
+    if set(before.stops) != set(trip.stops) and not state.wishes.request.stops and len(trip.stops) > 1:
         yield f"the route is now {words.listed(trip.stops)}"
     stays = [[stop.stay and stop.stay.key for stop in each.route] for each in (before, trip)]
     if any(change.endswith(" rooms") for change in state.changes) and stays[0] == stays[1]:

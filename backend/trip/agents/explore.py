@@ -51,8 +51,8 @@ async def explore(state: TripState, runtime: Runtime[TripContext]) -> Update:
     if not models.can(Task.PLANNER) or not (listed := _shortlist(state)):
         return {}
     about_whom = f"{words.party(wishes.request)}. Likes: {', '.join(wishes.request.interests) or 'not said'}."
-    if wishes.dislikes:
-        about_whom += f" Dislikes: {', '.join(wishes.dislikes)}."
+    if wishes.request.dislikes:
+        about_whom += f" Dislikes: {', '.join(wishes.request.dislikes)}."
     chosen_for = f"{about_whom} {sorted(town.name for town in towns)}"
     if before.chosen_for == chosen_for:
         return {"findings": Findings(favourites=before.favourites)}

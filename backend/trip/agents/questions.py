@@ -8,7 +8,7 @@ from backend.core import tracing
 from backend.domain import words
 from backend.domain.address import web_link
 from backend.domain.codes import country_name
-from backend.domain.place import Place, point_of
+from backend.domain.place import Place, lies_in, point_of
 from backend.trip.agents.researcher import Question
 from backend.trip.itinerary import tastes
 from backend.trip.itinerary.clocks import each_day
@@ -27,7 +27,6 @@ from backend.trip.itinerary.research import (
     WebResults,
 )
 from backend.trip.itinerary.route import km_apart
-from backend.trip.itinerary.wishes import lies_in
 from backend.trip.messages.names import names_elsewhere
 from backend.trip.tools.client import ToolFailed
 from backend.trip.tools.locate import in_gazetteer

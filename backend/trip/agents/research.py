@@ -81,14 +81,16 @@ async def events(state: TripState, runtime: Runtime[TripContext]) -> Update:
 
 async def advice(state: TripState, runtime: Runtime[TripContext]) -> Update:
     countries = dict.fromkeys(place.country for place in state.route.places if place.country)
-    asked = [questions.advice(country, state.wishes.passport) for country in countries]
+    asked = [questions.advice(country, state.wishes.request.passport) for country in countries]
     found, notes = await ask_all(runtime.context.researcher, "advice", asked)
     return {"findings": replace(notes, advice={answer.country: answer for answer in found if answer})}
 
 
 async def tips(state: TripState, runtime: Runtime[TripContext]) -> Update:
     researcher, wishes = runtime.context.researcher, state.wishes
-    tip_questions = [questions.tips(wishes.places[0], "solo female travel")] if wishes.for_women else []
+    tip_questions = (
+        [questions.tips(wishes.places[0], "solo female travel")] if wishes.request.for_women else []
+    )
     tip_questions += [questions.tips(place) for place in wishes.places]
     reading = [questions.articles(place, wishes.request.interests) for place in state.route.places]
     (threads, said), (pages, read) = await asyncio.gather(
@@ -116,7 +118,7 @@ async def figures(state: TripState, runtime: Runtime[TripContext]) -> Update:
     researcher, wishes = runtime.context.researcher, state.wishes
     own = wishes.request.currency
     foreign = {"USD", *(currency_of(place.country) for place in state.route.places if place.country)}
-    foreign |= {money.currency for money in (wishes.limit, wishes.room_limit) if money}
+    foreign |= {money.currency for money in (wishes.limit, wishes.request.room_limit) if money}
     (rates, notes), dates = await asyncio.gather(
         ask_all(researcher, "figures", [questions.rate(base, own) for base in sorted(foreign - {own})]),
         researcher.answer("figures", questions.calendar(wishes.span[0], wishes.days)),

@@ -5,7 +5,9 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Annotated
 
+from backend.domain.dialogue import Dialogue
 from backend.llm import Models
+from backend.memory.memos import Memos
 from backend.trip.agents.researcher import Researcher
 from backend.trip.itinerary.assemble import Saving
 from backend.trip.itinerary.findings import Findings
@@ -20,6 +22,7 @@ from backend.trip.itinerary.wishes import Wishes
 class TripContext:
     researcher: Researcher
     models: Models
+    memos: Memos
     recall: Callable[[], Awaitable[tuple[Plan | None, Notebook]]]
     """The conversation's last plan, and the notebook that it left."""
     repeats: Wishes | None = None
@@ -33,6 +36,8 @@ class TripState:
     earlier: Plan | None = None
     """The plan that this turn refines."""
     changes: tuple[str, ...] = ()
+    dialogue: Dialogue = field(default_factory=Dialogue)
+    """As it will be if this turn makes its plan."""
     wishes: Wishes = field(default_factory=Wishes)
     route: Route = field(default_factory=Route)
     findings: Annotated[Findings, operator.add] = field(default_factory=Findings)

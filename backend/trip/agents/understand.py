@@ -6,11 +6,13 @@ from math import ceil
 
 from langgraph.runtime import Runtime
 
+from backend.agents.reading import read_message
 from backend.agents.state import Update
 from backend.core.threads import off_loop
 from backend.domain import words
 from backend.domain.answer import Status
-from backend.domain.place import Place
+from backend.domain.dialogue import Dialogue, Question
+from backend.domain.place import Place, is_wide, lies_in
 from backend.places import airport
 from backend.trip.agents import questions
 from backend.trip.agents.research import ask_all
@@ -18,13 +20,15 @@ from backend.trip.agents.state import TripContext, TripState
 from backend.trip.itinerary import seasons
 from backend.trip.itinerary.clocks import each_day
 from backend.trip.itinerary.markup import text
+from backend.trip.itinerary.plan import Plan
 from backend.trip.itinerary.route import choose_towns, likely_first_night, plan_route, stop_count
-from backend.trip.itinerary.wishes import NOTICE_DAYS, Wishes, is_wide, lies_in
+from backend.trip.itinerary.wishes import NOTICE_DAYS, Wishes
 from backend.trip.itinerary.writeup import write_options
 from backend.trip.messages.names import place_in
-from backend.trip.messages.turn import WHICH, read_turn
+from backend.trip.messages.turn import situation_for, turn_of
 
 KINDS = {"new": "A new trip", "refinement": "A change to the plan", "answer": "An answer to the question"}
+WHICH = "Which would you like? Give its number or name, or any other place."
 ONE_BASE_KM = 100
 
 
@@ -37,33 +41,62 @@ async def classify(state: TripState, runtime: Runtime[TripContext]) -> Update:
     researcher.restart_deadline()  # it may have waited for the turn before
     if last and last.demo == state.plan.demo:
         researcher.remember(notebook.notes)
-    reading = await off_loop(
-        lambda: read_turn(state.plan.message, notebook, last, researcher.settings.buyer, researcher.today)
+    message, context = state.plan.message, runtime.context
+    situation = await off_loop(
+        lambda: situation_for(message, notebook, last, researcher.settings.buyer, researcher.today)
     )
-    researcher.think("classify", KINDS[reading.kind])
-    earlier = last if reading.kind == "refinement" else None
-    update = {"wishes": reading.wishes, "changes": reading.changes, "earlier": earlier, "notebook": notebook}
-    if reading.question is None:
-        return update | {"plan": state.plan.but(title=reading.wishes.title, request=reading.wishes.request)}
-    asked = asking(TripState(state.plan, notebook, earlier, wishes=reading.wishes), reading.question)
-    if reading.kind == "refinement":
-        return update | asked | {"notebook": notebook.but(doubt=reading.doubt)}
-    return update | asked | {"notebook": notebook.but(wishes=reading.wishes, doubt=reading.doubt, towns=())}
+    reading = await read_message(message, situation, context.models, context.memos)
+    turn = turn_of(reading, situation, notebook, last)
+    researcher.think("classify", "A question about the plan" if turn.answer else KINDS[turn.kind])
+    earlier = last if turn.kind == "refinement" else None
+    update = {
+        "wishes": turn.wishes,
+        "changes": turn.changes,
+        "earlier": earlier,
+        "dialogue": turn.dialogue,
+        "notebook": notebook,
+    }
+    if not (turn.question or turn.answer):
+        return update | {"plan": state.plan.but(title=turn.wishes.title, request=turn.wishes.request)}
+    plan = _unchanged(state.plan, earlier, turn.wishes).but(
+        answer=turn.answer, response=text(turn.answer or turn.question or "")
+    )
+    if turn.question or not earlier:
+        plan = plan.but(status=Status.NEEDS_INPUT, question=turn.question or (last and last.question))
+        plan = plan.but(options=last.options) if last and reading.refusal else plan
+    notebook = notebook.but(wishes=turn.wishes, dialogue=turn.dialogue, pending=turn.pending)
+    return update | {"plan": plan, "notebook": notebook if earlier else notebook.but(towns=())}
 
 
-def asking(state: TripState, question: str) -> Update:
-    """Ends the turn with a question. An earlier plan is left unchanged."""
-    plan, wishes = state.plan, state.wishes
-    if state.earlier:
-        kept = state.earlier.but(run_id=plan.run_id, message=plan.message, usage=plan.usage)
-        plan = kept if kept.demo == plan.demo else plan
-    else:
-        plan = plan.but(request=wishes.request, title=wishes.title if wishes.places else plan.title)
+def _unchanged(plan: Plan, earlier: Plan | None, wishes: Wishes) -> Plan:
+    """The plan of a turn that plans nothing. An earlier one stands."""
+    if earlier and earlier.demo == plan.demo:
+        status = Status.PARTIAL if earlier.gaps else Status.COMPLETE
+        status = status if earlier.question else earlier.status
+        return earlier.but(
+            run_id=plan.run_id,
+            message=plan.message,
+            usage=plan.usage,
+            status=status,
+            question=None,
+            answer=None,
+        )
+    return plan.but(request=wishes.request, title=wishes.title if wishes.places else plan.title)
+
+
+def asking(state: TripState, field: str, question: str) -> Update:
+    """Ends the turn with a question about that field."""
+    plan, notebook = _unchanged(state.plan, state.earlier, state.wishes), state.notebook
+    notebook = (
+        notebook.but(pending=state.wishes)
+        if state.earlier
+        else notebook.but(wishes=state.wishes, pending=None, towns=())
+    )
     return {
         "plan": plan.but(status=Status.NEEDS_INPUT, question=question, response=text(question)),
-        "notebook": state.notebook
-        if state.earlier
-        else state.notebook.but(wishes=wishes, doubt=None, towns=()),
+        "notebook": notebook.but(
+            dialogue=notebook.dialogue.but(questions=(Question(field=field, text=question),))
+        ),
     }
 
 
@@ -84,19 +117,22 @@ async def suggest(state: TripState, runtime: Runtime[TripContext]) -> Update:
         options=options,
         response=write_options(options, when, WHICH),
     )
+    dialogue = Dialogue(questions=(Question(field="destination", text=WHICH),))
     suggested = (*seen, *(option.name for option in options))
     return {
         "plan": plan,
-        "notebook": state.notebook.but(wishes=wishes, doubt=None, towns=(), suggested=suggested),
+        "notebook": state.notebook.but(
+            wishes=wishes, dialogue=dialogue, pending=None, towns=(), suggested=suggested
+        ),
     }
 
 
 async def route(state: TripState, runtime: Runtime[TripContext]) -> Update:
     researcher, wishes = runtime.context.researcher, state.wishes
-    named = wishes.stops or wishes.places
+    named = wishes.request.stops or wishes.places
     nights = (wishes.span[1] - likely_first_night(wishes, named[0])).days
     if question := _too_short(wishes, named, nights):
-        return asking(state, question)
+        return asking(state, "length", question)
     areas = [place for place in named if is_wide(place)]
     towns = [place for place in named if place not in areas]
     found, notes = await ask_all(researcher, "route", [questions.towns(area) for area in areas])
@@ -105,14 +141,16 @@ async def route(state: TripState, runtime: Runtime[TripContext]) -> Update:
     )
     for left, (area, answer) in zip(range(len(areas), 0, -1), zip(areas, found, strict=True), strict=True):
         known = (answer and answer.towns) or _without_a_guide(area)
-        if not (listed := [town for town in known if town.name not in wishes.avoided]):
+        if not (listed := [town for town in known if town.name not in wishes.request.avoided]):
             why = " ".join((*notes.gaps, f"I could find no towns for {area.name}."))
-            return asking(state, f"{why} Which towns would you like to visit?")
+            return asking(state, "destination", f"{why} Which towns would you like to visit?")
         chosen = choose_towns(listed, ceil(room / left), nights, towns)
         towns, room = towns + chosen, room - len(chosen)
     planned = plan_route(wishes, towns)
     researcher.think("route", f"Researching {words.listed(place.name for place in planned.places)}")
-    notebook = state.notebook.but(wishes=wishes, doubt=None, towns=tuple(towns), suggested=())
+    notebook = state.notebook.but(
+        wishes=wishes, dialogue=state.dialogue, pending=None, towns=tuple(towns), suggested=()
+    )
     return {"route": planned, "findings": notes, "notebook": notebook}
 
 

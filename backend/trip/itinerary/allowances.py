@@ -6,8 +6,8 @@ from decimal import Decimal
 from functools import cache
 from pathlib import Path
 
+from backend.domain.request import Style
 from backend.domain.value import Value
-from backend.trip.itinerary.wishes import Style
 
 FILE = Path(__file__).with_name("data") / "allowances.toml"
 DEFAULT = "mid-priced"

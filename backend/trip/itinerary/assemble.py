@@ -37,11 +37,13 @@ class Saving(StrEnum):
 def assemble(
     route: Route, wishes: Wishes, findings: Findings, now: dt.datetime, savings: Collection[Saving] = ()
 ) -> Trip:
-    wishes = wishes.but(
-        rooms="cheap" if Saving.ROOMS in savings else wishes.rooms,
-        meals="cheap" if Saving.MEALS in savings else wishes.meals,
+    wishes = wishes.asking(
+        room_style="cheap" if Saving.ROOMS in savings else wishes.request.room_style,
+        meal_style="cheap" if Saving.MEALS in savings else wishes.request.meal_style,
     )
-    travel = choose_travel(route, wishes, findings, "cheap" if Saving.FARES in savings else wishes.fares)
+    travel = choose_travel(
+        route, wishes, findings, "cheap" if Saving.FARES in savings else wishes.request.fare_style
+    )
     paid_visits = 0 if Saving.NO_TICKETS in savings else 2 if Saving.FEWER_TICKETS in savings else None
     ways = (travel.out, *travel.transfers, travel.home)
     stops, items, used = [], list(_journey(travel.out, from_home=True)), set[str]()
@@ -93,7 +95,7 @@ def _frames(stop: Stop, way_in: Passage | None, wishes: Wishes) -> Iterator[Fram
     was_hard = way_in is not None and (
         way_in.gets_in - way_in.sets_off >= LONG_JOURNEY or way_in.sets_off.hour < 5
     )
-    bedtime = clock(21) if wishes.has_children else clock(22) if wishes.for_women else clock(23, 30)
+    bedtime = clock(21) if wishes.has_children else clock(22) if wishes.request.for_women else clock(23, 30)
     for day in each_day(stop.first_day, stop.last_day):
         opens, closes = max(MORNING, minute_of(ready, day)), min(bedtime, minute_of(stop.leaves, day))
         if closes - opens >= 60:

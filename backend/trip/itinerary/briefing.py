@@ -96,7 +96,9 @@ def safety(trip: Trip, wishes: Wishes, findings: Findings) -> str:
     parts = []
     # Someone alone may be a woman who did not think to say so.
     topics = [
-        topic for topic in TOPICS if topic != "women" or wishes.for_women or wishes.request.travellers == 1
+        topic
+        for topic in TOPICS
+        if topic != "women" or wishes.request.for_women or wishes.request.travellers == 1
     ]
     for country in _countries(trip):
         name, advice = text(country_name(country)), findings.advice.get(country)
@@ -110,10 +112,10 @@ def safety(trip: Trip, wishes: Wishes, findings: Findings) -> str:
         if not any(notice.topic == "advisory" for notice in notices):
             why = "was found" if advice else "could be fetched"
             lines.append(f"No official advisory for {name} {why}. That does not mean that it is safe.")
-        if wishes.for_women and not any(notice.topic == "women" for notice in notices):
+        if wishes.request.for_women and not any(notice.topic == "women" for notice in notices):
             lines.append(f"No official advice for women in {name} was found.")
         parts += [f"**{name}**" if len(_countries(trip)) > 1 else "", bullets(lines)]
-    if wishes.for_women:
+    if wishes.request.for_women:
         parts.append(
             "As you are a woman travelling alone, the days end by 22:00, and private rooms and daytime journeys were "
             "preferred. Use licensed taxis after dark, and share this plan with someone at home."

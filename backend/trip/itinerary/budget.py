@@ -90,7 +90,8 @@ def _allowances(stops: Sequence[Stop], wishes: Wishes, findings: Findings) -> It
         for country, count in days.items():
             level = allowance(country)
             daily = Money(
-                amount=(level.food if category == "food" else level.transport)[wishes.meals], currency="USD"
+                amount=(level.food if category == "food" else level.transport)[wishes.request.meal_style],
+                currency="USD",
             )
             label = f"{name} in {country_name(country)}" if country and len(days) > 1 else name
             if (each := findings.converted(daily, wishes.request.currency)) is None:
@@ -99,7 +100,8 @@ def _allowances(stops: Sequence[Stop], wishes: Wishes, findings: Findings) -> It
             each = each.but(amount=Decimal(f"{each.amount:.2g}"))  # more digits would be false precision
             basis = (
                 f"{each.written(wishes.request.country)} a day × {words.count(wishes.heads, 'person', 'people')} × "
-                f"{words.count(count, 'day')}, Vouch's rough {STYLES[wishes.meals]} allowance for {level.level} countries"
+                f"{words.count(count, 'day')}, Vouch's rough {STYLES[wishes.request.meal_style]} "
+                f"allowance for {level.level} countries"
             )
             amount = (each * (wishes.heads * count)).rounded().amount
             yield Line(label=label, amount=amount, basis="estimate", category=category, detail=basis)

@@ -66,8 +66,8 @@ class DayPlanner:
 
     def _listed(self) -> Iterator[Sight]:
         for sight in self.findings.sights.get(self.place.name, ()):
-            is_disliked = not tastes.nature(sight).isdisjoint(self.wishes.dislikes)
-            if not is_disliked and sight.name not in self.wishes.skipped:
+            is_disliked = not tastes.nature(sight).isdisjoint(self.wishes.request.dislikes)
+            if not is_disliked and sight.name not in self.wishes.request.skipped:
                 yield sight
 
     def _is_wanted(self, sight: Sight) -> bool:
@@ -93,7 +93,7 @@ class DayPlanner:
             + 0.15 * is_mentioned
             + 0.6 * (self.wishes.has_children and "children" in tastes.themes(sight))
             - 0.15 * (tastes.spot(sight) is None)
-            - 0.2 * (self.wishes.meals == "cheap" and _is_paid(sight))
+            - 0.2 * (self.wishes.request.meal_style == "cheap" and _is_paid(sight))
         )
 
     def _day(self, frame: Frame, sights: list[Sight], share: int) -> list[Slot]:
@@ -122,7 +122,11 @@ class DayPlanner:
 
     @property
     def _pace(self) -> str:
-        return "slow" if self.wishes.has_children and self.wishes.pace == "steady" else self.wishes.pace
+        return (
+            "slow"
+            if self.wishes.has_children and self.wishes.request.pace == "steady"
+            else self.wishes.request.pace
+        )
 
     def _fixtures(self, frame: Frame, events: list[Sight]) -> list[Slot]:
         """The meals, and an event if one is on, since it cannot be moved."""
@@ -197,7 +201,9 @@ class DayPlanner:
     def _eateries(self, near: list[Point], meal: str) -> list[Sight]:
         """Those within reach and within the allowance, the best first."""
         currency, scored = self.wishes.request.currency, []
-        food = Money(amount=allowance(self.place.country).food[self.wishes.meals], currency="USD")
+        food = Money(
+            amount=allowance(self.place.country).food[self.wishes.request.meal_style], currency="USD"
+        )
         most = self.findings.converted(food, currency)
         for sight in self._listed():
             if sight.kind != "eat" or sight.name.casefold() in self.used or not (point := tastes.spot(sight)):

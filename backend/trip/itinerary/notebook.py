@@ -4,6 +4,7 @@ import datetime as dt
 
 from pydantic import JsonValue
 
+from backend.domain.dialogue import Dialogue
 from backend.domain.place import Place
 from backend.domain.value import Value
 from backend.trip.itinerary.wishes import Wishes
@@ -28,18 +29,13 @@ class Note(Value):
         return covers and now < self.expires
 
 
-class Doubt(Value):
-    """A message that could not be acted on until the user says which place a name in it means."""
-
-    message: str
-    name: str
-
-
 class Notebook(Value):
     wishes: Wishes | None = None
     towns: tuple[Place, ...] = ()
     """The stops of the last plan, the most important first."""
-    doubt: Doubt | None = None
+    dialogue: Dialogue = Dialogue()
+    pending: Wishes | None = None
+    """A change to the plan that waits for the answer to our question."""
     suggested: tuple[str, ...] = ()
     """Destinations that were offered already."""
     favourites: tuple[str, ...] = ()

@@ -11,6 +11,7 @@ from backend.domain.details import Flight, Leg, Ride
 from backend.domain.money import Money
 from backend.domain.offer import Offer
 from backend.domain.place import Place
+from backend.domain.request import Style
 from backend.trip.itinerary.allowances import allowance
 from backend.trip.itinerary.clocks import at, clock, each_day, local, minute_of, minutes
 from backend.trip.itinerary.findings import Findings
@@ -24,7 +25,7 @@ from backend.trip.itinerary.route import (
     rides_for,
     zone_of,
 )
-from backend.trip.itinerary.wishes import Style, Wishes
+from backend.trip.itinerary.wishes import Wishes
 
 # Minutes at the airport before a flight and after it, by whether it crosses a border.
 CHECK_IN, LANDING = {False: 90, True: 150}, {False: 30, True: 60}
@@ -88,7 +89,9 @@ def best_first_night(route: Route, wishes: Wishes, findings: Findings) -> dt.dat
         return route.bases[0].first_day
     latest = end - dt.timedelta(min(len(route.bases), wishes.days - 1))
     ways = [way for way in _ways(route.out, wishes, findings) if first_night(way[0].gets_in, start) <= latest]
-    style = "cheap" if wishes.limit else wishes.fares  # so that the cheapest stays open to a repair
+    style = (
+        "cheap" if wishes.limit else wishes.request.fare_style
+    )  # so that the cheapest stays open to a repair
     best = _best(ways, route, wishes, findings, style)
     return first_night(best[0].gets_in, start) if best else route.bases[0].first_day
 

@@ -128,6 +128,8 @@ class Plan(Answer):
     title: str = ""
     request: TripRequest = TripRequest()
     question: str | None = None
+    answer: str | None = None
+    """To a question about the plan, which then stays as it was."""
     response: str = ""
     options: tuple[Option, ...] = ()
     trip: Trip | None = None

@@ -9,8 +9,8 @@ from zoneinfo import ZoneInfo
 
 from backend.domain import words
 from backend.domain.place import Place, km_between, point_of
-from backend.domain.request import BusRequest, FlightRequest, Goal, HotelRequest, TrainRequest
-from backend.trip.itinerary.wishes import MOST_STOPS, Wishes
+from backend.domain.request import MOST_STOPS, BusRequest, FlightRequest, Goal, HotelRequest, TrainRequest
+from backend.trip.itinerary.wishes import Wishes
 
 Journey = FlightRequest | TrainRequest | BusRequest
 DAY = dt.timedelta(1)
@@ -84,7 +84,7 @@ def km_apart(a: Place, b: Place) -> float:
 
 
 def stop_count(wishes: Wishes, nights: int) -> int:
-    days = wishes.days - 2 * (wishes.pace == "slow" or wishes.has_children)
+    days = wishes.days - 2 * (wishes.request.pace == "slow" or wishes.has_children)
     fitting = 2 if days <= 7 else 3 if days <= 11 else MOST_STOPS
     return max(1, min(wishes.request.city_count or fitting, nights, MOST_STOPS))
 
@@ -180,11 +180,11 @@ def a_night_later(route: Route) -> Route | None:
 def _shares(towns: Sequence[Place], nights: int, wishes: Wishes) -> dict[str, int]:
     """Shares out the nights. Each goes to the stop furthest short of what was asked for it, or else of an even share."""
     shares = dict.fromkeys((town.name for town in towns), 0)
-    asked = {name: count for name, count in wishes.nights_at.items() if name in shares}
+    asked = {name: count for name, count in wishes.request.nights_at.items() if name in shares}
     even = max(1, (nights - sum(asked.values())) / max(1, len(shares) - len(asked)))
     for _ in range(nights):
         shares[min(shares, key=lambda name: shares[name] / (asked.get(name) or even))] += 1
-    for name, change in wishes.extra_nights.items():
+    for name, change in wishes.request.extra_nights.items():
         for _ in range(abs(change) if name in shares and len(shares) > 1 else 0):
             others = [other for other in shares if other != name]
             if change > 0:
@@ -214,7 +214,7 @@ def rides_for(hop: Hop, wishes: Wishes, every_way: bool = False) -> list[Journey
     if not hop.back_on and hop.km <= FURTHEST_OVERLAND_KM * (1 if hop.can_fly else 2):
         kinds.append(TrainRequest)
         # Timetable services take one question at a time, and a bus seldom wins unless money is short.
-        if every_way or wishes.fares == "cheap" or wishes.limit:
+        if every_way or wishes.request.fare_style == "cheap" or wishes.limit:
             kinds.append(BusRequest)
     ends = {
         "origin": hop.origin,

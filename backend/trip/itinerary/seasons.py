@@ -55,7 +55,7 @@ def suggest(
         is_home = request.origin is not None and km < 100
         return (
             len(set(idea.themes) & set(request.interests))
-            - len(set(idea.themes) & set(wishes.dislikes))
+            - len(set(idea.themes) & set(wishes.request.dislikes))
             + sum(month in idea.months for month in months) / len(months)
             - max(km / reach, 0.5)
             - len(idea.months) / 40  # one with a short season is at its best

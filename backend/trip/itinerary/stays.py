@@ -15,20 +15,22 @@ def choose_stay(base: Base, wishes: Wishes, findings: Findings) -> Offer | None:
     """The offers come ranked by value."""
     found = findings.offers.get(label(stay_for(base, wishes)), ())
     offers = [offer for offer in found if offer.total and offer.total.currency == wishes.request.currency]
-    may_share = wishes.rooms == "cheap" and not wishes.is_careful
+    may_share = wishes.request.room_style == "cheap" and not wishes.is_careful
     sound = [
         offer for offer in offers if all(may_share and caveat.kind == "dorm" for caveat in offer.catches)
     ]
     if not (offers := sound or offers):
         return None
-    if wishes.room_limit and (most := findings.converted(wishes.room_limit, wishes.request.currency)):
+    if wishes.request.room_limit and (
+        most := findings.converted(wishes.request.room_limit, wishes.request.currency)
+    ):
         fitting = [
             offer for offer in offers if _price(offer) <= most.amount * base.nights * wishes.room_count
         ]
         offers = fitting or [min(offers, key=_price)]
-    if wishes.rooms == "cheap":
+    if wishes.request.room_style == "cheap":
         return min(offers, key=_price)
-    if wishes.rooms == "comfort":
+    if wishes.request.room_style == "comfort":
         return max(offers, key=lambda offer: (_stars(offer) + 2 * (offer.rating or 0), -_price(offer)))
     return offers[0]
 

@@ -153,7 +153,7 @@ def _sums(case: Case) -> Iterator[Finding]:
 
 
 def _budget(case: Case) -> Iterator[Finding]:
-    costs, nightly = case.trip.budget, case.wishes.room_limit
+    costs, nightly = case.trip.budget, case.wishes.request.room_limit
     if costs.limit is not None and costs.total > costs.limit:
         over = case.money(costs.total - costs.limit)
         yield f"At {case.money(costs.total)}, it is {over} over your {case.money(costs.limit)}.", None

@@ -3,57 +3,55 @@
 import datetime as dt
 from collections.abc import Mapping
 from math import ceil
-from typing import Literal
+from typing import Any
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from backend.domain import words
 from backend.domain.money import Money
-from backend.domain.place import Place
+from backend.domain.place import Place, is_wide
 from backend.domain.request import TripRequest
 from backend.domain.value import Value
+from backend.language.apply import with_remarks
 
-LONGEST_DAYS = 30
-MOST_STOPS = 4
 CITY_DAYS, AREA_DAYS = 3, 7
 NOTICE_DAYS = 28
 """How far ahead a trip with no dates is put."""
 FRIDAY, SATURDAY = 4, 5
-Style = Literal["cheap", "value", "comfort"]
+_STORED_AS = {"rooms": "room_style", "fares": "fare_style", "meals": "meal_style"}
+_TOPICS_STORED_AS = {"start": "start_date", "party": "adults", "places": "destination"}
 
 
 class Wishes(Value):
     request: TripRequest = TripRequest()
-    window: tuple[dt.date, dt.date] | None = None
-    """The month or season in which to start, until a day is chosen."""
-    stops: tuple[Place, ...] = ()
-    """The route's towns, once the user has edited them. Until then the planner chooses."""
-    extra_nights: Mapping[str, int] = Field(default_factory=dict)
-    """More or fewer than a stop's fair share, by its name."""
-    nights_at: Mapping[str, int] = Field(default_factory=dict)
-    """How long the user asked for at a stop, by its name."""
-    dislikes: tuple[str, ...] = ()
-    avoided: tuple[str, ...] = ()
-    """Towns that the planner may not choose."""
-    skipped: tuple[str, ...] = ()
-    """Sights that the user struck out."""
-    rooms: Style = "value"
-    room_limit: Money | None = None
-    """The most to pay for one room for a night."""
-    fares: Style = "value"
-    meals: Style = "value"
-    pace: Literal["slow", "steady", "full"] = "steady"
-    for_women: bool = False
-    passport: str | None = None
     assumed: Mapping[str, str] = Field(default_factory=dict)
-    """The assumptions, by topic, so that a later message on that topic withdraws one."""
+    """The assumptions, by field, so that a later message about that field withdraws one."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _migrated(cls, stored: Any) -> Any:
+        """Trips stored by version 0.1 have most of their wishes beside the request, and not in it."""
+        if not (isinstance(stored, dict) and "pace" in stored):
+            return stored
+        request = {_STORED_AS.get(name, name): value for name, value in stored.items()} | stored["request"]
+        if (window := stored["window"]) and not request["start_date"]:
+            request |= {"flexible": {"earliest": window[0], "latest": window[1]}}
+        return {
+            "request": request,
+            "assumed": {_TOPICS_STORED_AS.get(k, k): v for k, v in stored["assumed"].items()},
+        }
 
     def asking(self, **changes: object) -> "Wishes":
         return self.but(request=self.request.but(**changes))
 
-    def assuming(self, topic: str, phrase: str | None) -> "Wishes":
-        assumed = {name: said for name, said in {**self.assumed, topic: phrase}.items() if said}
-        return self.but(assumed=assumed).asking(assumptions=tuple(assumed.values()))
+    def assuming(self, **phrases: str) -> "Wishes":
+        assumed = {**self.assumed, **phrases}
+        return self.but(assumed=assumed, request=with_remarks(self.request, list(assumed.values()), ()))
+
+    @property
+    def window(self) -> tuple[dt.date, dt.date] | None:
+        """The month or season in which to start, until a day is chosen."""
+        return (flexible.earliest, flexible.latest) if (flexible := self.request.flexible) else None
 
     @property
     def places(self) -> tuple[Place, ...]:
@@ -87,7 +85,7 @@ class Wishes(Value):
     @property
     def is_careful(self) -> bool:
         """Whether to avoid late hours and shared rooms."""
-        return self.has_children or self.for_women
+        return self.has_children or self.request.for_women
 
     @property
     def limit(self) -> Money | None:
@@ -107,17 +105,17 @@ class Wishes(Value):
 
 def dated(wishes: Wishes, today: dt.date) -> Wishes:
     """With a first and a last day. What had to be chosen is listed as assumed."""
-    days, start = wishes.request.days, wishes.request.start_date
+    days, start = wishes.request.days, None if wishes.window else wishes.request.start_date
     if days is None:
         days = sum(AREA_DAYS if is_wide(place) else CITY_DAYS for place in wishes.places)
         if wishes.window and (whole := (wishes.window[1] - wishes.window[0]).days + 1) <= AREA_DAYS:
             days = whole
         days = min(days, 2 * AREA_DAYS)
-        wishes = wishes.assuming("length", words.count(days, "day"))
+        wishes = wishes.assuming(length=words.count(days, "day"))
     if start is None:
         start = _good_start(wishes.window, days, today)
-        wishes = wishes.assuming("start", f"starting {words.day(start)} {start.year}")
-    return wishes.asking(start_date=start, end_date=start + dt.timedelta(days - 1), days=days)
+        wishes = wishes.assuming(start_date=f"starting {words.day(start)} {start.year}")
+    return wishes.asking(start_date=start, end_date=start + dt.timedelta(days - 1), days=days, flexible=None)
 
 
 def _good_start(window: tuple[dt.date, dt.date] | None, days: int, today: dt.date) -> dt.date:
@@ -130,18 +128,3 @@ def _good_start(window: tuple[dt.date, dt.date] | None, days: int, today: dt.dat
         if start + dt.timedelta(days - 1) <= last:
             return start
     return min(max(first, today + dt.timedelta(1)), last)
-
-
-def is_wide(place: Place) -> bool:
-    """Whether a place is large enough to be toured, and not seen from one base."""
-    return place.kind in ("country", "region") and (place.radius_km or 0) > 45
-
-
-def lies_in(town: Place, area: Place) -> bool:
-    if town.latitude is None or town.longitude is None or area.country not in (None, town.country):
-        return False
-    if area.kind == "country" or town.region == area.name:
-        return True
-    if area.region == area.name and town.region:  # a state, whose circle takes in its neighbours
-        return False
-    return (area.km_from(town.latitude, town.longitude) or 0) <= 1.5 * (area.radius_km or 0)

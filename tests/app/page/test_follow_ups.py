@@ -47,7 +47,7 @@ def test_a_follow_up_the_form_and_a_date_from_the_calendar(page, server):
     button(page, "Edit").click()
     page.get_by_label("Adults").fill("0")
     button(page, "Search with these").click()
-    expect(page.get_by_role("dialog")).to_contain_text("Adults must be from 1")
+    expect(page.get_by_role("dialog")).to_contain_text("1 to 9 people, not 0")
     page.get_by_label("Adults").fill("2")
     page.get_by_label("Give or take").fill("1")
     button(page, "Search with these").click()

@@ -170,8 +170,12 @@ async def test_a_repeated_trip_keeps_every_wish_and_can_be_changed_further(world
     again = await (await repeat_run(engine, OPERATOR, entry.run_id)).finished()
     kept = await wishes(again)
     assert kept == await wishes(last)
-    assert (kept.passport, kept.rooms, again.trip.budget.currency) == ("IN", "cheap", "EUR") and kept.dislikes
-    assert (await wishes(await say("make it 3 days", again.session_id))).rooms == "cheap"
+    assert (kept.request.passport, kept.request.room_style, again.trip.budget.currency) == (
+        "IN",
+        "cheap",
+        "EUR",
+    ) and kept.request.dislikes
+    assert (await wishes(await say("make it 3 days", again.session_id))).request.room_style == "cheap"
     earlier = await (await repeat_run(engine, OPERATOR, first.run_id)).finished()
     assert earlier.trip.budget.currency == "USD"
     engine.clock.advance(timedelta(days=200))

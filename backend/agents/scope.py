@@ -1,0 +1,43 @@
+"""What to say of a request that can be read but not searched, and the nearest search to offer in its place."""
+
+from backend.domain.categories import RULES, understood
+from backend.domain.dialogue import Dialogue, Question
+from backend.domain.request import FlightRequest, Request, SeveralRequest
+from backend.language.apply import as_a
+
+_NOT_YET = {
+    "journey": 'compare every way there in one search. Shall I look for flights? Or say "train" or "bus".',
+    "ferry": 'search ferries. Say "flight", "train" or "bus" to try that route another way.',
+}
+
+
+def within_scope(request: Request, dialogue: Dialogue) -> Dialogue:
+    """The dialogue, with a question in front if no search can answer the request."""
+    offered: Request | None = None
+    field = "category"
+    if request.category == "trip":
+        text = "That is a trip, which the planner makes: use the Trips page, `vouch plan`, or POST /chat."
+    elif isinstance(request, SeveralRequest):
+        what = (
+            "set two searches side by side"
+            if request.category == "compare"
+            else "price several things together"
+        )
+        offered = request.parts[0]
+        text = f"Vouch cannot yet {what}. Shall I begin with the first? {understood(offered)}".strip()
+    elif isinstance(request, FlightRequest) and request.legs:
+        offered = request.but(legs=())
+        text = (
+            f"Vouch cannot yet price several legs together. Shall I search the first? {understood(offered)}"
+        )
+    elif request.category == "anywhere":
+        field, text = (
+            "destination",
+            "Vouch cannot yet search every destination at once. Where would you like to fly?",
+        )
+    elif request.category in RULES or request.category is None:
+        return dialogue
+    else:
+        offered = as_a("flight", request) if request.category == "journey" else None
+        text = f"Vouch cannot yet {_NOT_YET[request.category]}"
+    return dialogue.but(questions=(Question(field=field, text=text), *dialogue.questions), offered=offered)

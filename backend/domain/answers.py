@@ -1,0 +1,173 @@
+"""Answers a question about a search's offers from what their sources said, and from nothing else."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from backend.domain import words
+from backend.domain.categories import rules_for
+from backend.domain.categories.base import rating_column
+from backend.domain.categories.hotel import amenity_of
+from backend.domain.details import Flight, Goods, Stay
+from backend.domain.explanation import absent, explanation, named, pointed_at
+from backend.domain.inquiry import Inquiry, Topic
+from backend.domain.offer import Offer
+from backend.domain.request import Request
+from backend.domain.result import Result
+
+MORE_OFFERS = 5
+
+
+class Reply(NamedTuple):
+    text: str
+    offered: Request | None = None
+    """The search that the text offers, for a "yes" to take up."""
+
+
+def answer(result: Result, inquiry: Inquiry) -> Reply:
+    if inquiry.topic == "why":
+        return Reply(explanation(result, inquiry.pointer))
+    if inquiry.topic == "more":
+        return Reply(_more(result))
+    # Most words of a question are no offer's name: "does the room have a kettle?"
+    found = pointed_at(result, inquiry.pointer) or pointed_at(result, inquiry.pointer.but(names=()))
+    if not found:
+        return Reply(absent(result, inquiry.pointer))
+    offer = found[0]
+    text, offered = _TOPICS.get(inquiry.topic, _facts)(offer, result.request, inquiry)
+    return Reply(f"{named(offer, result)}: {text}", offered if offered != result.request else None)
+
+
+def _more(result: Result) -> str:
+    if not (others := result.offers[1:]):
+        left_out = words.count(len(result.excluded), "offer")
+        return f"No other offer meets your request. {left_out.capitalize()} did not, each with its reason."
+    listed = "; ".join(
+        f"{place}. {named(offer, result)}" for place, offer in enumerate(others[:MORE_OFFERS], 2)
+    )
+    rest = f" There are {len(result.offers)} in all." if len(others) > MORE_OFFERS else ""
+    return f"After the pick come {listed}.{rest}"
+
+
+def _bags(offer: Offer, request: Request, _: Inquiry) -> Reply:
+    bags = offer.details.checked_bags if isinstance(offer.details, Flight) else None
+    if bags:
+        return Reply(f"it includes {words.count(bags, 'checked bag')} for the party.")
+    text = (
+        "it includes no checked bag."
+        if bags == 0
+        else "the source does not say whether a checked bag is included."
+    )
+    if getattr(request, "checked_bags", None) != 0:
+        return Reply(text)
+    with_bags = request.but(checked_bags=request.adults + request.children)
+    return Reply(f"{text} Shall I search with a checked bag{' each' * (request.travellers > 1)}?", with_bags)
+
+
+def _refund(offer: Offer, request: Request, _: Inquiry) -> Reply:
+    if is_refundable := getattr(offer.details, "refundable", None):
+        return Reply("it is refundable. The seller's page has the deadline.")
+    text = (
+        "it is not refundable."
+        if is_refundable is False
+        else "the source does not say whether it is refundable."
+    )
+    if getattr(request, "refundable", True):
+        return Reply(text)
+    return Reply(f"{text} Shall I look for refundable ones?", request.but(refundable=True))
+
+
+def _amenity(offer: Offer, request: Request, inquiry: Inquiry) -> Reply:
+    name = inquiry.amenity
+    if not (isinstance(offer.details, Stay) and name):
+        return _facts(offer, request, inquiry)
+    has = amenity_of(offer.details, name)
+    text = {
+        "included": f"yes, it lists {name}.",
+        "charged": f"it has {name}, but charges for it.",
+        "absent": f"no, this price is without {name}.",
+        None: f"the source does not say whether it has {name}.",
+    }[has]
+    if has == "included" or name in (wanted := getattr(request, "amenities", ())):
+        return Reply(text)
+    return Reply(f"{text} Shall I look for stays with {name}?", request.but(amenities=(*wanted, name)))
+
+
+def _basis(offer: Offer, request: Request, inquiry: Inquiry) -> Reply:
+    if offer.total is None:
+        return Reply("the source gives no price.")
+    if request.category == "product":
+        return Reply(f"that is for one. {_fees(offer, request, inquiry).text.capitalize()}")
+    nights, heads = (
+        (request.on(offer.dates).nights if request.category in ("hotel", "car") else 0),
+        request.travellers,
+    )
+    unit = "night" if request.category == "hotel" else "day"
+
+    def share(count: int) -> str:
+        assert offer.total
+        return offer.total.but(amount=offer.total.amount / count).rounded().written(request.country)
+
+    whole = f"{words.party(request)}{f' and {words.count(nights, unit)}' * bool(nights)}"
+    shares = [
+        *([f"{share(nights)} a {unit}"] if nights > 1 else []),
+        *([f"{share(heads)} each"] if heads > 1 else []),
+    ]
+    about = f", which is about {words.listed(shares, 'or')}" if shares else ""
+    return Reply(f"that is the total for {whole}{about}.")
+
+
+def _fees(offer: Offer, request: Request, _: Inquiry) -> Reply:
+    steps = f"the total is made of {' '.join(offer.receipt.steps)}. " if offer.receipt.steps else ""
+    if offer.unknown:
+        return Reply(f"{steps}The source does not say what {words.listed(offer.unknown)} would add.")
+    return Reply(f"{steps}The source names no further fee.")
+
+
+def _seller(offer: Offer, request: Request, _: Inquiry) -> Reply:
+    rated = f" It is rated {rating}." if (rating := rating_column(offer)) else ""
+    return Reply(f"it is sold by {offer.seller}.{rated}")
+
+
+def _rating(offer: Offer, request: Request, _: Inquiry) -> Reply:
+    stars = f"It has {words.count(n, 'star')}." if (n := getattr(offer.details, "stars", None)) else ""
+    rated = f"it is rated {rating}." if (rating := rating_column(offer)) else "the source gives no rating."
+    return Reply(f"{rated} {stars}".strip())
+
+
+def _condition(offer: Offer, request: Request, _: Inquiry) -> Reply:
+    condition = offer.details.condition if isinstance(offer.details, Goods) else None
+    return Reply(f"it is listed as {condition}." if condition else "the source does not state its condition.")
+
+
+def _stops(offer: Offer, request: Request, inquiry: Inquiry) -> Reply:
+    if not isinstance(offer.details, Flight):
+        return _facts(offer, request, inquiry)
+    ways = []
+    for leg in offer.details.legs:
+        waits = [f"{words.duration(minutes)} in {airport}" for airport, minutes in leg.layovers]
+        ways.append(f"{words.stops(leg.stops)}{f' ({words.listed(waits)})' * bool(waits)}")
+    return Reply(f"{', and back '.join(ways)}.")
+
+
+def _facts(offer: Offer, request: Request, inquiry: Inquiry) -> Reply:
+    """All that is known of the offer, which for times and stops is the answer."""
+    facts = "; ".join(
+        f"{name.lower()}: {fact}" for name, fact in rules_for(request).columns(offer).items() if fact
+    )
+    if facts and inquiry.topic in ("times", "stops") and hasattr(request, "departs"):
+        return Reply(f"{facts}.")
+    return Reply(f"{facts}. Beyond that, the source does not say." if facts else "the source does not say.")
+
+
+_TOPICS: Mapping[Topic, Callable[[Offer, Request, Inquiry], Reply]] = {
+    "bags": _bags,
+    "refund": _refund,
+    "amenity": _amenity,
+    "basis": _basis,
+    "cost": _basis,
+    "fees": _fees,
+    "seller": _seller,
+    "rating": _rating,
+    "condition": _condition,
+    "stops": _stops,
+}

@@ -1,0 +1,33 @@
+"""A question that the user asks about a search's offers or about a plan."""
+
+from decimal import Decimal
+from typing import Literal
+
+from backend.domain.place import Place
+from backend.domain.request import Goal
+from backend.domain.value import Value
+
+Topic = Literal[
+    "why", "more", "bags", "refund", "basis", "fees", "amenity", "stops", "times", "seller", "rating", "condition",
+    "distance", "weather", "hotel", "cost", "other",
+]  # fmt: skip
+
+
+class Pointer(Value):
+    """How the user pointed at an offer. With nothing set, at the pick."""
+
+    place: int | None = None
+    """In the ranking, from 1. The last is -1."""
+    goal: Goal | None = None
+    amount: Decimal | None = None
+    names: tuple[str, ...] = ()
+    """The question's words that may be an offer's."""
+
+
+class Inquiry(Value):
+    topic: Topic
+    pointer: Pointer = Pointer()
+    amenity: str = ""
+    places: tuple[Place, ...] = ()
+    day: int = 0
+    """Of a plan, from 1."""

@@ -1,0 +1,192 @@
+"""What must be asked before a request can be searched, however it came to be: what cannot be so, then what is missing."""
+
+from collections.abc import Iterator
+from datetime import date, time, timedelta
+
+from backend.domain import flexible_dates, words
+from backend.domain.dialogue import Question
+from backend.domain.fields import declared_fields
+from backend.domain.place import Place
+from backend.domain.request import (
+    ADULT_FROM,
+    BOOKINGS,
+    INFANT_BELOW,
+    JOURNEYS,
+    MOST_PEOPLE,
+    MOST_STOPS,
+    Request,
+    TripRequest,
+    Window,
+)
+from backend.domain.totals import MOST
+from backend.language.apply.dates import FURTHEST, questions_of
+from backend.language.apply.places import WIDEST_LOCAL_KM, is_same, not_known
+
+WHAT = (
+    "What are you looking for: a flight, hotel, train, bus, rental car, event, restaurant, trip or product?"
+)
+LONGEST_STAY_NIGHTS, LONGEST_TRIP_DAYS = 90, 30
+FURTHEST_TRIP = timedelta(730)
+# Airlines sell at most nine seats in one booking.
+MOST_ON_A_FLIGHT = 9
+_HOW_MANY_ADULTS = "How many adults are going?"
+_WHERE = {
+    "hotel": "Which city do you want to stay in?",
+    "car": "Where do you pick the car up?",
+    "event": "Which city should I look in?",
+    "restaurant": "Which city should I look in?",
+}
+Problems = Iterator[tuple[str, str]]
+
+
+def open_questions(request: Request, today: date) -> list[Question]:
+    if request.category is None:
+        return [Question(field="category", text=WHAT)]
+    faults = _field_faults(request) if request.category == "product" else _faults(request, today)
+    return [
+        *_bad_places(request),
+        *(Question(field=name, text=text, is_fault=True) for name, text in faults),
+        *(Question(field=name, text=text) for name, text in _gaps(request)),
+    ]
+
+
+def _faults(request: Request, today: date) -> Problems:
+    yield from _party_faults(request)
+    yield from _field_faults(request)
+    yield from _route_faults(request)
+    if isinstance(request, TripRequest):
+        yield from _trip_faults(request, today)
+    yield from _date_faults(request, today)
+
+
+def _field_faults(request: Request) -> Problems:
+    for name, field in declared_fields(type(request)).items():
+        value, label = getattr(request, name), field.declared.label
+        if (
+            field.declared.bounds
+            and value is not None
+            and not field.declared.bounds[0] <= value <= field.declared.bounds[1]
+        ):
+            least, most = field.declared.bounds
+            yield (
+                name,
+                f"{label.capitalize()} must be from {least:g} to {most:g}, not {value}. What should it be?",
+            )
+        moments = (value.after, value.before) if isinstance(value, Window) else (value,)
+        if isinstance(value, Window) and not any(moments):
+            yield name, f"`{name}` needs `after` or `before`."
+        if any(isinstance(moment, time) and moment.tzinfo for moment in moments):
+            yield name, f"`{name}` is on the local clock, so it takes no time zone."
+    if request.budget and not 0 < request.budget.amount < MOST:
+        yield "budget", "A budget must be an amount above 0. What is the most you would pay?"
+
+
+def _party_faults(request: Request) -> Problems:
+    most = MOST_ON_A_FLIGHT if request.category in ("flight", "anywhere") else MOST_PEOPLE
+    if not 0 < request.travellers <= most:
+        yield (
+            "travellers",
+            f"I can search for 1 to {most} people, not {request.travellers}. How many are going?",
+        )
+    elif request.adults < 1:
+        yield "adults", f"Children need an adult with them. {_HOW_MANY_ADULTS}"
+    elif request.infants - getattr(request, "seated_infants", request.infants) > request.adults:
+        yield "adults", f"Each infant needs an adult's lap. {_HOW_MANY_ADULTS}"
+    elif request.adults < (rooms := getattr(request, "rooms", 1)) <= MOST_PEOPLE // 2:
+        yield "adults", f"Each of {rooms} rooms needs an adult. {_HOW_MANY_ADULTS}"
+    if getattr(request, "seated_infants", 0) > request.infants:
+        yield "infants", "More infants have a seat than are going. How many infants are there?"
+    ages = request.child_ages
+    if len(ages) > max(0, request.children) or not all(INFANT_BELOW <= age < ADULT_FROM for age in ages):
+        yield "child_ages", f"Give at most one age for each child, from {INFANT_BELOW} to {ADULT_FROM - 1}."
+
+
+def place_fault(place: Place, category: str | None) -> str | None:
+    is_by_air, is_area = category in ("flight", "anywhere"), place.kind in ("region", "country")
+    if place.kind == "unknown":
+        return not_known(place.text)
+    if is_by_air and not place.codes and not is_area:
+        return f"I know of no airport with regular flights near {place.name}. Which airport would you use?"
+    is_served = (is_by_air and place.codes) or (len(place.codes) == 1 and category == "hotel")
+    if (
+        is_area
+        and category != "trip"
+        and not is_served
+        and (is_by_air or (place.radius_km or 0) > WIDEST_LOCAL_KM)
+    ):
+        return f"{place.name} is a big place. Which town or city?"
+    return None
+
+
+def _bad_places(request: Request) -> Iterator[Question]:
+    named = [(name, getattr(request, name, None)) for name in ("origin", "destination", "dropoff")]
+    stops = (*getattr(request, "also_visiting", ()), *getattr(request, "stops", ()))
+    for name, place in (*named, *(("stops", place) for place in stops)):
+        if place and (fault := place_fault(place, request.category)):
+            yield Question(field=name, text=fault, about=place.text, is_fault=True)
+
+
+def _trip_faults(request: TripRequest, today: date) -> Problems:
+    if request.days is not None and not 1 <= request.days <= LONGEST_TRIP_DAYS:
+        yield (
+            "length",
+            f"I can plan from 1 to {LONGEST_TRIP_DAYS} days at a time, not {request.days}. How many days shall I plan?",
+        )
+    if (start := request.start_date) and start > today + FURTHEST_TRIP:
+        yield (
+            "start_date",
+            f"{words.day(start)} {start.year} is over two years away. When should the trip start?",
+        )
+    if max(len(request.also_visiting) + 1, request.city_count or 0) > MOST_STOPS:
+        yield "destination", f"A route has at most {MOST_STOPS} stops. Which places matter most?"
+
+
+def _route_faults(request: Request) -> Problems:
+    origin, destination = request.origin, request.destination
+    if origin and destination and request.category in JOURNEYS:
+        is_local = all((end.radius_km or 0) <= WIDEST_LOCAL_KM for end in (origin, destination))
+        is_shared = origin.codes == destination.codes or (
+            is_local and set(origin.codes) & set(destination.codes)
+        )
+        if (is_shared and origin.codes) if request.category == "flight" else is_same(origin, destination):
+            yield "destination", f"That starts and ends at {destination.name}. Where are you going?"
+
+
+def _date_faults(request: Request, today: date) -> Problems:
+    start, end, (first_day, last_day) = request.start_date, request.end_date, questions_of(request.category)
+    if (
+        request.flexible
+        and request.category in BOOKINGS
+        and (fault := flexible_dates.fault_in(request.flexible))
+    ):
+        yield "start_date", fault
+    if start is None:
+        return
+    last_chance = request.flexible.latest if request.flexible else start
+    if max(start, end or start) > today + FURTHEST:
+        yield "start_date", f"That is too far ahead to search. {first_day}"
+    elif (last_chance if request.category in (*BOOKINGS, "trip") else end or start) < today:
+        yield "start_date", f"{words.day(start)} {start.year} is in the past. {first_day}"
+    elif end and (end < start or (end == start and request.category == "hotel")):
+        yield "end_date", f"That starts on {words.day(start)} and ends on {words.day(end)}. {last_day}"
+    elif request.category in ("hotel", "car") and request.nights > LONGEST_STAY_NIGHTS:
+        yield "end_date", f"That is {request.nights} nights, too long to book at once. {last_day}"
+
+
+def _gaps(request: Request) -> Problems:
+    category = request.category or ""
+    if category == "product" and not getattr(request, "product", "").strip():
+        yield "product", "Which product are you looking for?"
+    if category == "trip" and not (request.destination or request.start_date or request.days):
+        yield (
+            "destination",
+            'Where would you like to go? Name a city, region or country, or say when ("a week in May") for three ideas.',
+        )
+    if category in JOURNEYS and request.origin is None:
+        yield "origin", "Where are you leaving from?"
+    if request.destination is None and category in (*JOURNEYS, *_WHERE) and category != "anywhere":
+        yield "destination", _WHERE.get(category, "Where are you going?")
+    if category in BOOKINGS and request.start_date is None and not request.flexible:
+        yield "start_date", questions_of(category)[0]
+    elif category in ("hotel", "car") and request.end_date is None and not request.flexible:
+        yield "end_date", questions_of(category)[1]

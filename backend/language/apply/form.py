@@ -1,0 +1,47 @@
+"""A request while a message's claims are being written into it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from backend.domain.dialogue import Question
+from backend.domain.fields import FieldInfo, declared_fields
+from backend.domain.request import Request
+from backend.language.claims import Claim, Situation
+
+
+@dataclass
+class Form:
+    request: Request
+    situation: Situation
+    stated: set[str] = field(default_factory=set)
+    """The fields that were spoken of, whether or not that changed them."""
+    notes: dict[str, str] = field(default_factory=dict)
+    questions: list[Question] = field(default_factory=list)
+    unused: list[Claim] = field(default_factory=list)
+    """The claims that no field can hold."""
+
+    @property
+    def fields(self) -> Mapping[str, FieldInfo]:
+        return declared_fields(type(self.request))
+
+    @property
+    def is_change(self) -> bool:
+        return self.situation.request is not None
+
+    def get(self, name: str) -> Any:
+        return getattr(self.request, name, None)
+
+    def put(self, **values: object) -> None:
+        self.request = self.request.but(**values)
+        self.stated |= values.keys()
+
+    def note(self, name: str, text: str) -> None:
+        if text and text not in self.notes.get(name, ""):
+            self.notes[name] = "; ".join(filter(None, (self.notes.get(name), text)))
+
+    def ask(self, name: str, text: str, about: str = "") -> None:
+        self.questions.append(Question(field=name, text=text, about=about, lasts=True))
+
+    def refuse(self, name: str, text: str) -> None:
+        self.questions.append(Question(field=name, text=text, is_fault=True, lasts=True))

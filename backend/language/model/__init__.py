@@ -1,0 +1,1 @@
+"""A model as the proposer: what it is asked, and how code checks what it says."""

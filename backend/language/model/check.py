@@ -1,0 +1,244 @@
+"""Checks one of a model's claims against the user's words, and works out its value."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, replace
+from datetime import date, time
+
+from rapidfuzz import fuzz
+
+from backend.domain.fields import FieldInfo, declared_fields
+from backend.domain.folding import fold
+from backend.domain.money import Money
+from backend.domain.place import Place
+from backend.domain.request import SHAPES, Budget, Category, Window
+from backend.language import values
+from backend.language.claims import Claim, Situation
+from backend.language.dates.phrases import find_dates
+from backend.language.grammar import Match
+from backend.language.model.prompt import ModelClaim
+from backend.language.rules.mentions import find_mentions
+from backend.language.rules.party import ages_in
+from backend.language.rules.scan import Scan
+from backend.language.sentence import Sentence
+from backend.language.vocabulary import grammar, words
+from backend.places import candidates
+
+_ALIKE = 75
+_PEOPLE = frozenset({"i", "me", "us", "myself"})
+_NAMES = ("product", "name", "venue", "area", "avoided", "sellers", "carriers", "skipped", "keyword")
+
+
+class Unfounded(Exception):
+    """The user's words do not bear the claim out."""
+
+
+@dataclass(frozen=True)
+class Checker:
+    sentence: Sentence
+    category: Category | None
+    situation: Situation
+    is_foreign: bool
+
+    def checked(self, said: ModelClaim) -> Claim | None:
+        """None for a claim that may be true, but that nothing here can hold."""
+        start, end = self.span_of(said.quote)
+        name, field = self._field(said)
+        op = (
+            "avoid"
+            if name != said.field and name != "product"
+            else "add"
+            if said.field == "spec"
+            else said.op
+        )
+        claim = Claim(name, op, None, self.sentence.typed(start, end), start, end, max(0, said.part))
+        if field is None and name not in values.DERIVED:
+            return None
+        if op == "drop" and not (field and field.is_list and said.value):
+            return claim if field or name == "flexibility" else None
+        if name in _NAMES:
+            return self._named(claim, said)
+        if name == "avoided_airports" or (field and Place in field.types):
+            return self._placed(replace(claim, op="add") if name == "avoided_airports" else claim, said.value)
+        # The quote's own value comes first, so a model cannot turn Friday into Saturday.
+        own = None if self.is_foreign else self._value(claim, field, claim.quote)
+        if own is not None:
+            return replace(claim, value=own)
+        if not self._has_figures_of(claim.quote, said.value):
+            raise Unfounded
+        if (value := self._value(claim, field, said.value)) is None:
+            return None
+        if isinstance(value, values.Sum) and not (self.is_foreign or _figures(claim.quote)):
+            raise Unfounded
+        label = f"{field.declared.label}: " if field else ""
+        return replace(claim, value=value, note=self._read_as(claim, label + said.value), is_sure=False)
+
+    def span_of(self, quote: str) -> tuple[int, int]:
+        if not (spans := self.sentence.spans_of(Sentence(quote, words().spellings))):
+            raise Unfounded
+        return spans[0]
+
+    def _field(self, said: ModelClaim) -> tuple[str, FieldInfo | None]:
+        """A claim on the field of ruled-out values is a refusal in the field that it opposes."""
+        fields = declared_fields(SHAPES[self.category])
+        opposed = (each.name for each in fields.values() if each.declared.opposite == said.field)
+        name = "product" if said.field == "spec" else next(opposed, said.field)
+        return name, fields.get(name)
+
+    def _read_as(self, claim: Claim, value: str) -> str:
+        """The reading line already shows all that was made of another language."""
+        return "" if self.is_foreign else f"“{claim.quote[:60]}” read as {value[:60]}".replace(";", ",")
+
+    def _has_figures_of(self, quote: str, value: str) -> bool:
+        """Words with no figure may give a small count, as "me and my wife" does, and in another language any."""
+        if theirs := _figures(quote, with_variants=True):
+            return _figures(value) <= theirs
+        is_empty = all(token.word in words().function - _PEOPLE for token in Sentence(quote).tokens)
+        return self.is_foreign or not (is_empty or re.search("[0-9]{2}", value))
+
+    def _named(self, claim: Claim, said: ModelClaim) -> Claim | None:
+        name, shown = said.value.strip(), self.situation.shown.names.get(claim.field, {})
+        is_theirs = all(fold(word) in fold(claim.quote) for word in re.findall(r"[^\W_]+", name))
+        if said.field == "spec":
+            if not (_figures(name) and self._has_figures_of(claim.quote, name)):
+                raise Unfounded
+        elif claim.field == "product" and not is_theirs:
+            if not (self.is_foreign or _is_alike(name, claim.quote)):
+                raise Unfounded
+            name = claim.quote
+        elif not (name and (is_theirs or self.is_foreign or _is_alike(name, claim.quote))):
+            raise Unfounded
+        if claim.field == "carriers" and self.category in ("flight", "anywhere"):
+            name = values.airline_code(name, shown) or ""
+        is_listed = claim.field == "avoided" and claim.op in ("set", "avoid")
+        return (
+            replace(claim, op="add" if is_listed else claim.op, value=shown.get(name, name)) if name else None
+        )
+
+    def _placed(self, claim: Claim, name: str) -> Claim:
+        scan, entries = Scan.of(claim.quote, self.situation), tuple(candidates(name))
+        find_mentions(scan)
+        named = [each.value for each in scan.all("place") if each.value.candidates]
+        places = {(entry.name, entry.country) for entry in entries}
+        for mention in named:
+            if same := tuple(e for e in mention.candidates if (e.name, e.country) in places):
+                return replace(
+                    claim, value=values.Mention(mention.text, same, is_misspelt=mention.is_misspelt)
+                )
+        if fold(name) in fold(claim.quote) and name.strip():
+            return replace(claim, value=values.Mention(name, entries))
+        is_other = (
+            any(mention.is_clear and mention.is_well_known for mention in named) and claim.field != "near"
+        )
+        if is_other or not (self.is_foreign or (entries and scan.unread)):
+            raise Unfounded
+        note = self._read_as(claim, name)
+        return replace(
+            claim, value=values.Mention(name, entries), note=note, is_sure=_is_alike(name, claim.quote)
+        )
+
+    def _value(self, claim: Claim, field: FieldInfo | None, text: str) -> object:
+        """The value that the text states, if it says nothing else."""
+        scan, types = Scan.of(text, self.situation), field.types if field else frozenset()
+        is_relative, buyer = claim.op in ("more", "less"), self.situation.buyer
+
+        def whole(pattern: str) -> Match | None:
+            match = max(scan.find(pattern), key=lambda each: each.end - each.start, default=None)
+            inside = range(match.start, match.end) if match else ()
+            is_rest_idle = not any(
+                at not in inside and (at in scan.unread or scan.at("<marker> | <beside_day>", at))
+                for at in range(len(scan.sentence))
+            )
+            return match if is_rest_idle else None
+
+        if claim.field == "dates" or date in types:
+            if is_relative:
+                return (match := whole("<shift> | <offset>")) and values.step_in(match)
+            phrases = find_dates(scan.sentence, self.situation.today, buyer.country)
+            return (
+                phrases[0] if len(phrases) == 1 and not scan.unread and not scan.find("beside_day") else None
+            )
+        if claim.field == "length":
+            return (match := whole("<stretch> | <duration>")) and values.length_in(match)
+        if claim.field == "stay":
+            length, _, town = text.partition(" in ")
+            nights, place = (
+                self._value(replace(claim, field="length"), None, length),
+                values.Mention(town, tuple(candidates(town))),
+            )
+            return (
+                values.Stay(place, nights.days)
+                if isinstance(nights, values.Length) and place.candidates
+                else None
+            )
+        if claim.field == "flexibility":
+            return (match := whole("flexibility")) and values.flexibility_in(match)
+        if claim.field == "way":
+            return (
+                text
+                if text in ("single", "return", "day_return")
+                else (match := whole("way")) and match.meaning
+            )
+        if claim.field == "child_ages":
+            return (match := whole("<ages>")) and ages_in(match)
+        if types & {Budget, Money}:
+            return (match := whole("budget")) and values.sum_in(match, buyer.currency)[0]
+        if types & {Window, time}:
+            if is_relative:
+                return (
+                    values.minutes_in(match)
+                    if (match := whole("<clock_shift> | <clock_span>"))
+                    else "a little"
+                )
+            is_dinner = self.category == "restaurant" and not scan.says("morning_meal")
+            return (match := whole("window")) and values.hours_in(match, is_dinner)[0]
+        if (
+            field
+            and field.declared.words
+            and (match := whole(field.declared.words))
+            and "inverse" not in match
+        ):
+            return values.declared_value(field, match)
+        if field and field.name == "travel_class" and "class" not in text:
+            return self._value(claim, field, field.declared.phrase.format(text))
+        return _plain(
+            field, text.strip().lower(), whole("<clock_span> | <figure> [<length_unit> | <each>] | <score>")
+        )
+
+
+def _plain(field: FieldInfo | None, text: str, figure: Match | None) -> object:
+    """A bare value, as a model writes one: "yes", "2", "90 minutes", "business"."""
+    if field is None:
+        return int(figure.number or 0) if figure else None
+    if bool in field.types:
+        return {"yes": True, "true": True, "no": False, "false": False}.get(text)
+    if field.types & {int, float}:
+        is_bare = figure is not None and field.declared.unit == "minutes" and "clock_span" not in figure
+        return figure and (int(figure.number or 0) if is_bare else values.declared_value(field, figure))
+    if field.choices:
+        return next((choice for choice in field.choices if choice == text.replace(" ", "_")), None)
+    if field.name == "currency":
+        return next(
+            (values.currency_in(match, "")[0] for match in grammar().find("<currency>", Sentence(text))), None
+        )
+    if field.name == "passport":
+        return next((entry.country for entry in candidates(text) if entry.kind == "country"), None)
+    return (
+        text if field.name in ("cuisine", "interests") and re.fullmatch(r"[a-z]+( [a-z]+)?", text) else None
+    )
+
+
+def _is_alike(name: str, quote: str) -> bool:
+    return fuzz.partial_ratio(fold(name), fold(quote)) >= _ALIKE
+
+
+def _figures(text: str, *, with_variants: bool = False) -> set[str]:
+    """Each number by its significant digits, so that "3万" has the figure of 30000, and "20 Uhr" that of 8 pm."""
+    text = "".join(str(unicodedata.decimal(char, char)) for char in text)
+    found = re.findall(r"[0-9]+(?:[.,][0-9]+)*", text)
+    found += [f"{token.number:f}" for token in Sentence(text).tokens if token.number and token.word.isalpha()]
+    if with_variants and found:
+        groups = re.findall(r"[0-9]+", text)
+        found += [*groups, "".join(groups), "1", "30"]  # "1" for each "a", and "30" for "half past"
+        found += [str((int(group) + 12) % 24) for group in groups if len(group) < 3]
+    return {re.sub("[.,]", "", figure).strip("0") for figure in found} - {""}

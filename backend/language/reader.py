@@ -1,0 +1,160 @@
+"""The one reader: words and the request so far go in; a changed request, a question or a command comes out."""
+
+from dataclasses import replace
+from datetime import datetime
+from itertools import groupby, pairwise
+
+from babel import Locale
+
+from backend.domain.dialogue import Dialogue, Question
+from backend.domain.request import Buyer, Request, UnknownRequest
+from backend.language.apply import filled, with_remarks
+from backend.language.apply.checks import open_questions
+from backend.language.claims import Proposal, Reading, Situation
+from backend.language.model.combine import combined
+from backend.language.model.prompt import ModelProposal
+from backend.language.rules.proposer import propose
+from backend.language.sentence import Sentence
+from backend.language.vocabulary import words
+
+EXAMPLES = {
+    "flight": ("only nonstop", "a day later", "under $500", "from Boston instead"),
+    "train": ("direct only", "a day later", "after 6 pm", "make it 2 adults"),
+    "bus": ("direct only", "a day later", "after 6 pm", "make it 2 adults"),
+    "hotel": ("4 stars and up", "one more night", "with breakfast", "under $150 a night"),
+    "product": ("what about the 256GB?", "under $500", "refurbished is fine", "not from eBay"),
+    "car": ("automatic only", "one more day", "an SUV", "under $300"),
+    "event": ("next weekend", "comedy instead", "4 tickets", "in Boston instead"),
+    "restaurant": ("Thai instead", "at 8 pm", "rated 4.5 or more", "for 4"),
+    "trip": ("make it 6 days", "cheaper hotel", "swap one town for another", "leave a week later"),
+}
+PARDON = "I could not read that as an answer."
+_LONGEST_QUOTE = 120
+
+
+def read_request(text: str, buyer: Buyer, now: datetime) -> Reading:
+    """A first request, by the rules alone."""
+    return read(text, Situation.at(buyer, now))
+
+
+def read(text: str, situation: Situation, by_model: ModelProposal | None = None) -> Reading:
+    """A model's proposal counts only where the rules do not account for every word, and only as far as it checks out."""
+    proposal = propose(text, situation)
+    reading = _carried_out(proposal, situation)
+    if by_model is None or reading.is_whole or (checked := combined(proposal, by_model, situation)) is None:
+        return reading
+    second = _carried_out(checked, situation, is_translated=True)
+    is_worse = _is_faulty(second) and not _is_faulty(reading) and reading.request.category is not None
+    return replace(reading if is_worse else second, is_whole=False)
+
+
+def _is_faulty(reading: Reading) -> bool:
+    return reading.refusal is not None or any(question.is_fault for question in reading.dialogue.questions)
+
+
+def _carried_out(proposal: Proposal, situation: Situation, *, is_translated: bool = False) -> Reading:
+    old, dialogue = situation.request, situation.dialogue
+    if proposal.language != "en" and not is_translated:
+        return _not_in_english(proposal, situation)
+    if old is None or proposal.act == "request":
+        return _applied(proposal, situation.afresh)
+    same = Reading(proposal.act, old, dialogue, inquiry=proposal.inquiry, is_whole=proposal.is_sure)
+    match proposal.act:
+        case "change":
+            return _applied(proposal, situation)
+        case "yes" if dialogue.offered:
+            questions = tuple(open_questions(dialogue.offered, situation.today))
+            return Reading("change", dialogue.offered, dialogue.after(old).but(questions=questions))
+        case "undo" | "no" if dialogue.earlier and (proposal.act == "undo" or dialogue.questions):
+            return Reading("undo", dialogue.earlier[-1], Dialogue(earlier=dialogue.earlier[:-1]))
+        case "undo":
+            return replace(same, refusal="There is no change to undo.")
+        case "yes" | "no" | "chat":
+            still = (
+                dialogue.questions[0].text
+                if dialogue.questions
+                else "Nothing has changed. Say what should be different, or ask about it."
+            )
+            return replace(same, act="chat", refusal=still)
+    return same
+
+
+def _applied(proposal: Proposal, situation: Situation) -> Reading:
+    form, old, dialogue = filled(proposal, situation), situation.request, situation.dialogue
+    tokens = proposal.unread.union(*(range(claim.start, claim.end) for claim in form.unused))
+    covered = {
+        at for claim in proposal.claims if claim not in form.unused for at in range(claim.start, claim.end)
+    }
+    unread = stretches(proposal.sentence, tokens - (covered - proposal.unread), covered)
+    is_whole = proposal.is_sure and not unread and form.request.category is not None
+    request = with_remarks(form.request, list(form.notes.values()), unread)
+    is_pending = bool(dialogue.questions)
+    after = dialogue.after(old) if old and not is_pending else Dialogue(earlier=dialogue.earlier)
+    reading = Reading(
+        "change" if old else "request", request, after.but(questions=tuple(form.questions)), None, None,
+        frozenset(form.stated), form.notes, unread, is_whole, proposal.stands_alone,
+    )  # fmt: skip
+    # A trip's place that we do not know is asked about, so that the answer can finish the change.
+    fault = next(
+        (each.text for each in form.questions if each.is_fault and not (situation.only and each.about)), None
+    )
+    is_idle = all(claim in form.unused for claim in proposal.claims) and "category" not in form.stated
+    if old is None or not (is_idle or (fault and not is_pending)):
+        return reading
+    refusal = (
+        f"{PARDON} {dialogue.questions[0].text}" if is_pending else fault or _not_understood(proposal, old)
+    )
+    return replace(
+        reading, request=old, dialogue=dialogue, refusal=refusal, is_whole=is_whole and not is_idle
+    )
+
+
+def _not_understood(proposal: Proposal, request: Request) -> str:
+    said, is_trip = _quoted(" ".join(proposal.sentence.text.split()), 60), request.category == "trip"
+    examples = ", ".join(
+        f"“{example}”" for example in EXAMPLES.get(request.category or "", EXAMPLES["flight"])
+    )
+    return (
+        f"I could not read “{said}” as a change to this {'plan' if is_trip else 'search'}, so nothing has changed. "
+        f"Try {examples}, a question or “undo”. For something else, begin with “new {'trip' if is_trip else 'search'}”."
+    )
+
+
+def _not_in_english(proposal: Proposal, situation: Situation) -> Reading:
+    name, buyer = Locale("en").languages.get(proposal.language, "another language"), situation.buyer
+    message = (
+        f"That looks like {name}, and with no model Vouch reads only English. A free key for Groq, Gemini or Cerebras "
+        "lets it read any language: see Setup, or `vouch doctor`. Or say it in English?"
+    )
+    if situation.request is not None:
+        return Reading("change", situation.request, situation.dialogue, refusal=message, is_whole=False)
+    unread = (_quoted(" ".join(proposal.sentence.text.split()), _LONGEST_QUOTE),)
+    request = UnknownRequest(
+        country=buyer.country, currency=buyer.currency, language=proposal.language, unread=unread
+    )
+    return Reading(
+        "request",
+        request,
+        Dialogue(questions=(Question(field="category", text=message),)),
+        unread=unread,
+        is_whole=False,
+    )
+
+
+def stretches(sentence: Sentence, tokens: frozenset[int], covered: set[int]) -> tuple[str, ...]:
+    """The unread tokens as phrases. Small words between two of them are kept, so that each reads as it was typed."""
+    joined, ordered = set(tokens), sorted(tokens)
+    for at, following in pairwise(ordered):
+        between = range(at + 1, following)
+        if all(
+            n not in covered and not sentence.is_break(n) and sentence.word(n) in words().filler
+            for n in between
+        ):
+            joined.update(between)
+    kept = [at for at in sorted(joined) if not sentence.is_break(at)]
+    runs = ([at for _, at in run] for _, run in groupby(enumerate(kept), key=lambda pair: pair[1] - pair[0]))
+    return tuple(_quoted(sentence.typed(run[0], run[-1] + 1), _LONGEST_QUOTE) for run in runs)
+
+
+def _quoted(typed: str, longest: int) -> str:
+    return typed if len(typed) <= longest else typed[: longest - 1] + "…"

@@ -1,0 +1,439 @@
+"""Decides a request's category, from its cue words and the words around them."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import cast
+
+from backend.domain.fields import declared_fields
+from backend.domain.request import SHAPES, Category
+from backend.language.dates.phrases import DatePhrase
+from backend.language.goods import is_a_product
+from backend.language.grammar import Match
+from backend.language.rules.names import name_before_town
+from backend.language.rules.scan import Scan
+from backend.language.rules.stance import markers_before, weight_of
+from backend.language.values import Mention
+from backend.language.vocabulary import grammar, words
+
+# A plural describes no other noun, as the "train" of "train set" does.
+_PLURAL_CUES = ("flights", "hotels", "restaurants", "trains", "buses", "concerts", "events")
+_STRENGTHS = {"strong": 3, "weak": 2, "faint": 0}
+_KNOWN_BY_FIELDS: tuple[Category | None, ...] = ("hotel", "car", "restaurant", "flight")
+_SHARED_FIELDS = ("goal", "refundable", "min_rating", "area", "carriers")
+_MODES = ("flight", "train", "bus", "ferry")
+# With this many unread words and no sign of travel, a text describes goods whatever nouns it holds.
+_DESCRIPTION_WORDS = 5
+
+
+@dataclass(frozen=True)
+class Verdict:
+    category: Category | None
+    cue: Match | None = None
+    """The words that name it."""
+    is_sure: bool = True
+
+
+@dataclass(frozen=True)
+class _Signs:
+    """What the message shows besides its cue words."""
+
+    mentions: list[Mention]
+    has_place: bool
+    """A place after "in", "to" or the like."""
+    has_bare_place: bool
+    has_route: bool
+    has_date: bool
+    is_booking: bool
+    unread: int
+
+    @property
+    def is_situated(self) -> bool:
+        return self.has_place or self.has_date or self.has_route
+
+
+def category_of(cue: Match) -> Category:
+    return cast(Category, cue.meaning.split()[0])
+
+
+def _strength(cue: Match) -> int:
+    return _STRENGTHS[cue.meaning.split()[1]]
+
+
+def classify(scan: Scan, cues: list[Match]) -> Verdict:
+    """ "Product" only means that it is nothing else. The reader of goods may yet find no name."""
+    signs = _signs(scan, cues)
+    cues = [cue for cue in cues if cue.meaning != "none" and not markers_before(scan, cue.start)]
+    if _is_titled_goods(scan, cues, signs) or (not signs.has_route and _wants_goods(scan, cues)):
+        return Verdict("product")
+    held = [cue for cue in cues if (_strong_holds if _strength(cue) == 3 else _weak_holds)(scan, cue, signs)]
+    scores = {cue: _score(scan, cue) for cue in held}
+    held = sorted((cue for cue in held if scores[cue] >= 0), key=lambda cue: -scores[cue])
+    verdict = _by_wishes(scan, _from_cues(scan, held, scores, signs) or _without_cues(scan, signs), signs)
+    heading = (each for each in scan.all("place") if each.value.cue == "destination" and each.value.is_clear)
+    is_open = scan.says("anywhere") and all(_is_in_a_story(scan, each.start) for each in heading)
+    is_from_only = signs.has_place and all(m.cue == "origin" for m in signs.mentions if m.is_clear)
+    is_open = is_open or (is_from_only and scan.says("where | places | destination | fly to from"))
+    is_leaving = any(
+        m.cue == "origin" or scan.sentence.word(m.end) == "to" for m in signs.mentions if m.candidates
+    )
+    if is_open and (
+        verdict.category == "flight" or (is_leaving and (verdict.cue is None or not _strength(verdict.cue)))
+    ):
+        scan.take("anywhere")
+        return Verdict("anywhere", verdict.cue)
+    return verdict
+
+
+def _is_in_a_story(scan: Scan, at: int) -> bool:
+    return len(scan.clauses) > 1 and weight_of(scan, scan.clause_of(at)) < 1
+
+
+def _by_wishes(scan: Scan, verdict: Verdict, signs: _Signs) -> Verdict:
+    """Where no word names the category outright, its fields may: "4 stars with a gym" is a stay."""
+    if (verdict.cue and _strength(verdict.cue) == 3) or not (signs.is_situated or signs.has_bare_place):
+        return verdict
+    if verdict.category in ("trip", "journey") or (verdict.category == "product" and verdict.is_sure):
+        return verdict
+    votes: Counter[Category | None] = Counter()
+    for category in _KNOWN_BY_FIELDS:
+        own = (
+            field for name, field in declared_fields(SHAPES[category]).items() if name not in _SHARED_FIELDS
+        )
+        votes[category] = sum(len(scan.find(field.declared.words)) for field in own if field.declared.words)
+    votes["hotel"] += any(each.value.in_nights for each in scan.all("length")) + scan.says(
+        "guest (score | rating)"
+    )
+    votes["car"] += scan.says("drop [it] off | dropoff | pick [it] up | pickup")
+    votes["restaurant"] += bool(scan.all("time") and scan.all("party")) and not signs.has_route
+    needed = (
+        votes[verdict.category]
+        + (verdict.cue is not None)
+        + (verdict.category == "flight") * 2 * signs.has_route
+    )
+    votes["train"] = 3 * (scan.says("train_sign") and signs.has_route)
+    (category, most), (_, second) = votes.most_common(2)
+    is_goods = verdict.category == "product" and (
+        scan.says("shopping") or not (signs.has_date or signs.has_place)
+    )
+    return Verdict(category, is_sure=False) if most > max(needed, second) and not is_goods else verdict
+
+
+def _score(scan: Scan, cue: Match) -> int:
+    """A cue counts for more where it is asked for, and for less in passing or where something is told of it."""
+    is_passing = scan.before("in_passing", cue.start) is not None and cue.meaning != "event faint"
+    is_told = len(scan.clauses) > 1 and scan.at("were | was | are all | is at", cue.end) is not None
+    is_wanted = scan.before("wanting", cue.start, 6) is not None
+    weight = weight_of(scan, scan.clause_of(cue.start)) + 2 * (is_wanted and _strength(cue) > 0)
+    return _strength(cue) + weight - 2 * (is_passing and _strength(cue) > 0) - 3 * is_told
+
+
+def _wants_goods(scan: Scan, cues: list[Match]) -> bool:
+    """ "We fly on Friday and I need a stroller": travel is only the reason."""
+    for match in scan.find("wanting"):
+        thing = scan.sentence.typed(match.end, max(scan.run_from(match.end), match.end + 1))
+        is_reason = all(_strength(cue) < 3 for cue in cues) and not scan.says("booking")
+        if (
+            is_reason
+            and scan.is_content(match.end)
+            and is_a_product(thing)
+            and not scan.at("travel_wish", match.end)
+        ):
+            return True
+    return False
+
+
+def _from_cues(scan: Scan, cues: list[Match], scores: dict[Match, int], signs: _Signs) -> Verdict | None:
+    named = {category_of(cue) for cue in cues if _strength(cue)}
+    modes = named.intersection(_MODES)
+    if len(modes) > 1 and (len(modes) > 2 or scan.says("either_mode") or "journey" in named):
+        return Verdict("journey", cues[0])
+    if trip := _whole_trip(scan, cues, signs):
+        return Verdict("trip", trip)
+    if scan.all("carriers") or scan.says("by_air") or modes:  # "how do I get there by train" names its mode
+        cues = [cue for cue in cues if category_of(cue) != "journey"]
+    if signs.has_route:
+        modal = [
+            cue for cue in cues if category_of(cue) in (*_MODES, "journey", "car") or _strength(cue) == 3
+        ]
+        cues = (
+            modal
+            if modal or scan.all("carriers")
+            else [cue for cue in cues if _strength(cue) and scores[cue] > 3]
+        )
+    best = cues[0] if cues else None
+    is_chain = any(not markers_before(scan, each.start) for each in scan.all("name"))
+    if (
+        is_chain
+        and not (best and _strength(best) == 3)
+        and (signs.is_situated or signs.is_booking or signs.has_bare_place or scan.says("rooms"))
+    ):
+        return Verdict("hotel")
+    if best is None or not _strength(best):
+        if scan.all("carriers") and (signs.is_situated or best or not signs.unread):
+            return Verdict("flight")
+        if signs.has_route and not (best and category_of(best) == "car"):
+            return _bare_route(scan, signs, best)
+    if best is None:
+        return None
+    roles = {m.cue for m in signs.mentions if m.is_clear}
+    if best.meaning == "event faint" and (
+        "origin" in roles or ("destination" in roles and "inside" not in roles)
+    ):
+        return Verdict("flight", is_sure=False)
+    if best.meaning == "restaurant faint" and (
+        scan.all("length") or any(d.value.grain == "range" for d in scan.all("date"))
+    ):
+        return Verdict("hotel", is_sure=False)
+    rivals = {category_of(cue) for cue in cues if scores[cue] == scores[best]}
+    return Verdict(
+        category_of(best), best, is_sure=len(rivals) == 1 and (_strength(best) == 3 or not signs.unread)
+    )
+
+
+def _bare_route(scan: Scan, signs: _Signs, cue: Match | None) -> Verdict:
+    """ "A to B" with no word for the way there."""
+    if scan.says("other_mode") and not any(markers_before(scan, m.start) for m in scan.find("other_mode")):
+        return Verdict(None, is_sure=False)
+    if cue is None and _is_time_in_a_place(scan):
+        return Verdict("trip")
+    is_by_rail = all(any(e.naming == "station" for e in m.candidates) for m in signs.mentions)
+    is_by_rail = is_by_rail or scan.says("station_name") or scan.says("train_brand")
+    is_by_air = all(any(e.naming == "code" and e.fame for e in m.candidates) for m in signs.mentions)
+    if is_by_rail and not is_by_air:
+        scan.take("train_brand")
+        return Verdict("train")
+    if scan.says("getting_there") and not (cue or is_by_air or scan.says("by_air")):
+        return Verdict("journey", is_sure=False)
+    return Verdict("flight", is_sure=not signs.unread)
+
+
+def _whole_trip(scan: Scan, cues: list[Match], signs: _Signs) -> Match | None:
+    """The cue of a trip that is described as a whole, though it may go on to mention flights or hotels."""
+    length = next(iter(scan.all("length")), None)
+    has_days = length is not None and not length.value.in_nights
+    # A meal or a show does not last for days: in "3 days in Rome, we love food" it is an interest.
+    are_interests = bool(cues) and all(category_of(cue) in ("restaurant", "event") for cue in cues)
+    if are_interests and length and has_days and length.end < cues[0].start and _is_time_in_a_place(scan):
+        return cues[0]
+    is_only_flown = bool(cues) and all(
+        cue.meaning == "flight weak" for cue in cues
+    )  # "12 days in Peru, flying from Boston"
+    if is_only_flown and length and has_days and length.end < cues[0].start and _is_time_in_a_place(scan):
+        return cues[0]
+    trips = [cue for cue in cues if category_of(cue) == "trip"]
+    others = [cue for cue in cues if cue not in trips and _strength(cue) == 3]
+    if not trips or not (signs.is_situated or signs.has_bare_place):
+        return None
+    if package := next((cue for cue in trips if "package" in cue), None):
+        return package
+    trip = min(trips, key=lambda cue: cue.start)
+    if others and others[0].start < trip.start:
+        return None
+    is_ordered = any(scan.at("planning", at) for at in range(trip.start + 1))
+    is_holiday = scan.sentence.word(trip.start) not in ("trip", "journey", "visit", "plan", "break") or bool(
+        scan.all("budget")
+    )
+    is_plain = not others and not any(category_of(cue) in _MODES for cue in cues)
+    is_whole = (is_ordered and (has_days or not others)) or (
+        has_days and (bool(scan.all("budget")) or not others)
+    )
+    return trip if is_whole or (signs.has_route and is_holiday and is_plain) else None
+
+
+def _is_titled_goods(scan: Scan, cues: list[Match], signs: _Signs) -> bool:
+    """A record, a film or a toy may have any travel word in its name."""
+    sentence = scan.sentence
+    if (
+        signs.has_date
+        or signs.is_booking
+        or any(sentence.word(cue.end - 1) in ("tickets", "tix") for cue in cues)
+    ):
+        return False
+    is_in_town = any(m.cue in ("inside", "near") and m.is_clear for m in signs.mentions)
+    for form in grammar().find("format", sentence, claimed=True):
+        if (
+            all(cue.start < form.end for cue in cues)
+            and not is_in_town
+            and not scan.before("beside", form.start)
+        ):
+            return True
+    brand = next(grammar().find("toy_brand", sentence, claimed=True), None)
+    if brand is None or any(cue.start < brand.start for cue in cues):
+        return False
+    is_vehicle = all(category_of(cue) in (*_MODES, "car") for cue in cues)
+    return bool(scan.find("set_number")) or (is_vehicle and not signs.has_route)
+
+
+def _signs(scan: Scan, cues: list[Match]) -> _Signs:
+    named = [each.value for each in scan.all("place") if each.value.cue != "made"]
+    places = [m for m in named if m.candidates]
+    unread = len(scan.unread)
+    has_date = any(
+        not _describes_goods(scan, phrase)
+        for phrase in (each.value for each in scan.all("date"))
+        if phrase.first or phrase.day is None or phrase.day.month  # "20/20" was never a date
+    )
+    is_terse = unread <= 1 and bool(cues or has_date)
+    has_place = any(
+        m.cue not in ("", "for") and (_is_solid(scan, m) or (m.is_clear and is_terse)) for m in places
+    )
+    others = scan.unread - {at for m in named for at in range(m.start, m.end)}
+    return _Signs(
+        mentions=named,
+        has_place=has_place or scan.says("nearby"),
+        has_bare_place=any(m.is_clear or not others for m in places),
+        has_route=any(_is_route(scan, a, b, others, has_date) for a, b in pairwise(named)),
+        has_date=has_date or any("meridiem" in each.value for each in scan.all("time")),
+        is_booking=scan.says("booking"),
+        unread=unread,
+    )
+
+
+def _is_solid(scan: Scan, mention: Mention) -> bool:
+    return mention.is_clear and (mention.is_well_known or scan.sentence.is_capitalised(mention.start))
+
+
+def _is_route(scan: Scan, a: Mention, b: Mention, unread: frozenset[int], has_date: bool) -> bool:
+    """The shakier the two names, the less else their clause may hold: "AUX to RCA cable" is no route."""
+    is_directed = b.cue in ("destination", "origin")
+    if not is_directed and (b.cue or b.start - a.end > (scan.sentence.word(a.end) == "and")):
+        return False
+    known, others = bool(a.candidates) + bool(b.candidates), len(unread.intersection(scan.clause_of(b.start)))
+    if has_date:
+        return known >= (1 if is_directed else 2)
+    if _is_solid(scan, a) and _is_solid(scan, b):
+        return others <= (2 if is_directed else 0)
+    return known == 2 and is_directed and not others and any(e.fame for m in (a, b) for e in m.candidates)
+
+
+def _describes_goods(scan: Scan, phrase: DatePhrase) -> bool:
+    """ "Christmas tree", "a gift for Diwali", "3/4 hose": a date word that says what a thing is like."""
+    sentence, start, end = scan.sentence, phrase.start, phrase.end
+    if phrase.last and phrase.last < scan.situation.today and phrase.grain != "day":
+        return True  # "it broke last winter"
+    if sentence.word(start - 1) in ("on", "until", "till", "from", "returning", "leaving", "back"):
+        return False
+    has_thing_after = scan.is_content(end) and sentence.tokens[end].kind == "word"
+    if phrase.is_holiday or (phrase.grain == "period" and end - start == 1):
+        has_thing_before = any(scan.is_content(at) for at in range(max(0, start - 4), start))
+        return has_thing_after or (has_thing_before and sentence.word(start - 1) == "for")
+    if end - start == 1 and sentence.tokens[start].kind != "word" and sentence.word(start).count("/") < 2:
+        return has_thing_after or scan.is_content(start - 1)
+    return (
+        has_thing_after
+        and start == 0
+        and sentence.word(start) not in ("today", "tomorrow", "tomorrows", "next", "this")
+    )
+
+
+def _is_modifier(scan: Scan, cue: Match) -> bool:
+    """Whether a noun follows that the cue only describes: "train set", "car charger"."""
+    sentence = scan.sentence
+    if (
+        not sentence.is_free(cue.end)
+        or sentence.tokens[cue.end].kind != "word"
+        or sentence.word(cue.end - 1) in _PLURAL_CUES
+    ):
+        return False
+    is_town = any(
+        each.start == cue.end and each.end == len(sentence) and each.value.candidates
+        for each in scan.all("place")
+    )
+    is_detail = is_town or grammar().at(
+        "<same_thing> | <goal> | <cabin> | <stops> | <refundable>", sentence, cue.end
+    )
+    return sentence.word(cue.end) not in words().function and not is_detail
+
+
+def _strong_holds(scan: Scan, cue: Match, signs: _Signs) -> bool:
+    is_modifier = _is_modifier(scan, cue)
+    if category_of(cue) == "journey":
+        return signs.has_route or signs.has_place or signs.has_bare_place
+    if signs.has_route or signs.is_booking or (signs.has_place and signs.has_date):
+        return True
+    if scan.before("toy", cue.start) or (is_modifier and scan.says("toy")):
+        return False
+    if signs.is_situated:
+        return not (is_modifier and scan.says("shopping") and scan.is_content(cue.end))
+    if is_modifier:
+        return False
+    has_thing_before = any(scan.is_content(at) for at in range(max(0, cue.start - 6), cue.start))
+    if (use := scan.before("for_use_in", cue.start)) and scan.is_content(use.start - 1):
+        return False  # "slippers for a hotel"
+    return (
+        signs.has_bare_place
+        or signs.unread < _DESCRIPTION_WORDS
+        or cue.end - cue.start > 1
+        or not has_thing_before
+    )
+
+
+def _weak_holds(scan: Scan, cue: Match, signs: _Signs) -> bool:
+    is_described = scan.is_content(cue.start - 1)
+    if signs.has_route or ((signs.has_place or signs.has_bare_place) and signs.has_date):
+        return True
+    if cue.meaning == "event faint" and not _is_modifier(scan, cue):
+        # Tickets are for something, if not for travel; but "Ticket to Ride" is a game.
+        is_title = scan.sentence.typed(cue.start, cue.end + 1).lower() == "ticket to" and signs.unread > 0
+        return signs.is_situated or not is_title
+    if _is_modifier(scan, cue) and (scan.is_content(cue.end) or not signs.is_situated):
+        return False
+    if signs.is_situated or signs.is_booking:
+        is_goods = scan.says("shopping") and is_described and not signs.has_date
+        return not is_goods and (signs.unread < _DESCRIPTION_WORDS or signs.is_booking or not is_described)
+    if is_described or signs.unread > 2:
+        return False
+    if signs.has_bare_place:
+        return scan.sentence.word(cue.start) not in ("table", "game", "games", "suite") and signs.unread <= 1
+    is_counted = any(
+        each.value.meaning in ("total", "bare", "tickets", "adults", "alone") for each in scan.all("party")
+    )
+    return is_counted or (not signs.unread and category_of(cue) in ("hotel", "car", "flight", "trip"))
+
+
+def _is_time_in_a_place(scan: Scan) -> bool:
+    """ "5 days in Iceland from Boston" is more than its flight, and so is "a weekend in Prague from London"."""
+    ends = {each.end for each in scan.all("length")}
+    inside = (each for each in scan.all("place") if each.value.cue == "inside")
+    return any(each.start - 1 in ends or scan.sentence.word(each.start - 2) == "weekend" for each in inside)
+
+
+def _without_cues(scan: Scan, signs: _Signs) -> Verdict:
+    is_shopping = scan.says("<shopping> | <condition> | <from_shop>")
+    is_somewhere = signs.has_place or (signs.has_bare_place and signs.unread <= 1)
+    dates, length = [each.value for each in scan.all("date")], next(iter(scan.all("length")), None)
+    if scan.says("at_venue") and not scan.says("<from_shop> | <condition>"):
+        return Verdict("event")
+    is_stay = any(phrase.grain == "range" for phrase in dates) or bool(length and length.value.in_nights)
+    if name_before_town(scan) and (is_stay or (scan.all("time") and scan.all("party"))):
+        return Verdict("hotel" if is_stay else "restaurant", is_sure=False)
+    if is_somewhere and not is_shopping and scan.says("<stars> | <amenity>"):
+        return Verdict("hotel", is_sure=False)
+    if length and not is_shopping and (is_somewhere or (signs.has_date and not signs.unread)):
+        is_from = any(m.cue == "origin" and m.is_clear for m in signs.mentions)
+        return Verdict("hotel" if length.value.in_nights and not is_from else "trip", is_sure=is_somewhere)
+    if (
+        is_somewhere
+        and signs.has_date
+        and signs.unread < 2
+        and any(p.grain in ("weekend", "period") for p in dates)
+    ):
+        return Verdict("trip", is_sure=not signs.unread)
+    is_in_town = any(
+        m.cue and m.is_clear and m.candidates[0].kind == "city" for m in signs.mentions if m.candidates
+    )
+    is_seated = any(
+        each.value.meaning == "total" and scan.before("for", each.start) for each in scan.all("party")
+    )
+    is_booked = signs.is_booking and bool(dates or scan.all("time"))
+    is_in_town = is_in_town or (not is_shopping and (is_booked or (is_seated and scan.says("at"))))
+    is_elsewhen = signs.has_date and any(phrase.last != scan.situation.today for phrase in dates)
+    if not signs.unread and (signs.mentions or signs.has_date):
+        return Verdict(None, is_sure=False)
+    is_travel = (
+        (is_in_town and not is_shopping)
+        or (is_elsewhen and not scan.says("delivery"))
+        or (signs.has_place and signs.unread < 2)
+    )
+    return Verdict("product", is_sure=not is_travel)

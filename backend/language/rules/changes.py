@@ -1,0 +1,154 @@
+"""Finds what is said relative to the request in hand: "a day later", "$100 more", "my wife is coming too".
+
+These come before the survey, or "a day later" would be tomorrow and "$100 more" a budget of $100.
+"""
+
+from decimal import Decimal
+
+from backend.domain.request import JOURNEYS, MOST_PEOPLE, Category, Goal
+from backend.language.claims import Op
+from backend.language.dates.days import Day
+from backend.language.dates.phrases import DatePhrase
+from backend.language.grammar import Match
+from backend.language.rules.money import LEAST_BARE_BUDGET
+from backend.language.rules.party import ages_in
+from backend.language.rules.scan import Finding, Scan
+from backend.language.rules.stance import markers_before
+from backend.language.rules.when import time_field
+from backend.language.values import Length, Mention, Sum, length_in, minutes_in, step_in, sum_in, with_basis
+
+_COUNTED = {
+    "length": "length",
+    "travellers": "travellers",
+    "adults": "adults",
+    "rooms": "rooms",
+    "others": "travellers",
+}
+_NEAR_HOURS = 2
+
+
+def _op(match: Match) -> Op:
+    return "more" if match.meaning == "more" else "less"
+
+
+def _claim(scan: Scan, name: str, match: Match, value: object, op: Op | None = None) -> None:
+    finding = Finding("change", match.start, match.end, value, op or _op(match))
+    if markers := markers_before(scan, match.start):  # "not a day later"
+        finding.marker = markers[-1].start
+        match.claim("change")
+        scan.give_up(finding)
+    else:
+        scan.claim(name, finding)
+
+
+def claim_changes(scan: Scan, category: Category | None) -> None:
+    scan.take("idiom")
+    _claim_budget(scan)
+    for match in scan.find("no_filters"):
+        _claim(scan, "filters", match, None, "drop")
+    for match in scan.find("&(too | more | not) <resize>"):  # before "small" is a class of car
+        _claim(scan, "size", match.parts("resize")[0], None)
+    if category != "product":
+        _claim_travel(scan, category)
+    if not (category == "trip" and scan.find("<room_style> | <fare_style>")):
+        for match in scan.find("comparative"):
+            _claim(scan, "goal", match, Goal(match.meaning), "set")
+
+
+def _claim_travel(scan: Scan, category: Category | None) -> None:
+    for match in scan.find("clock_shift"):
+        _claim(scan, time_field(category, scan.leg_before(match.start)), match, minutes_in(match))
+    keeps_end = bool(scan.take("keep_end"))
+    for match in scan.find("stretch"):
+        if not (category == "trip" and scan.at("in | at", match.end)):  # that is the time at one stop
+            _claim(scan, "length", match, length_in(match))
+    for match in scan.find("shift"):
+        leg = "start" if keeps_end else scan.leg_before(match.start)
+        leg = "end" if category == "hotel" and scan.before("leaving", match.start) else leg
+        _claim(scan, {"end": "end_date", "": "dates"}.get(leg, "start_date"), match, step_in(match))
+    for match in scan.find("recount"):
+        _claim_recount(scan, match, category)
+    for match in scan.find("swap") if category in JOURNEYS else ():
+        _claim(scan, "swap", match, None, "set")
+
+
+def _claim_budget(scan: Scan) -> None:
+    scan.take("other_basis")
+    for match in scan.find("no_budget"):
+        _claim(scan, "budget", match, None, "drop")
+    for match in scan.find("rebudget"):
+        if "amount" in match:
+            amount, _ = sum_in(match, scan.situation.buyer.currency)
+        else:
+            amount = Sum(Decimal(match.whole("share") or match.number or 0) / 100, is_share=True)
+        _claim(scan, "budget", match, amount)
+    budget = scan.situation.request and scan.situation.request.budget
+    if budget and not any(token.number for token in scan.sentence.tokens):
+        for match in scan.find("same_basis"):
+            _claim(scan, "budget", match, with_basis(Sum(budget.amount, budget.currency), match), "set")
+
+
+def _claim_recount(scan: Scan, match: Match, category: Category | None) -> None:
+    is_bare = "how_many" in match and not any(part in match for part in ("countable", "coming", "not_coming"))
+    if is_bare and category in ("hotel", "car", "trip"):
+        question = f"“{match.typed}” of what? Say, for example, “one more night” or “one more adult”."
+        return _claim(scan, "doubt", match, question, "set")
+    heads = len(match.parts("companion")) + 2 * len(match.parts("parents")) or match.whole("count", 1)
+    _claim(scan, match.value("countable") or "adults", match, max(heads, len(ages := ages_in(match))))
+    return _claim(scan, "child_ages", match, ages, "add") if ages else None
+
+
+def claim_leftovers(scan: Scan, category: Category | None) -> None:
+    """What makes sense only once all else is read: a bare "earlier", "bigger" or number."""
+    is_timed = any(claim.field in ("departs", "dates", "start_date", "end_date") for claim in scan.claims)
+    for match in scan.find("time_shift"):
+        if is_timed or scan.all("time"):
+            match.claim("change")
+        else:
+            name = time_field(category, scan.leg_before(match.start))
+            scan.claim(
+                name,
+                Finding(
+                    "change", match.start, match.end, "a little" if "a_little" in match else "", _op(match)
+                ),
+            )
+    for match in scan.find("resize"):
+        if any(
+            claim.field in ("car_class", "product") for claim in scan.claims
+        ):  # "bigger, like an SUV" says which
+            match.claim("change")
+        else:
+            _claim(scan, "size", match, None)
+    if any(question.about for question in scan.situation.dialogue.questions[:1]) and not scan.claims:
+        for match in scan.find("<place_kind> | country | state"):  # "the country", to "which Georgia?"
+            _claim(scan, scan.situation.asked, match, Mention(match.typed, ()), "set")
+    if scan.claims:
+        scan.take("adding")
+    left = sorted(scan.unread)
+    if len(left) == 1 and not scan.claims and scan.sentence.tokens[left[0]].kind == "number":
+        _claim_number(scan, left[0], category)
+
+
+def _claim_number(scan: Scan, at: int, category: Category | None) -> None:
+    """It answers our question. Otherwise "make it 3" counts people, and "make it 600" moves a budget."""
+    request, asked, number = scan.situation.request, scan.situation.asked, scan.sentence.tokens[at].number
+    if request is None or number is None:
+        return
+    finding, whole = Finding("change", at, at + 1, None), int(number)
+    meal = getattr(request, "at", None)
+    if asked in _COUNTED:
+        scan.claim(
+            _COUNTED[asked],
+            finding,
+            Length(whole, in_nights=category != "trip") if asked == "length" else whole,
+        )
+    elif asked.endswith("_date") and 1 <= whole <= 31:
+        day = Day(day=whole)
+        first = day.first_from(scan.situation.today)
+        scan.claim(asked, finding, DatePhrase(at, at + 1, str(whole), "day", first, first, day))
+    elif asked == "budget" or (request.budget and number >= LEAST_BARE_BUDGET):
+        scan.claim("budget", finding, Sum(number))
+    elif meal and 0 < abs(whole - meal.hour % 12) <= _NEAR_HOURS:
+        scan.claim("doubt", finding, f'Is that the time or the party? Say "at {whole}" or "for {whole}".')
+    elif number == whole <= MOST_PEOPLE and len(scan.sentence) > 1:
+        scan.claim("quantity" if category == "product" else "travellers", finding, whole)

@@ -1,0 +1,105 @@
+"""Finds a price ceiling, a price that the user has seen, and the currency that they want prices in."""
+
+from backend.domain.request import MOST_PEOPLE
+from backend.language.grammar import Match
+from backend.language.rules.scan import Scan
+from backend.language.values import CRORE, LAKH, currency_in, sum_in
+from backend.language.vocabulary import grammar, words
+
+_POUNDS = "GBP EGP"
+# Below this, a lone "4k" or "8k" is a screen's resolution or a race.
+_LEAST_BARE_THOUSANDS = 10
+# Below this, a number with no currency and no firm bound more likely counts something.
+LEAST_BARE_BUDGET = 50
+
+
+def find_money(scan: Scan, *, for_goods: bool) -> None:
+    asks_about_price = scan.says("price_doubt")
+    for at in range(len(scan.sentence)):
+        match = grammar().at("budget", scan.sentence, at)
+        if match is None or _opens_with_model(scan, match):
+            continue
+        is_bounded = match.value("bound") == "firm" or "bound_after" in match
+        is_seen = asks_about_price and not is_bounded and not scan.all("seen_price")
+        if not (_is_money(scan, match, is_bounded, for_goods) or (is_seen and _is_bare_price(scan, match))):
+            continue
+        amount, note = sum_in(match, scan.situation.buyer.currency)
+        if "bound" not in match and not is_bounded and not is_seen:
+            note = f"{match.typed} read as the most to pay"
+        finding = scan.found("seen_price" if is_seen else "budget", match, amount, note=note)
+        finding.is_inverse = match.value("bound") == "floor"
+        if low := match.part("low"):
+            finding.note = f"offers below {low.typed} are shown too"
+    if scan.all("seen_price"):
+        scan.explained.update(
+            at for match in scan.find("price_doubt") for at in range(match.start, match.end)
+        )
+
+
+def find_currency(scan: Scan) -> None:
+    for match in scan.find("pay_in"):
+        currency, note = currency_in(match, scan.situation.buyer.currency)
+        scan.found("currency", match, currency, note=note)
+
+
+def _opens_with_model(scan: Scan, match: Match) -> bool:
+    """The first word of "V15 £400", "Pixel 9 - $500" or "Pro Max $900" is no part of the budget."""
+    first, low = scan.sentence.tokens[match.start], match.part("low")
+    if first.word == "max":
+        return scan.before("max_model", match.start) is not None
+    if first.number is None:
+        return False
+    is_unlike = low is not None and "currency" not in low and "currency" in match.parts("amount")[-1]
+    return first.glued or (is_unlike and match.parts("currency")[0].end < match.parts("figure")[-1].end)
+
+
+def _is_bare_price(scan: Scan, match: Match) -> bool:
+    """The figure of "I saw it for 549"."""
+    amount = match.parts("amount")[-1]
+    is_led = scan.before("price_lead", amount.start) is not None
+    return is_led and (amount.number or 0) >= _LEAST_BARE_THOUSANDS and not scan.at("counted", amount.end)
+
+
+def _is_money(scan: Scan, match: Match, is_bounded: bool, for_goods: bool) -> bool:
+    sentence, currency, amount = scan.sentence, match.value("currency"), match.parts("amount")[-1]
+    next_word = sentence.word(match.end)
+    is_followed = next_word.isalpha() and next_word not in words().function
+    describes_next = for_goods and is_followed and not grammar().at("closing", sentence, match.end)
+    if currency == _POUNDS:  # also a weight
+        return not for_goods or (not describes_next and scan.situation.buyer.currency in _POUNDS.split())
+    if currency:  # "a $50 gift card" has a face value, and "a $900 laptop" has not
+        return "bound" in match or is_bounded or not (describes_next and scan.says("face_value"))
+    scale = sentence.word(amount.end - 1) if "scale" in amount else ""
+    if scale == "l":  # also litres
+        is_rupees = not for_goods or not scan.says("measured_in_litres")
+        return is_rupees and not describes_next and (is_bounded or ("bound" in match and not for_goods))
+    if scale == "k" and (not is_bounded or ("bound" not in match and sentence.word(match.end - 1) == "max")):
+        is_large = (amount.number or 0) >= _LEAST_BARE_THOUSANDS
+        return not for_goods or (is_large and not describes_next and ("bound" in match or not is_followed))
+    if scale:
+        return is_bounded or (not describes_next and amount.whole("scale") in (LAKH, CRORE))
+    is_other_figure = any(grammar().at(name, sentence, amount.end) for name in ("counted", "in_month"))
+    if (is_other_figure and "per" not in match) or scan.before("<child_noun> | rated | rating", match.start):
+        return False  # the "pn" of "150pn" counts nothing, and "children under 10" is an age
+    if is_bounded:
+        is_count = (amount.number or 0) <= MOST_PEOPLE and sentence.word(amount.start - 1) == "for"
+        is_model = (
+            for_goods and sentence.word(match.end - 1) == "max" and not sentence.is_break(match.start - 1)
+        )
+        return not is_count and ("bound" in match or not is_model)
+    if (amount.number or 0) < LEAST_BARE_BUDGET:
+        return False
+    is_loose = sentence.word(match.start) in (
+        "max",
+        "maximum",
+        "up",
+        "upto",
+        "within",
+        "between",
+        "around",
+        "about",
+    )
+    is_loose = is_loose or match.value("bound") == "floor"
+    if for_goods:  # "Air Max 90", "up to 100 watts"
+        return is_loose and not is_followed
+    return is_loose or "per" in match

@@ -1,0 +1,313 @@
+"""Says what a message means by rules alone: its act, its category and its claims."""
+
+from dataclasses import replace
+from typing import cast
+
+from backend.domain.folding import fold
+from backend.domain.request import JOURNEYS, Category, Request
+from backend.language.claims import Act, Claim, Proposal, Several, Situation
+from backend.language.goods import is_a_product
+from backend.language.grammar import Match
+from backend.language.rules.category import Verdict, category_of, classify
+from backend.language.rules.changes import claim_changes, claim_leftovers
+from backend.language.rules.goods import claim_goods
+from backend.language.rules.languages import language_of
+from backend.language.rules.mentions import find_stations
+from backend.language.rules.money import find_currency
+from backend.language.rules.names import find_names
+from backend.language.rules.party import claim_party
+from backend.language.rules.questions import inquiry_in, is_a_question
+from backend.language.rules.route import claim_route, join_choices
+from backend.language.rules.scan import Finding, Scan
+from backend.language.rules.stance import attach_markers, markers_before, weigh_clauses
+from backend.language.rules.survey import survey
+from backend.language.rules.town import claim_town, find_landmarks
+from backend.language.rules.when import claim_dates, claim_times
+from backend.language.rules.wishes import claim_wishes, find_wishes
+from backend.language.values import Mention
+from backend.language.vocabulary import words
+from backend.places import candidates
+
+_SHORT_NAME_WORDS = 5
+_IN_ONE_TOWN = ("hotel", "car", "event", "restaurant")
+
+
+def propose(text: str, situation: Situation) -> Proposal:
+    request, scan = situation.request, Scan.of(text, situation)
+    if request is None or scan.says("anew"):
+        first = _request(text, situation.afresh)
+        return replace(first, stands_alone=_stands_alone(scan, first))
+    if (command := scan.at("command", 0)) and command.end == len(scan.sentence):
+        return Proposal(scan.sentence, cast(Act, command.meaning))
+    alone = propose(text, replace(situation.afresh, only=None))
+    if alone.language != "en":
+        return replace(alone, act="change")
+    change = _change(text, situation, request)
+    is_whole = bool(change.claims) and not change.unread
+    is_asking = not situation.dialogue.questions and is_a_question(
+        scan, is_read=is_whole, is_idle=not change.claims
+    )
+    is_goods = alone.category == "product" != request.category
+    is_its_own = is_asking and (scan.says("pointing") or (is_goods and not scan.says("buying")))
+    is_chat = (
+        len(alone.unread) > 2 * len(alone.claims) - 2 and bool(alone.unread) and not scan.says("wanting")
+    )
+    is_its_own = (
+        is_its_own or (is_whole and is_goods) or (is_chat and not (alone.is_sure and alone.stands_alone))
+    )
+    if not is_its_own and _is_another_request(scan, alone, request):
+        return alone if situation.only in (None, alone.category) else _request(text, situation.afresh)
+    if is_asking:
+        inquiry = inquiry_in(scan)
+        return Proposal(scan.sentence, "question", inquiry=inquiry, is_sure=inquiry.topic != "other")
+    if scan.says("going_back") and all(claim.field in ("departs", "goal") for claim in change.claims):
+        return Proposal(scan.sentence, "undo", is_sure=False)
+    is_elsewhere = situation.only and is_goods and alone.stands_alone and change.unread
+    if is_elsewhere:  # "Pixel 9 under $600" is no budget for a trip
+        return replace(change, claims=(), unread=frozenset(range(len(scan.sentence))))
+    return change
+
+
+def _stands_alone(scan: Scan, first: Proposal) -> bool | None:
+    """ "5 days in Lisbon" does, "5 nights in May" may, and "what about Tuesday?" does not."""
+    stated = {claim.field: claim.value for claim in first.claims}
+    is_placed = bool((place := stated.get("destination")) and place.candidates)
+    is_cued = any(cue.meaning == f"{first.category} strong" for cue in scan.find("cue"))
+    is_named = (
+        is_a_product(stated.get("product", "")) if first.category == "product" else is_placed or is_cued
+    )
+    if first.category and is_named and not scan.says("lead"):
+        return True
+    is_narrowing = "only" in (scan.sentence.word(0), scan.sentence.word(len(scan.sentence) - 1))
+    is_relative = is_narrowing or scan.says("<lead> | <drop> | <shift> | <stretch>") or scan.at("why", 0)
+    return False if is_relative and not (is_placed and is_cued) else None
+
+
+def _request(text: str, situation: Situation) -> Proposal:
+    scan = Scan.of(text, situation)
+    scan.take("anew")
+    cues = survey(scan)
+    if (language := language_of(scan)) != "en":
+        return Proposal(
+            scan.sentence,
+            "request",
+            unread=frozenset(range(len(scan.sentence))),
+            language=language,
+            is_sure=False,
+        )
+    verdict = Verdict(situation.only) if situation.only else classify(scan, cues)
+    if verdict.category == "product":
+        # Goods are read afresh: their "May", "Boston" and "for 2" are part of the name.
+        goods = Scan.of(text, situation)
+        goods.take("anew")
+        several = claim_goods(goods)
+        names = [claim.value for claim in goods.claims if claim.field == "product"]
+        is_ordered = goods.says("<buying> (a | an)") and not any(
+            m.value.is_clear and m.value.cue for m in scan.all("place")
+        )
+        is_named = (any(map(is_a_product, names)) or is_ordered) and len(goods.clauses) > 1
+        if (verdict.is_sure or is_named) and (names or (goods.says("shopping") and goods.claims)):
+            is_sure = verdict.is_sure and all(
+                is_a_product(name) or (_is_short_english(name) and not several) for name in names
+            )
+            return _proposal(goods, "request", replace(verdict, is_sure=is_sure), several)
+        verdict = Verdict(None, is_sure=False)
+    return _proposal(scan, "request", verdict, _claim_travel(scan, verdict, cues))
+
+
+def _is_short_english(name: str) -> bool:
+    """A name that we do not know counts as read only if it is too short, and too English, to hide a sentence."""
+    said = fold(name).split()
+    return (
+        len(said) <= _SHORT_NAME_WORDS
+        and name.isascii()
+        and all(map(set(said).isdisjoint, words().foreign.values()))
+    )
+
+
+def _change(text: str, situation: Situation, request: Request) -> Proposal:
+    scan, verdict = Scan.of(text, situation), Verdict(request.category)
+    if situation.dialogue.offered and (yes := scan.at("agreeing", 0)):
+        yes.claim("command")
+    _claim_option(scan)
+    claim_changes(scan, request.category)
+    scan.take("lead")
+    if request.category == "product":
+        claim_goods(scan)
+    else:
+        for aside in scan.find("aside"):
+            scan.explained.update(range(aside.start, aside.end))
+        cues = survey(scan)
+        named = [cue for cue in cues if _names_a_category(scan, cue)]
+        if request.category is None:
+            verdict = classify(scan, cues)
+            verdict = Verdict(None) if verdict.category == "product" else verdict
+        elif request.category == "anywhere" and situation.asked == "destination":
+            verdict = Verdict("flight")
+        elif named and not situation.only and all(category_of(cue) != request.category for cue in named):
+            verdict = Verdict(category_of(named[0]), named[0])
+        _claim_travel(scan, verdict, cues)
+    claim_leftovers(scan, verdict.category)
+    _claim_withdrawn(scan, request)
+    return _proposal(scan, "change", verdict, None)
+
+
+def _proposal(scan: Scan, act: Act, verdict: Verdict, several: Several | None) -> Proposal:
+    claims = tuple(sorted(scan.claims, key=lambda claim: claim.start))
+    return Proposal(
+        scan.sentence, act, verdict.category, claims, scan.unread, several, is_sure=verdict.is_sure
+    )
+
+
+def _claim_travel(scan: Scan, verdict: Verdict, cues: list[Match]) -> Several | None:
+    category = verdict.category
+    if category == "train":
+        find_stations(scan)
+    find_currency(scan)
+    find_wishes(scan, category)
+    if category in _IN_ONE_TOWN and category != "car":
+        find_landmarks(scan)
+    find_names(scan, category, is_cued=verdict.cue is not None)
+    for wish in scan.find("wish"):
+        if category in wish.meaning.split():
+            scan.give_up(wish)
+    attach_markers(scan)
+    _explain_cues(scan, category, cues)
+    weigh_clauses(scan, verdict.cue.start if verdict.cue else None)
+    several = (
+        join_choices(scan, category) if scan.situation.request is None and category != "anywhere" else None
+    )
+    if category in _IN_ONE_TOWN:
+        claim_town(scan, category)
+    else:
+        claim_route(scan, category)
+    claim_dates(scan, category)
+    claim_times(scan, category)
+    claim_party(scan)
+    claim_wishes(scan)
+    return several
+
+
+def _explain_cues(scan: Scan, category: Category | None, cues: list[Match]) -> None:
+    """A word for another category is a wish that is not met, unless it is refused or part of this one."""
+    parts = {"trip": ("trip", "flight", "hotel"), "journey": JOURNEYS, "anywhere": ("flight", "trip")}.get(
+        category or "", (category,)
+    )
+    for cue in (each for each in cues if each.meaning != "none" and scan.sentence.is_free(each.start)):
+        markers = markers_before(scan, cue.start)
+        if markers and category == "trip" and category_of(cue) == "flight" and scan.situation.request:
+            scan.claim("origin", Finding("cue", markers[-1].start, cue.end, None, "drop"))
+        elif markers and (category not in ("trip", "journey", category_of(cue)) or scan.all("lodging")):
+            scan.sentence.claim(markers[-1].start, cue.end, "marker")
+        elif (
+            category
+            and category_of(cue) not in parts
+            and "faint" not in cue.meaning
+            and not scan.at("also_filler", cue.start)
+        ):
+            scan.unused.update(range(cue.start, cue.end))
+
+
+def _names_a_category(scan: Scan, cue: Match) -> bool:
+    """Whether it is named outright, and not as a refusal, a landmark or an amenity."""
+    is_named = cue.meaning.endswith("strong") or (cue.meaning == "car weak" and cue.typed.lower() == "car")
+    is_aside = markers_before(scan, cue.start) or scan.before("<in_passing> | <beside>", cue.start)
+    return is_named and not is_aside and category_of(cue) != "trip"
+
+
+def _is_another_request(scan: Scan, alone: Proposal, old: Request) -> bool:
+    """Whether the words begin a new search. "What about the train?" and "from Boston instead" do not."""
+    category, is_led = alone.category, scan.says("lead")
+    values = {claim.field: claim.value for claim in alone.claims if claim.op == "set"}
+    place = values.get("destination")
+    is_placed, is_dated = (
+        bool(place and place.candidates),
+        bool(values.keys() & {"dates", "start_date", "length"}),
+    )
+    is_cued = any(cue.meaning.startswith(f"{category} strong") for cue in scan.find("cue"))
+    if category == "product":
+        name = values.get("product", "")
+        is_wish = (
+            scan.at("wish_opening", 0)
+            or scan.says("pointing")
+            or (old.category != "product" and scan.says("travel_wish"))
+        )
+        is_bought = scan.at("shopping_for", 0) is not None or old.category is None
+        is_alike = is_led and old.category == "product"
+        return (
+            scan.situation.only is None
+            and not is_alike
+            and bool(name)
+            and ((is_a_product(name) and not is_wish) or (is_bought and not is_led))
+        )
+    if category is None or old.category is None:
+        return category is not None and is_placed
+    if scan.situation.only:  # a trip gives way only to a whole trip somewhere else
+        is_elsewhere = (
+            is_placed
+            and not any(
+                e.name == p.name
+                for e in place.candidates
+                for p in (*scan.situation.shown.towns, old.destination)
+                if p
+            )
+            if place
+            else False
+        )
+        is_whole = is_dated or is_cued or scan.says("plan | trip | holiday | vacation")
+        return (
+            is_elsewhere
+            and is_whole
+            and bool(scan.situation.shown.towns)
+            and not is_led
+            and not scan.says("adding")
+        )
+    if old.category == "product":
+        return is_placed or (is_cued and not is_led)
+    is_whole = (
+        is_placed
+        and (is_dated or category in ("event", "restaurant"))
+        and (category not in JOURNEYS or "origin" in values)
+    )
+    if category == old.category:
+        return is_whole and not is_led and (is_cued or "origin" in values)
+    if category == "trip" and not is_cued:
+        return is_placed and not is_led and old.category not in ("hotel", "car") and "origin" not in values
+    if is_cued:
+        return (is_placed or category == "trip") and (is_whole or not is_led)
+    return (
+        old.category not in JOURNEYS
+        if category == "flight" and "origin" in values
+        else is_whole and not is_led
+    )
+
+
+def _claim_option(scan: Scan) -> None:
+    """ "The second one", of the destinations that were suggested."""
+    options = scan.situation.shown.options
+    for match in scan.find("option") if options else ():
+        number = len(options) if match.meaning == "last" else int(match.number or 0)
+        markers = markers_before(scan, match.start)
+        if 0 < number <= len(options):
+            place = options[number - 1]
+            entries = tuple(entry for entry in candidates(place.name) if entry.country == place.country)
+            finding = Finding(
+                "option",
+                markers[-1].start if markers else match.start,
+                match.end,
+                Mention(place.name, entries, is_qualified=True),
+            )
+            scan.claim("stops" if markers else "destination", finding, op="avoid" if markers else "set")
+    for match in scan.find("other_options") if options else ():
+        scan.claim("ideas", Finding("option", match.start, match.end, True))
+
+
+def _claim_withdrawn(scan: Scan, request: Request) -> None:
+    """ "Forget the window seat" takes back words that were never checked."""
+    for said in request.unread if scan.says("<drop> | <no_matter>") else ():
+        theirs = {token.word for token in Scan.of(said, scan.situation).sentence.tokens}
+        if named := [at for at in sorted(scan.unread) if scan.sentence.word(at) in theirs]:
+            clause = scan.clause_of(named[0])
+            scan.unused.difference_update(clause)
+            scan.explained.update(clause)
+            scan.claims.append(Claim("unread", "drop", said, scan.sentence.typed(clause.start, clause.stop)))

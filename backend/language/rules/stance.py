@@ -1,0 +1,224 @@
+"""Decides what the user means by each finding: they want it, refuse it, allow it or withdraw it, or it is only a story.
+
+A marker such as "no" or "don't need" reaches the next finding across small words, and then along a list. Where a
+negation, a condition or a past tense reaches nothing for certain, its clause is left unread.
+"""
+
+from dataclasses import replace
+from itertools import pairwise
+from typing import cast
+
+from backend.language.claims import Op
+from backend.language.dates.phrases import in_month_of
+from backend.language.grammar import Match
+from backend.language.rules.scan import Finding, Scan
+from backend.language.vocabulary import grammar, words
+
+# What a request cannot do without. A story may supply these, and a stray "no" beside them seldom denies them.
+CORE = ("place", "date", "length", "party", "flexibility", "way")
+_FIRMS = ("carriers", "name", "sellers")
+_FURTHEST = 8
+_BARRIERS = frozenset({"but", "only", "just", "so", "and", "then", "rather"})
+_LISTED = frozenset({"and", "or", "nor", "/", ","})
+
+
+def markers_before(scan: Scan, at: int) -> list[Match]:
+    """The markers that reach the words beginning there, nearest first."""
+    sentence, found, edge = scan.sentence, list[Match](), at - _FURTHEST
+    while at > max(edge, 0):
+        marker = scan.before("marker", at, 6)
+        if marker and all(sentence.claims[n] in (None, "marker") for n in range(marker.start, marker.end)):
+            found.append(marker)
+            at = marker.start
+        elif (via := scan.before("changing_at", at)) and sentence.is_free(via.start):
+            at = via.start
+        elif sentence.is_free(at - 1) and sentence.word(at - 1) in words().filler - _BARRIERS:
+            at -= 1
+        else:
+            break
+    return found
+
+
+def is_past(scan: Scan, clause: range) -> bool:
+    return bool(scan.within("past", clause))
+
+
+def weight_of(scan: Scan, clause: range) -> int:
+    """How much a clause looks like the request itself, and not like the story around it."""
+    stated = {each.kind for each in scan.findings if each.start in clause and each.kind in ("place", "date")}
+    asks = any(scan.at("asking", at) for at in clause)
+    return min(2, 2 * asks + len(stated)) - 3 * is_past(scan, clause) - (_is_story(scan, clause) and not asks)
+
+
+def _is_story(scan: Scan, clause: range) -> bool:
+    """Whether a clause tells of something that we cannot read, as "the wedding is on 12 June" does."""
+    unread = sum(map(scan.is_content, clause))
+    return unread > 2 or (
+        unread > 0 and any(scan.at("<subject> | is | are | has | my | our", at) for at in clause)
+    )
+
+
+def attach_markers(scan: Scan) -> None:
+    _drop_corrected(scan)
+    findings = sorted(scan.findings, key=lambda each: each.start)
+    for earlier, finding in pairwise([None, *findings]):
+        assert finding is not None
+        if finding.op == "set":
+            _weigh_one(scan, finding, earlier)
+
+
+def weigh_clauses(scan: Scan, main: int | None) -> None:
+    """`main` is a token of the clause that names the category, if one does."""
+    routes = [c for c in scan.clauses if sum(each.start in c for each in scan.all("place")) > 1]
+    for earlier, clause in pairwise([range(0), *scan.clauses]):
+        _heed_complaint(scan, earlier, clause)
+    for clause in scan.clauses:
+        is_main = len(scan.clauses) == 1 or clause in routes or (main is not None and main in clause)
+        _weigh_clause(scan, clause, is_main)
+    dated = [
+        each.start for each in scan.all("date") if main is not None and each.start in scan.clause_of(main)
+    ]
+    for finding in scan.all("date") if dated else ():  # the request's own day beats one in the lead-up to it
+        is_earlier = finding.start < scan.clause_of(dated[0]).start and finding.value.grain == "day"
+        finding.is_background |= is_earlier and scan.leg_before(finding.start) != "start"
+    for price in scan.all("seen_price"):  # whoever quoted it is not the only one that will do
+        for finding in [
+            each for each in scan.findings if each.kind in ("carriers", "sellers") and each.op == "set"
+        ]:
+            if finding.start in scan.clause_of(price.start):
+                scan.findings.remove(finding)
+    for finding in [each for each in scan.findings if each.is_inverse]:
+        if finding.op == "avoid":
+            finding.op = "set"
+        else:
+            scan.give_up(finding)
+
+
+def _weigh_one(scan: Scan, finding: Finding, earlier: Finding | None) -> None:
+    sentence, markers = scan.sentence, markers_before(scan, finding.start)
+    swap = scan.before("swap_out", finding.start)
+    if swap and sentence.word(finding.end) in ("for", "with", "to"):
+        markers = [replace(swap, meaning="avoid")]
+    after = grammar().at("marker_after", sentence, finding.end)
+    if markers:
+        for marker in markers:
+            marker.claim("marker")
+        finding.marker = markers[-1].start
+        if len(markers) > 1:  # "I don't want to skip Kyoto"
+            finding.op = "allow"
+            return scan.give_up(finding) if finding.kind != "place" else None
+        finding.op = cast(Op, markers[0].meaning)
+    elif after:
+        after.claim("marker")
+        finding.op, finding.end = cast(Op, after.meaning), after.end
+    elif earlier and earlier.marker is not None and _is_listed(scan, earlier, finding):
+        finding.op, finding.marker = earlier.op, finding.start
+    return None
+
+
+def _is_listed(scan: Scan, earlier: Finding, finding: Finding) -> bool:
+    """ "No Spirit, Frontier" goes on refusing, while "not Friday, Saturday" and "no stops and Delta" do not."""
+    sentence = scan.sentence
+    between = [sentence.word(at) for at in range(earlier.end, finding.start)]
+    joints = [
+        word for word in between if word not in ("the", "a", "an", "via", "from", "in", "on", "flights")
+    ]
+    if (
+        not joints
+        or not _LISTED.issuperset(joints)
+        or sentence.word(finding.end) in ("only", "please", "instead")
+    ):
+        return False
+    if joints[-1] in ("or", "nor", "/"):
+        return True
+    is_alike = earlier.kind == finding.kind and earlier.kind != "date"
+    if joints[-1] == "and":
+        return (
+            is_alike
+            or earlier.op != "avoid"
+            or sentence.word(earlier.marker or 0).startswith(("avoid", "exc"))
+        )
+    goes_on = any(sentence.word(finding.end + n) in ("or", "nor", "and") for n in range(3))
+    return is_alike and (goes_on or finding.kind in ("carriers", "name", "lodging", "sellers"))
+
+
+def _drop_corrected(scan: Scan) -> None:
+    """In "to Chicago, no wait, Detroit" the second takes the place of the first."""
+    for kind in ("place", "date", "budget", "time"):
+        for first, second in pairwise(scan.all(kind)):
+            correction = grammar().at("correction", scan.sentence, first.end)
+            if correction is None or second.start - correction.end > 1:
+                continue
+            if kind == "place" and second.value.cue not in ("", first.value.cue):
+                continue
+            scan.sentence.claim(first.start, correction.end, "correction")
+            scan.findings.remove(first)
+            if kind == "date":
+                second.value = in_month_of(first.value, second.value, scan.situation.today)
+            if kind == "date" or (
+                kind == "place" and not second.value.cue
+            ):  # so that the first one's verb applies
+                second.start = first.start
+
+
+def _heed_complaint(scan: Scan, earlier: range, clause: range) -> None:
+    """ "Never again" refuses the firm that its own clause names, or else the one before."""
+    complaints, firms = (
+        scan.within("complaint", clause),
+        [each for each in scan.findings if each.kind in _FIRMS],
+    )
+    named = [each for each in firms if each.start in clause] or [
+        each for each in firms if each.start in earlier
+    ]
+    for finding in named if complaints else ():
+        finding.op, finding.marker = "avoid", finding.start
+        for complaint in complaints:
+            complaint.claim("marker")
+
+
+def _weigh_clause(scan: Scan, clause: range, is_main: bool) -> None:
+    inside = [each for each in scan.findings if each.start in clause]
+    strays = [marker for marker in scan.within("marker", clause) if marker.meaning == "avoid"]
+    conditions, is_story = scan.within("condition_word", clause), _is_story(scan, clause)
+    doubts = scan.within("past", clause) + conditions
+    is_asking = any(scan.at("<asking> | only | prefer | must | budget", at) for at in clause)
+    is_unclear = any(map(scan.is_content, clause))
+    for finding in inside:
+        if is_main:
+            is_doubted = finding.kind not in CORE and any(
+                _may_reach(scan, word, finding) for word in strays + doubts
+            )
+        else:  # a firm or a bare sum in a story is seldom a wish: "the mechanic wants $1800"
+            is_passing = finding.kind in (*_FIRMS, "lodging") or (
+                finding.kind == "budget" and bool(finding.note)
+            )
+            is_denied = any(
+                word.start < finding.start or is_passing or _may_reach(scan, word, finding) for word in strays
+            )
+            is_doubted = bool(doubts or is_denied or (is_passing and is_unclear and not is_asking))
+            is_relative = finding.kind == "party" and scan.at(
+                "(my | our) #word !(and | is coming | #number | aged)", clause.start
+            )
+            is_doubted = (
+                is_doubted or (is_story and bool(is_relative) and finding.start == clause.start)
+            ) and finding.marker is None
+        if is_doubted and (finding.kind not in ("place", "date", "length") or strays or conditions):
+            scan.give_up(finding)
+        finding.is_background = not is_main and (is_doubted or is_story)
+    for word in strays + doubts:
+        end = word.end
+        while end < clause.stop and scan.sentence.is_free(end):
+            end += 1
+        is_whole = not is_main and not any(each.start in clause for each in scan.findings)
+        scan.unused.update(clause if is_whole else range(word.start, end))
+
+
+def _may_reach(scan: Scan, word: Match, finding: Finding) -> bool:
+    """ "No awful Ryanair flights" may refuse the airline, while "no smoking with a pool" does not refuse the pool."""
+    sentence = scan.sentence
+    if finding.end <= word.start:
+        return all(
+            sentence.word(at) in ("is", "are", "was", "flights") for at in range(finding.end, word.start)
+        ) and (finding.end < word.start or not scan.is_content(word.end))
+    between = range(word.end, finding.start)
+    return all(sentence.is_free(at) and sentence.word(at) not in ("with", "and") for at in between)

@@ -1,0 +1,233 @@
+"""Decides what each date and time of day is for: the start, the end, the arrival or the way back."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+from backend.domain.request import JOURNEYS, Category
+from backend.language.dates.phrases import DatePhrase, in_month_of
+from backend.language.rules.scan import Finding, Scan
+from backend.language.rules.stance import is_past
+from backend.language.values import Flexibility, Hours, Length, hours_in, part_of_day
+from backend.language.vocabulary import grammar, words
+
+RED_EYE = "21:00-05:00"
+_TIME_FIELDS: dict[Category | None, dict[str, str]] = {
+    "restaurant": dict.fromkeys(("", "start", "arrive", "end"), "at"),
+    "car": {"": "pickup_time", "start": "pickup_time", "arrive": "pickup_time", "end": "dropoff_time"},
+}
+_JOURNEY_TIMES = {"": "departs", "start": "departs", "arrive": "arrives", "end": "returns"}
+
+
+def time_field(category: Category | None, leg: str) -> str:
+    return _TIME_FIELDS.get(category, _JOURNEY_TIMES)[leg]
+
+
+def claim_dates(scan: Scan, category: Category | None) -> None:
+    dates = _wanted_dates(scan)
+    _claim_flexibility(scan, dates)
+    _claim_length(scan)
+    for finding in scan.all("way"):
+        scan.claim("way", finding) if finding.op == "set" else scan.give_up(finding)
+    first: Finding | None = None
+    has_end = False
+    for finding in [each for each in dates if each in scan.findings]:
+        phrase, leg = finding.value, scan.leg_before(finding.start)
+        is_leaving_hotel = category == "hotel" and scan.before("leaving", finding.start) is not None
+        if scan.before("beside_day", finding.start) and phrase.grain == "day":
+            scan.claim("dates", finding, replace(phrase, grain="open"))  # "after Wednesday" is no one day
+        elif scan.sentence.word(finding.start - 1) == "or" and first:
+            scan.unused.add(finding.start - 1)
+            scan.give_up(finding)
+        elif first is None and not (
+            leg == "end" and phrase.grain == "day" and _may_end_alone(scan, category)
+        ):
+            is_end = is_leaving_hotel and scan.situation.request is not None and len(dates) == 1
+            is_end = is_end or (scan.situation.asked == "end_date" and not leg and len(dates) == 1)
+            name = "end_date" if is_end else "start_date" if leg in ("start", "arrive") else "dates"
+            scan.claim(name, finding, _with_last_night(scan, phrase) if category == "hotel" else phrase)
+            first = finding
+            if leg == "arrive" and category in ("flight", "anywhere") and phrase.grain == "day":
+                scan.claim("arrival_date", finding)
+        elif first and leg == "arrive" and category in JOURNEYS and phrase.grain == "day":
+            scan.claim("arrival_date", finding)
+        elif not has_end and (leg == "end" or (first and _is_its_end(first.value, phrase))):
+            is_night = category == "hotel" and scan.at("last_night", finding.start - 1) is not None
+            scan.claim("end_date", finding, _with_last_night(scan, phrase, is_night))
+            has_end = True
+        elif not (first and (phrase.holds(first.value) or first.value.holds(phrase))):
+            scan.give_up(finding)
+
+
+def _may_end_alone(scan: Scan, category: Category | None) -> bool:
+    """ "Fly back to Leeds tomorrow" gives the day of that flight, and no return."""
+    is_homeward = scan.situation.request is None and any(
+        each.value.cue == "back" for each in scan.all("place")[:1]
+    )
+    return category is not None and not (is_homeward and category in JOURNEYS) and not scan.says("day_return")
+
+
+def _wanted_dates(scan: Scan) -> list[Finding]:
+    """Less those that are refused, part of a story, or made needless by an exact one."""
+    dates = scan.all("date")
+    for earlier, finding in pairwise(dates):  # "the wedding is on 19 June, so we fly on the 17th"
+        if earlier.is_background or (earlier.op == "set" and scan.leg_before(earlier.start) == "arrive"):
+            finding.value = in_month_of(earlier.value, finding.value, scan.situation.today)
+    wanted = [each for each in dates if each.op in ("set", "allow")]
+    plain = [each for each in wanted if not _is_told(scan, each, wanted)]
+    if len(plain) == 2 and (dated := in_month_of(plain[1].value, plain[0].value, scan.situation.today)).first:
+        plain[0].value = dated if dated.first <= (plain[1].value.first or dated.first) else plain[0].value
+    exact = [
+        each
+        for each in plain
+        if each.value.grain in ("day", "range") and scan.leg_before(each.start) != "end"
+    ]
+    for finding in dates:
+        phrase, is_vague = (
+            finding.value,
+            finding.value.grain in ("period", "weekend") or finding.value.is_holiday,
+        )
+        if finding not in plain:
+            if finding.is_background or not exact or finding.op != "avoid":
+                scan.give_up(finding)
+        elif (
+            exact
+            and is_vague
+            and any(other is not finding for other in exact)
+            and scan.leg_before(finding.start) != "end"
+        ):
+            # "In July, the 12th" and "a girls' weekend, 8-10 October" each give one date.
+            day = next(other for other in exact if other is not finding)
+            if phrase.grain == "period" and phrase.first and day.value.day and not day.value.day.fixed:
+                inside = day.value.day.first_from(max(phrase.first, scan.situation.today))
+                day.value = replace(day.value, first=inside, last=inside)
+            if not (phrase.holds(day.value) or phrase.is_holiday or _is_any_weekend(scan, finding)):
+                scan.give_up(finding)
+            plain.remove(finding)
+    for finding in plain:
+        finding.op = "set"
+    return plain
+
+
+def _is_told(scan: Scan, finding: Finding, dates: list[Finding]) -> bool:
+    """Whether a date belongs to a story. The user's own plans may date the request: "I'm in Rome on Friday"."""
+    if not finding.is_background:
+        return False
+    clause, leg = scan.clause_of(finding.start), scan.leg_before(finding.start)
+    if (finding.value.last or scan.situation.today) < scan.situation.today or is_past(scan, clause):
+        return True
+    if any(
+        not each.is_background and (scan.leg_before(each.start) == "end") == (leg == "end") for each in dates
+    ):
+        return True
+    return not (
+        leg or any(scan.at("<our_own> | <cue> | <asking>", at) for at in clause) or scan.says("that_day")
+    )
+
+
+def _is_any_weekend(scan: Scan, finding: Finding) -> bool:
+    """Whether its words leave open which weekend it is."""
+    return {scan.sentence.word(at) for at in range(finding.start, finding.end)} <= {
+        "the",
+        "long",
+        "weekend",
+        "week",
+        "end",
+    }
+
+
+def _is_its_end(first: DatePhrase, second: DatePhrase) -> bool:
+    return first.grain == "day" == second.grain and first.first != second.first
+
+
+def _with_last_night(scan: Scan, phrase: DatePhrase, is_listed: bool = False) -> DatePhrase:
+    """ "Friday and Saturday night" ends on Sunday."""
+    is_listed = is_listed or any(scan.sentence.word(at) == "and" for at in range(phrase.start, phrase.end))
+    if not (is_listed and scan.sentence.word(phrase.end) in ("night", "nights")):
+        return phrase
+    scan.sentence.claim(phrase.end, phrase.end + 1, "date")
+    scan.findings = [each for each in scan.findings if each.start != phrase.end]
+    return replace(phrase, includes_last_night=True)
+
+
+def _claim_flexibility(scan: Scan, dates: list[Finding]) -> None:
+    for finding in scan.all("flexibility"):
+        scan.claim("flexibility", finding, op="drop" if finding.op in ("avoid", "drop") else "set")
+    periods = [each.value for each in dates if each.value.grain == "period"]
+    for finding in dates:  # in "the weekend in Rome in April", it is one of April's and not the coming one
+        if finding.value.grain == "weekend" and _is_any_weekend(scan, finding):
+            is_unsaid = scan.sentence.word(finding.start) != "the" and scan.situation.only == "trip"
+            if is_unsaid or (periods and not any(period.holds(finding.value) for period in periods)):
+                scan.claim(
+                    "flexibility",
+                    finding,
+                    Flexibility("weekend", is_long="long" in finding.value.text.lower()),
+                )
+                scan.findings.remove(finding)
+
+
+def _claim_length(scan: Scan) -> None:
+    """Of "3 nights 4 days", the nights; otherwise the last that is not part of a story."""
+    lengths = [each for each in scan.all("length") if each.op == "set" and isinstance(each.value, Length)]
+    nights = {each.value.days for each in lengths if each.value.in_nights}
+    lengths = [each for each in lengths if each.value.in_nights or each.value.days - 1 not in nights]
+    chosen = max(reversed(lengths), key=lambda each: not each.is_background, default=None)
+    for finding in scan.all("length"):
+        if finding is chosen:
+            scan.claim("length", finding)
+        elif finding in lengths or finding.op != "set":
+            scan.give_up(finding)
+
+
+def claim_times(scan: Scan, category: Category | None) -> None:
+    sentence, times = scan.sentence, scan.all("time")
+    # "Tonight" and "this evening" were claimed as dates, but they are times too.
+    in_dates = [
+        m for m in grammar().find("daypart", sentence, claimed=True) if sentence.claims[m.start] == "date"
+    ]
+    parts = in_dates + [part for each in times for part in each.value.parts("daypart") if each.op == "set"]
+    is_late = any(part.meaning >= "12" for part in parts) or (
+        category == "restaurant" and not scan.says("morning_meal")
+    )
+    for part in (
+        in_dates
+        if category in JOURNEYS
+        and any(each.field == "dates" or each.field.endswith("_date") for each in scan.claims)
+        else ()
+    ):
+        finding = Finding("date", part.start, part.end, Hours(part_of_day(part)))
+        scan.claim(time_field(category, scan.leg_before(part.start)), finding)
+    for finding in times:
+        hours, finding.note = hours_in(finding.value, is_late)
+        is_deadline = scan.sentence.word(finding.start) == "by" and category in JOURNEYS
+        name = time_field(
+            category, scan.leg_before(finding.start) or _leg_after(scan, finding) or "arrive" * is_deadline
+        )
+        if name == "pickup_time" and any(claim.field == name for claim in scan.claims):
+            name = "dropoff_time"
+        is_plain_night = words().spellings.get(said := finding.value.typed.lower(), said).endswith("night")
+        if (
+            finding.value.value("daypart") == RED_EYE
+            and finding.op != "set"
+            and category in ("flight", "anywhere")
+        ):
+            scan.claim("no_red_eye", finding, True, op="set" if finding.op == "avoid" else "drop")
+        elif hours is None:
+            scan.give_up(finding)
+        elif category in JOURNEYS or not (
+            finding.value.meaning == "part" and (is_plain_night or category == "hotel")
+        ):
+            scan.claim(name, finding, hours)
+
+
+def _leg_after(scan: Scan, finding: Finding) -> str:
+    """ "A morning arrival", "an evening return", or a time that follows the day of the return."""
+    if (after := scan.at("leg_noun", finding.end)) is not None:
+        return after.meaning
+    if (
+        not scan.all("date")
+        and scan.situation.request
+        and scan.says("way back | return (flight | leg | trip)")
+    ):
+        return "end"
+    ends = [claim for claim in scan.claims if claim.field == "end_date"]
+    return "end" if any(0 <= finding.start - claim.end <= 1 for claim in ends) else ""
