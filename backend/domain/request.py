@@ -150,6 +150,7 @@ Near = Annotated[
         "near", topic="<area_word>", keys_cache=False, hint="a landmark, airport or station", in_form=False
     ),
 ]
+_WAIT = "[a] (!(stop | stops) <change> | wait | waits | waiting) {of | time | is | to | be | must | should}"
 Area = Annotated[str | None, Declared("district", "<central>", "<area_word>", hint='or "city centre"')]
 
 
@@ -255,6 +256,10 @@ class AirRequest(JourneyRequest):
         "avoided airports", topic="airport", phrase="avoid {}", merge="add", narrows="superset",
     )] = ()
     """Not to leave from, land at or change in, by IATA code."""
+    max_layover_minutes: Annotated[int | None, Declared(
+        "longest layover in minutes", f"{_WAIT} <time_limit> | <time_limit> {_WAIT} | <at_most> {_WAIT} <clock_span>",
+        "<change> (length | time | limit)", "layovers under {}", narrows="lower", bounds=(1, 10_000), unit="minutes",
+    )] = None
     no_red_eye: Annotated[bool, Declared("no red-eye", phrase="no red-eye", narrows="higher")] = False
     same_day_arrival: Annotated[bool, Declared(
         "lands the same day", "<same_day>", phrase="same-day arrival", narrows="higher",

@@ -23,6 +23,12 @@ def details(result):
     [
         ("not via Munich", VIA_MUNICH, "avoiding MUC", "Uses MUC, which you ruled out."),
         ("under 4 hours", VIA_MUNICH, "at most 4 h", "Takes 5 h 30 min, and you asked for at most 4 h."),
+        (
+            "no layovers over 90 minutes",
+            VIA_MUNICH,
+            "layovers of at most 1 h 30 min",
+            "Waits 1 h 40 min in MUC, and you asked for at most 1 h 30 min.",
+        ),
         ("no red-eyes", OVERNIGHT, "no red-eye", "A red-eye: it leaves at 23:00 and lands at 02:00."),
         (
             "landing by 11am",

@@ -125,6 +125,7 @@ def title_of(flight: Flight) -> str:
 def _limits(request: FlightRequest) -> list[str]:
     limits = (
         f"at most {words.duration(request.max_minutes)}" if request.max_minutes else "",
+        f"layovers of at most {words.duration(most)}" if (most := request.max_layover_minutes) else "",
         "no red-eye" if request.no_red_eye else "",
         "landing the same day" if request.same_day_arrival else "",
         f"avoiding {'/'.join(request.avoided_airports)}" if request.avoided_airports else "",
@@ -176,6 +177,13 @@ def _refusals(request: FlightRequest, leg: Leg) -> Iterator[Finding]:
         yield unmet(
             f"Lands on {words.day(leg.last.arrives)}, and you asked to land on the day that you leave."
         )
+    for airport, wait in leg.layovers:
+        if (longest := request.max_layover_minutes) and wait > longest:
+            yield unmet(
+                f"Waits {words.duration(wait)} in {airport}, and you asked for at most {words.duration(longest)}."
+            )
+    if request.max_layover_minutes and leg.unlisted_stops:
+        yield unconfirmed("how long it stops for")
     for segment in leg.segments:
         for code in (segment.origin, segment.destination):
             if code in request.avoided_airports:
