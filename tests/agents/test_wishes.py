@@ -29,6 +29,12 @@ def details(result):
             "layovers of at most 1 h 30 min",
             "Waits 1 h 40 min in MUC, and you asked for at most 1 h 30 min.",
         ),
+        (
+            "same-day arrival",
+            OVERNIGHT,
+            "landing the same day",
+            "Lands on Sat 12 Jun, and you asked to land on the day that you leave.",
+        ),
         ("no red-eyes", OVERNIGHT, "no red-eye", "A red-eye: it leaves at 23:00 and lands at 02:00."),
         (
             "landing by 11am",
@@ -61,6 +67,17 @@ async def test_a_late_evening_flight_is_no_red_eye(world):
     world.service("serpapi", flights(fare(80, hop("FJ 5", leaves="2027-06-11 21:15"))))
 
     assert (await world.search(f"{FLIGHT}, no red-eyes")).pick.total.amount == 80
+
+
+async def test_an_infant_with_a_seat_is_not_on_a_lap(world):
+    google = world.service("serpapi", flights())
+
+    await world.search(f"{FLIGHT} for 2 adults and an infant in own seat")
+
+    assert (google.calls[0].params["infants_in_seat"], "infants_on_lap" in google.calls[0].params) == (
+        "1",
+        False,
+    )
 
 
 async def test_a_choice_of_airports_and_a_refused_one_reach_the_source(world):

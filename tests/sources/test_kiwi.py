@@ -25,6 +25,8 @@ def only_kiwi(world):
         (f"{FLIGHT} arriving by 2pm", {"atime_to": 14}, []),
         (f"{RETURN}, back after 5pm", {"ret_dtime_from": 17}, ["dtime_from"]),
         (f"{FLIGHT}, no red-eyes, under 4.5 hours", {"dtime_from": 4, "max_fly_duration": 5}, []),
+        (f"{FLIGHT}, layovers under 90 minutes", {"stopover_to": 2}, ["max_fly_duration"]),
+        (f"{FLIGHT} with an infant in own seat", {"children": 1, "infants": 0}, []),
         (f"{FLIGHT}, no Ryanair", {"exclude_airlines": "FR"}, ["select_airlines"]),
         (f"{FLIGHT}, only Lufthansa", {"select_airlines": "LH"}, ["exclude_airlines"]),
         (f"{FLIGHT}, not via Munich", {"exclude_stopover_airports": "MUC"}, []),

@@ -1,6 +1,7 @@
 """Decides what each date and time of day is for: the start, the end, the arrival or the way back."""
 
 from dataclasses import replace
+from datetime import date
 from itertools import pairwise
 
 from backend.domain.request import JOURNEYS, Category
@@ -69,7 +70,14 @@ def _may_end_alone(scan: Scan, category: Category | None) -> bool:
 def _wanted_dates(scan: Scan) -> list[Finding]:
     """Less those that are refused, part of a story, or made needless by an exact one."""
     dates = scan.all("date")
-    for earlier, finding in pairwise(dates):  # "the wedding is on 19 June, so we fly on the 17th"
+    for earlier, finding in pairwise(list(dates)):
+        is_impossible = (earlier.value.last or date.min) < scan.situation.today
+        if (
+            is_impossible and scan.sentence.typed(earlier.end, finding.start) == ","
+        ):  # "31 February, 12 March"
+            scan.findings.remove(earlier)
+            dates.remove(earlier)
+        # "The wedding is on 19 June, so we fly on the 17th."
         if earlier.is_background or (earlier.op == "set" and scan.leg_before(earlier.start) == "arrive"):
             finding.value = in_month_of(earlier.value, finding.value, scan.situation.today)
     wanted = [each for each in dates if each.op in ("set", "allow")]
