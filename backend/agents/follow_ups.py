@@ -87,9 +87,10 @@ def _shown(result: Result) -> Shown:
             }
     match pick := result.pick and result.pick.details:
         case Flight():
-            return Shown(names, leaves=pick.outbound.first.departs.time())
+            times = (leg.first.departs.time() for leg in pick.legs)
+            return Shown(names, dict(zip(("departs", "returns"), times, strict=False)))
         case Ride():
-            return Shown(names, leaves=pick.departs.time() if pick.departs else None)
+            return Shown(names, {"departs": pick.departs.time()} if pick.departs else {})
     return Shown(names, car_class=pick.car_class if isinstance(pick, Rental) else None)
 
 

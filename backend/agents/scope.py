@@ -5,6 +5,7 @@ from backend.domain.dialogue import Dialogue, Question
 from backend.domain.request import FlightRequest, Request, SeveralRequest
 from backend.language.apply import as_a
 
+_IN_TURN = "Ask for each in turn. Shall I begin with this?"
 _NOT_YET = {
     "journey": 'compare every way there in one search. Shall I look for flights? Or say "train" or "bus".',
     "ferry": 'search ferries. Say "flight", "train" or "bus" to try that route another way.',
@@ -24,12 +25,10 @@ def within_scope(request: Request, dialogue: Dialogue) -> Dialogue:
             else "price several things together"
         )
         offered = request.parts[0]
-        text = f"Vouch cannot yet {what}. Shall I begin with the first? {understood(offered)}".strip()
+        text = f"Vouch cannot yet {what}. {_IN_TURN} {understood(offered)}"
     elif isinstance(request, FlightRequest) and request.legs:
         offered = request.but(legs=())
-        text = (
-            f"Vouch cannot yet price several legs together. Shall I search the first? {understood(offered)}"
-        )
+        text = f"Vouch cannot yet price several legs together. {_IN_TURN} {understood(offered)}"
     elif request.category == "anywhere":
         field, text = (
             "destination",

@@ -7,6 +7,7 @@ from backend.domain import words
 from backend.domain.categories import rules_for
 from backend.domain.categories.base import rating_column
 from backend.domain.categories.hotel import amenity_of
+from backend.domain.categories.names import mentions
 from backend.domain.details import Flight, Goods, Stay
 from backend.domain.explanation import absent, explanation, named, pointed_at
 from backend.domain.inquiry import Inquiry, Topic
@@ -32,7 +33,7 @@ def answer(result: Result, inquiry: Inquiry) -> Reply:
     found = pointed_at(result, inquiry.pointer) or pointed_at(result, inquiry.pointer.but(names=()))
     if not found:
         return Reply(absent(result, inquiry.pointer))
-    offer = found[0]
+    offer = found[0] if found[0].reason is None or not inquiry.pointer.goal else result.pick or found[0]
     text, offered = _TOPICS.get(inquiry.topic, _facts)(offer, result.request, inquiry)
     return Reply(f"{named(offer, result)}: {text}", offered if offered != result.request else None)
 
@@ -151,12 +152,27 @@ def _stops(offer: Offer, request: Request, inquiry: Inquiry) -> Reply:
 
 def _facts(offer: Offer, request: Request, inquiry: Inquiry) -> Reply:
     """All that is known of the offer, which for times and stops is the answer."""
-    facts = "; ".join(
-        f"{name.lower()}: {fact}" for name, fact in rules_for(request).columns(offer).items() if fact
-    )
+    listed = offer.details.amenities if isinstance(offer.details, Stay) else ()
+    if asked := [
+        entry
+        for entry in (*listed, *offer.notes)
+        if any(mentions(entry, name) for name in inquiry.pointer.names)
+    ]:
+        return Reply(f"it lists “{'”, “'.join(asked)}”.")
+    columns = rules_for(request).columns(offer).items()
+    facts = "; ".join((*(f"{name.lower()}: {fact}" for name, fact in columns if fact), *offer.notes))
     if facts and inquiry.topic in ("times", "stops") and hasattr(request, "departs"):
         return Reply(f"{facts}.")
-    return Reply(f"{facts}. Beyond that, the source does not say." if facts else "the source does not say.")
+    unsaid = "the source does not say, in what Vouch reads of it. The offer's own page may."
+    return Reply(f"{facts}. Beyond that, {unsaid}" if facts else unsaid)
+
+
+def _link(offer: Offer, request: Request, _: Inquiry) -> Reply:
+    return Reply(f"Vouch does not buy or book. It is at {offer.url}")
+
+
+def _watch(offer: Offer, request: Request, _: Inquiry) -> Reply:
+    return Reply("to be told when it gets cheaper, press Watch on the page, or run `vouch watch add`.")
 
 
 _TOPICS: Mapping[Topic, Callable[[Offer, Request, Inquiry], Reply]] = {
@@ -170,4 +186,6 @@ _TOPICS: Mapping[Topic, Callable[[Offer, Request, Inquiry], Reply]] = {
     "rating": _rating,
     "condition": _condition,
     "stops": _stops,
+    "link": _link,
+    "watch": _watch,
 }

@@ -7,6 +7,7 @@ from backend.domain import words
 from backend.domain.categories import rules_for
 from backend.domain.categories.base import rating_column
 from backend.domain.categories.names import mentions
+from backend.domain.exclusion import Reason
 from backend.domain.inquiry import Pointer
 from backend.domain.insights import short
 from backend.domain.offer import OVERRULED, UNCONFIRMED, Offer
@@ -58,7 +59,8 @@ def pointed_at(result: Result, pointer: Pointer) -> list[Offer]:
     winners = [offer for offer in found if BADGES[pointer.goal] in offer.badges]
     if pointer.goal is Goal.CHEAPEST and all(offer.id == result.best for offer in winners):
         # If the pick is the cheapest that was ranked, "the cheaper one" is one that was left out.
-        priced = [offer for offer in found if offer.total and offer.total.currency == result.request.currency]
+        alike = (offer for offer in found if offer.reason not in (Reason.ACCESSORY, Reason.WRONG_ITEM))
+        priced = [offer for offer in alike if offer.total and offer.total.currency == result.request.currency]
         return sorted(priced, key=lambda offer: offer.total.amount if offer.total else 0)[:1]
     return winners
 
@@ -89,6 +91,8 @@ def absent(result: Result, pointer: Pointer) -> str:
             outcome = status.outcome.replace("_", " ")
             return f"There is no offer from {status.name} here ({outcome}). {status.detail}".strip()
     seen = words.count(len(result.offers) + len(result.excluded), "offer")
+    if pointer.goal and not pointer.names and result.offers:
+        return "These offers' sources give nothing to compare them by in that way."
     if not (said := " ".join((*pointer.names, *([f"{pointer.amount}"] if pointer.amount else [])))):
         return f"There is no such offer: this search ranked {len(result.offers)}."
     return f"“{short(said)}” is not among the {seen} that this search saw, ranked or left out."

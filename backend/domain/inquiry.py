@@ -9,7 +9,7 @@ from backend.domain.value import Value
 
 Topic = Literal[
     "why", "more", "bags", "refund", "basis", "fees", "amenity", "stops", "times", "seller", "rating", "condition",
-    "distance", "weather", "hotel", "cost", "other",
+    "distance", "weather", "hotel", "cost", "link", "watch", "other",
 ]  # fmt: skip
 
 

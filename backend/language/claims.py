@@ -23,9 +23,9 @@ class Shown:
 
     names: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """By field, each name on the screen with the value that it stands for."""
-    leaves: time | None = None
+    times: Mapping[str, time] = field(default_factory=dict)
     car_class: str | None = None
-    """These two are the pick's."""
+    """These two are the pick's. Its times are by field: `departs` and `returns`."""
     towns: tuple[Place, ...] = ()
     """A plan's stops."""
     options: tuple[Place, ...] = ()

@@ -15,7 +15,7 @@ from backend.language.model.combine import combined
 from backend.language.model.prompt import ModelProposal
 from backend.language.rules.proposer import propose
 from backend.language.sentence import Sentence
-from backend.language.vocabulary import words
+from backend.language.vocabulary import grammar, words
 
 EXAMPLES = {
     "flight": ("only nonstop", "a day later", "under $500", "from Boston instead"),
@@ -151,6 +151,9 @@ def stretches(sentence: Sentence, tokens: frozenset[int], covered: set[int]) -> 
             for n in between
         ):
             joined.update(between)
+    joined |= {
+        at + 1 for at in tokens if at + 1 not in covered and grammar().at("travel_wish", sentence, at + 1)
+    }
     kept = [at for at in sorted(joined) if not sentence.is_break(at)]
     runs = ([at for _, at in run] for _, run in groupby(enumerate(kept), key=lambda pair: pair[1] - pair[0]))
     return tuple(_quoted(sentence.typed(run[0], run[-1] + 1), _LONGEST_QUOTE) for run in runs)

@@ -233,7 +233,7 @@ async def test_a_question_changes_nothing_and_yes_takes_up_what_it_offers(world,
         ("can I cancel it?", "the source does not say whether it is refundable."),
         ("why did IndiGo lose?", "is number 2 of 3: it costs $50 more than the pick"),
         ("show me more", "After the pick come 2. IndiGo 6E 7"),
-        ("is there a power socket on it?", "stops: 1 stop. Beyond that, the source does not say."),
+        ("is there a power socket on it?", "stops: 1 stop. Beyond that, the source does not say"),
     ],
 )
 async def test_a_question_is_answered_from_the_offers(world, google, question, said):

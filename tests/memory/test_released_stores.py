@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import sqlite3
 import time
 from contextlib import closing
@@ -17,7 +18,8 @@ from backend.features.export import Format, export_run, formats_for
 from backend.features.history import past_runs
 from backend.features.watches import Watches
 from backend.memory.controls import write_control
-from backend.runs.commands import OPERATOR
+from backend.runs.commands import OPERATOR, TripMessage
+from backend.trip.itinerary.wishes import Wishes
 from tests.memory.database import connected, execute, migrate_to, sqlite_file
 from tests.support import ROOT
 from tests.support.world import FLIGHT, PHONE, total
@@ -64,6 +66,37 @@ def lost(old, new, path=""):
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         return [place for pair in zip(old, new, strict=True) for place in lost(*pair, f"{path}[]")]
     return [] if old == new else [path]
+
+
+async def test_a_stored_trip_can_still_be_changed(world, released):
+    engine = await world.engine()
+    [trip] = await engine.trips()
+
+    plan = await (
+        await engine.handle(TripMessage(message="a slower pace", session_id=trip.session_id))
+    ).finished()
+
+    assert (plan.trip.stops, plan.request.pace, plan.request.origin.name) == (("Lisbon",), "slow", "Dublin")
+
+
+def test_wishes_stored_beside_the_request_move_into_it():
+    stored = json.loads(re.search(r'"wishes":(.*?),"towns"', text_of("store-0.1.0.sql"))[1])
+    stored |= {
+        "rooms": "cheap",
+        "passport": "IN",
+        "skipped": ["Castle"],
+        "window": ["2027-10-01", "2027-10-31"],
+    }
+    stored["request"]["start_date"] = None
+
+    wishes = Wishes.model_validate(stored)
+
+    assert (wishes.request.room_style, wishes.request.passport, wishes.request.skipped) == (
+        "cheap",
+        "IN",
+        ("Castle",),
+    )
+    assert [day.day for day in wishes.window] == [1, 31]
 
 
 def test_no_fixture_has_been_changed_or_left_out():

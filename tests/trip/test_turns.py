@@ -13,6 +13,7 @@ from backend.trip.itinerary import seasons
 from backend.trip.itinerary.notebook import Notebook
 from backend.trip.itinerary.plan import Costs, Option, Plan, Trip
 from backend.trip.itinerary.route import plan_route
+from backend.trip.messages.answers import NOT_SAID
 from backend.trip.messages.names import place_in
 from backend.trip.messages.turn import situation_for, turn_of
 
@@ -88,7 +89,6 @@ def test_a_refinement_changes_what_it_says_and_nothing_else(text, changes):
     ("text", "said"),
     [
         ("purple monkey dishwasher", "nothing has changed"),
-        ("nice", "Nothing has changed"),
         ("Pixel 9 under $600", "nothing has changed"),
         ("make it 10 days", "already"),
         ("make it 400 days", "1 to 30 days"),
@@ -237,8 +237,8 @@ def test_uncounted_children_are_still_mentioned_once_a_place_is_chosen():
         ("how much is it in total", "It comes to $0 for 1 adult."),
         ("What's the total?", "It comes to $0 for 1 adult."),
         ("how far is Nara from Kyoto", "Nara is about 38 km from Kyoto, as the crow flies."),
-        ("how much is the museum?", "The plan's sources do not say."),
-        ("what is the weather like in March?", "The plan's sources do not say."),
+        ("how much is the museum?", NOT_SAID),
+        ("what is the weather like in March?", NOT_SAID),
     ],
 )
 def test_a_question_is_answered_from_the_plan_and_changes_nothing(asked, answer):

@@ -249,10 +249,7 @@ def _widened(old: Window, new: Window) -> Window | None:
 
 def _shift_hours(form: Form, claim: Claim, old: Window | time | None) -> None:
     """ "An hour later" moves the time asked for. With none, and for a bare "later", it counts from when the pick leaves."""
-    sign, leaves = (
-        1 if claim.op == "more" else -1,
-        form.situation.shown.leaves if claim.field == "departs" else None,
-    )
+    sign, leaves = 1 if claim.op == "more" else -1, form.situation.shown.times.get(claim.field)
     is_counted = isinstance(claim.value, int)
     step = sign * (claim.value if is_counted else 60 if isinstance(old, time) else _A_LITTLE_MINUTES)
 
@@ -264,7 +261,7 @@ def _shift_hours(form: Form, claim: Claim, old: Window | time | None) -> None:
         ends = sorted(
             filter(None, (moved(leaves, step if is_counted else sign), moved(leaves, sign * reach)))
         )
-        form.put(departs=Window(after=ends[0], before=ends[-1]))
+        form.put(**{claim.field: Window(after=ends[0], before=ends[-1])})
     elif old is None:
         form.refuse(claim.field, 'This search has no time to move. Give one, as in "at 8 pm".')
     elif any(

@@ -15,7 +15,17 @@ from backend.language.rules.party import ages_in
 from backend.language.rules.scan import Finding, Scan
 from backend.language.rules.stance import markers_before
 from backend.language.rules.when import time_field
-from backend.language.values import Length, Mention, Sum, length_in, minutes_in, step_in, sum_in, with_basis
+from backend.language.values import (
+    Each,
+    Length,
+    Mention,
+    Sum,
+    length_in,
+    minutes_in,
+    step_in,
+    sum_in,
+    with_basis,
+)
 
 _COUNTED = {
     "length": "length",
@@ -58,6 +68,8 @@ def claim_changes(scan: Scan, category: Category | None) -> None:
 def _claim_travel(scan: Scan, category: Category | None) -> None:
     for match in scan.find("clock_shift"):
         _claim(scan, time_field(category, scan.leg_before(match.start)), match, minutes_in(match))
+    for match in scan.find("other_part"):
+        _claim(scan, "doubt", match, 'Ask for that leg by itself, as in "London to Rome on 8 May".', "set")
     keeps_end = bool(scan.take("keep_end"))
     for match in scan.find("stretch"):
         if not (category == "trip" and scan.at("in | at", match.end)):  # that is the time at one stop
@@ -94,7 +106,13 @@ def _claim_recount(scan: Scan, match: Match, category: Category | None) -> None:
         question = f"“{match.typed}” of what? Say, for example, “one more night” or “one more adult”."
         return _claim(scan, "doubt", match, question, "set")
     heads = len(match.parts("companion")) + 2 * len(match.parts("parents")) or match.whole("count", 1)
-    _claim(scan, match.value("countable") or "adults", match, max(heads, len(ages := ages_in(match))))
+    count = max(heads, len(ages := ages_in(match)))
+    _claim(
+        scan,
+        match.value("countable") or "adults",
+        match,
+        Each(count) if match.typed.endswith("each") and "bag" in match.typed else count,
+    )
     return _claim(scan, "child_ages", match, ages, "add") if ages else None
 
 
@@ -105,7 +123,8 @@ def claim_leftovers(scan: Scan, category: Category | None) -> None:
         if is_timed or scan.all("time"):
             match.claim("change")
         else:
-            name = time_field(category, scan.leg_before(match.start))
+            after = next(iter(scan.take("leg_noun")), None)
+            name = time_field(category, after.meaning if after else scan.leg_before(match.start))
             scan.claim(
                 name,
                 Finding(

@@ -106,6 +106,10 @@ def _name_tokens(scan: Scan) -> list[int]:
         name is None and any(map(scan.is_content, clause))
         for name, clause in zip(names, scan.clauses, strict=True)
     )
+    if scan.at("(does | do | is | are) (the | it | this | that | they)", 0) and not (
+        is_shopping or scan.says("versus")
+    ):
+        return []
     is_doubtful = is_chat or scan.at("question_word", 0) or scan.says("off_topic")
     if is_doubtful and not (
         is_shopping or is_a_product(chosen.text) or (chosen.is_cued and not scan.says("off_topic"))

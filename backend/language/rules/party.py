@@ -75,7 +75,7 @@ def claim_party(scan: Scan) -> None:
         scan.find("own_seat") if young or (scan.situation.request and scan.situation.request.infants) else ()
     ):
         scan.claim("seated_infants", scan.found("party", match, match.whole("heads") or None))
-    for match in scan.find("their_ages") if young else ():
+    for match in scan.find("their_ages") if young or scan.situation.request else ():
         scan.claim("child_ages", scan.found("party", match, ages_in(match)))
 
 

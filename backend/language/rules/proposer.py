@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import cast
 
 from backend.domain.folding import fold
+from backend.domain.inquiry import Inquiry
 from backend.domain.request import JOURNEYS, Category, Request
 from backend.language.claims import Act, Claim, Proposal, Several, Situation
 from backend.language.goods import is_a_product
@@ -36,8 +37,16 @@ def propose(text: str, situation: Situation) -> Proposal:
     request, scan = situation.request, Scan.of(text, situation)
     if request is None or scan.says("anew"):
         first = _request(text, situation.afresh)
+        if (
+            first.category == "product"
+            and (change := scan.at("<shift> | <stretch>", 0))
+            and change.end == len(scan.sentence)
+        ):
+            first = Proposal(scan.sentence, "request", unread=scan.unread, is_sure=False)
         return replace(first, stands_alone=_stands_alone(scan, first))
     if (command := scan.at("command", 0)) and command.end == len(scan.sentence):
+        if command.meaning == "chat" and not situation.dialogue.questions:
+            return Proposal(scan.sentence, "question", inquiry=Inquiry(topic="link"))
         return Proposal(scan.sentence, cast(Act, command.meaning))
     alone = propose(text, replace(situation.afresh, only=None))
     if alone.language != "en":
@@ -210,9 +219,11 @@ def _explain_cues(scan: Scan, category: Category | None, cues: list[Match]) -> N
 
 def _names_a_category(scan: Scan, cue: Match) -> bool:
     """Whether it is named outright, and not as a refusal, a landmark or an amenity."""
-    is_named = cue.meaning.endswith("strong") or (cue.meaning == "car weak" and cue.typed.lower() == "car")
-    is_aside = markers_before(scan, cue.start) or scan.before("<in_passing> | <beside>", cue.start)
-    return is_named and not is_aside and category_of(cue) != "trip"
+    is_asked = cue.meaning in ("car weak", "flight weak", "bus weak") and scan.says("<lead> | <wanting>")
+    beside = scan.before("<in_passing> | <beside>", cue.start)
+    is_aside = markers_before(scan, cue.start) or (beside and not (beside.start == 0 and scan.at("and", 0)))
+    is_swapped = is_asked and not scan.says("(fly | flying) (from | to | into | out | on | back | home)")
+    return (cue.meaning.endswith("strong") or is_swapped) and not is_aside and category_of(cue) != "trip"
 
 
 def _is_another_request(scan: Scan, alone: Proposal, old: Request) -> bool:

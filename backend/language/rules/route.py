@@ -368,7 +368,7 @@ def _claim_stops(scan: Scan, places: list[Finding], refused: list[Finding]) -> N
         elif (
             refused
             or finding.op == "allow"
-            or scan.take("adding")
+            or scan.says("adding")
             or any(claim.op == "add" and claim.field == "stops" for claim in scan.claims)
         ):
             scan.claim("stops", finding, op="add")

@@ -12,7 +12,7 @@ from backend.trip.itinerary.briefing import weather_said
 from backend.trip.itinerary.plan import Item, Line, Plan, Stop, Trip
 from backend.trip.itinerary.wishes import Wishes
 
-NOT_SAID = "The plan's sources do not say."
+NOT_SAID = "The source does not say, unless it is in the plan's advice on entry, safety and packing."
 MOST_ITEMS = 6
 
 
@@ -24,12 +24,15 @@ def answer(plan: Plan, wishes: Wishes, inquiry: Inquiry) -> str:
     named = {place.name for place in inquiry.places}
     stops = [stop for stop in trip.route if stop.name in named] or list(trip.route)
     items = [item for day in trip.days for item in day.items if _is_named(item.title, inquiry)]
-    if inquiry.day and inquiry.topic not in ("weather", "hotel"):
-        day = next(iter(trip.days[inquiry.day - 1 :]), None)
+    weekdays = [day for day in trip.days if f"{day.date:%A}".lower() in map(str.lower, inquiry.pointer.names)]
+    if (inquiry.day or weekdays) and inquiry.topic not in ("weather", "hotel"):
+        day = next(iter(weekdays or trip.days[inquiry.day - 1 :]), None)
         return (
             " ".join(map(_item, day.items)) if day else f"The plan has {words.count(len(trip.days), 'day')}."
         )
     match inquiry.topic:
+        case "link":
+            return "The plan stands. Vouch does not book: each fare and stay in it has its link."
         case "weather":
             return _weather(plan, stops)
         case "hotel" | "amenity" | "rating":
