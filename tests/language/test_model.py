@@ -108,6 +108,22 @@ def test_another_language_needs_a_model(text, language, proposal, expected):
     assert {name: flat(reading.request)[name] for name in expected} == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("Jakie koncerty są w Krakowie 13 marca?", "pl"),
+        ("Gibt es noch Karten für Rammstein?", "de"),
+        ("tweedehands bakfiets", "nl"),
+        ("Chanel Bleu de Chanel eau de toilette", "en"),
+        ("dog bed large washable grey", "en"),
+    ],
+)
+def test_the_language_is_told_with_no_model(text, language):
+    request = talk(text).request
+
+    assert (request.language, request.category) == (language, "product" if language == "en" else None)
+
+
 def test_a_figure_that_is_not_the_users_is_left_out_in_any_language():
     claims = [
         ("en Sevilla", "destination", "Seville"),

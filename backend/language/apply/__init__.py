@@ -105,7 +105,8 @@ def _apply(form: Form, claims: Sequence[Claim]) -> None:
     if is_trip:
         stops.apply_stops(form, by_group["stops"])
     for claim in sorted(
-        by_group[""], key=lambda claim: (claim.field != "product", claim.op == "avoid", claim.field == "goal")
+        by_group[""],
+        key=lambda claim: (claim.field != "product", claim.op == "avoid", claim.field in ("goal", "size")),
     ):
         if claim.field == "doubt":
             form.refuse("doubt", claim.value)

@@ -195,6 +195,8 @@ def _product(form: Form, claim: Claim) -> None:
 
 def _resize(form: Form, claim: Claim) -> None:
     """A car goes one class from the one that was asked for, or else from the pick's. Other sizes have no order."""
+    if form.stated & {"car_class", "product"}:  # "too small, we need an SUV" says which
+        return
     now = form.get("car_class") or form.situation.shown.car_class
     if now in _CAR_SIZES:
         if 0 <= (at := _CAR_SIZES.index(now) + (1 if claim.op == "more" else -1)) < len(_CAR_SIZES):

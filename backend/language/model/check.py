@@ -1,5 +1,6 @@
 """Checks one of a model's claims against the user's words, and works out its value."""
 
+import dataclasses
 import re
 import unicodedata
 from dataclasses import dataclass, replace
@@ -39,6 +40,8 @@ class Checker:
     category: Category | None
     situation: Situation
     is_foreign: bool
+    _quoted: set[tuple[int, int]] = dataclasses.field(default_factory=set)
+    """Words that occur twice are taken in turn."""
 
     def checked(self, said: ModelClaim) -> Claim | None:
         """None for a claim that may be true, but that nothing here can hold."""
@@ -76,7 +79,9 @@ class Checker:
     def span_of(self, quote: str) -> tuple[int, int]:
         if not (spans := self.sentence.spans_of(Sentence(quote, words().spellings))):
             raise Unfounded
-        return spans[0]
+        span = next((span for span in spans if span not in self._quoted), spans[-1])
+        self._quoted.add(span)
+        return span
 
     def _field(self, said: ModelClaim) -> tuple[str, FieldInfo | None]:
         """A claim on the field of ruled-out values is a refusal in the field that it opposes."""

@@ -195,7 +195,7 @@ def _bare_route(scan: Scan, signs: _Signs, cue: Match | None) -> Verdict:
     """ "A to B" with no word for the way there."""
     if scan.says("other_mode") and not any(markers_before(scan, m.start) for m in scan.find("other_mode")):
         return Verdict(None, is_sure=False)
-    if cue is None and _is_time_in_a_place(scan):
+    if cue is None and (_is_time_in_a_place(scan) or (scan.all("length") and scan.says("planning"))):
         return Verdict("trip")
     is_by_rail = all(any(e.naming == "station" for e in m.candidates) for m in signs.mentions)
     is_by_rail = is_by_rail or scan.says("station_name") or scan.says("train_brand")

@@ -132,12 +132,7 @@ def claim_leftovers(scan: Scan, category: Category | None) -> None:
                 ),
             )
     for match in scan.find("resize"):
-        if any(
-            claim.field in ("car_class", "product") for claim in scan.claims
-        ):  # "bigger, like an SUV" says which
-            match.claim("change")
-        else:
-            _claim(scan, "size", match, None)
+        _claim(scan, "size", match, None)
     if any(question.about for question in scan.situation.dialogue.questions[:1]) and not scan.claims:
         for match in scan.find("<place_kind> | country | state"):  # "the country", to "which Georgia?"
             _claim(scan, scan.situation.asked, match, Mention(match.typed, ()), "set")

@@ -20,7 +20,12 @@ def find_money(scan: Scan, *, for_goods: bool) -> None:
         if match is None or _opens_with_model(scan, match):
             continue
         is_bounded = match.value("bound") == "firm" or "bound_after" in match
-        is_seen = asks_about_price and not is_bounded and not scan.all("seen_price")
+        is_seen = (
+            asks_about_price
+            and not is_bounded
+            and match.value("bound") != "floor"
+            and not scan.all("seen_price")
+        )
         if not (_is_money(scan, match, is_bounded, for_goods) or (is_seen and _is_bare_price(scan, match))):
             continue
         amount, note = sum_in(match, scan.situation.buyer.currency)

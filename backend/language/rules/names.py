@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from backend.domain.request import Category
 from backend.language.rules.scan import Finding, Scan, overlap
-from backend.language.rules.stance import markers_before
+from backend.language.rules.stance import markers_before, weight_of
 from backend.language.values import Mention
 from backend.language.vocabulary import grammar, words
 from backend.places import candidates
@@ -155,7 +155,13 @@ def _performer(scan: Scan) -> Run | None:
             finding.value = replace(finding.value, cue="")
             sentence.release(finding.start, finding.end)  # "Hamilton tickets NYC"
     towns = [each for each in known if each.value.cue]
-    runs = [run for run in scan.runs() if not any(overlap(town, Finding("", *run, None)) for town in towns)]
+    told = [clause for clause in scan.clauses if len(scan.clauses) > 1 and weight_of(scan, clause) < 0]
+    runs = [
+        run
+        for run in scan.runs()
+        if not any(run[0] in clause for clause in told) or sentence.is_capitalised(run[0])
+    ]
+    runs = [run for run in runs if not any(overlap(town, Finding("", *run, None)) for town in towns)]
 
     def likeness(run: Run) -> tuple[bool, bool]:
         is_beside = any(cue.start == run[1] or 0 <= run[0] - cue.end <= 2 for cue in cues)
@@ -164,7 +170,7 @@ def _performer(scan: Scan) -> Run | None:
         )
 
     start, end = max(runs, key=likeness, default=(0, 0))
-    if start == end or (not any(likeness((start, end))) and len(runs) > 1):
+    if start == end or (not any(likeness((start, end))) and (len(runs) > 1 or scan.all("keyword"))):
         return None
     while (
         sentence.is_free(start - 1) and sentence.is_capitalised(start - 1) and sentence.word(start - 1) != "i"

@@ -39,8 +39,8 @@ def propose(text: str, situation: Situation) -> Proposal:
         first = _request(text, situation.afresh)
         if (
             first.category == "product"
-            and (change := scan.at("<shift> | <stretch>", 0))
-            and change.end == len(scan.sentence)
+            and (step := scan.at("<shift> | <stretch>", 0))
+            and step.end == len(scan.sentence)
         ):
             first = Proposal(scan.sentence, "request", unread=scan.unread, is_sure=False)
         return replace(first, stands_alone=_stands_alone(scan, first))

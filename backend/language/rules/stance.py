@@ -107,13 +107,26 @@ def _weigh_one(scan: Scan, finding: Finding, earlier: Finding | None) -> None:
         if len(markers) > 1:  # "I don't want to skip Kyoto"
             finding.op = "allow"
             return scan.give_up(finding) if finding.kind != "place" else None
-        finding.op = cast(Op, markers[0].meaning)
+        is_unasked = scan.at("removing", markers[0].start) and not _is_asked_for(scan, finding)
+        finding.op = "avoid" if is_unasked else cast(Op, markers[0].meaning)
     elif after:
         after.claim("marker")
         finding.op, finding.end = cast(Op, after.meaning), after.end
     elif earlier and earlier.marker is not None and _is_listed(scan, earlier, finding):
         finding.op, finding.marker = earlier.op, finding.start
     return None
+
+
+def _is_asked_for(scan: Scan, finding: Finding) -> bool:
+    """ "Get rid of the hostels" withdraws a wish for one, and otherwise rules them out."""
+    if finding.kind == "time":
+        return (
+            finding.value.value("daypart") == ""
+            or getattr(scan.situation.request, "departs", None) is not None
+        )
+    return finding.kind not in (*_FIRMS, "lodging") or bool(
+        getattr(scan.situation.request, finding.kind, None)
+    )
 
 
 def _is_listed(scan: Scan, earlier: Finding, finding: Finding) -> bool:
