@@ -68,6 +68,8 @@ def claim_changes(scan: Scan, category: Category | None) -> None:
 def _claim_travel(scan: Scan, category: Category | None) -> None:
     for match in scan.find("clock_shift"):
         _claim(scan, time_field(category, scan.leg_before(match.start)), match, minutes_in(match))
+    for match in scan.find("exact (dates | date) [only]"):
+        _claim(scan, "flexibility", match, None, "drop")
     for match in scan.find("other_part"):
         _claim(scan, "doubt", match, 'Ask for that leg by itself, as in "London to Rome on 8 May".', "set")
     keeps_end = bool(scan.take("keep_end"))

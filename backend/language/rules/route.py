@@ -77,6 +77,12 @@ def claim_route(scan: Scan, category: Category | None) -> None:
     refused = [each for each in scan.all("place") if each.op in ("avoid", "drop")]
     places = wanted_places(scan)
     if category == "trip":
+        for finding in (
+            each for each in scan.all("place") if each.value.cue == "made" and each.value.candidates
+        ):
+            if lead := scan.before("passport [is] from", finding.start):
+                finding.start = lead.start
+                scan.claim("passport", finding, best(scan, finding.value).country)
         places = _claim_stays(scan, places)
         if scan.situation.shown.towns:
             return _claim_stops(scan, places, refused)
