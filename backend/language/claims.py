@@ -75,6 +75,11 @@ class Claim:
     is_sure: bool = True
     """A model may overrule a claim that is not."""
 
+    @property
+    def sign(self) -> int:
+        """The direction of a `more` or a `less`."""
+        return 1 if self.op == "more" else -1
+
 
 @dataclass(frozen=True)
 class Proposal:

@@ -97,10 +97,9 @@ def _place(name: str, value: object, form: Form) -> Place:
     if not isinstance(value, str):
         raise ValueError("give a place by its name or code")
     place = resolve(form, name, Mention(value, tuple(candidates(value))))
-    if problem := place_fault(place, form.request.category) or next(
-        (each.text for each in form.questions), None
-    ):
-        raise ValueError(problem)
+    problem = place_fault(place, form.request.category)
+    if problem or form.questions:
+        raise ValueError(problem or form.questions[0].text)
     return place
 
 
@@ -116,27 +115,21 @@ def _loosen(form: Form, fields: Mapping[str, Any], today: date) -> None:
     """Naming a first day ends a search over a period, but keeps a "give or take"."""
     new, asked = form.request, fields.get("flexible")
     is_period = new.flexible is not None and not new.flexible.give_or_take
-    if "flexible" not in fields:
-        if not new.flexible or (is_period and "start_date" in fields):
-            form.request = new.but(flexible=None)
-            return
-        flexible = new.flexible.but(nights=new.nights if new.end_date else None)
+    nights, most = new.nights if new.end_date else None, flexible_dates.MOST_DAYS_EITHER_WAY
+    if "flexible" not in fields and new.flexible and not (is_period and "start_date" in fields):
+        flexible = new.flexible.but(nights=nights)
     elif asked is None:
         form.request = new.but(flexible=None)
         return
     elif not isinstance(asked, dict):
         raise BadEdit("`flexible` takes `give_or_take`, or `earliest` and `latest`.")
     elif (days := asked.get("give_or_take")) is not None:
-        if not isinstance(days, int) or not 0 <= days <= flexible_dates.MOST_DAYS_EITHER_WAY:
-            raise BadEdit(
-                f"flexible.give_or_take must be from 0 to {flexible_dates.MOST_DAYS_EITHER_WAY} days."
-            )
+        if not isinstance(days, int) or not 0 <= days <= most:
+            raise BadEdit(f"flexible.give_or_take must be from 0 to {most} days.")
         form.request = new.but(flexible=flexible_dates.around(new, days, today))
         return
     else:
-        flexible = Flexible.model_validate(
-            {"nights": new.nights if new.end_date else None, **asked, "returns": ()}
-        )
+        flexible = Flexible.model_validate({"nights": nights, **asked, "returns": ()})
         if flexible.latest > today + FURTHEST or not 0 <= (flexible.nights or 0) <= FURTHEST.days:
             raise BadEdit("`flexible` reaches too far, or its `nights` is below 0.")
     form.request, form.stated = new.but(flexible=flexible), form.stated - {"flexible", "start_date"}

@@ -31,9 +31,8 @@ def product_fields(product: str) -> dict[str, object]:
 def is_a_product(name: str) -> bool:
     """Whether words name a thing by themselves, as "256GB" and "Sony" do not."""
     wanted = read_wanted(name)
-    return any(t.role in (Role.LINE, Role.KIND) for t in wanted.listing.tokens) or bool(
-        wanted.brand and wanted.name
-    )
+    is_model = bool(wanted.brand and wanted.name)
+    return is_model or any(token.role in (Role.LINE, Role.KIND) for token in wanted.listing.tokens)
 
 
 def renamed(product: str, said: str) -> str | None:
@@ -81,20 +80,16 @@ def _with(product: str, token: Token, typed: str, said: Wanted) -> str:
         kinds, held = _dimensions(said), _dimensions(read_wanted(product))
         kind, size = kinds.get(token, token.measures[0].dimension), token.measures[0].value
         kind = "ram" if kind == "storage" and size <= _MOST_RAM_GB and "ram" in held.values() else kind
-        same = [each for each, dimension in held.items() if dimension == kind]
-        return (
-            _swapped(product, same[-1], typed)
-            if same
-            else f"{product} {typed}{' RAM' if kind == 'ram' else ''}"
-        )
+        if same := [each for each, dimension in held.items() if dimension == kind]:
+            return _swapped(product, same[-1], typed)
+        return f"{product} {typed} RAM" if kind == "ram" else f"{product} {typed}"
     roles = _NUMBERS if token.role in _NUMBERS else (token.role,) if token.role in _REPLACED else ()
     if same := [each for each in have.tokens if each.role in roles]:
         # "XM4" is the end of "WH-1000XM5".
         letters = re.match(r"[a-z]+", token.text)
         start = same[0].text.find(letters[0]) if letters else 0
-        return _swapped(
-            product, same[0], as_typed(same[0].text[:start], product) + typed if start > 0 else typed
-        )
+        stem = as_typed(same[0].text[:start], product) if start > 0 else ""
+        return _swapped(product, same[0], stem + typed)
     if token.meaning in have.meanings(token.role):
         return product
     return f"{typed} {product}" if token.role is Role.BRAND else f"{product} {typed}"
@@ -135,10 +130,8 @@ def _resized(old: Wanted, new: Wanted) -> str:
 def _with_unit(said: str, product: str) -> str:
     """ "The 256" and "256 gigs" are capacities."""
     wanted = read_wanted(product)
-    has_storage = wanted.listing.has_storage or (
-        wanted.kind and wanted.kind.name in ("phone", "tablet", "laptop")
-    )
-    if has_storage and said in ("64", "128", "256", "512"):
+    is_device = wanted.kind and wanted.kind.name in ("phone", "tablet", "laptop")
+    if (wanted.listing.has_storage or is_device) and said in ("64", "128", "256", "512"):
         return f"{said}GB"
     return re.sub(r"(?<=\d) ?gigs?\b", "GB", said, flags=re.IGNORECASE)
 

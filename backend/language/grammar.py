@@ -1,6 +1,7 @@
 """Matches the patterns of a TOML grammar against a sentence's unclaimed tokens.
 
 A grammar maps each name to a pattern, or to a table of patterns whose keys are their meanings.
+A long table of short patterns may be one string instead: "1: january | jan; 2: february | feb".
 Wherever a name is asked for, a pattern may be given in its place.
 
     one way        these words                  <month>    another name, whose span is captured
@@ -42,11 +43,6 @@ class Match:
     end: int
     meaning: str
     captures: tuple[Capture, ...]
-
-    @classmethod
-    def named(cls, sentence: Sentence, start: int, end: int, name: str, meaning: str) -> "Match":
-        """A match that was found by other means than a pattern."""
-        return cls(sentence, start, end, meaning, (Capture(name, start, end, meaning),))
 
     @property
     def typed(self) -> str:
@@ -140,6 +136,14 @@ class Grammar:
             match.claim(name)
         return matches
 
+    def rows(self, name: str) -> dict[str, str]:
+        """The patterns of that name, by their meanings."""
+        source = self._source[name]
+        if isinstance(source, dict):
+            return source
+        rows = (row.strip().rpartition(": ") for row in source.split(";"))
+        return {meaning: pattern for meaning, _, pattern in rows}
+
     def compile(self) -> None:
         """Compiles every pattern now instead of on first use, which also checks that each is well formed."""
         for name in self._source:
@@ -153,11 +157,8 @@ class Grammar:
             elif alias:
                 self._compiled[reference] = _renamed(self._named(name), alias)
             else:
-                source = self._source[name]
-                rows = source if isinstance(source, dict) else {"": source}
-                self._compiled[name] = _either(
-                    [_captured(self._parse(row), name, meaning) for meaning, row in rows.items()]
-                )
+                rows = [_captured(self._parse(row), name, key) for key, row in self.rows(name).items()]
+                self._compiled[name] = _either(rows)
         return self._compiled[reference]
 
     def _parse(self, source: str) -> _Pattern:
@@ -223,13 +224,9 @@ def _sequence(items: list[_Pattern]) -> _Pattern:
     def ways(sentence: Sentence, at: int, claimed: bool) -> _Ways:
         found: _Ways = ((at, ()),)
         for step in steps:
-            further = []
-            for middle, had in found:
-                for end, got in step(sentence, middle, claimed):
-                    further.append((end, had + got))
-            if not further:
-                return ()
-            found = further
+            found = [(end, had + got) for mid, had in found for end, got in step(sentence, mid, claimed)]
+            if not found:
+                break
         return found
 
     needed = next((n for n, item in enumerate(items) if not item.optional), len(items))

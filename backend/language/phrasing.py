@@ -1,7 +1,6 @@
 """Writes a request as a sentence that reads back as the same request, so that an edited search can be repeated."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from datetime import date, time
 from functools import cache
@@ -11,7 +10,7 @@ from backend.domain.codes import country_name
 from backend.domain.fields import FieldInfo, declared_fields
 from backend.domain.place import Place
 from backend.domain.request import Goal, ProductRequest, Request, Window
-from backend.language.vocabulary import PATTERNS
+from backend.language.vocabulary import grammar
 from backend.places import find_place
 
 _GOALS = {Goal.CHEAPEST: "cheapest", Goal.FASTEST: "fastest", Goal.BEST_RATED: "best rated"}
@@ -38,23 +37,16 @@ def sentence_for(request: Request, usual_currency: str) -> str:
 def _opening(request: Request) -> str:
     if isinstance(request, ProductRequest):
         goal = "" if request.goal is Goal.CHEAPEST else _GOALS.get(request.goal, "best value")
-        return f"{goal} {request.product}{f', qty {request.quantity}' * (request.quantity > 1)}".strip()
-    thing = {"car": "rental car", "event": f"{getattr(request, 'keyword', '') or ''} events"}.get(
-        request.category or "", request.category
-    )
+        quantity = f", qty {request.quantity}" if request.quantity > 1 else ""
+        return f"{goal} {request.product}{quantity}".strip()
+    things = {"car": "rental car", "event": f"{getattr(request, 'keyword', '') or ''} events"}
+    thing = things.get(request.category or "", request.category)
     called = f"called {name}" if (name := getattr(request, "name", None)) else ""
     where = _place(request.destination, request)
     if area := getattr(request, "area", None):
         where = f"{where} city centre" if area == "city centre" else f"{where} near {area}"
     route = f"from {_place(request.origin, request)} to {where}" if request.origin else f"in {where}"
-    parts = (
-        _GOALS.get(request.goal),
-        thing,
-        called,
-        route if where else "",
-        _dates(request),
-        _party(request),
-    )
+    parts = (_GOALS.get(request.goal), thing, called, where and route, _dates(request), _party(request))
     return " ".join(" ".join(filter(None, parts)).split())
 
 
@@ -72,7 +64,7 @@ def _phrases(field: FieldInfo, value: object, request: Request) -> Iterator[str]
             case Place():
                 return _place(each, request)
             case int() | float():
-                return f"{each:g}{' minutes' * (field.declared.unit == 'minutes')}"
+                return f"{each:g} minutes" if field.declared.unit == "minutes" else f"{each:g}"
             case str() if "carriers" in field.name and request.category == "flight":
                 return _airlines().get(each, f"carrier {each}")
         return str(each).replace("_", " ")
@@ -130,9 +122,8 @@ def _party(request: Request) -> str:
 @cache
 def _airlines() -> dict[str, str]:
     """By its code, the first way that the grammar has to say each airline."""
-    patterns = tomllib.loads((PATTERNS / "travel.toml").read_text(encoding="utf-8"))["airline"]
     names = {
         code: re.sub(r" ?\[.*?\]", "", pattern).split("|")[0].replace("<airline_word>", "airlines").strip()
-        for code, pattern in patterns.items()
+        for code, pattern in grammar().rows("airline").items()
     }
     return {code: name.title() for code, name in names.items() if re.fullmatch(r"[a-z ]+", name)}

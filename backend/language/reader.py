@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from datetime import datetime
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from babel import Locale
 
@@ -14,7 +14,7 @@ from backend.language.claims import Proposal, Reading, Situation
 from backend.language.model.combine import combined
 from backend.language.model.prompt import ModelProposal
 from backend.language.rules.proposer import propose
-from backend.language.sentence import Sentence
+from backend.language.sentence import Sentence, runs_of, tokens_of
 from backend.language.vocabulary import grammar, words
 
 EXAMPLES = {
@@ -70,21 +70,15 @@ def _carried_out(proposal: Proposal, situation: Situation, *, is_translated: boo
         case "undo":
             return replace(same, refusal="There is no change to undo.")
         case "yes" | "no" | "chat":
-            still = (
-                dialogue.questions[0].text
-                if dialogue.questions
-                else "Nothing has changed. Say what should be different, or ask about it."
-            )
-            return replace(same, act="chat", refusal=still)
+            nothing = "Nothing has changed. Say what should be different, or ask about it."
+            return replace(same, act="chat", refusal=same.question or nothing)
     return same
 
 
 def _applied(proposal: Proposal, situation: Situation) -> Reading:
     form, old, dialogue = filled(proposal, situation), situation.request, situation.dialogue
-    tokens = proposal.unread.union(*(range(claim.start, claim.end) for claim in form.unused))
-    covered = {
-        at for claim in proposal.claims if claim not in form.unused for at in range(claim.start, claim.end)
-    }
+    tokens = proposal.unread | tokens_of(*form.unused)
+    covered = tokens_of(*(claim for claim in proposal.claims if claim not in form.unused))
     unread = stretches(proposal.sentence, tokens - (covered - proposal.unread), covered)
     is_whole = proposal.is_sure and not unread and form.request.category is not None
     request = with_remarks(form.request, list(form.notes.values()), unread)
@@ -95,25 +89,21 @@ def _applied(proposal: Proposal, situation: Situation) -> Reading:
         frozenset(form.stated), form.notes, unread, is_whole, proposal.stands_alone,
     )  # fmt: skip
     # A trip's place that we do not know is asked about, so that the answer can finish the change.
-    fault = next(
-        (each.text for each in form.questions if each.is_fault and not (situation.only and each.about)), None
-    )
+    faults = (each.text for each in form.questions if each.is_fault and not (situation.only and each.about))
+    fault = next(faults, None)
     is_idle = all(claim in form.unused for claim in proposal.claims) and "category" not in form.stated
     if old is None or not (is_idle or (fault and not is_pending)):
         return reading
-    refusal = (
-        f"{PARDON} {dialogue.questions[0].text}" if is_pending else fault or _not_understood(proposal, old)
-    )
-    return replace(
-        reading, request=old, dialogue=dialogue, refusal=refusal, is_whole=is_whole and not is_idle
-    )
+    refusal = fault or _not_understood(proposal, old)
+    if is_pending:
+        refusal = f"{PARDON} {dialogue.questions[0].text}"
+    is_whole = is_whole and not is_idle
+    return replace(reading, request=old, dialogue=dialogue, refusal=refusal, is_whole=is_whole)
 
 
 def _not_understood(proposal: Proposal, request: Request) -> str:
     said, is_trip = _quoted(" ".join(proposal.sentence.text.split()), 60), request.category == "trip"
-    examples = ", ".join(
-        f"“{example}”" for example in EXAMPLES.get(request.category or "", EXAMPLES["flight"])
-    )
+    examples = ", ".join(f"“{each}”" for each in EXAMPLES.get(request.category or "", EXAMPLES["flight"]))
     return (
         f"I could not read “{said}” as a change to this {'plan' if is_trip else 'search'}, so nothing has changed. "
         f"Try {examples}, a question or “undo”. For something else, begin with “new {'trip' if is_trip else 'search'}”."
@@ -132,30 +122,20 @@ def _not_in_english(proposal: Proposal, situation: Situation) -> Reading:
     request = UnknownRequest(
         country=buyer.country, currency=buyer.currency, language=proposal.language, unread=unread
     )
-    return Reading(
-        "request",
-        request,
-        Dialogue(questions=(Question(field="category", text=message),)),
-        unread=unread,
-        is_whole=False,
-    )
+    dialogue = Dialogue(questions=(Question(field="category", text=message),))
+    return Reading("request", request, dialogue, unread=unread, is_whole=False)
 
 
 def stretches(sentence: Sentence, tokens: frozenset[int], covered: set[int]) -> tuple[str, ...]:
     """The unread tokens as phrases. Small words between two of them are kept, so that each reads as it was typed."""
-    joined, ordered = set(tokens), sorted(tokens)
-    for at, following in pairwise(ordered):
+    joined, filler = set(tokens), words().filler
+    for at, following in pairwise(sorted(tokens)):
         between = range(at + 1, following)
-        if all(
-            n not in covered and not sentence.is_break(n) and sentence.word(n) in words().filler
-            for n in between
-        ):
+        if covered.isdisjoint(between) and all(sentence.word(n) in filler for n in between):
             joined.update(between)
-    joined |= {
-        at + 1 for at in tokens if at + 1 not in covered and grammar().at("travel_wish", sentence, at + 1)
-    }
-    kept = [at for at in sorted(joined) if not sentence.is_break(at)]
-    runs = ([at for _, at in run] for _, run in groupby(enumerate(kept), key=lambda pair: pair[1] - pair[0]))
+    after = {at + 1 for at in tokens} - covered
+    joined |= {at for at in after if grammar().at("travel_wish", sentence, at)}
+    runs = runs_of([at for at in sorted(joined) if not sentence.is_break(at)])
     return tuple(_quoted(sentence.typed(run[0], run[-1] + 1), _LONGEST_QUOTE) for run in runs)
 
 

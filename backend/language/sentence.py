@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import groupby
 from typing import Literal, Protocol
 
 from backend.domain.folding import fold
@@ -46,6 +47,7 @@ _MARKS = {"&": "and", "@": "at", "<": "under", "★": "star", "*": "star", '"': 
 _MARKS |= dict.fromkeys("!?;\n", ".") | dict.fromkeys(">→➔➜⇄↔", "to")
 # The end of "wife's" in "my wife's coming" is a verb.
 _IS = re.compile(r"['’]s (?=[a-z]{2,}ing\b(?! [a-z]*s\b)|(?:not|a|an|too|at|only)\b)")
+_SCORE = r"(?i)\b((?:rated|ratings?|reviews|score)(?: \w+){0,3} [0-9.]+)/(5|10)\b"
 _PRONOUNS = frozenset(("it", "that", "what", "he", "she", "there", "where", "who", "let", "men", "women"))
 _DASHES = frozenset("-‐‑–—−~")
 # A full stop after one of these does not end the sentence.
@@ -78,6 +80,15 @@ class Span(Protocol):
     def start(self) -> int: ...
     @property
     def end(self) -> int: ...
+
+
+def tokens_of(*spans: Span) -> set[int]:
+    return {at for span in spans for at in range(span.start, span.end)}
+
+
+def runs_of(tokens: list[int]) -> list[list[int]]:
+    """Splits the tokens wherever one does not follow the last."""
+    return [[at for _, at in run] for _, run in groupby(enumerate(tokens), lambda pair: pair[1] - pair[0])]
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,9 +130,8 @@ class Sentence:
 
     def is_capitalised(self, at: int) -> bool:
         """Whether a capital there is significant: it is not at a sentence's start, or in all-capitals text."""
-        return (
-            self.word(at - 1) not in ("", ".") and self.typed(at, at + 1)[:1].isupper() and not self.shouted
-        )
+        is_first = self.word(at - 1) in ("", ".")
+        return not is_first and self.typed(at, at + 1)[:1].isupper() and not self.shouted
 
     def typed(self, start: int, end: int) -> str:
         """The user's own text for those tokens."""
@@ -144,9 +154,8 @@ class Sentence:
     def is_parted(self, at: int) -> bool:
         """Whether a colon, or a dash with space around it, comes before that token."""
         gap = self.text[self.tokens[at - 1].end : self.tokens[at].start]
-        return (
-            ":" in gap or (self.tokens[at].dashed and len(gap) > 1 and gap[0] == " " == gap[-1]) or "—" in gap
-        )
+        is_spaced = len(gap) > 1 and gap[0] == " " == gap[-1]
+        return ":" in gap or "—" in gap or (self.tokens[at].dashed and is_spaced)
 
     def spans_of(self, phrase: "Sentence") -> list[tuple[int, int]]:
         """Where the words of `phrase` occur."""
@@ -160,16 +169,11 @@ class Sentence:
 
 def _without_false_marks(text: str) -> str:
     """The end of "500/-" or "300.-" says nothing, and "aged 3/5" holds no date."""
-    if "-" in text:
-        text = re.sub(r"(?<=[0-9]{2})[/.,]-(?! ?[0-9])", "", text)
-    if "/" in text:
-        text = re.sub(
-            r"(?i)\b((?:rated|ratings?|reviews|score)(?: \w+){0,3} [0-9.]+)/(5|10)\b", r"\1 out of \2", text
-        )
-        text = re.sub(
-            r"(?i)\bage[ds]? [0-9]{1,2}(?:/[0-9]{1,2})+", lambda ages: ages[0].replace("/", ", "), text
-        )
-    return text
+    text = re.sub(r"(?<=[0-9]{2})[/.,]-(?! ?[0-9])", "", text)
+    if "/" not in text:
+        return text
+    text = re.sub(_SCORE, r"\1 out of \2", text)
+    return re.sub(r"(?i)\bage[ds]? [0-9]{1,2}(?:/[0-9]{1,2})+", lambda ages: ages[0].replace("/", ", "), text)
 
 
 def _scan(text: str, spellings: Mapping[str, str]) -> Iterator[Token]:

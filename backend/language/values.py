@@ -136,13 +136,10 @@ def sum_in(match: Match, own_currency: str) -> tuple[Sum, str]:
 def with_basis(amount: Sum, match: Match) -> Sum:
     if not (bases := {part.meaning for part in match.parts("per")}):
         return amount
-    is_nightly, is_each = bases & {"night", "person_night"}, bases & {"person", "person_night"}
-    return Sum(
-        amount.amount,
-        amount.currency,
-        "night" if is_nightly else "day" if "day" in bases else "total",
-        bool(is_each),
-    )
+    is_each = bool(bases & {"person", "person_night"})
+    if bases & {"night", "person_night"}:
+        return Sum(amount.amount, amount.currency, "night", is_each)
+    return Sum(amount.amount, amount.currency, "day" if "day" in bases else "total", is_each)
 
 
 def currency_in(match: Match, own: str) -> tuple[str | None, str]:
@@ -167,9 +164,8 @@ def step_in(match: Match) -> Step:
 
 def flexibility_in(match: Match) -> Flexibility:
     if match.meaning == "slack":
-        return Flexibility(
-            "slack", match.whole("most", match.whole("count")) * DAYS_IN[match.value("unit") or "day"]
-        )
+        count = match.whole("most", match.whole("count"))
+        return Flexibility("slack", count * DAYS_IN[match.value("unit") or "day"])
     if match.meaning == "loose":
         return Flexibility("loose", _USUAL_SLACK_DAYS)
     named = tuple(sorted({int(day.meaning) for day in match.parts("weekday")}))
@@ -223,9 +219,9 @@ def hours_in(match: Match, is_late: bool) -> tuple[Hours | None, str]:
     if match.meaning == "between":
         high, note = _minutes(match.parts("high")[0], is_late)
         low, _ = _minutes(match.parts("low")[0], is_late, not_after=high)
-        return None if low is None or high is None else Hours(
-            Window(after=clock(low), before=clock(high))
-        ), note
+        if low is None or high is None:
+            return None, note
+        return Hours(Window(after=clock(low), before=clock(high))), note
     minutes, note = _minutes(match, is_late)
     if minutes is None:
         return None, ""

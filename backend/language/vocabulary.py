@@ -39,9 +39,8 @@ def words() -> Words:
     spellings = {slip: word for word in mended for slip in _typos(word) if slip not in real}
     spellings |= {slip: word for word, slips in lists["slips"].items() for slip in slips.split()}
     foreign = {language: frozenset(common.split()) for language, common in lists["foreign"].items()}
-    return Words(
-        function, filler - function, filler, frozenset(lists["everyday"].split()), spellings, foreign
-    )
+    everyday = frozenset(lists["everyday"].split())
+    return Words(function, filler - function, filler, everyday, spellings, foreign)
 
 
 def _typos(word: str) -> Iterator[str]:

@@ -25,17 +25,8 @@ from backend.language.apply.fields import apply_field
 from backend.language.apply.form import Form
 from backend.language.claims import Claim, Proposal, Situation
 
-_COMMON = (
-    "destination",
-    "start_date",
-    "end_date",
-    "days",
-    "adults",
-    "children",
-    "child_ages",
-    "infants",
-    "unread",
-)
+_PARTY = ("adults", "children", "child_ages", "infants")
+_COMMON = ("destination", "start_date", "end_date", "days", "unread", *_PARTY)
 _MOST_LISTED = 6
 
 
@@ -56,17 +47,19 @@ def filled(proposal: Proposal, situation: Situation) -> Form:
     lasting = [each for each in situation.dialogue.questions if each.lasts and not _is_settled(each, form)]
     found = [*lasting, *form.questions, *open_questions(form.request, situation.today)]
     first = {question.field: question for question in reversed(found)}
-    order = ["category", "origin", "destination"]
-    form.questions = sorted(
-        (each for each in found if first[each.field] is each),
-        key=lambda each: (
-            each.field != "category",
-            not each.is_fault,
-            each.field not in order,
-            each.field == "end_date",
-        ),
-    )
+    form.questions = sorted((each for each in found if first[each.field] is each), key=_turn)
     return form
+
+
+def _turn(question: Question) -> tuple[bool, ...]:
+    """The category is asked about first, then faults, then places, and the last day last."""
+    name = question.field
+    return (
+        name != "category",
+        not question.is_fault,
+        name not in ("origin", "destination"),
+        name == "end_date",
+    )
 
 
 def _blank(category: Category | None, country: str, currency: str) -> Request:
@@ -90,24 +83,17 @@ def as_a(category: Category | None, old: Request) -> Request:
 
 def _apply(form: Form, claims: Sequence[Claim]) -> None:
     is_trip, is_goods = form.request.category == "trip", form.request.category == "product"
-    groups = {
-        "party": party.FIELDS,
-        "stops": stops.FIELDS * is_trip,
-        "places": places.FIELDS,
-        "dates": dates.FIELDS,
-    }
-    by_group: dict[str, list[Claim]] = {name: [] for name in (*groups, "")}
+    groups = (party.FIELDS, stops.FIELDS if is_trip else (), places.FIELDS, dates.FIELDS)
+    of_party, of_stops, of_places, of_dates, rest = by_group = [list[Claim]() for _ in range(len(groups) + 1)]
     for claim in claims:
-        group = next((name for name, fields in groups.items() if claim.field in fields), "")
-        (form.unused if group and is_goods else by_group[group]).append(claim)
-    party.apply_party(form, by_group["party"])
-    places.apply_places(form, by_group["places"])
+        group = next((n for n, fields in enumerate(groups) if claim.field in fields), None)
+        (rest if group is None else form.unused if is_goods else by_group[group]).append(claim)
+    party.apply_party(form, of_party)
+    places.apply_places(form, of_places)
     if is_trip:
-        stops.apply_stops(form, by_group["stops"])
-    for claim in sorted(
-        by_group[""],
-        key=lambda claim: (claim.field != "product", claim.op == "avoid", claim.field in ("goal", "size")),
-    ):
+        stops.apply_stops(form, of_stops)
+    rest.sort(key=lambda each: (each.field != "product", each.op == "avoid", each.field in ("goal", "size")))
+    for claim in rest:
         if claim.field == "doubt":
             form.refuse("doubt", claim.value)
         elif claim.field == "unread":
@@ -115,7 +101,7 @@ def _apply(form: Form, claims: Sequence[Claim]) -> None:
         else:
             apply_field(form, claim)
     if not is_goods:
-        dates.apply_dates(form, by_group["dates"])
+        dates.apply_dates(form, of_dates)
     for claim in claims:
         form.note(claim.field, claim.note if claim not in form.unused else "")
 
@@ -137,112 +123,79 @@ def _add_legs(form: Form, proposal: Proposal) -> None:
             leg.request = leg.request.but(origin=legs[-1].destination, start_date=legs[-1].start_date)
             _apply(leg, [claim for claim in later if claim.part == part])
             legs.append(leg.request if "start_date" in leg.stated else leg.request.but(start_date=None))
-        form.put(
-            legs=tuple(
-                RouteLeg(origin=each.origin, destination=each.destination, date=each.start_date)
-                for each in legs
-            )
+        route = (
+            RouteLeg(origin=leg.origin, destination=leg.destination, date=leg.start_date) for leg in legs
         )
+        form.put(legs=tuple(route))
     elif form.stated & {"origin", "destination", "way"}:
         form.put(legs=())
 
 
 def _several(proposal: Proposal, situation: Situation) -> Form:
     """Each part is read with what was said of all. A basket's budget is for the whole."""
-    assert proposal.several
+
+    def read(*claims: Claim) -> Form:
+        return filled(Proposal(proposal.sentence, "request", proposal.category, claims), situation)
+
     shared, parts = [claim for claim in proposal.claims if not claim.part], []
-    whole = filled(Proposal(proposal.sentence, "request", proposal.category, tuple(shared)), situation)
+    whole = read(*shared)
     shared = [claim for claim in shared if proposal.several == "compare" or claim.field != "budget"]
     for number in sorted({claim.part for claim in proposal.claims} - {0}):
         own = [replace(claim, part=0) for claim in proposal.claims if claim.part == number]
-        parts.append(
-            filled(Proposal(proposal.sentence, "request", proposal.category, (*own, *shared)), situation)
-        )
-    common = {
-        name: getattr(whole.request, name)
-        for name in SeveralRequest.model_fields
-        if name not in ("category", "parts")
-    }
-    requests = [part.request for part in parts]
-    whole.request = SeveralRequest.model_validate(
-        {**common, "category": proposal.several, "parts": requests, "language": proposal.language}
+        parts.append(read(*own, *shared))
+    values = {name: whole.get(name) for name in SeveralRequest.model_fields}
+    values.update(
+        category=proposal.several, parts=[part.request for part in parts], language=proposal.language
     )
+    whole.request = SeveralRequest.model_validate(values)
     whole.questions, whole.unused = [], [claim for part in parts for claim in part.unused]
     return whole
 
 
 def _assume(form: Form) -> None:
     """Fills what a request takes for granted."""
-    category, is_first = form.request.category, not form.is_change
-    if (
-        category in (*JOURNEYS, "trip")
-        and "origin" not in form.stated
-        and (is_first or "category" in form.stated)
-    ):
+    category, is_new = form.request.category, not form.is_change or "category" in form.stated
+    if category in (*JOURNEYS, "trip") and "origin" not in form.stated and is_new:
         places.use_home(form, "origin")
-    elif category in ("event", "restaurant") or "here" in form.stated:
+    elif category in ("event", "restaurant"):
         places.use_home(form, "destination")
-    if (
-        "rooms" in form.stated
-        and "adults" not in form.stated
-        and form.request.adults < form.get("rooms") <= 10
-    ):
+    if form.stated & {"rooms", "adults"} == {"rooms"} and form.request.adults < form.get("rooms") <= 10:
         form.put(adults=form.get("rooms"))
         form.note("adults", words.count(form.request.adults, "adult"))
-    if (
-        category == "train"
-        and form.get("travel_class") == "SL"
-        and (origin := form.request.origin)
-        and origin.country not in (None, "IN")
-    ):
-        form.request = form.request.but(
-            travel_class=None, unread=(*form.request.unread, "sleeper")
-        )  # a class in India alone
+    origin = form.request.origin
+    if form.get("travel_class") == "SL" and origin and origin.country not in (None, "IN"):  # India's class
+        form.imply(travel_class=None, unread=(*form.request.unread, "sleeper"))
     note_defaults(form)
 
 
 def note_defaults(form: Form) -> None:
     request, category, earlier = form.request, form.request.category, form.request.assumptions
     is_unsaid = not form.is_change or "category" in form.stated or bool(form.situation.dialogue.questions)
+    is_one_way = category in JOURNEYS and request.end_date is None and not form.get("legs")
     standing = {
-        "way": (
-            "one way",
-            category in JOURNEYS
-            and request.end_date is None
-            and not form.get("legs")
-            and bool(request.start_date),
-        ),
+        "way": ("one way", is_one_way and request.start_date is not None),
         "adults": ("1 adult", request.travellers == 1 and category not in (None, "product")),
         "condition": ("new", form.get("condition") is Condition.NEW),
     }
     for name, (text, holds) in standing.items():
         form.note(name, text if holds and name not in form.stated and (is_unsaid or text in earlier) else "")
-    if (
-        request.budget
-        and "budget" in form.stated
-        and request.budget.per == "total"
-        and not request.budget.per_person
-    ):
+    budget = request.budget if "budget" in form.stated else None
+    if budget and budget.per == "total" and not budget.per_person:
         if category in ("hotel", "car") and request.nights > 1:
-            form.note(
-                "budget", f"budget is for all {request.nights} {'nights' if category == 'hotel' else 'days'}"
-            )
+            unit = "nights" if category == "hotel" else "days"
+            form.note("budget", f"budget is for all {request.nights} {unit}")
         elif category != "hotel" and request.travellers > 1:
             form.note("budget", "budget is for everyone together")
     if (quantity := form.get("quantity") or 1) > 1:
-        form.note(
-            "quantity", f"{'prices and budget' if request.budget else 'prices'} are for one, not {quantity}"
-        )
+        figures = "prices and budget" if request.budget else "prices"
+        form.note("quantity", f"{figures} are for one, not {quantity}")
 
 
 def with_remarks(request: Request, notes: Sequence[str], unread: Sequence[str]) -> Request:
     """The request with its `assumptions` written out, and with those words added to its `unread`."""
     unread = list(dict.fromkeys((*request.unread, *unread)))
-    listed = [
-        *unread[:_MOST_LISTED],
-        *([f"{len(unread) - _MOST_LISTED} more phrases"] * (len(unread) > _MOST_LISTED)),
-    ]
-    assumed = (each for note in notes for each in note.split("; "))
-    return request.but(
-        unread=tuple(unread), assumptions=(*dict.fromkeys(assumed), *(UNCHECKED + said for said in listed))
-    )
+    listed = unread[:_MOST_LISTED]
+    if len(unread) > _MOST_LISTED:
+        listed.append(f"{len(unread) - _MOST_LISTED} more phrases")
+    assumed = dict.fromkeys(each for note in notes for each in note.split("; "))
+    return request.but(unread=tuple(unread), assumptions=(*assumed, *(UNCHECKED + said for said in listed)))

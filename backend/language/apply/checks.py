@@ -25,6 +25,7 @@ from backend.language.apply.places import WIDEST_LOCAL_KM, is_same, not_known
 WHAT = (
     "What are you looking for: a flight, hotel, train, bus, rental car, event, restaurant, trip or product?"
 )
+WHERE_TO = 'Where would you like to go? Name a city, region or country, or say when ("a week in May") for three ideas.'
 LONGEST_STAY_NIGHTS, LONGEST_TRIP_DAYS = 90, 30
 FURTHEST_TRIP = timedelta(730)
 # Airlines sell at most nine seats in one booking.
@@ -61,16 +62,15 @@ def _faults(request: Request, today: date) -> Problems:
 
 def _field_faults(request: Request) -> Problems:
     for name, field in declared_fields(type(request)).items():
-        value, label = getattr(request, name), field.declared.label
-        if (
-            field.declared.bounds
-            and value is not None
-            and not field.declared.bounds[0] <= value <= field.declared.bounds[1]
-        ):
-            least, most = field.declared.bounds
+        value, label, bounds = (
+            getattr(request, name),
+            field.declared.label.capitalize(),
+            field.declared.bounds,
+        )
+        if bounds and value is not None and not bounds[0] <= value <= bounds[1]:
             yield (
                 name,
-                f"{label.capitalize()} must be from {least:g} to {most:g}, not {value}. What should it be?",
+                f"{label} must be from {bounds[0]:g} to {bounds[1]:g}, not {value}. What should it be?",
             )
         moments = (value.after, value.before) if isinstance(value, Window) else (value,)
         if isinstance(value, Window) and not any(moments):
@@ -83,11 +83,8 @@ def _field_faults(request: Request) -> Problems:
 
 def _party_faults(request: Request) -> Problems:
     most = MOST_ON_A_FLIGHT if request.category in ("flight", "anywhere") else MOST_PEOPLE
-    if not 0 < request.travellers <= most:
-        yield (
-            "travellers",
-            f"I can search for 1 to {most} people, not {request.travellers}. How many are going?",
-        )
+    if not 0 < (heads := request.travellers) <= most:
+        yield "travellers", f"I can search for 1 to {most} people, not {heads}. How many are going?"
     elif request.adults < 1:
         yield "adults", f"Children need an adult with them. {_HOW_MANY_ADULTS}"
     elif request.infants - getattr(request, "seated_infants", request.infants) > request.adults:
@@ -108,12 +105,8 @@ def place_fault(place: Place, category: str | None) -> str | None:
     if is_by_air and not place.codes and not is_area:
         return f"I know of no airport with regular flights near {place.name}. Which airport would you use?"
     is_served = (is_by_air and place.codes) or (len(place.codes) == 1 and category == "hotel")
-    if (
-        is_area
-        and category != "trip"
-        and not is_served
-        and (is_by_air or (place.radius_km or 0) > WIDEST_LOCAL_KM)
-    ):
+    is_too_big = is_by_air or (place.radius_km or 0) > WIDEST_LOCAL_KM
+    if is_area and is_too_big and category != "trip" and not is_served:
         return f"{place.name} is a big place. Which town or city?"
     return None
 
@@ -128,15 +121,11 @@ def _bad_places(request: Request) -> Iterator[Question]:
 
 def _trip_faults(request: TripRequest, today: date) -> Problems:
     if request.days is not None and not 1 <= request.days <= LONGEST_TRIP_DAYS:
-        yield (
-            "length",
-            f"I can plan from 1 to {LONGEST_TRIP_DAYS} days at a time, not {request.days}. How many days shall I plan?",
-        )
+        limit = f"I can plan from 1 to {LONGEST_TRIP_DAYS} days at a time"
+        yield "length", f"{limit}, not {request.days}. How many days shall I plan?"
     if (start := request.start_date) and start > today + FURTHEST_TRIP:
-        yield (
-            "start_date",
-            f"{words.day(start)} {start.year} is over two years away. When should the trip start?",
-        )
+        day = f"{words.day(start)} {start.year}"
+        yield "start_date", f"{day} is over two years away. When should the trip start?"
     if max(len(request.also_visiting) + 1, request.city_count or 0) > MOST_STOPS:
         yield "destination", f"A route has at most {MOST_STOPS} stops. Which places matter most?"
 
@@ -145,9 +134,7 @@ def _route_faults(request: Request) -> Problems:
     origin, destination = request.origin, request.destination
     if origin and destination and request.category in JOURNEYS:
         is_local = all((end.radius_km or 0) <= WIDEST_LOCAL_KM for end in (origin, destination))
-        is_shared = origin.codes == destination.codes or (
-            is_local and set(origin.codes) & set(destination.codes)
-        )
+        is_shared = origin.codes == destination.codes or (is_local and {*origin.codes} & {*destination.codes})
         if (is_shared and origin.codes) if request.category == "flight" else is_same(origin, destination):
             yield "destination", f"That starts and ends at {destination.name}. Where are you going?"
 
@@ -178,10 +165,7 @@ def _gaps(request: Request) -> Problems:
     if category == "product" and not getattr(request, "product", "").strip():
         yield "product", "Which product are you looking for?"
     if category == "trip" and not (request.destination or request.start_date or request.days):
-        yield (
-            "destination",
-            'Where would you like to go? Name a city, region or country, or say when ("a week in May") for three ideas.',
-        )
+        yield "destination", WHERE_TO
     if category in JOURNEYS and request.origin is None:
         yield "origin", "Where are you leaving from?"
     if request.destination is None and category in (*JOURNEYS, *_WHERE) and category != "anywhere":

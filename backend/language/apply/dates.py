@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from backend.domain import flexible_dates, words
 from backend.domain.request import BOOKINGS, JOURNEYS, AirRequest, Flexible, Request
 from backend.language.apply.form import Form
+from backend.language.apply.places import km_apart
 from backend.language.claims import Claim
 from backend.language.dates.days import add_months, spoken
 from backend.language.dates.phrases import DatePhrase
@@ -23,12 +23,13 @@ _QUESTIONS: dict[str | None, tuple[str, str]] = {
     "hotel": ("What day do you check in?", "What day do you check out?"),
     "car": ("What day do you pick the car up?", "What day do you bring the car back?"),
 }
+_NO_LAST_DAY = 'This search has no last day to move. Give one, as in "back on Sunday".'
+_TWO_DATES = 'That is one way, but has two dates. What day do you leave, or is it a "round trip"?'
+_NO_PERIOD = 'Say within what time, as in "any day next week" or "any weekend in March".'
 # A date this far off has only just gone by, so say which year it was taken in.
 _JUST_MISSED = timedelta(305)
 _LONGEST_WEEKEND_NIGHTS = 4
-_ONLY_DAYS = re.compile(
-    r"(?:\d+(?:st|nd|rd|th)?|the|to|from|till|until|and|between|through|[\s–-])+", re.IGNORECASE
-)
+_ONLY_DAYS = re.compile(r"(?i)(?:\d+(?:st|nd|rd|th)?|the|to|from|till|until|and|between|through|[\s–-])+")
 # Generous on purpose: the day is moved only where no timetable could meet the deadline.
 _FIRST_DEPARTURE, _KM_AN_HOUR, _TAXI_AND_CLIMB = time(4), 850, timedelta(minutes=30)
 
@@ -51,13 +52,11 @@ def apply_dates(form: Form, claims: Sequence[Claim]) -> None:
         form.unused += [claim for claim in claims if claim.field == "arrival_date" and claim.value]
 
 
-@dataclass
 class _Schedule:
-    form: Form
-    claims: Sequence[Claim]
+    """A request's days while they are being changed."""
 
-    def __post_init__(self) -> None:
-        old, self.today = self.form.request, self.form.situation.today
+    def __init__(self, form: Form, claims: Sequence[Claim]) -> None:
+        old, self.form, self.today = form.request, form, form.situation.today
         self.category, self.anchor = old.category, old.start_date
         self.start, self.end, self.period = old.start_date, old.end_date, None
         self.nights = old.nights if old.end_date else None
@@ -65,17 +64,15 @@ class _Schedule:
         self.slack = old.flexible.give_or_take if old.flexible else None
         if old.flexible and not self.slack:
             self.start, self.end, self.period = None, None, (old.flexible.earliest, old.flexible.last_day)
-            self.nights, self.flexibility = (
-                old.flexible.nights,
-                Flexibility("day", weekdays=old.flexible.weekdays),
-            )
+            self.nights = old.flexible.nights
+            self.flexibility = Flexibility("day", weekdays=old.flexible.weekdays)
         if old.days is not None and not self.start:
             self.nights = old.days - (old.category == "trip")
-        self.way = next((claim.value for claim in reversed(self.claims) if claim.field == "way"), None)
-        self.length = next((claim for claim in self.claims if claim.field == "length"), None)
+        self.way = next((claim.value for claim in reversed(claims) if claim.field == "way"), None)
+        self.length = next((claim for claim in claims if claim.field == "length"), None)
         self.has_own_end = False
         self.said: Claim | None = None
-        for claim in (each for each in self.claims if each.field in ("flexibility", "flexible")):
+        for claim in (each for each in claims if each.field in ("flexibility", "flexible")):
             self._loosen(claim)
 
     def _loosen(self, claim: Claim) -> None:
@@ -85,9 +82,8 @@ class _Schedule:
             self.slack = self.period = None
         elif claim.value.slack is not None:
             self.slack = min(claim.value.slack, FURTHEST.days)
-            self.form.note(
-                "flexible", f"give or take {self.slack} days" if claim.value.kind == "loose" else ""
-            )
+            if claim.value.kind == "loose":
+                self.form.note("flexible", f"give or take {self.slack} days")
         elif self.said is None or self.said.value.kind in ("time", "day"):
             self.said, self.flexibility = claim, claim.value
 
@@ -107,10 +103,8 @@ class _Schedule:
         if first is None or phrase.last is None:
             fault = "is not in the calendar"
         elif phrase.grain == "open" or (phrase.grain == "period" and name == "end_date"):
-            self.form.ask(
-                name,
-                f'"{claim.quote}" leaves the day open. {questions_of(self.category)[name == "end_date"]}',
-            )
+            question = questions_of(self.category)[name == "end_date"]
+            self.form.ask(name, f'"{claim.quote}" leaves the day open. {question}')
             self.form.stated.discard(name)
             return False
         elif (phrase.last if phrase.grain == "period" else first) < self.today:
@@ -119,10 +113,8 @@ class _Schedule:
             fault = f"does not agree with the calendar, which has {spoken(first, self.today)}"
         else:
             return True
-        self.form.refuse(
-            name,
-            f'"{phrase.text[:60]}" {fault}. What {"dates" if phrase.grain == "range" else "date"} do you mean?',
-        )
+        wanted = "dates" if phrase.grain == "range" else "date"
+        self.form.refuse(name, f'"{phrase.text[:60]}" {fault}. What {wanted} do you mean?')
         return first is not None and phrase.last is not None
 
     def _start_on(self, claim: Claim, phrase: DatePhrase) -> None:
@@ -137,39 +129,26 @@ class _Schedule:
             self.form.note("start_date", f"{phrase.text} is in {first.year}")
         if self.anchor and "flexible" not in self.form.stated:
             self.slack = None
+        is_one_way = self.way == "single" or (self.anchor and self.nights is None)
         if phrase.grain == "day":
             self.start = nearest(phrase, self.anchor, self.today) if self.anchor else first
-            keeps_end = (
-                self.end
-                and self.start < self.end
-                and (claim.field == "start_date" or self.form.situation.asked)
-                and self.category != "trip"
+            is_start_alone = self.category != "trip" and (
+                claim.field == "start_date" or self.form.situation.asked
             )
-            if not keeps_end:
-                self.end = (
-                    None
-                    if self.nights is None or self.category in _OUTINGS
-                    else self.start + DAY * self.nights
-                )
-        elif (
-            phrase.grain == "weekend"
-            and self.category in JOURNEYS
-            and (self.way == "single" or (self.anchor and self.nights is None))
-        ):
+            if not (is_start_alone and self.end and self.start < self.end):
+                nights = None if self.category in _OUTINGS else self.nights
+                self.end = None if nights is None else self.start + DAY * nights
+        elif phrase.grain == "weekend" and self.category in JOURNEYS and is_one_way:
             self.start = first
             self.form.note("start_date", f"leaving {spoken(first, self.today)}")
         else:
-            moved = (
-                _in_month_of(self.anchor, first, self.today)
-                if self.anchor and _ONLY_DAYS.fullmatch(phrase.text)
-                else first
-            )
+            anchor = self.anchor if _ONLY_DAYS.fullmatch(phrase.text) else None
+            moved = _in_month_of(anchor, first, self.today) if anchor else first
             self.start, self.end, self.has_own_end = moved, last + (moved - first), phrase.grain == "range"
             self.form.stated.add("end_date")
             if phrase.grain == "weekend" and self.category in BOOKINGS:
-                self.end += DAY * (
-                    self.end == self.start and self.category not in JOURNEYS
-                )  # only Sunday is left
+                if self.end == self.start and self.category not in JOURNEYS:  # only Sunday is left
+                    self.end += DAY
                 self.form.note("start_date", "" if self.length else self._span())
         self.period = None
 
@@ -187,39 +166,35 @@ class _Schedule:
 
     def _end_on(self, claim: Claim, phrase: DatePhrase) -> None:
         if self.period and self.category in BOOKINGS:
-            return self.form.ask("start_date", questions_of(self.category)[0])
+            self.form.ask("start_date", questions_of(self.category)[0])
+            return
         following = phrase.day.following(self.start, self.today) if phrase.day and self.start else None
         self.end, self.has_own_end = following or phrase.last, True
         self.end = self.end and self.end + DAY * phrase.includes_last_night
-        return self.form.note("end_date", "; ".join(phrase.notes) if self.end == phrase.last else "")
+        self.form.note("end_date", "; ".join(phrase.notes) if self.end == phrase.last else "")
 
     def _move(self, claim: Claim, step: Step) -> None:
-        sign, is_end = 1 if claim.op == "more" else -1, claim.field == "end_date"
+        sign, is_end = claim.sign, claim.field == "end_date"
         if (origin := (self.end if is_end else None) or self.start or self.anchor) is None:
-            return self.form.refuse(
-                "start_date", 'This search has no date to move. Give one, as in "on Friday".'
-            )
+            self.form.refuse("start_date", 'This search has no date to move. Give one, as in "on Friday".')
+            return
         if step.weekday is not None:
             move = sign * timedelta((step.weekday - origin.weekday()) * sign % 7 or 7)
         elif step.unit == "weekend":  # from Thursday on, a stay is taken to be for its weekend
-            move = sign * timedelta(
-                (SATURDAY - origin.weekday()) * sign % 7 if origin.weekday() < THURSDAY else 7
-            )
+            days = (SATURDAY - origin.weekday()) * sign % 7 if origin.weekday() < THURSDAY else 7
+            move = sign * timedelta(days)
         elif step.unit == "month":
             move = add_months(origin, sign * min(step.count, 120)) - origin
         else:
             move = sign * min(FURTHEST, timedelta(step.count * DAYS_IN[step.unit]))
         if self.period and self.flexibility:
             weekdays = tuple(sorted((day + move.days) % 7 for day in self.flexibility.weekdays))
-            self.period, self.flexibility = (
-                (self.period[0] + move, self.period[1] + move),
-                Flexibility("day", weekdays=weekdays),
-            )
+            self.period = self.period[0] + move, self.period[1] + move
+            self.flexibility = Flexibility("day", weekdays=weekdays)
         elif is_end:
             self.end = origin + move
         else:
             self.start, self.end = origin + move, self.end and self.end + move * (claim.field == "dates")
-        return None
 
     def _span(self) -> str:
         assert self.start and self.end
@@ -229,30 +204,30 @@ class _Schedule:
         """A trip's days include its last; a stay's or a rental's do not."""
         self.form.stated |= {"length", "end_date"}
         nights = min(length.days, FURTHEST.days)
+        had = (self.end - self.start).days if self.start and self.end else self.nights
         if claim.op in ("more", "less"):
-            if (had := (self.end - self.start).days if self.start and self.end else self.nights) is None:
-                return self.form.refuse(
-                    "length", 'This search has no last day to move. Give one, as in "back on Sunday".'
-                )
-            nights = had + nights * (1 if claim.op == "more" else -1)
+            if had is None:
+                self.form.refuse("length", _NO_LAST_DAY)
+            else:
+                self._last_for(had + nights * claim.sign)
         elif not nights:
-            return self.form.refuse("length", f'"{claim.quote}" is no time at all. How long is it for?')
+            self.form.refuse("length", f'"{claim.quote}" is no time at all. How long is it for?')
         elif self.has_own_end and self.start and self.end:
-            if nights - (self.end - self.start).days not in ((0,) if length.in_nights else (0, 1)):
+            if had not in ((nights,) if length.in_nights else (nights, nights - 1)):
                 self.form.refuse(
                     "end_date", f'{self._span()} does not fit "{claim.quote}". What is the last day?'
                 )
-            return None
-        elif self.category == "trip":
-            nights -= not length.in_nights
-        elif self.category == "hotel" and not length.in_nights:
-            self.form.note("length", words.count(nights, "night"))
+        else:
+            self._last_for(nights - 1 if self.category == "trip" and not length.in_nights else nights)
+            if self.category == "hotel" and not length.in_nights:
+                self.form.note("length", words.count(nights, "night"))
+
+    def _last_for(self, nights: int) -> None:
         self.nights = nights
         if self.start:
             self.end = self.start + DAY * nights
         elif self.end and self.end - DAY * nights >= self.today:
             self.start = self.end - DAY * nights
-        return None
 
     def finish(self) -> None:
         form, flexible = self.form, None
@@ -274,24 +249,17 @@ class _Schedule:
             self._complete(self.start)
         is_exact = self.start and self.end and not self.period
         nights = (self.end - self.start).days if self.start and self.end and is_exact else self.nights
-        has_days = nights is not None and (
-            self.category == "trip" or not (self.start and (is_exact or self.category))
-        )
-        days = (nights or 0) + (self.category == "trip") if has_days else None
-        form.request = form.request.but(
-            start_date=self.start, end_date=self.end, days=days, flexible=flexible
-        )
+        if nights is not None and self.category == "trip":
+            nights += 1
+        elif self.start and (is_exact or self.category):
+            nights = None  # the dates say how long it is
+        form.imply(start_date=self.start, end_date=self.end, days=nights, flexible=flexible)
         if self.slack and not self.period and self.category in BOOKINGS:
-            form.request = form.request.but(
-                flexible=flexible_dates.around(form.request, self.slack, self.today)
-            )
+            form.imply(flexible=flexible_dates.around(form.request, self.slack, self.today))
 
     def _one_way(self) -> None:
         if self.has_own_end:
-            self.form.refuse(
-                "start_date",
-                'That is one way, but has two dates. What day do you leave, or is it a "round trip"?',
-            )
+            self.form.refuse("start_date", _TWO_DATES)
         self.end = self.nights = None
         self.form.put(returns=None)
         self.form.stated |= {"way", "end_date", "length"}
@@ -299,12 +267,8 @@ class _Schedule:
     def _loosen_without_period(self) -> None:
         """ "A weekend" gives a trip its length, and "any time" lifts the hours. The rest need a time to choose in."""
         form, kind = self.form, self.said.value.kind if self.said else ""
-        if (
-            self.said
-            and kind == "weekend"
-            and self.category == "trip"
-            and not (self.length or self.has_own_end)
-        ):
+        has_length = self.length or self.has_own_end
+        if self.said and kind == "weekend" and self.category == "trip" and not has_length:
             self.nights, form.stated = 1 + self.said.value.is_long, form.stated | {"length"}
             if start := self.start:
                 self.start, self.end, self.period = None, None, (start - DAY, start + 8 * DAY)
@@ -313,18 +277,15 @@ class _Schedule:
                 **{name: None for name in ("departs", "arrives", "returns", "at") if name in form.fields}
             )
         elif kind and not self.period and self.anchor and "start_date" not in form.stated:
-            form.refuse(
-                "start_date", 'Say within what time, as in "any day next week" or "any weekend in March".'
-            )
+            form.refuse("start_date", _NO_PERIOD)
         elif self.said and self.period and self.category in _OUTINGS and kind not in ("time", "day"):
             form.unused.append(self.said)
 
     def _over_period(self, period: tuple[date, date]) -> Flexible:
         flexibility, nights, form = self.flexibility or Flexibility("day"), self.nights, self.form
         weekdays, is_stated = flexibility.weekdays, bool(form.stated & {"start_date", "flexible"})
-        if flexibility.kind == "weekend" and (
-            self.way == "single" or (self.anchor and nights is None and self.way != "return")
-        ):
+        is_one_way = self.way == "single" or (self.anchor and nights is None and self.way != "return")
+        if flexibility.kind == "weekend" and is_one_way:
             weekdays, nights = (SATURDAY, SUNDAY), None
         elif flexibility.kind == "weekend":
             nights = nights if self.length else 3 if flexibility.is_long else 1
@@ -374,31 +335,33 @@ def _in_month_of(start: date, day: date, today: date) -> date:
 
 def _settle_arrival(form: Form, old: AirRequest, claims: list[Claim]) -> None:
     """Settles which day a flight's arrival time speaks of."""
-    request, today, day = form.request, form.situation.today, form.request.start_date
-    phrase = next((claim.value for claim in claims if claim.op == "set"), None)
+    day, phrase = form.request.start_date, next((claim.value for claim in claims if claim.op == "set"), None)
     if day is None or any(claim.op == "drop" for claim in claims):
-        return form.put(arrival_date=None)
+        form.put(arrival_date=None)
+        return
+    today = form.situation.today
     lands = phrase and phrase.day and (day if phrase.first == day else phrase.day.following(day, today))
-    if lands and lands != day:
-        return form.put(arrival_date=lands) if DAY <= lands - day <= 2 * DAY else form.unused.extend(claims)
-    if old.arrival_date and old.start_date and "arrives" not in form.stated:
-        return form.put(arrival_date=old.arrival_date + (day - old.start_date))
-    if (deadline := (arrives := form.get("arrives")) and arrives.before) is None:
-        return None
-    earliest = _earliest_landing(request, day)
+    if lands and DAY <= lands - day <= 2 * DAY:
+        form.put(arrival_date=lands)
+    elif lands and lands != day:
+        form.unused += claims
+    elif old.arrival_date and old.start_date and "arrives" not in form.stated:
+        form.put(arrival_date=old.arrival_date + (day - old.start_date))
+    elif (arrives := form.get("arrives")) and arrives.before is not None:
+        _meet_deadline(form, day, arrives.before, is_day_to_land=bool(lands))
+
+
+def _meet_deadline(form: Form, day: date, deadline: time, *, is_day_to_land: bool) -> None:
+    today, earliest, by = form.situation.today, _earliest_landing(form.request, day), f"by {deadline:%H:%M}"
     late = earliest.date() - day + DAY * (earliest.time() > deadline)
-    if late >= DAY and lands and day - late >= today:
-        form.note(
-            "start_date",
-            f"leaving {spoken(day - late, today)}, to land by {deadline:%H:%M} on {spoken(day, today)}",
-        )
-        return form.put(start_date=day - late, arrival_date=day)
-    if late >= DAY:
-        form.note(
-            "arrives",
-            f"landing by {deadline:%H:%M} on {spoken(day + late, today)}, as no flight could sooner",
-        )
-    return form.put(arrival_date=day + late if late >= DAY else None)
+    if late < DAY:
+        form.put(arrival_date=None)
+    elif is_day_to_land and day - late >= today:
+        form.note("start_date", f"leaving {spoken(day - late, today)}, to land {by} on {spoken(day, today)}")
+        form.put(start_date=day - late, arrival_date=day)
+    else:
+        form.note("arrives", f"landing {by} on {spoken(day + late, today)}, as no flight could sooner")
+        form.put(arrival_date=day + late)
 
 
 def _earliest_landing(request: Request, day: date) -> datetime:
@@ -407,8 +370,6 @@ def _earliest_landing(request: Request, day: date) -> datetime:
     leaves = datetime.combine(day, (departs and departs.after) or _FIRST_DEPARTURE)
     if not (origin and end and origin.timezone and end.timezone):
         return leaves
-    km = origin.km_from(end.latitude, end.longitude) if end.latitude and end.longitude else None
-    flown = timedelta(hours=(km or 0) / _KM_AN_HOUR) + _TAXI_AND_CLIMB
-    return (leaves.replace(tzinfo=ZoneInfo(origin.timezone)).astimezone(UTC) + flown).astimezone(
-        ZoneInfo(end.timezone)
-    )
+    flown = timedelta(hours=km_apart(origin, end) / _KM_AN_HOUR) + _TAXI_AND_CLIMB
+    lands = leaves.replace(tzinfo=ZoneInfo(origin.timezone)).astimezone(UTC) + flown
+    return lands.astimezone(ZoneInfo(end.timezone))

@@ -53,9 +53,9 @@ def apply_field(form: Form, claim: Claim) -> None:
 
 
 def _reset(form: Form, field: FieldInfo) -> None:
-    form.put(**{field.name: field.default})
+    form.write(field.name, field.default)
     if field.declared.opposite:
-        form.put(**{field.declared.opposite: ()})
+        form.write(field.declared.opposite, ())
     if field.name == "budget" and form.request.category == "trip":
         form.put(room_limit=None)
 
@@ -70,7 +70,7 @@ def _oppose(form: Form, field: FieldInfo, claim: Claim) -> bool:
         return False
     old = form.get(name)
     others = _without(old, claim.value)
-    form.put(**{name: tuple(sorted((*others, claim.value))) if claim.op == "avoid" else others})
+    form.write(name, tuple(sorted((*others, claim.value))) if claim.op == "avoid" else others)
     return len(others) < len(old)
 
 
@@ -84,13 +84,13 @@ def _list(form: Form, claim: Claim, field: FieldInfo) -> None:
     elif claim.op in ("avoid", "drop"):
         if claim.op == "avoid" and others == old and not field.declared.opposite:
             form.unused.append(claim)
-        form.put(**{field.name: others})
+        form.write(field.name, others)
     elif claim.op == "allow" and field.declared.merge == "replace" and (was_ruled_out or not old):
         form.stated.add(field.name)
     else:
         is_replaced = claim.op == "set" and field.declared.merge == "replace" and is_first
         merged = (claim.value,) if is_replaced else (*others, claim.value)
-        form.put(**{field.name: merged if field.name in ("avoided", "sellers") else tuple(sorted(merged))})
+        form.write(field.name, merged if field.name in ("avoided", "sellers") else tuple(sorted(merged)))
     if field.name == "sellers" and claim.op == "avoid" and not describe(form.get("product")).is_specific:
         # "Not from Acme" does not say whether Acme sells or makes it.
         is_maker = claim.value not in form.situation.shown.names.get("sellers", {}) and claim.note
@@ -101,33 +101,25 @@ def _single(form: Form, claim: Claim, field: FieldInfo) -> None:
     name, old, value = field.name, form.get(field.name), claim.value
     if isinstance(value, Each):
         seats = form.request.adults + form.request.children
-        form.note(
-            name,
-            f"{value.count} {field.declared.label.removesuffix('s')} each"
-            if "each" not in claim.quote and seats > 1
-            else "",
-        )
+        if "each" not in claim.quote and seats > 1:
+            form.note(name, f"{value.count} {field.declared.label.removesuffix('s')} each")
         value = value.count * seats
     was_ruled_out = _oppose(form, field, claim)
     others = [choice for choice in field.choices if choice != value]
     if claim.op in ("more", "less") and isinstance(old, int) and isinstance(value, int):
-        value = old + value * (1 if claim.op == "more" else -1)
+        value = old + value * claim.sign
+    elif name == "condition" and claim.op == "avoid":
+        value = Condition.USED if value == Condition.NEW else Condition.NEW
     elif name == "condition" and claim.op != "set":
-        is_new = value == Condition.NEW
-        value = (
-            (Condition.USED if is_new else Condition.NEW)
-            if claim.op == "avoid"
-            else value
-            if is_new
-            else Condition.ANY
-        )
+        value = value if value == Condition.NEW else Condition.ANY
     elif claim.op == "avoid":
         if field.declared.opposite or name in form.stated or old == value != field.default:
             value = field.default if old == value else old
         elif isinstance(value, bool) or len(others) == 1:
             value = others[0] if others else not value
         else:
-            return form.unused.append(claim)
+            form.unused.append(claim)
+            return
     elif claim.op == "allow" and field.default is None and field.choices and old != value:
         value = old if was_ruled_out else None  # "manual is fine" allows both
     elif claim.op == "allow" and field.declared.opposite:
@@ -135,19 +127,11 @@ def _single(form: Form, claim: Claim, field: FieldInfo) -> None:
     elif name == "room_style" and (old, value) == ("comfort", "cheap"):
         value = "value"
     if form.is_change and value != old:
-        form.request = form.request.but(
-            **{stale: None for stale in _REPLACES.get(name, ()) if stale not in form.stated}
-        )
-    form.put(**{name: value})
+        form.imply(**{stale: None for stale in _REPLACES.get(name, ()) if stale not in form.stated})
+    form.write(name, value)
     if name == "goal" and form.request.category == "trip" and value in (Goal.CHEAPEST, Goal.BEST_RATED):
-        form.put(
-            **{
-                style: "cheap" if value is Goal.CHEAPEST else "comfort"
-                for style in _STYLES
-                if style not in form.stated
-            }
-        )
-    return None
+        style = "cheap" if value is Goal.CHEAPEST else "comfort"
+        form.put(**{each: style for each in _STYLES if each not in form.stated})
 
 
 def _money(form: Form, claim: Claim, said: Sum) -> None:
@@ -160,12 +144,14 @@ def _money(form: Form, claim: Claim, said: Sum) -> None:
         form.unused.append(claim)
     elif claim.op in ("more", "less"):
         if old is None:
-            return form.refuse("budget", 'There is no budget to change. Give one, as in "under 500".')
+            form.refuse("budget", 'There is no budget to change. Give one, as in "under 500".')
+            return
         step = round(old.amount * said.amount, 0) if said.is_share else said.amount
-        amount = old.amount + step * (1 if claim.op == "more" else -1)
+        amount = old.amount + step * claim.sign
         is_other_basis = said.per is not None and (said.per, said.per_person) != (old.per, old.per_person)
         if is_other_basis or amount <= 0 or currency != old.currency:
-            return form.refuse("budget", 'Say what the budget is to be, as in "under 500".')
+            form.refuse("budget", 'Say what the budget is to be, as in "under 500".')
+            return
         form.put(budget=old.but(amount=amount))
     else:
         if said.per is None and old:  # "under 120" after "under 150 a night"
@@ -175,14 +161,10 @@ def _money(form: Form, claim: Claim, said: Sum) -> None:
             heads = request.adults + request.children if said.per_person else 1
             form.put(room_limit=Money(amount=said.amount * heads, currency=currency))
         else:
-            form.put(
-                budget=Budget(
-                    amount=said.amount, currency=currency, per=per, per_person=bool(said.per_person)
-                )
-            )
+            is_each = bool(said.per_person)
+            form.put(budget=Budget(amount=said.amount, currency=currency, per=per, per_person=is_each))
     if said.currency and "currency" not in form.stated:
-        form.request = form.request.but(currency=said.currency)
-    return None
+        form.imply(currency=said.currency)
 
 
 def _product(form: Form, claim: Claim) -> None:
@@ -199,13 +181,11 @@ def _resize(form: Form, claim: Claim) -> None:
         return
     now = form.get("car_class") or form.situation.shown.car_class
     if now in _CAR_SIZES:
-        if 0 <= (at := _CAR_SIZES.index(now) + (1 if claim.op == "more" else -1)) < len(_CAR_SIZES):
+        if 0 <= (at := _CAR_SIZES.index(now) + claim.sign) < len(_CAR_SIZES):
             form.put(car_class=_CAR_SIZES[at])
         else:
-            form.refuse(
-                "car_class",
-                f"No class of car is {'bigger' if claim.op == 'more' else 'smaller'} than a {now}.",
-            )
+            way = "bigger" if claim.op == "more" else "smaller"
+            form.refuse("car_class", f"No class of car is {way} than a {now}.")
     elif question := _WHICH_SIZE.get(form.request.category or ""):
         form.refuse("size", question)
     else:
@@ -217,10 +197,11 @@ def _hours(form: Form, claim: Claim, field: FieldInfo) -> None:
     if not isinstance(said, Hours):
         _shift_hours(form, claim, old)
     elif Window not in field.types:
-        moment = said.moment or (
-            said.window.before if field.name == "dropoff_time" and not said.window.after else None
-        )
-        form.put(**{field.name: moment}) if moment and claim.op != "avoid" else form.unused.append(claim)
+        deadline = said.window.before if field.name == "dropoff_time" and not said.window.after else None
+        if (moment := said.moment or deadline) and claim.op != "avoid":
+            form.write(field.name, moment)
+        else:
+            form.unused.append(claim)
     elif claim.op == "avoid":
         # Ruling out the morning rules out the small hours too, and the evening the night.
         after, before = said.window.after, said.window.before
@@ -228,12 +209,12 @@ def _hours(form: Form, claim: Claim, field: FieldInfo) -> None:
         rest = Window(
             after=time(12) if before == time(11, 59) else before, before=None if is_morning else after
         )
-        form.put(**{field.name: _narrowed(old, rest)})
+        form.write(field.name, _narrowed(old, rest))
     elif claim.op == "allow":
-        form.put(**{field.name: old and _widened(old, said.window)})
+        form.write(field.name, old and _widened(old, said.window))
     else:
         form.note(field.name, f"within an hour of {said.moment:%H:%M}" if said.moment else "")
-        form.put(**{field.name: _narrowed(old, said.window)})
+        form.write(field.name, _narrowed(old, said.window))
 
 
 def _narrowed(old: Window | None, new: Window) -> Window:
@@ -251,27 +232,25 @@ def _widened(old: Window, new: Window) -> Window | None:
 
 def _shift_hours(form: Form, claim: Claim, old: Window | time | None) -> None:
     """ "An hour later" moves the time asked for. With none, and for a bare "later", it counts from when the pick leaves."""
-    sign, leaves = 1 if claim.op == "more" else -1, form.situation.shown.times.get(claim.field)
+    sign, leaves = claim.sign, form.situation.shown.times.get(claim.field)
     is_counted = isinstance(claim.value, int)
     step = sign * (claim.value if is_counted else 60 if isinstance(old, time) else _A_LITTLE_MINUTES)
 
     def moved(moment: time | None, minutes: int) -> time | None:
         return moment and clock(min(max(moment.hour * 60 + moment.minute + minutes, 0), DAY_MINUTES - 1))
 
+    moments = filter(None, (old.after, old.before) if isinstance(old, Window) else (old,))
     if leaves and not (is_counted and old):
-        reach = abs(step) * is_counted + (_A_LITTLE_MINUTES if claim.value else _SOME_MINUTES)
-        ends = sorted(
-            filter(None, (moved(leaves, step if is_counted else sign), moved(leaves, sign * reach)))
+        reach = _A_LITTLE_MINUTES if claim.value else _SOME_MINUTES
+        near, far = (step, sign * (abs(step) + reach)) if is_counted else (sign, sign * reach)
+        form.write(
+            claim.field, Window(after=moved(leaves, min(near, far)), before=moved(leaves, max(near, far)))
         )
-        form.put(**{claim.field: Window(after=ends[0], before=ends[-1])})
     elif old is None:
         form.refuse(claim.field, 'This search has no time to move. Give one, as in "at 8 pm".')
-    elif any(
-        moment and not 0 <= moment.hour * 60 + moment.minute + step < DAY_MINUTES
-        for moment in (dict(old).values() if isinstance(old, Window) else [old])
-    ):
+    elif any(not 0 <= moment.hour * 60 + moment.minute + step < DAY_MINUTES for moment in moments):
         form.refuse(claim.field, 'That runs into another day. Give the day and time, as in "Friday at 8 pm".')
     elif isinstance(old, Window):
-        form.put(**{claim.field: Window(after=moved(old.after, step), before=moved(old.before, step))})
+        form.write(claim.field, Window(after=moved(old.after, step), before=moved(old.before, step)))
     else:
-        form.put(**{claim.field: moved(old, step)})
+        form.write(claim.field, moved(old, step))

@@ -32,9 +32,16 @@ class Form:
     def get(self, name: str) -> Any:
         return getattr(self.request, name, None)
 
+    def write(self, name: str, value: object) -> None:
+        self.put(**{name: value})
+
     def put(self, **values: object) -> None:
-        self.request = self.request.but(**values)
+        self.imply(**values)
         self.stated |= values.keys()
+
+    def imply(self, **values: object) -> None:
+        """Changes fields that the user did not speak of."""
+        self.request = self.request.but(**values)
 
     def note(self, name: str, text: str) -> None:
         if text and text not in self.notes.get(name, ""):

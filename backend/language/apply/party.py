@@ -41,34 +41,28 @@ def apply_party(form: Form, claims: Sequence[Claim]) -> None:
     children, infants = children - babies - grown, infants + step("infants")
     adults = (said("adults", "set") or [old.adults])[-1] + step("adults") + step("travellers") + grown
     if totals := said("travellers", "set"):
-        young, is_young_stated = (
-            children + infants,
-            bool(ages or said("children", "set") or said("infants", "set")),
-        )
-        if said("adults", "set") and adults + young > totals[-1]:
-            form.refuse(
-                "travellers", f"That makes {adults + young} people, not {totals[-1]}. How many are going?"
-            )
-        elif totals[-1] > young:
-            adults = totals[-1] - young
+        young, total = children + infants, totals[-1]
+        if said("adults", "set") and adults + young > total:
+            form.refuse("travellers", f"That makes {adults + young} people, not {total}. How many are going?")
+        elif total > young:
+            adults = total - young
+        elif ages or said("children", "set") or said("infants", "set"):
+            adults = total
         else:
-            adults, children, infants = (
-                (totals[-1], children, infants) if is_young_stated else (totals[-1], 0, 0)
-            )
+            adults, children, infants = total, 0, 0
     if any(claim.field != "others" for claim in claims):
-        form.put(
-            adults=adults,
-            children=children,
-            infants=infants,
-            child_ages=tuple(sorted(kept[: max(0, children)])),
-        )
+        kept = sorted(kept[: max(0, children)])
+        form.put(adults=adults, children=children, infants=infants, child_ages=tuple(kept))
         form.stated |= {"travellers", "others"}
         if form.get("for_women") and form.request.travellers > 1:
             form.put(for_women=False)
     _seat_infants(form, claims)
     is_counted = any(claim.field in ("travellers", "children", "child_ages", "infants") for claim in claims)
     if not is_counted and any(claim.field == "others" for claim in claims):
-        form.note("others", UNCOUNTED) if old.category == "trip" else form.ask("others", WHO)
+        if old.category == "trip":
+            form.note("others", UNCOUNTED)
+        else:
+            form.ask("others", WHO)
 
 
 def _seat_infants(form: Form, claims: Sequence[Claim]) -> None:
@@ -79,6 +73,4 @@ def _seat_infants(form: Form, claims: Sequence[Claim]) -> None:
         count = seated[-1].value if isinstance(seated[-1].value, int) else form.request.infants
         form.put(seated_infants=0 if seated[-1].op in ("avoid", "drop") else min(count, form.request.infants))
     else:
-        form.request = form.request.but(
-            seated_infants=max(0, min(form.get("seated_infants"), form.request.infants))
-        )
+        form.imply(seated_infants=max(0, min(form.get("seated_infants"), form.request.infants)))

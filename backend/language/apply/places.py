@@ -1,7 +1,6 @@
 """Settles which place each name means, and writes it into the route or the town."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from backend.domain.place import Place
 from backend.domain.request import JOURNEYS
@@ -25,12 +24,16 @@ def doubt_about(ranked: list[Entry], countries: Sequence[str], *, may_be_wide: b
     areas = {entry.kind: entry.country for entry in ranked[:2] if entry.naming == "name"}
     if may_be_wide and areas.keys() == {"country", "region"} and len(set(areas.values())) == 2:
         return f"Which {ranked[0].name} do you mean: the country or the state?"
-    close = gazetteer.toss_up(ranked, countries)
-    return (
-        f"Which {close[0].name} do you mean: {' or '.join(entry.label for entry in close[:3])}?"
-        if close
-        else None
-    )
+    if close := gazetteer.toss_up(ranked, countries):
+        return f"Which {close[0].name} do you mean: {' or '.join(entry.label for entry in close[:3])}?"
+    return None
+
+
+def km_apart(place: Place, other: Place | Entry) -> float:
+    """0 if the position of either is unknown."""
+    if other.latitude is None or other.longitude is None:
+        return 0
+    return place.km_from(other.latitude, other.longitude) or 0
 
 
 def not_known(name: str) -> str:
@@ -43,24 +46,18 @@ def ranking(form: Form, mention: Mention, other: Place | None = None) -> tuple[l
     stations = [entry for entry in mention.candidates if entry.naming == "station"]
     found = [entry for entry in mention.candidates if entry.naming != "station"]
     if category == "train":  # "MAS" is a station to someone taking a train, and an airport to anyone else
-        found = [entry for entry in stations if entry.country == home] or [
-            entry for entry in found if entry.fame
-        ]
+        found = [e for e in stations if e.country == home] or [e for e in found if e.fame]
     found = found or stations or list(mention.candidates)
     if mention.cue == "state":
         found = [entry for entry in found if entry.kind in ("region", "country")] or found
-    if (
-        other and other.country != home and mention.text == "GOA"
-    ):  # Genoa's code, except on a journey that touches India
+    if other and other.country != home and mention.text == "GOA":  # Genoa, unless the other end is in India
         found = [entry for entry in found if entry.country != "IN" or other.country == "IN"] or found
     # A flight may well go abroad; a bus or train seldom does.
     countries = [home, other.country] if other and other.country and category not in _BY_AIR else [home]
     ranked = gazetteer.ranked(found, *countries)
     rivals = gazetteer.toss_up(ranked, countries) if ranked else []
     if other and category not in _BY_AIR:
-        rivals = [
-            entry for entry in rivals if (other.km_from(entry.latitude, entry.longitude) or 0) <= _OVERLAND_KM
-        ]
+        rivals = [entry for entry in rivals if km_apart(other, entry) <= _OVERLAND_KM]
     else:
         rivals = [entry for entry in rivals if entry.country == home]
     return rivals if len(rivals) == 1 else ranked, countries
@@ -75,28 +72,19 @@ def resolve(form: Form, name: str, mention: Mention, other: Place | None = None)
     best, least = found[0], gazetteer.prominence(found[0], countries) - _REMOTE_RIVAL
     if question := doubt_about(found, countries, may_be_wide=form.request.category == "trip"):
         form.ask(name, question, about=mention.text)
-    has_rival = any(
-        entry.naming == "name" and gazetteer.prominence(entry, countries) > least for entry in found[1:]
-    )
+    has_rival = any(e.naming == "name" and gazetteer.prominence(e, countries) > least for e in found[1:])
+    is_exact = mention.is_qualified or best.naming in ("code", "station")
     if mention.is_misspelt:
         form.note(name, f"{mention.text} read as {best.label}")
-    elif (
-        has_rival
-        and not mention.is_qualified
-        and best.naming not in ("code", "station")
-        and len(set(best.label.split(", "))) > 1
-    ):
+    elif has_rival and not is_exact and len(set(best.label.split(", "))) > 1:
         form.note(name, best.label)
     if form.request.category in _BY_AIR and best.airport_km:
         form.note(name, f"{best.name}: nearest airport {best.codes[0]}, {best.airport_km} km away")
     elif form.request.category in _BY_AIR and best.codes and best.radius_km > WIDEST_LOCAL_KM:
         form.note(name, f"{best.name}: {', '.join(best.codes)}")
     if best.naming == "station":  # sources are sent the first
-        best = best._replace(
-            stations=tuple(
-                dict.fromkeys((best.key.removeprefix(gazetteer.STATION_CODE).upper(), *best.stations))
-            )
-        )
+        named = best.key.removeprefix(gazetteer.STATION_CODE).upper()
+        best = best._replace(stations=tuple(dict.fromkeys((named, *best.stations))))
     others = (code for each in mention.alternatives for code in ranking(form, each, other)[0][0].codes)
     return best.place(mention.text).but(codes=tuple(dict.fromkeys((*best.codes, *others))))
 
@@ -112,39 +100,30 @@ def _as_answered(form: Form, name: str, mention: Mention) -> Mention:
 
 
 def apply_places(form: Form, claims: Sequence[Claim]) -> None:
-    heading = next(
-        (
-            claim.value
-            for claim in claims
-            if claim.field == "destination" and claim.value and claim.value.candidates
-        ),
-        None,
-    )
+    destinations = (claim.value for claim in claims if claim.field == "destination" and claim.value)
+    heading = next((mention for mention in destinations if mention.candidates), None)
     for claim in sorted(claims, key=lambda claim: (claim.op == "add", FIELDS.index(claim.field))):
         request, name = form.request, claim.field
+        is_misplaced = name == "origin" and request.category not in (*JOURNEYS, "trip", None)
         if name == "swap" and request.category in JOURNEYS:
             form.put(origin=request.destination, destination=request.origin)
-        elif (
-            name not in form.fields
-            or claim.op == "avoid"
-            or (name == "origin" and request.category not in (*JOURNEYS, "trip", None))
-        ):
+        elif name not in form.fields or claim.op == "avoid" or is_misplaced:
             form.unused.append(claim)
         elif claim.op == "drop":
-            form.put(**{name: form.fields[name].default})
+            form.write(name, form.fields[name].default)
         elif name == "avoided_airports":
             _avoid(form, claim)
         elif name == "near":
             _near(form, claim.value)
         elif claim.op == "add" and (end := form.get(name)):  # "London to Paris, from Heathrow"
-            form.put(**{name: end.but(codes=resolve(form, name, claim.value).codes)})
+            form.write(name, end.but(codes=resolve(form, name, claim.value).codes))
         elif name == "destination" and request.category not in JOURNEYS:
             _in_town(form, claim.value)
         else:  # each end helps to read the other: from Tampa, St. Petersburg is the one in Florida
             other = request.origin if name == "destination" else request.destination
             other = ranking(form, heading)[0][0].place("") if name == "origin" and heading else other
             place = resolve(form, name, claim.value, other)
-            form.put(**{name: None if name == "dropoff" and other and is_same(place, other) else place})
+            form.write(name, None if name == "dropoff" and other and is_same(place, other) else place)
 
 
 def use_home(form: Form, name: str) -> None:
@@ -152,7 +131,7 @@ def use_home(form: Form, name: str) -> None:
     if form.get(name) is None and home and (found := candidates(home)):
         entry = gazetteer.ranked(found, form.request.country)[0]
         form.note(name, f"{'from' if name == 'origin' else 'near'} {entry.name}, your home")
-        form.request = form.request.but(**{name: entry.place(home)})
+        form.imply(**{name: entry.place(home)})
 
 
 def is_same(a: Place, b: Place) -> bool:
@@ -166,34 +145,22 @@ def _in_town(form: Form, mention: Mention) -> None:
         entry = ranking(form, mention, town)[0][0] if mention.candidates else None
         km = entry and town.km_from(entry.latitude, entry.longitude)
         if entry is None or (km is not None and km <= (town.radius_km or 0) and entry.name != town.name):
-            return form.put(area=mention.text, near=None)
-    stale = [
-        name
-        for name in ("area", "near", "dropoff", "venue")
-        if town and name in form.fields and name not in form.stated
-    ]
-    form.request = form.request.but(**dict.fromkeys(stale))
-    return form.put(destination=resolve(form, "destination", mention))
+            form.put(area=mention.text, near=None)
+            return
+    stale = {"area", "near", "dropoff", "venue"} & (form.fields.keys() - form.stated) if town else ()
+    form.imply(**dict.fromkeys(stale))
+    form.put(destination=resolve(form, "destination", mention))
 
 
 def _near(form: Form, mention: Mention) -> None:
     """Only an airport or a town has a known position."""
-    place = Place(text=mention.text, name=mention.text)
-    town = form.request.destination
-    close = tuple(
-        e
-        for e in mention.candidates
-        if not town or (town.km_from(e.latitude, e.longitude) or 0) <= WIDEST_LOCAL_KM
-    )
-    mention = replace(mention, candidates=tuple(gazetteer.ranked(list(close))[:1]), is_qualified=True)
-    if mention.candidates:
-        place = resolve(form, "near", mention, town)
-    if "airport" in key_of(mention.text).split() and (
-        served := place if mention.candidates else form.request.destination
-    ):
-        place = (len(served.codes) == 1 and airport(served.codes[0])) or Place(
-            text=mention.text, name=mention.text
-        )
+    place = unknown = Place(text=mention.text, name=mention.text)
+    served = town = form.request.destination
+    if close := [e for e in mention.candidates if not town or km_apart(town, e) <= WIDEST_LOCAL_KM]:
+        likeliest = Mention(mention.text, (gazetteer.ranked(close)[0],), is_misspelt=mention.is_misspelt)
+        served = place = resolve(form, "near", likeliest, town)
+    if served and "airport" in key_of(mention.text).split():
+        place = (len(served.codes) == 1 and airport(served.codes[0])) or unknown
     form.put(near=place.but(text=mention.text))
     if "area" in form.fields:
         form.put(area=mention.text)
@@ -205,24 +172,19 @@ def _avoid(form: Form, claim: Claim) -> None:
     """Narrows each end to the airports that are left, and notes the rest for the connections."""
     ends = {name: end for name in ("origin", "destination") if (end := form.get(name))}
     used = {code for end in ends.values() for code in end.codes}
-    entry = next((e for e in claim.value.candidates if used & set(e.codes)), None) or next(
-        iter(ranking(form, claim.value)[0]), None
-    )
+    entries = [e for e in claim.value.candidates if used & set(e.codes)] or ranking(form, claim.value)[0]
+    codes = entries[0].codes if entries else ()
     # "From Newark, not New York" keeps Newark.
-    kept = {
-        code for end in ends.values() if entry and set(end.codes) <= set(entry.codes) for code in end.codes
-    }
-    codes = [code for code in entry.codes if code not in kept] if entry else []
+    kept = {code for end in ends.values() if set(end.codes) <= set(codes) for code in end.codes}
+    codes = [code for code in codes if code not in kept]
     # Only the main airports of a country or region are known.
     if (
-        not (entry and codes)
-        or entry.kind in ("country", "region")
-        or (entry.airport_km and used.isdisjoint(codes))
+        not codes
+        or entries[0].kind in ("country", "region")
+        or (entries[0].airport_km and used.isdisjoint(codes))
     ):
-        return form.unused.append(claim)
-    left = {
-        name: end.but(codes=tuple(code for code in end.codes if code not in codes))
-        for name, end in ends.items()
-    }
-    form.request = form.request.but(**left)
-    return form.put(avoided_airports=tuple(dict.fromkeys((*form.get("avoided_airports"), *codes))))
+        form.unused.append(claim)
+        return
+    for name, end in ends.items():
+        form.imply(**{name: end.but(codes=tuple(code for code in end.codes if code not in codes))})
+    form.put(avoided_airports=tuple(dict.fromkeys((*form.get("avoided_airports"), *codes))))

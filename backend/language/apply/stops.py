@@ -6,9 +6,9 @@ from datetime import timedelta
 from backend.domain import words
 from backend.domain.codes import country_name
 from backend.domain.place import Place, is_wide, lies_in
-from backend.domain.request import MOST_STOPS, TripRequest
+from backend.domain.request import MOST_STOPS
 from backend.language.apply.form import Form
-from backend.language.apply.places import resolve
+from backend.language.apply.places import km_apart, resolve
 from backend.language.claims import Claim
 from backend.language.values import Mention
 from backend.places import candidates, gazetteer
@@ -20,32 +20,24 @@ _WORLD_AWAY_KM = 3000
 
 def apply_stops(form: Form, claims: Sequence[Claim]) -> None:
     named = [claim.value for claim in claims if claim.field == "destination" and claim.value]
-    if form.situation.asked == "stops" and (
-        answers := named or [claim.value for claim in claims if claim.field == "stops"]
-    ):
-        return _settle(form, answers[0])
+    changes = [claim for claim in claims if claim.field == "stops"]
+    if form.situation.asked == "stops" and (named or changes):
+        _settle(form, named[0] if named else changes[0].value)
+        return
     if named:
-        is_answer = form.situation.asked == "destination" and len(named) == 1
-        first = _place(form, named[0], "destination")
-        rest = (
-            form.get("also_visiting")
-            if is_answer
-            else tuple(_place(form, each, "stops", first) for each in named[1:])
-        )
+        first, rest = _place(form, named[0], "destination"), form.get("also_visiting")
+        if form.situation.asked != "destination" or len(named) > 1:
+            rest = tuple(_place(form, each, "stops", first) for each in named[1:])
+        elif len(rest) >= MOST_STOPS:  # the one place answers "which matter most?"
+            rest = ()
         form.put(destination=first, also_visiting=rest, stops=(), nights_at={}, extra_nights={})
-        if form.situation.asked == "destination" and len(rest) >= MOST_STOPS:
-            form.put(also_visiting=rest * (not is_answer))
         _check_together(form, named)
     towns = list(() if named else form.situation.shown.towns)
-    before, gaps = list(towns), list[int]()
-    for claim in sorted(
-        (each for each in claims if each.field == "stops"), key=lambda each: each.op != "avoid"
-    ):
+    before, gaps, is_swapped = list(towns), list[int](), any(each.op == "add" for each in claims)
+    for claim in sorted(changes, key=lambda each: each.op != "avoid"):
         at = next((n for n, town in enumerate(towns) if _is_named(claim.value, town)), None)
         if claim.op in ("avoid", "drop"):
-            gaps += _leave_out(
-                form, claim.value, towns, at, is_swapped=any(each.op == "add" for each in claims)
-            )
+            gaps += _leave_out(form, claim.value, towns, at, is_swapped=is_swapped)
         elif at is None and (towns or gaps):
             towns.insert(gaps.pop(0) if gaps else len(towns), _place(form, claim.value, "stops", before[0]))
         elif at is None:
@@ -56,41 +48,31 @@ def apply_stops(form: Form, claims: Sequence[Claim]) -> None:
     form.stated |= {claim.field for claim in claims if claim.field == "ideas"}
     if towns != before:
         _reroute(form, towns, before)
-    return None
+
+
+def _places(form: Form) -> list[Place]:
+    return [place for place in (form.request.destination, *form.get("also_visiting")) if place]
 
 
 def _settle(form: Form, answer: Mention) -> None:
     """Puts the place that the answer gives where the name in doubt stood."""
     about, place = form.situation.dialogue.questions[0].about, _place(form, answer, "stops")
-    form.put(
-        **{
-            name: tuple(place if each.text == about else each for each in form.get(name))
-            for name in ("stops", "also_visiting")
-        }
-    )
+    for name in ("stops", "also_visiting"):
+        form.write(name, tuple(place if each.text == about else each for each in form.get(name)))
     if (destination := form.request.destination) and destination.text == about:
         form.put(destination=place)
 
 
 def _check_together(form: Form, named: list[Mention]) -> None:
     """A small town very far from the rest is probably a namesake of one that we lack."""
-    places = [
-        place for place in (form.request.destination, *form.get("also_visiting")) if place and place.country
-    ]
+    places = [place for place in _places(form) if place.country]
     for place in places:
         is_small = any(m.text == place.text and not (m.is_qualified or m.is_well_known) for m in named)
-        others = (
-            other.km_from(place.latitude or 0, place.longitude or 0) or 0
-            for other in places
-            if other is not place
-        )
-        if is_small and min(others, default=0) > _WORLD_AWAY_KM:
+        nearest = min((km_apart(other, place) for other in places if other is not place), default=0)
+        if is_small and nearest > _WORLD_AWAY_KM:
             where = f"The only {place.name} that I know is in {country_name(place.country or '')}, far from the rest."
-            form.ask(
-                "stops",
-                f"{where} Name that country to keep it, or a larger town near the one you mean.",
-                place.text,
-            )
+            question = f"{where} Name that country to keep it, or a larger town near the one you mean."
+            form.ask("stops", question, place.text)
 
 
 def _is_named(mention: Mention, place: Place) -> bool:
@@ -102,11 +84,8 @@ def _place(form: Form, mention: Mention, name: str, near: Place | None = None) -
     nearby = tuple(entry for entry in mention.candidates if near and entry.country == near.country)
     is_famous = any(entry.fame >= _FAMOUS for entry in mention.candidates)
     place = resolve(form, name, Mention(mention.text, nearby) if nearby and not is_famous else mention, near)
-    cities = (
-        [entry for entry in candidates(place.name) if entry.country == place.country]
-        if place.kind == "airport"
-        else []
-    )
+    namesakes = candidates(place.name) if place.kind == "airport" else []
+    cities = [entry for entry in namesakes if entry.country == place.country]
     return gazetteer.ranked(cities)[0].place(place.text).but(codes=place.codes) if cities else place
 
 
@@ -119,14 +98,12 @@ def _visit_too(form: Form, place: Place) -> None:
 
 
 def _leave_out(
-    form: Form, mention: Mention, towns: list[Place], at: int | None, *, is_swapped: bool
+    form: Form, mention: Mention, towns: list[Place], at: int | None, is_swapped: bool
 ) -> list[int]:
     """Returns where in the route a gap is left."""
-    request = form.request
-    assert isinstance(request, TripRequest)
-    places = [place for place in (request.destination, *request.also_visiting) if place]
+    places = _places(form)
     rest = [place for place in places if not _is_named(mention, place)]
-    form.put(avoided=tuple(sorted({*request.avoided, *(entry.name for entry in mention.candidates)})))
+    form.put(avoided=tuple(sorted({*form.get("avoided"), *(entry.name for entry in mention.candidates)})))
     if at is not None:
         del towns[at]
         return [at]
@@ -145,28 +122,14 @@ def _stay(form: Form, claim: Claim, towns: list[Place]) -> None:
     change = stay.nights * (-1 if claim.op == "less" else 1)
     if planned and town is None:
         towns.append(place)
+    nights, extra, end = form.get("nights_at"), form.get("extra_nights"), form.request.end_date
     if claim.op == "set" or town is None:
-        form.put(nights_at={**form.get("nights_at"), place.name: stay.nights})
-    elif place.name in form.get("nights_at"):
-        form.put(
-            nights_at={
-                **form.get("nights_at"),
-                place.name: max(1, form.get("nights_at")[place.name] + change),
-            }
-        )
+        form.put(nights_at={**nights, place.name: stay.nights})
+    elif place.name in nights:
+        form.put(nights_at={**nights, place.name: max(1, nights[place.name] + change)})
     elif len(towns) > 1:
-        form.put(
-            extra_nights={
-                **form.get("extra_nights"),
-                place.name: form.get("extra_nights").get(place.name, 0) + change,
-            }
-        )
-    if (
-        planned
-        and claim.op != "set"
-        and (stay.is_added or len(towns) == 1)
-        and (end := form.request.end_date)
-    ):
+        form.put(extra_nights={**extra, place.name: extra.get(place.name, 0) + change})
+    if planned and end and claim.op != "set" and (stay.is_added or len(towns) == 1):
         form.put(end_date=end + timedelta(change), days=(form.request.days or 0) + change)
         form.stated.add("length")
 
@@ -174,17 +137,12 @@ def _stay(form: Form, claim: Claim, towns: list[Place]) -> None:
 def _reroute(form: Form, towns: list[Place], before: list[Place]) -> None:
     route = words.listed(town.name for town in before)
     if not towns:
-        return form.refuse("stops", f"{route} is the only stop. Where would you go instead?")
-    if len(towns) > MOST_STOPS:
-        return form.refuse("stops", f"A route has at most {MOST_STOPS} stops. Which of {route} should go?")
-    areas = [
-        place for place in (form.request.destination, *form.get("also_visiting")) if place and is_wide(place)
-    ]
-    stops = () if any(map(is_wide, towns)) else tuple(towns)
-    names = {town.name for town in towns}
-    form.put(
-        stops=stops, city_count=None, avoided=tuple(name for name in form.get("avoided") if name not in names)
-    )
-    if not stops or not all(any(lies_in(town, area) for area in areas) for town in towns):
-        form.put(destination=towns[0], also_visiting=tuple(towns[1:]))
-    return None
+        form.refuse("stops", f"{route} is the only stop. Where would you go instead?")
+    elif len(towns) > MOST_STOPS:
+        form.refuse("stops", f"A route has at most {MOST_STOPS} stops. Which of {route} should go?")
+    else:
+        areas, stops = list(filter(is_wide, _places(form))), () if any(map(is_wide, towns)) else tuple(towns)
+        avoided = tuple(name for name in form.get("avoided") if all(town.name != name for town in towns))
+        form.put(stops=stops, city_count=None, avoided=avoided)
+        if not stops or not all(any(lies_in(town, area) for area in areas) for town in towns):
+            form.put(destination=towns[0], also_visiting=tuple(towns[1:]))

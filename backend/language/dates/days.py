@@ -201,9 +201,8 @@ class Calendar:
             return Day(self.today - timedelta((self.today.weekday() - weekday) % 7 or 7))
         is_next = which in ("next", "coming")
         is_today = weekday == self.today.weekday() and not is_next
-        return Day(
-            weekday=weekday, is_next=is_next, note=f"{match.typed} read as today" if is_today else None
-        )
+        note = f"{match.typed} read as today" if is_today else None
+        return Day(weekday=weekday, is_next=is_next, note=note)
 
     def _offset(self, match: Match) -> Day:
         sign = -1 if "ago" in match or match.value("side") == "before" else 1

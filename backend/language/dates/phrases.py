@@ -26,21 +26,6 @@ SATURDAY = 5
 Grain = Literal["day", "range", "weekend", "period", "open"]
 
 _SOUTHERN = frozenset({"AU", "NZ", "ZA", "AR", "CL", "BR", "UY", "PE"})
-# Words after which a doubtful form ("may", "sat", "4.22") is a date.
-_PARTIES = ("family", "party", "group")
-_LEADS = frozenset((
-    "on", "in", "for", "from", "until", "till", "by", "back", "during", "this", "next", "of", "since", "through",
-    "returning", "leaving",
-))  # fmt: skip
-# And words before which it is one: "sat morning".
-_FOLLOWERS = frozenset(
-    ("morning", "afternoon", "evening", "eve", "am", "pm", "night", "for", "at", "long", "weekend", "back")
-)
-_AFTER_A_DAY = _LEADS | {"and", "at", "to", "please"}
-_BEFORE_A_SECOND_DAY = frozenset(
-    (",", "on", "in", "at", "the", "back", "return", "returning", "until", "till")
-)
-_ALSO_WORDS = frozenset(["may", "mar", "jan", "march", "sat", "sun", "wed", "mon", "fall", "spring"])
 # "18.05" and "18.10" are as likely to be times.
 _DOTTED_DAY = re.compile(r"[0-3][0-9]\.(?:0[1-46-9]|1[12])|(?:2[4-9]|3[01])\.(?:05|10)")
 _THIRDS = {"early": (1, 10), "mid": (11, 20), "late": (21, 31)}
@@ -71,6 +56,11 @@ class DatePhrase:
 @cache
 def _grammar() -> Grammar:
     return Grammar(GRAMMAR_FILE)
+
+
+def _is(kind: str, sentence: Sentence, at: int) -> bool:
+    """Whether the word there is of that kind."""
+    return _grammar().at(kind, sentence, at, claimed=True) is not None
 
 
 def find_dates(sentence: Sentence, today: date, country: str) -> list[DatePhrase]:
@@ -124,28 +114,24 @@ def _is_its_weekday(before: DatePhrase, phrase: DatePhrase) -> bool:
 def _may_be_a_time(sentence: Sentence, phrase: DatePhrase, earlier: list[DatePhrase]) -> bool:
     """The end of "3 July, departing 7.10." is no second date: the first was written another way."""
     is_dotted = phrase.end - phrase.start == 1 and phrase.text.count(".") == 1
-    if is_dotted and not earlier and sentence.word(phrase.start - 1) not in _LEADS:  # "the 17.03 on Friday"
+    if (
+        is_dotted and not earlier and not _is("date_lead", sentence, phrase.start - 1)
+    ):  # "the 17.03 on Friday"
         later = _grammar().find("worded_day", sentence)
         return any(day.start - phrase.end in (0, 1) or sentence.word(day.start - 1) == "on" for day in later)
     if not (is_dotted and earlier) or any("." in each.text for each in earlier):
         return False
-    return sentence.word(phrase.start - 1) not in _BEFORE_A_SECOND_DAY
+    return not _is("before_second_day", sentence, phrase.start - 1)
 
 
 def _strict(sentence: Sentence, at: int, calendar: Calendar) -> DatePhrase | None:
-    is_counting = sentence.word(at - 1) == "for" or (
-        sentence.word(at - 1) == "of" and sentence.word(at - 2) in _PARTIES
-    )
-    if is_counting and _grammar().at("count_after_for", sentence, at):
-        return None
+    is_counting = _grammar().ending_at("for | (family | party | group) of", sentence, at)
     match = _grammar().at("when", sentence, at)
-    if match and match.meaning == "range":
-        if phrase := _range(match, calendar):
-            return phrase
-        match = _grammar().at("point", sentence, at)
-        return _point(match, calendar) if match else None
-    if match is None:
+    if match is None or (is_counting and _grammar().at("count_after_for", sentence, at)):
         return None
+    if match.meaning == "range":
+        point = _grammar().at("point", sentence, at)
+        return _range(match, calendar) or (_point(point, calendar) if point else None)
     if match.meaning == "point":
         return _point(match.parts("point")[0], calendar)
     if match.meaning in ("month", "season") and _is_other_word(match):
@@ -175,12 +161,10 @@ def _single(match: Match, day: Day, calendar: Calendar) -> DatePhrase:
 def _is_other_word(match: Match) -> bool:
     """ "May I", "sun hat": a lone word that is a date only in the right company."""
     sentence = match.sentence
-    if match.end - match.start > 1 or sentence.word(match.start) not in _ALSO_WORDS:
-        return False
-    if sentence.word(match.start - 1) in _LEADS:
-        return False
+    is_doubtful = match.end - match.start == 1 and _is("also_a_word", sentence, match.start)
     is_followed = sentence.is_free(match.end) and sentence.tokens[match.end].kind == "word"
-    return is_followed and sentence.word(match.end) not in _FOLLOWERS
+    is_backed = _is("date_lead", sentence, match.start - 1) or _is("date_follower", sentence, match.end)
+    return is_doubtful and is_followed and not is_backed
 
 
 def _point(point: Match, calendar: Calendar) -> DatePhrase | None:
@@ -190,8 +174,10 @@ def _point(point: Match, calendar: Calendar) -> DatePhrase | None:
     if point.meaning == "day_only" and "weekday" not in point:
         # "The first flight" and "a second room" are no dates; "on the first" is.
         is_spelled = sentence.word(point.end - 1)[0].isalpha()
-        is_led = sentence.word(point.start - 1) in _LEADS and sentence.word(point.start) == "the"
-        ends = sentence.is_break(point.end) or sentence.word(point.end) in _AFTER_A_DAY
+        is_led = _is("date_lead", sentence, point.start - 1) and sentence.word(point.start) == "the"
+        ends = sentence.is_break(point.end) or _is(
+            "<date_lead> | and | at | to | please", sentence, point.end
+        )
         is_late = sentence.word(point.start) == "the" and point.whole("day") > 3
         if is_spelled and not (is_late or (is_led and ends)):
             return None
@@ -202,10 +188,8 @@ def _point(point: Match, calendar: Calendar) -> DatePhrase | None:
 
 def _loose(sentence: Sentence, at: int, calendar: Calendar) -> DatePhrase | None:
     lead = sentence.word(at - 1)
-    is_led = lead in ("on", "in", "at", "back", "the")
-    if not (is_led or _is_dotted_day(sentence, at, calendar)) or not (
-        match := _grammar().at("loose", sentence, at)
-    ):
+    is_led = lead in ("on", "in", "at", "back", "the") or _is_dotted_day(sentence, at, calendar)
+    if not is_led or not (match := _grammar().at("loose", sentence, at)):
         return None
     if match.meaning == "dashed":
         day = calendar.pair(match.whole("first"), match.whole("second"), match.typed)
@@ -229,12 +213,9 @@ def _loose(sentence: Sentence, at: int, calendar: Calendar) -> DatePhrase | None
 
 def _is_dotted_day(sentence: Sentence, at: int, calendar: Calendar) -> bool:
     """Where the day comes first, "25.06" needs no word before it. After "before" it may be a time."""
-    return (
-        sentence.tokens[at].kind == "number"
-        and calendar.country not in MONTH_FIRST_COUNTRIES
-        and sentence.word(at - 1) not in ("after", "before", "by", "around")
-        and _DOTTED_DAY.fullmatch(sentence.word(at)) is not None
-    )
+    is_timed = sentence.word(at - 1) in ("after", "before", "by", "around")
+    is_dotted = sentence.tokens[at].kind == "number" and _DOTTED_DAY.fullmatch(sentence.word(at)) is not None
+    return is_dotted and not is_timed and calendar.country not in MONTH_FIRST_COUNTRIES
 
 
 def _range(match: Match, calendar: Calendar) -> DatePhrase | None:
@@ -358,14 +339,8 @@ def _period(match: Match, calendar: Calendar) -> tuple[date | None, date | None]
 
 def in_month_of(other: DatePhrase, phrase: DatePhrase, today: date) -> DatePhrase:
     """ "The 13th", said beside "12 April", is in April."""
-    if not (
-        phrase.day
-        and phrase.day.day
-        and not phrase.day.month
-        and other.day
-        and other.day.month
-        and other.first
-    ):
+    has_month = other.day and other.day.month
+    if not (phrase.day and phrase.day.day and not phrase.day.month and has_month and other.first):
         return phrase
     day = replace(phrase.day, month=other.first.month)
     first = day.first_from(max(today, other.first.replace(day=1)))

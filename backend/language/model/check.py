@@ -21,7 +21,7 @@ from backend.language.model.prompt import ModelClaim
 from backend.language.rules.mentions import find_mentions
 from backend.language.rules.party import ages_in
 from backend.language.rules.scan import Scan
-from backend.language.sentence import Sentence
+from backend.language.sentence import Sentence, tokens_of
 from backend.language.vocabulary import grammar, words
 from backend.places import candidates
 
@@ -47,13 +47,7 @@ class Checker:
         """None for a claim that may be true, but that nothing here can hold."""
         start, end = self.span_of(said.quote)
         name, field = self._field(said)
-        op = (
-            "avoid"
-            if name != said.field and name != "product"
-            else "add"
-            if said.field == "spec"
-            else said.op
-        )
+        op = "add" if said.field == "spec" else said.op if name == said.field else "avoid"
         claim = Claim(name, op, None, self.sentence.typed(start, end), start, end, max(0, said.part))
         if field is None and name not in values.DERIVED:
             return None
@@ -115,32 +109,26 @@ class Checker:
             raise Unfounded
         if claim.field == "carriers" and self.category in ("flight", "anywhere"):
             name = values.airline_code(name, shown) or ""
-        is_listed = claim.field == "avoided" and claim.op in ("set", "avoid")
-        return (
-            replace(claim, op="add" if is_listed else claim.op, value=shown.get(name, name)) if name else None
-        )
+        op = "add" if claim.field == "avoided" and claim.op in ("set", "avoid") else claim.op
+        return replace(claim, op=op, value=shown.get(name, name)) if name else None
 
     def _placed(self, claim: Claim, name: str) -> Claim:
         scan, entries = Scan.of(claim.quote, self.situation), tuple(candidates(name))
         find_mentions(scan)
-        named = [each.value for each in scan.all("place") if each.value.candidates]
+        named = [mention for mention in scan.mentions if mention.candidates]
         places = {(entry.name, entry.country) for entry in entries}
         for mention in named:
             if same := tuple(e for e in mention.candidates if (e.name, e.country) in places):
                 return replace(
                     claim, value=values.Mention(mention.text, same, is_misspelt=mention.is_misspelt)
                 )
+        claim = replace(claim, value=values.Mention(name, entries))
         if fold(name) in fold(claim.quote) and name.strip():
-            return replace(claim, value=values.Mention(name, entries))
-        is_other = (
-            any(mention.is_clear and mention.is_well_known for mention in named) and claim.field != "near"
-        )
+            return claim
+        is_other = claim.field != "near" and any(each.is_clear and each.is_well_known for each in named)
         if is_other or not (self.is_foreign or (entries and scan.unread)):
             raise Unfounded
-        note = self._read_as(claim, name)
-        return replace(
-            claim, value=values.Mention(name, entries), note=note, is_sure=_is_alike(name, claim.quote)
-        )
+        return replace(claim, note=self._read_as(claim, name), is_sure=_is_alike(name, claim.quote))
 
     def _value(self, claim: Claim, field: FieldInfo | None, text: str) -> object:
         """The value that the text states, if it says nothing else."""
@@ -149,66 +137,46 @@ class Checker:
 
         def whole(pattern: str) -> Match | None:
             match = max(scan.find(pattern), key=lambda each: each.end - each.start, default=None)
-            inside = range(match.start, match.end) if match else ()
-            is_rest_idle = not any(
-                at not in inside and (at in scan.unread or scan.at("<marker> | <beside_day>", at))
-                for at in range(len(scan.sentence))
-            )
-            return match if is_rest_idle else None
+            rest = set(range(len(scan.sentence))) - tokens_of(*filter(None, [match]))
+            return None if rest & scan.unread or scan.says("<marker> | <beside_day>", rest) else match
 
         if claim.field == "dates" or date in types:
             if is_relative:
                 return (match := whole("<shift> | <offset>")) and values.step_in(match)
             phrases = find_dates(scan.sentence, self.situation.today, buyer.country)
-            return (
-                phrases[0] if len(phrases) == 1 and not scan.unread and not scan.find("beside_day") else None
-            )
+            is_all = len(phrases) == 1 and not scan.unread and not scan.find("beside_day")
+            return phrases[0] if is_all else None
         if claim.field == "length":
             return (match := whole("<stretch> | <duration>")) and values.length_in(match)
         if claim.field == "stay":
             length, _, town = text.partition(" in ")
-            nights, place = (
-                self._value(replace(claim, field="length"), None, length),
-                values.Mention(town, tuple(candidates(town))),
-            )
-            return (
-                values.Stay(place, nights.days)
-                if isinstance(nights, values.Length) and place.candidates
-                else None
-            )
+            nights = self._value(replace(claim, field="length"), None, length)
+            place = values.Mention(town, tuple(candidates(town)))
+            if not (place.candidates and isinstance(nights, values.Length)):
+                return None
+            return values.Stay(place, nights.days)
         if claim.field == "flexibility":
             return (match := whole("flexibility")) and values.flexibility_in(match)
         if claim.field == "way":
-            return (
-                text
-                if text in ("single", "return", "day_return")
-                else (match := whole("way")) and match.meaning
-            )
+            is_key = text in grammar().rows("way")
+            return text if is_key else (match := whole("way")) and match.meaning
         if claim.field == "child_ages":
             return (match := whole("<ages>")) and ages_in(match)
         if types & {Budget, Money}:
             return (match := whole("budget")) and values.sum_in(match, buyer.currency)[0]
         if types & {Window, time}:
             if is_relative:
-                return (
-                    values.minutes_in(match)
-                    if (match := whole("<clock_shift> | <clock_span>"))
-                    else "a little"
-                )
+                match = whole("<clock_shift> | <clock_span>")
+                return values.minutes_in(match) if match else "a little"
             is_dinner = self.category == "restaurant" and not scan.says("morning_meal")
             return (match := whole("window")) and values.hours_in(match, is_dinner)[0]
-        if (
-            field
-            and field.declared.words
-            and (match := whole(field.declared.words))
-            and "inverse" not in match
-        ):
+        match = whole(field.declared.words) if field and field.declared.words else None
+        if field and match and "inverse" not in match:
             return values.declared_value(field, match)
         if field and field.name == "travel_class" and "class" not in text:
             return self._value(claim, field, field.declared.phrase.format(text))
-        return _plain(
-            field, text.strip().lower(), whole("<clock_span> | <figure> [<length_unit> | <each>] | <score>")
-        )
+        figure = whole("<clock_span> | <figure> [<length_unit> | <each>] | <score>")
+        return _plain(field, text.strip().lower(), figure)
 
 
 def _plain(field: FieldInfo | None, text: str, figure: Match | None) -> object:
@@ -223,14 +191,12 @@ def _plain(field: FieldInfo | None, text: str, figure: Match | None) -> object:
     if field.choices:
         return next((choice for choice in field.choices if choice == text.replace(" ", "_")), None)
     if field.name == "currency":
-        return next(
-            (values.currency_in(match, "")[0] for match in grammar().find("<currency>", Sentence(text))), None
-        )
+        match = next(grammar().find("<currency>", Sentence(text)), None)
+        return match and values.currency_in(match, "")[0]
     if field.name == "passport":
         return next((entry.country for entry in candidates(text) if entry.kind == "country"), None)
-    return (
-        text if field.name in ("cuisine", "interests") and re.fullmatch(r"[a-z]+( [a-z]+)?", text) else None
-    )
+    is_term = field.name in ("cuisine", "interests") and re.fullmatch(r"[a-z]+( [a-z]+)?", text)
+    return text if is_term else None
 
 
 def _is_alike(name: str, quote: str) -> bool:

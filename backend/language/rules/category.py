@@ -13,8 +13,9 @@ from backend.language.grammar import Match
 from backend.language.rules.names import name_before_town
 from backend.language.rules.scan import Scan
 from backend.language.rules.stance import markers_before, weight_of
+from backend.language.sentence import tokens_of
 from backend.language.values import Mention
-from backend.language.vocabulary import grammar, words
+from backend.language.vocabulary import grammar
 
 # A plural describes no other noun, as the "train" of "train set" does.
 _PLURAL_CUES = ("flights", "hotels", "restaurants", "trains", "buses", "concerts", "events")
@@ -51,6 +52,10 @@ class _Signs:
     def is_situated(self) -> bool:
         return self.has_place or self.has_date or self.has_route
 
+    @property
+    def has_any_place(self) -> bool:
+        return self.has_place or self.has_bare_place
+
 
 def category_of(cue: Match) -> Category:
     return cast(Category, cue.meaning.split()[0])
@@ -70,16 +75,13 @@ def classify(scan: Scan, cues: list[Match]) -> Verdict:
     scores = {cue: _score(scan, cue) for cue in held}
     held = sorted((cue for cue in held if scores[cue] >= 0), key=lambda cue: -scores[cue])
     verdict = _by_wishes(scan, _from_cues(scan, held, scores, signs) or _without_cues(scan, signs), signs)
-    heading = (each for each in scan.all("place") if each.value.cue == "destination" and each.value.is_clear)
+    heading = (each for each in scan.places if each.cue == "destination" and each.is_clear)
     is_open = scan.says("anywhere") and all(_is_in_a_story(scan, each.start) for each in heading)
     is_from_only = signs.has_place and all(m.cue == "origin" for m in signs.mentions if m.is_clear)
     is_open = is_open or (is_from_only and scan.says("where | places | destination | fly to from"))
-    is_leaving = any(
-        m.cue == "origin" or scan.sentence.word(m.end) == "to" for m in signs.mentions if m.candidates
-    )
-    if is_open and (
-        verdict.category == "flight" or (is_leaving and (verdict.cue is None or not _strength(verdict.cue)))
-    ):
+    is_leaving = any(m.cue == "origin" or scan.word(m.end) == "to" for m in signs.mentions if m.candidates)
+    is_unnamed = verdict.cue is None or not _strength(verdict.cue)
+    if is_open and (verdict.category == "flight" or (is_leaving and is_unnamed)):
         scan.take("anywhere")
         return Verdict("anywhere", verdict.cue)
     return verdict
@@ -101,17 +103,13 @@ def _by_wishes(scan: Scan, verdict: Verdict, signs: _Signs) -> Verdict:
             field for name, field in declared_fields(SHAPES[category]).items() if name not in _SHARED_FIELDS
         )
         votes[category] = sum(len(scan.find(field.declared.words)) for field in own if field.declared.words)
-    votes["hotel"] += any(each.value.in_nights for each in scan.all("length")) + scan.says(
-        "guest (score | rating)"
-    )
+    votes["hotel"] += any(each.value.in_nights for each in scan.all("length"))
+    votes["hotel"] += scan.says("guest (score | rating)")
     votes["car"] += scan.says("drop [it] off | dropoff | pick [it] up | pickup")
     votes["restaurant"] += bool(scan.all("time") and scan.all("party")) and not signs.has_route
-    needed = (
-        votes[verdict.category]
-        + (verdict.cue is not None)
-        + (verdict.category == "flight") * 2 * signs.has_route
-    )
-    votes["train"] = 3 * (scan.says("train_sign") and signs.has_route)
+    head_start = 2 if verdict.category == "flight" and signs.has_route else 0
+    needed = votes[verdict.category] + (verdict.cue is not None) + head_start
+    votes["train"] = 3 if scan.says("train_sign") and signs.has_route else 0
     (category, most), (_, second) = votes.most_common(2)
     is_goods = verdict.category == "product" and (
         scan.says("shopping") or not (signs.has_date or signs.has_place)
@@ -130,17 +128,12 @@ def _score(scan: Scan, cue: Match) -> int:
 
 def _wants_goods(scan: Scan, cues: list[Match]) -> bool:
     """ "We fly on Friday and I need a stroller": travel is only the reason."""
-    for match in scan.find("wanting"):
-        thing = scan.sentence.typed(match.end, max(scan.run_from(match.end), match.end + 1))
-        is_reason = all(_strength(cue) < 3 for cue in cues) and not scan.says("booking")
-        if (
-            is_reason
-            and scan.is_content(match.end)
-            and is_a_product(thing)
-            and not scan.at("travel_wish", match.end)
-        ):
-            return True
-    return False
+    if any(_strength(cue) == 3 for cue in cues) or scan.says("booking"):
+        return False
+    starts = (match.end for match in scan.find("wanting") if not scan.at("travel_wish", match.end))
+    return any(
+        is_a_product(scan.sentence.typed(at, scan.run_from(at))) for at in starts if scan.is_content(at)
+    )
 
 
 def _from_cues(scan: Scan, cues: list[Match], scores: dict[Match, int], signs: _Signs) -> Verdict | None:
@@ -156,18 +149,12 @@ def _from_cues(scan: Scan, cues: list[Match], scores: dict[Match, int], signs: _
         modal = [
             cue for cue in cues if category_of(cue) in (*_MODES, "journey", "car") or _strength(cue) == 3
         ]
-        cues = (
-            modal
-            if modal or scan.all("carriers")
-            else [cue for cue in cues if _strength(cue) and scores[cue] > 3]
-        )
+        asked = [cue for cue in cues if _strength(cue) and scores[cue] > 3]
+        cues = modal if modal or scan.all("carriers") else asked
     best = cues[0] if cues else None
     is_chain = any(not markers_before(scan, each.start) for each in scan.all("name"))
-    if (
-        is_chain
-        and not (best and _strength(best) == 3)
-        and (signs.is_situated or signs.is_booking or signs.has_bare_place or scan.says("rooms"))
-    ):
+    is_stay = signs.is_situated or signs.is_booking or signs.has_bare_place or scan.says("rooms")
+    if is_chain and is_stay and not (best and _strength(best) == 3):
         return Verdict("hotel")
     if best is None or not _strength(best):
         if scan.all("carriers") and (signs.is_situated or best or not signs.unread):
@@ -177,18 +164,14 @@ def _from_cues(scan: Scan, cues: list[Match], scores: dict[Match, int], signs: _
     if best is None:
         return None
     roles = {m.cue for m in signs.mentions if m.is_clear}
-    if best.meaning == "event faint" and (
-        "origin" in roles or ("destination" in roles and "inside" not in roles)
-    ):
+    is_moving = "origin" in roles or ("destination" in roles and "inside" not in roles)
+    if best.meaning == "event faint" and is_moving:
         return Verdict("flight", is_sure=False)
-    if best.meaning == "restaurant faint" and (
-        scan.all("length") or any(d.value.grain == "range" for d in scan.all("date"))
-    ):
+    lasts = scan.all("length") or any(each.value.grain == "range" for each in scan.all("date"))
+    if best.meaning == "restaurant faint" and lasts:
         return Verdict("hotel", is_sure=False)
-    rivals = {category_of(cue) for cue in cues if scores[cue] == scores[best]}
-    return Verdict(
-        category_of(best), best, is_sure=len(rivals) == 1 and (_strength(best) == 3 or not signs.unread)
-    )
+    is_alone = len({category_of(cue) for cue in cues if scores[cue] == scores[best]}) == 1
+    return Verdict(category_of(best), best, is_sure=is_alone and (_strength(best) == 3 or not signs.unread))
 
 
 def _bare_route(scan: Scan, signs: _Signs, cue: Match | None) -> Verdict:
@@ -212,14 +195,17 @@ def _whole_trip(scan: Scan, cues: list[Match], signs: _Signs) -> Match | None:
     """The cue of a trip that is described as a whole, though it may go on to mention flights or hotels."""
     length = next(iter(scan.all("length")), None)
     has_days = length is not None and not length.value.in_nights
-    # A meal or a show does not last for days: in "3 days in Rome, we love food" it is an interest.
-    are_interests = bool(cues) and all(category_of(cue) in ("restaurant", "event") for cue in cues)
-    if are_interests and length and has_days and length.end < cues[0].start and _is_time_in_a_place(scan):
-        return cues[0]
-    is_only_flown = bool(cues) and all(
-        cue.meaning == "flight weak" for cue in cues
-    )  # "12 days in Peru, flying from Boston"
-    if is_only_flown and length and has_days and length.end < cues[0].start and _is_time_in_a_place(scan):
+    # In "3 days in Rome, we love food" and "12 days in Peru, flying from Boston" the cue is only a detail.
+    are_interests = all(category_of(cue) in ("restaurant", "event") for cue in cues)
+    are_details = are_interests or all(cue.meaning == "flight weak" for cue in cues)
+    if (
+        cues
+        and are_details
+        and length
+        and has_days
+        and length.end < cues[0].start
+        and _is_time_in_a_place(scan)
+    ):
         return cues[0]
     trips = [cue for cue in cues if category_of(cue) == "trip"]
     others = [cue for cue in cues if cue not in trips and _strength(cue) == 3]
@@ -230,35 +216,22 @@ def _whole_trip(scan: Scan, cues: list[Match], signs: _Signs) -> Match | None:
     trip = min(trips, key=lambda cue: cue.start)
     if others and others[0].start < trip.start:
         return None
-    is_ordered = any(scan.at("planning", at) for at in range(trip.start + 1))
-    is_holiday = scan.sentence.word(trip.start) not in ("trip", "journey", "visit", "plan", "break") or bool(
-        scan.all("budget")
-    )
+    is_ordered, has_budget = scan.says("planning", range(trip.start + 1)), bool(scan.all("budget"))
+    is_holiday = has_budget or scan.word(trip.start) not in ("trip", "journey", "visit", "plan", "break")
     is_plain = not others and not any(category_of(cue) in _MODES for cue in cues)
-    is_whole = (is_ordered and (has_days or not others)) or (
-        has_days and (bool(scan.all("budget")) or not others)
-    )
+    is_whole = has_days and (is_ordered or has_budget) if others else has_days or is_ordered
     return trip if is_whole or (signs.has_route and is_holiday and is_plain) else None
 
 
 def _is_titled_goods(scan: Scan, cues: list[Match], signs: _Signs) -> bool:
     """A record, a film or a toy may have any travel word in its name."""
-    sentence = scan.sentence
-    if (
-        signs.has_date
-        or signs.is_booking
-        or any(sentence.word(cue.end - 1) in ("tickets", "tix") for cue in cues)
-    ):
+    if signs.has_date or signs.is_booking or scan.says("tickets | tix", (cue.end - 1 for cue in cues)):
         return False
     is_in_town = any(m.cue in ("inside", "near") and m.is_clear for m in signs.mentions)
-    for form in grammar().find("format", sentence, claimed=True):
-        if (
-            all(cue.start < form.end for cue in cues)
-            and not is_in_town
-            and not scan.before("beside", form.start)
-        ):
-            return True
-    brand = next(grammar().find("toy_brand", sentence, claimed=True), None)
+    formats = (each for each in scan.find("format", claimed=True) if not scan.before("beside", each.start))
+    if not is_in_town and any(all(cue.start < each.end for cue in cues) for each in formats):
+        return True
+    brand = next(iter(scan.find("toy_brand", claimed=True)), None)
     if brand is None or any(cue.start < brand.start for cue in cues):
         return False
     is_vehicle = all(category_of(cue) in (*_MODES, "car") for cue in cues)
@@ -266,19 +239,16 @@ def _is_titled_goods(scan: Scan, cues: list[Match], signs: _Signs) -> bool:
 
 
 def _signs(scan: Scan, cues: list[Match]) -> _Signs:
-    named = [each.value for each in scan.all("place") if each.value.cue != "made"]
-    places = [m for m in named if m.candidates]
-    unread = len(scan.unread)
-    has_date = any(
-        not _describes_goods(scan, phrase)
-        for phrase in (each.value for each in scan.all("date"))
-        if phrase.first or phrase.day is None or phrase.day.month  # "20/20" was never a date
-    )
+    named = [m for m in scan.mentions if m.cue != "made"]
+    places, unread = [m for m in named if m.candidates], len(scan.unread)
+    dates = (each.value for each in scan.all("date"))
+    real = (each for each in dates if each.first or each.day is None or each.day.month)  # not "20/20"
+    has_date = any(not _describes_goods(scan, phrase) for phrase in real)
     is_terse = unread <= 1 and bool(cues or has_date)
     has_place = any(
-        m.cue not in ("", "for") and (_is_solid(scan, m) or (m.is_clear and is_terse)) for m in places
+        _is_solid(scan, m) or (m.is_clear and is_terse) for m in places if m.cue not in ("", "for")
     )
-    others = scan.unread - {at for m in named for at in range(m.start, m.end)}
+    others = scan.unread - tokens_of(*named)
     return _Signs(
         mentions=named,
         has_place=has_place or scan.says("nearby"),
@@ -297,7 +267,7 @@ def _is_solid(scan: Scan, mention: Mention) -> bool:
 def _is_route(scan: Scan, a: Mention, b: Mention, unread: frozenset[int], has_date: bool) -> bool:
     """The shakier the two names, the less else their clause may hold: "AUX to RCA cable" is no route."""
     is_directed = b.cue in ("destination", "origin")
-    if not is_directed and (b.cue or b.start - a.end > (scan.sentence.word(a.end) == "and")):
+    if not is_directed and (b.cue or b.start - a.end > (scan.word(a.end) == "and")):
         return False
     known, others = bool(a.candidates) + bool(b.candidates), len(unread.intersection(scan.clause_of(b.start)))
     if has_date:
@@ -316,40 +286,29 @@ def _describes_goods(scan: Scan, phrase: DatePhrase) -> bool:
         return False
     has_thing_after = scan.is_content(end) and sentence.tokens[end].kind == "word"
     if phrase.is_holiday or (phrase.grain == "period" and end - start == 1):
-        has_thing_before = any(scan.is_content(at) for at in range(max(0, start - 4), start))
-        return has_thing_after or (has_thing_before and sentence.word(start - 1) == "for")
+        return has_thing_after or (scan.has_content(start - 4, start) and scan.word(start - 1) == "for")
     if end - start == 1 and sentence.tokens[start].kind != "word" and sentence.word(start).count("/") < 2:
         return has_thing_after or scan.is_content(start - 1)
-    return (
-        has_thing_after
-        and start == 0
-        and sentence.word(start) not in ("today", "tomorrow", "tomorrows", "next", "this")
-    )
+    return has_thing_after and start == 0 and not scan.at("today | tomorrow | tomorrows | next | this", 0)
 
 
 def _is_modifier(scan: Scan, cue: Match) -> bool:
     """Whether a noun follows that the cue only describes: "train set", "car charger"."""
     sentence = scan.sentence
-    if (
-        not sentence.is_free(cue.end)
-        or sentence.tokens[cue.end].kind != "word"
-        or sentence.word(cue.end - 1) in _PLURAL_CUES
-    ):
+    if not sentence.is_free(cue.end) or sentence.tokens[cue.end].kind != "word":
         return False
-    is_town = any(
-        each.start == cue.end and each.end == len(sentence) and each.value.candidates
-        for each in scan.all("place")
+    last = (each for each in scan.places if each.end == len(sentence) and each.is_known)
+    is_town = any(each.start == cue.end for each in last)
+    is_detail = grammar().at("<same_thing> | <goal> | <cabin> | <stops> | <refundable>", sentence, cue.end)
+    return not (
+        is_town or is_detail or scan.is_function_word(cue.end) or scan.word(cue.end - 1) in _PLURAL_CUES
     )
-    is_detail = is_town or grammar().at(
-        "<same_thing> | <goal> | <cabin> | <stops> | <refundable>", sentence, cue.end
-    )
-    return sentence.word(cue.end) not in words().function and not is_detail
 
 
 def _strong_holds(scan: Scan, cue: Match, signs: _Signs) -> bool:
     is_modifier = _is_modifier(scan, cue)
     if category_of(cue) == "journey":
-        return signs.has_route or signs.has_place or signs.has_bare_place
+        return signs.has_route or signs.has_any_place
     if signs.has_route or signs.is_booking or (signs.has_place and signs.has_date):
         return True
     if scan.before("toy", cue.start) or (is_modifier and scan.says("toy")):
@@ -358,20 +317,15 @@ def _strong_holds(scan: Scan, cue: Match, signs: _Signs) -> bool:
         return not (is_modifier and scan.says("shopping") and scan.is_content(cue.end))
     if is_modifier:
         return False
-    has_thing_before = any(scan.is_content(at) for at in range(max(0, cue.start - 6), cue.start))
     if (use := scan.before("for_use_in", cue.start)) and scan.is_content(use.start - 1):
         return False  # "slippers for a hotel"
-    return (
-        signs.has_bare_place
-        or signs.unread < _DESCRIPTION_WORDS
-        or cue.end - cue.start > 1
-        or not has_thing_before
-    )
+    is_described = signs.unread >= _DESCRIPTION_WORDS and scan.has_content(cue.start - 6, cue.start)
+    return signs.has_bare_place or cue.end - cue.start > 1 or not is_described
 
 
 def _weak_holds(scan: Scan, cue: Match, signs: _Signs) -> bool:
     is_described = scan.is_content(cue.start - 1)
-    if signs.has_route or ((signs.has_place or signs.has_bare_place) and signs.has_date):
+    if signs.has_route or (signs.has_any_place and signs.has_date):
         return True
     if cue.meaning == "event faint" and not _is_modifier(scan, cue):
         # Tickets are for something, if not for travel; but "Ticket to Ride" is a game.
@@ -385,18 +339,17 @@ def _weak_holds(scan: Scan, cue: Match, signs: _Signs) -> bool:
     if is_described or signs.unread > 2:
         return False
     if signs.has_bare_place:
-        return scan.sentence.word(cue.start) not in ("table", "game", "games", "suite") and signs.unread <= 1
-    is_counted = any(
-        each.value.meaning in ("total", "bare", "tickets", "adults", "alone") for each in scan.all("party")
-    )
+        return scan.word(cue.start) not in ("table", "game", "games", "suite") and signs.unread <= 1
+    kinds = {each.value.meaning for each in scan.all("party")}
+    is_counted = bool(kinds & {"total", "bare", "tickets", "adults", "alone"})
     return is_counted or (not signs.unread and category_of(cue) in ("hotel", "car", "flight", "trip"))
 
 
 def _is_time_in_a_place(scan: Scan) -> bool:
     """ "5 days in Iceland from Boston" is more than its flight, and so is "a weekend in Prague from London"."""
     ends = {each.end for each in scan.all("length")}
-    inside = (each for each in scan.all("place") if each.value.cue == "inside")
-    return any(each.start - 1 in ends or scan.sentence.word(each.start - 2) == "weekend" for each in inside)
+    inside = (each for each in scan.places if each.cue == "inside")
+    return any(each.start - 1 in ends or scan.word(each.start - 2) == "weekend" for each in inside)
 
 
 def _without_cues(scan: Scan, signs: _Signs) -> Verdict:
@@ -413,27 +366,18 @@ def _without_cues(scan: Scan, signs: _Signs) -> Verdict:
     if length and not is_shopping and (is_somewhere or (signs.has_date and not signs.unread)):
         is_from = any(m.cue == "origin" and m.is_clear for m in signs.mentions)
         return Verdict("hotel" if length.value.in_nights and not is_from else "trip", is_sure=is_somewhere)
-    if (
-        is_somewhere
-        and signs.has_date
-        and signs.unread < 2
-        and any(p.grain in ("weekend", "period") for p in dates)
-    ):
+    is_loosely_dated = signs.has_date and any(phrase.grain in ("weekend", "period") for phrase in dates)
+    if is_somewhere and is_loosely_dated and signs.unread < 2:
         return Verdict("trip", is_sure=not signs.unread)
+    if not signs.unread and (signs.mentions or signs.has_date):
+        return Verdict(None, is_sure=False)
     is_in_town = any(
         m.cue and m.is_clear and m.candidates[0].kind == "city" for m in signs.mentions if m.candidates
     )
-    is_seated = any(
-        each.value.meaning == "total" and scan.before("for", each.start) for each in scan.all("party")
-    )
-    is_booked = signs.is_booking and bool(dates or scan.all("time"))
-    is_in_town = is_in_town or (not is_shopping and (is_booked or (is_seated and scan.says("at"))))
-    is_elsewhen = signs.has_date and any(phrase.last != scan.situation.today for phrase in dates)
-    if not signs.unread and (signs.mentions or signs.has_date):
-        return Verdict(None, is_sure=False)
-    is_travel = (
-        (is_in_town and not is_shopping)
-        or (is_elsewhen and not scan.says("delivery"))
-        or (signs.has_place and signs.unread < 2)
-    )
+    totals = (each for each in scan.all("party") if each.value.meaning == "total")
+    is_seated = scan.says("at") and any(scan.before("for", each.start) for each in totals)
+    is_outing = is_in_town or is_seated or (signs.is_booking and (dates or scan.all("time")))
+    is_later = signs.has_date and any(phrase.last != scan.situation.today for phrase in dates)
+    is_dated = is_later and not scan.says("delivery")
+    is_travel = (is_outing and not is_shopping) or is_dated or (signs.has_place and signs.unread < 2)
     return Verdict("product", is_sure=not is_travel)

@@ -6,6 +6,7 @@ These come before the survey, or "a day later" would be tomorrow and "$100 more"
 from decimal import Decimal
 
 from backend.domain.request import JOURNEYS, MOST_PEOPLE, Category, Goal
+from backend.language import values
 from backend.language.claims import Op
 from backend.language.dates.days import Day
 from backend.language.dates.phrases import DatePhrase
@@ -15,25 +16,8 @@ from backend.language.rules.party import ages_in
 from backend.language.rules.scan import Finding, Scan
 from backend.language.rules.stance import markers_before
 from backend.language.rules.when import time_field
-from backend.language.values import (
-    Each,
-    Length,
-    Mention,
-    Sum,
-    length_in,
-    minutes_in,
-    step_in,
-    sum_in,
-    with_basis,
-)
 
-_COUNTED = {
-    "length": "length",
-    "travellers": "travellers",
-    "adults": "adults",
-    "rooms": "rooms",
-    "others": "travellers",
-}
+_COUNTED = ("length", "travellers", "adults", "rooms", "others")
 _NEAR_HOURS = 2
 
 
@@ -67,7 +51,7 @@ def claim_changes(scan: Scan, category: Category | None) -> None:
 
 def _claim_travel(scan: Scan, category: Category | None) -> None:
     for match in scan.find("clock_shift"):
-        _claim(scan, time_field(category, scan.leg_before(match.start)), match, minutes_in(match))
+        _claim(scan, time_field(category, scan.leg_before(match.start)), match, values.minutes_in(match))
     for match in scan.find("exact (dates | date) [only]"):
         _claim(scan, "flexibility", match, None, "drop")
     for match in scan.find("other_part"):
@@ -75,11 +59,11 @@ def _claim_travel(scan: Scan, category: Category | None) -> None:
     keeps_end = bool(scan.take("keep_end"))
     for match in scan.find("stretch"):
         if not (category == "trip" and scan.at("in | at", match.end)):  # that is the time at one stop
-            _claim(scan, "length", match, length_in(match))
+            _claim(scan, "length", match, values.length_in(match))
     for match in scan.find("shift"):
         leg = "start" if keeps_end else scan.leg_before(match.start)
         leg = "end" if category == "hotel" and scan.before("leaving", match.start) else leg
-        _claim(scan, {"end": "end_date", "": "dates"}.get(leg, "start_date"), match, step_in(match))
+        _claim(scan, {"end": "end_date", "": "dates"}.get(leg, "start_date"), match, values.step_in(match))
     for match in scan.find("recount"):
         _claim_recount(scan, match, category)
     for match in scan.find("swap") if category in JOURNEYS else ():
@@ -92,30 +76,34 @@ def _claim_budget(scan: Scan) -> None:
         _claim(scan, "budget", match, None, "drop")
     for match in scan.find("rebudget"):
         if "amount" in match:
-            amount, _ = sum_in(match, scan.situation.buyer.currency)
+            amount, _ = values.sum_in(match, scan.situation.buyer.currency)
         else:
-            amount = Sum(Decimal(match.whole("share") or match.number or 0) / 100, is_share=True)
+            amount = values.Sum(Decimal(match.whole("share") or match.number or 0) / 100, is_share=True)
         _claim(scan, "budget", match, amount)
-    budget = scan.situation.request and scan.situation.request.budget
+    budget = scan.request and scan.request.budget
     if budget and not any(token.number for token in scan.sentence.tokens):
         for match in scan.find("same_basis"):
-            _claim(scan, "budget", match, with_basis(Sum(budget.amount, budget.currency), match), "set")
+            _claim(
+                scan,
+                "budget",
+                match,
+                values.with_basis(values.Sum(budget.amount, budget.currency), match),
+                "set",
+            )
 
 
 def _claim_recount(scan: Scan, match: Match, category: Category | None) -> None:
     is_bare = "how_many" in match and not any(part in match for part in ("countable", "coming", "not_coming"))
     if is_bare and category in ("hotel", "car", "trip"):
         question = f"“{match.typed}” of what? Say, for example, “one more night” or “one more adult”."
-        return _claim(scan, "doubt", match, question, "set")
+        _claim(scan, "doubt", match, question, "set")
+        return
     heads = len(match.parts("companion")) + 2 * len(match.parts("parents")) or match.whole("count", 1)
     count = max(heads, len(ages := ages_in(match)))
-    _claim(
-        scan,
-        match.value("countable") or "adults",
-        match,
-        Each(count) if match.typed.endswith("each") and "bag" in match.typed else count,
-    )
-    return _claim(scan, "child_ages", match, ages, "add") if ages else None
+    is_each = match.typed.endswith("each") and "bag" in match.typed
+    _claim(scan, match.value("countable") or "adults", match, values.Each(count) if is_each else count)
+    if ages:
+        _claim(scan, "child_ages", match, ages, "add")
 
 
 def claim_leftovers(scan: Scan, category: Category | None) -> None:
@@ -127,17 +115,13 @@ def claim_leftovers(scan: Scan, category: Category | None) -> None:
         else:
             after = next(iter(scan.take("leg_noun")), None)
             name = time_field(category, after.meaning if after else scan.leg_before(match.start))
-            scan.claim(
-                name,
-                Finding(
-                    "change", match.start, match.end, "a little" if "a_little" in match else "", _op(match)
-                ),
-            )
+            how_far = "a little" if "a_little" in match else ""
+            scan.claim(name, Finding("change", match.start, match.end, how_far, _op(match)))
     for match in scan.find("resize"):
         _claim(scan, "size", match, None)
     if any(question.about for question in scan.situation.dialogue.questions[:1]) and not scan.claims:
         for match in scan.find("<place_kind> | country | state"):  # "the country", to "which Georgia?"
-            _claim(scan, scan.situation.asked, match, Mention(match.typed, ()), "set")
+            _claim(scan, scan.situation.asked, match, values.Mention(match.typed, ()), "set")
     if scan.claims:
         scan.take("adding")
     left = sorted(scan.unread)
@@ -147,23 +131,20 @@ def claim_leftovers(scan: Scan, category: Category | None) -> None:
 
 def _claim_number(scan: Scan, at: int, category: Category | None) -> None:
     """It answers our question. Otherwise "make it 3" counts people, and "make it 600" moves a budget."""
-    request, asked, number = scan.situation.request, scan.situation.asked, scan.sentence.tokens[at].number
+    request, asked, number = scan.request, scan.situation.asked, scan.sentence.tokens[at].number
     if request is None or number is None:
         return
     finding, whole = Finding("change", at, at + 1, None), int(number)
     meal = getattr(request, "at", None)
     if asked in _COUNTED:
-        scan.claim(
-            _COUNTED[asked],
-            finding,
-            Length(whole, in_nights=category != "trip") if asked == "length" else whole,
-        )
+        count = values.Length(whole, in_nights=category != "trip") if asked == "length" else whole
+        scan.claim("travellers" if asked == "others" else asked, finding, count)
     elif asked.endswith("_date") and 1 <= whole <= 31:
         day = Day(day=whole)
         first = day.first_from(scan.situation.today)
         scan.claim(asked, finding, DatePhrase(at, at + 1, str(whole), "day", first, first, day))
     elif asked == "budget" or (request.budget and number >= LEAST_BARE_BUDGET):
-        scan.claim("budget", finding, Sum(number))
+        scan.claim("budget", finding, values.Sum(number))
     elif meal and 0 < abs(whole - meal.hour % 12) <= _NEAR_HOURS:
         scan.claim("doubt", finding, f'Is that the time or the party? Say "at {whole}" or "for {whole}".')
     elif number == whole <= MOST_PEOPLE and len(scan.sentence) > 1:

@@ -1,7 +1,7 @@
 """Reads a request for goods: which of its words name the thing, or several things, and what will not do."""
 
 from dataclasses import dataclass
-from itertools import groupby, pairwise, takewhile
+from itertools import chain, pairwise, takewhile
 
 from backend.domain.matching.spec import describe
 from backend.domain.matching.wanted import read_wanted
@@ -12,6 +12,7 @@ from backend.language.rules.money import find_currency, find_money
 from backend.language.rules.scan import Finding, Scan
 from backend.language.rules.stance import attach_markers, is_past, markers_before, weigh_clauses
 from backend.language.rules.wishes import claim_wishes, find_wishes
+from backend.language.sentence import runs_of
 from backend.language.vocabulary import grammar, words
 from backend.places import gazetteer
 from backend.places.entry import key_of
@@ -37,23 +38,15 @@ class _Name:
 def claim_goods(scan: Scan) -> Several | None:
     sentence = scan.sentence
     scan.take("idiom")
+    has_lakhs = scan.situation.buyer.currency == "INR" and not scan.says("measured_in_litres")
     for match in scan.find("size_bound"):  # before "under 10 kg" can be a budget, or "no bigger" a refusal
-        is_lakh = (
-            scan.sentence.word(match.end - 1) == "l"
-            and not scan.says("measured_in_litres")
-            and scan.situation.buyer.currency == "INR"
-        )
-        if (
-            not is_lakh
-            and read_wanted(f"one, {match.typed}").bounds
-            and not scan.before("max_model", match.start)
-        ):
+        is_other = (has_lakhs and scan.word(match.end - 1) == "l") or scan.before("max_model", match.start)
+        if not is_other and read_wanted(f"one, {match.typed}").bounds:
             match.claim("size")
     find_money(scan, for_goods=True)
-    for match in scan.find(
-        "&(<at_least> | <at_most> | minimal) <size_bound>"
-    ):  # of a kind that no listing is held to
-        if not scan.before("max_model", match.start) and scan.sentence.word(match.start) != "max":
+    # Any bound that is left is of a kind that listings are not checked for.
+    for match in scan.find("&(<at_least> | <at_most> | minimal) <size_bound>"):
+        if not scan.before("max_model", match.start) and scan.word(match.start) != "max":
             match.claim("marker")
             scan.give_up(match)
     find_currency(scan)
@@ -62,7 +55,7 @@ def claim_goods(scan: Scan) -> Several | None:
         scan.give_up(match)
     attach_markers(scan)
     _find_refused(scan)
-    if (request := scan.situation.request) and (product := getattr(request, "product", "")):
+    if (request := scan.request) and (product := getattr(request, "product", "")):
         _claim_change(scan, product)
         several, main = None, None
     else:
@@ -77,12 +70,9 @@ def claim_goods(scan: Scan) -> Several | None:
 def _text(scan: Scan, tokens: list[int]) -> str:
     """Those tokens as they were typed, with their own punctuation."""
     sentence, pieces = scan.sentence, []
-    for _, run in groupby(enumerate(tokens), key=lambda pair: pair[1] - pair[0]):
-        ats = [at for _, at in run]
-        end = sentence.tokens[ats[-1]].end
-        pieces.append(
-            sentence.text[sentence.tokens[ats[0]].start : end + (sentence.text[end : end + 1] in _BRACKETS)]
-        )
+    for run in runs_of(tokens):
+        start, end = sentence.tokens[run[0]].start, sentence.tokens[run[-1]].end
+        pieces.append(sentence.text[start : end + (sentence.text[end : end + 1] in _BRACKETS)])
     name = " ".join(" ".join(pieces).split()).strip(" ,:;-–—")
     return name if all(name.count(a) == name.count(b) for a, b in _BRACKETS.items()) else name.strip("()[] ")
 
@@ -97,54 +87,35 @@ def _name_tokens(scan: Scan) -> list[int]:
     known = [name for name in names if name]
     if not known:
         return _broken_thing(scan)
-    chosen = max(
-        known,
-        key=lambda name: (name.is_cued and is_a_product(name.text), name.is_cued, is_a_product(name.text)),
+    chosen = max(known, key=lambda name: (name.is_cued, is_a_product(name.text)))
+    is_shopping, is_off_topic = bool(scan.findings) or scan.says("shopping"), scan.says("off_topic")
+    nameless = (clause for name, clause in zip(names, scan.clauses, strict=True) if name is None)
+    is_chat = any(scan.has_content(clause.start, clause.stop) for clause in nameless)
+    is_question = scan.at("(does | do | is | are) (the | it | this | that | they)", 0) and not scan.says(
+        "versus"
     )
-    is_shopping = bool(scan.findings) or scan.says("shopping")
-    is_chat = any(
-        name is None and any(map(scan.is_content, clause))
-        for name, clause in zip(names, scan.clauses, strict=True)
-    )
-    if scan.at("(does | do | is | are) (the | it | this | that | they)", 0) and not (
-        is_shopping or scan.says("versus")
-    ):
-        return []
-    is_doubtful = is_chat or scan.at("question_word", 0) or scan.says("off_topic")
-    if is_doubtful and not (
-        is_shopping or is_a_product(chosen.text) or (chosen.is_cued and not scan.says("off_topic"))
-    ):
+    is_doubtful = is_chat or is_off_topic or scan.at("question_word", 0)
+    is_plain = is_a_product(chosen.text) or (chosen.is_cued and not is_off_topic)
+    if not is_shopping and (is_question or (is_doubtful and not is_plain)):
         return []
     at, tokens = names.index(chosen), list(chosen.tokens)
-    for name in names[at + 1 :]:
-        if name is None and not is_chat:
-            continue
-        if (
-            name is None
-            or name.is_cued
-            or len(name.tokens) > _LONGEST_ITEM_WORDS
-            or "." in _gap(scan, tokens[-1], name.tokens[0])
-        ):
+    for name in names[at + 1 :] if is_chat else filter(None, names[at + 1 :]):
+        if name is None or name.is_cued or _is_apart(scan, tokens, name.tokens):
+            break
+        if len(name.tokens) > _LONGEST_ITEM_WORDS:
             break
         tokens += _joined(scan, tokens[-1], name.tokens)
     for lead in takewhile(bool, reversed(names[:at])) if not chosen.is_cued else ():
-        if (
-            lead
-            and len(lead.tokens) <= _LONGEST_LEAD_WORDS
-            and "." not in _gap(scan, lead.tokens[-1], tokens[0])
-        ):
+        if lead and len(lead.tokens) <= _LONGEST_LEAD_WORDS and not _is_apart(scan, lead.tokens, tokens):
             tokens = lead.tokens + _joined(scan, lead.tokens[-1], tokens)
-    sizes = [
-        n
-        for n in range(len(scan.sentence))
-        if scan.sentence.claims[n] == "size" and not is_past(scan, scan.clause_of(n))
-    ]
-    apart = [n for n in sizes if n not in tokens]
-    return tokens + (_joined(scan, tokens[-1], apart) if apart and apart[0] - tokens[-1] == 2 else apart)
+    sizes = [n for n, reader in enumerate(scan.sentence.claims) if reader == "size" and n not in tokens]
+    sizes = [n for n in sizes if not is_past(scan, scan.clause_of(n))]
+    return tokens + (_joined(scan, tokens[-1], sizes) if sizes and sizes[0] - tokens[-1] == 2 else sizes)
 
 
-def _gap(scan: Scan, last: int, first: int) -> list[str]:
-    return [scan.sentence.word(at) for at in range(last + 1, first)]
+def _is_apart(scan: Scan, first: list[int], second: list[int]) -> bool:
+    """Whether a sentence ends between them."""
+    return scan.says(".", range(first[-1] + 1, second[0]))
 
 
 def _joined(scan: Scan, last: int, tokens: list[int]) -> list[int]:
@@ -156,50 +127,29 @@ def _joined(scan: Scan, last: int, tokens: list[int]) -> list[int]:
 def _name_in(scan: Scan, clause: range) -> _Name | None:
     sentence = scan.sentence
     cues = [cue for cue in scan.within("buying", clause) if not markers_before(scan, cue.start)]
-    cue = next(
-        (
-            cue
-            for cue in cues
-            if cue.start == clause.start or not is_past(scan, range(clause.start, cue.start))
-        ),
-        None,
-    )
+    cue = next((cue for cue in cues if not is_past(scan, range(clause.start, cue.start))), None)
     start = _after_opening(scan, clause.start, clause.stop)
-    is_story = any(
-        scan.at("story_word", at) and sentence.is_free(at)
-        for at in range(start, _before_tail(scan, start, clause.stop))
-    )
+    body = range(start, _before_tail(scan, start, clause.stop))
+    is_story = scan.says("story_word", filter(sentence.is_free, body))
     if cue and (is_story or cue.start < start or scan.before("and | but | so", cue.start)):
-        start = _after_opening(scan, max(cue.end, start) if cue.start < start else cue.end, clause.stop)
+        start = _after_opening(scan, max(cue.end, start), clause.stop)
     elif is_story or (is_past(scan, clause) and len(scan.clauses) > 1 and not scan.all("seen_price")):
         return None
     end = _before_closing(scan, start, _before_tail(scan, start, clause.stop))
     tokens = [at for at in range(start, end) if _is_open(scan, at)]
     # A comma or "for" that only led up to the budget goes with it.
-    tokens = [
-        at
-        for at in tokens
-        if at + 1 in tokens
-        or at + 1 >= end
-        or sentence.word(at) not in ("for", "at", "in", "with", "and", "the", ",")
-    ]
-    is_named = any(
-        sentence.word(at) not in words().function
-        and sentence.tokens[at].kind == "word"
-        and sentence.is_free(at)
-        for at in tokens
-    )
-    is_vague = all(sentence.word(at) in words().filler or scan.at("no_name", at) for at in tokens)
-    is_long = sum(not sentence.tokens[at].glued for at in tokens) > _LONGEST_NAME_WORDS
-    if (
-        not is_named
-        or (is_vague and (cue or len(scan.clauses) > 1 or scan.findings))
-        or (is_long and not cue and not is_a_product(_text(scan, tokens)))
+    joint = "for | at | in | with | and | the | ,"
+    tokens = [at for at in tokens if at + 1 in tokens or at + 1 >= end or not scan.at(joint, at)]
+    free = (at for at in tokens if sentence.is_free(at) and sentence.tokens[at].kind == "word")
+    is_vague = all(scan.is_filler(at) or scan.at("no_name", at) for at in tokens)
+    if all(map(scan.is_function_word, free)) or (
+        is_vague and (cue or len(scan.clauses) > 1 or scan.findings)
     ):
         return None
-    return _Name(
-        tokens, cue is not None or bool(scan.before("after (a | an)", tokens[0])), _text(scan, tokens)
-    )
+    text, length = _text(scan, tokens), sum(not sentence.tokens[at].glued for at in tokens)
+    if length > _LONGEST_NAME_WORDS and not cue and not is_a_product(text):
+        return None
+    return _Name(tokens, bool(cue or scan.before("after (a | an)", tokens[0])), text)
 
 
 def _after_opening(scan: Scan, start: int, end: int) -> int:
@@ -207,7 +157,7 @@ def _after_opening(scan: Scan, start: int, end: int) -> int:
         if not _is_open(scan, start):
             start += 1
         elif opening := grammar().at("opening", scan.sentence, start):
-            scan.explained.update(range(opening.start, opening.end))
+            scan.explain(opening)
             start = opening.end
         else:
             break
@@ -226,7 +176,7 @@ def _before_closing(scan: Scan, start: int, end: int) -> int:
         if not _is_open(scan, end - 1):
             end -= 1
         elif closing := scan.before("closing", end, _LONGEST_CLOSING) or _market(scan, start, end):
-            scan.explained.update(range(closing.start, closing.end))
+            scan.explain(closing)
             end = closing.start
         else:
             break
@@ -238,7 +188,7 @@ def _market(scan: Scan, first: int, end: int) -> Finding | None:
     for start in range(max(first + 1, end - 3), end):
         key, lead = key_of(scan.sentence.typed(start, end)), scan.before("in [the]", start)
         places = [entry for entry in gazetteer.entries(key) if entry.fame >= 6.5 and entry.naming != "code"]
-        if lead and places and scan.sentence.word(lead.start - 1) != "made" and key not in words().everyday:
+        if lead and places and scan.word(lead.start - 1) != "made" and key not in words().everyday:
             span = Finding("market", lead.start, end, None)
             if all(place.country != scan.situation.buyer.country for place in places):
                 scan.give_up(span)
@@ -262,16 +212,10 @@ def _claim_names(scan: Scan, tokens: list[int]) -> Several | None:
         scan.sentence.claim(at, at + 1, "product")
     first = ""
     for part, item in enumerate(items, 1 if several else 0):
-        count = _count(scan, item, is_listed=several == "basket")
-        if count:
-            scan.claim(
-                "quantity",
-                Finding("product", count.start, count.end, count.whole("dozens") or int(count.number or 1)),
-                part=part,
-            )
-        name = _text(
-            scan, kept := [at for at in item if not count or not count.start <= at < count.end] or item
-        )
+        if count := _count(scan, item, is_listed=several == "basket"):
+            _claim_quantity(scan, count, part)
+        kept = [at for at in item if not count or not count.start <= at < count.end] or item
+        name = _text(scan, kept)
         if first and several == "compare" and not is_a_product(name):  # "iPhone 15 or 16"
             name = renamed(first, name) or name
         first = first or name
@@ -280,9 +224,14 @@ def _claim_names(scan: Scan, tokens: list[int]) -> Several | None:
         scan.claim("product", span, part=part, is_sure=len(scan.clauses) == 1)
         scan.sentence.claims[:] = claims  # only its own words, which may lie apart
     for match in scan.find("how_many_of") if not several else ():
-        scan.claim("quantity", Finding("product", match.start, match.end, int(match.number or 1)))
+        _claim_quantity(scan, match)
     scan.take("deciding" if several == "compare" else "together")
     return several
+
+
+def _claim_quantity(scan: Scan, match: Match, part: int = 0) -> None:
+    count = match.whole("dozens") or int(match.number or 1)
+    scan.claim("quantity", Finding("product", match.start, match.end, count), part=part)
 
 
 def _count(scan: Scan, item: list[int], *, is_listed: bool) -> Match | None:
@@ -294,66 +243,46 @@ def _count(scan: Scan, item: list[int], *, is_listed: bool) -> Match | None:
     if match is None or match.end > item[-1]:
         return None
     rest = _text(scan, [at for at in item if at >= match.end])
-    is_plural = any(
-        word.lower().endswith("s") and not word.lower().endswith("ss")
-        for word in rest.split(",")[0].split()[1:] or rest.split()
-    )
-    return (
-        match if is_listed or match.end - match.start > 1 or is_plural or describe(rest).is_specific else None
-    )
+    nouns = map(str.lower, rest.split(",")[0].split()[1:] or rest.split())
+    is_plural = any(noun.endswith("s") and not noun.endswith("ss") for noun in nouns)
+    is_count = is_listed or match.end - match.start > 1 or is_plural or describe(rest).is_specific
+    return match if is_count else None
 
 
 def _several(scan: Scan, tokens: list[int]) -> tuple[Several | None, list[list[int]]]:
     """Whether the name is really a choice between things or a list of them, and each one's tokens."""
-    is_deciding = scan.says("deciding")
-    for several, joint in (
-        ("compare", "versus | than | and | with | ," if is_deciding else "versus"),
-        ("basket", "and | , | + | plus"),
-    ):
-        cuts = [at for at in tokens if scan.at(f"<versus> | {joint}" if several == "compare" else joint, at)]
-        pieces = [
-            [at for at in tokens if low < at < high]
-            for low, high in pairwise([-1, *cuts, len(scan.sentence)])
-        ]
-        pieces = [piece for piece in pieces if piece]
-        has_article = [bool(scan.at("a | an | some | #1-99 !<measure>", piece[0])) for piece in pieces[1:]]
-        items = [[at for at in piece if at >= _after_opening(scan, piece[0], piece[-1])] for piece in pieces]
-        items = [item for item in items if any(scan.sentence.word(at) not in words().filler for at in item)]
-        if (
-            len(items) < 2
-            or any(len(_text(scan, item).split()) > _LONGEST_ITEM_WORDS for item in items)
-            or scan.says("one_item")
-        ):
-            continue
+    joint = "<versus> | than | and | with | ," if scan.says("deciding") else "<versus>"
+    if (items := _things(scan, _pieces(scan, tokens, joint))) and _is_a_choice(scan, items):
+        return "compare", items
+    pieces = _pieces(scan, tokens, "and | , | + | plus")
+    if (items := _things(scan, pieces)) and not scan.says("with | for", chain(*items[:-1])):
         names = [_text(scan, item) for item in items]
-        if several == "compare":
-            is_named = all(
-                is_a_product(name) or read_wanted(name).brand or name[:1].isupper() for name in names
-            )
-            is_variant = is_a_product(names[0]) and all(
-                name[:1].isdigit() and renamed(names[0], name) for name in names[1:]
-            )
-            is_adjective = (
-                len(items[0]) == 1 and len(items[-1]) > 1 and not is_deciding and not scan.says("vs | versus")
-            )
-            if (is_named and not is_adjective) or is_variant or is_deciding or scan.says("vs | versus"):
-                return "compare", items
-        elif (
-            not scan.at("with | for", items[0][-1])
-            and (
-                scan.says("together")
-                or has_article[-1]
-                or (
-                    len(items) > 2
-                    and not {"and", "+"}.isdisjoint(map(scan.sentence.word, cuts))
-                    and sum(map(is_a_product, names)) > 1
-                )
-                or _are_kinds(names)
-            )
-            and not any(scan.sentence.word(at) in ("with", "for") for item in items[:-1] for at in item)
-        ):
+        has_article = scan.at("a | an | some | #1-99 !<measure>", pieces[-1][0])
+        is_list = len(items) > 2 and scan.says("and | +", tokens) and sum(map(is_a_product, names)) > 1
+        if scan.says("together") or has_article or is_list or _are_kinds(names):
             return "basket", items
     return None, [tokens]
+
+
+def _pieces(scan: Scan, tokens: list[int], joint: str) -> list[list[int]]:
+    cuts = [-1, *(at for at in tokens if scan.at(joint, at)), len(scan.sentence)]
+    return [piece for low, high in pairwise(cuts) if (piece := [at for at in tokens if low < at < high])]
+
+
+def _things(scan: Scan, pieces: list[list[int]]) -> list[list[int]]:
+    """The name in each piece. Empty unless there are several, and all are short."""
+    items = [[at for at in piece if at >= _after_opening(scan, piece[0], piece[-1])] for piece in pieces]
+    items = [item for item in items if not all(map(scan.is_filler, item))]
+    are_short = all(len(_text(scan, item).split()) <= _LONGEST_ITEM_WORDS for item in items)
+    return items if len(items) > 1 and are_short and not scan.says("one_item") else []
+
+
+def _is_a_choice(scan: Scan, items: list[list[int]]) -> bool:
+    first, *rest = names = [_text(scan, item) for item in items]
+    is_named = all(is_a_product(name) or read_wanted(name).brand or name[:1].isupper() for name in names)
+    is_variant = is_a_product(first) and all(name[:1].isdigit() and renamed(first, name) for name in rest)
+    is_adjective = len(items[0]) == 1 and len(items[-1]) > 1
+    return (is_named and not is_adjective) or is_variant or scan.says("<deciding> | vs | versus")
 
 
 def _are_kinds(names: list[str]) -> bool:
@@ -363,23 +292,11 @@ def _are_kinds(names: list[str]) -> bool:
 
 def _claim_change(scan: Scan, product: str) -> None:
     """The words that are left, if they say another size, colour or model."""
-    sentence = scan.sentence
     scan.take("aside")
     for match in scan.find("how_many_of"):
-        scan.claim("quantity", Finding("product", match.start, match.end, int(match.number or 1)))
+        _claim_quantity(scan, match)
     for clause in scan.clauses:
-        left = [
-            at
-            for at in clause
-            if _is_open(scan, at)
-            and (
-                sentence.claims[at]
-                or sentence.tokens[at].glued
-                or sentence.word(at) == "plus"
-                or sentence.word(at) not in words().filler
-            )
-            and (sentence.tokens[at].kind != "mark" or sentence.word(at) in ("inch", "+"))
-        ]
+        left = [at for at in clause if _is_open(scan, at) and _may_describe(scan, at)]
         if not left or scan.within("marker", clause) or is_past(scan, clause):
             continue
         whole = list(range(left[0], left[-1] + 1))
@@ -389,12 +306,17 @@ def _claim_change(scan: Scan, product: str) -> None:
             scan.claim("product", Finding("product", left[0], left[-1] + 1, said, "add"))
 
 
+def _may_describe(scan: Scan, at: int) -> bool:
+    token = scan.sentence.tokens[at]
+    if token.kind == "mark" and token.word not in ("inch", "+"):
+        return False
+    return bool(scan.sentence.claims[at]) or token.glued or token.word == "plus" or not scan.is_filler(at)
+
+
 def _find_refused(scan: Scan) -> None:
     """Makers, features and shops that will not do: "no JBL or Bose", "non-Apple", "not from Acme"."""
     sentence = scan.sentence
-    for match in scan.find(
-        "non #word"
-    ):  # "non-Apple charger" refuses a maker, while "non-stick pan" names a kind
+    for match in scan.find("non #word"):  # "non-Apple charger" refuses a maker; "non-stick pan" names a kind
         if read_wanted(name := sentence.typed(match.start + 1, match.end)).brand:
             scan.found("avoided", match, name, "add")
     for negation in scan.find("goods_negation"):
@@ -402,8 +324,9 @@ def _find_refused(scan: Scan) -> None:
             continue
         for start, end in _items(scan, negation.end):
             typed, span = sentence.typed(start, end), Finding("", negation.start, end, None)
-            is_country = "selling" in negation and any(
-                e.kind == "country" for e in gazetteer.entries(key_of(typed))
+            is_shop = "selling" in negation
+            is_country = is_shop and any(
+                entry.kind == "country" for entry in gazetteer.entries(key_of(typed))
             )
             if site := scan.at("site", start):
                 scan.found("sellers", span, site.parts("shop")[0].typed, "avoid")
@@ -413,29 +336,22 @@ def _find_refused(scan: Scan) -> None:
             else:
                 note = f'"{typed}" is ruled out only where a title says it' if typed.islower() else ""
                 scan.found(
-                    "sellers" if "selling" in negation else "avoided",
-                    span,
-                    typed,
-                    "avoid" if "selling" in negation else "add",
-                    note,
+                    "sellers" if is_shop else "avoided", span, typed, "avoid" if is_shop else "add", note
                 )
 
 
 def _is_in_name(scan: Scan, negation: Match) -> bool:
     """ "Do Not Disturb sign", "forget-me-not seeds": nothing comes before, or it is written as a title."""
     sentence, start = scan.sentence, negation.start
-    if scan.situation.request is None and not any(map(scan.is_content, range(start))):
+    if scan.request is None and not scan.has_content(0, start):
         return True
     is_title = sentence.is_capitalised(start) and not sentence.typed(start, start + 1).isupper()
     is_joined = sentence.tokens[start].dashed and sentence.text[sentence.tokens[start].start - 1] != " "
-    is_named = is_a_product(sentence.typed(0, start))
-    describes_next = scan.at("no (show | pull | drill | iron | sew | tie | #number)", start) or (
-        scan.is_content(start + 2) and not is_named
-    )
-    is_bare_no = sentence.word(start) == "no" and scan.is_content(start - 1) and bool(describes_next)
-    return sentence.word(start - 1) != "," and (
-        is_title or is_joined or is_bare_no or sentence.word(start - 1) in ("do", "me")
-    )
+    runs_on = scan.is_content(start + 2) and not is_a_product(sentence.typed(0, start))
+    describes_next = runs_on or scan.says("no (show | pull | drill | iron | sew | tie | #number)", [start])
+    is_bare_no = scan.word(start) == "no" and scan.is_content(start - 1) and describes_next
+    previous = scan.word(start - 1)
+    return previous != "," and (is_title or is_joined or is_bare_no or previous in ("do", "me"))
 
 
 def _items(scan: Scan, start: int) -> list[tuple[int, int]]:
@@ -446,13 +362,8 @@ def _items(scan: Scan, start: int) -> list[tuple[int, int]]:
         end = site.end if site else start
         if grammar().at("matter_of_degree", sentence, start):
             end += 1 + (sentence.word(start + 1) == "in")
-        while (
-            not site
-            and sentence.is_free(end)
-            and sentence.tokens[end].kind != "mark"
-            and not scan.at("shopping", end)
-        ):
-            if not sentence.tokens[end].glued and sentence.word(end) in words().function:
+        while not site and sentence.is_free(end) and (token := sentence.tokens[end]).kind != "mark":
+            if scan.at("shopping", end) or (scan.is_function_word(end) and not token.glued):
                 break
             end += 1
         if end == start:

@@ -26,9 +26,8 @@ def language_of(scan: Scan) -> str:
     sentence = scan.sentence
     unread = [at for at in sorted(scan.unread) if sentence.tokens[at].kind == "word"]
     english = sum(token.word in words().function - _SHARED for token in sentence.tokens)
-    scripts = [
-        unicodedata.name(char, "").partition(" ")[0] for at in unread for char in sentence.typed(at, at + 1)
-    ]
+    letters = "".join(sentence.typed(at, at + 1) for at in unread)
+    scripts = [unicodedata.name(letter, "").partition(" ")[0] for letter in letters]
     if sum(script in _BY_SCRIPT for script in scripts) > 2 * english:
         return next(language for script, language in _BY_SCRIPT.items() if script in scripts)
     if language := _by_common_words(scan, unread, english):
@@ -57,11 +56,9 @@ def _by_common_words(scan: Scan, unread: list[int], english: int) -> str | None:
             1 if len(word) > 3 and not sentence.is_capitalised(at) else 0.5 for word, at in found.items()
         )
 
-    is_goods = not (
-        scan.all("date") or scan.all("budget") or any(each.value.is_clear for each in scan.all("place"))
-    )
-    needed = (
-        english + 0.5 if english else 1 if is_goods or len(unread) == 2 else 1.5 if len(unread) == 1 else 0.5
-    )
+    is_travel = scan.all("date") or scan.all("budget") or any(each.is_clear for each in scan.places)
+    needed = english + 0.5
+    if not english:
+        needed = {1: 1.5, 2: 1}.get(len(unread), 0.5) if is_travel else 1
     language = max(words().foreign, key=evidence)
     return language if evidence(language) >= needed else None

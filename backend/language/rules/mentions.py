@@ -14,9 +14,7 @@ from backend.places.entry import Entry, key_of
 _LONGEST_NAME_TOKENS = 6
 # More than any real request holds; it bounds the work on a hostile one.
 _MOST_MENTIONS = 12
-_DATE_WORDS_IN_NAMES = frozenset(
-    ["sun", "mar", "may", "spring", "fall", "winter", "friday", "christmas", "easter"]
-)
+_DATE_WORDS_IN_NAMES = ("sun", "mar", "may", "spring", "fall", "winter", "friday", "christmas", "easter")
 _CODES = ("code", "short", "station")
 
 
@@ -33,44 +31,36 @@ def find_mentions(scan: Scan) -> None:
         if mention.is_clear and mention.candidates:
             sentence.claim(mention.start, mention.end, "place")
     for mention, after in zip_longest(mentions, mentions[1:]):
-        end = (
-            min(mention.end, after.start) if after else mention.end
-        )  # "sea view Lisbon": a known place ends the rest
-        cut = (
-            mention
-            if end == mention.end
-            else replace(mention, end=end, text=sentence.typed(mention.start, end))
-        )
-        scan.findings.append(Finding("place", mention.start, end, cut))
+        if after and after.start < mention.end:  # "sea view Lisbon": the next name cuts this one short
+            mention = replace(mention, end=after.start, text=sentence.typed(mention.start, after.start))
+        scan.findings.append(Finding("place", mention.start, mention.end, mention))
 
 
 def names_held_back(sentence: Sentence) -> AbstractContextManager[None]:
     """Hides Sun Valley, Cape May and the like from the reader of dates."""
-    return sentence.holding(
-        [
-            Finding("place", start, end, None)
-            for at in range(len(sentence))
-            if sentence.word(at) in _DATE_WORDS_IN_NAMES
-            for start in (at - 1, at)
-            for end, key in _names_from(sentence, start)
-            if end > max(at, start + 1) and any(entry.naming == "name" for entry in gazetteer.entries(key))
-        ]
-    )
+    names = [
+        Finding("place", start, end, None)
+        for at in range(len(sentence))
+        if sentence.word(at) in _DATE_WORDS_IN_NAMES
+        for start in (at - 1, at)
+        for end, key in _names_from(sentence, start)
+        if end > max(at, start + 1) and any(entry.naming == "name" for entry in gazetteer.entries(key))
+    ]
+    return sentence.holding(names)
 
 
 def find_stations(scan: Scan) -> None:
     """To someone taking a train, "Euston" is a station, whatever else bears the name."""
-    for match in grammar().find("station_name", scan.sentence, claimed=True):
+    for match in scan.find("station_name", claimed=True):
         station = tuple(gazetteer.by_station(match.meaning.lower()))
         scan.findings = [each for each in scan.findings if not overlap(each, match)]
-        scan.found(
-            "place", match, Mention(match.typed, station, match.start, match.end, _cue(scan, match.start))
-        )
+        mention = Mention(match.typed, station, match.start, match.end, _cue(scan, match.start))
+        scan.found("place", match, mention)
 
 
 def _cue(scan: Scan, at: int) -> str:
-    at -= scan.sentence.word(at - 1) == "the"
-    if scan.sentence.tokens[at].dashed and scan.sentence.word(at - 1) == "in":
+    at -= scan.word(at - 1) == "the"
+    if scan.sentence.tokens[at].dashed and scan.word(at - 1) == "in":
         return ""  # "in-unit laundry"
     match = scan.before("place_cue", at)
     return match.meaning if match else ""
@@ -101,9 +91,8 @@ def _known_at(scan: Scan, start: int, previous: Mention | None) -> Mention | Non
         is_filler = all(word in words().filler for word in key.split())
         if is_filler and key not in words().everyday and not _is_capitals(sentence, start, end):
             continue
-        if scan.explained.issuperset(range(start, end)) and not (
-            sentence.is_capitalised(start) and _cue(scan, start)
-        ):
+        is_explained = scan.explained.issuperset(range(start, end))
+        if is_explained and not (sentence.is_capitalised(start) and _cue(scan, start)):
             continue  # "bus" is also Batumi's airport
         if candidates := _candidates(scan, start, end, key):
             mention = Mention(sentence.typed(start, end), tuple(candidates), start, end, _cue(scan, start))
@@ -147,12 +136,11 @@ def _qualified(scan: Scan, mention: Mention) -> Mention:
                 break
         else:
             break
-    if kind := scan.at("place_kind", mention.end) or scan.before(
-        "place_kind", mention.start
-    ):  # "Georgia the country"
+    # "Georgia the country"
+    if kind := scan.at("place_kind", mention.end) or scan.before("place_kind", mention.start):
         meant = tuple(entry for entry in mention.candidates if entry.kind == kind.meaning)
         mention = replace(mention, candidates=meant or mention.candidates, is_qualified=bool(meant))
-        scan.explained.update(range(kind.start, kind.end))
+        scan.explain(kind)
     return mention
 
 
@@ -174,13 +162,10 @@ def _misplaced(sentence: Sentence, mention: Mention) -> Mention | None:
         return None
     for end, key in _names_from(sentence, mention.end + 1):
         best = max(gazetteer.entries(key), key=lambda entry: entry.fame, default=None)
-        is_area = best is not None and (
-            best.kind == "country" or (best.kind, best.country) == ("region", "US")
-        )
+        is_area = best and (best.kind == "country" or (best.kind, best.country) == ("region", "US"))
         if is_area and key not in words().filler and sentence.word(end) != "to":
-            return Mention(
-                sentence.typed(mention.start, end), (), mention.start, end, mention.cue, is_clear=False
-            )
+            text = sentence.typed(mention.start, end)
+            return Mention(text, (), mention.start, end, mention.cue, is_clear=False)
     return None
 
 
@@ -206,9 +191,8 @@ def _judged(scan: Scan, mention: Mention, key: str, previous: Mention | None) ->
         is_adjective = runs_on or (sentence.is_free(end) and sentence.word(end) in words().chatter)
         if sentence.word(start - 1) in ("the", "a") or (is_adjective and not is_capitalised):
             return None
-        if key in words().filler and not (
-            is_capitalised or (is_famous and (is_led or start - 1 in scan.explained))
-        ):
+        is_expected = is_led or start - 1 in scan.explained
+        if key in words().filler and not (is_capitalised or (is_famous and is_expected)):
             return None
         is_clear = is_led and not runs_on and (is_capitalised or is_famous)
         return replace(mention, is_clear=is_clear) if is_led or (is_famous and not is_coded) else None
@@ -220,9 +204,7 @@ def _judged(scan: Scan, mention: Mention, key: str, previous: Mention | None) ->
         return replace(mention, is_clear=is_capitals or len(key) < 3) if is_served and not is_word else None
     if mention.is_well_known:
         is_in_name = runs_on and sentence.is_capitalised(end) and mention.cue in ("", "near", "for")
-        is_listed = (
-            is_in_name and mention.cue != "near" and _is_major_city(sentence.word(end))
-        )  # "Tokyo Kyoto"
+        is_listed = mention.cue != "near" and is_in_name and _is_major_city(scan.word(end))  # "Tokyo Kyoto"
         return replace(mention, is_clear=is_listed or not is_in_name)
     if is_led:
         is_verb = sentence.word(start - 1) == "to" and runs_on and not sentence.is_capitalised(start)
@@ -232,31 +214,20 @@ def _judged(scan: Scan, mention: Mention, key: str, previous: Mention | None) ->
 
 def _is_listed(scan: Scan, mention: Mention, previous: Mention | None) -> bool:
     """Whether a capitalised name stands among places: "Bangkok, Pattaya and Phuket", "Holyhead Dublin"."""
-    sentence, after = scan.sentence, mention.end + (scan.sentence.word(mention.end) in ("and", ","))
+    sentence, after = scan.sentence, mention.end + (scan.word(mention.end) in ("and", ","))
     if not sentence.typed(mention.start, mention.end).istitle():
         return False
-    is_next = (
-        previous
-        and previous.is_clear
-        and sentence.typed(previous.end, mention.start) in (",", "and", ", and")
-    )
-    leads = any(_is_major_city(key) for _, key in _names_from(sentence, after)) and sentence.is_capitalised(
-        after
-    )
+    is_next = previous and previous.is_clear and scan.between(previous, mention) in (",", "and", ", and")
     is_added = scan.situation.shown.towns and scan.before("<adding> | <drop> | skip", mention.start)
-    return bool(
-        ((is_next or is_added) and not _runs_on(scan, mention.end))
-        or (leads and sentence.word(mention.start) not in words().everyday)
-    )
+    if (is_next or is_added) and not _runs_on(scan, mention.end):
+        return True
+    leads = sentence.is_capitalised(after) and scan.word(mention.start) not in words().everyday
+    return leads and any(_is_major_city(key) for _, key in _names_from(sentence, after))
 
 
 def _runs_on(scan: Scan, end: int) -> bool:
     """Whether an unread word follows, as in "Boston fern" or "Madison Square"."""
-    return (
-        scan.is_content(end)
-        and scan.sentence.tokens[end].kind == "word"
-        and not _is_vocabulary(scan.sentence, end)
-    )
+    return scan.is_content(end) and scan.sentence.tokens[end].kind == "word" and not _is_vocabulary(scan, end)
 
 
 def _follows_place(sentence: Sentence, mention: Mention, previous: Mention | None, is_coded: bool) -> bool:
@@ -268,11 +239,9 @@ def _follows_place(sentence: Sentence, mention: Mention, previous: Mention | Non
     return previous.end + 1 == mention.start and sentence.word(previous.end) == "to"
 
 
-def _is_vocabulary(sentence: Sentence, at: int) -> bool:
-    return any(
-        grammar().at(name, sentence, at)
-        for name in ("cabin", "stops", "way", "refundable", "amenity", "rooms", "bags")
-    )
+def _is_vocabulary(scan: Scan, at: int) -> bool:
+    wishes = "<cabin> | <stops> | <way> | <refundable> | <amenity> | <rooms> | <bags>"
+    return grammar().at(wishes, scan.sentence, at) is not None
 
 
 def _leads_to_place(sentence: Sentence, end: int) -> bool:
@@ -297,7 +266,7 @@ def _unknown_at(scan: Scan, start: int) -> Mention | None:
         return None
     end = start + 1
     while end - start < 4 and (scan.is_content(end) or scan.is_in_a_name(end)):
-        if sentence.tokens[end].kind != "word" or _is_vocabulary(sentence, end):
+        if sentence.tokens[end].kind != "word" or _is_vocabulary(scan, end):
             break
         end += 1
     cue = _cue(scan, start)
@@ -308,10 +277,8 @@ def _unknown_at(scan: Scan, start: int) -> Mention | None:
     if not (is_led or (scan.stands_alone(start, end) and sentence.is_break(end))):
         return None
     for stop in range(end, start, -1):
-        key = key_of(sentence.typed(start, stop))
-        if key not in words().everyday and (near := gazetteer.misspelt(key)):
-            text = sentence.typed(start, stop)
-            return _qualified(
-                scan, Mention(text, tuple(near), start, stop, cue, is_clear=False, is_misspelt=True)
-            )
+        text = sentence.typed(start, stop)
+        if key_of(text) not in words().everyday and (near := gazetteer.misspelt(key_of(text))):
+            mention = Mention(text, tuple(near), start, stop, cue, is_clear=False, is_misspelt=True)
+            return _qualified(scan, mention)
     return Mention(sentence.typed(start, end), (), start, end, cue, is_clear=False) if is_led else None

@@ -20,12 +20,8 @@ def find_money(scan: Scan, *, for_goods: bool) -> None:
         if match is None or _opens_with_model(scan, match):
             continue
         is_bounded = match.value("bound") == "firm" or "bound_after" in match
-        is_seen = (
-            asks_about_price
-            and not is_bounded
-            and match.value("bound") != "floor"
-            and not scan.all("seen_price")
-        )
+        may_be_seen = asks_about_price and not scan.all("seen_price")
+        is_seen = may_be_seen and not is_bounded and match.value("bound") != "floor"
         if not (_is_money(scan, match, is_bounded, for_goods) or (is_seen and _is_bare_price(scan, match))):
             continue
         amount, note = sum_in(match, scan.situation.buyer.currency)
@@ -36,9 +32,7 @@ def find_money(scan: Scan, *, for_goods: bool) -> None:
         if low := match.part("low"):
             finding.note = f"offers below {low.typed} are shown too"
     if scan.all("seen_price"):
-        scan.explained.update(
-            at for match in scan.find("price_doubt") for at in range(match.start, match.end)
-        )
+        scan.explain(*scan.find("price_doubt"))
 
 
 def find_currency(scan: Scan) -> None:
@@ -88,23 +82,11 @@ def _is_money(scan: Scan, match: Match, is_bounded: bool, for_goods: bool) -> bo
         return False  # the "pn" of "150pn" counts nothing, and "children under 10" is an age
     if is_bounded:
         is_count = (amount.number or 0) <= MOST_PEOPLE and sentence.word(amount.start - 1) == "for"
-        is_model = (
-            for_goods and sentence.word(match.end - 1) == "max" and not sentence.is_break(match.start - 1)
-        )
+        is_model = for_goods and scan.word(match.end - 1) == "max" and not sentence.is_break(match.start - 1)
         return not is_count and ("bound" in match or not is_model)
     if (amount.number or 0) < LEAST_BARE_BUDGET:
         return False
-    is_loose = sentence.word(match.start) in (
-        "max",
-        "maximum",
-        "up",
-        "upto",
-        "within",
-        "between",
-        "around",
-        "about",
-    )
-    is_loose = is_loose or match.value("bound") == "floor"
+    is_loose = scan.says("roughly", [match.start]) or match.value("bound") == "floor"
     if for_goods:  # "Air Max 90", "up to 100 watts"
         return is_loose and not is_followed
     return is_loose or "per" in match

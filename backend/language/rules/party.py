@@ -54,33 +54,28 @@ def claim_party(scan: Scan) -> None:
         elif finding.op in ("avoid", "drop") or finding.value.meaning == "none":
             scan.claim("infants" if "infant_noun" in finding.value else "children", finding, op="drop")
     findings = [each for each in scan.all("party") if each.op in ("set", "allow")]
-    is_counted = any(
-        each.value.meaning in ("adults", "total", "tickets", "bare", "couples") for each in findings
-    )
-    companions = 0
+    kinds = {each.value.meaning for each in findings}
+    is_counted, companions = kinds & {"adults", "total", "tickets", "bare", "couples"}, 0
     for finding in findings:
         finding.op, match = "set", finding.value
-        if match.meaning in ("company", "peers", "pair", "alone"):
-            companions += {"pair": 1 - companions, "peers": match.whole("heads")}.get(
-                match.meaning, _companions(match)
-            )
+        if match.meaning in ("company", "pair", "alone", "peers"):
+            joining = match.whole("heads") if match.meaning == "peers" else _companions(match)
+            companions = 1 if match.meaning == "pair" else companions + joining
             if not is_counted:
                 scan.claim("adults", finding, 1 + companions, is_sure=not scan.unread)
         else:
             _claim_count(scan, finding, match)
-    if scan.situation.request and scan.says("whole_party") and findings:
+    if scan.request and scan.says("whole_party") and findings:
         scan.claim("children", findings[0], op="drop")
     young = [each for each in scan.claims if each.field in ("children", "child_ages", "infants")]
-    for match in (
-        scan.find("own_seat") if young or (scan.situation.request and scan.situation.request.infants) else ()
-    ):
+    for match in scan.find("own_seat") if young or (scan.request and scan.request.infants) else ():
         scan.claim("seated_infants", scan.found("party", match, match.whole("heads") or None))
-    for match in scan.find("their_ages") if young or scan.situation.request else ():
+    for match in scan.find("their_ages") if young or scan.request else ():
         scan.claim("child_ages", scan.found("party", match, ages_in(match)))
 
 
 def _claim_count(scan: Scan, finding: Finding, match: Match) -> None:
-    heads, sentence = match.whole("heads", 2 if "twins" in match else 1), scan.sentence
+    heads, ages = match.whole("heads", 2 if "twins" in match else 1), ages_in(match)
     match match.meaning:
         case "adults":
             rooms = [each.value for each in scan.all("rooms")] if "per_room" in match else []
@@ -92,31 +87,25 @@ def _claim_count(scan: Scan, finding: Finding, match: Match) -> None:
             scan.claim("adults", finding, 2 * heads)
         case "infants":
             scan.claim("infants", finding, heads)
+        case "by_age" if ages[0] >= ADULT_FROM:
+            scan.give_up(finding)
         case "children" | "by_age":
-            ages = ages_in(match)
-            if match.meaning == "by_age" and ages[0] >= ADULT_FROM:
-                return scan.give_up(finding)
             if match.meaning == "children":
                 scan.claim("children", finding, max(heads, len(ages)))
-            if ages:
-                is_shared = len(ages) == 1 and (
-                    match.meaning == "by_age" or "twins" in match or "both" in match.typed
-                )
-                scan.claim("child_ages", finding, ages * min(heads, ADULT_FROM) if is_shared else ages)
+            if len(ages) == 1 and (match.meaning == "by_age" or "twins" in match or "both" in match.typed):
+                scan.claim("child_ages", finding, ages * min(heads, ADULT_FROM))
+            elif ages:
+                scan.claim("child_ages", finding, ages)
         case "total" | "tickets" | "bare" | "lettered":
             finding.note = f"{match.typed} read as a party of {heads}" if match.meaning == "lettered" else ""
             # "For 2 and a baby" adds the baby; "a family of 4 with 2 kids" does not add the kids.
-            joint = sentence.word(match.end)
-            is_added_to = joint in ("and", "+", "plus") or (
-                joint == "with" and match.meaning != "tickets" and "of" not in match.typed.split()
-            )
-            has_young = any(
-                each.start > finding.start and each.value.meaning != "adults" for each in scan.all("party")
-            )
+            is_whole = match.meaning == "tickets" or "of" in match.typed.split()
+            is_added_to = scan.at("and | + | plus" if is_whole else "and | + | plus | with", match.end)
+            later = (each.value for each in scan.all("party") if each.start > finding.start)
+            has_young = any(each.meaning != "adults" for each in later)
             scan.claim("adults" if is_added_to and has_young else "travellers", finding, heads)
         case "uncounted":
             scan.claim("others", finding, match.typed, is_sure=False)
-    return None
 
 
 def _companions(match: Match) -> int:

@@ -37,11 +37,8 @@ def propose(text: str, situation: Situation) -> Proposal:
     request, scan = situation.request, Scan.of(text, situation)
     if request is None or scan.says("anew"):
         first = _request(text, situation.afresh)
-        if (
-            first.category == "product"
-            and (step := scan.at("<shift> | <stretch>", 0))
-            and step.end == len(scan.sentence)
-        ):
+        step = scan.at("<shift> | <stretch>", 0)
+        if first.category == "product" and step and step.end == len(scan.sentence):
             first = Proposal(scan.sentence, "request", unread=scan.unread, is_sure=False)
         return replace(first, stands_alone=_stands_alone(scan, first))
     if (command := scan.at("command", 0)) and command.end == len(scan.sentence):
@@ -53,18 +50,13 @@ def propose(text: str, situation: Situation) -> Proposal:
         return replace(alone, act="change")
     change = _change(text, situation, request)
     is_whole = bool(change.claims) and not change.unread
-    is_asking = not situation.dialogue.questions and is_a_question(
-        scan, is_read=is_whole, is_idle=not change.claims
-    )
+    is_asking = not situation.asked and is_a_question(scan, is_read=is_whole, is_idle=not change.claims)
     is_goods = alone.category == "product" != request.category
-    is_its_own = is_asking and (scan.says("pointing") or (is_goods and not scan.says("buying")))
-    is_chat = (
-        len(alone.unread) > 2 * len(alone.claims) - 2 and bool(alone.unread) and not scan.says("wanting")
-    )
-    is_its_own = (
-        is_its_own or (is_whole and is_goods) or (is_chat and not (alone.is_sure and alone.stands_alone))
-    )
-    if not is_its_own and _is_another_request(scan, alone, request):
+    is_about_offers = is_asking and (scan.says("pointing") or (is_goods and not scan.says("buying")))
+    is_wordy = alone.unread and len(alone.unread) > 2 * len(alone.claims) - 2
+    is_chat = is_wordy and not scan.says("wanting") and not (alone.is_sure and alone.stands_alone)
+    is_follow_up = is_about_offers or is_chat or (is_whole and is_goods)
+    if not is_follow_up and _is_another_request(scan, alone, request):
         return alone if situation.only in (None, alone.category) else _request(text, situation.afresh)
     if is_asking:
         inquiry = inquiry_in(scan)
@@ -87,7 +79,7 @@ def _stands_alone(scan: Scan, first: Proposal) -> bool | None:
     )
     if first.category and is_named and not scan.says("lead"):
         return True
-    is_narrowing = "only" in (scan.sentence.word(0), scan.sentence.word(len(scan.sentence) - 1))
+    is_narrowing = "only" in (scan.word(0), scan.word(len(scan.sentence) - 1))
     is_relative = is_narrowing or scan.says("<lead> | <drop> | <shift> | <stretch>") or scan.at("why", 0)
     return False if is_relative and not (is_placed and is_cued) else None
 
@@ -97,13 +89,8 @@ def _request(text: str, situation: Situation) -> Proposal:
     scan.take("anew")
     cues = survey(scan)
     if (language := language_of(scan)) != "en":
-        return Proposal(
-            scan.sentence,
-            "request",
-            unread=frozenset(range(len(scan.sentence))),
-            language=language,
-            is_sure=False,
-        )
+        unread = frozenset(range(len(scan.sentence)))
+        return Proposal(scan.sentence, "request", unread=unread, language=language, is_sure=False)
     verdict = Verdict(situation.only) if situation.only else classify(scan, cues)
     if verdict.category == "product":
         # Goods are read afresh: their "May", "Boston" and "for 2" are part of the name.
@@ -111,15 +98,12 @@ def _request(text: str, situation: Situation) -> Proposal:
         goods.take("anew")
         several = claim_goods(goods)
         names = [claim.value for claim in goods.claims if claim.field == "product"]
-        is_ordered = goods.says("<buying> (a | an)") and not any(
-            m.value.is_clear and m.value.cue for m in scan.all("place")
-        )
-        is_named = (any(map(is_a_product, names)) or is_ordered) and len(goods.clauses) > 1
-        if (verdict.is_sure or is_named) and (names or (goods.says("shopping") and goods.claims)):
-            is_sure = verdict.is_sure and all(
-                is_a_product(name) or (_is_short_english(name) and not several) for name in names
-            )
-            return _proposal(goods, "request", replace(verdict, is_sure=is_sure), several)
+        is_placed = any(each.is_clear and each.cue for each in scan.places)
+        is_named = any(map(is_a_product, names)) or (goods.says("<buying> (a | an)") and not is_placed)
+        is_goods = verdict.is_sure or (is_named and len(goods.clauses) > 1)
+        if is_goods and (names or (goods.says("shopping") and goods.claims)):
+            is_read = all(is_a_product(name) or (_is_short_english(name) and not several) for name in names)
+            return _proposal(goods, "request", replace(verdict, is_sure=verdict.is_sure and is_read), several)
         verdict = Verdict(None, is_sure=False)
     return _proposal(scan, "request", verdict, _claim_travel(scan, verdict, cues))
 
@@ -127,11 +111,8 @@ def _request(text: str, situation: Situation) -> Proposal:
 def _is_short_english(name: str) -> bool:
     """A name that we do not know counts as read only if it is too short, and too English, to hide a sentence."""
     said = fold(name).split()
-    return (
-        len(said) <= _SHORT_NAME_WORDS
-        and name.isascii()
-        and all(map(set(said).isdisjoint, words().foreign.values()))
-    )
+    is_english = name.isascii() and all(common.isdisjoint(said) for common in words().foreign.values())
+    return is_english and len(said) <= _SHORT_NAME_WORDS
 
 
 def _change(text: str, situation: Situation, request: Request) -> Proposal:
@@ -144,8 +125,7 @@ def _change(text: str, situation: Situation, request: Request) -> Proposal:
     if request.category == "product":
         claim_goods(scan)
     else:
-        for aside in scan.find("aside"):
-            scan.explained.update(range(aside.start, aside.end))
+        scan.explain(*scan.find("aside"))
         cues = survey(scan)
         named = [cue for cue in cues if _names_a_category(scan, cue)]
         if request.category is None:
@@ -183,9 +163,7 @@ def _claim_travel(scan: Scan, verdict: Verdict, cues: list[Match]) -> Several | 
     attach_markers(scan)
     _explain_cues(scan, category, cues)
     weigh_clauses(scan, verdict.cue.start if verdict.cue else None)
-    several = (
-        join_choices(scan, category) if scan.situation.request is None and category != "anywhere" else None
-    )
+    several = join_choices(scan, category) if scan.request is None and category != "anywhere" else None
     if category in _IN_ONE_TOWN:
         claim_town(scan, category)
     else:
@@ -199,21 +177,16 @@ def _claim_travel(scan: Scan, verdict: Verdict, cues: list[Match]) -> Several | 
 
 def _explain_cues(scan: Scan, category: Category | None, cues: list[Match]) -> None:
     """A word for another category is a wish that is not met, unless it is refused or part of this one."""
-    parts = {"trip": ("trip", "flight", "hotel"), "journey": JOURNEYS, "anywhere": ("flight", "trip")}.get(
-        category or "", (category,)
-    )
+    wholes = {"trip": ("trip", "flight", "hotel"), "journey": JOURNEYS, "anywhere": ("flight", "trip")}
+    parts = wholes.get(category or "", (category,))
     for cue in (each for each in cues if each.meaning != "none" and scan.sentence.is_free(each.start)):
         markers = markers_before(scan, cue.start)
-        if markers and category == "trip" and category_of(cue) == "flight" and scan.situation.request:
+        is_idle = "faint" in cue.meaning or scan.at("also_filler", cue.start)
+        if markers and category == "trip" and category_of(cue) == "flight" and scan.request:
             scan.claim("origin", Finding("cue", markers[-1].start, cue.end, None, "drop"))
         elif markers and (category not in ("trip", "journey", category_of(cue)) or scan.all("lodging")):
             scan.sentence.claim(markers[-1].start, cue.end, "marker")
-        elif (
-            category
-            and category_of(cue) not in parts
-            and "faint" not in cue.meaning
-            and not scan.at("also_filler", cue.start)
-        ):
+        elif category and category_of(cue) not in parts and not is_idle:
             scan.unused.update(range(cue.start, cue.end))
 
 
@@ -228,69 +201,39 @@ def _names_a_category(scan: Scan, cue: Match) -> bool:
 
 def _is_another_request(scan: Scan, alone: Proposal, old: Request) -> bool:
     """Whether the words begin a new search. "What about the train?" and "from Boston instead" do not."""
-    category, is_led = alone.category, scan.says("lead")
+    category, is_led, towns = alone.category, scan.says("lead"), scan.situation.shown.towns
     values = {claim.field: claim.value for claim in alone.claims if claim.op == "set"}
-    place = values.get("destination")
-    is_placed, is_dated = (
-        bool(place and place.candidates),
-        bool(values.keys() & {"dates", "start_date", "length"}),
-    )
-    is_cued = any(cue.meaning.startswith(f"{category} strong") for cue in scan.find("cue"))
+    entries = values["destination"].candidates if "destination" in values else ()
+    is_placed, is_dated = bool(entries), bool(values.keys() & {"dates", "start_date", "length"})
+    is_cued = any(cue.meaning == f"{category} strong" for cue in scan.find("cue"))
     if category == "product":
         name = values.get("product", "")
-        is_wish = (
-            scan.at("wish_opening", 0)
-            or scan.says("pointing")
-            or (old.category != "product" and scan.says("travel_wish"))
-        )
+        if not name or scan.situation.only or (is_led and old.category == "product"):
+            return False
+        is_for_travel = old.category != "product" and scan.says("travel_wish")
+        is_wish = is_for_travel or scan.at("wish_opening", 0) or scan.says("pointing")
         is_bought = scan.at("shopping_for", 0) is not None or old.category is None
-        is_alike = is_led and old.category == "product"
-        return (
-            scan.situation.only is None
-            and not is_alike
-            and bool(name)
-            and ((is_a_product(name) and not is_wish) or (is_bought and not is_led))
-        )
+        return (is_a_product(name) and not is_wish) or (is_bought and not is_led)
     if category is None or old.category is None:
         return category is not None and is_placed
     if scan.situation.only:  # a trip gives way only to a whole trip somewhere else
-        is_elsewhere = (
-            is_placed
-            and not any(
-                e.name == p.name
-                for e in place.candidates
-                for p in (*scan.situation.shown.towns, old.destination)
-                if p
-            )
-            if place
-            else False
-        )
+        ours = {place.name for place in (*towns, old.destination) if place}
+        is_elsewhere = is_placed and ours.isdisjoint(entry.name for entry in entries)
         is_whole = is_dated or is_cued or scan.says("plan | trip | holiday | vacation")
-        return (
-            is_elsewhere
-            and is_whole
-            and bool(scan.situation.shown.towns)
-            and not is_led
-            and not scan.says("adding")
-        )
+        return is_elsewhere and is_whole and bool(towns) and not is_led and not scan.says("adding")
     if old.category == "product":
         return is_placed or (is_cued and not is_led)
-    is_whole = (
-        is_placed
-        and (is_dated or category in ("event", "restaurant"))
-        and (category not in JOURNEYS or "origin" in values)
-    )
+    has_ends = is_placed and (category not in JOURNEYS or "origin" in values)
+    is_whole = has_ends and (is_dated or category in ("event", "restaurant"))
     if category == old.category:
         return is_whole and not is_led and (is_cued or "origin" in values)
     if category == "trip" and not is_cued:
         return is_placed and not is_led and old.category not in ("hotel", "car") and "origin" not in values
     if is_cued:
         return (is_placed or category == "trip") and (is_whole or not is_led)
-    return (
-        old.category not in JOURNEYS
-        if category == "flight" and "origin" in values
-        else is_whole and not is_led
-    )
+    if category == "flight" and "origin" in values:
+        return old.category not in JOURNEYS
+    return is_whole and not is_led
 
 
 def _claim_option(scan: Scan) -> None:
@@ -302,12 +245,8 @@ def _claim_option(scan: Scan) -> None:
         if 0 < number <= len(options):
             place = options[number - 1]
             entries = tuple(entry for entry in candidates(place.name) if entry.country == place.country)
-            finding = Finding(
-                "option",
-                markers[-1].start if markers else match.start,
-                match.end,
-                Mention(place.name, entries, is_qualified=True),
-            )
+            start = markers[-1].start if markers else match.start
+            finding = Finding("option", start, match.end, Mention(place.name, entries, is_qualified=True))
             scan.claim("stops" if markers else "destination", finding, op="avoid" if markers else "set")
     for match in scan.find("other_options") if options else ():
         scan.claim("ideas", Finding("option", match.start, match.end, True))
@@ -317,7 +256,7 @@ def _claim_withdrawn(scan: Scan, request: Request) -> None:
     """ "Forget the window seat" takes back words that were never checked."""
     for said in request.unread if scan.says("<drop> | <no_matter>") else ():
         theirs = {token.word for token in Scan.of(said, scan.situation).sentence.tokens}
-        if named := [at for at in sorted(scan.unread) if scan.sentence.word(at) in theirs]:
+        if named := [at for at in sorted(scan.unread) if scan.word(at) in theirs]:
             clause = scan.clause_of(named[0])
             scan.unused.difference_update(clause)
             scan.explained.update(clause)

@@ -1,15 +1,11 @@
 """Reads a question about the offers or the plan: what it asks, and which offer it points at."""
 
-from decimal import Decimal
-from typing import cast
-
-from backend.domain.inquiry import Inquiry, Pointer, Topic
+from backend.domain.inquiry import Inquiry, Pointer
 from backend.domain.request import Goal
 from backend.language.rules.mentions import find_mentions
 from backend.language.rules.route import best
 from backend.language.rules.scan import Scan
 from backend.language.values import hours_in, sum_in
-from backend.language.vocabulary import grammar
 
 
 def is_a_question(scan: Scan, *, is_read: bool, is_idle: bool) -> bool:
@@ -25,39 +21,27 @@ def is_a_question(scan: Scan, *, is_read: bool, is_idle: bool) -> bool:
             return True
         is_marked = is_marked or scan.at("(can | could) (i | we) | (is | are) there", start) is not None
     is_about_offers = scan.says("pointing | the #word [#word] one | fee | fees") or is_idle
-    return scan.says("question_anywhere") or (
-        is_marked
-        and not is_read
-        and not is_led
-        and is_about_offers
-        and scan.says("<topic> | <pointing> | is | are")
-    )
+    is_open = is_marked and not is_read and not is_led and scan.says("<topic> | <pointing> | is | are")
+    return scan.says("question_anywhere") or (is_open and is_about_offers)
 
 
 def inquiry_in(scan: Scan) -> Inquiry:
-    topics = list(grammar().find("topic", scan.sentence))
-    topic = min(
-        topics,
-        key=lambda match: (match.meaning != "why", match.meaning in ("hotel", "cost", "times")),
-        default=None,
-    )
-    amenity = topic.value("amenity") if topic else ""
+    topics, inquiry = scan.find("topic"), Inquiry(topic="other")
+    if topics:
+        topic = min(
+            topics, key=lambda each: (each.meaning != "why", each.meaning in ("hotel", "cost", "times"))
+        )
+        inquiry = inquiry.but(topic=topic.meaning, amenity=topic.value("amenity"))
     for match in topics:
         if not scan.sentence.is_capitalised(match.start):  # "Shop D"
             match.claim("topic")
     scan.take("about_offers")
-    places: tuple[object, ...] = ()
-    day = 0
     if scan.situation.only == "trip":
         day = next((int(match.number or 0) for match in scan.take("day #1-99 | #ordinal day")), 0)
         find_mentions(scan)
-        places = tuple(
-            best(scan, m).place(m.text) for m in (each.value for each in scan.all("place")) if m.candidates
-        )
-    asked = cast(Topic, topic.meaning) if topic else "other"
-    return Inquiry.model_validate(
-        {"topic": asked, "amenity": amenity, "places": places, "day": day, "pointer": pointer_in(scan)}
-    )
+        places = tuple(best(scan, each).place(each.text) for each in scan.mentions if each.candidates)
+        inquiry = inquiry.but(day=day, places=places)
+    return inquiry.but(pointer=pointer_in(scan))
 
 
 def pointer_in(scan: Scan) -> Pointer:
@@ -65,33 +49,25 @@ def pointer_in(scan: Scan) -> Pointer:
     sentence, pointer, names = scan.sentence, Pointer(), list[str]()
     for match in scan.take("rank"):
         return pointer.but(place={"last": -1, "second": 2}.get(match.meaning) or int(match.number or 1))
-    for match in scan.find("goal"):
-        match.claim("goal")
-        if match.meaning != "best" and not scan.says(
-            "this | it | that"
-        ):  # "why is this the cheapest?" is of the pick
+    for match in scan.take("goal"):  # but "why is this the cheapest?" points at the pick
+        if match.meaning != "best" and not scan.says("this | it | that"):
             pointer = pointer.but(goal=Goal(match.meaning))
     for match in scan.find("&(#clock | #number <meridiem>) <window>"):
         if (hours := hours_in(match.parts("window")[0], is_late=False)[0]) and hours.moment:
             match.claim("time")
-            names += (
-                (f"{hours.moment:%H}", f"{hours.moment:%M}")
-                if "meridiem" in match
-                else match.typed.zfill(5).split(":")
-            )
+            names += (f"{hours.moment:%H:%M}" if "meridiem" in match else match.typed.zfill(5)).split(":")
     for match in scan.find("<amount>"):
-        is_alone = scan.before("the", match.start) and (
-            sentence.word(match.end) == "one" or sentence.is_break(match.end)
-        )
-        if "currency" in match or (is_alone and (match.number or 0) >= Decimal(100)):
+        is_last = scan.word(match.end) == "one" or sentence.is_break(match.end)
+        if "currency" in match or (
+            is_last and scan.before("the", match.start) and (match.number or 0) >= 100
+        ):
             match.claim("amount")
             pointer = pointer.but(amount=sum_in(match, scan.situation.buyer.currency)[0].amount)
     for at, token in enumerate(sentence.tokens):
         typed = sentence.typed(at, at + 1)
+        is_letter = len(typed) == 1 and typed.isupper() and typed != "I"  # "Shop A"
         if sentence.is_free(at) and token.glued and token.kind != "mark" and names:
             names[-1] += typed
-        elif scan.is_content(at) or (
-            len(typed) == 1 and typed.isupper() and typed != "I" and names
-        ):  # "Shop A"
+        elif scan.is_content(at) or (is_letter and names):
             names.append("nonstop" if token.word == "direct" else typed)
     return pointer.but(names=tuple(names))

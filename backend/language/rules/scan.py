@@ -1,18 +1,21 @@
 """One message as the rules work through it: its clauses, what has been found in it, and what is left."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from backend.domain.request import Request
 from backend.language.claims import Claim, Op, Situation
 from backend.language.grammar import Match
-from backend.language.sentence import Sentence, Span
+from backend.language.sentence import Sentence, Span, tokens_of
+from backend.language.values import Mention
 from backend.language.vocabulary import grammar, words
 
 # Inside a run of unread words these do not end it: "view of the sea", "Guns and Roses".
 _JOINERS = frozenset({"of", "the", "and", "n", "de"})
 _LONGEST_LEAD_IN = 6
+_LEAVING = ("leave", "leaves", "leaving", "depart", "departing", "take")
 
 
 def overlap(a: Span, b: Span) -> bool:
@@ -37,6 +40,19 @@ class Finding:
     marker: int | None = None
     """Where the words that refuse or withdraw it begin."""
 
+    # These three are for a place, whose value is a Mention.
+    @property
+    def cue(self) -> str:
+        return str(self.value.cue)
+
+    @property
+    def is_clear(self) -> bool:
+        return bool(self.value.is_clear)
+
+    @property
+    def is_known(self) -> bool:
+        return bool(self.value.candidates)
+
 
 @dataclass
 class Scan:
@@ -53,15 +69,41 @@ class Scan:
     def of(cls, text: str, situation: Situation) -> "Scan":
         return cls(Sentence(text, words().spellings), situation)
 
-    def find(self, pattern: str) -> list[Match]:
-        return list(grammar().find(pattern, self.sentence))
+    @property
+    def request(self) -> Request | None:
+        return self.situation.request
+
+    @property
+    def places(self) -> list[Finding]:
+        return self.all("place")
+
+    @property
+    def mentions(self) -> list[Mention]:
+        return [each.value for each in self.places]
+
+    def word(self, at: int) -> str:
+        return self.sentence.word(at)
+
+    def is_filler(self, at: int) -> bool:
+        return self.word(at) in words().filler
+
+    def is_function_word(self, at: int) -> bool:
+        return self.word(at) in words().function
+
+    def find(self, pattern: str, *, claimed: bool = False) -> list[Match]:
+        return list(grammar().find(pattern, self.sentence, claimed=claimed))
 
     def take(self, pattern: str) -> list[Match]:
         return grammar().take(pattern, self.sentence)
 
-    def says(self, pattern: str) -> bool:
-        """Whether the pattern occurs, in claimed words or not."""
+    def says(self, pattern: str, among: Iterable[int] | None = None) -> bool:
+        """Whether the pattern occurs, in claimed words or not: anywhere, or beginning at one of those tokens."""
+        if among is not None:
+            return any(self.at(pattern, at) for at in among)
         return any(grammar().find(pattern, self.sentence, claimed=True))
+
+    def between(self, first: Span, second: Span) -> str:
+        return self.sentence.typed(first.end, second.start)
 
     def at(self, pattern: str, at: int) -> Match | None:
         return grammar().at(pattern, self.sentence, at, claimed=True)
@@ -93,13 +135,13 @@ class Scan:
             finding.end,
         )
         self.sentence.claim(finding.start, end, finding.kind)
-        is_sure = (
-            is_sure and not finding.is_background and not any(map(self.is_content, range(start - 2, start)))
-        )
+        is_sure = is_sure and not finding.is_background and not self.has_content(start - 2, start)
         value, quote = finding.value if value is None else value, self.sentence.typed(start, end)
-        self.claims.append(
-            Claim(name, op or finding.op, value, quote, start, end, part, finding.note, is_sure)
-        )
+        op = op or finding.op
+        self.claims.append(Claim(name, op, value, quote, start, end, part, finding.note, is_sure))
+
+    def explain(self, *spans: Span) -> None:
+        self.explained |= tokens_of(*spans)
 
     def give_up(self, span: Span) -> None:
         """Lists those words as unread, with any that refuse them."""
@@ -111,14 +153,15 @@ class Scan:
         """Whether that token is unclaimed and means something."""
         if not self.sentence.is_free(at) or at in self.explained:
             return False
-        token = self.sentence.tokens[at]
-        return token.kind != "mark" and token.word not in words().filler
+        return self.sentence.tokens[at].kind != "mark" and not self.is_filler(at)
+
+    def has_content(self, start: int, end: int) -> bool:
+        return any(map(self.is_content, range(start, end)))
 
     def is_in_a_name(self, at: int) -> bool:
         """Whether that token is unclaimed, capitalised and more than a small word."""
-        sentence = self.sentence
         return (
-            sentence.is_free(at) and sentence.is_capitalised(at) and sentence.word(at) not in words().function
+            self.sentence.is_free(at) and self.sentence.is_capitalised(at) and not self.is_function_word(at)
         )
 
     @property
@@ -150,11 +193,8 @@ class Scan:
         for at in range(1, len(sentence)):
             is_after_mark = sentence.is_break(at - 1) and sentence.is_free(at - 1)
             is_joined = sentence.claims[at] is not None and sentence.claims[at] == sentence.claims[at - 1]
-            if (
-                is_after_mark
-                or (not is_joined and sentence.is_parted(at))
-                or grammar().at("new_clause", sentence, at)
-            ):
+            is_parted = not is_joined and sentence.is_parted(at)
+            if is_after_mark or is_parted or grammar().at("new_clause", sentence, at):
                 starts.append(at)
         return [range(start, end) for start, end in zip(starts, [*starts[1:], len(sentence)], strict=True)]
 
@@ -178,33 +218,24 @@ class Scan:
         sentence, found = self.sentence, ""
         for start in range(at - 1, max(at - 12, -1), -1):
             match = self.at("leg", start)
-            is_earlier_date = sentence.claims[start] == "date" and (
-                sentence.claims[at] == "date" or (found == "start" and sentence.word(start + 1) == "and")
-            )
+            is_second = sentence.claims[at] == "date" or (found == "start" and self.word(start + 1) == "and")
+            is_earlier_date = sentence.claims[start] == "date" and is_second
             is_pause = (
-                sentence.word(start) == "," and sentence.typed(start + 1, at) == "on"
+                self.word(start) == "," and sentence.typed(start + 1, at) == "on"
             )  # "back, on the 13th"
-            is_other_clause = (sentence.is_break(start) and not is_pause) or (
-                found and self.at("new_clause", start)
-            )
+            is_stop = sentence.is_break(start) and not is_pause
+            is_other_clause = is_stop or (found and self.at("new_clause", start))
             if is_earlier_date or (is_other_clause and match is None):
                 break
             if match is None or match.meaning == "either" or sentence.claims[start] == "budget":
                 continue
             is_preposition = sentence.word(start) in ("from", "through", "up", "out", "home")
-            if is_preposition and any(sentence.word(n) not in words().function for n in range(match.end, at)):
+            if is_preposition and not all(map(self.is_function_word, range(match.end, at))):
                 continue  # "from Boston on Friday": that one belongs to the place
             if found and match.meaning != "end":
                 break
             found = match.meaning
             # "Return leaving after 6 pm" is about the way back, so look one verb further.
-            if found == "end" or sentence.word(start) not in (
-                "leave",
-                "leaves",
-                "leaving",
-                "depart",
-                "departing",
-                "take",
-            ):
+            if found == "end" or self.word(start) not in _LEAVING:
                 break
         return found

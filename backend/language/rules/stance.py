@@ -46,47 +46,40 @@ def is_past(scan: Scan, clause: range) -> bool:
 def weight_of(scan: Scan, clause: range) -> int:
     """How much a clause looks like the request itself, and not like the story around it."""
     stated = {each.kind for each in scan.findings if each.start in clause and each.kind in ("place", "date")}
-    asks = any(scan.at("asking", at) for at in clause)
+    asks = scan.says("asking", clause)
     return min(2, 2 * asks + len(stated)) - 3 * is_past(scan, clause) - (_is_story(scan, clause) and not asks)
 
 
 def _is_story(scan: Scan, clause: range) -> bool:
     """Whether a clause tells of something that we cannot read, as "the wedding is on 12 June" does."""
     unread = sum(map(scan.is_content, clause))
-    return unread > 2 or (
-        unread > 0 and any(scan.at("<subject> | is | are | has | my | our", at) for at in clause)
-    )
+    return unread > 2 or (unread > 0 and scan.says("<subject> | is | are | has | my | our", clause))
 
 
 def attach_markers(scan: Scan) -> None:
     _drop_corrected(scan)
     findings = sorted(scan.findings, key=lambda each: each.start)
-    for earlier, finding in pairwise([None, *findings]):
-        assert finding is not None
+    for earlier, finding in zip([None, *findings], findings, strict=False):
         if finding.op == "set":
             _weigh_one(scan, finding, earlier)
 
 
 def weigh_clauses(scan: Scan, main: int | None) -> None:
     """`main` is a token of the clause that names the category, if one does."""
-    routes = [c for c in scan.clauses if sum(each.start in c for each in scan.all("place")) > 1]
+    routes = [c for c in scan.clauses if sum(each.start in c for each in scan.places) > 1]
     for earlier, clause in pairwise([range(0), *scan.clauses]):
         _heed_complaint(scan, earlier, clause)
     for clause in scan.clauses:
         is_main = len(scan.clauses) == 1 or clause in routes or (main is not None and main in clause)
         _weigh_clause(scan, clause, is_main)
-    dated = [
-        each.start for each in scan.all("date") if main is not None and each.start in scan.clause_of(main)
-    ]
-    for finding in scan.all("date") if dated else ():  # the request's own day beats one in the lead-up to it
-        is_earlier = finding.start < scan.clause_of(dated[0]).start and finding.value.grain == "day"
-        finding.is_background |= is_earlier and scan.leg_before(finding.start) != "start"
-    for price in scan.all("seen_price"):  # whoever quoted it is not the only one that will do
-        for finding in [
-            each for each in scan.findings if each.kind in ("carriers", "sellers") and each.op == "set"
-        ]:
-            if finding.start in scan.clause_of(price.start):
-                scan.findings.remove(finding)
+    dates, asking = scan.all("date"), range(0) if main is None else scan.clause_of(main)
+    if any(each.start in asking for each in dates):  # the request's own day beats one in the lead-up to it
+        for finding in (each for each in dates if each.start < asking.start and each.value.grain == "day"):
+            finding.is_background |= scan.leg_before(finding.start) != "start"
+    quoting = {at for price in scan.all("seen_price") for at in scan.clause_of(price.start)}
+    for finding in scan.all("carriers") + scan.all("sellers"):
+        if finding.op == "set" and finding.start in quoting:  # naming who quoted a price is no wish for them
+            scan.findings.remove(finding)
     for finding in [each for each in scan.findings if each.is_inverse]:
         if finding.op == "avoid":
             finding.op = "set"
@@ -104,54 +97,42 @@ def _weigh_one(scan: Scan, finding: Finding, earlier: Finding | None) -> None:
         for marker in markers:
             marker.claim("marker")
         finding.marker = markers[-1].start
-        if len(markers) > 1:  # "I don't want to skip Kyoto"
-            finding.op = "allow"
-            return scan.give_up(finding) if finding.kind != "place" else None
         is_unasked = scan.at("removing", markers[0].start) and not _is_asked_for(scan, finding)
         finding.op = "avoid" if is_unasked else cast(Op, markers[0].meaning)
+        if len(markers) > 1:  # "I don't want to skip Kyoto"
+            finding.op = "allow"
+            if finding.kind != "place":
+                scan.give_up(finding)
     elif after:
         after.claim("marker")
         finding.op, finding.end = cast(Op, after.meaning), after.end
     elif earlier and earlier.marker is not None and _is_listed(scan, earlier, finding):
         finding.op, finding.marker = earlier.op, finding.start
-    return None
 
 
 def _is_asked_for(scan: Scan, finding: Finding) -> bool:
     """ "Get rid of the hostels" withdraws a wish for one, and otherwise rules them out."""
     if finding.kind == "time":
-        return (
-            finding.value.value("daypart") == ""
-            or getattr(scan.situation.request, "departs", None) is not None
-        )
-    return finding.kind not in (*_FIRMS, "lodging") or bool(
-        getattr(scan.situation.request, finding.kind, None)
-    )
+        return not finding.value.value("daypart") or getattr(scan.request, "departs", None) is not None
+    return finding.kind not in (*_FIRMS, "lodging") or bool(getattr(scan.request, finding.kind, None))
 
 
 def _is_listed(scan: Scan, earlier: Finding, finding: Finding) -> bool:
     """ "No Spirit, Frontier" goes on refusing, while "not Friday, Saturday" and "no stops and Delta" do not."""
-    sentence = scan.sentence
-    between = [sentence.word(at) for at in range(earlier.end, finding.start)]
+    between = range(earlier.end, finding.start)
     joints = [
-        word for word in between if word not in ("the", "a", "an", "via", "from", "in", "on", "flights")
+        scan.word(at) for at in between if not scan.at("the | a | an | via | from | in | on | flights", at)
     ]
-    if (
-        not joints
-        or not _LISTED.issuperset(joints)
-        or sentence.word(finding.end) in ("only", "please", "instead")
-    ):
+    if not joints or not _LISTED.issuperset(joints) or scan.at("only | please | instead", finding.end):
         return False
     if joints[-1] in ("or", "nor", "/"):
         return True
     is_alike = earlier.kind == finding.kind and earlier.kind != "date"
     if joints[-1] == "and":
         return (
-            is_alike
-            or earlier.op != "avoid"
-            or sentence.word(earlier.marker or 0).startswith(("avoid", "exc"))
+            is_alike or earlier.op != "avoid" or scan.word(earlier.marker or 0).startswith(("avoid", "exc"))
         )
-    goes_on = any(sentence.word(finding.end + n) in ("or", "nor", "and") for n in range(3))
+    goes_on = scan.says("or | nor | and", range(finding.end, finding.end + 3))
     return is_alike and (goes_on or finding.kind in ("carriers", "name", "lodging", "sellers"))
 
 
@@ -162,24 +143,20 @@ def _drop_corrected(scan: Scan) -> None:
             correction = grammar().at("correction", scan.sentence, first.end)
             if correction is None or second.start - correction.end > 1:
                 continue
-            if kind == "place" and second.value.cue not in ("", first.value.cue):
+            if kind == "place" and second.cue not in ("", first.cue):
                 continue
             scan.sentence.claim(first.start, correction.end, "correction")
             scan.findings.remove(first)
             if kind == "date":
                 second.value = in_month_of(first.value, second.value, scan.situation.today)
-            if kind == "date" or (
-                kind == "place" and not second.value.cue
-            ):  # so that the first one's verb applies
-                second.start = first.start
+            if kind == "date" or (kind == "place" and not second.cue):
+                second.start = first.start  # so that the first one's verb applies
 
 
 def _heed_complaint(scan: Scan, earlier: range, clause: range) -> None:
     """ "Never again" refuses the firm that its own clause names, or else the one before."""
-    complaints, firms = (
-        scan.within("complaint", clause),
-        [each for each in scan.findings if each.kind in _FIRMS],
-    )
+    complaints = scan.within("complaint", clause)
+    firms = [each for each in scan.findings if each.kind in _FIRMS]
     named = [each for each in firms if each.start in clause] or [
         each for each in firms if each.start in earlier
     ]
@@ -194,27 +171,19 @@ def _weigh_clause(scan: Scan, clause: range, is_main: bool) -> None:
     strays = [marker for marker in scan.within("marker", clause) if marker.meaning == "avoid"]
     conditions, is_story = scan.within("condition_word", clause), _is_story(scan, clause)
     doubts = scan.within("past", clause) + conditions
-    is_asking = any(scan.at("<asking> | only | prefer | must | budget", at) for at in clause)
-    is_unclear = any(map(scan.is_content, clause))
+    is_asking = scan.says("<asking> | only | prefer | must | budget", clause)
+    is_unclear = scan.has_content(clause.start, clause.stop) and not is_asking
+    is_about_kin = is_story and scan.at("(my | our) #word !(and | is coming | #number | aged)", clause.start)
     for finding in inside:
         if is_main:
-            is_doubted = finding.kind not in CORE and any(
-                _may_reach(scan, word, finding) for word in strays + doubts
-            )
+            is_reached = any(_may_reach(scan, word, finding) for word in strays + doubts)
+            is_doubted = is_reached and finding.kind not in CORE
         else:  # a firm or a bare sum in a story is seldom a wish: "the mechanic wants $1800"
-            is_passing = finding.kind in (*_FIRMS, "lodging") or (
-                finding.kind == "budget" and bool(finding.note)
-            )
-            is_denied = any(
-                word.start < finding.start or is_passing or _may_reach(scan, word, finding) for word in strays
-            )
-            is_doubted = bool(doubts or is_denied or (is_passing and is_unclear and not is_asking))
-            is_relative = finding.kind == "party" and scan.at(
-                "(my | our) #word !(and | is coming | #number | aged)", clause.start
-            )
-            is_doubted = (
-                is_doubted or (is_story and bool(is_relative) and finding.start == clause.start)
-            ) and finding.marker is None
+            is_passing = finding.kind in (*_FIRMS, "lodging") or (finding.kind == "budget" and finding.note)
+            is_denied = any(word.start < finding.start or _may_reach(scan, word, finding) for word in strays)
+            is_relative = is_about_kin and finding.kind == "party" and finding.start == clause.start
+            is_told = doubts or is_denied or is_relative or (is_passing and (strays or is_unclear))
+            is_doubted = bool(is_told) and finding.marker is None
         if is_doubted and (finding.kind not in ("place", "date", "length") or strays or conditions):
             scan.give_up(finding)
         finding.is_background = not is_main and (is_doubted or is_story)
@@ -230,8 +199,7 @@ def _may_reach(scan: Scan, word: Match, finding: Finding) -> bool:
     """ "No awful Ryanair flights" may refuse the airline, while "no smoking with a pool" does not refuse the pool."""
     sentence = scan.sentence
     if finding.end <= word.start:
-        return all(
-            sentence.word(at) in ("is", "are", "was", "flights") for at in range(finding.end, word.start)
-        ) and (finding.end < word.start or not scan.is_content(word.end))
+        is_joined = all(scan.at("is | are | was | flights", at) for at in range(finding.end, word.start))
+        return is_joined and (finding.end < word.start or not scan.is_content(word.end))
     between = range(word.end, finding.start)
     return all(sentence.is_free(at) and sentence.word(at) not in ("with", "and") for at in between)

@@ -23,18 +23,13 @@ def survey(scan: Scan) -> list[Match]:
     _find_flexibility(scan)
     find_money(scan, for_goods=False)
     _find_meal_hour(scan)
-    held = [
-        match
-        for match in scan.find("<same_day> | <day_return> | &in <duration>")
-        if sentence.is_free(match.start)
-    ]
+    held = scan.find("<same_day> | <day_return> | &in <duration>")
     with names_held_back(sentence), sentence.holding(held):
         for phrase in find_dates(sentence, situation.today, situation.buyer.country):
             scan.found("date", phrase, phrase)
-    cues = [cue for cue in grammar().find("cue", sentence, claimed=True) if sentence.is_free(cue.start)]
-    if (
-        any(cue.meaning.startswith("car") for cue in cues)
-        or getattr(situation.request, "category", "") == "car"
+    cues = [cue for cue in scan.find("cue", claimed=True) if sentence.is_free(cue.start)]
+    if any(cue.meaning.startswith("car") for cue in cues) or (
+        scan.request and scan.request.category == "car"
     ):
         for match in scan.find("driver_age"):
             scan.found("driver_age", match, int(match.number or 0))
@@ -45,8 +40,7 @@ def survey(scan: Scan) -> list[Match]:
         if _is_a_time(scan, match):
             scan.found("time", match, match)
     # The words of a cue or a goal are read, but stay free for the fields of their category.
-    for match in [cue for cue in cues if cue.meaning != "none"] + scan.find("goal"):
-        scan.explained.update(range(match.start, match.end))
+    scan.explain(*(cue for cue in cues if cue.meaning != "none"), *scan.find("goal"))
     # "In HUF" and "in Czech crowns" name no place, though HUF is an airport. "In Lira" may.
     currencies = (match.parts("currency")[0] for match in scan.find("pay_in"))
     with sentence.holding([name for name in currencies if name.typed.isupper() or " " in name.typed]):
@@ -55,7 +49,7 @@ def survey(scan: Scan) -> list[Match]:
 
 
 def _find_flexibility(scan: Scan) -> None:
-    led = (at for at in range(1, len(scan.sentence)) if scan.sentence.word(at - 1) in ("cheapest", "best"))
+    led = (at for at in range(1, len(scan.sentence)) if scan.word(at - 1) in ("cheapest", "best"))
     cheapest = filter(None, (grammar().at("cheapest_of", scan.sentence, at) for at in led))
     for match in [*scan.find("flexibility"), *cheapest]:
         scan.found("flexibility", match, flexibility_in(match))
@@ -73,5 +67,5 @@ def _is_a_time(scan: Scan, match: Match) -> bool:
         return match.start > 0 and scan.sentence.claims[match.start - 1] == "date"
     is_like_a_figure = "continental" in match or "." in match.typed  # but not "under 8h" or "rated 8.50"
     return not (
-        is_like_a_figure and any(overlap(match, other) for other in scan.find("<time_limit> | <rating>"))
+        is_like_a_figure and any(overlap(match, each) for each in scan.find("<time_limit> | <rating>"))
     )

@@ -25,23 +25,15 @@ def find_landmarks(scan: Scan) -> None:
             end += 1
         _part_from_its_town(scan, start)
         span = Finding("near", start, end, None)
-        inside = [each for each in scan.all("place") if overlap(each, span)]
-        towns = [each for each in inside if each.value.is_clear and each.value.candidates]
-        if (
-            towns
-            and towns[-1].start > start
-            and towns[-1].end >= end
-            and sentence.word(towns[-1].start - 1) != "of"
-        ):
+        inside = [each for each in scan.places if overlap(each, span)]
+        towns = [each for each in inside if each.is_clear and each.is_known]
+        is_last = towns and towns[-1].start > start and towns[-1].end >= end
+        if is_last and scan.word(towns[-1].start - 1) != "of":
             end = towns.pop().start  # "near Times Square New York"
-        is_whole = bool(towns) and (towns[0].start, towns[0].end) >= (start, end) and towns[0].start == start
-        has_other = any(each.value.is_clear and each not in inside for each in scan.all("place"))
-        if end == start or (
-            is_whole
-            and not _is_an_airport(best(scan, towns[0].value))
-            and not has_other
-            and not _has_town(scan)
-        ):
+        is_whole = bool(towns) and towns[0].start == start and towns[0].end >= end
+        has_other = any(each.is_clear and each not in inside for each in scan.places)
+        needs_town = not has_other and not (scan.request and scan.request.destination)
+        if end == start or (is_whole and needs_town and not _is_an_airport(best(scan, towns[0].value))):
             continue
         for finding in (each for each in inside if each.start < end):
             finding.is_background, finding.value = True, replace(finding.value, cue="landmark")
@@ -49,9 +41,8 @@ def find_landmarks(scan: Scan) -> None:
                 scan.findings.remove(finding)
         is_airport = is_whole or sentence.word(end - 1) == "airport"
         known = towns[0].value.candidates if towns and is_airport else ()
-        finding = scan.found(
-            "near", Finding("near", start, end, None), Mention(sentence.typed(start, end), known)
-        )
+        span.end = end
+        finding = scan.found("near", span, Mention(sentence.typed(start, end), known))
         for at in filter(sentence.is_free, range(lead.start, start)):
             sentence.claim(at, at + 1, "near")
             finding.start = min(finding.start, at)
@@ -59,25 +50,17 @@ def find_landmarks(scan: Scan) -> None:
 
 def _part_from_its_town(scan: Scan, start: int) -> None:
     """ "Times Square New York" is one name in the gazetteer, and a landmark and its town here."""
-    for finding in (each for each in scan.all("place") if each.start == start and each.value.is_qualified):
+    for finding in (each for each in scan.places if each.start == start and each.value.is_qualified):
         for at in range(start + 1, finding.end):
-            name = scan.sentence.typed(at, finding.end)
-            towns = tuple(
-                e
-                for e in candidates(name)
-                if e.kind == "city" and e.km_from(best(scan, finding.value)) < e.radius_km
-            )
-            if towns and scan.sentence.word(at) != ",":
+            name, there = scan.sentence.typed(at, finding.end), best(scan, finding.value)
+            towns = tuple(e for e in candidates(name) if e.kind == "city" and e.km_from(there) < e.radius_km)
+            if towns and scan.word(at) != ",":
                 finding.start, finding.value = at, Mention(name, towns, at, finding.end)
                 break
 
 
 def _is_an_airport(entry: Entry) -> bool:
     return entry.kind == "airport" or entry.naming == "code"
-
-
-def _has_town(scan: Scan) -> bool:
-    return scan.situation.request is not None and scan.situation.request.destination is not None
 
 
 def _is_in_landmark(scan: Scan, at: int, start: int) -> bool:
@@ -88,87 +71,63 @@ def _is_in_landmark(scan: Scan, at: int, start: int) -> bool:
         or sentence.tokens[at].kind == "mark"
     ):
         return False
-    if sentence.word(at) == "of":
+    if scan.word(at) == "of":
         return sentence.is_capitalised(at + 1) and sentence.is_capitalised(at - 1)
-    is_plain = sentence.word(at) in words().filler or at in scan.explained
-    is_kept = (
-        sentence.is_capitalised(at)
-        or scan.at("landmark", at)
-        or scan.at("landmark", at + 1)
-        or (at == start and not scan.at("cue", at))
-    )
-    return sentence.word(at) not in words().function and (not is_plain or bool(is_kept))
+    is_plain = scan.is_filler(at) or at in scan.explained
+    is_opening = at == start and not scan.at("cue", at)
+    is_kept = is_opening or sentence.is_capitalised(at) or scan.says("landmark", (at, at + 1))
+    return not scan.is_function_word(at) and (is_kept or not is_plain)
 
 
 def claim_town(scan: Scan, category: Category | None) -> None:
-    request = scan.situation.request
-    places = wanted_places(scan) + [each for each in scan.all("place") if each.value.cue == "landmark"]
-    for finding in (each for each in scan.all("place") if each.op in ("avoid", "drop")):
+    request = scan.request
+    places = wanted_places(scan) + [each for each in scan.places if each.cue == "landmark"]
+    for finding in (each for each in scan.places if each.op in ("avoid", "drop")):
         if not (request and places and is_place(finding.value, request.destination)):
             scan.give_up(finding)
-    places = [each for each in dict.fromkeys(places) if each.value.candidates or _may_be_a_town(scan, each)]
+    places = [each for each in dict.fromkeys(places) if each.is_known or _may_be_a_town(scan, each)]
     if request and request.destination and not scan.situation.asked:
-        places = [
-            each
-            for each in places
-            if each.value.cue != "landmark" and (each.value.is_clear or each.value.cue)
-        ]
+        places = [each for each in places if each.cue != "landmark" and (each.is_clear or each.cue)]
     if category == "car":
-        ends = [each for each in places if each.value.cue in ("back", "destination") and each.value.is_clear]
-        if ends and (ends[-1] is not places[0] or (request and ends[-1].value.cue == "back")):
+        ends = [each for each in places if each.cue in ("back", "destination") and each.is_clear]
+        if ends and (ends[-1] is not places[0] or (request and ends[-1].cue == "back")):
             scan.claim("dropoff", ends[-1], op="set")
             places.remove(ends[-1])
-    town = max(places, key=lambda each: _fitness(scan, each, category), default=None)
-    for finding in (each for each in places if each is not town and each.value.cue != "landmark"):
-        assert town is not None
-        entry, there = (best(scan, each.value) if each.value.candidates else None for each in (finding, town))
-        if (
-            entry
-            and there
-            and (
-                entry.name == there.name
-                or (entry.kind != "city" and entry.country == there.country and entry.kind != "airport")
-            )
-        ):
-            continue
-        is_district = finding.value.cue in ("inside", "near") or (
-            finding.value.is_clear and not finding.value.cue
-        )
-        is_close = (
-            entry is None
-            or there is None
-            or not finding.value.is_well_known
-            or entry.km_from(there) <= 2 * there.radius_km
-        )
+    if not places:
+        return
+    town = max(places, key=lambda each: _fitness(scan, each, category))
+    for finding in (each for each in places if each is not town and each.cue != "landmark"):
+        is_close = True
+        if finding.is_known and town.is_known:
+            entry, there = best(scan, finding.value), best(scan, town.value)
+            is_its_area = entry.kind not in ("city", "airport") and entry.country == there.country
+            if is_its_area or entry.name == there.name:
+                continue
+            is_close = not finding.value.is_well_known or entry.km_from(there) <= 2 * there.radius_km
+        is_district = finding.cue in ("inside", "near") or (finding.is_clear and not finding.cue)
         if is_district and is_close and not finding.is_background and category in ("hotel", "restaurant"):
             scan.claim("area", finding, finding.value.text, op="set", is_sure=False)
-        elif finding.value.is_clear:
+        elif finding.is_clear:
             scan.give_up(finding)
-    if town:
-        scan.claim("destination", town, op="set", is_sure=town.value.is_clear and len(places) == 1)
-        if scan.sentence.word(town.end) == "airport" and not scan.all("near") and category != "car":
-            span = Finding("near", town.start, town.end + 1, None)
-            scan.claim("near", span, replace(town.value, text=scan.sentence.typed(span.start, span.end)))
+    scan.claim("destination", town, op="set", is_sure=town.is_clear and len(places) == 1)
+    if scan.word(town.end) == "airport" and not scan.all("near") and category != "car":
+        span = Finding("near", town.start, town.end + 1, None)
+        scan.claim("near", span, replace(town.value, text=scan.sentence.typed(span.start, span.end)))
 
 
 def _may_be_a_town(scan: Scan, finding: Finding) -> bool:
-    is_led = finding.value.cue in ("inside", "origin") or (
-        not finding.value.cue and scan.situation.asked == "destination"
+    is_led = finding.cue in ("inside", "origin") or (
+        not finding.cue and scan.situation.asked == "destination"
     )
-    return is_led and scan.sentence.word(finding.start - 1) != "the" and not finding.is_background
+    return is_led and scan.word(finding.start - 1) != "the" and not finding.is_background
 
 
 def _fitness(scan: Scan, finding: Finding, category: Category | None) -> tuple[object, ...]:
     """In "Shibuya, Tokyo" the city is the town, and in "from Newark, a car in Phoenix" the place that they are in."""
-    mention = finding.value
-    entry = best(scan, mention) if mention.candidates else None
-    is_solid = bool(mention.is_clear or mention.cue == "inside")
-    is_elsewhere = mention.cue == "origin" and (
-        category != "car" or scan.before("flying_in", finding.start) is not None
-    )
+    entry = best(scan, finding.value) if finding.is_known else None
+    is_solid = finding.is_clear or finding.cue == "inside"
+    is_elsewhere = finding.cue == "origin" and (category != "car" or scan.before("flying_in", finding.start))
     is_town = entry is not None and entry.kind not in ("country", "region")
-    is_around = any(
-        0 <= finding.start - each.end <= 1 and each.value.cue == "inside" for each in scan.all("place")
-    )
-    is_in = mention.cue == "inside" or is_around
+    is_around = any(0 <= finding.start - each.end <= 1 and each.cue == "inside" for each in scan.places)
+    is_in = finding.cue == "inside" or is_around
     return is_solid, not is_elsewhere, not finding.is_background, is_town, is_in, entry.fame if entry else 0

@@ -9,7 +9,7 @@ from backend.language.dates.phrases import DatePhrase, in_month_of
 from backend.language.rules.scan import Finding, Scan
 from backend.language.rules.stance import is_past
 from backend.language.values import Flexibility, Hours, Length, hours_in, part_of_day
-from backend.language.vocabulary import grammar, words
+from backend.language.vocabulary import words
 
 RED_EYE = "21:00-05:00"
 _TIME_FIELDS: dict[Category | None, dict[str, str]] = {
@@ -28,22 +28,24 @@ def claim_dates(scan: Scan, category: Category | None) -> None:
     _claim_flexibility(scan, dates)
     _claim_length(scan)
     for finding in scan.all("way"):
-        scan.claim("way", finding) if finding.op == "set" else scan.give_up(finding)
+        if finding.op == "set":
+            scan.claim("way", finding)
+        else:
+            scan.give_up(finding)
     first: Finding | None = None
     has_end = False
     for finding in [each for each in dates if each in scan.findings]:
         phrase, leg = finding.value, scan.leg_before(finding.start)
         is_leaving_hotel = category == "hotel" and scan.before("leaving", finding.start) is not None
+        is_return = leg == "end" and phrase.grain == "day"
         if scan.before("beside_day", finding.start) and phrase.grain == "day":
             scan.claim("dates", finding, replace(phrase, grain="open"))  # "after Wednesday" is no one day
-        elif scan.sentence.word(finding.start - 1) == "or" and first:
+        elif scan.word(finding.start - 1) == "or" and first:
             scan.unused.add(finding.start - 1)
             scan.give_up(finding)
-        elif first is None and not (
-            leg == "end" and phrase.grain == "day" and _may_end_alone(scan, category)
-        ):
-            is_end = is_leaving_hotel and scan.situation.request is not None and len(dates) == 1
-            is_end = is_end or (scan.situation.asked == "end_date" and not leg and len(dates) == 1)
+        elif first is None and not (is_return and _may_end_alone(scan, category)):
+            is_answer = scan.situation.asked == "end_date" and not leg
+            is_end = len(dates) == 1 and (is_answer or (is_leaving_hotel and scan.request is not None))
             name = "end_date" if is_end else "start_date" if leg in ("start", "arrive") else "dates"
             scan.claim(name, finding, _with_last_night(scan, phrase) if category == "hotel" else phrase)
             first = finding
@@ -61,9 +63,7 @@ def claim_dates(scan: Scan, category: Category | None) -> None:
 
 def _may_end_alone(scan: Scan, category: Category | None) -> bool:
     """ "Fly back to Leeds tomorrow" gives the day of that flight, and no return."""
-    is_homeward = scan.situation.request is None and any(
-        each.value.cue == "back" for each in scan.all("place")[:1]
-    )
+    is_homeward = scan.request is None and any(each.cue == "back" for each in scan.places[:1])
     return category is not None and not (is_homeward and category in JOURNEYS) and not scan.says("day_return")
 
 
@@ -72,9 +72,7 @@ def _wanted_dates(scan: Scan) -> list[Finding]:
     dates = scan.all("date")
     for earlier, finding in pairwise(list(dates)):
         is_impossible = (earlier.value.last or date.min) < scan.situation.today
-        if (
-            is_impossible and scan.sentence.typed(earlier.end, finding.start) == ","
-        ):  # "31 February, 12 March"
+        if is_impossible and scan.between(earlier, finding) == ",":  # "31 February, 12 March"
             scan.findings.remove(earlier)
             dates.remove(earlier)
         # "The wedding is on 19 June, so we fly on the 17th."
@@ -84,27 +82,15 @@ def _wanted_dates(scan: Scan) -> list[Finding]:
     plain = [each for each in wanted if not _is_told(scan, each, wanted)]
     if len(plain) == 2 and (dated := in_month_of(plain[1].value, plain[0].value, scan.situation.today)).first:
         plain[0].value = dated if dated.first <= (plain[1].value.first or dated.first) else plain[0].value
-    exact = [
-        each
-        for each in plain
-        if each.value.grain in ("day", "range") and scan.leg_before(each.start) != "end"
-    ]
+    outward = [each for each in plain if scan.leg_before(each.start) != "end"]
+    exact = [each for each in outward if each.value.grain in ("day", "range")]
     for finding in dates:
-        phrase, is_vague = (
-            finding.value,
-            finding.value.grain in ("period", "weekend") or finding.value.is_holiday,
-        )
+        phrase, day = finding.value, next((other for other in exact if other is not finding), None)
         if finding not in plain:
             if finding.is_background or not exact or finding.op != "avoid":
                 scan.give_up(finding)
-        elif (
-            exact
-            and is_vague
-            and any(other is not finding for other in exact)
-            and scan.leg_before(finding.start) != "end"
-        ):
+        elif day and finding in outward and (phrase.grain in ("period", "weekend") or phrase.is_holiday):
             # "In July, the 12th" and "a girls' weekend, 8-10 October" each give one date.
-            day = next(other for other in exact if other is not finding)
             if phrase.grain == "period" and phrase.first and day.value.day and not day.value.day.fixed:
                 inside = day.value.day.first_from(max(phrase.first, scan.situation.today))
                 day.value = replace(day.value, first=inside, last=inside)
@@ -123,24 +109,15 @@ def _is_told(scan: Scan, finding: Finding, dates: list[Finding]) -> bool:
     clause, leg = scan.clause_of(finding.start), scan.leg_before(finding.start)
     if (finding.value.last or scan.situation.today) < scan.situation.today or is_past(scan, clause):
         return True
-    if any(
-        not each.is_background and (scan.leg_before(each.start) == "end") == (leg == "end") for each in dates
-    ):
+    asked = [each for each in dates if not each.is_background]
+    if any((scan.leg_before(each.start) == "end") == (leg == "end") for each in asked):
         return True
-    return not (
-        leg or any(scan.at("<our_own> | <cue> | <asking>", at) for at in clause) or scan.says("that_day")
-    )
+    return not (leg or scan.says("<our_own> | <cue> | <asking>", clause) or scan.says("that_day"))
 
 
 def _is_any_weekend(scan: Scan, finding: Finding) -> bool:
     """Whether its words leave open which weekend it is."""
-    return {scan.sentence.word(at) for at in range(finding.start, finding.end)} <= {
-        "the",
-        "long",
-        "weekend",
-        "week",
-        "end",
-    }
+    return all(scan.at("the | long | weekend | week | end", at) for at in range(finding.start, finding.end))
 
 
 def _is_its_end(first: DatePhrase, second: DatePhrase) -> bool:
@@ -149,8 +126,8 @@ def _is_its_end(first: DatePhrase, second: DatePhrase) -> bool:
 
 def _with_last_night(scan: Scan, phrase: DatePhrase, is_listed: bool = False) -> DatePhrase:
     """ "Friday and Saturday night" ends on Sunday."""
-    is_listed = is_listed or any(scan.sentence.word(at) == "and" for at in range(phrase.start, phrase.end))
-    if not (is_listed and scan.sentence.word(phrase.end) in ("night", "nights")):
+    is_listed = is_listed or any(scan.word(at) == "and" for at in range(phrase.start, phrase.end))
+    if not (is_listed and scan.word(phrase.end) in ("night", "nights")):
         return phrase
     scan.sentence.claim(phrase.end, phrase.end + 1, "date")
     scan.findings = [each for each in scan.findings if each.start != phrase.end]
@@ -163,13 +140,10 @@ def _claim_flexibility(scan: Scan, dates: list[Finding]) -> None:
     periods = [each.value for each in dates if each.value.grain == "period"]
     for finding in dates:  # in "the weekend in Rome in April", it is one of April's and not the coming one
         if finding.value.grain == "weekend" and _is_any_weekend(scan, finding):
-            is_unsaid = scan.sentence.word(finding.start) != "the" and scan.situation.only == "trip"
+            is_unsaid = scan.word(finding.start) != "the" and scan.situation.only == "trip"
             if is_unsaid or (periods and not any(period.holds(finding.value) for period in periods)):
-                scan.claim(
-                    "flexibility",
-                    finding,
-                    Flexibility("weekend", is_long="long" in finding.value.text.lower()),
-                )
+                weekend = Flexibility("weekend", is_long="long" in finding.value.text.lower())
+                scan.claim("flexibility", finding, weekend)
                 scan.findings.remove(finding)
 
 
@@ -189,41 +163,28 @@ def _claim_length(scan: Scan) -> None:
 def claim_times(scan: Scan, category: Category | None) -> None:
     sentence, times = scan.sentence, scan.all("time")
     # "Tonight" and "this evening" were claimed as dates, but they are times too.
-    in_dates = [
-        m for m in grammar().find("daypart", sentence, claimed=True) if sentence.claims[m.start] == "date"
-    ]
+    in_dates = [part for part in scan.find("daypart", claimed=True) if sentence.claims[part.start] == "date"]
     parts = in_dates + [part for each in times for part in each.value.parts("daypart") if each.op == "set"]
-    is_late = any(part.meaning >= "12" for part in parts) or (
-        category == "restaurant" and not scan.says("morning_meal")
-    )
-    for part in (
-        in_dates
-        if category in JOURNEYS
-        and any(each.field == "dates" or each.field.endswith("_date") for each in scan.claims)
-        else ()
-    ):
+    is_dinner = category == "restaurant" and not scan.says("morning_meal")
+    is_late = is_dinner or any(part.meaning >= "12" for part in parts)
+    is_dated = any(each.field == "dates" or each.field.endswith("_date") for each in scan.claims)
+    for part in in_dates if category in JOURNEYS and is_dated else ():
         finding = Finding("date", part.start, part.end, Hours(part_of_day(part)))
         scan.claim(time_field(category, scan.leg_before(part.start)), finding)
     for finding in times:
-        hours, finding.note = hours_in(finding.value, is_late)
-        is_deadline = scan.sentence.word(finding.start) == "by" and category in JOURNEYS
-        name = time_field(
-            category, scan.leg_before(finding.start) or _leg_after(scan, finding) or "arrive" * is_deadline
-        )
+        match = finding.value
+        hours, finding.note = hours_in(match, is_late)
+        usual = "arrive" if scan.word(finding.start) == "by" and category in JOURNEYS else ""
+        name = time_field(category, scan.leg_before(finding.start) or _leg_after(scan, finding) or usual)
         if name == "pickup_time" and any(claim.field == name for claim in scan.claims):
             name = "dropoff_time"
-        is_plain_night = words().spellings.get(said := finding.value.typed.lower(), said).endswith("night")
-        if (
-            finding.value.value("daypart") == RED_EYE
-            and finding.op != "set"
-            and category in ("flight", "anywhere")
-        ):
+        is_plain_night = words().spellings.get(said := match.typed.lower(), said).endswith("night")
+        is_vague = match.meaning == "part" and (is_plain_night or category == "hotel")
+        if match.value("daypart") == RED_EYE and finding.op != "set" and category in ("flight", "anywhere"):
             scan.claim("no_red_eye", finding, True, op="set" if finding.op == "avoid" else "drop")
         elif hours is None:
             scan.give_up(finding)
-        elif category in JOURNEYS or not (
-            finding.value.meaning == "part" and (is_plain_night or category == "hotel")
-        ):
+        elif category in JOURNEYS or not is_vague:
             scan.claim(name, finding, hours)
 
 
@@ -231,11 +192,7 @@ def _leg_after(scan: Scan, finding: Finding) -> str:
     """ "A morning arrival", "an evening return", or a time that follows the day of the return."""
     if (after := scan.at("leg_noun", finding.end)) is not None:
         return after.meaning
-    if (
-        not scan.all("date")
-        and scan.situation.request
-        and scan.says("way back | return (flight | leg | trip)")
-    ):
+    if scan.request and not scan.all("date") and scan.says("way back | return (flight | leg | trip)"):
         return "end"
     ends = [claim for claim in scan.claims if claim.field == "end_date"]
     return "end" if any(0 <= finding.start - claim.end <= 1 for claim in ends) else ""

@@ -4,26 +4,17 @@ from collections.abc import Iterator, Mapping
 
 from backend.domain.fields import FieldInfo, declared_fields
 from backend.domain.request import JOURNEYS, SHAPES, Category, Goal
-from backend.language.grammar import Match
+from backend.language.grammar import Capture, Match
 from backend.language.rules.scan import Finding, Scan, overlap
 from backend.language.sentence import Sentence
 from backend.language.values import Length, declared_value
-from backend.language.vocabulary import grammar, words
+from backend.language.vocabulary import words
 
 _WITHDRAWN = """<withdraw> ({0}) [<limit_word>] !(<cue_flight> | train | trains | bus)
 | ({0}) [<limit_word>] <no_matter> | no ({0}) <limit_word>"""
 _CLAIMED_ELSEWHERE = ("place", "date", "time", "party", "length", "flexibility", "way")
-_MAY_BE_REPEATED = (
-    "carriers",
-    "sellers",
-    "amenities",
-    "interests",
-    "product",
-    "goal",
-    "skipped",
-    "kind",
-    "area",
-)
+_REPEATABLE = ("carriers", "sellers", "amenities", "interests", "product", "goal", "skipped", "kind", "area")
+_BEST = {"hotel": Goal.BEST_RATED, "restaurant": Goal.BEST_RATED, "product": Goal.CHEAPEST}
 
 
 def find_wishes(scan: Scan, category: Category | None) -> None:
@@ -57,10 +48,8 @@ def _matches(
     for field in fields.values():
         is_airline = field.name == "carriers" and category in ("flight", "anywhere")
         if pattern := "<airline_short> | <airline_code>" if is_airline else field.declared.words:
-            matches = (grammar().at(pattern, scan.sentence, at) for at in range(len(scan.sentence)))
-            yield from (
-                (field, match, False) for match in matches if match and _fits(scan, field, match, category)
-            )
+            matches = scan.within(pattern, range(len(scan.sentence)))
+            yield from ((field, match, False) for match in matches if _fits(scan, field, match, category))
         if field.declared.topic:
             yield from ((field, match, True) for match in scan.find(_WITHDRAWN.format(field.declared.topic)))
         for name, value in scan.situation.shown.names.get(field.name, {}).items():
@@ -85,9 +74,7 @@ def _value(field: FieldInfo, match: Match, category: Category | None) -> object:
     if "shown" in match:
         return match.meaning
     if match.value("goal") == "best":
-        return {"hotel": Goal.BEST_RATED, "restaurant": Goal.BEST_RATED, "product": Goal.CHEAPEST}.get(
-            category or "", Goal.BEST_VALUE
-        )
+        return _BEST.get(category or "", Goal.BEST_VALUE)
     if "code" in match:
         return match.parts("code")[0].typed.upper()
     if "shop" in match:
@@ -101,32 +88,27 @@ def _occurrences(sentence: Sentence, name: str, value: str) -> Iterator[Match]:
     """Where a name that the user was shown occurs. It overrules what else its words were taken for."""
     for start, end in sentence.spans_of(Sentence(name, words().spellings)):
         if all(sentence.claims[at] in (None, "place") for at in range(start, end)):
-            yield Match.named(sentence, start, end, "shown", value)
+            yield Match(sentence, start, end, value, (Capture("shown", start, end, value),))
 
 
 def _release_doubtful_places(scan: Scan, category: Category | None) -> None:
     """To someone who flies, Delta is an airline and no town, unless they go there."""
-    for finding in scan.all("place") if category in ("flight", "anywhere") else ():
+    for finding in scan.places if category in ("flight", "anywhere") else ():
         airline = scan.at("airline_short", finding.start)
-        if (
-            airline
-            and airline.end >= finding.end
-            and finding.value.cue not in ("origin", "destination", "via")
-        ):
+        if airline and airline.end >= finding.end and finding.cue not in ("origin", "destination", "via"):
             scan.sentence.release(finding.start, finding.end)
             scan.findings.remove(finding)
 
 
 def claim_wishes(scan: Scan) -> None:
     """Claims each finding whose kind is a field. One that holds a single value takes the last, or the first of "A or B"."""
-    wishes = sorted(
-        (each for each in scan.findings if each.kind not in _CLAIMED_ELSEWHERE), key=lambda each: each.start
-    )
+    wishes = [each for each in scan.findings if each.kind not in _CLAIMED_ELSEWHERE]
+    wishes.sort(key=lambda each: each.start)
     chosen: dict[str, Finding] = {}
-    for finding in (each for each in wishes if each.op == "set" and each.kind not in _MAY_BE_REPEATED):
+    for finding in (each for each in wishes if each.op == "set" and each.kind not in _REPEATABLE):
         earlier = chosen.get(finding.kind)
         chosen[finding.kind] = finding
-        if earlier and scan.sentence.typed(earlier.end, finding.start).lower() in ("or", "or a", "or an"):
+        if earlier and scan.between(earlier, finding).lower() in ("or", "or a", "or an"):
             scan.unused.add(earlier.end)
             scan.give_up(finding)
             chosen[finding.kind] = earlier

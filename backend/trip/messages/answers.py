@@ -27,9 +27,10 @@ def answer(plan: Plan, wishes: Wishes, inquiry: Inquiry) -> str:
     weekdays = [day for day in trip.days if f"{day.date:%A}".lower() in map(str.lower, inquiry.pointer.names)]
     if (inquiry.day or weekdays) and inquiry.topic not in ("weather", "hotel"):
         day = next(iter(weekdays or trip.days[inquiry.day - 1 :]), None)
-        return (
-            " ".join(map(_item, day.items)) if day else f"The plan has {words.count(len(trip.days), 'day')}."
-        )
+        if day is None:
+            return f"The plan has {words.count(len(trip.days), 'day')}."
+        return " ".join(map(_item, day.items))
+    lines = [line for line in trip.budget.lines if _is_named(f"{line.label} {line.category}", inquiry)]
     match inquiry.topic:
         case "link":
             return "The plan stands. Vouch does not book: each fare and stay in it has its link."
@@ -37,9 +38,7 @@ def answer(plan: Plan, wishes: Wishes, inquiry: Inquiry) -> str:
             return _weather(plan, stops)
         case "hotel" | "amenity" | "rating":
             return _stays(stops, wishes, inquiry)
-        case "cost" | "basis" | "fees" if lines := [
-            line for line in trip.budget.lines if _is_named(f"{line.label} {line.category}", inquiry)
-        ]:
+        case "cost" | "basis" | "fees" if lines:
             return " ".join(_line(line, trip, wishes) for line in lines)
         case "cost" | "basis" | "fees" if not inquiry.pointer.names:
             return _cost(trip, wishes)
@@ -60,16 +59,11 @@ def _written(amount: Amount, trip: Trip, wishes: Wishes) -> str:
 
 
 def _cost(trip: Trip, wishes: Wishes) -> str:
-    costs = trip.budget
-    each = (
-        f", about {_written(round(costs.total / wishes.heads, 0), trip, wishes)} each"
-        if wishes.heads > 1
-        else ""
-    )
+    costs, total = trip.budget, _written(trip.budget.total, trip, wishes)
+    share = _written(round(costs.total / max(wishes.heads, 1), 0), trip, wishes)
+    each = f", about {share} each" if wishes.heads > 1 else ""
     unknown = f" Not in that: {'; '.join(costs.unknown)}." if costs.unknown else ""
-    return (
-        f"It comes to {_written(costs.total, trip, wishes)} for {words.party(wishes.request)}{each}.{unknown}"
-    )
+    return f"It comes to {total} for {words.party(wishes.request)}{each}.{unknown}"
 
 
 def _line(line: Line, trip: Trip, wishes: Wishes) -> str:
@@ -78,17 +72,16 @@ def _line(line: Line, trip: Trip, wishes: Wishes) -> str:
 
 
 def _item(item: Item) -> str:
-    return (
-        f"{item.title}: {words.day(item.start)}, {item.start:%H:%M} to {item.end:%H:%M}. {item.note}".strip()
-    )
+    when = f"{words.day(item.start)}, {item.start:%H:%M} to {item.end:%H:%M}"
+    return f"{item.title}: {when}. {item.note}".strip()
 
 
 def _distance(inquiry: Inquiry) -> str:
     here, there = inquiry.places[:2]
     km = here.km_from(there.latitude, there.longitude) if there.latitude and there.longitude else None
-    return (
-        NOT_SAID if km is None else f"{here.name} is about {km:,.0f} km from {there.name}, as the crow flies."
-    )
+    if km is None:
+        return NOT_SAID
+    return f"{here.name} is about {km:,.0f} km from {there.name}, as the crow flies."
 
 
 def _stays(stops: Sequence[Stop], wishes: Wishes, inquiry: Inquiry) -> str:
@@ -98,28 +91,17 @@ def _stays(stops: Sequence[Stop], wishes: Wishes, inquiry: Inquiry) -> str:
             said.append(f"{stop.name}: no stay was found.")
             continue
         rated = f", rated {stay.rating:.1f}/5" if stay.rating else ""
-        has = (
-            amenity_of(stay.details, inquiry.amenity)
-            if isinstance(stay.details, Stay) and inquiry.amenity
-            else None
-        )
-        amenity = (
-            f" {inquiry.amenity.capitalize()}: {has or 'the source does not say'}." if inquiry.amenity else ""
-        )
-        total = stay.total.written(wishes.request.country)
-        said.append(
-            f"{stop.name}: {stay.title}{rated}, {total} for {words.count(stop.nights, 'night')}.{amenity}"
-        )
+        total, nights = stay.total.written(wishes.request.country), words.count(stop.nights, "night")
+        said.append(f"{stop.name}: {stay.title}{rated}, {total} for {nights}.")
+        if inquiry.amenity:
+            has = isinstance(stay.details, Stay) and amenity_of(stay.details, inquiry.amenity)
+            said.append(f"{inquiry.amenity.capitalize()}: {has or 'the source does not say'}.")
     return " ".join(said) or "This plan has no night away."
 
 
 def _weather(plan: Plan, stops: Sequence[Stop]) -> str:
-    names = {stop.name for stop in stops}
-    return (
-        " ".join(
-            f"{each.place}: {weather_said(each.days, plan.request.country)}"
-            for each in plan.weather
-            if each.place in names
-        )
-        or NOT_SAID
+    names, country = {stop.name for stop in stops}, plan.request.country
+    said = (
+        f"{each.place}: {weather_said(each.days, country)}" for each in plan.weather if each.place in names
     )
+    return " ".join(said) or NOT_SAID

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from backend.domain.codes import country_name
 from backend.domain.place import Place
-from backend.language.apply.places import doubt_about, not_known
+from backend.language.apply.places import doubt_about, km_apart, not_known
 from backend.places import candidates, gazetteer
 from backend.places.entry import key_of
 from backend.trip.itinerary.markup import plain
@@ -36,18 +36,12 @@ def place_in(name: str, country: str) -> Place | None:
 def names_elsewhere(text: str, places: Sequence[Place]) -> bool:
     """Whether the text speaks of a famous place that is not one of these, and of none that is."""
     words = f" {key_of(text)} "
-    ours = {
-        name
-        for p in places
-        for name in (p.name, p.text, p.region, p.country and country_name(p.country))
-        if name
-    }
-    if any(f" {key_of(name).removesuffix(' city')} " in words for name in ours):
+    names = (
+        name for p in places for name in (p.name, p.text, p.region, p.country and country_name(p.country))
+    )
+    if any(f" {key_of(name).removesuffix(' city')} " in words for name in names if name):
         return False
     named = (entry for name in _CAPITALISED.findall(text[:600]) for entry in gazetteer.entries(key_of(name)))
     famous = [entry for entry in named if entry.naming == "name" and entry.fame >= FAMOUS]
-    return bool(famous) and not any(
-        (place.km_from(entry.latitude, entry.longitude) or 0) <= max(NEARBY_KM, place.radius_km or 0)
-        for entry in famous
-        for place in places
-    )
+    near = (km_apart(p, entry) <= max(NEARBY_KM, p.radius_km or 0) for entry in famous for p in places)
+    return bool(famous) and not any(near)

@@ -18,12 +18,13 @@ from backend.trip.itinerary.wishes import Wishes, dated
 from backend.trip.messages.answers import answer
 from backend.trip.messages.names import place_in
 
+Kind = Literal["new", "refinement", "answer"]
 ALREADY_SO = "The plan already has that, so nothing has changed. What should be different?"
 
 
 @dataclass(frozen=True)
 class TurnReading:
-    kind: Literal["new", "refinement", "answer"]
+    kind: Kind
     wishes: Wishes
     """With a destination, and no question or answer, they have their dates and can be planned."""
     dialogue: Dialogue = field(default_factory=Dialogue)
@@ -56,9 +57,7 @@ def situation_for(
 def turn_of(reading: Reading, situation: Situation, notebook: Notebook, last: Plan | None) -> TurnReading:
     before, is_planned = notebook.wishes or Wishes(), bool(last and last.trip)
     is_new = reading.act == "request" or notebook.wishes is None
-    kind: Literal["new", "refinement", "answer"] = (
-        "new" if is_new else "refinement" if is_planned else "answer"
-    )
+    kind: Kind = "new" if is_new else "refinement" if is_planned else "answer"
     unchanged = TurnReading(
         kind, before, situation.dialogue, pending=notebook.pending if situation.asked else None
     )
@@ -66,11 +65,8 @@ def turn_of(reading: Reading, situation: Situation, notebook: Notebook, last: Pl
         return replace(unchanged, question=reading.refusal or reading.question)
     if reading.inquiry and last:
         return replace(unchanged, answer=answer(last, before, reading.inquiry))
-    assumed = (
-        {}
-        if is_new or reading.act == "undo"
-        else {k: v for k, v in before.assumed.items() if k not in reading.stated}
-    )
+    earlier = {} if is_new or reading.act == "undo" else before.assumed
+    assumed = {name: note for name, note in earlier.items() if name not in reading.stated}
     if is_new:  # where someone lives, and their passport, are no part of the old trip
         origin = request.origin if "origin" in reading.stated else before.request.origin or request.origin
         request = request.but(origin=origin, passport=request.passport or before.request.passport)
@@ -85,23 +81,19 @@ def turn_of(reading: Reading, situation: Situation, notebook: Notebook, last: Pl
     changes = tuple(_changes(before, wishes, notebook))
     if not changes and reading.act != "refresh":
         return replace(unchanged, question=ALREADY_SO)
-    return TurnReading(
-        kind, wishes, reading.dialogue, changes=(*changes, *(UNCHECKED + said for said in reading.unread))
-    )
+    unchecked = (UNCHECKED + said for said in reading.unread)
+    return TurnReading(kind, wishes, reading.dialogue, changes=(*changes, *unchecked))
 
 
 def _changes(before: Wishes, after: Wishes, notebook: Notebook) -> Iterator[str]:
     was, now = _described(before), _described(after)
     if after.request.stops == notebook.towns:
         was["places"] = now["places"]
-    yield from (
-        said or f"no longer {was[topic]}"
-        for topic, said in now.items()
-        if said != was[topic] and (said or topic != "stops")
-    )
-    yield from (
-        f"“{said}” is withdrawn" for said in before.request.unread if said not in after.request.unread
-    )
+    for topic, said in now.items():
+        if said != was[topic] and (said or topic != "stops"):
+            yield said or f"no longer {was[topic]}"
+    withdrawn = (said for said in before.request.unread if said not in after.request.unread)
+    yield from (f"“{said}” is withdrawn" for said in withdrawn)
 
 
 def _described(wishes: Wishes) -> dict[str, str]:
@@ -110,14 +102,12 @@ def _described(wishes: Wishes) -> dict[str, str]:
     def written(money: Money | None) -> str:
         return money.written(request.country) if money else "no limit"
 
-    stays = (
-        *(
-            f"{'more' if n > 0 else 'less'} time in {name}{f' ({n:+d} nights)' * (abs(n) > 1)}"
-            for name, n in request.extra_nights.items()
-            if n
-        ),
-        *(f"{words.count(n, 'night')} in {name}" for name, n in request.nights_at.items()),
-    )
+    stays = [
+        f"{'more' if n > 0 else 'less'} time in {name}" + (f" ({n:+d} nights)" if abs(n) > 1 else "")
+        for name, n in request.extra_nights.items()
+        if n
+    ]
+    stays += (f"{words.count(n, 'night')} in {name}" for name, n in request.nights_at.items())
     return {
         "places": words.listed(place.name for place in request.stops or wishes.places),
         "dates": f"{words.count(wishes.days, 'day')}, {words.dates(request)}",
