@@ -111,7 +111,8 @@ def _not_understood(proposal: Proposal, request: Request) -> str:
 
 
 def _not_in_english(proposal: Proposal, situation: Situation) -> Reading:
-    name, buyer = Locale("en").languages.get(proposal.language, "another language"), situation.buyer
+    language, buyer = proposal.language, situation.buyer
+    name = Locale("en").languages.get(language, "another language")
     message = (
         f"That looks like {name}, and with no model Vouch reads only English. A free key for Groq, Gemini or Cerebras "
         "lets it read any language: see Setup, or `vouch doctor`. Or say it in English?"
@@ -119,9 +120,7 @@ def _not_in_english(proposal: Proposal, situation: Situation) -> Reading:
     if situation.request is not None:
         return Reading("change", situation.request, situation.dialogue, refusal=message, is_whole=False)
     unread = (_quoted(" ".join(proposal.sentence.text.split()), _LONGEST_QUOTE),)
-    request = UnknownRequest(
-        country=buyer.country, currency=buyer.currency, language=proposal.language, unread=unread
-    )
+    request = UnknownRequest(country=buyer.country, currency=buyer.currency, language=language, unread=unread)
     dialogue = Dialogue(questions=(Question(field="category", text=message),))
     return Reading("request", request, dialogue, unread=unread, is_whole=False)
 

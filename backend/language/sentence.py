@@ -122,6 +122,9 @@ class Sentence:
         """The word there, or "" beyond either end."""
         return self.tokens[at].word if 0 <= at < len(self.tokens) else ""
 
+    def kind(self, at: int) -> Kind:
+        return self.tokens[at].kind
+
     def is_free(self, at: int) -> bool:
         return 0 <= at < len(self.tokens) and self.claims[at] is None
 
@@ -139,7 +142,8 @@ class Sentence:
             return ""
         return " ".join(self.text[self.tokens[start].start : self.tokens[end - 1].end].split())
 
-    def claim(self, start: int, end: int, reader: str) -> None:
+    def claim(self, start: int, end: int, reader: str | None) -> None:
+        """None frees the tokens."""
         self.claims[start:end] = [reader] * (end - start)
 
     @contextmanager
@@ -149,7 +153,7 @@ class Sentence:
             self.claim(span.start, span.end, "held")
         yield
         for span in spans:
-            self.release(span.start, span.end)
+            self.claim(span.start, span.end, None)
 
     def is_parted(self, at: int) -> bool:
         """Whether a colon, or a dash with space around it, comes before that token."""
@@ -162,9 +166,6 @@ class Sentence:
         wanted, have = [token.word for token in phrase.tokens], [token.word for token in self.tokens]
         size = len(wanted)
         return [(at, at + size) for at in range(len(have) if size else 0) if have[at : at + size] == wanted]
-
-    def release(self, start: int, end: int) -> None:
-        self.claims[start:end] = [None] * (end - start)
 
 
 def _without_false_marks(text: str) -> str:

@@ -12,6 +12,7 @@ from backend.domain.request import (
     JOURNEYS,
     SHAPES,
     UNCHECKED,
+    Buyer,
     Category,
     Condition,
     Goal,
@@ -35,9 +36,7 @@ def filled(proposal: Proposal, situation: Situation) -> Form:
     if proposal.several:
         return _several(proposal, situation)
     old, buyer = situation.request, situation.buyer
-    request = (
-        as_a(proposal.category, old) if old else _blank(proposal.category, buyer.country, buyer.currency)
-    )
+    request = as_a(proposal.category, old) if old else _blank(proposal.category, buyer)
     form = Form(request.but(language=proposal.language), situation)
     if old and old.category != proposal.category:
         form.stated.add("category")
@@ -54,24 +53,20 @@ def filled(proposal: Proposal, situation: Situation) -> Form:
 def _turn(question: Question) -> tuple[bool, ...]:
     """The category is asked about first, then faults, then places, and the last day last."""
     name = question.field
-    return (
-        name != "category",
-        not question.is_fault,
-        name not in ("origin", "destination"),
-        name == "end_date",
-    )
+    is_place = name in ("origin", "destination")
+    return name != "category", not question.is_fault, not is_place, name == "end_date"
 
 
-def _blank(category: Category | None, country: str, currency: str) -> Request:
+def _blank(category: Category | None, like: Buyer | Request) -> Request:
     goal = Goal.CHEAPEST if category == "product" else Goal.BEST_VALUE
-    return SHAPES[category](country=country, currency=currency, goal=goal)
+    return SHAPES[category](country=like.country, currency=like.currency, goal=goal)
 
 
 def as_a(category: Category | None, old: Request) -> Request:
     """ "What about the train?" keeps what the two have in common. A budget for one thing is none for another."""
     if category == old.category:
         return old
-    new = _blank(category, old.country, old.currency)
+    new = _blank(category, old)
     names = {*_COMMON, *(("origin", "goal") if category in (*JOURNEYS, "trip") else ())}
     if old.category in (None, "journey", "anywhere"):
         names |= declared_fields(type(old)).keys() & declared_fields(type(new)).keys() - {"origin"}
@@ -119,13 +114,11 @@ def _add_legs(form: Form, proposal: Proposal) -> None:
     elif later:
         legs: list[Request] = [form.request]
         for part in sorted({claim.part for claim in later}):
-            leg = Form(_blank("flight", form.request.country, form.request.currency), form.situation.afresh)
+            leg = Form(_blank("flight", form.request), form.situation.afresh)
             leg.request = leg.request.but(origin=legs[-1].destination, start_date=legs[-1].start_date)
             _apply(leg, [claim for claim in later if claim.part == part])
             legs.append(leg.request if "start_date" in leg.stated else leg.request.but(start_date=None))
-        route = (
-            RouteLeg(origin=leg.origin, destination=leg.destination, date=leg.start_date) for leg in legs
-        )
+        route = (RouteLeg(origin=r.origin, destination=r.destination, date=r.start_date) for r in legs)
         form.put(legs=tuple(route))
     elif form.stated & {"origin", "destination", "way"}:
         form.put(legs=())
@@ -144,9 +137,7 @@ def _several(proposal: Proposal, situation: Situation) -> Form:
         own = [replace(claim, part=0) for claim in proposal.claims if claim.part == number]
         parts.append(read(*own, *shared))
     values = {name: whole.get(name) for name in SeveralRequest.model_fields}
-    values.update(
-        category=proposal.several, parts=[part.request for part in parts], language=proposal.language
-    )
+    values.update(category=proposal.several, language=proposal.language, parts=[p.request for p in parts])
     whole.request = SeveralRequest.model_validate(values)
     whole.questions, whole.unused = [], [claim for part in parts for claim in part.unused]
     return whole

@@ -34,8 +34,7 @@ _HOW_MANY_ADULTS = "How many adults are going?"
 _WHERE = {
     "hotel": "Which city do you want to stay in?",
     "car": "Where do you pick the car up?",
-    "event": "Which city should I look in?",
-    "restaurant": "Which city should I look in?",
+    **dict.fromkeys(("event", "restaurant"), "Which city should I look in?"),
 }
 Problems = Iterator[tuple[str, str]]
 
@@ -62,16 +61,11 @@ def _faults(request: Request, today: date) -> Problems:
 
 def _field_faults(request: Request) -> Problems:
     for name, field in declared_fields(type(request)).items():
-        value, label, bounds = (
-            getattr(request, name),
-            field.declared.label.capitalize(),
-            field.declared.bounds,
-        )
-        if bounds and value is not None and not bounds[0] <= value <= bounds[1]:
-            yield (
-                name,
-                f"{label} must be from {bounds[0]:g} to {bounds[1]:g}, not {value}. What should it be?",
-            )
+        value, label = getattr(request, name), field.declared.label.capitalize()
+        if field.declared.bounds and value is not None:
+            least, most = field.declared.bounds
+            if not least <= value <= most:
+                yield name, f"{label} must be from {least:g} to {most:g}, not {value}. What should it be?"
         moments = (value.after, value.before) if isinstance(value, Window) else (value,)
         if isinstance(value, Window) and not any(moments):
             yield name, f"`{name}` needs `after` or `before`."
@@ -141,11 +135,8 @@ def _route_faults(request: Request) -> Problems:
 
 def _date_faults(request: Request, today: date) -> Problems:
     start, end, (first_day, last_day) = request.start_date, request.end_date, questions_of(request.category)
-    if (
-        request.flexible
-        and request.category in BOOKINGS
-        and (fault := flexible_dates.fault_in(request.flexible))
-    ):
+    flexible = request.flexible if request.category in BOOKINGS else None
+    if flexible and (fault := flexible_dates.fault_in(flexible)):
         yield "start_date", fault
     if start is None:
         return

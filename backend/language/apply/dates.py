@@ -132,10 +132,8 @@ class _Schedule:
         is_one_way = self.way == "single" or (self.anchor and self.nights is None)
         if phrase.grain == "day":
             self.start = nearest(phrase, self.anchor, self.today) if self.anchor else first
-            is_start_alone = self.category != "trip" and (
-                claim.field == "start_date" or self.form.situation.asked
-            )
-            if not (is_start_alone and self.end and self.start < self.end):
+            is_alone = self.category != "trip" and (claim.field == "start_date" or self.form.situation.asked)
+            if not (is_alone and self.end and self.start < self.end):
                 nights = None if self.category in _OUTINGS else self.nights
                 self.end = None if nights is None else self.start + DAY * nights
         elif phrase.grain == "weekend" and self.category in JOURNEYS and is_one_way:
@@ -214,9 +212,8 @@ class _Schedule:
             self.form.refuse("length", f'"{claim.quote}" is no time at all. How long is it for?')
         elif self.has_own_end and self.start and self.end:
             if had not in ((nights,) if length.in_nights else (nights, nights - 1)):
-                self.form.refuse(
-                    "end_date", f'{self._span()} does not fit "{claim.quote}". What is the last day?'
-                )
+                misfit = f'{self._span()} does not fit "{claim.quote}".'
+                self.form.refuse("end_date", f"{misfit} What is the last day?")
         else:
             self._last_for(nights - 1 if self.category == "trip" and not length.in_nights else nights)
             if self.category == "hotel" and not length.in_nights:
@@ -273,9 +270,7 @@ class _Schedule:
             if start := self.start:
                 self.start, self.end, self.period = None, None, (start - DAY, start + 8 * DAY)
         elif kind == "time" and not self.period:
-            form.put(
-                **{name: None for name in ("departs", "arrives", "returns", "at") if name in form.fields}
-            )
+            form.put(**dict.fromkeys(form.fields.keys() & {"departs", "arrives", "returns", "at"}))
         elif kind and not self.period and self.anchor and "start_date" not in form.stated:
             form.refuse("start_date", _NO_PERIOD)
         elif self.said and self.period and self.category in _OUTINGS and kind not in ("time", "day"):

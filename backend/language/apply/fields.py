@@ -206,9 +206,8 @@ def _hours(form: Form, claim: Claim, field: FieldInfo) -> None:
         # Ruling out the morning rules out the small hours too, and the evening the night.
         after, before = said.window.after, said.window.before
         is_morning = before is not None and before <= time(12) and (after or time.min) <= time(5)
-        rest = Window(
-            after=time(12) if before == time(11, 59) else before, before=None if is_morning else after
-        )
+        resumes = time(12) if before == time(11, 59) else before
+        rest = Window(after=resumes, before=None if is_morning else after)
         form.write(field.name, _narrowed(old, rest))
     elif claim.op == "allow":
         form.write(field.name, old and _widened(old, said.window))
@@ -243,9 +242,8 @@ def _shift_hours(form: Form, claim: Claim, old: Window | time | None) -> None:
     if leaves and not (is_counted and old):
         reach = _A_LITTLE_MINUTES if claim.value else _SOME_MINUTES
         near, far = (step, sign * (abs(step) + reach)) if is_counted else (sign, sign * reach)
-        form.write(
-            claim.field, Window(after=moved(leaves, min(near, far)), before=moved(leaves, max(near, far)))
-        )
+        first, last = sorted((near, far))
+        form.write(claim.field, Window(after=moved(leaves, first), before=moved(leaves, last)))
     elif old is None:
         form.refuse(claim.field, 'This search has no time to move. Give one, as in "at 8 pm".')
     elif any(not 0 <= moment.hour * 60 + moment.minute + step < DAY_MINUTES for moment in moments):

@@ -178,11 +178,8 @@ def _avoid(form: Form, claim: Claim) -> None:
     kept = {code for end in ends.values() if set(end.codes) <= set(codes) for code in end.codes}
     codes = [code for code in codes if code not in kept]
     # Only the main airports of a country or region are known.
-    if (
-        not codes
-        or entries[0].kind in ("country", "region")
-        or (entries[0].airport_km and used.isdisjoint(codes))
-    ):
+    is_area = entries and entries[0].kind in ("country", "region")
+    if not codes or is_area or (entries[0].airport_km and used.isdisjoint(codes)):
         form.unused.append(claim)
         return
     for name, end in ends.items():

@@ -33,11 +33,11 @@ def apply_stops(form: Form, claims: Sequence[Claim]) -> None:
         form.put(destination=first, also_visiting=rest, stops=(), nights_at={}, extra_nights={})
         _check_together(form, named)
     towns = list(() if named else form.situation.shown.towns)
-    before, gaps, is_swapped = list(towns), list[int](), any(each.op == "add" for each in claims)
+    before, gaps, is_swap = list(towns), list[int](), any(each.op == "add" for each in claims)
     for claim in sorted(changes, key=lambda each: each.op != "avoid"):
         at = next((n for n, town in enumerate(towns) if _is_named(claim.value, town)), None)
         if claim.op in ("avoid", "drop"):
-            gaps += _leave_out(form, claim.value, towns, at, is_swapped=is_swapped)
+            gaps += _leave_out(form, claim.value, towns, at, is_swap)
         elif at is None and (towns or gaps):
             towns.insert(gaps.pop(0) if gaps else len(towns), _place(form, claim.value, "stops", before[0]))
         elif at is None:
@@ -97,9 +97,7 @@ def _visit_too(form: Form, place: Place) -> None:
         form.put(also_visiting=(*kept, place))
 
 
-def _leave_out(
-    form: Form, mention: Mention, towns: list[Place], at: int | None, is_swapped: bool
-) -> list[int]:
+def _leave_out(form: Form, mention: Mention, towns: list[Place], at: int | None, is_swap: bool) -> list[int]:
     """Returns where in the route a gap is left."""
     places = _places(form)
     rest = [place for place in places if not _is_named(mention, place)]
@@ -109,7 +107,7 @@ def _leave_out(
         return [at]
     if rest and rest != places:
         form.put(destination=rest[0], also_visiting=tuple(rest[1:]), stops=())
-    elif is_swapped and towns:
+    elif is_swap and towns:
         route = words.listed(town.name for town in towns)
         form.refuse("stops", f"{mention.text} is not on this route, which is {route}. Which stop should go?")
     return []

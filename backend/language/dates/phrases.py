@@ -114,9 +114,8 @@ def _is_its_weekday(before: DatePhrase, phrase: DatePhrase) -> bool:
 def _may_be_a_time(sentence: Sentence, phrase: DatePhrase, earlier: list[DatePhrase]) -> bool:
     """The end of "3 July, departing 7.10." is no second date: the first was written another way."""
     is_dotted = phrase.end - phrase.start == 1 and phrase.text.count(".") == 1
-    if (
-        is_dotted and not earlier and not _is("date_lead", sentence, phrase.start - 1)
-    ):  # "the 17.03 on Friday"
+    is_led = _is("date_lead", sentence, phrase.start - 1)
+    if is_dotted and not earlier and not is_led:  # "the 17.03 on Friday"
         later = _grammar().find("worded_day", sentence)
         return any(day.start - phrase.end in (0, 1) or sentence.word(day.start - 1) == "on" for day in later)
     if not (is_dotted and earlier) or any("." in each.text for each in earlier):
@@ -162,7 +161,7 @@ def _is_other_word(match: Match) -> bool:
     """ "May I", "sun hat": a lone word that is a date only in the right company."""
     sentence = match.sentence
     is_doubtful = match.end - match.start == 1 and _is("also_a_word", sentence, match.start)
-    is_followed = sentence.is_free(match.end) and sentence.tokens[match.end].kind == "word"
+    is_followed = sentence.is_free(match.end) and sentence.kind(match.end) == "word"
     is_backed = _is("date_lead", sentence, match.start - 1) or _is("date_follower", sentence, match.end)
     return is_doubtful and is_followed and not is_backed
 
@@ -175,9 +174,7 @@ def _point(point: Match, calendar: Calendar) -> DatePhrase | None:
         # "The first flight" and "a second room" are no dates; "on the first" is.
         is_spelled = sentence.word(point.end - 1)[0].isalpha()
         is_led = _is("date_lead", sentence, point.start - 1) and sentence.word(point.start) == "the"
-        ends = sentence.is_break(point.end) or _is(
-            "<date_lead> | and | at | to | please", sentence, point.end
-        )
+        ends = sentence.is_break(point.end) or _is("after_a_day", sentence, point.end)
         is_late = sentence.word(point.start) == "the" and point.whole("day") > 3
         if is_spelled and not (is_late or (is_led and ends)):
             return None
@@ -214,7 +211,7 @@ def _loose(sentence: Sentence, at: int, calendar: Calendar) -> DatePhrase | None
 def _is_dotted_day(sentence: Sentence, at: int, calendar: Calendar) -> bool:
     """Where the day comes first, "25.06" needs no word before it. After "before" it may be a time."""
     is_timed = sentence.word(at - 1) in ("after", "before", "by", "around")
-    is_dotted = sentence.tokens[at].kind == "number" and _DOTTED_DAY.fullmatch(sentence.word(at)) is not None
+    is_dotted = sentence.kind(at) == "number" and _DOTTED_DAY.fullmatch(sentence.word(at)) is not None
     return is_dotted and not is_timed and calendar.country not in MONTH_FIRST_COUNTRIES
 
 

@@ -22,6 +22,7 @@ from backend.language.rules.mentions import find_mentions
 from backend.language.rules.party import ages_in
 from backend.language.rules.scan import Scan
 from backend.language.sentence import Sentence, tokens_of
+from backend.language.values import Mention
 from backend.language.vocabulary import grammar, words
 from backend.places import candidates
 
@@ -119,10 +120,8 @@ class Checker:
         places = {(entry.name, entry.country) for entry in entries}
         for mention in named:
             if same := tuple(e for e in mention.candidates if (e.name, e.country) in places):
-                return replace(
-                    claim, value=values.Mention(mention.text, same, is_misspelt=mention.is_misspelt)
-                )
-        claim = replace(claim, value=values.Mention(name, entries))
+                return replace(claim, value=Mention(mention.text, same, is_misspelt=mention.is_misspelt))
+        claim = replace(claim, value=Mention(name, entries))
         if fold(name) in fold(claim.quote) and name.strip():
             return claim
         is_other = claim.field != "near" and any(each.is_clear and each.is_well_known for each in named)
@@ -151,7 +150,7 @@ class Checker:
         if claim.field == "stay":
             length, _, town = text.partition(" in ")
             nights = self._value(replace(claim, field="length"), None, length)
-            place = values.Mention(town, tuple(candidates(town)))
+            place = Mention(town, tuple(candidates(town)))
             if not (place.candidates and isinstance(nights, values.Length)):
                 return None
             return values.Stay(place, nights.days)

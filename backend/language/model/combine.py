@@ -81,10 +81,8 @@ def _checked(rules: Proposal, said: ModelProposal, situation: Situation) -> Prop
         return None
     common = words().foreign.get(language, ()) if is_foreign else ()
     small = words().filler | {word for word in common if len(word) < 4}
-    read = tokens_of(*claims) | {at for at in idle if sentence.tokens[at].kind == "word"}
-    content = (
-        at for at, token in enumerate(sentence.tokens) if token.kind != "mark" and token.word not in small
-    )
+    read = tokens_of(*claims) | {at for at in idle if sentence.kind(at) == "word"}
+    content = (at for at, t in enumerate(sentence.tokens) if t.kind != "mark" and t.word not in small)
     several = said.several if len({claim.part for claim in claims} - {0}) > 1 else None
     ordered = tuple(sorted(claims, key=lambda claim: claim.start))
     proposal = Proposal(sentence, "request", said.category, ordered, frozenset(content) - read, several)

@@ -94,14 +94,8 @@ def _instructions() -> str:
 
 
 def _described(field: FieldInfo) -> str:
-    forms = {
-        bool: "yes or no",
-        Window: "hours",
-        time: "a time",
-        date: "a day",
-        Place: "a place",
-        Budget: "the most to pay",
-    }
+    forms = {bool: "yes or no", Window: "hours", time: "a time", date: "a day"}
+    forms |= {Place: "a place", Budget: "the most to pay"}
     form = next((text for kind, text in forms.items() if kind in field.types), ", ".join(field.choices))
     label = field.declared.label if field.declared.label != field.name.replace("_", " ") else ""
     remarks = ": ".join(filter(None, (label, form, field.declared.hint)))

@@ -23,6 +23,7 @@ _STRENGTHS = {"strong": 3, "weak": 2, "faint": 0}
 _KNOWN_BY_FIELDS: tuple[Category | None, ...] = ("hotel", "car", "restaurant", "flight")
 _SHARED_FIELDS = ("goal", "refundable", "min_rating", "area", "carriers")
 _MODES = ("flight", "train", "bus", "ferry")
+_ROUTED = (*_MODES, "journey", "car")
 # With this many unread words and no sign of travel, a text describes goods whatever nouns it holds.
 _DESCRIPTION_WORDS = 5
 
@@ -99,9 +100,7 @@ def _by_wishes(scan: Scan, verdict: Verdict, signs: _Signs) -> Verdict:
         return verdict
     votes: Counter[Category | None] = Counter()
     for category in _KNOWN_BY_FIELDS:
-        own = (
-            field for name, field in declared_fields(SHAPES[category]).items() if name not in _SHARED_FIELDS
-        )
+        own = (each for name, each in declared_fields(SHAPES[category]).items() if name not in _SHARED_FIELDS)
         votes[category] = sum(len(scan.find(field.declared.words)) for field in own if field.declared.words)
     votes["hotel"] += any(each.value.in_nights for each in scan.all("length"))
     votes["hotel"] += scan.says("guest (score | rating)")
@@ -111,9 +110,8 @@ def _by_wishes(scan: Scan, verdict: Verdict, signs: _Signs) -> Verdict:
     needed = votes[verdict.category] + (verdict.cue is not None) + head_start
     votes["train"] = 3 if scan.says("train_sign") and signs.has_route else 0
     (category, most), (_, second) = votes.most_common(2)
-    is_goods = verdict.category == "product" and (
-        scan.says("shopping") or not (signs.has_date or signs.has_place)
-    )
+    is_unplaced = not (signs.has_date or signs.has_place)
+    is_goods = verdict.category == "product" and (is_unplaced or scan.says("shopping"))
     return Verdict(category, is_sure=False) if most > max(needed, second) and not is_goods else verdict
 
 
@@ -131,9 +129,8 @@ def _wants_goods(scan: Scan, cues: list[Match]) -> bool:
     if any(_strength(cue) == 3 for cue in cues) or scan.says("booking"):
         return False
     starts = (match.end for match in scan.find("wanting") if not scan.at("travel_wish", match.end))
-    return any(
-        is_a_product(scan.sentence.typed(at, scan.run_from(at))) for at in starts if scan.is_content(at)
-    )
+    things = (scan.sentence.typed(at, scan.run_from(at)) for at in starts if scan.is_content(at))
+    return any(map(is_a_product, things))
 
 
 def _from_cues(scan: Scan, cues: list[Match], scores: dict[Match, int], signs: _Signs) -> Verdict | None:
@@ -146,9 +143,7 @@ def _from_cues(scan: Scan, cues: list[Match], scores: dict[Match, int], signs: _
     if scan.all("carriers") or scan.says("by_air") or modes:  # "how do I get there by train" names its mode
         cues = [cue for cue in cues if category_of(cue) != "journey"]
     if signs.has_route:
-        modal = [
-            cue for cue in cues if category_of(cue) in (*_MODES, "journey", "car") or _strength(cue) == 3
-        ]
+        modal = [cue for cue in cues if category_of(cue) in _ROUTED or _strength(cue) == 3]
         asked = [cue for cue in cues if _strength(cue) and scores[cue] > 3]
         cues = modal if modal or scan.all("carriers") else asked
     best = cues[0] if cues else None
@@ -198,14 +193,8 @@ def _whole_trip(scan: Scan, cues: list[Match], signs: _Signs) -> Match | None:
     # In "3 days in Rome, we love food" and "12 days in Peru, flying from Boston" the cue is only a detail.
     are_interests = all(category_of(cue) in ("restaurant", "event") for cue in cues)
     are_details = are_interests or all(cue.meaning == "flight weak" for cue in cues)
-    if (
-        cues
-        and are_details
-        and length
-        and has_days
-        and length.end < cues[0].start
-        and _is_time_in_a_place(scan)
-    ):
+    is_first = cues and length and length.end < cues[0].start
+    if are_details and has_days and is_first and _is_time_in_a_place(scan):
         return cues[0]
     trips = [cue for cue in cues if category_of(cue) == "trip"]
     others = [cue for cue in cues if cue not in trips and _strength(cue) == 3]
@@ -245,9 +234,8 @@ def _signs(scan: Scan, cues: list[Match]) -> _Signs:
     real = (each for each in dates if each.first or each.day is None or each.day.month)  # not "20/20"
     has_date = any(not _describes_goods(scan, phrase) for phrase in real)
     is_terse = unread <= 1 and bool(cues or has_date)
-    has_place = any(
-        _is_solid(scan, m) or (m.is_clear and is_terse) for m in places if m.cue not in ("", "for")
-    )
+    led = (m for m in places if m.cue not in ("", "for"))
+    has_place = any(_is_solid(scan, m) or (m.is_clear and is_terse) for m in led)
     others = scan.unread - tokens_of(*named)
     return _Signs(
         mentions=named,
@@ -284,10 +272,10 @@ def _describes_goods(scan: Scan, phrase: DatePhrase) -> bool:
         return True  # "it broke last winter"
     if sentence.word(start - 1) in ("on", "until", "till", "from", "returning", "leaving", "back"):
         return False
-    has_thing_after = scan.is_content(end) and sentence.tokens[end].kind == "word"
+    has_thing_after = scan.is_content(end) and sentence.kind(end) == "word"
     if phrase.is_holiday or (phrase.grain == "period" and end - start == 1):
         return has_thing_after or (scan.has_content(start - 4, start) and scan.word(start - 1) == "for")
-    if end - start == 1 and sentence.tokens[start].kind != "word" and sentence.word(start).count("/") < 2:
+    if end - start == 1 and sentence.kind(start) != "word" and sentence.word(start).count("/") < 2:
         return has_thing_after or scan.is_content(start - 1)
     return has_thing_after and start == 0 and not scan.at("today | tomorrow | tomorrows | next | this", 0)
 
@@ -295,14 +283,13 @@ def _describes_goods(scan: Scan, phrase: DatePhrase) -> bool:
 def _is_modifier(scan: Scan, cue: Match) -> bool:
     """Whether a noun follows that the cue only describes: "train set", "car charger"."""
     sentence = scan.sentence
-    if not sentence.is_free(cue.end) or sentence.tokens[cue.end].kind != "word":
+    if not sentence.is_free(cue.end) or sentence.kind(cue.end) != "word":
         return False
     last = (each for each in scan.places if each.end == len(sentence) and each.is_known)
     is_town = any(each.start == cue.end for each in last)
     is_detail = grammar().at("<same_thing> | <goal> | <cabin> | <stops> | <refundable>", sentence, cue.end)
-    return not (
-        is_town or is_detail or scan.is_function_word(cue.end) or scan.word(cue.end - 1) in _PLURAL_CUES
-    )
+    is_plural = scan.word(cue.end - 1) in _PLURAL_CUES
+    return not (is_town or is_detail or is_plural or scan.is_small(cue.end))
 
 
 def _strong_holds(scan: Scan, cue: Match, signs: _Signs) -> bool:
@@ -371,9 +358,8 @@ def _without_cues(scan: Scan, signs: _Signs) -> Verdict:
         return Verdict("trip", is_sure=not signs.unread)
     if not signs.unread and (signs.mentions or signs.has_date):
         return Verdict(None, is_sure=False)
-    is_in_town = any(
-        m.cue and m.is_clear and m.candidates[0].kind == "city" for m in signs.mentions if m.candidates
-    )
+    led = (m for m in signs.mentions if m.cue and m.is_clear and m.candidates)
+    is_in_town = any(m.candidates[0].kind == "city" for m in led)
     totals = (each for each in scan.all("party") if each.value.meaning == "total")
     is_seated = scan.says("at") and any(scan.before("for", each.start) for each in totals)
     is_outing = is_in_town or is_seated or (signs.is_booking and (dates or scan.all("time")))

@@ -83,13 +83,8 @@ def _claim_budget(scan: Scan) -> None:
     budget = scan.request and scan.request.budget
     if budget and not any(token.number for token in scan.sentence.tokens):
         for match in scan.find("same_basis"):
-            _claim(
-                scan,
-                "budget",
-                match,
-                values.with_basis(values.Sum(budget.amount, budget.currency), match),
-                "set",
-            )
+            same = values.Sum(budget.amount, budget.currency)
+            _claim(scan, "budget", match, values.with_basis(same, match), "set")
 
 
 def _claim_recount(scan: Scan, match: Match, category: Category | None) -> None:

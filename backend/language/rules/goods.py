@@ -91,9 +91,7 @@ def _name_tokens(scan: Scan) -> list[int]:
     is_shopping, is_off_topic = bool(scan.findings) or scan.says("shopping"), scan.says("off_topic")
     nameless = (clause for name, clause in zip(names, scan.clauses, strict=True) if name is None)
     is_chat = any(scan.has_content(clause.start, clause.stop) for clause in nameless)
-    is_question = scan.at("(does | do | is | are) (the | it | this | that | they)", 0) and not scan.says(
-        "versus"
-    )
+    is_question = scan.at("about_a_thing", 0) and not scan.says("versus")
     is_doubtful = is_chat or is_off_topic or scan.at("question_word", 0)
     is_plain = is_a_product(chosen.text) or (chosen.is_cued and not is_off_topic)
     if not is_shopping and (is_question or (is_doubtful and not is_plain)):
@@ -140,11 +138,10 @@ def _name_in(scan: Scan, clause: range) -> _Name | None:
     # A comma or "for" that only led up to the budget goes with it.
     joint = "for | at | in | with | and | the | ,"
     tokens = [at for at in tokens if at + 1 in tokens or at + 1 >= end or not scan.at(joint, at)]
-    free = (at for at in tokens if sentence.is_free(at) and sentence.tokens[at].kind == "word")
+    free = (at for at in tokens if sentence.is_free(at) and sentence.kind(at) == "word")
     is_vague = all(scan.is_filler(at) or scan.at("no_name", at) for at in tokens)
-    if all(map(scan.is_function_word, free)) or (
-        is_vague and (cue or len(scan.clauses) > 1 or scan.findings)
-    ):
+    has_more = cue or len(scan.clauses) > 1 or scan.findings
+    if all(map(scan.is_small, free)) or (is_vague and has_more):
         return None
     text, length = _text(scan, tokens), sum(not sentence.tokens[at].glued for at in tokens)
     if length > _LONGEST_NAME_WORDS and not cue and not is_a_product(text):
@@ -166,9 +163,8 @@ def _after_opening(scan: Scan, start: int, end: int) -> int:
 
 def _before_tail(scan: Scan, start: int, end: int) -> int:
     """Where the words turn from the thing to who it is for, or why."""
-    return next(
-        (at for at in range(start + 1, end) if scan.sentence.is_free(at) and scan.at("tail", at)), end
-    )
+    free = filter(scan.sentence.is_free, range(start + 1, end))
+    return next((at for at in free if scan.at("tail", at)), end)
 
 
 def _before_closing(scan: Scan, start: int, end: int) -> int:
@@ -322,12 +318,11 @@ def _find_refused(scan: Scan) -> None:
     for negation in scan.find("goods_negation"):
         if not sentence.is_free(negation.start) or _is_in_name(scan, negation):
             continue
+        is_shop = "selling" in negation
+        kind = "sellers" if is_shop else "avoided"
         for start, end in _items(scan, negation.end):
             typed, span = sentence.typed(start, end), Finding("", negation.start, end, None)
-            is_shop = "selling" in negation
-            is_country = is_shop and any(
-                entry.kind == "country" for entry in gazetteer.entries(key_of(typed))
-            )
+            is_country = is_shop and any(e.kind == "country" for e in gazetteer.entries(key_of(typed)))
             if site := scan.at("site", start):
                 scan.found("sellers", span, site.parts("shop")[0].typed, "avoid")
             elif scan.at("matter_of_degree", start) or is_country or len(typed.split()) > 3:
@@ -335,9 +330,7 @@ def _find_refused(scan: Scan) -> None:
                 scan.give_up(span)
             else:
                 note = f'"{typed}" is ruled out only where a title says it' if typed.islower() else ""
-                scan.found(
-                    "sellers" if is_shop else "avoided", span, typed, "avoid" if is_shop else "add", note
-                )
+                scan.found(kind, span, typed, "avoid" if is_shop else "add", note)
 
 
 def _is_in_name(scan: Scan, negation: Match) -> bool:
@@ -363,7 +356,7 @@ def _items(scan: Scan, start: int) -> list[tuple[int, int]]:
         if grammar().at("matter_of_degree", sentence, start):
             end += 1 + (sentence.word(start + 1) == "in")
         while not site and sentence.is_free(end) and (token := sentence.tokens[end]).kind != "mark":
-            if scan.at("shopping", end) or (scan.is_function_word(end) and not token.glued):
+            if scan.at("shopping", end) or (scan.is_small(end) and not token.glued):
                 break
             end += 1
         if end == start:

@@ -24,7 +24,7 @@ _BY_SCRIPT = {
 def language_of(scan: Scan) -> str:
     """Judged by the words that English did not explain, so that a name such as Rio de Janeiro counts for nothing."""
     sentence = scan.sentence
-    unread = [at for at in sorted(scan.unread) if sentence.tokens[at].kind == "word"]
+    unread = [at for at in sorted(scan.unread) if sentence.kind(at) == "word"]
     english = sum(token.word in words().function - _SHARED for token in sentence.tokens)
     letters = "".join(sentence.typed(at, at + 1) for at in unread)
     scripts = [unicodedata.name(letter, "").partition(" ")[0] for letter in letters]
@@ -52,9 +52,7 @@ def _by_common_words(scan: Scan, unread: list[int], english: int) -> str | None:
     def evidence(language: str) -> float:
         """A short word, or a capitalised one, may as well be part of a name: "eau de toilette"."""
         found = {sentence.word(at): at for at in unread if sentence.word(at) in words().foreign[language]}
-        return sum(
-            1 if len(word) > 3 and not sentence.is_capitalised(at) else 0.5 for word, at in found.items()
-        )
+        return sum(0.5 if len(word) < 4 or sentence.is_capitalised(at) else 1 for word, at in found.items())
 
     is_travel = scan.all("date") or scan.all("budget") or any(each.is_clear for each in scan.places)
     needed = english + 0.5

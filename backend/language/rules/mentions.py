@@ -70,11 +70,7 @@ def _names_from(sentence: Sentence, start: int) -> list[tuple[int, str]]:
     """The keys that the free words from `start` could spell, with their ends, longest first."""
     keys, key = [], ""
     for at in range(start, start + _LONGEST_NAME_TOKENS):
-        if (
-            not sentence.is_free(at)
-            or sentence.is_break(at)
-            or sentence.tokens[at].kind in ("clock", "numdate")
-        ):
+        if not sentence.is_free(at) or sentence.is_break(at) or sentence.kind(at) in ("clock", "numdate"):
             break
         key = f"{key} {key_of(sentence.typed(at, at + 1)) or sentence.word(at)}".lstrip()
         keys.append((at + 1, key))
@@ -85,7 +81,7 @@ def _names_from(sentence: Sentence, start: int) -> list[tuple[int, str]]:
 
 def _known_at(scan: Scan, start: int, previous: Mention | None) -> Mention | None:
     sentence = scan.sentence
-    if not sentence.is_free(start) or sentence.tokens[start].kind != "word":
+    if not sentence.is_free(start) or sentence.kind(start) != "word":
         return None
     for end, key in _names_from(sentence, start):
         is_filler = all(word in words().filler for word in key.split())
@@ -227,7 +223,7 @@ def _is_listed(scan: Scan, mention: Mention, previous: Mention | None) -> bool:
 
 def _runs_on(scan: Scan, end: int) -> bool:
     """Whether an unread word follows, as in "Boston fern" or "Madison Square"."""
-    return scan.is_content(end) and scan.sentence.tokens[end].kind == "word" and not _is_vocabulary(scan, end)
+    return scan.is_content(end) and scan.sentence.kind(end) == "word" and not _is_vocabulary(scan, end)
 
 
 def _follows_place(sentence: Sentence, mention: Mention, previous: Mention | None, is_coded: bool) -> bool:
@@ -262,18 +258,17 @@ def _leads_to_place(sentence: Sentence, end: int) -> bool:
 def _unknown_at(scan: Scan, start: int) -> Mention | None:
     """Unread words where a place should stand: a misspelling, a landmark, or nowhere that we know."""
     sentence = scan.sentence
-    if not scan.is_content(start) or sentence.tokens[start].kind != "word" or scan.is_content(start - 1):
+    if not scan.is_content(start) or sentence.kind(start) != "word" or scan.is_content(start - 1):
         return None
     end = start + 1
     while end - start < 4 and (scan.is_content(end) or scan.is_in_a_name(end)):
-        if sentence.tokens[end].kind != "word" or _is_vocabulary(scan, end):
+        if sentence.kind(end) != "word" or _is_vocabulary(scan, end):
             break
         end += 1
     cue = _cue(scan, start)
     is_swapped = cue == "for" and bool(scan.situation.shown.towns) and scan.says("swap_out")
-    is_led = (
-        is_swapped or cue in ("origin", "destination", "inside", "near") or _leads_to_place(sentence, end)
-    )
+    is_cued = cue in ("origin", "destination", "inside", "near")
+    is_led = is_swapped or is_cued or _leads_to_place(sentence, end)
     if not (is_led or (scan.stands_alone(start, end) and sentence.is_break(end))):
         return None
     for stop in range(end, start, -1):

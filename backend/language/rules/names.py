@@ -129,14 +129,10 @@ def _performer(scan: Scan) -> Run | None:
         is_billed = finding.cue in ("for", "destination") and any(each.cue == "inside" for each in known)
         if is_billed or (not finding.cue and any(0 <= cue.start - finding.end <= 1 for cue in cues)):
             finding.value = replace(finding.value, cue="")
-            sentence.release(finding.start, finding.end)  # "Hamilton tickets NYC"
+            sentence.claim(finding.start, finding.end, None)  # "Hamilton tickets NYC"
     towns = [each for each in known if each.cue]
-    told = {
-        at
-        for clause in scan.clauses
-        if len(scan.clauses) > 1 and weight_of(scan, clause) < 0
-        for at in clause
-    }
+    stories = [clause for clause in scan.clauses if len(scan.clauses) > 1 and weight_of(scan, clause) < 0]
+    told = {at for clause in stories for at in clause}
     runs = [run for run in scan.runs() if run[0] not in told or sentence.is_capitalised(run[0])]
     runs = [run for run in runs if not any(overlap(town, Finding("", *run, None)) for town in towns)]
 

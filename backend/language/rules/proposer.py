@@ -74,9 +74,8 @@ def _stands_alone(scan: Scan, first: Proposal) -> bool | None:
     stated = {claim.field: claim.value for claim in first.claims}
     is_placed = bool((place := stated.get("destination")) and place.candidates)
     is_cued = any(cue.meaning == f"{first.category} strong" for cue in scan.find("cue"))
-    is_named = (
-        is_a_product(stated.get("product", "")) if first.category == "product" else is_placed or is_cued
-    )
+    is_goods = first.category == "product"
+    is_named = is_a_product(stated.get("product", "")) if is_goods else is_placed or is_cued
     if first.category and is_named and not scan.says("lead"):
         return True
     is_narrowing = "only" in (scan.word(0), scan.word(len(scan.sentence) - 1))
@@ -143,9 +142,8 @@ def _change(text: str, situation: Situation, request: Request) -> Proposal:
 
 def _proposal(scan: Scan, act: Act, verdict: Verdict, several: Several | None) -> Proposal:
     claims = tuple(sorted(scan.claims, key=lambda claim: claim.start))
-    return Proposal(
-        scan.sentence, act, verdict.category, claims, scan.unread, several, is_sure=verdict.is_sure
-    )
+    category, is_sure = verdict.category, verdict.is_sure
+    return Proposal(scan.sentence, act, category, claims, scan.unread, several, is_sure=is_sure)
 
 
 def _claim_travel(scan: Scan, verdict: Verdict, cues: list[Match]) -> Several | None:

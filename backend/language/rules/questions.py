@@ -7,6 +7,8 @@ from backend.language.rules.route import best
 from backend.language.rules.scan import Scan
 from backend.language.values import hours_in, sum_in
 
+_BROAD_TOPICS = ("hotel", "cost", "times")
+
 
 def is_a_question(scan: Scan, *, is_read: bool, is_idle: bool) -> bool:
     """ "Does it include bags?" is. "Can you make it nonstop?" and "anything earlier?" ask for a change.
@@ -28,9 +30,7 @@ def is_a_question(scan: Scan, *, is_read: bool, is_idle: bool) -> bool:
 def inquiry_in(scan: Scan) -> Inquiry:
     topics, inquiry = scan.find("topic"), Inquiry(topic="other")
     if topics:
-        topic = min(
-            topics, key=lambda each: (each.meaning != "why", each.meaning in ("hotel", "cost", "times"))
-        )
+        topic = min(topics, key=lambda each: (each.meaning != "why", each.meaning in _BROAD_TOPICS))
         inquiry = inquiry.but(topic=topic.meaning, amenity=topic.value("amenity"))
     for match in topics:
         if not scan.sentence.is_capitalised(match.start):  # "Shop D"
@@ -58,9 +58,8 @@ def pointer_in(scan: Scan) -> Pointer:
             names += (f"{hours.moment:%H:%M}" if "meridiem" in match else match.typed.zfill(5)).split(":")
     for match in scan.find("<amount>"):
         is_last = scan.word(match.end) == "one" or sentence.is_break(match.end)
-        if "currency" in match or (
-            is_last and scan.before("the", match.start) and (match.number or 0) >= 100
-        ):
+        is_alone = is_last and scan.before("the", match.start)
+        if "currency" in match or (is_alone and (match.number or 0) >= 100):
             match.claim("amount")
             pointer = pointer.but(amount=sum_in(match, scan.situation.buyer.currency)[0].amount)
     for at, token in enumerate(sentence.tokens):

@@ -87,7 +87,7 @@ class Scan:
     def is_filler(self, at: int) -> bool:
         return self.word(at) in words().filler
 
-    def is_function_word(self, at: int) -> bool:
+    def is_small(self, at: int) -> bool:
         return self.word(at) in words().function
 
     def find(self, pattern: str, *, claimed: bool = False) -> list[Match]:
@@ -130,10 +130,9 @@ class Scan:
         is_sure: bool = True,
     ) -> None:
         """Claims that the finding fills that field, with its own value unless another is given."""
-        start, end = (
-            min(finding.start, finding.end if finding.marker is None else finding.marker),
-            finding.end,
-        )
+        start, end = finding.start, finding.end
+        if finding.marker is not None:
+            start = min(start, finding.marker)
         self.sentence.claim(finding.start, end, finding.kind)
         is_sure = is_sure and not finding.is_background and not self.has_content(start - 2, start)
         value, quote = finding.value if value is None else value, self.sentence.typed(start, end)
@@ -153,16 +152,14 @@ class Scan:
         """Whether that token is unclaimed and means something."""
         if not self.sentence.is_free(at) or at in self.explained:
             return False
-        return self.sentence.tokens[at].kind != "mark" and not self.is_filler(at)
+        return self.sentence.kind(at) != "mark" and not self.is_filler(at)
 
     def has_content(self, start: int, end: int) -> bool:
         return any(map(self.is_content, range(start, end)))
 
     def is_in_a_name(self, at: int) -> bool:
         """Whether that token is unclaimed, capitalised and more than a small word."""
-        return (
-            self.sentence.is_free(at) and self.sentence.is_capitalised(at) and not self.is_function_word(at)
-        )
+        return self.sentence.is_capitalised(at) and self.sentence.is_free(at) and not self.is_small(at)
 
     @property
     def unread(self) -> frozenset[int]:
@@ -220,9 +217,7 @@ class Scan:
             match = self.at("leg", start)
             is_second = sentence.claims[at] == "date" or (found == "start" and self.word(start + 1) == "and")
             is_earlier_date = sentence.claims[start] == "date" and is_second
-            is_pause = (
-                self.word(start) == "," and sentence.typed(start + 1, at) == "on"
-            )  # "back, on the 13th"
+            is_pause = self.word(start) == "," and sentence.typed(start + 1, at) == "on"  # "back, on Friday"
             is_stop = sentence.is_break(start) and not is_pause
             is_other_clause = is_stop or (found and self.at("new_clause", start))
             if is_earlier_date or (is_other_clause and match is None):
@@ -230,7 +225,7 @@ class Scan:
             if match is None or match.meaning == "either" or sentence.claims[start] == "budget":
                 continue
             is_preposition = sentence.word(start) in ("from", "through", "up", "out", "home")
-            if is_preposition and not all(map(self.is_function_word, range(match.end, at))):
+            if is_preposition and not all(map(self.is_small, range(match.end, at))):
                 continue  # "from Boston on Friday": that one belongs to the place
             if found and match.meaning != "end":
                 break

@@ -19,6 +19,7 @@ CORE = ("place", "date", "length", "party", "flexibility", "way")
 _FIRMS = ("carriers", "name", "sellers")
 _FURTHEST = 8
 _BARRIERS = frozenset({"but", "only", "just", "so", "and", "then", "rather"})
+_NO_JOINTS = ("the", "a", "an", "via", "from", "in", "on", "flights")
 _LISTED = frozenset({"and", "or", "nor", "/", ","})
 
 
@@ -120,18 +121,15 @@ def _is_asked_for(scan: Scan, finding: Finding) -> bool:
 def _is_listed(scan: Scan, earlier: Finding, finding: Finding) -> bool:
     """ "No Spirit, Frontier" goes on refusing, while "not Friday, Saturday" and "no stops and Delta" do not."""
     between = range(earlier.end, finding.start)
-    joints = [
-        scan.word(at) for at in between if not scan.at("the | a | an | via | from | in | on | flights", at)
-    ]
+    joints = [scan.word(at) for at in between if scan.word(at) not in _NO_JOINTS]
     if not joints or not _LISTED.issuperset(joints) or scan.at("only | please | instead", finding.end):
         return False
     if joints[-1] in ("or", "nor", "/"):
         return True
     is_alike = earlier.kind == finding.kind and earlier.kind != "date"
     if joints[-1] == "and":
-        return (
-            is_alike or earlier.op != "avoid" or scan.word(earlier.marker or 0).startswith(("avoid", "exc"))
-        )
+        is_excluding = scan.word(earlier.marker or 0).startswith(("avoid", "exc"))
+        return is_alike or is_excluding or earlier.op != "avoid"
     goes_on = scan.says("or | nor | and", range(finding.end, finding.end + 3))
     return is_alike and (goes_on or finding.kind in ("carriers", "name", "lodging", "sellers"))
 
@@ -157,9 +155,8 @@ def _heed_complaint(scan: Scan, earlier: range, clause: range) -> None:
     """ "Never again" refuses the firm that its own clause names, or else the one before."""
     complaints = scan.within("complaint", clause)
     firms = [each for each in scan.findings if each.kind in _FIRMS]
-    named = [each for each in firms if each.start in clause] or [
-        each for each in firms if each.start in earlier
-    ]
+    own = [each for each in firms if each.start in clause]
+    named = own or [each for each in firms if each.start in earlier]
     for finding in named if complaints else ():
         finding.op, finding.marker = "avoid", finding.start
         for complaint in complaints:

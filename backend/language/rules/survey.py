@@ -28,9 +28,8 @@ def survey(scan: Scan) -> list[Match]:
         for phrase in find_dates(sentence, situation.today, situation.buyer.country):
             scan.found("date", phrase, phrase)
     cues = [cue for cue in scan.find("cue", claimed=True) if sentence.is_free(cue.start)]
-    if any(cue.meaning.startswith("car") for cue in cues) or (
-        scan.request and scan.request.category == "car"
-    ):
+    is_for_a_car = scan.request and scan.request.category == "car"
+    if is_for_a_car or any(cue.meaning.startswith("car") for cue in cues):
         for match in scan.find("driver_age"):
             scan.found("driver_age", match, int(match.number or 0))
     find_party(scan)
@@ -66,6 +65,4 @@ def _is_a_time(scan: Scan, match: Match) -> bool:
     if "brief_daypart" in match:
         return match.start > 0 and scan.sentence.claims[match.start - 1] == "date"
     is_like_a_figure = "continental" in match or "." in match.typed  # but not "under 8h" or "rated 8.50"
-    return not (
-        is_like_a_figure and any(overlap(match, each) for each in scan.find("<time_limit> | <rating>"))
-    )
+    return not is_like_a_figure or not any(overlap(match, m) for m in scan.find("<time_limit> | <rating>"))

@@ -65,18 +65,14 @@ def _is_an_airport(entry: Entry) -> bool:
 
 def _is_in_landmark(scan: Scan, at: int, start: int) -> bool:
     sentence = scan.sentence
-    if (
-        at >= len(sentence)
-        or sentence.claims[at] not in (None, "place")
-        or sentence.tokens[at].kind == "mark"
-    ):
+    if at >= len(sentence) or sentence.claims[at] not in (None, "place") or sentence.kind(at) == "mark":
         return False
     if scan.word(at) == "of":
         return sentence.is_capitalised(at + 1) and sentence.is_capitalised(at - 1)
     is_plain = scan.is_filler(at) or at in scan.explained
     is_opening = at == start and not scan.at("cue", at)
     is_kept = is_opening or sentence.is_capitalised(at) or scan.says("landmark", (at, at + 1))
-    return not scan.is_function_word(at) and (is_kept or not is_plain)
+    return not scan.is_small(at) and (is_kept or not is_plain)
 
 
 def claim_town(scan: Scan, category: Category | None) -> None:
@@ -116,9 +112,8 @@ def claim_town(scan: Scan, category: Category | None) -> None:
 
 
 def _may_be_a_town(scan: Scan, finding: Finding) -> bool:
-    is_led = finding.cue in ("inside", "origin") or (
-        not finding.cue and scan.situation.asked == "destination"
-    )
+    is_answer = not finding.cue and scan.situation.asked == "destination"
+    is_led = is_answer or finding.cue in ("inside", "origin")
     return is_led and scan.word(finding.start - 1) != "the" and not finding.is_background
 
 

@@ -1,6 +1,6 @@
 """Finds the values of a category's declared fields by their `words`, and their withdrawal by their `topic`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from backend.domain.fields import FieldInfo, declared_fields
 from backend.domain.request import JOURNEYS, SHAPES, Category, Goal
@@ -19,9 +19,8 @@ _BEST = {"hotel": Goal.BEST_RATED, "restaurant": Goal.BEST_RATED, "product": Goa
 
 def find_wishes(scan: Scan, category: Category | None) -> None:
     """Of two matches that overlap, the longer holds: "no layovers over 3 hours" does not ask for a nonstop."""
-    fields = declared_fields(SHAPES[category])
     _release_doubtful_places(scan, category)
-    found = sorted(_matches(scan, fields, category), key=lambda each: each[1].start - each[1].end)
+    found = sorted(_matches(scan, category), key=lambda each: each[1].start - each[1].end)
     taken: list[Match] = []
     for field, match, is_topic in found:
         is_same_topic = is_topic and any((match.start, match.end) == (m.start, m.end) for m in taken)
@@ -42,10 +41,9 @@ def find_wishes(scan: Scan, category: Category | None) -> None:
             scan.found("length", match, Length(1))
 
 
-def _matches(
-    scan: Scan, fields: Mapping[str, FieldInfo], category: Category | None
-) -> Iterator[tuple[FieldInfo, Match, bool]]:
-    for field in fields.values():
+def _matches(scan: Scan, category: Category | None) -> Iterator[tuple[FieldInfo, Match, bool]]:
+    """Each with its field, and whether it withdraws the field's topic."""
+    for field in declared_fields(SHAPES[category]).values():
         is_airline = field.name == "carriers" and category in ("flight", "anywhere")
         if pattern := "<airline_short> | <airline_code>" if is_airline else field.declared.words:
             matches = scan.within(pattern, range(len(scan.sentence)))
@@ -62,7 +60,7 @@ def _fits(scan: Scan, field: FieldInfo, match: Match, category: Category | None)
     if category != "product":
         return True
     if field.name == "min_rating":  # "rated 3 amps", and the energy label of a "5 star fridge"
-        is_measure = scan.sentence.tokens[match.end - 1].kind == "number" and scan.is_content(match.end)
+        is_measure = scan.sentence.kind(match.end - 1) == "number" and scan.is_content(match.end)
         return 1 <= (match.number or 0) <= 5 and not is_measure
     if field.name == "goal":  # a "tank top" and the "fastest SSD" keep their words
         is_leading = not scan.is_content(match.start - 1) and match.typed.lower() == "best"
@@ -96,7 +94,7 @@ def _release_doubtful_places(scan: Scan, category: Category | None) -> None:
     for finding in scan.places if category in ("flight", "anywhere") else ():
         airline = scan.at("airline_short", finding.start)
         if airline and airline.end >= finding.end and finding.cue not in ("origin", "destination", "via"):
-            scan.sentence.release(finding.start, finding.end)
+            scan.sentence.claim(finding.start, finding.end, None)
             scan.findings.remove(finding)
 
 

@@ -101,7 +101,5 @@ def _stays(stops: Sequence[Stop], wishes: Wishes, inquiry: Inquiry) -> str:
 
 def _weather(plan: Plan, stops: Sequence[Stop]) -> str:
     names, country = {stop.name for stop in stops}, plan.request.country
-    said = (
-        f"{each.place}: {weather_said(each.days, country)}" for each in plan.weather if each.place in names
-    )
-    return " ".join(said) or NOT_SAID
+    here = [each for each in plan.weather if each.place in names]
+    return " ".join(f"{each.place}: {weather_said(each.days, country)}" for each in here) or NOT_SAID

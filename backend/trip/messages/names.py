@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 
 from backend.domain.codes import country_name
 from backend.domain.place import Place
@@ -36,9 +37,7 @@ def place_in(name: str, country: str) -> Place | None:
 def names_elsewhere(text: str, places: Sequence[Place]) -> bool:
     """Whether the text speaks of a famous place that is not one of these, and of none that is."""
     words = f" {key_of(text)} "
-    names = (
-        name for p in places for name in (p.name, p.text, p.region, p.country and country_name(p.country))
-    )
+    names = chain(*((p.name, p.text, p.region, p.country and country_name(p.country)) for p in places))
     if any(f" {key_of(name).removesuffix(' city')} " in words for name in names if name):
         return False
     named = (entry for name in _CAPITALISED.findall(text[:600]) for entry in gazetteer.entries(key_of(name)))

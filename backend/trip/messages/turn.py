@@ -58,9 +58,8 @@ def turn_of(reading: Reading, situation: Situation, notebook: Notebook, last: Pl
     before, is_planned = notebook.wishes or Wishes(), bool(last and last.trip)
     is_new = reading.act == "request" or notebook.wishes is None
     kind: Kind = "new" if is_new else "refinement" if is_planned else "answer"
-    unchanged = TurnReading(
-        kind, before, situation.dialogue, pending=notebook.pending if situation.asked else None
-    )
+    pending = notebook.pending if situation.asked else None
+    unchanged = TurnReading(kind, before, situation.dialogue, pending=pending)
     if reading.refusal or not isinstance(request := reading.request, TripRequest):
         return replace(unchanged, question=reading.refusal or reading.question)
     if reading.inquiry and last:
