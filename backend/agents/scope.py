@@ -3,7 +3,7 @@
 from backend.domain.categories import RULES, understood
 from backend.domain.dialogue import Dialogue, Question
 from backend.domain.request import FlightRequest, Request, SeveralRequest
-from backend.language.apply import as_a
+from backend.language.apply.form import as_a
 
 _IN_TURN = "Ask for each in turn. Shall I begin with this?"
 _NOT_YET = {

@@ -49,12 +49,9 @@ def renamed(product: str, said: str) -> str | None:
         lines = new.listing.meanings(Role.LINE)
         is_sibling = lines and lines == old.listing.meanings(Role.LINE)
         # "iPhone 16 instead" keeps the capacity and the colour.
-        kept = [
-            as_typed(token.text, product)
-            for token in (old.listing.tokens if is_sibling and not new.fits_something else ())
-            if token.role in (Role.MEASURE, Role.COLOUR) and not new.listing.meanings(token.role)
-        ]
-        return " ".join((said, *kept))
+        tokens = list(old.listing.tokens) if is_sibling and not new.fits_something else []
+        unsaid = [role for role in (Role.MEASURE, Role.COLOUR) if not new.listing.meanings(role)]
+        return " ".join((said, *(as_typed(token.text, product) for token in tokens if token.role in unsaid)))
     tokens = [t for t in new.listing.tokens if t.role not in (Role.FILLER, Role.WITH, Role.FOR, Role.COMMA)]
     known = (Role.MEASURE, Role.VARIANT, *_NUMBERS, *_REPLACED, *_ADDED)
     if not tokens or any(token.role not in known for token in tokens):

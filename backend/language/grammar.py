@@ -53,11 +53,11 @@ class Match:
 
     def parts(self, name: str) -> list["Match"]:
         """Each capture of that name, with the captures inside it."""
-        return [
-            Match(self.sentence, start, end, meaning, self._within(start, end))
-            for captured, start, end, meaning in self.captures
-            if captured == name
-        ]
+        parts = []
+        for _, start, end, meaning in (each for each in self.captures if each.name == name):
+            inside = tuple(each for each in self.captures if start <= each.start and each.end <= end)
+            parts.append(Match(self.sentence, start, end, meaning, inside))
+        return parts
 
     def part(self, name: str) -> "Match | None":
         return next(iter(self.parts(name)), None)
@@ -80,9 +80,6 @@ class Match:
 
     def claim(self, reader: str) -> None:
         self.sentence.claim(self.start, self.end, reader)
-
-    def _within(self, start: int, end: int) -> tuple[Capture, ...]:
-        return tuple(c for c in self.captures if start <= c.start and c.end <= end)
 
 
 _Ways = Sequence[tuple[int, tuple[Capture, ...]]]

@@ -111,12 +111,10 @@ def _party(request: Request) -> str:
     if request.travellers == 1:
         return ""
     ages = f" aged {words.listed(map(str, request.child_ages))}" if request.child_ages else ""
-    people = (
-        words.count(request.adults, "adult"),
-        request.children and words.count(request.children, "child", "children") + ages,
-        request.infants and words.count(request.infants, "infant"),
-    )
-    return "for " + " and ".join(str(each) for each in people if each)
+    adults, infants = words.count(request.adults, "adult"), words.count(request.infants, "infant")
+    children = words.count(request.children, "child", "children") + ages
+    people = (adults, children if request.children else "", infants if request.infants else "")
+    return "for " + " and ".join(filter(None, people))
 
 
 @cache

@@ -37,12 +37,11 @@ _TOKEN = re.compile(
 _DAY_DOT_MONTH = r"""(?: 0?[1-9] | [12][0-9] | 3[01] ) \. (?: 0[1-9] | 1[0-2] | [1-9] (?= \.\ ?[-–] ) ) \. (?![0-9])
                    | (?: (?<=\.[-–]) | (?<=\.\ [-–]\ ) ) [0-9]{1,2} \. [1-9] \. (?![0-9])
                    | (?: (?<=\ [0-9][-–]) | (?<=\ [0-9]{2}[-–]) ) [0-3]?[0-9] \. (?: 0[1-9] | 1[0-2] ) (?![0-9])"""
-# After these, "8.10." is a time or an amount at the end of a sentence.
-_BEFORE_A_FIGURE = frozenset((
-    "at", "after", "before", "by", "around", "under", "below", "than", "max", "budget", "$", "€", "£", "₹",
-))  # fmt: skip
+_DAY_AND_MONTH = re.compile(_DAY_DOT_MONTH, re.VERBOSE)
 # After these, "two fifty" is a price and not a time.
 _BEFORE_A_PRICE = frozenset(("under", "below", "than", "max", "budget"))
+# After these, "8.10." is a time or an amount at the end of a sentence.
+_BEFORE_A_FIGURE = _BEFORE_A_PRICE | {"at", "after", "before", "by", "around", "$", "€", "£", "₹"}
 _MARKS = {"&": "and", "@": "at", "<": "under", "★": "star", "*": "star", '"': "inch"}
 _MARKS |= dict.fromkeys("!?;\n", ".") | dict.fromkeys(">→➔➜⇄↔", "to")
 # The end of "wife's" in "my wife's coming" is a verb.
@@ -55,14 +54,10 @@ _ABBREVIATIONS = frozenset((
     "jan", "feb", "mar", "apr", "jun", "jul", "aug", "sep", "sept", "oct", "nov", "dec",
     "mon", "tue", "tues", "wed", "thu", "thur", "thurs", "fri", "st", "ft", "mt", "rs", "vs", "approx", "max",
 ))  # fmt: skip
-_CARDINALS = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen"
-)
-_ORDINALS = (
-    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth "
-    "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
-)
+_CARDINALS = """zero one two three four five six seven eight nine ten
+eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"""
+_ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth
+eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _SPELLED: dict[str, tuple[Kind, int]] = {
     **{word: ("number", n) for n, word in enumerate(_CARDINALS.split())},
@@ -180,12 +175,12 @@ def _without_false_marks(text: str) -> str:
 def _scan(text: str, spellings: Mapping[str, str]) -> Iterator[Token]:
     last_end, last_word = 0, ""
     for found in _TOKEN.finditer(text):
-        typed, gap = found[0], text[last_end : found.start()]
+        typed, start, gap = found[0], found.start(), text[last_end : found.start()]
         kind: Kind
         number: int | Decimal | None = None
         word = typed
         if found["word"] and _IS.match(text, found.end() - 2) and fold(typed[:-2]) not in _PRONOUNS:
-            yield Token(fold(typed[:-2]), "word", found.start(), found.end() - 2)
+            yield Token(fold(typed[:-2]), "word", start, found.end() - 2)
             yield Token("is", "word", found.end() - 2, found.end(), glued=True)
             last_end, last_word = found.end(), "is"
             continue
@@ -194,7 +189,7 @@ def _scan(text: str, spellings: Mapping[str, str]) -> Iterator[Token]:
             kind, number = _SPELLED.get(word, ("word", None))
         elif found["version"]:
             kind = "word"
-        elif found["number"] and "." in typed and _is_day_and_month(text, found.start(), last_word):
+        elif found["number"] and last_word not in _BEFORE_A_FIGURE and _DAY_AND_MONTH.match(text, start):
             kind = "numdate"
         elif found["european"]:
             kind, number = "number", Decimal(re.sub("[. '’]", "", typed).replace(",", "."))
@@ -211,11 +206,6 @@ def _scan(text: str, spellings: Mapping[str, str]) -> Iterator[Token]:
             glued, dashed = last_end > 0 and not gap, not _DASHES.isdisjoint(gap)
             yield Token(word, kind, *found.span(), value, glued, dashed)
         last_end, last_word = found.end(), word
-
-
-def _is_day_and_month(text: str, at: int, last_word: str) -> bool:
-    is_written_so = re.compile(_DAY_DOT_MONTH, re.VERBOSE).match(text, at) is not None
-    return is_written_so and last_word not in _BEFORE_A_FIGURE
 
 
 def _with_numbers_joined(tokens: Iterator[Token]) -> list[Token]:

@@ -16,7 +16,6 @@ PATTERNS = _FOLDER / "patterns"
 @dataclass(frozen=True)
 class Words:
     function: frozenset[str]
-    chatter: frozenset[str]
     filler: frozenset[str]
     """The function words and the chatter."""
     everyday: frozenset[str]
@@ -40,7 +39,7 @@ def words() -> Words:
     spellings |= {slip: word for word, slips in lists["slips"].items() for slip in slips.split()}
     foreign = {language: frozenset(common.split()) for language, common in lists["foreign"].items()}
     everyday = frozenset(lists["everyday"].split())
-    return Words(function, filler - function, filler, everyday, spellings, foreign)
+    return Words(function, filler, everyday, spellings, foreign)
 
 
 def _typos(word: str) -> Iterator[str]:

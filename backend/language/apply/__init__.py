@@ -2,32 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import timedelta
 
 from backend.domain import words
 from backend.domain.dialogue import Question
-from backend.domain.fields import declared_fields
-from backend.domain.request import (
-    BOOKINGS,
-    JOURNEYS,
-    SHAPES,
-    UNCHECKED,
-    Buyer,
-    Category,
-    Condition,
-    Goal,
-    Request,
-    RouteLeg,
-    SeveralRequest,
-)
+from backend.domain.request import JOURNEYS, UNCHECKED, Condition, Request, RouteLeg, SeveralRequest
 from backend.language.apply import dates, party, places, stops
 from backend.language.apply.checks import open_questions
 from backend.language.apply.fields import apply_field
-from backend.language.apply.form import Form
+from backend.language.apply.form import Form, as_a, blank
 from backend.language.claims import Claim, Proposal, Situation
 
-_PARTY = ("adults", "children", "child_ages", "infants")
-_COMMON = ("destination", "start_date", "end_date", "days", "unread", *_PARTY)
 _MOST_LISTED = 6
 
 
@@ -36,14 +20,15 @@ def filled(proposal: Proposal, situation: Situation) -> Form:
     if proposal.several:
         return _several(proposal, situation)
     old, buyer = situation.request, situation.buyer
-    request = as_a(proposal.category, old) if old else _blank(proposal.category, buyer)
+    request = as_a(proposal.category, old) if old else blank(proposal.category, buyer)
     form = Form(request.but(language=proposal.language), situation)
     if old and old.category != proposal.category:
         form.stated.add("category")
     _apply(form, [claim for claim in proposal.claims if claim.part < 2])
     _add_legs(form, proposal)
     _assume(form)
-    lasting = [each for each in situation.dialogue.questions if each.lasts and not _is_settled(each, form)]
+    settled = form.stated | {"length"} if form.request.end_date else form.stated
+    lasting = [each for each in situation.dialogue.questions if each.lasts and each.field not in settled]
     found = [*lasting, *form.questions, *open_questions(form.request, situation.today)]
     first = {question.field: question for question in reversed(found)}
     form.questions = sorted((each for each in found if first[each.field] is each), key=_turn)
@@ -55,25 +40,6 @@ def _turn(question: Question) -> tuple[bool, ...]:
     name = question.field
     is_place = name in ("origin", "destination")
     return name != "category", not question.is_fault, not is_place, name == "end_date"
-
-
-def _blank(category: Category | None, like: Buyer | Request) -> Request:
-    goal = Goal.CHEAPEST if category == "product" else Goal.BEST_VALUE
-    return SHAPES[category](country=like.country, currency=like.currency, goal=goal)
-
-
-def as_a(category: Category | None, old: Request) -> Request:
-    """ "What about the train?" keeps what the two have in common. A budget for one thing is none for another."""
-    if category == old.category:
-        return old
-    new = _blank(category, old)
-    names = {*_COMMON, *(("origin", "goal") if category in (*JOURNEYS, "trip") else ())}
-    if old.category in (None, "journey", "anywhere"):
-        names |= declared_fields(type(old)).keys() & declared_fields(type(new)).keys() - {"origin"}
-    new = new.but(**{name: getattr(old, name) for name in names if category != "product" or name == "budget"})
-    if category in ("hotel", "car") and old.start_date and not old.nights:
-        new = new.but(end_date=old.start_date + timedelta(1) if old.end_date else None)
-    return new.but(flexible=old.flexible if category in (*BOOKINGS, "trip") else None)
 
 
 def _apply(form: Form, claims: Sequence[Claim]) -> None:
@@ -101,11 +67,6 @@ def _apply(form: Form, claims: Sequence[Claim]) -> None:
         form.note(claim.field, claim.note if claim not in form.unused else "")
 
 
-def _is_settled(question: Question, form: Form) -> bool:
-    is_dated = question.field == "length" and form.request.end_date is not None
-    return question.field in form.stated or is_dated
-
-
 def _add_legs(form: Form, proposal: Proposal) -> None:
     """The request's own places and day are its first leg."""
     later = [claim for claim in proposal.claims if claim.part > 1]
@@ -114,7 +75,7 @@ def _add_legs(form: Form, proposal: Proposal) -> None:
     elif later:
         legs: list[Request] = [form.request]
         for part in sorted({claim.part for claim in later}):
-            leg = Form(_blank("flight", form.request), form.situation.afresh)
+            leg = Form(blank("flight", form.request), form.situation.afresh)
             leg.request = leg.request.but(origin=legs[-1].destination, start_date=legs[-1].start_date)
             _apply(leg, [claim for claim in later if claim.part == part])
             legs.append(leg.request if "start_date" in leg.stated else leg.request.but(start_date=None))

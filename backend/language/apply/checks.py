@@ -7,19 +7,10 @@ from backend.domain import flexible_dates, words
 from backend.domain.dialogue import Question
 from backend.domain.fields import declared_fields
 from backend.domain.place import Place
-from backend.domain.request import (
-    ADULT_FROM,
-    BOOKINGS,
-    INFANT_BELOW,
-    JOURNEYS,
-    MOST_PEOPLE,
-    MOST_STOPS,
-    Request,
-    TripRequest,
-    Window,
-)
+from backend.domain.request import BOOKINGS, JOURNEYS, MOST_STOPS, Request, TripRequest, Window
 from backend.domain.totals import MOST
 from backend.language.apply.dates import FURTHEST, questions_of
+from backend.language.apply.party import party_faults
 from backend.language.apply.places import WIDEST_LOCAL_KM, is_same, not_known
 
 WHAT = (
@@ -28,9 +19,6 @@ WHAT = (
 WHERE_TO = 'Where would you like to go? Name a city, region or country, or say when ("a week in May") for three ideas.'
 LONGEST_STAY_NIGHTS, LONGEST_TRIP_DAYS = 90, 30
 FURTHEST_TRIP = timedelta(730)
-# Airlines sell at most nine seats in one booking.
-MOST_ON_A_FLIGHT = 9
-_HOW_MANY_ADULTS = "How many adults are going?"
 _WHERE = {
     "hotel": "Which city do you want to stay in?",
     "car": "Where do you pick the car up?",
@@ -42,21 +30,14 @@ Problems = Iterator[tuple[str, str]]
 def open_questions(request: Request, today: date) -> list[Question]:
     if request.category is None:
         return [Question(field="category", text=WHAT)]
-    faults = _field_faults(request) if request.category == "product" else _faults(request, today)
-    return [
-        *_bad_places(request),
-        *(Question(field=name, text=text, is_fault=True) for name, text in faults),
-        *(Question(field=name, text=text) for name, text in _gaps(request)),
-    ]
-
-
-def _faults(request: Request, today: date) -> Problems:
-    yield from _party_faults(request)
-    yield from _field_faults(request)
-    yield from _route_faults(request)
-    if isinstance(request, TripRequest):
-        yield from _trip_faults(request, today)
-    yield from _date_faults(request, today)
+    faults = [*_field_faults(request)]
+    if request.category != "product":
+        of_trip = _trip_faults(request, today) if isinstance(request, TripRequest) else ()
+        faults = [*party_faults(request), *faults, *_route_faults(request), *of_trip]
+        faults += _date_faults(request, today)
+    questions = [Question(field=name, text=text, is_fault=True) for name, text in faults]
+    questions += (Question(field=name, text=text) for name, text in _gaps(request))
+    return [*_bad_places(request), *questions]
 
 
 def _field_faults(request: Request) -> Problems:
@@ -73,23 +54,6 @@ def _field_faults(request: Request) -> Problems:
             yield name, f"`{name}` is on the local clock, so it takes no time zone."
     if request.budget and not 0 < request.budget.amount < MOST:
         yield "budget", "A budget must be an amount above 0. What is the most you would pay?"
-
-
-def _party_faults(request: Request) -> Problems:
-    most = MOST_ON_A_FLIGHT if request.category in ("flight", "anywhere") else MOST_PEOPLE
-    if not 0 < (heads := request.travellers) <= most:
-        yield "travellers", f"I can search for 1 to {most} people, not {heads}. How many are going?"
-    elif request.adults < 1:
-        yield "adults", f"Children need an adult with them. {_HOW_MANY_ADULTS}"
-    elif request.infants - getattr(request, "seated_infants", request.infants) > request.adults:
-        yield "adults", f"Each infant needs an adult's lap. {_HOW_MANY_ADULTS}"
-    elif request.adults < (rooms := getattr(request, "rooms", 1)) <= MOST_PEOPLE // 2:
-        yield "adults", f"Each of {rooms} rooms needs an adult. {_HOW_MANY_ADULTS}"
-    if getattr(request, "seated_infants", 0) > request.infants:
-        yield "infants", "More infants have a seat than are going. How many infants are there?"
-    ages = request.child_ages
-    if len(ages) > max(0, request.children) or not all(INFANT_BELOW <= age < ADULT_FROM for age in ages):
-        yield "child_ages", f"Give at most one age for each child, from {INFANT_BELOW} to {ADULT_FROM - 1}."
 
 
 def place_fault(place: Place, category: str | None) -> str | None:

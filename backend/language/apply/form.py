@@ -1,13 +1,17 @@
-"""A request while a message's claims are being written into it."""
+"""A request while a message's claims are being written into it, and what it begins as."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import Any
 
 from backend.domain.dialogue import Question
 from backend.domain.fields import FieldInfo, declared_fields
-from backend.domain.request import Request
+from backend.domain.request import BOOKINGS, JOURNEYS, SHAPES, Buyer, Category, Goal, Request
 from backend.language.claims import Claim, Situation
+
+_PARTY = ("adults", "children", "child_ages", "infants")
+_COMMON = ("destination", "start_date", "end_date", "days", "unread", *_PARTY)
 
 
 @dataclass
@@ -52,3 +56,22 @@ class Form:
 
     def refuse(self, name: str, text: str) -> None:
         self.questions.append(Question(field=name, text=text, is_fault=True, lasts=True))
+
+
+def blank(category: Category | None, like: Buyer | Request) -> Request:
+    goal = Goal.CHEAPEST if category == "product" else Goal.BEST_VALUE
+    return SHAPES[category](country=like.country, currency=like.currency, goal=goal)
+
+
+def as_a(category: Category | None, old: Request) -> Request:
+    """ "What about the train?" keeps what the two have in common. A budget for one thing is none for another."""
+    if category == old.category:
+        return old
+    new = blank(category, old)
+    names = {*_COMMON, *(("origin", "goal") if category in (*JOURNEYS, "trip") else ())}
+    if old.category in (None, "journey", "anywhere"):
+        names |= declared_fields(type(old)).keys() & declared_fields(type(new)).keys() - {"origin"}
+    new = new.but(**{name: getattr(old, name) for name in names if category != "product" or name == "budget"})
+    if category in ("hotel", "car") and old.start_date and not old.nights:
+        new = new.but(end_date=old.start_date + timedelta(1) if old.end_date else None)
+    return new.but(flexible=old.flexible if category in (*BOOKINGS, "trip") else None)

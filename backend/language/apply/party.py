@@ -1,14 +1,17 @@
 """Changes who is going. Only the kinds of people that were spoken of change."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from backend.domain.request import ADULT_FROM, INFANT_BELOW
+from backend.domain.request import ADULT_FROM, INFANT_BELOW, MOST_PEOPLE, Request
 from backend.language.apply.form import Form
 from backend.language.claims import Claim
 
 FIELDS = ("adults", "children", "child_ages", "infants", "travellers", "others", "seated_infants")
 UNCOUNTED = "nobody else, and no children, unless you give their number and ages"
 WHO = "How many adults and children are going, and how old are the children?"
+# Airlines sell at most nine seats in one booking.
+MOST_ON_A_FLIGHT = 9
+_HOW_MANY_ADULTS = "How many adults are going?"
 
 
 def apply_party(form: Form, claims: Sequence[Claim]) -> None:
@@ -74,3 +77,21 @@ def _seat_infants(form: Form, claims: Sequence[Claim]) -> None:
         form.put(seated_infants=0 if seated[-1].op in ("avoid", "drop") else min(count, form.request.infants))
     else:
         form.imply(seated_infants=max(0, min(form.get("seated_infants"), form.request.infants)))
+
+
+def party_faults(request: Request) -> Iterator[tuple[str, str]]:
+    """Why this party cannot be, by field."""
+    most = MOST_ON_A_FLIGHT if request.category in ("flight", "anywhere") else MOST_PEOPLE
+    if not 0 < (heads := request.travellers) <= most:
+        yield "travellers", f"I can search for 1 to {most} people, not {heads}. How many are going?"
+    elif request.adults < 1:
+        yield "adults", f"Children need an adult with them. {_HOW_MANY_ADULTS}"
+    elif request.infants - getattr(request, "seated_infants", request.infants) > request.adults:
+        yield "adults", f"Each infant needs an adult's lap. {_HOW_MANY_ADULTS}"
+    elif request.adults < (rooms := getattr(request, "rooms", 1)) <= MOST_PEOPLE // 2:
+        yield "adults", f"Each of {rooms} rooms needs an adult. {_HOW_MANY_ADULTS}"
+    if getattr(request, "seated_infants", 0) > request.infants:
+        yield "infants", "More infants have a seat than are going. How many infants are there?"
+    ages = request.child_ages
+    if len(ages) > max(0, request.children) or not all(INFANT_BELOW <= age < ADULT_FROM for age in ages):
+        yield "child_ages", f"Give at most one age for each child, from {INFANT_BELOW} to {ADULT_FROM - 1}."

@@ -93,6 +93,10 @@ class Calendar:
     today: date
     country: str
 
+    @property
+    def is_month_first(self) -> bool:
+        return self.country in MONTH_FIRST_COUNTRIES
+
     def day(self, point: Match) -> Day:
         """Reads a match of the grammar's `point`."""
         readers: dict[str, Callable[[Match], Day]] = {
@@ -160,12 +164,9 @@ class Calendar:
             day = holiday_in(day.year - 1, rule, self.country)
         return Day(day, note=f"{match.typed} is {spoken(day, self.today)}" if day else None)
 
-    def pair(
-        self, first: int, second: int, typed: str, year: int | None = None, *, is_european: bool = False
-    ) -> Day:
+    def pair(self, first: int, second: int, typed: str, year: int | None = None, dotted: bool = False) -> Day:
         """A day and a month in figures, in the order that is possible or else usual in the country."""
-        leads_with_month = self.country in MONTH_FIRST_COUNTRIES and not is_european
-        month_first = second > 12 or (first <= 12 and leads_with_month)
+        month_first = second > 12 or (first <= 12 and self.is_month_first and not dotted)
         month, day = (first, second) if month_first else (second, first)
         if not 1 <= month <= 12:
             return Day()
@@ -184,7 +185,7 @@ class Calendar:
             return Day(_valid(first, second, rest[0]) or _valid(first, rest[0], second))
         year = rest[0] + 2000 * (rest[0] < 100) if rest else self.year(match)
         # Nobody who writes "12.03." puts the month first.
-        return self.pair(first, second, typed, year, is_european=typed.count(".") == 1)
+        return self.pair(first, second, typed, year, dotted=typed.count(".") == 1)
 
     def _relative(self, match: Match) -> Day:
         return Day(self.today + timedelta(int(match.value("relative_day"))))

@@ -7,16 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from backend.language.dates.days import (
-    MONTH_FIRST_COUNTRIES,
-    Calendar,
-    Day,
-    add_months,
-    monday_of,
-    month_end,
-    shift_of,
-    shifted,
-)
+from backend.language.dates.days import Calendar, Day, add_months, monday_of, month_end, shift_of, shifted
 from backend.language.grammar import Grammar, Match
 from backend.language.sentence import Sentence
 
@@ -212,7 +203,7 @@ def _is_dotted_day(sentence: Sentence, at: int, calendar: Calendar) -> bool:
     """Where the day comes first, "25.06" needs no word before it. After "before" it may be a time."""
     is_timed = sentence.word(at - 1) in ("after", "before", "by", "around")
     is_dotted = sentence.kind(at) == "number" and _DOTTED_DAY.fullmatch(sentence.word(at)) is not None
-    return is_dotted and not is_timed and calendar.country not in MONTH_FIRST_COUNTRIES
+    return is_dotted and not is_timed and not calendar.is_month_first
 
 
 def _range(match: Match, calendar: Calendar) -> DatePhrase | None:

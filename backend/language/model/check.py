@@ -47,7 +47,10 @@ class Checker:
     def checked(self, said: ModelClaim) -> Claim | None:
         """None for a claim that may be true, but that nothing here can hold."""
         start, end = self.span_of(said.quote)
-        name, field = self._field(said)
+        fields = declared_fields(SHAPES[self.category])
+        # A claim on the field of ruled-out values is a refusal in the field that it opposes.
+        opposed = (each.name for each in fields.values() if each.declared.opposite == said.field)
+        field = fields.get(name := "product" if said.field == "spec" else next(opposed, said.field))
         op = "add" if said.field == "spec" else said.op if name == said.field else "avoid"
         claim = Claim(name, op, None, self.sentence.typed(start, end), start, end, max(0, said.part))
         if field is None and name not in values.DERIVED:
@@ -78,13 +81,6 @@ class Checker:
         self._quoted.add(span)
         return span
 
-    def _field(self, said: ModelClaim) -> tuple[str, FieldInfo | None]:
-        """A claim on the field of ruled-out values is a refusal in the field that it opposes."""
-        fields = declared_fields(SHAPES[self.category])
-        opposed = (each.name for each in fields.values() if each.declared.opposite == said.field)
-        name = "product" if said.field == "spec" else next(opposed, said.field)
-        return name, fields.get(name)
-
     def _read_as(self, claim: Claim, value: str) -> str:
         """The reading line already shows all that was made of another language."""
         return "" if self.is_foreign else f"“{claim.quote[:60]}” read as {value[:60]}".replace(";", ",")
@@ -99,14 +95,13 @@ class Checker:
     def _named(self, claim: Claim, said: ModelClaim) -> Claim | None:
         name, shown = said.value.strip(), self.situation.shown.names.get(claim.field, {})
         is_theirs = all(fold(word) in fold(claim.quote) for word in re.findall(r"[^\W_]+", name))
+        is_close = self.is_foreign or _is_alike(name, claim.quote)
         if said.field == "spec":
-            if not (_figures(name) and self._has_figures_of(claim.quote, name)):
-                raise Unfounded
-        elif claim.field == "product" and not is_theirs:
-            if not (self.is_foreign or _is_alike(name, claim.quote)):
-                raise Unfounded
-            name = claim.quote
-        elif not (name and (is_theirs or self.is_foreign or _is_alike(name, claim.quote))):
+            is_founded = bool(_figures(name)) and self._has_figures_of(claim.quote, name)
+        else:
+            is_founded = bool(name) and (is_theirs or is_close)
+            name = claim.quote if claim.field == "product" and not is_theirs else name
+        if not is_founded:
             raise Unfounded
         if claim.field == "carriers" and self.category in ("flight", "anywhere"):
             name = values.airline_code(name, shown) or ""

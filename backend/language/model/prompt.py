@@ -37,6 +37,9 @@ were not used. Outside English, quote the words for the category, and any that a
 whose field is `filler`.
 Fields, after the categories that have them:
 {fields}"""
+_Category = Literal[
+    "flight", "hotel", "product", "train", "bus", "ferry", "car", "event", "restaurant", "trip", "journey", "anywhere"
+]  # fmt: skip
 
 
 class ModelClaim(BaseModel):
@@ -50,13 +53,7 @@ class ModelClaim(BaseModel):
 class ModelProposal(BaseModel):
     language: str = "en"
     act: Literal["request", "change", "question", "yes", "no", "undo", "chat"]
-    category: (
-        Literal[
-            "flight", "hotel", "product", "train", "bus", "ferry", "car", "event", "restaurant", "trip",
-            "journey", "anywhere",
-        ]
-        | None
-    )  # fmt: skip
+    category: _Category | None
     several: Several | None = None
     topic: Topic | None = None
     claims: list[ModelClaim]

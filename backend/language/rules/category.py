@@ -77,7 +77,8 @@ def classify(scan: Scan, cues: list[Match]) -> Verdict:
     held = sorted((cue for cue in held if scores[cue] >= 0), key=lambda cue: -scores[cue])
     verdict = _by_wishes(scan, _from_cues(scan, held, scores, signs) or _without_cues(scan, signs), signs)
     heading = (each for each in scan.places if each.cue == "destination" and each.is_clear)
-    is_open = scan.says("anywhere") and all(_is_in_a_story(scan, each.start) for each in heading)
+    are_stories = (len(scan.clauses) > 1 and weight_of(scan, scan.clause_of(m.start)) < 1 for m in heading)
+    is_open = scan.says("anywhere") and all(are_stories)
     is_from_only = signs.has_place and all(m.cue == "origin" for m in signs.mentions if m.is_clear)
     is_open = is_open or (is_from_only and scan.says("where | places | destination | fly to from"))
     is_leaving = any(m.cue == "origin" or scan.word(m.end) == "to" for m in signs.mentions if m.candidates)
@@ -86,10 +87,6 @@ def classify(scan: Scan, cues: list[Match]) -> Verdict:
         scan.take("anywhere")
         return Verdict("anywhere", verdict.cue)
     return verdict
-
-
-def _is_in_a_story(scan: Scan, at: int) -> bool:
-    return len(scan.clauses) > 1 and weight_of(scan, scan.clause_of(at)) < 1
 
 
 def _by_wishes(scan: Scan, verdict: Verdict, signs: _Signs) -> Verdict:
@@ -302,9 +299,7 @@ def _strong_holds(scan: Scan, cue: Match, signs: _Signs) -> bool:
         return False
     if signs.is_situated:
         return not (is_modifier and scan.says("shopping") and scan.is_content(cue.end))
-    if is_modifier:
-        return False
-    if (use := scan.before("for_use_in", cue.start)) and scan.is_content(use.start - 1):
+    if is_modifier or ((use := scan.before("for_use_in", cue.start)) and scan.is_content(use.start - 1)):
         return False  # "slippers for a hotel"
     is_described = signs.unread >= _DESCRIPTION_WORDS and scan.has_content(cue.start - 6, cue.start)
     return signs.has_bare_place or cue.end - cue.start > 1 or not is_described

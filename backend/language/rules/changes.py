@@ -19,6 +19,7 @@ from backend.language.rules.when import time_field
 
 _COUNTED = ("length", "travellers", "adults", "rooms", "others")
 _NEAR_HOURS = 2
+_WHICH_LEG = 'Ask for that leg by itself, as in "London to Rome on 8 May".'
 
 
 def _op(match: Match) -> Op:
@@ -35,11 +36,15 @@ def _claim(scan: Scan, name: str, match: Match, value: object, op: Op | None = N
         scan.claim(name, finding)
 
 
+def _claim_each(scan: Scan, pattern: str, name: str, op: Op | None = None, value: object = None) -> None:
+    for match in scan.find(pattern):
+        _claim(scan, name, match, value, op)
+
+
 def claim_changes(scan: Scan, category: Category | None) -> None:
     scan.take("idiom")
     _claim_budget(scan)
-    for match in scan.find("no_filters"):
-        _claim(scan, "filters", match, None, "drop")
+    _claim_each(scan, "no_filters", "filters", "drop")
     for match in scan.find("&(too | more | not) <resize>"):  # before "small" is a class of car
         _claim(scan, "size", match.parts("resize")[0], None)
     if category != "product":
@@ -52,10 +57,8 @@ def claim_changes(scan: Scan, category: Category | None) -> None:
 def _claim_travel(scan: Scan, category: Category | None) -> None:
     for match in scan.find("clock_shift"):
         _claim(scan, time_field(category, scan.leg_before(match.start)), match, values.minutes_in(match))
-    for match in scan.find("exact (dates | date) [only]"):
-        _claim(scan, "flexibility", match, None, "drop")
-    for match in scan.find("other_part"):
-        _claim(scan, "doubt", match, 'Ask for that leg by itself, as in "London to Rome on 8 May".', "set")
+    _claim_each(scan, "exact (dates | date) [only]", "flexibility", "drop")
+    _claim_each(scan, "other_part", "doubt", "set", _WHICH_LEG)
     keeps_end = bool(scan.take("keep_end"))
     for match in scan.find("stretch"):
         if not (category == "trip" and scan.at("in | at", match.end)):  # that is the time at one stop
@@ -72,8 +75,7 @@ def _claim_travel(scan: Scan, category: Category | None) -> None:
 
 def _claim_budget(scan: Scan) -> None:
     scan.take("other_basis")
-    for match in scan.find("no_budget"):
-        _claim(scan, "budget", match, None, "drop")
+    _claim_each(scan, "no_budget", "budget", "drop")
     for match in scan.find("rebudget"):
         if "amount" in match:
             amount, _ = values.sum_in(match, scan.situation.buyer.currency)
@@ -112,8 +114,7 @@ def claim_leftovers(scan: Scan, category: Category | None) -> None:
             name = time_field(category, after.meaning if after else scan.leg_before(match.start))
             how_far = "a little" if "a_little" in match else ""
             scan.claim(name, Finding("change", match.start, match.end, how_far, _op(match)))
-    for match in scan.find("resize"):
-        _claim(scan, "size", match, None)
+    _claim_each(scan, "resize", "size")
     if any(question.about for question in scan.situation.dialogue.questions[:1]) and not scan.claims:
         for match in scan.find("<place_kind> | country | state"):  # "the country", to "which Georgia?"
             _claim(scan, scan.situation.asked, match, values.Mention(match.typed, ()), "set")

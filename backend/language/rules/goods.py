@@ -12,7 +12,7 @@ from backend.language.rules.money import find_currency, find_money
 from backend.language.rules.scan import Finding, Scan
 from backend.language.rules.stance import attach_markers, is_past, markers_before, weigh_clauses
 from backend.language.rules.wishes import claim_wishes, find_wishes
-from backend.language.sentence import runs_of
+from backend.language.sentence import runs_of, tokens_of
 from backend.language.vocabulary import grammar, words
 from backend.places import gazetteer
 from backend.places.entry import key_of
@@ -55,14 +55,12 @@ def claim_goods(scan: Scan) -> Several | None:
         scan.give_up(match)
     attach_markers(scan)
     _find_refused(scan)
-    if (request := scan.request) and (product := getattr(request, "product", "")):
+    if product := getattr(scan.request, "product", ""):
         _claim_change(scan, product)
-        several, main = None, None
-    else:
-        tokens = _name_tokens(scan)
-        several, main = _claim_names(scan, tokens) if tokens else None, next(iter(tokens), None)
+    tokens = [] if product else _name_tokens(scan)
+    several = _claim_names(scan, tokens) if tokens else None
     scan.unused.update(at for at in range(len(sentence)) if sentence.claims[at] == "size")
-    weigh_clauses(scan, main)
+    weigh_clauses(scan, next(iter(tokens), None))
     claim_wishes(scan)
     return several
 
@@ -194,12 +192,10 @@ def _market(scan: Scan, first: int, end: int) -> Finding | None:
 
 def _broken_thing(scan: Scan) -> list[int]:
     """The thing in "my kettle died, I need a new one"."""
-    broken = next(iter(scan.find("broken_thing")), None)
-    if broken is None or not scan.says("buying"):
-        return []
-    broken.claim("story")
-    thing = broken.parts("thing")[0]
-    return list(range(thing.start, thing.end))
+    for broken in scan.find("broken_thing") if scan.says("buying") else ():
+        broken.claim("story")
+        return sorted(tokens_of(broken.parts("thing")[0]))
+    return []
 
 
 def _claim_names(scan: Scan, tokens: list[int]) -> Several | None:

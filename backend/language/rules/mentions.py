@@ -1,6 +1,5 @@
 """Finds the place names in a sentence, each with the cue before it and everything that it could mean."""
 
-from contextlib import AbstractContextManager
 from dataclasses import replace
 from itertools import zip_longest
 
@@ -36,9 +35,9 @@ def find_mentions(scan: Scan) -> None:
         scan.findings.append(Finding("place", mention.start, mention.end, mention))
 
 
-def names_held_back(sentence: Sentence) -> AbstractContextManager[None]:
-    """Hides Sun Valley, Cape May and the like from the reader of dates."""
-    names = [
+def names_with_date_words(sentence: Sentence) -> list[Finding]:
+    """Sun Valley, Cape May and the like, which are to be hidden from the reader of dates."""
+    return [
         Finding("place", start, end, None)
         for at in range(len(sentence))
         if sentence.word(at) in _DATE_WORDS_IN_NAMES
@@ -46,7 +45,6 @@ def names_held_back(sentence: Sentence) -> AbstractContextManager[None]:
         for end, key in _names_from(sentence, start)
         if end > max(at, start + 1) and any(entry.naming == "name" for entry in gazetteer.entries(key))
     ]
-    return sentence.holding(names)
 
 
 def find_stations(scan: Scan) -> None:
@@ -126,7 +124,9 @@ def _qualified(scan: Scan, mention: Mention) -> Mention:
             if is_word and not (has_comma and sentence.is_break(end)):
                 continue
             there = gazetteer.inside(list(mention.candidates), key)
-            if there and not _are_two_cities(mention, there, key):
+            # "Boston, New York" is two major cities, and not the village in that state.
+            is_village = all(e.fame < 4.7 for e in there) and any(e.fame >= 6.5 for e in mention.candidates)
+            if there and not (is_village and _is_major_city(key)):
                 text = sentence.typed(mention.start, end)
                 mention = replace(mention, end=end, text=text, candidates=tuple(there), is_qualified=True)
                 break
@@ -138,12 +138,6 @@ def _qualified(scan: Scan, mention: Mention) -> Mention:
         mention = replace(mention, candidates=meant or mention.candidates, is_qualified=bool(meant))
         scan.explain(kind)
     return mention
-
-
-def _are_two_cities(mention: Mention, there: list[Entry], area: str) -> bool:
-    """Whether "Boston, New York" is two major cities rather than a village in that state."""
-    is_village = max(entry.fame for entry in there) < 4.7
-    return is_village and max(e.fame for e in mention.candidates) >= 6.5 and _is_major_city(area)
 
 
 def _is_major_city(key: str) -> bool:
@@ -184,7 +178,7 @@ def _judged(scan: Scan, mention: Mention, key: str, previous: Mention | None) ->
     if key in words().everyday and not (is_capitals and (is_coded or is_paired)):
         is_capitalised = sentence.is_capitalised(start)
         is_famous = mention.is_well_known and (is_paired or not is_coded)
-        is_adjective = runs_on or (sentence.is_free(end) and sentence.word(end) in words().chatter)
+        is_adjective = runs_on or (sentence.is_free(end) and scan.is_filler(end) and not scan.is_small(end))
         if sentence.word(start - 1) in ("the", "a") or (is_adjective and not is_capitalised):
             return None
         is_expected = is_led or start - 1 in scan.explained

@@ -63,8 +63,8 @@ def propose(text: str, situation: Situation) -> Proposal:
         return Proposal(scan.sentence, "question", inquiry=inquiry, is_sure=inquiry.topic != "other")
     if scan.says("going_back") and all(claim.field in ("departs", "goal") for claim in change.claims):
         return Proposal(scan.sentence, "undo", is_sure=False)
-    is_elsewhere = situation.only and is_goods and alone.stands_alone and change.unread
-    if is_elsewhere:  # "Pixel 9 under $600" is no budget for a trip
+    # "Pixel 9 under $600" is no budget for a trip.
+    if situation.only and is_goods and alone.stands_alone and change.unread:
         return replace(change, claims=(), unread=frozenset(range(len(scan.sentence))))
     return change
 

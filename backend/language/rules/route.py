@@ -1,6 +1,6 @@
 """Decides what each place is for: the origin, the destination, a further leg, a stop, or somewhere to avoid."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 
 from backend.domain.place import Place
@@ -14,6 +14,8 @@ from backend.places.entry import Entry
 # Airports this close together serve one place, so "A or B" between them is one search.
 _SAME_PLACE_KM = 130
 _ENDS = ("origin", "destination")
+_Leg = dict[str, Finding]
+"""Whichever of its ends are known."""
 
 
 def best(scan: Scan, mention: Mention) -> Entry:
@@ -186,24 +188,15 @@ def _claim_spare(scan: Scan, finding: Finding, ends: dict[str, Finding], categor
         scan.give_up(finding)
 
 
-@dataclass
-class _Leg:
-    origin: Finding | None = None
-    destination: Finding | None = None
-
-    @property
-    def ends(self) -> dict[str, Finding]:
-        return {name: end for name in _ENDS if (end := getattr(self, name))}
-
-
 def _claim_legs(scan: Scan, places: list[Finding]) -> list[Finding]:
     """Claims each leg of a journey of several. Returns the places left for a plain one, less any of its way back."""
     stops = [each for each in places if each.is_known and not each.is_background and each.cue != "via"]
     legs = _legs(scan, [each for each in stops if each.is_clear or each.cue])
-    if len(legs) < 2 or not (first := legs[0]).destination:
+    if len(legs) < 2 or "destination" not in (first := legs[0]):
         return places
     for earlier, leg in pairwise(legs):
-        leg.origin, leg.destination = leg.origin or earlier.destination, leg.destination or first.origin
+        implied = {"origin": earlier.get("destination"), "destination": first.get("origin")}
+        leg.update({name: end for name, end in implied.items() if end and name not in leg})
 
     def is_same(a: Finding | None, b: Finding | None) -> bool:
         if a is None or b is None:
@@ -211,17 +204,17 @@ def _claim_legs(scan: Scan, places: list[Finding]) -> list[Finding]:
         here, there = best(scan, a.value), best(scan, b.value)
         return here.name == there.name or bool(set(here.codes) & set(there.codes))
 
-    back = legs[1]
-    if len(legs) == 2 and is_same(back.origin, first.destination) and is_same(back.destination, first.origin):
-        if first.origin is None and back.destination is not first.destination:
-            first.origin = back.destination
-        for name, end in first.ends.items():
+    turn, home = map(legs[1].get, _ENDS)
+    if len(legs) == 2 and is_same(turn, first["destination"]) and is_same(home, first.get("origin")):
+        if home:
+            first.setdefault("origin", home)
+        for name, end in first.items():
             end.value = replace(end.value, cue=name)
-        return [each for each in places if each in first.ends.values() or each not in stops]
+        return [each for each in places if each in first.values() or each not in stops]
     dates = [each for each in scan.all("date") if each.value.grain == "day" and each.op == "set"]
     for part, leg in enumerate(legs, 1):
-        for name, end in leg.ends.items():
-            scan.claim(name, end, part=part)
+        for name in filter(leg.get, _ENDS):
+            scan.claim(name, leg[name], part=part)
     for part, finding in enumerate(dates[: len(legs)], 1):
         scan.claim("start_date", finding, part=part)
         scan.findings.remove(finding)
@@ -246,11 +239,11 @@ def _legs(scan: Scan, stops: list[Finding]) -> list[_Leg]:
         if not (is_to or is_from or is_onward or finding.cue == "destination"):
             continue
         name, is_back = "origin" if is_from else "destination", finding.cue == "back"
-        if name in legs[-1].ends or (is_back and is_from and legs[-1].destination):
+        if name in legs[-1] or (is_back and is_from and "destination" in legs[-1]):
             if not (is_onward or is_back or follows or leads):
                 continue
             legs.append(_Leg())
-        setattr(legs[-1], name, finding)
+        legs[-1][name] = finding
     return legs
 
 

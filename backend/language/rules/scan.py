@@ -88,6 +88,7 @@ class Scan:
         return self.word(at) in words().filler
 
     def is_small(self, at: int) -> bool:
+        """Whether it is a function word, such as "the" or "from"."""
         return self.word(at) in words().function
 
     def find(self, pattern: str, *, claimed: bool = False) -> list[Match]:
@@ -150,9 +151,8 @@ class Scan:
 
     def is_content(self, at: int) -> bool:
         """Whether that token is unclaimed and means something."""
-        if not self.sentence.is_free(at) or at in self.explained:
-            return False
-        return self.sentence.kind(at) != "mark" and not self.is_filler(at)
+        is_open = self.sentence.is_free(at) and at not in self.explained
+        return is_open and self.sentence.kind(at) != "mark" and not self.is_filler(at)
 
     def has_content(self, start: int, end: int) -> bool:
         return any(map(self.is_content, range(start, end)))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from backend.language.dates.phrases import find_dates
 from backend.language.grammar import Match
-from backend.language.rules.mentions import find_mentions, names_held_back
+from backend.language.rules.mentions import find_mentions, names_with_date_words
 from backend.language.rules.money import find_money
 from backend.language.rules.party import find_party
 from backend.language.rules.scan import Scan, overlap
@@ -24,7 +24,7 @@ def survey(scan: Scan) -> list[Match]:
     find_money(scan, for_goods=False)
     _find_meal_hour(scan)
     held = scan.find("<same_day> | <day_return> | &in <duration>")
-    with names_held_back(sentence), sentence.holding(held):
+    with sentence.holding([*names_with_date_words(sentence), *held]):
         for phrase in find_dates(sentence, situation.today, situation.buyer.country):
             scan.found("date", phrase, phrase)
     cues = [cue for cue in scan.find("cue", claimed=True) if sentence.is_free(cue.start)]

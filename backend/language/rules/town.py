@@ -8,7 +8,6 @@ from backend.language.rules.scan import Finding, Scan, overlap
 from backend.language.values import Mention
 from backend.language.vocabulary import words
 from backend.places import candidates
-from backend.places.entry import Entry
 
 _LONGEST_LANDMARK = 6
 
@@ -33,7 +32,8 @@ def find_landmarks(scan: Scan) -> None:
         is_whole = bool(towns) and towns[0].start == start and towns[0].end >= end
         has_other = any(each.is_clear and each not in inside for each in scan.places)
         needs_town = not has_other and not (scan.request and scan.request.destination)
-        if end == start or (is_whole and needs_town and not _is_an_airport(best(scan, towns[0].value))):
+        entry = best(scan, towns[0].value) if is_whole else None
+        if end == start or (entry and needs_town and entry.kind != "airport" and entry.naming != "code"):
             continue
         for finding in (each for each in inside if each.start < end):
             finding.is_background, finding.value = True, replace(finding.value, cue="landmark")
@@ -57,10 +57,6 @@ def _part_from_its_town(scan: Scan, start: int) -> None:
             if towns and scan.word(at) != ",":
                 finding.start, finding.value = at, Mention(name, towns, at, finding.end)
                 break
-
-
-def _is_an_airport(entry: Entry) -> bool:
-    return entry.kind == "airport" or entry.naming == "code"
 
 
 def _is_in_landmark(scan: Scan, at: int, start: int) -> bool:

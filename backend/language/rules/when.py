@@ -12,15 +12,12 @@ from backend.language.values import Flexibility, Hours, Length, hours_in, part_o
 from backend.language.vocabulary import words
 
 RED_EYE = "21:00-05:00"
-_TIME_FIELDS: dict[Category | None, dict[str, str]] = {
-    "restaurant": dict.fromkeys(("", "start", "arrive", "end"), "at"),
-    "car": {"": "pickup_time", "start": "pickup_time", "arrive": "pickup_time", "end": "dropoff_time"},
-}
-_JOURNEY_TIMES = {"": "departs", "start": "departs", "arrive": "arrives", "end": "returns"}
 
 
 def time_field(category: Category | None, leg: str) -> str:
-    return _TIME_FIELDS.get(category, _JOURNEY_TIMES)[leg]
+    if category == "car":
+        return "dropoff_time" if leg == "end" else "pickup_time"
+    return "at" if category == "restaurant" else {"arrive": "arrives", "end": "returns"}.get(leg, "departs")
 
 
 def claim_dates(scan: Scan, category: Category | None) -> None:
@@ -37,23 +34,24 @@ def claim_dates(scan: Scan, category: Category | None) -> None:
     for finding in [each for each in dates if each in scan.findings]:
         phrase, leg = finding.value, scan.leg_before(finding.start)
         is_leaving_hotel = category == "hotel" and scan.before("leaving", finding.start) is not None
-        is_return = leg == "end" and phrase.grain == "day"
-        if scan.before("beside_day", finding.start) and phrase.grain == "day":
+        is_day = phrase.grain == "day"
+        is_other_day = first and is_day and first.value.grain == "day" and first.value.first != phrase.first
+        if scan.before("beside_day", finding.start) and is_day:
             scan.claim("dates", finding, replace(phrase, grain="open"))  # "after Wednesday" is no one day
         elif scan.word(finding.start - 1) == "or" and first:
             scan.unused.add(finding.start - 1)
             scan.give_up(finding)
-        elif first is None and not (is_return and _may_end_alone(scan, category)):
+        elif first is None and not (leg == "end" and is_day and _may_end_alone(scan, category)):
             is_answer = scan.situation.asked == "end_date" and not leg
             is_end = len(dates) == 1 and (is_answer or (is_leaving_hotel and scan.request is not None))
             name = "end_date" if is_end else "start_date" if leg in ("start", "arrive") else "dates"
             scan.claim(name, finding, _with_last_night(scan, phrase) if category == "hotel" else phrase)
             first = finding
-            if leg == "arrive" and category in ("flight", "anywhere") and phrase.grain == "day":
+            if leg == "arrive" and category in ("flight", "anywhere") and is_day:
                 scan.claim("arrival_date", finding)
-        elif first and leg == "arrive" and category in JOURNEYS and phrase.grain == "day":
+        elif first and leg == "arrive" and category in JOURNEYS and is_day:
             scan.claim("arrival_date", finding)
-        elif not has_end and (leg == "end" or (first and _is_its_end(first.value, phrase))):
+        elif not has_end and (leg == "end" or is_other_day):
             is_night = category == "hotel" and scan.at("last_night", finding.start - 1) is not None
             scan.claim("end_date", finding, _with_last_night(scan, phrase, is_night))
             has_end = True
@@ -118,10 +116,6 @@ def _is_told(scan: Scan, finding: Finding, dates: list[Finding]) -> bool:
 def _is_any_weekend(scan: Scan, finding: Finding) -> bool:
     """Whether its words leave open which weekend it is."""
     return all(scan.at("the | long | weekend | week | end", at) for at in range(finding.start, finding.end))
-
-
-def _is_its_end(first: DatePhrase, second: DatePhrase) -> bool:
-    return first.grain == "day" == second.grain and first.first != second.first
 
 
 def _with_last_night(scan: Scan, phrase: DatePhrase, is_listed: bool = False) -> DatePhrase:

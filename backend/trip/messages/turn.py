@@ -1,8 +1,8 @@
 """Turns the reader's account of a message into a turn of a trip: a new trip, a refinement, an answer or a question."""
 
-import datetime as dt
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from datetime import date
 from typing import Literal
 
 from backend.domain import words
@@ -34,9 +34,7 @@ class TurnReading:
     pending: Wishes | None = None
 
 
-def situation_for(
-    text: str, notebook: Notebook, last: Plan | None, buyer: Buyer, today: dt.date
-) -> Situation:
+def situation_for(text: str, notebook: Notebook, last: Plan | None, buyer: Buyer, today: date) -> Situation:
     if (wishes := notebook.wishes) is None:
         return Situation(buyer, today, only="trip")
     trip, options = (last.trip, last.options) if last else (None, ())
