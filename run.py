@@ -162,18 +162,9 @@ def find_uv() -> Path:
     if not program("uv", home).exists():
         advice = "uv could not be installed. Install it yourself (`pip install uv`), then run this again."
         step(sys.executable, "-m", "venv", home, advice=advice)
-        step(program("python", home), "-m", "pip", "install", "--quiet", "uv", advice=advice)
-        step(
-            program("python", home),
-            "-m",
-            "pip",
-            "uninstall",
-            "-qqq",
-            "-y",
-            "pip",
-            "setuptools",
-            advice=advice,
-        )
+        pip = program("python", home), "-m", "pip"
+        step(*pip, "install", "--quiet", "uv", advice=advice)
+        step(*pip, "uninstall", "-qqq", "-y", "pip", "setuptools", advice=advice)
     return program("uv", home)
 
 

@@ -13,7 +13,7 @@ from app.api.mcp import LazyTools
 from app.listening import serve_on
 from app.page.client import EngineClient
 from app.page.main import page_app
-from backend.core.settings import SettingsError, is_loopback
+from backend.core.settings import SettingsError, is_loopback, revealed
 from backend.engine.engine import Engine
 from backend.features.canary import keep_sending
 from backend.features.watches import keep_watch
@@ -26,8 +26,7 @@ def serve_forever(host: str, port: int, demo: bool) -> None:
 
 def build_app(engine: Engine, host: str, port: int, demo: bool) -> FastAPI:
     settings = engine.environment.settings()
-    secret = settings.vouch_api_token
-    token = secret.get_secret_value() if secret else None
+    token = revealed(settings.vouch_api_token)
     if not is_loopback(host) and token is None:
         raise SettingsError(
             f"Set VOUCH_API_TOKEN before listening on {host}: anyone who can reach it could spend your keys."

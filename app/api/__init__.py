@@ -1,6 +1,6 @@
 """The HTTP routes. Whoever holds the token acts as the operator."""
 
-from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.telemetry import TelemetryConfig
 from starlette.exceptions import HTTPException
@@ -35,30 +35,24 @@ def rest_api(engine: Engine, demo: bool, lifespan: Lifespan[FastAPI] | None = No
     )
     for kind in (RequestValidationError, HTTPException, Refused, SettingsError, StoreError, Exception):
         api.add_exception_handler(kind, _explain)
-    api.include_router(_routes(engine, demo))
-    return api
 
-
-def _routes(engine: Engine, demo: bool) -> APIRouter:
-    router = APIRouter()
-
-    @router.head("/health", include_in_schema=False)
-    @router.get("/health")
+    @api.head("/health", include_in_schema=False)
+    @api.get("/health")
     async def health() -> dict[str, str]:
         return {"status": "ok"}
 
-    router.include_router(search_routes(engine, demo))
-    router.include_router(trip_routes(engine, demo))
-    router.include_router(history_routes(engine))
-    router.include_router(watch_routes(engine, demo))
+    api.include_router(search_routes(engine, demo))
+    api.include_router(trip_routes(engine, demo))
+    api.include_router(history_routes(engine))
+    api.include_router(watch_routes(engine, demo))
 
     async def unknown() -> None:
         raise NotFound("There is no such route, or not with that method.")
 
     # Left alone, these would fall through to the page, which answers anything with 200.
     for path in ("/api", "/api/{rest:path}", "/chat{rest:path}", "/plan{rest:path}", "/health"):
-        router.add_api_route(path, unknown, methods=ANY_METHOD, include_in_schema=False)
-    return router
+        api.add_api_route(path, unknown, methods=ANY_METHOD, include_in_schema=False)
+    return api
 
 
 async def _explain(request: Request, error: Exception) -> Response:

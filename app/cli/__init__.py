@@ -64,17 +64,8 @@ def search(
     """Search once, and print the pick with its receipt."""
     from app.cli.search import run_search
 
-    raise typer.Exit(
-        run_search(
-            " ".join(text),
-            page or [],
-            as_json,
-            thorough=thorough,
-            refresh=refresh,
-            session_id=session,
-            demo=demo or context.obj,
-        )
-    )
+    options = {"thorough": thorough, "refresh": refresh, "session_id": session, "demo": demo or context.obj}
+    raise typer.Exit(run_search(" ".join(text), page or [], as_json, **options))
 
 
 @vouch.command()
@@ -94,9 +85,11 @@ def plan(
 @vouch.command()
 def chat(context: typer.Context, session: Session = None, demo: Demo = False) -> None:
     """Search, follow up and plan trips, in a conversation."""
+    import asyncio
+
     from app.cli.chat import converse
 
-    converse(session, demo or context.obj)
+    asyncio.run(converse(session, demo or context.obj))
 
 
 vouch.add_typer(watch_commands, name="watch")

@@ -1,6 +1,5 @@
 """`vouch chat`: searches, trips and their follow-ups, as a conversation in the terminal."""
 
-import asyncio
 import sys
 from dataclasses import dataclass, field
 from typing import Any
@@ -56,11 +55,7 @@ class Chat:
             await follow_search(run, self.engine, as_json=False)
 
 
-def converse(session_id: str | None, demo: bool) -> None:
-    asyncio.run(_converse(session_id, demo))
-
-
-async def _converse(session_id: str | None, demo: bool) -> None:
+async def converse(session_id: str | None, demo: bool) -> None:
     async with Engine() as engine:
         chat = Chat(engine, demo)
         if session_id:

@@ -5,6 +5,7 @@ import os
 import secrets
 import shutil
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import typer
@@ -24,13 +25,12 @@ def run_export(run_id: str, named: str | None, output: Path | None) -> None:
     if output is None and kind is Format.PDF and sys.stdout.isatty():
         raise Refused("A PDF cannot be shown in a terminal. Add --output FILE.")
     settings = Environment().settings()
-    store = Store(settings)
-    try:
-        file = asyncio.run(export_run(store, OPERATOR, run_id.strip(), kind, Clock(settings.vouch_now).now()))
-    except StoreError as error:
-        raise Refused(f"The store could not be read: {settings.redact(str(error))}") from None
-    finally:
-        store.close()
+    with closing(Store(settings)) as store:
+        now = Clock(settings.vouch_now).now()
+        try:
+            file = asyncio.run(export_run(store, OPERATOR, run_id.strip(), kind, now))
+        except StoreError as error:
+            raise Refused(f"The store could not be read: {settings.redact(str(error))}") from None
     if output is None and kind is Format.JSON:
         say_json(file.data.decode().rstrip())
         return

@@ -8,6 +8,7 @@ from starlette.applications import Starlette
 
 from app.api.guard import Guard
 from app.listening import serve_on
+from backend.core.settings import revealed
 from backend.engine.engine import Engine
 from backend.trip.tools.server import mcp_routes
 
@@ -36,9 +37,5 @@ def _over_http(engine: Engine, port: int, demo: bool) -> None:
             await engine.warm()
             yield
 
-    app = Guard(
-        Starlette(routes=mcp_routes(server), lifespan=lifespan),
-        secret.get_secret_value() if secret else None,
-        loopback=True,
-    )
+    app = Guard(Starlette(routes=mcp_routes(server), lifespan=lifespan), revealed(secret), loopback=True)
     serve_on(app, HOST, port, "Vouch's tool server (demo market)" if demo else "Vouch's tool server", "/mcp")

@@ -104,14 +104,8 @@ def _calendar(result: Result) -> Table:
 
 def _offers(result: Result) -> Table:
     more = len(result.offers) - OFFERS_SHOWN
-    table = Table(
-        "Total",
-        "Offer",
-        "Seller",
-        "Notes",
-        box=box.SIMPLE,
-        caption=f"{more} more with --json" if more > 0 else None,
-    )
+    caption = f"{more} more with --json" if more > 0 else None
+    table = Table("Total", "Offer", "Seller", "Notes", box=box.SIMPLE, caption=caption)
     for offer in result.offers[:OFFERS_SHOWN]:
         notes = (*offer.badges, *facts.columns(offer, result).values(), labels.unknown_fees(offer))
         notes += tuple(caveat.text for caveat in offer.catches)

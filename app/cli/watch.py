@@ -103,11 +103,8 @@ def _print_check(checked: Checked, engine: Engine) -> None:
 
 
 def _print(watch: Watch, engine: Engine) -> None:
-    _say(
-        f"{watch.id}  {watch.status}  {local(subject(watch), watch.request)}"
-        + ("  (demo market)" if watch.demo else ""),
-        "bold",
-    )
+    demo = "  (demo market)" if watch.demo else ""
+    _say(f"{watch.id}  {watch.status}  {local(subject(watch), watch.request)}{demo}", "bold")
     schedule = labels.schedule(watch, engine.clock.now(), engine.environment.settings().vouch_timezone)
     for line in filter(
         None, (watch.url, labels.price(watch), labels.condition(watch), schedule, watch.detail)

@@ -30,17 +30,8 @@ def add(
     """Add a watch. With no condition, it alerts at a new low or a return to stock."""
     from app.cli.watch import run_add
 
-    demo = demo or bool(context.obj)
-    run_add(
-        " ".join(text),
-        as_json,
-        below=below,
-        new_low=new_low,
-        in_stock=in_stock,
-        pick=pick,
-        notify=notify,
-        demo=demo,
-    )
+    conditions = {"below": below, "new_low": new_low, "in_stock": in_stock}
+    run_add(" ".join(text), as_json, pick=pick, notify=notify, demo=demo or bool(context.obj), **conditions)
 
 
 @watch_commands.command("list")

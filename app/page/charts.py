@@ -12,6 +12,8 @@ from backend.domain.money import Money
 
 COLOURS = ("#149672", "#e08a00", "#3b82d6", "#d1508f", "#8a6fdf", "#8d9400", "#d9534f", "#808890")
 SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right", "stroke")
+TOOLTIP = [{"field": "name", "title": "From"}, {"field": "written", "title": "Total"}]
+
 MOST_LINES = len(COLOURS)
 
 
@@ -29,25 +31,20 @@ def over_time(dots: Sequence[Dot], country: str, *, height: int = 340, target: D
     legend = {"orient": "bottom", "columns": 2, "title": None, "labelLimit": 170} if len(names) > 1 else None
     custom = custom_in(country)
     day, hour = "%b %-d" if custom.month_first else "%-d %b", "%-I:%M %p" if custom.twelve_hours else "%H:%M"
-    ticks = (
-        {"format": day, "tickCount": min(span, 6)}
-        if span > 1
-        else {"format": f"{day}, {hour}", "tickCount": 3}
-    )
+    by_day = {"format": day, "tickCount": min(span, 6)}
+    ticks = by_day if span > 1 else {"format": f"{day}, {hour}", "tickCount": 3}
     x = {"field": "at", "type": "temporal", "title": None, "axis": ticks, "scale": {"padding": 12}}
     y = {**_amounts(dots[0].total.currency), "scale": {"zero": False, "padding": 12}}
 
     def by_line(marks: Sequence[str]) -> dict[str, object]:
         return {"field": "name", "scale": {"domain": names, "range": marks[: len(names)]}, "legend": legend}
 
-    tooltip = [{"field": "at", "type": "temporal", "title": "Seen", "format": f"{day} %Y"}, *_tooltip()]
+    tooltip = [{"field": "at", "type": "temporal", "title": "Seen", "format": f"{day} %Y"}, *TOOLTIP]
     shared = {"x": x, "y": y, "color": by_line(COLOURS)}
+    point = {"type": "point", "filled": True, "size": 45, "opacity": 1}
     layers: list[Mapping[str, object]] = [
         {"mark": {"type": "line", "strokeWidth": 1.5}, "encoding": shared},
-        {
-            "mark": {"type": "point", "filled": True, "size": 45, "opacity": 1},
-            "encoding": {**shared, "shape": by_line(SHAPES), "tooltip": tooltip},
-        },
+        {"mark": point, "encoding": {**shared, "shape": by_line(SHAPES), "tooltip": tooltip}},
     ]
     if target:
         rule = {"type": "rule", "strokeDash": [5, 4], "color": COLOURS[-1]}
@@ -62,14 +59,9 @@ def side_by_side(totals: Mapping[str, Money], country: str) -> None:
     x = {**_amounts(next(iter(totals.values())).currency), "scale": {"domain": [0, most * 1.25]}}
     y = {"field": "name", "type": "nominal", "sort": None, "title": None, "axis": {"labelLimit": 160}}
     label = {"type": "text", "align": "left", "dx": 5, "color": COLOURS[-1], "fontSize": 13}
-    spec = {
-        "encoding": {"x": x, "y": y, "tooltip": _tooltip()},
-        "layer": [
-            {"mark": {"type": "bar", "color": COLOURS[0], "size": 16}},
-            {"mark": label, "encoding": {"text": {"field": "written"}}},
-        ],
-    }
-    _draw(rows, spec, 30 * len(rows) + 60)
+    bars = {"mark": {"type": "bar", "color": COLOURS[0], "size": 16}}
+    layers = [bars, {"mark": label, "encoding": {"text": {"field": "written"}}}]
+    _draw(rows, {"encoding": {"x": x, "y": y, "tooltip": TOOLTIP}, "layer": layers}, 30 * len(rows) + 60)
 
 
 def _draw(rows: Sequence[Mapping[str, object]], spec: Mapping[str, object], height: int) -> None:
@@ -85,7 +77,3 @@ def _row(name: str, total: Money, country: str) -> dict[str, object]:
 
 def _amounts(currency: str) -> dict[str, object]:
     return {"field": "amount", "type": "quantitative", "title": currency, "axis": {"tickCount": 5}}
-
-
-def _tooltip() -> list[dict[str, str]]:
-    return [{"field": "name", "title": "From"}, {"field": "written", "title": "Total"}]

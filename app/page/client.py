@@ -5,12 +5,13 @@ from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar, cast
+from zoneinfo import ZoneInfo
 
 import streamlit as st
 from pydantic import ValidationError
 
 from app.problems import in_words
-from backend.core.settings import SettingsError
+from backend.core.settings import Settings, SettingsError
 from backend.domain.answer import Status
 from backend.domain.result import Result
 from backend.engine.engine import Engine
@@ -26,12 +27,19 @@ PROBLEMS = (Refused, SettingsError, StoreError)
 
 
 @contextmanager
-def reporting_problems() -> Iterator[None]:
-    """Catches an error in a callback, which runs before the page is drawn, and stores it for the page to show."""
+def reporting_problems(field: str = "", called: str = "") -> Iterator[None]:
+    """Catches an error in a callback, which runs before the page is drawn, and stores it for the page to show.
+
+    Given the `field` that holds what was typed, and what that is `called` on the page, it reports bad input too.
+    """
     try:
         yield
     except PROBLEMS as problem:
         st.session_state.problem = str(problem)
+    except ValidationError as error:
+        if not field:
+            raise
+        st.session_state.problem = in_words(error.errors()).replace(f"{field}: it", called)
 
 
 class Visitor:
@@ -79,6 +87,14 @@ class EngineClient:
     def owner(self) -> str:
         return self.visitor.owner
 
+    @property
+    def settings(self) -> Settings:
+        return self.engine.environment.settings()
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.settings.vouch_timezone)
+
     def owner_of(self, run_or_session_id: str | None) -> str:
         """The owner to act as for a run or session. For one that is new or not theirs, that is the visitor."""
         own, *others = owners = self.visitor.owners
@@ -88,12 +104,8 @@ class EngineClient:
 
     def start(self, sentence: str, demo: bool, thorough: bool = False) -> None:
         """Starts a search or a trip, whichever the engine routes the words to."""
-        try:
+        with reporting_problems("text", "The search"):
             message = UserMessage(text=sentence, demo=demo, thorough=thorough)
-        except ValidationError as error:
-            st.session_state.problem = in_words(error.errors()).replace("text: it", "The search")
-            return
-        with reporting_problems():
             run = self.call(self.engine.handle(message, self.owner))
             if run.result.kind == "trip":
                 st.session_state.update(new_trip=run.session_id, trip_demo=demo, demo_switch=demo)
@@ -101,12 +113,9 @@ class EngineClient:
                 st.session_state.run, st.query_params["run"] = run, run.id
 
     def search(self, query: str, **options: Any) -> None:
-        try:
+        with reporting_problems("query", "The search"):
             command = SearchCommand(query=query, **options)
-            with reporting_problems():
-                self._show(self.engine.handle(command, self.owner_of(command.session_id)))
-        except ValidationError as error:
-            st.session_state.problem = in_words(error.errors()).replace("query: it", "The search")
+            self._show(self.engine.handle(command, self.owner_of(command.session_id)))
 
     def revise(self, run_id: str, revision: Revision) -> None:
         with reporting_problems():

@@ -1,11 +1,10 @@
 """The follow-up box under a result, and the outcome of the last follow-up."""
 
 import streamlit as st
-from pydantic import ValidationError
 
 from app import labels
+from app.page.client import reporting_problems
 from app.page.widgets import View
-from app.problems import in_words
 from backend.language.reader import EXAMPLES
 from backend.runs.commands import Revision
 
@@ -15,10 +14,8 @@ def follow_up_box(view: View) -> None:
     key = f"follow-up-{result.run_id}"  # words that were refused stay in the box
 
     def submit() -> None:
-        try:
+        with reporting_problems("say", "The follow-up"):
             view.client.revise(result.run_id, Revision(say=state.get(key, "")))
-        except ValidationError as error:
-            state.problem = in_words(error.errors()).replace("say: it", "The follow-up")
 
     examples = " · ".join((*EXAMPLES[result.request.category or ""][:2], "why this one?"))
     with st.form("follow-up", border=False), st.container(horizontal=True, vertical_alignment="center"):

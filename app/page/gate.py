@@ -100,7 +100,7 @@ class GoogleGate:
         is_young = time.time() - identity.issued_at < SIGN_IN_SECONDS
         if not (is_young and self.client.call(self._sign_ins.holds(identity.address, identity.issued_at))):
             return None
-        return role_of(identity.address, self.client.engine.environment.settings())
+        return role_of(identity.address, self.client.settings)
 
     def visitor(self) -> Visitor | None:
         with suppress(*PROBLEMS):

@@ -27,7 +27,7 @@ STATUS_BADGES = {status: f":{COLOURS.get(status, 'gray')}-badge[{name}]" for sta
 
 
 def history_page(client: EngineClient) -> None:
-    state, settings = st.session_state, client.engine.environment.settings()
+    state, settings = st.session_state, client.settings
     cursors = state.setdefault("history_cursors", [])
     wanted = st.text_input(
         "Filter",
@@ -44,13 +44,10 @@ def history_page(client: EngineClient) -> None:
     if done := state.pop("history_done", None):
         st.toast(done)
     with st.spinner("Looking through your history"):
-        page = client.call(
-            past_runs(
-                client.engine, *client.visitor.owners, cursor=cursors[-1] if cursors else None, text=wanted
-            )
-        )
+        cursor = cursors[-1] if cursors else None
+        page = client.call(past_runs(client.engine, *client.visitor.owners, cursor=cursor, text=wanted))
     for entry in page.runs:
-        _entry(client, entry, ZoneInfo(settings.buyer.timezone))
+        _entry(client, entry, client.zone)
     if not page.runs:
         _show_empty(wanted, may_be_more=page.next is not None, is_first_page=not cursors)
     if not (settings.vouch_operators or client.visitor.is_operator) and _operator_has_runs(client):
@@ -104,13 +101,10 @@ def _entry(client: EngineClient, entry: Entry, zone: ZoneInfo) -> None:
                 _steps(client, entry, zone)
             if st.button("Open", key=f"open-{key}"):
                 _open(entry)
-            repeating = st.button(
-                "Repeat",
-                key=f"repeat-{key}",
-                disabled=entry.status is Status.RUNNING
-                or (entry.status is Status.NEEDS_INPUT and not entry.total),
-                help="Ask again, at today's prices.",
-            )
+            is_unanswered = entry.status is Status.NEEDS_INPUT and not entry.total
+            is_open = entry.status is Status.RUNNING or is_unanswered
+            tip = "Ask again, at today's prices."
+            repeating = st.button("Repeat", key=f"repeat-{key}", disabled=is_open, help=tip)
             # The key is the run's, so that it does not stay open over the entry that takes this one's place.
             with st.popover("Delete", key=f"delete-{key}"):
                 st.text(_question(entry))
@@ -140,11 +134,8 @@ def _steps(client: EngineClient, entry: Entry, zone: ZoneInfo) -> None:
 
 
 def _question(entry: Entry) -> str:
-    whole = (
-        f" with all {entry.steps} of its {'messages' if entry.kind == 'trip' else 'steps'}"
-        if entry.steps > 1
-        else ""
-    )
+    parts = "messages" if entry.kind == "trip" else "steps"
+    whole = f" with all {entry.steps} of its {parts}" if entry.steps > 1 else ""
     running = " It is still running, and will be cancelled." if entry.status is Status.RUNNING else ""
     return f"Delete this {entry.kind}{whole}? This cannot be undone.{running}"
 

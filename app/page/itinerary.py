@@ -49,11 +49,8 @@ def show_plan(plan: Plan) -> None:
         ]
         rows += [(text(cost), "unknown", "", "Not in the total") for cost in costs.unknown]
         st.markdown(table(("Cost", "Amount", "Basis", "From"), rows))
-        st.text(
-            "\n".join(
-                f"{'✓ Passed' if c.passed else '✗ Failed'}, {c.name}: {local(c.detail)}" for c in trip.checks
-            )
-        )
+        said = (f"{'✓ Passed' if c.passed else '✗ Failed'}, {c.name}: {local(c.detail)}" for c in trip.checks)
+        st.text("\n".join(said))
         if trip.rescue:
             st.text(f"⚠ {trip.rescue}")
 
@@ -79,9 +76,9 @@ def _map(trip: Trip, key: str, local: Callable[[str], str]) -> None:
     paths = [
         {"path": [[item.longitude, item.latitude] for item in walk], "colour": VISIT_COLOUR} for walk in walks
     ]
-    if chosen == WHOLE_TRIP or not spots:
-        paths.append({"path": [stop["at"] for stop in stops], "colour": ROUTE_COLOUR})
     named = stops if chosen == WHOLE_TRIP or not spots else spots
+    if named is stops:
+        paths.append({"path": [stop["at"] for stop in stops], "colour": ROUTE_COLOUR})
     layers = [
         pydeck.Layer("PathLayer", paths, get_path="path", get_color="colour", width_min_pixels=2),
         pydeck.Layer(

@@ -43,7 +43,7 @@ def page_app(client: EngineClient, host: str, port: int) -> st.App:
     """Raises SettingsError if sign-in is partly set up."""
     os.environ["STREAMLIT_SERVER_ADDRESS"] = host  # otherwise Streamlit looks up the machine's public address
     logging.getLogger("streamlit.runtime.backend_operation_handler").addFilter(_is_a_fault)
-    settings = client.engine.environment.settings()
+    settings = client.settings
     if settings.vouch_public_url:  # behind a proxy that rewrites Host, it would refuse the page's own socket
         os.environ["STREAMLIT_BROWSER_SERVER_ADDRESS"] = urlsplit(settings.vouch_public_url).hostname or ""
     google = sign_in(settings)
@@ -130,6 +130,6 @@ def _setup_page(client: EngineClient) -> None:
 
 def _has_slack(client: EngineClient) -> bool:
     try:
-        return client.engine.environment.settings().slack_bot_token is not None
+        return client.settings.slack_bot_token is not None
     except SettingsError:  # the page itself will say what is wrong
         return False

@@ -1,6 +1,7 @@
 """Lists of offers: those ranked, those left out, and the same thing across sellers."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
@@ -22,13 +23,8 @@ def show_offers(offers: Sequence[Offer], view: View, where: str) -> None:
     for offer in offers[:shown]:
         _row(offer, view, f"{where}-{offer.id}")
     if len(offers) > shown:
-        more = {key: shown + 2 * PAGE_SIZE}
-        st.button(
-            f"Show more ({len(offers) - shown} left)",
-            key=f"more-{where}",
-            on_click=st.session_state.update,
-            args=(more,),
-        )
+        more = partial(st.session_state.update, {key: shown + 2 * PAGE_SIZE})
+        st.button(f"Show more ({len(offers) - shown} left)", key=f"more-{where}", on_click=more)
 
 
 def show_groups(view: View) -> None:

@@ -37,25 +37,21 @@ def show_platform(status: PlatformStatus, view: View) -> None:
 
 def show_hand_off(status: PlatformStatus | None, view: View) -> None:
     """Takes a page that the user saved, or its address: for one platform, or as a platform of its own."""
-    state, name = st.session_state, f"{view.result.run_id}-{status.id if status else ''}"
+    platform = status.id if status else None
+    state, name = st.session_state, f"{view.result.run_id}-{platform or ''}"
 
     def hand_over(key: str) -> None:
         if not (given := state.get(key)):
             return
         try:
-            page = (
-                HandedPage(url=given.strip())
-                if isinstance(given, str)
-                else saved_page(given.getvalue(), given.name)
-            )
+            is_url = isinstance(given, str)
+            page = HandedPage(url=given.strip()) if is_url else saved_page(given.getvalue(), given.name)
         except Refused as refusal:
             state.problem = str(refusal)
         except ValidationError:
             state.problem = "Paste a whole address, starting with https://"
         else:
-            view.client.revise(
-                view.result.run_id, Revision(page=page, platform=status.id if status else None)
-            )
+            view.client.revise(view.result.run_id, Revision(page=page, platform=platform))
 
     drop, paste = st.columns(2)
     label = "Save the page in your own browser (HTML or MHTML), and drop it here"
@@ -73,20 +69,16 @@ def show_screens(view: View) -> None:
 
 
 def _retry(status: PlatformStatus, view: View) -> None:
+    key = f"hint-{status.id}"
+
     def retry() -> None:
-        hint = st.session_state.get(f"hint-{status.id}") or None
+        hint = st.session_state.get(key) or None
         view.client.revise(view.result.run_id, Revision(retry=status.id, hint=hint))
 
     st.button("Try again", icon=":material/refresh:", key=f"retry-{status.id}", on_click=retry)
     if status.tier is not Tier.API:
         placeholder = "Optional hint for the browser agent, such as “use the search box at the top”"
-        st.text_input(
-            "Hint",
-            key=f"hint-{status.id}",
-            max_chars=500,
-            placeholder=placeholder,
-            label_visibility="collapsed",
-        )
+        st.text_input("Hint", key=key, max_chars=500, placeholder=placeholder, label_visibility="collapsed")
 
 
 def show_unasked(statuses: Sequence[PlatformStatus], view: View) -> None:

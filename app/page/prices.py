@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import datetime, time, timedelta
-from zoneinfo import ZoneInfo
 
 import streamlit as st
 
@@ -65,14 +64,11 @@ def _recorded(view: View, pick: Offer | None) -> list[DayLow]:
     engine, result = view.client.engine, view.result
     if result.demo or result.injected:
         return []
-    zone = ZoneInfo(engine.environment.settings().vouch_timezone)
-    offset = view.now.astimezone(zone).utcoffset() or timedelta()
+    offset = view.now.astimezone(view.client.zone).utcoffset() or timedelta()
     with st.spinner("Reading the price history"):
-        return view.client.call(
-            engine.prices.of_offer(result.request, pick, offset)
-            if pick
-            else engine.prices.of_search(result, offset)
-        )
+        if pick:
+            return view.client.call(engine.prices.of_offer(result.request, pick, offset))
+        return view.client.call(engine.prices.of_search(result, offset))
 
 
 def _cheapest_sellers(lows: Sequence[DayLow], most: int) -> list[DayLow]:
@@ -88,11 +84,8 @@ def _caption(view: View, recorded: Sequence[DayLow], drawn: Sequence[DayLow], sa
             f"{kind} are never recorded. A real search adds each quote to the history that is charted here."
         )
     days, prices = len({low.day for low in recorded}), sum(low.prices for low in recorded)
-    said = [
-        f"{words.count(prices, 'price')} recorded on {words.count(days, 'day')}."
-        if days
-        else "No history yet."
-    ]
+    so_far = f"{words.count(prices, 'price')} recorded on {words.count(days, 'day')}."
+    said = [so_far if days else "No history yet."]
     if days <= FEWEST_DAYS:
         said.append(
             f"It takes two days to draw a line, and {FEWEST_PRICES} prices on {FEWEST_DAYS} earlier days to say "

@@ -17,7 +17,7 @@ from app.page.pick import show_badge_winners, show_pick
 from app.page.platforms import show_hand_off, show_platform, show_screens, show_unasked
 from app.page.prices import show_prices
 from app.page.watches import watch_button
-from app.page.widgets import View, escaped, injected_label, notice
+from app.page.widgets import View, escaped, injected_label, lazy_tabs, notice
 from backend.domain.answer import Status
 from backend.domain.categories import RULES, understood
 from backend.domain.listing import Outcome
@@ -71,12 +71,8 @@ def _search_box(client: EngineClient, saved: Saved | None) -> None:
 
     with st.form("search", border=False):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.text_input(
-                "What are you looking for?",
-                key="query",
-                placeholder=EXAMPLES[0],
-                label_visibility="collapsed",
-            )
+            label = "What are you looking for?"
+            st.text_input(label, key="query", placeholder=EXAMPLES[0], label_visibility="collapsed")
             st.form_submit_button("Search", type="primary", on_click=submit)
             st.toggle("Thorough", key="thorough", help="Also send a browser to shops at once. Slower.")
             st.toggle("Demo", key="demo", help="Search the demo market's invented offers. Needs no network.")
@@ -155,9 +151,4 @@ def _tabs(view: View, saved: Saved) -> None:
     if view.client.screens(result.run_id):
         shown["Live browser"] = partial(show_screens, view)
     shown["Agent feed"] = partial(show_messages, saved.messages, view, expanded=True)
-    for tab, draw in zip(
-        st.tabs(list(shown), key=f"tab-{result.session_id}", on_change="rerun"), shown.values(), strict=True
-    ):
-        if tab.open:
-            with tab:
-                draw()
+    lazy_tabs(shown, f"tab-{result.session_id}")

@@ -63,16 +63,12 @@ def _tests(client: EngineClient, testable: list[Probe]) -> None:
         ]
     for probe in pressed:
         with st.spinner(escaped(f"Asking {probe.name}, with {paid_calls([probe])}")):
-            client.call(_test(client, probe, findings))
+            (findings[probe.name],) = client.call(try_all([probe], client.settings))
     for probe in testable:
         if finding := findings.get(probe.name):
             with st.container(horizontal=True, gap="xsmall"):
                 _badge(finding.verdict)
                 st.text(f"{finding.name}, {finding.seconds:.1f} s: {finding.detail}", width="stretch")
-
-
-async def _test(client: EngineClient, probe: Probe, findings: dict[str, Finding]) -> None:
-    (findings[probe.name],) = await try_all([probe], client.engine.environment.settings())
 
 
 def _badge(state: str) -> None:

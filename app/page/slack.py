@@ -1,6 +1,6 @@
 """The Slack page: a channel's messages, any of which can start a search or a trip."""
 
-from zoneinfo import ZoneInfo
+from functools import partial
 
 import streamlit as st
 
@@ -12,7 +12,7 @@ from backend.features.slack.viewer import Message, Slack
 
 
 def slack_page(client: EngineClient, slack: Slack) -> None:
-    if not client.engine.environment.settings().slack_bot_token:
+    if not client.settings.slack_bot_token:
         st.info(
             "Set SLACK_BOT_TOKEN to read a workspace's channels here. The Setup page says where to get one."
         )
@@ -72,7 +72,7 @@ def _channel(client: EngineClient, slack: Slack, channel: str, names: dict[str, 
 
 
 def _message(client: EngineClient, message: Message, key: str) -> None:
-    at = message.at.astimezone(ZoneInfo(client.engine.environment.settings().vouch_timezone))
+    at = message.at.astimezone(client.zone)
     facts = [f"**{escaped(message.author)}**", f"{words.day(at)} {at:%Y, %H:%M}"]
     if message.replies:
         facts.append(f"{words.count(message.replies, 'reply', 'replies')} in Slack")
@@ -82,8 +82,5 @@ def _message(client: EngineClient, message: Message, key: str) -> None:
             lines = [message.text, *(f"File: {name}" for name in message.files)]
             st.text("\n".join(filter(None, lines)) or "(no text)")
         if message.query:
-            st.button("Search this", key=key, icon=":material/search:", on_click=_hand_over, args=(message,))
-
-
-def _hand_over(message: Message) -> None:
-    st.session_state.search_request = message.query
+            hand_over = partial(st.session_state.update, search_request=message.query)
+            st.button("Search this", key=key, icon=":material/search:", on_click=hand_over)

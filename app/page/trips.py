@@ -1,5 +1,7 @@
 """The Trips page: a conversation with the planner, and the earlier ones."""
 
+from functools import partial
+
 import streamlit as st
 
 from app import labels
@@ -112,14 +114,8 @@ def _toolbar(client: EngineClient, session_id: str | None, turns: list[Exchange]
                 st.caption("None yet. Each trip that you plan is kept here.")
             for trip in earlier:
                 label = f"{text(trip.title)} · {trip.at.day} {trip.at:%b}{' · demo' if trip.demo else ''}"
-                chosen = {"trip": trip.session_id}
-                st.button(
-                    label,
-                    key=f"trip-{trip.session_id}-{trip.at}",
-                    type="tertiary",
-                    on_click=st.query_params.from_dict,
-                    args=(chosen,),
-                )
+                reopen = partial(st.query_params.from_dict, {"trip": trip.session_id})
+                st.button(label, key=f"trip-{trip.session_id}-{trip.at}", type="tertiary", on_click=reopen)
         if plan := _current(turns):
             download_buttons(client, plan)
         if not turns:

@@ -123,7 +123,7 @@ def _form_key(name: str) -> str:
 
 
 def _toolbar(client: EngineClient, found: list[Watch]) -> None:
-    hours = client.engine.environment.settings().vouch_watch_hours
+    hours = client.settings.vouch_watch_hours
     live = [watch for watch in found if watch.next_check_at]
     with st.container(horizontal=True, vertical_alignment="center"):
         count = words.count(len(live), "watch", "watches")
@@ -148,7 +148,7 @@ def _offer_to_go_past(client: EngineClient, found: list[Watch]) -> None:
 
 
 def _card(watch: Watch, client: EngineClient) -> None:
-    timezone = client.engine.environment.settings().vouch_timezone
+    timezone = client.settings.vouch_timezone
     with st.container(border=True, key=f"watch-{watch.id}"):
         facts, chart = st.columns([3, 2])
         with facts, st.container(gap="xsmall"):

@@ -1,8 +1,10 @@
 """Small pieces that several parts of the page draw."""
 
 import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 
 import streamlit as st
 
@@ -41,6 +43,14 @@ def notice(text: str, label: str = "Problem") -> None:
         st.text(text)
 
 
+def lazy_tabs(draws: Mapping[str, Callable[[], None]], key: str) -> None:
+    """A tab for each label, of which only the open one is drawn."""
+    for tab, draw in zip(st.tabs(list(draws), key=key, on_change="rerun"), draws.values(), strict=True):
+        if tab.open:
+            with tab:
+                draw()
+
+
 def paging(cursors: list[str], older: str | None) -> None:
     """The Newer and Older buttons. `cursors` led to this page, and `older` leads to the next."""
 
@@ -49,13 +59,8 @@ def paging(cursors: list[str], older: str | None) -> None:
 
     with st.container(horizontal=True):
         st.button("Newer", icon=":material/arrow_back:", disabled=not cursors, on_click=newer)
-        st.button(
-            "Older",
-            icon=":material/arrow_forward:",
-            disabled=not older,
-            on_click=cursors.append,
-            args=(older,),
-        )
+        go_on = partial(cursors.append, older or "")
+        st.button("Older", icon=":material/arrow_forward:", disabled=not older, on_click=go_on)
 
 
 def injected_label() -> None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from urllib.parse import urlsplit
 
-from backend.core.settings import Settings, SettingsError
+from backend.core.settings import Settings, SettingsError, revealed
 from backend.domain import words
 
 GOOGLE = "https://accounts.google.com/.well-known/openid-configuration"
@@ -32,11 +32,8 @@ class SignIn:
 
 def sign_in(settings: Settings) -> SignIn | None:
     """The sign-in settings, or None if it is off. A partial or unsafe set-up raises SettingsError."""
-    client_id, secret, token = (
-        settings.google_client_id,
-        settings.google_client_secret,
-        settings.vouch_api_token,
-    )
+    client_id, secret = settings.google_client_id, revealed(settings.google_client_secret)
+    token = revealed(settings.vouch_api_token)
     lists = {"VOUCH_ALLOWED_USERS": settings.vouch_allowed_users, "VOUCH_OPERATORS": settings.vouch_operators}
     if not client_id and not secret:
         if named := [name for name, entries in lists.items() if entries]:
@@ -61,10 +58,8 @@ def sign_in(settings: Settings) -> SignIn | None:
         raise SettingsError("Sign-in must reach Google, which VOUCH_OFFLINE forbids.")
     # Derived, so that it outlasts a restart and is the same on each of a team's servers.
     # The token alone would not do: scripts hold it, and could then sign in as anyone.
-    cookie_secret = hmac.new(
-        secret.get_secret_value().encode(), f"sign-in {token.get_secret_value()}".encode(), hashlib.sha256
-    )
-    return SignIn(metadata_url, client_id, secret.get_secret_value(), cookie_secret.hexdigest())
+    cookie_secret = hmac.new(secret.encode(), f"sign-in {token}".encode(), hashlib.sha256)
+    return SignIn(metadata_url, client_id, secret, cookie_secret.hexdigest())
 
 
 def page_origin(settings: Settings, host: str, port: int) -> str:

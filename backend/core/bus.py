@@ -48,11 +48,10 @@ class Bus:
             text=self._redact(text),
             payload=payload.model_dump(mode="json") if isinstance(payload, BaseModel) else payload,
         )
-        self.messages.append(message)
-        self._publish(message)
+        self.repeat([message])
 
     def repeat(self, said: Iterable[Message]) -> None:
-        """Adds messages that were sent in another process."""
+        """Adds messages that are already numbered, such as those sent in another process."""
         for message in said:
             self.messages.append(message)
             self._publish(message)

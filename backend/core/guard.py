@@ -48,13 +48,10 @@ class Guard:
 def is_public(text: str) -> bool:
     address: Address = ipaddress.ip_address(text)
     if isinstance(address, ipaddress.IPv6Address):
-        is_wrapped = any(address in wrapper for wrapper in WRAPPERS)
-        inner = (
-            ipaddress.IPv4Address(int(address) & 0xFFFFFFFF)
-            if is_wrapped
-            else address.ipv4_mapped or address.sixtofour
-        )
         if address.is_site_local:
             return False
-        address = inner or address
+        if any(address in wrapper for wrapper in WRAPPERS):
+            address = ipaddress.IPv4Address(int(address) & 0xFFFFFFFF)
+        else:
+            address = address.ipv4_mapped or address.sixtofour or address
     return address.is_global and not address.is_multicast

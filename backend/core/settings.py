@@ -116,6 +116,8 @@ Providers = Annotated[tuple[str, ...], BeforeValidator(split_commas), AfterValid
 WebAddress = Annotated[str, AfterValidator(web_address), AfterValidator(lambda url: url.rstrip("/"))]
 Key = Annotated[SecretStr, AfterValidator(_header_safe)]
 UserPath = Annotated[Path, AfterValidator(_own_path)]
+KeptDays = Annotated[int, Field(ge=1, le=MOST_KEPT_DAYS), AfterValidator(_chosen_days)]
+
 Seconds = Annotated[float, Field(gt=0, le=3600)]
 
 
@@ -180,9 +182,7 @@ class Settings(Value):
     database_url: Annotated[SecretStr, AfterValidator(_database_address)] | None = None
     chroma_url: WebAddress | None = None
     vouch_queue: bool = False
-    vouch_keep_days: Annotated[int, Field(ge=1, le=MOST_KEPT_DAYS), AfterValidator(_chosen_days)] | None = (
-        None
-    )
+    vouch_keep_days: KeptDays | None = None
     mcp_server_url: WebAddress | None = None
     mcp_port: int | None = Field(default=None, ge=1, le=65535)
     vouch_api_token: Key | None = None
@@ -228,7 +228,7 @@ class Settings(Value):
         return base + urlsplit(default).path if base else default
 
     def may_contact(self, url: str) -> bool:
-        return not self.vouch_offline or is_loopback(urlsplit(url).hostname or "")
+        return not self.vouch_offline or is_local(url)
 
     @property
     def buyer(self) -> Buyer:
@@ -268,3 +268,11 @@ def is_loopback(host: str) -> bool:
         return ipaddress.ip_address(host.strip("[]")).is_loopback
     except ValueError:
         return host.lower() == "localhost"
+
+
+def revealed(key: SecretStr | None) -> str | None:
+    return key.get_secret_value() if key else None
+
+
+def is_local(url: str) -> bool:
+    return is_loopback(urlsplit(url).hostname or "")

@@ -119,13 +119,8 @@ def run_span(workflow: str, run: Traced, owner: str, settings: Settings) -> Iter
 
 def concluded(status: Status, category: str | None, asked: str, answer: str) -> None:
     """Records a run's outcome on its span."""
-    note(
-        {
-            span_names.STATUS: status.value,
-            span_names.PARTIAL: status is Status.PARTIAL,
-            span_names.CATEGORY: category or "",
-        }
-    )
+    note({span_names.STATUS: status.value, span_names.PARTIAL: status is Status.PARTIAL})
+    note({span_names.CATEGORY: category or ""})
     content(span_names.INPUT_MESSAGES, lambda: [message("user", asked)])
     content(span_names.OUTPUT_MESSAGES, lambda: [message("assistant", answer)])
     if status is Status.FAILED:
@@ -133,12 +128,8 @@ def concluded(status: Status, category: str | None, asked: str, answer: str) -> 
 
 
 def agent_span(name: str) -> AbstractContextManager[Span]:
-    return span(
-        f"invoke_agent {name}",
-        Step.AGENT,
-        name,
-        {span_names.OPERATION: "invoke_agent", span_names.AGENT: name},
-    )
+    attributes = {span_names.OPERATION: "invoke_agent", span_names.AGENT: name}
+    return span(f"invoke_agent {name}", Step.AGENT, name, attributes)
 
 
 def tool_span(name: str) -> AbstractContextManager[Span]:

@@ -70,11 +70,9 @@ def google(call: Call) -> Json:
     if asked is None:
         return {"organic_results": []}
     subject, venue, city, month = asked.groups()
-    first = (
-        datetime.strptime(f"{month} +0000", "%B %Y %z").date()
-        if month
-        else call.now.date() + timedelta(days=5)
-    )
+    first = call.now.date() + timedelta(days=5)
+    if month:
+        first = datetime.strptime(f"{month} +0000", "%B %Y %z").date()
     last, place = first + timedelta(days=34), town(city or "Demo Town", call)
     elsewhere = "Reykjavik, Iceland" if place.country != "IS" else "Lima, Peru"
 

@@ -2,8 +2,21 @@
 
 from collections.abc import Callable, Mapping
 
-from backend.demo import cars, events, flights, goods, hotels, prices, restaurants, rides, shops
-from backend.demo.trip_routes import TRIP_ROUTES
+from backend.demo import (
+    cars,
+    events,
+    flights,
+    goods,
+    hotels,
+    prices,
+    restaurants,
+    rides,
+    shops,
+    trip_advice,
+    trip_search,
+    trip_weather,
+    trip_wikis,
+)
 from backend.demo.wire import Call, Handler, Json, Reply, mcp_handler
 
 ENGINES: Mapping[str, Callable[[Call], Json]] = {
@@ -21,10 +34,6 @@ def _serpapi(call: Call) -> Reply:
     return Reply(engine(call) if engine else {"error": "Google hasn't returned any results for this query."})
 
 
-def _tavily(call: Call) -> Reply:
-    return Reply({"results": []}, delay=0.1)
-
-
 ROUTES: Mapping[str, Handler] = {
     "serpapi": _serpapi,
     "kiwi": mcp_handler(["search-flight"], flights.kiwi, SLOW_SECONDS),
@@ -38,11 +47,23 @@ ROUTES: Mapping[str, Handler] = {
     "ticketmaster": events.ticketmaster,
     "overpass": restaurants.overpass,
     "frankfurter": prices.frankfurter,
-    "tavily": _tavily,
+    "tavily": lambda call: Reply({"results": []}, delay=0.1),
     "cartwheel": shops.cartwheel,
     "bargain_barn": shops.bargain_barn,
     "drawbridge": shops.drawbridge,
     "slowglass": shops.slowglass,
     "old_counter": shops.old_counter,
-    **TRIP_ROUTES,
+    "open_meteo": trip_weather.forecast,
+    "open_meteo_archive": trip_weather.archive,
+    "open_meteo_geocoding": trip_weather.geocoder,
+    "wikipedia": trip_wikis.wikipedia,
+    "wikivoyage": trip_wikis.wikivoyage,
+    "fcdo": trip_advice.fcdo,
+    "us_state": trip_advice.us_state,
+    "canada": trip_advice.canada,
+    "passport_index": trip_advice.passport_index,
+    "reddit": trip_search.reddit,
+    "reddit_auth": trip_search.reddit_site,
+    "travel_search": trip_search.tavily,
+    "about": lambda call: trip_wikis.notice_page(""),
 }

@@ -28,12 +28,9 @@ def tavily(call: Call) -> Reply:
     if "youtube.com" in call.body["include_domains"]:
         rows = [{"title": f"{query} (invented: there is no such video)", "url": VIDEO, "content": ""}]
     else:
+        journal = f"journal/{quote(query, safe='')}"
         rows = [
-            {
-                "title": f"{title} (invented)",
-                "url": f"journal/{quote(query, safe='')}/{number}",
-                "content": text,
-            }
+            {"title": f"{title} (invented)", "url": f"{journal}/{number}", "content": text}
             for number, (title, text) in enumerate(_tips(query))
         ]
     return Reply({"query": query, "results": rows}, delay=DELAY)

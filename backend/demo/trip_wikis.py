@@ -28,14 +28,10 @@ def wikivoyage(call: Call) -> Reply:
     if reply := _as_either_wiki(call):
         return reply
     texts = {title: _guide(title, call.now.year) for title in call.params["titles"].split("|")}
-    return _pages(
-        [
-            {"title": title, "revisions": [{"slots": {"main": {"*": text}}}]}
-            if text
-            else {"title": title, "missing": ""}
-            for title, text in texts.items()
-        ]
-    )
+    found = {
+        title: {"revisions": [{"slots": {"main": {"*": text}}}]} for title, text in texts.items() if text
+    }
+    return _pages([{"title": title, **found.get(title, {"missing": ""})} for title in texts])
 
 
 def wikipedia(call: Call) -> Reply:
@@ -149,11 +145,9 @@ def _towns(area: Entry) -> list[Entry]:
     """The gazetteer's best-known towns there, leaving out each one's suburbs."""
 
     def is_within(town: Entry) -> bool:
-        return (
-            town.region == area.region
-            if town.region and area.region
-            else town.km_from(area) <= area.radius_km
-        )
+        if town.region and area.region:
+            return town.region == area.region
+        return town.km_from(area) <= area.radius_km
 
     visited = {(idea.name, idea.country) for idea in ideas()}
     lines = (line for line in _cities() if not area.country or f"\t{area.country}\t" in line)

@@ -141,25 +141,20 @@ class Engine(Services):
             job = await self._through_intent(job, job.state.earlier.result.request)
         if isinstance(job, SearchJob) and job.state.result.demo and not job.state.result.request.category:
             job = await self._with_first_reading(job)
+        in_force = settings or self.environment.settings()
         if self._queue and settings is None:
-            return self._follow(
-                await self._queue.put(job, self.environment.settings(), self.clock.now()), job.owner
-            )
-        self._active_runs.check_room(settings or self.environment.settings())
+            return self._follow(await self._queue.put(job, in_force, self.clock.now()), job.owner)
+        self._active_runs.check_room(in_force)
         return self.start(job, settings)
 
     def start(
-        self,
-        job: Job,
-        settings: Settings | None = None,
-        streamer: Callable[[Any], Graph] = streaming,
+        self, job: Job, settings: Settings | None = None, streamer: Callable[[Any], Graph] = streaming
     ) -> Lifecycle[Any]:
         """Runs the job here. A worker's `streamer` gives the graph checkpoints."""
         run: Lifecycle[Any]
+        settings = settings or self.environment.settings()
         if isinstance(job, TripJob):
-            run = self.planner.start(
-                job, settings or self.environment.settings(), streamer(self.planner.graph)
-            )
+            run = self.planner.start(job, settings, streamer(self.planner.graph))
         else:
             run = Run(streamer(self._graph), job.state, self._context(job, settings), job.owner)
         self._active_runs.add(run)
@@ -309,12 +304,8 @@ class Engine(Services):
         if by_rules.request.category:
             return by_rules
         memos = Memos(self.store, self.clock, "demo" if message.demo else "live")
-        return await read_message(
-            settings.redact(message.text),
-            situation,
-            Models(router, Bus(self.clock, settings.redactor())),
-            memos,
-        )
+        models = Models(router, Bus(self.clock, settings.redactor()))
+        return await read_message(settings.redact(message.text), situation, models, memos)
 
     async def _through_intent(self, job: SearchJob, earlier: Request) -> SearchJob:
         """Runs a follow-up's graph as far as the intent agent's reading, and pauses it there.

@@ -28,7 +28,7 @@ from sqlalchemy import Connection
 from backend import __version__
 from backend.core import span_names, tracing
 from backend.core.network import tls
-from backend.core.settings import Settings, is_loopback
+from backend.core.settings import Settings, is_loopback, revealed
 from backend.core.threads import in_background
 from backend.memory.spans import SpanRecord, prune_spans, save_spans
 from backend.memory.store import Store, StoreError
@@ -68,10 +68,9 @@ def _remote_exporters(settings: Settings) -> Iterator[SpanExporter]:
     base, pairs = settings.otel_exporter_otlp_endpoint, settings.otel_exporter_otlp_headers
     address = settings.otel_exporter_otlp_traces_endpoint or (base and f"{base}/v1/traces")
     if address and settings.may_contact(address):
-        written = (pair.partition("=") for pair in (pairs.get_secret_value() if pairs else "").split(","))
-        yield _ToCollector(
-            address, {name.strip(): unquote(value).strip() for name, _, value in written if value}
-        )
+        written = (pair.partition("=") for pair in (revealed(pairs) or "").split(","))
+        headers = {name.strip(): unquote(value).strip() for name, _, value in written if value}
+        yield _ToCollector(address, headers)
     public, secret, host = settings.langfuse_public_key, settings.langfuse_secret_key, langfuse_host(settings)
     if public and secret and settings.may_contact(host):
         yield _ToLangfuse(host, public.get_secret_value(), secret.get_secret_value())

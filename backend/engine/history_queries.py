@@ -14,7 +14,6 @@ from sqlalchemy import (
     FromClause,
     Row,
     Select,
-    and_,
     delete,
     exists,
     func,
@@ -153,19 +152,20 @@ async def delete_runs(store: Store, owner: str, run_ids: Sequence[str]) -> None:
 
     def write(connection: Connection) -> None:
         deleted = connection.execute(deleting.returning(runs.c.session_id, runs.c.kind)).all()
-        note_deleted(
-            connection,
-            owner,
-            (row.session_id for rows in (deleted, held) for row in rows if row.kind == TRIP),
-        )
+        trips = (row.session_id for rows in (deleted, held) for row in rows if row.kind == TRIP)
+        note_deleted(connection, owner, trips)
 
     await store.run(write)
 
 
+def _in_session_with(other: FromClause) -> ColumnElement[bool]:
+    same_owner = other.c.owner == runs.c.owner
+    return same_owner & (other.c.session_id == runs.c.session_id) & (other.c.kind == runs.c.kind)
+
+
 def _is_with(other: FromClause) -> ColumnElement[bool]:
     """Whether `other` is a step of the same entry."""
-    same = (other.c[name] == runs.c[name] for name in ("owner", "session_id", "kind"))
-    return and_(*same, ~other.c.injected)
+    return _in_session_with(other) & ~other.c.injected
 
 
 def _is_last() -> ColumnElement[bool]:
@@ -193,10 +193,7 @@ def _asked(head: str) -> str:
 
 
 def _entries(connection: Connection, run_ids: Sequence[str]) -> list[Entry]:
-    other = runs.alias()
-    steps = select(func.count()).where(
-        other.c.owner == runs.c.owner, other.c.session_id == runs.c.session_id, other.c.kind == runs.c.kind
-    )
+    steps = select(func.count()).where(_in_session_with(runs.alias()))
     columns = [column for column in runs.c if column is not runs.c.evidence]
     query = select(*columns, steps.scalar_subquery().label("steps")).where(runs.c.id.in_(run_ids))
     return [*map(_entry, connection.execute(query.order_by(runs.c.started_at.desc(), runs.c.id.desc())))]

@@ -197,11 +197,9 @@ class _FaultyAdapter:
             raise ProviderError(failures.get(failure.outcome, Failure.OVERLOADED)) from None
         if self._fault.type == "empty":
             return Completion(turn=Turn("assistant", ""))
-        return (
-            CUT_OFF
-            if self._fault.type == "token_limit_exceeded"
-            else await self._real.complete(model, prompt)
-        )
+        if self._fault.type == "token_limit_exceeded":
+            return CUT_OFF
+        return await self._real.complete(model, prompt)
 
     async def aclose(self) -> None:
         """Does nothing: the router closes the real adapter."""

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from pydantic import JsonValue
 
@@ -41,10 +42,8 @@ class Intake:
         if last and isinstance(earlier := await self.find(last.run_id, owner), Saved):
             return self._after(earlier, command, owner)
         buyer, now = self.environment.settings().buyer, self.clock.now()
-        if (
-            command.session_id
-            and (await off_loop(lambda: read_request(command.query, buyer, now))).stands_alone is False
-        ):
+        alone = partial(read_request, command.query, buyer, now)
+        if command.session_id and (await off_loop(alone)).stands_alone is False:
             raise NotFound("That reads as a follow-up, but there is no earlier search in that session.")
         return self._fresh(command, owner)
 

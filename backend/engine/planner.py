@@ -90,12 +90,9 @@ class Planner:
         )
         models = Models(researcher.hooks.router(self.router.under(researcher.settings)), researcher.bus)
         memos = Memos(self.store, self.clock, "demo" if job.plan.demo else "live")
+        memos = memos.read_only() if job.fault else memos
         context = TripContext(
-            researcher=researcher,
-            models=models,
-            memos=memos.read_only() if job.fault else memos,
-            recall=recall,
-            repeats=job.repeats,
+            researcher=researcher, models=models, memos=memos, recall=recall, repeats=job.repeats
         )
         return TripRun(graph, job, context, self.store)
 
@@ -118,11 +115,8 @@ class Planner:
         async def search(request: Request, seconds: float) -> Result:
             # A browser would outlast the plan's deadline.
             hurried = settings.but(search_timeout_seconds=seconds, browser_use_concurrency=0)
-            state = SearchState(
-                Result(run_id=new_id(), request=request, demo=demo, injected=bool(fault)),
-                settings.buyer,
-                refresh=refresh,
-            )
+            result = Result(run_id=new_id(), request=request, demo=demo, injected=bool(fault))
+            state = SearchState(result, settings.buyer, refresh=refresh)
             inner = Faults(platforms=fault.platforms) if fault else None
             return await self.search_internally(SearchJob(owner=owner, state=state, fault=inner), hurried)
 

@@ -71,11 +71,9 @@ async def delete_run(engine: Engine, owner: str, run_id: str, whole_session: boo
     session = await history_queries.session_of(engine.store, owner, run_id) if run_id.isprintable() else None
     if session is None and engine.live(run_id, owner) is None:
         raise NotFound("There is no run with that id.")
-    run_ids = (
-        await history_queries.session_run_ids(engine.store, owner, *session)
-        if session and whole_session
-        else [run_id]
-    )
+    run_ids = [run_id]
+    if session and whole_session:
+        run_ids = await history_queries.session_run_ids(engine.store, owner, *session)
     ours = {each: run for each in run_ids if isinstance(run := engine.live(each, owner), Lifecycle)}
     if set(await history_queries.running_among(engine.store, owner, run_ids)) - set(ours):
         raise Refused("It is still running in another process. Cancel it or let it end, and then delete it.")

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from pydantic import TypeAdapter
 
@@ -52,11 +52,7 @@ class Report:
         return [s for s in self._kind(Step.RUN) if s.attributes.get(span_names.CALLER) in (None, Step.CANARY)]
 
     def cache_hit_rate(self) -> float | None:
-        hits = [
-            span.attributes[span_names.CACHE_HIT]
-            for span in self.spans
-            if span_names.CACHE_HIT in span.attributes
-        ]
+        hits = _values(self.spans, span_names.CACHE_HIT)
         return sum(hits) / len(hits) if hits else None
 
     def steps(self) -> dict[tuple[str, str], Figures]:
@@ -66,28 +62,20 @@ class Report:
 
     def edges(self) -> dict[tuple[str, str], Figures]:
         """By caller and callee. An agent that only calculates, and has not failed, is left off."""
-        calls = [
-            s
-            for s in self.spans
-            if span_names.CALLER in s.attributes and s.attributes.get(span_names.TIER) != "cache"
-        ]
-        busy = {span.attributes[span_names.CALLER] for span in calls} | {
-            span.actor for span in calls if span.error
-        }
+        called = (span for span in self.spans if span_names.CALLER in span.attributes)
+        calls = [span for span in called if span.attributes.get(span_names.TIER) != "cache"]
+        busy = {*_values(calls, span_names.CALLER), *(span.actor for span in calls if span.error)}
         shown = (span for span in calls if span.kind != Step.AGENT or span.actor in busy)
         return _grouped(shown, lambda span: (str(span.attributes[span_names.CALLER]), span.actor))
 
     def model_use(self, provider: str) -> ModelUse:
         calls = [span for span in self._kind(Step.MODEL) if span.actor == provider]
-        quotas = next(
-            (span.attributes[span_names.QUOTAS] for span in calls if span_names.QUOTAS in span.attributes),
-            "[]",
-        )
+        quotas = next(iter(_values(calls, span_names.QUOTAS)), "[]")
         return ModelUse(
             requests=len(calls),
             failures=sum(span.error is not None for span in calls),
-            input_tokens=sum(span.attributes.get(span_names.INPUT_TOKENS, 0) for span in calls),
-            output_tokens=sum(span.attributes.get(span_names.OUTPUT_TOKENS, 0) for span in calls),
+            input_tokens=sum(_values(calls, span_names.INPUT_TOKENS)),
+            output_tokens=sum(_values(calls, span_names.OUTPUT_TOKENS)),
             quotas=TypeAdapter(tuple[Quota, ...]).validate_json(quotas),
         )
 
@@ -135,3 +123,7 @@ def _grouped(spans: Iterable[SpanRecord], key: Callable[[SpanRecord], K]) -> dic
     for span in spans:
         groups[key(span)].append(span)
     return {name: figures(group) for name, group in groups.items()}
+
+
+def _values(spans: Iterable[SpanRecord], name: str) -> list[Any]:
+    return [span.attributes[name] for span in spans if name in span.attributes]

@@ -33,7 +33,17 @@ class Unavailable(Exception):
     """The index cannot be used for now. The message says why, and holds no secret."""
 
 
-class ChromaFolder:
+class _Connected:
+    _client: Any = None
+    _collection: Any = None
+
+    def _disconnect(self) -> None:
+        client, self._client, self._collection = self._client, None, None
+        with suppress(Exception):
+            client.close()
+
+
+class ChromaFolder(_Connected):
     """Chroma's native code can crash on a damaged file, so it opens only a folder unchanged since it closed.
 
     Closing seals the folder with a checksum. One that does not match its seal is emptied, and fills again.
@@ -44,8 +54,6 @@ class ChromaFolder:
         self._seal, self._news = data_dir / "chroma.seal", data_dir / "chroma.rebuilt"
         # Chroma gives wrong answers once a second process has written to its folder.
         self._ownership = FileLock(data_dir / "chroma.lock", thread_local=False)
-        self._client: Any = None
-        self._collection: Any = None
 
     def reach(self) -> None:
         try:
@@ -103,11 +111,6 @@ class ChromaFolder:
         self._client = _import_chromadb().PersistentClient(self._folder, _quiet_settings())
         self._collection = _wordings(self._client)
 
-    def _disconnect(self) -> None:
-        client, self._client, self._collection = self._client, None, None
-        with suppress(Exception):
-            client.close()
-
     def _discard(self, why: str) -> None:
         log.warning("The semantic index is being rebuilt, since %s. Nothing is lost.", why)
         self._empty()
@@ -133,13 +136,11 @@ class ChromaFolder:
         return whole.hexdigest().encode()
 
 
-class ChromaServer:
+class ChromaServer(_Connected):
     """A Chroma server. Its client has no timeout, so each call runs in another thread and is waited for."""
 
     def __init__(self, url: str, settings: Settings) -> None:
         self._url, self._settings = url.removesuffix("/api/v2"), settings
-        self._client: Any = None
-        self._collection: Any = None
 
     def reach(self) -> None:
         if not all(map(self._settings.may_contact, self._route())):
@@ -169,9 +170,7 @@ class ChromaServer:
         return None
 
     def close(self) -> None:
-        client, self._client, self._collection = self._client, None, None
-        with suppress(Exception):
-            client.close()
+        self._disconnect()
 
     def _in_time(self, call: Callable[[], T], seconds: float) -> T:
         try:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 from sqlalchemy import Connection, Executable, bindparam, func, select
@@ -39,12 +39,6 @@ _LAST_SEEN = (
     .limit(MOST_ITEMS)
 )
 _OF_THING = _LAST_SEEN.where(items.c.thing == bindparam("thing"))
-
-
-class Item(NamedTuple):
-    id: int
-    offer: str
-    seen_at: float
 
 
 class Seen(NamedTuple):
@@ -113,9 +107,7 @@ class PriceHistory:
         self, request: BaseRequest, query: Executable, like: Offer | None = None, **values: str
     ) -> list[int]:
         values["family"] = digest(family_of(request).hard)
-        found: list[Item] = await self._store.run_or(
-            [], lambda db: [Item(*row) for row in db.execute(query, values)]
-        )
+        found: Sequence[Any] = await self._store.run_or((), lambda db: db.execute(query, values).all())
         return await off_loop_if(len(found) > QUICK_TO_JUDGE, lambda: _fitting(request, found, like))
 
     async def _lows(
@@ -206,7 +198,7 @@ def _bare(offer: Offer) -> Offer:
     return Offer(key="", url=None, receipt=receipt, **{name: getattr(offer, name) for name in kept})
 
 
-def _fitting(request: BaseRequest, found: Sequence[Item], like: Offer | None) -> list[int]:
+def _fitting(request: BaseRequest, found: Sequence[Any], like: Offer | None) -> list[int]:
     ids = []
     for item in found:
         with suppress(ValidationError):  # kept by a release whose offers had another shape

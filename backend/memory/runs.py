@@ -173,15 +173,8 @@ def _row(owner: str, started_at: float, run: Snapshot) -> RunRow:
 def _add(connection: Connection, row: RunRow) -> None:
     # A session's runs are ordered by their start, and a clock can be set back.
     before = connection.scalar(_LAST_START, {"owner": row.owner, "session": row.session_id}) or 0
-    fixed = {
-        "id": row.id,
-        "owner": row.owner,
-        "session_id": row.session_id,
-        "kind": row.kind,
-        "demo": row.demo,
-        "injected": row.injected,
-        "started_at": max(row.started_at, before + 0.001),
-    }
+    fixed = {name: getattr(row, name) for name in ("id", "owner", "session_id", "kind", "demo", "injected")}
+    fixed["started_at"] = max(row.started_at, before + 0.001)
     connection.execute(insert(runs), fixed | _progress(row))
     _add_messages(connection, row.id, row.messages)
 
@@ -200,13 +193,8 @@ def _exists(connection: Connection, row: RunRow) -> bool:
 
 
 def _progress(row: RunRow) -> dict[str, object]:
-    return {
-        "status": row.status,
-        "due_at": row.due_at,
-        "result": row.result,
-        "evidence": row.evidence,
-        "process": THIS_PROCESS,
-    }
+    changing = {name: getattr(row, name) for name in ("status", "due_at", "result", "evidence")}
+    return changing | {"process": THIS_PROCESS}
 
 
 def _add_messages(connection: Connection, run_id: str, said: Sequence[Message]) -> None:

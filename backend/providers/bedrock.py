@@ -11,11 +11,11 @@ import botocore.session
 from botocore import UNSIGNED, exceptions
 from botocore.config import Config
 
-from backend.core.settings import Settings
+from backend.core.settings import Settings, is_local, revealed
 from backend.core.threads import off_loop
 from backend.providers.conversation import Json, ToolCall, ToolSpec, Turn, call_id, compact, system_text
 from backend.providers.failures import Failure, ProviderError, refusal
-from backend.providers.wire import Completion, Prompt, is_local, revealed
+from backend.providers.wire import Completion, Prompt
 
 ABANDONED_THREAD_SECONDS = 300
 REPLY_TOOL = "reply"

@@ -6,11 +6,12 @@ from collections.abc import Mapping
 from typing import Any, Protocol
 
 import httpx
+from pydantic import SecretStr
 
-from backend.core.settings import Settings
-from backend.providers.conversation import Json, ToolCall, ToolSpec, Turn, call_id, compact
+from backend.core.settings import Settings, revealed
+from backend.providers.conversation import Json, ToolCall, Turn, call_id, compact
 from backend.providers.failures import Adjusted, Failure, ProviderError, refusal
-from backend.providers.wire import Completion, Prompt, http_options, quotas_in, revealed
+from backend.providers.wire import Completion, Prompt, http_options, quotas_in
 
 FLAWS = {"length": Failure.CUT_OFF, "content_filter": Failure.BLOCKED, "error": Failure.OVERLOADED}
 NOT_FOR_CHAT = re.compile(
@@ -34,9 +35,11 @@ class Response(Protocol):
 class _Vendor:
     """Groq's and Cerebras's SDKs come from one generator, and differ only in how they are built."""
 
-    def __init__(self, sdk: Any, client: Any) -> None:
-        self._sdk, self._client = sdk, client
-        self._create = client.chat.completions.with_raw_response.create  # imports on first access
+    def __init__(self, sdk: Any, build: Any, key: SecretStr | None, address: str, **options: Any) -> None:
+        options |= {"http_client": sdk.DefaultAsyncHttpxClient(**http_options(address))}
+        self._sdk = sdk
+        self._client = build(api_key=revealed(key), base_url=address, max_retries=0, timeout=None, **options)
+        self._create = self._client.chat.completions.with_raw_response.create  # imports on first access
 
     async def complete(self, model: str, prompt: Prompt) -> Completion:
         body = _request(model, prompt) | {"max_completion_tokens": prompt.max_tokens}
@@ -60,29 +63,15 @@ class Groq(_Vendor):
     def __init__(self, settings: Settings, address: str) -> None:
         import groq
 
-        client = groq.AsyncGroq(
-            api_key=revealed(settings.groq_api_key),
-            base_url=address,
-            max_retries=0,
-            timeout=None,
-            http_client=groq.DefaultAsyncHttpxClient(**http_options(address)),
-        )
-        super().__init__(groq, client)
+        super().__init__(groq, groq.AsyncGroq, settings.groq_api_key, address)
 
 
 class Cerebras(_Vendor):
     def __init__(self, settings: Settings, address: str) -> None:
         from cerebras.cloud import sdk
 
-        client = sdk.AsyncCerebras(
-            api_key=revealed(settings.cerebras_api_key),
-            base_url=address,
-            max_retries=0,
-            timeout=None,
-            http_client=sdk.DefaultAsyncHttpxClient(**http_options(address)),
-            warm_tcp_connection=False,
-        )
-        super().__init__(sdk, client)
+        key = settings.cerebras_api_key
+        super().__init__(sdk, sdk.AsyncCerebras, key, address, warm_tcp_connection=False)
 
 
 class Gateway:
@@ -126,17 +115,13 @@ def _chats(listed: Json) -> bool:
 def _request(model: str, prompt: Prompt) -> Json:
     body: Json = {"model": model, "messages": [_message(turn) for turn in prompt.turns]}
     if prompt.tools:
-        body["tools"] = [_tool(tool) for tool in prompt.tools]
+        body["tools"] = [{"type": "function", "function": tool.model_dump()} for tool in prompt.tools]
     if prompt.schema:
         enforced = {"name": "reply", "schema": prompt.schema, "strict": True}
         body["response_format"] = {"type": "json_schema", "json_schema": enforced}
     elif prompt.json_mode:
         body["response_format"] = {"type": "json_object"}
     return body
-
-
-def _tool(tool: ToolSpec) -> Json:
-    return {"type": "function", "function": tool.model_dump()}
 
 
 def _message(turn: Turn) -> Json:

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 from backend.core.clock import Clock
@@ -37,20 +37,16 @@ class _MoveOn(Exception):
         self.failure = failure
 
 
+@dataclass
 class Failover(Generic[T]):
-    def __init__(
-        self,
-        question: Question[T],
-        connections: Mapping[str, Connection],
-        clock: Clock,
-        timeout: float,
-        observe: Observer | None,
-    ) -> None:
-        self._question = question
-        self._connections = connections
-        self._clock = clock
-        self._deadline = time.monotonic() + timeout
-        self._observe = observe
+    question: Question[T]
+    connections: Mapping[str, Connection]
+    clock: Clock
+    timeout: float
+    observe: Observer | None
+
+    def __post_init__(self) -> None:
+        self._deadline = time.monotonic() + self.timeout
         self._queue: list[Choice] = []
         self._asked: list[Choice] = []
         self._corrected: set[str] = set()
@@ -60,7 +56,7 @@ class Failover(Generic[T]):
 
     async def answer(self, chain: list[Choice]) -> T:
         self._queue = sorted(
-            chain, key=lambda choice: self._connections[choice.provider].health.was_silent_lately()
+            chain, key=lambda choice: self.connections[choice.provider].health.was_silent_lately()
         )
         has_waited = False
         while self._queue:
@@ -81,7 +77,7 @@ class Failover(Generic[T]):
         raise NoAnswer(f"No model answered: {reasons}", tuple(self._attempts))
 
     async def _ask(self, choice: Choice) -> T:
-        connection, model = self._connections[choice.provider], choice.model
+        connection, model = self.connections[choice.provider], choice.model
         self._asked.append(choice)
         if rest := connection.health.rest_of(model):
             self._reasons.append(rest.detail)
@@ -102,8 +98,8 @@ class Failover(Generic[T]):
 
     async def _converse(self, connection: Connection, model: str) -> T:
         """Asks one model, and again where another wording or a correction may do."""
-        wordings = self._question.wordings(connection.provider)
-        key = model, self._question.name
+        wordings = self.question.wordings(connection.provider)
+        key = model, self.question.name
         wording = min(connection.refused_wordings.get(key, 0), len(wordings) - 1)
         correction: tuple[Turn, ...] = ()
         # Shared by the retries, so that they too leave time for the next provider.
@@ -117,7 +113,7 @@ class Failover(Generic[T]):
                     completion = await (await connection.adapter()).complete(model, prompt)
                     if completion.flaw:
                         raise ProviderError(completion.flaw)
-                    answer = self._question.read(completion.turn)
+                    answer = self.question.read(completion.turn)
             except asyncio.CancelledError:
                 self._record(connection, model, started, completion, ProviderError(Failure.CANCELLED))
                 raise
@@ -149,12 +145,12 @@ class Failover(Generic[T]):
 
     async def _wait_out_a_limit(self) -> None:
         """With nobody left to ask, a limit that lifts well within the budget is worth waiting for."""
-        rests = {each: self._connections[each.provider].health.rest_of(each.model) for each in self._asked}
+        rests = {each: self.connections[each.provider].health.rest_of(each.model) for each in self._asked}
         ends = {each: r.until for each, r in rests.items() if r and r.failure is Failure.RATE_LIMITED}
         if not ends:
             return
         soonest = min(ends, key=ends.__getitem__)
-        seconds = (ends[soonest] - self._clock.now()).total_seconds() + SHORTEST_TRY
+        seconds = (ends[soonest] - self.clock.now()).total_seconds() + SHORTEST_TRY
         if seconds < self._time_left() / 2:
             await asyncio.sleep(seconds)
             self._queue.append(soonest)
@@ -165,7 +161,7 @@ class Failover(Generic[T]):
     def _share(self, connection: Connection) -> float:
         """Half of what is left while another provider could still be asked, and otherwise all of it."""
         others = (each for each in self._queue if each.provider != connection.provider.name)
-        has_fallback = any(not self._connections[o.provider].health.rest_of(o.model) for o in others)
+        has_fallback = any(not self.connections[o.provider].health.rest_of(o.model) for o in others)
         return self._time_left() / (2 if has_fallback else 1)
 
     def _drop(self, connection: Connection) -> None:
@@ -199,8 +195,8 @@ class Failover(Generic[T]):
         )
         self._attempts.append(attempt)
         connection.health.record(attempt)
-        if self._observe:
-            self._observe(attempt)
+        if self.observe:
+            self.observe(attempt)
 
 
 def _correction(completion: Completion | None, error: ProviderError) -> tuple[Turn, ...]:

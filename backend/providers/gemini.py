@@ -8,10 +8,10 @@ from google import genai
 from google.genai import errors, types
 
 from backend.core.network import tls
-from backend.core.settings import Settings
+from backend.core.settings import Settings, revealed
 from backend.providers.conversation import ToolCall, Turn, call_id, system_text
 from backend.providers.failures import Failure, ProviderError, refusal
-from backend.providers.wire import Completion, Prompt, http_options, revealed
+from backend.providers.wire import Completion, Prompt, http_options
 
 # Stands in for the signature of a call that another provider made. It reads as URL-safe base64.
 FOREIGN_CALL = "skip_thought_signature_validator"

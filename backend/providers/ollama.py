@@ -52,12 +52,8 @@ class Ollama:
                 options={"num_ctx": context, "num_predict": most_tokens, "temperature": 0},
             )
         text = response.message.content or ""
-        if (
-            wants_json
-            and not thinks
-            and not text.lstrip().startswith("{")
-            and FORMATS_WHEN_THINKING.search(model)
-        ):
+        ignored_format = wants_json and not text.lstrip().startswith("{")
+        if ignored_format and not thinks and FORMATS_WHEN_THINKING.search(model):
             self._must_think.add(model)
             raise Adjusted(Failure.INVALID)
         calls = tuple(

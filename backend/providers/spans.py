@@ -57,10 +57,8 @@ class ModelSpans:
             span_names.FINISH_REASONS: [FINISH_REASONS.get(attempt.failure, "error")],
         }
         if attempt.input_tokens or attempt.output_tokens:  # a count that was not reported is not zero
-            attributes |= {
-                span_names.INPUT_TOKENS: attempt.input_tokens,
-                span_names.OUTPUT_TOKENS: attempt.output_tokens,
-            }
+            attributes[span_names.INPUT_TOKENS] = attempt.input_tokens
+            attributes[span_names.OUTPUT_TOKENS] = attempt.output_tokens
         if attempt.quotas:
             attributes[span_names.QUOTAS] = to_json(attempt.quotas).decode()
         if passed := attempt.passed_over:

@@ -4,12 +4,9 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
-from urllib.parse import urlsplit
-
-from pydantic import SecretStr
 
 from backend.core.network import tls
-from backend.core.settings import is_loopback
+from backend.core.settings import is_local
 from backend.domain.value import Value
 from backend.providers.conversation import Json, ToolSpec, Turn, compact
 from backend.providers.failures import Failure
@@ -76,17 +73,9 @@ def quotas_in(headers: Mapping[str, str]) -> tuple[Quota, ...]:
     return tuple(quotas)
 
 
-def is_local(address: str) -> bool:
-    return is_loopback(urlsplit(address).hostname or "")
-
-
 def http_options(address: str) -> dict[str, Any]:
     """Neither a redirect nor a proxy may carry a local request, or a key, to another host.
 
     There is no timeout because the router keeps the time.
     """
     return {"follow_redirects": False, "trust_env": not is_local(address), "timeout": None, "verify": tls()}
-
-
-def revealed(key: SecretStr | None) -> str | None:
-    return key.get_secret_value() if key else None

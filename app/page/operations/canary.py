@@ -60,14 +60,10 @@ def show_canary(client: EngineClient, report: Report) -> None:
 
 
 def _fill(mix: Mix) -> None:
-    st.session_state.update(
-        {
-            "canary-interval": max(SHORTEST_INTERVAL, int(mix.interval_seconds)),
-            "canary-faulty": mix.faulty_percent,
-        }
-        | {f"canary-{name}": mix.weights.get(name, 0) for name in TROUBLES}
-        | {f"canary-{depth}": mix.depths.get(depth, 0) for depth in Depth}
-    )
+    interval = max(SHORTEST_INTERVAL, int(mix.interval_seconds))
+    st.session_state.update({"canary-interval": interval, "canary-faulty": mix.faulty_percent})
+    st.session_state.update({f"canary-{name}": mix.weights.get(name, 0) for name in TROUBLES})
+    st.session_state.update({f"canary-{depth}": mix.depths.get(depth, 0) for depth in Depth})
 
 
 def _draft(saved: Panel) -> Panel:

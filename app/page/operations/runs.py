@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal
-from zoneinfo import ZoneInfo
 
 import streamlit as st
 
@@ -62,9 +61,7 @@ def chosen_trace(
 
 
 def started(client: EngineClient, span: SpanRecord) -> str:
-    at = datetime.fromtimestamp(
-        span.started_at, ZoneInfo(client.engine.environment.settings().vouch_timezone)
-    )
+    at = datetime.fromtimestamp(span.started_at, client.zone)
     return f"{at.day} {at:%b %H:%M:%S}"
 
 
@@ -92,18 +89,11 @@ def _waterfall(trace: Sequence[SpanRecord]) -> None:
     )
     end = max(span.started_at + span.seconds - origin for span in trace) * 1000
     base = alt.Chart(alt.InlineData(bars)).encode(y=alt.Y("row:N", sort=None, title=None, axis=labels))
+    x = alt.X("from:Q").title("milliseconds").axis(orient="top").scale(domain=[0, end * 1.35])
+    colour = alt.Color("state:N", title=None, legend=alt.Legend(orient="top"))
+    colour = colour.scale(domain=list(COLOURS), range=list(COLOURS.values()))
     spans = base.mark_bar(height=11, minBandSize=2).encode(
-        x=alt.X(
-            "from:Q",
-            title="milliseconds",
-            axis=alt.Axis(orient="top"),
-            scale=alt.Scale(domain=[0, end * 1.35]),
-        ),
-        x2="to:Q",
-        color=alt.Color("state:N", title=None, legend=alt.Legend(orient="top")).scale(
-            domain=list(COLOURS), range=list(COLOURS.values())
-        ),
-        tooltip=["span:N", "note:N"],
+        x=x, x2="to:Q", color=colour, tooltip=["span:N", "note:N"]
     )
     notes = base.mark_text(align="left", dx=5, color="#808495", limit=330).encode(x="to:Q", text="note:N")
     st.altair_chart(

@@ -59,8 +59,6 @@ class Queue:
         except FAILURES as error:
             await self._store.run_or(None, lambda connection: runs.drop_run(connection, answer.run_id))
             raise StoreError(f"The run could not be queued ({type(error).__name__}). Try again.") from error
-        return (
-            trips.SavedPlan(answer, messages=said)
-            if isinstance(answer, Plan)
-            else runs.Saved(answer, runs.Evidence(), messages=said)
-        )
+        if isinstance(answer, Plan):
+            return trips.SavedPlan(answer, messages=said)
+        return runs.Saved(answer, runs.Evidence(), messages=said)

@@ -56,11 +56,8 @@ def _offer_flaws(case: CanaryCase, result: Result, offer: Offer) -> Iterator[str
         nights = case.day, case.day + dt.timedelta(case.days)
         if stay.check_in and (stay.check_in, stay.check_out) != nights:
             yield f"{offer.id} is for other nights."
-        if (
-            stay.latitude
-            and stay.longitude
-            and (city.km_from(stay.latitude, stay.longitude) or 0) > FURTHEST_STAY_KM
-        ):
+        km = city.km_from(stay.latitude, stay.longitude) if stay.latitude and stay.longitude else None
+        if (km or 0) > FURTHEST_STAY_KM:
             yield f"{offer.id} is in another city."
 
 

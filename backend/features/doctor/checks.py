@@ -72,16 +72,12 @@ async def checkup(engine: Engine, *, download: bool = True) -> list[Check]:
     return [check.but(detail=without_secrets(check.detail, settings)) for check in checks]
 
 
-def _ready(area: str, name: str, detail: str) -> Check:
-    return Check(area=area, name=name, state="ready", detail=detail)
-
-
-def _off(area: str, name: str, detail: str, link: str | None = None) -> Check:
-    return Check(area=area, name=name, state="off", detail=detail, link=link)
+def _check(area: str, name: str, state: State, detail: str, link: str | None = None) -> Check:
+    return Check(area=area, name=name, state=state, detail=detail, link=link)
 
 
 def _either(area: str, name: str, ready: str | None, otherwise: str, link: str | None = None) -> Check:
-    return _ready(area, name, ready) if ready else _off(area, name, otherwise, link)
+    return _check(area, name, "ready", ready) if ready else _check(area, name, "off", otherwise, link)
 
 
 def _index_obstacle(engine: Engine, thorough: bool) -> str | None:
@@ -99,7 +95,7 @@ def _index_obstacle(engine: Engine, thorough: bool) -> str | None:
 
 def _basics(engine: Engine, settings: Settings, no_index: str | None) -> Iterator[Check]:
     market = f"{settings.vouch_country}, {settings.vouch_currency}, {settings.vouch_timezone}"
-    yield _ready("Basics", "Your market", f"{market}; home: {settings.vouch_home or 'not set'}")
+    yield _check("Basics", "Your market", "ready", f"{market}; home: {settings.vouch_home or 'not set'}")
     served = f"Reworded product searches are served from the cache too. {engine.index.news() or ''}"
     index = None if no_index else served.strip()
     yield _either("Basics", "Semantic cache", index, f"Exact repeats only: {no_index}.")
@@ -107,11 +103,8 @@ def _basics(engine: Engine, settings: Settings, no_index: str | None) -> Iterato
     program = None if no_browser else engine.browsers.program or "Chromium"
     yield _either("Basics", "Browser", program, no_browser or "")
     no_pdf = extras.PDF.obstacle()
-    pdf = (
-        "Searches and trips export as PDF."
-        if extras.PDF.is_installed()
-        else "It is installed when first used."
-    )
+    is_here = extras.PDF.is_installed()
+    pdf = "Searches and trips export as PDF." if is_here else "It is installed when first used."
     yield _either("Basics", "PDF", None if no_pdf else pdf, no_pdf or "")
 
 
@@ -125,13 +118,11 @@ def _sources(settings: Settings) -> Iterator[Check]:
     gives[FRANKFURTER] = ["exchange rates"]
     for service, names in gives.items():
         obstacle, detail = service.obstacle(settings), words.listed(names)
-        yield Check(
-            area="Sources",
-            name=service.name,
-            state="off" if obstacle else "ready",
-            detail=f"{obstacle} It would add {detail}." if obstacle else f"It adds {detail}.",
-            link=None if service.key(settings) else KEY_PAGES.get(service.key_setting or ""),
-        )
+        link = None if service.key(settings) else KEY_PAGES.get(service.key_setting or "")
+        if obstacle:
+            yield _check("Sources", service.name, "off", f"{obstacle} It would add {detail}.", link)
+        else:
+            yield _check("Sources", service.name, "ready", f"It adds {detail}.", link)
     if sites := [p for p in catalogue(settings) if p.tiers and not p.api and not p.opt_in]:
         shops = [site.name for site in sites if settings.may_contact(site.search_url or "")]
         named = words.listed(shops) if len(shops) < 6 else f"{', '.join(shops[:4])} and {len(shops) - 4} more"
@@ -142,22 +133,13 @@ def _sources(settings: Settings) -> Iterator[Check]:
 
 
 def _trip_research(settings: Settings) -> Iterator[Check]:
-    yield _either(
-        "Trips",
-        "Wikimedia contact",
-        settings.wikimedia_contact,
-        "Without WIKIMEDIA_CONTACT, Wikipedia and Wikivoyage may allow only 10 calls a minute.",
-    )
-    yield _either(
-        "Trips",
-        "Reddit",
-        "travellers' threads" if settings.reddit_client_id and settings.reddit_client_secret else None,
-        "REDDIT_CLIENT_ID and REDDIT_CLIENT_SECRET would add travellers' threads. Web snippets stand in.",
-        "https://www.reddit.com/prefs/apps",
-    )
-    yield _either(
-        "Trips", "Passport", settings.vouch_passport, "VOUCH_PASSPORT would add entry rules to every plan."
-    )
+    limited = "Without WIKIMEDIA_CONTACT, Wikipedia and Wikivoyage may allow only 10 calls a minute."
+    yield _either("Trips", "Wikimedia contact", settings.wikimedia_contact, limited)
+    threads = "travellers' threads" if settings.reddit_client_id and settings.reddit_client_secret else None
+    adds = "REDDIT_CLIENT_ID and REDDIT_CLIENT_SECRET would add travellers' threads. Web snippets stand in."
+    yield _either("Trips", "Reddit", threads, adds, "https://www.reddit.com/prefs/apps")
+    adds = "VOUCH_PASSPORT would add entry rules to every plan."
+    yield _either("Trips", "Passport", settings.vouch_passport, adds)
 
 
 def _tools(settings: Settings) -> Iterator[Check]:
@@ -167,7 +149,7 @@ def _tools(settings: Settings) -> Iterator[Check]:
     where = (
         f" The planner calls those at {_host(settings.mcp_server_url)}." if settings.mcp_server_url else ""
     )
-    yield _ready("Trips", "Tools", f"{count}.{why}{where}")
+    yield _check("Trips", "Tools", "ready", f"{count}.{why}{where}")
 
 
 def _models(engine: Engine, settings: Settings) -> Iterator[Check]:
@@ -176,105 +158,80 @@ def _models(engine: Engine, settings: Settings) -> Iterator[Check]:
         adds, link = PROVIDER_PAGES.get(provider.name, ("another model to fail over to", None))
         models = ", ".join(model_title(model.name) for model in provider.models) or "the models that it lists"
         news = running[provider.name].detail if running[provider.name].configured else "Restart to use it"
-        yield _either(
-            "Models",
-            provider.label,
-            ". ".join(filter(None, (models, news))) if provider.configured else None,
-            f"{provider.detail}. It would add {adds}.",
-            link if provider.detail.endswith("is not set") else None,
-        )
+        ready = ". ".join(filter(None, (models, news))) if provider.configured else None
+        link = link if provider.detail.endswith("is not set") else None
+        yield _either("Models", provider.label, ready, f"{provider.detail}. It would add {adds}.", link)
 
 
 def _sign_in(settings: Settings) -> Check:
     try:
         is_on = sign_in(settings) is not None
     except SettingsError as error:
-        return Check(area="Services", name="Sign-in", state="unusable", detail=f"It will not serve. {error}")
+        return _check("Services", "Sign-in", "unusable", f"It will not serve. {error}")
     operators = words.listed(settings.vouch_operators) or "none, so nobody sees Operations or Setup"
-    return _either(
-        "Services",
-        "Sign-in",
-        f"Google, for {words.listed(settings.vouch_allowed_users)}. Operators: {operators}."
-        if is_on
-        else None,
-        "GOOGLE_CLIENT_ID and GOOGLE_CLIENT_SECRET would give each listed person their own searches and trips.",
-        "https://console.cloud.google.com/apis/credentials",
-    )
+    ready = f"Google, for {words.listed(settings.vouch_allowed_users)}. Operators: {operators}."
+    adds = "GOOGLE_CLIENT_ID and GOOGLE_CLIENT_SECRET would give each listed person their own searches and trips."
+    link = "https://console.cloud.google.com/apis/credentials"
+    return _either("Services", "Sign-in", ready if is_on else None, adds, link)
 
 
 def _services(settings: Settings) -> Iterator[Check]:
     no_slack = " ".join(filter(None, (SLACK.obstacle(settings), extras.SLACK.obstacle())))
-    yield _either(
-        "Services",
-        "Slack",
-        None if no_slack else "A read-only channel viewer, for operators.",
-        f'{no_slack} It would add a channel viewer, with "Search this" on each message.',
-        None if settings.slack_bot_token else "https://api.slack.com/apps",
-    )
-    yield _either(
-        "Services",
-        "Alerts",
-        "VOUCH_NOTIFY_URL is set." if settings.vouch_notify_url else None,
-        "VOUCH_NOTIFY_URL would send the alerts of watches to your phone, mail or chat.",
-        "https://github.com/caronc/apprise/wiki",
-    )
+    viewer = None if no_slack else "A read-only channel viewer, for operators."
+    adds = f'{no_slack} It would add a channel viewer, with "Search this" on each message.'
+    link = None if settings.slack_bot_token else "https://api.slack.com/apps"
+    yield _either("Services", "Slack", viewer, adds, link)
+    alerts = "VOUCH_NOTIFY_URL is set." if settings.vouch_notify_url else None
+    adds = "VOUCH_NOTIFY_URL would send the alerts of watches to your phone, mail or chat."
+    yield _either("Services", "Alerts", alerts, adds, "https://github.com/caronc/apprise/wiki")
     collector = settings.otel_exporter_otlp_traces_endpoint or settings.otel_exporter_otlp_endpoint
-    yield _export(
-        "Traces by OTLP",
-        collector,
-        settings,
-        "OTEL_EXPORTER_OTLP_ENDPOINT would send traces to a collector too, such as Jaeger or OpenSearch.",
-    )
-    yield _export(
-        "Langfuse",
-        langfuse_host(settings) if settings.langfuse_public_key and settings.langfuse_secret_key else None,
-        settings,
-        "LANGFUSE_PUBLIC_KEY and LANGFUSE_SECRET_KEY together would send traces to Langfuse too.",
-        LANGFUSE,
-    )
+    adds = "OTEL_EXPORTER_OTLP_ENDPOINT would send traces to a collector too, such as Jaeger or OpenSearch."
+    yield _export("Traces by OTLP", collector, settings, adds)
+    has_keys = settings.langfuse_public_key and settings.langfuse_secret_key
+    adds = "LANGFUSE_PUBLIC_KEY and LANGFUSE_SECRET_KEY together would send traces to Langfuse too."
+    yield _export("Langfuse", langfuse_host(settings) if has_keys else None, settings, adds, LANGFUSE)
 
 
 def _export(name: str, url: str | None, settings: Settings, adds: str, link: str | None = None) -> Check:
     if url and not settings.may_contact(url):
-        return _off("Services", name, f"Nothing is sent to {_host(url)}, since VOUCH_OFFLINE is set.")
+        return _check(
+            "Services", name, "off", f"Nothing is sent to {_host(url)}, since VOUCH_OFFLINE is set."
+        )
     return _either("Services", name, url and f"Sent to {_host(url)}.", adds, link)
 
 
 def _store(engine: Engine, settings: Settings, thorough: bool) -> Check:
     if trouble := store_trouble(engine.store, thorough):
-        return Check(area="Storage", name="Store", state="unusable", detail=trouble)
+        return _check("Storage", "Store", "unusable", trouble)
     store = f"SQLite in {settings.vouch_data_dir}. DATABASE_URL would let several servers share PostgreSQL."
     store = " ".join(filter(None, (store, extras.POSTGRES.obstacle())))
-    return _ready("Storage", "Store", "DATABASE_URL is set." if settings.database_url else store)
+    return _check("Storage", "Store", "ready", "DATABASE_URL is set." if settings.database_url else store)
 
 
 async def _retention(engine: Engine) -> Check:
     try:
         kept = retention_in_words(await kept_days(engine.store))
     except StoreError as error:
-        return Check(area="Storage", name="History", state="unusable", detail=f"It cannot be read: {error}")
-    return _ready("Storage", "History", f"{kept} `vouch keep` changes that.")
+        return _check("Storage", "History", "unusable", f"It cannot be read: {error}")
+    return _check("Storage", "History", "ready", f"{kept} `vouch keep` changes that.")
 
 
 def _queue(engine: Engine, settings: Settings) -> Check:
     if settings.vouch_queue and not settings.database_url:
-        return Check(area="Storage", name="Queue", state="unusable", detail="VOUCH_QUEUE needs DATABASE_URL.")
+        return _check("Storage", "Queue", "unusable", "VOUCH_QUEUE needs DATABASE_URL.")
     if not settings.vouch_queue:
         adds = "VOUCH_QUEUE, with DATABASE_URL, would hand runs to `vouch worker` processes."
-        return _off("Storage", "Queue", adds)
+        return _check("Storage", "Queue", "off", adds)
     workers = count_workers(engine.store)
-    return _either(
-        "Storage",
-        "Queue",
-        f"Runs are handed to {words.count(workers, 'worker')}." if workers else None,
-        "VOUCH_QUEUE is set, and no worker is running. Start one with `vouch worker`.",
-    )
+    ready = f"Runs are handed to {words.count(workers, 'worker')}." if workers else None
+    idle = "VOUCH_QUEUE is set, and no worker is running. Start one with `vouch worker`."
+    return _either("Storage", "Queue", ready, idle)
 
 
 def _chroma_server(settings: Settings, no_index: str | None) -> Check:
     if not settings.chroma_url:
         adds = "CHROMA_URL would let several processes share the semantic cache."
-        return _off("Storage", "Chroma server", adds)
+        return _check("Storage", "Chroma server", "off", adds)
     host = _host(settings.chroma_url)
     unused = f"{host} is not in use: {no_index}."
     return _either("Storage", "Chroma server", None if no_index else f"At {host}.", unused)

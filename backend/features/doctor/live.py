@@ -61,12 +61,8 @@ class _Endpoints(Wire):
 
 def probes(engine: Engine, web: Web | None = None) -> list[Probe]:
     """One for each source, tool, model and service that is set up. None has been asked yet."""
-    tool_context = replace(
-        engine.tool_context(demo=False),
-        memos=_NoMemos(engine.store, engine.clock, ""),
-        shared=SharedToolState(),
-    )
-    tool_context = replace(tool_context, web=web or tool_context.web)
+    usual, memos = engine.tool_context(demo=False), _NoMemos(engine.store, engine.clock, "")
+    tool_context = replace(usual, memos=memos, shared=SharedToolState(), web=web or usual.web)
     settings, bus = tool_context.settings, Bus(engine.clock, tool_context.settings.redact)
     context = SourceContext(
         settings=settings,
@@ -105,12 +101,8 @@ async def try_all(
     async def one(probe: Probe) -> Finding:
         started = time.monotonic()
         verdict, detail = await _outcome(probe, seconds)
-        finding = Finding(
-            name=probe.name,
-            verdict=verdict,
-            detail=without_secrets(detail, settings),
-            seconds=time.monotonic() - started,
-        )
+        detail, took = without_secrets(detail, settings), time.monotonic() - started
+        finding = Finding(name=probe.name, verdict=verdict, detail=detail, seconds=took)
         landed(finding)
         return finding
 

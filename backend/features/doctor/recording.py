@@ -31,15 +31,9 @@ class RecordingWeb(Web):
         address = httpx.URL(url, params=options.get("params"))
         for name in KEY_PARAMETERS:
             address = address.copy_remove_param(name)
-        call = {
-            "request": {
-                "method": method,
-                "url": without_secrets(str(address), self._settings),
-                "body": options.get("json") or options.get("data"),
-            },
-            "status": reply.status,
-            "reply": ISSUED_TOKEN.sub(r"\1", reply.text),
-        }
+        shown = without_secrets(str(address), self._settings)
+        request = {"method": method, "url": shown, "body": options.get("json") or options.get("data")}
+        call = {"request": request, "status": reply.status, "reply": ISSUED_TOKEN.sub(r"\1", reply.text)}
         text = self._settings.redact(json.dumps(call, indent=2, ensure_ascii=False, default=str))
         names = (
             self._folder / f"{address.host.replace(':', '-')}-{number}.json" for number in itertools.count(1)

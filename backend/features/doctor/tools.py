@@ -34,16 +34,18 @@ VILLAGE = "Gimmelwald, Switzerland"
 """Too small for the gazetteer, so the geocoder is asked."""
 
 
+SEARCH_THE_WEB = ("search_web", "search_reddit", "search_media")
+
+
 @dataclass(frozen=True)
 class Trial:
     tool: str
     services: tuple[Service, ...]
-    arguments: Callable[[ToolContext], Mapping[str, object]]
+    arguments: Mapping[str, object] | Callable[[ToolContext], Mapping[str, object]]
     found: Callable[[Any, ToolContext], str | None]
     """What the result holds, in a few words. None if it lacks what this call always finds."""
     check: str = "Tools"
     part: str = ""
-    searches_web: bool = False
 
     def is_usable(self, settings: Settings) -> bool:
         return not self.services or any(service.obstacle(settings) is None for service in self.services)
@@ -78,20 +80,19 @@ def _week(dates: Dates, context: ToolContext) -> str | None:
     return "The right date" if dates.start_date == date(2030, 3, 8) else None
 
 
-CALENDAR = Trial("calendar_math", (), lambda _: {"expression": "2030-03-01 + 1 week"}, _week)
+CALENDAR = Trial("calendar_math", (), {"expression": "2030-03-01 + 1 week"}, _week)
 TRIALS = (
     Trial(
         "search_web",
         (TAVILY,),
-        lambda _: {"query": "things to do in Salzburg"},
+        {"query": "things to do in Salzburg"},
         _counted("hits", "result"),
         check=TAVILY.name,
-        searches_web=True,
     ),
     Trial(
         "convert_currency",
         (FRANKFURTER,),
-        lambda _: {"amount": 100, "from_currency": "USD", "to_currency": "EUR"},
+        {"amount": 100, "from_currency": "USD", "to_currency": "EUR"},
         lambda result, _: f"The rate of {result.rate.date}",
         check=FRANKFURTER.name,
     ),
@@ -101,34 +102,16 @@ TRIALS = (
         lambda context: {"url": link(context, WIKIVOYAGE, "Salzburg")},
         lambda result, _: words.count(len(result.page.text), "character"),
     ),
-    Trial(
-        "search_reddit",
-        (REDDIT, TAVILY),
-        lambda _: {"query": "Salzburg tips"},
-        _counted("threads", "thread"),
-        searches_web=True,
-    ),
-    Trial(
-        "search_media",
-        (WIKIPEDIA,),
-        lambda _: {"place": TOWN},
-        _counted("images", "picture"),
-        searches_web=True,
-    ),
-    Trial("fetch_weather_api", (FORECAST,), lambda _: {"place": TOWN}, _counted("days", "day")),
-    Trial(
-        "fetch_weather_api",
-        (GEOCODER,),
-        lambda _: {"place": VILLAGE},
-        _counted("days", "day"),
-        part="geocoder",
-    ),
+    Trial("search_reddit", (REDDIT, TAVILY), {"query": "Salzburg tips"}, _counted("threads", "thread")),
+    Trial("search_media", (WIKIPEDIA,), {"place": TOWN}, _counted("images", "picture")),
+    Trial("fetch_weather_api", (FORECAST,), {"place": TOWN}, _counted("days", "day")),
+    Trial("fetch_weather_api", (GEOCODER,), {"place": VILLAGE}, _counted("days", "day"), part="geocoder"),
     Trial("get_climate_data", (ARCHIVE,), _far_off, _counted("days", "day")),
-    Trial("fetch_events_api", (WIKIVOYAGE, WIKIPEDIA), lambda _: {"place": TOWN}, _sights),
+    Trial("fetch_events_api", (WIKIVOYAGE, WIKIPEDIA), {"place": TOWN}, _sights),
     Trial(
         "get_travel_advice",
         (uk.FCDO, us.STATE, canada.CANADA),
-        lambda _: {"country": "Japan", "passport": "IN"},
+        {"country": "Japan", "passport": "IN"},
         _advice,
     ),
     CALENDAR,
@@ -141,7 +124,7 @@ def tool_probes(context: ToolContext) -> Iterator[Probe]:
     for trial in TRIALS:
         if trial.is_usable(settings):
             name = f"{trial.tool} ({trial.part})" if trial.part else trial.tool
-            paid = TAVILY.name if trial.searches_web and not TAVILY.obstacle(settings) else None
+            paid = TAVILY.name if trial.tool in SEARCH_THE_WEB and not TAVILY.obstacle(settings) else None
             yield Probe(name, trial.check, partial(_call, trial, context, server), paid)
     if context.metasearch:
         yield Probe("ddgs (web search's fallback)", "Tools", partial(_fall_back, context))
@@ -170,7 +153,8 @@ async def _no_search(ask: object) -> Result:
 
 async def _call(trial: Trial, context: ToolContext, server: _Server | None) -> str:
     async with open_toolbox(await off_loop(server.built) if server else None, context.settings) as toolbox:
-        result = await toolbox.call(trial.tool, trial.arguments(context), RESULTS[trial.tool])
+        arguments = trial.arguments(context) if callable(trial.arguments) else trial.arguments
+        result = await toolbox.call(trial.tool, arguments, RESULTS[trial.tool])
     # A tool carries on without a source that fails, and says so. One that VOUCH_OFFLINE forbids has not failed.
     gaps = result.gaps if isinstance(result, Researched) else ()
     if failures := [

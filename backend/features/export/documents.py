@@ -108,13 +108,8 @@ def _offers(result: Result) -> str:
     def row(rank: int, offer: Offer) -> tuple[str, ...]:
         more = _sentences((*offer.badges, *particulars(offer, result), *(c.text for c in offer.catches)))
         what = " · ".join(filter(None, (link(offer.title, offer.url), more)))
-        return (
-            str(rank),
-            _total(offer, result),
-            what,
-            text(offer.seller),
-            _seen(offer, source_of(offer, result)),
-        )
+        seen = _seen(offer, source_of(offer, result))
+        return str(rank), _total(offer, result), what, text(offer.seller), seen
 
     rows = (row(rank, offer) for rank, offer in enumerate(result.offers, 1))
     return table(("Rank", "Total", "Offer", "Seller", "Seen"), rows)

@@ -115,12 +115,8 @@ def _trip_rows(plan: Plan, trip: Trip) -> Iterator[Row]:
         yield {"row": "unknown cost", "title": cost, "detail": "Not in the total"}
     yield {"row": "total", "title": plan.title, "amount": costs.total, "currency": costs.currency}
     for check in trip.checks:
-        yield {
-            "row": "check",
-            "kind": "passed" if check.passed else "failed",
-            "title": check.name,
-            "detail": check.detail,
-        }
+        kind = "passed" if check.passed else "failed"
+        yield {"row": "check", "kind": kind, "title": check.name, "detail": check.detail}
     for gap in plan.gaps:
         yield {"row": "gap", "detail": gap}
     for credit in plan.credits:

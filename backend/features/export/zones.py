@@ -58,9 +58,7 @@ def _airport_times(trip: Trip) -> Iterator[tuple[datetime, str]]:
     for line in trip.budget.lines:
         if line.offer and isinstance(flight := line.offer.details, Flight):
             for leg in flight.legs:
-                for code, at in (
-                    (leg.first.origin, leg.first.departs),
-                    (leg.last.destination, leg.last.arrives),
-                ):
+                ends = (leg.first.origin, leg.first.departs), (leg.last.destination, leg.last.arrives)
+                for code, at in ends:
                     if (airport := places.airport(code)) and airport.timezone:
                         yield at.replace(tzinfo=None), airport.timezone

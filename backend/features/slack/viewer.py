@@ -13,18 +13,8 @@ from backend.core.settings import Settings
 from backend.domain.listing import Outcome
 from backend.domain.value import Value
 from backend.features.slack.markup import as_query, as_text, mentioned
-from backend.sources.slack import (
-    CHANNELS_A_CALL,
-    SCOPES,
-    SLACK,
-    Channel,
-    ChannelList,
-    History,
-    Post,
-    UserInfo,
-    call,
-    pause,
-)
+from backend.sources import slack
+from backend.sources.slack import SLACK, Channel, ChannelList, History, Post, UserInfo
 from backend.sources.source import Wire, shaped
 
 NAMING_SECONDS = 3
@@ -85,7 +75,7 @@ class Slack:
         found: dict[str, Channel] = {}
         cursor = ""
         for _ in range(MOST_CHANNEL_CALLS):
-            params = {"exclude_archived": "true", "limit": CHANNELS_A_CALL, "cursor": cursor}
+            params = {"exclude_archived": "true", "limit": slack.CHANNELS_A_CALL, "cursor": cursor}
             page, _kept = self._ask("conversations.list", params, ChannelList, KEPT_FOR)
             found |= {channel.id: channel for channel in page.channels}
             if not (cursor := page.response_metadata.next_cursor):
@@ -110,7 +100,7 @@ class Slack:
         """Expires the cached channels and messages. A pause that Slack asked for still applies."""
         with self._lock:
             for (_, method, *_params), kept in self._kept.items():
-                if method in SCOPES or kept.failure:
+                if method in slack.SCOPES or kept.failure:
                     kept.due = self._clock.now()
 
     def _names(self, users: list[str]) -> dict[str, str]:
@@ -143,8 +133,8 @@ class Slack:
             if kept.due <= now:
                 try:
                     if (left := (self._paused_until.get(limited, now) - now).total_seconds()) > 0:
-                        raise pause(left)
-                    kept.reply = shaped(shape, call(settings, method, params))
+                        raise slack.pause(left)
+                    kept.reply = shaped(shape, slack.call(settings, method, params))
                     kept.read_at, kept.due, kept.failure = now, now + lasts, None
                 except SourceFailure as failure:
                     kept.failure = failure

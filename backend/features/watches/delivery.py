@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from backend.core.settings import Settings
+from backend.core.settings import Settings, revealed
 from backend.engine.engine import Engine
 from backend.features.watches import record
 from backend.features.watches.addresses import Unanswered, send, vetted
@@ -18,8 +18,7 @@ CLAIM_SECONDS = 120
 
 
 def default_address(kept: StoredWatch, settings: Settings) -> str | None:
-    secret = settings.vouch_notify_url
-    return secret.get_secret_value() if secret and acts_as_operator(kept, settings) else None
+    return revealed(settings.vouch_notify_url) if acts_as_operator(kept, settings) else None
 
 
 async def deliver(engine: Engine, watch_id: str, number: int, due_by: datetime | None) -> Alert | None:

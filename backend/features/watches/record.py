@@ -45,14 +45,8 @@ def add(connection: Connection, kept: StoredWatch, address: str | None) -> str:
     held = connection.execute(select(func.count()).where(mine, watches.c.due_at.is_not(None))).scalar_one()
     if held >= MOST_WATCHES and not connection.scalar(existing):
         raise Refused(f"You have {MOST_WATCHES} watches, which is the most. Remove one first.")
-    row: dict[str, object] = {
-        "id": watch.id,
-        "owner": kept.owner,
-        "sameness": sameness,
-        "address": address,
-        "claimed_until": 0,
-    }
-    row |= {"created_at": watch.created_at.timestamp(), **_columns(kept)}
+    row = {"id": watch.id, "owner": kept.owner, "sameness": sameness, "address": address, **_columns(kept)}
+    row |= {"created_at": watch.created_at.timestamp(), "claimed_until": 0}
     connection.execute(insert_into(connection, watches).on_conflict_do_nothing(), row)
     return str(connection.scalar(existing))
 

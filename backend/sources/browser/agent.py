@@ -18,18 +18,9 @@ from backend.domain.listing import Outcome
 from backend.llm import Turn
 from backend.sources.browser.visit import Visit
 
+TYPING = ("input", "send_keys", "select_dropdown")
 # No JavaScript, files or web search, and no `navigate`, whose data: addresses could put a price in the page.
-ACTIONS = (
-    "click",
-    "input",
-    "scroll",
-    "send_keys",
-    "select_dropdown",
-    "dropdown_options",
-    "go_back",
-    "wait",
-    "done",
-)
+ACTIONS = (*TYPING, "click", "scroll", "dropdown_options", "go_back", "wait", "done")
 MOST_STEPS = 8
 MODEL_SECONDS = 40
 LONGEST_PAGE_TEXT = 9000  # with the prompt and the schema, this fits Groq's free 8,000 tokens a minute
@@ -74,7 +65,7 @@ async def drive(visit: Visit, debugger: str, settle: Callable[[], Awaitable[bool
             str(arguments.get("text", arguments.get("keys", "")))
             for action in actions
             for name, arguments in action.items()
-            if name in ("input", "send_keys", "select_dropdown")
+            if name in TYPING
         )
         visit.say(f"Step {step}: {', '.join(name for action in actions for name in action)}")
 
@@ -90,11 +81,8 @@ async def drive(visit: Visit, debugger: str, settle: Callable[[], Awaitable[bool
     try:
         await agent.run(max_steps=MOST_STEPS, on_step_end=after_step)
     finally:
-        for folder in (
-            agent.agent_directory,
-            session.browser_profile.downloads_path,
-            session.browser_profile.user_data_dir,
-        ):
+        profile = session.browser_profile
+        for folder in (agent.agent_directory, profile.downloads_path, profile.user_data_dir):
             if folder and Path(folder).name.startswith(("browser-use-", "browser_use_")):
                 shutil.rmtree(folder, ignore_errors=True)
         with suppress(Exception):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from backend.domain.place import Place, km_between
 from backend.places import candidates
+from backend.places.entry import Entry as Town
 from backend.places.entry import key_of
 from backend.places.gazetteer import ranked
 from backend.trip.guides.landmarks import Landmark
@@ -46,19 +47,16 @@ def merge_sights(
 def towns_of(guide: Guide, area: Place) -> tuple[Place, ...]:
     """Those that the gazetteer has inside the area. Wikivoyage puts the capital first and often sorts the rest
     by name, so after the first they go by size."""
+
+    def is_inside(town: Town) -> bool:
+        km = area.km_from(town.latitude, town.longitude) or 0
+        is_near = area.kind == "country" or km <= 1.5 * (area.radius_km or 0)
+        return is_near and area.country in (None, town.country)
+
     towns = {}
     for title in guide.towns:
         named = candidates(_QUALIFIER.sub(r", \1", title)) or candidates(_QUALIFIER.sub("", title))
-        inside = [
-            entry
-            for entry in named
-            if entry.kind == "city"
-            and area.country in (None, entry.country)
-            and (
-                area.kind == "country"
-                or (area.km_from(entry.latitude, entry.longitude) or 0) <= 1.5 * (area.radius_km or 0)
-            )
-        ]
+        inside = [entry for entry in named if entry.kind == "city" and is_inside(entry)]
         for entry in ranked(inside)[:1]:
             towns[entry.latitude, entry.longitude] = entry
     found = list(towns.values())

@@ -63,17 +63,11 @@ async def _images(context: ToolContext, place: Place) -> tuple[Image, ...]:
     """Takes pictures from pages that are known to be about this place, which a search by its name would not ensure."""
     captions = {}
     if place.kind not in ("country", "region"):
-        captions = {
-            mark.picture: mark.title
-            for mark in await landmarks_near(context, place)
-            if mark.is_sight and mark.picture
-        }
+        marks = await landmarks_near(context, place)
+        captions = {mark.picture: mark.title for mark in marks if mark.is_sight and mark.picture}
     if not captions:
-        captions = {
-            name: name.rpartition(".")[0]
-            for guide in await guide_to(context, place)
-            for name in guide.pictures
-        }
+        guides = await guide_to(context, place)
+        captions = {name: name.rpartition(".")[0] for guide in guides for name in guide.pictures}
     files = [(_file_title(name), caption) for name, caption in captions.items() if PHOTOGRAPH.fullmatch(name)]
     if not (wanted := dict(files[: 2 * MOST_IMAGES])):
         return ()

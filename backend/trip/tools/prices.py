@@ -38,11 +38,8 @@ def price_tools(search: Search) -> tuple[Callable[..., Awaitable[Result]], ...]:
         if return_date and return_date < date:
             raise ToolFailed(f"The return on {return_date} is before the departure on {date}.")
         back = f"returning {return_date}" if return_date else "one way"
-        result = await search(
-            SearchCommand(
-                query=f"cheapest flight from {origin} to {destination} on {date} {back} for {adults} adults"
-            )
-        )
+        query = f"cheapest flight from {origin} to {destination} on {date} {back} for {adults} adults"
+        result = await search(SearchCommand(query=query))
         read = result.request
         asked = ("flight", date, return_date, adults)
         if result.question is None and (read.category, read.start_date, read.end_date, read.adults) != asked:

@@ -79,13 +79,9 @@ async def _by_api(context: ToolContext, query: str) -> tuple[Excerpt, ...]:
 async def _token(context: ToolContext, client: str) -> str:
     if (known := context.shared.tokens.get(client)) and known[1] > context.clock.now():
         return known[0]
-    reply = await context.send(
-        REDDIT_SITE,
-        "POST",
-        "/api/v1/access_token",
-        auth=(context.client(REDDIT).key, context.client(REDDIT_SITE).key),
-        data={"grant_type": "client_credentials"},
-    )
+    auth = context.client(REDDIT).key, context.client(REDDIT_SITE).key
+    grant = {"grant_type": "client_credentials"}
+    reply = await context.send(REDDIT_SITE, "POST", "/api/v1/access_token", auth=auth, data=grant)
     token = shaped(Token, await data_of(reply))
     lapses = context.clock.now() + timedelta(seconds=min(token.expires_in, 86400) - 60)
     context.shared.tokens[client] = token.access_token, lapses

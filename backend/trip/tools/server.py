@@ -107,11 +107,7 @@ def _served(tool: Tool, context_now: Callable[[], ToolContext]) -> Tool:
 
 def _marked_invented(result: BaseModel, demo_credit: Credit) -> BaseModel:
     if isinstance(result, Advice):
-        notices = (
-            notice.but(
-                source="Demo market", url=demo_credit.url, text=f"Invented for the demo. {notice.text}"
-            )
-            for notice in result.notices
-        )
+        marks = {"source": "Demo market", "url": demo_credit.url}
+        notices = (n.but(**marks, text=f"Invented for the demo. {n.text}") for n in result.notices)
         result = result.but(notices=tuple(notices))
     return result.but(credits=(demo_credit,)) if isinstance(result, Researched) and result.credits else result

@@ -113,11 +113,8 @@ async def _forecast(context: ToolContext, place: Place) -> Series:
 async def _history(context: ToolContext, place: Place) -> Series:
     # Whole years up to the first of a month, so that one reply serves any trip there for weeks.
     last = (context.today() - dt.timedelta(ARCHIVE_LAG_DAYS)).replace(day=1)
-    span = {
-        "daily": FIGURES,
-        "start_date": f"{last.replace(year=last.year - PAST_YEARS)}",
-        "end_date": f"{last}",
-    }
+    first = last.replace(year=last.year - PAST_YEARS)
+    span = {"daily": FIGURES, "start_date": f"{first}", "end_date": f"{last}"}
     return await _series(context, ARCHIVE, place, span, dt.timedelta(days=31))
 
 
@@ -140,13 +137,8 @@ async def _series(
 
 def _read(table: Table, is_forecast: bool) -> Series:
     daily = table.daily
-    rows = zip_longest(
-        daily.time,
-        daily.temperature_2m_max,
-        daily.temperature_2m_min,
-        daily.precipitation_sum,
-        daily.weather_code,
-    )
+    figures = daily.temperature_2m_max, daily.temperature_2m_min, daily.precipitation_sum
+    rows = zip_longest(daily.time, *figures, daily.weather_code)
     days = tuple(
         WeatherDay(
             date=day,

@@ -66,11 +66,10 @@ async def _by_tavily(context: ToolContext, query: str, site: str | None) -> Sequ
     async def ask() -> WebResults:
         with context.honouring_retry_after(client):
             hits = await tavily.search_web(client, query, [site] if site else [])
-        return WebResults(
-            hits=tuple(
-                Excerpt(title=hit.title, url=absolute(hit.url, client.url), text=hit.content) for hit in hits
-            )
+        found = (
+            Excerpt(title=hit.title, url=absolute(hit.url, client.url), text=hit.content) for hit in hits
         )
+        return WebResults(hits=tuple(found))
 
     # Its allowance is small, and a changed plan asks the same things again.
     return (

@@ -163,11 +163,8 @@ async def _guides(context: ToolContext, titles: Sequence[str], place: Place) -> 
 
     async def ask() -> Guides:
         pages = [page for page in await query(context, WIKIVOYAGE, params) if page.wikitext]
-        return await off_loop(
-            lambda: Guides(
-                guides=tuple(read_guide(page.title, page.wikitext, place.country) for page in pages)
-            )
-        )
+        guides = (read_guide(page.title, page.wikitext, place.country) for page in pages)
+        return Guides(guides=await off_loop(lambda: tuple(guides)))
 
     return (
         await context.remembered(Guides, (context.address(WIKIVOYAGE), wanted, place.country), LIFETIME, ask)

@@ -52,20 +52,12 @@ def _read(raw: object) -> UsAdvisories:
     if not rows:
         raise unreadable("it lists no advisories")
     # Of a country's rows the newest is used, and of two on one day the more severe.
-    dated = sorted(
-        (row.Updated.date(), level[1], n) for n, row in enumerate(rows) if (level := LEVEL.search(row.Title))
-    )
-    return UsAdvisories(
-        by_country={
-            country: Notice(
-                topic="advisory",
-                source=CREDIT.name,
-                url=web_link(rows[n].Link) or CREDIT.url,
-                updated=updated,
-                text=shortened(rows[n].Title),
-                level=int(level),
+    graded = [(row.Updated.date(), int(level[1]), row) for row in rows if (level := LEVEL.search(row.Title))]
+    found = {}
+    for updated, grade, row in sorted(graded, key=lambda each: each[:2]):
+        url, text = web_link(row.Link) or CREDIT.url, shortened(row.Title)
+        for country in filter(None, map(countries_by_fips().get, row.Category)):
+            found[country] = Notice(
+                topic="advisory", source=CREDIT.name, url=url, updated=updated, text=text, level=grade
             )
-            for updated, level, n in dated
-            for country in filter(None, map(countries_by_fips().get, rows[n].Category))
-        }
-    )
+    return UsAdvisories(by_country=found)
