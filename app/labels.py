@@ -63,9 +63,8 @@ def age(offer: Offer, now: datetime) -> str:
 
 def receipt(offer: Offer, result: Result) -> list[str]:
     where, when = facts.source_of(offer, result), offer.receipt.fetched_at
-    lines = [
-        f"From {where} ({offer.receipt.tier} tier)" + (f", {when:%Y-%m-%d %H:%M:%S} UTC" if when else "")
-    ]
+    at = f", {when:%Y-%m-%d %H:%M:%S} UTC" if when else ""
+    lines = [f"From {where} ({offer.receipt.tier} tier)" + at]
     lines += [f"Read: “{offer.receipt.quote}”", *offer.receipt.steps]
     if offer.unknown:
         lines.append(f"Not in the total: {unknown_fees(offer)}")

@@ -13,9 +13,8 @@ def serve_on(app: ASGIApp, host: str, port: int, name: str, path: str = "") -> N
     """Prints the address of `name`, and serves until it is stopped."""
     is_ipv6 = ":" in host
     try:
-        listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if is_ipv6 else socket.AF_INET, backlog=1024
-        )
+        family = socket.AF_INET6 if is_ipv6 else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=1024)
     except OSError as error:
         raise SettingsError(
             f"Cannot listen on {host}:{port}: {error.strerror}. Choose another with `--port`."

@@ -36,10 +36,8 @@ def history_routes(engine: Engine) -> APIRouter:
     @router.get("/api/runs/{run_id}/export", response_class=Response)
     async def export(run_id: str, kind: Annotated[Format, Query(alias="format")]) -> Response:
         file = await export_run(engine.store, OPERATOR, run_id, kind, engine.clock.now())
-        headers = {
-            "Content-Disposition": f'attachment; filename="{file.name}"',
-            "X-Content-Type-Options": "nosniff",
-        }
+        disposition = f'attachment; filename="{file.name}"'
+        headers = {"Content-Disposition": disposition, "X-Content-Type-Options": "nosniff"}
         return Response(file.data, media_type=file.media_type, headers=headers)
 
     return router

@@ -62,9 +62,8 @@ async def _try_live(console: Console, engine: Engine, web: RecordingWeb | None =
         findings = await try_all(chosen, engine.environment.settings(), landed=count)
     table = _table("Part", "Result", "Time")
     for finding in findings:
-        table.add_row(
-            plain(finding.name), _state(finding.verdict), f"{finding.seconds:.1f} s", plain(finding.detail)
-        )
+        took = f"{finding.seconds:.1f} s"
+        table.add_row(plain(finding.name), _state(finding.verdict), took, plain(finding.detail))
     console.print(table)
     verdicts = [finding.verdict for finding in findings]
     console.print(

@@ -78,9 +78,8 @@ def _local(text: str, result: Result, style: str = "") -> Text:
 
 
 def _pick(pick: Offer, result: Result, now: datetime) -> Panel:
-    heading = Text.assemble(
-        plain(labels.total(pick, result), "bold green"), "  ", _local(pick.title, result, "bold")
-    )
+    price = plain(labels.total(pick, result), "bold green")
+    heading = Text.assemble(price, "  ", _local(pick.title, result, "bold"))
     about = _local(" · ".join((pick.seller, *facts.columns(pick, result).values(), *pick.notes)), result)
     receipt = (plain(f"  {line}", "dim") for line in labels.receipt(pick, result))
     body = Group(heading, about, "", _local(result.summary, result), "", Text("Receipt", "dim"), *receipt)
@@ -109,11 +108,7 @@ def _offers(result: Result) -> Table:
     for offer in result.offers[:OFFERS_SHOWN]:
         notes = (*offer.badges, *facts.columns(offer, result).values(), labels.unknown_fees(offer))
         notes += tuple(caveat.text for caveat in offer.catches)
-        cells = (
-            labels.total(offer, result),
-            short(offer.title),
-            offer.seller,
-            " · ".join(filter(None, notes)),
-        )
+        remarks = " · ".join(filter(None, notes))
+        cells = (labels.total(offer, result), short(offer.title), offer.seller, remarks)
         table.add_row(*(_local(cell, result) for cell in cells))
     return table

@@ -51,10 +51,8 @@ async def follow_search(run: RunHandle[Result], engine: Engine, as_json: bool) -
             if not isinstance(event, Message):
                 spinner.update(plain(f"So far: {event.headline}"))
             elif event.kind in PROGRESS:
-                progress.print(
-                    Text.assemble((f"{event.sender} → {event.to}  ", "dim"), plain(event.text)),
-                    soft_wrap=True,
-                )
+                line = Text.assemble((f"{event.sender} → {event.to}  ", "dim"), plain(event.text))
+                progress.print(line, soft_wrap=True)
     await run.finished()
     if as_json:
         say_json(run.result.model_dump_json(indent=2))

@@ -106,9 +106,8 @@ def _print(watch: Watch, engine: Engine) -> None:
     demo = "  (demo market)" if watch.demo else ""
     _say(f"{watch.id}  {watch.status}  {local(subject(watch), watch.request)}{demo}", "bold")
     schedule = labels.schedule(watch, engine.clock.now(), engine.environment.settings().vouch_timezone)
-    for line in filter(
-        None, (watch.url, labels.price(watch), labels.condition(watch), schedule, watch.detail)
-    ):
+    lines = (watch.url, labels.price(watch), labels.condition(watch), schedule, watch.detail)
+    for line in filter(None, lines):
         _say(f"  {local(line, watch.request)}")
 
 

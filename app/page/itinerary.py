@@ -28,9 +28,8 @@ def show_plan(plan: Plan) -> None:
 
     passed = sum(check.passed for check in trip.checks)
     with st.container(horizontal=True, key="glance"):
-        st.metric(
-            "Total, without what is unknown" if costs.unknown else "Total", money(costs.total), border=True
-        )
+        heading = "Total, without what is unknown" if costs.unknown else "Total"
+        st.metric(heading, money(costs.total), border=True)
         st.metric("Days", len(trip.days), border=True)
         st.metric("Checks passed", f"{passed} of {len(trip.checks)}", border=True)
     names = ["Plan", "Map", "Pictures", "Budget and checks"]

@@ -27,11 +27,8 @@ def show_prices(view: View, saved: Saved) -> None:
     currency = pick.total.currency
     offers = [offer for offer in result.offers if offer.total and offer.total.currency == currency]
     own, *things = things_of(result.request, [pick, *offers])
-    same = [
-        offer
-        for offer, thing in zip(offers, things, strict=True)
-        if (thing, offer.dates) == (own, pick.dates)
-    ]
+    paired = zip(offers, things, strict=True)
+    same = [offer for offer, thing in paired if (thing, offer.dates) == (own, pick.dates)]
     # Where sellers compete for one thing, that is the comparison. Otherwise it is between things.
     default = PICK if len(same) > 1 and result.request.category == "product" else EVERYTHING
     scope = st.segmented_control(

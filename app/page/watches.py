@@ -154,12 +154,8 @@ def _card(watch: Watch, client: EngineClient) -> None:
         with facts, st.container(gap="xsmall"):
             marks = [BADGES[watch.status], *([":violet-badge[Demo]"] if watch.demo else [])]
             st.markdown(f"{' '.join(marks)} &nbsp; **{escaped(labels.total(watch))}**")
-            lines = (
-                subject(watch),
-                labels.price(watch) if watch.offer else "",
-                labels.condition(watch),
-                watch.detail,
-            )
+            price = labels.price(watch) if watch.offer else ""
+            lines = (subject(watch), price, labels.condition(watch), watch.detail)
             st.text(local("\n".join(filter(None, lines)), watch.request))
             st.caption(escaped(labels.schedule(watch, client.engine.clock.now(), timezone)))
             _actions(watch, client)

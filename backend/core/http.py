@@ -55,9 +55,8 @@ def parse_json(text: str) -> Any:
     try:
         return json.loads(text, parse_float=Decimal)
     except (ValueError, RecursionError):
-        raise unreadable(
-            "a web page, not data" if text.lstrip().startswith("<") else "it is not JSON"
-        ) from None
+        what = "a web page, not data" if text.lstrip().startswith("<") else "it is not JSON"
+        raise unreadable(what) from None
 
 
 def check_size(body: bytearray) -> None:

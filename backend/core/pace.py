@@ -31,9 +31,8 @@ class Pace:
             if at_once:
                 await stack.enter_async_context(self._slots.setdefault(name, asyncio.Semaphore(at_once)))
                 if self._shared:
-                    stack.push_async_callback(
-                        self._shared.give_back, await _slot(self._shared, name, at_once)
-                    )
+                    slot = await _slot(self._shared, name, at_once)
+                    stack.push_async_callback(self._shared.give_back, slot)
             # No place is booked ahead, so a search that gives up while waiting delays nobody.
             while wait := await self._wait_for(name, gap):  # noqa: ASYNC110
                 await asyncio.sleep(wait)

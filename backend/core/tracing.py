@@ -133,9 +133,8 @@ def agent_span(name: str) -> AbstractContextManager[Span]:
 
 
 def tool_span(name: str) -> AbstractContextManager[Span]:
-    return span(
-        f"execute_tool {name}", Step.TOOL, name, {span_names.OPERATION: "execute_tool", span_names.TOOL: name}
-    )
+    attributes = {span_names.OPERATION: "execute_tool", span_names.TOOL: name}
+    return span(f"execute_tool {name}", Step.TOOL, name, attributes)
 
 
 def traced(node: Callable[P, Awaitable[T]]) -> Callable[P, Awaitable[T]]:

@@ -20,11 +20,8 @@ HEALTH = (
 
 def fcdo(call: Call) -> Reply:
     parts = {"entry-requirements": ENTRY, "safety-and-security": SAFETY, "health": HEALTH}
-    details = {
-        "alert_status": [],
-        "country": {"slug": call.path.rpartition("/")[2]},
-        "parts": [{"slug": slug, "body": body} for slug, body in parts.items()],
-    }
+    pages = [{"slug": slug, "body": body} for slug, body in parts.items()]
+    details = {"alert_status": [], "country": {"slug": call.path.rpartition("/")[2]}, "parts": pages}
     return Reply({"details": details, "public_updated_at": call.now.isoformat()}, delay=DELAY)
 
 
@@ -43,11 +40,8 @@ def us_state(call: Call) -> Reply:
 
 
 def canada(call: Call) -> Reply:
-    row = {
-        "advisory-state": 0,
-        "date-published": {"date": f"{call.now:%Y-%m-%d %H:%M:%S}"},
-        "eng": {"advisory-text": "Take normal security precautions", "url-slug": "demo"},
-    }
+    english = {"advisory-text": "Take normal security precautions", "url-slug": "demo"}
+    row = {"advisory-state": 0, "date-published": {"date": f"{call.now:%Y-%m-%d %H:%M:%S}"}, "eng": english}
     return Reply({"data": dict.fromkeys(countries_by_fips().values(), row)}, delay=DELAY)
 
 

@@ -92,10 +92,8 @@ def spots_around(latitude: float, longitude: float) -> list[Spot]:
         what, kind, hours, dollars, text = row
         district = len(DISTRICTS) - 1 if "hik" in text else number % len(DISTRICTS)
         north, east = (km + roll.uniform(-0.6, 0.6) for km in centres[district])
-        point = (
-            round(latitude + north / KM_PER_DEGREE, 5),
-            round(longitude + east / KM_PER_DEGREE / max(cos(radians(latitude)), 0.1), 5),
-        )
+        longitude_there = round(longitude + east / KM_PER_DEGREE / max(cos(radians(latitude)), 0.1), 5)
+        point = (round(latitude + north / KM_PER_DEGREE, 5), longitude_there)
         fee = int(dollars) if dollars else None
         spots.append(
             Spot(f"{name} {what}", what, kind, hours, fee, text, DISTRICTS[district], *point, f"Q{number}")

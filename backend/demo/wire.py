@@ -66,16 +66,10 @@ def mcp_handler(
         elif call.body.get("method") == "tools/list":
             result = {"tools": [{"name": tool, "inputSchema": {"type": "object"}} for tool in tools]}
         else:
-            result = {
-                "protocolVersion": "2025-06-18",
-                "capabilities": {"tools": {}},
-                "serverInfo": {"name": "demo", "version": "1"},
-            }
+            server = {"name": "demo", "version": "1"}
+            result = {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}}, "serverInfo": server}
         event = json.dumps({"jsonrpc": "2.0", "id": call.body["id"], "result": result})
-        return Reply(
-            f"event: message\ndata: {event}\n\n",
-            delay=delay * is_call,
-            headers={"Content-Type": "text/event-stream"},
-        )
+        headers = {"Content-Type": "text/event-stream"}
+        return Reply(f"event: message\ndata: {event}\n\n", delay=delay * is_call, headers=headers)
 
     return handler

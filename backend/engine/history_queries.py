@@ -80,9 +80,8 @@ async def list_runs(
     session_id: str | None = None,
 ) -> EntryPage:
     """The last run of each session, or with `session_id` every run of that one. Newest first."""
-    query = _newest_first(owners, before).where(
-        _is_last() if session_id is None else runs.c.session_id == session_id
-    )
+    which = _is_last() if session_id is None else runs.c.session_id == session_id
+    query = _newest_first(owners, before).where(which)
 
     def read(connection: Connection) -> EntryPage:
         rows = connection.execute(query.limit(limit + 1)).all()

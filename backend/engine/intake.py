@@ -70,9 +70,8 @@ class Intake:
         fresh_id = f"page_{sum(name.startswith('page_') for name in known) + 1}"
         handed = {revision.platform or fresh_id: revision.page} if revision.page else {}
         buyer = self.environment.settings().buyer
-        job = SearchJob(
-            owner=owner, state=SearchState(result, buyer, dialogue=earlier.evidence.dialogue, handed=handed)
-        )
+        state = SearchState(result, buyer, dialogue=earlier.evidence.dialogue, handed=handed)
+        job = SearchJob(owner=owner, state=state)
         return job.but(state=revised_state(job.state, earlier, revision, self.context(job)))
 
     def _fresh(self, command: SearchCommand, owner: str) -> SearchJob:

@@ -209,6 +209,5 @@ def _quiet_settings() -> Any:
 
 
 def _wordings(client: Any) -> Any:
-    return client.get_or_create_collection(
-        "wordings", configuration={"hnsw": {"space": "cosine"}}, embedding_function=None
-    )
+    cosine = {"hnsw": {"space": "cosine"}}
+    return client.get_or_create_collection("wordings", configuration=cosine, embedding_function=None)

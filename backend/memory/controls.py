@@ -33,9 +33,8 @@ async def take_turn(store: Store, name: str, seconds: float) -> bool:
     def take(connection: Connection) -> bool:
         now = time.time()
         _ensure(connection, name)
-        due = (controls.c.name == name) & (
-            (controls.c.due_at <= now) | (controls.c.due_at > now + seconds + CLOCK_SET_BACK)
-        )
+        is_due = (controls.c.due_at <= now) | (controls.c.due_at > now + seconds + CLOCK_SET_BACK)
+        due = (controls.c.name == name) & is_due
         return connection.execute(update(controls).where(due).values(due_at=now + seconds)).rowcount == 1
 
     return await store.run(take)

@@ -57,11 +57,8 @@ def by_code(code: str) -> Entry | None:
 
 
 def prominence(entry: Entry, countries: Collection[str]) -> float:
-    return (
-        entry.fame
-        + _HOME_ADVANTAGE * sum(country == entry.country for country in countries)
-        - _ALTERNATE_HANDICAP * (entry.naming == "alternate")
-    )
+    at_home = _HOME_ADVANTAGE * sum(country == entry.country for country in countries)
+    return entry.fame + at_home - _ALTERNATE_HANDICAP * (entry.naming == "alternate")
 
 
 def ranked(candidates: list[Entry], *countries: str) -> list[Entry]:

@@ -97,10 +97,8 @@ def refusal(status: int, body: Any, headers: Mapping[str, str]) -> ProviderError
         # The model's failed attempt could say anything, so it is no evidence of the cause.
         error = {key: value for key, value in error.items() if key != "failed_generation"}
     said = json.dumps(error, default=str).lower()
-    failure = next(
-        (kind for kind, statuses, sign in SIGNS if status in statuses and re.search(sign, said)),
-        Failure.REJECTED,
-    )
+    fitting = (kind for kind, statuses, sign in SIGNS if status in statuses and re.search(sign, said))
+    failure = next(fitting, Failure.REJECTED)
     message = str(error.get("message", "") if isinstance(error, dict) else error or "")
     note = ""
     if failure is Failure.REJECTED:

@@ -68,9 +68,8 @@ class SearchCommand(Value):
         if not (words := " ".join(LINK.sub(" ", self.query).split())):
             raise Refused('Say what to look for beside the address, as in "Pixel 9 128GB https://…".')
         try:
-            return SearchCommand.model_validate(
-                {**dict(self), "query": words, "pages": (*self.pages, *({"url": url} for url in links))}
-            )
+            pages = (*self.pages, *({"url": url} for url in links))
+            return SearchCommand.model_validate({**dict(self), "query": words, "pages": pages})
         except ValueError:
             raise Refused("The sentence has an address that cannot be used, or over 20 of them.") from None
 

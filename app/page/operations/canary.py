@@ -84,9 +84,8 @@ def _sliders() -> None:
             st.markdown(f"**{target.capitalize()}**")
             with st.container(horizontal=True):
                 for name in group:
-                    st.slider(
-                        name.partition(": ")[2].replace("_", " "), 0, 100, key=f"canary-{name}", width=150
-                    )
+                    label = name.partition(": ")[2].replace("_", " ")
+                    st.slider(label, 0, 100, key=f"canary-{name}", width=150)
         st.markdown("**Depth**")
         with st.container(horizontal=True, gap="medium"):
             for depth in Depth:

@@ -96,9 +96,8 @@ def _waterfall(trace: Sequence[SpanRecord]) -> None:
         x=x, x2="to:Q", color=colour, tooltip=["span:N", "note:N"]
     )
     notes = base.mark_text(align="left", dx=5, color="#808495", limit=330).encode(x="to:Q", text="note:N")
-    st.altair_chart(
-        (spans + notes).properties(height=alt.Step(ROW_PIXELS)), width="stretch", height="content"
-    )
+    chart = (spans + notes).properties(height=alt.Step(ROW_PIXELS))
+    st.altair_chart(chart, width="stretch", height="content")
     flagged = [
         {
             "Step": label_of(span),

@@ -73,12 +73,8 @@ def probes(engine: Engine, web: Web | None = None) -> list[Probe]:
         bus=bus,
         models=Models(engine.router.under(settings.but(vouch_models=False)), bus),
     )
-    return [
-        *source_probes(context),
-        *tool_probes(tool_context),
-        *model_probes(settings, engine.clock, DEADLINE_SECONDS - 1),
-        *_service_probes(tool_context),
-    ]
+    models = model_probes(settings, engine.clock, DEADLINE_SECONDS - 1)
+    return [*source_probes(context), *tool_probes(tool_context), *models, *_service_probes(tool_context)]
 
 
 def paid_calls(chosen: Sequence[Probe]) -> str:

@@ -55,12 +55,9 @@ def trip_document(plan: Plan, now: datetime) -> str:
         return link(line.label, line.url), amount, _sentences(_workings(offer)), _seen(offer, offer.platform)
 
     rows = [receipt(line, line.offer) for line in costs.lines if line.offer]
+    receipts = f"## Receipts\n\n{table(('Quote', 'Total', 'Working', 'Seen'), rows)}" if rows else None
     return blocks(
-        title,
-        f"> **{INJECTED_LABEL}**" if plan.injected else "",
-        write_up,
-        f"## Receipts\n\n{table(('Quote', 'Total', 'Working', 'Seen'), rows)}" if rows else None,
-        _footer(plan, now),
+        title, f"> **{INJECTED_LABEL}**" if plan.injected else "", write_up, receipts, _footer(plan, now)
     )
 
 
@@ -90,9 +87,8 @@ def _seen(offer: Offer, source: str) -> str:
 
 
 def _total(offer: Offer, result: Result) -> str:
-    return f"**{_money(offer.total, result)}**" + (
-        f" ({unknown_fees(offer)} unknown)" if offer.unknown else ""
-    )
+    unknown = f" ({unknown_fees(offer)} unknown)" if offer.unknown else ""
+    return f"**{_money(offer.total, result)}**" + unknown
 
 
 def _pick(pick: Offer, result: Result) -> str:

@@ -44,12 +44,8 @@ def typeset(markdown: str, footer: str) -> bytes:
         return _END_OF_RTL.sub("\u200e", words.translate(codes))
 
     tree = SyntaxTreeNode(MarkdownIt("commonmark", {"html": False}).enable("table").parse(markdown))
-    document = {
-        "title": _words_in(tree.children[0]),
-        "footer": footer,
-        "fonts": faces.families,
-        "body": _node(tree, printable),
-    }
+    title = _words_in(tree.children[0])
+    document = {"title": title, "footer": footer, "fonts": faces.families, "body": _node(tree, printable)}
     compiler = typst.Compiler(TEMPLATE, font_paths=faces.fonts, sys_inputs={"document": json.dumps(document)})
     data = compiler.compile(format="pdf")
     assert isinstance(data, bytes)
@@ -76,10 +72,8 @@ def _node(
             shares = [*map(_share, zip(*rows, strict=True))]
             is_tall = any(len(_words_in(cell)) > TALL_CELL for row in rows for cell in row)
             return {"type": "table", "rows": cells, "shares": shares, "breakable": is_tall}
-    drawn: dict[str, Any] = {
-        "type": node.type,
-        "children": [_node(child, printable, too_long) for child in node.children],
-    }
+    children = [_node(child, printable, too_long) for child in node.children]
+    drawn: dict[str, Any] = {"type": node.type, "children": children}
     if node.type == "heading":
         drawn["level"] = int(node.tag[1])
     if node.type == "link":

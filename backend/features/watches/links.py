@@ -47,11 +47,9 @@ async def first_look(
         raise Refused(
             "That page lists several products. Give one product's own page, or say which beside it."
         )
+    currency = own.currency or page.market.own_currency or buyer.currency
     request = ProductRequest(
-        product=own.title,
-        condition=_condition(own),
-        country=buyer.country,
-        currency=own.currency or page.market.own_currency or buyer.currency,
+        product=own.title, condition=_condition(own), country=buyer.country, currency=currency
     )
     return request, _read(page, url, request, engine)
 

@@ -57,10 +57,8 @@ def about_offer(watch: Watch, kind: News, offer: Offer) -> tuple[str, str]:
 
 
 def about_failures(watch: Watch, failures: int, why: str) -> tuple[str, str]:
-    lines = (
-        f"The last {failures} checks got no price, so a drop could be missed. Vouch will keep trying.",
-        inert(why, 500),
-    )
+    warning = f"The last {failures} checks got no price, so a drop could be missed. Vouch will keep trying."
+    lines = (warning, inert(why, 500))
     return _framed(watch, f"A watch keeps failing: {inert(watch.query, 60)}", lines)
 
 

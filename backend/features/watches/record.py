@@ -77,9 +77,8 @@ def any_due(connection: Connection, now: datetime) -> bool:
 def running(connection: Connection) -> list[StoredWatch]:
     """Every user's watches that have not ended. One that cannot be read holds up no other."""
     found = []
-    for watch_id, body in connection.execute(
-        select(watches.c.id, watches.c.body).where(_is_due(watches, None))
-    ):
+    query = select(watches.c.id, watches.c.body).where(_is_due(watches, None))
+    for watch_id, body in connection.execute(query):
         try:
             found.append(StoredWatch.model_validate_json(body))
         except ValidationError:

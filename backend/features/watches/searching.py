@@ -50,13 +50,9 @@ async def look_at_search(
     if not orders:
         return Look(problems=obstacles, put_off=bool(unpaid))
 
+    seed = Result(run_id=new_id(), query=watch.query, request=watch.request, demo=watch.demo)
     state = SearchState(
-        Result(run_id=new_id(), query=watch.query, request=watch.request, demo=watch.demo),
-        refresh=True,
-        round=MOST_ROUNDS - 1,
-        orders=tuple(orders),
-        buyer=kept.buyer,
-        handed=handed,
+        seed, refresh=True, round=MOST_ROUNDS - 1, orders=tuple(orders), buyer=kept.buyer, handed=handed
     )
     job = SearchJob(owner=kept.owner, state=state)
     # No remediation has been over these answers, so they are not fit for the cache.

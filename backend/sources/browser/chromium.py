@@ -26,10 +26,8 @@ PLAYWRIGHTS = (
 
 
 def find_chromium() -> str | None:
-    home = Path(
-        os.environ.get("PLAYWRIGHT_BROWSERS_PATH")
-        or platformdirs.user_cache_path("ms-playwright", False, opinion=False)
-    )
+    chosen = os.environ.get("PLAYWRIGHT_BROWSERS_PATH")
+    home = Path(chosen or platformdirs.user_cache_path("ms-playwright", False, opinion=False))
     downloaded = (str(path) for pattern in PLAYWRIGHTS for path in sorted(home.glob(pattern), reverse=True))
     return next(
         filter(None, map(shutil.which, (*ON_PATH, *map(os.path.expandvars, APPLICATIONS), *downloaded))), None
@@ -39,9 +37,6 @@ def find_chromium() -> str | None:
 def install_chromium() -> str | None:
     """Downloads about 170 MB unless one is already here. None if that fails."""
     if find_chromium() is None:
-        subprocess.run(
-            [sys.executable, "-m", "playwright", "install", "--no-shell", "chromium"],
-            stdout=sys.stderr,
-            check=False,
-        )
+        command = [sys.executable, "-m", "playwright", "install", "--no-shell", "chromium"]
+        subprocess.run(command, stdout=sys.stderr, check=False)
     return find_chromium()

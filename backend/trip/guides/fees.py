@@ -48,7 +48,5 @@ def _changes_nothing(clause: str, fee: Money, market: Market) -> bool:
     """A date on the price, a note without an amount, or the lower half of "€12/€6"."""
     if clause.lower() in ("hr", "hour", "day", "night", "drink", "kg"):
         return False
-    return all(
-        money.currency == fee.currency and money.amount < fee.amount
-        for money, _, _ in find_prices(clause, market)
-    )
+    prices = find_prices(clause, market)
+    return all(money.currency == fee.currency and money.amount < fee.amount for money, _, _ in prices)

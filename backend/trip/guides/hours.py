@@ -148,9 +148,8 @@ def _days(text: str) -> frozenset[int]:
 
 
 def _listed(days: list[int]) -> str:
-    runs = [
-        [day for _, day in run] for _, run in groupby(enumerate(days), key=lambda pair: pair[1] - pair[0])
-    ]
+    consecutive = groupby(enumerate(days), key=lambda pair: pair[1] - pair[0])
+    runs = [[day for _, day in run] for _, run in consecutive]
     names = (DAYS[run[0]] if len(run) == 1 else f"{DAYS[run[0]]}-{DAYS[run[-1]]}" for run in runs)
     return "" if len(days) == 7 else ",".join(names)
 

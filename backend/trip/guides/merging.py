@@ -104,9 +104,8 @@ def _belongs(sight: Sight, place: Place) -> bool:
         return False
     if sight.latitude is None or sight.longitude is None:
         return True
-    return (place.km_from(sight.latitude, sight.longitude) or 0) <= max(
-        place.radius_km or 0, NEAREST_LIMIT_KM
-    )
+    reach = max(place.radius_km or 0, NEAREST_LIMIT_KM)
+    return (place.km_from(sight.latitude, sight.longitude) or 0) <= reach
 
 
 def _distinct(sights: list[tuple[Sight, str | None]]) -> list[Sight]:

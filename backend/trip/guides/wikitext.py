@@ -68,10 +68,8 @@ def read_guide(title: str, wikitext: str, country: str | None) -> Guide:
     sections = dict(_parts(_SECTION, text))
     geo = _GEO.search(text)
     named = " ".join(_DISTRICT.findall(sections.get("districts", "") + sections.get("boroughs", "")))
-    districts = [
-        *(link[1].strip() for link in _LINK.finditer(named)),
-        *(link[1].strip() for link in _LINK.finditer(text) if link[1].startswith(f"{title}/")),
-    ]
+    subpages = (link[1].strip() for link in _LINK.finditer(text) if link[1].startswith(f"{title}/"))
+    districts = [*(link[1].strip() for link in _LINK.finditer(named)), *subpages]
     towns = "\n".join(sections.get(name, "") for name in (*TOWN_SECTIONS, "other destinations"))
     bullets = (_LINK.search(line) for line in towns.splitlines() if line.startswith("*"))
     return Guide(

@@ -103,10 +103,8 @@ async def _licensed(context: ToolContext, captions: Mapping[str, str]) -> Media:
 def _image(info: FileInfo, caption: str, site: str) -> Image | None:
     """None for a picture that cannot be credited as its licence asks."""
     author, licence = info.fact("Artist"), info.fact("LicenseShortName")
-    url, page_url, licence_url = (
-        absolute(link, f"{site}/w/api.php")
-        for link in (info.thumburl or info.url, info.descriptionurl, info.fact("LicenseUrl"))
-    )
+    links = (info.thumburl or info.url, info.descriptionurl, info.fact("LicenseUrl"))
+    url, page_url, licence_url = (absolute(link, f"{site}/w/api.php") for link in links)
     if not (author and url and page_url and FREE_LICENCE.match(licence)):
         return None
     return Image(

@@ -69,9 +69,8 @@ async def fetch_events_api(
     pages = [(guide, link(context, WIKIVOYAGE, guide.title)) for guide in guides or ()]
     merged = await off_loop(lambda: merge_sights(found, pages, landmarks or ()))
     sights = tuple(_leading([*merged, *shows], span))
-    return Sights(
-        place=found, sights=sights, credits=_credits(context, sights, guides or (), shows), gaps=tuple(gaps)
-    )
+    credits = _credits(context, sights, guides or (), shows)
+    return Sights(place=found, sights=sights, credits=credits, gaps=tuple(gaps))
 
 
 async def landmarks_near(context: ToolContext, place: Place) -> list[Landmark]:

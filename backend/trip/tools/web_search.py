@@ -72,9 +72,8 @@ async def _by_tavily(context: ToolContext, query: str, site: str | None) -> Sequ
         return WebResults(hits=tuple(found))
 
     # Its allowance is small, and a changed plan asks the same things again.
-    return (
-        await context.remembered(WebResults, (client.url, query.casefold(), site), timedelta(hours=1), ask)
-    ).hits
+    about = (client.url, query.casefold(), site)
+    return (await context.remembered(WebResults, about, timedelta(hours=1), ask)).hits
 
 
 def absolute(url: str, base: str) -> str:

@@ -89,9 +89,8 @@ async def query(context: ToolContext, site: Service, params: Mapping[str, object
     params = {"action": "query", "format": "json", **params}
     try:
         async with context.web.pace.turn("wikimedia", gap=0, at_once=AT_ONCE):
-            reply = await context.send(
-                site, "GET", "/w/api.php", params=params, headers={"User-Agent": agent}
-            )
+            headers = {"User-Agent": agent}
+            reply = await context.send(site, "GET", "/w/api.php", params=params, headers=headers)
     except SourceFailure as failure:
         if failure.outcome is Outcome.RATE_LIMITED and not contact:
             raise SourceFailure(
@@ -132,9 +131,8 @@ async def articles_near(context: ToolContext, place: Place) -> Sequence[Page]:
     async def ask() -> Articles:
         return Articles(pages=tuple(await query(context, WIKIPEDIA, params)))
 
-    return (
-        await context.remembered(Articles, (context.address(WIKIPEDIA), *nearby.values()), LIFETIME, ask)
-    ).pages
+    about = (context.address(WIKIPEDIA), *nearby.values())
+    return (await context.remembered(Articles, about, LIFETIME, ask)).pages
 
 
 async def guide_to(context: ToolContext, place: Place) -> Sequence[Guide]:
@@ -166,6 +164,5 @@ async def _guides(context: ToolContext, titles: Sequence[str], place: Place) -> 
         guides = (read_guide(page.title, page.wikitext, place.country) for page in pages)
         return Guides(guides=await off_loop(lambda: tuple(guides)))
 
-    return (
-        await context.remembered(Guides, (context.address(WIKIVOYAGE), wanted, place.country), LIFETIME, ask)
-    ).guides
+    about = (context.address(WIKIVOYAGE), wanted, place.country)
+    return (await context.remembered(Guides, about, LIFETIME, ask)).guides

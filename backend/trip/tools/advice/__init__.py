@@ -30,11 +30,8 @@ async def get_travel_advice(context: ToolContext, country: Words, passport: Pass
         )
     gaps = Gaps()
     # No government advises on its own country.
-    asked = [
-        (source.CREDIT, source.notices(context, code))
-        for own, source in (("GB", uk), ("US", us), ("CA", canada))
-        if own != code
-    ]
+    governments = (("GB", uk), ("US", us), ("CA", canada))
+    asked = [(source.CREDIT, source.notices(context, code)) for own, source in governments if own != code]
     if holder and holder != code:
         asked.append((visas.CREDIT, visas.notices(context, code, holder)))
     answers = await asyncio.gather(*(gaps.attempt(credit.name, asking) for credit, asking in asked))

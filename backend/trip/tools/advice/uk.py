@@ -103,9 +103,8 @@ def _advisory(details: Details, name: str) -> tuple[str, int | None]:
     alerts = [alert for status, alert in ALERTS.items() if status in details.alert_status]
     against = ", and against ".join(words.format(name) for words, _ in alerts) or f"some travel to {name}"
     warnings = next((part.body for part in details.parts if part.slug == "warnings-and-insurance"), "")
-    blocks = re.findall(
-        r"<p>(?:(?!</p>).)*advises against.*?</p>(?:\s*<ul>.*?</ul>)?", warnings[:30_000], re.DOTALL
-    )
+    pattern = r"<p>(?:(?!</p>).)*advises against.*?</p>(?:\s*<ul>.*?</ul>)?"
+    blocks = re.findall(pattern, warnings[:30_000], re.DOTALL)
     text = shortened(f"It advises against {against}. {text_of(''.join(blocks))}", NOTICE_LENGTH)
     return text, alerts[0][1] if alerts else None
 

@@ -62,8 +62,7 @@ async def _updated(context: ToolContext) -> dt.date | None:
     """The data has no date of its own, but its README gives one."""
     with suppress(SourceFailure, ValueError):
         readme = await context.send(INDEX, "GET", "/README.md")
-        if said := re.search(
-            r"updated\W{1,8}(\d\d? [a-z]+ \d{4}|\d{4}-\d\d-\d\d)", readme.text, re.IGNORECASE
-        ):
+        pattern = r"updated\W{1,8}(\d\d? [a-z]+ \d{4}|\d{4}-\d\d-\d\d)"
+        if said := re.search(pattern, readme.text, re.IGNORECASE):
             return dt.datetime.strptime(said[1], "%Y-%m-%d" if "-" in said[1] else "%d %B %Y").date()
     return None
