@@ -25,7 +25,7 @@ def serve_forever(host: str, port: int, demo: bool) -> None:
 
 
 def build_app(engine: Engine, host: str, port: int, demo: bool) -> FastAPI:
-    settings = engine.environment.settings()
+    settings = engine.settings
     token = revealed(settings.vouch_api_token)
     if not is_loopback(host) and token is None:
         raise SettingsError(

@@ -134,10 +134,8 @@ class Router:
 
     def wrapping(self, provider: str, wrap: Callable[[Adapter], Adapter]) -> "Router":
         """A copy that calls one provider through `wrap`, and does not count those failures against the provider."""
-        other, real = copy.copy(self), self._connections[provider]
-        other._connections = self._connections | {
-            provider: real.through(lambda: wrap(real.blocking_adapter()))
-        }
+        other = copy.copy(self)
+        other._connections = self._connections | {provider: self._connections[provider].through(wrap)}
         return other
 
     async def aclose(self) -> None:

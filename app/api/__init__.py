@@ -8,8 +8,7 @@ from starlette.types import Lifespan
 
 from app.api.guard import refusal
 from app.api.history import history_routes
-from app.api.searches import search_routes
-from app.api.trips import trip_routes
+from app.api.runs import run_routes
 from app.api.watches import watch_routes
 from app.problems import in_words
 from backend import __version__
@@ -41,8 +40,7 @@ def rest_api(engine: Engine, demo: bool, lifespan: Lifespan[FastAPI] | None = No
     async def health() -> dict[str, str]:
         return {"status": "ok"}
 
-    api.include_router(search_routes(engine, demo))
-    api.include_router(trip_routes(engine, demo))
+    api.include_router(run_routes(engine, demo))
     api.include_router(history_routes(engine))
     api.include_router(watch_routes(engine, demo))
 

@@ -12,7 +12,7 @@ from backend.runs.commands import BriefCommand, Forbidden, SearchCommand, TripMe
 from backend.trip.itinerary.plan import Plan
 
 Asked = TypeVar("Asked", bound=Value)
-Command = TypeVar("Command", SearchCommand, TripMessage, BriefCommand)
+Command = TypeVar("Command", bound=SearchCommand | TripMessage | BriefCommand)
 
 
 class ResultOrPlan(RootModel[Result | Plan]):

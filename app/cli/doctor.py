@@ -34,7 +34,7 @@ async def _examine(console: Console, live: bool, save_to: Path | None) -> int:
         _print_checks(console, checks)
         all_work = True
         if save_to:
-            async with aclosing(RecordingWeb(save_to, engine.environment.settings())) as web:
+            async with aclosing(RecordingWeb(save_to, engine.settings)) as web:
                 all_work = await _try_live(console, engine, web)
             saved = words.count(len(web.files), "file")
             console.print(plain(f"Saved the replies, without keys, as {saved} in {save_to}."))
@@ -59,7 +59,7 @@ async def _try_live(console: Console, engine: Engine, web: RecordingWeb | None =
             landed.append(finding)
             status.update(f"{len(landed)} of {len(chosen)} are back")
 
-        findings = await try_all(chosen, engine.environment.settings(), landed=count)
+        findings = await try_all(chosen, engine.settings, landed=count)
     table = _table("Part", "Result", "Time")
     for finding in findings:
         took = f"{finding.seconds:.1f} s"

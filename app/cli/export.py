@@ -31,17 +31,16 @@ def run_export(run_id: str, named: str | None, output: Path | None) -> None:
             file = asyncio.run(export_run(store, OPERATOR, run_id.strip(), kind, now))
         except StoreError as error:
             raise Refused(f"The store could not be read: {settings.redact(str(error))}") from None
-    if output is None and kind is Format.JSON:
+    if output:
+        try:
+            _write_whole(output, file.data)
+        except OSError as error:
+            raise Refused(f"--output: {output} cannot be written: {error.strerror}.") from None
+        typer.echo(f"Wrote {output}", err=True)
+    elif kind is Format.JSON:
         say_json(file.data.decode().rstrip())
-        return
-    if output is None:
+    else:
         typer.echo(file.data, nl=False)
-        return
-    try:
-        _write_whole(output, file.data)
-    except OSError as error:
-        raise Refused(f"--output: {output} cannot be written: {error.strerror}.") from None
-    typer.echo(f"Wrote {output}", err=True)
 
 
 def _format(named: str | None, output: Path | None) -> Format:

@@ -17,7 +17,7 @@ HOST = "127.0.0.1"
 
 def run_mcp(port: int | None, demo: bool) -> None:
     engine = Engine(is_server=True)
-    if port := port or engine.environment.settings().mcp_port:
+    if port := port or engine.settings.mcp_port:
         _over_http(engine, port, demo)
     else:
         asyncio.run(_over_stdio(engine, demo))
@@ -29,7 +29,7 @@ async def _over_stdio(engine: Engine, demo: bool) -> None:
 
 
 def _over_http(engine: Engine, port: int, demo: bool) -> None:
-    server, secret = engine.tool_server(demo), engine.environment.settings().vouch_api_token
+    server, secret = engine.tool_server(demo), engine.settings.vouch_api_token
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:

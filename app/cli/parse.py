@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import date
 from functools import cache
-from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, JsonValue, RootModel
+from pydantic import BaseModel, JsonValue, RootModel
 
 from app.cli.lines import answer_lines
 from app.cli.terminal import say, say_json
@@ -17,14 +16,14 @@ from backend.core.clock import Clock
 from backend.core.environment import Environment
 from backend.language.claims import Situation
 from backend.llm import Models, Router
-from backend.runs.commands import Refused, sentence
+from backend.runs.commands import Refused, Sentence, sentence
 
 # No search is waiting, so a slow model gets longer than it would there.
 MODEL_SECONDS = 20
 
 
 class Line(BaseModel, frozen=True):
-    text: Annotated[str, AfterValidator(sentence)]
+    text: Sentence
     today: date | None = None
 
 

@@ -109,6 +109,6 @@ def _offers(result: Result) -> Table:
         notes = (*offer.badges, *facts.columns(offer, result).values(), labels.unknown_fees(offer))
         notes += tuple(caveat.text for caveat in offer.catches)
         remarks = " · ".join(filter(None, notes))
-        cells = (labels.total(offer, result), short(offer.title), offer.seller, remarks)
+        cells = labels.total(offer, result), short(offer.title), offer.seller, remarks
         table.add_row(*(_local(cell, result) for cell in cells))
     return table

@@ -40,7 +40,7 @@ def run_search(text: str, pages: list[str], as_json: bool, **options: Any) -> in
 async def search_once(engine: Engine, command: SearchCommand, as_json: bool) -> Result:
     # An address that the operator typed may be a private one.
     typed = tuple(page.url for page in command.pages if page.url and page.html is None)
-    run = await engine.handle(command, settings=engine.environment.settings().but(typed_urls=typed))
+    run = await engine.handle(command, settings=engine.settings.but(typed_urls=typed))
     return await follow_search(run, engine, as_json)
 
 

@@ -45,7 +45,7 @@ def run_list(as_json: bool) -> None:
     for watch in found:
         _print(watch, engine)
         for alert in watch.alerts[:3]:
-            when = labels.moment(alert.at, engine.environment.settings().vouch_timezone, watch)
+            when = labels.moment(alert.at, engine.settings.vouch_timezone, watch)
             _say(f"  Alert, {when}: {alert.title}. {labels.delivery(alert)}")
     if not found:
         typer.echo('No watches yet. Try: vouch watch add "iPhone 15 128GB" --below 600')
@@ -105,7 +105,7 @@ def _print_check(checked: Checked, engine: Engine) -> None:
 def _print(watch: Watch, engine: Engine) -> None:
     demo = "  (demo market)" if watch.demo else ""
     _say(f"{watch.id}  {watch.status}  {local(subject(watch), watch.request)}{demo}", "bold")
-    schedule = labels.schedule(watch, engine.clock.now(), engine.environment.settings().vouch_timezone)
+    schedule = labels.schedule(watch, engine.clock.now(), engine.settings.vouch_timezone)
     lines = (watch.url, labels.price(watch), labels.condition(watch), schedule, watch.detail)
     for line in filter(None, lines):
         _say(f"  {local(line, watch.request)}")

@@ -89,7 +89,7 @@ class EngineClient:
 
     @property
     def settings(self) -> Settings:
-        return self.engine.environment.settings()
+        return self.engine.settings
 
     @property
     def zone(self) -> ZoneInfo:

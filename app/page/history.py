@@ -27,7 +27,7 @@ STATUS_BADGES = {status: f":{COLOURS.get(status, 'gray')}-badge[{name}]" for sta
 
 
 def history_page(client: EngineClient) -> None:
-    state, settings = st.session_state, client.settings
+    state, zone = st.session_state, client.zone
     cursors = state.setdefault("history_cursors", [])
     wanted = st.text_input(
         "Filter",
@@ -47,10 +47,11 @@ def history_page(client: EngineClient) -> None:
         cursor = cursors[-1] if cursors else None
         page = client.call(past_runs(client.engine, *client.visitor.owners, cursor=cursor, text=wanted))
     for entry in page.runs:
-        _entry(client, entry, client.zone)
+        _entry(client, entry, zone)
     if not page.runs:
         _show_empty(wanted, may_be_more=page.next is not None, is_first_page=not cursors)
-    if not (settings.vouch_operators or client.visitor.is_operator) and _operator_has_runs(client):
+    is_hidden = not (client.settings.vouch_operators or client.visitor.is_operator)
+    if is_hidden and client.call(past_runs(client.engine, OPERATOR, limit=1)).runs:
         st.info(
             "What was made here without signing in is shown to those whom VOUCH_OPERATORS names. It names nobody."
         )
@@ -60,10 +61,6 @@ def history_page(client: EngineClient) -> None:
         f"{retention_in_words(client.call(kept_days(client.engine.store)))} "
         "Deleting one leaves price history and watches as they are."
     )
-
-
-def _operator_has_runs(client: EngineClient) -> bool:
-    return bool(client.call(past_runs(client.engine, OPERATOR, limit=1)).runs)
 
 
 def _show_empty(wanted: str, may_be_more: bool, is_first_page: bool) -> None:

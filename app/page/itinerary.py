@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from decimal import Decimal
+from functools import partial
 
 import streamlit as st
 
@@ -78,27 +79,13 @@ def _map(trip: Trip, key: str, local: Callable[[str], str]) -> None:
     named = stops if chosen == WHOLE_TRIP or not spots else spots
     if named is stops:
         paths.append({"path": [stop["at"] for stop in stops], "colour": ROUTE_COLOUR})
+    at_points = partial(pydeck.Layer, get_position="at")
+    dot = {"get_fill_color": VISIT_COLOUR, "radius_min_pixels": 5, "pickable": True}
+    font = {"get_size": 14, "character_set": "'auto'", "font_family": "'sans-serif'"}
     layers = [
         pydeck.Layer("PathLayer", paths, get_path="path", get_color="colour", width_min_pixels=2),
-        pydeck.Layer(
-            "ScatterplotLayer",
-            spots + named,
-            get_position="at",
-            get_fill_color=VISIT_COLOUR,
-            radius_min_pixels=5,
-            pickable=True,
-        ),
-        pydeck.Layer(
-            "TextLayer",
-            named,
-            get_position="at",
-            get_text="name",
-            get_size=14,
-            get_pixel_offset=[0, -16],
-            background=True,
-            character_set="'auto'",
-            font_family="'sans-serif'",
-        ),
+        at_points("ScatterplotLayer", spots + named, **dot),
+        at_points("TextLayer", named, get_text="name", get_pixel_offset=[0, -16], background=True, **font),
     ]
     view = pydeck.data_utils.compute_view([spot["at"] for spot in spots + named])
     view.zoom = min(view.zoom, 14)

@@ -39,16 +39,9 @@ class Bus:
         self._closed = False
 
     def say(self, sender: str, to: str, kind: str, text: str, payload: BaseModel | JsonValue = None) -> None:
-        message = Message(
-            number=len(self.messages) + 1,
-            at=self._clock.now(),
-            sender=sender,
-            to=to,
-            kind=kind,
-            text=self._redact(text),
-            payload=payload.model_dump(mode="json") if isinstance(payload, BaseModel) else payload,
-        )
-        self.repeat([message])
+        data = payload.model_dump(mode="json") if isinstance(payload, BaseModel) else payload
+        number, at, text = len(self.messages) + 1, self._clock.now(), self._redact(text)
+        self.repeat([Message(number=number, at=at, sender=sender, to=to, kind=kind, text=text, payload=data)])
 
     def repeat(self, said: Iterable[Message]) -> None:
         """Adds messages that are already numbered, such as those sent in another process."""

@@ -48,21 +48,19 @@ def google_maps(call: Call) -> Json:
     rows: list[Json] = []
     for kitchen, north, east in _around(latitude, longitude):
         low = priced(typical_dollars(call, 8 if call.country == "IN" else 30) * kitchen.share, call.currency)
-        rows.append(
-            {
-                "title": f"{title_for(what)} at {kitchen.name}" if is_named else kitchen.name,
-                "type": f"{(cuisine or kitchen.cuisine).capitalize()} restaurant",
-                "rating": kitchen.rating,
-                "reviews": kitchen.reviews,
-                "price": f"{written(low, call.currency, call.country)}–{2 * low:,}",
-                "address": f"{len(rows) + 1} Demo Street, {where}",
-                "operating_hours": dict.fromkeys(map(str.lower, WEEKDAYS), kitchen.google_hours),
-                "website": "https://restaurants.example/demo",
-                **(
-                    {"gps_coordinates": {"latitude": north, "longitude": east}} if "ll" in call.params else {}
-                ),
-            }
-        )
+        row = {
+            "title": f"{title_for(what)} at {kitchen.name}" if is_named else kitchen.name,
+            "type": f"{(cuisine or kitchen.cuisine).capitalize()} restaurant",
+            "rating": kitchen.rating,
+            "reviews": kitchen.reviews,
+            "price": f"{written(low, call.currency, call.country)}–{2 * low:,}",
+            "address": f"{len(rows) + 1} Demo Street, {where}",
+            "operating_hours": dict.fromkeys(map(str.lower, WEEKDAYS), kitchen.google_hours),
+            "website": "https://restaurants.example/demo",
+        }
+        if "ll" in call.params:
+            row["gps_coordinates"] = {"latitude": north, "longitude": east}
+        rows.append(row)
     shut = rows[0] | {"title": "The Last Course", "rating": 4.9, "open_state": "Permanently closed"}
     far = rows[0] | {"title": "Namesake Grill", "gps_coordinates": {"latitude": -latitude, "longitude": 170}}
     return {"local_results": [*rows, shut, far, rows[1] | {"title": "Pretzel Post", "type": "Pretzel store"}]}
@@ -72,20 +70,11 @@ def overpass(call: Call) -> Reply:
     script = call.params["data"]
     south, west, north, east = map(float, re.findall(r"-?\d+\.\d{4}", script)[:4])
     wanted = re.search(r'\[cuisine~"[^"]*",i\].*?\[name~"([^"]*)"', script)
-    elements = [
-        {
-            "type": "node",
-            "id": number,
-            "lat": latitude,
-            "lon": longitude,
-            "tags": {
-                "name": kitchen.name,
-                "cuisine": wanted[1].replace(".{0,3}", "_") if wanted else kitchen.cuisine,
-                **({"opening_hours": kitchen.map_hours} if kitchen.map_hours else {}),
-            },
-        }
-        for number, (kitchen, latitude, longitude) in enumerate(
-            _around((south + north) / 2, (west + east) / 2), 1
-        )
-    ]
+    elements = []
+    for number, (kitchen, lat, lon) in enumerate(_around((south + north) / 2, (west + east) / 2), 1):
+        cuisine = wanted[1].replace(".{0,3}", "_") if wanted else kitchen.cuisine
+        tags = {"name": kitchen.name, "cuisine": cuisine}
+        if kitchen.map_hours:
+            tags["opening_hours"] = kitchen.map_hours
+        elements.append({"type": "node", "id": number, "lat": lat, "lon": lon, "tags": tags})
     return Reply({"elements": elements}, delay=0.6)

@@ -76,13 +76,9 @@ def flixbus(call: Call) -> Reply:
                 "available": {"seats": 1 if run.number == NEARLY_FULL else 12 + run.number if fare else 0},
                 "legs": [leg] * (1 + run.changes),
             }
-    return Reply(
-        {
-            "trips": [{"results": results}],
-            "stations": {"start": {"name": f"{start.name} Central"}, "end": {"name": f"{end.name} Central"}},
-            "operators": {name: {"label": name} for names in OPERATORS.values() for name in names},
-        }
-    )
+    stations = {"start": {"name": f"{start.name} Central"}, "end": {"name": f"{end.name} Central"}}
+    operators = {name: {"label": name} for names in OPERATORS.values() for name in names}
+    return Reply({"trips": [{"results": results}], "stations": stations, "operators": operators})
 
 
 def confirmtkt(call: Call) -> Reply:

@@ -88,8 +88,12 @@ def _guide(title: str, year: int) -> str | None:
         return None
     geo = f"{{{{geo|{place.latitude}|{place.longitude}}}}}"
     if place.kind != "city" and (towns := _towns(place)):
+        titles = (
+            f"{t.name} ({t.region})" if t.region and len(candidates(t.name)) > 1 else t.name for t in towns
+        )
+
         pictures = "".join(f"[[File:An invented view of {town.name}.jpg|thumb]]\n" for town in towns[:4])
-        bullets = "".join(f"* {{{{marker|type=city|name=[[{_title_of(town)}]]}}}}\n" for town in towns)
+        bullets = "".join(f"* {{{{marker|type=city|name=[[{title}]]}}}}\n" for title in titles)
         return f"{pictures}==Cities==\n{bullets}{{{{usable{place.kind}}}}}\n{geo}"
     spots, currency = spots_around(place.latitude, place.longitude), currency_of(place.country)
     if district:
@@ -111,10 +115,6 @@ def _place_titled(title: str) -> Entry | None:
     elif qualifier:
         named = candidates(f"{name}, {qualifier}")
     return next(iter(ranked(named)), None)
-
-
-def _title_of(town: Entry) -> str:
-    return f"{town.name} ({town.region})" if town.region and len(candidates(town.name)) > 1 else town.name
 
 
 def _listings(spots: list[Spot], currency: str) -> str:

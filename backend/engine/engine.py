@@ -53,18 +53,12 @@ from backend.runs.commands import (
 from backend.runs.lifecycle import AnswerT, Graph, Lifecycle, RunHandle, streaming
 from backend.sources.catalogue import read_platforms
 from backend.sources.suppliers import SUPPLIERS, mcp_tool
+from backend.trip import store as trip_store
 from backend.trip.itinerary.plan import Brief, Plan
 from backend.trip.job import TripJob
-from backend.trip.store import (
-    Conversation,
-    Exchange,
-    SavedPlan,
-    list_conversations,
-    load_exchanges,
-    load_plan,
-)
+from backend.trip.store import Conversation, Exchange, SavedPlan, load_plan
 from backend.trip.tools.client import Toolbox, open_toolbox
-from backend.trip.tools.planning import planning_tool
+from backend.trip.tools.prices import planning_tool
 
 if TYPE_CHECKING:
     from mcp.server import MCPServer
@@ -83,7 +77,7 @@ class Engine(Services):
     def __init__(self, environment: Environment | None = None, *, is_server: bool = False) -> None:
         """With VOUCH_QUEUE, a server hands its runs to the workers. A command always runs its own."""
         super().__init__(environment or Environment())
-        self.uses_queue = is_server and self.environment.settings().vouch_queue
+        self.uses_queue = is_server and self.settings.vouch_queue
         self._graph = build_graph()
         self._intake = Intake(self.environment, self.clock, self.store, self.find, self._context)
         self._active_runs, self._poller = ActiveRuns(), RunPoller(self.store)
@@ -121,7 +115,7 @@ class Engine(Services):
         settings: Settings | None = None,
     ) -> RunHandle[Any]:
         """Starts a search or a turn of a trip, and returns at once. Given `settings`, it stays in this process."""
-        in_force = settings or self.environment.settings()
+        in_force = settings or self.settings
         if isinstance(command, UserMessage):
             command = routed(command, await self._read_alone(command, in_force))
         self._check_fault(command.fault, command.demo, is_trip=isinstance(command, TripMessage))
@@ -141,7 +135,7 @@ class Engine(Services):
             job = await self._through_intent(job, job.state.earlier.result.request)
         if isinstance(job, SearchJob) and job.state.result.demo and not job.state.result.request.category:
             job = await self._with_first_reading(job)
-        in_force = settings or self.environment.settings()
+        in_force = settings or self.settings
         if self._queue and settings is None:
             return self._follow(await self._queue.put(job, in_force, self.clock.now()), job.owner)
         self._active_runs.check_room(in_force)
@@ -152,7 +146,7 @@ class Engine(Services):
     ) -> Lifecycle[Any]:
         """Runs the job here. A worker's `streamer` gives the graph checkpoints."""
         run: Lifecycle[Any]
-        settings = settings or self.environment.settings()
+        settings = settings or self.settings
         if isinstance(job, TripJob):
             run = self.planner.start(job, settings, streamer(self.planner.graph))
         else:
@@ -162,7 +156,7 @@ class Engine(Services):
 
     async def search_internally(self, job: SearchJob, settings: Settings | None = None) -> Result:
         """A search for a plan or a watch: it calls no model, and is no part of the user's history."""
-        context = self._context(job, (settings or self.environment.settings()).but(vouch_models=False))
+        context = self._context(job, (settings or self.settings).but(vouch_models=False))
         run = InternalSearch(streaming(self._graph), job.state, context, job.owner)
         try:
             await run.finished()
@@ -175,15 +169,15 @@ class Engine(Services):
     ) -> Brief:
         """A quick look at one destination. It is not stored."""
         self._check_fault(command.fault, command.demo)
-        return await self.planner.brief(command, owner, settings or self.environment.settings())
+        return await self.planner.brief(command, owner, settings or self.settings)
 
     async def conversation(self, session_id: str, owner: str = OPERATOR) -> list[Exchange]:
         """A conversation's turns, in order. An unknown session has none."""
-        return await load_exchanges(self.store, owner, session_id)
+        return await trip_store.load_exchanges(self.store, owner, session_id)
 
     async def trips(self, owner: str = OPERATOR) -> list[Conversation]:
         """Earlier conversations, newest first."""
-        return await list_conversations(self.store, owner)
+        return await trip_store.list_conversations(self.store, owner)
 
     @property
     def load(self) -> int:
@@ -236,7 +230,7 @@ class Engine(Services):
     @asynccontextmanager
     async def toolbox(self, demo: bool, forgetful: bool = False) -> AsyncIterator[Toolbox]:
         """Raises ToolFailed if the server at MCP_SERVER_URL cannot be reached."""
-        settings = self.environment.settings()
+        settings = self.settings
         is_remote = settings.mcp_server_url and not demo
         server = None if is_remote else await off_loop(lambda: self.tool_server(demo, forgetful))
         async with open_toolbox(server, settings) as toolbox:
@@ -255,8 +249,7 @@ class Engine(Services):
         await off_loop(places.warm)
         await mcp_tool.load_sdk()
         gc.freeze()  # a full collection that walked the loaded libraries would stall every search at once
-        settings = self.environment.settings()
-        if settings.search_cache_enabled:
+        if self.settings.search_cache_enabled:
             self.in_background(off_loop(self.index.fetch_model))
 
     async def __aenter__(self) -> Self:
@@ -266,7 +259,7 @@ class Engine(Services):
         with suppress(StoreError):
             await self.store.write_now(mark_interrupted)
         self.in_background(keep_saving(self.store))
-        self.in_background(keep_pruning(self.store, self.environment.settings().vouch_keep_days))
+        self.in_background(keep_pruning(self.store, self.settings.vouch_keep_days))
         if self.store.is_shared:
             self.in_background(
                 keep_sharing(self.store, self.clock, self.router, self._tools_share.resting_until)
@@ -327,9 +320,7 @@ class Engine(Services):
         if fault:
             from backend.demo.market import PLATFORMS as DEMO_PLATFORMS
 
-            platforms = (
-                read_platforms(DEMO_PLATFORMS, SUPPLIERS) if demo else catalogue(self.environment.settings())
-            )
+            platforms = read_platforms(DEMO_PLATFORMS, SUPPLIERS) if demo else catalogue(self.settings)
             check_targets(fault, [platform.id for platform in platforms], self.router, is_trip=is_trip)
 
     def _follow(self, saved: Saved | SavedPlan, owner: str) -> RunHandle[Any]:

@@ -4,10 +4,9 @@ import gzip
 import logging
 import os
 import threading
-import time
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import wait
-from functools import cache
+from functools import cache, partial
 from urllib.parse import unquote, urlsplit
 
 import httpx
@@ -23,14 +22,13 @@ from opentelemetry.sdk.trace import (
 )
 from opentelemetry.sdk.trace.export import BatchSpanProcessor, SpanExporter, SpanExportResult
 from opentelemetry.util.re import parse_env_headers
-from sqlalchemy import Connection
 
 from backend import __version__
 from backend.core import span_names, tracing
 from backend.core.network import tls
 from backend.core.settings import Settings, is_loopback, revealed
 from backend.core.threads import in_background
-from backend.memory.spans import SpanRecord, prune_spans, save_spans
+from backend.memory.spans import SpanRecord
 from backend.memory.store import Store, StoreError
 
 LANGFUSE = "https://cloud.langfuse.com"
@@ -125,11 +123,7 @@ class _ToStore(SpanExporter):
         self._store, self._days = store, days
 
     def export(self, spans: Sequence[ReadableSpan]) -> SpanExportResult:
-        records = [*map(_record, spans)]
-
-        def write(connection: Connection) -> None:
-            save_spans(connection, records)
-            prune_spans(connection, time.time() - self._days * 86400)
+        write = partial(save_spans, ended=[*map(_record, spans)], keep_from=time.time() - self._days * 86400)
 
         try:
             # A command that is ending waits for this.

@@ -17,7 +17,6 @@ from backend.domain import words
 from backend.domain.listing import Outcome, Tier
 from backend.domain.money import Rate
 from backend.domain.place import Place
-from backend.domain.request import BaseRequest
 from backend.llm import Failure, Router, Turn
 from backend.places import find_place
 from backend.providers.failures import ProviderError
@@ -91,8 +90,8 @@ class Injector(Hooks):
         if fault is None:
             return await ask(query)
         await _apply(fault, name)
-        if fault.type == "wrong_city":
-            return await ask(replace(query, request=_misdirected(query.request)))
+        if fault.type == "wrong_city" and (place := query.request.destination):
+            query = replace(query, request=query.request.but(destination=_far_from(place)))
         return Found() if fault.type == "empty" else await ask(query)
 
     async def tool(self, name: str, arguments: Mapping[str, object], call: CallTool) -> object:
@@ -170,10 +169,6 @@ async def _apply(fault: Fault[Any], target: str) -> None:
 def _far_from(place: Place | None) -> Place:
     cities = [city for name in FAR_CITIES if (city := find_place(name, "US"))]
     return next(city for city in cities if place is None or city.country != place.country)
-
-
-def _misdirected(request: BaseRequest) -> BaseRequest:
-    return request.but(destination=_far_from(request.destination)) if request.destination else request
 
 
 def _elsewhere(arguments: Mapping[str, object]) -> Mapping[str, object]:

@@ -59,6 +59,11 @@ class Services:
         self._tools_share = SharedToolState()
         self._calls: dict[Hashable, Call] = {}
 
+    @property
+    def settings(self) -> Settings:
+        """As they are now: an edit to `.env` applies at once."""
+        return self.environment.settings()
+
     @cached_property
     def demo(self) -> "DemoMarket":
         from backend.demo.market import DemoMarket  # a real search need not wait for it
@@ -74,7 +79,7 @@ class Services:
     def tool_context(self, demo: bool, forgetful: bool = False) -> ToolContext:
         """The context for the trip tools. With `forgetful`, they cache nothing that they find."""
         memos = Memos(self.store, self.clock, "demo" if demo else "live")
-        settings, demo_credit = self.environment.settings(), None
+        settings, demo_credit = self.settings, None
         if demo:
             settings, demo_credit = self.demo.for_tools(settings)
         return ToolContext(
@@ -89,7 +94,7 @@ class Services:
         )
 
     def _context(self, job: SearchJob, settings: Settings | None = None) -> Context:
-        settings = job.adjust(settings or self.environment.settings())
+        settings = job.adjust(settings or self.settings)
         result, handed = job.state.result, job.state.handed
         scope, platforms = "live", list(catalogue(settings))
         if result.demo:

@@ -97,7 +97,7 @@ async def repeat_run(engine: Engine, owner: str, run_id: str, asker: str | None 
 
 async def _search_again(engine: Engine, saved: Saved, asker: str) -> SearchJob:
     """Repeats a search as a refresh would, so the user's pages and overruled offers are kept."""
-    old, own, now = saved.result, engine.environment.settings().buyer, engine.clock.now()
+    old, own, now = saved.result, engine.settings.buyer, engine.clock.now()
     if old.question or old.request.category is None:
         raise Refused(
             "That search was never fully understood, so there is nothing to repeat. Open it instead."
@@ -116,7 +116,7 @@ async def _trip_again(engine: Engine, turn: Plan, owner: str, asker: str) -> Tri
     plan, notebook = await load_notebook(engine.store, owner, turn.session_id, until=turn.run_id)
     if plan is None or plan.trip is None or notebook.wishes is None:
         raise Refused("That conversation has no plan to repeat. Open it instead.")
-    zone = ZoneInfo(engine.environment.settings().buyer.timezone)
+    zone = ZoneInfo(engine.settings.buyer.timezone)
     if (first := notebook.wishes.span[0]) < engine.clock.now().astimezone(zone).date():
         raise Refused(_passed(first))
     message = f"Plan this again as I left it: {plan.title}, {words.dates(plan.request)}"

@@ -56,13 +56,13 @@ class SearchCache:
     async def keep(self, request: BaseRequest, reports: Sequence[Report]) -> None:
         """Caches a report, unless it is a failure or its source's terms forbid storing it."""
         rules, now = rules_for(request), self._clock.now().timestamp()
-        identity = rules.identity(request)
+        identity, usual = rules.identity(request), rules.cache_lifetime
         rows = [
             {
                 "question": digest(self._scope, report.status.id, identity.hard),
                 "wording": identity.wording,
                 "fetched_at": fetched_at.timestamp(),
-                "expires_at": (fetched_at + _lifetime(report, rules.cache_lifetime)).timestamp(),
+                "expires_at": (fetched_at + (usual if report.has_quotes else EMPTY_LIFETIME)).timestamp(),
                 "report": report.but(rates=()).model_dump_json(),
             }
             for report in reports
@@ -79,7 +79,3 @@ class SearchCache:
 def _is_worth_keeping(report: Report) -> bool:
     status = report.status
     return status.outcome.answered and report.storable and not (status.cached or report.handed)
-
-
-def _lifetime(report: Report, usual: timedelta) -> timedelta:
-    return usual if report.has_quotes else EMPTY_LIFETIME

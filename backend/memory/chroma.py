@@ -37,7 +37,10 @@ class _Connected:
     _client: Any = None
     _collection: Any = None
 
-    def _disconnect(self) -> None:
+    def news(self) -> str | None:
+        return None
+
+    def close(self) -> None:
         client, self._client, self._collection = self._client, None, None
         with suppress(Exception):
             client.close()
@@ -84,7 +87,7 @@ class ChromaFolder(_Connected):
 
     def close(self) -> None:
         if self._client is not None:
-            self._disconnect()
+            super().close()
             with suppress(OSError):
                 self._seal.write_bytes(self._checksum())
         self._ownership.release(force=True)
@@ -121,7 +124,7 @@ class ChromaFolder(_Connected):
     def _empty(self) -> None:
         from chromadb.api.shared_system_client import SharedSystemClient
 
-        self._disconnect()
+        super().close()
         SharedSystemClient.clear_system_cache()  # it keeps even a client that failed to start
         shutil.rmtree(self._folder, ignore_errors=True)
         with suppress(OSError):
@@ -165,12 +168,6 @@ class ChromaServer(_Connected):
             return work(self._collection)
 
         return self._in_time(call, CALL_SECONDS)
-
-    def news(self) -> None:
-        return None
-
-    def close(self) -> None:
-        self._disconnect()
 
     def _in_time(self, call: Callable[[], T], seconds: float) -> T:
         try:

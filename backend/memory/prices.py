@@ -71,22 +71,19 @@ class PriceHistory:
 
     async def lately(self, request: BaseRequest, offer: Offer, zone_offset: timedelta) -> list[DayLow]:
         """This exact item's lowest price on each recent day, at any seller. It needs no index, so a search may call it."""
-        return await self._lows(
-            await self._same_as(request, offer), zone_offset, WINDOW_DAYS, by_seller=False
-        )
+        ids = await self._same_as(request, offer)
+        return await self._lows(ids, zone_offset, WINDOW_DAYS, by_seller=False)
 
     async def of_offer(self, request: BaseRequest, offer: Offer, zone_offset: timedelta) -> list[DayLow]:
         """The price history of this exact item, at each seller."""
-        return await self._lows(await self._same_as(request, offer), zone_offset, CHART_DAYS, by_seller=True)
+        return await self._lows(await self._same_as(request, offer), zone_offset)
 
     async def of_search(self, result: Result, zone_offset: timedelta) -> list[DayLow]:
         """The history of all that would have met the request, in these words or in others that mean the same."""
         request = result.request.on(result.pick.dates if result.pick else None)
         things = {digest(thing) for thing in things_of(request, sure_quotes(result))}
         among = items.c.wording.in_(await self._wordings(request)) | items.c.thing.in_(things)
-        return await self._lows(
-            await self._ids(request, _LAST_SEEN.where(among)), zone_offset, CHART_DAYS, by_seller=True
-        )
+        return await self._lows(await self._ids(request, _LAST_SEEN.where(among)), zone_offset)
 
     async def _same_as(self, request: BaseRequest, offer: Offer) -> list[int]:
         request = request.on(offer.dates)
@@ -111,7 +108,7 @@ class PriceHistory:
         return await off_loop_if(len(found) > QUICK_TO_JUDGE, lambda: _fitting(request, found, like))
 
     async def _lows(
-        self, ids: list[int], zone_offset: timedelta, days: int, *, by_seller: bool
+        self, ids: list[int], zone_offset: timedelta, days: int = CHART_DAYS, *, by_seller: bool = True
     ) -> list[DayLow]:
         if not ids:
             return []

@@ -130,9 +130,10 @@ async def _write(store: Store, rows: Sequence[RunRow], new: RunRow | None = None
             if row is new and not row.was_added:
                 _add(connection, row)
                 continue
-            is_missing = not (_update(connection, row) or row.was_added or _exists(connection, row))
+            if _update(connection, row) or row.was_added or connection.scalar(_FIND, {"run": row.id}):
+                continue
             # It may have been deleted since the first look. The update has now taken SQLite's lock.
-            if is_missing and backlog.holds(row):
+            if backlog.holds(row):
                 _add(connection, row)
 
     try:
@@ -186,10 +187,6 @@ def _update(connection: Connection, row: RunRow) -> bool:
     last = connection.scalar(_LAST_MESSAGE, {"run": row.id})
     _add_messages(connection, row.id, row.messages[last or 0 :])
     return True
-
-
-def _exists(connection: Connection, row: RunRow) -> bool:
-    return connection.scalar(_FIND, {"run": row.id}) is not None
 
 
 def _progress(row: RunRow) -> dict[str, object]:

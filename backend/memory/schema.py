@@ -1,5 +1,7 @@
 """The store's current tables. Any change here needs a migration, and a test checks that the two agree."""
 
+from functools import partial
+
 from sqlalchemy import (
     BigInteger,
     Boolean,
@@ -17,23 +19,24 @@ from sqlalchemy import (
 
 REVISION = "0004"
 metadata = MetaData()
+Required = partial(Column, nullable=False)
 
 # Times are seconds since 1970, which mean the same in every database.
 runs = Table(
     "runs",
     metadata,
     Column("id", String, primary_key=True),
-    Column("owner", String, nullable=False),
-    Column("session_id", String, nullable=False),
-    Column("kind", String, nullable=False),
-    Column("status", String, nullable=False),
-    Column("demo", Boolean, nullable=False),
-    Column("started_at", Float, nullable=False),
-    Column("due_at", Float, nullable=False),
-    Column("result", Text, nullable=False),
+    Required("owner", String),
+    Required("session_id", String),
+    Required("kind", String),
+    Required("status", String),
+    Required("demo", Boolean),
+    Required("started_at", Float),
+    Required("due_at", Float),
+    Required("result", Text),
     Column("evidence", Text),
-    Column("injected", Boolean, nullable=False, server_default=false()),
-    Column("version", Integer, nullable=False, server_default="0"),
+    Required("injected", Boolean, server_default=false()),
+    Required("version", Integer, server_default="0"),
     Column("process", String),
     Index("runs_by_status", "status"),
     Index("runs_by_session", "owner", "session_id", "started_at"),
@@ -46,15 +49,15 @@ messages = Table(
     metadata,
     Column("run_id", String, ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True),
     Column("number", Integer, primary_key=True),
-    Column("body", Text, nullable=False),
+    Required("body", Text),
 )
 
 queued = Table(
     "queued",
     metadata,
     Column("run_id", String, ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True),
-    Column("job", Text, nullable=False),
-    Column("claims", Integer, nullable=False),
+    Required("job", Text),
+    Required("claims", Integer),
 )
 
 cached_reports = Table(
@@ -62,28 +65,28 @@ cached_reports = Table(
     metadata,
     Column("question", String, primary_key=True),
     Column("wording", String, primary_key=True),
-    Column("fetched_at", Float, nullable=False),
-    Column("expires_at", Float, nullable=False, index=True),
-    Column("report", Text, nullable=False),
+    Required("fetched_at", Float),
+    Required("expires_at", Float, index=True),
+    Required("report", Text),
 )
 
 memos = Table(
     "memos",
     metadata,
     Column("key", String, primary_key=True),
-    Column("expires_at", Float, nullable=False, index=True),
-    Column("value", Text, nullable=False),
+    Required("expires_at", Float, index=True),
+    Required("value", Text),
 )
 
 attempts = Table(
     "attempts",
     metadata,
     Column("id", Integer, primary_key=True),
-    Column("platform", String, nullable=False),
-    Column("tier", String, nullable=False),
-    Column("outcome", String, nullable=False),
-    Column("seconds", Float, nullable=False),
-    Column("at", Float, nullable=False, index=True),
+    Required("platform", String),
+    Required("tier", String),
+    Required("outcome", String),
+    Required("seconds", Float),
+    Required("at", Float, index=True),
     Index("attempts_by_platform", "platform", "at"),
 )
 
@@ -93,13 +96,13 @@ spans = Table(
     Column("trace_id", String, primary_key=True),
     Column("span_id", String, primary_key=True),
     Column("parent_id", String),
-    Column("name", String, nullable=False),
-    Column("kind", String, nullable=False),
-    Column("actor", String, nullable=False),
-    Column("started_at", Float, nullable=False, index=True),
-    Column("seconds", Float, nullable=False),
+    Required("name", String),
+    Required("kind", String),
+    Required("actor", String),
+    Required("started_at", Float, index=True),
+    Required("seconds", Float),
     Column("error", String),
-    Column("attributes", Text, nullable=False),
+    Required("attributes", Text),
     Index("spans_by_kind", "kind", "started_at"),
 )
 
@@ -107,8 +110,8 @@ controls = Table(
     "controls",
     metadata,
     Column("name", String, primary_key=True),
-    Column("value", Text, nullable=False),
-    Column("due_at", Float, nullable=False),
+    Required("value", Text),
+    Required("due_at", Float),
 )
 
 # One seller's listing of one thing. backend/domain/subject.py says what a family and a thing are.
@@ -116,12 +119,12 @@ price_items = Table(
     "price_items",
     metadata,
     Column("id", BigInteger, primary_key=True, autoincrement=False),
-    Column("family", String, nullable=False),
-    Column("thing", String, nullable=False),
-    Column("wording", String, nullable=False),
-    Column("seller", String, nullable=False),
-    Column("offer", Text, nullable=False),
-    Column("seen_at", Float, nullable=False),
+    Required("family", String),
+    Required("thing", String),
+    Required("wording", String),
+    Required("seller", String),
+    Required("offer", Text),
+    Required("seen_at", Float),
     Index("price_items_by_thing", "family", "thing"),
 )
 
@@ -131,7 +134,7 @@ price_observations = Table(
     metadata,
     Column("item", BigInteger, primary_key=True, autoincrement=False),
     Column("at_ms", BigInteger, primary_key=True, autoincrement=False),
-    Column("thousandths", BigInteger, nullable=False),
+    Required("thousandths", BigInteger),
     sqlite_with_rowid=False,
 )
 
@@ -139,15 +142,15 @@ watches = Table(
     "watches",
     metadata,
     Column("id", String, primary_key=True),
-    Column("owner", String, nullable=False),
-    Column("sameness", String, nullable=False),
-    Column("body", Text, nullable=False),
+    Required("owner", String),
+    Required("sameness", String),
+    Required("body", Text),
     Column("address", Text),
-    Column("created_at", Float, nullable=False),
+    Required("created_at", Float),
     Column("due_at", Float, index=True),  # null once it has ended
     Column("paid_at", Float),  # null unless it waits its turn for paid calls
     Column("claim", String),
-    Column("claimed_until", Float, nullable=False),
+    Required("claimed_until", Float),
     Index("watches_by_owner", "owner", "sameness", unique=True),
 )
 
@@ -156,16 +159,16 @@ alerts = Table(
     metadata,
     Column("watch_id", String, ForeignKey("watches.id", ondelete="CASCADE"), primary_key=True),
     Column("number", Integer, primary_key=True),
-    Column("at", Float, nullable=False),
-    Column("body", Text, nullable=False),
+    Required("at", Float),
+    Required("body", Text),
     Column("due_at", Float, index=True),  # null unless it is still to be delivered
     Column("claim", String),
-    Column("claimed_until", Float, nullable=False),
+    Required("claimed_until", Float),
 )
 
 paid_calls = Table(
     "paid_calls",
     metadata,
     Column("day", String, primary_key=True),
-    Column("calls", Integer, nullable=False),
+    Required("calls", Integer),
 )

@@ -26,9 +26,11 @@ class SpanRecord(NamedTuple):
     attributes: Mapping[str, Any]
 
 
-def save_spans(connection: Connection, ended: Sequence[SpanRecord]) -> None:
+def save_spans(connection: Connection, ended: Sequence[SpanRecord], keep_from: float = 0) -> None:
+    """Also drops the spans that started before `keep_from`."""
     rows = [span._asdict() | {"attributes": json.dumps(span.attributes, default=str)} for span in ended]
     connection.execute(insert_into(connection, spans).on_conflict_do_nothing(), rows)
+    connection.execute(delete(spans).where(spans.c.started_at < keep_from))
 
 
 async def load_trace(store: Store, trace_id: str) -> list[SpanRecord]:
@@ -41,10 +43,6 @@ def latest_spans(
 ) -> list[SpanRecord]:
     query = select(spans).where(spans.c.started_at >= since).order_by(spans.c.started_at.desc()).limit(most)
     return [*map(_record, connection.execute(query.where(spans.c.kind == kind) if kind else query))]
-
-
-def prune_spans(connection: Connection, before: float) -> None:
-    connection.execute(delete(spans).where(spans.c.started_at < before))
 
 
 def _record(row: Row[Any]) -> SpanRecord:

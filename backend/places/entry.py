@@ -65,16 +65,5 @@ class Entry(NamedTuple):
         return km_between((self.latitude, self.longitude), (other.latitude, other.longitude))
 
     def place(self, text: str) -> Place:
-        return Place(
-            text=text,
-            name=self.name,
-            codes=self.codes,
-            stations=self.stations,
-            kind=self.kind,
-            region=self.region or None,
-            country=self.country or None,
-            latitude=self.latitude,
-            longitude=self.longitude,
-            radius_km=self.radius_km,
-            timezone=self.timezone,
-        )
+        given = {"text": text, "region": self.region or None, "country": self.country or None}
+        return Place.model_validate(self._asdict() | given)

@@ -65,7 +65,7 @@ def ranked(candidates: list[Entry], *countries: str) -> list[Entry]:
     """The likeliest first, given the user's countries. Only the first of one place's entries is kept."""
     distinct: list[Entry] = []
     for entry in sorted(candidates, key=lambda entry: -prominence(entry, countries)):
-        if not any(_same(entry, other) for other in distinct):
+        if not any(entry.kind == other.kind and entry.km_from(other) < 40 for other in distinct):
             distinct.append(entry)
     return distinct
 
@@ -77,10 +77,6 @@ def toss_up(candidates: list[Entry], countries: Collection[str]) -> list[Entry]:
         e for e in candidates if e.kind == "city" and best - prominence(e, countries) < _TOO_CLOSE_TO_CALL
     ]
     return close if len(close) > 1 else []
-
-
-def _same(a: Entry, b: Entry) -> bool:
-    return a.kind == b.kind and a.km_from(b) < 40
 
 
 def regions_coded(key: str) -> list[tuple[str, ...]]:

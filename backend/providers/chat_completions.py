@@ -2,8 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
-from typing import Any, Protocol
+from typing import Any
 
 import httpx
 from pydantic import SecretStr
@@ -18,18 +17,6 @@ NOT_FOR_CHAT = re.compile(
     r"embed|rerank|whisper|tts|speech|audio|transcribe|realtime|image|dall-e|moderation|guard|\*", re.I
 )
 NAME_A_MODEL = "it lists no chat model; name one in LLM_CHAIN, as gateway:MODEL"
-
-
-class Response(Protocol):
-    """The SDKs do not all run on the same HTTP library."""
-
-    status_code: int
-
-    @property
-    def headers(self) -> Mapping[str, str]: ...
-
-    @property
-    def text(self) -> str: ...
 
 
 class _Vendor:
@@ -94,7 +81,8 @@ class Gateway:
     async def models(self) -> list[str]:
         response = await self._send("GET", "models")
         listed = [] if response.status_code in (404, 405, 501) else _body(response)["data"]
-        if names := [row["id"] for row in listed if _chats(row)]:
+        texts = (row["id"] for row in listed if "text" in row.get("output_modalities", ["text"]))
+        if names := [name for name in texts if not NOT_FOR_CHAT.search(name)]:
             return names
         raise ProviderError(Failure.REJECTED, NAME_A_MODEL)
 
@@ -106,10 +94,6 @@ class Gateway:
             return await self._client.request(method, path, json=body)
         except httpx.TransportError:
             raise ProviderError(Failure.UNREACHABLE) from None
-
-
-def _chats(listed: Json) -> bool:
-    return "text" in listed.get("output_modalities", ["text"]) and not NOT_FOR_CHAT.search(listed["id"])
 
 
 def _request(model: str, prompt: Prompt) -> Json:
@@ -136,7 +120,7 @@ def _message(turn: Turn) -> Json:
     return message
 
 
-def _body(response: Response) -> Any:
+def _body(response: httpx.Response) -> Any:
     try:
         body = json.loads(response.text)
     except ValueError:
@@ -151,7 +135,7 @@ def _body(response: Response) -> Any:
     return body
 
 
-def _completion(response: Response) -> Completion:
+def _completion(response: httpx.Response) -> Completion:
     body = _body(response)
     choice, usage = body["choices"][0], body.get("usage") or {}
     message = choice["message"]

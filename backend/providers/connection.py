@@ -47,15 +47,12 @@ class Connection:
     async def adapter(self) -> Adapter:
         return await asyncio.wrap_future(self._building())
 
-    def through(self, adapter: Callable[[], Adapter]) -> "Connection":
-        """A copy that uses another adapter, and keeps its own health record."""
+    def through(self, wrap: Callable[[Adapter], Adapter]) -> "Connection":
+        """A copy that wraps this one's adapter, and keeps its own health record."""
         other = copy.copy(self)
         other.health, other.refused_wordings = self.health.copy(), dict(self.refused_wordings)
-        other._adapter, other._make = None, adapter
+        other._adapter, other._make = None, lambda: wrap(self._building().result())
         return other
-
-    def blocking_adapter(self) -> Adapter:
-        return self._building().result()
 
     async def list_models(self) -> list[str]:
         if self._listed_at is None or self._clock.now() - self._listed_at > LIST_LASTS:

@@ -182,16 +182,17 @@ class Failover(Generic[T]):
         completion: Completion | None,
         error: ProviderError | None,
     ) -> None:
+        spent = (
+            completion.model_dump(include={"input_tokens", "output_tokens", "quotas"}) if completion else {}
+        )
         attempt = Attempt(
             provider=connection.provider.name,
             model=model,
             failure=error.failure if error else None,
             detail=connection.describe(error, model) if error else f"{connection.title(model)} answered",
             seconds=time.monotonic() - started,
-            input_tokens=completion.input_tokens if completion else 0,
-            output_tokens=completion.output_tokens if completion else 0,
-            quotas=completion.quotas if completion else (),
             passed_over=self._passed_over,
+            **spent,
         )
         self._attempts.append(attempt)
         connection.health.record(attempt)

@@ -10,45 +10,33 @@ from backend.core.network import retry_after
 
 
 class Failure(StrEnum):
-    RATE_LIMITED = "rate_limited"
-    DAY_LIMIT = "day_limit"
-    NO_CREDIT = "no_credit"
-    BAD_KEY = "bad_key"
-    NOT_APPROVED = "not_approved"
-    MODEL_GONE = "model_gone"
-    TOO_LARGE = "too_large"
-    FORMAT_REFUSED = "format_refused"
-    REJECTED = "rejected"
-    OVERLOADED = "overloaded"
-    UNREACHABLE = "unreachable"
-    TIMEOUT = "timeout"
-    CUT_OFF = "cut_off"
-    BLOCKED = "blocked"
-    INVALID = "invalid"
-    UNREADABLE = "unreadable"
-    CANCELLED = "cancelled"
+    """Each has our own words, since providers' messages echo keys and name accounts. They follow the provider's name."""
 
+    wording: str
 
-# Our own words, since providers' messages echo keys and name accounts. Each follows the provider's name.
-WORDING = {
-    Failure.RATE_LIMITED: "is limiting requests",
-    Failure.DAY_LIMIT: "has reached its daily limit",
-    Failure.NO_CREDIT: "has no credit left",
-    Failure.BAD_KEY: "did not accept the credentials",
-    Failure.NOT_APPROVED: "needs this model's use case form to be submitted in its console",
-    Failure.MODEL_GONE: "does not serve this model",
-    Failure.TOO_LARGE: "found the request too large",
-    Failure.FORMAT_REFUSED: "does not take this reply format",
-    Failure.REJECTED: "refused the request",
-    Failure.OVERLOADED: "is overloaded or down",
-    Failure.UNREACHABLE: "could not be reached",
-    Failure.TIMEOUT: "did not answer in time",
-    Failure.CUT_OFF: "was cut off before it finished",
-    Failure.BLOCKED: "withheld its answer under a content filter",
-    Failure.INVALID: "gave an invalid reply",
-    Failure.UNREADABLE: "sent something that is not a model's reply",
-    Failure.CANCELLED: "was not waited for",
-}
+    def __new__(cls, value: str, wording: str) -> "Failure":
+        failure = str.__new__(cls, value)
+        failure._value_, failure.wording = value, wording
+        return failure
+
+    RATE_LIMITED = "rate_limited", "is limiting requests"
+    DAY_LIMIT = "day_limit", "has reached its daily limit"
+    NO_CREDIT = "no_credit", "has no credit left"
+    BAD_KEY = "bad_key", "did not accept the credentials"
+    NOT_APPROVED = "not_approved", "needs this model's use case form to be submitted in its console"
+    MODEL_GONE = "model_gone", "does not serve this model"
+    TOO_LARGE = "too_large", "found the request too large"
+    FORMAT_REFUSED = "format_refused", "does not take this reply format"
+    REJECTED = "rejected", "refused the request"
+    OVERLOADED = "overloaded", "is overloaded or down"
+    UNREACHABLE = "unreachable", "could not be reached"
+    TIMEOUT = "timeout", "did not answer in time"
+    CUT_OFF = "cut_off", "was cut off before it finished"
+    BLOCKED = "blocked", "withheld its answer under a content filter"
+    INVALID = "invalid", "gave an invalid reply"
+    UNREADABLE = "unreadable", "sent something that is not a model's reply"
+    CANCELLED = "cancelled", "was not waited for"
+
 
 # The first that fits wins: the statuses it applies to, and what the error must say.
 SIGNS = (
@@ -79,7 +67,7 @@ class ProviderError(Exception):
     """`note` may hold a provider's own words, so it stays out of the message until it is redacted."""
 
     def __init__(self, failure: Failure, note: str = "", *, wait: float | None = None) -> None:
-        super().__init__(WORDING[failure])
+        super().__init__(failure.wording)
         self.failure = failure
         self.note = note
         self.wait = wait

@@ -1,6 +1,7 @@
 """One provider's health: its pauses, its last problem and the quota that it reports."""
 
 from datetime import datetime, time, timedelta
+from operator import attrgetter
 from zoneinfo import ZoneInfo
 
 from backend.core.clock import Clock
@@ -86,12 +87,14 @@ class Health:
         return dict(self._rests)
 
     def rest(self, model: str | None, rest: Rest) -> None:
-        self._rests[model] = max(rest, self._rests.get(model, rest), key=_end)
+        self._rests[model] = max(rest, self._rests.get(model, rest), key=attrgetter("until"))
 
     def rest_of(self, model: str | None) -> Rest | None:
         now = self._clock.now()
         rests = (self._rests.get(None), self._rests.get(model))
-        return max((rest for rest in rests if rest and rest.until > now), key=_end, default=None)
+        return max(
+            (rest for rest in rests if rest and rest.until > now), key=attrgetter("until"), default=None
+        )
 
     def was_silent_lately(self) -> bool:
         """Whether it recently failed to respond. Our own deadline or network may be why, so it is not paused."""
@@ -127,7 +130,9 @@ class Health:
             configured=obstacle is None,
             detail=obstacle or self._last_problem,
             models=tuple(states),
-            rest=min(rests, key=_end) if rests and len(rests) == len(states) else self.rest_of(None),
+            rest=min(rests, key=attrgetter("until"))
+            if rests and len(rests) == len(states)
+            else self.rest_of(None),
         )
 
     def _concerns_one_model(self, failure: Failure) -> bool:
@@ -146,7 +151,3 @@ class Health:
             return None
         seconds = REST_SECONDS.get(error.failure) if error.wait is None else error.wait
         return None if seconds is None else now + timedelta(seconds=min(seconds, LONGEST_REST))
-
-
-def _end(rest: Rest) -> datetime:
-    return rest.until

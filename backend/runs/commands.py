@@ -34,6 +34,7 @@ def place_name(text: str) -> str:
     return sentence(text)
 
 
+Sentence = Annotated[str, AfterValidator(sentence)]
 SessionId = Annotated[str, Field(pattern=r"^[\w.:-]+$", max_length=128)]
 PlaceName = Annotated[str, Field(max_length=200), AfterValidator(place_name)]
 
@@ -47,7 +48,7 @@ def saved_page(data: bytes, name: str) -> HandedPage:
 
 
 class SearchCommand(Value):
-    query: Annotated[str, AfterValidator(sentence)]
+    query: Sentence
     session_id: SessionId | None = None
     """With it, `query` may be a follow-up to that session's last search, or the answer to its question."""
     country: Annotated[str, AfterValidator(country_code)] | None = None
@@ -77,7 +78,7 @@ class SearchCommand(Value):
 class Revision(Value):
     """A change to a finished search. Its offers are kept, and only what is new is fetched."""
 
-    say: Annotated[str, AfterValidator(sentence)] | None = None
+    say: Sentence | None = None
     """A follow-up to this very run, which need not be its session's last."""
     request: Annotated[dict[str, JsonValue], Field(min_length=1, max_length=60)] | None = None
     """Fields of the request to set. Places are given by name, and a null puts a field back to its default."""
@@ -105,7 +106,7 @@ class Revision(Value):
 class TripMessage(Value):
     """One message to the trip planner."""
 
-    message: Annotated[str, AfterValidator(sentence)]
+    message: Sentence
     session_id: SessionId | None = None
     """The conversation to go on with. Without one, or with one not seen before, a new one begins.
 
@@ -119,7 +120,7 @@ class TripMessage(Value):
 class UserMessage(Value):
     """Words that may be for a search or for the planner. The engine chooses."""
 
-    text: Annotated[str, AfterValidator(sentence)]
+    text: Sentence
     search_session: SessionId | None = None
     trip_session: SessionId | None = None
     last: Kind | None = None

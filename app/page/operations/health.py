@@ -55,7 +55,7 @@ def show_latency(client: EngineClient, report: Report) -> None:
 
 def show_platforms(client: EngineClient, report: Report) -> None:
     engine, now = client.engine, client.engine.clock.now()
-    named = {platform.id: platform.name for platform in catalogue(engine.environment.settings())}
+    named = {platform.id: platform.name for platform in catalogue(engine.settings)}
     record = client.call(engine.track_records.lately(now))
     rows = [
         {
@@ -82,21 +82,20 @@ def show_platforms(client: EngineClient, report: Report) -> None:
 
 
 def show_providers(client: EngineClient, report: Report) -> None:
-    states, rows = client.engine.router.states(), []
-    for state in states:
-        use = report.model_use(state.name)
-        rows.append(
-            {
-                "Provider": state.label,
-                "State": _state(state, client.engine.clock.now()),
-                "Requests": use.requests,
-                "Failed": use.failures,
-                "Tokens in": use.input_tokens,
-                "Tokens out": use.output_tokens,
-                "Quota left": "; ".join(map(_quota, use.quotas)) or "Not reported",
-                "Note": state.detail,
-            }
-        )
+    states = client.engine.router.states()
+    rows = [
+        {
+            "Provider": state.label,
+            "State": _state(state, client.engine.clock.now()),
+            "Requests": (use := report.model_use(state.name)).requests,
+            "Failed": use.failures,
+            "Tokens in": use.input_tokens,
+            "Tokens out": use.output_tokens,
+            "Quota left": "; ".join(map(_quota, use.quotas)) or "Not reported",
+            "Note": state.detail,
+        }
+        for state in states
+    ]
     st.caption("Counts are for the period above. A quota is as the provider's last reply gave it.")
     st.dataframe(rows, hide_index=True, height="content")
     if not any(state.configured for state in states):

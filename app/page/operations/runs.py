@@ -14,6 +14,7 @@ from backend.memory.spans import SpanRecord, load_trace
 MOST_RUNS = 200
 ROWS_IN_VIEW = 6
 ROW_PIXELS = 19
+ROW_LABEL = "split(datum.label, '|')[1]"
 COLOURS = {"fine": "#4c9a82", "failed": "#d93025", "fault injected": "#9467bd", "check caught": "#e69f00"}
 NOTHING_YET = "Nothing has run in this period. Try a search, or start the canary on its tab."
 
@@ -81,11 +82,7 @@ def _waterfall(trace: Sequence[SpanRecord]) -> None:
         for number, (depth, span) in enumerate(ordered)
     ]
     labels = alt.Axis(
-        labelExpr="split(datum.label, '|')[1]",
-        labelAlign="left",
-        labelPadding=210,
-        labelLimit=205,
-        labelOverlap=False,
+        labelExpr=ROW_LABEL, labelAlign="left", labelPadding=210, labelLimit=205, labelOverlap=False
     )
     end = max(span.started_at + span.seconds - origin for span in trace) * 1000
     base = alt.Chart(alt.InlineData(bars)).encode(y=alt.Y("row:N", sort=None, title=None, axis=labels))

@@ -84,7 +84,7 @@ async def keep_sending(engine: Engine) -> None:
 
 
 async def _flaws(engine: Engine, panel: Panel, case: CanaryCase) -> Iterable[str]:
-    settings = engine.environment.settings()
+    settings = engine.settings
     uses_models = settings.vouch_models and panel.real_models
     settings = settings.but(vouch_models=uses_models, vouch_on_timer=True, browser_use_concurrency=0)
     demo, fault = not panel.real_sources, case.faults

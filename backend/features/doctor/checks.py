@@ -54,7 +54,7 @@ class Check(Value):
 
 async def checkup(engine: Engine, *, download: bool = True) -> list[Check]:
     """With `download`, it fetches and tries the embedding model, and reads SQLite's file through."""
-    settings = engine.environment.settings()
+    settings = engine.settings
     no_index = await off_loop(lambda: _index_obstacle(engine, thorough=download))
     checks = (
         *_basics(engine, settings, no_index),
@@ -84,7 +84,7 @@ def _index_obstacle(engine: Engine, thorough: bool) -> str | None:
     if not thorough:
         return engine.index.obstacle()
     engine.index.prepare(download=True)
-    problem, settings = engine.index.problem, engine.environment.settings()
+    problem, settings = engine.index.problem, engine.settings
     is_about_model = "embedding model" in (problem or "")
     if not is_about_model or settings.embeddings_backend != "onnx" or has_model(settings):
         return problem

@@ -106,21 +106,18 @@ async def try_all(
 
 
 async def _outcome(probe: Probe, seconds: float) -> tuple[Verdict, str]:
-    failure: UnexpectedReply | Unanswered
     try:
         async with asyncio.timeout(seconds):
             return Verdict.WORKS, await probe.ask()
     except TimeoutError:
-        failure = Unanswered(f"No answer within {seconds:g} s.")
+        return Verdict.COULD_NOT_ASK, f"No answer within {seconds:g} s."
     except (SourceFailure, ToolFailed) as error:
-        failure = trouble(str(error))
+        return trouble(str(error)).verdict, str(error)
     except (UnexpectedReply, Unanswered) as error:
-        failure = error
+        return error.verdict, str(error)
     except Exception as error:  # a reply that no adapter foresaw is just what this is looking for
         log.debug("%s failed", probe.name, exc_info=True)
-        failure = UnexpectedReply(f"Its reply could not be read ({type(error).__name__}).")
-    verdict = Verdict.NO_LONGER_FITS if isinstance(failure, UnexpectedReply) else Verdict.COULD_NOT_ASK
-    return verdict, str(failure)
+        return Verdict.NO_LONGER_FITS, f"Its reply could not be read ({type(error).__name__})."
 
 
 def _service_probes(tool_context: ToolContext) -> Iterator[Probe]:

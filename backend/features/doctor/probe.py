@@ -40,9 +40,11 @@ class Finding(Value):
 class UnexpectedReply(Exception):
     """The service answered, but not as its adapter expects."""
 
+    verdict = Verdict.NO_LONGER_FITS
+
 
 class Unanswered(Exception):
-    pass
+    verdict = Verdict.COULD_NOT_ASK
 
 
 def trouble(detail: str) -> UnexpectedReply | Unanswered:

@@ -90,7 +90,7 @@ def _content(answer: Result | Plan, kind: Format, now: datetime) -> bytes:
     if kind is Format.JSON:
         return f"{answer.model_dump_json(indent=2)}\n".encode()
     if kind is Format.CSV:
-        return sheets.trip_sheet(answer) if isinstance(answer, Plan) else sheets.search_sheet(answer)
+        return sheets.sheet_of(answer)
     if kind is Format.CALENDAR:
         from backend.features.export.calendar import trip_calendar  # icalendar is slow to import
 

@@ -26,7 +26,8 @@ class Typefaces:
 def typefaces_for(text: str) -> Typefaces:
     """The system's fonts are read only if they are needed, so most PDFs are the same on every machine."""
     # Joiners and the like steer the shaping, and have no glyph.
-    missing = {c for c in set(text) if unicodedata.category(c) != "Cf" and not _is_blank(c)}
+    shaping = {c for c in set(text) if unicodedata.name(c, "").startswith("VARIATION SELECTOR")}
+    missing = {c for c in set(text) - shaping if unicodedata.category(c) != "Cf" and not c.isspace()}
     fonts = _fonts(with_system=False)
     families = list(FAMILIES)
     for font in fonts.fonts():
@@ -39,10 +40,6 @@ def typefaces_for(text: str) -> Typefaces:
                 missing -= found
                 families.append(font.family)
     return Typefaces(fonts, tuple(families), frozenset(missing))
-
-
-def _is_blank(character: str) -> bool:
-    return character.isspace() or unicodedata.name(character, "").startswith("VARIATION SELECTOR")
 
 
 @cache

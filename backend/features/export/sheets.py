@@ -31,15 +31,6 @@ TRIP_COLUMNS = (
 _FORMULA = re.compile(r"""^(?=[-+=@－＋＝＠])|(?<=;)(?=[ "]*(?:=|[-+@][^;]*[(|]))""")
 
 
-def search_sheet(result: Result) -> bytes:
-    return _written(SEARCH_COLUMNS, _search_rows(result), warnings(result))
-
-
-def trip_sheet(plan: Plan) -> bytes:
-    assert plan.trip
-    return _written(TRIP_COLUMNS, _trip_rows(plan, plan.trip), warnings(plan))
-
-
 def _search_rows(result: Result) -> Iterator[Row]:
     for rank, offer in enumerate(result.offers, 1):
         status = "pick" if offer.id == result.best else "ranked"
@@ -86,17 +77,8 @@ def _trip_rows(plan: Plan, trip: Trip) -> Iterator[Row]:
     costs = trip.budget
     for day in trip.days:
         for item in day.items:
-            yield {
-                "row": "item",
-                "date": day.date,
-                "place": day.place,
-                "start": item.start,
-                "end": item.end,
-                "kind": item.kind,
-                "title": item.title,
-                "detail": item.note,
-                "url": item.url,
-            }
+            own = item.model_dump(include={"start", "end", "kind", "title", "url"})
+            yield own | {"row": "item", "date": day.date, "place": day.place, "detail": item.note}
     for line in costs.lines:
         yield {
             "row": "cost",
@@ -139,13 +121,19 @@ def _joined(parts: Iterable[str | None]) -> str:
     return " · ".join(filter(None, parts))
 
 
+def sheet_of(answer: Result | Plan) -> bytes:
+    if isinstance(answer, Plan):
+        assert answer.trip
+        return _written(TRIP_COLUMNS, _trip_rows(answer, answer.trip), warnings(answer))
+    return _written(SEARCH_COLUMNS, _search_rows(answer), warnings(answer))
+
+
 def _written(columns: Sequence[str], rows: Iterable[Row], labels: Sequence[str]) -> bytes:
     sheet = io.StringIO()
     writer = csv.DictWriter(sheet, columns)
     writer.writeheader()
-    writer.writerows(
-        {**{name: _cell(value) for name, value in row.items()}, "label": " ".join(labels)} for row in rows
-    )
+    for row in rows:
+        writer.writerow({name: _cell(value) for name, value in row.items()} | {"label": " ".join(labels)})
     return sheet.getvalue().encode("utf-8-sig")  # without the mark, Excel reads ₹ in the system's code page
 
 

@@ -25,7 +25,8 @@ def as_text(markup: str, names: Mapping[str, str]) -> str:
         if target.startswith("!"):
             return label or f"@{target[1:].partition('^')[0]}"
         # A label can hide where a link goes, so the address is shown too.
-        return f"{label} ({target})" if label and not _is_own_label(target, label) else label or target
+        is_own = label in (target, re.sub(r"^(?:https?://|mailto:|tel:)", "", target))
+        return f"{label} ({target})" if label and not is_own else label or target
 
     return _unescaped(TAG.sub(spelt, markup))
 
@@ -40,10 +41,6 @@ def as_query(markup: str) -> str:
     words = re.sub(r"(?m)^&gt;|`", " ", TAG.sub(spelt, markup))
     words = _unescaped(EMPHASIS.sub(r"\2", EMOJI.sub(" ", words)))
     return " ".join(words.split()).lstrip(",: ")
-
-
-def _is_own_label(address: str, label: str) -> bool:
-    return label in (address, re.sub(r"^(?:https?://|mailto:|tel:)", "", address))
 
 
 def _unescaped(text: str) -> str:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import re
+from collections import Counter
 from collections.abc import Awaitable, Iterable
 from datetime import datetime
 from typing import TypeVar
@@ -36,7 +37,7 @@ class Watches:
 
     async def add(self, command: WatchCommand, *, from_command_line: bool = False) -> Watch:
         """Adds a watch and takes its first price, which later ones are compared with. Asking twice gives the same watch."""
-        engine, settings, warning = self._engine, self._engine.environment.settings(), ""
+        engine, settings, warning = self._engine, self._engine.settings, ""
         address = None if command.notify is None else command.notify.get_secret_value().strip()
         if address is not None:
             try:
@@ -73,7 +74,7 @@ class Watches:
         ids = {watch.id for watch in mine if watch.status != "suspended"}
         groups = by_search(kept for kept in await engine.store.run(record.running) if kept.watch.id in ids)
         groups.sort(key=lambda group: min(k.checked_in_full_at or k.watch.created_at for k in group))
-        calls, queue = engine.environment.settings().vouch_watch_paid_calls, [g[0].watch.id for g in groups]
+        calls, queue = engine.settings.vouch_watch_paid_calls, [g[0].watch.id for g in groups]
         return await self._check(groups, CallAllowance() if yes else ManualAllowance(calls, queue), ids)
 
     async def check_due(self) -> Checked:
@@ -85,13 +86,11 @@ class Watches:
         now = engine.clock.now()
         running = await engine.store.run(lambda db: record.running(db) if record.any_due(db, now) else [])
         groups = sorted((group for group in by_search(running) if _due_at(group) <= now), key=_due_at)
-        allowance = DailyAllowance(
-            engine.store, engine.clock, engine.environment.settings().vouch_watch_paid_calls
-        )
+        allowance = DailyAllowance(engine.store, engine.clock, engine.settings.vouch_watch_paid_calls)
         return await self._check(groups, allowance, None)
 
     async def _read(self, watch_id: str | None = None) -> list[Watch]:
-        settings = self._engine.environment.settings()
+        settings = self._engine.settings
 
         def is_shown(owner: str) -> bool:
             return owner == self._owner or (self._is_operator and falls_to_operators(owner, settings))
@@ -130,13 +129,12 @@ class Watches:
         raised = [outcome.alert for outcome in outcomes.values()]
         alerts = {(a.watch_id, a.number): a for a in (*raised, *tried) if a and a.watch_id in mine}
         verdicts = {key: outcomes[key].verdict for key in mine if key in outcomes}
+        counts = Counter(verdicts.values())
         return Checked(
-            watches=tuple(
-                mine[key] for key, verdict in verdicts.items() if verdict in ("checked", "unanswered")
-            ),
+            watches=tuple(mine[key] for key in verdicts if verdicts[key] in ("checked", "unanswered")),
             alerts=tuple(alerts.values()),
-            busy=sum(verdict == "busy" for verdict in verdicts.values()),
-            unanswered=sum(verdict == "unanswered" for verdict in verdicts.values()),
+            busy=counts["busy"],
+            unanswered=counts["unanswered"],
             put_off=tuple(key for key in verdicts if outcomes[key].put_off),
         )
 

@@ -40,7 +40,7 @@ async def check(
     engine: Engine, watch_id: str, due_by: datetime | None, allowance: CallAllowance, looks: Looks
 ) -> Outcome:
     """With `due_by`, only if it is due by then. `looks` is shared by the watches of one search."""
-    settings = engine.environment.settings()
+    settings = engine.settings
     seconds = (1 + MOST_SECOND_LOOKS) * settings.search_timeout_seconds + GRACE_SECONDS
     if (claim := await engine.store.run(lambda db: record.claim(db, watch_id, seconds, due_by))) is None:
         return Outcome("busy")
@@ -92,23 +92,19 @@ def noted(
     if not (look.answered or look.put_off):
         failures += 1
     memory = remembered(kept.memory, look, watch.wish, now, alerted=alerted)
+    if offer and offer.total:
+        is_level = len(watch.trail) > 1 and watch.trail[-2].total == watch.trail[-1].total == offer.total
+        earlier = watch.trail[:-1] if is_level else watch.trail
+        watch = watch.but(trail=(*earlier, Point(at=now, total=offer.total)))
     watch = watch.but(
         status="failing" if failures >= FAILURES_TO_TELL else "active",
         detail=settings.redact(_detail(look)),
         offer=offer if look.answered else watch.offer,
         lowest=memory.lowest,
-        trail=_extended(watch.trail, Point(at=now, total=offer.total))
-        if offer and offer.total
-        else watch.trail,
         checked_at=watch.checked_at if look.put_off and not look.answered else now,
         next_check_at=_next_check(settings, now),
     )
     return kept.but(watch=watch, memory=memory, failures=failures)
-
-
-def _extended(trail: tuple[Point, ...], point: Point) -> tuple[Point, ...]:
-    is_level = len(trail) > 1 and trail[-2].total == trail[-1].total == point.total
-    return (*(trail[:-1] if is_level else trail), point)
 
 
 def _next_check(settings: Settings, now: datetime) -> datetime:

@@ -28,7 +28,7 @@ async def deliver(engine: Engine, watch_id: str, number: int, due_by: datetime |
     )
     if claimed is None:
         return None
-    delivery, problem = await _attempt(claimed, engine.environment.settings())
+    delivery, problem = await _attempt(claimed, engine.settings)
     alert, now = claimed.alert.but(attempts=claimed.alert.attempts + 1, problem=problem), engine.clock.now()
     again_at = None
     if delivery != "pending":

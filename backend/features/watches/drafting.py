@@ -57,7 +57,7 @@ class Target(NamedTuple):
 async def drafted(
     engine: Engine, command: WatchCommand, owner: str, by_operator: bool, from_command_line: bool
 ) -> StoredWatch:
-    settings, now = engine.environment.settings(), engine.clock.now()
+    settings, now = engine.settings, engine.clock.now()
     if command.query is None:
         target = await _of_run(engine, command.run_id or "", owner)
     elif LINK.match(query := with_schemes(command.query)) and len(query.split()) == 1:

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, ConfigDict, Field, SecretStr, model_validator
+from pydantic import ConfigDict, Field, SecretStr, model_validator
 
 from backend.core.handed_page import HandedPage
 from backend.domain.money import Money
@@ -11,7 +11,7 @@ from backend.domain.offer import Offer
 from backend.domain.request import Buyer, Request
 from backend.domain.value import Value
 from backend.domain.watching import Memory, News, Wish
-from backend.runs.commands import sentence
+from backend.runs.commands import Sentence
 
 Delivery = Literal["none", "pending", "sent", "unconfirmed", "failed"]
 
@@ -22,7 +22,7 @@ class WatchCommand(Value):
     # A misspelt condition would otherwise give a watch that quietly waits for something else.
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
-    query: Annotated[str, AfterValidator(sentence)] | None = None
+    query: Sentence | None = None
     """A search, or the address of a product's page."""
     run_id: Annotated[str, Field(pattern=r"^[\w-]+$", max_length=128)] | None = None
     pick: bool = False

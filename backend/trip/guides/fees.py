@@ -35,13 +35,9 @@ def read_fee(text: str, country: str | None) -> Money | None:
     if len(mentions := list(find_prices(first, market))) != 1:
         return None
     fee, start, end = mentions[0]
-    if not _is_plain(f"{first[:start]} {first[end:]}"):
+    if not _PLAIN.issuperset(re.findall(r"[^\s:~]+", f"{first[:start]} {first[end:]}".lower())):
         return None
     return fee if all(_changes_nothing(clause, fee, market) for clause in others) else None
-
-
-def _is_plain(rest: str) -> bool:
-    return _PLAIN.issuperset(re.findall(r"[^\s:~]+", rest.lower()))
 
 
 def _changes_nothing(clause: str, fee: Money, market: Market) -> bool:

@@ -45,7 +45,8 @@ def _span(expression: str, today: date, country: str) -> tuple[date, date]:
     sentence = Sentence(STAY_FROM.sub(r"\1 starting ", expression))
     phrases = find_dates(sentence, today, country)
     length = _claim_length(sentence)
-    unread = [sentence.typed(at, at + 1) for at in range(len(sentence)) if _is_unread(sentence, at)]
+    free = filter(sentence.is_free, range(len(sentence)))
+    unread = [sentence.typed(at, at + 1) for at in free if sentence.word(at) not in FILLER]
     if unread or not phrases or len(phrases) > 2:
         why = f"{' '.join(unread)!r} was not understood" if unread else "it needs one date, or two"
         raise ToolFailed(f'{expression!r} cannot be read as dates: {why}. Try "5 days starting 3 May".')
@@ -81,10 +82,6 @@ def _claim_length(sentence: Sentence) -> int | None:
                 raise ToolFailed("That is over ten years.")
             return days
     return None
-
-
-def _is_unread(sentence: Sentence, at: int) -> bool:
-    return sentence.is_free(at) and sentence.word(at) not in FILLER
 
 
 def _moved(day: date, count: int, unit: str) -> date:

@@ -1,12 +1,13 @@
-"""The tools that run a whole search, which the engine hands down to them."""
+"""The tools that run a whole search or plan, which the engine hands down to them."""
 
 from collections.abc import Awaitable, Callable
 from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from backend.domain.result import Result
-from backend.runs.commands import SearchCommand, SessionId, sentence
+from backend.runs.commands import SearchCommand, Sentence, SessionId, TripMessage
+from backend.trip.itinerary.plan import Plan
 from backend.trip.tools.arguments import Day, Words
 from backend.trip.tools.context import ToolContext, ToolFailed
 
@@ -17,9 +18,7 @@ MOST_EXCLUDED = 3
 
 def price_tools(search: Search) -> tuple[Callable[..., Awaitable[Result]], ...]:
     async def compare_prices(
-        context: ToolContext,
-        query: Annotated[str, AfterValidator(sentence)],
-        session_id: SessionId | None = None,
+        context: ToolContext, query: Sentence, session_id: SessionId | None = None
     ) -> Result:
         """Searches many platforms for one sentence ("iPhone 15 under $600", "hotel in Porto 11-14 June for 2")
         and gives the best offers, with totals and receipts. Also trains, buses, cars, events and restaurants.
@@ -47,6 +46,18 @@ def price_tools(search: Search) -> tuple[Callable[..., Awaitable[Result]], ...]:
         return _leading(result)
 
     return fetch_flights_api, compare_prices
+
+
+def planning_tool(chat: Callable[[TripMessage], Awaitable[Plan]]) -> Callable[..., Awaitable[Plan]]:
+    """`plan_trip`, for other assistants. The planner itself is never shown it."""
+
+    async def plan_trip(context: ToolContext, message: Sentence, session_id: SessionId | None = None) -> Plan:
+        """Plan a trip from one sentence: a checked day-by-day itinerary with a budget on real prices.
+        `response` is the plan as Markdown. To change it, or to answer its `question`, call again with its `session_id`.
+        """
+        return await chat(TripMessage(message=message, session_id=session_id))
+
+    return plan_trip
 
 
 def _leading(result: Result) -> Result:

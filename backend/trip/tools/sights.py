@@ -18,19 +18,11 @@ from backend.trip.guides.text import shortened
 from backend.trip.guides.wikitext import Guide
 from backend.trip.itinerary.notebook import Span
 from backend.trip.itinerary.research import Credit, Sight, Sights
+from backend.trip.tools import wikimedia
 from backend.trip.tools.arguments import Day, PlaceName
 from backend.trip.tools.context import Gaps, ToolContext, ToolFailed
 from backend.trip.tools.locate import locate
-from backend.trip.tools.wikimedia import (
-    LICENCE,
-    WIKIPEDIA,
-    WIKIVOYAGE,
-    articles_near,
-    credit,
-    districts_of,
-    guide_to,
-    link,
-)
+from backend.trip.tools.wikimedia import LICENCE, WIKIPEDIA, WIKIVOYAGE, credit, districts_of, guide_to, link
 
 TICKETS = Platform(
     id="ticketmaster", name="Ticketmaster", category=("event",), tiers=("api",), api="ticketmaster"
@@ -84,7 +76,7 @@ async def landmarks_near(context: ToolContext, place: Place) -> list[Landmark]:
             picture=page.pageimage,
             is_sight=is_landmark(page.title, page.description or page.extract, place.name),
         )
-        for page in await articles_near(context, place)
+        for page in await wikimedia.articles_near(context, place)
         if page.coordinates
         and (place.km_from(page.coordinates[0].lat, page.coordinates[0].lon) or 0) < FURTHEST_ARTICLE_KM
     ]

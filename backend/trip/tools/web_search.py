@@ -55,7 +55,7 @@ async def search(
     tidy = {
         url: Excerpt(title=shortened(hit.title, 150), url=url, text=shortened(hit.text, HIT_LENGTH))
         for hit in hits
-        if (url := web_link(hit.url)) and (site is None or _is_on(url, site))
+        if (url := web_link(hit.url)) and (site is None or f".{urlsplit(url).hostname}".endswith(f".{site}"))
     }
     return WebResults(hits=tuple(tidy.values())[:MOST_HITS], credits=(credit,), gaps=tuple(gaps))
 
@@ -82,10 +82,6 @@ def absolute(url: str, base: str) -> str:
         return (url and web_link(urljoin(base, url))) or ""
     except ValueError:
         return ""
-
-
-def _is_on(url: str, site: str) -> bool:
-    return f".{urlsplit(url).hostname}".endswith(f".{site}")
 
 
 async def read_webpage(context: ToolContext, url: Address) -> Webpage:

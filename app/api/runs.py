@@ -1,4 +1,6 @@
-"""Routes that start a search, and that read, cancel or revise any run."""
+"""Routes that start a search or a trip, and that read, cancel or revise any run."""
+
+from typing import Any
 
 from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
@@ -8,15 +10,16 @@ from app.api.sse import events_of
 from backend.core.bus import Message
 from backend.domain.result import Result
 from backend.engine.engine import Engine
-from backend.runs.commands import Revision, SearchCommand
+from backend.runs.commands import BriefCommand, Revision, SearchCommand, TripMessage
 from backend.runs.lifecycle import RunHandle
+from backend.trip.itinerary.plan import Brief, Plan
 
 
-def search_routes(engine: Engine, demo: bool) -> APIRouter:
+def run_routes(engine: Engine, demo: bool) -> APIRouter:
     router = APIRouter()
 
-    async def start(command: SearchCommand) -> RunHandle[Result]:
-        return await engine.handle(accepted(command, engine.environment.settings(), demo))
+    async def start(command: SearchCommand | TripMessage) -> RunHandle[Any]:
+        return await engine.handle(accepted(command, engine.settings, demo))
 
     @router.post("/api/search", response_model=Result)
     async def search(command: SearchCommand) -> Response:
@@ -45,5 +48,17 @@ def search_routes(engine: Engine, demo: bool) -> APIRouter:
     @router.post("/api/runs/{run_id}/revise", response_model=Result)
     async def revise(run_id: str, revision: Revision) -> Response:
         return as_json(await (await engine.revise(run_id, revision)).finished())
+
+    @router.post("/chat", response_model=Plan)
+    async def chat(command: TripMessage) -> Response:
+        return as_json(await (await start(command)).finished())
+
+    @router.post("/chat/stream")
+    async def chat_stream(command: TripMessage) -> StreamingResponse:
+        return events_of(await start(command))
+
+    @router.post("/plan", response_model=Brief)
+    async def plan(command: BriefCommand) -> Response:
+        return as_json(await engine.brief(accepted(command, engine.settings, demo)))
 
     return router
