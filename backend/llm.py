@@ -2,9 +2,8 @@
 
 import asyncio
 import copy
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import partial
 from typing import TypeVar
 
 from pydantic import BaseModel
@@ -43,8 +42,6 @@ SHORTEST_CALL_SECONDS = 0.2
 T = TypeVar("T")
 Model = TypeVar("Model", bound=BaseModel)
 
-ANSWER_TOKENS = 1024
-
 
 class Router:
     """Routes calls to models. Keep one while the settings are unchanged, since it remembers which are paused.
@@ -62,31 +59,13 @@ class Router:
         """Whether any provider is set up for the task, paused or not."""
         return bool(self._chain_of(task))
 
-    async def structured(
-        self,
-        task: Task,
-        turns: Sequence[Turn],
-        schema: type[Model],
-        *,
-        timeout: float,
-        max_tokens: int = ANSWER_TOKENS,
-        observe: Observer | None = None,
-    ) -> Model:
-        """A valid `schema` within `timeout` seconds in all, or `NoAnswer`. `observe` sees each request."""
-        return await self._answer(task, ValueQuestion(turns, schema, max_tokens), timeout, observe)
-
-    async def chat(
-        self,
-        task: Task,
-        turns: Sequence[Turn],
-        tools: Sequence[ToolSpec] = (),
-        *,
-        timeout: float,
-        max_tokens: int = ANSWER_TOKENS,
-        observe: Observer | None = None,
-    ) -> Turn:
-        """The model's next turn: text, calls to some of `tools`, or both. Otherwise as `structured`."""
-        return await self._answer(task, ChatQuestion(turns, tools, max_tokens), timeout, observe)
+    async def answer(
+        self, task: Task, question: Question[T], timeout: float, observe: Observer | None = None
+    ) -> T:
+        """A valid answer within `timeout` seconds in all, or `NoAnswer`. `observe` sees each request."""
+        if not (chain := self._chain_of(task)):
+            raise NoAnswer("No model is set up. `vouch doctor` shows how to add one.")
+        return await Failover(question, self._connections, self._clock, timeout, observe).answer(chain)
 
     async def warm(self, task: Task) -> None:
         """Gets the client of the task's first choice ready. A failure is left for a real call to report."""
@@ -141,11 +120,6 @@ class Router:
     async def aclose(self) -> None:
         await asyncio.gather(*(each.aclose() for each in self._connections.values()), return_exceptions=True)
 
-    async def _answer(self, task: Task, question: Question[T], timeout: float, observe: Observer | None) -> T:
-        if not (chain := self._chain_of(task)):
-            raise NoAnswer("No model is set up. `vouch doctor` shows how to add one.")
-        return await Failover(question, self._connections, self._clock, timeout, observe).answer(chain)
-
 
 class Models:
     """One run's use of the router: each call is counted, and shown in the feed."""
@@ -167,7 +141,7 @@ class Models:
         max_tokens: int = 400,
     ) -> Model | None:
         """The model's typed answer, or None if no model answers. Every caller can continue without one."""
-        question = partial(self._router.structured, task, turns, shape, max_tokens=max_tokens)
+        question = ValueQuestion(turns, shape, max_tokens)
         return await self._answer(task, question, seconds, ModelSpans(agent, turns, max_tokens, "json"))
 
     async def chat(
@@ -180,12 +154,10 @@ class Models:
         max_tokens: int = 400,
     ) -> Turn | None:
         """The model's next turn, which may call some of `tools`. Otherwise as `ask`."""
-        question = partial(self._router.chat, task, turns, tools, max_tokens=max_tokens)
+        question = ChatQuestion(turns, tools, max_tokens)
         return await self._answer(task, question, seconds, ModelSpans(agent, turns, max_tokens, "text"))
 
-    async def _answer(
-        self, task: Task, question: Callable[..., Awaitable[T]], seconds: float, spans: ModelSpans
-    ) -> T | None:
+    async def _answer(self, task: Task, question: Question[T], seconds: float, spans: ModelSpans) -> T | None:
         agent = spans.agent
 
         def observe(attempt: Attempt) -> None:
@@ -199,7 +171,7 @@ class Models:
         if not self.can(task) or seconds < SHORTEST_CALL_SECONDS:
             return None
         try:
-            answer = await question(timeout=seconds, observe=observe)
+            answer = await self._router.answer(task, question, seconds, observe)
         except NoAnswer as silence:
             spans.unanswered(silence)
             self._bus.say("router", agent, "warning", f"Carrying on without a model. {silence}")

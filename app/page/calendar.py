@@ -47,11 +47,11 @@ def _cell(day: CalendarDay, is_lowest: bool, view: View) -> None:
     chosen = day.model_dump(mode="json", include={"start_date", "end_date"}) | {"flexible": None}
     marks = (" \\*" if labels.day_coverage(day, view.result) else "") + (" · lowest" if is_lowest else "")
     said = f"**{price}**{marks}" if day.total else f":gray[{price}]"
+    about = f"{offer.title}, from {offer.seller}." if offer else ""
     st.button(
         f":small[{escaped(view.local(words.span(day)))}]  \n{said}",
         key=f"day-{day.start_date}-{day.end_date}",
-        help=escaped(f"{f'{offer.title}, from {offer.seller}.' if offer else ''} {day.detail}".strip())
-        or None,
+        help=escaped(f"{about} {day.detail}".strip()) or None,
         type="primary" if is_lowest else "secondary",
         width=172,
         wrap=True,

@@ -45,18 +45,16 @@ def show_prices(view: View, saved: Saved) -> None:
         history, today = st.columns([3, 2], gap="medium")
         with history:
             st.markdown("**Lowest total each day, by seller**")
-            dots = [
-                Dot(
-                    datetime.combine(low.day, time()), low.seller, Money(amount=low.amount, currency=currency)
-                )
-                for low in lows
-            ]
-            over_time(dots, result.request.country)
+            over_time([_dot(low, currency) for low in lows], result.request.country)
     else:
         today = st.container(width=820)
     with today:
         st.markdown("**In this search**")
         _today(same if scope == PICK else offers, view)
+
+
+def _dot(low: DayLow, currency: str) -> Dot:
+    return Dot(datetime.combine(low.day, time()), low.seller, Money(amount=low.amount, currency=currency))
 
 
 def _recorded(view: View, pick: Offer | None) -> list[DayLow]:

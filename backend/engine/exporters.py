@@ -4,6 +4,7 @@ import gzip
 import logging
 import os
 import threading
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import wait
 from functools import cache, partial
@@ -28,7 +29,7 @@ from backend.core import span_names, tracing
 from backend.core.network import tls
 from backend.core.settings import Settings, is_loopback, revealed
 from backend.core.threads import in_background
-from backend.memory.spans import SpanRecord
+from backend.memory.spans import SpanRecord, save_spans
 from backend.memory.store import Store, StoreError
 
 LANGFUSE = "https://cloud.langfuse.com"

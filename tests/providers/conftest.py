@@ -6,6 +6,7 @@ import pytest
 from backend.core.clock import Clock
 from backend.core.settings import Settings
 from backend.llm import NoAnswer, Router, Task
+from backend.providers.questions import ChatQuestion, ValueQuestion
 from tests.providers.wires import ASK, Verdict, settings_for
 
 
@@ -32,13 +33,14 @@ class Rig:
         self.settings = Settings(**values | {"llm_chain": ",".join(chain)} | overrides)
         self.router = Router(self.settings, self.clock)
 
-    async def ask(self, schema=Verdict, turns=ASK, timeout=30, **options):
-        return await self.router.structured(
-            Task.INTENT, turns, schema, timeout=timeout, observe=self.attempts.append, **options
-        )
+    async def ask(self, schema=Verdict, turns=ASK, timeout=30, max_tokens=1024):
+        question = ValueQuestion(turns, schema, max_tokens)
+        return await self.router.answer(Task.INTENT, question, timeout, self.attempts.append)
 
     async def chat(self, turns=ASK, tools=()):
-        return await self.router.chat(Task.PLANNER, turns, tools, timeout=30, observe=self.attempts.append)
+        return await self.router.answer(
+            Task.PLANNER, ChatQuestion(turns, tools, 1024), 30, self.attempts.append
+        )
 
     async def fail(self, **options):
         with pytest.raises(NoAnswer) as raised:

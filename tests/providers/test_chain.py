@@ -7,6 +7,7 @@ from backend.core.settings import PROVIDERS, Settings
 from backend.llm import NoAnswer, Router, Task
 from backend.providers.catalogue import CATALOGUE
 from backend.providers.chain import Chains
+from backend.providers.questions import ChatQuestion
 from tests.providers.wires import ASK, KEY
 
 KEYS = {"groq_api_key": KEY, "gemini_api_key": KEY, "cerebras_api_key": KEY}
@@ -102,7 +103,7 @@ async def test_with_no_provider_everything_says_so():
         PROVIDERS
     )
     with pytest.raises(NoAnswer, match="No model is set up"):
-        await router.chat(Task.INTENT, ASK, timeout=1)
+        await router.answer(Task.INTENT, ChatQuestion(ASK, (), 1024), timeout=1)
 
 
 async def test_warming_sends_nothing(rig):

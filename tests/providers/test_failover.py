@@ -195,6 +195,7 @@ PROGRAM = """
 import asyncio, sys, threading
 from backend.core.clock import Clock
 from backend.llm import NoAnswer, Router, Task, Turn
+from backend.providers.questions import ChatQuestion
 from backend.core.settings import Settings
 
 def watch(event, arguments):
@@ -207,7 +208,7 @@ async def main():
     print("ready", router.has_model(Task.INTENT), {"boto3", "groq", "ollama"} & set(sys.modules))
     await router.warm(Task.INTENT)
     try:
-        await router.chat(Task.INTENT, [Turn("user", "hi")], timeout=0.3)
+        await router.answer(Task.INTENT, ChatQuestion([Turn("user", "hi")], (), 1024), timeout=0.3)
     except NoAnswer as error:
         print(error.attempts[0].failure)
     await router.aclose()

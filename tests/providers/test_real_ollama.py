@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from backend.core.clock import Clock
 from backend.core.settings import Settings
 from backend.llm import Failure, NoAnswer, Router, Task, Turn
+from backend.providers.questions import ChatQuestion, ValueQuestion
 
 pytestmark = [
     pytest.mark.optin,
@@ -35,7 +36,9 @@ async def router():
 async def test_a_model_that_is_not_pulled_gives_way_to_one_that_is(router):
     attempts = []
     turns = [Turn("user", "Classify this wish: a cheap hotel in Porto")]
-    wish = await router.structured(Task.PLANNER, turns, Wish, timeout=240, observe=attempts.append)
+    wish = await router.answer(
+        Task.PLANNER, ValueQuestion(turns, Wish, 1024), timeout=240, observe=attempts.append
+    )
     assert isinstance(wish, Wish)
     assert (attempts[0].failure, attempts[-1].failure) == (Failure.MODEL_GONE, None)
     assert attempts[-1].input_tokens > 0 and attempts[-1].output_tokens > 0
@@ -43,5 +46,5 @@ async def test_a_model_that_is_not_pulled_gives_way_to_one_that_is(router):
 
 async def test_a_reply_that_hits_the_cap_is_cut_off(router):
     with pytest.raises(NoAnswer) as raised:
-        await router.chat(Task.INTENT, [Turn("user", "Tell a long story.")], timeout=240, max_tokens=3)
+        await router.answer(Task.INTENT, ChatQuestion([Turn("user", "Tell a long story.")], (), 3), 240)
     assert (raised.value.attempts[0].failure, raised.value.attempts[0].output_tokens) == (Failure.CUT_OFF, 3)

@@ -9,6 +9,7 @@ from backend.core.clock import Clock
 from backend.core.settings import Settings
 from backend.features.doctor.probe import Probe, Unanswered, UnexpectedReply
 from backend.llm import Attempt, Failure, NoAnswer, Router, Task, Turn, model_title
+from backend.providers.questions import ValueQuestion
 
 QUESTION = 'Which city does this sentence name? "A hotel in Lisbon for two."'
 MISFITS = (Failure.INVALID, Failure.UNREADABLE, Failure.FORMAT_REFUSED, Failure.CUT_OFF)
@@ -38,10 +39,8 @@ async def _ask(provider: str, settings: Settings, clock: Clock, seconds: float) 
     router, silence = Router(settings, clock), ""
     attempts: list[Attempt] = []
     try:
-        turns = [Turn("user", QUESTION)]
-        await router.structured(
-            Task.INTENT, turns, Place, timeout=seconds, max_tokens=60, observe=attempts.append
-        )
+        question = ValueQuestion([Turn("user", QUESTION)], Place, max_tokens=60)
+        await router.answer(Task.INTENT, question, seconds, attempts.append)
     except NoAnswer as error:
         silence = str(error).removeprefix("No model answered: ")
     finally:
