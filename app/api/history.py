@@ -21,9 +21,8 @@ def history_routes(engine: Engine) -> APIRouter:
         text: Annotated[str, Query(max_length=200)] = "",
         session_id: SessionId | None = None,
     ) -> Response:
-        return as_json(
-            await past_runs(engine, OPERATOR, limit=limit, cursor=cursor, text=text, session_id=session_id)
-        )
+        page = past_runs(engine, OPERATOR, limit=limit, cursor=cursor, text=text, session_id=session_id)
+        return as_json(await page)
 
     @router.delete("/api/runs/{run_id}")
     async def delete(run_id: str, session: bool = False) -> dict[str, list[str]]:

@@ -66,9 +66,8 @@ async def _try_live(console: Console, engine: Engine, web: RecordingWeb | None =
         table.add_row(plain(finding.name), _state(finding.verdict), took, plain(finding.detail))
     console.print(table)
     verdicts = [finding.verdict for finding in findings]
-    console.print(
-        ". ".join(f"{verdict.capitalize()}: {verdicts.count(verdict)}" for verdict in Verdict) + "."
-    )
+    counts = (f"{verdict.capitalize()}: {verdicts.count(verdict)}" for verdict in Verdict)
+    console.print(". ".join(counts) + ".")
     if Verdict.COULD_NOT_ASK in verdicts:
         console.print("Where a part could not be asked, check your connection and its key, then try again.")
     if Verdict.NO_LONGER_FITS in verdicts:

@@ -66,9 +66,8 @@ def side_by_side(totals: Mapping[str, Money], country: str) -> None:
 
 def _draw(rows: Sequence[Mapping[str, object]], spec: Mapping[str, object], height: int) -> None:
     # Streamlit sends the outermost data through pandas and Arrow, which take a second and 75 MB to load.
-    st.vega_lite_chart(
-        spec={"layer": [{"data": {"values": rows}, **spec}], "height": height}, width="stretch"
-    )
+    layered = {"layer": [{"data": {"values": rows}, **spec}], "height": height}
+    st.vega_lite_chart(spec=layered, width="stretch")
 
 
 def _row(name: str, total: Money, country: str) -> dict[str, object]:

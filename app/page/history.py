@@ -99,9 +99,9 @@ def _entry(client: EngineClient, entry: Entry, zone: ZoneInfo) -> None:
             if st.button("Open", key=f"open-{key}"):
                 _open(entry)
             is_unanswered = entry.status is Status.NEEDS_INPUT and not entry.total
-            is_open = entry.status is Status.RUNNING or is_unanswered
+            cannot_repeat = entry.status is Status.RUNNING or is_unanswered
             tip = "Ask again, at today's prices."
-            repeating = st.button("Repeat", key=f"repeat-{key}", disabled=is_open, help=tip)
+            repeating = st.button("Repeat", key=f"repeat-{key}", disabled=cannot_repeat, help=tip)
             # The key is the run's, so that it does not stay open over the entry that takes this one's place.
             with st.popover("Delete", key=f"delete-{key}"):
                 st.text(_question(entry))
@@ -122,9 +122,8 @@ def _steps(client: EngineClient, entry: Entry, zone: ZoneInfo) -> None:
     if not steps.open:
         return
     owner = client.owner_of(entry.run_id)
-    for step in client.call(
-        past_runs(client.engine, owner, limit=MOST_STEPS, session_id=entry.session_id)
-    ).runs:
+    session = past_runs(client.engine, owner, limit=MOST_STEPS, session_id=entry.session_id)
+    for step in client.call(session).runs:
         label = f"{text(step.said or step.title, 80)} · {_when(step, zone)}"
         if step.kind == entry.kind and steps.button(label, key=f"step-{step.run_id}", type="tertiary"):
             _open(step)

@@ -11,7 +11,7 @@ from app.page.widgets import escaped
 from backend.domain import words
 from backend.domain.money import Money
 from backend.trip.itinerary.markup import link, table, text
-from backend.trip.itinerary.plan import Plan, Trip
+from backend.trip.itinerary.plan import Item, Plan, Stop, Trip
 
 ROUTE_COLOUR, VISIT_COLOUR = [11, 122, 92], [217, 72, 15]
 WHOLE_TRIP = "Whole trip"
@@ -64,18 +64,10 @@ def _map(trip: Trip, key: str, local: Callable[[str], str]) -> None:
         [item for item in day.items if item.latitude is not None and item.kind != "travel"]
         for day in days.get(chosen, trip.days)
     ]
-    spots = [
-        {"at": [item.longitude, item.latitude], "name": local(f"{item.start:%a %H:%M} {item.title}")}
-        for walk in walks
-        for item in walk
-    ]
-    stops = [
-        {"at": [stop.longitude, stop.latitude], "name": f"{n}. {stop.name}"}
-        for n, stop in enumerate(trip.route, 1)
-    ]
-    paths = [
-        {"path": [[item.longitude, item.latitude] for item in walk], "colour": VISIT_COLOUR} for walk in walks
-    ]
+    items = [item for walk in walks for item in walk]
+    spots = [{"at": _at(item), "name": local(f"{item.start:%a %H:%M} {item.title}")} for item in items]
+    stops = [{"at": _at(stop), "name": f"{n}. {stop.name}"} for n, stop in enumerate(trip.route, 1)]
+    paths: list[dict[str, object]] = [{"path": [*map(_at, walk)], "colour": VISIT_COLOUR} for walk in walks]
     named = stops if chosen == WHOLE_TRIP or not spots else spots
     if named is stops:
         paths.append({"path": [stop["at"] for stop in stops], "colour": ROUTE_COLOUR})
@@ -90,6 +82,10 @@ def _map(trip: Trip, key: str, local: Callable[[str], str]) -> None:
     view = pydeck.data_utils.compute_view([spot["at"] for spot in spots + named])
     view.zoom = min(view.zoom, 14)
     st.pydeck_chart(pydeck.Deck(layers, initial_view_state=view, map_style=None, tooltip={"text": "{name}"}))
+
+
+def _at(where: Item | Stop) -> list[float | None]:
+    return [where.longitude, where.latitude]
 
 
 def _pictures(plan: Plan) -> None:

@@ -67,9 +67,8 @@ def _revisions(offer: Offer, view: View, key: str) -> None:
     if can_overrule(offer):
         label, tip, revision = "Rank it anyway", "Overrule this exclusion.", Revision(overrule=offer.id)
     elif offer.can_open and not offer.reason:
-        needs_return = (
-            isinstance(offer.details, Flight) and offer.details.round_trip and not offer.details.inbound
-        )
+        flight = offer.details
+        needs_return = isinstance(flight, Flight) and flight.round_trip and not flight.inbound
         label, tip = "Return flights" if needs_return else "Sellers", "Costs one more search of your quota."
         revision = Revision(open=offer.id)
     else:

@@ -131,9 +131,8 @@ def _tabs(view: View, saved: Saved) -> None:
     result = view.result
     if not result.platforms:
         return
-    asked = sorted(
-        (s for s in result.platforms if s.outcome is not Outcome.SKIPPED), key=lambda s: s.name.lower()
-    )
+    tried = (s for s in result.platforms if s.outcome is not Outcome.SKIPPED)
+    asked = sorted(tried, key=lambda s: s.name.lower())
     unasked = [status for status in result.platforms if status.outcome is Outcome.SKIPPED]
     # Labels hold no counts or marks: tabs jump back to the first when a label changes.
     shown: dict[str, Callable[[], None]] = {}

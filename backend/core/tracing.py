@@ -112,9 +112,8 @@ def run_span(workflow: str, run: Traced, owner: str, settings: Settings) -> Iter
         try:
             yield root
         finally:
-            root.set_attributes(
-                {span_names.FAULTS: sorted(scope.faults), span_names.CHECKS: sorted(scope.checks)}
-            )
+            gathered = {span_names.FAULTS: sorted(scope.faults), span_names.CHECKS: sorted(scope.checks)}
+            root.set_attributes(gathered)
 
 
 def concluded(status: Status, category: str | None, asked: str, answer: str) -> None:

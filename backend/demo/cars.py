@@ -32,26 +32,25 @@ def octotrip(call: Call, asked: Json) -> Json:
                 size = 0.9 + share / 20 if call.budget else share * (1.1 if gearbox == "automatic" else 1)
                 price = round(typical * size * markup * rolls.uniform(0.99, 1.01), 2)
                 is_bare = firm == FIRMS[0]
-                results.append(
-                    {
-                        "name": model,
-                        "vendor": firm,
-                        "category": category,
-                        "sipp": f"{code}{gearbox[0].upper()}R",
-                        "price": price,
-                        "price_per_day": round(price / days, 2),
-                        "pay_later": round(price * 0.8, 2) if is_bare else 0,
-                        "currency": currency,
-                        "transmission": gearbox,
-                        "passengers": seats,
-                        "mileage": "100 km a day" if is_bare else "Unlimited",
-                        "fuel_policy": "Full to Full",
-                        "deposit": priced(1500 if is_bare else 300, currency),
-                        "excess": priced(2000 if is_bare else 900, currency),
-                        "free_cancellation": not is_bare,
-                        "booking_url": "https://cars.example/demo",
-                    }
-                )
+                car = {
+                    "name": model,
+                    "vendor": firm,
+                    "category": category,
+                    "sipp": f"{code}{gearbox[0].upper()}R",
+                    "price": price,
+                    "price_per_day": round(price / days, 2),
+                    "pay_later": round(price * 0.8, 2) if is_bare else 0,
+                    "currency": currency,
+                    "transmission": gearbox,
+                    "passengers": seats,
+                    "mileage": "100 km a day" if is_bare else "Unlimited",
+                    "fuel_policy": "Full to Full",
+                    "deposit": priced(1500 if is_bare else 300, currency),
+                    "excess": priced(2000 if is_bare else 900, currency),
+                    "free_cancellation": not is_bare,
+                    "booking_url": "https://cars.example/demo",
+                }
+                results.append(car)
     start, end = asked["location"], asked.get("dropoff_location") or asked["location"]
     return {
         "results": [*results, {"name": "Pipit Ghost", "vendor": FIRMS[0], "category": "Mini"}],

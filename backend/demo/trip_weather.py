@@ -32,9 +32,8 @@ def _table(call: Call, first: date, last: date) -> Reply:
     rows = [_day(latitude, longitude, day) for day in days]
     asked = call.params["daily"].split(",")
     daily = {"time": list(map(str, days))} | {name: [row[name] for row in rows] for name in asked}
-    return Reply(
-        {"latitude": round(latitude, 1), "longitude": round(longitude, 1), "daily": daily}, delay=DELAY
-    )
+    body = {"latitude": round(latitude, 1), "longitude": round(longitude, 1), "daily": daily}
+    return Reply(body, delay=DELAY)
 
 
 def _day(latitude: float, longitude: float, day: date) -> dict[str, float]:

@@ -261,9 +261,8 @@ class Engine(Services):
         self.in_background(keep_saving(self.store))
         self.in_background(keep_pruning(self.store, self.settings.vouch_keep_days))
         if self.store.is_shared:
-            self.in_background(
-                keep_sharing(self.store, self.clock, self.router, self._tools_share.resting_until)
-            )
+            sharing = keep_sharing(self.store, self.clock, self.router, self._tools_share.resting_until)
+            self.in_background(sharing)
         if self.uses_queue:
             from backend.engine.cluster.database import job_queue  # slow to import, and seldom needed
             from backend.engine.cluster.queue import Queue

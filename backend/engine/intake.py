@@ -85,9 +85,8 @@ class Intake:
             demo=command.demo,
             injected=bool(command.fault),
         )
-        state = SearchState(
-            result, buyer, handed=numbered(command.pages), thorough=command.thorough, refresh=command.refresh
-        )
+        handed = numbered(command.pages)
+        state = SearchState(result, buyer, handed=handed, thorough=command.thorough, refresh=command.refresh)
         return SearchJob(owner=owner, state=state, fault=command.fault)
 
     def _after(

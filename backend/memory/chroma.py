@@ -34,6 +34,8 @@ class Unavailable(Exception):
 
 
 class _Connected:
+    """What both places share: a client that is made when it is first needed."""
+
     _client: Any = None
     _collection: Any = None
 

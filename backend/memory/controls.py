@@ -72,6 +72,5 @@ class SharedTurns:
 
 
 def _ensure(connection: Connection, name: str) -> None:
-    connection.execute(
-        insert_into(connection, controls).values(name=name, value="", due_at=0).on_conflict_do_nothing()
-    )
+    add = insert_into(connection, controls).values(name=name, value="", due_at=0)
+    connection.execute(add.on_conflict_do_nothing())

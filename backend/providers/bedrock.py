@@ -129,9 +129,8 @@ def _request(model: str, prompt: Prompt) -> Json:
 
 def _tool(tool: ToolSpec) -> Json:
     description = tool.description or tool.name  # it may not be empty
-    return {
-        "toolSpec": {"name": tool.name, "description": description, "inputSchema": {"json": tool.parameters}}
-    }
+    schema = {"json": tool.parameters}
+    return {"toolSpec": {"name": tool.name, "description": description, "inputSchema": schema}}
 
 
 def _blocks(turn: Turn) -> list[Json]:

@@ -20,6 +20,8 @@ REST_SECONDS = {
     Failure.NOT_APPROVED: 900,
 }
 SILENT = frozenset({Failure.TIMEOUT, Failure.UNREACHABLE})
+ENDING = attrgetter("until")
+
 DEMOTED_FOR = timedelta(seconds=60)
 
 
@@ -87,14 +89,12 @@ class Health:
         return dict(self._rests)
 
     def rest(self, model: str | None, rest: Rest) -> None:
-        self._rests[model] = max(rest, self._rests.get(model, rest), key=attrgetter("until"))
+        self._rests[model] = max(rest, self._rests.get(model, rest), key=ENDING)
 
     def rest_of(self, model: str | None) -> Rest | None:
         now = self._clock.now()
         rests = (self._rests.get(None), self._rests.get(model))
-        return max(
-            (rest for rest in rests if rest and rest.until > now), key=attrgetter("until"), default=None
-        )
+        return max((rest for rest in rests if rest and rest.until > now), key=ENDING, default=None)
 
     def was_silent_lately(self) -> bool:
         """Whether it recently failed to respond. Our own deadline or network may be why, so it is not paused."""
@@ -130,9 +130,7 @@ class Health:
             configured=obstacle is None,
             detail=obstacle or self._last_problem,
             models=tuple(states),
-            rest=min(rests, key=attrgetter("until"))
-            if rests and len(rests) == len(states)
-            else self.rest_of(None),
+            rest=min(rests, key=ENDING) if rests and len(rests) == len(states) else self.rest_of(None),
         )
 
     def _concerns_one_model(self, failure: Failure) -> bool:

@@ -21,9 +21,8 @@ def show_canary(client: EngineClient, report: Report) -> None:
     store, state = client.engine.store, st.session_state
     saved = client.call(load_panel(store))
     if any(f"canary-{name}" not in state for name in FIELDS) or state.get("canary-seen") != saved:
-        state.update(
-            {"canary-seen": saved, "canary-sources": saved.real_sources, "canary-models": saved.real_models}
-        )
+        state["canary-seen"] = saved
+        state.update({"canary-sources": saved.real_sources, "canary-models": saved.real_models})
         _fill(saved.mix)
     draft = _draft(saved)
     state["canary-preset"] = CUSTOM if state.get("canary-preset") == CUSTOM else draft.preset

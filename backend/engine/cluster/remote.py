@@ -44,9 +44,8 @@ class RunPoller:
     async def _poll(self) -> None:
         seen: dict[asyncio.Event, int | None] = {}
         while listeners := dict(self._listeners):
-            query = select(runs.c.id, runs.c.version).where(
-                runs.c.id.in_(listeners.values()), runs.c.due_at > time.time()
-            )
+            followed = runs.c.id.in_(listeners.values())
+            query = select(runs.c.id, runs.c.version).where(followed, runs.c.due_at > time.time())
             with suppress(StoreError):  # the database may be restarting
                 versions: dict[str, int] = await self._store.run(lambda db: dict(db.execute(query).all()))  # noqa: B023
                 for changed, run_id in listeners.items():

@@ -138,9 +138,8 @@ def _read_slack(settings: Settings) -> str:
     listed = shaped(slack.ChannelList, slack.call(settings, "conversations.list", params))
     count = words.count(len(listed.channels), "channel")
     if joined := next((channel for channel in listed.channels if channel.is_member), None):
-        shaped(
-            slack.History, slack.call(settings, "conversations.history", {"channel": joined.id, "limit": 1})
-        )
+        history = slack.call(settings, "conversations.history", {"channel": joined.id, "limit": 1})
+        shaped(slack.History, history)
         return f"{count}, and #{joined.name} can be read."
     if listed.response_metadata.next_cursor:
         return f"{count} on the first page. The app is in none of those, so no message was read."

@@ -157,9 +157,8 @@ async def _call(trial: Trial, context: ToolContext, server: _Server | None) -> s
         result = await toolbox.call(trial.tool, arguments, RESULTS[trial.tool])
     # A tool carries on without a source that fails, and says so. One that VOUCH_OFFLINE forbids has not failed.
     gaps = result.gaps if isinstance(result, Researched) else ()
-    if failures := [
-        gap for gap in gaps if "VOUCH_OFFLINE" not in gap and not gap.startswith("No entry rules")
-    ]:
+    failures = [gap for gap in gaps if "VOUCH_OFFLINE" not in gap and not gap.startswith("No entry rules")]
+    if failures:
         raise trouble(" ".join(failures))
     if (found := trial.found(result, context)) is None:
         raise UnexpectedReply("It lacks what this call always finds.")

@@ -29,9 +29,8 @@ def find_chromium() -> str | None:
     chosen = os.environ.get("PLAYWRIGHT_BROWSERS_PATH")
     home = Path(chosen or platformdirs.user_cache_path("ms-playwright", False, opinion=False))
     downloaded = (str(path) for pattern in PLAYWRIGHTS for path in sorted(home.glob(pattern), reverse=True))
-    return next(
-        filter(None, map(shutil.which, (*ON_PATH, *map(os.path.expandvars, APPLICATIONS), *downloaded))), None
-    )
+    programs = map(shutil.which, (*ON_PATH, *map(os.path.expandvars, APPLICATIONS), *downloaded))
+    return next(filter(None, programs), None)
 
 
 def install_chromium() -> str | None:

@@ -39,9 +39,8 @@ class Browsers:
         while len(self._open) >= settings.browser_use_concurrency:
             await asyncio.wait(self._open, return_when=asyncio.FIRST_COMPLETED)
         stop, remote = threading.Event(), _called_back(visit, asyncio.get_running_loop())
-        browsing = asyncio.wrap_future(
-            in_background(lambda: asyncio.run(self._browse(remote, guard, settings, stop)))
-        )
+        thread = in_background(lambda: asyncio.run(self._browse(remote, guard, settings, stop)))
+        browsing = asyncio.wrap_future(thread)
         # The slot is free only once the browser has closed, which may be after its search has given up.
         self._open.add(browsing)
         browsing.add_done_callback(self._closed)

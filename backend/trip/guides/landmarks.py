@@ -51,7 +51,5 @@ def is_landmark(title: str, description: str, town: str) -> bool:
         return True
     if _NOT_VISITABLE.search(what or title.lower()) or re.search(r"\(\d{4}[–-]\d{4}\)|demolished", said):
         return False
-    return bool(
-        _VISITABLE.search(what)
-        or (_VISITABLE.search(title.lower()) and not _NOT_VISITABLE.search(title.lower()))
-    )
+    by_title = _VISITABLE.search(title.lower()) and not _NOT_VISITABLE.search(title.lower())
+    return bool(_VISITABLE.search(what) or by_title)

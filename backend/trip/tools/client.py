@@ -86,9 +86,8 @@ class Toolbox:
             async with asyncio.timeout(seconds_for(name, self._settings) + CONNECT_SECONDS):
                 # `call_tool` would also compile the result's JSON Schema on the loop, which takes half a
                 # second for a search's. `shaped` checks the result instead.
-                answer = await client.session.send_request(
-                    types.CallToolRequest(params=params), types.CallToolResult
-                )
+                request = types.CallToolRequest(params=params)
+                answer = await client.session.send_request(request, types.CallToolResult)
         except TimeoutError:
             raise ToolFailed(f"{name} did not answer in time.", "deadline") from None
         except Exception as error:  # the SDK has no one type for a lost connection or a broken reply

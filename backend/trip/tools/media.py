@@ -48,9 +48,8 @@ class FileInfo(Wire):
 async def search_media(context: ToolContext, place: PlaceName) -> Media:
     """Freely licensed pictures of a place, each with its author, and one YouTube video about it."""
     found, gaps = await locate(context, place), Gaps()
-    images, filmed = await asyncio.gather(
-        gaps.attempt("Wikimedia", _images(context, found)), _video(context, found, gaps)
-    )
+    pictures = gaps.attempt("Wikimedia", _images(context, found))
+    images, filmed = await asyncio.gather(pictures, _video(context, found, gaps))
     if images is None and filmed is None:
         raise gaps.failure()
     credits = (*((CREDIT,) if images else ()), *(filmed.credits if filmed else ()))
@@ -88,15 +87,13 @@ async def _licensed(context: ToolContext, captions: Mapping[str, str]) -> Media:
         "iiurlwidth": WIDTH,
         "iiextmetadatafilter": "Artist|LicenseShortName|LicenseUrl",
     }
-    infos = {
-        page.title: page.imageinfo[0] for page in await query(context, WIKIPEDIA, params) if page.imageinfo
-    }
+    pages = await query(context, WIKIPEDIA, params)
+    infos = {page.title: page.imageinfo[0] for page in pages if page.imageinfo}
     images = []
     for title, caption in captions.items():
         with suppress(ValidationError):
-            images.append(
-                _image(FileInfo.model_validate(infos.get(title)), caption, context.address(WIKIPEDIA))
-            )
+            info = FileInfo.model_validate(infos.get(title))
+            images.append(_image(info, caption, context.address(WIKIPEDIA)))
     return Media(images=tuple(filter(None, images))[:MOST_IMAGES])
 
 
@@ -118,9 +115,8 @@ def _image(info: FileInfo, caption: str, site: str) -> Image | None:
 
 
 async def _video(context: ToolContext, place: Place, gaps: Gaps) -> Media | None:
-    names = dict.fromkeys(
-        filter(None, (place.name, place.region, place.country and country_name(place.country)))
-    )
+    parts = (place.name, place.region, place.country and country_name(place.country))
+    names = dict.fromkeys(filter(None, parts))
     try:
         found = await search(context, f"{' '.join(names)} travel guide", site="youtube.com", kind="videos")
     except ToolFailed as failure:

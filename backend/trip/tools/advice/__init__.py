@@ -44,13 +44,12 @@ async def get_travel_advice(context: ToolContext, country: Words, passport: Pass
         )
     elif holder != code and all(notice.topic != "entry" for notice in notices):
         gaps.append(f"No entry rules were found for a passport from {country_name(holder)}.")
+    credits = tuple(credit for credit, _ in asked if any(notice.source == credit.name for notice in notices))
     return Advice(
         country=code,
         passport=holder,
         notices=tuple(sorted(notices, key=lambda notice: ORDER.index(notice.topic))),
-        credits=tuple(
-            credit for credit, _ in asked if any(notice.source == credit.name for notice in notices)
-        ),
+        credits=credits,
         gaps=tuple(gaps),
     )
 
