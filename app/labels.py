@@ -1,5 +1,6 @@
 """Wording that the terminal and the page share."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from backend.domain import facts, words
@@ -69,10 +70,11 @@ def receipt(offer: Offer, result: Result) -> list[str]:
     if offer.unknown:
         lines.append(f"Not in the total: {unknown_fees(offer)}")
     if len(offer.score) > 1:
-        parts = ", ".join(
-            f"{part.name} {part.points}" + (f"/{part.out_of}" if part.out_of else "") for part in offer.score
+        lines.append(f"Value score {offer.points}, of which:")
+        lines += (
+            f"  {part.name} {part.points:+d}{f' ({part.detail})' if part.detail else ''}"
+            for part in offer.score
         )
-        lines.append(f"Value score {offer.points}: {parts}")
     return lines
 
 
@@ -99,3 +101,19 @@ def changed(result: Result) -> str:
 def suggests_demo(result: Result | Plan) -> bool:
     """Whether to suggest the demo: no source answered, so it is the only way to see Vouch work."""
     return result.status is Status.FAILED and not result.demo
+
+
+def rows(offers: Sequence[Offer], result: Result) -> list[tuple[Offer, str]]:
+    """One row for each offer, but one for each hotel: its best offer, with a note of its other sellers."""
+    if result.request.category != "hotel":
+        return [(offer, "") for offer in offers]
+    hotels: dict[str, list[Offer]] = {}
+    for offer in offers:
+        hotels.setdefault(offer.group or offer.id, []).append(offer)
+    notes = (
+        [f"{total(other, result)} from {other.seller}" for other in others] for _, *others in hotels.values()
+    )
+    return [
+        (each[0], f"Also {words.first_few(note, 3)}" if note else "")
+        for each, note in zip(hotels.values(), notes, strict=True)
+    ]

@@ -102,12 +102,13 @@ def _calendar(result: Result) -> Table:
 
 
 def _offers(result: Result) -> Table:
-    more = len(result.offers) - OFFERS_SHOWN
+    rows = labels.rows(result.offers, result)
+    more = len(rows) - OFFERS_SHOWN
     caption = f"{more} more with --json" if more > 0 else None
     table = Table("Total", "Offer", "Seller", "Notes", box=box.SIMPLE, caption=caption)
-    for offer in result.offers[:OFFERS_SHOWN]:
+    for offer, others in rows[:OFFERS_SHOWN]:
         notes = (*offer.badges, *facts.columns(offer, result).values(), labels.unknown_fees(offer))
-        notes += tuple(caveat.text for caveat in offer.catches)
+        notes += (*(caveat.text for caveat in offer.catches if offer.id != result.best), others)
         remarks = " · ".join(filter(None, notes))
         cells = labels.total(offer, result), short(offer.title), offer.seller, remarks
         table.add_row(*(_local(cell, result) for cell in cells))

@@ -20,11 +20,12 @@ def show_offers(offers: Sequence[Offer], view: View, where: str) -> None:
     """`where` tells this list's widgets from those of another list of the same offers."""
     key = f"shown-{view.result.run_id}-{where}"
     shown = st.session_state.get(key, PAGE_SIZE)
-    for offer in offers[:shown]:
-        _row(offer, view, f"{where}-{offer.id}")
-    if len(offers) > shown:
+    rows = labels.rows(offers, view.result)
+    for offer, others in rows[:shown]:
+        _row(offer, others, view, f"{where}-{offer.id}")
+    if len(rows) > shown:
         more = partial(st.session_state.update, {key: shown + 2 * PAGE_SIZE})
-        st.button(f"Show more ({len(offers) - shown} left)", key=f"more-{where}", on_click=more)
+        st.button(f"Show more ({len(rows) - shown} left)", key=f"more-{where}", on_click=more)
 
 
 def show_groups(view: View) -> None:
@@ -43,12 +44,12 @@ def show_groups(view: View) -> None:
                         badges(offer, view)
 
 
-def _row(offer: Offer, view: View, key: str) -> None:
+def _row(offer: Offer, others: str, view: View, key: str) -> None:
     with st.container(border=True):
         price, about, actions = st.columns([1.1, 5, 3], vertical_alignment="center")
         price.markdown(f"#### {escaped(labels.total(offer, view.result))}", anchors=False)
         with about.container(gap="xxsmall"):
-            st.text(view.local(f"{offer.title}\n{facts_line(offer, view.result)}"))
+            st.text(view.local(f"{offer.title}\n{facts_line(offer, view.result)}\n{others}".strip()))
             if offer.reason:
                 st.badge(f"Left out: {facts.spoken(offer.reason)}", color="red")
                 st.text(view.local(offer.detail or ""))

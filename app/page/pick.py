@@ -9,9 +9,8 @@ from backend.domain.answer import Status
 from backend.domain.calendar import CALENDAR
 from backend.domain.categories import RULES
 from backend.domain.decision import coverage
-from backend.domain.insights import short
+from backend.domain.insights import ROLES, short
 from backend.domain.offer import Offer
-from backend.domain.ranking import BADGES
 from backend.domain.result import CANCELLED_SEARCH, Result
 from backend.runs.commands import Revision
 
@@ -31,16 +30,25 @@ def show_pick(view: View) -> None:
         st.button("Cancel", icon=":material/close:", on_click=view.client.cancel, args=(result.run_id,))
 
 
-def show_badge_winners(view: View) -> None:
-    """The cheapest, the fastest, the best rated and the best value, side by side."""
-    winners = [
-        (badge, offer) for badge in BADGES.values() for offer in view.result.offers if badge in offer.badges
-    ]
-    if len({offer.id for _, offer in winners}) < 2:
-        return
-    for column, (badge, offer) in zip(st.columns(len(winners), border=True), winners, strict=True):
-        column.markdown(f":green-badge[{badge}] &nbsp; **{escaped(labels.total(offer, view.result))}**")
-        column.text(view.local(f"{short(offer.title)}\n{facts_line(offer.but(notes=()), view.result)}"))
+def show_choices(view: View) -> None:
+    """The pick, the cheapest acceptable offer and a step up, side by side."""
+    result = view.result
+    shown = [(choice, offer) for choice in result.choices if (offer := result.offer(choice.offer))]
+    for column, (choice, offer) in zip(
+        st.columns(len(shown), border=True) if shown else (), shown, strict=True
+    ):
+        column.markdown(
+            f":green-badge[{ROLES[choice.role]}] &nbsp; **{escaped(labels.total(offer, result))}**"
+        )
+        dates = f", {words.span(offer.dates)}" if offer.dates else ""
+        column.text(
+            view.local(
+                f"{short(offer.title)}{dates} · {offer.seller}\n{choice.fact[0].upper()}{choice.fact[1:]}."
+            )
+        )
+        if choice.role != "pick":
+            with column:
+                link_to(offer, view, f"choice-{choice.role}")
 
 
 def _card(pick: Offer, view: View) -> None:
@@ -75,7 +83,9 @@ def _paragraphs(pick: Offer, result: Result) -> list[str]:
     about = facts_line(pick.but(dates=None), result) + ("" if pick.total else " · no price")
     is_in_heading = not pick.total and short(pick.title) == pick.title
     warnings = [insight.text for insight in result.insights if insight.kind in ("catch", "alternative")]
-    others = [i.text for i in result.insights if i.text not in warnings and i.kind != CALENDAR]
+    carded = [(choice.offer,) for choice in result.choices[1:]]
+    said = (i for i in result.insights if not (i.kind == "trade_off" and i.offers in carded))
+    others = [i.text for i in said if i.text not in warnings and i.kind != CALENDAR]
     if unchecked := labels.unchecked(result.request):
         warnings.insert(0, unchecked)
     if result.status is Status.CANCELLED:

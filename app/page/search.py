@@ -13,7 +13,7 @@ from app.page.edit import edit_button
 from app.page.feed import show_feed, show_messages
 from app.page.follow_up import follow_up_box, show_reply
 from app.page.offers import show_groups, show_offers
-from app.page.pick import show_badge_winners, show_pick
+from app.page.pick import show_choices, show_pick
 from app.page.platforms import show_hand_off, show_platform, show_screens, show_unasked
 from app.page.prices import show_prices
 from app.page.watches import watch_button
@@ -123,7 +123,7 @@ def _answer(client: EngineClient, saved: Saved) -> View:
         show_screens(view)
     else:
         show_calendar(view)
-    show_badge_winners(view)
+    show_choices(view)
     return view
 
 

@@ -69,7 +69,7 @@ def injected_label() -> None:
 
 def badges(offer: Offer, view: View) -> None:
     marks = [f":green-badge[{badge}]" for badge in offer.badges]
-    if offer.unknown:
+    if set(offer.unknown) - {caveat.fee for caveat in offer.catches}:
         marks.append(f":orange-badge[{labels.unknown_fees(offer)}]")
     if offer.cached:
         marks.append(f":blue-badge[{labels.age(offer, view.now)}]")

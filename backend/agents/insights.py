@@ -9,7 +9,6 @@ from backend.agents.context import Context
 from backend.agents.state import SearchState, Update, for_size
 from backend.domain import insights as rules
 from backend.domain.offer import Insight
-from backend.domain.subject import is_sure
 from backend.domain.trend import against_earlier
 
 
@@ -29,7 +28,11 @@ async def _against_the_record(state: SearchState, context: Context) -> tuple[Ins
     if not (context.prices and pick and pick.total and pick.total.currency == request.currency):
         return ()
     now = context.clock.now().astimezone(ZoneInfo(context.settings.vouch_timezone))
-    lows = await context.prices.lately(request, pick, now.utcoffset() or timedelta()) if is_sure(pick) else []
+    lows = (
+        await context.prices.lately(request, pick, now.utcoffset() or timedelta())
+        if not pick.is_in_doubt
+        else []
+    )
     verdict = against_earlier(pick.total, lows, now.date(), request.country)
     return (
         (Insight(kind=rules.TREND, text=f"This price is {verdict}.", offers=(pick.id,)),) if verdict else ()

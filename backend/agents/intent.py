@@ -10,6 +10,7 @@ from backend.agents.follow_ups import read_after
 from backend.agents.reading import MODEL_SECONDS, read_message
 from backend.agents.scope import within_scope
 from backend.agents.state import SearchState
+from backend.agents.suggestions import with_suggestions
 from backend.domain.answer import Status
 from backend.domain.categories import understood
 from backend.language.claims import Situation
@@ -23,14 +24,16 @@ async def intent(
         state.earlier
     ):  # what comes of it is the state of the next search, which is then announced as any other
         return Command(goto="intent", update=vars(await read_after(state.earlier, state, context)))
+    seconds = min(MODEL_SECONDS, context.deadline.left_for_round(1) / 3)
     if not (result.request.category or dialogue.questions):
         situation = Situation.at(state.buyer, context.clock.now())
-        seconds = min(MODEL_SECONDS, context.deadline.left_for_round(1) / 3)
         reading = await read_message(result.query, situation, context.models, context.memos, seconds)
         result, dialogue = (
             result.but(request=reading.request),
             within_scope(reading.request, reading.dialogue),
         )
+    if not (result.follow_up or result.changes or state.reports or state.refresh):
+        result = result.but(request=await with_suggestions(result.request, context, seconds))
     request = result.request
     if dialogue.questions:
         question = dialogue.questions[0].text

@@ -11,6 +11,7 @@ from backend.domain.categories.names import mentions
 from backend.domain.details import Flight, Goods, Stay
 from backend.domain.explanation import absent, explanation, named, pointed_at
 from backend.domain.inquiry import Inquiry, Topic
+from backend.domain.insights import covers
 from backend.domain.offer import Offer
 from backend.domain.request import Request
 from backend.domain.result import Result
@@ -85,7 +86,7 @@ def _amenity(offer: Offer, request: Request, inquiry: Inquiry) -> Reply:
     text = {
         "included": f"yes, it lists {name}.",
         "charged": f"it has {name}, but charges for it.",
-        "absent": f"no, this price is without {name}.",
+        "absent": f"no, it has no {name} at this price.",
         None: f"the source does not say whether it has {name}.",
     }[has]
     if has == "included" or name in (wanted := getattr(request, "amenities", ())):
@@ -98,23 +99,8 @@ def _basis(offer: Offer, request: Request, inquiry: Inquiry) -> Reply:
         return Reply("the source gives no price.")
     if request.category == "product":
         return Reply(f"that is for one. {_fees(offer, request, inquiry).text.capitalize()}")
-    nights, heads = (
-        (request.on(offer.dates).nights if request.category in ("hotel", "car") else 0),
-        request.travellers,
-    )
-    unit = "night" if request.category == "hotel" else "day"
-
-    def share(count: int) -> str:
-        assert offer.total
-        return offer.total.but(amount=offer.total.amount / count).rounded().written(request.country)
-
-    whole = f"{words.party(request)}{f' and {words.count(nights, unit)}' * bool(nights)}"
-    shares = [
-        *([f"{share(nights)} a {unit}"] if nights > 1 else []),
-        *([f"{share(heads)} each"] if heads > 1 else []),
-    ]
-    about = f", which is about {words.listed(shares, 'or')}" if shares else ""
-    return Reply(f"that is the total for {whole}{about}.")
+    text = covers(request, offer) or f"The total is for {words.party(request)}."
+    return Reply(text[0].lower() + text[1:])
 
 
 def _fees(offer: Offer, request: Request, _: Inquiry) -> Reply:
@@ -152,7 +138,10 @@ def _stops(offer: Offer, request: Request, inquiry: Inquiry) -> Reply:
 
 def _facts(offer: Offer, request: Request, inquiry: Inquiry) -> Reply:
     """All that is known of the offer, which for times and stops is the answer."""
-    listed = offer.details.amenities if isinstance(offer.details, Stay) else ()
+    stay = offer.details if isinstance(offer.details, Stay) else Stay()
+    if stay.check_in_time and inquiry.topic == "times":
+        return Reply(f"check-in is from {stay.check_in_time}.")
+    listed = (*stay.amenities, *stay.nearby)
     if asked := [
         entry
         for entry in (*listed, *offer.notes)

@@ -9,14 +9,13 @@ from backend.domain.categories import rules_for
 from backend.domain.categories.base import Alike, unconfirmed
 from backend.domain.exclusion import Exclusion, Reason
 from backend.domain.money import Money
-from backend.domain.offer import OVERRULED, Caveat, Group, Offer
+from backend.domain.offer import LOW_PRICE, OVERRULED, Caveat, Group, Offer
 from backend.domain.plausibility import believable_from, is_suspicious
 from backend.domain.ranking import rank, with_unpriced_in_order
 from backend.domain.request import BaseRequest
 from backend.domain.totals import ceiling
 from backend.domain.value import Value
 
-LOW_PRICE = "low_price"
 # What is wrong with these is their price, which the user's say-so cannot supply.
 NOT_OVERRULABLE = frozenset(
     {Reason.NO_PRICE, Reason.NO_RATE, Reason.INSTALMENT, Reason.UNGROUNDED, Reason.LEAD}
@@ -51,7 +50,9 @@ def compare(
     ]
     judged = _in_one_currency(request, judged)
     kept = _doubting_the_lowest(request, [offer for offer in judged if not offer.reason])
-    ranked = rules.annotate(request, with_unpriced_in_order(request, rank(kept, request.goal, rules), rules))
+    ranked = rules.annotate(
+        request, with_unpriced_in_order(request, rank(request, rules.doubted(request, kept), rules), rules)
+    )
     losers = sorted((offer for offer in judged if offer.reason), key=_nearest_miss_first)
     numbered = [offer.but(id=f"o{number}") for number, offer in enumerate((*ranked, *losers), 1)]
     return Ranking(offers=tuple(numbered[: len(ranked)]), excluded=tuple(numbered[len(ranked) :]))

@@ -5,10 +5,10 @@ from datetime import datetime
 from typing import Literal
 
 from backend.domain import words
-from backend.domain.compare import LOW_PRICE, compare
+from backend.domain.compare import compare
 from backend.domain.exclusion import Reason
 from backend.domain.listing import Listing, Outcome, PlatformStatus, Report
-from backend.domain.offer import UNSURE
+from backend.domain.offer import LOW_PRICE, UNSURE
 from backend.domain.request import BaseRequest
 from backend.domain.result import Result
 from backend.domain.totals import aggregate

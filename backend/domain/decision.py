@@ -7,6 +7,7 @@ from datetime import datetime
 from backend.domain import calendar, words
 from backend.domain.answer import Status
 from backend.domain.categories import rules_for
+from backend.domain.choices import choices
 from backend.domain.compare import Ranking, compare, grouped
 from backend.domain.exclusion import Reason
 from backend.domain.insights import insights, short
@@ -39,6 +40,7 @@ def answered(result: Result, ranking: Ranking, found: Sequence[Insight], reports
         status=_status(ranking, [report.status for report in reports]),
         best=ranking.pick.id if ranking.pick else None,
         headline=_headline(result.request, ranking, statuses),
+        choices=choices(result.request, ranking.offers),
         offers=ranking.offers,
         excluded=ranking.excluded,
         groups=ranking.groups,

@@ -2,13 +2,18 @@
 
 from datetime import date, datetime
 from itertools import pairwise
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from backend.domain.money import Money
 from backend.domain.request import Cabin, Condition
 from backend.domain.value import Value
+
+
+def _later(default: Any = None) -> Any:
+    """A field that is left out of the JSON while unknown, because the keys of stored listings are digests of that JSON."""
+    return Field(default=default, exclude_if=lambda value: value == default)
 
 
 class Segment(Value):
@@ -24,6 +29,8 @@ class Segment(Value):
     number: str
     cabin: Cabin | None = None
     minutes: int
+    legroom_inches: int | None = _later()
+    often_delayed: bool = _later(False)
 
 
 class Leg(Value):
@@ -64,6 +71,8 @@ class Flight(Value):
     refundable: bool | None = None
     two_tickets: bool = False
     self_transfer: bool = False
+    is_basic: bool | None = _later()
+    """Basic economy: usually no choice of seat, no changes and a smaller bag."""
 
     @property
     def legs(self) -> tuple[Leg, ...]:
@@ -82,10 +91,18 @@ class Stay(Value):
     rental: bool = False
     """A flat or house, not a hotel."""
     refundable: bool | None = None
-    # Left out of the JSON when unknown, because the keys of stored listings are digests of that JSON.
-    breakfast: bool | None = Field(default=None, exclude_if=lambda included: included is None)
+    breakfast: bool | None = _later()
     """Whether this price includes it."""
     amenities: tuple[str, ...] = ()
+    """As the source words them. Some say what it lacks: "No pool"."""
+    location: float | None = _later()
+    """The source's score for where it is, out of 5."""
+    praised: tuple[str, ...] = _later(())
+    faulted: tuple[str, ...] = _later(())
+    """What its reviews mostly like, and what more of them dislike than like."""
+    nearby: tuple[str, ...] = _later(())
+    """Such as "Keflavík International Airport, 43 min by taxi"."""
+    check_in_time: str | None = _later()
 
 
 class Goods(Value):
@@ -93,6 +110,8 @@ class Goods(Value):
     condition: Condition | None = None
     brand: str | None = None
     model: str | None = None
+    seller_rating: float | None = _later()
+    """The shop's own, out of 5."""
 
 
 class Stop(Value):

@@ -7,6 +7,7 @@ from backend.domain import words
 from backend.domain.categories import rules_for
 from backend.domain.categories.base import rating_column
 from backend.domain.categories.names import mentions
+from backend.domain.choices import losses
 from backend.domain.exclusion import Reason
 from backend.domain.inquiry import Pointer
 from backend.domain.insights import short
@@ -118,7 +119,8 @@ def _merit(pick: Offer, result: Result) -> str:
     if BADGES[_goal(result)] not in pick.badges:
         return "it is known to meet your request, and those that could be compared are not"
     best = {
-        Goal.CHEAPEST: "the lowest total",
+        Goal.CHEAPEST: "the lowest total"
+        + (", allowing for bags," if any(o.estimated_fees for o in result.offers) else ""),
         Goal.FASTEST: "the shortest journey",
         Goal.BEST_RATED: "the best rating, allowing for how many gave it,",
         Goal.BEST_VALUE: f"the best value score, {_score(pick)},",
@@ -140,8 +142,12 @@ def _shortfall(offer: Offer, pick: Offer, result: Result) -> str:
         price = f"it costs {written} {side} than the pick" if gap.amount else "it costs the same as the pick"
     if offer.has_caveat(UNCONFIRMED) and not pick.has_caveat(UNCONFIRMED):
         return f"{price}, and is not known to meet all that you asked"
+    if goal is Goal.CHEAPEST and offer.estimated_fees and not pick.estimated_fees:
+        return f"{price}, before about {offer.estimated_fees.written(result.request.country)} for bags"
     if goal is Goal.BEST_VALUE and offer.total:
-        return f"{price}, and its value score is {_score(offer)} against the pick's {_score(pick)}"
+        loss = "" if offer.catches else next(losses(result.request, offer, pick), "")
+        scores = f"Its value score is {_score(offer)} against the pick's {_score(pick)}"
+        return f"{price}, and {loss}. {scores}" if loss else f"{price}. {scores}"
     if goal is Goal.FASTEST:
         ours, theirs = (
             words.duration(round(m)) if (m := rules.minutes(o)) else "unknown" for o in (offer, pick)

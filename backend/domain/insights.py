@@ -1,9 +1,11 @@
 """What the ranking means for the buyer: margins, break-evens, caveats and trade-offs."""
 
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 
 from backend.domain import words
 from backend.domain.categories import rules_for
+from backend.domain.choices import choices, losses
 from backend.domain.compare import Ranking
 from backend.domain.exclusion import Reason
 from backend.domain.listing import Report
@@ -15,15 +17,21 @@ from backend.domain.trend import DayLow, against_earlier
 
 FEE_WORDS = {"shipping": "delivery", "tax": "tax", "bags": "bags"}
 TREND = "trend"
-WORTH_SAYING_MINUTES = 30
-WORTH_SAYING_RATING = 0.3
+ROLES = {"pick": "The pick", "cheapest": "Cheaper", "step_up": "A step up"}
 
 
 def insights(request: BaseRequest, ranking: Ranking, reports: Sequence[Report]) -> tuple[Insight, ...]:
     if (pick := ranking.pick) is None:
         return ()
     reader = _Reader(request, ranking, pick)
-    found = list(reader.catches())
+    found = [Insight(kind="covers", text=text, offers=(pick.id,))] if (text := covers(request, pick)) else []
+    found += reader.catches()
+    if (
+        request.goal is Goal.BEST_VALUE
+        and len(ranking.offers) > 1
+        and (text := rules_for(request).basis(request, pick))
+    ):
+        found.append(Insight(kind="basis", text=text, offers=(pick.id,)))
     if pick.total:
         found += [
             *reader.unknown_fees(pick.total),
@@ -35,9 +43,32 @@ def insights(request: BaseRequest, ranking: Ranking, reports: Sequence[Report]) 
     return tuple(found)
 
 
+def covers(request: BaseRequest, offer: Offer) -> str:
+    """Who and what a total is for, with its shares. Empty for goods, and for one person's ticket."""
+    request = request.on(offer.dates)
+    nights = request.nights if request.category in ("hotel", "car") else 0
+    heads = 0 if request.category in ("hotel", "car") else request.adults + request.children
+    if offer.total is None or request.category == "product" or (not nights and heads < 2):
+        return ""
+    unit = "night" if request.category == "hotel" else "day"
+    rooms = getattr(request, "rooms", 1)
+    whole = (
+        "" if request.category == "car" else words.party(request),
+        words.count(rooms, "room") if rooms > 1 else "",
+        words.count(nights, unit) if nights else "there and back" if request.end_date else "",
+    )
+    share = offer.total.but(amount=Decimal(round(offer.total.amount / (nights or heads)))).written(
+        request.country
+    )
+    about = f": about {share} {f'a {unit}' if nights else 'each'}" if (nights or heads) > 1 else ""
+    return f"The total is for {', '.join(filter(None, whole))}{about}."
+
+
 class _Reader:
     def __init__(self, request: BaseRequest, ranking: Ranking, pick: Offer) -> None:
         self.request, self.ranking, self.pick = request, ranking, pick
+        self.choices = choices(request, ranking.offers)
+        self.clean = next((offer for offer in ranking.offers if not offer.catches), None)
         self.rivals = sorted(
             ((offer, offer.total) for offer in ranking.offers[1:] if offer.total),
             key=lambda pair: pair[1].amount,
@@ -53,27 +84,33 @@ class _Reader:
         for caveat in self.pick.catches:
             yield Insight(kind="catch", text=caveat.text, offers=(self.pick.id,))
         kinds = {caveat.kind for caveat in self.pick.catches}
-        clean = next((offer for offer in self.ranking.offers if not any(map(offer.has_caveat, kinds))), None)
-        if kinds and clean and clean.total:
-            text = f"Without that: {self.named(clean)}, {self.money(clean.total)}."
+        if kinds and (clean := self.clean) and clean.total:
+            those = "that" if len(kinds) == 1 else "those"
+            text = f"The best without {those} is {self.named(clean)}, {self.money(clean.total)}."
             yield Insight(kind="alternative", text=text, offers=(clean.id,))
         if unranked := [offer for offer in self.ranking.excluded if offer.reason is Reason.NO_RATE]:
             text = f"{words.count(len(unranked), 'offer')} in another currency could not be compared."
             yield Insight(kind="unranked", text=text, offers=tuple(offer.id for offer in unranked))
 
     def unknown_fees(self, total: Money) -> Iterator[Insight]:
-        if not self.pick.unknown:
+        """Leaves out a fee that a caveat has already spoken of."""
+        if not (
+            unknown := [fee for fee in self.pick.unknown if all(c.fee != fee for c in self.pick.catches)]
+        ):
             return
-        fees = words.listed(FEE_WORDS[fee] for fee in self.pick.unknown)
-        text = f"Not known, so not in this total: {fees}."
+        text = f"Not known, so not in this total: {words.listed(FEE_WORDS[fee] for fee in unknown)}."
         dearer = [(offer, price) for offer, price in self.rivals if price.amount >= total.amount]
         # Tax that is unknown for both falls on both alike. Delivery and bags differ by seller.
         for rival, price in dearer if self.request.goal is Goal.CHEAPEST else ():
-            if open_fees := [fee for fee in self.pick.unknown if fee != "tax" or fee not in rival.unknown]:
-                fees = words.listed(FEE_WORDS[fee] for fee in open_fees)
+            if open_fees := [fee for fee in unknown if fee != "tax" or fee not in rival.unknown]:
                 beyond = " more than theirs" if set(open_fees) & set(rival.unknown) else ""
-                verb = "cost" if len(open_fees) > 1 or open_fees == ["bags"] else "costs"
-                text += f" It beats {self.named(rival)} unless its {fees} {verb} over {self.money(price - total)}{beyond}."
+                if price == total:
+                    text += f" {self.named(rival)} asks the same, so that decides between them."
+                else:
+                    fees = words.listed(FEE_WORDS[fee] for fee in open_fees)
+                    gap = self.money(price - total)
+                    cost = "costs" if open_fees in (["shipping"], ["tax"]) else "cost"
+                    text += f" It beats {self.named(rival)} unless its {fees} {cost} over {gap}{beyond}."
                 break
         if (
             (limit := ceiling(self.request))
@@ -84,25 +121,21 @@ class _Reader:
         yield Insight(kind="break_even", text=text, offers=(self.pick.id,))
 
     def trade_offs(self, total: Money) -> Iterator[Insight]:
-        rules = rules_for(self.request)
-        if self.rivals and (cheapest := self.rivals[0])[1].amount < total.amount:
-            text = f"The lowest price is {self.named(cheapest[0])}, {self.money(total - cheapest[1])} less."
-            text += "".join(f" {caveat.text}" for caveat in cheapest[0].catches[:1])
-            yield Insight(kind="trade_off", text=text, offers=(cheapest[0].id,))
-        for offer, price in self.rivals:
-            # Only legs that are known for both: a source may list the way out alone.
-            legs = list(zip(rules.leg_minutes(self.pick), rules.leg_minutes(offer), strict=False))
-            if (saved := sum(ours - theirs for ours, theirs in legs)) >= WORTH_SAYING_MINUTES:
-                where = " there and back" if len(legs) > 1 else " on the way out"
-                gain = f"saves {words.duration(saved)}{where if self.request.end_date else ''}"
-            elif self.pick.rating and offer.rating and offer.rating - self.pick.rating >= WORTH_SAYING_RATING:
-                gain = f"buys a rating of {offer.rating:.1f}, not {self.pick.rating:.1f}"
-            else:
-                continue
-            if price.amount > total.amount and self.request.category != "product":
-                text = f"{self.money(price - total)} more {gain}: {self.named(offer)}."
-                yield Insight(kind="trade_off", text=text, offers=(offer.id,))
-                break
+        offers = {offer.id: offer for offer in self.ranking.offers}
+        for choice in self.choices[1:]:
+            if offers[choice.offer] is self.clean:
+                continue  # named beside the pick's catch
+            text = f"{ROLES[choice.role]}: {self.named(offers[choice.offer])}, {choice.fact}."
+            yield Insight(kind="trade_off", text=text, offers=(choice.offer,))
+        if (
+            self.rivals
+            and (lowest := self.rivals[0])[1].amount < total.amount
+            and all(c.offer != lowest[0].id for c in self.choices)
+        ):
+            loss = next(losses(self.request, lowest[0], self.pick), "")
+            text = f"The lowest price is {self.named(lowest[0])}, {self.money(total - lowest[1])} less"
+            text += f", but {loss}." if loss else "."
+            yield Insight(kind="trade_off", text=text, offers=(lowest[0].id,))
         priced = [offer for offer in self.ranking.offers if offer.unit_price and self.pick.unit_price]
         if (ours_each := self.pick.unit_price) is not None:
             same_unit = [
@@ -122,7 +155,7 @@ class _Reader:
         if not self.rivals:
             return
         low, high = self.rivals[0][1], self.rivals[-1][1]
-        if total.amount < low.amount:
+        if total.amount < low.amount and not (self.choices or self.pick.catches or self.pick.unknown):
             yield Insight(kind="margin", text=f"{self.money(low - total)} below the next.")
         low, high = min(low, total, key=lambda m: m.amount), max(high, total, key=lambda m: m.amount)
         if low != high:

@@ -1,6 +1,7 @@
 """A listing brought to a comparable total, with the proof."""
 
 from datetime import datetime
+from typing import Literal
 
 from backend.domain.details import Details
 from backend.domain.exclusion import Exclusion, Reason
@@ -16,6 +17,7 @@ UNSURE = "unsure"
 OVERRULED = "overruled"
 """The kind of caveat on an offer that is ranked only because the user overruled its exclusion."""
 
+LOW_PRICE = "low_price"
 NOT_IN_STOCK = "not_in_stock"
 """The kind of caveat on a back-order, a pre-order, or what is sold only in a store."""
 
@@ -39,7 +41,8 @@ class Caveat(Value):
 class ScorePart(Value):
     name: str
     points: int
-    out_of: int
+    out_of: int = 0
+    detail: str = ""
 
 
 class UnitPrice(Value):
@@ -58,6 +61,8 @@ class Offer(Value):
     url: str | None
     total: Money | None
     unknown: tuple[FeeName, ...] = ()
+    estimated_fees: Money | None = None
+    """What the bags that were asked for usually cost, if `total` lacks them. It is no quote, and no part of `total`."""
     group: str | None = None
     cached: bool = False
     receipt: Receipt
@@ -82,6 +87,11 @@ class Offer(Value):
     def points(self) -> int:
         return sum(part.points for part in self.score)
 
+    @property
+    def is_in_doubt(self) -> bool:
+        """Whether it may not be what was asked for."""
+        return any(map(self.has_caveat, (UNCONFIRMED, UNSURE, OVERRULED)))
+
     def has_caveat(self, kind: str) -> bool:
         return any(caveat.kind == kind for caveat in self.catches)
 
@@ -102,6 +112,13 @@ class Group(Value):
     title: str
     offers: tuple[str, ...]
     why: str
+
+
+class Choice(Value):
+    role: Literal["pick", "cheapest", "step_up"]
+    offer: str
+    fact: str
+    """The one fact that sets it apart."""
 
 
 class Insight(Value):

@@ -1,13 +1,14 @@
 """Orders the offers that meet the request."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
-from math import inf
+from math import inf, log
 from typing import Any
 
-from backend.domain.categories.base import FallbackOrder, Merit, Rules, trusted_rating
+from backend.domain.categories.base import FallbackOrder, Rules
 from backend.domain.offer import UNCONFIRMED, Offer, ScorePart
 from backend.domain.request import BaseRequest, Goal
+from backend.domain.worth import trusted_rating
 
 BADGES = {
     Goal.CHEAPEST: "Cheapest",
@@ -15,20 +16,20 @@ BADGES = {
     Goal.BEST_RATED: "Best rated",
     Goal.BEST_VALUE: "Best value",
 }
-CATCH = ScorePart(name="catch", points=-15, out_of=0)  # so that a dorm bed is not the best-value hotel
-UNKNOWN_MERIT = 0.4  # a little below the middle: silence should neither win nor ruin an offer
+LOWEST_PRICE_POINTS = 100
+USUAL_CAVEAT_POINTS = -10
 
 
-def rank(offers: Sequence[Offer], goal: Goal, rules: Rules[Any]) -> list[Offer]:
+def rank(request: BaseRequest, offers: Sequence[Offer], rules: Rules[Any]) -> list[Offer]:
     """Best first, each with its score and the badges that it has won."""
-    scored = _scored(offers, rules)
+    scored = _scored(request, offers, rules)
     goals = measurable(scored, rules)
     leaders = {aim: min(scored, key=order(aim, rules)) for aim in goals} if len(scored) > 1 else {}
     # An offer may lead only because the others are unconfirmed, with no rating or time of its own.
     winners = {aim: leader.key for aim, leader in leaders.items() if aim in measurable([leader], rules)}
     return [
         offer.but(badges=tuple(BADGES[aim] for aim, key in winners.items() if key == offer.key))
-        for offer in sorted(scored, key=order(goal_in_force(goal, scored, rules), rules))
+        for offer in sorted(scored, key=order(goal_in_force(request.goal, scored, rules), rules))
     ]
 
 
@@ -67,7 +68,7 @@ def order(goal: Goal, rules: Rules[Any]) -> Callable[[Offer], tuple[Any, ...]]:
         total = offer.total.amount if offer.total else Decimal("Infinity")
         minutes, rating = rules.minutes(offer) or inf, trusted_rating(offer) or 0
         first = {
-            Goal.CHEAPEST: total,
+            Goal.CHEAPEST: total + (offer.estimated_fees.amount if offer.estimated_fees else 0),
             Goal.FASTEST: minutes,
             Goal.BEST_RATED: -rating,
             Goal.BEST_VALUE: -offer.points,
@@ -92,28 +93,39 @@ def order(goal: Goal, rules: Rules[Any]) -> Callable[[Offer], tuple[Any, ...]]:
     return sort_key
 
 
-def _scored(offers: Sequence[Offer], rules: Rules[Any]) -> list[Offer]:
-    price = Merit("price", 100 - sum(merit.out_of for merit in rules.merits), _total, lower_is_better=True)
-    parts = [part for merit in (price, *rules.merits) if (part := _parts(merit, offers))]
-    return [
-        offer.but(score=(*(part[index] for part in parts), *([CATCH] if offer.catches else [])))
-        for index, offer in enumerate(offers)
-    ]
+def _scored(request: BaseRequest, offers: Sequence[Offer], rules: Rules[Any]) -> list[Offer]:
+    """An offer's points depend on the others only by one shift that all share, so no third offer reorders two."""
+    weight, enough = rules.price_weight(request), rules.cheap_enough(request)
+
+    def points(amount: Decimal) -> int:
+        return round(-weight * log(max(amount, enough)))
+
+    shift = LOWEST_PRICE_POINTS - max(
+        (points(offer.total.amount) for offer in offers if offer.total), default=0
+    )
+
+    def scored(offer: Offer) -> Offer:
+        asked = request.on(offer.dates)
+        costs = list(rules.costs(asked, offer)) if offer.total else []
+        parts = []
+        if offer.total:
+            spent = offer.total.amount
+            parts.append(ScorePart(name="price", points=points(spent) + shift, out_of=LOWEST_PRICE_POINTS))
+            for cost in costs:
+                lost, spent = points(spent + cost.amount.amount) - points(spent), spent + cost.amount.amount
+                detail = f"{cost.amount.written(request.country)}: {cost.detail}"
+                parts.append(ScorePart(name=cost.name, points=lost, detail=detail))
+        parts += (
+            ScorePart(name=m.name, points=round(m.points), detail=m.detail)
+            for m in rules.merits(asked, offer)
+        )
+        fee = next((cost.amount for cost in costs if cost.is_fee), None)
+        return offer.but(score=(*parts, *_catches(offer, rules)), estimated_fees=fee)
+
+    return [*map(scored, offers)]
 
 
-def _parts(merit: Merit, offers: Sequence[Offer]) -> list[ScorePart]:
-    values = [merit.measure(offer) for offer in offers]
-    if all(value is None for value in values):
-        return []
-    if merit.lower_is_better:
-        best = min((value for value in values if value), default=0)
-        values = [best / value if value else None for value in values]
-    shares = (UNKNOWN_MERIT if value is None else min(value, 1) for value in values)
-    return [
-        ScorePart(name=merit.name, points=round(share * merit.out_of), out_of=merit.out_of)
-        for share in shares
-    ]
-
-
-def _total(offer: Offer) -> float | None:
-    return float(offer.total.amount) if offer.total else None  # a ratio for the score, never a sum of money
+def _catches(offer: Offer, rules: Rules[Any]) -> Iterator[ScorePart]:
+    for kind in dict.fromkeys(caveat.kind for caveat in offer.catches):
+        if points := rules.caveat_points.get(kind, USUAL_CAVEAT_POINTS):
+            yield ScorePart(name=kind.replace("_", " "), points=points)

@@ -260,6 +260,15 @@ class AirRequest(JourneyRequest):
         "longest layover in minutes", f"{_WAIT} <time_limit> | <time_limit> {_WAIT} | <at_most> {_WAIT} <clock_span>",
         "<change> (length | time | limit)", "layovers under {}", narrows="lower", bounds=(1, 10_000), unit="minutes",
     )] = None
+    min_layover_minutes: Annotated[int | None, Declared(
+        "shortest layover in minutes",
+        f"<at_least> <clock_span> [to | for | between flights] {_WAIT} | {_WAIT} (at least | minimum) <clock_span>",
+        "<change> (length | time | limit)", "layovers at least {}", narrows="higher", bounds=(1, 1440), unit="minutes",
+    )] = None
+    no_basic_economy: Annotated[bool, Declared(
+        "no basic economy", "(no | not | without | except | avoid) basic [economy | fare | fares]",
+        phrase="no basic economy", narrows="unsent",
+    )] = False
     no_red_eye: Annotated[bool, Declared("no red-eye", phrase="no red-eye", narrows="higher")] = False
     same_day_arrival: Annotated[bool, Declared(
         "lands the same day", "<same_day>", phrase="same-day arrival", narrows="higher",
@@ -302,7 +311,7 @@ class TrainRequest(JourneyRequest):
     category: Literal["train"] = "train"
     travel_class: Annotated[str | None, Declared(
         "class", "<train_class>", "class", "{} class", narrows="unsent",
-        hint="first or standard; in India 1A, 2A, 3A, 3E, SL, CC, EC or 2S",
+        hint="first or standard; in India AC, 1A, 2A, 3A, 3E, SL, CC, EC or 2S",
     )] = None
 
 
@@ -352,6 +361,10 @@ class ProductRequest(BaseRequest):
     specs: tuple[Spec, ...] = ()
     """These three are read from `product`."""
     quantity: Annotated[int, Declared("how many", bounds=(1, 999), hint="not a pack's size", in_form=False)] = 1
+    preferred: Annotated[tuple[str, ...], Declared(
+        "suggested specs", topic="[your] (suggestion | suggestions | suggested specs)", keys_cache=False,
+    )] = ()
+    """Our suggestions for the use that they named, such as "at least 16 GB RAM". They only add points."""
     condition: Annotated[Condition, Declared("condition", "<condition>", phrase="{} condition")] = Condition.NEW
     avoided: Annotated[tuple[str, ...], Declared(
         "avoided words", topic="brand | make", phrase="not {}", merge="add", hint="a brand or feature",

@@ -7,14 +7,25 @@ from backend.domain import words
 from backend.domain.answer import Answer, Status
 from backend.domain.listing import PlatformStatus
 from backend.domain.money import Money
-from backend.domain.offer import Group, Insight, Offer
+from backend.domain.offer import Choice, Group, Insight, Offer
 from backend.domain.request import Dates, Request, UnknownRequest
 
 DEMO_LABEL = "Demo market, invented prices."
 CANCELLED_SEARCH = "Cancelled before every platform had answered."
 INTERRUPTED = "Vouch stopped before this search ended. Search again."
 IN_SUMMARY = frozenset(
-    {"trend", "catch", "alternative", "unranked", "break_even", "margin", "trade_off", "calendar"}
+    {
+        "covers",
+        "basis",
+        "trend",
+        "catch",
+        "alternative",
+        "unranked",
+        "break_even",
+        "margin",
+        "trade_off",
+        "calendar",
+    }
 )
 
 
@@ -53,6 +64,7 @@ class Result(Answer):
     why: tuple[str, ...] = ()
     """The model's sentences that passed the check."""
     insights: tuple[Insight, ...] = ()
+    choices: tuple[Choice, ...] = ()
     offers: tuple[Offer, ...] = ()
     excluded: tuple[Offer, ...] = ()
     groups: tuple[Group, ...] = ()

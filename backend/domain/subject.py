@@ -17,7 +17,7 @@ from backend.domain.matching.listing import read
 from backend.domain.matching.pack import pack_of
 from backend.domain.matching.pairs import Item, profile_of
 from backend.domain.matching.spec import describe
-from backend.domain.offer import OVERRULED, UNCONFIRMED, UNSURE, Offer
+from backend.domain.offer import UNCONFIRMED, Offer
 from backend.domain.request import BaseRequest, ProductRequest
 from backend.domain.result import Result
 
@@ -36,7 +36,6 @@ PRICED_BY = frozenset(
     }
     | {"cabin", "checked_bags", "refundable", "rooms", "pickup_time", "dropoff_time", "driver_age"}
 )
-DOUBTS = (UNCONFIRMED, UNSURE, OVERRULED)
 
 
 def sure_quotes(result: Result) -> list[Offer]:
@@ -45,12 +44,8 @@ def sure_quotes(result: Result) -> list[Offer]:
     return [
         offer
         for offer in (*result.offers, *too_dear)
-        if offer.total and offer.total.currency == result.request.currency and is_sure(offer)
+        if offer.total and offer.total.currency == result.request.currency and not offer.is_in_doubt
     ]
-
-
-def is_sure(offer: Offer) -> bool:
-    return not any(map(offer.has_caveat, DOUBTS))
 
 
 def family_of(request: BaseRequest) -> Identity:

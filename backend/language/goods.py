@@ -8,7 +8,7 @@ from backend.domain.matching.text import as_typed
 from backend.domain.matching.tokens import Token
 from backend.domain.matching.vocabulary import Role
 from backend.domain.matching.wanted import Wanted, read_wanted
-from backend.domain.request import Spec
+from backend.domain.request import Goal, Spec
 
 _NUMBERS = (Role.CODE, Role.NUMBER, Role.GENERATION)
 _REPLACED = (Role.COLOUR, Role.AUDIENCE, Role.BRAND)
@@ -26,6 +26,13 @@ def product_fields(product: str) -> dict[str, object]:
         if bound
     )
     return {"product": product, "model": spec.model, "size": spec.size, "specs": specs}
+
+
+def usual_goal(product: str) -> Goal:
+    """A named product is wanted at its lowest total, and a kind of thing at its best."""
+    is_name = any(char.isdigit() for char in product) or product.istitle()
+    is_kind = read_wanted(product).kind is not None or not is_name
+    return Goal.BEST_VALUE if is_kind and not describe(product).is_specific else Goal.CHEAPEST
 
 
 def is_a_product(name: str) -> bool:

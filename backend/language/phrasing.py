@@ -10,6 +10,7 @@ from backend.domain.codes import country_name
 from backend.domain.fields import FieldInfo, declared_fields
 from backend.domain.place import Place
 from backend.domain.request import Goal, ProductRequest, Request, Window
+from backend.language.goods import usual_goal
 from backend.language.vocabulary import grammar
 from backend.places import find_place
 
@@ -36,7 +37,7 @@ def sentence_for(request: Request, usual_currency: str) -> str:
 
 def _opening(request: Request) -> str:
     if isinstance(request, ProductRequest):
-        goal = "" if request.goal is Goal.CHEAPEST else _GOALS.get(request.goal, "best value")
+        goal = "" if request.goal is usual_goal(request.product) else _GOALS.get(request.goal, "best value")
         quantity = f", qty {request.quantity}" if request.quantity > 1 else ""
         return f"{goal} {request.product}{quantity}".strip()
     things = {"car": "rental car", "event": f"{getattr(request, 'keyword', '') or ''} events"}

@@ -145,7 +145,7 @@ async def test_the_pick_follows_the_goal(world, goal, number):
     result = await world.search(f"{goal} flight OSL to FCO on 11 June")
 
     assert result.pick.title.endswith(number)
-    assert [part.name for part in result.pick.score] == ["price", "time", "stops"]
+    assert [part.name for part in result.pick.score][:2] == ["price", "time"]
     if goal == "cheapest":
         assert "$10 more saves 8 h 30 min" in result.summary
 
@@ -167,14 +167,14 @@ async def test_time_saved_on_a_return_counts_only_legs_known_for_both(world, is_
     assert said in insight(result, "trade_off")
 
 
-async def test_a_bag_that_is_not_priced_is_unknown_and_the_break_even_is_said(world):
+async def test_a_bag_that_is_not_priced_is_unknown_and_estimated(world):
     world.service("serpapi", flights(fare(100, hop("FJ 1"))))
-    world.service("kiwi", kiwi(itinerary(135, "FJ2", baggage={"checkedBag": 1})))
+    world.service("kiwi", kiwi(itinerary(165, "FJ2", baggage={"checkedBag": 1})))
 
     result = await world.search(f"{FLIGHT} with a checked bag")
 
     assert result.pick.unknown == ("bags",)
-    assert "unless its bags cost over $35" in result.summary
+    assert "allow about $45 more (our estimate)" in result.summary
 
 
 def round_trip_source(back_price):

@@ -229,7 +229,7 @@ async def test_a_question_changes_nothing_and_yes_takes_up_what_it_offers(world,
     ("question", "said"),
     [
         ("where does it stop?", "1 stop (1 h 30 min in AMS)."),
-        ("is that each or in all?", "that is the total for 1 adult."),
+        ("is that each or in all?", "the total is for 1 adult."),
         ("can I cancel it?", "the source does not say whether it is refundable."),
         ("why did IndiGo lose?", "is number 2 of 3: it costs $50 more than the pick"),
         ("show me more", "After the pick come 2. IndiGo 6E 7"),

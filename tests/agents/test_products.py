@@ -103,7 +103,7 @@ async def test_an_offer_known_to_be_the_thing_beats_a_cheaper_one_that_may_not_b
     result = await world.search("Google Pixel 8 256GB")
 
     assert [offer.seller for offer in result.offers] == ["Cedar", "Birch"]
-    assert f"$100 less. {result.offers[1].catches[0].text}" in result.summary
+    assert f"$100 less, but it has a catch: {result.offers[1].catches[0].text.lower()}" in result.summary
 
 
 async def test_a_price_with_strings_attached_is_not_the_price(world):

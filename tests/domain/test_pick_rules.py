@@ -130,7 +130,10 @@ def test_a_hotel_does_not_pass_for_being_in_the_district_asked_for():
 
     assert cheapest(stay(destination=PORTO, area="city centre"), far, near).pick.title == "Ribeira Inn"
     summary = cheapest(stay(destination=PORTO, area="Ribeira"), far, near).summary
-    assert "Its distance from Ribeira is not checked: see it on a map. Without that: Ribeira Inn" in summary
+    assert (
+        "Its distance from Ribeira is not checked: see it on a map. The best without that is Ribeira Inn"
+        in summary
+    )
 
 
 def test_a_price_for_each_guest_is_not_taken_for_the_whole_stay():

@@ -3,17 +3,20 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from datetime import datetime, timedelta
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
+from backend.domain import words
 from backend.domain.exclusion import Exclusion, Reason
 from backend.domain.fields import declared_fields
-from backend.domain.offer import UNCONFIRMED, Caveat, Offer
-from backend.domain.request import BaseRequest
+from backend.domain.offer import LOW_PRICE, UNCONFIRMED, Caveat, Offer
+from backend.domain.request import BaseRequest, Window
+from backend.domain.totals import ceiling
+from backend.domain.worth import Cost, Merit
 
 R = TypeVar("R", bound=BaseRequest)
 Finding = Exclusion | Caveat
-Measure = Callable[[Offer], float | None]
 
 
 class Alike(NamedTuple):
@@ -30,16 +33,6 @@ class Identity(NamedTuple):
     wording: str = ""
 
 
-class Merit(NamedTuple):
-    """One part of the best-value score. Price takes the points that the others leave."""
-
-    name: str
-    out_of: int
-    measure: Measure
-    lower_is_better: bool = False
-    """If so it is scored against the best on offer; if not, `measure` runs from 0 to 1."""
-
-
 class FallbackOrder(NamedTuple):
     """How to order offers that have no price, and that order's name for the user."""
 
@@ -50,7 +43,8 @@ class FallbackOrder(NamedTuple):
 class Rules(ABC, Generic[R]):
     label: ClassVar[str]
     cache_lifetime: ClassVar[timedelta] = timedelta(minutes=20)
-    merits: ClassVar[tuple[Merit, ...]] = ()
+    caveat_points: ClassVar[Mapping[str, int]] = {LOW_PRICE: 0}
+    """What a kind of caveat adds to the value score, where that is not the usual -10."""
     needs_price: ClassVar[bool] = True
     """False where most sources have no prices, and offers are ranked on what they do have."""
 
@@ -73,6 +67,30 @@ class Rules(ABC, Generic[R]):
     @abstractmethod
     def columns(self, offer: Offer) -> Mapping[str, str]:
         """The facts to show beside an offer's price, by heading."""
+
+    def costs(self, request: R, offer: Offer) -> Iterator[Cost]:
+        """The time, trouble and likely fees of an offer that has a total."""
+        yield from ()
+
+    def merits(self, request: R, offer: Offer) -> Iterator[Merit]:
+        """The evidence of its quality."""
+        yield from ()
+
+    def price_weight(self, request: R) -> int:
+        """At 100, a price that is 1% higher costs a point."""
+        return 100
+
+    def cheap_enough(self, request: R) -> Decimal:
+        """The total below which being cheaper is no merit."""
+        return Decimal(0)
+
+    def doubted(self, request: R, offers: list[Offer]) -> list[Offer]:
+        """Adds the caveats that can only be told from the offers together, before they are ranked."""
+        return offers
+
+    def basis(self, request: R, pick: Offer) -> str:
+        """What a best-value pick rests on, where the user might expect more."""
+        return ""
 
     def clarified(self, request: R, offers: Sequence[Offer]) -> tuple[R, Caveat] | None:
         """The request with what the offers show that it must mean, and the words that tell the user so."""
@@ -132,25 +150,31 @@ def alike_by(offers: Sequence[Offer], sameness: Callable[[Offer], Hashable], why
     return [Alike(tuple(indexes), why) for indexes in members.values()]
 
 
-def trusted_rating(offer: Offer) -> float | None:
-    """The rating, drawn towards an ordinary one when few gave it: 5.0 from three guests is not the best."""
-    if offer.rating is None:
-        return None
-    reviews, ordinary, weight = offer.reviews or 10, 3.8, 20
-    return (offer.rating * reviews + ordinary * weight) / (reviews + weight)
+def leaves_as_asked(
+    span: Window | None, day: date | None, leaves: datetime, what: str = "Leaves"
+) -> Iterator[Exclusion]:
+    """Saturday night runs into Sunday's small hours, and does not take in Saturday's."""
+    is_night = span and span.after and span.before and span.after >= time(18) and span.before <= time(6)
+    is_after_midnight = bool(is_night and span and span.before and leaves.time() <= span.before)
+    if day and leaves.date() - timedelta(is_after_midnight) != day:
+        when = (
+            f"at {leaves:%H:%M} on {words.day(leaves)}, not on the night of"
+            if is_after_midnight
+            else f"on {words.day(leaves)}, not"
+        )
+        yield Exclusion(reason=Reason.WRONG_DATE, detail=f"{what} {when} {words.day(day)}.")
+    yield from outside(span, leaves, what)
 
 
-def rating_merit(out_of: int) -> Merit:
-    def measure(offer: Offer) -> float | None:
-        rating = trusted_rating(offer)
-        return None if rating is None else max(0, (rating - 2.5) / 2.5)  # nobody books below 2.5
-
-    return Merit("rating", out_of, measure)
+def outside(span: Window | None, moment: datetime, what: str) -> Iterator[Exclusion]:
+    if span and not span.holds(moment.time()):
+        yield unmet(f"{what} at {moment:%H:%M}, and you asked for {words.window(span)}.")
 
 
-def certainty_merit(out_of: int) -> Merit:
-    """A score part that puts offers known to meet the request before those that only may, where sources say little."""
-    return Merit("certainty", out_of, lambda offer: 1 / (1 + len(offer.catches)))
+def half_the_budget(request: BaseRequest) -> Decimal:
+    """A budget says what the buyer is ready to spend, so far less is no better than somewhat less."""
+    limit = ceiling(request)
+    return limit.amount / 2 if limit and limit.currency == request.currency else Decimal(0)
 
 
 def rating_column(offer: Offer) -> str:

@@ -2,13 +2,13 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from datetime import datetime
+from typing import ClassVar
 
 from backend.domain import words
 from backend.domain.categories.base import (
     Alike,
     Finding,
     Identity,
-    Merit,
     Rules,
     alike_by,
     fields_of,
@@ -21,9 +21,10 @@ from backend.domain.categories.names import words_of
 from backend.domain.categories.whereabouts import is_in, on_outskirts
 from backend.domain.details import Rental, Stop
 from backend.domain.exclusion import Exclusion, Reason
-from backend.domain.offer import Caveat, Offer
+from backend.domain.offer import LOW_PRICE, Caveat, Offer
 from backend.domain.place import Place
 from backend.domain.request import CarRequest
+from backend.domain.worth import Merit
 
 NO_SURCHARGE_AGES = range(25, 70)
 
@@ -39,10 +40,7 @@ def _is_unlimited(offer: Offer) -> bool | None:
 
 class CarRules(Rules[CarRequest]):
     label = "Car"
-    merits = (
-        Merit("mileage", 10, _is_unlimited),
-        Merit("cancellation", 10, lambda offer: _rental(offer).refundable),
-    )
+    caveat_points: ClassVar = {LOW_PRICE: 0, "mileage": -15}
 
     def inspect(self, request: CarRequest, offer: Offer, now: datetime) -> Iterator[Finding]:
         rental = _rental(offer)
@@ -62,6 +60,12 @@ class CarRules(Rules[CarRequest]):
             )
         if _is_unlimited(offer) is False:
             yield Caveat(kind="mileage", text=f"Mileage is capped ({rental.mileage}).")
+
+    def merits(self, request: CarRequest, offer: Offer) -> Iterator[Merit]:
+        if _rental(offer).refundable:
+            yield Merit("free cancellation", 8)
+        if _is_unlimited(offer) is None:
+            yield Merit("mileage", -5, "not stated")
 
     def alike(self, offers: Sequence[Offer]) -> list[Alike]:
         return alike_by(offers, _car_taken, "The same model and gearbox, from the same firm.")

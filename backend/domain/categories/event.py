@@ -14,7 +14,6 @@ from backend.domain.categories.base import (
     Identity,
     Rules,
     alike_by,
-    certainty_merit,
     fields_of,
     uncheckable,
     unconfirmed,
@@ -52,7 +51,6 @@ def _show(offer: Offer) -> Show:
 class EventRules(Rules[EventRequest]):
     label = "Event"
     cache_lifetime = timedelta(minutes=60)
-    merits = (certainty_merit(30),)
     needs_price = False
 
     def inspect(self, request: EventRequest, offer: Offer, now: datetime) -> Iterator[Finding]:

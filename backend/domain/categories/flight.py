@@ -1,7 +1,7 @@
 """Comparison rules for flights."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from datetime import date, datetime, time
+from datetime import datetime, time
 from itertools import pairwise
 from zoneinfo import ZoneInfo
 
@@ -10,23 +10,33 @@ from backend.domain.categories.base import (
     Alike,
     Finding,
     Identity,
-    Merit,
     Rules,
     alike_by,
     fields_of,
+    leaves_as_asked,
+    outside,
     required,
     uncheckable,
     unconfirmed,
     unmet,
 )
+from backend.domain.categories.flight_costs import bag_estimate, costs_of
 from backend.domain.details import Flight, Leg, Segment
 from backend.domain.exclusion import Exclusion, Reason
-from backend.domain.offer import Caveat, Offer
+from backend.domain.offer import LOW_PRICE, Caveat, Offer
 from backend.domain.place import Place
-from backend.domain.request import FlightRequest, Goal, Window
+from backend.domain.request import Cabin, FlightRequest, Goal, Window
+from backend.domain.worth import Cost
 
 LONG_WAIT_MINUTES = 8 * 60
 RED_EYE_BEFORE_HOUR = 4
+# Carriers that fly under another's name.
+_FAMILIES = {
+    "U2": "EC DS", "FR": "RK AL RR", "W6": "W4 W9", "DY": "D8", "BA": "CJ A0", "LH": "CL VL", "KL": "WA", "IB": "I2",
+    "EW": "E6", "HV": "TO", "BY": "X3 OR TB", "AC": "RV QK", "LA": "JJ LP XL 4C", "Y4": "Q6 N3", "AK": "FD QZ D7 Z2 XJ",
+    "JQ": "3K GK", "VJ": "VZ", "G9": "3O 3L E5", "AI": "IX",
+}  # fmt: skip
+SISTERS = {sister: brand for brand, sisters in _FAMILIES.items() for sister in sisters.split()}
 
 
 def _minutes(offer: Offer) -> float | None:
@@ -36,32 +46,44 @@ def _minutes(offer: Offer) -> float | None:
     return (flight.outbound.minutes + (flight.inbound or flight.outbound).minutes) / 2
 
 
-def _directness(offer: Offer) -> float | None:
-    flight = offer.details
-    return 1 / (1 + max(leg.stops for leg in flight.legs)) if isinstance(flight, Flight) else None
-
-
 class FlightRules(Rules[FlightRequest]):
     label = "Flight"
-    merits = (Merit("time", 25, _minutes, lower_is_better=True), Merit("stops", 10, _directness))
+    # Its costs already count these.
+    caveat_points = dict.fromkeys(
+        (
+            LOW_PRICE,
+            "bags",
+            "self_transfer",
+            "two_tickets",
+            "long_wait",
+            "airport_change",
+            "mixed_cabin",
+            "basic",
+        ),
+        0,
+    )
 
     def inspect(self, request: FlightRequest, offer: Offer, now: datetime) -> Iterator[Finding]:
         if not isinstance(flight := offer.details, Flight):
             yield uncheckable("It names no flight, so it cannot be held to your request.")
             return
-        yield from _way(flight.outbound, request.origin, request.destination, request.start_date)
+        yield from _way(flight.outbound, request.origin, request.destination)
         if flight.round_trip != (request.end_date is not None):
             detail = "A return fare, and you asked for one way." if flight.round_trip else "One way only."
             yield Exclusion(reason=Reason.WRONG_ROUTE, detail=detail)
         if flight.inbound:
-            yield from _way(flight.inbound, request.destination, request.origin, request.end_date)
+            yield from _way(flight.inbound, request.destination, request.origin)
         yield from _times(request, flight, now)
         for leg in flight.legs:
             yield from _leg(request, leg)
             yield from _refusals(request, leg)
         if flight.round_trip and not flight.inbound and (limits := _limits(request)):
             yield unconfirmed(f"the way back ({', '.join(limits)})")
-        yield from _ticket(request, flight)
+        yield from _ticket(request, offer, flight)
+
+    def costs(self, request: FlightRequest, offer: Offer) -> Iterator[Cost]:
+        if isinstance(offer.details, Flight):
+            yield from costs_of(request, offer, offer.details)
 
     def alike(self, offers: Sequence[Offer]) -> list[Alike]:
         return alike_by(offers, _flights_taken, "The same flight numbers on the same day.")
@@ -100,9 +122,17 @@ class FlightRules(Rules[FlightRequest]):
         columns = {"Out" if flight.round_trip else "Times": _timetable(flight.outbound)}
         if flight.round_trip:
             columns["Back"] = _timetable(flight.inbound) if flight.inbound else "included, flight not chosen"
+        segments = [segment for leg in flight.legs for segment in leg.segments]
+        cabins = list(dict.fromkeys(segment.cabin for segment in segments if segment.cabin))
+        inches = [segment.legroom_inches for segment in segments if segment.legroom_inches]
         return columns | {
             "Duration": " + ".join(words.duration(leg.minutes) for leg in flight.legs),
             "Stops": " + ".join(dict.fromkeys(words.stops(leg.stops) for leg in flight.legs)),
+            "Cabin": " + ".join(cabin.replace("_", " ") for cabin in cabins)
+            if cabins != [Cabin.ECONOMY]
+            else "",
+            "Legroom": f"{min(inches)} in of legroom" if inches else "",
+            "Delays": "often delayed" if any(segment.often_delayed for segment in segments) else "",
         }
 
     def minutes(self, offer: Offer) -> float | None:
@@ -126,6 +156,8 @@ def _limits(request: FlightRequest) -> list[str]:
     limits = (
         f"at most {words.duration(request.max_minutes)}" if request.max_minutes else "",
         f"layovers of at most {words.duration(most)}" if (most := request.max_layover_minutes) else "",
+        f"layovers of at least {words.duration(least)}" if (least := request.min_layover_minutes) else "",
+        "no basic economy" if request.no_basic_economy else "",
         "no red-eye" if request.no_red_eye else "",
         "landing the same day" if request.same_day_arrival else "",
         f"avoiding {'/'.join(request.avoided_airports)}" if request.avoided_airports else "",
@@ -133,14 +165,11 @@ def _limits(request: FlightRequest) -> list[str]:
     return list(filter(None, limits))
 
 
-def _way(leg: Leg, start: Place | None, end: Place | None, on: date | None) -> Iterator[Exclusion]:
+def _way(leg: Leg, start: Place | None, end: Place | None) -> Iterator[Exclusion]:
     if (start and leg.first.origin not in start.codes) or (end and leg.last.destination not in end.codes):
         yield Exclusion(
             reason=Reason.WRONG_ROUTE, detail=f"Flies {leg.first.origin} to {leg.last.destination}."
         )
-    if on and leg.first.departs.date() != on:
-        detail = f"Leaves on {words.day(leg.first.departs)}, not {words.day(on)}."
-        yield Exclusion(reason=Reason.WRONG_DATE, detail=detail)
 
 
 def _times(request: FlightRequest, flight: Flight, now: datetime) -> Iterator[Finding]:
@@ -148,10 +177,12 @@ def _times(request: FlightRequest, flight: Flight, now: datetime) -> Iterator[Fi
     zone = request.origin.timezone if request.origin else None
     if zone and leaves.replace(tzinfo=ZoneInfo(zone)) < now:
         yield Exclusion(reason=Reason.WRONG_DATE, detail=f"It left at {leaves:%H:%M}.")
-    yield from outside(request.departs, leaves, "Leaves")
+    yield from leaves_as_asked(request.departs, request.start_date, leaves)
     yield from _arrival(request, lands)
     if flight.inbound:
-        yield from outside(request.returns, flight.inbound.first.departs, "The way back leaves")
+        yield from leaves_as_asked(
+            request.returns, request.end_date, flight.inbound.first.departs, "The way back leaves"
+        )
     elif request.returns and flight.round_trip:
         yield unconfirmed(f"a way back {words.window(request.returns)}")
 
@@ -182,7 +213,11 @@ def _refusals(request: FlightRequest, leg: Leg) -> Iterator[Finding]:
             yield unmet(
                 f"Waits {words.duration(wait)} in {airport}, and you asked for at most {words.duration(longest)}."
             )
-    if request.max_layover_minutes and leg.unlisted_stops:
+        if (shortest := request.min_layover_minutes) and wait < shortest:
+            yield unmet(
+                f"Leaves {words.duration(wait)} to change in {airport}, and you asked for {words.duration(shortest)}."
+            )
+    if (request.max_layover_minutes or request.min_layover_minutes) and leg.unlisted_stops:
         yield unconfirmed("how long it stops for")
     for segment in leg.segments:
         for code in (segment.origin, segment.destination):
@@ -203,23 +238,19 @@ def _is_red_eye(segment: Segment) -> bool:
     return leaves.hour < RED_EYE_BEFORE_HOUR or (is_overnight and (leaves.hour >= 17 or lands.hour < 10))
 
 
-def outside(span: Window | None, moment: datetime, what: str) -> Iterator[Exclusion]:
-    if span and not span.holds(moment.time()):
-        yield unmet(f"{what} at {moment:%H:%M}, and you asked for {words.window(span)}.")
-
-
 def _leg(request: FlightRequest, leg: Leg) -> Iterator[Finding]:
     if request.max_stops is not None and leg.stops > request.max_stops:
         yield unmet(f"{words.stops(leg.stops)}, and you asked for {words.stops(request.max_stops)}.")
     longest = max(leg.segments, key=lambda segment: segment.minutes)
-    if longest.cabin not in (None, request.cabin):
+    # Economy is the default, so it sets no upper limit: a better seat at a fair price still answers it.
+    is_cabin_chosen = request.cabin is not Cabin.ECONOMY
+    if is_cabin_chosen and longest.cabin not in (None, request.cabin):
         yield unmet(f"Its longest flight is in {longest.cabin}, not {request.cabin}.".replace("_", " "))
     for segment in leg.segments:
-        if segment.carrier in request.avoided_carriers or (
-            request.carriers and segment.carrier not in request.carriers
-        ):
+        names = {segment.carrier, SISTERS.get(segment.carrier)}
+        if names & {*request.avoided_carriers} or (request.carriers and names.isdisjoint(request.carriers)):
             yield unmet(f"Flown by {segment.carrier_name}.")
-        if segment.cabin not in (None, request.cabin):
+        if is_cabin_chosen and segment.cabin not in (None, request.cabin):
             text = f"Mixed cabin: {segment.origin} to {segment.destination} is in {segment.cabin}."
             yield Caveat(kind="mixed_cabin", text=text.replace("_", " "))
     if leg.unlisted_stops and (request.carriers or request.avoided_carriers):
@@ -234,18 +265,27 @@ def _leg(request: FlightRequest, leg: Leg) -> Iterator[Finding]:
             yield Caveat(kind="long_wait", text=f"A wait of {words.duration(wait)} in {airport}.")
 
 
-def _ticket(request: FlightRequest, flight: Flight) -> Iterator[Finding]:
+def _ticket(request: FlightRequest, offer: Offer, flight: Flight) -> Iterator[Finding]:
     if flight.travellers not in (None, request.travellers):
         yield unmet(f"Priced for {flight.travellers}, and you are {request.travellers}.")
     yield from required(request.refundable, flight.refundable, "refundable")
-    if request.checked_bags > (flight.checked_bags or 0):
-        known = flight.checked_bags is not None
-        text = (
-            "Your checked bags are not included."
-            if known
-            else "It does not say if checked bags are included."
+    if flight.is_basic:
+        yield (
+            unmet("Basic economy.")
+            if request.no_basic_economy
+            else Caveat(kind="basic", text="A basic economy fare.")
         )
-        yield Caveat(kind="bags", text=text, fee="bags")
+    elif request.no_basic_economy and flight.is_basic is None and request.cabin is Cabin.ECONOMY:
+        yield unconfirmed("that it is not basic economy")
+    if request.checked_bags > (flight.checked_bags or 0):
+        text = (
+            "It does not say if checked bags are included"
+            if flight.checked_bags is None
+            else "Your checked bags are not included"
+        )
+        if bags := bag_estimate(request, offer, flight):
+            text += f": allow about {bags.amount.written(request.country)} more (our estimate)"
+        yield Caveat(kind="bags", text=f"{text}.", fee="bags")
     if flight.self_transfer:
         yield Caveat(kind="self_transfer", text="Self-transfer: a missed connection may be at your own cost.")
     if flight.two_tickets:

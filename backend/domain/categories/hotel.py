@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime
-from typing import Literal
+from decimal import Decimal
+from typing import ClassVar, Literal
 
 from rapidfuzz import fuzz
 
@@ -13,12 +14,11 @@ from backend.domain.categories.base import (
     Alike,
     Finding,
     Identity,
-    Merit,
     Rules,
     fields_of,
+    half_the_budget,
     rated_at_least,
     rating_column,
-    rating_merit,
     required,
     unconfirmed,
     unmet,
@@ -27,12 +27,14 @@ from backend.domain.categories.names import mentions, words_of
 from backend.domain.categories.whereabouts import CENTRE, CENTRE_KM, USUAL_RADIUS_KM
 from backend.domain.details import Details, Stay
 from backend.domain.exclusion import Exclusion, Reason
-from backend.domain.offer import UNCONFIRMED, Caveat, Offer
+from backend.domain.offer import LOW_PRICE, UNCONFIRMED, Caveat, Offer
 from backend.domain.place import Place, Point, km_between
 from backend.domain.request import HotelRequest
+from backend.domain.worth import Merit, rating_merit
 
 OUTSKIRTS_KM = 20
-NEAR_KM = 6
+NEAR_KM, WALK_KM = 6, 1.5
+SERIOUS_FAULTS = ("cleanliness", "safety", "sleep")
 SAME_BUILDING_KM = 0.3
 SHARED_ROOM = re.compile(r"\b(hostels?|hostal|dorm\w*|capsule|backpackers?|bunk|zostel|pod)\b", re.IGNORECASE)
 APARTMENT = re.compile(r"\b(apart\w*|flats?|villas?|cottages?)\b", re.IGNORECASE)
@@ -46,6 +48,7 @@ AMENITY_WORDS = {
     "wifi": ("wifi", "internet"),
 }
 ABSENT = re.compile(r"\b(no|not)\b(?! (extra )?(charge|cost|fee))|\bpool table", re.IGNORECASE)
+DENIALS = frozenset({"not pet-friendly", "no fitness center", "no parking", "no pool", "no spa", "no wi-fi"})
 CHARGED_FOR = re.compile(r"\(\$\)|\b(paid|surcharge)\b", re.IGNORECASE)
 
 
@@ -53,13 +56,9 @@ def _stay(offer: Offer) -> Stay:
     return offer.details if isinstance(offer.details, Stay) else Stay()
 
 
-def _stars(offer: Offer) -> float | None:
-    return stars / 5 if (stars := _stay(offer).stars) else None
-
-
 class HotelRules(Rules[HotelRequest]):
     label = "Hotel"
-    merits = (rating_merit(40), Merit("stars", 10, _stars))
+    caveat_points: ClassVar = {LOW_PRICE: 0, "dorm": -70, "far": -25, "reviews": -25}
 
     def inspect(self, request: HotelRequest, offer: Offer, now: datetime) -> Iterator[Finding]:
         stay = _stay(offer)
@@ -74,8 +73,40 @@ class HotelRules(Rules[HotelRequest]):
             yield unmet(f"Sleeps {stay.sleeps}, and you are {request.adults + request.children}.")
         yield from _refusals(request, offer, stay)
         yield from _standard(request, offer, stay)
+        if serious := [topic for topic in stay.faulted if topic in SERIOUS_FAULTS]:
+            yield Caveat(
+                kind="reviews", text=f"More of its reviews are bad than good for {words.listed(serious)}."
+            )
         if SHARED_ROOM.search(offer.title) and request.lodging != "hostel":
             yield Caveat(kind="dorm", text="A hostel: this price may be for beds in a shared room.")
+
+    def merits(self, request: HotelRequest, offer: Offer) -> Iterator[Merit]:
+        stay, middle = (
+            _stay(offer),
+            request.near if request.near and request.near.latitude else request.destination,
+        )
+        yield rating_merit(offer, per_star=45)
+        if stay.stars:
+            yield Merit("stars", 10 * (stay.stars - 2), words.count(stay.stars, "star"))
+        km = middle.km_from(*spot) if middle and (spot := position_of(stay)) else None
+        if stay.location and middle is request.destination:
+            yield Merit("location", 15 * (stay.location - 4), f"scored {stay.location:g} of 5")
+        elif km is not None and middle and middle.kind in ("city", "airport"):
+            yield Merit(
+                "location", max(-30, 4 * (WALK_KM - max(km, WALK_KM))), f"{km:.1f} km from {_middle(request)}"
+            )
+        for name, points, applies in (
+            ("breakfast", 6, stay.breakfast),
+            ("free cancellation", 4, stay.refundable),
+        ):
+            if applies:
+                yield Merit(name, points)
+
+    def price_weight(self, request: HotelRequest) -> int:
+        return 100 if request.name else 70
+
+    def cheap_enough(self, request: HotelRequest) -> Decimal:
+        return half_the_budget(request)
 
     def alike(self, offers: Sequence[Offer]) -> list[Alike]:
         groups: list[list[int]] = []
@@ -113,10 +144,13 @@ class HotelRules(Rules[HotelRequest]):
     def columns(self, offer: Offer) -> dict[str, str]:
         stay = _stay(offer)
         kind = "rental" if stay.rental else words.count(stay.stars, "star") if stay.stars else ""
+        reviews = (("liked", stay.praised[:2]), ("faulted", stay.faulted[:2]))
         terms = {"free cancellation": stay.refundable, "breakfast": stay.breakfast}
         return {
             "Class": kind,
             "Rating": rating_column(offer),
+            "Location": f"location {stay.location:g}/5" if stay.location else "",
+            "Reviews": "; ".join(f"{verb} for {words.listed(topics)}" for verb, topics in reviews if topics),
             "Terms": ", ".join(term for term, applies in terms.items() if applies),
         }
 
@@ -198,20 +232,23 @@ def amenity_of(stay: Stay, name: str) -> Literal["included", "charged", "absent"
     """None if its source does not say. Sources list only a few, so one that is missing may still be there."""
     if name == "breakfast" and stay.breakfast is not None:
         return "included" if stay.breakfast else "absent"
-    listed = [
+    named = [
         entry
         for entry in stay.amenities
         if any(mentions(entry, word) for word in AMENITY_WORDS.get(name, (name,)))
-        and not ABSENT.search(entry)
     ]
-    return None if not listed else "charged" if all(map(CHARGED_FOR.search, listed)) else "included"
+    if listed := [entry for entry in named if not ABSENT.search(entry)]:
+        return "charged" if all(map(CHARGED_FOR.search, listed)) else "included"
+    # "No indoor pool" leaves room for an outdoor one.
+    denials = {entry.lower() for entry in named}
+    return "absent" if denials & DENIALS or denials >= {"no indoor pool", "no outdoor pool"} else None
 
 
 def _amenities(request: HotelRequest, stay: Stay) -> Iterator[Finding]:
     has = {name: amenity_of(stay, name) for name in request.amenities}
     for name, how in has.items():
         if how == "absent":
-            yield unmet(f"Room only, and you asked for {name}.")
+            yield unmet(f"{'Room only' if name == 'breakfast' else f'No {name}'}, and you asked for {name}.")
         elif how == "charged":
             yield Caveat(kind=UNCONFIRMED, text=f"It charges for {name}, which may not be in this total.")
     if missing := [name for name, how in has.items() if how is None]:

@@ -3,15 +3,19 @@
 import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
+from decimal import Decimal
+from statistics import median
+from typing import ClassVar
 
+from backend.domain import words
 from backend.domain.categories.base import (
     Alike,
     Finding,
     Identity,
     Rules,
+    half_the_budget,
     rated_at_least,
     rating_column,
-    rating_merit,
     unmet,
 )
 from backend.domain.categories.names import mentions, words_of
@@ -20,13 +24,16 @@ from backend.domain.exclusion import Exclusion, Reason
 from backend.domain.matching.condition import condition_of, is_broken
 from backend.domain.matching.groups import group_products
 from backend.domain.matching.judging import judge
+from backend.domain.matching.listing import read
 from backend.domain.matching.pack import pack_of
 from backend.domain.matching.pairs import Item
 from backend.domain.matching.spec import describe
 from backend.domain.matching.standalone import kind_by_listings
+from backend.domain.matching.wanted import read_wanted
 from backend.domain.money import Money
-from backend.domain.offer import UNCONFIRMED, UNSURE, Caveat, Offer, UnitPrice
+from backend.domain.offer import LOW_PRICE, NOT_IN_STOCK, UNCONFIRMED, UNSURE, Caveat, Offer, UnitPrice
 from backend.domain.request import Condition, ProductRequest
+from backend.domain.worth import ORDINARY_RATING, Merit, rating_merit
 
 ACCEPTED = {
     Condition.NEW: {Condition.NEW},
@@ -34,12 +41,16 @@ ACCEPTED = {
     Condition.REFURBISHED: {Condition.REFURBISHED},
     Condition.ANY: set(Condition),
 }
+ENOUGH_REVIEWS = 20
+_ACTIVE = ("sport", "sports", "running", "workout", "gym", "athletes", "sweat")
+# Other words by which a title says that it suits a use.
+SUITS = dict.fromkeys(("running", "jogging", "gym", "workout", "workouts", "sport", "sports"), _ACTIVE)
 
 
 class ProductRules(Rules[ProductRequest]):
     label = "Product"
     cache_lifetime = timedelta(minutes=60)
-    merits = (rating_merit(30),)
+    caveat_points: ClassVar = {LOW_PRICE: -40, NOT_IN_STOCK: -25}
 
     def inspect(self, request: ProductRequest, offer: Offer, now: datetime) -> Iterator[Finding]:
         judgement = judge(request.product, offer.title)
@@ -54,6 +65,68 @@ class ProductRules(Rules[ProductRequest]):
         kinds = dict.fromkeys(judgement.strange, UNSURE) | dict.fromkeys(judgement.unconfirmed, UNCONFIRMED)
         for note in judgement.notes:
             yield Caveat(kind=kinds.get(note, "listing"), text=f"{note[0].upper()}{note[1:].rstrip('.')}.")
+
+    def merits(self, request: ProductRequest, offer: Offer) -> Iterator[Merit]:
+        wanted = read_wanted(request.product)
+        # A named product is the same whoever sells it, so its listings' ratings say little.
+        yield rating_merit(offer, per_star=5 if describe(request.product).is_specific else 60)
+        if standing := _goods(offer).seller_rating:
+            yield Merit("seller", 15 * (standing - 4.3), f"rated {standing:.1f}")
+        if mentions(offer.seller, maker_of(offer)):
+            yield Merit("maker's shop", 10)
+        if wanted.use and any(
+            mentions(offer.title, word) for word in (wanted.use, *SUITS.get(wanted.use, ()))
+        ):
+            yield Merit("use", 10, f"its title speaks of {wanted.use} or the like")
+        for spec in request.preferred:
+            if is_stated(spec, request.product, offer.title):
+                yield Merit("suggested spec", 15, spec)
+
+    def price_weight(self, request: ProductRequest) -> int:
+        return 100 if describe(request.product).is_specific else 35
+
+    def cheap_enough(self, request: ProductRequest) -> Decimal:
+        return Decimal(0) if describe(request.product).is_specific else half_the_budget(request)
+
+    def doubted(self, request: ProductRequest, offers: list[Offer]) -> list[Offer]:
+        """A maker's name on something far cheaper than that maker's other goods, with few to vouch for it."""
+        if describe(request.product).is_specific:
+            return offers
+
+        def checked(offer: Offer) -> Offer:
+            if not offer.total or (offer.reviews or 0) >= ENOUGH_REVIEWS:
+                return offer
+            usual = vouched_for.get(maker_of(offer))
+            if not usual or offer.total.amount * 3 > median(usual):
+                return offer
+            others = offer.total.but(amount=Decimal(round(median(usual)))).written(request.country)
+            text = f"Far below its maker's well-reviewed listings (about {others}), so it may not be genuine."
+            return offer.with_caveat(Caveat(kind=LOW_PRICE, text=text))
+
+        vouched_for: dict[str, list[Decimal]] = {}
+        for offer in offers:
+            if offer.total and (offer.reviews or 0) >= ENOUGH_REVIEWS:
+                vouched_for.setdefault(maker_of(offer), []).append(offer.total.amount)
+        return [*map(checked, offers)]
+
+    def basis(self, request: ProductRequest, pick: Offer) -> str:
+        if describe(request.product).is_specific:
+            return ""
+        met = [spec for spec in request.preferred if is_stated(spec, request.product, pick.title)]
+        rests_on = words.listed(("price", *(["buyers' ratings"] if pick.rating else []), *met))
+        use = read_wanted(request.product).use
+        is_suited = any(part.name in ("use", "suggested spec") for part in pick.score)
+        is_poor = pick.rating and pick.rating < ORDINARY_RATING
+        unrated = (
+            f" It is rated only {pick.rating:.1f}."
+            if is_poor
+            else ""
+            if pick.rating
+            else " It has no rating."
+        )
+        unsuited = f" Its listing says nothing of “{use}”." if use and not is_suited else ""
+        ours = " To rank without our specs, say “drop your suggestions”." if request.preferred else ""
+        return f"The pick rests on {rests_on}, not on any test.{unrated}{unsuited}{ours}"
 
     def clarified(
         self, request: ProductRequest, offers: Sequence[Offer]
@@ -77,6 +150,7 @@ class ProductRules(Rules[ProductRequest]):
     def describe(self, request: ProductRequest) -> list[str]:
         return [
             request.product,
+            *(f"our suggestion: {spec}" for spec in request.preferred),
             "any condition" if request.condition is Condition.ANY else request.condition,
             *(f"not {name}" for name in request.avoided),
             f"from {' or '.join(request.sellers)}" if request.sellers else "",
@@ -86,7 +160,12 @@ class ProductRules(Rules[ProductRequest]):
 
     def columns(self, offer: Offer) -> dict[str, str]:
         condition = condition_in(offer)
-        return {"Condition": "" if condition is Condition.NEW else condition, "Rating": rating_column(offer)}
+        standing = _goods(offer).seller_rating
+        return {
+            "Condition": "" if condition is Condition.NEW else condition,
+            "Rating": rating_column(offer),
+            "Seller's rating": f"seller {standing:.1f}/5" if standing else "",
+        }
 
     def impossible_gap(self, request: ProductRequest) -> int | None:
         # "Earbuds", or a phone's case, may cost anything.
@@ -105,6 +184,18 @@ class ProductRules(Rules[ProductRequest]):
             else offer
             for offer, pack in zip(offers, packs, strict=True)
         ]
+
+
+def maker_of(offer: Offer) -> str:
+    """A known brand in the title, or else its first word, which is where shops put the maker."""
+    return next(iter(read(offer.title).brands or words_of(offer.title)), offer.title)
+
+
+def is_stated(spec: str, product: str, title: str) -> bool:
+    """Whether a title shows that it meets a spec such as "at least 16 GB RAM"."""
+    wanted = read_wanted(product)
+    plain, narrowed = judge(wanted.unsized, title), judge(f"{wanted.unsized}, {spec}", title)
+    return narrowed.exclusion is None and len(narrowed.unconfirmed) <= len(plain.unconfirmed)
 
 
 def price_filter(request: ProductRequest) -> Money | None:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import datetime, time, timedelta
 from math import inf
+from typing import ClassVar
 
 from backend.domain import words
 from backend.domain.categories import cuisines
@@ -12,13 +13,10 @@ from backend.domain.categories.base import (
     FallbackOrder,
     Finding,
     Identity,
-    Merit,
     Rules,
-    certainty_merit,
     fields_of,
     rated_at_least,
     rating_column,
-    rating_merit,
     uncheckable,
     unconfirmed,
 )
@@ -26,10 +24,11 @@ from backend.domain.categories.names import mentions, words_of
 from backend.domain.categories.whereabouts import CENTRE, CENTRE_KM, clock_in, is_in, km_to, on_outskirts
 from backend.domain.details import Eatery, Stop
 from backend.domain.exclusion import Exclusion, Reason
-from backend.domain.offer import Offer
+from backend.domain.offer import UNCONFIRMED, Offer
 from backend.domain.place import km_between
 from backend.domain.request import Goal, RestaurantRequest
 from backend.domain.totals import ceiling
+from backend.domain.worth import Merit, rating_merit
 
 SAME_DOOR_KM = 0.1
 LONGEST_HOURS = 500
@@ -39,15 +38,10 @@ def _eatery(offer: Offer) -> Eatery:
     return offer.details if isinstance(offer.details, Eatery) else Eatery()
 
 
-def _nearness(offer: Offer) -> float | None:
-    km = _eatery(offer).km
-    return None if km is None else CENTRE_KM / (CENTRE_KM + km)
-
-
 class RestaurantRules(Rules[RestaurantRequest]):
     label = "Restaurant"
     cache_lifetime = timedelta(minutes=60)
-    merits = (rating_merit(55), Merit("nearness", 10, _nearness), certainty_merit(25))
+    caveat_points: ClassVar = {UNCONFIRMED: -25}
     needs_price = False
 
     def inspect(self, request: RestaurantRequest, offer: Offer, now: datetime) -> Iterator[Finding]:
@@ -64,6 +58,11 @@ class RestaurantRules(Rules[RestaurantRequest]):
         if limit and each and limit.currency == each.currency and each.amount * diners > limit.amount:
             detail = f"People spend {eatery.price_band} each, and you have {limit.written(request.country)} in all."
             yield Exclusion(reason=Reason.OVER_BUDGET, detail=detail)
+
+    def merits(self, request: RestaurantRequest, offer: Offer) -> Iterator[Merit]:
+        yield rating_merit(offer, per_star=40)
+        km = _eatery(offer).km
+        yield Merit("nearness", -10 * (0.5 if km is None else km / (CENTRE_KM + km)))
 
     def alike(self, offers: Sequence[Offer]) -> list[Alike]:
         groups: list[list[int]] = []

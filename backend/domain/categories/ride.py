@@ -2,8 +2,9 @@
 
 from abc import abstractmethod
 from collections.abc import Hashable, Iterator, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import takewhile
+from math import log
 from typing import TypeVar
 
 from backend.domain import words
@@ -11,24 +12,28 @@ from backend.domain.categories.base import (
     Alike,
     Finding,
     Identity,
-    Merit,
     Rules,
     alike_by,
     fields_of,
+    leaves_as_asked,
+    outside,
     required,
     uncheckable,
     unconfirmed,
     unmet,
 )
-from backend.domain.categories.flight import outside
 from backend.domain.categories.names import mentions
 from backend.domain.categories.whereabouts import clock_in, is_in, on_outskirts
 from backend.domain.details import Ride
 from backend.domain.exclusion import Exclusion, Reason
 from backend.domain.offer import Caveat, Offer
 from backend.domain.request import BusRequest, JourneyRequest, TrainRequest
+from backend.domain.worth import Cost, Merit, in_hours, small_hours
 
 J = TypeVar("J", bound=JourneyRequest)
+# An hour on a train or a bus is of more use than one spent flying.
+SEATED_SHARE, CHANGE_HOURS, UNKNOWN_MINUTES = 0.5, 0.5, 12 * 60
+AC_CLASSES = frozenset({"1A", "2A", "3A", "3E", "CC", "EC", "EA"})
 FIRST_CLASSES = frozenset({"first", "1A", "EC", "FC", "EA"})
 
 
@@ -43,9 +48,9 @@ def _minutes(offer: Offer) -> float | None:
     return sum(known) / len(known) if known else None
 
 
-def _directness(offer: Offer) -> float | None:
-    known = [way.changes for way in _ways(offer) if way.changes is not None]
-    return 1 / (1 + max(known)) if known else None
+def _way_minutes(way: Ride) -> int:
+    by_clock = (way.arrives - way.departs) // timedelta(minutes=1) if way.arrives and way.departs else 0
+    return way.minutes or (by_clock if by_clock > 0 else UNKNOWN_MINUTES)
 
 
 def way_back(request: J) -> J:
@@ -63,7 +68,6 @@ def way_back(request: J) -> J:
 
 
 class RideRules(Rules[J]):
-    merits = (Merit("time", 25, _minutes, lower_is_better=True), Merit("changes", 10, _directness))
     needs_price = False
 
     @abstractmethod
@@ -93,6 +97,22 @@ class RideRules(Rules[J]):
         yield from self.comfort(request, ride)
         yield from _seats(request, ride)
         yield from required(request.refundable, ride.refundable, "refundable")
+
+    def costs(self, request: J, offer: Offer) -> Iterator[Cost]:
+        ways = _ways(offer)
+        minutes = sum(map(_way_minutes, ways))
+        yield from in_hours(
+            "time", minutes / 60 * SEATED_SHARE, f"half of {words.duration(minutes)}", offer, request
+        )
+        hours = sum((way.changes or 0) * CHANGE_HOURS + small_hours(way.departs, way.arrives) for way in ways)
+        why = f"changes and the small hours counted as {words.duration(round(hours * 60))}"
+        yield from in_hours("trouble", hours, why, offer, request)
+
+    def merits(self, request: J, offer: Offer) -> Iterator[Merit]:
+        """With no fare to add its hours to, a timetable is ranked by them alone."""
+        if offer.total is None and (ways := _ways(offer)):
+            yield Merit("time", -100 * log(max(60, sum(map(_way_minutes, ways))) / 60))
+            yield Merit("changes", -10 * sum(way.changes or 0 for way in ways))
 
     def alike(self, offers: Sequence[Offer]) -> list[Alike]:
         return alike_by(offers, _rides_taken, "The same departure and arrival.")
@@ -148,11 +168,7 @@ class TrainRules(RideRules[TrainRequest]):
         wanted, offered = request.travel_class, ride.travel_class
         if wanted and not offered:
             yield unconfirmed(_class_name(wanted))
-        elif (
-            wanted
-            and offered
-            and wanted not in (offered, "first" if offered in FIRST_CLASSES else "standard")
-        ):
+        elif wanted and offered and wanted not in _kinds_of(offered):
             yield unmet(f"In {_class_name(offered)}, and you asked for {_class_name(wanted)}.")
 
     def describe(self, request: TrainRequest) -> list[str]:
@@ -192,12 +208,9 @@ def _times(request: JourneyRequest, ride: Ride, now: datetime) -> Iterator[Findi
     if (leaves := ride.departs) is None:
         yield uncheckable("It gives no departure, so it cannot be held to your request.")
         return
-    if request.start_date and leaves.date() != request.start_date:
-        detail = f"Leaves on {words.day(leaves)}, not {words.day(request.start_date)}."
-        yield Exclusion(reason=Reason.WRONG_DATE, detail=detail)
     if request.origin and request.origin.timezone and leaves < clock_in(request.origin, now):
         yield Exclusion(reason=Reason.WRONG_DATE, detail=f"It left at {leaves:%H:%M}.")
-    yield from outside(request.departs, leaves, "Leaves")
+    yield from leaves_as_asked(request.departs, request.start_date, leaves)
     if (span := request.arrives) is None:
         return
     if ride.arrives is None:
@@ -269,8 +282,16 @@ def _changes(number: int) -> str:
     return words.count(number, "change") if number else "direct"
 
 
+def _kinds_of(travel_class: str) -> set[str]:
+    """The class, and the wider words that take it in."""
+    cooled = {"AC"} if travel_class in AC_CLASSES else set()
+    return {travel_class, "first" if travel_class in FIRST_CLASSES else "standard", *cooled}
+
+
 def _class_name(travel_class: str) -> str:
-    return f"{travel_class} class" if travel_class.islower() else f"class {travel_class}"
+    return (
+        f"{travel_class} class" if travel_class.islower() or travel_class == "AC" else f"class {travel_class}"
+    )
 
 
 def _seating(ride: Ride) -> str:

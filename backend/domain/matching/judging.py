@@ -35,7 +35,7 @@ def judge(wanted: str, title: str) -> Judgement:
     if not any(word[0].isalnum() for word in listing.stems):
         return Judgement(exclusion=Exclusion(reason=Reason.WRONG_ITEM, detail="The listing has no title."))
     judgement = _judge(read_wanted(wanted), listing)
-    if judgement.exclusion and (respelled := corrected(read(wanted), listing)):
+    if judgement.exclusion and (respelled := corrected(read(read_wanted(wanted).listing.text), listing)):
         return _judge(read_wanted(respelled), listing)
     return judgement
 

@@ -70,6 +70,7 @@ def _identity(wanted: Wanted) -> str:
         "colour": sorted(listing.colours),
         "for": sorted(set(listing.meanings(Role.AUDIENCE))),
         "features": sorted(set(listing.meanings(Role.FEATURE))),
+        "use": [wanted.use] if wanted.use else [],
         "direction": [" to ".join(ends) for ends in directions(listing.text)],
         "with": sorted(token.meaning for token in wanted.wishes),
         "without": sorted(t.meaning for t in listing.tokens if t.zone is Zone.WITHOUT and t.role in _WORDING),

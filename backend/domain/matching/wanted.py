@@ -1,5 +1,6 @@
 """Parses the user's words for a product into the requirements that a title must meet."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -10,6 +11,13 @@ from backend.domain.matching.text import as_typed
 from backend.domain.matching.tokens import Token, Zone, tokenise
 from backend.domain.matching.vocabulary import Kind, Role, vocabulary
 
+# Not "for dogs" or "for iPhone", which say what the thing is.
+_USE = re.compile(
+    r"""(?<=\w)\ for\ (?:an?\ |my\ |the\ )?(?P<use>(?:[a-z]+\ )?(?:(?!king\b|ring\b|spring\b|ceiling\b|washing\b)[a-z]{3,}ing
+      | students? | school | college | uni(?:versity)? | work | office | gym | travel | beginners? | home | everyday\ use
+      | daily\ use | commute | sports? | workouts? | photography | calls | seniors?))(?=$|,|\ (?:with|and|under|in|at)\b)""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _WISHES = frozenset({(Zone.WITH, Role.WORD), (Zone.WITH, Role.KIND), (Zone.FOR, Role.WORD)})
 
 
@@ -25,6 +33,8 @@ class Wanted:
     wishes: tuple[Token, ...]
     """What follows "with" or "for": noted if a title is silent about it."""
     bounds: tuple[Bound, ...] = ()
+    use: str = ""
+    """What it is for, such as "running". It is a preference, and no part of `listing`."""
 
     def bound_on(self, measure: Measure) -> Bound | None:
         return next((bound for bound in self.bounds if bound.limits(measure)), None)
@@ -70,6 +80,8 @@ class Wanted:
 
 @lru_cache(maxsize=256)
 def read_wanted(text: str) -> Wanted:
+    use = found["use"].lower() if (found := _USE.search(text)) else ""
+    text = " ".join(_USE.sub("", text, count=1).split())
     plain, bounds = split_bounds(text)
     listing = Listing(text, plain, tuple(tokenise(plain))) if bounds else read(text)
     kind = listing.kind
@@ -91,6 +103,7 @@ def read_wanted(text: str) -> Wanted:
         name=tuple(name),
         wishes=tuple(token for token in listing.tokens if (token.zone, token.role) in _WISHES),
         bounds=bounds,
+        use=use,
     )
 
 

@@ -21,7 +21,6 @@ from backend.domain.money import Money
 from backend.domain.offer import Offer
 from backend.domain.request import BaseRequest
 from backend.domain.result import Result
-from backend.domain.subject import is_sure
 from backend.domain.totals import LEAST, MOST, ceiling
 from backend.domain.watching import Look, Wish, is_over, news_in, thing_watched
 from backend.engine.engine import Engine
@@ -69,7 +68,7 @@ async def drafted(
     request, only = target.request, target.pick if command.pick else None
     if command.pick and only is None:
         raise Refused("That search has no pick to watch.")
-    if only and not is_sure(only):
+    if only and only.is_in_doubt:
         raise Refused(
             f"The pick is not known to meet your request, so a check would never find it. {INSTEAD}"
         )

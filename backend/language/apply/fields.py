@@ -11,7 +11,7 @@ from backend.domain.money import Money
 from backend.domain.request import Budget, CarClass, Condition, Goal, Window
 from backend.language.apply.form import Form
 from backend.language.claims import Claim
-from backend.language.goods import product_fields, renamed
+from backend.language.goods import product_fields, renamed, usual_goal
 from backend.language.values import DAY_MINUTES, Each, Hours, Sum, clock
 
 _CAR_SIZES = tuple(size for size in get_args(CarClass) if size != "luxury")
@@ -170,6 +170,8 @@ def _money(form: Form, claim: Claim, said: Sum) -> None:
 def _product(form: Form, claim: Claim) -> None:
     old = form.get("product")
     if name := renamed(old, claim.value) if claim.op == "add" and old else claim.value:
+        if not old or form.request.goal is usual_goal(old):
+            form.request = form.request.but(goal=usual_goal(name))
         form.put(**product_fields(name))
     else:
         form.unused.append(claim)

@@ -79,7 +79,7 @@ def _instructions() -> str:
     owners: dict[str, list[str]] = {}
     for category, shape in SHAPES.items():
         fields = declared_fields(shape)
-        implied = {"flexible", *(each.declared.opposite for each in fields.values())}
+        implied = {"flexible", "preferred", *(each.declared.opposite for each in fields.values())}
         for field in (each for each in fields.values() if category and each.name not in implied):
             owners.setdefault(_described(field), []).append(category or "")
     rows: dict[str, list[str]] = {"all": [f"{name} ({hint})" for name, hint in DERIVED.items()]}

@@ -14,7 +14,7 @@ _WITHDRAWN = """<withdraw> ({0}) [<limit_word>] !(<cue_flight> | train | trains 
 | ({0}) [<limit_word>] <no_matter> | no ({0}) <limit_word>"""
 _CLAIMED_ELSEWHERE = ("place", "date", "time", "party", "length", "flexibility", "way")
 _REPEATABLE = ("carriers", "sellers", "amenities", "interests", "product", "goal", "skipped", "kind", "area")
-_BEST = {"hotel": Goal.BEST_RATED, "restaurant": Goal.BEST_RATED, "product": Goal.CHEAPEST}
+_BEST = {"hotel": Goal.BEST_RATED, "restaurant": Goal.BEST_RATED}
 
 
 def find_wishes(scan: Scan, category: Category | None) -> None:

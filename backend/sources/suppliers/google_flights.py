@@ -52,6 +52,8 @@ class Hop(Wire):
     airline: str = ""
     travel_class: str = ""
     duration: int | None = None
+    legroom: str = ""
+    often_delayed_by_over_30_min: bool = False
 
 
 class Option(Wire):
@@ -118,8 +120,11 @@ async def open_fare(query: Query[FlightRequest], listing: Listing, client: Servi
     name, _, token = listing.handle.partition("=")
     results, currency = await _ask(query, client, **{name: token})
     if name == "booking_token":
+        seats = query.request.adults + query.request.children
         sold_whole = (option for option in results.booking_options if "together" in option)
-        found = read_rows(Booking, sold_whole, lambda booking: _sold(booking, listing, flight, currency))
+        found = read_rows(
+            Booking, sold_whole, lambda booking: _sold(booking, listing, flight, currency, seats)
+        )
     else:
         found = _options(results, currency, query.request, flight.outbound)
     priced = tuple(option for option in found.listings if option.price)
@@ -183,6 +188,9 @@ def _options(results: Results, currency: str, request: FlightRequest, outbound: 
             refundable=_refundable(remarks),
             self_transfer=bool(re.search("self.transfer", remarks)),
             two_tickets="separate tickets" in remarks,
+            is_basic=any("basic" in hop.travel_class.lower() for hop in option.flights)
+            or "basic economy" in remarks
+            or None,
         )
         tokens = {"departure_token": option.departure_token, "booking_token": option.booking_token}
         return Listing(
@@ -207,10 +215,15 @@ def _leg(option: Option) -> Leg:
             hop.airline,
             hop.travel_class,
             hop.duration,
-        )
+        ).but(legroom_inches=_inches(hop.legroom), often_delayed=hop.often_delayed_by_over_30_min)
         for hop in option.flights
     ]
     return flight_legs.leg(segments, option.total_duration)
+
+
+def _inches(legroom: str) -> int | None:
+    found = re.fullmatch(r"(\d{2,3}) ?(in|cm)", legroom.strip())
+    return round(int(found[1]) / (2.54 if found[2] == "cm" else 1)) if found else None
 
 
 def _refundable(remarks: str) -> bool | None:
@@ -225,14 +238,18 @@ def _free_bags(remarks: str, passengers: int) -> int | None:
     return 0 if "checked baggage for a fee" in remarks else None
 
 
-def _sold(booking: Booking, listing: Listing, flight: Flight, currency: str) -> Listing:
+def _sold(booking: Booking, listing: Listing, flight: Flight, currency: str, seats: int) -> Listing:
     ticket = booking.together
     # The seller's own link is a form to post, so the offer keeps Google's.
     return listing.but(
         seller=f"{ticket.book_with} ({ticket.option_title})" if ticket.option_title else ticket.book_with,
         price=None if ticket.price is None else Money(amount=ticket.price, currency=currency),
         quote=f"book with {ticket.book_with}, price {ticket.price}, currency {currency}",
-        details=flight.but(two_tickets=flight.two_tickets or booking.separate_tickets),
+        details=flight.but(
+            two_tickets=flight.two_tickets or booking.separate_tickets,
+            is_basic="basic" in ticket.option_title.lower() if ticket.option_title else flight.is_basic,
+            checked_bags=_free_bags(" ".join(ticket.baggage_prices).lower(), seats) or flight.checked_bags,
+        ),
         notes=tuple(ticket.baggage_prices) or listing.notes,
         handle=None,
     )

@@ -22,6 +22,7 @@ from backend.sources.suppliers.guests import ages_of_children
 RATING_FILTERS = ((4.5, 9), (4.0, 8), (3.5, 7))
 LOWEST_PRICE_FIRST = 3
 MOST_GUESTS = 6
+FEWEST_MENTIONS = 8
 
 
 class Rate(Wire):
@@ -48,6 +49,22 @@ class Coordinates(Wire):
     longitude: float | None = None
 
 
+class Mentions(Wire):
+    name: str = ""
+    positive: int = 0
+    negative: int = 0
+
+
+class Way(Wire):
+    type: str = ""
+    duration: str = ""
+
+
+class Nearby(Wire):
+    name: str = ""
+    transportations: list[Way] = Field(default_factory=list)
+
+
 class Property(Rated):
     name: str
     type: str = "hotel"
@@ -56,6 +73,11 @@ class Property(Rated):
     reviews: int | None = None
     extracted_hotel_class: int | None = None
     amenities: list[str] = Field(default_factory=list)
+    excluded_amenities: list[str] = Field(default_factory=list)
+    location_rating: float | None = None
+    reviews_breakdown: list[Mentions] = Field(default_factory=list)
+    nearby_places: list[Nearby] = Field(default_factory=list)
+    check_in_time: str | None = None
     essential_info: list[str] = Field(default_factory=list)
     property_token: str | None = None
 
@@ -127,6 +149,8 @@ def _filters(request: HotelRequest, total: Decimal | None) -> dict[str, object]:
 
 def _listing(row: Property, request: HotelRequest, echo: serpapi.Echo) -> Listing:
     sleeps = (fact.removeprefix("Sleeps ") for fact in row.essential_info if fact.startswith("Sleeps "))
+    topics = [each for each in row.reviews_breakdown if each.positive + each.negative >= FEWEST_MENTIONS]
+    topics.sort(key=lambda each: -each.positive - each.negative)
     stay = Stay.model_validate(
         {
             "check_in": echo.check_in_date,
@@ -135,7 +159,16 @@ def _listing(row: Property, request: HotelRequest, echo: serpapi.Echo) -> Listin
             "stars": row.extracted_hotel_class,
             "rental": row.type != "hotel",
             "refundable": row.free_cancellation,
-            "amenities": row.amenities,
+            "amenities": row.amenities + row.excluded_amenities,
+            "location": row.location_rating or None,
+            "praised": [each.name.lower() for each in topics if each.positive >= 4 * each.negative],
+            "faulted": [each.name.lower() for each in topics if each.negative > each.positive],
+            "nearby": [
+                f"{place.name}, {way.duration} by {way.type.lower().replace('walking', 'foot')}"
+                for place in row.nearby_places
+                for way in place.transportations[:1]
+            ],
+            "check_in_time": row.check_in_time,
             **row.gps_coordinates.model_dump(),
         }
     )

@@ -36,12 +36,14 @@ class Row(Priced):
     installment: Any = None
     rating: float | None = None
     reviews: int | None = None
+    store_rating: float | None = None
     immersive_product_page_token: str | None = None
 
 
 class Store(Priced):
     name: str
     title: str | None = None
+    rating: float | None = None
     shipping: str = ""
     details_and_offers: list[str] = Field(default_factory=list)
     monthly_payment_duration: Any = None
@@ -81,7 +83,8 @@ async def search(query: Query[ProductRequest], client: ServiceClient) -> Found:
             details=Goods(
                 condition=(condition_of(second_hand) or Condition.USED)
                 if second_hand
-                else condition_of(row.price)
+                else condition_of(row.price),
+                seller_rating=row.store_rating,
             ),
             handle=row.immersive_product_page_token,
         )
@@ -97,16 +100,16 @@ async def open_product(query: Query[ProductRequest], listing: Listing, client: S
 
     def read(store: Store) -> Listing:
         remarks = " ".join(store.details_and_offers)
-        same_seller = store.name == listing.seller
+        kept = listing.details if store.name == listing.seller and not condition_of(remarks) else None
         sold = listing.but(
             title=store.title or listing.title,
             url=web_link(store.link) or listing.url,
             seller=store.name,
             available=False if any(map(says_sold_out, (store.shipping, *store.details_and_offers))) else None,
             supply=supply_in(store.shipping, *store.details_and_offers, store.title or listing.title),
-            details=listing.details
-            if same_seller and not condition_of(remarks)
-            else Goods(condition=condition_of(remarks)),
+            details=(kept if isinstance(kept, Goods) else Goods(condition=condition_of(remarks))).but(
+                seller_rating=store.rating
+            ),
             handle=None,
         )
         monthly = bool(store.monthly_payment_duration or store.installments_description)

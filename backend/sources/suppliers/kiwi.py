@@ -156,6 +156,7 @@ def _limits(request: FlightRequest) -> dict[str, object]:
         **(_hours("ret_dtime", request.returns, earliest) if request.end_date else {}),
         "max_sector_stopovers": request.max_stops,
         "max_fly_duration": request.max_minutes and ceil(request.max_minutes / 60),
+        "stopover_from": (request.min_layover_minutes or 0) // 60 or None,
         "stopover_to": request.max_layover_minutes and ceil(request.max_layover_minutes / 60),
         "select_airlines": ",".join(wanted) or None,
         "exclude_airlines": None if wanted else ",".join(request.avoided_carriers) or None,
