@@ -110,10 +110,12 @@ def rows(offers: Sequence[Offer], result: Result) -> list[tuple[Offer, str]]:
     hotels: dict[str, list[Offer]] = {}
     for offer in offers:
         hotels.setdefault(offer.group or offer.id, []).append(offer)
-    notes = (
-        [f"{total(other, result)} from {other.seller}" for other in others] for _, *others in hotels.values()
-    )
+
+    def note(other: Offer) -> str:
+        return f"{total(other, result)} from {other.seller}{'' if 'tax' in other.unknown else ' with tax'}"
+
+    notes = ([*map(note, others)] for _, *others in hotels.values())
     return [
-        (each[0], f"Also {words.first_few(note, 3)}" if note else "")
-        for each, note in zip(hotels.values(), notes, strict=True)
+        (each[0], f"Also {words.first_few(others, 3)}" if others else "")
+        for each, others in zip(hotels.values(), notes, strict=True)
     ]

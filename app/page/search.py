@@ -117,13 +117,13 @@ def _answer(client: EngineClient, saved: Saved) -> View:
         show_pick(view)
         if not view.running and result.platforms:
             follow_up_box(view)
+        show_choices(view)
     with right:
         show_feed(saved.messages, view)
     if view.running:
         show_screens(view)
     else:
         show_calendar(view)
-    show_choices(view)
     return view
 
 

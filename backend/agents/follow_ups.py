@@ -13,6 +13,7 @@ from backend.agents.state import EarlierSearch, SearchState, numbered
 from backend.core.handed_page import HandedPage
 from backend.core.threads import off_loop
 from backend.domain.answer import Usage
+from backend.domain.categories.product import is_from_its_maker
 from backend.domain.details import Flight, Rental, Ride
 from backend.domain.request import SeveralRequest
 from backend.domain.result import Result
@@ -76,7 +77,9 @@ def _situation(earlier: EarlierSearch, fresh: Situation) -> Situation:
 def _shown(result: Result) -> Shown:
     names: dict[str, dict[str, str]] = {"carriers": {}, "sellers": {}, "name": {}}
     for offer in (*result.offers, *result.excluded):
-        names["sellers"][offer.seller] = offer.seller
+        # "Not Acme" means the maker, though it has a shop of its own.
+        if not (result.request.category == "product" and is_from_its_maker(offer)):
+            names["sellers"][offer.seller] = offer.seller
         if result.request.category == "hotel":
             names["name"][offer.title] = offer.title
         elif isinstance(offer.details, Ride):

@@ -1,6 +1,5 @@
 """The real choices beside the pick: the cheapest that is still acceptable, and a step up."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -99,7 +98,8 @@ def losses(request: BaseRequest, offer: Offer, pick: Offer) -> Iterator[str]:
     """How an offer falls short of the pick, the plainest first."""
     for caveat in offer.catches:
         if not pick.has_caveat(caveat.kind):
-            yield f"it has a catch: {caveat.text[0].lower()}{caveat.text[1:].rstrip('.')}"
+            text = f"{caveat.text[0].lower()}{caveat.text[1:].rstrip('.')}"
+            yield f"this is {text}" if text.startswith("not confirmed") else f"it has a catch: {text}"
     lost, where = _minutes_saved(request, pick, offer)
     if lost >= WORTH_SAYING_MINUTES:
         yield f"it takes {words.duration(lost)} longer{where}"
@@ -109,14 +109,16 @@ def losses(request: BaseRequest, offer: Offer, pick: Offer) -> Iterator[str]:
         yield f"it is rated {offer.rating:.1f}, against {pick.rating:.1f}"
     elif offer.reviews and pick.reviews and offer.reviews * 3 < pick.reviews:
         yield f"it has {words.count(offer.reviews, 'review')}, against {pick.reviews:,}"
-    behind: Counter[str] = Counter()
+    theirs = {part.name: part for part in offer.score}
     for part in pick.score:
-        behind[part.name] += part.points
+        if part.name not in theirs and part.points > 0 and not part.detail:
+            yield f"it lacks the pick's {part.name}"
+    if lost > 0:
+        yield f"it takes {words.duration(lost)} longer{where}"
+    ours = {part.name: part.points for part in pick.score}
     for part in offer.score:
-        behind[part.name] -= part.points
-    for name, points in behind.most_common():
-        if points > 0 and name != "price":
-            yield f"it scores less for “{name}”"
+        if part.detail and part.points < ours.get(part.name, 0):
+            yield f"it is behind on {part.name} ({part.detail})"
 
 
 def _strength(request: BaseRequest, pick: Offer, offers: Sequence[Offer]) -> str:

@@ -11,11 +11,13 @@ from backend.domain.exclusion import Reason
 from backend.domain.listing import Report
 from backend.domain.money import Money
 from backend.domain.offer import Insight, Offer
+from backend.domain.ranking import BADGES
 from backend.domain.request import BaseRequest, Goal
 from backend.domain.totals import ceiling
 from backend.domain.trend import DayLow, against_earlier
 
 FEE_WORDS = {"shipping": "delivery", "tax": "tax", "bags": "bags"}
+TIGHT_BUDGET = Decimal("1.25")
 TREND = "trend"
 ROLES = {"pick": "The pick", "cheapest": "Cheaper", "step_up": "A step up"}
 
@@ -48,13 +50,17 @@ def covers(request: BaseRequest, offer: Offer) -> str:
     request = request.on(offer.dates)
     nights = request.nights if request.category in ("hotel", "car") else 0
     heads = 0 if request.category in ("hotel", "car") else request.adults + request.children
-    if offer.total is None or request.category == "product" or (not nights and heads < 2):
+    bags = 0 if "bags" in offer.unknown else getattr(request, "checked_bags", 0)
+    if offer.total is None or request.category == "product" or not (nights or heads > 1 or bags):
         return ""
     unit = "night" if request.category == "hotel" else "day"
     rooms = getattr(request, "rooms", 1)
     whole = (
         "" if request.category == "car" else words.party(request),
-        words.count(rooms, "room") if rooms > 1 else "",
+        words.count(rooms, "room")
+        if request.category == "hotel" and max(rooms + 1, request.travellers) > 2
+        else "",
+        words.count(bags, "checked bag") if bags else "",
         words.count(nights, unit) if nights else "there and back" if request.end_date else "",
     )
     share = offer.total.but(amount=Decimal(round(offer.total.amount / (nights or heads)))).written(
@@ -83,10 +89,8 @@ class _Reader:
     def catches(self) -> Iterator[Insight]:
         for caveat in self.pick.catches:
             yield Insight(kind="catch", text=caveat.text, offers=(self.pick.id,))
-        kinds = {caveat.kind for caveat in self.pick.catches}
-        if kinds and (clean := self.clean) and clean.total:
-            those = "that" if len(kinds) == 1 else "those"
-            text = f"The best without {those} is {self.named(clean)}, {self.money(clean.total)}."
+        if self.pick.catches and (clean := self.clean) and clean.total:
+            text = f"The best with no such catch is {self.named(clean)}, {self.money(clean.total)}."
             yield Insight(kind="alternative", text=text, offers=(clean.id,))
         if unranked := [offer for offer in self.ranking.excluded if offer.reason is Reason.NO_RATE]:
             text = f"{words.count(len(unranked), 'offer')} in another currency could not be compared."
@@ -115,7 +119,7 @@ class _Reader:
         if (
             (limit := ceiling(self.request))
             and limit.currency == total.currency
-            and limit.amount >= total.amount
+            and total.amount <= limit.amount <= total.amount * TIGHT_BUDGET
         ):
             text += f" Your budget leaves {self.money(limit - total)} for that."
         yield Insight(kind="break_even", text=text, offers=(self.pick.id,))
@@ -127,15 +131,15 @@ class _Reader:
                 continue  # named beside the pick's catch
             text = f"{ROLES[choice.role]}: {self.named(offers[choice.offer])}, {choice.fact}."
             yield Insight(kind="trade_off", text=text, offers=(choice.offer,))
-        if (
-            self.rivals
-            and (lowest := self.rivals[0])[1].amount < total.amount
-            and all(c.offer != lowest[0].id for c in self.choices)
-        ):
-            loss = next(losses(self.request, lowest[0], self.pick), "")
-            text = f"The lowest price is {self.named(lowest[0])}, {self.money(total - lowest[1])} less"
-            text += f", but {loss}." if loss else "."
-            yield Insight(kind="trade_off", text=text, offers=(lowest[0].id,))
+        named = {self.pick.id, *(choice.offer for choice in self.choices)}
+        value = next(
+            (offer for offer in self.ranking.offers if BADGES[Goal.BEST_VALUE] in offer.badges), self.pick
+        )
+        if value.id not in named and value.total and value.total.amount < total.amount:
+            yield self._for_less("Better value", value, total - value.total)
+            named.add(value.id)
+        if self.rivals and (lowest := self.rivals[0])[1].amount < total.amount and lowest[0].id not in named:
+            yield self._for_less("The lowest price", lowest[0], total - lowest[1])
         priced = [offer for offer in self.ranking.offers if offer.unit_price and self.pick.unit_price]
         if (ours_each := self.pick.unit_price) is not None:
             same_unit = [
@@ -150,6 +154,11 @@ class _Reader:
                     f"{self.money(each)} against {self.money(ours_each.price)}."
                 )
                 yield Insight(kind="trade_off", text=text, offers=(offer.id,))
+
+    def _for_less(self, role: str, offer: Offer, saving: Money) -> Insight:
+        loss = next(losses(self.request, offer, self.pick), "")
+        text = f"{role} is {self.named(offer)}, {self.money(saving)} less{f', but {loss}' if loss else ''}."
+        return Insight(kind="trade_off", text=text, offers=(offer.id,))
 
     def spread(self, total: Money) -> Iterator[Insight]:
         if not self.rivals:

@@ -365,7 +365,9 @@ class ProductRequest(BaseRequest):
         "suggested specs", topic="[your] (suggestion | suggestions | suggested specs)", keys_cache=False,
     )] = ()
     """Our suggestions for the use that they named, such as "at least 16 GB RAM". They only add points."""
-    condition: Annotated[Condition, Declared("condition", "<condition>", phrase="{} condition")] = Condition.NEW
+    condition: Annotated[Condition, Declared(
+        "condition", "<condition>", topic="condition", phrase="{} condition",
+    )] = Condition.NEW
     avoided: Annotated[tuple[str, ...], Declared(
         "avoided words", topic="brand | make", phrase="not {}", merge="add", hint="a brand or feature",
     )] = ()

@@ -43,7 +43,22 @@ def is_a_product(name: str) -> bool:
 
 
 def renamed(product: str, said: str) -> str | None:
-    """None if `said` is neither a product nor a kind of one."""
+    """None if `said` is neither a product, a kind of one, nor a use for it."""
+    old = read_wanted(product)
+    if use := use_in(said):
+        return f"{old.listing.text} for {use}"
+    if not old.use or is_a_product(said):
+        return _renamed(product, said)
+    return (name := _renamed(old.listing.text, said)) and f"{name} for {old.use}"
+
+
+def use_in(said: str) -> str:
+    """The use, if that is all that the words say: "for running"."""
+    wanted = read_wanted(f"thing {said}")
+    return wanted.use if wanted.listing.text == "thing" else ""
+
+
+def _renamed(product: str, said: str) -> str | None:
     said = _with_unit(said, product)
     old, new = read_wanted(product), read_wanted(said)
     if said.isdecimal() and not _is_like_model(said, old):

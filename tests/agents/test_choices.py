@@ -164,3 +164,61 @@ async def test_a_models_specs_are_shown_checked_and_removable(world, search):
     assert "16" in insight(result, "basis")
     after = await world.search("drop your suggestions", session_id=result.session_id)
     assert (after.request.preferred, total(after)) == ((), "500.00 USD")
+
+
+async def test_follow_ups_add_a_use_and_refuse_a_maker_that_has_a_shop(world, search):
+    alike = {"rating": 4.5, "reviews": 500}
+    reply = shopping(
+        row("Aria Wireless Earbuds", "$40.00", "Aria", **alike),
+        row("Aria Lite Wireless Earbuds", "$41.00", **alike),
+        row("Pace Wireless Earbuds", "$44.00", **alike),
+    )
+    first = await search("earbuds", "google_shopping", reply)
+
+    for said in ("for running", "wireless", "not Aria"):
+        result = await world.search(said, session_id=first.session_id)
+
+    assert result.request.product == "earbuds wireless for running"
+    assert [offer.title for offer in result.offers] == ["Pace Wireless Earbuds"]
+
+
+async def test_a_thing_for_my_phone_is_a_product(search):
+    result = await search(
+        "case for my iPhone 15", "google_shopping", shopping(row("Case for iPhone 15", "$9.00"))
+    )
+
+    assert total(result) == "9.00 USD"
+
+
+async def test_bags_that_would_break_the_budget_are_said_to(search):
+    result = await search(
+        f"{ROME} under $200 with a checked bag", "google_flights", flights(fare(174, hop("F1 1")))
+    )
+
+    assert "Not confirmed: that it stays within your budget" in result.summary
+
+
+async def test_a_stay_by_the_landmark_is_preferred_and_no_distance_is_made_up(search):
+    alike = {"overall_rating": 4.4, "reviews": 900}
+    walk = [{"name": "Saint Peter's Market", "transportations": [{"type": "Walking", "duration": "3 min"}]}]
+    reply = {
+        "properties": [hotel("Plain Inn", 280, **alike), hotel("Casa Azul", 320, nearby_places=walk, **alike)]
+    }
+
+    result = await search(f"{PORTO} near Saint Peters Market", "google_hotels", reply)
+
+    assert (result.pick.title, result.pick.catches) == ("Casa Azul", ())
+    assert not any("Market" in part.detail for offer in result.offers for part in offer.score)
+
+
+async def test_the_fastest_pick_names_a_better_value(search):
+    reply = flights(
+        fare(900, hop("F1 1")), fare(300, hop("F1 2", minutes=190)), fare(295, hop("F1 3", minutes=290))
+    )
+
+    result = await search(f"fastest {ROME}", "google_flights", reply)
+
+    assert (
+        "Better value is Fjord Air F1 2 (Google Flights), $600 less, but it takes 10 min longer."
+        in result.summary
+    )

@@ -87,7 +87,7 @@ async def test_losers_are_explained_and_a_dorm_is_flagged(world):
         "Tiny Studio": "constraint",
         "Casa Fechada": "no_price",
     }
-    assert "shared room. The best without that is Casa Clara" in result.summary
+    assert "shared room. The best with no such catch is Casa Clara" in result.summary
 
 
 async def test_a_dorm_that_is_a_little_cheaper_is_not_the_best_value(world):

@@ -131,7 +131,7 @@ def test_a_hotel_does_not_pass_for_being_in_the_district_asked_for():
     assert cheapest(stay(destination=PORTO, area="city centre"), far, near).pick.title == "Ribeira Inn"
     summary = cheapest(stay(destination=PORTO, area="Ribeira"), far, near).summary
     assert (
-        "Its distance from Ribeira is not checked: see it on a map. The best without that is Ribeira Inn"
+        "Its distance from Ribeira is not checked: see it on a map. The best with no such catch is Ribeira Inn"
         in summary
     )
 

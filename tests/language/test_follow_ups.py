@@ -82,6 +82,10 @@ EDITS = [
     (PHONE, "the Pro", {"product": "iPhone 15 Pro 128GB", "model": "iPhone 15 Pro"}),
     (PHONE, "refurbished is fine", {"condition": "any"}),
     (PHONE, "make it 700", {"budget": "700 total"}),
+    ("hotel in Scottsdale 12 to 15 June", "try Tempe instead", {"destination": "Tempe"}),
+    ("vacuum under $300", "anything but Dyson", {"avoided": ["Dyson"]}),
+    ("Oslo to Rome on 11 June", "need a return also, 15 June", {"end_date": "2027-06-15"}),
+    (PHONE, "the condition doesn't matter", {"condition": "any"}),
     (PHONE, "not from eBay", {"avoided_sellers": ["eBay"]}),
     (TRAIN, "3A, direct only", {"travel_class": "3A", "max_stops": 0}),
     (

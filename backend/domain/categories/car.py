@@ -26,6 +26,8 @@ from backend.domain.place import Place
 from backend.domain.request import CarRequest
 from backend.domain.worth import Merit
 
+USUAL_SEATS = 5
+ROOMY_FOR = {"mini": 3, "economy": 4}
 NO_SURCHARGE_AGES = range(25, 70)
 
 
@@ -40,7 +42,7 @@ def _is_unlimited(offer: Offer) -> bool | None:
 
 class CarRules(Rules[CarRequest]):
     label = "Car"
-    caveat_points: ClassVar = {LOW_PRICE: 0, "mileage": -15}
+    caveat_points: ClassVar = {LOW_PRICE: 0, "mileage": -15, "small": -70}
 
     def inspect(self, request: CarRequest, offer: Offer, now: datetime) -> Iterator[Finding]:
         rental = _rental(offer)
@@ -147,6 +149,10 @@ def _vehicle(request: CarRequest, rental: Rental) -> Iterator[Finding]:
             yield unmet(f"Its {what} is {offered}, and you asked for {wanted}.")
     if rental.seats and rental.seats < request.travellers:
         yield unmet(f"{words.count(rental.seats, 'seat')}, and you are {request.travellers}.")
+    elif request.travellers > ROOMY_FOR.get(rental.car_class or "", 9):
+        yield Caveat(kind="small", text=f"A small car for {request.travellers} people and their luggage.")
+    elif rental.seats is None and request.travellers > USUAL_SEATS:
+        yield unconfirmed(f"that it seats {request.travellers}")
 
 
 def _class_name(car_class: str | None) -> str:

@@ -26,6 +26,7 @@ from backend.domain.exclusion import Exclusion, Reason
 from backend.domain.offer import LOW_PRICE, Caveat, Offer
 from backend.domain.place import Place
 from backend.domain.request import Cabin, FlightRequest, Goal, Window
+from backend.domain.totals import ceiling
 from backend.domain.worth import Cost
 
 LONG_WAIT_MINUTES = 8 * 60
@@ -286,6 +287,9 @@ def _ticket(request: FlightRequest, offer: Offer, flight: Flight) -> Iterator[Fi
         if bags := bag_estimate(request, offer, flight):
             text += f": allow about {bags.amount.written(request.country)} more (our estimate)"
         yield Caveat(kind="bags", text=f"{text}.", fee="bags")
+        limit, cost = ceiling(request), offer.total and bags and offer.total + bags.amount
+        if limit and cost and limit.currency == cost.currency and cost.amount > limit.amount:
+            yield unconfirmed("that it stays within your budget once they are added")
     if flight.self_transfer:
         yield Caveat(kind="self_transfer", text="Self-transfer: a missed connection may be at your own cost.")
     if flight.two_tickets:

@@ -30,14 +30,17 @@ from backend.domain.exclusion import Exclusion, Reason
 from backend.domain.offer import LOW_PRICE, UNCONFIRMED, Caveat, Offer
 from backend.domain.place import Place, Point, km_between
 from backend.domain.request import HotelRequest
-from backend.domain.worth import Merit, rating_merit
+from backend.domain.worth import Cost, Merit, rating_merit
 
 OUTSKIRTS_KM = 20
 NEAR_KM, WALK_KM = 6, 1.5
 SERIOUS_FAULTS = ("cleanliness", "safety", "sleep")
+LIKELY_TAX = Decimal("0.08")
 SAME_BUILDING_KM = 0.3
 SHARED_ROOM = re.compile(r"\b(hostels?|hostal|dorm\w*|capsule|backpackers?|bunk|zostel|pod)\b", re.IGNORECASE)
 APARTMENT = re.compile(r"\b(apart\w*|flats?|villas?|cottages?)\b", re.IGNORECASE)
+WALKABLE = re.compile(r"by foot$|^0[.,]\d+ (miles?|km) to ")
+APOSTROPHE = re.compile("['’]")
 FILLER = frozenset({"hotel", "by"})
 # A chain's other brands often share its building: ibis, ibis budget.
 SISTER_BRANDS = frozenset({"budget", "styles", "express", "hostel"})
@@ -81,9 +84,9 @@ class HotelRules(Rules[HotelRequest]):
             yield Caveat(kind="dorm", text="A hostel: this price may be for beds in a shared room.")
 
     def merits(self, request: HotelRequest, offer: Offer) -> Iterator[Merit]:
-        stay, middle = (
-            _stay(offer),
-            request.near if request.near and request.near.latitude else request.destination,
+        stay, is_measured = _stay(offer), bool(request.near and request.near.latitude)
+        middle, called = (
+            (request.near, _middle(request)) if is_measured else (request.destination, "the centre")
         )
         yield rating_merit(offer, per_star=45)
         if stay.stars:
@@ -92,15 +95,20 @@ class HotelRules(Rules[HotelRequest]):
         if stay.location and middle is request.destination:
             yield Merit("location", 15 * (stay.location - 4), f"scored {stay.location:g} of 5")
         elif km is not None and middle and middle.kind in ("city", "airport"):
-            yield Merit(
-                "location", max(-30, 4 * (WALK_KM - max(km, WALK_KM))), f"{km:.1f} km from {_middle(request)}"
-            )
+            yield Merit("location", max(-30, 4 * (WALK_KM - max(km, WALK_KM))), f"{km:.1f} km from {called}")
         for name, points, applies in (
+            (f"place by {request.area}", 25, not is_measured and _is_by(offer, request.area)),
             ("breakfast", 6, stay.breakfast),
             ("free cancellation", 4, stay.refundable),
         ):
             if applies:
                 yield Merit(name, points)
+
+    def costs(self, request: HotelRequest, offer: Offer) -> Iterator[Cost]:
+        if offer.total and "tax" in offer.unknown:
+            yield Cost(
+                "tax", (offer.total * LIKELY_TAX).rounded(), "an allowance, since its tax is not known"
+            )
 
     def price_weight(self, request: HotelRequest) -> int:
         return 100 if request.name else 70
@@ -164,9 +172,15 @@ class HotelRules(Rules[HotelRequest]):
         caveat = Caveat(
             kind="area", text=f"Its distance from {request.area} is not checked: see it on a map."
         )
-        return [
-            offer if mentions(offer.title, request.area) else offer.with_caveat(caveat) for offer in offers
-        ]
+        return [offer if _is_by(offer, request.area) else offer.with_caveat(caveat) for offer in offers]
+
+
+def _is_by(offer: Offer, area: str | None) -> bool:
+    """Whether its name, or its source's list of what is close, has that district or landmark."""
+    if area is None or area == CENTRE:
+        return False
+    names = (offer.title, *(place for place in _stay(offer).nearby if WALKABLE.search(place)))
+    return any(mentions(APOSTROPHE.sub("", name), APOSTROPHE.sub("", area)) for name in names)
 
 
 def _is_called(title: str, name: str, town: Place | None) -> bool:
@@ -195,7 +209,7 @@ def _where(request: HotelRequest, stay: Stay) -> Iterator[Finding]:
             f"{away:.1f} km from {_middle(request)}, and you asked for {request.max_km:g} km at most."
         )
     elif request.near and away and away > NEAR_KM and not request.max_km:
-        yield unconfirmed(f"that it is near {request.near.text}, at {away:.1f} km from it")
+        yield unconfirmed(f"that it is near enough ({away:.1f} km from {request.near.text})")
     elif request.area == CENTRE and not request.max_km and (km is None or km > CENTRE_KM):
         yield unconfirmed("that it is central" + (f", at {km:.1f} km from the centre" if km else ""))
     elif place and km and place.kind == "city" and km > OUTSKIRTS_KM and not is_beside:

@@ -72,8 +72,8 @@ class ProductRules(Rules[ProductRequest]):
         yield rating_merit(offer, per_star=5 if describe(request.product).is_specific else 60)
         if standing := _goods(offer).seller_rating:
             yield Merit("seller", 15 * (standing - 4.3), f"rated {standing:.1f}")
-        if mentions(offer.seller, maker_of(offer)):
-            yield Merit("maker's shop", 10)
+        if is_from_its_maker(offer):
+            yield Merit("sale by its maker", 10)
         if wanted.use and any(
             mentions(offer.title, word) for word in (wanted.use, *SUITS.get(wanted.use, ()))
         ):
@@ -189,6 +189,10 @@ class ProductRules(Rules[ProductRequest]):
 def maker_of(offer: Offer) -> str:
     """A known brand in the title, or else its first word, which is where shops put the maker."""
     return next(iter(read(offer.title).brands or words_of(offer.title)), offer.title)
+
+
+def is_from_its_maker(offer: Offer) -> bool:
+    return words_of(offer.seller)[:1] == words_of(maker_of(offer))[:1]
 
 
 def is_stated(spec: str, product: str, title: str) -> bool:

@@ -109,7 +109,9 @@ class RideRules(Rules[J]):
         yield from in_hours("trouble", hours, why, offer, request)
 
     def merits(self, request: J, offer: Offer) -> Iterator[Merit]:
-        """With no fare to add its hours to, a timetable is ranked by them alone."""
+        if any(way.sleeper for way in _ways(offer)):
+            yield Merit("sleeper berth", 15)
+        # With no fare to add its hours to, a timetable is ranked by them alone.
         if offer.total is None and (ways := _ways(offer)):
             yield Merit("time", -100 * log(max(60, sum(map(_way_minutes, ways))) / 60))
             yield Merit("changes", -10 * sum(way.changes or 0 for way in ways))

@@ -25,7 +25,7 @@ _A_LITTLE_MINUTES, _SOME_MINUTES = 180, 360
 _STYLES = ("room_style", "fare_style", "meal_style")
 # A new value of the first makes the others stale: "comedy instead" is not comedy by the same band.
 _REPLACES = {"kind": ("keyword",), "keyword": ("kind",), "cuisine": ("name",)}
-_NO_FILTERS = ("checked_bags", "cuisine", "keyword", "kind", "venue", "flexible", "end_date")
+_NO_FILTERS = ("checked_bags", "condition", "cuisine", "keyword", "kind", "venue", "flexible", "end_date")
 
 
 def apply_field(form: Form, claim: Claim) -> None:
@@ -53,7 +53,7 @@ def apply_field(form: Form, claim: Claim) -> None:
 
 
 def _reset(form: Form, field: FieldInfo) -> None:
-    form.write(field.name, field.default)
+    form.write(field.name, Condition.ANY if field.name == "condition" else field.default)
     if field.declared.opposite:
         form.write(field.declared.opposite, ())
     if field.name == "budget" and form.request.category == "trip":

@@ -15,6 +15,8 @@ FIELDS = ("origin", "destination", "dropoff", "near", "avoided_airports", "swap"
 WIDEST_LOCAL_KM = 150
 # A namesake is worth a line in the assumptions unless it is this much less likely.
 _REMOTE_RIVAL = 3.0
+_DISTRICT_SHARE = 0.9
+"""A place nearly as wide as the town is a neighbour, and no district of it."""
 _OVERLAND_KM = 800
 _BY_AIR = ("flight", "anywhere")
 
@@ -144,7 +146,8 @@ def _in_town(form: Form, mention: Mention) -> None:
     if town and "area" in form.fields:
         entry = ranking(form, mention, town)[0][0] if mention.candidates else None
         km = entry and town.km_from(entry.latitude, entry.longitude)
-        if entry is None or (km is not None and km <= (town.radius_km or 0) and entry.name != town.name):
+        reach = town.radius_km or 0
+        if entry is None or (km is not None and km <= reach and entry.radius_km < _DISTRICT_SHARE * reach):
             form.put(area=mention.text, near=None)
             return
     stale = {"area", "near", "dropoff", "venue"} & (form.fields.keys() - form.stated) if town else ()

@@ -6,7 +6,7 @@ from itertools import chain, pairwise, takewhile
 from backend.domain.matching.spec import describe
 from backend.domain.matching.wanted import read_wanted
 from backend.language.claims import Several
-from backend.language.goods import is_a_product, renamed
+from backend.language.goods import is_a_product, renamed, use_in
 from backend.language.grammar import Match
 from backend.language.rules.money import find_currency, find_money
 from backend.language.rules.scan import Finding, Scan
@@ -126,7 +126,9 @@ def _name_in(scan: Scan, clause: range) -> _Name | None:
     cue = next((cue for cue in cues if not is_past(scan, range(clause.start, cue.start))), None)
     start = _after_opening(scan, clause.start, clause.stop)
     body = range(start, _before_tail(scan, start, clause.stop))
-    is_story = scan.says("story_word", filter(sentence.is_free, body))
+    # "A case for my iPhone" tells no story.
+    owned = {match.start + 1 for match in scan.within("for (my | our)", clause) if match.start > start}
+    is_story = scan.says("story_word", (at for at in body if sentence.is_free(at) and at not in owned))
     if cue and (is_story or cue.start < start or scan.before("and | but | so", cue.start)):
         start = _after_opening(scan, max(cue.end, start), clause.stop)
     elif is_story or (is_past(scan, clause) and len(scan.clauses) > 1 and not scan.all("seen_price")):
@@ -293,6 +295,8 @@ def _claim_change(scan: Scan, product: str) -> None:
             continue
         whole = list(range(left[0], left[-1] + 1))
         said = _text(scan, whole if all(_is_open(scan, at) for at in whole) else left)
+        if (lead := scan.before("for [a | an | my | the]", left[0])) and use_in(f"for {said}"):
+            said, left[0] = f"for {said}", lead.start
         if changed := renamed(product, said):
             product = changed
             scan.claim("product", Finding("product", left[0], left[-1] + 1, said, "add"))

@@ -101,17 +101,23 @@ def _request(text: str, situation: Situation) -> Proposal:
         is_named = any(map(is_a_product, names)) or (goods.says("<buying> (a | an)") and not is_placed)
         is_goods = verdict.is_sure or (is_named and len(goods.clauses) > 1)
         if is_goods and (names or (goods.says("shopping") and goods.claims)):
-            is_read = all(is_a_product(name) or (_is_short_english(name) and not several) for name in names)
+            is_read = all(is_a_product(name) or (_is_short(name) and not several) for name in names)
+            is_read = is_read and all(map(_is_english, names))
             return _proposal(goods, "request", replace(verdict, is_sure=verdict.is_sure and is_read), several)
         verdict = Verdict(None, is_sure=False)
     return _proposal(scan, "request", verdict, _claim_travel(scan, verdict, cues))
 
 
-def _is_short_english(name: str) -> bool:
-    """A name that we do not know counts as read only if it is too short, and too English, to hide a sentence."""
+def _is_short(name: str) -> bool:
+    """A name that we do not know counts as read only if it is too short to hide a sentence."""
     said = fold(name).split()
-    is_english = name.isascii() and all(common.isdisjoint(said) for common in words().foreign.values())
-    return is_english and len(said) <= _SHORT_NAME_WORDS
+    return len(said) <= _SHORT_NAME_WORDS and all(
+        common.isdisjoint(said) for common in words().foreign.values()
+    )
+
+
+def _is_english(name: str) -> bool:
+    return all(letter.isascii() for letter in name if letter.isalpha())
 
 
 def _change(text: str, situation: Situation, request: Request) -> Proposal:
@@ -209,7 +215,7 @@ def _is_another_request(scan: Scan, alone: Proposal, old: Request) -> bool:
         if not name or scan.situation.only or (is_led and old.category == "product"):
             return False
         is_for_travel = old.category != "product" and scan.says("travel_wish")
-        is_wish = is_for_travel or scan.at("wish_opening", 0) or scan.says("pointing")
+        is_wish = is_for_travel or scan.at("<wish_opening> | <goods_negation>", 0) or scan.says("pointing")
         is_bought = scan.at("shopping_for", 0) is not None or old.category is None
         return (is_a_product(name) and not is_wish) or (is_bought and not is_led)
     if category is None or old.category is None:

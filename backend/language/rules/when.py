@@ -24,6 +24,12 @@ def claim_dates(scan: Scan, category: Category | None) -> None:
     dates = _wanted_dates(scan)
     _claim_flexibility(scan, dates)
     _claim_length(scan)
+    is_one_way = scan.request and scan.request.start_date and not scan.request.end_date
+    adds_return = (
+        bool(is_one_way)
+        and any(each.op in ("set", "allow") for each in scan.all("way"))
+        and scan.says("return")
+    )
     for finding in scan.all("way"):
         if finding.op == "set":
             scan.claim("way", finding)
@@ -42,7 +48,7 @@ def claim_dates(scan: Scan, category: Category | None) -> None:
             scan.unused.add(finding.start - 1)
             scan.give_up(finding)
         elif first is None and not (leg == "end" and is_day and _may_end_alone(scan, category)):
-            is_answer = scan.situation.asked == "end_date" and not leg
+            is_answer = (scan.situation.asked == "end_date" or adds_return) and not leg
             is_end = len(dates) == 1 and (is_answer or (is_leaving_hotel and scan.request is not None))
             name = "end_date" if is_end else "start_date" if leg in ("start", "arrive") else "dates"
             scan.claim(name, finding, _with_last_night(scan, phrase) if category == "hotel" else phrase)

@@ -68,6 +68,7 @@ class Accommodation(Wire):
     review_rating: str | None = None
     review_count: str | None = None
     top_amenities: str | None = None
+    distance: str | None = None
     latitude: float | None = None
     longitude: float | None = None
 
@@ -188,6 +189,7 @@ def _listing(deal: Deal, request: HotelRequest) -> Listing:
             longitude=stay.longitude,
             refundable=_stated(yes="freeCancellation" in terms, no="nonRefundable" in terms),
             breakfast=_stated(yes=bool(terms & WITH_BREAKFAST), no="roomOnly" in terms),
+            nearby=(stay.distance,) if stay.distance else (),
             amenities=tuple(stay.top_amenities.split(", ")) if stay.top_amenities else (),
         ),
         notes=tuple(note for term, note in NOTES.items() if term in terms),
