@@ -27,8 +27,9 @@ def choices(request: BaseRequest, offers: Sequence[Offer]) -> tuple[Choice, ...]
         (offer, offer.total) for offer in offers[1:] if offer.total and _is_acceptable(offer, pick, rules)
     ]
     found = []
-    if cheaper := [(offer, total) for offer, total in fair if total.amount < price.amount]:
-        offer, total = min(cheaper, key=lambda pair: pair[1].amount)
+    lower = [(offer, total) for offer, total in fair if total.amount < price.amount]
+    if cheaper := [pair for pair in lower if pair[0].likely_cost < pick.likely_cost]:
+        offer, total = min(cheaper, key=lambda pair: pair[0].likely_cost)
         loss = next(losses(request, offer, pick), "")
         fact = f"{(price - total).written(request.country)} less{f', but {loss}' if loss else ''}"
         found.append(Choice(role="cheapest", offer=offer.id, fact=fact))
@@ -112,7 +113,7 @@ def losses(request: BaseRequest, offer: Offer, pick: Offer) -> Iterator[str]:
     theirs = {part.name: part for part in offer.score}
     for part in pick.score:
         if part.name not in theirs and part.points > 0 and not part.detail:
-            yield f"it lacks the pick's {part.name}"
+            yield f"only the pick has {part.name}"
     if lost > 0:
         yield f"it takes {words.duration(lost)} longer{where}"
     ours = {part.name: part.points for part in pick.score}

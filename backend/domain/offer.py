@@ -1,6 +1,7 @@
 """A listing brought to a comparable total, with the proof."""
 
 from datetime import datetime
+from decimal import Decimal
 from typing import Literal
 
 from backend.domain.details import Details
@@ -82,6 +83,12 @@ class Offer(Value):
     """Its source can list return flights or sellers for it."""
     reason: Reason | None = None
     detail: str | None = None
+
+    @property
+    def likely_cost(self) -> Decimal:
+        """The total with our estimate of what it lacks. Infinite with no total."""
+        fees = self.estimated_fees.amount if self.estimated_fees else 0
+        return self.total.amount + fees if self.total else Decimal("Infinity")
 
     @property
     def points(self) -> int:

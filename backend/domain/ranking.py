@@ -68,7 +68,7 @@ def order(goal: Goal, rules: Rules[Any]) -> Callable[[Offer], tuple[Any, ...]]:
         total = offer.total.amount if offer.total else Decimal("Infinity")
         minutes, rating = rules.minutes(offer) or inf, trusted_rating(offer) or 0
         first = {
-            Goal.CHEAPEST: total + (offer.estimated_fees.amount if offer.estimated_fees else 0),
+            Goal.CHEAPEST: offer.likely_cost,
             Goal.FASTEST: minutes,
             Goal.BEST_RATED: -rating,
             Goal.BEST_VALUE: -offer.points,

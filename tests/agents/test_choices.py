@@ -61,6 +61,7 @@ async def test_a_fare_without_the_bags_must_win_by_more_than_bags_cost(search, b
 
     assert total(result) == picked
     lacking = next(offer for offer in result.offers if offer.total.amount == bare)
+    assert "cheapest" not in roles(result)
     assert lacking.estimated_fees.amount == 135
     assert lacking.receipt.steps[-1].endswith(f"{bare}.00 USD")
     assert result.summary.count("bags are not included") == 1

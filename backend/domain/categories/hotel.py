@@ -97,7 +97,7 @@ class HotelRules(Rules[HotelRequest]):
         elif km is not None and middle and middle.kind in ("city", "airport"):
             yield Merit("location", max(-30, 4 * (WALK_KM - max(km, WALK_KM))), f"{km:.1f} km from {called}")
         for name, points, applies in (
-            (f"place by {request.area}", 25, not is_measured and _is_by(offer, request.area)),
+            (f"a place by {request.area}", 25, not is_measured and _is_by(offer, request.area)),
             ("breakfast", 6, stay.breakfast),
             ("free cancellation", 4, stay.refundable),
         ):

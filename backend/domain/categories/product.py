@@ -73,7 +73,7 @@ class ProductRules(Rules[ProductRequest]):
         if standing := _goods(offer).seller_rating:
             yield Merit("seller", 15 * (standing - 4.3), f"rated {standing:.1f}")
         if is_from_its_maker(offer):
-            yield Merit("sale by its maker", 10)
+            yield Merit("its maker as seller", 10)
         if wanted.use and any(
             mentions(offer.title, word) for word in (wanted.use, *SUITS.get(wanted.use, ()))
         ):

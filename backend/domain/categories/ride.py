@@ -110,7 +110,7 @@ class RideRules(Rules[J]):
 
     def merits(self, request: J, offer: Offer) -> Iterator[Merit]:
         if any(way.sleeper for way in _ways(offer)):
-            yield Merit("sleeper berth", 15)
+            yield Merit("a sleeper berth", 15)
         # With no fare to add its hours to, a timetable is ranked by them alone.
         if offer.total is None and (ways := _ways(offer)):
             yield Merit("time", -100 * log(max(60, sum(map(_way_minutes, ways))) / 60))
