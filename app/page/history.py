@@ -22,6 +22,7 @@ COLOURS = {
     Status.FAILED: "red",
     Status.NEEDS_INPUT: "orange",
 }
+INCOMPLETE_TRIP = ":orange-badge[Has a gap or a failed check]"
 MOST_STEPS = 1000
 STATUS_BADGES = {status: f":{COLOURS.get(status, 'gray')}-badge[{name}]" for status, name in STATUSES.items()}
 
@@ -82,7 +83,7 @@ def _entry(client: EngineClient, entry: Entry, zone: ZoneInfo) -> None:
     marks = (
         ":green-badge[Trip]" if is_trip else ":gray-badge[Search]",
         ":violet-badge[Demo]" if entry.demo else "",
-        STATUS_BADGES.get(entry.status),
+        INCOMPLETE_TRIP if is_trip and entry.status is Status.PARTIAL else STATUS_BADGES.get(entry.status),
         total,
         f":small[:gray[{_when(entry, zone)}]]",
     )

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from enum import StrEnum
-from typing import ClassVar, Literal, Self
+from typing import TYPE_CHECKING, ClassVar, Literal, Self
 
 from backend.domain.request import BaseRequest
 from backend.domain.value import Value
@@ -36,8 +36,10 @@ class Answer(Value):
     injected: bool = False
     """Faults were injected into this run on purpose."""
     trace_id: str | None = None
-    request: BaseRequest
     usage: Usage = Usage()
+    if TYPE_CHECKING:
+        # Each kind declares it after the user's words, which History looks for at the start of the stored JSON.
+        request: BaseRequest
 
     @abstractmethod
     def cancelled(self) -> Self: ...

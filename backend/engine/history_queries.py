@@ -22,6 +22,7 @@ from sqlalchemy import (
 )
 
 from backend.domain.answer import Status
+from backend.domain.folding import without_accents
 from backend.domain.money import Money
 from backend.domain.result import Result
 from backend.domain.value import Value
@@ -95,7 +96,7 @@ async def find_runs(
     store: Store, owners: Sequence[str], text: str, limit: int, before: Position | None = None
 ) -> EntryPage:
     """The last run of each session in which any run asked with all these words. It may stop short, with an `end`."""
-    wanted = text.casefold().split()
+    wanted = without_accents(text.casefold()).split()
     found: list[str] = []
 
     def scan(start: Position | None, connection: Connection) -> Position | None:
@@ -188,7 +189,8 @@ def _asked(head: str) -> str:
         fields = from_json(head, allow_partial="trailing-strings")
     except ValueError:
         return ""
-    return " ".join(str(fields.get(name) or "") for name in ASKED_FIELDS).casefold()
+    said = " ".join(str(fields.get(name) or "") for name in ASKED_FIELDS).casefold()
+    return said if said.isascii() else without_accents(said)
 
 
 def _entries(connection: Connection, run_ids: Sequence[str]) -> list[Entry]:

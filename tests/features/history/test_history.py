@@ -69,6 +69,7 @@ async def test_sessions_are_listed_newest_first_in_pages(world, monkeypatch):
         assert await listed(http, limit=2) == [["trip", "follow-up"], ["c", "b"], ["a"]]
         assert await listed(http, session_id="s") == [["follow-up", "first"]]
         assert await listed(http, text="KETTLE") == [["follow-up"]]
+        assert await listed(http, text="kéttle") == [["follow-up"]]
         assert await listed(http, text="t", limit=1) == [["follow-up"]]
         assert await listed(http, text="% ёЛКА", limit=2) == [["c", "b"], ["a"]]
         assert await listed(http, text="complete") == [[]]
@@ -303,3 +304,9 @@ async def test_an_overrule_that_has_ended_does_not_come_back(world):
     again = await (await repeat_run(engine, OPERATOR, result.run_id)).finished()
 
     assert renewed.title not in (result.pick.title, again.pick.title)
+
+
+async def test_a_trip_with_many_places_is_found_by_its_words(world, say):
+    await say("12 days in Reykjavík, Oslo, Bergen and Stockholm in July from Boston")
+
+    assert len((await past_runs(await world.engine(), OPERATOR, text="reykjavik")).runs) == 1
