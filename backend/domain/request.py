@@ -438,13 +438,17 @@ class TripRequest(BaseRequest):
     """More or fewer than a stop's fair share, by its name."""
     skipped: Annotated[tuple[str, ...], Declared("sights left out", merge="add")] = ()
     room_style: Annotated[Style, Declared("rooms", "<room_style>")] = "value"
+    room_style_at: Mapping[str, Style] = Field(default_factory=dict)
+    """Where one stop differs from `room_style`, by its name."""
     fare_style: Annotated[Style, Declared("fares", "<fare_style>")] = "value"
     meal_style: Annotated[Style, Declared("meals", "<meal_style>")] = "value"
     room_limit: Money | None = None
     """The most to pay for one room for a night."""
     pace: Annotated[Literal["slow", "steady", "full"], Declared("pace", "<pace>")] = "steady"
     for_women: Annotated[bool, Declared("a woman travelling alone", "<woman_alone>")] = False
-    passport: Annotated[str | None, Declared("passport", "<nationality> <passport_word>", hint="its country")] = None
+    passport: Annotated[str | None, Declared(
+        "passport", "<nationality> <passport_word> | passport is <nationality>", hint="its country",
+    )] = None
 # fmt: on
 
 

@@ -17,13 +17,14 @@ from backend.domain.offer import Offer, Receipt
 from backend.domain.request import Budget, TripRequest
 from backend.places import find_place
 from backend.trip.itinerary import repair, seasons
-from backend.trip.itinerary.assemble import Saving, assemble
+from backend.trip.itinerary.assemble import assemble
 from backend.trip.itinerary.findings import Findings
 from backend.trip.itinerary.markup import link, plain, text
 from backend.trip.itinerary.passages import best_first_night
 from backend.trip.itinerary.research import Sight
 from backend.trip.itinerary.route import arriving, in_order, label, plan_route, rides_for, stay_for
 from backend.trip.itinerary.verify import find_flaws
+from backend.trip.itinerary.versions import Saving
 from backend.trip.itinerary.wishes import Wishes, dated
 from backend.trip.messages.names import place_in
 

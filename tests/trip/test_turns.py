@@ -252,7 +252,7 @@ def test_a_question_is_answered_from_the_plan_and_changes_nothing(asked, answer)
 
 
 def test_not_wanting_to_skip_a_stop_keeps_it():
-    assert "already" in then("I don't want to skip Kyoto").question
+    assert "nothing has changed" in then("I don't want to skip Kyoto").question
 
 
 def test_the_answer_about_a_new_stop_finishes_the_change():

@@ -61,6 +61,7 @@ def _apply(form: Form, claims: Sequence[Claim]) -> None:
             form.put(unread=tuple(said for said in form.request.unread if said != claim.value))
         else:
             apply_field(form, claim)
+    stops.restyle(form, of_stops)
     if not is_goods:
         dates.apply_dates(form, of_dates)
     for claim in claims:

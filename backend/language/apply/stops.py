@@ -6,7 +6,7 @@ from datetime import timedelta
 from backend.domain import words
 from backend.domain.codes import country_name
 from backend.domain.place import Place, is_wide, lies_in
-from backend.domain.request import MOST_STOPS
+from backend.domain.request import MOST_STOPS, TripRequest
 from backend.language.apply.form import Form
 from backend.language.apply.places import km_apart, resolve
 from backend.language.claims import Claim
@@ -48,6 +48,15 @@ def apply_stops(form: Form, claims: Sequence[Claim]) -> None:
     form.stated |= {claim.field for claim in claims if claim.field == "ideas"}
     if towns != before:
         _reroute(form, towns, before)
+
+
+def restyle(form: Form, claims: Sequence[Claim]) -> None:
+    """ "A cheaper hotel in Kyoto" is about Kyoto alone."""
+    named = [claim.value for claim in claims if claim.field == "stops" and claim.op == "allow"]
+    towns = [town.name for town in form.situation.shown.towns if any(_is_named(each, town) for each in named)]
+    if towns and "room_style" in form.stated and isinstance(old := form.situation.request, TripRequest):
+        there = dict.fromkeys(towns, form.get("room_style"))
+        form.put(room_style=old.room_style, room_style_at={**old.room_style_at, **there})
 
 
 def _places(form: Form) -> list[Place]:

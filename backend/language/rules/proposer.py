@@ -141,6 +141,8 @@ def _change(text: str, situation: Situation, request: Request) -> Proposal:
         elif named and not situation.only and all(category_of(cue) != request.category for cue in named):
             verdict = Verdict(category_of(named[0]), named[0])
         _claim_travel(scan, verdict, cues)
+    if any(claim.field == "skipped" for claim in scan.claims):
+        scan.explain(*scan.find("put | bring | back | after all"))
     claim_leftovers(scan, verdict.category)
     _claim_withdrawn(scan, request)
     return _proposal(scan, "change", verdict, None)

@@ -12,13 +12,15 @@ from backend.core.threads import off_loop
 from backend.domain import words
 from backend.domain.address import web_link
 from backend.domain.answer import Status
+from backend.domain.dialogue import MOST_UNDOS
 from backend.domain.money import Money
 from backend.trip.agents.state import TripContext, TripState
 from backend.trip.itinerary import repair as mend
-from backend.trip.itinerary.assemble import Saving, assemble
+from backend.trip.itinerary.assemble import assemble
 from backend.trip.itinerary.markup import blocks, bullets, text
 from backend.trip.itinerary.plan import StopWeather, Trip
 from backend.trip.itinerary.verify import checks_of, find_flaws
+from backend.trip.itinerary.versions import Saving, version_of
 from backend.trip.itinerary.writeup import write_plan
 
 MOST_REPAIRS = len(Saving) + 2
@@ -29,12 +31,16 @@ NOTHING_FOUND = 'No tool or platform gave anything to plan with, so there is no 
 
 
 def _builder(state: TripState, context: TripContext) -> Callable[[tuple[Saving, ...]], Trip]:
-    return partial(assemble, state.route, state.wishes, state.findings, context.researcher.clock.now())
+    return partial(
+        assemble, state.route, state.wishes, state.findings, context.researcher.clock.now(), kept=state.kept
+    )
 
 
 async def build(state: TripState, runtime: Runtime[TripContext]) -> Update:
     runtime.context.researcher.think("build", "Building the days")
-    return {"plan": state.plan.but(trip=await off_loop(lambda: _builder(state, runtime.context)(())))}
+    return {
+        "plan": state.plan.but(trip=await off_loop(lambda: _builder(state, runtime.context)(state.savings)))
+    }
 
 
 async def verify(state: TripState, runtime: Runtime[TripContext]) -> Command[Literal["repair", "write"]]:
@@ -86,7 +92,15 @@ async def write(state: TripState, runtime: Runtime[TripContext]) -> Update:
         video=next((found.video for found in pictured if found.video), None),
         credits=tuple(sorted(set(credits), key=lambda credit: (credit.name, credit.url))),
     )
-    return {"plan": plan.but(response=write_plan(plan, wishes, findings, list(_changes(trip, state))))}
+    plan, earlier = (
+        plan.but(changes=tuple(_changes(trip, state))),
+        state.notebook.versions if state.earlier else (),
+    )
+    versions = (*earlier[-MOST_UNDOS:], version_of(wishes.request, state.notebook.towns, state.savings, trip))
+    return {
+        "plan": plan.but(response=write_plan(plan, wishes, findings)),
+        "notebook": state.notebook.but(versions=versions),
+    }
 
 
 def _weather(trip: Trip, state: TripState) -> Iterator[StopWeather]:

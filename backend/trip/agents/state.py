@@ -9,12 +9,12 @@ from backend.domain.dialogue import Dialogue
 from backend.llm import Models
 from backend.memory.memos import Memos
 from backend.trip.agents.researcher import Researcher
-from backend.trip.itinerary.assemble import Saving
 from backend.trip.itinerary.findings import Findings
 from backend.trip.itinerary.notebook import Notebook
 from backend.trip.itinerary.plan import Plan, Trip
 from backend.trip.itinerary.route import Route
 from backend.trip.itinerary.verify import Flaw
+from backend.trip.itinerary.versions import Saving, Version
 from backend.trip.itinerary.wishes import Wishes
 
 
@@ -35,6 +35,8 @@ class TripState:
     notebook: Notebook = field(default_factory=Notebook)
     earlier: Plan | None = None
     """The plan that this turn refines."""
+    kept: Version = field(default_factory=Version)
+    """The parts of an earlier plan that this turn leaves alone."""
     changes: tuple[str, ...] = ()
     dialogue: Dialogue = field(default_factory=Dialogue)
     """As it will be if this turn makes its plan."""

@@ -22,6 +22,7 @@ from backend.trip.itinerary.clocks import each_day
 from backend.trip.itinerary.markup import text
 from backend.trip.itinerary.plan import Plan
 from backend.trip.itinerary.route import choose_towns, likely_first_night, plan_route, stop_count
+from backend.trip.itinerary.versions import kept_for
 from backend.trip.itinerary.wishes import NOTICE_DAYS, Wishes
 from backend.trip.itinerary.writeup import write_options
 from backend.trip.messages.names import place_in
@@ -49,7 +50,11 @@ async def classify(state: TripState, runtime: Runtime[TripContext]) -> Update:
     turn = turn_of(reading, situation, notebook, last)
     researcher.think("classify", "A question about the plan" if turn.answer else KINDS[turn.kind])
     earlier = last if turn.kind == "refinement" else None
+    # A turn that changes nothing is a "try again", which looks afresh.
+    kept = kept_for(turn.wishes.request, notebook.versions if earlier and turn.changes else ())
     update = {
+        "kept": kept,
+        "savings": kept.savings,
         "wishes": turn.wishes,
         "changes": turn.changes,
         "earlier": earlier,
@@ -80,6 +85,7 @@ def _unchanged(plan: Plan, earlier: Plan | None, wishes: Wishes) -> Plan:
             status=status,
             question=None,
             answer=None,
+            changes=(),
         )
     return plan.but(request=wishes.request, title=wishes.title if wishes.places else plan.title)
 
@@ -133,6 +139,8 @@ async def route(state: TripState, runtime: Runtime[TripContext]) -> Update:
     nights = (wishes.span[1] - likely_first_night(wishes, named[0])).days
     if question := _too_short(wishes, named, nights):
         return asking(state, "length", question)
+    # Towns that were chosen stay, as long as each can have two nights.
+    named = state.kept.towns[: max(len(named), nights // 2)] or named
     areas = [place for place in named if is_wide(place)]
     towns = [place for place in named if place not in areas]
     found, notes = await ask_all(researcher, "route", [questions.towns(area) for area in areas])

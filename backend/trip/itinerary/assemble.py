@@ -2,7 +2,6 @@
 
 import datetime as dt
 from collections.abc import Collection, Iterator, Sequence
-from enum import StrEnum
 
 from backend.domain import words
 from backend.domain.address import web_link
@@ -17,6 +16,7 @@ from backend.trip.itinerary.plan import Day, Item, Stop, Trip
 from backend.trip.itinerary.route import Base, Route, zone_of
 from backend.trip.itinerary.stays import choose_stay, position
 from backend.trip.itinerary.timetable import Frame
+from backend.trip.itinerary.versions import AFRESH, Saving, Version
 from backend.trip.itinerary.wishes import Wishes
 
 MORNING, CHECK_OUT, CHECK_IN = clock(9), clock(11), clock(15)
@@ -24,21 +24,18 @@ SETTLING_MINUTES, SLEEP_MINUTES = 30, 9 * 60
 LONG_JOURNEY = dt.timedelta(hours=10)
 
 
-class Saving(StrEnum):
-    """A way to spend less, the least painful first. The values are shown to the user."""
-
-    ROOMS = "the cheapest suitable rooms"
-    FARES = "cheaper, less convenient fares"
-    MEALS = "simple meals and public transport"
-    FEWER_TICKETS = "at most two paid sights at each stop"
-    NO_TICKETS = "no sight that lists an entry fee"
-
-
 def assemble(
-    route: Route, wishes: Wishes, findings: Findings, now: dt.datetime, savings: Collection[Saving] = ()
+    route: Route,
+    wishes: Wishes,
+    findings: Findings,
+    now: dt.datetime,
+    savings: Collection[Saving] = (),
+    kept: Version = AFRESH,
 ) -> Trip:
+    kept = kept.with_savings(savings)
     wishes = wishes.asking(
         room_style="cheap" if Saving.ROOMS in savings else wishes.request.room_style,
+        room_style_at={} if Saving.ROOMS in savings else wishes.request.room_style_at,
         meal_style="cheap" if Saving.MEALS in savings else wishes.request.meal_style,
     )
     travel = choose_travel(
@@ -48,9 +45,13 @@ def assemble(
     ways = (travel.out, *travel.transfers, travel.home)
     stops, items, used = [], list(_journey(travel.out, from_home=True)), set[str]()
     for base, way_in, way_on in zip(route.bases, ways, ways[1:], strict=False):
-        stop = _stop(base, way_in, way_on, wishes, findings, now)
+        stop = _stop(base, way_in, way_on, wishes, now)
+        stop = stop.but(
+            stay=choose_stay(base, wishes, findings, kept.stays.get(stop.name)) if base.nights else None
+        )
         frames = list(_frames(stop, way_in, wishes))
-        there = DayPlanner(base.place, wishes, findings, used, paid_visits).fill(frames)
+        planner = DayPlanner(base.place, wishes, findings, used, paid_visits, kept.items_at(stop.name))
+        there = planner.fill(frames, kept.days_unmoved(stop))
         items += _with_the_stay(stop, sorted(there, key=lambda item: item.start), frames)
         items += _journey(way_on, from_home=False)
         stops.append(stop)
@@ -64,12 +65,7 @@ def assemble(
 
 
 def _stop(
-    base: Base,
-    way_in: Passage | None,
-    way_on: Passage | None,
-    wishes: Wishes,
-    findings: Findings,
-    now: dt.datetime,
+    base: Base, way_in: Passage | None, way_on: Passage | None, wishes: Wishes, now: dt.datetime
 ) -> Stop:
     zone, (latitude, longitude) = zone_of(base.place), point_of(base.place)
     soonest = local(now.replace(minute=0, second=0, microsecond=0) + minutes(120), zone)
@@ -84,7 +80,6 @@ def _stop(
         nights=base.nights,
         arrives=arrives if way_in and way_in.is_timed else max(arrives, soonest),
         leaves=way_on.sets_off if way_on else at(base.last_day, clock(18 if wishes.days > 1 else 21), zone),
-        stay=choose_stay(base, wishes, findings) if base.nights else None,
     )
 
 

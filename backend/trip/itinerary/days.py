@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import ceil, inf
 
@@ -14,7 +14,7 @@ from backend.trip.itinerary.allowances import allowance
 from backend.trip.itinerary.clocks import at, clock
 from backend.trip.itinerary.findings import Findings
 from backend.trip.itinerary.markup import plain
-from backend.trip.itinerary.plan import Item
+from backend.trip.itinerary.plan import Item, ItemKind
 from backend.trip.itinerary.research import Sight
 from backend.trip.itinerary.route import zone_of
 from backend.trip.itinerary.timetable import Frame, Slot, inserted, lay_out, within
@@ -50,12 +50,15 @@ class DayPlanner:
     """Shared by the stops of a trip, since neighbouring towns list some of the same places."""
     paid_visits: int | None = None
     """How many more may charge for entry, where money is short."""
+    earlier: Sequence[Item] = ()
+    """What the last plan had here. Its sights come first on the days that must be planned again."""
     events_left: int = 1
 
-    def fill(self, frames: Sequence[Frame]) -> list[Item]:
+    def fill(self, frames: Sequence[Frame], unmoved: Collection[dt.date] = ()) -> list[Item]:
         sights = sorted(filter(self._is_wanted, self._listed()), key=self._appeal, reverse=True)
         self.events_left += "music" in self.wishes.request.interests
-        items: list[Item] = []
+        items = list(self._kept(unmoved))
+        frames = [frame for frame in frames if frame.day not in unmoved]
         # The longest days choose first, so that the best sights are not squeezed in after a journey.
         by_length = sorted(frames, key=lambda frame: (frame.is_tiring, frame.opens - frame.closes))
         for done, frame in enumerate(by_length):
@@ -63,6 +66,22 @@ class DayPlanner:
             share = max(2, ceil(len(left) / (len(frames) - done)))
             items += self._items(self._with_eateries(self._day(frame, left, share), frame), frame)
         return items
+
+    def _kept(self, days: Collection[dt.date]) -> Iterator[Item]:
+        """Those days as they were, with free time where a sight has been dropped."""
+        listed = {sight.name for sight in self._listed()}
+        for item in (item for item in self.earlier if item.start.date() in days):
+            meal, _, near = item.title.partition(" near ")
+            if item.url and item.title in listed:
+                self.used.add(item.title.casefold())
+                self.events_left -= item.kind == "event" and self.events_left > 0
+                yield item
+            elif item.url:
+                kind: ItemKind = "meal" if item.kind == "meal" else "free"
+                title = item.note.partition(".")[0] if kind == "meal" else "Free time"
+                yield Item(start=item.start, end=item.end, kind=kind, title=title)
+            else:
+                yield item.but(title=meal) if near and near not in listed else item
 
     def _listed(self) -> Iterator[Sight]:
         for sight in self.findings.sights.get(self.place.name, ()):
@@ -91,6 +110,7 @@ class DayPlanner:
             + 0.7 * bool(tastes.suits(sight, self.wishes.request.interests))
             + 0.3 * (sight.name in self.findings.favourites)
             + 0.15 * is_mentioned
+            + any(item.title == sight.name for item in self.earlier)
             + 0.6 * (self.wishes.has_children and "children" in tastes.themes(sight))
             - 0.15 * (tastes.spot(sight) is None)
             - 0.2 * (self.wishes.request.meal_style == "cheap" and _is_paid(sight))

@@ -7,6 +7,7 @@ from pydantic import JsonValue
 from backend.domain.dialogue import Dialogue
 from backend.domain.place import Place
 from backend.domain.value import Value
+from backend.trip.itinerary.versions import Version
 from backend.trip.itinerary.wishes import Wishes
 
 Span = tuple[dt.date, dt.date]
@@ -33,6 +34,8 @@ class Notebook(Value):
     wishes: Wishes | None = None
     towns: tuple[Place, ...] = ()
     """The stops of the last plan, the most important first."""
+    versions: tuple[Version, ...] = ()
+    """This trip's latest plans, the oldest first."""
     dialogue: Dialogue = Dialogue()
     pending: Wishes | None = None
     """A change to the plan that waits for the answer to our question."""

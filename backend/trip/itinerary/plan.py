@@ -130,6 +130,8 @@ class Plan(Answer):
     question: str | None = None
     answer: str | None = None
     """To a question about the plan, which then stays as it was."""
+    changes: tuple[str, ...] = ()
+    """A line for each thing that this turn changed."""
     response: str = ""
     options: tuple[Option, ...] = ()
     trip: Trip | None = None

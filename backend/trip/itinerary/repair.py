@@ -6,10 +6,10 @@ from decimal import ROUND_CEILING, Decimal
 from math import ceil
 
 from backend.domain.money import Money
-from backend.trip.itinerary.assemble import Saving
 from backend.trip.itinerary.budget import total_of
 from backend.trip.itinerary.plan import Item, Line, Trip
 from backend.trip.itinerary.verify import Flaw
+from backend.trip.itinerary.versions import Saving
 from backend.trip.itinerary.wishes import Wishes
 
 SHORTEST_WORTHWHILE_DAYS = 2

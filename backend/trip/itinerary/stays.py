@@ -11,11 +11,13 @@ from backend.trip.itinerary.route import Base, label, stay_for
 from backend.trip.itinerary.wishes import Wishes
 
 
-def choose_stay(base: Base, wishes: Wishes, findings: Findings) -> Offer | None:
-    """The offers come ranked by value."""
+def choose_stay(base: Base, wishes: Wishes, findings: Findings, kept: str | None = None) -> Offer | None:
+    """The offers come ranked by value. `kept` names the last plan's hotel, which stays while it is on offer."""
     found = findings.offers.get(label(stay_for(base, wishes)), ())
     offers = [offer for offer in found if offer.total and offer.total.currency == wishes.request.currency]
-    may_share = wishes.request.room_style == "cheap" and not wishes.is_careful
+    offers = [offer for offer in offers if offer.title == kept] or offers
+    style = wishes.request.room_style_at.get(base.place.name, wishes.request.room_style)
+    may_share = style == "cheap" and not wishes.is_careful
     sound = [
         offer for offer in offers if all(may_share and caveat.kind == "dorm" for caveat in offer.catches)
     ]
@@ -28,9 +30,9 @@ def choose_stay(base: Base, wishes: Wishes, findings: Findings) -> Offer | None:
             offer for offer in offers if _price(offer) <= most.amount * base.nights * wishes.room_count
         ]
         offers = fitting or [min(offers, key=_price)]
-    if wishes.request.room_style == "cheap":
+    if style == "cheap":
         return min(offers, key=_price)
-    if wishes.request.room_style == "comfort":
+    if style == "comfort":
         return max(offers, key=lambda offer: (_stars(offer) + 2 * (offer.rating or 0), -_price(offer)))
     return offers[0]
 

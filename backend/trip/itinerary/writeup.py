@@ -23,7 +23,7 @@ NO_ORIGIN = (
 MOST_HIGHLIGHTS = 4
 
 
-def write_plan(plan: Plan, wishes: Wishes, findings: Findings, changes: Sequence[str]) -> str:
+def write_plan(plan: Plan, wishes: Wishes, findings: Findings) -> str:
     trip = plan.trip
     assert trip
     sections = {
@@ -51,7 +51,7 @@ def write_plan(plan: Plan, wishes: Wishes, findings: Findings, changes: Sequence
     return blocks(
         f"# {text(plan.title)}",
         DEMO_LABEL if plan.demo else "",
-        f"**Changed:** {text('; '.join(changes))}." if changes else None,
+        f"**Changed:** {text('; '.join(plan.changes))}." if plan.changes else None,
         failed
         and f"> **{'This trip does not work as asked.' if rescue else 'Take care.'}** {text(failed)}{rescue}",
         *(f"## {title}\n\n{body}" for title, body in sections.items() if body),

@@ -1,8 +1,10 @@
 """Turns the reader's account of a message into a turn of a trip: a new trip, a refinement, an answer or a question."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date
+from itertools import combinations
 from typing import Literal
 
 from backend.domain import words
@@ -19,6 +21,7 @@ from backend.trip.messages.answers import answer
 from backend.trip.messages.names import place_in
 
 Kind = Literal["new", "refinement", "answer"]
+BEYOND_US = "I could not act on {}, so nothing has changed. What else should be different?"
 ALREADY_SO = "The plan already has that, so nothing has changed. What should be different?"
 
 
@@ -38,7 +41,8 @@ def situation_for(text: str, notebook: Notebook, last: Plan | None, buyer: Buyer
     if (wishes := notebook.wishes) is None:
         return Situation(buyer, today, only="trip")
     trip, options = (last.trip, last.options) if last else (None, ())
-    sights = {item.title: item.title for day in trip.days for item in day.items if item.url} if trip else {}
+    items = (item for day in (trip.days if trip else ()) for item in day.items)
+    sights = _by_parts({*(item.title for item in items if item.url), *wishes.request.skipped})
     suggested = tuple(filter(None, (place_in(option.name, option.country) for option in options)))
     shown = Shown({"skipped": sights}, towns=notebook.towns if trip else (), options=suggested)
     situation = Situation(buyer, today, wishes.request, notebook.dialogue, shown, only="trip")
@@ -50,6 +54,18 @@ def situation_for(text: str, notebook: Notebook, last: Plan | None, buyer: Buyer
     if not answered.refusal and asked.asked in answered.stated:
         return asked
     return replace(situation, dialogue=notebook.dialogue.but(questions=()))
+
+
+def _by_parts(names: Collection[str]) -> dict[str, str]:
+    """Each name by itself, and by any run of two or more of its capitalised words that no other name has."""
+    owners: dict[str, set[str]] = defaultdict(set)
+    for name in names:
+        said = name.split()
+        for first, last in combinations((at for at, word in enumerate(said) if word[0].isupper()), 2):
+            owners[" ".join(said[first : last + 1])].add(name)
+    return {part: min(named) for part, named in owners.items() if len(named) == 1} | {
+        name: name for name in names
+    }
 
 
 def turn_of(reading: Reading, situation: Situation, notebook: Notebook, last: Plan | None) -> TurnReading:
@@ -77,7 +93,8 @@ def turn_of(reading: Reading, situation: Situation, notebook: Notebook, last: Pl
         return TurnReading(kind, wishes, reading.dialogue.but(earlier=()))
     changes = tuple(_changes(before, wishes, notebook))
     if not changes and reading.act != "refresh":
-        return replace(unchanged, question=ALREADY_SO)
+        beyond = words.listed(f"“{said}”" for said in reading.unread)
+        return replace(unchanged, question=BEYOND_US.format(beyond) if beyond else ALREADY_SO)
     unchecked = (UNCHECKED + said for said in reading.unread)
     return TurnReading(kind, wishes, reading.dialogue, changes=(*changes, *unchecked))
 
@@ -99,6 +116,7 @@ def _described(wishes: Wishes) -> dict[str, str]:
     def written(money: Money | None) -> str:
         return money.written(request.country) if money else "no limit"
 
+    left_out = (*request.dislikes, *request.skipped)
     stays = [
         f"{'more' if n > 0 else 'less'} time in {name}" + (f" ({n:+d} nights)" if abs(n) > 1 else "")
         for name, n in request.extra_nights.items()
@@ -114,10 +132,13 @@ def _described(wishes: Wishes) -> dict[str, str]:
         "nightly": f"rooms: {written(request.room_limit)} a night",
         "currency": f"prices in {request.currency}",
         "interests": f"interests: {words.listed(request.interests) or 'none'}",
-        "dislikes": f"leaving out {words.listed((*request.dislikes, *request.skipped)) or 'nothing'}",
+        "dislikes": f"leaving out {words.listed(left_out)}" if left_out else "",
         "nights": words.listed(stays),
         "stops": f"{request.city_count} stops" if request.city_count else "",
         "rooms": f"{styles[request.room_style]} rooms",
+        "rooms at": words.listed(
+            f"in {town}, {styles[style]} rooms" for town, style in request.room_style_at.items()
+        ),
         "fares": f"{styles[request.fare_style]} fares",
         "meals": f"{styles[request.meal_style]} meals",
         "pace": f"a {request.pace} pace",
