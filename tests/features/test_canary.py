@@ -128,6 +128,7 @@ def test_what_real_traffic_would_cost_is_said():
     )
 
 
+@pytest.mark.soak
 def test_the_command(world):
     sent = world.vouch("canary", "--demo", "--preset", "Cascading Failure", "--count", "2", "--interval", "0")
     declined = world.vouch("canary", "--live", stdin="n\n")

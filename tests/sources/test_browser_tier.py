@@ -141,6 +141,7 @@ async def test_the_agent_cannot_write_a_price_or_reach_a_checkout(world):
     assert "/checkout" not in [call.path for call in shop.calls]
 
 
+@pytest.mark.soak
 async def test_a_captcha_ends_the_visit_before_the_model_sees_it(world):
     world.shop("walled", lambda call: CAPTCHA if call.method == "POST" else FORM)
     groq = world.service("groq", driver(search_for(PHONE)))
@@ -167,6 +168,7 @@ async def test_no_browser_is_sent_to_a_shop_that_blocked_us_or_when_the_env_file
     assert (len(walled.calls), status(result, "shell").tier, result.best) == (1, "page", None)
 
 
+@pytest.mark.soak
 async def test_browsers_keep_to_their_limit_across_searches_and_cancelling_leaves_nothing(world, scratch):
     world.variables["BROWSER_USE_CONCURRENCY"] = "1"
     shops = [world.shop(name, Reply(delay=120), tiers=["browser"]) for name in ("one", "two")]

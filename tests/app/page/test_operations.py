@@ -1,10 +1,12 @@
 """The Operations page, in real Chromium."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.world import FLIGHT
 
 
+@pytest.mark.soak
 def test_a_fault_shows_in_the_waterfall_and_the_map_and_the_panel_keeps_its_state(page, demo_server):
     demo_server.post(
         "/api/search", json={"query": FLIGHT, "fault": {"platforms": {"kiwi": {"type": "blocked"}}}}

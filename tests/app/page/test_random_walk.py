@@ -131,22 +131,21 @@ class Walker:
         self.page.keyboard.press("Enter")
 
 
-@pytest.mark.parametrize(
-    ("seed", "steps"), [(1, 12), *(pytest.param(seed, STEPS, marks=pytest.mark.soak) for seed in SEEDS)]
-)
-def test_no_walk_raises_an_exception(demo_server, page, error_boxes, seed, steps):
+@pytest.mark.soak
+@pytest.mark.parametrize("seed", SEEDS)
+def test_no_walk_raises_an_exception(demo_server, page, error_boxes, seed):
     """`demo_server` fails the test if its log holds a traceback."""
     page.goto(str(demo_server.base_url))
     expect(page.get_by_label("What are you looking for?")).to_be_visible()
     page.set_default_timeout(700)
     walker = Walker(page, demo_server, seed)
 
-    for _ in range(steps):
+    for _ in range(STEPS):
         walker.step()
         assert not error_boxes, walker.done
 
     print(*walker.done, sep="\n")  # noqa: T201 (shown if the server's log fails the test)
-    assert len(walker.done) > steps / 2, "most moves found nothing to act on"
+    assert len(walker.done) > STEPS / 2, "most moves found nothing to act on"
 
 
 @pytest.mark.soak

@@ -31,6 +31,7 @@ async def test_any_user_may_give_a_webhook_with_a_query_string(scene):
         await addresses.vetted("https://hooks.example/in?sig=1&api-version=2", settings, by_operator=False)
 
 
+@pytest.mark.soak
 async def test_a_webhook_that_takes_five_seconds_hears_an_alert_once(scene):
     await scene.add()
     scene.hook.answer = Reply("ok", delay=5)

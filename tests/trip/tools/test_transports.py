@@ -80,6 +80,7 @@ async def test_stdio(world):
     assert stray == []  # where a line of output that is not a message would arrive
 
 
+@pytest.mark.soak
 async def test_the_main_port_serves_the_tools(world):
     with serving(world, "--demo", fresh=True) as http:
         async with Client(str(http.base_url.join("/mcp"))) as client:
