@@ -61,7 +61,7 @@ def _bags(offer: Offer, request: Request, _: Inquiry) -> Reply:
     )
     if getattr(request, "checked_bags", None) != 0:
         return Reply(text)
-    with_bags = request.but(checked_bags=request.adults + request.children)
+    with_bags = request.but(checked_bags=request.heads)
     return Reply(f"{text} Shall I search with a checked bag{' each' * (request.travellers > 1)}?", with_bags)
 
 

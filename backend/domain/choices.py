@@ -6,9 +6,10 @@ from typing import Any
 from backend.domain import words
 from backend.domain.categories import rules_for
 from backend.domain.categories.base import Rules
+from backend.domain.money import Money
 from backend.domain.offer import Choice, Offer
 from backend.domain.request import BaseRequest, Goal
-from backend.domain.worth import ORDINARY_RATING, trusted_rating
+from backend.domain.worth import GOOD_RATING, rating_in_words, trusted_rating
 
 WORTH_SAYING_MINUTES = 30
 WORTH_SAYING_RATING = 0.15
@@ -30,8 +31,7 @@ def choices(request: BaseRequest, offers: Sequence[Offer]) -> tuple[Choice, ...]
     lower = [(offer, total) for offer, total in fair if total.amount < price.amount]
     if cheaper := [pair for pair in lower if pair[0].likely_cost < pick.likely_cost]:
         offer, total = min(cheaper, key=lambda pair: pair[0].likely_cost)
-        loss = next(losses(request, offer, pick), "")
-        fact = f"{(price - total).written(request.country)} less{f', but {loss}' if loss else ''}"
+        fact = saving_said(request, offer, pick, price - total)
         found.append(Choice(role="cheapest", offer=offer.id, fact=fact))
     for offer, total in sorted(fair, key=lambda pair: -pair[0].points):
         is_in_reach = price.amount < total.amount and (
@@ -56,7 +56,7 @@ def _is_acceptable(offer: Offer, pick: Offer, rules: Rules[Any]) -> bool:
     is_sound = not offer.is_in_doubt or pick.is_in_doubt
     is_sound = is_sound and all(rules.caveat_points.get(kind, 0) > SERIOUS_POINTS for kind in new_caveats)
     is_liked = pick.rating is None or (trusted_rating(offer) or 0) >= min(
-        ORDINARY_RATING + 0.2, trusted_rating(pick) or 0
+        GOOD_RATING, trusted_rating(pick) or 0
     )
     minutes = rules.minutes(pick)
     is_bearable = not minutes or (rules.minutes(offer) or 0) <= max(LONGEST_SHARE * minutes, minutes + 120)
@@ -78,21 +78,22 @@ def _is_better_rated(offer: Offer, other: Offer) -> bool:
     )
 
 
-def _rated(offer: Offer) -> str:
-    return f"{offer.rating:.1f}" + (f" from {words.count(offer.reviews, 'review')}" if offer.reviews else "")
-
-
 def _gains(request: BaseRequest, offer: Offer, pick: Offer) -> Iterator[str]:
     saved, where = _minutes_saved(request, offer, pick)
     if saved >= WORTH_SAYING_MINUTES:
         yield f"saves {words.duration(saved)}{where}"
     if offer.group != pick.group and _is_better_rated(offer, pick):
-        yield f"buys a rating of {_rated(offer)}"
+        yield f"buys a rating of {rating_in_words(offer)}"
     if pick.estimated_fees and not offer.estimated_fees:
         yield "includes the bags"
     stars, had = (getattr(each.details, "stars", None) or 0 for each in (offer, pick))
     if stars > had and not _is_better_rated(pick, offer):
         yield f"buys {words.count(stars, 'star')}"
+
+
+def saving_said(request: BaseRequest, offer: Offer, pick: Offer, saving: Money) -> str:
+    loss = next(losses(request, offer, pick), "")
+    return f"{saving.written(request.country)} less{f', but {loss}' if loss else ''}"
 
 
 def losses(request: BaseRequest, offer: Offer, pick: Offer) -> Iterator[str]:
@@ -130,4 +131,4 @@ def _strength(request: BaseRequest, pick: Offer, offers: Sequence[Offer]) -> str
         return "the lowest total"
     if minutes:
         return f"takes {words.duration(minutes[0])}"
-    return f"a rating of {_rated(pick)}" if pick.rating else "the best for its price"
+    return f"a rating of {rating_in_words(pick)}" if pick.rating else "the best for its price"

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from backend.domain import words
 from backend.domain.categories import rules_for
-from backend.domain.choices import choices, losses
+from backend.domain.choices import choices, saving_said
 from backend.domain.compare import Ranking
 from backend.domain.exclusion import Reason
 from backend.domain.listing import Report
@@ -49,7 +49,7 @@ def covers(request: BaseRequest, offer: Offer) -> str:
     """Who and what a total is for, with its shares. Empty for goods, and for one person's ticket."""
     request = request.on(offer.dates)
     nights = request.nights if request.category in ("hotel", "car") else 0
-    heads = 0 if request.category in ("hotel", "car") else request.adults + request.children
+    heads = 0 if request.category in ("hotel", "car") else request.heads
     bags = 0 if "bags" in offer.unknown else getattr(request, "checked_bags", 0)
     if offer.total is None or request.category == "product" or not (nights or heads > 1 or bags):
         return ""
@@ -156,8 +156,7 @@ class _Reader:
                 yield Insight(kind="trade_off", text=text, offers=(offer.id,))
 
     def _for_less(self, role: str, offer: Offer, saving: Money) -> Insight:
-        loss = next(losses(self.request, offer, self.pick), "")
-        text = f"{role} is {self.named(offer)}, {self.money(saving)} less{f', but {loss}' if loss else ''}."
+        text = f"{role} is {self.named(offer)}, {saving_said(self.request, offer, self.pick, saving)}."
         return Insight(kind="trade_off", text=text, offers=(offer.id,))
 
     def spread(self, total: Money) -> Iterator[Insight]:

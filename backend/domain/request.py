@@ -19,6 +19,8 @@ Category = Literal[
 JOURNEYS = ("flight", "train", "bus", "ferry", "journey", "anywhere")
 BOOKINGS = (*JOURNEYS, "hotel", "car")
 """The categories that are priced for exact days."""
+REMARKS = ("assumptions", "unread", "language")
+"""The fields that say how a request was read, and not what it asks for."""
 UNCHECKED = "not checked: "
 """The prefix of an assumption that quotes a wish which no rule checks."""
 INFANT_BELOW, ADULT_FROM = 2, 18
@@ -196,7 +198,12 @@ class BaseRequest(Value):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def travellers(self) -> int:
-        return self.adults + self.children + self.infants
+        return self.heads + self.infants
+
+    @property
+    def heads(self) -> int:
+        """Those who need a seat, a bed or a ticket: everyone but the infants."""
+        return self.adults + self.children
 
     @property
     def nights(self) -> int:

@@ -45,7 +45,7 @@ def ceiling(request: BaseRequest) -> Money | None:
         return None
     times = 1 if budget.per == "total" else max(request.nights, 1)
     if budget.per_person:
-        times *= request.adults + request.children
+        times *= request.heads
     elif budget.per == "night" and isinstance(request, HotelRequest):
         times *= request.rooms
     return Money(amount=budget.amount * times, currency=budget.currency)
@@ -136,7 +136,7 @@ def _multipliers(request: BaseRequest, per: Basis) -> list[tuple[int, str]]:
     rooms = (request.rooms if isinstance(request, HotelRequest) else 1, "rooms")
     nights = (request.nights, "nights")
     by_basis: dict[Basis, list[tuple[int, str]]] = {
-        "person": [(request.adults + request.children, "people")],
+        "person": [(request.heads, "people")],
         "night": [nights],
         "day": [(_days_charged(request), "days")],
         "room": [rooms],

@@ -45,14 +45,14 @@ class Merit(NamedTuple):
 def hour_of(offer: Offer, request: BaseRequest) -> Money:
     """One traveller's hour. Only for an offer with a total."""
     assert offer.total
-    share = offer.total.amount * HOUR_SHARE / (request.adults + request.children)
+    share = offer.total.amount * HOUR_SHARE / request.heads
     return offer.total.but(amount=Decimal(HOUR_WORTH.get(offer.total.currency, share)))
 
 
 def in_hours(name: str, hours: float, why: str, offer: Offer, request: BaseRequest) -> Iterator[Cost]:
     """Prices time or trouble as so many hours of the whole party."""
     if hours > 0:
-        hour, heads = hour_of(offer, request), request.adults + request.children
+        hour, heads = hour_of(offer, request), request.heads
         rate = f"{hour.rounded().written(request.country)} an hour{' each' if heads > 1 else ''}"
         yield Cost(name, (hour * Decimal(f"{hours * heads:.2f}")).rounded(), f"{why}, at {rate}")
 
@@ -76,7 +76,11 @@ def rating_merit(offer: Offer, per_star: float) -> Merit:
     """A shortfall from a good rating counts double, and a good one counts for a little more the more people gave it."""
     above = (trusted_rating(offer) or UNRATED) - GOOD_RATING
     points = above * per_star * (2 if above < 0 else 1 + log10(min(offer.reviews or 1, 10_000)) / 10)
+    return Merit("rating", points, rating_in_words(offer))
+
+
+def rating_in_words(offer: Offer) -> str:
     if offer.rating is None:
-        return Merit("rating", points, "unrated")
+        return "unrated"
     by = f" from {words.count(offer.reviews, 'review')}" if offer.reviews else ""
-    return Merit("rating", points, f"{offer.rating:.1f}{by}")
+    return f"{offer.rating:.1f}{by}"

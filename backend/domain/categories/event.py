@@ -64,7 +64,7 @@ class EventRules(Rules[EventRequest]):
             yield Exclusion(reason=Reason.CANCELLED, detail=f"{show.status.capitalize()}.")
         # A "from" price is no quote, but it is a floor.
         limit, each = ceiling(request), show.tickets_from
-        tickets = request.adults + request.children
+        tickets = request.heads
         if limit and each and limit.currency == each.currency and each.amount * tickets > limit.amount:
             start, budget = (money.written(request.country) for money in (each, limit))
             yield Exclusion(
@@ -85,7 +85,7 @@ class EventRules(Rules[EventRequest]):
             request.kind or "",
             ", ".join(filter(None, (request.venue, place))),
             words.dates(request) or "any date",
-            words.count(request.adults + request.children, "ticket"),
+            words.count(request.heads, "ticket"),
         ]
 
     def columns(self, offer: Offer) -> dict[str, str]:

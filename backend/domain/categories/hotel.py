@@ -72,8 +72,8 @@ class HotelRules(Rules[HotelRequest]):
             yield Exclusion(reason=Reason.WRONG_DATE, detail=detail)
         if request.name and not _is_called(offer.title, request.name, request.destination):
             yield Exclusion(reason=Reason.WRONG_ITEM, detail=f"Not {request.name}.")
-        if stay.sleeps and stay.sleeps * request.rooms < request.adults + request.children:
-            yield unmet(f"Sleeps {stay.sleeps}, and you are {request.adults + request.children}.")
+        if stay.sleeps and stay.sleeps * request.rooms < request.heads:
+            yield unmet(f"Sleeps {stay.sleeps}, and you are {request.heads}.")
         yield from _refusals(request, offer, stay)
         yield from _standard(request, offer, stay)
         if serious := [topic for topic in stay.faulted if topic in SERIOUS_FAULTS]:

@@ -116,17 +116,13 @@ class ProductRules(Rules[ProductRequest]):
         rests_on = words.listed(("price", *(["buyers' ratings"] if pick.rating else []), *met))
         use = read_wanted(request.product).use
         is_suited = any(part.name in ("use", "suggested spec") for part in pick.score)
-        is_poor = pick.rating and pick.rating < ORDINARY_RATING
-        unrated = (
-            f" It is rated only {pick.rating:.1f}."
-            if is_poor
-            else ""
-            if pick.rating
-            else " It has no rating."
+        unrated = "" if pick.rating else " It has no rating."
+        poor = (
+            f" It is rated only {pick.rating:.1f}." if pick.rating and pick.rating < ORDINARY_RATING else ""
         )
         unsuited = f" Its listing says nothing of “{use}”." if use and not is_suited else ""
         ours = " To rank without our specs, say “drop your suggestions”." if request.preferred else ""
-        return f"The pick rests on {rests_on}, not on any test.{unrated}{unsuited}{ours}"
+        return f"The pick rests on {rests_on}, not on any test.{unrated}{poor}{unsuited}{ours}"
 
     def clarified(
         self, request: ProductRequest, offers: Sequence[Offer]

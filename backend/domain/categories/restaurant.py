@@ -54,7 +54,7 @@ class RestaurantRules(Rules[RestaurantRequest]):
         yield from rated_at_least(request.min_rating, offer)
         yield from _open(request, eatery, now)
         limit, each = ceiling(request), eatery.spend_from
-        diners = request.adults + request.children
+        diners = request.heads
         if limit and each and limit.currency == each.currency and each.amount * diners > limit.amount:
             detail = f"People spend {eatery.price_band} each, and you have {limit.written(request.country)} in all."
             yield Exclusion(reason=Reason.OVER_BUDGET, detail=detail)

@@ -262,7 +262,7 @@ def _vehicles(request: JourneyRequest, offer: Offer, ride: Ride) -> Iterator[Fin
 
 
 def _seats(request: JourneyRequest, ride: Ride) -> Iterator[Finding]:
-    needed = request.adults + request.children
+    needed = request.heads
     if ride.cancelled:
         yield Exclusion(reason=Reason.CANCELLED, detail="Cancelled.")
     if ride.waitlist:

@@ -103,7 +103,7 @@ def _list(form: Form, claim: Claim, field: FieldInfo) -> None:
 def _single(form: Form, claim: Claim, field: FieldInfo) -> None:
     name, old, value = field.name, form.get(field.name), claim.value
     if isinstance(value, Each):
-        seats = form.request.adults + form.request.children
+        seats = form.request.heads
         if "each" not in claim.quote and seats > 1:
             form.note(name, f"{value.count} {field.declared.label.removesuffix('s')} each")
         value = value.count * seats
@@ -163,7 +163,7 @@ def _money(form: Form, claim: Claim, said: Sum) -> None:
             said = replace(said, per=old.per, per_person=old.per_person)
         per = "night" if said.per == "day" and request.category == "hotel" else said.per or "total"
         if per == "night" and request.category == "trip":
-            heads = request.adults + request.children if said.per_person else 1
+            heads = request.heads if said.per_person else 1
             form.put(room_limit=Money(amount=said.amount * heads, currency=currency))
         else:
             is_each = bool(said.per_person)

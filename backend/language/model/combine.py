@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from backend.domain.place import Place
-from backend.domain.request import SHAPES, Request
+from backend.domain.request import REMARKS, SHAPES, Request
 from backend.language.apply import filled
 from backend.language.claims import Claim, Proposal, Situation
 from backend.language.model.check import Checker, Unfounded
@@ -17,8 +17,7 @@ _MOST_CLAIMS = 40
 _UNSPACED = ("ja", "zh", "th", "ko", "ar", "he")
 """In these languages a quote may begin or end inside a run of letters."""
 _ALIKE = ({"dates", "start_date", "end_date", "length", "flexibility"}, {"adults", "travellers", "others"})
-_REMARKS = ("assumptions", "unread", "language")
-_SETTLED_BY_OTHERS = (*_REMARKS, "category", "days", "model", "size", "specs", "goal", "area")
+_SETTLED_BY_OTHERS = (*REMARKS, "category", "days", "model", "size", "specs", "goal", "area")
 
 
 def combined(rules: Proposal, said: ModelProposal, situation: Situation) -> Proposal | None:

@@ -92,7 +92,7 @@ async def search(query: Query[JourneyRequest], client: ServiceClient) -> Found:
 
     async def single(request: JourneyRequest) -> Found:
         start, end = cities[request.origin], cities[request.destination]
-        day, seats = f"{request.start_date:%d.%m.%Y}", request.adults + request.children
+        day, seats = f"{request.start_date:%d.%m.%Y}", request.heads
         params = {
             "from_city_id": start.id,
             "to_city_id": end.id,

@@ -120,7 +120,7 @@ async def open_fare(query: Query[FlightRequest], listing: Listing, client: Servi
     name, _, token = listing.handle.partition("=")
     results, currency = await _ask(query, client, **{name: token})
     if name == "booking_token":
-        seats = query.request.adults + query.request.children
+        seats = query.request.heads
         sold_whole = (option for option in results.booking_options if "together" in option)
         found = read_rows(
             Booking, sold_whole, lambda booking: _sold(booking, listing, flight, currency, seats)
@@ -184,7 +184,7 @@ def _options(results: Results, currency: str, request: FlightRequest, outbound: 
             outbound=outbound or _leg(option),
             inbound=_leg(option) if outbound else None,
             round_trip=option.type.lower() == "round trip" if option.type else request.end_date is not None,
-            checked_bags=_free_bags(remarks, request.adults + request.children),
+            checked_bags=_free_bags(remarks, request.heads),
             refundable=_refundable(remarks),
             self_transfer=bool(re.search("self.transfer", remarks)),
             two_tickets="separate tickets" in remarks,

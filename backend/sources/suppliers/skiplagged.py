@@ -155,7 +155,7 @@ async def _hotels(request: HotelRequest, client: ServiceClient) -> Found:
         city=full_name(request.destination),
         checkin=str(request.start_date),
         checkout=str(request.end_date),
-        numAdults=request.adults + request.children,
+        numAdults=request.heads,
         numRooms=request.rooms,
         sort="price",
         currency=request.currency,

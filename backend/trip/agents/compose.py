@@ -92,10 +92,8 @@ async def write(state: TripState, runtime: Runtime[TripContext]) -> Update:
         video=next((found.video for found in pictured if found.video), None),
         credits=tuple(sorted(set(credits), key=lambda credit: (credit.name, credit.url))),
     )
-    plan, earlier = (
-        plan.but(changes=tuple(_changes(trip, state))),
-        state.notebook.versions if state.earlier else (),
-    )
+    plan = plan.but(changes=tuple(_changes(trip, state)))
+    earlier = state.notebook.versions if state.earlier else ()
     versions = (*earlier[-MOST_UNDOS:], version_of(wishes.request, state.notebook.towns, state.savings, trip))
     return {
         "plan": plan.but(response=write_plan(plan, wishes, findings)),

@@ -99,11 +99,11 @@ def _allowances(stops: Sequence[Stop], wishes: Wishes, findings: Findings) -> It
                 continue
             each = each.but(amount=Decimal(f"{each.amount:.2g}"))  # more digits would be false precision
             basis = (
-                f"{each.written(wishes.request.country)} a day × {words.count(wishes.heads, 'person', 'people')} × "
+                f"{each.written(wishes.request.country)} a day × {words.count(wishes.request.heads, 'person', 'people')} × "
                 f"{words.count(count, 'day')}, Vouch's rough {STYLES[wishes.request.meal_style]} "
                 f"allowance for {level.level} countries"
             )
-            amount = (each * (wishes.heads * count)).rounded().amount
+            amount = (each * (wishes.request.heads * count)).rounded().amount
             yield Line(label=label, amount=amount, basis="estimate", category=category, detail=basis)
 
 
@@ -120,11 +120,13 @@ def _entry_fees(days: Sequence[Day], wishes: Wishes, findings: Findings) -> Iter
     if paid := [fee for fee in fees if fee]:
         yield Line(
             label="Entry fees",
-            amount=Money(amount=sum(paid, Decimal(0)) * wishes.heads, currency=currency).rounded().amount,
+            amount=Money(amount=sum(paid, Decimal(0)) * wishes.request.heads, currency=currency)
+            .rounded()
+            .amount,
             basis="estimate",
             category="entry",
             detail=f"The guide's adult prices for {words.count(len(paid), 'sight')} × "
-            f"{words.count(wishes.heads, 'person', 'people')}; they may be out of date",
+            f"{words.count(wishes.request.heads, 'person', 'people')}; they may be out of date",
         )
     if unpriced:
         yield f"any entry fee at {words.first_few(unpriced, MOST_NAMED)}"

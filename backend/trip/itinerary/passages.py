@@ -198,7 +198,7 @@ def _best(
     fares = sorted(amount for amount in map(fare, ways) if amount is not None)
     food = Money(amount=allowance(wishes.request.country).food["value"], currency="USD")
     day = findings.converted(food, wishes.request.currency)
-    hour = HOUR_WORTH[style] * (day.amount * wishes.heads if day else fares[0] / 4 if fares else 1)
+    hour = HOUR_WORTH[style] * (day.amount * wishes.request.heads if day else fares[0] / 4 if fares else 1)
 
     def burden(way: tuple[Passage, ...]) -> Decimal:
         hours = sum(_hours_lost(passage, route, wishes) for passage in way)

@@ -7,11 +7,10 @@ from enum import StrEnum
 from pydantic import Field
 
 from backend.domain.place import Place
-from backend.domain.request import TripRequest
+from backend.domain.request import REMARKS, TripRequest
 from backend.domain.value import Value
 from backend.trip.itinerary.plan import Item, Stop, Trip
 
-_REMARKS = {"assumptions", "unread", "language"}
 # The request's fields on which each part of a plan rests.
 _TOWNS = {"destination", "also_visiting", "stops", "avoided", "city_count"}
 _STAYS = {"room_style", "room_limit", "budget", "children", "infants", "for_women"}
@@ -99,4 +98,4 @@ def kept_for(request: TripRequest, versions: Sequence[Version]) -> Version:
 
 
 def _changed(old: TripRequest, new: TripRequest) -> Iterator[str]:
-    return (name for name, value in new if name not in _REMARKS and value != getattr(old, name))
+    return (name for name, value in new if name not in REMARKS and value != getattr(old, name))

@@ -68,15 +68,10 @@ class Wishes(Value):
         return self.request.nights + 1
 
     @property
-    def heads(self) -> int:
-        """How many people pay for a meal or a ticket."""
-        return self.request.adults + self.request.children
-
-    @property
     def room_count(self) -> int:
         """Two adults to a room, and no more than four people."""
         adults = self.request.adults
-        return min(adults, max(ceil(adults / 2), ceil(self.heads / 4)))
+        return min(adults, max(ceil(adults / 2), ceil(self.request.heads / 4)))
 
     @property
     def has_children(self) -> bool:
@@ -92,7 +87,7 @@ class Wishes(Value):
         if (budget := self.request.budget) is None:
             return None
         times = 1 if budget.per == "total" else self.days
-        heads = self.heads if budget.per_person else 1
+        heads = self.request.heads if budget.per_person else 1
         return Money(amount=budget.amount * times * heads, currency=budget.currency)
 
     @property

@@ -156,8 +156,8 @@ def _budget(trip: Trip, wishes: Wishes, findings: Findings) -> str:
             if len(lines) > 1:
                 yield "", f"*All {category}*", f"*{_money(total_of(lines), trip, wishes)}*", ""
         each = (
-            f"About {_money(round(costs.total / wishes.heads, 0), trip, wishes)} each"
-            if wishes.heads > 1
+            f"About {_money(round(costs.total / wishes.request.heads, 0), trip, wishes)} each"
+            if wishes.request.heads > 1
             else ""
         )
         yield "**Total**", "", f"**{_money(costs.total, trip, wishes)}**", each

@@ -60,8 +60,8 @@ def _written(amount: Amount, trip: Trip, wishes: Wishes) -> str:
 
 def _cost(trip: Trip, wishes: Wishes) -> str:
     costs, total = trip.budget, _written(trip.budget.total, trip, wishes)
-    share = _written(round(costs.total / max(wishes.heads, 1), 0), trip, wishes)
-    each = f", about {share} each" if wishes.heads > 1 else ""
+    share = _written(round(costs.total / max(wishes.request.heads, 1), 0), trip, wishes)
+    each = f", about {share} each" if wishes.request.heads > 1 else ""
     unknown = f" Not in that: {'; '.join(costs.unknown)}." if costs.unknown else ""
     return f"It comes to {total} for {words.party(wishes.request)}{each}.{unknown}"
 
