@@ -84,7 +84,7 @@ class Lifecycle(RunHandle[AnswerT]):
         super().__init__(run_id, owner, bus)
         self._settings = settings
         self._final: AnswerT | None = None
-        self._is_abandoned, self._progress_saved = False, 0
+        self._is_abandoned, self._is_ending, self._progress_saved = False, False, 0
         self._working: asyncio.Future[asyncio.Task[AnswerT]] = asyncio.Future()
         self.task = asyncio.create_task(self._run_and_save(work))
 
@@ -104,7 +104,8 @@ class Lifecycle(RunHandle[AnswerT]):
 
     async def save_progress(self) -> None:
         """Saves the progress so far, for those who follow the run from another process."""
-        if (said := len(self.bus.messages)) != self._progress_saved:
+        # Progress saved while the answer is being written would take the answer's place.
+        if not self._is_ending and (said := len(self.bus.messages)) != self._progress_saved:
             await self._save(self.result)
             self._progress_saved = said
 
@@ -115,6 +116,7 @@ class Lifecycle(RunHandle[AnswerT]):
                 with suppress(StoreError):  # the user is told if the answer cannot be saved either
                     await self._save(self.result)
                 answer = (await self._outcome()).but(trace_id=tracing.trace_id())
+                self._is_ending = True
                 tracing.concluded(answer.status, answer.request.category, *self._exchange(answer))
                 self._final = answer if self._is_abandoned else await self._kept(answer)
         finally:

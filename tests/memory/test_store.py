@@ -2,6 +2,7 @@ import pytest
 
 from backend.core.settings import Settings, SettingsError
 from backend.domain.answer import Status
+from backend.memory.runs import load_run
 from backend.memory.schema import metadata
 from backend.memory.store import Store
 from backend.runs.commands import NotFound
@@ -58,3 +59,20 @@ async def test_a_broken_store_does_not_cost_the_answer(world):
 
     assert total(run.result) == "150.00 USD"
     assert "could not be saved" in run.bus.messages[-1].text
+
+
+async def test_progress_saved_while_a_run_ends_does_not_replace_its_answer(world, monkeypatch):
+    engine = await world.engine()
+    run, write_now = await world.start("cheapest iPhone 15", demo=True), engine.store.write_now
+
+    async def after_progress(work, *, durable=True):
+        if durable:  # the answer's write
+            run.bus.say("monitor", "you", "warning", "Some progress")
+            await run.save_progress()
+        await write_now(work, durable=durable)
+
+    monkeypatch.setattr(engine.store, "write_now", after_progress)
+    result = await run.finished()
+
+    assert result.pick
+    assert (await load_run(engine.store, run.owner, run.id)).result.status == result.status

@@ -114,7 +114,7 @@ async def test_a_conversations_turns_run_in_order_whichever_worker_has_them(team
     second = await other.engine.handle(TripMessage(message="make it 5 days", session_id=first.session_id))
 
     plans = [await run.finished() for run in (first, second)]
-    assert [plan.trip and len(plan.trip.days) for plan in plans] == [3, 5], plans[0].response
+    assert [plan.trip and len(plan.trip.days) for plan in plans] == [3, 5], plans[1].response
     assert second.result.demo
 
 
