@@ -81,3 +81,13 @@ async def test_a_wish_that_cannot_be_planned_is_not_called_met(chat):
     await chat.say("4 days in Lisbon from Friday 9 July, from London")
 
     assert "could not act on “after 6pm”" in (await chat.say("leave Friday after 6pm")).question
+
+
+async def test_a_kept_sight_follows_its_source_to_a_new_address(chat):
+    plan = await chat.say("3 days in Porto from 11 June")
+    await chat.world.restart()  # the demo market comes back on another port
+
+    longer = await chat.say("make it 5 days")
+
+    assert set(visits(plan)[:2]) <= set(visits(longer))
+    assert all(check.passed for check in longer.trip.checks)

@@ -69,13 +69,13 @@ class DayPlanner:
 
     def _kept(self, days: Collection[dt.date]) -> Iterator[Item]:
         """Those days as they were, with free time where a sight has been dropped."""
-        listed = {sight.name for sight in self._listed()}
+        listed = {sight.name: sight for sight in self._listed()}
         for item in (item for item in self.earlier if item.start.date() in days):
             meal, _, near = item.title.partition(" near ")
             if item.url and item.title in listed:
                 self.used.add(item.title.casefold())
                 self.events_left -= item.kind == "event" and self.events_left > 0
-                yield item
+                yield item.but(url=listed[item.title].url)
             elif item.url:
                 kind: ItemKind = "meal" if item.kind == "meal" else "free"
                 title = item.note.partition(".")[0] if kind == "meal" else "Free time"
