@@ -1,5 +1,6 @@
 """The Trips page: a conversation with the planner, and the earlier ones."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -45,6 +46,10 @@ def trips_page(client: EngineClient) -> None:
         _conversation(client, session_id if turns else None, turns)
     if plan:
         with beside[0]:
+            if any(turn.plan.is_version for turn in turns[[turn.plan for turn in turns].index(plan) + 1 :]):
+                st.info(
+                    "This is an earlier version. A change applies to the latest, unless you go back to this one."
+                )
             show_plan(plan)
 
 
@@ -57,16 +62,14 @@ def _conversation(client: EngineClient, session_id: str | None, turns: list[Exch
         if message:
             state.begun = client.say(message, ongoing, not ongoing and _is_demo(client)) or ongoing
 
-    said = st.container()
+    said, versions = st.container(), [turn.plan for turn in turns if turn.plan.is_version]
     for turn in turns:
         said.chat_message("user").text(turn.message)
         with said.chat_message("assistant"):
             if turn.plan.status is Status.RUNNING:
                 st.fragment(_progress, run_every=POLL_SECONDS)(client, turn.plan.run_id)
-            elif _has_write_up(turn.plan):
-                st.text(
-                    f"{turn.plan.title}: {'the plan shown here' if turn.plan is current else 'since changed'}."
-                )
+            elif turn.plan.is_version:
+                _version(turn.plan, versions.index(turn.plan) + 1, versions, send)
             else:
                 if turn is turns[-1] and not current and labels.suggests_demo(turn.plan):
                     _offer_demo(client, turns)
@@ -82,8 +85,46 @@ def _conversation(client: EngineClient, session_id: str | None, turns: list[Exch
             "Say where and when, or only when. Add who is going, your budget and what you love. For example:"
         )
     with st.container(horizontal=True):
+        if turns and turns[-1].plan.offer:
+            st.button(escaped(turns[-1].plan.offer), type="primary", on_click=send, args=("yes",))
         for suggestion in [option.name for option in turns[-1].plan.options] if turns else EXAMPLES:
             st.button(escaped(suggestion), on_click=send, args=(suggestion,))
+
+
+def _version(plan: Plan, number: int, versions: list[Plan], send: Callable[[str], None]) -> None:
+    """What a turn did, and the way to open the plan as it then was, or to go back to it."""
+
+    def restore() -> None:
+        send(f"go back to version {number}")
+
+    st.text(labels.local(plan.reply or plan.title, plan.request))
+    if len(versions) == 1:
+        return
+    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+        is_open = plan is _opened(versions)
+        st.caption(f"Version {number}{', shown here' if is_open else ''}", width="content")
+        if not is_open:
+            choice = {"opened": plan.run_id, "opened_among": len(versions)}
+            st.button(
+                "Open",
+                key=f"open-{plan.run_id}",
+                type="tertiary",
+                on_click=st.session_state.update,
+                args=(choice,),
+            )
+        if plan is not versions[-1]:
+            st.button("Go back to this", key=f"restore-{plan.run_id}", type="tertiary", on_click=restore)
+
+
+def _opened(versions: list[Plan]) -> Plan | None:
+    """The version that the user opened, until there is a newer one."""
+    state = st.session_state
+    chosen = (
+        plan
+        for plan in versions
+        if plan.run_id == state.get("opened") and len(versions) == state.opened_among
+    )
+    return next(chosen, versions[-1] if versions else None)
 
 
 def _is_demo(client: EngineClient) -> bool:
@@ -128,12 +169,7 @@ def _toolbar(client: EngineClient, session_id: str | None, turns: list[Exchange]
 
 
 def _current(turns: list[Exchange]) -> Plan | None:
-    return next((turn.plan for turn in reversed(turns) if _has_write_up(turn.plan)), None)
-
-
-def _has_write_up(plan: Plan) -> bool:
-    """Whether a turn has a write-up. One that changed nothing still carries the trip, but says only a line."""
-    return plan.trip is not None and plan.question is None and plan.answer is None
+    return _opened([turn.plan for turn in turns if turn.plan.is_version])
 
 
 def _progress(client: EngineClient, run_id: str) -> None:

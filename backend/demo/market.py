@@ -1,5 +1,6 @@
 """Points one run at the demo market, in place of every real source."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -15,10 +16,12 @@ from backend.domain.request import BaseRequest
 from backend.domain.totals import ceiling
 from backend.sources.catalogue import Platform, read_platforms
 from backend.sources.suppliers import SUPPLIERS
+from backend.trip.itinerary.plan import Plan
 from backend.trip.itinerary.research import Credit
 
 PLATFORMS = Path(__file__).with_name("platforms.yaml")
 PLACEHOLDER_ADDRESS = "http://demo"
+_ADDRESS = re.compile(r"http://127\.0\.0\.1:\d+(?=/[A-Z]{2}-[A-Z]{3}-)")
 DEMO_KEY = SecretStr("demo-market-key")
 
 
@@ -75,6 +78,14 @@ class DemoMarket:
         urls = settings.base_urls | {"tavily": settings.base_urls["travel_search"]}
         credit = Credit(name="Vouch's demo market (all invented)", url=urls["about"])
         return settings.but(base_urls=urls, reddit_client_id=DEMO_KEY, reddit_client_secret=DEMO_KEY), credit
+
+    def relinked(self, plan: Plan) -> Plan:
+        """A stored plan, with its links and pictures pointed at where the market is now."""
+        if not plan.demo:
+            return plan
+        self._server = self._server or MarketServer(self._clock)
+        here = f"http://127.0.0.1:{self._server.server_address[1]}"
+        return Plan.model_validate_json(_ADDRESS.sub(here, plan.model_dump_json()))
 
     def close(self) -> None:
         if self._server:

@@ -62,6 +62,14 @@ Dumpling Bar | eat | 11AM–10PM, closed W | 10 | A counter restaurant for steam
 Supper Garden | eat | 17:00–23:00 daily | 20 | A courtyard restaurant with sharing plates.
 Tea House | drink | 09:00–19:00 daily | 4 | A tea house and café beside a pond.
 Rooftop | drink | Tu–Su 17:00–01:00 | 10 | A rooftop bar with cocktails, and the start of the nightlife.
+Crossing | see | | | The heart of the district is this big intersection, under the elevated road.
+Lanes | see | | | This is the red-light district, with hostess bars, late noodle stalls and neon over the river.
+Cinema | do | 10:00–01:00 daily | 12 | Nine screens, and reclining seats.
+Observatory | see | Clear nights, by appointment | | Built by Dr. A. Quillow \
+for a comet that never came, it has a brass telescope, a library of \
+star charts and a dome that still turns by hand, which the keeper will let you try \
+if you ask nicely. Reservations by telephone only.
+Counter | eat | | 180 | Eight seats, and a menu that changes daily with the market.
 Jazz Cellar | drink | W–Sa 19:00–02:00 | 12 | A wine bar with live music."""
 KM_PER_DEGREE = 111
 

@@ -2,7 +2,7 @@
 
 import gzip
 import re
-from functools import cache
+from functools import cache, lru_cache
 from html import escape
 from urllib.parse import quote, unquote
 
@@ -13,20 +13,30 @@ from backend.domain.codes import currency_of
 from backend.places import candidates
 from backend.places.entry import Entry
 from backend.places.gazetteer import FILE, ranked
-from backend.trip.itinerary.seasons import ideas
 
 DELAY = 0.15
 BIG_CITY_KM = 50
 """From this radius, a city's listings are on district pages."""
 MOST_TOWNS = 9
-KNOWN_SIGHTS = 8
-VISITORS_FAME = 0.5
-"""Added for a town that people travel to see, which puts Kyoto before the larger Osaka."""
+KNOWN_SIGHTS, VIEWS_A_CALL = 8, 7
+DAY_TRIP_KM = 90
+ADVICE = """==Get around==
+===By public transit===
+[[File:An invented tram.jpg|thumb|A tram]]
+'''Trams''' reach every district, and a day pass pays for itself by the third ride. They stop at midnight.
+==Itineraries==
+* [[Lantern_Walk|The Lantern Walk]] — two invented hours through the old streets.
+"""
 
 
 def wikivoyage(call: Call) -> Reply:
     if reply := _as_either_wiki(call):
         return reply
+    if call.params["prop"] == "pageviews":  # as on Wikivoyage, a call fills in only a few
+        places = {title: _place_titled(title) for title in call.params["titles"].split("|")[:VIEWS_A_CALL]}
+        return _pages(
+            [{"title": t, "pageviews": {"day": round(10 ** (p.fame / 2))}} for t, p in places.items() if p]
+        )
     texts = {title: _guide(title, call.now.year) for title in call.params["titles"].split("|")}
     found = {
         title: {"revisions": [{"slots": {"main": {"*": text}}}]} for title, text in texts.items() if text
@@ -88,12 +98,9 @@ def _guide(title: str, year: int) -> str | None:
         return None
     geo = f"{{{{geo|{place.latitude}|{place.longitude}}}}}"
     if place.kind != "city" and (towns := _towns(place)):
-        titles = (
-            f"{t.name} ({t.region})" if t.region and len(candidates(t.name)) > 1 else t.name for t in towns
-        )
-
+        towns[1:] = sorted(towns[1:], key=lambda town: town.key)  # as Wikivoyage lists them
         pictures = "".join(f"[[File:An invented view of {town.name}.jpg|thumb]]\n" for town in towns[:4])
-        bullets = "".join(f"* {{{{marker|type=city|name=[[{title}]]}}}}\n" for title in titles)
+        bullets = "".join(f"* {{{{marker|type=city|name=[[{_title_of(town)}]]}}}}\n" for town in towns)
         return f"{pictures}==Cities==\n{bullets}{{{{usable{place.kind}}}}}\n{geo}"
     spots, currency = spots_around(place.latitude, place.longitude), currency_of(place.country)
     if district:
@@ -102,9 +109,25 @@ def _guide(title: str, year: int) -> str | None:
         f"==Do==\n* {{{{event|name=Lantern Parade|year={year - 1}|month=January|date=1|endmonth=December"
         "|enddate=31|content=Last year's parade, which the guide still lists.}}\n"
     )
+    around = _towns(place._replace(region="", radius_km=DAY_TRIP_KM))
+    onward = (
+        f"* '''[[{_title_of(t)}|{t.name}]]''' is near enough for a day.\n"
+        for t in around
+        if t.km_from(place) > 15
+    )
+    geo = f"{ADVICE}==Go next==\n{''.join(onward)}{geo}"
     if place.radius_km < BIG_CITY_KM:
         return _listings(spots, currency).replace("==Do==\n", festivals) + geo
-    return "==Districts==\n" + "".join(f"* [[{page}/{name}]]\n" for name in DISTRICTS) + festivals + geo
+    return (
+        "==Districts==\n"
+        + "".join(f"* [[{page}/{name.replace(' ', '_')}]]\n" for name in DISTRICTS)
+        + festivals
+        + geo
+    )
+
+
+def _title_of(town: Entry) -> str:
+    return f"{town.name} ({town.region})" if town.region and len(candidates(town.name)) > 1 else town.name
 
 
 def _place_titled(title: str) -> Entry | None:
@@ -118,27 +141,60 @@ def _place_titled(title: str) -> Entry | None:
 
 
 def _listings(spots: list[Spot], currency: str) -> str:
-    def listing(spot: Spot) -> str:
-        # The demo's exchange knows only some currencies, and takes the rest at par with the dollar.
-        amount = (
-            float(f"{priced(spot.dollars or 0, currency):.2g}") if currency in PER_DOLLAR else spot.dollars
+    def section(kind: str) -> str:
+        levels = {"===Budget===\n": (0, 10), "===Mid-range===\n": (11, 40), "===Splurge===\n": (41, 999)}
+        parts = (
+            heading
+            + "".join(
+                _listing(s, currency) for s in spots if s.kind == kind and low <= (s.dollars or 0) <= high
+            )
+            for heading, (low, high) in (levels if kind == "eat" else {"": (0, 999)}).items()
         )
-        price = "" if spot.dollars is None else f"{{{{{currency}|{amount:.0f}}}}}" if spot.dollars else "Free"
-        return (
-            f"* {{{{{spot.kind}\n| name={spot.name} | wikidata={spot.item if spot.kind == 'see' else ''}"
-            f" | lat={spot.latitude} | long={spot.longitude}\n| hours={spot.hours} | price={price}\n"
-            f"| content={spot.text}\n}}}}\n"
-        )
+        return f"=={kind.title()}==\n{''.join(parts)}"
 
-    return "".join(
-        f"=={kind.title()}==\n" + "".join(listing(spot) for spot in spots if spot.kind == kind)
-        for kind in ("see", "do", "buy", "eat", "drink")
+    return "".join(map(section, ("see", "do", "buy", "eat", "drink")))
+
+
+def _listing(spot: Spot, currency: str) -> str:
+    """With the gaps, and the ways of wording a price, that real listings have."""
+
+    def money(share: float = 1) -> str:
+        # The demo's exchange knows only some currencies, and takes the rest at par with the dollar.
+        dollars = (spot.dollars or 0) * share
+        return f"{{{{{currency}|{float(f'{priced(dollars, currency):.2g}') if currency in PER_DOLLAR else dollars:.0f}}}}}"
+
+    number = int(spot.item[1:])
+    for_a_meal = (money(), f"Mains {money(0.7)} to {money(1.3)}", f"From {money()} per person", "")
+    for_entry = (
+        money(),
+        f"Adults {money()}, children {money(0.5)}, under 5s free",
+        f"{money()}; under 18s free",
+        "Varies",
     )
+    price = (for_a_meal if spot.kind == "eat" else for_entry)[number % 4 if number % 8 != 3 else 0]
+    fields = {
+        "name": spot.name,
+        "wikidata": spot.item if spot.kind == "see" and spot.hours else "",
+        "url": f"https://{spot.name.partition(' ')[0].lower()}.example/" if number % 3 else "",
+        "address": f"{number + 2} {spot.district} Road" if number % 5 else "",
+        "directions": "" if number % 4 else f"tram {number % 9 + 1} to {spot.district}",
+        **({} if number % 11 == 10 else {"lat": spot.latitude, "long": spot.longitude}),
+        "hours": spot.hours,
+        "price": "" if spot.dollars is None else price if spot.dollars else "Free",
+        "content": spot.text,
+    }
+    return f"* {{{{{spot.kind}\n" + "".join(f"| {name}={value}\n" for name, value in fields.items()) + "}}\n"
 
 
 @cache
 def _cities() -> list[str]:
     return re.findall(r"(?m)^\w[^\t\n]*\tname\tcity\t.*", gzip.decompress(FILE.read_bytes()).decode())
+
+
+@lru_cache(maxsize=4)
+def _cities_in(country: str) -> list[Entry]:
+    towns = (Entry.from_line(line) for line in _cities() if not country or f"\t{country}\t" in line)
+    return [town for town in towns if country in ("", town.country)]  # JP is also Jaipur's station
 
 
 def _towns(area: Entry) -> list[Entry]:
@@ -149,16 +205,9 @@ def _towns(area: Entry) -> list[Entry]:
             return town.region == area.region
         return town.km_from(area) <= area.radius_km
 
-    visited = {(idea.name, idea.country) for idea in ideas()}
-    lines = (line for line in _cities() if not area.country or f"\t{area.country}\t" in line)
-    inside = (
-        town
-        for town in map(Entry.from_line, lines)
-        if area.country in ("", town.country)  # JP is also Jaipur's station
-        and (area.kind == "country" or is_within(town))
-    )
+    inside = (town for town in _cities_in(area.country) if area.kind == "country" or is_within(town))
     towns: list[Entry] = []
-    for town in sorted(inside, key=lambda t: -t.fame - VISITORS_FAME * ((t.name, t.country) in visited)):
+    for town in sorted(inside, key=lambda t: -t.fame):
         if all(town.km_from(other) > min(35, area.radius_km / 5) for other in towns):
             towns.append(town)
         if len(towns) == MOST_TOWNS:

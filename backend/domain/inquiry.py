@@ -9,7 +9,7 @@ from backend.domain.value import Value
 
 Topic = Literal[
     "why", "more", "bags", "refund", "basis", "fees", "amenity", "stops", "times", "seller", "rating", "condition",
-    "distance", "weather", "hotel", "cost", "link", "watch", "other",
+    "distance", "weather", "hotel", "cost", "link", "watch", "stays", "sights", "transport", "nearby", "other",
 ]  # fmt: skip
 
 
@@ -29,5 +29,10 @@ class Inquiry(Value):
     pointer: Pointer = Pointer()
     amenity: str = ""
     places: tuple[Place, ...] = ()
-    day: int = 0
-    """Of a plan, from 1."""
+    days: tuple[int, ...] = ()
+    """Of a plan, from 1. -1 is a day that it does not have."""
+    listed: tuple[str, ...] = ()
+    """The sights, restaurants and hotels that it names."""
+    is_about_the_stay: bool = False
+    leg: str = ""
+    """`start`, `arrive` or `end`, if it asks about one end of a trip."""

@@ -27,6 +27,8 @@ INFANT_BELOW, ADULT_FROM = 2, 18
 MOST_PEOPLE = 20
 MOST_STOPS = 4
 Style = Literal["cheap", "value", "comfort"]
+TravelMode = Literal["train", "bus", "plane", "car"]
+Diet = Literal["vegetarian", "vegan", "halal", "kosher", "gluten-free"]
 Lodging = Literal["hostel", "apartment", "resort"]
 Amenity = Literal["wifi", "pool", "breakfast", "parking", "gym", "spa", "pets"]
 CarClass = Literal["mini", "economy", "compact", "midsize", "fullsize", "suv", "van", "luxury"]
@@ -80,6 +82,12 @@ class Window(Value):
     def holds(self, moment: time) -> bool:
         after, before = self.after or time.min, self.before or time.max
         return after <= moment <= before if after <= before else moment >= after or moment <= before
+
+    @property
+    def middle(self) -> time:
+        """The time that "at 3 pm" meant. With one end only, that end."""
+        ends = [60 * end.hour + end.minute for end in (self.after, self.before) if end] or [0]
+        return time(*divmod(sum(ends) // len(ends), 60))
 
 
 class Dates(Value):
@@ -136,6 +144,31 @@ class Spec(Value):
     op: Literal[">=", "<=", "="]
     value: Amount
     unit: str
+
+
+class Pin(Value):
+    """A sight or a restaurant that a trip must have."""
+
+    name: str
+    days: tuple[int, ...] = ()
+    """The days that would do, counted from 1. With none, any."""
+    hours: Window | None = None
+
+
+class DayTrip(Value):
+    place: Place
+    days: tuple[int, ...] = ()
+
+
+class StopWishes(Value):
+    """Where one stop differs from the rest of a trip. Each field is the trip's of that name."""
+
+    room_style: Style | None = None
+    room_limit: Money | None = None
+    hotel: str | None = None
+    avoided_hotels: tuple[str, ...] | None = None
+    own_stay: str | None = None
+    travel_by: TravelMode | None = None
 
 
 Refundable = Annotated[bool, Declared("refundable", "<refundable>", phrase="refundable", narrows="higher")]
@@ -443,10 +476,35 @@ class TripRequest(BaseRequest):
     """How long the user asked for at a stop, by its name."""
     extra_nights: Mapping[str, int] = Field(default_factory=dict)
     """More or fewer than a stop's fair share, by its name."""
-    skipped: Annotated[tuple[str, ...], Declared("sights left out", merge="add")] = ()
+    skipped: tuple[str, ...] = ()
+    """The sights that are left out."""
+    pinned: tuple[Pin, ...] = ()
+    day_trips: tuple[DayTrip, ...] = ()
+    free_days: tuple[int, ...] = ()
+    swapped_days: tuple[tuple[int, int], ...] = ()
+    """Each pair that was asked for, the latest last."""
     room_style: Annotated[Style, Declared("rooms", "<room_style>")] = "value"
-    room_style_at: Mapping[str, Style] = Field(default_factory=dict)
-    """Where one stop differs from `room_style`, by its name."""
+    hotel: Annotated[str | None, Declared("hotel", hint="one to stay at, by name")] = None
+    avoided_hotels: tuple[str, ...] = ()
+    own_stay: Annotated[str | None, Declared(
+        "a stay that needs no booking", hint='"with friends", "at a booked hotel", or "at" and its name',
+    )] = None
+    """Where they sleep, as in "your friends' home". Empty at a stop that needs a hotel after all."""
+    travel_by: Annotated[TravelMode | None, Declared("travel by", hint="car only if it is their own")] = None
+    at_stops: Mapping[str, StopWishes] = Field(default_factory=dict)
+    hire_car: Annotated[bool, Declared("hire car", "<hire_car>")] = False
+    has_tickets: Annotated[bool, Declared("the way there and back is booked")] = False
+    departs: Annotated[Window | None, Declared("leaving home", topic="<time_word>")] = None
+    arrives: Annotated[Window | None, Declared("arriving", topic="<time_word>")] = None
+    returns: Annotated[Window | None, Declared("leaving for home", topic="<time_word>")] = None
+    nonstop: Annotated[bool, Declared("nonstop flights", "<nonstop>")] = False
+    carriers: Annotated[tuple[str, ...], Declared(
+        "only airlines", topic="<airline_word>", opposite="avoided_carriers", hint="by name",
+    )] = ()
+    avoided_carriers: Annotated[tuple[str, ...], Declared("avoided airlines")] = ()
+    day_starts: Annotated[time | None, Declared("nothing before", hint="10 am, for no early starts")] = None
+    diet: Annotated[tuple[Diet, ...], Declared("diet", "<diet>", merge="add")] = ()
+    step_free: Annotated[bool, Declared("step-free", "<step_free>")] = False
     fare_style: Annotated[Style, Declared("fares", "<fare_style>")] = "value"
     meal_style: Annotated[Style, Declared("meals", "<meal_style>")] = "value"
     room_limit: Money | None = None
@@ -456,6 +514,10 @@ class TripRequest(BaseRequest):
     passport: Annotated[str | None, Declared(
         "passport", "<nationality> <passport_word> | passport is <nationality>", hint="its country",
     )] = None
+
+    def at(self, town: str) -> Self:
+        """As it applies to one stop."""
+        return self.but(**{name: value for name, value in self.at_stops.get(town, ()) if value is not None})
 # fmt: on
 
 

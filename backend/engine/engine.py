@@ -6,6 +6,7 @@ import logging
 import threading
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Self, cast, overload
 
@@ -173,7 +174,8 @@ class Engine(Services):
 
     async def conversation(self, session_id: str, owner: str = OPERATOR) -> list[Exchange]:
         """A conversation's turns, in order. An unknown session has none."""
-        return await trip_store.load_exchanges(self.store, owner, session_id)
+        turns = await trip_store.load_exchanges(self.store, owner, session_id)
+        return [turn.but(plan=self.demo.relinked(turn.plan)) for turn in turns]
 
     async def trips(self, owner: str = OPERATOR) -> list[Conversation]:
         """Earlier conversations, newest first."""
@@ -195,7 +197,11 @@ class Engine(Services):
         if run := self.live(run_id, owner):
             return cast("Saved | SavedPlan", run.saved())
         if saved := await load_run(self.store, owner, run_id) or await load_plan(self.store, owner, run_id):
-            return saved
+            return (
+                replace(saved, result=self.demo.relinked(saved.result))
+                if isinstance(saved, SavedPlan)
+                else saved
+            )
         raise NotFound("There is no run with that id.")
 
     async def follow(self, run_id: str, owner: str = OPERATOR) -> RunHandle[Any]:

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
+from functools import partial
 
 from backend.agents.hooks import Hooks
 from backend.agents.state import SearchState
@@ -33,7 +34,7 @@ from backend.trip.itinerary.notebook import Notebook
 from backend.trip.itinerary.plan import Brief, Plan
 from backend.trip.job import TripJob
 from backend.trip.run import TripRun
-from backend.trip.store import latest_turn, load_notebook, was_deleted
+from backend.trip.store import latest_turn, load_notebook, load_version, was_deleted
 from backend.trip.tools.client import Toolbox
 
 
@@ -92,7 +93,12 @@ class Planner:
         memos = Memos(self.store, self.clock, "demo" if job.plan.demo else "live")
         memos = memos.read_only() if job.fault else memos
         context = TripContext(
-            researcher=researcher, models=models, memos=memos, recall=recall, repeats=job.repeats
+            researcher=researcher,
+            models=models,
+            memos=memos,
+            recall=recall,
+            recall_version=partial(load_version, self.store, job.owner, job.plan.session_id),
+            repeats=job.repeats,
         )
         return TripRun(graph, job, context, self.store)
 

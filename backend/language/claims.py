@@ -18,6 +18,20 @@ Several = Literal["compare", "basket"]
 
 
 @dataclass(frozen=True)
+class Listed:
+    """A place that a plan has, or could have."""
+
+    name: str
+    kind: Literal["sight", "meal", "hotel"]
+    town: str
+    day: int = 0
+    """Of the plan, from 1. 0 if it is not in the plan."""
+    days_there: range = range(0)
+    number: int = 0
+    """In a list that was just shown."""
+
+
+@dataclass(frozen=True)
 class Shown:
     """What the user has in front of them, which their words may point at."""
 
@@ -28,6 +42,9 @@ class Shown:
     """These two are the pick's. Its times are by field: `departs` and `returns`."""
     towns: tuple[Place, ...] = ()
     """A plan's stops."""
+    listed: tuple[Listed, ...] = ()
+    nearby: tuple[str, ...] = ()
+    """Where its guides say to go next."""
     options: tuple[Place, ...] = ()
     """The destinations that were suggested."""
 
@@ -118,6 +135,8 @@ class Reading:
     """Every word is accounted for, so a model has nothing to add."""
     stands_alone: bool | None = None
     """As the proposal's."""
+    version: int = 0
+    """For an undo of a trip: the version to go back to, from 1, if one was named."""
 
     @property
     def asks(self) -> Question | None:

@@ -64,6 +64,8 @@ def _carried_out(proposal: Proposal, situation: Situation, *, is_translated: boo
         case "yes" if dialogue.offered:
             questions = tuple(open_questions(dialogue.offered, situation.today))
             return Reading("change", dialogue.offered, dialogue.after(old).but(questions=questions))
+        case "undo" if proposal.claims:
+            return replace(same, version=proposal.claims[0].value)
         case "undo" | "no" if dialogue.earlier and (proposal.act == "undo" or dialogue.questions):
             return Reading("undo", dialogue.earlier[-1], Dialogue(earlier=dialogue.earlier[:-1]))
         case "undo":

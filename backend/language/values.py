@@ -11,6 +11,7 @@ from babel.numbers import get_currency_precision
 
 from backend.domain.fields import FieldInfo
 from backend.domain.request import Window
+from backend.language.claims import Listed
 from backend.language.grammar import Match
 from backend.language.sentence import Sentence
 from backend.language.vocabulary import grammar
@@ -25,6 +26,9 @@ DERIVED = {
     "flexibility": '"give or take 2 days", "any weekend", "any Friday" or "any day"; put its month in dates',
     "travellers": "everyone together, or tickets",
     "spec": 'a bound on the size of goods: "at least 16 GB RAM"',
+    "sight": 'for a trip, one to see, move or (avoid) skip, or a restaurant: "Louvre", "Louvre on day 2 in the morning"',
+    "day_trip": 'for a trip: "Sintra", "Sintra on Saturday"',
+    "free_day": 'for a trip, a day to leave unplanned: "day 3", "Sunday"',
     "stay": 'for a trip, the time at one stop: "2 nights in Kyoto"',
 }
 DAYS_IN = {"day": 1, "week": 7, "fortnight": 14, "month": 30, "year": 365}
@@ -94,6 +98,18 @@ class Stay:
     nights: int
     is_added: bool = False
     """It lengthens the trip."""
+
+
+@dataclass(frozen=True)
+class PlanEntry:
+    """Something to put in a plan or take out of it."""
+
+    text: str
+    meant: tuple[Listed, ...] = ()
+    """All that the words may name."""
+    days: tuple[int, ...] = ()
+    hours: Window | None = None
+    place: Mention | None = None
 
 
 @dataclass(frozen=True)

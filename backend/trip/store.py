@@ -102,6 +102,15 @@ async def load_notebook(
     return await store.run(read)
 
 
+async def load_version(
+    store: Store, owner: str, session_id: str, number: int
+) -> tuple[Plan | None, Notebook]:
+    versions = [turn.plan for turn in await load_exchanges(store, owner, session_id) if turn.plan.is_version]
+    if not 0 < number <= len(versions):
+        return None, Notebook()
+    return await load_notebook(store, owner, session_id, until=versions[number - 1].run_id)
+
+
 def note_deleted(connection: Connection, owner: str, session_ids: Iterable[str]) -> None:
     """Records a deleted conversation as a hash: enough to tell a message to it from the first of a new one."""
     if rows := [{"name": _deleted(owner, each), "value": "", "due_at": 0} for each in set(session_ids)]:

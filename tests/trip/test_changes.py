@@ -77,10 +77,71 @@ async def test_a_sight_is_dropped_by_part_of_its_name_and_put_back(chat):
     assert (back.trip.days, back.changes[0]) == (plan.trip.days, f"no longer leaving out {name}")
 
 
-async def test_a_wish_that_cannot_be_planned_is_not_called_met(chat):
-    await chat.say("4 days in Lisbon from Friday 9 July, from London")
+async def test_one_journey_is_moved_and_the_rest_stay(chat):
+    plan = await chat.say("4 days in Lisbon from Friday 9 July, from London")
 
-    assert "could not act on “after 6pm”" in (await chat.say("leave Friday after 6pm")).question
+    later = await chat.say("leave Friday after 6pm")
+
+    assert later.trip.days[0].items[0].start.hour >= 18
+    assert (later.trip.days[2], stays(later)) == (plan.trip.days[2], stays(plan))
+
+
+async def test_a_day_trip_needs_a_whole_day_and_yes_gives_it_one(chat):
+    await chat.say("A weekend in Lisbon in July from London for 2, we fly home at 2pm")
+
+    short = await chat.say("Add a day trip to Sintra")
+    longer = await chat.say("yes")
+
+    assert (short.offer, short.request.adults) == ("Make it 3 days", 2)
+    assert "no whole day free" in short.reply
+    assert [day.day_trip for day in longer.trip.days] == [None, "Sintra", None]
+    assert all(check.passed for check in longer.trip.checks)
+    assert any("to Sintra and back" in line.label and line.url for line in longer.trip.budget.lines)
+
+
+async def test_other_hotels_are_shown_and_one_is_taken_by_its_number(chat):
+    plan = await chat.say("4 days in Lisbon from 9 July")
+
+    shown = await chat.say("show other hotels")
+    taken = await chat.say("the second one")
+
+    assert shown.trip == plan.trip
+    assert f"(2) {stays(taken)['Lisbon']}," in shown.answer
+    assert visits(taken)[2:] == visits(plan)[2:]
+
+
+async def test_a_new_trip_says_so_and_every_version_can_be_gone_back_to(chat):
+    first = await chat.say("3 days in Porto from 11 June")
+    second = await chat.say(f"skip {visits(first)[0][1]}")
+
+    other = await chat.say("2 days in Rome in July")
+
+    assert "“3 days in Porto” is kept" in other.reply and "is kept" in other.response
+    assert (await chat.say("undo")).trip.days == second.trip.days
+    assert (await chat.say("go back to version 1")).trip.days == first.trip.days
+    assert (await chat.say("go back to version 9")).question == "This trip has no version 9."
+
+
+async def test_what_is_booked_is_neither_searched_for_nor_counted(chat):
+    plan = await chat.say(
+        "4 days in Lisbon from 9 July from London, flights already booked, we land at 3pm, staying with friends"
+    )
+
+    assert "compare_prices" not in dict(chat.called)
+    assert {line.category for line in plan.trip.budget.lines} == {"food", "local transport", "entry"}
+    assert (plan.request.travellers, plan.request.unread, plan.status) == (1, (), "complete")
+    assert f"{plan.trip.route[0].arrives:%H:%M}" == "16:30"
+
+
+async def test_an_unclear_name_is_asked_about(chat):
+    plan = await chat.say("5 days in Lisbon from 9 July")
+    museums = [title for _, title in visits(plan) if "Museum" in title]
+
+    asked = await chat.say("skip the museum")
+    answered = await chat.say(museums[0].split()[0])
+
+    assert all(name in asked.question for name in museums) and len(museums) > 1
+    assert visits(answered) == [visit for visit in visits(plan) if visit[1] != museums[0]]
 
 
 async def test_a_kept_sight_follows_its_source_to_a_new_address(chat):

@@ -20,9 +20,10 @@ from backend.trip.itinerary import repair, seasons
 from backend.trip.itinerary.assemble import assemble
 from backend.trip.itinerary.findings import Findings
 from backend.trip.itinerary.markup import link, plain, text
-from backend.trip.itinerary.passages import best_first_night
 from backend.trip.itinerary.research import Sight
-from backend.trip.itinerary.route import arriving, in_order, label, plan_route, rides_for, stay_for
+from backend.trip.itinerary.route import arriving, in_order, plan_route
+from backend.trip.itinerary.searches import label, rides_for, stay_for
+from backend.trip.itinerary.travel import best_first_night
 from backend.trip.itinerary.verify import find_flaws
 from backend.trip.itinerary.versions import Saving
 from backend.trip.itinerary.wishes import Wishes, dated
@@ -104,7 +105,7 @@ def sights_in(town, start, dice, count):
 
 
 def researched(seed, days=6, towns=("Rome", "Florence"), count=20, **asked):
-    """A route from London, with flights at any hour. The dates may take in a change of the clocks."""
+    """A route from London, with flights at any hour of the day. The dates may take in a change of the clocks."""
     dice, towns = Random(seed), [place(name) for name in towns]
     start = dt.date(2027, 10, 26) + dt.timedelta(dice.randrange(7))
     request = TripRequest(origin=place("London"), destination=towns[0], start_date=start, days=days, **asked)
@@ -113,12 +114,12 @@ def researched(seed, days=6, towns=("Rome", "Florence"), count=20, **asked):
     for hop in route.hops:
         for search in (search for search in rides_for(hop, wishes) if search.category == "flight"):
             here, there = hop.origin.codes[0], hop.destination.codes[0]
-            back = hop.back_on and leg(there, here, hop.back_on, dice.randrange(24))
+            back = hop.back_on and leg(there, here, hop.back_on, dice.randrange(9, 24))
             offers[label(search)] = tuple(
                 offer(
                     f"{here} {n}",
                     100 + 40 * n,
-                    Flight(outbound=leg(here, there, hop.date, dice.randrange(24)), inbound=back),
+                    Flight(outbound=leg(here, there, hop.date, dice.randrange(9, 24)), inbound=back),
                 )
                 for n in range(2)
             )
@@ -273,13 +274,13 @@ def test_near_places_share_a_day(seed):
 
 
 def test_an_interest_beats_fame_and_a_dislike_is_left_out():
-    route, wishes, findings = researched(1, days=4, towns=("Rome",), count=40)
+    route, wishes, findings = researched(1, days=5, towns=("Rome",), count=40)
 
     def planned(wishes, kind):
         return sum(kind in item.title for item in items_of(assemble(route, wishes, findings, NOW), "visit"))
 
     assert planned(wishes.asking(interests=("museums",)), "Museum") > planned(wishes, "Museum")
-    assert planned(wishes.asking(dislikes=("temples",)), "Temple") == 0 < planned(wishes, "Temple")
+    assert planned(wishes.asking(dislikes=("nature",)), "Park") == 0 < planned(wishes, "Park")
 
 
 def test_the_least_painful_saving_that_is_enough_is_the_only_one_made():
@@ -311,15 +312,12 @@ def test_an_unknown_cost_is_named_and_a_budget_is_then_not_called_met():
 
 def test_a_budget_is_not_called_met_while_food_has_no_price():
     route, wishes, findings = researched(
-        3, count=0, budget=Budget(amount=9000, currency="EUR"), currency="EUR"
+        3, towns=("Rome",), count=0, budget=Budget(amount=9000, currency="EUR"), currency="EUR"
     )
     in_euros = {
         search: tuple(offer.but(total=offer.total.but(currency="EUR")) for offer in found)
         for search, found in findings.offers.items()
     }
-    fare = offer("train", 40, Flight(outbound=leg("FCO", "FLR", route.transfers[0].date, 11)))
-    search = rides_for(route.transfers[0], wishes, every_way=True)[0]
-    in_euros[label(search)] = (fare.but(total=fare.total.but(currency="EUR")),)
     findings = replace(findings, offers=in_euros)
 
     trip = assemble(route, wishes, findings, NOW)

@@ -4,6 +4,7 @@ import asyncio
 import json
 from itertools import pairwise
 
+import httpx
 import pytest
 
 from backend.runs.commands import BriefCommand, NotFound, SearchCommand, TooBusy, TripMessage
@@ -71,9 +72,12 @@ async def test_a_route_is_planned_changed_and_kept_across_a_restart(chat, world)
 
     engine = await world.engine()
     turns = await engine.conversation(chat.session_id)
-    assert [turn.plan for turn in turns] == [plan, shorter, cheaper, unmoved, swapped]
+    said = [engine.demo.relinked(each) for each in (plan, shorter, cheaper, unmoved, swapped)]
+    assert [turn.plan for turn in turns] == said
+    async with httpx.AsyncClient() as client:
+        assert (await client.get(turns[0].plan.images[0].url)).status_code == 200
     assert [(trip.title, trip.demo) for trip in await engine.trips()] == [("6 days in Japan", True)]
-    assert (await engine.find(plan.run_id)).result == plan
+    assert (await engine.find(plan.run_id)).result == said[0]
     assert (
         await engine.trips("someone else") == await engine.conversation(chat.session_id, "someone else") == []
     )

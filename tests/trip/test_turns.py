@@ -15,7 +15,8 @@ from backend.trip.itinerary.plan import Costs, Option, Plan, Trip
 from backend.trip.itinerary.route import plan_route
 from backend.trip.messages.answers import NOT_SAID
 from backend.trip.messages.names import place_in
-from backend.trip.messages.turn import situation_for, turn_of
+from backend.trip.messages.shown import situation_for
+from backend.trip.messages.turn import turn_of
 
 TODAY = dt.date(2027, 6, 1)
 BLANK = Plan(run_id="r", session_id="s")
@@ -60,7 +61,7 @@ def then(text):
         ("cheaper hotel please", "cheaper rooms"),
         ("the hotels are too expensive", "cheaper rooms"),
         ("find me a nicer place to stay", "better rooms"),
-        ("make it cheaper", "cheaper rooms; cheaper fares; cheaper meals"),
+        ("make it cheaper", "cheaper fares; cheaper meals; cheaper rooms"),
         ("hotels under $80 a night", "rooms: $80 a night"),
         ("swap Kyoto for Osaka", "Tokyo and Osaka"),
         ("let's do osaka instead of kyoto", "Tokyo and Osaka"),
@@ -73,8 +74,8 @@ def then(text):
         ("2 adults and a child aged 7", "2 adults, 1 child (aged 7)"),
         ("keep it under $3000", "budget: $3,000"),
         ("leaving from Seattle", "from Seattle"),
-        ("add museums", "interests: hiking and museums"),
-        ("less hiking, more temples", "interests: temples; leaving out hiking"),
+        ("add museums", "more museums"),
+        ("less hiking, more temples", "more temples; leaving out hiking"),
         ("my passport is from Brazil", "passport: Brazil"),
         ("solo woman", "advice for a woman alone"),
         ("make it longer", "11 days, Mon 4 Oct – Thu 14 Oct"),

@@ -62,7 +62,9 @@ def _events(plan: Plan, trip: Trip) -> Iterator[Event]:
             # No time is part of it, so an item that a later message moves within its day keeps its UID.
             name = (day.date.isoformat(), item.kind, item.title)
             repeats[name] += 1
-            event = _event(plan, (*name, repeats[name]), item.title, (item.note, *quotes, item.url or ""))
+            event = _event(
+                plan, (*name, repeats[name]), item.title, (item.note, *_facts(item), *quotes, item.url or "")
+            )
             event.add("dtstart", zones.start(item))
             if item.end > item.start:
                 event.add("dtend", zones.end(item))
@@ -75,8 +77,19 @@ def _events(plan: Plan, trip: Trip) -> Iterator[Event]:
                 event.add("geo", (item.latitude, item.longitude))
             if item.kind != "travel":
                 here = next((s.name for s in reversed(trip.route) if s.arrives <= item.start), day.place)
-                event.add("location", plain(here))
+                event.add("location", plain(", ".join(filter(None, (item.address, day.day_trip or here)))))
             yield event
+
+
+def _facts(item: Item) -> Iterator[str]:
+    facts = {
+        "Address": item.address,
+        "Directions": item.directions,
+        "Price": item.price,
+        "Booking": item.booking,
+    }
+    links = {"Site": web_link(item.site), "Map": web_link(item.map_url)}
+    return (f"{name}: {fact}" for name, fact in (facts | links).items() if fact)
 
 
 def _event(plan: Plan, name: tuple[object, ...], title: str, lines: Iterable[str]) -> Event:

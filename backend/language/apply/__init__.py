@@ -6,7 +6,7 @@ from dataclasses import replace
 from backend.domain import words
 from backend.domain.dialogue import Question
 from backend.domain.request import JOURNEYS, UNCHECKED, Condition, Request, RouteLeg, SeveralRequest
-from backend.language.apply import dates, party, places, stops
+from backend.language.apply import dates, party, places, plan, stops
 from backend.language.apply.checks import open_questions
 from backend.language.apply.fields import apply_field
 from backend.language.apply.form import Form, as_a, blank
@@ -44,8 +44,16 @@ def _turn(question: Question) -> tuple[bool, ...]:
 
 def _apply(form: Form, claims: Sequence[Claim]) -> None:
     is_trip, is_goods = form.request.category == "trip", form.request.category == "product"
-    groups = (party.FIELDS, stops.FIELDS if is_trip else (), places.FIELDS, dates.FIELDS)
-    of_party, of_stops, of_places, of_dates, rest = by_group = [list[Claim]() for _ in range(len(groups) + 1)]
+    groups = (
+        party.FIELDS,
+        stops.FIELDS if is_trip else (),
+        places.FIELDS,
+        dates.FIELDS,
+        plan.FIELDS if is_trip else (),
+    )
+    of_party, of_stops, of_places, of_dates, of_plan, rest = by_group = [
+        list[Claim]() for _ in range(len(groups) + 1)
+    ]
     for claim in claims:
         group = next((n for n, fields in enumerate(groups) if claim.field in fields), None)
         (rest if group is None else form.unused if is_goods else by_group[group]).append(claim)
@@ -53,15 +61,17 @@ def _apply(form: Form, claims: Sequence[Claim]) -> None:
     places.apply_places(form, of_places)
     if is_trip:
         stops.apply_stops(form, of_stops)
+        plan.apply_plan(form, of_plan)
     rest.sort(key=lambda each: (each.field != "product", each.op == "avoid", each.field in ("goal", "size")))
     for claim in rest:
         if claim.field == "doubt":
             form.refuse("doubt", claim.value)
         elif claim.field == "unread":
             form.put(unread=tuple(said for said in form.request.unread if said != claim.value))
+        elif is_trip and plan.is_for_a_stop(claim):
+            plan.apply_at_stops(form, claim, of_stops)
         else:
             apply_field(form, claim)
-    stops.restyle(form, of_stops)
     if not is_goods:
         dates.apply_dates(form, of_dates)
     for claim in claims:

@@ -132,7 +132,9 @@ class _Schedule:
         is_one_way = self.way == "single" or (self.anchor and self.nights is None)
         if phrase.grain == "day":
             self.start = nearest(phrase, self.anchor, self.today) if self.anchor else first
-            is_alone = self.category != "trip" and (claim.field == "start_date" or self.form.situation.asked)
+            # A trip moves as a whole, unless only a weekday is named: "leave on Friday".
+            may_stay = self.category != "trip" or (phrase.day and not (phrase.day.day or phrase.day.fixed))
+            is_alone = may_stay and (claim.field == "start_date" or self.form.situation.asked)
             if not (is_alone and self.end and self.start < self.end):
                 nights = None if self.category in _OUTINGS else self.nights
                 self.end = None if nights is None else self.start + DAY * nights

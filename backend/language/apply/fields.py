@@ -79,11 +79,6 @@ def _list(form: Form, claim: Claim, field: FieldInfo) -> None:
     others, was_ruled_out = _without(old, claim.value), _oppose(form, field, claim)
     if field.name == "avoided" and mentions(form.get("product"), claim.value):
         form.unused.append(claim)  # no listing could both have and lack it
-    elif field.name == "skipped" and claim.op in ("avoid", "drop", "add"):
-        form.put(skipped=(*others, claim.value))
-    elif field.name == "skipped":  # a sight that is merely named is put back, never left out
-        form.unused += [] if claim.value in old else [claim]
-        form.put(skipped=others)
     elif claim.op in ("avoid", "drop"):
         if claim.op == "avoid" and others == old and not field.declared.opposite:
             form.unused.append(claim)
@@ -129,8 +124,6 @@ def _single(form: Form, claim: Claim, field: FieldInfo) -> None:
         value = old
     elif name == "room_style" and (old, value) == ("comfort", "cheap"):
         value = "value"
-    if name == "room_style":
-        form.imply(room_style_at={})
     if form.is_change and value != old:
         form.imply(**{stale: None for stale in _REPLACES.get(name, ()) if stale not in form.stated})
     form.write(name, value)

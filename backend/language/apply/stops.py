@@ -6,7 +6,7 @@ from datetime import timedelta
 from backend.domain import words
 from backend.domain.codes import country_name
 from backend.domain.place import Place, is_wide, lies_in
-from backend.domain.request import MOST_STOPS, TripRequest
+from backend.domain.request import MOST_STOPS
 from backend.language.apply.form import Form
 from backend.language.apply.places import km_apart, resolve
 from backend.language.claims import Claim
@@ -25,9 +25,9 @@ def apply_stops(form: Form, claims: Sequence[Claim]) -> None:
         _settle(form, named[0] if named else changes[0].value)
         return
     if named:
-        first, rest = _place(form, named[0], "destination"), form.get("also_visiting")
+        first, rest = place_near(form, named[0], "destination"), form.get("also_visiting")
         if form.situation.asked != "destination" or len(named) > 1:
-            rest = tuple(_place(form, each, "stops", first) for each in named[1:])
+            rest = tuple(place_near(form, each, "stops", first) for each in named[1:])
         elif len(rest) >= MOST_STOPS:  # the one place answers "which matter most?"
             rest = ()
         form.put(destination=first, also_visiting=rest, stops=(), nights_at={}, extra_nights={})
@@ -36,12 +36,17 @@ def apply_stops(form: Form, claims: Sequence[Claim]) -> None:
     before, gaps, is_swap = list(towns), list[int](), any(each.op == "add" for each in claims)
     for claim in sorted(changes, key=lambda each: each.op != "avoid"):
         at = next((n for n, town in enumerate(towns) if _is_named(claim.value, town)), None)
-        if claim.op in ("avoid", "drop"):
+        trips = [trip for trip in form.get("day_trips") if not _is_named(claim.value, trip.place)]
+        if claim.op in ("avoid", "drop") and len(trips) < len(form.get("day_trips")):
+            form.put(day_trips=tuple(trips))
+        elif claim.op in ("avoid", "drop"):
             gaps += _leave_out(form, claim.value, towns, at, is_swap)
         elif at is None and (towns or gaps):
-            towns.insert(gaps.pop(0) if gaps else len(towns), _place(form, claim.value, "stops", before[0]))
+            towns.insert(
+                gaps.pop(0) if gaps else len(towns), place_near(form, claim.value, "stops", before[0])
+            )
         elif at is None:
-            _visit_too(form, _place(form, claim.value, "stops", form.request.destination))
+            _visit_too(form, place_near(form, claim.value, "stops", form.request.destination))
         form.stated.add("stops")
     for claim in (each for each in claims if each.field == "stay"):
         _stay(form, claim, towns)
@@ -50,22 +55,13 @@ def apply_stops(form: Form, claims: Sequence[Claim]) -> None:
         _reroute(form, towns, before)
 
 
-def restyle(form: Form, claims: Sequence[Claim]) -> None:
-    """ "A cheaper hotel in Kyoto" is about Kyoto alone."""
-    named = [claim.value for claim in claims if claim.field == "stops" and claim.op == "allow"]
-    towns = [town.name for town in form.situation.shown.towns if any(_is_named(each, town) for each in named)]
-    if towns and "room_style" in form.stated and isinstance(old := form.situation.request, TripRequest):
-        there = dict.fromkeys(towns, form.get("room_style"))
-        form.put(room_style=old.room_style, room_style_at={**old.room_style_at, **there})
-
-
 def _places(form: Form) -> list[Place]:
     return [place for place in (form.request.destination, *form.get("also_visiting")) if place]
 
 
 def _settle(form: Form, answer: Mention) -> None:
     """Puts the place that the answer gives where the name in doubt stood."""
-    about, place = form.situation.dialogue.questions[0].about, _place(form, answer, "stops")
+    about, place = form.situation.dialogue.questions[0].about, place_near(form, answer, "stops")
     for name in ("stops", "also_visiting"):
         form.write(name, tuple(place if each.text == about else each for each in form.get(name)))
     if (destination := form.request.destination) and destination.text == about:
@@ -88,7 +84,7 @@ def _is_named(mention: Mention, place: Place) -> bool:
     return any(entry.name == place.name for entry in mention.candidates)
 
 
-def _place(form: Form, mention: Mention, name: str, near: Place | None = None) -> Place:
+def place_near(form: Form, mention: Mention, name: str, near: Place | None = None) -> Place:
     """Near the route, Valencia is the one in Spain. An airport stands for its city."""
     nearby = tuple(entry for entry in mention.candidates if near and entry.country == near.country)
     is_famous = any(entry.fame >= _FAMOUS for entry in mention.candidates)
@@ -125,7 +121,7 @@ def _leave_out(form: Form, mention: Mention, towns: list[Place], at: int | None,
 def _stay(form: Form, claim: Claim, towns: list[Place]) -> None:
     stay, planned = claim.value, bool(form.situation.shown.towns)
     town = next((town for town in towns if _is_named(stay.place, town)), None)
-    place = town or _place(form, stay.place, "stops", next(iter(towns), form.request.destination))
+    place = town or place_near(form, stay.place, "stops", next(iter(towns), form.request.destination))
     change = stay.nights * (-1 if claim.op == "less" else 1)
     if planned and town is None:
         towns.append(place)

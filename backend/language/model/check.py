@@ -14,12 +14,13 @@ from backend.domain.money import Money
 from backend.domain.place import Place
 from backend.domain.request import SHAPES, Budget, Category, Window
 from backend.language import values
-from backend.language.claims import Claim, Situation
+from backend.language.claims import Claim, Op, Situation
 from backend.language.dates.phrases import find_dates
 from backend.language.grammar import Match
 from backend.language.model.prompt import ModelClaim
 from backend.language.rules.mentions import find_mentions
 from backend.language.rules.party import ages_in
+from backend.language.rules.plan import claim_plan
 from backend.language.rules.scan import Scan
 from backend.language.sentence import Sentence, tokens_of
 from backend.language.values import Mention
@@ -28,7 +29,14 @@ from backend.places import candidates
 
 _ALIKE = 75
 _PEOPLE = frozenset({"i", "me", "us", "myself"})
-_NAMES = ("product", "name", "venue", "area", "avoided", "sellers", "carriers", "skipped", "keyword")
+_NAMES = ("product", "name", "venue", "area", "avoided", "sellers", "carriers", "keyword")
+_PLAN_LEADS = {
+    "sight": "must see",
+    "day_trip": "3 days with a day trip to",
+    "free_day": "free up",
+    "hotel": "stay at",
+    "own_stay": "staying",
+}
 
 
 class Unfounded(Exception):
@@ -55,8 +63,10 @@ class Checker:
         claim = Claim(name, op, None, self.sentence.typed(start, end), start, end, max(0, said.part))
         if field is None and name not in values.DERIVED:
             return None
-        if op == "drop" and not (field and field.is_list and said.value):
+        if op == "drop" and name not in _PLAN_LEADS and not (field and field.is_list and said.value):
             return claim if field or name == "flexibility" else None
+        if name in _PLAN_LEADS:
+            return self._planned(claim, said.value)
         if name in _NAMES:
             return self._named(claim, said)
         if name == "avoided_airports" or (field and Place in field.types):
@@ -103,10 +113,21 @@ class Checker:
             name = claim.quote if claim.field == "product" and not is_theirs else name
         if not is_founded:
             raise Unfounded
-        if claim.field == "carriers" and self.category in ("flight", "anywhere"):
+        if claim.field == "carriers" and self.category in ("flight", "anywhere", "trip"):
             name = values.airline_code(name, shown) or ""
         op = "add" if claim.field == "avoided" and claim.op in ("set", "avoid") else claim.op
         return replace(claim, op=op, value=shown.get(name, name)) if name else None
+
+    def _planned(self, claim: Claim, text: str) -> Claim | None:
+        claim_plan(scan := Scan.of(f"{_PLAN_LEADS[claim.field]} {text}", self.situation))
+        found = next((each.value for each in scan.claims if each.field == claim.field), None)
+        if found is None or self.category != "trip":
+            return None
+        name = found if isinstance(found, str) else found.place.text if found.place else found.text
+        if not (self.is_foreign or name.startswith("your ") or not name or _is_alike(name, claim.quote)):
+            raise Unfounded
+        op: Op = "avoid" if claim.op in ("avoid", "drop") else "set"
+        return replace(claim, value=found, op=op, is_sure=False)
 
     def _placed(self, claim: Claim, name: str) -> Claim:
         scan, entries = Scan.of(claim.quote, self.situation), tuple(candidates(name))

@@ -9,6 +9,7 @@ from backend.domain.request import JOURNEYS, Category, Request
 from backend.language.claims import Act, Claim, Proposal, Several, Situation
 from backend.language.goods import is_a_product
 from backend.language.grammar import Match
+from backend.language.rules import plan
 from backend.language.rules.category import Verdict, category_of, classify
 from backend.language.rules.changes import claim_changes, claim_leftovers
 from backend.language.rules.goods import claim_goods
@@ -45,6 +46,13 @@ def propose(text: str, situation: Situation) -> Proposal:
         if command.meaning == "chat" and not situation.dialogue.questions:
             return Proposal(scan.sentence, "question", inquiry=Inquiry(topic="link"))
         return Proposal(scan.sentence, cast(Act, command.meaning))
+    if (
+        situation.shown.towns
+        and not scan.at("question", 0)
+        and (version := next(iter(scan.find("version")), None))
+    ):
+        number = Claim("version", "set", int(version.number or 1), version.typed)
+        return Proposal(scan.sentence, "undo", claims=(number,))
     alone = propose(text, replace(situation.afresh, only=None))
     if alone.language != "en":
         return replace(alone, act="change")
@@ -55,7 +63,9 @@ def propose(text: str, situation: Situation) -> Proposal:
     is_about_offers = is_asking and (scan.says("pointing") or (is_goods and not scan.says("buying")))
     is_wordy = alone.unread and len(alone.unread) > 2 * len(alone.claims) - 2
     is_chat = is_wordy and not scan.says("wanting") and not (alone.is_sure and alone.stands_alone)
-    is_follow_up = is_about_offers or is_chat or (is_whole and is_goods)
+    fields = {claim.field for claim in change.claims}
+    is_an_edit = not fields.isdisjoint(plan.FIELDS) and fields.isdisjoint({"destination", "length"})
+    is_follow_up = is_about_offers or is_chat or (is_whole and is_goods) or is_an_edit
     if not is_follow_up and _is_another_request(scan, alone, request):
         return alone if situation.only in (None, alone.category) else _request(text, situation.afresh)
     if is_asking:
@@ -105,6 +115,11 @@ def _request(text: str, situation: Situation) -> Proposal:
             is_read = is_read and all(map(_is_english, names))
             return _proposal(goods, "request", replace(verdict, is_sure=verdict.is_sure and is_read), several)
         verdict = Verdict(None, is_sure=False)
+    if verdict.category == "trip":
+        planned = Scan.of(text, situation)
+        planned.take("anew")
+        plan.claim_plan(planned)
+        scan, cues = (planned, survey(planned)) if planned.claims else (scan, cues)
     return _proposal(scan, "request", verdict, _claim_travel(scan, verdict, cues))
 
 
@@ -125,6 +140,8 @@ def _change(text: str, situation: Situation, request: Request) -> Proposal:
     if situation.dialogue.offered and (yes := scan.at("agreeing", 0)):
         yes.claim("command")
     _claim_option(scan)
+    if request.category == "trip":
+        plan.claim_plan(scan)
     claim_changes(scan, request.category)
     scan.take("lead")
     if request.category == "product":
@@ -141,8 +158,6 @@ def _change(text: str, situation: Situation, request: Request) -> Proposal:
         elif named and not situation.only and all(category_of(cue) != request.category for cue in named):
             verdict = Verdict(category_of(named[0]), named[0])
         _claim_travel(scan, verdict, cues)
-    if any(claim.field == "skipped" for claim in scan.claims):
-        scan.explain(*scan.find("put | bring | back | after all"))
     claim_leftovers(scan, verdict.category)
     _claim_withdrawn(scan, request)
     return _proposal(scan, "change", verdict, None)
@@ -188,7 +203,14 @@ def _explain_cues(scan: Scan, category: Category | None, cues: list[Match]) -> N
     for cue in (each for each in cues if each.meaning != "none" and scan.sentence.is_free(each.start)):
         markers = markers_before(scan, cue.start)
         is_idle = "faint" in cue.meaning or scan.at("also_filler", cue.start)
-        if markers and category == "trip" and category_of(cue) == "flight" and scan.request:
+        is_by_land = any(claim.field == "travel_by" for claim in scan.claims)
+        if (
+            markers
+            and category == "trip"
+            and category_of(cue) == "flight"
+            and scan.request
+            and not is_by_land
+        ):
             scan.claim("origin", Finding("cue", markers[-1].start, cue.end, None, "drop"))
         elif markers and (category not in ("trip", "journey", category_of(cue)) or scan.all("lodging")):
             scan.sentence.claim(markers[-1].start, cue.end, "marker")

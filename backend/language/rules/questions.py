@@ -2,7 +2,9 @@
 
 from backend.domain.inquiry import Inquiry, Pointer
 from backend.domain.request import Goal
+from backend.language.rules.listed import find_listed
 from backend.language.rules.mentions import find_mentions
+from backend.language.rules.plan import days_in
 from backend.language.rules.route import best
 from backend.language.rules.scan import Scan
 from backend.language.values import hours_in, sum_in
@@ -15,6 +17,8 @@ def is_a_question(scan: Scan, *, is_read: bool, is_idle: bool) -> bool:
 
     As a change, the message `is_read` to its last word, or `is_idle` if it would change nothing.
     """
+    if scan.situation.only and scan.says("plan_topic") and not scan.says("another_room"):
+        return True
     is_marked, is_led = "?" in scan.sentence.text, scan.says("lead")
     for clause in scan.clauses:
         opening = scan.at("{<aside> | and | but | so | also | ok | okay}", clause.start)
@@ -32,16 +36,40 @@ def inquiry_in(scan: Scan) -> Inquiry:
     if topics:
         topic = min(topics, key=lambda each: (each.meaning != "why", each.meaning in _BROAD_TOPICS))
         inquiry = inquiry.but(topic=topic.meaning, amenity=topic.value("amenity"))
+    listed = find_listed(scan)
     for match in topics:
         if not scan.sentence.is_capitalised(match.start):  # "Shop D"
             match.claim("topic")
     scan.take("about_offers")
     if scan.situation.only == "trip":
-        day = next((int(match.number or 0) for match in scan.take("day #1-99 | #ordinal day")), 0)
-        find_mentions(scan)
-        places = tuple(best(scan, each).place(each.text) for each in scan.mentions if each.candidates)
-        inquiry = inquiry.but(day=day, places=places)
+        inquiry = _about_a_plan(scan, inquiry).but(
+            listed=tuple(each.name for found in listed for each in found.value)
+        )
     return inquiry.but(pointer=pointer_in(scan))
+
+
+def _about_a_plan(scan: Scan, inquiry: Inquiry) -> Inquiry:
+    topic = next((match.meaning for match in scan.find("plan_topic", claimed=True)), inquiry.topic)
+    days = [number for day in days_in(scan, range(len(scan.sentence))) for number in day.value or (-1,)]
+    legs = {match.meaning for match in scan.find("leg", claimed=True) if match.typed.lower() != "from"}
+    leg = (
+        "end"
+        if "end" in legs or scan.says("home")
+        else "arrive"
+        if "arrive" in legs
+        else "start"
+        if scan.says("out | outbound")
+        else ""
+    )
+    find_mentions(scan)
+    places = tuple(best(scan, each).place(each.text) for each in scan.mentions if each.candidates)
+    return inquiry.but(
+        topic=topic,
+        days=tuple(days),
+        places=places,
+        is_about_the_stay=scan.says("a_stay"),
+        leg=leg,
+    )
 
 
 def pointer_in(scan: Scan) -> Pointer:

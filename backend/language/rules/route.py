@@ -70,6 +70,9 @@ def join_choices(scan: Scan, category: Category | None) -> Several | None:
 def claim_route(scan: Scan, category: Category | None) -> None:
     """For a journey, a trip, or a message of no known category."""
     refused = [each for each in scan.places if each.op in ("avoid", "drop")]
+    for finding in (each for each in refused if scan.sentence.claims[each.start] == "marker"):  # "to skip"
+        scan.findings.remove(finding)
+    refused = [each for each in refused if each in scan.findings]
     places = wanted_places(scan)
     if category == "trip":
         for finding in (each for each in scan.places if each.cue == "made" and each.is_known):
@@ -293,7 +296,7 @@ def _claim_stops(scan: Scan, places: list[Finding], refused: list[Finding]) -> N
             scan.claim("stops", finding, op="avoid")
         else:
             scan.give_up(finding)
-    is_only, has_set = scan.says("only | just"), False
+    is_only, has_set = scan.says("only | just") and not scan.claims, False
     is_adding = bool(refused) or scan.says("adding")
     for finding in places:
         is_here = any(is_place(finding.value, place) for place in known)
@@ -302,7 +305,7 @@ def _claim_stops(scan: Scan, places: list[Finding], refused: list[Finding]) -> N
         if not (finding.is_clear or is_named or (finding.is_known and refused)):
             continue
         has_added = any(claim.op == "add" and claim.field == "stops" for claim in scan.claims)
-        if finding.cue == "origin" or scan.before("names_origin", finding.start):
+        if (finding.cue == "origin" and not is_here) or scan.before("names_origin", finding.start):
             scan.claim("origin", finding, op="set")
         elif is_here and finding.op == "set" and scan.unread:
             scan.give_up(finding)  # "Venice sounds crowded" may or may not drop it

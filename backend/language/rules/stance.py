@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import cast
 
-from backend.language.claims import Op
+from backend.language.claims import Claim, Op
 from backend.language.dates.phrases import in_month_of
 from backend.language.grammar import Match
 from backend.language.rules.scan import Finding, Scan
@@ -167,7 +167,7 @@ def _weigh_clause(scan: Scan, clause: range, is_main: bool) -> None:
     inside = [each for each in scan.findings if each.start in clause]
     strays = [marker for marker in scan.within("marker", clause) if marker.meaning == "avoid"]
     conditions, is_story = scan.within("condition_word", clause), _is_story(scan, clause)
-    doubts = scan.within("past", clause) + conditions
+    doubts = [each for each in scan.within("past", clause) if each.start not in scan.explained] + conditions
     is_asking = scan.says("<asking> | only | prefer | must | budget", clause)
     is_unclear = scan.has_content(clause.start, clause.stop) and not is_asking
     is_about_kin = is_story and scan.at("(my | our) #word !(and | is coming | #number | aged)", clause.start)
@@ -184,11 +184,12 @@ def _weigh_clause(scan: Scan, clause: range, is_main: bool) -> None:
         if is_doubted and (finding.kind not in ("place", "date", "length") or strays or conditions):
             scan.give_up(finding)
         finding.is_background = not is_main and (is_doubted or is_story)
+    told: list[Finding | Claim] = [*scan.findings, *scan.claims]
     for word in strays + doubts:
         end = word.end
         while end < clause.stop and scan.sentence.is_free(end):
             end += 1
-        is_whole = not is_main and not any(each.start in clause for each in scan.findings)
+        is_whole = not is_main and not any(each.start in clause for each in told)
         scan.unused.update(clause if is_whole else range(word.start, end))
 
 

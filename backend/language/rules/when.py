@@ -175,16 +175,19 @@ def claim_times(scan: Scan, category: Category | None) -> None:
         match = finding.value
         hours, finding.note = hours_in(match, is_late)
         usual = "arrive" if scan.word(finding.start) == "by" and category in JOURNEYS else ""
-        name = time_field(category, scan.leg_before(finding.start) or _leg_after(scan, finding) or usual)
+        name = time_field(
+            category, leg := scan.leg_before(finding.start) or _leg_after(scan, finding) or usual
+        )
         if name == "pickup_time" and any(claim.field == name for claim in scan.claims):
             name = "dropoff_time"
         is_plain_night = words().spellings.get(said := match.typed.lower(), said).endswith("night")
         is_vague = match.meaning == "part" and (is_plain_night or category == "hotel")
         if match.value("daypart") == RED_EYE and finding.op != "set" and category in ("flight", "anywhere"):
             scan.claim("no_red_eye", finding, True, op="set" if finding.op == "avoid" else "drop")
-        elif hours is None:
+        elif hours is None or (category == "trip" and not (leg or scan.says("<fare_word> | fly | flying"))):
             scan.give_up(finding)
         elif category in JOURNEYS or not is_vague:
+            scan.explain(*scan.find("leg") if category == "trip" else ())
             scan.claim(name, finding, hours)
 
 

@@ -13,7 +13,7 @@ from backend.language.vocabulary import words
 _WITHDRAWN = """<withdraw> ({0}) [<limit_word>] !(<cue_flight> | train | trains | bus)
 | ({0}) [<limit_word>] <no_matter> | no ({0}) <limit_word>"""
 _CLAIMED_ELSEWHERE = ("place", "date", "time", "party", "length", "flexibility", "way")
-_REPEATABLE = ("carriers", "sellers", "amenities", "interests", "product", "goal", "skipped", "kind", "area")
+_REPEATABLE = ("carriers", "sellers", "amenities", "interests", "product", "goal", "diet", "kind", "area")
 _BEST = {"hotel": Goal.BEST_RATED, "restaurant": Goal.BEST_RATED}
 
 

@@ -13,18 +13,25 @@ from backend.domain import words
 from backend.domain.address import web_link
 from backend.domain.answer import Status
 from backend.domain.dialogue import MOST_UNDOS
-from backend.domain.money import Money
+from backend.domain.request import Pin
 from backend.trip.agents.state import TripContext, TripState
 from backend.trip.itinerary import repair as mend
 from backend.trip.itinerary.assemble import assemble
+from backend.trip.itinerary.changes import differences
 from backend.trip.itinerary.markup import blocks, bullets, text
+from backend.trip.itinerary.notebook import Alternatives, Notebook
+from backend.trip.itinerary.outings import within_reach
 from backend.trip.itinerary.plan import StopWeather, Trip
+from backend.trip.itinerary.research import TownGuide
+from backend.trip.itinerary.stays import stays_on_offer
+from backend.trip.itinerary.unmet import cautions, why_not_pinned
 from backend.trip.itinerary.verify import checks_of, find_flaws
 from backend.trip.itinerary.versions import Saving, version_of
-from backend.trip.itinerary.writeup import write_plan
+from backend.trip.itinerary.writeup import write_plan, write_reply
 
 MOST_REPAIRS = len(Saving) + 2
 MOST_IMAGES = 4
+MOST_STAYS_KEPT = 8
 MOST_CAUSES = 6
 """The most causes listed for a plan that failed outright. With no connection, every stop repeats them."""
 NOTHING_FOUND = 'No tool or platform gave anything to plan with, so there is no plan. Say "try again" once this is mended:'
@@ -69,36 +76,70 @@ async def repair(state: TripState, runtime: Runtime[TripContext]) -> Command[Lit
 async def write(state: TripState, runtime: Runtime[TripContext]) -> Update:
     runtime.context.researcher.think("write", "Writing it up")
     wishes, findings = state.wishes, state.findings
-    trip = state.trip.but(
-        checks=checks_of(state.trip, wishes, findings, state.flaws),
-        repairs=(*mend.savings_said(state.savings), *state.trip.repairs),
-        rescue=mend.rescue(state.trip, wishes, state.flaws),
-    )
-    gaps = tuple(dict.fromkeys((*findings.gaps, *_lacks(trip, state))))
-    plan = state.plan.but(gaps=gaps, usage=state.plan.usage.but(rounds=state.round + 1))
     if not any((*findings.sights.values(), *findings.offers.values(), *findings.weather.values())):
         causes, rest = findings.gaps[:MOST_CAUSES], findings.gaps[MOST_CAUSES:]
         response = blocks(
             text(NOTHING_FOUND), bullets(map(text, causes)), f"And {len(rest)} more." if rest else ""
         )
-        return {"plan": plan.but(status=Status.FAILED, trip=None, response=response)}
+        gaps = tuple(dict.fromkeys((*findings.gaps, *_lacks(state.trip, state))))
+        return {"plan": state.plan.but(status=Status.FAILED, trip=None, response=response, gaps=gaps)}
+    rescue = mend.rescue(state.trip, wishes.asking(day_trips=within_reach(state.route, wishes)), state.flaws)
+    trip = state.trip.but(
+        checks=checks_of(state.trip, wishes, findings, state.flaws),
+        repairs=(*mend.savings_said(state.savings), *state.trip.repairs),
+        rescue=rescue and rescue.text,
+    )
+    gaps = tuple(dict.fromkeys((*findings.gaps, *_lacks(trip, state))))
     pictured = [findings.media[name] for name in trip.stops if name in findings.media]
     credits = (credit.but(url=url) for credit in findings.credits if (url := web_link(credit.url)))
-    plan = plan.but(
+    plan = state.plan.but(
         status=Status.PARTIAL if gaps or state.flaws else Status.COMPLETE,
         trip=trip,
+        gaps=gaps,
+        usage=state.plan.usage.but(rounds=state.round + 1),
+        changes=tuple(_changes(trip, state)),
+        offer=rescue and rescue.offer,
         weather=tuple(_weather(trip, state)),
         images=tuple(image for found in pictured for image in found.images[: MOST_IMAGES // len(pictured)]),
         video=next((found.video for found in pictured if found.video), None),
         credits=tuple(sorted(set(credits), key=lambda credit: (credit.name, credit.url))),
     )
-    plan = plan.but(changes=tuple(_changes(trip, state)))
-    earlier = state.notebook.versions if state.earlier else ()
-    versions = (*earlier[-MOST_UNDOS:], version_of(wishes.request, state.notebook.towns, state.savings, trip))
+    said = tuple(cautions(trip, wishes, findings))
+    reply = write_reply(
+        plan, (state.replaced, *(each for each in said if each not in state.notebook.cautions))
+    )
     return {
-        "plan": plan.but(response=write_plan(plan, wishes, findings)),
-        "notebook": state.notebook.but(versions=versions),
+        "plan": plan.but(reply=reply, response=write_plan(plan, wishes, findings, state.replaced)),
+        "notebook": _noted(trip, rescue, state).but(cautions=said),
     }
+
+
+def _noted(trip: Trip, rescue: mend.Rescue | None, state: TripState) -> Notebook:
+    """A day trip that is too far, or a time that a sight could not have, is forgotten once that has been said."""
+    wishes, findings, notebook = state.wishes, state.findings, state.notebook
+    pins = (
+        Pin(name=pin.name) if why_not_pinned(pin, trip, wishes, findings) else pin
+        for pin in wishes.request.pinned
+    )
+    wishes = wishes.asking(pinned=tuple(pins), day_trips=within_reach(state.route, wishes))
+    stays = {base.place.name: stays_on_offer(base, wishes, findings) for base in state.route.bases}
+    alternatives = {
+        town: Alternatives(
+            sights=findings.sights.get(town, ()),
+            stays=tuple(stays.get(town, ())[:MOST_STAYS_KEPT]),
+            guide=findings.guides.get(town, TownGuide()),
+        )
+        for town in dict.fromkeys((*stays, *findings.sights))
+    }
+    return notebook.but(
+        wishes=wishes,
+        versions=(
+            *notebook.versions[-MOST_UNDOS:],
+            version_of(wishes.request, notebook.towns, state.savings, trip),
+        ),
+        alternatives=alternatives,
+        dialogue=notebook.dialogue.but(offered=rescue and rescue.request),
+    )
 
 
 def _weather(trip: Trip, state: TripState) -> Iterator[StopWeather]:
@@ -113,8 +154,9 @@ def _lacks(trip: Trip, state: TripState) -> Iterator[str]:
         yield "Not every fare and stay has a price, so the total is too low."
     for stop in trip.route:
         days = [day for day in trip.days if stop.arrives.date() < day.date < stop.leaves.date()]
+        days = [day for day in days if day.date not in state.wishes.dates_of(state.wishes.request.free_days)]
         idle = sum(all(item.kind not in ("visit", "event") for item in day.items) for day in days)
-        if idle and state.findings.sights.get(stop.name):
+        if idle and state.findings.sights.get(stop.name) and not state.wishes.request.skipped:
             yield f"{stop.name} has {words.count(idle, 'free day')}, as the sources list nothing more that fits."
 
 
@@ -122,17 +164,11 @@ def _changes(trip: Trip, state: TripState) -> Iterator[str]:
     """What the user changed, and what came of it."""
     if not (state.earlier and (before := state.earlier.trip)):
         return
+    found = list(differences(before, trip, state.wishes.request))
     yield from state.changes
-    if set(before.stops) != set(trip.stops) and not state.wishes.request.stops and len(trip.stops) > 1:
-        yield f"the route is now {words.listed(trip.stops)}"
-    stays = [[stop.stay and stop.stay.key for stop in each.route] for each in (before, trip)]
+    yield from found
+    stays = [[stop.stay and stop.stay.title for stop in each.route] for each in (before, trip)]
     if any(change.endswith(" rooms") for change in state.changes) and stays[0] == stays[1]:
         yield "no such room was on offer, so the stays are the same"
-    was, now = before.budget, trip.budget
-    if (
-        was.currency == now.currency
-        and was.lacks_essentials == now.lacks_essentials
-        and round(now.total - was.total)
-    ):
-        difference = Money(amount=round(abs(now.total - was.total), 0), currency=now.currency)
-        yield f"{difference.written(state.wishes.request.country)} {'more' if now.total > was.total else 'less'} in all"
+    elif state.changes and not found and before.days == trip.days:
+        yield "the days are as they were"

@@ -11,27 +11,27 @@ from backend.domain import words
 from backend.domain.details import Flight
 from backend.domain.offer import Offer
 from backend.domain.place import Place
-from backend.domain.request import HotelRequest
 from backend.places import airport
 from backend.trip.agents.researcher import Researcher
 from backend.trip.agents.state import TripContext, TripState
 from backend.trip.itinerary.findings import Findings
-from backend.trip.itinerary.passages import best_first_night, is_served
-from backend.trip.itinerary.route import (
+from backend.trip.itinerary.passages import land_for
+from backend.trip.itinerary.route import Hop, Route, a_night_later, arriving
+from backend.trip.itinerary.searches import (
     MOST_ON_A_BOOKING,
-    Hop,
-    Journey,
-    Route,
-    a_night_later,
-    arriving,
+    Search,
+    by_day,
+    car_for,
     label,
+    relaxed,
     rides_for,
     stay_for,
 )
+from backend.trip.itinerary.travel import best_first_night, is_served
 from backend.trip.itinerary.wishes import Wishes
 from backend.trip.tools.client import ToolFailed
 
-WANTED = {"flight": "Flights", "train": "Trains", "bus": "Buses", "hotel": "Stays"}
+WANTED = {"flight": "Flights", "train": "Trains", "bus": "Buses", "hotel": "Stays", "car": "Hire cars"}
 
 
 async def quotes(state: TripState, runtime: Runtime[TripContext]) -> Update:
@@ -42,8 +42,8 @@ async def quotes(state: TripState, runtime: Runtime[TripContext]) -> Update:
         group.create_task(searches.price(route))
         if later := a_night_later(route):
             group.create_task(searches.price_stays(later))
-        way_out = await searches.price_hop(route.out, route) if route.out else Findings()
-        route = arriving(route, best_first_night(route, wishes, way_out))
+        way_out = await searches.price_hop(route.out) if route.out else Findings()
+        route = arriving(route, best_first_night(route, wishes, way_out, state.kept.journeys))
         found = await searches.price(route)
     return {"route": route, "findings": replace(found, gaps=(*found.gaps, *_unsought(route, wishes)))}
 
@@ -58,36 +58,44 @@ class Searches:
     started: dict[str, asyncio.Task[Findings]] = field(default_factory=dict)
 
     async def price(self, route: Route) -> Findings:
-        stays = self.price_stays(route)
+        car = self._all([car_for(route, self.wishes)] if self.wishes.request.hire_car else [])
         return sum(
-            await asyncio.gather(*(self.price_hop(hop, route) for hop in route.hops), stays), Findings()
+            await asyncio.gather(*map(self.price_hop, route.hops), self.price_stays(route), car), Findings()
         )
 
     async def price_stays(self, route: Route) -> Findings:
-        return await self._all([stay_for(base, self.wishes) for base in route.bases if base.nights])
+        needed = (
+            base
+            for base in route.bases
+            if base.nights and not self.wishes.request.at(base.place.name).own_stay
+        )
+        return await self._all([stay_for(base, self.wishes) for base in needed])
 
-    async def price_hop(self, hop: Hop, route: Route) -> Findings:
+    async def price_hop(self, hop: Hop) -> Findings:
         rides = rides_for(hop, self.wishes)
-        if not is_served(hop, route, self.wishes, found := await self._all(rides)):
-            rides = rides_for(hop, self.wishes, every_way=True)
+        if not is_served(hop, self.wishes, found := await self._all(rides)):
+            again = [
+                by_day(ride) for ride in rides if any(offer.total for offer in found.offers[label(ride)])
+            ]
+            rides = [*rides_for(hop, self.wishes, every_way=True), *(again or map(relaxed, rides))]
             found = await self._all(rides)
         # Where a train was found, finding no bus is not a gap.
-        fruitful = await self._all([ride for ride in rides if found.offers[label(ride)]])
+        fruitful = await self._all([ride for ride in dict.fromkeys(rides) if found.offers[label(ride)]])
         return fruitful if fruitful.offers else found
 
-    async def _all(self, requests: Sequence[Journey | HotelRequest]) -> Findings:
+    async def _all(self, requests: Sequence[Search]) -> Findings:
         for request in requests:
             if label(request) not in self.started:
                 self.started[label(request)] = self.group.create_task(_search(request, self.researcher))
-        return sum([await self.started[label(request)] for request in requests], Findings())
+        return sum([await self.started[label(request)] for request in dict.fromkeys(requests)], Findings())
 
 
-def _said(request: Journey | HotelRequest) -> str:
+def _said(request: Search) -> str:
     where = " to ".join(place.name for place in (request.origin, request.destination) if place)
     return f"{WANTED[request.category]} {'from' if request.origin else 'in'} {where}, {words.dates(request)}"
 
 
-async def _search(request: Journey | HotelRequest, researcher: Researcher) -> Findings:
+async def _search(request: Search, researcher: Researcher) -> Findings:
     try:
         result = await researcher.search("quotes", _said(request), request)
     except ToolFailed as failure:
@@ -109,7 +117,7 @@ def _airports(offers: Iterable[Offer]) -> dict[str, Place]:
 
 def _unsought(route: Route, wishes: Wishes) -> Iterator[str]:
     for hop in route.hops:
-        if not rides_for(hop, wishes, every_way=True):
+        if not (rides_for(hop, wishes, every_way=True) or land_for(hop, Findings())):
             is_crowd = wishes.request.travellers > MOST_ON_A_BOOKING
             why = (
                 f"airlines sell at most {MOST_ON_A_BOOKING} seats at once"

@@ -63,7 +63,7 @@ async def weather(state: TripState, runtime: Runtime[TripContext]) -> Update:
 
 
 async def events(state: TripState, runtime: Runtime[TripContext]) -> Update:
-    places = state.route.places
+    places = [*state.route.places, *(trip.place for trip in state.wishes.request.day_trips)]
     asked = [questions.sights(place, state.wishes.span) for place in places]
     found, notes = await ask_all(runtime.context.researcher, "events", asked)
     sights = {place.name: answer.sights for place, answer in zip(places, found, strict=True) if answer}
@@ -76,7 +76,8 @@ async def events(state: TripState, runtime: Runtime[TripContext]) -> Update:
     empty = tuple(
         f"The sources list nothing to see in {name}." for name, listed in sights.items() if not listed
     )
-    return {"findings": notes + Findings(sights=sights, gaps=empty)}
+    guides = {place.name: answer.guide for place, answer in zip(places, found, strict=True) if answer}
+    return {"findings": notes + Findings(sights=sights, guides=guides, gaps=empty)}
 
 
 async def advice(state: TripState, runtime: Runtime[TripContext]) -> Update:
@@ -118,7 +119,8 @@ async def figures(state: TripState, runtime: Runtime[TripContext]) -> Update:
     researcher, wishes = runtime.context.researcher, state.wishes
     own = wishes.request.currency
     foreign = {"USD", *(currency_of(place.country) for place in state.route.places if place.country)}
-    foreign |= {money.currency for money in (wishes.limit, wishes.request.room_limit) if money}
+    limits = (wishes.limit, *(wishes.request.at(place.name).room_limit for place in state.route.places))
+    foreign |= {money.currency for money in limits if money}
     (rates, notes), dates = await asyncio.gather(
         ask_all(researcher, "figures", [questions.rate(base, own) for base in sorted(foreign - {own})]),
         researcher.answer("figures", questions.calendar(wishes.span[0], wishes.days)),

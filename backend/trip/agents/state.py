@@ -25,6 +25,8 @@ class TripContext:
     memos: Memos
     recall: Callable[[], Awaitable[tuple[Plan | None, Notebook]]]
     """The conversation's last plan, and the notebook that it left."""
+    recall_version: Callable[[int], Awaitable[tuple[Plan | None, Notebook]]]
+    """The same for an earlier version, counted from 1."""
     repeats: Wishes | None = None
     """Given these, the message is not read."""
 
@@ -38,6 +40,8 @@ class TripState:
     kept: Version = field(default_factory=Version)
     """The parts of an earlier plan that this turn leaves alone."""
     changes: tuple[str, ...] = ()
+    replaced: str = ""
+    """Says which trip this new one takes the place of."""
     dialogue: Dialogue = field(default_factory=Dialogue)
     """As it will be if this turn makes its plan."""
     wishes: Wishes = field(default_factory=Wishes)

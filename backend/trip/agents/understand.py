@@ -19,14 +19,15 @@ from backend.trip.agents.research import ask_all
 from backend.trip.agents.state import TripContext, TripState
 from backend.trip.itinerary import seasons
 from backend.trip.itinerary.clocks import each_day
-from backend.trip.itinerary.markup import text
+from backend.trip.itinerary.markup import blocks, text
 from backend.trip.itinerary.plan import Plan
 from backend.trip.itinerary.route import choose_towns, likely_first_night, plan_route, stop_count
 from backend.trip.itinerary.versions import kept_for
 from backend.trip.itinerary.wishes import NOTICE_DAYS, Wishes
 from backend.trip.itinerary.writeup import write_options
 from backend.trip.messages.names import place_in
-from backend.trip.messages.turn import situation_for, turn_of
+from backend.trip.messages.shown import situation_for
+from backend.trip.messages.turn import restoring, turn_of, versions_in
 
 KINDS = {"new": "A new trip", "refinement": "A change to the plan", "answer": "An answer to the question"}
 WHICH = "Which would you like? Give its number or name, or any other place."
@@ -47,16 +48,29 @@ async def classify(state: TripState, runtime: Runtime[TripContext]) -> Update:
         lambda: situation_for(message, notebook, last, researcher.settings.buyer, researcher.today)
     )
     reading = await read_message(message, situation, context.models, context.memos)
+    versions = versions_in(notebook, last)
+    if reading.version:
+        old_plan, old_notebook = await context.recall_version(reading.version)
+        reading, versions = (
+            restoring(reading, old_notebook, situation),
+            (*versions, *versions_in(old_notebook, old_plan)[-1:]),
+        )
     turn = turn_of(reading, situation, notebook, last)
     researcher.think("classify", "A question about the plan" if turn.answer else KINDS[turn.kind])
-    earlier = last if turn.kind == "refinement" else None
+    earlier, notebook = (
+        last if turn.kind == "refinement" else None,
+        notebook.but(versions=versions, numbered=turn.numbered),
+    )
     # A turn that changes nothing is a "try again", which looks afresh.
-    kept = kept_for(turn.wishes.request, notebook.versions if earlier and turn.changes else ())
+    kept = kept_for(
+        turn.wishes.request, versions if earlier and turn.changes else (), is_undo=reading.act == "undo"
+    )
     update = {
         "kept": kept,
         "savings": kept.savings,
         "wishes": turn.wishes,
         "changes": turn.changes,
+        "replaced": turn.replaced,
         "earlier": earlier,
         "dialogue": turn.dialogue,
         "notebook": notebook,
@@ -64,12 +78,13 @@ async def classify(state: TripState, runtime: Runtime[TripContext]) -> Update:
     if not (turn.question or turn.answer):
         return update | {"plan": state.plan.but(title=turn.wishes.title, request=turn.wishes.request)}
     plan = _unchanged(state.plan, earlier, turn.wishes).but(
-        answer=turn.answer, response=text(turn.answer or turn.question or "")
+        answer=turn.answer, response=blocks(*map(text, (turn.answer or turn.question or "").splitlines()))
     )
     if turn.question or not earlier:
         plan = plan.but(status=Status.NEEDS_INPUT, question=turn.question or (last and last.question))
         plan = plan.but(options=last.options) if last and reading.refusal else plan
     notebook = notebook.but(wishes=turn.wishes, dialogue=turn.dialogue, pending=turn.pending)
+    plan = plan.but(offer=plan.offer if turn.dialogue.offered else None)
     return update | {"plan": plan, "notebook": notebook if earlier else notebook.but(towns=())}
 
 
@@ -86,6 +101,7 @@ def _unchanged(plan: Plan, earlier: Plan | None, wishes: Wishes) -> Plan:
             question=None,
             answer=None,
             changes=(),
+            reply="",
         )
     return plan.but(request=wishes.request, title=wishes.title if wishes.places else plan.title)
 

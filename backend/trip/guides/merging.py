@@ -1,21 +1,18 @@
-"""Makes one list of a town's sights from its guides and landmarks, and resolves an area's towns."""
+"""Makes one list of a town's sights from its guides and landmarks."""
 
 import re
 from collections.abc import Sequence
 
 from backend.domain.place import Place, km_between
-from backend.places import candidates
-from backend.places.entry import Entry as Town
 from backend.places.entry import key_of
-from backend.places.gazetteer import ranked
 from backend.trip.guides.landmarks import Landmark
-from backend.trip.guides.wikitext import Entry, Guide
+from backend.trip.guides.listings import Entry
+from backend.trip.guides.wikitext import Guide
 from backend.trip.itinerary.research import Sight
 
-MOST_TOWNS = 12
 NEAREST_LIMIT_KM = 30
 SAME_SPOT_KM = 0.3
-_QUALIFIER = re.compile(r" \((.*)\)$")
+QUALIFIER = re.compile(r" \((.*)\)$")
 
 
 def merge_sights(
@@ -29,7 +26,7 @@ def merge_sights(
     for guide, url in guides:
         for entry in guide.entries:
             sight, key = entry.sight.but(url=url), key_of(entry.sight.name)
-            fame = _listed_fame(entry) + 0.2 * bool(key and f" {key} " in prose)
+            fame = _listed_fame(entry) + 0.1 * min(3, prose.count(f" {key} ")) * bool(key)
             if twin := next((mark for name, mark in keyed if _is_same(entry, key, mark, name)), None):
                 listed.add(twin.title)
                 sight = _completed(sight, twin)
@@ -44,31 +41,9 @@ def merge_sights(
     return _distinct([(sight, item) for sight, item in sights if _belongs(sight, place)])
 
 
-def towns_of(guide: Guide, area: Place) -> tuple[Place, ...]:
-    """Those that the gazetteer has inside the area. Wikivoyage puts the capital first and often sorts the rest
-    by name, so after the first they go by size."""
-
-    def is_inside(town: Town) -> bool:
-        km = area.km_from(town.latitude, town.longitude) or 0
-        is_near = area.kind == "country" or km <= 1.5 * (area.radius_km or 0)
-        return is_near and area.country in (None, town.country)
-
-    towns = {}
-    for title in guide.towns:
-        named = candidates(_QUALIFIER.sub(r", \1", title)) or candidates(_QUALIFIER.sub("", title))
-        inside = [entry for entry in named if entry.kind == "city" and is_inside(entry)]
-        for entry in ranked(inside)[:1]:
-            towns[entry.latitude, entry.longitude] = entry
-    found = list(towns.values())
-    names = [entry.key for entry in found[1:9]]
-    if names == sorted(names):
-        found[1:] = sorted(found[1:], key=lambda entry: -entry.fame)
-    return tuple(entry.place(entry.name) for entry in found[:MOST_TOWNS])
-
-
 def _bare(title: str) -> str:
     """Without what tells it from namesakes elsewhere."""
-    return _QUALIFIER.sub("", title).partition(", ")[0]
+    return QUALIFIER.sub("", title).partition(", ")[0]
 
 
 def _listed_fame(entry: Entry) -> float:
@@ -117,7 +92,7 @@ def _distinct(sights: list[tuple[Sight, str | None]]) -> list[Sight]:
         at = next((index[key] for key in keys if key in index), len(kept))
         if at == len(kept):
             kept.append(sight)
-        blanks = {name: value for name, value in sight if getattr(kept[at], name) in (None, "")}
+        blanks = {name: value for name, value in sight if getattr(kept[at], name) in (None, "", ())}
         blanks.pop("hours", None)  # it goes with `hours_text`, which the one that stays has if either does
         kept[at] = kept[at].but(**blanks, fame=max(kept[at].fame, sight.fame))
         index |= dict.fromkeys(keys, at)

@@ -4,6 +4,27 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser
 
+# Not after an initial or a short abbreviation, as in "George W. Bush" and "St. Peter".
+_SENTENCE_END = re.compile(
+    r"(?<!\b\w)(?<!\b(?:St|Mt|Dr|Mr|No|Ft|Rd|vs|Rs|ca))(?<!\b(?:Ave|Mrs|min|stn))(?<!approx)([.!?][\"”)]?) (?=[^a-z])"
+)
+LONGEST_SENTENCE = 450
+
+
+def sentences_of(text: str) -> list[str]:
+    return _SENTENCE_END.sub("\\1\n", shortened(text, 3000)).splitlines()
+
+
+def blurb(text: str, most: int = 240) -> str:
+    """The first sentence, and as many more whole ones as fit."""
+    said, *rest = sentences_of(text) or [""]
+    for sentence in rest:
+        if len(said) + len(sentence) >= most or sentence.endswith(":"):
+            break
+        said += f" {sentence}"
+    said = shortened(said, LONGEST_SENTENCE)
+    return f"{said.rstrip(':;,')}." if said and not re.search(r"[.!?…][\"”)]?$", said) else said
+
 
 def shortened(text: str, most: int = 240) -> str:
     """On one line, and cut at a sentence's end where one is near enough."""

@@ -19,6 +19,8 @@ class Allowance(Value):
     level: str
     food: Mapping[Style, Decimal]
     transport: Mapping[Style, Decimal]
+    rail: Decimal
+    """Not for a day, but for a kilometre by train."""
     countries: str
 
 

@@ -1,27 +1,36 @@
 """Puts a trip together from the route and the findings: journeys, stays, days and costs."""
 
 import datetime as dt
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from backend.domain import words
-from backend.domain.address import web_link
-from backend.domain.place import point_of
+from backend.domain.offer import Offer
+from backend.domain.place import Place, point_of
+from backend.domain.request import Pin, Window
+from backend.trip.itinerary.bookings import journey, moment_of_travel, with_the_stay
 from backend.trip.itinerary.budget import costs_of
+from backend.trip.itinerary.choosing import Chooser, pins_by_town
 from backend.trip.itinerary.clocks import at, clock, each_day, local, minute_of, minutes
 from backend.trip.itinerary.days import DayPlanner
 from backend.trip.itinerary.findings import Findings
-from backend.trip.itinerary.markup import plain
-from backend.trip.itinerary.passages import Passage, choose_travel
+from backend.trip.itinerary.outings import Outing, base_for, outing_for
+from backend.trip.itinerary.passages import Passage
 from backend.trip.itinerary.plan import Day, Item, Stop, Trip
 from backend.trip.itinerary.route import Base, Route, zone_of
+from backend.trip.itinerary.searches import car_for, label
 from backend.trip.itinerary.stays import choose_stay, position
 from backend.trip.itinerary.timetable import Frame
-from backend.trip.itinerary.versions import AFRESH, Saving, Version
+from backend.trip.itinerary.travel import choose_travel
+from backend.trip.itinerary.unmet import unmet_in
+from backend.trip.itinerary.versions import AFRESH, Saving, Version, saving
 from backend.trip.itinerary.wishes import Wishes
 
-MORNING, CHECK_OUT, CHECK_IN = clock(9), clock(11), clock(15)
-SETTLING_MINUTES, SLEEP_MINUTES = 30, 9 * 60
+SETTLING_MINUTES, SLEEP_MINUTES, SLACK_MINUTES = 30, 9 * 60, 45
+AFTER_ARRIVING, BEFORE_LEAVING = minutes(90), minutes(180)
+"""Between the door and a journey that the travellers have booked themselves."""
 LONG_JOURNEY = dt.timedelta(hours=10)
+DAYS_TO_A_LIGHT_ONE = 5
 
 
 def assemble(
@@ -32,44 +41,131 @@ def assemble(
     savings: Collection[Saving] = (),
     kept: Version = AFRESH,
 ) -> Trip:
-    kept = kept.with_savings(savings)
-    wishes = wishes.asking(
-        room_style="cheap" if Saving.ROOMS in savings else wishes.request.room_style,
-        room_style_at={} if Saving.ROOMS in savings else wishes.request.room_style_at,
-        meal_style="cheap" if Saving.MEALS in savings else wishes.request.meal_style,
-    )
-    travel = choose_travel(
-        route, wishes, findings, "cheap" if Saving.FARES in savings else wishes.request.fare_style
-    )
-    paid_visits = 0 if Saving.NO_TICKETS in savings else 2 if Saving.FEWER_TICKETS in savings else None
+    kept, wishes = kept.with_savings(savings), wishes.but(request=saving(wishes.request, savings))
+    travel = choose_travel(route, wishes, findings, kept.journeys)
     ways = (travel.out, *travel.transfers, travel.home)
-    stops, items, used = [], list(_journey(travel.out, from_home=True)), set[str]()
-    for base, way_in, way_on in zip(route.bases, ways, ways[1:], strict=False):
-        stop = _stop(base, way_in, way_on, wishes, now)
-        stop = stop.but(
-            stay=choose_stay(base, wishes, findings, kept.stays.get(stop.name)) if base.nights else None
+    stops = [
+        _stop(base, way_in, way_on, wishes, now).but(stay=_stay(base, wishes, findings, kept))
+        for base, way_in, way_on in zip(route.bases, ways, ways[1:], strict=False)
+    ]
+    paid_visits = 0 if Saving.NO_TICKETS in savings else 2 if Saving.FEWER_TICKETS in savings else None
+    filler = _Filler(route, wishes, findings, kept, paid_visits, pins_by_town(wishes, findings))
+    car = (
+        next(iter(findings.offers.get(label(car_for(route, wishes)), ())), None)
+        if wishes.request.hire_car
+        else None
+    )
+    light, items = _light_days(stops, wishes), [*journey(travel.out, from_home=True)]
+    for base, stop, way_in, way_on in zip(route.bases, stops, ways, ways[1:], strict=False):
+        frames = [replace(frame, is_light=frame.day in light) for frame in _frames(stop, way_in, wishes)]
+        items += _arriving(stop, way_in, wishes, car) if stop is stops[0] else ()
+        items += with_the_stay(
+            stop, sorted(filler.fill(base, stop, frames), key=lambda item: item.start), frames
         )
-        frames = list(_frames(stop, way_in, wishes))
-        planner = DayPlanner(base.place, wishes, findings, used, paid_visits, kept.items_at(stop.name))
-        there = planner.fill(frames, kept.days_unmoved(stop))
-        items += _with_the_stay(stop, sorted(there, key=lambda item: item.start), frames)
-        items += _journey(way_on, from_home=False)
-        stops.append(stop)
-    days = _by_day(items, stops, wishes)
-    return Trip(
+        items += _leaving(stop, way_on, wishes, car) if stop is stops[-1] else ()
+        items += journey(way_on)
+    days = _by_day(items, stops, filler.outings, wishes)
+    trip = Trip(
         stops=tuple(stop.name for stop in stops),
         route=tuple(stops),
         days=days,
-        budget=costs_of(stops, days, travel, wishes, findings),
+        budget=costs_of(stops, days, travel, filler.outings, car, wishes, findings),
     )
+    return trip.but(unmet=(*filler.unmet, *unmet_in(trip, travel, wishes, findings)))
+
+
+@dataclass
+class _Filler:
+    """Fills each stop in turn, with what they share: the sights that are used, and the day trips."""
+
+    route: Route
+    wishes: Wishes
+    findings: Findings
+    kept: Version
+    paid_visits: int | None
+    pins: Mapping[str, Mapping[str, Pin]]
+    used: set[str] = field(default_factory=set)
+    seen: Counter[str] = field(default_factory=Counter)
+    outings: list[Outing] = field(default_factory=list)
+    unmet: list[str] = field(default_factory=list)
+
+    def fill(self, base: Base, stop: Stop, frames: Sequence[Frame]) -> Iterator[Item]:
+        earlier, wishes = self.kept.items_at(stop), self.wishes
+        frames, pinned = (
+            list(frames),
+            {day for pin in wishes.request.pinned for day in wishes.dates_of(pin.days)},
+        )
+        shift = found[1] if (found := self.kept.stop_like(stop)) else dt.timedelta()
+        for trip in (each for each in wishes.request.day_trips if base_for(each, self.route) is base):
+            was_on = (day := self.kept.day_trips.get(trip.place.name)) and day + shift
+            preferred = [was_on] if was_on else [frame.day for frame in frames if frame.day not in pinned]
+            outing = outing_for(trip, base, frames, wishes, self.findings, preferred)
+            if isinstance(outing, str):
+                self.unmet.append(outing)
+                continue
+            self.outings.append(outing)
+            frame = next(each for each in frames if each.day == outing.frame.day)
+            frames.remove(frame)
+            yield from self._outing(outing, frame, earlier, was_on)
+        yield from self._planner(base.place, earlier).fill(frames, self.kept.days_at(stop))
+
+    def _outing(
+        self, outing: Outing, frame: Frame, earlier: Sequence[Item], was_on: dt.date | None
+    ) -> Iterator[Item]:
+        shift = frame.day - (was_on or frame.day)
+        there = [
+            item.but(start=item.start + shift, end=item.end + shift)
+            for item in earlier
+            if item.start.date() == was_on and minute_of(item.start, was_on) < outing.frame.closes
+        ]
+        yield from journey(outing.there)
+        yield from self._planner(outing.place, there).fill(
+            [outing.frame], {frame.day: False} if there else {}
+        )
+        yield from journey(outing.back)
+        dinner = max(clock(18, 30), minute_of(outing.back.arrives, frame.day) + SETTLING_MINUTES)
+        if dinner + 75 <= frame.closes:
+            start = at(frame.day, dinner, outing.back.arrives.tzinfo or dt.UTC)
+            yield Item(start=start, end=start + minutes(75), kind="meal", title="Dinner")
+
+    def _planner(self, place: Place, earlier: Sequence[Item]) -> DayPlanner:
+        names = {item.title for item in earlier}
+        # A sight that another stop has kept is not this one's to take.
+        others = {item.title.casefold() for item in self.kept.items if item.url and item.title not in names}
+        towns = {stop.name for stop in self.kept.stops} - {place.name}
+        theirs = {s.name.casefold() for town in towns for s in self.findings.sights.get(town, ())} & others
+        chooser = Chooser(
+            place, self.wishes, self.findings, self.pins.get(place.name, {}), names, self.seen, theirs
+        )
+        return DayPlanner(chooser, self.used, self.paid_visits, earlier, self.kept.planned_for)
+
+
+def _stay(base: Base, wishes: Wishes, findings: Findings, kept: Version) -> Offer | None:
+    is_needed = base.nights and not wishes.request.at(base.place.name).own_stay
+    return choose_stay(base, wishes, findings, kept.stays.get(base.place.name)) if is_needed else None
 
 
 def _stop(
     base: Base, way_in: Passage | None, way_on: Passage | None, wishes: Wishes, now: dt.datetime
 ) -> Stop:
-    zone, (latitude, longitude) = zone_of(base.place), point_of(base.place)
+    """With no journey of ours at an end, the travellers' own times count."""
+    request, zone, (latitude, longitude) = wishes.request, zone_of(base.place), point_of(base.place)
+
+    def own(day: dt.date, window: Window) -> dt.datetime:
+        return at(day, clock(window.middle.hour, window.middle.minute), zone)
+
     soonest = local(now.replace(minute=0, second=0, microsecond=0) + minutes(120), zone)
-    arrives = way_in.gets_in if way_in else at(base.first_day, clock(9, 30), zone)
+    arrives = (
+        own(base.first_day, request.arrives) + AFTER_ARRIVING
+        if request.arrives
+        else at(base.first_day, clock(9, 30), zone)
+    )
+    arrives = way_in.gets_in if way_in else arrives
+    leaves = (
+        own(base.last_day, request.returns) - BEFORE_LEAVING
+        if request.returns
+        else at(base.last_day, clock(18 if wishes.days > 1 else 21), zone)
+    )
     return Stop(
         name=base.place.name,
         country=base.place.country,
@@ -79,8 +175,25 @@ def _stop(
         last_day=base.last_day,
         nights=base.nights,
         arrives=arrives if way_in and way_in.is_timed else max(arrives, soonest),
-        leaves=way_on.sets_off if way_on else at(base.last_day, clock(18 if wishes.days > 1 else 21), zone),
+        leaves=way_on.sets_off if way_on else leaves,
+        own_stay=request.at(base.place.name).own_stay or None,
     )
+
+
+def _arriving(stop: Stop, way_in: Passage | None, wishes: Wishes, car: Offer | None) -> Iterator[Item]:
+    if way_in is None and wishes.request.arrives:
+        yield moment_of_travel(stop.arrives - AFTER_ARRIVING, f"You arrive in {stop.name}")
+    if wishes.request.hire_car:
+        yield moment_of_travel(stop.arrives, f"Pick up the hire car{f': {car.title}' if car else ''}", car)
+
+
+def _leaving(stop: Stop, way_on: Passage | None, wishes: Wishes, car: Offer | None) -> Iterator[Item]:
+    if wishes.request.hire_car:
+        yield moment_of_travel(stop.leaves, "Return the hire car", car)
+    if way_on is None and wishes.request.returns:
+        yield moment_of_travel(stop.leaves, "Set off for your journey home").but(
+            end=stop.leaves + BEFORE_LEAVING
+        )
 
 
 def _frames(stop: Stop, way_in: Passage | None, wishes: Wishes) -> Iterator[Frame]:
@@ -92,84 +205,34 @@ def _frames(stop: Stop, way_in: Passage | None, wishes: Wishes) -> Iterator[Fram
     )
     bedtime = clock(21) if wishes.has_children else clock(22) if wishes.request.for_women else clock(23, 30)
     for day in each_day(stop.first_day, stop.last_day):
-        opens, closes = max(MORNING, minute_of(ready, day)), min(bedtime, minute_of(stop.leaves, day))
+        opens, closes = max(wishes.morning, minute_of(ready, day)), min(bedtime, minute_of(stop.leaves, day))
+        slack = (
+            SETTLING_MINUTES
+            if day == stop.arrives.date()
+            else 0
+            if wishes.request.day_starts
+            else SLACK_MINUTES
+        )
         if closes - opens >= 60:
-            yield Frame(day, opens, closes, base, is_tiring=was_hard and day == ready.date())
+            yield Frame(day, opens, closes, base, is_tiring=was_hard and day == ready.date(), slack=slack)
 
 
-def _with_the_stay(stop: Stop, items: list[Item], frames: Sequence[Frame]) -> list[Item]:
-    if not stop.nights:
-        return items
-    name = plain(stop.stay.title, 80) if stop.stay else f"your lodging in {stop.name}"
-    point = position(stop.stay) or (None, None)
-
-    def moment(when: dt.datetime, title: str, note: str = "") -> Item:
-        url = web_link(stop.stay.url) if stop.stay else None
-        return Item(
-            start=when,
-            end=when,
-            kind="stay",
-            title=title,
-            url=url,
-            note=note,
-            latitude=point[0],
-            longitude=point[1],
-        )
-
-    if minute_of(stop.arrives, stop.first_day) < CHECK_IN - 60:
-        arrival = moment(
-            stop.arrives, f"Leave your bags at {name}", "Rooms are usually ready from mid-afternoon."
-        )
-    else:
-        is_late = minute_of(stop.arrives, stop.first_day) >= clock(22)
-        arrival = moment(
-            stop.arrives, f"Check in at {name}", "Tell them that you will be late." if is_late else ""
-        )
-    last_day = [item for item in items if item.start.date() == stop.last_day]
-    if last_day:
-        # Its offset is that day's own, which a change of the clocks may have moved.
-        morning = at(stop.last_day, frames[-1].opens, last_day[0].start.tzinfo or dt.UTC)
-        leaving = moment(morning, f"Check out of {name}", "Leave your bags there until you set off.")
-    else:
-        latest = at(stop.last_day, CHECK_OUT, stop.leaves.tzinfo or dt.UTC)
-        leaving = moment(max(min(stop.leaves, latest), stop.arrives), f"Check out of {name}")
-    return [arrival, *items[: len(items) - len(last_day)], leaving, *last_day]
+def _light_days(stops: Sequence[Stop], wishes: Wishes) -> set[dt.date]:
+    """About every fifth day, when it is not a day of travel and the trip has some way to go."""
+    (last, end), light = wishes.span, set[dt.date]()
+    for day in (day for stop in stops for day in each_day(stop.first_day, stop.last_day)[1:-1]):
+        if (
+            (day - last).days >= DAYS_TO_A_LIGHT_ONE - (not light)
+            and (end - day).days >= 2
+            and wishes.request.pace != "full"
+        ):
+            light.add(last := day)
+    return light
 
 
-def _journey(passage: Passage | None, from_home: bool) -> Iterator[Item]:
-    if passage is None:
-        return
-    if passage.lead and not from_home:
-        title = f"To {plain(passage.leaves_from, 80)}"
-        yield Item(
-            start=passage.sets_off,
-            end=passage.departs,
-            kind="travel",
-            title=title,
-            note="With time to spare.",
-        )
-    offer, length = passage.offer, words.duration((passage.arrives - passage.departs) // minutes(1))
-    if passage.is_timed:
-        notes = [f"{length}.", *(caveat.text for caveat in (offer.catches if offer else ()))]
-        if from_home:
-            notes.append(f"Set off by {passage.sets_off:%H:%M}.")
-    elif offer:
-        notes = [
-            "The fare covers this flight, but you choose its time when you book, so the day is kept free."
-        ]
-    else:
-        notes = [f"No suitable departure was found. Judging by the distance, allow about {length}."]
-    yield Item(
-        start=passage.departs,
-        end=passage.arrives,
-        kind="travel",
-        title=plain(passage.title),
-        url=web_link(offer.url) if offer else None,
-        note=plain(" ".join(notes)),
-    )
-
-
-def _by_day(items: Sequence[Item], stops: Sequence[Stop], wishes: Wishes) -> tuple[Day, ...]:
+def _by_day(
+    items: Sequence[Item], stops: Sequence[Stop], outings: Sequence[Outing], wishes: Wishes
+) -> tuple[Day, ...]:
     """The items are in time order. Across the date line, one may stay with the day before or after its own."""
     (start, end), by_date = wishes.span, dict[dt.date, list[Item]]()
     day = start
@@ -181,6 +244,7 @@ def _by_day(items: Sequence[Item], stops: Sequence[Stop], wishes: Wishes) -> tup
             date=day,
             place=next((stop for stop in reversed(stops) if stop.first_day <= day), stops[0]).name,
             items=tuple(by_date.get(day, ())),
+            day_trip=next((outing.place.name for outing in outings if outing.frame.day == day), None),
         )
         for day in each_day(start, end)
     )

@@ -1,4 +1,4 @@
-"""The write-up's advice: weather and packing, safety, entry rules and travellers' tips."""
+"""The write-up's advice: getting around, weather and packing, safety, entry rules and travellers' tips."""
 
 from collections.abc import Iterator, Sequence
 from statistics import fmean
@@ -13,7 +13,7 @@ from backend.trip.itinerary.research import Notice, WeatherDay
 from backend.trip.itinerary.wishes import Wishes
 
 RAINY_MM = 2
-MOST_TIPS, MOST_ARTICLES = 5, 3
+MOST_TIPS, MOST_ARTICLES, MOST_NEXT = 5, 3, 4
 TOPICS = {
     "advisory": "Advisory",
     "safety": "Safety",
@@ -21,6 +21,22 @@ TOPICS = {
     "health": "Health",
     "women": "For women",
 }
+
+
+def towns(trip: Trip, findings: Findings) -> str:
+    lines = []
+    for name, guide in ((name, findings.guides[name]) for name in trip.stops if name in findings.guides):
+        parts = (
+            [f"{text(around.text)} ({link('more', around.url)})"] if (around := guide.getting_around) else []
+        )
+        onward = [each for each in guide.go_next if each.title not in trip.stops]
+        for what, pages in (("Walks and routes", guide.itineraries), ("Nearby", onward)):
+            if pages:
+                parts.append(
+                    f"{what}: {', '.join(link(page.title, page.url) for page in pages[:MOST_NEXT])}."
+                )
+        lines += [f"**{text(name)}.** {' '.join(parts)}"] if parts else []
+    return bullets(lines)
 
 
 def weather_said(days: Sequence[WeatherDay], country: str) -> str:

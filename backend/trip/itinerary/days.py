@@ -1,318 +1,247 @@
-"""Fills the days at one stop: near places together, while they are open, with time to travel, eat and rest."""
+"""Fills the days at one stop. What the last plan had stays as it was, as far as the wishes and the hours allow."""
 
 import datetime as dt
-import re
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from math import ceil, inf
 
-from backend.domain import words
-from backend.domain.money import Money
-from backend.domain.place import Place, Point, km_between
-from backend.trip.itinerary import tastes
-from backend.trip.itinerary.allowances import allowance
-from backend.trip.itinerary.clocks import at, clock
-from backend.trip.itinerary.findings import Findings
-from backend.trip.itinerary.markup import plain
-from backend.trip.itinerary.plan import Item, ItemKind
+from backend.domain.request import TripRequest
+from backend.trip.itinerary import meals, tastes
+from backend.trip.itinerary.choosing import Chooser, drawback, is_paid
+from backend.trip.itinerary.clocks import clock, minute_of, minutes
+from backend.trip.itinerary.drafts import Draft, pace_of, place
+from backend.trip.itinerary.items import items_of
+from backend.trip.itinerary.plan import Item
 from backend.trip.itinerary.research import Sight
-from backend.trip.itinerary.route import zone_of
-from backend.trip.itinerary.timetable import Frame, Slot, inserted, lay_out, within
-from backend.trip.itinerary.wishes import Wishes
+from backend.trip.itinerary.timetable import Frame, Slot, inserted, lay_out, loosened
 
-DAYTIME, EVENING = (clock(9), clock(18)), (clock(19, 30), clock(23))
-LIKELY_OPEN = (clock(10), clock(17))
-"""The opening hours to assume where they are not known."""
-LUNCH, DINNER = (clock(12), clock(15)), (clock(18, 30), clock(22))
-LATE_LUNCH = (clock(13), clock(16))
-MEAL_MINUTES = 60
-PACES = {"slow": (3, 270), "steady": (4, 390), "full": (6, 500)}
-"""The most visits in a day, and the most minutes spent on them."""
+LIGHT_VISITS, LIGHT_START = 2, clock(11)
 TIRED_MINUTES = 105
 """The longest visit after a long journey."""
-FURTHEST_MEAL_KM = 3
-WET_MM = 8
-WORTH_NAMING_MINUTES = 90
-FEEDS = re.compile(r"\b(?:with|includes|including) lunch\b|\blunch (?:is )?included\b", re.IGNORECASE)
-NOT_FOR_DINNER = re.compile(
-    r"\b(bakery|caf[eé]|breakfast|brunch|ice cream|gelat\w+|pastr\w+|lunch)\b", re.IGNORECASE
-)
 
 
 @dataclass
 class DayPlanner:
-    """Plans the days at one stop. It remembers the sights that it has used, so that none is visited twice."""
-
-    place: Place
-    wishes: Wishes
-    findings: Findings
+    chooser: Chooser
     used: set[str]
     """Shared by the stops of a trip, since neighbouring towns list some of the same places."""
     paid_visits: int | None = None
     """How many more may charge for entry, where money is short."""
     earlier: Sequence[Item] = ()
-    """What the last plan had here. Its sights come first on the days that must be planned again."""
+    """What the last plan had here."""
+    before: TripRequest = field(default_factory=TripRequest)
+    """What it was planned for."""
     events_left: int = 1
 
-    def fill(self, frames: Sequence[Frame], unmoved: Collection[dt.date] = ()) -> list[Item]:
-        sights = sorted(filter(self._is_wanted, self._listed()), key=self._appeal, reverse=True)
-        self.events_left += "music" in self.wishes.request.interests
-        items = list(self._kept(unmoved))
-        frames = [frame for frame in frames if frame.day not in unmoved]
+    def fill(self, frames: Sequence[Frame], kept: Mapping[dt.date, bool]) -> list[Item]:
+        """`kept` has the days that were planned before, each with whether it now begins or ends otherwise."""
+        wishes = self.chooser.wishes
+        self.events_left += "music" in wishes.request.interests
+        free = wishes.dates_of(wishes.request.free_days)
+        drafts = [self._draft(frame, kept.get(frame.day)) for frame in frames if frame.day not in free]
         # The longest days choose first, so that the best sights are not squeezed in after a journey.
-        by_length = sorted(frames, key=lambda frame: (frame.is_tiring, frame.opens - frame.closes))
-        for done, frame in enumerate(by_length):
-            left = [sight for sight in sights if sight.name.casefold() not in self.used]
-            share = max(2, ceil(len(left) / (len(frames) - done)))
-            items += self._items(self._with_eateries(self._day(frame, left, share), frame), frame)
+        drafts.sort(key=lambda draft: (draft.frame.is_tiring, draft.frame.opens - draft.frame.closes))
+        for sight, is_a_must in self._asked_for(len(drafts)):
+            if place(sight, drafts, self.chooser, self.used, is_a_must):
+                self._take(sight)
+        to_fill = [draft for draft in drafts if draft.room > 0]
+        for done, draft in enumerate(to_fill):
+            self._top_up(draft, days_left=len(to_fill) - done)
+        for draft in (each for each in drafts if each.is_open):
+            self._settle_meals(draft)
+        by_day = {draft.frame.day: draft for draft in drafts}
+        items: list[Item] = []
+        for frame in frames:
+            draft = by_day.get(frame.day, Draft(frame))
+            if layout := lay_out(draft.slots, draft.frame):
+                items += items_of(draft.slots, layout, frame, self.chooser.place, wishes)
         return items
 
-    def _kept(self, days: Collection[dt.date]) -> Iterator[Item]:
-        """Those days as they were, with free time where a sight has been dropped."""
-        listed = {sight.name: sight for sight in self._listed()}
-        for item in (item for item in self.earlier if item.start.date() in days):
-            meal, _, near = item.title.partition(" near ")
-            if item.url and item.title in listed:
-                self.used.add(item.title.casefold())
-                self.events_left -= item.kind == "event" and self.events_left > 0
-                yield item.but(url=listed[item.title].url)
-            elif item.url:
-                kind: ItemKind = "meal" if item.kind == "meal" else "free"
-                title = item.note.partition(".")[0] if kind == "meal" else "Free time"
-                yield Item(start=item.start, end=item.end, kind=kind, title=title)
+    def _draft(self, frame: Frame, is_moved: bool | None) -> Draft:
+        request, listed = self.chooser.wishes.request, {sight.name: sight for sight in self.chooser.listed}
+        items = [item for item in self.earlier if item.start.date() == frame.day]
+        most, before = pace_of(request, frame)[0], pace_of(self.before, frame)[0]
+        if is_moved is None:
+            return self._fresh(frame, most)
+        draft = Draft(frame, is_open=is_moved)
+        for item in items:
+            self._carry(item, listed.get(item.title) if item.url else None, draft)
+        while most < before and len(draft.visits) > most and self._drop_least(draft):
+            pass
+        while lay_out(draft.slots, frame) is None:
+            draft.is_open = True
+            if any(slot.start is not None for slot in draft.slots):
+                draft.slots = loosened(draft.slots)
             else:
-                yield item.but(title=meal) if near and near not in listed else item
+                draft.slots = self._reordered(draft)
+        if (
+            is_moved
+            or most > before
+            or (request.day_starts or dt.time.min) < (self.before.day_starts or dt.time.min)
+        ):
+            draft.room, draft.is_open = most - len(draft.visits), True
+        if draft.is_open:
+            draft.slots = meals.with_meals(draft.slots, frame, self.chooser.wishes)
+        return draft
 
-    def _listed(self) -> Iterator[Sight]:
-        for sight in self.findings.sights.get(self.place.name, ()):
-            is_disliked = not tastes.nature(sight).isdisjoint(self.wishes.request.dislikes)
-            if not is_disliked and sight.name not in self.wishes.request.skipped:
-                yield sight
-
-    def _is_wanted(self, sight: Sight) -> bool:
-        themes = tastes.themes(sight)
-        if self.wishes.has_children and ("strenuous" in themes or "nightlife" in tastes.nature(sight)):
-            return False
-        # With nightlife asked for, the evenings are reserved for it.
-        if sight.kind == "event" and "nightlife" in self.wishes.request.interests:
-            return bool(tastes.suits(sight, self.wishes.request.interests))
-        if sight.kind in ("buy", "drink"):
-            is_asked_for = (
-                tastes.suits(sight, self.wishes.request.interests) or sight.name in self.findings.favourites
-            )
-            return bool(is_asked_for) or (sight.kind == "buy" and "street food" in themes)
-        return sight.kind != "eat"
-
-    def _appeal(self, sight: Sight) -> float:
-        is_mentioned = any(sight.name in article.text for article in self.findings.articles)
-        return (
-            sight.fame
-            + 0.7 * bool(tastes.suits(sight, self.wishes.request.interests))
-            + 0.3 * (sight.name in self.findings.favourites)
-            + 0.15 * is_mentioned
-            + any(item.title == sight.name for item in self.earlier)
-            + 0.6 * (self.wishes.has_children and "children" in tastes.themes(sight))
-            - 0.15 * (tastes.spot(sight) is None)
-            - 0.2 * (self.wishes.request.meal_style == "cheap" and _is_paid(sight))
+    def _fresh(self, frame: Frame, most: int) -> Draft:
+        """With its meals, and an event if one is on, since that cannot be moved."""
+        if frame.is_light:
+            frame, most = replace(frame, opens=max(frame.opens, LIGHT_START)), LIGHT_VISITS
+        draft = Draft(frame, room=most, is_open=True)
+        events = (
+            sight
+            for sight in self._unused()
+            if sight.kind == "event" and sight.name not in self.chooser.earlier
         )
+        for event in events if self.events_left > 0 and not frame.is_tiring else ():
+            if (
+                (slot := self.chooser.slot(event, frame))
+                and self._can_afford(event)
+                and lay_out([slot], frame)
+            ):
+                draft.slots = [slot]
+                self._take(event)
+                break
+        draft.slots = meals.with_meals(draft.slots, frame, self.chooser.wishes)
+        return draft
 
-    def _day(self, frame: Frame, sights: list[Sight], share: int) -> list[Slot]:
-        slots = self._fixtures(frame, [sight for sight in sights if sight.kind == "event"])
-        most, minutes_left = PACES["slow" if frame.is_tiring else self._pace]
-        choices = [
-            (slot, self._appeal(sight) - 0.5 * self._is_rained_off(sight, frame.day))
-            for sight in sights
-            if sight.kind != "event" and (slot := self._slot(sight, frame))
+    def _carry(self, item: Item, sight: Sight | None, draft: Draft) -> None:
+        """Keeps an item at its time. One that the user dropped by name leaves free time; any other makes room."""
+        chooser, frame, request = self.chooser, draft.frame, self.chooser.wishes.request
+        start, length = minute_of(item.start, frame.day), (item.end - item.start) // minutes(1)
+        sight = None if sight is None or sight.name.casefold() in self.used else sight
+        if item.kind == "meal":
+            meal = meals.meal_at(item.start)
+            slot = meals.meal_slot(
+                meal, frame, chooser.wishes, before_a_show=meal == "Dinner" and start < clock(18, 30)
+            )
+            slot = replace(slot, minutes=length, start=start)
+            is_restyled = request.meal_style != self.before.meal_style
+            if sight and meals.suits(sight, meal, chooser) and not is_restyled:
+                named = meals.at_eatery(slot, sight, frame.day)
+                slot = named if named.hours else slot
+            if slot.sight:
+                self._take(slot.sight)
+            is_wish_new = is_restyled or request.diet != self.before.diet
+            draft.is_open |= slot.sight is None and (item.url is not None or is_wish_new)
+            draft.slots.append(slot)
+        elif (
+            sight
+            and chooser.is_allowed(sight)
+            and self._can_afford(sight)
+            and (visit := self._as_it_was(sight, frame, start))
+        ):
+            draft.slots.append(visit)
+            self._take(sight)
+        elif item.title not in request.skipped and item.kind == "visit":
+            draft.room, draft.is_open = draft.room + 1, True
+
+    def _as_it_was(self, sight: Sight, frame: Frame, start: int) -> Slot | None:
+        """A visit may keep an hour that we would not choose, if it is open then."""
+        slot, hours = self.chooser.slot(sight, frame), tastes.open_hours(sight.hours, frame.day)
+        end = start + tastes.visit_minutes(sight)
+        if slot and any(opens <= start and end <= closes for opens, closes in slot.hours):
+            return replace(slot, start=start)
+        pin = self.chooser.pins.get(sight.name)
+        is_open = hours is None or any(opens <= start and end <= closes for opens, closes in hours)
+        if is_open and sight.kind != "event" and not (pin and pin.hours):
+            return Slot(end - start, ((start, end),), sight, start=start)
+        return slot or (Slot(end - start, ((start, end),), sight, start=start) if is_open and pin else None)
+
+    def _reordered(self, draft: Draft) -> list[Slot]:
+        """As much of a day as fits in any order: what is pinned, then the meals, then the best of the rest."""
+
+        def worth(slot: Slot) -> float:
+            is_pinned = slot.sight and slot.sight.name in self.chooser.pins
+            return inf if is_pinned else 9 if slot.meal or not slot.sight else self.chooser.appeal(slot.sight)
+
+        slots: list[Slot] = []
+        for slot in sorted(draft.slots, key=worth, reverse=True):
+            if longer := inserted(slots, slot, draft.frame):
+                slots = longer
+            elif slot.sight:
+                self.used.discard(slot.sight.name.casefold())
+        return slots
+
+    def _drop_least(self, draft: Draft) -> bool:
+        """It stays used, so that it does not turn up on another day."""
+        spare = [sight for sight in draft.visits if sight.name not in self.chooser.pins]
+        least = min(spare, key=self.chooser.appeal, default=None)
+        draft.slots = [slot for slot in draft.slots if least is None or slot.sight is not least]
+        return least is not None
+
+    def _asked_for(self, days: int) -> Iterator[tuple[Sight, bool]]:
+        """What is pinned or put back, which must go in, and the best few for a new interest."""
+        chooser, request = self.chooser, self.chooser.wishes.request
+        put_back = set(self.before.skipped) - set(request.skipped)
+        musts = [sight for sight in chooser.listed if sight.name in chooser.pins or sight.name in put_back]
+        musts.sort(key=lambda sight: not (sight.name in chooser.pins and chooser.pins[sight.name].days))
+        yield from ((sight, True) for sight in musts)
+        new = set(request.interests) - set(self.before.interests) if self.earlier else set()
+        eateries = (
+            sight for sight in chooser.listed if sight.kind == "eat" and meals.suits(sight, "Lunch", chooser)
+        )
+        suited = [
+            s
+            for s in (*self._unused(), *eateries)
+            if tastes.suits(s, new) and s.name.casefold() not in self.used
         ]
-        visits = 0
-        while choices and visits < min(most - frame.is_tiring, share):
-            choice = max(choices, key=lambda pair: pair[1] - _drawback(pair[0], slots, frame))
+        yield from ((sight, False) for sight in suited[: ceil(days / 2) + 1])
+
+    def _top_up(self, draft: Draft, days_left: int) -> None:
+        frame, sights = draft.frame, [sight for sight in self._unused() if sight.kind != "event"]
+        share = max(2, ceil(len(sights) / days_left))
+        minutes_left = pace_of(self.chooser.wishes.request, frame)[1] - sum(
+            s.minutes for s in draft.slots if s.is_visit
+        )
+        choices = [
+            (slot, self.chooser.appeal_on(s, frame.day))
+            for s in sights
+            if (slot := self.chooser.slot(s, frame))
+        ]
+        room = min(draft.room, share)
+        while choices and room > 0:
+            choice = max(choices, key=lambda pair: pair[1] - drawback(pair[0], draft.slots, frame))
             choices.remove(choice)
             slot = choice[0]
-            is_too_long = slot.minutes > (
-                TIRED_MINUTES if frame.is_tiring else minutes_left if visits else inf
+            assert slot.sight
+            longest = (
+                TIRED_MINUTES if frame.is_tiring or frame.is_light else minutes_left if draft.visits else inf
             )
-            if is_too_long or not self._can_afford(slot) or _drawback(slot, slots, frame) > 1:
-                continue
-            if longer := inserted(slots, slot, frame):
-                slots, visits, minutes_left = longer, visits + 1, minutes_left - slot.minutes
-                self._take(slot)
-        feeds = any(slot.sight and FEEDS.search(slot.sight.summary) for slot in slots)
-        return [slot for slot in slots if not (feeds and slot.meal == "Lunch")]
-
-    @property
-    def _pace(self) -> str:
-        return (
-            "slow"
-            if self.wishes.has_children and self.wishes.request.pace == "steady"
-            else self.wishes.request.pace
-        )
-
-    def _fixtures(self, frame: Frame, events: list[Sight]) -> list[Slot]:
-        """The meals, and an event if one is on, since it cannot be moved."""
-        slots: list[Slot] = []
-        dinner = (clock(18), clock(20, 30)) if self.wishes.has_children else DINNER
-        for event in events if self.events_left and not frame.is_tiring else ():
-            if (slot := self._slot(event, frame)) and self._can_afford(slot) and lay_out([slot], frame):
-                slots, self.events_left = [slot], self.events_left - 1
-                dinner = (clock(17), dinner[1]) if slot.hours[0][0] >= clock(18) else dinner
-                self._take(slot)
-                break
-        lunch = LATE_LUNCH if frame.opens > clock(13) else LUNCH
-        # A meal that only just fits before leaving would pin the whole day to the hotel's door.
-        with_slack = replace(frame, closes=frame.closes - 45)
-        for name, hours in (("Lunch", lunch), ("Dinner", dinner)):
-            meal = Slot(MEAL_MINUTES + 15, (hours,), meal=name)
-            slots = inserted(slots, meal, frame if slots and slots[-1].sight else with_slack) or slots
-        return slots
-
-    def _slot(self, sight: Sight, frame: Frame) -> Slot | None:
-        length, hours = tastes.visit_minutes(sight), tastes.open_hours(sight.hours, frame.day)
-        if sight.kind == "event":
-            if not tastes.is_on(sight, frame.day):
-                return None
-            if (start := tastes.start_minute(sight)) is not None:
-                is_first_day = sight.starts and sight.starts.date() == frame.day
-                return Slot(length, ((start, start + length),), sight) if is_first_day else None
-        is_bar = sight.kind == "drink" and "coffee" not in tastes.themes(sight)
-        known = ((EVENING if is_bar else LIKELY_OPEN),) if hours is None else hours
-        if not is_bar and (by_day := within(known, DAYTIME, length)):
-            return Slot(length, by_day, sight)
-        by_night = within(known, EVENING, length)
-        is_asked_for = tastes.suits(sight, self.wishes.request.interests) and not frame.is_tiring
-        return Slot(length, by_night, sight) if by_night and is_asked_for else None
-
-    def _is_rained_off(self, sight: Sight, day: dt.date) -> bool:
-        forecast = (
-            w for w in self.findings.weather.get(self.place.name, ()) if w.date == day and w.is_forecast
-        )
-        return any((w.rain_mm or 0) >= WET_MM for w in forecast) and bool(
-            tastes.nature(sight) & tastes.OUTDOORS
-        )
-
-    def _can_afford(self, slot: Slot) -> bool:
-        if self.paid_visits is None or slot.sight is None:
-            return True
-        return not (_is_paid(slot.sight) and self.paid_visits == 0) and slot.sight.kind != "event"
-
-    def _take(self, slot: Slot) -> None:
-        assert slot.sight
-        self.used.add(slot.sight.name.casefold())
-        if self.paid_visits and not slot.meal and _is_paid(slot.sight):
-            self.paid_visits -= 1
-
-    def _with_eateries(self, slots: list[Slot], frame: Frame) -> list[Slot]:
-        for index, slot in enumerate(slots):
-            if not slot.meal:
-                continue
-            around = [*reversed(slots[:index]), *slots[index + 1 : index + 2]]
-            here = next((other.point for other in around if other.point), frame.base)
-            near = [here, frame.base] if slot.meal == "Dinner" else [here]
-            for eatery in self._eateries(near, slot.meal):
-                hours = tastes.open_hours(eatery.hours, frame.day)
-                when = slot.hours if hours is None else within(hours, slot.hours[0], MEAL_MINUTES)
-                named = replace(slot, minutes=MEAL_MINUTES, hours=when, sight=eatery)
-                if lay_out(trial := [*slots[:index], named, *slots[index + 1 :]], frame):
-                    slots = trial
-                    self._take(named)
-                    break
-        return slots
-
-    def _eateries(self, near: list[Point], meal: str) -> list[Sight]:
-        """Those within reach and within the allowance, the best first."""
-        currency, scored = self.wishes.request.currency, []
-        food = Money(
-            amount=allowance(self.place.country).food[self.wishes.request.meal_style], currency="USD"
-        )
-        most = self.findings.converted(food, currency)
-        for sight in self._listed():
-            if sight.kind != "eat" or sight.name.casefold() in self.used or not (point := tastes.spot(sight)):
-                continue
-            price = sight.price and self.findings.converted(sight.price, currency)
-            if price and most and price.amount * 3 > most.amount * 2:
-                continue
-            km = min(km_between(point, other) for other in near)
-            if km <= FURTHEST_MEAL_KM and not (
-                meal == "Dinner" and NOT_FOR_DINNER.search(f"{sight.name} {sight.summary}")
+            if (
+                slot.minutes > longest
+                or not self._can_afford(slot.sight)
+                or drawback(slot, draft.slots, frame) > 1
             ):
-                scored.append((self._appeal(sight) - 0.25 * km, sight))
-        return [sight for _, sight in sorted(scored, key=lambda pair: -pair[0])]
-
-    def _items(self, slots: list[Slot], frame: Frame) -> Iterator[Item]:
-        zone, layout = zone_of(self.place), lay_out(slots, frame)
-        if layout is None:
-            return
-
-        def item(start: int, end: int, **fields: object) -> Item:
-            return Item.model_validate(
-                {"start": at(frame.day, start, zone), "end": at(frame.day, end, zone), **fields}
-            )
-
-        has_visits, free_from, last = any(not slot.meal for slot in slots), frame.opens, None
-        for slot, start, way in zip(slots, layout.starts, layout.ways, strict=True):
-            if not slot.sight and not has_visits and frame.is_whole:
                 continue
-            if start - way - free_from >= WORTH_NAMING_MINUTES:
-                yield item(free_from, start - way, kind="free", title="Free time")
-            free_from = start + slot.minutes
-            if (sight := slot.sight) is None:
-                yield item(
-                    start, free_from, kind="meal", title=f"{slot.meal} near {last}" if last else slot.meal
-                )
-                continue
-            last = sight.name if slot is not slots[-1] and start < clock(14) else None
-            yield item(
-                start,
-                free_from,
-                kind="meal" if slot.meal else "event" if sight.kind == "event" else "visit",
-                title=sight.name,
-                url=sight.url,
-                note=self._note(slot, sight),
-                latitude=sight.latitude,
-                longitude=sight.longitude,
-            )
-        if free_from == frame.opens and frame.is_whole:
-            yield item(frame.opens, DAYTIME[1], kind="free", title=f"A free day in {self.place.name}")
+            if longer := inserted(draft.slots, slot, frame):
+                draft.slots, room, minutes_left = longer, room - 1, minutes_left - slot.minutes
+                self._take(slot.sight)
 
-    def _note(self, slot: Slot, sight: Sight) -> str:
-        liked = tastes.suits(sight, self.wishes.request.interests)
-        if sight.kind == "event":
-            hours = (
-                "Optional; book ahead."
-                if tastes.start_minute(sight)
-                else "Its source gives the date but no time."
-            )
-        elif sight.hours:
-            hours = ""
-        else:
-            hours = (
-                f"Check the hours: listed as {plain(sight.hours_text, 80)}."
-                if sight.hours_text
-                else "Hours not listed."
-            )
-        summary = plain(sight.summary, 150)
-        parts = (
-            slot.meal and f"{slot.meal}.",
-            summary and summary + ("." if summary[-1] not in ".…!?" else ""),
-            liked and f"For your interest in {words.listed(liked)}.",
-            hours,
-        )
-        return " ".join(part for part in parts if part)
+    def _settle_meals(self, draft: Draft) -> None:
+        draft.slots = meals.with_meals(draft.slots, draft.frame, self.chooser.wishes)
+        for index in (n for n, slot in enumerate(draft.slots) if slot.meal and slot.sight is None):
+            for eatery in meals.eateries_for(draft.slots, index, draft.frame, self.chooser, self.used):
+                if fed := meals.with_eatery(draft.slots, index, eatery, draft.frame):
+                    draft.slots = fed
+                    self._take(eatery)
+                    break
 
+    def _unused(self) -> list[Sight]:
+        """The best first."""
+        left = (sight for sight in self.chooser.listed if sight.name.casefold() not in self.used)
+        return sorted(filter(self.chooser.is_wanted, left), key=self.chooser.appeal, reverse=True)
 
-def _is_paid(sight: Sight) -> bool:
-    return bool(sight.price and sight.price.amount)
+    def _can_afford(self, sight: Sight) -> bool:
+        if self.paid_visits is None or sight.name in self.chooser.pins:
+            return True
+        return not (is_paid(sight) and self.paid_visits == 0) and sight.kind != "event"
 
-
-def _drawback(slot: Slot, slots: Sequence[Slot], frame: Frame) -> float:
-    """A sight's penalty: how far it is from the rest of the day, and how much it repeats it."""
-    assert slot.sight
-    visits = [(other, other.sight) for other in slots if other.sight and not other.meal]
-    alike = [tastes.nature(slot.sight) & tastes.nature(sight) - {"children"} for _, sight in visits]
-    sameness = sum(2 if "hiking" in shared else 0.2 for shared in alike if shared)
-    points = [other.point for other, _ in visits if other.point]
-    if slot.point is None:
-        return sameness
-    if not points:  # a whole day's first choice may be anywhere
-        return sameness + min(1, km_between(frame.base, slot.point) * (0.005 if frame.is_whole else 0.08))
-    return sameness + 0.15 * min(km_between(point, slot.point) for point in points)
+    def _take(self, sight: Sight) -> None:
+        self.used.add(sight.name.casefold())
+        if sight.kind != "eat":
+            self.chooser.seen.update(tastes.nature(sight))
+            self.events_left -= sight.kind == "event"
+            if self.paid_visits and is_paid(sight):
+                self.paid_visits -= 1

@@ -6,7 +6,17 @@ from dataclasses import dataclass, field, fields
 from backend.domain.money import Money, Rate
 from backend.domain.offer import Offer
 from backend.domain.place import Place
-from backend.trip.itinerary.research import Advice, Credit, Dates, Excerpt, Media, Sight, Threads, WeatherDay
+from backend.trip.itinerary.research import (
+    Advice,
+    Credit,
+    Dates,
+    Excerpt,
+    Media,
+    Sight,
+    Threads,
+    TownGuide,
+    WeatherDay,
+)
 
 
 @dataclass(frozen=True)
@@ -14,6 +24,7 @@ class Findings:
     """What belongs to a stop is under its name. A part that could not be had is absent, and named in `gaps`."""
 
     sights: Mapping[str, tuple[Sight, ...]] = field(default_factory=dict)
+    guides: Mapping[str, TownGuide] = field(default_factory=dict)
     weather: Mapping[str, tuple[WeatherDay, ...]] = field(default_factory=dict)
     media: Mapping[str, Media] = field(default_factory=dict)
     advice: Mapping[str, Advice] = field(default_factory=dict)

@@ -1,12 +1,15 @@
 """What a conversation remembers between messages: the wishes, the open question, and research that still holds."""
 
 import datetime as dt
+from collections.abc import Mapping
 
-from pydantic import JsonValue
+from pydantic import Field, JsonValue
 
 from backend.domain.dialogue import Dialogue
+from backend.domain.offer import Offer
 from backend.domain.place import Place
 from backend.domain.value import Value
+from backend.trip.itinerary.research import Sight, TownGuide
 from backend.trip.itinerary.versions import Version
 from backend.trip.itinerary.wishes import Wishes
 
@@ -30,12 +33,26 @@ class Note(Value):
         return covers and now < self.expires
 
 
+class Alternatives(Value):
+    """What else a town has, which a later message may ask about or name."""
+
+    sights: tuple[Sight, ...] = ()
+    """The best first."""
+    stays: tuple[Offer, ...] = ()
+    guide: TownGuide = TownGuide()
+
+
 class Notebook(Value):
     wishes: Wishes | None = None
     towns: tuple[Place, ...] = ()
     """The stops of the last plan, the most important first."""
     versions: tuple[Version, ...] = ()
-    """This trip's latest plans, the oldest first."""
+    """The conversation's latest plans, the oldest first."""
+    alternatives: Mapping[str, Alternatives] = Field(default_factory=dict)
+    numbered: tuple[tuple[str, str], ...] = ()
+    """The hotels that the last answer listed, by town and name."""
+    cautions: tuple[str, ...] = ()
+    """Those that the last plan gave, which a reply need not repeat."""
     dialogue: Dialogue = Dialogue()
     pending: Wishes | None = None
     """A change to the plan that waits for the answer to our question."""

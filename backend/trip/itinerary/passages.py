@@ -1,8 +1,8 @@
-"""Chooses each journey of a route among the offers, weighing the fare against the hours that it takes."""
+"""The ways to make one journey of a route: what each offer comes to from door to door, or else an estimate."""
 
 import datetime as dt
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from math import ceil
 
@@ -11,28 +11,20 @@ from backend.domain.details import Flight, Leg, Ride
 from backend.domain.money import Money
 from backend.domain.offer import Offer
 from backend.domain.place import Place
-from backend.domain.request import Style
-from backend.trip.itinerary.allowances import allowance
-from backend.trip.itinerary.clocks import at, clock, each_day, local, minute_of, minutes
+from backend.domain.request import TravelMode
+from backend.trip.itinerary.clocks import at, clock, local, minutes
 from backend.trip.itinerary.findings import Findings
-from backend.trip.itinerary.route import (
-    Hop,
-    Route,
-    first_night,
-    km_apart,
-    label,
-    likely_minutes,
-    rides_for,
-    zone_of,
-)
+from backend.trip.itinerary.overland import Overland, directions, overland
+from backend.trip.itinerary.route import Hop, is_flown, km_apart, likely_minutes, zone_of
+from backend.trip.itinerary.searches import Journey, by_day, label, relaxed, rides_for
 from backend.trip.itinerary.wishes import Wishes
 
 # Minutes at the airport before a flight and after it, by whether it crosses a border.
 CHECK_IN, LANDING = {False: 90, True: 150}, {False: 30, True: 60}
 TO_STATION, FROM_STATION = 45, 30
 USUAL_AIRPORT_KM = 25
-HOUR_WORTH = {"cheap": Decimal("0.03"), "value": Decimal("0.25"), "comfort": Decimal("0.6")}
-"""What an hour is worth, as a share of a day's food at home."""
+SEATS_IN_A_CAR = 5
+VERBS = {"train": "Train", "bus": "Bus", "car": "Drive", "plane": "Fly"}
 
 
 @dataclass(frozen=True)
@@ -48,6 +40,12 @@ class Passage:
     lead: int = 0
     trail: int = 0
     """Minutes from the door to its departure, and from its arrival to the door."""
+    mode: TravelMode | None = None
+    estimate: Money | None = None
+    """For the whole party, where no source has a fare."""
+    link: str | None = None
+    """Where to look it up, if there is no offer."""
+    is_as_asked: bool = True
 
     @property
     def sets_off(self) -> dt.datetime:
@@ -58,88 +56,106 @@ class Passage:
         return local(self.arrives + minutes(self.trail), zone_of(self.hop.destination))
 
 
-@dataclass(frozen=True)
-class Travel:
-    out: Passage | None
-    transfers: tuple[Passage, ...]
-    home: Passage | None
-
-    @property
-    def passages(self) -> list[Passage]:
-        return [passage for passage in (self.out, *self.transfers, self.home) if passage]
+Way = tuple[Passage, ...]
+"""One passage, or two for a return ticket."""
 
 
-def _offers_for(hop: Hop, wishes: Wishes, findings: Findings) -> list[Offer]:
+def ways_for(hop: Hop, wishes: Wishes, findings: Findings) -> list[Way]:
+    """The offers, and an estimate by land unless an offer is about as quick by the same means."""
     searches = rides_for(hop, wishes, every_way=True)
-    return [offer for search in searches for offer in findings.offers.get(label(search), ())]
+    ways = list(_offered(hop, (*searches, *map(by_day, searches)), wishes, findings)) or [
+        (replace(way[0], is_as_asked=False), *way[1:])
+        for way in _offered(hop, map(relaxed, searches), wishes, findings)
+    ]
+    if hop.back_on or (land := land_for(hop, findings)) is None:
+        return ways
+    guess = estimated(hop, land, wishes, findings)
+    alike = [way[0] for way in ways if way[0].mode == land.mode]
+    if not any(each.arrives - each.departs <= minutes(2 * land.minutes + 30) for each in alike):
+        ways.append((guess,))
+    unpriced = [each for each in alike if each.offer and each.offer.total is None]
+    return [(replace(way[0], estimate=guess.estimate),) if way[0] in unpriced else way for way in ways]
 
 
-def is_served(hop: Hop, route: Route, wishes: Wishes, findings: Findings) -> bool:
-    """Whether an offer with a fare would do for it."""
-    ways = (way[0] for way in _ways(hop, wishes, findings))
-    return any(
-        way.offer and way.offer.total and (hop in (route.out, route.home) or _is_by_day(way)) for way in ways
+def land_for(hop: Hop, findings: Findings) -> Overland | None:
+    ways_in = [
+        findings.guides[end.name].ways_in
+        for end in (hop.origin, hop.destination)
+        if end.name in findings.guides
+    ]
+    return overland(hop.origin, hop.destination, hop.by, ways_in) or overland(
+        hop.origin, hop.destination, None, ways_in
     )
 
 
-def best_first_night(route: Route, wishes: Wishes, findings: Findings) -> dt.date:
-    """The first night of the best outbound journey, among those that leave every stop a night."""
-    start, end = wishes.span
-    if route.out is None:
-        return route.bases[0].first_day
-    latest = end - dt.timedelta(min(len(route.bases), wishes.days - 1))
-    ways = [way for way in _ways(route.out, wishes, findings) if first_night(way[0].gets_in, start) <= latest]
-    style = (
-        "cheap" if wishes.limit else wishes.request.fare_style
-    )  # so that the cheapest stays open to a repair
-    best = _best(ways, route, wishes, findings, style)
-    return first_night(best[0].gets_in, start) if best else route.bases[0].first_day
+def estimated(
+    hop: Hop, land: Overland, wishes: Wishes, findings: Findings, minute: int | None = None
+) -> Passage:
+    request, is_driven = wishes.request, land.mode == "car"
+    payers = ceil(request.travellers / SEATS_IN_A_CAR) if is_driven else request.heads
+    fare = findings.converted(
+        Money(amount=max(land.dollars, Decimal(1)) * payers, currency="USD"), request.currency
+    )
+    lead, trail = (0, 0) if is_driven or minute is not None else (FROM_STATION, FROM_STATION)
+    departs = at(
+        hop.date, _usual_minute(hop, wishes, land.minutes) if minute is None else minute, zone_of(hop.origin)
+    )
+    arrives = local(departs + minutes(land.minutes), zone_of(hop.destination))
+    title = f"{VERBS[land.mode]} from {hop.origin.name} to {hop.destination.name}"
+    fare = fare and fare.but(amount=Decimal(f"{fare.amount:.2g}") + 0)  # more digits would be false precision
+    return Passage(
+        hop,
+        departs,
+        arrives,
+        title,
+        None,
+        False,
+        lead=lead,
+        trail=trail,
+        mode=land.mode,
+        estimate=fare,
+        link=land.link,
+    )
 
 
-def choose_travel(route: Route, wishes: Wishes, findings: Findings, style: Style) -> Travel:
-    start, first = wishes.span[0], route.bases[0]
-    out = home = None
-    if route.out:
-        ways = [
-            way
-            for way in _ways(route.out, wishes, findings)
-            if first_night(way[0].gets_in, start) == first.first_day
-        ]
-        out, *back = _best(ways, route, wishes, findings, style) or (_guessed(route.out, clock(8)),)
-        home = back[0] if back else None
-    transfers = []
-    for hop in route.transfers:
-        ways = [way for way in _ways(hop, wishes, findings) if _is_by_day(way[0])]
-        transfers.append((_best(ways, route, wishes, findings, style) or (_guessed(hop, clock(9)),))[0])
-    if route.home and home is None:
-        there = transfers[-1] if transfers else out
-        ways = [
-            way for way in _ways(route.home, wishes, findings) if not there or way[0].sets_off > there.gets_in
-        ]
-        home = (_best(ways, route, wishes, findings, style) or (_guessed_home(route.home),))[0]
-    return Travel(out, tuple(transfers), home)
+def guessed(hop: Hop, wishes: Wishes, offer: Offer | None = None) -> Passage:
+    """Room for a journey of which nothing is known. A flight home that is not yet chosen could be at any hour."""
+    length = likely_minutes(hop)
+    departs = at(
+        hop.date,
+        clock(9) if offer and not hop.departs else _usual_minute(hop, wishes, length),
+        zone_of(hop.origin),
+    )
+    arrives = local(departs + minutes(length), zone_of(hop.destination))
+    title = f"Travel from {hop.origin.name} to {hop.destination.name}"
+    link = None if is_flown(hop) else directions(hop.origin, hop.destination)
+    return Passage(hop, departs, arrives, title, offer, False, mode="plane" if offer else None, link=link)
 
 
-def _is_by_day(passage: Passage) -> bool:
-    """Whether a transfer avoids the night, since each night between stops already has a room."""
-    day = passage.hop.date
-    return minute_of(passage.sets_off, day) >= clock(4) and minute_of(passage.gets_in, day) <= clock(24)
+def _usual_minute(hop: Hop, wishes: Wishes, length: int) -> int:
+    if hop.departs:
+        return clock(hop.departs.middle.hour, hop.departs.middle.minute)
+    if hop.arrives:
+        return max(clock(6), clock(hop.arrives.middle.hour, hop.arrives.middle.minute) - length)
+    is_homeward = hop.destination == wishes.request.origin
+    return clock(16) if is_homeward and length <= 240 else wishes.morning + 30
 
 
-def _ways(hop: Hop, wishes: Wishes, findings: Findings) -> Iterator[tuple[Passage, ...]]:
-    """What each offer comes to: one passage, or two for a return ticket."""
-    for offer in _offers_for(hop, wishes, findings):
+def _offered(hop: Hop, searches: Iterable[Journey], wishes: Wishes, findings: Findings) -> Iterator[Way]:
+    for offer in (
+        offer for each in dict.fromkeys(map(label, searches)) for offer in findings.offers.get(each, ())
+    ):
         details = offer.details
         if isinstance(details, Flight):
             out = _flown(hop, details.outbound, offer, findings)
             if hop.back_on is None:
                 yield (out,)
                 continue
-            back = Hop(hop.destination, hop.origin, hop.back_on)
+            back = Hop(hop.destination, hop.origin, hop.back_on, departs=hop.returns)
             home = (
                 _flown(back, details.inbound, offer, findings)
                 if details.inbound
-                else _guessed_home(back, offer)
+                else guessed(back, wishes, offer)
             )
             if out.gets_in < home.sets_off:
                 yield out, home
@@ -150,8 +166,13 @@ def _ways(hop: Hop, wishes: Wishes, findings: Findings) -> Iterator[tuple[Passag
             by = f" ({words.listed(dict.fromkeys(details.operators))})" if details.operators else ""
             title = f"{mode} from {hop.origin.name} to {hop.destination.name}{by}"
             stop = f"the station ({details.origin.name})" if details.origin else "the station"
+            by_land: TravelMode = "train" if "train" in details.modes else "bus"
             if departs < arrives:
-                yield (Passage(hop, departs, arrives, title, offer, True, stop, TO_STATION, FROM_STATION),)
+                yield (
+                    Passage(
+                        hop, departs, arrives, title, offer, True, stop, TO_STATION, FROM_STATION, by_land
+                    ),
+                )
 
 
 def _flown(hop: Hop, leg: Leg, offer: Offer, findings: Findings) -> Passage:
@@ -168,67 +189,9 @@ def _flown(hop: Hop, leg: Leg, offer: Offer, findings: Findings) -> Passage:
         leaves_from=f"{leg.first.origin} airport",
         lead=_road_minutes(hop.origin, here) + CHECK_IN[abroad],
         trail=LANDING[abroad] + _road_minutes(hop.destination, there),
+        mode="plane",
     )
 
 
 def _road_minutes(town: Place, airport: Place | None) -> int:
     return 15 * ceil((20 + (km_apart(town, airport) if airport else USUAL_AIRPORT_KM)) / 15)
-
-
-def _guessed(hop: Hop, minute: int, offer: Offer | None = None) -> Passage:
-    departs = at(hop.date, minute, zone_of(hop.origin))
-    arrives = local(departs + minutes(likely_minutes(hop)), zone_of(hop.destination))
-    return Passage(
-        hop, departs, arrives, f"Travel from {hop.origin.name} to {hop.destination.name}", offer, False
-    )
-
-
-def _guessed_home(hop: Hop, offer: Offer | None = None) -> Passage:
-    """A placeholder for a return flight that is not yet chosen. It could be at any hour, so nothing is planned before it."""
-    return _guessed(hop, clock(16) if likely_minutes(hop) <= 240 and not offer else clock(9), offer)
-
-
-def _best(
-    ways: Sequence[tuple[Passage, ...]], route: Route, wishes: Wishes, findings: Findings, style: Style
-) -> tuple[Passage, ...] | None:
-    def fare(way: tuple[Passage, ...]) -> Decimal | None:
-        total = way[0].offer and way[0].offer.total
-        return total.amount if total and total.currency == wishes.request.currency else None
-
-    fares = sorted(amount for amount in map(fare, ways) if amount is not None)
-    food = Money(amount=allowance(wishes.request.country).food["value"], currency="USD")
-    day = findings.converted(food, wishes.request.currency)
-    hour = HOUR_WORTH[style] * (day.amount * wishes.request.heads if day else fares[0] / 4 if fares else 1)
-
-    def burden(way: tuple[Passage, ...]) -> Decimal:
-        hours = sum(_hours_lost(passage, route, wishes) for passage in way)
-        catches = len(way[0].offer.catches) if way[0].offer else 0
-        # A timetable without a fare is taken to be dear, so it wins only by being much quicker.
-        price = fare(way) or (fares[-1] if fares else 0)
-        return price + hour * Decimal(hours + 2 * catches + 4 * sum(not passage.is_timed for passage in way))
-
-    return min(ways, key=burden, default=None)
-
-
-def _hours_lost(passage: Passage, route: Route, wishes: Wishes) -> float:
-    """The hours that a journey costs: those on the way, daylight lost at the destination, and a penalty for night hours."""
-    (start, end), hop = wishes.span, passage.hop
-    hours = (passage.gets_in - passage.sets_off) / dt.timedelta(hours=1)
-    missed = 0
-    if hop == route.out:
-        missed = sum(_daylight_before(minute_of(passage.gets_in, day)) for day in each_day(start, end))
-    elif route.home and hop.destination == route.home.destination:
-        missed = 10 * 60 - _daylight_before(minute_of(passage.sets_off, end))
-    at_night = sum(map(_night_penalty, (passage.sets_off, passage.gets_in)))
-    # On a weekend, an afternoon is a quarter of the trip.
-    return hours + missed / 60 * max(1, 6 / wishes.days) + at_night * (8 if wishes.is_careful else 5)
-
-
-def _night_penalty(moment: dt.datetime) -> float:
-    """The penalty for a night hour: greatest at 02:30, and zero from 06:00 to 23:00."""
-    hours_from_worst = abs((moment.hour + moment.minute / 60 - 2.5 + 12) % 24 - 12)
-    return max(0, 3.5 - hours_from_worst)
-
-
-def _daylight_before(minute: int) -> int:
-    return min(max(minute - clock(9), 0), 10 * 60)

@@ -33,6 +33,13 @@ class Item(Value):
     note: str = ""
     latitude: float | None = None
     longitude: float | None = None
+    address: str | None = None
+    directions: str | None = None
+    price: str | None = None
+    """As its source words it."""
+    booking: str | None = None
+    site: str | None = None
+    map_url: str | None = None
 
 
 class Day(Value):
@@ -40,6 +47,8 @@ class Day(Value):
     place: str
     """The stop where the day ends."""
     items: tuple[Item, ...] = ()
+    day_trip: str | None = None
+    """The place where it is spent, if not at the stop."""
 
 
 class Stop(Value):
@@ -54,6 +63,8 @@ class Stop(Value):
     leaves: AwareDatetime
     """When the traveller reaches the town, and must set off from it."""
     stay: Offer | None = None
+    own_stay: str | None = None
+    """Where the traveller sleeps, if they have arranged it themselves."""
 
 
 class Line(Value):
@@ -100,8 +111,14 @@ class Trip(Value):
     checks: tuple[Check, ...] = ()
     repairs: tuple[str, ...] = ()
     """What was changed so that the checks would pass."""
+    unmet: tuple[str, ...] = ()
+    """The wishes that could not be met, each with its reason."""
     rescue: str | None = None
     """For a trip that cannot work as asked, the smallest change that would let it."""
+
+    @property
+    def items(self) -> list[Item]:
+        return [item for day in self.days for item in day.items]
 
 
 class Option(Value):
@@ -132,6 +149,10 @@ class Plan(Answer):
     """To a question about the plan, which then stays as it was."""
     changes: tuple[str, ...] = ()
     """A line for each thing that this turn changed."""
+    reply: str = ""
+    """What this turn did, in a few sentences for a conversation. `response` has the whole plan."""
+    offer: str | None = None
+    """What a "yes" would do."""
     response: str = ""
     options: tuple[Option, ...] = ()
     trip: Trip | None = None
@@ -142,6 +163,11 @@ class Plan(Answer):
     credits: tuple[Credit, ...] = ()
     gaps: tuple[str, ...] = ()
     """What the plan lacks, and why."""
+
+    @property
+    def is_version(self) -> bool:
+        """Whether this turn made a plan. One that changed nothing still carries the trip, but says only a line."""
+        return self.trip is not None and self.question is None and self.answer is None
 
     def cancelled(self) -> Self:
         return self.but(status=Status.CANCELLED, response=text(CANCELLED_PLAN))

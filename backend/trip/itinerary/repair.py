@@ -2,10 +2,12 @@
 
 import datetime as dt
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, Decimal
 from math import ceil
 
 from backend.domain.money import Money
+from backend.domain.request import Budget, TripRequest
 from backend.trip.itinerary.budget import total_of
 from backend.trip.itinerary.plan import Item, Line, Trip
 from backend.trip.itinerary.verify import Flaw
@@ -70,34 +72,51 @@ def savings_said(savings: Sequence[Saving]) -> tuple[str, ...]:
     return (f"Saved for the budget's sake: {'; '.join(made)}.",) if made else ()
 
 
-def rescue(trip: Trip, wishes: Wishes, flaws: Sequence[Flaw]) -> str | None:
-    failed, costs = {flaw.check for flaw in flaws}, trip.budget
+@dataclass(frozen=True)
+class Rescue:
+    text: str
+    offer: str
+    """The first of the changes that `text` names, which `request` has."""
+    request: TripRequest
+
+
+def rescue(trip: Trip, wishes: Wishes, flaws: Sequence[Flaw]) -> Rescue | None:
+    failed, costs, request = {flaw.check for flaw in flaws}, trip.budget, wishes.request
+
+    def lasting(days: int, more: str = "") -> Rescue:
+        longer = request.but(days=days, end_date=wishes.span[0] + dt.timedelta(days - 1))
+        return Rescue(f"Make it {days} days{more}.", f"Make it {days} days", longer)
+
+    def rounded_up(amount: Decimal) -> Money:
+        step = Decimal(1).scaleb(max(amount.adjusted() - 2, 0))
+        return Money(amount=amount.quantize(step, ROUND_CEILING) + 0, currency=costs.currency)
+
     if "time there" in failed:
         short = min(stop.leaves - stop.arrives for stop in trip.route)
-        return f"Make it {wishes.days + max(1, ceil(-short / dt.timedelta(1)))} days."
+        return lasting(wishes.days + max(1, ceil(-short / dt.timedelta(1))))
     if costs.limit is None or costs.total <= costs.limit:
-        return None
-
-    def rounded_up(amount: Decimal) -> str:
-        step = Decimal(1).scaleb(max(amount.adjusted() - 2, 0))
-        return Money(amount=amount.quantize(step, ROUND_CEILING), currency=costs.currency).written(
-            wishes.request.country
-        )
-
-    over, nights = costs.total - costs.limit, sum(stop.nights for stop in trip.route)
-    enough = rounded_up(costs.total)
+        made = {day.day_trip for day in trip.days}
+        lacking = sum(each.place.name not in made and not each.days for each in request.day_trips)
+        return lasting(wishes.days + lacking) if lacking else None
+    over, nights, enough = (
+        costs.total - costs.limit,
+        sum(stop.nights for stop in trip.route),
+        rounded_up(costs.total),
+    )
+    offer = f"Raise the budget to {enough.written(request.country)}"
+    more = Rescue(
+        f"{offer}.", offer, request.but(budget=Budget(amount=enough.amount, currency=enough.currency))
+    )
     fares = total_of([line for line in costs.lines if line.category == "travel"])
     if fares >= costs.limit:
-        exactly = Money(amount=fares, currency=costs.currency).written(wishes.request.country)
-        return f"Raise the budget to {enough}, or go somewhere nearer: the fares alone are {exactly}."
+        exactly = Money(amount=fares, currency=costs.currency).written(request.country)
+        return replace(more, text=f"{offer}, or go somewhere nearer: the fares alone are {exactly}.")
     stays = total_of([line for line in costs.lines if line.category == "stays"])
     a_day = stays / max(nights, 1) + (costs.total - fares - stays) / (nights + 1)
-    cut, is_daily = ceil(over / a_day), wishes.request.budget and wishes.request.budget.per != "total"
+    cut, is_daily = ceil(over / a_day), request.budget and request.budget.per != "total"
     if is_daily or nights - cut < max(len(trip.route), SHORTEST_WORTHWHILE_DAYS - 1):
-        return f"Raise the budget to {enough}. A shorter trip would not be enough."
-    more = f"raise the budget to {enough}"
-    fewer = (
-        f"make it {wishes.days - cut} days, which should save about {rounded_up(a_day * cut)} if fares hold"
-    )
+        return replace(more, text=f"{offer}. A shorter trip would not be enough.")
+    saved = rounded_up(a_day * cut).written(request.country)
+    fewer = lasting(wishes.days - cut, f", which should save about {saved} if fares hold")
     first, second = (more, fewer) if over / costs.limit <= Decimal(cut) / wishes.days else (fewer, more)
-    return f"{first[0].upper()}{first[1:]}. Or {second}."
+    return replace(first, text=f"{first.text} Or {second.text[0].lower()}{second.text[1:]}")

@@ -5,6 +5,7 @@ from typing import Literal
 
 from backend.domain.money import Money, Rate
 from backend.domain.place import Place
+from backend.domain.request import Style
 from backend.domain.value import Value
 
 
@@ -78,6 +79,11 @@ class Weather(Researched):
     days: tuple[WeatherDay, ...] = ()
 
 
+class ChildPrice(Value):
+    up_to_age: int
+    price: Money
+
+
 class Sight(Value):
     name: str
     kind: Literal["see", "do", "eat", "drink", "buy", "event"]
@@ -90,7 +96,17 @@ class Sight(Value):
     """In OpenStreetMap's opening_hours syntax, if `hours_text` could be read without doubt."""
     hours_text: str | None = None
     price: Money | None = None
-    """One adult's entry, as listed."""
+    """One adult's entry, as listed. For a place to eat, about what a meal costs."""
+    child_prices: tuple[ChildPrice, ...] = ()
+    price_text: str | None = None
+    price_level: Style | None = None
+    """For a place to eat, from the guide's Budget, Mid-range and Splurge headings."""
+    address: str | None = None
+    directions: str | None = None
+    site: str | None = None
+    """Its own web site."""
+    booking: str | None = None
+    """What its listing says about booking."""
     fame: float = 0
     """From 0 to 1: how prominent its sources make it."""
     starts: dt.datetime | None = None
@@ -98,8 +114,19 @@ class Sight(Value):
     last_day: dt.date | None = None
 
 
+class TownGuide(Value):
+    """What a town's guide says beside its listings."""
+
+    ways_in: tuple[str, ...] = ()
+    """The ways of getting there that it has a heading for, such as "train"."""
+    getting_around: Excerpt | None = None
+    itineraries: tuple[Excerpt, ...] = ()
+    go_next: tuple[Excerpt, ...] = ()
+
+
 class Sights(Researched):
     place: Place
+    guide: TownGuide = TownGuide()
     sights: tuple[Sight, ...] = ()
     towns: tuple[Place, ...] = ()
     """For a country or region, in place of sights: the towns worth a stay, the most notable first."""

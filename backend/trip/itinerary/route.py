@@ -1,4 +1,4 @@
-"""Which towns to stay in, in what order and for how long, and the searches that would price that."""
+"""Which towns to stay in, in what order and for how long."""
 
 import datetime as dt
 from collections.abc import Mapping, Sequence
@@ -7,20 +7,19 @@ from itertools import accumulate, pairwise, permutations
 from math import ceil, log1p
 from zoneinfo import ZoneInfo
 
-from backend.domain import words
 from backend.domain.place import Place, km_between, point_of
-from backend.domain.request import MOST_STOPS, BusRequest, FlightRequest, Goal, HotelRequest, TrainRequest
+from backend.domain.request import MOST_STOPS, TravelMode, Window
+from backend.trip.itinerary.overland import overland
 from backend.trip.itinerary.wishes import Wishes
 
-Journey = FlightRequest | TrainRequest | BusRequest
 DAY = dt.timedelta(1)
 SAME_BASE_KM = 55
 """Nearer than this, a town is a day trip and not worth changing hotels for."""
-WORTH_FLYING_KM = 300
+WORTH_SAVING_MINUTES = 45
+"""A flight must save this much over going by land."""
 FURTHEST_OVERLAND_KM = 750
 SMALL_HOURS = dt.timedelta(hours=5)
 """Someone who arrives before five needs a room for the night before."""
-MOST_ON_A_BOOKING = 9
 
 
 @dataclass(frozen=True)
@@ -28,6 +27,8 @@ class Base:
     place: Place
     first_day: dt.date
     last_day: dt.date
+    reached_by: TravelMode | None = None
+    """Where the user chose."""
 
     @property
     def nights(self) -> int:
@@ -41,6 +42,11 @@ class Hop:
     date: dt.date
     back_on: dt.date | None = None
     """For a flight out and home on one ticket."""
+    by: TravelMode | None = None
+    departs: Window | None = None
+    arrives: Window | None = None
+    returns: Window | None = None
+    """These four are what the user asked for."""
 
     @property
     def km(self) -> float:
@@ -64,7 +70,7 @@ class Route:
 
     @property
     def transfers(self) -> list[Hop]:
-        return [Hop(a.place, b.place, b.first_day) for a, b in pairwise(self.bases)]
+        return [Hop(a.place, b.place, b.first_day, by=b.reached_by) for a, b in pairwise(self.bases)]
 
     @property
     def hops(self) -> list[Hop]:
@@ -105,7 +111,7 @@ def choose_towns(towns: Sequence[Place], count: int, nights: int, taken: Sequenc
     return chosen[len(taken) :]
 
 
-def in_order(towns: Sequence[Place], origin: Place | None) -> list[Place]:
+def in_order(towns: Sequence[Place], origin: Place | None, *, keeps_first: bool = False) -> list[Place]:
     """The shortest way through them. Of its two ends, it starts at the one that is earlier in `towns`."""
 
     def length(order: Sequence[Place]) -> int:
@@ -114,22 +120,38 @@ def in_order(towns: Sequence[Place], origin: Place | None) -> list[Place]:
         path = [origin, *order, origin] if origin and is_near else order
         return round(sum(km_apart(a, b) for a, b in pairwise(path)))
 
-    return list(min(permutations(towns), key=length))
+    return list(
+        min((order for order in permutations(towns) if not keeps_first or order[0] is towns[0]), key=length)
+    )
 
 
 def likely_minutes(hop: Hop) -> int:
     """From the distance alone, centre to centre, for a journey that no source has timed."""
     if is_flown(hop):
-        return 15 * ceil((240 + hop.km / 13) / 15)
-    return 15 * ceil((20 + hop.km * 1.1) / 15)
+        return _flying_minutes(hop)
+    land = overland(hop.origin, hop.destination, hop.by) or overland(hop.origin, hop.destination)
+    return land.minutes if land else 15 * ceil((20 + hop.km * 1.1) / 15)
+
+
+def _flying_minutes(hop: Hop) -> int:
+    return 15 * ceil((240 + hop.km / 13) / 15)
 
 
 def is_flown(hop: Hop) -> bool:
-    return hop.km > (500 if hop.can_fly else 2 * FURTHEST_OVERLAND_KM)
+    """Whether flying is likeliest: it is asked for, or saves time from centre to centre, or there is no way by land."""
+    if hop.by == "plane" and hop.can_fly:
+        return True
+    if hop.by and overland(hop.origin, hop.destination, hop.by):
+        return False
+    land = overland(hop.origin, hop.destination)
+    if not hop.can_fly:
+        return land is None and hop.km > FURTHEST_OVERLAND_KM
+    return land is None or _flying_minutes(hop) + WORTH_SAVING_MINUTES < land.minutes
 
 
 def likely_arrival(hop: Hop) -> dt.datetime:
-    leaves = dt.datetime.combine(hop.date, dt.time(8), zone_of(hop.origin)).astimezone(dt.UTC)
+    hour = (hop.departs and hop.departs.after) or dt.time(8)
+    leaves = dt.datetime.combine(hop.date, hour, zone_of(hop.origin)).astimezone(dt.UTC)
     return (leaves + dt.timedelta(minutes=likely_minutes(hop))).astimezone(zone_of(hop.destination))
 
 
@@ -138,23 +160,43 @@ def first_night(arrival: dt.datetime, start: dt.date) -> dt.date:
 
 
 def likely_first_night(wishes: Wishes, town: Place) -> dt.date:
-    start, origin = wishes.span[0], wishes.request.origin
-    return first_night(likely_arrival(Hop(origin, town, start)), start) if origin else start
+    out = _way_out(wishes, town)
+    return first_night(likely_arrival(out), out.date) if out else wishes.span[0]
+
+
+def _way_out(wishes: Wishes, town: Place) -> Hop | None:
+    request = wishes.request.at(town.name)
+    if request.origin is None or request.has_tickets or km_apart(request.origin, town) <= SAME_BASE_KM / 2:
+        return None
+    return Hop(
+        request.origin, town, wishes.span[0], None, request.travel_by, request.departs, request.arrives
+    )
 
 
 def plan_route(wishes: Wishes, towns: Sequence[Place]) -> Route:
     """`towns` are the most important first."""
-    (start, end), origin = wishes.span, wishes.request.origin
-    order = in_order(towns, origin)
-    out = home = None
-    if origin and km_apart(origin, order[0]) > SAME_BASE_KM / 2:
-        out = Hop(origin, order[0], start)
-    if origin and km_apart(origin, order[-1]) > SAME_BASE_KM / 2:
-        home = Hop(order[-1], origin, end)
-    if out and home and out.can_fly and out.km > WORTH_FLYING_KM and order[0].codes == order[-1].codes:
-        out = replace(out, back_on=end)
+    request, end = wishes.request, wishes.span[1]
+    order = in_order(
+        towns, request.origin, keeps_first=request.has_tickets
+    )  # they are likeliest to land there
+    out, home = _way_out(wishes, order[0]), None
+    if back := _way_out(wishes, order[-1]):
+        by = back.by if len(order) == 1 else request.travel_by
+        home = Hop(back.destination, back.origin, end, by=by, departs=request.returns)
+    if (
+        out
+        and home
+        and out.can_fly
+        and is_flown(out)
+        and is_flown(home)
+        and order[0].codes == order[-1].codes
+    ):
+        out = replace(out, back_on=end, returns=request.returns)
     arrival = min(likely_first_night(wishes, order[0]), end)
-    return Route(_bases(order, _shares(towns, (end - arrival).days, wishes), arrival), out, home)
+    driven: TravelMode | None = "car" if request.hire_car else request.travel_by
+    modes = ((town, request.but(travel_by=driven).at(town.name).travel_by) for town in order)
+    bases = [Base(town, arrival, end, mode) for town, mode in modes]
+    return Route(_dated(bases, _shares(towns, (end - arrival).days, wishes), arrival), out, home)
 
 
 def arriving(route: Route, night: dt.date) -> Route:
@@ -165,7 +207,7 @@ def arriving(route: Route, night: dt.date) -> Route:
     while len(nights) > 1 and nights[first.place.name] < min(2, max(nights.values()) - 1):
         nights[max(nights, key=lambda name: nights[name])] -= 1
         nights[first.place.name] += 1
-    return replace(route, bases=_bases(route.places, nights, night))
+    return replace(route, bases=_dated(route.bases, nights, night))
 
 
 def a_night_later(route: Route) -> Route | None:
@@ -197,50 +239,8 @@ def _shares(towns: Sequence[Place], nights: int, wishes: Wishes) -> dict[str, in
     return shares
 
 
-def _bases(order: Sequence[Place], nights: Mapping[str, int], arrival: dt.date) -> tuple[Base, ...]:
-    days = [arrival + DAY * passed for passed in accumulate((nights[town.name] for town in order), initial=0)]
-    return tuple(Base(town, *span) for town, span in zip(order, pairwise(days), strict=True))
-
-
-def rides_for(hop: Hop, wishes: Wishes, every_way: bool = False) -> list[Journey]:
-    """The likeliest searches. `every_way` adds the bus, and a flight for a short hop, which may be over water."""
-    kinds: list[type[Journey]] = []
-    if (
-        hop.can_fly
-        and (every_way or hop.km > WORTH_FLYING_KM)
-        and wishes.request.travellers <= MOST_ON_A_BOOKING
-    ):
-        kinds.append(FlightRequest)
-    if not hop.back_on and hop.km <= FURTHEST_OVERLAND_KM * (1 if hop.can_fly else 2):
-        kinds.append(TrainRequest)
-        # Timetable services take one question at a time, and a bus seldom wins unless money is short.
-        if every_way or wishes.request.fare_style == "cheap" or wishes.limit:
-            kinds.append(BusRequest)
-    ends = {
-        "origin": hop.origin,
-        "destination": hop.destination,
-        "start_date": hop.date,
-        "end_date": hop.back_on,
-    }
-    return [kind.model_validate(_party(wishes) | ends) for kind in kinds]
-
-
-def stay_for(base: Base, wishes: Wishes) -> HotelRequest:
-    stay = {
-        "destination": base.place,
-        "start_date": base.first_day,
-        "end_date": base.last_day,
-        "rooms": wishes.room_count,
-    }
-    return HotelRequest.model_validate(_party(wishes) | stay)
-
-
-def label(request: Journey | HotelRequest) -> str:
-    where = " to ".join(place.name for place in (request.origin, request.destination) if place)
-    return f"{request.category}: {where}, {words.dates(request)}"
-
-
-def _party(wishes: Wishes) -> dict[str, object]:
-    """The request fields that all searches share. The planner chooses among offers itself, so no budget or taste is sent."""
-    shared = {"adults", "children", "child_ages", "infants", "country", "currency"}
-    return wishes.request.model_dump(include=shared) | {"goal": Goal.BEST_VALUE}
+def _dated(bases: Sequence[Base], nights: Mapping[str, int], arrival: dt.date) -> tuple[Base, ...]:
+    days = [arrival + DAY * passed for passed in accumulate((nights[b.place.name] for b in bases), initial=0)]
+    return tuple(
+        replace(base, first_day=a, last_day=b) for base, (a, b) in zip(bases, pairwise(days), strict=True)
+    )

@@ -3,29 +3,43 @@
 from decimal import Decimal
 
 from backend.domain.categories.hotel import position_of
+from backend.domain.categories.names import mentions
 from backend.domain.details import Stay
 from backend.domain.offer import Offer
 from backend.domain.place import Point
 from backend.trip.itinerary.findings import Findings
-from backend.trip.itinerary.route import Base, label, stay_for
+from backend.trip.itinerary.route import Base
+from backend.trip.itinerary.searches import label, stay_for
 from backend.trip.itinerary.wishes import Wishes
 
 
+def stays_on_offer(base: Base, wishes: Wishes, findings: Findings) -> list[Offer]:
+    """Each hotel once, ranked by value."""
+    found: dict[str, Offer] = {}
+    for offer in findings.offers.get(label(stay_for(base, wishes)), ()):
+        if offer.total and offer.total.currency == wishes.request.currency:
+            found[offer.title] = min(found.get(offer.title, offer), offer, key=_price)
+    return list(found.values())
+
+
 def choose_stay(base: Base, wishes: Wishes, findings: Findings, kept: str | None = None) -> Offer | None:
-    """The offers come ranked by value. `kept` names the last plan's hotel, which stays while it is on offer."""
-    found = findings.offers.get(label(stay_for(base, wishes)), ())
-    offers = [offer for offer in found if offer.total and offer.total.currency == wishes.request.currency]
-    offers = [offer for offer in offers if offer.title == kept] or offers
-    style = wishes.request.room_style_at.get(base.place.name, wishes.request.room_style)
+    """`kept` names the last plan's hotel, which stays while it is on offer."""
+    request = wishes.request.at(base.place.name)
+    offers = [
+        offer for offer in stays_on_offer(base, wishes, findings) if offer.title not in request.avoided_hotels
+    ]
+    named = [offer for offer in offers if request.hotel and mentions(offer.title, request.hotel)]
+    for title in (request.hotel, kept):
+        offers = [offer for offer in named or offers if offer.title == title] or named or offers
+        named = []
+    style = request.room_style
     may_share = style == "cheap" and not wishes.is_careful
     sound = [
         offer for offer in offers if all(may_share and caveat.kind == "dorm" for caveat in offer.catches)
     ]
     if not (offers := sound or offers):
         return None
-    if wishes.request.room_limit and (
-        most := findings.converted(wishes.request.room_limit, wishes.request.currency)
-    ):
+    if request.room_limit and (most := findings.converted(request.room_limit, request.currency)):
         fitting = [
             offer for offer in offers if _price(offer) <= most.amount * base.nights * wishes.room_count
         ]

@@ -14,7 +14,7 @@ from backend.trip.itinerary.research import Sight
 Hours = tuple[tuple[int, int], ...]
 """Stretches of a day, in minutes since midnight."""
 
-# The keys are the request reader's interests, and two of the planner's own.
+# The keys are the request reader's interests, and some of the planner's own.
 SIGNS: Mapping[str, str] = {
     "hiking": "hik(e|es|ing)|trails?|treks?|trekking|summit|gorge",
     "street food": "street food|hawkers?|night market|food (market|stalls?|court|hall)|yatai|food carts?",
@@ -46,6 +46,19 @@ SIGNS: Mapping[str, str] = {
     "theme parks": "(theme|amusement|water) park|disney\\w*|universal studios|roller ?coasters?",
     "children": "child(ren)?|kids?|famil(y|ies)|zoo|aquarium|playground|hands-on|(theme|amusement) park|boat",
     "strenuous": "steep|strenuous|scramble",
+    "steps": "stairs?|staircase|steps|climb\\w*|cobble\\w*",
+    "level": "wheelchairs?|step-free|barrier-free",
+    "adults": "red.light|sex|erotic|hostess|strip clubs?|brothels?|casinos?|cannabis|adults.only|torture",
+    "junction": "intersection|(road|traffic|busy|big) junction|roundabout",
+    "pastime": "cinemas?|multiplex|karaoke|bowling|fitness|gym|golf|escape rooms?",
+    "evening": "musicals|performances|concerts|shows each evening|each evening",
+    "snacks": "ice cream|gelat\\w+|shaved ice|desserts? (shop|bar)|patisserie|chocolatier|doughnuts?",
+    "fine dining": "fine dining|michelin|tasting menu|kaiseki|haute cuisine",
+    "vegetarian": "vegetarians?|veggie|vegans?|plant-based|meat-free",
+    "vegan": "vegans?|plant-based",
+    "halal": "halal",
+    "kosher": "kosher",
+    "gluten-free": "gluten.free|c(o)?eliacs?",
 }
 OUTDOORS = frozenset({"hiking", "beaches", "nature", "mountains", "cycling", "surfing"})
 AT_TABLE = frozenset({"street food", "coffee", "wine"})

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 
 from backend.domain.place import Point, km_between
@@ -24,6 +24,10 @@ class Frame:
     base: Point
     is_tiring: bool = False
     """It follows a long journey."""
+    is_light: bool = False
+    """A day for resting, in a long trip."""
+    slack: int = 0
+    """How much sooner one may leave `base`, to keep the time of a visit that is already planned."""
 
     @property
     def is_whole(self) -> bool:
@@ -38,6 +42,12 @@ class Slot:
     sight: Sight | None = None
     """A meal without one is eaten wherever the day has got to."""
     meal: str = ""
+    start: int | None = None
+    """Set to keep the time that it had."""
+
+    @property
+    def is_visit(self) -> bool:
+        return self.sight is not None and not self.meal
 
     @property
     def point(self) -> Point | None:
@@ -70,13 +80,18 @@ def lay_out(slots: Sequence[Slot], frame: Frame) -> Layout | None:
     """Schedules each slot as early as it can be. None if they do not fit in that order."""
     now, starts, ways, lateness = frame.opens, [], [], 0
     here: Point | None = frame.base
+    spare = frame.slack  # idle minutes since `here`, in which part of the way can be made
     for slot in slots:
         way = way_minutes(here, slot.point) if slot.sight else 0
         ready = 15 * ceil((now + way) / 15)
+        if slot.start is not None:
+            if slot.start < max(now, now + way - spare):
+                return None
+            ready = slot.start
         fitting = (
             max(ready, opens) for opens, closes in slot.hours if max(ready, opens) + slot.minutes <= closes
         )
-        if (start := next(fitting, None)) is None:
+        if (start := next(fitting, None)) is None or slot.start not in (None, start):
             return None
         starts.append(start)
         ways.append(way)
@@ -84,6 +99,7 @@ def lay_out(slots: Sequence[Slot], frame: Frame) -> Layout | None:
         lateness += (start - (slot.hours[0][0] if slot.meal else frame.opens)) * (
             6 if slot.minutes >= 180 else 1
         )
+        spare = 0 if slot.sight else spare + start - now
         now, here = start + slot.minutes, slot.point if slot.sight else here
     home = way_minutes(here, frame.base)
     return (
@@ -91,6 +107,10 @@ def lay_out(slots: Sequence[Slot], frame: Frame) -> Layout | None:
         if now + home <= frame.closes
         else None
     )
+
+
+def loosened(slots: Sequence[Slot]) -> list[Slot]:
+    return [replace(slot, start=None) for slot in slots]
 
 
 def inserted(slots: Sequence[Slot], slot: Slot, frame: Frame) -> list[Slot] | None:

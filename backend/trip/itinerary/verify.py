@@ -38,7 +38,7 @@ class Case:
 
     @property
     def items(self) -> list[Item]:
-        return [item for day in self.trip.days for item in day.items]
+        return self.trip.items
 
     @property
     def venues(self) -> list[Item]:
@@ -55,8 +55,9 @@ class Case:
         )
 
     def sight_of(self, item: Item) -> Sight | None:
+        away = next((day.day_trip for day in self.trip.days if day.date == item.start.date()), None)
         stop = self.stop_of(item)
-        listed = self.findings.sights.get(stop.name, ()) if stop else ()
+        listed = self.findings.sights.get(away or stop.name, ()) if stop else ()
         return next((sight for sight in listed if (sight.name, sight.url) == (item.title, item.url)), None)
 
     def money(self, amount: Decimal) -> str:
@@ -153,17 +154,22 @@ def _sums(case: Case) -> Iterator[Finding]:
 
 
 def _budget(case: Case) -> Iterator[Finding]:
-    costs, nightly = case.trip.budget, case.wishes.request.room_limit
+    costs = case.trip.budget
     if costs.limit is not None and costs.total > costs.limit:
         over = case.money(costs.total - costs.limit)
         yield f"At {case.money(costs.total)}, it is {over} over your {case.money(costs.limit)}.", None
     elif case.wishes.limit and (costs.limit is None or costs.lacks_essentials or costs.lacks_allowances):
         yield "A fare, a stay or an exchange rate is missing, so the trip may not fit your budget.", None
-    most = nightly and case.findings.converted(nightly, costs.currency)
     for stop in case.trip.route:
+        nightly = case.wishes.request.at(stop.name).room_limit
+        most = nightly and case.findings.converted(nightly, costs.currency)
         paid, room_nights = stop.stay and stop.stay.total, stop.nights * case.wishes.room_count
         if most and paid and paid.amount > most.amount * room_nights:
             yield f"No room in {stop.name} was found for {case.money(most.amount)} a night.", None
+
+
+def _wishes(case: Case) -> Iterator[Finding]:
+    return ((said, None) for said in case.trip.unmet)
 
 
 def _time_there(case: Case) -> Iterator[Finding]:
@@ -191,6 +197,7 @@ CHECKS: Mapping[str, Callable[[Case], Iterator[Finding]]] = {
     "events": _events,
     "sums": _sums,
     "budget": _budget,
+    "wishes": _wishes,
     "advisories": _advisories,
 }
 

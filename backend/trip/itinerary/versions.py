@@ -1,7 +1,7 @@
-"""What a change to a plan leaves alone: the towns, the stays and the days that it does not bear on."""
+"""What a change to a plan leaves alone: the towns, journeys, stays and days that it does not bear on."""
 
 import datetime as dt
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum
 
 from pydantic import Field
@@ -9,12 +9,13 @@ from pydantic import Field
 from backend.domain.place import Place
 from backend.domain.request import REMARKS, TripRequest
 from backend.domain.value import Value
+from backend.trip.itinerary.clocks import each_day
 from backend.trip.itinerary.plan import Item, Stop, Trip
+from backend.trip.itinerary.wishes import Wishes
 
 # The request's fields on which each part of a plan rests.
 _TOWNS = {"destination", "also_visiting", "stops", "avoided", "city_count"}
-_STAYS = {"room_style", "room_limit", "budget", "children", "infants", "for_women"}
-_DAYS = {"interests", "dislikes", "pace", "meal_style", "budget", "children", "infants", "for_women"}
+_STAYS = {"room_style", "room_limit", "for_women"}
 
 
 class Saving(StrEnum):
@@ -27,37 +28,70 @@ class Saving(StrEnum):
     NO_TICKETS = "no sight that lists an entry fee"
 
 
+_STYLES = {Saving.ROOMS: "room_style", Saving.FARES: "fare_style", Saving.MEALS: "meal_style"}
+
+
+def saving(request: TripRequest, savings: Collection[Saving]) -> TripRequest:
+    """The request with the styles that those savings call for."""
+    return request.but(**{name: "cheap" for each, name in _STYLES.items() if each in savings})
+
+
 class Version(Value):
     """The choices of one plan. An empty part is chosen afresh."""
 
     request: TripRequest = TripRequest()
+    planned_for: TripRequest = TripRequest()
+    """The same, with its savings."""
     towns: tuple[Place, ...] = ()
     savings: tuple[Saving, ...] = ()
+    journeys: tuple[tuple[str, dt.datetime], ...] = ()
     stays: Mapping[str, str] = Field(default_factory=dict)
     """Each stop's hotel, by name."""
     stops: tuple[Stop, ...] = ()
     items: tuple[Item, ...] = ()
+    day_trips: Mapping[str, dt.date] = Field(default_factory=dict)
 
     def with_savings(self, savings: Collection[Saving]) -> "Version":
         """Without the parts that a further saving would choose otherwise."""
         further = set(savings) - set(self.savings)
-        stays = {} if Saving.ROOMS in further else self.stays
-        return self.but(stays=stays, items=() if further - {Saving.ROOMS, Saving.FARES} else self.items)
+        return self.but(
+            stays={} if Saving.ROOMS in further else self.stays,
+            journeys=() if Saving.FARES in further else self.journeys,
+        )
 
-    def items_at(self, town: str) -> list[Item]:
-        stop = next((stop for stop in self.stops if stop.name == town), None)
-        return [item for item in self.items if stop and stop.arrives <= item.start < stop.leaves]
-
-    def days_unmoved(self, stop: Stop) -> set[dt.date]:
-        """The days at a stop that begin and end as they did."""
+    def stop_like(self, stop: Stop) -> tuple[Stop, dt.timedelta] | None:
+        """The same town's earlier stop, and how far its days have moved. They stay put if either end does."""
         if (old := next((each for each in self.stops if each.name == stop.name), None)) is None:
-            return set()
-        days = {item.start.date() for item in self.items_at(stop.name)}
-        if old.arrives != stop.arrives:
-            days = {day for day in days if day > max(old.arrives, stop.arrives).date()}
-        if old.leaves != stop.leaves:
-            days = {day for day in days if day < min(old.leaves, stop.leaves).date()}
-        return days
+            return None
+        is_put = old.last_day == stop.last_day or old.first_day == stop.first_day
+        return old, dt.timedelta() if is_put else stop.first_day - old.first_day
+
+    def items_at(self, stop: Stop) -> list[Item]:
+        """What was planned in that town, on the days that they now fall on."""
+        if (found := self.stop_like(stop)) is None:
+            return []
+        old, shift = found
+        there = (item for item in self.items if old.arrives <= item.start < old.leaves)
+        return [item.but(start=item.start + shift, end=item.end + shift) for item in there]
+
+    def days_at(self, stop: Stop) -> dict[dt.date, bool]:
+        """The days that were planned in that town, each with whether it now begins or ends otherwise."""
+        if (found := self.stop_like(stop)) is None or not any(item.url for item in self.items_at(stop)):
+            return {}
+        old, shift = found
+        pairs = ((old.arrives + shift, stop.arrives), (old.leaves + shift, stop.leaves))
+        moved = {
+            moment.date()
+            for a, b in pairs
+            if a.replace(tzinfo=None) != b.replace(tzinfo=None)
+            for moment in (a, b)
+        }
+        away = {*self.day_trips.values(), *Wishes(request=self.request).dates_of(self.request.free_days)}
+        return {
+            day + shift: day + shift in moved
+            for day in each_day(old.first_day, old.last_day)
+            if day not in away
+        }
 
 
 AFRESH = Version()
@@ -68,34 +102,63 @@ def version_of(
 ) -> Version:
     return Version(
         request=request,
+        planned_for=saving(request, savings),
         towns=tuple(towns),
         savings=tuple(savings),
+        journeys=tuple((item.title, item.start) for item in trip.items if item.kind == "travel"),
         stays={stop.name: stop.stay.title for stop in trip.route if stop.stay},
         stops=tuple(stop.but(stay=None) for stop in trip.route),
-        items=tuple(item for day in trip.days for item in day.items if item.kind not in ("travel", "stay")),
+        items=tuple(
+            Item(start=item.start, end=item.end, kind=item.kind, title=item.title, url=item.url)
+            for item in trip.items
+            if item.kind in ("visit", "event", "meal")
+        ),
+        day_trips={day.day_trip: day.date for day in trip.days if day.day_trip},
     )
 
 
-def kept_for(request: TripRequest, versions: Sequence[Version]) -> Version:
-    """A request that was planned before, as after "undo", gets that plan back. Any other starts from the last."""
+def kept_for(request: TripRequest, versions: Sequence[Version], *, is_undo: bool = False) -> Version:
+    """An undo gets back the plan that its request had. Any other change starts from the last plan."""
     if not versions:
         return AFRESH
-    old = next(
-        (each for each in reversed(versions) if not any(_changed(each.request, request))), versions[-1]
-    )
-    changed = set(_changed(old.request, request))
-    # Savings may no longer be needed once anything that costs money has changed.
-    if old.savings and changed - {"skipped"}:
-        old = Version(towns=old.towns)
-    restyled = {town for town, _ in request.room_style_at.items() ^ old.request.room_style_at.items()}
-    stays = {town: stay for town, stay in old.stays.items() if town not in restyled}
-    is_put_back = not set(old.request.skipped) <= set(request.skipped)
+    same = (each for each in reversed(versions) if is_undo and not _changed(each.request, request))
+    old = next(same, versions[-1])
+    changed = _changed(old.request, request)
+    restyled = {each for each, style in _STYLES.items() if style in changed}
+    if lifted := set(old.savings) & (
+        set(Saving) if "budget" in changed else restyled
+    ):  # a repair may bring them back
+        old = old.but(
+            savings=tuple(each for each in old.savings if each not in lifted),
+            stays={} if Saving.ROOMS in lifted else old.stays,
+            journeys=() if Saving.FARES in lifted else old.journeys,
+            items=() if lifted & {Saving.FEWER_TICKETS, Saving.NO_TICKETS} else old.items,
+        )
+    for pair in request.swapped_days[len(old.request.swapped_days) :]:
+        old = _swapped(old, *Wishes(request=old.request).dates_of(pair))
+    has_new_children = request.travellers > request.adults and old.request.travellers == old.request.adults
+    stays = {
+        town: stay
+        for town, stay in old.stays.items()
+        if not _changed(old.request.at(town), request.at(town)) & _STAYS
+    }
     return old.but(
         towns=() if changed & _TOWNS else old.towns,
-        stays={} if changed & _STAYS else stays,
-        items=() if changed & _DAYS or is_put_back else old.items,
+        journeys=() if "fare_style" in changed else old.journeys,
+        stays={} if has_new_children else stays,
     )
 
 
-def _changed(old: TripRequest, new: TripRequest) -> Iterator[str]:
-    return (name for name, value in new if name not in REMARKS and value != getattr(old, name))
+def _swapped(version: Version, a: dt.date, b: dt.date) -> Version:
+    def shift(day: dt.date) -> dt.timedelta:
+        return {a: b - a, b: a - b}.get(day, dt.timedelta())
+
+    items = (
+        i.but(start=i.start + shift(i.start.date()), end=i.end + shift(i.start.date())) for i in version.items
+    )
+    day_trips = {name: day + shift(day) for name, day in version.day_trips.items()}
+    return version.but(items=tuple(sorted(items, key=lambda item: item.start)), day_trips=day_trips)
+
+
+def _changed(old: TripRequest, new: TripRequest) -> set[str]:
+    return {name for name, value in new if name not in REMARKS and value != getattr(old, name)}

@@ -1,7 +1,7 @@
 """What the user wants of a trip, as it stands after each message."""
 
 import datetime as dt
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from math import ceil
 from typing import Any
 
@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 
 from backend.domain import words
 from backend.domain.money import Money
-from backend.domain.place import Place, is_wide
+from backend.domain.place import Place, is_wide, lies_in
 from backend.domain.request import TripRequest
 from backend.domain.value import Value
 from backend.language.apply import with_remarks
@@ -78,6 +78,15 @@ class Wishes(Value):
         return self.request.travellers > self.request.adults
 
     @property
+    def morning(self) -> int:
+        """When the days start, in minutes since midnight."""
+        starts = self.request.day_starts or dt.time(9)
+        return 60 * starts.hour + starts.minute
+
+    def dates_of(self, days: Iterable[int]) -> list[dt.date]:
+        return [self.span[0] + dt.timedelta(number - 1) for number in days]
+
+    @property
     def is_careful(self) -> bool:
         """Whether to avoid late hours and shared rooms."""
         return self.has_children or self.request.for_women
@@ -92,7 +101,10 @@ class Wishes(Value):
 
     @property
     def title(self) -> str:
-        where = words.listed(place.name for place in self.places)
+        areas = [place for place in self.places if is_wide(place)]
+        where = words.listed(
+            p.name for p in self.places if p in areas or not any(lies_in(p, area) for area in areas)
+        )
         if not where:
             return "Where to go"
         return f"{words.count(self.request.days, 'day')} in {where}" if self.request.days else where

@@ -1,7 +1,7 @@
 """A verified trip as Markdown. Every word that is not our own goes through `text` or `link`."""
 
 import datetime as dt
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from itertools import groupby
 
@@ -13,6 +13,7 @@ from backend.trip.itinerary.budget import total_of
 from backend.trip.itinerary.findings import Findings
 from backend.trip.itinerary.markup import blocks, bullets, link, picture, table, text
 from backend.trip.itinerary.plan import Day, Item, Option, Plan, Stop, Trip
+from backend.trip.itinerary.unmet import cautions
 from backend.trip.itinerary.wishes import Wishes
 
 DEMO_LABEL = "**Demo market: the places, prices, weather and advice here are invented.**"
@@ -23,7 +24,8 @@ NO_ORIGIN = (
 MOST_HIGHLIGHTS = 4
 
 
-def write_plan(plan: Plan, wishes: Wishes, findings: Findings) -> str:
+def write_plan(plan: Plan, wishes: Wishes, findings: Findings, replaced: str = "") -> str:
+    """`replaced` says which trip this one takes the place of."""
     trip = plan.trip
     assert trip
     sections = {
@@ -31,6 +33,7 @@ def write_plan(plan: Plan, wishes: Wishes, findings: Findings) -> str:
         "What this plan lacks": bullets(map(text, plan.gaps)),
         "Route": _route(trip),
         "Day by day": blocks(*(_day(number, day, trip) for number, day in enumerate(trip.days, 1))),
+        "Getting around, and further afield": briefing.towns(trip, findings),
         "Budget": _budget(trip, wishes, findings),
         "Weather and packing": briefing.weather_and_packing(plan.weather, trip, wishes, findings),
         "Safety": briefing.safety(trip, wishes, findings),
@@ -47,15 +50,45 @@ def write_plan(plan: Plan, wishes: Wishes, findings: Findings) -> str:
         ),
     }
     failed = " ".join(check.detail for check in trip.checks if not check.passed)
-    rescue = f" **The smallest change that would rescue it:** {text(trip.rescue)}" if trip.rescue else ""
+    rescue = (
+        f" **The smallest change that would rescue it:** {text(trip.rescue)} {text(say_yes(plan))}"
+        if trip.rescue
+        else ""
+    )
     return blocks(
         f"# {text(plan.title)}",
         DEMO_LABEL if plan.demo else "",
+        text(replaced),
         f"**Changed:** {text('; '.join(plan.changes))}." if plan.changes else None,
         failed
         and f"> **{'This trip does not work as asked.' if rescue else 'Take care.'}** {text(failed)}{rescue}",
         *(f"## {title}\n\n{body}" for title, body in sections.items() if body),
     )
+
+
+def write_reply(plan: Plan, told: Iterable[str]) -> str:
+    """Plain text. `told` is what else this turn has to say."""
+    assert plan.trip
+    costs, failed = plan.trip.budget, [check.detail for check in plan.trip.checks if not check.passed]
+    total = Money(amount=round(costs.total, 0), currency=costs.currency).written(plan.request.country)
+    route = f" ({words.listed(plan.trip.stops)})" if len(plan.trip.stops) > 1 else ""
+    cost = (
+        f", about {total}{' without what could not be priced' if costs.lacks_essentials else ''}"
+        if costs.lines
+        else ""
+    )
+    changed = (f"• {change[0].upper()}{change[1:]}" for change in plan.changes)
+    rescue = " ".join(filter(None, (plan.trip.rescue, say_yes(plan))))
+    return "\n".join(
+        filter(
+            None,
+            (f"{plan.title}{route}, {words.dates(plan.request)}{cost}.", *changed, *told, *failed, rescue),
+        )
+    )
+
+
+def say_yes(plan: Plan) -> str:
+    return f"Say “yes” to {plan.offer[0].lower()}{plan.offer[1:]}." if plan.offer else ""
 
 
 def write_options(options: Sequence[Option], when: str, question: str) -> str:
@@ -84,10 +117,9 @@ def _overview(trip: Trip, wishes: Wishes, findings: Findings) -> str:
         absent += ["food and local transport"] if costs.lacks_allowances else []
         lacking = f", without {', or '.join(absent)}" if absent else ""
         cost = f" About **{_money(round(costs.total, 0), trip, wishes)}** in all{lacking}."
-    planned = {item.title for day in trip.days for item in day.items}
-    sights = [
-        sight for stop in trip.stops for sight in findings.sights.get(stop, ()) if sight.name in planned
-    ]
+    planned = {(item.title, item.url) for item in trip.items}
+    listed = (sight for town in findings.sights.values() for sight in town)
+    sights = list({sight.name: sight for sight in listed if (sight.name, sight.url) in planned}.values())
     best = sorted((sight for sight in sights if sight.kind != "eat"), key=lambda sight: -sight.fame)
     notes = [best and f"Highlights: {words.listed(sight.name for sight in best[:MOST_HIGHLIGHTS])}."]
     for interest in request.interests if sights else ():
@@ -98,7 +130,8 @@ def _overview(trip: Trip, wishes: Wishes, findings: Findings) -> str:
             f"For {interest}: {words.first_few(matching, 3) or 'the sources list nothing that fits these days'}."
         )
     notes += [
-        (request.origin is None and NO_ORIGIN) or "",
+        (request.origin is None and not request.has_tickets and NO_ORIGIN) or "",
+        *cautions(trip, wishes, findings),
         *trip.repairs,
         (request.assumptions and f"Assumed: {'; '.join(request.assumptions)}.") or "",
     ]
@@ -109,7 +142,13 @@ def _overview(trip: Trip, wishes: Wishes, findings: Findings) -> str:
 
 def _route(trip: Trip) -> str:
     def row(stop: Stop) -> tuple[str, ...]:
-        stay = "No offer found" if stop.nights else "None needed"
+        stay = (
+            text(f"At {stop.own_stay}")
+            if stop.own_stay
+            else "No offer found"
+            if stop.nights
+            else "None needed"
+        )
         if stop.stay:
             rating = f", rated {stop.stay.rating:g}/5" if stop.stay.rating else ""
             catches = "".join(f" {text(caveat.text)}" for caveat in stop.stay.catches)
@@ -127,6 +166,7 @@ def _route(trip: Trip) -> str:
 def _day(number: int, day: Day, trip: Trip) -> str:
     left = next((stop.name for stop in trip.route[:-1] if stop.last_day == day.date), None)
     where = f"{left} to {day.place}" if left else day.place
+    where += f", with a day trip to {day.day_trip}" if day.day_trip else ""
     if day.date < min(trip.route[0].first_day, trip.route[0].arrives.date()):
         where = f"On the way to {day.place}"
     return blocks(
@@ -141,7 +181,16 @@ def _item(item: Item, day: dt.date) -> str:
 
     when = time(item.start) if item.start == item.end else f"{time(item.start)}–{time(item.end)}"
     zones = " Times are local." if item.start.utcoffset() != item.end.utcoffset() else ""
-    return f"**{when}** {link(item.title, item.url)}" + (f". {text(item.note)}{zones}" if item.note else "")
+    facts = (
+        item.address,
+        item.directions,
+        item.price,
+        item.booking if (item.booking or "") not in item.note else None,
+    )
+    links = (link(name, url) for name, url in (("Site", item.site), ("Map", item.map_url)) if url)
+    more = " · ".join((*(text(fact.rstrip(".")) for fact in facts if fact), *links))
+    said = " ".join(filter(None, (text(item.note) + zones, more)))
+    return f"**{when}** {link(item.title, item.url)}" + (f". {said}" if said else "")
 
 
 def _budget(trip: Trip, wishes: Wishes, findings: Findings) -> str:

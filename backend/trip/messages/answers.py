@@ -1,6 +1,6 @@
-"""Answers a question about a plan from the plan itself."""
+"""Answers a question about a plan from the plan itself, and from what else its sources listed."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from backend.domain import words
 from backend.domain.categories.hotel import amenity_of
@@ -8,45 +8,88 @@ from backend.domain.categories.names import mentions
 from backend.domain.details import Stay
 from backend.domain.inquiry import Inquiry
 from backend.domain.money import Amount, Money
+from backend.domain.offer import Offer
+from backend.domain.place import Point, km_between
+from backend.trip.guides.text import blurb
+from backend.trip.itinerary import tastes
 from backend.trip.itinerary.briefing import weather_said
+from backend.trip.itinerary.budget import total_of
+from backend.trip.itinerary.notebook import Alternatives, Notebook
 from backend.trip.itinerary.plan import Item, Line, Plan, Stop, Trip
-from backend.trip.itinerary.wishes import Wishes
+from backend.trip.itinerary.research import Excerpt, Sight
+from backend.trip.itinerary.stays import position
+from backend.trip.itinerary.timetable import WALKING_KM, way_minutes
 
 NOT_SAID = "The source does not say, unless it is in the plan's advice on entry, safety and packing."
-MOST_ITEMS = 6
+MOST_ITEMS, MOST_OTHERS = 6, 4
+Numbered = tuple[tuple[str, str], ...]
 
 
-def answer(plan: Plan, wishes: Wishes, inquiry: Inquiry) -> str:
-    if inquiry.topic == "distance" and len(inquiry.places) > 1:
-        return _distance(inquiry)
+def answer(plan: Plan, notebook: Notebook, inquiry: Inquiry) -> tuple[str, Numbered]:
+    """A line for each thing that it tells, and any hotels that it lists, by town and name."""
     if (trip := plan.trip) is None:
-        return "There is no plan to answer that from yet."
+        return _distance(plan, notebook, inquiry) or "There is no plan to answer that from yet.", ()
     named = {place.name for place in inquiry.places}
     stops = [stop for stop in trip.route if stop.name in named] or list(trip.route)
-    items = [item for day in trip.days for item in day.items if _is_named(item.title, inquiry)]
-    weekdays = [day for day in trip.days if f"{day.date:%A}".lower() in map(str.lower, inquiry.pointer.names)]
-    if (inquiry.day or weekdays) and inquiry.topic not in ("weather", "hotel"):
-        day = next(iter(weekdays or trip.days[inquiry.day - 1 :]), None)
-        if day is None:
-            return f"The plan has {words.count(len(trip.days), 'day')}."
-        return " ".join(map(_item, day.items))
+    if inquiry.topic == "stays":
+        return _other_stays(stops, plan, notebook)
+    return "\n".join(_lines(plan, trip, stops, notebook, inquiry)) or NOT_SAID, ()
+
+
+def _lines(
+    plan: Plan, trip: Trip, stops: Sequence[Stop], notebook: Notebook, inquiry: Inquiry
+) -> Iterator[str]:
+    topic, names = inquiry.topic, [stop.name for stop in stops]
+    sights = {
+        s.name: s for town in notebook.alternatives.values() for s in town.sights if s.name in inquiry.listed
+    }
+    items = [item for item in trip.items if item.title in inquiry.listed] or [
+        i for i in trip.items if _is_named(i.title, inquiry)
+    ]
     lines = [line for line in trip.budget.lines if _is_named(f"{line.label} {line.category}", inquiry)]
-    match inquiry.topic:
-        case "link":
-            return "The plan stands. Vouch does not book: each fare and stay in it has its link."
-        case "weather":
-            return _weather(plan, stops)
-        case "hotel" | "amenity" | "rating":
-            return _stays(stops, wishes, inquiry)
-        case "cost" | "basis" | "fees" if lines:
-            return " ".join(_line(line, trip, wishes) for line in lines)
-        case "cost" | "basis" | "fees" if not inquiry.pointer.names:
-            return _cost(trip, wishes)
-        case "times" | "stops" if not items:
-            items = [item for day in trip.days for item in day.items if item.kind == "travel"]
-    if items and inquiry.topic in ("times", "stops", "other", "why"):
-        return " ".join(map(_item, items[:MOST_ITEMS]))
-    return NOT_SAID
+    days = [trip.days[number - 1] for number in inquiry.days if 0 < number <= len(trip.days)]
+    if inquiry.days and not days:
+        yield f"The plan has {words.count(len(trip.days), 'day')}, {words.dates(plan.request)}."
+    elif topic == "distance":
+        yield _distance(plan, notebook, inquiry)
+    elif topic == "weather":
+        for each in (each for each in plan.weather if each.place in names):
+            if known := [w for w in each.days if not days or any(day.date == w.date for day in days)]:
+                yield f"{each.place}: {weather_said(known, plan.request.country)}"
+    elif sights:
+        planned = {item.title: item for item in items}
+        yield from (
+            _sight(sight, planned.get(name), topic) for name, sight in list(sights.items())[:MOST_OTHERS]
+        )
+    elif topic in ("sights", "transport", "nearby"):
+        yield from _from_the_guides(topic, names, trip, notebook)
+    elif topic == "link":
+        yield "The plan stands. Vouch does not book: each fare and stay in it has its link."
+    elif (
+        topic in ("hotel", "amenity", "rating")
+        or inquiry.listed
+        or (inquiry.is_about_the_stay and topic != "times")
+    ):
+        there = [
+            stop
+            for stop in stops
+            if not days or any(stop.first_day <= day.date < stop.last_day for day in days)
+        ]
+        yield from _stays(there, plan, inquiry)
+    elif topic in ("cost", "basis", "fees") and (lines or not inquiry.pointer.names):
+        in_town = (
+            [line for line in lines if any(name in line.label for name in names)] if inquiry.places else []
+        )
+        yield from (_line(line, plan, trip) for line in in_town or lines) if lines else [_cost(plan, trip)]
+    elif days and not items:
+        is_a_journey = topic == "times" and any(item.kind == "travel" for day in days for item in day.items)
+        yield from (_item(item, is_brief=not is_a_journey) for day in days for item in day.items)
+    elif topic in ("times", "stops", "seller", "bags") or (
+        items and all(item.kind == "travel" for item in items)
+    ):
+        yield from _journeys(items, trip, inquiry)
+    else:
+        yield from map(_item, items[:MOST_ITEMS])
 
 
 def _is_named(title: str, inquiry: Inquiry) -> bool:
@@ -54,52 +97,177 @@ def _is_named(title: str, inquiry: Inquiry) -> bool:
     return bool(names) and all(mentions(title, name) for name in names)
 
 
-def _written(amount: Amount, trip: Trip, wishes: Wishes) -> str:
-    return Money(amount=amount, currency=trip.budget.currency).rounded().written(wishes.request.country)
+def _journeys(named: Sequence[Item], trip: Trip, inquiry: Inquiry) -> Iterator[str]:
+    rides = [item for item in trip.items if item.kind == "travel" and not item.title.startswith("To ")]
+    to_town = [
+        item
+        for item in rides
+        if any(
+            item.end.date() == stop.first_day and stop.name == place.name
+            for stop in trip.route
+            for place in inquiry.places[-1:]
+        )
+    ]
+    stays = [item for item in trip.items if item.kind == "stay"] if inquiry.is_about_the_stay else []
+    yield from map(
+        _item,
+        (
+            stays
+            or (
+                rides[-1:]
+                if inquiry.leg == "end"
+                else to_town or (rides[:1] if inquiry.leg else named or rides)
+            )
+        )[:MOST_ITEMS],
+    )
+    if inquiry.topic == "bags" and rides:
+        is_unknown = any(line.offer and "bags" in line.offer.unknown for line in trip.budget.lines)
+        yield (
+            "The sources do not say that checked bags are included."
+            if is_unknown
+            else "The fares were found without checked bags."
+        )
 
 
-def _cost(trip: Trip, wishes: Wishes) -> str:
-    costs, total = trip.budget, _written(trip.budget.total, trip, wishes)
-    share = _written(round(costs.total / max(wishes.request.heads, 1), 0), trip, wishes)
-    each = f", about {share} each" if wishes.request.heads > 1 else ""
+def _written(amount: Amount, plan: Plan, trip: Trip) -> str:
+    return Money(amount=amount, currency=trip.budget.currency).rounded().written(plan.request.country)
+
+
+def _cost(plan: Plan, trip: Trip) -> str:
+    costs, request = trip.budget, plan.request
+    share = _written(round(costs.total / max(request.heads, 1), 0), plan, trip)
+    each = f", about {share} each" if request.heads > 1 else ""
+    kinds = dict.fromkeys(line.category for line in costs.lines)
+    sums = {kind: total_of([line for line in costs.lines if line.category == kind]) for kind in kinds}
+    parts = words.listed(f"{name} {_written(round(amount, 0), plan, trip)}" for name, amount in sums.items())
     unknown = f" Not in that: {'; '.join(costs.unknown)}." if costs.unknown else ""
-    return f"It comes to {total} for {words.party(wishes.request)}{each}.{unknown}"
+    total = f"It comes to {_written(costs.total, plan, trip)} for {words.party(request)}{each}"
+    return f"{total}{parts and ': '}{parts}.{unknown}"
 
 
-def _line(line: Line, trip: Trip, wishes: Wishes) -> str:
+def _line(line: Line, plan: Plan, trip: Trip) -> str:
     basis = "a quote" if line.basis == "quote" else "an estimate"
-    return f"{line.label}: {_written(line.amount, trip, wishes)}, {basis} ({line.detail})."
+    return f"{line.label}: {_written(line.amount, plan, trip)} for everyone, {basis} ({line.detail})."
 
 
-def _item(item: Item) -> str:
-    when = f"{words.day(item.start)}, {item.start:%H:%M} to {item.end:%H:%M}"
-    return f"{item.title}: {when}. {item.note}".strip()
+def _item(item: Item, *, is_brief: bool = False) -> str:
+    ends = (
+        ""
+        if item.end == item.start
+        else f" to {item.end:%H:%M}{f' on {words.day(item.end)}' if item.end.date() != item.start.date() else ''}"
+    )
+    return f"{item.title}: {words.day(item.start)}, {item.start:%H:%M}{ends}. {'' if is_brief else item.note}".strip()
 
 
-def _distance(inquiry: Inquiry) -> str:
-    here, there = inquiry.places[:2]
-    km = here.km_from(there.latitude, there.longitude) if there.latitude and there.longitude else None
-    if km is None:
-        return NOT_SAID
-    return f"{here.name} is about {km:,.0f} km from {there.name}, as the crow flies."
+def _sight(sight: Sight, item: Item | None, topic: str) -> str:
+    when = _item(item, is_brief=True) if item else f"{sight.name} is not in the plan."
+    price = (
+        f"Price: {sight.price_text}"
+        if sight.price_text
+        else "Its source gives no price"
+        if topic == "cost"
+        else None
+    )
+    where = ", ".join(filter(None, (sight.address, sight.directions)))
+    facts = (
+        price,
+        sight.hours_text and f"Open {sight.hours_text}",
+        where and f"At {where}",
+        sight.booking or "Its source says nothing of booking",
+    )
+    return " ".join((when, blurb(sight.summary, 170), *(f"{fact.rstrip('.')}." for fact in facts if fact)))
 
 
-def _stays(stops: Sequence[Stop], wishes: Wishes, inquiry: Inquiry) -> str:
-    said = []
+def _distance(plan: Plan, notebook: Notebook, inquiry: Inquiry) -> str:
+    """From the hotel, or else the nearest stop, if only one place is named."""
+    sights = (
+        sight
+        for town in notebook.alternatives.values()
+        for sight in town.sights
+        if sight.name in inquiry.listed
+    )
+    points: dict[str, Point] = {sight.name: spot for sight in sights if (spot := tastes.spot(sight))}
+    if len(points) < 2:
+        points |= {p.name: (p.latitude, p.longitude) for p in inquiry.places if p.latitude and p.longitude}
+    stops = plan.trip.route if plan.trip else ()
+    beds = {s.stay.title: spot for s in stops if s.stay and (spot := position(s.stay))}
+    starts = (
+        beds
+        if beds and (inquiry.listed or inquiry.is_about_the_stay)
+        else {s.name: (s.latitude, s.longitude) for s in stops}
+    )
+    if not points and inquiry.is_about_the_stay:
+        return " ".join(
+            f"{s.stay.title} is about {km_between(spot, (s.latitude, s.longitude)):.1f} km from the centre of {s.name}."
+            for s in stops
+            if s.stay and (spot := position(s.stay))
+        )
+    if len(points) == 1 and starts:
+        points |= [min(starts.items(), key=lambda start: km_between(start[1], *points.values()))]
+    if len(points) < 2:
+        return ""
+    (here, a), (there, b), *_ = points.items()
+    if (km := km_between(a, b)) >= 20:
+        return f"{here} is about {km:,.0f} km from {there}, as the crow flies."
+    how = "on foot" if km <= WALKING_KM else "by bus, metro or taxi"
+    return f"{here} is about {km:.1f} km from {there}, as the crow flies: allow {words.duration(way_minutes(a, b))} {how}."
+
+
+def _stay(offer: Offer, nights: int, plan: Plan) -> str:
+    rated = f", rated {offer.rating:.1f}/5" if offer.rating else ""
+    total = offer.total.written(plan.request.country) if offer.total else "no price"
+    catches = "".join(f" {caveat.text}" for caveat in offer.catches)
+    return f"{offer.title}{rated}, {total} for {words.count(nights, 'night')}.{catches}"
+
+
+def _stays(stops: Sequence[Stop], plan: Plan, inquiry: Inquiry) -> Iterator[str]:
+    if not any(stop.nights for stop in stops):
+        yield "This plan has no night away then."
     for stop in (each for each in stops if each.nights):
-        if (stay := stop.stay) is None or stay.total is None:
-            said.append(f"{stop.name}: no stay was found.")
+        if (stay := stop.stay) is None:
+            yield f"{stop.name}: {f'you stay at {stop.own_stay}' if stop.own_stay else 'no stay was found'}."
             continue
-        rated = f", rated {stay.rating:.1f}/5" if stay.rating else ""
-        total, nights = stay.total.written(wishes.request.country), words.count(stop.nights, "night")
-        said.append(f"{stop.name}: {stay.title}{rated}, {total} for {nights}.")
+        details, more = stay.details if isinstance(stay.details, Stay) else Stay(), ""
         if inquiry.amenity:
-            has = isinstance(stay.details, Stay) and amenity_of(stay.details, inquiry.amenity)
-            said.append(f"{inquiry.amenity.capitalize()}: {has or 'the source does not say'}.")
-    return " ".join(said) or "This plan has no night away."
+            more = f" {inquiry.amenity.capitalize()}: {amenity_of(details, inquiry.amenity) or 'the source does not say'}."
+        elif inquiry.topic == "refund":
+            more = {
+                True: " It can be cancelled free.",
+                False: " It is not refundable.",
+                None: " The source does not say if it can be cancelled.",
+            }[details.refundable]
+        yield f"{stop.name}: {_stay(stay, stop.nights, plan)}{more}"
 
 
-def _weather(plan: Plan, stops: Sequence[Stop]) -> str:
-    names, country = {stop.name for stop in stops}, plan.request.country
-    here = [each for each in plan.weather if each.place in names]
-    return " ".join(f"{each.place}: {weather_said(each.days, country)}" for each in here) or NOT_SAID
+def _other_stays(stops: Sequence[Stop], plan: Plan, notebook: Notebook) -> tuple[str, Numbered]:
+    lines, numbered = [], list[tuple[str, str]]()
+    for stop in stops:
+        offers = notebook.alternatives.get(stop.name, Alternatives()).stays
+        others = [offer for offer in offers if not stop.stay or offer.title != stop.stay.title]
+        if stop.stay:
+            lines.append(f"In {stop.name} you have {_stay(stop.stay, stop.nights, plan)}")
+        for offer in others[: MOST_OTHERS if len(stops) == 1 else 2]:
+            numbered.append((stop.name, offer.title))
+            lines.append(f"({len(numbered)}) {_stay(offer, stop.nights, plan)}")
+    last = "Say its name or number to take one." if numbered else "No other stay was on offer."
+    return "\n".join((*lines, last)), tuple(numbered)
+
+
+def nearby(towns: Collection[str], trip: Trip, notebook: Notebook) -> list[Excerpt]:
+    guides = (notebook.alternatives[town].guide for town in towns if town in notebook.alternatives)
+    return [page for guide in guides for page in guide.go_next[:MOST_ITEMS] if page.title not in trip.stops]
+
+
+def _from_the_guides(topic: str, towns: Sequence[str], trip: Trip, notebook: Notebook) -> Iterator[str]:
+    if topic == "nearby" and (pages := nearby(towns, trip, notebook)):
+        yield from (page.text for page in pages[:MOST_ITEMS])
+        yield f"To add one, say, for example, “day trip to {pages[0].title}”."
+    planned = {item.title for item in trip.items}
+    for town, others in (
+        (town, notebook.alternatives[town]) for town in towns if town in notebook.alternatives
+    ):
+        if topic == "transport" and others.guide.getting_around:
+            yield f"{town}, from its guide: {others.guide.getting_around.text}"
+        unseen = [s.name for s in others.sights if s.kind in ("see", "do") and s.name not in planned]
+        if topic == "sights" and unseen:
+            yield f"In {town}: {words.listed(unseen[:MOST_ITEMS])}. Say “add” and a name to fit one in."

@@ -13,11 +13,12 @@ from backend.sources.catalogue import Platform
 from backend.sources.source import Query
 from backend.sources.suppliers import ticketmaster
 from backend.trip.guides.landmarks import Landmark, is_landmark
-from backend.trip.guides.merging import merge_sights, towns_of
-from backend.trip.guides.text import shortened
-from backend.trip.guides.wikitext import Guide
+from backend.trip.guides.merging import QUALIFIER, merge_sights
+from backend.trip.guides.text import blurb, shortened
+from backend.trip.guides.towns import by_appeal, towns_listed
+from backend.trip.guides.wikitext import Guide, Link
 from backend.trip.itinerary.notebook import Span
-from backend.trip.itinerary.research import Credit, Sight, Sights
+from backend.trip.itinerary.research import Credit, Excerpt, Sight, Sights, TownGuide
 from backend.trip.tools import wikimedia
 from backend.trip.tools.arguments import Day, PlaceName
 from backend.trip.tools.context import Gaps, ToolContext, ToolFailed
@@ -28,9 +29,10 @@ TICKETS = Platform(
     id="ticketmaster", name="Ticketmaster", category=("event",), tiers=("api",), api="ticketmaster"
 )
 TICKETS_CREDIT = Credit(name="Ticketmaster", url="https://www.ticketmaster.com")
-MOST = {"see": 50, "do": 20, "eat": 30, "drink": 8, "buy": 8, "event": 15}
+MOST = {"see": 50, "do": 20, "eat": 45, "drink": 8, "buy": 8, "event": 15}
 MOST_EVENTS_A_DAY = 3
 SMALL_AREA_KM = 100
+VIEWS_SECONDS = 3
 FURTHEST_ARTICLE_KM = 15
 
 
@@ -46,7 +48,10 @@ async def fetch_events_api(
     found, gaps = await locate(context, place), Gaps()
     if found.kind in ("country", "region"):
         area = await gaps.require("Wikivoyage", guide_to(context, found))
-        if area and (towns := await off_loop(lambda: towns_of(area[0], found))):
+        if area and (listed := await off_loop(lambda: towns_listed(area[0], found))):
+            # The guide's own words are enough to rank by, so a failure here is no gap.
+            counting = wikimedia.views_of(context, [town.title for town in listed])
+            towns = by_appeal(listed, area[0], await Gaps().attempt("Views", counting, VIEWS_SECONDS) or {})
             return Sights(place=found, towns=towns, credits=(credit(context, WIKIVOYAGE, area[0].title),))
         # An island or a city state may have no towns to list, and is then visited like one.
         if (found.radius_km or 0) > SMALL_AREA_KM:
@@ -62,7 +67,23 @@ async def fetch_events_api(
     merged = await off_loop(lambda: merge_sights(found, pages, landmarks or ()))
     sights = tuple(_leading([*merged, *shows], span))
     credits = _credits(context, sights, guides or (), shows)
-    return Sights(place=found, sights=sights, credits=credits, gaps=tuple(gaps))
+    advice = _advice(context, guides[0]) if guides else TownGuide()
+    return Sights(place=found, guide=advice, sights=sights, credits=credits, gaps=tuple(gaps))
+
+
+def _advice(context: ToolContext, guide: Guide) -> TownGuide:
+    def excerpt(line: Link) -> Excerpt:
+        return Excerpt(
+            title=QUALIFIER.sub("", line.title), url=link(context, WIKIVOYAGE, line.title), text=line.text
+        )
+
+    around = excerpt(Link(title=guide.title, text=guide.getting_around))
+    return TownGuide(
+        ways_in=guide.ways_in,
+        getting_around=around.but(url=f"{around.url}#Get_around") if around.text else None,
+        itineraries=tuple(map(excerpt, guide.itineraries)),
+        go_next=tuple(map(excerpt, guide.go_next)),
+    )
 
 
 async def landmarks_near(context: ToolContext, place: Place) -> list[Landmark]:
@@ -70,7 +91,7 @@ async def landmarks_near(context: ToolContext, place: Place) -> list[Landmark]:
         Landmark(
             title=page.title,
             url=link(context, WIKIPEDIA, page.title),
-            summary=shortened(page.extract or page.description),
+            summary=blurb(page.extract or page.description),
             point=(page.coordinates[0].lat, page.coordinates[0].lon),
             wikidata=page.pageprops.get("wikibase_item"),
             picture=page.pageimage,
@@ -128,7 +149,8 @@ def _leading(sights: list[Sight], span: Span | None) -> Iterator[Sight]:
     """The most prominent of each kind. An event is kept once, and only if its own date falls in the span."""
     room = dict(MOST)
     events: dict[str, dt.date] = {}
-    for sight in sorted(sights, key=lambda sight: -sight.fame):
+    # The best known restaurants are the dearest, and would leave no room for the rest.
+    for sight in sorted(sights, key=lambda sight: 0.15 * (sight.price_level == "comfort") - sight.fame):
         if sight.kind == "event":
             if not (span and sight.starts) or sight.name.casefold() in events:
                 continue

@@ -27,6 +27,7 @@ LICENCE = "CC BY-SA 4.0"
 AT_ONCE = 3
 LIFETIME = timedelta(days=7)
 MOST_DISTRICTS = 16
+MOST_VIEW_CALLS = 3
 NEAREST_NAMESAKE_KM = 30
 
 
@@ -44,6 +45,7 @@ class Page(Wire):
     pageimage: str | None = None
     pageprops: dict[str, str] = Field(default_factory=dict)
     revisions: list[dict[str, dict[str, dict[str, str]]]] = Field(default_factory=list)
+    pageviews: dict[str, int | None] | None = None
     imageinfo: list[Any] = Field(default_factory=list)
 
     @property
@@ -68,6 +70,10 @@ class Answer(Wire):
 
 class Articles(Value):
     pages: tuple[Page, ...]
+
+
+class Views(Value):
+    by_title: dict[str, int]
 
 
 class Guides(Value):
@@ -150,6 +156,25 @@ async def guide_to(context: ToolContext, place: Place) -> Sequence[Guide]:
     return [min(here, key=lambda found: found[:2])[2]] if here else []
 
 
+async def views_of(context: ToolContext, titles: Sequence[str]) -> Mapping[str, int]:
+    """How often each guide was read in the last two months. A call fills in only a few, and some may stay unknown."""
+
+    async def ask() -> Views:
+        views: dict[str, int] = {}
+        for _ in range(MOST_VIEW_CALLS):
+            wanted = [title for title in titles if title not in views]
+            pages = await query(context, WIKIVOYAGE, {"titles": "|".join(wanted), "prop": "pageviews"})
+            counted = {
+                page.title: sum(filter(None, page.pageviews.values())) for page in pages if page.pageviews
+            }
+            views |= counted
+            if not counted or len(counted) >= len(wanted):
+                break
+        return Views(by_title=views)
+
+    return (await context.remembered(Views, (context.address(WIKIVOYAGE), *titles), LIFETIME, ask)).by_title
+
+
 async def districts_of(context: ToolContext, guide: Guide, place: Place) -> Sequence[Guide]:
     """A big city keeps its listings on these."""
     return await _guides(context, guide.districts[:MOST_DISTRICTS], place) if guide.districts else ()
@@ -164,5 +189,5 @@ async def _guides(context: ToolContext, titles: Sequence[str], place: Place) -> 
         guides = (read_guide(page.title, page.wikitext, place.country) for page in pages)
         return Guides(guides=await off_loop(lambda: tuple(guides)))
 
-    about = (context.address(WIKIVOYAGE), wanted, place.country)
+    about = (context.address(WIKIVOYAGE), wanted, place.country, *Guide.model_fields)
     return (await context.remembered(Guides, about, LIFETIME, ask)).guides

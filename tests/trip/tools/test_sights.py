@@ -131,8 +131,8 @@ async def test_a_countrys_towns_are_resolved_inside_it(world, call):
     towns = (await call("fetch_events_api", place="Spain")).towns
     assert [(town.name, town.country) for town in towns] == [
         ("Madrid", "ES"),
-        ("Valencia", "ES"),
         ("Córdoba", "ES"),
+        ("Valencia", "ES"),
     ]
 
 

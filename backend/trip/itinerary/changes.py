@@ -1,0 +1,90 @@
+"""What differs between two plans, in words."""
+
+from collections.abc import Collection, Iterator
+
+from backend.domain import words
+from backend.domain.money import Money
+from backend.domain.request import TripRequest
+from backend.trip.itinerary.plan import Item, Trip
+
+MOST_NAMED = 4
+
+
+def differences(before: Trip, after: Trip, request: TripRequest) -> Iterator[str]:
+    """What the request names itself, such as a sight that it leaves out, is not said again."""
+    if set(before.stops) != set(after.stops) and len(after.stops) > 1:
+        yield f"the route is now {words.listed(after.stops)}"
+    yield from _stops(before, after)
+    if before.days[0].date == after.days[0].date:
+        yield from _journeys(before, after)
+    yield from _sights(before, after, request.skipped)
+    was, now = before.budget, after.budget
+    if (was.currency, was.lacks_essentials) == (now.currency, now.lacks_essentials) and round(
+        now.total - was.total
+    ):
+        difference = Money(amount=round(abs(now.total - was.total), 0), currency=now.currency)
+        yield f"{difference.written(request.country)} {'more' if now.total > was.total else 'less'} in all"
+
+
+def _stops(before: Trip, after: Trip) -> Iterator[str]:
+    earlier = {stop.name: stop for stop in before.route}
+    pairs = [(earlier[stop.name], stop) for stop in after.route if stop.name in earlier]
+    if nights := [
+        f"{new.name} {words.count(new.nights, 'night')} (was {old.nights})"
+        for old, new in pairs
+        if old.nights != new.nights
+    ]:
+        yield from [words.listed(nights)] if len(after.route) > 1 else ()
+    for old, new in pairs:
+        if new.stay and old.stay and new.stay.title != old.stay.title:
+            yield f"{new.stay.title} in place of {old.stay.title} in {new.name}"
+        elif new.stay and not old.stay:
+            yield f"{new.stay.title} in {new.name}"
+
+
+def _journeys(before: Trip, after: Trip) -> Iterator[str]:
+    earlier = {(item.title, item.start) for item in before.items}
+    for item in after.items:
+        if (
+            item.kind == "travel"
+            and item.url
+            and item.start < item.end
+            and (item.title, item.start) not in earlier
+        ):
+            yield f"{item.title}, {_when(item)}"
+
+
+def _sights(before: Trip, after: Trip, skipped: Collection[str]) -> Iterator[str]:
+    """Only in the towns that both plans have, since a new town's sights are all new."""
+    shared, shift = set(before.stops) & set(after.stops), after.days[0].date - before.days[0].date
+
+    def venues(trip: Trip) -> dict[str, Item]:
+        stops = [stop for stop in trip.route if stop.name in shared]
+        named = (item for item in trip.items if item.url and item.kind in ("visit", "event", "meal"))
+        return {item.title: item for item in named if any(s.arrives <= item.start < s.leaves for s in stops)}
+
+    old, new = venues(before), venues(after)
+    is_redated = [(s.name, s.first_day + shift) for s in before.route] != [
+        (s.name, s.first_day) for s in after.route
+    ]
+    both = [(old[name], item) for name, item in new.items() if name in old and not is_redated]
+    moved = [
+        item for was, item in both if item.start.date() not in (was.start.date() + shift, was.start.date())
+    ]
+    retimed = [item for was, item in both if item not in moved and item.start.time() != was.start.time()]
+    for verb, items, joint in (
+        ("added", [i for n, i in new.items() if n not in old], "on"),
+        ("moved", moved, "to"),
+    ):
+        if len(items) > 2:
+            yield f"{verb} {words.first_few([item.title for item in items], MOST_NAMED)}"
+        else:
+            yield from (f"{verb} {item.title} {joint} {_when(item)}" for item in items)
+    if dropped := [name for name in old if name not in new and name not in skipped]:
+        yield f"dropped {words.first_few(dropped, MOST_NAMED)}"
+    if retimed:
+        yield f"new times on {words.first_few(list(dict.fromkeys(words.day(item.start) for item in retimed)), MOST_NAMED)}"
+
+
+def _when(item: Item) -> str:
+    return f"{words.day(item.start)} at {item.start:%H:%M}"

@@ -1,0 +1,158 @@
+"""Which of a town's sights suit the travellers, how much, and when in a day each can be visited."""
+
+import datetime as dt
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from backend.domain.categories.names import mentions
+from backend.domain.place import Place, km_between
+from backend.domain.request import Pin
+from backend.trip.itinerary import tastes
+from backend.trip.itinerary.clocks import clock
+from backend.trip.itinerary.findings import Findings
+from backend.trip.itinerary.research import Sight
+from backend.trip.itinerary.timetable import Frame, Slot, within
+from backend.trip.itinerary.wishes import Wishes
+
+DAYTIME, EVENING = (clock(9), clock(18)), (clock(19, 30), clock(23))
+LIKELY_OPEN = (clock(10), clock(17))
+"""The opening hours to assume where they are not known."""
+WET_MM = 8
+WELL_KNOWN = 0.55
+"""The fame from which a sight is worth a visit whatever kind of thing it is."""
+
+
+def sight_named(name: str, sights: Iterable[Sight]) -> Sight | None:
+    """The best known of those that have all its words."""
+    named = [sight for sight in sights if mentions(sight.name, name)]
+    return max(named, key=lambda sight: (sight.name == name, sight.kind != "eat", sight.fame), default=None)
+
+
+def pins_by_town(wishes: Wishes, findings: Findings) -> dict[str, dict[str, Pin]]:
+    """Each pin under its town and its sight's own name. One that no source lists is left out."""
+    found: dict[str, dict[str, Pin]] = {}
+    for pin in wishes.request.pinned:
+        if sight := sight_named(pin.name, (sight for listed in findings.sights.values() for sight in listed)):
+            town = next(town for town, listed in findings.sights.items() if sight in listed)
+            found.setdefault(town, {})[sight.name] = pin
+    return found
+
+
+@dataclass
+class Chooser:
+    place: Place
+    wishes: Wishes
+    findings: Findings
+    pins: Mapping[str, Pin]
+    earlier: Collection[str] = ()
+    """What the last plan had here, which comes first."""
+    seen: Counter[str] = field(default_factory=Counter)
+    """The kinds of sight that the trip has so far."""
+    elsewhere: Collection[str] = ()
+    """What another stop has kept, in lower case."""
+
+    @property
+    def listed(self) -> Sequence[Sight]:
+        return self.findings.sights.get(self.place.name, ())
+
+    def is_allowed(self, sight: Sight) -> bool:
+        """Whether nothing that the travellers said rules it out."""
+        request, themes, nature = self.wishes.request, tastes.themes(sight), tastes.nature(sight)
+        if sight.name in self.pins or sight.name in request.skipped:
+            return sight.name in self.pins
+        if self.wishes.has_children and (
+            {"strenuous", "adults", "junction"} & themes or "nightlife" in nature
+        ):
+            return sight.kind == "eat" and "adults" not in themes
+        is_uneven = {"strenuous", "steps"} & themes or {"hiking", "cycling", "adventure"} & nature
+        if request.step_free and is_uneven and "level" not in themes:
+            return False
+        return nature.isdisjoint(request.dislikes)
+
+    def is_wanted(self, sight: Sight) -> bool:
+        """Whether to visit it unasked."""
+        themes, interests = tastes.themes(sight), self.wishes.request.interests
+        is_asked_for = bool(tastes.suits(sight, interests)) or sight.name in self.findings.favourites
+        if sight.kind == "eat" or sight.name.casefold() in self.elsewhere or not self.is_allowed(sight):
+            return False
+        # With nightlife asked for, the evenings are reserved for it.
+        if sight.kind == "event":
+            return is_asked_for or "nightlife" not in interests
+        if "adults" in themes:
+            return "nightlife" in interests
+        if sight.kind in ("buy", "drink"):
+            return is_asked_for or (sight.kind == "buy" and "street food" in themes)
+        is_everyday = "junction" in themes or "pastime" in tastes.nature(sight)
+        return not is_everyday or is_asked_for or sight.fame >= WELL_KNOWN
+
+    def appeal(self, sight: Sight) -> float:
+        is_mentioned = any(sight.name in article.text for article in self.findings.articles)
+        return (
+            sight.fame
+            + 0.7 * bool(tastes.suits(sight, self.wishes.request.interests))
+            + 0.3 * (sight.name in self.findings.favourites)
+            + 0.15 * is_mentioned
+            + (sight.name in self.earlier)
+            + 0.6 * (self.wishes.has_children and "children" in tastes.themes(sight))
+            + 0.3 * (self.wishes.request.step_free and "level" in tastes.themes(sight))
+            - 0.15 * (tastes.spot(sight) is None)
+            - 0.2 * (self.wishes.request.meal_style == "cheap" and is_paid(sight))
+        )
+
+    def appeal_on(self, sight: Sight, day: dt.date) -> float:
+        """Less for rain, and for a kind of sight that the trip has had much of."""
+        forecast = (
+            w for w in self.findings.weather.get(self.place.name, ()) if w.date == day and w.is_forecast
+        )
+        is_wet = any((w.rain_mm or 0) >= WET_MM for w in forecast) and tastes.nature(sight) & tastes.OUTDOORS
+        unasked = tastes.nature(sight).difference(self.wishes.request.interests)
+        repeats = max((self.seen[kind] for kind in unasked), default=0)
+        return self.appeal(sight) - 0.5 * bool(is_wet) - min(0.25, 0.06 * repeats)
+
+    def slot(self, sight: Sight, frame: Frame) -> Slot | None:
+        """None if it cannot be visited that day."""
+        length, hours = tastes.visit_minutes(sight), tastes.open_hours(sight.hours, frame.day)
+        pin = self.pins.get(sight.name)
+        if sight.kind == "event":
+            if not tastes.is_on(sight, frame.day):
+                return None
+            if (start := tastes.start_minute(sight)) is not None:
+                is_first_day = sight.starts and sight.starts.date() == frame.day
+                return Slot(length, ((start, start + length),), sight) if is_first_day else None
+        themes = tastes.themes(sight)
+        is_bar = sight.kind == "drink" and "coffee" not in themes
+        is_nightly = is_bar or "adults" in themes or (sight.kind == "do" and "evening" in themes)
+        if pin and pin.hours:
+            after, before = (
+                clock(t.hour, t.minute)
+                for t in (pin.hours.after or dt.time(8), pin.hours.before or dt.time(23))
+            )
+            asked = within(
+                ((clock(8), clock(23)),) if hours is None else hours, (after, before + length), length
+            )
+            return Slot(length, asked, sight) if asked else None
+        known = ((EVENING if is_nightly else LIKELY_OPEN),) if hours is None else hours
+        if not is_nightly and (by_day := within(known, DAYTIME, length)):
+            return Slot(length, by_day, sight)
+        by_night = within(known, EVENING, length)
+        is_asked_for = tastes.suits(sight, self.wishes.request.interests) and not frame.is_tiring
+        return Slot(length, by_night, sight) if by_night and (is_asked_for or pin) else None
+
+
+def is_paid(sight: Sight) -> bool:
+    return bool(sight.price and sight.price.amount)
+
+
+def drawback(slot: Slot, slots: Sequence[Slot], frame: Frame) -> float:
+    """A sight's penalty: how far it is from the rest of the day, and how much it repeats it."""
+    assert slot.sight
+    visits = [(other, other.sight) for other in slots if other.sight and not other.meal]
+    alike = [tastes.nature(slot.sight) & tastes.nature(sight) - {"children"} for _, sight in visits]
+    sameness = sum(2 if "hiking" in shared else 0.2 for shared in alike if shared)
+    points = [other.point for other, _ in visits if other.point]
+    if slot.point is None:
+        return sameness
+    if not points:  # a whole day's first choice may be anywhere
+        return sameness + min(1, km_between(frame.base, slot.point) * (0.005 if frame.is_whole else 0.08))
+    return sameness + 0.15 * min(km_between(point, slot.point) for point in points)

@@ -1,0 +1,127 @@
+"""A day while it is being planned, and how a sight that was asked for is fitted in among such days."""
+
+import datetime as dt
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import combinations
+
+from backend.domain.request import TripRequest
+from backend.trip.itinerary import meals
+from backend.trip.itinerary.choosing import Chooser, drawback
+from backend.trip.itinerary.research import Sight
+from backend.trip.itinerary.timetable import Frame, Slot, inserted, lay_out, loosened
+
+PACES = {"slow": (3, 270), "steady": (4, 390), "full": (6, 500)}
+"""The most visits in a day, and the most minutes spent on them."""
+
+
+@dataclass
+class Draft:
+    frame: Frame
+    slots: list[Slot] = field(default_factory=list)
+    room: int = 0
+    """How many more visits it may be given."""
+    is_open: bool = False
+    """Its meals are still to be settled."""
+
+    @property
+    def visits(self) -> list[Sight]:
+        return [slot.sight for slot in self.slots if slot.sight and slot.is_visit]
+
+
+def pace_of(request: TripRequest, frame: Frame) -> tuple[int, int]:
+    is_slow = frame.is_tiring or (request.travellers > request.adults and request.pace == "steady")
+    most, length = PACES["slow" if is_slow else request.pace]
+    return most - frame.is_tiring, length
+
+
+def place(sight: Sight, drafts: Sequence[Draft], chooser: Chooser, used: set[str], is_a_must: bool) -> bool:
+    """Puts it where it disturbs least. If it fits on no day that was asked for, it stays where it was.
+
+    Returns whether it was newly placed.
+    """
+    pin, wishes = chooser.pins.get(sight.name), chooser.wishes
+    days = [
+        draft for draft in drafts if not (pin and pin.days) or draft.frame.day in wishes.dates_of(pin.days)
+    ]
+    now = next((draft for draft in drafts if any(slot.sight is sight for slot in draft.slots)), None)
+    if now in days and now and (not (pin and pin.hours) or _is_in_its_hours(sight, now, chooser)):
+        return False
+    options = [(*option, draft) for draft in days if (option := _fitted(sight, draft, chooser, is_a_must))]
+    if not options:
+        return False
+    _, slots, draft = min(options, key=lambda option: option[0])
+    if now and now is not draft:
+        now.slots = _without(now.slots, sight)
+        now.is_open |= sight.kind == "eat"
+    # What it displaces is free to fill the gap that it leaves.
+    for displaced in (
+        slot.sight for slot in draft.slots if slot.sight and all(s.sight is not slot.sight for s in slots)
+    ):
+        used.discard(displaced.name.casefold())
+        if (
+            now
+            and now is not draft
+            and (slot := chooser.slot(displaced, now.frame))
+            and displaced.kind != "eat"
+        ):
+            now.slots = inserted(now.slots, slot, now.frame) or now.slots
+        if now and displaced in now.visits:
+            used.add(displaced.name.casefold())
+    draft.slots, draft.room = slots, draft.room - (sight.kind != "eat")
+    return now is None
+
+
+def _is_in_its_hours(sight: Sight, draft: Draft, chooser: Chooser) -> bool:
+    hours, layout = chooser.pins[sight.name].hours, lay_out(draft.slots, draft.frame)
+    starts = (
+        start
+        for slot, start in zip(draft.slots, layout.starts if layout else (), strict=False)
+        if slot.sight is sight
+    )
+    return hours is not None and any(hours.holds(dt.time(*divmod(start, 60))) for start in starts)
+
+
+def _fitted(sight: Sight, draft: Draft, chooser: Chooser, is_a_must: bool) -> tuple[float, list[Slot]] | None:
+    """The day with that sight, and how much that disturbs it: by nothing, by other times, or by visits lost."""
+    frame, trial = draft.frame, replace(draft, slots=_without(draft.slots, sight))
+    if sight.kind == "eat":
+        return _as_a_meal(sight, trial, chooser)
+    if (slot := chooser.slot(sight, frame)) is None:
+        return None
+    most = pace_of(chooser.wishes.request, frame)[0]
+    spare = sorted((each for each in trial.visits if each.name not in chooser.pins), key=chooser.appeal)
+    for lost in range(len(spare) + 1 if is_a_must else 2):
+        is_full = len(trial.visits) - lost >= most
+        for dropped in combinations(spare, lost) if is_a_must or not is_full else ():
+            rest = [each for each in trial.slots if each.sight not in dropped]
+            for cost, slots in enumerate((rest, loosened(rest))):
+                if longer := inserted(slots, slot, frame):
+                    return 4 * lost + cost + is_full + frame.is_tiring + drawback(slot, slots, frame), longer
+    return None
+
+
+def _as_a_meal(eatery: Sight, draft: Draft, chooser: Chooser) -> tuple[float, list[Slot]] | None:
+    """Dinner before lunch, and never in the place of a restaurant that is pinned."""
+    pin = chooser.pins.get(eatery.name)
+    asked = pin and pin.hours and meals.meal_at(dt.datetime.combine(draft.frame.day, pin.hours.middle))
+    for cost, slots in enumerate((draft.slots, loosened(draft.slots))):
+        for index, slot in reversed(list(enumerate(slots))):
+            is_free = (
+                slot.meal
+                and asked in (None, slot.meal)
+                and not (slot.sight and slot.sight.name in chooser.pins)
+            )
+            if (
+                is_free
+                and meals.suits(eatery, slot.meal, chooser)
+                and (fed := meals.with_eatery(slots, index, eatery, draft.frame))
+            ):
+                return cost + 0.5 * (slot.sight is not None), fed
+    return None
+
+
+def _without(slots: Sequence[Slot], sight: Sight) -> list[Slot]:
+    """A meal stays, with nowhere named."""
+    kept = (slot for slot in slots if slot.sight is not sight or slot.meal)
+    return [replace(slot, sight=None) if slot.sight is sight else slot for slot in kept]

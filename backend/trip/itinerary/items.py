@@ -1,0 +1,88 @@
+"""Words a day's slots as the items of a plan."""
+
+from collections.abc import Iterator, Sequence
+from urllib.parse import urlencode
+
+from backend.domain import words
+from backend.domain.address import web_link
+from backend.domain.place import Place, Point
+from backend.trip.guides.text import blurb
+from backend.trip.itinerary import tastes
+from backend.trip.itinerary.choosing import DAYTIME
+from backend.trip.itinerary.clocks import at, clock
+from backend.trip.itinerary.markup import plain
+from backend.trip.itinerary.plan import Item, ItemKind
+from backend.trip.itinerary.research import Sight
+from backend.trip.itinerary.route import zone_of
+from backend.trip.itinerary.timetable import Frame, Layout, Slot
+from backend.trip.itinerary.wishes import Wishes
+
+WORTH_NAMING_MINUTES = 90
+MAPS = "https://www.openstreetmap.org"
+
+
+def items_of(
+    slots: Sequence[Slot], layout: Layout, frame: Frame, place: Place, wishes: Wishes
+) -> Iterator[Item]:
+    def item(start: int, end: int, kind: ItemKind, title: str) -> Item:
+        zone = zone_of(place)
+        return Item(start=at(frame.day, start, zone), end=at(frame.day, end, zone), kind=kind, title=title)
+
+    has_visits, free_from, last = any(slot.is_visit for slot in slots), frame.opens, None
+    for slot, start, way in zip(slots, layout.starts, layout.ways, strict=True):
+        if not slot.sight and not has_visits and frame.is_whole:
+            continue
+        if start - way - free_from >= WORTH_NAMING_MINUTES:
+            is_morning = free_from == wishes.morning and start <= clock(13)
+            yield item(free_from, start - way, "free", "A slow morning" if is_morning else "Free time")
+        free_from = start + slot.minutes
+        if (sight := slot.sight) is None:
+            yield item(start, free_from, "meal", f"{slot.meal} near {last}" if last else slot.meal)
+            continue
+        last = sight.name if slot is not slots[-1] and start < clock(14) else None
+        kind: ItemKind = "meal" if slot.meal else "event" if sight.kind == "event" else "visit"
+        yield item(start, free_from, kind, sight.name).but(
+            url=sight.url,
+            note=_note(slot, sight, wishes),
+            latitude=sight.latitude,
+            longitude=sight.longitude,
+            address=sight.address and plain(sight.address),
+            directions=sight.directions and plain(sight.directions),
+            price=sight.price_text and plain(sight.price_text),
+            booking=sight.booking and plain(sight.booking),
+            site=web_link(sight.site),
+            map_url=map_link(tastes.spot(sight), f"{sight.address or sight.name}, {place.name}"),
+        )
+    if free_from == frame.opens and frame.is_whole:
+        yield item(frame.opens, min(DAYTIME[1], frame.closes), "free", f"A free day in {place.name}")
+
+
+def map_link(point: Point | None, name: str) -> str:
+    if point is None:
+        return f"{MAPS}/search?{urlencode({'query': name})}"
+    return f"{MAPS}/?mlat={point[0]:.5f}&mlon={point[1]:.5f}&zoom=17"
+
+
+def _note(slot: Slot, sight: Sight, wishes: Wishes) -> str:
+    liked = tastes.suits(sight, wishes.request.interests)
+    if sight.kind == "event":
+        hours = (
+            "Optional; book ahead."
+            if tastes.start_minute(sight)
+            else "Its source gives the date but no time."
+        )
+    elif sight.hours:
+        hours = ""
+    else:
+        hours = (
+            f"Check the hours: listed as {plain(sight.hours_text, 80)}."
+            if sight.hours_text
+            else "Hours not listed."
+        )
+    parts = (
+        slot.meal and f"{slot.meal}.",
+        blurb(plain(sight.summary), 170),
+        liked and f"For your interest in {words.listed(liked)}.",
+        hours,
+    )
+    return " ".join(part for part in parts if part)

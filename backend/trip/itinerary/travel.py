@@ -1,0 +1,159 @@
+"""Chooses each journey of a route: within the user's wishes, by day, and weighing the fare against the hours."""
+
+import datetime as dt
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from backend.domain.money import Money
+from backend.domain.request import Style
+from backend.trip.itinerary.allowances import allowance
+from backend.trip.itinerary.clocks import clock, each_day, minute_of, minutes
+from backend.trip.itinerary.findings import Findings
+from backend.trip.itinerary.passages import Passage, Way, guessed, ways_for
+from backend.trip.itinerary.route import WORTH_SAVING_MINUTES, Hop, Route, first_night
+from backend.trip.itinerary.wishes import Wishes
+
+HOUR_WORTH = {"cheap": Decimal("0.03"), "value": Decimal("0.25"), "comfort": Decimal("0.6")}
+"""What an hour is worth, as a share of a day's food at home."""
+EARLIEST_START = clock(5)
+Kept = Collection[tuple[str, dt.datetime]]
+"""The last plan's journeys, by title and departure."""
+
+
+@dataclass(frozen=True)
+class Travel:
+    out: Passage | None
+    transfers: tuple[Passage, ...]
+    home: Passage | None
+
+    @property
+    def passages(self) -> list[Passage]:
+        return [passage for passage in (self.out, *self.transfers, self.home) if passage]
+
+
+def is_served(hop: Hop, wishes: Wishes, findings: Findings) -> bool:
+    """Whether an offer with a fare would do for it."""
+    priced = (way for way in ways_for(hop, wishes, findings) if way[0].offer and way[0].offer.total)
+    return any(not any(is_too_early(each, wishes) for each in way) for way in priced)
+
+
+def is_too_early(passage: Passage, wishes: Wishes) -> bool:
+    """Whether it sets off at night, or before the user's day starts, and they did not ask for that time."""
+    earliest = wishes.morning - 60 if wishes.request.day_starts else EARLIEST_START
+    is_asked_for = passage.hop.departs and passage.hop.departs.holds(passage.departs.time())
+    day = passage.departs.date()
+    return passage.is_timed and not is_asked_for and minute_of(passage.sets_off, day) < earliest
+
+
+def best_first_night(route: Route, wishes: Wishes, findings: Findings, kept: Kept = ()) -> dt.date:
+    """The first night of the best outbound journey, among those that leave every stop a night."""
+    start, end = wishes.span
+    if route.out is None:
+        return route.bases[0].first_day
+    latest = end - dt.timedelta(min(len(route.bases), wishes.days - 1))
+    ways = [
+        way for way in ways_for(route.out, wishes, findings) if first_night(way[0].gets_in, start) <= latest
+    ]
+    # With a budget, the cheapest must stay open to a repair.
+    best = _best(ways, route, wishes, findings, "cheap" if wishes.limit else wishes.request.fare_style, kept)
+    return first_night(best[0].gets_in, start) if best else route.bases[0].first_day
+
+
+def choose_travel(route: Route, wishes: Wishes, findings: Findings, kept: Kept = ()) -> Travel:
+    def chosen(hop: Hop, fits: Callable[[Passage], bool]) -> Way:
+        ways = [way for way in ways_for(hop, wishes, findings) if fits(way[0])]
+        return _best(ways, route, wishes, findings, wishes.request.fare_style, kept) or (
+            guessed(hop, wishes),
+        )
+
+    out = home = None
+    if route.out:
+        night = route.bases[0].first_day
+        out, *back = chosen(route.out, lambda each: first_night(each.gets_in, wishes.span[0]) == night)
+        home = back[0] if back else None
+    transfers = tuple(chosen(hop, _is_by_day)[0] for hop in route.transfers)
+    if route.home and home is None:
+        there = transfers[-1] if transfers else out
+        home = chosen(route.home, lambda each: not there or each.sets_off > there.gets_in)[0]
+    return Travel(out, transfers, home)
+
+
+def _is_by_day(passage: Passage) -> bool:
+    """Whether a transfer avoids the night, since each night between stops already has a room."""
+    day = passage.hop.date
+    return minute_of(passage.sets_off, day) >= EARLIEST_START and minute_of(passage.gets_in, day) <= clock(24)
+
+
+def _narrowed(ways: Sequence[Way], wishes: Wishes, style: Style, kept: Kept) -> Sequence[Way]:
+    """Each test in turn, unless no way passes it."""
+    by_land = [way[0].gets_in - way[0].sets_off for way in ways if way[0].mode != "plane"]
+    worth_flying = min(by_land, default=dt.timedelta.max) - minutes(WORTH_SAVING_MINUTES)
+    tests: tuple[Callable[[Way], bool], ...] = (
+        lambda way: way[0].hop.by in (None, way[0].mode),
+        lambda way: way[0].is_as_asked and (way[-1].is_timed or not way[0].hop.returns),
+        lambda way: (
+            not any(
+                minute_of(p.sets_off, p.departs.date()) < EARLIEST_START and is_too_early(p, wishes)
+                for p in way
+            )
+        ),
+        lambda way: not any(is_too_early(each, wishes) for each in way),
+        lambda way: all((each.title, each.departs) in kept for each in way),
+        lambda way: bool(kept) and all(_night_penalty(each.gets_in) < 2 for each in way),
+        lambda way: (way[0].title, way[0].departs) in kept,
+        lambda way: (way[-1].title, way[-1].departs) in kept,
+        lambda way: (
+            style == "cheap" or way[0].mode != "plane" or way[0].gets_in - way[0].sets_off <= worth_flying
+        ),
+    )
+    for test in tests:
+        ways = [way for way in ways if test(way)] or ways
+    return ways
+
+
+def _best(
+    ways: Sequence[Way], route: Route, wishes: Wishes, findings: Findings, style: Style, kept: Kept
+) -> Way | None:
+    def fare(way: Way) -> Decimal | None:
+        total = (way[0].offer and way[0].offer.total) or way[0].estimate
+        return total.amount if total and total.currency == wishes.request.currency else None
+
+    fares = sorted(amount for amount in map(fare, ways) if amount is not None)
+    food = Money(amount=allowance(wishes.request.country).food["value"], currency="USD")
+    day = findings.converted(food, wishes.request.currency)
+    hour = HOUR_WORTH[style] * (day.amount * wishes.request.heads if day else fares[0] / 4 if fares else 1)
+
+    def burden(way: Way) -> Decimal:
+        hours = sum(_hours_lost(passage, route, wishes) for passage in way)
+        catches = len(way[0].offer.catches) if way[0].offer else 0
+        # A timetable without a fare is taken to be dear, so it wins only by being much quicker.
+        price = fare(way) or (fares[-1] if fares else 0)
+        untimed = sum(not passage.is_timed for passage in way)
+        return price + hour * Decimal(hours + 2 * catches + (2 if way[0].estimate else 4) * untimed)
+
+    return min(_narrowed(ways, wishes, style, kept), key=burden, default=None)
+
+
+def _hours_lost(passage: Passage, route: Route, wishes: Wishes) -> float:
+    """The hours that a journey costs: those on the way, daylight lost at the destination, and a penalty for night hours."""
+    (start, end), hop = wishes.span, passage.hop
+    hours = (passage.gets_in - passage.sets_off) / dt.timedelta(hours=1)
+    missed = 0
+    if hop == route.out:
+        missed = sum(_daylight_before(minute_of(passage.gets_in, day)) for day in each_day(start, end))
+    elif route.home and hop.destination == route.home.destination:
+        missed = 10 * 60 - _daylight_before(minute_of(passage.sets_off, end))
+    at_night = sum(map(_night_penalty, (passage.sets_off, passage.gets_in)))
+    # On a weekend, an afternoon is a quarter of the trip.
+    return hours + missed / 60 * max(1, 6 / wishes.days) + at_night * (8 if wishes.is_careful else 5)
+
+
+def _night_penalty(moment: dt.datetime) -> float:
+    """The penalty for a night hour: greatest at 02:30, and zero from 06:00 to 23:00."""
+    hours_from_worst = abs((moment.hour + moment.minute / 60 - 2.5 + 12) % 24 - 12)
+    return max(0, 3.5 - hours_from_worst)
+
+
+def _daylight_before(minute: int) -> int:
+    return min(max(minute - clock(9), 0), 10 * 60)

@@ -1,0 +1,115 @@
+"""Holds a plan against the travellers' wishes: which it does not meet, and which no source can confirm."""
+
+import datetime as dt
+from collections.abc import Iterator
+
+from backend.domain import words
+from backend.domain.categories.names import mentions
+from backend.domain.request import Pin
+from backend.trip.itinerary import tastes
+from backend.trip.itinerary.choosing import sight_named
+from backend.trip.itinerary.findings import Findings
+from backend.trip.itinerary.plan import Item, Stop, Trip
+from backend.trip.itinerary.research import Sight
+from backend.trip.itinerary.travel import Travel, is_too_early
+from backend.trip.itinerary.wishes import Wishes
+
+
+def unmet_in(trip: Trip, travel: Travel, wishes: Wishes, findings: Findings) -> Iterator[str]:
+    for pin in wishes.request.pinned:
+        if why := why_not_pinned(pin, trip, wishes, findings):
+            yield why
+    for passage in travel.passages:
+        hop = passage.hop
+        way = f"from {hop.origin.name} to {hop.destination.name}"
+        if hop.by and passage.mode != hop.by and (hop.km <= 1500 or hop.by == "plane"):
+            yield f"No way was found to go {way} by {hop.by}."
+        if not passage.is_as_asked:
+            yield f"Nothing on offer {way} fits your times or airlines, so this is the best of the rest."
+        if is_too_early(passage, wishes):
+            yield f"Every journey found {way} sets off at night or too early: this one at {passage.sets_off:%H:%M}."
+    for stop in trip.route:
+        hotel = wishes.request.at(stop.name).hotel
+        is_for_here = stop.name in wishes.request.at_stops or len(trip.route) == 1
+        if hotel and is_for_here and stop.stay and not mentions(stop.stay.title, hotel):
+            yield f"No room at {hotel} was on offer in {stop.name}."
+
+
+def why_not_pinned(pin: Pin, trip: Trip, wishes: Wishes, findings: Findings) -> str | None:
+    """None if the plan has it as asked, or if no source lists it, which `cautions` says."""
+    if (sight := _sight(pin, findings)) is None:
+        return None
+    item, days = (
+        next((item for item in trip.items if item.title == sight.name), None),
+        wishes.dates_of(pin.days),
+    )
+    if item and (not days or item.start.date() in days) and _is_in_hours(item, pin):
+        return None
+    town = next(name for name, listed in findings.sights.items() if sight in listed)
+    there = [
+        day.date for day in trip.days if town in (day.day_trip, *(s.name for s in _stops_on(trip, day.date)))
+    ]
+    possible = [day for day in there if day in (days or there)]
+    when = (
+        f"on {words.listed(map(words.day, possible or days), 'or')}" if days else f"while you are in {town}"
+    )
+    if not possible:
+        why = f"{sight.name} is in {town}, and you are not there {when}."
+    elif all(tastes.open_hours(sight.hours, day) == () for day in possible):
+        why = f"{sight.name} is closed {when}."
+    else:
+        hours = f" (open {sight.hours_text})" if sight.hours_text else ""
+        why = f"{sight.name}{hours} does not fit {when}{f', {words.window(pin.hours)}' if pin.hours else ''}."
+    return f"{why} It stays on {words.day(item.start)} at {item.start:%H:%M}." if item else why
+
+
+def cautions(trip: Trip, wishes: Wishes, findings: Findings) -> Iterator[str]:
+    request = wishes.request
+    if unlisted := [f"“{pin.name}”" for pin in request.pinned if _sight(pin, findings) is None]:
+        yield f"No source lists {words.listed(unlisted, 'or')} on this route, so the days do not include it."
+    if request.diet:
+        yield (
+            f"{words.listed(request.diet).capitalize()}: a place to eat is named only if its listing says so, and the "
+            "other meals are left open. Ask when you book."
+        )
+    if request.step_free:
+        planned = {item.title for item in trip.items}
+        level = [
+            s.name
+            for town in findings.sights.values()
+            for s in town
+            if s.name in planned and "level" in tastes.themes(s)
+        ]
+        yield (
+            "Step-free: hikes, and sights whose listing mentions steps or a climb, are left out. No source confirms "
+            f"access{f' but at {words.listed(level)}' if level else ''}, so ask each place before you go."
+        )
+    if request.has_tickets:
+        missing = [
+            said
+            for said, time in (("we land at 3 pm", request.arrives), ("we fly home at 6 pm", request.returns))
+            if not time
+        ]
+        ends = (
+            f" The route starts in {trip.stops[0]} and ends in {trip.stops[-1]}."
+            if len(trip.stops) > 1
+            else ""
+        )
+        times = (
+            f" To fit the days to it, say, for example, {words.listed(f'“{said}”' for said in missing)}."
+            if missing
+            else ""
+        )
+        yield f"Your way there and back is booked, and is not in the total.{ends}{times}"
+
+
+def _sight(pin: Pin, findings: Findings) -> Sight | None:
+    return sight_named(pin.name, (sight for listed in findings.sights.values() for sight in listed))
+
+
+def _is_in_hours(item: Item, pin: Pin) -> bool:
+    return pin.hours is None or item.kind == "meal" or pin.hours.holds(item.start.time())
+
+
+def _stops_on(trip: Trip, day: dt.date) -> list[Stop]:
+    return [stop for stop in trip.route if stop.first_day <= day <= stop.last_day]

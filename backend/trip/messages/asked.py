@@ -1,0 +1,107 @@
+"""What a message changed in the travellers' wishes, in words."""
+
+from collections.abc import Iterator, Sequence
+
+from backend.domain import words
+from backend.domain.codes import country_name
+from backend.domain.money import Money
+from backend.domain.place import Place
+from backend.domain.request import TripRequest
+from backend.trip.itinerary.wishes import Wishes
+
+STYLES = {"cheap": "cheaper", "value": "good-value", "comfort": "better"}
+
+
+def changes_asked(before: Wishes, after: Wishes, towns: Sequence[Place]) -> Iterator[str]:
+    was, now = _described(before), _described(after)
+    if after.request.stops == tuple(towns):
+        was["places"] = now["places"]
+    for topic in {**now, **was}:
+        if (said := now.get(topic)) and said != was.get(topic):
+            yield said
+        elif was.get(topic) and not now.get(topic) and not topic.startswith(("stops", "interest")):
+            yield f"no longer {was[topic]}"
+    lost = set(before.request.interests) - {*after.request.interests, *after.request.dislikes}
+    yield from (f"no longer looking for {interest}" for interest in sorted(lost))
+    for pair in after.request.swapped_days[len(before.request.swapped_days) :]:
+        yield f"{words.listed(map(words.day, after.dates_of(pair)))} change places"
+    withdrawn = (said for said in before.request.unread if said not in after.request.unread)
+    yield from (f"“{said}” is withdrawn" for said in withdrawn)
+
+
+def _described(wishes: Wishes) -> dict[str, str | None]:
+    """Each wish under a key that a later wish about the same thing would have too."""
+    request = wishes.request
+
+    def on(days: Sequence[int]) -> str:
+        return f" on {words.listed((f'day {number}' for number in days), 'or')}" if days else ""
+
+    extra = request.extra_nights.items()
+    nights = [
+        f"{'more' if n > 0 else 'less'} time in {name}" + (f" ({n:+d} nights)" if abs(n) > 1 else "")
+        for name, n in extra
+        if n
+    ]
+    nights += (f"{words.count(n, 'night')} in {name}" for name, n in request.nights_at.items())
+    whole = _at_a_stop(request)
+    windows = {"leaving": request.departs, "arriving": request.arrives, "leaving for home": request.returns}
+    return {
+        "places": words.listed(place.name for place in request.stops or wishes.places),
+        "dates": f"{words.count(wishes.days, 'day')}, {words.dates(request)}",
+        "origin": f"from {request.origin.name}" if request.origin else "no travel there and back",
+        "party": words.party(request),
+        "budget": f"budget: {_written(wishes.limit, request)}",
+        "currency": f"prices in {request.currency}",
+        "nights": words.listed(nights),
+        "stops": f"{request.city_count} stops" if request.city_count else None,
+        "fares": f"{STYLES[request.fare_style]} fares",
+        "meals": f"{STYLES[request.meal_style]} meals",
+        "pace": f"a {request.pace} pace",
+        "women": "advice for a woman alone" if request.for_women else None,
+        "passport": request.passport and f"passport: {country_name(request.passport)}",
+        "tickets": "with your own tickets there and back" if request.has_tickets else None,
+        "car": "with a hire car" if request.hire_car else None,
+        "nonstop": "flying nonstop" if request.nonstop else None,
+        "airlines": words.listed(request.carriers)
+        and f"flying only with {words.listed(request.carriers, 'or')}",
+        "not airlines": words.listed(request.avoided_carriers)
+        and f"avoiding {words.listed(request.avoided_carriers)}",
+        "morning": f"starting the days at {request.day_starts:%H:%M}" if request.day_starts else None,
+        "diet": words.listed(request.diet) and f"{words.listed(request.diet)} meals",
+        "steps": "avoiding steps and climbs" if request.step_free else None,
+        **whole,
+        **{
+            f"{topic} at {town}": f"{'to' if topic == 'by' else 'in'} {town}, {said or 'as usual'}"
+            for town in request.at_stops
+            for topic, said in _at_a_stop(request.at(town)).items()
+            if (said or None) != (whole[topic] or None)
+        },
+        **{what: f"{what} {words.window(hours)}" for what, hours in windows.items() if hours},
+        **{f"interest {each}": f"more {each}" for each in request.interests},
+        **{f"without {each}": f"leaving out {each}" for each in (*request.dislikes, *request.skipped)},
+        **{
+            f"pin {pin.name}": f"pinned {pin.name}{on(pin.days)}{f', {words.window(pin.hours)}' if pin.hours else ''}"
+            for pin in request.pinned
+        },
+        **{
+            f"day in {each.place.name}": f"a day trip to {each.place.name}{on(each.days)}"
+            for each in request.day_trips
+        },
+        **{f"free {day}": f"keeping day {day} free" for day in request.free_days},
+    }
+
+
+def _at_a_stop(request: TripRequest) -> dict[str, str | None]:
+    return {
+        "nightly": f"rooms: {_written(request.room_limit, request)} a night",
+        "rooms": f"{STYLES[request.room_style]} rooms",
+        "hotel": request.hotel and f"your own choice of hotel, {request.hotel}",
+        "not hotels": words.listed(request.avoided_hotels)
+        and f"avoiding {words.listed(request.avoided_hotels)}",
+        "own stay": request.own_stay and f"staying at {request.own_stay}",
+        "by": request.travel_by and f"going by {request.travel_by}",
+    }
+
+
+def _written(money: Money | None, request: TripRequest) -> str:
+    return money.written(request.country) if money else "no limit"

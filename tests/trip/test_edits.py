@@ -1,0 +1,202 @@
+"""Sequences of edits on made-up research: what an edit does not name is unchanged, and undo restores."""
+
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from backend.domain.details import Flight
+from backend.domain.money import Rate
+from backend.domain.request import DayTrip, Pin, StopWishes
+from backend.trip.itinerary.assemble import assemble
+from backend.trip.itinerary.findings import Findings
+from backend.trip.itinerary.overland import overland
+from backend.trip.itinerary.route import plan_route
+from backend.trip.itinerary.searches import label, rides_for
+from backend.trip.itinerary.verify import find_flaws
+from backend.trip.itinerary.versions import kept_for, version_of
+from backend.trip.itinerary.wishes import Wishes, dated
+from tests.trip.test_itinerary import NOW, items_of, leg, offer, place, researched, sights_in
+
+
+class Planned:
+    def __init__(self, seed, **asked):
+        self.route, self.wishes, self.findings = researched(seed, days=9, count=24, **asked)
+        siena = sights_in(place("Siena"), self.wishes.span[0], Random(seed), 6)
+        self.findings += Findings(sights={"Siena": siena})
+        self.versions = []
+        self.trip = self.change()
+
+    def change(self, is_undo=False, **changes):
+        self.wishes = wishes = self.wishes.asking(**changes)
+        kept = kept_for(wishes.request, self.versions, is_undo=is_undo)
+        self.trip = assemble(self.route, wishes, self.findings, NOW, kept=kept)
+        self.versions.append(version_of(wishes.request, self.route.places, (), self.trip))
+        assert {flaw.check for flaw in find_flaws(self.trip, wishes, self.findings)} <= {"wishes"}
+        return self.trip
+
+
+def days_of(trip):
+    named = items_of(trip, "visit", "event", "meal")
+    return {
+        number: [(item.start, item.title) for item in named if item.url and item.start.date() == day.date]
+        for number, day in enumerate(trip.days, 1)
+    }
+
+
+def day_of(trip, name):
+    return next((number for number, day in days_of(trip).items() if name in dict(map(reversed, day))), None)
+
+
+def skip(planned, dice):
+    name, request = dice.choice(items_of(planned.trip, "visit")).title, planned.wishes.request
+    day, before = day_of(planned.trip, name), days_of(planned.trip)
+    pinned = tuple(pin for pin in request.pinned if pin.name != name)
+    after = planned.change(skipped=(*request.skipped, name), pinned=pinned)
+    assert days_of(after)[day] == [each for each in before[day] if each[1] != name]
+    return {day}
+
+
+def pin(planned, dice):
+    """Adds a sight, moves one, or puts one back."""
+    stop, request = dice.choice(planned.trip.route), planned.wishes.request
+    name = dice.choice([sight for sight in planned.findings.sights[stop.name] if sight.kind == "see"]).name
+    there = [n for n, day in enumerate(planned.trip.days, 1) if stop.first_day < day.date < stop.last_day]
+    days, was_on = dice.choice([(), (dice.choice(there),)]), day_of(planned.trip, name)
+    after = planned.change(
+        pinned=(*(each for each in request.pinned if each.name != name), Pin(name=name, days=days)),
+        skipped=tuple(each for each in request.skipped if each != name),
+    )
+    now_on = day_of(after, name)
+    if any(name in said for said in after.unmet):
+        assert now_on == was_on
+        planned.wishes = planned.wishes.asking(pinned=request.pinned, skipped=request.skipped)
+        planned.versions.pop()
+    else:
+        assert now_on and now_on in (days or [now_on])
+    return {was_on, now_on}
+
+
+def rehouse(planned, dice):
+    town, before = dice.choice(planned.trip.stops), planned.trip.route
+    wishes = {town: StopWishes(room_style=dice.choice(["cheap", "comfort"]))}
+    after = planned.change(at_stops={**planned.wishes.request.at_stops, **wishes})
+    assert [stop for stop in after.route if stop.name != town] == [
+        stop for stop in before if stop.name != town
+    ]
+    return set()
+
+
+def passport(planned, dice):
+    planned.change(passport=dice.choice(["IE", "IN", "CA"]))
+    return set()
+
+
+@pytest.mark.parametrize(
+    "seed", [*range(12), *(pytest.param(n, marks=pytest.mark.soak) for n in range(12, 80))]
+)
+def test_an_edit_changes_only_the_days_that_it_names_and_undo_restores_each(seed):
+    dice, planned = Random(seed), Planned(seed, children=seed % 2)
+    history = []
+    for edit in dice.choices([skip, pin, pin, rehouse, passport], k=7):
+        before, request = planned.trip, planned.wishes.request
+        touched = edit(planned, dice)
+
+        changed = {number for number, day in days_of(planned.trip).items() if day != days_of(before)[number]}
+        assert changed <= touched, edit.__name__
+        assert items_of(planned.trip, "travel") == items_of(before, "travel")
+        history += [(request, before)] if all(request != each for each, _ in history) else []
+
+    for request, trip in reversed(history):
+        if sum(version.request == request for version in planned.versions) == 1:
+            assert days_of(planned.change(is_undo=True, **dict(request))) == days_of(trip)
+
+
+def test_a_day_trip_takes_one_day_and_gives_it_back():
+    planned = Planned(1)
+    before = days_of(planned.trip)
+
+    away = planned.change(day_trips=(DayTrip(place=place("Siena")),))
+    [number] = [number for number, day in enumerate(away.days, 1) if day.day_trip]
+    back = planned.change(day_trips=())
+
+    assert away.days[number - 1].place == "Florence"
+    assert all(title.startswith("Siena") for _, title in days_of(away)[number])
+    assert {n for n in before if before[n] != days_of(away)[n]} == {number}
+    assert days_of(back)[number] and not any("Siena" in item.title for item in items_of(back))
+
+
+def test_two_days_change_places():
+    planned = Planned(2)
+    titles = {
+        n: {title for _, title in day if "Concert" not in title} for n, day in days_of(planned.trip).items()
+    }
+
+    after = days_of(planned.change(swapped_days=((3, 4),)))
+
+    assert titles[4] & {title for _, title in after[3]}
+    assert titles[3] & {title for _, title in after[4]} and not titles[3] & {title for _, title in after[3]}
+
+
+def test_a_long_trip_has_a_lighter_day():
+    days = Planned(3).trip.days
+
+    [light] = [
+        day for day in days if day.items[0].title == "A slow morning" and day.items[1].start.hour >= 11
+    ][:1]
+    assert 1 <= sum(item.kind == "visit" for item in light.items) <= 2
+
+
+@pytest.mark.parametrize(("hours", "taken", "is_said"), [((4, 13), 13, False), ((3, 4), None, True)])
+def test_no_journey_sets_off_in_the_night_while_another_is_on_offer(hours, taken, is_said):
+    route, wishes, findings = researched(1)
+    [search] = [each for each in rides_for(route.out, wishes) if each.category == "flight"]
+    fares = tuple(
+        offer(f"at {hour}", hour**2, Flight(outbound=leg("LHR", "FCO", route.out.date, hour)))
+        for hour in hours
+    )
+    route = plan_route(wishes, route.places)
+
+    trip = assemble(route, wishes, replace(findings, offers=findings.offers | {label(search): fares}), NOW)
+
+    assert items_of(trip, "travel")[0].start.hour in ([taken] if taken else hours)
+    assert any("at night" in said for said in trip.unmet) is is_said
+
+
+def test_tokyo_to_kyoto_is_a_train_with_a_link_and_an_estimate_though_a_flight_is_cheaper():
+    towns = [place("Tokyo"), place("Kyoto")]
+    wishes = dated(Wishes().asking(destination=towns[0], days=6, adults=2, currency="EUR"), NOW.date())
+    route = plan_route(wishes, towns)
+    [hop] = route.transfers
+    [search] = [each for each in rides_for(hop, wishes, every_way=True) if each.category == "flight"]
+    fare = offer("cheap", 60, Flight(outbound=leg("HND", "KIX", hop.date, 10)))
+    rate = Rate(base="USD", quote="EUR", rate=1, date=NOW.date())
+    findings = Findings(
+        offers={label(search): (fare.but(total=fare.total.but(currency="EUR")),)}, rates=(rate,)
+    )
+
+    trip = assemble(route, wishes, findings, NOW)
+
+    [train] = [item for item in items_of(trip, "travel") if item.url]
+    [line] = [line for line in trip.budget.lines if line.category == "travel"]
+    assert (train.title, line.basis, line.url) == ("Train from Tokyo to Kyoto", "estimate", train.url)
+    assert 100 < line.amount < 250 and "estimated" in train.note
+
+
+@pytest.mark.parametrize(
+    ("origin", "destination", "mode"),
+    [
+        ("London", "Paris", "train"),
+        ("Dublin", "Belfast", "train"),
+        ("Lima", "Ica", "bus"),
+        ("Naples, Italy", "Palermo", None),
+        ("Barcelona", "Palma", None),
+        ("Athens", "Santorini", None),
+        ("London", "Dublin", None),
+        ("Helsinki", "Tallinn", None),
+        ("Manila", "Davao", None),
+    ],
+)
+def test_no_train_is_estimated_over_water(origin, destination, mode):
+    land = overland(place(origin), place(destination))
+    assert (land and land.mode) == mode
