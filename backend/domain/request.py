@@ -515,7 +515,7 @@ class TripRequest(BaseRequest):
         "passport", "<nationality> <passport_word> | passport is <nationality>", hint="its country",
     )] = None
 
-    def at(self, town: str) -> Self:
+    def at_stop(self, town: str) -> Self:
         """As it applies to one stop."""
         return self.but(**{name: value for name, value in self.at_stops.get(town, ()) if value is not None})
 # fmt: on

@@ -97,7 +97,10 @@ class Grammar:
     def __init__(self, *files: Path) -> None:
         self._source: dict[str, str | dict[str, str]] = {}
         for file in files:
-            self._source |= tomllib.loads(file.read_text(encoding="utf-8"))
+            patterns = tomllib.loads(file.read_text(encoding="utf-8"))
+            if twice := patterns.keys() & self._source.keys():
+                raise ValueError(f"{file.name} defines {min(twice)} again")
+            self._source |= patterns
         self._compiled: dict[str, _Pattern] = {}
 
     def at(self, name: str, sentence: Sentence, start: int, *, claimed: bool = False) -> Match | None:

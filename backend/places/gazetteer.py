@@ -9,6 +9,8 @@ from pathlib import Path
 from backend.places.entry import Entry, key_of
 
 FILE = Path(__file__).with_name("gazetteer.tsv.gz")
+VILLAGES = FILE.with_name("villages.tsv.gz")
+"""Too many of these are ordinary words, so they are looked up only for a name that must be a place."""
 AIRPORT_CODE, REGION_CODE, STATION_CODE, FIPS_CODE = "@", "=", "%", "&"
 WELL_KNOWN = 5.2
 """The fame from which a name means a place even with no "to" or "in" before it."""
@@ -19,17 +21,17 @@ _TOO_CLOSE_TO_CALL = 0.3
 
 
 @cache
-def _lines() -> list[bytes]:
-    return gzip.decompress(FILE.read_bytes()).split(b"\n")[1:]
+def _lines(file: Path) -> list[bytes]:
+    return gzip.decompress(file.read_bytes()).split(b"\n")[1:]
 
 
 def warm() -> None:
     """Loads the gazetteer, so that the first request need not."""
-    _lines()
+    _lines(FILE)
 
 
-def _starting(prefix: str) -> Iterator[str]:
-    lines, wanted = _lines(), prefix.encode()
+def _starting(prefix: str, file: Path = FILE) -> Iterator[str]:
+    lines, wanted = _lines(file), prefix.encode()
     at = bisect_left(lines, wanted)
     while at < len(lines) and lines[at].startswith(wanted):
         yield lines[at].decode()
@@ -42,6 +44,10 @@ def by_station(code: str) -> list[Entry]:
 
 def entries(key: str) -> list[Entry]:
     return [Entry.from_line(line) for line in _starting(f"{key}\t")]
+
+
+def villages(key: str) -> list[Entry]:
+    return [Entry.from_line(line) for line in _starting(f"{key}\t", VILLAGES)]
 
 
 def continues(key: str) -> bool:

@@ -39,7 +39,10 @@ def apply_field(form: Form, claim: Claim) -> None:
     elif field is None:
         form.unused.append(claim)
     elif claim.op == "drop" and (claim.value is None or not field.is_list):
-        _reset(form, field)
+        is_another = (
+            field.choices and claim.value and form.get(field.name) not in (claim.value, field.default)
+        )
+        form.stated.add(field.name) if is_another else _reset(form, field)  # "midsize, we don't need an SUV"
     elif isinstance(claim.value, Sum):
         _money(form, claim, claim.value)
     elif field.types & {Window, time}:

@@ -117,7 +117,7 @@ def apply_at_stops(form: Form, claim: Claim, places: Sequence[Claim]) -> None:
         _hotel(form, claim, claim.value, towns)
         return
     for town in towns:
-        there = Form(request.at(town), form.situation)
+        there = Form(request.at_stop(town), form.situation)
         apply_field(there, claim)
         _at(form, town, **{name: there.get(name) for name in there.stated & StopWishes.model_fields.keys()})
     if not towns:
@@ -173,7 +173,7 @@ def _hotel(form: Form, claim: Claim, entry: PlanEntry, towns: Sequence[str]) -> 
         form.refuse("hotel", f"Which hotel do you mean: {which}? Say it again with its town or its name.")
     else:
         name, town = meant[0].name, meant[0].town
-        others = [each for each in request.at(town).avoided_hotels if each != name]
+        others = [each for each in request.at_stop(town).avoided_hotels if each != name]
         if claim.op == "avoid":
             _at(form, town, hotel="", avoided_hotels=(*others, name))
         else:

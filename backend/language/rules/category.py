@@ -12,7 +12,7 @@ from backend.language.goods import is_a_product
 from backend.language.grammar import Match
 from backend.language.rules.names import name_before_town
 from backend.language.rules.scan import Scan
-from backend.language.rules.stance import markers_before, weight_of
+from backend.language.rules.stance import is_past, markers_before, weight_of
 from backend.language.sentence import tokens_of
 from backend.language.values import Mention
 from backend.language.vocabulary import grammar
@@ -168,7 +168,8 @@ def _from_cues(scan: Scan, cues: list[Match], scores: dict[Match, int], signs: _
 
 def _bare_route(scan: Scan, signs: _Signs, cue: Match | None) -> Verdict:
     """ "A to B" with no word for the way there."""
-    if scan.says("other_mode") and not any(markers_before(scan, m.start) for m in scan.find("other_mode")):
+    modes = (mode for mode in scan.find("other_mode") if not markers_before(scan, mode.start))
+    if any(not is_past(scan, scan.clause_of(mode.start)) for mode in modes):
         return Verdict(None, is_sure=False)
     if cue is None and (_is_time_in_a_place(scan) or (scan.all("length") and scan.says("planning"))):
         return Verdict("trip")
@@ -176,7 +177,7 @@ def _bare_route(scan: Scan, signs: _Signs, cue: Match | None) -> Verdict:
     is_by_rail = is_by_rail or scan.says("station_name") or scan.says("train_brand")
     is_by_air = all(any(e.naming == "code" and e.fame for e in m.candidates) for m in signs.mentions)
     if is_by_rail and not is_by_air:
-        scan.take("train_brand")
+        scan.explain(*scan.find("train_brand"))
         return Verdict("train")
     if scan.says("getting_there") and not (cue or is_by_air or scan.says("by_air")):
         return Verdict("journey", is_sure=False)
@@ -345,7 +346,8 @@ def _without_cues(scan: Scan, signs: _Signs) -> Verdict:
         return Verdict("hotel" if is_stay else "restaurant", is_sure=False)
     if is_somewhere and not is_shopping and scan.says("<stars> | <amenity>"):
         return Verdict("hotel", is_sure=False)
-    if length and not is_shopping and (is_somewhere or (signs.has_date and not signs.unread)):
+    is_abroad = any(m.is_clear and m.is_well_known for m in signs.mentions) and signs.has_date
+    if length and not is_shopping and (is_somewhere or is_abroad or (signs.has_date and not signs.unread)):
         is_from = any(m.cue == "origin" and m.is_clear for m in signs.mentions)
         return Verdict("hotel" if length.value.in_nights and not is_from else "trip", is_sure=is_somewhere)
     is_loosely_dated = signs.has_date and any(phrase.grain in ("weekend", "period") for phrase in dates)

@@ -85,7 +85,16 @@ def _name_tokens(scan: Scan) -> list[int]:
     known = [name for name in names if name]
     if not known:
         return _broken_thing(scan)
-    chosen = max(known, key=lambda name: (name.is_cued, is_a_product(name.text)))
+    priced = {at for price in scan.all("seen_price") for at in scan.clause_of(price.start)}
+    chosen = max(
+        known,
+        key=lambda name: (
+            name.tokens[0] in priced and name.text[0].isupper(),
+            name.is_cued,
+            is_a_product(name.text),
+            " or " in name.text,
+        ),
+    )
     is_shopping, is_off_topic = bool(scan.findings) or scan.says("shopping"), scan.says("off_topic")
     nameless = (clause for name, clause in zip(names, scan.clauses, strict=True) if name is None)
     is_chat = any(scan.has_content(clause.start, clause.stop) for clause in nameless)

@@ -166,6 +166,8 @@ def _judged(scan: Scan, mention: Mention, key: str, previous: Mention | None) ->
         return None  # "RTX4090"
     if mention.is_qualified and key not in words().filler:
         return mention
+    if not mention.cue and (word := scan.at("<leg> | <car_class>", start)) and word.end >= end:
+        return None  # "Landing at Faro", "Van from Killarney"
     is_capitals = _is_capitals(sentence, start, start + 1)
     is_coded = all(entry.naming in _CODES for entry in mention.candidates)
     is_paired = _leads_to_place(sentence, end) or _follows_place(sentence, mention, previous, is_coded)
@@ -249,6 +251,16 @@ def _leads_to_place(sentence: Sentence, end: int) -> bool:
     )
 
 
+def _villages(scan: Scan, name: str) -> tuple[Entry, ...]:
+    """A small place abroad is taken to be meant only if it is written as a name, and is no slip for a famous one."""
+    found, home = gazetteer.villages(key_of(name)), scan.situation.buyer.country
+    is_a_name = name[0].isupper() and not gazetteer.misspelt(key_of(name))
+    is_uncased = scan.sentence.text.islower() and scan.says("<cue> | <point>")
+    return tuple(
+        each for each in found if each.fame > 5 or is_a_name or (is_uncased and each.country == home)
+    )
+
+
 def _unknown_at(scan: Scan, start: int) -> Mention | None:
     """Unread words where a place should stand: a misspelling, a landmark, or nowhere that we know."""
     sentence = scan.sentence
@@ -267,6 +279,8 @@ def _unknown_at(scan: Scan, start: int) -> Mention | None:
         return None
     for stop in range(end, start, -1):
         text = sentence.typed(start, stop)
+        if is_led and stop == end and (small := _villages(scan, text)):
+            return _qualified(scan, Mention(text, small, start, stop, cue, is_clear=text[0].isupper()))
         if key_of(text) not in words().everyday and (near := gazetteer.misspelt(key_of(text))):
             mention = Mention(text, tuple(near), start, stop, cue, is_clear=False, is_misspelt=True)
             return _qualified(scan, mention)

@@ -21,7 +21,12 @@ def find_money(scan: Scan, *, for_goods: bool) -> None:
             continue
         is_bounded = match.value("bound") == "firm" or "bound_after" in match
         may_be_seen = asks_about_price and not scan.all("seen_price")
-        is_seen = may_be_seen and not is_bounded and match.value("bound") != "floor"
+        is_seen = (
+            may_be_seen
+            and not is_bounded
+            and match.value("bound") != "floor"
+            and not scan.at("max | maximum | up | within", match.start)
+        )
         if not (_is_money(scan, match, is_bounded, for_goods) or (is_seen and _is_bare_price(scan, match))):
             continue
         amount, note = sum_in(match, scan.situation.buyer.currency)

@@ -23,6 +23,11 @@ def find_names(scan: Scan, category: Category | None, *, is_cued: bool) -> None:
         if bare and not scan.all("name"):
             _found(scan, "name", bare).note = f"{scan.sentence.typed(*bare)} is a hotel"
     elif category == "restaurant":
+        for noun in scan.find("(a | an | try | some) #word &(restaurant | food | cuisine)", claimed=True):
+            if scan.is_content(at := noun.end - 1) and scan.sentence.is_capitalised(
+                at
+            ):  # "a Gujarati restaurant"
+                scan.found("cuisine", Finding("cuisine", at, noun.end, None), scan.word(at))
         name = _around_noun(scan, "eating_noun") or _after_at(scan) or name_before_town(scan)
         if name := name or _before_in(scan):
             _found(scan, "name", name)

@@ -195,7 +195,9 @@ def _place_at(scan: Scan, start: int, *, is_led: bool = False) -> Mention | None
     ):
         return None
     text = scan.sentence.typed(start, end)
-    return Mention(text, tuple(gazetteer.misspelt(key_of(text))), start, end)
+    return Mention(
+        text, tuple(gazetteer.villages(key_of(text)) or gazetteer.misspelt(key_of(text))), start, end
+    )
 
 
 def _claim_arranged(scan: Scan, named: list[Finding]) -> None:
@@ -266,7 +268,7 @@ def _name_after(scan: Scan, at: int, *, may_be_small: bool = False) -> Finding |
     is_a_town = Mention("", tuple(candidates(sentence.typed(start, end)))).is_well_known
     is_a_kind = (
         kind := scan.at(
-            "no_name",
+            "not_a_sight",
             start,
         )
     ) and kind.end >= end

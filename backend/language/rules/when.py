@@ -153,6 +153,16 @@ def _claim_length(scan: Scan) -> None:
     nights = {each.value.days for each in lengths if each.value.in_nights}
     lengths = [each for each in lengths if each.value.in_nights or each.value.days - 1 not in nights]
     chosen = max(reversed(lengths), key=lambda each: not each.is_background, default=None)
+    days = [each for each in scan.all("date") if each.value.grain in ("day", "range")]
+    is_spanned = len(days) > 1 or any(each.value.grain == "range" for each in days)
+    is_aside = chosen and (
+        chosen.is_background
+        or (
+            not any(d.start in scan.clause_of(chosen.start) for d in days)
+            and scan.says("off | for", (chosen.start, chosen.end))
+        )
+    )
+    chosen = None if is_spanned and is_aside else chosen  # "I've a week off", and then the dates
     for finding in scan.all("length"):
         if finding is chosen:
             scan.claim("length", finding)

@@ -67,7 +67,7 @@ class Searches:
         needed = (
             base
             for base in route.bases
-            if base.nights and not self.wishes.request.at(base.place.name).own_stay
+            if base.nights and not self.wishes.request.at_stop(base.place.name).own_stay
         )
         return await self._all([stay_for(base, self.wishes) for base in needed])
 

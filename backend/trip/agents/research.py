@@ -119,7 +119,7 @@ async def figures(state: TripState, runtime: Runtime[TripContext]) -> Update:
     researcher, wishes = runtime.context.researcher, state.wishes
     own = wishes.request.currency
     foreign = {"USD", *(currency_of(place.country) for place in state.route.places if place.country)}
-    limits = (wishes.limit, *(wishes.request.at(place.name).room_limit for place in state.route.places))
+    limits = (wishes.limit, *(wishes.request.at_stop(place.name).room_limit for place in state.route.places))
     foreign |= {money.currency for money in limits if money}
     (rates, notes), dates = await asyncio.gather(
         ask_all(researcher, "figures", [questions.rate(base, own) for base in sorted(foreign - {own})]),

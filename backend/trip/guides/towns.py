@@ -7,7 +7,7 @@ from math import log1p
 from backend.domain.place import Place, is_wide
 from backend.places import candidates
 from backend.places.entry import Entry, key_of
-from backend.places.gazetteer import ranked
+from backend.places.gazetteer import ranked, villages
 from backend.trip.guides.merging import QUALIFIER
 from backend.trip.guides.wikitext import Guide, Link
 
@@ -36,7 +36,9 @@ def towns_listed(guide: Guide, area: Place) -> dict[Link, Place]:
     found: dict[tuple[float, float], tuple[Link, Place]] = {}
     for link in guide.towns:
         named = candidates(QUALIFIER.sub(r", \1", link.title)) or candidates(QUALIFIER.sub("", link.title))
-        for entry in ranked([*filter(is_inside, named)])[:1]:
+        for entry in ranked([*filter(is_inside, named or villages(key_of(QUALIFIER.sub("", link.title))))])[
+            :1
+        ]:
             found.setdefault((entry.latitude, entry.longitude), (link, entry.place(entry.name)))
     return dict(list(found.values())[:MOST_TOWNS])
 

@@ -141,7 +141,7 @@ class _Filler:
 
 
 def _stay(base: Base, wishes: Wishes, findings: Findings, kept: Version) -> Offer | None:
-    is_needed = base.nights and not wishes.request.at(base.place.name).own_stay
+    is_needed = base.nights and not wishes.request.at_stop(base.place.name).own_stay
     return choose_stay(base, wishes, findings, kept.stays.get(base.place.name)) if is_needed else None
 
 
@@ -176,7 +176,7 @@ def _stop(
         nights=base.nights,
         arrives=arrives if way_in and way_in.is_timed else max(arrives, soonest),
         leaves=way_on.sets_off if way_on else leaves,
-        own_stay=request.at(base.place.name).own_stay or None,
+        own_stay=request.at_stop(base.place.name).own_stay or None,
     )
 
 

@@ -165,7 +165,7 @@ def likely_first_night(wishes: Wishes, town: Place) -> dt.date:
 
 
 def _way_out(wishes: Wishes, town: Place) -> Hop | None:
-    request = wishes.request.at(town.name)
+    request = wishes.request.at_stop(town.name)
     if request.origin is None or request.has_tickets or km_apart(request.origin, town) <= SAME_BASE_KM / 2:
         return None
     return Hop(
@@ -194,7 +194,7 @@ def plan_route(wishes: Wishes, towns: Sequence[Place]) -> Route:
         out = replace(out, back_on=end, returns=request.returns)
     arrival = min(likely_first_night(wishes, order[0]), end)
     driven: TravelMode | None = "car" if request.hire_car else request.travel_by
-    modes = ((town, request.but(travel_by=driven).at(town.name).travel_by) for town in order)
+    modes = ((town, request.but(travel_by=driven).at_stop(town.name).travel_by) for town in order)
     bases = [Base(town, arrival, end, mode) for town, mode in modes]
     return Route(_dated(bases, _shares(towns, (end - arrival).days, wishes), arrival), out, home)
 

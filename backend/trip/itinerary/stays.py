@@ -24,7 +24,7 @@ def stays_on_offer(base: Base, wishes: Wishes, findings: Findings) -> list[Offer
 
 def choose_stay(base: Base, wishes: Wishes, findings: Findings, kept: str | None = None) -> Offer | None:
     """`kept` names the last plan's hotel, which stays while it is on offer."""
-    request = wishes.request.at(base.place.name)
+    request = wishes.request.at_stop(base.place.name)
     offers = [
         offer for offer in stays_on_offer(base, wishes, findings) if offer.title not in request.avoided_hotels
     ]

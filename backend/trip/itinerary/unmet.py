@@ -29,7 +29,7 @@ def unmet_in(trip: Trip, travel: Travel, wishes: Wishes, findings: Findings) -> 
         if is_too_early(passage, wishes):
             yield f"Every journey found {way} sets off at night or too early: this one at {passage.sets_off:%H:%M}."
     for stop in trip.route:
-        hotel = wishes.request.at(stop.name).hotel
+        hotel = wishes.request.at_stop(stop.name).hotel
         is_for_here = stop.name in wishes.request.at_stops or len(trip.route) == 1
         if hotel and is_for_here and stop.stay and not mentions(stop.stay.title, hotel):
             yield f"No room at {hotel} was on offer in {stop.name}."

@@ -161,7 +161,7 @@ def _budget(case: Case) -> Iterator[Finding]:
     elif case.wishes.limit and (costs.limit is None or costs.lacks_essentials or costs.lacks_allowances):
         yield "A fare, a stay or an exchange rate is missing, so the trip may not fit your budget.", None
     for stop in case.trip.route:
-        nightly = case.wishes.request.at(stop.name).room_limit
+        nightly = case.wishes.request.at_stop(stop.name).room_limit
         most = nightly and case.findings.converted(nightly, costs.currency)
         paid, room_nights = stop.stay and stop.stay.total, stop.nights * case.wishes.room_count
         if most and paid and paid.amount > most.amount * room_nights:

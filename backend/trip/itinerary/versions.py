@@ -140,7 +140,7 @@ def kept_for(request: TripRequest, versions: Sequence[Version], *, is_undo: bool
     stays = {
         town: stay
         for town, stay in old.stays.items()
-        if not _changed(old.request.at(town), request.at(town)) & _STAYS
+        if not _changed(old.request.at_stop(town), request.at_stop(town)) & _STAYS
     }
     return old.but(
         towns=() if changed & _TOWNS else old.towns,

@@ -73,7 +73,7 @@ def _described(wishes: Wishes) -> dict[str, str | None]:
         **{
             f"{topic} at {town}": f"{'to' if topic == 'by' else 'in'} {town}, {said or 'as usual'}"
             for town in request.at_stops
-            for topic, said in _at_a_stop(request.at(town)).items()
+            for topic, said in _at_a_stop(request.at_stop(town)).items()
             if (said or None) != (whole[topic] or None)
         },
         **{what: f"{what} {words.window(hours)}" for what, hours in windows.items() if hours},
