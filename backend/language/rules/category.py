@@ -11,6 +11,7 @@ from backend.language.dates.phrases import DatePhrase
 from backend.language.goods import is_a_product
 from backend.language.grammar import Match
 from backend.language.rules.names import name_before_town
+from backend.language.rules.route import best
 from backend.language.rules.scan import Scan
 from backend.language.rules.stance import is_past, markers_before, weight_of
 from backend.language.sentence import tokens_of
@@ -143,27 +144,27 @@ def _from_cues(scan: Scan, cues: list[Match], scores: dict[Match, int], signs: _
         modal = [cue for cue in cues if category_of(cue) in _ROUTED or _strength(cue) == 3]
         asked = [cue for cue in cues if _strength(cue) and scores[cue] > 3]
         cues = modal if modal or scan.all("carriers") else asked
-    best = cues[0] if cues else None
+    lead = cues[0] if cues else None
     is_chain = any(not markers_before(scan, each.start) for each in scan.all("name"))
     is_stay = signs.is_situated or signs.is_booking or signs.has_bare_place or scan.says("rooms")
-    if is_chain and is_stay and not (best and _strength(best) == 3):
+    if is_chain and is_stay and not (lead and _strength(lead) == 3):
         return Verdict("hotel")
-    if best is None or not _strength(best):
-        if scan.all("carriers") and (signs.is_situated or best or not signs.unread):
+    if lead is None or not _strength(lead):
+        if scan.all("carriers") and (signs.is_situated or lead or not signs.unread):
             return Verdict("flight")
-        if signs.has_route and not (best and category_of(best) == "car"):
-            return _bare_route(scan, signs, best)
-    if best is None:
+        if signs.has_route and not (lead and category_of(lead) == "car"):
+            return _bare_route(scan, signs, lead)
+    if lead is None:
         return None
     roles = {m.cue for m in signs.mentions if m.is_clear}
     is_moving = "origin" in roles or ("destination" in roles and "inside" not in roles)
-    if best.meaning == "event faint" and is_moving:
+    if lead.meaning == "event faint" and is_moving:
         return Verdict("flight", is_sure=False)
     lasts = scan.all("length") or any(each.value.grain == "range" for each in scan.all("date"))
-    if best.meaning == "restaurant faint" and lasts:
+    if lead.meaning == "restaurant faint" and lasts:
         return Verdict("hotel", is_sure=False)
-    is_alone = len({category_of(cue) for cue in cues if scores[cue] == scores[best]}) == 1
-    return Verdict(category_of(best), best, is_sure=is_alone and (_strength(best) == 3 or not signs.unread))
+    is_alone = len({category_of(cue) for cue in cues if scores[cue] == scores[lead]}) == 1
+    return Verdict(category_of(lead), lead, is_sure=is_alone and (_strength(lead) == 3 or not signs.unread))
 
 
 def _bare_route(scan: Scan, signs: _Signs, cue: Match | None) -> Verdict:
@@ -179,7 +180,11 @@ def _bare_route(scan: Scan, signs: _Signs, cue: Match | None) -> Verdict:
     if is_by_rail and not is_by_air:
         scan.explain(*scan.find("train_brand"))
         return Verdict("train")
-    if scan.says("getting_there") and not (cue or is_by_air or scan.says("by_air")):
+    ends = [best(scan, m) for m in signs.mentions if m.candidates and m.is_clear]
+    is_flightless = len(ends) == 2 and (
+        not all(end.codes for end in ends) or ends[0].codes[0] in ends[1].codes
+    )
+    if (is_flightless or scan.says("getting_there")) and not (cue or is_by_air or scan.says("by_air")):
         return Verdict("journey", is_sure=False)
     return Verdict("flight", is_sure=not signs.unread)
 
@@ -192,7 +197,18 @@ def _whole_trip(scan: Scan, cues: list[Match], signs: _Signs) -> Match | None:
     are_interests = all(category_of(cue) in ("restaurant", "event") for cue in cues)
     are_details = are_interests or all(cue.meaning == "flight weak" for cue in cues)
     is_first = cues and length and length.end < cues[0].start
-    if are_details and has_days and is_first and _is_time_in_a_place(scan):
+    is_there = _is_time_in_a_place(scan) or not any(
+        m.cue == "destination" or scan.word(m.end) == "to" for m in signs.mentions
+    )
+    if are_details and has_days and is_first and is_there and signs.has_any_place:
+        return cues[0]
+    if (
+        cues
+        and has_days
+        and length
+        and length.value.days > 1
+        and all(cue.typed.endswith("to do") for cue in cues)
+    ):
         return cues[0]
     trips = [cue for cue in cues if category_of(cue) == "trip"]
     others = [cue for cue in cues if cue not in trips and _strength(cue) == 3]
@@ -347,7 +363,11 @@ def _without_cues(scan: Scan, signs: _Signs) -> Verdict:
     if is_somewhere and not is_shopping and scan.says("<stars> | <amenity>"):
         return Verdict("hotel", is_sure=False)
     is_abroad = any(m.is_clear and m.is_well_known for m in signs.mentions) and signs.has_date
-    if length and not is_shopping and (is_somewhere or is_abroad or (signs.has_date and not signs.unread)):
+    if (
+        length
+        and not is_shopping
+        and (is_somewhere or is_abroad or scan.says("planning") or (signs.has_date and not signs.unread))
+    ):
         is_from = any(m.cue == "origin" and m.is_clear for m in signs.mentions)
         return Verdict("hotel" if length.value.in_nights and not is_from else "trip", is_sure=is_somewhere)
     is_loosely_dated = signs.has_date and any(phrase.grain in ("weekend", "period") for phrase in dates)

@@ -60,6 +60,8 @@ def _cue(scan: Scan, at: int) -> str:
     at -= scan.word(at - 1) == "the"
     if scan.sentence.tokens[at].dashed and scan.word(at - 1) == "in":
         return ""  # "in-unit laundry"
+    if scan.before("(want | wants | need | needs | like | love | hope | hoping | trying | have) to", at):
+        return ""  # "I want to surprise him"
     match = scan.before("place_cue", at)
     return match.meaning if match else ""
 

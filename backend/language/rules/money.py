@@ -81,7 +81,11 @@ def _is_money(scan: Scan, match: Match, is_bounded: bool, for_goods: bool) -> bo
         is_large = (amount.number or 0) >= _LEAST_BARE_THOUSANDS
         return not for_goods or (is_large and not describes_next and ("bound" in match or not is_followed))
     if scale:
-        return is_bounded or (not describes_next and amount.whole("scale") in (LAKH, CRORE))
+        return (
+            is_bounded
+            or ("bound" in match and not for_goods)
+            or (not describes_next and amount.whole("scale") in (LAKH, CRORE))
+        )
     is_other_figure = any(grammar().at(name, sentence, amount.end) for name in ("counted", "in_month"))
     if (is_other_figure and "per" not in match) or scan.before("<child_noun> | rated | rating", match.start):
         return False  # the "pn" of "150pn" counts nothing, and "children under 10" is an age

@@ -1,7 +1,7 @@
 """Decides what each date and time of day is for: the start, the end, the arrival or the way back."""
 
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 from itertools import pairwise
 
 from backend.domain.request import JOURNEYS, Category
@@ -11,6 +11,7 @@ from backend.language.rules.stance import is_past
 from backend.language.values import Flexibility, Hours, Length, hours_in, part_of_day
 from backend.language.vocabulary import words
 
+_LEAD_UP = timedelta(7)
 RED_EYE = "21:00-05:00"
 
 
@@ -79,6 +80,20 @@ def _wanted_dates(scan: Scan) -> list[Finding]:
         if is_impossible and scan.between(earlier, finding) == ",":  # "31 February, 12 March"
             scan.findings.remove(earlier)
             dates.remove(earlier)
+        is_apart = (
+            scan.clause_of(earlier.start) != scan.clause_of(finding.start)
+            and scan.leg_before(finding.start) != "end"
+        )
+        if (
+            is_apart
+            and earlier.value.grain == "day"
+            and timedelta()
+            < (earlier.value.first or date.min) - (finding.value.first or date.max)
+            <= _LEAD_UP
+        ):
+            earlier.is_background = (
+                True  # nobody comes back before they leave, so it dates the reason for going
+            )
         # "The wedding is on 19 June, so we fly on the 17th."
         if earlier.is_background or (earlier.op == "set" and scan.leg_before(earlier.start) == "arrive"):
             finding.value = in_month_of(earlier.value, finding.value, scan.situation.today)
@@ -108,6 +123,8 @@ def _wanted_dates(scan: Scan) -> list[Finding]:
 
 def _is_told(scan: Scan, finding: Finding, dates: list[Finding]) -> bool:
     """Whether a date belongs to a story. The user's own plans may date the request: "I'm in Rome on Friday"."""
+    if finding.value.grain == "weekend" and scan.before("a #word", finding.start) and len(scan.clauses) > 1:
+        return True  # "we keep talking about a ski weekend"
     if not finding.is_background:
         return False
     clause, leg = scan.clause_of(finding.start), scan.leg_before(finding.start)
