@@ -1,6 +1,5 @@
 """Wording that the terminal and the page share."""
 
-from collections.abc import Sequence
 from datetime import datetime
 
 from backend.domain import facts, words
@@ -103,19 +102,17 @@ def suggests_demo(result: Result | Plan) -> bool:
     return result.status is Status.FAILED and not result.demo
 
 
-def rows(offers: Sequence[Offer], result: Result) -> list[tuple[Offer, str]]:
-    """One row for each offer, but one for each hotel: its best offer, with a note of its other sellers."""
-    if result.request.category != "hotel":
-        return [(offer, "") for offer in offers]
-    hotels: dict[str, list[Offer]] = {}
-    for offer in offers:
-        hotels.setdefault(offer.group or offer.id, []).append(offer)
+def other_sellers(row: facts.Row, result: Result) -> str:
+    sellers = [
+        f"{total(other, result)} from {other.seller}{facts.difference(other, row.best, result)}"
+        for other in row.others
+    ]
+    return f"Also {words.first_few(sellers, 3)}" if sellers else ""
 
-    def note(other: Offer) -> str:
-        return f"{total(other, result)} from {other.seller}{'' if 'tax' in other.unknown else ' with tax'}"
 
-    notes = ([*map(note, others)] for _, *others in hotels.values())
+def commissions(plan: Plan) -> list[str]:
+    """Who may earn from each of a plan's links."""
+    lines = plan.trip.budget.lines if plan.trip else ()
     return [
-        (each[0], f"Also {words.first_few(others, 3)}" if others else "")
-        for each, others in zip(hotels.values(), notes, strict=True)
+        f"{line.label}: {line.offer.commission}" for line in lines if line.offer and line.offer.commission
     ]

@@ -44,6 +44,8 @@ def print_result(console: Console, result: Result, now: datetime) -> None:
     if pick := result.pick:
         console.print(_pick(pick, result, now))
         console.print(plain(pick.url or ""), soft_wrap=True)
+        if pick.commission:
+            console.print(plain(pick.commission, "dim"))
         console.print(_offers(result))
     else:
         console.print(_local(result.summary, result))
@@ -69,7 +71,13 @@ def _status_of(status: PlatformStatus) -> Text:
     """A platform's status as text. A failure's detail already names its outcome."""
     failed = status.outcome.failed
     outcome = "" if failed and status.detail else f"{labels.OUTCOMES[status.outcome]}."
-    parts = (f"{status.name}:", outcome, status.detail, status.credit)
+    parts = (
+        f"{status.name}:",
+        outcome,
+        status.detail,
+        status.credit,
+        status.commission if status.outcome == "ok" else None,
+    )
     return plain(" ".join(filter(None, parts)), "" if failed else "dim")
 
 
@@ -102,11 +110,12 @@ def _calendar(result: Result) -> Table:
 
 
 def _offers(result: Result) -> Table:
-    rows = labels.rows(result.offers, result)
+    rows = facts.rows(result.offers, result)
     more = len(rows) - OFFERS_SHOWN
     caption = f"{more} more with --json" if more > 0 else None
     table = Table("Total", "Offer", "Seller", "Notes", box=box.SIMPLE, caption=caption)
-    for offer, others in rows[:OFFERS_SHOWN]:
+    for row in rows[:OFFERS_SHOWN]:
+        offer, others = row.best, labels.other_sellers(row, result)
         notes = (*offer.badges, *facts.columns(offer, result).values(), labels.unknown_fees(offer))
         notes += (*(caveat.text for caveat in offer.catches if offer.id != result.best), others)
         remarks = " · ".join(filter(None, notes))

@@ -17,6 +17,7 @@ from backend.domain.facts import INJECTED_LABEL
 from backend.engine.engine import Engine
 from backend.runs.commands import TripMessage
 from backend.runs.lifecycle import RunHandle
+from backend.trip.itinerary.markup import text as escaped
 from backend.trip.itinerary.plan import Plan
 
 
@@ -52,6 +53,7 @@ def print_plan(plan: Plan) -> None:
     """Rendered for a terminal. Sent to a file or a pipe, it stays Markdown."""
     console = Console()
     said = (f"**{INJECTED_LABEL}**\n\n" if plan.injected else "") + labels.local(plan.response, plan.request)
+    said += "".join(f"\n\n*{escaped(disclosure)}*" for disclosure in labels.commissions(plan))
     if labels.suggests_demo(plan):
         said += f"\n\n{TRY_DEMO}"
     if not console.is_terminal:

@@ -33,6 +33,8 @@ def show_plan(plan: Plan) -> None:
         st.metric(heading, money(costs.total), border=True)
         st.metric("Days", len(trip.days), border=True)
         st.metric("Checks passed", f"{passed} of {len(trip.checks)}", border=True)
+    if disclosures := labels.commissions(plan):
+        st.caption(text(" ".join(disclosures)))
     names = ["Plan", "Map", "Pictures", "Budget and checks"]
     write_up, places, pictures, budget = st.tabs(names, key=f"plan-{plan.run_id}", on_change="rerun")
     write_up.container(key="write-up").markdown(local(plan.response), anchors=False)

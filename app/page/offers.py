@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from app import labels
-from app.page.widgets import View, badges, escaped, facts_line, link_to, receipt
+from app.page.widgets import View, badges, commission, escaped, facts_line, link_to, receipt
 from backend.domain import facts, words
 from backend.domain.compare import can_overrule
 from backend.domain.details import Flight
@@ -20,9 +20,12 @@ def show_offers(offers: Sequence[Offer], view: View, where: str) -> None:
     """`where` tells this list's widgets from those of another list of the same offers."""
     key = f"shown-{view.result.run_id}-{where}"
     shown = st.session_state.get(key, PAGE_SIZE)
-    rows = labels.rows(offers, view.result)
-    for offer, others in rows[:shown]:
-        _row(offer, others, view, f"{where}-{offer.id}")
+    rows = facts.rows(offers, view.result)
+    for row in rows[:shown]:
+        with st.container(border=True, gap="xsmall"):
+            _offer(row.best, labels.other_sellers(row, view.result), view, f"{where}-{row.best.id}")
+            if row.others:
+                _other_sellers(row, view, where)
     if len(rows) > shown:
         more = partial(st.session_state.update, {key: shown + 2 * PAGE_SIZE})
         st.button(f"Show more ({len(rows) - shown} left)", key=f"more-{where}", on_click=more)
@@ -44,8 +47,20 @@ def show_groups(view: View) -> None:
                         badges(offer, view)
 
 
-def _row(offer: Offer, others: str, view: View, key: str) -> None:
-    with st.container(border=True):
+def _other_sellers(row: facts.Row, view: View, where: str) -> None:
+    label, key = (
+        words.count(len(row.others), "more offer"),
+        f"sellers-{view.result.run_id}-{where}-{row.best.id}",
+    )
+    more = st.expander(label, key=key, type="compact", on_change="rerun")
+    if more.open:
+        with more:
+            for offer in row.others:
+                _offer(offer, "", view, f"{where}-{offer.id}")
+
+
+def _offer(offer: Offer, others: str, view: View, key: str) -> None:
+    with st.container():
         price, about, actions = st.columns([1.1, 5, 3], vertical_alignment="center")
         price.markdown(f"#### {escaped(labels.total(offer, view.result))}", anchors=False)
         with about.container(gap="xxsmall"):
@@ -62,6 +77,8 @@ def _row(offer: Offer, others: str, view: View, key: str) -> None:
             if offer.receipt.quote:
                 receipt(offer, view, f"receipt-{key}")
             link_to(offer, view, f"link-{key}")
+        with actions:
+            commission(offer, "right")
 
 
 def _revisions(offer: Offer, view: View, key: str) -> None:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from app import labels
-from app.page.widgets import View, badges, escaped, facts_line, link_to, notice, receipt
+from app.page.widgets import View, badges, commission, escaped, facts_line, link_to, notice, receipt
 from backend.domain import words
 from backend.domain.answer import Status
 from backend.domain.calendar import CALENDAR
@@ -49,6 +49,7 @@ def show_choices(view: View) -> None:
         if choice.role != "pick":
             with column:
                 link_to(offer, view, f"choice-{choice.role}")
+                commission(offer)
 
 
 def _card(pick: Offer, view: View) -> None:
@@ -69,8 +70,10 @@ def _card(pick: Offer, view: View) -> None:
             receipt(pick, view, "pick-receipt")
             if any(status.cached for status in result.platforms) and not view.running:
                 st.button("Refresh", icon=":material/refresh:", on_click=_again, args=(view, result.demo))
+        commission(pick)
         progress = "Best so far, still searching" if view.running else coverage(result.platforms)
         silent = [f"{s.name} {labels.OUTCOMES[s.outcome]}" for s in result.platforms if s.outcome.failed]
+        silent += [f"{status.name} is resting" for status in result.platforms if status.rests_until]
         if result.calendar and not view.running:
             progress += (
                 f" · {sum(bool(day.platforms) for day in result.calendar)} of {len(result.calendar)} dates"

@@ -22,9 +22,8 @@ def show_platform(status: PlatformStatus, view: View) -> None:
     how = f"{status.tier} tier" if status.tier else ""
     if status.cached and status.fetched_at:
         how = f"⚡ Cached, {words.ago(view.now - status.fetched_at)}"
-    st.markdown(
-        f":{'red' if status.outcome.failed else 'green'}-badge[{labels.OUTCOMES[status.outcome]}] {how}"
-    )
+    colour = "red" if status.outcome.failed else "gray" if status.rests_until else "green"
+    st.markdown(f":{colour}-badge[{labels.OUTCOMES[status.outcome]}] {how}")
     st.text(" ".join(filter(None, (status.detail, status.advice, status.credit))))
     with st.container(horizontal=True, vertical_alignment="center"):
         _link(status, view)

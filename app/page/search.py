@@ -131,9 +131,9 @@ def _tabs(view: View, saved: Saved) -> None:
     result = view.result
     if not result.platforms:
         return
-    tried = (s for s in result.platforms if s.outcome is not Outcome.SKIPPED)
+    tried = (s for s in result.platforms if s.outcome is not Outcome.SKIPPED or s.rests_until)
     asked = sorted(tried, key=lambda s: s.name.lower())
-    unasked = [status for status in result.platforms if status.outcome is Outcome.SKIPPED]
+    unasked = [status for status in result.platforms if status not in asked]
     # Labels hold no counts or marks: tabs jump back to the first when a label changes.
     shown: dict[str, Callable[[], None]] = {}
     if result.offers:

@@ -11,7 +11,7 @@ from app import watch_labels as labels
 from app.labels import local
 from app.page.charts import Dot, over_time
 from app.page.client import PROBLEMS, EngineClient
-from app.page.widgets import View, escaped, notice
+from app.page.widgets import View, commission, escaped, notice
 from app.problems import in_words
 from backend.domain import words
 from backend.features.watches import Watch, WatchCommand, Watches
@@ -178,6 +178,8 @@ def _card(watch: Watch, client: EngineClient) -> None:
 
 def _actions(watch: Watch, client: EngineClient) -> None:
     url = watch.url or (watch.offer.url if watch.offer else None)
+    if watch.offer:
+        commission(watch.offer)
     with st.container(horizontal=True):
         if url and url.startswith("http") and not watch.demo:
             st.link_button("Go to seller", url, key=f"visit-{watch.id}", icon=":material/open_in_new:")

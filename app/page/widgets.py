@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
+from typing import Literal
 
 import streamlit as st
 
@@ -95,6 +96,11 @@ def link_to(offer: Offer, view: View, key: str, primary: bool = False) -> None:
         disabled=view.result.demo or not (offer.url or "").startswith("http"),
         help="An invented offer: there is nothing to buy." if view.result.demo else None,
     )
+
+
+def commission(offer: Offer, alignment: Literal["left", "right"] = "left") -> None:
+    if offer.commission:
+        st.caption(escaped(offer.commission), text_alignment=alignment)
 
 
 def receipt(offer: Offer, view: View, key: str) -> None:

@@ -130,7 +130,7 @@ class FollowUp:
     def _is_good(self, report: Report) -> bool:
         """Whether a report is recent and complete. The store holds no offers of a source whose terms forbid it."""
         seen, lifetime = report.status.fetched_at, rules_for(self.earlier.result.request).cache_lifetime
-        is_young = seen is not None and abs(self.now - seen) < lifetime
+        is_young = seen is not None and abs(self.now - seen) < report.good_for(lifetime)
         is_whole = bool(report.listings) or report.status.outcome is Outcome.EMPTY
         return is_whole and (is_young or _is_saved(report))
 

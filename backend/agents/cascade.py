@@ -39,7 +39,7 @@ class Cascade:
         self._has_tried = False
         self._order, self._context, self._seconds = order, context, seconds
         self._ends = asyncio.get_running_loop().time() + seconds
-        platform = context.platforms[order.platform]
+        platform = context.platforms(request)[order.platform]
         self._query: Query[Any] = Query(
             request,
             platform,
@@ -53,8 +53,12 @@ class Cascade:
             outcome=Outcome.SKIPPED,
             url=platform.link(request) or platform.home,
             credit=platform.credit,
+            commission=platform.disclosure,
         )
-        self._report = Report(status=status, storable=not platform.api or source_of(platform).storable)
+        self._report = Report(status=status)
+        if platform.api:
+            source = source_of(platform)
+            self._report = self._report.but(storable=source.storable, lifetime=source.lifetime)
 
     async def walk(self) -> Report:
         for tier in self._order.tiers:
@@ -147,7 +151,7 @@ class Cascade:
             self._failed(tier, failure)
             if not is_handed:
                 await monitor.note_failure(party, failure, context)
-        if action not in (Action.OPEN, Action.READ):
+        if action not in (Action.OPEN, Action.READ) and outcome is not Outcome.SKIPPED:
             seconds, now = time.monotonic() - started, context.clock.now()
             self.attempts.append(
                 Attempt(platform=self._order.platform, tier=tier, outcome=outcome, seconds=seconds, at=now)
@@ -195,8 +199,9 @@ class Cascade:
     def _failed(self, tier: Tier, failure: SourceFailure) -> None:
         detail = self._context.settings.redact(failure.detail)
         tracing.note({span_names.OUTCOME: failure.outcome.value})
-        tracing.failed(failure.outcome.value, detail)
-        tracing.caught("deadline" if failure.outcome is Outcome.TIMEOUT else "source_failed")
+        if failure.outcome.failed:
+            tracing.failed(failure.outcome.value, detail)
+            tracing.caught("deadline" if failure.outcome is Outcome.TIMEOUT else "source_failed")
         if tier is not Tier.TAVILY or self._report.status.outcome is Outcome.SKIPPED:
             self._set_status(failure.outcome, tier, detail)
         else:

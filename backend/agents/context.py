@@ -5,12 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from backend.agents.hooks import Hooks
+from backend.domain.request import BaseRequest
 from backend.memory.cache import SearchCache
 from backend.memory.memos import Memos
 from backend.memory.prices import PriceHistory
 from backend.memory.store import Store
 from backend.memory.track_record import TrackRecords
-from backend.sources.catalogue import Platform
+from backend.sources.catalogue import Platform, platforms_for
 from backend.sources.context import SourceContext
 from backend.sources.sharing import SharedCalls
 
@@ -52,6 +53,8 @@ class Context(SourceContext):
     hooks: Hooks
     calls: SharedCalls
 
-    @property
-    def platforms(self) -> Mapping[str, Platform]:
-        return {platform.id: platform for platform in self.catalogue}
+    def platforms(self, request: BaseRequest) -> Mapping[str, Platform]:
+        """The catalogue by id, with the shops that this request names."""
+        return {
+            platform.id: platform for platform in (*self.catalogue, *platforms_for(request, self.catalogue))
+        }

@@ -1,19 +1,21 @@
 """Coordinator: chooses the platforms and their tiers, and sends each its task."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from langgraph.runtime import Runtime
 from langgraph.types import Command, Send
 
 from backend.agents.context import Context
+from backend.agents.resting import Streak, resting
 from backend.agents.state import Action, Order, PlatformTask, SearchState
 from backend.agents.sweep import FOR_EACH_DATE
+from backend.domain.categories.names import mentions
 from backend.domain.listing import Outcome, PlatformStatus, Report, Tier
-from backend.domain.request import BaseRequest
+from backend.domain.request import BaseRequest, ProductRequest
 from backend.domain.slots import platform_of
 from backend.memory.track_record import Tally
-from backend.sources.catalogue import Platform
+from backend.sources.catalogue import Platform, platforms_for
 from backend.sources.source import Query
 from backend.sources.tiers import TIERS
 
@@ -75,6 +77,7 @@ async def coordinator(
             "orders": orders,
             "round": number,
             "tried": futile + [order.name for order in orders],
+            "asked": [order.platform for order in orders if order.action in (Action.SEARCH, Action.RETRY)],
         },
     )
 
@@ -94,10 +97,12 @@ def search_order(platform: Platform, tiers: tuple[Tier, ...], state: SearchState
 
 async def _first_round(state: SearchState, context: Context) -> Round:
     request, now = state.result.request, context.clock.now()
-    fitting = [platform for platform in context.catalogue if platform.serves(request)]
+    fitting = platforms_for(request, context.catalogue)
     tiers = {platform.id: usable_tiers(platform, request, context) for platform in fitting}
     record = {} if state.result.demo else await context.track_records.lately(now)
     usable = [platform for platform in fitting if tiers[platform.id]]
+    rested = await _rested(usable, state, context)
+    usable = [platform for platform in usable if platform.id not in rested]
     usable.sort(
         key=lambda platform: (
             not platform.is_own,
@@ -118,11 +123,29 @@ async def _first_round(state: SearchState, context: Context) -> Round:
         )
         if Tier.BROWSER in hopeless:
             futile.append(Order(platform=platform.id, action=Action.DEEPEN).name)
-    unasked = [_unasked(platform, request, context) for platform in fitting if platform not in usable[:slots]]
+    unasked = [
+        _unasked(platform, request, rested.get(platform.id), context)
+        for platform in fitting
+        if platform not in usable[:slots]
+    ]
     known = {report.status.id: report for report in (*unasked, *state.pages_read)}
     if not orders:
         context.bus.say("coordinator", "you", "warning", "No platform can be asked for this.")
     return Round(tuple(orders), futile, known, tuple(platform.id for platform in usable[slots:]))
+
+
+async def _rested(usable: Sequence[Platform], state: SearchState, context: Context) -> dict[str, Streak]:
+    """Those to leave out for their failures: never one that the user asked for, and never all."""
+    if state.thorough or state.result.demo or state.result.injected or len(usable) < 2:
+        return {}
+    streaks, request = await resting(context), state.result.request
+    wanted = request.sellers if isinstance(request, ProductRequest) else ()
+    rested = {
+        platform.id: streaks[platform.id]
+        for platform in usable
+        if platform.id in streaks and not any(mentions(platform.name, shop) for shop in wanted)
+    }
+    return rested if len(rested) < len(usable) else {}
 
 
 def _priority(tiers: tuple[Tier, ...], tallies: Mapping[Tier, Tally]) -> float:
@@ -130,11 +153,13 @@ def _priority(tiers: tuple[Tier, ...], tallies: Mapping[Tier, Tally]) -> float:
     return max(tallies.get(tier, Tally()).success_chance * (2 if tier is Tier.API else 1) for tier in tiers)
 
 
-def _unasked(platform: Platform, request: BaseRequest, context: Context) -> Report:
+def _unasked(platform: Platform, request: BaseRequest, streak: Streak | None, context: Context) -> Report:
     query = Query(request, platform)
     obstacles = [TIERS[tier].obstacle(query, context) for tier in platform.tiers]
     if platform.opt_in:
         detail = f"Off by default. {platform.opt_in} To turn it on, set VOUCH_ENABLE={platform.id}."
+    elif streak:
+        detail = streak.explained(context.clock.now())
     elif not obstacles:
         detail = "A link only: Vouch does not read prices there."
     elif None in obstacles:
@@ -142,8 +167,7 @@ def _unasked(platform: Platform, request: BaseRequest, context: Context) -> Repo
     else:
         detail = obstacles[0] or ""
     link = platform.link(request) or platform.home
-    return Report(
-        status=PlatformStatus(
-            id=platform.id, name=platform.name, outcome=Outcome.SKIPPED, detail=detail, url=link
-        )
+    status = PlatformStatus(
+        id=platform.id, name=platform.name, outcome=Outcome.SKIPPED, detail=detail, url=link
     )
+    return Report(status=status.but(rests_until=streak.rests_until) if streak else status)

@@ -42,11 +42,10 @@ async def remediate(
 def _remedies(doubt: Doubt, state: SearchState, context: Context) -> Iterator[Order]:
     """The possible remedies for a doubt, the likeliest to work first."""
     request = state.result.request
+    platforms = context.platforms(request)
     if doubt.platform is None:
         waiting = [
-            context.platforms[name]
-            for name in state.reserve
-            if state.reports[name].status.outcome is Outcome.SKIPPED
+            platforms[name] for name in state.reserve if state.reports[name].status.outcome is Outcome.SKIPPED
         ]
         for platform in waiting[:RESERVES_A_ROUND]:
             yield search_order(platform, usable_tiers(platform, request, context), state, context)
@@ -56,9 +55,9 @@ def _remedies(doubt: Doubt, state: SearchState, context: Context) -> Iterator[Or
     if doubt.kind == "unsure" and not status.cached and context.models.can(Task.PARSER):
         yield Order(platform=status.id, action=Action.SETTLE, offer=doubt.offer)
     # What was cached had its doubts settled when it was fetched.
-    if status.cached or report.handed or status.tier is None or doubt.platform not in context.platforms:
+    if status.cached or report.handed or status.tier is None or doubt.platform not in platforms:
         return
-    platform = context.platforms[doubt.platform]
+    platform = platforms[doubt.platform]
     tiers = usable_tiers(platform, request, context)
     again = tuple(tier for tier in tiers if tier is status.tier)
     if doubt.kind == "unconfirmed" and again:
@@ -78,7 +77,7 @@ def _recheck_the_pick(doubt: Doubt, state: SearchState, context: Context) -> Ite
     pick = state.result.pick
     if doubt.kind == "low_price" and pick and (report := state.reports.get(slot(pick.platform, pick.dates))):
         is_fresh = report.status.tier is Tier.API and not report.status.cached
-        if is_fresh and not source_of(context.platforms[pick.platform]).service.metered:
+        if is_fresh and not source_of(context.platforms(state.result.request)[pick.platform]).service.metered:
             yield Order(platform=pick.platform, action=Action.RECHECK, tiers=(Tier.API,), dates=pick.dates)
 
 

@@ -42,7 +42,7 @@ def _overruling(earlier: Result, offer_id: str | None) -> tuple[str, ...]:
 
 def _opening(earlier: Result, offer_id: str, context: Context) -> Order:
     offer = earlier.offer(offer_id)
-    platform = context.platforms.get(offer.platform) if offer and offer.can_open else None
+    platform = context.platforms(earlier.request).get(offer.platform) if offer and offer.can_open else None
     if not (offer and platform and Tier.API in usable_tiers(platform, earlier.request, context)):
         raise Refused(f"{offer_id} is not an offer whose source can say more about it.")
     return Order(
@@ -51,7 +51,8 @@ def _opening(earlier: Result, offer_id: str, context: Context) -> Order:
 
 
 def _retrying(earlier: Result, name: str, hint: str | None, context: Context) -> Order:
-    platform = context.platforms.get(name) if any(status.id == name for status in earlier.platforms) else None
+    was_listed = any(status.id == name for status in earlier.platforms)
+    platform = context.platforms(earlier.request).get(name) if was_listed else None
     if not (platform and (tiers := usable_tiers(platform, earlier.request, context))):
         raise Refused(f"{name} is not a platform that can be asked for this search.")
     # A hint is for the browser agent, and the page tier would answer before it with the same offers.

@@ -8,6 +8,7 @@ from datetime import datetime
 
 from backend.agents.context import Context
 from backend.agents.progress import Progress
+from backend.agents.resting import note_outcomes
 from backend.agents.state import Landed, SearchState
 from backend.core.bus import Message
 from backend.domain.answer import Status, Usage
@@ -90,6 +91,8 @@ class Run(Lifecycle[Result]):
         if not (result.demo or result.injected):
             with _logged("the track records"):
                 await context.track_records.add(state.attempts)
+            with _logged("the count of failures"):
+                await note_outcomes(result, state.asked, context)
 
     def _cut_short(self, error: str | None) -> Result:
         why = error or CANCELLED_SEARCH

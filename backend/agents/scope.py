@@ -1,15 +1,12 @@
 """What to say of a request that can be read but not searched, and the nearest search to offer in its place."""
 
-from backend.domain.categories import RULES, understood
+from backend.domain.categories import understood
 from backend.domain.dialogue import Dialogue, Question
 from backend.domain.request import FlightRequest, Request, SeveralRequest
 from backend.language.apply.form import as_a
 
 _IN_TURN = "Ask for each in turn. Shall I begin with this?"
-_NOT_YET = {
-    "journey": 'compare every way there in one search. Shall I look for flights? Or say "train" or "bus".',
-    "ferry": 'search ferries. Say "flight", "train" or "bus" to try that route another way.',
-}
+_BY_ONE_MODE = 'Shall I look for flights? Or say "train", "bus" or "ferry".'
 
 
 def within_scope(request: Request, dialogue: Dialogue) -> Dialogue:
@@ -34,9 +31,9 @@ def within_scope(request: Request, dialogue: Dialogue) -> Dialogue:
             "destination",
             "Vouch cannot yet search every destination at once. Where would you like to fly?",
         )
-    elif request.category in RULES or request.category is None:
-        return dialogue
+    elif request.category == "journey":
+        offered = as_a("flight", request)
+        text = f"Vouch cannot yet compare every way there in one search. {_BY_ONE_MODE}"
     else:
-        offered = as_a("flight", request) if request.category == "journey" else None
-        text = f"Vouch cannot yet {_NOT_YET[request.category]}"
+        return dialogue
     return dialogue.but(questions=(Question(field=field, text=text), *dialogue.questions), offered=offered)

@@ -115,6 +115,8 @@ class SearchState:
     reserve: tuple[str, ...] = ()
     """Platforms that would serve, but for which there was no slot."""
     tried: Annotated[list[str], operator.add] = field(default_factory=list)
+    asked: Annotated[list[str], operator.add] = field(default_factory=list)
+    """The platforms that this run searched. `tried` and `reports` may come from an earlier one."""
     reports: Annotated[dict[str, Report], operator.or_] = field(default_factory=dict)
     attempts: Annotated[list[Attempt], operator.add] = field(default_factory=list)
     offers: tuple[Offer, ...] = ()

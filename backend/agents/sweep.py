@@ -45,7 +45,7 @@ class Sweep:
         self.attempts: list[Attempt] = []
         self._request, self._context, self._post = request, context, post
         self._order = order.but(tiers=tuple(t for t in order.tiers if t in FOR_EACH_DATE))
-        self._platform = context.platforms[order.platform]
+        self._platform = context.platforms(request)[order.platform]
         self._source = source_of(self._platform) if Tier.API in order.tiers else None
         self._found: dict[Dates, Report] = {}
         self._fetched: list[tuple[BaseRequest, Report]] = []
@@ -88,7 +88,10 @@ class Sweep:
             most = self._context.settings.max_paid_calls_per_search
             return most, f"Its calls are paid for, and MAX_PAID_CALLS_PER_SEARCH is {most}."
         if self._source:
-            return MOST_FREE_CALLS, f"It is asked at most {MOST_FREE_CALLS} times in one search."
+            most = (
+                min(limit.calls, MOST_FREE_CALLS) if (limit := self._platform.rate_limit) else MOST_FREE_CALLS
+            )
+            return most, f"It is asked at most {most} times in one search."
         if Tier.PAGE in self._order.tiers:
             return MOST_PAGES, f"At most {MOST_PAGES} of its pages are read in one search."
         return 0, "It needs a browser or a web search, which is not sent for each date. Choose a date."

@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 import re
+import zlib
 from collections.abc import Coroutine, Mapping
 from contextvars import Context
 from dataclasses import dataclass
@@ -14,13 +15,15 @@ from typing import Any
 import httpx
 
 from backend import __version__
-from backend.core.failure import network_failures, refusal, unreadable
+from backend.core.failure import SourceFailure, network_failures, refusal, unreadable
 from backend.core.network import tls
 from backend.core.pace import Pace, Turns
+from backend.domain.listing import Outcome
 
 USER_AGENT = f"Vouch/{__version__} (personal price comparison)"
 LARGEST_REPLY = 10_000_000
 CONNECT_SECONDS = 5
+GZIP = b"\x1f\x8b"
 # A title cut off in the middle of an emoji ends in half a character, which nothing can store or send.
 ESCAPES = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.IGNORECASE)
 
@@ -62,6 +65,15 @@ def parse_json(text: str) -> Any:
 def check_size(body: bytearray) -> None:
     if len(body) > LARGEST_REPLY:
         raise unreadable("it is over 10 MB")
+
+
+def text_of(body: bytes, most: int, what: str) -> str:
+    """Up to `most` bytes of a body that may be gzipped, as text."""
+    try:
+        plain = zlib.decompressobj(wbits=31).decompress(body, most) if body.startswith(GZIP) else body
+    except zlib.error:
+        raise SourceFailure(Outcome.ERROR, f"Its {what} could not be read.") from None
+    return plain[:most].decode("utf-8-sig", errors="replace")
 
 
 def sdk_headers(headers: Mapping[str, str]) -> dict[str, str]:

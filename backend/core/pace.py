@@ -38,6 +38,13 @@ class Pace:
                 await asyncio.sleep(wait)
             yield
 
+    async def spend(self, name: str, calls: int, seconds: float) -> bool:
+        """Uses one of the `calls` that are allowed in any stretch of `seconds`. False, at once, if none is left."""
+        for number in range(calls):
+            if not await self._wait_for(f"{name} call {number}", seconds):
+                return True
+        return False
+
     async def _wait_for(self, name: str, gap: float) -> float:
         """Tries to take the turn. Returns how long to wait, or zero if it was taken."""
         if (wait := self._free_at.get(name, 0) - time.monotonic()) > 0:

@@ -32,7 +32,7 @@ class Hop:
 
     @property
     def minutes(self) -> int:
-        return _minutes(self, self)
+        return minutes_between(self, self)
 
 
 @dataclass(frozen=True)
@@ -173,7 +173,7 @@ def _option(trip: Trip, hops: list[Hop], price: int, token_name: str) -> Json:
     ]
     return {
         "flights": flights,
-        "total_duration": _minutes(hops[0], hops[-1]),
+        "total_duration": minutes_between(hops[0], hops[-1]),
         "price": price,
         "type": "Round trip" if trip.back else "One way",
         "extensions": ["Checked baggage for a fee"],
@@ -200,10 +200,10 @@ def _kiwi_way(trip: Trip, hops: list[Hop]) -> Json:
         }
         for hop in hops
     ]
-    return {"durationSeconds": _minutes(hops[0], hops[-1]) * 60, "segments": segments}
+    return {"durationSeconds": minutes_between(hops[0], hops[-1]) * 60, "segments": segments}
 
 
-def _minutes(first: Hop, last: Hop) -> int:
+def minutes_between(first: Hop, last: Hop) -> int:
     return round((last.arrives.timestamp() - first.departs.timestamp()) / 60)
 
 

@@ -17,7 +17,7 @@ USUAL_DOLLARS = {
 SPELLINGS = {name.lower(): name for name in ("iPhone", "iPad", "MacBook", "AirPods", "PlayStation", "TV")}
 
 
-def _sized(words: str, steps: int) -> str:
+def sized_title(words: str, steps: int) -> str:
     """Where the words give a size as a bound, a title with a size inside it, or with negative `steps`, outside."""
     wanted = read_wanted(words)
     if not wanted.bounds:
@@ -40,18 +40,22 @@ def title_for(words: str) -> str:
     )
 
 
-def price_tag(call: Call, words: str, share: float) -> str:
-    """A share of what this product typically costs, as a shop in the buyer's country would show it."""
+def price_in_dollars(call: Call, words: str, share: float, usual: float | None = None) -> float:
+    """A share of what this product typically costs."""
     known = (
         dollars for pattern, dollars in USUAL_DOLLARS.items() if re.search(rf"\b({pattern})", words.lower())
     )
-    usual = next(known, None) or dice(words).uniform(30, 200)
-    return written(priced(typical_dollars(call, usual) * share, call.currency), call.currency, call.country)
+    return typical_dollars(call, usual or next(known, None) or dice(words).uniform(30, 200)) * share
+
+
+def price_tag(call: Call, words: str, share: float) -> str:
+    """That price, as a shop in the buyer's country would show it."""
+    return written(priced(price_in_dollars(call, words, share), call.currency), call.currency, call.country)
 
 
 def google_shopping(call: Call) -> Json:
     words = call.params["q"]
-    title = _sized(words, 1)
+    title = sized_title(words, 1)
 
     def row(name: str, seller: str, share: float, suffix: str = "", **more: object) -> Json:
         link = "https://shopping.example/demo"
@@ -68,7 +72,7 @@ def google_shopping(call: Call) -> Json:
         row(title, "Signal Mobile", 1 / 24, "/mo"),
         row(f"{title} (Renewed)", "Second Spring", 0.62, second_hand_condition="refurbished"),
     ]
-    if (out_of_bounds := _sized(words, -1)) != title:
+    if (out_of_bounds := sized_title(words, -1)) != title:
         traps.append(row(out_of_bounds, "Bright & Early", 0.7, delivery="Free delivery"))
     if call.trading.sold_out:
         return {"shopping_results": traps}

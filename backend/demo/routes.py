@@ -4,7 +4,10 @@ from collections.abc import Callable, Mapping
 
 from backend.demo import (
     cars,
+    catalogues,
     events,
+    fare_agents,
+    ferries,
     flights,
     goods,
     hotels,
@@ -12,6 +15,7 @@ from backend.demo import (
     restaurants,
     rides,
     shops,
+    tours,
     trip_advice,
     trip_search,
     trip_weather,
@@ -41,6 +45,13 @@ ROUTES: Mapping[str, Handler] = {
         ["trivago-accommodation-search", "trivago-accommodation-radius-search"], hotels.trivago, SLOW_SECONDS
     ),
     "octotrip": mcp_handler(["search"], cars.octotrip, 0.4, as_text=True),
+    "octotrip_flights": mcp_handler(["search"], fare_agents.octotrip, 0.4, as_text=True),
+    "lastminute": mcp_handler(["search_flights"], fare_agents.lastminute, 0.4),
+    "ferryhopper": mcp_handler(["search_ferry_trips"], ferries.ferryhopper, 0.4),
+    "channel3": mcp_handler(["search_products"], catalogues.channel3, 0.4),
+    "cheapshark": catalogues.cheapshark,
+    "storefront": catalogues.storefront,
+    "ticketlens": tours.ticketlens,
     "flixbus": rides.flixbus,
     "confirmtkt": rides.confirmtkt,
     "transitous": rides.transitous,

@@ -10,6 +10,22 @@ _HOST = (
 )
 _LINK_ALONE = re.compile(rf"{_HOST}[/?]\S*|www\.\S+|[\w.-]+\.(com|shop|store)", re.IGNORECASE)
 _LINK_AMONG_WORDS = re.compile(rf"{_HOST}/[a-z\d]\S*")
+# A bare address among words. Its ending is one that no sentence with a missing space would have: "at 5.pm".
+SHOP_HOST = (
+    r"(?:[a-z0-9][a-z0-9-]{0,62}\.){0,4} (?=[0-9-]{0,62}[a-z]) [a-z0-9][a-z0-9-]{1,62} \."
+    r"(?: com|net|org|biz|info|shop|store|online|boutique|coffee|eco|example | (?!am|pm|to|on|or)[a-z]{2} )"
+    r"(?! [\w@-] | [./]\w )"
+)
+
+
+def is_shop_host(text: str) -> bool:
+    return re.fullmatch(SHOP_HOST, text, re.VERBOSE | re.IGNORECASE | re.ASCII) is not None
+
+
+def is_on_site(host: str, site: str) -> bool:
+    """Whether `host` is that site or a part of it, and no look-alike."""
+    site = site.removeprefix("www.")
+    return bool(site) and (host == site or host.endswith(f".{site}"))
 
 
 def with_schemes(text: str) -> str:

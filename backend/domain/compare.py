@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 
 from backend.domain.categories import rules_for
-from backend.domain.categories.base import Alike, unconfirmed
+from backend.domain.categories.base import Alike
 from backend.domain.exclusion import Exclusion, Reason
 from backend.domain.money import Money
-from backend.domain.offer import LOW_PRICE, OVERRULED, Caveat, Group, Offer
+from backend.domain.offer import LOW_PRICE, OVERRULED, Caveat, Group, Offer, unconfirmed
 from backend.domain.plausibility import believable_from, is_suspicious
 from backend.domain.ranking import rank, with_unpriced_in_order
 from backend.domain.request import BaseRequest

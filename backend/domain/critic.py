@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Literal
 
 from backend.domain import words
-from backend.domain.compare import compare
+from backend.domain.compare import Ranking, compare
 from backend.domain.exclusion import Reason
 from backend.domain.listing import Listing, Outcome, PlatformStatus, Report
 from backend.domain.offer import LOW_PRICE, UNSURE
@@ -36,10 +36,15 @@ class Doubt(Value):
     """Its key."""
 
 
+def ranking_of(request: BaseRequest, listings: Sequence[Listing], now: datetime) -> Ranking:
+    """One platform's listings, held against the request by themselves."""
+    report = Report(status=PlatformStatus(id="", name="", outcome=Outcome.OK), listings=tuple(listings))
+    return compare(request, aggregate(request, [report]), now)
+
+
 def has_match(request: BaseRequest, listings: Sequence[Listing], now: datetime) -> bool:
     """Whether any of one platform's listings is the thing asked for."""
-    report = Report(status=PlatformStatus(id="", name="", outcome=Outcome.OK), listings=tuple(listings))
-    ranking = compare(request, aggregate(request, [report]), now)
+    ranking = ranking_of(request, listings, now)
     return bool(ranking.offers) or any(offer.reason in ON_TARGET for offer in ranking.excluded)
 
 

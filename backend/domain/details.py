@@ -27,6 +27,7 @@ class Segment(Value):
     """The airline's IATA code."""
     carrier_name: str
     number: str
+    """Empty where the source gives none."""
     cabin: Cabin | None = None
     minutes: int
     legroom_inches: int | None = _later()
@@ -112,10 +113,14 @@ class Goods(Value):
     model: str | None = None
     seller_rating: float | None = _later()
     """The shop's own, out of 5."""
+    may_be_used: bool = _later(False)
+    """Its source mixes new and second-hand goods, and does not say which this is."""
+    is_pc_game: bool = _later(False)
+    """A download, whose title is only the game's name."""
 
 
 class Stop(Value):
-    """A station, coach stop or rental desk."""
+    """A station, coach stop, port or rental desk."""
 
     name: str
     code: str | None = None
@@ -125,7 +130,7 @@ class Stop(Value):
 
 
 class Ride(Value):
-    """A journey by train or bus. Times are on each stop's own clock."""
+    """A journey by train, bus or ferry. Times are on each stop's own clock."""
 
     kind: Literal["ride"] = "ride"
     modes: tuple[str, ...] = ()
@@ -169,6 +174,8 @@ class Show(Value):
     status: Literal["cancelled", "postponed", "off_sale"] | None = None
     tickets_from: Money | None = None
     """The lowest advertised price of one ticket. It is no quote, since such seats may be gone."""
+    is_tour: bool = _later(False)
+    """A sight or a tour, which runs on many days. `starts` is the first that its source names."""
 
 
 class Eatery(Value):

@@ -1,6 +1,8 @@
 """What the page, the terminal and every export say about an offer or a run, as plain text."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from backend.domain import words
 from backend.domain.answer import Answer
@@ -10,6 +12,40 @@ from backend.domain.offer import Offer
 from backend.domain.result import Result
 
 INJECTED_LABEL = "Test run: faults were injected on purpose."
+# A train's classes and a car's terms are choices in themselves, so each of those keeps its own row.
+ONE_ROW_A_GROUP = ("flight", "hotel", "product")
+
+
+class Row(NamedTuple):
+    """One flight, stay or product: its best offer, and the others for it, in their order."""
+
+    best: Offer
+    others: tuple[Offer, ...]
+
+
+def rows(offers: Sequence[Offer], result: Result) -> list[Row]:
+    is_grouped = result.request.category in ONE_ROW_A_GROUP
+    alike: dict[str, list[Offer]] = {}
+    for offer in offers:
+        alike.setdefault(offer.group if is_grouped and offer.group else offer.id, []).append(offer)
+    return [Row(best, tuple(others)) for best, *others in alike.values()]
+
+
+def difference(offer: Offer, best: Offer, result: Result) -> str:
+    """What sets another seller's offer apart from its row's, such as " (used)" or " (with tax)"."""
+    ours, theirs = columns(best, result), columns(offer, result)
+    known = words.listed(FEE_WORDS[fee] for fee in best.unknown if fee not in offer.unknown)
+    said = [
+        *(
+            theirs.get(fact, usual)
+            for fact, usual in (("Condition", "new"), ("Cabin", "economy"))
+            if theirs.get(fact) != ours.get(fact)
+        ),
+        f"with {known}" if known else "",
+    ]
+    if not any(said) and set(offer.catches) - set(best.catches):
+        said.append("with a catch")
+    return f" ({', '.join(filter(None, said))})" if any(said) else ""
 
 
 def warnings(answer: Answer) -> list[str]:

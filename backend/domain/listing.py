@@ -1,7 +1,7 @@
 """A platform's report: its listings as it gave them, and the status of the call."""
 
 import hashlib
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Literal
 
@@ -78,14 +78,16 @@ class Listing(Value):
     reviews: int | None = None
     details: Details | None = None
     notes: tuple[str, ...] = ()
+    unconfirmed: tuple[str, ...] = ()
+    """What its source leaves open, such as "that it delivers to Norway". It then ranks below those that are sure."""
+    ruled_out: Exclusion | None = None
+    """Why its source, or a model quoting its title, shows it to be something else."""
     handle: str | None = None
     """What the source needs to say more about it: return flights, or each seller's price."""
 
     # The cascade fills these in, so that no source has to.
     tier: Tier = Tier.API
     fetched_at: datetime | None = None
-    ruled_out: Exclusion | None = None
-    """Why a model, quoting its title, found it to be something else."""
     confirmed: bool = False
     """Its source has been asked about it a second time."""
 
@@ -127,7 +129,11 @@ class PlatformStatus(Value):
     """The same search on the platform's own site."""
     advice: str | None = None
     credit: str | None = None
+    commission: str | None = None
+    """Who may earn from its offers' links."""
     fetched_at: datetime | None = None
+    rests_until: datetime | None = None
+    """Set where it was not asked because it keeps failing."""
 
 
 class Report(Value):
@@ -145,7 +151,12 @@ class Report(Value):
     """It holds a page that the user gave, which is theirs alone and cannot be asked for again."""
     storable: bool = True
     """False where the source's terms forbid keeping its listings."""
+    lifetime: timedelta | None = None
+    """For how long its listings may be served again, where the source allows less than the category does."""
 
     @property
     def has_quotes(self) -> bool:
         return any(listing.is_quote for listing in self.listings)
+
+    def good_for(self, usual: timedelta) -> timedelta:
+        return usual if self.lifetime is None else min(usual, self.lifetime)

@@ -39,6 +39,10 @@ class Caveat(Value):
     """The fee that it may add."""
 
 
+def unconfirmed(what: str) -> Caveat:
+    return Caveat(kind=UNCONFIRMED, text=f"Not confirmed: {what}.")
+
+
 class ScorePart(Value):
     name: str
     points: int
@@ -60,6 +64,8 @@ class Offer(Value):
     platform: str
     seller: str
     url: str | None
+    commission: str | None = None
+    """Who may earn from `url`. It is shown wherever the link is."""
     total: Money | None
     unknown: tuple[FeeName, ...] = ()
     estimated_fees: Money | None = None

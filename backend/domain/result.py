@@ -81,6 +81,7 @@ class Result(Answer):
     def explained(self, why: Sequence[str] = ()) -> Self:
         """With its summary written out, ending in a model's checked sentences if there are any."""
         silent = [status.name for status in self.platforms if status.outcome.failed]
+        resting = [status.name for status in self.platforms if status.rests_until]
         sentences = (
             self.answer,
             DEMO_LABEL if self.demo else "",
@@ -88,6 +89,7 @@ class Result(Answer):
             self.headline,
             *(insight.text for insight in self.insights if insight.kind in IN_SUMMARY),
             f"{words.listed(silent)} did not answer." if silent and self.status is not Status.FAILED else "",
+            f"Not asked, after repeated failures: {words.listed(resting)}." if resting else "",
             *why,
         )
         return self.but(why=tuple(why), summary=" ".join(filter(None, sentences)))

@@ -3,6 +3,7 @@
 from datetime import time
 
 from backend.domain.categories import rules_for
+from backend.domain.categories.sellers import named_shops
 from backend.domain.details import Flight
 from backend.domain.fields import declared_fields
 from backend.domain.offer import UNCONFIRMED, Offer
@@ -25,10 +26,10 @@ TRIP = (
 
 def covers(fetched_for: BaseRequest, wanted: BaseRequest) -> bool:
     """True if the sources were asked the same question, or a wider one."""
-    if fetched_for.category != wanted.category:
+    if fetched_for.category != wanted.category or named_shops(fetched_for) != named_shops(wanted):
         return False
-    # A train's or a bus's ways out and back are paired as they are fetched, under that request's filters.
-    is_paired = wanted.category in ("train", "bus") and wanted.end_date is not None
+    # A ride's ways out and back are paired as they are fetched, under that request's filters.
+    is_paired = wanted.category in ("train", "bus", "ferry") and wanted.end_date is not None
     names = ["budget"] if is_paired else type(wanted).model_fields
     widened = {name: getattr(fetched_for, name) for name in names if _is_within(name, fetched_for, wanted)}
     return asks_the_same(fetched_for, wanted.but(**widened))

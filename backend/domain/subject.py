@@ -110,7 +110,11 @@ def _name(offer: Offer) -> list[str]:
 def _occasion(offer: Offer) -> object:
     match details := offer.details:
         case Flight():
-            return [(hop.number, str(hop.departs.date())) for leg in details.legs for hop in leg.segments]
+            hops = (hop for leg in details.legs for hop in leg.segments)
+            return [
+                (hop.number or f"{hop.carrier} {hop.origin} {hop.departs:%H:%M}", str(hop.departs.date()))
+                for hop in hops
+            ]
         case Ride():
             ways = filter(None, (details, details.back))
             return [(str(way.departs), str(way.arrives), way.travel_class, way.sleeper) for way in ways]

@@ -8,7 +8,7 @@ from backend.domain.exclusion import Exclusion, Reason
 from backend.domain.grounding import is_grounded
 from backend.domain.listing import Basis, Listing, Report, Supply
 from backend.domain.money import Money, Rate
-from backend.domain.offer import NOT_IN_STOCK, Caveat, Offer, Receipt
+from backend.domain.offer import NOT_IN_STOCK, Caveat, Offer, Receipt, unconfirmed
 from backend.domain.request import BaseRequest, CarRequest, HotelRequest
 from backend.domain.slots import dates_of, platform_of
 
@@ -58,12 +58,14 @@ def _offer(request: BaseRequest, report: Report, listing: Listing, rates: Sequen
     steps: list[str] = []
     if listing.price and LEAST <= listing.price.amount < MOST and not _is_recurring(request, listing.per):
         total, steps = _sum(request.on(dates), listing, listing.price, rates)
+    supply = [Caveat(kind=NOT_IN_STOCK, text=SUPPLY[listing.supply])] if listing.supply else []
     offer = Offer(
         key=listing.key_on(report.status.id),
         title=listing.title,
         platform=platform_of(report),
         seller=listing.seller or report.status.name,
         url=listing.url or report.status.url,
+        commission=report.status.commission,
         total=total,
         unknown=listing.unknown,
         cached=report.status.cached,
@@ -74,7 +76,7 @@ def _offer(request: BaseRequest, report: Report, listing: Listing, rates: Sequen
         dates=dates,
         rating=listing.rating if listing.rating and 0 < listing.rating <= 5 else None,
         reviews=listing.reviews if listing.reviews and listing.reviews > 0 else None,
-        catches=(Caveat(kind=NOT_IN_STOCK, text=SUPPLY[listing.supply]),) if listing.supply else (),
+        catches=(*supply, *map(unconfirmed, listing.unconfirmed)),
         notes=listing.notes,
         can_open=listing.handle is not None,
     )
@@ -160,7 +162,7 @@ def _merged(offers: Iterable[Offer]) -> list[Offer]:
         same = (what, offer.seller.casefold(), offer.total, offer.reason, offer.catches)
         first = kept.setdefault(same, offer)
         if offer.platform not in (first.platform, *first.also_on):
-            surer = offer if len(offer.unknown) < len(first.unknown) else first
+            surer = min(first, offer, key=lambda each: (len(each.unknown), each.commission is not None))
             seen_on = (first.platform, *first.also_on, offer.platform)
             kept[same] = surer.but(also_on=tuple(name for name in seen_on if name != surer.platform))
     return list(kept.values())

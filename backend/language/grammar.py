@@ -8,7 +8,7 @@ Wherever a name is asked for, a pattern may be given in its place.
     a | b c        either                       <day:last> the same, captured as `last`
     [the]          optional                     {a | b}    up to eight times
     (a | b)        a group                      !x  &x     x does not, or does, come next
-    #1-31          a whole number in range      #number #ordinal #clock #numdate #word   any such token
+    #1-31          a whole number in range      #number #ordinal #clock #numdate #word #host   any such token
     -              a dash comes here            ~          no space comes here
     #dotted        a number such as 7.30, which can be a time but no day and month
 """

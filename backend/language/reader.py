@@ -19,7 +19,9 @@ from backend.language.vocabulary import grammar, words
 
 EXAMPLES = {
     "flight": ("only nonstop", "a day later", "under $500", "from Boston instead"),
-    **dict.fromkeys(("train", "bus"), ("direct only", "a day later", "after 6 pm", "make it 2 adults")),
+    **dict.fromkeys(
+        ("train", "bus", "ferry"), ("direct only", "a day later", "after 6 pm", "make it 2 adults")
+    ),
     "hotel": ("4 stars and up", "one more night", "with breakfast", "under $150 a night"),
     "product": ("what about the 256GB?", "under $500", "refurbished is fine", "not from eBay"),
     "car": ("automatic only", "one more day", "an SUV", "under $300"),

@@ -9,14 +9,18 @@ from decimal import Decimal
 from itertools import groupby
 from typing import Literal, Protocol
 
+from backend.domain.address import SHOP_HOST
 from backend.domain.folding import fold
 
-Kind = Literal["word", "number", "ordinal", "clock", "numdate", "mark"]
+Kind = Literal["word", "number", "ordinal", "clock", "numdate", "host", "mark"]
 
 # A comma is a decimal point, or a space parts thousands, only in a price: "jan 3,10 people" has neither.
 _TOKEN = re.compile(
     r"""(?P<version> [0-9]{1,3} (?P<joint>[/.-]) [0-9]{1,2} (?: (?P=joint) [0-9]{1,3} ){2,} (?![0-9])
                    | [0-9]{1,3} \. [0-9]{1,2} \. [0-9] (?![0-9]) )
+      | (?P<host>    (?: (?<=\bat\ ) | (?<=\bfrom\ ) | (?<=\bon\ ) | (?<=\bor\ ) | (?<=\bvia\ ) ) """
+    + SHOP_HOST
+    + r""" )
       | (?P<numdate> [0-9]{1,4} (?P<sep>[/.-]) [0-9]{1,2} (?P=sep) [0-9]{1,4} (?![0-9/])
                    | (?<![a-z]/) [0-9]{1,2} \ ?/\ ? [0-9]{1,2} (?![0-9]) )
       | (?P<clock>   [0-9]{1,2} : [0-9]{2} (?![0-9]) )
@@ -187,6 +191,8 @@ def _scan(text: str, spellings: Mapping[str, str]) -> Iterator[Token]:
         if found["word"]:
             word = spellings.get(fold(typed), fold(typed))
             kind, number = _SPELLED.get(word, ("word", None))
+        elif found["host"]:
+            kind, word = "host", typed.lower()
         elif found["version"]:
             kind = "word"
         elif found["number"] and last_word not in _BEFORE_A_FIGURE and _DAY_AND_MONTH.match(text, start):

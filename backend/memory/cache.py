@@ -62,7 +62,9 @@ class SearchCache:
                 "question": digest(self._scope, report.status.id, identity.hard),
                 "wording": identity.wording,
                 "fetched_at": fetched_at.timestamp(),
-                "expires_at": (fetched_at + (usual if report.has_quotes else EMPTY_LIFETIME)).timestamp(),
+                "expires_at": (
+                    fetched_at + report.good_for(usual if report.has_quotes else EMPTY_LIFETIME)
+                ).timestamp(),
                 "report": report.but(rates=()).model_dump_json(),
             }
             for report in reports
@@ -78,4 +80,5 @@ class SearchCache:
 
 def _is_worth_keeping(report: Report) -> bool:
     status = report.status
-    return status.outcome.answered and report.storable and not (status.cached or report.handed)
+    may_be_kept = report.storable and report.lifetime != timedelta(0)
+    return status.outcome.answered and may_be_kept and not (status.cached or report.handed)

@@ -1,5 +1,6 @@
 """The platforms that Vouch knows: its own list, and the user's."""
 
+import re
 from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 from functools import lru_cache
@@ -13,9 +14,11 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, Validat
 from backend.core.handed_page import HandedPage
 from backend.core.settings import Settings, SettingsError, complaint, is_loopback, lowered, split_commas
 from backend.core.textfile import decode_text, without_fences
+from backend.domain.address import is_on_site
+from backend.domain.categories.sellers import named_shops
 from backend.domain.codes import country_code, currency_code
 from backend.domain.listing import Tier
-from backend.domain.request import BaseRequest, Category
+from backend.domain.request import BaseRequest, Category, ProductRequest
 from backend.domain.value import Value
 from backend.pages.prices import Market
 from backend.sources.links import check_template, fill
@@ -25,6 +28,19 @@ SHOP_TIERS = (Tier.PAGE, Tier.TAVILY, Tier.BROWSER)
 TierName = Annotated[Tier, BeforeValidator(lowered)]
 Country = Annotated[str, AfterValidator(country_code)]
 Template = Annotated[str, AfterValidator(check_template)]
+
+
+class RateLimit(Value):
+    calls: int
+    seconds: int
+
+
+def _rate_limit(written: object) -> object:
+    if not isinstance(written, str):
+        return written
+    if not (found := re.fullmatch(r"([1-9]\d{0,2}) ?/ ?([1-9]\d{0,4})", written.strip())):
+        raise ValueError("write searches/seconds, such as 10/60")
+    return RateLimit(calls=int(found[1]), seconds=int(found[2]))
 
 
 class Platform(Value):
@@ -49,6 +65,12 @@ class Platform(Value):
     opt_in: str | None = None
     """Why it is off until named in VOUCH_ENABLE or VOUCH_PLATFORMS. `chosen` clears it once it is on."""
     credit: str | None = None
+    commission: str | None = None
+    """A sentence on who may earn from its offers' links."""
+    rate_limit: Annotated[RateLimit | None, BeforeValidator(_rate_limit)] = None
+    """Beyond it, its API is skipped."""
+    for_named_shops: bool = False
+    """It is asked only as a shop that a request names by its address, whose id and name it then takes."""
     is_own: bool = False
     """The user added it, so it is first in line for a slot."""
     is_handed: bool = False
@@ -85,6 +107,10 @@ class Platform(Value):
         parts = urlsplit(self.search_url or "")
         return f"{parts.scheme}://{parts.netloc}/" if parts.netloc else None
 
+    @property
+    def disclosure(self) -> str | None:
+        return self.commission and f"{self.commission} Vouch earns nothing."
+
     def serves(self, request: BaseRequest) -> bool:
         """Whether it serves the market: the user's country for goods and fares, and otherwise where the thing is."""
         there = {place.country for place in (request.origin, request.destination) if place and place.country}
@@ -104,8 +130,27 @@ class Platform(Value):
 
     def owns(self, url: str) -> bool:
         """Whether `url` is on this platform's own site, and not on a look-alike."""
-        site, host = self.host.removeprefix("www."), urlsplit(url).hostname or ""
-        return bool(site) and (host == site or host.endswith(f".{site}"))
+        return is_on_site(urlsplit(url).hostname or "", self.host)
+
+
+def platforms_for(request: BaseRequest, known: Sequence[Platform]) -> list[Platform]:
+    """Those that serve a request, with one for each shop that it names by an address which none of them has."""
+    serving = [platform for platform in known if platform.serves(request)]
+    listed, hosts = [platform for platform in serving if not platform.for_named_shops], named_shops(request)
+    if not hosts:
+        return listed
+    pattern = next((platform for platform in serving if platform.for_named_shops), None)
+    shops = []
+    for host in hosts:
+        home = f"https://{host}/"
+        if owners := [p for p in known if p.owns(home) and "product" in p.category and not p.for_named_shops]:
+            shops += owners
+        elif pattern:
+            shops.append(pattern.but(id=host, name=host, search_url=home, is_own=True))
+    # Another shop's own pages cannot have these shops' offers, but a source of many sellers can.
+    is_only_there = isinstance(request, ProductRequest) and len(hosts) == len(request.sellers)
+    others = [platform for platform in listed if not (is_only_there and platform.tiers != (Tier.API,))]
+    return list({platform.id: platform for platform in (*shops, *others)}.values())
 
 
 def for_page(platform_id: str, page: HandedPage, known: Sequence[Platform]) -> Platform:

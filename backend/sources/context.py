@@ -22,7 +22,7 @@ class FetchContext:
     fetcher: Fetcher
 
     def client(self, service: Service) -> ServiceClient:
-        return ServiceClient(service, self.settings, self.clock, self.web)
+        return ServiceClient(service, self.settings, self.clock, self.web, self.fetcher)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -76,13 +76,13 @@ class Fetcher:
             )
         return self._clients[guard]
 
-    async def fetch(self, url: str, *, on_timer: bool = False) -> Fetched:
-        """Fetches a page. In a run that no person started, each hop must be allowed by its site's robots.txt."""
+    async def fetch(self, url: str, *, obey_robots: bool = False) -> Fetched:
+        """Fetches a page. With `obey_robots`, each hop must be allowed by its site's robots.txt."""
         cookies = httpx.Cookies()  # some shops set one and redirect; it lasts for this fetch alone
         with network_failures(url):
             request = self._client_for(httpx.URL(url)).build_request("GET", url)
         for _ in range(MOST_REDIRECTS + 1):
-            if on_timer:
+            if obey_robots:
                 await self.robots.wait_turn(str(request.url))
             with network_failures(str(request.url)):
                 cookies.set_cookie_header(request)

@@ -1,6 +1,8 @@
-"""What every source of goods shares: the price as shown, delivery and sales tax."""
+"""What sources share in reading a price: as shown or in minor units, with delivery and sales tax."""
 
 from decimal import Decimal
+
+from babel.numbers import get_currency_precision
 
 from backend.domain.listing import Fee, FeeName, Listing
 from backend.domain.money import Money
@@ -14,6 +16,13 @@ def shown_price(text: str, figure: Decimal | None, market: Market) -> tuple[Mone
     if not text and figure and market.own_currency:
         return Money(amount=figure, currency=market.own_currency), f"{figure:f}"
     return read_price(text, market), text
+
+
+def from_minor_units(units: int, currency: str, field: str, digits: int | None = None) -> tuple[Money, str]:
+    """A price that was given in cents or the like, and its quote. `digits` is the currency's own, unless given."""
+    amount = Decimal(units).scaleb(-(get_currency_precision(currency) if digits is None else digits))
+    quote = f"{field} {units}, currency {currency} (in minor units, so {amount:f})"
+    return Money(amount=amount, currency=currency), quote
 
 
 def delivered(listing: Listing, delivery: str, market: Market, *, before_tax: bool = False) -> Listing:

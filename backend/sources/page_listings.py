@@ -179,4 +179,5 @@ DATED: Mapping[str | None, Refine] = {
     "flight": _flight,
     "train": _ride,
     "bus": _ride,
+    "ferry": _ride,
 }

@@ -16,6 +16,23 @@ platforms:
     api: kiwi
     tiers: [api]
     search_url: https://www.kiwi.com/
+  - id: octotrip_flights
+    name: OctoTrip Flights
+    category: flight
+    api: octotrip_flights
+    tiers: [api]
+    rate_limit: 5/5
+    commission: "Affiliate link: OctoTrip may earn a commission."
+    search_url: https://octotrip.app/
+  - id: lastminute
+    name: lastminute.com
+    category: flight
+    markets: [AT, BE, BG, CH, CY, CZ, DE, DK, EE, ES, FI, FR, GB, GR, HR, HU, IE, IS, IT, LT, LU, LV, MT, NL, NO, PL, PT, RO, SE, SI, SK]
+    api: lastminute
+    tiers: [api]
+    rate_limit: 5/5  # ours: it publishes none
+    commission: lastminute.com is an agency, and may earn a commission.
+    search_url: https://www.lastminute.com/flights
   - id: skiplagged
     name: Skiplagged
     category: [flight, hotel, car]
@@ -226,6 +243,30 @@ platforms:
     api: shopify
     tiers: [api]
     search_url: https://shop.app/
+  - id: channel3
+    name: Channel3
+    category: product
+    markets: [US]  # its keyless search cannot be told a country
+    api: channel3
+    tiers: [api]
+    rate_limit: 10/60
+    commission: "Affiliate link: Channel3 may earn a commission."
+    search_url: https://trychannel3.com/
+  - id: cheapshark
+    name: CheapShark
+    category: product
+    api: cheapshark
+    tiers: [api]
+    rate_limit: 10/60  # ours: it publishes none
+    commission: "Affiliate link: CheapShark may earn a commission."
+    search_url: https://www.cheapshark.com/
+  - id: storefront
+    name: A shop that you name
+    category: product
+    api: storefront
+    tiers: [api]
+    for_named_shops: true
+    search_url: https://shop.example/
   - id: flipkart
     name: Flipkart
     category: product
@@ -304,7 +345,7 @@ platforms:
     currency: EUR
     search_url: https://www.ebay.de/sch/i.html?_nkw={query}&LH_BIN=1
 
-  # Trains and buses
+  # Trains, buses and ferries
   - id: confirmtkt
     name: ConfirmTkt
     category: train
@@ -383,9 +424,17 @@ platforms:
     currency: GBP
     tiers: []  # a dated link needs its own ids for the stations
     search_url: https://www.thetrainline.com/
+  - id: ferryhopper
+    name: Ferryhopper
+    category: ferry
+    markets: [AL, CY, DE, DK, DZ, EE, ES, FI, FR, GB, GG, GR, HR, IE, IM, IT, JE, LT, LV, MA, ME, MT, NL, NO, PL, PT, SE, SI, TN, TR]
+    api: ferryhopper
+    tiers: [api]
+    commission: Ferryhopper is an agency, and may earn a commission.
+    search_url: https://www.ferryhopper.com/en/
   - id: rome2rio
     name: Rome2Rio
-    category: [train, bus]
+    category: [train, bus, ferry]
     tiers: []  # its link has no date, and its prices are estimates
     search_url: https://www.rome2rio.com/map/{from}/{to}
 
@@ -402,6 +451,14 @@ platforms:
     api: google_events
     tiers: [api]
     search_url: https://www.google.com/search?q={query_here}
+  - id: ticketlens
+    name: TicketLens
+    category: event
+    api: ticketlens
+    tiers: [api]
+    commission: TicketLens is a comparison site, and may earn a commission.
+    credit: Some of its tickets are resold.
+    search_url: https://www.ticketlens.com/
   - id: bookmyshow
     name: BookMyShow
     category: event
@@ -474,7 +531,7 @@ platforms:
     category: car
     api: octotrip
     tiers: [api]
-    credit: Its booking links are affiliate links.
+    commission: "Affiliate link: OctoTrip may earn a commission."
     search_url: https://octotrip.app/
   - id: kayak_cars
     name: Kayak Cars

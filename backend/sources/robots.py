@@ -1,13 +1,13 @@
-"""What each site's robots.txt allows a scheduled run to fetch (RFC 9309)."""
+"""What each site's robots.txt allows a scheduled run, or a call to a shop's search route, to fetch (RFC 9309)."""
 
 import time
-import zlib
 from collections.abc import Awaitable, Callable
 from copy import copy
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from backend.core.failure import SourceFailure
+from backend.core.http import text_of
 from backend.core.pace import Pace
 from backend.core.threads import off_loop_if
 from backend.domain.listing import Outcome
@@ -20,7 +20,12 @@ LIFETIME_SECONDS = 3600
 LARGEST = 512_000
 QUICK_TO_PARSE = 10_000
 LONGEST_DELAY_SECONDS = 10
-GZIP = b"\x1f\x8b"
+
+
+class Disallowed(SourceFailure):
+    def __init__(self) -> None:
+        # Not a block: the shop is not rested, and a person's own search may still ask it.
+        super().__init__(Outcome.SKIPPED, "Its robots.txt does not allow checks on a timer.")
 
 
 class Robots:
@@ -38,8 +43,7 @@ class Robots:
     async def check(self, url: str) -> None:
         """Raises SourceFailure unless `url` may be fetched."""
         if not (await self._rules(url)).can_fetch(url, NAME):
-            # Not a block: the shop is not rested, and a person's own search may still ask it.
-            raise SourceFailure(Outcome.SKIPPED, "Its robots.txt does not allow checks on a timer.")
+            raise Disallowed
 
     async def wait_turn(self, url: str) -> None:
         """As `check`, and then keeps to the site's Crawl-delay."""
@@ -57,7 +61,7 @@ class Robots:
         status, body = await self._get(f"{origin}/robots.txt")
         if status >= 500 or status == 429:
             raise SourceFailure(Outcome.ERROR, f"Its robots.txt could not be read (HTTP {status}).")
-        text = _text(body) if status < 300 else ""
+        text = text_of(body, LARGEST, "robots.txt") if status < 300 else ""
         rules = await off_loop_if(len(text) > QUICK_TO_PARSE, lambda: _parsed(text))
         self._known[origin] = now + LIFETIME_SECONDS, rules
         return rules
@@ -66,14 +70,6 @@ class Robots:
 def _origin(url: str) -> str:
     parts = urlsplit(url)
     return f"{parts.scheme}://{parts.netloc}"
-
-
-def _text(body: bytes) -> str:
-    try:
-        plain = zlib.decompressobj(wbits=31).decompress(body, LARGEST) if body.startswith(GZIP) else body
-    except zlib.error:
-        raise SourceFailure(Outcome.ERROR, "Its robots.txt could not be read.") from None
-    return plain[:LARGEST].decode("utf-8-sig", errors="replace")
 
 
 def _parsed(text: str) -> "Protego":

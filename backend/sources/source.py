@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from typing import Any, Generic, TypeVar
 
 from pydantic import ConfigDict, SecretStr, ValidationError, model_validator
@@ -16,8 +17,10 @@ from backend.domain.listing import Listing, Outcome, PastPrice, UsualPrice
 from backend.domain.request import BaseRequest
 from backend.domain.value import Value
 from backend.sources.catalogue import Platform
+from backend.sources.fetcher import Fetcher
 
 R = TypeVar("R", bound=BaseRequest)
+T = TypeVar("T")
 W = TypeVar("W", bound="Wire")
 
 
@@ -78,6 +81,8 @@ class ServiceClient:
     settings: Settings
     clock: Clock
     web: Web
+    fetcher: Fetcher
+    """For an address that is neither ours nor the operator's, which must pass the guard."""
 
     @property
     def url(self) -> str:
@@ -105,9 +110,13 @@ class Source(Generic[R]):
     search: Callable[[Query[R], ServiceClient], Awaitable[Found]]
     open: Callable[[Query[R], Listing, ServiceClient], Awaitable[Found]] | None = None
     """Follows a listing's `handle`. What it finds replaces that listing."""
+    declines: Callable[[R], str | None] = lambda request: None
+    """Why it is not asked about a request of its category, if it is not."""
     rewords: bool = False
     """Asking again with `reworded` can find what the first try did not."""
     storable: bool = True
+    lifetime: timedelta | None = None
+    """For how long its prices and links may be served again, if for less than the cache's usual time."""
     priced: bool = True
     """False for a source of listings or timetables, whose rows have no prices."""
     currencies: Collection[str] | None = None
@@ -147,18 +156,27 @@ def shaped(shape: type[W], raw: object) -> W:
 
 
 def read_rows(shape: type[W], rows: Iterable[object], read: Callable[[W], Listing]) -> Found:
-    """Parses each row. An unreadable row is skipped, but a reply with no readable row is a failure."""
-    listings, misfits = [], []
+    listings, misfits = valid_rows(shape, rows, read)
+    return Found(tuple(listings), detail=skipped_rows(misfits))
+
+
+def skipped_rows(number: int) -> str:
+    return f"{number} of its rows could not be read." if number else ""
+
+
+def valid_rows(shape: type[W], rows: Iterable[object], read: Callable[[W], T]) -> tuple[list[T], int]:
+    """Parses each row, and counts those that it cannot. A reply with no readable row is a failure."""
+    parsed, misfits = [], []
     for row in rows:
         try:
-            listings.append(read(shape.model_validate(row)))
+            parsed.append(read(shape.model_validate(row)))
         except ValidationError as error:
             misfits.append(_misfit(error))
         except (ValueError, LookupError, ArithmeticError):  # such as a time zone that does not exist
             misfits.append("a row holds an impossible value")
-    if misfits and not listings:
+    if misfits and not parsed:
         raise changed(misfits[0])
-    return Found(tuple(listings), detail=f"{len(misfits)} of its rows could not be read." if misfits else "")
+    return parsed, len(misfits)
 
 
 def check_not_moved(shape: type[W], holder: Mapping[str, object], *names: str) -> None:

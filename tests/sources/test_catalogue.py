@@ -23,6 +23,7 @@ SAMPLES = {
     "product": ["salt & pepper mill"],
     "train": ["train from Delhi to Mumbai on 11 June"],
     "bus": ["bus from Pune to Goa on 11 June"],
+    "ferry": ["ferry from Split to Hvar on 11 June"],
     "event": ["concerts in Austin"],
     "restaurant": ["thai restaurant in Austin", "restaurant in Austin on 11 June at 8 pm for 2"],
     "car": ["rental car in Porto 11-14 June"],
@@ -51,7 +52,11 @@ def test_every_link_fills_for_a_request_of_its_category():
 def test_each_market_has_something_to_ask_in_every_category(country):
     serving = [p for p in PLATFORMS.values() if p.tiers and country in (p.markets or [country])]
 
-    assert {category for platform in serving for category in platform.category} == set(RULES)
+    by_sea = set() if country in ("IN", "US") else {"ferry"}  # Ferryhopper's lines are Europe's
+
+    assert {category for platform in serving for category in platform.category} == set(RULES) - {
+        "ferry"
+    } | by_sea
 
 
 def test_the_manual_lists_every_platform_and_each_reason_for_being_off():

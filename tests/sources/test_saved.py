@@ -40,7 +40,7 @@ async def search_with(world, case):
 async def replay(world, case):
     result = await search_with(world, case)
 
-    assert outcomes(result) == {case["platform"]: "ok"}
+    assert list(outcomes(result).values()) == ["ok"]
     assert {"title": result.pick.title, "total": result.pick.total and total(result)} == case["pick"]
     assert sorted(offer.reason for offer in result.excluded) == sorted(case.get("excluded", []))
 

@@ -7,6 +7,7 @@ from backend.domain import words
 from backend.domain.categories.base import Rules
 from backend.domain.categories.car import CarRules
 from backend.domain.categories.event import EventRules
+from backend.domain.categories.ferry import FerryRules
 from backend.domain.categories.flight import FlightRules
 from backend.domain.categories.hotel import HotelRules
 from backend.domain.categories.product import ProductRules
@@ -20,6 +21,7 @@ RULES: Mapping[str | None, Rules[Any]] = {
     "product": ProductRules(),
     "train": TrainRules(),
     "bus": BusRules(),
+    "ferry": FerryRules(),
     "event": EventRules(),
     "restaurant": RestaurantRules(),
     "car": CarRules(),

@@ -10,7 +10,7 @@ from typing import ClassVar, Generic, NamedTuple, TypeVar
 from backend.domain import words
 from backend.domain.exclusion import Exclusion, Reason
 from backend.domain.fields import declared_fields
-from backend.domain.offer import LOW_PRICE, UNCONFIRMED, Caveat, Offer
+from backend.domain.offer import LOW_PRICE, Caveat, Offer, unconfirmed
 from backend.domain.request import BaseRequest, Window
 from backend.domain.totals import ceiling
 from backend.domain.worth import Cost, Merit
@@ -123,10 +123,6 @@ def unmet(detail: str) -> Exclusion:
 
 def uncheckable(detail: str) -> Exclusion:
     return Exclusion(reason=Reason.LEAD, detail=detail)
-
-
-def unconfirmed(what: str) -> Caveat:
-    return Caveat(kind=UNCONFIRMED, text=f"Not confirmed: {what}.")
 
 
 def required(wanted: bool, offered: bool | None, what: str) -> Iterator[Finding]:

@@ -14,14 +14,13 @@ from backend.domain.categories.base import (
     fields_of,
     required,
     uncheckable,
-    unconfirmed,
     unmet,
 )
 from backend.domain.categories.names import words_of
 from backend.domain.categories.whereabouts import is_in, on_outskirts
 from backend.domain.details import Rental, Stop
 from backend.domain.exclusion import Exclusion, Reason
-from backend.domain.offer import LOW_PRICE, Caveat, Offer
+from backend.domain.offer import LOW_PRICE, Caveat, Offer, unconfirmed
 from backend.domain.place import Place
 from backend.domain.request import CarRequest
 from backend.domain.worth import Merit

@@ -15,16 +15,17 @@ from backend.domain.categories.base import (
     Rules,
     alike_by,
     fields_of,
+    rating_column,
     uncheckable,
-    unconfirmed,
 )
 from backend.domain.categories.names import mentions, words_of
 from backend.domain.categories.whereabouts import clock_in, is_in, on_outskirts
 from backend.domain.details import Show, Stop
 from backend.domain.exclusion import Exclusion, Reason
-from backend.domain.offer import Caveat, Offer
+from backend.domain.offer import Caveat, Offer, unconfirmed
 from backend.domain.request import EventRequest, Goal
 from backend.domain.totals import ceiling
+from backend.domain.worth import trusted_rating
 
 KIND_WORDS = {
     "music": ("music", "concert", "gig", "band", "orchestra", "jazz", "blues", "rock", "pop"),
@@ -91,11 +92,14 @@ class EventRules(Rules[EventRequest]):
     def columns(self, offer: Offer) -> dict[str, str]:
         show = _show(offer)
         return {
-            "Date": _dates(show),
+            "Date": f"a sight or tour{f', on {_dates(show)}' if show.starts else ''}"
+            if show.is_tour
+            else _dates(show),
             "Venue": ", ".join(filter(None, (show.venue, show.city))),
             "Advertised": f"from {show.tickets_from.written()} each, not a quote"
             if show.tickets_from
             else "",
+            "Rating": rating_column(offer),
         }
 
     def impossible_gap(self, request: EventRequest) -> None:
@@ -105,19 +109,22 @@ class EventRules(Rules[EventRequest]):
         def soonest(offer: Offer) -> tuple[float, ...]:
             # By its last day, or a season that began months ago would always come first.
             show = _show(offer)
+            if show.is_tour:  # it runs on most days, so it follows the events, and its date says nothing
+                return 1, len(offer.catches), -(trusted_rating(offer) or 0)
             starts = show.starts or datetime.max
-            return len(offer.catches), (show.last_day or starts).toordinal(), starts.hour, starts.minute
+            return 0, len(offer.catches), (show.last_day or starts).toordinal(), starts.hour, starts.minute
 
         currencies = Counter(
             sorted(each.currency for offer in unpriced if (each := _show(offer).tickets_from))
         )
         if request.goal is not Goal.CHEAPEST or not currencies:
-            return FallbackOrder("date", soonest)
+            return FallbackOrder("rating" if all(_show(o).is_tour for o in unpriced) else "date", soonest)
         currency = currencies.most_common(1)[0][0]
 
         def lowest(offer: Offer) -> tuple[float, ...]:
             each = _show(offer).tickets_from
-            return float(each.amount) if each and each.currency == currency else inf, *soonest(offer)
+            amount = float(each.amount) if each and each.currency == currency else inf
+            return _show(offer).is_tour, amount, *soonest(offer)
 
         return FallbackOrder("advertised starting price", lowest)
 
@@ -145,6 +152,10 @@ def _what(request: EventRequest, title: str, show: Show) -> Iterator[Finding]:
 
 
 def _when(request: EventRequest, show: Show, now: datetime) -> Iterator[Finding]:
+    if show.starts is None and show.is_tour:
+        if request.start_date:
+            yield unconfirmed(f"that it runs on {words.dates(request)}")
+        return
     if show.starts is None:
         yield uncheckable("It gives no date, so it cannot be held to your request.")
         return

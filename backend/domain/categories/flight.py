@@ -1,5 +1,7 @@
 """Comparison rules for flights."""
 
+import re
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from datetime import datetime, time
 from itertools import pairwise
@@ -17,13 +19,12 @@ from backend.domain.categories.base import (
     outside,
     required,
     uncheckable,
-    unconfirmed,
     unmet,
 )
 from backend.domain.categories.flight_costs import bag_estimate, costs_of
 from backend.domain.details import Flight, Leg, Segment
 from backend.domain.exclusion import Exclusion, Reason
-from backend.domain.offer import LOW_PRICE, Caveat, Offer
+from backend.domain.offer import LOW_PRICE, Caveat, Offer, unconfirmed
 from backend.domain.place import Place
 from backend.domain.request import Cabin, FlightRequest, Goal, Window
 from backend.domain.totals import ceiling
@@ -87,7 +88,19 @@ class FlightRules(Rules[FlightRequest]):
             yield from costs_of(request, offer, offer.details)
 
     def alike(self, offers: Sequence[Offer]) -> list[Alike]:
-        return alike_by(offers, _flights_taken, "The same flight numbers on the same day.")
+        numbered = defaultdict(set)
+        for offer in offers:
+            if numbers := _numbers(offer):
+                numbered[_schedule(offer)].add(numbers)
+
+        def flights_taken(offer: Offer) -> Hashable:
+            if numbers := _numbers(offer):
+                return numbers
+            # With no numbers, it is the flight that others list at these times, if they list just one.
+            known = numbered[schedule := _schedule(offer)]
+            return next(iter(known)) if len(known) == 1 else schedule
+
+        return alike_by(offers, flights_taken, "The same flights on the same day.")
 
     def identity(self, request: FlightRequest) -> Identity:
         route = [sorted(place.codes) for place in (request.origin, request.destination) if place]
@@ -144,11 +157,12 @@ class FlightRules(Rules[FlightRequest]):
 
 
 def title_of(flight: Flight) -> str:
-    """Such as "IndiGo 6E 2134", with every flight number."""
+    """Such as "IndiGo 6E 2134", with every flight number, or "IndiGo at 06:10" where the source gives none."""
 
     def named(leg: Leg) -> str:
         airlines = " / ".join(dict.fromkeys(segment.carrier_name for segment in leg.segments))
-        return f"{airlines} {' + '.join(segment.number for segment in leg.segments)}".strip()
+        numbers = " + ".join(segment.number for segment in leg.segments if segment.number)
+        return f"{airlines} {numbers or f'at {leg.first.departs:%H:%M}'}".strip()
 
     return ", back on ".join(map(named, flight.legs))
 
@@ -296,10 +310,20 @@ def _ticket(request: FlightRequest, offer: Offer, flight: Flight) -> Iterator[Fi
         yield Caveat(kind="two_tickets", text="Two tickets: each way is a separate single.")
 
 
-def _flights_taken(offer: Offer) -> Hashable:
+def _numbers(offer: Offer) -> Hashable:
+    """Each flight's number and day, or None if a number is missing. "LH 0120" is "LH 120"."""
+    legs = offer.details.legs if isinstance(offer.details, Flight) else ()
+    segments = [segment for leg in legs for segment in leg.segments]
+    if not (segments and all(segment.number for segment in segments)):
+        return None
+    return tuple((re.sub(r" 0+", " ", segment.number), segment.departs.date()) for segment in segments)
+
+
+def _schedule(offer: Offer) -> Hashable:
     if not isinstance(flight := offer.details, Flight):
         return offer.key
-    return tuple((segment.number, segment.departs.date()) for leg in flight.legs for segment in leg.segments)
+    airline = SISTERS.get(flight.outbound.first.carrier, flight.outbound.first.carrier)
+    return airline, *((leg.first.departs, _timetable(leg), leg.stops) for leg in flight.legs)
 
 
 def _timetable(leg: Leg) -> str:

@@ -20,14 +20,13 @@ from backend.domain.categories.base import (
     rated_at_least,
     rating_column,
     required,
-    unconfirmed,
     unmet,
 )
 from backend.domain.categories.names import mentions, words_of
 from backend.domain.categories.whereabouts import CENTRE, CENTRE_KM, USUAL_RADIUS_KM
 from backend.domain.details import Details, Stay
 from backend.domain.exclusion import Exclusion, Reason
-from backend.domain.offer import LOW_PRICE, UNCONFIRMED, Caveat, Offer
+from backend.domain.offer import LOW_PRICE, UNCONFIRMED, Caveat, Offer, unconfirmed
 from backend.domain.place import Place, Point, km_between
 from backend.domain.request import HotelRequest
 from backend.domain.worth import Cost, Merit, rating_merit

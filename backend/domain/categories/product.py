@@ -1,6 +1,7 @@
 """Comparison rules for products."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
@@ -18,7 +19,9 @@ from backend.domain.categories.base import (
     rating_column,
     unmet,
 )
+from backend.domain.categories.games import game_in, inspect_game
 from backend.domain.categories.names import mentions, words_of
+from backend.domain.categories.sellers import is_sold_by
 from backend.domain.details import Goods
 from backend.domain.exclusion import Exclusion, Reason
 from backend.domain.matching.condition import condition_of, is_broken
@@ -31,7 +34,16 @@ from backend.domain.matching.spec import describe
 from backend.domain.matching.standalone import kind_by_listings
 from backend.domain.matching.wanted import read_wanted
 from backend.domain.money import Money
-from backend.domain.offer import LOW_PRICE, NOT_IN_STOCK, UNCONFIRMED, UNSURE, Caveat, Offer, UnitPrice
+from backend.domain.offer import (
+    LOW_PRICE,
+    NOT_IN_STOCK,
+    UNCONFIRMED,
+    UNSURE,
+    Caveat,
+    Offer,
+    UnitPrice,
+    unconfirmed,
+)
 from backend.domain.request import Condition, ProductRequest
 from backend.domain.worth import ORDINARY_RATING, Merit, rating_merit
 
@@ -53,10 +65,17 @@ class ProductRules(Rules[ProductRequest]):
     caveat_points: ClassVar = {LOW_PRICE: -40, NOT_IN_STOCK: -25}
 
     def inspect(self, request: ProductRequest, offer: Offer, now: datetime) -> Iterator[Finding]:
+        if _goods(offer).is_pc_game:
+            yield from inspect_game(request.product, offer.title, offer.seller)
+            yield from _wishes(request, offer)
+            return
         judgement = judge(request.product, offer.title)
         if judgement.exclusion:
             yield judgement.exclusion
-        if (condition := condition_in(offer)) not in ACCEPTED[request.condition]:
+        if _is_condition_unknown(offer):
+            if request.condition is not Condition.ANY:
+                yield unconfirmed(f"that it is {request.condition}")
+        elif (condition := condition_in(offer)) not in ACCEPTED[request.condition]:
             detail = f"{condition.capitalize()}, and this search is for {request.condition} goods."
             yield Exclusion(reason=Reason.CONDITION, detail=detail)
         if is_broken(offer.title) and not is_broken(request.product):
@@ -133,10 +152,18 @@ class ProductRules(Rules[ProductRequest]):
         return request.but(product=f"{request.product} {noun}"), Caveat(kind="listing", text=text)
 
     def alike(self, offers: Sequence[Offer]) -> list[Alike]:
+        # A download is not the disc of the same name.
+        games, things = defaultdict[str, list[int]](list), list[int]()
+        for index, offer in enumerate(offers):
+            (games[offer.title] if _goods(offer).is_pc_game else things).append(index)
         items = [
-            Item(title=offer.title, brand=_goods(offer).brand, model=_goods(offer).model) for offer in offers
+            Item(title=offers[at].title, brand=_goods(offers[at]).brand, model=_goods(offers[at]).model)
+            for at in things
         ]
-        return [Alike(group.members, group.why) for group in group_products(items)]
+        return [
+            *(Alike(tuple(things[at] for at in group.members), group.why) for group in group_products(items)),
+            *(Alike(tuple(members), "The same game and edition.") for members in games.values()),
+        ]
 
     def identity(self, request: ProductRequest) -> Identity:
         spec = describe(request.product)
@@ -155,7 +182,7 @@ class ProductRules(Rules[ProductRequest]):
         ]
 
     def columns(self, offer: Offer) -> dict[str, str]:
-        condition = condition_in(offer)
+        condition = "condition not stated" if _is_condition_unknown(offer) else condition_in(offer)
         standing = _goods(offer).seller_rating
         return {
             "Condition": "" if condition is Condition.NEW else condition,
@@ -164,7 +191,9 @@ class ProductRules(Rules[ProductRequest]):
         }
 
     def impossible_gap(self, request: ProductRequest) -> int | None:
-        # "Earbuds", or a phone's case, may cost anything.
+        # "Earbuds", or a phone's case, may cost anything, and a game is often sold at a tenth of its price.
+        if (game := game_in(request.product)) and game.is_for_pc:
+            return None
         return 4 if describe(request.product).is_specific else None
 
     def annotate(self, request: ProductRequest, offers: list[Offer]) -> list[Offer]:
@@ -213,9 +242,9 @@ def _wishes(request: ProductRequest, offer: Offer) -> Iterator[Exclusion]:
     for name in request.avoided:
         if _names(f"{_goods(offer).brand or ''} {offer.title}", name):
             yield unmet(f"You ruled out {name}.")
-    if any(mentions(f"{offer.seller} {offer.platform}", shop) for shop in request.avoided_sellers):
+    if any(is_sold_by(offer, shop) for shop in request.avoided_sellers):
         yield unmet(f"Sold by {offer.seller}, which you ruled out.")
-    if request.sellers and not any(mentions(f"{offer.seller} {offer.platform}", s) for s in request.sellers):
+    if request.sellers and not any(is_sold_by(offer, shop) for shop in request.sellers):
         yield unmet(f"Sold by {offer.seller}, and you asked for {' or '.join(request.sellers)}.")
     yield from rated_at_least(request.min_rating, offer)
 
@@ -230,6 +259,10 @@ def _names(title: str, name: str) -> bool:
 
 def _goods(offer: Offer) -> Goods:
     return offer.details if isinstance(offer.details, Goods) else Goods()
+
+
+def _is_condition_unknown(offer: Offer) -> bool:
+    return _goods(offer).may_be_used and condition_in(offer) is Condition.NEW
 
 
 def condition_in(offer: Offer) -> Condition:

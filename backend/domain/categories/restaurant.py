@@ -18,13 +18,12 @@ from backend.domain.categories.base import (
     rated_at_least,
     rating_column,
     uncheckable,
-    unconfirmed,
 )
 from backend.domain.categories.names import mentions, words_of
 from backend.domain.categories.whereabouts import CENTRE, CENTRE_KM, clock_in, is_in, km_to, on_outskirts
 from backend.domain.details import Eatery, Stop
 from backend.domain.exclusion import Exclusion, Reason
-from backend.domain.offer import UNCONFIRMED, Offer
+from backend.domain.offer import UNCONFIRMED, Offer, unconfirmed
 from backend.domain.place import km_between
 from backend.domain.request import Goal, RestaurantRequest
 from backend.domain.totals import ceiling

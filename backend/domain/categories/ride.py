@@ -1,4 +1,4 @@
-"""Comparison rules for journeys by train or bus."""
+"""Comparison rules for journeys by train or bus, which ferries share."""
 
 from abc import abstractmethod
 from collections.abc import Hashable, Iterator, Sequence
@@ -19,14 +19,13 @@ from backend.domain.categories.base import (
     outside,
     required,
     uncheckable,
-    unconfirmed,
     unmet,
 )
 from backend.domain.categories.names import mentions
 from backend.domain.categories.whereabouts import clock_in, is_in, on_outskirts
-from backend.domain.details import Ride
+from backend.domain.details import Ride, Stop
 from backend.domain.exclusion import Exclusion, Reason
-from backend.domain.offer import Caveat, Offer
+from backend.domain.offer import Caveat, Offer, unconfirmed
 from backend.domain.request import BusRequest, JourneyRequest, TrainRequest
 from backend.domain.worth import Cost, Merit, in_hours, small_hours
 
@@ -74,6 +73,14 @@ class RideRules(Rules[J]):
     def comfort(self, request: J, ride: Ride) -> Iterator[Finding]:
         """Checks the class or kind of seat against the request."""
 
+    def route(self, request: J, start: Stop, end: Stop) -> Iterator[Finding]:
+        """Checks its two ends against the request's."""
+        for stop, place in ((start, request.origin), (end, request.destination)):
+            if place and not is_in(stop, place):
+                yield wrong_route(start, end)
+            elif place:
+                yield from on_outskirts(stop, place)
+
     def inspect(self, request: J, offer: Offer, now: datetime) -> Iterator[Finding]:
         ride = offer.details if isinstance(offer.details, Ride) else Ride()
         yield from self._one_way(request, offer, ride, now)
@@ -90,7 +97,10 @@ class RideRules(Rules[J]):
             yield Exclusion(reason=Reason.NO_PRICE, detail="No fare was given.")
 
     def _one_way(self, request: J, offer: Offer, ride: Ride, now: datetime) -> Iterator[Finding]:
-        yield from _route(request, ride)
+        if ride.origin and ride.destination:
+            yield from self.route(request, ride.origin, ride.destination)
+        else:
+            yield uncheckable("It names no stops, so it cannot be held to your request.")
         yield from _times(request, ride, now)
         yield from _length(request, ride)
         yield from _vehicles(request, offer, ride)
@@ -194,16 +204,8 @@ class BusRules(RideRules[BusRequest]):
         return [*super().describe(request), _seating(asked)]
 
 
-def _route(request: JourneyRequest, ride: Ride) -> Iterator[Finding]:
-    if ride.origin is None or ride.destination is None:
-        yield uncheckable("It names no stops, so it cannot be held to your request.")
-        return
-    for stop, place in ((ride.origin, request.origin), (ride.destination, request.destination)):
-        if place and not is_in(stop, place):
-            detail = f"Runs from {ride.origin.name} to {ride.destination.name}."
-            yield Exclusion(reason=Reason.WRONG_ROUTE, detail=detail)
-        elif place:
-            yield from on_outskirts(stop, place)
+def wrong_route(start: Stop, end: Stop) -> Exclusion:
+    return Exclusion(reason=Reason.WRONG_ROUTE, detail=f"Runs from {start.name} to {end.name}.")
 
 
 def _times(request: JourneyRequest, ride: Ride, now: datetime) -> Iterator[Finding]:

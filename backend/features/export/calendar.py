@@ -112,4 +112,5 @@ def _cost(line: Line, plan: Plan, trip: Trip) -> str:
     if line.offer is None:
         return told
     unknown = f", {unknown_fees(line.offer)} unknown" if line.offer.unknown else ""
-    return f"{told}, seen {moment(line.offer.receipt.fetched_at)}{unknown}"
+    disclosure = f". {line.offer.commission}" if line.offer.commission else ""
+    return f"{told}, seen {moment(line.offer.receipt.fetched_at)}{unknown}{disclosure}"

@@ -1,9 +1,9 @@
 """A search or a trip as Markdown, from which the PDF is made too. Untrusted text goes through `text` or `link`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
-from backend.domain import words
+from backend.domain import facts, words
 from backend.domain.categories import understood
 from backend.domain.decision import coverage
 from backend.domain.facts import (
@@ -52,7 +52,7 @@ def trip_document(plan: Plan, now: datetime) -> str:
 
     def receipt(line: Line, offer: Offer) -> tuple[str, ...]:
         amount = _money(Money(amount=line.amount, currency=costs.currency), plan)
-        return link(line.label, line.url), amount, _sentences(_workings(offer)), _seen(offer, offer.platform)
+        return _linked(line.label, offer), amount, _sentences(_workings(offer)), _seen(offer, offer.platform)
 
     rows = [receipt(line, line.offer) for line in costs.lines if line.offer]
     receipts = f"## Receipts\n\n{table(('Quote', 'Total', 'Working', 'Seen'), rows)}" if rows else None
@@ -82,6 +82,10 @@ def _workings(offer: Offer) -> list[str]:
     return list(filter(None, lines))
 
 
+def _linked(label: str, offer: Offer) -> str:
+    return link(label, offer.url) + (f" *({text(offer.commission)})*" if offer.commission else "")
+
+
 def _seen(offer: Offer, source: str) -> str:
     return text(f"{moment(offer.receipt.fetched_at)}, {source}")
 
@@ -94,28 +98,34 @@ def _total(offer: Offer, result: Result) -> str:
 def _pick(pick: Offer, result: Result) -> str:
     seen = f"Seen {moment(pick.receipt.fetched_at)} on {source_of(pick, result)} ({pick.receipt.tier} tier)"
     return blocks(
-        f"**{_money(pick.total, result)}** from {text(pick.seller)}: {link(pick.title, pick.url)}",
+        f"**{_money(pick.total, result)}** from {text(pick.seller)}: {_linked(pick.title, pick)}",
         _sentences(particulars(pick, result)),
         bullets(map(text, (seen, *_workings(pick)))),
     )
 
 
 def _offers(result: Result) -> str:
-    def row(rank: int, offer: Offer) -> tuple[str, ...]:
+    def seller(other: Offer, best: Offer) -> str:
+        catches = (caveat.text for caveat in other.catches if caveat not in best.catches)
+        said = text(" ".join((facts.difference(other, best, result), *catches)))
+        return f"{_total(other, result)} from {_linked(other.seller, other)} {said}".strip()
+
+    def row(rank: int, offer: Offer, others: Sequence[Offer]) -> tuple[str, ...]:
+        also = f"Also {'; '.join(seller(other, offer) for other in others)}" if others else ""
         more = _sentences((*offer.badges, *particulars(offer, result), *(c.text for c in offer.catches)))
-        what = " · ".join(filter(None, (link(offer.title, offer.url), more)))
+        what = " · ".join(filter(None, (_linked(offer.title, offer), more, also)))
         seen = _seen(offer, source_of(offer, result))
         return str(rank), _total(offer, result), what, text(offer.seller), seen
 
-    rows = (row(rank, offer) for rank, offer in enumerate(result.offers, 1))
-    return table(("Rank", "Total", "Offer", "Seller", "Seen"), rows)
+    ranked = (row(rank, *each) for rank, each in enumerate(facts.rows(result.offers, result), 1))
+    return table(("Rank", "Total", "Offer", "Seller", "Seen"), ranked)
 
 
 def _left_out(result: Result) -> str:
     rows = (
         (
             _total(offer, result),
-            link(offer.title, offer.url) + (f" · {words.span(offer.dates)}" if offer.dates else ""),
+            _linked(offer.title, offer) + (f" · {words.span(offer.dates)}" if offer.dates else ""),
             text(offer.seller),
             f"**{spoken(offer.reason).capitalize()}.** {text(offer.detail or '')}",
             _seen(offer, source_of(offer, result)),
@@ -130,7 +140,7 @@ def _calendar(result: Result) -> str:
         (
             words.span(day),
             _money(day.total, result) if day.total else spoken(day.status),
-            link(offer.title, offer.url) if (offer := result.offer(day.offer or "")) else text(day.detail),
+            _linked(offer.title, offer) if (offer := result.offer(day.offer or "")) else text(day.detail),
         )
         for day in result.calendar
     )

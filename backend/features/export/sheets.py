@@ -22,10 +22,11 @@ Row = Mapping[str, Cell]
 SEARCH_COLUMNS = (
     *("row", "rank", "title", "seller", "total", "currency", "unknown_fees", "status", "detail"),
     *("start_date", "end_date", "source", "seen_at", "quote", "working", "url", "credit", "label"),
+    *("group", "commission"),
 )
 TRIP_COLUMNS = (
     *("row", "date", "place", "start", "end", "kind", "title", "amount", "currency", "basis"),
-    *("unknown_fees", "detail", "source", "seen_at", "url", "label"),
+    *("unknown_fees", "detail", "source", "seen_at", "url", "label", "commission"),
 )
 # Where a formula could begin. A spreadsheet set for Europe also starts a new cell at a semicolon.
 _FORMULA = re.compile(r"""^(?=[-+=@－＋＝＠])|(?<=;)(?=[ "]*(?:=|[-+@][^;]*[(|]))""")
@@ -70,6 +71,8 @@ def _offer(offer: Offer, result: Result) -> dict[str, Cell]:
         "working": " ".join(offer.receipt.steps),
         "url": web_link(offer.url),
         "credit": _joined(credits),
+        "group": offer.group,
+        "commission": offer.commission,
     }
 
 
@@ -92,6 +95,7 @@ def _trip_rows(plan: Plan, trip: Trip) -> Iterator[Row]:
             "source": line.offer.platform if line.offer else None,
             "seen_at": _instant(line.offer.receipt.fetched_at) if line.offer else None,
             "url": web_link(line.url),
+            "commission": line.offer.commission if line.offer else None,
         }
     for cost in costs.unknown:
         yield {"row": "unknown cost", "title": cost, "detail": "Not in the total"}

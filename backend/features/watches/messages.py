@@ -49,6 +49,7 @@ def about_offer(watch: Watch, kind: News, offer: Offer) -> tuple[str, str]:
         f"Not known, so not in this total: {unknown}." if unknown else "",
         *(inert(caveat.text) for caveat in offer.catches),
         quote(offer.url or "", safe="%/:?#!$&+,;=~"),
+        inert(offer.commission or ""),
         f"Receipt: read “{inert(receipt.quote)}” ({receipt.tier} tier), "
         f"and checked again live at {receipt.fetched_at:%Y-%m-%d %H:%M} UTC.",
         *(f"  {inert(step)}" for step in receipt.steps),

@@ -15,7 +15,7 @@ from backend.engine.jobs import SearchJob
 from backend.engine.services import catalogue
 from backend.features.watches.values import StoredWatch
 from backend.runs.lifecycle import new_id
-from backend.sources.catalogue import Platform
+from backend.sources.catalogue import Platform, platforms_for
 from backend.sources.tiers.api import source_of
 
 Grant = Callable[[int], Awaitable[int]]
@@ -70,14 +70,14 @@ async def _approaches(
     request, platforms = kept.watch.request, catalogue(settings)
     if kept.watch.demo:
         settings, platforms, _ = engine.demo.world(settings, request)
-    fitting = [p for p in platforms if only in (None, p.id) and p.serves(request) and not p.opt_in]
+    fitting = [p for p in platforms_for(request, platforms) if only in (None, p.id) and not p.opt_in]
     robots = engine.fetcher(settings).robots
 
     async def approach_to(platform: Platform) -> Approach:
         # A source that forbids storing cannot be watched: a watch is a stored price.
         if platform.api and not (source := source_of(platform)).storable:
             return Approach(platform, ())
-        if platform.api and not source.service.obstacle(settings):
+        if platform.api and not (source.declines(request) or source.service.obstacle(settings)):
             return Approach(platform, (Tier.API,), source.service.metered)
         link = platform.link(request)
         if Tier.PAGE not in platform.tiers or not link or not settings.may_contact(link):

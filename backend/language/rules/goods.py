@@ -11,7 +11,7 @@ from backend.language.grammar import Match
 from backend.language.rules.money import find_currency, find_money
 from backend.language.rules.scan import Finding, Scan
 from backend.language.rules.stance import attach_markers, is_past, markers_before, weigh_clauses
-from backend.language.rules.wishes import claim_wishes, find_wishes
+from backend.language.rules.wishes import claim_wishes, find_wishes, shop_named
 from backend.language.sentence import runs_of, tokens_of
 from backend.language.vocabulary import grammar, words
 from backend.places import gazetteer
@@ -324,7 +324,7 @@ def _find_refused(scan: Scan) -> None:
             typed, span = sentence.typed(start, end), Finding("", negation.start, end, None)
             is_country = is_shop and any(e.kind == "country" for e in gazetteer.entries(key_of(typed)))
             if site := scan.at("site", start):
-                scan.found("sellers", span, site.parts("shop")[0].typed, "avoid")
+                scan.found("sellers", span, shop_named(site), "avoid")
             elif scan.at("matter_of_degree", start) or is_country or len(typed.split()) > 3:
                 sentence.claim(span.start, end, "marker")
                 scan.give_up(span)

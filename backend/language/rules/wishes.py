@@ -8,7 +8,7 @@ from backend.language.grammar import Capture, Match
 from backend.language.rules.scan import Finding, Scan, overlap
 from backend.language.sentence import Sentence
 from backend.language.values import Length, declared_value
-from backend.language.vocabulary import words
+from backend.language.vocabulary import grammar, words
 
 _WITHDRAWN = """<withdraw> ({0}) [<limit_word>] !(<cue_flight> | train | trains | bus)
 | ({0}) [<limit_word>] <no_matter> | no ({0}) <limit_word>"""
@@ -75,11 +75,20 @@ def _value(field: FieldInfo, match: Match, category: Category | None) -> object:
         return _BEST.get(category or "", Goal.BEST_VALUE)
     if "code" in match:
         return match.parts("code")[0].typed.upper()
-    if "shop" in match:
-        return [shop.typed for shop in match.parts("shop")]
+    if "site" in match:
+        return [*map(shop_named, match.parts("site"))]
     value = declared_value(field, match)
     is_word = field.name in ("cuisine", "keyword") and value == match.typed
     return " ".join(map(match.sentence.word, range(match.start, match.end))) if is_word else value
+
+
+def shop_named(site: Match) -> str:
+    """A well-known shop by its name, even if "amazon.com" was typed, and any other by its address."""
+    if "shop" in site:
+        return site.parts("shop")[0].typed
+    name = site.typed.lower().removeprefix("www.").partition(".")[0]
+    is_known = grammar().at("<shop> !#word !#number", Sentence(name), 0, claimed=True)
+    return name if is_known else site.typed.lower()
 
 
 def _occurrences(sentence: Sentence, name: str, value: str) -> Iterator[Match]:

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 from backend.domain.details import Leg, Segment
 from backend.domain.request import Cabin, FlightRequest
 from backend.places import airport
+from backend.sources.source import Found
 
 ADULT_FROM_AGE = 12
 CABIN_WORDS = {
@@ -22,6 +24,24 @@ def adults_and_children(request: FlightRequest) -> tuple[int, int]:
     """As airlines count them: a teenager pays an adult's fare."""
     teenagers = sum(age >= ADULT_FROM_AGE for age in request.child_ages)
     return request.adults + teenagers, request.children - teenagers
+
+
+def main_route(request: FlightRequest) -> tuple[str, str]:
+    """For a supplier that takes one airport at each end: the first that the user has not ruled out."""
+    start, end = (
+        min(place.codes, key=lambda code: code in request.avoided_airports, default="") if place else ""
+        for place in (request.origin, request.destination)
+    )
+    return start, end
+
+
+def on_main_route(found: Found, request: FlightRequest) -> Found:
+    """Says which airports were searched, if a town has others."""
+    if all(len(place.codes) < 2 for place in (request.origin, request.destination) if place):
+        return found
+    return replace(
+        found, detail=f"Only {' to '.join(main_route(request))} was searched. {found.detail}".strip()
+    )
 
 
 def segment(

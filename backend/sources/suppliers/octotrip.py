@@ -3,20 +3,17 @@
 from decimal import Decimal
 from typing import Any
 
-from backend.core.failure import SourceFailure
 from backend.domain.address import web_link
 from backend.domain.details import Rental
 from backend.domain.listing import Listing
 from backend.domain.money import Money
 from backend.domain.request import CarRequest
 from backend.sources.source import Found, Query, Service, ServiceClient, Source, Wire, read_rows, shaped
-from backend.sources.suppliers.mcp_tool import call_tool, check_no_error
+from backend.sources.suppliers.octotrip_server import ask
 from backend.sources.suppliers.rentals import class_of, gearbox_of, location_of
 from backend.sources.suppliers.stops import located
 
 OCTOTRIP = Service("octotrip", "https://mcp.octotrip.app/rental-cars/mcp")
-AFFILIATE = "Affiliate link: OctoTrip may earn a commission, Vouch earns nothing"
-NOTHING = {"no_results": "", "location_not_found": "It does not know that place."}
 
 
 class Car(Wire):
@@ -68,15 +65,10 @@ async def _ask(
         "currency": request.currency,
         "age": request.driver_age,
     }
-    try:
-        async with client.web.pace.turn(client.url, gap=1.0):
-            data = await call_tool(client, "search", arguments)
-        check_no_error(data)
-    except SourceFailure as failure:
-        # Its code may come as data or as a tool's error.
-        if code := next((code for code in NOTHING if code in failure.detail), None):
-            return Found(detail=NOTHING[code])
-        raise
+    async with client.web.pace.turn(client.url, gap=1.0):
+        data = await ask(client, arguments)
+    if isinstance(data, Found):
+        return data
     results = shaped(Results, data)
     start, end = results.pickup_location_resolved, results.dropoff_location_resolved
     if start is None:  # it does not say where it looked, so the desk is taken to be where it was asked to
@@ -115,10 +107,7 @@ def _listing(car: Car, terms: Rental, request: CarRequest) -> Listing:
             excess=money(car.excess),
             refundable=car.free_cancellation,
         ),
-        notes=(
-            *([f"{at_desk.written(request.country)} of it is paid at the desk"] if at_desk else ()),
-            AFFILIATE,
-        ),
+        notes=(f"{at_desk.written(request.country)} of it is paid at the desk",) if at_desk else (),
     )
 
 

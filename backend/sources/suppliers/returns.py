@@ -5,12 +5,11 @@ from dataclasses import replace
 from typing import TypeVar
 
 from backend.domain.categories.ride import way_back
-from backend.domain.compare import compare
+from backend.domain.critic import ranking_of
 from backend.domain.details import Ride
-from backend.domain.listing import Fee, Listing, Outcome, PlatformStatus, Report
+from backend.domain.listing import Fee, Listing
 from backend.domain.offer import Offer
 from backend.domain.request import JourneyRequest
-from backend.domain.totals import aggregate
 from backend.sources.source import Found, Query, ServiceClient
 
 J = TypeVar("J", bound=JourneyRequest)
@@ -21,9 +20,8 @@ async def both_ways(query: Query[J], client: ServiceClient, single: Callable[[J]
     if query.request.end_date is None or not out.listings:
         return out
     request, platform = way_back(query.request), query.platform
-    status = PlatformStatus(id=platform.id, name=platform.name, outcome=Outcome.OK)
-    report = Report(status=status, listings=(await single(request)).listings)
-    backs = compare(request, aggregate(request, [report]), client.clock.now()).offers
+    singles = [row.but(seller=row.seller or platform.name) for row in (await single(request)).listings]
+    backs = ranking_of(request, singles, client.clock.now()).offers
     return replace(out, listings=tuple(_paired(listing, backs) for listing in out.listings))
 
 
@@ -35,8 +33,10 @@ def _paired(listing: Listing, backs: Sequence[Offer]) -> Listing:
         if ride.arrives and home.departs and home.departs <= ride.arrives:
             continue
         paired = listing.but(title=f"{listing.title}, back on {back.title}", details=ride.but(back=home))
-        if back.total is None:
-            return paired
+        if back.total is None:  # the fare out would pass for the whole
+            return paired.but(
+                price=None, quote="", details=ride.but(back=home, timetable_only=home.timetable_only)
+            )
         return paired.but(
             quote=f"{listing.quote}; back: {back.receipt.quote}",
             fees=(*listing.fees, Fee(label="the way back, for everyone", amount=back.total)),

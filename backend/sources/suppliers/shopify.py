@@ -1,7 +1,6 @@
 """Shopify's Global Catalog, which needs no key. Its terms forbid caching or storing what it returns."""
 
 from collections.abc import Iterator
-from decimal import Decimal
 from math import ceil
 from typing import Any
 
@@ -14,8 +13,8 @@ from backend.domain.categories.product import price_filter
 from backend.domain.details import Goods
 from backend.domain.listing import Listing
 from backend.domain.matching.condition import condition_of
-from backend.domain.money import Money
 from backend.domain.request import Condition, ProductRequest
+from backend.sources.goods import from_minor_units
 from backend.sources.links import search_words
 from backend.sources.source import Found, Query, Service, ServiceClient, Source, Wire, read_rows, shaped
 from backend.sources.suppliers.mcp_tool import call_tool
@@ -94,11 +93,8 @@ def _variants(results: Results) -> Iterator[object]:
 
 
 def _listing(variant: Variant) -> Listing:
-    price, quote = None, ""
-    if minor := variant.price:
-        amount = Decimal(minor.amount).scaleb(-get_currency_precision(minor.currency))
-        price = Money(amount=amount, currency=minor.currency)
-        quote = f"amount {minor.amount}, currency {minor.currency} (in minor units, so {amount:f})"
+    minor = variant.price
+    price, quote = from_minor_units(minor.amount, minor.currency, "amount") if minor else (None, "")
     # A variant's own title may be only "Blue / 256GB", and that is what is priced.
     name, own = variant.product.title, variant.title
     title = own if name in own else name if own in name or own == "Default Title" else f"{name} - {own}"

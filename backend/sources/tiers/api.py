@@ -29,11 +29,15 @@ class Api(TierRunner):
         source = source_of(query.platform)
         if context.settings.vouch_queue and not source.storable:
             return "Its terms forbid storing its offers, and with VOUCH_QUEUE every run passes through the store."
-        return source.service.obstacle(context.settings)
+        return source.declines(query.request) or source.service.obstacle(context.settings)
 
     async def ask(self, query: Query[Any], context: SourceContext) -> Found:
         source = source_of(query.platform)
         client = context.client(source.service)
+        limit, budget = query.platform.rate_limit, f"{query.platform.id} at {client.url}"
+        if limit and not await client.web.pace.spend(budget, limit.calls, limit.seconds):
+            allowed = f"{words.count(limit.calls, 'search', 'searches')} in {limit.seconds} s"
+            raise SourceFailure(Outcome.SKIPPED, f"It is sent at most {allowed}, and has had them.")
         async with client.web.pace.turn(f"searches of {client.url}", gap=0, at_once=source.at_once):
             found = await _as_accepted(query, lambda asked: source.search(asked, client))
         on_sale = [listing for listing in found.listings if listing.available is not False]
@@ -42,6 +46,8 @@ class Api(TierRunner):
         return found
 
     def party(self, query: Query[Any]) -> str:
+        if query.platform.for_named_shops:  # each is a server of its own
+            return query.platform.id
         return f"service:{source_of(query.platform).service.name}"
 
 

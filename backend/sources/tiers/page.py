@@ -78,7 +78,7 @@ async def read_handed(handed: HandedPage, query: Query[Any], context: SourceCont
 
 async def fetch_page(url: str, query: Query[Any], context: FetchContext) -> Page:
     async with context.web.pace.turn(query.platform.site):
-        fetched = await context.fetcher.fetch(url, on_timer=context.settings.vouch_on_timer)
+        fetched = await context.fetcher.fetch(url, obey_robots=context.settings.vouch_on_timer)
     refused = refusal(fetched.status, fetched.headers) if fetched.status >= 300 else None
     if refused and refused.outcome is Outcome.RATE_LIMITED:
         raise refused

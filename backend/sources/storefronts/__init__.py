@@ -1,0 +1,1 @@
+"""The public search routes of shop software, for a shop that the user names."""
