@@ -1,6 +1,7 @@
 """A result, printed for a person."""
 
 from collections import Counter
+from collections.abc import Iterable
 from datetime import datetime
 
 from rich import box
@@ -15,11 +16,12 @@ from backend.domain import facts, words
 from backend.domain.categories import understood
 from backend.domain.decision import coverage
 from backend.domain.insights import short
-from backend.domain.listing import PlatformStatus
+from backend.domain.listing import Outcome, PlatformStatus
 from backend.domain.offer import Offer
 from backend.domain.result import DEMO_LABEL, Result
 
-OFFERS_SHOWN = 8
+ROWS_SHOWN = 8
+FEWEST_OTHERS = 2
 TRY_DEMO = "To see Vouch work on invented offers, run it again with --demo."
 
 
@@ -71,13 +73,8 @@ def _status_of(status: PlatformStatus) -> Text:
     """A platform's status as text. A failure's detail already names its outcome."""
     failed = status.outcome.failed
     outcome = "" if failed and status.detail else f"{labels.OUTCOMES[status.outcome]}."
-    parts = (
-        f"{status.name}:",
-        outcome,
-        status.detail,
-        status.credit,
-        status.commission if status.outcome == "ok" else None,
-    )
+    terms = (status.credit, status.commission) if status.outcome is Outcome.OK else ()
+    parts = (f"{status.name}:", outcome, status.detail, *terms)
     return plain(" ".join(filter(None, parts)), "" if failed else "dim")
 
 
@@ -110,15 +107,21 @@ def _calendar(result: Result) -> Table:
 
 
 def _offers(result: Result) -> Table:
-    rows = facts.rows(result.offers, result)
-    more = len(rows) - OFFERS_SHOWN
-    caption = f"{more} more with --json" if more > 0 else None
-    table = Table("Total", "Offer", "Seller", "Notes", box=box.SIMPLE, caption=caption)
-    for row in rows[:OFFERS_SHOWN]:
-        offer, others = row.best, labels.other_sellers(row, result)
-        notes = (*offer.badges, *facts.columns(offer, result).values(), labels.unknown_fees(offer))
-        notes += (*(caveat.text for caveat in offer.catches if offer.id != result.best), others)
-        remarks = " · ".join(filter(None, notes))
-        cells = labels.total(offer, result), short(offer.title), offer.seller, remarks
-        table.add_row(*(_local(cell, result) for cell in cells))
+    """A flight, stay or product is named once, with a line under it for each other seller."""
+    rows = facts.rows(result.offers, result)[:ROWS_SHOWN]
+    most_others = max(FEWEST_OTHERS, ROWS_SHOWN // len(rows))
+    table = Table("Total", "Offer", "Seller", "Notes", box=box.SIMPLE)
+    for best, others in rows:
+        table.add_row(*_cells(best, short(best.title), facts.columns(best, result).values(), result))
+        for other in others[:most_others]:
+            told = facts.columns(other, result).items() - facts.columns(best, result).items()
+            table.add_row(*_cells(other, "  also from", (fact for _, fact in sorted(told)), result))
+    more = len(result.offers) - table.row_count
+    table.caption = f"{more} more with --json" if more else None
     return table
+
+
+def _cells(offer: Offer, name: str, about: Iterable[str], result: Result) -> list[Text]:
+    catches = (caveat.text for caveat in offer.catches if offer.id != result.best)
+    remarks = " · ".join(filter(None, (*offer.badges, *about, labels.unknown_fees(offer), *catches)))
+    return [_local(cell, result) for cell in (labels.total(offer, result), name, offer.seller, remarks)]

@@ -25,7 +25,7 @@ def show_offers(offers: Sequence[Offer], view: View, where: str) -> None:
         with st.container(border=True, gap="xsmall"):
             _offer(row.best, labels.other_sellers(row, view.result), view, f"{where}-{row.best.id}")
             if row.others:
-                _other_sellers(row, view, where)
+                _other_sellers(row, view, where, is_open=len(rows) == 1)
     if len(rows) > shown:
         more = partial(st.session_state.update, {key: shown + 2 * PAGE_SIZE})
         st.button(f"Show more ({len(rows) - shown} left)", key=f"more-{where}", on_click=more)
@@ -47,12 +47,12 @@ def show_groups(view: View) -> None:
                         badges(offer, view)
 
 
-def _other_sellers(row: facts.Row, view: View, where: str) -> None:
+def _other_sellers(row: facts.Row, view: View, where: str, *, is_open: bool) -> None:
     label, key = (
         words.count(len(row.others), "more offer"),
         f"sellers-{view.result.run_id}-{where}-{row.best.id}",
     )
-    more = st.expander(label, key=key, type="compact", on_change="rerun")
+    more = st.expander(label, is_open, key=key, type="compact", on_change="rerun")
     if more.open:
         with more:
             for offer in row.others:

@@ -69,11 +69,13 @@ def storefront(call: Call) -> Reply:
         variants = [
             {
                 "id": n,
-                "title": colour,
+                "title": name,
                 "price": cents(words, share),
                 "available": n > 0 and not call.trading.sold_out,
             }
-            for n, (colour, share) in enumerate((("Red", 0.7), ("Black", 0.93), ("Blue", 1.1)))
+            for n, (name, share) in enumerate(
+                (("Last Season", 0.7), ("Standard", 0.93), ("Gift Wrapped", 1.1))
+            )
         ]
         return Reply({"variants": variants}, delay=0.1)
     words = call.params["q"]

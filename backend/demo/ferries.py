@@ -12,7 +12,7 @@ from backend.places import candidates
 # Operator, vessel, km an hour, and its fare as a share of a typical one.
 LINES = (("PELICAN LINES", "MORNING STAR", 35, 0.85), ("SPINDRIFT JETS", "SKIMMER 2", 60, 1.25))
 HOURS = (7, 9, 12, 15, 18, 22)
-VEHICLES_ONLY, HALF_FARE = 12, 18
+VEHICLES_ONLY, HALF_FARE = 12, 9
 """The departures that play a trap, and that suit half of a return's budget."""
 
 

@@ -10,7 +10,7 @@ from backend.domain.compare import Ranking
 from backend.domain.exclusion import Reason
 from backend.domain.listing import Report
 from backend.domain.money import Money
-from backend.domain.offer import Insight, Offer
+from backend.domain.offer import UNCONFIRMED, Insight, Offer
 from backend.domain.ranking import BADGES
 from backend.domain.request import BaseRequest, Goal
 from backend.domain.totals import ceiling
@@ -103,7 +103,9 @@ class _Reader:
         ):
             return
         text = f"Not known, so not in this total: {words.listed(FEE_WORDS[fee] for fee in unknown)}."
-        dearer = [(offer, price) for offer, price in self.rivals if price.amount >= total.amount]
+        # One that may not meet the request would not win at any fee.
+        sure = [pair for pair in self.rivals if self.pick.is_in_doubt or not pair[0].has_caveat(UNCONFIRMED)]
+        dearer = [(offer, price) for offer, price in sure if price.amount >= total.amount]
         # Tax that is unknown for both falls on both alike. Delivery and bags differ by seller.
         for rival, price in dearer if self.request.goal is Goal.CHEAPEST else ():
             if open_fees := [fee for fee in unknown if fee != "tax" or fee not in rival.unknown]:

@@ -30,7 +30,7 @@ async def test_the_whole_rental_is_compared_and_the_deposit_stands_apart(world):
     deposits = [rules_for(result.request).columns(offer)["Deposit"] for offer in result.offers]
     assert deposits == ["deposit $900", "deposit not stated"]
     assert result.pick.notes[0] == "$100 of it is paid at the desk"
-    assert result.pick.notes[1].startswith("Affiliate link")
+    assert result.pick.commission.startswith("Affiliate link")
 
 
 async def test_every_wish_reaches_the_source_and_is_held_to(world):

@@ -259,7 +259,6 @@ async def test_an_answer_fills_what_was_asked_and_the_result_can_be_repeated(wor
     ("text", "answer"),
     [
         ("best way to get from Oslo to Rome on 11 June", "yes"),
-        ("ferry from Oslo to Rome on 11 June", "flight"),
         ("fly anywhere from Oslo on 11 June", "Rome"),
         ("flight from Oslo to Rome or Athens on 11 June", "yes"),
         ("fly Oslo to Rome on 11 June, then Rome to Athens on 15 June", "ok"),

@@ -6,6 +6,7 @@ SEARCHES = (
     "Amtrak train from Boston to New York on 11 June returning 13 June",
     "refundable AC sleeper bus from Pune to Goa on 11 June at night for 2 under ₹3000",
     "bus from Bodø to Tromsø on 11 June returning 12 June under €80",
+    "ferry from Split to Hvar on 11 June returning 13 June for 2 under €120",
     "Velvet Orchard tickets in Leeds",
     "comedy shows in Tokyo on 11 June for 4 under $150",
     "jazz concerts at Moss Hall in Lima in July",
@@ -21,7 +22,14 @@ async def test_the_demo_has_a_pick_and_explained_losers_in_every_category(world)
 
     results = await asyncio.gather(*(world.search(query, demo=True) for query in SEARCHES))
 
-    assert {result.request.category for result in results} == {"train", "bus", "event", "restaurant", "car"}
+    assert {result.request.category for result in results} == {
+        "train",
+        "bus",
+        "ferry",
+        "event",
+        "restaurant",
+        "car",
+    }
     for result in results:
         assert (result.status, bool(result.excluded)) == ("complete", True), (
             result.query,
@@ -44,3 +52,11 @@ async def test_the_demo_has_goods_on_both_sides_of_a_bound(world):
 
     assert result.pick.title == "Laptop 1024 GB"
     assert "256 GB, and you asked for at least 512 GB." in [offer.detail for offer in result.excluded]
+
+
+async def test_the_demo_has_games_and_any_shop_that_is_named(world):
+    game = await world.search("Lantern Keep for PC", demo=True)
+    named = await world.search("kettle at hearth.example", demo=True)
+
+    assert {"Key Kiosk", "bigbarn.example"} <= {offer.seller for offer in game.offers}
+    assert (named.pick.title, named.pick.seller) == ("Kettle - Standard", "hearth.example")

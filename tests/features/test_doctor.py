@@ -22,7 +22,7 @@ from backend.trip.tools.currency import convert_currency
 from backend.trip.tools.server import RESEARCH
 from tests.support.identity import SIGN_IN
 from tests.support.loopback import Reply
-from tests.support.replies import completion, row, shopping
+from tests.support.replies import completion, itinerary, kiwi, row, shopping
 from tests.support.shops import card
 from tests.support.stage import press, texts
 from tests.support.workspace import TOKEN, workspace
@@ -119,6 +119,22 @@ async def test_a_source_that_has_changed_is_told_from_one_that_cannot_be_asked(w
     assert finding.verdict is verdict
     assert said in finding.detail and KEY not in finding.detail
     assert all(call.params["no_cache"] == "true" for call in server.calls)
+
+
+@pytest.mark.parametrize(
+    ("route", "day", "verdict", "said"),
+    [
+        ("LHR-JFK", "2027-06-22", Verdict.WORKS, "1 listing"),
+        ("OSL-FCO", "2027-06-22", Verdict.NO_LONGER_FITS, "Flies OSL to FCO"),
+        ("LHR-JFK", "2027-06-11", Verdict.NO_LONGER_FITS, "Leaves on Fri 11 Jun"),
+    ],
+)
+async def test_rows_must_be_for_what_was_asked(world, route, day, verdict, said):
+    world.service("kiwi", kiwi(itinerary(400, "FJ1", route, f"{day}T09:00:00", f"{day}T12:00:00")))
+
+    finding = (await tried(world, "Kiwi"))["Kiwi.com"]
+
+    assert finding.verdict is verdict and said in finding.detail
 
 
 async def test_a_tool_is_asked_past_what_it_remembers(world):

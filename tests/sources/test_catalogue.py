@@ -163,6 +163,7 @@ def test_a_users_file_is_read_however_it_was_saved(tmp_path, saved):
         ("{query}", "{query", "line 7: `search_url`"),
         ("{query}\n", "{query}\n    tiers: [pages]\n", "line 8: `tiers`"),
         ("{query}\n", "{query}\n" + SHOP.partition("\n")[2], "line 8: the id 'corner_shop' is used twice"),
+        ("{query}\n", "{query}\n    rate_limit: ten\n", "line 8: `rate_limit`: write searches/seconds"),
         ("platforms:", "shops:", "line 1: expected `platforms:`"),
     ],
 )

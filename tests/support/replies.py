@@ -128,3 +128,41 @@ def in_turn(*replies):
     """Answers with each reply once, and with the last from then on."""
     waiting = list(replies)
     return lambda call: waiting.pop(0) if len(waiting) > 1 else waiting[0]
+
+
+def shop_offer(domain, price, condition="new", currency="USD", **more):
+    """One of a product's offers on Channel3."""
+    offer = {"domain": domain, "url": f"https://buy.example/{domain}", "condition": condition}
+    return offer | {"price": {"price": price, "currency": currency}, "availability": "InStock", **more}
+
+
+def channel3(title, *offers):
+    return mcp_server({"products": [{"title": title, "offers": offers}]})
+
+
+def octotrip_way(number, route="OSL-FCO", leaves="2027-06-11 09:00", lands="2027-06-11 12:00"):
+    ends = zip(("departure", "arrival"), route.split("-"), (leaves, lands), strict=True)
+    leg = {"flight_number": number, "carrier": "Fjord Air"}
+    for end, code, when in ends:
+        leg |= {end: code, f"{end}_date": when[:10], f"{end}_time": when[11:]}
+    return {"legs": [leg]}
+
+
+def octotrip_fare(price, outbound, **more):
+    sold = {"gate": "Farefox", "booking_url": "https://fares.example/1"}
+    return {"price": price, "currency": "USD", "outbound": outbound, **sold, **more}
+
+
+def summary_fare(cents, departure="OSL 09:00", arrival="FCO 12:00", **more):
+    """A single on lastminute.com."""
+    fare = {
+        "airline": "Fjord Air",
+        "carrier_id": "FJ",
+        "deeplink": "https://agency.example/1",
+        "stops": "Direct",
+    }
+    return fare | {"price_amount": cents, "departure": departure, "arrival": arrival, **more}
+
+
+def lastminute(*fares, currency="USD"):
+    return mcp_server({"success": True, "currency": currency, "flights": fares})

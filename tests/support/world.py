@@ -117,6 +117,16 @@ class World:
         return b"".join(path.read_bytes() for path in (self.folder / "data").rglob("*") if path.is_file())
 
 
+def only(world, platform, answer):
+    """Has the world ask only this supplier, whose service has the same name, and gives its server."""
+    world.variables["VOUCH_PLATFORMS"] = platform
+    return world.service(platform, answer)
+
+
+def catches(offer):
+    return " ".join(caveat.text for caveat in offer.catches)
+
+
 def total(result):
     return f"{result.pick.total.amount} {result.pick.total.currency}"
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from backend.domain.categories.base import Finding
@@ -37,6 +38,7 @@ class Game(NamedTuple):
     store: str | None
 
 
+@lru_cache(maxsize=256)  # the rules ask for each offer
 def game_in(product: str) -> Game | None:
     """The PC game that a request's words could name, or None if they name something else."""
     name = _TAIL.sub("", _HEAD.sub("", product))

@@ -88,7 +88,7 @@ class ProductRules(Rules[ProductRequest]):
     def merits(self, request: ProductRequest, offer: Offer) -> Iterator[Merit]:
         wanted = read_wanted(request.product)
         # A named product is the same whoever sells it, so its listings' ratings say little.
-        yield rating_merit(offer, per_star=5 if describe(request.product).is_specific else 60)
+        yield rating_merit(offer, per_star=5 if _names_one_thing(request) else 60)
         if standing := _goods(offer).seller_rating:
             yield Merit("seller", 15 * (standing - 4.3), f"rated {standing:.1f}")
         if is_from_its_maker(offer):
@@ -102,14 +102,14 @@ class ProductRules(Rules[ProductRequest]):
                 yield Merit("suggested spec", 15, spec)
 
     def price_weight(self, request: ProductRequest) -> int:
-        return 100 if describe(request.product).is_specific else 35
+        return 100 if _names_one_thing(request) else 35
 
     def cheap_enough(self, request: ProductRequest) -> Decimal:
-        return Decimal(0) if describe(request.product).is_specific else half_the_budget(request)
+        return Decimal(0) if _names_one_thing(request) else half_the_budget(request)
 
     def doubted(self, request: ProductRequest, offers: list[Offer]) -> list[Offer]:
         """A maker's name on something far cheaper than that maker's other goods, with few to vouch for it."""
-        if describe(request.product).is_specific:
+        if _names_one_thing(request):
             return offers
 
         def checked(offer: Offer) -> Offer:
@@ -129,7 +129,7 @@ class ProductRules(Rules[ProductRequest]):
         return [*map(checked, offers)]
 
     def basis(self, request: ProductRequest, pick: Offer) -> str:
-        if describe(request.product).is_specific:
+        if _names_one_thing(request):
             return ""
         met = [spec for spec in request.preferred if is_stated(spec, request.product, pick.title)]
         rests_on = words.listed(("price", *(["buyers' ratings"] if pick.rating else []), *met))
@@ -192,9 +192,7 @@ class ProductRules(Rules[ProductRequest]):
 
     def impossible_gap(self, request: ProductRequest) -> int | None:
         # "Earbuds", or a phone's case, may cost anything, and a game is often sold at a tenth of its price.
-        if (game := game_in(request.product)) and game.is_for_pc:
-            return None
-        return 4 if describe(request.product).is_specific else None
+        return 4 if describe(request.product).is_specific and not _is_for_pc(request) else None
 
     def annotate(self, request: ProductRequest, offers: list[Offer]) -> list[Offer]:
         """Unit prices, where pack sizes differ."""
@@ -209,6 +207,14 @@ class ProductRules(Rules[ProductRequest]):
             else offer
             for offer, pack in zip(offers, packs, strict=True)
         ]
+
+
+def _is_for_pc(request: ProductRequest) -> bool:
+    return (game := game_in(request.product)) is not None and game.is_for_pc
+
+
+def _names_one_thing(request: ProductRequest) -> bool:
+    return describe(request.product).is_specific or _is_for_pc(request)
 
 
 def maker_of(offer: Offer) -> str:

@@ -35,13 +35,11 @@ def main_route(request: FlightRequest) -> tuple[str, str]:
     return start, end
 
 
-def on_main_route(found: Found, request: FlightRequest) -> Found:
-    """Says which airports were searched, if a town has others."""
+def on_route(found: Found, request: FlightRequest, route: tuple[str, str]) -> Found:
+    """Says which codes were searched, if a town has several."""
     if all(len(place.codes) < 2 for place in (request.origin, request.destination) if place):
         return found
-    return replace(
-        found, detail=f"Only {' to '.join(main_route(request))} was searched. {found.detail}".strip()
-    )
+    return replace(found, detail=f"Only {' to '.join(route)} was searched. {found.detail}".strip())
 
 
 def segment(

@@ -5,11 +5,13 @@ A fare is a summary: its two ends and their clock times, with no dates, flight n
 
 import re
 from datetime import UTC, date, datetime, time, timedelta
+from functools import cache
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from pydantic import Field
 
+from backend.core.threads import off_loop
 from backend.domain.address import web_link
 from backend.domain.categories.flight import title_of
 from backend.domain.details import Flight, Leg, Segment
@@ -67,7 +69,7 @@ class Results(Wire):
 
 async def search(query: Query[FlightRequest], client: ServiceClient) -> Found:
     request = query.request
-    origin, destination = flight_legs.main_route(request)
+    origin, destination = await off_loop(lambda: _route(request))
     adults, children = flight_legs.adults_and_children(request)
     ages = [age for age in request.child_ages if age < flight_legs.ADULT_FROM_AGE]
     ages += [ASSUMED_AGE] * (children - len(ages) + request.seated_infants)  # a seat costs a child's fare
@@ -90,7 +92,25 @@ async def search(query: Query[FlightRequest], client: ServiceClient) -> Found:
         raise ToolRefused(verdict.message)
     results = shaped(Results, data)
     found = read_rows(Fare, results.flights, lambda fare: _listing(fare, results.currency, request))
-    return flight_legs.on_main_route(found, request)
+    return flight_legs.on_route(found, request, (origin, destination))
+
+
+def _route(request: FlightRequest) -> tuple[str, str]:
+    """It takes a town's own code, such as LON. The low-cost airlines that it mostly lists seldom use the main airport."""
+    start, end = (
+        _town_codes().get(code, code) if place and len(place.codes) > 1 else code
+        for code, place in zip(
+            flight_legs.main_route(request), (request.origin, request.destination), strict=True
+        )
+    )
+    return start, end
+
+
+@cache
+def _town_codes() -> dict[str, str]:
+    import airportsdata
+
+    return {code: town for town, entry in airportsdata.load_iata_macs().items() for code in entry["airports"]}
 
 
 def _listing(fare: Fare, currency: str, request: FlightRequest) -> Listing:

@@ -19,7 +19,6 @@ from backend.sources.suppliers.octotrip_server import ask
 
 OCTOTRIP_FLIGHTS = Service("octotrip_flights", "https://mcp.octotrip.app/flights/mcp")
 CABINS = {Cabin.ECONOMY: "Y", Cabin.BUSINESS: "C"}
-MOST_OF_AN_AGE = 9
 CHECKED_BAGS = re.compile(r"(?P<none>no checked bag)|checked bag\w*: (?P<each>\d) piece", re.IGNORECASE)
 
 
@@ -64,11 +63,7 @@ class Results(Wire):
 
 
 def declines(request: FlightRequest) -> str | None:
-    if request.cabin not in CABINS:
-        return "It has fares only in economy and business."
-    if max(_party(request).model_dump().values()) > MOST_OF_AN_AGE:
-        return f"It prices at most {MOST_OF_AN_AGE} adults, and as many children."
-    return None
+    return None if request.cabin in CABINS else "It has fares only in economy and business."
 
 
 async def search(query: Query[FlightRequest], client: ServiceClient) -> Found:
@@ -88,7 +83,7 @@ async def search(query: Query[FlightRequest], client: ServiceClient) -> Found:
     if not isinstance(found, Found):
         results = shaped(Results, found)
         found = read_rows(Fare, results.results, lambda fare: _listing(fare, results.query, request))
-    return flight_legs.on_main_route(found, request)
+    return flight_legs.on_route(found, request, (origin, destination))
 
 
 def _party(request: FlightRequest) -> Party:

@@ -22,7 +22,9 @@ async def both_ways(query: Query[J], client: ServiceClient, single: Callable[[J]
     request, platform = way_back(query.request), query.platform
     singles = [row.but(seller=row.seller or platform.name) for row in (await single(request)).listings]
     backs = ranking_of(request, singles, client.clock.now()).offers
-    return replace(out, listings=tuple(_paired(listing, backs) for listing in out.listings))
+    pairs = tuple(_paired(listing, backs) for listing in out.listings)
+    # If the way out had fares, a pair lacks one only because its way back does.
+    return replace(out, listings=pairs, unpriced=out.unpriced or any(row.price for row in out.listings))
 
 
 def _paired(listing: Listing, backs: Sequence[Offer]) -> Listing:

@@ -169,3 +169,22 @@ def test_injected_faults_an_unchecked_wish_and_local_dates_are_shown(page, demo_
     expect(page.get_by_text("faults were injected on purpose")).to_be_visible()
     expect(page.locator(".st-key-pick")).to_contain_text("Not checked: “legroom”.")
     expect(page.get_by_text("OSL → FCO · Fri, Jun 11").first).to_be_visible()
+
+
+def test_a_row_opens_to_its_other_sellers_each_with_its_link_and_commission(page, server):
+    page.goto(str(server.base_url))
+    page.get_by_text("Demo", exact=True).click()
+    page.get_by_label("What are you looking for?").fill("cheapest flight from LIS to MAD on 11 June")
+    page.keyboard.press("Enter")
+    offers = page.get_by_role("tabpanel")
+
+    expect(offers).to_contain_text("Also $")
+    expect(offers).not_to_contain_text("lastminute.com is an agency")
+    offers.get_by_text("more offers").first.click()
+
+    opened = offers.get_by_test_id("stExpander").first
+    expect(opened).to_contain_text(
+        "lastminute.com is an agency, and may earn a commission. Vouch earns nothing."
+    )
+    expect(opened.get_by_text("Go to seller").first).to_be_visible()
+    opened.scroll_into_view_if_needed()
