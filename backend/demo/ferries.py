@@ -12,8 +12,9 @@ from backend.places import candidates
 # Operator, vessel, km an hour, and its fare as a share of a typical one.
 LINES = (("PELICAN LINES", "MORNING STAR", 35, 0.85), ("SPINDRIFT JETS", "SKIMMER 2", 60, 1.25))
 HOURS = (7, 9, 12, 15, 18, 22)
-VEHICLES_ONLY, HALF_FARE = 12, 9
-"""The departures that play a trap, and that suit half of a return's budget."""
+VEHICLES_ONLY = 12
+BARGAINS = (9, 18)
+"""The service is told neither the party nor the way back, so under a budget these suit four people's return."""
 
 
 def ferryhopper(call: Call, asked: Json) -> Json:
@@ -26,13 +27,8 @@ def ferryhopper(call: Call, asked: Json) -> Json:
     euros = typical_dollars(call, 12 + km * 0.22) * demand(day) * PER_DOLLAR["EUR"]
     for index, hour in enumerate(HOURS):
         operator, vessel, speed, share = LINES[index % 2]
-        share *= (
-            0.3
-            if hour == VEHICLES_ONLY
-            else 0.45
-            if call.budget and hour == HALF_FARE
-            else rolls.uniform(1, 1.1)
-        )
+        share *= 0.09 if call.budget and hour in BARGAINS else 0.3 if hour == VEHICLES_ONLY else 1
+        share *= rolls.uniform(1, 1.1)
         departs = datetime.combine(
             day, time(hour, rolls.randrange(0, 60, 15)), ZoneInfo(start.timezone or "UTC")
         )

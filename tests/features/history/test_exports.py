@@ -18,6 +18,7 @@ from markdown_it import MarkdownIt
 from typer.testing import CliRunner
 
 from app.cli import vouch
+from app.cli.trips import print_plan
 from backend.domain.money import Money
 from backend.domain.request import Dates
 from backend.domain.result import CalendarDay
@@ -254,3 +255,17 @@ async def test_the_command_writes_a_file_whole_or_not_at_all(world, shop, tmp_pa
     assert {path.name: path.read_bytes() for path in folder.iterdir()} == {"a.csv": before}
     monkeypatch.setattr(typer.testing._NamedTextIOWrapper, "isatty", lambda _: True, raising=False)
     assert "--output" in await refusal(run_id, "--format", "pdf")
+
+
+async def test_a_trips_links_keep_their_disclosure(say, capsys):
+    plan, earns = await say(TRIP), "Fjord may earn a commission"
+    lines = tuple(
+        line.but(offer=line.offer and line.offer.but(commission=earns)) for line in plan.trip.budget.lines
+    )
+    plan = plan.but(trip=plan.trip.but(budget=plan.trip.budget.but(lines=lines)))
+
+    print_plan(plan)
+
+    assert earns in capsys.readouterr().out
+    for form in (Format.MARKDOWN, Format.CSV, Format.CALENDAR):
+        assert earns in export(plan, form, NOW).data.decode().replace("\r\n ", ""), form

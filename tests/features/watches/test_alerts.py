@@ -7,10 +7,11 @@ import pytest
 from backend.core.handed_page import HandedPage
 from backend.features.watches import WatchCommand
 from backend.runs.commands import Refused, Revision
+from tests.sources.test_named_shops import ONE_KETTLE, shop
 from tests.support.loopback import Reply
-from tests.support.replies import fare, flights, hop, row, shopping
+from tests.support.replies import channel3, fare, flights, hop, row, shop_offer, shopping
 from tests.support.shops import card
-from tests.support.world import PHONE
+from tests.support.world import PHONE, only
 
 
 async def test_one_drop_gives_one_alert_with_its_total_link_and_receipt(scene):
@@ -246,3 +247,22 @@ async def test_another_variant_selling_out_is_not_said_of_the_one_watched(scene)
         said.append((await scene.watch()).detail.startswith("Sold out"))
 
     assert said == [False, True]
+
+
+async def test_an_alert_says_who_may_earn_from_its_link(scene):
+    shops = only(scene.world, "channel3", channel3(PHONE, shop_offer("barn.example", 500)))
+    await scene.add(below="450")
+    shops.answer = channel3(PHONE, shop_offer("barn.example", 500), shop_offer("heap.example", 400, None))
+    assert await scene.check() == []  # it may not be new
+    shops.answer = channel3(PHONE, shop_offer("barn.example", 440))
+
+    assert await scene.check() == ["below"]
+    assert "https://buy.example/barn.example\nAffiliate link: Channel3 may earn" in scene.heard[0]
+
+
+async def test_a_shop_named_by_its_address_can_be_watched(scene):
+    only(scene.world, "storefront", shop(ONE_KETTLE))
+
+    await scene.add("Copper Kettle at hearth.example", below="50")
+
+    assert await scene.check() == ["below"]
