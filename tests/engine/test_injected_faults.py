@@ -52,10 +52,11 @@ async def test_a_broken_platform_costs_only_itself_and_only_this_run(
     broken = await world.search(FLIGHT, demo=True, fault={"platforms": {"kiwi": {"type": kind}}})
     after = await world.search(FLIGHT, demo=True)
 
-    assert outcomes(broken) == {"google_flights": "ok", "kiwi": outcome}
+    well = dict.fromkeys(("google_flights", "kiwi", "octotrip_flights", "lastminute"), "ok")
+    assert outcomes(broken) == well | {"kiwi": outcome}
     assert broken.status == ("complete" if kind == "empty" else "partial") and broken.injected
     assert marks(await spans_of(broken), "fault.type") == {kind}
-    assert outcomes(after) == {"google_flights": "ok", "kiwi": "ok"}
+    assert outcomes(after) == well
     assert not after.injected and not any(status.cached for status in after.platforms)
 
 
@@ -102,7 +103,7 @@ async def test_a_searchs_tools_and_its_fan_out_can_be_broken(world):
 
     assert world.rates.calls == [] and (no_rate.pick is None or no_rate.pick.total.currency == "EUR")
     assert (no_pages.status, outcomes(no_pages)["cartwheel"]) == ("partial", "error")
-    assert sorted(outcomes(skipped).values()) == ["error", "ok"]
+    assert sorted(outcomes(skipped).values()) == ["error", "ok", "ok", "ok"]
     assert (hurried.status, set(outcomes(hurried).values())) == ("failed", {"timeout"})
 
 
