@@ -18,6 +18,7 @@ from backend.domain.listing import Outcome, Report, Tier
 from backend.domain.request import UNCHECKED, Request
 from backend.domain.result import Result
 from backend.domain.reuse import asks_the_same, covers, is_proven, prices_the_same_trip
+from backend.domain.slots import platform_of
 from backend.language.phrasing import sentence_for
 from backend.memory.runs import Saved
 from backend.runs.commands import Refused
@@ -140,7 +141,10 @@ class FollowUp:
         if old.category != request.category:
             return (), {}
         read, again, is_same = [], {}, prices_the_same_trip(old, request)
-        for number, report in enumerate((report for report in evidence.reports if report.handed), 1):
+        pages = {
+            platform_of(report): report for report in evidence.reports if report.handed
+        }  # each part reads it
+        for number, report in enumerate(pages.values(), 1):
             name, status = f"page_{number}", report.status
             is_good = self._is_good(report)
             is_current = is_same and is_good and status.outcome.answered and not afresh

@@ -143,6 +143,11 @@ class Cascade:
         if resting:
             self._failed(tier, resting)
             return
+        if self._is_paid(tier) and not context.paid_calls.take(party):
+            most = context.paid_calls.most
+            why = f"Not asked: this search has made its {words.count(most, 'paid call')} (MAX_PAID_CALLS_PER_SEARCH)."
+            self._failed(tier, SourceFailure(Outcome.SKIPPED, why))
+            return
         started = time.monotonic()
         try:
             outcome = self._answered(tier, await self._within_deadline(tier, ask))
@@ -156,6 +161,12 @@ class Cascade:
             self.attempts.append(
                 Attempt(platform=self._order.platform, tier=tier, outcome=outcome, seconds=seconds, at=now)
             )
+
+    def _is_paid(self, tier: Tier) -> bool:
+        """A plain search asks the web search once a shop, which MAX_PLATFORMS_PER_SEARCH already limits."""
+        if tier is Tier.TAVILY:
+            return self._context.is_part
+        return tier is Tier.API and source_of(self._query.platform).service.metered
 
     async def _within_deadline(self, tier: Tier, ask: AskPlatform) -> Found:
         try:

@@ -1,10 +1,12 @@
 """Everything that one run may use, handed to each of its agents."""
 
 import time
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from backend.agents.hooks import Hooks
+from backend.agents.state import SearchState
 from backend.domain.request import BaseRequest
 from backend.memory.cache import SearchCache
 from backend.memory.memos import Memos
@@ -40,6 +42,18 @@ class Deadline:
         return max(0, self._start + self._seconds * share + self._extra - time.monotonic())
 
 
+class PaidCalls:
+    """Counts the calls that one search, with all its parts, makes to each paid service."""
+
+    def __init__(self, most: int) -> None:
+        self.most = most
+        self._made: Counter[str] = Counter()
+
+    def take(self, service: str) -> bool:
+        self._made[service] += 1
+        return self._made[service] <= self.most
+
+
 @dataclass(frozen=True, kw_only=True)
 class Context(SourceContext):
     store: Store
@@ -52,6 +66,11 @@ class Context(SourceContext):
     deadline: Deadline
     hooks: Hooks
     calls: SharedCalls
+    paid_calls: PaidCalls
+    is_part: bool = False
+    """This is one of the searches that another is made of."""
+    ended_parts: list[SearchState] = field(default_factory=list)
+    """The searches that this one is made of, as each ended. What they found is stored with the whole."""
 
     def platforms(self, request: BaseRequest) -> Mapping[str, Platform]:
         """The catalogue by id, with the shops that this request names."""

@@ -13,7 +13,8 @@ from backend.agents.sweep import FOR_EACH_DATE
 from backend.domain.categories.names import mentions
 from backend.domain.listing import Outcome, PlatformStatus, Report, Tier
 from backend.domain.request import BaseRequest, ProductRequest
-from backend.domain.slots import platform_of
+from backend.domain.several import is_combined, method_for
+from backend.domain.slots import is_own, platform_of
 from backend.memory.track_record import Tally
 from backend.sources.catalogue import Platform, platforms_for
 from backend.sources.source import Query
@@ -42,13 +43,20 @@ class Round(NamedTuple):
 
 async def coordinator(
     state: SearchState, runtime: Runtime[Context]
-) -> Command[Literal["platform", "aggregate"]]:
+) -> Command[Literal["platform", "parts", "aggregate"]]:
     context = runtime.context
     # A later round, a revision and a watch's check come with their orders, and a follow-up may need none.
     is_planned = state.orders or state.reports
     orders, futile, known, reserve = (
         Round(state.orders, [], {}, state.reserve) if is_planned else await _first_round(state, context)
     )
+    request = state.result.request
+    if is_combined(request):  # the other orders are for its parts
+        own = {platform.id for platform in platforms_for(request, context.catalogue)}
+        orders = tuple(order for order in orders if order.platform in own)
+        splits = not (state.in_hand or state.has_split)
+    else:
+        splits = state.tries_singles and not is_planned and method_for(request) is not None
     for order in orders:
         context.bus.say(
             "coordinator",
@@ -57,25 +65,29 @@ async def coordinator(
             f"{SAID[order.action]}: {' → '.join(order.tiers)}".rstrip(": "),
             order,
         )
-        if Tier.BROWSER in order.tiers and not state.result.request.flexible:
+        if Tier.BROWSER in order.tiers and not request.is_swept:
             context.deadline.allow_extra(context.settings.browser_timeout_seconds)
     number = state.round + 1
 
     def task_for(order: Order) -> PlatformTask:
         own = {
-            name: report for name, report in state.reports.items() if platform_of(report) == order.platform
+            name: each
+            for name, each in state.reports.items()
+            if is_own(each) and platform_of(each) == order.platform
         }
         page, last_read = state.handed.get(order.platform), known.get(order.platform)
         return PlatformTask(order, state.result, number, own, page, last_read)
 
+    sends = [Send("platform", task_for(order)) for order in orders] + [Send("parts", state)] * splits
     return Command(
         # With no Send at all, the graph would end here with no result.
-        goto=[Send("platform", task_for(order)) for order in orders] or "aggregate",
+        goto=sends or "aggregate",
         update={
             "reports": known,
             "reserve": reserve,
             "orders": orders,
             "round": number,
+            "has_split": state.has_split or splits,
             "tried": futile + [order.name for order in orders],
             "asked": [order.platform for order in orders if order.action in (Action.SEARCH, Action.RETRY)],
         },
@@ -90,7 +102,7 @@ def usable_tiers(platform: Platform, request: BaseRequest, context: Context) -> 
 def search_order(platform: Platform, tiers: tuple[Tier, ...], state: SearchState, context: Context) -> Order:
     cache = (Tier.CACHE,) if context.settings.search_cache_enabled and not state.refresh else ()
     quick = tuple(tier for tier in tiers if tier is not Tier.BROWSER or state.thorough)
-    if state.result.request.flexible:
+    if state.result.request.is_swept:
         return Order(platform=platform.id, tiers=cache + tuple(t for t in tiers if t in FOR_EACH_DATE))
     return Order(platform=platform.id, tiers=cache + (quick or tiers))
 
@@ -128,8 +140,9 @@ async def _first_round(state: SearchState, context: Context) -> Round:
         for platform in fitting
         if platform not in usable[:slots]
     ]
-    known = {report.status.id: report for report in (*unasked, *state.pages_read)}
-    if not orders:
+    pages = () if is_combined(request) else state.pages_read
+    known = {report.status.id: report for report in (*unasked, *pages)}
+    if not (orders or is_combined(request)):
         context.bus.say("coordinator", "you", "warning", "No platform can be asked for this.")
     return Round(tuple(orders), futile, known, tuple(platform.id for platform in usable[slots:]))
 

@@ -14,7 +14,7 @@ from backend.core.handed_page import HandedPage
 from backend.core.threads import off_loop
 from backend.domain.answer import Usage
 from backend.domain.categories.product import is_from_its_maker
-from backend.domain.details import Flight, Rental, Ride
+from backend.domain.details import Flight, Rental, Ride, Stay
 from backend.domain.request import SeveralRequest
 from backend.domain.result import Result
 from backend.language.claims import Reading, Shown, Situation
@@ -47,6 +47,8 @@ async def read_after(earlier: EarlierSearch, state: SearchState, context: Contex
     )
     if request.currency == earlier.result.request.currency:
         request = request.but(currency=state.buyer.currency)
+    if isinstance(request, SeveralRequest):
+        request = request.aligned()
     if dialogue.questions or earlier.result.question:
         query = earlier.result.query if dialogue.questions else sentence_for(request, earlier.usual_currency)
         result = state.result.but(query=query, request=request, follow_up=text)
@@ -70,17 +72,18 @@ def _situation(earlier: EarlierSearch, fresh: Situation) -> Situation:
         request, dialogue = first.request, within_scope(first.request, first.dialogue)
     if request.category == "trip":
         return fresh
-    request = request.parts[0] if isinstance(request, SeveralRequest) else request
     return replace(fresh, request=request, dialogue=dialogue, shown=_shown(last))
 
 
 def _shown(result: Result) -> Shown:
     names: dict[str, dict[str, str]] = {"carriers": {}, "sellers": {}, "name": {}}
-    for offer in (*result.offers, *result.excluded):
+    for offer in (
+        each for whole in (*result.offers, *result.excluded) for each in whole.includes or (whole,)
+    ):
         # "Not Acme" means the maker, though it has a shop of its own.
         if not (result.request.category == "product" and is_from_its_maker(offer)):
             names["sellers"][offer.seller] = offer.seller
-        if result.request.category == "hotel":
+        if isinstance(offer.details, Stay) or result.request.category == "hotel":
             names["name"][offer.title] = offer.title
         elif isinstance(offer.details, Ride):
             names["carriers"] |= {name: name for name in offer.details.operators}

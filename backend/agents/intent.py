@@ -7,6 +7,7 @@ from langgraph.types import Command
 
 from backend.agents.context import Context
 from backend.agents.follow_ups import read_after
+from backend.agents.locating import located
 from backend.agents.reading import MODEL_SECONDS, read_message
 from backend.agents.scope import within_scope
 from backend.agents.state import SearchState
@@ -34,6 +35,9 @@ async def intent(
         )
     if not (result.follow_up or result.changes or state.reports or state.refresh):
         result = result.but(request=await with_suggestions(result.request, context, seconds))
+    if not (state.reports or context.is_part):
+        request, dialogue = await located(result.request, dialogue, context)
+        result = result.but(request=request)
     request = result.request
     if dialogue.questions:
         question = dialogue.questions[0].text
@@ -48,4 +52,4 @@ async def intent(
     elif result.query and not state.reports:  # a revision, or a plan's search, has nothing new to say
         assumed = f" (assumed: {'; '.join(request.assumptions)})" if request.assumptions else ""
         context.bus.say("intent", "coordinator", "request", understood(request) + assumed, request)
-    return Command(goto="coordinator", update={"result": result})
+    return Command(goto="coordinator", update={"result": result, "dialogue": dialogue})

@@ -9,10 +9,9 @@ from backend.agents import monitor
 from backend.agents.context import Context
 from backend.agents.state import SearchState, Update
 from backend.domain.compare import compare, grouped
-from backend.domain.decision import decide
+from backend.domain.decision import decide, gathered, searched_parts
 from backend.domain.insights import insights
 from backend.domain.listing import Outcome, Report
-from backend.domain.totals import aggregate
 
 BROKEN_RULES = (ArithmeticError, ValueError, TypeError)
 
@@ -34,10 +33,17 @@ def isolating(node: Node) -> Node:
             context, request = runtime.context, state.result.request
             checked = {name: _checked(report, state, context) for name, report in state.reports.items()}
             reports = list(checked.values())
-            offers = aggregate(request, reports)
+            parts = searched_parts(request, reports, context.clock.now(), state.overruled)
+            offers = gathered(request, reports, parts)
             ranking = grouped(request, compare(request, offers, context.clock.now(), state.overruled))
             found = insights(request, ranking, reports)
-            return {"reports": checked, "offers": tuple(offers), "ranking": ranking, "insights": found}
+            return {
+                "reports": checked,
+                "parts": parts,
+                "offers": tuple(offers),
+                "ranking": ranking,
+                "insights": found,
+            }
 
     return cast(Node, step)
 

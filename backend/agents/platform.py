@@ -10,11 +10,12 @@ from backend.agents.context import Context
 from backend.agents.rates import with_rates
 from backend.agents.settle import settled
 from backend.agents.state import Action, Landed, Order, PlatformTask, Update
+from backend.agents.surroundings import with_destinations
 from backend.agents.sweep import Sweep
 from backend.domain import words
 from backend.domain.calendar import statuses
 from backend.domain.listing import Report
-from backend.domain.request import Flexible
+from backend.domain.request import AnywhereRequest, Flexible
 from backend.domain.revision import joined, opened, rechecked
 from backend.domain.slots import filed
 from backend.memory.track_record import Attempt
@@ -25,7 +26,7 @@ async def platform(state: PlatformTask, runtime: Runtime[Context]) -> Update:
     context, request = runtime.context, state.result.request
     seconds = context.deadline.left_for_round(state.round)
 
-    if request.flexible and state.order.action in (Action.SEARCH, Action.RETRY):
+    if request.flexible and request.is_swept and state.order.action in (Action.SEARCH, Action.RETRY):
         reports, attempts = await _sweep(state, request.flexible, context, seconds, runtime.stream_writer)
     else:
         reports, attempts = await _ask(state, context, seconds)
@@ -35,7 +36,7 @@ async def platform(state: PlatformTask, runtime: Runtime[Context]) -> Update:
 
 async def _ask(task: PlatformTask, context: Context, seconds: float) -> tuple[list[Report], list[Attempt]]:
     order, request, earlier = task.order, task.result.request, task.earlier.get(task.order.slot)
-    request = request.on(order.dates or request.dates) if request.flexible else request
+    request = request.on(order.dates or request.dates) if request.is_swept else request
     listings = earlier.listings if earlier and order.offer else ()
     target = next((listing for listing in listings if listing.key_on(order.slot) == order.offer), None)
     if order.action is Action.SETTLE and earlier and target:
@@ -53,6 +54,8 @@ async def _ask(task: PlatformTask, context: Context, seconds: float) -> tuple[li
         age = status.fetched_at and words.ago(context.clock.now() - status.fetched_at)
         text = f"⚡ Cached, {age}: {status.detail}" if status.cached else f"{status.tier}: {status.detail}"
         context.bus.say(order.platform, "aggregate", "report", text, _preview(found))
+    if isinstance(request, AnywhereRequest):
+        found = await with_destinations(found, request, context)
     report = _revised(earlier, filed(found, order.dates), order)
     return [await with_rates(report, request.currency, context)], cascade.attempts
 

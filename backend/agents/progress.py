@@ -19,6 +19,7 @@ class Progress:
         self._landed: dict[str, Report] = {}
         """Reports of the round under way. The graph adds them to its state only when the round ends."""
         self._platforms_done = 0
+        self._is_splitting = False
         self._announced: object = None
 
     @property
@@ -30,6 +31,8 @@ class Progress:
         before, self.state = self.state, state
         if state.reports is not before.reports:
             self._landed, self._platforms_done = {}, 0
+        if state.round != before.round:
+            self._is_splitting = state.has_split and not before.has_split
         if state.result is not before.result or not state.round:
             self._show(state.result)
 
@@ -37,7 +40,7 @@ class Progress:
         """Makes a provisional pick, unless this ends the round and so the graph is about to make its own."""
         self._landed = self._landed | {report.status.id: report for report in landed.reports}
         self._platforms_done += landed.is_last
-        if self._platforms_done < len(self.state.orders):
+        if self._platforms_done < len(self.state.orders) + self._is_splitting:
             self._show(await for_size(self.reports.values(), self.decided))
 
     def decided(self) -> Result:

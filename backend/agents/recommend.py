@@ -19,13 +19,21 @@ PROSE_LIFETIME = timedelta(minutes=60)
 
 
 async def recommend(state: SearchState, runtime: Runtime[Context]) -> Update:
-    result = answered(state.result, state.ranking, state.insights, list(state.reports.values()))
+    result = answered(
+        state.result.but(advice=state.advice),
+        state.ranking,
+        state.insights,
+        list(state.reports.values()),
+        state.parts,
+    )
     runtime.context.bus.say("recommend", "validate", "pick", result.headline, result.pick)
     return {"result": result}
 
 
 async def explain(state: SearchState, runtime: Runtime[Context]) -> Update:
     context, result = runtime.context, state.result
+    if context.is_part:
+        return {}
     wants_prose = result.pick and not result.answer and context.models.can(Task.RECOMMEND)
     if wants_prose and (reasons := await _reasons(state, context)):
         result = result.explained(checked(reasons.sentences, result))

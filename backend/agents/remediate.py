@@ -23,7 +23,7 @@ async def remediate(
 ) -> Command[Literal["coordinator", "explain"]]:
     context = runtime.context
     orders: dict[str, Order] = {}  # one a platform, since each revises that platform's report
-    remedies = _recheck_the_pick if state.result.request.flexible else _remedies
+    remedies = _recheck_the_pick if state.result.request.is_swept else _remedies
     for doubt in state.doubts:
         for order in remedies(doubt, state, context):
             if order.name not in state.tried:

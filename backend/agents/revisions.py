@@ -8,8 +8,10 @@ from backend.agents.state import Action, Order, SearchState
 from backend.domain.compare import can_overrule
 from backend.domain.listing import Tier
 from backend.domain.result import Result
+from backend.domain.several import is_combined, searches_in
 from backend.memory.runs import Saved
 from backend.runs.commands import Refused, Revision
+from backend.sources.catalogue import Platform
 
 
 def revised_state(state: SearchState, earlier: Saved, revision: Revision, context: Context) -> SearchState:
@@ -42,8 +44,8 @@ def _overruling(earlier: Result, offer_id: str | None) -> tuple[str, ...]:
 
 def _opening(earlier: Result, offer_id: str, context: Context) -> Order:
     offer = earlier.offer(offer_id)
-    platform = context.platforms(earlier.request).get(offer.platform) if offer and offer.can_open else None
-    if not (offer and platform and Tier.API in usable_tiers(platform, earlier.request, context)):
+    platform, tiers = _usable(offer.platform, earlier, context) if offer and offer.can_open else (None, ())
+    if not (offer and platform and Tier.API in tiers):
         raise Refused(f"{offer_id} is not an offer whose source can say more about it.")
     return Order(
         platform=platform.id, action=Action.OPEN, tiers=(Tier.API,), offer=offer.key, dates=offer.dates
@@ -52,10 +54,23 @@ def _opening(earlier: Result, offer_id: str, context: Context) -> Order:
 
 def _retrying(earlier: Result, name: str, hint: str | None, context: Context) -> Order:
     was_listed = any(status.id == name for status in earlier.platforms)
-    platform = context.platforms(earlier.request).get(name) if was_listed else None
-    if not (platform and (tiers := usable_tiers(platform, earlier.request, context))):
+    platform, tiers = _usable(name, earlier, context) if was_listed else (None, ())
+    if not (platform and tiers):
         raise Refused(f"{name} is not a platform that can be asked for this search.")
     # A hint is for the browser agent, and the page tier would answer before it with the same offers.
-    if hint and Tier.BROWSER in tiers and not earlier.request.flexible:
+    if hint and Tier.BROWSER in tiers and not earlier.request.is_swept:
         tiers = (Tier.BROWSER,)
     return Order(platform=platform.id, action=Action.RETRY, tiers=tiers, hint=hint)
+
+
+def _usable(name: str, earlier: Result, context: Context) -> tuple[Platform | None, tuple[Tier, ...]]:
+    """A platform, and how it can be asked about the search or the first of its parts that it serves."""
+    for request in searches_in(earlier.request):
+        platform = context.platforms(request).get(name)
+        if (
+            platform
+            and (not is_combined(request) or platform.serves(request))
+            and request.category in platform.category
+        ):
+            return platform, usable_tiers(platform, request, context)
+    return None, ()

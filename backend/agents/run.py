@@ -15,7 +15,8 @@ from backend.domain.answer import Status, Usage
 from backend.domain.decision import decide
 from backend.domain.listing import Report
 from backend.domain.result import CANCELLED_SEARCH, Result
-from backend.domain.slots import dates_of, platform_of
+from backend.domain.several import is_combined
+from backend.domain.slots import dates_of, is_own, platform_of
 from backend.memory.runs import Evidence, RunRecord, Saved, Snapshot
 from backend.runs.lifecycle import GRACE_SECONDS, Graph, Lifecycle
 
@@ -39,8 +40,12 @@ class Run(Lifecycle[Result]):
     def evidence(self) -> Evidence:
         """The evidence to store. It includes all that the user gave, even if the run did not get to it."""
         state, reports = self._progress.state, self._progress.reports
-        reports |= {page.status.id: page for page in state.pages_read if page.status.id not in reports}
-        read = {name for name, report in reports.items() if report.handed}
+        reports |= {
+            page.status.id: page
+            for page in state.pages_read
+            if page.status.id not in map(platform_of, reports.values())
+        }
+        read = {platform_of(report) for report in reports.values() if report.handed}
         return Evidence(
             reports=tuple(reports.values()),
             overruled=state.overruled,
@@ -75,24 +80,19 @@ class Run(Lifecycle[Result]):
         if not self._is_complete:
             return
         context, state = self._context, self._progress.state
-        result = state.result
-        # Flexible dates are kept one by one, as they are asked.
-        if context.settings.search_cache_enabled and state.attempts and not result.request.flexible:
-            asked = {attempt.platform for attempt in state.attempts}
-            # With no pick, the user's next try should ask the sources again: an empty answer may have been a mistake.
-            worth = [
-                r for r in state.reports.values() if r.status.id in asked and (result.pick or r.has_quotes)
-            ]
-            with _logged("the cache"):
-                await context.cache.keep(result.request, worth)
-        if context.prices:
-            with _logged("the price history"):
-                await context.prices.record(result, _one_a_platform(self.evidence.reports))
+        result, searches = state.result, (*context.ended_parts, state)
+        for search in searches:
+            await _keep_findings(search, context)
         if not (result.demo or result.injected):
             with _logged("the track records"):
                 await context.track_records.add(state.attempts)
             with _logged("the count of failures"):
-                await note_outcomes(result, state.asked, context)
+                asked = (
+                    {name for each in searches for name in each.asked}
+                    if is_combined(result.request)
+                    else state.asked
+                )
+                await note_outcomes(result, list(asked), context)
 
     def _cut_short(self, error: str | None) -> Result:
         why = error or CANCELLED_SEARCH
@@ -125,6 +125,20 @@ class InternalSearch(Run):
 
     async def _save(self, answer: Result) -> None:
         pass
+
+
+async def _keep_findings(state: SearchState, context: Context) -> None:
+    result, reports = state.result, tuple(filter(is_own, state.reports.values()))
+    # Flexible dates are kept one by one, as they are asked.
+    if context.settings.search_cache_enabled and state.attempts and not result.request.is_swept:
+        asked = {attempt.platform for attempt in state.attempts}
+        # With no pick, the user's next try should ask the sources again: an empty answer may have been a mistake.
+        if worth := [r for r in reports if r.status.id in asked and (result.pick or r.has_quotes)]:
+            with _logged("the cache"):
+                await context.cache.keep(result.request, worth)
+    if context.prices and not is_combined(result.request):
+        with _logged("the price history"):
+            await context.prices.record(result, _one_a_platform(reports))
 
 
 @contextmanager

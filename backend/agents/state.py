@@ -16,7 +16,8 @@ from backend.domain.dialogue import Dialogue
 from backend.domain.listing import Report, Tier
 from backend.domain.offer import Insight, Offer
 from backend.domain.request import Buyer, Dates
-from backend.domain.result import Result
+from backend.domain.result import Advice, Result
+from backend.domain.several.parts import Searched
 from backend.domain.slots import slot
 from backend.domain.value import Value
 from backend.memory.runs import Evidence
@@ -110,7 +111,12 @@ class SearchState:
     pages_read: tuple[Report, ...] = ()
     """The user's pages from the search before, which join the first round's reports."""
     overruled: tuple[str, ...] = ()
+    tries_singles: bool = False
+    """A return is also priced as two singles."""
+    has_split: bool = False
+    """Its parts have been sent for."""
     round: int = 0
+    last_round: int = MOST_ROUNDS
     orders: tuple[Order, ...] = ()
     reserve: tuple[str, ...] = ()
     """Platforms that would serve, but for which there was no slot."""
@@ -119,9 +125,11 @@ class SearchState:
     """The platforms that this run searched. `tried` and `reports` may come from an earlier one."""
     reports: Annotated[dict[str, Report], operator.or_] = field(default_factory=dict)
     attempts: Annotated[list[Attempt], operator.add] = field(default_factory=list)
+    parts: tuple[Searched, ...] = ()
     offers: tuple[Offer, ...] = ()
     ranking: Ranking = field(default_factory=Ranking)
     insights: tuple[Insight, ...] = ()
+    advice: Advice | None = None
     doubts: tuple[Doubt, ...] = ()
 
 

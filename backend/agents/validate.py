@@ -7,7 +7,7 @@ from langgraph.types import Command
 from pydantic import JsonValue
 
 from backend.agents.context import Context
-from backend.agents.state import MOST_ROUNDS, SearchState
+from backend.agents.state import SearchState
 from backend.domain.critic import doubts
 
 SHORTEST_ROUND_SECONDS = 0.5
@@ -23,7 +23,7 @@ async def validate(state: SearchState, runtime: Runtime[Context]) -> Command[Lit
     text = " ".join(doubt.text for doubt in found)
     payload: JsonValue = [doubt.model_dump(mode="json") for doubt in found]
     seconds_left = context.deadline.left_for_round(state.round + 1)
-    if state.in_hand or state.round >= MOST_ROUNDS or seconds_left < SHORTEST_ROUND_SECONDS:
+    if state.in_hand or state.round >= state.last_round or seconds_left < SHORTEST_ROUND_SECONDS:
         why = "Not asking again." if state.in_hand else "Out of rounds or time."
         context.bus.say("validate", "recommend", "doubt", f"{why} {text}", payload)
         return Command(goto="explain")

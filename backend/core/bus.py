@@ -85,3 +85,14 @@ class Bus:
     def _publish(self, event: Message | Result) -> None:
         self._events.append(event)
         self._changed.set()
+
+
+class PartBus(Bus):
+    """Passes on what is said in one part of a search, under that part's name."""
+
+    def __init__(self, whole: Bus, label: str) -> None:
+        super().__init__(whole._clock, whole._redact)
+        self._whole, self._label, self.screens = whole, label, whole.screens
+
+    def say(self, sender: str, to: str, kind: str, text: str, payload: BaseModel | JsonValue = None) -> None:
+        self._whole.say(sender, to, kind, f"{self._label}: {text}", payload)

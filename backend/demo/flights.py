@@ -1,6 +1,7 @@
 """Invented fares for any route, as Google Flights and Kiwi would send them."""
 
-from dataclasses import dataclass
+import json
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import pairwise
 from operator import itemgetter
@@ -17,6 +18,10 @@ HUBS = (
     "SYD", "GRU",
 )  # fmt: skip
 CABINS = (("Economy", 1), ("Premium Economy", 1.7), ("Business Class", 3.5), ("First Class", 6))
+RESORTS = (
+    *HUBS, "DUB", "CDG", "BCN", "LIS", "FAO", "TFS", "RAK", "FCO", "MLA", "ATH", "LCA", "HRG", "PRG", "OSL", "MIA", "CUN",
+    "SJU", "LAX", "LAS", "HNL", "JFK", "GOI", "CMB", "MLE", "HKT", "DPS",
+)  # fmt: skip
 MOST_ITINERARIES = 15
 DEPARTURE_HOURS = (5, 6, 8, 10, 12, 14, 17, 19, 20, 22)
 
@@ -76,6 +81,8 @@ class Trip:
 
 def google_flights(call: Call) -> Json:
     asked = call.params
+    if "multi_city_json" in asked:
+        return _multi_city(call)
     trip = Trip(
         asked["departure_id"][:3],
         asked["arrival_id"][:3],
@@ -113,6 +120,31 @@ def google_flights(call: Call) -> Json:
     }
 
 
+def _multi_city(call: Call) -> Json:
+    """First legs, each priced as the whole trip."""
+    asked = call.params
+    seats, cabin = int(asked["adults"]) + int(asked.get("children", 0)), int(asked["travel_class"]) - 1
+    first, *_ = legs = [
+        Trip(
+            leg["departure_id"][:3],
+            leg["arrival_id"][:3],
+            date.fromisoformat(leg["date"]),
+            None,
+            seats,
+            cabin,
+        )
+        for leg in json.loads(asked["multi_city_json"])
+    ]
+    typical = priced(sum(leg.dollars(call) for leg in legs), asked["currency"])
+    options = [
+        _option(first, hops, round(typical * share), "departure_token") for hops, share in first.ways()[:4]
+    ]
+    return {
+        "search_metadata": {"google_flights_url": "https://flights.example/demo"},
+        "other_flights": [option | {"type": "Multi-city"} for option in options],
+    }
+
+
 def kiwi(call: Call, asked: Json) -> Json:
     def day(name: str) -> date:
         return datetime.strptime(asked[name], "%d/%m/%Y").date()
@@ -128,11 +160,16 @@ def kiwi(call: Call, asked: Json) -> Json:
             return out + timedelta(asked["nights_in_dst_to"])
         return day("returnDate") if "returnDate" in asked else None
 
-    trips = [
-        Trip(asked["flyFrom"][:3], asked["flyTo"][:3], out, back(out), seats, cabin)
-        for out in days
-        if f"{out:%w}" in asked.get("fly_days", "0123456")
-    ]
+    start, days = (
+        asked["flyFrom"][:3],
+        [out for out in days if f"{out:%w}" in asked.get("fly_days", "0123456")],
+    )
+    if is_open := asked["flyTo"] == "anywhere":
+        call, ends = replace(call, budget=None), [code for code in RESORTS if _km(start, code) > 300]
+        outings = [(end, dice(start, end).choice(days)) for end in ends]
+    else:
+        outings = [(asked["flyTo"][:3], out) for out in days]
+    trips = [Trip(start, end, out, back(out), seats, cabin) for end, out in outings]
     bags = sum(asked.get("adults_hold_bags", []) + asked.get("children_hold_bags", []))
     itineraries: list[Json] = [
         {
@@ -147,14 +184,15 @@ def kiwi(call: Call, asked: Json) -> Json:
         for index, ((hops, share), (home, _)) in enumerate(
             zip(trip.ways(), trip.ways(homeward=True), strict=True)
         )
+        if not is_open or index == 3
     ]
-    if more_days:
+    if more_days or is_open:
         order = (
             (lambda row: row["outbound"]["durationSeconds"])
             if asked["sort"] == "duration"
             else itemgetter("price")
         )
-        itineraries = sorted(itineraries, key=order)[:MOST_ITINERARIES]
+        itineraries = sorted(itineraries, key=order)[: None if is_open else MOST_ITINERARIES]
     # In euros whatever was asked for, as the real one has been seen to answer.
     return {"currency": "EUR", "passengers": party, "itineraries": itineraries, "error": None}
 

@@ -122,7 +122,7 @@ def trivago(call: Call, asked: Json) -> Json:
 
 
 def _hotels(call: Call, words: str, check_in: str, nights: int) -> list[DemoHotel]:
-    named, _, where = words.rpartition(" in ")
+    named, _, where = words.replace(" near ", " in ", 1).rpartition(" in ")
     parts = where.split(", ")
     places = (find_place(", ".join(parts[start:]), call.country) for start in range(len(parts)))
     place = next(filter(None, places), None) or find_place(parts[0], call.country)

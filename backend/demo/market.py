@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from backend.core.settings import Settings
 from backend.demo.routes import ROUTES
 from backend.demo.server import MarketServer
 from backend.demo.wire import Trading
-from backend.domain.request import BaseRequest
+from backend.domain.request import BaseRequest, SeveralRequest
 from backend.domain.totals import ceiling
 from backend.sources.catalogue import Platform, read_platforms
 from backend.sources.suppliers import SUPPLIERS
@@ -49,6 +50,8 @@ class DemoMarket:
     def world(self, settings: Settings, request: BaseRequest) -> World:
         self._server = self._server or MarketServer(self._clock)
         budget = ceiling(request)
+        if budget and (count := _things_paid_for(request)) > 1:
+            budget = (budget * (1 / Decimal(count))).rounded()
         address = self._server.address_for(request.country, request.currency, budget)
         demo_settings = settings.but(
             base_urls={handler: f"{address}/{handler}" for handler in ROUTES},
@@ -91,3 +94,11 @@ class DemoMarket:
         if self._server:
             self._server.shutdown()
             self._server.server_close()
+
+
+def _things_paid_for(request: BaseRequest) -> int:
+    """The market prices each thing around its share of the budget."""
+    if isinstance(request, SeveralRequest):
+        each = [2 if part.category == "trip" else _things_paid_for(part) for part in request.parts]
+        return sum(each) if request.category == "basket" else each[0]
+    return len(getattr(request, "legs", ())) or getattr(request, "quantity", 1)

@@ -1,7 +1,7 @@
 # The demo market's platforms. http://demo stands for its address, which is chosen when it starts.
 platforms:
-  - {id: google_flights, name: Google Flights (demo), category: flight, api: google_flights, tiers: [api], search_url: "https://flights.example/demo"}
-  - {id: kiwi, name: Kiwi.com (demo), category: flight, api: kiwi, tiers: [api], search_url: "https://kiwi.example/demo"}
+  - {id: google_flights, name: Google Flights (demo), category: flight, api: google_flights, multi_city: true, tiers: [api], search_url: "https://flights.example/demo"}
+  - {id: kiwi, name: Kiwi.com (demo), category: [flight, anywhere], api: kiwi, tiers: [api], search_url: "https://kiwi.example/demo"}
   - {id: octotrip_flights, name: OctoTrip Flights (demo), category: flight, api: octotrip_flights, tiers: [api], commission: "Affiliate link: OctoTrip may earn a commission.", search_url: "https://fares.example/demo"}
   - {id: lastminute, name: lastminute.com (demo), category: flight, api: lastminute, tiers: [api], markets: [DE, ES, FR, GB, IE, IT, NL, PT], commission: "lastminute.com is an agency, and may earn a commission.", search_url: "https://lastminute.example/demo"}
   - {id: google_hotels, name: Google Hotels (demo), category: hotel, api: google_hotels, tiers: [api], search_url: "https://hotels.example/demo"}

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 from math import cos, tau
 
 from backend.demo.prices import dice
-from backend.demo.wire import Call, Reply
+from backend.demo.wire import Call, Json, Reply
 from backend.trip.itinerary.clocks import each_day
 
 DELAY = 0.15
@@ -27,13 +27,18 @@ def geocoder(call: Call) -> Reply:
 
 
 def _table(call: Call, first: date, last: date) -> Reply:
-    latitude, longitude = float(call.params["latitude"]), float(call.params["longitude"])
-    days = each_day(first, last)
+    points = zip(
+        *(map(float, call.params[axis].split(",")) for axis in ("latitude", "longitude")), strict=True
+    )
+    tables = [_for_one(call, latitude, longitude, each_day(first, last)) for latitude, longitude in points]
+    return Reply(tables if len(tables) > 1 else tables[0], delay=DELAY)
+
+
+def _for_one(call: Call, latitude: float, longitude: float, days: list[date]) -> Json:
     rows = [_day(latitude, longitude, day) for day in days]
     asked = call.params["daily"].split(",")
     daily = {"time": list(map(str, days))} | {name: [row[name] for row in rows] for name in asked}
-    body = {"latitude": round(latitude, 1), "longitude": round(longitude, 1), "daily": daily}
-    return Reply(body, delay=DELAY)
+    return {"latitude": round(latitude, 1), "longitude": round(longitude, 1), "daily": daily}
 
 
 def _day(latitude: float, longitude: float, day: date) -> dict[str, float]:

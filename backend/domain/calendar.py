@@ -51,8 +51,30 @@ def statuses(reports: Sequence[Report]) -> list[PlatformStatus]:
     for report in sorted(reports, key=lambda report: report.status.id):
         by_platform[platform_of(report)].append(report)
     return [
-        _overall(name, own) if any(map(dates_of, own)) else own[0].status for name, own in by_platform.items()
+        _overall(name, own) if any(map(dates_of, own)) else _over_parts(name, own)
+        for name, own in by_platform.items()
     ]
+
+
+def _over_parts(platform: str, reports: list[Report]) -> PlatformStatus:
+    """A platform that failed for any part is shown to have failed, so that it can be tried again."""
+    asked = [report.status for report in reports if report.status.outcome is not Outcome.SKIPPED]
+    if len(reports) == 1 or not asked:
+        return reports[0].status.but(id=platform)
+    answered, failed = [s for s in asked if s.outcome.answered], [s for s in asked if s.outcome.failed]
+    listings = words.count(sum(len(report.listings) for report in reports), "listing")
+    skipped = (report.status.detail for report in reports if report.status.outcome is Outcome.SKIPPED)
+    said = (
+        failed[0].detail if failed else "",
+        f"{listings} from {len(answered)} of {len(reports)} searches." if answered else "",
+        next(skipped, ""),
+    )
+    return (failed or sorted(answered, key=lambda status: status.outcome is Outcome.EMPTY))[0].but(
+        id=platform,
+        detail=" ".join(filter(None, said)),
+        cached=all(status.cached for status in asked),
+        fetched_at=min((s.fetched_at for s in answered if s.fetched_at), default=None),
+    )
 
 
 def _overall(platform: str, reports: list[Report]) -> PlatformStatus:
@@ -74,7 +96,7 @@ def _overall(platform: str, reports: list[Report]) -> PlatformStatus:
 
 
 def calendar(request: BaseRequest, ranking: Ranking, reports: Sequence[Report]) -> tuple[CalendarDay, ...]:
-    if request.flexible is None:
+    if request.flexible is None or not request.is_swept:
         return ()
     heard, offers = defaultdict(list), defaultdict(list)
     for report in sorted(reports, key=lambda report: report.status.id):

@@ -21,7 +21,7 @@ SERIOUS_POINTS = -25
 
 def choices(request: BaseRequest, offers: Sequence[Offer]) -> tuple[Choice, ...]:
     """Empty unless there is something to choose between. `offers` are ranked."""
-    if not offers or (pick := offers[0]).total is None:
+    if not offers or (pick := offers[0]).total is None or not rules_for(request).has_choices:
         return ()
     rules, price = rules_for(request), pick.total
     fair = [

@@ -18,7 +18,7 @@ from backend.domain.value import Value
 
 # What is wrong with these is their price, which the user's say-so cannot supply.
 NOT_OVERRULABLE = frozenset(
-    {Reason.NO_PRICE, Reason.NO_RATE, Reason.INSTALMENT, Reason.UNGROUNDED, Reason.LEAD}
+    {Reason.NO_PRICE, Reason.NO_RATE, Reason.INSTALMENT, Reason.UNGROUNDED, Reason.LEAD, Reason.OUTRANKED}
 )
 
 
@@ -53,7 +53,9 @@ def compare(
     ranked = rules.annotate(
         request, with_unpriced_in_order(request, rank(request, rules.doubted(request, kept), rules), rules)
     )
-    losers = sorted((offer for offer in judged if offer.reason), key=_nearest_miss_first)
+    listed = list(rules.shortlist(ranked))
+    ranked = [offer for offer in listed if not offer.reason]
+    losers = sorted((offer for offer in (*judged, *listed) if offer.reason), key=_nearest_miss_first)
     numbered = [offer.but(id=f"o{number}") for number, offer in enumerate((*ranked, *losers), 1)]
     return Ranking(offers=tuple(numbered[: len(ranked)]), excluded=tuple(numbered[len(ranked) :]))
 

@@ -11,6 +11,7 @@ from backend.domain.listing import Listing, Outcome, PlatformStatus, Report
 from backend.domain.offer import LOW_PRICE, UNSURE
 from backend.domain.request import BaseRequest
 from backend.domain.result import Result
+from backend.domain.several import is_combined
 from backend.domain.totals import aggregate
 from backend.domain.value import Value
 
@@ -50,12 +51,14 @@ def has_match(request: BaseRequest, listings: Sequence[Listing], now: datetime) 
 
 def doubts(result: Result) -> Iterator[Doubt]:
     """The doubts about an answer, the most serious first."""
+    if is_combined(result.request):  # each part has had its own critic
+        return
     for platform in dict.fromkeys(
         offer.platform for offer in result.excluded if offer.reason is Reason.UNGROUNDED
     ):
         text = f"A figure from {platform} is not in its source text, so the true best may be missing."
         yield Doubt(kind="ungrounded", text=text, platform=platform)
-    if pick := result.pick:
+    if (pick := result.pick) and not pick.includes:
         if pick.has_caveat(UNSURE):
             text = "The rules are not sure that the winner is the thing asked for."
             yield Doubt(kind="unsure", text=text, platform=pick.platform, offer=pick.key)

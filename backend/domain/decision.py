@@ -1,12 +1,14 @@
 """The decision pipeline, from the request and the reports so far to the answer. The graph's nodes are its steps."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 
 from backend.domain import calendar, words
+from backend.domain.advice import History, advice_for
 from backend.domain.answer import Status
 from backend.domain.categories import rules_for
+from backend.domain.categories.anywhere import destination_of
 from backend.domain.choices import choices
 from backend.domain.compare import Ranking, compare, grouped
 from backend.domain.exclusion import Reason
@@ -15,7 +17,10 @@ from backend.domain.listing import Outcome, PlatformStatus, Report
 from backend.domain.offer import Insight, Offer
 from backend.domain.ranking import BADGES, fallback_for, goal_in_force, measurable
 from backend.domain.request import BaseRequest, Goal
-from backend.domain.result import Result
+from backend.domain.result import PartResult, Result
+from backend.domain.several import is_combined, method_for
+from backend.domain.several.parts import PARTS, Part, Searched, best_of
+from backend.domain.slots import is_own, within
 from backend.domain.totals import aggregate
 
 
@@ -24,31 +29,127 @@ def decide(
 ) -> Result:
     """All the steps at once, for a provisional pick."""
     request = result.request
-    ranking = grouped(request, compare(request, aggregate(request, reports), now, overruled))
-    return answered(result, ranking, insights(request, ranking, reports), reports)
+    parts, ranking = _ranked(request, reports, now, overruled)
+    advice = advice_for(request, ranking, reports, History((), now.date()))
+    return answered(result.but(advice=advice), ranking, insights(request, ranking, reports), reports, parts)
 
 
-def answered(result: Result, ranking: Ranking, found: Sequence[Insight], reports: Sequence[Report]) -> Result:
+def searched_parts(
+    request: BaseRequest, reports: Sequence[Report], now: datetime, overruled: Collection[str] = ()
+) -> tuple[Searched, ...]:
+    """Each part that the request calls for, decided from its own reports."""
+    if (method := method_for(request)) is None:
+        return ()
+    known: dict[str, Searched] = {}
+    found: list[Searched] = []
+    # What the first parts found may call for more.
+    while (parts := method.plan(request, found)) != [each.part for each in found]:
+        for part in (part for part in parts if part.key not in known):
+            known[part.key] = _searched(part, within(part.key, reports), now, overruled)
+        found = [known[part.key].but(part=part) for part in parts]
+    return tuple(each for each in found if each.part.role != "extra" or each.status is not Status.RUNNING)
+
+
+def gathered(request: BaseRequest, reports: Sequence[Report], parts: Sequence[Searched]) -> list[Offer]:
+    """The offers to compare: its own platforms', those made from its parts, and what its parts left out."""
+    own = aggregate(
+        request,
+        [report for report in reports if is_own(report) and not (report.handed and is_combined(request))],
+    )
+    if (method := method_for(request)) is None or not parts:
+        return own
+    left_out = (offer for each in parts if each.part.role != "extra" for offer in each.ranking.excluded)
+    return [*own, *method.combine(request, parts), *left_out]
+
+
+def answered(
+    result: Result,
+    ranking: Ranking,
+    found: Sequence[Insight],
+    reports: Sequence[Report],
+    parts: Sequence[Searched],
+) -> Result:
+    request, method = result.request, method_for(result.request)
+    reports = _counted(reports, parts)
     # Sorted, so that a result does not depend on who answered first.
     statuses = tuple(sorted(calendar.statuses(reports), key=_answered_first))
-    if days := calendar.calendar(result.request, ranking, reports):
+    if method and parts:
+        found = [*method.insights(request, ranking, parts), *_missing(parts), *found]
+    if days := calendar.calendar(request, ranking, reports):
         found = [
             *(calendar.with_dates(each, ranking) for each in found),
             *calendar.coverage_of(days, statuses),
         ]
     decided = result.but(
-        status=_status(ranking, [report.status for report in reports]),
+        status=_status(ranking, reports, parts),
         best=ranking.pick.id if ranking.pick else None,
-        headline=_headline(result.request, ranking, statuses),
-        choices=choices(result.request, ranking.offers),
+        headline=_headline_of(request, ranking, statuses, parts),
+        choices=choices(request, ranking.offers),
         offers=ranking.offers,
         excluded=ranking.excluded,
         groups=ranking.groups,
         insights=tuple(found),
         platforms=statuses,
         calendar=days,
+        parts=tuple(_shown(each, ranking) for each in parts if _is_shown(each, ranking)),
     )
     return decided.explained()
+
+
+def _ranked(
+    request: BaseRequest, reports: Sequence[Report], now: datetime, overruled: Collection[str]
+) -> tuple[tuple[Searched, ...], Ranking]:
+    parts = searched_parts(request, reports, now, overruled)
+    return parts, grouped(request, compare(request, gathered(request, reports, parts), now, overruled))
+
+
+def _searched(part: Part, reports: Sequence[Report], now: datetime, overruled: Collection[str]) -> Searched:
+    if not reports:
+        return Searched(part=part)
+    inner, ranking = _ranked(part.request, reports, now, overruled)
+    reports = _counted(reports, inner)
+    statuses = sorted(calendar.statuses(reports), key=_answered_first)
+    offers, excluded = (
+        tuple(offer.but(id=f"{part.key}.{offer.id}", part=part.label) for offer in each)
+        for each in (ranking.offers, ranking.excluded)
+    )
+    return Searched(
+        part=part,
+        status=_status(ranking, reports, inner),
+        ranking=Ranking(offers=offers, excluded=excluded),
+        headline=_headline_of(part.request, ranking, statuses, inner),
+        # A home page has no query.
+        url=max((status.url for status in statuses if status.url), key=lambda url: "?" in url, default=None),
+    )
+
+
+def _counted(reports: Sequence[Report], parts: Sequence[Searched]) -> list[Report]:
+    """Without those of extras, and of parts that a follow-up has dropped."""
+    keys = tuple(f"{each.part.key}>" for each in parts if each.part.role != "extra")
+    return [report for report in reports if is_own(report) or report.status.id.startswith(keys)]
+
+
+def _missing(parts: Sequence[Searched]) -> Iterator[Insight]:
+    for each in parts:
+        if each.part.role == "needed" and each.status in (Status.EMPTY, Status.FAILED):
+            yield Insight(kind=PARTS, text=f"{each.part.label}: {each.headline}")
+
+
+def _is_shown(each: Searched, ranking: Ranking) -> bool:
+    used = [offer.part for offer in ranking.pick.includes] if ranking.pick else []
+    return each.part.role != "extra" or each.part.label in used
+
+
+def _shown(each: Searched, ranking: Ranking) -> PartResult:
+    best = best_of(each.part, ranking) or each.ranking.pick
+    return PartResult(
+        label=each.part.label,
+        request=each.part.request,
+        status=each.status,
+        best=best,
+        detail="" if best else each.headline,
+        url=each.url,
+    )
 
 
 def coverage(statuses: Sequence[PlatformStatus]) -> str:
@@ -56,10 +157,19 @@ def coverage(statuses: Sequence[PlatformStatus]) -> str:
     return f"{sum(status.outcome.answered for status in asked)} of {words.count(len(asked), 'platform')} answered"
 
 
-def _status(ranking: Ranking, statuses: Sequence[PlatformStatus]) -> Status:
-    if ranking.pick:
-        return Status.PARTIAL if any(status.outcome.failed for status in statuses) else Status.COMPLETE
-    return Status.EMPTY if any(status.outcome.answered for status in statuses) else Status.FAILED
+def _status(ranking: Ranking, reports: Sequence[Report], parts: Sequence[Searched]) -> Status:
+    outcomes = [report.status.outcome for report in reports]
+    if not ranking.pick:
+        return Status.EMPTY if any(outcome.answered for outcome in outcomes) else Status.FAILED
+    is_lacking = any(each.part.role == "needed" and each.status is not Status.COMPLETE for each in parts)
+    return Status.PARTIAL if is_lacking or any(outcome.failed for outcome in outcomes) else Status.COMPLETE
+
+
+def _headline_of(
+    request: BaseRequest, ranking: Ranking, statuses: Sequence[PlatformStatus], parts: Sequence[Searched]
+) -> str:
+    method = method_for(request)
+    return (method and method.headline(request, ranking, parts)) or _headline(request, ranking, statuses)
 
 
 def _headline(request: BaseRequest, ranking: Ranking, statuses: Sequence[PlatformStatus]) -> str:
@@ -126,7 +236,9 @@ def _no_pick(request: BaseRequest, ranking: Ranking, statuses: Sequence[Platform
 
 
 def _titled(offer: Offer) -> str:
-    return f"{short(offer.title)}, {words.span(offer.dates)}" if offer.dates else short(offer.title)
+    title = short(offer.title, 70 * max(len(offer.includes), 1))
+    title = f"{place.name} by {title}" if (place := destination_of(offer)) else title
+    return f"{title}, {words.span(offer.dates)}" if offer.dates else title
 
 
 def _answered_first(status: PlatformStatus) -> tuple[int, str]:

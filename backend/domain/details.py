@@ -61,6 +61,27 @@ class Leg(Value):
         return [(a.destination, int((b.departs - a.arrives).total_seconds()) // 60) for a, b in pairs]
 
 
+class Stop(Value):
+    """An airport, station, coach stop, port or rental desk."""
+
+    name: str
+    code: str | None = None
+    city: str | None = None
+    latitude: float | None = None
+    longitude: float | None = None
+
+
+class Destination(Value):
+    """Where a fare to "anywhere" goes."""
+
+    name: str
+    country: str | None = None
+    is_by_the_sea: bool | None = None
+    usual_high: float | None = None
+    """The mean of its daily highs in °C, in that month of `measured_in`."""
+    measured_in: date | None = None
+
+
 class Flight(Value):
     kind: Literal["flight"] = "flight"
     outbound: Leg
@@ -74,6 +95,9 @@ class Flight(Value):
     self_transfer: bool = False
     is_basic: bool | None = _later()
     """Basic economy: usually no choice of seat, no changes and a smaller bag."""
+    airports: tuple[Stop, Stop] | None = _later()
+    """The two ends of the way out, where the way to them counts."""
+    destination: Destination | None = _later()
 
     @property
     def legs(self) -> tuple[Leg, ...]:
@@ -117,16 +141,6 @@ class Goods(Value):
     """Its source mixes new and second-hand goods, and does not say which this is."""
     is_pc_game: bool = _later(False)
     """A download, whose title is only the game's name."""
-
-
-class Stop(Value):
-    """A station, coach stop, port or rental desk."""
-
-    name: str
-    code: str | None = None
-    city: str | None = None
-    latitude: float | None = None
-    longitude: float | None = None
 
 
 class Ride(Value):

@@ -24,6 +24,7 @@ class Reason(StrEnum):
     WRONG_PLACE = "wrong_place"
     CONSTRAINT = "constraint"
     IMPLAUSIBLE = "implausible"
+    OUTRANKED = "outranked"
     UNGROUNDED = "ungrounded"
 
 

@@ -13,7 +13,7 @@ from backend.domain.result import Result
 
 INJECTED_LABEL = "Test run: faults were injected on purpose."
 # A train's classes and a car's terms are choices in themselves, so each of those keeps its own row.
-ONE_ROW_A_GROUP = ("flight", "hotel", "product")
+ONE_ROW_A_GROUP = ("flight", "hotel", "product", "compare")
 
 
 class Row(NamedTuple):
@@ -67,7 +67,7 @@ def spoken(name: str | None) -> str:
 
 
 def columns(offer: Offer, result: Result) -> dict[str, str]:
-    facts = {"Dates": words.span(offer.dates) if offer.dates else ""}
+    facts = {"For": offer.part or "", "Dates": words.span(offer.dates) if offer.dates else ""}
     facts |= rules_for(result.request).columns(offer)
     if each := offer.unit_price:
         facts["Unit price"] = f"{each.price.written(result.request.country)} per {each.unit}"

@@ -12,7 +12,8 @@ from backend.domain.listing import Report
 from backend.domain.money import Money
 from backend.domain.offer import UNCONFIRMED, Insight, Offer
 from backend.domain.ranking import BADGES
-from backend.domain.request import BaseRequest, Goal
+from backend.domain.request import BaseRequest, Goal, ProductRequest, SeveralRequest
+from backend.domain.slots import is_own
 from backend.domain.totals import ceiling
 from backend.domain.trend import DayLow, against_earlier
 
@@ -40,14 +41,18 @@ def insights(request: BaseRequest, ranking: Ranking, reports: Sequence[Report]) 
             *reader.trade_offs(pick.total),
             *reader.spread(pick.total),
         ]
-        found += reader.against_usual(pick.total, reports)
-        found += reader.against_past(reports)
+        own = [report for report in reports if is_own(report)]
+        found += [*reader.against_usual(pick.total, own), *reader.against_past(own)]
     return tuple(found)
 
 
 def covers(request: BaseRequest, offer: Offer) -> str:
-    """Who and what a total is for, with its shares. Empty for goods, and for one person's ticket."""
+    """Who and what a total is for, with its shares. Empty for one thing, and for one person's ticket."""
     request = request.on(offer.dates)
+    if isinstance(request, SeveralRequest) and request.category == "compare":
+        request = request.parts[0].on(offer.dates)
+    if isinstance(request, ProductRequest) and request.quantity > 1 and offer.total:
+        return f"The total is for {request.quantity}{', with delivery once' if offer.delivery else ''}."
     nights = request.nights if request.category in ("hotel", "car") else 0
     heads = 0 if request.category in ("hotel", "car") else request.heads
     bags = 0 if "bags" in offer.unknown else getattr(request, "checked_bags", 0)
@@ -165,7 +170,10 @@ class _Reader:
         if not self.rivals:
             return
         low, high = self.rivals[0][1], self.rivals[-1][1]
-        if total.amount < low.amount and not (self.choices or self.pick.catches or self.pick.unknown):
+        is_plain = not (
+            self.choices or self.pick.catches or self.pick.unknown or self.pick.part or self.pick.includes
+        )
+        if total.amount < low.amount and is_plain:
             yield Insight(kind="margin", text=f"{self.money(low - total)} below the next.")
         low, high = min(low, total, key=lambda m: m.amount), max(high, total, key=lambda m: m.amount)
         if low != high:

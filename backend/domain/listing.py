@@ -58,6 +58,10 @@ class Fee(Value):
     label: str
     amount: Money
 
+    @property
+    def is_delivery(self) -> bool:
+        return self.label.startswith("delivery")
+
 
 class Listing(Value):
     title: str
@@ -77,6 +81,7 @@ class Listing(Value):
     """Out of 5."""
     reviews: int | None = None
     details: Details | None = None
+    image: str | None = None
     notes: tuple[str, ...] = ()
     unconfirmed: tuple[str, ...] = ()
     """What its source leaves open, such as "that it delivers to Norway". It then ranks below those that are sure."""

@@ -4,7 +4,9 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Literal
 
-from backend.domain.details import Details
+from pydantic import computed_field
+
+from backend.domain.details import Details, Eatery, Flight, Ride, Show, Stay
 from backend.domain.exclusion import Exclusion, Reason
 from backend.domain.listing import FeeName, Tier
 from backend.domain.money import Money
@@ -55,6 +57,18 @@ class UnitPrice(Value):
     unit: str
 
 
+class Position(Value):
+    latitude: float
+    longitude: float
+
+
+class Transfer(Value):
+    """An estimate of time on the ground, such as 45 minutes "to LHR"."""
+
+    what: str
+    minutes: int
+
+
 class Offer(Value):
     id: str = ""
     """Its place in this result: o1 is ranked first."""
@@ -70,6 +84,8 @@ class Offer(Value):
     unknown: tuple[FeeName, ...] = ()
     estimated_fees: Money | None = None
     """What the bags that were asked for usually cost, if `total` lacks them. It is no quote, and no part of `total`."""
+    delivery: Money | None = None
+    """The part of `total` that is delivery."""
     group: str | None = None
     cached: bool = False
     receipt: Receipt
@@ -89,6 +105,32 @@ class Offer(Value):
     """Its source can list return flights or sellers for it."""
     reason: Reason | None = None
     detail: str | None = None
+    image: str | None = None
+    part: str | None = None
+    """In a search made of searches, the label of the one that found it."""
+    includes: tuple["Offer", ...] = ()
+    """The offers that it is made of, each bought by its own link."""
+    transfers: tuple[Transfer, ...] = ()
+    overall_minutes: int | None = None
+    """One way from centre to centre, with `transfers`."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def mode(self) -> str | None:
+        modes = {offer.mode for offer in self.includes if offer.mode}
+        if isinstance(ride := self.details, Ride):
+            modes = {*ride.modes, *(ride.back.modes if ride.back else ())} & {"train", "bus", "ferry"}
+        elif isinstance(self.details, Flight):
+            return "flight"
+        return "mixed" if len(modes) > 1 else next(iter(modes), None)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def position(self) -> Position | None:
+        spot = self.details
+        if not isinstance(spot, Stay | Show | Eatery) or spot.latitude is None or spot.longitude is None:
+            return None
+        return Position(latitude=spot.latitude, longitude=spot.longitude)
 
     @property
     def likely_cost(self) -> Decimal:

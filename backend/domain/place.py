@@ -18,7 +18,7 @@ class Place(Value):
     """IATA codes of the airports that serve it, the main one first."""
     stations: tuple[str, ...] = ()
     """Codes of its main railway stations, where known."""
-    kind: Literal["airport", "city", "region", "country", "unknown"] = "unknown"
+    kind: Literal["airport", "city", "region", "country", "spot", "unknown"] = "unknown"
     region: str | None = None
     """The state or province, by name."""
     country: str | None = None

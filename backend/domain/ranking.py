@@ -17,7 +17,6 @@ BADGES = {
     Goal.BEST_VALUE: "Best value",
 }
 LOWEST_PRICE_POINTS = 100
-USUAL_CAVEAT_POINTS = -10
 
 
 def rank(request: BaseRequest, offers: Sequence[Offer], rules: Rules[Any]) -> list[Offer]:
@@ -127,5 +126,5 @@ def _scored(request: BaseRequest, offers: Sequence[Offer], rules: Rules[Any]) ->
 
 def _catches(offer: Offer, rules: Rules[Any]) -> Iterator[ScorePart]:
     for kind in dict.fromkeys(caveat.kind for caveat in offer.catches):
-        if points := rules.caveat_points.get(kind, USUAL_CAVEAT_POINTS):
+        if points := rules.caveat_points.get(kind, rules.usual_caveat_points):
             yield ScorePart(name=kind.replace("_", " "), points=points)

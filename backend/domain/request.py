@@ -26,8 +26,11 @@ UNCHECKED = "not checked: "
 INFANT_BELOW, ADULT_FROM = 2, 18
 MOST_PEOPLE = 20
 MOST_STOPS = 4
+MOST_PARTS = 6
 Style = Literal["cheap", "value", "comfort"]
 TravelMode = Literal["train", "bus", "plane", "car"]
+Mode = Literal["flight", "train", "bus", "ferry"]
+Setting = Literal["warm", "hot", "beach"]
 Diet = Literal["vegetarian", "vegan", "halal", "kosher", "gluten-free"]
 Lodging = Literal["hostel", "apartment", "resort"]
 Amenity = Literal["wifi", "pool", "breakfast", "parking", "gym", "spa", "pets"]
@@ -181,10 +184,21 @@ MinRating = Annotated[
 ]  # fmt: skip
 Near = Annotated[
     Place | None,
+    Declared("near", topic="<area_word>", hint="a landmark, airport or station", in_form=False),
+]
+MaxKm = Annotated[
+    float | None,
     Declared(
-        "near", topic="<area_word>", keys_cache=False, hint="a landmark, airport or station", in_form=False
+        "most km away",
+        "<distance>",
+        "<area_word>",
+        "within {} km",
+        keys_cache=False,
+        bounds=(0.01, 1000),
+        unit="km",
     ),
 ]
+"""From `near`, or else from the centre of the destination, as the crow flies."""
 _WAIT = "[a] (!(stop | stops) <change> | wait | waits | waiting) {of | time | is | to | be | must | should}"
 Area = Annotated[str | None, Declared("district", "<central>", "<area_word>", hint='or "city centre"')]
 
@@ -218,6 +232,9 @@ class BaseRequest(Value):
         Money | None,
         Declared("price seen", keys_cache=False, hint="one that they ask about; no budget", in_form=False),
     ] = None
+    wants_advice: Annotated[
+        bool, Declared("asks whether to book now", "<book_or_wait>", keys_cache=False, in_form=False)
+    ] = False
     goal: Annotated[Goal, Declared("pick", "<goal>", hint="only if they ask for it")] = Goal.BEST_VALUE
     country: str = "US"
     """The buyer's market, not the destination."""
@@ -245,6 +262,11 @@ class BaseRequest(Value):
     @property
     def dates(self) -> Dates | None:
         return Dates(start_date=self.start_date, end_date=self.end_date) if self.start_date else None
+
+    @property
+    def is_swept(self) -> bool:
+        """Whether each of its flexible dates is searched apart."""
+        return self.flexible is not None and self.category not in ("anywhere", "compare", "basket")
 
     def on(self, dates: Dates | None) -> Self:
         """The same request for exactly those dates. With none, it is left as it is."""
@@ -337,10 +359,17 @@ class AnywhereRequest(AirRequest):
     """A flight whose destination is left open."""
 
     category: Literal["anywhere"] = "anywhere"
+    setting: Annotated[tuple[Setting, ...], Declared(
+        "kind of place", "<setting>", "weather | climate", "{}", merge="add",
+    )] = ()
 
 
 class AnyModeRequest(JourneyRequest):
     category: Literal["journey"] = "journey"
+    modes: Annotated[tuple[Mode, ...], Declared(
+        "only by", topic="mode | modes | transport", opposite="avoided_modes", narrows="subset",
+    )] = ()
+    avoided_modes: Annotated[tuple[Mode, ...], Declared("not by", phrase="no {}", narrows="superset")] = ()
 
 
 class FerryRequest(JourneyRequest):
@@ -386,10 +415,7 @@ class HotelRequest(BaseRequest):
     )] = ()
     avoided_names: Annotated[tuple[str, ...], Declared("avoided names", phrase="not {}", keys_cache=False)] = ()
     avoided_lodging: Annotated[tuple[Lodging, ...], Declared("avoided lodging", phrase="no {}", keys_cache=False)] = ()
-    max_km: Annotated[float | None, Declared(
-        "most km away", "<distance>", "<area_word>", "within {} km", keys_cache=False, bounds=(0.01, 1000), unit="km",
-    )] = None
-    """From `near`, or else from the centre of the destination, as the crow flies."""
+    max_km: MaxKm = None
 
 
 class ProductRequest(BaseRequest):
@@ -400,7 +426,7 @@ class ProductRequest(BaseRequest):
     size: str | None = None
     specs: tuple[Spec, ...] = ()
     """These three are read from `product`."""
-    quantity: Annotated[int, Declared("how many", bounds=(1, 999), hint="not a pack's size", in_form=False)] = 1
+    quantity: Annotated[int, Declared("how many", bounds=(1, 999), hint="not a pack's size", keys_cache=False)] = 1
     preferred: Annotated[tuple[str, ...], Declared(
         "suggested specs", topic="[your] (suggestion | suggestions | suggested specs)", keys_cache=False,
     )] = ()
@@ -431,6 +457,7 @@ class EventRequest(BaseRequest):
     )] = None
     venue: Annotated[str | None, Declared("venue", topic="venue", phrase="at {}")] = None
     near: Near = None
+    max_km: MaxKm = None
 
 
 class RestaurantRequest(BaseRequest):
@@ -439,6 +466,7 @@ class RestaurantRequest(BaseRequest):
     name: Annotated[str | None, Declared("name", hint="one restaurant")] = None
     area: Area = None
     near: Near = None
+    max_km: MaxKm = None
     at: Annotated[time | None, Declared("time", topic="<time_word>", phrase="at {}")] = None
     min_rating: MinRating = None
 
@@ -544,6 +572,17 @@ class SeveralRequest(BaseRequest):
 
     category: Literal["compare", "basket"]
     parts: tuple[SingleRequest, ...] = ()
+
+    @property
+    def is_package(self) -> bool:
+        """Whether it is a flight with a stay."""
+        return [part.category for part in self.parts] == ["flight", "hotel"]
+
+    def aligned(self) -> Self:
+        """With every part in the whole's market and currency, so that their totals can be added or compared."""
+        return self.but(
+            parts=tuple(part.but(country=self.country, currency=self.currency) for part in self.parts)
+        )
 
 
 Request = Annotated[SingleRequest | SeveralRequest, Field(discriminator="category")]

@@ -9,6 +9,7 @@ from backend.domain.listing import PlatformStatus
 from backend.domain.money import Money
 from backend.domain.offer import Choice, Group, Insight, Offer
 from backend.domain.request import Dates, Request, UnknownRequest
+from backend.domain.value import Value
 
 DEMO_LABEL = "Demo market, invented prices."
 CANCELLED_SEARCH = "Cancelled before every platform had answered."
@@ -25,6 +26,7 @@ IN_SUMMARY = frozenset(
         "margin",
         "trade_off",
         "calendar",
+        "parts",
     }
 )
 
@@ -39,6 +41,24 @@ class CalendarDay(Dates):
     platforms: tuple[str, ...] = ()
     """Those that answered for these dates."""
     detail: str = ""
+
+
+class PartResult(Value):
+    """One of the searches that a search is made of."""
+
+    label: str
+    request: Request
+    status: Status
+    best: Offer | None = None
+    detail: str = ""
+    """Why it has no offer, if it has none."""
+    url: str | None = None
+    """The same search on a platform's own site."""
+
+
+class Advice(Value):
+    verdict: Literal["good", "typical", "high", "unknown"]
+    why: str
 
 
 class Result(Answer):
@@ -70,6 +90,8 @@ class Result(Answer):
     groups: tuple[Group, ...] = ()
     platforms: tuple[PlatformStatus, ...] = ()
     calendar: tuple[CalendarDay, ...] = ()
+    parts: tuple[PartResult, ...] = ()
+    advice: Advice | None = None
 
     @property
     def pick(self) -> Offer | None:
@@ -86,6 +108,7 @@ class Result(Answer):
             self.answer,
             DEMO_LABEL if self.demo else "",
             f"Changed: {'; '.join(self.changes)}." if self.changes else "",
+            self.advice.why if self.advice else "",
             self.headline,
             *(insight.text for insight in self.insights if insight.kind in IN_SUMMARY),
             f"{words.listed(silent)} did not answer." if silent and self.status is not Status.FAILED else "",

@@ -7,7 +7,7 @@ from backend.domain.categories.sellers import named_shops
 from backend.domain.details import Flight
 from backend.domain.fields import declared_fields
 from backend.domain.offer import UNCONFIRMED, Offer
-from backend.domain.request import BaseRequest, Condition, Goal, Window
+from backend.domain.request import BaseRequest, Condition, Goal, SeveralRequest, Window
 from backend.domain.totals import ceiling
 
 TRIP = (
@@ -26,13 +26,26 @@ TRIP = (
 
 def covers(fetched_for: BaseRequest, wanted: BaseRequest) -> bool:
     """True if the sources were asked the same question, or a wider one."""
+    if isinstance(fetched_for, SeveralRequest) and isinstance(wanted, SeveralRequest):
+        return _has_every_part(fetched_for, wanted)
     if fetched_for.category != wanted.category or named_shops(fetched_for) != named_shops(wanted):
         return False
     # A ride's ways out and back are paired as they are fetched, under that request's filters.
-    is_paired = wanted.category in ("train", "bus", "ferry") and wanted.end_date is not None
+    is_paired = wanted.category in ("train", "bus", "ferry", "journey") and wanted.end_date is not None
     names = ["budget"] if is_paired else type(wanted).model_fields
     widened = {name: getattr(fetched_for, name) for name in names if _is_within(name, fetched_for, wanted)}
     return asks_the_same(fetched_for, wanted.but(**widened))
+
+
+def _has_every_part(fetched_for: SeveralRequest, wanted: SeveralRequest) -> bool:
+    if fetched_for.category != wanted.category or fetched_for.is_package != wanted.is_package:
+        return False
+    if any(part.category == "trip" for part in (*fetched_for.parts, *wanted.parts)):
+        return asks_the_same(fetched_for, wanted)
+    return all(
+        any(old.category == new.category and asks_the_same(old, new) for old in fetched_for.parts)
+        for new in wanted.parts
+    )
 
 
 def asks_the_same(a: BaseRequest, b: BaseRequest) -> bool:

@@ -56,7 +56,8 @@ def family_of(request: BaseRequest) -> Identity:
             part for part in spec.identity.split("; ") if not part.startswith(("size:", "bounds:", "colour:"))
         ]
         return Identity(
-            repr((named, request.country, request.currency)), "" if spec.is_specific else spec.wording
+            repr((named, request.country, request.currency, *([request.quantity] * (request.quantity > 1)))),
+            "" if spec.is_specific else spec.wording,
         )
     places = [
         sorted(place.codes) if request.category == "flight" else (place.name, place.region, place.country)
@@ -108,6 +109,8 @@ def _name(offer: Offer) -> list[str]:
 
 
 def _occasion(offer: Offer) -> object:
+    if offer.includes and not offer.details:
+        return [_occasion(each) for each in offer.includes]
     match details := offer.details:
         case Flight():
             hops = (hop for leg in details.legs for hop in leg.segments)

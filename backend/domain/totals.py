@@ -4,12 +4,13 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 from backend.domain import words
+from backend.domain.details import Flight
 from backend.domain.exclusion import Exclusion, Reason
 from backend.domain.grounding import is_grounded
 from backend.domain.listing import Basis, Listing, Report, Supply
 from backend.domain.money import Money, Rate
 from backend.domain.offer import NOT_IN_STOCK, Caveat, Offer, Receipt, unconfirmed
-from backend.domain.request import BaseRequest, CarRequest, HotelRequest
+from backend.domain.request import BaseRequest, CarRequest, Dates, HotelRequest, ProductRequest
 from backend.domain.slots import dates_of, platform_of
 
 LEAST, MOST = Decimal("0.01"), Decimal(10) ** 13  # outside these, a figure is a placeholder or a fault
@@ -45,7 +46,7 @@ def ceiling(request: BaseRequest) -> Money | None:
         return None
     times = 1 if budget.per == "total" else max(request.nights, 1)
     if budget.per_person:
-        times *= request.heads
+        times *= request.quantity if isinstance(request, ProductRequest) else request.heads
     elif budget.per == "night" and isinstance(request, HotelRequest):
         times *= request.rooms
     return Money(amount=budget.amount * times, currency=budget.currency)
@@ -53,7 +54,7 @@ def ceiling(request: BaseRequest) -> Money | None:
 
 def _offer(request: BaseRequest, report: Report, listing: Listing, rates: Sequence[Rate]) -> Offer:
     flaw = _flaw(request, listing) or listing.ruled_out
-    dates = (dates_of(report) or request.dates) if request.flexible else None
+    dates = (dates_of(report) or _flown(request, listing) or request.dates) if request.flexible else None
     total: Money | None = None
     steps: list[str] = []
     if listing.price and LEAST <= listing.price.amount < MOST and not _is_recurring(request, listing.per):
@@ -67,6 +68,8 @@ def _offer(request: BaseRequest, report: Report, listing: Listing, rates: Sequen
         url=listing.url or report.status.url,
         commission=report.status.commission,
         total=total,
+        delivery=total and _delivery(listing, total.currency, rates),
+        image=listing.image,
         unknown=listing.unknown,
         cached=report.status.cached,
         receipt=Receipt(
@@ -81,6 +84,23 @@ def _offer(request: BaseRequest, report: Report, listing: Listing, rates: Sequen
         can_open=listing.handle is not None,
     )
     return offer.left_out(flaw) if flaw else offer
+
+
+def _flown(request: BaseRequest, listing: Listing) -> Dates | None:
+    """The dates of a fare to anywhere, if they are among those that would do."""
+    if request.is_swept or not (request.flexible and isinstance(flight := listing.details, Flight)):
+        return None
+    out, back = flight.outbound.first.departs.date(), flight.inbound and flight.inbound.first.departs.date()
+    return (
+        dates if (dates := Dates(start_date=out, end_date=back)) in request.flexible.combinations() else None
+    )
+
+
+def _delivery(listing: Listing, currency: str, rates: Sequence[Rate]) -> Money | None:
+    fee = next((fee.amount for fee in listing.fees if fee.is_delivery), None)
+    if fee is None or fee.currency == currency:
+        return fee
+    return next(rate.convert(fee) for rate in rates if (rate.base, rate.quote) == (fee.currency, currency))
 
 
 def _is_recurring(request: BaseRequest, per: Basis) -> bool:
@@ -138,6 +158,7 @@ def _multipliers(request: BaseRequest, per: Basis) -> list[tuple[int, str]]:
     rooms = (request.rooms if isinstance(request, HotelRequest) else 1, "rooms")
     nights = (request.nights, "nights")
     by_basis: dict[Basis, list[tuple[int, str]]] = {
+        "total": [(request.quantity, "of them")] if isinstance(request, ProductRequest) else [],
         "person": [(request.heads, "people")],
         "night": [nights],
         "day": [(_days_charged(request), "days")],

@@ -25,18 +25,25 @@ class DayLow(NamedTuple):
     """How many observations it is the lowest of."""
 
 
-def against_earlier(total: Money, lows: Sequence[DayLow], today: date, country: str) -> str | None:
-    """Such as "12% above the usual $500 (14 prices on 6 earlier days)".
-
-    The usual price is the median of each day's lowest, so neither a dear seller nor a busy day can tilt it.
-    """
-    recent = [low for low in lows if 0 <= (today - low.day).days <= WINDOW_DAYS]
-    earlier = [low for low in recent if low.day < today]
+def usual_of(lows: Sequence[DayLow], today: date) -> Decimal | None:
+    """The median of each earlier day's lowest, which neither a dear seller nor a busy day can tilt. None with too few."""
+    earlier = _earlier(lows, today)
     by_day = {low.day: low.amount for low in sorted(earlier, key=lambda low: low.amount, reverse=True)}
-    prices = sum(low.prices for low in earlier)
-    if prices < FEWEST_PRICES or len(by_day) < FEWEST_DAYS:
+    is_enough = sum(low.prices for low in earlier) >= FEWEST_PRICES and len(by_day) >= FEWEST_DAYS
+    return median(by_day.values()) if is_enough else None
+
+
+def _earlier(lows: Sequence[DayLow], today: date) -> list[DayLow]:
+    return [low for low in lows if 0 < (today - low.day).days <= WINDOW_DAYS]
+
+
+def against_earlier(total: Money, lows: Sequence[DayLow], today: date, country: str) -> str | None:
+    """Such as "12% above the usual $500 (14 prices on 6 earlier days)"."""
+    if (middle := usual_of(lows, today)) is None:
         return None
-    middle = median(by_day.values())
+    earlier = _earlier(lows, today)
+    recent = [*earlier, *(low for low in lows if low.day == today)]
+    by_day, prices = {low.day for low in earlier}, sum(low.prices for low in earlier)
     usual = Money(amount=middle, currency=total.currency).written(country)
     gap = total.amount / middle - 1
     if abs(gap) < USUAL_WITHIN:

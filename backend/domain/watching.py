@@ -14,6 +14,7 @@ from backend.domain.money import Money
 from backend.domain.offer import NOT_IN_STOCK, Offer
 from backend.domain.request import BaseRequest
 from backend.domain.result import Result
+from backend.domain.several import is_combined
 from backend.domain.subject import sure_quotes, things_of
 from backend.domain.value import Value
 
@@ -59,8 +60,10 @@ class Look(Value):
         """`barred` names the platforms whose offers may not be kept."""
         heard = [status for status in result.platforms if status.id not in barred]
         gone = tuple(offer for offer in result.excluded if offer.reason is Reason.SOLD_OUT)
+        # A check does not try a return as two singles, so their price would be a low that it never sees again.
+        quotes = (offer for offer in sure_quotes(result) if is_combined(result.request) or not offer.includes)
         return cls(
-            offers=tuple(offer for offer in sure_quotes(result) if offer.platform not in barred),
+            offers=tuple(o for o in quotes if all(each.platform not in barred for each in (o, *o.includes))),
             answered=frozenset(status.id for status in heard if status.outcome.answered),
             sold_out=frozenset(offer.platform for offer in gone),
             sold_out_offers=gone,

@@ -86,7 +86,14 @@ class Intake:
             injected=bool(command.fault),
         )
         handed = numbered(command.pages)
-        state = SearchState(result, buyer, handed=handed, thorough=command.thorough, refresh=command.refresh)
+        state = SearchState(
+            result,
+            buyer,
+            handed=handed,
+            thorough=command.thorough,
+            refresh=command.refresh,
+            tries_singles=True,
+        )
         return SearchJob(owner=owner, state=state, fault=command.fault)
 
     def _after(

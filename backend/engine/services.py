@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from backend.agents.context import Context, Deadline
+from backend.agents.context import Context, Deadline, PaidCalls
 from backend.agents.hooks import Hooks
 from backend.core.bus import Bus
 from backend.core.clock import Clock
@@ -125,6 +125,7 @@ class Services:
             catalogue=platforms,
             deadline=Deadline(settings.search_timeout_seconds),
             hooks=hooks,
+            paid_calls=PaidCalls(settings.max_paid_calls_per_search),
             calls=SharedCalls({} if result.injected else self._calls, (scope, settings.vouch_on_timer)),
         )
 

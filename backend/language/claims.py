@@ -108,6 +108,8 @@ class Proposal:
     unread: frozenset[int] = frozenset()
     """The tokens that mean something, and that no claim covers."""
     several: Several | None = None
+    is_package: bool = False
+    """It asks for a stay as well as the flight that its claims are about."""
     inquiry: Inquiry | None = None
     language: str = "en"
     is_sure: bool = True

@@ -11,8 +11,8 @@ from backend.domain import flexible_dates
 from backend.domain.changes import editable
 from backend.domain.codes import currency_code
 from backend.domain.place import Place
-from backend.domain.request import Flexible, ProductRequest, Request
-from backend.language.apply import note_defaults, with_remarks
+from backend.domain.request import Flexible, ProductRequest, Request, SeveralRequest
+from backend.language.apply import keep_legs_in_step, note_defaults, with_remarks
 from backend.language.apply.checks import open_questions, place_fault
 from backend.language.apply.dates import FURTHEST, apply_dates
 from backend.language.apply.form import Form
@@ -57,6 +57,11 @@ def with_fields(fields: Mapping[str, Any], situation: Situation) -> Request:
     except ValidationError as error:
         problem = error.errors()[0]
         raise BadEdit(f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}") from None
+    if isinstance(whole := form.request, SeveralRequest):
+        shared = fields.keys() & ({"goal", "budget"} if whole.category == "compare" else {"goal"})
+        parts = (part.but(**{name: getattr(whole, name) for name in shared}) for part in whole.parts)
+        form.request = whole.but(parts=tuple(parts)).aligned()
+    keep_legs_in_step(form)
     for question in open_questions(form.request, today):
         raise BadEdit(question.text)
     note_defaults(form)

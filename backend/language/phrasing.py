@@ -9,7 +9,7 @@ from backend.domain import words
 from backend.domain.codes import country_name
 from backend.domain.fields import FieldInfo, declared_fields
 from backend.domain.place import Place
-from backend.domain.request import Goal, ProductRequest, Request, Window
+from backend.domain.request import FlightRequest, Goal, ProductRequest, Request, SeveralRequest, Window
 from backend.language.goods import usual_goal
 from backend.language.vocabulary import grammar
 from backend.places import find_place
@@ -24,26 +24,59 @@ _SAID = {
 
 def sentence_for(request: Request, usual_currency: str) -> str:
     """`usual_currency` goes without saying."""
+    parts = request.parts if isinstance(request, SeveralRequest) else (request,)
     clauses = [_opening(request)]
-    for field in declared_fields(type(request)).values():
-        if field.declared.phrase and (value := getattr(request, field.name)) != field.default:
-            clauses += _phrases(field, value, request)
+    for part in parts:
+        for field in declared_fields(type(part)).values():
+            if field.declared.phrase and (value := getattr(part, field.name)) != field.default:
+                clauses += (phrase for phrase in _phrases(field, value, part) if phrase not in clauses)
     if budget := request.budget:
         clauses.append(f"under {budget.amount:f} {budget.currency}{words.basis(budget)}")
     if request.currency != (budget.currency if budget else usual_currency):
         clauses.append(f"prices in {request.currency}")
+    if seen := request.seen_price:
+        clauses.append(f"is {seen.amount:f} {seen.currency} a good price?")
+    elif request.wants_advice:
+        clauses.append("should I book now?")
     return ", ".join(_SAID.get(clause, clause) for clause in clauses)
 
 
+def _of_several(request: SeveralRequest) -> str:
+    first = request.parts[0]
+    if request.is_package:
+        return _opening(first).replace("flight", "flight and hotel", 1)
+    if goods := [part for part in request.parts if isinstance(part, ProductRequest)]:
+        if request.category == "compare":
+            return f"compare {' or '.join(part.product for part in goods)}"
+        return (
+            words.listed(f"{part.quantity if part.quantity > 1 else 'a'} {part.product}" for part in goods)
+            + " together"
+        )
+    places = [_place(part.destination, part) for part in request.parts]
+    before, _, after = _opening(first).rpartition(places[0])
+    return f"{before}{' or '.join(places)}{after}"
+
+
 def _opening(request: Request) -> str:
+    if isinstance(request, SeveralRequest):
+        return _of_several(request)
+    if isinstance(request, FlightRequest) and request.legs:
+        legs = (
+            f"{_place(leg.origin, request)} to {_place(leg.destination, request)} on {leg.date and _day(leg.date)}"
+            for leg in request.legs
+        )
+        return " ".join(
+            filter(None, (_GOALS.get(request.goal), "flights", ", then ".join(legs), _party(request)))
+        )
     if isinstance(request, ProductRequest):
         goal = "" if request.goal is usual_goal(request.product) else _GOALS.get(request.goal, "best value")
         quantity = f", qty {request.quantity}" if request.quantity > 1 else ""
         return f"{goal} {request.product}{quantity}".strip()
     things = {"car": "rental car", "event": f"{getattr(request, 'keyword', '') or ''} events"}
+    things |= {"anywhere": "flight", "journey": " or ".join(getattr(request, "modes", ())) or "any transport"}
     thing = things.get(request.category or "", request.category)
     called = f"called {name}" if (name := getattr(request, "name", None)) else ""
-    where = _place(request.destination, request)
+    where = "anywhere" if request.category == "anywhere" else _place(request.destination, request)
     if area := getattr(request, "area", None):
         where = f"{where} city centre" if area == "city centre" else f"{where} near {area}"
     route = f"from {_place(request.origin, request)} to {where}" if request.origin else f"in {where}"

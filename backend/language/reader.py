@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from itertools import pairwise
 
 from babel import Locale
 
 from backend.domain.dialogue import Dialogue, Question
-from backend.domain.request import Buyer, Request, UnknownRequest
+from backend.domain.request import Buyer, Request, SeveralRequest, UnknownRequest
+from backend.language import several
 from backend.language.apply import filled, with_remarks
 from backend.language.apply.checks import open_questions
 from backend.language.claims import Proposal, Reading, Situation
@@ -22,6 +24,8 @@ EXAMPLES = {
     **dict.fromkeys(
         ("train", "bus", "ferry"), ("direct only", "a day later", "after 6 pm", "make it 2 adults")
     ),
+    "journey": ("no buses", "a day later", "fastest", "make it 2 adults"),
+    "anywhere": ("somewhere warm", "under $150", "nonstop only", "Lisbon then"),
     "hotel": ("4 stars and up", "one more night", "with breakfast", "under $150 a night"),
     "product": ("what about the 256GB?", "under $500", "refurbished is fine", "not from eBay"),
     "car": ("automatic only", "one more day", "an SUV", "under $300"),
@@ -40,7 +44,11 @@ def read_request(text: str, buyer: Buyer, now: datetime) -> Reading:
 
 def read(text: str, situation: Situation, by_model: ModelProposal | None = None) -> Reading:
     """A model's proposal counts only where the rules do not account for every word, and only as far as it checks out."""
+    if isinstance(situation.request, SeveralRequest):
+        return several.followed(text, situation.request, situation, partial(read, by_model=by_model))
     proposal = propose(text, situation)
+    if proposal.is_package:
+        return replace(several.package(text, situation, read), stands_alone=True)
     reading = _carried_out(proposal, situation)
     if by_model is None or reading.is_whole or (checked := combined(proposal, by_model, situation)) is None:
         return reading

@@ -59,7 +59,11 @@ class PriceHistory:
         public = {r.status.id: r for r in reports if r.storable and not r.handed}
         by_dates = defaultdict(list)
         for offer in sure_quotes(result):
-            if offer.platform in public and _is_fresh(offer, public[offer.platform]):
+            if (
+                not (offer.includes or offer.part)
+                and offer.platform in public
+                and _is_fresh(offer, public[offer.platform])
+            ):
                 by_dates[offer.dates].append(offer)
 
         def write(connection: Connection) -> None:

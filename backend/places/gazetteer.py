@@ -62,6 +62,10 @@ def by_code(code: str) -> Entry | None:
     return next(iter(entries(f"{AIRPORT_CODE}{code.lower()}")), None)
 
 
+def airports() -> list[Entry]:
+    return [Entry.from_line(line) for line in _starting(AIRPORT_CODE)]
+
+
 def prominence(entry: Entry, countries: Collection[str]) -> float:
     at_home = _HOME_ADVANTAGE * sum(country == entry.country for country in countries)
     return entry.fame + at_home - _ALTERNATE_HANDICAP * (entry.naming == "alternate")

@@ -18,7 +18,7 @@ from backend.domain.address import is_on_site
 from backend.domain.categories.sellers import named_shops
 from backend.domain.codes import country_code, currency_code
 from backend.domain.listing import Tier
-from backend.domain.request import BaseRequest, Category, ProductRequest
+from backend.domain.request import BaseRequest, Category, FlightRequest, ProductRequest
 from backend.domain.value import Value
 from backend.pages.prices import Market
 from backend.sources.links import check_template, fill
@@ -69,6 +69,8 @@ class Platform(Value):
     """A sentence on who may earn from its offers' links."""
     rate_limit: Annotated[RateLimit | None, BeforeValidator(_rate_limit)] = None
     """Beyond it, its API is skipped."""
+    multi_city: bool = False
+    """Its API prices several legs as one ticket."""
     for_named_shops: bool = False
     """It is asked only as a shop that a request names by its address, whose id and name it then takes."""
     is_own: bool = False
@@ -114,6 +116,8 @@ class Platform(Value):
     def serves(self, request: BaseRequest) -> bool:
         """Whether it serves the market: the user's country for goods and fares, and otherwise where the thing is."""
         there = {place.country for place in (request.origin, request.destination) if place and place.country}
+        if isinstance(request, FlightRequest) and request.legs and not self.multi_city:
+            return False
         if request.category in ("flight", "hotel") or not there:
             there.add(request.country)
         return request.category in self.category and any(map(self.sells_in, there))
@@ -125,7 +129,7 @@ class Platform(Value):
         return self.return_url if request.end_date and self.return_url else self.search_url
 
     def link(self, request: BaseRequest, reworded: bool = False) -> str | None:
-        template = self.template(request)
+        template = None if isinstance(request, FlightRequest) and request.legs else self.template(request)
         return fill(template, request, reworded) if template else None
 
     def owns(self, url: str) -> bool:

@@ -6,6 +6,7 @@ from datetime import date, time
 from string import Formatter
 from urllib.parse import quote
 
+from backend.domain.categories.whereabouts import located_near
 from backend.domain.codes import country_name
 from backend.domain.folding import without_accents
 from backend.domain.matching.spec import reword
@@ -37,6 +38,8 @@ def search_words(request: BaseRequest, reworded: bool = False) -> str:
         case HotelRequest():
             where = ", ".join(filter(None, (request.area, full_name(request.destination))))
             what = request.name or request.lodging or ("hotels" if reworded else None)
+            if located_near(request):
+                return f"{what or 'hotels'} near {where}"
             return f"{what} in {where}" if what else where
         case EventRequest():
             return request.keyword or request.venue or request.kind or "events"

@@ -7,12 +7,13 @@ platforms:
     name: Google Flights
     category: flight
     api: google_flights
+    multi_city: true
     tiers: [api]
     search_url: https://www.google.com/travel/flights?hl=en&curr={currency}&q=Flights+to+{to_code}+from+{from_code}+on+{date}+one-way
     return_url: https://www.google.com/travel/flights?hl=en&curr={currency}&q=Flights+to+{to_code}+from+{from_code}+on+{date}+through+{end_date}
   - id: kiwi
     name: Kiwi.com
-    category: flight
+    category: [flight, anywhere]
     api: kiwi
     tiers: [api]
     search_url: https://www.kiwi.com/

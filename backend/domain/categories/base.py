@@ -44,7 +44,10 @@ class Rules(ABC, Generic[R]):
     label: ClassVar[str]
     cache_lifetime: ClassVar[timedelta] = timedelta(minutes=20)
     caveat_points: ClassVar[Mapping[str, int]] = {LOW_PRICE: 0}
-    """What a kind of caveat adds to the value score, where that is not the usual -10."""
+    """What a kind of caveat adds to the value score, where that is not the usual."""
+    usual_caveat_points: ClassVar[int] = -10
+    has_choices: ClassVar[bool] = True
+    """False where the parts of the search are the choices."""
     needs_price: ClassVar[bool] = True
     """False where most sources have no prices, and offers are ranked on what they do have."""
 
@@ -111,6 +114,10 @@ class Rules(ABC, Generic[R]):
     def fallback_order(self, request: R, unpriced: Sequence[Offer]) -> FallbackOrder | None:
         """The order for offers that have no price, if not their score."""
         return None
+
+    def shortlist(self, ranked: Sequence[Offer]) -> Iterator[Offer]:
+        """The ranked offers, with any that are not worth listing left out."""
+        yield from ranked
 
     def annotate(self, request: R, offers: list[Offer]) -> list[Offer]:
         """Adds what can only be told from the ranked offers together."""

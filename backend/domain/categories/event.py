@@ -19,10 +19,17 @@ from backend.domain.categories.base import (
     uncheckable,
 )
 from backend.domain.categories.names import mentions, words_of
-from backend.domain.categories.whereabouts import clock_in, is_in, on_outskirts
+from backend.domain.categories.whereabouts import (
+    clock_in,
+    held_near,
+    is_in,
+    located_near,
+    on_outskirts,
+    with_distances,
+)
 from backend.domain.details import Show, Stop
 from backend.domain.exclusion import Exclusion, Reason
-from backend.domain.offer import Caveat, Offer, unconfirmed
+from backend.domain.offer import Caveat, Offer, Position, unconfirmed
 from backend.domain.request import EventRequest, Goal
 from backend.domain.totals import ceiling
 from backend.domain.worth import trusted_rating
@@ -58,7 +65,7 @@ class EventRules(Rules[EventRequest]):
         show = _show(offer)
         yield from _what(request, offer.title, show)
         yield from _when(request, show, now)
-        yield from _where(request, show)
+        yield from _where(request, show, offer.position)
         if show.status == "off_sale":
             yield Caveat(kind="off_sale", text="Its tickets are not on sale just now.")
         elif show.status:
@@ -88,6 +95,9 @@ class EventRules(Rules[EventRequest]):
             words.dates(request) or "any date",
             words.count(request.heads, "ticket"),
         ]
+
+    def annotate(self, request: EventRequest, offers: list[Offer]) -> list[Offer]:
+        return with_distances(request, offers)
 
     def columns(self, offer: Offer) -> dict[str, str]:
         show = _show(offer)
@@ -170,12 +180,17 @@ def _when(request: EventRequest, show: Show, now: datetime) -> Iterator[Finding]
         yield Exclusion(reason=Reason.WRONG_DATE, detail=f"On {_dates(show)}, not {words.dates(request)}.")
 
 
-def _where(request: EventRequest, show: Show) -> Iterator[Finding]:
+def _where(request: EventRequest, show: Show, position: Position | None) -> Iterator[Finding]:
     if request.venue and not show.venue:
         yield uncheckable(f"It names no venue, and you asked for {request.venue}.")
     elif request.venue and show.venue and not mentions(f"{show.venue} {show.city or ''}", request.venue):
         yield Exclusion(reason=Reason.WRONG_PLACE, detail=f"At {show.venue}, not {request.venue}.")
-    if (place := request.destination) is None:
+    yield from held_near(request, position)
+    if request.near and not located_near(request):
+        yield Caveat(
+            kind="area", text=f"Its distance from {request.near.text} is not checked: see it on a map."
+        )
+    if (place := request.destination) is None or located_near(request):
         return
     spot = Stop(name=show.venue or "It", city=show.city, latitude=show.latitude, longitude=show.longitude)
     if (inside := is_in(spot, place)) is None:

@@ -26,7 +26,7 @@ from backend.domain.details import Flight, Leg, Segment
 from backend.domain.exclusion import Exclusion, Reason
 from backend.domain.offer import LOW_PRICE, Caveat, Offer, unconfirmed
 from backend.domain.place import Place
-from backend.domain.request import Cabin, FlightRequest, Goal, Window
+from backend.domain.request import AirRequest, Cabin, Goal, Window
 from backend.domain.totals import ceiling
 from backend.domain.worth import Cost
 
@@ -48,7 +48,7 @@ def _minutes(offer: Offer) -> float | None:
     return (flight.outbound.minutes + (flight.inbound or flight.outbound).minutes) / 2
 
 
-class FlightRules(Rules[FlightRequest]):
+class FlightRules(Rules[AirRequest]):
     label = "Flight"
     # Its costs already count these.
     caveat_points = dict.fromkeys(
@@ -65,7 +65,7 @@ class FlightRules(Rules[FlightRequest]):
         0,
     )
 
-    def inspect(self, request: FlightRequest, offer: Offer, now: datetime) -> Iterator[Finding]:
+    def inspect(self, request: AirRequest, offer: Offer, now: datetime) -> Iterator[Finding]:
         if not isinstance(flight := offer.details, Flight):
             yield uncheckable("It names no flight, so it cannot be held to your request.")
             return
@@ -83,7 +83,7 @@ class FlightRules(Rules[FlightRequest]):
             yield unconfirmed(f"the way back ({', '.join(limits)})")
         yield from _ticket(request, offer, flight)
 
-    def costs(self, request: FlightRequest, offer: Offer) -> Iterator[Cost]:
+    def costs(self, request: AirRequest, offer: Offer) -> Iterator[Cost]:
         if isinstance(offer.details, Flight):
             yield from costs_of(request, offer, offer.details)
 
@@ -102,12 +102,12 @@ class FlightRules(Rules[FlightRequest]):
 
         return alike_by(offers, flights_taken, "The same flights on the same day.")
 
-    def identity(self, request: FlightRequest) -> Identity:
+    def identity(self, request: AirRequest) -> Identity:
         route = [sorted(place.codes) for place in (request.origin, request.destination) if place]
         by_time = request.goal is Goal.FASTEST  # the only goal that changes which fares a source lists
         return Identity(repr((route, by_time)) + fields_of(request, without=("places", "goal", "days")))
 
-    def describe(self, request: FlightRequest) -> list[str]:
+    def describe(self, request: AirRequest) -> list[str]:
         ends = (
             "/".join(place.codes) or place.name if place else "?"
             for place in (request.origin, request.destination)
@@ -167,7 +167,7 @@ def title_of(flight: Flight) -> str:
     return ", back on ".join(map(named, flight.legs))
 
 
-def _limits(request: FlightRequest) -> list[str]:
+def _limits(request: AirRequest) -> list[str]:
     limits = (
         f"at most {words.duration(request.max_minutes)}" if request.max_minutes else "",
         f"layovers of at most {words.duration(most)}" if (most := request.max_layover_minutes) else "",
@@ -187,7 +187,7 @@ def _way(leg: Leg, start: Place | None, end: Place | None) -> Iterator[Exclusion
         )
 
 
-def _times(request: FlightRequest, flight: Flight, now: datetime) -> Iterator[Finding]:
+def _times(request: AirRequest, flight: Flight, now: datetime) -> Iterator[Finding]:
     leaves, lands = flight.outbound.first.departs, flight.outbound.last.arrives
     zone = request.origin.timezone if request.origin else None
     if zone and leaves.replace(tzinfo=ZoneInfo(zone)) < now:
@@ -202,7 +202,7 @@ def _times(request: FlightRequest, flight: Flight, now: datetime) -> Iterator[Fi
         yield unconfirmed(f"a way back {words.window(request.returns)}")
 
 
-def _arrival(request: FlightRequest, lands: datetime) -> Iterator[Exclusion]:
+def _arrival(request: AirRequest, lands: datetime) -> Iterator[Exclusion]:
     """Checks the arrival deadline as a date and time: 00:50 tomorrow is not "by 9:30"."""
     span, day = request.arrives or Window(), request.arrival_date or request.start_date
     if span.after or day is None:
@@ -215,7 +215,7 @@ def _arrival(request: FlightRequest, lands: datetime) -> Iterator[Exclusion]:
             yield unmet(f"Lands at {landing}, and you asked for {asked} at the latest.")
 
 
-def _refusals(request: FlightRequest, leg: Leg) -> Iterator[Finding]:
+def _refusals(request: AirRequest, leg: Leg) -> Iterator[Finding]:
     if request.max_minutes and leg.minutes > request.max_minutes:
         most = words.duration(request.max_minutes)
         yield unmet(f"Takes {words.duration(leg.minutes)}, and you asked for at most {most}.")
@@ -253,7 +253,7 @@ def _is_red_eye(segment: Segment) -> bool:
     return leaves.hour < RED_EYE_BEFORE_HOUR or (is_overnight and (leaves.hour >= 17 or lands.hour < 10))
 
 
-def _leg(request: FlightRequest, leg: Leg) -> Iterator[Finding]:
+def _leg(request: AirRequest, leg: Leg) -> Iterator[Finding]:
     if request.max_stops is not None and leg.stops > request.max_stops:
         yield unmet(f"{words.stops(leg.stops)}, and you asked for {words.stops(request.max_stops)}.")
     longest = max(leg.segments, key=lambda segment: segment.minutes)
@@ -280,7 +280,7 @@ def _leg(request: FlightRequest, leg: Leg) -> Iterator[Finding]:
             yield Caveat(kind="long_wait", text=f"A wait of {words.duration(wait)} in {airport}.")
 
 
-def _ticket(request: FlightRequest, offer: Offer, flight: Flight) -> Iterator[Finding]:
+def _ticket(request: AirRequest, offer: Offer, flight: Flight) -> Iterator[Finding]:
     if flight.travellers not in (None, request.travellers):
         yield unmet(f"Priced for {flight.travellers}, and you are {request.travellers}.")
     yield from required(request.refundable, flight.refundable, "refundable")

@@ -7,7 +7,7 @@ from itertools import pairwise
 from backend.domain import words
 from backend.domain.details import Flight, Leg
 from backend.domain.offer import Offer
-from backend.domain.request import Cabin, FlightRequest
+from backend.domain.request import AirRequest, Cabin
 from backend.domain.worth import Cost, hour_of, in_hours, small_hours
 
 # Each is counted as so many more hours on the way.
@@ -18,7 +18,7 @@ TIGHT_MINUTES, RESTFUL_WAIT_MINUTES, LITTLE_INCHES = 50, 240, 29
 SHORT_HAUL_BAG, LONG_HAUL_BAG, LONG_HAUL_KM = 3, 5, 4500
 
 
-def costs_of(request: FlightRequest, offer: Offer, flight: Flight) -> Iterator[Cost]:
+def costs_of(request: AirRequest, offer: Offer, flight: Flight) -> Iterator[Cost]:
     # A way back that is not yet chosen is taken to be like the way out.
     legs = flight.legs if flight.inbound or not flight.round_trip else (flight.outbound, flight.outbound)
     if bags := bag_estimate(request, offer, flight):
@@ -39,7 +39,7 @@ def costs_of(request: FlightRequest, offer: Offer, flight: Flight) -> Iterator[C
     )
 
 
-def bag_estimate(request: FlightRequest, offer: Offer, flight: Flight) -> Cost | None:
+def bag_estimate(request: AirRequest, offer: Offer, flight: Flight) -> Cost | None:
     if offer.total is None or (lacking := request.checked_bags - (flight.checked_bags or 0)) <= 0:
         return None
     start, end = request.origin, request.destination
@@ -54,7 +54,7 @@ def bag_estimate(request: FlightRequest, offer: Offer, flight: Flight) -> Cost |
     return Cost("bags", each * (lacking * (1 + flight.round_trip)), detail, is_fee=True)
 
 
-def _troubles(request: FlightRequest, leg: Leg) -> Iterator[tuple[str, float]]:
+def _troubles(request: AirRequest, leg: Leg) -> Iterator[tuple[str, float]]:
     if leg.stops:
         yield words.count(leg.stops, "change"), CHANGE * leg.stops
     if sleep := small_hours(leg.first.departs, leg.last.arrives):

@@ -23,7 +23,16 @@ from backend.domain.categories.base import (
     unmet,
 )
 from backend.domain.categories.names import mentions, words_of
-from backend.domain.categories.whereabouts import CENTRE, CENTRE_KM, USUAL_RADIUS_KM
+from backend.domain.categories.whereabouts import (
+    CENTRE,
+    CENTRE_KM,
+    USUAL_RADIUS_KM,
+    WALK_KM,
+    held_near,
+    located_near,
+    middle_named,
+    with_distances,
+)
 from backend.domain.details import Details, Stay
 from backend.domain.exclusion import Exclusion, Reason
 from backend.domain.offer import LOW_PRICE, UNCONFIRMED, Caveat, Offer, unconfirmed
@@ -32,7 +41,6 @@ from backend.domain.request import HotelRequest
 from backend.domain.worth import Cost, Merit, rating_merit
 
 OUTSKIRTS_KM = 20
-NEAR_KM, WALK_KM = 6, 1.5
 SERIOUS_FAULTS = ("cleanliness", "safety", "sleep")
 LIKELY_TAX = Decimal("0.08")
 SAME_BUILDING_KM = 0.3
@@ -64,7 +72,7 @@ class HotelRules(Rules[HotelRequest]):
 
     def inspect(self, request: HotelRequest, offer: Offer, now: datetime) -> Iterator[Finding]:
         stay = _stay(offer)
-        yield from _where(request, stay)
+        yield from _where(request, offer)
         dates = (stay.check_in, stay.check_out)
         if stay.check_in and stay.check_out and dates != (request.start_date, request.end_date):
             detail = f"Priced for {words.day(stay.check_in)} to {words.day(stay.check_out)}."
@@ -85,7 +93,7 @@ class HotelRules(Rules[HotelRequest]):
     def merits(self, request: HotelRequest, offer: Offer) -> Iterator[Merit]:
         stay, is_measured = _stay(offer), bool(request.near and request.near.latitude)
         middle, called = (
-            (request.near, _middle(request)) if is_measured else (request.destination, "the centre")
+            (request.near, middle_named(request)) if is_measured else (request.destination, "the centre")
         )
         yield rating_merit(offer, per_star=45)
         if stay.stars:
@@ -93,7 +101,7 @@ class HotelRules(Rules[HotelRequest]):
         km = middle.km_from(*spot) if middle and (spot := position_of(stay)) else None
         if stay.location and middle is request.destination:
             yield Merit("location", 15 * (stay.location - 4), f"scored {stay.location:g} of 5")
-        elif km is not None and middle and middle.kind in ("city", "airport"):
+        elif km is not None and middle and middle.kind in ("city", "airport", "spot"):
             yield Merit("location", max(-30, 4 * (WALK_KM - max(km, WALK_KM))), f"{km:.1f} km from {called}")
         for name, points, applies in (
             (f"a place by {request.area}", 25, not is_measured and _is_by(offer, request.area)),
@@ -143,7 +151,7 @@ class HotelRules(Rules[HotelRequest]):
             request.lodging or "",
             *(f"no {kind}s" for kind in request.avoided_lodging),
             *(f"not {name}" for name in request.avoided_names),
-            f"within {request.max_km:g} km of {_middle(request)}" if request.max_km else "",
+            f"within {request.max_km:g} km of {middle_named(request)}" if request.max_km else "",
             "refundable" if request.refundable else "",
             *request.amenities,
         ]
@@ -165,9 +173,9 @@ class HotelRules(Rules[HotelRequest]):
         return 25  # a dorm bed can really cost a twentieth of the next room
 
     def annotate(self, request: HotelRequest, offers: list[Offer]) -> list[Offer]:
-        """Notes that a district has no position to measure from. That is true of every offer, so it costs no points."""
-        if not request.area or request.area == CENTRE or (request.near and request.near.latitude is not None):
-            return offers
+        """Each one's distance, or else that a district has no position, which is true of all and costs no points."""
+        if not request.area or request.area == CENTRE or located_near(request):
+            return with_distances(request, offers)
         caveat = Caveat(
             kind="area", text=f"Its distance from {request.area} is not checked: see it on a map."
         )
@@ -188,27 +196,14 @@ def _is_called(title: str, name: str, town: Place | None) -> bool:
     return mentions(title, " ".join(own) or name)
 
 
-def _middle(request: HotelRequest) -> str:
-    """What `max_km` is measured from."""
-    return request.near.text if request.near else "the centre"
-
-
-def _where(request: HotelRequest, stay: Stay) -> Iterator[Finding]:
-    place, spot = request.destination, position_of(stay)
-    km, away = (each.km_from(*spot) if each and spot else None for each in (place, request.near or place))
-    is_beside = (
-        request.near is not None and away is not None and away <= OUTSKIRTS_KM
-    )  # as a far airport may be
+def _where(request: HotelRequest, offer: Offer) -> Iterator[Finding]:
+    place, spot = request.destination, position_of(_stay(offer))
+    km = place.km_from(*spot) if place and spot else None
+    is_beside = located_near(request) is not None  # which may be outside its town, as a far airport is
     if place and km is not None and km > (place.radius_km or USUAL_RADIUS_KM) and not is_beside:
         yield Exclusion(reason=Reason.WRONG_PLACE, detail=f"{km:,.0f} km from {place.name}.")
-    elif request.max_km and away is None:
-        yield unconfirmed(f"that it is within {request.max_km:g} km of {_middle(request)}")
-    elif request.max_km and away and away > request.max_km:
-        yield unmet(
-            f"{away:.1f} km from {_middle(request)}, and you asked for {request.max_km:g} km at most."
-        )
-    elif request.near and away and away > NEAR_KM and not request.max_km:
-        yield unconfirmed(f"that it is near enough ({away:.1f} km from {request.near.text})")
+    elif findings := list(held_near(request, offer.position)):
+        yield from findings
     elif request.area == CENTRE and not request.max_km and (km is None or km > CENTRE_KM):
         yield unconfirmed("that it is central" + (f", at {km:.1f} km from the centre" if km else ""))
     elif place and km and place.kind == "city" and km > OUTSKIRTS_KM and not is_beside:

@@ -201,7 +201,9 @@ class ProductRules(Rules[ProductRequest]):
             return offers
         return [
             offer.but(
-                unit_price=UnitPrice(price=(offer.total * (1 / pack.quantity)).rounded(), unit=pack.unit)
+                unit_price=UnitPrice(
+                    price=(offer.total * (1 / pack.quantity / request.quantity)).rounded(), unit=pack.unit
+                )
             )
             if pack and pack.quantity and offer.total
             else offer

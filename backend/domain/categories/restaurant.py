@@ -20,10 +20,20 @@ from backend.domain.categories.base import (
     uncheckable,
 )
 from backend.domain.categories.names import mentions, words_of
-from backend.domain.categories.whereabouts import CENTRE, CENTRE_KM, clock_in, is_in, km_to, on_outskirts
+from backend.domain.categories.whereabouts import (
+    CENTRE,
+    CENTRE_KM,
+    clock_in,
+    held_near,
+    is_in,
+    km_to,
+    located_near,
+    on_outskirts,
+    with_distances,
+)
 from backend.domain.details import Eatery, Stop
 from backend.domain.exclusion import Exclusion, Reason
-from backend.domain.offer import UNCONFIRMED, Offer, unconfirmed
+from backend.domain.offer import UNCONFIRMED, Offer, Position, unconfirmed
 from backend.domain.place import km_between
 from backend.domain.request import Goal, RestaurantRequest
 from backend.domain.totals import ceiling
@@ -47,7 +57,7 @@ class RestaurantRules(Rules[RestaurantRequest]):
         eatery = _eatery(offer)
         if request.name and not mentions(offer.title, request.name):
             yield Exclusion(reason=Reason.WRONG_ITEM, detail=f"Not {request.name}.")
-        yield from _where(request, eatery)
+        yield from _where(request, eatery, offer.position)
         if request.cuisine:
             yield from _food(request.cuisine, offer.title, eatery.cuisine or "")
         yield from rated_at_least(request.min_rating, offer)
@@ -86,6 +96,9 @@ class RestaurantRules(Rules[RestaurantRequest]):
             f"rated {request.min_rating:g}/5 or more" if request.min_rating else "",
         ]
 
+    def annotate(self, request: RestaurantRequest, offers: list[Offer]) -> list[Offer]:
+        return with_distances(request, offers)
+
     def columns(self, offer: Offer) -> dict[str, str]:
         eatery = _eatery(offer)
         return {
@@ -122,8 +135,9 @@ def _band(offer: Offer) -> tuple[str, float] | None:
     return ("signs", len(signs)) if len(set(signs)) == 1 else None
 
 
-def _where(request: RestaurantRequest, eatery: Eatery) -> Iterator[Finding]:
-    if (place := request.destination) is None:
+def _where(request: RestaurantRequest, eatery: Eatery, position: Position | None) -> Iterator[Finding]:
+    yield from held_near(request, position)
+    if (place := request.destination) is None or located_near(request):
         return
     spot = Stop(name=eatery.address or "", latitude=eatery.latitude, longitude=eatery.longitude)
     km = km_to(spot, place)

@@ -15,6 +15,7 @@ from backend.features.doctor.probe import Probe, UnexpectedReply, trouble
 from backend.runs.commands import Refused
 from backend.sources.source import Service
 from backend.sources.suppliers.frankfurter import FRANKFURTER
+from backend.sources.suppliers.open_meteo import ARCHIVE
 from backend.sources.suppliers.tavily import TAVILY
 from backend.trip.itinerary.research import Advice, Dates, Researched, Sights
 from backend.trip.tools.advice import canada, uk, us, visas
@@ -22,7 +23,7 @@ from backend.trip.tools.client import RESULTS, open_toolbox
 from backend.trip.tools.context import ToolContext
 from backend.trip.tools.locate import GEOCODER
 from backend.trip.tools.reddit import REDDIT
-from backend.trip.tools.weather import ARCHIVE, FORECAST
+from backend.trip.tools.weather import FORECAST
 from backend.trip.tools.wikimedia import WIKIPEDIA, WIKIVOYAGE, link
 
 if TYPE_CHECKING:

@@ -71,8 +71,8 @@ async def look_at(
     watch = kept.watch
 
     async def grant(wanted: int) -> int:
-        if again:  # of one platform, so it wants one call or none
-            return 1 if wanted and await allowance.for_second_look() else 0
+        if again:
+            return sum([await allowance.for_second_look() for _ in range(wanted)])
         return await allowance.for_look(watch.id, wanted)
 
     settings = settings.but(vouch_on_timer=True)

@@ -8,7 +8,9 @@ from backend.agents.state import MOST_ROUNDS, Action, Order, SearchState, number
 from backend.core.failure import SourceFailure
 from backend.core.settings import Settings
 from backend.domain.listing import Tier
+from backend.domain.request import Request
 from backend.domain.result import Result
+from backend.domain.several import is_combined, searches_in
 from backend.domain.watching import Look
 from backend.engine.engine import Engine
 from backend.engine.jobs import SearchJob
@@ -37,14 +39,26 @@ async def look_at_search(
 ) -> Look:
     """`again` names the one platform to ask a second time, past its supplier's own cache."""
     watch = kept.watch
-    approaches = await _approaches(engine, kept, settings, again)
-    usable = [each for each in approaches if each.tiers][: settings.max_platforms_per_search]
-    paid = [each for each in usable if each.is_paid and not watch.demo]
-    unpaid = paid[await grant(len(paid)) :]
+    # An offer that is made of several may rest on any platform, so all are asked the second time too.
+    only = None if is_combined(watch.request) else again
+    each_search = [
+        await _approaches(engine, request, watch.demo, settings, only)
+        for request in searches_in(watch.request)
+    ]
+    approaches = list({each.platform.id: each for found in each_search for each in found}.values())
+    calls = [
+        each
+        for found in each_search
+        for each in [a for a in found if a.tiers][: settings.max_platforms_per_search]
+    ]
+    usable = list({each.platform.id: each for each in calls}.values())
+    paid = [each for each in calls if each.is_paid and not watch.demo][: settings.max_paid_calls_per_search]
+    unpaid = paid[(granted := await grant(len(paid))) :]
+    settings = settings.but(max_paid_calls_per_search=granted) if granted else settings
     action = Action.RECHECK if again else Action.SEARCH
     asked = [each for each in usable if each not in unpaid]
     orders = [Order(platform=each.platform.id, action=action, tiers=each.tiers) for each in asked]
-    handed = {name: page for name, page in numbered(kept.pages).items() if again in (None, name)}
+    handed = {name: page for name, page in numbered(kept.pages).items() if only in (None, name)}
     orders += [Order(platform=name, action=Action.READ, tiers=(Tier.PAGE,)) for name in handed]
     obstacles = tuple(f"{each.platform.name}: {each.obstacle}" for each in approaches if each.obstacle)
     if not orders:
@@ -64,11 +78,11 @@ async def look_at_search(
 
 
 async def _approaches(
-    engine: Engine, kept: StoredWatch, settings: Settings, only: str | None
+    engine: Engine, request: Request, is_demo: bool, settings: Settings, only: str | None
 ) -> list[Approach]:
     """The user's own platforms first, and then APIs before pages."""
-    request, platforms = kept.watch.request, catalogue(settings)
-    if kept.watch.demo:
+    platforms = catalogue(settings)
+    if is_demo:
         settings, platforms, _ = engine.demo.world(settings, request)
     fitting = [p for p in platforms_for(request, platforms) if only in (None, p.id) and not p.opt_in]
     robots = engine.fetcher(settings).robots

@@ -5,7 +5,15 @@ from dataclasses import replace
 
 from backend.domain import words
 from backend.domain.dialogue import Question
-from backend.domain.request import JOURNEYS, UNCHECKED, Condition, Request, RouteLeg, SeveralRequest
+from backend.domain.request import (
+    JOURNEYS,
+    UNCHECKED,
+    Condition,
+    FlightRequest,
+    Request,
+    RouteLeg,
+    SeveralRequest,
+)
 from backend.language.apply import dates, party, places, plan, stops
 from backend.language.apply.checks import open_questions
 from backend.language.apply.fields import apply_field
@@ -27,6 +35,7 @@ def filled(proposal: Proposal, situation: Situation) -> Form:
     _apply(form, [claim for claim in proposal.claims if claim.part < 2])
     _add_legs(form, proposal)
     _assume(form)
+    keep_legs_in_step(form)
     settled = form.stated | {"length"} if form.request.end_date else form.stated
     lasting = [each for each in situation.dialogue.questions if each.lasts and each.field not in settled]
     found = [*lasting, *form.questions, *open_questions(form.request, situation.today)]
@@ -92,8 +101,25 @@ def _add_legs(form: Form, proposal: Proposal) -> None:
             legs.append(leg.request if "start_date" in leg.stated else leg.request.but(start_date=None))
         route = (RouteLeg(origin=r.origin, destination=r.destination, date=r.start_date) for r in legs)
         form.put(legs=tuple(route))
-    elif form.stated & {"origin", "destination", "way"}:
+    elif form.stated & {"destination", "way"} and not form.situation.asked:
         form.put(legs=())
+
+
+def keep_legs_in_step(form: Form) -> None:
+    """A new first day moves every leg, and a last day is that of the first leg that has none, or else of the last."""
+    request = form.request
+    if not (isinstance(request, FlightRequest) and request.legs):
+        return
+    first, *later = request.legs
+    if request.start_date and first.date and not form.situation.asked:
+        later = [leg.but(date=leg.date and leg.date + (request.start_date - first.date)) for leg in later]
+    if request.end_date:
+        at = next((n for n, leg in enumerate(later) if leg.date is None), -1)
+        later[at] = later[at].but(date=request.end_date)
+    if (home := later[-1].destination) is None or (first.origin and home.name == first.origin.name):
+        later[-1] = later[-1].but(destination=request.origin)
+    first = RouteLeg(origin=request.origin, destination=request.destination, date=request.start_date)
+    form.imply(legs=(first, *later), end_date=None, days=None)
 
 
 def _several(proposal: Proposal, situation: Situation) -> Form:
@@ -110,8 +136,13 @@ def _several(proposal: Proposal, situation: Situation) -> Form:
         parts.append(read(*own, *shared))
     values = {name: whole.get(name) for name in SeveralRequest.model_fields}
     values.update(category=proposal.several, language=proposal.language, parts=[p.request for p in parts])
-    whole.request = SeveralRequest.model_validate(values)
-    whole.questions, whole.unused = [], [claim for part in parts for claim in part.unused]
+    whole.request = SeveralRequest.model_validate(values).aligned()
+    whole.unused = [claim for part in parts for claim in part.unused]
+    asked = [question for part in parts for question in part.questions if question.lasts]
+    whole.questions = sorted([*asked, *open_questions(whole.request, situation.today)], key=_turn)
+    for part in parts:
+        for name, note in part.notes.items():
+            whole.note(name, note)
     return whole
 
 
@@ -149,9 +180,8 @@ def note_defaults(form: Form) -> None:
             form.note("budget", f"budget is for all {request.nights} {unit}")
         elif category != "hotel" and request.travellers > 1:
             form.note("budget", "budget is for everyone together")
-    if (quantity := form.get("quantity") or 1) > 1:
-        figures = "prices and budget" if request.budget else "prices"
-        form.note("quantity", f"{figures} are for one, not {quantity}")
+    if budget and (quantity := form.get("quantity") or 1) > 1 and not budget.per_person:
+        form.note("budget", f"budget is for all {quantity}")
 
 
 def with_remarks(request: Request, notes: Sequence[str], unread: Sequence[str]) -> Request:

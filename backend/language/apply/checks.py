@@ -2,12 +2,24 @@
 
 from collections.abc import Iterator
 from datetime import date, time, timedelta
+from itertools import pairwise
 
 from backend.domain import flexible_dates, words
 from backend.domain.dialogue import Question
 from backend.domain.fields import declared_fields
 from backend.domain.place import Place
-from backend.domain.request import BOOKINGS, JOURNEYS, MOST_STOPS, Request, TripRequest, Window
+from backend.domain.request import (
+    BOOKINGS,
+    JOURNEYS,
+    MOST_PARTS,
+    MOST_STOPS,
+    FlightRequest,
+    Request,
+    SeveralRequest,
+    TripRequest,
+    Window,
+)
+from backend.domain.several.package import package_for
 from backend.domain.totals import MOST
 from backend.language.apply.dates import FURTHEST, questions_of
 from backend.language.apply.party import party_faults
@@ -30,14 +42,44 @@ Problems = Iterator[tuple[str, str]]
 def open_questions(request: Request, today: date) -> list[Question]:
     if request.category is None:
         return [Question(field="category", text=WHAT)]
+    if isinstance(request, SeveralRequest):
+        return _of_several(request, today)
     faults = [*_field_faults(request)]
     if request.category != "product":
         of_trip = _trip_faults(request, today) if isinstance(request, TripRequest) else ()
-        faults = [*party_faults(request), *faults, *_route_faults(request), *of_trip]
+        faults = [*party_faults(request), *faults, *_route_faults(request), *_leg_faults(request), *of_trip]
         faults += _date_faults(request, today)
     questions = [Question(field=name, text=text, is_fault=True) for name, text in faults]
     questions += (Question(field=name, text=text) for name, text in _gaps(request))
     return [*_bad_places(request), *questions]
+
+
+def _of_several(request: SeveralRequest, today: date) -> list[Question]:
+    """Two trips are compared by their flights and stays, and so need what those do."""
+    if len(request.parts) > MOST_PARTS:
+        text = f"Vouch searches for at most {MOST_PARTS} things at once. Which shall I drop?"
+        return [Question(field="parts", text=text, is_fault=True)]
+    parts = (package_for(part) if isinstance(part, TripRequest) else part for part in request.parts)
+    asked = [question for part in parts for question in open_questions(part, today)]
+    asked += (Question(field=name, text=text, is_fault=True) for name, text in _field_faults(request))
+    return list({question.field: question for question in reversed(asked)}.values())[::-1]
+
+
+def _leg_faults(request: Request) -> Problems:
+    legs = request.legs if isinstance(request, FlightRequest) else ()
+    if len(legs) > MOST_PARTS:
+        yield "destination", f"Vouch prices at most {MOST_PARTS} flights together. Search for the rest apart."
+    if legs and request.flexible:
+        yield "start_date", "Several flights are priced on exact days. Which day is the first?"
+    for before, leg in pairwise(legs):
+        for end in filter(None, (leg.origin, leg.destination)):
+            if fault := place_fault(end, "flight"):
+                yield "legs", f"{fault} Please give the whole route again."
+        if before.date and leg.date and leg.date < before.date:
+            yield (
+                "end_date",
+                f"A flight on {words.day(leg.date)} cannot follow one on {words.day(before.date)}. Which day is it?",
+            )
 
 
 def _field_faults(request: Request) -> Problems:
@@ -129,3 +171,5 @@ def _gaps(request: Request) -> Problems:
         yield "start_date", questions_of(category)[0]
     elif category in ("hotel", "car") and request.end_date is None and not request.flexible:
         yield "end_date", questions_of(category)[1]
+    elif undated := [leg.origin for leg in getattr(request, "legs", ()) if leg.date is None]:
+        yield "end_date", f"Which day do you fly on from {undated[0].name if undated[0] else 'there'}?"

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from backend.domain.categories.whereabouts import WALK_KM
 from backend.domain.place import Place
 from backend.domain.request import JOURNEYS
 from backend.language.apply.form import Form
@@ -116,7 +117,7 @@ def apply_places(form: Form, claims: Sequence[Claim]) -> None:
         elif name == "avoided_airports":
             _avoid(form, claim)
         elif name == "near":
-            _near(form, claim.value)
+            _near(form, claim.value, claim.quote)
         elif claim.op == "add" and (end := form.get(name)):  # "London to Paris, from Heathrow"
             form.write(name, end.but(codes=resolve(form, name, claim.value).codes))
         elif name == "destination" and request.category not in JOURNEYS:
@@ -155,20 +156,22 @@ def _in_town(form: Form, mention: Mention) -> None:
     form.put(destination=resolve(form, "destination", mention))
 
 
-def _near(form: Form, mention: Mention) -> None:
-    """Only an airport or a town has a known position."""
+def _near(form: Form, mention: Mention, quote: str) -> None:
+    """Only an airport or a town has a known position. The search looks up any other."""
     place = unknown = Place(text=mention.text, name=mention.text)
     served = town = form.request.destination
     if close := [e for e in mention.candidates if not town or km_apart(town, e) <= WIDEST_LOCAL_KM]:
         likeliest = Mention(mention.text, (gazetteer.ranked(close)[0],), is_misspelt=mention.is_misspelt)
         served = place = resolve(form, "near", likeliest, town)
-    if served and "airport" in key_of(mention.text).split():
+    said = key_of(mention.text).split()
+    if served and ("airport" in said or ("terminal" in said and served.kind == "airport")):
         place = (len(served.codes) == 1 and airport(served.codes[0])) or unknown
     form.put(near=place.but(text=mention.text))
     if "area" in form.fields:
         form.put(area=mention.text)
-    else:
-        form.note("near", f"the distance from {mention.text} is not measured")
+    if "walk" in quote.lower():
+        form.imply(max_km=WALK_KM)
+        form.note("near", f"a walk is at most {WALK_KM:g} km")
 
 
 def _avoid(form: Form, claim: Claim) -> None:

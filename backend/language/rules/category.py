@@ -12,7 +12,7 @@ from backend.language.goods import is_a_product
 from backend.language.grammar import Match
 from backend.language.rules.names import name_before_town
 from backend.language.rules.route import best
-from backend.language.rules.scan import Scan
+from backend.language.rules.scan import Finding, Scan
 from backend.language.rules.stance import is_past, markers_before, weight_of
 from backend.language.sentence import tokens_of
 from backend.language.values import Mention
@@ -88,6 +88,58 @@ def classify(scan: Scan, cues: list[Match]) -> Verdict:
         scan.take("anywhere")
         return Verdict("anywhere", verdict.cue)
     return verdict
+
+
+def claim_modes(scan: Scan, cues: list[Match]) -> None:
+    """ "No buses" rules one out. "Train or bus" names all that will do, and "by train or whatever" does not."""
+    named = [cue for cue in cues if category_of(cue) in _MODES and _strength(cue)]
+    refused: list[Match] = []
+    for cue in named:
+        is_listed = (
+            bool(refused)
+            and scan.word(cue.start - 1) in ("or", "and", "nor", ",")
+            and refused[-1].end == cue.start - 1
+        )
+        if (
+            (markers := markers_before(scan, cue.start))
+            or is_listed
+            or scan.before("<drop_part> [the]", cue.start)
+        ):
+            lead = markers[-1] if markers else scan.before("<drop_part> [the]", cue.start) or cue
+            scan.claim("modes", Finding("cue", lead.start, cue.end, category_of(cue), "avoid"))
+            refused.append(cue)
+    wanted = [cue for cue in named if cue not in refused]
+    is_closed = len({*map(category_of, wanted)}) > 1 and not scan.says(
+        "whatever | whichever | anything | any | etc | other"
+    )
+    for cue in wanted if scan.request or is_closed else ():
+        scan.claim(
+            "modes",
+            Finding(
+                "cue",
+                cue.start,
+                cue.end,
+                category_of(cue),
+                "allow" if scan.request and not is_closed else "set",
+            ),
+        )
+    scan.take("more_modes")
+
+
+def is_a_package(scan: Scan, cues: list[Match]) -> bool:
+    """Whether it asks for a flight and a stay together, and for nothing else of a trip."""
+    asked = [
+        cue for cue in cues if not markers_before(scan, cue.start) and not scan.before("my | our", cue.start)
+    ]
+    pairs = (("flight", "and_a_stay"), ("hotel", "and_a_flight"))
+    is_joined = any(
+        cue.start < joint.start and not is_past(scan, scan.clause_of(joint.start))
+        for category, pattern in pairs
+        for cue in asked
+        if (category_of(cue) == category and _strength(cue) > 1) or "package" in cue
+        for joint in scan.find(pattern, claimed=True)
+    )
+    return is_joined and not scan.find("whole_trip", claimed=True)
 
 
 def _by_wishes(scan: Scan, verdict: Verdict, signs: _Signs) -> Verdict:

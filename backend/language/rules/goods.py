@@ -12,7 +12,7 @@ from backend.language.rules.money import find_currency, find_money
 from backend.language.rules.scan import Finding, Scan
 from backend.language.rules.stance import attach_markers, is_past, markers_before, weigh_clauses
 from backend.language.rules.wishes import claim_wishes, find_wishes, shop_named
-from backend.language.sentence import runs_of, tokens_of
+from backend.language.sentence import Sentence, runs_of, tokens_of
 from backend.language.vocabulary import grammar, words
 from backend.places import gazetteer
 from backend.places.entry import key_of
@@ -221,8 +221,12 @@ def _claim_names(scan: Scan, tokens: list[int]) -> Several | None:
         name = _text(scan, kept)
         if first and several == "compare" and not is_a_product(name):  # "iPhone 15 or 16"
             name = renamed(first, name) or name
+        note = ""
+        if first and several == "basket" and (fuller := fitted(name, first)) != name:
+            name, note = fuller, f"{name} read as {fuller}"
         first = first or name
         span = Finding("product", kept[0], max(kept) + 1, name)
+        span.note = note
         claims = list(scan.sentence.claims)
         scan.claim("product", span, part=part, is_sure=len(scan.clauses) == 1)
         scan.sentence.claims[:] = claims  # only its own words, which may lie apart
@@ -230,6 +234,23 @@ def _claim_names(scan: Scan, tokens: list[int]) -> Several | None:
         _claim_quantity(scan, match)
     scan.take("deciding" if several == "compare" else "together")
     return several
+
+
+def fitted(name: str, first: str) -> str:
+    """A thing that is bought with another is for that one: "a second controller" after "a PS5"."""
+    sentence = Sentence(name)
+    if second := grammar().at("second_one", sentence, 0):
+        return fitted(sentence.typed(second.end, len(sentence)) or name, first) if len(sentence) > 1 else name
+    wanted, whole = read_wanted(name), Sentence(first)
+    console = next(filter(None, (grammar().at("console", whole, at) for at in range(len(whole)))), None)
+    if (part := grammar().at("made_to_fit", sentence, 0)) and part.end == len(sentence):
+        return f"{console.typed if console else first} {name}"
+    is_a_title = not (
+        wanted.brand
+        or wanted.kind
+        or any(grammar().at("console", sentence, at) for at in range(len(sentence)))
+    )
+    return f"{name} {console.typed}" if console and is_a_title else name
 
 
 def _claim_quantity(scan: Scan, match: Match, part: int = 0) -> None:

@@ -10,7 +10,7 @@ from backend.language.claims import Act, Claim, Proposal, Several, Situation
 from backend.language.goods import is_a_product
 from backend.language.grammar import Match
 from backend.language.rules import plan
-from backend.language.rules.category import Verdict, category_of, classify
+from backend.language.rules.category import Verdict, category_of, claim_modes, classify, is_a_package
 from backend.language.rules.changes import claim_changes, claim_leftovers
 from backend.language.rules.goods import claim_goods
 from backend.language.rules.languages import language_of
@@ -58,6 +58,8 @@ def propose(text: str, situation: Situation) -> Proposal:
         return replace(alone, act="change")
     change = _change(text, situation, request)
     is_whole = bool(change.claims) and not change.unread
+    if is_whole and all(claim.field in ("wants_advice", "seen_price") for claim in change.claims):
+        return change
     is_asking = not situation.asked and is_a_question(scan, is_read=is_whole, is_idle=not change.claims)
     is_goods = alone.category == "product" != request.category
     is_about_offers = is_asking and (scan.says("pointing") or (is_goods and not scan.says("buying")))
@@ -101,6 +103,11 @@ def _request(text: str, situation: Situation) -> Proposal:
         unread = frozenset(range(len(scan.sentence)))
         return Proposal(scan.sentence, "request", unread=unread, language=language, is_sure=False)
     verdict = Verdict(situation.only) if situation.only else classify(scan, cues)
+    if not situation.only and verdict.category in ("flight", "hotel", "trip") and is_a_package(scan, cues):
+        return replace(
+            _proposal(scan, "request", Verdict("flight"), _claim_travel(scan, Verdict("flight"), cues)),
+            is_package=True,
+        )
     if verdict.category == "product":
         # Goods are read afresh: their "May", "Boston" and "for 2" are part of the name.
         goods = Scan.of(text, situation)
@@ -153,8 +160,17 @@ def _change(text: str, situation: Situation, request: Request) -> Proposal:
         if request.category is None:
             verdict = classify(scan, cues)
             verdict = Verdict(None) if verdict.category == "product" else verdict
-        elif request.category == "anywhere" and situation.asked == "destination":
+        elif (
+            request.category == "anywhere"
+            and any(e.is_clear and e.cue != "origin" and e.is_known for e in scan.places)
+            and not situation.asked
+            and not scan.says("<drop_part>")
+        ):
             verdict = Verdict("flight")
+        elif request.category == "journey" and scan.says("<more_modes>"):
+            pass
+        elif request.category in JOURNEYS[:4] and any(cue.meaning == "journey strong" for cue in cues):
+            verdict = Verdict("journey")
         elif named and not situation.only and all(category_of(cue) != request.category for cue in named):
             verdict = Verdict(category_of(named[0]), named[0])
         _claim_travel(scan, verdict, cues)
@@ -182,6 +198,8 @@ def _claim_travel(scan: Scan, verdict: Verdict, cues: list[Match]) -> Several | 
         if category in wish.meaning.split():
             scan.give_up(wish)
     attach_markers(scan)
+    if category == "journey":
+        claim_modes(scan, cues)
     _explain_cues(scan, category, cues)
     weigh_clauses(scan, verdict.cue.start if verdict.cue else None)
     several = join_choices(scan, category) if scan.request is None and category != "anywhere" else None

@@ -5,11 +5,22 @@ from dataclasses import replace
 from backend.domain.request import Category
 from backend.language.rules.route import best, is_place, wanted_places
 from backend.language.rules.scan import Finding, Scan, overlap
+from backend.language.sentence import Sentence
 from backend.language.values import Mention
-from backend.language.vocabulary import words
+from backend.language.vocabulary import grammar, words
 from backend.places import candidates
 
 _LONGEST_LANDMARK = 6
+
+
+def is_a_name(text: str) -> bool:
+    """ "Euston station" is one, and "the main station" is not."""
+    sentence = Sentence(text)
+    is_common = (
+        sentence.word(at) in words().function or grammar().at("<landmark> | <any_such>", sentence, at)
+        for at in range(len(sentence))
+    )
+    return not all(is_common)
 
 
 def find_landmarks(scan: Scan) -> None:
@@ -39,7 +50,7 @@ def find_landmarks(scan: Scan) -> None:
             finding.is_background, finding.value = True, replace(finding.value, cue="landmark")
             if finding not in towns:
                 scan.findings.remove(finding)
-        is_airport = is_whole or sentence.word(end - 1) == "airport"
+        is_airport = is_whole or not {"airport", "terminal"}.isdisjoint(map(sentence.word, range(start, end)))
         known = towns[0].value.candidates if towns and is_airport else ()
         span.end = end
         finding = scan.found("near", span, Mention(sentence.typed(start, end), known))

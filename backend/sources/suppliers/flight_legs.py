@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 from backend.domain.details import Leg, Segment
-from backend.domain.request import Cabin, FlightRequest
+from backend.domain.request import AirRequest, Cabin
 from backend.places import airport
 from backend.sources.source import Found
 
@@ -20,13 +20,13 @@ CABIN_WORDS = {
 }
 
 
-def adults_and_children(request: FlightRequest) -> tuple[int, int]:
+def adults_and_children(request: AirRequest) -> tuple[int, int]:
     """As airlines count them: a teenager pays an adult's fare."""
     teenagers = sum(age >= ADULT_FROM_AGE for age in request.child_ages)
     return request.adults + teenagers, request.children - teenagers
 
 
-def main_route(request: FlightRequest) -> tuple[str, str]:
+def main_route(request: AirRequest) -> tuple[str, str]:
     """For a supplier that takes one airport at each end: the first that the user has not ruled out."""
     start, end = (
         min(place.codes, key=lambda code: code in request.avoided_airports, default="") if place else ""
@@ -35,7 +35,7 @@ def main_route(request: FlightRequest) -> tuple[str, str]:
     return start, end
 
 
-def on_route(found: Found, request: FlightRequest, route: tuple[str, str]) -> Found:
+def on_route(found: Found, request: AirRequest, route: tuple[str, str]) -> Found:
     """Says which codes were searched, if a town has several."""
     if all(len(place.codes) < 2 for place in (request.origin, request.destination) if place):
         return found

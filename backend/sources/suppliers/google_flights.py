@@ -2,8 +2,10 @@
 
 A price is for the whole party. A round trip's first reply lists outbound flights, each priced as the whole
 trip; opening one lists its ways back, again priced as the whole trip, and opening that lists its sellers.
+A multi-city reply likewise lists first legs, each priced as the whole trip.
 """
 
+import json
 import re
 from contextlib import suppress
 from dataclasses import replace
@@ -19,6 +21,7 @@ from backend.domain.categories.flight import title_of
 from backend.domain.details import Flight, Leg
 from backend.domain.listing import Listing, PastPrice, UsualPrice
 from backend.domain.money import Money
+from backend.domain.place import Place
 from backend.domain.request import Cabin, FlightRequest, Window
 from backend.domain.totals import LEAST, MOST
 from backend.sources.source import (
@@ -139,19 +142,13 @@ async def _ask(query: Query[FlightRequest], client: ServiceClient, **token: str)
     total = await highest_total(request, client)
     adults, children = flight_legs.adults_and_children(request)
     params = {
-        "departure_id": ",".join(request.origin.codes) if request.origin else None,
-        "arrival_id": ",".join(request.destination.codes) if request.destination else None,
-        "outbound_date": request.start_date,
-        "return_date": request.end_date,
-        "type": 1 if request.end_date else 2,
+        **_route(request),
         "travel_class": CLASSES[request.cabin],
         "adults": adults,
         "children": children or None,
         "infants_in_seat": request.seated_infants or None,
         "infants_on_lap": request.infants - request.seated_infants or None,
         "stops": request.max_stops + 1 if request.max_stops in (0, 1, 2) else None,
-        "outbound_times": _hours(request.departs),
-        "return_times": _hours(request.returns) if request.end_date else None,
         "include_airlines": ",".join(request.carriers) or None,
         "exclude_airlines": None if request.carriers else ",".join(request.avoided_carriers) or None,
         "max_duration": request.max_minutes,
@@ -165,6 +162,24 @@ async def _ask(query: Query[FlightRequest], client: ServiceClient, **token: str)
         check_not_moved(Option, reply, *LISTS)
     results = shaped(Results, reply)
     return results, results.search_parameters.currency or request.currency
+
+
+def _route(request: FlightRequest) -> dict[str, object]:
+    def ends(origin: Place | None, destination: Place | None) -> dict[str, str]:
+        named = {"departure_id": origin, "arrival_id": destination}
+        return {name: ",".join(place.codes) for name, place in named.items() if place}
+
+    if request.legs:
+        legs = [ends(leg.origin, leg.destination) | {"date": str(leg.date)} for leg in request.legs]
+        return {"type": 3, "multi_city_json": json.dumps(legs)}
+    return {
+        **ends(request.origin, request.destination),
+        "outbound_date": request.start_date,
+        "return_date": request.end_date,
+        "type": 1 if request.end_date else 2,
+        "outbound_times": _hours(request.departs),
+        "return_times": _hours(request.returns) if request.end_date else None,
+    }
 
 
 def _hours(span: Window | None) -> str | None:
@@ -193,6 +208,7 @@ def _options(results: Results, currency: str, request: FlightRequest, outbound: 
             or None,
         )
         tokens = {"departure_token": option.departure_token, "booking_token": option.booking_token}
+        is_one_leg = bool(request.legs) and (option.type or "").lower() != "multi-city"
         return Listing(
             title=title_of(flight),
             url=url,
@@ -200,7 +216,10 @@ def _options(results: Results, currency: str, request: FlightRequest, outbound: 
             quote="" if option.price is None else f"price {option.price:f}, currency {currency}",
             details=flight,
             notes=tuple(remark for remark in option.extensions if "bag" in remark.lower()),
-            handle=next((f"{name}={token}" for name, token in tokens.items() if token), None),
+            handle=next(
+                (f"{name}={token}" for name, token in tokens.items() if token and not request.legs), None
+            ),
+            lead=is_one_leg,
         )
 
     return replace(read_rows(Option, results.best_flights + results.other_flights, read), url=url)

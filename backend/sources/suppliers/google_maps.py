@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 from pydantic import Field
 
 from backend.domain.address import web_link
+from backend.domain.categories.whereabouts import located_near, middle_of
 from backend.domain.details import Eatery
 from backend.domain.listing import Listing
 from backend.domain.money import Money
@@ -45,9 +46,9 @@ class Results(Wire):
 
 
 async def search(query: Query[RestaurantRequest], client: ServiceClient) -> Found:
-    request, place = query.request, query.request.destination
+    request, town, place = query.request, query.request.destination, middle_of(query.request)
     cheap = "cheap " if request.goal is Goal.CHEAPEST and not request.name else ""
-    where = ", ".join(filter(None, (request.area, place.name if place else None)))
+    where = ", ".join(filter(None, (request.area, town.name if town else None)))
     params = {
         "type": "search",
         "q": cheap + " in ".join(filter(None, (search_words(request), where))),
@@ -60,9 +61,14 @@ async def search(query: Query[RestaurantRequest], client: ServiceClient) -> Foun
 
 
 def _listing(row: Row, request: RestaurantRequest) -> Listing:
-    place = request.destination
+    place, town = middle_of(request), request.destination
     latitude, longitude = row.gps_coordinates.get("latitude"), row.gps_coordinates.get("longitude")
-    is_measured = place and not request.area and latitude is not None and longitude is not None
+    is_measured = (
+        place
+        and (located_near(request) or not request.area)
+        and latitude is not None
+        and longitude is not None
+    )
     kinds = row.types or ([row.type] if isinstance(row.type, str) else row.type)
     on_maps = urlencode({"api": 1, "query": row.title, "query_place_id": row.place_id})
     return Listing(
@@ -79,7 +85,7 @@ def _listing(row: Row, request: RestaurantRequest) -> Listing:
             km=place.km_from(latitude or 0, longitude or 0) if place and is_measured else None,
             hours=weekly_hours(row.operating_hours),
             price_band=row.price,
-            spend_from=_low_end(row.price or "", Market(country=place.country if place else request.country)),
+            spend_from=_low_end(row.price or "", Market(country=town.country if town else request.country)),
             closed_down=re.search("(permanently|temporarily) closed", row.open_state.lower()) is not None,
         ),
     )

@@ -9,14 +9,14 @@ from typing import Any
 
 from pydantic import Field
 
-from backend.core.failure import brief, changed
+from backend.core.failure import SourceFailure, brief, changed
 from backend.domain.address import web_link
 from backend.domain.categories.flight import RED_EYE_BEFORE_HOUR, title_of
-from backend.domain.details import Flight, Leg
+from backend.domain.details import Destination, Flight, Leg
 from backend.domain.listing import Listing, Outcome
 from backend.domain.money import Money
 from backend.domain.place import Place
-from backend.domain.request import Cabin, FlightRequest, Goal, Window
+from backend.domain.request import AirRequest, AnywhereRequest, Cabin, Goal, Window
 from backend.sources.source import Camel, Found, Query, Service, ServiceClient, Source, read_rows, shaped
 from backend.sources.suppliers import flight_legs
 from backend.sources.suppliers.budget import highest_total
@@ -26,11 +26,13 @@ KIWI = Service("kiwi", "https://mcp.kiwi.com/")
 CABINS = {Cabin.ECONOMY: "M", Cabin.PREMIUM_ECONOMY: "W", Cabin.BUSINESS: "C", Cabin.FIRST: "F"}
 MOST_BAGS_EACH = 2
 LONG_HAUL_KM = 4000
+FULL_REPLY, MOST_REPLIES = 15, 3
 
 
 class Hop(Camel):
     origin: str = Field(alias="from")
     to: str
+    to_city: str = ""
     departure_time: datetime
     arrival_time: datetime
     duration_seconds: int = 0
@@ -64,11 +66,36 @@ class Results(Camel):
     passengers: dict[str, int] = Field(default_factory=dict)
 
 
-async def search(query: Query[FlightRequest], client: ServiceClient) -> Found:
+async def search(query: Query[AirRequest], client: ServiceClient) -> Found:
     request = query.request
     arguments = _route(request) | _dates(request) | _party(request) | _limits(request)
     total = await highest_total(request, client)
     arguments |= {"price_to": total and ceil(total), "currency": request.currency, "locale": "en"}
+    if isinstance(request, AnywhereRequest):
+        return await _explore(arguments | {"flyTo": "anywhere", "one_for_city": True}, query, client)
+    return await _with_airports(arguments, query, client)
+
+
+async def _explore(arguments: dict[str, object], query: Query[AirRequest], client: ServiceClient) -> Found:
+    """It lists the cheapest cities and has no pages. Where most may not suit, it is asked again from the last price."""
+    found = last = await _with_airports(arguments, query, client)
+    for _ in range(MOST_REPLIES - 1 if getattr(query.request, "setting", ()) else 0):
+        prices = [row.price for row in last.listings if row.price]
+        if len(prices) < FULL_REPLY or prices[0].currency != query.request.currency:
+            break
+        try:
+            last = await _with_airports(
+                arguments | {"price_from": ceil(max(p.amount for p in prices))}, query, client
+            )
+        except SourceFailure as failure:
+            return replace(found, detail=f"Dearer places could not be listed: {failure.detail}")
+        found = replace(found, listings=(*found.listings, *last.listings))
+    return found
+
+
+async def _with_airports(
+    arguments: dict[str, object], query: Query[AirRequest], client: ServiceClient
+) -> Found:
     try:
         return await _ask(arguments, query, client)
     except ToolRefused as refused:
@@ -80,16 +107,15 @@ async def search(query: Query[FlightRequest], client: ServiceClient) -> Found:
     return replace(found, detail=f"Only {' to '.join(main.values())} was searched. {found.detail}".strip())
 
 
-async def _ask(arguments: dict[str, object], query: Query[FlightRequest], client: ServiceClient) -> Found:
+async def _ask(arguments: dict[str, object], query: Query[AirRequest], client: ServiceClient) -> Found:
     data = await call_tool(client, "search-flight", arguments)
     check_no_error(data)
     results = shaped(Results, data)
     if moved := next((name for row in results.itineraries for name in _other_ways(row)), None):
         raise changed(f"a way of the journey is under {brief(moved)}")
     currency = results.currency or query.request.currency  # it may not be the one asked for
-    return read_rows(
-        Itinerary, results.itineraries, lambda row: _listing(row, currency, sum(results.passengers.values()))
-    )
+    travellers, is_open = sum(results.passengers.values()), query.request.destination is None
+    return read_rows(Itinerary, results.itineraries, lambda row: _listing(row, currency, travellers, is_open))
 
 
 def _other_ways(row: object) -> Iterator[str]:
@@ -99,7 +125,7 @@ def _other_ways(row: object) -> Iterator[str]:
             yield name
 
 
-def _route(request: FlightRequest) -> dict[str, object]:
+def _route(request: AirRequest) -> dict[str, object]:
     def airports(place: Place | None) -> str:
         codes = place.codes if place else ()
         return ",".join([code for code in codes if code not in request.avoided_airports] or codes)
@@ -107,7 +133,7 @@ def _route(request: FlightRequest) -> dict[str, object]:
     return {"flyFrom": airports(request.origin), "flyTo": airports(request.destination)}
 
 
-def _dates(request: FlightRequest) -> dict[str, object]:
+def _dates(request: AirRequest) -> dict[str, object]:
     span, back = request.flexible, request.end_date
     dates: dict[str, object] = {"departureDate": f"{request.start_date:%d/%m/%Y}"}
     if span:
@@ -120,14 +146,14 @@ def _dates(request: FlightRequest) -> dict[str, object]:
     return dates | {"returnDate": back and f"{back:%d/%m/%Y}"}
 
 
-def _is_long_haul(request: FlightRequest) -> bool:
+def _is_long_haul(request: AirRequest) -> bool:
     start, end = request.origin, request.destination
     if start is None or end is None or end.latitude is None or end.longitude is None:
         return False
     return (start.km_from(end.latitude, end.longitude) or 0) > LONG_HAUL_KM
 
 
-def _party(request: FlightRequest) -> dict[str, object]:
+def _party(request: AirRequest) -> dict[str, object]:
     adults, children = flight_legs.adults_and_children(request)
     children += request.seated_infants  # its infants sit on a lap, and a seat costs a child's fare
     each, extra = divmod(request.checked_bags, max(adults + children, 1))
@@ -142,7 +168,7 @@ def _party(request: FlightRequest) -> dict[str, object]:
     }
 
 
-def _limits(request: FlightRequest) -> dict[str, object]:
+def _limits(request: AirRequest) -> dict[str, object]:
     """It lists about 15 fares, so a wish that is only checked afterwards may leave none."""
     earliest = RED_EYE_BEFORE_HOUR if request.no_red_eye else 0
     # "By 9:00 the next day" allows any hour of the day before.
@@ -186,7 +212,7 @@ def _tickets(row: Itinerary, legs: list[Leg]) -> list[list[str]]:
     return [[next(remaining) for _ in leg.segments] for leg in legs]
 
 
-def _listing(row: Itinerary, currency: str, travellers: int) -> Listing:
+def _listing(row: Itinerary, currency: str, travellers: int, is_open: bool) -> Listing:
     out, back = _leg(row.outbound), _leg(row.inbound) if row.inbound else None
     bags = row.baggage.checked_bag if row.baggage else None
     tickets = _tickets(row, [out, back] if back else [out])
@@ -198,6 +224,9 @@ def _listing(row: Itinerary, currency: str, travellers: int) -> Listing:
         checked_bags=bags or None,  # it also sends 0 where it does not know
         two_tickets=back is not None and set(tickets[0]).isdisjoint(tickets[1]),
         self_transfer=any(len(set(leg)) > 1 for leg in tickets),
+        destination=Destination(name=city)
+        if is_open and (city := row.outbound.segments[-1].to_city)
+        else None,
     )
     return Listing(
         title=title_of(flight),

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from backend.core.failure import SourceFailure, brief, changed
 from backend.domain.categories import cuisines
-from backend.domain.categories.whereabouts import CENTRE
+from backend.domain.categories.whereabouts import CENTRE, located_near, middle_of
 from backend.domain.details import Eatery
 from backend.domain.listing import Listing, Outcome
 from backend.domain.request import RestaurantRequest
@@ -39,11 +39,11 @@ class Results(Wire):
 
 
 async def search(query: Query[RestaurantRequest], client: ServiceClient) -> Found:
-    request, place = query.request, query.request.destination
+    request, place = query.request, middle_of(query.request)
     if place is None or place.latitude is None or place.longitude is None or place.kind == "country":
         raise SourceFailure(Outcome.SKIPPED, "It needs a town that Vouch can find on the map.")
     # A district that the map does not name finds nothing, so the second try is around the town.
-    area = None if query.reworded or request.area == CENTRE else request.area
+    area = None if query.reworded or request.area == CENTRE or located_near(request) else request.area
     is_wide = query.reworded or request.name or place.kind == "region"
     km = WIDE_KM if is_wide or area else CUISINE_KM if request.cuisine else ANY_KM
     script = _script(request, (place.latitude, place.longitude), km, area)
@@ -89,7 +89,7 @@ def _pattern(words: str) -> str:
 
 
 def _listing(element: Element, query: Query[RestaurantRequest], area: str | None) -> Listing:
-    tags, place = element.tags, query.request.destination
+    tags, place = element.tags, middle_of(query.request)
     latitude, longitude = element.center.get("lat", element.lat), element.center.get("lon", element.lon)
     kinds = [kind.strip().replace("_", " ") for kind in tags.get("cuisine", "").split(";")]
     for diet in sorted(cuisines.DIETS):

@@ -11,6 +11,7 @@ from pydantic import Field
 from backend.core.failure import changed
 from backend.domain import geohash
 from backend.domain.address import web_link
+from backend.domain.categories.whereabouts import NEAR_AN_AIRPORT_KM, located_near
 from backend.domain.details import Show
 from backend.domain.listing import Listing
 from backend.domain.money import Money
@@ -125,7 +126,13 @@ def _params(query: Query[EventRequest], now: datetime) -> dict[str, object]:
     ends = datetime.combine(last + timedelta(days=1), time.min, zone) if last else None
     where: dict[str, object] = {"countryCode": place.country if place else request.country}
     # A stadium's address is often a suburb's, so a search by the town's name comes second.
-    if place and place.kind != "country" and place.latitude is not None and not query.reworded:
+    if near := located_near(request):
+        where |= {
+            "geoPoint": geohash.encode(point_of(near)),
+            "unit": "km",
+            "radius": round(place.radius_km or 50) if request.max_km and place else NEAR_AN_AIRPORT_KM,
+        }
+    elif place and place.kind != "country" and place.latitude is not None and not query.reworded:
         where |= {"geoPoint": geohash.encode(point_of(place)), "unit": "km"}
         where["radius"] = round(place.radius_km or 50)
     elif place and place.kind != "country":

@@ -15,7 +15,7 @@ from pydantic import AliasChoices, Field
 
 from backend.core.failure import SourceFailure, changed
 from backend.domain.address import web_link
-from backend.domain.categories.whereabouts import CENTRE
+from backend.domain.categories.whereabouts import CENTRE, located_near, middle_of
 from backend.domain.details import Stay
 from backend.domain.listing import Listing, Outcome
 from backend.domain.request import HotelRequest
@@ -117,9 +117,10 @@ async def search(query: Query[HotelRequest], client: ServiceClient) -> Found:
 
 async def _ask(query: Query[HotelRequest], client: ServiceClient, arguments: dict[str, object]) -> Any:
     """By position it lists far more of a town. Words are for one hotel, a district, or an area too large."""
-    request, place = query.request, query.request.destination
-    needs_words = request.name or request.lodging or request.area not in (None, CENTRE) or query.reworded
-    if place and place.kind in ("city", "airport") and place.latitude is not None and not needs_words:
+    request, place = query.request, middle_of(query.request)
+    is_district = request.area not in (None, CENTRE) and not located_near(request)
+    needs_words = request.name or request.lodging or is_district or query.reworded
+    if place and place.kind in ("city", "airport", "spot") and place.latitude is not None and not needs_words:
         position = {"latitude": place.latitude, "longitude": place.longitude}
         with suppress(UnknownTool):
             return await call_tool(client, BY_POSITION, position | arguments, handshake=True)

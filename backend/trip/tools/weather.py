@@ -15,6 +15,7 @@ from backend.core.threads import off_loop
 from backend.domain.place import Place, km_between, point_of
 from backend.domain.value import Value
 from backend.sources.source import Service, Wire, shaped
+from backend.sources.suppliers.open_meteo import ARCHIVE, ARCHIVE_LAG_DAYS
 from backend.trip.itinerary.clocks import each_day
 from backend.trip.itinerary.research import Credit, Weather, WeatherDay
 from backend.trip.tools.arguments import Day, PlaceName
@@ -22,14 +23,12 @@ from backend.trip.tools.context import Gaps, ToolContext, ToolFailed, data_of
 from backend.trip.tools.locate import locate
 
 FORECAST = Service("open_meteo", "https://api.open-meteo.com/v1/forecast")
-ARCHIVE = Service("open_meteo_archive", "https://archive-api.open-meteo.com/v1/archive")
 CREDIT = Credit(name="Open-Meteo", url="https://open-meteo.com", licence="CC BY 4.0")
 FIGURES = "temperature_2m_max,temperature_2m_min,precipitation_sum"
 FORECAST_DAYS = 16
 LONGEST_SPAN = 92
 # Open-Meteo counts each fortnight as a call, 600 a minute. Three years leave room for seven places in one.
 PAST_YEARS = 3
-ARCHIVE_LAG_DAYS = 7
 NEIGHBOURS = 5
 """A typical day also averages this many days either side of it."""
 FURTHEST_GRID_KM = 60
