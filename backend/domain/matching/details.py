@@ -1,12 +1,15 @@
 """Checks a title for the sizes, colour, wearer and features that were asked for."""
 
 from collections.abc import Iterator, Sequence
+from math import prod
 from typing import NamedTuple
 
+from backend.domain.matching.add_ons import subtitle
 from backend.domain.matching.bounds import Bound
 from backend.domain.matching.listing import Listing
 from backend.domain.matching.measures import Measure, could_be_ram
 from backend.domain.matching.naming import Naming
+from backend.domain.matching.pack import adds_up
 from backend.domain.matching.text import stem
 from backend.domain.matching.tokens import Zone
 from backend.domain.matching.vocabulary import Role, vocabulary
@@ -44,6 +47,8 @@ def compare_details(wanted: Wanted, title: Listing, naming: Naming) -> Iterator[
     yield from _features(wanted, title)
     yield from _wishes(wanted, title)
     yield from _editions(wanted, title)
+    if added := subtitle(wanted, title, naming):
+        yield Doubt(f"the title adds “{added}”, so it may be an add-on or another game")
     if wanted.kind and wanted.kind.name in _REFILLS and _is_a_copy(wanted.listing, title):
         yield Doubt("made to fit it, perhaps by another maker")
 
@@ -64,8 +69,18 @@ def _differs(stated: object, asked: object) -> Conflict:
 def _size(asked: Measure, wanted: Wanted, title: Listing, naming: Naming) -> Iterator[Finding]:
     measures = (*title.measures, *naming.sizes)
     stated = [measure for measure in measures if asked.comparable(measure)]
-    if any(asked.agrees(measure) for measure in stated):
-        if asked.dimension == "storage" and not all(asked.agrees(measure) for measure in stated):
+    count = _total_count(title)
+    times = count if count > 1 else next((n for n in (2, 3, 4) if f"{n}x" in title.stems), 1)
+    parts = [m for m in stated if times > 1 and m.dimension != "count" and asked.agrees(m.times(times))]
+    if parts and not adds_up(parts[0], title):
+        yield _differs(f"{times} of {parts[0]} each", f"one of {asked}")
+        return
+    if parts or any(asked.agrees(measure) for measure in stated):
+        if (
+            asked.dimension == "storage"
+            and not parts
+            and not all(asked.agrees(measure) for measure in stated)
+        ):
             yield Doubt("several sizes listed; the price may be for another")
         return
     # A lone "16GB" may mean either, in the request or in the title.
@@ -74,11 +89,6 @@ def _size(asked: Measure, wanted: Wanted, title: Listing, naming: Naming) -> Ite
         return
     if asked.dimension == "storage" and f"{asked.number}g" in title.stems:
         return
-    count = _total_count(title)
-    if count > 1 and any(
-        asked.agrees(measure.times(count)) for measure in stated if measure.dimension != "count"
-    ):
-        return  # 2 x 500 ml is a litre
     if asked.dimension == "count" and stated and count == asked.number:
         return
     if stated and asked.dimension != "duration":
@@ -117,10 +127,8 @@ def _hinted(asked: Measure, title: Listing) -> bool:
 
 
 def _total_count(title: Listing) -> int:
-    total = 1
-    for measure in title.measures:
-        total *= int(measure.number) if measure.dimension == "count" else 1
-    return total
+    """A count that is given twice, as in "2 pack (2 x 500 ml)", is one count."""
+    return prod({int(measure.number) for measure in title.measures if measure.dimension == "count"})
 
 
 def _colour(asked: Listing, title: Listing) -> Iterator[Finding]:

@@ -4,7 +4,8 @@ from decimal import Decimal
 from math import prod
 
 from backend.domain.matching.listing import Listing, read
-from backend.domain.matching.measures import Measure
+from backend.domain.matching.measures import Measure, could_be_ram
+from backend.domain.matching.vocabulary import Role
 from backend.domain.money import Amount
 from backend.domain.value import Value
 
@@ -33,6 +34,13 @@ def pack_of(title: str) -> Pack | None:
     stated_total = (m for m in amounts if count > 1 and any(m.agrees(each.times(count)) for each in amounts))
     total = next(stated_total, amounts[0].times(count))
     return Pack(quantity=Decimal(f"{total.value.normalize():f}"), unit=_BASE_UNITS[total.dimension])
+
+
+def adds_up(measure: Measure, listing: Listing) -> bool:
+    """Whether several make one larger: two 500 ml of milk, or two 8 GB of memory, but not two 10,000 mAh batteries."""
+    if measure.dimension in _BASE_UNITS:
+        return measure in _amounts(listing)
+    return measure.dimension == "ram" or (could_be_ram(measure) and "memory" in listing.meanings(Role.KIND))
 
 
 def _total(counts: set[Decimal]) -> Decimal:

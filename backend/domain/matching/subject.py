@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from backend.domain.exclusion import Exclusion, Reason
+from backend.domain.matching.add_ons import is_unasked_add_on
 from backend.domain.matching.listing import COMPONENTS, PUNCTUATION, Listing, not_included
 from backend.domain.matching.naming import Naming
 from backend.domain.matching.rivals import Reading
@@ -19,6 +20,8 @@ def other_subject(wanted: Wanted, title: Listing, naming: Naming) -> Exclusion |
     for stand_in in stand_ins.within(title.stems):
         if stand_in not in stand_ins.within(wanted.listing.stems) and not _is_the_piece(wanted, title):
             return _accessory(f"This is {stand_in}.")
+    if is_unasked_add_on(wanted, title):
+        return _accessory("This is an add-on, and not the game itself.")
     if wanted.kind and _denies(wanted.kind, title):
         return _accessory(f"It comes without the {wanted.kind.name}.")
 

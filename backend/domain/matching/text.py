@@ -22,6 +22,7 @@ _REWRITES = tuple(
         ("'", r"(?<=\d)'(?!\w)", " ft"),
         ('"', r"(?<![\w-])(\d{1,3}(?:\.\d+)?) ?\"", r"\1 inch "),
         ("mm", r"(?<=[a-z]{2})(?=\d+(?:-\d+)?mm\b)", " "),  # RF50mm
+        ("pack", r"\b(?:twin|double|doppel|duo|two)[ -]?pack\b", "2 pack"),
         ("w/", r"\bw/o\b", " without "),
         ("w/", r"(?<![\w.])w/", " with "),
         ("+", r"(?<=[a-z\d])\+(?![a-z\d])", " plus "),  # S24+, but not 8+128GB

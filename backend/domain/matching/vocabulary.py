@@ -110,6 +110,7 @@ class Vocabulary:
     spellings: Phrases
     conditions: Phrases
     stand_ins: Phrases
+    add_ons: Phrases
     catches: Phrases
     kinds: Mapping[str, Kind]
     signs: tuple[tuple[frozenset[str], Kind], ...]
@@ -152,6 +153,7 @@ def vocabulary() -> Vocabulary:
         spellings=Phrases((short, Role.WORD, full) for short, full in words["spellings"].items()),
         conditions=Phrases([*_meaning(words["conditions"]), *_plain("used, refurbished", Role.WORD)]),
         stand_ins=Phrases(_meaning(words["stand_ins"])),
+        add_ons=Phrases(_meaning(words["add_ons"])),
         catches=Phrases(_meaning(words["catches"])),
         kinds=kinds,
         signs=tuple(
