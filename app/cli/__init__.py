@@ -53,7 +53,9 @@ def search(
     thorough: Annotated[bool, typer.Option("--thorough", help="Send the browser at once.")] = False,
     page: Annotated[
         list[str] | None,
-        typer.Option(metavar="FILE_OR_URL", help="A page whose offers join in. May be repeated."),
+        typer.Option(
+            metavar="FILE_OR_URL", help="A page whose offers join in, or FILE=ITS_URL. May be repeated."
+        ),
     ] = None,
     refresh: Annotated[bool, typer.Option("--refresh", help="Go past the cache.")] = False,
     session: Annotated[

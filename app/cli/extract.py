@@ -14,11 +14,11 @@ from backend.core.clock import Clock
 from backend.core.environment import Environment
 from backend.core.handed_page import HandedPage
 from backend.core.settings import Settings
-from backend.domain.listing import Supply
+from backend.domain.listing import Stock, Supply
 from backend.domain.money import Amount
 from backend.pages.prices import Market
 from backend.pages.reader import read_page
-from backend.pages.values import PageOffer
+from backend.pages.values import PageOffer, Rival
 from backend.runs.commands import Refused
 
 
@@ -31,6 +31,9 @@ class Row(BaseModel):
     title: str
     price: Amount | None
     currency: str | None
+    confidence: float | None
+    rival: Rival | None
+    stock: Stock
     in_stock: bool | None
     supply: Supply | None
     url: str | None
@@ -78,7 +81,12 @@ def _offers(handed: HandedPage, today: date) -> Offers:
         raise Refused(
             f"{handed.label} is not the shop's own page: {(page.notice or page.wall).replace('_', ' ')}."
         )
-    return Offers(offers=[Row(**dict(offer), lead=_lead(offer, today)) for offer in page.offers])
+    return Offers(offers=[_row(offer, today) for offer in page.offers])
+
+
+def _row(offer: PageOffer, today: date) -> Row:
+    stock = offer.stock
+    return Row(**dict(offer), in_stock=stock.available, supply=stock.supply, lead=_lead(offer, today))
 
 
 def _lead(offer: PageOffer, today: date) -> str | None:

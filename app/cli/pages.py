@@ -1,5 +1,6 @@
 """Loads a page that is named on the command line, by file or address."""
 
+import re
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -8,15 +9,23 @@ from backend.runs.commands import Refused, saved_page
 
 # MHTML carries its pictures, so a file may be larger than the 10 MB that its page may be.
 LARGEST_FILE = 60_000_000
+FILE_AND_ADDRESS = re.compile(r"(.+?)=(https?://.*)", re.IGNORECASE)
 
 
 def page_named(argument: str) -> HandedPage:
-    if not argument.lower().startswith(("http://", "https://")):
-        return page_in_file(argument)
+    """A file, an address, or FILE=ADDRESS for a saved page that does not say where it is from."""
+    if argument.lower().startswith(("http://", "https://")):
+        return _page_at(argument)
+    if named := FILE_AND_ADDRESS.fullmatch(argument):
+        return page_in_file(named[1]).but(url=_page_at(named[2]).url)
+    return page_in_file(argument)
+
+
+def _page_at(address: str) -> HandedPage:
     try:
-        return HandedPage(url=argument)
+        return HandedPage(url=address)
     except ValueError:
-        raise Refused(f"{argument} is not a usable web address.") from None
+        raise Refused(f"{address} is not a usable web address.") from None
 
 
 def page_in_file(name: str) -> HandedPage:

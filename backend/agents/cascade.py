@@ -24,7 +24,7 @@ from backend.memory.track_record import Attempt
 from backend.sources.source import Found, Query
 from backend.sources.tiers import TIERS
 from backend.sources.tiers.api import open_listing, source_of
-from backend.sources.tiers.page import follow, read_handed, worth_following
+from backend.sources.tiers.page import follow, look_closer, read_handed, worth_following
 
 REFUSALS = (Outcome.BLOCKED, Outcome.CAPTCHA, Outcome.RATE_LIMITED)
 ON_SITE = (Tier.PAGE, Tier.BROWSER)
@@ -72,7 +72,10 @@ class Cascade:
         return self._report.but(handed=True, status=status.but(url=status.url or page.url))
 
     async def open(self, listing: Listing) -> Report:
-        await self._try(Tier.API, lambda query: open_listing(query, listing, self._context))
+        if listing.doubt:
+            await self._try(Tier.PAGE, lambda query: look_closer(listing, query, self._context))
+        else:
+            await self._try(Tier.API, lambda query: open_listing(query, listing, self._context))
         return self._report
 
     def _may_try(self, tier: Tier) -> bool:

@@ -26,6 +26,7 @@ SAID = {
     Action.RETRY: "Try again",
     Action.READ: "Read the user's page",
     Action.SETTLE: "Have a model settle what this listing is",
+    Action.CHOOSE: "Have a model choose between this offer's amounts",
 }
 
 

@@ -8,7 +8,7 @@ from langgraph.runtime import Runtime
 from backend.agents.context import Context
 from backend.agents.state import SearchState, Update, for_size
 from backend.domain import insights as rules
-from backend.domain.offer import Insight
+from backend.domain.offer import DOUBTFUL_PRICE, Insight
 from backend.domain.trend import against_earlier
 
 
@@ -30,7 +30,7 @@ async def _against_the_record(state: SearchState, context: Context) -> tuple[Ins
     now = context.clock.now().astimezone(ZoneInfo(context.settings.vouch_timezone))
     lows = (
         await context.prices.lately(request, pick, now.utcoffset() or timedelta())
-        if not pick.is_in_doubt
+        if not (pick.is_in_doubt or pick.has_caveat(DOUBTFUL_PRICE))
         else []
     )
     verdict = against_earlier(pick.total, lows, now.date(), request.country)

@@ -8,7 +8,7 @@ from backend.agents import monitor
 from backend.agents.cascade import Cascade
 from backend.agents.context import Context
 from backend.agents.rates import with_rates
-from backend.agents.settle import settled
+from backend.agents.settle import price_chosen, settled
 from backend.agents.state import Action, Landed, Order, PlatformTask, Update
 from backend.agents.sweep import Sweep
 from backend.domain import words
@@ -40,6 +40,8 @@ async def _ask(task: PlatformTask, context: Context, seconds: float) -> tuple[li
     target = next((listing for listing in listings if listing.key_on(order.slot) == order.offer), None)
     if order.action is Action.SETTLE and earlier and target:
         return [await settled(earlier, target, search_words(request), context, seconds)], []
+    if order.action is Action.CHOOSE and earlier and target:
+        return [await price_chosen(earlier, target, context, seconds)], []
 
     cascade = Cascade(order, request, context, seconds)
     if order.action is Action.READ and task.page:

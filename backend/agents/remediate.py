@@ -55,6 +55,8 @@ def _remedies(doubt: Doubt, state: SearchState, context: Context) -> Iterator[Or
     status = report.status
     if doubt.kind == "unsure" and not status.cached and context.models.can(Task.PARSER):
         yield Order(platform=status.id, action=Action.SETTLE, offer=doubt.offer)
+    if doubt.kind == "price" and not status.cached:
+        yield from _for_a_doubtful_price(doubt, report, state, context)
     # What was cached had its doubts settled when it was fetched.
     if status.cached or report.handed or status.tier is None or doubt.platform not in context.platforms:
         return
@@ -71,6 +73,25 @@ def _remedies(doubt: Doubt, state: SearchState, context: Context) -> Iterator[Or
         reworded = platform.link(request, reworded=True) != platform.link(request)
         if again and (source_of(platform).rewords if again == (Tier.API,) else reworded):
             yield Order(platform=platform.id, action=Action.REWORD, tiers=again)
+
+
+def _for_a_doubtful_price(
+    doubt: Doubt, report: Report, state: SearchState, context: Context
+) -> Iterator[Order]:
+    """The item's own page says more than its card, and is better evidence than a model's reading."""
+    name, request = report.status.id, state.result.request
+    platform = context.platforms.get(name)
+    link = next((row.url for row in report.listings if row.key_on(name) == doubt.offer), None)
+    is_its_own = platform and link and platform.owns(link) and link != platform.link(request)
+    if (
+        platform
+        and is_its_own
+        and not report.handed
+        and Tier.PAGE in usable_tiers(platform, request, context)
+    ):
+        yield Order(platform=name, action=Action.OPEN, tiers=(Tier.PAGE,), offer=doubt.offer)
+    if context.models.can(Task.PARSER):
+        yield Order(platform=name, action=Action.CHOOSE, offer=doubt.offer)
 
 
 def _recheck_the_pick(doubt: Doubt, state: SearchState, context: Context) -> Iterator[Order]:

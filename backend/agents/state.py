@@ -36,6 +36,7 @@ class Action(StrEnum):
     RETRY = "retry"
     READ = "read"
     SETTLE = "settle"
+    CHOOSE = "choose"
 
 
 class Order(Value):
@@ -45,7 +46,7 @@ class Order(Value):
     action: Action = Action.SEARCH
     tiers: tuple[Tier, ...] = ()
     offer: str | None = None
-    """The key of the offer to open or settle."""
+    """The key of the offer to open, to settle, or to choose a price for."""
     hint: str | None = None
     dates: Dates | None = None
     """For a flexible request, the one combination of dates that this order is about."""

@@ -8,7 +8,7 @@ from backend.domain import words
 from backend.domain.compare import compare
 from backend.domain.exclusion import Reason
 from backend.domain.listing import Listing, Outcome, PlatformStatus, Report
-from backend.domain.offer import LOW_PRICE, UNSURE
+from backend.domain.offer import DOUBTFUL_PRICE, LOW_PRICE, UNSURE, Offer
 from backend.domain.request import BaseRequest
 from backend.domain.result import Result
 from backend.domain.totals import aggregate
@@ -29,7 +29,7 @@ ON_TARGET = (
 
 
 class Doubt(Value):
-    kind: Literal["ungrounded", "unsure", "low_price", "unconfirmed", "empty", "thin"]
+    kind: Literal["ungrounded", "unsure", "low_price", "price", "unconfirmed", "empty", "thin"]
     text: str
     platform: str | None = None
     offer: str | None = None
@@ -50,6 +50,9 @@ def doubts(result: Result) -> Iterator[Doubt]:
     ):
         text = f"A figure from {platform} is not in its source text, so the true best may be missing."
         yield Doubt(kind="ungrounded", text=text, platform=platform)
+    for offer in filter(lambda offer: _could_win(offer, result.pick), (*result.offers, *result.excluded)):
+        text = f"The price from {offer.seller} is in doubt, and it may be the best."
+        yield Doubt(kind="price", text=text, platform=offer.platform, offer=offer.key)
     if pick := result.pick:
         if pick.has_caveat(UNSURE):
             text = "The rules are not sure that the winner is the thing asked for."
@@ -73,3 +76,11 @@ def doubts(result: Result) -> Iterator[Doubt]:
         yield Doubt(
             kind="thin", text=f"Coverage is thin: quotes from {words.count(len(useful), 'platform')}."
         )
+
+
+def _could_win(offer: Offer, pick: Offer | None) -> bool:
+    """Whether its price is in doubt, and settling that could change the pick or its total."""
+    least = offer.lower_total or offer.total
+    if not (least and offer.has_caveat(DOUBTFUL_PRICE)) or offer.reason not in (None, Reason.OVER_BUDGET):
+        return False
+    return pick is None or pick.total is None or least.amount <= pick.total.amount

@@ -32,6 +32,30 @@ class Supply(StrEnum):
     IN_STORE = "in_store"
 
 
+class Stock(StrEnum):
+    """Whether a thing can be had. Pages, offers and watches all go by these."""
+
+    IN_STOCK = "in_stock"
+    BACK_ORDER = "back_order"
+    PRE_ORDER = "pre_order"
+    IN_STORE = "in_store"
+    SOLD_OUT = "sold_out"
+    UNKNOWN = "unknown"
+
+    @property
+    def available(self) -> bool | None:
+        return {Stock.IN_STOCK: True, Stock.SOLD_OUT: False}.get(self)
+
+    @property
+    def supply(self) -> Supply | None:
+        return next((each for each in Supply if each.value == self.value), None)
+
+    @property
+    def is_lacking(self) -> bool:
+        """Whether it is known that it cannot be sent now."""
+        return self not in (Stock.IN_STOCK, Stock.UNKNOWN)
+
+
 class Outcome(StrEnum):
     OK = "ok"
     EMPTY = "empty"
@@ -59,6 +83,15 @@ class Fee(Value):
     amount: Money
 
 
+class PriceDoubt(Value):
+    """Why the price that was read from a page may be the wrong one of its amounts."""
+
+    context: str
+    """The page's text around it, for a model."""
+    cheaper: "Listing | None" = None
+    """The listing at the other amount that may be its price. The one that has this doubt has the dearer."""
+
+
 class Listing(Value):
     title: str
     url: str | None = None
@@ -71,6 +104,7 @@ class Listing(Value):
     unknown: tuple[FeeName, ...] = ()
     lead: bool = False
     """Not known to be the price of this item, or of these dates and this party."""
+    doubt: PriceDoubt | None = None
     available: bool | None = None
     supply: Supply | None = None
     rating: float | None = None
@@ -92,6 +126,22 @@ class Listing(Value):
     @property
     def is_quote(self) -> bool:
         return not self.lead
+
+    @property
+    def stock(self) -> Stock:
+        if self.available is False:
+            return Stock.SOLD_OUT
+        return Stock(self.supply or (Stock.IN_STOCK if self.available else Stock.UNKNOWN))
+
+    @property
+    def readings(self) -> "tuple[Listing, ...]":
+        """Itself, and itself at any other amount that may be its price."""
+        return (self, self.doubt.cheaper) if self.doubt and self.doubt.cheaper else (self,)
+
+    def settled(self, reading: "Listing", how: str) -> "Listing":
+        """At the price of one of its `readings`, and no longer in doubt."""
+        terms = {name: getattr(reading, name) for name in ("price", "quote", "fees", "unknown")}
+        return self.but(doubt=None, notes=(*self.notes, how), **terms)
 
     def key_on(self, platform: str) -> str:
         """A key for this listing that is stable for as long as the platform keeps it unchanged."""

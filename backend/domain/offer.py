@@ -6,7 +6,7 @@ from typing import Literal
 
 from backend.domain.details import Details
 from backend.domain.exclusion import Exclusion, Reason
-from backend.domain.listing import FeeName, Tier
+from backend.domain.listing import FeeName, Stock, Tier
 from backend.domain.money import Money
 from backend.domain.request import Dates
 from backend.domain.value import Value
@@ -19,8 +19,10 @@ OVERRULED = "overruled"
 """The kind of caveat on an offer that is ranked only because the user overruled its exclusion."""
 
 LOW_PRICE = "low_price"
+DOUBTFUL_PRICE = "doubtful_price"
+"""The kind of caveat on an offer whose price may be the wrong one of its page's amounts."""
 NOT_IN_STOCK = "not_in_stock"
-"""The kind of caveat on a back-order, a pre-order, or what is sold only in a store."""
+"""The kind of caveat on a back-order, a pre-order, or what is sold only in a store. It ranks below the rest."""
 
 
 class Receipt(Value):
@@ -64,6 +66,9 @@ class Offer(Value):
     unknown: tuple[FeeName, ...] = ()
     estimated_fees: Money | None = None
     """What the bags that were asked for usually cost, if `total` lacks them. It is no quote, and no part of `total`."""
+    lower_total: Money | None = None
+    """Where its page has two amounts that may be the price: the total at the cheaper. `total` is at the dearer."""
+    stock: Stock = Stock.UNKNOWN
     group: str | None = None
     cached: bool = False
     receipt: Receipt
@@ -98,6 +103,11 @@ class Offer(Value):
     def is_in_doubt(self) -> bool:
         """Whether it may not be what was asked for."""
         return any(map(self.has_caveat, (UNCONFIRMED, UNSURE, OVERRULED)))
+
+    @property
+    def is_held_back(self) -> bool:
+        """Whether it ranks below every sound offer: it cannot be sent now, or its one amount may not be its price."""
+        return self.stock.is_lacking or (self.has_caveat(DOUBTFUL_PRICE) and self.lower_total is None)
 
     def has_caveat(self, kind: str) -> bool:
         return any(caveat.kind == kind for caveat in self.catches)

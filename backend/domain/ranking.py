@@ -76,6 +76,7 @@ def order(goal: Goal, rules: Rules[Any]) -> Callable[[Offer], tuple[Any, ...]]:
         doubt = (
             goal in (Goal.CHEAPEST, Goal.BEST_VALUE) and offer.total is None,
             offer.has_caveat(UNCONFIRMED),
+            offer.is_held_back,
         )
         # The last two make the order independent of which platform answered first.
         return (

@@ -1,14 +1,14 @@
 """Brings each listing to what the whole party would pay, and keeps every step of the sum."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 
 from backend.domain import words
 from backend.domain.exclusion import Exclusion, Reason
 from backend.domain.grounding import is_grounded
-from backend.domain.listing import Basis, Listing, Report, Supply
+from backend.domain.listing import Basis, Listing, Report, Stock
 from backend.domain.money import Money, Rate
-from backend.domain.offer import NOT_IN_STOCK, Caveat, Offer, Receipt
+from backend.domain.offer import DOUBTFUL_PRICE, NOT_IN_STOCK, Caveat, Offer, Receipt
 from backend.domain.request import BaseRequest, CarRequest, HotelRequest
 from backend.domain.slots import dates_of, platform_of
 
@@ -23,10 +23,10 @@ BASES: dict[Basis, str] = {
     "month": "a month",
 }
 
-SUPPLY = {
-    Supply.BACK_ORDER: "It is on back-order, and not in stock.",
-    Supply.PRE_ORDER: "It is a pre-order, and not yet in stock.",
-    Supply.IN_STORE: "It is sold in store only.",
+NOT_SENT = {
+    Stock.BACK_ORDER: "It is on back-order, and not in stock.",
+    Stock.PRE_ORDER: "It is a pre-order, and not yet in stock.",
+    Stock.IN_STORE: "It is sold in store only.",
 }
 
 
@@ -58,6 +58,7 @@ def _offer(request: BaseRequest, report: Report, listing: Listing, rates: Sequen
     steps: list[str] = []
     if listing.price and LEAST <= listing.price.amount < MOST and not _is_recurring(request, listing.per):
         total, steps = _sum(request.on(dates), listing, listing.price, rates)
+    cheaper = listing.doubt.cheaper if total and listing.doubt else None
     offer = Offer(
         key=listing.key_on(report.status.id),
         title=listing.title,
@@ -65,6 +66,8 @@ def _offer(request: BaseRequest, report: Report, listing: Listing, rates: Sequen
         seller=listing.seller or report.status.name,
         url=listing.url or report.status.url,
         total=total,
+        lower_total=_sum(request, cheaper, cheaper.price, rates)[0] if cheaper and cheaper.price else None,
+        stock=listing.stock,
         unknown=listing.unknown,
         cached=report.status.cached,
         receipt=Receipt(
@@ -74,11 +77,23 @@ def _offer(request: BaseRequest, report: Report, listing: Listing, rates: Sequen
         dates=dates,
         rating=listing.rating if listing.rating and 0 < listing.rating <= 5 else None,
         reviews=listing.reviews if listing.reviews and listing.reviews > 0 else None,
-        catches=(Caveat(kind=NOT_IN_STOCK, text=SUPPLY[listing.supply]),) if listing.supply else (),
+        catches=tuple(_caveats(listing)),
         notes=listing.notes,
         can_open=listing.handle is not None,
     )
     return offer.left_out(flaw) if flaw else offer
+
+
+def _caveats(listing: Listing) -> Iterator[Caveat]:
+    if listing.stock in NOT_SENT:
+        yield Caveat(kind=NOT_IN_STOCK, text=NOT_SENT[listing.stock])
+    if listing.doubt and (cheaper := listing.doubt.cheaper):
+        text = f"Its page shows {listing.quote} and {cheaper.quote}, and either may be the price. The dearer is counted."
+        yield Caveat(kind=DOUBTFUL_PRICE, text=text)
+    elif listing.doubt:
+        yield Caveat(
+            kind=DOUBTFUL_PRICE, text=f"Its page does not make clear that {listing.quote} is the price."
+        )
 
 
 def _is_recurring(request: BaseRequest, per: Basis) -> bool:
@@ -91,7 +106,7 @@ def _is_recurring(request: BaseRequest, per: Basis) -> bool:
 def _flaw(request: BaseRequest, listing: Listing) -> Exclusion | None:
     if listing.lead:
         return Exclusion(reason=Reason.LEAD, detail="An advertised price, not a quote for your request.")
-    if listing.available is False:
+    if listing.stock is Stock.SOLD_OUT:
         return Exclusion(reason=Reason.SOLD_OUT, detail="Sold out.")
     if _is_recurring(request, listing.per):
         what = "a monthly payment" if listing.per == "month" else "a rate for hiring it"

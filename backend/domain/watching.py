@@ -11,7 +11,7 @@ from pydantic import Field
 from backend.domain.details import Flight
 from backend.domain.exclusion import Reason
 from backend.domain.money import Money
-from backend.domain.offer import NOT_IN_STOCK, Offer
+from backend.domain.offer import DOUBTFUL_PRICE, Offer
 from backend.domain.request import BaseRequest
 from backend.domain.result import Result
 from backend.domain.subject import sure_quotes, things_of
@@ -73,7 +73,7 @@ class Look(Value):
 
     def in_stock(self) -> "Look":
         """Without back-orders, pre-orders and what is sold only in a store."""
-        return self.but(offers=tuple(offer for offer in self.offers if not offer.has_caveat(NOT_IN_STOCK)))
+        return self.but(offers=tuple(offer for offer in self.offers if not offer.stock.is_lacking))
 
     def only(self, thing: str | None, request: BaseRequest) -> "Look":
         """Without the offers of any other flight, hotel or variant."""
@@ -137,7 +137,7 @@ def news_in(look: Look, wish: Wish, memory: Memory) -> Finding | None:
 
 
 def _is_restock(offer: Offer, wish: Wish, memory: Memory) -> bool:
-    if not wish.in_stock or offer.has_caveat(NOT_IN_STOCK) or _is_over_budget(offer, wish):
+    if not wish.in_stock or offer.stock.is_lacking or _is_over_budget(offer, wish):
         return False
     was_only_silent = (own := memory.shelves.get(offer.platform)) is not None and own.lapsed
     return bool(memory.shelves) and not (was_only_silent or any(s.has_stock for s in memory.shelves.values()))
@@ -150,14 +150,16 @@ def _is_over_budget(offer: Offer, wish: Wish) -> bool:
 def _news_of(offer: Offer, wish: Wish, memory: Memory) -> News | None:
     if (total := offer.total) is None:
         return None
-    if _is_below(total, wish) and (not memory.told or total.amount <= memory.told.amount * WORTH_REPEATING):
+    is_news = not memory.told or total.amount <= memory.told.amount * WORTH_REPEATING
+    # Of two amounts that may be the price, the total is the dearer, so both are below.
+    if _is_below(total, wish) and is_news and (_is_sure(offer) or offer.lower_total):
         return News.BELOW
     if _is_over_budget(offer, wish):
         return None
     if _is_restock(offer, wish, memory):
         return News.IN_STOCK
     # A platform's first answer is no drop: it may have had that price all the while that it was failing.
-    if wish.new_low and memory.lowest and offer.platform in memory.shelves:
+    if wish.new_low and memory.lowest and offer.platform in memory.shelves and _is_sure(offer):
         is_converted = not any(total.currency in step for step in offer.receipt.steps[:1])
         if total.amount < memory.lowest.amount * (WORTH_REPEATING if is_converted else 1):
             return News.NEW_LOW
@@ -182,10 +184,11 @@ def remembered(memory: Memory, look: Look, wish: Wish, now: datetime, *, alerted
         else:
             shelves[platform] = PlatformPrice(total=None, heard_at=now)
     best = offer.total if (offer := look.cheapest()) else None
+    sure = best if offer and _is_sure(offer) else None
     stays_below = any(_is_below(seen.total, wish) for seen in shelves.values())
     return Memory(
         shelves=shelves,
-        lowest=min(filter(None, (memory.lowest, best)), key=lambda total: total.amount, default=None),
+        lowest=min(filter(None, (memory.lowest, sure)), key=lambda total: total.amount, default=None),
         told=best if alerted and _is_below(best, wish) else memory.told if stays_below else None,
     )
 
@@ -201,6 +204,10 @@ def is_over(request: BaseRequest, local_now: datetime) -> bool:
     """Whether it is too late to buy: after the first day of a journey or stay, or the last day of a run of events."""
     last = request.end_date or request.start_date if request.category == "event" else request.start_date
     return last is not None and last < local_now.date()
+
+
+def _is_sure(offer: Offer) -> bool:
+    return not offer.has_caveat(DOUBTFUL_PRICE)
 
 
 def _is_below(total: Money | None, wish: Wish) -> bool:

@@ -13,7 +13,7 @@ from sqlalchemy import Connection, Executable, bindparam, func, select
 from backend.core.clock import Clock
 from backend.core.threads import off_loop_if
 from backend.domain.listing import Report
-from backend.domain.offer import Offer, Receipt
+from backend.domain.offer import DOUBTFUL_PRICE, Offer, Receipt
 from backend.domain.request import BaseRequest
 from backend.domain.result import Result
 from backend.domain.subject import answers, family_of, same_size, sure_quotes, things_of
@@ -59,7 +59,8 @@ class PriceHistory:
         public = {r.status.id: r for r in reports if r.storable and not r.handed}
         by_dates = defaultdict(list)
         for offer in sure_quotes(result):
-            if offer.platform in public and _is_fresh(offer, public[offer.platform]):
+            is_sure = not offer.has_caveat(DOUBTFUL_PRICE)
+            if is_sure and offer.platform in public and _is_fresh(offer, public[offer.platform]):
                 by_dates[offer.dates].append(offer)
 
         def write(connection: Connection) -> None:

@@ -1,13 +1,13 @@
 """Every amount of money in a page's visible text, however its markup splits it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from decimal import Decimal
 from itertools import islice
 from typing import NamedTuple
 
 from backend.domain.grounding import is_grounded
-from backend.pages.document import Document, plain
+from backend.pages.document import Document, Element, plain
 from backend.pages.prices import NUMBER, SEPARATOR, Market, currency_named, find_prices, read_number
 from backend.pages.words import pattern_of, phrases
 
@@ -36,11 +36,13 @@ class Written(NamedTuple):
     end: int
     quote: str
     signed: bool
+    element: Element
 
 
-def amounts_in(document: Document, market: Market) -> list[Written]:
+def amounts_in(document: Document, market: Market, declared: Collection[Decimal]) -> list[Written]:
     text = SPLIT_CENTS.sub(lambda split: _mended(document, split), document.text)
     text = text if text.isascii() else OTHER_MARKS.sub(lambda mark: "." if mark[0] in "٫．" else ",", text)
+    market = market.but(decimal_mark=None) if _groups_thousands(text, market.decimal_mark) else market
     found = []
     for money, start, end in islice(find_prices(text, market), MAX_AMOUNTS):
         if "\n" in text[start:end] and not _is_one_thing(document, start, end):
@@ -51,10 +53,21 @@ def amounts_in(document: Document, market: Market) -> list[Written]:
         quote = plain(document.text[start:end])
         if text[start:end] != document.text[start:end] and not is_grounded(money.amount, quote):
             quote = plain(text[start:end])
-        found.append(Written(money.amount, money.currency, start, end, quote, signed=True))
+        amount = money.amount
+        if amount.as_tuple().exponent == -3 and amount * 1000 in declared:
+            amount = amount.scaleb(3)
+        found.append(Written(amount, money.currency, start, end, quote, True, document.around(start, end)))
     signed = {run.start for each in found for run in document.runs_in(each.start, each.end)}
     signed.update(document.run_at(each.start).start for each in found)
     return sorted([*found, *_unsigned(document, text, signed, market)], key=lambda each: each.start)
+
+
+def _groups_thousands(text: str, mark: str | None) -> bool:
+    """Whether the page has a number such as 129.990 or 1.299,00, whatever its country's custom is."""
+    return (
+        mark is not None
+        and re.search(rf"[$€£]\s?(?:\d{{3}}\{mark}\d{{3}}|\d+\{mark}\d{{3}}[.,]\d)", text) is not None
+    )
 
 
 def _mended(document: Document, split: re.Match[str]) -> str:
@@ -89,7 +102,7 @@ def _is_next_price(document: Document, split: re.Match[str]) -> bool:
 
 def _is_one_thing(document: Document, start: int, end: int) -> bool:
     element = document.around(start, end)
-    return element.end - element.start <= end - start + SLACK
+    return element.size <= end - start + SLACK
 
 
 def _unsigned(document: Document, text: str, signed: set[int], market: Market) -> Iterator[Written]:
@@ -108,12 +121,10 @@ def _unsigned(document: Document, text: str, signed: set[int], market: Market) -
         label = bare["label"] or header or line_before
         words = [word for word in re.split(r"[\s()\[\],:]+", label) if word]
         stated = next(filter(None, (currency_named(word, market) for word in words)), None)
-        is_labelled = phrases("price_label").exactly(
-            pattern_of(" ".join(word for word in words if not currency_named(word, market)))
-        )
+        wording = pattern_of(" ".join(word for word in words if not currency_named(word, market)))
+        is_labelled = phrases("amount").covers(wording) and "price" in phrases("amount").within(wording)
         is_marked = not bare["label"] and any(
-            "price" in element.hints and element.end - element.start <= end - start + 3
-            for element in run.element.lineage(3)
+            "price" in element.hints and element.size <= end - start + 3 for element in run.element.lineage(3)
         )
         # A word after the number may be a currency that we do not know, so none is assumed.
         has_unit = bool((bare["unit"] or "").strip(".,;:"))
@@ -122,4 +133,6 @@ def _unsigned(document: Document, text: str, signed: set[int], market: Market) -
             if bare["unit"] and amount < 100:
                 continue
             read_up_to, start = end, start + bare.start("number")
-            yield Written(amount, currency, start, end, plain(text[start:end]), signed=False)
+            yield Written(
+                amount, currency, start, end, plain(text[start:end]), False, document.around(start, end)
+            )

@@ -1,14 +1,15 @@
 """Finds the cards of a list: for each price, the smallest part of the page that also names an item."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
+from backend.pages.candidates import Candidate
 from backend.pages.document import Document, Element
 from backend.pages.flat import unboxed_items
 from backend.pages.layout import Layout
 from backend.pages.names import Name, Names, Strength, is_option
-from backend.pages.sightings import Sighting
+from backend.pages.words import label_of, pattern_of
 
 MAX_CARD = 2500
 ROW_TAGS = ("a", "li", "article", "tr")
@@ -18,7 +19,7 @@ ROW_TAGS = ("a", "li", "article", "tr")
 class Card:
     element: Element
     name: Name
-    sightings: list[Sighting] = field(default_factory=list)
+    candidates: list[Candidate] = field(default_factory=list)
     twins: int = 1
     """How many of its shape stand side by side, itself included."""
     kin: int = 1
@@ -27,19 +28,20 @@ class Card:
 
 
 class Cards:
-    def __init__(self, document: Document, layout: Layout, sightings: list[Sighting]) -> None:
+    def __init__(self, document: Document, layout: Layout, candidates: list[Candidate]) -> None:
         self._document, self._heading = document, layout.heading
-        self._names = Names(document, layout, sightings)
-        self._prices = [each for each in sightings if each.payable and each.start not in layout.furniture]
+        self._is_a_list = layout.lists_results or not layout.heading
+        self._names = Names(document, layout, candidates)
+        self._prices = [each for each in candidates if each.payable and each.start not in layout.furniture]
         self._price_starts = [each.start for each in self._prices if not each.in_prose]
         self._twins = self._count_twins()
         self._unboxed: dict[Element, list[Card]] = {}
         self._owners: dict[Element, Card | None] = {}
 
     def all(self) -> list[Card]:
-        for sighting in self._prices:
-            if not sighting.in_prose and (card := self._owner(sighting)):
-                card.sightings.append(sighting)
+        for candidate in self._prices:
+            if not candidate.in_prose and (card := self._owner(candidate)):
+                card.candidates.append(candidate)
         inner = {card for card in self._owners.values() if card}
         # A weak name, such as a seller's link beside the price, may be only a part of the real card.
         outer = {self._surer_around(card) for card in inner if card.name.strength < Strength.PICTURED}
@@ -51,12 +53,15 @@ class Cards:
         builds = Counter(map(_build, cards))
         for card in cards:
             card.link, card.kin = self._link(card), builds[_build(card)]
+            named = label_of(pattern_of(card.name.text), True).mentions  # as in "Gift Card Holder $12"
+            for each in card.candidates if len(card.candidates) == 1 and (card.link or card.kin > 2) else ():
+                each.label = each.label._replace(mentions=each.label.mentions - named)
         return cards
 
-    def lone(self, price: Sighting) -> Card | None:
+    def lone(self, price: Candidate) -> Card | None:
         """The card around a price that has no similar sibling, link or heading to go by."""
         for element in price.element.lineage(4):
-            if element.end - element.start > 400 or self._is_too_wide(element):
+            if element.size > 400 or self._is_too_wide(element):
                 break
             if (name := self._names.unmarked(element)) and len(name.text.split()) <= 20:
                 return Card(element, name, [price])
@@ -65,17 +70,23 @@ class Cards:
     def _count_twins(self) -> Counter[tuple[Element | None, str]]:
         """How many children of each shape hold a price, for each parent."""
         priced: set[Element] = set()
-        for sighting in self._prices:
-            for element in sighting.element.lineage():
+        for candidate in self._prices:
+            for element in candidate.element.lineage():
                 if element in priced:
                     break
                 priced.add(element)
         return Counter(map(_shape, priced))
 
     def _is_too_wide(self, element: Element) -> bool:
-        return element.end - element.start > MAX_CARD or bool(self._heading and element.holds(self._heading))
+        """A row of a list may say much, as long as it has few prices."""
+        prices = bisect_right(self._price_starts, element.end) - bisect_left(
+            self._price_starts, element.start
+        )
+        is_a_row = (self._twins[_shape(element)] > 1 and element.tag != "section") or element.tag in ROW_TAGS
+        is_long = element.size > MAX_CARD and not ((is_a_row or self._is_a_list) and prices <= 4)
+        return is_long or bool(self._heading and element.holds(self._heading))
 
-    def _owner(self, price: Sighting) -> Card | None:
+    def _owner(self, price: Candidate) -> Card | None:
         climbed, card = [], None
         for element in price.element.lineage(30):
             if element in self._owners:
@@ -135,7 +146,7 @@ class Cards:
                 for option in inner:
                     option.name = card.name._replace(text=f"{card.name.text} {option.name.text}")
             elif self._absorbs(card, inner):
-                card.sightings += [sighting for each in inner for sighting in each.sightings]
+                card.candidates += [candidate for each in inner for candidate in each.candidates]
                 inner = []
             kept[card] = inner or [card]
         return [card for top in children[None] for card in kept[top]]
@@ -145,7 +156,9 @@ class Cards:
             return False
         # A heading that links nowhere, over rows that are alike, is a section's.
         has_rows = any(self._twins[_shape(each.element)] > 1 for each in inner) and len(inner) > 1
-        if has_rows and not (outer.name.link or outer.name.strength == Strength.PICTURED):
+        acts = any(each.tag == "button" or each.link for each in self._document.inside(outer.element))
+        is_an_item = outer.name.link or outer.name.strength == Strength.PICTURED
+        if has_rows and not (is_an_item or are_labelled_amounts(inner, acts)):
             return False
         return all(_outranks(outer.name, each.name) for each in inner)
 
@@ -168,6 +181,16 @@ class Cards:
         links = (card.name.link, *(each.link for each in self._document.inside(card.element)))
         hrefs = ((link, link.get("href").strip().lower()) for link in links if link)
         return next((link for link, href in hrefs if not href.startswith(("#", "javascript:"))), None)
+
+
+def are_labelled_amounts(rows: list[Card], is_an_item: bool) -> bool:
+    """Whether rows of plain words under a heading are one item's amounts, with labels that we do not know."""
+    amounts = [each.amount for row in rows for each in row.candidates]
+    is_plain = all(
+        row.name.strength == Strength.PLAIN and not row.link and row.element.size < 80 for row in rows
+    )
+    is_one_price = len(rows) == 2 and rows[0].element.tag not in ROW_TAGS and max(amounts) < 2 * min(amounts)
+    return is_plain and len(rows) <= 4 and (is_an_item or is_one_price)
 
 
 def _outranks(name: Name, other: Name) -> bool:

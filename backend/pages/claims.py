@@ -2,12 +2,12 @@
 
 import re
 
+from backend.pages.candidates import Candidate
 from backend.pages.document import Document, plain
+from backend.pages.evidence import Verdict
 from backend.pages.names import is_name
 from backend.pages.prices import NUMBER, SEPARATOR, find_prices, read_number
-from backend.pages.sightings import Sighting
-from backend.pages.values import Page, PageOffer, Spot
-from backend.pages.visible import priced
+from backend.pages.values import SURE, Page, PageOffer, Spot
 from backend.pages.words import words_of
 
 BUDGET = 6000
@@ -16,7 +16,7 @@ BEFORE, AFTER = 300, 150
 SENTENCE_END = re.compile(r"[.!?;](?:\s|\Z)|\n")
 
 
-def excerpt(document: Document, prices: list[Sighting]) -> tuple[str, tuple[Spot, ...]]:
+def excerpt(document: Document, prices: list[Candidate]) -> tuple[str, tuple[Spot, ...]]:
     """The text around the prices, and each payable price that it shows."""
     stretches = _around(prices) if prices and len(document.text) > BUDGET else [[0, BUDGET]]
     text = "\n…\n".join(document.text[start:end] for start, end in stretches)[:BUDGET].replace(SEPARATOR, " ")
@@ -30,12 +30,12 @@ def excerpt(document: Document, prices: list[Sighting]) -> tuple[str, tuple[Spot
     ]
     untitled = PageOffer(title="", method="model")
     return text, tuple(
-        Spot(offer=priced(untitled, price), beside=_beside(document, payable, at))
+        Spot(offer=Verdict(price, SURE).applied(untitled), beside=_beside(document, payable, at))
         for at, price in enumerate(payable)
     )
 
 
-def _around(prices: list[Sighting]) -> list[list[int]]:
+def _around(prices: list[Candidate]) -> list[list[int]]:
     stretches: list[list[int]] = []
     spent = 0
     for price in prices:
@@ -49,14 +49,14 @@ def _around(prices: list[Sighting]) -> list[list[int]]:
     return stretches
 
 
-def _is_superseded(price: Sighting, neighbours: list[Sighting]) -> bool:
+def _is_superseded(price: Candidate, neighbours: list[Candidate]) -> bool:
     """A list price beside a real one is not what anyone pays."""
     return price.role != "price" and any(
         other.role == "price" and abs(other.start - price.start) < 100 for other in neighbours
     )
 
 
-def _beside(document: Document, prices: list[Sighting], at: int) -> str:
+def _beside(document: Document, prices: list[Candidate], at: int) -> str:
     """The words that belong with this price rather than with another."""
     text, price = document.text, prices[at]
     floor = next((other.end for other in reversed(prices[:at]) if other.amount != price.amount), 0)

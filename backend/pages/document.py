@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from backend.pages.prices import SEPARATOR
 from backend.pages.styles import Styles
 from backend.pages.words import hints_in
 
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 INLINE = tag_set(
     "a abbr b bdi bdo big button cite code data del em font i img input ins label link mark meta s small span "
     "strike strong sub sup td th time u wbr"
@@ -21,7 +23,17 @@ INLINE = tag_set(
 # A search page marks the matching part of a word with these, so they do not part words.
 EMPHASIS = frozenset(("b", "em", "font", "i", "mark", "strong", "u", "wbr"))
 UNSEEN = tag_set("script style noscript template svg iframe textarea title object datalist")
-NAMING_ATTRIBUTES = ("class", "id", "itemprop", "data-testid", "data-test", "data-qa", "data-cy")
+NAMING_ATTRIBUTES = (
+    "class",
+    "id",
+    "itemprop",
+    "data-testid",
+    "data-test",
+    "data-qa",
+    "data-cy",
+    "name",
+    "role",
+)
 INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u2060\ufeff\xad"))
 NO_HINTS: frozenset[str] = frozenset()
 # In "45€90" the sign parts the cents as an element would.
@@ -31,6 +43,9 @@ OUT_OF_SIGHT = re.compile(
     r"|(?<!line-)(?<!min-)height\s?:\s?0(?![.\d]).{0,60}overflow\s?:\s?hidden"
 )
 PRICED = re.compile(r"[$€£₹¥]|\d[.,]\d\d\b")
+SCRIPTED_PRICE = re.compile(r"""rice\\?["']?\s?[:=]\s?\\?["']?(\d{1,9}(?:\.\d\d?)?)(?![\d,.]\d)""")
+# A script shows or hides these, and it has not run.
+TEMPLATED = tag_set("v-if v-else v-show v-cloak x-cloak ng-cloak data-template")
 MAX_ELEMENTS = 400_000
 SOFT = "soft"
 """A gap left by emphasis alone: a separator, unless it falls inside a word."""
@@ -56,6 +71,33 @@ class Element:
     def get(self, name: str) -> str:
         return self.attributes.get(name) or ""
 
+    @property
+    def size(self) -> int:
+        return self.end - self.start
+
+    @property
+    def is_veiled(self) -> bool:
+        """Whether it is in something that is hidden until a script shows it. A page's wrapper may be named so too."""
+        near = (each for each in self.lineage(8) if each.size < 600)
+        return any("veiled" in each.hints or not TEMPLATED.isdisjoint(each.attributes) for each in near)
+
+    @property
+    def is_disabled(self) -> bool:
+        return (
+            "disabled" in (*self.attributes, *self.get("class").split())
+            or self.get("aria-disabled") == "true"
+        )
+
+    @property
+    def is_option(self) -> bool:
+        return self.tag in ("option", "label") or "option" in self.hints
+
+    @property
+    def is_choice(self) -> bool:
+        """Whether it asks for a size or a colour."""
+        is_menu = self.tag == "select" and "quantity" not in self.hints
+        return is_menu or self.get("type") == "radio" or "option" in self.hints
+
     def holds(self, other: "Element") -> bool:
         return self.index <= other.index <= self.last
 
@@ -80,6 +122,7 @@ class Document:
 
     def __init__(self, html: str) -> None:
         tree = LexborHTMLParser(tamed(html).encode(errors="replace"), options=LexborDocumentOptions.WO_EVENTS)
+        self._html = html
         self.root = Element("", {}, None, 0, 0)
         self.elements = [self.root]
         self.runs: list[Run] = []
@@ -127,6 +170,11 @@ class Document:
         """The header of the table column that it stands in."""
         cell = next((near for near in element.lineage(4) if near.tag == "td"), None)
         return self._columns.get(cell, "") if cell else ""
+
+    @cached_property
+    def scripted(self) -> set[Decimal]:
+        """The amounts that its scripts and attributes call a price."""
+        return set(map(Decimal, SCRIPTED_PRICE.findall(self._html)))
 
     @cached_property
     def _columns(self) -> dict[Element, str]:
@@ -193,7 +241,7 @@ def _element(
     if parent.hidden or tag in UNSEEN:
         element.hidden = True
         return element
-    element.hidden, struck = styles.look(tag, attributes)
+    element.hidden, struck = styles.look(tag, attributes, lambda: [e.attributes for e in parent.lineage(20)])
     if attributes:
         names = " ".join([name for key in NAMING_ATTRIBUTES if (name := attributes.get(key))])
         element.hints = hints_in(names[:300])

@@ -1,114 +1,34 @@
 """What the text of a card, or the text under a heading, says besides the price."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice, pairwise, takewhile
 from typing import Any
 
 from backend.domain.listing import Supply
 from backend.domain.request import Condition
-from backend.pages.buying import is_disabled, was_sold
+from backend.pages.candidates import Candidate
 from backend.pages.document import Document, Element, Run, plain
+from backend.pages.minimum import minimum_order
 from backend.pages.names import is_name
-from backend.pages.prices import is_exclusive
-from backend.pages.sightings import Sighting
+from backend.pages.prices import Market, find_prices, is_exclusive, mentions
+from backend.pages.stock import MAX_NOTICE, TO_ORDER, sign_in
 from backend.pages.words import pattern_of, phrases, words_of
 
-MAX_STOCK_TEXT = 70
-SENTENCE_END = re.compile(r"[.!] ")
-CLAUSE_END = re.compile(r"[.!:;,()\[\]|·•–—]| - ")
 BRACKETED_COUNT = re.compile(r"\(\s?(\d[\d.,]{0,8})\s?([kK]?)\s?\)")
 CLAUSES = re.compile(r"[·•|](?!\s?(?:FREE|[Ff]ree|[$€£₹][\d.,]+)\s?\Z)")
-FREE_OR_AMOUNT = re.compile(r"[$€£₹]|\d[.,]\d\d|free|gr[aá]t|frei|kostenlos|offert", re.IGNORECASE)
-
-
-def stock_meaning(text: str) -> str:
-    """What a text says of stock: "in", "out", "awaited", "buy", "contact" or "none"."""
-    is_long = len(text) > MAX_STOCK_TEXT
-    first, *rest = SENTENCE_END.split(text, maxsplit=1)
-    opening = pattern_of(first)
-    # "Currently unavailable" is about the item, and "Chat is unavailable" is not.
-    if phrases("stock").covers(opening):
-        said = set(phrases("stock").within(opening))
-        if said & {"out", "unavailable"} and "none" not in said:
-            return "awaited" if rest and "out" not in said else "out"
-    if is_long:
-        return "none"
-    if was_sold(text):
-        return "out"
-    words = pattern_of(text)
-    if "0" in words and phrases("none_left").exactly(words) and not re.search("[1-9]", text):
-        return "out"
-    meaning = next((each for each in phrases("stock").within(words) if each != "filler"), "none")
-    if meaning == "awaited" and not phrases("stock").covers(words):
-        return "none"
-    return "none" if meaning == "unavailable" or (meaning == "in" and len(words) > 8) else meaning
-
-
-def stock_signals(document: Document, runs: Iterable[Run]) -> list[tuple[str, Run]]:
-    """Each text that says something of stock, in page order."""
-    signals = []
-    for run in runs:
-        if run.end - run.start > 3 * MAX_STOCK_TEXT:
-            continue
-        meaning = stock_meaning(document.text[run.start : run.end])
-        if meaning == "buy" and any(map(is_disabled, run.element.lineage(3))):
-            continue
-        if meaning != "none" and not (meaning in ("out", "awaited") and _is_an_option(run.element)):
-            signals.append((meaning, run))
-    return signals
-
-
-def in_stock(signals: list[tuple[str, Run]], may_hide: bool) -> bool | None:
-    # A "Notify me" may be for another size, so it counts only where nothing else is said.
-    is_awaited = any(meaning == "awaited" for meaning, _ in signals)
-    signals = [(meaning, run) for meaning, run in signals if meaning not in ("contact", "awaited")]
-    meanings = [meaning for meaning, run in signals if run.start - signals[0][1].start < 300]
-    if not meanings:
-        return False if is_awaited and not may_hide else None
-    if "out" not in meanings or "in" in meanings[: meanings.index("out")]:
-        return True
-    return None if may_hide and set(meanings) != {"out"} else False
 
 
 def supply_in(*texts: str) -> Supply | None:
     """As in "Available on backorder" or "Kettle (pre-order)". "Can be backordered" says nothing."""
-    for clause in (clause for text in texts for clause in CLAUSE_END.split(text[: 3 * MAX_STOCK_TEXT])):
-        words, at = pattern_of(clause), 0
-        while (found := phrases("supply").starting(words, at)) and found.meaning == "filler":
-            at += found.length
-        if found and found.meaning != "none" and not clause.rstrip().endswith("?"):
-            return Supply(found.meaning)
-    return None
-
-
-def supply_shown(
-    document: Document, runs: list[Run], signals: list[tuple[str, Run]], may_hide: bool
-) -> Supply | None:
-    """The first notice of a back-order, a pre-order or a sale in store only, unless the page contradicts it."""
-    for run in runs:
-        supply = supply_in(document.text[run.start : run.end])
-        is_menu = run.element.link is not None and "buy" not in run.element.link.hints
-        if supply is None or is_menu or _is_an_option(run.element):
-            continue
-        others = {
-            meaning for meaning, other in signals if other != run and (may_hide or other.start < run.start)
-        }
-        # Some shops hide such a notice on every page. Only a back-order really stands beside "Add to cart".
-        is_hidden = may_hide and supply is not Supply.BACK_ORDER and "buy" in others
-        if not is_hidden and (supply is Supply.IN_STORE or "in" not in others):
-            return supply
-    return None
+    signs = filter(None, map(sign_in, texts))
+    return next((Supply(sign.meaning) for sign in signs if sign.meaning in TO_ORDER), None)
 
 
 def withholds_price(document: Document, runs: Iterable[Run]) -> bool:
     """Whether one of them is a short "Price on request" or the like."""
-    texts = (document.text[run.start : run.end] for run in runs if run.end - run.start <= MAX_STOCK_TEXT)
+    texts = (document.text[run.start : run.end] for run in runs if run.end - run.start <= MAX_NOTICE)
     return any(phrases("withheld").ending(pattern_of(text)) for text in texts)
-
-
-def _is_an_option(element: Element) -> bool:
-    """One size or colour being sold out says nothing of the others."""
-    return any(near.tag in ("option", "label") or "option" in near.hints for near in element.lineage(3))
 
 
 def facts_of(document: Document, runs: list[Run], elements: list[Element]) -> dict[str, Any]:
@@ -118,10 +38,7 @@ def facts_of(document: Document, runs: list[Run], elements: list[Element]) -> di
     labels = [label for element in elements if (label := element.get("aria-label")[:120])]
     rating, reviews = _rating([*texts, *labels], [*patterns, *map(pattern_of, labels)])
     marked = {
-        hint: element
-        for element in reversed(elements)
-        for hint in element.hints
-        if 0 < element.end - element.start < 40
+        hint: element for element in reversed(elements) for hint in element.hints if 0 < element.size < 40
     }
     if rating is None and "rating" in marked:
         score = re.match(r"([0-4][.,]\d|5[.,]0)(?!\d)", document.text_of(marked["rating"]))
@@ -129,6 +46,7 @@ def facts_of(document: Document, runs: list[Run], elements: list[Element]) -> di
     brand = document.text_of(marked["brand"]) if "brand" in marked else ""
     return {
         "condition": _condition(patterns),
+        "minimum_order": minimum_order(document, runs, elements),
         "rating": rating,
         "reviews": reviews,
         "seller": _seller(texts, patterns),
@@ -136,47 +54,47 @@ def facts_of(document: Document, runs: list[Run], elements: list[Element]) -> di
     }
 
 
-def delivery_line(document: Document, runs: list[Run], price: Sighting | None, title: str) -> str:
+def delivery_line(document: Document, runs: list[Run], price: Candidate | None, title: str) -> str:
     """The first delivery line that says what it costs everyone, or else the first."""
-    lines = []
+    lines = list(islice(_delivery_lines(document, runs, price, title), 6))
+    free = [line for line in lines if "free" in mentions(line)]
+    priced = [line for line in lines if any(find_prices(line, Market())) or re.search(r"\d[.,]\d\d", line)]
+    costed = [line for line in lines if line in free or line in priced]
+    for_everyone = [line for line in costed if not is_exclusive(line)]
+    # "Free over $35" and the fee below that may be two lines.
+    terms, fee = (
+        [line for line in for_everyone if line in priced and (line in free) is so] for so in (True, False)
+    )
+    both = [f"{fee[0]}; {terms[0]}"] if terms and fee else []
+    return next(iter(both or for_everyone or costed or [line for line in lines if " " in line]), "")
+
+
+def _delivery_lines(
+    document: Document, runs: list[Run], price: Candidate | None, title: str
+) -> Iterator[str]:
     for at, run in enumerate(runs):
         text = document.text[run.start : run.end]
-        if phrases("delivery").exactly(pattern_of(header := document.column_of(run.element))):
-            lines.append(f"{header} {text[:160]}")
-            continue
-        if len(text) > 160 or text in title or not phrases("delivery").within(pattern_of(text)):
-            continue
-        # Take in the fee and the terms from the rest of the line, but not the item's name or price.
-        first = last = at
-        while (
-            first > max(at - 3, 0)
-            and _runs_on(document, runs[first - 1], runs[first])
-            and document.text[runs[first - 1].end - 1] not in ")）"
-        ):
-            first -= 1
-        while last < min(at + 5, len(runs) - 1) and _runs_on(document, runs[last], runs[last + 1]):
-            last += 1
-        start, end = runs[first].start, runs[last].end
-        if price and start <= price.start < end:
-            is_after = phrases("delivery").within(pattern_of(document.text[price.end : end]))
-            start, end = (price.end, end) if is_after else (start, price.start)
-        clauses = (plain(clause) for clause in CLAUSES.split(document.text[start:end]))
-        lines += [clause.strip(" ,") for clause in clauses if phrases("delivery").within(pattern_of(clause))]
-        if len(lines) > 5:
-            break
-    costed = [line for line in lines if FREE_OR_AMOUNT.search(line)]
-    for_everyone = [line for line in costed if not is_exclusive(line)]
-    return next(iter(for_everyone or costed or [line for line in lines if " " in line]), "")
+        if "delivery" in mentions(header := document.column_of(run.element)):
+            yield f"{header} {text[:160]}"
+        elif len(text) <= 160 and text not in title and "delivery" in mentions(text):
+            # Take in the fee and the terms from the rest of the line, but not the item's name or price.
+            before = takewhile(
+                lambda pair: _runs_on(document, *pair[::-1]), pairwise(runs[max(at - 3, 0) : at + 1][::-1])
+            )
+            after = takewhile(lambda pair: _runs_on(document, *pair), pairwise(runs[at : at + 6]))
+            line = [run, *(other for _, other in (*before, *after))]
+            start, end = min(each.start for each in line), max(each.end for each in line)
+            if price and start <= price.start < end:
+                is_after = "delivery" in mentions(document.text[price.end : end])
+                start, end = (price.end, end) if is_after else (start, price.start)
+            clauses = CLAUSES.split(plain(document.text[start:end]))
+            yield from (each.strip(" ,") for each in clauses if "delivery" in mentions(each))
 
 
 def _runs_on(document: Document, run: Run, following: Run) -> bool:
-    gap = document.text[run.end : following.start]
-    return (
-        len(gap) <= 1
-        and not following.element.struck
-        and not run.element.struck
-        and (gap != "\n" or document.text[run.end - 1] == ":")
-    )
+    gap, last = document.text[run.end : following.start], document.text[run.end - 1]
+    is_struck = following.element.struck or run.element.struck
+    return len(gap) <= 1 and not is_struck and last not in ")）" and (gap != "\n" or last == ":")
 
 
 def _condition(patterns: list[tuple[str, ...]]) -> Condition | None:

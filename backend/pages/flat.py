@@ -4,8 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from itertools import pairwise
 
-from backend.pages.document import Document, Element
-from backend.pages.layout import HEADINGS
+from backend.pages.document import HEADINGS, Document, Element
 
 OPENING_TAGS = (*HEADINGS[1:], "dt", "a", "b", "strong")
 

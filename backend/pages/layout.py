@@ -4,12 +4,13 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable
+from functools import cached_property
+from itertools import pairwise
 
-from backend.pages.document import Document, Element
-from backend.pages.sightings import Sighting
+from backend.pages.candidates import Candidate
+from backend.pages.document import HEADINGS, Document, Element
 from backend.pages.words import overlap, pattern_of, phrases, words_of
 
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 TITLE_PARTS = re.compile(r" [|–—·•»-] | ?[|｜] ?| :: ")
 
 
@@ -29,9 +30,9 @@ class Stretches:
 
 
 class Layout:
-    def __init__(self, document: Document, sightings: list[Sighting], declared_name: str | None) -> None:
+    def __init__(self, document: Document, candidates: list[Candidate], declared_name: str | None) -> None:
         self._document = document
-        self._price_starts = [each.start for each in sightings if each.payable]
+        self._price_starts = [each.start for each in candidates if each.payable]
         self.heading = self._heading(declared_name)
         """The element that names the page."""
         title = document.text_of(self.heading) if self.heading else ""
@@ -83,17 +84,17 @@ class Layout:
             for h in document.tagged(tag)[:20]
             if likeness(h) >= 15 and not h.link and not any(inner.link for inner in document.inside(h, 5))
         ]
-        others = [e for e in others if e.end - e.start < 300 and not _is_logo(e)]
+        others = [e for e in others if e.size < 300 and not _is_logo(e)]
         other = max(others, key=lambda e: (_is_heading(e), likeness(e), -e.start), default=None)
         return other if other and (not best or likeness(other) > likeness(best) * 1.7) else best
 
-    def _is_aside(self, element: Element) -> bool:
+    def _is_furniture(self, element: Element) -> bool:
         """Class names are loose: a wrapper called "has-filters" may hold the whole page."""
         if self.heading and element.holds(self.heading):
             return False
         starts = self._price_starts
         prices = bisect_left(starts, element.end) - bisect_left(starts, element.start)
-        is_most = element.end - element.start > len(self._document.text) * 0.6 and prices * 2 > len(starts)
+        is_most = element.size > len(self._document.text) * 0.6 and prices * 2 > len(starts)
         is_the_list = (
             prices * 2 > len(starts) > 2 and sum(e.tag == "img" for e in self._document.inside(element)) > 2
         )
@@ -111,7 +112,7 @@ class Layout:
         return [
             element
             for element in found
-            if self._is_aside(element)
+            if self._is_furniture(element)
             and not (
                 _may_be_a_cards(element)
                 and (repeats[element.tag, element.get("class")] > 1 or _in_card(element))
@@ -135,6 +136,32 @@ class Layout:
                 if self.heading and section.holds(self.heading) and run.start < self.heading.start:
                     continue
                 yield run.start, self._section_end(section, run.end, starts[following])
+
+    def distance(self, price: Candidate) -> int:
+        """From the heading, a long paragraph counting as a short one. A price above the heading is the rarer."""
+        title = self.heading or self._document.root
+        start, end = (title.end, price.start) if price.start >= title.start else (price.end, title.start)
+        distance = max(min(end - start, 40 * len(self._document.runs_in(start, min(end, start + 10_000)))), 0)
+        return distance if price.start >= title.start else 3 * distance + 50
+
+    def is_aside(self, price: Candidate) -> bool:
+        """Whether it is a recommendation's, or what a reviewer says that something cost."""
+        return price.start in self.related or (
+            not price.marked and price.label.unknown > 0 and price.start in self._talk
+        )
+
+    @cached_property
+    def _talk(self) -> Stretches:
+        """Reviews, comments and questions: by their class, or from their heading to the next of its rank."""
+        document, title = self._document, self.heading or self._document.root
+        found = [(e.start, e.end) for e in document.elements if "talk" in e.hints and not e.holds(title)]
+        for heading, following in (
+            pair for tag in ("h2", "h3") for pair in pairwise([*document.tagged(tag), None])
+        ):
+            if heading and phrases("talk").exactly(pattern_of(document.text_of(heading, 60))):
+                end = (heading.parent or heading).end
+                found.append((heading.end, min(end, following.start) if following else end))
+        return Stretches(found)
 
     def _section_end(self, section: Element, after: int, first_price: int) -> int:
         """A heading with no box of its own rules over the list that follows it."""

@@ -5,15 +5,15 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from backend.pages.document import Document, Element, Run, plain
-from backend.pages.layout import HEADINGS, Layout
-from backend.pages.sightings import Sighting
-from backend.pages.words import overlap, pattern_of, phrases
+from backend.pages.candidates import Candidate
+from backend.pages.document import HEADINGS, Document, Element, Run, plain
+from backend.pages.layout import Layout
+from backend.pages.words import label_of, overlap, pattern_of, phrases
 
 MAX_NAME = 300
 SEPARATORS = "-–—:·•|"
 NEVER_NAMES = frozenset(("price", "rating", "badge", "seller"))
-OTHER_TOPICS = ("before", "after", "stock", "delivery", "rating", "condition")
+OTHER_TOPICS = ("amount", "stock", "rating", "condition")
 
 
 class Strength(IntEnum):
@@ -52,21 +52,21 @@ def is_option(text: str) -> bool:
 
 
 class Names:
-    def __init__(self, document: Document, layout: Layout, sightings: list[Sighting]) -> None:
-        self._document, self._layout, self._sightings = document, layout, sightings
-        self._starts = [each.start for each in sightings]
+    def __init__(self, document: Document, layout: Layout, candidates: list[Candidate]) -> None:
+        self._document, self._layout, self._candidates = document, layout, candidates
+        self._starts = [each.start for each in candidates]
         self._judged: dict[Element, Name | None] = {}
-        self._candidates = [
+        self._nameable = [
             element
             for element in document.elements
             if (element.tag in HEADINGS or element.link is element or "name" in element.hints)
-            and 0 < element.end - element.start <= 2 * MAX_NAME
+            and 0 < element.size <= 2 * MAX_NAME
         ]
         self._pictures = [image for image in document.tagged("img") if len(image.get("alt").split()) > 1]
 
     def marked(self, element: Element) -> Name | None:
         """The best of its headings, links and labelled names, or of the texts that its picture repeats."""
-        names = [name for inner in _within(self._candidates, element) if (name := self._name(inner))]
+        names = [name for inner in _within(self._nameable, element) if (name := self._name(inner))]
         captions = [plain(image.get("alt"))[:MAX_NAME] for image in _within(self._pictures, element)[:4]]
         if captions:
             pictured = [name for name in names if _repeats(name.text, captions)]
@@ -138,25 +138,27 @@ class Names:
             text = self._beside(
                 run, [each for each in amounts if each.start < run.end and each.end > run.start]
             )
-            if text := plain(text).strip(f" ,({SEPARATORS}"):
+            text = plain(text).strip(f" ,({SEPARATORS}")
+            is_label = not all(label_of(pattern_of(text), leads).unknown for leads in (True, False))
+            if text and (run.element.link or not is_label):
                 found.append(Name(text[:MAX_NAME], Strength.PLAIN, run.element, run.start, run.element.link))
         return found
 
-    def _beside(self, run: Run, amounts: list[Sighting]) -> str:
+    def _beside(self, run: Run, amounts: list[Candidate]) -> str:
         text = self._document.text
         if not amounts:
             return text[run.start : run.end]
-        if amounts[0].role != "price":
+        if amounts[0].role != "price" or "price" in (*amounts[0].label.says, *run.element.hints):
             return ""
         if before := text[run.start : amounts[0].start].strip():
             # "Harbour Inn from $80"
             head, _, last = before.rpartition(" ")
-            return head if phrases("before").exactly(pattern_of(last)) else before
+            return head if label_of(pattern_of(last), True).says else before
         after = text[amounts[-1].end : run.end].lstrip()
         return after if after.startswith(tuple(SEPARATORS)) else ""
 
-    def _amounts_in(self, element: Element) -> list[Sighting]:
-        return self._sightings[
+    def _amounts_in(self, element: Element) -> list[Candidate]:
+        return self._candidates[
             bisect_left(self._starts, element.start) : bisect_left(self._starts, element.end)
         ]
 

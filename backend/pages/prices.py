@@ -10,87 +10,15 @@ from typing import NamedTuple
 from babel.numbers import get_currency_precision
 
 from backend.domain.codes import currency_of
+from backend.domain.grounding import SCALED, scaled_value
 from backend.domain.money import Money
 from backend.domain.value import Value
+from backend.pages.words import AMOUNT, data, label_of, pattern_of, phrases
 
-# Currencies, and the signs that they go by. Where several share a sign, the likeliest abroad is first.
-_WRITTEN = {
-    "USD CAD AUD NZD SGD HKD MXN CLP COP ARS TWD UYU": "$|＄",
-    "SEK NOK DKK ISK": "kr|Kr|KR|kronor",
-    "DKK ISK NOK SEK": "kr.|Kr.|kroner",
-    "JPY CNY": "¥|￥",
-    "CNY TWD HKD": "元",
-    "INR PKR LKR NPR": "Rs|Rs.|RS.|₨|rupees",
-    "GBP EGP": "£|￡",
-    "RUB BYN": "руб|руб.|Руб|РУБ|рублей|рубля|р.",
-    "AED MAD": "DH|Dh|Dhs|dhs",
-    "EUR": "€|Euro|euro|Euros|euros|EURO|Eur|eur",
-    "USD": "US$|US $|U$S|U$D",
-    "CAD": "C$|C $|CA$|CDN$|CAD$",
-    "AUD": "A$|AU$|AU $|AUD$",
-    "AED": "د.إ|درهم",
-    "AMD": "֏",
-    "AZN": "₼",
-    "BDT": "৳|Tk",
-    "BGN": "лв|лв.",
-    "BRL": "R$",
-    "CHF": "Fr.|SFr.",
-    "CNY": "RMB",
-    "CRC": "₡",
-    "CZK": "Kč",
-    "DOP": "RD$",
-    "EGP": "ج.م|جنيه|E£",
-    "GEL": "₾",
-    "GHS": "GH₵|₵",
-    "HKD": "HK$",
-    "HRK": "kn|Kn",
-    "HUF": "Ft",
-    "IDR": "Rp|Rp.",
-    "ILS": '₪|ש"ח|ש״ח',
-    "INR": "₹",
-    "IRT": "تومان",
-    "JPY": "円",
-    "KES": "KSh|Ksh",
-    "KRW": "₩|￦|원",
-    "KZT": "₸|тг|тенге",
-    "MXN": "MX$",
-    "MYR": "RM",
-    "NGN": "₦",
-    "NZD": "NZ$",
-    "PEN": "S/|S/.",
-    "PHP": "₱",
-    "PLN": "zł|ZŁ",
-    "RON": "lei|Lei|LEI",
-    "RSD": "din|din.|дин",
-    "RUB": "₽",
-    "SAR": "ر.س|ريال",
-    "SGD": "S$",
-    "THB": "฿|บาท",
-    "TRY": "₺|TL",
-    "TWD": "NT$",
-    "UAH": "₴|грн|грн.",
-    "UZS": "сум",
-    "VND": "₫|đ|VNĐ",
-}
-SIGNS = {sign: currencies for currencies, signs in _WRITTEN.items() for sign in signs.split("|")}
-# Also letters in model names ("R50", "2 KM"), so they are money only in their own country.
-LOCAL_SIGNS = {
-    "R": "ZAR",
-    "KM": "BAM",
-    "KD": "KWD",
-    "N": "NGN",
-    "р": "RUB BYN",
-    ":-": "SEK",
-    ",-": "NOK DKK CZK EUR",
-}
-CODES = (
-    "AED ARS AUD AZN BAM BDT BGN BHD BRL BYN CAD CHF CLP CNY COP CZK DKK DZD EGP EUR GBP GHS HKD HRK HUF IDR "
-    "ILS INR ISK JOD JPY KES KRW KWD KZT LKR MAD MDL MKD MXN MYR NGN NOK NPR NZD OMR PHP PKR PLN QAR RON RSD "
-    "RUB SAR SEK SGD THB TND TRY TWD TZS UAH UGX USD UYU VND XAF XOF ZAR"
-)
-_CODES = frozenset(CODES.split())
-# These words follow their amount: "Euro 2024" is a tournament and "din 912" a screw.
-_ONLY_AFTER = frozenset(("Euro", "euro", "Euros", "euros", "EURO", "din", "din.", "р.", "р", "đ", ":-", ",-"))
+SIGNS = {sign: currencies for currencies, signs in data("money")["signs"].items() for sign in signs}
+LOCAL_SIGNS: dict[str, str] = data("money")["local_signs"]
+CODES = frozenset(data("money")["codes"].split())
+_ONLY_AFTER = frozenset(data("money")["only_after"])
 
 SEPARATOR = "\x1f"
 """White space that stands where one element of a page ends and the next begins."""
@@ -101,23 +29,8 @@ NUMBER = re.compile(
     r"|(?<![A-Za-z])\d{1,3}(?:[ \xa0\u202f\u2009]\d{3}){1,3}|\d{1,12})"
     r"(?:[.,]\d{1,3})?(?!\d)"
 )
-MONTHLY = re.compile(
-    r"(/|\b(per|a|par|pro|al|por|im) )\s?(mo|mth|month|mois|monat|mes|mês|mese|maand|wk|week)\b"
-    r"|\b(monthly|monatlich|mtl|emi|instal{1,2}ments?|p/m)\b|\b\d+ (months|payments)\b",
-    re.IGNORECASE,
-)
-_FREE = re.compile(
-    r"\b(free|gr[aá]tis|gratuit[eoa]?|offerte|kostenlose?[rn]?|(versand)?kostenfreie?r?|darmowa|fri)\b"
-    r"(?! (\d+.day )?returns?| retour| rück)",
-    re.IGNORECASE,
-)
-_NOT_FOR_EVERYONE = re.compile(
-    r"\b(prime|(?<!non-)members?|membership|(with|for) \w* ?plus|first order|pick-?up|collect\w*|trial)\b|\w\+(?!\S)",
-    re.IGNORECASE,
-)
-_DENIED = re.compile(r"\b(no|not|not eligible for|not qualify for|ineligible for|keine?) $", re.IGNORECASE)
-_OVER_A_NUMBER = re.compile(r"\b(over|above|ab|dès|vanaf) \d", re.IGNORECASE)
-_AT_LEAST = re.compile(r"\b(from|ab|dès|desde|vanaf|partir|over|above|orders?)\b", re.IGNORECASE)
+FIGURE = re.compile(f"{SCALED.pattern}|{NUMBER.pattern}")
+MEMBERSHIP = re.compile(r"\w\+(?!\S)|\b(with|for) \w* ?plus\b", re.IGNORECASE)
 
 
 class Market(Value):
@@ -125,6 +38,8 @@ class Market(Value):
 
     country: str | None = None
     currency: str | None = None
+    decimal_mark: str | None = None
+    """Set where a small price may have three decimals, as a part's does."""
 
     @property
     def own_currency(self) -> str | None:
@@ -141,7 +56,7 @@ def find_prices(text: str, market: Market) -> Iterator[Mention]:
     """Each amount that has a currency's sign or code beside it."""
     leading, trailing = _sign_patterns()
     taken = 0
-    for number, following in pairwise(chain(NUMBER.finditer(text), [None])):
+    for number, following in pairwise(chain(FIGURE.finditer(text), [None])):
         assert number is not None
         start, end = number.span()
         before = leading.search(text, max(taken, start - 9), start)
@@ -153,13 +68,23 @@ def find_prices(text: str, market: Market) -> Iterator[Mention]:
             currency = None
         if before and currency:
             start = before.start()
-            if after and after["sign"] in _CODES:
+            if after and after["sign"] in CODES:
                 currency, end = after["sign"], after.end()
         elif after and (currency := currency_named(after["sign"], market)):
             end = after.end()
-        if currency and (amount := read_number(number[0], currency)) is not None:
+        if currency and (amount := _amount(number[0], currency, market, before is not None)) is not None:
             taken = end
             yield Mention(Money(amount=amount, currency=currency), start, end)
+
+
+def _amount(figure: str, currency: str, market: Market, sign_leads: bool) -> Decimal | None:
+    """£3.270 is a small part's price. "€3,270" is how English writes thousands in any country."""
+    if not NUMBER.fullmatch(figure):
+        return scaled_value(figure)
+    fine = {".": r"\d\d?\.\d{3}", ",": "" if sign_leads else r"\d,\d{3}"}.get(market.decimal_mark or "")
+    if fine and currency == market.own_currency and re.fullmatch(fine, figure):
+        return Decimal(figure.replace(",", "."))
+    return read_number(figure, currency)
 
 
 def _leads_on(number: re.Match[str], sign: re.Match[str], following: re.Match[str]) -> bool:
@@ -190,7 +115,7 @@ def _width(gap: str) -> int:
 @cache
 def _sign_patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
     """A sign that ends where a number starts, and one that starts where a number ends."""
-    signs = sorted((*SIGNS, *LOCAL_SIGNS, *_CODES), key=len, reverse=True)
+    signs = sorted((*SIGNS, *LOCAL_SIGNS, *CODES), key=len, reverse=True)
     letter = "[A-Za-zÀ-ɏА-я]"
     first = "|".join(re.escape(sign) for sign in signs if sign not in _ONLY_AFTER)
     return (
@@ -212,7 +137,7 @@ def read_price(text: str, market: Market) -> Money | None:
 
 
 def currency_named(sign: str, market: Market) -> str | None:
-    if sign in _CODES:
+    if sign in CODES:
         return sign
     candidates = (SIGNS.get(sign) or LOCAL_SIGNS.get(sign, "")).split()
     choices = (market.currency, _currency_in(market.country), *(candidates if sign in SIGNS else ()))
@@ -246,33 +171,44 @@ def read_number(text: str, currency: str | None = None) -> Decimal | None:
     return Decimal(f"{''.join(whole)}.{last}" if is_decimal else "".join(whole) + last)
 
 
+def mentions(text: str) -> frozenset[str]:
+    """The meanings of the labels in a text, whichever of its amounts they are about."""
+    words = pattern_of(text)
+    found = phrases("amount").within((AMOUNT, *words, AMOUNT)) + phrases("remark").within(words)
+    return frozenset(" ".join(found).split())
+
+
 def is_monthly(text: str) -> bool:
-    return MONTHLY.search(text) is not None
+    return not mentions(text).isdisjoint(("month", "instalment"))
 
 
 def is_exclusive(delivery: str) -> bool:
     """Whether a delivery line holds only for members, a first order or those who collect."""
-    return _NOT_FOR_EVERYONE.search(delivery) is not None
+    return "conditional" in mentions(delivery) or MEMBERSHIP.search(delivery) is not None
 
 
 def read_delivery(text: str, price: Money, market: Market) -> Money | None:
     """What a line such as "+$6.99 shipping" or "Free delivery over $35" adds to `price`. None: not known."""
     amounts = list(find_prices(text, market.but(currency=price.currency)))
-    if any(amount.money.currency != price.currency for amount in amounts):
+    if any(each.money.currency != price.currency for each in amounts):
         return None
-    free, exclusive = _FREE.search(text), _NOT_FOR_EVERYONE.search(text)
-    ends = [found.start() for found in (free, exclusive) if found]
-    # An amount ahead of "free" is the fee, and one after it is the order that earns free delivery.
-    fee = amounts[0] if amounts and amounts[0].start < min(ends, default=len(text)) else None
-    if fee and free and not any(map(str.isalpha, text[: fee.start] + text[fee.end : free.start()])):
-        return None  # "$36 + free delivery" is another offer's price.
-    if free and not exclusive and not _DENIED.search(text, 0, free.start()):
-        thresholds = [amount for amount in amounts if amount is not fee]
-        is_earned = (
-            price.amount >= thresholds[0].money.amount
-            if thresholds
-            else not (amounts or _OVER_A_NUMBER.search(text))
-        )
-        if is_earned:
-            return Money(amount=Decimal(0), currency=price.currency)
-    return fee.money if fee and not _AT_LEAST.search(text, 0, fee.start) else None
+    is_free = "free" in mentions(text)
+    bounds = [each for each in amounts if _is_a_bound(text[: each.start], text[each.end :])]
+    if is_free and amounts and not bounds and (amounts[1:] or "free" in mentions(text[: amounts[0].start])):
+        bounds = [max(amounts, key=lambda each: each.money.amount)]
+    fee = next((each for each in amounts if each not in bounds), None)
+    is_met = bool(bounds) and price.amount >= max(each.money.amount for each in bounds)
+    is_for_any_order = not (amounts or any(_is_a_bound(lead, "") for lead in re.split(r"\d+", text)[:-1]))
+    if is_free and (is_met or is_for_any_order) and not is_exclusive(text):
+        return Money(amount=Decimal(0), currency=price.currency)
+    if not fee or (is_met and not is_free) or (not is_free and is_exclusive(text[: fee.start])):
+        return None
+    # "$36 + free delivery" is another offer's price.
+    return None if is_free and not fee.start and text[fee.end :].lstrip().startswith("+") else fee.money
+
+
+def _is_a_bound(before: str, after: str) -> bool:
+    """Whether the words around an amount make it "over", "from" or "or more"."""
+    lead, trail = re.split(r"[\d,;(]", before)[-1], re.split(r"[\d,;(]", after)[0]
+    said = label_of(pattern_of(lead), True).says | label_of(pattern_of(trail), False).says
+    return not said.isdisjoint(("limit", "from"))

@@ -3,23 +3,26 @@
 from decimal import Decimal
 from math import inf, sqrt
 
-from backend.pages.cards import Card
+from backend.domain.listing import Stock
+from backend.pages.candidates import Candidate
+from backend.pages.cards import Card, are_labelled_amounts
 from backend.pages.document import Document, Element
-from backend.pages.facts import stock_signals
+from backend.pages.evidence import Verdict, decide
 from backend.pages.layout import TITLE_PARTS, Layout, Stretches
 from backend.pages.names import Strength, is_name, is_option
 from backend.pages.prices import Market, find_prices
 from backend.pages.schema import Item
-from backend.pages.sightings import Sighting
 from backend.pages.site import absolute
 from backend.pages.values import PageOffer
-from backend.pages.visible import NEAR, SMALL_PAGE, SURE, Visible, priced
+from backend.pages.visible import SMALL_PAGE, Visible
 from backend.pages.words import overlap
 
 # In characters of visible text.
 LONG_LEAD = 500
 OF_THE_PRODUCT = ("title", "brand", "model", "rating", "reviews", "text")
-OF_ONE_OFFER = ("seller", "condition", "delivery", "in_stock", "supply")
+OF_ONE_OFFER = ("seller", "condition", "delivery")
+# Shops declare a price in cents, or write 24.990 for thousands.
+SCALES = (1, 1000, Decimal("0.01"))
 
 
 class Product:
@@ -76,41 +79,54 @@ class Product:
 
     def offers(self) -> list[PageOffer]:
         """Nothing, if this is not a product page."""
-        amounts = {offer.price for item in self._items for offer in item if offer.price}
-        price, score = self._visible.own_price(amounts) if self.name else (None, 0)
-        if variants := self._shown_variants(price):
+        verdict = self._verdict() if self.name else None
+        seen = verdict.price if verdict and verdict.price.element is not self._document.root else None
+        if variants := self._shown_variants(seen):
             return variants
-        offers = self._declared(price, score) if self._items else self._undeclared(price)
-        if len(offers) == 1 and self._is_barred(offers[0], price):
-            return [offers[0].but(in_stock=False)]
-        return offers
+        return self._declared(verdict, seen) if self._items else self._undeclared(verdict)
 
-    def _is_barred(self, offer: PageOffer, price: Sighting | None) -> bool:
-        """A shop's scripts may enable the button later, so on such a page any word that it is in stock stands."""
-        visible = self._visible
-        if not visible.cannot_be_bought(price):
-            return False
-        return not (offer if visible.may_hide else visible.own_offer(price, self.name)).in_stock
+    def _verdict(self) -> Verdict | None:
+        """Weighs the visible amounts, and the declared ones that are not among them."""
+        declared = {offer.price: offer for item in self._items[::-1] for offer in item[:50] if offer.price}
+        found = self._visible.own_evidence(declared)
+        called_other = {each.amount for each in self._visible.own if not each.payable}
+        standing = {amount: offer for amount, offer in declared.items() if amount not in called_other}
+        for price, evidence in found.items():
+            ours = [amount for amount, offer in standing.items() if offer.currency == price.currency]
+            is_like = any(0.5 <= amount * scale / price.amount <= 2 for amount in ours for scale in SCALES)
+            evidence["unlike_declared"] = bool(ours) and not is_like
+        for amount, offer in declared.items():
+            unseen = Candidate(amount, offer.currency, 0, 0, offer.quote, True, self._document.root)
+            found[unseen] = {"only_declared" if amount in standing else "disowned": 1}
+        return decide(found)
 
-    def _declared(self, price: Sighting | None, score: float) -> list[PageOffer]:
-        shown = self._visible.own_offer(price, self.name or self._page_title())
-        payable = {each.amount: each for each in reversed(self._visible.own) if each.role == "price"}
-        payable.update({price.amount: price} if price else {})
+    def _declared(self, verdict: Verdict | None, seen: Candidate | None) -> list[PageOffer]:
+        visible, chosen = self._visible, verdict.price.amount if verdict else None
+        payable = {each.amount: each for each in reversed(visible.own) if each.role == "price"}
+        payable.update({seen.amount: seen} if seen else {})
 
         def doubt(offer: PageOffer) -> tuple[bool, ...]:
-            return not offer.price, offer.price != shown.price, offer.price not in payable
+            return not offer.price, offer.price != chosen, offer.price not in payable
 
         item = min(self._items, key=lambda item: min(map(doubt, item)))
-        item = [self._completed(offer, shown, payable, alone=len(item) == 1) for offer in item]
-        item.sort(key=lambda offer: (doubt(offer), offer.in_stock is False))
-        if not (price and self._overrules(price, score, item, payable)):
-            return item
-        corrected = priced(item[0], price).but(method="heading")
-        return (
-            [corrected] if len(item) == 1 or not item[0].price else [corrected.but(title=shown.title), *item]
-        )
+        item = sorted(item, key=lambda offer: (doubt(offer), offer.stock is Stock.SOLD_OUT))
+        stocks = {offer.stock for each in self._items for offer in each[:1]} - {Stock.UNKNOWN}
+        # Where two kinds of markup disagree on stock, neither is believed.
+        stock = item[0].stock if len(item) > 1 else stocks.pop() if len(stocks) == 1 else Stock.UNKNOWN
+        shown = visible.own_offer(seen, self.name or self._page_title(), stock)
+        first, *rest = (self._completed(offer, shown, payable, alone=len(item) == 1) for offer in item)
+        # The notices are about the variant that is shown, if that is the first.
+        if not rest or (first.price == chosen and first.url == self._url and shown.stock.supply):
+            first = first.but(stock=shown.stock)
+        if not verdict or first.kind == "restaurant" or (rest and (verdict.price.is_from or not seen)):
+            return [first, *rest]
+        if first.price == chosen or not seen or (seen.per == "month" and first.price):
+            weighed = verdict.applied(first)
+            return [first, *rest] if rest else [first.but(confidence=weighed.confidence, rival=weighed.rival)]
+        corrected = verdict.applied(first).but(method="heading")
+        return [corrected.but(title=shown.title), first, *rest] if rest and first.price else [corrected]
 
-    def _shown_variants(self, price: Sighting | None) -> list[PageOffer]:
+    def _shown_variants(self, price: Candidate | None) -> list[PageOffer]:
         """Sizes or colours that are listed with their prices, where structured data does not list them."""
         visible = self._visible
         if not self.name or any(len(item) > 1 for item in self._items):
@@ -119,7 +135,7 @@ class Product:
         cards = [
             card
             for card in visible.cards
-            if card.twins > 1 and is_option(card.name.text) and card.sightings[0] in own
+            if card.twins > 1 and is_option(card.name.text) and card.candidates[0] in own
         ]
         variants = [visible.card_offer(card, self.name).but(url=self._url) for card in cards]
         amounts = {variant.price for variant in variants}
@@ -127,20 +143,8 @@ class Product:
             return []
         return sorted(variants, key=lambda variant: price is not None and variant.price != price.amount)
 
-    def _overrules(self, price: Sighting, score: float, item: Item, payable: dict[Decimal, Sighting]) -> bool:
-        declared = item[0]
-        if not declared.price:
-            return declared.kind != "restaurant"
-        if declared.price == price.amount or (price.is_from and len(item) > 1) or price.per == "month":
-            return False
-        is_disowned = (
-            any(each.amount == declared.price for each in self._visible.own) and declared.price not in payable
-        )
-        is_only = len(payable) == 1 and price.signed and score >= NEAR
-        return score >= SURE or is_only or is_disowned or declared.is_from
-
     def _completed(
-        self, offer: PageOffer, shown: PageOffer, payable: dict[Decimal, Sighting], alone: bool
+        self, offer: PageOffer, shown: PageOffer, payable: dict[Decimal, Candidate], alone: bool
     ) -> PageOffer:
         """With what the other sources and the visible text add."""
         others = [item[0] for item in self._items] + [shown]
@@ -149,11 +153,6 @@ class Product:
             values = (getattr(source, name) for source in (offer, *others))
             changes[name] = next((value for value in values if value not in (None, "")), getattr(offer, name))
         changes["minimum_order"] = offer.minimum_order or shown.minimum_order
-        if alone and shown.in_stock is False:
-            changes["in_stock"] = False
-        # Many shops declare every variant that can be ordered as in stock, and the notice is the shown one's.
-        if not alone and offer.price == shown.price and absolute(offer.url, self._url) in (None, self._url):
-            changes["supply"] = offer.supply or shown.supply
         if offer.method == "meta" and self.name:
             changes["title"] = self.name
         if offer.price and (seen := payable.get(offer.price)):
@@ -167,7 +166,7 @@ class Product:
         elif offer.price and not payable:
             # The page shows no price, and says that the declared one is not there for the asking.
             roles = {each.role for each in self._visible.own if each.amount == offer.price}
-            if roles & {"conditional", "instalment", "bid"} or self._visible.withholds_price():
+            if roles & {"conditional", "instalment", "bid"} or self._visible.withholds_price:
                 changes["is_from"] = True
         return offer.but(**changes, url=absolute(offer.url, self._url) or self._url)
 
@@ -175,9 +174,9 @@ class Product:
         title = self._document.meta.get("og:title") or self._document.title
         return max(TITLE_PARTS.split(title), key=len)[:300]
 
-    def _undeclared(self, price: Sighting | None) -> list[PageOffer]:
+    def _undeclared(self, verdict: Verdict | None) -> list[PageOffer]:
         """With no structured data, the page's shape must tell a product page from a list."""
-        visible, heading = self._visible, self._layout.heading
+        visible, heading, price = self._visible, self._layout.heading, verdict.price if verdict else None
         if not heading or not is_name(self.name):
             return []
         listed = [card for card in visible.cards if not visible.is_recommended(card)]
@@ -185,16 +184,12 @@ class Product:
             return []
         offer = visible.own_offer(price, self.name)
         # Above the name of something sold out, a price is that of what is offered instead.
-        if (
-            price
-            and offer.in_stock is False
-            and price.start < heading.start
-            and len(self._document.text) > SMALL_PAGE
-        ):
-            offer = visible.own_offer(None, self.name)
+        is_above = price and price.start < heading.start and len(self._document.text) > SMALL_PAGE
+        if verdict and not (is_above and offer.stock is Stock.SOLD_OUT):
+            offer = verdict.applied(offer)
         return [offer.but(url=self._url)]
 
-    def _is_product_page(self, heading: Element, price: Sighting | None, listed: list[Card]) -> bool:
+    def _is_product_page(self, heading: Element, price: Candidate | None, listed: list[Card]) -> bool:
         visible, is_small = self._visible, len(self._document.text) < SMALL_PAGE
         signals = self._signals(heading, listed, is_small)
         says_so = bool(signals) or "product" in self._document.meta.get("og:type", "").lower()
@@ -204,18 +199,18 @@ class Product:
         lead = next((other.start - mark for other in others if other.end > mark), inf)
         if not price:
             has_only_recommendations = bool(visible.cards) and not listed
-            return has_only_recommendations or (says_so and (lead > LONG_LEAD or signals == ["out"]))
-        if home := next((card for card in listed if price in card.sightings), None):
+            return has_only_recommendations or (says_so and (lead > LONG_LEAD or set(signals) == {"out"}))
+        if home := next((card for card in listed if price in card.candidates), None):
             if is_small:
                 is_named_first = home.name.strength > Strength.PLAIN and home.name.start < price.start
-                return home.twins == 1 and not is_named_first
+                return (home.twins == 1 and not is_named_first) or are_labelled_amounts(listed, says_so)
             return says_so or home.twins < 3 or home.kin * 2 < len(listed)
-        if says_so or (len(visible.prices) == 1 and price.start - heading.end < 80):
+        if says_so or (len(visible.prices) == 1 and self._layout.distance(price) < 80):
             return True
         if is_small or (len(others) > 2 and lead <= LONG_LEAD):
             comes_first = not any(heading.end <= other.start < price.start for other in others)
             stands_out = (price.marked and not (others and price.is_from)) or (
-                price.alone and len(listed) < 2
+                (price.alone or not price.label.unknown) and len(listed) < 2
             )
             return comes_first and stands_out
         return price.marked or price.alone
@@ -225,12 +220,12 @@ class Product:
         rows = Stretches(
             (card.element.start, card.element.end) for card in listed if card.kin > 1 or is_small
         )
-        runs = self._document.runs_in(heading.end, heading.end + 4 * LONG_LEAD)
-        own = (run for run in runs if run.start not in rows and self._visible.is_own(run.start))
-        return [meaning for meaning, _ in stock_signals(self._document, own) if is_small or meaning != "in"]
+        signs = self._visible.own_signs
+        own = (sign for sign in signs if 0 <= sign.at - heading.end < 4 * LONG_LEAD and sign.at not in rows)
+        return [sign.meaning for sign in own if is_small or sign.meaning != "in"]
 
 
-def _currency(declared: PageOffer, seen: Sighting) -> str | None:
+def _currency(declared: PageOffer, seen: Candidate) -> str | None:
     """The declared currency, unless the sign on the page cannot mean it."""
     written = next(find_prices(seen.quote, Market(currency=declared.currency)), None)
     fits = written is None or written.money.currency == declared.currency

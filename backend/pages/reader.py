@@ -3,9 +3,10 @@
 from collections import defaultdict
 from decimal import Decimal
 
+from backend.domain.listing import Stock
 from backend.pages import site
+from backend.pages.candidates import Candidate, candidates_in
 from backend.pages.claims import excerpt
-from backend.pages.context import reconsider
 from backend.pages.decoding import MAX_BYTES
 from backend.pages.document import Document
 from backend.pages.layout import Layout
@@ -14,8 +15,8 @@ from backend.pages.names import Strength
 from backend.pages.prices import Market
 from backend.pages.product import Product
 from backend.pages.schema import Item, Schema
-from backend.pages.sightings import Sighting, sight
 from backend.pages.state import state_things
+from backend.pages.stock import TO_ORDER
 from backend.pages.values import Page, PageOffer
 from backend.pages.variants import linked_variants
 from backend.pages.visible import Visible
@@ -23,14 +24,16 @@ from backend.pages.walls import NOTICE_WALLS, notice_of, says_empty, wall_of
 from backend.pages.words import Words, overlap, words_of
 
 MOST_LINKS = 200
+GRAVEST_FIRST = (Stock.SOLD_OUT, *TO_ORDER, Stock.IN_STOCK, Stock.UNKNOWN)
 
 
 def read_page(html: str, url: str | None, market: Market) -> Page:
     html = html[:MAX_BYTES]
     document = Document(html)
     url = url or site.own_address(document, html)
-    base = site.link_base(document, url)
-    market = site.completed(market, document, html, url)
+    home = site.home(document, url)
+    base = site.link_base(document, url or home)
+    market = site.completed(market, document, html, url or home)
     sources = {
         "json-ld": json_ld(document),
         "microdata": microdata(document),
@@ -38,17 +41,19 @@ def read_page(html: str, url: str | None, market: Market) -> Page:
     }
     declared = [Schema(values, method, market).items() for method, values in sources.items() if values]
     declared = [items for items in declared if items]
-    currencies = {offer.currency for items in declared for item in items for offer in item if offer.price}
+    priced = [offer for items in declared for item in items for offer in item if offer.price]
+    currencies = {offer.currency for offer in priced}
     # A shop in one country may answer in another's dollars, and then its structured data says so.
     shown_in = market.but(currency=currencies.pop()) if len(currencies) == 1 else market
-    sightings = sight(document, shown_in)
-    reconsider(document, sightings)
+    candidates = candidates_in(
+        document, site.with_decimal_mark(shown_in), {offer.price for offer in priced if offer.price}
+    )
     names = (items[0][0].title for items in declared if len(items) == 1)
-    layout = Layout(document, sightings, next(filter(None, names), None))
-    visible = Visible(document, layout, sightings, base)
+    layout = Layout(document, candidates, next(filter(None, names), None))
+    visible = Visible(document, layout, candidates, base)
     own, others = _offers(document, layout, visible, declared, base)
     if not any(offer.price for offer in (own or others)[:1]):
-        things = state_things(document, {each.amount for each in sightings})
+        things = state_things(document, {each.amount for each in candidates})
         if things and (state := Schema(things, "state", shown_in).items()):
             own, others = _offers(document, layout, visible, [*declared, state], base)
     shown = {price.amount for price in visible.prices}
@@ -71,6 +76,7 @@ def read_page(html: str, url: str | None, market: Market) -> Page:
         unsure=not is_empty and _is_unsure(visible, offers),
         market=market if market.currency else shown_in,
         url=url,
+        home=home,
         site_name=site.site_name(document),
         links=() if is_empty or has_price else _links(document, base),
         text=text,
@@ -79,13 +85,10 @@ def read_page(html: str, url: str | None, market: Market) -> Page:
 
 
 def _finished(offer: PageOffer, base: str | None, shown: set[Decimal]) -> PageOffer:
-    is_sold_out = offer.in_stock is False
     return offer.but(
         url=site.absolute(offer.url, base),
         # Many shops never move their priceValidUntil on, so it counts only against a price that is not shown.
         valid_until=None if offer.price in shown else offer.valid_until,
-        in_stock=None if offer.supply and not is_sold_out else offer.in_stock,
-        supply=None if is_sold_out else offer.supply,
     )
 
 
@@ -127,7 +130,7 @@ def _offers(
     return own, _merged([offer for item in listed for offer in item], cards, visible.prices)
 
 
-def _merged(declared: list[PageOffer], cards: list[PageOffer], prices: list[Sighting]) -> list[PageOffer]:
+def _merged(declared: list[PageOffer], cards: list[PageOffer], prices: list[Candidate]) -> list[PageOffer]:
     """Each declared offer with what its card adds, then the cards that nothing declared."""
     by_title: defaultdict[Words, list[int]] = defaultdict(list)
     by_price: defaultdict[Decimal | None, list[int]] = defaultdict(list)
@@ -162,8 +165,10 @@ def _with_card(declared: PageOffer, card: PageOffer) -> PageOffer:
             for name, value in known.items()
             if name not in ("price", "currency", "is_from", "before_tax", "method")
         }
-    stock = False if False in (card.in_stock, declared.in_stock) else card.in_stock or declared.in_stock
-    return card.but(**{**known, "quote": card.quote, "in_stock": stock})
+    else:
+        known["rival"] = None
+    stock = min(card.stock, declared.stock, key=GRAVEST_FIRST.index)
+    return card.but(**{**known, "quote": card.quote, "stock": stock})
 
 
 def _distinct(linked: list[PageOffer], offers: list[PageOffer]) -> list[PageOffer]:
@@ -186,8 +191,11 @@ def _distinct(linked: list[PageOffer], offers: list[PageOffer]) -> list[PageOffe
             text,
         )
         first = kept.setdefault(key, offer)
-        is_lacking = first.in_stock is False or first.supply is not None
-        if is_lacking and offer.in_stock and (id(first) not in named or id(offer) in named):
+        if (
+            first.stock.is_lacking
+            and offer.stock is Stock.IN_STOCK
+            and (id(first) not in named or id(offer) in named)
+        ):
             kept[key] = offer
     return list(kept.values())
 
@@ -196,7 +204,7 @@ def _is_unsure(visible: Visible, offers: list[PageOffer]) -> bool:
     if offers and offers[0].price and offers[0].method != "card":
         return False
     attached = {offer.price for offer in offers} | {
-        each.amount for card in visible.cards for each in card.sightings
+        each.amount for card in visible.cards for each in card.candidates
     }
     loose = [
         each for each in visible.own if each.role == "price" and each.signed and each.amount not in attached

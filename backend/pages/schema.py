@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any, cast
 
 from backend.domain.grounding import is_grounded
-from backend.domain.listing import Supply
+from backend.domain.listing import Stock
 from backend.domain.request import Condition
 from backend.pages.document import plain
 from backend.pages.markup import Number, Thing
@@ -18,22 +18,6 @@ from backend.pages.prices import CODES, NUMBER, Market, currency_named, find_pri
 from backend.pages.values import Kind, PageOffer, Per
 from backend.pages.words import MARKUP_WORD, phrases, words_of
 
-SOLD_OUT = (
-    "outofstock",
-    "soldout",
-    "discontinued",
-    "oos",
-    "unavailable",
-    "notavailable",
-    "reserved",
-    "false",
-)
-IN_STOCK = ("instock", "limitedavailability", "onlineonly", "true")
-SUPPLIES = {
-    **dict.fromkeys(("backorder", "onbackorder", "availablefororder"), Supply.BACK_ORDER),
-    **dict.fromkeys(("preorder", "presale"), Supply.PRE_ORDER),
-    "instoreonly": Supply.IN_STORE,
-}
 NOT_THE_PRICE = (
     "listprice", "strikethrough", "msrp", "srp", "minimumadvertised", "installment", "downpayment",
 )  # fmt: skip
@@ -120,7 +104,7 @@ class Schema:
             latitude=_float(geo.get("latitude"), 90),
             longitude=_float(geo.get("longitude"), 180),
             cuisine=", ".join(filter(None, map(_text, _listed(thing.get("servesCuisine"))))) or None,
-            in_stock=False if "Cancelled" in _text(thing.get("eventStatus")) else None,
+            stock=Stock.SOLD_OUT if "Cancelled" in _text(thing.get("eventStatus")) else Stock.UNKNOWN,
             method=self._method,
         )
 
@@ -157,7 +141,7 @@ class Schema:
         unit = _text(terms.get("unitCode") or terms.get("unitText")).lower().removeprefix("per ")
         names = (self._name(offer, "itemOffered"), _text(offer.get("name"))) if is_variant else ()
         stock = _availability(offer.get("availability"))
-        available = False if stock in SOLD_OUT else True if stock in IN_STOCK else None
+        is_known = base.kind == "product" or stock.supply is None
         # Terms that give another price, such as one for ten or more, say nothing of this one.
         own_terms = terms if _text(terms.get("price")) in ("", _text(exact)) else {}
         ends = offer.get("priceValidUntil") or own_terms.get("validThrough") or offer.get("validThrough")
@@ -172,8 +156,7 @@ class Schema:
             is_from=price is not None and not exact and read_declared(high, code, self._market)[0] != price,
             before_tax=_is_net(own_terms),
             per=UNITS.get(unit),
-            in_stock=available if base.in_stock is None else base.in_stock,
-            supply=SUPPLIES.get(stock) if base.kind == "product" else None,
+            stock=stock if is_known and base.stock is Stock.UNKNOWN else base.stock,
             url=_text(offer.get("url")) or base.url,
             sku=_text(offer.get("sku")) or base.sku,
             condition=_condition(offer) or base.condition,
@@ -196,7 +179,7 @@ class Schema:
 def read_declared(value: object, code: str, market: Market) -> tuple[Decimal | None, str | None, str]:
     """The amount, currency and quote of a price field. Shops fill these with anything."""
     text = _text(value)[:80]
-    currency = code.upper() if code.upper() in CODES.split() else currency_named(code, market)
+    currency = code.upper() if code.upper() in CODES else currency_named(code, market)
     if isinstance(value, Number):
         amount = Decimal(text) if re.fullmatch(r"\d{1,12}(\.\d+)?", text) else None
     elif re.fullmatch(r"\d{1,12}\.(\d{1,2}|\d{4,})", text):
@@ -213,14 +196,15 @@ def read_declared(value: object, code: str, market: Market) -> tuple[Decimal | N
     return amount, currency or market.own_currency, f"{text} {code}".strip() if text[-1].isdigit() else text
 
 
-def _availability(value: object) -> str:
+def _availability(value: object) -> Stock:
     first = _first(value)
     text = (
         str(first)
         if isinstance(first, bool)
         else _text(first.get("@id") if isinstance(first, dict) else first)
     )
-    return re.sub(r"[^a-z]", "", text.rstrip("/").rpartition("/")[2].rpartition(":")[2].lower())
+    name = re.sub(r"[^a-z]", "", text.rstrip("/").rpartition("/")[2].rpartition(":")[2].lower())
+    return Stock(phrases("availability").exactly((name,)) or Stock.UNKNOWN)
 
 
 def _things(values: list[Any], everywhere: bool) -> Iterator[Thing]:
@@ -251,7 +235,7 @@ def _kind(thing: Thing) -> Kind | None:
         thing = {"@type": offered.get("@type", "Product")}
     for name in _type(thing).split():
         if found := phrases("schema").ending(tuple(word.lower() for word in MARKUP_WORD.findall(name))):
-            return cast(Kind, found.meaning)
+            return cast(Kind, found)
     return "other" if "offers" in thing and "name" in thing else None
 
 

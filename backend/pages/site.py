@@ -1,21 +1,27 @@
 """Where a page is from: its address, its site's name and its market."""
 
 import re
+from collections import Counter
 from contextlib import suppress
 from functools import lru_cache
+from itertools import pairwise
 from urllib.parse import urljoin, urlsplit
 
-from babel.core import get_global
+from babel.core import Locale, UnknownLocaleError, get_global
+from babel.numbers import get_decimal_symbol
 
 from backend.domain.address import LONGEST, is_web_address
 from backend.domain.codes import country_code
 from backend.pages.document import Document
 from backend.pages.prices import CODES, Market
+from backend.pages.words import data, words_of
 
 SAVED_FROM = re.compile(r"<!--\s{0,9}(?:saved from url=\(\d+\)|Page saved with SingleFile\s+url: )(\S+)")
 DECLARED_CURRENCY = re.compile(
     r"""urrency(?:_?[cC]ode)?\\?["']?\s{0,3}(?:[:=]|content=)\s{0,3}\\?["']([A-Z]{3})\b"""
 )
+# The links by which a page points to others of its own site.
+OWN_LINKS = frozenset(("alternate", "home", "index", "next", "prev", "search"))
 # Country domains that are sold to everyone.
 GENERIC_DOMAINS = frozenset(("ai", "cc", "co", "eu", "fm", "gg", "io", "ly", "me", "sh", "to", "tv", "ws"))
 # Languages that do not point to one country.
@@ -41,6 +47,30 @@ def own_address(document: Document, html: str) -> str | None:
     return next(filter(None, (absolute(claim, saved[1] if saved else None) for claim in claims)), None)
 
 
+def home(document: Document, url: str | None) -> str | None:
+    """The page's site: by its address, its links to itself, or the host of its links that its title names or most go to."""
+    own = (link for link in document.tagged("link") if link.get("rel").lower() in OWN_LINKS)
+    claims = (url, *(each.get("href") for each in (*document.tagged("base"), *own)))
+    if origin := next(filter(None, map(_origin, claims)), None):
+        return origin
+    links = [
+        *(a.get("href") for a in document.tagged("a")[:500]),
+        *(f.get("action") for f in document.tagged("form")),
+    ]
+    origins = Counter(filter(None, map(_origin, links)))
+    names = words_of(f"{document.title[:200]} {site_name(document) or ''}")
+    names += tuple(map("".join, pairwise(names)))
+    for origin, count in origins.most_common():
+        labels = (urlsplit(origin).hostname or "").removeprefix("www.").replace("-", "").split(".")
+        if (len(labels[0]) > 2 and labels[0] in names) or (count >= 3 and count * 2 > origins.total()):
+            return origin
+    return None
+
+
+def _origin(link: str | None) -> str | None:
+    return urljoin(address, "/") if (address := absolute(link, None)) else None
+
+
 def link_base(document: Document, url: str | None) -> str | None:
     return next(filter(None, (absolute(base.get("href"), url) for base in document.tagged("base"))), url)
 
@@ -53,10 +83,17 @@ def site_name(document: Document) -> str | None:
 def completed(market: Market, document: Document, html: str, url: str | None) -> Market:
     currency = market.currency
     if not currency:
-        declared = set(DECLARED_CURRENCY.findall(html)).intersection(CODES.split())
+        declared = set(DECLARED_CURRENCY.findall(html)).intersection(CODES)
         # Several are a currency switcher's list.
         currency = declared.pop() if len(declared) == 1 else None
     return Market(country=market.country or _country(document, url), currency=currency)
+
+
+def with_decimal_mark(market: Market) -> Market:
+    with suppress(UnknownLocaleError, ValueError):
+        if market.country and market.own_currency in data("money")["fine"]:
+            return market.but(decimal_mark=get_decimal_symbol(Locale.parse(f"und_{market.country}")))
+    return market
 
 
 def _country(document: Document, url: str | None) -> str | None:

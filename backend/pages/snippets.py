@@ -3,11 +3,10 @@
 from html import escape
 from typing import NamedTuple
 
-from backend.pages.context import reconsider
+from backend.pages.candidates import candidates_in
 from backend.pages.document import Document
-from backend.pages.facts import stock_meaning
 from backend.pages.prices import Market
-from backend.pages.sightings import sight
+from backend.pages.stock import sign_in
 
 
 class PriceTerms(NamedTuple):
@@ -19,12 +18,11 @@ class PriceTerms(NamedTuple):
 def terms_of(price_text: str, market: Market) -> PriceTerms:
     """What the words around the first amount say of it, as in "$199 down"."""
     document = Document(escape(price_text[:200]))
-    sightings = sight(document, market)
-    reconsider(document, sightings)
-    if not sightings or not (first := sightings[0]).amount:
+    candidates = candidates_in(document, market)
+    if not candidates or not (first := candidates[0]).amount:
         return PriceTerms()
     return PriceTerms(first.payable and not first.is_from, first.before_tax)
 
 
 def says_sold_out(text: str) -> bool:
-    return stock_meaning(text[:200]) in ("out", "awaited")
+    return (sign := sign_in(text[:200])) is not None and sign.meaning in ("out", "due", "awaited")

@@ -8,25 +8,11 @@ from typing import Any
 
 from backend.pages.document import Document
 from backend.pages.markup import DECODER, Number, Thing, loose_json
+from backend.pages.words import data
 
 ASSIGNMENT = re.compile(r"""(?:=|JSON\.parse\()\s{0,9}(?=[{\[]\s{0,99}[{"]|"[{\[])""")
 MAX_ASSIGNMENTS = 30
-# Keys are compared in lower case without underscores, the likeliest first.
-NAMES = ("productname", "producttitle", "name", "title", "displayname")
-PRICES = (
-    "saleprice", "sellingprice", "finalprice", "currentprice", "offerprice", "specialprice", "price",
-    "prices", "pricing", "priceinfo",
-)  # fmt: skip
-AMOUNTS = (
-    *PRICES, "current", "sale", "final", "formatted", "formattedvalue", "amount", "value", "centamount",
-)  # fmt: skip
-CURRENCIES = ("currency", "currencycode", "pricecurrency", "currencyiso")
-STOCK = ("instock", "available", "isavailable", "availableforsale", "availability", "stockstatus")
-LINKS = ("url", "producturl", "canonicalurl", "link", "href")
-NOT_ON_OFFER = (
-    "shipping", "delivery", "cart", "basket", "filter", "facet", "warrant", "addon", "coupon", "related",
-    "recommend",
-)  # fmt: skip
+KEYS: dict[str, list[str]] = {kind: names.split() for kind, names in data("markup")["script_keys"].items()}
 
 
 def state_things(document: Document, visible: set[Decimal]) -> list[Thing]:
@@ -48,7 +34,7 @@ def state_things(document: Document, visible: set[Decimal]) -> list[Thing]:
                 stack += [
                     v
                     for k, v in reversed(value.items())
-                    if not any(word in k.lower() for word in NOT_ON_OFFER)
+                    if not any(word in k.lower() for word in KEYS["not_on_offer"])
                 ]
     return things
 
@@ -72,12 +58,12 @@ def _folded(thing: Thing) -> Thing:
     return {key.lower().replace("_", ""): value for key, value in thing.items()}
 
 
-def _field(thing: Thing, keys: tuple[str, ...]) -> Any:
-    return next((thing[key] for key in keys if thing.get(key) not in (None, "", "0")), None)
+def _field(thing: Thing, kind: str) -> Any:
+    return next((thing[key] for key in KEYS[kind] if thing.get(key) not in (None, "", "0")), None)
 
 
 def _product(thing: Thing, visible: set[Decimal]) -> Thing | None:
-    name = _field(thing, NAMES)
+    name = _field(thing, "name")
     if not isinstance(name, str) or isinstance(name, Number):
         return None
     variants = (
@@ -88,24 +74,24 @@ def _product(thing: Thing, visible: set[Decimal]) -> Thing | None:
     # Shopify's themes, known by their "handle", count in cents.
     in_cents = "handle" in thing
     offers = [
-        {**offer, "name": _field(variant, NAMES) if len(variants) > 1 else None}
+        {**offer, "name": _field(variant, "name") if len(variants) > 1 else None}
         for variant in variants or [thing]
         if (offer := _offer(variant, in_cents, visible))
     ] or list(filter(None, [_offer(thing, in_cents, visible)]))
-    brand = _field(thing, ("brand", "vendor"))
+    brand = _field(thing, "brand")
     return (
-        {"@type": "Product", "name": name, "url": _field(thing, LINKS), "brand": brand, "offers": offers}
+        {"@type": "Product", "name": name, "url": _field(thing, "link"), "brand": brand, "offers": offers}
         if offers
         else None
     )
 
 
 def _offer(thing: Thing, in_cents: bool, visible: set[Decimal]) -> Thing | None:
-    price, currency = _field(thing, PRICES), _field(thing, CURRENCIES)
+    price, currency = _field(thing, "price"), _field(thing, "currency")
     for _ in range(3):
         if isinstance(price, dict):
             inner = _folded(price)
-            price, currency = _field(inner, AMOUNTS), _field(inner, CURRENCIES) or currency
+            price, currency = _field(inner, "amount"), _field(inner, "currency") or currency
             in_cents = in_cents or "centamount" in inner
     if not isinstance(price, str):
         return None
@@ -113,4 +99,4 @@ def _offer(thing: Thing, in_cents: bool, visible: set[Decimal]) -> Thing | None:
         whole, cents = Decimal(price), Decimal(price).scaleb(-2)
         if whole not in visible and (in_cents or cents in visible):
             price = Number(cents)
-    return {"price": price, "priceCurrency": currency, "availability": _field(thing, STOCK)}
+    return {"price": price, "priceCurrency": currency, "availability": _field(thing, "stock")}

@@ -1,7 +1,8 @@
 """Whether an element is hidden or struck out, as far as the page itself says."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from itertools import chain
 
 HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 HIDING_CLASSES = frozenset(("hidden", "hide", "d-none", "is-hidden", "u-hidden", "ng-hide", "invisible"))
@@ -9,15 +10,18 @@ HIDING_CLASSES = frozenset(("hidden", "hide", "d-none", "is-hidden", "u-hidden",
 SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid|table)")
 STRIKING_TAGS = frozenset(("s", "del", "strike"))
 NAME = re.compile(r"[.#][\w-]+")
-SIMPLE_SELECTOR = re.compile(r"[a-z]*([.#][\w-]+)")
+SELECTOR = re.compile(r"(?:[a-z]*(?:[.#][\w-]+)+(?:[\s>]+|\Z)){1,4}")
+Attributes = Mapping[str, str | None]
+Rules = dict[str, list[tuple[set[str], set[str]]]]
+"""By a selector's last name: the names that an element must have, and those that its ancestors must."""
 
 
 class Styles:
-    """The rules of the page's own style sheets that name a single class or id."""
+    """The rules of the page's own style sheets that name only classes and ids."""
 
     def __init__(self, sheets: Iterable[str]) -> None:
-        self._hiding: set[str] = set()
-        self._striking: set[str] = set()
+        self._hiding: Rules = {}
+        self._striking: Rules = {}
         shown: set[str] = set()
         for sheet in sheets:
             depth = 0
@@ -28,15 +32,17 @@ class Styles:
                 head, _, body = rule.rpartition("{")
                 selectors = head.rpartition("*/")[2].rpartition("{")[2]
                 if "line-through" in body:
-                    self._striking.update(_simple(selectors))
+                    _add(self._striking, selectors)
                 if not HIDING.search(body):
                     shown.update(NAME.findall(selectors))
                 elif not depth:  # Inside @media it may hide only on phones or in print.
-                    self._hiding.update(_simple(selectors))
-        self._hiding -= shown
+                    _add(self._hiding, selectors)
+        self._hiding = {name: rules for name, rules in self._hiding.items() if name not in shown}
 
-    def look(self, tag: str, attributes: Mapping[str, str | None]) -> tuple[bool, bool]:
-        """Whether the element is hidden, and whether it is struck out."""
+    def look(
+        self, tag: str, attributes: Attributes, outer: Callable[[], list[Attributes]]
+    ) -> tuple[bool, bool]:
+        """Whether the element is hidden, and whether it is struck out. `outer` gives its ancestors' attributes."""
         style, classes = attributes.get("style") or "", attributes.get("class") or ""
         hidden = "hidden" in attributes or (tag == "dialog" and "open" not in attributes)
         struck = tag in STRIKING_TAGS or "line-through" in style or attributes.get("data-a-strike") == "true"
@@ -44,17 +50,31 @@ class Styles:
         if not HIDING_CLASSES.isdisjoint(names) or ("-hidden" in classes and any(map(_says_hidden, names))):
             hidden = hidden or not SHOWN_WHEN_WIDE.search(classes)
         if self._hiding or self._striking:
-            selectors = [f"#{attributes.get('id')}", *(f".{name}" for name in names)]
-            hidden = hidden or not self._hiding.isdisjoint(selectors)
-            struck = struck or not self._striking.isdisjoint(selectors)
+            own = _names(attributes)
+            hidden, struck = (
+                hidden or _matches(self._hiding, own, outer),
+                struck or _matches(self._striking, own, outer),
+            )
         if "display" in style or "visibility" in style:
             hidden = bool(HIDING.search(style)) or (hidden and "display" not in style)
         # Scripts hide the whole page while it loads.
         return hidden and tag not in ("html", "body"), struck
 
 
-def _simple(selectors: str) -> list[str]:
-    return [found[1] for part in selectors.split(",") if (found := SIMPLE_SELECTOR.fullmatch(part.strip()))]
+def _add(rules: Rules, selectors: str) -> None:
+    for selector in filter(SELECTOR.fullmatch, map(str.strip, selectors.split(","))):
+        *outer, own = map(NAME.findall, re.split(r"[\s>]+", selector.rstrip(" >")))
+        rules.setdefault(own[-1], []).append((set(own), set(chain(*outer))))
+
+
+def _names(*elements: Attributes) -> set[str]:
+    classes = (f".{name}" for each in elements for name in (each.get("class") or "").split())
+    return {*classes, *(f"#{each.get('id')}" for each in elements)}
+
+
+def _matches(rules: Rules, own: set[str], outer: Callable[[], list[Attributes]]) -> bool:
+    named = (rule for name in own for rule in rules.get(name, ())[:20])
+    return any(names <= own and (not above or above <= _names(*outer())) for names, above in named)
 
 
 def _says_hidden(name: str) -> bool:

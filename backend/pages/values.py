@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from backend.domain.listing import Supply
+from backend.domain.listing import Stock
 from backend.domain.money import Amount
 from backend.domain.request import Condition
 from backend.domain.value import Value
@@ -15,15 +15,25 @@ Per = Literal["total", "person", "night", "day", "month"]
 Kind = Literal["product", "event", "lodging", "restaurant", "other"]
 Wall = Literal["captcha", "blocked", "rate_limited", "error"]
 Notice = Literal["maintenance", "server_error", "queue", "sign_in"]
+SURE = 0.8
+"""Under this confidence, a price is in doubt."""
+
+
+class Rival(Value):
+    """Another amount on the page that may be the price instead."""
+
+    price: Amount
+    quote: str
 
 
 class PageOffer(Value):
     title: str
     price: Amount | None = None
     currency: str | None = None
-    in_stock: bool | None = None
-    supply: Supply | None = None
-    """Set where it has a price, but is not in stock to be sent. `in_stock` is then None."""
+    confidence: float | None = None
+    """From 0.5 to 1, where the price was chosen by its evidence."""
+    rival: Rival | None = None
+    stock: Stock = Stock.UNKNOWN
     url: str | None = None
     sku: str | None = None
     quote: str = ""
@@ -81,6 +91,8 @@ class Page(Value):
     """Prices are visible that the rules could not attach to items."""
     market: Market = Market()
     url: str | None = None
+    home: str | None = None
+    """Its site's address, which a page that names none of its own may still show."""
     site_name: str | None = None
     links: tuple[tuple[str, str], ...] = ()
     """Each link's text and address, on a page with no price: its items' own pages may have one."""

@@ -1,58 +1,54 @@
 """Offers from what the page shows: its cards, and the one product under its heading."""
 
+from bisect import bisect_left
 from collections import Counter
+from collections.abc import Collection, Sequence
 from decimal import Decimal
+from functools import cached_property
 from math import log2
+from typing import cast
 
+from backend.domain.listing import Stock
 from backend.domain.request import Condition
-from backend.pages.buying import cannot_be_bought, minimum_order
+from backend.pages.candidates import CLOSE, Candidate
 from backend.pages.cards import MAX_CARD, Card, Cards
 from backend.pages.document import Document, Element, Run
-from backend.pages.facts import (
-    delivery_line,
-    facts_of,
-    in_stock,
-    stock_meaning,
-    stock_signals,
-    supply_in,
-    supply_shown,
-    withholds_price,
-)
+from backend.pages.evidence import Evidence, Verdict, decide, gathered, is_with_tax
+from backend.pages.facts import delivery_line, facts_of, withholds_price
 from backend.pages.layout import Layout, Stretches
 from backend.pages.names import Strength, is_option
-from backend.pages.sightings import Sighting, best_of
 from backend.pages.site import absolute
+from backend.pages.stock import TO_ORDER, Sign, sign_in, signs_in, stock_of
 from backend.pages.values import PageOffer
 
-# Scores of a price under the heading: worth reporting; enough to overrule structured data when there is
-# no other; and enough in any case.
-LIKELY, NEAR, SURE = -0.5, 2.0, 4.0
 # In characters of visible text.
-SMALL_PAGE = 1000
-MOST_OWN_ELEMENTS = 2000
+SMALL_PAGE, BUY_BOX = 1000, 1500
+MOST_AMOUNTS, MOST_OWN_ELEMENTS = 80, 4000
+RATES, LIVE = ("night", "day", "person"), ("buy", "contact")
 
 
 class Visible:
     def __init__(
-        self, document: Document, layout: Layout, sightings: list[Sighting], base: str | None
+        self, document: Document, layout: Layout, candidates: list[Candidate], base: str | None
     ) -> None:
-        self._document, self._layout, self._base = document, layout, base
-        self.prices = [each for each in sightings if each.payable and each.start not in layout.furniture]
-        finder = Cards(document, layout, sightings)
+        self._document, self._layout, self._base, self._candidates = document, layout, base, candidates
+        self.prices = [each for each in candidates if each.payable and each.start not in layout.furniture]
+        self._title = layout.heading.start if layout.heading else 0
+        finder = Cards(document, layout, candidates)
         self.cards = finder.all()
         if not self.cards and (layout.lists_results or not layout.heading) and 0 < len(self.prices) <= 3:
-            price = best_of(self.prices)
+            price = self._best_of(self.prices, document.root).price
             self.cards = [card] if price.alone and (card := finder.lone(price)) else []
         self.others = [card for card in self.cards if self._is_another_item(card)]
         """The cards that cannot be part of the page's own product."""
         self._elsewhere = Stretches((card.element.start, card.element.end) for card in self.others)
-        self.own = [each for each in sightings if self.is_own(each.start)]
+        self.own = [each for each in candidates if self.is_own(each.start)]
         """The amounts that may be about the page's own product."""
         self.may_hide = any("stylesheet" in link.get("rel") for link in document.tagged("link"))
         """A style sheet that we do not have may hide a badge that every product's page carries."""
 
     def is_recommended(self, card: Card) -> bool:
-        return card.sightings[0].start in self._layout.related
+        return card.candidates[0].start in self._layout.related
 
     def _is_another_item(self, card: Card) -> bool:
         name, heading = card.name, self._layout.heading
@@ -90,134 +86,119 @@ class Visible:
             offset in self._elsewhere or offset in self._layout.related or offset in self._layout.furniture
         )
 
-    def own_price(self, declared: set[Decimal]) -> tuple[Sighting | None, float]:
-        """The likeliest price of the product that the heading names, and its score."""
-        heading, meta = self._layout.heading, self._document.meta
-        prices = [each for each in self.own if each.payable]
-        if self.withholds_price():
-            prices = [each for each in prices if each.role == "price" and (each.marked or each.bare)]
-        if any(each.role == "price" and each.bare for each in prices):
-            prices = [each for each in prices if each.role != "bid"]
-        if not heading or not prices:
-            return None, LIKELY
-        prices = sorted(prices, key=lambda each: abs(each.start - heading.end))[:60]
-        repeats = Counter(each.amount for each in prices)
-        reductions = [each for each in self.own if each.role in ("former", "list")][:30]
-        summary = f"{self._document.title} {meta.get('og:title')} {meta.get('description')}"[:1500]
-        scores = {
-            each: self._score(each, heading)
-            + 3.0 * (each.amount in declared and each.role not in ("net", "bid"))
-            + 1.0 * any(old.amount > each.amount and abs(old.start - each.start) < 30 for old in reductions)
-            + 0.5 * (repeats[each.amount] > 1)
-            + 1.0 * (each.signed and each.quote in summary)
-            for each in prices
-        }
-        top = max(scores, key=scores.__getitem__)
-        if scores[top] <= LIKELY:
-            return None, LIKELY
-        beside = [
-            each for each in prices if abs(each.start - top.start) < 30 and scores[each] > scores[top] - 1.5
-        ]
-        is_declared = top.amount in declared and top.role not in ("net", "bid")
-        return top if is_declared else best_of([top, *beside]), scores[top]
-
-    def withholds_price(self) -> bool:
-        return withholds_price(self._document, self.own_runs(None))
-
-    def _score(self, price: Sighting, heading: Element) -> float:
-        is_below = price.start >= heading.start
-        distance = max(price.start - heading.end, 0) if is_below else 3 * (heading.start - price.end) + 50
-        return (
-            2.5
-            + 2.5 * price.marked
-            + 1.0 * price.current
-            - 2.0 * (not price.alone)
-            - 0.5 * price.is_from
-            - 0.5 * (not price.bare)
-            - 1.0 * (not price.signed)
-            - 2.0 * (price.role != "price")
-            - 2.0 * (price.per == "month")
-            - 1.5 * (price.element.link is not None)
-            - 1.5 * any("option" in near.hints or near.tag == "option" for near in price.element.lineage(4))
-            - 0.9 * log2(1 + max(distance, 0) / 120)
+    def own_evidence(self, declared: Collection[Decimal]) -> dict[Candidate, Evidence]:
+        """For each amount that could be the price of the product that the heading names."""
+        document, layout = self._document, self._layout
+        listed = Stretches((card.element.start, card.element.end) for card in self.others if card.kin > 1)
+        amounts = [each for each in self._candidates if not (each.start in listed or layout.is_aside(each))]
+        amounts.sort(key=lambda each: (each.amount not in declared, abs(each.start - self._title)))
+        found = gathered(document, sorted(amounts[:MOST_AMOUNTS], key=lambda each: each.start))
+        if self.withholds_price:
+            found = {each: found[each] for each in found if each.role == "price" and not each.label.unknown}
+        repeats, is_a_stay = Counter(each.amount for each in found), any(each.per in RATES for each in found)
+        summary = " ".join(
+            (document.title, document.meta.get("og:title", ""), document.meta.get("description", ""))
         )
+        buying = [sign.at for sign in self.own_signs if sign.meaning in ("buy", "dead")]
+        for rank, price in enumerate(sorted(found, key=layout.distance)):
+            is_declared = price.amount in declared or is_with_tax(price.amount, declared, price.currency)
+            found[price] |= {
+                "total": found[price]["total"] and is_a_stay,
+                "later": log2(1 + rank),
+                "distance": log2(1 + layout.distance(price) / 120),
+                "by_button": any(-CLOSE / 2 < at - price.end < CLOSE for at in buying),
+                "linked": price.element.link is not None,
+                "elsewhere": not self.is_own(price.start),
+                "repeated": repeats[price.amount] > 1,
+                "declared": is_declared and price.role not in ("net", "bid"),
+                "summarised": price.signed and price.quote in summary[:1500],
+                "scripted": not declared and price.amount in document.scripted,
+            }
+        return found
 
-    def own_runs(self, price: Sighting | None) -> list[Run]:
+    @cached_property
+    def withholds_price(self) -> bool:
+        return withholds_price(self._document, self._own_runs(*self._own_span(None)))
+
+    def _own_span(self, price: Candidate | None) -> tuple[int, int]:
         """The text about the page's own product: from its heading to a little past its price."""
-        heading = self._layout.heading
-        marks = [mark for each in (heading, price) if each for mark in (each.start, each.end)]
-        start, end = (min(marks), max(marks)) if marks else (0, 0)
-        runs = self._document.runs_in(max(start - 40, 0), min(end + 500, start + 3 * MAX_CARD))
+        marks = [
+            mark for each in (self._layout.heading, price) if each for mark in (each.start, each.end)
+        ] or [0]
+        return max(min(marks) - 40, 0), min(max(marks) + 500, min(marks) + 3 * MAX_CARD)
+
+    def _own_runs(self, start: int, end: int) -> list[Run]:
+        heading, runs = self._layout.heading, self._document.runs_in(start, end)
         return [
             run for run in runs if self.is_own(run.start) and not (heading and heading.holds(run.element))
         ]
 
-    def own_offer(self, price: Sighting | None, title: str) -> PageOffer:
-        document, heading, runs = self._document, self._layout.heading, self.own_runs(price)
-        elements = list(dict.fromkeys(near for run in runs for near in run.element.lineage(2)))
-        lines = document.lines(heading.start, runs[-1].end if runs else heading.end) if heading else []
-        return self._offer(title, price, runs, elements, self.may_hide).but(
-            method="heading",
-            text="\n".join(lines)[:MAX_CARD],
-            minimum_order=minimum_order(document, runs, self._own_elements(runs)),
-        )
-
-    def cannot_be_bought(self, price: Sighting | None) -> bool:
-        return cannot_be_bought(self._document, self._own_elements(self.own_runs(price)))
-
-    def _own_elements(self, runs: list[Run]) -> list[Element]:
+    def _own_elements(self, start: int, end: int) -> list[Element]:
         """Those with no text too, such as a field, or a button that is only a picture."""
-        if not (heading := self._layout.heading):
-            return []
-        end = runs[-1].end + 1 if runs else heading.end + 1
-        following = self._document.elements[heading.index : heading.index + MOST_OWN_ELEMENTS]
+        first = bisect_left(self._document.elements, start, key=lambda each: each.start)
+        following = self._document.elements[first : first + MOST_OWN_ELEMENTS]
         return [each for each in following if each.start <= end and self.is_own(each.start)]
+
+    @cached_property
+    def own_signs(self) -> list[Sign]:
+        """What the page says of its own product's stock, as far from the heading as a button may be."""
+        span = self._title - BUY_BOX, self._title + 5 * BUY_BOX
+        return signs_in(self._document, self._own_runs(*span), self._own_elements(*span))
+
+    def own_offer(self, price: Candidate | None, title: str, declared: Stock = Stock.UNKNOWN) -> PageOffer:
+        """What the page says of its own product, but for the price."""
+        start, end = self._own_span(price)
+        runs, elements = self._own_runs(start, end), self._own_elements(start, end)
+        # A notice far away, or in a row with another price, is about something else.
+        rivals = (each for each in self.own[:200] if price and each.payable and each.amount != price.amount)
+        rows = (
+            e for each in rivals for e in each.element.lineage(5) if e.tag in ("tr", "li") and e.size < 300
+        )
+        others = Stretches((row.start, row.end) for row in rows if price and not row.holds(price.element))
+        near = (sign for sign in self.own_signs if start - BUY_BOX < sign.at < end + BUY_BOX)
+        signs = [
+            sign
+            for sign in near
+            if sign.meaning in LIVE or (start <= sign.at <= end and sign.at not in others)
+        ]
+        offer = self._offer(title, price, runs, elements, stock_of(signs, elements, declared, self.may_hide))
+        return offer.but(method="heading", text="\n".join(self._document.lines(start, end))[:MAX_CARD])
 
     def card_offer(self, card: Card, heading: str = "") -> PageOffer:
         document, name, element = self._document, card.name, card.element
         is_whole = name.element.start == name.start and name.element.end - name.start <= len(name.text) + 5
-        runs = [
-            run
-            for run in document.runs_in(element.start, element.end)
-            if not (is_whole and name.element.holds(run.element))
-        ]
+        runs = document.runs_in(element.start, element.end)
+        runs = [run for run in runs if not (is_whole and name.element.holds(run.element))]
         title = f"{heading} {name.text}" if heading and is_option(name.text) else name.text
-        price = best_of(sorted(card.sightings, key=lambda each: each.start))
-        elements = document.inside(element)
-        offer = self._offer(title, price, runs, elements, may_hide=False)
-        is_gone = "disabled" in element.attributes or "soldout" in element.hints
-        is_gone = is_gone or (is_option(name.text) and stock_meaning(document.text_of(element)) == "out")
-        is_gone = is_gone or (offer.in_stock is None and cannot_be_bought(document, elements))
-        return offer.but(
-            in_stock=False if is_gone else offer.in_stock,
-            minimum_order=minimum_order(document, runs, elements),
+        verdict, elements = self._best_of(card.candidates, element), document.inside(element)
+        signs = signs_in(document, runs, elements)
+        if is_option(name.text) and (sign := sign_in(document.text_of(element))):
+            signs.insert(0, Sign(sign.meaning))
+        stock = stock_of(signs, elements, Stock.UNKNOWN, may_hide=False)
+        stock = Stock.SOLD_OUT if "disabled" in element.attributes or "soldout" in element.hints else stock
+        return verdict.applied(self._offer(title, verdict.price, runs, elements, stock)).but(
             url=absolute(card.link.get("href"), self._base) if card.link else None,
-            text="\n".join(document.lines(element.start, element.end))[:MAX_CARD],
+            text="\n".join(document.lines(element.start, min(element.end, element.start + MAX_CARD))),
         )
 
+    def _best_of(self, prices: Sequence[Candidate], box: Element) -> Verdict:
+        """Which of a card's payable amounts is its price. One of them is."""
+        first = bisect_left(self._candidates, box.start, key=lambda each: each.start)
+        rest = (each for each in self._candidates[first : first + MOST_AMOUNTS] if each.start < box.end)
+        near = [*prices[:MOST_AMOUNTS], *(each for each in rest if not each.payable)]
+        near.sort(key=lambda each: each.start)
+        return cast(Verdict, decide(gathered(self._document, near), must=True))
+
     def _offer(
-        self, title: str, price: Sighting | None, runs: list[Run], elements: list[Element], may_hide: bool
+        self, title: str, price: Candidate | None, runs: list[Run], elements: list[Element], stock: Stock
     ) -> PageOffer:
-        signals = stock_signals(self._document, runs)
+        if stock in (Stock.IN_STOCK, Stock.UNKNOWN) and (sign := sign_in(title)) and sign.is_plain:
+            stock = Stock(sign.meaning) if sign.meaning in TO_ORDER else stock
         offer = PageOffer(
             title=title,
-            in_stock=in_stock(signals, may_hide),
-            supply=supply_shown(self._document, runs, signals, may_hide) or supply_in(title),
+            stock=stock,
             delivery=delivery_line(self._document, runs, price, title),
             method="card",
             **facts_of(self._document, runs, elements),
         )
-        if price and price.role == "used":
-            offer = offer.but(condition=Condition.USED)
-        return priced(offer, price) if price else offer
-
-
-def priced(offer: PageOffer, price: Sighting) -> PageOffer:
-    return offer.but(
-        price=price.amount,
-        currency=price.currency,
-        quote=price.quote,
-        per=price.per,
-        is_from=price.is_from,
-        before_tax=price.before_tax,
-    )
+        return offer.but(condition=Condition.USED) if price and price.role == "used" else offer

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from typing import cast
 
 from backend.pages.document import Document, Element
-from backend.pages.facts import stock_signals, withholds_price
+from backend.pages.facts import withholds_price
 from backend.pages.layout import TITLE_PARTS, Layout
+from backend.pages.stock import signs_in
 from backend.pages.values import Notice, Wall
 from backend.pages.words import pattern_of, phrases, words_of
 
@@ -49,7 +50,7 @@ def notice_of(document: Document, layout: Layout) -> Notice | None:
     size = sum(run.end - run.start for run in runs)
     if not runs or size > MAX_WALL_TEXT or layout.lists_results:
         return None
-    if stock_signals(document, runs):
+    if signs_in(document, runs):
         return None
     headings = (h for tag in ("h1", "h2") for h in document.tagged(tag) if h.end > h.start)
     heading = next((h for h in headings if h.start not in layout.furniture), None)

@@ -3,22 +3,28 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 Words = tuple[str, ...]
 # Scripts written without spaces are matched a character at a time.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-WORD = re.compile(rf"\d+(?:[.,]\d+)*|[^\W\d_{UNSPACED}]+|[{UNSPACED}/%+]")
+WORD = re.compile(rf"\d+(?:[.,]\d+)*|[^\W\d_{UNSPACED}]+|[{UNSPACED}/%+¤]")
+AMOUNT = "¤"
+STEM = re.compile(r"(\w+)\*")
+SHORTEST_STEM = 4
+DATA = Path(__file__).parent / "data"
 ACCENTS = re.compile("[\u0300-\u036f]")
 MARKUP_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
 def words_of(text: str) -> Words:
     if not text.isascii():
-        text = unicodedata.normalize("NFC", ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+        text = unicodedata.normalize("NFC", ACCENTS.sub("", unicodedata.normalize("NFKD", text))).replace(
+            "ı", "i"
+        )
     return tuple(WORD.findall(text.casefold()))
 
 
@@ -39,63 +45,124 @@ def overlap(one: str, other: str) -> float:
 
 
 class Found(NamedTuple):
-    meaning: str
+    at: int
     length: int
+    meaning: str
 
 
 class Phrases:
     """Phrases and what each means. The longest match wins, so "not in stock" is not "in stock"."""
 
-    def __init__(self, table: Mapping[str, str]) -> None:
+    def __init__(self, tables: Sequence[Mapping[str, str]]) -> None:
+        self.entries = [
+            (phrase, meaning)
+            for table in tables
+            for meaning in table
+            for phrase in re.split("[,\n]", table[meaning])
+        ]
+        self._stems = {words_of(stem)[-1] for phrase, _ in self.entries for stem in STEM.findall(phrase)}
+        self._stem = lru_cache(maxsize=8192)(self._stem_of)
         self._meanings = {
-            words: meaning
-            for meaning, phrases in table.items()
-            for phrase in re.split("[,\n]", phrases)
-            if (words := pattern_of(phrase))
+            key: meaning for phrase, meaning in self.entries if (key := self._key(pattern_of(phrase)))
         }
         self._longest: dict[str, int] = {}
         for words in self._meanings:
             self._longest[words[0]] = max(len(words), self._longest.get(words[0], 0))
 
+    def _stem_of(self, word: str) -> str:
+        starts = (word[:length] for length in range(min(len(word), 20), SHORTEST_STEM - 1, -1))
+        return next((start for start in starts if start in self._stems), word)
+
+    def _key(self, words: Words) -> Words:
+        return tuple(map(self._stem, words)) if self._stems else words
+
     def exactly(self, words: Words) -> str | None:
-        return self._meanings.get(words)
+        return self._meanings.get(self._key(words))
 
     def starting(self, words: Words, at: int = 0) -> Found | None:
         if at < len(words):
-            for length in range(min(self._longest.get(words[at], 0), len(words) - at), 0, -1):
-                if meaning := self._meanings.get(words[at : at + length]):
-                    return Found(meaning, length)
+            for length in range(min(self._longest.get(self._stem(words[at]), 0), len(words) - at), 0, -1):
+                if meaning := self.exactly(words[at : at + length]):
+                    return Found(at, length, meaning)
         return None
 
-    def ending(self, words: Words) -> Found | None:
-        ends = (Found(self._meanings.get(words[at:], ""), len(words) - at) for at in range(len(words)))
-        return next((found for found in ends if found.meaning), None)
+    def ending(self, words: Words) -> str | None:
+        return next(filter(None, (self.exactly(words[at:]) for at in range(len(words)))), None)
+
+    def find(self, words: Words) -> list[Found]:
+        found, covered = [], 0
+        for at, word in enumerate(self._key(words)):
+            if at >= covered and word in self._longest and (phrase := self.starting(words, at)):
+                found.append(phrase)
+                covered = at + phrase.length
+        return found
 
     def covers(self, words: Words) -> bool:
         """Whether the words are all phrases of ours."""
-        at = 0
-        while found := self.starting(words, at):
-            at += found.length
-        return at == len(words)
+        return sum(phrase.length for phrase in self.find(words)) == len(words)
 
     def within(self, words: Words) -> list[str]:
-        meanings, covered = [], 0
-        for at, word in enumerate(words):
-            if at >= covered and word in self._longest and (found := self.starting(words, at)):
-                meanings.append(found.meaning)
-                covered = at + found.length
-        return meanings
+        return [phrase.meaning for phrase in self.find(words)]
+
+
+@cache
+def data(name: str) -> dict[str, Any]:
+    return tomllib.loads((DATA / f"{name}.toml").read_text("utf-8"))
 
 
 @cache
 def phrases(topic: str) -> Phrases:
-    return Phrases(_tables()[topic])
+    files = (*data("labels").values(), *map(data, ("items", "markup", "pages")))
+    return Phrases([tables[topic] for tables in files if topic in tables])
 
 
-@cache
-def _tables() -> dict[str, dict[str, str]]:
-    files = (Path(__file__).parent / "data").glob("*.toml")
-    return {topic: table for file in files for topic, table in tomllib.loads(file.read_text("utf-8")).items()}
+class Label(NamedTuple):
+    says: frozenset[str] = frozenset()
+    """The meanings of the words that lead right up to an amount, or away from it."""
+    mentions: frozenset[str] = frozenset()
+    """The meanings of all its words."""
+    unknown: int = 0
+    """How many of its words the table lacks."""
+
+    def joined(self, other: "Label") -> "Label":
+        return Label(self.says | other.says, self.mentions | other.mentions, self.unknown + other.unknown)
+
+
+NO_LABEL = Label()
+
+
+@lru_cache(maxsize=4096)
+def label_of(words: Words, leads: bool, nearest: int = 0) -> Label:
+    """The `nearest` words stand in an element of their own, and say something only if all of them are known."""
+    marked = (*words, AMOUNT) if leads else (AMOUNT, *words)
+    found = phrases("amount").find(marked)
+    unknown = set(range(len(marked))) - {each.at + step for each in found for step in range(each.length)}
+    start, end = (
+        (max(unknown, default=-1) + 1, len(marked)) if leads else (0, min(unknown, default=len(marked)))
+    )
+    touching = [each for each in found if start <= each.at < end] if end - start > nearest else []
+    says, mentions = _meanings(touching, words), _meanings(found, words)
+    says |= {"fee"} if "tax" in says and not unknown else set()
+    if "delivery" in mentions:  # "Free delivery | $45" is a price, and "Free delivery from $45" is not.
+        says = says - {"fee"} | ({"limit"} if "from" in says else set())
+        terms = {"limit"} if unknown and "free" in mentions else set()
+        mentions = mentions | terms if leads else mentions - {"limit", "conditional"}
+    return Label(says | mentions & {"fee"} if "from" in says else says, mentions, len(unknown))
+
+
+def _meanings(found: Iterable[Found], words: Words) -> frozenset[str]:
+    """Tax is "gross" or "net" by the word beside it. Delivery is a "fee", unless such a word makes it a remark."""
+    said = [part for phrase in found for part in phrase.meaning.split() if part != "none"]
+    for at, noun in enumerate(said):
+        beside = (
+            near for near in (at - 1, at + 1) if said[near : near + 1] in (["with"], ["without"], ["free"])
+        )
+        if noun in ("tax", "delivery") and (near := next(beside, None)) is None:
+            said[at] = "fee" if noun == "delivery" else noun
+        elif noun == "tax" and near is not None:
+            said[at], said[near] = "gross" if said[near] == "with" else "net", "none"
+    # "20% off" has spent the word, and a "discount price" is no discount.
+    return frozenset(said) - ({"saving"} if "%" in words or "price" in said else set())
 
 
 @lru_cache(maxsize=4096)

@@ -9,18 +9,19 @@ from typing import Any
 from backend.domain.address import web_link
 from backend.domain.categories.flight import title_of
 from backend.domain.details import Eatery, Flight, Goods, Rental, Ride, Show, Stay, Stop
-from backend.domain.listing import Listing
+from backend.domain.listing import Listing, PriceDoubt, Stock
 from backend.domain.matching.judging import judge
 from backend.domain.money import Money
 from backend.domain.place import Place
 from backend.domain.request import BaseRequest, CarRequest, FlightRequest, HotelRequest, ProductRequest
 from backend.pages.prices import Market
 from backend.pages.timetable import Timetable, read_timetable
-from backend.pages.values import Page, PageOffer
+from backend.pages.values import SURE, Page, PageOffer
 from backend.sources.goods import delivered
 from backend.sources.suppliers import flight_legs
 
 LINKS_AS_LEADS = 3
+CONTEXT = 1000  # characters
 Refine = Callable[[Listing, PageOffer, Any], Listing | None]
 
 
@@ -37,6 +38,18 @@ def listings_of(page: Page, request: BaseRequest, *, dated: bool) -> tuple[Listi
 
 
 def _listing(offer: PageOffer, page: Page, market: Market, request: BaseRequest, dated: bool) -> Listing:
+    """Where either of two amounts may be a product's price, it is listed at the dearer."""
+    listing = _as_read(offer, page, market, request, dated)
+    if request.category != "product" or listing.lead or (offer.confidence or 1) >= SURE:
+        return listing
+    if offer.rival is None:
+        return listing.but(doubt=PriceDoubt(context=offer.text[:CONTEXT]))
+    other = _as_read(offer.but(**dict(offer.rival)), page, market, request, dated)
+    dearer, cheaper = (other, listing) if offer.rival.price > (offer.price or 0) else (listing, other)
+    return dearer.but(doubt=PriceDoubt(context=offer.text[:CONTEXT], cheaper=cheaper))
+
+
+def _as_read(offer: PageOffer, page: Page, market: Market, request: BaseRequest, dated: bool) -> Listing:
     currency = offer.currency or market.own_currency
     listing = Listing(
         title=offer.title,
@@ -45,14 +58,14 @@ def _listing(offer: PageOffer, page: Page, market: Market, request: BaseRequest,
         price=Money(amount=offer.price, currency=currency) if offer.price is not None and currency else None,
         per=offer.per or "total",
         quote=offer.quote,
-        available=offer.in_stock,
-        supply=offer.supply,
+        available=offer.stock.available,
+        supply=offer.stock.supply,
         rating=offer.rating,
         reviews=offer.reviews,
     )
     if request.category == "product":
         goods = Goods(condition=offer.condition, brand=offer.brand, model=offer.model)
-        is_lead = offer.is_from or (listing.price is None and offer.in_stock is not False)
+        is_lead = offer.is_from or (listing.price is None and offer.stock is not Stock.SOLD_OUT)
         if offer.minimum_order:
             listing, is_lead = listing.but(notes=(f"Minimum order: {offer.minimum_order}",)), True
         return delivered(

@@ -38,15 +38,15 @@ def own_and_card(body):
 )
 def test_what_can_only_be_ordered_or_fetched_is_not_read_as_in_stock(body, supply):
     for offer in own_and_card(body):
-        assert offer.supply == supply
-        assert not (supply and offer.in_stock)
+        assert offer.stock.supply == supply
+        assert not (supply and offer.stock.available)
 
 
 @pytest.mark.parametrize("notice", ["Pre-order", "In store only"])
 def test_a_notice_that_a_style_sheet_may_hide_gives_way_to_a_working_button(notice):
     page = STYLED + product(f"{PRICE}<p>{notice}</p><button>Add to cart</button>")
 
-    assert read(page).offers[0].supply is None
+    assert read(page).offers[0].stock.supply is None
 
 
 @pytest.mark.parametrize(
@@ -98,13 +98,13 @@ def test_the_variant_that_the_address_names_comes_first(link, price):
     ],
 )
 def test_a_dead_button_or_a_dated_sale_means_sold_out(body, in_stock):
-    assert [offer.in_stock for offer in own_and_card(body)] == [in_stock] * 2
+    assert [offer.stock.available for offer in own_and_card(body)] == [in_stock] * 2
 
 
 def test_a_button_that_scripts_may_enable_does_not_overrule_declared_stock():
-    assert read(product(PRICE + DEAD, **IN_STOCK)).offers[0].in_stock is False
-    assert read(STYLED + product(PRICE + DEAD, **IN_STOCK)).offers[0].in_stock is True
-    assert read(STYLED + product(PRICE + DEAD)).offers[0].in_stock is False
+    assert read(product(PRICE + DEAD, **IN_STOCK)).offers[0].stock.available is False
+    assert read(STYLED + product(PRICE + DEAD, **IN_STOCK)).offers[0].stock.available is True
+    assert read(STYLED + product(PRICE + DEAD)).offers[0].stock.available is None
 
 
 @pytest.mark.parametrize(

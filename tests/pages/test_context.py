@@ -34,7 +34,7 @@ def quotes(html, country="US"):
     return [
         f"{offer.price} {offer.currency}" + " before tax" * offer.before_tax
         for offer in read(html, country).offers
-        if offer.price and not offer.is_from and offer.per != "month" and offer.in_stock is not False
+        if offer.price and not offer.is_from and offer.per != "month" and offer.stock.available is not False
     ]
 
 
@@ -142,7 +142,7 @@ def test_tax_and_currency_are_as_the_page_shows_them(html, wanted):
     ],
 )
 def test_wordings_of_stock(words, in_stock):
-    assert read(product(f"{PRICE}<p>{words}</p>")).offers[0].in_stock is in_stock
+    assert read(product(f"{PRICE}<p>{words}</p>")).offers[0].stock.available is in_stock
 
 
 @pytest.mark.parametrize(

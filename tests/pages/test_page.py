@@ -124,6 +124,23 @@ def test_every_card_of_a_long_list_is_read():
     ]
 
 
+@pytest.mark.parametrize(
+    ("page", "count"),
+    [
+        ('<li><a href="/{n}">Stool {n}</a>{long}<b>$45</b></li>', 3),
+        ("<div><h2>Stool {n}</h2><b>$45</b>{long}</div>", 3),
+        ("<div><h2>Stool {n}</h2><b>$45</b>{long}</div>", 1),
+        ("<h1>Stool {n}</h1>{long}<p>$45</p>", 1),
+    ],
+)
+def test_an_item_is_read_however_much_is_said_of_it(page, count):
+    html = "".join(page.format(n=n, long=f"<p>{'It is made of oak. ' * 400}</p>") for n in range(count))
+
+    assert [(offer.title, offer.price) for offer in read_page(html, None, US).offers] == [
+        (f"Stool {n}", 45) for n in range(count)
+    ]
+
+
 def assert_sound(page):
     assert Page.model_validate_json(page.model_dump_json()) == page
     for offer in page.offers:

@@ -5,6 +5,7 @@ from babel.numbers import format_currency
 from hypothesis import given
 from hypothesis import strategies as st
 
+from backend.domain.grounding import is_grounded
 from backend.domain.money import Money
 from backend.pages.prices import Market, find_prices, is_monthly, read_delivery, read_number, read_price
 
@@ -29,6 +30,11 @@ def found(text, country=None):
         ("Rs.1,29,900", None, ["129900 INR"]),
         ("999,- kr", "NO", ["999 NOK"]),
         ("KWD 1.250", None, ["1.250 KWD"]),
+        ("29万8000円", "JP", ["298000 JPY"]),
+        ("¥1.5万", "CN", ["15000 CNY"]),
+        ("1千200万円", "JP", ["12000000 JPY"]),
+        ("1,2 млн ₽", "RU", ["1200000 RUB"]),
+        ("Rs 2 crore", "IN", ["20000000 INR"]),
         ("R 450", "ZA", ["450 ZAR"]),
         ("R 450, 12 knives, Euro 2024, CARS 3", "US", []),
     ],
@@ -76,6 +82,14 @@ def test_three_digits_after_a_mark_are_thousands(text, amount):
     assert read_number(text) == (amount and Decimal(amount))
 
 
+@given(st.integers(1, 9999), st.integers(0, 9999))
+def test_yen_in_ten_thousands_read_back_and_are_grounded(myriads, rest):
+    written, amount = f"{myriads:,}万{rest or ''}円", Decimal(myriads * 10_000 + rest)
+
+    assert read_price(written, Market(country="JP")) == Money(amount=amount, currency="JPY")
+    assert is_grounded(amount, written)
+
+
 def test_a_number_with_no_sign_needs_a_market():
     assert read_price("45,90", Market(country="FR")) == Money(amount=Decimal("45.90"), currency="EUR")
     assert read_price("45,90", Market()) is None
@@ -96,6 +110,15 @@ def test_monthly_prices_are_known():
         ("Free delivery over $35", None),
         ("$4 delivery, free over $35", "4"),
         ("$4 delivery, free over $25", "0"),
+        ("Free delivery on orders over $35, otherwise $6.99", "6.99"),
+        ("Free delivery on orders over $25, otherwise $6.99", "0"),
+        ("Free shipping with $35 orders ($5 below that)", "5"),
+        ("$6.99 delivery on orders under $35", "6.99"),
+        ("$6.99 delivery on orders under $25", None),
+        ("Ab 50 $ versandkostenfrei, darunter 4,95 $", "4.95"),
+        ("Doprava zdarma nad 40 $, jinak 3 $", "3"),
+        ("送料$5、$39以上で送料無料", "5"),
+        ("Standard delivery $4, express $12, free over $50", "4"),
         ("Free delivery for members", None),
         ("Non-members get free delivery", "0"),
         ("$4 delivery, or free with Prime", "4"),

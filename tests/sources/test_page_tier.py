@@ -305,16 +305,21 @@ async def test_a_saved_fare_counts_only_if_its_address_names_the_trip(world, add
 def test_pages_on_the_command_line(world, serve):
     saved = world.folder / "Saved page.html"
     saved.write_bytes(card("$489.00", link="").encode())
+    product = world.folder / "product.html"
+    product.write_text(f"<h1>{PHONE}</h1><p>$489.00</p>")
     url = serve(card("$495.00")).url
 
     result = json.loads(world.vouch("search", PHONE, "--json", "--page", str(saved), "--page", url).stdout)
-    extracted = world.vouch("extract", str(saved), "missing.html", url)
+    extracted = world.vouch(
+        "extract", str(saved), "missing.html", url, f"{product}=https://corner.example/p?a=1"
+    )
 
     assert [(offer["platform"], offer["url"][:4]) for offer in result["offers"]] == [
         ("page_1", "file"),
         ("page_2", "http"),
     ]
-    first, missing, last = map(json.loads, extracted.stdout.splitlines())
+    first, missing, last, addressed = map(json.loads, extracted.stdout.splitlines())
+    assert addressed["offers"][0]["url"] == "https://corner.example/p?a=1"
     assert (first["offers"][0]["price"], last["offers"][0]["price"], extracted.returncode) == (
         "489.00",
         "495.00",

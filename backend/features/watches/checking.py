@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
 from backend.core.settings import Settings
-from backend.domain.offer import NOT_IN_STOCK
+from backend.domain.offer import DOUBTFUL_PRICE, NOT_IN_STOCK
 from backend.domain.request import ProductRequest
 from backend.domain.watching import Look, News, is_over, news_in, remembered
 from backend.engine.engine import Engine
@@ -167,7 +167,7 @@ def _detail(look: Look) -> str:
     catches = cheapest.catches if (cheapest := look.cheapest()) else ()
     parts = (
         lacking if look.answered and not look.offers else "",
-        *(caveat.text for caveat in catches if caveat.kind == NOT_IN_STOCK),
+        *(caveat.text for caveat in catches if caveat.kind in (NOT_IN_STOCK, DOUBTFUL_PRICE)),
         PUT_OFF if look.put_off else "",
         *look.problems,
         UNANSWERED if look.problems and not look.answered else "",

@@ -6,12 +6,14 @@ from urllib.parse import quote
 from backend.domain import words
 from backend.domain.categories import understood
 from backend.domain.insights import FEE_WORDS, short
+from backend.domain.listing import Stock
 from backend.domain.money import Money
 from backend.domain.offer import Offer
 from backend.domain.result import DEMO_LABEL
 from backend.domain.watching import News, Wish
 from backend.features.watches.values import Watch
 
+UNSTATED = "It is on offer again, though the shop does not say that it is in stock."
 LOOK_ALIKES = str.maketrans("<>[]@*`~|\\", "‹›()＠∗'∼¦/")
 
 
@@ -37,15 +39,17 @@ def about_offer(watch: Watch, kind: News, offer: Offer) -> tuple[str, str]:
     def money(amount: Money | None) -> str:
         return amount.written(watch.request.country) if amount else ""
 
+    is_goods = watch.request.category == "product"
     news = {
         News.BELOW: f"Below {money(watch.wish.below)}",
         News.NEW_LOW: f"New low, down from {money(watch.lowest)}",
-        News.IN_STOCK: "Back in stock" if watch.request.category == "product" else "Available",
+        News.IN_STOCK: "Back in stock" if is_goods else "Available",
     }[kind]
     unknown, receipt = words.listed(FEE_WORDS[fee] for fee in offer.unknown), offer.receipt
     lines = (
         f"{news}: {money(offer.total)} from {inert(offer.seller)}.",
         inert(offer.title),
+        UNSTATED if kind is News.IN_STOCK and is_goods and offer.stock is Stock.UNKNOWN else "",
         f"Not known, so not in this total: {unknown}." if unknown else "",
         *(inert(caveat.text) for caveat in offer.catches),
         quote(offer.url or "", safe="%/:?#!$&+,;=~"),

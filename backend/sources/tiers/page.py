@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 from backend.core.failure import SourceFailure, refusal
 from backend.core.handed_page import HandedPage
-from backend.domain.listing import Listing, Outcome
+from backend.domain.listing import Listing, Outcome, Stock
 from backend.domain.matching.judging import judge
 from backend.domain.request import ProductRequest
 from backend.pages.values import Page
@@ -16,6 +16,11 @@ from backend.sources.page_address import for_the_party, names_the_trip
 from backend.sources.page_reading import checked_for_party, found_on, link_is_dated, parsed
 from backend.sources.source import Found, Query
 from backend.sources.tiers.base import TierRunner
+
+UNKNOWN_SHOP = "An unknown shop"
+NO_ADDRESS = (
+    "Which site is it from? The page does not say. To link to the shop, give it as --page FILE=ADDRESS"
+)
 
 
 class Pages(TierRunner):
@@ -52,6 +57,18 @@ async def follow(url: str, query: Query[Any], context: SourceContext) -> Found:
     return await found_on(page, query, context, dated=False)
 
 
+async def look_closer(listing: Listing, query: Query[Any], context: SourceContext) -> Found:
+    """The listing at the price on its own page, if that page is sure of one of the amounts in doubt."""
+    found = await follow(listing.url or "", query, context)
+    own = next((row for row in found.listings[:1] if not (row.doubt or row.lead)), None)
+    reading = next((each for each in listing.readings if own and each.price == own.price), None)
+    if not (own and reading):
+        return Found()
+    settled = listing.settled(reading, "Its price was in doubt, and its own page confirmed it")
+    stated = listing if own.stock is Stock.UNKNOWN else own
+    return Found((settled.but(available=stated.available, supply=stated.supply),))
+
+
 async def read_handed(handed: HandedPage, query: Query[Any], context: SourceContext) -> Found:
     """A page that the user saved, or whose address they gave."""
     notes: tuple[str, ...] = ()
@@ -66,14 +83,24 @@ async def read_handed(handed: HandedPage, query: Query[Any], context: SourceCont
         raise SourceFailure(
             Outcome.ERROR, "No offers could be read from that page. Save it once its prices are showing."
         )
-    seller = page.site_name if query.platform.is_handed else None
-    listings = (
-        listing.but(seller=listing.seller or seller, notes=listing.notes + notes, fetched_at=handed.saved_at)
-        for listing in for_the_party(found.listings, handed.url or "", query.request)
-    )
+    site = page.url or page.home
+
+    def credited(listing: Listing) -> Listing:
+        link = site or listing.url
+        seller = page.site_name or _host(link) or UNKNOWN_SHOP if query.platform.is_handed else None
+        asked = () if link else (NO_ADDRESS,)
+        return listing.but(
+            seller=listing.seller or seller, notes=listing.notes + notes + asked, fetched_at=handed.saved_at
+        )
+
+    listings = map(credited, for_the_party(found.listings, handed.url or "", query.request))
     return replace(
-        found, listings=tuple(listings), url=page.url or handed.file_url or f"file:{quote(handed.label)}"
+        found, listings=tuple(listings), url=site or handed.file_url or f"file:{quote(handed.label)}"
     )
+
+
+def _host(url: str | None) -> str:
+    return (urlsplit(url or "").hostname or "").removeprefix("www.")
 
 
 async def fetch_page(url: str, query: Query[Any], context: FetchContext) -> Page:

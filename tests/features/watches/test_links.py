@@ -104,3 +104,42 @@ async def test_a_link_typed_without_its_scheme_is_watched_as_a_link(scene, serve
 )
 def test_a_link_is_told_from_a_name(typed, read):
     assert with_schemes(typed) == read
+
+
+def shown(*amounts, notice=""):
+    return "<h1>Fell Boot</h1>" + "".join(f"<p>€{amount}.00</p>" for amount in amounts) + notice
+
+
+async def test_a_price_in_doubt_is_no_new_low_and_does_not_hide_the_next_one(scene, serve):
+    page = serve(shown(90))
+    await scene.add(f"{page.url}/p/boot")
+
+    heard = []
+    for amounts in ((70, 60), (80,)):
+        page.answer = shown(*amounts)
+        heard.append(await scene.check())
+
+    assert heard == [[], ["new_low"]]
+
+
+async def test_a_price_in_doubt_is_below_a_target_only_if_both_amounts_are(scene, serve):
+    page = serve(shown(90))
+    await scene.add(f"{page.url}/p/boot", below="75")
+
+    heard = []
+    for amounts in ((80, 60), (70, 60)):
+        page.answer = shown(*amounts)
+        heard.append(await scene.check())
+
+    assert heard == [[], ["below"]]
+    assert "either may be the price" in scene.heard[0]
+
+
+@pytest.mark.parametrize(("notice", "is_stated"), [("<p>Op voorraad</p>", True), ("", False)])
+async def test_a_restock_says_whether_the_shop_says_so(scene, serve, notice, is_stated):
+    page = serve(shown(90, notice="<p>Tijdelijk niet op voorraad</p>"))
+    await scene.add(f"{page.url}/p/boot")
+    page.answer = shown(90, notice=notice)
+
+    assert await scene.check() == ["in_stock"]
+    assert ("does not say that it is in stock" in scene.heard[0]) is not is_stated
