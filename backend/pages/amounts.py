@@ -2,15 +2,20 @@
 
 import re
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice
-from typing import NamedTuple
 
 from backend.domain.grounding import is_grounded
 from backend.pages.document import Document, Element, plain
 from backend.pages.prices import NUMBER, SEPARATOR, Market, currency_named, find_prices, read_number
-from backend.pages.words import pattern_of, phrases
+from backend.pages.values import Per
+from backend.pages.words import NO_LABEL, Label, pattern_of, phrases
 
+# Where a label says several things, the first of these stands.
+NOT_PRICES = ("former", "limit", "instalment", "conditional", "saving", "fee", "unit", "other")
+# What one pays when an item shows no other price.
+LAST_RESORTS = ("bid", "used", "list", "net", "each")
 MAX_AMOUNTS = 100_000
 # Two digits set apart from the number before them: by an element, with or without a mark, or by the sign.
 SPLIT_CENTS = re.compile(
@@ -24,25 +29,52 @@ BARE = re.compile(
 OTHER_MARKS = re.compile(r"[٬٫，．](?<=\d.)(?=\d)")
 # Only as a whole text: "Pixel 8 € 99" is a name and a price.
 SPACED_CENTS = re.compile(r"[\d ]+€ \d\d")
+THOUSANDS_MARK = re.compile(r"[$€£]\s?(?:\d{3}([.,])\d{3}|\d+([.,])\d{3}[.,]\d)")
 MENDED_CENTS = re.compile(r",\d\d")
 # A price's own element is at most this much longer than the price.
 SLACK = 14
 
 
-class Written(NamedTuple):
+@dataclass(slots=True, eq=False, repr=False)
+class Candidate:
     amount: Decimal
     currency: str | None
     start: int
     end: int
     quote: str
-    signed: bool
     element: Element
+    signed: bool = True
+    label: Label = NO_LABEL
+    hints: frozenset[str] = frozenset()
+    """What the markup says of the elements that hold this amount and no other."""
+    role: str = "price"
+    """"price", or one of NOT_PRICES or LAST_RESORTS."""
+    per: Per | None = None
+    is_from: bool = False
+    before_tax: bool = False
+    is_local: bool = False
+    """It is in the shop's own currency."""
+    marked: bool = False
+    """The markup calls it a price."""
+    alone: bool = False
+    """Few words share its element."""
+    in_prose: bool = False
+    """It is in the middle of a sentence."""
+
+    @property
+    def payable(self) -> bool:
+        return self.role not in NOT_PRICES
+
+    def gap_to(self, other: "Candidate") -> int:
+        return max(self.start - other.end, other.start - self.end)
 
 
-def amounts_in(document: Document, market: Market, declared: Collection[Decimal]) -> list[Written]:
+def amounts_in(document: Document, market: Market, declared: Collection[Decimal]) -> list[Candidate]:
     text = SPLIT_CENTS.sub(lambda split: _mended(document, split), document.text)
     text = text if text.isascii() else OTHER_MARKS.sub(lambda mark: "." if mark[0] in "٫．" else ",", text)
-    market = market.but(decimal_mark=None) if _groups_thousands(text, market.decimal_mark) else market
+    # A page that writes $129.990 or $1.299,00 parts its thousands so, whatever its country's custom.
+    if market.decimal_mark in {first or second for first, second in THOUSANDS_MARK.findall(text)}:
+        market = market.but(decimal_mark=None)
     found = []
     for money, start, end in islice(find_prices(text, market), MAX_AMOUNTS):
         if "\n" in text[start:end] and not _is_one_thing(document, start, end):
@@ -53,39 +85,24 @@ def amounts_in(document: Document, market: Market, declared: Collection[Decimal]
         quote = plain(document.text[start:end])
         if text[start:end] != document.text[start:end] and not is_grounded(money.amount, quote):
             quote = plain(text[start:end])
-        amount = money.amount
-        if amount.as_tuple().exponent == -3 and amount * 1000 in declared:
-            amount = amount.scaleb(3)
-        found.append(Written(amount, money.currency, start, end, quote, True, document.around(start, end)))
+        is_thousands = money.amount.as_tuple().exponent == -3 and money.amount * 1000 in declared
+        amount = money.amount.scaleb(3 * is_thousands)
+        found.append(Candidate(amount, money.currency, start, end, quote, document.around(start, end)))
     signed = {run.start for each in found for run in document.runs_in(each.start, each.end)}
     signed.update(document.run_at(each.start).start for each in found)
     return sorted([*found, *_unsigned(document, text, signed, market)], key=lambda each: each.start)
 
 
-def _groups_thousands(text: str, mark: str | None) -> bool:
-    """Whether the page has a number such as 129.990 or 1.299,00, whatever its country's custom is."""
-    return (
-        mark is not None
-        and re.search(rf"[$€£]\s?(?:\d{{3}}\{mark}\d{{3}}|\d+\{mark}\d{{3}}[.,]\d)", text) is not None
-    )
-
-
 def _mended(document: Document, split: re.Match[str]) -> str:
     """The cents joined to their number, at the same length so that every offset still holds."""
     run = document.run_at(split.start("cents"))
-    element = run.element
+    element, at = run.element, split.start()
     if "€ " in split[0] and not SPACED_CENTS.fullmatch(document.text, run.start, run.end):
         return split[0]
-    is_cents = (
-        element.tag == "sup"
-        or "cents" in element.hints
-        or (split[0].startswith(f"€{SEPARATOR}") and run.start <= split.start())
-        or (
-            _is_one_thing(document, split.start() - 1, split.end())
-            and not _is_next_price(document, split)
-            and element.tag not in ("td", "s", "del")
-        )
-    )
+    is_together = element.tag not in ("td", "s", "del") and _is_one_thing(document, at - 1, split.end())
+    is_after_sign = split[0].startswith(f"€{SEPARATOR}") and run.start <= at
+    is_marked = element.tag == "sup" or "cents" in element.hints
+    is_cents = is_marked or is_after_sign or (is_together and not _is_next_price(document, split))
     return f",{split['cents']}{split['sign'] or ''}".ljust(len(split[0])) if is_cents else split[0]
 
 
@@ -101,11 +118,10 @@ def _is_next_price(document: Document, split: re.Match[str]) -> bool:
 
 
 def _is_one_thing(document: Document, start: int, end: int) -> bool:
-    element = document.around(start, end)
-    return element.size <= end - start + SLACK
+    return document.around(start, end).size <= end - start + SLACK
 
 
-def _unsigned(document: Document, text: str, signed: set[int], market: Market) -> Iterator[Written]:
+def _unsigned(document: Document, text: str, signed: set[int], market: Market) -> Iterator[Candidate]:
     """Numbers that the markup or a label calls a price. Their sign is often drawn by a font or a style."""
     read_up_to = 0
     for run in document.runs:
@@ -129,10 +145,8 @@ def _unsigned(document: Document, text: str, signed: set[int], market: Market) -
         # A word after the number may be a currency that we do not know, so none is assumed.
         has_unit = bool((bare["unit"] or "").strip(".,;:"))
         currency = None if has_unit else (is_labelled and stated) or market.own_currency
-        if (is_marked or is_labelled) and (amount := read_number(bare["number"], currency)):
-            if bare["unit"] and amount < 100:
-                continue
+        amount = read_number(bare["number"], currency) if is_marked or is_labelled else None
+        if amount and not (bare["unit"] and amount < 100):
             read_up_to, start = end, start + bare.start("number")
-            yield Written(
-                amount, currency, start, end, plain(text[start:end]), False, document.around(start, end)
-            )
+            quote, element = plain(text[start:end]), document.around(start, end)
+            yield Candidate(amount, currency, start, end, quote, element, signed=False)

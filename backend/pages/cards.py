@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from backend.pages.candidates import Candidate
+from backend.pages.amounts import Candidate
 from backend.pages.document import Document, Element
 from backend.pages.flat import unboxed_items
 from backend.pages.layout import Layout
@@ -45,10 +45,8 @@ class Cards:
         inner = {card for card in self._owners.values() if card}
         # A weak name, such as a seller's link beside the price, may be only a part of the real card.
         outer = {self._surer_around(card) for card in inner if card.name.strength < Strength.PICTURED}
-        by_element = {card.element: card for card in (*filter(None, outer), *inner)}
-        cards = self._unnested(
-            sorted(by_element.values(), key=lambda card: (card.element.index, -card.element.end))
-        )
+        by_box = {card.element: card for card in (*filter(None, outer), *inner)}
+        cards = self._unnested(sorted(by_box.values(), key=lambda it: (it.element.index, -it.element.end)))
         self._widen(cards)
         builds = Counter(map(_build, cards))
         for card in cards:
@@ -79,9 +77,8 @@ class Cards:
 
     def _is_too_wide(self, element: Element) -> bool:
         """A row of a list may say much, as long as it has few prices."""
-        prices = bisect_right(self._price_starts, element.end) - bisect_left(
-            self._price_starts, element.start
-        )
+        starts = self._price_starts
+        prices = bisect_right(starts, element.end) - bisect_left(starts, element.start)
         is_a_row = (self._twins[_shape(element)] > 1 and element.tag != "section") or element.tag in ROW_TAGS
         is_long = element.size > MAX_CARD and not ((is_a_row or self._is_a_list) and prices <= 4)
         return is_long or bool(self._heading and element.holds(self._heading))
@@ -186,9 +183,7 @@ class Cards:
 def are_labelled_amounts(rows: list[Card], is_an_item: bool) -> bool:
     """Whether rows of plain words under a heading are one item's amounts, with labels that we do not know."""
     amounts = [each.amount for row in rows for each in row.candidates]
-    is_plain = all(
-        row.name.strength == Strength.PLAIN and not row.link and row.element.size < 80 for row in rows
-    )
+    is_plain = all(it.name.strength == Strength.PLAIN and not it.link and it.element.size < 80 for it in rows)
     is_one_price = len(rows) == 2 and rows[0].element.tag not in ROW_TAGS and max(amounts) < 2 * min(amounts)
     return is_plain and len(rows) <= 4 and (is_an_item or is_one_price)
 
@@ -196,11 +191,8 @@ def are_labelled_amounts(rows: list[Card], is_an_item: bool) -> bool:
 def _outranks(name: Name, other: Name) -> bool:
     is_much_longer = len(name.text) > 2 * len(other.text)
     if name.strength == other.strength:
-        return (
-            is_much_longer
-            and (name.link is not None or name.strength > Strength.PLAIN)
-            and not (other.strength >= Strength.MARKED and other.link)
-        )
+        is_linked_too = other.strength >= Strength.MARKED and other.link
+        return is_much_longer and bool(name.link or name.strength > Strength.PLAIN) and not is_linked_too
     return name.strength > other.strength or (is_much_longer and bool(name.link) and not other.link)
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from backend.pages.candidates import Candidate
+from backend.pages.amounts import Candidate
 from backend.pages.document import Document, plain
 from backend.pages.evidence import Verdict
 from backend.pages.names import is_name
@@ -20,14 +20,9 @@ def excerpt(document: Document, prices: list[Candidate]) -> tuple[str, tuple[Spo
     """The text around the prices, and each payable price that it shows."""
     stretches = _around(prices) if prices and len(document.text) > BUDGET else [[0, BUDGET]]
     text = "\n…\n".join(document.text[start:end] for start, end in stretches)[:BUDGET].replace(SEPARATOR, " ")
-    shown = [
-        price
-        for price in prices
-        if price.signed and price.per != "month" and price.end <= stretches[-1][1] + AFTER
-    ][:MAX_SPOTS]
-    payable = [
-        price for at, price in enumerate(shown) if not _is_superseded(price, shown[max(at - 1, 0) : at + 2])
-    ]
+    whole = (price for price in prices if price.signed and price.per != "month")
+    shown = [price for price in whole if price.end <= stretches[-1][1] + AFTER][:MAX_SPOTS]
+    payable = [it for at, it in enumerate(shown) if not _is_superseded(it, shown[max(at - 1, 0) : at + 2])]
     untitled = PageOffer(title="", method="model")
     return text, tuple(
         Spot(offer=Verdict(price, SURE).applied(untitled), beside=_beside(document, payable, at))
@@ -51,9 +46,7 @@ def _around(prices: list[Candidate]) -> list[list[int]]:
 
 def _is_superseded(price: Candidate, neighbours: list[Candidate]) -> bool:
     """A list price beside a real one is not what anyone pays."""
-    return price.role != "price" and any(
-        other.role == "price" and abs(other.start - price.start) < 100 for other in neighbours
-    )
+    return price.role != "price" and any(it.role == "price" and it.gap_to(price) < 100 for it in neighbours)
 
 
 def _beside(document: Document, prices: list[Candidate], at: int) -> str:

@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
@@ -43,7 +42,6 @@ OUT_OF_SIGHT = re.compile(
     r"|(?<!line-)(?<!min-)height\s?:\s?0(?![.\d]).{0,60}overflow\s?:\s?hidden"
 )
 PRICED = re.compile(r"[$€£₹¥]|\d[.,]\d\d\b")
-SCRIPTED_PRICE = re.compile(r"""rice\\?["']?\s?[:=]\s?\\?["']?(\d{1,9}(?:\.\d\d?)?)(?![\d,.]\d)""")
 # A script shows or hides these, and it has not run.
 TEMPLATED = tag_set("v-if v-else v-show v-cloak x-cloak ng-cloak data-template")
 MAX_ELEMENTS = 400_000
@@ -83,10 +81,8 @@ class Element:
 
     @property
     def is_disabled(self) -> bool:
-        return (
-            "disabled" in (*self.attributes, *self.get("class").split())
-            or self.get("aria-disabled") == "true"
-        )
+        names = (*self.attributes, *self.get("class").split())
+        return "disabled" in names or self.get("aria-disabled") == "true"
 
     @property
     def is_option(self) -> bool:
@@ -122,7 +118,6 @@ class Document:
 
     def __init__(self, html: str) -> None:
         tree = LexborHTMLParser(tamed(html).encode(errors="replace"), options=LexborDocumentOptions.WO_EVENTS)
-        self._html = html
         self.root = Element("", {}, None, 0, 0)
         self.elements = [self.root]
         self.runs: list[Run] = []
@@ -170,11 +165,6 @@ class Document:
         """The header of the table column that it stands in."""
         cell = next((near for near in element.lineage(4) if near.tag == "td"), None)
         return self._columns.get(cell, "") if cell else ""
-
-    @cached_property
-    def scripted(self) -> set[Decimal]:
-        """The amounts that its scripts and attributes call a price."""
-        return set(map(Decimal, SCRIPTED_PRICE.findall(self._html)))
 
     @cached_property
     def _columns(self) -> dict[Element, str]:
@@ -255,11 +245,8 @@ def _is_tucked_away(element: Element, node: LexborNode) -> bool:
         # A closed menu shows nothing, but one that lists prices lists the variants.
         return "selected" not in element.attributes and not PRICED.search(node.text(deep=False))
     # Only on bare text: a box may start transparent to fade in, or set no font size to close its gaps.
-    return (
-        "style" in element.attributes
-        and bool(OUT_OF_SIGHT.search(element.get("style")))
-        and next(node.iter(), None) is None
-    )
+    style = element.attributes.get("style")
+    return bool(style and OUT_OF_SIGHT.search(style)) and next(node.iter(), None) is None
 
 
 def _widened(gap: str, element: Element) -> str:

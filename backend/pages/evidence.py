@@ -6,7 +6,7 @@ from decimal import Decimal
 from math import exp, log2
 from typing import NamedTuple
 
-from backend.pages.candidates import CLOSE, NOT_PRICES, Candidate
+from backend.pages.amounts import NOT_PRICES, Candidate
 from backend.pages.document import HEADINGS, Document
 from backend.pages.values import SURE, PageOffer, Rival
 from backend.pages.words import data
@@ -15,6 +15,8 @@ Evidence = dict[str, float]
 """How much there is of each kind: for most, whether it holds."""
 LARGE_TYPE = re.compile(r"font-(?:size: ?(?:[2-9]\dpx|(?:1\.[3-9]|[2-9])[.\d]*r?em)|weight: ?(?:bold|[6-9]))")
 PERCENTAGE = re.compile(r"\d\d?(?=\s?%)|(?<=%)\d\d?")
+CLOSE = 160  # characters of visible text
+TERMS = ("currency", "quote", "per", "is_from", "before_tax")
 SUSPECT = frozenset((*NOT_PRICES, "list", "net"))
 
 
@@ -26,9 +28,7 @@ class Verdict(NamedTuple):
     """That reading, where it is an amount and too close to rule out."""
 
     def applied(self, offer: PageOffer) -> PageOffer:
-        terms = {
-            name: getattr(self.price, name) for name in ("currency", "quote", "per", "is_from", "before_tax")
-        }
+        terms = {name: getattr(self.price, name) for name in TERMS}
         return offer.but(price=self.price.amount, confidence=self.confidence, rival=self.rival, **terms)
 
 
@@ -46,7 +46,8 @@ def decide(found: Mapping[Candidate, Evidence], must: bool = False) -> Verdict |
         return None
 
     def threat(other: Candidate) -> float:
-        if other.amount == best.amount or other.is_from or other.terms != best.terms:
+        is_alike = (other.currency, other.per, other.role) == (best.currency, best.per, best.role)
+        if other.amount == best.amount or other.is_from or not is_alike:
             return floor
         # A label that we cannot read may be all that makes it the wrong one, or the other the right one.
         may_be_reduced = other.label.unknown and best.amount / 2 < other.amount < best.amount
@@ -55,7 +56,8 @@ def decide(found: Mapping[Candidate, Evidence], must: bool = False) -> Verdict |
     rival = max(scores, key=threat)
     confidence = round(1 / (1 + exp(threat(rival) - scores[best])), 2)
     is_close = confidence < SURE and threat(rival) > floor
-    confidence = 0.5 if found[best].get("suspect_label") and not found[best].get("declared") else confidence
+    if found[best].get("suspect_label") and not found[best].get("declared"):
+        confidence = 0.5
     return Verdict(best, confidence, Rival(price=rival.amount, quote=rival.quote) if is_close else None)
 
 
@@ -99,13 +101,14 @@ def _sums(document: Document, price: Candidate, near: Sequence[Candidate]) -> It
     stated = [int(off) for off in PERCENTAGE.findall(document.text, max(price.start - 40, 0), price.end + 40)]
     for other in near:
         gap, share = other.gap_to(price), other.amount / price.amount
+        low, high = sorted((price.amount, other.amount))
         if other.currency != price.currency:
             yield from ["converted"] if gap <= 5 and other.is_local else []
         elif other.role in ("former", "list") and share > 1 and gap < 30:
             yield "reduced"
         elif other.role != "price" or other.element.is_veiled or other.per != price.per:
             yield from ["monthly"] if other.payable and price.per == "month" != other.per else []
-        elif is_with_tax(max(price.amount, other.amount), [min(price.amount, other.amount)], price.currency):
+        elif is_with_tax(high, [low], price.currency):
             yield "before_tax" if share > 1 else "with_tax"
         elif share < 1 and any(abs(100 - 100 * share - off) < 1 for off in stated):
             yield "before_discount"
@@ -116,7 +119,8 @@ def _sums(document: Document, price: Candidate, near: Sequence[Candidate]) -> It
             and gap <= 2
             and not (other.label.unknown or other.is_from or "current" in price.hints)
         ):
-            yield "higher_twin" if price.markup == other.markup else "higher_of_two"
+            ours, theirs = ([(e.tag, e.get("class")) for e in it.element.lineage(2)] for it in (price, other))
+            yield "higher_twin" if ours == theirs else "higher_of_two"
 
 
 def is_with_tax(gross: Decimal, nets: Collection[Decimal], currency: str | None) -> bool:

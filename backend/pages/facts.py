@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice, pairwise, takewhile
+from itertools import islice
 from typing import Any
 
 from backend.domain.listing import Supply
 from backend.domain.request import Condition
-from backend.pages.candidates import Candidate
+from backend.pages.amounts import Candidate
 from backend.pages.document import Document, Element, Run, plain
 from backend.pages.minimum import minimum_order
 from backend.pages.names import is_name
@@ -15,7 +15,8 @@ from backend.pages.prices import Market, find_prices, is_exclusive, mentions
 from backend.pages.stock import MAX_NOTICE, TO_ORDER, sign_in
 from backend.pages.words import pattern_of, phrases, words_of
 
-BRACKETED_COUNT = re.compile(r"\(\s?(\d[\d.,]{0,8})\s?([kK]?)\s?\)")
+BRACKETED_COUNT = re.compile(r"\(\s?(\d[\d.,]{0,8})\s?\)")
+RUNS_ON = re.compile(r"[^)）][^\S\n]?|:\n")
 CLAUSES = re.compile(r"[·•|](?!\s?(?:FREE|[Ff]ree|[$€£₹][\d.,]+)\s?\Z)")
 
 
@@ -37,9 +38,7 @@ def facts_of(document: Document, runs: list[Run], elements: list[Element]) -> di
     patterns = [pattern_of(text) for text in texts]
     labels = [label for element in elements if (label := element.get("aria-label")[:120])]
     rating, reviews = _rating([*texts, *labels], [*patterns, *map(pattern_of, labels)])
-    marked = {
-        hint: element for element in reversed(elements) for hint in element.hints if 0 < element.size < 40
-    }
+    marked = {hint: each for each in reversed(elements) for hint in each.hints if 0 < each.size < 40}
     if rating is None and "rating" in marked:
         score = re.match(r"([0-4][.,]\d|5[.,]0)(?!\d)", document.text_of(marked["rating"]))
         rating = float(score[1].replace(",", ".")) if score else None
@@ -56,45 +55,31 @@ def facts_of(document: Document, runs: list[Run], elements: list[Element]) -> di
 
 def delivery_line(document: Document, runs: list[Run], price: Candidate | None, title: str) -> str:
     """The first delivery line that says what it costs everyone, or else the first."""
-    lines = list(islice(_delivery_lines(document, runs, price, title), 6))
+    lines = [line for line in islice(_delivery_lines(document, runs, price), 6) if line not in title]
     free = [line for line in lines if "free" in mentions(line)]
     priced = [line for line in lines if any(find_prices(line, Market())) or re.search(r"\d[.,]\d\d", line)]
     costed = [line for line in lines if line in free or line in priced]
     for_everyone = [line for line in costed if not is_exclusive(line)]
     # "Free over $35" and the fee below that may be two lines.
-    terms, fee = (
-        [line for line in for_everyone if line in priced and (line in free) is so] for so in (True, False)
-    )
+    terms = [line for line in for_everyone if line in priced and line in free]
+    fee = [line for line in for_everyone if line not in free]
     both = [f"{fee[0]}; {terms[0]}"] if terms and fee else []
     return next(iter(both or for_everyone or costed or [line for line in lines if " " in line]), "")
 
 
-def _delivery_lines(
-    document: Document, runs: list[Run], price: Candidate | None, title: str
-) -> Iterator[str]:
-    for at, run in enumerate(runs):
-        text = document.text[run.start : run.end]
-        if "delivery" in mentions(header := document.column_of(run.element)):
-            yield f"{header} {text[:160]}"
-        elif len(text) <= 160 and text not in title and "delivery" in mentions(text):
-            # Take in the fee and the terms from the rest of the line, but not the item's name or price.
-            before = takewhile(
-                lambda pair: _runs_on(document, *pair[::-1]), pairwise(runs[max(at - 3, 0) : at + 1][::-1])
-            )
-            after = takewhile(lambda pair: _runs_on(document, *pair), pairwise(runs[at : at + 6]))
-            line = [run, *(other for _, other in (*before, *after))]
-            start, end = min(each.start for each in line), max(each.end for each in line)
-            if price and start <= price.start < end:
-                is_after = "delivery" in mentions(document.text[price.end : end])
-                start, end = (price.end, end) if is_after else (start, price.start)
-            clauses = CLAUSES.split(plain(document.text[start:end]))
-            yield from (each.strip(" ,") for each in clauses if "delivery" in mentions(each))
-
-
-def _runs_on(document: Document, run: Run, following: Run) -> bool:
-    gap, last = document.text[run.end : following.start], document.text[run.end - 1]
-    is_struck = following.element.struck or run.element.struck
-    return len(gap) <= 1 and not is_struck and last not in ")）" and (gap != "\n" or last == ":")
+def _delivery_lines(document: Document, runs: list[Run], price: Candidate | None) -> Iterator[str]:
+    """Each with the fee and the terms on its line, but without the item's price."""
+    lines: list[list[Run]] = []
+    for run in (run for run in runs if run.end - run.start <= 160 and not run.element.struck):
+        gap = document.text[lines[-1][-1].end - 1 : run.start] if lines else ""
+        lines += [] if RUNS_ON.fullmatch(gap) and not document.column_of(run.element) else [[]]
+        lines[-1].append(run)
+    for line in lines:
+        start, end, header = line[0].start, line[-1].end, document.column_of(line[0].element)
+        cuts = [(price.end, end), (start, price.start)] if price and start <= price.start < end else []
+        texts = (document.text[first:last] for first, last in cuts or [(start, end)])
+        clauses = (each for text in texts for each in CLAUSES.split(f"{header} {text}"))
+        yield from (plain(each).strip(" ,") for each in clauses if "delivery" in mentions(each))
 
 
 def _condition(patterns: list[tuple[str, ...]]) -> Condition | None:
@@ -140,11 +125,6 @@ def _rating(texts: list[str], patterns: list[tuple[str, ...]]) -> tuple[float | 
                 is_sure = not words[at].isdigit() or "out" in pattern
                 if is_sure and scale in ("5", "10") and score <= int(scale):
                     rating = round(score * 5 / int(scale), 2)
-        if (
-            rating is not None
-            and reviews is None
-            and (count := BRACKETED_COUNT.search(text))
-            and not count[2]
-        ):
+        if rating is not None and reviews is None and (count := BRACKETED_COUNT.search(text)):
             reviews = int(re.sub(r"\D", "", count[1]))
     return rating, reviews

@@ -1,10 +1,10 @@
 """Which words on a page belong to which amount, and what data/labels.toml says that they mean."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
-from backend.pages.amounts import Written
+from backend.pages.amounts import Candidate
 from backend.pages.document import HEADINGS, Document, Element
 from backend.pages.words import NO_LABEL, Label, Words, label_of, pattern_of, phrases
 
@@ -19,18 +19,17 @@ LOWERS = frozenset(("net", "conditional", "instalment", "bid", "saving", "fee", 
 RAISES = frozenset(("gross", "list", "former", "limit"))
 # What a line of its own can say of an amount. "Delivery" or "Save" there starts another subject.
 NOTES = frozenset(("net", "gross", "conditional", "instalment", "bid", "list", "former"))
-Owned = tuple[Written, Label]
+Owned = tuple[Candidate, Label]
 
 
-def labels_of(document: Document, amounts: Sequence[Written]) -> list[Label]:
-    labels = {each: label_of(pattern_of(document.column_of(each.element)), True) for each in amounts}
+def add_labels(document: Document, amounts: Sequence[Candidate]) -> None:
+    for each in amounts:
+        each.label = label_of(pattern_of(document.column_of(each.element)), True)
     for first, second in pairwise([None, *amounts, None]):
-        for owner, label in _between(document, first, second):
-            labels[owner] = labels[owner].joined(label)
-    return [labels[each] for each in amounts]
+        _share_out(document, first, second)
 
 
-def _between(document: Document, first: Written | None, second: Written | None) -> Iterator[Owned]:
+def _share_out(document: Document, first: Candidate | None, second: Candidate | None) -> None:
     """Shares out the text between two amounts: the rest of their own lines, then the lines next to those."""
     text = document.text
     start, end = first.end if first else 0, second.start if second else len(text)
@@ -45,12 +44,12 @@ def _between(document: Document, first: Written | None, second: Written | None) 
         is_upper = _is_firsts(document, (first, upper), (second, lower), *below)
         upper, lower = (upper, NO_LABEL) if is_upper else (NO_LABEL, lower)
     if first:
-        yield first, _beside(document, first, start, rest).joined(upper)
+        first.label = first.label.joined(_beside(document, first, start, rest)).joined(upper)
     if second:
-        yield second, _beside(document, second, opening + 1, end).joined(lower)
+        second.label = second.label.joined(_beside(document, second, opening + 1, end)).joined(lower)
 
 
-def _parting(document: Document, first: Written, second: Written) -> int:
+def _parting(document: Document, first: Candidate, second: Candidate) -> int:
     """Where one amount's label ends and the next one's begins, on a line that they share."""
     both = document.around(first.start, second.end).index
     start = max((e.end for e in first.element.lineage(8) if e.index > both), default=first.end)
@@ -79,7 +78,7 @@ def _is_firsts(document: Document, one: Owned, other: Owned, start: int, end: in
     return bool(pattern_of(document.text[second.end : second.end + REACH].partition("\n")[0]))
 
 
-def _line(document: Document, amount: Written | None, start: int, end: int) -> Label:
+def _line(document: Document, amount: Candidate | None, start: int, end: int) -> Label:
     """A line next to an amount is its label if the two share a small box, or if all of it is one that we know."""
     if not amount or not 0 < end - start <= REACH:
         return NO_LABEL
@@ -98,7 +97,7 @@ def _line(document: Document, amount: Written | None, start: int, end: int) -> L
     return Label(said, said)
 
 
-def _beside(document: Document, amount: Written, start: int, end: int) -> Label:
+def _beside(document: Document, amount: Candidate, start: int, end: int) -> Label:
     """The label in this stretch before or after the amount, as far as the clause goes."""
     text, leads = document.text, start < amount.start
     start, end = (max(start, end - REACH), end) if leads else (start, min(end, start + REACH))
@@ -109,14 +108,11 @@ def _beside(document: Document, amount: Written, start: int, end: int) -> Label:
     nearest = 0
     for run in reversed(runs) if leads else runs:
         piece = text[max(run.start, start) : min(run.end, end)]
-        more, is_own = (
-            pattern_of(piece),
-            run.element.holds(amount.element) or amount.element.holds(run.element),
-        )
+        more = pattern_of(piece)
+        is_own = run.element.holds(amount.element) or amount.element.holds(run.element)
         is_of_stock = not {"in", "out", "buy"}.isdisjoint(phrases("stock").within(more))
-        if (":" in piece and not leads) or (
-            not is_own and (is_of_stock or _is_apart(run.element, amount.element))
-        ):
+        is_apart = not is_own and (is_of_stock or _is_apart(run.element, amount.element))
+        if is_apart or (":" in piece and not leads):
             break
         nearest = nearest if words or is_own or piece.endswith(COLONS) else len(more)
         words = more + words if leads else words + more

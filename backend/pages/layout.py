@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise
 
-from backend.pages.candidates import Candidate
+from backend.pages.amounts import Candidate
 from backend.pages.document import HEADINGS, Document, Element
 from backend.pages.words import overlap, pattern_of, phrases, words_of
 
@@ -101,23 +101,12 @@ class Layout:
         return element.tag not in ("html", "body", "main") and not (is_most or is_the_list)
 
     def _furniture(self) -> list[Element]:
-        found = [
-            element
-            for element in self._document.elements
-            if element.end > element.start
-            and ("furniture" in element.hints or element.tag in ("nav", "header", "footer"))
-        ]
+        shown = (element for element in self._document.elements if element.size)
+        found = [e for e in shown if "furniture" in e.hints or e.tag in ("nav", "header", "footer")]
         # A card's own header or footer is not the page's.
         repeats = Counter((element.tag, element.get("class")) for element in found)
-        return [
-            element
-            for element in found
-            if self._is_furniture(element)
-            and not (
-                _may_be_a_cards(element)
-                and (repeats[element.tag, element.get("class")] > 1 or _in_card(element))
-            )
-        ]
+        own = {e for e in filter(_may_be_a_cards, found) if repeats[e.tag, e.get("class")] > 1 or _in_card(e)}
+        return [element for element in found if element not in own and self._is_furniture(element)]
 
     def _related(self) -> Iterable[tuple[int, int]]:
         document, starts = self._document, self._price_starts
@@ -146,9 +135,8 @@ class Layout:
 
     def is_aside(self, price: Candidate) -> bool:
         """Whether it is a recommendation's, or what a reviewer says that something cost."""
-        return price.start in self.related or (
-            not price.marked and price.label.unknown > 0 and price.start in self._talk
-        )
+        is_hearsay = not price.marked and price.label.unknown > 0 and price.start in self._talk
+        return is_hearsay or price.start in self.related
 
     @cached_property
     def _talk(self) -> Stretches:
@@ -167,11 +155,8 @@ class Layout:
         """A heading with no box of its own rules over the list that follows it."""
         if section.start > after - 100:
             return section.end
-        child = next(
-            e
-            for e in self._document.run_at(first_price).element.lineage()
-            if e.start < after or e.parent is section
-        )
+        around = self._document.run_at(first_price).element.lineage()
+        child = next(e for e in around if e.start < after or e.parent is section)
         held = bisect_left(self._price_starts, child.end) - bisect_left(self._price_starts, child.start)
         return child.end if held > 2 else section.end
 
@@ -190,8 +175,5 @@ def _may_be_a_cards(element: Element) -> bool:
 
 def _in_card(element: Element) -> bool:
     names = " ".join(near.get("class") for near in element.lineage(2)).lower()
-    return (
-        any(near.tag in ("article", "li") for near in element.lineage(4))
-        or "card" in names
-        or "product" in names
-    )
+    is_in_a_row = any(near.tag in ("article", "li") for near in element.lineage(4))
+    return is_in_a_row or "card" in names or "product" in names

@@ -85,11 +85,8 @@ def microdata(document: Document) -> list[Thing]:
             continue
         while scopes and not scopes[-1][0].holds(element):
             scopes.pop()
-        value: Any = (
-            {"@type": element.get("itemtype") or element.get("typeof")}
-            if is_scope
-            else _value(document, element)
-        )
+        kind = element.get("itemtype") or element.get("typeof")
+        value: Any = {"@type": kind} if is_scope else _value(document, element)
         owner = scopes[-1][1] if scopes else loose
         if is_scope and not (names and scopes):
             tops.append(value)

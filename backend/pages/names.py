@@ -5,7 +5,7 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from backend.pages.candidates import Candidate
+from backend.pages.amounts import Candidate
 from backend.pages.document import HEADINGS, Document, Element, Run, plain
 from backend.pages.layout import Layout
 from backend.pages.words import label_of, overlap, pattern_of, phrases
@@ -56,12 +56,8 @@ class Names:
         self._document, self._layout, self._candidates = document, layout, candidates
         self._starts = [each.start for each in candidates]
         self._judged: dict[Element, Name | None] = {}
-        self._nameable = [
-            element
-            for element in document.elements
-            if (element.tag in HEADINGS or element.link is element or "name" in element.hints)
-            and 0 < element.size <= 2 * MAX_NAME
-        ]
+        short = (element for element in document.elements if 0 < element.size <= 2 * MAX_NAME)
+        self._nameable = [e for e in short if e.tag in HEADINGS or e.link is e or "name" in e.hints]
         self._pictures = [image for image in document.tagged("img") if len(image.get("alt").split()) > 1]
 
     def marked(self, element: Element) -> Name | None:

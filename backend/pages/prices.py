@@ -39,7 +39,7 @@ class Market(Value):
     country: str | None = None
     currency: str | None = None
     decimal_mark: str | None = None
-    """Set where a small price may have three decimals, as a part's does."""
+    """Set for a page, where a small price may have three decimals."""
 
     @property
     def own_currency(self) -> str | None:
@@ -82,7 +82,7 @@ def _amount(figure: str, currency: str, market: Market, sign_leads: bool) -> Dec
     if not NUMBER.fullmatch(figure):
         return scaled_value(figure)
     fine = {".": r"\d\d?\.\d{3}", ",": "" if sign_leads else r"\d,\d{3}"}.get(market.decimal_mark or "")
-    if fine and currency == market.own_currency and re.fullmatch(fine, figure):
+    if fine and currency == market.own_currency in data("money")["fine"] and re.fullmatch(fine, figure):
         return Decimal(figure.replace(",", "."))
     return read_number(figure, currency)
 

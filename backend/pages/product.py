@@ -4,7 +4,7 @@ from decimal import Decimal
 from math import inf, sqrt
 
 from backend.domain.listing import Stock
-from backend.pages.candidates import Candidate
+from backend.pages.amounts import Candidate
 from backend.pages.cards import Card, are_labelled_amounts
 from backend.pages.document import Document, Element
 from backend.pages.evidence import Verdict, decide
@@ -14,7 +14,7 @@ from backend.pages.prices import Market, find_prices
 from backend.pages.schema import Item
 from backend.pages.site import absolute
 from backend.pages.values import PageOffer
-from backend.pages.visible import SMALL_PAGE, Visible
+from backend.pages.visible import BUY_BOX, SMALL_PAGE, Visible
 from backend.pages.words import overlap
 
 # In characters of visible text.
@@ -42,11 +42,8 @@ class Product:
         """Its first lines, without the price that an advertisement's heading may end in."""
         if not (heading := self._layout.heading):
             return ""
-        ending = (
-            each.start
-            for each in self._visible.prices
-            if heading.start < each.start < heading.end <= each.end
-        )
+        prices = self._visible.prices
+        ending = (each.start for each in prices if heading.start < each.start < heading.end <= each.end)
         lines = self._document.lines(heading.start, min(next(ending, heading.end), heading.start + 300))
         return " ".join(lines[:2]).rstrip(" -–—:|")
 
@@ -96,7 +93,7 @@ class Product:
             is_like = any(0.5 <= amount * scale / price.amount <= 2 for amount in ours for scale in SCALES)
             evidence["unlike_declared"] = bool(ours) and not is_like
         for amount, offer in declared.items():
-            unseen = Candidate(amount, offer.currency, 0, 0, offer.quote, True, self._document.root)
+            unseen = Candidate(amount, offer.currency, 0, 0, offer.quote, self._document.root)
             found[unseen] = {"only_declared" if amount in standing else "disowned": 1}
         return decide(found)
 
@@ -131,12 +128,8 @@ class Product:
         visible = self._visible
         if not self.name or any(len(item) > 1 for item in self._items):
             return []
-        own = set(visible.own)
-        cards = [
-            card
-            for card in visible.cards
-            if card.twins > 1 and is_option(card.name.text) and card.candidates[0] in own
-        ]
+        options = (card for card in visible.cards if card.twins > 1 and is_option(card.name.text))
+        cards = [card for card in options if visible.is_own(card.candidates[0].start)]
         variants = [visible.card_offer(card, self.name).but(url=self._url) for card in cards]
         amounts = {variant.price for variant in variants}
         if len(amounts) < 2 or (price and not price.is_from and price.amount not in amounts):
@@ -156,13 +149,8 @@ class Product:
         if offer.method == "meta" and self.name:
             changes["title"] = self.name
         if offer.price and (seen := payable.get(offer.price)):
-            changes |= {
-                "quote": seen.quote,
-                "per": offer.per or seen.per,
-                "currency": _currency(offer, seen),
-                "before_tax": seen.before_tax,
-            }
-            changes["is_from"] = (seen.is_from and alone) or offer.is_from
+            changes.update(quote=seen.quote, currency=_currency(offer, seen), before_tax=seen.before_tax)
+            changes.update(per=offer.per or seen.per, is_from=(seen.is_from and alone) or offer.is_from)
         elif offer.price and not payable:
             # The page shows no price, and says that the declared one is not there for the asking.
             roles = {each.role for each in self._visible.own if each.amount == offer.price}
@@ -191,7 +179,10 @@ class Product:
 
     def _is_product_page(self, heading: Element, price: Candidate | None, listed: list[Card]) -> bool:
         visible, is_small = self._visible, len(self._document.text) < SMALL_PAGE
-        signals = self._signals(heading, listed, is_small)
+        # Buttons to buy and words about stock that follow the heading and belong to no row of a list.
+        rows = Stretches((it.element.start, it.element.end) for it in listed if it.kin > 1 or is_small)
+        own = (it for it in visible.own_signs if 0 <= it.at - heading.end < BUY_BOX and it.at not in rows)
+        signals = {sign.meaning for sign in own if is_small or sign.meaning != "in"}
         says_so = bool(signals) or "product" in self._document.meta.get("og:type", "").lower()
         # How much text comes before the first other item. On a page of results, little does.
         others = [card.element for card in visible.others if not visible.is_recommended(card)]
@@ -199,7 +190,7 @@ class Product:
         lead = next((other.start - mark for other in others if other.end > mark), inf)
         if not price:
             has_only_recommendations = bool(visible.cards) and not listed
-            return has_only_recommendations or (says_so and (lead > LONG_LEAD or set(signals) == {"out"}))
+            return has_only_recommendations or (says_so and (lead > LONG_LEAD or signals == {"out"}))
         if home := next((card for card in listed if price in card.candidates), None):
             if is_small:
                 is_named_first = home.name.strength > Strength.PLAIN and home.name.start < price.start
@@ -207,22 +198,11 @@ class Product:
             return says_so or home.twins < 3 or home.kin * 2 < len(listed)
         if says_so or (len(visible.prices) == 1 and self._layout.distance(price) < 80):
             return True
+        is_apart = price.alone or not price.label.unknown
         if is_small or (len(others) > 2 and lead <= LONG_LEAD):
-            comes_first = not any(heading.end <= other.start < price.start for other in others)
-            stands_out = (price.marked and not (others and price.is_from)) or (
-                (price.alone or not price.label.unknown) and len(listed) < 2
-            )
-            return comes_first and stands_out
-        return price.marked or price.alone
-
-    def _signals(self, heading: Element, listed: list[Card], is_small: bool) -> list[str]:
-        """Buttons to buy and words about stock that follow the heading and belong to no row of a list."""
-        rows = Stretches(
-            (card.element.start, card.element.end) for card in listed if card.kin > 1 or is_small
-        )
-        signs = self._visible.own_signs
-        own = (sign for sign in signs if 0 <= sign.at - heading.end < 4 * LONG_LEAD and sign.at not in rows)
-        return [sign.meaning for sign in own if is_small or sign.meaning != "in"]
+            stands_out = (price.marked and not (others and price.is_from)) or (is_apart and len(listed) < 2)
+            return stands_out and not any(heading.end <= other.start < price.start for other in others)
+        return price.marked or is_apart
 
 
 def _currency(declared: PageOffer, seen: Candidate) -> str | None:

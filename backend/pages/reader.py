@@ -5,7 +5,8 @@ from decimal import Decimal
 
 from backend.domain.listing import Stock
 from backend.pages import site
-from backend.pages.candidates import Candidate, candidates_in
+from backend.pages.amounts import Candidate
+from backend.pages.candidates import candidates_in
 from backend.pages.claims import excerpt
 from backend.pages.decoding import MAX_BYTES
 from backend.pages.document import Document
@@ -23,6 +24,7 @@ from backend.pages.visible import Visible
 from backend.pages.walls import NOTICE_WALLS, notice_of, says_empty, wall_of
 from backend.pages.words import Words, overlap, words_of
 
+OF_THE_PRICE = ("price", "currency", "is_from", "before_tax", "method")
 MOST_LINKS = 200
 GRAVEST_FIRST = (Stock.SOLD_OUT, *TO_ORDER, Stock.IN_STOCK, Stock.UNKNOWN)
 
@@ -34,20 +36,14 @@ def read_page(html: str, url: str | None, market: Market) -> Page:
     home = site.home(document, url)
     base = site.link_base(document, url or home)
     market = site.completed(market, document, html, url or home)
-    sources = {
-        "json-ld": json_ld(document),
-        "microdata": microdata(document),
-        "meta": list(meta_tags(document)),
-    }
+    sources = {"json-ld": json_ld(document), "microdata": microdata(document), "meta": [*meta_tags(document)]}
     declared = [Schema(values, method, market).items() for method, values in sources.items() if values]
     declared = [items for items in declared if items]
     priced = [offer for items in declared for item in items for offer in item if offer.price]
     currencies = {offer.currency for offer in priced}
     # A shop in one country may answer in another's dollars, and then its structured data says so.
     shown_in = market.but(currency=currencies.pop()) if len(currencies) == 1 else market
-    candidates = candidates_in(
-        document, site.with_decimal_mark(shown_in), {offer.price for offer in priced if offer.price}
-    )
+    candidates = candidates_in(document, shown_in, {offer.price for offer in priced if offer.price})
     names = (items[0][0].title for items in declared if len(items) == 1)
     layout = Layout(document, candidates, next(filter(None, names), None))
     visible = Visible(document, layout, candidates, base)
@@ -99,9 +95,8 @@ def _variants(own: list[PageOffer], others: list[PageOffer]) -> list[PageOffer]:
 
 
 def _links(document: Document, base: str | None) -> tuple[tuple[str, str], ...]:
-    named = (
-        (document.text_of(a), site.absolute(a.get("href"), base)) for a in document.tagged("a")[:MOST_LINKS]
-    )
+    links = document.tagged("a")[:MOST_LINKS]
+    named = ((document.text_of(a), site.absolute(a.get("href"), base)) for a in links)
     return tuple((text, address) for text, address in named if text and address)
 
 
@@ -160,13 +155,9 @@ def _with_card(declared: PageOffer, card: PageOffer) -> PageOffer:
     """Where they disagree on the price, the card is what a buyer sees."""
     known = {name: value for name, value in declared if value not in (None, "", False)}
     if card.price != declared.price:
-        known = {
-            name: value
-            for name, value in known.items()
-            if name not in ("price", "currency", "is_from", "before_tax", "method")
-        }
+        known = {name: value for name, value in known.items() if name not in OF_THE_PRICE}
     else:
-        known["rival"] = None
+        known.update(rival=None, confidence=None)
     stock = min(card.stock, declared.stock, key=GRAVEST_FIRST.index)
     return card.but(**{**known, "quote": card.quote, "stock": stock})
 
@@ -180,16 +171,8 @@ def _distinct(linked: list[PageOffer], offers: list[PageOffer]) -> list[PageOffe
     named = set(map(id, linked))
     for offer in (*linked, *offers):
         text = offer.text if offer.method == "card" else ""
-        key = (
-            offer.title.casefold(),
-            offer.price,
-            offer.currency,
-            offer.seller,
-            offer.starts,
-            offer.venue,
-            offer.condition,
-            text,
-        )
+        what = offer.title.casefold(), offer.starts, offer.venue, offer.condition, text
+        key = what, offer.price, offer.currency, offer.seller
         first = kept.setdefault(key, offer)
         if (
             first.stock.is_lacking
@@ -203,10 +186,6 @@ def _distinct(linked: list[PageOffer], offers: list[PageOffer]) -> list[PageOffe
 def _is_unsure(visible: Visible, offers: list[PageOffer]) -> bool:
     if offers and offers[0].price and offers[0].method != "card":
         return False
-    attached = {offer.price for offer in offers} | {
-        each.amount for card in visible.cards for each in card.candidates
-    }
-    loose = [
-        each for each in visible.own if each.role == "price" and each.signed and each.amount not in attached
-    ]
+    attached = {it.amount for card in visible.cards for it in card.candidates} | {it.price for it in offers}
+    loose = [it for it in visible.own if it.role == "price" and it.signed and it.amount not in attached]
     return len(loose) > sum(offer.price is not None for offer in offers)

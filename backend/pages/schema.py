@@ -56,11 +56,8 @@ class Schema:
 
     def _all(self, thing: Thing, key: str) -> list[Thing]:
         values = _listed(thing.get(key) or thing.get(key.capitalize()))[: min(self._left, 500)]
-        return [
-            self._by_id.get(_text(v.get("@id")), v) if len(v) <= 2 else v
-            for v in values
-            if isinstance(v, dict)
-        ]
+        things = (value for value in values if isinstance(value, dict))
+        return [self._by_id.get(_text(each.get("@id")), each) if len(each) <= 2 else each for each in things]
 
     def _one(self, thing: Thing, key: str) -> Thing:
         return next(iter(self._all(thing, key)), {})
@@ -109,11 +106,8 @@ class Schema:
         )
 
     def _offers(self, thing: Thing, base: PageOffer) -> Item:
-        outer = (
-            self._all(thing, "offers")
-            or self._all(thing, "makesOffer")
-            or ([thing] if "price" in thing else [])
-        )
+        itself = [thing] if "price" in thing else []
+        outer = self._all(thing, "offers") or self._all(thing, "makesOffer") or itself
         offers = list(
             islice((inner for offer in outer for inner in self._within(offer)), min(self._left, 500))
         )
@@ -198,11 +192,8 @@ def read_declared(value: object, code: str, market: Market) -> tuple[Decimal | N
 
 def _availability(value: object) -> Stock:
     first = _first(value)
-    text = (
-        str(first)
-        if isinstance(first, bool)
-        else _text(first.get("@id") if isinstance(first, dict) else first)
-    )
+    first = first.get("@id") if isinstance(first, dict) else first
+    text = str(first) if isinstance(first, bool) else _text(first)
     name = re.sub(r"[^a-z]", "", text.rstrip("/").rpartition("/")[2].rpartition(":")[2].lower())
     return Stock(phrases("availability").exactly((name,)) or Stock.UNKNOWN)
 
@@ -219,11 +210,8 @@ def _things(values: list[Any], everywhere: bool) -> Iterator[Thing]:
             yield value
             is_item = not everywhere and _kind(value)
             keys = (*OTHER_PRODUCTS, "event", "subEvent") if is_item else value
-            stack += [
-                value[key]
-                for key in reversed(keys)
-                if key in value and (everywhere or key not in PASSED_OVER)
-            ]
+            keys = [key for key in keys if key in value and (everywhere or key not in PASSED_OVER)]
+            stack += [value[key] for key in reversed(keys)]
 
 
 def _type(thing: Thing) -> str:

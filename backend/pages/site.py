@@ -7,14 +7,14 @@ from functools import lru_cache
 from itertools import pairwise
 from urllib.parse import urljoin, urlsplit
 
-from babel.core import Locale, UnknownLocaleError, get_global
+from babel.core import UnknownLocaleError, get_global
 from babel.numbers import get_decimal_symbol
 
 from backend.domain.address import LONGEST, is_web_address
 from backend.domain.codes import country_code
 from backend.pages.document import Document
 from backend.pages.prices import CODES, Market
-from backend.pages.words import data, words_of
+from backend.pages.words import words_of
 
 SAVED_FROM = re.compile(r"<!--\s{0,9}(?:saved from url=\(\d+\)|Page saved with SingleFile\s+url: )(\S+)")
 DECLARED_CURRENCY = re.compile(
@@ -39,9 +39,7 @@ def absolute(link: str | None, base: str | None) -> str | None:
 
 
 def own_address(document: Document, html: str) -> str | None:
-    canonical = (
-        link.get("href") for link in document.tagged("link") if link.get("rel").lower() == "canonical"
-    )
+    canonical = (it.get("href") for it in document.tagged("link") if it.get("rel").lower() == "canonical")
     saved = SAVED_FROM.search(html, 0, 4096)
     claims = (*canonical, document.meta.get("og:url"), saved[1] if saved else None)
     return next(filter(None, (absolute(claim, saved[1] if saved else None) for claim in claims)), None)
@@ -53,11 +51,8 @@ def home(document: Document, url: str | None) -> str | None:
     claims = (url, *(each.get("href") for each in (*document.tagged("base"), *own)))
     if origin := next(filter(None, map(_origin, claims)), None):
         return origin
-    links = [
-        *(a.get("href") for a in document.tagged("a")[:500]),
-        *(f.get("action") for f in document.tagged("form")),
-    ]
-    origins = Counter(filter(None, map(_origin, links)))
+    links = (*document.tagged("a")[:500], *document.tagged("form"))
+    origins = Counter(filter(None, (_origin(each.get("href") or each.get("action")) for each in links)))
     names = words_of(f"{document.title[:200]} {site_name(document) or ''}")
     names += tuple(map("".join, pairwise(names)))
     for origin, count in origins.most_common():
@@ -86,13 +81,9 @@ def completed(market: Market, document: Document, html: str, url: str | None) ->
         declared = set(DECLARED_CURRENCY.findall(html)).intersection(CODES)
         # Several are a currency switcher's list.
         currency = declared.pop() if len(declared) == 1 else None
-    return Market(country=market.country or _country(document, url), currency=currency)
-
-
-def with_decimal_mark(market: Market) -> Market:
+    market = Market(country=market.country or _country(document, url), currency=currency)
     with suppress(UnknownLocaleError, ValueError):
-        if market.country and market.own_currency in data("money")["fine"]:
-            return market.but(decimal_mark=get_decimal_symbol(Locale.parse(f"und_{market.country}")))
+        return market.but(decimal_mark=market.country and get_decimal_symbol(f"und_{market.country}"))
     return market
 
 

@@ -31,11 +31,8 @@ def state_things(document: Document, visible: set[Decimal]) -> list[Thing]:
             if product := _product(_folded(value), visible):
                 things.append(product)
             else:
-                stack += [
-                    v
-                    for k, v in reversed(value.items())
-                    if not any(word in k.lower() for word in KEYS["not_on_offer"])
-                ]
+                keys = [key for key in value if not any(word in key.lower() for word in KEYS["not_on_offer"])]
+                stack += [value[key] for key in reversed(keys)]
     return things
 
 
@@ -66,11 +63,8 @@ def _product(thing: Thing, visible: set[Decimal]) -> Thing | None:
     name = _field(thing, "name")
     if not isinstance(name, str) or isinstance(name, Number):
         return None
-    variants = (
-        [_folded(v) for v in thing["variants"] if isinstance(v, dict)]
-        if isinstance(thing.get("variants"), list)
-        else []
-    )
+    listed = thing["variants"] if isinstance(thing.get("variants"), list) else []
+    variants = [_folded(variant) for variant in listed if isinstance(variant, dict)]
     # Shopify's themes, known by their "handle", count in cents.
     in_cents = "handle" in thing
     offers = [
@@ -79,11 +73,8 @@ def _product(thing: Thing, visible: set[Decimal]) -> Thing | None:
         if (offer := _offer(variant, in_cents, visible))
     ] or list(filter(None, [_offer(thing, in_cents, visible)]))
     brand = _field(thing, "brand")
-    return (
-        {"@type": "Product", "name": name, "url": _field(thing, "link"), "brand": brand, "offers": offers}
-        if offers
-        else None
-    )
+    product = {"@type": "Product", "name": name, "url": _field(thing, "link"), "brand": brand}
+    return product | {"offers": offers} if offers else None
 
 
 def _offer(thing: Thing, in_cents: bool, visible: set[Decimal]) -> Thing | None:

@@ -92,9 +92,8 @@ def _unless_of_one_option(document: Document, sign: Sign, run: Run) -> Sign | No
     rows = (document.text[e.start : run.end] for e in run.element.lineage(3) if e.size <= 40)
     unpriced = (row for row in rows if not any(find_prices(row, Market())))
     words = pattern_of(max(unpriced, key=len, default=document.text[run.start : run.end]))
-    lead = words[
-        : next((at for at, _, said in phrases("stock").find(words) if said not in ("filler", "in")), 0)
-    ]
+    starts = (found.at for found in phrases("stock").find(words) if found.meaning not in ("filler", "in"))
+    lead = words[: next(starts, 0)]
     if lead and is_option(" ".join((*lead, "size"))):
         return None
     return sign if phrases("stock").covers(lead) else Sign("out", False)

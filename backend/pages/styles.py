@@ -12,6 +12,7 @@ STRIKING_TAGS = frozenset(("s", "del", "strike"))
 NAME = re.compile(r"[.#][\w-]+")
 SELECTOR = re.compile(r"(?:[a-z]*(?:[.#][\w-]+)+(?:[\s>]+|\Z)){1,4}")
 Attributes = Mapping[str, str | None]
+Ancestors = Callable[[], list[Attributes]]
 Rules = dict[str, list[tuple[set[str], set[str]]]]
 """By a selector's last name: the names that an element must have, and those that its ancestors must."""
 
@@ -39,10 +40,8 @@ class Styles:
                     _add(self._hiding, selectors)
         self._hiding = {name: rules for name, rules in self._hiding.items() if name not in shown}
 
-    def look(
-        self, tag: str, attributes: Attributes, outer: Callable[[], list[Attributes]]
-    ) -> tuple[bool, bool]:
-        """Whether the element is hidden, and whether it is struck out. `outer` gives its ancestors' attributes."""
+    def look(self, tag: str, attributes: Attributes, outer: Ancestors) -> tuple[bool, bool]:
+        """Whether the element is hidden, and whether it is struck out."""
         style, classes = attributes.get("style") or "", attributes.get("class") or ""
         hidden = "hidden" in attributes or (tag == "dialog" and "open" not in attributes)
         struck = tag in STRIKING_TAGS or "line-through" in style or attributes.get("data-a-strike") == "true"
@@ -51,10 +50,8 @@ class Styles:
             hidden = hidden or not SHOWN_WHEN_WIDE.search(classes)
         if self._hiding or self._striking:
             own = _names(attributes)
-            hidden, struck = (
-                hidden or _matches(self._hiding, own, outer),
-                struck or _matches(self._striking, own, outer),
-            )
+            hidden = hidden or _matches(self._hiding, own, outer)
+            struck = struck or _matches(self._striking, own, outer)
         if "display" in style or "visibility" in style:
             hidden = bool(HIDING.search(style)) or (hidden and "display" not in style)
         # Scripts hide the whole page while it loads.
@@ -72,7 +69,7 @@ def _names(*elements: Attributes) -> set[str]:
     return {*classes, *(f"#{each.get('id')}" for each in elements)}
 
 
-def _matches(rules: Rules, own: set[str], outer: Callable[[], list[Attributes]]) -> bool:
+def _matches(rules: Rules, own: set[str], outer: Ancestors) -> bool:
     named = (rule for name in own for rule in rules.get(name, ())[:20])
     return any(names <= own and (not above or above <= _names(*outer())) for names, above in named)
 

@@ -6,14 +6,15 @@ from collections.abc import Collection, Sequence
 from decimal import Decimal
 from functools import cached_property
 from math import log2
+from operator import attrgetter
 from typing import cast
 
 from backend.domain.listing import Stock
 from backend.domain.request import Condition
-from backend.pages.candidates import CLOSE, Candidate
+from backend.pages.amounts import Candidate
 from backend.pages.cards import MAX_CARD, Card, Cards
 from backend.pages.document import Document, Element, Run
-from backend.pages.evidence import Evidence, Verdict, decide, gathered, is_with_tax
+from backend.pages.evidence import CLOSE, Evidence, Verdict, decide, gathered, is_with_tax
 from backend.pages.facts import delivery_line, facts_of, withholds_price
 from backend.pages.layout import Layout, Stretches
 from backend.pages.names import Strength, is_option
@@ -24,17 +25,16 @@ from backend.pages.values import PageOffer
 # In characters of visible text.
 SMALL_PAGE, BUY_BOX = 1000, 1500
 MOST_AMOUNTS, MOST_OWN_ELEMENTS = 80, 4000
+START = attrgetter("start")
 RATES, LIVE = ("night", "day", "person"), ("buy", "contact")
 
 
 class Visible:
-    def __init__(
-        self, document: Document, layout: Layout, candidates: list[Candidate], base: str | None
-    ) -> None:
-        self._document, self._layout, self._base, self._candidates = document, layout, base, candidates
-        self.prices = [each for each in candidates if each.payable and each.start not in layout.furniture]
+    def __init__(self, document: Document, layout: Layout, found: list[Candidate], base: str | None) -> None:
+        self._document, self._layout, self._base, self._candidates = document, layout, base, found
+        self.prices = [each for each in found if each.payable and each.start not in layout.furniture]
         self._title = layout.heading.start if layout.heading else 0
-        finder = Cards(document, layout, candidates)
+        finder = Cards(document, layout, found)
         self.cards = finder.all()
         if not self.cards and (layout.lists_results or not layout.heading) and 0 < len(self.prices) <= 3:
             price = self._best_of(self.prices, document.root).price
@@ -42,7 +42,7 @@ class Visible:
         self.others = [card for card in self.cards if self._is_another_item(card)]
         """The cards that cannot be part of the page's own product."""
         self._elsewhere = Stretches((card.element.start, card.element.end) for card in self.others)
-        self.own = [each for each in candidates if self.is_own(each.start)]
+        self.own = [each for each in found if self.is_own(each.start)]
         """The amounts that may be about the page's own product."""
         self.may_hide = any("stylesheet" in link.get("rel") for link in document.tagged("link"))
         """A style sheet that we do not have may hide a badge that every product's page carries."""
@@ -58,33 +58,16 @@ class Visible:
             return False
         address = absolute(card.link.get("href"), self._base) if card.link else None
         leads_away = card.link is not None and not (address and address.partition("#")[0] == self._base)
-        if self._is_twin_of_own(card):
-            return True
+        if heading and name.element is not heading and name.element.tag == heading.tag == "h1":
+            return len(self._document.text) <= SMALL_PAGE
         if card.kin == 1:
             return leads_away and name.link is not None and name.strength >= Strength.HEADED
         has_picture = any(inner.tag == "img" for inner in self._document.inside(card.element))
-        clues = (
-            leads_away,
-            has_picture,
-            name.strength > Strength.LINKED,
-            card.kin > 2 and name.link is not None,
-        )
-        return sum(clues) >= 2
+        is_in_a_list = card.kin > 2 and name.link is not None
+        return sum((leads_away, has_picture, name.strength > Strength.LINKED, is_in_a_list)) >= 2
 
-    def _is_twin_of_own(self, card: Card) -> bool:
-        """On a small page, a box like the one that holds the heading and its price is the next product."""
-        heading, box = self._layout.heading, card.element
-        if not heading or card.name.strength < Strength.HEADED or len(self._document.text) > SMALL_PAGE:
-            return False
-        own_box = next((near for near in heading.lineage(4) if near.parent is box.parent), None)
-        if not own_box or (own_box.tag, own_box.get("class")) != (box.tag, box.get("class")):
-            return False
-        return any(own_box.start <= price.start < own_box.end for price in self.prices)
-
-    def is_own(self, offset: int) -> bool:
-        return not (
-            offset in self._elsewhere or offset in self._layout.related or offset in self._layout.furniture
-        )
+    def is_own(self, at: int) -> bool:
+        return not (at in self._elsewhere or at in self._layout.related or at in self._layout.furniture)
 
     def own_evidence(self, declared: Collection[Decimal]) -> dict[Candidate, Evidence]:
         """For each amount that could be the price of the product that the heading names."""
@@ -92,13 +75,11 @@ class Visible:
         listed = Stretches((card.element.start, card.element.end) for card in self.others if card.kin > 1)
         amounts = [each for each in self._candidates if not (each.start in listed or layout.is_aside(each))]
         amounts.sort(key=lambda each: (each.amount not in declared, abs(each.start - self._title)))
-        found = gathered(document, sorted(amounts[:MOST_AMOUNTS], key=lambda each: each.start))
+        found = gathered(document, sorted(amounts[:MOST_AMOUNTS], key=START))
         if self.withholds_price:
             found = {each: found[each] for each in found if each.role == "price" and not each.label.unknown}
         repeats, is_a_stay = Counter(each.amount for each in found), any(each.per in RATES for each in found)
-        summary = " ".join(
-            (document.title, document.meta.get("og:title", ""), document.meta.get("description", ""))
-        )
+        summary = f"{document.title} {document.meta.get('og:title')} {document.meta.get('description')}"
         buying = [sign.at for sign in self.own_signs if sign.meaning in ("buy", "dead")]
         for rank, price in enumerate(sorted(found, key=layout.distance)):
             is_declared = price.amount in declared or is_with_tax(price.amount, declared, price.currency)
@@ -112,7 +93,6 @@ class Visible:
                 "repeated": repeats[price.amount] > 1,
                 "declared": is_declared and price.role not in ("net", "bid"),
                 "summarised": price.signed and price.quote in summary[:1500],
-                "scripted": not declared and price.amount in document.scripted,
             }
         return found
 
@@ -122,20 +102,17 @@ class Visible:
 
     def _own_span(self, price: Candidate | None) -> tuple[int, int]:
         """The text about the page's own product: from its heading to a little past its price."""
-        marks = [
-            mark for each in (self._layout.heading, price) if each for mark in (each.start, each.end)
-        ] or [0]
+        title = self._layout.heading or self._document.elements[0]
+        marks = (title.start, min(title.end, title.start + 500), price.start if price else title.start)
         return max(min(marks) - 40, 0), min(max(marks) + 500, min(marks) + 3 * MAX_CARD)
 
     def _own_runs(self, start: int, end: int) -> list[Run]:
-        heading, runs = self._layout.heading, self._document.runs_in(start, end)
-        return [
-            run for run in runs if self.is_own(run.start) and not (heading and heading.holds(run.element))
-        ]
+        title, runs = self._layout.heading, self._document.runs_in(start, end)
+        return [run for run in runs if self.is_own(run.start) and not (title and title.holds(run.element))]
 
     def _own_elements(self, start: int, end: int) -> list[Element]:
         """Those with no text too, such as a field, or a button that is only a picture."""
-        first = bisect_left(self._document.elements, start, key=lambda each: each.start)
+        first = bisect_left(self._document.elements, start, key=START)
         following = self._document.elements[first : first + MOST_OWN_ELEMENTS]
         return [each for each in following if each.start <= end and self.is_own(each.start)]
 
@@ -150,17 +127,10 @@ class Visible:
         start, end = self._own_span(price)
         runs, elements = self._own_runs(start, end), self._own_elements(start, end)
         # A notice far away, or in a row with another price, is about something else.
-        rivals = (each for each in self.own[:200] if price and each.payable and each.amount != price.amount)
-        rows = (
-            e for each in rivals for e in each.element.lineage(5) if e.tag in ("tr", "li") and e.size < 300
-        )
-        others = Stretches((row.start, row.end) for row in rows if price and not row.holds(price.element))
-        near = (sign for sign in self.own_signs if start - BUY_BOX < sign.at < end + BUY_BOX)
-        signs = [
-            sign
-            for sign in near
-            if sign.meaning in LIVE or (start <= sign.at <= end and sign.at not in others)
-        ]
+        rows = {row for each in self.own[:200] if each.payable for row in _rows(each)}
+        others = Stretches((row.start, row.end) for row in (rows - set(_rows(price)) if price else ()))
+        near = [sign for sign in self.own_signs if start - BUY_BOX < sign.at < end + BUY_BOX]
+        signs = [it for it in near if it.meaning in LIVE or (start <= it.at <= end and it.at not in others)]
         offer = self._offer(title, price, runs, elements, stock_of(signs, elements, declared, self.may_hide))
         return offer.but(method="heading", text="\n".join(self._document.lines(start, end))[:MAX_CARD])
 
@@ -183,10 +153,9 @@ class Visible:
 
     def _best_of(self, prices: Sequence[Candidate], box: Element) -> Verdict:
         """Which of a card's payable amounts is its price. One of them is."""
-        first = bisect_left(self._candidates, box.start, key=lambda each: each.start)
+        first = bisect_left(self._candidates, box.start, key=START)
         rest = (each for each in self._candidates[first : first + MOST_AMOUNTS] if each.start < box.end)
-        near = [*prices[:MOST_AMOUNTS], *(each for each in rest if not each.payable)]
-        near.sort(key=lambda each: each.start)
+        near = sorted([*prices[:MOST_AMOUNTS], *(each for each in rest if not each.payable)], key=START)
         return cast(Verdict, decide(gathered(self._document, near), must=True))
 
     def _offer(
@@ -194,11 +163,11 @@ class Visible:
     ) -> PageOffer:
         if stock in (Stock.IN_STOCK, Stock.UNKNOWN) and (sign := sign_in(title)) and sign.is_plain:
             stock = Stock(sign.meaning) if sign.meaning in TO_ORDER else stock
-        offer = PageOffer(
-            title=title,
-            stock=stock,
-            delivery=delivery_line(self._document, runs, price, title),
-            method="card",
-            **facts_of(self._document, runs, elements),
-        )
+        document = self._document
+        delivery, facts = delivery_line(document, runs, price, title), facts_of(document, runs, elements)
+        offer = PageOffer(title=title, stock=stock, delivery=delivery, method="card", **facts)
         return offer.but(condition=Condition.USED) if price and price.role == "used" else offer
+
+
+def _rows(price: Candidate) -> list[Element]:
+    return [near for near in price.element.lineage(5) if near.tag in ("tr", "li") and near.size < 300]

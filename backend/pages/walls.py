@@ -77,16 +77,10 @@ def notice_of(document: Document, layout: Layout) -> Notice | None:
 def _is_widget(element: Element) -> bool:
     names = f"{element.get('class')} {element.get('id')} {element.get('action')}"
     # A script from a CAPTCHA's maker is on every page of many sites; only its frame is a challenge.
-    names += (
-        element.get("src")
-        if element.tag in ("iframe", "img") or "captcha-delivery" in element.get("src")
-        else ""
-    )
-    return (
-        any(widget in names.lower() for widget in WIDGETS)
-        and "badge" not in names
-        and "invisible" not in names
-    )
+    is_framed = element.tag in ("iframe", "img") or "captcha-delivery" in element.get("src")
+    names += element.get("src") if is_framed else ""
+    is_shown = "badge" not in names and "invisible" not in names
+    return is_shown and any(widget in names.lower() for widget in WIDGETS)
 
 
 def _asks_for_details(document: Document) -> bool:

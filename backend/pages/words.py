@@ -2,11 +2,11 @@
 
 import re
 import tomllib
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 Words = tuple[str, ...]
 # Scripts written without spaces are matched a character at a time.
@@ -22,9 +22,7 @@ MARKUP_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 def words_of(text: str) -> Words:
     if not text.isascii():
-        text = unicodedata.normalize("NFC", ACCENTS.sub("", unicodedata.normalize("NFKD", text))).replace(
-            "ı", "i"
-        )
+        text = normalize("NFC", ACCENTS.sub("", normalize("NFKD", text))).replace("ı", "i")
     return tuple(WORD.findall(text.casefold()))
 
 
@@ -54,17 +52,11 @@ class Phrases:
     """Phrases and what each means. The longest match wins, so "not in stock" is not "in stock"."""
 
     def __init__(self, tables: Sequence[Mapping[str, str]]) -> None:
-        self.entries = [
-            (phrase, meaning)
-            for table in tables
-            for meaning in table
-            for phrase in re.split("[,\n]", table[meaning])
-        ]
+        rows = (row for table in tables for row in table.items())
+        self.entries = [(phrase, meaning) for meaning, listed in rows for phrase in re.split("[,\n]", listed)]
         self._stems = {words_of(stem)[-1] for phrase, _ in self.entries for stem in STEM.findall(phrase)}
         self._stem = lru_cache(maxsize=8192)(self._stem_of)
-        self._meanings = {
-            key: meaning for phrase, meaning in self.entries if (key := self._key(pattern_of(phrase)))
-        }
+        self._meanings = {key: it for phrase, it in self.entries if (key := self._key(pattern_of(phrase)))}
         self._longest: dict[str, int] = {}
         for words in self._meanings:
             self._longest[words[0]] = max(len(words), self._longest.get(words[0], 0))
@@ -129,6 +121,7 @@ class Label(NamedTuple):
 
 
 NO_LABEL = Label()
+QUALIFIERS = ("with", "without", "free")
 
 
 @lru_cache(maxsize=4096)
@@ -137,9 +130,8 @@ def label_of(words: Words, leads: bool, nearest: int = 0) -> Label:
     marked = (*words, AMOUNT) if leads else (AMOUNT, *words)
     found = phrases("amount").find(marked)
     unknown = set(range(len(marked))) - {each.at + step for each in found for step in range(each.length)}
-    start, end = (
-        (max(unknown, default=-1) + 1, len(marked)) if leads else (0, min(unknown, default=len(marked)))
-    )
+    start = max(unknown, default=-1) + 1 if leads else 0
+    end = len(marked) if leads else min(unknown, default=len(marked))
     touching = [each for each in found if start <= each.at < end] if end - start > nearest else []
     says, mentions = _meanings(touching, words), _meanings(found, words)
     says |= {"fee"} if "tax" in says and not unknown else set()
@@ -154,11 +146,9 @@ def _meanings(found: Iterable[Found], words: Words) -> frozenset[str]:
     """Tax is "gross" or "net" by the word beside it. Delivery is a "fee", unless such a word makes it a remark."""
     said = [part for phrase in found for part in phrase.meaning.split() if part != "none"]
     for at, noun in enumerate(said):
-        beside = (
-            near for near in (at - 1, at + 1) if said[near : near + 1] in (["with"], ["without"], ["free"])
-        )
-        if noun in ("tax", "delivery") and (near := next(beside, None)) is None:
-            said[at] = "fee" if noun == "delivery" else noun
+        near = next((it for it in (at - 1, at + 1) if 0 <= it < len(said) and said[it] in QUALIFIERS), None)
+        if noun == "delivery" and near is None:
+            said[at] = "fee"
         elif noun == "tax" and near is not None:
             said[at], said[near] = "gross" if said[near] == "with" else "net", "none"
     # "20% off" has spent the word, and a "discount price" is no discount.
