@@ -32,6 +32,7 @@ MARKUP = re.compile(
     r"<script\b.*?</script>|<meta\b[^>]*(?:price|availability)[^>]*>|\s(?:itemprop|itemtype|typeof)=\"[^\"]*\"",
     re.DOTALL | re.IGNORECASE,
 )
+DECLARED = re.compile(r'("price"\s*:\s*"?|(?:itemprop="price"|price:amount")\s+content=")(\d+(?:\.\d\d?)?)\b')
 NAMES = re.compile(r'\s(class|id|data-[\w-]+)="([^"]*)"')
 WORDS = re.compile(r"[^\W\d_]+")
 
@@ -65,11 +66,23 @@ def without_words(html: str) -> str:
     return tree.html or ""
 
 
+def with_stale_markup(html: str) -> str:
+    """Each declared price is 15% too low."""
+    return DECLARED.sub(lambda found: f"{found[1]}{Decimal(found[2]) * Decimal('0.85'):.2f}", html)
+
+
+def with_hidden_notice(html: str) -> str:
+    """As where every product's page has this notice, and a style sheet that was not saved hides it."""
+    return html.replace("</h1>", '</h1><div class="n7">Out of stock</div>')
+
+
 FORMS: dict[str, Callable[[str], str]] = {
     "as saved": str,
     "no structured data": without_markup,
     "nor class names": without_class_names,
     "no structured data, nor known words": without_words,
+    "stale structured data": with_stale_markup,
+    "a hidden sold-out notice": with_hidden_notice,
 }
 
 

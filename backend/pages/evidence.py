@@ -51,7 +51,9 @@ def decide(found: Mapping[Candidate, Evidence], must: bool = False) -> Verdict |
             return floor
         # A label that we cannot read may be all that makes it the wrong one, or the other the right one.
         may_be_reduced = other.label.unknown and best.amount / 2 < other.amount < best.amount
-        return min(scores[other] + bool(best.label.unknown or may_be_reduced), scores[best])
+        return min(
+            scores[other] + score({"unread": bool(best.label.unknown or may_be_reduced)}), scores[best]
+        )
 
     rival = max(scores, key=threat)
     confidence = round(1 / (1 + exp(threat(rival) - scores[best])), 2)
@@ -102,6 +104,7 @@ def _sums(document: Document, price: Candidate, near: Sequence[Candidate]) -> It
     for other in near:
         gap, share = other.gap_to(price), other.amount / price.amount
         low, high = sorted((price.amount, other.amount))
+        is_called_new = "now" in other.label.says and not (other.label.unknown or price.label.says)
         if other.currency != price.currency:
             yield from ["converted"] if gap <= 5 and other.is_local else []
         elif other.role in ("former", "list") and share > 1 and gap < 30:
@@ -110,7 +113,7 @@ def _sums(document: Document, price: Candidate, near: Sequence[Candidate]) -> It
             yield from ["monthly"] if other.payable and price.per == "month" != other.per else []
         elif is_with_tax(high, [low], price.currency):
             yield "before_tax" if share > 1 else "with_tax"
-        elif share < 1 and any(abs(100 - 100 * share - off) < 1 for off in stated):
+        elif share < 1 and (is_called_new or any(abs(100 - 100 * share - off) < 1 for off in stated)):
             yield "before_discount"
         elif share > 4 and price.label.unknown:
             yield "dwarfed"

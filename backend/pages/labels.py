@@ -91,9 +91,14 @@ def _line(document: Document, amount: Candidate | None, start: int, end: int) ->
         return NO_LABEL
     clauses = [label_of(pattern_of(clause), is_above) for clause in CLAUSE_END.split(text)]
     said = frozenset().union(*(clause.says for clause in clauses if not clause.unknown))
-    if not is_above and (text[0].islower() or (is_boxed and not said)):
+    if is_boxed and not said:
         return _beside(document, amount, start, end)
-    said &= NOTES | ({"price", "now", "from"} if is_above else BASES)
+    if not is_above and text[0].islower():  # It runs on, as in "$10 | off your order".
+        said = _beside(document, amount, start, end).says
+    elif is_above or " " in text or is_boxed or not said & {"conditional", "instalment"}:
+        said &= NOTES | ({"price", "now", "from"} if is_above else BASES)
+    else:  # One word below a price, such as "Financing", is a heading.
+        return NO_LABEL
     return Label(said, said)
 
 

@@ -22,6 +22,8 @@ DECLARED_CURRENCY = re.compile(
 )
 # The links by which a page points to others of its own site.
 OWN_LINKS = frozenset(("alternate", "home", "index", "next", "prev", "search"))
+# A site's own host and its name, and not that of its adverts or its help desk.
+MAIN_SITE = re.compile(r"(https?://(?:www\.|shop\.|store\.)?([\w-]+)(?:\.com?)?\.\w+/)")
 # Country domains that are sold to everyone.
 GENERIC_DOMAINS = frozenset(("ai", "cc", "co", "eu", "fm", "gg", "io", "ly", "me", "sh", "to", "tv", "ws"))
 # Languages that do not point to one country.
@@ -52,14 +54,13 @@ def home(document: Document, url: str | None) -> str | None:
     if origin := next(filter(None, map(_origin, claims)), None):
         return origin
     links = (*document.tagged("a")[:500], *document.tagged("form"))
-    origins = Counter(filter(None, (_origin(each.get("href") or each.get("action")) for each in links)))
-    names = words_of(f"{document.title[:200]} {site_name(document) or ''}")
-    names += tuple(map("".join, pairwise(names)))
-    for origin, count in origins.most_common():
-        labels = (urlsplit(origin).hostname or "").removeprefix("www.").replace("-", "").split(".")
-        if (len(labels[0]) > 2 and labels[0] in names) or (count >= 3 and count * 2 > origins.total()):
-            return origin
-    return None
+    origins = (_origin(each.get("href") or each.get("action")) for each in links)
+    sites = Counter(site.groups() for origin in origins if (site := MAIN_SITE.fullmatch(origin or "")))
+    words = words_of(f"{document.title[:200]} {site_name(document) or ''}")
+    names = {*words, *map("".join, pairwise(words))}
+    named = [origin for (origin, name), _ in sites.most_common() if name.replace("-", "") in names]
+    usual = [origin for (origin, _), count in sites.items() if count >= 3 and count * 2 > sites.total()]
+    return next(iter(named or usual), None)
 
 
 def _origin(link: str | None) -> str | None:

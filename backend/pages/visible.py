@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
 from math import log2
@@ -25,6 +26,7 @@ from backend.pages.values import PageOffer
 # In characters of visible text.
 SMALL_PAGE, BUY_BOX = 1000, 1500
 MOST_AMOUNTS, MOST_OWN_ELEMENTS = 80, 4000
+CONDITIONAL = ("conditional", "instalment")
 START = attrgetter("start")
 RATES, LIVE = ("night", "day", "person"), ("buy", "contact")
 
@@ -76,6 +78,9 @@ class Visible:
         amounts = [each for each in self._candidates if not (each.start in listed or layout.is_aside(each))]
         amounts.sort(key=lambda each: (each.amount not in declared, abs(each.start - self._title)))
         found = gathered(document, sorted(amounts[:MOST_AMOUNTS], key=START))
+        if not (found or declared):  # All that it shows is on some condition, which is still a lead.
+            leads = [each for each in amounts[:1] if each.marked and each.role in CONDITIONAL]
+            found = gathered(document, [replace(each, role="price", is_from=True) for each in leads])
         if self.withholds_price:
             found = {each: found[each] for each in found if each.role == "price" and not each.label.unknown}
         repeats, is_a_stay = Counter(each.amount for each in found), any(each.per in RATES for each in found)
@@ -85,8 +90,9 @@ class Visible:
             is_declared = price.amount in declared or is_with_tax(price.amount, declared, price.currency)
             found[price] |= {
                 "total": found[price]["total"] and is_a_stay,
-                "later": log2(1 + rank),
-                "distance": log2(1 + layout.distance(price) / 120),
+                "first": not (rank or price.label.unknown or price.is_from),
+                "later": min(log2(1 + rank), 3),
+                "distance": min(log2(1 + layout.distance(price) / 120), 4),
                 "by_button": any(-CLOSE / 2 < at - price.end < CLOSE for at in buying),
                 "linked": price.element.link is not None,
                 "elsewhere": not self.is_own(price.start),

@@ -132,17 +132,21 @@ def label_of(words: Words, leads: bool, nearest: int = 0) -> Label:
     unknown = set(range(len(marked))) - {each.at + step for each in found for step in range(each.length)}
     start = max(unknown, default=-1) + 1 if leads else 0
     end = len(marked) if leads else min(unknown, default=len(marked))
-    touching = [each for each in found if start <= each.at < end] if end - start > nearest else []
-    says, mentions = _meanings(touching, words), _meanings(found, words)
+    is_whole = end - start > nearest and (leads or not (nearest and unknown))
+    mentions = _meanings(found)
+    # "20% off" has spent the word, a "discount price" is no discount, and "with warranty" is no fee.
+    mentions -= {"saving"} if "%" in words or "price" in mentions else set()
+    mentions -= {"fee"} if "with" in mentions else set()
+    says = _meanings(each for each in found if is_whole and start <= each.at < end) & mentions
     says |= {"fee"} if "tax" in says and not unknown else set()
     if "delivery" in mentions:  # "Free delivery | $45" is a price, and "Free delivery from $45" is not.
-        says = says - {"fee"} | ({"limit"} if "from" in says else set())
+        says |= {"limit"} if "from" in says else set()
         terms = {"limit"} if unknown and "free" in mentions else set()
         mentions = mentions | terms if leads else mentions - {"limit", "conditional"}
     return Label(says | mentions & {"fee"} if "from" in says else says, mentions, len(unknown))
 
 
-def _meanings(found: Iterable[Found], words: Words) -> frozenset[str]:
+def _meanings(found: Iterable[Found]) -> frozenset[str]:
     """Tax is "gross" or "net" by the word beside it. Delivery is a "fee", unless such a word makes it a remark."""
     said = [part for phrase in found for part in phrase.meaning.split() if part != "none"]
     for at, noun in enumerate(said):
@@ -151,8 +155,7 @@ def _meanings(found: Iterable[Found], words: Words) -> frozenset[str]:
             said[at] = "fee"
         elif noun == "tax" and near is not None:
             said[at], said[near] = "gross" if said[near] == "with" else "net", "none"
-    # "20% off" has spent the word, and a "discount price" is no discount.
-    return frozenset(said) - ({"saving"} if "%" in words or "price" in said else set())
+    return frozenset(said)
 
 
 @lru_cache(maxsize=4096)

@@ -7,6 +7,7 @@ import pytest
 from backend.pages.prices import Market
 from backend.pages.reader import read_page
 from backend.pages.snippets import says_sold_out, terms_of
+from backend.pages.values import SURE
 
 NAME = "Alder Desk Lamp"
 PRICE = '<p class="price">$80.00</p>'
@@ -198,3 +199,28 @@ def test_a_suppliers_delivery_line():
     lines = ("Sold out online", "Ausverkauft", "Free delivery", "Pickup unavailable", "")
 
     assert [says_sold_out(line) for line in lines] == [True, True, False, False, False]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '<p><span class="price">$80.00</span> ships in 2 days</p>',
+        '<p><span class="price">$80.00</span> <span>Save 10%</span></p>',
+        '<p>Includes 2 year warranty <span class="price">$80.00</span></p>',
+        '<p>Price after discount: <span class="price">$80.00</span></p>',
+        f"{PRICE}<p>Financing</p>",
+        f"{PRICE}<p>ou 3x sans frais</p>",
+        f'<p>New (4) from <span class="price">$61.00</span></p>{PRICE}',
+        "<p>De: $95.00</p><p>Por: $80.00</p>",
+    ],
+)
+def test_a_known_word_near_the_price_does_not_unseat_it(body):
+    offer = read(product(body)).offers[0]
+
+    assert (offer.price, offer.is_from, offer.confidence >= SURE) == (80, False, True)
+
+
+def test_a_members_price_alone_is_a_lead():
+    offer = read(product('<p>Member price <span class="price">$61.00</span></p>')).offers[0]
+
+    assert (offer.price, offer.is_from) == (61, True)
