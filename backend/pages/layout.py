@@ -78,12 +78,9 @@ class Layout:
             and not (element := run.element).link
             and words_of(document.text[run.start : run.end]) in parts
         ]
-        others += [
-            h
-            for tag in ("h2", "h3")
-            for h in document.tagged(tag)[:20]
-            if likeness(h) >= 15 and not h.link and not any(inner.link for inner in document.inside(h, 5))
-        ]
+        named = [e for e in document.elements[:5000] if "name" in e.hints and 15 < e.size < 300][:40]
+        lesser = (*document.tagged("h2")[:20], *document.tagged("h3")[:20], *named)
+        others += [h for h in lesser if likeness(h) >= 15 and not any(e.link for e in document.inside(h, 5))]
         others = [e for e in others if e.size < 300 and not _is_logo(e)]
         other = max(others, key=lambda e: (_is_heading(e), likeness(e), -e.start), default=None)
         return other if other and (not best or likeness(other) > likeness(best) * 1.7) else best

@@ -107,19 +107,22 @@ def _buttons(document: Document, elements: Sequence[Element]) -> Iterator[Sign]:
         texts = [document.text_of(control, MAX_NOTICE), *map(control.get, ("value", "aria-label", "title"))]
         said = {sign.meaning for text in texts if text and (sign := sign_in(text))}
         is_the_only_one = pressed == [control] and control.is_disabled and any(map(is_name, texts))
-        if said <= {"buy"} and (said or "buy" in control.hints or is_the_only_one):
+        if said == {"out"} and control.is_disabled:
+            yield Sign("dead", at=control.start)
+        elif said <= {"buy"} and (said or "buy" in control.hints or is_the_only_one):
             yield Sign("dead" if control.is_disabled else "buy", at=control.start)
 
 
 def stock_of(signs: Sequence[Sign], elements: Sequence[Element], declared: Stock, may_hide: bool) -> Stock:
-    """`may_hide`: the page has style sheets that we lack, and a notice that every product carries may be hidden."""
+    """`may_hide`: a style sheet or a script that we lack may hide a notice that every product carries."""
     said = [sign.meaning for sign in signs]
     # What is due in soon can be ordered if there is a button, and is otherwise awaited.
     said = [(Stock.BACK_ORDER if "buy" in said else "awaited") if each == "due" else each for each in said]
     is_offered = "buy" in said or "in" in said or (may_hide and "contact" in said)
     out = next((at for at, sign in enumerate(signs) if sign.meaning == "out" and sign.is_plain), None)
     is_out = out is not None and "in" not in said[:out]
-    if is_out and (declared is Stock.SOLD_OUT or not (may_hide and is_offered)):
+    is_contested = may_hide and (is_offered or (declared is Stock.IN_STOCK and "dead" not in said))
+    if is_out and (declared is Stock.SOLD_OUT or not is_contested):
         return Stock.SOLD_OUT
     for at, meaning in enumerate(said):
         # Only a back-order really stands beside "Add to cart", and only a sale in store beside "In stock".
@@ -130,7 +133,9 @@ def stock_of(signs: Sequence[Sign], elements: Sequence[Element], declared: Stock
     is_barred = "dead" in said and not any(element.is_choice for element in elements)
     if not (is_offered or may_hide) and (is_barred or "out" in said or "awaited" in said):
         return Stock.SOLD_OUT
+    if is_out and not (is_offered and declared is Stock.IN_STOCK):
+        return Stock.UNKNOWN
     if declared is Stock.SOLD_OUT and ("in" in said or (may_hide and "buy" in said)):
         return Stock.UNKNOWN
-    is_in = ("buy" in said or "in" in said) and not (may_hide and out is not None)
+    is_in = "buy" in said or "in" in said
     return Stock.IN_STOCK if declared is Stock.UNKNOWN and is_in else declared

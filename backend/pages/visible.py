@@ -28,7 +28,7 @@ SMALL_PAGE, BUY_BOX = 1000, 1500
 MOST_AMOUNTS, MOST_OWN_ELEMENTS = 80, 4000
 CONDITIONAL = ("conditional", "instalment")
 START = attrgetter("start")
-RATES, LIVE = ("night", "day", "person"), ("buy", "contact")
+RATES, LIVE = ("night", "day", "person"), ("buy", "in", "contact")
 
 
 class Visible:
@@ -46,8 +46,9 @@ class Visible:
         self._elsewhere = Stretches((card.element.start, card.element.end) for card in self.others)
         self.own = [each for each in found if self.is_own(each.start)]
         """The amounts that may be about the page's own product."""
-        self.may_hide = any("stylesheet" in link.get("rel") for link in document.tagged("link"))
-        """A style sheet that we do not have may hide a badge that every product's page carries."""
+        sheets = (link for link in document.tagged("link") if "stylesheet" in link.get("rel").lower())
+        self.may_hide = any(sheets) or any(script.get("src") for script in document.tagged("script"))
+        """A style sheet or a script that we do not have may hide a badge that every product's page carries."""
 
     def is_recommended(self, card: Card) -> bool:
         return card.candidates[0].start in self._layout.related
@@ -135,8 +136,10 @@ class Visible:
         # A notice far away, or in a row with another price, is about something else.
         rows = {row for each in self.own[:200] if each.payable for row in _rows(each)}
         others = Stretches((row.start, row.end) for row in (rows - set(_rows(price)) if price else ()))
-        near = [sign for sign in self.own_signs if start - BUY_BOX < sign.at < end + BUY_BOX]
-        signs = [it for it in near if it.meaning in LIVE or (start <= it.at <= end and it.at not in others)]
+        signs = [sign for sign in self.own_signs if start <= sign.at <= end and sign.at not in others]
+        # But where a notice may be hidden, any word that it can be bought at this price speaks against that.
+        far = (it for it in self.own_signs if it.meaning in LIVE and (it.is_plain or it.meaning == "buy"))
+        signs += far if price and self.may_hide else ()
         offer = self._offer(title, price, runs, elements, stock_of(signs, elements, declared, self.may_hide))
         return offer.but(method="heading", text="\n".join(self._document.lines(start, end))[:MAX_CARD])
 
