@@ -179,7 +179,7 @@ def mentions(text: str) -> frozenset[str]:
 
 
 def is_monthly(text: str) -> bool:
-    return not mentions(text).isdisjoint(("month", "instalment"))
+    return "month" in mentions(text)
 
 
 def is_exclusive(delivery: str) -> bool:

@@ -39,6 +39,7 @@ class Styles:
                 elif not depth:  # Inside @media it may hide only on phones or in print.
                     _add(self._hiding, selectors)
         self._hiding = {name: rules for name, rules in self._hiding.items() if name not in shown}
+        self._named = {*self._hiding, *self._striking}
 
     def look(self, tag: str, attributes: Attributes, outer: Ancestors) -> tuple[bool, bool]:
         """Whether the element is hidden, and whether it is struck out."""
@@ -48,8 +49,7 @@ class Styles:
         names = classes.split()
         if not HIDING_CLASSES.isdisjoint(names) or ("-hidden" in classes and any(map(_says_hidden, names))):
             hidden = hidden or not SHOWN_WHEN_WIDE.search(classes)
-        if self._hiding or self._striking:
-            own = _names(attributes)
+        if (classes or "id" in attributes) and not self._named.isdisjoint(own := _names(attributes)):
             hidden = hidden or _matches(self._hiding, own, outer)
             struck = struck or _matches(self._striking, own, outer)
         if "display" in style or "visibility" in style:

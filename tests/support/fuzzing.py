@@ -161,7 +161,9 @@ def check_page(html, encoding, country):
         for offer in page.offers:
             assert offer.title
             assert offer.url is None or offer.url.lower().startswith(("http://", "https://"))
-            assert offer.price is None or (offer.price > 0 and offer.currency)
+            # Only a word that may be a currency that we do not know leaves a price with none.
+            has_a_unit = not offer.quote.rstrip(" *.,;:/-–—")[-1:].isdigit()
+            assert offer.price is None or (offer.price > 0 and (offer.currency or has_a_unit))
             assert offer.price is None or is_grounded(offer.price, offer.quote)
 
 
