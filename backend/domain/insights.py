@@ -92,6 +92,11 @@ class _Reader:
         if self.pick.catches and (clean := self.clean) and clean.total:
             text = f"The best with no such catch is {self.named(clean)}, {self.money(clean.total)}."
             yield Insight(kind="alternative", text=text, offers=(clean.id,))
+        for offer in self.ranking.offers[1:]:
+            if offer.lower_total and self.pick.total and offer.lower_total.amount < self.pick.total.amount:
+                text = f"{self.named(offer)} may be cheaper, at {self.money(offer.lower_total)}, but its page is unclear."
+                yield Insight(kind="trade_off", text=text, offers=(offer.id,))
+                break
         if unranked := [offer for offer in self.ranking.excluded if offer.reason is Reason.NO_RATE]:
             text = f"{words.count(len(unranked), 'offer')} in another currency could not be compared."
             yield Insight(kind="unranked", text=text, offers=tuple(offer.id for offer in unranked))

@@ -210,8 +210,8 @@ def _things(values: list[Any], everywhere: bool) -> Iterator[Thing]:
             yield value
             is_item = not everywhere and _kind(value)
             keys = (*OTHER_PRODUCTS, "event", "subEvent") if is_item else value
-            keys = [key for key in keys if key in value and (everywhere or key not in PASSED_OVER)]
-            stack += [value[key] for key in reversed(keys)]
+            parts = [key for key in keys if key in value and (everywhere or key not in PASSED_OVER)]
+            stack += [value[key] for key in reversed(parts)]
 
 
 def _type(thing: Thing) -> str:

@@ -34,6 +34,7 @@ async def test_it_is_counted_at_the_dearer_amount_and_shows_the_other(world):
     doubted = result.offers[1]
     assert (total(result), doubted.total.amount, doubted.lower_total.amount) == ("499.00 USD", 520, 440)
     assert "$520.00 and $440.00" in doubted.catches[0].text
+    assert "vague may be cheaper, at $440" in result.summary
 
 
 async def test_one_amount_that_may_not_be_the_price_ranks_behind_a_sure_one(world):
