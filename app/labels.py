@@ -8,7 +8,7 @@ from backend.domain.listing import Outcome
 from backend.domain.local_times import localised
 from backend.domain.offer import Offer
 from backend.domain.request import UNCHECKED, BaseRequest
-from backend.domain.result import CalendarDay, Result
+from backend.domain.result import CalendarDay, PartResult, Result
 from backend.trip.itinerary.plan import Plan
 
 OUTCOMES = {
@@ -116,3 +116,31 @@ def commissions(plan: Plan) -> list[str]:
     return [
         f"{line.label}: {line.offer.commission}" for line in lines if line.offer and line.offer.commission
     ]
+
+
+VERDICTS = {
+    "good": "A good price",
+    "typical": "A typical price",
+    "high": "A high price",
+    "unknown": "Too little to go on",
+}
+
+
+def has_sides(result: Result) -> bool:
+    """Whether its parts are alternatives, to be set side by side."""
+    return result.request.category in ("compare", "journey")
+
+
+def part_price(part: PartResult, result: Result) -> str:
+    if part.best:
+        return total(part.best, result) if part.best.total else "no fare found"
+    return {Status.RUNNING: "searching", Status.EMPTY: "nothing found"}.get(part.status, "not known")
+
+
+def part_gap(part: PartResult, result: Result) -> str:
+    """How its best differs in price from the pick."""
+    ours, theirs = part.best and part.best.total, result.pick and result.pick.total
+    if not (ours and theirs and ours.currency == theirs.currency) or ours == theirs:
+        return ""
+    gap = ours - theirs
+    return f"{gap.but(amount=abs(gap.amount)).written(result.request.country)} {'more' if gap.amount > 0 else 'less'}"

@@ -45,12 +45,30 @@ def print_result(console: Console, result: Result, now: datetime) -> None:
         console.print(plain(f"⚠ {line}"))
     if pick := result.pick:
         console.print(_pick(pick, result, now))
-        console.print(plain(pick.url or ""), soft_wrap=True)
-        if pick.commission:
-            console.print(plain(pick.commission, "dim"))
+        for each in pick.includes or (pick,):
+            if pick.includes:
+                console.print(_local(facts.share_of(each, result), result))
+            console.print(plain(each.url or ""), soft_wrap=True)
+            if each.commission:
+                console.print(plain(each.commission, "dim"))
         console.print(_offers(result))
     else:
         console.print(_local(result.summary, result))
+    for part in (
+        result.parts if labels.has_sides(result) else (part for part in result.parts if not part.best)
+    ):
+        about = f"{short(part.best.title)}, {part.best.seller}" if part.best else part.detail
+        price = " ".join(
+            filter(
+                None,
+                (
+                    labels.part_price(part, result),
+                    labels.part_gap(part, result) and f"({labels.part_gap(part, result)})",
+                ),
+            )
+        )
+        console.print(_local(f"{part.label}: {price}. {about}", result))
+        console.print(plain(f"  {(part.best and part.best.url) or part.url or ''}", "dim"), soft_wrap=True)
     if result.calendar:
         console.print(_calendar(result))
     if result.excluded:

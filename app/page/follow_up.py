@@ -5,7 +5,7 @@ import streamlit as st
 from app import labels
 from app.page.client import reporting_problems
 from app.page.widgets import View
-from backend.language.reader import EXAMPLES
+from backend.language.reader import examples_for
 from backend.runs.commands import Revision
 
 
@@ -17,7 +17,7 @@ def follow_up_box(view: View) -> None:
         with reporting_problems("say", "The follow-up"):
             view.client.revise(result.run_id, Revision(say=state.get(key, "")))
 
-    examples = " · ".join((*EXAMPLES[result.request.category or ""][:2], "why this one?"))
+    examples = " · ".join((*examples_for(result.request)[:2], "why this one?"))
     with st.form("follow-up", border=False), st.container(horizontal=True, vertical_alignment="center"):
         st.text_input("Follow-up", key=key, placeholder=examples, label_visibility="collapsed")
         st.form_submit_button("Follow up", icon=":material/reply:", on_click=submit)

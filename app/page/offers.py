@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from app import labels
+from app.page.parts import show_includes
 from app.page.widgets import View, badges, commission, escaped, facts_line, link_to, receipt
 from backend.domain import facts, words
 from backend.domain.compare import can_overrule
@@ -76,9 +77,13 @@ def _offer(offer: Offer, others: str, view: View, key: str) -> None:
             _revisions(offer, view, key)
             if offer.receipt.quote:
                 receipt(offer, view, f"receipt-{key}")
-            link_to(offer, view, f"link-{key}")
-        with actions:
-            commission(offer, "right")
+            if not offer.includes:
+                link_to(offer, view, f"link-{key}")
+        if offer.includes:
+            show_includes(offer, view, key)
+        else:
+            with actions:
+                commission(offer, "right")
 
 
 def _revisions(offer: Offer, view: View, key: str) -> None:

@@ -1,8 +1,11 @@
 """Shows the pick, or in its place the progress, a question, or the reason that there is none."""
 
+from typing import Literal
+
 import streamlit as st
 
 from app import labels
+from app.page.parts import show_includes
 from app.page.widgets import View, badges, commission, escaped, facts_line, link_to, notice, receipt
 from backend.domain import words
 from backend.domain.answer import Status
@@ -14,9 +17,20 @@ from backend.domain.offer import Offer
 from backend.domain.result import CANCELLED_SEARCH, Result
 from backend.runs.commands import Revision
 
+VERDICT_COLOURS: dict[str, Literal["green", "blue", "red", "gray"]] = {
+    "good": "green",
+    "typical": "blue",
+    "high": "red",
+    "unknown": "gray",
+}
+
 
 def show_pick(view: View) -> None:
     result = view.result
+    if result.advice and result.pick and not view.running:
+        with st.container(border=True, key="advice", gap="xsmall"):
+            st.badge(labels.VERDICTS[result.advice.verdict], color=VERDICT_COLOURS[result.advice.verdict])
+            st.text(view.local(result.advice.why))
     if result.pick:
         _card(result.pick, view)
     elif view.running:
@@ -65,12 +79,15 @@ def _card(pick: Offer, view: View) -> None:
             badges(pick, view)
         for paragraph in filter(None, _paragraphs(pick, result)):
             st.text(view.local(paragraph))
+        show_includes(pick, view, "pick")
         with st.container(horizontal=True, vertical_alignment="center"):
-            link_to(pick, view, "pick-link", primary=True)
+            if not pick.includes:
+                link_to(pick, view, "pick-link", primary=True)
             receipt(pick, view, "pick-receipt")
             if any(status.cached for status in result.platforms) and not view.running:
                 st.button("Refresh", icon=":material/refresh:", on_click=_again, args=(view, result.demo))
-        commission(pick)
+        if not pick.includes:
+            commission(pick)
         progress = "Best so far, still searching" if view.running else coverage(result.platforms)
         silent = [f"{s.name} {labels.OUTCOMES[s.outcome]}" for s in result.platforms if s.outcome.failed]
         silent += [f"{status.name} is resting" for status in result.platforms if status.rests_until]
@@ -95,6 +112,7 @@ def _paragraphs(pick: Offer, result: Result) -> list[str]:
         warnings.insert(0, CANCELLED_SEARCH)
     return [
         about if is_in_heading else f"{pick.title}\n{about}",
+        result.headline if result.request.category == "compare" else "",
         f"⚠ {' '.join(warnings)}" if warnings else "",
         " ".join(others),
         " ".join(result.why),

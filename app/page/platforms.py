@@ -17,7 +17,9 @@ from backend.runs.commands import Refused, Revision, saved_page
 def show_platform(status: PlatformStatus, view: View) -> None:
     result = view.result
     offers = [
-        offer for offer in result.offers + result.excluded if status.id in (offer.platform, *offer.also_on)
+        offer
+        for offer in result.offers + result.excluded
+        if any(status.id in (each.platform, *each.also_on) for each in offer.includes or (offer,))
     ]
     how = f"{status.tier} tier" if status.tier else ""
     if status.cached and status.fetched_at:

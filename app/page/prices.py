@@ -11,6 +11,8 @@ from backend.domain import words
 from backend.domain.insights import TREND, past_lows, short
 from backend.domain.money import Money
 from backend.domain.offer import Offer
+from backend.domain.several import is_combined
+from backend.domain.slots import is_own
 from backend.domain.subject import things_of
 from backend.domain.trend import FEWEST_DAYS, FEWEST_PRICES, DayLow
 from backend.memory.runs import Saved
@@ -35,7 +37,7 @@ def show_prices(view: View, saved: Saved) -> None:
         "Chart", (PICK, EVERYTHING), default=default, required=True, label_visibility="collapsed"
     )
     recorded = _recorded(view, pick if scope == PICK else None)
-    told = [low for report in saved.evidence.reports for low in past_lows(report, currency)]
+    told = [low for report in filter(is_own, saved.evidence.reports) for low in past_lows(report, currency)]
     lows = told + _cheapest_sellers(recorded, MOST_LINES - len({low.seller for low in told}))
     for insight in result.insights:
         if insight.kind in (TREND, "history"):
@@ -59,7 +61,7 @@ def _dot(low: DayLow, currency: str) -> Dot:
 
 def _recorded(view: View, pick: Offer | None) -> list[DayLow]:
     engine, result = view.client.engine, view.result
-    if result.demo or result.injected:
+    if result.demo or result.injected or is_combined(result.request):
         return []
     offset = view.now.astimezone(view.client.zone).utcoffset() or timedelta()
     with st.spinner("Reading the price history"):
@@ -80,6 +82,8 @@ def _caption(view: View, recorded: Sequence[DayLow], drawn: Sequence[DayLow], sa
         return (
             f"{kind} are never recorded. A real search adds each quote to the history that is charted here."
         )
+    if is_combined(view.result.request):
+        return "Each part's prices are recorded under its own search. Press Watch to follow the whole."
     days, prices = len({low.day for low in recorded}), sum(low.prices for low in recorded)
     so_far = f"{words.count(prices, 'price')} recorded on {words.count(days, 'day')}."
     said = [so_far if days else "No history yet."]

@@ -13,6 +13,7 @@ from app.page.edit import edit_button
 from app.page.feed import show_feed, show_messages
 from app.page.follow_up import follow_up_box, show_reply
 from app.page.offers import show_groups, show_offers
+from app.page.parts import show_parts
 from app.page.pick import show_choices, show_pick
 from app.page.platforms import show_hand_off, show_platform, show_screens, show_unasked
 from app.page.prices import show_prices
@@ -120,6 +121,7 @@ def _answer(client: EngineClient, saved: Saved) -> View:
         show_choices(view)
     with right:
         show_feed(saved.messages, view)
+    show_parts(view)
     if view.running:
         show_screens(view)
     else:

@@ -59,12 +59,16 @@ class FollowUp:
         refresh = seed.refresh or refresh
         afresh = refresh or seed.thorough or bool(seed.handed)
         said = changes(old.request, request)
+        asks_advice = not refresh and (request.seen_price, request.wants_advice) != (
+            old.request.seen_price,
+            old.request.wants_advice,
+        )
         overruled, withdrawn = self._overruled(request)
         result = self.seed.result.but(
-            query=sentence_for(request, usual_currency) if said else old.query,
+            query=sentence_for(request, usual_currency) if said or asks_advice else old.query,
             request=request,
             changes=(
-                *(said or [unchanged]),
+                *(said or ([] if asks_advice else [unchanged])),
                 *(f"{UNCHECKED}{wish}" for wish in request.unread if wish not in old.request.unread),
                 *(f"“{title}” is no longer ranked at your word" for title in withdrawn),
             ),

@@ -9,7 +9,7 @@ from backend.agents.context import Context
 from backend.agents.state import SearchState, Update, for_size
 from backend.domain import insights as rules
 from backend.domain.advice import History, advice_for
-from backend.domain.offer import Insight
+from backend.domain.offer import DOUBTFUL_PRICE, Insight
 from backend.domain.several import is_combined
 from backend.domain.trend import against_earlier
 
@@ -33,7 +33,12 @@ async def insights(state: SearchState, runtime: Runtime[Context]) -> Update:
 async def _history(state: SearchState, context: Context) -> History:
     request, pick = state.result.request, state.ranking.pick
     now = context.clock.now().astimezone(ZoneInfo(context.settings.vouch_timezone))
-    is_sure = pick and pick.total and pick.total.currency == request.currency and not pick.is_in_doubt
+    is_sure = (
+        pick
+        and pick.total
+        and pick.total.currency == request.currency
+        and not (pick.is_in_doubt or pick.has_caveat(DOUBTFUL_PRICE))
+    )
     if not (context.prices and pick and is_sure) or context.is_part or is_combined(request):
         return History((), now.date())
     return History(await context.prices.lately(request, pick, now.utcoffset() or timedelta()), now.date())

@@ -63,7 +63,7 @@ async def _with_position(request: SingleRequest, context: Context) -> SingleRequ
     spot = spot.but(codes=near.codes)
     if (town := request.destination or _town_of(spot)) is None:
         return request
-    said = f"{near.text} is {spot.name}, {spot.region or town.name}, says OpenStreetMap"
+    said = f"near {spot.name}, {spot.region or town.name}, as OpenStreetMap places it"
     return request.but(near=spot, destination=town, assumptions=(*request.assumptions, said))
 
 

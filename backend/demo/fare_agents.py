@@ -2,6 +2,8 @@
 
 from datetime import date
 
+import airportsdata
+
 from backend.demo.flights import AIRLINES, Hop, Trip, minutes_between
 from backend.demo.prices import PER_DOLLAR
 from backend.demo.wire import Call, Json
@@ -38,8 +40,8 @@ def octotrip(call: Call, asked: Json) -> Json:
 
 def lastminute(call: Call, asked: Json) -> Json:
     trip = Trip(
-        asked["departure"],
-        asked["arrival"],
+        _airport_of(asked["departure"]),
+        _airport_of(asked["arrival"]),
         date.fromisoformat(asked["start_date"]),
         date.fromisoformat(asked["end_date"]) if "end_date" in asked else None,
         asked["adults"] + len(asked.get("children_ages", "").replace(",", " ").split()),
@@ -58,6 +60,12 @@ def lastminute(call: Call, asked: Json) -> Json:
         }
         flights.append(fare | (_return_summary(out, back) if back else _single_summary(out)))
     return {"success": True, "currency": "GBP", "flights": flights}
+
+
+def _airport_of(code: str) -> str:
+    """It is sent a town's code, such as LON, where the town has one."""
+    town = airportsdata.load_iata_macs().get(code)
+    return next(iter(town["airports"])) if town else code
 
 
 def _cheapest(trip: Trip, call: Call, most: int) -> list[tuple[list[Hop], list[Hop], float]]:

@@ -9,11 +9,14 @@ from backend.domain.matching.wanted import read_wanted
 
 USUAL_DOLLARS = {
     "case|cover|cable|charger|bag|bottle|book": 25,
+    "controller": 70,
     "macbook|laptop|camera": 1000,
     "iphone|pixel|galaxy|phone": 720,
-    "tv|television|ipad|tablet|playstation|switch|xbox": 480,
+    "tv|television|ipad|tablet|playstation|ps5$|switch|xbox": 480,
     "headphones|airpods|watch|kindle|wh-": 220,
 }
+MAKERS = {"pixel": 0.86, "galaxy": 0.93, "xbox": 0.95, "bose": 1.04}
+"""So that rivals do not cost the same."""
 SPELLINGS = {name.lower(): name for name in ("iPhone", "iPad", "MacBook", "AirPods", "PlayStation", "TV")}
 
 
@@ -45,7 +48,8 @@ def price_in_dollars(call: Call, words: str, share: float, usual: float | None =
     known = (
         dollars for pattern, dollars in USUAL_DOLLARS.items() if re.search(rf"\b({pattern})", words.lower())
     )
-    return typical_dollars(call, usual or next(known, None) or dice(words).uniform(30, 200)) * share
+    maker = next((level for name, level in MAKERS.items() if name in words.lower()), 1)
+    return typical_dollars(call, usual or next(known, None) or dice(words).uniform(30, 200)) * share * maker
 
 
 def price_tag(call: Call, words: str, share: float) -> str:

@@ -58,8 +58,9 @@ def _on_their_price(
     request: BaseRequest, seen: Money, ranking: Ranking, reports: Sequence[Report], history: History
 ) -> Advice:
     said = seen.written(request.country)
-    if isinstance(request, ProductRequest):
+    if isinstance(request, ProductRequest) and request.quantity > 1:
         seen *= request.quantity
+        said = f"{said} each, or {seen.written(request.country)} for {request.quantity},"
     too_dear = (offer for offer in ranking.excluded if offer.reason is Reason.OVER_BUDGET)
     totals = sorted(
         offer.total.amount

@@ -6,11 +6,12 @@ from backend.domain import words
 from backend.domain.categories import rules_for, understood
 from backend.domain.categories.combined import label_of as part_label
 from backend.domain.fields import declared_fields
-from backend.domain.money import Money
 from backend.domain.place import Place
 from backend.domain.request import JOURNEYS, BaseRequest, Budget, FlightRequest, SeveralRequest, Window
 
 _SAID_TOGETHER = ("start_date", "end_date", "flexible", "adults", "children", "child_ages", "infants")
+_ASKED_ABOUT = ("seen_price", "wants_advice")
+"""They ask a question, and change no offer."""
 
 
 def _meaningful(request: BaseRequest) -> list[str]:
@@ -77,7 +78,7 @@ def _facts(request: BaseRequest) -> dict[str, str]:
         facts["legs"] = rules_for(request).describe(request)[0]
     facts["party"] = words.party(request)
     for name in _meaningful(request):
-        if name not in _SAID_TOGETHER and not (name == "near" and hasattr(request, "area")):
+        if name not in (*_SAID_TOGETHER, *_ASKED_ABOUT) and not (name == "near" and hasattr(request, "area")):
             facts[label_of(name, request)] = _shown(name, getattr(request, name), request)
     return facts
 
@@ -95,8 +96,6 @@ def _shown(name: str, value: object, request: BaseRequest) -> str:
             return value.name + codes
         case Budget():
             return words.budget(value, request.country)
-        case Money():
-            return value.written(request.country)
         case Window():
             return words.window(value)
         case date():

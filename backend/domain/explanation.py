@@ -76,7 +76,7 @@ def _costs(offer: Offer, amount: Decimal) -> bool:
 def _about(offer: Offer, result: Result) -> str:
     sources = (s.name for s in result.platforms if s.id in (offer.platform, *offer.also_on))
     facts = rules_for(result.request).columns(offer).values()
-    return " ".join((offer.title, offer.seller, *sources, *facts))
+    return " ".join((offer.title, offer.part or "", offer.seller, *sources, *facts))
 
 
 def _names(text: str, names: tuple[str, ...]) -> bool:

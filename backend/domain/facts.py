@@ -74,10 +74,18 @@ def columns(offer: Offer, result: Result) -> dict[str, str]:
     return {heading: fact for heading, fact in facts.items() if fact}
 
 
+def share_of(offer: Offer, result: Result) -> str:
+    """One of the offers that another is made of, in a line."""
+    price = offer.total.written(result.request.country) if offer.total else "no price"
+    told = (fact for heading, fact in columns(offer, result).items() if heading not in ("For", "Dates"))
+    return " · ".join((f"{offer.part}: {offer.title}", f"{price} from {offer.seller}", *told, *offer.notes))
+
+
 def particulars(offer: Offer, result: Result) -> list[str]:
     return [*(f"{heading}: {fact}" for heading, fact in columns(offer, result).items()), *offer.notes]
 
 
 def source_of(offer: Offer, result: Result) -> str:
     names = {status.id: status.name for status in result.platforms}
-    return words.listed(names.get(platform, platform) for platform in (offer.platform, *offer.also_on))
+    used = (platform for each in offer.includes or (offer,) for platform in (each.platform, *each.also_on))
+    return words.listed(names.get(platform, platform) for platform in dict.fromkeys(used))

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from backend.domain import words
 from backend.domain.categories import rules_for
+from backend.domain.categories.anywhere import destination_of
 from backend.domain.choices import choices, saving_said
 from backend.domain.compare import Ranking
 from backend.domain.exclusion import Reason
@@ -38,7 +39,11 @@ def insights(request: BaseRequest, ranking: Ranking, reports: Sequence[Report]) 
     if pick.total:
         found += [
             *reader.unknown_fees(pick.total),
-            *reader.trade_offs(pick.total),
+            *(
+                reader.trade_offs(pick.total)
+                if rules_for(request).has_choices
+                else reader.instead(pick.total)
+            ),
             *reader.spread(pick.total),
         ]
         own = [report for report in reports if is_own(report)]
@@ -97,6 +102,11 @@ class _Reader:
         if self.pick.catches and (clean := self.clean) and clean.total:
             text = f"The best with no such catch is {self.named(clean)}, {self.money(clean.total)}."
             yield Insight(kind="alternative", text=text, offers=(clean.id,))
+        for offer in self.ranking.offers[1:]:
+            if offer.lower_total and self.pick.total and offer.lower_total.amount < self.pick.total.amount:
+                text = f"{self.named(offer)} may be cheaper, at {self.money(offer.lower_total)}, but its page is unclear."
+                yield Insight(kind="trade_off", text=text, offers=(offer.id,))
+                break
         if unranked := [offer for offer in self.ranking.excluded if offer.reason is Reason.NO_RATE]:
             text = f"{words.count(len(unranked), 'offer')} in another currency could not be compared."
             yield Insight(kind="unranked", text=text, offers=tuple(offer.id for offer in unranked))
@@ -162,6 +172,18 @@ class _Reader:
                 )
                 yield Insight(kind="trade_off", text=text, offers=(offer.id,))
 
+    def instead(self, total: Money) -> Iterator[Insight]:
+        """Where the choices are shown in another way: the other places to go, or else only the lowest price."""
+        places = [
+            f"{place.name} {self.money(price)}"
+            for offer, price in self.rivals
+            if (place := destination_of(offer))
+        ]
+        if places:
+            yield Insight(kind="parts", text=f"Also {words.listed(places)}.")
+        elif self.rivals and (lowest := self.rivals[0])[1].amount < total.amount:
+            yield self._for_less("The lowest price", lowest[0], total - lowest[1])
+
     def _for_less(self, role: str, offer: Offer, saving: Money) -> Insight:
         text = f"{role} is {self.named(offer)}, {saving_said(self.request, offer, self.pick, saving)}."
         return Insight(kind="trade_off", text=text, offers=(offer.id,))
@@ -170,8 +192,8 @@ class _Reader:
         if not self.rivals:
             return
         low, high = self.rivals[0][1], self.rivals[-1][1]
-        is_plain = not (
-            self.choices or self.pick.catches or self.pick.unknown or self.pick.part or self.pick.includes
+        is_plain = rules_for(self.request).has_choices and not (
+            self.choices or self.pick.catches or self.pick.unknown
         )
         if total.amount < low.amount and is_plain:
             yield Insight(kind="margin", text=f"{self.money(low - total)} below the next.")

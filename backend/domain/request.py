@@ -369,7 +369,7 @@ class AnyModeRequest(JourneyRequest):
     modes: Annotated[tuple[Mode, ...], Declared(
         "only by", topic="mode | modes | transport", opposite="avoided_modes", narrows="subset",
     )] = ()
-    avoided_modes: Annotated[tuple[Mode, ...], Declared("not by", phrase="no {}", narrows="superset")] = ()
+    avoided_modes: Annotated[tuple[Mode, ...], Declared("ruled out", phrase="no {}", narrows="superset")] = ()
 
 
 class FerryRequest(JourneyRequest):

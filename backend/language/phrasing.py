@@ -73,7 +73,11 @@ def _opening(request: Request) -> str:
         quantity = f", qty {request.quantity}" if request.quantity > 1 else ""
         return f"{goal} {request.product}{quantity}".strip()
     things = {"car": "rental car", "event": f"{getattr(request, 'keyword', '') or ''} events"}
-    things |= {"anywhere": "flight", "journey": " or ".join(getattr(request, "modes", ())) or "any transport"}
+    things |= {
+        "anywhere": "flight",
+        "journey": " or ".join(getattr(request, "modes", ()))
+        or ("way" if request.goal in _GOALS else "best way"),
+    }
     thing = things.get(request.category or "", request.category)
     called = f"called {name}" if (name := getattr(request, "name", None)) else ""
     where = "anywhere" if request.category == "anywhere" else _place(request.destination, request)

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from babel import Locale
 
+from backend.domain.categories.combined import label_of
 from backend.domain.dialogue import Dialogue, Question
 from backend.domain.request import Buyer, Request, SeveralRequest, UnknownRequest
 from backend.language import several
@@ -35,6 +36,13 @@ EXAMPLES = {
 }
 PARDON = "I could not read that as an answer."
 _LONGEST_QUOTE = 120
+
+
+def examples_for(request: Request) -> tuple[str, ...]:
+    """Of what may follow it."""
+    if isinstance(request, SeveralRequest):
+        return (f"drop the {'hotel' if request.is_package else label_of(request.parts[-1])}", "under $500")
+    return EXAMPLES.get(request.category or "", EXAMPLES["flight"])
 
 
 def read_request(text: str, buyer: Buyer, now: datetime) -> Reading:
@@ -114,7 +122,7 @@ def _applied(proposal: Proposal, situation: Situation) -> Reading:
 
 def _not_understood(proposal: Proposal, request: Request) -> str:
     said, is_trip = _quoted(" ".join(proposal.sentence.text.split()), 60), request.category == "trip"
-    examples = ", ".join(f"“{each}”" for each in EXAMPLES.get(request.category or "", EXAMPLES["flight"]))
+    examples = ", ".join(f"“{each}”" for each in examples_for(request))
     return (
         f"I could not read “{said}” as a change to this {'plan' if is_trip else 'search'}, so nothing has changed. "
         f"Try {examples}, a question or “undo”. For something else, begin with “new {'trip' if is_trip else 'search'}”."

@@ -6,7 +6,16 @@ from dataclasses import replace
 from backend.domain.categories.combined import label_of
 from backend.domain.categories.names import mentions, words_of
 from backend.domain.dialogue import Dialogue, Question
-from backend.domain.request import BaseRequest, ProductRequest, Request, SeveralRequest, SingleRequest
+from backend.domain.request import (
+    BaseRequest,
+    ProductRequest,
+    Request,
+    SeveralRequest,
+    SingleRequest,
+    TripRequest,
+)
+from backend.domain.several.package import package_for
+from backend.domain.words import listed
 from backend.language.apply import with_remarks
 from backend.language.apply.checks import open_questions
 from backend.language.claims import Reading, Situation
@@ -46,6 +55,8 @@ def package(text: str, situation: Situation, read: Read) -> Reading:
 
 def followed(text: str, whole: SeveralRequest, situation: Situation, read: Read) -> Reading:
     """A message that names one part is about that one, and any other about all that it can be about."""
+    if any(isinstance(part, TripRequest) for part in whole.parts):
+        return _for_trips(text, whole, situation, read)
     named = _named(text, whole.parts)
     if edited := _dropped(text, whole, named, situation) or _added(text, whole, situation, read):
         return edited
@@ -74,6 +85,29 @@ def followed(text: str, whole: SeveralRequest, situation: Situation, read: Read)
     if is_package:
         parts = [*_in_step(parts, next(iter(changed.values())).request)]
     return _rejoined(whole, parts, [*changed.values()], situation, is_for_one=len(targets) == 1)
+
+
+def _for_trips(text: str, whole: SeveralRequest, situation: Situation, read: Read) -> Reading:
+    """Trips are compared by their flights and stays, so the words are read as being about the flights."""
+    flights = whole.but(
+        parts=tuple(
+            package_for(part).parts[0].but(budget=part.budget) if isinstance(part, TripRequest) else part
+            for part in whole.parts
+        )
+    )
+    reading = followed(text, flights, situation, read)
+    if reading.request is flights:
+        return replace(reading, request=whole)
+    if reading.act != "change":
+        return reading
+
+    def as_a_trip(part: Request) -> TripRequest:
+        shared = {name: getattr(part, name) for name in BaseRequest.model_fields if name != "category"}
+        return TripRequest(**shared, nonstop=getattr(part, "max_stops", None) == 0)
+
+    if isinstance(new := reading.request, SeveralRequest) and new.parts[0].category == "flight":
+        return _reading(new.but(parts=tuple(map(as_a_trip, new.parts))), situation, reading)
+    return _reading(package_for(as_a_trip(new)), situation, reading) if new.category == "flight" else reading
 
 
 def _rejoined(
@@ -117,7 +151,12 @@ def _rejoined(
     bare = tuple(part.but(assumptions=(), unread=()) for part in parts)
     request = with_remarks(
         whole.but(parts=bare, budget=budget, **shared).aligned(),
-        [note for each in readings for note in each.notes.values()],
+        [
+            note
+            for each in readings
+            for name, note in each.notes.items()
+            if name != "budget" or each.request.category != "product"
+        ],
         unread,
     )
     lasting = [question for each in readings for question in each.dialogue.questions if question.lasts]
@@ -158,12 +197,7 @@ def _named(text: str, parts: Sequence[SingleRequest]) -> list[int]:
         at for at, part in enumerate(parts) if any(mentions(text, word) for word in _own_words(part, parts))
     ]
     if not named and mentions(text, "game"):  # a title, which was given its console's name
-        sentences = [Sentence(label_of(part)) for part in parts]
-        named = [
-            at
-            for at, each in enumerate(sentences)
-            if grammar().at("console", each, len(each) - 1) and len(each) > 1
-        ]
+        named = [at for at, part in enumerate(parts) if _ends_with_a_console(label_of(part))]
     if not named and mentions(text, "console"):
         named = [
             at
@@ -177,6 +211,12 @@ def _named(text: str, parts: Sequence[SingleRequest]) -> list[int]:
         if not any(other != at and mentions(label_of(parts[other]), label_of(parts[at])) for other in named)
     ]
     return fuller or named
+
+
+def _ends_with_a_console(name: str) -> bool:
+    sentence = Sentence(name)
+    consoles = (grammar().at("console", sentence, at) for at in range(1, len(sentence)))
+    return any(console and console.end == len(sentence) for console in consoles)
 
 
 def _without_name(text: str, whole: SeveralRequest, named: Sequence[int]) -> str:
@@ -201,8 +241,19 @@ def _dropped(text: str, whole: SeveralRequest, named: Sequence[int], situation: 
     sentence = Sentence(text)
     leads = (grammar().at("<drop_part> | only | just", sentence, at) for at in range(len(sentence)))
     lead = next(filter(None, leads), None)
-    if not named or not (lead or situation.asked == "parts"):
+    if grammar().at("why", sentence, 0) or not (lead or situation.asked == "parts"):
         return None
+    if not named:
+        is_for_goods = whole.parts[0].category == "product" and grammar().at(
+            "(drop | remove | skip) the", sentence, 0
+        )
+        known = listed(label_of(part) for part in whole.parts)
+        refusal = f"I cannot tell which you mean, so nothing has changed. Name one of {known}."
+        return (
+            Reading("change", whole, situation.dialogue, refusal=refusal)
+            if is_for_goods and not grammar().at("#word the (budget | limit | price)", sentence, 0)
+            else None
+        )
     names = " ".join(
         (
             *(word for at in named for word in _own_words(whole.parts[at], whole.parts)),
@@ -221,7 +272,7 @@ def _dropped(text: str, whole: SeveralRequest, named: Sequence[int], situation: 
     parts = tuple(part for at, part in enumerate(whole.parts) if (at in named) == is_kept)
     if not parts:
         return Reading("change", whole, situation.dialogue, refusal="That would leave nothing to search for.")
-    if len(parts) > 1 or parts[0].category == "trip":
+    if len(parts) > 1:
         request: Request = whole.but(parts=parts, assumptions=())
     else:
         request = parts[0].but(budget=parts[0].budget or whole.budget, unread=whole.unread)

@@ -14,6 +14,7 @@ from backend.pages.prices import SEPARATOR
 from backend.pages.styles import Styles
 from backend.pages.words import hints_in
 
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 INLINE = tag_set(
     "a abbr b bdi bdo big button cite code data del em font i img input ins label link mark meta s small span "
     "strike strong sub sup td th time u wbr"
@@ -21,7 +22,17 @@ INLINE = tag_set(
 # A search page marks the matching part of a word with these, so they do not part words.
 EMPHASIS = frozenset(("b", "em", "font", "i", "mark", "strong", "u", "wbr"))
 UNSEEN = tag_set("script style noscript template svg iframe textarea title object datalist")
-NAMING_ATTRIBUTES = ("class", "id", "itemprop", "data-testid", "data-test", "data-qa", "data-cy")
+NAMING_ATTRIBUTES = (
+    "class",
+    "id",
+    "itemprop",
+    "data-testid",
+    "data-test",
+    "data-qa",
+    "data-cy",
+    "name",
+    "role",
+)
 INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u2060\ufeff\xad"))
 NO_HINTS: frozenset[str] = frozenset()
 # In "45€90" the sign parts the cents as an element would.
@@ -31,6 +42,8 @@ OUT_OF_SIGHT = re.compile(
     r"|(?<!line-)(?<!min-)height\s?:\s?0(?![.\d]).{0,60}overflow\s?:\s?hidden"
 )
 PRICED = re.compile(r"[$€£₹¥]|\d[.,]\d\d\b")
+# A script shows or hides these, and it has not run.
+TEMPLATED = tag_set("v-if v-else v-show v-cloak x-cloak ng-cloak data-template")
 MAX_ELEMENTS = 400_000
 SOFT = "soft"
 """A gap left by emphasis alone: a separator, unless it falls inside a word."""
@@ -55,6 +68,31 @@ class Element:
 
     def get(self, name: str) -> str:
         return self.attributes.get(name) or ""
+
+    @property
+    def size(self) -> int:
+        return self.end - self.start
+
+    @property
+    def is_veiled(self) -> bool:
+        """Whether it is in something that is hidden until a script shows it. A page's wrapper may be named so too."""
+        near = (each for each in self.lineage(8) if each.size < 600)
+        return any("veiled" in each.hints or not TEMPLATED.isdisjoint(each.attributes) for each in near)
+
+    @property
+    def is_disabled(self) -> bool:
+        names = (*self.attributes, *self.get("class").split())
+        return "disabled" in names or self.get("aria-disabled") == "true"
+
+    @property
+    def is_option(self) -> bool:
+        return self.tag in ("option", "label") or "option" in self.hints
+
+    @property
+    def is_choice(self) -> bool:
+        """Whether it asks for a size or a colour."""
+        is_menu = self.tag == "select" and "quantity" not in self.hints
+        return is_menu or self.get("type") == "radio" or "option" in self.hints
 
     def holds(self, other: "Element") -> bool:
         return self.index <= other.index <= self.last
@@ -193,7 +231,7 @@ def _element(
     if parent.hidden or tag in UNSEEN:
         element.hidden = True
         return element
-    element.hidden, struck = styles.look(tag, attributes)
+    element.hidden, struck = styles.look(tag, attributes, lambda: [e.attributes for e in parent.lineage(20)])
     if attributes:
         names = " ".join([name for key in NAMING_ATTRIBUTES if (name := attributes.get(key))])
         element.hints = hints_in(names[:300])
@@ -207,11 +245,8 @@ def _is_tucked_away(element: Element, node: LexborNode) -> bool:
         # A closed menu shows nothing, but one that lists prices lists the variants.
         return "selected" not in element.attributes and not PRICED.search(node.text(deep=False))
     # Only on bare text: a box may start transparent to fade in, or set no font size to close its gaps.
-    return (
-        "style" in element.attributes
-        and bool(OUT_OF_SIGHT.search(element.get("style")))
-        and next(node.iter(), None) is None
-    )
+    style = element.attributes.get("style")
+    return bool(style and OUT_OF_SIGHT.search(style)) and next(node.iter(), None) is None
 
 
 def _widened(gap: str, element: Element) -> str:

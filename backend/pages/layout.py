@@ -4,12 +4,13 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable
+from functools import cached_property
+from itertools import pairwise
 
-from backend.pages.document import Document, Element
-from backend.pages.sightings import Sighting
+from backend.pages.amounts import Candidate
+from backend.pages.document import HEADINGS, Document, Element
 from backend.pages.words import overlap, pattern_of, phrases, words_of
 
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 TITLE_PARTS = re.compile(r" [|–—·•»-] | ?[|｜] ?| :: ")
 
 
@@ -29,9 +30,9 @@ class Stretches:
 
 
 class Layout:
-    def __init__(self, document: Document, sightings: list[Sighting], declared_name: str | None) -> None:
+    def __init__(self, document: Document, candidates: list[Candidate], declared_name: str | None) -> None:
         self._document = document
-        self._price_starts = [each.start for each in sightings if each.payable]
+        self._price_starts = [each.start for each in candidates if each.payable]
         self.heading = self._heading(declared_name)
         """The element that names the page."""
         title = document.text_of(self.heading) if self.heading else ""
@@ -77,46 +78,32 @@ class Layout:
             and not (element := run.element).link
             and words_of(document.text[run.start : run.end]) in parts
         ]
-        others += [
-            h
-            for tag in ("h2", "h3")
-            for h in document.tagged(tag)[:20]
-            if likeness(h) >= 15 and not h.link and not any(inner.link for inner in document.inside(h, 5))
-        ]
-        others = [e for e in others if e.end - e.start < 300 and not _is_logo(e)]
+        named = [e for e in document.elements[:5000] if "name" in e.hints and 15 < e.size < 300][:40]
+        lesser = (*document.tagged("h2")[:20], *document.tagged("h3")[:20], *named)
+        others += [h for h in lesser if likeness(h) >= 15 and not any(e.link for e in document.inside(h, 5))]
+        others = [e for e in others if e.size < 300 and not _is_logo(e)]
         other = max(others, key=lambda e: (_is_heading(e), likeness(e), -e.start), default=None)
         return other if other and (not best or likeness(other) > likeness(best) * 1.7) else best
 
-    def _is_aside(self, element: Element) -> bool:
+    def _is_furniture(self, element: Element) -> bool:
         """Class names are loose: a wrapper called "has-filters" may hold the whole page."""
         if self.heading and element.holds(self.heading):
             return False
         starts = self._price_starts
         prices = bisect_left(starts, element.end) - bisect_left(starts, element.start)
-        is_most = element.end - element.start > len(self._document.text) * 0.6 and prices * 2 > len(starts)
+        is_most = element.size > len(self._document.text) * 0.6 and prices * 2 > len(starts)
         is_the_list = (
             prices * 2 > len(starts) > 2 and sum(e.tag == "img" for e in self._document.inside(element)) > 2
         )
         return element.tag not in ("html", "body", "main") and not (is_most or is_the_list)
 
     def _furniture(self) -> list[Element]:
-        found = [
-            element
-            for element in self._document.elements
-            if element.end > element.start
-            and ("furniture" in element.hints or element.tag in ("nav", "header", "footer"))
-        ]
+        shown = (element for element in self._document.elements if element.size)
+        found = [e for e in shown if "furniture" in e.hints or e.tag in ("nav", "header", "footer")]
         # A card's own header or footer is not the page's.
         repeats = Counter((element.tag, element.get("class")) for element in found)
-        return [
-            element
-            for element in found
-            if self._is_aside(element)
-            and not (
-                _may_be_a_cards(element)
-                and (repeats[element.tag, element.get("class")] > 1 or _in_card(element))
-            )
-        ]
+        own = {e for e in filter(_may_be_a_cards, found) if repeats[e.tag, e.get("class")] > 1 or _in_card(e)}
+        return [element for element in found if element not in own and self._is_furniture(element)]
 
     def _related(self) -> Iterable[tuple[int, int]]:
         document, starts = self._document, self._price_starts
@@ -136,15 +123,37 @@ class Layout:
                     continue
                 yield run.start, self._section_end(section, run.end, starts[following])
 
+    def distance(self, price: Candidate) -> int:
+        """From the heading, a long paragraph counting as a short one. A price above the heading is the rarer."""
+        title = self.heading or self._document.root
+        start, end = (title.end, price.start) if price.start >= title.start else (price.end, title.start)
+        distance = max(min(end - start, 40 * len(self._document.runs_in(start, min(end, start + 10_000)))), 0)
+        return distance if price.start >= title.start else 3 * distance + 50
+
+    def is_aside(self, price: Candidate) -> bool:
+        """Whether it is a recommendation's, or what a reviewer says that something cost."""
+        is_hearsay = not price.marked and price.label.unknown > 0 and price.start in self._talk
+        return is_hearsay or price.start in self.related
+
+    @cached_property
+    def _talk(self) -> Stretches:
+        """Reviews, comments and questions: by their class, or from their heading to the next of its rank."""
+        document, title = self._document, self.heading or self._document.root
+        found = [(e.start, e.end) for e in document.elements if "talk" in e.hints and not e.holds(title)]
+        for heading, following in (
+            pair for tag in ("h2", "h3") for pair in pairwise([*document.tagged(tag), None])
+        ):
+            if heading and phrases("talk").exactly(pattern_of(document.text_of(heading, 60))):
+                end = (heading.parent or heading).end
+                found.append((heading.end, min(end, following.start) if following else end))
+        return Stretches(found)
+
     def _section_end(self, section: Element, after: int, first_price: int) -> int:
         """A heading with no box of its own rules over the list that follows it."""
         if section.start > after - 100:
             return section.end
-        child = next(
-            e
-            for e in self._document.run_at(first_price).element.lineage()
-            if e.start < after or e.parent is section
-        )
+        around = self._document.run_at(first_price).element.lineage()
+        child = next(e for e in around if e.start < after or e.parent is section)
         held = bisect_left(self._price_starts, child.end) - bisect_left(self._price_starts, child.start)
         return child.end if held > 2 else section.end
 
@@ -163,8 +172,5 @@ def _may_be_a_cards(element: Element) -> bool:
 
 def _in_card(element: Element) -> bool:
     names = " ".join(near.get("class") for near in element.lineage(2)).lower()
-    return (
-        any(near.tag in ("article", "li") for near in element.lineage(4))
-        or "card" in names
-        or "product" in names
-    )
+    is_in_a_row = any(near.tag in ("article", "li") for near in element.lineage(4))
+    return is_in_a_row or "card" in names or "product" in names

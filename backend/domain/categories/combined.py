@@ -19,6 +19,7 @@ from backend.domain.request import (
     BaseRequest,
     FlightRequest,
     ProductRequest,
+    RouteLeg,
     SeveralRequest,
     TrainRequest,
 )
@@ -40,6 +41,11 @@ def label_of(request: BaseRequest) -> str:
     if isinstance(request, ProductRequest):
         return f"{request.quantity} × {request.product}" if request.quantity > 1 else request.product
     return request.destination.name if request.destination else ""
+
+
+def leg_named(leg: RouteLeg) -> str:
+    ends = " to ".join(place.name if place else "?" for place in (leg.origin, leg.destination))
+    return f"{ends} on {words.day(leg.date)}" if leg.date else ends
 
 
 def worth(offer: Offer) -> float:
@@ -195,8 +201,4 @@ class LegsRules(CombinedRules[FlightRequest]):
 
     def describe(self, request: FlightRequest) -> list[str]:
         _, _, *wishes = FlightRules().describe(request)
-        legs = (
-            request.but(origin=leg.origin, destination=leg.destination, start_date=leg.date)
-            for leg in request.legs
-        )
-        return [", ".join(" ".join(FlightRules().describe(leg)[:2]) for leg in legs), *wishes]
+        return [", ".join(map(leg_named, request.legs)), *wishes]

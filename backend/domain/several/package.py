@@ -6,7 +6,6 @@ from datetime import timedelta
 from backend.domain import words
 from backend.domain.compare import Ranking
 from backend.domain.details import Flight
-from backend.domain.fields import declared_fields
 from backend.domain.offer import Insight, Offer
 from backend.domain.request import (
     BaseRequest,
@@ -27,16 +26,14 @@ MOST_STAYS, CHAINS_BY_GOAL = 3, 4
 
 def package_for(trip: TripRequest) -> SeveralRequest:
     shared = {name: getattr(trip, name) for name in BaseRequest.model_fields if name != "category"}
-    if trip.flexible and trip.days:  # a month bounds it
+    if trip.flexible and trip.days and trip.flexible.nights is None:  # a month bounds it
         nights = max(trip.days - 1, 1)
         latest = max(trip.flexible.earliest, trip.flexible.latest - timedelta(nights))
         shared["flexible"] = trip.flexible.but(latest=latest, nights=nights)
         shared["end_date"] = trip.start_date and trip.start_date + timedelta(nights)
     each = shared | {"budget": None}
-    rooms = min(
-        (trip.adults + 1) // 2, int((declared_fields(HotelRequest)["rooms"].declared.bounds or (1, 1))[1])
-    )
-    parts = FlightRequest(**each), HotelRequest(**each | {"origin": None}, rooms=rooms)
+    flight = FlightRequest(**each, max_stops=0 if trip.nonstop else None)
+    parts = flight, HotelRequest(**each | {"origin": None}, rooms=(trip.adults + 1) // 2)
     return SeveralRequest(category="basket", parts=parts, **shared)
 
 

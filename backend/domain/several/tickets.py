@@ -5,7 +5,7 @@ from datetime import timedelta
 from itertools import pairwise
 from math import inf
 
-from backend.domain import words
+from backend.domain.categories.combined import leg_named
 from backend.domain.compare import Ranking
 from backend.domain.details import Flight, Leg
 from backend.domain.offer import UNCONFIRMED, Caveat, Insight, Offer
@@ -29,7 +29,7 @@ class Legs(Method[FlightRequest]):
     def plan(self, request: FlightRequest, found: Sequence[Searched]) -> list[Part]:
         last = len(request.legs) - 1
         return [
-            Part(key=f"leg{n + 1}", label=_named(leg), request=_single(request, leg, n == 0, n == last))
+            Part(key=f"leg{n + 1}", label=leg_named(leg), request=_single(request, leg, n == 0, n == last))
             for n, leg in enumerate(request.legs)
         ]
 
@@ -59,7 +59,7 @@ class Singles(Method[FlightRequest]):
         return [
             Part(
                 key=key,
-                label=_named(leg),
+                label=leg_named(leg),
                 request=_single(request, leg, leg is out, leg is back),
                 role="extra",
             )
@@ -92,11 +92,6 @@ def _single(request: FlightRequest, leg: RouteLeg, is_first: bool, is_last: bool
     if is_first:
         return single
     return single.but(departs=request.returns if is_last else None, arrives=None, arrival_date=None)
-
-
-def _named(leg: RouteLeg) -> str:
-    ends = " to ".join(place.name if place else "?" for place in (leg.origin, leg.destination))
-    return f"{ends} on {words.day(leg.date)}" if leg.date else ends
 
 
 def _chains(request: FlightRequest, found: Sequence[Searched], most: int) -> list[Chain]:

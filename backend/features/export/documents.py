@@ -28,6 +28,7 @@ def search_document(result: Result, now: datetime) -> str:
     assumed = f" (assumed: {'; '.join(request.assumptions)})" if request.assumptions else ""
     sections = {
         "The pick": result.pick and _pick(result.pick, result),
+        "Each search": result.parts and _parts(result),
         "Price calendar": result.calendar and _calendar(result),
         "Offers": result.offers and _offers(result),
         "Left out": result.excluded and _left_out(result),
@@ -83,6 +84,8 @@ def _workings(offer: Offer) -> list[str]:
 
 
 def _linked(label: str, offer: Offer) -> str:
+    if offer.includes:
+        return " + ".join(_linked(each.title, each) for each in offer.includes)
     return link(label, offer.url) + (f" *({text(offer.commission)})*" if offer.commission else "")
 
 
@@ -101,7 +104,23 @@ def _pick(pick: Offer, result: Result) -> str:
         f"**{_money(pick.total, result)}** from {text(pick.seller)}: {_linked(pick.title, pick)}",
         _sentences(particulars(pick, result)),
         bullets(map(text, (seen, *_workings(pick)))),
+        bullets(_sentences((facts.share_of(each, result), *_workings(each))) for each in pick.includes),
     )
+
+
+def _parts(result: Result) -> str:
+    rows = (
+        (
+            text(part.label),
+            _total(part.best, result),
+            _linked(part.best.title, part.best),
+            text(part.best.seller),
+        )
+        if part.best
+        else (text(part.label), "no price", link(part.detail, part.url), "")
+        for part in result.parts
+    )
+    return table(("Search", "Total", "Its best offer", "Seller"), rows)
 
 
 def _offers(result: Result) -> str:

@@ -22,7 +22,7 @@ Row = Mapping[str, Cell]
 SEARCH_COLUMNS = (
     *("row", "rank", "title", "seller", "total", "currency", "unknown_fees", "status", "detail"),
     *("start_date", "end_date", "source", "seen_at", "quote", "working", "url", "credit", "label"),
-    *("group", "commission"),
+    *("group", "commission", "part"),
 )
 TRIP_COLUMNS = (
     *("row", "date", "place", "start", "end", "kind", "title", "amount", "currency", "basis"),
@@ -36,6 +36,11 @@ def _search_rows(result: Result) -> Iterator[Row]:
     for rank, offer in enumerate(result.offers, 1):
         status = "pick" if offer.id == result.best else "ranked"
         yield _offer(offer, result) | {"row": "offer", "rank": rank, "status": status}
+        for each in offer.includes:
+            yield _offer(each, result) | {"row": "included", "rank": rank}
+    for part in result.parts:
+        best = _offer(part.best, result) if part.best else {"detail": part.detail, "url": web_link(part.url)}
+        yield {**best, "row": "part", "status": part.status, "part": part.label}
     for offer in result.excluded:
         yield _offer(offer, result) | {"row": "left out", "status": offer.reason}
     for day in result.calendar:
@@ -72,6 +77,7 @@ def _offer(offer: Offer, result: Result) -> dict[str, Cell]:
         "url": web_link(offer.url),
         "credit": _joined(credits),
         "group": offer.group,
+        "part": offer.part,
         "commission": offer.commission,
     }
 

@@ -21,6 +21,9 @@ from backend.language.apply.form import Form, as_a, blank
 from backend.language.claims import Claim, Proposal, Situation
 
 _MOST_LISTED = 6
+_WHAT_A_PRICE_IS_FOR = frozenset(
+    {"product", "condition", "origin", "destination", "start_date", "end_date", "adults"}
+)
 
 
 def filled(proposal: Proposal, situation: Situation) -> Form:
@@ -34,6 +37,8 @@ def filled(proposal: Proposal, situation: Situation) -> Form:
         form.stated.add("category")
     _apply(form, [claim for claim in proposal.claims if claim.part < 2])
     _add_legs(form, proposal)
+    if old and "seen_price" not in form.stated and form.stated & _WHAT_A_PRICE_IS_FOR:
+        form.imply(seen_price=None)
     _assume(form)
     keep_legs_in_step(form)
     settled = form.stated | {"length"} if form.request.end_date else form.stated

@@ -407,6 +407,12 @@ def _without_cues(scan: Scan, signs: _Signs) -> Verdict:
     is_shopping = scan.says("<shopping> | <condition> | <from_shop>")
     is_somewhere = signs.has_place or (signs.has_bare_place and signs.unread <= 1)
     dates, length = [each.value for each in scan.all("date")], next(iter(scan.all("length")), None)
+    if (
+        scan.find("into", claimed=True)
+        and scan.find("(home | back) from | out of", claimed=True)
+        and signs.has_place
+    ):
+        return Verdict("flight")
     if scan.says("at_venue") and not scan.says("<from_shop> | <condition>"):
         return Verdict("event")
     is_stay = any(phrase.grain == "range" for phrase in dates) or bool(length and length.value.in_nights)

@@ -217,7 +217,8 @@ def _claim_travel(scan: Scan, verdict: Verdict, cues: list[Match]) -> Several | 
 def _explain_cues(scan: Scan, category: Category | None, cues: list[Match]) -> None:
     """A word for another category is a wish that is not met, unless it is refused or part of this one."""
     wholes = {"trip": ("trip", "flight", "hotel"), "journey": JOURNEYS, "anywhere": ("flight", "trip")}
-    parts = wholes.get(category or "", (category,))
+    # A flight with a stay is read once as each.
+    parts = wholes.get("trip" if scan.situation.only else category or "", (category,))
     for cue in (each for each in cues if each.meaning != "none" and scan.sentence.is_free(each.start)):
         markers = markers_before(scan, cue.start)
         is_idle = "faint" in cue.meaning or scan.at("also_filler", cue.start)

@@ -17,7 +17,8 @@ def is_a_name(text: str) -> bool:
     """ "Euston station" is one, and "the main station" is not."""
     sentence = Sentence(text)
     is_common = (
-        sentence.word(at) in words().function or grammar().at("<landmark> | <any_such>", sentence, at)
+        sentence.word(at) in words().function
+        or grammar().at("!<one_of_a_kind> <landmark> | <any_such>", sentence, at)
         for at in range(len(sentence))
     )
     return not all(is_common)
