@@ -1,11 +1,14 @@
 """Formats a validation error as one line that names the field and never repeats its value."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 from pydantic import ValidationError
 
+from backend.domain.fields import declared_fields
+from backend.domain.request import SHAPES
 from backend.runs.commands import Refused
 
 
@@ -26,3 +29,18 @@ def refusing_invalid() -> Iterator[None]:
         yield
     except ValidationError as error:
         raise Refused(in_words(error.errors())) from None
+
+
+def with_labels(problem: str) -> str:
+    """A program is told a field's path, such as "budget.amount: …". A person is told its label."""
+    labels = {
+        name: field.declared.label
+        for shape in SHAPES.values()
+        for name, field in declared_fields(shape).items()
+    }
+
+    def labelled(path: re.Match[str]) -> str:
+        name = path[1] or path[2]
+        return labels[name].capitalize() if name in labels else path[0]
+
+    return re.sub(r"^(\w+)(?:\.\w+)*(?=:| must)|`(\w+)`", labelled, problem)

@@ -83,6 +83,8 @@ def print_result(console: Console, result: Result, now: datetime) -> None:
     if not result.pick:
         for advice in dict.fromkeys(status.advice for status in result.platforms if status.advice):
             console.print(plain(advice))
+        if any(status.outcome in (Outcome.BLOCKED, Outcome.CAPTCHA) for status in result.platforms):
+            console.print(plain("Here, pass a page that you saved with --page FILE."))
     if labels.suggests_demo(result):
         console.print(TRY_DEMO)
 

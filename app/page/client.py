@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 import streamlit as st
 from pydantic import ValidationError
 
-from app.problems import in_words
+from app.problems import in_words, with_labels
 from backend.core.settings import Settings, SettingsError
 from backend.domain.answer import Status
 from backend.domain.result import Result
@@ -120,6 +120,8 @@ class EngineClient:
     def revise(self, run_id: str, revision: Revision) -> None:
         with reporting_problems():
             self._show(self.engine.revise(run_id, revision, self.owner_of(run_id)))
+        if revision.request and "problem" in st.session_state:
+            st.session_state.problem = with_labels(st.session_state.problem)
 
     def cancel(self, run_id: str) -> None:
         with reporting_problems():

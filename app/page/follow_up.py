@@ -4,7 +4,7 @@ import streamlit as st
 
 from app import labels
 from app.page.client import reporting_problems
-from app.page.widgets import View
+from app.page.widgets import View, notice
 from backend.language.reader import examples_for
 from backend.runs.commands import Revision
 
@@ -16,6 +16,7 @@ def follow_up_box(view: View) -> None:
     def submit() -> None:
         with reporting_problems("say", "The follow-up"):
             view.client.revise(result.run_id, Revision(say=state.get(key, "")))
+        state.follow_up_failed = "problem" in state
 
     examples = " · ".join((*examples_for(result.request)[:2], "why this one?"))
     with st.form("follow-up", border=False), st.container(horizontal=True, vertical_alignment="center"):
@@ -23,9 +24,12 @@ def follow_up_box(view: View) -> None:
         st.form_submit_button("Follow up", icon=":material/reply:", on_click=submit)
 
 
-def show_reply(view: View) -> None:
+def show_reply(view: View, refusal: str | None) -> None:
+    """Just above the box, where the user is looking."""
     result = view.result
-    if result.answer:
+    if refusal:
+        notice(refusal)
+    elif result.answer:
         with st.container(border=True, key="reply", gap="xsmall"):
             st.badge("Answer", icon=":material/help:")
             st.text(f"{result.follow_up}\n{view.local(result.answer)}")

@@ -1,4 +1,4 @@
-"""Lists of offers: those ranked, those left out, and the same thing across sellers."""
+"""Offers as cards: a list of them, one with its other sellers, and a few side by side."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -23,29 +23,43 @@ def show_offers(offers: Sequence[Offer], view: View, where: str) -> None:
     shown = st.session_state.get(key, PAGE_SIZE)
     rows = facts.rows(offers, view.result)
     for row in rows[:shown]:
-        with st.container(border=True, gap="xsmall"):
-            _offer(row.best, labels.other_sellers(row, view.result), view, f"{where}-{row.best.id}")
-            if row.others:
-                _other_sellers(row, view, where, is_open=len(rows) == 1)
+        show_row(row, view, where, is_open=len(rows) == 1)
     if len(rows) > shown:
         more = partial(st.session_state.update, {key: shown + 2 * PAGE_SIZE})
         st.button(f"Show more ({len(rows) - shown} left)", key=f"more-{where}", on_click=more)
 
 
-def show_groups(view: View) -> None:
-    result = view.result
-    shared = [group for group in result.groups if len(group.offers) > 1]
-    if not shared:
-        st.caption("Nothing here is offered by more than one seller. All offers lists each one.")
-    for group in shared[:PAGE_SIZE]:
-        with st.container(border=True, gap="xsmall"):
-            st.text(view.local(f"{group.title}\n{words.count(len(group.offers), 'offer')}. {group.why}"))
-            with st.container(horizontal=True):
-                for offer in filter(None, map(result.offer, group.offers)):
-                    with st.container(border=True, width=200, gap=None):
-                        st.markdown(f"**{escaped(labels.total(offer, result))}**")
-                        st.text(offer.seller)
-                        badges(offer, view)
+def show_row(row: facts.Row, view: View, where: str, *, is_open: bool) -> None:
+    with st.container(border=True, gap="xsmall", key=f"row-{where}-{row.best.id}"):
+        _offer(row.best, labels.other_sellers(row, view.result), view, f"{where}-{row.best.id}")
+        if row.others:
+            _other_sellers(row, view, where, is_open=is_open)
+
+
+def show_side_by_side(offers: Sequence[Offer], view: View) -> None:
+    """Each has the same lines, so that they can be read across."""
+    result, pictures = view.result, view.pictures(offers)
+    told = [facts.columns(offer, result) for offer in offers]
+    headings = list(dict.fromkeys(heading for each in told for heading in each))
+    for column, offer, own in zip(st.columns(len(offers), border=True), offers, told, strict=True):
+        with column.container(gap="xsmall", key=f"side-{offer.id}"):
+            if picture := pictures.get(offer.image or ""):
+                st.image(picture, width=120)
+            st.markdown(f"#### {escaped(labels.total(offer, result))}", anchors=False)
+            lines = (
+                offer.title,
+                f"Seller: {offer.seller}",
+                *(f"{name}: {own.get(name, 'not stated')}" for name in headings),
+                *offer.notes,
+            )
+            st.text(view.local("\n".join((*lines, *(f"⚠ {caveat.text}" for caveat in offer.catches)))))
+            badges(offer, view)
+            show_includes(offer, view, f"side-{offer.id}")
+            with st.container(horizontal=True, gap="xsmall"):
+                receipt(offer, view, f"side-receipt-{offer.id}")
+                if not offer.includes:
+                    link_to(offer, view, f"side-link-{offer.id}")
+            commission(offer)
 
 
 def _other_sellers(row: facts.Row, view: View, where: str, *, is_open: bool) -> None:
@@ -87,6 +101,8 @@ def _offer(offer: Offer, others: str, view: View, key: str) -> None:
 
 
 def _revisions(offer: Offer, view: View, key: str) -> None:
+    if view.running:
+        return
     if can_overrule(offer):
         label, tip, revision = "Rank it anyway", "Overrule this exclusion.", Revision(overrule=offer.id)
     elif offer.can_open and not offer.reason:

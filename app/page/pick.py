@@ -70,6 +70,8 @@ def _card(pick: Offer, view: View) -> None:
     result = view.result
     with st.container(border=True, key="pick", gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
+            if picture := view.pictures([pick]).get(pick.image or ""):
+                st.image(picture, width=72)
             if pick.total:
                 st.header(escaped(labels.total(pick, result)), anchor=False, width="content")
             else:
@@ -135,7 +137,7 @@ def _question(view: View) -> None:
 
 def _no_pick(view: View) -> None:
     result = view.result
-    is_told = result.answer or result.changes  # just above
+    is_told = result.answer or result.changes  # just below
     lines = [result.but(answer=None, changes=()).explained().summary if is_told else result.summary]
     lines += [f"• {s.name}: {s.detail} {s.advice or ''}" for s in result.platforms if s.outcome.failed]
     if result.status is Status.EMPTY:

@@ -25,7 +25,13 @@ def show_platform(status: PlatformStatus, view: View) -> None:
     if status.cached and status.fetched_at:
         how = f"⚡ Cached, {words.ago(view.now - status.fetched_at)}"
     colour = "red" if status.outcome.failed else "gray" if status.rests_until else "green"
-    st.markdown(f":{colour}-badge[{labels.OUTCOMES[status.outcome]}] {how}")
+    if status.unfinished:
+        st.badge("searching" if view.running else "cancelled before it answered", color="gray")
+    else:
+        st.markdown(f":{colour}-badge[{labels.OUTCOMES[status.outcome]}] {how}")
+    if view.running:
+        show_offers(offers, view, status.id)
+        return
     st.text(" ".join(filter(None, (status.detail, status.advice, status.credit))))
     with st.container(horizontal=True, vertical_alignment="center"):
         _link(status, view)
@@ -38,6 +44,9 @@ def show_platform(status: PlatformStatus, view: View) -> None:
 
 def show_hand_off(status: PlatformStatus | None, view: View) -> None:
     """Takes a page that the user saved, or its address: for one platform, or as a platform of its own."""
+    if view.running:
+        st.caption("A page can be added once the search has ended.")
+        return
     platform = status.id if status else None
     state, name = st.session_state, f"{view.result.run_id}-{platform or ''}"
 
@@ -83,6 +92,8 @@ def _retry(status: PlatformStatus, view: View) -> None:
 
 
 def show_unasked(statuses: Sequence[PlatformStatus], view: View) -> None:
+    if not statuses:
+        st.caption("Every platform that serves this search was asked.")
     for status in statuses:
         with st.container(horizontal=True, vertical_alignment="center"):
             _link(status, view)

@@ -12,11 +12,13 @@ from app.page.downloads import download_buttons
 from app.page.edit import edit_button
 from app.page.feed import show_feed, show_messages
 from app.page.follow_up import follow_up_box, show_reply
-from app.page.offers import show_groups, show_offers
+from app.page.map import ON_A_MAP, show_map
+from app.page.offers import show_offers
 from app.page.parts import show_parts
 from app.page.pick import show_choices, show_pick
 from app.page.platforms import show_hand_off, show_platform, show_screens, show_unasked
 from app.page.prices import show_prices
+from app.page.table import show_table
 from app.page.watches import watch_button
 from app.page.widgets import View, escaped, injected_label, lazy_tabs, notice
 from backend.domain.answer import Status
@@ -42,8 +44,14 @@ def search_page(client: EngineClient) -> None:
     except PROBLEMS as problem:
         st.session_state.setdefault("problem", f"{problem} Start a new search.")
     _search_box(client, saved)
-    if "problem" in st.session_state:
-        notice(st.session_state.pop("problem"))
+    is_beside_box = saved is not None and st.session_state.pop("follow_up_failed", False)
+    problem_text = st.session_state.pop("problem", None)
+    if problem_text and not is_beside_box:
+        notice(problem_text)
+        if saved and not st.session_state.pop(
+            "searched", False
+        ):  # the control that was used may be far down the page
+            st.toast("That did not work. The reason is at the top of the page.", icon=":material/error:")
     if saved is None:
         return
     if saved.result.status is Status.RUNNING:
@@ -51,7 +59,7 @@ def search_page(client: EngineClient) -> None:
     else:
         # A fragment draws in a container. Without one here too, the old pick lingers beside the new.
         with st.container():
-            view = _answer(client, saved)
+            view = _answer(client, saved, problem_text if is_beside_box else None)
         _tabs(view, saved)
 
 
@@ -69,6 +77,7 @@ def _search_box(client: EngineClient, saved: Saved | None) -> None:
 
     def submit(example: str | None = None) -> None:
         client.start(example or state.get("query", ""), state.get("demo", demo), state.get("thorough", False))
+        state.searched = "problem" in state
 
     with st.form("search", border=False):
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -92,10 +101,11 @@ def _examples(submit: Callable[[str], None]) -> None:
 
 def _live(client: EngineClient, run_id: str) -> None:
     if isinstance(saved := client.running(run_id), Saved):
-        _answer(client, saved)
+        _tabs(_answer(client, saved), saved)
 
 
-def _answer(client: EngineClient, saved: Saved) -> View:
+def _answer(client: EngineClient, saved: Saved, refusal: str | None = None) -> View:
+    """`refusal` is why a follow-up changed nothing."""
     result = saved.result
     view = View(client, result, client.engine.clock.now())
     if result.demo:
@@ -114,8 +124,8 @@ def _answer(client: EngineClient, saved: Saved) -> View:
             download_buttons(client, result)
     left, right = st.columns([3, 2])
     with left:
-        show_reply(view)
         show_pick(view)
+        show_reply(view, refusal)
         if not view.running and result.platforms:
             follow_up_box(view)
         show_choices(view)
@@ -133,23 +143,28 @@ def _tabs(view: View, saved: Saved) -> None:
     result = view.result
     if not result.platforms:
         return
-    tried = (s for s in result.platforms if s.outcome is not Outcome.SKIPPED or s.rests_until)
+    tried = (s for s in result.platforms if s.outcome is not Outcome.SKIPPED or s.rests_until or s.unfinished)
     asked = sorted(tried, key=lambda s: s.name.lower())
     unasked = [status for status in result.platforms if status not in asked]
-    # Labels hold no counts or marks: tabs jump back to the first when a label changes.
-    shown: dict[str, Callable[[], None]] = {}
-    if result.offers:
-        shown["All offers"] = partial(show_offers, result.offers, view, "all")
-        shown["Across sellers"] = partial(show_groups, view)
-    if result.excluded:
-        shown["Left out"] = partial(show_offers, result.excluded, view, "left-out")
+    # Tabs jump back to the first when a label changes, so they hold no counts, and are all there from the start.
+    shown: dict[str, Callable[[], None]] = {"All offers": partial(show_table, view)}
+    if (
+        any(each.category in ON_A_MAP for each in (result.request, *(part.request for part in result.parts)))
+        and result.request.category != "basket"
+    ):
+        shown["Map"] = partial(show_map, view)
+    shown["Left out"] = partial(_left_out, view)
     shown |= {escaped(status.name): partial(show_platform, status, view) for status in asked}
-    if result.pick and result.pick.total:
-        shown["Prices"] = partial(show_prices, view, saved)
-    if unasked:
-        shown["Other sites"] = partial(show_unasked, unasked, view)
+    shown["Prices"] = partial(show_prices, view, saved)
+    shown["Other sites"] = partial(show_unasked, unasked, view)
     shown["Add a page"] = partial(show_hand_off, None, view)
-    if view.client.screens(result.run_id):
+    if view.client.screens(result.run_id) and not view.running:
         shown["Live browser"] = partial(show_screens, view)
     shown["Agent feed"] = partial(show_messages, saved.messages, view, expanded=True)
     lazy_tabs(shown, f"tab-{result.session_id}")
+
+
+def _left_out(view: View) -> None:
+    if not view.result.excluded:
+        st.caption("Nothing was left out.")
+    show_offers(view.result.excluded, view, "left-out")

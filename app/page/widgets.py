@@ -1,7 +1,7 @@
 """Small pieces that several parts of the page draw."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
@@ -15,6 +15,8 @@ from backend.domain import facts
 from backend.domain.answer import Status
 from backend.domain.offer import Offer
 from backend.domain.result import Result
+
+MOST_PICTURES, PICTURE_SECONDS = 60, 0.3
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,12 @@ class View:
 
     def local(self, text: str) -> str:
         return labels.local(text, self.result.request)
+
+    def pictures(self, offers: Sequence[Offer]) -> dict[str, str]:
+        """By their sources' addresses. A running search does not wait for them, but sets them loading."""
+        urls = [offer.image for offer in offers[:MOST_PICTURES] if offer.image]
+        seconds = 0 if self.running else PICTURE_SECONDS
+        return self.client.call(self.client.engine.pictures(self.result, urls, seconds)) if urls else {}
 
 
 def escaped(text: str) -> str:

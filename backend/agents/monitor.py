@@ -8,7 +8,7 @@ from backend.domain import words
 from backend.domain.listing import Outcome, PlatformStatus
 from backend.domain.value import Value
 
-HAND_OFF = "Open its link in your own browser, save the page, and drop it on its tab (or pass --page)."
+HAND_OFF = "Open its link in your own browser, save the page, and drop it on its tab."
 ADVICE = {
     Outcome.CAPTCHA: f"It asks for proof that a person is there, which Vouch never fakes. {HAND_OFF}",
     Outcome.BLOCKED: f"It will not let a program in. {HAND_OFF}",

@@ -14,7 +14,7 @@ from backend.agents.surroundings import with_destinations
 from backend.agents.sweep import Sweep
 from backend.domain import words
 from backend.domain.calendar import statuses
-from backend.domain.listing import Report
+from backend.domain.listing import Outcome, PlatformStatus, Report
 from backend.domain.request import AnywhereRequest, Flexible
 from backend.domain.revision import joined, opened, rechecked
 from backend.domain.slots import filed
@@ -26,12 +26,29 @@ async def platform(state: PlatformTask, runtime: Runtime[Context]) -> Update:
     context, request = runtime.context, state.result.request
     seconds = context.deadline.left_for_round(state.round)
 
+    if not (state.earlier or state.last_read):
+        runtime.stream_writer(Landed([_awaited(state, context)], is_last=False))
     if request.flexible and request.is_swept and state.order.action in (Action.SEARCH, Action.RETRY):
         reports, attempts = await _sweep(state, request.flexible, context, seconds, runtime.stream_writer)
     else:
         reports, attempts = await _ask(state, context, seconds)
     runtime.stream_writer(Landed(reports, is_last=True))
     return {"reports": {report.status.id: report for report in reports}, "attempts": attempts}
+
+
+def _awaited(task: PlatformTask, context: Context) -> Report:
+    """Holds the platform's place until it answers, and for good if the search is cancelled first."""
+    request = task.result.request
+    platform = context.platforms(request)[task.order.platform]
+    status = PlatformStatus(
+        id=platform.id,
+        name=platform.name,
+        outcome=Outcome.SKIPPED,
+        detail="It had not answered yet.",
+        url=platform.link(request) or platform.home,
+        unfinished=True,
+    )
+    return Report(status=status)
 
 
 async def _ask(task: PlatformTask, context: Context, seconds: float) -> tuple[list[Report], list[Attempt]]:
@@ -88,7 +105,7 @@ async def _sweep(
 
 
 def _revised(earlier: Report | None, found: Report, order: Order) -> Report:
-    if earlier is None:
+    if earlier is None or earlier.status.unfinished:
         return found
     if order.action is Action.OPEN:
         return opened(earlier, order.offer or "", found)

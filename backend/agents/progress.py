@@ -24,7 +24,12 @@ class Progress:
 
     @property
     def reports(self) -> dict[str, Report]:
-        return self.state.reports | self._landed
+        known = self.state.reports | self._landed
+        # With flexible dates, a platform's answers are filed under other ids than the one that held its place.
+        answered = {name.partition("@")[0] for name in known if "@" in name}
+        return {
+            name: each for name, each in known.items() if not (each.status.unfinished and name in answered)
+        }
 
     def reached(self, state: SearchState) -> None:
         """Records the state after a step of the graph."""
@@ -40,7 +45,14 @@ class Progress:
         """Makes a provisional pick, unless this ends the round and so the graph is about to make its own."""
         self._landed = self._landed | {report.status.id: report for report in landed.reports}
         self._platforms_done += landed.is_last
-        if self._platforms_done < len(self.state.orders) + self._is_splitting:
+        if (
+            not self.state.has_split
+            and landed.reports
+            and all(each.status.unfinished for each in landed.reports)
+        ):
+            waiting = (each.status for each in landed.reports)  # there is nothing new to decide
+            self.result = self.result.but(platforms=(*self.result.platforms, *waiting))
+        elif self._platforms_done < len(self.state.orders) + self._is_splitting:
             self._show(await for_size(self.reports.values(), self.decided))
 
     def decided(self) -> Result:

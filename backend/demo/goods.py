@@ -3,6 +3,7 @@
 import re
 from decimal import Decimal
 
+from backend.demo.pictures import picture_of
 from backend.demo.prices import dice, priced, typical_dollars, written
 from backend.demo.wire import Call, Json
 from backend.domain.matching.wanted import read_wanted
@@ -68,6 +69,7 @@ def google_shopping(call: Call) -> Json:
             "source": seller,
             "price": price_tag(call, words, share) + suffix,
             "product_link": link,
+            "thumbnail": picture_of(name, call),
             **more,
         }
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
+from backend.demo.pictures import picture_of
 from backend.demo.prices import demand, dice, priced, typical_dollars, written
 from backend.demo.wire import Call, Json
 from backend.domain.place import Point
@@ -66,6 +67,7 @@ def google_hotels(call: Call) -> Json:
             "name": house.name,
             "link": "https://hotels.example/demo",
             "gps_coordinates": {"latitude": house.latitude, "longitude": house.longitude},
+            "images": [{"thumbnail": picture_of(house.name, call)}],
             "overall_rating": house.rating,
             "reviews": house.reviews,
             "extracted_hotel_class": house.stars,
@@ -105,6 +107,7 @@ def trivago(call: Call, asked: Json) -> Json:
             "accommodation_name": house.name,
             "arrival": asked["arrival"],
             "departure": asked["departure"],
+            "main_image": picture_of(house.name, call),
             "hotel_rating": house.stars,
             "review_rating": f"{house.rating * 2:.1f}",
             "review_count": f"{house.reviews:,}",

@@ -44,9 +44,12 @@ class _Handler(BaseHTTPRequestHandler):
         except (LookupError, ValueError, ArithmeticError) as error:
             reply = Reply({"error": f"The demo market cannot answer that: {error!r}"}, 400, delay=0)
         time.sleep(reply.delay)
-        is_page = isinstance(reply.body, str)
-        data = (str(reply.body) if is_page else json.dumps(reply.body)).encode()
-        kind = "text/html; charset=utf-8" if is_page else "application/json"
+        if isinstance(reply.body, bytes):
+            data, kind = reply.body, "image/png"
+        elif isinstance(reply.body, str):
+            data, kind = reply.body.encode(), "text/html; charset=utf-8"
+        else:
+            data, kind = json.dumps(reply.body).encode(), "application/json"
         self.send_response(reply.status)
         for name, value in {"Content-Type": kind, "Content-Length": str(len(data)), **reply.headers}.items():
             self.send_header(name, value)
@@ -72,6 +75,7 @@ class _Handler(BaseHTTPRequestHandler):
             currency=currency,
             budget=Money(amount=Decimal(limit), currency=currency) if Decimal(limit) else None,
             trading=self.server.trading,
+            root=f"http://127.0.0.1:{self.server.server_address[1]}/{buyer}",
         )
         return ROUTES[handler](call)
 

@@ -34,12 +34,14 @@ class Call:
     budget: Money | None
     """For the whole party and stay. Services price around it, so that there are offers on both sides."""
     trading: Trading
+    root: str
+    """The market's own address, for links to its other services."""
 
 
 @dataclass(frozen=True)
 class Reply:
     body: object
-    """Text is sent as HTML, and anything else as JSON."""
+    """Text is sent as HTML, bytes as a PNG, and anything else as JSON."""
     status: int = 200
     delay: float = 0.3
     headers: Mapping[str, str] = field(default_factory=dict)

@@ -73,6 +73,7 @@ def _over_parts(platform: str, reports: list[Report]) -> PlatformStatus:
         id=platform,
         detail=" ".join(filter(None, said)),
         cached=all(status.cached for status in asked),
+        unfinished=any(report.status.unfinished for report in reports),
         fetched_at=min((s.fetched_at for s in answered if s.fetched_at), default=None),
     )
 

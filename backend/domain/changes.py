@@ -79,11 +79,11 @@ def _facts(request: BaseRequest) -> dict[str, str]:
     facts["party"] = words.party(request)
     for name in _meaningful(request):
         if name not in (*_SAID_TOGETHER, *_ASKED_ABOUT) and not (name == "near" and hasattr(request, "area")):
-            facts[label_of(name, request)] = _shown(name, getattr(request, name), request)
+            facts[label_of(name, request)] = value_in_words(name, getattr(request, name), request)
     return facts
 
 
-def _shown(name: str, value: object, request: BaseRequest) -> str:
+def value_in_words(name: str, value: object, request: BaseRequest) -> str:
     match value:
         case None:
             return "any"

@@ -113,6 +113,8 @@ def _searched(part: Part, reports: Sequence[Report], now: datetime, overruled: C
         tuple(offer.but(id=f"{part.key}.{offer.id}", part=part.label) for offer in each)
         for each in (ranking.offers, ranking.excluded)
     )
+    if not ranking.pick and any(status.unfinished for status in statuses):
+        return Searched(part=part)
     return Searched(
         part=part,
         status=_status(ranking, reports, inner),
@@ -162,6 +164,7 @@ def _status(ranking: Ranking, reports: Sequence[Report], parts: Sequence[Searche
     if not ranking.pick:
         return Status.EMPTY if any(outcome.answered for outcome in outcomes) else Status.FAILED
     is_lacking = any(each.part.role == "needed" and each.status is not Status.COMPLETE for each in parts)
+    is_lacking |= any(report.status.unfinished for report in reports)
     return Status.PARTIAL if is_lacking or any(outcome.failed for outcome in outcomes) else Status.COMPLETE
 
 

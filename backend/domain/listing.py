@@ -189,6 +189,8 @@ class PlatformStatus(Value):
     fetched_at: datetime | None = None
     rests_until: datetime | None = None
     """Set where it was not asked because it keeps failing."""
+    unfinished: bool = False
+    """It was asked, and had not answered when this was written or when the search was cancelled."""
 
 
 class Report(Value):

@@ -13,6 +13,7 @@ from backend.core.guard import Guard
 from backend.core.http import Web
 from backend.core.settings import Settings
 from backend.core.threads import off_loop
+from backend.domain.result import Result
 from backend.engine.exporters import SpanExporters
 from backend.engine.injector import Injector
 from backend.engine.jobs import SearchJob
@@ -28,6 +29,7 @@ from backend.providers.chain import Chains
 from backend.sources.browser.pool import Browsers
 from backend.sources.catalogue import BUILT_IN, Platform, chosen, for_page, own_platforms, read_platforms
 from backend.sources.fetcher import Fetcher
+from backend.sources.pictures import Pictures
 from backend.sources.sharing import Call, SharedCalls
 from backend.sources.suppliers import SUPPLIERS
 from backend.sources.suppliers.tavily import TAVILY
@@ -54,6 +56,7 @@ class Services:
         Chains(settings).install_extras()
         self.router = Router(settings, self.clock)
         self.browsers = Browsers()
+        self._pictures = Pictures()
         self._web = Web(SharedTurns(self.store) if self.store.is_shared else None)
         self._fetcher = Fetcher(Guard(settings.vouch_offline))
         self._tools_share = SharedToolState()
@@ -75,6 +78,11 @@ class Services:
         moved = (url for name, url in settings.base_urls.items() if name in LINKING_SERVICES)
         shops = (platform.search_url or "" for platform in own_platforms(settings, SUPPLIERS))
         return self._fetcher.allowing((*moved, *shops, *settings.typed_urls))
+
+    async def pictures(self, result: Result, urls: Sequence[str], seconds: float) -> dict[str, str]:
+        """Those of a result's pictures that can be had in that time, by their addresses."""
+        settings = self.demo.world(self.settings, result.request).settings if result.demo else self.settings
+        return await self._pictures.load(urls, self.fetcher(settings), seconds)
 
     def tool_context(self, demo: bool, forgetful: bool = False) -> ToolContext:
         """The context for the trip tools. With `forgetful`, they cache nothing that they find."""
@@ -132,6 +140,7 @@ class Services:
     async def _close(self) -> None:
         for fetch in self._tools_share.fetching.values():
             fetch.cancel()
+        self._pictures.close()
         await self.browsers.aclose()
         await self._fetcher.aclose()
         await self._web.aclose()

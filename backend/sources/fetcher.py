@@ -31,6 +31,7 @@ HEADERS = {
     "Accept-Encoding": "gzip",  # the page's decoder inflates it, and stops at the size limit
     "Accept-Language": "en",
 }
+PICTURE_HEADERS = {"Accept": "image/webp,image/png,image/jpeg", "Accept-Encoding": "identity"}
 
 
 @dataclass(frozen=True)
@@ -76,11 +77,13 @@ class Fetcher:
             )
         return self._clients[guard]
 
-    async def fetch(self, url: str, *, obey_robots: bool = False) -> Fetched:
+    async def fetch(self, url: str, *, obey_robots: bool = False, is_picture: bool = False) -> Fetched:
         """Fetches a page. With `obey_robots`, each hop must be allowed by its site's robots.txt."""
         cookies = httpx.Cookies()  # some shops set one and redirect; it lasts for this fetch alone
         with network_failures(url):
-            request = self._client_for(httpx.URL(url)).build_request("GET", url)
+            request = self._client_for(httpx.URL(url)).build_request(
+                "GET", url, headers=PICTURE_HEADERS if is_picture else None
+            )
         for _ in range(MOST_REDIRECTS + 1):
             if obey_robots:
                 await self.robots.wait_turn(str(request.url))
@@ -90,7 +93,10 @@ class Fetcher:
                 try:
                     if response.next_request is None:
                         return Fetched(
-                            str(request.url), response.status_code, response.headers, await _body(response)
+                            str(request.url),
+                            response.status_code,
+                            response.headers,
+                            await _body(response, is_picture),
                         )
                 finally:
                     await response.aclose()
@@ -107,9 +113,10 @@ class Fetcher:
             await client.aclose()
 
 
-async def _body(response: httpx.Response) -> bytes:
+async def _body(response: httpx.Response, is_picture: bool) -> bytes:
     kind = response.headers.get("content-type", "").lower()
-    if what := next((what for prefix, what in NOT_PAGES.items() if kind.startswith(prefix)), None):
+    what = next((what for prefix, what in NOT_PAGES.items() if kind.startswith(prefix)), None)
+    if what and not (is_picture and kind.startswith("image/")):
         raise SourceFailure(Outcome.ERROR, f"It is {what}, not a web page.")
     body, started = bytearray(), asyncio.get_running_loop().time()
     try:

@@ -12,6 +12,7 @@ from backend.core.failure import unreadable
 from backend.domain.listing import Listing
 from backend.domain.money import Money
 from backend.sources.goods import from_minor_units
+from backend.sources.pictures import picture_in
 from backend.sources.robots import Disallowed
 from backend.sources.source import Found, Wire, shaped, skipped_rows, valid_rows
 from backend.sources.storefronts.shop import MOST_OPENED, NoSuchRoute, Shop
@@ -25,6 +26,7 @@ class Product(Wire):
     price: Decimal
     price_max: Decimal = Decimal(0)
     available: bool | None = None
+    image: Any = None
 
     @property
     def path(self) -> str:
@@ -101,6 +103,7 @@ async def _variants(shop: Shop, product: Product) -> list[Variant]:
 def _listing(product: Product, currency: str, shop: Shop) -> Listing:
     listing = Listing(
         title=product.title,
+        image=picture_in(product.image),
         url=f"https://{shop.host}{product.path}",
         price=Money(amount=product.price, currency=currency),
         quote=f"price {product.price:f}, currency {currency}",

@@ -2,12 +2,14 @@
 
 from contextlib import suppress
 from html import unescape
+from typing import Any
 
 from pydantic import Field
 
 from backend.domain.address import web_link
 from backend.domain.listing import Listing, Supply
 from backend.sources.goods import from_minor_units
+from backend.sources.pictures import picture_in
 from backend.sources.robots import Disallowed
 from backend.sources.source import Found, Wire, skipped_rows, valid_rows
 from backend.sources.storefronts.shop import MOST_OPENED, NoSuchRoute, Shop
@@ -40,6 +42,7 @@ class Product(Wire):
     variation: str = ""
     """Such as "Colour: Red"."""
     permalink: str | None = None
+    images: Any = None
     prices: Prices
     has_options: bool = False
     is_in_stock: bool | None = None
@@ -86,6 +89,7 @@ def _listing(product: Product) -> Listing:
     return Listing(
         title=unescape(" - ".join(filter(None, (product.name, product.variation)))),
         url=web_link(product.permalink),
+        image=picture_in(product.images),
         price=price,
         quote=quote,
         lead=prices.varies,  # it is that of the cheapest variation

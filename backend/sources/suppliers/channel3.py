@@ -17,6 +17,7 @@ from backend.domain.request import Condition, ProductRequest
 from backend.pages.prices import Market
 from backend.sources.goods import delivered
 from backend.sources.links import search_words
+from backend.sources.pictures import picture_in
 from backend.sources.source import Found, Query, Service, ServiceClient, Source, Wire, read_rows, shaped
 from backend.sources.suppliers.mcp_tool import call_tool
 
@@ -34,6 +35,7 @@ class Brand(Wire):
 class Product(Wire):
     title: str
     brands: list[Brand] = Field(default_factory=list)
+    images: Any = None
 
 
 class Price(Wire):
@@ -74,6 +76,7 @@ def _listing(offer: ShopOffer, country: str) -> Listing:
     listing = Listing(
         title=offer.product.title,
         url=web_link(offer.url),
+        image=picture_in(offer.product.images),
         seller=offer.domain.removeprefix("www."),
         price=price and Money(amount=price.price, currency=price.currency),
         quote=f"price {price.price:f}, currency {price.currency}" if price else "",

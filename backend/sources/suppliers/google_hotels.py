@@ -14,6 +14,7 @@ from backend.domain.listing import Listing, Outcome
 from backend.domain.money import Money
 from backend.domain.request import Goal, HotelRequest
 from backend.sources.links import search_words
+from backend.sources.pictures import picture_in
 from backend.sources.source import Found, Query, ServiceClient, Source, Wire, read_rows, shaped
 from backend.sources.suppliers import serpapi
 from backend.sources.suppliers.budget import highest_total
@@ -78,6 +79,7 @@ class Property(Rated):
     reviews_breakdown: list[Mentions] = Field(default_factory=list)
     nearby_places: list[Nearby] = Field(default_factory=list)
     check_in_time: str | None = None
+    images: Any = None
     essential_info: list[str] = Field(default_factory=list)
     property_token: str | None = None
 
@@ -176,6 +178,7 @@ def _listing(row: Property, request: HotelRequest, echo: serpapi.Echo) -> Listin
     listing = Listing(
         title=row.name,
         url=web_link(row.link),
+        image=picture_in(row.images),
         rating=row.overall_rating,
         reviews=row.reviews,
         details=stay,

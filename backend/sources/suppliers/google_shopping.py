@@ -17,6 +17,7 @@ from backend.pages.prices import Market, is_monthly
 from backend.pages.snippets import says_sold_out, terms_of
 from backend.sources.goods import delivered, shown_price
 from backend.sources.links import search_words
+from backend.sources.pictures import picture_in
 from backend.sources.source import Found, Query, ServiceClient, Source, Wire, read_rows, shaped
 from backend.sources.suppliers import serpapi
 
@@ -31,6 +32,7 @@ class Row(Priced):
     title: str
     source: str | None = None
     product_link: str | None = None
+    thumbnail: Any = None
     delivery: str = ""
     second_hand_condition: str | None = None
     installment: Any = None
@@ -76,6 +78,7 @@ async def search(query: Query[ProductRequest], client: ServiceClient) -> Found:
             title=row.title,
             url=web_link(row.link) or web_link(row.product_link),
             seller=row.source,
+            image=picture_in(row.thumbnail),
             rating=row.rating,
             reviews=row.reviews,
             available=False if says_sold_out(row.delivery) else None,

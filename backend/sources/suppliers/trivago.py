@@ -21,6 +21,7 @@ from backend.domain.listing import Listing, Outcome
 from backend.domain.request import HotelRequest
 from backend.pages.prices import Market, read_number, read_price
 from backend.sources.links import search_words
+from backend.sources.pictures import picture_in
 from backend.sources.source import Found, Query, Service, ServiceClient, Source, Wire, read_rows, shaped
 from backend.sources.suppliers.budget import highest_total
 from backend.sources.suppliers.guests import ages_of_children
@@ -61,6 +62,7 @@ class Attribute(Wire):
 class Accommodation(Wire):
     accommodation_name: str
     accommodation_url: str | None = None
+    main_image: Any = None
     arrival: date | None = None
     departure: date | None = None
     currency: str | None = None
@@ -176,6 +178,7 @@ def _listing(deal: Deal, request: HotelRequest) -> Listing:
         title=stay.accommodation_name,
         url=web_link(deal.deal_url) or web_link(stay.accommodation_url),
         seller=deal.advertiser,
+        image=picture_in(stay.main_image),
         price=price.but(currency=currency) if price and currency else price,
         per="total" if deal.price_per_stay else "night",
         quote=shown and f"{shown} {'for the stay' if deal.price_per_stay else 'a night'}",

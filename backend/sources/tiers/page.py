@@ -19,7 +19,7 @@ from backend.sources.tiers.base import TierRunner
 
 UNKNOWN_SHOP = "An unknown shop"
 NO_ADDRESS = (
-    "Which site is it from? The page does not say. To link to the shop, give it as --page FILE=ADDRESS"
+    "Which site is it from? The page does not say. To link to the shop, give its address with the file"
 )
 
 
