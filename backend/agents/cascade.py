@@ -147,8 +147,7 @@ class Cascade:
             self._failed(tier, resting)
             return
         if self._is_paid(tier) and not context.paid_calls.take(party):
-            most = context.paid_calls.most
-            why = f"Not asked: this search has made its {words.count(most, 'paid call')} (MAX_PAID_CALLS_PER_SEARCH)."
+            why = "Not asked: this search has made its share of paid calls (MAX_PAID_CALLS_PER_SEARCH)."
             self._failed(tier, SourceFailure(Outcome.SKIPPED, why))
             return
         started = time.monotonic()

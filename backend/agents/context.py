@@ -43,15 +43,21 @@ class Deadline:
 
 
 class PaidCalls:
-    """Counts the calls that one search, with all its parts, makes to each paid service."""
+    """Counts a search's calls to each paid service. A part's count towards those of the `whole` too."""
 
-    def __init__(self, most: int) -> None:
-        self.most = most
+    def __init__(self, most: int, whole: "PaidCalls | None" = None) -> None:
+        self.most, self._whole = most, whole
         self._made: Counter[str] = Counter()
 
     def take(self, service: str) -> bool:
-        self._made[service] += 1
-        return self._made[service] <= self.most
+        is_allowed = self._made[service] < self.most and (self._whole is None or self._whole.take(service))
+        self._made[service] += is_allowed
+        return is_allowed
+
+    def shares(self, among: int) -> list["PaidCalls"]:
+        """Even shares, so that the first part to ask does not take every call."""
+        each, extra = divmod(self.most, among)
+        return [PaidCalls(each + (number < extra), self) for number in range(among)]
 
 
 @dataclass(frozen=True, kw_only=True)

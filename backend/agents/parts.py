@@ -8,7 +8,7 @@ from typing import Any
 
 from langgraph.runtime import Runtime
 
-from backend.agents.context import Context
+from backend.agents.context import Context, PaidCalls
 from backend.agents.state import MOST_ROUNDS, Action, Landed, Order, SearchState, Update, for_size
 from backend.agents.surroundings import with_airports
 from backend.core.bus import PartBus
@@ -38,11 +38,11 @@ async def search_parts(state: SearchState, runtime: Runtime[Context], graph: Sub
     attempts: list[Attempt] = []
     begun: set[str] = set()
 
-    async def search(part: Part, start: SearchState, among: int) -> None:
+    async def search(part: Part, start: SearchState, paid_calls: PaidCalls) -> None:
         def filed(found: Sequence[Report]) -> list[Report]:
             return under(part.key, map(with_airports, found) if request.category == "journey" else found)
 
-        ended, own = start, _context_for(part, context, among, is_extra=method.is_extra)
+        ended, own = start, _context_for(part, context, paid_calls, is_extra=method.is_extra)
         async with aclosing(graph(start, context=own)) as events:
             async for _, event in events:
                 if isinstance(event, Landed):
@@ -68,9 +68,10 @@ async def search_parts(state: SearchState, runtime: Runtime[Context], graph: Sub
         if starts:
             text = f"Searching together: {words.listed(part.label for part, _ in starts)}."
             context.bus.say("coordinator", "parts", "order", text)
+        shares = context.paid_calls.shares(len(starts) + method.late_parts or 1)
         async with asyncio.TaskGroup() as group:
-            for part, start in starts:
-                group.create_task(search(part, start, len(starts)))
+            for (part, start), share in zip(starts, shares, strict=False):
+                group.create_task(search(part, start, share))
     runtime.stream_writer(Landed([*reports.values()], is_last=True))
     return {"reports": reports, "attempts": attempts}
 
@@ -109,14 +110,12 @@ def _concerns(order: Order, part: Part, reports: Sequence[Report], context: Cont
     return any(platform.id == order.platform for platforms in fitting for platform in platforms)
 
 
-def _context_for(part: Part, context: Context, among: int, *, is_extra: bool) -> Context:
-    """A part with flexible dates plans on its share of the paid calls, so that the first does not take them all."""
-    share = max(1, context.settings.max_paid_calls_per_search // among)
+def _context_for(part: Part, context: Context, paid_calls: PaidCalls, *, is_extra: bool) -> Context:
     return replace(
         context,
         is_part=True,
         bus=PartBus(context.bus, part.label),
-        settings=context.settings.but(max_paid_calls_per_search=share),
+        paid_calls=paid_calls,
         catalogue=_cheap_to_ask(context) if is_extra else context.catalogue,
     )
 

@@ -82,7 +82,11 @@ class Run(Lifecycle[Result]):
         context, state = self._context, self._progress.state
         result, searches = state.result, (*context.ended_parts, state)
         for search in searches:
-            await _keep_findings(search, context)
+            await _keep_findings(
+                search,
+                context,
+                has_pick=bool((search.result if is_combined(result.request) else result).pick),
+            )
         if not (result.demo or result.injected):
             with _logged("the track records"):
                 await context.track_records.add(state.attempts)
@@ -127,13 +131,13 @@ class InternalSearch(Run):
         pass
 
 
-async def _keep_findings(state: SearchState, context: Context) -> None:
+async def _keep_findings(state: SearchState, context: Context, *, has_pick: bool) -> None:
     result, reports = state.result, tuple(filter(is_own, state.reports.values()))
     # Flexible dates are kept one by one, as they are asked.
     if context.settings.search_cache_enabled and state.attempts and not result.request.is_swept:
         asked = {attempt.platform for attempt in state.attempts}
         # With no pick, the user's next try should ask the sources again: an empty answer may have been a mistake.
-        if worth := [r for r in reports if r.status.id in asked and (result.pick or r.has_quotes)]:
+        if worth := [r for r in reports if r.status.id in asked and (has_pick or r.has_quotes)]:
             with _logged("the cache"):
                 await context.cache.keep(result.request, worth)
     if context.prices and not is_combined(result.request):

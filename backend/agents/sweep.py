@@ -85,8 +85,11 @@ class Sweep:
     def _allowance(self) -> tuple[int, str]:
         """How many calls it may make, and what to say of the dates beyond them."""
         if self._source and self._source.service.metered:
-            most = self._context.settings.max_paid_calls_per_search
-            return most, f"Its calls are paid for, and MAX_PAID_CALLS_PER_SEARCH is {most}."
+            whole = self._context.settings.max_paid_calls_per_search
+            return (
+                self._context.paid_calls.most,
+                f"Its calls are paid for, and MAX_PAID_CALLS_PER_SEARCH is {whole}.",
+            )
         if self._source:
             most = (
                 min(limit.calls, MOST_FREE_CALLS) if (limit := self._platform.rate_limit) else MOST_FREE_CALLS

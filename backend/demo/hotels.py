@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
+from backend.demo.landmarks import spots_named
 from backend.demo.pictures import picture_of
 from backend.demo.prices import demand, dice, priced, typical_dollars, written
 from backend.demo.wire import Call, Json
@@ -130,6 +131,8 @@ def _hotels(call: Call, words: str, check_in: str, nights: int) -> list[DemoHote
     places = (find_place(", ".join(parts[start:]), call.country) for start in range(len(parts)))
     place = next(filter(None, places), None) or find_place(parts[0], call.country)
     centre = (place.latitude or 0, place.longitude or 0) if place else (0, 0)
+    if " near " in words:
+        centre = spots_named(parts[0], centre)[0][1:]
     return _hotels_at(call, centre, check_in, nights, "" if named in ("", "hotels") else f"{named.title()} ")
 
 

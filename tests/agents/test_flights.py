@@ -1,10 +1,24 @@
 import pytest
 
 from backend.runs.commands import Revision
-from tests.support.replies import NOTHING, fare, flights, hop, itinerary, kiwi, tool_arguments, way
+from tests.support.replies import (
+    NOTHING,
+    fare,
+    flights,
+    hop,
+    itinerary,
+    kiwi,
+    tool_calls,
+    way,
+)
 from tests.support.world import FLIGHT, insight, outcomes, reasons, total
 
 RETURN = f"{FLIGHT} returning 18 June"
+
+
+def returns_asked(google):
+    """Without the calls for two singles."""
+    return [call for call in google.calls if "return_date" in call.params]
 
 
 async def test_two_sources_are_compared_in_one_currency_and_the_same_flight_is_grouped(world):
@@ -41,7 +55,8 @@ async def test_what_was_asked_reaches_both_sources(world):
         "travel_class": "3",
         "type": "1",
     }
-    assert google.calls[0].params.items() >= (wanted | {"max_price": "3600", "currency": "USD"}).items()
+    sent = returns_asked(google)[0]
+    assert sent.params.items() >= (wanted | {"max_price": "3600", "currency": "USD"}).items()
     wanted = {
         "departureDate": "11/06/2027",
         "returnDate": "18/06/2027",
@@ -49,7 +64,8 @@ async def test_what_was_asked_reaches_both_sources(world):
         "max_sector_stopovers": 0,
     }
     party = {"adults": 3, "children": 1, "infants": 1, "adults_hold_bags": [1, 1, 0]}
-    assert tool_arguments(kiwi_server).items() >= (wanted | party).items()
+    (sent,) = (call["arguments"] for call in tool_calls(kiwi_server) if "returnDate" in call["arguments"])
+    assert sent.items() >= (wanted | party).items()
 
 
 async def test_the_request_is_enforced_on_whatever_comes_back(world):
@@ -210,7 +226,8 @@ async def test_only_the_pick_is_opened_and_its_two_prices_are_never_added(world)
         "Fjord Air FJ 1, back on Fjord Air FJ 50",
     )
     assert [
-        call.params.get("departure_token") or call.params.get("booking_token") for call in google.calls
+        call.params.get("departure_token") or call.params.get("booking_token")
+        for call in returns_asked(google)
     ] == [None, "d1", "b"]
     events = [event async for event in run.bus.follow()]
     first_pick = next(index for index, event in enumerate(events) if getattr(event, "best", None))
@@ -218,7 +235,7 @@ async def test_only_the_pick_is_opened_and_its_two_prices_are_never_added(world)
         index for index, event in enumerate(events) if "Open this" in getattr(event, "text", "")
     )
     assert total(await world.search(RETURN)) == "316.00 USD"
-    assert len(google.calls) == 3
+    assert len(google.calls) == 5
 
 
 async def test_a_tripled_return_price_is_taken_for_the_glitch_that_it_is(world):
@@ -234,7 +251,7 @@ async def test_the_user_can_open_another_offer(world):
 
     second = await (await (await world.engine()).revise(first.run_id, Revision(open="o3"))).finished()
 
-    assert google.calls[3].params["departure_token"] == "d3"
+    assert returns_asked(google)[3].params["departure_token"] == "d3"
     assert any(offer.title == "Fjord Air FJ 3, back on Fjord Air FJ 50" for offer in second.offers)
     assert outcomes(second) == {"google_flights": "ok"}
 

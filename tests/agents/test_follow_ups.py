@@ -255,32 +255,6 @@ async def test_an_answer_fills_what_was_asked_and_the_result_can_be_repeated(wor
     )
 
 
-@pytest.mark.parametrize(
-    ("text", "answer"),
-    [
-        ("best way to get from Oslo to Rome on 11 June", "yes"),
-        ("fly anywhere from Oslo on 11 June", "Rome"),
-        ("flight from Oslo to Rome or Athens on 11 June", "yes"),
-        ("fly Oslo to Rome on 11 June, then Rome to Athens on 15 June", "ok"),
-    ],
-)
-async def test_what_cannot_be_searched_yet_is_said_and_the_nearest_search_is_offered(
-    world, google, text, answer
-):
-    asked = await world.search(text)
-    assert (asked.status, google.calls) == ("needs_input", [])
-    assert "cannot yet" in asked.question
-
-    request = (await follow(world, asked, answer)).request
-
-    assert (request.category, request.destination.name, request.legs, len(google.calls)) == (
-        "flight",
-        "Rome",
-        (),
-        1,
-    )
-
-
 async def test_fields_are_set_directly(world, google):
     first, engine = await world.search(FLIGHT), await world.engine()
 

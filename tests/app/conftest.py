@@ -77,3 +77,20 @@ def search(page, server, text):
 
 def button(scope, name):
     return scope.get_by_role("button", name=name).first
+
+
+def tick(page, row, table=0):
+    """Ticks a row of a table by keyboard. The grid is a canvas, with a hidden copy of its cells for screen readers."""
+    grid = page.get_by_test_id("stDataFrame").nth(table)
+    expect(grid.get_by_test_id(f"glide-cell-1-{row}")).to_be_attached()
+    grid.get_by_test_id(f"glide-cell-1-{row}").focus()
+    expect(grid.get_by_test_id(f"glide-cell-1-{row}")).to_have_attribute("aria-selected", "true")
+    page.keyboard.press("Shift+Space")
+
+
+def column(page, heading, table=0):
+    """A table's cells under that heading, as a screen reader has them."""
+    grid = page.get_by_test_id("stDataFrame").nth(table)
+    expect(grid.locator("th", has_text=heading).first).to_be_attached()
+    at = int(grid.locator("th", has_text=heading).first.get_attribute("aria-colindex"))
+    return grid.locator(f"td[aria-colindex='{at}']")

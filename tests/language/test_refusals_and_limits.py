@@ -99,10 +99,10 @@ def test_a_name_keeps_its_words(fields, name):
     assert fields(name)["product"] == name
 
 
-def test_one_of_several_is_priced(fields):
+def test_a_count_is_no_part_of_the_name(fields):
     found = fields("three Sony WH-1000XM5")
     assert found["product"] == "Sony WH-1000XM5"
-    assert "prices are for one, not 3" in found["assumptions"]
+    assert found["quantity"] == 3
 
 
 @pytest.mark.parametrize(

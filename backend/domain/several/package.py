@@ -50,6 +50,8 @@ def nights_after(offer: Offer, request: BaseRequest) -> Dates | None:
 
 
 class Package(Method[SeveralRequest]):
+    late_parts = 1
+
     def plan(self, request: SeveralRequest, found: Sequence[Searched]) -> list[Part]:
         """The stay for the dates asked is searched at once, since most flights land on the day that they leave."""
         flight, stay = request.parts

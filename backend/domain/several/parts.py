@@ -48,6 +48,9 @@ class Method(ABC, Generic[R]):
     is_extra: ClassVar[bool] = False
     """The request is an ordinary search, to which its parts only add offers."""
 
+    late_parts: ClassVar[int] = 0
+    """How many parts usually wait on another. Paid calls are held back for them."""
+
     @abstractmethod
     def plan(self, request: R, found: Sequence[Searched]) -> list[Part]:
         """All the parts that are called for. One that depends on another appears once that is in `found`."""

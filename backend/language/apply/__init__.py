@@ -128,10 +128,10 @@ def keep_legs_in_step(form: Form) -> None:
 
 
 def _several(proposal: Proposal, situation: Situation) -> Form:
-    """Each part is read with what was said of all. A basket's budget is for the whole."""
+    """Each part is read with what was said of all. A basket's budget is for the whole, and two bare places are trips."""
 
     def read(*claims: Claim) -> Form:
-        return filled(Proposal(proposal.sentence, "request", proposal.category, claims), situation)
+        return filled(Proposal(proposal.sentence, "request", proposal.category or "trip", claims), situation)
 
     shared, parts = [claim for claim in proposal.claims if not claim.part], []
     whole = read(*shared)

@@ -107,7 +107,9 @@ def _name_tokens(scan: Scan) -> list[int]:
     for name in names[at + 1 :] if is_chat else filter(None, names[at + 1 :]):
         if name is None or name.is_cued or _is_apart(scan, tokens, name.tokens):
             break
-        if len(name.tokens) > _LONGEST_ITEM_WORDS:
+        if any(
+            len(piece) > _LONGEST_ITEM_WORDS for piece in _pieces(scan, name.tokens, "and &(a | an | #1-99)")
+        ):
             break
         tokens += _joined(scan, tokens[-1], name.tokens)
     for lead in takewhile(bool, reversed(names[:at])) if not chosen.is_cued else ():

@@ -167,7 +167,11 @@ def _change(text: str, situation: Situation, request: Request) -> Proposal:
             and not scan.says("<drop_part>")
         ):
             verdict = Verdict("flight")
-        elif request.category == "journey" and scan.says("<more_modes>"):
+        elif (
+            request.category == "journey"
+            and (scan.says("<more_modes>") or any(markers_before(scan, cue.start) for cue in cues))
+            and not scan.says("instead")
+        ):
             pass
         elif request.category in JOURNEYS[:4] and any(cue.meaning == "journey strong" for cue in cues):
             verdict = Verdict("journey")

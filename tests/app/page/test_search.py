@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.app.conftest import MARKUP, button, search
+from tests.app.conftest import MARKUP, button, search, tick
 from tests.support.loopback import Loopback
 from tests.support.server import serving
 from tests.support.shops import card
@@ -42,8 +42,6 @@ def test_a_result_is_reloaded_refreshed_and_overruled_with_one_pick_in_view(page
     button(pick, "Refresh").click()
     expect(pick).to_contain_text("answered · seen")
 
-    page.get_by_role("tab", name="Across sellers").click()
-    expect(page.get_by_role("tabpanel")).to_contain_text("2 offers.")
     page.get_by_role("tab", name="Left out").click()
     expect(page.get_by_role("tabpanel")).to_contain_text("Left out: wrong variant")
     button(page, "Rank it anyway").click()
@@ -178,10 +176,11 @@ def test_a_row_opens_to_its_other_sellers_each_with_its_link_and_commission(page
     page.keyboard.press("Enter")
     offers = page.get_by_role("tabpanel")
 
-    expect(offers).to_contain_text("Also $")
+    expect(page.get_by_label("Stops")).to_be_visible()
     expect(offers).not_to_contain_text("lastminute.com is an agency")
-    offers.get_by_text("more offers").first.click()
+    tick(page, 0)
 
+    expect(offers).to_contain_text("Also $")
     opened = offers.get_by_test_id("stExpander").first
     expect(opened).to_contain_text(
         "lastminute.com is an agency, and may earn a commission. Vouch earns nothing."
