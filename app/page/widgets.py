@@ -112,5 +112,7 @@ def commission(offer: Offer, alignment: Literal["left", "right"] = "left") -> No
 
 
 def receipt(offer: Offer, view: View, key: str) -> None:
-    with st.popover("Receipt", icon=":material/receipt_long:", key=key):
+    with st.popover(
+        "Receipt for the total" if offer.includes else "Receipt", icon=":material/receipt_long:", key=key
+    ):
         st.text("\n".join(labels.receipt(offer, view.result)))

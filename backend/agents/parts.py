@@ -68,7 +68,7 @@ async def search_parts(state: SearchState, runtime: Runtime[Context], graph: Sub
         if starts:
             text = f"Searching together: {words.listed(part.label for part, _ in starts)}."
             context.bus.say("coordinator", "parts", "order", text)
-        shares = context.paid_calls.shares(len(starts) + method.late_parts or 1)
+        shares = context.paid_calls.shares(max(len(starts) + method.late_parts, 1))
         async with asyncio.TaskGroup() as group:
             for (part, start), share in zip(starts, shares, strict=False):
                 group.create_task(search(part, start, share))

@@ -13,7 +13,7 @@ USUAL_DOLLARS = {
     "controller": 70,
     "macbook|laptop|camera": 1000,
     "iphone|pixel|galaxy|phone": 720,
-    "tv|television|ipad|tablet|playstation|ps5$|switch|xbox": 480,
+    "tv|television|ipad|tablet|playstation|^ps5$|switch|xbox": 480,
     "headphones|airpods|watch|kindle|wh-": 220,
 }
 MAKERS = {"pixel": 0.86, "galaxy": 0.93, "xbox": 0.95, "bose": 1.04}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from backend.domain import words
 from backend.domain.answer import Answer
 from backend.domain.categories import rules_for
+from backend.domain.categories.names import mentions
 from backend.domain.insights import FEE_WORDS
 from backend.domain.offer import Offer
 from backend.domain.result import Result
@@ -78,7 +79,8 @@ def share_of(offer: Offer, result: Result) -> str:
     """One of the offers that another is made of, in a line."""
     price = offer.total.written(result.request.country) if offer.total else "no price"
     told = (fact for heading, fact in columns(offer, result).items() if heading not in ("For", "Dates"))
-    return " · ".join((f"{offer.part}: {offer.title}", f"{price} from {offer.seller}", *told, *offer.notes))
+    name = offer.title if mentions(offer.title, offer.part or "") else f"{offer.part}: {offer.title}"
+    return " · ".join((name, f"{price} from {offer.seller}", *told, *offer.notes))
 
 
 def particulars(offer: Offer, result: Result) -> list[str]:

@@ -224,7 +224,7 @@ def _without_name(text: str, whole: SeveralRequest, named: Sequence[int]) -> str
     if len(named) != 1 or not isinstance(part := whole.parts[named[0]], ProductRequest):
         return text
     sentence = Sentence(text)
-    if grammar().at("<why> | !(what about | how about) <question>", sentence, 0):
+    if grammar().at("why | !((what | how) about) <question>", sentence, 0):
         return text
     rest = [
         sentence.typed(at, at + 1)

@@ -46,15 +46,14 @@ async def look_at_search(
         for request in searches_in(watch.request)
     ]
     approaches = list({each.platform.id: each for found in each_search for each in found}.values())
-    calls = [
-        each
-        for found in each_search
-        for each in [a for a in found if a.tiers][: settings.max_platforms_per_search]
-    ]
+    most_paid = 1 if is_combined(watch.request) else settings.max_platforms_per_search
+    calls = [each for found in each_search for each in _within_limits(found, most_paid, settings)]
     usable = list({each.platform.id: each for each in calls}.values())
-    paid = [each for each in calls if each.is_paid and not watch.demo][: settings.max_paid_calls_per_search]
+    paid = [each for each in calls if each.is_paid and not watch.demo]
     unpaid = paid[(granted := await grant(len(paid))) :]
-    settings = settings.but(max_paid_calls_per_search=granted) if granted else settings
+    settings = settings.but(
+        max_paid_calls_per_search=max(granted, settings.max_paid_calls_per_search)
+    )  # its own allowance rules
     action = Action.RECHECK if again else Action.SEARCH
     asked = [each for each in usable if each not in unpaid]
     orders = [Order(platform=each.platform.id, action=action, tiers=each.tiers) for each in asked]
@@ -75,6 +74,12 @@ async def look_at_search(
         return Look(put_off=bool(unpaid), problems=("A fault was injected into this check.",))
     look = Look.of(result)
     return look.but(problems=look.problems + obstacles, put_off=bool(unpaid))
+
+
+def _within_limits(approaches: list[Approach], most_paid: int, settings: Settings) -> list[Approach]:
+    usable = [each for each in approaches if each.tiers][: settings.max_platforms_per_search]
+    spare = [each for each in usable if each.is_paid][most_paid:]
+    return [each for each in usable if each not in spare]
 
 
 async def _approaches(

@@ -55,7 +55,7 @@ def test_ways_there_stand_side_by_side_and_a_basket_links_each_thing(page, serve
     expect(page.locator("[class*=st-key-part-]", has_text="centre to centre")).to_have_count(3)
 
     demo(page, server, "a Pixel 9 and a Kindle Paperwhite")
-    expect(page.locator(".st-key-pick").get_by_text("Go to seller")).to_have_count(2)
+    expect(page.locator(".st-key-pick").get_by_text("Go to seller").filter(visible=True)).to_have_count(2)
 
 
 @pytest.mark.soak
@@ -76,6 +76,7 @@ def test_on_a_phone_a_refusal_appears_beside_the_follow_up_box(page, server):
     page.set_viewport_size({"width": 390, "height": 700})
     demo(page, server, "hotel in Porto 11-14 June")
 
+    page.get_by_label("Follow-up").evaluate("box => box.scrollIntoView({block: 'center'})")
     page.get_by_label("Follow-up").fill("xyzzy plugh")
     page.keyboard.press("Enter")
 
