@@ -9,7 +9,8 @@ from backend.domain.value import Value
 
 Topic = Literal[
     "why", "more", "bags", "refund", "basis", "fees", "amenity", "stops", "times", "seller", "rating", "condition",
-    "distance", "weather", "hotel", "cost", "link", "watch", "stays", "sights", "transport", "nearby", "other",
+    "distance", "weather", "hotel", "cost", "link", "watch", "stays", "sights", "transport", "nearby",
+    "booked", "version", "entry", "savings", "access", "open", "rain", "route", "rides", "what_if", "other",
 ]  # fmt: skip
 
 
@@ -36,3 +37,9 @@ class Inquiry(Value):
     is_about_the_stay: bool = False
     leg: str = ""
     """`start`, `arrive` or `end`, if it asks about one end of a trip."""
+    mode: str = ""
+    """`train`, `bus` or `plane`, if it asks about those journeys of a trip."""
+    version: int = 0
+    """The plan to compare with, from 1. 0 is the one before."""
+    supposed: str = ""
+    """The words of a change that it only wonders about."""

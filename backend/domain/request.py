@@ -155,6 +155,16 @@ class Pin(Value):
     hours: Window | None = None
 
 
+class Appointment(Value):
+    """Something that the travellers have arranged themselves. It keeps its date if the trip moves."""
+
+    name: str
+    date: date
+    at: time
+    minutes: int
+    is_meal: bool = False
+
+
 class DayTrip(Value):
     place: Place
     days: tuple[int, ...] = ()
@@ -169,6 +179,7 @@ class StopWishes(Value):
     avoided_hotels: tuple[str, ...] | None = None
     own_stay: str | None = None
     travel_by: TravelMode | None = None
+    amenities: tuple[str, ...] | None = None
 
 
 Refundable = Annotated[bool, Declared("refundable", "<refundable>", phrase="refundable", narrows="higher")]
@@ -476,9 +487,29 @@ class TripRequest(BaseRequest):
     """How long the user asked for at a stop, by its name."""
     extra_nights: Mapping[str, int] = Field(default_factory=dict)
     """More or fewer than a stop's fair share, by its name."""
+    first_stop: str | None = None
+    last_stop: str | None = None
+    sets_off_for: Mapping[str, Window] = Field(default_factory=dict)
+    """When to leave for a stop from the one before, by its name."""
+    fewer: tuple[str, ...] = ()
+    """Those of `dislikes` that are only to be thinned out."""
+    only_one: tuple[str, ...] = ()
+    """Kinds of sight, such as "aquarium", of which one is enough."""
+    most_sights: int | None = None
+    """In a day."""
+    free_sights: bool = False
+    rest: Window | None = None
+    """Kept free every day."""
+    day_ends: time | None = None
+    """No sight or event goes on after this."""
+    dinner: Window | None = None
+    """When it may begin."""
+    room_count: int | None = None
+    amenities: Annotated[tuple[str, ...], Declared("amenities", merge="add", hint="of the hotel")] = ()
     skipped: tuple[str, ...] = ()
     """The sights that are left out."""
     pinned: tuple[Pin, ...] = ()
+    appointments: tuple[Appointment, ...] = ()
     day_trips: tuple[DayTrip, ...] = ()
     free_days: tuple[int, ...] = ()
     swapped_days: tuple[tuple[int, int], ...] = ()
@@ -512,7 +543,9 @@ class TripRequest(BaseRequest):
     pace: Annotated[Literal["slow", "steady", "full"], Declared("pace", "<pace>")] = "steady"
     for_women: Annotated[bool, Declared("a woman travelling alone", "<woman_alone>")] = False
     passport: Annotated[str | None, Declared(
-        "passport", "<nationality> <passport_word> | passport is <nationality>", hint="its country",
+        "passport",
+        "<nationality> <passport_word> | (passport is | im | i am | we are | were) <nationality> &(!#word | and | so)",
+        hint="its country",
     )] = None
 
     def at_stop(self, town: str) -> Self:

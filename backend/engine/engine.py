@@ -118,7 +118,10 @@ class Engine(Services):
         """Starts a search or a turn of a trip, and returns at once. Given `settings`, it stays in this process."""
         in_force = settings or self.settings
         if isinstance(command, UserMessage):
-            command = routed(command, await self._read_alone(command, in_force))
+            stops = await self.planner.stops_of(
+                command.trip_session if command.last == "trip" else None, owner
+            )
+            command = routed(command, await self._read_alone(command, in_force), stops)
         self._check_fault(command.fault, command.demo, is_trip=isinstance(command, TripMessage))
         if isinstance(command, TripMessage):
             return await self.submit(await self.planner.take(command, owner, in_force), settings)

@@ -66,6 +66,10 @@ class Planner:
         )
         return TripJob(owner=owner, plan=plan, fault=command.fault)
 
+    async def stops_of(self, session_id: str | None, owner: str) -> tuple[str, ...]:
+        last = (await load_notebook(self.store, owner, session_id))[0] if session_id else None
+        return last.trip.stops if last and last.trip else ()
+
     async def _refuse_a_follow_up(self, text: str, owner: str, session_id: str, settings: Settings) -> None:
         """Refuses a follow-up to a session with no turns. Callers may choose ids, so most messages begin a new one."""
         buyer, now = settings.buyer, self.clock.now()

@@ -29,6 +29,15 @@ class Listed:
     days_there: range = range(0)
     number: int = 0
     """In a list that was just shown."""
+    summary: str = ""
+
+
+@dataclass(frozen=True)
+class Transfer:
+    """A plan's journey from one stop to the next."""
+
+    town: str
+    departs: time
 
 
 @dataclass(frozen=True)
@@ -43,6 +52,7 @@ class Shown:
     towns: tuple[Place, ...] = ()
     """A plan's stops."""
     listed: tuple[Listed, ...] = ()
+    transfers: tuple[Transfer, ...] = ()
     nearby: tuple[str, ...] = ()
     """Where its guides say to go next."""
     options: tuple[Place, ...] = ()

@@ -118,6 +118,10 @@ def _party(request: Request) -> str:
     return "for " + " and ".join(filter(None, people))
 
 
+def airline_name(code: str) -> str:
+    return _airlines().get(code, code)
+
+
 @cache
 def _airlines() -> dict[str, str]:
     """By its code, the first way that the grammar has to say each airline."""

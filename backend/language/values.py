@@ -12,6 +12,7 @@ from babel.numbers import get_currency_precision
 from backend.domain.fields import FieldInfo
 from backend.domain.request import Window
 from backend.language.claims import Listed
+from backend.language.dates.days import Day
 from backend.language.grammar import Match
 from backend.language.sentence import Sentence
 from backend.language.vocabulary import grammar
@@ -110,6 +111,17 @@ class PlanEntry:
     days: tuple[int, ...] = ()
     hours: Window | None = None
     place: Mention | None = None
+
+
+@dataclass(frozen=True)
+class Booking:
+    """An appointment as it was said. What is None stays as it was."""
+
+    name: str
+    is_meal: bool = False
+    day: Day | None = None
+    at: time | None = None
+    minutes: int | None = None
 
 
 @dataclass(frozen=True)

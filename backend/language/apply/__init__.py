@@ -6,7 +6,7 @@ from dataclasses import replace
 from backend.domain import words
 from backend.domain.dialogue import Question
 from backend.domain.request import JOURNEYS, UNCHECKED, Condition, Request, RouteLeg, SeveralRequest
-from backend.language.apply import dates, party, places, plan, stops
+from backend.language.apply import dates, fitting, party, places, plan, stops
 from backend.language.apply.checks import open_questions
 from backend.language.apply.fields import apply_field
 from backend.language.apply.form import Form, as_a, blank
@@ -70,10 +70,12 @@ def _apply(form: Form, claims: Sequence[Claim]) -> None:
             form.put(unread=tuple(said for said in form.request.unread if said != claim.value))
         elif is_trip and plan.is_for_a_stop(claim):
             plan.apply_at_stops(form, claim, of_stops)
-        else:
+        elif not (is_trip and claim.field in fitting.FIELDS):
             apply_field(form, claim)
     if not is_goods:
         dates.apply_dates(form, of_dates)
+    if is_trip:
+        fitting.apply_fitting(form, claims)
     for claim in claims:
         form.note(claim.field, claim.note if claim not in form.unused else "")
 

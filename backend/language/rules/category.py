@@ -196,6 +196,7 @@ def _whole_trip(scan: Scan, cues: list[Match], signs: _Signs) -> Match | None:
     # In "3 days in Rome, we love food" and "12 days in Peru, flying from Boston" the cue is only a detail.
     are_interests = all(category_of(cue) in ("restaurant", "event") for cue in cues)
     are_details = are_interests or all(cue.meaning == "flight weak" for cue in cues)
+    are_details |= _is_time_in_a_place(scan) and all(scan.word(cue.start - 1) == "by" for cue in cues)
     is_first = cues and length and length.end < cues[0].start
     is_there = _is_time_in_a_place(scan) or not any(
         m.cue == "destination" or scan.word(m.end) == "to" for m in signs.mentions

@@ -76,6 +76,8 @@ def _is_a_name(scan: Scan, start: int, end: int, meant: tuple[Listed, ...]) -> b
     said = tuple(map(scan.word, range(start, end)))
     if any(said == _words_of(town) for town in {each.town for each in scan.situation.shown.listed}):
         return False
+    if len(said) == 1 and _is_part_of_another(scan, start - 1):
+        return False
     is_pointed_at = scan.word(start - 1) in ("the", "that", "this")
     ordinary = scan.at(_ORDINARY, start)
     if ordinary and ordinary.end >= end:
@@ -98,6 +100,15 @@ def _is_a_name(scan: Scan, start: int, end: int, meant: tuple[Listed, ...]) -> b
         or (is_pointed_at and is_its_noun)
         or bool(is_last and (is_pointed_at or is_led or scan.sentence.is_capitalised(start)))
     )
+
+
+def _is_part_of_another(scan: Scan, at: int) -> bool:
+    """The "Palace" of "Schönbrunn Palace" is not the plan's palace, while that of "the Kyoto palace" may be."""
+    typed = scan.sentence.typed(at, at + 2)
+    is_titled = (
+        typed.istitle() and scan.is_content(at) and not scan.at("<pinning> | <marker> | <swap_out>", at)
+    )
+    return is_titled and all((scan.word(at),) != _words_of(town.name) for town in scan.situation.shown.towns)
 
 
 def _likeliest(scan: Scan, length: int, meant: tuple[Listed, ...]) -> tuple[Listed, ...]:

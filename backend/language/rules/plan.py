@@ -3,20 +3,22 @@
 These come before the survey, or "move it to Friday" would move the trip, and "staying with friends" would add to the party.
 """
 
-from collections.abc import Iterator
 from dataclasses import replace
-from datetime import time, timedelta
+from datetime import time
 
+from backend.domain.categories.names import mentions
 from backend.domain.request import TripRequest, Window
 from backend.language.claims import Op
-from backend.language.dates.phrases import find_dates
+from backend.language.rules.appointments import claim_appointments
+from backend.language.rules.limits import claim_limits
 from backend.language.rules.listed import find_listed
+from backend.language.rules.plan_parts import clause_at, days_in, name_after, place_at, stop_named, stops_in
 from backend.language.rules.scan import Finding, Scan
 from backend.language.rules.stance import markers_before
+from backend.language.rules.stops import claim_stops
 from backend.language.sentence import Span
-from backend.language.values import Hours, Mention, PlanEntry, hours_in
-from backend.places import candidates, gazetteer
-from backend.places.entry import key_of
+from backend.language.values import Hours, Mention, PlanEntry, hours_in, part_of_day
+from backend.places import candidates
 
 FIELDS = (
     "sight",
@@ -28,25 +30,45 @@ FIELDS = (
     "travel_by",
     "has_tickets",
     "day_starts",
+    "appointment",
+    "limit",
+    "amenities",
+    "sets_off_for",
+    "first_stop",
+    "last_stop",
 )
 _LATE_START = time(10, 30)
 _MEALS = {"lunch": Window(after=time(12), before=time(14)), "dinner": Window(after=time(18), before=time(21))}
+_LOOSE_HOURS = {"early": Window(before=time(10)), "sunset": Window(after=time(17), before=time(19))}
+_NO_DISH = (
+    "No place to eat that is listed there mentions “{}”, so nothing has changed. "
+    "If you know one, say “dinner at” with its name, day and time."
+)
+_BY_DAY = "journeys between stops are by day, since every night has a room"
+_PART_OF_A_DAY = (
+    "I can keep a whole day free, or the same hours every day, as in “keep 2pm to 4pm free every day”."
+)
 _JOINTS = ("and", ",", ", and", "or", "and the", ", the", "or the", ", and the")
-_LONGEST_NAME = 5
 
 
 def claim_plan(scan: Scan) -> None:
+    scan.take("trip_idiom")
     _claim_day_trips(scan)
+    claim_appointments(scan)
+    claim_limits(scan)
+    claim_stops(scan)
     named = find_listed(scan)
     _claim_arranged(scan, named)
     _claim_named(scan, [each for each in named if scan.sentence.claims[each.start] == "listed"])
     _claim_unlisted(scan)
+    _claim_dish(scan)
     _claim_days(scan)
     for match in scan.find("travel_by"):
         is_hired = match.meaning == "car" and scan.says("rent | hire | rental | renting | hiring")
         finding = Finding("plan", match.start, match.end, match.meaning)
         if is_hired or _op(scan, finding) == "set":
             scan.explain(match, *scan.take("not_by"))
+            finding.note = _BY_DAY if "by_night" in match else ""
             scan.claim("travel_by", finding) if not is_hired else None
         else:
             scan.claim("travel_by", finding, op="avoid")
@@ -57,10 +79,6 @@ def claim_plan(scan: Scan) -> None:
             "day_starts",
             Finding("plan", match.start, match.end, starts, "drop" if match.meaning == "early" else "set"),
         )
-
-
-def _clause(scan: Scan, at: int) -> range:
-    return Scan.of(scan.sentence.text, scan.situation).clause_of(at)
 
 
 def _op(scan: Scan, finding: Finding) -> Op:
@@ -82,47 +100,9 @@ def _op(scan: Scan, finding: Finding) -> Op:
     return "avoid" if markers or after else "set"
 
 
-def days_in(scan: Scan, clause: range) -> Iterator[Finding]:
-    """Each day that the clause names, with the plan's days that it may be: two for "Friday" in a fortnight."""
-    request = scan.request if scan.situation.shown.towns else None
-    dates = (
-        [request.start_date + timedelta(n) for n in range(request.nights + 1)]
-        if request and request.start_date
-        else []
-    )
-    for match in (each for each in scan.find("plan_day") if each.start in clause):
-        match.claim("day")
-        number = int(match.number or (1 if "arrival" in match.typed else len(dates)))
-        yield Finding(
-            "day", match.start, match.end, (number,) if 0 < number <= (len(dates) or number) else ()
-        )
-    copy = Scan.of(scan.sentence.text, scan.situation).sentence
-    for phrase in find_dates(copy, scan.situation.today, scan.situation.buyer.country) if dates else ():
-        if (
-            phrase.start in clause
-            and (day := phrase.day)
-            and all(map(scan.sentence.is_free, range(phrase.start, phrase.end)))
-        ):
-            scan.sentence.claim(phrase.start, phrase.end, "day")
-            fits = (day.weekday in (None, each.weekday()) and day.day in (None, each.day) for each in dates)
-            numbers = (
-                n
-                for n, (date, ok) in enumerate(zip(dates, fits, strict=True), 1)
-                if ok and day.month in (None, date.month)
-            )
-            yield Finding(
-                "day",
-                phrase.start,
-                phrase.end,
-                tuple(numbers)
-                if not day.fixed
-                else tuple(n for n, date in enumerate(dates, 1) if date == phrase.first),
-            )
-
-
 def _when(scan: Scan, span: Span, days: list[Finding], entry: PlanEntry) -> PlanEntry:
     """With the day and the hours that are said after it, or else before."""
-    clause = _clause(scan, span.start)
+    clause = clause_at(scan, span.start)
     near = sorted(
         (day for day in days if day.start in clause),
         key=lambda day: (
@@ -137,7 +117,12 @@ def _when(scan: Scan, span: Span, days: list[Finding], entry: PlanEntry) -> Plan
             f"“{scan.sentence.typed(near[0].start, near[0].end)}” is not a day of this trip.",
         )
     hours = next((window for meal, window in _MEALS.items() if scan.says(meal, clause)), None)
+    for match in scan.within("loose_hours", clause)[:1]:
+        match.claim("hours")
+        hours = _LOOSE_HOURS.get(match.meaning) or part_of_day(match.parts("daypart")[0])
     for match in scan.find("window", claimed=True):
+        if scan.before("loose_hours", match.end):
+            continue
         if (
             match.start in clause
             and scan.sentence.claims[match.end - 1] in (None, "hours")
@@ -153,7 +138,7 @@ def _claim_day_trips(scan: Scan) -> None:
     if not (scan.situation.shown.towns or scan.says("<duration> | weekend")):
         return
     if scan.situation.asked == "day_trip":
-        places = (_place_at(scan, at) for at in range(len(scan.sentence)) if scan.is_content(at))
+        places = (place_at(scan, at) for at in range(len(scan.sentence)) if scan.is_content(at))
         if place := next(filter(None, places), None):
             _claim_day_trip(scan, Finding("plan", place.start, place.end, None), [place])
     for match in scan.find("<for_the_day> | <outing>"):
@@ -161,11 +146,11 @@ def _claim_day_trips(scan: Scan) -> None:
             continue  # "a 5 day trip"
         at, found = match.end + (scan.word(match.end) == "out"), list[Mention]()
         while scan.word(at) in (("and", ",") if found else ("to", "in")) and (
-            place := _place_at(scan, at + 1 + (scan.word(at + 1) == "to"), is_led=not found)
+            place := place_at(scan, at + 1 + (scan.word(at + 1) == "to"), is_led=not found)
         ):
             found.append(place)
             at = place.end
-        before = (_place_at(scan, start) for start in range(max(0, match.start - 3), match.start))
+        before = (place_at(scan, start) for start in range(max(0, match.start - 3), match.start))
         found = found or [place for place in before if place and place.end == match.start][:1]
         if found or "outing" in match:
             ends = [match.start, match.end, *(end for place in found for end in (place.start, place.end))]
@@ -173,31 +158,11 @@ def _claim_day_trips(scan: Scan) -> None:
 
 
 def _claim_day_trip(scan: Scan, finding: Finding, places: list[Mention]) -> None:
-    clause = _clause(scan, finding.start)
+    clause = clause_at(scan, finding.start)
     op, days = _op(scan, finding), list(days_in(scan, clause))
     scan.explain(*scan.within("pinning", clause))
     for place in places or (None,):
         scan.claim("day_trip", finding, _when(scan, finding, days, PlanEntry("", place=place)), op=op)
-
-
-def _place_at(scan: Scan, start: int, *, is_led: bool = False) -> Mention | None:
-    """After "day trip to", any name is a place, if perhaps one that we do not know."""
-    ends = [
-        end
-        for end in range(start + 1, start + 4)
-        if all(scan.sentence.is_free(at) and not scan.sentence.is_break(at) for at in range(start, end))
-    ]
-    for end in reversed(ends if scan.is_content(start) else []):
-        if entries := candidates(text := scan.sentence.typed(start, end)):
-            return Mention(text, tuple(entries), start, end)
-    if not is_led or (end := scan.run_from(start + (scan.word(start) == "the"))) <= start + (
-        scan.word(start) == "the"
-    ):
-        return None
-    text = scan.sentence.typed(start, end)
-    return Mention(
-        text, tuple(gazetteer.villages(key_of(text)) or gazetteer.misspelt(key_of(text))), start, end
-    )
 
 
 def _claim_arranged(scan: Scan, named: list[Finding]) -> None:
@@ -212,17 +177,23 @@ def _claim_arranged(scan: Scan, named: list[Finding]) -> None:
             finding = Finding("plan", match.start, match.end, stay)
             scan.claim("own_stay", finding, stay if not stay or _op(scan, finding) == "set" else "")
     for match in scan.find("<arranged> | staying at"):
-        clause = _clause(scan, match.start)
+        clause = clause_at(scan, match.start)
         if markers_before(scan, match.start) or scan.says("havent | hasnt | yet | not", clause):
+            continue
+        if scan.says("outing_word", clause) and not scan.says(
+            "<a_stay> | flight | flights | staying", clause
+        ):
             continue
         hotels = [each for each in named if each.start in clause and each.value[0].kind == "hotel"]
         name = (
             hotels[0]
             if hotels
-            else _name_after(scan, match.end)
-            or next(filter(None, (_name_after(scan, m.end) for m in scan.within("at", clause))), None)
+            else name_after(scan, match.end)
+            or next(filter(None, (name_after(scan, m.end) for m in scan.within("at", clause))), None)
         )
         rooms, fares = scan.within("a_stay", clause), scan.within("fare_word", clause)
+        fares = [each for each in fares if _is_the_way_there(scan, each)]
+        name = name if rooms or not scan.says("ticket | tickets", clause) else None
         if room := name or next(iter(rooms), None):
             title = (
                 hotels[0].value[0].name
@@ -241,44 +212,25 @@ def _claim_arranged(scan: Scan, named: list[Finding]) -> None:
     for match in scan.find("another_room") if scan.situation.shown.towns else ():
         scan.claim("hotel", Finding("plan", match.start, match.end, PlanEntry(""), "avoid"))
     for match in scan.find("(stay | room | rooms) at"):
-        if name := _name_after(scan, match.end):
+        if name := name_after(scan, match.end):
             scan.claim("hotel", name, PlanEntry(scan.sentence.typed(name.start, name.end)))
 
 
-def _name_after(scan: Scan, at: int, *, may_be_small: bool = False) -> Finding | None:
-    """The capitalised words from there, unless they are a well-known town's."""
-    sentence, start = scan.sentence, at + (scan.word(at) == "the")
-    may_be_small, end = may_be_small and not sentence.is_capitalised(start), start
-    while sentence.is_free(end) and end - start < _LONGEST_NAME:
-        is_joint = (
-            end > start
-            and scan.word(end) in ("of", "de", "la", "da", "del", "di", "is")
-            and sentence.is_capitalised(end + 1)
+def _is_the_way_there(scan: Scan, fare: Span) -> bool:
+    """ "Our tickets are booked" is, but not "Louvre tickets", nor "the train to Kyoto" in the middle of a tour."""
+    if scan.word(fare.end) == "to" and scan.situation.shown.towns:
+        return bool(stop_named(scan, place_at(scan, fare.end + 1))) and (
+            scan.word(fare.start).startswith("flight") or len(scan.situation.shown.towns) < 2
         )
-        if not (
-            is_joint
-            or (
-                scan.is_content(end)
-                if may_be_small
-                else sentence.is_capitalised(end) and scan.word(end) != "i"
-            )
-        ):
-            break
-        end += 1
-    is_a_town = Mention("", tuple(candidates(sentence.typed(start, end)))).is_well_known
-    is_a_kind = (
-        kind := scan.at(
-            "not_a_sight",
-            start,
-        )
-    ) and kind.end >= end
-    return Finding("plan", start, end, None) if end > start and not (is_a_town or is_a_kind) else None
+    if scan.word(fare.start).startswith("ticket"):
+        return not scan.is_content(fare.start - 1) and scan.word(fare.end) not in ("for", "to")
+    return scan.word(fare.start).startswith("flight") or len(scan.situation.shown.towns) < 2
 
 
 def _claim_named(scan: Scan, named: list[Finding]) -> None:
     days = [
         day
-        for clause in dict.fromkeys(_clause(scan, each.start) for each in named)
+        for clause in dict.fromkeys(clause_at(scan, each.start) for each in named)
         for day in days_in(scan, clause)
     ]
     for earlier, finding in zip([None, *named], named, strict=False):
@@ -309,7 +261,7 @@ def _claim_named(scan: Scan, named: list[Finding]) -> None:
     is_exchange = len(named) == 2 and scan.says("swap | switch") and all(each.value[0].day for each in named)
     for finding in named:
         clause, entry = (
-            _clause(scan, finding.start),
+            clause_at(scan, finding.start),
             PlanEntry(scan.sentence.typed(finding.start, finding.end), finding.value),
         )
         entry = _when(scan, finding, days, entry)
@@ -318,6 +270,17 @@ def _claim_named(scan: Scan, named: list[Finding]) -> None:
             finding.op, entry = "set", replace(entry, days=(other.value[0].day,))
         elif finding.op == "set" and leaving and not entry.days and leaving[0].town == finding.value[0].town:
             entry = replace(entry, days=(leaving[0].day,))
+        if finding.op == "set" and scan.says("closed | shut | sold out", clause):
+            scan.give_up(finding)
+            continue
+        if finding.op == "set" and scan.says("denial", range(clause.start, finding.start)):
+            is_scorned = scan.says("scorn", clause)
+            finding.op = "avoid" if is_scorned else "set"
+            if not (is_scorned or scan.says("must", clause)):
+                scan.give_up(finding)
+                continue
+            scan.explain(Finding("plan", clause.start, finding.start, None))
+            scan.sentence.claim(clause.start, finding.start, "plan")
         is_bare = not scan.unread and finding.value[0].day == 0 and "?" not in scan.sentence.text
         if finding.op == "set" and not (
             entry.days or entry.hours or is_bare or scan.says("<pinning> | <lead>", clause)
@@ -336,7 +299,7 @@ def _claim_unlisted(scan: Scan) -> None:
         else "<must> | see"
     ):
         at, is_a_must = match.end, "must" in match
-        while name := _name_after(
+        while name := name_after(
             scan, at, may_be_small=scan.word(at) == "the" or scan.word(match.start) == "must"
         ):
             text = scan.sentence.typed(name.start, name.end)
@@ -348,10 +311,37 @@ def _claim_unlisted(scan: Scan) -> None:
             scan.claim(
                 "sight",
                 name,
-                _when(scan, name, list(days_in(scan, _clause(scan, name.start))), PlanEntry(text)),
+                _when(scan, name, list(days_in(scan, clause_at(scan, name.start))), PlanEntry(text)),
             )
             at = name.end + (scan.word(name.end) == ",")
             at += scan.word(at) == "and"
+
+
+def _claim_dish(scan: Scan) -> None:
+    """ "Ramen for dinner on Saturday" pins a restaurant whose listing mentions it."""
+    shown = scan.situation.shown
+    for match in scan.find("dish") if shown.towns else ():
+        clause, dish = clause_at(scan, match.start), match.parts("dish_name")[0]
+        word = scan.word(dish.start)
+        is_kind = scan.at("<interest> | <diet> | <not_a_dish>", dish.start)
+        if is_kind or not scan.is_content(dish.start) or scan.says("<denial> | <marker>", clause):
+            continue
+        towns = stops_in(scan, clause)
+        entry = _when(scan, dish, list(days_in(scan, clause)), PlanEntry(dish.typed))
+        serving = [
+            each
+            for each in shown.listed
+            if each.kind == "meal"
+            and mentions(f"{each.name} {each.summary}", word)
+            and each.town in ([town.name for _, town in towns] or [each.town])
+            and any(day in each.days_there for day in entry.days or each.days_there)
+        ]
+        scan.sentence.claim(clause.start, clause.stop, "plan")
+        finding = Finding("plan", match.start, match.end, None)
+        if serving:
+            scan.claim("sight", finding, replace(entry, meant=(min(serving, key=lambda each: each.day),)))
+        else:
+            scan.claim("doubt", finding, _NO_DISH.format(dish.typed))
 
 
 def _claim_days(scan: Scan) -> None:
@@ -359,9 +349,12 @@ def _claim_days(scan: Scan) -> None:
     shown, request = scan.situation.shown, scan.request
     for match in scan.find("freeing"):
         op = _op(scan, Finding("plan", match.start, match.end, None))
-        for day in days_in(scan, _clause(scan, match.start)):
+        for day in days_in(scan, clause_at(scan, match.start)):
             match.claim("plan")
-            scan.claim("free_day", day, _when(scan, day, [day], PlanEntry("")), op=op)
+            if (entry := _when(scan, day, [day], PlanEntry(""))).hours:
+                scan.claim("doubt", day, _PART_OF_A_DAY)
+            else:
+                scan.claim("free_day", day, entry, op=op)
     for match in scan.find("swap | switch") if not scan.claims else ():
         if len(days := list(days_in(scan, range(match.end, len(scan.sentence))))) == 2 and all(
             day.value for day in days

@@ -13,12 +13,13 @@ from backend.language.rules import plan
 from backend.language.rules.category import Verdict, category_of, classify
 from backend.language.rules.changes import claim_changes, claim_leftovers
 from backend.language.rules.goods import claim_goods
+from backend.language.rules.guard import begins_a_trip, guard
 from backend.language.rules.languages import language_of
 from backend.language.rules.mentions import find_stations
 from backend.language.rules.money import find_currency
 from backend.language.rules.names import find_names
 from backend.language.rules.party import claim_party
-from backend.language.rules.questions import inquiry_in, is_a_question
+from backend.language.rules.questions import inquiry_in, is_a_question, plan_inquiry
 from backend.language.rules.route import claim_route, join_choices
 from backend.language.rules.scan import Finding, Scan
 from backend.language.rules.stance import attach_markers, markers_before, weigh_clauses
@@ -48,7 +49,7 @@ def propose(text: str, situation: Situation) -> Proposal:
         return Proposal(scan.sentence, cast(Act, command.meaning))
     if (
         situation.shown.towns
-        and not scan.at("question", 0)
+        and not (scan.at("question", 0) or scan.says("plan_topic"))
         and (version := next(iter(scan.find("version")), None))
     ):
         number = Claim("version", "set", int(version.number or 1), version.typed)
@@ -59,6 +60,10 @@ def propose(text: str, situation: Situation) -> Proposal:
     change = _change(text, situation, request)
     is_whole = bool(change.claims) and not change.unread
     is_asking = not situation.asked and is_a_question(scan, is_read=is_whole, is_idle=not change.claims)
+    if situation.shown.towns and not situation.asked:
+        inquiry, is_asking = plan_inquiry(scan, change, is_asking)
+        if inquiry:
+            return Proposal(scan.sentence, "question", inquiry=inquiry)
     is_goods = alone.category == "product" != request.category
     is_about_offers = is_asking and (scan.says("pointing") or (is_goods and not scan.says("buying")))
     is_wordy = alone.unread and len(alone.unread) > 2 * len(alone.claims) - 2
@@ -119,7 +124,7 @@ def _request(text: str, situation: Situation) -> Proposal:
         planned = Scan.of(text, situation)
         planned.take("anew")
         plan.claim_plan(planned)
-        scan, cues = (planned, survey(planned)) if planned.claims else (scan, cues)
+        scan, cues = (planned, survey(planned)) if any(planned.sentence.claims) else (scan, cues)
     return _proposal(scan, "request", verdict, _claim_travel(scan, verdict, cues))
 
 
@@ -160,6 +165,8 @@ def _change(text: str, situation: Situation, request: Request) -> Proposal:
         _claim_travel(scan, verdict, cues)
     claim_leftovers(scan, verdict.category)
     _claim_withdrawn(scan, request)
+    if situation.shown.towns and not situation.asked:
+        guard(scan)
     return _proposal(scan, "change", verdict, None)
 
 
@@ -248,6 +255,7 @@ def _is_another_request(scan: Scan, alone: Proposal, old: Request) -> bool:
         ours = {place.name for place in (*towns, old.destination) if place}
         is_elsewhere = is_placed and ours.isdisjoint(entry.name for entry in entries)
         is_whole = is_dated or is_cued or scan.says("plan | trip | holiday | vacation")
+        is_whole = is_whole and begins_a_trip(scan, alone)
         return is_elsewhere and is_whole and bool(towns) and not is_led and not scan.says("adding")
     if old.category == "product":
         return is_placed or (is_cued and not is_led)

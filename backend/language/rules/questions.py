@@ -2,9 +2,10 @@
 
 from backend.domain.inquiry import Inquiry, Pointer
 from backend.domain.request import Goal
+from backend.language.claims import Proposal
 from backend.language.rules.listed import find_listed
 from backend.language.rules.mentions import find_mentions
-from backend.language.rules.plan import days_in
+from backend.language.rules.plan_parts import clause_at, days_in
 from backend.language.rules.route import best
 from backend.language.rules.scan import Scan
 from backend.language.values import hours_in, sum_in
@@ -31,6 +32,22 @@ def is_a_question(scan: Scan, *, is_read: bool, is_idle: bool) -> bool:
     return scan.says("question_anywhere") or (is_open and is_about_offers)
 
 
+def plan_inquiry(scan: Scan, change: Proposal, is_asking: bool) -> tuple[Inquiry | None, bool]:
+    """A change that is only wondered about, if it is one, and whether the message is a question after all.
+
+    "Do Kyoto first" is an order, and "Do I need a visa? I'm Malaysian" gives a passport to look up.
+    """
+    for match in scan.find("wondering", claimed=True)[:1]:
+        supposed = scan.sentence.typed(match.end, clause_at(scan, match.end).stop).rstrip("?.,")
+        return Inquiry(topic="what_if", supposed=supposed), True
+    passports = {claim.value for claim in change.claims if claim.field == "passport"}
+    is_news = bool(passports - {getattr(scan.request, "passport", None)})
+    is_an_order = (
+        bool(change.claims) and scan.at("do !<subject> !you !they", 0) and "?" not in scan.sentence.text
+    )
+    return None, is_asking and not (is_news or is_an_order)
+
+
 def inquiry_in(scan: Scan) -> Inquiry:
     topics, inquiry = scan.find("topic"), Inquiry(topic="other")
     if topics:
@@ -49,7 +66,11 @@ def inquiry_in(scan: Scan) -> Inquiry:
 
 
 def _about_a_plan(scan: Scan, inquiry: Inquiry) -> Inquiry:
-    topic = next((match.meaning for match in scan.find("plan_topic", claimed=True)), inquiry.topic)
+    topics = (match for name in ("plan_topic", "plan_question") for match in scan.find(name, claimed=True))
+    topic = next((match.meaning for match in topics), inquiry.topic)
+    mode = next((match.meaning for match in scan.find("ride_mode", claimed=True)), "")
+    version = next((int(match.number or 1) for match in scan.find("version", claimed=True)), 0)
+    amenity = next((match.meaning for match in scan.find("facility", claimed=True)), inquiry.amenity)
     days = [number for day in days_in(scan, range(len(scan.sentence))) for number in day.value or (-1,)]
     legs = {match.meaning for match in scan.find("leg", claimed=True) if match.typed.lower() != "from"}
     leg = (
@@ -69,6 +90,9 @@ def _about_a_plan(scan: Scan, inquiry: Inquiry) -> Inquiry:
         places=places,
         is_about_the_stay=scan.says("a_stay"),
         leg=leg,
+        mode=mode,
+        version=version,
+        amenity=amenity,
     )
 
 

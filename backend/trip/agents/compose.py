@@ -17,6 +17,7 @@ from backend.domain.request import Pin
 from backend.trip.agents.state import TripContext, TripState
 from backend.trip.itinerary import repair as mend
 from backend.trip.itinerary.assemble import assemble
+from backend.trip.itinerary.briefing import entry_rules
 from backend.trip.itinerary.changes import differences
 from backend.trip.itinerary.markup import blocks, bullets, text
 from backend.trip.itinerary.notebook import Alternatives, Notebook
@@ -76,7 +77,8 @@ async def repair(state: TripState, runtime: Runtime[TripContext]) -> Command[Lit
 async def write(state: TripState, runtime: Runtime[TripContext]) -> Update:
     runtime.context.researcher.think("write", "Writing it up")
     wishes, findings = state.wishes, state.findings
-    if not any((*findings.sights.values(), *findings.offers.values(), *findings.weather.values())):
+    found = (*findings.sights.values(), *findings.offers.values(), *findings.weather.values())
+    if not (any(found) or state.is_from_a_guide):
         causes, rest = findings.gaps[:MOST_CAUSES], findings.gaps[MOST_CAUSES:]
         response = blocks(
             text(NOTHING_FOUND), bullets(map(text, causes)), f"And {len(rest)} more." if rest else ""
@@ -105,12 +107,13 @@ async def write(state: TripState, runtime: Runtime[TripContext]) -> Update:
         credits=tuple(sorted(set(credits), key=lambda credit: (credit.name, credit.url))),
     )
     said = tuple(cautions(trip, wishes, findings))
-    reply = write_reply(
-        plan, (state.replaced, *(each for each in said if each not in state.notebook.cautions))
-    )
+    entry = tuple(entry_rules(trip, findings))
+    has_new_passport = state.earlier and state.earlier.request.passport != wishes.request.passport
+    news = (each for each in said if each not in state.notebook.cautions)
+    reply = write_reply(plan, (state.replaced, *news, *(entry if has_new_passport else ())))
     return {
         "plan": plan.but(reply=reply, response=write_plan(plan, wishes, findings, state.replaced)),
-        "notebook": _noted(trip, rescue, state).but(cautions=said),
+        "notebook": _noted(trip, rescue, state).but(cautions=said, entry=entry),
     }
 
 

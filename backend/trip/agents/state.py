@@ -40,6 +40,8 @@ class TripState:
     kept: Version = field(default_factory=Version)
     """The parts of an earlier plan that this turn leaves alone."""
     changes: tuple[str, ...] = ()
+    is_from_a_guide: bool = False
+    """The route is worth giving even if nothing is found for its days."""
     replaced: str = ""
     """Says which trip this new one takes the place of."""
     dialogue: Dialogue = field(default_factory=Dialogue)

@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Sequence
+from dataclasses import replace
 from math import ceil
 
 from langgraph.runtime import Runtime
@@ -26,6 +27,7 @@ from backend.trip.itinerary.versions import kept_for
 from backend.trip.itinerary.wishes import NOTICE_DAYS, Wishes
 from backend.trip.itinerary.writeup import write_options
 from backend.trip.messages.names import place_in
+from backend.trip.messages.overviews import compared
 from backend.trip.messages.shown import situation_for
 from backend.trip.messages.turn import restoring, turn_of, versions_in
 
@@ -56,6 +58,15 @@ async def classify(state: TripState, runtime: Runtime[TripContext]) -> Update:
             (*versions, *versions_in(old_notebook, old_plan)[-1:]),
         )
     turn = turn_of(reading, situation, notebook, last)
+    if (
+        last
+        and last.trip
+        and reading.inquiry
+        and reading.inquiry.version
+        and reading.inquiry.topic == "version"
+    ):
+        number = reading.inquiry.version
+        turn = replace(turn, answer=compared((await context.recall_version(number))[0], last, number))
     researcher.think("classify", "A question about the plan" if turn.answer else KINDS[turn.kind])
     earlier, notebook = (
         last if turn.kind == "refinement" else None,
@@ -175,7 +186,10 @@ async def route(state: TripState, runtime: Runtime[TripContext]) -> Update:
     notebook = state.notebook.but(
         wishes=wishes, dialogue=state.dialogue, pending=None, towns=tuple(towns), suggested=()
     )
-    return {"route": planned, "findings": notes, "notebook": notebook}
+    is_from_a_guide = any(answer and answer.towns for answer in found) or bool(
+        state.kept.towns and len(towns) > 1
+    )
+    return {"route": planned, "findings": notes, "notebook": notebook, "is_from_a_guide": is_from_a_guide}
 
 
 def _too_short(wishes: Wishes, named: Sequence[Place], nights: int) -> str | None:

@@ -14,6 +14,9 @@ _AGES = re.compile(
     r"(?:under|below) (?P<under>\d{1,2})(?!\d)|(?:\d ?(?:[-–]|to) ?|up to )(?P<to>\d{1,2})(?!\d)"
 )
 _RANGE_END = re.compile(r" ?(?:[-–]|to) ?(\d[\d,]*(?:\.\d\d)?)")
+_VARYING = re.compile(
+    r"\b(?:depending on|varies (?:by|with)) (?:the )?(?:exhibit\w*|show|season)", re.IGNORECASE
+)
 _CLAUSES = re.compile(r"[;()/]|[,.](?!\d)")
 _CONCESSION = re.compile(
     r"\b(?:child|kid|student|senior|concession|reduced|youth|under|over|famil|member|group|pensioner|audio)",
@@ -32,7 +35,7 @@ _PLAIN = frozenset((
 def read_fee(text: str, country: str | None) -> Money | None:
     """None for a range, a rate by the hour or the drink, or two tariffs such as residents' and foreigners'."""
     market = Market(country=country)
-    clauses = [clause for clause in _clauses(text) if not _CONCESSION.search(clause)]
+    clauses = [clause for clause in _clauses(_VARYING.sub("", text)) if not _CONCESSION.search(clause)]
     if not clauses or len(text) > LONGEST_TEXT:
         return None
     if _FREE.fullmatch(clauses[0].lower()):

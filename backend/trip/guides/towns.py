@@ -57,6 +57,6 @@ def by_appeal(towns: Mapping[Link, Place], guide: Guide, views: Mapping[str, int
         described = min(4, len(set(_DRAWS.findall(said)))) - min(2, len(set(_WORKADAY.findall(said))))
         named = prose.count(f" {key_of(QUALIFIER.sub('', link.title))} ")
         read = log1p(views[link.title]) if is_counted else 0
-        return 0.4 * described + 0.6 * log1p(named) + 1.2 * read + 1.5 * (rank == 0) - 0.1 * rank * is_ranked
+        return 0.4 * described + 0.6 * log1p(named) + 1.2 * read + 1.1 * (rank == 0) - 0.1 * rank * is_ranked
 
     return tuple(towns[link] for link in sorted(towns, key=appeal, reverse=True))

@@ -10,17 +10,20 @@ from backend.domain.place import Place, point_of
 from backend.domain.request import Pin, Window
 from backend.trip.itinerary.bookings import journey, moment_of_travel, with_the_stay
 from backend.trip.itinerary.budget import costs_of
-from backend.trip.itinerary.choosing import Chooser, pins_by_town
+from backend.trip.itinerary.choosing import Chooser, pins_by_town, spared_of
 from backend.trip.itinerary.clocks import at, clock, each_day, local, minute_of, minutes
 from backend.trip.itinerary.days import DayPlanner
 from backend.trip.itinerary.findings import Findings
+from backend.trip.itinerary.fixtures import fixed_slots, minute_at, stretched
+from backend.trip.itinerary.items import items_of
 from backend.trip.itinerary.outings import Outing, base_for, outing_for
 from backend.trip.itinerary.passages import Passage
 from backend.trip.itinerary.plan import Day, Item, Stop, Trip
+from backend.trip.itinerary.research import Sight
 from backend.trip.itinerary.route import Base, Route, zone_of
 from backend.trip.itinerary.searches import car_for, label
 from backend.trip.itinerary.stays import choose_stay, position
-from backend.trip.itinerary.timetable import Frame
+from backend.trip.itinerary.timetable import Frame, lay_out
 from backend.trip.itinerary.travel import choose_travel
 from backend.trip.itinerary.unmet import unmet_in
 from backend.trip.itinerary.versions import AFRESH, Saving, Version, saving
@@ -31,6 +34,7 @@ AFTER_ARRIVING, BEFORE_LEAVING = minutes(90), minutes(180)
 """Between the door and a journey that the travellers have booked themselves."""
 LONG_JOURNEY = dt.timedelta(hours=10)
 DAYS_TO_A_LIGHT_ONE = 5
+AFTER_SITTING_DOWN_MINUTES = 135
 
 
 def assemble(
@@ -57,7 +61,8 @@ def assemble(
     )
     light, items = _light_days(stops, wishes), [*journey(travel.out, from_home=True)]
     for base, stop, way_in, way_on in zip(route.bases, stops, ways, ways[1:], strict=False):
-        frames = [replace(frame, is_light=frame.day in light) for frame in _frames(stop, way_in, wishes)]
+        usual = _frames(stop, way_in, wishes, findings.sights.get(stop.name, ()))
+        frames = [replace(frame, is_light=frame.day in light) for frame in usual]
         items += _arriving(stop, way_in, wishes, car) if stop is stops[0] else ()
         items += with_the_stay(
             stop, sorted(filler.fill(base, stop, frames), key=lambda item: item.start), frames
@@ -95,6 +100,7 @@ class _Filler:
             list(frames),
             {day for pin in wishes.request.pinned for day in wishes.dates_of(pin.days)},
         )
+        pinned |= {each.date for each in wishes.request.appointments}
         shift = found[1] if (found := self.kept.stop_like(stop)) else dt.timedelta()
         for trip in (each for each in wishes.request.day_trips if base_for(each, self.route) is base):
             was_on = (day := self.kept.day_trips.get(trip.place.name)) and day + shift
@@ -119,12 +125,18 @@ class _Filler:
             if item.start.date() == was_on and minute_of(item.start, was_on) < outing.frame.closes
         ]
         yield from journey(outing.there)
-        yield from self._planner(outing.place, there).fill(
+        yield from replace(self._planner(outing.place, there), is_away=True).fill(
             [outing.frame], {frame.day: False} if there else {}
         )
         yield from journey(outing.back)
-        dinner = max(clock(18, 30), minute_of(outing.back.arrives, frame.day) + SETTLING_MINUTES)
-        if dinner + 75 <= frame.closes:
+        evening = replace(frame, opens=minute_of(outing.back.arrives, frame.day))
+        booked = fixed_slots(evening, self.wishes.request, (), may_rest=False)
+        asked = self.wishes.request.dinner
+        dinner = minute_at(asked.after) if asked and asked.after else clock(18, 30)
+        dinner = max(dinner, evening.opens + SETTLING_MINUTES)
+        if booked and (layout := lay_out(booked, evening)):
+            yield from items_of(booked, layout, evening, outing.back.hop.destination, self.wishes)
+        elif dinner + 75 <= frame.closes:
             start = at(frame.day, dinner, outing.back.arrives.tzinfo or dt.UTC)
             yield Item(start=start, end=start + minutes(75), kind="meal", title="Dinner")
 
@@ -134,8 +146,10 @@ class _Filler:
         others = {item.title.casefold() for item in self.kept.items if item.url and item.title not in names}
         towns = {stop.name for stop in self.kept.stops} - {place.name}
         theirs = {s.name.casefold() for town in towns for s in self.findings.sights.get(town, ())} & others
+        listed = self.findings.sights.get(place.name, ())
+        spared = spared_of(listed, earlier, self.wishes.request, self.kept.planned_for)
         chooser = Chooser(
-            place, self.wishes, self.findings, self.pins.get(place.name, {}), names, self.seen, theirs
+            place, self.wishes, self.findings, self.pins.get(place.name, {}), names, self.seen, theirs, spared
         )
         return DayPlanner(chooser, self.used, self.paid_visits, earlier, self.kept.planned_for)
 
@@ -196,7 +210,7 @@ def _leaving(stop: Stop, way_on: Passage | None, wishes: Wishes, car: Offer | No
         )
 
 
-def _frames(stop: Stop, way_in: Passage | None, wishes: Wishes) -> Iterator[Frame]:
+def _frames(stop: Stop, way_in: Passage | None, wishes: Wishes, listed: Sequence[Sight]) -> Iterator[Frame]:
     base = position(stop.stay) or (stop.latitude, stop.longitude)
     needs_sleep = not 5 <= stop.arrives.hour < 22
     ready = stop.arrives + minutes(SLEEP_MINUTES if needs_sleep else SETTLING_MINUTES)
@@ -204,6 +218,8 @@ def _frames(stop: Stop, way_in: Passage | None, wishes: Wishes) -> Iterator[Fram
         way_in.gets_in - way_in.sets_off >= LONG_JOURNEY or way_in.sets_off.hour < 5
     )
     bedtime = clock(21) if wishes.has_children else clock(22) if wishes.request.for_women else clock(23, 30)
+    if (dinner := wishes.request.dinner) and dinner.after:
+        bedtime = max(bedtime, minute_at(dinner.after) + AFTER_SITTING_DOWN_MINUTES)
     for day in each_day(stop.first_day, stop.last_day):
         opens, closes = max(wishes.morning, minute_of(ready, day)), min(bedtime, minute_of(stop.leaves, day))
         slack = (
@@ -213,8 +229,10 @@ def _frames(stop: Stop, way_in: Passage | None, wishes: Wishes) -> Iterator[Fram
             if wishes.request.day_starts
             else SLACK_MINUTES
         )
-        if closes - opens >= 60:
-            yield Frame(day, opens, closes, base, is_tiring=was_hard and day == ready.date(), slack=slack)
+        frame = Frame(day, opens, closes, base, is_tiring=was_hard and day == ready.date(), slack=slack)
+        there = minute_of(stop.arrives, day), minute_of(stop.leaves, day)
+        if (frame := stretched(frame, there, wishes.request, listed)).closes - frame.opens >= 60:
+            yield frame
 
 
 def _light_days(stops: Sequence[Stop], wishes: Wishes) -> set[dt.date]:

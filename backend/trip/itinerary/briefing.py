@@ -7,7 +7,7 @@ from backend.domain import words
 from backend.domain.codes import country_name
 from backend.trip.itinerary import tastes
 from backend.trip.itinerary.findings import Findings
-from backend.trip.itinerary.markup import blocks, bullets, link, text
+from backend.trip.itinerary.markup import blocks, bullets, link, plain, text
 from backend.trip.itinerary.plan import StopWeather, Trip
 from backend.trip.itinerary.research import Notice, WeatherDay
 from backend.trip.itinerary.wishes import Wishes
@@ -137,6 +137,17 @@ def safety(trip: Trip, wishes: Wishes, findings: Findings) -> str:
             "preferred. Use licensed taxis after dark, and share this plan with someone at home."
         )
     return blocks(*parts)
+
+
+def entry_rules(trip: Trip, findings: Findings) -> Iterator[str]:
+    """In plain text, for a reply. Nothing, for a country whose rules were not looked up for a passport."""
+    for country in _countries(trip):
+        if (advice := findings.advice.get(country)) and advice.passport:
+            notices = (each for each in advice.notices if each.topic == "entry")
+            rules = " ".join(f"{plain(each.text, 450)} ({plain(each.source)})" for each in notices)
+            rules = "you need no visa." if advice.passport == country else rules
+            about = f"{country_name(country)}, on a passport from {country_name(advice.passport)}"
+            yield f"{about}: {rules or 'no entry rules were found. Ask its embassy before you book.'}"
 
 
 def visas(trip: Trip, wishes: Wishes, findings: Findings) -> str:

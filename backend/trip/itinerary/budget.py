@@ -226,9 +226,11 @@ def _entry_fees(sights: Sequence[Sight], wishes: Wishes, findings: Findings) -> 
         aged = (
             "" if len(request.child_ages) >= request.children else f", taking a child to be {USUAL_CHILD_AGE}"
         )
+        where = "where listed" if reduced < len(paid) else "as listed"
         children = (
-            f", with children's prices at the {reduced} that list them{aged}" if request.children else ""
+            f", with children's prices {where}{aged}" if reduced else ", with children at the full price"
         )
+        children = children if request.children else ""
         yield Line(
             label="Entry fees",
             amount=Money(amount=total, currency=request.currency).rounded().amount,

@@ -3,14 +3,15 @@
 import datetime as dt
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from backend.domain.categories.names import mentions
 from backend.domain.place import Place, km_between
-from backend.domain.request import Pin
+from backend.domain.request import Pin, TripRequest
 from backend.trip.itinerary import tastes
 from backend.trip.itinerary.clocks import clock
 from backend.trip.itinerary.findings import Findings
+from backend.trip.itinerary.plan import Item
 from backend.trip.itinerary.research import Sight
 from backend.trip.itinerary.timetable import Frame, Slot, within
 from backend.trip.itinerary.wishes import Wishes
@@ -19,6 +20,8 @@ DAYTIME, EVENING = (clock(9), clock(18)), (clock(19, 30), clock(23))
 LIKELY_OPEN = (clock(10), clock(17))
 """The opening hours to assume where they are not known."""
 WET_MM = 8
+ONE_WILL_DO, MOST_OF_A_KIND = ("aquarium", "zoo", "planetarium"), 2
+"""Kinds of sight that are much the same in every town, and how many of each a trip gets unasked."""
 WELL_KNOWN = 0.55
 """The fame from which a sight is worth a visit whatever kind of thing it is."""
 
@@ -51,10 +54,27 @@ class Chooser:
     """The kinds of sight that the trip has so far."""
     elsewhere: Collection[str] = ()
     """What another stop has kept, in lower case."""
+    spared: Collection[str] = ()
+    """What stays of the kinds that there are to be fewer of."""
 
     @property
     def listed(self) -> Sequence[Sight]:
         return self.findings.sights.get(self.place.name, ())
+
+    @property
+    def last_minute(self) -> int:
+        ends = self.wishes.request.day_ends
+        return clock(ends.hour, ends.minute) if ends else clock(24)
+
+    def note(self, sight: Sight) -> None:
+        """Counts a sight that the trip now has."""
+        self.seen.update(tastes.nature(sight))
+        self.seen.update(f"one {kind}" for kind in self._kinds(sight))
+
+    def _kinds(self, sight: Sight) -> list[str]:
+        """Those of which one may be enough."""
+        kinds = dict.fromkeys((*ONE_WILL_DO, *self.wishes.request.only_one))
+        return [kind for kind in kinds if kind in sight.name.lower() and mentions(sight.name, kind)]
 
     def is_allowed(self, sight: Sight) -> bool:
         """Whether nothing that the travellers said rules it out."""
@@ -68,7 +88,14 @@ class Chooser:
         is_uneven = {"strenuous", "steps"} & themes or {"hiking", "cycling", "adventure"} & nature
         if request.step_free and is_uneven and "level" not in themes:
             return False
-        return nature.isdisjoint(request.dislikes)
+        if sight.kind != "eat" and request.free_sights and (sight.kind == "event" or _lists_a_fee(sight)):
+            return False
+        if sight.kind != "eat" and any(
+            self.seen[f"one {k}"] for k in self._kinds(sight) if k in request.only_one
+        ):
+            return False
+        disliked = nature.intersection(request.dislikes)
+        return not disliked or (sight.name in self.spared and disliked.issubset(request.fewer))
 
     def is_wanted(self, sight: Sight) -> bool:
         """Whether to visit it unasked."""
@@ -83,6 +110,8 @@ class Chooser:
             return "nightlife" in interests
         if sight.kind in ("buy", "drink"):
             return is_asked_for or (sight.kind == "buy" and "street food" in themes)
+        if any(self.seen[f"one {kind}"] >= MOST_OF_A_KIND for kind in self._kinds(sight)):
+            return False
         is_everyday = "junction" in themes or "pastime" in tastes.nature(sight)
         return not is_everyday or is_asked_for or sight.fame >= WELL_KNOWN
 
@@ -108,10 +137,18 @@ class Chooser:
         is_wet = any((w.rain_mm or 0) >= WET_MM for w in forecast) and tastes.nature(sight) & tastes.OUTDOORS
         unasked = tastes.nature(sight).difference(self.wishes.request.interests)
         repeats = max((self.seen[kind] for kind in unasked), default=0)
-        return self.appeal(sight) - 0.5 * bool(is_wet) - min(0.25, 0.06 * repeats)
+        again = sum(self.seen[f"one {kind}"] for kind in self._kinds(sight))
+        return self.appeal(sight) - 0.5 * bool(is_wet) - min(0.25, 0.06 * repeats) - again
 
     def slot(self, sight: Sight, frame: Frame) -> Slot | None:
         """None if it cannot be visited that day."""
+        slot = self._at_any_hour(sight, frame)
+        if slot is None or sight.name in self.pins or not self.wishes.request.day_ends:
+            return slot
+        hours = within(slot.hours, (0, self.last_minute), slot.minutes)
+        return replace(slot, hours=hours) if hours else None
+
+    def _at_any_hour(self, sight: Sight, frame: Frame) -> Slot | None:
         length, hours = tastes.visit_minutes(sight), tastes.open_hours(sight.hours, frame.day)
         pin = self.pins.get(sight.name)
         if sight.kind == "event":
@@ -142,6 +179,27 @@ class Chooser:
 
 def is_paid(sight: Sight) -> bool:
     return bool(sight.price and sight.price.amount)
+
+
+def _lists_a_fee(sight: Sight) -> bool:
+    return is_paid(sight) or (sight.price is None and any(map(str.isdigit, sight.price_text or "")))
+
+
+def spared_of(
+    listed: Sequence[Sight], earlier: Sequence[Item], now: TripRequest, before: TripRequest
+) -> set[str]:
+    """Of the kinds to have fewer of, the best known half stays, and one on any day that has nothing else."""
+    alike = [
+        sight for sight in listed if sight.kind != "eat" and tastes.nature(sight).intersection(now.fewer)
+    ]
+    names = [sight.name for sight in sorted(alike, key=lambda sight: -sight.fame)]
+    days = {item.title: item.start.date() for item in earlier if item.kind != "meal"}
+    planned = [name for name in names if name in days]
+    if not earlier or set(now.fewer) <= set(before.fewer):
+        return set(planned if earlier else names[:1])
+    filled = {day for name, day in days.items() if name not in planned[len(planned) // 2 :]}
+    alone = {days[name]: name for name in reversed(planned) if days[name] not in filled}
+    return {*planned[: len(planned) // 2], *alone.values()}
 
 
 def drawback(slot: Slot, slots: Sequence[Slot], frame: Frame) -> float:

@@ -10,6 +10,7 @@ from backend.trip.itinerary import meals, tastes
 from backend.trip.itinerary.choosing import Chooser, drawback, is_paid
 from backend.trip.itinerary.clocks import clock, minute_of, minutes
 from backend.trip.itinerary.drafts import Draft, pace_of, place
+from backend.trip.itinerary.fixtures import appointments_on, fixed_slots, listing_of
 from backend.trip.itinerary.items import items_of
 from backend.trip.itinerary.plan import Item
 from backend.trip.itinerary.research import Sight
@@ -32,17 +33,21 @@ class DayPlanner:
     before: TripRequest = field(default_factory=TripRequest)
     """What it was planned for."""
     events_left: int = 1
+    is_away: bool = False
+    """On a day trip, there is no room to rest in."""
 
     def fill(self, frames: Sequence[Frame], kept: Mapping[dt.date, bool]) -> list[Item]:
         """`kept` has the days that were planned before, each with whether it now begins or ends otherwise."""
         wishes = self.chooser.wishes
         self.events_left += "music" in wishes.request.interests
         free = wishes.dates_of(wishes.request.free_days)
+        booked = [listing_of(each, self.chooser.listed) for each in wishes.request.appointments]
+        self.used.update(sight.name.casefold() for sight in booked if sight)
         drafts = [self._draft(frame, kept.get(frame.day)) for frame in frames if frame.day not in free]
         # The longest days choose first, so that the best sights are not squeezed in after a journey.
         drafts.sort(key=lambda draft: (draft.frame.is_tiring, draft.frame.opens - draft.frame.closes))
         for sight, is_a_must in self._asked_for(len(drafts)):
-            if place(sight, drafts, self.chooser, self.used, is_a_must):
+            if sight not in booked and place(sight, drafts, self.chooser, self.used, is_a_must):
                 self._take(sight)
         to_fill = [draft for draft in drafts if draft.room > 0]
         for done, draft in enumerate(to_fill):
@@ -52,10 +57,16 @@ class DayPlanner:
         by_day = {draft.frame.day: draft for draft in drafts}
         items: list[Item] = []
         for frame in frames:
-            draft = by_day.get(frame.day, Draft(frame))
+            draft = by_day.get(frame.day) or Draft(frame, self._fixed(frame, is_free=True))
             if layout := lay_out(draft.slots, draft.frame):
                 items += items_of(draft.slots, layout, frame, self.chooser.place, wishes)
         return items
+
+    def _fixed(self, frame: Frame, *, is_free: bool = False) -> list[Slot]:
+        chooser = self.chooser
+        return fixed_slots(
+            frame, chooser.wishes.request, chooser.listed, may_rest=not (is_free or self.is_away)
+        )
 
     def _draft(self, frame: Frame, is_moved: bool | None) -> Draft:
         request, listed = self.chooser.wishes.request, {sight.name: sight for sight in self.chooser.listed}
@@ -66,6 +77,7 @@ class DayPlanner:
         draft = Draft(frame, is_open=is_moved)
         for item in items:
             self._carry(item, listed.get(item.title) if item.url else None, draft)
+        self._make_way(draft)
         while most < before and len(draft.visits) > most and self._drop_least(draft):
             pass
         while lay_out(draft.slots, frame) is None:
@@ -77,6 +89,7 @@ class DayPlanner:
         if (
             is_moved
             or most > before
+            or _is_eased(self.before, request)
             or (request.day_starts or dt.time.min) < (self.before.day_starts or dt.time.min)
         ):
             draft.room, draft.is_open = most - len(draft.visits), True
@@ -84,11 +97,23 @@ class DayPlanner:
             draft.slots = meals.with_meals(draft.slots, frame, self.chooser.wishes)
         return draft
 
+    def _make_way(self, draft: Draft) -> None:
+        """Puts in the fixed parts. A meal that is booked takes the place of the one that was planned."""
+        frame, request = draft.frame, self.chooser.wishes.request
+        for fixed in self._fixed(frame):
+            rest = [
+                slot
+                for slot in draft.slots
+                if not (fixed.meal and slot.meal == fixed.meal and not slot.fixture)
+            ]
+            draft.slots = sorted([*rest, fixed], key=lambda slot: slot.start or slot.hours[0][0])
+        draft.is_open |= appointments_on(frame.day, request) != appointments_on(frame.day, self.before)
+
     def _fresh(self, frame: Frame, most: int) -> Draft:
         """With its meals, and an event if one is on, since that cannot be moved."""
-        if frame.is_light:
-            frame, most = replace(frame, opens=max(frame.opens, LIGHT_START)), LIGHT_VISITS
-        draft = Draft(frame, room=most, is_open=True)
+        if frame.is_light and not appointments_on(frame.day, self.chooser.wishes.request):
+            frame, most = replace(frame, opens=max(frame.opens, LIGHT_START)), min(most, LIGHT_VISITS)
+        draft = Draft(frame, self._fixed(frame), room=most, is_open=True)
         events = (
             sight
             for sight in self._unused()
@@ -98,9 +123,9 @@ class DayPlanner:
             if (
                 (slot := self.chooser.slot(event, frame))
                 and self._can_afford(event)
-                and lay_out([slot], frame)
+                and (longer := inserted(draft.slots, slot, frame))
             ):
-                draft.slots = [slot]
+                draft.slots = longer
                 self._take(event)
                 break
         draft.slots = meals.with_meals(draft.slots, frame, self.chooser.wishes)
@@ -116,7 +141,8 @@ class DayPlanner:
             slot = meals.meal_slot(
                 meal, frame, chooser.wishes, before_a_show=meal == "Dinner" and start < clock(18, 30)
             )
-            slot = replace(slot, minutes=length, start=start)
+            is_retimed = meal == "Dinner" and request.dinner != self.before.dinner
+            slot = replace(slot, minutes=length, start=None if is_retimed else start)
             is_restyled = request.meal_style != self.before.meal_style
             if sight and meals.suits(sight, meal, chooser) and not is_restyled:
                 named = meals.at_eatery(slot, sight, frame.day)
@@ -145,6 +171,8 @@ class DayPlanner:
             return replace(slot, start=start)
         pin = self.chooser.pins.get(sight.name)
         is_open = hours is None or any(opens <= start and end <= closes for opens, closes in hours)
+        if not pin and end > self.chooser.last_minute:
+            return slot
         if is_open and sight.kind != "event" and not (pin and pin.hours):
             return Slot(end - start, ((start, end),), sight, start=start)
         return slot or (Slot(end - start, ((start, end),), sight, start=start) if is_open and pin else None)
@@ -153,8 +181,10 @@ class DayPlanner:
         """As much of a day as fits in any order: what is pinned, then the meals, then the best of the rest."""
 
         def worth(slot: Slot) -> float:
+            if slot.fixture:
+                return inf
             is_pinned = slot.sight and slot.sight.name in self.chooser.pins
-            return inf if is_pinned else 9 if slot.meal or not slot.sight else self.chooser.appeal(slot.sight)
+            return 99 if is_pinned else 9 if slot.meal or not slot.sight else self.chooser.appeal(slot.sight)
 
         slots: list[Slot] = []
         for slot in sorted(draft.slots, key=worth, reverse=True):
@@ -200,7 +230,8 @@ class DayPlanner:
             for s in sights
             if (slot := self.chooser.slot(s, frame))
         ]
-        room = min(draft.room, share)
+        limit = self.chooser.wishes.request.most_sights
+        room = min(draft.room, share, limit - len(draft.visits) if limit else share)
         while choices and room > 0:
             choice = max(choices, key=lambda pair: pair[1] - drawback(pair[0], draft.slots, frame))
             choices.remove(choice)
@@ -211,7 +242,7 @@ class DayPlanner:
             )
             if (
                 slot.minutes > longest
-                or not self._can_afford(slot.sight)
+                or not (self._can_afford(slot.sight) and self.chooser.is_wanted(slot.sight))
                 or drawback(slot, draft.slots, frame) > 1
             ):
                 continue
@@ -221,7 +252,7 @@ class DayPlanner:
 
     def _settle_meals(self, draft: Draft) -> None:
         draft.slots = meals.with_meals(draft.slots, draft.frame, self.chooser.wishes)
-        for index in (n for n, slot in enumerate(draft.slots) if slot.meal and slot.sight is None):
+        for index in (n for n, slot in enumerate(draft.slots) if slot.is_open_meal):
             for eatery in meals.eateries_for(draft.slots, index, draft.frame, self.chooser, self.used):
                 if fed := meals.with_eatery(draft.slots, index, eatery, draft.frame):
                     draft.slots = fed
@@ -241,7 +272,14 @@ class DayPlanner:
     def _take(self, sight: Sight) -> None:
         self.used.add(sight.name.casefold())
         if sight.kind != "eat":
-            self.chooser.seen.update(tastes.nature(sight))
+            self.chooser.note(sight)
             self.events_left -= sight.kind == "event"
             if self.paid_visits and is_paid(sight):
                 self.paid_visits -= 1
+
+
+def _is_eased(before: TripRequest, now: TripRequest) -> bool:
+    """Whether a limit on every day has been lifted, which leaves room for more."""
+    return any(
+        getattr(before, name) and not getattr(now, name) for name in ("rest", "day_ends", "free_sights")
+    )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 from backend.domain.request import TripRequest
-from backend.trip.itinerary import meals
+from backend.trip.itinerary import meals, tastes
 from backend.trip.itinerary.choosing import Chooser, drawback
 from backend.trip.itinerary.research import Sight
 from backend.trip.itinerary.timetable import Frame, Slot, inserted, lay_out, loosened
@@ -32,7 +32,7 @@ class Draft:
 def pace_of(request: TripRequest, frame: Frame) -> tuple[int, int]:
     is_slow = frame.is_tiring or (request.travellers > request.adults and request.pace == "steady")
     most, length = PACES["slow" if is_slow else request.pace]
-    return most - frame.is_tiring, length
+    return min(most - frame.is_tiring, request.most_sights or most), length
 
 
 def place(sight: Sight, drafts: Sequence[Draft], chooser: Chooser, used: set[str], is_a_must: bool) -> bool:
@@ -91,6 +91,8 @@ def _fitted(sight: Sight, draft: Draft, chooser: Chooser, is_a_must: bool) -> tu
         return None
     most = pace_of(chooser.wishes.request, frame)[0]
     spare = sorted((each for each in trial.visits if each.name not in chooser.pins), key=chooser.appeal)
+    if not is_a_must:  # one sight for an interest does not push out another
+        spare = [each for each in spare if not tastes.suits(each, chooser.wishes.request.interests)]
     for lost in range(len(spare) + 1 if is_a_must else 2):
         is_full = len(trial.visits) - lost >= most
         for dropped in combinations(spare, lost) if is_a_must or not is_full else ():
@@ -109,6 +111,7 @@ def _as_a_meal(eatery: Sight, draft: Draft, chooser: Chooser) -> tuple[float, li
         for index, slot in reversed(list(enumerate(slots))):
             is_free = (
                 slot.meal
+                and not slot.fixture
                 and asked in (None, slot.meal)
                 and not (slot.sight and slot.sight.name in chooser.pins)
             )

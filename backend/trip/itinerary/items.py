@@ -28,7 +28,8 @@ def items_of(
         zone = zone_of(place)
         return Item(start=at(frame.day, start, zone), end=at(frame.day, end, zone), kind=kind, title=title)
 
-    has_visits, free_from, last = any(slot.is_visit for slot in slots), frame.opens, None
+    has_visits = any(slot.is_visit or (slot.fixture and not slot.fixture.is_rest) for slot in slots)
+    free_from, last = frame.opens, None
     for slot, start, way in zip(slots, layout.starts, layout.ways, strict=True):
         if not slot.sight and not has_visits and frame.is_whole:
             continue
@@ -36,6 +37,13 @@ def items_of(
             is_morning = free_from == wishes.morning and start <= clock(13)
             yield item(free_from, start - way, "free", "A slow morning" if is_morning else "Free time")
         free_from = start + slot.minutes
+        if fixture := slot.fixture:
+            last, fixed = (
+                None,
+                item(start, free_from, "meal" if slot.meal else "event", plain(fixture.title, 100)),
+            )
+            yield fixed.but(kind="free") if fixture.is_rest else _own(fixed, fixture.listing, place)
+            continue
         if (sight := slot.sight) is None:
             yield item(start, free_from, "meal", f"{slot.meal} near {last}" if last else slot.meal)
             continue
@@ -55,6 +63,21 @@ def items_of(
         )
     if free_from == frame.opens and frame.is_whole:
         yield item(frame.opens, min(DAYTIME[1], frame.closes), "free", f"A free day in {place.name}")
+
+
+def _own(item: Item, listing: Sight | None, place: Place) -> Item:
+    if listing is None:
+        note = "Your own booking. Its position is not known, so half an hour is allowed to get there."
+        return item.but(is_own=True, note=note, map_url=map_link(None, f"{item.title}, {place.name}"))
+    return item.but(
+        is_own=True,
+        note="Your own booking.",
+        latitude=listing.latitude,
+        longitude=listing.longitude,
+        address=listing.address and plain(listing.address),
+        site=web_link(listing.site),
+        map_url=map_link(tastes.spot(listing), f"{listing.address or listing.name}, {place.name}"),
+    )
 
 
 def map_link(point: Point | None, name: str) -> str:

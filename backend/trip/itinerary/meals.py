@@ -12,6 +12,7 @@ from backend.trip.itinerary import tastes
 from backend.trip.itinerary.allowances import allowance
 from backend.trip.itinerary.choosing import Chooser
 from backend.trip.itinerary.clocks import clock
+from backend.trip.itinerary.fixtures import minute_at
 from backend.trip.itinerary.research import Sight
 from backend.trip.itinerary.timetable import Frame, Slot, inserted, lay_out, within
 from backend.trip.itinerary.wishes import Wishes
@@ -19,6 +20,8 @@ from backend.trip.itinerary.wishes import Wishes
 LUNCH, LATE_LUNCH = (clock(12), clock(15)), (clock(13), clock(16))
 DINNER, FAMILY_DINNER = (clock(18, 30), clock(22)), (clock(18), clock(20, 30))
 MEAL_MINUTES = 60
+LATEST_DINNER_MINUTES = 60
+"""How far dinner may be from the hour that was asked for."""
 FURTHEST_KM = 3
 SHARES = {"Lunch": Decimal("0.3"), "Dinner": Decimal("0.5")}
 """Of a day's allowance for food. The rest is for breakfast and snacks."""
@@ -39,7 +42,14 @@ def meal_slot(meal: str, frame: Frame, wishes: Wishes, *, before_a_show: bool = 
         hours = LATE_LUNCH if frame.opens > clock(13) else LUNCH
     else:
         hours = FAMILY_DINNER if wishes.has_children else DINNER
-    return Slot(MEAL_MINUTES + 15, ((clock(17) if before_a_show else hours[0], hours[1]),), meal=meal)
+    request, length = wishes.request, MEAL_MINUTES + 15
+    if meal == "Lunch" and request.rest and request.rest.after and request.rest.after.hour < 14:
+        hours = clock(11), clock(16)
+    elif meal == "Dinner" and (asked := request.dinner):
+        first = minute_at(asked.after) if asked.after else clock(17)
+        last = minute_at(asked.before) if asked.before else first + LATEST_DINNER_MINUTES
+        return Slot(length, ((max(first, last - LATEST_DINNER_MINUTES), last + length),), meal=meal)
+    return Slot(length, ((clock(17) if before_a_show else hours[0], hours[1]),), meal=meal)
 
 
 def with_meals(slots: list[Slot], frame: Frame, wishes: Wishes) -> list[Slot]:
@@ -53,7 +63,7 @@ def with_meals(slots: list[Slot], frame: Frame, wishes: Wishes) -> list[Slot]:
             slot = meal_slot(meal, frame, wishes, before_a_show=has_show and meal == "Dinner")
             slots = inserted(slots, slot, frame if slots and slots[-1].is_visit else with_slack) or slots
     feeds = any(slot.is_visit and slot.sight and FEEDS.search(slot.sight.summary) for slot in slots)
-    return [slot for slot in slots if not (feeds and slot.meal == "Lunch" and slot.sight is None)]
+    return [slot for slot in slots if not (feeds and slot.meal == "Lunch" and slot.is_open_meal)]
 
 
 def at_eatery(slot: Slot, eatery: Sight, day: dt.date) -> Slot:

@@ -53,6 +53,8 @@ class Notebook(Value):
     """The hotels that the last answer listed, by town and name."""
     cautions: tuple[str, ...] = ()
     """Those that the last plan gave, which a reply need not repeat."""
+    entry: tuple[str, ...] = ()
+    """The last plan's entry rules."""
     dialogue: Dialogue = Dialogue()
     pending: Wishes | None = None
     """A change to the plan that waits for the answer to our question."""

@@ -40,6 +40,8 @@ class Item(Value):
     booking: str | None = None
     site: str | None = None
     map_url: str | None = None
+    is_own: bool = False
+    """The travellers arranged it, so no source need list it."""
 
 
 class Day(Value):

@@ -28,7 +28,8 @@ class Base:
     first_day: dt.date
     last_day: dt.date
     reached_by: TravelMode | None = None
-    """Where the user chose."""
+    left_for: Window | None = None
+    """These two are what the user chose for the journey here."""
 
     @property
     def nights(self) -> int:
@@ -70,7 +71,10 @@ class Route:
 
     @property
     def transfers(self) -> list[Hop]:
-        return [Hop(a.place, b.place, b.first_day, by=b.reached_by) for a, b in pairwise(self.bases)]
+        return [
+            Hop(a.place, b.place, b.first_day, by=b.reached_by, departs=b.left_for)
+            for a, b in pairwise(self.bases)
+        ]
 
     @property
     def hops(self) -> list[Hop]:
@@ -111,7 +115,9 @@ def choose_towns(towns: Sequence[Place], count: int, nights: int, taken: Sequenc
     return chosen[len(taken) :]
 
 
-def in_order(towns: Sequence[Place], origin: Place | None, *, keeps_first: bool = False) -> list[Place]:
+def in_order(
+    towns: Sequence[Place], origin: Place | None, first: str | None = None, last: str | None = None
+) -> list[Place]:
     """The shortest way through them. Of its two ends, it starts at the one that is earlier in `towns`."""
 
     def length(order: Sequence[Place]) -> int:
@@ -120,9 +126,10 @@ def in_order(towns: Sequence[Place], origin: Place | None, *, keeps_first: bool 
         path = [origin, *order, origin] if origin and is_near else order
         return round(sum(km_apart(a, b) for a, b in pairwise(path)))
 
-    return list(
-        min((order for order in permutations(towns) if not keeps_first or order[0] is towns[0]), key=length)
-    )
+    def misplaced(order: Sequence[Place]) -> int:
+        return (first not in (None, order[0].name)) + (last not in (None, order[-1].name))
+
+    return list(min(permutations(towns), key=lambda order: (misplaced(order), length(order))))
 
 
 def likely_minutes(hop: Hop) -> int:
@@ -176,9 +183,8 @@ def _way_out(wishes: Wishes, town: Place) -> Hop | None:
 def plan_route(wishes: Wishes, towns: Sequence[Place]) -> Route:
     """`towns` are the most important first."""
     request, end = wishes.request, wishes.span[1]
-    order = in_order(
-        towns, request.origin, keeps_first=request.has_tickets
-    )  # they are likeliest to land there
+    lands_at = towns[0].name if request.has_tickets and towns[0].name != request.last_stop else None
+    order = in_order(towns, request.origin, request.first_stop or lands_at, request.last_stop)
     out, home = _way_out(wishes, order[0]), None
     if back := _way_out(wishes, order[-1]):
         by = back.by if len(order) == 1 else request.travel_by
@@ -195,7 +201,7 @@ def plan_route(wishes: Wishes, towns: Sequence[Place]) -> Route:
     arrival = min(likely_first_night(wishes, order[0]), end)
     driven: TravelMode | None = "car" if request.hire_car else request.travel_by
     modes = ((town, request.but(travel_by=driven).at_stop(town.name).travel_by) for town in order)
-    bases = [Base(town, arrival, end, mode) for town, mode in modes]
+    bases = [Base(town, arrival, end, mode, request.sets_off_for.get(town.name)) for town, mode in modes]
     return Route(_dated(bases, _shares(towns, (end - arrival).days, wishes), arrival), out, home)
 
 
@@ -226,7 +232,13 @@ def _shares(towns: Sequence[Place], nights: int, wishes: Wishes) -> dict[str, in
     even = max(1, (nights - sum(asked.values())) / max(1, len(shares) - len(asked)))
     for _ in range(nights):
         shares[min(shares, key=lambda name: shares[name] / (asked.get(name) or even))] += 1
-    for name, change in wishes.request.extra_nights.items():
+    extra = {name: change for name, change in wishes.request.extra_nights.items() if name in shares}
+    for giver, taker in permutations(extra, 2):  # what one stop is to lose goes first to one that is to gain
+        if (wanted := min(-extra[giver], extra[taker])) > 0:
+            moved = max(0, min(wanted, shares[giver] - 1))
+            shares[giver], shares[taker] = shares[giver] - moved, shares[taker] + moved
+            extra[giver], extra[taker] = extra[giver] + wanted, extra[taker] - wanted
+    for name, change in extra.items():
         for _ in range(abs(change) if name in shares and len(shares) > 1 else 0):
             others = [other for other in shares if other != name]
             if change > 0:

@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from backend.domain.categories.hotel import position_of
+from backend.domain.categories.hotel import amenity_of, position_of
 from backend.domain.categories.names import mentions
 from backend.domain.details import Stay
 from backend.domain.offer import Offer
@@ -28,6 +28,8 @@ def choose_stay(base: Base, wishes: Wishes, findings: Findings, kept: str | None
     offers = [
         offer for offer in stays_on_offer(base, wishes, findings) if offer.title not in request.avoided_hotels
     ]
+    for amenity in () if request.hotel else request.amenities:
+        offers = [offer for offer in offers if has(offer, amenity)] or offers
     named = [offer for offer in offers if request.hotel and mentions(offer.title, request.hotel)]
     for title in (request.hotel, kept):
         offers = [offer for offer in named or offers if offer.title == title] or named or offers
@@ -49,6 +51,13 @@ def choose_stay(base: Base, wishes: Wishes, findings: Findings, kept: str | None
     if style == "comfort":
         return max(offers, key=lambda offer: (_stars(offer) + 2 * (offer.rating or 0), -_price(offer)))
     return offers[0]
+
+
+def has(stay: Offer | None, amenity: str) -> bool:
+    """Whether its source says so."""
+    details = stay.details if stay and isinstance(stay.details, Stay) else Stay()
+    names = (amenity, "elevator") if amenity == "lift" else (amenity,)
+    return any(amenity_of(details, name) in ("included", "charged") for name in names)
 
 
 def position(stay: Offer | None) -> Point | None:

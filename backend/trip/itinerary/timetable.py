@@ -35,6 +35,16 @@ class Frame:
 
 
 @dataclass(frozen=True)
+class Fixture:
+    """What a day is planned around: an appointment of the travellers' own, or their daily rest."""
+
+    title: str
+    point: Point | None = None
+    listing: Sight | None = None
+    is_rest: bool = False
+
+
+@dataclass(frozen=True)
 class Slot:
     minutes: int
     hours: Hours
@@ -44,6 +54,7 @@ class Slot:
     meal: str = ""
     start: int | None = None
     """Set to keep the time that it had."""
+    fixture: Fixture | None = None
 
     @property
     def is_visit(self) -> bool:
@@ -51,7 +62,16 @@ class Slot:
 
     @property
     def point(self) -> Point | None:
-        return spot(self.sight) if self.sight else None
+        return spot(self.sight) if self.sight else self.fixture.point if self.fixture else None
+
+    @property
+    def is_somewhere(self) -> bool:
+        return bool(self.sight or self.fixture)
+
+    @property
+    def is_open_meal(self) -> bool:
+        """Whether it is a meal with nowhere named."""
+        return bool(self.meal) and not self.is_somewhere
 
 
 @dataclass(frozen=True)
@@ -82,8 +102,8 @@ def lay_out(slots: Sequence[Slot], frame: Frame) -> Layout | None:
     here: Point | None = frame.base
     spare = frame.slack  # idle minutes since `here`, in which part of the way can be made
     for slot in slots:
-        way = way_minutes(here, slot.point) if slot.sight else 0
-        ready = 15 * ceil((now + way) / 15)
+        way = way_minutes(here, slot.point) if slot.is_somewhere else 0
+        ready = now + way if slot.fixture else 15 * ceil((now + way) / 15)
         if slot.start is not None:
             if slot.start < max(now, now + way - spare):
                 return None
@@ -99,8 +119,8 @@ def lay_out(slots: Sequence[Slot], frame: Frame) -> Layout | None:
         lateness += (start - (slot.hours[0][0] if slot.meal else frame.opens)) * (
             6 if slot.minutes >= 180 else 1
         )
-        spare = 0 if slot.sight else spare + start - now
-        now, here = start + slot.minutes, slot.point if slot.sight else here
+        spare = 0 if slot.is_somewhere else spare + start - now
+        now, here = start + slot.minutes, slot.point if slot.is_somewhere else here
     home = way_minutes(here, frame.base)
     return (
         Layout(tuple(starts), tuple(ways), sum(ways) + home + lateness / 10)

@@ -9,8 +9,10 @@ from backend.domain.request import Pin
 from backend.trip.itinerary import tastes
 from backend.trip.itinerary.choosing import sight_named
 from backend.trip.itinerary.findings import Findings
+from backend.trip.itinerary.fixtures import listing_of
 from backend.trip.itinerary.plan import Item, Stop, Trip
 from backend.trip.itinerary.research import Sight
+from backend.trip.itinerary.stays import has
 from backend.trip.itinerary.travel import Travel, is_too_early
 from backend.trip.itinerary.wishes import Wishes
 
@@ -19,6 +21,12 @@ def unmet_in(trip: Trip, travel: Travel, wishes: Wishes, findings: Findings) -> 
     for pin in wishes.request.pinned:
         if why := why_not_pinned(pin, trip, wishes, findings):
             yield why
+    made = {(item.start.date(), item.start.time()) for item in trip.items if item.is_own}
+    for each in (each for each in wishes.request.appointments if (each.date, each.at) not in made):
+        yield (
+            f"{each.name}, on {words.day(each.date)} at {each.at:%H:%M}, is not in the days: "
+            "you are travelling, away or booked elsewhere then."
+        )
     for passage in travel.passages:
         hop = passage.hop
         way = f"from {hop.origin.name} to {hop.destination.name}"
@@ -38,6 +46,8 @@ def unmet_in(trip: Trip, travel: Travel, wishes: Wishes, findings: Findings) -> 
 def why_not_pinned(pin: Pin, trip: Trip, wishes: Wishes, findings: Findings) -> str | None:
     """None if the plan has it as asked, or if no source lists it, which `cautions` says."""
     if (sight := _sight(pin, findings)) is None:
+        return None
+    if any(listing_of(each, [sight]) for each in wishes.request.appointments):
         return None
     item, days = (
         next((item for item in trip.items if item.title == sight.name), None),
@@ -67,6 +77,15 @@ def cautions(trip: Trip, wishes: Wishes, findings: Findings) -> Iterator[str]:
     request = wishes.request
     if unlisted := [f"“{pin.name}”" for pin in request.pinned if _sight(pin, findings) is None]:
         yield f"No source lists {words.listed(unlisted, 'or')} on this route, so the days do not include it."
+    for day in (day for day in trip.days if day.date in wishes.dates_of(request.free_days)):
+        for item in day.items:
+            if item.kind == "travel" and not item.title.startswith("To ") and item.end > item.start:
+                yield f"{words.day(day.date)} is kept free, but it has a journey: {item.title}, at {item.start:%H:%M}."
+    for stop in (stop for stop in trip.route if stop.stay):
+        if lacking := [each for each in request.at_stop(stop.name).amenities if not has(stop.stay, each)]:
+            yield f"No source confirms {words.listed(lacking, 'or')} at the stay in {stop.name}. Ask before you book."
+    if request.free_sights:
+        yield "Sights that list a fee are left out. One that lists no price may still charge."
     if request.diet:
         yield (
             f"{words.listed(request.diet).capitalize()}: a place to eat is named only if its listing says so, and the "

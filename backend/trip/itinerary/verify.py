@@ -46,7 +46,7 @@ class Case:
         return [
             item
             for item in self.items
-            if item.kind in ("visit", "event") or (item.kind == "meal" and item.url)
+            if (item.kind in ("visit", "event") and not item.is_own) or (item.kind == "meal" and item.url)
         ]
 
     def stop_of(self, item: Item) -> Stop | None:

@@ -111,7 +111,7 @@ def version_of(
         items=tuple(
             Item(start=item.start, end=item.end, kind=item.kind, title=item.title, url=item.url)
             for item in trip.items
-            if item.kind in ("visit", "event", "meal")
+            if item.kind in ("visit", "event", "meal") and not item.is_own
         ),
         day_trips={day.day_trip: day.date for day in trip.days if day.day_trip},
     )
@@ -134,6 +134,8 @@ def kept_for(request: TripRequest, versions: Sequence[Version], *, is_undo: bool
             journeys=() if Saving.FARES in lifted else old.journeys,
             items=() if lifted & {Saving.FEWER_TICKETS, Saving.NO_TICKETS} else old.items,
         )
+    for name in set(old.request.skipped) - set(request.skipped):
+        old = _put_back(old, name, versions)
     for pair in request.swapped_days[len(old.request.swapped_days) :]:
         old = _swapped(old, *Wishes(request=old.request).dates_of(pair))
     has_new_children = request.travellers > request.adults and old.request.travellers == old.request.adults
@@ -147,6 +149,15 @@ def kept_for(request: TripRequest, versions: Sequence[Version], *, is_undo: bool
         journeys=() if "fare_style" in changed else old.journeys,
         stays={} if has_new_children else stays,
     )
+
+
+def _put_back(version: Version, name: str, versions: Sequence[Version]) -> Version:
+    """A visit goes back to the time that it last had, if that is still free."""
+    alike = (each for each in reversed(versions) if each.request.dates == version.request.dates)
+    item = next((i for each in alike for i in each.items if i.title == name and i.kind == "visit"), None)
+    if item is None or any(other.start < item.end and item.start < other.end for other in version.items):
+        return version
+    return version.but(items=tuple(sorted((*version.items, item), key=lambda each: each.start)))
 
 
 def _swapped(version: Version, a: dt.date, b: dt.date) -> Version:

@@ -69,9 +69,9 @@ class Wishes(Value):
 
     @property
     def room_count(self) -> int:
-        """Two adults to a room, and no more than four people."""
+        """Unless they say: two adults to a room, and no more than four people."""
         adults = self.request.adults
-        return min(adults, max(ceil(adults / 2), ceil(self.request.heads / 4)))
+        return min(adults, self.request.room_count or max(ceil(adults / 2), ceil(self.request.heads / 4)))
 
     @property
     def has_children(self) -> bool:
@@ -121,6 +121,9 @@ def dated(wishes: Wishes, today: dt.date) -> Wishes:
         wishes = wishes.assuming(length=words.count(days, "day"))
     if start is None:
         start = _good_start(wishes.window, days, today)
+        first, last = wishes.window or (today, dt.date.max)
+        if booked := [each.date for each in wishes.request.appointments if first <= each.date <= last]:
+            start = max(today, min(booked) - dt.timedelta(days > 1))
         wishes = wishes.assuming(start_date=f"starting {words.day(start)} {start.year}")
     return wishes.asking(start_date=start, end_date=start + dt.timedelta(days - 1), days=days, flexible=None)
 

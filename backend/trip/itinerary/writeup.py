@@ -8,6 +8,7 @@ from itertools import groupby
 from backend.domain import words
 from backend.domain.codes import country_name
 from backend.domain.money import Money
+from backend.domain.offer import Offer
 from backend.trip.itinerary import briefing, tastes
 from backend.trip.itinerary.budget import total_of
 from backend.trip.itinerary.findings import Findings
@@ -107,6 +108,10 @@ def _money(amount: Decimal, trip: Trip, wishes: Wishes) -> str:
     return text(Money(amount=amount, currency=trip.budget.currency).written(wishes.request.country))
 
 
+def _commission(offer: Offer | None) -> str:
+    return f" *({text(offer.commission)})*" if offer and offer.commission else ""
+
+
 def _overview(trip: Trip, wishes: Wishes, findings: Findings) -> str:
     request, costs = wishes.request, trip.budget
     start = f", from {request.origin.name}" if request.origin else ""
@@ -152,7 +157,7 @@ def _route(trip: Trip) -> str:
         if stop.stay:
             rating = f", rated {stop.stay.rating:g}/5" if stop.stay.rating else ""
             catches = "".join(f" {text(caveat.text)}" for caveat in stop.stay.catches)
-            stay = f"{link(stop.stay.title, stop.stay.url)}{rating}{'.' if catches else ''}{catches}"
+            stay = f"{link(stop.stay.title, stop.stay.url)}{_commission(stop.stay)}{rating}{'.' if catches else ''}{catches}"
         return (
             text(stop.name),
             f"{words.day(stop.first_day)} – {words.day(stop.last_day)}",
@@ -171,11 +176,11 @@ def _day(number: int, day: Day, trip: Trip) -> str:
         where = f"On the way to {day.place}"
     return blocks(
         f"### Day {number}, {words.day(day.date)}: {text(where)}",
-        bullets(_item(item, day.date) for item in day.items),
+        bullets(_item(item, day.date, trip) for item in day.items),
     )
 
 
-def _item(item: Item, day: dt.date) -> str:
+def _item(item: Item, day: dt.date, trip: Trip) -> str:
     def time(moment: dt.datetime) -> str:
         return f"{moment:%H:%M}" + (f" {moment:%a}" if moment.date() != day else "")
 
@@ -190,7 +195,8 @@ def _item(item: Item, day: dt.date) -> str:
     links = (link(name, url) for name, url in (("Site", item.site), ("Map", item.map_url)) if url)
     more = " · ".join((*(text(fact.rstrip(".")) for fact in facts if fact), *links))
     said = " ".join(filter(None, (text(item.note) + zones, more)))
-    return f"**{when}** {link(item.title, item.url)}" + (f". {said}" if said else "")
+    offer = next((line.offer for line in trip.budget.lines if item.url and line.url == item.url), None)
+    return f"**{when}** {link(item.title, item.url)}{_commission(offer)}" + (f". {said}" if said else "")
 
 
 def _budget(trip: Trip, wishes: Wishes, findings: Findings) -> str:
@@ -200,7 +206,7 @@ def _budget(trip: Trip, wishes: Wishes, findings: Findings) -> str:
         for category, group in groupby(costs.lines, key=lambda line: line.category):
             lines = list(group)
             for line in lines:
-                basis = f"{line.basis.capitalize()}: {link(line.detail, line.url)}"
+                basis = f"{line.basis.capitalize()}: {link(line.detail, line.url)}{_commission(line.offer)}"
                 yield category.capitalize(), text(line.label), _money(line.amount, trip, wishes), basis
             if len(lines) > 1:
                 yield "", f"*All {category}*", f"*{_money(total_of(lines), trip, wishes)}*", ""

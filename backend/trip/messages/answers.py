@@ -1,6 +1,9 @@
 """Answers a question about a plan from the plan itself, and from what else its sources listed."""
 
+import datetime as dt
 from collections.abc import Collection, Iterator, Sequence
+from decimal import Decimal
+from itertools import pairwise
 
 from backend.domain import words
 from backend.domain.categories.hotel import amenity_of
@@ -15,10 +18,12 @@ from backend.trip.itinerary import tastes
 from backend.trip.itinerary.briefing import weather_said
 from backend.trip.itinerary.budget import total_of
 from backend.trip.itinerary.notebook import Alternatives, Notebook
+from backend.trip.itinerary.passages import VERBS
 from backend.trip.itinerary.plan import Item, Line, Plan, Stop, Trip
 from backend.trip.itinerary.research import Excerpt, Sight
 from backend.trip.itinerary.stays import position
 from backend.trip.itinerary.timetable import WALKING_KM, way_minutes
+from backend.trip.messages import overviews
 
 NOT_SAID = "The source does not say, unless it is in the plan's advice on entry, safety and packing."
 MOST_ITEMS, MOST_OTHERS = 6, 4
@@ -46,10 +51,18 @@ def _lines(
     items = [item for item in trip.items if item.title in inquiry.listed] or [
         i for i in trip.items if _is_named(i.title, inquiry)
     ]
+    named = [*inquiry.pointer.names, *(place.text for place in inquiry.places)]
+    own = [item for item in trip.items if item.is_own and any(mentions(item.title, name) for name in named)]
     lines = [line for line in trip.budget.lines if _is_named(f"{line.label} {line.category}", inquiry)]
     days = [trip.days[number - 1] for number in inquiry.days if 0 < number <= len(trip.days)]
     if inquiry.days and not days:
         yield f"The plan has {words.count(len(trip.days), 'day')}, {words.dates(plan.request)}."
+    elif topic in overviews.TOPICS:
+        yield from overviews.overview(plan, trip, notebook, inquiry)
+    elif own and topic in ("times", "other"):
+        yield from map(_item, own)
+    elif topic == "rides":
+        yield from _rides(trip, inquiry)
     elif topic == "distance":
         yield _distance(plan, notebook, inquiry)
     elif topic == "weather":
@@ -58,6 +71,8 @@ def _lines(
                 yield f"{each.place}: {weather_said(known, plan.request.country)}"
     elif sights:
         planned = {item.title: item for item in items}
+        if topic == "open":
+            yield from (_is_open(sight, day.date) for sight in list(sights.values())[:1] for day in days)
         yield from (
             _sight(sight, planned.get(name), topic) for name, sight in list(sights.items())[:MOST_OTHERS]
         )
@@ -75,6 +90,8 @@ def _lines(
             for stop in stops
             if not days or any(stop.first_day <= day.date < stop.last_day for day in days)
         ]
+        if topic in ("cost", "basis") and len(there) > 1:
+            yield _all_stays(there, plan, trip)
         yield from _stays(there, plan, inquiry)
     elif topic in ("cost", "basis", "fees") and (lines or not inquiry.pointer.names):
         in_town = (
@@ -127,6 +144,36 @@ def _journeys(named: Sequence[Item], trip: Trip, inquiry: Inquiry) -> Iterator[s
             if is_unknown
             else "The fares were found without checked bags."
         )
+
+
+def _rides(trip: Trip, inquiry: Inquiry) -> Iterator[str]:
+    """The journeys by one mode, or the one to the last town that is named."""
+    rides = [
+        i for i in trip.items if i.kind == "travel" and i.end > i.start and not i.title.startswith("To ")
+    ]
+    names = [place.name for place in inquiry.places]
+    for left, stop in pairwise(trip.route):
+        if names and names[-1] == stop.name and set(names) <= {left.name, stop.name}:
+            yield from (_item(item) for item in rides if left.leaves <= item.start < stop.arrives)
+            return
+    if len(names) > 1:
+        yield f"The plan has no journey from {names[0]} to {names[-1]}. It has these:"
+    verb = VERBS.get(inquiry.mode, "")
+    found = [_item(item, is_brief=True) for item in rides if item.title.startswith(verb)]
+    yield from found or [f"The plan has no journey{f' by {inquiry.mode}' if verb else ''}."]
+
+
+def _is_open(sight: Sight, day: dt.date) -> str:
+    if (hours := tastes.open_hours(sight.hours, day)) is None:
+        return f"It is not known whether {sight.name} is open on {words.day(day)}."
+    return f"{'Yes' if hours else 'No'}: by its listed hours, it is {'open' if hours else 'closed'} on {words.day(day)}."
+
+
+def _all_stays(stops: Sequence[Stop], plan: Plan, trip: Trip) -> str:
+    priced = [(stop.nights, stop.stay.total.amount) for stop in stops if stop.stay and stop.stay.total]
+    total = _written(sum((amount for _, amount in priced), Decimal(0)), plan, trip)
+    nights = words.count(sum(nights for nights, _ in priced), "night")
+    return f"The stays come to {total} for {nights}." if priced else "No stay has a price."
 
 
 def _written(amount: Amount, plan: Plan, trip: Trip) -> str:

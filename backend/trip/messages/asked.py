@@ -7,6 +7,7 @@ from backend.domain.codes import country_name
 from backend.domain.money import Money
 from backend.domain.place import Place
 from backend.domain.request import TripRequest
+from backend.language.phrasing import airline_name
 from backend.trip.itinerary.wishes import Wishes
 
 STYLES = {"cheap": "cheaper", "value": "good-value", "comfort": "better"}
@@ -19,14 +20,17 @@ def changes_asked(before: Wishes, after: Wishes, towns: Sequence[Place]) -> Iter
     for topic in {**now, **was}:
         if (said := now.get(topic)) and said != was.get(topic):
             yield said
+        elif topic.startswith("booked") and topic not in now:
+            yield f"dropped {was[topic]}"
         elif was.get(topic) and not now.get(topic) and not topic.startswith(("stops", "interest")):
             yield f"no longer {was[topic]}"
     lost = set(before.request.interests) - {*after.request.interests, *after.request.dislikes}
     yield from (f"no longer looking for {interest}" for interest in sorted(lost))
     for pair in after.request.swapped_days[len(before.request.swapped_days) :]:
         yield f"{words.listed(map(words.day, after.dates_of(pair)))} change places"
-    withdrawn = (said for said in before.request.unread if said not in after.request.unread)
-    yield from (f"“{said}” is withdrawn" for said in withdrawn)
+    if was == now and after.request.swapped_days == before.request.swapped_days:
+        forgotten = (said for said in before.request.unread if said not in after.request.unread)
+        yield from (f"no longer noting “{said}”" for said in forgotten)
 
 
 def _described(wishes: Wishes) -> dict[str, str | None]:
@@ -63,12 +67,13 @@ def _described(wishes: Wishes) -> dict[str, str | None]:
         "car": "with a hire car" if request.hire_car else None,
         "nonstop": "flying nonstop" if request.nonstop else None,
         "airlines": words.listed(request.carriers)
-        and f"flying only with {words.listed(request.carriers, 'or')}",
+        and f"flying only with {words.listed(map(airline_name, request.carriers), 'or')}",
         "not airlines": words.listed(request.avoided_carriers)
-        and f"avoiding {words.listed(request.avoided_carriers)}",
+        and f"avoiding {words.listed(map(airline_name, request.avoided_carriers))}",
         "morning": f"starting the days at {request.day_starts:%H:%M}" if request.day_starts else None,
         "diet": words.listed(request.diet) and f"{words.listed(request.diet)} meals",
         "steps": "avoiding steps and climbs" if request.step_free else None,
+        **_limits(request),
         **whole,
         **{
             f"{topic} at {town}": f"{'to' if topic == 'by' else 'in'} {town}, {said or 'as usual'}"
@@ -79,6 +84,7 @@ def _described(wishes: Wishes) -> dict[str, str | None]:
         **{what: f"{what} {words.window(hours)}" for what, hours in windows.items() if hours},
         **{f"interest {each}": f"more {each}" for each in request.interests},
         **{f"without {each}": f"leaving out {each}" for each in (*request.dislikes, *request.skipped)},
+        **{f"without {each}": f"fewer {each}" for each in request.fewer},
         **{
             f"pin {pin.name}": f"pinned {pin.name}{on(pin.days)}{f', {words.window(pin.hours)}' if pin.hours else ''}"
             for pin in request.pinned
@@ -91,6 +97,29 @@ def _described(wishes: Wishes) -> dict[str, str | None]:
     }
 
 
+def _limits(request: TripRequest) -> dict[str, str | None]:
+    most, rest, dinner, rooms = request.most_sights, request.rest, request.dinner, request.room_count
+    return {
+        "first": request.first_stop and f"starting in {request.first_stop}",
+        "last": request.last_stop and f"finishing in {request.last_stop}",
+        "most": f"at most {words.count(most, 'sight')} a day" if most else None,
+        "fees": "only sights that list no fee" if request.free_sights else None,
+        "rest": f"resting every day, {words.window(rest)}" if rest else None,
+        "evening": f"no sights after {request.day_ends:%H:%M}" if request.day_ends else None,
+        "dinner": f"dinner {words.window(dinner)}" if dinner else None,
+        "room count": f"{words.count(rooms, 'room')} at each stay" if rooms else None,
+        **{f"one {kind}": f"only one {kind}" for kind in request.only_one},
+        **{
+            f"for {town}": f"leaving for {town} {words.window(hours)}"
+            for town, hours in request.sets_off_for.items()
+        },
+        **{
+            f"booked {each.name}": f"your booking: {each.name}, {words.day(each.date)} at {each.at:%H:%M}"
+            for each in request.appointments
+        },
+    }
+
+
 def _at_a_stop(request: TripRequest) -> dict[str, str | None]:
     return {
         "nightly": f"rooms: {_written(request.room_limit, request)} a night",
@@ -98,6 +127,7 @@ def _at_a_stop(request: TripRequest) -> dict[str, str | None]:
         "hotel": request.hotel and f"your own choice of hotel, {request.hotel}",
         "not hotels": words.listed(request.avoided_hotels)
         and f"avoiding {words.listed(request.avoided_hotels)}",
+        "amenities": words.listed(request.amenities) and f"a stay with {words.listed(request.amenities)}",
         "own stay": request.own_stay and f"staying at {request.own_stay}",
         "by": request.travel_by and f"going by {request.travel_by}",
     }

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
+from itertools import pairwise
 
 from backend.domain.request import Buyer
-from backend.language.claims import Listed, Shown, Situation
+from backend.language.claims import Listed, Shown, Situation, Transfer
 from backend.language.reader import read
 from backend.trip.itinerary.notebook import Alternatives, Notebook
 from backend.trip.itinerary.plan import Plan, Trip
@@ -27,6 +28,7 @@ def situation_for(text: str, notebook: Notebook, last: Plan | None, buyer: Buyer
             times=times,
             towns=notebook.towns,
             listed=tuple(_listed(trip, notebook)),
+            transfers=tuple(_transfers(trip)),
             nearby=tuple(page.title for page in nearby(trip.stops, trip, notebook)),
         )
     situation = Situation(buyer, today, wishes.request, notebook.dialogue, shown, only="trip")
@@ -38,6 +40,13 @@ def situation_for(text: str, notebook: Notebook, last: Plan | None, buyer: Buyer
     if not answered.refusal and asked.asked in answered.stated:
         return asked
     return replace(situation, dialogue=notebook.dialogue.but(questions=()))
+
+
+def _transfers(trip: Trip) -> Iterator[Transfer]:
+    for left, stop in pairwise(trip.route):
+        between = (item for item in trip.items if left.leaves <= item.start < stop.arrives)
+        if rides := [item for item in between if item.kind == "travel"]:
+            yield Transfer(stop.name, rides[-1].start.time())
 
 
 def _listed(trip: Trip, notebook: Notebook) -> Iterator[Listed]:
@@ -54,6 +63,7 @@ def _listed(trip: Trip, notebook: Notebook) -> Iterator[Listed]:
                 day.day_trip or stop.name,
                 number,
                 there,
+                summary=item.note,
             )
     stops = {stop.name: stop for stop in trip.route}
     for town, others in notebook.alternatives.items():
@@ -61,7 +71,9 @@ def _listed(trip: Trip, notebook: Notebook) -> Iterator[Listed]:
             range(days[stops[town].first_day], days[stops[town].last_day] + 1) if town in stops else range(0)
         )
         for sight in (each for each in others.sights if each.name not in planned):
-            yield Listed(sight.name, "meal" if sight.kind == "eat" else "sight", town, 0, there)
+            yield Listed(
+                sight.name, "meal" if sight.kind == "eat" else "sight", town, 0, there, summary=sight.summary
+            )
     for stop in trip.route:
         names = [
             offer.title

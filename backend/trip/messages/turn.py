@@ -83,5 +83,6 @@ def turn_of(reading: Reading, situation: Situation, notebook: Notebook, last: Pl
     if not changes and reading.act != "refresh":
         beyond = words.listed(f"“{said}”" for said in reading.unread)
         return replace(unchanged, question=BEYOND_US.format(beyond) if beyond else ALREADY_SO)
+    by_day = filter(None, [reading.notes.get("travel_by")])
     unchecked = (UNCHECKED + said for said in reading.unread)
-    return TurnReading(kind, wishes, reading.dialogue, changes=(*changes, *unchecked))
+    return TurnReading(kind, wishes, reading.dialogue, changes=(*changes, *by_day, *unchecked))

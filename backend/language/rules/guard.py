@@ -1,0 +1,182 @@
+"""Keeps a message about a plan from changing what it does not name.
+
+Who goes, when, where, from where and on which flights change only if the clause is read to its last word and is plainly
+about that. Any other such claim is given up, and its words are reported as not used.
+"""
+
+from dataclasses import replace
+
+from backend.domain.place import is_wide
+from backend.domain.request import StopWishes
+from backend.language.claims import Claim, Proposal
+from backend.language.rules.plan_parts import clause_at, is_inside_the_area, stop_named, stops_in
+from backend.language.rules.scan import Finding, Scan, overlap
+from backend.language.sentence import tokens_of
+
+# Each guarded field, with the pattern of the words that show a clause to be about it.
+_SUBJECTS = {
+    **dict.fromkeys(("adults", "children", "child_ages", "infants", "travellers", "others"), "of_the_party"),
+    **dict.fromkeys(("dates", "start_date", "end_date", "length", "flexibility"), "of_the_dates"),
+    **dict.fromkeys(("departs", "arrives", "returns"), "of_the_flights"),
+    **dict.fromkeys(("destination", "stops", "stay"), "of_the_route"),
+    "origin": "of_the_origin",
+}
+# The wishes that a day, an hour or a person beside them may belong to: "the beach on Saturday".
+_OUTINGS = (
+    "interests",
+    "sight",
+    "appointment",
+    "limit",
+    "day_trip",
+    "free_day",
+    "diet",
+    "step_free",
+    "sets_off_for",
+)
+_LIKINGS = ("interests", "room_style")
+
+
+def guard(scan: Scan) -> None:
+    """Giving up one claim leaves its clause unread, so the rest of that clause is looked at again."""
+    scan.explain(*(harmless := scan.find("harmless")))
+    scan.unused -= tokens_of(*harmless, *(claim for claim in scan.claims if claim.op == "avoid"))
+    scan.claims = [_as_a_stop(scan, claim) for claim in scan.claims if not _is_aside(scan, claim)]
+    while doubtful := [claim for claim in scan.claims if _is_doubtful(scan, claim)]:
+        for claim in doubtful:
+            scan.claims.remove(claim)
+            scan.give_up(claim)
+    _keep_towns(scan)
+    for clause in scan.clauses:  # a clause that did nothing is quoted whole, and not in scraps
+        if not scan.unread.isdisjoint(clause) and not any(_touches(claim, clause) for claim in scan.claims):
+            scan.unused.update(clause)
+
+
+def begins_a_trip(scan: Scan, alone: Proposal) -> bool:
+    """ "A wedding in Florence on Friday" has a place and a day, but is no new trip, and nor is "2 days in Nara" in Japan."""
+    places = (claim.value for claim in alone.claims if claim.field == "destination" and claim.value)
+    is_a_stop = any(is_inside_the_area(scan, place) for place in places)
+    lasts = not is_a_stop and any(
+        claim.field == "length" or (claim.field == "dates" and getattr(claim.value, "grain", "") != "day")
+        for claim in alone.claims
+    )
+    return scan.says("plan | trip | holiday | vacation | itinerary") or (
+        lasts and not scan.says("outing_word")
+    )
+
+
+def _keep_towns(scan: Scan) -> None:
+    """A wish for one stop's hotel or journey must not spread to all, for want of a word beside the town's name."""
+    fresh = Scan.of(scan.sentence.text, scan.situation)
+    for claim in [each for each in scan.claims if each.field in StopWishes.model_fields]:
+        for mention, _ in stops_in(fresh, scan.clause_of(claim.start)):
+            if mention.start in scan.unused:
+                scan.unused -= tokens_of(mention)
+                scan.claim("stops", Finding("place", mention.start, mention.end, mention, "allow"))
+
+
+def _touches(claim: Claim, clause: range) -> bool:
+    return claim.start < clause.stop and claim.end > clause.start
+
+
+def _is_aside(scan: Scan, claim: Claim) -> bool:
+    """Words that repeat what the plan has, give the reason for a change, or belong to another claim."""
+    request, subject = scan.request, _SUBJECTS.get(claim.field)
+    assert request
+    if subject == "of_the_party" and claim.op == "set":
+        is_known = claim.field == "others" and request.travellers > 1
+        is_mentioned = scan.at("my | our | with", claim.start) and not scan.says(
+            "<whole_party> | just | only"
+        )
+        is_fewer = claim.field in ("adults", "children") and claim.value <= getattr(request, claim.field)
+        is_counted = any(token.number for token in scan.sentence.tokens[claim.start : claim.end])
+        is_shared = any(
+            overlap(claim, other) and _SUBJECTS.get(other.field) != subject for other in scan.claims
+        )
+        return bool(is_known or is_shared or (is_mentioned and is_fewer and not is_counted))
+    clause = scan.clause_of(claim.start)
+    is_reason = scan.at("so | because | since | as", clause.start) and subject in (
+        "of_the_dates",
+        "of_the_flights",
+    )
+    return bool(is_reason) and any(
+        other.start < clause.start and _SUBJECTS.get(other.field) == "of_the_flights" for other in scan.claims
+    )
+
+
+def _as_a_stop(scan: Scan, claim: Claim) -> Claim:
+    """On a tour of Italy, "we have to see Venice" adds it. Only "Venice instead" or "just Venice" ends the tour."""
+    request = scan.request
+    if claim.field != "destination" or not (request and request.destination and claim.value):
+        return claim
+    places = [entry.place(claim.value.text) for entry in claim.value.candidates]
+    is_inside = is_inside_the_area(scan, claim.value)
+    is_wanted = scan.says("<must> | see | visit | stop | too", scan.clause_of(claim.start))
+    if (is_inside or is_wanted) and not any(map(is_wide, places[:1])) and not scan.says("elsewhere"):
+        return replace(claim, field="stops", op="add")
+    return claim
+
+
+def _is_doubtful(scan: Scan, claim: Claim) -> bool:
+    clause, subject = scan.clause_of(claim.end - 1), _SUBJECTS.get(claim.field)
+    if claim.field in _LIKINGS and claim.op == "set":
+        is_denied = any(at in scan.unread and scan.at("<denial> | <distaste>", at) for at in clause)
+        return is_denied or (
+            claim.field == "room_style" and scan.says("meal", clause) and not scan.says("a_stay")
+        )
+    if claim.field == "travel_by":  # "the train to Naples" is no journey of a plan that does not go there
+        is_elsewhere = any(
+            scan.word(at - 1) == "to" and scan.sentence.is_capitalised(at) for at in scan.unread & {*clause}
+        )
+        return is_elsewhere and not stops_in(Scan.of(scan.sentence.text, scan.situation), clause)
+    if subject is None or (claim.field == "stops" and claim.op == "allow"):
+        return False
+    if not scan.unread.isdisjoint(clause):
+        return True
+    if claim.field == "origin":
+        is_a_transfer = scan.says("to | between | <going_by>", clause) and len(scan.situation.shown.towns) > 1
+        return is_a_transfer if claim.op == "drop" else _is_of_an_outing(scan, clause)
+    if subject == "of_the_route":
+        return claim.field == "destination" and not _is_a_move(scan, claim, clause)
+    is_plain = scan.says(subject, clause) or (claim.op in ("more", "less") and subject == "of_the_party")
+    if _is_of_an_outing(scan, clause):
+        return not is_plain or (
+            subject != "of_the_party" and _has_an_outing(scan, clause_at(scan, claim.start))
+        )
+    if subject == "of_the_flights" and _is_between_stops(scan, clause):
+        return True
+    # A bare day or hour takes its subject from the rest of the message.
+    if claim.field == "length" and claim.op == "set" and scan.at("a (day | night)", claim.start):
+        return not is_plain
+    is_bare = subject == "of_the_flights" or getattr(claim.value, "grain", "") == "day"
+    whole = range(len(scan.sentence))
+    return is_bare and not is_plain and (bool(scan.unread) or _is_of_an_outing(scan, whole))
+
+
+def _is_a_move(scan: Scan, claim: Claim, clause: range) -> bool:
+    """ "Lisbon", "go to Lisbon" and "Lisbon instead" move the trip. "I love Lisbon" and "Lisbon on Friday" do not."""
+    if _is_of_an_outing(scan, clause) or scan.says("<elsewhere> | <moving_to>", clause):
+        return not _is_of_an_outing(scan, clause) or scan.says("instead", clause)
+    beside = [each for each in scan.claims if _touches(each, clause)]
+    is_dated = any(getattr(each.value, "grain", "") == "day" for each in beside)
+    said = tokens_of(*beside)
+    return not is_dated and all(
+        at in said or scan.is_small(at) or scan.sentence.is_break(at) for at in clause
+    )
+
+
+def _has_an_outing(scan: Scan, clause: range) -> bool:
+    """Whether it names one. Beside an interest, "make it 8 days" is still about the trip."""
+    return scan.says("outing_word", clause) and not scan.says("trip | holiday | flight | fly | land", clause)
+
+
+def _is_of_an_outing(scan: Scan, clause: range) -> bool:
+    is_wished = any(claim.field in _OUTINGS and _touches(claim, clause) for claim in scan.claims)
+    return is_wished or scan.says("outing_word", clause)
+
+
+def _is_between_stops(scan: Scan, clause: range) -> bool:
+    """On a tour, a train's hour or that of "leaving Kyoto" is not the flight's."""
+    if len(scan.situation.shown.towns) < 2 or scan.says("home | out | outbound | back | land", clause):
+        return False
+    stops = (each for each in scan.places if each.start in clause and stop_named(scan, each.value))
+    return any(stops) or scan.says("<rail> | bus | ferry", clause)

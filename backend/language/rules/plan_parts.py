@@ -1,0 +1,143 @@
+"""Finds the days, towns and names in a message about a trip, before the survey has claimed any words."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from backend.domain.place import Place, is_wide, lies_in
+from backend.language.dates.days import Day
+from backend.language.dates.phrases import find_dates
+from backend.language.rules.scan import Finding, Scan
+from backend.language.values import Mention
+from backend.places import candidates, gazetteer
+from backend.places.entry import key_of
+
+_LONGEST_NAME = 5
+
+
+def clause_at(scan: Scan, at: int) -> range:
+    return Scan.of(scan.sentence.text, scan.situation).clause_of(at)
+
+
+def days_in(scan: Scan, clause: range) -> Iterator[Finding]:
+    """Each day that the clause names, with the plan's days that it may be: two for "Friday" in a fortnight."""
+    request = scan.request if scan.situation.shown.towns else None
+    dates = (
+        [request.start_date + timedelta(n) for n in range(request.nights + 1)]
+        if request and request.start_date
+        else []
+    )
+    for match in (each for each in scan.find("plan_day") if each.start in clause):
+        match.claim("day")
+        number = int(match.number or (1 if "arrival" in match.typed else len(dates)))
+        if "full_day" in match:
+            number = number + 1 if match.number else number - 1
+        yield Finding(
+            "day", match.start, match.end, (number,) if 0 < number <= (len(dates) or number) else ()
+        )
+    copy = Scan.of(scan.sentence.text, scan.situation).sentence
+    for phrase in find_dates(copy, scan.situation.today, scan.situation.buyer.country) if dates else ():
+        if (
+            phrase.start in clause
+            and (day := phrase.day)
+            and all(map(scan.sentence.is_free, range(phrase.start, phrase.end)))
+        ):
+            scan.sentence.claim(phrase.start, phrase.end, "day")
+            fits = (day.weekday in (None, each.weekday()) and day.day in (None, each.day) for each in dates)
+            numbers = (
+                n
+                for n, (date, ok) in enumerate(zip(dates, fits, strict=True), 1)
+                if ok and day.month in (None, date.month)
+            )
+            yield Finding(
+                "day",
+                phrase.start,
+                phrase.end,
+                tuple(numbers)
+                if not day.fixed
+                else tuple(n for n, date in enumerate(dates, 1) if date == phrase.first),
+            )
+
+
+def place_at(scan: Scan, start: int, *, is_led: bool = False) -> Mention | None:
+    """After "day trip to", any name is a place, if perhaps one that we do not know."""
+    ends = [
+        end
+        for end in range(start + 1, start + 4)
+        if all(scan.sentence.is_free(at) and not scan.sentence.is_break(at) for at in range(start, end))
+    ]
+    for end in reversed(ends if scan.is_content(start) else []):
+        if entries := candidates(text := scan.sentence.typed(start, end)):
+            return Mention(text, tuple(entries), start, end)
+    if not is_led or (end := scan.run_from(start + (scan.word(start) == "the"))) <= start + (
+        scan.word(start) == "the"
+    ):
+        return None
+    text = scan.sentence.typed(start, end)
+    return Mention(
+        text, tuple(gazetteer.villages(key_of(text)) or gazetteer.misspelt(key_of(text))), start, end
+    )
+
+
+def name_after(scan: Scan, at: int, *, may_be_small: bool = False) -> Finding | None:
+    """The capitalised words from there, unless they are a well-known town's."""
+    sentence, start = scan.sentence, at + (scan.word(at) == "the")
+    may_be_small, end = may_be_small and not sentence.is_capitalised(start), start
+    while sentence.is_free(end) and end - start < _LONGEST_NAME:
+        is_joint = (
+            end > start
+            and scan.word(end) in ("of", "de", "la", "da", "del", "di", "is")
+            and sentence.is_capitalised(end + 1)
+        )
+        if not (
+            is_joint
+            or (
+                scan.is_content(end)
+                if may_be_small
+                else sentence.is_capitalised(end) and scan.word(end) != "i"
+            )
+        ):
+            break
+        end += 1
+    is_a_town = Mention("", tuple(candidates(sentence.typed(start, end)))).is_well_known
+    is_a_kind = (
+        kind := scan.at(
+            "not_a_sight",
+            start,
+        )
+    ) and kind.end >= end
+    return Finding("plan", start, end, None) if end > start and not (is_a_town or is_a_kind) else None
+
+
+def stop_named(scan: Scan, mention: Mention | None) -> Place | None:
+    """The stop of the plan that it names."""
+    names = {entry.name for entry in mention.candidates} if mention else ()
+    return next((town for town in scan.situation.shown.towns if town.name in names), None)
+
+
+def stops_in(scan: Scan, clause: range) -> list[tuple[Mention, Place]]:
+    found = (place_at(scan, at) for at in clause)
+    return [(mention, town) for mention in found if mention and (town := stop_named(scan, mention))]
+
+
+def whens_in(scan: Scan) -> list[Finding]:
+    """Each single day as a `Day`, and each time of day as its match."""
+    fresh, request = Scan.of(scan.sentence.text, scan.situation), scan.request
+    found = []
+    for match in fresh.find("plan_day") if request and request.start_date else ():
+        match.claim("day")
+        assert request and request.start_date
+        day = request.start_date + timedelta(int(match.number or request.nights + 1) - 1)
+        found.append(Finding("day", match.start, match.end, Day(fixed=day)))
+    for phrase in find_dates(fresh.sentence, scan.situation.today, scan.situation.buyer.country):
+        fresh.sentence.claim(phrase.start, phrase.end, "day")
+        if phrase.day and phrase.grain == "day":
+            found.append(Finding("day", phrase.start, phrase.end, phrase.day))
+    return found + [Finding("time", match.start, match.end, match) for match in fresh.find("window")]
+
+
+def is_inside_the_area(scan: Scan, mention: Mention) -> bool:
+    """Whether it is in the country or region that is being toured."""
+    area = scan.request and scan.request.destination
+    return bool(
+        area and is_wide(area) and any(lies_in(entry.place(""), area) for entry in mention.candidates)
+    )

@@ -1,0 +1,60 @@
+"""The fixed parts of a day: the travellers' own appointments, and their daily rest."""
+
+import datetime as dt
+from collections.abc import Sequence
+from dataclasses import replace
+
+from backend.domain.categories.names import mentions
+from backend.domain.request import Appointment, TripRequest
+from backend.trip.itinerary import tastes
+from backend.trip.itinerary.clocks import clock
+from backend.trip.itinerary.research import Sight
+from backend.trip.itinerary.timetable import Fixture, Frame, Slot, inserted, way_minutes
+
+REST = "Time to rest"
+LUNCH_FROM, DINNER_FROM = clock(11), clock(17)
+
+
+def minute_at(moment: dt.time) -> int:
+    return clock(moment.hour, moment.minute)
+
+
+def appointments_on(day: dt.date, request: TripRequest) -> list[Appointment]:
+    return [each for each in request.appointments if each.date == day]
+
+
+def listing_of(appointment: Appointment, listed: Sequence[Sight]) -> Sight | None:
+    """The place that it is at, if its name fits only one."""
+    name = appointment.name.partition(" at ")[2] if appointment.is_meal else appointment.name
+    named = [sight for sight in listed if (sight.kind == "eat") == appointment.is_meal]
+    named = [sight for sight in named if sight.name == name] or [s for s in named if mentions(s.name, name)]
+    return named[0] if len(named) == 1 else None
+
+
+def _slot(appointment: Appointment, listed: Sequence[Sight]) -> Slot:
+    start, listing = minute_at(appointment.at), listing_of(appointment, listed)
+    meal = "Dinner" if start >= DINNER_FROM else "Lunch" if start >= LUNCH_FROM else ""
+    fixture = Fixture(appointment.name, tastes.spot(listing) if listing else None, listing)
+    hours = ((start, start + appointment.minutes),)
+    return Slot(appointment.minutes, hours, meal=meal if appointment.is_meal else "", fixture=fixture)
+
+
+def stretched(frame: Frame, there: tuple[int, int], request: TripRequest, listed: Sequence[Sight]) -> Frame:
+    """A day starts early or ends late for an appointment, within the minutes that the travellers are `there`."""
+    for slot in (_slot(each, listed) for each in appointments_on(frame.day, request)):
+        (start, end), way = slot.hours[0], way_minutes(frame.base, slot.point)
+        if there[0] <= start - way and end + way <= there[1]:
+            frame = replace(frame, opens=min(frame.opens, start - way), closes=max(frame.closes, end + way))
+    return frame
+
+
+def fixed_slots(frame: Frame, request: TripRequest, listed: Sequence[Sight], *, may_rest: bool) -> list[Slot]:
+    """Those that fit, in order. The rest gives way to an appointment."""
+    wanted = [_slot(each, listed) for each in appointments_on(frame.day, request)]
+    if may_rest and (rest := request.rest) and rest.after and rest.before:
+        start, end = minute_at(rest.after), minute_at(rest.before)
+        wanted.append(Slot(end - start, ((start, end),), fixture=Fixture(REST, frame.base, is_rest=True)))
+    slots: list[Slot] = []
+    for slot in wanted:
+        slots = inserted(slots, slot, frame) or slots
+    return slots
