@@ -85,6 +85,7 @@ def test_any_text_gives_valid_hours_or_none(text):
         ("Adults £9.50, under 16s free", "GB", "9.50 GBP"),
         ("€12/€6 (Mar 2026)", "IT", "12 EUR"),
         ("c. ¥1,800", "JP", "1800 JPY"),
+        ("Around 1500¥ depending on the exhibition", "JP", "1500 JPY"),
         ("$15 per person", "AU", "15 AUD"),
         ("Free admission", "TH", "0 THB"),
         ("€8-15", "FR", None),

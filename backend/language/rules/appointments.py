@@ -118,7 +118,8 @@ def _claim_new(scan: Scan, cue: Match, scope: range) -> None:
             "doubt", finding, _WHEN.format(*((f"dinner at {title}", "8pm") if is_meal else (title, "10am")))
         )
     elif is_booked and not scan.situation.shown.towns and cue.meaning != "other":
-        for span in (cue, *said):
+        cue.claim("plan")
+        for span in said:
             scan.sentence.claim(span.start, span.end, "plan")
         scan.claim("sight", finding, PlanEntry(title))
         for span in said:

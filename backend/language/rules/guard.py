@@ -38,8 +38,9 @@ _LIKINGS = ("interests", "room_style")
 
 def guard(scan: Scan) -> None:
     """Giving up one claim leaves its clause unread, so the rest of that clause is looked at again."""
-    scan.explain(*(harmless := scan.find("harmless")))
+    scan.explain(*(harmless := scan.find("harmless", claimed=True)))
     scan.unused -= tokens_of(*harmless, *(claim for claim in scan.claims if claim.op == "avoid"))
+    scan.unused = {at for at in scan.unused if not scan.sentence.is_break(at)}
     scan.claims = [_as_a_stop(scan, claim) for claim in scan.claims if not _is_aside(scan, claim)]
     while doubtful := [claim for claim in scan.claims if _is_doubtful(scan, claim)]:
         for claim in doubtful:
@@ -83,16 +84,10 @@ def _is_aside(scan: Scan, claim: Claim) -> bool:
     request, subject = scan.request, _SUBJECTS.get(claim.field)
     assert request
     if subject == "of_the_party" and claim.op == "set":
-        is_known = claim.field == "others" and request.travellers > 1
-        is_mentioned = scan.at("my | our | with", claim.start) and not scan.says(
-            "<whole_party> | just | only"
+        others = (each for each in scan.claims if _SUBJECTS.get(each.field) != subject)
+        return (claim.field == "others" and request.travellers > 1) or any(
+            overlap(claim, each) for each in others
         )
-        is_fewer = claim.field in ("adults", "children") and claim.value <= getattr(request, claim.field)
-        is_counted = any(token.number for token in scan.sentence.tokens[claim.start : claim.end])
-        is_shared = any(
-            overlap(claim, other) and _SUBJECTS.get(other.field) != subject for other in scan.claims
-        )
-        return bool(is_known or is_shared or (is_mentioned and is_fewer and not is_counted))
     clause = scan.clause_of(claim.start)
     is_reason = scan.at("so | because | since | as", clause.start) and subject in (
         "of_the_dates",
@@ -132,6 +127,8 @@ def _is_doubtful(scan: Scan, claim: Claim) -> bool:
         return False
     if not scan.unread.isdisjoint(clause):
         return True
+    if subject == "of_the_party" and _is_only_mentioned(scan, claim):
+        return True
     if claim.field == "origin":
         is_a_transfer = scan.says("to | between | <going_by>", clause) and len(scan.situation.shown.towns) > 1
         return is_a_transfer if claim.op == "drop" else _is_of_an_outing(scan, clause)
@@ -145,11 +142,34 @@ def _is_doubtful(scan: Scan, claim: Claim) -> bool:
     if subject == "of_the_flights" and _is_between_stops(scan, clause):
         return True
     # A bare day or hour takes its subject from the rest of the message.
-    if claim.field == "length" and claim.op == "set" and scan.at("a (day | night)", claim.start):
+    if claim.field == "length" and claim.op == "set" and claim.value.days <= 1:
         return not is_plain
     is_bare = subject == "of_the_flights" or getattr(claim.value, "grain", "") == "day"
     whole = range(len(scan.sentence))
-    return is_bare and not is_plain and (bool(scan.unread) or _is_of_an_outing(scan, whole))
+    return (
+        is_bare
+        and not is_plain
+        and (bool(scan.unread) or _is_of_an_outing(scan, whole) or not _says_no_more(scan, whole))
+    )
+
+
+def _is_only_mentioned(scan: Scan, claim: Claim) -> bool:
+    """ "Our daughter" is one of the children, and does not count them."""
+    if (
+        claim.op != "set"
+        or claim.field not in ("adults", "children")
+        or scan.says("<whole_party> | just | only")
+    ):
+        return False
+    is_counted = any(token.number for token in scan.sentence.tokens[claim.start : claim.end])
+    is_known = claim.value <= getattr(scan.request, claim.field)
+    return bool(scan.at("my | our | with", claim.start)) and is_known and not is_counted
+
+
+def _says_no_more(scan: Scan, clause: range) -> bool:
+    """Words such as "party" and "drive" are passed over in a search, but may be what a day or a place is for."""
+    said = tokens_of(*scan.claims, *scan.find("<plain_asking> | <lead> | <aside> | <harmless>", claimed=True))
+    return all(at in said or scan.is_small(at) or scan.sentence.kind(at) == "mark" for at in clause)
 
 
 def _is_a_move(scan: Scan, claim: Claim, clause: range) -> bool:
@@ -158,10 +178,7 @@ def _is_a_move(scan: Scan, claim: Claim, clause: range) -> bool:
         return not _is_of_an_outing(scan, clause) or scan.says("instead", clause)
     beside = [each for each in scan.claims if _touches(each, clause)]
     is_dated = any(getattr(each.value, "grain", "") == "day" for each in beside)
-    said = tokens_of(*beside)
-    return not is_dated and all(
-        at in said or scan.is_small(at) or scan.sentence.is_break(at) for at in clause
-    )
+    return not is_dated and _says_no_more(scan, clause)
 
 
 def _has_an_outing(scan: Scan, clause: range) -> bool:

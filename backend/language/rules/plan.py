@@ -6,18 +6,25 @@ These come before the survey, or "move it to Friday" would move the trip, and "s
 from dataclasses import replace
 from datetime import time
 
-from backend.domain.categories.names import mentions
 from backend.domain.request import TripRequest, Window
 from backend.language.claims import Op
 from backend.language.rules.appointments import claim_appointments
+from backend.language.rules.dishes import claim_dishes
 from backend.language.rules.limits import claim_limits
 from backend.language.rules.listed import find_listed
-from backend.language.rules.plan_parts import clause_at, days_in, name_after, place_at, stop_named, stops_in
+from backend.language.rules.plan_parts import (
+    clause_at,
+    days_in,
+    name_after,
+    place_at,
+    stop_named,
+    with_when,
+)
 from backend.language.rules.scan import Finding, Scan
 from backend.language.rules.stance import markers_before
 from backend.language.rules.stops import claim_stops
 from backend.language.sentence import Span
-from backend.language.values import Hours, Mention, PlanEntry, hours_in, part_of_day
+from backend.language.values import Hours, Mention, PlanEntry, hours_in
 from backend.places import candidates
 
 FIELDS = (
@@ -38,12 +45,6 @@ FIELDS = (
     "last_stop",
 )
 _LATE_START = time(10, 30)
-_MEALS = {"lunch": Window(after=time(12), before=time(14)), "dinner": Window(after=time(18), before=time(21))}
-_LOOSE_HOURS = {"early": Window(before=time(10)), "sunset": Window(after=time(17), before=time(19))}
-_NO_DISH = (
-    "No place to eat that is listed there mentions “{}”, so nothing has changed. "
-    "If you know one, say “dinner at” with its name, day and time."
-)
 _BY_DAY = "journeys between stops are by day, since every night has a room"
 _PART_OF_A_DAY = (
     "I can keep a whole day free, or the same hours every day, as in “keep 2pm to 4pm free every day”."
@@ -61,7 +62,7 @@ def claim_plan(scan: Scan) -> None:
     _claim_arranged(scan, named)
     _claim_named(scan, [each for each in named if scan.sentence.claims[each.start] == "listed"])
     _claim_unlisted(scan)
-    _claim_dish(scan)
+    claim_dishes(scan)
     _claim_days(scan)
     for match in scan.find("travel_by"):
         is_hired = match.meaning == "car" and scan.says("rent | hire | rental | renting | hiring")
@@ -81,6 +82,14 @@ def claim_plan(scan: Scan) -> None:
         )
 
 
+def is_arranged(scan: Scan) -> bool:
+    """With the flights and the bed both seen to, what is left to ask for is the days."""
+    if not scan.says("arranged") or scan.says("need | want | find | cheapest | (looking | search) for | but"):
+        return False
+    claim_plan(scan)
+    return {"has_tickets", "own_stay"} <= {claim.field for claim in scan.claims}
+
+
 def _op(scan: Scan, finding: Finding) -> Op:
     """Two refusals, as in "don't skip it", keep it."""
     lead = finding.start - (scan.word(finding.start - 1) == "the")
@@ -98,39 +107,6 @@ def _op(scan: Scan, finding: Finding) -> Op:
     ):
         return "allow"
     return "avoid" if markers or after else "set"
-
-
-def _when(scan: Scan, span: Span, days: list[Finding], entry: PlanEntry) -> PlanEntry:
-    """With the day and the hours that are said after it, or else before."""
-    clause = clause_at(scan, span.start)
-    near = sorted(
-        (day for day in days if day.start in clause),
-        key=lambda day: (
-            day.start < span.start,
-            scan.at("from", day.start) is not None or scan.word(day.start - 1) == "from",
-        ),
-    )
-    if near and not near[0].value:
-        scan.claim(
-            "doubt",
-            near[0],
-            f"“{scan.sentence.typed(near[0].start, near[0].end)}” is not a day of this trip.",
-        )
-    hours = next((window for meal, window in _MEALS.items() if scan.says(meal, clause)), None)
-    for match in scan.within("loose_hours", clause)[:1]:
-        match.claim("hours")
-        hours = _LOOSE_HOURS.get(match.meaning) or part_of_day(match.parts("daypart")[0])
-    for match in scan.find("window", claimed=True):
-        if scan.before("loose_hours", match.end):
-            continue
-        if (
-            match.start in clause
-            and scan.sentence.claims[match.end - 1] in (None, "hours")
-            and (said := hours_in(match, hours == _MEALS["dinner"])[0])
-        ):
-            match.claim("hours")
-            hours = Window(after=said.moment, before=said.moment) if said.moment else said.window
-    return replace(entry, days=near[0].value if near else (), hours=hours)
 
 
 def _claim_day_trips(scan: Scan) -> None:
@@ -162,7 +138,7 @@ def _claim_day_trip(scan: Scan, finding: Finding, places: list[Mention]) -> None
     op, days = _op(scan, finding), list(days_in(scan, clause))
     scan.explain(*scan.within("pinning", clause))
     for place in places or (None,):
-        scan.claim("day_trip", finding, _when(scan, finding, days, PlanEntry("", place=place)), op=op)
+        scan.claim("day_trip", finding, with_when(scan, finding, days, PlanEntry("", place=place)), op=op)
 
 
 def _claim_arranged(scan: Scan, named: list[Finding]) -> None:
@@ -264,7 +240,7 @@ def _claim_named(scan: Scan, named: list[Finding]) -> None:
             clause_at(scan, finding.start),
             PlanEntry(scan.sentence.typed(finding.start, finding.end), finding.value),
         )
-        entry = _when(scan, finding, days, entry)
+        entry = with_when(scan, finding, days, entry)
         if is_exchange:
             other = next(each for each in named if each is not finding)
             finding.op, entry = "set", replace(entry, days=(other.value[0].day,))
@@ -311,37 +287,10 @@ def _claim_unlisted(scan: Scan) -> None:
             scan.claim(
                 "sight",
                 name,
-                _when(scan, name, list(days_in(scan, clause_at(scan, name.start))), PlanEntry(text)),
+                with_when(scan, name, list(days_in(scan, clause_at(scan, name.start))), PlanEntry(text)),
             )
             at = name.end + (scan.word(name.end) == ",")
             at += scan.word(at) == "and"
-
-
-def _claim_dish(scan: Scan) -> None:
-    """ "Ramen for dinner on Saturday" pins a restaurant whose listing mentions it."""
-    shown = scan.situation.shown
-    for match in scan.find("dish") if shown.towns else ():
-        clause, dish = clause_at(scan, match.start), match.parts("dish_name")[0]
-        word = scan.word(dish.start)
-        is_kind = scan.at("<interest> | <diet> | <not_a_dish>", dish.start)
-        if is_kind or not scan.is_content(dish.start) or scan.says("<denial> | <marker>", clause):
-            continue
-        towns = stops_in(scan, clause)
-        entry = _when(scan, dish, list(days_in(scan, clause)), PlanEntry(dish.typed))
-        serving = [
-            each
-            for each in shown.listed
-            if each.kind == "meal"
-            and mentions(f"{each.name} {each.summary}", word)
-            and each.town in ([town.name for _, town in towns] or [each.town])
-            and any(day in each.days_there for day in entry.days or each.days_there)
-        ]
-        scan.sentence.claim(clause.start, clause.stop, "plan")
-        finding = Finding("plan", match.start, match.end, None)
-        if serving:
-            scan.claim("sight", finding, replace(entry, meant=(min(serving, key=lambda each: each.day),)))
-        else:
-            scan.claim("doubt", finding, _NO_DISH.format(dish.typed))
 
 
 def _claim_days(scan: Scan) -> None:
@@ -351,7 +300,7 @@ def _claim_days(scan: Scan) -> None:
         op = _op(scan, Finding("plan", match.start, match.end, None))
         for day in days_in(scan, clause_at(scan, match.start)):
             match.claim("plan")
-            if (entry := _when(scan, day, [day], PlanEntry(""))).hours:
+            if (entry := with_when(scan, day, [day], PlanEntry(""))).hours:
                 scan.claim("doubt", day, _PART_OF_A_DAY)
             else:
                 scan.claim("free_day", day, entry, op=op)

@@ -1,17 +1,22 @@
 """Finds the days, towns and names in a message about a trip, before the survey has claimed any words."""
 
 from collections.abc import Iterator
-from datetime import timedelta
+from dataclasses import replace
+from datetime import time, timedelta
 
 from backend.domain.place import Place, is_wide, lies_in
+from backend.domain.request import Window
 from backend.language.dates.days import Day
 from backend.language.dates.phrases import find_dates
 from backend.language.rules.scan import Finding, Scan
-from backend.language.values import Mention
+from backend.language.sentence import Span
+from backend.language.values import Mention, PlanEntry, hours_in, part_of_day
 from backend.places import candidates, gazetteer
 from backend.places.entry import key_of
 
 _LONGEST_NAME = 5
+_MEALS = {"lunch": Window(after=time(12), before=time(14)), "dinner": Window(after=time(18), before=time(21))}
+_LOOSE_HOURS = {"early": Window(before=time(10)), "sunset": Window(after=time(17), before=time(19))}
 
 
 def clause_at(scan: Scan, at: int) -> range:
@@ -141,3 +146,36 @@ def is_inside_the_area(scan: Scan, mention: Mention) -> bool:
     return bool(
         area and is_wide(area) and any(lies_in(entry.place(""), area) for entry in mention.candidates)
     )
+
+
+def with_when(scan: Scan, span: Span, days: list[Finding], entry: PlanEntry) -> PlanEntry:
+    """With the day and the hours that are said after it, or else before."""
+    clause = clause_at(scan, span.start)
+    near = sorted(
+        (day for day in days if day.start in clause),
+        key=lambda day: (
+            day.start < span.start,
+            scan.at("from", day.start) is not None or scan.word(day.start - 1) == "from",
+        ),
+    )
+    if near and not near[0].value:
+        scan.claim(
+            "doubt",
+            near[0],
+            f"“{scan.sentence.typed(near[0].start, near[0].end)}” is not a day of this trip.",
+        )
+    hours = next((window for meal, window in _MEALS.items() if scan.says(meal, clause)), None)
+    for match in scan.within("loose_hours", clause)[:1]:
+        match.claim("hours")
+        hours = _LOOSE_HOURS.get(match.meaning) or part_of_day(match.parts("daypart")[0])
+    for match in scan.find("window", claimed=True):
+        if scan.before("loose_hours", match.end):
+            continue
+        if (
+            match.start in clause
+            and scan.sentence.claims[match.end - 1] in (None, "hours")
+            and (said := hours_in(match, hours == _MEALS["dinner"])[0])
+        ):
+            match.claim("hours")
+            hours = Window(after=said.moment, before=said.moment) if said.moment else said.window
+    return replace(entry, days=near[0].value if near else (), hours=hours)

@@ -106,6 +106,8 @@ def _request(text: str, situation: Situation) -> Proposal:
         unread = frozenset(range(len(scan.sentence)))
         return Proposal(scan.sentence, "request", unread=unread, language=language, is_sure=False)
     verdict = Verdict(situation.only) if situation.only else classify(scan, cues)
+    if verdict.category != "trip" and scan.places and plan.is_arranged(Scan.of(text, situation)):
+        verdict = Verdict("trip")
     if verdict.category == "product":
         # Goods are read afresh: their "May", "Boston" and "for 2" are part of the name.
         goods = Scan.of(text, situation)

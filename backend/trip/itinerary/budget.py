@@ -255,6 +255,8 @@ def _extras(lines: Sequence[Line], travel: Travel, wishes: Wishes) -> Iterator[s
             yield f"{words.listed(FEES.get(fee, fee) for fee in sorted(fees))} that the {what} may not include"
     if any(passage.offer and isinstance(passage.offer.details, Flight) for passage in travel.passages):
         yield "getting to and from airports"
+    if any(not each.is_meal for each in wishes.request.appointments):
+        yield "your own bookings"
     if wishes.request.hire_car or wishes.request.travel_by == "car":
         yield "parking"
     if wishes.request.origin is None and not wishes.request.has_tickets:

@@ -80,7 +80,9 @@ def _sights(before: Trip, after: Trip, skipped: Collection[str]) -> Iterator[str
             yield f"{verb} {words.first_few([item.title for item in items], MOST_NAMED)}"
         else:
             yield from (f"{verb} {item.title} {joint} {_when(item)}" for item in items)
-    if dropped := [name for name in old if name not in new and name not in skipped]:
+    booked = [item.title for item in after.items if item.is_own]
+    gone = (name for name in old if name not in new and name not in skipped)
+    if dropped := [name for name in gone if not any(title.endswith(name) for title in booked)]:
         yield f"dropped {words.first_few(dropped, MOST_NAMED)}"
     if retimed:
         yield f"new times on {words.first_few(list(dict.fromkeys(words.day(item.start) for item in retimed)), MOST_NAMED)}"

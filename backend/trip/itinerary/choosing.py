@@ -197,9 +197,10 @@ def spared_of(
     planned = [name for name in names if name in days]
     if not earlier or set(now.fewer) <= set(before.fewer):
         return set(planned if earlier else names[:1])
-    filled = {day for name, day in days.items() if name not in planned[len(planned) // 2 :]}
+    half = len(planned) // 2
+    filled = {day for name, day in days.items() if name not in planned[half:]}
     alone = {days[name]: name for name in reversed(planned) if days[name] not in filled}
-    return {*planned[: len(planned) // 2], *alone.values()}
+    return {*planned[:half], *alone.values()}
 
 
 def drawback(slot: Slot, slots: Sequence[Slot], frame: Frame) -> float:

@@ -195,7 +195,8 @@ def _item(item: Item, day: dt.date, trip: Trip) -> str:
     links = (link(name, url) for name, url in (("Site", item.site), ("Map", item.map_url)) if url)
     more = " · ".join((*(text(fact.rstrip(".")) for fact in facts if fact), *links))
     said = " ".join(filter(None, (text(item.note) + zones, more)))
-    offer = next((line.offer for line in trip.budget.lines if item.url and line.url == item.url), None)
+    offers = (line.offer for line in trip.budget.lines if item.url and line.url == item.url)
+    offer = next((each for each in offers if each and each.commission), None)
     return f"**{when}** {link(item.title, item.url)}{_commission(offer)}" + (f". {said}" if said else "")
 
 

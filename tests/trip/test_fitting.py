@@ -1,0 +1,188 @@
+"""Days are planned around appointments, and within the limits that hold on every day."""
+
+import datetime as dt
+from random import Random
+
+import pytest
+from icalendar import Calendar
+
+from backend.domain.details import Stay
+from backend.domain.request import Appointment, Window
+from backend.features.export.calendar import trip_calendar
+from backend.trip.itinerary.findings import Findings
+from backend.trip.itinerary.fixtures import REST
+from backend.trip.itinerary.plan import Plan
+from backend.trip.itinerary.route import plan_route
+from backend.trip.itinerary.searches import label, stay_for
+from backend.trip.itinerary.unmet import cautions
+from backend.trip.itinerary.writeup import write_plan
+from backend.trip.tools.client import ToolFailed
+from tests.trip.test_edits import Planned, days_of
+from tests.trip.test_itinerary import NOW, items_of, offer, place
+
+
+def whole_days(trip):
+    return [day for day in trip.days if any(s.arrives.date() < day.date < s.last_day for s in trip.route)]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_an_appointment_is_kept_and_disturbs_no_other_day(seed):
+    planned, dice = Planned(seed), Random(seed)
+    before, day = days_of(planned.trip), dice.choice(whole_days(planned.trip)).date
+    at, is_meal = dice.choice([(dt.time(7, 10), False), (dt.time(14), False), (dt.time(22, 15), True)])
+    booked = Appointment(name="Ours", date=day, at=at, minutes=90, is_meal=is_meal)
+
+    trip = planned.change(appointments=(booked,))
+
+    assert [(item.start.date(), item.start.time()) for item in trip.items if item.is_own] == [(day, at)]
+    number = (day - trip.days[0].date).days + 1
+    assert {**days_of(trip), number: None} == {**before, number: None}
+    assert sum(item.kind == "meal" and item.start.hour >= 17 for item in trip.days[number - 1].items) <= 1
+    assert planned.change().days == trip.days
+    assert not any(item.is_own for item in planned.change(appointments=()).items)
+
+
+def test_an_appointment_outside_the_trip_is_an_unmet_wish():
+    trip = Planned(1).change(
+        appointments=(Appointment(name="Opera", date="2028-01-01", at="19:00", minutes=90),)
+    )
+    assert trip.unmet[-1].startswith("Opera, on Sat 1 Jan at 19:00, is not in the days")
+
+
+@pytest.mark.parametrize("is_later", [False, True])
+@pytest.mark.parametrize("seed", range(4))
+def test_daily_limits_hold_on_every_day(seed, is_later):
+    limits = {
+        "rest": Window(after=dt.time(13), before=dt.time(15)),
+        "most_sights": 2,
+        "day_ends": dt.time(17),
+        "dinner": Window(after=dt.time(20)),
+        "free_sights": True,
+    }
+    planned = Planned(seed) if is_later else Planned(seed, **limits)
+    trip = planned.change(**limits)
+    paid = {s.name for town in planned.findings.sights.values() for s in town if s.price and s.price.amount}
+
+    sights = items_of(trip, "visit", "event")
+    assert sights
+    assert all(item.end.time() <= dt.time(17) and item.title not in paid for item in sights)
+    for day in whole_days(trip):
+        assert sum(item in sights for item in day.items) <= 2
+        if any(item in sights for item in day.items):
+            assert [(i.start.hour, i.end.hour) for i in day.items if i.title == REST] == [(13, 15)]
+            assert [i.start.hour >= 20 for i in day.items if i.kind == "meal"] == [False, True]
+
+
+def museums(trip):
+    return [item for item in items_of(trip, "visit") if "Museum" in item.title]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_fewer_of_a_kind_keeps_some_and_empties_no_day(seed):
+    planned = Planned(seed)
+    before = planned.trip
+
+    after = planned.change(dislikes=("museums",), fewer=("museums",))
+
+    for town in before.stops:
+        was, now = (sum(item.title.startswith(town) for item in museums(trip)) for trip in (before, after))
+        assert was // 2 <= now <= was
+    assert len(museums(after)) < len(museums(before))
+    assert {i.start.date() for i in items_of(before, "visit")} <= {
+        i.start.date() for i in items_of(after, "visit")
+    }
+    assert planned.change().days == after.days
+
+
+def test_one_of_a_kind_is_enough_for_the_whole_trip():
+    planned = Planned(0)
+    assert len(museums(planned.trip)) > 1
+    assert len(museums(planned.change(only_one=("museum",)))) == 1
+
+
+def test_a_family_is_not_sent_to_every_aquarium():
+    planned = Planned(0, children=2)
+    sights = {
+        town: tuple(s.but(name=f"{town} Aquarium {n}", fame=1) if n < 3 else s for n, s in enumerate(listed))
+        for town, listed in planned.findings.sights.items()
+    }
+    planned.findings, planned.versions = Findings(offers=planned.findings.offers, sights=sights), []
+
+    assert 1 <= sum("Aquarium" in item.title for item in items_of(planned.change(), "visit")) <= 2
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_sight_that_is_put_back_has_its_old_time(seed):
+    planned = Planned(seed)
+    before, names = days_of(planned.trip), [item.title for item in items_of(planned.trip, "visit")]
+    planned.change(skipped=(names[2], names[-2]))
+
+    assert days_of(planned.change(skipped=())) == before
+
+
+def test_nights_go_from_the_stop_that_was_named_and_the_route_ends_where_asked():
+    wishes, towns = Planned(0).wishes, [place(name) for name in ("Rome", "Florence", "Venice")]
+
+    def nights(**asked):
+        return {base.place.name: base.nights for base in plan_route(wishes.asking(**asked), towns).bases}
+
+    was = nights()
+    assert nights(extra_nights={"Venice": 1, "Florence": -1}) == was | {
+        "Venice": was["Venice"] + 1,
+        "Florence": was["Florence"] - 1,
+    }
+    assert list(nights(first_stop="Florence", last_stop="Rome")) == ["Florence", "Venice", "Rome"]
+
+
+def test_a_hotel_with_a_pool_is_chosen_and_its_commission_is_shown():
+    planned = Planned(0)
+    base = planned.route.bases[0]
+    key = label(stay_for(base, planned.wishes))
+    pool = offer("Lido", 900, Stay(amenities=("Outdoor pool",))).but(
+        commission="The site may earn from this link."
+    )
+    planned.findings += Findings(offers={key: (*planned.findings.offers[key], pool)})
+
+    trip = planned.change(amenities=("pool",))
+
+    assert trip.route[0].stay.title == "Lido"
+    assert list(cautions(trip, planned.wishes, planned.findings)) == [
+        f"No source confirms pool at the stay in {trip.stops[1]}. Ask before you book."
+    ]
+    response = write_plan(Plan(run_id="r", session_id="s", trip=trip), planned.wishes, planned.findings)
+    assert all(pool.commission in line for line in response.splitlines() if "Lido" in line and "](" in line)
+    assert pool.commission in response
+
+
+def test_a_free_day_with_a_journey_says_so():
+    planned = Planned(0)
+    day = (planned.trip.route[1].first_day - planned.wishes.span[0]).days + 1
+    trip = planned.change(free_days=(day,))
+    assert any(
+        "is kept free, but it has a journey" in said
+        for said in cautions(trip, planned.wishes, planned.findings)
+    )
+
+
+async def test_an_appointment_reaches_the_calendar_and_versions_are_compared(chat):
+    await chat.say("3 days in Lisbon starting 12 July")
+    plan = await chat.say("We have Oceanario tickets for 13 July at 9am")
+
+    events = Calendar.from_ical(trip_calendar(plan, NOW)).walk("VEVENT")
+    assert [f"{e['dtstart'].dt:%d %H:%M}" for e in events if "Oceanario" in e["summary"]] == ["13 09:00"]
+    assert all(check.passed for check in plan.trip.checks)
+    answer = (await chat.say("What's the difference between this and version 1?")).answer
+    assert answer.startswith("Since version 1: your booking: Oceanario")
+    assert "on a passport from Malaysia" in (await chat.say("Do I need a visa? I'm Malaysian")).reply
+
+
+async def test_a_guide_with_only_towns_gives_a_route_with_open_days(chat, tamper):
+    async def only_towns(call, name, arguments):
+        if name == "fetch_events_api" and "start_date" not in arguments:
+            return await call(name, arguments)
+        raise ToolFailed("It is down.")
+
+    tamper(only_towns)
+    plan = await chat.say("Two weeks in Italy in September, staying with friends")
+
+    assert (plan.status, len(plan.trip.stops), items_of(plan.trip, "visit")) == ("partial", 4, [])
