@@ -124,6 +124,10 @@ def test_nights_move_between_stops(text):
     assert changed(text) == {"extra_nights": {"Rome": 2, "Florence": -2}}
 
 
+def test_those_who_join_an_outing_are_not_the_party():
+    assert changed("Only 2 of us want to do the hike") == {"interests": ("hiking",)}
+
+
 def test_a_restaurant_gives_its_day_to_another_kind():
     plan = tour()[1]
     number, meal = next(
@@ -194,6 +198,10 @@ def test_a_day_or_an_hour_of_something_else_is_never_the_trips(seed):
         "we've booked the train to Naples",
         "my sister lives in Paris",
         "I love Paris",
+        "Let's start with breakfast at 8",
+        "A week is too long in one hotel",
+        "two nights in a ryokan",
+        "Three temples in one day is too many",
         "Paris on Friday",
         "our friends are coming from Milan",
         "Is it cheaper if I go a week later?",

@@ -54,11 +54,16 @@ def guard(scan: Scan) -> None:
 
 def begins_a_trip(scan: Scan, alone: Proposal) -> bool:
     """ "A wedding in Florence on Friday" has a place and a day, but is no new trip, and nor is "2 days in Nara" in Japan."""
-    places = (claim.value for claim in alone.claims if claim.field == "destination" and claim.value)
+    places = [claim.value for claim in alone.claims if claim.field == "destination" and claim.value]
+    is_named = any(place.is_well_known or place.text[:1].isupper() for place in places)
     is_a_stop = any(is_inside_the_area(scan, place) for place in places)
-    lasts = not is_a_stop and any(
-        claim.field == "length" or (claim.field == "dates" and getattr(claim.value, "grain", "") != "day")
-        for claim in alone.claims
+    lasts = (
+        is_named
+        and not is_a_stop
+        and any(
+            claim.field == "length" or (claim.field == "dates" and getattr(claim.value, "grain", "") != "day")
+            for claim in alone.claims
+        )
     )
     return scan.says("plan | trip | holiday | vacation | itinerary") or (
         lasts and not scan.says("outing_word")
@@ -115,6 +120,7 @@ def _is_doubtful(scan: Scan, claim: Claim) -> bool:
     clause, subject = scan.clause_of(claim.end - 1), _SUBJECTS.get(claim.field)
     if claim.field in _LIKINGS and claim.op == "set":
         is_denied = any(at in scan.unread and scan.at("<denial> | <distaste>", at) for at in clause)
+        is_denied = is_denied or scan.says("too (many | much)", clause)
         return is_denied or (
             claim.field == "room_style" and scan.says("meal", clause) and not scan.says("a_stay")
         )
@@ -142,8 +148,8 @@ def _is_doubtful(scan: Scan, claim: Claim) -> bool:
     if subject == "of_the_flights" and _is_between_stops(scan, clause):
         return True
     # A bare day or hour takes its subject from the rest of the message.
-    if claim.field == "length" and claim.op == "set" and claim.value.days <= 1:
-        return not is_plain
+    if claim.field == "length" and claim.op == "set":
+        return not (is_plain or (claim.value.days > 1 and _says_no_more(scan, clause)))
     is_bare = subject == "of_the_flights" or getattr(claim.value, "grain", "") == "day"
     whole = range(len(scan.sentence))
     return (

@@ -1,5 +1,7 @@
 """A trip that no source answered for, in real Chromium."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.app.conftest import button
@@ -15,6 +17,6 @@ def test_it_can_be_tried_on_the_demo_market(page, tmp_path):
         button(page, "A weekend in Lisbon").click()
         button(page, "Try it on the demo market").click()
 
-        expect(page.get_by_text("2 days in Lisbon: the plan shown here.")).to_be_visible()
+        expect(page.get_by_text(re.compile(r"2 days in Lisbon, .*, about "))).to_be_visible()
         expect(page.get_by_text("Every place and price here is invented.")).to_be_visible()
     world.rates.close()
