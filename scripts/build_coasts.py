@@ -2,7 +2,7 @@
 
 The shoreline is NOAA's GLOBE elevation model (public domain), as packaged by global-land-mask, which this needs:
 
-    pip install global-land-mask
+    uv pip install --group gazetteer
     python -m scripts.build_coasts
 """
 

@@ -16,6 +16,7 @@ from backend.runs.commands import Refused
 from backend.sources.source import Service
 from backend.sources.suppliers.frankfurter import FRANKFURTER
 from backend.sources.suppliers.open_meteo import ARCHIVE
+from backend.sources.suppliers.photon import PHOTON, look_up
 from backend.sources.suppliers.tavily import TAVILY
 from backend.trip.itinerary.research import Advice, Dates, Researched, Sights
 from backend.trip.tools.advice import canada, uk, us, visas
@@ -127,6 +128,8 @@ def tool_probes(context: ToolContext) -> Iterator[Probe]:
             name = f"{trial.tool} ({trial.part})" if trial.part else trial.tool
             paid = TAVILY.name if trial.tool in SEARCH_THE_WEB and not TAVILY.obstacle(settings) else None
             yield Probe(name, trial.check, partial(_call, trial, context, server), paid)
+    if PHOTON.obstacle(settings) is None:
+        yield Probe("Photon (landmarks)", "Tools", partial(_landmark, context))
     if context.metasearch:
         yield Probe("ddgs (web search's fallback)", "Tools", partial(_fall_back, context))
     if settings.mcp_server_url and settings.may_contact(settings.mcp_server_url):
@@ -164,6 +167,12 @@ async def _call(trial: Trial, context: ToolContext, server: _Server | None) -> s
     if (found := trial.found(result, context)) is None:
         raise UnexpectedReply("It lacks what this call always finds.")
     return f"{found}."
+
+
+async def _landmark(context: ToolContext) -> str:
+    if spots := await look_up(context.client(PHOTON), "Hohensalzburg Fortress", None):
+        return f"{words.count(len(spots), 'place')}."
+    raise UnexpectedReply("It did not find a castle that it always has.")
 
 
 async def _fall_back(context: ToolContext) -> str:

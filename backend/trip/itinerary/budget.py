@@ -226,9 +226,11 @@ def _entry_fees(sights: Sequence[Sight], wishes: Wishes, findings: Findings) -> 
         aged = (
             "" if len(request.child_ages) >= request.children else f", taking a child to be {USUAL_CHILD_AGE}"
         )
+        where = "where listed" if reduced < len(paid) else "as listed"
         children = (
-            f", with children's prices at the {reduced} that list them{aged}" if request.children else ""
+            f", with children's prices {where}{aged}" if reduced else ", with children at the full price"
         )
+        children = children if request.children else ""
         yield Line(
             label="Entry fees",
             amount=Money(amount=total, currency=request.currency).rounded().amount,
@@ -253,6 +255,8 @@ def _extras(lines: Sequence[Line], travel: Travel, wishes: Wishes) -> Iterator[s
             yield f"{words.listed(FEES.get(fee, fee) for fee in sorted(fees))} that the {what} may not include"
     if any(passage.offer and isinstance(passage.offer.details, Flight) for passage in travel.passages):
         yield "getting to and from airports"
+    if any(not each.is_meal for each in wishes.request.appointments):
+        yield "your own bookings"
     if wishes.request.hire_car or wishes.request.travel_by == "car":
         yield "parking"
     if wishes.request.origin is None and not wishes.request.has_tickets:
