@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from backend.core.settings import complaint
 from backend.runs.commands import Refused
 
 
@@ -18,6 +19,17 @@ def in_words(problems: Iterable[Mapping[str, Any]]) -> str:
         return f"{field}: {message}" if field else f"expected a JSON object ({message})"
 
     return "; ".join(map(one, problems))
+
+
+def by_label(error: ValidationError, labels: Mapping[str, str]) -> str:
+    """For the page, where a field is known by its label."""
+
+    def one(problem: Mapping[str, Any]) -> str:
+        label = next((labels[part] for part in reversed(problem["loc"]) if part in labels), "That")
+        message = complaint(str(problem["msg"])).replace("String should", "it must")
+        return f"{label} {message[3:]}." if message.startswith("it ") else f"{label}: {message}."
+
+    return " ".join(map(one, error.errors()))
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import asyncio
 import copy
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import TypeVar
@@ -11,7 +12,7 @@ from pydantic import BaseModel
 from backend.core.bus import Bus
 from backend.core.clock import Clock
 from backend.core.settings import Settings
-from backend.providers.catalogue import CATALOGUE, model_title
+from backend.providers.catalogue import CATALOGUE, Provider, model_title
 from backend.providers.chain import Chains, Choice, Task
 from backend.providers.connection import Connection
 from backend.providers.conversation import ToolCall, ToolSpec, Turn
@@ -44,7 +45,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 class Router:
-    """Routes calls to models. Keep one while the settings are unchanged, since it remembers which are paused.
+    """Routes calls to models. Keep one, since it remembers which are paused, and have it `follow` the settings.
 
     Its clients belong to the event loop that first uses them. `has_model` and `states` suit any thread.
     """
@@ -54,6 +55,21 @@ class Router:
         self._chains = Chains(settings)
         self._chain_of: Callable[[Task], list[Choice]] = self._chains.of
         self._connections = {row.name: Connection(row, self._chains, settings, clock) for row in CATALOGUE}
+        self._replaced: list[Connection] = []
+        self._following = threading.Lock()
+
+    def follow(self, settings: Settings) -> None:
+        """Takes up changed settings. A provider whose own have changed starts afresh, and the rest keep their pauses."""
+        with self._following:
+            if settings is self._settings:
+                return
+            chains, connections = Chains(settings), dict(self._connections)
+            for row in CATALOGUE:
+                if _own_settings(row, settings) != _own_settings(row, self._settings):
+                    self._replaced.append(connections[row.name])  # a call may still be using it
+                    connections[row.name] = Connection(row, chains, settings, self._clock)
+            self._settings, self._connections = settings, connections
+            self._chains, self._chain_of = chains, chains.of
 
     def has_model(self, task: Task) -> bool:
         """Whether any provider is set up for the task, paused or not."""
@@ -118,7 +134,15 @@ class Router:
         return other
 
     async def aclose(self) -> None:
-        await asyncio.gather(*(each.aclose() for each in self._connections.values()), return_exceptions=True)
+        connections = (*self._connections.values(), *self._replaced)
+        await asyncio.gather(*(each.aclose() for each in connections), return_exceptions=True)
+
+
+def _own_settings(provider: Provider, settings: Settings) -> list[object]:
+    """The settings that its client is built from."""
+    prefixes = (provider.name, f"llm_{provider.name}", *(("aws_",) if provider.name == "bedrock" else ()))
+    own = (value for name, value in settings if name.startswith(prefixes))
+    return [*own, settings.base_urls.get(provider.name)]
 
 
 class Models:

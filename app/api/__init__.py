@@ -2,18 +2,22 @@
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
 from fastapi.telemetry import TelemetryConfig
 from starlette.exceptions import HTTPException
 from starlette.types import Lifespan
 
 from app.api.guard import refusal
 from app.api.history import history_routes
+from app.api.profile import profile_routes
 from app.api.runs import run_routes
+from app.api.sharing import sharing_routes
 from app.api.watches import watch_routes
 from app.problems import in_words
 from backend import __version__
 from backend.core.settings import SettingsError
 from backend.engine.engine import Engine
+from backend.features.watches import AlreadyWatched
 from backend.memory.store import StoreError
 from backend.runs.commands import Forbidden, NotFound, Refused, TooBusy
 
@@ -43,6 +47,8 @@ def rest_api(engine: Engine, demo: bool, lifespan: Lifespan[FastAPI] | None = No
     api.include_router(run_routes(engine, demo))
     api.include_router(history_routes(engine))
     api.include_router(watch_routes(engine, demo))
+    api.include_router(sharing_routes(engine))
+    api.include_router(profile_routes(engine))
 
     async def unknown() -> None:
         raise NotFound("There is no such route, or not with that method.")
@@ -66,6 +72,8 @@ async def _explain(request: Request, error: Exception) -> Response:
             return refusal(403, str(error))
         case NotFound():
             return refusal(404, str(error))
+        case AlreadyWatched():
+            return JSONResponse({"error": str(error), "same_as": error.first.id}, 409)
         case TooBusy():
             return refusal(429, str(error), {"Retry-After": str(RETRY_AFTER_SECONDS)})
         case Refused():

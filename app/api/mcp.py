@@ -9,6 +9,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from backend.core.threads import off_loop
 from backend.engine.engine import Engine
+from backend.features.assistants import assistants_server
 
 
 class LazyTools:
@@ -35,7 +36,7 @@ class LazyTools:
         """Runs the MCP session manager. The library requires one task to both open and close it."""
         await self._wanted.wait()
         try:
-            server = await off_loop(lambda: self._engine.tool_server(self._demo))
+            server = await off_loop(lambda: assistants_server(self._engine, self._demo))
             from backend.trip.tools.server import mcp_routes
 
             app = Router(mcp_routes(server))

@@ -1,10 +1,10 @@
-"""Routes that make, list, check and remove watches."""
+"""Routes that make, list, change, check and remove watches."""
 
 from fastapi import APIRouter
 
 from app.api.bodies import with_demo_default
 from backend.engine.engine import Engine
-from backend.features.watches import Checked, Watch, WatchCommand, Watched, Watches
+from backend.features.watches import Checked, Watch, WatchChange, WatchCommand, Watched, Watches
 
 
 def watch_routes(engine: Engine, demo: bool) -> APIRouter:
@@ -29,6 +29,14 @@ def watch_routes(engine: Engine, demo: bool) -> APIRouter:
     @router.post("/{watch_id}/check")
     async def check(watch_id: str, yes: bool = False) -> Checked:
         return await watches.check(watch_id, yes=yes)
+
+    @router.patch("/{watch_id}")
+    async def change(watch_id: str, change: WatchChange) -> Watch:
+        return await watches.change(watch_id, change)
+
+    @router.post("/{watch_id}/restore")
+    async def restore(watch_id: str) -> Watch:
+        return await watches.restore(watch_id)
 
     @router.delete("/{watch_id}")
     async def remove(watch_id: str) -> Watch:

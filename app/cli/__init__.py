@@ -103,7 +103,7 @@ def export(
     kind: Annotated[
         str | None,
         typer.Option(
-            "--format", metavar="md|csv|json|ics|pdf", help="By default, the ending of --output, or md."
+            "--format", metavar="md|html|csv|json|ics|pdf", help="By default, the ending of --output, or md."
         ),
     ] = None,
     output: Annotated[
@@ -114,6 +114,21 @@ def export(
     from app.cli.export import run_export
 
     run_export(run_id, kind, output)
+
+
+@vouch.command()
+def share(
+    run_id: Annotated[
+        str | None, typer.Argument(metavar="[RUN_ID]", help="A run's id, or a session's.")
+    ] = None,
+    withdraw: Annotated[bool, typer.Option("--withdraw", help="End its link, for good.")] = False,
+) -> None:
+    """Print a read-only link to a stored search or trip. With no id, list the links."""
+    if withdraw and run_id is None:
+        raise typer.BadParameter("--withdraw needs a run's id")
+    from app.cli.share import run_share
+
+    run_share(run_id, withdraw)
 
 
 @vouch.command()

@@ -10,6 +10,7 @@ from app.api.guard import Guard
 from app.listening import serve_on
 from backend.core.settings import revealed
 from backend.engine.engine import Engine
+from backend.features.assistants import assistants_server
 from backend.trip.tools.server import mcp_routes
 
 HOST = "127.0.0.1"
@@ -25,11 +26,11 @@ def run_mcp(port: int | None, demo: bool) -> None:
 
 async def _over_stdio(engine: Engine, demo: bool) -> None:
     async with engine:
-        await engine.tool_server(demo).run_stdio_async()
+        await assistants_server(engine, demo).run_stdio_async()
 
 
 def _over_http(engine: Engine, port: int, demo: bool) -> None:
-    server, secret = engine.tool_server(demo), engine.settings.vouch_api_token
+    server, secret = assistants_server(engine, demo), engine.settings.vouch_api_token
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:

@@ -3,7 +3,7 @@
 import asyncio
 import re
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from typing import TypeVar
 
 import typer
@@ -17,24 +17,65 @@ from app.labels import local
 from app.problems import refusing_invalid
 from backend.domain import words
 from backend.engine.engine import Engine
-from backend.features.watches import Checked, Watch, WatchCommand, Watched, Watches
+from backend.features.watches import (
+    AlreadyWatched,
+    Checked,
+    Watch,
+    WatchChange,
+    WatchCommand,
+    Watched,
+    Watches,
+)
 from backend.features.watches.messages import subject
 
 RUN_ID = re.compile(r"[0-9a-f]{32}")
 T = TypeVar("T")
 
 
-def run_add(text: str, as_json: bool, **options: object) -> None:
+def run_add(text: str, as_json: bool, if_watched: str | None, **options: object) -> None:
+    options["if_watched"] = if_watched or ("ask" if _can_ask() and not as_json else "add")
     with refusing_invalid():
         ask = WatchCommand.model_validate({"run_id" if RUN_ID.fullmatch(text) else "query": text, **options})
-    watch, engine = _run("Taking its first price", lambda watches: watches.add(ask, from_command_line=True))
+
+    def add(command: WatchCommand) -> tuple[Watch, Engine]:
+        return _run("Taking its first price", lambda watches: watches.add(command, from_command_line=True))
+
+    try:
+        watch, engine = add(ask)
+    except AlreadyWatched as watched:
+        typer.echo(
+            f"You watch this already, as {watched.first.id}. {labels.condition(watched.first)}", err=True
+        )
+        is_change = typer.confirm("Change that watch, and not add another?", default=True, err=True)
+        watch, engine = add(ask.but(if_watched="change" if is_change else "add"))
+    _show(watch, engine, as_json)
+    if watch.same_as and ask.if_watched == "add" and not if_watched:
+        typer.echo(
+            f"Watch {watch.same_as} has the same search. To keep only one, run `vouch watch remove {watch.id}` "
+            f"and `vouch watch change {watch.same_as}` with these flags.",
+            err=True,
+        )
+    if not as_json:
+        typer.echo(
+            "`vouch serve` checks it on schedule, as does `vouch watch check --due` from cron.", err=True
+        )
+
+
+def run_change(watch_id: str, as_json: bool, fields: Mapping[str, object]) -> None:
+    with refusing_invalid():
+        change = WatchChange.model_validate(fields)
+    _show(*_run("Changing", lambda watches: watches.change(watch_id, change)), as_json)
+
+
+def run_restore(watch_id: str, as_json: bool) -> None:
+    _show(*_run("Restoring", lambda watches: watches.restore(watch_id)), as_json)
+
+
+def _show(watch: Watch, engine: Engine, as_json: bool) -> None:
     if as_json:
         say_json(watch.model_dump_json(indent=2))
     else:
         _print(watch, engine)
-        typer.echo(
-            "`vouch serve` checks it on schedule, as does `vouch watch check --due` from cron.", err=True
-        )
 
 
 def run_list(as_json: bool) -> None:
@@ -79,6 +120,7 @@ def run_remove(watch_id: str, as_json: bool) -> None:
         say_json(watch.model_dump_json(indent=2))
     else:
         _say(f"Removed {watch.id}: {subject(watch)}")
+        typer.echo(f"To undo that within a day: vouch watch restore {watch.id}", err=True)
 
 
 def _run(doing: str, work: Callable[[Watches], Awaitable[T]]) -> tuple[T, Engine]:

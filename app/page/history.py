@@ -6,6 +6,7 @@ import streamlit as st
 
 from app.labels import STATUSES
 from app.page.client import PROBLEMS, EngineClient
+from app.page.sharing import shared_links
 from app.page.widgets import escaped, notice, paging
 from backend.domain import words
 from backend.domain.answer import Status
@@ -44,6 +45,7 @@ def history_page(client: EngineClient) -> None:
         cursors.clear()
     if done := state.pop("history_done", None):
         st.toast(done)
+    shared_links(client)
     with st.spinner("Looking through your history"):
         cursor = cursors[-1] if cursors else None
         page = client.call(past_runs(client.engine, *client.visitor.owners, cursor=cursor, text=wanted))

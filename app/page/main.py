@@ -90,10 +90,17 @@ def _draw_page(client: EngineClient, gate: GoogleGate | TokenGate, slack: Slack)
         )
 
     search, trips = page("Search", search_page), page("Trips", trips_page)
-    for_everyone = [search, trips, page("Watches", watches_page), page("History", history_page)]
+    operations = page("Operations", operations_page, is_operator)
+    for_everyone = [
+        search,
+        trips,
+        page("Watches", watches_page),
+        page("History", history_page),
+        page("Profile", _profile_page, not is_operator),  # an operator's is at the top of Setup
+    ]
     for_operators = [
         page("Slack", partial(slack_page, slack=slack), is_operator and _has_slack(client)),
-        page("Operations", operations_page, is_operator),
+        operations,
         page("Setup", _setup_page, is_operator),
     ]
     # Every page is registered whoever asks, so that an address survives the gate.
@@ -102,7 +109,7 @@ def _draw_page(client: EngineClient, gate: GoogleGate | TokenGate, slack: Slack)
         gate.ask()
         return
     state.visitor = visitor
-    state.pages = {"search": search, "trip": trips}  # where each kind of run is shown
+    state.pages = {"search": search, "trip": trips, "trace": operations}  # where each kind of thing is shown
     if isinstance(gate, GoogleGate):
         gate.greet(visitor)
     if not is_operator and chosen not in for_everyone:
@@ -120,6 +127,12 @@ def _draw_page(client: EngineClient, gate: GoogleGate | TokenGate, slack: Slack)
         chosen.run()
     except PROBLEMS as problem:
         notice(str(problem))
+
+
+def _profile_page(client: EngineClient) -> None:
+    from app.page.profile import profile_section  # it imports the trip tools' place finder
+
+    profile_section(client)
 
 
 def _setup_page(client: EngineClient) -> None:

@@ -8,7 +8,7 @@ import streamlit as st
 from app import labels
 from app.page.calendar import show_calendar
 from app.page.client import PROBLEMS, EngineClient
-from app.page.downloads import download_buttons
+from app.page.downloads import answer_actions
 from app.page.edit import edit_button
 from app.page.feed import show_feed, show_messages
 from app.page.follow_up import follow_up_box, show_reply
@@ -110,7 +110,7 @@ def _answer(client: EngineClient, saved: Saved) -> View:
             edit_button(view)
         if not view.running and result.platforms:
             watch_button(view)
-            download_buttons(client, result)
+            answer_actions(client, result)
     left, right = st.columns([3, 2])
     with left:
         show_reply(view)

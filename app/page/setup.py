@@ -1,4 +1,4 @@
-"""The Setup page: `vouch doctor`'s checks, with a button for each real call."""
+"""The Setup page: the operator's profile, keys, and `vouch doctor`'s checks, with a button for each real call."""
 
 from itertools import groupby
 from typing import Literal
@@ -6,6 +6,8 @@ from typing import Literal
 import streamlit as st
 
 from app.page.client import EngineClient
+from app.page.keys import keys_section
+from app.page.profile import profile_section
 from app.page.widgets import escaped
 from backend.features.doctor import Check, Finding, Probe, Verdict, checkup, paid_calls, probes, try_all
 
@@ -21,12 +23,16 @@ LOOKS: dict[str, Look] = {
 
 
 def setup_page(client: EngineClient) -> None:
-    async def survey() -> tuple[list[Check], list[Probe]]:
-        return await checkup(client.engine, download=False), probes(client.engine)
+    owner = client.owner
 
+    async def survey() -> tuple[list[Check], list[Probe]]:
+        return await checkup(client.engine, owner, download=False), probes(client.engine)
+
+    profile_section(client)
+    keys_section(client)
     st.caption(
         "Vouch works with no key, and every model is optional. Ready means set up, not tried: Test makes a small "
-        "real call. Settings go in `.env`, and no key is ever shown here."
+        "real call. No key is ever shown here."
     )
     with st.spinner("Checking"):
         checks, testable = client.call(survey())

@@ -4,18 +4,17 @@ from functools import partial
 
 import streamlit as st
 
-from app.page.client import EngineClient
+from app.page.client import EngineClient, reporting_problems
 from app.page.widgets import escaped, notice, paging
 from backend.core.failure import SourceFailure
 from backend.domain import words
 from backend.features.slack.viewer import Message, Slack
+from backend.memory.controls import read_control, write_control
 
 
 def slack_page(client: EngineClient, slack: Slack) -> None:
     if not client.settings.slack_bot_token:
-        st.info(
-            "Set SLACK_BOT_TOKEN to read a workspace's channels here. The Setup page says where to get one."
-        )
+        st.info("Add SLACK_BOT_TOKEN on the Setup page to read a workspace's channels here.")
         return
 
     def refresh() -> None:
@@ -34,9 +33,21 @@ def slack_page(client: EngineClient, slack: Slack) -> None:
             )
             return
         labels = {c.id: f"#{c.name}{'' if c.is_member else ' (app not added)'}" for c in listed.channels}
+        store, control = client.engine.store, f"slack channel of {client.owner}"
+        last = client.call(read_control(store, control))
+        if st.session_state.get("channel") not in labels:
+            st.session_state.channel = last if last in labels else next(iter(labels))
+
+        def remember() -> None:
+            _to_newest()
+            with reporting_problems():
+                client.call(write_control(store, control, st.session_state.channel))
+
         channel = choice.selectbox(
-            "Channel", list(labels), format_func=labels.__getitem__, key="channel", on_change=_to_newest
+            "Channel", list(labels), format_func=labels.__getitem__, key="channel", on_change=remember
         )
+        if "problem" in st.session_state:
+            notice(st.session_state.pop("problem"))
         if not listed.is_whole:
             st.caption(f"Only the first {len(labels):,} channels are listed.")
         _channel(client, slack, channel, {c.id: c.name for c in listed.channels})

@@ -1,32 +1,40 @@
 """The Watches page, and the button that watches a search."""
 
 from collections.abc import Coroutine
-from typing import Any, TypeVar
+from typing import Any
 from zoneinfo import ZoneInfo
 
 import streamlit as st
-from pydantic import ValidationError
 
 from app import watch_labels as labels
 from app.labels import local
 from app.page.charts import Dot, over_time
-from app.page.client import PROBLEMS, EngineClient
+from app.page.client import EngineClient
+from app.page.watch_forms import (
+    add_watch,
+    attempt,
+    change_button,
+    conditions,
+    confirm_done,
+    form_key,
+    offer_to_change,
+    show_problem,
+    watches_of,
+)
 from app.page.widgets import View, commission, escaped, notice
-from app.problems import in_words
 from backend.domain import words
-from backend.features.watches import Watch, WatchCommand, Watches
-from backend.features.watches.messages import subject, wished
+from backend.features.watches import Watch
+from backend.features.watches.messages import subject
 
 BADGES = {
     "active": ":green-badge[:material/visibility: Watching]",
     "failing": ":red-badge[:material/error: Keeps failing]",
+    "paused": ":gray-badge[:material/pause: Paused]",
     "suspended": ":orange-badge[:material/person_off: Suspended]",
     "ended": ":gray-badge[:material/event_busy: Ended]",
 }
-ADDRESS_HELP = "An Apprise address, such as `ntfys://my-topic`, or a webhook's. It is never shown again."
 DEMO_DROP = 0.9
 ALERTS_SHOWN = 10
-T = TypeVar("T")
 
 
 def watch_button(view: View) -> None:
@@ -34,29 +42,32 @@ def watch_button(view: View) -> None:
     result, client = view.result, view.client
     if result.request.category == "restaurant":
         return
-    _confirm_added()
+    confirm_done()
     with st.container(horizontal=True, gap="xxsmall", width="content"):
         if st.button(
             "Watch", icon=":material/notifications:", help="Be told of a new low, or a return to stock."
         ):
-            _add(client, {"run_id": result.run_id})
+            add_watch(client, {"run_id": result.run_id})
         with (
-            st.popover("Alert at…", help="Choose a price, and where to send alerts."),
-            st.form(_form_key("watch-search"), border=False, width=320),
+            st.popover(
+                "Alert at…", help="Choose a price, and where to send alerts.", key=form_key("alert-at")
+            ),
+            st.form(form_key("watch-search"), border=False, width=320),
         ):
-            fields = _conditions(f"Below ({result.request.currency})")
+            fields = conditions(f"Below ({result.request.currency})")
             fields["pick"] = st.checkbox("Only the pick", help="Otherwise, the cheapest of all that fit.")
             if st.form_submit_button("Add watch", type="primary"):
-                _add(client, {"run_id": result.run_id, **fields})
-    if problem := st.session_state.pop("watch_problem", None):
-        st.toast(escaped(problem), icon=":material/error:", duration="long")
+                add_watch(client, {"run_id": result.run_id, **fields})
+    offer_to_change(client)
+    show_problem()
 
 
 def watches_page(client: EngineClient) -> None:
-    _confirm_added()
+    confirm_done()
     _new_watch(client)
+    offer_to_change(client)
     heading = st.container()
-    found = client.call(_mine(client).all())
+    found = client.call(watches_of(client).all())
     with heading:
         if problem := st.session_state.pop("watch_problem", None):
             notice(problem)
@@ -67,59 +78,25 @@ def watches_page(client: EngineClient) -> None:
             st.caption(
                 "Nothing is watched yet. Add a search or a product's link above, or press Watch on any search."
             )
-    for watch in found:
-        _card(watch, client)
+    if st.session_state.get("came_from") != st.session_state.get("page"):
+        st.session_state.removed_watches = {}
+    # A removed watch keeps its place in the list, so that Undo is where Remove was.
+    removed: dict[str, Watch] = st.session_state.setdefault("removed_watches", {})
+    present = {watch.id: watch for watch in found}
+    for watch in sorted((removed | present).values(), key=lambda watch: watch.created_at, reverse=True):
+        (_card if watch.id in present else _removed_card)(watch, client)
+    show_problem()
 
 
 def _new_watch(client: EngineClient) -> None:
-    with st.form(_form_key("watch")):
+    with st.form(form_key("watch")):
         query = st.text_input("What to watch", placeholder="iPhone 15 128GB, or a link to a product's page")
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            fields = _conditions("Below")
+            fields = conditions("Below")
             demo = st.toggle("Demo", client.demo, help="Watch the demo market's invented offers.")
             pressed = st.form_submit_button("Add watch", type="primary")
     if pressed:
-        _add(client, {"query": query, "demo": demo, **fields})
-
-
-def _conditions(price_label: str) -> dict[str, object]:
-    below = st.text_input(price_label, placeholder="Any new low", help="The total, with known fees.")
-    notify = st.text_input(
-        "Send alerts to", type="password", placeholder="Only here", help=ADDRESS_HELP, autocomplete="off"
-    )
-    return {
-        "below": below.strip() or None,
-        "notify": notify.strip() or None,
-        "new_low": st.checkbox("New low"),
-        "in_stock": st.checkbox("Back in stock"),
-    }
-
-
-def _add(client: EngineClient, fields: dict[str, object]) -> None:
-    try:
-        ask = WatchCommand.model_validate(fields)
-    except ValidationError as error:
-        st.session_state.watch_problem = in_words(error.errors()).replace("query: it", "What to watch")
-        return
-    watches = Watches(client.engine, client.owner_of(ask.run_id), is_operator=client.visitor.is_operator)
-    if watch := _do(client, "Taking its first price", watches.add(ask)):
-        which = "it" if watch.url or watch.only else "the cheapest"
-        wish = wished(watch.wish, watch.request.country)
-        st.session_state.watch_added = f"Watching. An alert will show under Watches when {which} is {wish}."
-        if watch.offer is None:
-            st.session_state.watch_added += f" It has no price yet. {watch.detail}"
-        st.session_state.watch_forms = st.session_state.get("watch_forms", 0) + 1
-        st.rerun()
-
-
-def _confirm_added() -> None:
-    if added := st.session_state.pop("watch_added", None):
-        st.toast(escaped(added), icon=":material/check:")
-
-
-def _form_key(name: str) -> str:
-    """Changes after each added watch, so that no address stays in the page. A refused form keeps what was typed."""
-    return f"{name}-{st.session_state.get('watch_forms', 0)}"
+        add_watch(client, {"query": query, "demo": demo, **fields})
 
 
 def _toolbar(client: EngineClient, found: list[Watch]) -> None:
@@ -127,7 +104,9 @@ def _toolbar(client: EngineClient, found: list[Watch]) -> None:
     live = [watch for watch in found if watch.next_check_at]
     with st.container(horizontal=True, vertical_alignment="center"):
         count = words.count(len(live), "watch", "watches")
-        st.text(f"{count}, checked every {words.duration(round(hours * 60))}.", width="stretch")
+        paused = sum(watch.status == "paused" for watch in found)
+        every = f"{count}, checked every {words.duration(round(hours * 60))}."
+        st.text(f"{every} {paused} paused." if paused else every, width="stretch")
         # The demo market is every visitor's, so only an operator moves it.
         if client.visitor.is_operator and (demos := [watch for watch in live if watch.demo]):
             market = client.engine.demo
@@ -160,7 +139,7 @@ def _card(watch: Watch, client: EngineClient) -> None:
             st.caption(escaped(labels.schedule(watch, client.engine.clock.now(), timezone)))
             _actions(watch, client)
         if len(watch.trail) > 1:
-            zone, below = ZoneInfo(timezone), watch.wish.below
+            zone, below = ZoneInfo(timezone), watch.wish.below or watch.wish.drop_to
             dots = [
                 Dot(p.at.astimezone(zone).replace(tzinfo=None), "The cheapest", p.total) for p in watch.trail
             ]
@@ -185,25 +164,32 @@ def _actions(watch: Watch, client: EngineClient) -> None:
             st.link_button("Go to seller", url, key=f"visit-{watch.id}", icon=":material/open_in_new:")
         if watch.next_check_at and st.button("Check now", key=f"check-{watch.id}", icon=":material/refresh:"):
             _check(client, watch.id)
+        if watch.status == "paused":
+            if st.button("Resume", key=f"resume-{watch.id}", icon=":material/play_arrow:"):
+                _act(client, "Resuming", watches_of(client).resume(watch.id))
+        elif watch.next_check_at and st.button("Pause", key=f"pause-{watch.id}", icon=":material/pause:"):
+            _act(client, "Pausing", watches_of(client).pause(watch.id))
+        if watch.status != "ended":
+            change_button(client, watch)
         if st.button("Remove", key=f"remove-{watch.id}", icon=":material/delete:"):
-            _do(client, "Removing", _mine(client).remove(watch.id))
-            st.rerun()
+            st.session_state.removed_watches[watch.id] = watch
+            _act(client, "Removing", watches_of(client).remove(watch.id))
+
+
+def _removed_card(watch: Watch, client: EngineClient) -> None:
+    with st.container(border=True, horizontal=True, vertical_alignment="center", key=f"removed-{watch.id}"):
+        st.text(local(f"Removed: {subject(watch)}", watch.request), width="stretch")
+        if st.button("Undo", key=f"undo-{watch.id}", icon=":material/undo:"):
+            _act(client, "Restoring", watches_of(client).restore(watch.id))
+
+
+def _act(client: EngineClient, doing: str, work: Coroutine[Any, Any, Watch]) -> None:
+    """A refusal is a toast, since the top of a long list is out of sight."""
+    if attempt(client, doing, work):
+        st.rerun()
 
 
 def _check(client: EngineClient, *watch_ids: str, yes: bool = False) -> None:
-    checked = _do(client, "Checking", _mine(client).check(*watch_ids, yes=yes))
+    checked = attempt(client, "Checking", watches_of(client).check(*watch_ids, yes=yes))
     st.session_state.watches_put_off = checked.put_off if checked else ()
     st.rerun()
-
-
-def _do(client: EngineClient, doing: str, work: Coroutine[Any, Any, T]) -> T | None:
-    try:
-        with st.spinner(doing):
-            return client.call(work)
-    except PROBLEMS as problem:
-        st.session_state.watch_problem = str(problem)
-        return None
-
-
-def _mine(client: EngineClient) -> Watches:
-    return Watches(client.engine, client.owner, is_operator=client.visitor.is_operator)

@@ -5,6 +5,8 @@ import locale
 import logging
 import os
 import re
+import tempfile
+import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from difflib import get_close_matches
@@ -37,7 +39,7 @@ NEVER_IGNORED = frozenset(
         "database_url",
     }
 )
-NO_VARIABLE = {"base_urls": {}, "vouch_on_timer": False, "typed_urls": ()}
+NO_VARIABLE = {"base_urls": {}, "vouch_on_timer": False, "typed_urls": (), "profile": {}}
 NAMES = frozenset(Settings.model_fields.keys() - NO_VARIABLE.keys() | {"vouch_env_file", "vouch_env_dir"})
 OTHERS_NAMES = ("aws_", "otel_")
 """Prefixes shared with other libraries, which have many more variables with names much like those that Vouch reads."""
@@ -56,23 +58,62 @@ class Environment:
         self._variables = _tidied(variables)
         self._named = self._variables.get("vouch_env_file")
         usual = Path(self._variables.get("vouch_env_dir", ""), ".env")
-        self._file = Path(self._named or usual).absolute()
+        self.file = Path(self._named or usual).absolute()
         self._loaded: tuple[bytes, Settings] | None = None
+        self._writing = threading.Lock()
 
     def settings(self) -> Settings:
         try:
-            saved = self._file.read_bytes()
+            saved = self.file.read_bytes()
         except OSError as error:
             # A virtual environment is often named .env.
             if self._named or not isinstance(error, FileNotFoundError | IsADirectoryError):
                 about = "VOUCH_ENV_FILE: " if self._named else ""
-                raise SettingsError(f"{about}{self._file} cannot be read: {error.strerror}") from None
+                raise SettingsError(f"{about}{self.file} cannot be read: {error.strerror}") from None
             saved = b""
         if self._loaded is None or self._loaded[0] != saved:
-            written = _anchored(_tidied(_read_file(saved, self._file)), self._file.parent)
+            written = _anchored(_tidied(_read_file(saved, self.file)), self.file.parent)
             _warn_of_near_misses(written, self._variables)
             self._loaded = saved, _settings_from(written | self._variables)
         return self._loaded[1]
+
+    def is_overridden(self, name: str) -> bool:
+        """Whether a variable hides whatever the file says of this setting."""
+        return name.lower() in self._variables
+
+    def write(self, values: Mapping[str, str]) -> None:
+        """Sets these in the file and keeps its other lines. The file is replaced whole, and only its owner can read it.
+
+        The values must need no quoting.
+        """
+        target = Path(os.path.realpath(self.file))
+        try:
+            with self._writing:
+                content = _with_values(decode_text(target.read_bytes()) if target.exists() else "", values)
+                with tempfile.TemporaryDirectory(prefix=".env-", dir=target.parent) as folder:
+                    (draft := Path(folder, "draft")).touch(mode=0o600)
+                    draft.write_text(content, encoding="utf-8")
+                    draft.replace(target)
+        except OSError as error:
+            raise SettingsError(f"{self.file} cannot be written: {error.strerror}.") from None
+
+
+def is_placeholder(value: str) -> bool:
+    return bool(PLACEHOLDER.fullmatch(value) or LIKELY_PLACEHOLDER.fullmatch(value))
+
+
+def _with_values(content: str, values: Mapping[str, str]) -> str:
+    lines, missing = [], dict(values)
+    for binding in parse_stream(io.StringIO(content)):
+        line, name = binding.original.string, (binding.key or "").upper()
+        if name in values:
+            blank_lines = line[: len(line) - len(line.lstrip())]
+            line = f"{blank_lines}{name}={values[name]}\n"
+            missing.pop(name, None)
+        lines.append(line)
+    kept = "".join(lines)
+    ending = "\n" if kept and not kept.endswith("\n") else ""
+    return kept + ending + "".join(f"{name}={value}\n" for name, value in missing.items())
 
 
 def _read_file(saved: bytes, path: Path) -> dict[str, str]:
@@ -95,8 +136,7 @@ def _tidied(values: Mapping[str, str]) -> dict[str, str]:
 
 
 def _is_set(name: str, value: str) -> bool:
-    is_placeholder = PLACEHOLDER.fullmatch(value) or LIKELY_PLACEHOLDER.fullmatch(value)
-    return bool(value) and (name in NEVER_IGNORED or not is_placeholder)
+    return bool(value) and (name in NEVER_IGNORED or not is_placeholder(value))
 
 
 def _anchored(written: dict[str, str], folder: Path) -> dict[str, str]:

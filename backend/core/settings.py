@@ -13,6 +13,7 @@ import platformdirs
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, field_validator
 
 from backend.domain.codes import country_code, currency_code, timezone_name
+from backend.domain.profile import Profile
 from backend.domain.request import Buyer
 from backend.domain.value import Value
 
@@ -214,6 +215,8 @@ class Settings(Value):
     """No variable sets this: it marks a run that no person started, which must obey robots.txt."""
     typed_urls: tuple[str, ...] = ()
     """No variable sets this: the pages named on the command line for one run, which may be at private addresses."""
+    profile: Profile = Profile()
+    """No variable sets this: the profile of the user that a run is for."""
 
     @field_validator("vouch_now")
     @classmethod
@@ -237,7 +240,13 @@ class Settings(Value):
             currency=self.vouch_currency,
             timezone=self.vouch_timezone,
             home=self.vouch_home,
+            profile=self.profile,
         )
+
+    def with_profile(self, profile: Profile) -> "Settings":
+        """As they are for one user, whose own home and currency come before the server's."""
+        home, currency = profile.home or self.vouch_home, profile.currency or self.vouch_currency
+        return self.but(profile=profile, vouch_home=home, vouch_currency=currency)
 
     def secrets(self) -> list[str]:
         """The keys, then the passwords inside addresses."""

@@ -10,6 +10,7 @@ from pydantic import Field, computed_field
 from backend.domain.fields import Declared
 from backend.domain.money import Amount, Money
 from backend.domain.place import Place
+from backend.domain.profile import Profile
 from backend.domain.value import Value
 
 Category = Literal[
@@ -62,6 +63,7 @@ class Buyer(Value):
     currency: str = "USD"
     timezone: str = "UTC"
     home: str | None = None
+    profile: Profile = Profile()
 
 
 class Budget(Value):

@@ -26,6 +26,7 @@ SILENCE_TO_FORGET = timedelta(days=7)
 
 class News(StrEnum):
     BELOW = "below"
+    DROP = "drop"
     NEW_LOW = "new_low"
     IN_STOCK = "in_stock"
     FAILING = "failing"
@@ -35,10 +36,30 @@ class Wish(Value):
     """The conditions for an alert. Any one of them is enough."""
 
     below: Money | None = None
+    drop: Decimal | None = None
+    """A fall of at least this percentage of `drop_from`."""
+    drop_from: Money | None = None
+    """The cheapest total when `drop` was set, or else the first one seen after that."""
     new_low: bool = False
     in_stock: bool = False
     budget: Money | None = None
-    """A new low or a return to stock raises an alert only within this budget."""
+    """A drop, a new low or a return to stock raises an alert only within this budget."""
+
+    @property
+    def drop_to(self) -> Money | None:
+        """The highest total that counts as the drop."""
+        if not (self.drop and self.drop_from):
+            return None
+        return self.drop_from.but(amount=self.drop_from.amount * (100 - self.drop) / 100)
+
+    @property
+    def is_any_news(self) -> bool:
+        """Whether these are the conditions of a watch that was given none."""
+        return self.new_low and self.in_stock and not (self.below or self.drop)
+
+    def starting_at(self, total: Money | None) -> Self:
+        """With `total` as the price to drop from, unless it has one."""
+        return self.but(drop_from=(self.drop_from or total) if self.drop else None)
 
 
 class Look(Value):
@@ -150,10 +171,13 @@ def _is_over_budget(offer: Offer, wish: Wish) -> bool:
 def _news_of(offer: Offer, wish: Wish, memory: Memory) -> News | None:
     if (total := offer.total) is None:
         return None
-    if _is_below(total, wish) and (not memory.told or total.amount <= memory.told.amount * WORTH_REPEATING):
+    is_untold = not memory.told or total.amount <= memory.told.amount * WORTH_REPEATING
+    if _is_below(total, wish) and (is_untold or not _is_below(memory.told, wish)):
         return News.BELOW
     if _is_over_budget(offer, wish):
         return None
+    if _has_dropped(total, wish) and is_untold:
+        return News.DROP
     if _is_restock(offer, wish, memory):
         return News.IN_STOCK
     # A platform's first answer is no drop: it may have had that price all the while that it was failing.
@@ -182,11 +206,11 @@ def remembered(memory: Memory, look: Look, wish: Wish, now: datetime, *, alerted
         else:
             shelves[platform] = PlatformPrice(total=None, heard_at=now)
     best = offer.total if (offer := look.cheapest()) else None
-    stays_below = any(_is_below(seen.total, wish) for seen in shelves.values())
+    stays_below = any(_is_on_target(seen.total, wish) for seen in shelves.values())
     return Memory(
         shelves=shelves,
         lowest=min(filter(None, (memory.lowest, best)), key=lambda total: total.amount, default=None),
-        told=best if alerted and _is_below(best, wish) else memory.told if stays_below else None,
+        told=best if alerted and _is_on_target(best, wish) else memory.told if stays_below else None,
     )
 
 
@@ -205,3 +229,11 @@ def is_over(request: BaseRequest, local_now: datetime) -> bool:
 
 def _is_below(total: Money | None, wish: Wish) -> bool:
     return bool(total and wish.below and total.amount < wish.below.amount)
+
+
+def _has_dropped(total: Money | None, wish: Wish) -> bool:
+    return bool(total and wish.drop_to and total.amount <= wish.drop_to.amount)
+
+
+def _is_on_target(total: Money | None, wish: Wish) -> bool:
+    return _is_below(total, wish) or _has_dropped(total, wish)

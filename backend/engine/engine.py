@@ -66,6 +66,7 @@ if TYPE_CHECKING:
 
     from backend.engine.cluster.queue import Queue
     from backend.engine.planner import Planner
+    from backend.trip.tools.server import Tool
 
 START_GAP_SECONDS = 0.02
 """Simultaneous searches start this far apart, so the first are calling their sources while the last are being parsed."""
@@ -94,7 +95,12 @@ class Engine(Services):
         from backend.engine.planner import Planner  # a search need not wait for it
 
         return Planner(
-            self.clock, self.store, self.router, self._active_runs, self.toolbox, self.search_internally
+            self.clock,
+            self.store,
+            lambda: self.router,
+            self._active_runs,
+            self.toolbox,
+            self.search_internally,
         )
 
     @overload
@@ -116,19 +122,21 @@ class Engine(Services):
         settings: Settings | None = None,
     ) -> RunHandle[Any]:
         """Starts a search or a turn of a trip, and returns at once. Given `settings`, it stays in this process."""
-        in_force = settings or self.settings
+        in_force = settings or await self.settings_of(owner)
         if isinstance(command, UserMessage):
             command = routed(command, await self._read_alone(command, in_force))
         self._check_fault(command.fault, command.demo, is_trip=isinstance(command, TripMessage))
         if isinstance(command, TripMessage):
             return await self.submit(await self.planner.take(command, owner, in_force), settings)
         self._active_runs.check_room(in_force)  # at once, since reading a follow-up can take a model
+        buyer = self.settings.with_profile(in_force.profile).buyer
         async with self._starts.turn("search", gap=START_GAP_SECONDS):
-            return await self.submit(await self._intake.search(command, owner), settings)
+            return await self.submit(await self._intake.search(command, owner, buyer), settings)
 
     async def revise(self, run_id: str, revision: Revision, owner: str = OPERATOR) -> RunHandle[Result]:
         """Starts a new run from a finished one, which stays as it was."""
-        return await self.submit(await self._intake.revise(run_id, revision, owner))
+        buyer = (await self.settings_of(owner)).buyer
+        return await self.submit(await self._intake.revise(run_id, revision, owner, buyer))
 
     async def submit(self, job: Job, settings: Settings | None = None) -> RunHandle[Any]:
         """Hands the job to the workers if there is a queue, and otherwise starts it."""
@@ -170,7 +178,7 @@ class Engine(Services):
     ) -> Brief:
         """A quick look at one destination. It is not stored."""
         self._check_fault(command.fault, command.demo)
-        return await self.planner.brief(command, owner, settings or self.settings)
+        return await self.planner.brief(command, owner, settings or await self.settings_of(owner))
 
     async def conversation(self, session_id: str, owner: str = OPERATOR) -> list[Exchange]:
         """A conversation's turns, in order. An unknown session has none."""
@@ -213,8 +221,8 @@ class Engine(Services):
         answer: Result | Plan = await (await self.follow(run_id, owner)).cancel()
         return answer
 
-    def tool_server(self, demo: bool, forgetful: bool = False) -> "MCPServer":
-        """Built on first use, from any thread: importing mcp is slow, and a search does not need it."""
+    def tool_server(self, demo: bool, *more_tools: "Tool", forgetful: bool = False) -> "MCPServer":
+        """A new server. Safe from any thread: importing mcp is slow, and a search does not need it."""
         # The package first: a thread that starts at mcp.server fails if another is importing mcp.
         import mcp  # noqa: F401
 
@@ -226,11 +234,14 @@ class Engine(Services):
         async def chat(command: TripMessage) -> Plan:
             return await self._awaited(await self.handle(command.but(demo=demo)))
 
+        return build_server(
+            partial(self.tool_context, demo, forgetful), search, planning_tool(chat), *more_tools
+        )
+
+    def _planners_tools(self, demo: bool, forgetful: bool) -> "MCPServer":
         with self._building_tools:
             if (key := (demo, forgetful)) not in self._tool_servers:
-                self._tool_servers[key] = build_server(
-                    partial(self.tool_context, *key), search, planning_tool(chat)
-                )
+                self._tool_servers[key] = self.tool_server(demo, forgetful=forgetful)
             return self._tool_servers[key]
 
     @asynccontextmanager
@@ -238,7 +249,7 @@ class Engine(Services):
         """Raises ToolFailed if the server at MCP_SERVER_URL cannot be reached."""
         settings = self.settings
         is_remote = settings.mcp_server_url and not demo
-        server = None if is_remote else await off_loop(lambda: self.tool_server(demo, forgetful))
+        server = None if is_remote else await off_loop(lambda: self._planners_tools(demo, forgetful))
         async with open_toolbox(server, settings) as toolbox:
             yield toolbox
 

@@ -158,6 +158,14 @@ async def delete_runs(store: Store, owner: str, run_ids: Sequence[str]) -> None:
     await store.run(write)
 
 
+def titles_of(connection: Connection, owners: Sequence[str], run_ids: Sequence[str]) -> dict[str, str]:
+    """What each of these runs asked, by its id. Those of anyone else are left out."""
+    heads = select(runs.c.id, func.substr(runs.c.result, 1, HEAD_LENGTH))
+    rows = connection.execute(heads.where(runs.c.id.in_(run_ids), runs.c.owner.in_(owners)))
+    asked = {run_id: _head_fields(head) for run_id, head in rows}
+    return {run_id: str(said.get("query") or said.get("message") or "") for run_id, said in asked.items()}
+
+
 def _in_session_with(other: FromClause) -> ColumnElement[bool]:
     same_owner = other.c.owner == runs.c.owner
     return same_owner & (other.c.session_id == runs.c.session_id) & (other.c.kind == runs.c.kind)
@@ -184,11 +192,15 @@ def _position(row: Row[*tuple[Any, ...]]) -> Position:
     return row.started_at, row.id
 
 
-def _asked(head: str) -> str:
+def _head_fields(head: str) -> dict[str, object]:
     try:
-        fields = from_json(head, allow_partial="trailing-strings")
+        return dict(from_json(head, allow_partial="trailing-strings"))
     except ValueError:
-        return ""
+        return {}
+
+
+def _asked(head: str) -> str:
+    fields = _head_fields(head)
     said = " ".join(str(fields.get(name) or "") for name in ASKED_FIELDS).casefold()
     return said if said.isascii() else without_accents(said)
 

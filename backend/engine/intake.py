@@ -37,26 +37,25 @@ class Intake:
     context: Callable[[SearchJob], Context]
     """The context that the job would run with."""
 
-    async def search(self, command: SearchCommand, owner: str) -> SearchJob:
+    async def search(self, command: SearchCommand, owner: str, buyer: Buyer) -> SearchJob:
         last = await last_in_session(self.store, owner, command.session_id) if command.session_id else None
         if last and isinstance(earlier := await self.find(last.run_id, owner), Saved):
-            return self._after(earlier, command, owner)
-        buyer, now = self.environment.settings().buyer, self.clock.now()
-        alone = partial(read_request, command.query, buyer, now)
+            return self._after(earlier, command, owner, buyer)
+        alone = partial(read_request, command.query, buyer, self.clock.now())
         if command.session_id and (await off_loop(alone)).stands_alone is False:
             raise NotFound("That reads as a follow-up, but there is no earlier search in that session.")
-        return self._fresh(command, owner)
+        return self._fresh(command, owner, buyer)
 
-    async def revise(self, run_id: str, revision: Revision, owner: str) -> SearchJob:
+    async def revise(self, run_id: str, revision: Revision, owner: str, buyer: Buyer) -> SearchJob:
         earlier = await self.find(run_id, owner)
         if isinstance(earlier, SavedPlan):
             raise Refused("A plan is changed by another message in its conversation.")
         if revision.say is not None:
             last = earlier.result
             command = SearchCommand(query=revision.say, session_id=last.session_id, demo=last.demo)
-            return self._after(earlier, command, owner)
+            return self._after(earlier, command, owner, buyer)
         if revision.request is not None:
-            return self._with_edits(earlier, revision, owner)
+            return self._with_edits(earlier, revision, owner, buyer)
         if earlier.result.status is Status.RUNNING or not earlier.evidence.reports:
             raise Refused("Only a finished search with offers or platforms can be revised.")
         result = earlier.result.but(
@@ -69,14 +68,13 @@ class Intake:
             raise Refused(f"{revision.platform} is not a platform of this search.")
         fresh_id = f"page_{sum(name.startswith('page_') for name in known) + 1}"
         handed = {revision.platform or fresh_id: revision.page} if revision.page else {}
-        buyer = self.environment.settings().buyer
         state = SearchState(result, buyer, dialogue=earlier.evidence.dialogue, handed=handed)
         job = SearchJob(owner=owner, state=state)
         return job.but(state=revised_state(job.state, earlier, revision, self.context(job)))
 
-    def _fresh(self, command: SearchCommand, owner: str) -> SearchJob:
+    def _fresh(self, command: SearchCommand, owner: str, own: Buyer) -> SearchJob:
         command, settings = command.with_links_as_pages(), self.environment.settings()
-        buyer = _as_asked(settings.buyer, command)
+        buyer = _as_asked(own, command)
         result = Result(
             run_id=new_id(),
             session_id=command.session_id or new_id(),
@@ -90,10 +88,15 @@ class Intake:
         return SearchJob(owner=owner, state=state, fault=command.fault)
 
     def _after(
-        self, saved: Saved, command: SearchCommand, owner: str, edits: dict[str, JsonValue] | None = None
+        self,
+        saved: Saved,
+        command: SearchCommand,
+        owner: str,
+        own: Buyer,
+        edits: dict[str, JsonValue] | None = None,
     ) -> SearchJob:
         """The job for a follow-up, which the intent agent will read against the earlier search."""
-        job, own = self._fresh(_inheriting(command, saved.result), owner), self.environment.settings().buyer
+        job = self._fresh(_inheriting(command, saved.result), owner, own)
         earlier = EarlierSearch(
             result=saved.result,
             evidence=saved.evidence,
@@ -104,13 +107,13 @@ class Intake:
         )
         return job.but(state=replace(job.state, earlier=earlier))
 
-    def _with_edits(self, earlier: Saved, revision: Revision, owner: str) -> SearchJob:
+    def _with_edits(self, earlier: Saved, revision: Revision, owner: str, buyer: Buyer) -> SearchJob:
         last = earlier.result
         if last.request.category not in RULES:
             raise Refused("That search has no request to edit yet. Answer its question, or search again.")
         edits = json.loads(self.environment.settings().redact(json.dumps(revision.request)))
         command = SearchCommand(query=last.query or "edit", session_id=last.session_id)
-        return self._after(earlier, command, owner, edits)
+        return self._after(earlier, command, owner, buyer, edits)
 
 
 def _inheriting(command: SearchCommand, last: Result) -> SearchCommand:
@@ -125,8 +128,9 @@ def _inheriting(command: SearchCommand, last: Result) -> SearchCommand:
 
 
 def _as_asked(buyer: Buyer, command: SearchCommand) -> Buyer:
+    usual = buyer.profile.currency or (currency_of(command.country) if command.country else buyer.currency)
     return buyer.but(
         country=command.country or buyer.country,
-        currency=command.currency or (currency_of(command.country) if command.country else buyer.currency),
+        currency=command.currency or usual,
         timezone=command.timezone or buyer.timezone,
     )

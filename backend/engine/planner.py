@@ -42,7 +42,7 @@ from backend.trip.tools.client import Toolbox
 class Planner:
     clock: Clock
     store: Store
-    router: Router
+    router: Callable[[], Router]
     active_runs: ActiveRuns
     toolbox: Callable[[bool, bool], AbstractAsyncContextManager[Toolbox]]
     search_internally: Callable[[SearchJob, Settings], Awaitable[Result]]
@@ -64,7 +64,7 @@ class Planner:
             demo=command.demo or bool(last and last.demo) or any(run.result.demo for run in ahead),
             injected=bool(command.fault),
         )
-        return TripJob(owner=owner, plan=plan, fault=command.fault)
+        return TripJob(owner=owner, plan=plan, fault=command.fault, profile=settings.profile)
 
     async def _refuse_a_follow_up(self, text: str, owner: str, session_id: str, settings: Settings) -> None:
         """Refuses a follow-up to a session with no turns. Callers may choose ids, so most messages begin a new one."""
@@ -87,9 +87,9 @@ class Planner:
             return await load_notebook(self.store, job.owner, job.plan.session_id)
 
         researcher = self._researcher(
-            settings, job.plan.demo, job.owner, job.fault, refresh=bool(job.repeats)
+            settings.with_profile(job.profile), job.plan.demo, job.owner, job.fault, refresh=bool(job.repeats)
         )
-        models = Models(researcher.hooks.router(self.router.under(researcher.settings)), researcher.bus)
+        models = Models(researcher.hooks.router(self.router().under(researcher.settings)), researcher.bus)
         memos = Memos(self.store, self.clock, "demo" if job.plan.demo else "live")
         memos = memos.read_only() if job.fault else memos
         context = TripContext(

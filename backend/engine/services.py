@@ -22,6 +22,7 @@ from backend.memory.controls import SharedTurns
 from backend.memory.index import WordingIndex
 from backend.memory.memos import Memos
 from backend.memory.prices import PriceHistory
+from backend.memory.profiles import load_profile
 from backend.memory.store import Store
 from backend.memory.track_record import TrackRecords
 from backend.providers.chain import Chains
@@ -52,7 +53,7 @@ class Services:
         self.prices = PriceHistory(self.store, self.index, self.clock)
         self.track_records = TrackRecords(self.store)
         Chains(settings).install_extras()
-        self.router = Router(settings, self.clock)
+        self._router = Router(settings, self.clock)
         self.browsers = Browsers()
         self._web = Web(SharedTurns(self.store) if self.store.is_shared else None)
         self._fetcher = Fetcher(Guard(settings.vouch_offline))
@@ -63,6 +64,15 @@ class Services:
     def settings(self) -> Settings:
         """As they are now: an edit to `.env` applies at once."""
         return self.environment.settings()
+
+    async def settings_of(self, owner: str) -> Settings:
+        return self.settings.with_profile(await load_profile(self.store, owner))
+
+    @property
+    def router(self) -> Router:
+        """With the model keys as they are now."""
+        self._router.follow(self.settings)
+        return self._router
 
     @cached_property
     def demo(self) -> "DemoMarket":
@@ -134,7 +144,7 @@ class Services:
         await self.browsers.aclose()
         await self._fetcher.aclose()
         await self._web.aclose()
-        await self.router.aclose()
+        await self._router.aclose()
         if "demo" in vars(self):
             self.demo.close()
         await off_loop(self.index.close)

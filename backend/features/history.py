@@ -97,7 +97,7 @@ async def repeat_run(engine: Engine, owner: str, run_id: str, asker: str | None 
 
 async def _search_again(engine: Engine, saved: Saved, asker: str) -> SearchJob:
     """Repeats a search as a refresh would, so the user's pages and overruled offers are kept."""
-    old, own, now = saved.result, engine.settings.buyer, engine.clock.now()
+    old, own, now = saved.result, (await engine.settings_of(asker)).buyer, engine.clock.now()
     if old.question or old.request.category is None:
         raise Refused(
             "That search was never fully understood, so there is nothing to repeat. Open it instead."
@@ -121,7 +121,8 @@ async def _trip_again(engine: Engine, turn: Plan, owner: str, asker: str) -> Tri
         raise Refused(_passed(first))
     message = f"Plan this again as I left it: {plan.title}, {words.dates(plan.request)}"
     fresh = Plan(run_id=new_id(), session_id=new_id(), message=message, title=plan.title, demo=plan.demo)
-    return TripJob(owner=asker, plan=fresh, repeats=notebook.wishes)
+    profile = (await engine.settings_of(asker)).profile
+    return TripJob(owner=asker, plan=fresh, repeats=notebook.wishes, profile=profile)
 
 
 def _still_ahead(request: Request, today: date) -> Request:

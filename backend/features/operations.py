@@ -51,6 +51,15 @@ class Report:
         """Those that somebody asked for, and not the searches inside a plan."""
         return [s for s in self._kind(Step.RUN) if s.attributes.get(span_names.CALLER) in (None, Step.CANARY)]
 
+    def failures(self) -> dict[str, list[str]]:
+        """The steps that failed, by trace."""
+        failed: dict[str, list[str]] = defaultdict(list)
+        for span in reversed(self.spans):
+            is_step = span.kind not in (Step.RUN, Step.CANARY, Step.MCP)
+            if span.error and is_step and span.actor not in failed[span.trace_id]:
+                failed[span.trace_id].append(span.actor)
+        return failed
+
     def cache_hit_rate(self) -> float | None:
         hits = _values(self.spans, span_names.CACHE_HIT)
         return sum(hits) / len(hits) if hits else None

@@ -17,7 +17,7 @@ from sqlalchemy import (
     false,
 )
 
-REVISION = "0004"
+REVISION = "0005"
 metadata = MetaData()
 Required = partial(Column, nullable=False)
 
@@ -147,10 +147,11 @@ watches = Table(
     Required("body", Text),
     Column("address", Text),
     Required("created_at", Float),
-    Column("due_at", Float, index=True),  # null once it has ended
+    Column("due_at", Float, index=True),  # null while it is paused or removed, and once it has ended
     Column("paid_at", Float),  # null unless it waits its turn for paid calls
     Column("claim", String),
     Required("claimed_until", Float),
+    Column("removed_at", Float),
     Index("watches_by_owner", "owner", "sameness", unique=True),
 )
 
@@ -171,4 +172,20 @@ paid_calls = Table(
     metadata,
     Column("day", String, primary_key=True),
     Required("calls", Integer),
+)
+
+profiles = Table(
+    "profiles",
+    metadata,
+    Column("owner", String, primary_key=True),
+    Required("body", Text),
+)
+
+shares = Table(
+    "shares",
+    metadata,
+    Column("run_id", String, ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True),
+    Required("token", String),
+    Required("created_at", Float),
+    Index("shares_by_token", "token", unique=True),
 )

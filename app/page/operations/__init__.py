@@ -33,7 +33,8 @@ def operations_page(client: EngineClient) -> None:
     days = client.settings.vouch_trace_days
     periods = {"Last hour": 3600, "Last day": 86400, f"All {words.count(days, 'day')} kept": days * 86400}
     with st.container(horizontal=True, vertical_alignment="center"):
-        choice = partial(st.segmented_control, required=True, label_visibility="collapsed")
+        untick = partial(st.query_params.pop, "trace", None)
+        choice = partial(st.segmented_control, required=True, label_visibility="collapsed", on_change=untick)
         period = choice("Period", list(periods), default="Last day")
         traffic: Traffic = choice("Traffic", get_args(Traffic), default="all", format_func=str.capitalize)
         st.button("Refresh", icon=":material/refresh:")

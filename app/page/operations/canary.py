@@ -110,4 +110,4 @@ def _verdicts(client: EngineClient) -> None:
         }
         for span in sent
     ]
-    chosen_trace(client, sent, rows, "verdicts")
+    chosen_trace(client, sent, rows, "verdict", "Case")

@@ -17,9 +17,10 @@ from backend.engine.services import catalogue
 from backend.features.doctor.probe import without_secrets
 from backend.features.doctor.storage import count_workers, store_trouble
 from backend.features.doctor.tools import TRIALS
-from backend.llm import Router, model_title
+from backend.llm import model_title
 from backend.memory.embeddings import has_model
 from backend.memory.store import StoreError
+from backend.runs.commands import OPERATOR
 from backend.sources.slack import SLACK
 from backend.sources.source import Service
 from backend.sources.suppliers.frankfurter import FRANKFURTER
@@ -52,16 +53,16 @@ class Check(Value):
     """Where to get what is missing."""
 
 
-async def checkup(engine: Engine, *, download: bool = True) -> list[Check]:
+async def checkup(engine: Engine, owner: str = OPERATOR, *, download: bool = True) -> list[Check]:
     """With `download`, it fetches and tries the embedding model, and reads SQLite's file through."""
-    settings = engine.settings
+    settings = await engine.settings_of(owner)
     no_index = await off_loop(lambda: _index_obstacle(engine, thorough=download))
     checks = (
         *_basics(engine, settings, no_index),
         *_sources(settings),
         *_trip_research(settings),
         *_tools(settings),
-        *_models(engine, settings),
+        *_models(engine),
         _sign_in(settings),
         *_services(settings),
         await off_loop(lambda: _store(engine, settings, thorough=download)),
@@ -94,6 +95,10 @@ def _index_obstacle(engine: Engine, thorough: bool) -> str | None:
 
 
 def _basics(engine: Engine, settings: Settings, no_index: str | None) -> Iterator[Check]:
+    file = engine.environment.file
+    yield _check(
+        "Basics", "Settings file", "ready", f"{file}{'' if file.is_file() else ', which is not there yet'}"
+    )
     market = f"{settings.vouch_country}, {settings.vouch_currency}, {settings.vouch_timezone}"
     yield _check("Basics", "Your market", "ready", f"{market}; home: {settings.vouch_home or 'not set'}")
     served = f"Reworded product searches are served from the cache too. {engine.index.news() or ''}"
@@ -138,8 +143,8 @@ def _trip_research(settings: Settings) -> Iterator[Check]:
     threads = "travellers' threads" if settings.reddit_client_id and settings.reddit_client_secret else None
     adds = "REDDIT_CLIENT_ID and REDDIT_CLIENT_SECRET would add travellers' threads. Web snippets stand in."
     yield _either("Trips", "Reddit", threads, adds, "https://www.reddit.com/prefs/apps")
-    adds = "VOUCH_PASSPORT would add entry rules to every plan."
-    yield _either("Trips", "Passport", settings.vouch_passport, adds)
+    adds = "A passport in your profile, or VOUCH_PASSPORT, would add entry rules to every plan."
+    yield _either("Trips", "Passport", settings.profile.passport or settings.vouch_passport, adds)
 
 
 def _tools(settings: Settings) -> Iterator[Check]:
@@ -152,13 +157,11 @@ def _tools(settings: Settings) -> Iterator[Check]:
     yield _check("Trips", "Tools", "ready", f"{count}.{why}{where}")
 
 
-def _models(engine: Engine, settings: Settings) -> Iterator[Check]:
-    running = {provider.name: provider for provider in engine.router.states()}
-    for provider in Router(settings, engine.clock).states():
+def _models(engine: Engine) -> Iterator[Check]:
+    for provider in engine.router.states():
         adds, link = PROVIDER_PAGES.get(provider.name, ("another model to fail over to", None))
         models = ", ".join(model_title(model.name) for model in provider.models) or "the models that it lists"
-        news = running[provider.name].detail if running[provider.name].configured else "Restart to use it"
-        ready = ". ".join(filter(None, (models, news))) if provider.configured else None
+        ready = ". ".join(filter(None, (models, provider.detail))) if provider.configured else None
         link = link if provider.detail.endswith("is not set") else None
         yield _either("Models", provider.label, ready, f"{provider.detail}. It would add {adds}.", link)
 

@@ -59,10 +59,14 @@ class _Endpoints(Wire):
     jwks_uri: str
 
 
-def probes(engine: Engine, web: Web | None = None) -> list[Probe]:
-    """One for each source, tool, model and service that is set up. None has been asked yet."""
+def probes(engine: Engine, web: Web | None = None, settings: Settings | None = None) -> list[Probe]:
+    """One for each source, tool, model and service that is set up. None has been asked yet.
+
+    With `settings`, they try those in place of the ones in force.
+    """
     usual, memos = engine.tool_context(demo=False), _NoMemos(engine.store, engine.clock, "")
     tool_context = replace(usual, memos=memos, shared=SharedToolState(), web=web or usual.web)
+    tool_context = replace(tool_context, settings=settings or usual.settings)
     settings, bus = tool_context.settings, Bus(engine.clock, tool_context.settings.redact)
     context = SourceContext(
         settings=settings,

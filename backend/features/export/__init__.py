@@ -1,4 +1,4 @@
-"""A finished search or trip as a file: Markdown, CSV, JSON, a calendar or a PDF."""
+"""A finished search or trip as a file: Markdown, HTML, CSV, JSON, a calendar or a PDF."""
 
 import re
 from dataclasses import dataclass
@@ -24,6 +24,7 @@ from backend.trip.store import load_plan
 
 class Format(StrEnum):
     PDF = "pdf"
+    HTML = "html"
     CALENDAR = "ics"
     CSV = "csv"
     MARKDOWN = "md"
@@ -32,6 +33,7 @@ class Format(StrEnum):
 
 MEDIA_TYPES = {
     Format.PDF: "application/pdf",
+    Format.HTML: "text/html; charset=utf-8",
     Format.CALENDAR: "text/calendar; charset=utf-8",
     Format.CSV: "text/csv; charset=utf-8",
     Format.MARKDOWN: "text/markdown; charset=utf-8",
@@ -48,10 +50,15 @@ class File:
 
 async def export_run(store: Store, owner: str, run_id: str, kind: Format, now: datetime) -> File:
     """Exports a stored run, by its id or its session's. The store holds no offer whose source forbids keeping it."""
+    answer = await stored_answer(store, owner, run_id)
+    return await off_loop(lambda: export(answer, kind, now))
+
+
+async def stored_answer(store: Store, owner: str, run_id: str) -> Result | Plan:
     answer = await _stored(store, owner, run_id) or await _latest_in_session(store, owner, run_id)
     if answer is None:
         raise NotFound("There is no run with that id.")
-    return await off_loop(lambda: export(answer, kind, now))
+    return answer
 
 
 def export(answer: Result | Plan, kind: Format, now: datetime) -> File:
@@ -96,6 +103,10 @@ def _content(answer: Result | Plan, kind: Format, now: datetime) -> bytes:
 
         assert isinstance(answer, Plan)
         return trip_calendar(answer, now)
+    if kind is Format.HTML:
+        from backend.features.export.html import web_page  # only this and a PDF need the Markdown parser
+
+        return web_page(answer, now).encode()
     document = trip_document(answer, now) if isinstance(answer, Plan) else search_document(answer, now)
     if kind is Format.MARKDOWN:
         return f"{document}\n".encode()

@@ -1,4 +1,4 @@
-"""Price watches: making, listing and checking them, and the schedule. See docs/watches-and-history.md."""
+"""Price watches: making, changing, listing and checking them, and the schedule. See docs/watches-and-history.md."""
 
 import asyncio
 import logging
@@ -8,19 +8,41 @@ from collections.abc import Awaitable, Iterable
 from datetime import datetime
 from typing import TypeVar
 
+from pydantic import SecretStr
+
 from backend.engine.engine import Engine
 from backend.features.watches import record
 from backend.features.watches.addresses import Offline, masked, vetted
 from backend.features.watches.allowance import CallAllowance, DailyAllowance, ManualAllowance
+from backend.features.watches.changing import changed
 from backend.features.watches.checking import Looks, Outcome, check
 from backend.features.watches.delivery import default_address, deliver
-from backend.features.watches.drafting import drafted
+from backend.features.watches.drafting import drafted, first_priced
 from backend.features.watches.owners import as_shown, falls_to_operators
-from backend.features.watches.sharing import by_search
-from backend.features.watches.values import Alert, Checked, StoredWatch, Watch, WatchCommand, Watched
-from backend.runs.commands import OPERATOR, NotFound
+from backend.features.watches.sharing import by_search, is_same_search
+from backend.features.watches.values import (
+    Alert,
+    AlreadyWatched,
+    Checked,
+    StoredWatch,
+    Watch,
+    WatchChange,
+    WatchCommand,
+    Watched,
+)
+from backend.runs.commands import OPERATOR, NotFound, Refused
 
-__all__ = ["Alert", "Checked", "Watch", "WatchCommand", "Watched", "Watches", "keep_watch"]
+__all__ = [
+    "Alert",
+    "AlreadyWatched",
+    "Checked",
+    "Watch",
+    "WatchChange",
+    "WatchCommand",
+    "Watched",
+    "Watches",
+    "keep_watch",
+]
 
 POLL_SECONDS = 15
 AT_ONCE = 4
@@ -37,32 +59,64 @@ class Watches:
 
     async def add(self, command: WatchCommand, *, from_command_line: bool = False) -> Watch:
         """Adds a watch and takes its first price, which later ones are compared with. Asking twice gives the same watch."""
-        engine, settings, warning = self._engine, self._engine.settings, ""
-        address = None if command.notify is None else command.notify.get_secret_value().strip()
-        if address is not None:
-            try:
-                await vetted(address, settings, by_operator=self._is_operator)
-            except Offline as offline:
-                warning = str(offline)
-        kept = await drafted(engine, command, self._owner, self._is_operator, from_command_line)
-        shown = masked(address) if address else default_address(kept, settings) and "VOUCH_NOTIFY_URL"
-        kept = kept.but(watch=kept.watch.but(notify=shown, detail=f"{kept.watch.detail} {warning}".strip()))
-        return await self.find(await engine.store.run(lambda db: record.add(db, kept, address)))
+        engine = self._engine
+        address, warning = await self._vetted(command.notify)
+        kept, look = await drafted(engine, command, self._owner, self._is_operator, from_command_line)
+        owned = await engine.store.run(lambda db: record.owned_by(db, self._owner))
+        twins = [each for each in owned if is_same_search(each.kept, kept)]
+        first = twins[0].kept.watch if twins else None
+        if first and command.if_watched == "ask":
+            raise AlreadyWatched(first)
+        for twin, its_address in twins:
+            if (twin.watch.wish.but(drop_from=None), its_address) == (kept.watch.wish, address):
+                is_paused = twin.watch.status == "paused"
+                return await (self.resume if is_paused else self.find)(twin.watch.id)
+        if first and command.if_watched == "change":
+            return await self.change(first.id, command.as_change)
+        kept = self._addressed(await first_priced(engine, kept, look), address, warning)
+        added = await self.find(await engine.store.run(lambda db: record.add(db, kept, address)))
+        return added.but(same_as=first.id if first else None)
+
+    async def change(self, watch_id: str, change: WatchChange) -> Watch:
+        if not change.model_fields_set:
+            raise Refused("Say what to change: a condition, the address, or whether it is paused.")
+        watch, now = await self.find(watch_id), self._engine.clock.now()
+        address, warning = await self._vetted(change.notify)
+
+        def edit(old: record.Addressed) -> record.Addressed:
+            kept = changed(old.kept, change, now)
+            if "notify" not in change.model_fields_set:
+                return record.Addressed(kept, old.address)
+            return record.Addressed(self._addressed(kept, address, warning), address)
+
+        await self._engine.store.run(lambda db: record.change(db, watch.id, edit))
+        return await self.find(watch.id)
+
+    async def pause(self, watch_id: str) -> Watch:
+        return await self.change(watch_id, WatchChange(paused=True))
+
+    async def resume(self, watch_id: str) -> Watch:
+        """Its next check is then due."""
+        return await self.change(watch_id, WatchChange(paused=False))
 
     async def all(self) -> list[Watch]:
         return await self._read()
 
     async def find(self, watch_id: str) -> Watch:
-        if re.fullmatch(r"[0-9a-f]{1,64}", watch_id):
-            for watch in await self._read(watch_id):
-                return watch
-        raise NotFound("There is no watch with that id.")
+        for watch in await self._read(_checked_id(watch_id)):
+            return watch
+        raise NotFound(record.NO_SUCH_WATCH)
 
     async def remove(self, watch_id: str) -> Watch:
-        """Removes a watch, with its alerts and its address."""
-        watch = await self.find(watch_id)
-        await self._engine.store.run(lambda db: record.remove(db, watch.id))
+        """Removes a watch. It can be restored for a day, after which its alerts and its address are deleted too."""
+        watch, now = await self.find(watch_id), self._engine.clock.now()
+        await self._engine.store.run(lambda db: record.remove(db, watch.id, now))
         return watch
+
+    async def restore(self, watch_id: str) -> Watch:
+        watch_id, now = _checked_id(watch_id), self._engine.clock.now()
+        await self._engine.store.run(lambda db: record.restore(db, watch_id, self._is_shown, now))
+        return await self.find(watch_id)
 
     async def check(self, *watch_ids: str, yes: bool = False) -> Checked:
         """Checks these or all of them now, and tries at once any alert that is still to be delivered.
@@ -71,6 +125,8 @@ class Watches:
         """
         engine = self._engine
         mine = [await self.find(watch_id) for watch_id in watch_ids] or await self.all()
+        if watch_ids and all(watch.status == "paused" for watch in mine):
+            raise Refused("That watch is paused. Resume it to check it.")
         ids = {watch.id for watch in mine if watch.status != "suspended"}
         groups = by_search(kept for kept in await engine.store.run(record.running) if kept.watch.id in ids)
         groups.sort(key=lambda group: min(k.checked_in_full_at or k.watch.created_at for k in group))
@@ -91,18 +147,39 @@ class Watches:
 
     async def _read(self, watch_id: str | None = None) -> list[Watch]:
         settings = self._engine.settings
-
-        def is_shown(owner: str) -> bool:
-            return owner == self._owner or (self._is_operator and falls_to_operators(owner, settings))
-
-        found = await self._engine.store.run(lambda db: record.read(db, is_shown, watch_id))
+        found = await self._engine.store.run(lambda db: record.read(db, self._is_shown, watch_id))
         return [as_shown(kept, settings) for kept in found]
+
+    def _is_shown(self, owner: str) -> bool:
+        return owner == self._owner or (
+            self._is_operator and falls_to_operators(owner, self._engine.settings)
+        )
+
+    async def _vetted(self, notify: SecretStr | None) -> tuple[str | None, str]:
+        """The address, if this user may send to it, and a warning if nothing can be sent there for now."""
+        if notify is None:
+            return None, ""
+        address = notify.get_secret_value().strip()
+        try:
+            await vetted(address, self._engine.settings, by_operator=self._is_operator)
+        except Offline as offline:
+            return address, str(offline)
+        return address, ""
+
+    def _addressed(self, kept: StoredWatch, address: str | None, warning: str) -> StoredWatch:
+        shown = (
+            masked(address)
+            if address
+            else default_address(kept, self._engine.settings) and "VOUCH_NOTIFY_URL"
+        )
+        return kept.but(watch=kept.watch.but(notify=shown, detail=f"{kept.watch.detail} {warning}".strip()))
 
     async def _check(
         self, groups: list[list[StoredWatch]], allowance: CallAllowance, by_hand: set[str] | None
     ) -> Checked:
         """`by_hand` has the ids that a person asked for. Without it, this is the schedule."""
         engine, outcomes = self._engine, dict[str, Outcome]()
+        await engine.store.run(lambda db: record.forget_removed(db, engine.clock.now()))
 
         async def check_group(group: list[StoredWatch]) -> None:
             looks = Looks()
@@ -137,6 +214,12 @@ class Watches:
             unanswered=counts["unanswered"],
             put_off=tuple(key for key in verdicts if outcomes[key].put_off),
         )
+
+
+def _checked_id(watch_id: str) -> str:
+    if not re.fullmatch(r"[0-9a-f]{1,64}", watch_id):
+        raise NotFound(record.NO_SUCH_WATCH)
+    return watch_id
 
 
 def _due_at(group: list[StoredWatch]) -> datetime:

@@ -91,6 +91,7 @@ def noted(
     failures = 0 if look.answered else kept.failures
     if not (look.answered or look.put_off):
         failures += 1
+    watch = watch.but(wish=watch.wish.starting_at(offer.total if offer else None))
     memory = remembered(kept.memory, look, watch.wish, now, alerted=alerted)
     if offer and offer.total:
         is_level = len(watch.trail) > 1 and watch.trail[-2].total == watch.trail[-1].total == offer.total

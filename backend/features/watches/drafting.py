@@ -28,7 +28,7 @@ from backend.engine.jobs import SearchJob
 from backend.features.watches.allowance import CallAllowance
 from backend.features.watches.checking import look_at, noted
 from backend.features.watches.links import first_look
-from backend.features.watches.values import StoredWatch, Watch, WatchCommand
+from backend.features.watches.values import StoredWatch, Watch, WatchChange, WatchCommand
 from backend.language.reader import read_request
 from backend.memory.runs import Saved
 from backend.pages.prices import NUMBER, Market, currency_named, read_number
@@ -55,8 +55,9 @@ class Target(NamedTuple):
 
 async def drafted(
     engine: Engine, command: WatchCommand, owner: str, by_operator: bool, from_command_line: bool
-) -> StoredWatch:
-    settings, now = engine.settings, engine.clock.now()
+) -> tuple[StoredWatch, Look | None]:
+    """The watch with no price yet, and its prices if they are already in hand."""
+    settings, now = await engine.settings_of(owner), engine.clock.now()
     if command.query is None:
         target = await _of_run(engine, command.run_id or "", owner)
     elif LINK.match(query := with_schemes(command.query)) and len(query.split()) == 1:
@@ -84,7 +85,7 @@ async def drafted(
         url=target.url,
         request=request,
         only=only.title if only else None,
-        wish=_wish(command, request),
+        wish=wish_of(command.as_change, request, Wish()),
         demo=target.demo,
         created_at=now,
     )
@@ -97,8 +98,13 @@ async def drafted(
         pages=target.pages,
         from_command_line=from_command_line,
     )
-    look = target.look or await look_at(engine, kept, settings, CallAllowance())
-    look = look.only(kept.thing, request)
+    return kept, target.look
+
+
+async def first_priced(engine: Engine, kept: StoredWatch, look: Look | None) -> StoredWatch:
+    settings, watch, now = engine.settings, kept.watch, kept.watch.created_at
+    look = look or await look_at(engine, kept, settings, CallAllowance())
+    look = look.only(kept.thing, watch.request)
     kept = noted(kept, look, settings, now).but(failures=0)
     if news_in(look, watch.wish, kept.memory):
         detail = "It is below your price already. The next check will confirm that, and alert you."
@@ -132,13 +138,16 @@ def _currency(sign: str, market: Market) -> str | None:
     return next(filter(None, (currency_named(spelling, market) for spelling in spellings)), None)
 
 
-def _wish(command: WatchCommand, request: BaseRequest) -> Wish:
-    below = None if command.below is None else amount_in(command.below, request)
-    any_news = not (below or command.new_low or command.in_stock)
-    budget = limit if (limit := ceiling(request)) and limit.currency == request.currency else None
-    return Wish(
-        below=below, new_low=command.new_low or any_news, in_stock=command.in_stock or any_news, budget=budget
-    )
+def wish_of(change: WatchChange, request: BaseRequest, old: Wish) -> Wish:
+    """`old` with the conditions that were given. Those that only stood in for none give way to a real one."""
+    given = change.model_dump(include={"drop", "new_low", "in_stock"}, exclude_unset=True)
+    if "below" in change.model_fields_set:
+        given["below"] = None if change.below is None else amount_in(change.below, request)
+    wish = (Wish() if old.is_any_news and any(given.values()) else old).but(**given)
+    if not (wish.below or wish.drop or wish.new_low or wish.in_stock):
+        wish = wish.but(new_low=True, in_stock=True)
+    limit = ceiling(request)
+    return wish.but(budget=limit if limit and limit.currency == request.currency else None)
 
 
 async def _on_best_dates(engine: Engine, target: Target, owner: str, settings: Settings) -> Target:

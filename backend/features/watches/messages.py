@@ -21,7 +21,9 @@ def wished(wish: Wish, country: str) -> str:
     others = [name for name, on in (("at a new low", wish.new_low), ("back in stock", wish.in_stock)) if on]
     below = f"below {wish.below.written(country)}" if wish.below else ""
     other = " or ".join(others) + within if others else ""
-    return ", or ".join(filter(None, (below, other)))
+    start = wish.drop_from.written(country) if wish.drop_from else "its first price"
+    drop = f"down {wish.drop}% from {start}{within}" if wish.drop else ""
+    return ", or ".join(filter(None, (below, drop, other)))
 
 
 def subject(watch: Watch) -> str:
@@ -39,6 +41,7 @@ def about_offer(watch: Watch, kind: News, offer: Offer) -> tuple[str, str]:
 
     news = {
         News.BELOW: f"Below {money(watch.wish.below)}",
+        News.DROP: f"Down {_fall(watch.wish.drop_from, offer.total)}% from {money(watch.wish.drop_from)}",
         News.NEW_LOW: f"New low, down from {money(watch.lowest)}",
         News.IN_STOCK: "Back in stock" if watch.request.category == "product" else "Available",
     }[kind]
@@ -55,6 +58,13 @@ def about_offer(watch: Watch, kind: News, offer: Offer) -> tuple[str, str]:
         *(f"  {inert(step)}" for step in receipt.steps),
     )
     return _framed(watch, f"{news}: {money(offer.total)}, {inert(offer.title, 60)}", lines)
+
+
+def _fall(start: Money | None, now: Money | None) -> str:
+    """The percentage, rounded down to a tenth so that it never overstates."""
+    if not (start and start.amount and now):
+        return ""
+    return f"{(start.amount - now.amount) * 1000 // start.amount / 10:f}".removesuffix(".0")
 
 
 def about_failures(watch: Watch, failures: int, why: str) -> tuple[str, str]:

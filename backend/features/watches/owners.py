@@ -22,7 +22,7 @@ def falls_to_operators(owner: str, settings: Settings) -> bool:
 
 
 def as_shown(kept: StoredWatch, settings: Settings) -> Watch:
-    if kept.watch.status == "ended" or not is_shut_out(kept.owner, settings):
+    if kept.watch.status in ("ended", "paused") or not is_shut_out(kept.owner, settings):
         return kept.watch
     return kept.watch.but(status="suspended", detail=NOT_LET_IN.format(owner=kept.owner), next_check_at=None)
 

@@ -18,6 +18,15 @@ def by_search(watches: Iterable[StoredWatch]) -> list[list[StoredWatch]]:
     return list(groups.values())
 
 
+def is_same_search(one: StoredWatch, other: StoredWatch) -> bool:
+    """Whether two watches differ at most in their conditions and addresses."""
+
+    def subject(kept: StoredWatch) -> object:
+        return _search_of(kept.but(from_command_line=False)), kept.thing
+
+    return subject(one) == subject(other)
+
+
 def _search_of(kept: StoredWatch) -> object:
     watch, request = kept.watch, kept.watch.request.but(assumptions=(), language="", unread=())
     # A look keeps the offers that are over the budget, so one that no shop is sent changes nothing.

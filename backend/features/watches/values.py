@@ -1,9 +1,10 @@
-"""The types of a watch: the command that adds it, what is stored, and what is shown."""
+"""The types of a watch: the commands that add and change it, what is stored, and what is shown."""
 
 from datetime import datetime
+from decimal import Decimal, InvalidOperation
 from typing import Annotated, Literal, Self
 
-from pydantic import ConfigDict, Field, SecretStr, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, SecretStr, model_validator
 
 from backend.core.handed_page import HandedPage
 from backend.domain.money import Money
@@ -11,9 +12,37 @@ from backend.domain.offer import Offer
 from backend.domain.request import Buyer, Request
 from backend.domain.value import Value
 from backend.domain.watching import Memory, News, Wish
-from backend.runs.commands import Sentence
+from backend.runs.commands import Refused, Sentence
 
 Delivery = Literal["none", "pending", "sent", "unconfirmed", "failed"]
+IfWatched = Literal["add", "change", "ask"]
+
+
+def _percentage(given: object) -> Decimal:
+    try:
+        percent = Decimal(str(given).strip().removesuffix("%").replace(",", "."))
+        if 0 < (percent := round(percent, 2)) < 100:
+            return Decimal(f"{percent.normalize():f}")
+    except InvalidOperation:
+        pass
+    raise ValueError("it must be a percentage above 0 and below 100, such as 10")
+
+
+AmountText = Annotated[str, Field(max_length=40)]
+Percentage = Annotated[Decimal, BeforeValidator(_percentage)]
+
+
+class WatchChange(Value):
+    """Only the fields that are given change. A null takes away an amount, a percentage or an address."""
+
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+    paused: bool = False
+    below: AmountText | None = None
+    drop: Percentage | None = None
+    new_low: bool = False
+    in_stock: bool = False
+    notify: SecretStr | None = None
 
 
 class WatchCommand(Value):
@@ -27,11 +56,21 @@ class WatchCommand(Value):
     run_id: Annotated[str, Field(pattern=r"^[\w-]+$", max_length=128)] | None = None
     pick: bool = False
     """With `run_id`, watch that run's pick alone, and not the cheapest of all that meets its request."""
-    below: Annotated[str, Field(max_length=40)] | None = None
+    below: AmountText | None = None
+    drop: Percentage | None = None
     new_low: bool = False
     in_stock: bool = False
     notify: SecretStr | None = None
     demo: bool = False
+    if_watched: IfWatched = "add"
+    """If the search is watched already: add another watch, change the first, or raise AlreadyWatched."""
+
+    @property
+    def as_change(self) -> WatchChange:
+        """What gives an earlier watch these conditions. Its address stays, unless this has one."""
+        address = {"notify": self.notify} if self.notify else {}
+        conditions = {name: getattr(self, name) for name in ("below", "drop", "new_low", "in_stock")}
+        return WatchChange.model_validate({"paused": False, **conditions, **address})
 
     @model_validator(mode="after")
     def _names_one_thing(self) -> Self:
@@ -74,7 +113,7 @@ class Watch(Value):
     demo: bool = False
     notify: str | None = None
     """The kind of address that it has, and never the address."""
-    status: Literal["active", "failing", "suspended", "ended"] = "active"
+    status: Literal["active", "failing", "paused", "suspended", "ended"] = "active"
     detail: str = ""
     offer: Offer | None = None
     """The cheapest at the last check that was answered."""
@@ -86,6 +125,14 @@ class Watch(Value):
     """The cheapest total at each check. Of a run of checks at one price, the first and the last."""
     alerts: tuple[Alert, ...] = ()
     """Newest first."""
+    same_as: str | None = None
+    """In the reply to adding it, the id of an earlier watch of the same search."""
+
+
+class AlreadyWatched(Refused):
+    def __init__(self, first: Watch) -> None:
+        super().__init__(f"That search is watched already, as {first.id}. Change that watch, or add another.")
+        self.first = first
 
 
 class StoredWatch(Value):

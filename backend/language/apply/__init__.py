@@ -10,6 +10,7 @@ from backend.language.apply import dates, party, places, plan, stops
 from backend.language.apply.checks import open_questions
 from backend.language.apply.fields import apply_field
 from backend.language.apply.form import Form, as_a, blank
+from backend.language.apply.profile import use_profile
 from backend.language.claims import Claim, Proposal, Situation
 
 _MOST_LISTED = 6
@@ -122,6 +123,7 @@ def _assume(form: Form) -> None:
         places.use_home(form, "origin")
     elif category in ("event", "restaurant"):
         places.use_home(form, "destination")
+    use_profile(form)
     if form.stated & {"rooms", "adults"} == {"rooms"} and form.request.adults < form.get("rooms") <= 10:
         form.put(adults=form.get("rooms"))
         form.note("adults", words.count(form.request.adults, "adult"))

@@ -9,12 +9,14 @@ from mcp.server import MCPServer
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.server.transport_security import TransportSecuritySettings
-from mcp.types import CallToolResult, InputRequiredResult, ToolAnnotations
+from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
+from mcp.types import Tool as ListedTool
 from pydantic import BaseModel, ValidationError
 from starlette.routing import BaseRoute
 
 from backend import __version__
 from backend.core.settings import SettingsError
+from backend.memory.store import StoreError
 from backend.runs.commands import Refused
 from backend.trip.itinerary.research import Advice, Credit, Researched
 from backend.trip.tools.advice import get_travel_advice
@@ -48,15 +50,20 @@ INSTRUCTIONS = (
 )
 
 
-def build_server(context: Callable[[], ToolContext], search: Search, *graph_tools: Tool) -> MCPServer:
-    """`context` is called for each call, so that a change to `.env` applies. `graph_tools` each run a graph."""
+def build_server(context: Callable[[], ToolContext], search: Search, *more_tools: Tool) -> MCPServer:
+    """`context` is called for each call, so that a change to `.env` applies. `more_tools` may change what is stored."""
     server = _Server("vouch", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING")
-    for tool in (*RESEARCH, *price_tools(search), *graph_tools):
+    for tool in (*RESEARCH, *price_tools(search), *more_tools):
+        verb = tool.__name__.partition("_")[0]
         server.add_tool(
             _served(tool, context),
             name=tool.__name__,
             description=" ".join((tool.__doc__ or "").split()),
-            annotations=ToolAnnotations(read_only_hint=tool not in graph_tools, destructive_hint=False),
+            annotations=ToolAnnotations(
+                read_only_hint=tool not in more_tools or verb in ("get", "list"),
+                destructive_hint=verb in ("change", "remove"),
+            ),
+            structured_output=False,  # the schemas of the answers would be most of the tool list
         )
     return server
 
@@ -69,6 +76,10 @@ def mcp_routes(server: MCPServer) -> list[BaseRoute]:
 
 
 class _Server(MCPServer):
+    async def list_tools(self) -> list[ListedTool]:
+        tools = await super().list_tools()
+        return [tool.model_copy(update={"input_schema": _untitled(tool.input_schema)}) for tool in tools]
+
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Context[Any, Any] | None = None
     ) -> CallToolResult | InputRequiredResult:
@@ -85,22 +96,35 @@ class _Server(MCPServer):
             raise ToolError(" ".join(problems)) from None
 
 
+def _untitled(schema: dict[str, Any]) -> dict[str, Any]:
+    """Without pydantic's titles, which only repeat the names."""
+
+    def bare(part: dict[str, Any]) -> dict[str, Any]:
+        return {key: value for key, value in part.items() if key != "title"}
+
+    return bare(schema) | {"properties": {name: bare(each) for name, each in schema["properties"].items()}}
+
+
 def _served(tool: Tool, context_now: Callable[[], ToolContext]) -> Tool:
-    async def serve(**arguments: object) -> BaseModel:
+    async def serve(**arguments: object) -> CallToolResult:
         try:
             context = context_now()
             async with asyncio.timeout(seconds_for(tool.__name__, context.settings)):
                 result = await tool(context, **arguments)
-        except (ToolFailed, Refused, SettingsError) as failure:
+        except (ToolFailed, Refused, SettingsError, StoreError) as failure:
             raise ToolError(str(failure)) from None
         except TimeoutError:
             raise ToolError(f"{tool.__name__} did not finish in time.") from None
-        return _marked_invented(result, context.demo_credit) if context.demo_credit else result
+        result = _marked_invented(result, context.demo_credit) if context.demo_credit else result
+        return CallToolResult(
+            content=[TextContent(type="text", text=result.model_dump_json(by_alias=True))],
+            structured_content=result.model_dump(mode="json", by_alias=True),
+        )
 
-    # The SDK derives both schemas from the signature, which must not show the context.
+    # The SDK derives the arguments' schema from the signature, which must not show the context.
     signature = inspect.signature(tool)
     _, *parameters = signature.parameters.values()
-    vars(serve)["__signature__"] = signature.replace(parameters=parameters)
+    vars(serve)["__signature__"] = signature.replace(parameters=parameters, return_annotation=CallToolResult)
     serve.__name__ = tool.__name__
     return serve
 
