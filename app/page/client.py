@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 import streamlit as st
 from pydantic import ValidationError
 
-from app.problems import in_words
+from app.problems import by_label, in_words
 from backend.core.settings import Settings, SettingsError
 from backend.domain.answer import Status
 from backend.domain.result import Result
@@ -147,7 +147,10 @@ class EngineClient:
             command = TripMessage(message=message, session_id=session_id, demo=demo)
             run = self.call(self.engine.handle(command, self.owner_of(session_id)))
         except ValidationError as error:
-            st.session_state.update(problem=in_words(error.errors()), message=message)
+            st.session_state.update(
+                problem=by_label(error, {"message": "The message", "session_id": "The trip's id"}),
+                message=message,
+            )
         except PROBLEMS as problem:
             st.session_state.update(problem=str(problem), message=message)
         else:

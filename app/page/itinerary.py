@@ -7,11 +7,12 @@ from functools import partial
 import streamlit as st
 
 from app import labels
+from app.page.map_view import beside, fitting
 from app.page.widgets import escaped
 from backend.domain import words
 from backend.domain.money import Money
-from backend.trip.itinerary.markup import link, table, text
-from backend.trip.itinerary.plan import Item, Plan, Stop, Trip
+from backend.trip.itinerary.markup import link, text
+from backend.trip.itinerary.plan import Costs, Item, Plan, Stop, Trip
 
 ROUTE_COLOUR, VISIT_COLOUR = [11, 122, 92], [217, 72, 15]
 WHOLE_TRIP = "Whole trip"
@@ -45,16 +46,41 @@ def show_plan(plan: Plan) -> None:
         with pictures:
             _pictures(plan)
     with budget:
-        rows: list[tuple[str, ...]] = [
-            (link(line.label, line.url), money(line.amount), line.basis, text(local(line.detail)))
-            for line in costs.lines
-        ]
-        rows += [(text(cost), "unknown", "", "Not in the total") for cost in costs.unknown]
-        st.markdown(table(("Cost", "Amount", "Basis", "From"), rows))
+        _budget(costs, money, local)
         said = (f"{'✓ Passed' if c.passed else '✗ Failed'}, {c.name}: {local(c.detail)}" for c in trip.checks)
         st.text("\n".join(said))
         if trip.rescue:
             st.text(f"⚠ {trip.rescue}")
+
+
+def _budget(costs: Costs, money: Callable[[Decimal], str], local: Callable[[str], str]) -> None:
+    """Each kind of cost with its sum, and each line with its amount at the right, at any width."""
+
+    def row(label: str, amount: str, detail: str = "") -> None:
+        with st.container(gap=None):
+            with st.container(horizontal=True, wrap=False):
+                st.markdown(label, width="stretch")
+                st.markdown(amount, width="content")
+            if detail:
+                st.caption(detail)
+
+    with st.container(width=720, key="budget"):
+        for category in dict.fromkeys(line.category for line in costs.lines):
+            lines = [line for line in costs.lines if line.category == category]
+            with st.container(border=True, gap="xsmall"):
+                row(
+                    f"**{category.capitalize()}**",
+                    f"**{money(sum((line.amount for line in lines), Decimal()))}**",
+                )
+                for line in lines:
+                    basis = f"{line.basis.capitalize()} · {text(local(line.detail))}"
+                    row(link(local(line.label), line.url), money(line.amount), basis)
+        with st.container(border=True, gap="xsmall"):
+            row("**Total**", f"**{money(costs.total)}**")
+            if costs.limit is not None:
+                row("Your budget", money(costs.limit))
+            for cost in costs.unknown:
+                row(text(cost), "unknown", "Not in the total")
 
 
 def _map(trip: Trip, key: str, local: Callable[[str], str]) -> None:
@@ -66,10 +92,15 @@ def _map(trip: Trip, key: str, local: Callable[[str], str]) -> None:
         [item for item in day.items if item.latitude is not None and item.kind != "travel"]
         for day in days.get(chosen, trip.days)
     ]
+    first = trip.route[0].longitude
+
+    def at(where: Item | Stop) -> list[float]:
+        return [beside(where.longitude or 0, first), where.latitude or 0]
+
     items = [item for walk in walks for item in walk]
-    spots = [{"at": _at(item), "name": local(f"{item.start:%a %H:%M} {item.title}")} for item in items]
-    stops = [{"at": _at(stop), "name": f"{n}. {stop.name}"} for n, stop in enumerate(trip.route, 1)]
-    paths: list[dict[str, object]] = [{"path": [*map(_at, walk)], "colour": VISIT_COLOUR} for walk in walks]
+    spots = [{"at": at(item), "name": local(f"{item.start:%a %H:%M} {item.title}")} for item in items]
+    stops = [{"at": at(stop), "name": f"{n}. {stop.name}"} for n, stop in enumerate(trip.route, 1)]
+    paths: list[dict[str, object]] = [{"path": [*map(at, walk)], "colour": VISIT_COLOUR} for walk in walks]
     named = stops if chosen == WHOLE_TRIP or not spots else spots
     if named is stops:
         paths.append({"path": [stop["at"] for stop in stops], "colour": ROUTE_COLOUR})
@@ -81,13 +112,12 @@ def _map(trip: Trip, key: str, local: Callable[[str], str]) -> None:
         at_points("ScatterplotLayer", spots + named, **dot),
         at_points("TextLayer", named, get_text="name", get_pixel_offset=[0, -16], background=True, **font),
     ]
-    view = pydeck.data_utils.compute_view([spot["at"] for spot in spots + named])
-    view.zoom = min(view.zoom, 14)
-    st.pydeck_chart(pydeck.Deck(layers, initial_view_state=view, map_style=None, tooltip={"text": "{name}"}))
-
-
-def _at(where: Item | Stop) -> list[float | None]:
-    return [where.longitude, where.latitude]
+    view = fitting([*map(at, items), *(map(at, trip.route) if named is stops else ())])
+    start = pydeck.ViewState(**view._asdict())
+    deck = pydeck.Deck(layers, initial_view_state=start, map_style=None, tooltip={"text": "{name}"})
+    st.pydeck_chart(deck, height=460, key=f"deck-{key}-{chosen}")
+    if named is stops:  # the labels of near stops can cover each other
+        st.text(" → ".join(str(stop["name"]) for stop in stops))
 
 
 def _pictures(plan: Plan) -> None:

@@ -27,7 +27,7 @@ from backend.features.slack.viewer import Slack
 
 LOGO, ICON = (Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("logo.svg", "icon.svg"))
 # What Streamlit has no setting for: a tall top margin, a document's huge headings, a box that a phone squeezes
-# and writes its hint over.
+# and writes its hint over, room around a reply that is scrolled to, and tables too wide for a phone.
 STYLE = """<style>
 .stMainBlockContainer { padding-top: 4.2rem; max-width: 1400px }
 .st-key-write-up h1 { font-size: 1.8rem }
@@ -35,7 +35,18 @@ STYLE = """<style>
 .st-key-write-up h3 { font-size: 1.1rem }
 .st-key-query { min-width: min(100%, 24rem) }
 .st-key-query [data-testid=InputInstructions] { display: none }
+.st-key-latest { scroll-margin: 4.5rem 0 6rem }
 .st-key-who { margin: -0.8rem 0 -0.6rem; font-size: 0.9rem }
+@media (max-width: 640px) {
+  .st-key-write-up table:has(th:nth-child(4)) {
+    thead { display: none }
+    tbody, tr { display: block }
+    tr { padding: 0.4rem 0 }
+    td { display: inline; padding: 0; border: 0 }
+    td:not(:empty) + td:not(:empty, :last-child)::before { content: " · " }
+    td:last-child { display: block; font-size: 0.875rem }
+  }
+}
 </style>"""
 
 

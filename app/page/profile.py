@@ -4,6 +4,7 @@ import re
 
 import streamlit as st
 from pydantic import ValidationError
+from streamlit.delta_generator import DeltaGenerator
 
 from app.page.client import PROBLEMS, EngineClient
 from app.page.widgets import escaped, notice
@@ -29,23 +30,23 @@ def profile_section(client: EngineClient) -> None:
         st.subheader("About you", anchor=False)
         st.caption("Used when a search or a trip does not say, and then listed among its assumptions.")
         home, passport, currency, adults, children = st.columns(5)
+
+        # With no key, a field whose saved value has just changed would be a new one, and lose the next edit.
+        def field(where: DeltaGenerator, label: str, value: str | None, hint: str) -> str:
+            return where.text_input(label, value or "", placeholder=hint, key=f"profile-{label}")
+
         typed = {
-            "home": home.text_input(
-                "Home", saved.home or "", placeholder=settings.vouch_home or "City or airport"
-            ),
-            "passport": passport.text_input(
+            "home": field(home, "Home", saved.home, settings.vouch_home or "City or airport"),
+            "passport": field(
+                passport,
                 "Passport",
                 country_name(saved.passport or ""),
-                placeholder=settings.vouch_passport or "Its country",
+                settings.vouch_passport or "Its country",
             ),
-            "currency": currency.text_input(
-                "Currency", saved.currency or "", placeholder=settings.vouch_currency
-            ),
+            "currency": field(currency, "Currency", saved.currency, settings.vouch_currency),
         }
-        count = adults.number_input("Adults", 1, LARGEST_PARTY, party.adults)
-        ages = children.text_input(
-            "Children's ages", ", ".join(map(str, party.child_ages)), placeholder="Such as 4, 9"
-        )
+        count = adults.number_input("Adults", 1, LARGEST_PARTY, party.adults, key="profile-adults")
+        ages = field(children, "Children's ages", ", ".join(map(str, party.child_ages)), "Such as 4, 9")
         if st.form_submit_button("Save", type="primary"):
             _save(client, {name: text.strip() or None for name, text in typed.items()}, count, ages)
 

@@ -17,6 +17,11 @@ from backend.trip.itinerary.plan import Plan
 from backend.trip.store import Exchange
 
 POLL_SECONDS = 0.3
+# Streamlit has no call that scrolls. The pauses let it finish drawing.
+SHOW_LATEST = """<script>
+for (const pause of [150, 700]) setTimeout(
+    () => document.querySelector(".st-key-latest")?.scrollIntoView({block: "nearest"}), pause)
+</script>"""
 EXAMPLES = (
     "Plan 10 days in Japan in October from Delhi, I love hiking and street food",
     "A weekend in Lisbon in May from London for 2",
@@ -29,6 +34,8 @@ def trips_page(client: EngineClient) -> None:
     if started := state.pop("new_trip", None):  # on the Search page
         st.query_params["trip"] = started
     # Changing page clears the address, but the conversation that was open goes on.
+    if state.came_from != state.page:
+        state.messages_sent = 0
     left_open = state.get("open_trip") if state.came_from != state.page else None
     if left_open and "trip" not in st.query_params and client.conversation(left_open):
         st.query_params["trip"] = left_open
@@ -60,12 +67,14 @@ def _conversation(client: EngineClient, session_id: str | None, turns: list[Exch
         # A second message may come before the page has been drawn with the first.
         ongoing = state.get("begun") if session_id is None else session_id
         if message:
+            state.messages_sent = state.get("messages_sent", 0) + 1
             state.begun = client.say(message, ongoing, not ongoing and _is_demo(client)) or ongoing
 
     said, versions = st.container(), [turn.plan for turn in turns if turn.plan.is_version]
+    latest = st.container(key="latest")
     for turn in turns:
         said.chat_message("user").text(turn.message)
-        with said.chat_message("assistant"):
+        with (latest if turn is turns[-1] and "problem" not in state else said).chat_message("assistant"):
             if turn.plan.status is Status.RUNNING:
                 st.fragment(_progress, run_every=POLL_SECONDS)(client, turn.plan.run_id)
             elif turn.plan.is_version:
@@ -75,7 +84,7 @@ def _conversation(client: EngineClient, session_id: str | None, turns: list[Exch
                     _offer_demo(client, turns)
                 st.markdown(labels.local(turn.plan.response, turn.plan.request), anchors=False)
     if "problem" in state:
-        with said:
+        with latest:
             notice(state.pop("problem"))
     prompt = 'Change it: "make it 6 days"' if current else "Where to?"
     st.chat_input(prompt, key="message", max_chars=LONGEST_TEXT, on_submit=lambda: send(state.get("message")))
@@ -89,6 +98,13 @@ def _conversation(client: EngineClient, session_id: str | None, turns: list[Exch
             st.button(escaped(turns[-1].plan.offer), type="primary", on_click=send, args=("yes",))
         for suggestion in [option.name for option in turns[-1].plan.options] if turns else EXAMPLES:
             st.button(escaped(suggestion), on_click=send, args=(suggestion,))
+    if sent := state.get("messages_sent"):
+        _show_latest(f"{sent} {turns[-1].plan.status if turns else ''}")
+
+
+def _show_latest(news: str) -> None:
+    """Brings the latest reply or error into view. The script runs again whenever `news`, our own words, changes."""
+    st.html(f"<span hidden>{news}</span>{SHOW_LATEST}", unsafe_allow_javascript=True)
 
 
 def _version(plan: Plan, number: int, versions: list[Plan], send: Callable[[str], None]) -> None:

@@ -53,6 +53,7 @@ def _add(client: EngineClient, ask: WatchCommand) -> None:
             watch = client.call(watches.add(ask))
     except AlreadyWatched as watched:
         st.session_state.watched_already = ask, watched.first
+        _reset_forms()
     except PROBLEMS as problem:
         st.session_state.watch_problem = str(problem)
     else:
@@ -108,7 +109,12 @@ def _done(what: str, watch: Watch) -> None:
         state.watch_done = f"{what}. Once resumed, it will alert {when}."
     elif watch.offer is None:
         state.watch_done += f" It has no price yet. {watch.detail}"
-    state.watch_forms = state.get("watch_forms", 0) + 1
+    _reset_forms()
+
+
+def _reset_forms() -> None:
+    """Empties them, and closes any that is open over the page."""
+    st.session_state.watch_forms = st.session_state.get("watch_forms", 0) + 1
     st.rerun()
 
 

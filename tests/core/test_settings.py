@@ -93,6 +93,7 @@ def test_the_example_documents_every_setting_and_changes_nothing(tmp_path):
         "base_urls",
         "vouch_on_timer",
         "typed_urls",
+        "profile",
         "vouch_keep_days",  # copied from an example, it would delete what people made
     }
     assert read(tmp_path, example) == read(tmp_path, "")

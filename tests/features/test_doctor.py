@@ -264,7 +264,7 @@ async def test_no_check_shows_a_key_or_a_password(world):
     assert {checks[name].state for name in ("Langfuse", "Traces by OTLP", "Alerts", "Chroma server")} == {
         "ready"
     }
-    assert "Restart" in checks["The gateway"].detail
+    assert checks["The gateway"].state == "ready"
     assert "GEMINI_API_KEY" in checks["Gemini"].detail and checks["Gemini"].link
 
 

@@ -133,3 +133,14 @@ def test_the_page_reads_pages_and_hands_a_message_over(stage):
         "conversations.history",
         "users.info",
     }
+
+
+def test_a_later_visit_opens_the_channel_that_was_chosen(stage):
+    server = stage.world.service("slack", workspace)
+    stage.world.variables["SLACK_BOT_TOKEN"] = TOKEN
+    first = stage.show(slack_page, stage.client(), viewer(server))
+    assert first.selectbox(key="channel").value == "C2"
+
+    first.selectbox(key="channel").set_value("C1").run()
+
+    assert stage.show(slack_page, stage.client(), viewer(server)).selectbox(key="channel").value == "C1"

@@ -16,7 +16,8 @@ from backend.engine import retention
 from backend.features.canary.panel import load_panel
 from backend.features.export import Format, export_run, formats_for
 from backend.features.history import past_runs
-from backend.features.watches import Watches
+from backend.features.sharing import Shares, shared_page
+from backend.features.watches import WatchChange, Watches
 from backend.memory.controls import write_control
 from backend.runs.commands import OPERATOR, TripMessage
 from backend.trip.itinerary.wishes import Wishes
@@ -152,3 +153,18 @@ async def test_every_run_in_it_exports_in_every_format(world, released):
             data = (await export_run(engine.store, OPERATOR, run_id, kind, engine.clock.now())).data
             named = answer.pick.title if hasattr(answer, "pick") else "Lisbon"
             assert data.startswith(b"%PDF") if kind is Format.PDF else named.encode() in data
+
+
+async def test_its_watch_can_be_changed_and_restored_and_its_runs_shared(world, released):
+    engine = await world.engine()
+    watches, shares = Watches(engine), Shares(engine.store, [OPERATOR], "")
+    (before,) = await watches.all()
+
+    await watches.change(before.id, WatchChange(drop=10, paused=True))
+    await watches.remove(before.id)
+    after = await watches.restore(before.id)
+
+    assert (after.status, after.wish.below, after.alerts) == ("paused", before.wish.below, before.alerts)
+    for run_id in released:
+        token = (await shares.add(run_id, engine.clock.now())).url.rpartition("/")[2]
+        assert b"<h1>" in (await shared_page(engine.store, token)).data

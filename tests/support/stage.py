@@ -5,7 +5,7 @@ import threading
 
 from streamlit.testing.v1 import AppTest
 
-from app.page.client import EngineClient
+from app.page.client import EngineClient, Visitor
 
 
 class Stage:
@@ -23,7 +23,9 @@ class Stage:
         def script(draw, arguments):
             draw(*arguments)
 
-        page = AppTest.from_function(script, args=(draw, arguments), default_timeout=60).run()
+        page = AppTest.from_function(script, args=(draw, arguments), default_timeout=60)
+        page.session_state.visitor = Visitor()
+        page.run()
         assert not page.exception
         return page
 

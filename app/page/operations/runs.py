@@ -90,7 +90,8 @@ def chosen_trace(
         selection_mode="single-row-required",
         selection_default={"selection": {"rows": [chosen]}},
     )
-    if (ticked := next(iter(table.selection.rows), chosen)) != chosen:
+    ticked = next(iter(table.selection.rows), chosen)
+    if ticked != chosen:
         st.query_params[key] = ids[ticked]
     if trace := client.call(load_trace(client.engine.store, ids[ticked])):
         st.text(f"{rows[ticked]['Started']} · {rows[ticked][naming]}")

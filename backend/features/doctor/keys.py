@@ -16,7 +16,8 @@ from backend.runs.commands import Forbidden, Refused
 
 KEY = re.compile(r"[\w.~+/=:-]{6,4000}", re.ASCII)
 NOT_A_KEY = "That does not look like a key. Copy it again, with no spaces or other text."
-UNTRIED = "Nothing that is turned on here uses it, so it could not be tried. Its row below says why."
+OFFLINE = "VOUCH_OFFLINE forbids the call that would test it."
+UNUSED = "Nothing that is turned on would use it, so it cannot be tested. See VOUCH_PLATFORMS, LLM_CHAIN and its row below."
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,8 @@ async def set_key(
         trial = engine.settings.but(**{name.lower(): SecretStr(key) for name, key in values.items()})
         probe = next((each for each in probes(engine, settings=trial) if each.check == service.check), None)
         if probe is None:
-            return Finding(name=service.label, verdict=Verdict.COULD_NOT_ASK, detail=UNTRIED, seconds=0)
+            why = OFFLINE if trial.vouch_offline else UNUSED
+            return Finding(name=service.label, verdict=Verdict.COULD_NOT_ASK, detail=why, seconds=0)
         (finding,) = await try_all([probe], trial)
     if finding is None or finding.verdict is Verdict.WORKS:
         await off_loop(lambda: engine.environment.write(values))

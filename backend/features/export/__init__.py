@@ -80,6 +80,8 @@ def obstacle_to(answer: Result | Plan) -> str | None:
         return "That run is still running. Export it once it has ended."
     if answer.question:
         return f"That run only asked a question, so there is nothing to export: {plain(answer.question)}"
+    if isinstance(answer, Plan) and answer.answer:
+        return "That run only answered a question. Export the plan by its own id, or by its session's."
     if not (answer.trip if isinstance(answer, Plan) else answer.platforms):
         return f"That run ended as {answer.status} before it had anything to export."
     return None

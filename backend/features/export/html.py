@@ -24,6 +24,7 @@ _STYLE_HASH = base64.b64encode(hashlib.sha256(STYLE.encode()).digest()).decode()
 POLICY = f"default-src 'none'; style-src 'sha256-{_STYLE_HASH}'; base-uri 'none'; form-action 'none'"
 # How an assumption says that it came from the owner's profile, which is not the reader's business.
 _FROM_PROFILE = re.compile(r", your (?:home|usual party|passport|currency)\b")
+_CHANGES = re.compile(r"^\*\*Changed:\*\* .*$", re.MULTILINE)
 
 
 class _Markdown(MarkdownIt):
@@ -32,11 +33,10 @@ class _Markdown(MarkdownIt):
 
 
 def web_page(answer: Result | Plan, now: datetime) -> str:
-    """It holds no id of the run, its session or its owner."""
+    """It holds no id of the run, its session or its owner, and nothing of the conversation that led to it."""
     if isinstance(answer, Plan):
-        title, document = answer.title, trip_document(answer, now)
+        title, document = answer.title, _CHANGES.sub("", trip_document(answer, now))
     else:
-        # What was said before this search is the rest of its owner's conversation.
         alone = answer.but(answer=None, changes=()).explained(answer.why) if answer.follow_up else answer
         title, document = answer.query, search_document(alone, now)
     document = _FROM_PROFILE.sub("", document.replace(f" Run {answer.run_id}.", ""))

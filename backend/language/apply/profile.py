@@ -14,6 +14,8 @@ def use_profile(form: Form) -> None:
         if is_assumed_now or (old and text in old.assumptions and name not in form.stated):
             form.note(name, text)
 
+    if old and profile.home and old.origin and old.origin == form.request.origin:
+        note("origin", f"from {old.origin.name}, your home", is_assumed_now=False)
     if (party := profile.party) and category not in (None, "product"):
         is_spoken_of = "travellers" in form.stated or "others" in form.notes or form.request.travellers > 1
         is_asked = any(question.field == "others" for question in form.questions)

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.world import FLIGHT
+from tests.support.world import FLIGHT, HOTEL, PHONE
 
 
 @pytest.mark.soak
@@ -40,3 +40,31 @@ def test_a_fault_shows_in_the_waterfall_and_the_map_and_the_panel_keeps_its_stat
     expect(page.get_by_label("Seconds between runs")).to_have_value("15")
     page.get_by_role("button", name="Pause").click()
     expect(page.get_by_role("tabpanel")).to_contain_text("Paused")
+
+
+@pytest.mark.soak
+def test_the_waterfall_stays_with_the_ticked_row(page, demo_server):
+    def ask(query):
+        return demo_server.post("/api/search", json={"query": query}).json()
+
+    def expect_ticked(row, query):
+        cells = page.locator("table[role=grid] tbody").first.locator("tr").nth(row)
+        expect(cells).to_contain_text(query)
+        expect(page.get_by_test_id("stText").filter(has_text=query)).to_be_visible()
+
+    flight, _ = ask(FLIGHT), ask(HOTEL)
+    page.goto(f"{demo_server.base_url}/?run={flight['run_id']}")
+    page.get_by_role("link", name="Trace").click()
+    expect_ticked(1, FLIGHT)
+
+    page.get_by_test_id("stDataFrame").first.click(position={"x": 16, "y": 52})
+    expect_ticked(0, HOTEL)
+    ask(PHONE)
+    page.get_by_role("button", name="Refresh").click()
+    expect_ticked(1, HOTEL)
+    page.get_by_role("tab", name="Latency").click()
+    expect(page.get_by_text("Tick a row above")).to_be_hidden()
+    page.get_by_role("tab", name="Runs").click()
+    expect_ticked(1, HOTEL)
+    page.reload()
+    expect_ticked(1, HOTEL)

@@ -83,7 +83,7 @@ def test_each_person_sees_their_own_and_only_operators_see_more(tmp_path, serve,
         trip = boss.url
 
         ann = signed_in("ann@example.com")
-        expect(tabs(ann)).to_have_text(["Search", "Trips", "Watches", "History"])
+        expect(tabs(ann)).to_have_text(["Search", "Trips", "Watches", "History", "Profile"])
         for address, said in (
             (run, "There is no run with that id"),
             (trip, "There is no trip with that id"),
@@ -91,6 +91,9 @@ def test_each_person_sees_their_own_and_only_operators_see_more(tmp_path, serve,
         ):
             ann.goto(address)
             expect(ann.get_by_text(said)).to_be_visible()
+        ann.goto("/profile")
+        expect(ann.get_by_role("textbox", name="Home")).to_be_visible()
+        expect(ann.locator("input[type=password]")).to_have_count(0)
         route = f"/api/runs/{run.rpartition('=')[2]}"
         assert boss.request.get(route).status == 401
         bearer = {"Authorization": f"Bearer {SIGN_IN['VOUCH_API_TOKEN']}"}
@@ -102,6 +105,11 @@ def test_each_person_sees_their_own_and_only_operators_see_more(tmp_path, serve,
 
         boss.goto(run)
         expect(boss.locator(".st-key-pick")).to_contain_text("$499")
+        button(boss, "Share").click()
+        button(boss, "Make a link").click()
+        shared = server.get(boss.locator("code").inner_text())
+        assert "$499" in shared.text and "boss" not in shared.text
+        boss.keyboard.press("Escape")
         boss.get_by_role("button", name="Sign out").click()
         expect(boss.get_by_role("button", name="Sign in with Google")).to_be_visible()
 

@@ -76,6 +76,7 @@ def test_from_a_search_to_its_history_a_watch_and_an_alert(page, server):
     page.get_by_role("textbox", name="Below").fill("450")
     page.get_by_role("textbox", name="Send alerts to").fill(f"{server.hook.url}/{TOKEN}")
     button(page, "Add watch").click()
+    button(page, "Add another").click()
     expect(page.get_by_text("2 watches, checked every 6 h.")).to_be_visible()
 
     server.shop.answer = priced(499, 540, 430)
@@ -89,6 +90,21 @@ def test_from_a_search_to_its_history_a_watch_and_an_alert(page, server):
 
     button(page, "Remove").click()
     expect(page.get_by_text("1 watch, checked every 6 h.")).to_be_visible()
+    button(page, "Undo").click()
+    expect(page.get_by_text("Below $450: $430 from")).to_be_visible()
+
+    button(page, "Pause").click()
+    expect(page.get_by_text("1 paused.")).to_be_visible()
+    button(page, "Change").click()
+    form = page.get_by_test_id("stPopoverBody")
+    form.get_by_label("Or a drop").fill("120")
+    button(form, "Save").click()
+    expect(form).to_contain_text("The drop must be a percentage")
+    form.get_by_label("Or a drop").fill("5")
+    button(form, "Save").click()
+    expect(page.get_by_text("Alerts below $450, or down 5% from $430 · to http")).to_be_visible()
+    button(page, "Resume").click()
+    expect(page.get_by_text("2 watches, checked every 6 h.")).to_be_visible()
 
 
 @pytest.mark.soak

@@ -20,8 +20,14 @@ async def test_every_tool_answers_in_the_demo_and_no_real_service_is_asked(world
         "get_travel_advice": {"country": "Vietnam", "passport": "NZ"},
         "calendar_math": {"expression": "tomorrow"},
         "convert_currency": {"amount": 100, "from_currency": "USD", "to_currency": "VND"},
-        "fetch_flights_api": {"origin": "Paris", "destination": "HAN", "date": "2027-06-14", "adults": 2},
-        "compare_prices": {"query": "hotel in Hanoi 14-20 June"},
+        "fetch_flights_api": {
+            "origin": "Paris",
+            "destination": "HAN",
+            "date": "2027-06-14",
+            "adults": 2,
+            "full": True,
+        },
+        "compare_prices": {"query": "hotel in Hanoi 14-20 June", "full": True},
     }
     async with (await world.engine()).toolbox(demo=True) as toolbox:
         calls = (toolbox.call(name, given, RESULTS[name]) for name, given in arguments.items())
@@ -41,7 +47,7 @@ async def test_every_tool_answers_in_the_demo_and_no_real_service_is_asked(world
     assert not [sight for sight in sights if "University" in sight.name]
     assert all(notice.text.startswith("Invented") for notice in got["get_travel_advice"].notices)
     flights = got["fetch_flights_api"]
-    assert flights.demo and flights.pick and flights.request.adults == 2 and len(flights.offers) <= 5
+    assert flights.demo and flights.pick and flights.request.adults == 2
     async with httpx.AsyncClient(trust_env=False) as client:
         assert (await client.get(got["search_media"].images[0].url)).headers[
             "content-type"
