@@ -30,10 +30,12 @@ def answer_actions(client: EngineClient, answer: Result | Plan) -> None:
             _download_button(
                 client, answer, Format.HTML, "Or save it as one file to send", "download", "send"
             )
+
+
+def trace_link(client: EngineClient, answer: Result | Plan) -> None:
     if answer.trace_id and client.visitor.is_operator and (pages := st.session_state.get("pages")):
-        st.page_link(
-            pages["trace"], label="Trace", icon=":material/timeline:", query_params={"trace": answer.trace_id}
-        )
+        trace = {"trace": answer.trace_id}
+        st.page_link(pages["trace"], label="Trace", icon=":material/timeline:", query_params=trace)
 
 
 def _download_button(

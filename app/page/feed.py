@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from app.page.downloads import trace_link
 from app.page.widgets import View, escaped
 from backend.core.bus import Message
 
@@ -12,7 +13,10 @@ HEIGHT = 330
 
 def show_feed(messages: Sequence[Message], view: View) -> None:
     with st.container(border=True, gap="xsmall"):
-        st.markdown("**Agent communication**")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown("**Agent communication**", width="stretch")
+            if not view.running:
+                trace_link(view.client, view.result)
         with st.container(height=HEIGHT - 70, border=False, autoscroll=True, key="feed", gap="xsmall"):
             show_messages(messages, view)
 

@@ -39,12 +39,11 @@ STYLE = """<style>
 .st-key-who { margin: -0.8rem 0 -0.6rem; font-size: 0.9rem }
 @media (max-width: 640px) {
   .st-key-write-up table:has(th:nth-child(4)) {
-    thead { display: none }
-    tbody, tr { display: block }
+    thead, tbody, tr { display: block }
     tr { padding: 0.4rem 0 }
-    td { display: inline; padding: 0; border: 0 }
-    td:not(:empty) + td:not(:empty, :last-child)::before { content: " · " }
-    td:last-child { display: block; font-size: 0.875rem }
+    th, td { display: inline; padding: 0; border: 0 }
+    tr > :not(:empty) + :not(:empty, :last-child)::before { content: " · " }
+    tr > :last-child { display: block; font-size: 0.875rem }
   }
 }
 </style>"""

@@ -7,7 +7,7 @@ import streamlit as st
 
 from app import labels
 from app.page.client import EngineClient
-from app.page.downloads import answer_actions
+from app.page.downloads import answer_actions, trace_link
 from app.page.itinerary import show_plan
 from app.page.widgets import escaped, injected_label, notice
 from backend.domain.answer import Status
@@ -175,6 +175,8 @@ def _toolbar(client: EngineClient, session_id: str | None, turns: list[Exchange]
                 st.button(label, key=f"trip-{trip.session_id}-{trip.at}", type="tertiary", on_click=reopen)
         if plan := _current(turns):
             answer_actions(client, plan)
+        if turns and turns[-1].plan.status is not Status.RUNNING:
+            trace_link(client, turns[-1].plan)
         if not turns:
             st.session_state.demo_switch = _is_demo(client)
             st.toggle("Demo", key="demo_switch", help="Plan on the demo market's invented places and prices.")

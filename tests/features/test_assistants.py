@@ -39,7 +39,9 @@ async def test_a_search_is_brief_and_its_id_gives_the_rest(world):
     assert size(brief) < 5000 < size(whole)
     assert (whole["request"]["country"], brief["offers"][0]["total"]["currency"]) == ("GB", "EUR")
     assert (brief["summary"], offer["receipt"]) == (whole["summary"], whole["offers"][0]["receipt"])
-    assert [o["total"] for o in brief["offers"]] == [o["total"] for o in whole["offers"][:5]]
+    by_id = {each["id"]: each for each in whole["offers"]}
+    assert all(each["total"] == by_id[each["id"]]["total"] for each in brief["offers"])
+    assert len({by_id[each["id"]]["group"] or each["id"] for each in brief["offers"]}) >= 5
     assert [run["run_id"] for run in past["runs"]] == [brief["run_id"]]
     read_only = {tool.name for tool in tools if tool.annotations.read_only_hint}
     assert {"get_run", "list_watches"} <= read_only and not {"add_watch", "remove_watch"} & read_only

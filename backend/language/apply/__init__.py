@@ -10,7 +10,7 @@ from backend.language.apply import dates, party, places, plan, stops
 from backend.language.apply.checks import open_questions
 from backend.language.apply.fields import apply_field
 from backend.language.apply.form import Form, as_a, blank
-from backend.language.apply.profile import use_profile
+from backend.language.apply.profile import drop_usual_party, use_profile
 from backend.language.claims import Claim, Proposal, Situation
 
 _MOST_LISTED = 6
@@ -58,6 +58,7 @@ def _apply(form: Form, claims: Sequence[Claim]) -> None:
     for claim in claims:
         group = next((n for n, fields in enumerate(groups) if claim.field in fields), None)
         (rest if group is None else form.unused if is_goods else by_group[group]).append(claim)
+    drop_usual_party(form, of_party)
     party.apply_party(form, of_party)
     places.apply_places(form, of_places)
     if is_trip:

@@ -1,9 +1,21 @@
 """Fills in the user's usual party and passport where a request does not say, and notes what came from their profile."""
 
+from collections.abc import Sequence
+
 from backend.domain import words
 from backend.domain.codes import country_name
 from backend.domain.request import INFANT_BELOW
 from backend.language.apply.form import Form
+from backend.language.claims import Claim
+
+USUAL_PARTY = ", your usual party"
+
+
+def drop_usual_party(form: Form, claims: Sequence[Claim]) -> None:
+    """A party that is named replaces the assumed one, children and all. "One more adult" only adds to it."""
+    is_named = any(claim.field in ("adults", "travellers") and claim.op == "set" for claim in claims)
+    if is_named and any(each.endswith(USUAL_PARTY) for each in form.request.assumptions):
+        form.imply(adults=1, children=0, child_ages=(), infants=0)
 
 
 def use_profile(form: Form) -> None:
@@ -24,7 +36,7 @@ def use_profile(form: Form) -> None:
             infants = len(party.child_ages) - len(ages)
             form.imply(adults=party.adults, children=len(ages), child_ages=ages, infants=infants)
         if form.request.travellers > 1:
-            note("travellers", f"{words.party(form.request)}, your usual party", is_assumed)
+            note("travellers", f"{words.party(form.request)}{USUAL_PARTY}", is_assumed)
     if profile.passport and category == "trip":
         if is_assumed := is_new and form.get("passport") is None:
             form.imply(passport=profile.passport)

@@ -27,7 +27,10 @@ def told(answer: Result | Plan, full: bool) -> Result | Plan | Digest:
 
 
 def _of_result(result: Result) -> Json:
-    leading = [o for rank, o in enumerate(result.offers) if rank < MOST_OFFERS or o.id == result.best]
+    # One offer for each flight, stay or product, and any other that the summary speaks of.
+    shown = {offer.id for offer, _ in facts.rows(result.offers, result)[:MOST_OFFERS]}
+    shown |= {result.best or "", *(choice.offer for choice in result.choices)}
+    leading = [offer for offer in result.offers if offer.id in shown]
     brief = result.model_dump(mode="json", include={*ANSWER, "follow_up", "best", "summary", "advice"})
     asked = (status for status in result.platforms if status.outcome.answered or status.outcome.failed)
     return brief | {
