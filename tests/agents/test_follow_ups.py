@@ -70,7 +70,9 @@ async def test_refresh_goes_past_what_is_in_hand(world, google):
 
 async def test_a_job_survives_json(world, google):
     first, engine = await world.search(f"{FLIGHT} ±1 day"), await world.engine()
-    job = await engine._intake.revise(first.run_id, Revision(say="only nonstop"), "operator")
+    job = await engine._intake.revise(
+        first.run_id, Revision(say="only nonstop"), "operator", engine.settings.buyer
+    )
 
     assert (jobs := TypeAdapter(SearchJob)).validate_json(jobs.dump_json(job)) == job
 

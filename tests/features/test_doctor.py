@@ -10,6 +10,7 @@ import pytest
 from typer.testing import CliRunner
 
 from app.cli import vouch
+from app.page.client import Visitor
 from app.page.setup import setup_page
 from backend.core.clock import Clock
 from backend.core.environment import Environment
@@ -270,7 +271,7 @@ async def test_no_check_shows_a_key_or_a_password(world):
 
 def test_a_test_button_makes_its_own_call_once(stage):
     serpapi = stage.world.service("serpapi", shopping(row(BANK, "$20.00")))
-    page = stage.show(setup_page, stage.client())
+    page = stage.show(setup_page, stage.client(), visitor=Visitor())
     assert "Needs TICKETMASTER_API_KEY" in texts(page) and serpapi.calls == []
 
     press(page, "Test Google Shopping · 1 paid call")

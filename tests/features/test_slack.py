@@ -6,6 +6,7 @@ import hypothesis
 import pytest
 from hypothesis import strategies as some
 
+from app.page.client import Visitor
 from app.page.slack import slack_page
 from backend.core.clock import Clock
 from backend.core.failure import SourceFailure
@@ -110,7 +111,7 @@ def test_offline_the_real_slack_is_not_asked():
 def test_the_page_reads_pages_and_hands_a_message_over(stage):
     server = stage.world.service("slack", workspace)
     stage.world.variables["SLACK_BOT_TOKEN"] = TOKEN
-    page = stage.show(slack_page, stage.client(), viewer(server))
+    page = stage.show(slack_page, stage.client(), viewer(server), visitor=Visitor())
     assert "**Big** <img src=x> [a](https://trap.example) $1$" in [text.value for text in page.text]
     assert "@Member 2 *Google Pixel" in texts(page)
 
@@ -138,9 +139,14 @@ def test_the_page_reads_pages_and_hands_a_message_over(stage):
 def test_a_later_visit_opens_the_channel_that_was_chosen(stage):
     server = stage.world.service("slack", workspace)
     stage.world.variables["SLACK_BOT_TOKEN"] = TOKEN
-    first = stage.show(slack_page, stage.client(), viewer(server))
+    first = stage.show(slack_page, stage.client(), viewer(server), visitor=Visitor())
     assert first.selectbox(key="channel").value == "C2"
 
     first.selectbox(key="channel").set_value("C1").run()
 
-    assert stage.show(slack_page, stage.client(), viewer(server)).selectbox(key="channel").value == "C1"
+    assert (
+        stage.show(slack_page, stage.client(), viewer(server), visitor=Visitor())
+        .selectbox(key="channel")
+        .value
+        == "C1"
+    )

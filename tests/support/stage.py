@@ -5,7 +5,7 @@ import threading
 
 from streamlit.testing.v1 import AppTest
 
-from app.page.client import EngineClient, Visitor
+from app.page.client import EngineClient
 
 
 class Stage:
@@ -19,12 +19,15 @@ class Stage:
     def client(self):
         return EngineClient(self.wait(self.world.engine()), demo=False, token=None, loop=self.loop)
 
-    def show(self, draw, *arguments):
+    def show(self, draw, *arguments, visitor=None):
+        """`visitor` is for a page that is drawn without the gate, which would admit one."""
+
         def script(draw, arguments):
             draw(*arguments)
 
         page = AppTest.from_function(script, args=(draw, arguments), default_timeout=60)
-        page.session_state.visitor = Visitor()
+        if visitor:
+            page.session_state.visitor = visitor
         page.run()
         assert not page.exception
         return page

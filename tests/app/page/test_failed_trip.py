@@ -15,6 +15,6 @@ def test_it_can_be_tried_on_the_demo_market(page, tmp_path):
         button(page, "A weekend in Lisbon").click()
         button(page, "Try it on the demo market").click()
 
-        expect(page.get_by_text("2 days in Lisbon: the plan shown here.")).to_be_visible()
+        expect(page.locator(".st-key-write-up")).to_contain_text("2 days in Lisbon")
         expect(page.get_by_text("Every place and price here is invented.")).to_be_visible()
     world.rates.close()

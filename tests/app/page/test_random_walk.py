@@ -157,7 +157,7 @@ def test_a_long_conversation_about_a_trip_loses_no_message(demo_server, page, er
     for number, text in enumerate(said, 1):
         box.fill(text)
         if number % 2 == 0:  # the plan arrives while this one is half typed
-            expect(page.get_by_text("the plan shown here")).to_be_visible()
+            expect(page.locator(".st-key-write-up")).to_be_visible()
             expect(page.get_by_role("button", name="Cancel")).to_have_count(0)
         box.press("Enter")
         expect(turns).to_have_count(number)

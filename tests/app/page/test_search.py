@@ -142,7 +142,7 @@ def test_a_trip_typed_into_search_is_planned_changed_and_found_again(page, serve
     page.wait_for_url("**/trips?trip=*")
     page.reload()
     expect(glance).to_contain_text("Days4")
-    for tab, shown in (("Pictures", "img"), ("Budget and checks", "table"), ("Map", "canvas")):
+    for tab, shown in (("Pictures", "img"), ("Budget and checks", ".st-key-budget a"), ("Map", "canvas")):
         page.get_by_role("tab", name=tab).click()
         expect(panel.locator(shown).first).to_be_visible()
 
