@@ -27,7 +27,7 @@ from backend.features.slack.viewer import Slack
 
 LOGO, ICON = (Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("logo.svg", "icon.svg"))
 # What Streamlit has no setting for: a tall top margin, a document's huge headings, a box that a phone squeezes
-# and writes its hint over.
+# and writes its hint over, room around a reply that is scrolled to, and tables too wide for a phone.
 STYLE = """<style>
 .stMainBlockContainer { padding-top: 4.2rem; max-width: 1400px }
 .st-key-write-up h1 { font-size: 1.8rem }
@@ -35,7 +35,17 @@ STYLE = """<style>
 .st-key-write-up h3 { font-size: 1.1rem }
 .st-key-query { min-width: min(100%, 24rem) }
 .st-key-query [data-testid=InputInstructions] { display: none }
+.st-key-latest { scroll-margin: 4.5rem 0 6rem }
 .st-key-who { margin: -0.8rem 0 -0.6rem; font-size: 0.9rem }
+@media (max-width: 640px) {
+  .st-key-write-up table:has(th:nth-child(4)) {
+    thead, tbody, tr { display: block }
+    tr { padding: 0.4rem 0 }
+    th, td { display: inline; padding: 0; border: 0 }
+    tr > :not(:empty) + :not(:empty, :last-child)::before { content: " · " }
+    tr > :last-child { display: block; font-size: 0.875rem }
+  }
+}
 </style>"""
 
 
@@ -90,10 +100,17 @@ def _draw_page(client: EngineClient, gate: GoogleGate | TokenGate, slack: Slack)
         )
 
     search, trips = page("Search", search_page), page("Trips", trips_page)
-    for_everyone = [search, trips, page("Watches", watches_page), page("History", history_page)]
+    operations = page("Operations", operations_page, is_operator)
+    for_everyone = [
+        search,
+        trips,
+        page("Watches", watches_page),
+        page("History", history_page),
+        page("Profile", _profile_page, not is_operator),  # an operator's is at the top of Setup
+    ]
     for_operators = [
         page("Slack", partial(slack_page, slack=slack), is_operator and _has_slack(client)),
-        page("Operations", operations_page, is_operator),
+        operations,
         page("Setup", _setup_page, is_operator),
     ]
     # Every page is registered whoever asks, so that an address survives the gate.
@@ -102,7 +119,7 @@ def _draw_page(client: EngineClient, gate: GoogleGate | TokenGate, slack: Slack)
         gate.ask()
         return
     state.visitor = visitor
-    state.pages = {"search": search, "trip": trips}  # where each kind of run is shown
+    state.pages = {"search": search, "trip": trips, "trace": operations}  # where each kind of thing is shown
     if isinstance(gate, GoogleGate):
         gate.greet(visitor)
     if not is_operator and chosen not in for_everyone:
@@ -120,6 +137,12 @@ def _draw_page(client: EngineClient, gate: GoogleGate | TokenGate, slack: Slack)
         chosen.run()
     except PROBLEMS as problem:
         notice(str(problem))
+
+
+def _profile_page(client: EngineClient) -> None:
+    from app.page.profile import profile_section  # it imports the trip tools' place finder
+
+    profile_section(client)
 
 
 def _setup_page(client: EngineClient) -> None:

@@ -42,7 +42,7 @@ from backend.trip.tools.client import Toolbox
 class Planner:
     clock: Clock
     store: Store
-    router: Router
+    router: Callable[[], Router]
     active_runs: ActiveRuns
     toolbox: Callable[[bool, bool], AbstractAsyncContextManager[Toolbox]]
     search_internally: Callable[[SearchJob, Settings], Awaitable[Result]]
@@ -64,7 +64,7 @@ class Planner:
             demo=command.demo or bool(last and last.demo) or any(run.result.demo for run in ahead),
             injected=bool(command.fault),
         )
-        return TripJob(owner=owner, plan=plan, fault=command.fault)
+        return TripJob(owner=owner, plan=plan, fault=command.fault, profile=settings.profile)
 
     async def stops_of(self, session_id: str | None, owner: str) -> tuple[str, ...]:
         last = (await load_notebook(self.store, owner, session_id))[0] if session_id else None
@@ -91,9 +91,9 @@ class Planner:
             return await load_notebook(self.store, job.owner, job.plan.session_id)
 
         researcher = self._researcher(
-            settings, job.plan.demo, job.owner, job.fault, refresh=bool(job.repeats)
+            settings.with_profile(job.profile), job.plan.demo, job.owner, job.fault, refresh=bool(job.repeats)
         )
-        models = Models(researcher.hooks.router(self.router.under(researcher.settings)), researcher.bus)
+        models = Models(researcher.hooks.router(self.router().under(researcher.settings)), researcher.bus)
         memos = Memos(self.store, self.clock, "demo" if job.plan.demo else "live")
         memos = memos.read_only() if job.fault else memos
         context = TripContext(

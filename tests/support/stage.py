@@ -19,11 +19,16 @@ class Stage:
     def client(self):
         return EngineClient(self.wait(self.world.engine()), demo=False, token=None, loop=self.loop)
 
-    def show(self, draw, *arguments):
+    def show(self, draw, *arguments, visitor=None):
+        """`visitor` is for a page that is drawn without the gate, which would admit one."""
+
         def script(draw, arguments):
             draw(*arguments)
 
-        page = AppTest.from_function(script, args=(draw, arguments), default_timeout=60).run()
+        page = AppTest.from_function(script, args=(draw, arguments), default_timeout=60)
+        if visitor:
+            page.session_state.visitor = visitor
+        page.run()
         assert not page.exception
         return page
 
