@@ -1,5 +1,6 @@
 """The Trips page: a conversation with the planner, and the earlier ones."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 
@@ -16,7 +17,7 @@ from backend.trip.itinerary.markup import text
 from backend.trip.itinerary.plan import Plan
 from backend.trip.store import Exchange
 
-POLL_SECONDS = 0.3
+POLL_SECONDS, REPEAT_SECONDS = 0.3, 0.5
 # Streamlit has no call that scrolls. The pauses let it finish drawing.
 SHOW_LATEST = """<script>
 for (const pause of [150, 700]) setTimeout(
@@ -66,9 +67,14 @@ def _conversation(client: EngineClient, session_id: str | None, turns: list[Exch
     def send(message: str | None) -> None:
         # A second message may come before the page has been drawn with the first.
         ongoing = state.get("begun") if session_id is None else session_id
-        if message:
+        # When a drawing is cut short by another, Streamlit may run the box's callback again.
+        last, at = state.get("last_sent", (None, 0))
+        if message and not (
+            message == last and (state.get("is_undrawn") or time.monotonic() - at < REPEAT_SECONDS)
+        ):
             state.messages_sent = state.get("messages_sent", 0) + 1
             state.begun = client.say(message, ongoing, not ongoing and _is_demo(client)) or ongoing
+            state.update(last_sent=(message, time.monotonic()), is_undrawn=True)
 
     said, versions = st.container(), [turn.plan for turn in turns if turn.plan.is_version]
     latest = st.container(key="latest")
@@ -88,7 +94,7 @@ def _conversation(client: EngineClient, session_id: str | None, turns: list[Exch
             notice(state.pop("problem"))
     prompt = 'Change it: "make it 6 days"' if current else "Where to?"
     st.chat_input(prompt, key="message", max_chars=LONGEST_TEXT, on_submit=lambda: send(state.get("message")))
-    state.begun = None
+    state.update(begun=None, is_undrawn=False)
     if not turns:
         st.caption(
             "Say where and when, or only when. Add who is going, your budget and what you love. For example:"

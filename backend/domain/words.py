@@ -62,13 +62,13 @@ def basis(limit: Budget) -> str:
 
 
 def party(request: BaseRequest) -> str:
+    ages = f" (aged {listed(map(str, request.child_ages))})" if request.child_ages else ""
     kinds = (
-        (request.adults, "adult", None),
-        (request.children, "child", "children"),
-        (request.infants, "infant", None),
+        request.adults and count(request.adults, "adult"),
+        request.children and count(request.children, "child", "children") + ages,
+        request.infants and count(request.infants, "infant"),
     )
-    people = ", ".join(count(*kind) for kind in kinds if kind[0])
-    return f"{people} (aged {listed(map(str, request.child_ages))})" if request.child_ages else people
+    return ", ".join(kind for kind in kinds if kind)
 
 
 def dates(request: BaseRequest) -> str:

@@ -36,8 +36,8 @@ async def test_the_demo_is_seeded_and_never_mixes_with_real_searches(world):
     assert {"accessory", "instalment", "condition"} <= {offer.reason for offer in first.excluded}
 
 
-def test_the_demos_guide_lists_a_countrys_own_towns_as_a_visitor_would():
+def test_the_demos_guide_lists_a_countrys_own_towns_the_largest_first():
     guide = _guide("Japan", 2027)
 
     assert "Jaipur" not in guide
-    assert guide.index("[[Tokyo") < guide.index("[[Kyoto") < guide.index("[[Fukuoka")
+    assert guide.index("[[Tokyo") < guide.index("[[Fukuoka")

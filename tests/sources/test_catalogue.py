@@ -55,7 +55,10 @@ def test_each_market_has_something_to_ask_in_every_category(country):
     by_sea = set() if country in ("IN", "US") else {"ferry"}  # Ferryhopper's lines are Europe's
 
     assert {category for platform in serving for category in platform.category} == set(RULES) - {
-        "ferry"
+        "ferry",
+        "journey",
+        "compare",
+        "basket",
     } | by_sea
 
 

@@ -110,7 +110,10 @@ def tool_calls(server):
 
 
 def tool_arguments(server):
-    return tool_calls(server)[-1]["arguments"]
+    """Of the last search. A return's two singles are sent at the same time, in any order, and are passed over."""
+    last = [call["arguments"] for call in tool_calls(server)[-3:]]
+    returns = [each for each in last if each.keys() & {"returnDate", "return_date", "end_date"}]
+    return returns[0] if len(last) == 3 and len(returns) == 1 else last[-1]
 
 
 def frankfurter(call):

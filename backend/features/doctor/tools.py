@@ -176,9 +176,9 @@ async def _call(trial: Trial, context: ToolContext, server: _Server | None) -> s
 
 
 async def _landmark(context: ToolContext) -> str:
-    if spots := await look_up(context.client(PHOTON), "Hohensalzburg Fortress", None):
+    if spots := await look_up(context.client(PHOTON), "Colosseum", None):
         return f"{words.count(len(spots), 'place')}."
-    raise UnexpectedReply("It did not find a castle that it always has.")
+    raise UnexpectedReply("It did not find the Colosseum.")
 
 
 async def _fall_back(context: ToolContext) -> str:
