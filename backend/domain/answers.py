@@ -12,11 +12,20 @@ from backend.domain.details import Flight, Goods, Stay
 from backend.domain.explanation import absent, explanation, named, pointed_at
 from backend.domain.inquiry import Inquiry, Topic
 from backend.domain.insights import covers
+from backend.domain.listing import Stock
 from backend.domain.offer import Offer
 from backend.domain.request import Request
 from backend.domain.result import Result
 
 MORE_OFFERS = 5
+_STOCK = {
+    Stock.IN_STOCK: "it is listed as in stock.",
+    Stock.BACK_ORDER: "it is on back-order, and not in stock.",
+    Stock.PRE_ORDER: "it is a pre-order, and not yet in stock.",
+    Stock.IN_STORE: "it is sold in store only.",
+    Stock.SOLD_OUT: "it is sold out.",
+    Stock.UNKNOWN: "the source does not say whether it is in stock.",
+}
 
 
 class Reply(NamedTuple):
@@ -126,6 +135,23 @@ def _condition(offer: Offer, request: Request, _: Inquiry) -> Reply:
     return Reply(f"it is listed as {condition}." if condition else "the source does not state its condition.")
 
 
+def _stock(offer: Offer, request: Request, inquiry: Inquiry) -> Reply:
+    if (
+        offer.stock is Stock.UNKNOWN
+        and not isinstance(offer.details, Goods)
+        and request.category != "product"
+    ):
+        return Reply(
+            "the source listed it when asked. Only the seller's page can say that it is still to be had."
+        )
+    return Reply(_STOCK[offer.stock])
+
+
+def _commission(offer: Offer, request: Request, _: Inquiry) -> Reply:
+    said = offer.commission or "Its source declares no commission on this link."
+    return Reply(f"Vouch takes no commission, and none plays a part in the ranking. {said}")
+
+
 def _stops(offer: Offer, request: Request, inquiry: Inquiry) -> Reply:
     if not isinstance(offer.details, Flight):
         return _facts(offer, request, inquiry)
@@ -174,6 +200,8 @@ _TOPICS: Mapping[Topic, Callable[[Offer, Request, Inquiry], Reply]] = {
     "seller": _seller,
     "rating": _rating,
     "condition": _condition,
+    "stock": _stock,
+    "commission": _commission,
     "stops": _stops,
     "link": _link,
     "watch": _watch,

@@ -7,7 +7,7 @@ from backend.domain import words
 from backend.domain.categories import rules_for
 from backend.domain.categories.base import Rules
 from backend.domain.money import Money
-from backend.domain.offer import Choice, Offer
+from backend.domain.offer import Choice, Offer, ScorePart
 from backend.domain.request import BaseRequest, Goal
 from backend.domain.worth import GOOD_RATING, rating_in_words, trusted_rating
 
@@ -117,10 +117,18 @@ def losses(request: BaseRequest, offer: Offer, pick: Offer) -> Iterator[str]:
             yield f"only the pick has {part.name}"
     if lost > 0:
         yield f"it takes {words.duration(lost)} longer{where}"
-    ours = {part.name: part.points for part in pick.score}
+    ours = {part.name: part for part in pick.score}
     for part in offer.score:
-        if part.detail and part.points < ours.get(part.name, 0):
+        if part.detail and _is_behind(part, ours.get(part.name)):
             yield f"it is behind on {part.name} ({part.detail})"
+
+
+def _is_behind(part: ScorePart, picks: ScorePart | None) -> bool:
+    if picks is None:
+        return part.points < 0
+    if part.burden is not None and picks.burden is not None:
+        return part.burden > picks.burden
+    return part.points < picks.points and part.detail != picks.detail
 
 
 def _strength(request: BaseRequest, pick: Offer, offers: Sequence[Offer]) -> str:

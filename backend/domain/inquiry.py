@@ -9,7 +9,8 @@ from backend.domain.value import Value
 
 Topic = Literal[
     "why", "more", "bags", "refund", "basis", "fees", "amenity", "stops", "times", "seller", "rating", "condition",
-    "distance", "weather", "hotel", "cost", "link", "watch", "stays", "sights", "transport", "nearby", "other",
+    "distance", "weather", "hotel", "cost", "link", "watch", "stays", "sights", "transport", "nearby", "stock",
+    "commission", "other",
 ]  # fmt: skip
 
 

@@ -9,7 +9,7 @@ from backend.domain.categories.anywhere import destination_of
 from backend.domain.choices import choices, saving_said
 from backend.domain.compare import Ranking
 from backend.domain.exclusion import Reason
-from backend.domain.listing import Report
+from backend.domain.listing import Report, Stock, Tier
 from backend.domain.money import Money
 from backend.domain.offer import UNCONFIRMED, Insight, Offer
 from backend.domain.ranking import BADGES
@@ -30,6 +30,9 @@ def insights(request: BaseRequest, ranking: Ranking, reports: Sequence[Report]) 
     reader = _Reader(request, ranking, pick)
     found = [Insight(kind="covers", text=text, offers=(pick.id,))] if (text := covers(request, pick)) else []
     found += reader.catches()
+    is_from_a_page = pick.receipt.tier in (Tier.PAGE, Tier.BROWSER, Tier.TAVILY)
+    if request.category == "product" and is_from_a_page and pick.stock is Stock.UNKNOWN:
+        found.append(Insight(kind="stock", text="Stock not known: check its page.", offers=(pick.id,)))
     if (
         request.goal is Goal.BEST_VALUE
         and len(ranking.offers) > 1

@@ -52,6 +52,8 @@ class ScorePart(Value):
     points: int
     out_of: int = 0
     detail: str = ""
+    burden: float | None = None
+    """The hours or money behind a cost. Its points also depend on the price, so they do not compare two offers' costs."""
 
 
 class UnitPrice(Value):

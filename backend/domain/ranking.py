@@ -114,7 +114,14 @@ def _scored(request: BaseRequest, offers: Sequence[Offer], rules: Rules[Any]) ->
             for cost in costs:
                 lost, spent = points(spent + cost.amount.amount) - points(spent), spent + cost.amount.amount
                 detail = f"{cost.amount.written(request.country)}: {cost.detail}"
-                parts.append(ScorePart(name=cost.name, points=lost, detail=detail))
+                parts.append(
+                    ScorePart(
+                        name=cost.name,
+                        points=lost,
+                        detail=detail,
+                        burden=cost.hours or float(cost.amount.amount),
+                    )
+                )
         parts += (
             ScorePart(name=m.name, points=round(m.points), detail=m.detail)
             for m in rules.merits(asked, offer)

@@ -16,6 +16,7 @@ CANCELLED_SEARCH = "Cancelled before every platform had answered."
 INTERRUPTED = "Vouch stopped before this search ended. Search again."
 IN_SUMMARY = frozenset(
     {
+        "stock",
         "covers",
         "basis",
         "trend",

@@ -34,6 +34,7 @@ class Cost(NamedTuple):
     detail: str
     is_fee: bool = False
     """An estimate of money that will be paid, so it counts towards "cheapest" too."""
+    hours: float | None = None
 
 
 class Merit(NamedTuple):
@@ -54,7 +55,7 @@ def in_hours(name: str, hours: float, why: str, offer: Offer, request: BaseReque
     if hours > 0:
         hour, heads = hour_of(offer, request), request.heads
         rate = f"{hour.rounded().written(request.country)} an hour{' each' if heads > 1 else ''}"
-        yield Cost(name, (hour * Decimal(f"{hours * heads:.2f}")).rounded(), f"{why}, at {rate}")
+        yield Cost(name, (hour * Decimal(f"{hours * heads:.2f}")).rounded(), f"{why}, at {rate}", hours=hours)
 
 
 def small_hours(leaves: datetime | None, arrives: datetime | None) -> float:

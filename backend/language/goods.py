@@ -21,7 +21,12 @@ def product_fields(product: str) -> dict[str, object]:
     spec, wanted = describe(product), read_wanted(product)
     bounded = ((size, wanted.bound_on(size)) for size in wanted.listing.measures)
     specs = tuple(
-        Spec(attribute=size.dimension, op=">=" if bound.is_floor else "<=", value=size.number, unit=size.unit)
+        Spec(
+            attribute=wanted.attribute_of(size),
+            op=">=" if bound.is_floor else "<=",
+            value=size.number,
+            unit=size.unit,
+        )
         for size, bound in bounded
         if bound
     )

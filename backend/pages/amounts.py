@@ -30,6 +30,7 @@ OTHER_MARKS = re.compile(r"[٬٫，．](?<=\d.)(?=\d)")
 # Only as a whole text: "Pixel 8 € 99" is a name and a price.
 SPACED_CENTS = re.compile(r"[\d ]+€ \d\d")
 THOUSANDS_MARK = re.compile(r"[$€£]\s?(?:\d{3}([.,])\d{3}|\d+([.,])\d{3}[.,]\d)")
+PARTED_MARK = re.compile(rf"(?<=\d){SEPARATOR}(?=[.,]\d)|(?<=\d[.,]){SEPARATOR}(?=\d)")
 MENDED_CENTS = re.compile(r",\d\d")
 # A price's own element is at most this much longer than the price.
 SLACK = 14
@@ -82,7 +83,7 @@ def amounts_in(document: Document, market: Market, declared: Collection[Decimal]
         # Mending pads the price with spaces where the page has its last characters.
         while text[end : end + 1] == " " and document.text[end] != " ":
             end += 1
-        quote = plain(document.text[start:end])
+        quote = plain(PARTED_MARK.sub("", document.text[start:end]))
         if text[start:end] != document.text[start:end] and not is_grounded(money.amount, quote):
             quote = plain(text[start:end])
         is_thousands = money.amount.as_tuple().exponent == -3 and money.amount * 1000 in declared

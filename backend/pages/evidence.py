@@ -6,6 +6,8 @@ from decimal import Decimal
 from math import exp, log2
 from typing import NamedTuple
 
+from backend.domain.matching.measures import find_measures
+from backend.domain.matching.text import fold
 from backend.pages.amounts import NOT_PRICES, Candidate
 from backend.pages.document import HEADINGS, Document
 from backend.pages.values import SURE, PageOffer, Rival
@@ -16,6 +18,7 @@ Evidence = dict[str, float]
 LARGE_TYPE = re.compile(r"font-(?:size: ?(?:[2-9]\dpx|(?:1\.[3-9]|[2-9])[.\d]*r?em)|weight: ?(?:bold|[6-9]))")
 PERCENTAGE = re.compile(r"\d\d?(?=\s?%)|(?<=%)\d\d?")
 CLOSE = 160  # characters of visible text
+CENT = Decimal("0.01")
 TERMS = ("currency", "quote", "per", "is_from", "before_tax")
 SUSPECT = frozenset((*NOT_PRICES, "list", "net"))
 
@@ -51,6 +54,7 @@ def decide(found: Mapping[Candidate, Evidence], must: bool = False) -> Verdict |
             return floor
         # A label that we cannot read may be all that makes it the wrong one, or the other the right one.
         may_be_reduced = other.label.unknown and best.amount / 2 < other.amount < best.amount
+        may_be_reduced = may_be_reduced and not found[best].get("chosen")
         return min(
             scores[other] + score({"unread": bool(best.label.unknown or may_be_reduced)}), scores[best]
         )
@@ -69,16 +73,17 @@ def gathered(document: Document, amounts: Sequence[Candidate]) -> dict[Candidate
     for at, price in enumerate(amounts):
         if price.payable:
             near = [each for each in amounts[max(at - 3, 0) : at + 4] if 0 <= each.gap_to(price) < CLOSE]
-            found[price] = _own(price) | dict.fromkeys(_sums(document, price, near), 1)
+            found[price] = _own(document, price) | dict.fromkeys(_sums(document, price, near), 1)
             found[price]["later"] = log2(1 + len(ahead - {price.amount}))
             ahead.add(price.amount)
     return found
 
 
-def _own(price: Candidate) -> Evidence:
+def _own(document: Document, price: Candidate) -> Evidence:
     near, label = list(price.element.lineage(4)), price.label
     looks = price.hints | {element.tag for element in near[:3] if element.size <= 40}
     is_large = any(LARGE_TYPE.search(element.get("style")) for element in near[:2])
+    boxes = (inner for each in near if each.tag == "label" for inner in document.inside(each, 20))
     return {
         "shown": True,
         "unsigned": not price.signed,
@@ -88,6 +93,7 @@ def _own(price: Candidate) -> Evidence:
         "small": "small" in looks,
         "veiled": price.element.is_veiled,
         "option": any(element.is_option for element in near),
+        "chosen": any(box.get("type") == "radio" and "checked" in box.attributes for box in boxes),
         "called_price": not (label.unknown or label.says.isdisjoint(("price", "now", "gross"))),
         "unknown_label": label.unknown > 0,
         "suspect_label": price.role == "price" and bool((label.mentions - label.says) & SUSPECT),
@@ -114,7 +120,7 @@ def _sums(document: Document, price: Candidate, near: Sequence[Candidate]) -> It
         elif is_with_tax(high, [low], price.currency):
             yield "before_tax" if share > 1 else "with_tax"
         elif share < 1 and (is_called_new or any(abs(100 - 100 * share - off) < 1 for off in stated)):
-            yield "before_discount"
+            yield from [] if "conditional" in other.label.mentions else ["before_discount"]
         elif share > 4 and price.label.unknown:
             yield "dwarfed"
         elif (
@@ -124,6 +130,18 @@ def _sums(document: Document, price: Candidate, near: Sequence[Candidate]) -> It
         ):
             ours, theirs = ([(e.tag, e.get("class")) for e in it.element.lineage(2)] for it in (price, other))
             yield "higher_twin" if ours == theirs else "higher_of_two"
+
+
+def is_per_measure(price: Candidate, others: Collection[Candidate], title: str) -> bool:
+    """Whether it is what a kilo or a litre costs at a neighbour's price: 15.32 beside 11.49 for 750 ml."""
+    if not price.label.unknown:
+        return False
+    sizes = (size for _, _, found in find_measures(fold(title)) for size in found)
+    amounts = [
+        size.value for size in sizes if size.dimension in ("mass", "volume") and size.value not in (0, 1)
+    ]
+    near = (other for other in others if other.amount != price.amount and other.gap_to(price) < CLOSE)
+    return any(abs(other.amount / amount - price.amount) <= CENT for other in near for amount in amounts)
 
 
 def is_with_tax(gross: Decimal, nets: Collection[Decimal], currency: str | None) -> bool:

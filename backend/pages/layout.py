@@ -81,6 +81,11 @@ class Layout:
         named = [e for e in document.elements[:5000] if "name" in e.hints and 15 < e.size < 300][:40]
         lesser = (*document.tagged("h2")[:20], *document.tagged("h3")[:20], *named)
         others += [h for h in lesser if likeness(h) >= 15 and not any(e.link for e in document.inside(h, 5))]
+        # A name in Korean or Chinese is too short for that, so take the one heading that has the title's opening.
+        opening = TITLE_PARTS.split(document.title[:300])[0]
+        holding = [h for h in document.tagged("h2")[:20] if opening in document.text_of(h)]
+        if not (best or others) and len(holding) == 1 and len(words_of(opening)) > 3:
+            others = [h for h in holding if not (h.link or any(e.link for e in document.inside(h, 5)))]
         others = [e for e in others if e.size < 300 and not _is_logo(e)]
         other = max(others, key=lambda e: (_is_heading(e), likeness(e), -e.start), default=None)
         return other if other and (not best or likeness(other) > likeness(best) * 1.7) else best

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from backend.domain.listing import Stock
 from backend.pages.document import Document, Element, Run
 from backend.pages.names import is_name, is_option
 from backend.pages.prices import Market, find_prices, mentions
-from backend.pages.words import Found, pattern_of, phrases
+from backend.pages.words import Found, hints_in, pattern_of, phrases
 
 MAX_NOTICE = 70
 CLAUSE_END = re.compile(r"[.,](?!\d)|[!;()\[\]|·•–—。、，！]| - ")
@@ -25,6 +25,10 @@ class Sign(NamedTuple):
     is_plain: bool = True
     """All of its words are known, so it is about the item and nothing else."""
     at: int = 0
+    names_a_wait: bool = False
+    """It goes on to a number of days or weeks: "Out of stock, ships in 3 weeks"."""
+    is_wired: bool = False
+    """It is the button that sends a form to the cart."""
 
 
 @lru_cache(maxsize=2048)
@@ -35,7 +39,8 @@ def sign_in(text: str) -> Sign | None:
     clauses = [] if text.endswith("?") else CLAUSE_END.split(text[: 2 * MAX_NOTICE], maxsplit=3)[:3]
     signs = [sign for sign in map(_sign, clauses) if sign]
     signs = [sign for sign in signs if sign.is_plain or sign.meaning in TO_ORDER or len(text) <= MAX_NOTICE]
-    return min(signs, key=_gravity, default=None)
+    sign = min(signs, key=_gravity, default=None)
+    return sign and sign._replace(names_a_wait=bool(phrases("wait").within(pattern_of(text))))
 
 
 def _sign(clause: str) -> Sign | None:
@@ -107,19 +112,70 @@ def _buttons(document: Document, elements: Sequence[Element]) -> Iterator[Sign]:
         texts = [document.text_of(control, MAX_NOTICE), *map(control.get, ("value", "aria-label", "title"))]
         said = {sign.meaning for text in texts if text and (sign := sign_in(text))}
         is_the_only_one = pressed == [control] and control.is_disabled and any(map(is_name, texts))
+        submits = _cart_submits(document, control)
+        is_worded = control in pressed and any(map(_resembles_buying, texts))
+        is_to_buy = said or "buy" in control.hints or is_the_only_one or is_worded or submits == [control]
         if said == {"out"} and control.is_disabled:
             yield Sign("dead", at=control.start)
-        elif said <= {"buy"} and (said or "buy" in control.hints or is_the_only_one):
-            yield Sign("dead" if control.is_disabled else "buy", at=control.start)
+        elif said <= {"buy"} and is_to_buy:
+            yield Sign(
+                "dead" if control.is_disabled else "buy", at=control.start, is_wired=control in submits
+            )
+
+
+def _cart_submits(document: Document, control: Element) -> list[Element]:
+    """The buttons that send the control's form, if that goes to the cart or asks how many, and for no address."""
+    form = next((near for near in control.lineage(10) if near.tag == "form"), None)
+    if form is None or not _submits(control):
+        return []
+    inside = document.inside(form)
+    shown = [each for each in inside if not each.hidden]
+    is_counted = any(each.tag in ("input", "select") and "quantity" in each.hints for each in shown)
+    is_for_the_cart = is_counted or "buy" in form.hints | hints_in(form.get("action")[:300])
+    is_an_enquiry = any(each.tag == "textarea" for each in inside) or any(
+        each.get("type") in ("email", "tel") for each in shown
+    )
+    return list(filter(_submits, shown)) if is_for_the_cart and not is_an_enquiry else []
+
+
+def _submits(control: Element) -> bool:
+    kind = control.get("type").lower()
+    return (control.tag, kind) in (
+        ("button", ""),
+        ("button", "submit"),
+        ("input", "submit"),
+        ("input", "image"),
+    )
+
+
+def _resembles_buying(text: str) -> bool:
+    """It opens and ends as a known button does ("Add to my basket"), or is only such a button's verb ("Add")."""
+    words = pattern_of(text)
+    if not 0 < len(words) <= 6 or len(words[0]) < 3:
+        return False
+    return any(words[0] == first and (len(words) == 1 or words[-1] == last) for first, last in _buying_ends())
+
+
+@cache
+def _buying_ends() -> frozenset[tuple[str, str]]:
+    """The verb and the cart of each "add to cart". "Buy now" has no cart."""
+    known = (pattern_of(phrase) for phrase, meaning in phrases("stock").entries if meaning == "buy")
+    return frozenset((words[0], words[-1]) for words in known if len(words) > 2)
+
+
+def _is_orderable(notice: Sign, signs: Sequence[Sign], declared: Stock) -> bool:
+    """ "Out of stock" with a time to wait, beside a working button, is a back-order."""
+    is_awaited = notice.meaning == "out" and notice.names_a_wait and declared is not Stock.SOLD_OUT
+    return is_awaited and any(sign.meaning == "buy" for sign in signs)
 
 
 def stock_of(signs: Sequence[Sign], elements: Sequence[Element], declared: Stock, may_hide: bool) -> Stock:
     """`may_hide`: a style sheet or a script that we lack may hide a notice that every product carries."""
-    said = [sign.meaning for sign in signs]
+    said = ["due" if _is_orderable(sign, signs, declared) else sign.meaning for sign in signs]
     # What is due in soon can be ordered if there is a button, and is otherwise awaited.
     said = [(Stock.BACK_ORDER if "buy" in said else "awaited") if each == "due" else each for each in said]
     is_offered = "buy" in said or "in" in said or (may_hide and "contact" in said)
-    out = next((at for at, sign in enumerate(signs) if sign.meaning == "out" and sign.is_plain), None)
+    out = next((at for at, sign in enumerate(signs) if said[at] == "out" and sign.is_plain), None)
     is_out = out is not None and "in" not in said[:out]
     is_contested = may_hide and (is_offered or (declared is Stock.IN_STOCK and "dead" not in said))
     if is_out and (declared is Stock.SOLD_OUT or not is_contested):
@@ -133,7 +189,9 @@ def stock_of(signs: Sequence[Sign], elements: Sequence[Element], declared: Stock
     is_barred = "dead" in said and not any(element.is_choice for element in elements)
     if not (is_offered or may_hide) and (is_barred or "out" in said or "awaited" in said):
         return Stock.SOLD_OUT
-    if is_out and not (is_offered and declared is Stock.IN_STOCK):
+    # A shop that writes the notice on every page disables its cart's button where the notice is true.
+    is_wired = any(sign.is_wired for sign in signs) and "dead" not in said
+    if is_out and not (is_offered and (declared is Stock.IN_STOCK or is_wired)):
         return Stock.UNKNOWN
     if declared is Stock.SOLD_OUT and ("in" in said or (may_hide and "buy" in said)):
         return Stock.UNKNOWN

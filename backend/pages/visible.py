@@ -15,7 +15,7 @@ from backend.domain.request import Condition
 from backend.pages.amounts import Candidate
 from backend.pages.cards import MAX_CARD, Card, Cards
 from backend.pages.document import Document, Element, Run
-from backend.pages.evidence import CLOSE, Evidence, Verdict, decide, gathered, is_with_tax
+from backend.pages.evidence import CLOSE, Evidence, Verdict, decide, gathered, is_per_measure, is_with_tax
 from backend.pages.facts import delivery_line, facts_of, withholds_price
 from backend.pages.layout import Layout, Stretches
 from backend.pages.names import Strength, is_option
@@ -87,6 +87,7 @@ class Visible:
         repeats, is_a_stay = Counter(each.amount for each in found), any(each.per in RATES for each in found)
         summary = f"{document.title} {document.meta.get('og:title')} {document.meta.get('description')}"
         buying = [sign.at for sign in self.own_signs if sign.meaning in ("buy", "dead")]
+        title = document.text_of(layout.heading) if layout.heading else ""
         for rank, price in enumerate(sorted(found, key=layout.distance)):
             is_declared = price.amount in declared or is_with_tax(price.amount, declared, price.currency)
             found[price] |= {
@@ -95,13 +96,24 @@ class Visible:
                 "later": min(log2(1 + rank), 3),
                 "distance": min(log2(1 + layout.distance(price) / 120), 4),
                 "by_button": any(-CLOSE / 2 < at - price.end < CLOSE for at in buying),
-                "linked": price.element.link is not None,
+                "linked": price.element.link is not None or self._follows_a_link(price),
+                "per_measure": is_per_measure(price, found, title),
                 "elsewhere": not self.is_own(price.start),
                 "repeated": repeats[price.amount] > 1,
                 "declared": is_declared and price.role not in ("net", "bid"),
                 "summarised": price.signed and price.quote in summary[:1500],
             }
         return found
+
+    def _follows_a_link(self, price: Candidate) -> bool:
+        """As another item's price follows its name, in a section whose heading we cannot read."""
+        document, heading = self._document, self._layout.heading
+        link = document.run_at(max(price.start - 2, 0)).element.link
+        if not (heading and link) or link.get("href").startswith("#"):
+            return False
+        later = (each for tag in ("h2", "h3") for each in document.tagged(tag))
+        is_in_a_row = "\n" not in document.text[link.end : price.start]
+        return is_in_a_row and any(heading.end <= each.start < link.start for each in later)
 
     @cached_property
     def withholds_price(self) -> bool:

@@ -144,7 +144,10 @@ def _what(request: EventRequest, title: str, show: Show) -> Iterator[Finding]:
     if NOT_ADMISSION.search(title) and not NOT_ADMISSION.search(keyword):
         yield Exclusion(reason=Reason.ACCESSORY, detail="An extra, not a ticket to the event.")
     names = (keyword, SYNONYMS.get(keyword, keyword))
-    if keyword and not any(mentions(genres, name) for name in names):
+    if keyword.lower() in ("tour", "tours"):  # a band's "World Tour" is none
+        if not (show.is_tour or mentions(genres, "tour")):
+            yield Exclusion(reason=Reason.WRONG_ITEM, detail="Not a sight or a tour.")
+    elif keyword and not any(mentions(genres, name) for name in names):
         if not any(mentions(" ".join((title, *show.performers)), name) for name in names):
             yield Exclusion(reason=Reason.WRONG_ITEM, detail=f"Does not mention {keyword}.")
         elif IMITATION.search(" ".join((title, genres, *show.performers))) and not IMITATION.search(keyword):

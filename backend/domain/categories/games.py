@@ -53,6 +53,17 @@ def game_in(product: str) -> Game | None:
     return Game(name, is_for_pc, store[1] if store else None)
 
 
+def changed_game(product: str, said: str, *, is_instead: bool) -> str | None:
+    """The words for a PC game after a change of its store ("Steam") or of its title. None if it is neither."""
+    if (game := game_in(product)) is None:
+        return None
+    if re.fullmatch(_STORES, said, re.IGNORECASE):
+        return f"{game.name} on {said}"
+    if is_instead and game.is_for_pc and (other := game_in(said)):
+        return said if other.is_for_pc else product.replace(game.name, other.name, 1)
+    return None
+
+
 def closest(game: Game, titles: Sequence[str]) -> str | None:
     """The title with the fewest words beyond the game's name: a game's own is shorter than its add-ons'."""
     fitting = [title for title in titles if _mismatch(game, title) is None]

@@ -72,6 +72,10 @@ def _size(asked: Measure, wanted: Wanted, title: Listing, naming: Naming) -> Ite
     count = _total_count(title)
     times = count if count > 1 else next((n for n in (2, 3, 4) if f"{n}x" in title.stems), 1)
     parts = [m for m in stated if times > 1 and m.dimension != "count" and asked.agrees(m.times(times))]
+    is_kit = asked.dimension == "ram" and count > 1 and len(stated) > 1  # it states its total
+    parts = [] if is_kit else parts
+    if is_kit and all(m.value <= asked.value for m in wanted.listing.measures if m.dimension == "ram"):
+        stated = [max(stated, key=lambda measure: measure.value)]
     if parts and not adds_up(parts[0], title):
         yield _differs(f"{times} of {parts[0]} each", f"one of {asked}")
         return
@@ -105,10 +109,15 @@ def _bounded_size(
     asked: Measure, bound: Bound, wanted: Wanted, measures: Sequence[Measure]
 ) -> Iterator[Finding]:
     # A lone "16GB" is a computer's memory, and a phone's too if it is too small to be its storage.
-    is_computer = wanted.kind is not None and "computer" in wanted.kind.family
+    is_computer = wanted.is_computer
     is_ram = could_be_ram(asked) and (is_computer or asked.value < _SMALLEST_STORAGE)
     if is_ram and (is_computer or any(measure.dimension == "ram" for measure in measures)):
         asked = asked._replace(dimension="ram")
+    if is_computer and all(measure.dimension != "ram" for measure in measures):
+        measures = [
+            m._replace(dimension="ram") if could_be_ram(m) and m.value < _SMALLEST_STORAGE else m
+            for m in measures
+        ]
     stated = [m for m in measures if m.dimension == asked.dimension and asked.comparable(m) and not m.label]
     allowed = [bound.allows(asked, measure) for measure in stated]
     if not stated:

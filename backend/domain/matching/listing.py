@@ -35,7 +35,9 @@ class Listing:
 
     @cached_property
     def measures(self) -> tuple[Measure, ...]:
-        return tell_ram_from_storage([measure for token in self.tokens for measure in token.measures])
+        return tell_ram_from_storage(
+            [measure for token in self.tokens for measure in token.measures], self.folded
+        )
 
     @cached_property
     def has_storage(self) -> bool:

@@ -12,6 +12,7 @@ _NUMBER = r"\d{1,6}(?:\.\d{1,3})?"
 # Labels round their conversions: 12 inches is sold as 30 cm, and 1 TB as 1,024 GB.
 _ROUNDING = Decimal("0.03")
 _LARGEST_RAM = 64
+_LARGEST_KIT = 256
 _FLUID_OUNCE = Decimal("0.0295735295625")
 
 
@@ -121,6 +122,7 @@ def _pattern() -> re.Pattern[str]:
 
 
 _RAM_AFTER = re.compile(r" ?(?:of )?(?:v?ram|(?:lp|g)?ddr|unified|memory(?! card| stick))(?! ?:)")
+_MEMORY = re.compile(r"\b(?:ram|ddr\d|(?:so|u|r)?dimm)\b")
 _RAM_BEFORE = re.compile(r"(?<!gb )\bram:? ?$")
 _LIMIT_BEFORE = re.compile(r"\b(?:up ?to|expandable(?: to)?) $")
 _CODE_BEFORE = re.compile(r"\b[a-z]{1,3}-$")  # F-91W
@@ -191,12 +193,17 @@ def _with_unit(found: re.Match[str]) -> tuple[list[Measure], bool]:
     return measures, link == "x"
 
 
-def tell_ram_from_storage(measures: Sequence[Measure]) -> tuple[Measure, ...]:
-    """In "8GB 256GB" the small figure is RAM, though nothing says so."""
+def tell_ram_from_storage(measures: Sequence[Measure], text: str) -> tuple[Measure, ...]:
+    """In "8GB 256GB" the small figure is RAM, though nothing says so. So are both of "32GB RAM (2 x 16GB)"."""
     largest = max((m.value for m in measures if m.dimension == "storage"), default=Decimal(0))
+    counts = [m.value for m in measures if m.dimension == "count" and m.value > 1]
+    sizes = {m.value for m in measures if m.dimension in ("ram", "storage") and m.value <= _LARGEST_KIT}
+    sticks = [(size, size * count) for size in sizes for count in counts if size * count in sizes]
+    kit = {size for pair in sticks for size in pair} if sticks and _MEMORY.search(text) else set()
     return tuple(
         m._replace(dimension="ram")
-        if m.dimension == "storage" and m.value < _LARGEST_RAM and m.value * 8 <= largest
+        if m.dimension == "storage"
+        and (m.value in kit or (m.value < _LARGEST_RAM and m.value * 8 <= largest))
         else m
         for m in dict.fromkeys(measures)
     )

@@ -17,7 +17,8 @@ def corrected(wanted: Listing, title: Listing | None = None) -> str | None:
     seen = [word for word in title.stems if word.isalpha()] if title else []
     text = wanted.folded
     for token in wanted.tokens:
-        if token.role is Role.WORD and len(token.text) >= _SHORTEST and token.meaning not in seen:
+        is_known = token.meaning in seen or not vocabulary().not_slips.isdisjoint((token.text, token.meaning))
+        if token.role is Role.WORD and len(token.text) >= _SHORTEST and not is_known:
             spellings = (token.text, token.meaning)
             found = (_nearest(word, choices) for choices in (seen, _known_words()) for word in spellings)
             if mended := next(filter(None, found), None):

@@ -125,6 +125,7 @@ class Vocabulary:
     often_unsaid: frozenset[str]
     options: frozenset[str]
     never_implied: frozenset[str]
+    not_slips: frozenset[str]
     standards: frozenset[str]
     roman: Mapping[str, str]
     ordinals: Mapping[str, str]
@@ -186,6 +187,7 @@ def vocabulary() -> Vocabulary:
         often_unsaid=frozenset(listed(words["often_unsaid"])),
         options=frozenset(listed(words["options"])),
         never_implied=frozenset(listed(words["never_implied"])),
+        not_slips=frozenset(listed(words["not_slips"])),
         standards=frozenset(listed(words["standards"])),
         roman=words["roman"],
         ordinals=words["ordinals"],

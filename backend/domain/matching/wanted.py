@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from backend.domain.matching.bounds import Bound, split_bounds
 from backend.domain.matching.listing import COMPONENTS, MODEL_ROLES, NAME_ROLES, Listing, brand_of, read
-from backend.domain.matching.measures import Measure
+from backend.domain.matching.measures import Measure, could_be_ram
 from backend.domain.matching.text import as_typed
 from backend.domain.matching.tokens import Token, Zone, tokenise
 from backend.domain.matching.vocabulary import Kind, Role, vocabulary
@@ -18,6 +18,7 @@ _USE = re.compile(
       | daily\ use | commute | sports? | workouts? | photography | calls | seniors?))(?=$|,|\ (?:with|and|under|in|at)\b)""",
     re.VERBOSE | re.IGNORECASE,
 )
+_SCREENS = frozenset({"laptop", "tablet", "phone", "tv", "monitor", "e-reader"})
 _WISHES = frozenset({(Zone.WITH, Role.WORD), (Zone.WITH, Role.KIND), (Zone.FOR, Role.WORD)})
 
 
@@ -38,6 +39,17 @@ class Wanted:
 
     def bound_on(self, measure: Measure) -> Bound | None:
         return next((bound for bound in self.bounds if bound.limits(measure)), None)
+
+    @property
+    def is_computer(self) -> bool:
+        return self.kind is not None and "computer" in self.kind.family
+
+    def attribute_of(self, measure: Measure) -> str:
+        """What it measures in this kind of thing: a laptop's lone "16GB" is its RAM, and its inches its screen."""
+        if self.is_computer and could_be_ram(measure):
+            return "ram"
+        has_screen = self.kind is not None and not _SCREENS.isdisjoint(self.kind.family)
+        return "screen" if has_screen and measure.unit == "inch" else measure.dimension
 
     def worded(self, measure: Measure) -> str:
         """Such as "512 GB" or "at least 512 GB"."""

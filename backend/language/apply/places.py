@@ -19,6 +19,8 @@ _REMOTE_RIVAL = 3.0
 _DISTRICT_SHARE = 0.9
 """A place nearly as wide as the town is a neighbour, and no district of it."""
 _OVERLAND_KM = 800
+_OVERSEAS_KM = 3000
+_BY_SURFACE = ("ferry", "train", "bus")
 _BY_AIR = ("flight", "anywhere")
 
 
@@ -58,12 +60,19 @@ def ranking(form: Form, mention: Mention, other: Place | None = None) -> tuple[l
     # A flight may well go abroad; a bus or train seldom does.
     countries = [home, other.country] if other and other.country and category not in _BY_AIR else [home]
     ranked = gazetteer.ranked(found, *countries)
+    if other and category in _BY_SURFACE and ranked and _is_overseas(ranked[0], other):
+        ranked = [e for e in ranked if e.kind == "city" and km_apart(other, e) <= _OVERLAND_KM] or ranked
     rivals = gazetteer.toss_up(ranked, countries) if ranked else []
     if other and category not in _BY_AIR:
         rivals = [entry for entry in rivals if km_apart(other, entry) <= _OVERLAND_KM]
     else:
         rivals = [entry for entry in rivals if entry.country == home]
     return rivals if len(rivals) == 1 else ranked, countries
+
+
+def _is_overseas(entry: Entry, other: Place) -> bool:
+    """No ferry to Calais leaves from Dover, Delaware, wherever the buyer lives."""
+    return entry.country != other.country and km_apart(other, entry) > _OVERSEAS_KM
 
 
 def resolve(form: Form, name: str, mention: Mention, other: Place | None = None) -> Place:

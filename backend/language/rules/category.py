@@ -262,11 +262,14 @@ def _whole_trip(scan: Scan, cues: list[Match], signs: _Signs) -> Match | None:
         and all(cue.typed.endswith("to do") for cue in cues)
     ):
         return cues[0]
-    trips = [cue for cue in cues if category_of(cue) == "trip"]
+    # A guided tour that takes days, or takes in a country, is no outing.
+    is_wide = all(best(scan, m).kind == "country" for m in signs.mentions if m.candidates)
+    is_long = (length is not None and length.value.days > 1) or (is_wide and signs.has_any_place)
+    trips = [cue for cue in cues if category_of(cue) == "trip" or (is_long and "sightseeing" in cue)]
     others = [cue for cue in cues if cue not in trips and _strength(cue) == 3]
     if not trips or not (signs.is_situated or signs.has_bare_place):
         return None
-    if package := next((cue for cue in trips if "package" in cue), None):
+    if package := next((cue for cue in trips if "package" in cue or "sightseeing" in cue), None):
         return package
     trip = min(trips, key=lambda cue: cue.start)
     if others and others[0].start < trip.start:

@@ -19,6 +19,10 @@ from backend.language.rules.when import time_field
 
 _COUNTED = ("length", "travellers", "adults", "rooms", "others")
 _NEAR_HOURS = 2
+_NO_VEHICLES = (
+    "Vehicles are not priced: these fares are for foot passengers, and some boats take no vehicles. "
+    "Add yours on the seller's page."
+)
 _WHICH_LEG = 'Ask for that leg by itself, as in "London to Rome on 8 May".'
 
 
@@ -49,6 +53,8 @@ def claim_changes(scan: Scan, category: Category | None) -> None:
         _claim(scan, "size", match.parts("resize")[0], None)
     if category != "product":
         _claim_travel(scan, category)
+    elif getattr(scan.request, "sellers", ()) and not scan.says("no | not | dont"):
+        _claim_each(scan, "any_shop", "sellers", "drop")
     if not (category == "trip" and scan.find("<room_style> | <fare_style>")):
         for match in scan.find("comparative"):
             _claim(scan, "goal", match, Goal(match.meaning), "set")
@@ -118,6 +124,8 @@ def claim_leftovers(scan: Scan, category: Category | None) -> None:
     if any(question.about for question in scan.situation.dialogue.questions[:1]) and not scan.claims:
         for match in scan.find("<place_kind> | country | state"):  # "the country", to "which Georgia?"
             _claim(scan, scan.situation.asked, match, values.Mention(match.typed, ()), "set")
+    if category == "ferry" and not scan.claims and not scan.says("no | not | without"):
+        _claim_each(scan, "vehicle", "doubt", "set", _NO_VEHICLES)
     if scan.claims:
         scan.take("adding")
     left = sorted(scan.unread)

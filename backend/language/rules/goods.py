@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from itertools import chain, pairwise, takewhile
 
+from backend.domain.categories.games import changed_game
 from backend.domain.matching.spec import describe
 from backend.domain.matching.wanted import read_wanted
 from backend.language.claims import Several
@@ -21,6 +22,7 @@ from backend.places.entry import key_of
 _LONGEST_NAME_WORDS = 14
 _LONGEST_ITEM_WORDS = 7
 _LONGEST_LEAD_WORDS = 3
+_LONGEST_PLACE_WORDS = 3
 _LONGEST_CLOSING = 8
 _BRACKETS = {")": "(", "]": "["}
 
@@ -53,6 +55,7 @@ def claim_goods(scan: Scan) -> Several | None:
     find_wishes(scan, "product")
     for match in scan.take("delivery"):
         scan.give_up(match)
+    _give_up_address(scan)
     attach_markers(scan)
     _find_refused(scan)
     if product := getattr(scan.request, "product", ""):
@@ -63,6 +66,30 @@ def claim_goods(scan: Scan) -> Several | None:
     weigh_clauses(scan, next(iter(tokens), None))
     claim_wishes(scan)
     return several
+
+
+def _give_up_address(scan: Scan) -> None:
+    """ "Shipped to Austin, Texas" is no part of the name, and no source is asked where it delivers."""
+    for lead in scan.find("ship_to"):
+        end = lead.end
+        while further := _place_end(scan, end + (end > lead.end and scan.word(end) in (",", "in"))):
+            end = further
+        if end > lead.end:
+            scan.sentence.claim(lead.start, end, "marker")
+            scan.give_up(Finding("address", lead.start, end, None))
+
+
+def _place_end(scan: Scan, start: int) -> int | None:
+    sentence = scan.sentence
+    for end in range(min(start + _LONGEST_PLACE_WORDS, len(sentence)), start, -1):
+        typed = sentence.typed(start, end)
+        if all(sentence.is_free(at) and sentence.kind(at) == "word" for at in range(start, end)):
+            is_state = typed.isupper() and gazetteer.regions_coded(key_of(typed))
+            is_word = typed.islower() and (typed in words().everyday or typed in words().filler)
+            if is_state or (gazetteer.entries(key_of(typed)) and not is_word):
+                return end
+    own = grammar().at("own_address", sentence, start)
+    return own.end if own else None
 
 
 def _text(scan: Scan, tokens: list[int]) -> str:
@@ -318,6 +345,7 @@ def _are_kinds(names: list[str]) -> bool:
 
 def _claim_change(scan: Scan, product: str) -> None:
     """The words that are left, if they say another size, colour or model."""
+    sentence = scan.sentence
     scan.take("aside")
     for match in scan.find("how_many_of"):
         _claim_quantity(scan, match)
@@ -329,9 +357,13 @@ def _claim_change(scan: Scan, product: str) -> None:
         said = _text(scan, whole if all(_is_open(scan, at) for at in whole) else left)
         if (lead := scan.before("for [a | an | my | the]", left[0])) and use_in(f"for {said}"):
             said, left[0] = f"for {said}", lead.start
+        is_instead = scan.says("instead") or (scan.says("lead") and sentence.is_capitalised(left[0]))
         if changed := renamed(product, said):
             product = changed
             scan.claim("product", Finding("product", left[0], left[-1] + 1, said, "add"))
+        elif changed := changed_game(product, said, is_instead=is_instead):
+            product = changed
+            scan.claim("product", Finding("product", left[0], left[-1] + 1, changed))
 
 
 def _may_describe(scan: Scan, at: int) -> bool:

@@ -33,7 +33,8 @@ def find_names(scan: Scan, category: Category | None, *, is_cued: bool) -> None:
             _found(scan, "name", name)
     elif category == "event":
         _find_venue(scan)
-        if name := _around_noun(scan, None) or (_performer(scan) if is_first or scan.says("lead") else None):
+        name = _around_noun(scan, None) or (_performer(scan) if is_first or scan.says("lead") else None)
+        if name := _sight(scan) or name or _tour(scan):
             for style in scan.all("keyword"):  # the team says more than the sport
                 style.kind, style.value = "kind", "sports" if scan.at("sport", style.start) else "music"
             _found(scan, "keyword", name)
@@ -123,6 +124,32 @@ def _find_venue(scan: Scan) -> None:
         _imply_town(scan, venue, venue.meaning, (town,))
     elif run := _after_at(scan):
         _found(scan, "venue", run)
+
+
+def _sight(scan: Scan) -> Run | None:
+    """The sight in "Louvre tour". A famous one also gives the town, unless the user names one."""
+    if not scan.find("<sightseeing> | <queue_jump>", claimed=True):
+        return None
+    for match in scan.find("sight", claimed=True):
+        start, end = match.start, match.end
+        if scan.sentence.claims[start] == "near":
+            continue
+        while scan.is_content(start - 1) and scan.sentence.is_capitalised(start - 1):
+            start -= 1
+        if name := match.value("famous_sight"):
+            town = max(candidates(name), key=lambda entry: (entry.kind == "city", entry.fame))
+            _imply_town(scan, Finding("place", end, end, None), name, (town,))
+        return start, end
+    return None
+
+
+def _tour(scan: Scan) -> Run | None:
+    """With no sight named, the tour itself is what is looked for: "walking tour", or any "tours"."""
+    for tour in scan.find("sightseeing", claimed=True):
+        if scan.word(tour.end - 1) in ("tour", "tours"):
+            style = tour.part("tour_style")
+            return style.start if style else tour.end - 1, tour.end
+    return None
 
 
 def _performer(scan: Scan) -> Run | None:

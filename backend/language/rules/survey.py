@@ -28,6 +28,9 @@ def survey(scan: Scan) -> list[Match]:
         for phrase in find_dates(sentence, situation.today, situation.buyer.country):
             scan.found("date", phrase, phrase)
     cues = [cue for cue in scan.find("cue", claimed=True) if sentence.is_free(cue.start)]
+    for match in scan.find("queue_jump"):  # its "skip" refuses nothing
+        match.claim("marker")
+        scan.give_up(match)
     is_for_a_car = scan.request and scan.request.category == "car"
     if is_for_a_car or any(cue.meaning.startswith("car") for cue in cues):
         for match in scan.find("driver_age"):
