@@ -11,6 +11,7 @@ Topic = Literal[
     "why", "more", "bags", "refund", "basis", "fees", "amenity", "stops", "times", "seller", "rating", "condition",
     "distance", "weather", "hotel", "cost", "link", "watch", "stays", "sights", "transport", "nearby",
     "booked", "version", "entry", "savings", "access", "open", "rain", "route", "rides", "what_if", "other",
+    "stock", "commission",
 ]  # fmt: skip
 
 
