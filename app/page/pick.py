@@ -7,7 +7,7 @@ import streamlit as st
 from app import labels
 from app.page.parts import show_includes
 from app.page.widgets import View, badges, commission, escaped, facts_line, link_to, notice, receipt
-from backend.domain import words
+from backend.domain import facts, words
 from backend.domain.answer import Status
 from backend.domain.calendar import CALENDAR
 from backend.domain.categories import RULES
@@ -102,7 +102,9 @@ def _card(pick: Offer, view: View) -> None:
 
 def _paragraphs(pick: Offer, result: Result) -> list[str]:
     """The pick's text: what it is, its caveats, how it compares, and the model's reasons."""
-    about = facts_line(pick.but(dates=None), result) + ("" if pick.total else " · no price")
+    about = facts_line(pick.but(dates=None), result) + (
+        "" if pick.total or "Advertised" in facts.columns(pick, result) else " · no price"
+    )
     is_in_heading = not pick.total and short(pick.title) == pick.title
     warnings = [insight.text for insight in result.insights if insight.kind in ("catch", "alternative")]
     carded = [(choice.offer,) for choice in result.choices[1:]]

@@ -72,6 +72,7 @@ def _ticked(rows: Sequence[facts.Row], view: View, name: str, way: str = "out") 
             key=f"sort-{result.session_id}-{way}",
             label_visibility="collapsed",
             width=190,
+            persist_state="page",
         )
         st.caption("Tick a row for its sellers and receipt, or two or three to compare them.")
     if order in frame:

@@ -12,9 +12,10 @@ from backend.domain.exclusion import Reason
 from backend.domain.insights import past_lows
 from backend.domain.listing import Report
 from backend.domain.money import Money
-from backend.domain.request import BaseRequest, ProductRequest
+from backend.domain.request import BaseRequest, Budget
 from backend.domain.result import Advice
 from backend.domain.slots import is_own
+from backend.domain.totals import ceiling
 from backend.domain.trend import DayLow, against_earlier, usual_of
 
 FEWEST_OFFERS = 3
@@ -55,12 +56,13 @@ def advice_for(
 
 
 def _on_their_price(
-    request: BaseRequest, seen: Money, ranking: Ranking, reports: Sequence[Report], history: History
+    request: BaseRequest, theirs: Budget, ranking: Ranking, reports: Sequence[Report], history: History
 ) -> Advice:
-    said = seen.written(request.country)
-    if isinstance(request, ProductRequest) and request.quantity > 1:
-        seen *= request.quantity
-        said = f"{said} each, or {seen.written(request.country)} for {request.quantity},"
+    stated = Money(amount=theirs.amount, currency=theirs.currency)
+    seen = ceiling(request.on(ranking.pick.dates if ranking.pick else None).but(budget=theirs)) or stated
+    said = stated.written(request.country)
+    if seen != stated:
+        said = f"{said}{words.basis(theirs)}, or {seen.written(request.country)} in all,"
     too_dear = (offer for offer in ranking.excluded if offer.reason is Reason.OVER_BUDGET)
     totals = sorted(
         offer.total.amount

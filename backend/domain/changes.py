@@ -64,7 +64,7 @@ def _in_several(old: SeveralRequest, new: SeveralRequest) -> tuple[str, ...]:
     before, after = _facts(old), _facts(new)
     said += [
         f"{name} → {after[name]} (was {before[name]})"
-        for name in ("budget", "currency")
+        for name in ("budget", "currency", "from one shop")
         if after[name] != before[name]
     ]
     return tuple(dict.fromkeys(said))

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from backend.domain import words
 from backend.domain.categories import rules_for
+from backend.domain.categories.anywhere import destination_of
 from backend.domain.categories.base import rating_column
 from backend.domain.categories.names import mentions
 from backend.domain.choices import losses
@@ -102,6 +103,12 @@ def absent(result: Result, pointer: Pointer) -> str:
 def named(offer: Offer, result: Result) -> str:
     total = offer.total.written(result.request.country) if offer.total else "no price"
     when = f", {words.span(offer.dates)}" if offer.dates else ""
+    when += (
+        f", about {words.duration(offer.overall_minutes)} from centre to centre"
+        if offer.overall_minutes
+        else ""
+    )
+    when += f", to {place.name}" if (place := destination_of(offer)) else ""
     return f"{short(offer.title)} ({total} from {offer.seller}{when})"
 
 

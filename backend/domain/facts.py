@@ -7,7 +7,6 @@ from typing import NamedTuple
 from backend.domain import words
 from backend.domain.answer import Answer
 from backend.domain.categories import rules_for
-from backend.domain.categories.names import mentions
 from backend.domain.insights import FEE_WORDS
 from backend.domain.offer import Offer
 from backend.domain.result import Result
@@ -78,8 +77,14 @@ def columns(offer: Offer, result: Result) -> dict[str, str]:
 def share_of(offer: Offer, result: Result) -> str:
     """One of the offers that another is made of, in a line."""
     price = offer.total.written(result.request.country) if offer.total else "no price"
+    if offer.delivery and offer.delivery.amount:
+        price += f" with its {offer.delivery.written(result.request.country)} delivery"
     told = (fact for heading, fact in columns(offer, result).items() if heading not in ("For", "Dates"))
-    name = offer.title if mentions(offer.title, offer.part or "") else f"{offer.part}: {offer.title}"
+    name = (
+        offer.title
+        if (offer.part or "").casefold() in offer.title.casefold()
+        else f"{offer.part}: {offer.title}"
+    )
     return " · ".join((name, f"{price} from {offer.seller}", *told, *offer.notes))
 
 

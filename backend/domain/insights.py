@@ -97,6 +97,8 @@ class _Reader:
         return amount.written(self.request.country)
 
     def named(self, offer: Offer) -> str:
+        if place := destination_of(offer):
+            return f"to {place.name} by {short(offer.title)}"
         return offer.seller if offer.group == self.pick.group else f"{short(offer.title)} ({offer.seller})"
 
     def catches(self) -> Iterator[Insight]:

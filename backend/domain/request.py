@@ -70,7 +70,7 @@ class Buyer(Value):
 
 
 class Budget(Value):
-    """A ceiling as the user stated it. "$200 a night each" is per night and per person."""
+    """A ceiling, or a price, as the user stated it. "$200 a night each" is per night and per person."""
 
     amount: Amount
     currency: str
@@ -242,7 +242,7 @@ class BaseRequest(Value):
         Budget | None, Declared("budget", topic="budget | price | cost | money | limit | cap")
     ] = None
     seen_price: Annotated[
-        Money | None,
+        Budget | None,
         Declared("price seen", keys_cache=False, hint="one that they ask about; no budget", in_form=False),
     ] = None
     wants_advice: Annotated[
@@ -372,6 +372,9 @@ class AnywhereRequest(AirRequest):
     """A flight whose destination is left open."""
 
     category: Literal["anywhere"] = "anywhere"
+    avoided_countries: Annotated[tuple[str, ...], Declared(
+        "avoided countries", phrase="not {}", keys_cache=False, hint="by English name", in_form=False,
+    )] = ()
     setting: Annotated[tuple[Setting, ...], Declared(
         "kind of place", "<setting>", "weather | climate", "{}", merge="add",
     )] = ()
@@ -607,6 +610,7 @@ class SeveralRequest(BaseRequest):
 
     category: Literal["compare", "basket"]
     parts: tuple[SingleRequest, ...] = ()
+    one_shop: Annotated[bool, Declared("from one shop", in_form=False)] = False
 
     @property
     def is_package(self) -> bool:

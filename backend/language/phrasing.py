@@ -35,7 +35,9 @@ def sentence_for(request: Request, usual_currency: str) -> str:
     if request.currency != (budget.currency if budget else usual_currency):
         clauses.append(f"prices in {request.currency}")
     if seen := request.seen_price:
-        clauses.append(f"is {seen.amount:f} {seen.currency} a good price?")
+        clauses.append(
+            f"is {seen.amount:f} {seen.currency}{'' if request.category == 'product' else words.basis(seen)} a good price?"
+        )
     elif request.wants_advice:
         clauses.append("should I book now?")
     return ", ".join(_SAID.get(clause, clause) for clause in clauses)
@@ -48,10 +50,9 @@ def _of_several(request: SeveralRequest) -> str:
     if goods := [part for part in request.parts if isinstance(part, ProductRequest)]:
         if request.category == "compare":
             return f"compare {' or '.join(part.product for part in goods)}"
-        return (
-            words.listed(f"{part.quantity if part.quantity > 1 else 'a'} {part.product}" for part in goods)
-            + " together"
-        )
+        return words.listed(
+            f"{part.quantity if part.quantity > 1 else 'a'} {part.product}" for part in goods
+        ) + (" from one shop" if request.one_shop else " together")
     places = [_place(part.destination, part) for part in request.parts]
     before, _, after = _opening(first).rpartition(places[0])
     return f"{before}{' or '.join(places)}{after}"

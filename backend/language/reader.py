@@ -6,6 +6,7 @@ from functools import partial
 from itertools import pairwise
 
 from babel import Locale
+from babel.numbers import get_currency_symbol
 
 from backend.domain.categories.combined import label_of
 from backend.domain.dialogue import Dialogue, Question
@@ -40,9 +41,15 @@ _LONGEST_QUOTE = 120
 
 def examples_for(request: Request) -> tuple[str, ...]:
     """Of what may follow it."""
+    examples: tuple[str, ...] = EXAMPLES.get(request.category or "", EXAMPLES["flight"])
     if isinstance(request, SeveralRequest):
-        return (f"drop the {'hotel' if request.is_package else label_of(request.parts[-1])}", "under $500")
-    return EXAMPLES.get(request.category or "", EXAMPLES["flight"])
+        examples = (
+            f"drop the {'hotel' if request.is_package else label_of(request.parts[-1])}",
+            "under $500",
+        )
+    return tuple(
+        each.replace("under $", f"under {get_currency_symbol(request.currency, 'en')}") for each in examples
+    )
 
 
 def read_request(text: str, buyer: Buyer, now: datetime) -> Reading:

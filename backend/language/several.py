@@ -57,7 +57,11 @@ def followed(text: str, whole: SeveralRequest, situation: Situation, read: Read)
     """A message that names one part is about that one, and any other about all that it can be about."""
     if any(isinstance(part, TripRequest) for part in whole.parts):
         return _for_trips(text, whole, situation, read)
-    named = _named(text, whole.parts)
+    named, sentence = _named(text, whole.parts), Sentence(text)
+    is_goods = whole.category == "basket" and not whole.is_package
+    if is_goods and any(grammar().find("one_shop", sentence)):
+        request = whole.but(one_shop=not any(grammar().find("<drop_part> | need not | doesnt", sentence)))
+        return _reading(request, situation, Reading("change", request))
     if edited := _dropped(text, whole, named, situation) or _added(text, whole, situation, read):
         return edited
     targets = named if len(named) == 1 and not situation.asked else range(len(whole.parts))
@@ -82,6 +86,14 @@ def followed(text: str, whole: SeveralRequest, situation: Situation, read: Read)
     if situation.dialogue.offered and isinstance(first.request, SeveralRequest):
         return replace(first, dialogue=situation.dialogue.after(whole))
     parts = [_single(changed[at].request) if at in changed else part for at, part in enumerate(whole.parts)]
+    is_of_one = any(each.stated & {"product", "quantity"} for each in changed.values())
+    if (
+        is_goods
+        and is_of_one
+        and len(targets) > 1
+        and not any(grammar().find("each | both | all | everything", sentence))
+    ):
+        return Reading("change", whole, situation.dialogue, refusal=_which(whole))
     if is_package:
         parts = [*_in_step(parts, next(iter(changed.values())).request)]
     return _rejoined(whole, parts, [*changed.values()], situation, is_for_one=len(targets) == 1)
@@ -239,6 +251,11 @@ def _without_name(text: str, whole: SeveralRequest, named: Sequence[int]) -> str
     )
 
 
+def _which(whole: SeveralRequest) -> str:
+    known = listed(label_of(part) for part in whole.parts)
+    return f"I cannot tell which you mean, so nothing has changed. Name one of {known}."
+
+
 def _dropped(text: str, whole: SeveralRequest, named: Sequence[int], situation: Situation) -> Reading | None:
     sentence = Sentence(text)
     leads = (grammar().at("<drop_part> | only | just", sentence, at) for at in range(len(sentence)))
@@ -249,10 +266,8 @@ def _dropped(text: str, whole: SeveralRequest, named: Sequence[int], situation: 
         is_for_goods = whole.parts[0].category == "product" and grammar().at(
             "(drop | remove | skip) the", sentence, 0
         )
-        known = listed(label_of(part) for part in whole.parts)
-        refusal = f"I cannot tell which you mean, so nothing has changed. Name one of {known}."
         return (
-            Reading("change", whole, situation.dialogue, refusal=refusal)
+            Reading("change", whole, situation.dialogue, refusal=_which(whole))
             if is_for_goods and not grammar().at("#word the (budget | limit | price)", sentence, 0)
             else None
         )

@@ -37,6 +37,16 @@ def talk(*messages):
         (["London to Tokyo on 5 April, then Osaka to London on 19 April", "a day later"], "Osaka to London on Tue 20 Apr"),
         (["best way from London to Paris on 5 April", "no buses or ferries"], "no bus · no ferry"),
         (["train or flight from London to Paris on 5 April"], "flight or train"),
+        (["fly Leeds to Rome 4 April and back from Naples 12 April", "come home two days later"], "Leeds on Wed 14 Apr"),
+        (["out to Lisbon on 8 June, returning from Porto on 15 June, from Bristol"], "Porto to Bristol on Tue 15 Jun"),
+        (["Glasgow - Dublin - Paris - Glasgow, starting 5 May, 3 nights in each"], "Paris to Glasgow on Tue 11 May"),
+        (["London to Boston 2 April, Boston to Miami 6 April, Miami to London 9 April", "skip Miami"], "Fri 2 Apr – Fri 9 Apr"),
+        (["3 x Logitech MX Master 3S and 2 x Keychron K2"], "3 × Logitech MX Master 3S + 2 × Keychron K2"),
+        (["a Nintendo Switch and a carry case", "all from one shop"], "Nintendo Switch carry case · new · from one shop"),
+        (["somewhere warm in April from Leeds", "direct flights only", "not Spain"], "anywhere · warm · not Spain"),
+        (["I want some sun in April, flying from Leeds"], "LBA → anywhere · warm"),
+        (["laptop no bigger than 14 inches", "15 inch is ok too"], "at most 15 inch"),
+        (["hotel by Gatwick airport on 20 April", "Stansted instead"], "Stansted, London"),
         (["somewhere warm in April from Leeds", "Lisbon then"], "Flight · LBA → LIS"),
     ],
 )  # fmt: skip
@@ -74,3 +84,27 @@ def test_only_modes_that_make_sense_are_asked_about(route, modes):
     reasons = modes_for(talk(f"best way from {route} on 5 April").request)
 
     assert " ".join(mode for mode, obstacle in reasons.items() if not obstacle) == modes
+
+
+@pytest.mark.parametrize(
+    ("first", "then", "why"),
+    [
+        ("3 Logitech MX Master 3S and 2 Keychron K2", "only one keyboard", "cannot tell which"),
+        ("TV between 50 and 55 inches", "up to 65", "a price or a size"),
+    ],
+)
+def test_a_change_that_could_be_to_two_things_changes_nothing(first, then, why):
+    request = talk(first).request
+
+    reading = read(then, Situation(BUYER, TODAY, request))
+
+    assert reading.request == request and why in reading.refusal
+
+
+def test_a_price_that_was_seen_keeps_its_basis():
+    seen = talk(
+        "been quoted £140 a night for a hotel in York 6-8 April, am I being ripped off?"
+    ).request.seen_price
+
+    assert (seen.amount, seen.per) == (140, "night")
+    assert talk("I've seen a Dyson V15 for £429, is that a decent deal?").request.product == "Dyson V15"

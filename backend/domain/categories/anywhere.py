@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from backend.domain import words
 from backend.domain.categories.base import Alike, Finding, alike_by, unmet
 from backend.domain.categories.flight import FlightRules
 from backend.domain.codes import country_name
@@ -40,6 +39,9 @@ class AnywhereRules(FlightRules):
                 yield Exclusion(
                     reason=Reason.WRONG_ROUTE, detail=f"It lands at {lands}, and comes back from {leaves}."
                 )
+            country = flight.destination and flight.destination.country
+            if country and country_name(country) in request.avoided_countries:
+                yield unmet(f"You ruled out {country_name(country)}.")
             yield from _setting(request.setting, flight.destination or Destination(name=lands))
 
     def shortlist(self, ranked: Sequence[Offer]) -> Iterator[Offer]:
@@ -60,8 +62,12 @@ class AnywhereRules(FlightRules):
 
     def describe(self, request: AirRequest) -> list[str]:
         route, *rest = super().describe(request)
-        kinds = words.listed(request.setting) if isinstance(request, AnywhereRequest) else ""
-        return [route.replace("?", "anywhere") if request.origin else route, kinds, *rest]
+        wishes = (
+            (*request.setting, *(f"not {name}" for name in request.avoided_countries))
+            if isinstance(request, AnywhereRequest)
+            else ()
+        )
+        return [route.replace("?", "anywhere") if request.origin else route, *wishes, *rest]
 
     def columns(self, offer: Offer) -> dict[str, str]:
         place = destination_of(offer) or Destination(name="")

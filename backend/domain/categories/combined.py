@@ -111,7 +111,11 @@ class SeveralRules(CombinedRules[SeveralRequest]):
             [phrase for phrase in each[0] if all(phrase in other for other in each)] if len(each) > 1 else []
         )
         own = (", ".join(phrase for phrase in phrases if phrase and phrase not in common) for phrases in each)
-        return [(" or " if request.category == "compare" else " + ").join(own), *common]
+        return [
+            (" or " if request.category == "compare" else " + ").join(own),
+            *common,
+            "from one shop" if request.one_shop else "",
+        ]
 
 
 class CompareRules(SeveralRules):
@@ -167,6 +171,9 @@ class JourneyRules(CombinedRules[AnyModeRequest]):
     def minutes(self, offer: Offer) -> float | None:
         return offer.overall_minutes
 
+    def leg_minutes(self, offer: Offer) -> tuple[int, ...]:
+        return (offer.overall_minutes,) if offer.overall_minutes else ()
+
 
 class LegsRules(CombinedRules[FlightRequest]):
     """An offer is either made of a ticket for each leg, or is one ticket, of which only the first leg is listed."""
@@ -181,7 +188,7 @@ class LegsRules(CombinedRules[FlightRequest]):
             "One ticket for every leg. Its later flights are chosen at the seller, where some may cost more."
         )
         yield Caveat(kind="one_ticket", text=text)
-        if request.returns or request.max_minutes or request.max_layover_minutes or request.no_red_eye:
+        if any((request.returns, request.max_layover_minutes, request.no_red_eye, request.avoided_airports)):
             yield unconfirmed("that its later flights meet your request")
 
     def costs(self, request: FlightRequest, offer: Offer) -> Iterator[Cost]:

@@ -172,7 +172,7 @@ class ProductRules(Rules[ProductRequest]):
 
     def describe(self, request: ProductRequest) -> list[str]:
         return [
-            request.product,
+            f"{request.quantity} × {request.product}" if request.quantity > 1 else request.product,
             *(f"our suggestion: {spec}" for spec in request.preferred),
             "any condition" if request.condition is Condition.ANY else request.condition,
             *(f"not {name}" for name in request.avoided),

@@ -16,6 +16,7 @@ from backend.domain.several.bundles import Chain, bundle, distinct, lacks
 from backend.domain.several.parts import PARTS, Method, Part, Searched, is_pending, key_of
 
 MOST_SINGLE_SHOPS = 4
+NO_ONE_SHOP = "No one shop was found to have all of these very things."
 # Two listings under one of these names may come from two sellers, each with its own delivery.
 MARKETPLACES = frozenset(
     {"ebay", "etsy", "aliexpress", "mercari", "poshmark", "temu", "marketplace", "seller"}
@@ -38,12 +39,16 @@ class Basket(Method[SeveralRequest]):
             return []
         shops = by_shop(items)
         whole = filter(None, (from_one_shop(shelves) for shelves in shops.values()))
-        baskets = [cheapest_basket(items), *sorted(whole, key=cost_of)[:MOST_SINGLE_SHOPS]]
+        baskets = sorted(whole, key=cost_of)[:MOST_SINGLE_SHOPS]
+        baskets = baskets if request.one_shop else [cheapest_basket(items), *baskets]
         return [_priced(basket, lacks(found)) for basket in distinct(baskets)]
 
     def headline(self, request: SeveralRequest, ranking: Ranking, found: Sequence[Searched]) -> str:
         if (pick := ranking.pick) is None or pick.total is None:
-            return ""
+            is_whole = all(each.priced for each in found) and not any(
+                each.includes for each in ranking.excluded
+            )
+            return NO_ONE_SHOP if request.one_shop and is_whole else ""
         count, total = len(pick.includes), pick.total.written(request.country)
         what = "The whole basket" if count == len(found) else f"{count} of the {len(found)} things"
         return f"{what}: {total} from {pick.seller}."
@@ -61,7 +66,7 @@ class Basket(Method[SeveralRequest]):
             text = f"From one shop: {price} at {alone.seller}, {more} more."
             yield Insight(kind=PARTS, text=text, offers=(alone.id,))
         else:
-            yield Insight(kind=PARTS, text="No one shop was found to have them all.")
+            yield Insight(kind=PARTS, text=NO_ONE_SHOP)
 
 
 def shop_of(offer: Offer) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import timedelta
 
 from backend.domain import words
 from backend.domain.dialogue import Question
@@ -20,6 +21,7 @@ from backend.language.apply.fields import apply_field
 from backend.language.apply.form import Form, as_a, blank
 from backend.language.apply.profile import drop_usual_party, use_profile
 from backend.language.claims import Claim, Proposal, Situation
+from backend.language.vocabulary import grammar
 
 _MOST_LISTED = 6
 _WHAT_A_PRICE_IS_FOR = frozenset(
@@ -36,6 +38,9 @@ def filled(proposal: Proposal, situation: Situation) -> Form:
     form = Form(request.but(language=proposal.language), situation)
     if old and old.category != proposal.category:
         form.stated.add("category")
+    legs = form.get("legs") or ()
+    if legs and all(leg.date for leg in legs):  # so that "come home two days later" has a day to move
+        form.imply(end_date=legs[-1].date)
     _apply(form, [claim for claim in proposal.claims if claim.part < 2])
     _add_legs(form, proposal)
     if old and "seen_price" not in form.stated and form.stated & _WHAT_A_PRICE_IS_FOR:
@@ -43,6 +48,11 @@ def filled(proposal: Proposal, situation: Situation) -> Form:
     _assume(form)
     keep_legs_in_step(form)
     settled = form.stated | {"length"} if form.request.end_date else form.stated
+    if form.get("legs"):  # a leg with no day is asked about by name
+        settled, form.questions = (
+            settled | {"end_date"},
+            [each for each in form.questions if each.field != "end_date"],
+        )
     lasting = [each for each in situation.dialogue.questions if each.lasts and each.field not in settled]
     found = [*lasting, *form.questions, *open_questions(form.request, situation.today)]
     first = {question.field: question for question in reversed(found)}
@@ -110,6 +120,20 @@ def _add_legs(form: Form, proposal: Proposal) -> None:
             legs.append(leg.request if "start_date" in leg.stated else leg.request.but(start_date=None))
         route = (RouteLeg(origin=r.origin, destination=r.destination, date=r.start_date) for r in legs)
         form.put(legs=tuple(route))
+        if (stay := form.request.nights) and any(
+            token.word in ("each", "apiece") for token in proposal.sentence.tokens
+        ):
+            days = (
+                form.request.start_date + timedelta(stay * n)
+                for n in range(len(legs))
+                if form.request.start_date
+            )
+            form.imply(
+                legs=tuple(
+                    leg.but(date=leg.date or day) for leg, day in zip(form.get("legs"), days, strict=True)
+                ),
+                end_date=None,
+            )
     elif form.stated & {"destination", "way"} and not form.situation.asked:
         form.put(legs=())
 
@@ -120,7 +144,7 @@ def keep_legs_in_step(form: Form) -> None:
     if not (isinstance(request, FlightRequest) and request.legs):
         return
     first, *later = request.legs
-    if request.start_date and first.date and not form.situation.asked:
+    if request.start_date and first.date and form.situation.asked != "start_date":
         later = [leg.but(date=leg.date and leg.date + (request.start_date - first.date)) for leg in later]
     if request.end_date:
         at = next((n for n, leg in enumerate(later) if leg.date is None), -1)
@@ -129,6 +153,26 @@ def keep_legs_in_step(form: Form) -> None:
         later[-1] = later[-1].but(destination=request.origin)
     first = RouteLeg(origin=request.origin, destination=request.destination, date=request.start_date)
     form.imply(legs=(first, *later), end_date=None, days=None)
+    _skip_stops(form)
+
+
+def _skip_stops(form: Form) -> None:
+    """ "Skip Chicago", of a stop between two legs, joins them. The one that is left flies on the later day."""
+    legs, avoided = [*form.get("legs")], {*form.get("avoided_airports")}
+    for at in reversed(range(1, len(legs) - 1)):
+        if (stop := legs[at].destination) and stop.codes and avoided >= {*stop.codes}:
+            legs[at : at + 2] = [legs[at + 1].but(origin=legs[at].origin)]
+            avoided -= {*stop.codes}
+    if len(legs) == 2 < len(form.get("legs")) and (legs[0].origin, legs[0].destination) == (
+        legs[1].destination,
+        legs[1].origin,
+    ):
+        form.imply(end_date=legs[1].date)  # what is left is a plain return
+        legs = []
+    form.imply(
+        legs=tuple(legs),
+        avoided_airports=tuple(code for code in form.get("avoided_airports") if code in avoided),
+    )
 
 
 def _several(proposal: Proposal, situation: Situation) -> Form:
@@ -144,6 +188,7 @@ def _several(proposal: Proposal, situation: Situation) -> Form:
         own = [replace(claim, part=0) for claim in proposal.claims if claim.part == number]
         parts.append(read(*own, *shared))
     values = {name: whole.get(name) for name in SeveralRequest.model_fields}
+    values["one_shop"] = any(grammar().find("one_shop", proposal.sentence, claimed=True))
     values.update(category=proposal.several, language=proposal.language, parts=[p.request for p in parts])
     whole.request = SeveralRequest.model_validate(values).aligned()
     whole.unused = [claim for part in parts for claim in part.unused]

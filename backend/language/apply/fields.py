@@ -8,7 +8,7 @@ from backend.domain.categories.names import mentions
 from backend.domain.fields import FieldInfo
 from backend.domain.matching.spec import describe
 from backend.domain.money import Money
-from backend.domain.request import Budget, CarClass, Condition, Goal, Window
+from backend.domain.request import Budget, CarClass, Condition, Goal, Spec, Window
 from backend.language.apply.form import Form
 from backend.language.claims import Claim
 from backend.language.goods import product_fields, renamed, usual_goal
@@ -135,14 +135,31 @@ def _single(form: Form, claim: Claim, field: FieldInfo) -> None:
         form.put(**{each: style for each in _STYLES if each not in form.stated})
 
 
+def _may_be_a_size(said: Sum, spec: Spec, form: Form) -> bool:
+    """ "Up to 65", after a television of 55 inches."""
+    return (
+        form.is_change
+        and not said.currency
+        and spec.unit == "inch"
+        and spec.value / 2 < said.amount < spec.value * 2
+    )
+
+
 def _money(form: Form, claim: Claim, said: Sum) -> None:
     request, old = form.request, form.request.budget
     currency = said.currency or (old.currency if old else request.currency)
     if claim.field == "seen_price":
-        form.put(seen_price=Money(amount=said.amount, currency=currency))
+        basis = "night" if said.per == "day" and request.category == "hotel" else said.per or "total"
+        is_each = said.per_person or request.category == "product"
+        form.put(seen_price=Budget(amount=said.amount, currency=currency, per=basis, per_person=is_each))
         form.note("seen_price", "the price that you saw is no limit")
     elif claim.op == "avoid":
         form.unused.append(claim)
+    elif sizes := [spec for spec in form.get("specs") or () if _may_be_a_size(said, spec, form)]:
+        form.refuse(
+            "budget",
+            f"Is {said.amount:f} a price or a size? Say “{said.amount:f} {sizes[0].unit}”, or give a currency.",
+        )
     elif claim.op in ("more", "less"):
         if old is None:
             form.refuse("budget", 'There is no budget to change. Give one, as in "under 500".')

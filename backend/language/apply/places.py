@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from backend.domain.categories.whereabouts import WALK_KM
+from backend.domain.codes import country_name
 from backend.domain.place import Place
 from backend.domain.request import JOURNEYS
 from backend.language.apply.form import Form
@@ -161,8 +162,11 @@ def _in_town(form: Form, mention: Mention) -> None:
             form.put(area=mention.text, near=None)
             return
     stale = {"area", "near", "dropoff", "venue"} & (form.fields.keys() - form.stated) if town else ()
+    was_near, place = form.get("near"), resolve(form, "destination", mention)
     form.imply(**dict.fromkeys(stale))
-    form.put(destination=resolve(form, "destination", mention))
+    form.put(destination=place)
+    if was_near and "near" in stale and place.kind == "airport":  # "Stansted instead"
+        form.put(near=place, **{"area": mention.text} if "area" in form.fields else {})
 
 
 def _near(form: Form, mention: Mention, quote: str) -> None:
@@ -185,6 +189,10 @@ def _near(form: Form, mention: Mention, quote: str) -> None:
 
 def _avoid(form: Form, claim: Claim) -> None:
     """Narrows each end to the airports that are left, and notes the rest for the connections."""
+    countries = [country_name(entry.country) for entry in claim.value.candidates if entry.kind == "country"]
+    if countries and form.request.category == "anywhere":
+        form.put(avoided_countries=tuple(dict.fromkeys((*form.get("avoided_countries"), countries[0]))))
+        return
     ends = {name: end for name in ("origin", "destination") if (end := form.get(name))}
     used = {code for end in ends.values() for code in end.codes}
     entries = [e for e in claim.value.candidates if used & set(e.codes)] or ranking(form, claim.value)[0]

@@ -272,7 +272,11 @@ def fitted(name: str, first: str) -> str:
         return fitted(sentence.typed(second.end, len(sentence)) or name, first) if len(sentence) > 1 else name
     wanted, whole = read_wanted(name), Sentence(first)
     console = next(filter(None, (grammar().at("console", whole, at) for at in range(len(whole)))), None)
-    if (part := grammar().at("made_to_fit", sentence, 0)) and part.end == len(sentence):
+    if (
+        not wanted.brand
+        and (part := grammar().at("[#word] <made_to_fit>", sentence, 0))
+        and part.end == len(sentence)
+    ):
         return f"{console.typed if console else first} {name}"
     is_a_title = not (
         wanted.brand
@@ -310,7 +314,7 @@ def _several(scan: Scan, tokens: list[int]) -> tuple[Several | None, list[list[i
     pieces = _pieces(scan, tokens, "and | , | + | plus")
     if (items := _things(scan, pieces)) and not scan.says("with | for", chain(*items[:-1])):
         names = [_text(scan, item) for item in items]
-        has_article = scan.at("a | an | some | #1-99 !<measure>", pieces[-1][0])
+        has_article = scan.at("a | an | some | #1-99 x | #1-99 !<measure>", pieces[-1][0])
         is_list = len(items) > 2 and scan.says("and | +", tokens) and sum(map(is_a_product, names)) > 1
         if scan.says("together") or has_article or is_list or _are_kinds(names):
             return "basket", items
@@ -358,6 +362,15 @@ def _claim_change(scan: Scan, product: str) -> None:
         if (lead := scan.before("for [a | an | my | the]", left[0])) and use_in(f"for {said}"):
             said, left[0] = f"for {said}", lead.start
         is_instead = scan.says("instead") or (scan.says("lead") and sentence.is_capitalised(left[0]))
+        if scan.says("more_modes") and len(sizes := read_wanted(f"one, {said}").listing.measures) == 1:
+            wanted = read_wanted(product)  # "15 inch is ok too" moves the bound that there is
+            bounds = [
+                wanted.bound_on(size)
+                for size in wanted.listing.measures
+                if size.dimension == sizes[0].dimension
+            ]
+            if len(bounds) == 1 and bounds[0]:
+                said = f"at {'least' if bounds[0].is_floor else 'most'} {sizes[0]}"
         if changed := renamed(product, said):
             product = changed
             scan.claim("product", Finding("product", left[0], left[-1] + 1, said, "add"))

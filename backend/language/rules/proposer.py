@@ -174,7 +174,7 @@ def _change(text: str, situation: Situation, request: Request) -> Proposal:
             and not scan.says("<drop_part>")
         ):
             verdict = Verdict("flight")
-        elif (
+        elif (request.category == "anywhere" and all(category_of(cue) == "flight" for cue in named)) or (
             request.category == "journey"
             and (scan.says("<more_modes>") or any(markers_before(scan, cue.start) for cue in cues))
             and not scan.says("instead")

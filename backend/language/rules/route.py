@@ -197,6 +197,9 @@ def _claim_legs(scan: Scan, places: list[Finding]) -> list[Finding]:
     legs = _legs(scan, [each for each in stops if each.is_clear or each.cue])
     if len(legs) < 2 or "destination" not in (first := legs[0]):
         return places
+    placed = [end for leg in legs for end in leg.values()]
+    if spare := [each for each in stops if each.cue == "origin" and each not in placed]:  # "…, from Bristol"
+        first.setdefault("origin", spare[-1])
     for earlier, leg in pairwise(legs):
         implied = {"origin": earlier.get("destination"), "destination": first.get("origin")}
         leg.update({name: end for name, end in implied.items() if end and name not in leg})
