@@ -70,7 +70,8 @@ def ruled_out(a: Profile, b: Profile) -> str | None:
     Labelled pairs are nearly all close calls, so the fitted weights know little about plain cases.
     """
     sizes = size_conflict(a, b)
-    if sizes and sizes[0].dimension == "storage":
+    are_kits = all(any(m.dimension == "count" for m in each.listing.measures) for each in (a, b))
+    if sizes and (sizes[0].dimension == "storage" or (sizes[0].dimension == "ram" and are_kits)):
         return difference(a, b)
     if _is_accessory_of(a, b) or _is_accessory_of(b, a):
         return "One is an accessory and the other is not."
