@@ -1,5 +1,6 @@
 """A user's home, passport, currency and usual party."""
 
+from dataclasses import replace
 from datetime import datetime
 
 import pytest
@@ -8,7 +9,8 @@ from backend.domain.profile import Party, Profile
 from backend.domain.request import Buyer
 from backend.features.profile import keep_profile
 from backend.features.watches import WatchCommand, Watches
-from backend.language.reader import read_request
+from backend.language.claims import Situation
+from backend.language.reader import read, read_request
 from backend.runs.commands import SearchCommand, TripMessage
 from tests.support.world import NOW
 
@@ -60,6 +62,16 @@ async def test_it_is_assumed_through_a_conversation_for_its_owner_alone(world):
     assert (alone.request.travellers, said(alone.request, "usual party")) == (1, False)
     assert (others.status, others.request.travellers, others.request.currency) == ("needs_input", 1, "USD")
     assert (watch.request.travellers, watch.request.currency) == (4, "EUR")
+
+
+@pytest.mark.parametrize("first", ["best way to Paris on 5 July", "flight and hotel in Paris 5-8 July"])
+def test_just_me_replaces_the_usual_party_in_a_search_of_several(first):
+    situation = Situation.at(Buyer(profile=HERS), datetime.fromisoformat(NOW))
+    request = read(first, situation).request
+
+    alone = read("just me", replace(situation, request=request)).request
+
+    assert (request.travellers, alone.travellers) == (4, 1)
 
 
 async def test_a_trip_uses_all_of_it_and_says_so(world):

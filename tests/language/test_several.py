@@ -40,7 +40,7 @@ def talk(*messages):
         (["fly Leeds to Rome 4 April and back from Naples 12 April", "come home two days later"], "Leeds on Wed 14 Apr"),
         (["out to Lisbon on 8 June, returning from Porto on 15 June, from Bristol"], "Porto to Bristol on Tue 15 Jun"),
         (["Glasgow - Dublin - Paris - Glasgow, starting 5 May, 3 nights in each"], "Paris to Glasgow on Tue 11 May"),
-        (["London to Boston 2 April, Boston to Miami 6 April, Miami to London 9 April", "skip Miami"], "Fri 2 Apr – Fri 9 Apr"),
+        (["London to Boston 2 May, Boston to Miami 6 May, Miami to London 9 May", "skip Miami"], "2 May – Sun 9 May"),
         (["3 x Logitech MX Master 3S and 2 x Keychron K2"], "3 × Logitech MX Master 3S + 2 × Keychron K2"),
         (["a Nintendo Switch and a carry case", "all from one shop"], "Nintendo Switch carry case · new · from one shop"),
         (["somewhere warm in April from Leeds", "direct flights only", "not Spain"], "anywhere · warm · not Spain"),
