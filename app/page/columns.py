@@ -55,7 +55,7 @@ def cells(row: facts.Row, result: Result, *, way: str = "out") -> Cells:
         | typed
         | {"Distance": km}
         | rest
-        | {"Sellers": sellers, "Notes": " · ".join(filter(None, remarks))}
+        | {"Notes": " · ".join(filter(None, remarks)), "Sellers": sellers}
     )
 
 

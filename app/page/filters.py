@@ -51,9 +51,9 @@ def _menu(shown: Filter, view: View) -> None:
         options[value_in_words(shown.field, value, request).capitalize()] = now
 
     def chosen() -> None:
-        view.client.revise(
-            view.result.run_id, Revision(request={shown.field: options[st.session_state[key]]})
-        )
+        # After a drawing that was cut short, Streamlit calls this though the menu is as it was.
+        if (wanted := options.get(st.session_state.get(key) or "", now)) != now:
+            view.client.revise(view.result.run_id, Revision(request={shown.field: wanted}))
 
     st.selectbox(
         shown.label, list(options), list(options.values()).index(now), key=key, on_change=chosen, width=150

@@ -18,10 +18,13 @@ from backend.trip.itinerary.plan import Plan
 from backend.trip.store import Exchange
 
 POLL_SECONDS, REPEAT_SECONDS = 0.3, 0.5
-# Streamlit has no call that scrolls. The pauses let it finish drawing.
+# Streamlit has no call that scrolls. The pauses let it finish drawing, and a touch calls them off.
 SHOW_LATEST = """<script>
-for (const pause of [150, 700]) setTimeout(
-    () => document.querySelector(".st-key-latest")?.scrollIntoView({block: "nearest"}), pause)
+for (const pause of [150, 700]) {
+    const timer = setTimeout(
+        () => document.querySelector(".st-key-latest")?.scrollIntoView({block: "nearest"}), pause)
+    document.addEventListener("pointerdown", () => clearTimeout(timer), {once: true, capture: true})
+}
 </script>"""
 EXAMPLES = (
     "Plan 10 days in Japan in October from Delhi, I love hiking and street food",

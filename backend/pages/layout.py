@@ -8,9 +8,10 @@ from functools import cached_property
 from itertools import pairwise
 
 from backend.pages.amounts import Candidate
-from backend.pages.document import HEADINGS, Document, Element
+from backend.pages.document import HEADINGS, Document, Element, Run
 from backend.pages.words import overlap, pattern_of, phrases, words_of
 
+CLOSE_TO_TITLE = 150
 TITLE_PARTS = re.compile(r" [|–—·•»-] | ?[|｜] ?| :: ")
 
 
@@ -122,11 +123,33 @@ class Layout:
             following = bisect_left(starts, run.end)
             if is_own or following == len(starts) or starts[following] - run.end > 600:
                 continue
-            if "related" in phrases("heading").within(pattern_of(document.text[run.start : run.end])):
+            said = phrases("heading").within(pattern_of(document.text[run.start : run.end]))
+            if "related" in said or self._heads_other_items(run, starts[following : following + 2]):
                 section = document.around(run.start, starts[following] + 1)
                 if self.heading and section.holds(self.heading) and run.start < self.heading.start:
                     continue
                 yield run.start, self._section_end(section, run.end, starts[following])
+
+    def _heads_other_items(self, run: Run, prices: list[int]) -> bool:
+        """In any language: after the title and its own price, a heading over prices that each come with a link."""
+        document, title = self._document, self.heading
+        is_a_section = any(near.tag in ("h2", "h3") for near in run.element.lineage(2))
+        if not (title and title.tag == "h1" and is_a_section and len(prices) == 2) or self.lists_results:
+            return False
+        own = self._price_starts[bisect_left(self._price_starts, title.end) :][:1]
+        if not own or own[0] > min(run.start, title.end + CLOSE_TO_TITLE):
+            return False
+
+        def has_link(start: int, end: int) -> bool:
+            links = (each.element.link for each in document.runs_in(start, end))
+            return any(link and not link.get("href").startswith("#") for link in links)
+
+        is_each_linked = has_link(run.end, prices[0]) and has_link(prices[0], prices[1])
+        return (
+            is_each_linked
+            and prices[1] - run.end < 2 * CLOSE_TO_TITLE
+            and not has_link(title.end, own[0] + 1)
+        )
 
     def distance(self, price: Candidate) -> int:
         """From the heading, a long paragraph counting as a short one. A price above the heading is the rarer."""

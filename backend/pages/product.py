@@ -13,12 +13,13 @@ from backend.pages.names import Strength, is_name, is_option
 from backend.pages.prices import Market, find_prices
 from backend.pages.schema import Item
 from backend.pages.site import absolute
+from backend.pages.stock import Sign
 from backend.pages.values import PageOffer
 from backend.pages.visible import BUY_BOX, SMALL_PAGE, Visible
 from backend.pages.words import overlap
 
 # In characters of visible text.
-LONG_LEAD = 500
+LONG_LEAD, BUTTON_LEAD = 500, 40
 OF_THE_PRODUCT = ("title", "brand", "model", "rating", "reviews", "text")
 OF_ONE_OFFER = ("seller", "condition", "delivery")
 # Shops declare a price in cents, or write 24.990 for thousands.
@@ -181,7 +182,7 @@ class Product:
         visible, is_small = self._visible, len(self._document.text) < SMALL_PAGE
         # Buttons to buy and words about stock that follow the heading and belong to no row of a list.
         rows = Stretches((it.element.start, it.element.end) for it in listed if it.kin > 1 or is_small)
-        own = (it for it in visible.own_signs if 0 <= it.at - heading.end < BUY_BOX and it.at not in rows)
+        own = (it for it in visible.own_signs if _is_by(heading, it) and it.at not in rows)
         signals = {sign.meaning for sign in own if is_small or sign.meaning != "in"}
         says_so = bool(signals) or "product" in self._document.meta.get("og:type", "").lower()
         # How much text comes before the first other item. On a page of results, little does.
@@ -203,6 +204,12 @@ class Product:
             stands_out = (price.marked and not (others and price.is_from)) or (is_apart and len(listed) < 2)
             return stands_out and not any(heading.end <= other.start < price.start for other in others)
         return price.marked or is_apart
+
+
+def _is_by(heading: Element, sign: Sign) -> bool:
+    """A button may also stand under the picture, just ahead of the heading."""
+    lead = BUTTON_LEAD if sign.meaning == "buy" else 0
+    return heading.start - lead <= sign.at < heading.start or 0 <= sign.at - heading.end < BUY_BOX
 
 
 def _currency(declared: PageOffer, seen: Candidate) -> str | None:

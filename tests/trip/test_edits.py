@@ -24,7 +24,7 @@ class Planned:
         self.route, self.wishes, self.findings = researched(seed, days=9, count=24, **asked)
         siena = sights_in(place("Siena"), self.wishes.span[0], Random(seed), 6)
         self.findings += Findings(sights={"Siena": siena})
-        self.versions = []
+        self.versions, self.dropped_from = [], {}
         self.trip = self.change()
 
     def change(self, is_undo=False, **changes):
@@ -54,6 +54,7 @@ def skip(planned, dice):
     pinned = tuple(pin for pin in request.pinned if pin.name != name)
     after = planned.change(skipped=(*request.skipped, name), pinned=pinned)
     assert days_of(after)[day] == [each for each in before[day] if each[1] != name]
+    planned.dropped_from[name] = day
     return {day}
 
 
@@ -63,6 +64,8 @@ def pin(planned, dice):
     name = dice.choice([sight for sight in planned.findings.sights[stop.name] if sight.kind == "see"]).name
     there = [n for n, day in enumerate(planned.trip.days, 1) if stop.first_day < day.date < stop.last_day]
     days, was_on = dice.choice([(), (dice.choice(there),)]), day_of(planned.trip, name)
+    # What it displaces may take the place that it was dropped from.
+    dropped_from = planned.dropped_from.pop(name, None)
     after = planned.change(
         pinned=(*(each for each in request.pinned if each.name != name), Pin(name=name, days=days)),
         skipped=tuple(each for each in request.skipped if each != name),
@@ -74,7 +77,7 @@ def pin(planned, dice):
         planned.versions.pop()
     else:
         assert now_on and now_on in (days or [now_on])
-    return {was_on, now_on}
+    return {was_on, now_on, dropped_from}
 
 
 def rehouse(planned, dice):

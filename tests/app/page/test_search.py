@@ -169,6 +169,7 @@ def test_injected_faults_an_unchecked_wish_and_local_dates_are_shown(page, demo_
     expect(page.get_by_text("OSL → FCO · Fri, Jun 11").first).to_be_visible()
 
 
+@pytest.mark.soak
 def test_a_row_opens_to_its_other_sellers_each_with_its_link_and_commission(page, server):
     page.goto(str(server.base_url))
     page.get_by_text("Demo", exact=True).click()
