@@ -1,5 +1,6 @@
 """A trip that no source answered for, in real Chromium."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.app.conftest import button
@@ -8,6 +9,7 @@ from tests.support.server import serving
 from tests.support.world import World
 
 
+@pytest.mark.soak
 def test_it_can_be_tried_on_the_demo_market(page, tmp_path):
     world = World(tmp_path, Loopback)
     with serving(world) as server:

@@ -1,5 +1,6 @@
 """Follow-ups, the request's form and the price calendar, over HTTP and in real Chromium."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.app.conftest import button
@@ -26,6 +27,7 @@ def test_over_http(server):
     assert edit(budget="lots").status_code == 422
 
 
+@pytest.mark.soak
 def test_a_follow_up_the_form_and_a_date_from_the_calendar(page, server):
     page.goto(str(server.base_url))
     page.get_by_text("Demo", exact=True).click()

@@ -42,6 +42,7 @@ def download(page, label):
     return downloading.value.path().read_bytes()
 
 
+@pytest.mark.soak
 def test_download_reopen_repeat_and_delete(page, server):
     def history():
         page.get_by_role("link", name="History", exact=True).click()

@@ -113,6 +113,7 @@ def test_a_blocked_shops_page_is_handed_over_and_a_browser_is_watched(page, serv
     expect(panel).to_contain_text("Last seen: Slowglass")
 
 
+@pytest.mark.soak
 def test_a_trip_typed_into_search_is_planned_changed_and_found_again(page, server):
     page.goto(str(server.base_url))
     page.get_by_text("Demo", exact=True).click()

@@ -168,6 +168,7 @@ def test_signing_out_closes_other_tabs_and_voids_the_cookie_for_good(private, br
         expect(again.locator("[class*=st-key-run-]")).to_contain_text("$499")
 
 
+@pytest.mark.soak
 def test_a_sign_in_that_fails_says_so(private, browser):
     def declining(call):
         if call.path != "/authorize":

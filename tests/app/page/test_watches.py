@@ -59,6 +59,7 @@ def keep(page, name):
             page.screenshot(path=Path(folder) / f"{name}-{scheme}.png")
 
 
+@pytest.mark.soak
 def test_from_a_search_to_its_history_a_watch_and_an_alert(page, server):
     expect(search(page, server, PHONE)).to_contain_text("the lowest in 12 days")
     page.get_by_role("tab", name="Prices").click()
