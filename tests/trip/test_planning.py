@@ -38,6 +38,15 @@ def spent(plan, category):
     return sum(line.amount for line in plan.trip.budget.lines if line.category == category)
 
 
+async def test_tours_are_shown_with_their_commission_and_stay_out_of_the_plan(chat):
+    plan = await chat.say(CITY)
+
+    line = next(line for line in plan.response.splitlines() if "Tours, not in the budget" in line)
+    assert line.count("https://tours.example/demo/") == line.count("(from about €") == 3
+    assert line.endswith("may earn a commission.")
+    assert "tours.example" not in plan.trip.model_dump_json()
+
+
 async def test_a_route_is_planned_changed_and_kept_across_a_restart(chat, world):
     world.variables["VOUCH_MAX_RUNS"] = "1"
     plan = await chat.say("8 days in Japan in October from Boston, I love hiking")

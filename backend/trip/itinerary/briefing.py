@@ -9,7 +9,7 @@ from backend.trip.itinerary import tastes
 from backend.trip.itinerary.findings import Findings
 from backend.trip.itinerary.markup import blocks, bullets, link, plain, text
 from backend.trip.itinerary.plan import StopWeather, Trip
-from backend.trip.itinerary.research import Notice, WeatherDay
+from backend.trip.itinerary.research import Notice, TourLead, WeatherDay
 from backend.trip.itinerary.wishes import Wishes
 
 RAINY_MM = 2
@@ -35,8 +35,18 @@ def towns(trip: Trip, findings: Findings) -> str:
                 parts.append(
                     f"{what}: {', '.join(link(page.title, page.url) for page in pages[:MOST_NEXT])}."
                 )
+        if guide.tours:
+            parts.append(
+                f"Tours, not in the budget: {'; '.join(map(_tour, guide.tours))}. "
+                "TicketLens lists them, and may earn a commission."
+            )
         lines += [f"**{text(name)}.** {' '.join(parts)}"] if parts else []
     return bullets(lines)
+
+
+def _tour(tour: TourLead) -> str:
+    price = f" (from about {text(tour.price_from.written())})" if tour.price_from else ""
+    return f"{link(tour.title, tour.url)}{price}"
 
 
 def weather_said(days: Sequence[WeatherDay], country: str) -> str:

@@ -114,14 +114,22 @@ class Sight(Value):
     last_day: dt.date | None = None
 
 
+class TourLead(Value):
+    title: str
+    url: str
+    price_from: Money | None = None
+    """An estimate for one ticket."""
+
+
 class TownGuide(Value):
-    """What a town's guide says beside its listings."""
+    """What is known of a town beside its sights."""
 
     ways_in: tuple[str, ...] = ()
     """The ways of getting there that it has a heading for, such as "train"."""
     getting_around: Excerpt | None = None
     itineraries: tuple[Excerpt, ...] = ()
     go_next: tuple[Excerpt, ...] = ()
+    tours: tuple[TourLead, ...] = ()
 
 
 class Sights(Researched):

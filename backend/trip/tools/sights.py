@@ -23,6 +23,7 @@ from backend.trip.tools import wikimedia
 from backend.trip.tools.arguments import Day, PlaceName
 from backend.trip.tools.context import Gaps, ToolContext, ToolFailed
 from backend.trip.tools.locate import locate
+from backend.trip.tools.tours import tour_leads
 from backend.trip.tools.wikimedia import LICENCE, WIKIPEDIA, WIKIVOYAGE, credit, districts_of, guide_to, link
 
 TICKETS = Platform(
@@ -40,7 +41,7 @@ async def fetch_events_api(
     context: ToolContext, place: PlaceName, start_date: Day | None = None, end_date: Day | None = None
 ) -> Sights:
     """Sights, activities and places to eat in a town, with positions, hours and prices. With dates, also the
-    events confirmed for them. For a country or region, the towns worth a stay instead."""
+    events confirmed for them, and some tours. For a country or region, the towns worth a stay instead."""
     first, last = start_date or end_date, end_date or start_date
     if first and last and last < first:
         raise ToolFailed(f"The span ends on {last}, before it starts on {first}.")
@@ -56,10 +57,11 @@ async def fetch_events_api(
         # An island or a city state may have no towns to list, and is then visited like one.
         if (found.radius_km or 0) > SMALL_AREA_KM:
             return Sights(place=found)
-    guides, landmarks, shows = await asyncio.gather(
+    guides, landmarks, shows, tours = await asyncio.gather(
         _guides(context, found, gaps),
         gaps.attempt("Wikipedia", landmarks_near(context, found)),
         _shows(context, found, span, gaps),
+        tour_leads(context, found, span),
     )
     if guides is None and landmarks is None and not shows:
         raise gaps.failure()
@@ -67,7 +69,7 @@ async def fetch_events_api(
     merged = await off_loop(lambda: merge_sights(found, pages, landmarks or ()))
     sights = tuple(_leading([*merged, *shows], span))
     credits = _credits(context, sights, guides or (), shows)
-    advice = _advice(context, guides[0]) if guides else TownGuide()
+    advice = (_advice(context, guides[0]) if guides else TownGuide()).but(tours=tours)
     return Sights(place=found, guide=advice, sights=sights, credits=credits, gaps=tuple(gaps))
 
 

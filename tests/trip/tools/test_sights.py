@@ -107,6 +107,32 @@ async def test_an_event_needs_a_full_date_in_the_span(world, wikis, call):
     }
 
 
+async def test_tours_are_leads_in_that_town_and_are_asked_for_once(world, call):
+    def tour(title, city="Porto", url="https://tours.example/1"):
+        return {"title": title, "city": city, "url": url, "price": {"eur": 20, "usd": 25}}
+
+    world.service("wikivoyage", guides({"Porto": PORTO}))
+    rows = [tour("Tram Ride", "Lisbon"), tour("No Link", url="javascript:x"), tour("Six Bridges")]
+    server = world.service("ticketlens", {"items": rows})
+    assert (await call("fetch_events_api", place="Porto")).guide.tours == ()
+    for _ in range(2):
+        found = await call("fetch_events_api", place="Porto", start_date="2027-06-11", end_date="2027-06-13")
+        assert [(each.title, each.price_from.written()) for each in found.guide.tours] == [
+            ("Six Bridges", "€20")
+        ]
+    assert len(server.calls) == 1
+    assert "Six Bridges" not in [sight.name for sight in found.sights]
+
+
+async def test_sights_are_whole_when_tours_fail(world, call):
+    world.service("wikivoyage", guides({"Porto": PORTO}))
+    world.service("ticketlens", Reply({"detail": "Over the limit"}, 429))
+    found = await call("fetch_events_api", place="Porto", start_date="2027-06-11", end_date="2027-06-13")
+    assert found.sights
+    assert found.guide.tours == ()
+    assert not any("TicketLens" in gap for gap in found.gaps)
+
+
 async def test_a_namesakes_guide_is_not_used(world, call):
     texts = {
         "Portland": "==See==\n{{see|name=Rose Walk}}{{geo|45.52|-122.68}}",
