@@ -145,9 +145,8 @@ class FollowUp:
         if old.category != request.category:
             return (), {}
         read, again, is_same = [], {}, prices_the_same_trip(old, request)
-        pages = {
-            platform_of(report): report for report in evidence.reports if report.handed
-        }  # each part reads it
+        # In a search made of parts, each part has its own report of the same page.
+        pages = {platform_of(report): report for report in evidence.reports if report.handed}
         for number, report in enumerate(pages.values(), 1):
             name, status = f"page_{number}", report.status
             is_good = self._is_good(report)
