@@ -14,6 +14,9 @@ from tests.support.world import PHONE, World
 
 MARKUP = "**Bold** <img src=x onerror=alert(1)> [link](https://trap.example) $1$"
 BROWSER_FLAGS = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", *LIGHT]
+# On a busy machine a button can move between press and release, as its expander opens, and the click is then lost.
+KEEP_POINTER = """addEventListener("pointerdown", event =>
+    event.target.closest("button, summary")?.setPointerCapture(event.pointerId), true)"""
 expect.set_options(timeout=30_000)
 
 
@@ -63,6 +66,7 @@ def browser(chromium):
 def page(browser, request):
     """A page in real Chromium. Set SCREENSHOTS to a folder to keep a picture of its last state."""
     with browser.new_page(viewport={"width": 1440, "height": 900}) as page:
+        page.add_init_script(KEEP_POINTER)
         yield page
         if folder := os.environ.get("SCREENSHOTS"):
             page.screenshot(path=Path(folder) / f"{request.node.name}.png")
