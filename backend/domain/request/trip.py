@@ -1,0 +1,140 @@
+"""What is asked of a trip."""
+
+from collections.abc import Mapping
+from datetime import date, time
+from typing import Annotated, Literal, Self
+
+from pydantic import Field
+
+from backend.domain.fields import Declared
+from backend.domain.money import Money
+from backend.domain.place import Place
+from backend.domain.request.base import BaseRequest
+from backend.domain.request.terms import (
+    Diet,
+    Style,
+    TravelMode,
+    Window,
+)
+from backend.domain.value import Value
+
+
+class Pin(Value):
+    """A sight or a restaurant that a trip must have."""
+
+    name: str
+    days: tuple[int, ...] = ()
+    """The days that would do, counted from 1. With none, any."""
+    hours: Window | None = None
+
+
+class Appointment(Value):
+    """Something that the travellers have arranged themselves. It keeps its date if the trip moves."""
+
+    name: str
+    date: date
+    at: time
+    minutes: int
+    is_meal: bool = False
+
+
+class DayTrip(Value):
+    place: Place
+    days: tuple[int, ...] = ()
+
+
+class StopWishes(Value):
+    """Where one stop differs from the rest of a trip. Each field is the trip's of that name."""
+
+    room_style: Style | None = None
+    room_limit: Money | None = None
+    hotel: str | None = None
+    avoided_hotels: tuple[str, ...] | None = None
+    own_stay: str | None = None
+    travel_by: TravelMode | None = None
+    amenities: tuple[str, ...] | None = None
+
+
+# fmt: off
+class TripRequest(BaseRequest):
+    """With only a month or season named, the dates bound it and `days` is shorter than they are."""
+
+    category: Literal["trip"] = "trip"
+    interests: Annotated[tuple[str, ...], Declared("interests", "<interest>", merge="add", opposite="dislikes")] = ()
+    dislikes: Annotated[tuple[str, ...], Declared("dislikes")] = ()
+    city_count: Annotated[int | None, Declared("number of cities", "<city_count>")] = None
+    also_visiting: tuple[Place, ...] = ()
+    """Further places that the user named after `destination`, in their order."""
+    stops: Annotated[tuple[Place, ...], Declared("stops", hint="a town to add to the route, or to avoid")] = ()
+    """The route's towns, once the user has edited them. Until then the planner chooses."""
+    avoided: tuple[str, ...] = ()
+    """Towns that the planner may not choose."""
+    nights_at: Mapping[str, int] = Field(default_factory=dict)
+    """How long the user asked for at a stop, by its name."""
+    extra_nights: Mapping[str, int] = Field(default_factory=dict)
+    """More or fewer than a stop's fair share, by its name."""
+    first_stop: str | None = None
+    last_stop: str | None = None
+    sets_off_for: Mapping[str, Window] = Field(default_factory=dict)
+    """When to leave for a stop from the one before, by its name."""
+    fewer: tuple[str, ...] = ()
+    """Those of `dislikes` that are only to be thinned out."""
+    only_one: tuple[str, ...] = ()
+    """Kinds of sight, such as "aquarium", of which one is enough."""
+    most_sights: int | None = None
+    """In a day."""
+    free_sights: bool = False
+    rest: Window | None = None
+    """Kept free every day."""
+    day_ends: time | None = None
+    """No sight or event goes on after this."""
+    dinner: Window | None = None
+    """When it may begin."""
+    room_count: int | None = None
+    amenities: Annotated[tuple[str, ...], Declared("amenities", merge="add", hint="of the hotel")] = ()
+    skipped: tuple[str, ...] = ()
+    """The sights that are left out."""
+    pinned: tuple[Pin, ...] = ()
+    appointments: tuple[Appointment, ...] = ()
+    day_trips: tuple[DayTrip, ...] = ()
+    free_days: tuple[int, ...] = ()
+    swapped_days: tuple[tuple[int, int], ...] = ()
+    """Each pair that was asked for, the latest last."""
+    room_style: Annotated[Style, Declared("rooms", "<room_style>")] = "value"
+    hotel: Annotated[str | None, Declared("hotel", hint="one to stay at, by name")] = None
+    avoided_hotels: tuple[str, ...] = ()
+    own_stay: Annotated[str | None, Declared(
+        "a stay that needs no booking", hint='"with friends", "at a booked hotel", or "at" and its name',
+    )] = None
+    """Where they sleep, as in "your friends' home". Empty at a stop that needs a hotel after all."""
+    travel_by: Annotated[TravelMode | None, Declared("travel by", hint="car only if it is their own")] = None
+    at_stops: Mapping[str, StopWishes] = Field(default_factory=dict)
+    hire_car: Annotated[bool, Declared("hire car", "<hire_car>")] = False
+    has_tickets: Annotated[bool, Declared("the way there and back is booked")] = False
+    departs: Annotated[Window | None, Declared("leaving home", topic="<time_word>")] = None
+    arrives: Annotated[Window | None, Declared("arriving", topic="<time_word>")] = None
+    returns: Annotated[Window | None, Declared("leaving for home", topic="<time_word>")] = None
+    nonstop: Annotated[bool, Declared("nonstop flights", "<nonstop>")] = False
+    carriers: Annotated[tuple[str, ...], Declared(
+        "only airlines", topic="<airline_word>", opposite="avoided_carriers", hint="by name",
+    )] = ()
+    avoided_carriers: Annotated[tuple[str, ...], Declared("avoided airlines")] = ()
+    day_starts: Annotated[time | None, Declared("nothing before", hint="10 am, for no early starts")] = None
+    diet: Annotated[tuple[Diet, ...], Declared("diet", "<diet>", merge="add")] = ()
+    step_free: Annotated[bool, Declared("step-free", "<step_free>")] = False
+    fare_style: Annotated[Style, Declared("fares", "<fare_style>")] = "value"
+    meal_style: Annotated[Style, Declared("meals", "<meal_style>")] = "value"
+    room_limit: Money | None = None
+    """The most to pay for one room for a night."""
+    pace: Annotated[Literal["slow", "steady", "full"], Declared("pace", "<pace>")] = "steady"
+    for_women: Annotated[bool, Declared("a woman travelling alone", "<woman_alone>")] = False
+    passport: Annotated[str | None, Declared(
+        "passport",
+        "<nationality> <passport_word> | (passport is | im | i am | we are | were) <nationality> &(!#word | and | so)",
+        hint="its country",
+    )] = None
+
+    def at_stop(self, town: str) -> Self:
+        """As it applies to one stop."""
+        return self.but(**{name: value for name, value in self.at_stops.get(town, ()) if value is not None})
+# fmt: on
