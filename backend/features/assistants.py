@@ -19,6 +19,7 @@ from backend.runs.commands import OPERATOR, NotFound, Refused, Sentence, Session
 from backend.trip.itinerary.plan import Plan
 from backend.trip.tools.briefs import OFFER, Digest, Full, filled, told
 from backend.trip.tools.context import ToolContext
+from backend.trip.tools.effects import with_effect
 
 if TYPE_CHECKING:
     from mcp.server import MCPServer
@@ -73,6 +74,7 @@ def _part(answer: Result | Plan, offer_id: str | None, day: int | None) -> BaseM
 
 
 def _watch_tools(watches: Watches, demo: bool) -> Tools:
+    @with_effect("adds")
     async def add_watch(
         context: ToolContext,
         query: Annotated[Sentence | None, Field(description="A search, or a product page's address")] = None,
@@ -91,6 +93,7 @@ def _watch_tools(watches: Watches, demo: bool) -> Tools:
         found = await watches.all()
         return Digest({"watches": [w.model_dump(mode="json") if full else _brief(w) for w in found]})
 
+    @with_effect("alters")
     async def change_watch(
         context: ToolContext,
         watch_id: str,
@@ -106,6 +109,7 @@ def _watch_tools(watches: Watches, demo: bool) -> Tools:
         change = _checked(WatchChange, dict.fromkeys(clear) | filled(given))
         return Digest(_brief(await watches.change(watch_id, change)))
 
+    @with_effect("alters")
     async def remove_watch(context: ToolContext, watch_id: str, undo: bool = False) -> BaseModel:
         """Remove a watch. With `undo`, bring back one that was removed in the last day."""
         watch = await (watches.restore if undo else watches.remove)(watch_id)

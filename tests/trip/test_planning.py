@@ -47,6 +47,13 @@ async def test_tours_are_shown_with_their_commission_and_stay_out_of_the_plan(ch
     assert "tours.example" not in plan.trip.model_dump_json()
 
 
+@pytest.mark.parametrize(("state", "has_tours"), [("Oregon", True), ("Maine", False)])
+async def test_a_town_does_not_get_the_tours_of_its_namesake(chat, state, has_tours):
+    plan = await chat.say(f"2 days in Portland, {state} from 2 October")
+
+    assert ("Tours, not in the budget" in plan.response) == has_tours
+
+
 async def test_a_route_is_planned_changed_and_kept_across_a_restart(chat, world):
     world.variables["VOUCH_MAX_RUNS"] = "1"
     plan = await chat.say("8 days in Japan in October from Boston, I love hiking")

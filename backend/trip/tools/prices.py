@@ -12,6 +12,7 @@ from backend.trip.itinerary.plan import Plan
 from backend.trip.tools.arguments import Day, Words
 from backend.trip.tools.briefs import Full, told
 from backend.trip.tools.context import ToolContext, ToolFailed
+from backend.trip.tools.effects import with_effect
 
 Search = Callable[[SearchCommand], Awaitable[Result]]
 Country = Annotated[str, AfterValidator(country_code), Field(description="The buyer's, such as IN")]
@@ -60,6 +61,7 @@ def price_tools(search: Search) -> tuple[Callable[..., Awaitable[BaseModel]], ..
 def planning_tool(chat: Callable[[TripMessage], Awaitable[Plan]]) -> Callable[..., Awaitable[BaseModel]]:
     """`plan_trip`, for other assistants. The planner itself is never shown it."""
 
+    @with_effect("adds")
     async def plan_trip(
         context: ToolContext, message: Sentence, session_id: SessionId | None = None, full: Full = False
     ) -> BaseModel:

@@ -24,6 +24,7 @@ from backend.trip.tools.calendar import calendar_math
 from backend.trip.tools.client import seconds_for
 from backend.trip.tools.context import ToolContext, ToolFailed
 from backend.trip.tools.currency import convert_currency
+from backend.trip.tools.effects import effect_of
 from backend.trip.tools.media import search_media
 from backend.trip.tools.prices import Search, price_tools
 from backend.trip.tools.reddit import search_reddit
@@ -51,17 +52,16 @@ INSTRUCTIONS = (
 
 
 def build_server(context: Callable[[], ToolContext], search: Search, *more_tools: Tool) -> MCPServer:
-    """`context` is called for each call, so that a change to `.env` applies. `more_tools` may change what is stored."""
+    """`context` is called for each call, so that a change to `.env` applies."""
     server = _Server("vouch", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING")
     for tool in (*RESEARCH, *price_tools(search), *more_tools):
-        verb = tool.__name__.partition("_")[0]
+        effect = effect_of(tool)
         server.add_tool(
             _served(tool, context),
             name=tool.__name__,
             description=" ".join((tool.__doc__ or "").split()),
             annotations=ToolAnnotations(
-                read_only_hint=tool not in more_tools or verb in ("get", "list"),
-                destructive_hint=verb in ("change", "remove"),
+                read_only_hint=effect == "reads", destructive_hint=effect == "alters"
             ),
             structured_output=False,  # the schemas of the answers would be most of the tool list
         )

@@ -6,6 +6,7 @@ from backend.domain.categories.names import mentions
 from backend.domain.codes import currency_of
 from backend.domain.place import Place
 from backend.domain.value import Value
+from backend.places import candidates, gazetteer
 from backend.sources.suppliers.ticketlens import TICKETLENS, tours_in
 from backend.trip.itinerary.notebook import Span
 from backend.trip.itinerary.research import TourLead
@@ -13,6 +14,7 @@ from backend.trip.tools.context import Gaps, ToolContext
 
 MOST = 3
 SECONDS = 3
+SAME_TOWN_KM = 40
 LIFETIME = timedelta(days=1)
 
 
@@ -22,7 +24,7 @@ class TourLeads(Value):
 
 async def tour_leads(context: ToolContext, town: Place, span: Span | None) -> tuple[TourLead, ...]:
     """Empty without dates, or if the source cannot be asked: a plan is whole without them."""
-    if span is None:
+    if span is None or _has_better_known_namesake(town):
         return ()
 
     async def ask() -> TourLeads:
@@ -39,3 +41,14 @@ async def tour_leads(context: ToolContext, town: Place, span: Span | None) -> tu
     about = (town.name, town.country, *map(str, span))
     found = await Gaps().attempt("TicketLens", context.remembered(TourLeads, about, LIFETIME, ask), SECONDS)
     return found.tours if found else ()
+
+
+def _has_better_known_namesake(town: Place) -> bool:
+    """The source is asked by name and country alone, so Portland, Maine would get the tours of Oregon's."""
+    towns = [
+        entry for entry in candidates(town.name) if (entry.kind, entry.country) == ("city", town.country)
+    ]
+    return any(
+        (town.km_from(entry.latitude, entry.longitude) or 0) > SAME_TOWN_KM
+        for entry in gazetteer.ranked(towns)[:1]
+    )
