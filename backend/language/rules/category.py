@@ -10,8 +10,8 @@ from backend.domain.request import SHAPES, Category
 from backend.language.dates.phrases import DatePhrase
 from backend.language.goods import is_a_product
 from backend.language.grammar import Match
+from backend.language.rules.mentions import best
 from backend.language.rules.names import name_before_town
-from backend.language.rules.route import best
 from backend.language.rules.scan import Finding, Scan
 from backend.language.rules.stance import is_past, markers_before, weight_of
 from backend.language.sentence import tokens_of

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import zip_longest
 
+from backend.domain.place import Place
 from backend.language.rules.scan import Finding, Scan, overlap
 from backend.language.sentence import Sentence
 from backend.language.values import Mention
@@ -15,6 +16,17 @@ _LONGEST_NAME_TOKENS = 6
 _MOST_MENTIONS = 12
 _DATE_WORDS_IN_NAMES = ("sun", "mar", "may", "spring", "fall", "winter", "friday", "christmas", "easter")
 _CODES = ("code", "short", "station")
+
+
+def best(scan: Scan, mention: Mention) -> Entry:
+    return gazetteer.ranked(list(mention.candidates), scan.situation.buyer.country)[0]
+
+
+def is_place(mention: Mention, place: Place | None) -> bool:
+    return place is not None and any(
+        entry.name == place.name or (entry.kind == "airport" and entry.codes[0] in place.codes)
+        for entry in mention.candidates
+    )
 
 
 def find_mentions(scan: Scan) -> None:

@@ -3,42 +3,29 @@
 from dataclasses import replace
 from typing import cast
 
-from backend.domain.folding import fold
 from backend.domain.inquiry import Inquiry
-from backend.domain.request import JOURNEYS, Category, Request
-from backend.language.claims import Act, Claim, Proposal, Several, Situation
+from backend.domain.request import JOURNEYS, Request
+from backend.language.claims import Act, Claim, Proposal, Situation
 from backend.language.goods import is_a_product
 from backend.language.grammar import Match
 from backend.language.rules import plan
-from backend.language.rules.category import Verdict, category_of, claim_modes, classify, is_a_package
+from backend.language.rules.category import Verdict, category_of, classify
 from backend.language.rules.changes import claim_changes, claim_leftovers
 from backend.language.rules.goods import claim_goods
 from backend.language.rules.guard import begins_a_trip, guard
-from backend.language.rules.languages import language_of
-from backend.language.rules.mentions import find_stations
-from backend.language.rules.money import find_currency
-from backend.language.rules.names import find_names
-from backend.language.rules.party import claim_party
 from backend.language.rules.questions import inquiry_in, is_a_question, plan_inquiry
-from backend.language.rules.route import claim_route, join_choices
+from backend.language.rules.request import claim_travel, proposal_of, propose_request
 from backend.language.rules.scan import Finding, Scan
-from backend.language.rules.stance import attach_markers, markers_before, weigh_clauses
+from backend.language.rules.stance import markers_before
 from backend.language.rules.survey import survey
-from backend.language.rules.town import claim_town, find_landmarks
-from backend.language.rules.when import claim_dates, claim_times
-from backend.language.rules.wishes import claim_wishes, find_wishes
 from backend.language.values import Mention
-from backend.language.vocabulary import words
 from backend.places import candidates
-
-_SHORT_NAME_WORDS = 5
-_IN_ONE_TOWN = ("hotel", "car", "event", "restaurant")
 
 
 def propose(text: str, situation: Situation) -> Proposal:
     request, scan = situation.request, Scan.of(text, situation)
     if request is None or scan.says("anew"):
-        first = _request(text, situation.afresh)
+        first = propose_request(text, situation.afresh)
         step = scan.at("<shift> | <stretch>", 0)
         if first.category == "product" and step and step.end == len(scan.sentence):
             first = Proposal(scan.sentence, "request", unread=scan.unread, is_sure=False)
@@ -74,7 +61,7 @@ def propose(text: str, situation: Situation) -> Proposal:
     is_an_edit = not fields.isdisjoint(plan.FIELDS) and fields.isdisjoint({"destination", "length"})
     is_follow_up = is_about_offers or is_chat or (is_whole and is_goods) or is_an_edit
     if not is_follow_up and _is_another_request(scan, alone, request):
-        return alone if situation.only in (None, alone.category) else _request(text, situation.afresh)
+        return alone if situation.only in (None, alone.category) else propose_request(text, situation.afresh)
     if is_asking:
         inquiry = inquiry_in(scan)
         return Proposal(scan.sentence, "question", inquiry=inquiry, is_sure=inquiry.topic != "other")
@@ -98,55 +85,6 @@ def _stands_alone(scan: Scan, first: Proposal) -> bool | None:
     is_narrowing = "only" in (scan.word(0), scan.word(len(scan.sentence) - 1))
     is_relative = is_narrowing or scan.says("<lead> | <drop> | <shift> | <stretch>") or scan.at("why", 0)
     return False if is_relative and not (is_placed and is_cued) else None
-
-
-def _request(text: str, situation: Situation) -> Proposal:
-    scan = Scan.of(text, situation)
-    scan.take("anew")
-    cues = survey(scan)
-    if (language := language_of(scan)) != "en":
-        unread = frozenset(range(len(scan.sentence)))
-        return Proposal(scan.sentence, "request", unread=unread, language=language, is_sure=False)
-    verdict = Verdict(situation.only) if situation.only else classify(scan, cues)
-    if not situation.only and scan.places and plan.is_arranged(Scan.of(text, situation)):
-        verdict = Verdict("trip")
-    elif not situation.only and verdict.category in ("flight", "hotel", "trip") and is_a_package(scan, cues):
-        return replace(
-            _proposal(scan, "request", Verdict("flight"), _claim_travel(scan, Verdict("flight"), cues)),
-            is_package=True,
-        )
-    if verdict.category == "product":
-        # Goods are read afresh: their "May", "Boston" and "for 2" are part of the name.
-        goods = Scan.of(text, situation)
-        goods.take("anew")
-        several = claim_goods(goods)
-        names = [claim.value for claim in goods.claims if claim.field == "product"]
-        is_placed = any(each.is_clear and each.cue for each in scan.places)
-        is_named = any(map(is_a_product, names)) or (goods.says("<buying> (a | an)") and not is_placed)
-        is_goods = verdict.is_sure or (is_named and len(goods.clauses) > 1)
-        if is_goods and (names or (goods.says("shopping") and goods.claims)):
-            is_read = all(is_a_product(name) or (_is_short(name) and not several) for name in names)
-            is_read = is_read and all(map(_is_english, names))
-            return _proposal(goods, "request", replace(verdict, is_sure=verdict.is_sure and is_read), several)
-        verdict = Verdict(None, is_sure=False)
-    if verdict.category == "trip":
-        planned = Scan.of(text, situation)
-        planned.take("anew")
-        plan.claim_plan(planned)
-        scan, cues = (planned, survey(planned)) if any(planned.sentence.claims) else (scan, cues)
-    return _proposal(scan, "request", verdict, _claim_travel(scan, verdict, cues))
-
-
-def _is_short(name: str) -> bool:
-    """A name that we do not know counts as read only if it is too short to hide a sentence."""
-    said = fold(name).split()
-    return len(said) <= _SHORT_NAME_WORDS and all(
-        common.isdisjoint(said) for common in words().foreign.values()
-    )
-
-
-def _is_english(name: str) -> bool:
-    return all(letter.isascii() for letter in name if letter.isalpha())
 
 
 def _change(text: str, situation: Situation, request: Request) -> Proposal:
@@ -184,70 +122,12 @@ def _change(text: str, situation: Situation, request: Request) -> Proposal:
             verdict = Verdict("journey")
         elif named and not situation.only and all(category_of(cue) != request.category for cue in named):
             verdict = Verdict(category_of(named[0]), named[0])
-        _claim_travel(scan, verdict, cues)
+        claim_travel(scan, verdict, cues)
     claim_leftovers(scan, verdict.category)
     _claim_withdrawn(scan, request)
     if situation.shown.towns and not situation.asked:
         guard(scan)
-    return _proposal(scan, "change", verdict, None)
-
-
-def _proposal(scan: Scan, act: Act, verdict: Verdict, several: Several | None) -> Proposal:
-    claims = tuple(sorted(scan.claims, key=lambda claim: claim.start))
-    category, is_sure = verdict.category, verdict.is_sure
-    return Proposal(scan.sentence, act, category, claims, scan.unread, several, is_sure=is_sure)
-
-
-def _claim_travel(scan: Scan, verdict: Verdict, cues: list[Match]) -> Several | None:
-    category = verdict.category
-    if category == "train":
-        find_stations(scan)
-    find_currency(scan)
-    find_wishes(scan, category)
-    if category in _IN_ONE_TOWN and category != "car":
-        find_landmarks(scan)
-    find_names(scan, category, is_cued=verdict.cue is not None)
-    for wish in scan.find("wish"):
-        if category in wish.meaning.split():
-            scan.give_up(wish)
-    attach_markers(scan)
-    if category == "journey":
-        claim_modes(scan, cues)
-    _explain_cues(scan, category, cues)
-    weigh_clauses(scan, verdict.cue.start if verdict.cue else None)
-    several = join_choices(scan, category) if scan.request is None and category != "anywhere" else None
-    if category in _IN_ONE_TOWN:
-        claim_town(scan, category)
-    else:
-        claim_route(scan, category)
-    claim_dates(scan, category)
-    claim_times(scan, category)
-    claim_party(scan)
-    claim_wishes(scan)
-    return several
-
-
-def _explain_cues(scan: Scan, category: Category | None, cues: list[Match]) -> None:
-    """A word for another category is a wish that is not met, unless it is refused or part of this one."""
-    wholes = {"trip": ("trip", "flight", "hotel"), "journey": JOURNEYS, "anywhere": ("flight", "trip")}
-    # A flight with a stay is read once as each.
-    parts = wholes.get("trip" if scan.situation.only else category or "", (category,))
-    for cue in (each for each in cues if each.meaning != "none" and scan.sentence.is_free(each.start)):
-        markers = markers_before(scan, cue.start)
-        is_idle = "faint" in cue.meaning or scan.at("also_filler", cue.start)
-        is_by_land = any(claim.field == "travel_by" for claim in scan.claims)
-        if (
-            markers
-            and category == "trip"
-            and category_of(cue) == "flight"
-            and scan.request
-            and not is_by_land
-        ):
-            scan.claim("origin", Finding("cue", markers[-1].start, cue.end, None, "drop"))
-        elif markers and (category not in ("trip", "journey", category_of(cue)) or scan.all("lodging")):
-            scan.sentence.claim(markers[-1].start, cue.end, "marker")
-        elif category and category_of(cue) not in parts and not is_idle:
-            scan.unused.update(range(cue.start, cue.end))
+    return proposal_of(scan, "change", verdict, None)
 
 
 def _names_a_category(scan: Scan, cue: Match) -> bool:

@@ -4,9 +4,8 @@ from backend.domain.inquiry import Inquiry, Pointer
 from backend.domain.request import Goal
 from backend.language.claims import Proposal
 from backend.language.rules.listed import find_listed
-from backend.language.rules.mentions import find_mentions
+from backend.language.rules.mentions import best, find_mentions
 from backend.language.rules.plan_parts import clause_at, days_in
-from backend.language.rules.route import best
 from backend.language.rules.scan import Scan
 from backend.language.values import hours_in, sum_in
 

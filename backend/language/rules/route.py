@@ -3,30 +3,17 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from backend.domain.place import Place
 from backend.domain.request import JOURNEYS, Category
 from backend.language.claims import Several
+from backend.language.rules.mentions import best, is_place
 from backend.language.rules.scan import Finding, Scan
-from backend.language.values import Length, Mention, Stay
-from backend.places import gazetteer
-from backend.places.entry import Entry
+from backend.language.rules.tour import claim_tour_stays, claim_tour_stops
 
 # Airports this close together serve one place, so "A or B" between them is one search.
 _SAME_PLACE_KM = 130
 _ENDS = ("origin", "destination")
 _Leg = dict[str, Finding]
 """Whichever of its ends are known."""
-
-
-def best(scan: Scan, mention: Mention) -> Entry:
-    return gazetteer.ranked(list(mention.candidates), scan.situation.buyer.country)[0]
-
-
-def is_place(mention: Mention, place: Place | None) -> bool:
-    return place is not None and any(
-        entry.name == place.name or (entry.kind == "airport" and entry.codes[0] in place.codes)
-        for entry in mention.candidates
-    )
 
 
 def clarity(finding: Finding) -> tuple[bool, bool, bool]:
@@ -79,9 +66,9 @@ def claim_route(scan: Scan, category: Category | None) -> None:
             if lead := scan.before("passport [is] from", finding.start):
                 finding.start = lead.start
                 scan.claim("passport", finding, best(scan, finding.value).country)
-        places = _claim_stays(scan, places)
+        places = claim_tour_stays(scan, places)
         if scan.situation.shown.towns:
-            _claim_stops(scan, places, refused)
+            claim_tour_stops(scan, places, refused)
             return
     ends = _replacements(scan, places, refused)
     for finding in (each for each in refused if each in scan.findings):
@@ -251,71 +238,3 @@ def _legs(scan: Scan, stops: list[Finding]) -> list[_Leg]:
             legs.append(_Leg())
         legs[-1][name] = finding
     return legs
-
-
-def _claim_stays(scan: Scan, places: list[Finding]) -> list[Finding]:
-    """Reads a trip that is told stop by stop: "4 days in Rome, 3 days in Florence". Returns the places still to place."""
-    towns, lengths = scan.situation.shown.towns, scan.all("length")
-    named = [each for each in places if each.is_known and each.cue != "origin"]
-    for finding in list(named) if towns else ():
-        if match := scan.before("time_at_stop", finding.start, 7):
-            is_known = any(is_place(finding.value, town) for town in towns)
-            if match.meaning == "set" and (not is_known or len(towns) == 1):
-                continue
-            nights = match.whole("count", 1) * (7 if match.value("unit") == "week" else 1)
-            scan.findings = [each for each in scan.findings if not match.start <= each.start <= finding.start]
-            finding.start = match.start
-            finding.op = "set" if match.meaning == "set" else "less" if match.meaning == "less" else "more"
-            scan.claim("stay", finding, Stay(finding.value, nights, is_added=match.meaning == "added"))
-            places.remove(finding)
-    if towns or len(lengths) < 2:
-        return places
-    starts = {each: each.end + (scan.word(each.end) in ("in", "at")) for each in lengths}
-    after = {each: place for each in lengths for place in named if place.start == starts[each]}
-    before = {each: place for each in lengths for place in named if place.end == each.start}
-    pairs = max(after, before, key=len)
-    if any(each not in pairs for each in lengths[1:]):
-        return places
-    whole = lengths[0]
-    is_area = whole not in pairs or best(scan, pairs[whole].value).kind in ("country", "region")
-    rest = sum(each.value.days for each in lengths[1:])
-    if is_area and whole.value.days >= rest:  # "10 days in Italy, 3 in Rome"
-        pairs.pop(whole, None)
-    else:
-        total = Length(whole.value.days + rest, whole.value.in_nights)
-        scan.findings.append(Finding("length", whole.start, whole.end, total))
-    for length, place in pairs.items():
-        scan.claim("stay", length, Stay(place.value, length.value.days))
-        scan.findings.remove(length)
-    return places
-
-
-def _claim_stops(scan: Scan, places: list[Finding], refused: list[Finding]) -> None:
-    """Changes to the route of a plan."""
-    request, towns = scan.request, scan.situation.shown.towns
-    known = (*towns, *getattr(request, "also_visiting", ()), request.destination if request else None)
-    for finding in refused:
-        if finding.is_known:
-            scan.claim("stops", finding, op="avoid")
-        else:
-            scan.give_up(finding)
-    is_only, has_set = scan.says("only | just") and not scan.claims, False
-    is_adding = bool(refused) or scan.says("adding")
-    for finding in places:
-        is_here = any(is_place(finding.value, place) for place in known)
-        is_led = finding.cue or refused or scan.before("adding", finding.start)
-        is_named = is_led and scan.sentence.is_capitalised(finding.start)
-        if not (finding.is_clear or is_named or (finding.is_known and refused)):
-            continue
-        has_added = any(claim.op == "add" and claim.field == "stops" for claim in scan.claims)
-        if (finding.cue == "origin" and not is_here) or scan.before("names_origin", finding.start):
-            scan.claim("origin", finding, op="set")
-        elif is_here and finding.op == "set" and scan.unread:
-            scan.give_up(finding)  # "Venice sounds crowded" may or may not drop it
-        elif is_here and not (is_only and finding.op == "set"):
-            scan.claim("stops", finding, op="allow")
-        elif is_adding or has_added or finding.op == "allow":
-            scan.claim("stops", finding, op="add")
-        else:
-            scan.claim("destination", finding, op="add" if has_set else "set")
-            has_set = True

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from backend.domain.request import Category
-from backend.language.rules.route import best, is_place, wanted_places
+from backend.language.rules.mentions import best, is_place
+from backend.language.rules.route import wanted_places
 from backend.language.rules.scan import Finding, Scan, overlap
 from backend.language.sentence import Sentence
 from backend.language.values import Mention

@@ -1,0 +1,137 @@
+"""Reads a message as a request by itself."""
+
+from dataclasses import replace
+
+from backend.domain.folding import fold
+from backend.domain.request import JOURNEYS, Category
+from backend.language.claims import Act, Proposal, Several, Situation
+from backend.language.goods import is_a_product
+from backend.language.grammar import Match
+from backend.language.rules import plan
+from backend.language.rules.category import Verdict, category_of, claim_modes, classify, is_a_package
+from backend.language.rules.goods import claim_goods
+from backend.language.rules.languages import language_of
+from backend.language.rules.mentions import find_stations
+from backend.language.rules.money import find_currency
+from backend.language.rules.names import find_names
+from backend.language.rules.party import claim_party
+from backend.language.rules.route import claim_route, join_choices
+from backend.language.rules.scan import Finding, Scan
+from backend.language.rules.stance import attach_markers, markers_before, weigh_clauses
+from backend.language.rules.survey import survey
+from backend.language.rules.town import claim_town, find_landmarks
+from backend.language.rules.when import claim_dates, claim_times
+from backend.language.rules.wishes import claim_wishes, find_wishes
+from backend.language.vocabulary import words
+
+_SHORT_NAME_WORDS = 5
+_IN_ONE_TOWN = ("hotel", "car", "event", "restaurant")
+
+
+def propose_request(text: str, situation: Situation) -> Proposal:
+    scan = Scan.of(text, situation)
+    scan.take("anew")
+    cues = survey(scan)
+    if (language := language_of(scan)) != "en":
+        unread = frozenset(range(len(scan.sentence)))
+        return Proposal(scan.sentence, "request", unread=unread, language=language, is_sure=False)
+    verdict = Verdict(situation.only) if situation.only else classify(scan, cues)
+    if not situation.only and scan.places and plan.is_arranged(Scan.of(text, situation)):
+        verdict = Verdict("trip")
+    elif not situation.only and verdict.category in ("flight", "hotel", "trip") and is_a_package(scan, cues):
+        return replace(
+            proposal_of(scan, "request", Verdict("flight"), claim_travel(scan, Verdict("flight"), cues)),
+            is_package=True,
+        )
+    if verdict.category == "product":
+        # Goods are read afresh: their "May", "Boston" and "for 2" are part of the name.
+        goods = Scan.of(text, situation)
+        goods.take("anew")
+        several = claim_goods(goods)
+        names = [claim.value for claim in goods.claims if claim.field == "product"]
+        is_placed = any(each.is_clear and each.cue for each in scan.places)
+        is_named = any(map(is_a_product, names)) or (goods.says("<buying> (a | an)") and not is_placed)
+        is_goods = verdict.is_sure or (is_named and len(goods.clauses) > 1)
+        if is_goods and (names or (goods.says("shopping") and goods.claims)):
+            is_read = all(is_a_product(name) or (_is_short(name) and not several) for name in names)
+            is_read = is_read and all(map(_is_english, names))
+            return proposal_of(
+                goods, "request", replace(verdict, is_sure=verdict.is_sure and is_read), several
+            )
+        verdict = Verdict(None, is_sure=False)
+    if verdict.category == "trip":
+        planned = Scan.of(text, situation)
+        planned.take("anew")
+        plan.claim_plan(planned)
+        scan, cues = (planned, survey(planned)) if any(planned.sentence.claims) else (scan, cues)
+    return proposal_of(scan, "request", verdict, claim_travel(scan, verdict, cues))
+
+
+def _is_short(name: str) -> bool:
+    """A name that we do not know counts as read only if it is too short to hide a sentence."""
+    said = fold(name).split()
+    return len(said) <= _SHORT_NAME_WORDS and all(
+        common.isdisjoint(said) for common in words().foreign.values()
+    )
+
+
+def _is_english(name: str) -> bool:
+    return all(letter.isascii() for letter in name if letter.isalpha())
+
+
+def proposal_of(scan: Scan, act: Act, verdict: Verdict, several: Several | None) -> Proposal:
+    claims = tuple(sorted(scan.claims, key=lambda claim: claim.start))
+    category, is_sure = verdict.category, verdict.is_sure
+    return Proposal(scan.sentence, act, category, claims, scan.unread, several, is_sure=is_sure)
+
+
+def claim_travel(scan: Scan, verdict: Verdict, cues: list[Match]) -> Several | None:
+    category = verdict.category
+    if category == "train":
+        find_stations(scan)
+    find_currency(scan)
+    find_wishes(scan, category)
+    if category in _IN_ONE_TOWN and category != "car":
+        find_landmarks(scan)
+    find_names(scan, category, is_cued=verdict.cue is not None)
+    for wish in scan.find("wish"):
+        if category in wish.meaning.split():
+            scan.give_up(wish)
+    attach_markers(scan)
+    if category == "journey":
+        claim_modes(scan, cues)
+    _explain_cues(scan, category, cues)
+    weigh_clauses(scan, verdict.cue.start if verdict.cue else None)
+    several = join_choices(scan, category) if scan.request is None and category != "anywhere" else None
+    if category in _IN_ONE_TOWN:
+        claim_town(scan, category)
+    else:
+        claim_route(scan, category)
+    claim_dates(scan, category)
+    claim_times(scan, category)
+    claim_party(scan)
+    claim_wishes(scan)
+    return several
+
+
+def _explain_cues(scan: Scan, category: Category | None, cues: list[Match]) -> None:
+    """A word for another category is a wish that is not met, unless it is refused or part of this one."""
+    wholes = {"trip": ("trip", "flight", "hotel"), "journey": JOURNEYS, "anywhere": ("flight", "trip")}
+    # A flight with a stay is read once as each.
+    parts = wholes.get("trip" if scan.situation.only else category or "", (category,))
+    for cue in (each for each in cues if each.meaning != "none" and scan.sentence.is_free(each.start)):
+        markers = markers_before(scan, cue.start)
+        is_idle = "faint" in cue.meaning or scan.at("also_filler", cue.start)
+        is_by_land = any(claim.field == "travel_by" for claim in scan.claims)
+        if (
+            markers
+            and category == "trip"
+            and category_of(cue) == "flight"
+            and scan.request
+            and not is_by_land
+        ):
+            scan.claim("origin", Finding("cue", markers[-1].start, cue.end, None, "drop"))
+        elif markers and (category not in ("trip", "journey", category_of(cue)) or scan.all("lodging")):
+            scan.sentence.claim(markers[-1].start, cue.end, "marker")
+        elif category and category_of(cue) not in parts and not is_idle:
+            scan.unused.update(range(cue.start, cue.end))
