@@ -8,6 +8,14 @@ from app.page.widgets import View, notice
 from backend.language.reader import examples_for
 from backend.runs.commands import Revision
 
+# The box is drawn anew after each follow-up, which drops the focus. On a phone, focus would open the keyboard.
+REFOCUS = """<script>
+for (const pause of [150, 700]) setTimeout(() => {
+    if (document.activeElement === document.body && matchMedia("(pointer: fine)").matches)
+        document.querySelector("input[aria-label='Follow-up']")?.focus({preventScroll: true})
+}, pause)
+</script>"""
+
 
 def follow_up_box(view: View) -> None:
     result, state = view.result, st.session_state
@@ -22,6 +30,8 @@ def follow_up_box(view: View) -> None:
     with st.form("follow-up", border=False), st.container(horizontal=True, vertical_alignment="center"):
         st.text_input("Follow-up", key=key, placeholder=examples, label_visibility="collapsed")
         st.form_submit_button("Follow up", icon=":material/reply:", on_click=submit)
+    if result.follow_up:
+        st.html(f"<span hidden>{result.run_id}</span>{REFOCUS}", unsafe_allow_javascript=True)
 
 
 def show_reply(view: View, refusal: str | None) -> None:

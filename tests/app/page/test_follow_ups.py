@@ -43,6 +43,7 @@ def test_a_follow_up_the_form_and_a_date_from_the_calendar(page, server):
     expect(page.get_by_text("I could not read “zzz qqq”")).to_be_visible()
     follow_up("only nonstop")
     expect(reply).to_contain_text("stops → nonstop (was any). No source was asked again.")
+    expect(page.get_by_label("Follow-up")).to_be_focused()
     expect(pick).to_be_in_viewport(ratio=1)
     expect(page.get_by_label("Follow-up")).to_be_in_viewport()
 
