@@ -9,15 +9,16 @@ from backend.domain.matching.text import fold
 from backend.domain.matching.tokens import tokenise
 from backend.domain.matching.vocabulary import Role
 
-_MORE = "more|bigger|larger|greater|higher|longer|wider|taller|faster|heavier|louder|better"
-_LESS = "less|fewer|smaller|lower|shorter|narrower|thinner|lighter|quieter"
+_MORE = "more|bigger|deeper|thicker|larger|greater|higher|longer|wider|taller|faster|heavier|louder|better"
+_LESS = "less|fewer|smaller|lower|shorter|narrower|thinner|lighter|quieter|slower"
+_NOT = r"(?:no|not|nothing|never|(?:can|must|should|does|do)\ ?n\W?o?t|can\W?t)(?:\ (?:be|go|weigh|any))*"
 _BEFORE = re.compile(
     rf"""(?:^|(?<=\W))(?:
       (?:between|from)\ (?P<low>\d+(?:\.\d+)?)(?P<low_unit>\ ?[a-z]+)?\ (?:and|to)
     | (?P<least>at\ ?least|(?:a\ )?min(?:imum|\.)?(?:\ of)?|upwards\ of|starting\ (?:at|from)|>=?|≥
-        |(?:no|not|nothing)\ (?:(?:{_LESS})\ than|under|below))
+        |{_NOT}\ (?:(?:{_LESS})\ than|under|below))
     | (?P<most>at\ most|(?:a\ )?max(?:imum|\.)?(?:\ of)?|up\ ?to|sub|<=?|≤
-        |(?:no|not|nothing)\ (?:(?:{_MORE})\ than|over|above))
+        |{_NOT}\ (?:(?:{_MORE})\ (?:than|of)|over|above|exceed(?:ing)?))
     | (?P<above>(?:{_MORE})\ than|over|above)
     | (?P<below>(?:{_LESS})\ than|under|below)
     )[ :-]?$""",
@@ -25,9 +26,10 @@ _BEFORE = re.compile(
 )
 _AFTER = re.compile(
     rf"""(?P<noun>(?:\ [a-z]+){{0,2}}?),?\ (?:
-      (?P<least>(?:or|and)\ (?:{_MORE}|above|over|up|upwards?)|at\ least|minimum)
-    | (?P<most>(?:or|and)\ (?:{_LESS}|below|under)|at\ most|maximum)
-    )\b(?!\ (?:of|than|to)\ \d|(?<=[tm])\ \d)""",
+      (?P<least>(?:or|and)\ (?:{_MORE}|above|over|up|upwards?)|at\ (?:the\ )?(?:very\ )?least|min(?:imum)?|upwards
+        |(?<![a-z]{{5}})plus(?=$|,|\ (?:with|for|under)\b))
+    | (?P<most>(?:or|and)\ (?:{_LESS}|below|under)|at\ (?:the\ )?(?:very\ )?most|maximum|(?:max|tops)(?=$|,))
+    )\b(?!\ (?:of|than|to)\ \d|(?<=[tmn])\ \d)""",
     re.VERBOSE,
 )
 _PLUS = re.compile(r"""(\d[\d.,]*)(?:\+ ?([a-z"]+)|( ?[a-z]+| ?["”])\+(?!\w))""", re.IGNORECASE)

@@ -46,7 +46,6 @@ MaxKm = Annotated[
     ),
 ]
 """From `near`, or else from the centre of the destination, as the crow flies."""
-_WAIT = "[a] (!(stop | stops) <change> | wait | waits | waiting) {of | time | is | to | be | must | should}"
 Area = Annotated[str | None, Declared("district", "<central>", "<area_word>", hint='or "city centre"')]
 
 
@@ -88,12 +87,12 @@ class AirRequest(JourneyRequest):
     )] = ()
     """Not to leave from, land at or change in, by IATA code."""
     max_layover_minutes: Annotated[int | None, Declared(
-        "longest layover in minutes", f"{_WAIT} <time_limit> | <time_limit> {_WAIT} | <at_most> {_WAIT} <clock_span>",
+        "longest layover in minutes", "<longest_wait>",
         "<change> (length | time | limit)", "layovers under {}", narrows="lower", bounds=(1, 10_000), unit="minutes",
     )] = None
     min_layover_minutes: Annotated[int | None, Declared(
         "shortest layover in minutes",
-        f"<at_least> <clock_span> [to | for | between flights] {_WAIT} | {_WAIT} (at least | minimum) <clock_span>",
+        "<shortest_wait>",
         "<change> (length | time | limit)", "layovers at least {}", narrows="higher", bounds=(1, 1440), unit="minutes",
     )] = None
     no_basic_economy: Annotated[bool, Declared(

@@ -1,6 +1,5 @@
 """Works out a request's days from what is said of them, and from the days that it had."""
 
-import re
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
@@ -29,7 +28,6 @@ _NO_PERIOD = 'Say within what time, as in "any day next week" or "any weekend in
 # A date this far off has only just gone by, so say which year it was taken in.
 _JUST_MISSED = timedelta(305)
 _LONGEST_WEEKEND_NIGHTS = 4
-_ONLY_DAYS = re.compile(r"(?i)(?:\d+(?:st|nd|rd|th)?|the|to|from|till|until|and|between|through|[\s–-])+")
 # Generous on purpose: the day is moved only where no timetable could meet the deadline.
 _FIRST_DEPARTURE, _KM_AN_HOUR, _TAXI_AND_CLIMB = time(4), 850, timedelta(minutes=30)
 
@@ -142,7 +140,7 @@ class _Schedule:
             self.start = first
             self.form.note("start_date", f"leaving {spoken(first, self.today)}")
         else:
-            anchor = self.anchor if _ONLY_DAYS.fullmatch(phrase.text) else None
+            anchor = self.anchor if phrase.lacks_month else None
             moved = _in_month_of(anchor, first, self.today) if anchor else first
             self.start, self.end, self.has_own_end = moved, last + (moved - first), phrase.grain == "range"
             self.form.stated.add("end_date")
@@ -160,7 +158,7 @@ class _Schedule:
         is_roomy = self.length is not None and self.length.value.days < width
         if kind == "weekend" and width <= _LONGEST_WEEKEND_NIGHTS:
             return False
-        if "between" in phrase.text.lower().split():
+        if "between" in phrase.text.lower().split() or (self.said and self.said.end == phrase.start):
             return bool(kind) or is_roomy
         return kind not in ("", "time") or (bool(kind) and is_roomy)
 

@@ -38,6 +38,8 @@ class DatePhrase:
     notes: tuple[str, ...] = ()
     is_holiday: bool = False
     includes_last_night: bool = False
+    lacks_month: bool = False
+    """It gives only days of the month: "the 3rd to the 6th"."""
 
     def holds(self, other: "DatePhrase") -> bool:
         """Whether the other begins within this one."""
@@ -140,7 +142,10 @@ def _strict(sentence: Sentence, at: int, calendar: Calendar) -> DatePhrase | Non
 def _phrase(match: Match, grain: Grain, first: date | None, last: date | None, *days: Day) -> DatePhrase:
     notes = tuple(day.note for day in days if day.note)
     day = days[0] if grain == "day" and days else None
-    return DatePhrase(match.start, match.end, match.typed, grain, first, last, day, notes, "holiday" in match)
+    phrase = DatePhrase(
+        match.start, match.end, match.typed, grain, first, last, day, notes, "holiday" in match
+    )
+    return replace(phrase, lacks_month=bool(days) and all(each.day and not each.month for each in days))
 
 
 def _single(match: Match, day: Day, calendar: Calendar) -> DatePhrase:
@@ -328,9 +333,13 @@ def _period(match: Match, calendar: Calendar) -> tuple[date | None, date | None]
 
 def in_month_of(other: DatePhrase, phrase: DatePhrase, today: date) -> DatePhrase:
     """ "The 13th", said beside "12 April", is in April."""
-    has_month = other.day and other.day.month
-    if not (phrase.day and phrase.day.day and not phrase.day.month and has_month and other.first):
+    if not (
+        phrase.lacks_month and phrase.first and phrase.last and other.day and other.day.month and other.first
+    ):
         return phrase
-    day = replace(phrase.day, month=other.first.month)
+    day = replace(phrase.day or Day(day=phrase.first.day), month=other.first.month)
     first = day.first_from(max(today, other.first.replace(day=1)))
-    return replace(phrase, day=day, first=first, last=first)
+    if phrase.day:
+        return replace(phrase, day=day, first=first, last=first, lacks_month=False)
+    last = first and Day(day=phrase.last.day).following(first, today)
+    return replace(phrase, first=first, last=last, lacks_month=False)

@@ -219,10 +219,14 @@ class Scan:
             is_earlier_date = sentence.claims[start] == "date" and is_second
             is_pause = self.word(start) == "," and sentence.typed(start + 1, at) == "on"  # "back, on Friday"
             is_stop = sentence.is_break(start) and not is_pause
-            is_other_clause = is_stop or (found and self.at("new_clause", start))
+            is_other_clause = is_stop or self.at("new_clause" if found else "so | but | because", start)
             if is_earlier_date or (is_other_clause and match is None):
                 break
-            if match is None or match.meaning == "either" or sentence.claims[start] == "budget":
+            if (
+                match is None
+                or match.meaning == "either"
+                or (sentence.claims[start] in ("budget", "time") and match.meaning != "start")
+            ):
                 continue
             is_preposition = sentence.word(start) in ("from", "through", "up", "out", "home")
             if is_preposition and not all(map(self.is_small, range(match.end, at))):

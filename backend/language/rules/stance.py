@@ -136,7 +136,7 @@ def _is_listed(scan: Scan, earlier: Finding, finding: Finding) -> bool:
 
 def _drop_corrected(scan: Scan) -> None:
     """In "to Chicago, no wait, Detroit" the second takes the place of the first."""
-    for kind in ("place", "date", "budget", "time"):
+    for kind in {each.kind for each in scan.findings} - {"party"}:
         for first, second in pairwise(scan.all(kind)):
             correction = grammar().at("correction", scan.sentence, first.end)
             if correction is None or second.start - correction.end > 1:
@@ -145,9 +145,10 @@ def _drop_corrected(scan: Scan) -> None:
                 continue
             scan.sentence.claim(first.start, correction.end, "correction")
             scan.findings.remove(first)
+            if kind == "place" and not second.cue:
+                second.value = replace(second.value, cue=first.cue, is_clear=first.is_clear)
             if kind == "date":
                 second.value = in_month_of(first.value, second.value, scan.situation.today)
-            if kind == "date" or (kind == "place" and not second.cue):
                 second.start = first.start  # so that the first one's verb applies
 
 

@@ -95,12 +95,21 @@ def _wanted_dates(scan: Scan) -> list[Finding]:
                 True  # nobody comes back before they leave, so it dates the reason for going
             )
         # "The wedding is on 19 June, so we fly on the 17th."
-        if earlier.is_background or (earlier.op == "set" and scan.leg_before(earlier.start) == "arrive"):
+        is_around = finding.value.grain == "range" and earlier.value.grain == "day"
+        if (
+            earlier.is_background
+            or is_around
+            or (earlier.op == "set" and scan.leg_before(earlier.start) == "arrive")
+        ):
             finding.value = in_month_of(earlier.value, finding.value, scan.situation.today)
     wanted = [each for each in dates if each.op in ("set", "allow")]
     plain = [each for each in wanted if not _is_told(scan, each, wanted)]
-    if len(plain) == 2 and (dated := in_month_of(plain[1].value, plain[0].value, scan.situation.today)).first:
-        plain[0].value = dated if dated.first <= (plain[1].value.first or dated.first) else plain[0].value
+    if len(plain) == 2:
+        going, coming = reversed(plain) if scan.leg_before(plain[0].start) == "end" else plain
+        dated = in_month_of(coming.value, going.value, scan.situation.today)
+        if dated.first and dated.first <= (coming.value.first or dated.first):
+            going.value = dated
+        plain = [going, coming] if scan.leg_before(coming.start) == "end" else plain
     outward = [each for each in plain if scan.leg_before(each.start) != "end"]
     exact = [each for each in outward if each.value.grain in ("day", "range")]
     for finding in dates:
@@ -200,6 +209,10 @@ def claim_times(scan: Scan, category: Category | None) -> None:
         scan.claim(time_field(category, scan.leg_before(part.start)), finding)
     for finding in times:
         match = finding.value
+        is_told = finding.is_background and not scan.says("travel_verb", scan.clause_of(finding.start))
+        if is_told and (category in JOURNEYS or len(times) > 1):  # "my meeting starts at 2"
+            scan.give_up(finding)
+            continue
         hours, finding.note = hours_in(match, is_late)
         usual = "arrive" if scan.word(finding.start) == "by" and category in JOURNEYS else ""
         name = time_field(
