@@ -11,7 +11,8 @@ Topic = Literal[
     "why", "more", "bags", "refund", "basis", "fees", "amenity", "stops", "times", "seller", "rating", "condition",
     "distance", "weather", "hotel", "cost", "link", "watch", "stays", "sights", "transport", "nearby",
     "booked", "version", "entry", "savings", "access", "open", "rain", "route", "rides", "what_if", "other",
-    "stock", "commission",
+    "stock", "commission", "left", "biggest", "nights", "walking", "free_time", "busiest", "airport", "packing",
+    "safety", "currency", "meals", "check_in", "free_sights",
 ]  # fmt: skip
 
 
@@ -40,7 +41,16 @@ class Inquiry(Value):
     """`start`, `arrive` or `end`, if it asks about one end of a trip."""
     mode: str = ""
     """`train`, `bus` or `plane`, if it asks about those journeys of a trip."""
+    spending: str = ""
+    """The part of a trip's budget that it names."""
+    per: str = ""
+    """`day`, `night` or `person`, if it asks for a share of a cost."""
+    currency: str = ""
+    part: str = ""
+    """A meal, or a part of the day."""
     version: int = 0
     """The plan to compare with, from 1. 0 is the one before."""
+    order: str = ""
+    """The words of a change that came with it, and was not made."""
     supposed: str = ""
     """The words of a change that it only wonders about."""

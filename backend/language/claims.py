@@ -38,6 +38,7 @@ class Transfer:
 
     town: str
     departs: time
+    origin: str = ""
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import date, time
+from math import ceil
 from typing import Annotated, Literal, Self
 
 from pydantic import Field
@@ -41,6 +42,13 @@ class Appointment(Value):
 class DayTrip(Value):
     place: Place
     days: tuple[int, ...] = ()
+
+
+class KeptFree(Value):
+    """Hours of one day, counted from 1, in which nothing is planned."""
+
+    day: int
+    hours: Window
 
 
 class StopWishes(Value):
@@ -83,13 +91,22 @@ class TripRequest(BaseRequest):
     """Kinds of sight, such as "aquarium", of which one is enough."""
     most_sights: int | None = None
     """In a day."""
+    most_on_day: Mapping[int, int] = Field(default_factory=dict)
+    """The most sights on one day, by its number."""
+    kept_free: tuple[KeptFree, ...] = ()
+    unwanted: tuple[str, ...] = ()
+    not_eaten: tuple[str, ...] = ()
+    """A sight, or a place to eat, whose listing mentions one of these is left out."""
+    by_taxi: bool = False
+    central_stay: bool = False
     free_sights: bool = False
     rest: Window | None = None
     """Kept free every day."""
     day_ends: time | None = None
     """No sight or event goes on after this."""
+    lunch: Window | None = None
     dinner: Window | None = None
-    """When it may begin."""
+    """When each may begin."""
     room_count: int | None = None
     amenities: Annotated[tuple[str, ...], Declared("amenities", merge="add", hint="of the hotel")] = ()
     skipped: tuple[str, ...] = ()
@@ -133,6 +150,15 @@ class TripRequest(BaseRequest):
         "<nationality> <passport_word> | (passport is | im | i am | we are | were) <nationality> &(!#word | and | so)",
         hint="its country",
     )] = None
+
+    @property
+    def rooms_needed(self) -> int:
+        """Unless they say: two adults to a room, and no more than four people."""
+        return min(self.adults, self.room_count or max(ceil(self.adults / 2), ceil(self.heads / 4)))
+
+    def number_of(self, day: date) -> int:
+        """Which day of the trip that is, from 1."""
+        return (day - (self.start_date or day)).days + 1
 
     def at_stop(self, town: str) -> Self:
         """As it applies to one stop."""

@@ -71,10 +71,13 @@ def _dates_of(form: Form, day: Day) -> list[date]:
 
 def _limit(form: Form, field: str, value: object) -> None:
     adults, towns = form.request.adults, form.situation.shown.towns
-    if field == "only_one":
+    if field in ("only_one", "unwanted", "not_eaten", "kept_free"):
         value = tuple(dict.fromkeys((*form.get(field), value)))
+    elif field == "most_on_day" and isinstance(value, dict):
+        value = {**form.get(field), **value}
     elif field == "room_count":
-        value = adults if value == "each" else value
+        rooms = getattr(form.situation.request, "rooms_needed", 1)
+        value = adults if value == "each" else rooms + 1 if value == "more" else value
         if isinstance(value, int) and value > adults and towns:
             who = words.count(adults, "adult")
             form.refuse(field, f"Each room needs an adult, and this plan has {who}. Say first who is going.")

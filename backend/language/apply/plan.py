@@ -72,6 +72,10 @@ def _day_trip(form: Form, claim: Claim, entry: PlanEntry) -> None:
         )
         form.ask("day_trip", f"A day trip to where?{ideas}")
         return
+    if place.latitude is None and shown.towns and not form.questions:
+        form.refuse(
+            "day_trip", f"I do not know where {place.name} is, so nothing has changed. Name a town near it."
+        )
     others = [trip for trip in trips if trip.place.name != place.name]
     is_wanted = claim.op != "avoid" and place.latitude is not None
     form.put(day_trips=(*others, *([DayTrip(place=place, days=entry.days)] if is_wanted else [])))

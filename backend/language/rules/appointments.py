@@ -20,12 +20,14 @@ _LONGEST_NAME = 5
 _WHEN = (
     "Give its day and time, as in “we have booked {} on day 2 at {}”, and the day will be planned around it."
 )
-_AROUND = "<booking_word> | <moving> | <meal> | for #number [people] | we (have | got) | add"
+_AROUND = "<booking_word> | <moving> | <meal> | for #number [people] | we (have | got) | add | matinee | performance"
 
 
 def claim_appointments(scan: Scan) -> None:
     for old in getattr(scan.request, "appointments", ()):
         _claim_change(scan, old)
+    for match in scan.find("own_event"):
+        _claim_own_event(scan, match)
     cues = scan.find("appointment")
     for cue in cues:
         if all(map(scan.sentence.is_free, range(cue.start, cue.end))):
@@ -77,7 +79,11 @@ def _claim(scan: Scan, finding: Finding, scope: range, *spans: Span) -> None:
 def _claim_change(scan: Scan, old: Appointment) -> None:
     """It is named by any word of its name, in a clause that says nothing but to move it or drop it."""
     own = {token.word for token in Sentence(old.name, words().spellings).tokens} - words().filler
-    named = [at for at in range(len(scan.sentence)) if scan.word(at) in own and scan.sentence.is_free(at)]
+    named = [
+        at
+        for at in range(len(scan.sentence))
+        if own & {scan.word(at), scan.word(at)[:-1]} and scan.sentence.is_free(at)
+    ]
     if not named:
         return
     scope = _scope(scan, named[0])
@@ -92,6 +98,17 @@ def _claim_change(scan: Scan, old: Appointment) -> None:
     if is_off or booking.day or booking.at:
         words_said = [Finding("plan", at, at + 1, booking, "avoid" if is_off else "set") for at in named]
         _claim(scan, words_said[0], scope, *known, *words_said)
+
+
+def _claim_own_event(scan: Scan, event: Match) -> None:
+    """ "Meeting friends for brunch on Sunday at 11" names no place, and is called by its own words."""
+    scope = _scope(scan, event.start)
+    if scan.says("<denial> | <marker> | if | <question> &<subject>", scope):
+        return
+    is_meal = scan.says("meal", range(event.start, event.end))
+    booking, said = _timed(scan, Booking(event.typed[0].upper() + event.typed[1:], is_meal), scope)
+    if booking.day and booking.at:
+        _claim(scan, Finding("plan", event.start, event.end, booking), scope, *said)
 
 
 def _claim_new(scan: Scan, cue: Match, scope: range) -> None:

@@ -1,7 +1,7 @@
 """Keeps a message about a plan from changing what it does not name.
 
-Who goes, when, where, from where and on which flights change only if the clause is read to its last word and is plainly
-about that. Any other such claim is given up, and its words are reported as not used.
+A claim holds only if its clause is read to the last word. Who goes, when, where and on which flights change only if the
+clause is also plainly about that. Any other claim is given up, and its clause is reported as not done.
 """
 
 from dataclasses import replace
@@ -33,23 +33,103 @@ _OUTINGS = (
     "step_free",
     "sets_off_for",
 )
-_LIKINGS = ("interests", "room_style")
+# What is true of the travellers whatever else its clause says, unless that is a denial.
+_FACTS = ("diet", "step_free", "passport", "for_women")
+# What may be said of one stop.
+_AT_A_STOP = (
+    *StopWishes.model_fields, "sight", "day_trip", "appointment", "sets_off_for", "stops", "hire_car", "has_tickets",
+    "departs", "arrives", "returns",
+)  # fmt: skip
+_WHO_LEAVES = "I cannot tell who that leaves, so nothing has changed. Say who is going, as in “2 adults and 2 children”."
 
 
 def guard(scan: Scan) -> None:
     """Giving up one claim leaves its clause unread, so the rest of that clause is looked at again."""
-    scan.explain(*(harmless := scan.find("harmless", claimed=True)))
+    scan.explain(*(harmless := scan.find("<harmless> | <purpose>", claimed=True)))
     scan.unused -= tokens_of(*harmless, *(claim for claim in scan.claims if claim.op == "avoid"))
     scan.unused = {at for at in scan.unused if not scan.sentence.is_break(at)}
     scan.claims = [_as_a_stop(scan, claim) for claim in scan.claims if not _is_aside(scan, claim)]
+    scan.claims = [_with_a_parent_kept(scan, claim) for claim in scan.claims]
+    _keep_towns(scan)
     while doubtful := [claim for claim in scan.claims if _is_doubtful(scan, claim)]:
         for claim in doubtful:
             scan.claims.remove(claim)
             scan.give_up(claim)
-    _keep_towns(scan)
-    for clause in scan.clauses:  # a clause that did nothing is quoted whole, and not in scraps
-        if not scan.unread.isdisjoint(clause) and not any(_touches(claim, clause) for claim in scan.claims):
-            scan.unused.update(clause)
+    for clause in scan.clauses:
+        is_idle = not any(_touches(claim, clause) and _acts(claim) for claim in scan.claims)
+        is_named = any(_touches(claim, clause) for claim in scan.claims)
+        is_about_a_town = is_named and (_is_an_order(scan, clause) or not any(map(_acts, scan.claims)))
+        if is_idle and (is_about_a_town or not scan.unread.isdisjoint(clause)):
+            scan.unused.update(clause)  # it is quoted whole, and not in scraps
+            scan.claims = [claim for claim in scan.claims if not _touches(claim, clause)]
+
+
+def excuse_remarks(scan: Scan) -> bool:
+    """Beside a change, a reason or a pleasantry is not reported as undone. Returns whether there was one."""
+    remarks = [
+        each
+        for each in scan.clauses
+        if scan.claims and scan.unused.issuperset(each) and _is_a_remark(scan, each)
+    ]
+    for clause in remarks:
+        scan.unused.difference_update(clause)
+        scan.explained.update(clause)
+    return bool(remarks)
+
+
+def _is_a_remark(scan: Scan, clause: range) -> bool:
+    if scan.says("must_fit", clause) or "?" in scan.sentence.typed(clause.start, clause.stop):
+        return False
+    if scan.at("reason_opening", clause.start) or scan.at("so", clause.stop):
+        return True
+    return scan.says("statement", clause) and not _is_an_order(scan, clause)
+
+
+def _is_an_order(scan: Scan, clause: range) -> bool:
+    return bool(scan.at("{and | but | also | then | just | so} <edit_verb>", clause.start)) or scan.says(
+        "requesting", clause
+    )
+
+
+def _acts(claim: Claim) -> bool:
+    """A stop that is only named is "allowed"."""
+    return (claim.field, claim.op) != ("stops", "allow")
+
+
+def _with_a_parent_kept(scan: Scan, claim: Claim) -> Claim:
+    """In a family, a friend or a grandmother who drops out may never have been counted."""
+    request, earlier = scan.request, scan.situation.dialogue.earlier
+    if (claim.field, claim.op) != ("adults", "less") or not request or request.travellers == request.adults:
+        return claim
+    was_added = request.adults > 2 or any(each.adults < request.adults for each in earlier)
+    is_meant = was_added or scan.says("<a_spouse> | <adult_noun>", range(claim.start, claim.end))
+    return claim if is_meant else replace(claim, field="doubt", op="set", value=_WHO_LEAVES)
+
+
+def _is_half_an_exchange(scan: Scan, claim: Claim) -> bool:
+    """ "X in place of Y" must not drop Y alone."""
+    if claim.op != "avoid" or claim.field not in ("stops", "sight"):
+        return False
+    takers = ("stops", "day_trip", "destination") if claim.field == "stops" else _OUTINGS
+    others = (each for each in scan.claims if each.op in ("set", "add") and each.field in takers)
+    return scan.says("exchange", scan.clause_of(claim.end - 1)) and not any(others)
+
+
+def _is_unsure_wish(scan: Scan, claim: Claim, clause: range) -> bool:
+    """Whether a sight, town or interest that reads as wanted may be refused, or only spoken of."""
+    if claim.op not in ("set", "add") or claim.field not in ("interests", "sight", "stops", "room_style"):
+        return False
+    if any(scan.sentence.is_free(at) and scan.at("<stray_particle> | <denial>", at) for at in clause):
+        return True
+    if claim.field == "room_style":
+        return scan.says("meal", clause) and not scan.says("a_stay")
+    return claim.field == "interests" and not (scan.says("liking", clause) or _says_no_more(scan, clause))
+
+
+def _names_a_stop(scan: Scan, clause: range) -> bool:
+    return len(scan.situation.shown.towns) > 1 and any(
+        _touches(each, clause) and not _acts(each) for each in scan.claims
+    )
 
 
 def begins_a_trip(scan: Scan, alone: Proposal) -> bool:
@@ -118,21 +198,30 @@ def _as_a_stop(scan: Scan, claim: Claim) -> Claim:
 
 def _is_doubtful(scan: Scan, claim: Claim) -> bool:
     clause, subject = scan.clause_of(claim.end - 1), _SUBJECTS.get(claim.field)
-    if claim.field in _LIKINGS and claim.op == "set":
-        is_denied = any(at in scan.unread and scan.at("<denial> | <distaste>", at) for at in clause)
-        is_denied = is_denied or scan.says("too (many | much)", clause)
-        return is_denied or (
-            claim.field == "room_style" and scan.says("meal", clause) and not scan.says("a_stay")
-        )
-    if claim.field == "travel_by":  # "the train to Naples" is no journey of a plan that does not go there
-        is_elsewhere = any(
-            scan.word(at - 1) == "to" and scan.sentence.is_capitalised(at) for at in scan.unread & {*clause}
-        )
-        return is_elsewhere and not stops_in(Scan.of(scan.sentence.text, scan.situation), clause)
-    if subject is None or (claim.field == "stops" and claim.op == "allow"):
+    if claim.field == "doubt" or not _acts(claim):
         return False
-    if not scan.unread.isdisjoint(clause):
+    if claim.field in _FACTS:
+        return any(at in scan.unread and scan.at("denial", at) for at in range(clause.start, claim.start))
+    if (
+        not scan.unread.isdisjoint(clause)
+        or _is_unsure_wish(scan, claim, clause)
+        or _is_half_an_exchange(scan, claim)
+    ):
         return True
+    if claim.field not in _AT_A_STOP and claim.field != "budget" and _names_a_stop(scan, clause):
+        return True  # "no museums in Rome" is not about the whole trip
+    if subject is None:
+        return False
+    if claim.op == "set" and subject != "of_the_flights" and scan.says("judging", clause):
+        return True  # "three nights is too many" does not ask for three
+    if (
+        claim.field == "stops" and claim.op == "avoid"
+    ):  # "cut Milan to two nights", "fly from Rome, not Milan"
+        return scan.says(
+            "<of_the_flights> &(from | to | into | back | out of) | <how_long>", clause
+        ) and not any(each.op == "add" or each.field == "stay" for each in scan.claims)
+    if claim.field == "travellers" and not scan.says(f"<{subject}> | <people_noun> | for", clause):
+        return len(scan.clauses) > 1
     if subject == "of_the_party" and _is_only_mentioned(scan, claim):
         return True
     if claim.field == "origin":
@@ -152,6 +241,15 @@ def _is_doubtful(scan: Scan, claim: Claim) -> bool:
         return not (is_plain or (claim.value.days > 1 and _says_no_more(scan, clause)))
     is_bare = subject == "of_the_flights" or getattr(claim.value, "grain", "") == "day"
     whole = range(len(scan.sentence))
+    is_of_the_trip = is_plain and (
+        subject == "of_the_flights" or scan.says("trip | dates | start | <leaving> | fly", clause)
+    )
+    if (
+        is_bare
+        and not is_of_the_trip
+        and any(_touches(each, clause) and each.field not in _SUBJECTS for each in scan.claims)
+    ):
+        return True
     return (
         is_bare
         and not is_plain

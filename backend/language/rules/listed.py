@@ -16,8 +16,8 @@ _ORDINARY = (
 )
 
 
-def find_listed(scan: Scan) -> list[Finding]:
-    """Each with all that it may mean, those in the plan first."""
+def find_listed(scan: Scan, *, is_led: bool = False) -> list[Finding]:
+    """Each with all that it may mean, those in the plan first. `is_led` takes the words to be about some place."""
     listed, found, start = scan.situation.shown.listed, [], 0
     for match in scan.find("[hotel] <option> [hotel]") if any(each.number for each in listed) else ():
         number = max(each.number for each in listed) if match.value("option") == "last" else match.number
@@ -29,7 +29,7 @@ def find_listed(scan: Scan) -> list[Finding]:
             found.append(Finding("listed", match.start, match.end, meant))
     while listed and start < len(scan.sentence):
         end, meant = _run_from(scan, start, listed)
-        if meant and _is_a_name(scan, start, end, meant):
+        if meant and _is_a_name(scan, start, end, meant, is_led):
             scan.sentence.claim(start, end, "listed")
             found.append(Finding("listed", start, end, _likeliest(scan, end - start, meant)))
             start = end - 1
@@ -71,34 +71,54 @@ def _run_from(scan: Scan, start: int, listed: tuple[Listed, ...]) -> tuple[int, 
     return end, meant
 
 
-def _is_a_name(scan: Scan, start: int, end: int, meant: tuple[Listed, ...]) -> bool:
+def _is_a_name(scan: Scan, start: int, end: int, meant: tuple[Listed, ...], is_named: bool) -> bool:
     """ "The tower" is one, while "one more night" does not name the Night Market, nor "Tokyo" its tower."""
     said = tuple(map(scan.word, range(start, end)))
     if any(said == _words_of(town) for town in {each.town for each in scan.situation.shown.listed}):
         return False
     if len(said) == 1 and _is_part_of_another(scan, start - 1):
         return False
-    is_pointed_at = scan.word(start - 1) in ("the", "that", "this")
+    is_in_a_list = scan.word(start - 1) in ("and", "or", ",") and scan.sentence.claims[start - 2] == "listed"
+    is_pointed_at = is_in_a_list or scan.word(start - 1) in ("the", "that", "this")
+    if _is_plural(scan, end - 1, meant):
+        return False
     ordinary = scan.at(_ORDINARY, start)
     if ordinary and ordinary.end >= end:
-        is_a_sight = "interest" in ordinary and ordinary.end == end and any(each.day for each in meant)
+        is_a_sight = (
+            "interest" in ordinary and ordinary.end == end and any(each.kind == "sight" for each in meant)
+        )
         return is_a_sight and (is_pointed_at or scan.situation.asked == "sight")
     if all(map(scan.is_filler, range(start, end))) or (
         scan.sentence.tokens[start].number is not None and len(said) == 1
     ):
         return False
-    is_led = (
-        scan.before("<pinning> | <marker> | <swap_out> | for | at | with", start)
-        or scan.situation.asked == "sight"
+    is_led = is_named or bool(scan.before("<pinning> | <marker> | <swap_out> | for | at | with", start))
+    is_led |= scan.situation.asked == "sight"
+    is_a_kind = len(said) == 1 and not (
+        is_named or is_pointed_at or scan.sentence.typed(start, end).istitle()
     )
+    if is_a_kind and not scan.situation.asked and all(_words_of(each.name)[0] != said[0] for each in meant):
+        return False
     is_its_noun = any(_words_of(each.name)[-1] == said[0] for each in meant if each.day)
     is_whole = any(said == _words_of(each.name) for each in meant)
-    is_last = not scan.is_content(end) or scan.says("<pinning> | <plan_day> | <weekday> | <window>", [end])
+    is_last = (
+        is_named
+        or not scan.is_content(end)
+        or scan.says("<pinning> | <plan_day> | <weekday> | <window>", [end])
+    )
     return (
         len(said) > 1
         or is_whole
         or (is_pointed_at and is_its_noun)
         or bool(is_last and (is_pointed_at or is_led or scan.sentence.is_capitalised(start)))
+    )
+
+
+def _is_plural(scan: Scan, at: int, meant: tuple[Listed, ...]) -> bool:
+    """ "The jazz cellars" are a kind of place. So is "jazz", with a plural after it."""
+    own = {word for each in meant for word in _words_of(each.name)}
+    return any(
+        word not in own and word.removesuffix("s") in own for word in (scan.word(at), scan.word(at + 1))
     )
 
 

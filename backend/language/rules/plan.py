@@ -10,6 +10,7 @@ from backend.domain.request import TripRequest, Window
 from backend.language.claims import Op
 from backend.language.rules.appointments import claim_appointments
 from backend.language.rules.dishes import claim_dishes
+from backend.language.rules.kinds import claim_kinds
 from backend.language.rules.limits import claim_limits
 from backend.language.rules.listed import find_listed
 from backend.language.rules.plan_parts import (
@@ -47,7 +48,7 @@ FIELDS = (
 _LATE_START = time(10, 30)
 _BY_DAY = "journeys between stops are by day, since every night has a room"
 _PART_OF_A_DAY = (
-    "I can keep a whole day free, or the same hours every day, as in “keep 2pm to 4pm free every day”."
+    "I can keep free a day, a part of one (“keep day 2 afternoon free”), or the same hours every day."
 )
 _JOINTS = ("and", ",", ", and", "or", "and the", ", the", "or the", ", and the")
 
@@ -61,6 +62,7 @@ def claim_plan(scan: Scan) -> None:
     named = find_listed(scan)
     _claim_arranged(scan, named)
     _claim_named(scan, [each for each in named if scan.sentence.claims[each.start] == "listed"])
+    claim_kinds(scan)
     _claim_unlisted(scan)
     claim_dishes(scan)
     _claim_days(scan)
@@ -270,7 +272,7 @@ def _claim_named(scan: Scan, named: list[Finding]) -> None:
 def _claim_unlisted(scan: Scan) -> None:
     """A must-see that no plan lists yet."""
     for match in scan.find(
-        "<must> | add | include | see | visit | <swap_out> (it | that) (for | with)"
+        "<must> | add | include | see | visit | want to do | <swap_out> (it | that) (for | with)"
         if scan.situation.shown.towns
         else "<must> | see"
     ):
@@ -304,6 +306,11 @@ def _claim_days(scan: Scan) -> None:
                 scan.claim("doubt", day, _PART_OF_A_DAY)
             else:
                 scan.claim("free_day", day, entry, op=op)
+    for match in scan.find(
+        "(leave | leaving | flying [out | home] | departing) <window> on the (last | final) day"
+    ):
+        if leaves := hours_in(match.parts("window")[0], is_late=False)[0]:
+            scan.claim("returns", Finding("plan", match.start, match.end, leaves))
     for match in scan.find("swap | switch") if not scan.claims else ():
         if len(days := list(days_in(scan, range(match.end, len(scan.sentence))))) == 2 and all(
             day.value for day in days

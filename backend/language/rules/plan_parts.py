@@ -16,7 +16,13 @@ from backend.places.entry import key_of
 
 _LONGEST_NAME = 5
 _MEALS = {"lunch": Window(after=time(12), before=time(14)), "dinner": Window(after=time(18), before=time(21))}
-_LOOSE_HOURS = {"early": Window(before=time(10)), "sunset": Window(after=time(17), before=time(19))}
+_LOOSE_HOURS = {
+    "early": Window(before=time(10)),
+    "sunset": Window(after=time(17), before=time(19)),
+    "before_lunch": Window(before=time(11, 30)),
+    "after_lunch": Window(after=time(13), before=time(17)),
+    "after_dinner": Window(after=time(19, 30)),
+}
 
 
 def clause_at(scan: Scan, at: int) -> range:

@@ -12,9 +12,10 @@ from backend.language.rules import plan
 from backend.language.rules.category import Verdict, category_of, classify
 from backend.language.rules.changes import claim_changes, claim_leftovers
 from backend.language.rules.goods import claim_goods
-from backend.language.rules.guard import begins_a_trip, guard
-from backend.language.rules.questions import inquiry_in, is_a_question, plan_inquiry
+from backend.language.rules.guard import begins_a_trip, excuse_remarks, guard
+from backend.language.rules.questions import inquiry_in, is_a_question, is_an_order, split_order, supposed_in
 from backend.language.rules.request import claim_travel, proposal_of, propose_request
+from backend.language.rules.rewording import reworded
 from backend.language.rules.scan import Finding, Scan
 from backend.language.rules.stance import markers_before
 from backend.language.rules.survey import survey
@@ -44,26 +45,34 @@ def propose(text: str, situation: Situation) -> Proposal:
     alone = propose(text, replace(situation.afresh, only=None))
     if alone.language != "en":
         return replace(alone, act="change")
+    is_planned = bool(situation.shown.towns) and not situation.asked
     change = _change(text, situation, request)
     is_whole = bool(change.claims) and not change.unread
     if is_whole and all(claim.field in ("wants_advice", "seen_price") for claim in change.claims):
         return change
     is_asking = not situation.asked and is_a_question(scan, is_read=is_whole, is_idle=not change.claims)
-    if situation.shown.towns and not situation.asked:
-        inquiry, is_asking = plan_inquiry(scan, change, is_asking)
-        if inquiry:
-            return Proposal(scan.sentence, "question", inquiry=inquiry)
+    if is_planned and (supposed := supposed_in(scan)):
+        wondered = _change(supposed, situation, request)
+        if wondered.claims and not wondered.unread and all(each.field != "doubt" for each in wondered.claims):
+            return Proposal(scan.sentence, "question", inquiry=Inquiry(topic="what_if", supposed=supposed))
+        is_asking = True
+    elif is_planned and is_an_order(scan, change):
+        is_asking = False
     is_goods = alone.category == "product" != request.category
     is_about_offers = is_asking and (scan.says("pointing") or (is_goods and not scan.says("buying")))
     is_wordy = alone.unread and len(alone.unread) > 2 * len(alone.claims) - 2
     is_chat = is_wordy and not scan.says("wanting") and not (alone.is_sure and alone.stands_alone)
     fields = {claim.field for claim in change.claims}
     is_an_edit = not fields.isdisjoint(plan.FIELDS) and fields.isdisjoint({"destination", "length"})
+    is_an_edit |= is_planned and is_whole and change.sentence.text != scan.sentence.text
     is_follow_up = is_about_offers or is_chat or (is_whole and is_goods) or is_an_edit
     if not is_follow_up and _is_another_request(scan, alone, request):
         return alone if situation.only in (None, alone.category) else propose_request(text, situation.afresh)
     if is_asking:
-        inquiry = inquiry_in(scan)
+        asked, order = split_order(scan) if is_planned else ("", "")
+        inquiry = (
+            inquiry_in(Scan.of(asked, situation)).but(order=order) if asked and order else inquiry_in(scan)
+        )
         return Proposal(scan.sentence, "question", inquiry=inquiry, is_sure=inquiry.topic != "other")
     if scan.says("going_back") and all(claim.field in ("departs", "goal") for claim in change.claims):
         return Proposal(scan.sentence, "undo", is_sure=False)
@@ -88,7 +97,9 @@ def _stands_alone(scan: Scan, first: Proposal) -> bool | None:
 
 
 def _change(text: str, situation: Situation, request: Request) -> Proposal:
-    scan, verdict = Scan.of(text, situation), Verdict(request.category)
+    is_planned = bool(situation.shown.towns) and not situation.asked
+    scan = Scan.of(reworded(text, situation) if is_planned else text, situation)
+    verdict = Verdict(request.category)
     if situation.dialogue.offered and (yes := scan.at("agreeing", 0)):
         yes.claim("command")
     _claim_option(scan)
@@ -125,8 +136,11 @@ def _change(text: str, situation: Situation, request: Request) -> Proposal:
         claim_travel(scan, verdict, cues)
     claim_leftovers(scan, verdict.category)
     _claim_withdrawn(scan, request)
-    if situation.shown.towns and not situation.asked:
+    if is_planned:
         guard(scan)
+        verdict = replace(verdict, is_sure=not excuse_remarks(scan))  # a model may find a wish in a remark
+        if not scan.claims and scan.sentence.text != (typed := Scan.of(text, situation).sentence).text:
+            return Proposal(typed, "change", "trip", unread=frozenset(range(len(typed))))
     return proposal_of(scan, "change", verdict, None)
 
 

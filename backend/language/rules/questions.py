@@ -1,5 +1,7 @@
 """Reads a question about the offers or the plan: what it asks, and which offer it points at."""
 
+from itertools import pairwise
+
 from backend.domain.inquiry import Inquiry, Pointer
 from backend.domain.request import Goal
 from backend.language.claims import Proposal
@@ -10,6 +12,11 @@ from backend.language.rules.scan import Scan
 from backend.language.values import hours_in, sum_in
 
 _BROAD_TOPICS = ("hotel", "cost", "times")
+_PRESENT = {
+    "went": "go", "left": "leave", "flew": "fly", "took": "take", "stayed": "stay", "skipped": "skip", "dropped": "drop",
+    "added": "add", "cut": "cut", "made": "make", "moved": "move", "swapped": "swap", "came": "come", "did": "do",
+    "going": "go", "leaving": "leave", "staying": "stay", "skipping": "skip", "dropping": "drop", "adding": "add",
+}  # fmt: skip
 
 
 def is_a_question(scan: Scan, *, is_read: bool, is_idle: bool) -> bool:
@@ -31,20 +38,40 @@ def is_a_question(scan: Scan, *, is_read: bool, is_idle: bool) -> bool:
     return scan.says("question_anywhere") or (is_open and is_about_offers)
 
 
-def plan_inquiry(scan: Scan, change: Proposal, is_asking: bool) -> tuple[Inquiry | None, bool]:
-    """A change that is only wondered about, if it is one, and whether the message is a question after all.
+def supposed_in(scan: Scan) -> str:
+    """The words of a change that is only wondered about: "a week later", in "is it cheaper a week later?"."""
+    for clause in scan.clauses:
+        opening = scan.at("{<aside> | and | but | so | also | ok | okay}", clause.start)
+        if match := scan.at("wondering", opening.end if opening else clause.start):
+            said = (
+                scan.sentence.typed(match.end, clause_at(scan, match.end).stop)
+                .rstrip("?.,")
+                .removesuffix(" cost")
+            )
+            first, _, rest = said.partition(" ")
+            return f"{_PRESENT.get(first.lower(), first)} {rest}".strip()
+    return ""
 
-    "Do Kyoto first" is an order, and "Do I need a visa? I'm Malaysian" gives a passport to look up.
-    """
-    for match in scan.find("wondering", claimed=True)[:1]:
-        supposed = scan.sentence.typed(match.end, clause_at(scan, match.end).stop).rstrip("?.,")
-        return Inquiry(topic="what_if", supposed=supposed), True
+
+def split_order(scan: Scan) -> tuple[str, str]:
+    """A message's question, and any order that has a sentence of its own beside it."""
+    ends = [at + 1 for at in range(len(scan.sentence)) if scan.word(at) == "."]
+    parts: tuple[list[str], list[str]] = [], []
+    for start, end in pairwise([0, *ends, len(scan.sentence)]):
+        typed = scan.sentence.typed(start, end)
+        parts["?" not in typed and bool(scan.at("{<opener>} !do <edit_verb>", start))].append(typed)
+    return " ".join(parts[0]).strip(), " ".join(parts[1]).strip(" .")
+
+
+def is_an_order(scan: Scan, change: Proposal) -> bool:
+    """ "Do Kyoto first" is one, "can we" begins one, and "Do I need a visa? I'm Malaysian" gives a passport to look up."""
     passports = {claim.value for claim in change.claims if claim.field == "passport"}
-    is_news = bool(passports - {getattr(scan.request, "passport", None)})
-    is_an_order = (
-        bool(change.claims) and scan.at("do !<subject> !you !they", 0) and "?" not in scan.sentence.text
-    )
-    return None, is_asking and not (is_news or is_an_order)
+    if passports - {getattr(scan.request, "passport", None)}:
+        return True
+    if scan.at("(can | could) (we | i | you) [please] !(tell | show | afford | see [the] (other | more))", 0):
+        return bool(change.claims) or not scan.says("<plan_topic> | <plan_question> | !<leaving> <topic>")
+    is_asked = scan.at("do (<subject> | you | they)", 0) or "?" in scan.sentence.text
+    return bool(change.claims and scan.at("do", 0) and not is_asked)
 
 
 def inquiry_in(scan: Scan) -> Inquiry:
@@ -71,14 +98,16 @@ def _about_a_plan(scan: Scan, inquiry: Inquiry) -> Inquiry:
     version = next((int(match.number or 1) for match in scan.find("version", claimed=True)), 0)
     amenity = next((match.meaning for match in scan.find("facility", claimed=True)), inquiry.amenity)
     days = [number for day in days_in(scan, range(len(scan.sentence))) for number in day.value or (-1,)]
+    if topic in ("other", "why", "amenity") and scan.says("of_money"):
+        topic = "cost"
     legs = {match.meaning for match in scan.find("leg", claimed=True) if match.typed.lower() != "from"}
     leg = (
         "end"
-        if "end" in legs or scan.says("home")
+        if "end" in legs or scan.says("home | for the airport")
         else "arrive"
         if "arrive" in legs
         else "start"
-        if scan.says("out | outbound")
+        if scan.says("out | outbound | leave | depart")
         else ""
     )
     find_mentions(scan)
@@ -92,6 +121,10 @@ def _about_a_plan(scan: Scan, inquiry: Inquiry) -> Inquiry:
         mode=mode,
         version=version,
         amenity=amenity,
+        spending=next((match.meaning for match in scan.find("spending", claimed=True)), ""),
+        per=next((match.meaning for match in scan.find("share_of_cost", claimed=True)), ""),
+        currency=next((match.meaning for match in scan.find("currency", claimed=True)), ""),
+        part=next((match.meaning for match in scan.find("part_asked", claimed=True)), ""),
     )
 
 

@@ -19,6 +19,7 @@ def claim_stops(scan: Scan) -> None:
         _claim_new_stay(scan)
         _claim_moved_nights(scan)
         _claim_transfer(scan)
+        _claim_leaving(scan)
 
 
 def _claim_order(scan: Scan) -> None:
@@ -118,6 +119,22 @@ def _claim_transfer(scan: Scan) -> None:
         spans: list[Span] = [*shifts, *filter(None, [asked]), *(each for each, _ in stops_in(scan, clause))]
         for span in spans:
             scan.sentence.claim(span.start, span.end, "plan")
+
+
+def _claim_leaving(scan: Scan) -> None:
+    """ "Leave Rome in the afternoon" is about the journey to the next stop."""
+    for match in scan.find("leave | leaving"):
+        town = stop_named(scan, place := place_at(scan, match.end))
+        if not (place and town and (when := scan.at("<window> | <time_shift>", place.end))) or markers_before(
+            scan, match.start
+        ):
+            continue
+        rides = scan.situation.shown.transfers
+        ride = next((each for each in rides if each.origin == town.name), None)
+        hours = hours_in(when.parts("window")[0], is_late=False)[0] if "window" in when else None
+        if ride and (hours or "time_shift" in when):
+            window = hours.window if hours else _shifted(ride.departs, when.value("time_shift") == "more")
+            scan.claim("sets_off_for", Finding("plan", match.start, when.end, (ride.town, window)))
 
 
 def _is_alike(a: time, b: time) -> bool:

@@ -13,11 +13,13 @@ from backend.domain import words
 from backend.domain.address import web_link
 from backend.domain.answer import Status
 from backend.domain.dialogue import MOST_UNDOS
+from backend.domain.money import Money
 from backend.domain.request import Pin
 from backend.trip.agents.state import TripContext, TripState
+from backend.trip.agents.understand import unchanged
 from backend.trip.itinerary import repair as mend
 from backend.trip.itinerary.assemble import assemble
-from backend.trip.itinerary.briefing import entry_rules
+from backend.trip.itinerary.briefing import entry_rules, to_pack
 from backend.trip.itinerary.changes import differences
 from backend.trip.itinerary.markup import blocks, bullets, text
 from backend.trip.itinerary.notebook import Alternatives, Notebook
@@ -28,7 +30,7 @@ from backend.trip.itinerary.stays import stays_on_offer
 from backend.trip.itinerary.unmet import cautions, why_not_pinned
 from backend.trip.itinerary.verify import checks_of, find_flaws
 from backend.trip.itinerary.versions import Saving, version_of
-from backend.trip.itinerary.writeup import write_plan, write_reply
+from backend.trip.itinerary.writeup import say_yes, write_plan, write_reply
 
 MOST_REPAIRS = len(Saving) + 2
 MOST_IMAGES = 4
@@ -77,6 +79,8 @@ async def repair(state: TripState, runtime: Runtime[TripContext]) -> Command[Lit
 async def write(state: TripState, runtime: Runtime[TripContext]) -> Update:
     runtime.context.researcher.think("write", "Writing it up")
     wishes, findings = state.wishes, state.findings
+    if state.standing:
+        return _priced(state, state.standing)
     found = (*findings.sights.values(), *findings.offers.values(), *findings.weather.values())
     if not (any(found) or state.is_from_a_guide):
         causes, rest = findings.gaps[:MOST_CAUSES], findings.gaps[MOST_CAUSES:]
@@ -113,7 +117,31 @@ async def write(state: TripState, runtime: Runtime[TripContext]) -> Update:
     reply = write_reply(plan, (state.replaced, *news, *(entry if has_new_passport else ())))
     return {
         "plan": plan.but(reply=reply, response=write_plan(plan, wishes, findings, state.replaced)),
-        "notebook": _noted(trip, rescue, state).but(cautions=said, entry=entry),
+        "notebook": _noted(trip, rescue, state).but(
+            cautions=said, entry=entry, rates=findings.rates, packing=to_pack(plan.weather, trip, findings)
+        ),
+    }
+
+
+def _priced(state: TripState, standing: Notebook) -> Update:
+    """Answers "is it cheaper a week later?" with what the change would do, and offers it."""
+    plan = unchanged(state.plan, state.earlier, state.wishes).but(offer="Make that change")
+    assert plan.trip
+    was, now = (
+        Money(amount=round(each.budget.total, 0), currency=each.budget.currency)
+        for each in (plan.trip, state.trip)
+    )
+    lacking = " without what could not be priced" * state.trip.budget.lacks_essentials
+    country = plan.request.country
+    lines = (
+        f"Nothing has changed. It would come to {now.written(country)}{lacking}, against {was.written(country)} now:",
+        *(f"• {change[0].upper()}{change[1:]}" for change in _changes(state.trip, state)),
+        *(flaw.detail for flaw in state.flaws),
+        say_yes(plan),
+    )
+    return {
+        "plan": plan.but(answer="\n".join(lines), response=blocks(*map(text, lines))),
+        "notebook": standing.but(dialogue=standing.dialogue.but(offered=state.wishes.request)),
     }
 
 
@@ -169,7 +197,7 @@ def _changes(trip: Trip, state: TripState) -> Iterator[str]:
         return
     found = list(differences(before, trip, state.wishes.request))
     yield from state.changes
-    yield from found
+    yield from (each for each in found if each.removeprefix("the route is now ") not in state.changes)
     stays = [[stop.stay and stop.stay.title for stop in each.route] for each in (before, trip)]
     if any(change.endswith(" rooms") for change in state.changes) and stays[0] == stays[1]:
         yield "no such room was on offer, so the stays are the same"

@@ -37,6 +37,8 @@ class TripState:
     notebook: Notebook = field(default_factory=Notebook)
     earlier: Plan | None = None
     """The plan that this turn refines."""
+    standing: Notebook | None = None
+    """Set if the change is only to be priced. It and the earlier plan then stand."""
     kept: Version = field(default_factory=Version)
     """The parts of an earlier plan that this turn leaves alone."""
     changes: tuple[str, ...] = ()

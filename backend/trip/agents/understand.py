@@ -57,7 +57,7 @@ async def classify(state: TripState, runtime: Runtime[TripContext]) -> Update:
             restoring(reading, old_notebook, situation),
             (*versions, *versions_in(old_notebook, old_plan)[-1:]),
         )
-    turn = turn_of(reading, situation, notebook, last)
+    turn = await off_loop(lambda: turn_of(reading, situation, notebook, last))
     if (
         last
         and last.trip
@@ -77,6 +77,7 @@ async def classify(state: TripState, runtime: Runtime[TripContext]) -> Update:
         turn.wishes.request, versions if earlier and turn.changes else (), is_undo=reading.act == "undo"
     )
     update = {
+        "standing": notebook if turn.is_trial else None,
         "kept": kept,
         "savings": kept.savings,
         "wishes": turn.wishes,
@@ -88,18 +89,18 @@ async def classify(state: TripState, runtime: Runtime[TripContext]) -> Update:
     }
     if not (turn.question or turn.answer):
         return update | {"plan": state.plan.but(title=turn.wishes.title, request=turn.wishes.request)}
-    plan = _unchanged(state.plan, earlier, turn.wishes).but(
+    plan = unchanged(state.plan, earlier, turn.wishes).but(
         answer=turn.answer, response=blocks(*map(text, (turn.answer or turn.question or "").splitlines()))
     )
     if turn.question or not earlier:
         plan = plan.but(status=Status.NEEDS_INPUT, question=turn.question or (last and last.question))
         plan = plan.but(options=last.options) if last and reading.refusal else plan
     notebook = notebook.but(wishes=turn.wishes, dialogue=turn.dialogue, pending=turn.pending)
-    plan = plan.but(offer=plan.offer if turn.dialogue.offered else None)
+    plan = plan.but(offer=(turn.offer or plan.offer) if turn.dialogue.offered else None)
     return update | {"plan": plan, "notebook": notebook if earlier else notebook.but(towns=())}
 
 
-def _unchanged(plan: Plan, earlier: Plan | None, wishes: Wishes) -> Plan:
+def unchanged(plan: Plan, earlier: Plan | None, wishes: Wishes) -> Plan:
     """The plan of a turn that plans nothing. An earlier one stands."""
     if earlier and earlier.demo == plan.demo:
         status = Status.PARTIAL if earlier.gaps else Status.COMPLETE
@@ -119,7 +120,7 @@ def _unchanged(plan: Plan, earlier: Plan | None, wishes: Wishes) -> Plan:
 
 def asking(state: TripState, field: str, question: str) -> Update:
     """Ends the turn with a question about that field."""
-    plan, notebook = _unchanged(state.plan, state.earlier, state.wishes), state.notebook
+    plan, notebook = unchanged(state.plan, state.earlier, state.wishes), state.notebook
     notebook = (
         notebook.but(pending=state.wishes)
         if state.earlier

@@ -16,6 +16,7 @@ from backend.trip.itinerary.days import DayPlanner
 from backend.trip.itinerary.findings import Findings
 from backend.trip.itinerary.fixtures import fixed_slots, minute_at, stretched
 from backend.trip.itinerary.items import items_of
+from backend.trip.itinerary.mealtimes import with_every_meal
 from backend.trip.itinerary.outings import Outing, base_for, outing_for
 from backend.trip.itinerary.passages import Passage
 from backend.trip.itinerary.plan import Day, Item, Stop, Trip
@@ -69,7 +70,7 @@ def assemble(
         )
         items += _leaving(stop, way_on, wishes, car) if stop is stops[-1] else ()
         items += journey(way_on)
-    days = _by_day(items, stops, filler.outings, wishes)
+    days = _by_day(with_every_meal(items, each_day(*wishes.span), stops), stops, filler.outings, wishes)
     trip = Trip(
         stops=tuple(stop.name for stop in stops),
         route=tuple(stops),

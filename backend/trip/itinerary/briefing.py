@@ -82,11 +82,14 @@ def weather_and_packing(
     lines = (
         f"**{text(name)}.** {text(known.get(name) or 'No weather could be found.')}" for name in trip.stops
     )
+    return blocks(bullets(lines), f"**Pack** {to_pack(weather, trip, findings)}.")
+
+
+def to_pack(weather: Sequence[StopWeather], trip: Trip, findings: Findings) -> str:
     planned = {item.title for day in trip.days for item in day.items if item.kind == "visit"}
     sights = (sight for found in findings.sights.values() for sight in found if sight.name in planned)
     themes = {theme for sight in sights for theme in tastes.nature(sight)}
-    packing = list(_packing([day for stop in weather for day in stop.days], themes))
-    return blocks(bullets(lines), f"**Pack** {'; '.join(packing)}.")
+    return "; ".join(_packing([day for stop in weather for day in stop.days], themes))
 
 
 def _packing(days: Sequence[WeatherDay], themes: set[str]) -> Iterator[str]:

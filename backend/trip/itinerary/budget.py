@@ -186,9 +186,8 @@ def _allowances(
     for name, category in kinds:
         for country, count in days.items():
             level, is_food = allowance(country), category == "food"
-            daily = Money(
-                amount=(level.food if is_food else level.transport)[request.meal_style], currency="USD"
-            )
+            style = "comfort" if request.by_taxi and not is_food else request.meal_style
+            daily = Money(amount=(level.food if is_food else level.transport)[style], currency="USD")
             label = f"{name} in {country_name(country)}" if country and len(days) > 1 else name
             if (each := findings.converted(daily, request.currency)) is None:
                 yield f"{label[0].lower()}{label[1:]} (roughly {daily.amount} USD a person a day; no exchange rate)"
@@ -206,9 +205,10 @@ def _allowances(
                 else (request.heads, words.count(request.heads, "person", "people"))
             )
             less = f", less {eaten} days' worth for the meals named" if eaten else ""
+            kind = "taxi" if request.by_taxi and not is_food else STYLES[style]
             basis = (
                 f"{each.written(request.country)} a day × {people} × {words.count(count, 'day')}{less}, "
-                f"Vouch's rough {STYLES[request.meal_style]} allowance for {level.level} countries"
+                f"Vouch's rough {kind} allowance for {level.level} countries"
             )
             amount = (each * (heads * (count - eaten))).rounded().amount
             yield Line(label=label, amount=amount, basis="estimate", category=category, detail=basis)

@@ -7,7 +7,7 @@ from backend.domain.money import Money
 from backend.domain.request import TripRequest
 from backend.trip.itinerary.plan import Item, Trip
 
-MOST_NAMED = 4
+MOST_NAMED = 12
 
 
 def differences(before: Trip, after: Trip, request: TripRequest) -> Iterator[str]:
@@ -15,8 +15,7 @@ def differences(before: Trip, after: Trip, request: TripRequest) -> Iterator[str
     if set(before.stops) != set(after.stops) and len(after.stops) > 1:
         yield f"the route is now {words.listed(after.stops)}"
     yield from _stops(before, after)
-    if before.days[0].date == after.days[0].date:
-        yield from _journeys(before, after)
+    yield from _journeys(before, after)
     yield from _sights(before, after, request.skipped)
     was, now = before.budget, after.budget
     if (was.currency, was.lacks_essentials) == (now.currency, now.lacks_essentials) and round(
@@ -51,7 +50,7 @@ def _journeys(before: Trip, after: Trip) -> Iterator[str]:
             and item.start < item.end
             and (item.title, item.start) not in earlier
         ):
-            yield f"{item.title}, {_when(item)}"
+            yield f"{item.title}, {_when(item)}, arriving at {item.end:%H:%M}"
 
 
 def _sights(before: Trip, after: Trip, skipped: Collection[str]) -> Iterator[str]:

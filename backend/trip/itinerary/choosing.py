@@ -94,6 +94,8 @@ class Chooser:
             self.seen[f"one {k}"] for k in self._kinds(sight) if k in request.only_one
         ):
             return False
+        if sight.kind != "eat" and any(mentions(tastes.described(sight), kind) for kind in request.unwanted):
+            return False
         disliked = nature.intersection(request.dislikes)
         return not disliked or (sight.name in self.spared and disliked.issubset(request.fewer))
 

@@ -138,10 +138,14 @@ class DayPlanner:
         sight = None if sight is None or sight.name.casefold() in self.used else sight
         if item.kind == "meal":
             meal = meals.meal_at(item.start)
-            slot = meals.meal_slot(
-                meal, frame, chooser.wishes, before_a_show=meal == "Dinner" and start < clock(18, 30)
+            slot = meals.meal_slot(meal, frame, chooser.wishes)
+            if meal == "Dinner" and start < slot.hours[0][0]:
+                slot = meals.meal_slot(meal, frame, chooser.wishes, before_a_show=True)
+            is_retimed = (
+                request.dinner != self.before.dinner
+                if meal == "Dinner"
+                else request.lunch != self.before.lunch
             )
-            is_retimed = meal == "Dinner" and request.dinner != self.before.dinner
             slot = replace(slot, minutes=length, start=None if is_retimed else start)
             is_restyled = request.meal_style != self.before.meal_style
             if sight and meals.suits(sight, meal, chooser) and not is_restyled:

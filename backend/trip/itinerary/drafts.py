@@ -32,7 +32,8 @@ class Draft:
 def pace_of(request: TripRequest, frame: Frame) -> tuple[int, int]:
     is_slow = frame.is_tiring or (request.travellers > request.adults and request.pace == "steady")
     most, length = PACES["slow" if is_slow else request.pace]
-    return min(most - frame.is_tiring, request.most_sights or most), length
+    today = request.most_on_day.get(request.number_of(frame.day), most)
+    return min(most - frame.is_tiring, request.most_sights or most, today), length
 
 
 def place(sight: Sight, drafts: Sequence[Draft], chooser: Chooser, used: set[str], is_a_must: bool) -> bool:

@@ -11,7 +11,7 @@ from backend.trip.itinerary.clocks import clock
 from backend.trip.itinerary.research import Sight
 from backend.trip.itinerary.timetable import Fixture, Frame, Slot, inserted, way_minutes
 
-REST = "Time to rest"
+REST, KEPT_FREE = "Time to rest", "Kept free"
 LUNCH_FROM, DINNER_FROM = clock(11), clock(17)
 
 
@@ -51,6 +51,12 @@ def stretched(frame: Frame, there: tuple[int, int], request: TripRequest, listed
 def fixed_slots(frame: Frame, request: TripRequest, listed: Sequence[Sight], *, may_rest: bool) -> list[Slot]:
     """Those that fit, in order. The rest gives way to an appointment."""
     wanted = [_slot(each, listed) for each in appointments_on(frame.day, request)]
+    for free in (each.hours for each in request.kept_free if each.day == request.number_of(frame.day)):
+        start = max(frame.opens, minute_at(free.after or dt.time.min))
+        if (end := min(frame.closes, minute_at(free.before or dt.time.max))) > start:
+            wanted.append(
+                Slot(end - start, ((start, end),), fixture=Fixture(KEPT_FREE, frame.base, is_rest=True))
+            )
     if may_rest and (rest := request.rest) and rest.after and rest.before:
         start, end = minute_at(rest.after), minute_at(rest.before)
         wanted.append(Slot(end - start, ((start, end),), fixture=Fixture(REST, frame.base, is_rest=True)))

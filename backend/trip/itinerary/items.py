@@ -18,6 +18,7 @@ from backend.trip.itinerary.timetable import Frame, Layout, Slot
 from backend.trip.itinerary.wishes import Wishes
 
 WORTH_NAMING_MINUTES = 90
+SPARE = ("Free time", "A slow morning")
 MAPS = "https://www.openstreetmap.org"
 
 
@@ -35,7 +36,7 @@ def items_of(
             continue
         if start - way - free_from >= WORTH_NAMING_MINUTES:
             is_morning = free_from == wishes.morning and start <= clock(13)
-            yield item(free_from, start - way, "free", "A slow morning" if is_morning else "Free time")
+            yield item(free_from, start - way, "free", SPARE[is_morning])
         free_from = start + slot.minutes
         if fixture := slot.fixture:
             last, fixed = (

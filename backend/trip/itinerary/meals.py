@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from decimal import Decimal
 
+from backend.domain.categories.names import mentions
 from backend.domain.money import Money
 from backend.domain.place import km_between
 from backend.trip.itinerary import tastes
@@ -17,8 +18,13 @@ from backend.trip.itinerary.research import Sight
 from backend.trip.itinerary.timetable import Frame, Slot, inserted, lay_out, within
 from backend.trip.itinerary.wishes import Wishes
 
-LUNCH, LATE_LUNCH = (clock(12), clock(15)), (clock(13), clock(16))
+LUNCH, FAMILY_LUNCH, LATE_LUNCH = (
+    (clock(12), clock(15)),
+    (clock(12), clock(14, 15)),
+    (clock(13), clock(15, 45)),
+)
 DINNER, FAMILY_DINNER = (clock(18, 30), clock(22)), (clock(18), clock(20, 30))
+BEFORE_A_SHOW = clock(17, 30)
 MEAL_MINUTES = 60
 LATEST_DINNER_MINUTES = 60
 """How far dinner may be from the hour that was asked for."""
@@ -39,17 +45,23 @@ def meal_at(start: dt.datetime) -> str:
 def meal_slot(meal: str, frame: Frame, wishes: Wishes, *, before_a_show: bool = False) -> Slot:
     """With a quarter of an hour to find somewhere."""
     if meal == "Lunch":
-        hours = LATE_LUNCH if frame.opens > clock(13) else LUNCH
+        hours = LATE_LUNCH if frame.opens > clock(13) else FAMILY_LUNCH if wishes.has_children else LUNCH
     else:
         hours = FAMILY_DINNER if wishes.has_children else DINNER
     request, length = wishes.request, MEAL_MINUTES + 15
-    if meal == "Lunch" and request.rest and request.rest.after and request.rest.after.hour < 14:
-        hours = clock(11), clock(16)
+    if meal == "Lunch" and request.lunch and request.lunch.after:
+        hours, length = (minute_at(request.lunch.after), minute_at(request.lunch.after) + 90), MEAL_MINUTES
+    elif meal == "Lunch" and request.rest and request.rest.after and request.rest.after.hour < 14:
+        rests = minute_at(request.rest.after)  # lunch comes first, unless that would be before eleven
+        hours = (
+            max(clock(11), rests - length - 15),
+            rests if rests >= clock(12, 15) and frame.opens < clock(11) else clock(16),
+        )
     elif meal == "Dinner" and (asked := request.dinner):
         first = minute_at(asked.after) if asked.after else clock(17)
         last = minute_at(asked.before) if asked.before else first + LATEST_DINNER_MINUTES
         return Slot(length, ((max(first, last - LATEST_DINNER_MINUTES), last + length),), meal=meal)
-    return Slot(length, ((clock(17) if before_a_show else hours[0], hours[1]),), meal=meal)
+    return Slot(length, ((BEFORE_A_SHOW if before_a_show else hours[0], hours[1]),), meal=meal)
 
 
 def with_meals(slots: list[Slot], frame: Frame, wishes: Wishes) -> list[Slot]:
@@ -89,6 +101,8 @@ def suits(eatery: Sight, meal: str, chooser: Chooser) -> bool:
     if eatery.name in chooser.pins:
         return True
     if not (chooser.is_allowed(eatery) and themes.issuperset(request.diet)) or "snacks" in themes:
+        return False
+    if any(mentions(f"{eatery.name} {eatery.summary}", food) for food in request.not_eaten):
         return False
     if meal == "Dinner" and NOT_FOR_DINNER.search(f"{eatery.name} {eatery.summary}"):
         return False

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pydantic import Field, JsonValue
 
 from backend.domain.dialogue import Dialogue
+from backend.domain.money import Rate
 from backend.domain.offer import Offer
 from backend.domain.place import Place
 from backend.domain.value import Value
@@ -55,6 +56,9 @@ class Notebook(Value):
     """Those that the last plan gave, which a reply need not repeat."""
     entry: tuple[str, ...] = ()
     """The last plan's entry rules."""
+    packing: str = ""
+    rates: tuple[Rate, ...] = ()
+    """These two are the last plan's too."""
     dialogue: Dialogue = Dialogue()
     pending: Wishes | None = None
     """A change to the plan that waits for the answer to our question."""

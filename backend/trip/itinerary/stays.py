@@ -1,16 +1,19 @@
 """Chooses where to sleep among a search's offers."""
 
 from decimal import Decimal
+from math import inf
 
 from backend.domain.categories.hotel import amenity_of, position_of
 from backend.domain.categories.names import mentions
 from backend.domain.details import Stay
 from backend.domain.offer import Offer
-from backend.domain.place import Point
+from backend.domain.place import Point, km_between, point_of
 from backend.trip.itinerary.findings import Findings
 from backend.trip.itinerary.route import Base
 from backend.trip.itinerary.searches import label, stay_for
 from backend.trip.itinerary.wishes import Wishes
+
+AS_CENTRAL_KM = 0.3
 
 
 def stays_on_offer(base: Base, wishes: Wishes, findings: Findings) -> list[Offer]:
@@ -46,6 +49,14 @@ def choose_stay(base: Base, wishes: Wishes, findings: Findings, kept: str | None
             offer for offer in offers if _price(offer) <= most.amount * base.nights * wishes.room_count
         ]
         offers = fitting or [min(offers, key=_price)]
+    if request.central_stay:
+        centre = point_of(base.place)
+        away = {offer.title: km_between(spot, centre) for offer in offers if (spot := position(offer))}
+        offers = [
+            each
+            for each in offers
+            if away.get(each.title, inf) <= min(away.values(), default=0) + AS_CENTRAL_KM
+        ] or offers
     if style == "cheap":
         return min(offers, key=_price)
     if style == "comfort":

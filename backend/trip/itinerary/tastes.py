@@ -61,6 +61,7 @@ SIGNS: Mapping[str, str] = {
     "gluten-free": "gluten.free|c(o)?eliacs?",
 }
 OUTDOORS = frozenset({"hiking", "beaches", "nature", "mountains", "cycling", "surfing"})
+INDOORS = frozenset({"museums", "art", "shopping", "relaxing"})
 AT_TABLE = frozenset({"street food", "coffee", "wine"})
 """The interests that affect the choice of a restaurant."""
 USUAL_MINUTES = {
@@ -91,6 +92,16 @@ def themes(sight: Sight) -> frozenset[str]:
 def nature(sight: Sight) -> frozenset[str]:
     """The kind of sight. Its name is the surer guide, since a summary also mentions what is nearby."""
     return _themes_in(sight.name) or themes(sight)
+
+
+def described(sight: Sight) -> str:
+    """Its listing, with the other words that someone might use for its kind."""
+    kinds = nature(sight)
+    where = (
+        "outdoors outdoor outside" if kinds & OUTDOORS else "indoors indoor inside" if kinds & INDOORS else ""
+    )
+    is_a_gig = sight.kind == "event" and "music" in themes(sight)
+    return " ".join((sight.name, sight.summary, *themes(sight) & {"children"}, where, "concert" * is_a_gig))
 
 
 def suits(sight: Sight, interests: Iterable[str]) -> list[str]:

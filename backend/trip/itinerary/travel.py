@@ -1,22 +1,25 @@
 """Chooses each journey of a route: within the user's wishes, by day, and weighing the fare against the hours."""
 
 import datetime as dt
+import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
+from backend.domain import words
 from backend.domain.money import Money
 from backend.domain.request import Style
 from backend.trip.itinerary.allowances import allowance
 from backend.trip.itinerary.clocks import clock, each_day, minute_of, minutes
 from backend.trip.itinerary.findings import Findings
-from backend.trip.itinerary.passages import Passage, Way, guessed, ways_for
+from backend.trip.itinerary.passages import VERBS, Passage, Way, guessed, ways_for
 from backend.trip.itinerary.route import WORTH_SAVING_MINUTES, Hop, Route, first_night
 from backend.trip.itinerary.wishes import Wishes
 
 HOUR_WORTH = {"cheap": Decimal("0.03"), "value": Decimal("0.25"), "comfort": Decimal("0.6")}
 """What an hour is worth, as a share of a day's food at home."""
 EARLIEST_START = clock(5)
+ALIKE_HOURS = 3
 Kept = Collection[tuple[str, dt.datetime]]
 """The last plan's journeys, by title and departure."""
 
@@ -89,6 +92,8 @@ def _narrowed(ways: Sequence[Way], wishes: Wishes, style: Style, kept: Kept) -> 
     """Each test in turn, unless no way passes it."""
     by_land = [way[0].gets_in - way[0].sets_off for way in ways if way[0].mode != "plane"]
     worth_flying = min(by_land, default=dt.timedelta.max) - minutes(WORTH_SAVING_MINUTES)
+    nonstop, flights = words.stops(0), [title for title, _ in kept if title.startswith(VERBS["plane"])]
+    was_nonstop = bool(flights) and all(title.endswith(nonstop) for title in flights)
     tests: tuple[Callable[[Way], bool], ...] = (
         lambda way: way[0].hop.by in (None, way[0].mode),
         lambda way: way[0].is_as_asked and (way[-1].is_timed or not way[0].hop.returns),
@@ -103,6 +108,11 @@ def _narrowed(ways: Sequence[Way], wishes: Wishes, style: Style, kept: Kept) -> 
         lambda way: bool(kept) and all(_night_penalty(each.gets_in) < 2 for each in way),
         lambda way: (way[0].title, way[0].departs) in kept,
         lambda way: (way[-1].title, way[-1].departs) in kept,
+        # On another date, a journey stays as like the last as it can.
+        lambda way: (
+            not was_nonstop or all(each.mode != "plane" or each.title.endswith(nonstop) for each in way)
+        ),
+        lambda way: all(any(_is_alike(each, *old) for old in kept) for each in way),
         lambda way: (
             style == "cheap" or way[0].mode != "plane" or way[0].gets_in - way[0].sets_off <= worth_flying
         ),
@@ -110,6 +120,12 @@ def _narrowed(ways: Sequence[Way], wishes: Wishes, style: Style, kept: Kept) -> 
     for test in tests:
         ways = [way for way in ways if test(way)] or ways
     return ways
+
+
+def _is_alike(passage: Passage, title: str, departs: dt.datetime) -> bool:
+    """Whether it goes the same way by the same means, at about that hour."""
+    ways = (re.split(r" with | \(", each)[0] for each in (passage.title, title))
+    return len(set(ways)) == 1 and abs(passage.departs.hour - departs.hour) <= ALIKE_HOURS
 
 
 def _best(

@@ -13,6 +13,7 @@ from backend.trip.itinerary import tastes
 from backend.trip.itinerary.budget import total_of
 from backend.trip.itinerary.clocks import each_day, minute_of, minutes
 from backend.trip.itinerary.findings import Findings
+from backend.trip.itinerary.mealtimes import missed
 from backend.trip.itinerary.plan import Check, Item, Line, Stop, Trip
 from backend.trip.itinerary.research import Sight
 from backend.trip.itinerary.timetable import way_minutes
@@ -168,6 +169,11 @@ def _budget(case: Case) -> Iterator[Finding]:
             yield f"No room in {stop.name} was found for {case.money(most.amount)} a night.", None
 
 
+def _meals(case: Case) -> Iterator[Finding]:
+    for day, meal in missed(case.items, [day.date for day in case.trip.days]):
+        yield f"{words.day(day)} has no time for {meal.name.lower()}.", None
+
+
 def _wishes(case: Case) -> Iterator[Finding]:
     return ((said, None) for said in case.trip.unmet)
 
@@ -195,6 +201,7 @@ CHECKS: Mapping[str, Callable[[Case], Iterator[Finding]]] = {
     "sources": _sources,
     "opening hours": _hours,
     "events": _events,
+    "meals": _meals,
     "sums": _sums,
     "budget": _budget,
     "wishes": _wishes,
@@ -241,6 +248,7 @@ def _assurances(case: Case) -> dict[str, str]:
         and f"{timed} open as planned, by their listed hours."
         + (f" {untimed} could not be checked." if untimed else ""),
         "events": events and f"{words.count(events, 'event')} dated by its source for this year.",
+        "meals": venues and "Each lunchtime and dinnertime has a meal, or is your own time.",
         "sums": f"{words.count(quotes, 'quote')} and {words.count(len(costs.lines) - quotes, 'estimate')} add up.",
         "budget": costs.lines and f"{case.money(costs.total)} {limit}.",
     }

@@ -6,16 +6,18 @@ from enum import StrEnum
 
 from pydantic import Field
 
+from backend.domain.money import Money
 from backend.domain.place import Place
 from backend.domain.request import REMARKS, TripRequest
 from backend.domain.value import Value
 from backend.trip.itinerary.clocks import each_day
+from backend.trip.itinerary.mealtimes import QUICK_MEAL
 from backend.trip.itinerary.plan import Item, Stop, Trip
 from backend.trip.itinerary.wishes import Wishes
 
 # The request's fields on which each part of a plan rests.
 _TOWNS = {"destination", "also_visiting", "stops", "avoided", "city_count"}
-_STAYS = {"room_style", "room_limit", "for_women"}
+_STAYS = {"room_style", "room_limit", "for_women", "central_stay"}
 
 
 class Saving(StrEnum):
@@ -44,6 +46,7 @@ class Version(Value):
     """The same, with its savings."""
     towns: tuple[Place, ...] = ()
     savings: tuple[Saving, ...] = ()
+    total: Money | None = None
     journeys: tuple[tuple[str, dt.datetime], ...] = ()
     stays: Mapping[str, str] = Field(default_factory=dict)
     """Each stop's hotel, by name."""
@@ -105,13 +108,14 @@ def version_of(
         planned_for=saving(request, savings),
         towns=tuple(towns),
         savings=tuple(savings),
+        total=Money(amount=trip.budget.total, currency=trip.budget.currency),
         journeys=tuple((item.title, item.start) for item in trip.items if item.kind == "travel"),
         stays={stop.name: stop.stay.title for stop in trip.route if stop.stay},
         stops=tuple(stop.but(stay=None) for stop in trip.route),
         items=tuple(
             Item(start=item.start, end=item.end, kind=item.kind, title=item.title, url=item.url)
             for item in trip.items
-            if item.kind in ("visit", "event", "meal") and not item.is_own
+            if item.kind in ("visit", "event", "meal") and not item.is_own and item.note != QUICK_MEAL
         ),
         day_trips={day.day_trip: day.date for day in trip.days if day.day_trip},
     )
@@ -125,9 +129,8 @@ def kept_for(request: TripRequest, versions: Sequence[Version], *, is_undo: bool
     old = next(same, versions[-1])
     changed = _changed(old.request, request)
     restyled = {each for each, style in _STYLES.items() if style in changed}
-    if lifted := set(old.savings) & (
-        set(Saving) if "budget" in changed else restyled
-    ):  # a repair may bring them back
+    is_eased = "budget" in changed and _has_room(old, request)
+    if lifted := set(old.savings) & (set(Saving) if is_eased else restyled):  # a repair may bring them back
         old = old.but(
             savings=tuple(each for each in old.savings if each not in lifted),
             stays={} if Saving.ROOMS in lifted else old.stays,
@@ -149,6 +152,14 @@ def kept_for(request: TripRequest, versions: Sequence[Version], *, is_undo: bool
         journeys=() if "fare_style" in changed else old.journeys,
         stays={} if has_new_children else stays,
     )
+
+
+def _has_room(old: Version, request: TripRequest) -> bool:
+    """Whether a new budget is higher than the last, and than what the plan costs with its savings."""
+    if (limit := Wishes(request=request).limit) is None:
+        return True
+    floors = (each for each in (Wishes(request=old.request).limit, old.total) if each)
+    return all(limit.currency == each.currency and limit.amount > each.amount for each in floors)
 
 
 def _put_back(version: Version, name: str, versions: Sequence[Version]) -> Version:

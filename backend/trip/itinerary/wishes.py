@@ -2,7 +2,6 @@
 
 import datetime as dt
 from collections.abc import Iterable, Mapping
-from math import ceil
 from typing import Any
 
 from pydantic import Field, model_validator
@@ -69,9 +68,7 @@ class Wishes(Value):
 
     @property
     def room_count(self) -> int:
-        """Unless they say: two adults to a room, and no more than four people."""
-        adults = self.request.adults
-        return min(adults, self.request.room_count or max(ceil(adults / 2), ceil(self.request.heads / 4)))
+        return self.request.rooms_needed
 
     @property
     def has_children(self) -> bool:

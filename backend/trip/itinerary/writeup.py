@@ -73,6 +73,7 @@ def write_reply(plan: Plan, told: Iterable[str]) -> str:
     costs, failed = plan.trip.budget, [check.detail for check in plan.trip.checks if not check.passed]
     total = Money(amount=round(costs.total, 0), currency=costs.currency).written(plan.request.country)
     route = f" ({words.listed(plan.trip.stops)})" if len(plan.trip.stops) > 1 else ""
+    route = "" if all(stop in plan.title for stop in plan.trip.stops) else route
     cost = (
         f", about {total}{' without what could not be priced' if costs.lacks_essentials else ''}"
         if costs.lines

@@ -2,7 +2,6 @@
 
 import datetime as dt
 from collections.abc import Collection, Iterator, Sequence
-from decimal import Decimal
 from itertools import pairwise
 
 from backend.domain import words
@@ -10,22 +9,21 @@ from backend.domain.categories.hotel import amenity_of
 from backend.domain.categories.names import mentions
 from backend.domain.details import Stay
 from backend.domain.inquiry import Inquiry
-from backend.domain.money import Amount, Money
 from backend.domain.offer import Offer
 from backend.domain.place import Point, km_between
 from backend.trip.guides.text import blurb
 from backend.trip.itinerary import tastes
 from backend.trip.itinerary.briefing import weather_said
-from backend.trip.itinerary.budget import total_of
 from backend.trip.itinerary.notebook import Alternatives, Notebook
 from backend.trip.itinerary.passages import VERBS
-from backend.trip.itinerary.plan import Item, Line, Plan, Stop, Trip
+from backend.trip.itinerary.plan import Item, Plan, Stop, Trip
 from backend.trip.itinerary.research import Excerpt, Sight
 from backend.trip.itinerary.stays import position
 from backend.trip.itinerary.timetable import WALKING_KM, way_minutes
-from backend.trip.messages import overviews
+from backend.trip.messages import costs, overviews, schedule
+from backend.trip.messages.schedule import in_the_part, told
 
-NOT_SAID = "The source does not say, unless it is in the plan's advice on entry, safety and packing."
+NOT_SAID = "I cannot answer that from the plan. I can tell you its costs, days, meals, stays, journeys, distances and weather."
 MOST_ITEMS, MOST_OTHERS = 6, 4
 Numbered = tuple[tuple[str, str], ...]
 
@@ -53,14 +51,21 @@ def _lines(
     ]
     named = [*inquiry.pointer.names, *(place.text for place in inquiry.places)]
     own = [item for item in trip.items if item.is_own and any(mentions(item.title, name) for name in named)]
-    lines = [line for line in trip.budget.lines if _is_named(f"{line.label} {line.category}", inquiry)]
+    is_of_a_sight = bool(inquiry.listed or (items and not inquiry.spending))
+    is_of_something_else = inquiry.pointer.names and not (inquiry.spending or inquiry.currency or inquiry.per)
     days = [trip.days[number - 1] for number in inquiry.days if 0 < number <= len(trip.days)]
     if inquiry.days and not days:
         yield f"The plan has {words.count(len(trip.days), 'day')}, {words.dates(plan.request)}."
     elif topic in overviews.TOPICS:
         yield from overviews.overview(plan, trip, notebook, inquiry)
-    elif own and topic in ("times", "other"):
-        yield from map(_item, own)
+    elif topic in schedule.TOPICS and not (own or (inquiry.listed and topic == "meals")):
+        yield from schedule.about_the_days(plan, trip, days, inquiry)
+    elif topic in costs.TOPICS and not (topic == "cost" and is_of_a_sight):
+        if topic == "cost" and is_of_something_else and not inquiry.places:
+            yield "No line of the budget names that."
+        yield from costs.about_costs(plan, trip, notebook, inquiry)
+    elif own and topic in ("times", "other", *schedule.TOPICS):
+        yield from map(told, own)
     elif topic == "rides":
         yield from _rides(trip, inquiry)
     elif topic == "distance":
@@ -90,23 +95,28 @@ def _lines(
             for stop in stops
             if not days or any(stop.first_day <= day.date < stop.last_day for day in days)
         ]
-        if topic in ("cost", "basis") and len(there) > 1:
-            yield _all_stays(there, plan, trip)
         yield from _stays(there, plan, inquiry)
-    elif topic in ("cost", "basis", "fees") and (lines or not inquiry.pointer.names):
-        in_town = (
-            [line for line in lines if any(name in line.label for name in names)] if inquiry.places else []
-        )
-        yield from (_line(line, plan, trip) for line in in_town or lines) if lines else [_cost(plan, trip)]
     elif days and not items:
         is_a_journey = topic == "times" and any(item.kind == "travel" for day in days for item in day.items)
-        yield from (_item(item, is_brief=not is_a_journey) for day in days for item in day.items)
+        yield from (
+            told(item, is_brief=not is_a_journey) for day in days for item in in_the_part(day, inquiry)
+        )
     elif topic in ("times", "stops", "seller", "bags") or (
         items and all(item.kind == "travel" for item in items)
     ):
         yield from _journeys(items, trip, inquiry)
+    elif items:
+        yield from map(told, items[:MOST_ITEMS])
+    elif inquiry.places and not inquiry.pointer.names:
+        for day in (day for day in trip.days if any(day.place == place.name for place in inquiry.places)):
+            seen = words.listed(item.title for item in day.items if item.kind in ("visit", "event"))
+            yield f"{words.day(day.date)}: {seen or 'no sights'}."
     else:
-        yield from map(_item, items[:MOST_ITEMS])
+        others = (
+            s for town in names if town in notebook.alternatives for s in notebook.alternatives[town].sights
+        )
+        alike = [s for s in others if _is_named(tastes.described(s), inquiry)][:MOST_OTHERS]
+        yield from (_sight(s, next((i for i in trip.items if i.title == s.name), None), topic) for s in alike)
 
 
 def _is_named(title: str, inquiry: Inquiry) -> bool:
@@ -120,14 +130,16 @@ def _journeys(named: Sequence[Item], trip: Trip, inquiry: Inquiry) -> Iterator[s
         item
         for item in rides
         if any(
-            item.end.date() == stop.first_day and stop.name == place.name
+            item.end.date()
+            == (stop.last_day if inquiry.leg == "start" and len(inquiry.places) < 2 else stop.first_day)
+            and stop.name == place.name
             for stop in trip.route
             for place in inquiry.places[-1:]
         )
     ]
     stays = [item for item in trip.items if item.kind == "stay"] if inquiry.is_about_the_stay else []
     yield from map(
-        _item,
+        told,
         (
             stays
             or (
@@ -154,12 +166,12 @@ def _rides(trip: Trip, inquiry: Inquiry) -> Iterator[str]:
     names = [place.name for place in inquiry.places]
     for left, stop in pairwise(trip.route):
         if names and names[-1] == stop.name and set(names) <= {left.name, stop.name}:
-            yield from (_item(item) for item in rides if left.leaves <= item.start < stop.arrives)
+            yield from (told(item) for item in rides if left.leaves <= item.start < stop.arrives)
             return
     if len(names) > 1:
         yield f"The plan has no journey from {names[0]} to {names[-1]}. It has these:"
     verb = VERBS.get(inquiry.mode, "")
-    found = [_item(item, is_brief=True) for item in rides if item.title.startswith(verb)]
+    found = [told(item, is_brief=True) for item in rides if item.title.startswith(verb)]
     yield from found or [f"The plan has no journey{f' by {inquiry.mode}' if verb else ''}."]
 
 
@@ -169,45 +181,8 @@ def _is_open(sight: Sight, day: dt.date) -> str:
     return f"{'Yes' if hours else 'No'}: by its listed hours, it is {'open' if hours else 'closed'} on {words.day(day)}."
 
 
-def _all_stays(stops: Sequence[Stop], plan: Plan, trip: Trip) -> str:
-    priced = [(stop.nights, stop.stay.total.amount) for stop in stops if stop.stay and stop.stay.total]
-    total = _written(sum((amount for _, amount in priced), Decimal(0)), plan, trip)
-    nights = words.count(sum(nights for nights, _ in priced), "night")
-    return f"The stays come to {total} for {nights}." if priced else "No stay has a price."
-
-
-def _written(amount: Amount, plan: Plan, trip: Trip) -> str:
-    return Money(amount=amount, currency=trip.budget.currency).rounded().written(plan.request.country)
-
-
-def _cost(plan: Plan, trip: Trip) -> str:
-    costs, request = trip.budget, plan.request
-    share = _written(round(costs.total / max(request.heads, 1), 0), plan, trip)
-    each = f", about {share} each" if request.heads > 1 else ""
-    kinds = dict.fromkeys(line.category for line in costs.lines)
-    sums = {kind: total_of([line for line in costs.lines if line.category == kind]) for kind in kinds}
-    parts = words.listed(f"{name} {_written(round(amount, 0), plan, trip)}" for name, amount in sums.items())
-    unknown = f" Not in that: {'; '.join(costs.unknown)}." if costs.unknown else ""
-    total = f"It comes to {_written(costs.total, plan, trip)} for {words.party(request)}{each}"
-    return f"{total}{parts and ': '}{parts}.{unknown}"
-
-
-def _line(line: Line, plan: Plan, trip: Trip) -> str:
-    basis = "a quote" if line.basis == "quote" else "an estimate"
-    return f"{line.label}: {_written(line.amount, plan, trip)} for everyone, {basis} ({line.detail})."
-
-
-def _item(item: Item, *, is_brief: bool = False) -> str:
-    ends = (
-        ""
-        if item.end == item.start
-        else f" to {item.end:%H:%M}{f' on {words.day(item.end)}' if item.end.date() != item.start.date() else ''}"
-    )
-    return f"{item.title}: {words.day(item.start)}, {item.start:%H:%M}{ends}. {'' if is_brief else item.note}".strip()
-
-
 def _sight(sight: Sight, item: Item | None, topic: str) -> str:
-    when = _item(item, is_brief=True) if item else f"{sight.name} is not in the plan."
+    when = told(item, is_brief=True) if item else f"{sight.name} is not in the plan."
     price = (
         f"Price: {sight.price_text}"
         if sight.price_text

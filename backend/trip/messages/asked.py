@@ -1,12 +1,13 @@
 """What a message changed in the travellers' wishes, in words."""
 
 from collections.abc import Iterator, Sequence
+from datetime import time
 
 from backend.domain import words
 from backend.domain.codes import country_name
 from backend.domain.money import Money
 from backend.domain.place import Place
-from backend.domain.request import TripRequest
+from backend.domain.request import TripRequest, Window
 from backend.language.phrasing import airline_name
 from backend.trip.itinerary.wishes import Wishes
 
@@ -81,12 +82,12 @@ def _described(wishes: Wishes) -> dict[str, str | None]:
             for topic, said in _at_a_stop(request.at_stop(town)).items()
             if (said or None) != (whole[topic] or None)
         },
-        **{what: f"{what} {words.window(hours)}" for what, hours in windows.items() if hours},
+        **{what: f"{what} {_hours(hours)}" for what, hours in windows.items() if hours},
         **{f"interest {each}": f"more {each}" for each in request.interests},
         **{f"without {each}": f"leaving out {each}" for each in (*request.dislikes, *request.skipped)},
         **{f"without {each}": f"fewer {each}" for each in request.fewer},
         **{
-            f"pin {pin.name}": f"pinned {pin.name}{on(pin.days)}{f', {words.window(pin.hours)}' if pin.hours else ''}"
+            f"pin {pin.name}": f"pinned {pin.name}{on(pin.days)}{f', {_hours(pin.hours)}' if pin.hours else ''}"
             for pin in request.pinned
         },
         **{
@@ -108,6 +109,16 @@ def _limits(request: TripRequest) -> dict[str, str | None]:
         "evening": f"no sights after {request.day_ends:%H:%M}" if request.day_ends else None,
         "dinner": f"dinner {words.window(dinner)}" if dinner else None,
         "room count": f"{words.count(rooms, 'room')} at each stay" if rooms else None,
+        "lunch": f"lunch {words.window(request.lunch)}" if request.lunch else None,
+        "taxis": "getting about by taxi" if request.by_taxi else None,
+        "central": "staying near the centre" if request.central_stay else None,
+        **{f"unwanted {kind}": f"leaving out sights that mention “{kind}”" for kind in request.unwanted},
+        **{f"uneaten {food}": f"avoiding places to eat that mention {food}" for food in request.not_eaten},
+        **{
+            f"most on {day}": f"at most {words.count(n, 'sight')} on day {day}"
+            for day, n in request.most_on_day.items()
+        },
+        **{f"free {each}": f"keeping day {each.day} free {_hours(each.hours)}" for each in request.kept_free},
         **{f"one {kind}": f"only one {kind}" for kind in request.only_one},
         **{
             f"for {town}": f"leaving for {town} {words.window(hours)}"
@@ -131,6 +142,12 @@ def _at_a_stop(request: TripRequest) -> dict[str, str | None]:
         "own stay": request.own_stay and f"staying at {request.own_stay}",
         "by": request.travel_by and f"going by {request.travel_by}",
     }
+
+
+def _hours(hours: Window) -> str:
+    if hours.after and hours.before and hours.after <= time(6) and hours.before <= time(12):
+        return "in the morning" if hours.before >= time(11, 59) else f"until {hours.before:%H:%M}"
+    return words.window(hours.but(before=None) if hours.before == time(23, 59) else hours)
 
 
 def _written(money: Money | None, request: TripRequest) -> str:

@@ -15,8 +15,7 @@ from backend.trip.itinerary.versions import saving
 from backend.trip.itinerary.wishes import Wishes
 from backend.trip.messages.asked import changes_asked
 
-TOPICS = ("booked", "version", "entry", "savings", "access", "rain", "route", "what_if")
-INDOORS = frozenset({"museums", "art", "shopping", "relaxing"})
+TOPICS = ("booked", "version", "entry", "savings", "access", "rain", "route", "packing", "safety")
 MOST_NAMED = 4
 NO_PASSPORT = (
     "That depends on your passport. Say, for example, “I have a Canadian passport”, and I will look it up."
@@ -44,16 +43,17 @@ def overview(plan: Plan, trip: Trip, notebook: Notebook, inquiry: Inquiry) -> It
                 if inquiry.listed or len(trip.route) < 2
                 else "the stays"
             )
-            yield f"That is not known: Vouch cannot confirm wheelchair or step-free access at {where}. Ask before you book."
+            yield f"That is not known: Vouch cannot confirm step-free access, for a wheelchair or a pushchair, at {where}. Ask before you book."
         case "rain":
             yield from _indoors(trip, notebook, inquiry)
         case "route":
             yield _route(plan, trip)
-        case "what_if":
+        case "packing":
             yield (
-                f"That is not known until it is priced, and nothing has changed. Say “{inquiry.supposed}” to plan it "
-                "and see the difference in all. “undo” then brings this plan back."
+                f"Pack {notebook.packing}." if notebook.packing else "See “Weather and packing” in the plan."
             )
+        case "safety":
+            yield "Vouch cannot say that a place is safe. The governments' advice that it found is under “Safety” in the plan."
 
 
 def compared(old: Plan | None, new: Plan, number: int) -> str:
@@ -113,7 +113,7 @@ def _indoors(trip: Trip, notebook: Notebook, inquiry: Inquiry) -> Iterator[str]:
             sight.name + " (already planned)" * (sight.name in planned)
             for sight in listed
             if sight.kind in ("see", "do", "buy")
-            and tastes.nature(sight) & INDOORS
+            and tastes.nature(sight) & tastes.INDOORS
             and not tastes.nature(sight) & tastes.OUTDOORS
             and any(tastes.open_hours(sight.hours, day.date) != () for day in days)
         ]

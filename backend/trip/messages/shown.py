@@ -10,6 +10,7 @@ from backend.language.claims import Listed, Shown, Situation, Transfer
 from backend.language.reader import read
 from backend.trip.itinerary.notebook import Alternatives, Notebook
 from backend.trip.itinerary.plan import Plan, Trip
+from backend.trip.itinerary.tastes import described
 from backend.trip.messages.answers import nearby
 from backend.trip.messages.names import place_in
 
@@ -46,12 +47,12 @@ def _transfers(trip: Trip) -> Iterator[Transfer]:
     for left, stop in pairwise(trip.route):
         between = (item for item in trip.items if left.leaves <= item.start < stop.arrives)
         if rides := [item for item in between if item.kind == "travel"]:
-            yield Transfer(stop.name, rides[-1].start.time())
+            yield Transfer(stop.name, rides[-1].start.time(), left.name)
 
 
 def _listed(trip: Trip, notebook: Notebook) -> Iterator[Listed]:
     days = {day.date: number for number, day in enumerate(trip.days, 1)}
-    planned = set()
+    planned, known = set(), {s.name: s for town in notebook.alternatives.values() for s in town.sights}
     for number, day in enumerate(trip.days, 1):
         for item in (each for each in day.items if each.url and each.kind in ("visit", "event", "meal")):
             stop = next((stop for stop in reversed(trip.route) if stop.arrives <= item.start), trip.route[0])
@@ -63,7 +64,7 @@ def _listed(trip: Trip, notebook: Notebook) -> Iterator[Listed]:
                 day.day_trip or stop.name,
                 number,
                 there,
-                summary=item.note,
+                summary=described(known[item.title]) if item.title in known else item.note,
             )
     stops = {stop.name: stop for stop in trip.route}
     for town, others in notebook.alternatives.items():
@@ -72,7 +73,12 @@ def _listed(trip: Trip, notebook: Notebook) -> Iterator[Listed]:
         )
         for sight in (each for each in others.sights if each.name not in planned):
             yield Listed(
-                sight.name, "meal" if sight.kind == "eat" else "sight", town, 0, there, summary=sight.summary
+                sight.name,
+                "meal" if sight.kind == "eat" else "sight",
+                town,
+                0,
+                there,
+                summary=described(sight),
             )
     for stop in trip.route:
         names = [

@@ -5,19 +5,27 @@ from typing import Literal
 
 from backend.domain import words
 from backend.domain.dialogue import Dialogue
-from backend.domain.request import UNCHECKED, TripRequest
+from backend.domain.request import TripRequest
 from backend.language.claims import Reading, Situation
+from backend.language.reader import read
+from backend.language.rules.rewording import advice_for
 from backend.trip.itinerary.notebook import Notebook
 from backend.trip.itinerary.plan import Plan
 from backend.trip.itinerary.versions import Version, version_of
 from backend.trip.itinerary.wishes import Wishes, dated
-from backend.trip.messages.answers import answer
+from backend.trip.messages.answers import NOT_SAID, answer
 from backend.trip.messages.asked import changes_asked
 
 Kind = Literal["new", "refinement", "answer"]
-BEYOND_US = "I could not act on {}, so nothing has changed. What else should be different?"
+BEYOND_US = "I could not act on {}, so nothing has changed."
+ANY_CHANGE = "Try “make it 6 days”, “cheaper hotel” or a question. For another trip, begin with “new trip”."
+BY_ITSELF = "Nothing has changed. To have “{}” done, send it by itself."
+THE_REST = "Say “yes” to do only the rest: {}."
+NOT_DONE = "not done: {}. {}"
 REPLACED = "This is a new trip. “{}” is kept: say “undo” to go back to it."
-ALREADY_SO = "The plan already has that, so nothing has changed. What should be different?"
+ALREADY_SO = "That was already asked for, so nothing has changed. What should be different?"
+# A change to one of these is not made while another part of its message is not understood.
+_WEIGHTY = ("skipped", "stops", "destination", "start_date", "end_date", "room_count")
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,9 @@ class TurnReading:
     pending: Wishes | None = None
     replaced: str = ""
     numbered: tuple[tuple[str, str], ...] = ()
+    offer: str | None = None
+    is_trial: bool = False
+    """The change is only to be priced."""
 
 
 def versions_in(notebook: Notebook, last: Plan | None) -> tuple[Version, ...]:
@@ -56,10 +67,24 @@ def turn_of(reading: Reading, situation: Situation, notebook: Notebook, last: Pl
     kind: Kind = "new" if is_new else "refinement" if is_planned else "answer"
     pending = notebook.pending if situation.asked else None
     unchanged = TurnReading(kind, before, situation.dialogue, pending=pending)
+    if (
+        kind == "refinement"
+        and reading.refusal
+        and reading.unread
+        and not (reading.stated or situation.asked)
+    ):
+        is_idle = reading.refusal.startswith("I could not read")
+        return replace(unchanged, question=_declined(reading) if is_idle else reading.refusal)
     if reading.refusal or not isinstance(request := reading.request, TripRequest):
         return replace(unchanged, question=reading.refusal or reading.question)
+    if reading.inquiry and reading.inquiry.supposed:
+        trial = turn_of(read(reading.inquiry.supposed, situation), situation, notebook, last)
+        if trial.changes:
+            return replace(trial, is_trial=True)
+        return replace(unchanged, answer=trial.question or NOT_SAID)
     if reading.inquiry and last:
         said, numbered = answer(last, notebook, reading.inquiry)
+        said += f"\n{BY_ITSELF.format(reading.inquiry.order)}" if reading.inquiry.order else ""
         return replace(unchanged, answer=said, numbered=numbered or notebook.numbered)
     earlier = {} if is_new or reading.act == "undo" else before.assumed
     assumed = {name: note for name, note in earlier.items() if name not in reading.stated}
@@ -81,8 +106,33 @@ def turn_of(reading: Reading, situation: Situation, notebook: Notebook, last: Pl
     changes = tuple(changes_asked(before, wishes, notebook.towns))
     changes = changes or (("undone",) if reading.act == "undo" else ())
     if not changes and reading.act != "refresh":
-        beyond = words.listed(f"“{said}”" for said in reading.unread)
-        return replace(unchanged, question=BEYOND_US.format(beyond) if beyond else ALREADY_SO)
+        return replace(unchanged, question=_declined(reading) if reading.unread else _as_it_stands(last))
+    was, now = before.request, wishes.request
+    if reading.unread and (
+        now.travellers < was.travellers or any(getattr(was, n) != getattr(now, n) for n in _WEIGHTY)
+    ):
+        question = f"{_declined(reading)} {THE_REST.format('; '.join(changes))}"
+        return replace(
+            unchanged,
+            question=question,
+            offer="Do only the rest",
+            dialogue=situation.dialogue.but(offered=now.but(unread=was.unread)),
+        )
     by_day = filter(None, [reading.notes.get("travel_by")])
-    unchecked = (UNCHECKED + said for said in reading.unread)
-    return TurnReading(kind, wishes, reading.dialogue, changes=(*changes, *by_day, *unchecked))
+    undone = (
+        [NOT_DONE.format(_quoted(reading), advice_for(reading.unread)).rstrip(". ")] if reading.unread else []
+    )
+    return TurnReading(kind, wishes, reading.dialogue, changes=(*changes, *by_day, *undone))
+
+
+def _quoted(reading: Reading) -> str:
+    return words.listed(f"“{said}”" for said in reading.unread)
+
+
+def _declined(reading: Reading) -> str:
+    return f"{BEYOND_US.format(_quoted(reading))} {advice_for(reading.unread) or ANY_CHANGE}"
+
+
+def _as_it_stands(last: Plan | None) -> str:
+    """What was asked for before may not have been met."""
+    return " ".join((ALREADY_SO, *(last.trip.unmet if last and last.trip else ())))

@@ -1,0 +1,147 @@
+"""Puts a message about a plan into the plain wording that the rules read: "give the castle a miss" is "skip the castle".
+
+A wording must fit a whole clause, and what it captures must be in the plan or its sources, so nothing is half reworded.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from string import Formatter
+
+from backend.language.claims import Situation
+from backend.language.grammar import Match
+from backend.language.rules.kinds import kind_at
+from backend.language.rules.listed import find_listed
+from backend.language.rules.plan_parts import place_at, stop_named, stops_in
+from backend.language.rules.scan import Scan
+from backend.language.sentence import Sentence
+from backend.language.vocabulary import grammar, words
+
+_LONGEST_CLAUSE = 24
+
+
+def reworded(text: str, situation: Situation) -> str:
+    scan, said = Scan.of(text, situation), list[str]()
+    clauses, named, at = list(_clauses(scan)), "", 0
+    typed = [scan.sentence.typed(clause.start, clause.stop) for clause in clauses]
+    while at < len(clauses):
+        if said and said[-1].startswith("skip") and Scan.of(typed[at], situation).at("dropping_it", 0):
+            at += 1
+            continue
+        # A wording may span a comma, as a list does.
+        for end in range(min(at + 3, len(clauses)), at, -1):
+            clause = _with_its_object(" ".join(typed[at:end]), named, situation)
+            if (plain := _plain(clause, situation)) is not None:
+                break
+        named = _named_in(typed[end - 1], situation) or named
+        is_closed = scan.sentence.is_break(clauses[end - 1].stop - 1) and plain is None
+        said.append((clause if plain is None else plain) + ("" if is_closed or plain == "" else "."))
+        at = end
+    is_same = [each.rstrip(".") for each in said] == [each.rstrip(".") for each in typed]
+    is_parted = len(clauses) > len(scan.clauses)
+    return (
+        text if (is_same and not is_parted) or not any(said) else " ".join(dict.fromkeys(filter(None, said)))
+    )
+
+
+def advice_for(unread: Sequence[str]) -> str:
+    """Wordings that would work, on the subject of those words."""
+    sentence, rows = Sentence(". ".join(unread), words().spellings), grammar().rows("advice")
+    return next((advice for advice, subject in rows.items() if any(grammar().find(subject, sentence))), "")
+
+
+def _clauses(scan: Scan) -> Iterator[range]:
+    """Two orders that "and" joins are two clauses."""
+    for clause in scan.clauses:
+        joints = (at for at in clause[1:] if scan.at("joint", at))
+        starts = [at for at in joints if not scan.at("and then", at - 1)]
+        yield from (range(*ends) for ends in pairwise([clause.start, *starts, clause.stop]))
+
+
+def _named_in(clause: str, situation: Situation) -> str:
+    """What a later "it" or "them" would mean."""
+    scan = Scan.of(clause, situation)
+    found = [f"the {scan.sentence.typed(each.start, each.end)}" for each in find_listed(scan, is_led=True)]
+    places = (place_at(scan, at) for at in range(len(scan.sentence)))
+    towns = [each.text for each in places if each and (stop_named(scan, each) or each.is_well_known)]
+    return " and ".join(found or towns[-1:])
+
+
+def _with_its_object(clause: str, named: str, situation: Situation) -> str:
+    scan = Scan.of(clause, situation)
+    if named and not named.startswith("the ") and scan.says("there <ending>"):
+        return re.sub(r"(?i)\bthere\b(?!.*\bthere\b)", f"in {named}", clause)
+    for match in (
+        scan.find("<edit_verb> <pronoun> !(off <a_word> | from | #number | cheaper)")[:1] if named else ()
+    ):
+        pronoun = match.parts("pronoun")[0]
+        if scan.word(match.start) not in ("make", "give", "spend") or scan.at("a miss", match.end):
+            before, after = (
+                scan.sentence.typed(*ends) for ends in ((0, pronoun.start), (pronoun.end, len(scan.sentence)))
+            )
+            return f"{before} {named} {after}".strip()
+    return clause
+
+
+def _plain(clause: str, situation: Situation) -> str | None:
+    scan = Scan.of(clause, situation)
+    starts = [0]
+    while opener := scan.at("opener", starts[0]):
+        starts.insert(0, opener.end)
+    for wording, pattern in (
+        grammar().rows("rewording").items() if len(scan.sentence) <= _LONGEST_CLAUSE else ()
+    ):
+        for start in starts:
+            if (match := scan.at(f"({pattern}) <ending>", start)) and _is_borne_out(match, situation):
+                return _filled(wording, match, situation)
+    return None
+
+
+def _filled(wording: str, match: Match, situation: Situation) -> str:
+    """Each of several things to skip gets a sentence of its own."""
+    parts = ((name, match.part(name)) for _, name, _, _ in Formatter().parse(wording) if name)
+    said = {name: part.typed if part else "" for name, part in parts}
+    if wording.startswith("skip"):
+        said["things"] = ". skip ".join(_each_thing(said["things"], situation))
+    return wording.format(**said).strip()
+
+
+def _each_thing(typed: str, situation: Situation) -> list[str]:
+    """In "the zoo and castle", "the" is said of both."""
+    each = [
+        re.sub(r"(?i)^(?:all|both|any)(?: of)? ", "", part) for part in re.split(r",? (?:and|or) |, ", typed)
+    ]
+    if typed.lower().startswith("the "):
+        each = [part if part.lower().startswith("the ") or part.istitle() else f"the {part}" for part in each]
+    return each if all(_are_things(part, situation) for part in each) else [typed]
+
+
+def _is_borne_out(match: Match, situation: Situation) -> bool:
+    for name in ("stop", "other", "town"):
+        for part in match.parts(name):
+            scan = Scan.of(part.typed, situation)
+            place = place_at(scan, 0)
+            if not (place and place.end == len(scan.sentence)):
+                return False
+            if not (
+                stop_named(scan, place) or (name == "town" and (place.is_well_known or part.typed.istitle()))
+            ):
+                return False
+    free = (at for part in match.parts("anything") for at in range(part.start, part.end))
+    if any(grammar().at("denial", match.sentence, at) for at in free):
+        return False
+    things = (each for part in match.parts("things") for each in _each_thing(part.typed, situation))
+    return all(_are_things(each, situation) for each in things)
+
+
+def _are_things(typed: str, situation: Situation) -> bool:
+    """Whether the words name sights, kinds of sight or stops, and say nothing else."""
+    scan = Scan.of(f"skip {typed}", situation)
+    scan.take("skip")
+    stops = [mention for mention, _ in stops_in(scan, range(len(scan.sentence)))]
+    listed = find_listed(scan)
+    for mention in stops:
+        scan.sentence.claim(mention.start, mention.end, "place")
+    found = [*listed, *stops, *scan.take("interest"), kind_at(scan, 1)]
+    scan.take("the | a | an | that | those | visit | <sight_word> | [on] <a_day> | in")
+    return any(found) and all(scan.sentence.claims)

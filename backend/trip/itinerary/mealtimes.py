@@ -1,0 +1,94 @@
+"""Sees that every lunchtime and dinnertime of a trip has its meal, where a journey leaves the day no room for one."""
+
+import datetime as dt
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from backend.trip.itinerary.clocks import at, clock, minute_of, minutes
+from backend.trip.itinerary.items import SPARE
+from backend.trip.itinerary.meals import FEEDS
+from backend.trip.itinerary.plan import Item, Stop
+from backend.trip.itinerary.timetable import UNKNOWN_WAY_MINUTES
+
+QUICK_MEAL = "Something quick, nearby."
+QUICK_MINUTES = 45
+
+
+@dataclass(frozen=True)
+class Mealtime:
+    name: str
+    usual: int
+    first: int
+    last: int
+    """The earliest and the latest that it may begin."""
+
+    @property
+    def on_the_way(self) -> str:
+        return f"Have {self.name.lower()} on the way."
+
+
+MEALTIMES = (
+    Mealtime("Lunch", clock(12, 30), clock(11), clock(15)),
+    Mealtime("Dinner", clock(19), clock(17), clock(22, 30)),
+)
+
+
+def missed(items: Sequence[Item], days: Sequence[dt.date]) -> Iterator[tuple[dt.date, Mealtime]]:
+    """The mealtimes within the trip that have no meal. Time that is the travellers' own is theirs to eat in."""
+    for day, meal in ((day, meal) for day in days for meal in MEALTIMES) if items else ():
+        if not minute_of(items[0].start, day) <= meal.usual < minute_of(items[-1].end, day):
+            continue
+        today = [item for item in items if item.start.date() <= day <= item.end.date()]
+        if not all(item.kind == "free" for item in today) and not any(
+            _feeds(item, day, meal) for item in today
+        ):
+            yield day, meal
+
+
+def _feeds(item: Item, day: dt.date, meal: Mealtime) -> bool:
+    start, end = minute_of(item.start, day), minute_of(item.end, day)
+    if item.kind == "meal":
+        return meal.first <= start <= (clock(16, 59) if meal.name == "Lunch" else clock(24))
+    if item.kind == "travel":
+        return meal.on_the_way in item.note
+    is_open_time = item.is_own or (item.kind == "free" and end - start >= 180)
+    return (is_open_time and start <= meal.usual < end) or bool(
+        meal.name == "Lunch" and FEEDS.search(item.note)
+    )
+
+
+def with_every_meal(items: Sequence[Item], days: Sequence[dt.date], stops: Sequence[Stop]) -> list[Item]:
+    """A quick meal goes in a gap. With no gap, the journey or visit that takes its time says to eat on the way."""
+    fed = list(items)
+    for day, meal in list(missed(items, days)):
+        busy = [item for item in fed if item.title not in SPARE or _away(item, day, meal) > 60]
+        if gaps := list(_gaps(busy, day, meal, stops)):
+            index, start = min(gaps, key=lambda gap: abs(minute_of(gap[1], day) - meal.usual))
+            quick = Item(
+                start=start, end=start + minutes(QUICK_MINUTES), kind="meal", title=meal.name, note=QUICK_MEAL
+            )
+            fed = [*busy[:index], quick, *busy[index:]]
+        elif rides := [
+            n for n, item in enumerate(fed) if item.kind == "travel" and _away(item, day, meal) <= 180
+        ]:
+            index = min(rides, key=lambda n: _away(fed[n], day, meal))
+            fed[index] = fed[index].but(note=f"{fed[index].note} {meal.on_the_way}".strip())
+    return fed
+
+
+def _away(item: Item, day: dt.date, meal: Mealtime) -> int:
+    return max(0, minute_of(item.start, day) - meal.usual, meal.usual - minute_of(item.end, day))
+
+
+def _gaps(
+    items: Sequence[Item], day: dt.date, meal: Mealtime, stops: Sequence[Stop]
+) -> Iterator[tuple[int, dt.datetime]]:
+    for index, (a, b) in enumerate(pairwise(items), 1):
+        way = UNKNOWN_WAY_MINUTES if b.kind in ("visit", "event") or a.kind in ("visit", "event") else 0
+        earliest = max(minute_of(a.end, day), meal.first + 30)
+        latest = min(minute_of(b.start, day) - way - QUICK_MINUTES, meal.last - 45)
+        if earliest <= latest:
+            start = at(day, min(max(meal.usual, earliest), latest), a.end.tzinfo or dt.UTC)
+            if any(stop.arrives <= start <= stop.leaves - minutes(QUICK_MINUTES) for stop in stops):
+                yield index, start
