@@ -13,12 +13,14 @@ from backend.domain import words
 from backend.domain.money import Money
 from backend.trip.itinerary.markup import link, text
 from backend.trip.itinerary.plan import Costs, Item, Plan, Stop, Trip
+from backend.trip.itinerary.writeup import write_changed_days
 
 ROUTE_COLOUR, VISIT_COLOUR = [11, 122, 92], [217, 72, 15]
 WHOLE_TRIP = "Whole trip"
 
 
-def show_plan(plan: Plan) -> None:
+def show_plan(plan: Plan, before: Plan | None = None) -> None:
+    """`before` is the version that it changed."""
     assert plan.trip is not None
     trip, costs = plan.trip, plan.trip.budget
 
@@ -36,6 +38,9 @@ def show_plan(plan: Plan) -> None:
         st.metric("Checks passed", f"{passed} of {len(trip.checks)}", border=True)
     if disclosures := labels.commissions(plan):
         st.caption(text(" ".join(disclosures)))
+    if before and before.trip and (changed := write_changed_days(before.trip, trip)):
+        with st.expander("The days that changed", expanded=True):
+            st.markdown(local(changed), anchors=False)
     names = ["Plan", "Map", "Pictures", "Budget and checks"]
     write_up, places, pictures, budget = st.tabs(names, key=f"plan-{plan.run_id}", on_change="rerun")
     write_up.container(key="write-up").markdown(local(plan.response), anchors=False)

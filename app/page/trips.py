@@ -11,12 +11,14 @@ from app.page.client import EngineClient
 from app.page.downloads import answer_actions, trace_link
 from app.page.itinerary import show_plan
 from app.page.widgets import escaped, injected_label, notice
+from backend.domain import words
 from backend.domain.answer import Status
 from backend.runs.commands import LONGEST_TEXT
 from backend.trip.itinerary.markup import text
 from backend.trip.itinerary.plan import Plan
 from backend.trip.store import Exchange
 
+TURNS_IN_VIEW = 3
 POLL_SECONDS, REPEAT_SECONDS = 0.3, 0.5
 # Streamlit has no call that scrolls. The pauses let it finish drawing, and a touch calls them off.
 SHOW_LATEST = """<script>
@@ -61,7 +63,10 @@ def trips_page(client: EngineClient) -> None:
                 st.info(
                     "This is an earlier version. A change applies to the latest, unless you go back to this one."
                 )
-            show_plan(plan)
+            versions = [turn.plan for turn in turns if turn.plan.is_version]
+            show_plan(
+                plan, versions[versions.index(plan) - 1] if plan.changes and plan != versions[0] else None
+            )
 
 
 def _conversation(client: EngineClient, session_id: str | None, turns: list[Exchange]) -> None:
@@ -80,10 +85,13 @@ def _conversation(client: EngineClient, session_id: str | None, turns: list[Exch
             state.update(last_sent=(message, time.monotonic()), is_undrawn=True)
 
     said, versions = st.container(), [turn.plan for turn in turns if turn.plan.is_version]
-    latest = st.container(key="latest")
-    for turn in turns:
-        said.chat_message("user").text(turn.message)
-        with (latest if turn is turns[-1] and "problem" not in state else said).chat_message("assistant"):
+    latest, folded = st.container(key="latest"), max(0, len(turns) - TURNS_IN_VIEW)
+    # Folded away, so that the reply and the box stay beside the top of the plan.
+    earlier = said.expander(f"{words.count(folded, 'earlier message')}") if folded else said
+    for number, turn in enumerate(turns):
+        place = earlier if number < folded else said
+        place.chat_message("user").text(turn.message)
+        with (latest if turn is turns[-1] and "problem" not in state else place).chat_message("assistant"):
             if turn.plan.status is Status.RUNNING:
                 st.fragment(_progress, run_every=POLL_SECONDS)(client, turn.plan.run_id)
             elif turn.plan.is_version:

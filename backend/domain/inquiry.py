@@ -12,7 +12,7 @@ Topic = Literal[
     "distance", "weather", "hotel", "cost", "link", "watch", "stays", "sights", "transport", "nearby",
     "booked", "version", "entry", "savings", "access", "open", "rain", "route", "rides", "what_if", "other",
     "stock", "commission", "left", "biggest", "nights", "walking", "free_time", "busiest", "airport", "packing",
-    "safety", "currency", "meals", "check_in", "free_sights",
+    "safety", "currency", "meals", "check_in", "kind", "free_sights",
 ]  # fmt: skip
 
 

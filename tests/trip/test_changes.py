@@ -152,3 +152,14 @@ async def test_a_kept_sight_follows_its_source_to_a_new_address(chat):
 
     assert set(visits(plan)[:2]) <= set(visits(longer))
     assert all(check.passed for check in longer.trip.checks)
+
+
+async def test_a_question_is_priced_and_changes_nothing_until_yes(chat):
+    before = await chat.say("3 days in Lisbon from 9 July for 2 from London")
+
+    asked = await chat.say("Is it cheaper a week later?")
+    after = await chat.say("yes")
+
+    assert (asked.trip, asked.request, asked.changes) == (before.trip, before.request, ())
+    assert f"${after.trip.budget.total:,.0f}" in asked.answer
+    assert sum(change.startswith("Fly ") for change in after.changes) == 2

@@ -7,14 +7,18 @@ import pytest
 from icalendar import Calendar
 
 from backend.domain.details import Stay
-from backend.domain.request import Appointment, Window
+from backend.domain.request import Appointment, Budget, Window
+from backend.domain.request.trip import KeptFree
 from backend.features.export.calendar import trip_calendar
 from backend.trip.itinerary.findings import Findings
 from backend.trip.itinerary.fixtures import REST
 from backend.trip.itinerary.plan import Plan
+from backend.trip.itinerary.repair import struck_out
 from backend.trip.itinerary.route import plan_route
 from backend.trip.itinerary.searches import label, stay_for
 from backend.trip.itinerary.unmet import cautions
+from backend.trip.itinerary.verify import find_flaws
+from backend.trip.itinerary.versions import Saving, kept_for, version_of
 from backend.trip.itinerary.writeup import write_plan
 from backend.trip.tools.client import ToolFailed
 from tests.trip.test_edits import Planned, days_of
@@ -186,3 +190,42 @@ async def test_a_guide_with_only_towns_gives_a_route_with_open_days(chat, tamper
     plan = await chat.say("Two weeks in Italy in September, staying with friends")
 
     assert (plan.status, len(plan.trip.stops), items_of(plan.trip, "visit")) == ("partial", 4, [])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_wish_for_one_day_changes_that_day_alone(seed):
+    planned = Planned(seed)
+    before, day = days_of(planned.trip), whole_days(planned.trip)[0].date
+    number = planned.wishes.request.number_of(day)
+
+    trip = planned.change(
+        kept_free=(KeptFree(day=number, hours=Window(after=dt.time(6), before=dt.time(11))),),
+        most_on_day={number: 1},
+    )
+
+    visits = [item for item in trip.days[number - 1].items if item.kind == "visit"]
+    assert len(visits) <= 1 and all(item.start.hour >= 11 for item in visits)
+    assert {**days_of(trip), number: None} == {**before, number: None}
+
+
+def test_a_day_without_its_lunch_fails_a_check_and_is_given_one():
+    planned = Planned(1)
+    day = whole_days(planned.trip)[0]
+    hungry = day.but(items=tuple(item for item in day.items if item.kind != "meal" or item.start.hour >= 17))
+    trip = planned.trip.but(days=tuple(hungry if each is day else each for each in planned.trip.days))
+
+    flaws = find_flaws(trip, planned.wishes, planned.findings)
+
+    assert [flaw.check for flaw in flaws] == ["meals"]
+    assert not find_flaws(struck_out(trip, flaws), planned.wishes, planned.findings)
+
+
+@pytest.mark.parametrize(("amount", "is_kept"), [(50, True), (150, True), (10**6, False)])
+def test_savings_stay_until_the_budget_has_room(amount, is_kept):
+    planned = Planned(1)
+    request = planned.wishes.request.but(budget=Budget(amount=100, currency="USD"))
+    version = version_of(request, (), (Saving.NO_TICKETS,), planned.trip)
+
+    kept = kept_for(request.but(budget=Budget(amount=amount, currency="USD")), [version])
+
+    assert bool(kept.savings) == is_kept

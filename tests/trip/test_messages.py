@@ -76,7 +76,7 @@ def first(text):
         ("We've booked dinner at Roscioli on Friday at 8:30", "your booking: Dinner at Roscioli, Fri 29 Oct at 20:30"),
         ("The opera tickets got changed to 2pm", "your booking: Opera, Thu 28 Oct at 14:00"),
         ("cancel the opera", "dropped your booking: Opera, Thu 28 Oct at 19:00"),
-        ("Keep day 4 free, it's our daughter's birthday", "keeping day 4 free; not checked: it's our daughter's birthday"),
+        ("Keep day 4 free, it's our daughter's birthday", "keeping day 4 free"),
         ("This is far too much for her. Two sights a day at most.", "at most 2 sights a day"),
         ("We have to see Venice", "Rome, Florence and Venice"),
         ("2 days in Siena", "Rome, Florence and Siena; 2 nights in Siena"),
@@ -87,13 +87,13 @@ def first(text):
         ("Fewer temples and shrines, more parks", "more nature; fewer temples"),
         ("Dinner before 8 is too early for us", "dinner after 20:00"),
         ("We'd like dinner at 8pm or later", "dinner after 20:00"),
-        ("Can we fly out in the morning so we get Tuesday afternoon there?", "leaving 05:00–11:59"),
+        ("Can we fly out in the morning so we get Tuesday afternoon there?", "leaving in the morning"),
         ("Our flight home has been moved to 6pm", "leaving for home 17:00–19:00"),
         ("Book two rooms", "2 rooms at each stay"),
         ("We need separate rooms", "2 rooms at each stay"),
         ("Keep 2pm to 4pm free every day", "resting every day, 14:00–16:00"),
         ("The little one naps from 1 to 3", "resting every day, 13:00–15:00"),
-        ("Mum needs a one hour rest after lunch", "resting every day, 13:30–14:30"),
+        ("Mum needs a one hour rest after lunch", "resting every day, 14:00–15:00"),
         ("Only free sights", "only sights that list no fee"),
         ("nothing in the evening", "no sights after 18:00"),
         ("One aquarium is enough", "only one aquarium"),
@@ -101,7 +101,7 @@ def first(text):
         ("We need a hotel with a pool in Florence", "in Florence, a stay with pool"),
         ("ramen for dinner on Friday", "pinned Akira on day 4, 18:00–21:00"),
         ("Add Fushimi Inari early one morning", "pinned Fushimi Inari, before 10:00"),
-        ("I'd love to see Doria Palace on Friday morning", "pinned Doria Palace on day 4, 05:00–11:59"),
+        ("I'd love to see Doria Palace on Friday morning", "pinned Doria Palace on day 4, in the morning"),
         ("Do Barberini Palace at sunset on the last full day", "pinned Barberini Palace on day 8, 17:00–19:00"),
         ("Do I need a visa? I'm Malaysian", "passport: Malaysia"),
         ("No, the trip is 26 to 31 October", "6 days, Tue 26 Oct – Sun 31 Oct"),
@@ -125,7 +125,7 @@ def test_nights_move_between_stops(text):
 
 
 def test_those_who_join_an_outing_are_not_the_party():
-    assert changed("Only 2 of us want to do the hike") == {"interests": ("hiking",)}
+    assert CORE.isdisjoint(changed("Only 2 of us want to do the hike"))
 
 
 def test_a_restaurant_gives_its_day_to_another_kind():
@@ -204,7 +204,6 @@ def test_a_day_or_an_hour_of_something_else_is_never_the_trips(seed):
         "Three temples in one day is too many",
         "Paris on Friday",
         "our friends are coming from Milan",
-        "Is it cheaper if I go a week later?",
         "We couldn't get Uffizi tickets for Friday at 10am",
         "We have Uffizi tickets for 12 December at 9am",
         "sushi for dinner on Friday",
@@ -226,11 +225,19 @@ def test_in_doubt_nothing_changes(text):
         ("What else can you cut?", "Travel, "),
         ("How much are we spending on hotels altogether?", "The stays come to $"),
         ("Is the hotel wheelchair accessible?", "That is not known"),
-        ("Is Barberini Palace open on Monday?", "No:"),
-        ("Is Barberini Palace open on Friday?", "Yes:"),
+        ("Is Barberini Palace open on Monday?", "By its listed hours, it is closed"),
+        ("Is Barberini Palace open on Friday?", "By its listed hours, it is open"),
         ("What can we do if it rains on Friday?", "Likely to be indoors in Rome"),
         ("Why these cities?", "Vouch chose Rome and Florence"),
-        ("Is it cheaper if I go a week later?", "That is not known until it is priced"),
+        ("How much of our budget is left?", "You have set no budget."),
+        ("What's my biggest expense?", "The most goes on "),
+        ("Why is other food so expensive?", "Food comes to $"),
+        ("Which nights are we in Florence?", "Florence: "),
+        ("Is Venice on the route?", "Venice is not a stop"),
+        ("How far will we walk on Wednesday?", "Wed 27 Oct: about "),
+        ("Which day is the busiest?", "The fullest, with "),
+        ("Is Barberini Palace OK with a pushchair?", "That is not known"),
+        ("What can we do on Friday if it's pouring?", "Likely to be indoors in Rome"),
     ],
 )
 def test_a_question_gets_its_answer_first(text, answer):

@@ -75,7 +75,7 @@ def then(text):
         ("keep it under $3000", "budget: $3,000"),
         ("leaving from Seattle", "from Seattle"),
         ("add museums", "more museums"),
-        ("less hiking, more temples", "more temples; leaving out hiking"),
+        ("less hiking, more temples", "more temples; fewer hiking"),
         ("my passport is from Brazil", "passport: Brazil"),
         ("solo woman", "advice for a woman alone"),
         ("make it longer", "11 days, Mon 4 Oct – Thu 14 Oct"),
@@ -242,7 +242,7 @@ def test_uncounted_children_are_still_mentioned_once_a_place_is_chosen():
         ("how much is it in total", "It comes to $0 for 1 adult."),
         ("What's the total?", "It comes to $0 for 1 adult."),
         ("how far is Nara from Kyoto", "Nara is about 38 km from Kyoto, as the crow flies."),
-        ("how much is the museum?", NOT_SAID),
+        ("how much is the museum?", "No line of the budget names that.\nIt comes to $0 for 1 adult."),
         ("what is the weather like in March?", NOT_SAID),
     ],
 )

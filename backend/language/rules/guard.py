@@ -9,7 +9,7 @@ from dataclasses import replace
 from backend.domain.place import is_wide
 from backend.domain.request import StopWishes
 from backend.language.claims import Claim, Proposal
-from backend.language.rules.plan_parts import clause_at, is_inside_the_area, stop_named, stops_in
+from backend.language.rules.plan_parts import clause_at, days_in, is_inside_the_area, stop_named, stops_in
 from backend.language.rules.scan import Finding, Scan, overlap
 from backend.language.sentence import tokens_of
 
@@ -82,6 +82,10 @@ def _is_a_remark(scan: Scan, clause: range) -> bool:
         return False
     if scan.at("reason_opening", clause.start) or scan.at("so", clause.stop):
         return True
+    if scan.at("but | except | only | unless", clause.start) or (
+        scan.says("our_own | not", clause) and scan.says("weekday", clause)
+    ):
+        return False  # it may limit what was asked
     return scan.says("statement", clause) and not _is_an_order(scan, clause)
 
 
@@ -210,8 +214,16 @@ def _is_doubtful(scan: Scan, claim: Claim) -> bool:
         return True
     if claim.field not in _AT_A_STOP and claim.field != "budget" and _names_a_stop(scan, clause):
         return True  # "no museums in Rome" is not about the whole trip
+    if claim.field == "budget":
+        return scan.says("<judging> | food | meals | <fare_word> | activities", clause) and not scan.says(
+            "including"
+        )
+    if claim.field == "sight" and claim.op == "avoid":  # "not the tower, the zoo" corrects us
+        return bool(scan.at("not the", clause.start)) and len(scan.clauses) > 1
     if subject is None:
         return False
+    if scan.says("hedge", clause):
+        return True
     if claim.op == "set" and subject != "of_the_flights" and scan.says("judging", clause):
         return True  # "three nights is too many" does not ask for three
     if (
@@ -229,6 +241,8 @@ def _is_doubtful(scan: Scan, claim: Claim) -> bool:
         return is_a_transfer if claim.op == "drop" else _is_of_an_outing(scan, clause)
     if subject == "of_the_route":
         return claim.field == "destination" and not _is_a_move(scan, claim, clause)
+    if subject == "of_the_dates" and _is_a_day_of_the_plan(scan, claim, clause):
+        return True
     is_plain = scan.says(subject, clause) or (claim.op in ("more", "less") and subject == "of_the_party")
     if _is_of_an_outing(scan, clause):
         return not is_plain or (
@@ -255,6 +269,21 @@ def _is_doubtful(scan: Scan, claim: Claim) -> bool:
         and not is_plain
         and (bool(scan.unread) or _is_of_an_outing(scan, whole) or not _says_no_more(scan, whole))
     )
+
+
+def _is_a_day_of_the_plan(scan: Scan, claim: Claim, clause: range) -> bool:
+    """A weekday that the plan has is that day. It is a new first or last day only beside a word that says so."""
+    if claim.op != "set" or claim.field not in ("dates", "start_date", "end_date"):
+        return False
+    quoted = range(claim.start, claim.end)
+    if scan.says("<month> | next | following", quoted) or not scan.says("weekday", quoted):
+        return False
+    fresh = Scan.of(scan.sentence.text, scan.situation)
+    if scan.says("instead | trip | dates | <lead>", clause) or [
+        day.value[:1] for day in days_in(fresh, clause)
+    ] == [(1,)]:
+        return False
+    return getattr(claim.value, "grain", "") != "day" or not scan.says("<leg> | fly | go", clause)
 
 
 def _is_only_mentioned(scan: Scan, claim: Claim) -> bool:

@@ -19,7 +19,7 @@ _ALSO_CALLED = {"kid": "children", "child": "children", "toddler": "children", "
 
 
 def claim_kinds(scan: Scan) -> None:
-    for match in scan.find("never eating"):
+    for match in scan.find("never eating !(<meal> | breakfast | out | early | late | much)"):
         clause = clause_at(scan, match.start)
         for start, end in _runs(scan, range(match.end, clause.stop)):
             match.claim("plan")
@@ -31,7 +31,16 @@ def claim_kinds(scan: Scan) -> None:
             and not _claim_some(scan, match)
             and (kind := kind_at(scan, match.end))
         ):
-            scan.claim("limit", Finding("plan", match.start, kind.end, ("unwanted", kind.value)))
+            planned = [each for each in _of_the_kind(scan, kind.value) if each.day]
+            if (
+                scan.word(match.end) == "the"
+                and len(planned) == 1
+                and not scan.word(kind.end - 1).endswith("s")
+            ):
+                entry = PlanEntry(planned[0].name, (planned[0],))
+                scan.claim("sight", Finding("plan", match.start, kind.end, entry, "avoid"))
+            else:
+                scan.claim("limit", Finding("plan", match.start, kind.end, ("unwanted", kind.value)))
     for match in scan.find("add {a | an | some | another | something | somewhere | anything | for | the}"):
         if match.end > match.start + 1 and scan.word(match.start + 1) != "the":
             _claim_one_of_a_kind(scan, match.start, match.end)
@@ -49,20 +58,26 @@ def _runs(scan: Scan, among: range) -> Iterator[tuple[int, int]]:
 
 def _kind(scan: Scan, start: int, end: int) -> str:
     *first, last = map(scan.word, range(start, end))
-    last = last if last.endswith("ss") else last.removesuffix("s")
-    return " ".join((*first, _ALSO_CALLED.get(last, last)))
+    return " ".join((*first, also_called(last)))
+
+
+def also_called(noun: str) -> str:
+    """In the singular, and as a listing would say it."""
+    noun = noun.removesuffix("es") if noun.endswith("ches") else noun
+    noun = noun if noun.endswith("ss") else noun.removesuffix("s")
+    return _ALSO_CALLED.get(noun, noun)
 
 
 def _of_the_kind(scan: Scan, kind: str) -> list[Listed]:
     listed = scan.situation.shown.listed
-    return [each for each in listed if each.kind == "sight" and mentions(each.summary, kind)]
+    return [each for each in listed if each.kind == "sight" and mentions(f"{each.name} {each.summary}", kind)]
 
 
 def kind_at(scan: Scan, at: int) -> Finding | None:
     """Claims the words there, if some listing mentions them. An interest is left to its own rule."""
     start = at + (scan.word(at) in ("the", "any", "all"))
     end = next(n for n in range(start, len(scan.sentence) + 1) if not scan.is_content(n))
-    is_other = scan.at("!<narrow_kind> <not_a_sight>", start) or stops_in(scan, range(start, end))
+    is_other = scan.at("!<narrow_kind> <not_a_sight> | #number", start) or stops_in(scan, range(start, end))
     if end == start or is_other or not _of_the_kind(scan, kind := _kind(scan, start, end)):
         return None
     scan.sentence.claim(start, end, "plan")

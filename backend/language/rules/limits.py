@@ -58,8 +58,12 @@ def claim_limits(scan: Scan) -> None:
         if scan.says("<a_stay> | somewhere with | one with", clause) and not scan.at(
             "question", clause.start
         ):
-            is_off = bool(markers := markers_before(scan, match.start))
-            scan.explain(*markers)
+            markers = markers_before(scan, match.start) or scan.within(
+                "<drop> | <denial>", range(clause.start, match.start)
+            )
+            is_off = bool(markers)
+            for marker in markers:
+                marker.claim("plan")
             scan.claim(
                 "amenities",
                 Finding("plan", match.start, match.end, match.meaning, "drop" if is_off else "set"),

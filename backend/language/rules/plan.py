@@ -247,7 +247,8 @@ def _claim_named(scan: Scan, named: list[Finding]) -> None:
             other = next(each for each in named if each is not finding)
             finding.op, entry = "set", replace(entry, days=(other.value[0].day,))
         elif finding.op == "set" and leaving and not entry.days and leaving[0].town == finding.value[0].town:
-            entry = replace(entry, days=(leaving[0].day,))
+            is_staying = finding.value[0].day and not scan.says("exchange | instead")
+            entry = entry if is_staying else replace(entry, days=(leaving[0].day,))
         if finding.op == "set" and scan.says("closed | shut | sold out", clause):
             scan.give_up(finding)
             continue
@@ -319,13 +320,26 @@ def _claim_days(scan: Scan) -> None:
             scan.claim("swapped_days", days[0], PlanEntry("", days=(days[0].value[0], days[1].value[0])))
         else:
             scan.unused.update(at for day in days for at in range(day.start, day.end))
+    for verb in scan.find("<leaving> | fly | flying | flight") if request and shown.towns else ():
+        _claim_way_home(scan, verb)
+
+
+def _claim_way_home(scan: Scan, verb: Span) -> None:
+    """To "leave at noon" on the trip's last day is to go home."""
+    assert scan.request
+    fresh, after = (
+        Scan.of(scan.sentence.text, scan.situation),
+        range(verb.end, clause_at(scan, verb.start).stop),
+    )
+    last = scan.request.nights + 1
+    day = next((each for each in days_in(fresh, after) if last in each.value and 1 not in each.value), None)
+    hours = next(iter(fresh.within("window", after)), None)
     if (
-        request
-        and request.end_date
-        and request.nights % 7
-        and (verb := next(iter(scan.find("(<leaving> | fly | flight) [on] <weekday>")), None))
+        day
+        and hours
+        and all(map(scan.sentence.is_free, (day.start, hours.start)))
+        and not scan.says("instead", after)
     ):
-        hours = next(iter(scan.find("window")), None)
-        if hours and verb.whole("weekday", -1) == request.end_date.weekday() and shown.towns:
-            verb.claim("plan")
-            scan.claim("returns", Finding("plan", hours.start, hours.end, hours_in(hours, is_late=False)[0]))
+        for span in (verb, day):
+            scan.sentence.claim(span.start, span.end, "plan")
+        scan.claim("returns", Finding("plan", hours.start, hours.end, hours_in(hours, is_late=False)[0]))

@@ -1,5 +1,6 @@
 """Reads a question about the offers or the plan: what it asks, and which offer it points at."""
 
+import re
 from itertools import pairwise
 
 from backend.domain.inquiry import Inquiry, Pointer
@@ -27,6 +28,8 @@ def is_a_question(scan: Scan, *, is_read: bool, is_idle: bool) -> bool:
     if scan.situation.only and scan.says("plan_topic") and not scan.says("another_room"):
         return True
     is_marked, is_led = "?" in scan.sentence.text, scan.says("lead")
+    if scan.situation.shown.towns and is_marked and len(scan.clauses) == 1 and scan.at("checking", 0):
+        return True
     for clause in scan.clauses:
         opening = scan.at("{<aside> | and | but | so | also | ok | okay}", clause.start)
         start = opening.end if opening else clause.start
@@ -43,10 +46,9 @@ def supposed_in(scan: Scan) -> str:
     for clause in scan.clauses:
         opening = scan.at("{<aside> | and | but | so | also | ok | okay}", clause.start)
         if match := scan.at("wondering", opening.end if opening else clause.start):
-            said = (
-                scan.sentence.typed(match.end, clause_at(scan, match.end).stop)
-                .rstrip("?.,")
-                .removesuffix(" cost")
+            said = scan.sentence.typed(match.end, clause_at(scan, match.end).stop).rstrip("?.,")
+            said = re.sub(
+                r" (?:cost|be)(?: much| a lot| any)?(?: more| less| cheaper| dearer| extra)?$", "", said
             )
             first, _, rest = said.partition(" ")
             return f"{_PRESENT.get(first.lower(), first)} {rest}".strip()
@@ -100,6 +102,8 @@ def _about_a_plan(scan: Scan, inquiry: Inquiry) -> Inquiry:
     days = [number for day in days_in(scan, range(len(scan.sentence))) for number in day.value or (-1,)]
     if topic in ("other", "why", "amenity") and scan.says("of_money"):
         topic = "cost"
+    elif topic == "other" and scan.says("(is | are) there (a | an | any | anything)"):
+        topic = "kind"
     legs = {match.meaning for match in scan.find("leg", claimed=True) if match.typed.lower() != "from"}
     leg = (
         "end"

@@ -18,10 +18,13 @@ from backend.language.sentence import Sentence
 from backend.language.vocabulary import grammar, words
 
 _LONGEST_CLAUSE = 24
+_IS = re.compile(
+    r"(?i)\b(?!(?:it|that|he|she|there|let)['’])(\w+)['’]s (?=(?:out|been|coming|joining|pulled|dropped|gone|now)\b)"
+)
 
 
 def reworded(text: str, situation: Situation) -> str:
-    scan, said = Scan.of(text, situation), list[str]()
+    scan, said = Scan.of(_IS.sub(r"\1 is ", text), situation), list[str]()
     clauses, named, at = list(_clauses(scan)), "", 0
     typed = [scan.sentence.typed(clause.start, clause.stop) for clause in clauses]
     while at < len(clauses):
@@ -29,7 +32,12 @@ def reworded(text: str, situation: Situation) -> str:
             at += 1
             continue
         # A wording may span a comma, as a list does.
-        for end in range(min(at + 3, len(clauses)), at, -1):
+        ends = (
+            end
+            for end in range(min(at + 3, len(clauses)), at, -1)
+            if all(each[-1] == "," for each in typed[at : end - 1])
+        )
+        for end in ends:
             clause = _with_its_object(" ".join(typed[at:end]), named, situation)
             if (plain := _plain(clause, situation)) is not None:
                 break
@@ -38,7 +46,7 @@ def reworded(text: str, situation: Situation) -> str:
         said.append((clause if plain is None else plain) + ("" if is_closed or plain == "" else "."))
         at = end
     is_same = [each.rstrip(".") for each in said] == [each.rstrip(".") for each in typed]
-    is_parted = len(clauses) > len(scan.clauses)
+    is_parted = len(clauses) > len(scan.clauses) or bool(_IS.search(text))
     return (
         text if (is_same and not is_parted) or not any(said) else " ".join(dict.fromkeys(filter(None, said)))
     )
@@ -75,7 +83,7 @@ def _with_its_object(clause: str, named: str, situation: Situation) -> str:
         scan.find("<edit_verb> <pronoun> !(off <a_word> | from | #number | cheaper)")[:1] if named else ()
     ):
         pronoun = match.parts("pronoun")[0]
-        if scan.word(match.start) not in ("make", "give", "spend") or scan.at("a miss", match.end):
+        if not scan.at("make | give | spend | add it to", match.start) or scan.at("a miss", match.end):
             before, after = (
                 scan.sentence.typed(*ends) for ends in ((0, pronoun.start), (pronoun.end, len(scan.sentence)))
             )
@@ -92,7 +100,9 @@ def _plain(clause: str, situation: Situation) -> str | None:
         grammar().rows("rewording").items() if len(scan.sentence) <= _LONGEST_CLAUSE else ()
     ):
         for start in starts:
-            if (match := scan.at(f"({pattern}) <ending>", start)) and _is_borne_out(match, situation):
+            if (match := scan.at(f"({pattern}) <ending>", start)) and _is_borne_out(
+                match, situation, may_be_unknown=wording.startswith("swap")
+            ):
                 return _filled(wording, match, situation)
     return None
 
@@ -101,6 +111,7 @@ def _filled(wording: str, match: Match, situation: Situation) -> str:
     """Each of several things to skip gets a sentence of its own."""
     parts = ((name, match.part(name)) for _, name, _, _ in Formatter().parse(wording) if name)
     said = {name: part.typed if part else "" for name, part in parts}
+    said["count"] = str(match.whole("count"))
     if wording.startswith("skip"):
         said["things"] = ". skip ".join(_each_thing(said["things"], situation))
     return wording.format(**said).strip()
@@ -116,11 +127,11 @@ def _each_thing(typed: str, situation: Situation) -> list[str]:
     return each if all(_are_things(part, situation) for part in each) else [typed]
 
 
-def _is_borne_out(match: Match, situation: Situation) -> bool:
+def _is_borne_out(match: Match, situation: Situation, *, may_be_unknown: bool) -> bool:
     for name in ("stop", "other", "town"):
         for part in match.parts(name):
             scan = Scan.of(part.typed, situation)
-            place = place_at(scan, 0)
+            place = place_at(scan, 0, is_led=may_be_unknown)
             if not (place and place.end == len(scan.sentence)):
                 return False
             if not (

@@ -64,6 +64,10 @@ def _claim_moved_nights(scan: Scan) -> None:
     to = place_at(scan, giver.end + 1) if scan.word(giver.end) == "to" else None
     more, taker = ends.get("more", (less, to))
     if taker is None or not stop_named(scan, taker):
+        if "less" in less:  # "two fewer nights in Osaka" leaves it to the planner who gains them
+            scan.claim(
+                "stay", Finding("plan", less.start, giver.end, Stay(giver, less.whole("count", 1)), "less")
+            )
         return
     gained = more.whole("count") or less.whole("count", 1)
     scan.claim("stay", Finding("plan", more.start, taker.end, Stay(taker, gained), "more"))

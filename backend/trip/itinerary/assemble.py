@@ -70,7 +70,7 @@ def assemble(
         )
         items += _leaving(stop, way_on, wishes, car) if stop is stops[-1] else ()
         items += journey(way_on)
-    days = _by_day(with_every_meal(items, each_day(*wishes.span), stops), stops, filler.outings, wishes)
+    days = with_every_meal(_by_day(items, stops, filler.outings, wishes), stops)
     trip = Trip(
         stops=tuple(stop.name for stop in stops),
         route=tuple(stops),

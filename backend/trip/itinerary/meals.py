@@ -65,15 +65,21 @@ def meal_slot(meal: str, frame: Frame, wishes: Wishes, *, before_a_show: bool = 
 
 
 def with_meals(slots: list[Slot], frame: Frame, wishes: Wishes) -> list[Slot]:
-    has_show = any(
-        slot.sight and slot.sight.kind == "event" and slot.hours[0][0] >= clock(18) for slot in slots
+    shows = (
+        s for s in slots if (s.sight and s.sight.kind == "event") or (s.fixture and not s.fixture.is_rest)
     )
+    has_show = any(slot.hours[0][0] >= clock(18) for slot in shows)
     # A meal that only just fits before leaving would pin the whole day to the hotel's door.
     with_slack = replace(frame, closes=frame.closes - 45)
     for meal in SHARES:
         if all(slot.meal != meal for slot in slots):
             slot = meal_slot(meal, frame, wishes, before_a_show=has_show and meal == "Dinner")
-            slots = inserted(slots, slot, frame if slots and slots[-1].is_visit else with_slack) or slots
+            slots = (
+                inserted(
+                    slots, slot, frame if slots and (slots[-1].is_visit or slots[-1].fixture) else with_slack
+                )
+                or slots
+            )
     feeds = any(slot.is_visit and slot.sight and FEEDS.search(slot.sight.summary) for slot in slots)
     return [slot for slot in slots if not (feeds and slot.meal == "Lunch" and slot.is_open_meal)]
 

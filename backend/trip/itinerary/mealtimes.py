@@ -8,7 +8,7 @@ from itertools import pairwise
 from backend.trip.itinerary.clocks import at, clock, minute_of, minutes
 from backend.trip.itinerary.items import SPARE
 from backend.trip.itinerary.meals import FEEDS
-from backend.trip.itinerary.plan import Item, Stop
+from backend.trip.itinerary.plan import Day, Item, Stop
 from backend.trip.itinerary.timetable import UNKNOWN_WAY_MINUTES
 
 QUICK_MEAL = "Something quick, nearby."
@@ -40,7 +40,7 @@ def missed(items: Sequence[Item], days: Sequence[dt.date]) -> Iterator[tuple[dt.
         if not minute_of(items[0].start, day) <= meal.usual < minute_of(items[-1].end, day):
             continue
         today = [item for item in items if item.start.date() <= day <= item.end.date()]
-        if not all(item.kind == "free" for item in today) and not any(
+        if not all(item.kind in ("free", "stay") for item in today) and not any(
             _feeds(item, day, meal) for item in today
         ):
             yield day, meal
@@ -58,10 +58,11 @@ def _feeds(item: Item, day: dt.date, meal: Mealtime) -> bool:
     )
 
 
-def with_every_meal(items: Sequence[Item], days: Sequence[dt.date], stops: Sequence[Stop]) -> list[Item]:
+def with_every_meal(days: Sequence[Day], stops: Sequence[Stop]) -> tuple[Day, ...]:
     """A quick meal goes in a gap. With no gap, the journey or visit that takes its time says to eat on the way."""
-    fed = list(items)
-    for day, meal in list(missed(items, days)):
+    fed = [item for day in days for item in day.items]
+    dates = {(item.start, item.title): day.date for day in days for item in day.items}
+    for day, meal in list(missed(fed, [day.date for day in days])):
         busy = [item for item in fed if item.title not in SPARE or _away(item, day, meal) > 60]
         if gaps := list(_gaps(busy, day, meal, stops)):
             index, start = min(gaps, key=lambda gap: abs(minute_of(gap[1], day) - meal.usual))
@@ -74,7 +75,10 @@ def with_every_meal(items: Sequence[Item], days: Sequence[dt.date], stops: Seque
         ]:
             index = min(rides, key=lambda n: _away(fed[n], day, meal))
             fed[index] = fed[index].but(note=f"{fed[index].note} {meal.on_the_way}".strip())
-    return fed
+    return tuple(
+        day.but(items=tuple(i for i in fed if dates.get((i.start, i.title), i.start.date()) == day.date))
+        for day in days
+    )
 
 
 def _away(item: Item, day: dt.date, meal: Mealtime) -> int:

@@ -9,6 +9,7 @@ from math import ceil
 from backend.domain.money import Money
 from backend.domain.request import Budget, TripRequest
 from backend.trip.itinerary.budget import total_of
+from backend.trip.itinerary.mealtimes import with_every_meal
 from backend.trip.itinerary.plan import Item, Line, Trip
 from backend.trip.itinerary.verify import Flaw
 from backend.trip.itinerary.versions import Saving
@@ -41,7 +42,11 @@ def struck_out(trip: Trip, flaws: Sequence[Flaw]) -> Trip:
     )
     # The culprit goes unnamed, since it may be an invention.
     said = (f"Removed an entry that failed the check on {flaw.check}." for flaw in blamed)
-    return trip.but(days=days, budget=costs, repairs=tuple(dict.fromkeys((*trip.repairs, *said))))
+    return trip.but(
+        days=with_every_meal(days, trip.route),
+        budget=costs,
+        repairs=tuple(dict.fromkeys((*trip.repairs, *said))),
+    )
 
 
 def economised(

@@ -92,9 +92,15 @@ def cautions(trip: Trip, wishes: Wishes, findings: Findings) -> Iterator[str]:
             "other meals are left open. Ask when you book."
         )
     if request.not_eaten:
-        yield f"Places whose listing mentions {words.listed(request.not_eaten, 'or')} are left out. A listing is no menu, so ask when you order."
+        yield (
+            f"Places whose listing mentions {words.listed(request.not_eaten, 'or')} are left out. "
+            "A listing is no menu, so ask when you order."
+        )
     for stop in (stop for stop in trip.route if stop.stay and 5 <= stop.arrives.hour < 8):
-        yield f"You reach {stop.name} at {stop.arrives:%H:%M}, with no room until the afternoon. To sleep first, book the night before too."
+        yield (
+            f"You reach {stop.name} at {stop.arrives:%H:%M}, with no room until the afternoon. "
+            "To sleep first, book the night before too."
+        )
     if request.step_free:
         planned = {item.title for item in trip.items}
         level = [

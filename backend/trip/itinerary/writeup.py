@@ -89,6 +89,25 @@ def write_reply(plan: Plan, told: Iterable[str]) -> str:
     )
 
 
+def write_changed_days(before: Trip, after: Trip) -> str:
+    """Each day that differs, in one line, with what is new or retimed in bold."""
+    old = {day.date: [(item.start, item.title) for item in day.items] for day in before.days}
+
+    def line(day: Day) -> str:
+        said = (
+            (f"{i.start:%H:%M} {text(i.title)}", (i.start, i.title) in old.get(day.date, ()))
+            for i in day.items
+        )
+        return f"{words.day(day.date)}: " + " · ".join(
+            each if is_old else f"**{each}**" for each, is_old in said
+        )
+
+    changed = [
+        day for day in after.days if old.get(day.date) != [(item.start, item.title) for item in day.items]
+    ]
+    return bullets(map(line, changed))
+
+
 def say_yes(plan: Plan) -> str:
     return f"Say “yes” to {plan.offer[0].lower()}{plan.offer[1:]}." if plan.offer else ""
 

@@ -8,9 +8,10 @@ from backend.domain import words
 from backend.domain.categories.hotel import amenity_of
 from backend.domain.categories.names import mentions
 from backend.domain.details import Stay
-from backend.domain.inquiry import Inquiry
+from backend.domain.inquiry import Inquiry, Pointer
 from backend.domain.offer import Offer
 from backend.domain.place import Point, km_between
+from backend.language.rules.kinds import also_called
 from backend.trip.guides.text import blurb
 from backend.trip.itinerary import tastes
 from backend.trip.itinerary.briefing import weather_said
@@ -23,7 +24,7 @@ from backend.trip.itinerary.timetable import WALKING_KM, way_minutes
 from backend.trip.messages import costs, overviews, schedule
 from backend.trip.messages.schedule import in_the_part, told
 
-NOT_SAID = "I cannot answer that from the plan. I can tell you its costs, days, meals, stays, journeys, distances and weather."
+NOT_SAID = "I cannot answer that from the plan. Ask about its costs, days, meals, stays, journeys or weather."
 MOST_ITEMS, MOST_OTHERS = 6, 4
 Numbered = tuple[tuple[str, str], ...]
 
@@ -111,11 +112,13 @@ def _lines(
         for day in (day for day in trip.days if any(day.place == place.name for place in inquiry.places)):
             seen = words.listed(item.title for item in day.items if item.kind in ("visit", "event"))
             yield f"{words.day(day.date)}: {seen or 'no sights'}."
-    else:
+    elif topic == "kind":
         others = (
             s for town in names if town in notebook.alternatives for s in notebook.alternatives[town].sights
         )
+        inquiry = inquiry.but(pointer=Pointer(names=tuple(map(also_called, inquiry.pointer.names))))
         alike = [s for s in others if _is_named(tastes.described(s), inquiry)][:MOST_OTHERS]
+        yield from () if alike else ["The sources list nothing of that kind there."]
         yield from (_sight(s, next((i for i in trip.items if i.title == s.name), None), topic) for s in alike)
 
 
@@ -178,7 +181,7 @@ def _rides(trip: Trip, inquiry: Inquiry) -> Iterator[str]:
 def _is_open(sight: Sight, day: dt.date) -> str:
     if (hours := tastes.open_hours(sight.hours, day)) is None:
         return f"It is not known whether {sight.name} is open on {words.day(day)}."
-    return f"{'Yes' if hours else 'No'}: by its listed hours, it is {'open' if hours else 'closed'} on {words.day(day)}."
+    return f"By its listed hours, it is {'open' if hours else 'closed'} on {words.day(day)}."
 
 
 def _sight(sight: Sight, item: Item | None, topic: str) -> str:

@@ -10,6 +10,7 @@ from backend.trip.itinerary.budget import total_of
 from backend.trip.itinerary.notebook import Notebook
 from backend.trip.itinerary.plan import Line, Plan, Trip
 
+_BASES = {"quote": "a quote", "estimate": "an estimate"}
 TOPICS = ("cost", "basis", "fees", "left", "biggest", "currency")
 
 
@@ -57,7 +58,8 @@ def about_costs(plan: Plan, trip: Trip, notebook: Notebook, inquiry: Inquiry) ->
             max(kinds, key=lambda each: total_of(kinds[each])),
             max(costs.lines, key=lambda each: each.amount),
         )
-        yield f"The most goes on {kind}, {written(total_of(kinds[kind]))}. The largest line is {line.label}, {written(line.amount)}."
+        yield f"The most goes on {kind}, {written(total_of(kinds[kind]))}."
+        yield f"The largest line is {line.label}, {written(line.amount)}."
     elif inquiry.spending or inquiry.places:
         lines = [line for line in costs.lines if inquiry.spending in ("", line.category)]
         there = [line for line in lines if any(place.name in line.label for place in inquiry.places)]
@@ -72,7 +74,7 @@ def about_costs(plan: Plan, trip: Trip, notebook: Notebook, inquiry: Inquiry) ->
             )
             yield f"{what} to {written(total_of(lines))}{shares(lines)}."
             yield from (
-                f"{line.label}: {written(line.amount)}, {'a quote' if line.basis == 'quote' else 'an estimate'} ({line.detail})."
+                f"{line.label}: {written(line.amount)}, {_BASES[line.basis]} ({line.detail})."
                 for line in lines
             )
             return
@@ -80,7 +82,8 @@ def about_costs(plan: Plan, trip: Trip, notebook: Notebook, inquiry: Inquiry) ->
             yield f"Nothing is counted for {inquiry.spending}."
     parts = words.listed(f"{kind} {written(round(total_of(lines), 0))}" for kind, lines in kinds.items())
     unknown = f" Not in that: {'; '.join(costs.unknown)}." if costs.unknown else ""
-    yield f"It comes to {written(costs.total)} for {words.party(request)}{shares(costs.lines)}{parts and ': '}{parts}.{unknown}"
+    total = f"It comes to {written(costs.total)} for {words.party(request)}{shares(costs.lines)}"
+    yield f"{total}{parts and ': '}{parts}.{unknown}"
     if inquiry.currency and not {costs.currency, *(r.base for r in notebook.rates)} & {
         *inquiry.currency.split()
     }:

@@ -43,7 +43,7 @@ def overview(plan: Plan, trip: Trip, notebook: Notebook, inquiry: Inquiry) -> It
                 if inquiry.listed or len(trip.route) < 2
                 else "the stays"
             )
-            yield f"That is not known: Vouch cannot confirm step-free access, for a wheelchair or a pushchair, at {where}. Ask before you book."
+            yield f"That is not known: Vouch cannot confirm wheelchair or pushchair access at {where}. Ask before you book."
         case "rain":
             yield from _indoors(trip, notebook, inquiry)
         case "route":
@@ -53,7 +53,7 @@ def overview(plan: Plan, trip: Trip, notebook: Notebook, inquiry: Inquiry) -> It
                 f"Pack {notebook.packing}." if notebook.packing else "See “Weather and packing” in the plan."
             )
         case "safety":
-            yield "Vouch cannot say that a place is safe. The governments' advice that it found is under “Safety” in the plan."
+            yield "Vouch cannot say that a place is safe. Official advice is under “Safety” in the plan."
 
 
 def compared(old: Plan | None, new: Plan, number: int) -> str:

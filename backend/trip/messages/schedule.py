@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from backend.domain import words
 from backend.domain.inquiry import Inquiry
-from backend.domain.place import km_between
+from backend.domain.place import is_wide, km_between
 from backend.trip.itinerary.plan import Day, Item, Plan, Trip
 from backend.trip.itinerary.stays import position
 from backend.trip.itinerary.timetable import WALKING_KM
@@ -28,6 +28,8 @@ def about_the_days(plan: Plan, trip: Trip, days: Sequence[Day], inquiry: Inquiry
     items = [item for day in meant for item in in_the_part(day, inquiry)]
     match inquiry.topic:
         case "nights":
+            named = (place.name for place in inquiry.places if not is_wide(place))
+            yield from (f"{name} is not a stop of this plan." for name in named if name not in trip.stops)
             for stop in (each for each in trip.route if each.name in towns):
                 if not days or any(stop.first_day <= day.date < stop.last_day for day in days):
                     bed = stop.stay.title if stop.stay else stop.own_stay
@@ -42,8 +44,10 @@ def about_the_days(plan: Plan, trip: Trip, days: Sequence[Day], inquiry: Inquiry
             yield from meals[:MOST_LINES] or ["The plan names no place to eat then."]
         case "free_time":
             free = [told(item, is_brief=True) for item in items if item.kind == "free"]
+            if days and not free:
+                yield from (told(item, is_brief=True) for item in items)
             yield from free[:MOST_LINES] or [
-                "No long stretch is free then. Say, for example, “keep day 2 afternoon free”."
+                "The plan marks no other time as free. To keep some, say “keep day 2 afternoon free”."
             ]
         case "check_in":
             yield from [told(item) for item in items if item.kind == "stay"] or ["The plan has no stay then."]

@@ -23,7 +23,7 @@ BY_ITSELF = "Nothing has changed. To have “{}” done, send it by itself."
 THE_REST = "Say “yes” to do only the rest: {}."
 NOT_DONE = "not done: {}. {}"
 REPLACED = "This is a new trip. “{}” is kept: say “undo” to go back to it."
-ALREADY_SO = "That was already asked for, so nothing has changed. What should be different?"
+ALREADY_SO = "The plan was already made with that in mind, so nothing has changed."
 # A change to one of these is not made while another part of its message is not understood.
 _WEIGHTY = ("skipped", "stops", "destination", "start_date", "end_date", "room_count")
 
@@ -106,7 +106,9 @@ def turn_of(reading: Reading, situation: Situation, notebook: Notebook, last: Pl
     changes = tuple(changes_asked(before, wishes, notebook.towns))
     changes = changes or (("undone",) if reading.act == "undo" else ())
     if not changes and reading.act != "refresh":
-        return replace(unchanged, question=_declined(reading) if reading.unread else _as_it_stands(last))
+        return replace(
+            unchanged, question=_declined(reading) if reading.unread else _as_it_stands(last, notebook)
+        )
     was, now = before.request, wishes.request
     if reading.unread and (
         now.travellers < was.travellers or any(getattr(was, n) != getattr(now, n) for n in _WEIGHTY)
@@ -133,6 +135,7 @@ def _declined(reading: Reading) -> str:
     return f"{BEYOND_US.format(_quoted(reading))} {advice_for(reading.unread) or ANY_CHANGE}"
 
 
-def _as_it_stands(last: Plan | None) -> str:
+def _as_it_stands(last: Plan | None, notebook: Notebook) -> str:
     """What was asked for before may not have been met."""
-    return " ".join((ALREADY_SO, *(last.trip.unmet if last and last.trip else ())))
+    unconfirmed = (each for each in notebook.cautions if each.startswith("No source"))
+    return " ".join((ALREADY_SO, *(last.trip.unmet if last and last.trip else ()), *unconfirmed))
