@@ -18,7 +18,7 @@ from backend.trip.itinerary.markup import text
 from backend.trip.itinerary.plan import Plan
 from backend.trip.store import Exchange
 
-TURNS_IN_VIEW = 3
+TURNS_IN_VIEW = 2
 POLL_SECONDS, REPEAT_SECONDS = 0.3, 0.5
 # Streamlit has no call that scrolls. The pauses let it finish drawing, and a touch calls them off.
 SHOW_LATEST = """<script>

@@ -244,6 +244,14 @@ def test_a_question_gets_its_answer_first(text, answer):
     assert turn(text).answer.startswith(answer)
 
 
+def test_a_first_message_gives_the_hour_of_leaving_on_the_last_day():
+    request = first(
+        "Our flights are booked for 5 days in Rome from 4 October, leaving at 7pm on the last day"
+    )
+
+    assert request.returns.middle == dt.time(19)
+
+
 def test_a_first_message_with_everything_arranged():
     request = first(
         "We're going to Rome 10-16 July, two of us. Flights are already booked: we land at 14:30 on the 10th and fly "

@@ -14,6 +14,8 @@ from tests.trip.test_messages import changed, turn
         ("The Barberini is a waste of money. Bin it.", "skip Barberini Palace"),
         ("Cross Barberini Palace and Tony Grill off the list", "skip Barberini Palace. skip Tony Grill"),
         ("Cut it down to a week", "make it 7 days"),
+        ("Can Barberini Palace go on Friday rather than Thursday?", "move Barberini Palace to Friday"),
+        ("Early dinners please, we've got a toddler", "early dinners"),
         ("Knock a day off", "a day shorter"),
         ("Take Florence out", "skip Florence"),
         ("Cut Florence down to two nights", "2 nights in Florence"),

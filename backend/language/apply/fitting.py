@@ -31,6 +31,7 @@ def apply_fitting(form: Form, claims: Sequence[Claim]) -> None:
             case "sets_off_for":
                 form.put(sets_off_for={**form.get("sets_off_for"), claim.value[0]: claim.value[1]})
     _thin_out(form, [claim for claim in claims if claim.field == "interests"])
+    _give_back_rooms(form)
     if not form.is_change:
         _assume_parents(form, claims)
 
@@ -103,6 +104,15 @@ def _thin_out(form: Form, claims: Sequence[Claim]) -> None:
     thinned = {claim.value for claim in claims if claim.quote.lower().startswith("fewer")}
     kept = set(form.get("fewer")) - {claim.value for claim in claims}
     form.imply(fewer=tuple(sorted((thinned | kept) & set(form.get("dislikes")))))
+
+
+def _give_back_rooms(form: Form) -> None:
+    """Someone who drops out takes away the room that was added for them."""
+    old, adults = form.situation.request, form.request.adults
+    if old and adults < old.adults and "room_count" not in form.stated:
+        earlier = [each for each in form.situation.dialogue.earlier if each.adults == adults]
+        if earlier:
+            form.imply(room_count=getattr(earlier[-1], "room_count", None))
 
 
 def _assume_parents(form: Form, claims: Sequence[Claim]) -> None:

@@ -214,6 +214,8 @@ def _is_doubtful(scan: Scan, claim: Claim) -> bool:
         return True
     if claim.field not in _AT_A_STOP and claim.field != "budget" and _names_a_stop(scan, clause):
         return True  # "no museums in Rome" is not about the whole trip
+    if claim.field == "goal":  # it is for the whole trip
+        return scan.says("<a_stay> | <fare_word> | <meal> | food", clause)
     if claim.field == "budget":
         return scan.says("<judging> | food | meals | <fare_word> | activities", clause) and not scan.says(
             "including"
@@ -295,6 +297,9 @@ def _is_only_mentioned(scan: Scan, claim: Claim) -> bool:
     ):
         return False
     is_counted = any(token.number for token in scan.sentence.tokens[claim.start : claim.end])
+    is_a_reason = len(scan.clauses) > 1 and not scan.says("of_the_party", scan.clause_of(claim.start))
+    if is_a_reason and not is_counted and any(each.field not in _SUBJECTS for each in scan.claims):
+        return True
     is_known = claim.value <= getattr(scan.request, claim.field)
     return bool(scan.at("my | our | with", claim.start)) and is_known and not is_counted
 

@@ -33,7 +33,7 @@ def claim_kinds(scan: Scan) -> None:
         ):
             planned = [each for each in _of_the_kind(scan, kind.value) if each.day]
             if (
-                scan.word(match.end) == "the"
+                scan.word(match.start) == "skip"
                 and len(planned) == 1
                 and not scan.word(kind.end - 1).endswith("s")
             ):
@@ -77,7 +77,9 @@ def kind_at(scan: Scan, at: int) -> Finding | None:
     """Claims the words there, if some listing mentions them. An interest is left to its own rule."""
     start = at + (scan.word(at) in ("the", "any", "all"))
     end = next(n for n in range(start, len(scan.sentence) + 1) if not scan.is_content(n))
-    is_other = scan.at("!<narrow_kind> <not_a_sight> | #number", start) or stops_in(scan, range(start, end))
+    is_other = scan.at(
+        "!<narrow_kind> <not_a_sight> | #number | <daypart> | <meal> | <daily>", start
+    ) or stops_in(scan, range(start, end))
     if end == start or is_other or not _of_the_kind(scan, kind := _kind(scan, start, end)):
         return None
     scan.sentence.claim(start, end, "plan")

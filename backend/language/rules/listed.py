@@ -147,6 +147,7 @@ def _likeliest(scan: Scan, length: int, meant: tuple[Listed, ...]) -> tuple[List
         lambda each: about is not None and all(_has(each.name, word) for word in _words_of(about.about)),
         lambda each: said.issuperset(_words_of(each.town)),
         lambda each: each.number > 0,
+        lambda each: each.kind != "hotel" or scan.says("stay | staying | book | room | rooms"),
         lambda each: not scan.says("move | shift | push") and any(day in each.days_there for day in days),
         lambda each: each.name in skipped and scan.says("back | after all | add | keep"),
         lambda each: (each.day == 0) if scan.says("add | include") else each.day > 0,

@@ -19,7 +19,7 @@ from backend.language.vocabulary import grammar, words
 
 _LONGEST_CLAUSE = 24
 _IS = re.compile(
-    r"(?i)\b(?!(?:it|that|he|she|there|let)['’])(\w+)['’]s (?=(?:out|been|coming|joining|pulled|dropped|gone|now)\b)"
+    r"(?i)\b(?!(?:it|that|he|she|there|let)['’])(\w+)['’]s (?=(?:out|been|a lot|coming|joining|pulled|dropped|gone|now)\b)"
 )
 
 
@@ -138,6 +138,8 @@ def _is_borne_out(match: Match, situation: Situation, *, may_be_unknown: bool) -
                 stop_named(scan, place) or (name == "town" and (place.is_well_known or part.typed.istitle()))
             ):
                 return False
+    if not all(part.typed.istitle() for part in match.parts("first_name")):
+        return False
     free = (at for part in match.parts("anything") for at in range(part.start, part.end))
     if any(grammar().at("denial", match.sentence, at) for at in free):
         return False

@@ -125,12 +125,14 @@ async def write(state: TripState, runtime: Runtime[TripContext]) -> Update:
 
 def _priced(state: TripState, standing: Notebook) -> Update:
     """Answers "is it cheaper a week later?" with what the change would do, and offers it."""
-    plan = unchanged(state.plan, state.earlier, state.wishes).but(offer="Make that change")
+    plan = unchanged(state.plan, state.earlier, state.wishes)
     assert plan.trip
     was, now = (
         Money(amount=round(each.budget.total, 0), currency=each.budget.currency)
         for each in (plan.trip, state.trip)
     )
+    is_different = any(differences(plan.trip, state.trip, state.wishes.request))
+    plan = plan.but(offer="Make that change" if is_different else None)
     lacking = " without what could not be priced" * state.trip.budget.lacks_essentials
     country = plan.request.country
     lines = (
@@ -141,7 +143,9 @@ def _priced(state: TripState, standing: Notebook) -> Update:
     )
     return {
         "plan": plan.but(answer="\n".join(lines), response=blocks(*map(text, lines))),
-        "notebook": standing.but(dialogue=standing.dialogue.but(offered=state.wishes.request)),
+        "notebook": standing.but(
+            dialogue=standing.dialogue.but(offered=state.wishes.request if is_different else None)
+        ),
     }
 
 
@@ -197,6 +201,8 @@ def _changes(trip: Trip, state: TripState) -> Iterator[str]:
         return
     found = list(differences(before, trip, state.wishes.request))
     yield from state.changes
+    if saved := [each for each in state.savings if each not in state.kept.savings]:
+        yield f"for the budget's sake, {words.listed(saved)}"
     yield from (each for each in found if each.removeprefix("the route is now ") not in state.changes)
     stays = [[stop.stay and stop.stay.title for stop in each.route] for each in (before, trip)]
     if any(change.endswith(" rooms") for change in state.changes) and stays[0] == stays[1]:

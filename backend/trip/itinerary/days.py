@@ -148,7 +148,11 @@ class DayPlanner:
             )
             slot = replace(slot, minutes=length, start=None if is_retimed else start)
             is_restyled = request.meal_style != self.before.meal_style
-            if sight and meals.suits(sight, meal, chooser) and not is_restyled:
+            if (
+                sight
+                and meals.suits(sight, meal, chooser)
+                and not (is_restyled and request.meal_style == "comfort")
+            ):
                 named = meals.at_eatery(slot, sight, frame.day)
                 slot = named if named.hours else slot
             if slot.sight:

@@ -70,6 +70,7 @@ def place(sight: Sight, drafts: Sequence[Draft], chooser: Chooser, used: set[str
         if now and displaced in now.visits:
             used.add(displaced.name.casefold())
     draft.slots, draft.room = slots, draft.room - (sight.kind != "eat")
+    draft.is_open |= not any(slot.meal for slot in slots)
     return now is None
 
 

@@ -107,7 +107,8 @@ def turn_of(reading: Reading, situation: Situation, notebook: Notebook, last: Pl
     changes = changes or (("undone",) if reading.act == "undo" else ())
     if not changes and reading.act != "refresh":
         return replace(
-            unchanged, question=_declined(reading) if reading.unread else _as_it_stands(last, notebook)
+            unchanged,
+            question=_declined(reading) if reading.unread else _as_it_stands(reading, last, notebook),
         )
     was, now = before.request, wishes.request
     if reading.unread and (
@@ -135,7 +136,8 @@ def _declined(reading: Reading) -> str:
     return f"{BEYOND_US.format(_quoted(reading))} {advice_for(reading.unread) or ANY_CHANGE}"
 
 
-def _as_it_stands(last: Plan | None, notebook: Notebook) -> str:
+def _as_it_stands(reading: Reading, last: Plan | None, notebook: Notebook) -> str:
     """What was asked for before may not have been met."""
-    unconfirmed = (each for each in notebook.cautions if each.startswith("No source"))
+    cautions = notebook.cautions if reading.stated & {"sight", "amenities"} else ()
+    unconfirmed = (each for each in cautions if each.startswith("No source"))
     return " ".join((ALREADY_SO, *(last.trip.unmet if last and last.trip else ()), *unconfirmed))

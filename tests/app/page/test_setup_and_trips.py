@@ -46,7 +46,7 @@ def test_on_a_phone_each_reply_comes_into_view_and_the_trip_can_be_shared(page, 
 
     for message, reply in (
         ("make it 4 days", "Version 2"),
-        ("blorp", "could not read"),
+        ("blorp", "could not act on"),
         ("how much is it?", "It comes to"),
     ):
         page.get_by_test_id("stChatInputTextArea").fill(message)
