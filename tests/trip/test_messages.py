@@ -245,9 +245,7 @@ def test_a_question_gets_its_answer_first(text, answer):
 
 
 def test_a_first_message_gives_the_hour_of_leaving_on_the_last_day():
-    request = first(
-        "Our flights are booked for 5 days in Rome from 4 October, leaving at 7pm on the last day"
-    )
+    request = first("Plan 5 days in Rome from 4 October, flights are booked, leaving at 7pm on the last day")
 
     assert request.returns.middle == dt.time(19)
 
