@@ -44,6 +44,11 @@ def days_of(trip):
     }
 
 
+def journeys_of(trip):
+    """Without their notes, which say to eat on the way when that day has no room for a meal."""
+    return [item.but(note="") for item in items_of(trip, "travel")]
+
+
 def day_of(trip, name):
     return next((number for number, day in days_of(trip).items() if name in dict(map(reversed, day))), None)
 
@@ -107,7 +112,7 @@ def test_an_edit_changes_only_the_days_that_it_names_and_undo_restores_each(seed
 
         changed = {number for number, day in days_of(planned.trip).items() if day != days_of(before)[number]}
         assert changed <= touched, edit.__name__
-        assert items_of(planned.trip, "travel") == items_of(before, "travel")
+        assert journeys_of(planned.trip) == journeys_of(before)
         history += [(request, before)] if all(request != each for each, _ in history) else []
 
     for request, trip in reversed(history):
