@@ -31,6 +31,7 @@ def apply_fitting(form: Form, claims: Sequence[Claim]) -> None:
             case "sets_off_for":
                 form.put(sets_off_for={**form.get("sets_off_for"), claim.value[0]: claim.value[1]})
     _thin_out(form, [claim for claim in claims if claim.field == "interests"])
+    _give_back_rooms(form)
     if not form.is_change:
         _assume_parents(form, claims)
 
@@ -71,10 +72,13 @@ def _dates_of(form: Form, day: Day) -> list[date]:
 
 def _limit(form: Form, field: str, value: object) -> None:
     adults, towns = form.request.adults, form.situation.shown.towns
-    if field == "only_one":
+    if field in ("only_one", "unwanted", "not_eaten", "kept_free"):
         value = tuple(dict.fromkeys((*form.get(field), value)))
+    elif field == "most_on_day" and isinstance(value, dict):
+        value = {**form.get(field), **value}
     elif field == "room_count":
-        value = adults if value == "each" else value
+        rooms = getattr(form.situation.request, "rooms_needed", 1)
+        value = adults if value == "each" else rooms + 1 if value == "more" else value
         if isinstance(value, int) and value > adults and towns:
             who = words.count(adults, "adult")
             form.refuse(field, f"Each room needs an adult, and this plan has {who}. Say first who is going.")
@@ -100,6 +104,15 @@ def _thin_out(form: Form, claims: Sequence[Claim]) -> None:
     thinned = {claim.value for claim in claims if claim.quote.lower().startswith("fewer")}
     kept = set(form.get("fewer")) - {claim.value for claim in claims}
     form.imply(fewer=tuple(sorted((thinned | kept) & set(form.get("dislikes")))))
+
+
+def _give_back_rooms(form: Form) -> None:
+    """Someone who drops out takes away the room that was added for them."""
+    old, adults = form.situation.request, form.request.adults
+    if old and adults < old.adults and "room_count" not in form.stated:
+        earlier = [each for each in form.situation.dialogue.earlier if each.adults == adults]
+        if earlier:
+            form.imply(room_count=getattr(earlier[-1], "room_count", None))
 
 
 def _assume_parents(form: Form, claims: Sequence[Claim]) -> None:

@@ -10,6 +10,7 @@ from backend.domain.request import TripRequest, Window
 from backend.language.claims import Op
 from backend.language.rules.appointments import claim_appointments
 from backend.language.rules.dishes import claim_dishes
+from backend.language.rules.kinds import claim_kinds
 from backend.language.rules.limits import claim_limits
 from backend.language.rules.listed import find_listed
 from backend.language.rules.plan_parts import (
@@ -47,7 +48,7 @@ FIELDS = (
 _LATE_START = time(10, 30)
 _BY_DAY = "journeys between stops are by day, since every night has a room"
 _PART_OF_A_DAY = (
-    "I can keep a whole day free, or the same hours every day, as in “keep 2pm to 4pm free every day”."
+    "I can keep free a day, a part of one (“keep day 2 afternoon free”), or the same hours every day."
 )
 _JOINTS = ("and", ",", ", and", "or", "and the", ", the", "or the", ", and the")
 
@@ -61,6 +62,7 @@ def claim_plan(scan: Scan) -> None:
     named = find_listed(scan)
     _claim_arranged(scan, named)
     _claim_named(scan, [each for each in named if scan.sentence.claims[each.start] == "listed"])
+    claim_kinds(scan)
     _claim_unlisted(scan)
     claim_dishes(scan)
     _claim_days(scan)
@@ -245,7 +247,8 @@ def _claim_named(scan: Scan, named: list[Finding]) -> None:
             other = next(each for each in named if each is not finding)
             finding.op, entry = "set", replace(entry, days=(other.value[0].day,))
         elif finding.op == "set" and leaving and not entry.days and leaving[0].town == finding.value[0].town:
-            entry = replace(entry, days=(leaving[0].day,))
+            is_staying = finding.value[0].day and not scan.says("exchange | instead")
+            entry = entry if is_staying else replace(entry, days=(leaving[0].day,))
         if finding.op == "set" and scan.says("closed | shut | sold out", clause):
             scan.give_up(finding)
             continue
@@ -270,7 +273,7 @@ def _claim_named(scan: Scan, named: list[Finding]) -> None:
 def _claim_unlisted(scan: Scan) -> None:
     """A must-see that no plan lists yet."""
     for match in scan.find(
-        "<must> | add | include | see | visit | <swap_out> (it | that) (for | with)"
+        "<must> | add | include | see | visit | want to do | <swap_out> (it | that) (for | with)"
         if scan.situation.shown.towns
         else "<must> | see"
     ):
@@ -304,6 +307,11 @@ def _claim_days(scan: Scan) -> None:
                 scan.claim("doubt", day, _PART_OF_A_DAY)
             else:
                 scan.claim("free_day", day, entry, op=op)
+    for match in scan.find(
+        "(leave | leaving | flying [out | home] | departing) <window> on the (last | final) day"
+    ):
+        if leaves := hours_in(match.parts("window")[0], is_late=False)[0]:
+            scan.claim("returns", Finding("plan", match.start, match.end, leaves))
     for match in scan.find("swap | switch") if not scan.claims else ():
         if len(days := list(days_in(scan, range(match.end, len(scan.sentence))))) == 2 and all(
             day.value for day in days
@@ -312,13 +320,26 @@ def _claim_days(scan: Scan) -> None:
             scan.claim("swapped_days", days[0], PlanEntry("", days=(days[0].value[0], days[1].value[0])))
         else:
             scan.unused.update(at for day in days for at in range(day.start, day.end))
+    for verb in scan.find("<leaving> | fly | flying | flight") if request and shown.towns else ():
+        _claim_way_home(scan, verb)
+
+
+def _claim_way_home(scan: Scan, verb: Span) -> None:
+    """To "leave at noon" on the trip's last day is to go home."""
+    assert scan.request
+    fresh, after = (
+        Scan.of(scan.sentence.text, scan.situation),
+        range(verb.end, clause_at(scan, verb.start).stop),
+    )
+    last = scan.request.nights + 1
+    day = next((each for each in days_in(fresh, after) if last in each.value and 1 not in each.value), None)
+    hours = next(iter(fresh.within("window", after)), None)
     if (
-        request
-        and request.end_date
-        and request.nights % 7
-        and (verb := next(iter(scan.find("(<leaving> | fly | flight) [on] <weekday>")), None))
+        day
+        and hours
+        and all(map(scan.sentence.is_free, (day.start, hours.start)))
+        and not scan.says("instead", after)
     ):
-        hours = next(iter(scan.find("window")), None)
-        if hours and verb.whole("weekday", -1) == request.end_date.weekday() and shown.towns:
-            verb.claim("plan")
-            scan.claim("returns", Finding("plan", hours.start, hours.end, hours_in(hours, is_late=False)[0]))
+        for span in (verb, day):
+            scan.sentence.claim(span.start, span.end, "plan")
+        scan.claim("returns", Finding("plan", hours.start, hours.end, hours_in(hours, is_late=False)[0]))

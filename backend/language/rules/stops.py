@@ -19,6 +19,7 @@ def claim_stops(scan: Scan) -> None:
         _claim_new_stay(scan)
         _claim_moved_nights(scan)
         _claim_transfer(scan)
+        _claim_leaving(scan)
 
 
 def _claim_order(scan: Scan) -> None:
@@ -63,6 +64,10 @@ def _claim_moved_nights(scan: Scan) -> None:
     to = place_at(scan, giver.end + 1) if scan.word(giver.end) == "to" else None
     more, taker = ends.get("more", (less, to))
     if taker is None or not stop_named(scan, taker):
+        if "less" in less:  # "two fewer nights in Osaka" leaves it to the planner who gains them
+            scan.claim(
+                "stay", Finding("plan", less.start, giver.end, Stay(giver, less.whole("count", 1)), "less")
+            )
         return
     gained = more.whole("count") or less.whole("count", 1)
     scan.claim("stay", Finding("plan", more.start, taker.end, Stay(taker, gained), "more"))
@@ -118,6 +123,22 @@ def _claim_transfer(scan: Scan) -> None:
         spans: list[Span] = [*shifts, *filter(None, [asked]), *(each for each, _ in stops_in(scan, clause))]
         for span in spans:
             scan.sentence.claim(span.start, span.end, "plan")
+
+
+def _claim_leaving(scan: Scan) -> None:
+    """ "Leave Rome in the afternoon" is about the journey to the next stop."""
+    for match in scan.find("leave | leaving"):
+        town = stop_named(scan, place := place_at(scan, match.end))
+        if not (place and town and (when := scan.at("<window> | <time_shift>", place.end))) or markers_before(
+            scan, match.start
+        ):
+            continue
+        rides = scan.situation.shown.transfers
+        ride = next((each for each in rides if each.origin == town.name), None)
+        hours = hours_in(when.parts("window")[0], is_late=False)[0] if "window" in when else None
+        if ride and (hours or "time_shift" in when):
+            window = hours.window if hours else _shifted(ride.departs, when.value("time_shift") == "more")
+            scan.claim("sets_off_for", Finding("plan", match.start, when.end, (ride.town, window)))
 
 
 def _is_alike(a: time, b: time) -> bool:

@@ -32,7 +32,8 @@ class Draft:
 def pace_of(request: TripRequest, frame: Frame) -> tuple[int, int]:
     is_slow = frame.is_tiring or (request.travellers > request.adults and request.pace == "steady")
     most, length = PACES["slow" if is_slow else request.pace]
-    return min(most - frame.is_tiring, request.most_sights or most), length
+    today = request.most_on_day.get(request.number_of(frame.day), most)
+    return min(most - frame.is_tiring, request.most_sights or most, today), length
 
 
 def place(sight: Sight, drafts: Sequence[Draft], chooser: Chooser, used: set[str], is_a_must: bool) -> bool:
@@ -69,6 +70,7 @@ def place(sight: Sight, drafts: Sequence[Draft], chooser: Chooser, used: set[str
         if now and displaced in now.visits:
             used.add(displaced.name.casefold())
     draft.slots, draft.room = slots, draft.room - (sight.kind != "eat")
+    draft.is_open |= not any(slot.meal for slot in slots)
     return now is None
 
 

@@ -73,6 +73,7 @@ def write_reply(plan: Plan, told: Iterable[str]) -> str:
     costs, failed = plan.trip.budget, [check.detail for check in plan.trip.checks if not check.passed]
     total = Money(amount=round(costs.total, 0), currency=costs.currency).written(plan.request.country)
     route = f" ({words.listed(plan.trip.stops)})" if len(plan.trip.stops) > 1 else ""
+    route = "" if all(stop in plan.title for stop in plan.trip.stops) else route
     cost = (
         f", about {total}{' without what could not be priced' if costs.lacks_essentials else ''}"
         if costs.lines
@@ -86,6 +87,25 @@ def write_reply(plan: Plan, told: Iterable[str]) -> str:
             (f"{plan.title}{route}, {words.dates(plan.request)}{cost}.", *changed, *told, *failed, rescue),
         )
     )
+
+
+def write_changed_days(before: Trip, after: Trip) -> str:
+    """Each day that differs, in one line, with what is new or retimed in bold."""
+    old = {day.date: [(item.start, item.title) for item in day.items] for day in before.days}
+
+    def line(day: Day) -> str:
+        said = (
+            (f"{i.start:%H:%M} {text(i.title)}", (i.start, i.title) in old.get(day.date, ()))
+            for i in day.items
+        )
+        return f"{words.day(day.date)}: " + " · ".join(
+            each if is_old else f"**{each}**" for each, is_old in said
+        )
+
+    changed = [
+        day for day in after.days if old.get(day.date) != [(item.start, item.title) for item in day.items]
+    ]
+    return bullets(map(line, changed))
 
 
 def say_yes(plan: Plan) -> str:
