@@ -12,7 +12,7 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNod
 from backend.pages.nesting import tag_set, tamed
 from backend.pages.prices import SEPARATOR
 from backend.pages.styles import Styles
-from backend.pages.words import hints_in
+from backend.pages.words import data, hints_in
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 INLINE = tag_set(
@@ -22,17 +22,7 @@ INLINE = tag_set(
 # A search page marks the matching part of a word with these, so they do not part words.
 EMPHASIS = frozenset(("b", "em", "font", "i", "mark", "strong", "u", "wbr"))
 UNSEEN = tag_set("script style noscript template svg iframe textarea title object datalist")
-NAMING_ATTRIBUTES = (
-    "class",
-    "id",
-    "itemprop",
-    "data-testid",
-    "data-test",
-    "data-qa",
-    "data-cy",
-    "name",
-    "role",
-)
+NAMING_ATTRIBUTES = data("markup")["attributes"]["naming"].split()
 INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u2060\ufeff\xad"))
 NO_HINTS: frozenset[str] = frozenset()
 # In "45€90" the sign parts the cents as an element would.
@@ -41,6 +31,8 @@ OUT_OF_SIGHT = re.compile(
     r"(?:opacity|font-size)\s?:\s?0(?![.\d])|(?:left|top|text-indent)\s?:\s?-\d{4}"
     r"|(?<!line-)(?<!min-)height\s?:\s?0(?![.\d]).{0,60}overflow\s?:\s?hidden"
 )
+# "btn--disabled", but not "not-disabled" or the "disabled:opacity-50" that styles a state.
+DISABLED = re.compile(r"(?<!not-)(?<![a-z:])disabled(?!\S)")
 PRICED = re.compile(r"[$€£₹¥]|\d[.,]\d\d\b")
 # A script shows or hides these, and it has not run.
 TEMPLATED = tag_set("v-if v-else v-show v-cloak x-cloak ng-cloak data-template")
@@ -81,8 +73,8 @@ class Element:
 
     @property
     def is_disabled(self) -> bool:
-        names = (*self.attributes, *self.get("class").split())
-        return "disabled" in names or self.get("aria-disabled") == "true"
+        is_named = DISABLED.search(self.get("class")) is not None
+        return is_named or "disabled" in self.attributes or self.get("aria-disabled") == "true"
 
     @property
     def is_option(self) -> bool:

@@ -13,7 +13,7 @@ from backend.pages.names import Strength, is_name, is_option
 from backend.pages.prices import Market, find_prices
 from backend.pages.schema import Item
 from backend.pages.site import absolute
-from backend.pages.stock import Sign
+from backend.pages.stock import WEAK, Sign
 from backend.pages.values import PageOffer
 from backend.pages.visible import BUY_BOX, SMALL_PAGE, Visible
 from backend.pages.words import overlap
@@ -183,7 +183,8 @@ class Product:
         # Buttons to buy and words about stock that follow the heading and belong to no row of a list.
         rows = Stretches((it.element.start, it.element.end) for it in listed if it.kin > 1 or is_small)
         own = (it for it in visible.own_signs if _is_by(heading, it) and it.at not in rows)
-        signals = {sign.meaning for sign in own if is_small or sign.meaning != "in"}
+        said = [sign.meaning for sign in own]
+        signals = {each for each in said if each not in WEAK and (is_small or each != "in")}
         says_so = bool(signals) or "product" in self._document.meta.get("og:type", "").lower()
         # How much text comes before the first other item. On a page of results, little does.
         others = [card.element for card in visible.others if not visible.is_recommended(card)]
@@ -192,10 +193,14 @@ class Product:
         if not price:
             has_only_recommendations = bool(visible.cards) and not listed
             return has_only_recommendations or (says_so and (lead > LONG_LEAD or signals == {"out"}))
+        # Rows of plain words are its other amounts, if it has a price of its own or one button serves them all.
+        has_price = not price.label.unknown and not any(price in card.candidates for card in listed)
+        if listed and are_labelled_amounts(listed, has_price or bool(said)):
+            return True
         if home := next((card for card in listed if price in card.candidates), None):
             if is_small:
                 is_named_first = home.name.strength > Strength.PLAIN and home.name.start < price.start
-                return (home.twins == 1 and not is_named_first) or are_labelled_amounts(listed, says_so)
+                return home.twins == 1 and not is_named_first
             return says_so or home.twins < 3 or home.kin * 2 < len(listed)
         if says_so or (len(visible.prices) == 1 and self._layout.distance(price) < 80):
             return True

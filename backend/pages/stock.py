@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from backend.domain.listing import Stock
 from backend.pages.document import Document, Element, Run
-from backend.pages.names import is_name, is_option
+from backend.pages.names import is_option
 from backend.pages.prices import Market, find_prices, mentions
 from backend.pages.words import Found, hints_in, pattern_of, phrases
 
@@ -17,11 +17,16 @@ NUMERIC_DATE = re.compile(r"\d{1,4}[./-]\d\d?[./-]\d{2,4}")
 TO_ORDER = (Stock.BACK_ORDER, Stock.PRE_ORDER, Stock.IN_STORE)
 # Where one text says several things, the first of these stands: "Out of stock, available on back-order".
 MEANINGS = (*TO_ORDER, "out", "due", "awaited", "buy", "in", "contact")
+# Controls that any kind of page may have.
+WEAK = ("shut", "button", "alert", "email")
+CONTROLS = ("a", "button", "input", "img")
 
 
 class Sign(NamedTuple):
     meaning: str
-    """One of MEANINGS, or "dead" for a button to buy that is disabled."""
+    """One of MEANINGS, or what a control is: "dead", a button to buy that is disabled; "shut", a disabled one
+    in other words; "button", a live one whose purpose is not known; "alert", one that asks to be told;
+    or "email", a field for an address."""
     is_plain: bool = True
     """All of its words are known, so it is about the item and nothing else."""
     at: int = 0
@@ -56,7 +61,11 @@ def _sign(clause: str) -> Sign | None:
     found = min((each for each in table.find(words) if each.meaning in MEANINGS), key=_gravity, default=None)
     needs = {"in": len(words) <= 8, "awaited": is_plain or "in" in said}
     needs |= dict.fromkeys(TO_ORDER, table.covers(words[: found.at if found else 0]))
-    return Sign(found.meaning, is_plain) if found and needs.get(found.meaning, True) else None
+    if found and needs.get(found.meaning, True):
+        return Sign(found.meaning, is_plain)
+    # A shop's own wording still has a word for its stock and a word for lacking.
+    stems = phrases("shortage").within(words)
+    return Sign("out", False) if "stock" in stems and "gone" in stems and "none" not in stems else None
 
 
 def _gravity(said: Sign | Found) -> int:
@@ -74,15 +83,15 @@ def _was_sold(text: str) -> bool:
 
 def signs_in(document: Document, runs: Iterable[Run], elements: Sequence[Element] = ()) -> list[Sign]:
     """What these texts and controls say of the item's own stock, in page order."""
-    return sorted((*_notices(document, runs), *_buttons(document, elements)), key=lambda sign: sign.at)
+    return sorted((*_notices(document, runs), *_controls(document, elements)), key=lambda sign: sign.at)
 
 
 def _notices(document: Document, runs: Iterable[Run]) -> Iterator[Sign]:
     for run in runs:
         sign = sign_in(document.text[run.start : run.end]) if run.end - run.start <= 3 * MAX_NOTICE else None
-        if not (sign := sign or (Sign("out", False) if "soldout" in run.element.hints else None)):
-            continue
         near, link = list(run.element.lineage(3)), run.element.link
+        if not (sign := sign or _named(near)):
+            continue
         if sign.meaning == "buy" and any(element.is_disabled for element in near):
             sign = Sign("dead")
         elif sign.meaning == "out":
@@ -90,6 +99,14 @@ def _notices(document: Document, runs: Iterable[Run]) -> Iterator[Sign]:
         is_aside = run.element.is_veiled or any(each.is_option for each in near)
         if sign and not (is_aside or (sign.meaning in TO_ORDER and link and "buy" not in link.hints)):
             yield sign._replace(at=run.start)
+
+
+def _named(near: list[Element]) -> Sign | None:
+    """What the markup calls a notice whose words we do not know. A size is too short to be one."""
+    hints = {
+        hint for each in near if each.tag == "i" or 4 < each.size <= 2 * MAX_NOTICE for hint in each.hints
+    }
+    return Sign("out", False) if "soldout" in hints else Sign("in", False) if "instock" in hints else None
 
 
 def _unless_of_one_option(document: Document, sign: Sign, run: Run) -> Sign | None:
@@ -104,63 +121,90 @@ def _unless_of_one_option(document: Document, sign: Sign, run: Run) -> Sign | No
     return sign if phrases("stock").covers(lead) else Sign("out", False)
 
 
-def _buttons(document: Document, elements: Sequence[Element]) -> Iterator[Sign]:
-    """The controls that buy, by their markup, so in any language."""
-    controls = [each for each in elements if each.tag in ("a", "button", "input") and not each.hidden]
-    pressed = [each for each in controls if each.tag == "button" or each.get("type") == "submit"]
-    for control in controls:
-        texts = [document.text_of(control, MAX_NOTICE), *map(control.get, ("value", "aria-label", "title"))]
-        said = {sign.meaning for text in texts if text and (sign := sign_in(text))}
-        is_the_only_one = pressed == [control] and control.is_disabled and any(map(is_name, texts))
-        submits = _cart_submits(document, control)
-        is_worded = control in pressed and any(map(_resembles_buying, texts))
-        is_to_buy = said or "buy" in control.hints or is_the_only_one or is_worded or submits == [control]
-        if said == {"out"} and control.is_disabled:
-            yield Sign("dead", at=control.start)
-        elif said <= {"buy"} and is_to_buy:
-            yield Sign(
-                "dead" if control.is_disabled else "buy", at=control.start, is_wired=control in submits
-            )
+def _controls(document: Document, elements: Sequence[Element]) -> Iterator[Sign]:
+    """What the buttons and fields are for, mostly by their markup, so in any language."""
+    shown = [each for each in elements if each.tag in CONTROLS and not each.hidden]
+    for control in shown:
+        if meaning := _purpose(document, control):
+            yield Sign(meaning, at=control.start, is_wired=meaning == "buy" and _is_wired(document, control))
 
 
-def _cart_submits(document: Document, control: Element) -> list[Element]:
-    """The buttons that send the control's form, if that goes to the cart or asks how many, and for no address."""
+def _purpose(document: Document, control: Element) -> str | None:
+    texts = [
+        document.text_of(control, MAX_NOTICE),
+        *map(control.get, ("value", "alt", "aria-label", "title")),
+    ]
+    if control.tag == "img":
+        is_badge = not control.link and sign_in(control.get("alt")[:MAX_NOTICE]) == Sign("out")
+        return "out" if is_badge else None
+    is_button = control.tag == "button" or control.get("type").lower() in ("submit", "image", "button")
+    is_button = is_button or (control.tag == "a" and "button" in control.hints)
+    if not is_button and control.tag != "a":
+        return "email" if _asks_for_address(control) and not control.is_veiled else None
+    said = {sign.meaning for text in texts if text and (sign := sign_in(text))}
+    words = next((words for words in map(pattern_of, texts) if sum(map(len, words)) > 1), ())
+    stems = {*control.hints, *(phrases("button").within(words) if is_button and len(words) < 12 else ())}
+    if said - {"buy"}:
+        return "dead" if said == {"out"} and control.is_disabled else None
+    if said:
+        return "dead" if control.is_disabled else "buy"
+    if "alert" in stems or "aside" in stems:
+        return None if "aside" in stems or control.is_veiled else "alert"
+    is_to_buy = "buy" in stems or ("add" in stems and len(words) == 1) or _is_wired(document, control)
+    if not is_to_buy and (not is_button or not words or any(near.is_option for near in control.lineage(3))):
+        return None
+    if control.is_disabled:
+        return "dead" if not words or "buy" in stems - control.hints else "shut"
+    return "buy" if is_to_buy else "button"
+
+
+def _asks_for_address(field: Element) -> bool:
+    return field.get("type") == "email" or ("email" in field.hints and field.get("type") in ("", "text"))
+
+
+def _asks_how_many(field: Element) -> bool:
+    is_named = (
+        field.tag in ("input", "select") and "quantity" in field.hints and field.get("type") != "hidden"
+    )
+    return (is_named or field.get("type") == "number") and not (field.hidden or field.is_disabled)
+
+
+def _is_wired(document: Document, control: Element) -> bool:
+    """Whether it alone sends a form that goes to the cart or asks how many, and asks for no address."""
     form = next((near for near in control.lineage(10) if near.tag == "form"), None)
     if form is None or not _submits(control):
-        return []
-    inside = document.inside(form)
-    shown = [each for each in inside if not each.hidden]
-    is_counted = any(each.tag in ("input", "select") and "quantity" in each.hints for each in shown)
-    is_for_the_cart = is_counted or "buy" in form.hints | hints_in(form.get("action")[:300])
-    is_an_enquiry = any(each.tag == "textarea" for each in inside) or any(
-        each.get("type") in ("email", "tel") for each in shown
+        return False
+    shown = [each for each in document.inside(form) if not each.hidden]
+    is_for_the_cart = any(map(_asks_how_many, shown)) or "buy" in form.hints | hints_in(
+        form.get("action")[:300]
     )
-    return list(filter(_submits, shown)) if is_for_the_cart and not is_an_enquiry else []
+    is_an_enquiry = any(each.tag == "textarea" for each in document.inside(form))
+    is_the_one = "buy" in control.hints or next(filter(_submits, shown)) is control
+    return is_for_the_cart and is_the_one and not (is_an_enquiry or any(map(_asks_for_address, shown)))
 
 
 def _submits(control: Element) -> bool:
-    kind = control.get("type").lower()
-    return (control.tag, kind) in (
-        ("button", ""),
-        ("button", "submit"),
-        ("input", "submit"),
-        ("input", "image"),
-    )
+    kind = control.get("type").lower() or ("submit" if control.tag == "button" else "")
+    return kind in ("submit", "image")
 
 
-def _resembles_buying(text: str) -> bool:
-    """It opens and ends as a known button does ("Add to my basket"), or is only such a button's verb ("Add")."""
-    words = pattern_of(text)
-    if not 0 < len(words) <= 6 or len(words[0]) < 3:
-        return False
-    return any(words[0] == first and (len(words) == 1 or words[-1] == last) for first, last in _buying_ends())
-
-
-@cache
-def _buying_ends() -> frozenset[tuple[str, str]]:
-    """The verb and the cart of each "add to cart". "Buy now" has no cart."""
-    known = (pattern_of(phrase) for phrase, meaning in phrases("stock").entries if meaning == "buy")
-    return frozenset((words[0], words[-1]) for words in known if len(words) > 2)
+def _is_withdrawn(said: Sequence[str], elements: Sequence[Element], declared: Stock, may_hide: bool) -> bool:
+    """Whether something stands in place of the button to buy. Each sign alone has an innocent reading."""
+    ticked = any("checked" in each.attributes for each in elements)
+    is_to_choose = any(each.is_choice for each in elements) and not ticked
+    is_an_enquiry = any(each.tag == "textarea" or each.get("type") == "password" for each in elements)
+    # An address is sent by a button of its own, and any other may be the one that buys.
+    others = sum(map(said.count, ("button", "shut", "dead"))) - said.count("email")
+    weights = {
+        "out": 1 if may_hide and said.count("button") > 1 else 2,
+        "awaited": 1 if may_hide and others > 0 else 2,
+        "alert": 1 if others > 0 else 2,
+        "email": 0 if is_an_enquiry else 1 if others > 0 else 2,
+        "shut": 0 if is_to_choose else 1 if "button" in said else 2,
+        "dead": 0 if is_to_choose else 1 if may_hide else 2,
+    }
+    needed = 3 if may_hide and declared is Stock.IN_STOCK else 2
+    return sum(weight for meaning, weight in weights.items() if meaning in said) >= needed
 
 
 def _is_orderable(notice: Sign, signs: Sequence[Sign], declared: Stock) -> bool:
@@ -186,8 +230,7 @@ def stock_of(signs: Sequence[Sign], elements: Sequence[Element], declared: Stock
         is_denied = meaning != Stock.IN_STORE and "in" in (said if may_hide else said[:at])
         if meaning in TO_ORDER and not (is_hidden or is_denied):
             return Stock(meaning)
-    is_barred = "dead" in said and not any(element.is_choice for element in elements)
-    if not (is_offered or may_hide) and (is_barred or "out" in said or "awaited" in said):
+    if not is_offered and _is_withdrawn(said, elements, declared, may_hide):
         return Stock.SOLD_OUT
     # A shop that writes the notice on every page disables its cart's button where the notice is true.
     is_wired = any(sign.is_wired for sign in signs) and "dead" not in said
@@ -195,5 +238,6 @@ def stock_of(signs: Sequence[Sign], elements: Sequence[Element], declared: Stock
         return Stock.UNKNOWN
     if declared is Stock.SOLD_OUT and ("in" in said or (may_hide and "buy" in said)):
         return Stock.UNKNOWN
-    is_in = "buy" in said or "in" in said
+    is_counted = set(said) == {"button"} and any(map(_asks_how_many, elements))
+    is_in = "buy" in said or "in" in said or is_counted
     return Stock.IN_STOCK if declared is Stock.UNKNOWN and is_in else declared

@@ -4,21 +4,10 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
 
+from backend.pages.words import data
+
 HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
-HIDING_CLASSES = frozenset(
-    (
-        "hidden",
-        "hide",
-        "d-none",
-        "is-hidden",
-        "u-hidden",
-        "ng-hide",
-        "invisible",
-        "dnone",
-        "nodisplay",
-        "no-display",
-    )
-) | {"displaynone", "displayNone", "display-none", "display_none"}
+HIDING_CLASSES = frozenset(data("markup")["attributes"]["hiding_classes"].split())
 # "hidden md:block" and "d-none d-lg-flex" show on a wide screen.
 SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid|table)")
 STRIKING_TAGS = frozenset(("s", "del", "strike"))

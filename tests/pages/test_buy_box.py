@@ -2,10 +2,11 @@
 
 import pytest
 
-from tests.pages.test_buying import STYLED
-from tests.pages.test_context import PRICE, product, read
+from tests.pages.test_buying import IN_STOCK, STYLED
+from tests.pages.test_context import NAME, PRICE, product, read
 
 CART = '<form action="/cart/add">{}</form>'
+EMAIL = '<form><input type="email"><button>Tuma</button></form>'
 
 
 @pytest.mark.parametrize(
@@ -23,7 +24,7 @@ CART = '<form action="/cart/add">{}</form>'
             '<form><input name="qty"><button type="button">+</button><button>Weka</button></form>',
             "in_stock",
         ),
-        ("", CART.format('<input type="email"><button>Nijulishe</button>'), "unknown"),
+        ("", CART.format('<input type="email"><button>Nijulishe</button>'), "sold_out"),
         ("", '<form action="/search"><button>Tafuta</button></form>', "unknown"),
         ("", "<button>Add to your basket</button>", "in_stock"),
         ("", "<button>Añadir</button>", "in_stock"),
@@ -32,6 +33,57 @@ CART = '<form action="/cart/add">{}</form>'
 )
 def test_stock_follows_the_button(head, body, stock):
     assert read(head + product(PRICE + body)).offers[0].stock == stock
+
+
+@pytest.mark.parametrize(
+    ("body", "stock"),
+    [
+        ('<p class="stock out-of-stock"><b>The kiln is empty</b></p>', "sold_out"),
+        ('<p data-stock-status="out_of_stock">Zimeisha zote</p>', "sold_out"),
+        ('<img src="/badge.gif" alt="Sold out">', "sold_out"),
+        ("<p>Our supplies are exhausted</p>", "sold_out"),
+        ("<p>Der Vorrat ist aufgebraucht</p>", "sold_out"),
+        (EMAIL, "sold_out"),
+        ('<a class="stock-alert" href="#">Nijulishe</a>', "sold_out"),
+        ("<button>Påminn mig</button>", "sold_out"),
+        (CART.format("<button disabled>All gone, friends</button>"), "sold_out"),
+        ('<input type="radio" checked><button disabled>Zimeisha</button>', "sold_out"),
+        (f'<button class="btn--disabled">Add to cart</button>{EMAIL}', "sold_out"),
+        ('<p class="stock in-stock">Zipo nne</p>', "in_stock"),
+        ("<button>Hop, au panier</button>", "in_stock"),
+        ('<input type="number" value="1"><button>Weka</button>', "in_stock"),
+        ('<button class="disabled:opacity-50">Add to cart</button>', "in_stock"),
+        (f"<button>Add to cart</button>{EMAIL}", "in_stock"),
+        (f"<button>Weka</button>{EMAIL}", "unknown"),
+        (f"<textarea></textarea>{EMAIL}", "unknown"),
+        (f'<div class="modal">{EMAIL}</div>', "unknown"),
+        (f'<input type="radio"><button disabled>Chagua saizi</button>{EMAIL}', "unknown"),
+        ('<input type="number"><button disabled>Zimeisha</button><button>Ongea</button>', "unknown"),
+        ('<ul><li class="out-of-stock">98</li><li>104</li></ul>', "unknown"),
+        ("<p>Until supplies are exhausted</p>", "unknown"),
+        ("<button>Price alert</button>", "unknown"),
+    ],
+)
+def test_stock_in_a_shops_own_words_is_known_by_what_stands_in_the_buttons_place(body, stock):
+    assert read(STYLED + product(PRICE + body)).offers[0].stock == stock
+
+
+def test_declared_stock_gives_way_to_two_signs_and_not_to_one():
+    bodies = (EMAIL, f'<p class="no-stock">Zimeisha</p>{EMAIL}')
+    pages = (STYLED + product(PRICE + body, **IN_STOCK) for body in bodies)
+
+    assert [read(page).offers[0].stock for page in pages] == ["in_stock", "sold_out"]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<div>$80.00</div><p>Malipo kumi ya $8.40</p><p>Wanachama hulipa $72.00</p>",
+        "<p>Usafiri nchini: $9.00</p><p><b>$80.00</b></p><p>Mbili kwa $150.00</p><button>Weka</button>",
+    ],
+)
+def test_amounts_with_unknown_labels_do_not_make_a_list_of_a_product(body):
+    assert [(offer.title, offer.price) for offer in read(product(body)).offers] == [(NAME, 80)]
 
 
 @pytest.mark.parametrize(
