@@ -17,6 +17,7 @@ Evidence = dict[str, float]
 """How much there is of each kind: for most, whether it holds."""
 LARGE_TYPE = re.compile(r"font-(?:size: ?(?:[2-9]\dpx|(?:1\.[3-9]|[2-9])[.\d]*r?em)|weight: ?(?:bold|[6-9]))")
 PERCENTAGE = re.compile(r"\d\d?(?=\s?%)|(?<=%)\d\d?")
+COUNT = re.compile(r"(?<![\d.,])(?:[3-9]|[1-6]\d)(?![\d%]|[.,]\d)")
 CLOSE = 160  # characters of visible text
 CENT = Decimal("0.01")
 TERMS = ("currency", "quote", "per", "is_from", "before_tax")
@@ -106,13 +107,17 @@ def _own(document: Document, price: Candidate) -> Evidence:
 
 def _sums(document: Document, price: Candidate, near: Sequence[Candidate]) -> Iterator[str]:
     """What follows from the amounts around it, in any language."""
-    stated = [int(off) for off in PERCENTAGE.findall(document.text, max(price.start - 40, 0), price.end + 40)]
+    around = document.text[max(price.start - 40, 0) : price.end + 40]
+    stated, counts = (list(map(int, pattern.findall(around))) for pattern in (PERCENTAGE, COUNT))
+    amounts = {other.amount for other in near if other.gap_to(price) < 50 and other.alone}
     for other in near:
         gap, share = other.gap_to(price), other.amount / price.amount
         low, high = sorted((price.amount, other.amount))
         is_called_new = "now" in other.label.says and not (other.label.unknown or price.label.says)
         if other.currency != price.currency:
             yield from ["converted"] if gap <= 5 and other.is_local else []
+        elif price.label.unknown and {other.amount, high - low} <= amounts and (share > 2 or 0.5 < share < 1):
+            yield from [] if "conditional" in other.label.mentions else ["difference"]
         elif other.role in ("former", "list") and share > 1 and gap < 30:
             yield "reduced"
         elif other.role != "price" or other.element.is_veiled or other.per != price.per:
@@ -121,13 +126,11 @@ def _sums(document: Document, price: Candidate, near: Sequence[Candidate]) -> It
             yield "before_tax" if share > 1 else "with_tax"
         elif share < 1 and (is_called_new or any(abs(100 - 100 * share - off) < 1 for off in stated)):
             yield from [] if "conditional" in other.label.mentions else ["before_discount"]
+        elif price.label.unknown and any(abs(share - count) < CENT for count in counts):
+            yield "instalment"
         elif share > 4 and price.label.unknown:
             yield "dwarfed"
-        elif (
-            0.25 < share < 1
-            and gap <= 2
-            and not (other.label.unknown or other.is_from or "current" in price.hints)
-        ):
+        elif 0.25 < share < 1 and gap <= 2 and not (other.label.unknown or other.is_from):
             ours, theirs = ([(e.tag, e.get("class")) for e in it.element.lineage(2)] for it in (price, other))
             yield "higher_twin" if ours == theirs else "higher_of_two"
 

@@ -215,6 +215,9 @@ def _is_orderable(notice: Sign, signs: Sequence[Sign], declared: Stock) -> bool:
 
 def stock_of(signs: Sequence[Sign], elements: Sequence[Element], declared: Stock, may_hide: bool) -> Stock:
     """`may_hide`: a style sheet or a script that we lack may hide a notice that every product carries."""
+    if declared is Stock.SOLD_OUT or any(sign.meaning in ("dead", "shut", "alert") for sign in signs):
+        # "Back in stock in February" and "Available in 3 colours" only mention it.
+        signs = [sign for sign in signs if sign.is_plain or sign.meaning != "in"]
     said = ["due" if _is_orderable(sign, signs, declared) else sign.meaning for sign in signs]
     # What is due in soon can be ordered if there is a button, and is otherwise awaited.
     said = [(Stock.BACK_ORDER if "buy" in said else "awaited") if each == "due" else each for each in said]

@@ -49,6 +49,7 @@ def test_stock_follows_the_button(head, body, stock):
         (CART.format("<button disabled>All gone, friends</button>"), "sold_out"),
         ('<input type="radio" checked><button disabled>Zimeisha</button>', "sold_out"),
         (f'<button class="btn--disabled">Add to cart</button>{EMAIL}', "sold_out"),
+        ("<p>Back in stock in February</p><button disabled>Resting</button>", "sold_out"),
         ('<p class="stock in-stock">Zipo nne</p>', "in_stock"),
         ("<button>Hop, au panier</button>", "in_stock"),
         ('<input type="number" value="1"><button>Weka</button>', "in_stock"),
@@ -115,6 +116,21 @@ def test_the_price_is_told_from_its_neighbours(html, country, price):
 
     assert f"{offer.price} {offer.currency}" == price
     assert offer.rival is None
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ("Malipo 4 ya $20.00", "Taslimu $80.00"),
+        ("Unaokoa $15.00", "Sasa $80.00", "Awali $95.00"),
+        ("Awali $95.00", "Sasa $80.00", "Tofauti $15.00"),
+    ],
+    ids=["an instalment", "a saving", "a former price"],
+)
+def test_sums_tell_the_price_where_no_label_is_known(rows):
+    body = "".join(f"<p>{row}</p>" for row in rows)
+
+    assert read(product(f"{body}<button>Add to cart</button>")).offers[0].price == 80
 
 
 def test_cents_in_their_own_element_are_quoted_with_no_gap():
