@@ -116,8 +116,6 @@ class Cards:
 
     def _surer_around(self, card: Card) -> Card | None:
         """The nearest repeated element around it whose own name is surer."""
-        if card.name.strength == Strength.HEADED and card.name.link:
-            return None
         for element in list(card.element.lineage(20))[1:]:
             if self._is_too_wide(element):
                 break
@@ -151,12 +149,6 @@ class Cards:
     def _absorbs(self, outer: Card, inner: list[Card]) -> bool:
         if len(inner) > 8 or any(each.element.holds(outer.name.element) for each in inner):
             return False
-        # A heading that links nowhere, over rows that are alike, is a section's.
-        has_rows = any(self._twins[_shape(each.element)] > 1 for each in inner) and len(inner) > 1
-        acts = any(each.tag == "button" or each.link for each in self._document.inside(outer.element))
-        is_an_item = outer.name.link or outer.name.strength == Strength.PICTURED
-        if has_rows and not (is_an_item or are_labelled_amounts(inner, acts)):
-            return False
         return all(_outranks(outer.name, each.name) for each in inner)
 
     def _widen(self, cards: list[Card]) -> None:
@@ -189,11 +181,12 @@ def are_labelled_amounts(rows: list[Card], is_an_item: bool) -> bool:
 
 
 def _outranks(name: Name, other: Name) -> bool:
-    is_much_longer = len(name.text) > 2 * len(other.text)
-    if name.strength == other.strength:
-        is_linked_too = other.strength >= Strength.MARKED and other.link
-        return is_much_longer and bool(name.link or name.strength > Strength.PLAIN) and not is_linked_too
-    return name.strength > other.strength or (is_much_longer and bool(name.link) and not other.link)
+    """It is surer, or it is much the longer and the only one of the two that could be an item's link."""
+    is_fuller = len(name.text) > 2 * len(other.text) and name.link is not None
+    is_rival = other.link is not None and (
+        other.strength > name.strength or other.strength >= Strength.MARKED
+    )
+    return name.strength > other.strength or (is_fuller and not is_rival)
 
 
 def _build(card: Card) -> tuple[object, ...]:

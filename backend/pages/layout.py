@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise
@@ -81,12 +80,11 @@ class Layout:
         ]
         named = [e for e in document.elements[:5000] if "name" in e.hints and 15 < e.size < 300][:40]
         lesser = (*document.tagged("h2")[:20], *document.tagged("h3")[:20], *named)
-        others += [h for h in lesser if likeness(h) >= 15 and not any(e.link for e in document.inside(h, 5))]
-        # A name in Korean or Chinese is too short for that, so take the one heading that has the title's opening.
+        # A name in Korean or Chinese is short, so with no h1 it is enough to hold the title's opening.
         opening = TITLE_PARTS.split(document.title[:300])[0]
-        holding = [h for h in document.tagged("h2")[:20] if opening in document.text_of(h)]
-        if not (best or others) and len(holding) == 1 and len(words_of(opening)) > 3:
-            others = [h for h in holding if not (h.link or any(e.link for e in document.inside(h, 5)))]
+        is_enough = not best and len(words_of(opening)) > 3
+        alike = (h for h in lesser if likeness(h) >= 15 or (is_enough and opening in document.text_of(h)))
+        others += [h for h in alike if not any(e.link for e in document.inside(h, 5))]
         others = [e for e in others if e.size < 300 and not _is_logo(e)]
         other = max(others, key=lambda e: (_is_heading(e), likeness(e), -e.start), default=None)
         return other if other and (not best or likeness(other) > likeness(best) * 1.7) else best
@@ -98,18 +96,12 @@ class Layout:
         starts = self._price_starts
         prices = bisect_left(starts, element.end) - bisect_left(starts, element.start)
         is_most = element.size > len(self._document.text) * 0.6 and prices * 2 > len(starts)
-        is_the_list = (
-            prices * 2 > len(starts) > 2 and sum(e.tag == "img" for e in self._document.inside(element)) > 2
-        )
-        return element.tag not in ("html", "body", "main") and not (is_most or is_the_list)
+        return element.tag not in ("html", "body", "main") and not is_most
 
     def _furniture(self) -> list[Element]:
         shown = (element for element in self._document.elements if element.size)
         found = [e for e in shown if "furniture" in e.hints or e.tag in ("nav", "header", "footer")]
-        # A card's own header or footer is not the page's.
-        repeats = Counter((element.tag, element.get("class")) for element in found)
-        own = {e for e in filter(_may_be_a_cards, found) if repeats[e.tag, e.get("class")] > 1 or _in_card(e)}
-        return [element for element in found if element not in own and self._is_furniture(element)]
+        return [element for element in found if not _is_a_cards(element) and self._is_furniture(element)]
 
     def _related(self) -> Iterable[tuple[int, int]]:
         document, starts = self._document, self._price_starts
@@ -126,30 +118,25 @@ class Layout:
             said = phrases("heading").within(pattern_of(document.text[run.start : run.end]))
             if "related" in said or self._heads_other_items(run, starts[following : following + 2]):
                 section = document.around(run.start, starts[following] + 1)
-                if self.heading and section.holds(self.heading) and run.start < self.heading.start:
-                    continue
-                yield run.start, self._section_end(section, run.end, starts[following])
+                # A heading with no box of its own, above the title, does not rule over the title.
+                if not (self.heading and run.start < self.heading.start < section.end):
+                    yield run.start, section.end
 
     def _heads_other_items(self, run: Run, prices: list[int]) -> bool:
         """In any language: after the title and its own price, a heading over prices that each come with a link."""
-        document, title = self._document, self.heading
+        title, starts = self.heading, self._price_starts
         is_a_section = any(near.tag in ("h2", "h3") for near in run.element.lineage(2))
-        if not (title and title.tag == "h1" and is_a_section and len(prices) == 2) or self.lists_results:
+        if not (title and title.tag == "h1" and is_a_section) or self.lists_results:
             return False
-        own = self._price_starts[bisect_left(self._price_starts, title.end) :][:1]
-        if not own or own[0] > min(run.start, title.end + CLOSE_TO_TITLE):
-            return False
+        own = starts[min(bisect_left(starts, title.end), len(starts) - 1)]
+        is_under_title = title.end <= own <= min(run.start, title.end + CLOSE_TO_TITLE)
+        is_linked = all(self._has_link(start, end) for start, end in pairwise([run.end, *prices]))
+        is_close = prices[-1] - run.end < 2 * CLOSE_TO_TITLE
+        return is_under_title and is_linked and is_close and not self._has_link(title.end, own + 1)
 
-        def has_link(start: int, end: int) -> bool:
-            links = (each.element.link for each in document.runs_in(start, end))
-            return any(link and not link.get("href").startswith("#") for link in links)
-
-        is_each_linked = has_link(run.end, prices[0]) and has_link(prices[0], prices[1])
-        return (
-            is_each_linked
-            and prices[1] - run.end < 2 * CLOSE_TO_TITLE
-            and not has_link(title.end, own[0] + 1)
-        )
+    def _has_link(self, start: int, end: int) -> bool:
+        links = (each.element.link for each in self._document.runs_in(start, end))
+        return any(link and not link.get("href").startswith("#") for link in links)
 
     def distance(self, price: Candidate) -> int:
         """From the heading, a long paragraph counting as a short one. A price above the heading is the rarer."""
@@ -176,15 +163,6 @@ class Layout:
                 found.append((heading.end, min(end, following.start) if following else end))
         return Stretches(found)
 
-    def _section_end(self, section: Element, after: int, first_price: int) -> int:
-        """A heading with no box of its own rules over the list that follows it."""
-        if section.start > after - 100:
-            return section.end
-        around = self._document.run_at(first_price).element.lineage()
-        child = next(e for e in around if e.start < after or e.parent is section)
-        held = bisect_left(self._price_starts, child.end) - bisect_left(self._price_starts, child.start)
-        return child.end if held > 2 else section.end
-
 
 def _is_heading(element: Element) -> bool:
     return any(near.tag in HEADINGS or "name" in near.hints for near in element.lineage(2))
@@ -194,11 +172,10 @@ def _is_logo(heading: Element) -> bool:
     return any("furniture" in near.hints or near.tag == "nav" for near in heading.lineage(2))
 
 
-def _may_be_a_cards(element: Element) -> bool:
-    return element.tag in ("header", "footer") or "footer" in element.get("class").lower()
-
-
-def _in_card(element: Element) -> bool:
+def _is_a_cards(element: Element) -> bool:
+    """A card's own header or footer is not the page's."""
+    if element.tag not in ("header", "footer") and "footer" not in element.get("class").lower():
+        return False
     names = " ".join(near.get("class") for near in element.lineage(2)).lower()
     is_in_a_row = any(near.tag in ("article", "li") for near in element.lineage(4))
     return is_in_a_row or "card" in names or "product" in names

@@ -112,12 +112,6 @@ class Names:
         amounts = self._amounts_in(element)
         if amounts and (amounts[-1].end >= element.end - 1 or amounts[0].start == element.start):
             text = next((name.text for name in self._wordings(element)), "")
-        elif (
-            amounts
-            and strength == Strength.LINKED
-            and len(self._document.runs_in(element.start, element.end)) > 1
-        ):
-            return None
         link = element.link or next(
             (each.link for each in self._document.inside(element, 8) if each.link), None
         )

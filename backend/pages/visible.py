@@ -57,8 +57,6 @@ class Visible:
         name, heading = card.name, self._layout.heading
         if self.is_recommended(card):
             return True
-        if heading and name.text == self._document.text_of(heading) and card.twins == 1:
-            return False
         address = absolute(card.link.get("href"), self._base) if card.link else None
         leads_away = card.link is not None and not (address and address.partition("#")[0] == self._base)
         if heading and name.element is not heading and name.element.tag == heading.tag == "h1":
@@ -96,7 +94,7 @@ class Visible:
                 "later": min(log2(1 + rank), 3),
                 "distance": min(log2(1 + layout.distance(price) / 120), 4),
                 "by_button": any(-CLOSE / 2 < at - price.end < CLOSE for at in buying),
-                "linked": price.element.link is not None or self._follows_a_link(price),
+                "linked": price.element.link is not None,
                 "per_measure": is_per_measure(price, found, title),
                 "elsewhere": not self.is_own(price.start),
                 "repeated": repeats[price.amount] > 1,
@@ -104,16 +102,6 @@ class Visible:
                 "summarised": price.signed and price.quote in summary[:1500],
             }
         return found
-
-    def _follows_a_link(self, price: Candidate) -> bool:
-        """As another item's price follows its name, in a section whose heading we cannot read."""
-        document, heading = self._document, self._layout.heading
-        link = document.run_at(max(price.start - 2, 0)).element.link
-        if not (heading and link) or link.get("href").startswith("#"):
-            return False
-        later = (each for tag in ("h2", "h3") for each in document.tagged(tag))
-        is_in_a_row = "\n" not in document.text[link.end : price.start]
-        return is_in_a_row and any(heading.end <= each.start < link.start for each in later)
 
     @cached_property
     def withholds_price(self) -> bool:
