@@ -31,7 +31,7 @@ OTHER_MARKS = re.compile(r"[٬٫，．](?<=\d.)(?=\d)")
 SPACED_CENTS = re.compile(r"[\d ]+€ \d\d")
 THOUSANDS_MARK = re.compile(r"[$€£]\s?(?:\d{3}([.,])\d{3}|\d+([.,])\d{3}[.,]\d)")
 PARTED_MARK = re.compile(rf"(?<=\d){SEPARATOR}(?=[.,]\d)|(?<=\d[.,]){SEPARATOR}(?=\d)")
-MENDED_CENTS = re.compile(r",\d\d")
+MENDED_CENTS, HAS_CENTS = re.compile(r",\d\d"), re.compile(r"[.,]\d\d?\Z")
 # A price's own element is at most this much longer than the price.
 SLACK = 14
 
@@ -103,19 +103,12 @@ def _mended(document: Document, split: re.Match[str]) -> str:
     is_together = element.tag not in ("td", "s", "del") and _is_one_thing(document, at - 1, split.end())
     is_after_sign = split[0].startswith(f"€{SEPARATOR}") and run.start <= at
     is_marked = element.tag == "sup" or "cents" in element.hints
-    is_cents = is_marked or is_after_sign or (is_together and not _is_next_price(document, split))
-    return f",{split['cents']}{split['sign'] or ''}".ljust(len(split[0])) if is_cents else split[0]
-
-
-def _is_next_price(document: Document, split: re.Match[str]) -> bool:
-    """Whether the two digits are something else: "49 € | 59 €", "$4.50 | 12" or "$84 | 12 left"."""
-    run = document.run_at(split.start("cents"))
+    # The two digits may be something else: "49 € | 59 €", "$4.50 | 12" or "$84 | 12 left".
     rest = document.text[split.end() : run.end].strip(" *")
-    if re.search(r"[.,]\d\d?\Z", document.text[max(split.start() - 3, 0) : split.start()]):
-        return True
-    if split["sign"]:
-        return bool(rest) or document.text[run.end : run.end + 2].strip() == "€"
-    return bool(rest) and not currency_named(rest, Market())
+    goes_on = bool(rest) and (bool(split["sign"]) or not currency_named(rest, Market()))
+    has_cents = HAS_CENTS.search(document.text, max(at - 3, 0), at)
+    is_cents = is_marked or is_after_sign or (is_together and not (goes_on or has_cents))
+    return f",{split['cents']}{split['sign'] or ''}".ljust(len(split[0])) if is_cents else split[0]
 
 
 def _is_one_thing(document: Document, start: int, end: int) -> bool:
@@ -140,9 +133,8 @@ def _unsigned(document: Document, text: str, signed: set[int], market: Market) -
         stated = next(filter(None, (currency_named(word, market) for word in words)), None)
         wording = pattern_of(" ".join(word for word in words if not currency_named(word, market)))
         is_labelled = phrases("amount").covers(wording) and "price" in phrases("amount").within(wording)
-        is_marked = not bare["label"] and any(
-            "price" in element.hints and element.size <= end - start + 3 for element in run.element.lineage(3)
-        )
+        boxes = (each for each in run.element.lineage(3) if each.size <= end - start + 3)
+        is_marked = not bare["label"] and any("price" in each.hints for each in boxes)
         # A word after the number may be a currency that we do not know, so none is assumed.
         has_unit = bool((bare["unit"] or "").strip(".,;:"))
         currency = None if has_unit else (is_labelled and stated) or market.own_currency

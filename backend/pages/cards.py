@@ -1,17 +1,18 @@
 """Finds the cards of a list: for each price, the smallest part of the page that also names an item."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from functools import cache
 
 from backend.pages.amounts import Candidate
 from backend.pages.document import Document, Element
 from backend.pages.flat import unboxed_items
-from backend.pages.layout import Layout
+from backend.pages.layout import Layout, count_in
 from backend.pages.names import Name, Names, Strength, is_option
 from backend.pages.words import label_of, pattern_of
 
-MAX_CARD = 2500
+MAX_CARD, DEPTH = 2500, 30
 ROW_TAGS = ("a", "li", "article", "tr")
 
 
@@ -34,8 +35,9 @@ class Cards:
         self._names = Names(document, layout, candidates)
         self._prices = [each for each in candidates if each.payable and each.start not in layout.furniture]
         self._price_starts = [each.start for each in self._prices if not each.in_prose]
-        self._twins = self._count_twins()
-        self._unboxed: dict[Element, list[Card]] = {}
+        self._twins = Counter(map(_shape, {box for it in self._prices for box in it.element.lineage(DEPTH)}))
+        """How many children of each shape hold a price, for each parent."""
+        self._unboxed_in = cache(self._unboxed)
         self._owners: dict[Element, Card | None] = {}
 
     def all(self) -> list[Card]:
@@ -56,36 +58,22 @@ class Cards:
                 each.label = each.label._replace(mentions=each.label.mentions - named)
         return cards
 
-    def lone(self, price: Candidate) -> Card | None:
+    def lone(self, price: Candidate) -> list[Card]:
         """The card around a price that has no similar sibling, link or heading to go by."""
-        for element in price.element.lineage(4):
-            if element.size > 400 or self._is_too_wide(element):
-                break
-            if (name := self._names.unmarked(element)) and len(name.text.split()) <= 20:
-                return Card(element, name, [price])
-        return None
-
-    def _count_twins(self) -> Counter[tuple[Element | None, str]]:
-        """How many children of each shape hold a price, for each parent."""
-        priced: set[Element] = set()
-        for candidate in self._prices:
-            for element in candidate.element.lineage():
-                if element in priced:
-                    break
-                priced.add(element)
-        return Counter(map(_shape, priced))
+        boxes = (box for box in price.element.lineage(4) if box.size <= 400 and not self._is_too_wide(box))
+        named = ((box, self._names.unmarked(box)) for box in boxes)
+        return [Card(box, name, [price]) for box, name in named if name and len(name.text.split()) <= 20][:1]
 
     def _is_too_wide(self, element: Element) -> bool:
         """A row of a list may say much, as long as it has few prices."""
-        starts = self._price_starts
-        prices = bisect_right(starts, element.end) - bisect_left(starts, element.start)
+        prices = count_in(self._price_starts, element.start, element.end + 1)
         is_a_row = (self._twins[_shape(element)] > 1 and element.tag != "section") or element.tag in ROW_TAGS
         is_long = element.size > MAX_CARD and not ((is_a_row or self._is_a_list) and prices <= 4)
         return is_long or bool(self._heading and element.holds(self._heading))
 
     def _owner(self, price: Candidate) -> Card | None:
         climbed, card = [], None
-        for element in price.element.lineage(30):
+        for element in price.element.lineage(DEPTH):
             if element in self._owners:
                 card = self._owners[element]
                 break
@@ -104,15 +92,13 @@ class Cards:
         self._owners.update(dict.fromkeys(climbed, card))
         return card
 
-    def _unboxed_in(self, parent: Element) -> list[Card]:
-        if parent not in self._unboxed:
-            items = unboxed_items(self._document, parent, self._price_starts)
-            items = [item for item in items if not self._is_too_wide(item)]
-            names = (self._names.marked(item) or self._names.unmarked(item) for item in items)
-            cards = [Card(item, name) for item, name in zip(items, names, strict=True) if name]
-            self._unboxed[parent] = cards if len(cards) > 1 else []
-            self._twins[parent, "item "] = len(cards)
-        return self._unboxed[parent]
+    def _unboxed(self, parent: Element) -> list[Card]:
+        items = unboxed_items(self._document, parent, self._price_starts)
+        items = [item for item in items if not self._is_too_wide(item)]
+        names = self._names
+        cards = [Card(it, name) for it in items if (name := names.marked(it) or names.unmarked(it))]
+        self._twins[parent, "item "] = len(cards)
+        return cards if len(cards) > 1 else []
 
     def _surer_around(self, card: Card) -> Card | None:
         """The nearest repeated element around it whose own name is surer."""
@@ -148,6 +134,11 @@ class Cards:
 
     def _absorbs(self, outer: Card, inner: list[Card]) -> bool:
         if len(inner) > 8 or any(each.element.holds(outer.name.element) for each in inner):
+            return False
+        # A heading that links nowhere, over rows that are alike, is a section's.
+        has_rows = len(inner) > 1 and any(self._twins[_shape(each.element)] > 1 for each in inner)
+        acts = any(each.tag == "button" or each.link for each in self._document.inside(outer.element))
+        if has_rows and not (outer.name.link or are_labelled_amounts(inner, acts)):
             return False
         return all(_outranks(outer.name, each.name) for each in inner)
 

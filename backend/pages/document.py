@@ -166,9 +166,8 @@ class Document:
             table = next((near for near in row.lineage(3) if near.tag == "table"), None)
             cells = list(self.children(row))
             if table not in headers:
-                is_header = all(cell.tag == "th" for cell in cells) or not any(
-                    map(str.isdigit, self.text_of(row))
-                )
+                has_digits = any(map(str.isdigit, self.text_of(row)))
+                is_header = not has_digits or all(cell.tag == "th" for cell in cells)
                 headers[table] = [self.text_of(cell, 40) for cell in cells] if is_header else []
             elif len(cells) == len(headers[table]):
                 columns.update(zip(cells, headers[table], strict=True))

@@ -55,10 +55,8 @@ def decide(found: Mapping[Candidate, Evidence], must: bool = False) -> Verdict |
             return floor
         # A label that we cannot read may be all that makes it the wrong one, or the other the right one.
         may_be_reduced = other.label.unknown and best.amount / 2 < other.amount < best.amount
-        may_be_reduced = may_be_reduced and not found[best].get("chosen")
-        return min(
-            scores[other] + score({"unread": bool(best.label.unknown or may_be_reduced)}), scores[best]
-        )
+        is_unread = best.label.unknown or (may_be_reduced and not found[best].get("chosen"))
+        return min(scores[other] + score({"unread": bool(is_unread)}), scores[best])
 
     rival = max(scores, key=threat)
     confidence = round(1 / (1 + exp(threat(rival) - scores[best])), 2)
@@ -68,13 +66,15 @@ def decide(found: Mapping[Candidate, Evidence], must: bool = False) -> Verdict |
     return Verdict(best, confidence, Rival(price=rival.amount, quote=rival.quote) if is_close else None)
 
 
-def gathered(document: Document, amounts: Sequence[Candidate]) -> dict[Candidate, Evidence]:
+def gathered(document: Document, amounts: Sequence[Candidate], title: str = "") -> dict[Candidate, Evidence]:
     """The evidence for each payable one of an item's amounts, wherever the item stands. They are in page order."""
     found, ahead = {}, set[Decimal]()
+    measures = (size for _, _, stated in find_measures(fold(title)) for size in stated) if title else ()
+    sizes = [size.value for size in measures if size.dimension in ("mass", "volume") and size.value]
     for at, price in enumerate(amounts):
         if price.payable:
             near = [each for each in amounts[max(at - 3, 0) : at + 4] if 0 <= each.gap_to(price) < CLOSE]
-            found[price] = _own(document, price) | dict.fromkeys(_sums(document, price, near), 1)
+            found[price] = _own(document, price) | dict.fromkeys(_sums(document, price, near, sizes), 1)
             found[price]["later"] = log2(1 + len(ahead - {price.amount}))
             ahead.add(price.amount)
     return found
@@ -105,19 +105,22 @@ def _own(document: Document, price: Candidate) -> Evidence:
     }
 
 
-def _sums(document: Document, price: Candidate, near: Sequence[Candidate]) -> Iterator[str]:
-    """What follows from the amounts around it, in any language."""
+def _sums(document: Document, price: Candidate, near: list[Candidate], sizes: list[Decimal]) -> Iterator[str]:
+    """What follows from the amounts around it, in any language. `sizes` are the item's, in kilos or litres."""
     around = document.text[max(price.start - 40, 0) : price.end + 40]
     stated, counts = (list(map(int, pattern.findall(around))) for pattern in (PERCENTAGE, COUNT))
     amounts = {other.amount for other in near if other.gap_to(price) < 50 and other.alone}
     for other in near:
         gap, share = other.gap_to(price), other.amount / price.amount
         low, high = sorted((price.amount, other.amount))
+        is_unread = price.label.unknown > 0 and share != 1
         is_called_new = "now" in other.label.says and not (other.label.unknown or price.label.says)
         if other.currency != price.currency:
             yield from ["converted"] if gap <= 5 and other.is_local else []
-        elif price.label.unknown and {other.amount, high - low} <= amounts and (share > 2 or 0.5 < share < 1):
+        elif is_unread and {other.amount, high - low} <= amounts and (share > 2 or 0.5 < share < 1):
             yield from [] if "conditional" in other.label.mentions else ["difference"]
+        elif is_unread and any(abs(other.amount / it - price.amount) <= CENT for it in sizes):
+            yield "per_measure"
         elif other.role in ("former", "list") and share > 1 and gap < 30:
             yield "reduced"
         elif other.role != "price" or other.element.is_veiled or other.per != price.per:
@@ -126,25 +129,13 @@ def _sums(document: Document, price: Candidate, near: Sequence[Candidate]) -> It
             yield "before_tax" if share > 1 else "with_tax"
         elif share < 1 and (is_called_new or any(abs(100 - 100 * share - off) < 1 for off in stated)):
             yield from [] if "conditional" in other.label.mentions else ["before_discount"]
-        elif price.label.unknown and any(abs(share - count) < CENT for count in counts):
+        elif is_unread and any(abs(share - count) < CENT for count in counts):
             yield "instalment"
-        elif share > 4 and price.label.unknown:
+        elif is_unread and share > 4:
             yield "dwarfed"
         elif 0.25 < share < 1 and gap <= 2 and not (other.label.unknown or other.is_from):
             ours, theirs = ([(e.tag, e.get("class")) for e in it.element.lineage(2)] for it in (price, other))
             yield "higher_twin" if ours == theirs else "higher_of_two"
-
-
-def is_per_measure(price: Candidate, others: Collection[Candidate], title: str) -> bool:
-    """Whether it is what a kilo or a litre costs at a neighbour's price: 15.32 beside 11.49 for 750 ml."""
-    if not price.label.unknown:
-        return False
-    sizes = (size for _, _, found in find_measures(fold(title)) for size in found)
-    amounts = [
-        size.value for size in sizes if size.dimension in ("mass", "volume") and size.value not in (0, 1)
-    ]
-    near = (other for other in others if other.amount != price.amount and other.gap_to(price) < CLOSE)
-    return any(abs(other.amount / amount - price.amount) <= CENT for other in near for amount in amounts)
 
 
 def is_with_tax(gross: Decimal, nets: Collection[Decimal], currency: str | None) -> bool:

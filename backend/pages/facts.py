@@ -2,20 +2,21 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 from backend.domain.listing import Supply
 from backend.domain.request import Condition
 from backend.pages.amounts import Candidate
 from backend.pages.document import Document, Element, Run, plain
-from backend.pages.minimum import minimum_order
 from backend.pages.names import is_name
 from backend.pages.prices import Market, find_prices, is_exclusive, mentions
 from backend.pages.stock import MAX_NOTICE, TO_ORDER, sign_in
 from backend.pages.words import pattern_of, phrases, words_of
 
 BRACKETED_COUNT = re.compile(r"\(\s?(\d[\d.,]{0,8})\s?\)")
+COUNT = re.compile(r"\d{1,6}|\d{1,3}[.,]\d{3}")
+MAX_LINE = 80
 RUNS_ON = re.compile(r"[^)）][^\S\n]?|:\n")
 CLAUSES = re.compile(r"[·•|](?!\s?(?:FREE|[Ff]ree|[$€£₹][\d.,]+)\s?\Z)")
 
@@ -45,7 +46,7 @@ def facts_of(document: Document, runs: list[Run], elements: list[Element]) -> di
     brand = document.text_of(marked["brand"]) if "brand" in marked else ""
     return {
         "condition": _condition(patterns),
-        "minimum_order": minimum_order(document, runs, elements),
+        "minimum_order": _minimum_order(document, runs, elements),
         "rating": rating,
         "reviews": reviews,
         "seller": _seller(texts, patterns),
@@ -84,17 +85,13 @@ def _delivery_lines(document: Document, runs: list[Run], price: Candidate | None
 
 def _condition(patterns: list[tuple[str, ...]]) -> Condition | None:
     """From a label of its own. A bare "New" is usually a badge for a new arrival."""
-    labelled = False
-    for words in patterns:
-        if label := phrases("condition_label").starting(words):
-            words, labelled = words[label.length :], True
-            if not words:
-                continue
+    for before, words in pairwise([(), *patterns]):
+        label = phrases("condition_label").starting(words)
+        words = words[label.length if label else 0 :]
         if found := phrases("condition").starting(words):
-            is_graded = phrases("grade").covers(words[found.length :])
-            if labelled or (is_graded and found.meaning != "new"):
+            is_graded = phrases("grade").covers(words[found.length :]) and found.meaning != "new"
+            if label or is_graded or phrases("condition_label").exactly(before):
                 return Condition(found.meaning)
-        labelled = False
     return None
 
 
@@ -128,3 +125,32 @@ def _rating(texts: list[str], patterns: list[tuple[str, ...]]) -> tuple[float | 
         if rating is not None and reviews is None and (count := BRACKETED_COUNT.search(text)):
             reviews = int(re.sub(r"\D", "", count[1]))
     return rating, reviews
+
+
+def _minimum_order(document: Document, runs: list[Run], elements: list[Element]) -> int | None:
+    """How many must be bought, where the page says that it is more than one."""
+    counts = [_count(field.get("min")) for field in elements if "quantity" in field.hints]
+    for at, run in enumerate(runs):
+        text = document.text[run.start : run.end]
+        if len(text) <= 2 * MAX_LINE and phrases("minimum").within(pattern_of(text)) == ["minimum"]:
+            # Its number may stand in the next element, as in a table.
+            following = runs[at + 1] if at + 1 < len(runs) and not re.search(r"\d\D{0,20}$", text) else run
+            line = plain(document.text[run.start : following.end])
+            counts += map(_stated_minimum, re.split("[·•|;]", line))
+    return most if (most := max(counts, default=1)) > 1 else None
+
+
+def _stated_minimum(clause: str) -> int:
+    """A minimum in money, or one that earns free delivery, is not about this item."""
+    words, pattern = words_of(clause[:MAX_LINE]), pattern_of(clause[:MAX_LINE])
+    if "delivery" in mentions(clause[:MAX_LINE]):
+        return 1
+    for at in range(len(words)):
+        if (label := phrases("minimum").starting(pattern, at)) and pattern[at + label.length :][:1] == ("0",):
+            count = _count(words[at + label.length])
+            return 1 if any(price.money.amount == count for price in find_prices(clause, Market())) else count
+    return 1
+
+
+def _count(text: str) -> int:
+    return int(re.sub(r"\D", "", text)) if COUNT.fullmatch(text) else 1

@@ -72,10 +72,9 @@ def _is_firsts(document: Document, one: Owned, other: Owned, start: int, end: in
         # A fee follows its price, unless it is plainly the smaller.
         is_lower = first.amount * (2 if "fee" in before.says else 1) < second.amount
         return is_lower == bool(before.says & LOWERS)
-    if after.says or before.says:
-        return bool(after.says & BASES) or not before.says
     # Where words follow the second too, labels follow their amounts.
-    return bool(pattern_of(document.text[second.end : second.end + REACH].partition("\n")[0]))
+    trails = pattern_of(document.text[second.end : second.end + REACH].partition("\n")[0])
+    return bool(after.says & BASES) or (not before.says and bool(after.says or trails))
 
 
 def _line(document: Document, amount: Candidate | None, start: int, end: int) -> Label:

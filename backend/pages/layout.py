@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise
@@ -29,29 +30,29 @@ class Stretches:
         return bisect_right(self._edges, offset) % 2 == 1
 
 
+def count_in(starts: list[int], start: int, end: int) -> int:
+    return bisect_left(starts, end) - bisect_left(starts, start)
+
+
 class Layout:
     def __init__(self, document: Document, candidates: list[Candidate], declared_name: str | None) -> None:
         self._document = document
         self._price_starts = [each.start for each in candidates if each.payable]
         self.heading = self._heading(declared_name)
         """The element that names the page."""
-        title = document.text_of(self.heading) if self.heading else ""
-        self.lists_results = "results" in phrases("heading").within(pattern_of(title))
+        self.title = document.text_of(self.heading) if self.heading else ""
+        self.lists_results = "results" in phrases("heading").within(pattern_of(self.title))
         self.furniture = Stretches((e.start, e.end) for e in self._furniture())
         """Menus, filters, the cart and the like."""
         self.related = Stretches(self._related())
 
     def _heading(self, declared_name: str | None) -> Element | None:
         document = self._document
-        names = [name for name in (declared_name, document.meta.get("og:title"), document.title) if name]
-        names = [name[:300] for name in names]
-
-        last_parts = TITLE_PARTS.split(document.title[:300])[1:][-1:]
-        is_last_shorter = last_parts and len(last_parts[0]) * 2 < len(document.title)
-        sites = {
-            words_of(document.meta.get("og:site_name", "")[:300]),
-            *map(words_of, last_parts if is_last_shorter else ()),
-        }
+        titles = (declared_name, document.meta.get("og:title"), document.title)
+        names = [name[:300] for name in titles if name]
+        opening, *rest = TITLE_PARTS.split(document.title[:300])
+        shop = [part for part in rest[-1:] if len(part) * 2 < len(document.title)]
+        sites = set(map(words_of, (document.meta.get("og:site_name", "")[:300], *shop)))
 
         def likeness(element: Element) -> float:
             """How closely it matches one of the page's own names, so that a logo loses to the product."""
@@ -65,23 +66,14 @@ class Layout:
         if not names or (best and likeness(best) >= 12):
             return best
         # No h1 names the page, so look for its title in a lesser heading or in any text.
-        parts = {
-            words_of(part)
-            for name in names
-            for part in (name, TITLE_PARTS.split(name)[0], max(TITLE_PARTS.split(name), key=len))
-        }
-        sizes = {len(part) for name in names for part in (name, *TITLE_PARTS.split(name))}
-        others = [
-            element
-            for run in document.runs[:3000]
-            if any(abs(run.end - run.start - size) < 3 for size in sizes)
-            and not (element := run.element).link
-            and words_of(document.text[run.start : run.end]) in parts
-        ]
+        pieces = [(name, TITLE_PARTS.split(name)) for name in names]
+        wordings = [each for name, parts in pieces for each in (name, parts[0], max(parts, key=len))]
+        own, sizes = set(map(words_of, wordings)), {len(it) + off for it in wordings for off in range(-2, 3)}
+        fitting = (it for it in document.runs[:3000] if it.end - it.start in sizes and not it.element.link)
+        others = [run.element for run in fitting if words_of(document.text[run.start : run.end]) in own]
         named = [e for e in document.elements[:5000] if "name" in e.hints and 15 < e.size < 300][:40]
         lesser = (*document.tagged("h2")[:20], *document.tagged("h3")[:20], *named)
         # A name in Korean or Chinese is short, so with no h1 it is enough to hold the title's opening.
-        opening = TITLE_PARTS.split(document.title[:300])[0]
         is_enough = not best and len(words_of(opening)) > 3
         alike = (h for h in lesser if likeness(h) >= 15 or (is_enough and opening in document.text_of(h)))
         others += [h for h in alike if not any(e.link for e in document.inside(h, 5))]
@@ -90,18 +82,20 @@ class Layout:
         return other if other and (not best or likeness(other) > likeness(best) * 1.7) else best
 
     def _is_furniture(self, element: Element) -> bool:
-        """Class names are loose: a wrapper called "has-filters" may hold the whole page."""
-        if self.heading and element.holds(self.heading):
+        """Class names are loose: a wrapper called "has-filters" may hold the whole page, or its list."""
+        if element.tag in ("html", "body", "main") or (self.heading and element.holds(self.heading)):
             return False
-        starts = self._price_starts
-        prices = bisect_left(starts, element.end) - bisect_left(starts, element.start)
-        is_most = element.size > len(self._document.text) * 0.6 and prices * 2 > len(starts)
-        return element.tag not in ("html", "body", "main") and not is_most
+        document, starts = self._document, self._price_starts
+        if count_in(starts, element.start, element.end) * 2 <= len(starts):
+            return True
+        is_the_list = len(starts) > 2 and sum(e.tag == "img" for e in document.inside(element)) > 2
+        return not is_the_list and element.size <= len(document.text) * 0.6
 
     def _furniture(self) -> list[Element]:
         shown = (element for element in self._document.elements if element.size)
         found = [e for e in shown if "furniture" in e.hints or e.tag in ("nav", "header", "footer")]
-        return [element for element in found if not _is_a_cards(element) and self._is_furniture(element)]
+        repeats = Counter((element.tag, element.get("class")) for element in found)
+        return [each for each in found if not _is_a_cards(each, repeats) and self._is_furniture(each)]
 
     def _related(self) -> Iterable[tuple[int, int]]:
         document, starts = self._document, self._price_starts
@@ -126,7 +120,7 @@ class Layout:
         """In any language: after the title and its own price, a heading over prices that each come with a link."""
         title, starts = self.heading, self._price_starts
         is_a_section = any(near.tag in ("h2", "h3") for near in run.element.lineage(2))
-        if not (title and title.tag == "h1" and is_a_section) or self.lists_results:
+        if not (title and title.tag == "h1" and is_a_section and prices[1:]) or self.lists_results:
             return False
         own = starts[min(bisect_left(starts, title.end), len(starts) - 1)]
         is_under_title = title.end <= own <= min(run.start, title.end + CLOSE_TO_TITLE)
@@ -155,9 +149,8 @@ class Layout:
         """Reviews, comments and questions: by their class, or from their heading to the next of its rank."""
         document, title = self._document, self.heading or self._document.root
         found = [(e.start, e.end) for e in document.elements if "talk" in e.hints and not e.holds(title)]
-        for heading, following in (
-            pair for tag in ("h2", "h3") for pair in pairwise([*document.tagged(tag), None])
-        ):
+        sections = (pair for tag in ("h2", "h3") for pair in pairwise([*document.tagged(tag), None]))
+        for heading, following in sections:
             if heading and phrases("talk").exactly(pattern_of(document.text_of(heading, 60))):
                 end = (heading.parent or heading).end
                 found.append((heading.end, min(end, following.start) if following else end))
@@ -172,10 +165,10 @@ def _is_logo(heading: Element) -> bool:
     return any("furniture" in near.hints or near.tag == "nav" for near in heading.lineage(2))
 
 
-def _is_a_cards(element: Element) -> bool:
+def _is_a_cards(element: Element, repeats: Counter[tuple[str, str]]) -> bool:
     """A card's own header or footer is not the page's."""
     if element.tag not in ("header", "footer") and "footer" not in element.get("class").lower():
         return False
-    names = " ".join(near.get("class") for near in element.lineage(2)).lower()
+    is_named = any(re.search("(?i)card|product", near.get("class")) for near in element.lineage(2))
     is_in_a_row = any(near.tag in ("article", "li") for near in element.lineage(4))
-    return is_in_a_row or "card" in names or "product" in names
+    return is_named or is_in_a_row or repeats[element.tag, element.get("class")] > 1

@@ -77,9 +77,8 @@ def microdata(document: Document) -> list[Thing]:
     loose: Thing = {}
     for element in document.elements:
         attributes = element.attributes
-        names = attributes.get("itemprop") or (
-            (element.tag != "meta" or scopes) and attributes.get("property")
-        )
+        is_rdfa = element.tag != "meta" or scopes
+        names = attributes.get("itemprop") or (is_rdfa and attributes.get("property"))
         is_scope = "itemscope" in attributes or "itemtype" in attributes or "typeof" in attributes
         if not (names or is_scope):
             continue

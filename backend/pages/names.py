@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from enum import IntEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from backend.pages.amounts import Candidate
@@ -55,7 +55,7 @@ class Names:
     def __init__(self, document: Document, layout: Layout, candidates: list[Candidate]) -> None:
         self._document, self._layout, self._candidates = document, layout, candidates
         self._starts = [each.start for each in candidates]
-        self._judged: dict[Element, Name | None] = {}
+        self._name = cache(self._judge)
         short = (element for element in document.elements if 0 < element.size <= 2 * MAX_NAME)
         self._nameable = [e for e in short if e.tag in HEADINGS or e.link is e or "name" in e.hints]
         self._pictures = [image for image in document.tagged("img") if len(image.get("alt").split()) > 1]
@@ -64,18 +64,15 @@ class Names:
         """The best of its headings, links and labelled names, or of the texts that its picture repeats."""
         names = [name for inner in _within(self._nameable, element) if (name := self._name(inner))]
         captions = [plain(image.get("alt"))[:MAX_NAME] for image in _within(self._pictures, element)[:4]]
-        if captions:
-            pictured = [name for name in names if _repeats(name.text, captions)]
-            if not pictured and not any(name.strength >= Strength.MARKED for name in names):
-                pictured = [name for name in self._wordings(element) if _repeats(name.text, captions)]
-            names += [
-                name._replace(text=_in_full(name.text, captions), strength=Strength.PICTURED)
-                for name in pictured
-                if is_name(name.text)
+        pictured = [name for name in names if _repeats(name.text, captions)]
+        if captions and not pictured and not any(name.strength >= Strength.MARKED for name in names):
+            pictured = [
+                it for it in self._wordings(element) if _repeats(it.text, captions) and is_name(it.text)
             ]
-        best = max(
-            names, key=lambda name: (name.strength, len(name.text) * (3 if name.link else 1)), default=None
-        )
+        names += [
+            it._replace(text=_in_full(it.text, captions), strength=Strength.PICTURED) for it in pictured
+        ]
+        best = max(names, key=lambda it: (it.strength, len(it.text) * (3 if it.link else 1)), default=None)
         return best and _with_brand(best, names)
 
     def unmarked(self, element: Element) -> Name | None:
@@ -90,20 +87,12 @@ class Names:
             return names[0]._replace(text=f"{names[0].text} {names[1].text}")
         return names[0]
 
-    def _name(self, element: Element) -> Name | None:
-        if element not in self._judged:
-            self._judged[element] = self._judge(element)
-        return self._judged[element]
-
     def _judge(self, element: Element) -> Name | None:
         if element.hints & NEVER_NAMES or element.tag == "button" or element.start in self._layout.furniture:
             return None
-        if "brand" in element.hints:
-            strength = Strength.LINKED
-        elif element.tag in HEADINGS or element.get("itemprop") == "name":
-            strength = Strength.HEADED
-        else:
-            strength = Strength.MARKED if "name" in element.hints else Strength.LINKED
+        is_headed = element.tag in HEADINGS or element.get("itemprop") == "name"
+        strength = Strength.MARKED if "name" in element.hints else Strength.LINKED
+        strength = Strength.HEADED if is_headed and "brand" not in element.hints else strength
         lines = self._document.lines(element.start, element.end)
         if strength < Strength.HEADED and len(lines) > 2:
             return None
@@ -112,9 +101,7 @@ class Names:
         amounts = self._amounts_in(element)
         if amounts and (amounts[-1].end >= element.end - 1 or amounts[0].start == element.start):
             text = next((name.text for name in self._wordings(element)), "")
-        link = element.link or next(
-            (each.link for each in self._document.inside(element, 8) if each.link), None
-        )
+        link = next((each.link for each in self._document.inside(element, 8) if each.link), None)
         text = _in_full(text, [plain(each.get("title")) for each in (element, link) if each])
         return Name(text[:MAX_NAME], strength, element, element.start, link) if is_name(text) else None
 
@@ -125,10 +112,8 @@ class Names:
         for run in self._document.runs_in(element.start, end)[:40]:
             if any(near.tag == "button" or "badge" in near.hints for near in run.element.lineage(2)):
                 continue
-            text = self._beside(
-                run, [each for each in amounts if each.start < run.end and each.end > run.start]
-            )
-            text = plain(text).strip(f" ,({SEPARATORS}")
+            held = [each for each in amounts if each.start < run.end and each.end > run.start]
+            text = plain(self._beside(run, held)).strip(f" ,({SEPARATORS}")
             is_label = not all(label_of(pattern_of(text), leads).unknown for leads in (True, False))
             if text and (run.element.link or not is_label):
                 found.append(Name(text[:MAX_NAME], Strength.PLAIN, run.element, run.start, run.element.link))
@@ -148,9 +133,8 @@ class Names:
         return after if after.startswith(tuple(SEPARATORS)) else ""
 
     def _amounts_in(self, element: Element) -> list[Candidate]:
-        return self._candidates[
-            bisect_left(self._starts, element.start) : bisect_left(self._starts, element.end)
-        ]
+        first, last = (bisect_left(self._starts, at) for at in (element.start, element.end))
+        return self._candidates[first:last]
 
 
 def _with_brand(name: Name, names: list[Name]) -> Name:

@@ -55,7 +55,7 @@ class Product:
         """The one that the page is about, out of all that one kind of markup declares."""
         first, name = items[0][0], self.name or self._document.title[:300]
         if len(items) == 1 and first.method != "state":
-            return items[0] if self._is_subject(first, name) else None
+            return items[0] if not self._layout.lists_results and self._is_subject(first, name) else None
         likeness = [_likeness(item[0].title, name) for item in items[:200]]
         best = max(likeness)
         alike = [item for item, score in zip(items, likeness, strict=False) if score == best]
@@ -66,14 +66,10 @@ class Product:
 
     def _is_subject(self, only: PageOffer, name: str) -> bool:
         cards = self._visible.cards
-        if self._layout.lists_results:
-            return False
-        if overlap(only.title, name) >= 0.6:
-            return True
         is_a_card = any(overlap(card.name.text, only.title) >= 0.9 for card in cards[:50])
         # A shop may describe itself, or a whole category, as one product.
         is_summary = len(cards) > 2 and only.kind == "product" and not only.price
-        return not (is_a_card or is_summary)
+        return overlap(only.title, name) >= 0.6 or not (is_a_card or is_summary)
 
     def offers(self) -> list[PageOffer]:
         """Nothing, if this is not a product page."""
@@ -183,8 +179,7 @@ class Product:
         # Buttons to buy and words about stock that follow the heading and belong to no row of a list.
         rows = Stretches((it.element.start, it.element.end) for it in listed if it.kin > 1 or is_small)
         own = (it for it in visible.own_signs if _is_by(heading, it) and it.at not in rows)
-        said = [sign.meaning for sign in own]
-        signals = {each for each in said if each not in WEAK and (is_small or each != "in")}
+        signals = {sign.meaning for sign in own if is_small or sign.meaning != "in"}.difference(WEAK)
         says_so = bool(signals) or "product" in self._document.meta.get("og:type", "").lower()
         # How much text comes before the first other item. On a page of results, little does.
         others = [card.element for card in visible.others if not visible.is_recommended(card)]
@@ -193,22 +188,23 @@ class Product:
         if not price:
             has_only_recommendations = bool(visible.cards) and not listed
             return has_only_recommendations or (says_so and (lead > LONG_LEAD or signals == {"out"}))
+        home = next((card for card in listed if price in card.candidates), None)
         # Rows of plain words are its other amounts, if it has a price of its own or one button serves them all.
-        has_price = not price.label.unknown and not any(price in card.candidates for card in listed)
-        if listed and are_labelled_amounts(listed, has_price or bool(said)):
+        is_one_item = says_so or not (price.label.unknown or home)
+        if listed and are_labelled_amounts(listed, is_one_item):
             return True
-        if home := next((card for card in listed if price in card.candidates), None):
-            if is_small:
-                is_named_first = home.name.strength > Strength.PLAIN and home.name.start < price.start
-                return home.twins == 1 and not is_named_first
+        if home and is_small:
+            return home.twins == 1 and not (
+                home.name.strength > Strength.PLAIN and home.name.start < price.start
+            )
+        if home:
             return says_so or home.twins < 3 or home.kin * 2 < len(listed)
         if says_so or (len(visible.prices) == 1 and self._layout.distance(price) < 80):
             return True
         is_apart = price.alone or not price.label.unknown
-        if is_small or (len(others) > 2 and lead <= LONG_LEAD):
-            stands_out = (price.marked and not (others and price.is_from)) or (is_apart and len(listed) < 2)
-            return stands_out and not any(heading.end <= other.start < price.start for other in others)
-        return price.marked or is_apart
+        stands_out = (price.marked and not (others and price.is_from)) or (is_apart and len(listed) < 2)
+        is_first = not any(heading.end <= other.start < price.start for other in others)
+        return (stands_out and is_first) or (not is_small and lead > LONG_LEAD and (price.marked or is_apart))
 
 
 def _is_by(heading: Element, sign: Sign) -> bool:

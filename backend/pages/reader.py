@@ -21,7 +21,7 @@ from backend.pages.stock import TO_ORDER
 from backend.pages.values import Page, PageOffer
 from backend.pages.variants import linked_variants
 from backend.pages.visible import Visible
-from backend.pages.walls import NOTICE_WALLS, notice_of, says_empty, wall_of
+from backend.pages.walls import notice_of, says_empty, wall_of
 from backend.pages.words import Words, overlap, words_of
 
 OF_THE_PRICE = ("price", "currency", "is_from", "before_tax", "method")
@@ -66,7 +66,7 @@ def read_page(html: str, url: str | None, market: Market) -> Page:
     return Page(
         offers=tuple(offers),
         variants=tuple(variants),
-        wall=wall or NOTICE_WALLS.get(notice),
+        wall=wall or (notice and ("blocked" if notice in ("queue", "sign_in") else "error")),
         notice=notice,
         says_empty=is_empty,
         unsure=not is_empty and _is_unsure(visible, offers),
@@ -81,11 +81,9 @@ def read_page(html: str, url: str | None, market: Market) -> Page:
 
 
 def _finished(offer: PageOffer, base: str | None, shown: set[Decimal]) -> PageOffer:
-    return offer.but(
-        url=site.absolute(offer.url, base),
-        # Many shops never move their priceValidUntil on, so it counts only against a price that is not shown.
-        valid_until=None if offer.price in shown else offer.valid_until,
-    )
+    # Many shops never move their priceValidUntil on, so it counts only against a price that is not shown.
+    valid_until = None if offer.price in shown else offer.valid_until
+    return offer.but(url=site.absolute(offer.url, base), valid_until=valid_until)
 
 
 def _variants(own: list[PageOffer], others: list[PageOffer]) -> list[PageOffer]:
@@ -114,13 +112,11 @@ def _offers(
     # A card that repeats the page's own product, as a bar that follows the reader does.
     repeats = {(offer.title, offer.price) for offer in own}
     cards = [card for card in cards if (card.title, card.price) not in repeats]
-    sources = [[item for item in items if not product.is_own(item)] for items in declared]
     # Scripts carry much that is not on offer, so beside visible prices their items count only if shown too.
     shown = {price.amount for price in visible.prices}
-    sources = [
-        [item for item in items if item[0].method != "state" or not (own or shown) or item[0].price in shown]
-        for items in sources
-    ]
+    sources = [[item for item in items if not product.is_own(item)] for items in declared]
+    if own or shown:
+        sources = [[it for it in each if it[0].method != "state" or it[0].price in shown] for each in sources]
     listed = max(sources, key=lambda items: sum(item[0].price is not None for item in items), default=[])
     return own, _merged([offer for item in listed for offer in item], cards, visible.prices)
 
@@ -174,11 +170,8 @@ def _distinct(linked: list[PageOffer], offers: list[PageOffer]) -> list[PageOffe
         what = offer.title.casefold(), offer.starts, offer.venue, offer.condition, text
         key = what, offer.price, offer.currency, offer.seller
         first = kept.setdefault(key, offer)
-        if (
-            first.stock.is_lacking
-            and offer.stock is Stock.IN_STOCK
-            and (id(first) not in named or id(offer) in named)
-        ):
+        may_stand_in = id(first) not in named or id(offer) in named
+        if may_stand_in and first.stock.is_lacking and offer.stock is Stock.IN_STOCK:
             kept[key] = offer
     return list(kept.values())
 

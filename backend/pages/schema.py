@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 from decimal import Decimal
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, cast
 
 from backend.domain.grounding import is_grounded
@@ -18,9 +18,7 @@ from backend.pages.prices import CODES, NUMBER, Market, currency_named, find_pri
 from backend.pages.values import Kind, PageOffer, Per
 from backend.pages.words import MARKUP_WORD, phrases, words_of
 
-NOT_THE_PRICE = (
-    "listprice", "strikethrough", "msrp", "srp", "minimumadvertised", "installment", "downpayment",
-)  # fmt: skip
+NOT_THE_PRICE = ("listprice", "strikethrough", "srp", "minimumadvertised", "installment", "downpayment")
 UNITS: dict[str, Per] = {"mon": "month", "month": "month", "day": "day", "night": "night", "person": "person"}
 ONE_PIECE = "c62"  # in UN/CEFACT's codes for units
 OTHER_PRODUCTS = ("isRelatedTo", "isSimilarTo", "isAccessoryOrSparePartFor", "itemListElement")
@@ -39,9 +37,7 @@ class Schema:
         # References let a small page name the same offers over and over.
         self._left = 2 * MAX_ITEMS
         things = _things(values, everywhere=True)
-        self._by_id = {
-            name: thing for thing in things if len(thing) > 2 and isinstance(name := thing.get("@id"), str)
-        }
+        self._by_id = {it["@id"]: it for it in things if len(it) > 2 and isinstance(it.get("@id"), str)}
 
     def items(self) -> list[Item]:
         things = list(_things(self._values, everywhere=False))
@@ -73,12 +69,8 @@ class Schema:
         for variant in self._all(thing, "hasVariant"):
             self._left = max(self._left - 1, 0)
             options = (self._name(variant, key) for key in ("name", "size", "color", "material"))
-            described = base.but(
-                title=_titled(base.title, *options),
-                url=_text(variant.get("url")) or base.url,
-                sku=_text(variant.get("sku")) or None,
-            )
-            item += self._offers(variant, described)
+            url, sku = _text(variant.get("url")) or base.url, _text(variant.get("sku")) or None
+            item += self._offers(variant, base.but(title=_titled(base.title, *options), url=url, sku=sku))
         return item or self._offers(thing, base) or [base]
 
     def _described(self, thing: Thing, kind: Kind) -> PageOffer:
@@ -108,9 +100,7 @@ class Schema:
     def _offers(self, thing: Thing, base: PageOffer) -> Item:
         itself = [thing] if "price" in thing else []
         outer = self._all(thing, "offers") or self._all(thing, "makesOffer") or itself
-        offers = list(
-            islice((inner for offer in outer for inner in self._within(offer)), min(self._left, 500))
-        )
+        offers = list(islice(chain.from_iterable(map(self._within, outer)), min(self._left, 500)))
         self._left -= len(offers)
         read = [self._offer(offer, base, is_variant=len(offers) > 1) for offer in offers]
         return [offer for offer in read if offer.price] or read[:1]
@@ -118,18 +108,15 @@ class Schema:
     def _within(self, aggregate: Thing) -> list[Thing]:
         shared = {key: aggregate[key] for key in ("priceCurrency", "availability") if key in aggregate}
         inner = [shared | offer for offer in self._all(aggregate, "offers")]
-        return [offer for offer in inner if offer.get("price") or offer.get("priceSpecification")] or [
-            aggregate
-        ]
+        priced = [offer for offer in inner if offer.get("price") or offer.get("priceSpecification")]
+        return priced or [aggregate]
 
     def _offer(self, offer: Thing, base: PageOffer, is_variant: bool) -> PageOffer:
         payable = filter(_is_payable, self._all(offer, "priceSpecification"))
         terms = min(payable, key=lambda terms: self._minimum(terms) or 1, default={})
         exact = _first(offer.get("price") or offer.get("Price") or terms.get("price"))
-        low, high = (
-            _first(offer.get(f"{end}Price") or terms.get(f"{bound}Price"))
-            for end, bound in (("low", "min"), ("high", "max"))
-        )
+        low = _first(offer.get("lowPrice") or terms.get("minPrice"))
+        high = _first(offer.get("highPrice") or terms.get("maxPrice"))
         code = _text(offer.get("priceCurrency") or terms.get("priceCurrency") or offer.get("currency"))
         price, currency, quote = read_declared(exact or low, code, self._market)
         unit = _text(terms.get("unitCode") or terms.get("unitText")).lower().removeprefix("per ")

@@ -18,9 +18,8 @@ KEYS: dict[str, list[str]] = {kind: names.split() for kind, names in data("marku
 def state_things(document: Document, visible: set[Decimal]) -> list[Thing]:
     """As schema.org products, so that one reader serves both."""
     # "rice" finds both "price" and "Price" without lowering a large script.
-    scripts = (
-        s for s in document.tagged("script") if "ld+json" not in s.get("type") and "rice" in s.unseen_text
-    )
+    scripts = (s for s in document.tagged("script") if "rice" in s.unseen_text)
+    scripts = (s for s in scripts if "ld+json" not in s.get("type"))
     stack: list[Any] = [value for script in scripts for value in _values(script.unseen_text)][::-1]
     things = []
     while stack:

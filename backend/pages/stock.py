@@ -19,14 +19,16 @@ TO_ORDER = (Stock.BACK_ORDER, Stock.PRE_ORDER, Stock.IN_STORE)
 MEANINGS = (*TO_ORDER, "out", "due", "awaited", "buy", "in", "contact")
 # Controls that any kind of page may have.
 WEAK = ("shut", "button", "alert", "email")
-CONTROLS = ("a", "button", "input", "img")
+SUBMITS = (("button", ""), ("button", "submit"), ("input", "submit"), ("input", "image"))
+CAPTIONS = ("value", "alt", "aria-label", "title")
+CONTROLS = ("a", "button", "input", "select", "img")
 
 
 class Sign(NamedTuple):
     meaning: str
     """One of MEANINGS, or what a control is: "dead", a button to buy that is disabled; "shut", a disabled one
     in other words; "button", a live one whose purpose is not known; "alert", one that asks to be told;
-    or "email", a field for an address."""
+    "email" or "quantity", a field."""
     is_plain: bool = True
     """All of its words are known, so it is about the item and nothing else."""
     at: int = 0
@@ -103,9 +105,8 @@ def _notices(document: Document, runs: Iterable[Run]) -> Iterator[Sign]:
 
 def _named(near: list[Element]) -> Sign | None:
     """What the markup calls a notice whose words we do not know. A size is too short to be one."""
-    hints = {
-        hint for each in near if each.tag == "i" or 4 < each.size <= 2 * MAX_NOTICE for hint in each.hints
-    }
+    boxes = (each for each in near if each.tag == "i" or 4 < each.size <= 2 * MAX_NOTICE)
+    hints = {hint for each in boxes for hint in each.hints}
     return Sign("out", False) if "soldout" in hints else Sign("in", False) if "instock" in hints else None
 
 
@@ -123,31 +124,26 @@ def _unless_of_one_option(document: Document, sign: Sign, run: Run) -> Sign | No
 
 def _controls(document: Document, elements: Sequence[Element]) -> Iterator[Sign]:
     """What the buttons and fields are for, mostly by their markup, so in any language."""
-    shown = [each for each in elements if each.tag in CONTROLS and not each.hidden]
-    for control in shown:
-        if meaning := _purpose(document, control):
-            yield Sign(meaning, at=control.start, is_wired=meaning == "buy" and _is_wired(document, control))
+    for each in elements:
+        if each.tag in CONTROLS and not each.hidden and (meaning := _purpose(document, each)):
+            yield Sign(meaning, at=each.start, is_wired=meaning == "buy" and _is_wired(document, each))
 
 
 def _purpose(document: Document, control: Element) -> str | None:
-    texts = [
-        document.text_of(control, MAX_NOTICE),
-        *map(control.get, ("value", "alt", "aria-label", "title")),
-    ]
     if control.tag == "img":
-        is_badge = not control.link and sign_in(control.get("alt")[:MAX_NOTICE]) == Sign("out")
-        return "out" if is_badge else None
+        return "out" if not control.link and sign_in(control.get("alt")[:MAX_NOTICE]) == Sign("out") else None
     is_button = control.tag == "button" or control.get("type").lower() in ("submit", "image", "button")
     is_button = is_button or (control.tag == "a" and "button" in control.hints)
     if not is_button and control.tag != "a":
-        return "email" if _asks_for_address(control) and not control.is_veiled else None
+        return _field(control)
+    texts = [document.text_of(control, MAX_NOTICE), *map(control.get, CAPTIONS)]
     said = {sign.meaning for text in texts if text and (sign := sign_in(text))}
     words = next((words for words in map(pattern_of, texts) if sum(map(len, words)) > 1), ())
     stems = {*control.hints, *(phrases("button").within(words) if is_button and len(words) < 12 else ())}
-    if said - {"buy"}:
-        return "dead" if said == {"out"} and control.is_disabled else None
+    stems |= hints_in(control.get("src").rpartition("/")[2][:100])
     if said:
-        return "dead" if control.is_disabled else "buy"
+        is_dead = control.is_disabled and said in ({"buy"}, {"out"})
+        return "dead" if is_dead else "buy" if said == {"buy"} else None
     if "alert" in stems or "aside" in stems:
         return None if "aside" in stems or control.is_veiled else "alert"
     is_to_buy = "buy" in stems or ("add" in stems and len(words) == 1) or _is_wired(document, control)
@@ -158,34 +154,26 @@ def _purpose(document: Document, control: Element) -> str | None:
     return "buy" if is_to_buy else "button"
 
 
-def _asks_for_address(field: Element) -> bool:
-    return field.get("type") == "email" or ("email" in field.hints and field.get("type") in ("", "text"))
-
-
-def _asks_how_many(field: Element) -> bool:
-    is_named = (
-        field.tag in ("input", "select") and "quantity" in field.hints and field.get("type") != "hidden"
-    )
-    return (is_named or field.get("type") == "number") and not (field.hidden or field.is_disabled)
+def _field(field: Element) -> str | None:
+    kind = field.get("type")
+    if field.tag not in ("input", "select") or kind == "hidden" or field.is_disabled or field.is_veiled:
+        return None
+    if kind == "email" or (kind in ("", "text") and "email" in field.hints):
+        return "email"
+    return "quantity" if kind == "number" or "quantity" in field.hints else None
 
 
 def _is_wired(document: Document, control: Element) -> bool:
     """Whether it alone sends a form that goes to the cart or asks how many, and asks for no address."""
     form = next((near for near in control.lineage(10) if near.tag == "form"), None)
-    if form is None or not _submits(control):
+    inside = document.inside(form) if form else []
+    shown = [each for each in inside if not each.hidden or each.tag == "textarea"]
+    submits = [each for each in shown if (each.tag, each.get("type").lower()) in SUBMITS]
+    if not form or control not in (submits if "buy" in control.hints else submits[:1]):
         return False
-    shown = [each for each in document.inside(form) if not each.hidden]
-    is_for_the_cart = any(map(_asks_how_many, shown)) or "buy" in form.hints | hints_in(
-        form.get("action")[:300]
-    )
-    is_an_enquiry = any(each.tag == "textarea" for each in document.inside(form))
-    is_the_one = "buy" in control.hints or next(filter(_submits, shown)) is control
-    return is_for_the_cart and is_the_one and not (is_an_enquiry or any(map(_asks_for_address, shown)))
-
-
-def _submits(control: Element) -> bool:
-    kind = control.get("type").lower() or ("submit" if control.tag == "button" else "")
-    return kind in ("submit", "image")
+    asked = {"email" if each.tag == "textarea" else _field(each) for each in shown}
+    is_for_the_cart = "quantity" in asked or "buy" in form.hints | hints_in(form.get("action")[:300])
+    return is_for_the_cart and "email" not in asked
 
 
 def _is_withdrawn(said: Sequence[str], elements: Sequence[Element], declared: Stock, may_hide: bool) -> bool:
@@ -199,7 +187,7 @@ def _is_withdrawn(said: Sequence[str], elements: Sequence[Element], declared: St
         "out": 1 if may_hide and said.count("button") > 1 else 2,
         "awaited": 1 if may_hide and others > 0 else 2,
         "alert": 1 if others > 0 else 2,
-        "email": 0 if is_an_enquiry else 1 if others > 0 else 2,
+        "email": 0 if is_an_enquiry else 1 if others else 2,
         "shut": 0 if is_to_choose else 1 if "button" in said else 2,
         "dead": 0 if is_to_choose else 1 if may_hide else 2,
     }
@@ -207,18 +195,14 @@ def _is_withdrawn(said: Sequence[str], elements: Sequence[Element], declared: St
     return sum(weight for meaning, weight in weights.items() if meaning in said) >= needed
 
 
-def _is_orderable(notice: Sign, signs: Sequence[Sign], declared: Stock) -> bool:
-    """ "Out of stock" with a time to wait, beside a working button, is a back-order."""
-    is_awaited = notice.meaning == "out" and notice.names_a_wait and declared is not Stock.SOLD_OUT
-    return is_awaited and any(sign.meaning == "buy" for sign in signs)
-
-
 def stock_of(signs: Sequence[Sign], elements: Sequence[Element], declared: Stock, may_hide: bool) -> Stock:
     """`may_hide`: a style sheet or a script that we lack may hide a notice that every product carries."""
     if declared is Stock.SOLD_OUT or any(sign.meaning in ("dead", "shut", "alert") for sign in signs):
         # "Back in stock in February" and "Available in 3 colours" only mention it.
         signs = [sign for sign in signs if sign.is_plain or sign.meaning != "in"]
-    said = ["due" if _is_orderable(sign, signs, declared) else sign.meaning for sign in signs]
+    said = [sign.meaning for sign in signs]
+    if "buy" in said and declared is not Stock.SOLD_OUT:
+        said = ["due" if sign.meaning == "out" and sign.names_a_wait else sign.meaning for sign in signs]
     # What is due in soon can be ordered if there is a button, and is otherwise awaited.
     said = [(Stock.BACK_ORDER if "buy" in said else "awaited") if each == "due" else each for each in said]
     is_offered = "buy" in said or "in" in said or (may_hide and "contact" in said)
@@ -237,10 +221,9 @@ def stock_of(signs: Sequence[Sign], elements: Sequence[Element], declared: Stock
         return Stock.SOLD_OUT
     # A shop that writes the notice on every page disables its cart's button where the notice is true.
     is_wired = any(sign.is_wired for sign in signs) and "dead" not in said
-    if is_out and not (is_offered and (declared is Stock.IN_STOCK or is_wired)):
+    is_overruled = is_offered and (declared is Stock.IN_STOCK or is_wired)
+    is_belied = declared is Stock.SOLD_OUT and ("in" in said or (may_hide and "buy" in said))
+    if is_belied or (is_out and not is_overruled):
         return Stock.UNKNOWN
-    if declared is Stock.SOLD_OUT and ("in" in said or (may_hide and "buy" in said)):
-        return Stock.UNKNOWN
-    is_counted = set(said) == {"button"} and any(map(_asks_how_many, elements))
-    is_in = "buy" in said or "in" in said or is_counted
+    is_in = "buy" in said or "in" in said or set(said) == {"quantity", "button"}
     return Stock.IN_STOCK if declared is Stock.UNKNOWN and is_in else declared

@@ -8,6 +8,8 @@ from backend.pages.words import data
 
 HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 HIDING_CLASSES = frozenset(data("markup")["attributes"]["hiding_classes"].split())
+# A library's own "ui-hidden" or "badge--hidden", but not "overflow-hidden" or "md-hidden".
+LIBRARY_HIDING = re.compile(r"(?:(?<!\S)(?!(?:xs|sm|md|lg|xl|sr|x|y)-)\S{1,3}|-)-hidden(?!\S)")
 # "hidden md:block" and "d-none d-lg-flex" show on a wide screen.
 SHOWN_WHEN_WIDE = re.compile(r"\b(?:sm|md|lg|xl)[:-](?:block|flex|inline|grid|table)")
 STRIKING_TAGS = frozenset(("s", "del", "strike"))
@@ -49,7 +51,7 @@ class Styles:
         hidden = "hidden" in attributes or (tag == "dialog" and "open" not in attributes)
         struck = tag in STRIKING_TAGS or "line-through" in style or attributes.get("data-a-strike") == "true"
         names = classes.split()
-        if not HIDING_CLASSES.isdisjoint(names) or ("-hidden" in classes and any(map(_says_hidden, names))):
+        if not HIDING_CLASSES.isdisjoint(names) or ("-hidden" in classes and LIBRARY_HIDING.search(classes)):
             hidden = hidden or not SHOWN_WHEN_WIDE.search(classes)
         if (classes or "id" in attributes) and not self._named.isdisjoint(own := _names(attributes)):
             hidden = hidden or _matches(self._hiding, own, outer)
@@ -74,10 +76,3 @@ def _names(*elements: Attributes) -> set[str]:
 def _matches(rules: Rules, own: set[str], outer: Ancestors) -> bool:
     named = (rule for name in own for rule in rules.get(name, ())[:20])
     return any(names <= own and (not above or above <= _names(*outer())) for names, above in named)
-
-
-def _says_hidden(name: str) -> bool:
-    """A library's own "ui-hidden" or "badge--hidden", but not "overflow-hidden" or "md-hidden"."""
-    prefix = name.removesuffix("-hidden")
-    is_library = len(prefix) <= 3 and prefix not in ("xs", "sm", "md", "lg", "xl", "sr", "x", "y")
-    return prefix != name and (is_library or prefix.endswith("-"))

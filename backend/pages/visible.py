@@ -15,12 +15,12 @@ from backend.domain.request import Condition
 from backend.pages.amounts import Candidate
 from backend.pages.cards import MAX_CARD, Card, Cards
 from backend.pages.document import Document, Element, Run
-from backend.pages.evidence import CLOSE, Evidence, Verdict, decide, gathered, is_per_measure, is_with_tax
+from backend.pages.evidence import CLOSE, Evidence, Verdict, decide, gathered, is_with_tax
 from backend.pages.facts import delivery_line, facts_of, withholds_price
 from backend.pages.layout import Layout, Stretches
 from backend.pages.names import Strength, is_option
 from backend.pages.site import absolute
-from backend.pages.stock import TO_ORDER, Sign, sign_in, signs_in, stock_of
+from backend.pages.stock import TO_ORDER, WEAK, Sign, sign_in, signs_in, stock_of
 from backend.pages.values import PageOffer
 
 # In characters of visible text.
@@ -40,7 +40,7 @@ class Visible:
         self.cards = finder.all()
         if not self.cards and (layout.lists_results or not layout.heading) and 0 < len(self.prices) <= 3:
             price = self._best_of(self.prices, document.root).price
-            self.cards = [card] if price.alone and (card := finder.lone(price)) else []
+            self.cards = finder.lone(price) if price.alone else []
         self.others = [card for card in self.cards if self._is_another_item(card)]
         """The cards that cannot be part of the page's own product."""
         self._elsewhere = Stretches((card.element.start, card.element.end) for card in self.others)
@@ -76,7 +76,7 @@ class Visible:
         listed = Stretches((card.element.start, card.element.end) for card in self.others if card.kin > 1)
         amounts = [each for each in self._candidates if not (each.start in listed or layout.is_aside(each))]
         amounts.sort(key=lambda each: (each.amount not in declared, abs(each.start - self._title)))
-        found = gathered(document, sorted(amounts[:MOST_AMOUNTS], key=START))
+        found = gathered(document, sorted(amounts[:MOST_AMOUNTS], key=START), layout.title)
         if not (found or declared):  # All that it shows is on some condition, which is still a lead.
             leads = [each for each in amounts[:1] if each.marked and each.role in CONDITIONAL]
             found = gathered(document, [replace(each, role="price", is_from=True) for each in leads])
@@ -85,17 +85,17 @@ class Visible:
         repeats, is_a_stay = Counter(each.amount for each in found), any(each.per in RATES for each in found)
         summary = f"{document.title} {document.meta.get('og:title')} {document.meta.get('description')}"
         buying = [sign.at for sign in self.own_signs if sign.meaning in ("buy", "dead")]
-        title = document.text_of(layout.heading) if layout.heading else ""
         for rank, price in enumerate(sorted(found, key=layout.distance)):
             is_declared = price.amount in declared or is_with_tax(price.amount, declared, price.currency)
+            ahead = document.run_at(max(price.start - 2, 0))
+            is_in_line = "\n" not in document.text[ahead.end : price.start] and price.start > self._title
             found[price] |= {
                 "total": found[price]["total"] and is_a_stay,
                 "first": not (rank or price.label.unknown or price.is_from),
                 "later": min(log2(1 + rank), 3),
                 "distance": min(log2(1 + layout.distance(price) / 120), 4),
                 "by_button": any(-CLOSE / 2 < at - price.end < CLOSE for at in buying),
-                "linked": price.element.link is not None,
-                "per_measure": is_per_measure(price, found, title),
+                "linked": bool(price.element.link or (is_in_line and ahead.element.link)),
                 "elsewhere": not self.is_own(price.start),
                 "repeated": repeats[price.amount] > 1,
                 "declared": is_declared and price.role not in ("net", "bid"),
@@ -137,6 +137,7 @@ class Visible:
         rows = {row for each in self.own[:200] if each.payable for row in _rows(each)}
         others = Stretches((row.start, row.end) for row in (rows - set(_rows(price)) if price else ()))
         signs = [sign for sign in self.own_signs if start <= sign.at <= end and sign.at not in others]
+        signs = [sign for sign in signs if price or sign.meaning not in WEAK]
         # But where a notice may be hidden, any word that it can be bought at this price speaks against that.
         far = (it for it in self.own_signs if it.meaning in LIVE and (it.is_plain or it.meaning == "buy"))
         signs += far if price and self.may_hide else ()

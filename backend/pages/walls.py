@@ -1,7 +1,6 @@
 """Pages with nothing to offer: a challenge, a refusal, a notice in place of the shop, or a search that found nothing."""
 
 import re
-from collections.abc import Mapping
 from typing import cast
 
 from backend.pages.document import Document, Element
@@ -17,12 +16,6 @@ MAX_WIDGET_TEXT = 300
 MAX_NOTICE_TEXT = 600
 WIDGETS = ("captcha", "cf-turnstile", "cf-challenge", "challenge-form", "cf-chl")
 WALLS: tuple[Wall, ...] = ("rate_limited", "captcha", "blocked")
-NOTICE_WALLS: Mapping[Notice | None, Wall] = {
-    "maintenance": "error",
-    "server_error": "error",
-    "queue": "blocked",
-    "sign_in": "blocked",
-}
 NO_RESULTS = re.compile(
     r"(?<![\d.,])0\s(?:results|products|items found|matches|treffer|ergebnisse|résultats?|resultados|risultati)\b",
     re.IGNORECASE,
@@ -48,9 +41,7 @@ def notice_of(document: Document, layout: Layout) -> Notice | None:
     """Maintenance, a server's fault, a queue or a sign-in, when that is what the page is about."""
     runs = [run for run in document.runs[:3000] if run.start not in layout.furniture]
     size = sum(run.end - run.start for run in runs)
-    if not runs or size > MAX_WALL_TEXT or layout.lists_results:
-        return None
-    if signs_in(document, runs):
+    if not runs or size > MAX_WALL_TEXT or layout.lists_results or signs_in(document, runs):
         return None
     headings = (h for tag in ("h1", "h2") for h in document.tagged(tag) if h.end > h.start)
     heading = next((h for h in headings if h.start not in layout.furniture), None)
@@ -61,9 +52,7 @@ def notice_of(document: Document, layout: Layout) -> Notice | None:
     lines = [document.text[run.start : run.end] for run in opening[:4] if size <= MAX_NOTICE_TEXT]
     if heading and withholds_price(document, opening[1:]):
         lines = []
-    said = [
-        meaning for text in (*headlines, *lines) for meaning in phrases("notice").within(pattern_of(text))
-    ]
+    said = [it for text in (*headlines, *lines) for it in phrases("notice").within(pattern_of(text))]
     links = len({run.element.link for run in runs if run.element.link})
     has_form = any(field.get("type") in ("password", "email") for field in document.tagged("input"))
     for text in (*headlines, *([] if heading else lines[:1])):

@@ -80,7 +80,7 @@ def test_declared_stock_gives_way_to_two_signs_and_not_to_one():
     "body",
     [
         "<div>$80.00</div><p>Malipo kumi ya $8.40</p><p>Wanachama hulipa $72.00</p>",
-        "<p>Usafiri nchini: $9.00</p><p><b>$80.00</b></p><p>Mbili kwa $150.00</p><button>Weka</button>",
+        "<p>Usafiri nchini: $9.00</p><p><b>$80.00</b></p><p>Mbili kwa $150.00</p><input name=qty>",
     ],
 )
 def test_amounts_with_unknown_labels_do_not_make_a_list_of_a_product(body):
