@@ -3,16 +3,17 @@
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
+from itertools import pairwise
 
 from backend.pages.amounts import Candidate
-from backend.pages.document import Document, Element
-from backend.pages.flat import unboxed_items
+from backend.pages.document import HEADINGS, Document, Element
 from backend.pages.layout import Layout, count_in
 from backend.pages.names import Name, Names, Strength, is_option
 from backend.pages.words import label_of, pattern_of
 
 MAX_CARD, DEPTH = 2500, 30
+OPENING_TAGS = (*HEADINGS[1:], "dt", "a", "b", "strong")
 ROW_TAGS = ("a", "li", "article", "tr")
 
 
@@ -93,7 +94,7 @@ class Cards:
         return card
 
     def _unboxed(self, parent: Element) -> list[Card]:
-        items = unboxed_items(self._document, parent, self._price_starts)
+        items = _unboxed_items(self._document, parent, self._price_starts)
         items = [item for item in items if not self._is_too_wide(item)]
         names = self._names
         cards = [Card(it, name) for it in items if (name := names.marked(it) or names.unmarked(it))]
@@ -163,6 +164,30 @@ class Cards:
         return next((link for link, href in hrefs if not href.startswith(("#", "javascript:"))), None)
 
 
+def _unboxed_items(document: Document, parent: Element, price_starts: list[int]) -> list[Element]:
+    """A made-up element around each item of a list that is only a name, a price, the next name, the next price."""
+    prices_in = partial(count_in, price_starts)
+    if prices_in(parent.start, parent.end) < 2:
+        return []
+    openers: defaultdict[str, list[Element]] = defaultdict(list)
+    for child in document.children(parent):
+        is_named = child.size and (child.tag in OPENING_TAGS or "name" in child.hints)
+        if child.tag == "br" or (is_named and not prices_in(child.start, child.end)):
+            openers[child.tag].append(child)
+    for tag in sorted(openers, key=lambda tag: (tag not in HEADINGS, tag == "br")):
+        first = [parent] if tag == "br" else []
+        edges = [*((each.index, each.start) for each in first + openers[tag]), (parent.last + 1, parent.end)]
+        items = [
+            Element("item", {}, parent, index, start, end, last=following - 1)
+            for (index, start), (following, end) in pairwise(edges)
+            if prices_in(start, end)
+        ]
+        # A price ahead of the first name means that prices lead, and each would go to the wrong name.
+        if len(items) > 1 and not (tag not in HEADINGS and prices_in(parent.start, items[0].start)):
+            return items
+    return []
+
+
 def are_labelled_amounts(rows: list[Card], is_an_item: bool) -> bool:
     """Whether rows of plain words under a heading are one item's amounts, with labels that we do not know."""
     amounts = [each.amount for row in rows for each in row.candidates]
@@ -174,9 +199,7 @@ def are_labelled_amounts(rows: list[Card], is_an_item: bool) -> bool:
 def _outranks(name: Name, other: Name) -> bool:
     """It is surer, or it is much the longer and the only one of the two that could be an item's link."""
     is_fuller = len(name.text) > 2 * len(other.text) and name.link is not None
-    is_rival = other.link is not None and (
-        other.strength > name.strength or other.strength >= Strength.MARKED
-    )
+    is_rival = other.link and (other.strength > name.strength or other.strength >= Strength.MARKED)
     return name.strength > other.strength or (is_fuller and not is_rival)
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from w3lib.encoding import html_to_unicode
 
-from backend.domain.address import is_web_address
+from backend.domain.address import web_link
 from backend.domain.value import Value
 
 MAX_BYTES = 10 * 1024 * 1024
@@ -97,7 +97,7 @@ def _open_mhtml(data: bytes) -> tuple[bytes, str, str | None]:
         for part in archive.walk():
             if "html" in part.get_content_type() and isinstance(body := part.get_payload(decode=True), bytes):
                 location = part["Content-Location"] or archive["Snapshot-Content-Location"] or ""
-                return body, str(part["Content-Type"]), _web_address("".join(str(location).split()))
+                return body, str(part["Content-Type"]), web_link("".join(str(location).split()))
     raise NotAPage("this MHTML archive holds no web page")
 
 
@@ -108,12 +108,8 @@ def _open_webarchive(data: bytes) -> tuple[bytes, str, str | None]:
         main = plistlib.loads(data)["WebMainResource"]
         if isinstance(body := main["WebResourceData"], bytes) and "html" in main["WebResourceMIMEType"]:
             charset = main.get("WebResourceTextEncodingName", "")
-            return body, f"charset={charset}", _web_address(str(main.get("WebResourceURL")))
+            return body, f"charset={charset}", web_link(str(main.get("WebResourceURL")))
     raise NotAPage("this Safari web archive cannot be read; save the page with the format Page Source")
-
-
-def _web_address(text: str) -> str | None:
-    return text if is_web_address(text) else None
 
 
 def _decode(data: bytes, content_type: str) -> str:

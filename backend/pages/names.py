@@ -66,12 +66,9 @@ class Names:
         captions = [plain(image.get("alt"))[:MAX_NAME] for image in _within(self._pictures, element)[:4]]
         pictured = [name for name in names if _repeats(name.text, captions)]
         if captions and not pictured and not any(name.strength >= Strength.MARKED for name in names):
-            pictured = [
-                it for it in self._wordings(element) if _repeats(it.text, captions) and is_name(it.text)
-            ]
-        names += [
-            it._replace(text=_in_full(it.text, captions), strength=Strength.PICTURED) for it in pictured
-        ]
+            pictured = [name for name in self._wordings(element) if _repeats(name.text, captions)]
+        for name in (name for name in pictured if is_name(name.text)):
+            names.append(name._replace(text=_in_full(name.text, captions), strength=Strength.PICTURED))
         best = max(names, key=lambda it: (it.strength, len(it.text) * (3 if it.link else 1)), default=None)
         return best and _with_brand(best, names)
 
@@ -149,9 +146,8 @@ def _with_brand(name: Name, names: list[Name]) -> Name:
 
 def _in_full(text: str, captions: list[str]) -> str:
     """A name that the page cut short, as a caption or a tooltip gives it whole."""
-    if not text.endswith(("...", "…")):
-        return text
-    return next((caption for caption in captions if caption.startswith(text.rstrip(".… "))), text)
+    cut = text.endswith(("...", "…")) and text.rstrip(".… ")
+    return next((caption for caption in captions if cut and caption.startswith(cut)), text)
 
 
 def _within(elements: list[Element], outer: Element) -> list[Element]:

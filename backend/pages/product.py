@@ -75,7 +75,8 @@ class Product:
         """Nothing, if this is not a product page."""
         verdict = self._verdict() if self.name else None
         seen = verdict.price if verdict and verdict.price.element is not self._document.root else None
-        if variants := self._shown_variants(seen):
+        is_single = self.name and all(len(item) == 1 for item in self._items)
+        if is_single and (variants := self._shown_variants(seen)):
             return variants
         return self._declared(verdict, seen) if self._items else self._undeclared(verdict)
 
@@ -107,7 +108,8 @@ class Product:
         stocks = {offer.stock for each in self._items for offer in each[:1]} - {Stock.UNKNOWN}
         # Where two kinds of markup disagree on stock, neither is believed.
         stock = item[0].stock if len(item) > 1 else stocks.pop() if len(stocks) == 1 else Stock.UNKNOWN
-        shown = visible.own_offer(seen, self.name or self._page_title(), stock)
+        parts = TITLE_PARTS.split(self._document.meta.get("og:title") or self._document.title)
+        shown = visible.own_offer(seen, self.name or max(parts, key=len)[:300], stock)
         first, *rest = (self._completed(offer, shown, payable, alone=len(item) == 1) for offer in item)
         # The notices are about the variant that is shown, if that is the first.
         if not rest or (first.price == chosen and first.url == self._url and shown.stock.supply):
@@ -123,8 +125,6 @@ class Product:
     def _shown_variants(self, price: Candidate | None) -> list[PageOffer]:
         """Sizes or colours that are listed with their prices, where structured data does not list them."""
         visible = self._visible
-        if not self.name or any(len(item) > 1 for item in self._items):
-            return []
         options = (card for card in visible.cards if card.twins > 1 and is_option(card.name.text))
         cards = [card for card in options if visible.is_own(card.candidates[0].start)]
         variants = [visible.card_offer(card, self.name).but(url=self._url) for card in cards]
@@ -155,17 +155,11 @@ class Product:
                 changes["is_from"] = True
         return offer.but(**changes, url=absolute(offer.url, self._url) or self._url)
 
-    def _page_title(self) -> str:
-        title = self._document.meta.get("og:title") or self._document.title
-        return max(TITLE_PARTS.split(title), key=len)[:300]
-
     def _undeclared(self, verdict: Verdict | None) -> list[PageOffer]:
         """With no structured data, the page's shape must tell a product page from a list."""
         visible, heading, price = self._visible, self._layout.heading, verdict.price if verdict else None
-        if not heading or not is_name(self.name):
-            return []
         listed = [card for card in visible.cards if not visible.is_recommended(card)]
-        if not self._is_product_page(heading, price, listed):
+        if not (heading and is_name(self.name) and self._is_product_page(heading, price, listed)):
             return []
         offer = visible.own_offer(price, self.name)
         # Above the name of something sold out, a price is that of what is offered instead.
@@ -194,9 +188,8 @@ class Product:
         if listed and are_labelled_amounts(listed, is_one_item):
             return True
         if home and is_small:
-            return home.twins == 1 and not (
-                home.name.strength > Strength.PLAIN and home.name.start < price.start
-            )
+            is_named_first = home.name.strength > Strength.PLAIN and home.name.start < price.start
+            return home.twins == 1 and not is_named_first
         if home:
             return says_so or home.twins < 3 or home.kin * 2 < len(listed)
         if says_so or (len(visible.prices) == 1 and self._layout.distance(price) < 80):

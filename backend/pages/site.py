@@ -77,11 +77,9 @@ def site_name(document: Document) -> str | None:
 
 
 def completed(market: Market, document: Document, html: str, url: str | None) -> Market:
-    currency = market.currency
-    if not currency:
-        declared = set(DECLARED_CURRENCY.findall(html)).intersection(CODES)
-        # Several are a currency switcher's list.
-        currency = declared.pop() if len(declared) == 1 else None
+    declared = set() if market.currency else set(DECLARED_CURRENCY.findall(html)).intersection(CODES)
+    # Several are a currency switcher's list.
+    currency = declared.pop() if len(declared) == 1 else market.currency
     market = Market(country=market.country or _country(document, url), currency=currency)
     with suppress(UnknownLocaleError, ValueError):
         return market.but(decimal_mark=market.country and get_decimal_symbol(f"und_{market.country}"))

@@ -80,14 +80,9 @@ def _asks_for_details(document: Document) -> bool:
 
 
 def says_empty(document: Document, layout: Layout, cards: int) -> bool:
+    runs = (r for r in document.runs[:3000] if r.end - r.start <= 200 and r.start not in layout.furniture)
     # Beside a list of cards, only a headline counts: a search box keeps such a message ready, hidden by a style.
-    only_headlines = cards > 2 and len(document.text) > MAX_WALL_TEXT
-    for run in document.runs[:3000]:
-        if run.end - run.start > 200 or run.start in layout.furniture:
-            continue
-        if only_headlines and not any(near.tag in ("h1", "h2") for near in run.element.lineage(3)):
-            continue
-        text = document.text[run.start : run.end]
-        if NO_RESULTS.search(text) or phrases("empty").within(pattern_of(text)):
-            return True
-    return False
+    if cards > 2 and len(document.text) > MAX_WALL_TEXT:
+        runs = (run for run in runs if any(near.tag in ("h1", "h2") for near in run.element.lineage(3)))
+    texts = (document.text[run.start : run.end] for run in runs)
+    return any(NO_RESULTS.search(text) or phrases("empty").within(pattern_of(text)) for text in texts)
