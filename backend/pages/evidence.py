@@ -69,6 +69,7 @@ def decide(found: Mapping[Candidate, Evidence], must: bool = False) -> Verdict |
 def gathered(document: Document, amounts: Sequence[Candidate], title: str = "") -> dict[Candidate, Evidence]:
     """The evidence for each payable one of an item's amounts, wherever the item stands. They are in page order."""
     found, ahead = {}, set[Decimal]()
+    title = title if any(price.label.unknown for price in amounts) else ""
     measures = (size for _, _, stated in find_measures(fold(title)) for size in stated) if title else ()
     sizes = [size.value for size in measures if size.dimension in ("mass", "volume") and size.value]
     for at, price in enumerate(amounts):
@@ -107,6 +108,8 @@ def _own(document: Document, price: Candidate) -> Evidence:
 
 def _sums(document: Document, price: Candidate, near: list[Candidate], sizes: list[Decimal]) -> Iterator[str]:
     """What follows from the amounts around it, in any language. `sizes` are the item's, in kilos or litres."""
+    if not near:
+        return
     around = document.text[max(price.start - 40, 0) : price.end + 40]
     stated, counts = (list(map(int, pattern.findall(around))) for pattern in (PERCENTAGE, COUNT))
     amounts = {other.amount for other in near if other.gap_to(price) < 50 and other.alone}

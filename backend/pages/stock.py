@@ -11,7 +11,7 @@ from backend.pages.names import is_option
 from backend.pages.prices import Market, find_prices, mentions
 from backend.pages.words import Found, hints_in, pattern_of, phrases
 
-MAX_NOTICE = 70
+MAX_NOTICE, MAX_BADGE = 70, 20
 CLAUSE_END = re.compile(r"[.,](?!\d)|[!;()\[\]|·•–—。、，！]| - ")
 NUMERIC_DATE = re.compile(r"\d{1,4}[./-]\d\d?[./-]\d{2,4}")
 TO_ORDER = (Stock.BACK_ORDER, Stock.PRE_ORDER, Stock.IN_STORE)
@@ -131,13 +131,16 @@ def _controls(document: Document, elements: Sequence[Element]) -> Iterator[Sign]
 
 def _purpose(document: Document, control: Element) -> str | None:
     if control.tag == "img":
-        return "out" if not control.link and sign_in(control.get("alt")[:MAX_NOTICE]) == Sign("out") else None
+        is_badge = not control.link and 0 < len(control.get("alt")) <= MAX_BADGE
+        return "out" if is_badge and sign_in(control.get("alt")) == Sign("out") else None
     is_button = control.tag == "button" or control.get("type").lower() in ("submit", "image", "button")
     is_button = is_button or (control.tag == "a" and "button" in control.hints)
     if not is_button and control.tag != "a":
         return _field(control)
     texts = [document.text_of(control, MAX_NOTICE), *map(control.get, CAPTIONS)]
     said = {sign.meaning for text in texts if text and (sign := sign_in(text))}
+    if not (said or is_button or control.hints):
+        return None
     words = next((words for words in map(pattern_of, texts) if sum(map(len, words)) > 1), ())
     stems = {*control.hints, *(phrases("button").within(words) if is_button and len(words) < 12 else ())}
     stems |= hints_in(control.get("src").rpartition("/")[2][:100])
