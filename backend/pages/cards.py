@@ -1,17 +1,19 @@
 """Finds the cards of a list: for each price, the smallest part of the page that also names an item."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from functools import cache, partial
+from itertools import pairwise
 
 from backend.pages.amounts import Candidate
-from backend.pages.document import Document, Element
-from backend.pages.flat import unboxed_items
-from backend.pages.layout import Layout
+from backend.pages.document import HEADINGS, Document, Element
+from backend.pages.layout import Layout, count_in
 from backend.pages.names import Name, Names, Strength, is_option
 from backend.pages.words import label_of, pattern_of
 
-MAX_CARD = 2500
+MAX_CARD, DEPTH = 2500, 30
+OPENING_TAGS = (*HEADINGS[1:], "dt", "a", "b", "strong")
 ROW_TAGS = ("a", "li", "article", "tr")
 
 
@@ -34,8 +36,9 @@ class Cards:
         self._names = Names(document, layout, candidates)
         self._prices = [each for each in candidates if each.payable and each.start not in layout.furniture]
         self._price_starts = [each.start for each in self._prices if not each.in_prose]
-        self._twins = self._count_twins()
-        self._unboxed: dict[Element, list[Card]] = {}
+        self._twins = Counter(map(_shape, {box for it in self._prices for box in it.element.lineage(DEPTH)}))
+        """How many children of each shape hold a price, for each parent."""
+        self._unboxed_in = cache(self._unboxed)
         self._owners: dict[Element, Card | None] = {}
 
     def all(self) -> list[Card]:
@@ -56,36 +59,22 @@ class Cards:
                 each.label = each.label._replace(mentions=each.label.mentions - named)
         return cards
 
-    def lone(self, price: Candidate) -> Card | None:
+    def lone(self, price: Candidate) -> list[Card]:
         """The card around a price that has no similar sibling, link or heading to go by."""
-        for element in price.element.lineage(4):
-            if element.size > 400 or self._is_too_wide(element):
-                break
-            if (name := self._names.unmarked(element)) and len(name.text.split()) <= 20:
-                return Card(element, name, [price])
-        return None
-
-    def _count_twins(self) -> Counter[tuple[Element | None, str]]:
-        """How many children of each shape hold a price, for each parent."""
-        priced: set[Element] = set()
-        for candidate in self._prices:
-            for element in candidate.element.lineage():
-                if element in priced:
-                    break
-                priced.add(element)
-        return Counter(map(_shape, priced))
+        boxes = (box for box in price.element.lineage(4) if box.size <= 400 and not self._is_too_wide(box))
+        named = ((box, self._names.unmarked(box)) for box in boxes)
+        return [Card(box, name, [price]) for box, name in named if name and len(name.text.split()) <= 20][:1]
 
     def _is_too_wide(self, element: Element) -> bool:
         """A row of a list may say much, as long as it has few prices."""
-        starts = self._price_starts
-        prices = bisect_right(starts, element.end) - bisect_left(starts, element.start)
+        prices = count_in(self._price_starts, element.start, element.end + 1)
         is_a_row = (self._twins[_shape(element)] > 1 and element.tag != "section") or element.tag in ROW_TAGS
         is_long = element.size > MAX_CARD and not ((is_a_row or self._is_a_list) and prices <= 4)
         return is_long or bool(self._heading and element.holds(self._heading))
 
     def _owner(self, price: Candidate) -> Card | None:
         climbed, card = [], None
-        for element in price.element.lineage(30):
+        for element in price.element.lineage(DEPTH):
             if element in self._owners:
                 card = self._owners[element]
                 break
@@ -104,20 +93,16 @@ class Cards:
         self._owners.update(dict.fromkeys(climbed, card))
         return card
 
-    def _unboxed_in(self, parent: Element) -> list[Card]:
-        if parent not in self._unboxed:
-            items = unboxed_items(self._document, parent, self._price_starts)
-            items = [item for item in items if not self._is_too_wide(item)]
-            names = (self._names.marked(item) or self._names.unmarked(item) for item in items)
-            cards = [Card(item, name) for item, name in zip(items, names, strict=True) if name]
-            self._unboxed[parent] = cards if len(cards) > 1 else []
-            self._twins[parent, "item "] = len(cards)
-        return self._unboxed[parent]
+    def _unboxed(self, parent: Element) -> list[Card]:
+        items = _unboxed_items(self._document, parent, self._price_starts)
+        items = [item for item in items if not self._is_too_wide(item)]
+        names = self._names
+        cards = [Card(it, name) for it in items if (name := names.marked(it) or names.unmarked(it))]
+        self._twins[parent, "item "] = len(cards)
+        return cards if len(cards) > 1 else []
 
     def _surer_around(self, card: Card) -> Card | None:
         """The nearest repeated element around it whose own name is surer."""
-        if card.name.strength == Strength.HEADED and card.name.link:
-            return None
         for element in list(card.element.lineage(20))[1:]:
             if self._is_too_wide(element):
                 break
@@ -152,10 +137,9 @@ class Cards:
         if len(inner) > 8 or any(each.element.holds(outer.name.element) for each in inner):
             return False
         # A heading that links nowhere, over rows that are alike, is a section's.
-        has_rows = any(self._twins[_shape(each.element)] > 1 for each in inner) and len(inner) > 1
+        has_rows = len(inner) > 1 and any(self._twins[_shape(each.element)] > 1 for each in inner)
         acts = any(each.tag == "button" or each.link for each in self._document.inside(outer.element))
-        is_an_item = outer.name.link or outer.name.strength == Strength.PICTURED
-        if has_rows and not (is_an_item or are_labelled_amounts(inner, acts)):
+        if has_rows and not (outer.name.link or are_labelled_amounts(inner, acts)):
             return False
         return all(_outranks(outer.name, each.name) for each in inner)
 
@@ -180,6 +164,30 @@ class Cards:
         return next((link for link, href in hrefs if not href.startswith(("#", "javascript:"))), None)
 
 
+def _unboxed_items(document: Document, parent: Element, price_starts: list[int]) -> list[Element]:
+    """A made-up element around each item of a list that is only a name, a price, the next name, the next price."""
+    prices_in = partial(count_in, price_starts)
+    if prices_in(parent.start, parent.end) < 2:
+        return []
+    openers: defaultdict[str, list[Element]] = defaultdict(list)
+    for child in document.children(parent):
+        is_named = child.size and (child.tag in OPENING_TAGS or "name" in child.hints)
+        if child.tag == "br" or (is_named and not prices_in(child.start, child.end)):
+            openers[child.tag].append(child)
+    for tag in sorted(openers, key=lambda tag: (tag not in HEADINGS, tag == "br")):
+        first = [parent] if tag == "br" else []
+        edges = [*((each.index, each.start) for each in first + openers[tag]), (parent.last + 1, parent.end)]
+        items = [
+            Element("item", {}, parent, index, start, end, last=following - 1)
+            for (index, start), (following, end) in pairwise(edges)
+            if prices_in(start, end)
+        ]
+        # A price ahead of the first name means that prices lead, and each would go to the wrong name.
+        if len(items) > 1 and not (tag not in HEADINGS and prices_in(parent.start, items[0].start)):
+            return items
+    return []
+
+
 def are_labelled_amounts(rows: list[Card], is_an_item: bool) -> bool:
     """Whether rows of plain words under a heading are one item's amounts, with labels that we do not know."""
     amounts = [each.amount for row in rows for each in row.candidates]
@@ -189,11 +197,10 @@ def are_labelled_amounts(rows: list[Card], is_an_item: bool) -> bool:
 
 
 def _outranks(name: Name, other: Name) -> bool:
-    is_much_longer = len(name.text) > 2 * len(other.text)
-    if name.strength == other.strength:
-        is_linked_too = other.strength >= Strength.MARKED and other.link
-        return is_much_longer and bool(name.link or name.strength > Strength.PLAIN) and not is_linked_too
-    return name.strength > other.strength or (is_much_longer and bool(name.link) and not other.link)
+    """It is surer, or it is much the longer and the only one of the two that could be an item's link."""
+    is_fuller = len(name.text) > 2 * len(other.text) and name.link is not None
+    is_rival = other.link and (other.strength > name.strength or other.strength >= Strength.MARKED)
+    return name.strength > other.strength or (is_fuller and not is_rival)
 
 
 def _build(card: Card) -> tuple[object, ...]:

@@ -13,7 +13,7 @@ from backend.pages.names import Strength, is_name, is_option
 from backend.pages.prices import Market, find_prices
 from backend.pages.schema import Item
 from backend.pages.site import absolute
-from backend.pages.stock import Sign
+from backend.pages.stock import WEAK, Sign
 from backend.pages.values import PageOffer
 from backend.pages.visible import BUY_BOX, SMALL_PAGE, Visible
 from backend.pages.words import overlap
@@ -55,7 +55,7 @@ class Product:
         """The one that the page is about, out of all that one kind of markup declares."""
         first, name = items[0][0], self.name or self._document.title[:300]
         if len(items) == 1 and first.method != "state":
-            return items[0] if self._is_subject(first, name) else None
+            return items[0] if not self._layout.lists_results and self._is_subject(first, name) else None
         likeness = [_likeness(item[0].title, name) for item in items[:200]]
         best = max(likeness)
         alike = [item for item, score in zip(items, likeness, strict=False) if score == best]
@@ -66,20 +66,17 @@ class Product:
 
     def _is_subject(self, only: PageOffer, name: str) -> bool:
         cards = self._visible.cards
-        if self._layout.lists_results:
-            return False
-        if overlap(only.title, name) >= 0.6:
-            return True
         is_a_card = any(overlap(card.name.text, only.title) >= 0.9 for card in cards[:50])
         # A shop may describe itself, or a whole category, as one product.
         is_summary = len(cards) > 2 and only.kind == "product" and not only.price
-        return not (is_a_card or is_summary)
+        return overlap(only.title, name) >= 0.6 or not (is_a_card or is_summary)
 
     def offers(self) -> list[PageOffer]:
         """Nothing, if this is not a product page."""
         verdict = self._verdict() if self.name else None
         seen = verdict.price if verdict and verdict.price.element is not self._document.root else None
-        if variants := self._shown_variants(seen):
+        is_single = self.name and all(len(item) == 1 for item in self._items)
+        if is_single and (variants := self._shown_variants(seen)):
             return variants
         return self._declared(verdict, seen) if self._items else self._undeclared(verdict)
 
@@ -111,7 +108,8 @@ class Product:
         stocks = {offer.stock for each in self._items for offer in each[:1]} - {Stock.UNKNOWN}
         # Where two kinds of markup disagree on stock, neither is believed.
         stock = item[0].stock if len(item) > 1 else stocks.pop() if len(stocks) == 1 else Stock.UNKNOWN
-        shown = visible.own_offer(seen, self.name or self._page_title(), stock)
+        parts = TITLE_PARTS.split(self._document.meta.get("og:title") or self._document.title)
+        shown = visible.own_offer(seen, self.name or max(parts, key=len)[:300], stock)
         first, *rest = (self._completed(offer, shown, payable, alone=len(item) == 1) for offer in item)
         # The notices are about the variant that is shown, if that is the first.
         if not rest or (first.price == chosen and first.url == self._url and shown.stock.supply):
@@ -127,8 +125,6 @@ class Product:
     def _shown_variants(self, price: Candidate | None) -> list[PageOffer]:
         """Sizes or colours that are listed with their prices, where structured data does not list them."""
         visible = self._visible
-        if not self.name or any(len(item) > 1 for item in self._items):
-            return []
         options = (card for card in visible.cards if card.twins > 1 and is_option(card.name.text))
         cards = [card for card in options if visible.is_own(card.candidates[0].start)]
         variants = [visible.card_offer(card, self.name).but(url=self._url) for card in cards]
@@ -159,17 +155,11 @@ class Product:
                 changes["is_from"] = True
         return offer.but(**changes, url=absolute(offer.url, self._url) or self._url)
 
-    def _page_title(self) -> str:
-        title = self._document.meta.get("og:title") or self._document.title
-        return max(TITLE_PARTS.split(title), key=len)[:300]
-
     def _undeclared(self, verdict: Verdict | None) -> list[PageOffer]:
         """With no structured data, the page's shape must tell a product page from a list."""
         visible, heading, price = self._visible, self._layout.heading, verdict.price if verdict else None
-        if not heading or not is_name(self.name):
-            return []
         listed = [card for card in visible.cards if not visible.is_recommended(card)]
-        if not self._is_product_page(heading, price, listed):
+        if not (heading and is_name(self.name) and self._is_product_page(heading, price, listed)):
             return []
         offer = visible.own_offer(price, self.name)
         # Above the name of something sold out, a price is that of what is offered instead.
@@ -183,7 +173,7 @@ class Product:
         # Buttons to buy and words about stock that follow the heading and belong to no row of a list.
         rows = Stretches((it.element.start, it.element.end) for it in listed if it.kin > 1 or is_small)
         own = (it for it in visible.own_signs if _is_by(heading, it) and it.at not in rows)
-        signals = {sign.meaning for sign in own if is_small or sign.meaning != "in"}
+        signals = {sign.meaning for sign in own if is_small or sign.meaning != "in"}.difference(WEAK)
         says_so = bool(signals) or "product" in self._document.meta.get("og:type", "").lower()
         # How much text comes before the first other item. On a page of results, little does.
         others = [card.element for card in visible.others if not visible.is_recommended(card)]
@@ -192,18 +182,22 @@ class Product:
         if not price:
             has_only_recommendations = bool(visible.cards) and not listed
             return has_only_recommendations or (says_so and (lead > LONG_LEAD or signals == {"out"}))
-        if home := next((card for card in listed if price in card.candidates), None):
-            if is_small:
-                is_named_first = home.name.strength > Strength.PLAIN and home.name.start < price.start
-                return (home.twins == 1 and not is_named_first) or are_labelled_amounts(listed, says_so)
+        home = next((card for card in listed if price in card.candidates), None)
+        # Rows of plain words are its other amounts, if it has a price of its own or one button serves them all.
+        is_one_item = says_so or not (price.label.unknown or home)
+        if listed and are_labelled_amounts(listed, is_one_item):
+            return True
+        if home and is_small:
+            is_named_first = home.name.strength > Strength.PLAIN and home.name.start < price.start
+            return home.twins == 1 and not is_named_first
+        if home:
             return says_so or home.twins < 3 or home.kin * 2 < len(listed)
         if says_so or (len(visible.prices) == 1 and self._layout.distance(price) < 80):
             return True
         is_apart = price.alone or not price.label.unknown
-        if is_small or (len(others) > 2 and lead <= LONG_LEAD):
-            stands_out = (price.marked and not (others and price.is_from)) or (is_apart and len(listed) < 2)
-            return stands_out and not any(heading.end <= other.start < price.start for other in others)
-        return price.marked or is_apart
+        stands_out = (price.marked and not (others and price.is_from)) or (is_apart and len(listed) < 2)
+        is_first = not any(heading.end <= other.start < price.start for other in others)
+        return (stands_out and is_first) or (not is_small and lead > LONG_LEAD and (price.marked or is_apart))
 
 
 def _is_by(heading: Element, sign: Sign) -> bool:
