@@ -18,6 +18,7 @@ NOT_PRICES = ("former", "limit", "instalment", "conditional", "saving", "fee", "
 LAST_RESORTS = ("bid", "used", "list", "net", "each")
 MAX_AMOUNTS = 100_000
 # Two digits set apart from the number before them: by an element, with or without a mark, or by the sign.
+SPLIT_GROUPS = re.compile(r"(?<![\d.,])\d{1,3}(?:\x1f[.,]\x1f\d{3}){1,3}(?:\x1f[.,]\x1f\d\d)?(?!\d)")
 SPLIT_CENTS = re.compile(
     rf"(?<=\d)(?:[{SEPARATOR}\n]?[.,][{SEPARATOR}\n]|[{SEPARATOR}\n][.,]?|\s?(?P<sign>€)[{SEPARATOR}\n ]?(?<!\d€))"
     r"(?P<cents>\d\d)(?![\d%]|[.,]\d)"
@@ -71,7 +72,7 @@ class Candidate:
 
 
 def amounts_in(document: Document, market: Market, declared: Collection[Decimal]) -> list[Candidate]:
-    text = SPLIT_CENTS.sub(lambda split: _mended(document, split), document.text)
+    text = SPLIT_CENTS.sub(lambda split: _mended(document, split), SPLIT_GROUPS.sub(_joined, document.text))
     text = text if text.isascii() else OTHER_MARKS.sub(lambda mark: "." if mark[0] in "٫．" else ",", text)
     # A page that writes $129.990 or $1.299,00 parts its thousands so, whatever its country's custom.
     if market.decimal_mark in {first or second for first, second in THOUSANDS_MARK.findall(text)}:
@@ -92,6 +93,13 @@ def amounts_in(document: Document, market: Market, declared: Collection[Decimal]
     signed = {run.start for each in found for run in document.runs_in(each.start, each.end)}
     signed.update(document.run_at(each.start).start for each in found)
     return sorted([*found, *_unsigned(document, text, signed, market)], key=lambda each: each.start)
+
+
+def _joined(split: re.Match[str]) -> str:
+    """A number whose groups each have an element, at the same length, and still next to its sign."""
+    number, size = split[0].replace(SEPARATOR, ""), len(split[0])
+    following = split.string[split.end() : split.end() + 8].partition("\n")[0].split()
+    return number.rjust(size) if following and currency_named(following[0], Market()) else number.ljust(size)
 
 
 def _mended(document: Document, split: re.Match[str]) -> str:

@@ -190,7 +190,7 @@ def _is_withdrawn(said: Sequence[str], elements: Sequence[Element], declared: St
         "out": 1 if may_hide and said.count("button") > 1 else 2,
         "awaited": 1 if may_hide and others > 0 else 2,
         "alert": 1 if others > 0 else 2,
-        "email": 0 if is_an_enquiry else 1 if others else 2,
+        "email": 0 if is_an_enquiry else 1,
         "shut": 0 if is_to_choose else 1 if "button" in said else 2,
         "dead": 0 if is_to_choose else 1 if may_hide else 2,
     }

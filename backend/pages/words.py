@@ -166,5 +166,7 @@ def hints_in(names: str) -> frozenset[str]:
 
 @lru_cache(maxsize=4096)
 def _hints_in(name: str) -> Words:
-    meanings = phrases("markup").within(tuple(map(str.lower, MARKUP_WORD.findall(name))))
-    return tuple(hint for meaning in meanings for hint in meaning.split("_"))
+    words = tuple(map(str.lower, MARKUP_WORD.findall(name)))
+    hints = (hint for meaning in phrases("markup").within(words) for hint in meaning.split("_"))
+    # "with-list-price" says that a list price stands beside it.
+    return tuple(hint for hint in hints if hint != "list" or words[0] not in ("with", "has"))

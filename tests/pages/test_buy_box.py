@@ -24,7 +24,7 @@ EMAIL = '<form><input type="email"><button>Tuma</button></form>'
             '<form><input name="qty"><button type="button">+</button><button>Weka</button></form>',
             "in_stock",
         ),
-        ("", CART.format('<input type="email"><button>Nijulishe</button>'), "sold_out"),
+        ("", CART.format('<input type="email"><button>Nijulishe</button>'), "unknown"),
         ("", '<form action="/search"><button>Tafuta</button></form>', "unknown"),
         ("", "<button>Add to your basket</button>", "in_stock"),
         ("", "<button>Añadir</button>", "in_stock"),
@@ -43,7 +43,7 @@ def test_stock_follows_the_button(head, body, stock):
         ('<img src="/badge.gif" alt="Sold out">', "sold_out"),
         ("<p>Our supplies are exhausted</p>", "sold_out"),
         ("<p>Der Vorrat ist aufgebraucht</p>", "sold_out"),
-        (EMAIL, "sold_out"),
+        (EMAIL, "unknown"),  # it may be for a newsletter
         ('<a class="stock-alert" href="#">Nijulishe</a>', "sold_out"),
         ("<button>Påminn mig</button>", "sold_out"),
         (CART.format("<button disabled>All gone, friends</button>"), "sold_out"),
