@@ -20,7 +20,7 @@ from backend.language.apply import with_remarks
 from backend.language.apply.checks import open_questions
 from backend.language.claims import Reading, Situation
 from backend.language.goods import product_fields, usual_goal
-from backend.language.rules.goods import fitted
+from backend.language.rules.items import fitted
 from backend.language.sentence import Sentence
 from backend.language.vocabulary import grammar, words
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from backend.domain.request import Category
+from backend.language.rules.hints import LIKELY
 from backend.language.rules.scan import Finding, Scan, overlap
 from backend.language.rules.stance import markers_before, weight_of
 from backend.language.sentence import Span
@@ -29,15 +30,24 @@ def find_names(scan: Scan, category: Category | None, *, is_cued: bool) -> None:
             ):  # "a Gujarati restaurant"
                 scan.found("cuisine", Finding("cuisine", at, noun.end, None), scan.word(at))
         name = _around_noun(scan, "eating_noun") or _after_at(scan) or name_before_town(scan)
-        if name := name or _before_in(scan):
+        if name := _tagged(scan) or name or _before_in(scan):
             _found(scan, "name", name)
     elif category == "event":
         _find_venue(scan)
         name = _around_noun(scan, None) or (_performer(scan) if is_first or scan.says("lead") else None)
-        if name := _sight(scan) or name or _tour(scan):
+        if name := _sight(scan) or _tagged(scan) or name or _tour(scan):
             for style in scan.all("keyword"):  # the team says more than the sport
                 style.kind, style.value = "kind", "sports" if scan.at("sport", style.start) else "music"
             _found(scan, "keyword", name)
+
+
+def _tagged(scan: Scan) -> Run | None:
+    """The tagger's name, if it has a word that is neither filler nor another field's."""
+    for span in scan.tags.of("name", LIKELY):
+        readers = set(scan.sentence.claims[span.start : span.end])
+        if "place" in readers or scan.has_content(span.start, span.end):
+            return (span.start, span.end) if readers <= {None, "place"} else None
+    return None
 
 
 def _found(scan: Scan, field: str, run: Run) -> Finding:

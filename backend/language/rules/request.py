@@ -7,9 +7,12 @@ from backend.domain.request import JOURNEYS, Category
 from backend.language.claims import Act, Proposal, Several, Situation
 from backend.language.goods import is_a_product
 from backend.language.grammar import Match
+from backend.language.learned.models import GOODS, tags_of
 from backend.language.rules import plan
-from backend.language.rules.category import Verdict, category_of, claim_modes, classify, is_a_package
+from backend.language.rules.category import Verdict, category_of, claim_modes, classify
 from backend.language.rules.goods import claim_goods
+from backend.language.rules.hints import weigh_dates, weigh_places, weigh_refusals, weigh_sums
+from backend.language.rules.kind import kind_of, recast
 from backend.language.rules.languages import language_of
 from backend.language.rules.mentions import find_stations
 from backend.language.rules.money import find_currency
@@ -36,35 +39,38 @@ def propose_request(text: str, situation: Situation) -> Proposal:
         unread = frozenset(range(len(scan.sentence)))
         return Proposal(scan.sentence, "request", unread=unread, language=language, is_sure=False)
     verdict = Verdict(situation.only) if situation.only else classify(scan, cues)
+    kind = situation.only or kind_of(scan, cues, verdict)
     if not situation.only and scan.places and plan.is_arranged(Scan.of(text, situation)):
-        verdict = Verdict("trip")
-    elif not situation.only and verdict.category in ("flight", "hotel", "trip") and is_a_package(scan, cues):
+        kind = "trip"
+    if kind in GOODS and (goods := _goods(scan, cues, kind, verdict)):
+        return goods
+    if kind != verdict.category or kind in GOODS:
+        verdict = recast(scan, cues, "flight" if kind == "package" else None if kind in GOODS else kind)
+    scan.tags = tags_of(scan, cues, kind or "none")
+    if kind == "package":
         return replace(
-            proposal_of(scan, "request", Verdict("flight"), claim_travel(scan, Verdict("flight"), cues)),
-            is_package=True,
+            proposal_of(scan, "request", verdict, claim_travel(scan, verdict, cues)), is_package=True
         )
-    if verdict.category == "product":
-        # Goods are read afresh: their "May", "Boston" and "for 2" are part of the name.
-        goods = Scan.of(text, situation)
-        goods.take("anew")
-        several = claim_goods(goods)
-        names = [claim.value for claim in goods.claims if claim.field == "product"]
-        is_placed = any(each.is_clear and each.cue for each in scan.places)
-        is_named = any(map(is_a_product, names)) or (goods.says("<buying> (a | an)") and not is_placed)
-        is_goods = verdict.is_sure or (is_named and len(goods.clauses) > 1)
-        if is_goods and (names or (goods.says("shopping") and goods.claims)):
-            is_read = all(is_a_product(name) or (_is_short(name) and not several) for name in names)
-            is_read = is_read and all(map(_is_english, names))
-            return proposal_of(
-                goods, "request", replace(verdict, is_sure=verdict.is_sure and is_read), several
-            )
-        verdict = Verdict(None, is_sure=False)
     if verdict.category == "trip":
         planned = Scan.of(text, situation)
         planned.take("anew")
         plan.claim_plan(planned)
         scan, cues = (planned, survey(planned)) if any(planned.sentence.claims) else (scan, cues)
     return proposal_of(scan, "request", verdict, claim_travel(scan, verdict, cues))
+
+
+def _goods(surveyed: Scan, cues: list[Match], kind: str, by_rules: Verdict) -> Proposal | None:
+    """Goods are read afresh: their "May", "Boston" and "for 2" are part of the name. None if no goods are asked for."""
+    scan = Scan.of(surveyed.sentence.text, surveyed.situation)
+    scan.tags = tags_of(surveyed, cues, kind)
+    scan.take("anew")
+    several = claim_goods(scan, kind)
+    names = [claim.value for claim in scan.claims if claim.field == "product"]
+    if not (names or scan.all("budget") or scan.says("shopping | shop")):
+        return None
+    is_read = all(is_a_product(name) or (_is_short(name) and not several) for name in names)
+    is_sure = by_rules == Verdict("product") and is_read and all(map(_is_english, names))
+    return proposal_of(scan, "request", Verdict("product", is_sure=is_sure), several)
 
 
 def _is_short(name: str) -> bool:
@@ -89,6 +95,7 @@ def claim_travel(scan: Scan, verdict: Verdict, cues: list[Match]) -> Several | N
     category = verdict.category
     if category == "train":
         find_stations(scan)
+    weigh_sums(scan)
     find_currency(scan)
     find_wishes(scan, category)
     if category in _IN_ONE_TOWN and category != "car":
@@ -98,10 +105,13 @@ def claim_travel(scan: Scan, verdict: Verdict, cues: list[Match]) -> Several | N
         if category in wish.meaning.split():
             scan.give_up(wish)
     attach_markers(scan)
+    weigh_refusals(scan, category)
     if category == "journey":
         claim_modes(scan, cues)
     _explain_cues(scan, category, cues)
     weigh_clauses(scan, verdict.cue.start if verdict.cue else None)
+    weigh_places(scan, category)
+    weigh_dates(scan)
     several = join_choices(scan, category) if scan.request is None and category != "anywhere" else None
     if category in _IN_ONE_TOWN:
         claim_town(scan, category)

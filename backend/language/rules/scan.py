@@ -8,6 +8,7 @@ from typing import Any
 from backend.domain.request import Request
 from backend.language.claims import Claim, Op, Situation
 from backend.language.grammar import Match
+from backend.language.learned.tags import Tags
 from backend.language.sentence import Sentence, Span, tokens_of
 from backend.language.values import Mention
 from backend.language.vocabulary import grammar, words
@@ -37,6 +38,8 @@ class Finding:
     """It is a wish only when refused, as "over 3 hours" is."""
     is_background: bool = False
     """It is part of a story, and serves only if the request gives nothing better."""
+    is_confirmed: bool = False
+    """The tagger takes it for part of the request, so the story around it casts no doubt on it."""
     marker: int | None = None
     """Where the words that refuse or withdraw it begin."""
 
@@ -64,6 +67,8 @@ class Scan:
     """Tokens that are understood, though left unclaimed for a later step."""
     unused: set[int] = field(default_factory=set)
     """Tokens that are unread, whatever else is true of them."""
+    tags: Tags = field(default_factory=Tags)
+    """What the tagger makes of the words of a first request."""
 
     @classmethod
     def of(cls, text: str, situation: Situation) -> "Scan":

@@ -172,7 +172,7 @@ def _weigh_clause(scan: Scan, clause: range, is_main: bool) -> None:
     is_asking = scan.says("<asking> | only | prefer | must | budget", clause)
     is_unclear = scan.has_content(clause.start, clause.stop) and not is_asking
     is_about_kin = is_story and scan.at("(my | our) #word !(and | is coming | #number | aged)", clause.start)
-    for finding in inside:
+    for finding in (each for each in inside if not each.is_confirmed):
         if is_main:
             is_reached = any(_may_reach(scan, word, finding) for word in strays + doubts)
             is_doubted = is_reached and finding.kind not in CORE

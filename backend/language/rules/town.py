@@ -26,14 +26,18 @@ def is_a_name(text: str) -> bool:
 
 
 def find_landmarks(scan: Scan) -> None:
-    """Takes the whole of the name after "near": its words may be a town's, or filler, as in "Times Square"."""
-    sentence = scan.sentence
-    for start in range(1, len(sentence)):
+    """Takes the whole of the name after "near": its words may be a town's, or filler, as in "Times Square".
+
+    The tagger also finds one that is named further off: "Dad is in St Thomas', so a room close by".
+    """
+    sentence, tagged = scan.sentence, {span.start: span.end for span in scan.tags.of("near", 0.5)}
+    for start in range(len(sentence)):
         lead = scan.before("near_lead", start, 5)
-        if lead is None or sentence.word(start) in words().function or scan.at("centre", start):
+        is_led = lead or (start in tagged and scan.says("close_by") and not scan.all("near"))
+        if not is_led or sentence.word(start) in words().function or scan.at("centre", start):
             continue
         end = start
-        while end - start < _LONGEST_LANDMARK and _is_in_landmark(scan, end, start):
+        while end - start < _LONGEST_LANDMARK and _is_in_landmark(scan, end, start, tagged.get(start, 0)):
             end += 1
         _part_from_its_town(scan, start)
         span = Finding("near", start, end, None)
@@ -56,7 +60,7 @@ def find_landmarks(scan: Scan) -> None:
         known = towns[0].value.candidates if towns and is_airport else ()
         span.end = end
         finding = scan.found("near", span, Mention(sentence.typed(start, end), known))
-        for at in filter(sentence.is_free, range(lead.start, start)):
+        for at in filter(sentence.is_free, range(lead.start if lead else start, start)):
             sentence.claim(at, at + 1, "near")
             finding.start = min(finding.start, at)
 
@@ -72,10 +76,12 @@ def _part_from_its_town(scan: Scan, start: int) -> None:
                 break
 
 
-def _is_in_landmark(scan: Scan, at: int, start: int) -> bool:
+def _is_in_landmark(scan: Scan, at: int, start: int, tagged_end: int) -> bool:
     sentence = scan.sentence
     if at >= len(sentence) or sentence.claims[at] not in (None, "place") or sentence.kind(at) == "mark":
         return False
+    if at < tagged_end:
+        return True
     if scan.word(at) == "of":
         return sentence.is_capitalised(at + 1) and sentence.is_capitalised(at - 1)
     is_plain = scan.is_filler(at) or at in scan.explained

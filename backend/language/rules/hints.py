@@ -1,0 +1,94 @@
+"""Corrects the rules' findings where the tagger is confident: what a sum, a firm, a place or a date is there for."""
+
+from dataclasses import replace
+
+from backend.domain.request import JOURNEYS, Category
+from backend.language.grammar import Match
+from backend.language.learned.tags import Tag
+from backend.language.rules.money import LEAST_BARE_BUDGET
+from backend.language.rules.scan import Scan, overlap
+from backend.language.rules.stance import is_past
+from backend.language.values import sum_in
+from backend.language.vocabulary import grammar
+
+LIKELY, SURE = 0.6, 0.9
+_ENDS: dict[Tag, str] = {"from": "origin", "to": "destination"}
+_SUMS: dict[Tag, str] = {"max": "budget", "seen": "seen_price"}
+
+
+def weigh_sums(scan: Scan) -> None:
+    """A sum is the budget, a price that was seen, or part of a story."""
+    for tag, kind in _SUMS.items():
+        for span in scan.tags.of(tag, LIKELY):
+            match = grammar().at("<amount> <basis>", scan.sentence, span.start)
+            if match and match.number and ("currency" in match or _is_bare_sum(scan, match)):
+                amount, note = sum_in(match, scan.situation.buyer.currency)
+                guess = f"{match.typed} read as the most to pay" if kind == "budget" else ""
+                scan.found(kind, match, amount, note=note or guess)
+    for finding in scan.all("budget") + scan.all("seen_price") if scan.tags.by_token else ():
+        odds = {kind: scan.tags.best(tag, finding) for tag, kind in _SUMS.items()}
+        kind = max(odds, key=lambda kind: odds[kind])
+        if finding.is_inverse or scan.says("limit_on_a_sum", range(finding.start, finding.end)):
+            finding.is_confirmed = odds[finding.kind] >= SURE
+        elif odds[kind] >= LIKELY:
+            finding.kind, finding.note = kind, finding.note if kind == finding.kind else ""
+            finding.is_confirmed = kind == "seen_price"
+        elif sum(odds.values()) < 1 - SURE and scan.unread:
+            scan.give_up(finding)
+    if scan.all("seen_price"):
+        scan.explain(*scan.find("price_doubt"))
+
+
+def _is_bare_sum(scan: Scan, match: Match) -> bool:
+    """The figure of "total 25000", and not that of "New Balance 990 womens" or "rated 4.5"."""
+    is_led = scan.at("<price_lead> | total | only | now | around", match.start - 1) or "." in match.typed
+    is_large = (match.number or 0) >= LEAST_BARE_BUDGET or scan.tags.odds("seen", match) >= SURE
+    return is_large and not scan.at("measure", match.end) and bool(is_led or scan.says("price_doubt"))
+
+
+def weigh_refusals(scan: Scan, category: Category | None) -> None:
+    """A name that is ruled out in words that the rules do not know."""
+    for span in scan.tags.of("not", LIKELY):
+        firms = [
+            each
+            for each in scan.findings
+            if each.kind in ("carriers", "name", "sellers") and overlap(each, span)
+        ]
+        for finding in (each for each in firms if each.op == "set"):
+            finding.op, finding.marker = "avoid", finding.start
+        name = scan.sentence.typed(span.start, span.end)
+        is_new = all(str(each.value).casefold() != name.casefold() for each in scan.all("avoided"))
+        if category == "product" and is_new and all(map(scan.is_content, range(span.start, span.end))):
+            scan.found("avoided", span, name, "add").is_confirmed = True
+
+
+def weigh_places(scan: Scan, category: Category | None) -> None:
+    """Where several places are named: which is left, which is gone to, and which is only spoken of."""
+    places = [each for each in scan.places if each.is_known and each.op == "set"]
+    sure = {
+        each: cue
+        for each in places
+        for tag, cue in _ENDS.items()
+        if scan.tags.odds(tag, each) >= SURE and not is_past(scan, scan.clause_of(each.start))
+    }
+    is_a_route = category in (*JOURNEYS, "trip") and sorted(sure.values()) == ["destination", "origin"]
+    for finding in places:
+        if finding in sure:
+            is_free = finding.cue in ("", "inside", "for", *_ENDS.values())
+            cue = sure[finding] if is_a_route and is_free else finding.cue
+            finding.is_background = False
+            finding.value = replace(finding.value, cue=cue, is_clear=not finding.value.is_misspelt)
+        elif sure and scan.tags.odds("none", finding) >= SURE:
+            finding.is_background = True
+
+
+def weigh_dates(scan: Scan) -> None:
+    """A date in a story is the request's own if the tagger is sure of it and there is no other."""
+    dates = scan.all("date")
+    sure = [each for each in dates if scan.tags.best("day", each) >= SURE]
+    is_undated = all(each.is_background for each in dates)
+    for finding in dates if sure else ():
+        if finding in sure and is_undated:
+            finding.is_background = False
+        elif scan.tags.best("day", finding) < 1 - SURE:
+            finding.is_background = True

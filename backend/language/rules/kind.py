@@ -1,0 +1,62 @@
+"""Settles what kind of request a message is, between the rules' verdict and the classifier's."""
+
+from typing import cast
+
+from backend.domain.request import Category
+from backend.language.grammar import Match
+from backend.language.learned.models import GOODS, kind_odds
+from backend.language.rules.category import Verdict, category_of, is_a_package
+from backend.language.rules.scan import Scan
+
+# How much likelier the classifier must find its own kind than the rules', when they have and have not read every word.
+_MARGINS = {True: 0.6, False: 0.3}
+_LEAST_ODDS = 0.5
+
+
+def kind_of(scan: Scan, cues: list[Match], verdict: Verdict) -> str | None:
+    """A category, `package` or None."""
+    ours = verdict.category if verdict.is_sure or verdict.category != "product" else None
+    if ours in ("flight", "hotel", "trip") and is_a_package(scan, cues):
+        return "package"
+    odds = kind_odds(scan, cues, verdict)
+    goods = max(GOODS, key=lambda kind: odds[kind])
+    odds = {kind: chance for kind, chance in odds.items() if kind not in GOODS} | {
+        "product": sum(map(odds.__getitem__, GOODS))
+    }
+    theirs = max(odds, key=lambda kind: odds[kind])
+    is_whole = verdict.is_sure and not scan.unread
+    is_likelier = odds[theirs] >= _LEAST_ODDS and odds[theirs] - odds[ours or "none"] >= _MARGINS[is_whole]
+    kind = theirs if is_likelier and _may_be(scan, cues, verdict, theirs) else ours
+    return goods if kind == "product" else None if kind == "none" else kind
+
+
+def _may_be(scan: Scan, cues: list[Match], verdict: Verdict, kind: str) -> bool:
+    """Whether the words leave room for that kind. The classifier always has a favourite, even with nothing to go on."""
+    named = {category_of(cue) for cue in cues if cue.meaning != "none"}
+    is_named = verdict.cue is not None and verdict.cue.meaning.endswith("strong")
+    if kind == "anywhere":  # a destination that is merely not given yet is asked for
+        return scan.says("open_destination")
+    if verdict.category is None and not scan.unread:  # "Rome on Friday"
+        return bool(scan.explained) or scan.says("stay | staying | sleep")
+    match kind:
+        case "none":
+            return verdict.category == "product"
+        case "product":
+            is_situated = any(each.is_clear and each.is_known and each.cue for each in scan.places)
+            return not (is_situated and (is_named or scan.all("date")) and verdict.category)
+        case "package":
+            return verdict.category != "trip"
+        case "journey" if verdict.category == "flight":
+            is_by_air = scan.all("carriers") or scan.says("(<by_air> | <cue_flight>) !or")
+            return not is_by_air and (bool(scan.unread) or scan.says("<getting_there> | way | how | options"))
+        case "train" | "bus" | "ferry" if verdict.category == "flight" and not is_named:
+            return bool(scan.unread) and not scan.says("airport | layover | <airline_short>")
+    return not is_named or kind in named or (kind == "journey" and len(named) > 1)
+
+
+def recast(scan: Scan, cues: list[Match], kind: str | None) -> Verdict:
+    """The verdict for a kind that the rules did not arrive at. A model may overrule it."""
+    if kind == "anywhere":
+        scan.take("anywhere")
+    cue = next((cue for cue in cues if cue.meaning != "none" and category_of(cue) == kind), None)
+    return Verdict(cast(Category | None, kind), cue, is_sure=False)
