@@ -1,6 +1,6 @@
 """Trains the reader's models on scripts/sentences/: `python -m scripts.train_reader [MODEL]...`.
 
-The models are `kinds`, `goods` and `travel`, and all are trained by default. `clusters` regroups the words, after which
+The models are `kinds`, `several`, `goods` and `travel`, and all are trained by default. `clusters` regroups the words, after which
 all must be trained again; it downloads all-MiniLM-L6-v2 and needs `uv pip install --group training`.
 """
 
@@ -19,8 +19,8 @@ from numpy.typing import NDArray
 from backend.domain.request import Buyer
 from backend.language.claims import Situation
 from backend.language.grammar import Match
-from backend.language.learned.features import CLUSTERS, sentence_features, word_features
-from backend.language.learned.models import model_file, tagger_for
+from backend.language.learned.features import CLUSTERS, goods_features, sentence_features, word_features
+from backend.language.learned.models import GOODS, model_file, tagger_for
 from backend.language.rules.category import classify
 from backend.language.rules.scan import Scan
 from backend.language.rules.survey import survey
@@ -112,8 +112,16 @@ def main(names: list[str]) -> None:
             train(name, ((word_features(e.scan, e.cues, e.kind), e.labels) for e in own), 0.15, 0.05)
     if "kinds" in names:
         rows = (sentence_features(e.scan, e.cues, classify(e.scan, e.cues)) for e in found)
-        train("kinds", (([row], [e.kind]) for row, e in zip(rows, found, strict=True)), 0.08, 0.2)
+        train(
+            "kinds",
+            (([row], ["product" if e.kind in GOODS else e.kind]) for row, e in zip(rows, found, strict=True)),
+            0.08,
+            0.2,
+        )
+    if "several" in names:
+        fresh = ((Scan.of(e.scan.sentence.text, SITUATION), e.kind) for e in found if e.kind in GOODS)
+        train("several", (([goods_features(scan)], [kind]) for scan, kind in fresh), 0.05, 0.3)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["kinds", "goods", "travel"])
+    main(sys.argv[1:] or ["kinds", "several", "goods", "travel"])

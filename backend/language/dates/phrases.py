@@ -159,7 +159,11 @@ def _is_other_word(match: Match) -> bool:
     is_doubtful = match.end - match.start == 1 and _is("also_a_word", sentence, match.start)
     is_followed = sentence.is_free(match.end) and sentence.kind(match.end) == "word"
     is_backed = _is("date_lead", sentence, match.start - 1) or _is("date_follower", sentence, match.end)
-    is_weather = sentence.word(match.start) == "sun" and sentence.word(match.start - 1) in ("some", "winter")
+    is_weather = sentence.word(match.start) == "sun" and sentence.word(match.start - 1) in (
+        "some",
+        "winter",
+        "of",
+    )
     return is_doubtful and (is_weather or (is_followed and not is_backed))
 
 

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from itertools import groupby, pairwise
 from pathlib import Path
 
-from backend.domain.matching.text import stem
+from backend.domain.matching.text import fold, stem
 from backend.domain.matching.tokens import tokenise
 from backend.language.grammar import Match
 from backend.language.rules.category import Verdict
@@ -142,19 +142,6 @@ def sentence_features(scan: Scan, cues: Sequence[Match], by_rules: Verdict) -> l
         if not is_value and not scan.is_small(at):
             found.update((*_groups(word), f"role={_role(word)}", f"stem={word[:5]}", f"kind={kinds[at]}"))
     words.append(_EDGE)
-    # The outline of "a crib and a baby monitor" is "a _ and a _".
-    outline = [
-        key for key, _ in groupby(word if word in _OUTLINED or word[0] == "<" else "_" for word in words)
-    ]
-    found.update(
-        f"outline={' '.join(outline[at : at + size])}" for size in (3, 4, 5) for at in range(len(outline))
-    )
-    named = [
-        role
-        for role, _ in groupby(_role(word) if word not in ("and", "or", ",", "+") else word for word in words)
-        if role not in ("", "WORD", "FILLER")
-    ]
-    found.update(f"named={' '.join(named[at : at + 3])}" for at in range(len(named)))
     found.update(
         words, map(" ".join, pairwise(words)), map(" ".join, zip(words, words[1:], words[2:], strict=False))
     )
@@ -175,3 +162,62 @@ def sentence_features(scan: Scan, cues: Sequence[Match], by_rules: Verdict) -> l
     if cues:
         found.update((f"first={cues[0].meaning}", f"last={cues[-1].meaning}"))
     return sorted(found)
+
+
+def goods_features(scan: Scan) -> list[str]:
+    """For telling one thing from a choice or a list. The scan is fresh, since "a baby" may begin a monitor."""
+    size, kinds = len(scan.sentence), _kinds(scan, ())
+    for match in scan.find("budget"):
+        if "currency" in match:
+            kinds[match.start : match.end] = ["sum"] * (match.end - match.start)
+    words = [
+        f"<{kinds[at]}>" if kinds[at] in ("size_bound", "sum") else _plain(scan, at) for at in range(size)
+    ]
+    said = [_EDGE, *(word for word, _ in groupby(words)), _EDGE]
+    found = {
+        *said,
+        *map(" ".join, pairwise(said)),
+        *(f"kind={kind}" for kind in kinds),
+        f"size={min(size // 3, 8)}",
+    }
+    # The outline of "a crib and a baby monitor" is "a _ and a _".
+    outline = [
+        key for key, _ in groupby(word if word in _OUTLINED or word[0] == "<" else "_" for word in said)
+    ]
+    found.update(f"outline={' '.join(outline[at : at + n])}" for n in (3, 4, 5) for at in range(len(outline)))
+    joints = [each for each in scan.find("list_joint") if kinds[each.start] not in ("size_bound", "sum")][
+        :_REACH
+    ]
+    edges = [0, *(at for joint in joints for at in (joint.start, joint.end)), size]
+    pieces = [_piece(scan, start, end) for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    for joint, (left, right) in zip(joints, pairwise(pieces), strict=True):
+        before, after = scan.word(joint.start - 1), scan.word(joint.end)
+        facts = (left, f"then {right}", f"{left} then {right}", f"{_role(before)} then {right}", _groups(before)[0],
+                 f"then {_groups(after)[0]}", f"alike={_groups(before)[0] == _groups(after)[0]}")  # fmt: skip
+        found.update(f"{joint.meaning}: {fact}" for fact in facts)
+    found.add(f"things={min(3, sum(piece.split()[0] in ('model', 'kind') for piece in pieces))}")
+    return sorted(found)
+
+
+def _piece(scan: Scan, start: int, end: int) -> str:
+    """What the words between two joints look like."""
+    text = scan.sentence.typed(start, min(end, start + _REACH))
+    roles = {token.role.name for token in tokenise(fold(text))}
+    is_named = any(map(scan.sentence.is_capitalised, range(start, end)))
+    nature = (
+        "model"
+        if roles & {"LINE", "BRAND"}
+        else "kind"
+        if "KIND" in roles
+        else "name"
+        if is_named
+        else "words"
+    )
+    opening = (
+        "a"
+        if scan.at("a | an | the | some | #number", start)
+        else "small"
+        if scan.is_small(start)
+        else "bare"
+    )
+    return f"{nature} {opening} {min(3, sum(map(scan.is_content, range(start, end))))}"

@@ -9,7 +9,7 @@ from pathlib import Path
 import pycrfsuite  # type: ignore[import-untyped]
 
 from backend.language.grammar import Match
-from backend.language.learned.features import FOLDER, sentence_features, word_features
+from backend.language.learned.features import FOLDER, goods_features, sentence_features, word_features
 from backend.language.learned.tags import Tagged, Tags
 from backend.language.rules.category import Verdict
 from backend.language.rules.scan import Scan
@@ -44,8 +44,13 @@ def _run(name: str, rows: list[list[str]]) -> tuple[list[str], list[dict[str, fl
 
 
 def kind_odds(scan: Scan, cues: Sequence[Match], by_rules: Verdict) -> dict[str, float]:
-    """The probability of each category, of `package` and of `none`."""
+    """The probability of each category, of `package` and of `none`. All goods count as `product`."""
     return _run("kinds", [sentence_features(scan, cues, by_rules)])[1][0]
+
+
+def goods_odds(scan: Scan) -> dict[str, float]:
+    """The probability of each of GOODS."""
+    return _run("several", [goods_features(scan)])[1][0]
 
 
 def tags_of(scan: Scan, cues: Sequence[Match], kind: str) -> Tags:
@@ -55,8 +60,11 @@ def tags_of(scan: Scan, cues: Sequence[Match], kind: str) -> Tags:
     spans = list[Tagged]()
     for at, label in enumerate(likeliest):
         edge, _, tag = label.partition("-")
-        if edge == "I" and spans and (spans[-1].tag, spans[-1].end) == (tag, at):
-            spans[-1] = Tagged(tag, spans[-1].start, at + 1)
+        is_glued = scan.sentence.tokens[at].glued and "mark" not in map(
+            scan.sentence.kind, (at - 1, at)
+        )  # "3S"
+        if spans and spans[-1].end == at and (is_glued or (edge, tag) == ("I", spans[-1].tag)):
+            spans[-1] = Tagged(spans[-1].tag, spans[-1].start, at + 1)
         elif tag:
             spans.append(Tagged(tag, at, at + 1))
     by_token = [defaultdict[str, float](float) for _ in odds]

@@ -21,7 +21,8 @@ def weigh_sums(scan: Scan) -> None:
     for tag, kind in _SUMS.items():
         for span in scan.tags.of(tag, LIKELY):
             match = grammar().at("<amount> <basis>", scan.sentence, span.start)
-            if match and match.number and ("currency" in match or _is_bare_sum(scan, match)):
+            is_other = match is None or (scan.says("face_value") and scan.is_content(match.end))
+            if match and match.number and not is_other and ("currency" in match or _is_bare_sum(scan, match)):
                 amount, note = sum_in(match, scan.situation.buyer.currency)
                 guess = f"{match.typed} read as the most to pay" if kind == "budget" else ""
                 scan.found(kind, match, amount, note=note or guess)
@@ -32,7 +33,7 @@ def weigh_sums(scan: Scan) -> None:
             finding.is_confirmed = odds[finding.kind] >= SURE
         elif odds[kind] >= LIKELY:
             finding.kind, finding.note = kind, finding.note if kind == finding.kind else ""
-            finding.is_confirmed = kind == "seen_price"
+            finding.is_confirmed = kind == "seen_price" or not is_past(scan, scan.clause_of(finding.start))
         elif sum(odds.values()) < 1 - SURE and scan.unread:
             scan.give_up(finding)
     if scan.all("seen_price"):
@@ -43,7 +44,11 @@ def _is_bare_sum(scan: Scan, match: Match) -> bool:
     """The figure of "total 25000", and not that of "New Balance 990 womens" or "rated 4.5"."""
     is_led = scan.at("<price_lead> | total | only | now | around", match.start - 1) or "." in match.typed
     is_large = (match.number or 0) >= LEAST_BARE_BUDGET or scan.tags.odds("seen", match) >= SURE
-    return is_large and not scan.at("measure", match.end) and bool(is_led or scan.says("price_doubt"))
+    return (
+        is_large
+        and not scan.at("!(in #word) <measure>", match.end)
+        and bool(is_led or scan.says("price_doubt"))
+    )
 
 
 def weigh_refusals(scan: Scan, category: Category | None) -> None:
@@ -57,7 +62,7 @@ def weigh_refusals(scan: Scan, category: Category | None) -> None:
         for finding in (each for each in firms if each.op == "set"):
             finding.op, finding.marker = "avoid", finding.start
         name = scan.sentence.typed(span.start, span.end)
-        is_new = all(str(each.value).casefold() != name.casefold() for each in scan.all("avoided"))
+        is_new = all(name.casefold() not in str(each.value).casefold() for each in scan.all("avoided"))
         if category == "product" and is_new and all(map(scan.is_content, range(span.start, span.end))):
             scan.found("avoided", span, name, "add").is_confirmed = True
 

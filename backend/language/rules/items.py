@@ -9,7 +9,7 @@ from backend.language.rules.stance import is_past
 from backend.language.sentence import Sentence, runs_of, tokens_of
 from backend.language.vocabulary import grammar
 
-_LONGEST_QUERY_WORDS = 14
+_SHORT_QUERY_WORDS, _LONGEST_QUERY_WORDS = 6, 14
 # Two marks with no more than this between them, as in "boots that are wide", describe one thing.
 _WIDEST_GAP = 3
 _BRACKETS = {")": "(", "]": "["}
@@ -33,10 +33,10 @@ def text_of(scan: Scan, tokens: Tokens) -> str:
 def claim_items(scan: Scan, kind: str) -> Several | None:
     """`kind` is `product`, `compare` or `basket`. With fewer than two things named, it is one product."""
     counts = _counts(scan)
-    no_name = tokens_of(*counts, *scan.find("<deciding> | <together>"))
-    marked = [
-        tokens for span in scan.tags.of("item") if (tokens := _trimmed(scan, tokens_of(span) - no_name))
-    ]
+    marked = _marked(scan, tokens_of(*counts, *scan.find("<deciding> | <together> | <broke>")))
+    if kind != "product":  # "my old mixer died" names none of them
+        told = [item for item in marked if is_past(scan, scan.clause_of(item[0]))]
+        marked = [item for item in marked if item not in told] if len(marked) - len(told) > 1 else marked
     several: Several | None = (
         None if kind == "product" or len(marked) < 2 else "compare" if kind == "compare" else "basket"
     )
@@ -74,13 +74,16 @@ def _counts(scan: Scan) -> list[Tagged]:
             stated.append(match)
     found = [Tagged("qty", each.start, each.end) for each in stated]
     found += (span for span in tagged if not any(overlap(span, each) for each in found))
-    return [span for span in found if _count_in(scan, span)]
+    is_last = scan.before("for", found[-1].start) and found[-1].end == len(scan.sentence) if found else False
+    return [
+        span for span in found[: len(found) - bool(is_last)] if _count_in(scan, span)
+    ]  # "a table for 6" is one
 
 
 def _count_in(scan: Scan, span: Tagged) -> int:
     dozens = next(filter(None, (scan.at("dozens", at) for at in range(span.start, span.end))), None)
     numbers = [
-        token.number for token in scan.sentence.tokens[span.start : span.end] if token.number is not None
+        token.number for token in scan.sentence.tokens[span.start : span.end] if token.kind == "number"
     ]
     count = dozens.number if dozens else numbers[-1] if numbers else None
     return int(count) if count and count % 1 == 0 else 0
@@ -94,32 +97,60 @@ def _trimmed(scan: Scan, tokens: set[int]) -> Tokens:
     while kept and scan.sentence.is_break(kept[-1]):
         kept.pop()
     kept = [at for at in kept if at + 1 in kept or at == kept[-1] or not scan.at("loose_end", at)]
+    kept = [at for at in kept if at - 1 in kept or scan.word(at) != ","]
     has_word = any(scan.sentence.kind(at) != "mark" and not scan.is_small(at) for at in kept)
     return kept if has_word and not all(scan.at("no_name", at) for at in kept) else []
 
 
 def _query(scan: Scan, counts: list[Tagged]) -> Tokens:
     """Words that are typed as into a shop's search box are the name, all of them. Empty for a sentence."""
-    sentence, start = scan.sentence, 0
-    while start < len(sentence) and (not is_open(scan, start) or (opening := scan.at("opening", start))):
+    sentence, start, end = scan.sentence, 0, len(scan.sentence)
+    while start < end and (not is_open(scan, start) or (opening := scan.at("opening", start))):
         start = opening.end if is_open(scan, start) and opening else start + 1
-    end = len(sentence)
     while end > start and not scan.before("chat_in_name", end):
         if is_open(scan, end - 1) and not (closing := scan.before("closing", end, 8)):
             break
         end = closing.start if is_open(scan, end - 1) and closing else end - 1
     tokens = _trimmed(scan, set(range(start, end)) - tokens_of(*counts))
+    words = [at for at in tokens if not sentence.tokens[at].glued and not sentence.tokens[at].dashed]
     is_prose = scan.says(
-        "<story_word> | <tail> | <past> | <question_word> | .", filter(sentence.is_free, tokens)
+        "<story_word> | <tail> | <past> | <question_word> | .", filter(sentence.is_free, words)
     )
-    is_long = sum(not sentence.tokens[at].glued for at in tokens) > _LONGEST_QUERY_WORDS
-    is_wordy = start > 0 and any(
-        scan.tags.odds("none", Tagged("", at, at + 1)) > 0.9 for at in tokens if scan.is_content(at)
+    doubt = max((scan.tags.by_token[at]["none"] for at in tokens if scan.is_content(at)), default=0)
+    is_doubted = doubt > (
+        0.7 if len(scan.clauses) > 1 else 0.9 if start or len(words) > _SHORT_QUERY_WORDS else 1
     )
-    is_listed = len(scan.clauses) > 1 and any(
-        scan.tags.odds("none", Tagged("", at, at + 1)) > 0.7 for at in tokens if scan.is_content(at)
+    return (
+        []
+        if is_prose or is_doubted or len(words) > _LONGEST_QUERY_WORDS or scan.all("seen_price")
+        else tokens
     )
-    return [] if is_prose or is_long or is_wordy or is_listed or scan.all("seen_price") else tokens
+
+
+def _marked(scan: Scan, no_name: set[int]) -> list[Tokens]:
+    """The tagger's things. A word beside one stays in its name unless it is likely no part of it."""
+    spans, items = scan.tags.of("item"), []
+    taken = no_name | tokens_of(*scan.tags.spans)
+    for span in spans:
+        tokens = tokens_of(span) - no_name
+        for edge, step in ((span.start - 1, -1), (span.end, 1)):
+            while edge not in taken and scan.is_content(edge) and scan.tags.by_token[edge]["item"] > 0.2:
+                tokens.add(edge)
+                taken.add(edge)
+                edge += step
+        items.append(_trimmed(scan, tokens))
+    return [*filter(None, items)] or _likeliest_run(scan)
+
+
+def _likeliest_run(scan: Scan) -> list[Tokens]:
+    """Where the tagger marks nothing: the words that it thinks most like a thing's name."""
+    likely = [at for at, odds in enumerate(scan.tags.by_token) if odds["item"] > 0.1 and scan.is_content(at)]
+    best = max(
+        runs_of(likely),
+        key=lambda run: scan.tags.best("item", Tagged("item", run[0], run[-1] + 1)),
+        default=[],
+    )
+    return [*filter(None, [_trimmed(scan, set(best))])]
 
 
 def _one_item(scan: Scan, marked: list[Tokens]) -> Tokens:

@@ -4,13 +4,13 @@ from typing import cast
 
 from backend.domain.request import Category
 from backend.language.grammar import Match
-from backend.language.learned.models import GOODS, kind_odds
+from backend.language.learned.models import goods_odds, kind_odds
 from backend.language.rules.category import Verdict, category_of, is_a_package
 from backend.language.rules.scan import Scan
 
 # How much likelier the classifier must find its own kind than the rules', when they have and have not read every word.
 _MARGINS = {True: 0.6, False: 0.3}
-_LEAST_ODDS = 0.5
+_LEAST_ODDS, _SURE = 0.5, 0.9
 
 
 def kind_of(scan: Scan, cues: list[Match], verdict: Verdict) -> str | None:
@@ -19,15 +19,19 @@ def kind_of(scan: Scan, cues: list[Match], verdict: Verdict) -> str | None:
     if ours in ("flight", "hotel", "trip") and is_a_package(scan, cues):
         return "package"
     odds = kind_odds(scan, cues, verdict)
-    goods = max(GOODS, key=lambda kind: odds[kind])
-    odds = {kind: chance for kind, chance in odds.items() if kind not in GOODS} | {
-        "product": sum(map(odds.__getitem__, GOODS))
-    }
     theirs = max(odds, key=lambda kind: odds[kind])
     is_whole = verdict.is_sure and not scan.unread
     is_likelier = odds[theirs] >= _LEAST_ODDS and odds[theirs] - odds[ours or "none"] >= _MARGINS[is_whole]
     kind = theirs if is_likelier and _may_be(scan, cues, verdict, theirs) else ours
-    return goods if kind == "product" else None if kind == "none" else kind
+    return None if kind == "none" else kind
+
+
+def kind_of_goods(scan: Scan) -> str:
+    """`product`, `compare` or `basket`."""
+    odds = goods_odds(scan)
+    kind = max(odds, key=lambda kind: odds[kind])
+    is_joined = scan.says("<list_joint> | <deciding> | <together> | .") or odds[kind] >= _SURE
+    return kind if is_joined and odds[kind] >= _LEAST_ODDS else "product"
 
 
 def _may_be(scan: Scan, cues: list[Match], verdict: Verdict, kind: str) -> bool:
@@ -40,17 +44,19 @@ def _may_be(scan: Scan, cues: list[Match], verdict: Verdict, kind: str) -> bool:
         return bool(scan.explained) or scan.says("stay | staying | sleep")
     match kind:
         case "none":
-            return verdict.category == "product"
+            return verdict.category == "product" and (len(scan.sentence) > 2 or not scan.unread)
         case "product":
             is_situated = any(each.is_clear and each.is_known and each.cue for each in scan.places)
-            return not (is_situated and (is_named or scan.all("date")) and verdict.category)
+            return bool(scan.unread) and not (is_situated and is_named)
         case "package":
             return verdict.category != "trip"
         case "journey" if verdict.category == "flight":
             is_by_air = scan.all("carriers") or scan.says("(<by_air> | <cue_flight>) !or")
             return not is_by_air and (bool(scan.unread) or scan.says("<getting_there> | way | how | options"))
         case "train" | "bus" | "ferry" if verdict.category == "flight" and not is_named:
-            return bool(scan.unread) and not scan.says("airport | layover | <airline_short>")
+            return bool(scan.unread) and not scan.says("airport | layover | business | <airline_short>")
+        case "event" if verdict.category == "trip":
+            return not scan.all("length") and verdict.cue is None
     return not is_named or kind in named or (kind == "journey" and len(named) > 1)
 
 

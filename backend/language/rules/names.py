@@ -44,10 +44,17 @@ def find_names(scan: Scan, category: Category | None, *, is_cued: bool) -> None:
 def _tagged(scan: Scan) -> Run | None:
     """The tagger's name, if it has a word that is neither filler nor another field's."""
     for span in scan.tags.of("name", LIKELY):
-        readers = set(scan.sentence.claims[span.start : span.end])
-        if "place" in readers or scan.has_content(span.start, span.end):
-            return (span.start, span.end) if readers <= {None, "place"} else None
-    return None
+        towns = [
+            each
+            for each in scan.places
+            if each.end == span.end and each.start > span.start and each.value.is_well_known
+        ]
+        end = towns[0].start if towns else span.end  # "Peter Kay Leeds"
+        readers = set(scan.sentence.claims[span.start : end])
+        if "place" in readers or scan.has_content(span.start, end):
+            return (span.start, end) if readers <= {None, "place"} else None
+    led = (each for each in scan.places if scan.before("see | (reservation | table) at", each.start))
+    return next(((each.start, each.end) for each in led if not scan.is_content(each.end)), None)
 
 
 def _found(scan: Scan, field: str, run: Run) -> Finding:
@@ -56,13 +63,22 @@ def _found(scan: Scan, field: str, run: Run) -> Finding:
     towns = [each for each in scan.places if each.value.is_well_known and overlap(each, span)]
     is_elsewhere = any(each.is_clear and not overlap(each, span) for each in scan.places)
     scan.findings = [each for each in scan.findings if not overlap(each, span)]
-    if towns and not is_elsewhere and field == "name":
+    is_billed = (
+        field == "keyword" and towns and towns[-1].end - towns[-1].start < run[1] - run[0]
+    )  # "Boston Red Sox"
+    if towns and not is_elsewhere and (field == "name" or is_billed):
         _imply_town(scan, towns[-1], towns[-1].value.text, towns[-1].value.candidates)
     return scan.found(field, span, scan.sentence.typed(*run))
 
 
 def _imply_town(scan: Scan, span: Span, name: str, entries: tuple[Entry, ...]) -> None:
     scan.findings.append(Finding("place", span.start, span.end, Mention(name, entries, cue="landmark")))
+
+
+def imply_famous_town(scan: Scan, span: Span, name: str) -> None:
+    _imply_town(
+        scan, span, name, (max(candidates(name), key=lambda entry: (entry.kind == "city", entry.fame)),)
+    )
 
 
 def _around_noun(scan: Scan, noun: str | None) -> Run | None:
@@ -130,8 +146,7 @@ def _find_venue(scan: Scan) -> None:
     if venue := next(iter(scan.find("famous_venue", claimed=True)), None):
         if scan.sentence.claims[venue.start] != "near":
             _found(scan, "venue", (venue.start, venue.end))
-        town = max(candidates(venue.meaning), key=lambda entry: (entry.kind == "city", entry.fame))
-        _imply_town(scan, venue, venue.meaning, (town,))
+        imply_famous_town(scan, venue, venue.meaning)
     elif run := _after_at(scan):
         _found(scan, "venue", run)
 
@@ -147,8 +162,7 @@ def _sight(scan: Scan) -> Run | None:
         while scan.is_content(start - 1) and scan.sentence.is_capitalised(start - 1):
             start -= 1
         if name := match.value("famous_sight"):
-            town = max(candidates(name), key=lambda entry: (entry.kind == "city", entry.fame))
-            _imply_town(scan, Finding("place", end, end, None), name, (town,))
+            imply_famous_town(scan, Finding("place", end, end, None), name)
         return start, end
     return None
 

@@ -7,12 +7,12 @@ from backend.domain.request import JOURNEYS, Category
 from backend.language.claims import Act, Proposal, Several, Situation
 from backend.language.goods import is_a_product
 from backend.language.grammar import Match
-from backend.language.learned.models import GOODS, tags_of
+from backend.language.learned.models import tags_of
 from backend.language.rules import plan
 from backend.language.rules.category import Verdict, category_of, claim_modes, classify
 from backend.language.rules.goods import claim_goods
 from backend.language.rules.hints import weigh_dates, weigh_places, weigh_refusals, weigh_sums
-from backend.language.rules.kind import kind_of, recast
+from backend.language.rules.kind import kind_of, kind_of_goods, recast
 from backend.language.rules.languages import language_of
 from backend.language.rules.mentions import find_stations
 from backend.language.rules.money import find_currency
@@ -42,11 +42,12 @@ def propose_request(text: str, situation: Situation) -> Proposal:
     kind = situation.only or kind_of(scan, cues, verdict)
     if not situation.only and scan.places and plan.is_arranged(Scan.of(text, situation)):
         kind = "trip"
-    if kind in GOODS and (goods := _goods(scan, cues, kind, verdict)):
+    if kind == "product" and (goods := _goods(scan, cues, verdict)):
         return goods
-    if kind != verdict.category or kind in GOODS:
-        verdict = recast(scan, cues, "flight" if kind == "package" else None if kind in GOODS else kind)
-    scan.tags = tags_of(scan, cues, kind or "none")
+    if kind != verdict.category or kind == "product":
+        verdict = recast(scan, cues, "flight" if kind == "package" else None if kind == "product" else kind)
+    if verdict.category:
+        scan.tags = tags_of(scan, cues, kind or "")
     if kind == "package":
         return replace(
             proposal_of(scan, "request", verdict, claim_travel(scan, verdict, cues)), is_package=True
@@ -59,14 +60,15 @@ def propose_request(text: str, situation: Situation) -> Proposal:
     return proposal_of(scan, "request", verdict, claim_travel(scan, verdict, cues))
 
 
-def _goods(surveyed: Scan, cues: list[Match], kind: str, by_rules: Verdict) -> Proposal | None:
+def _goods(surveyed: Scan, cues: list[Match], by_rules: Verdict) -> Proposal | None:
     """Goods are read afresh: their "May", "Boston" and "for 2" are part of the name. None if no goods are asked for."""
     scan = Scan.of(surveyed.sentence.text, surveyed.situation)
+    kind = kind_of_goods(scan)
     scan.tags = tags_of(surveyed, cues, kind)
     scan.take("anew")
     several = claim_goods(scan, kind)
     names = [claim.value for claim in scan.claims if claim.field == "product"]
-    if not (names or scan.all("budget") or scan.says("shopping | shop")):
+    if not (names or scan.all("budget") or scan.says("<shopping> | shop | order | gift | present")):
         return None
     is_read = all(is_a_product(name) or (_is_short(name) and not several) for name in names)
     is_sure = by_rules == Verdict("product") and is_read and all(map(_is_english, names))

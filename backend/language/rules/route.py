@@ -185,6 +185,12 @@ def _claim_legs(scan: Scan, places: list[Finding]) -> list[Finding]:
     if len(legs) < 2 or "destination" not in (first := legs[0]):
         return places
     placed = [end for leg in legs for end in leg.values()]
+    if (
+        "destination" in legs[-1]
+        and legs[-1]["destination"].cue != "back"
+        and scan.says("home &(on | <point>)", range(placed[-1].end, len(scan.sentence)))
+    ):
+        legs.append(_Leg())  # "…, and fly home on 12 July"
     if spare := [each for each in stops if each.cue == "origin" and each not in placed]:  # "…, from Bristol"
         first.setdefault("origin", spare[-1])
     for earlier, leg in pairwise(legs):
@@ -229,6 +235,15 @@ def _legs(scan: Scan, stops: list[Finding]) -> list[_Leg]:
         is_to = follows or scan.word(finding.start - 1) in ("to", "into")
         is_from = not is_to and (leads or finding.cue in ("origin", "back"))
         is_onward = earlier and scan.says("onward", range(earlier.end, finding.start))
+        is_dated = earlier and "date" in scan.sentence.claims[earlier.end : finding.start]
+        is_onward = is_onward or (is_dated and is_to and scan.tags.odds("to", finding) > 0.9)
+        if (
+            not (is_to or is_from) and later and later.start == finding.end and len(stops) > 3
+        ):  # "london nairobi"
+            is_from = is_onward = True
+        elif earlier and earlier.end == finding.start and len(stops) > 3:
+            is_to = True
+        is_to = is_to or (finding.cue == "for" and earlier is not None and earlier.cue == "origin")
         if not (is_to or is_from or is_onward or finding.cue == "destination"):
             continue
         name, is_back = "origin" if is_from else "destination", finding.cue == "back"

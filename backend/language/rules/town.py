@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from backend.domain.request import Category
 from backend.language.rules.mentions import best, is_place
+from backend.language.rules.names import imply_famous_town
 from backend.language.rules.route import wanted_places
 from backend.language.rules.scan import Finding, Scan, overlap
 from backend.language.sentence import Sentence
@@ -31,6 +32,9 @@ def find_landmarks(scan: Scan) -> None:
     The tagger also finds one that is named further off: "Dad is in St Thomas', so a room close by".
     """
     sentence, tagged = scan.sentence, {span.start: span.end for span in scan.tags.of("near", 0.5)}
+    if not tagged and scan.says("near_that"):
+        named = (match.end for match in scan.find("at [the]") if sentence.is_capitalised(match.end))
+        tagged = {start: start + 1 for start in named}
     for start in range(len(sentence)):
         lead = scan.before("near_lead", start, 5)
         is_led = lead or (start in tagged and scan.says("close_by") and not scan.all("near"))
@@ -59,6 +63,9 @@ def find_landmarks(scan: Scan) -> None:
         is_airport = is_whole or not {"airport", "terminal"}.isdisjoint(map(sentence.word, range(start, end)))
         known = towns[0].value.candidates if towns and is_airport else ()
         span.end = end
+        scan.findings = [each for each in scan.findings if each.kind != "lodging" or not overlap(each, span)]
+        for famous in filter(None, [scan.at("famous_sight", start) or scan.at("famous_venue", start)]):
+            imply_famous_town(scan, span, famous.meaning)
         finding = scan.found("near", span, Mention(sentence.typed(start, end), known))
         for at in filter(sentence.is_free, range(lead.start if lead else start, start)):
             sentence.claim(at, at + 1, "near")
@@ -78,8 +85,12 @@ def _part_from_its_town(scan: Scan, start: int) -> None:
 
 def _is_in_landmark(scan: Scan, at: int, start: int, tagged_end: int) -> bool:
     sentence = scan.sentence
-    if at >= len(sentence) or sentence.claims[at] not in (None, "place") or sentence.kind(at) == "mark":
+    if at >= len(sentence) or sentence.kind(at) == "mark":
         return False
+    if sentence.claims[at] not in (None, "place"):
+        return (
+            sentence.claims[at] == "lodging" and at > start and sentence.is_capitalised(at)
+        )  # "Opera House"
     if at < tagged_end:
         return True
     if scan.word(at) == "of":
