@@ -1,7 +1,7 @@
 """Trains the reader's models on scripts/sentences/: `python -m scripts.train_reader [MODEL]...`.
 
-The models are `kinds`, `several`, `goods` and `travel`, and all are trained by default. `clusters` regroups the words, after which
-all must be trained again; it downloads all-MiniLM-L6-v2 and needs `uv pip install --group training`.
+The models are `kinds`, `several`, `goods` and `travel`, and all are trained by default. `clusters` regroups the words,
+after which all must be trained again; it downloads all-MiniLM-L6-v2 and needs `uv pip install --group training`.
 """
 
 import gzip
@@ -13,14 +13,14 @@ from datetime import date
 from pathlib import Path
 
 import numpy as np
-import pycrfsuite  # type: ignore[import-untyped]
+import pycrfsuite
 from numpy.typing import NDArray
 
 from backend.domain.request import Buyer
 from backend.language.claims import Situation
 from backend.language.grammar import Match
 from backend.language.learned.features import CLUSTERS, goods_features, sentence_features, word_features
-from backend.language.learned.models import GOODS, model_file, tagger_for
+from backend.language.learned.models import GOODS, MODELS, model_file, tagger_for
 from backend.language.rules.category import classify
 from backend.language.rules.scan import Scan
 from backend.language.rules.survey import survey
@@ -124,4 +124,4 @@ def main(names: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["kinds", "several", "goods", "travel"])
+    main(sys.argv[1:] or [*MODELS])

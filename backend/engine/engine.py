@@ -36,6 +36,7 @@ from backend.engine.retention import keep_pruning
 from backend.engine.routing import routed
 from backend.engine.services import Services, catalogue
 from backend.language.claims import Reading, Situation
+from backend.language.learned import models
 from backend.language.reader import read, read_request
 from backend.llm import Models, Task
 from backend.memory.interrupted import mark_interrupted
@@ -267,6 +268,7 @@ class Engine(Services):
     async def warm(self) -> None:
         """Preloads what a server's first search would otherwise wait for."""
         await off_loop(places.warm)
+        await off_loop(models.warm)
         await mcp_tool.load_sdk()
         gc.freeze()  # a full collection that walked the loaded libraries would stall every search at once
         if self.settings.search_cache_enabled:

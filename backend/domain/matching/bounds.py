@@ -26,9 +26,10 @@ _BEFORE = re.compile(
 )
 _AFTER = re.compile(
     rf"""(?P<noun>(?:\ [a-z]+){{0,2}}?),?\ (?:
-      (?P<least>(?:or|and)\ (?:{_MORE}|above|over|up|upwards?)|at\ (?:the\ )?(?:very\ )?least|min(?:imum)?|upwards
+      (?P<least>(?:or|and)\ (?:{_MORE}|above|over|up|upwards?)|at\ (?:the\ )?(?:very\ )?least
+        |(?:a[st]\ )?min(?:imum)?|upwards
         |(?<![a-z]{{5}})plus(?=$|,|\ (?:with|for|under)\b))
-    | (?P<most>(?:or|and)\ (?:{_LESS}|below|under)|at\ (?:the\ )?(?:very\ )?most|maximum|(?:max|tops)(?=$|,))
+    | (?P<most>(?:or|and)\ (?:{_LESS}|below|under)|at\ (?:the\ )?(?:very\ )?most|(?:a[st]\ )?maximum|(?:max|tops)(?=$|,))
     )\b(?!\ (?:of|than|to)\ \d|(?<=[tmn])\ \d)""",
     re.VERBOSE,
 )

@@ -38,13 +38,13 @@ _IN_ONE_TOWN = ("hotel", "car", "event", "restaurant")
 
 
 @cache
-def _clusters() -> dict[str, tuple[str, str]]:
+def clusters() -> dict[str, tuple[str, str]]:
     lines = (line.split() for line in gzip.decompress(CLUSTERS.read_bytes()).decode().splitlines())
     return {word: (f"c{wide}", f"C{n}") for n, (wide, *words) in enumerate(lines) for word in words}
 
 
 def _groups(word: str) -> tuple[str, str]:
-    return _clusters().get(word) or _clusters().get(stem(word)) or ("c?", "C?")
+    return clusters().get(word) or clusters().get(stem(word)) or ("c?", "C?")
 
 
 @lru_cache(maxsize=4096)

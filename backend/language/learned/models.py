@@ -6,14 +6,21 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-import pycrfsuite  # type: ignore[import-untyped]
+import pycrfsuite
 
 from backend.language.grammar import Match
-from backend.language.learned.features import FOLDER, goods_features, sentence_features, word_features
+from backend.language.learned.features import (
+    FOLDER,
+    clusters,
+    goods_features,
+    sentence_features,
+    word_features,
+)
 from backend.language.learned.tags import Tagged, Tags
 from backend.language.rules.category import Verdict
 from backend.language.rules.scan import Scan
 
+MODELS = ("kinds", "several", "goods", "travel")
 GOODS = ("product", "compare", "basket")
 # A tagger keeps the sentence that it was last given.
 _IN_USE = threading.Lock()
@@ -33,6 +40,13 @@ def _model(name: str) -> tuple[pycrfsuite.Tagger, bytes]:
     tagger, data = pycrfsuite.Tagger(), model_file(name).read_bytes()
     tagger.open_inmemory(data)
     return tagger, data
+
+
+def warm() -> None:
+    """Loads what the first request would otherwise wait for."""
+    clusters()
+    for name in MODELS:
+        _model(name)
 
 
 def _run(name: str, rows: list[list[str]]) -> tuple[list[str], list[dict[str, float]]]:

@@ -29,7 +29,9 @@ def claim_goods(scan: Scan, kind: str = "product") -> Several | None:
     find_money(scan, for_goods=True)
     weigh_sums(scan)
     # Any bound that is left is of a kind that listings are not checked for.
-    for match in scan.find("&(<at_least> | <at_most> | minimal) <size_bound>"):
+    for match in scan.find(
+        "&(<at_least> | <at_most> | minimal | #number [#word] #word (or | and | minimum | at)) <size_bound>"
+    ):
         if not scan.before("max_model", match.start) and scan.word(match.start) != "max":
             match.claim("marker")
             scan.give_up(match)
@@ -83,7 +85,10 @@ def _give_up_market(scan: Scan) -> None:
     """A closing "in India" says where to shop, which the buyer's country already settles."""
     for lead in scan.find("in [the]"):
         end = _place_end(scan, lead.end)
-        if end is None or scan.word(lead.start - 1) == "made" or scan.has_content(end, len(scan.sentence)):
+        is_last = end is not None and (
+            not scan.has_content(end, len(scan.sentence)) or scan.at("closing", end)
+        )
+        if end is None or not is_last or scan.word(lead.start - 1) == "made":
             continue
         named = gazetteer.entries(key_of(scan.sentence.typed(lead.end, end)))
         if places := [entry for entry in named if entry.fame >= 6.5 and entry.naming != "code"]:
@@ -150,6 +155,13 @@ def _find_refused(scan: Scan) -> None:
             elif scan.at("matter_of_degree", start) or is_country or len(typed.split()) > 3:
                 sentence.claim(span.start, end, "marker")
                 scan.give_up(span)
+            elif (
+                is_shop
+                and read_wanted(typed).brand
+                and scan.word(negation.end - 1) == "from"
+                and not scan.request
+            ):
+                scan.found("avoided", span, typed, "add")
             else:
                 note = f'"{typed}" is ruled out only where a title says it' if typed.islower() else ""
                 scan.found(kind, span, typed, "avoid" if is_shop else "add", note)
@@ -158,7 +170,11 @@ def _find_refused(scan: Scan) -> None:
 def _is_in_name(scan: Scan, negation: Match) -> bool:
     """ "Do Not Disturb sign", "forget-me-not seeds": nothing comes before, or it is written as a title."""
     sentence, start = scan.sentence, negation.start
-    if scan.request is None and not scan.has_content(0, start):
+    if (
+        scan.request is None
+        and not scan.has_content(0, start)
+        and not scan.at("dont | do not (want | like) | anything | nothing from", start)
+    ):
         return True
     is_title = sentence.is_capitalised(start) and not sentence.typed(start, start + 1).isupper()
     is_joined = sentence.tokens[start].dashed and sentence.text[sentence.tokens[start].start - 1] != " "

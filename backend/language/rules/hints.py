@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
+from backend.domain.matching.wanted import read_wanted
 from backend.domain.request import JOURNEYS, Category
 from backend.language.grammar import Match
 from backend.language.learned.tags import Tag
 from backend.language.rules.money import LEAST_BARE_BUDGET
 from backend.language.rules.scan import Scan, overlap
-from backend.language.rules.stance import is_past
+from backend.language.rules.stance import FIRMS, is_past
 from backend.language.values import sum_in
 from backend.language.vocabulary import grammar
 
@@ -34,7 +35,7 @@ def weigh_sums(scan: Scan) -> None:
         elif odds[kind] >= LIKELY:
             finding.kind, finding.note = kind, finding.note if kind == finding.kind else ""
             finding.is_confirmed = kind == "seen_price" or not is_past(scan, scan.clause_of(finding.start))
-        elif sum(odds.values()) < 1 - SURE and scan.unread:
+        elif sum(odds.values()) < 1 - SURE and scan.has_content(finding.start - 4, finding.end + 1):
             scan.give_up(finding)
     if scan.all("seen_price"):
         scan.explain(*scan.find("price_doubt"))
@@ -52,39 +53,55 @@ def _is_bare_sum(scan: Scan, match: Match) -> bool:
 
 
 def weigh_refusals(scan: Scan, category: Category | None) -> None:
-    """A name that is ruled out in words that the rules do not know."""
-    for span in scan.tags.of("not", LIKELY):
-        firms = [
-            each
-            for each in scan.findings
-            if each.kind in ("carriers", "name", "sellers") and overlap(each, span)
+    """A name that is ruled out in words that the rules do not know. Some other word must speak against it."""
+    for span in scan.tags.of("not", 0.8):
+        others = [
+            at
+            for at in range(len(scan.sentence))
+            if scan.sentence.is_free(at) and not span.start <= at < span.end
         ]
+        if not scan.says("<marker> | <complaint> | <past>", others) or not scan.unread:
+            continue
+        firms = [each for each in scan.findings if each.kind in FIRMS and overlap(each, span)]
         for finding in (each for each in firms if each.op == "set"):
             finding.op, finding.marker = "avoid", finding.start
         name = scan.sentence.typed(span.start, span.end)
         is_new = all(name.casefold() not in str(each.value).casefold() for each in scan.all("avoided"))
-        if category == "product" and is_new and all(map(scan.is_content, range(span.start, span.end))):
+        is_a_name = name[0].isupper() or read_wanted(name).brand is not None
+        if (
+            category == "product"
+            and is_new
+            and is_a_name
+            and all(map(scan.is_content, range(span.start, span.end)))
+        ):
             scan.found("avoided", span, name, "add").is_confirmed = True
 
 
 def weigh_places(scan: Scan, category: Category | None) -> None:
     """Where several places are named: which is left, which is gone to, and which is only spoken of."""
-    places = [each for each in scan.places if each.is_known and each.op == "set"]
-    sure = {
+    places = [each for each in scan.places if each.op == "set" and each.cue != "landmark"]
+    roles = {
         each: cue
         for each in places
         for tag, cue in _ENDS.items()
-        if scan.tags.odds(tag, each) >= SURE and not is_past(scan, scan.clause_of(each.start))
+        if each.is_known
+        and scan.tags.odds(tag, each) >= LIKELY
+        and not is_past(scan, scan.clause_of(each.start))
     }
-    is_a_route = category in (*JOURNEYS, "trip") and sorted(sure.values()) == ["destination", "origin"]
+    is_a_route = category in (*JOURNEYS, "trip") and sorted(roles.values()) == ["destination", "origin"]
     for finding in places:
-        if finding in sure:
-            is_free = finding.cue in ("", "inside", "for", *_ENDS.values())
-            cue = sure[finding] if is_a_route and is_free else finding.cue
-            finding.is_background = False
-            finding.value = replace(finding.value, cue=cue, is_clear=not finding.value.is_misspelt)
-        elif sure and scan.tags.odds("none", finding) >= SURE:
+        is_sure = max(scan.tags.odds(tag, finding) for tag in _ENDS) >= SURE
+        if finding in roles:
+            may_change = finding.cue in ("", "inside", "for") or (is_sure and finding.cue in _ENDS.values())
+            cue = roles[finding] if is_a_route and may_change else finding.cue
+            is_clear = finding.is_clear or (is_sure and not finding.value.is_misspelt)
+            finding.is_background, finding.value = False, replace(finding.value, cue=cue, is_clear=is_clear)
+        elif roles and scan.tags.odds("none", finding) >= (LIKELY if finding.is_known else SURE):
             finding.is_background = True
+            if not finding.is_known and not scan.sentence.is_capitalised(
+                finding.start
+            ):  # "taken into hospital"
+                scan.findings.remove(finding)
 
 
 def weigh_dates(scan: Scan) -> None:
@@ -95,5 +112,5 @@ def weigh_dates(scan: Scan) -> None:
     for finding in dates if sure else ():
         if finding in sure and is_undated:
             finding.is_background = False
-        elif scan.tags.best("day", finding) < 1 - SURE:
+        elif scan.tags.best("day", finding) < 1 - SURE and len(scan.clauses) > 1:
             finding.is_background = True

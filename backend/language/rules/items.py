@@ -40,12 +40,14 @@ def claim_items(scan: Scan, kind: str) -> Several | None:
     several: Several | None = (
         None if kind == "product" or len(marked) < 2 else "compare" if kind == "compare" else "basket"
     )
+    if not any(token.kind == "word" for token in scan.sentence.tokens):
+        return None
     items = marked if several else [*filter(None, [_query(scan, counts) or _one_item(scan, marked)])]
     _add_sizes(scan, items)
     first = ""
     for part, item in enumerate(items, 1 if several else 0):
         name, note = text_of(scan, item), ""
-        if first and several == "compare" and not is_a_product(name):  # "iPhone 15 or 16"
+        if first and several == "compare" and not is_a_product(name) and "-" not in name:  # "iPhone 15 or 16"
             name = renamed(first, name) or name
         if first and several == "basket" and (fuller := fitted(name, first)) != name:
             name, note = fuller, f"{name} read as {fuller}"
@@ -74,10 +76,12 @@ def _counts(scan: Scan) -> list[Tagged]:
             stated.append(match)
     found = [Tagged("qty", each.start, each.end) for each in stated]
     found += (span for span in tagged if not any(overlap(span, each) for each in found))
-    is_last = scan.before("for", found[-1].start) and found[-1].end == len(scan.sentence) if found else False
+    # "A table for 6" is one table.
     return [
-        span for span in found[: len(found) - bool(is_last)] if _count_in(scan, span)
-    ]  # "a table for 6" is one
+        span
+        for span in found
+        if _count_in(scan, span) and (scan.word(span.start - 1) != "for" or scan.is_content(span.end))
+    ]
 
 
 def _count_in(scan: Scan, span: Tagged) -> int:

@@ -2,7 +2,8 @@
 
 from typing import cast
 
-from backend.domain.request import Category
+from backend.domain.request import JOURNEYS, Category
+from backend.language.goods import is_a_product
 from backend.language.grammar import Match
 from backend.language.learned.models import goods_odds, kind_odds
 from backend.language.rules.category import Verdict, category_of, is_a_package
@@ -10,14 +11,29 @@ from backend.language.rules.scan import Scan
 
 # How much likelier the classifier must find its own kind than the rules', when they have and have not read every word.
 _MARGINS = {True: 0.6, False: 0.3}
+_MOST_TOKENS = 200
 _LEAST_ODDS, _SURE = 0.5, 0.9
+# Under a half, since the tagger must still find two things.
+_LEAST_FOR_SEVERAL = 0.4
+
+
+def is_for_the_models(scan: Scan, verdict: Verdict) -> bool:
+    """They add nothing to a request for travel that the rules have wholly read, and never saw one of pages."""
+    is_plain = (
+        verdict.is_sure and verdict.cue is not None and not scan.unread and not scan.says("open_destination")
+    )
+    return len(scan.sentence) <= _MOST_TOKENS and not (is_plain and len(scan.places) < 3)
 
 
 def kind_of(scan: Scan, cues: list[Match], verdict: Verdict) -> str | None:
     """A category, `package` or None."""
-    ours = verdict.category if verdict.is_sure or verdict.category != "product" else None
+    is_a_guess = verdict.category == "product" and not verdict.is_sure
+    names_goods = any(is_a_product(scan.sentence.typed(*run)) for run in scan.runs()) if is_a_guess else False
+    ours = None if is_a_guess and not names_goods else verdict.category
     if ours in ("flight", "hotel", "trip") and is_a_package(scan, cues):
         return "package"
+    if not is_for_the_models(scan, verdict):
+        return None if ours == "product" else ours
     odds = kind_odds(scan, cues, verdict)
     theirs = max(odds, key=lambda kind: odds[kind])
     is_whole = verdict.is_sure and not scan.unread
@@ -29,9 +45,9 @@ def kind_of(scan: Scan, cues: list[Match], verdict: Verdict) -> str | None:
 def kind_of_goods(scan: Scan) -> str:
     """`product`, `compare` or `basket`."""
     odds = goods_odds(scan)
-    kind = max(odds, key=lambda kind: odds[kind])
+    kind = max(("compare", "basket"), key=lambda kind: odds[kind])
     is_joined = scan.says("<list_joint> | <deciding> | <together> | .") or odds[kind] >= _SURE
-    return kind if is_joined and odds[kind] >= _LEAST_ODDS else "product"
+    return kind if is_joined and odds[kind] >= _LEAST_FOR_SEVERAL else "product"
 
 
 def _may_be(scan: Scan, cues: list[Match], verdict: Verdict, kind: str) -> bool:
@@ -42,17 +58,23 @@ def _may_be(scan: Scan, cues: list[Match], verdict: Verdict, kind: str) -> bool:
         return scan.says("open_destination")
     if verdict.category is None and not scan.unread:  # "Rome on Friday"
         return bool(scan.explained) or scan.says("stay | staying | sleep")
+    if verdict == Verdict("product") and len(scan.sentence) < 5 and is_a_product(scan.sentence.text):
+        return False
     match kind:
         case "none":
-            return verdict.category == "product" and (len(scan.sentence) > 2 or not scan.unread)
+            return verdict.category == "product" and len(scan.sentence) > 2
         case "product":
-            is_situated = any(each.is_clear and each.is_known and each.cue for each in scan.places)
-            return bool(scan.unread) and not (is_situated and is_named)
+            towns = [each for each in scan.places if each.is_clear and each.is_known]
+            is_routed = len(towns) > 1 and bool(scan.all("date")) and verdict.category in JOURNEYS
+            is_travel = is_routed or (
+                is_named and (any(each.cue for each in towns) or scan.at("about_a_thing", 0))
+            )
+            return bool(scan.unread) and not is_travel
         case "package":
             return verdict.category != "trip"
         case "journey" if verdict.category == "flight":
             is_by_air = scan.all("carriers") or scan.says("(<by_air> | <cue_flight>) !or")
-            return not is_by_air and (bool(scan.unread) or scan.says("<getting_there> | way | how | options"))
+            return not is_by_air and scan.says("any_way")
         case "train" | "bus" | "ferry" if verdict.category == "flight" and not is_named:
             return bool(scan.unread) and not scan.says("airport | layover | business | <airline_short>")
         case "event" if verdict.category == "trip":

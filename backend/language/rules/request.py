@@ -12,7 +12,7 @@ from backend.language.rules import plan
 from backend.language.rules.category import Verdict, category_of, claim_modes, classify
 from backend.language.rules.goods import claim_goods
 from backend.language.rules.hints import weigh_dates, weigh_places, weigh_refusals, weigh_sums
-from backend.language.rules.kind import kind_of, kind_of_goods, recast
+from backend.language.rules.kind import is_for_the_models, kind_of, kind_of_goods, recast
 from backend.language.rules.languages import language_of
 from backend.language.rules.mentions import find_stations
 from backend.language.rules.money import find_currency
@@ -40,13 +40,16 @@ def propose_request(text: str, situation: Situation) -> Proposal:
         return Proposal(scan.sentence, "request", unread=unread, language=language, is_sure=False)
     verdict = Verdict(situation.only) if situation.only else classify(scan, cues)
     kind = situation.only or kind_of(scan, cues, verdict)
-    if not situation.only and scan.places and plan.is_arranged(Scan.of(text, situation)):
+    is_more_to_book = (
+        kind in ("car", "event", "restaurant") and verdict.cue is not None and verdict.category == kind
+    )
+    if not (situation.only or is_more_to_book) and scan.places and plan.is_arranged(Scan.of(text, situation)):
         kind = "trip"
     if kind == "product" and (goods := _goods(scan, cues, verdict)):
         return goods
     if kind != verdict.category or kind == "product":
         verdict = recast(scan, cues, "flight" if kind == "package" else None if kind == "product" else kind)
-    if verdict.category:
+    if verdict.category and is_for_the_models(scan, verdict):
         scan.tags = tags_of(scan, cues, kind or "")
     if kind == "package":
         return replace(

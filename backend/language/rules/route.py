@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from backend.domain.request import JOURNEYS, Category
 from backend.language.claims import Several
+from backend.language.rules.hints import SURE
 from backend.language.rules.mentions import best, is_place
 from backend.language.rules.scan import Finding, Scan
 from backend.language.rules.tour import claim_tour_stays, claim_tour_stops
@@ -83,6 +84,11 @@ def claim_route(scan: Scan, category: Category | None) -> None:
     has_destination = category == "anywhere" or any(claim.field == "destination" for claim in scan.claims)
     wanted = ("origin",) if has_destination else _ENDS
     roles = {each: _role(scan, each, places, category) for each in places if each not in ends.values()}
+    if sum(not each.is_background for each in roles) > 1:  # a place in a story is then not needed
+        roles = {
+            each: "none" if each.is_background and each.cue != "back" else role
+            for each, role in roles.items()
+        }
     for finding in sorted(roles, key=clarity, reverse=True):
         if roles[finding] in _ENDS and _may_be_an_end(scan, finding):
             ends.setdefault(roles[finding], finding)
@@ -231,20 +237,25 @@ def _leads_to(scan: Scan, a: Finding | None, b: Finding | None) -> bool:
 def _legs(scan: Scan, stops: list[Finding]) -> list[_Leg]:
     legs = [_Leg()]
     for earlier, finding, later in zip([None, *stops], stops, [*stops[1:], None], strict=False):
+        between = range(earlier.end if earlier else finding.start, finding.start)
         follows, leads = _leads_to(scan, earlier, finding), _leads_to(scan, finding, later)
-        is_to = follows or scan.word(finding.start - 1) in ("to", "into")
+        if len(stops) > 3 and not (follows or leads):  # "london nairobi 9 aug nairobi zanzibar 16 aug"
+            follows, leads = bool(earlier and not between), bool(later and later.start == finding.end)
+        is_bound_for = finding.cue == "for" and earlier is not None and earlier.cue == "origin"
+        is_to = follows or is_bound_for or scan.word(finding.start - 1) in ("to", "into")
         is_from = not is_to and (leads or finding.cue in ("origin", "back"))
-        is_onward = earlier and scan.says("onward", range(earlier.end, finding.start))
-        is_dated = earlier and "date" in scan.sentence.claims[earlier.end : finding.start]
-        is_onward = is_onward or (is_dated and is_to and scan.tags.odds("to", finding) > 0.9)
-        if (
-            not (is_to or is_from) and later and later.start == finding.end and len(stops) > 3
-        ):  # "london nairobi"
-            is_from = is_onward = True
-        elif earlier and earlier.end == finding.start and len(stops) > 3:
-            is_to = True
-        is_to = is_to or (finding.cue == "for" and earlier is not None and earlier.cue == "origin")
-        if not (is_to or is_from or is_onward or finding.cue == "destination"):
+        is_after_a_date = any(scan.sentence.claims[at] == "date" for at in between)
+        is_an_end = scan.tags.odds("from" if is_from else "to", finding) > SURE and (later or not is_from)
+        is_onward = scan.says("onward", between) or (is_after_a_date and is_an_end)
+        if "destination" in legs[-1] and scan.says("overland", between):
+            legs.append({"origin": finding})  # the next flight leaves from there
+            continue
+        is_repeated = (
+            earlier
+            and legs[-1] == {"origin": earlier}
+            and best(scan, earlier.value) == best(scan, finding.value)
+        )
+        if is_repeated or not (is_to or is_from or is_onward or finding.cue == "destination"):
             continue
         name, is_back = "origin" if is_from else "destination", finding.cue == "back"
         if name in legs[-1] or (is_back and is_from and "destination" in legs[-1]):

@@ -11,12 +11,12 @@ from typing import cast
 from backend.language.claims import Claim, Op
 from backend.language.dates.phrases import in_month_of
 from backend.language.grammar import Match
-from backend.language.rules.scan import Finding, Scan
+from backend.language.rules.scan import Finding, Scan, overlap
 from backend.language.vocabulary import grammar, words
 
 # What a request cannot do without. A story may supply these, and a stray "no" beside them seldom denies them.
 CORE = ("place", "date", "length", "party", "flexibility", "way")
-_FIRMS = ("carriers", "name", "sellers")
+FIRMS = ("carriers", "name", "sellers")
 _FURTHEST = 8
 _BARRIERS = frozenset({"but", "only", "just", "so", "and", "then", "rather"})
 _NO_JOINTS = ("the", "a", "an", "via", "from", "in", "on", "flights")
@@ -115,7 +115,7 @@ def _is_asked_for(scan: Scan, finding: Finding) -> bool:
     """ "Get rid of the hostels" withdraws a wish for one, and otherwise rules them out."""
     if finding.kind == "time":
         return not finding.value.value("daypart") or getattr(scan.request, "departs", None) is not None
-    return finding.kind not in (*_FIRMS, "lodging") or bool(getattr(scan.request, finding.kind, None))
+    return finding.kind not in (*FIRMS, "lodging") or bool(getattr(scan.request, finding.kind, None))
 
 
 def _is_listed(scan: Scan, earlier: Finding, finding: Finding) -> bool:
@@ -154,14 +154,15 @@ def _drop_corrected(scan: Scan) -> None:
 
 def _heed_complaint(scan: Scan, earlier: range, clause: range) -> None:
     """ "Never again" refuses the firm that its own clause names, or else the one before."""
-    complaints = scan.within("complaint", clause)
-    firms = [each for each in scan.findings if each.kind in _FIRMS]
+    complaints = [match for at in clause if scan.sentence.is_free(at) and (match := scan.at("complaint", at))]
+    firms = [each for each in scan.findings if each.kind in FIRMS]
     own = [each for each in firms if each.start in clause]
     named = own or [each for each in firms if each.start in earlier]
     for finding in named if complaints else ():
         finding.op, finding.marker = "avoid", finding.start
         for complaint in complaints:
             complaint.claim("marker")
+            scan.findings = [each for each in scan.findings if not overlap(each, complaint)]
 
 
 def _weigh_clause(scan: Scan, clause: range, is_main: bool) -> None:
@@ -177,7 +178,7 @@ def _weigh_clause(scan: Scan, clause: range, is_main: bool) -> None:
             is_reached = any(_may_reach(scan, word, finding) for word in strays + doubts)
             is_doubted = is_reached and finding.kind not in CORE
         else:  # a firm or a bare sum in a story is seldom a wish: "the mechanic wants $1800"
-            is_passing = finding.kind in (*_FIRMS, "lodging") or (finding.kind == "budget" and finding.note)
+            is_passing = finding.kind in (*FIRMS, "lodging") or (finding.kind == "budget" and finding.note)
             is_denied = any(word.start < finding.start or _may_reach(scan, word, finding) for word in strays)
             is_relative = is_about_kin and finding.kind == "party" and finding.start == clause.start
             is_told = doubts or is_denied or is_relative or (is_passing and (strays or is_unclear))

@@ -11,8 +11,11 @@ from backend.language.sentence import Sentence
 from backend.language.values import Mention
 from backend.language.vocabulary import grammar, words
 from backend.places import candidates
+from backend.places.entry import Entry
+from backend.places.gazetteer import WELL_KNOWN
 
 _LONGEST_LANDMARK = 6
+_WIDEST_PARK_KM = 100
 
 
 def is_a_name(text: str) -> bool:
@@ -46,7 +49,7 @@ def find_landmarks(scan: Scan) -> None:
         _part_from_its_town(scan, start)
         span = Finding("near", start, end, None)
         inside = [each for each in scan.places if overlap(each, span)]
-        towns = [each for each in inside if each.is_clear and each.is_known]
+        towns = [each for each in inside if each.is_known and (each.is_clear or each.value.is_well_known)]
         is_last = towns and towns[-1].start > start and towns[-1].end >= end
         if is_last and scan.word(towns[-1].start - 1) != "of":
             end = towns.pop().start  # "near Times Square New York"
@@ -54,7 +57,7 @@ def find_landmarks(scan: Scan) -> None:
         has_other = any(each.is_clear and each not in inside for each in scan.places)
         needs_town = not has_other and not (scan.request and scan.request.destination)
         entry = best(scan, towns[0].value) if is_whole else None
-        if end == start or (entry and needs_town and entry.kind != "airport" and entry.naming != "code"):
+        if end == start or (entry and needs_town and entry.naming != "code" and _is_a_town(entry)):
             continue
         for finding in (each for each in inside if each.start < end):
             finding.is_background, finding.value = True, replace(finding.value, cue="landmark")
@@ -70,6 +73,13 @@ def find_landmarks(scan: Scan) -> None:
         for at in filter(sentence.is_free, range(lead.start if lead else start, start)):
             sentence.claim(at, at + 1, "near")
             finding.start = min(finding.start, at)
+
+
+def _is_a_town(entry: Entry) -> bool:
+    """Near one of these is in it. A village or a park is also somewhere to measure from."""
+    return entry.kind != "airport" and (
+        entry.fame >= WELL_KNOWN if entry.kind == "city" else entry.radius_km > _WIDEST_PARK_KM
+    )
 
 
 def _part_from_its_town(scan: Scan, start: int) -> None:
