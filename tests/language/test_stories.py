@@ -54,6 +54,16 @@ from tests.language.conftest import flat, talk
         ),
         ("flights boston dublin 3 july aer lingus", {"avoided_carriers": [], "carriers": ["EI"]}),
         ("Honeymoon! My husband and I want 5 days in Lisbon", {"adults": 2}),
+        ("room in Austin this Friday, one night", {"start_date": "2027-06-11", "end_date": "2027-06-12"}),
+        ("hotel near the White House 3-5 July", {"destination": "Washington"}),
+        ("Boston to Rome 3 July, layovers under two and a half hours", {"max_layover_minutes": 150}),
+        (
+            "Boston to Miami on 3 July, I must work the next day",
+            {"start_date": "2027-07-03", "end_date": None},
+        ),
+        ("find tickets to Cirque du Soleil in Chicago", {"category": "event"}),
+        ("Boston to Rome 3 July, at most one connection", {"max_stops": 1, "budget": None}),
+        ("train home to Boston from Albany tonight", {"start_date": "2027-06-09", "end_date": None}),
         ("hotel on the Isle of Wight 3-5 July", {"destination": "Isle of Wight"}),
     ],
 )

@@ -22,7 +22,11 @@ def weigh_sums(scan: Scan) -> None:
     for tag, kind in _SUMS.items():
         for span in scan.tags.of(tag, LIKELY):
             match = grammar().at("<amount> <basis>", scan.sentence, span.start)
-            is_other = match is None or (scan.says("face_value") and scan.is_content(match.end))
+            is_other = (
+                match is None
+                or scan.sentence.tokens[span.start].glued
+                or (scan.says("face_value") and scan.is_content(match.end))
+            )
             if match and match.number and not is_other and ("currency" in match or _is_bare_sum(scan, match)):
                 amount, note = sum_in(match, scan.situation.buyer.currency)
                 guess = f"{match.typed} read as the most to pay" if kind == "budget" else ""

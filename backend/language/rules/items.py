@@ -68,11 +68,16 @@ def claim_items(scan: Scan, kind: str) -> Several | None:
 
 def _counts(scan: Scan) -> list[Tagged]:
     """The words that say how many."""
-    tagged = scan.tags.of("qty")
+    tagged = [span for span in scan.tags.of("qty") if scan.word(span.start - 1) != "of"]
     stated = scan.find("<how_many_of> | [a] couple of | half a dozen | a dozen")
     for match in scan.find("quantity"):  # a number before a plural counts it
         noun = scan.word(scan.run_from(match.end) - 1)
-        if noun.endswith("s") and not noun.endswith("ss") and not scan.has_content(0, match.start):
+        if (
+            noun.endswith("s")
+            and not noun.endswith("ss")
+            and not scan.is_small(match.end)
+            and not scan.has_content(scan.clause_of(match.start).start, match.start)
+        ):
             stated.append(match)
     found = [Tagged("qty", each.start, each.end) for each in stated]
     found += (span for span in tagged if not any(overlap(span, each) for each in found))

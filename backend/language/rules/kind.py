@@ -70,6 +70,8 @@ def _may_be(scan: Scan, cues: list[Match], verdict: Verdict, kind: str) -> bool:
                 is_named and (any(each.cue for each in towns) or scan.at("about_a_thing", 0))
             )
             return bool(scan.unread) and not is_travel
+        case "trip" if is_named:
+            return bool(scan.all("length") or scan.all("date")) and "trip" in named
         case "package":
             return verdict.category != "trip"
         case "journey" if verdict.category == "flight":

@@ -26,6 +26,7 @@ def language_of(scan: Scan) -> str:
     sentence = scan.sentence
     unread = [at for at in sorted(scan.unread) if sentence.kind(at) == "word"]
     english = sum(token.word in words().function - _SHARED for token in sentence.tokens)
+    english += len(scan.find("find | need | want | looking | cheapest | seats", claimed=True))
     letters = "".join(sentence.typed(at, at + 1) for at in unread)
     scripts = [unicodedata.name(letter, "").partition(" ")[0] for letter in letters]
     if sum(script in _BY_SCRIPT for script in scripts) > 2 * english:

@@ -90,7 +90,12 @@ def _is_money(scan: Scan, match: Match, is_bounded: bool, for_goods: bool) -> bo
     if (is_other_figure and "per" not in match) or scan.before("<child_noun> | rated | rating", match.start):
         return False  # the "pn" of "150pn" counts nothing, and "children under 10" is an age
     if is_bounded:
-        is_count = (amount.number or 0) <= MOST_PEOPLE and sentence.word(amount.start - 1) == "for"
+        counts_next = match.end == amount.end and (
+            scan.is_content(match.end) or scan.at("and_a_half", match.end)
+        )
+        is_count = (amount.number or 0) <= MOST_PEOPLE and (
+            sentence.word(amount.start - 1) == "for" or counts_next
+        )
         is_model = for_goods and scan.word(match.end - 1) == "max" and not sentence.is_break(match.start - 1)
         return not is_count and ("bound" in match or not is_model)
     if (amount.number or 0) < LEAST_BARE_BUDGET:

@@ -106,7 +106,10 @@ def _role(scan: Scan, finding: Finding, places: list[Finding], category: Categor
     """`origin`, `destination`, another cue that is neither, or "" for a place that may fill a gap."""
     if scan.before("names_origin", finding.start):
         return "origin"
-    if finding.cue == "back" and finding is places[0]:
+    is_only_way = finding is places[0] or (
+        len(places) == 2 and places[0].cue == "origin" and scan.request is None
+    )
+    if finding.cue == "back" and is_only_way:
         return "destination" if scan.word(finding.start - 1) == "to" else "origin"
     if finding.cue in (*_ENDS, "back", "via"):
         return finding.cue

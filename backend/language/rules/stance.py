@@ -75,7 +75,9 @@ def weigh_clauses(scan: Scan, main: int | None) -> None:
         _weigh_clause(scan, clause, is_main)
     dates, asking = scan.all("date"), range(0) if main is None else scan.clause_of(main)
     if any(each.start in asking for each in dates):  # the request's own day beats one in the lead-up to it
-        for finding in (each for each in dates if each.start < asking.start and each.value.grain == "day"):
+        for finding in (
+            each for each in dates if each.start < asking.start and each.value.grain in ("day", "range")
+        ):
             finding.is_background |= scan.leg_before(finding.start) != "start"
     quoting = {at for price in scan.all("seen_price") for at in scan.clause_of(price.start)}
     for finding in scan.all("carriers") + scan.all("sellers"):
@@ -158,6 +160,9 @@ def _heed_complaint(scan: Scan, earlier: range, clause: range) -> None:
     firms = [each for each in scan.findings if each.kind in FIRMS]
     own = [each for each in firms if each.start in clause]
     named = own or [each for each in firms if each.start in earlier]
+    is_an_aside = named and is_past(scan, clause) and not any(each.start in clause for each in scan.places)
+    for finding in (each for each in scan.all("date") if complaints and is_an_aside and each.start in clause):
+        scan.give_up(finding)
     for finding in named if complaints else ():
         finding.op, finding.marker = "avoid", finding.start
         for complaint in complaints:

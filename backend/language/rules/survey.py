@@ -69,5 +69,7 @@ def _is_a_time(scan: Scan, match: Match) -> bool:
         return match.start > 0 and scan.sentence.claims[match.start - 1] == "date"
     if match.meaning == "part" and scan.word(match.start - 1) == "that":  # "we drive up that morning"
         return False
+    if scan.before("(get | getting | wake | waking) up", match.start):
+        return False
     is_like_a_figure = "continental" in match or "." in match.typed  # but not "under 8h" or "rated 8.50"
     return not is_like_a_figure or not any(overlap(match, m) for m in scan.find("<time_limit> | <rating>"))

@@ -47,6 +47,11 @@ def find_landmarks(scan: Scan) -> None:
         while end - start < _LONGEST_LANDMARK and _is_in_landmark(scan, end, start, tagged.get(start, 0)):
             end += 1
         _part_from_its_town(scan, start)
+        if famous := scan.at("famous_sight", start) or scan.at("famous_venue", start):
+            # "White House" is also a name for Casablanca.
+            scan.findings = [
+                each for each in scan.findings if each.kind != "place" or not overlap(each, famous)
+            ]
         span = Finding("near", start, end, None)
         inside = [each for each in scan.places if overlap(each, span)]
         towns = [each for each in inside if each.is_known and (each.is_clear or each.value.is_well_known)]
@@ -67,7 +72,7 @@ def find_landmarks(scan: Scan) -> None:
         known = towns[0].value.candidates if towns and is_airport else ()
         span.end = end
         scan.findings = [each for each in scan.findings if each.kind != "lodging" or not overlap(each, span)]
-        for famous in filter(None, [scan.at("famous_sight", start) or scan.at("famous_venue", start)]):
+        if famous:
             imply_famous_town(scan, span, famous.meaning)
         finding = scan.found("near", span, Mention(sentence.typed(start, end), known))
         for at in filter(sentence.is_free, range(lead.start if lead else start, start)):

@@ -43,6 +43,11 @@ def claim_dates(scan: Scan, category: Category | None) -> None:
         is_leaving_hotel = category == "hotel" and scan.before("leaving", finding.start) is not None
         is_day = phrase.grain == "day"
         is_other_day = first and is_day and first.value.grain == "day" and first.value.first != phrase.first
+        is_told = (
+            phrase.day
+            and phrase.day.days_on is not None
+            and scan.says("subject", scan.clause_of(finding.start))
+        )  # "I work the next day"
         if scan.before("beside_day", finding.start) and is_day:
             scan.claim("dates", finding, replace(phrase, grain="open"))  # "after Wednesday" is no one day
         elif scan.word(finding.start - 1) == "or" and first:
@@ -58,7 +63,7 @@ def claim_dates(scan: Scan, category: Category | None) -> None:
                 scan.claim("arrival_date", finding)
         elif first and leg == "arrive" and category in JOURNEYS and is_day:
             scan.claim("arrival_date", finding)
-        elif not has_end and (leg == "end" or is_other_day):
+        elif not has_end and (leg == "end" or (is_other_day and not is_told)):
             is_night = category == "hotel" and scan.at("last_night", finding.start - 1) is not None
             scan.claim("end_date", finding, _with_last_night(scan, phrase, is_night))
             has_end = True
@@ -68,7 +73,10 @@ def claim_dates(scan: Scan, category: Category | None) -> None:
 
 def _may_end_alone(scan: Scan, category: Category | None) -> bool:
     """ "Fly back to Leeds tomorrow" gives the day of that flight, and no return."""
-    is_homeward = scan.request is None and any(each.cue == "back" for each in scan.places[:1])
+    is_homeward = scan.request is None and (
+        any(each.cue == "back" for each in scan.places[:1])
+        or (len(scan.all("date")) == 1 and scan.says("(home | back) to"))
+    )
     return category is not None and not (is_homeward and category in JOURNEYS) and not scan.says("day_return")
 
 
@@ -86,6 +94,7 @@ def _wanted_dates(scan: Scan) -> list[Finding]:
         )
         if (
             is_apart
+            and not finding.is_background
             and earlier.value.grain == "day"
             and timedelta()
             < (earlier.value.first or date.min) - (finding.value.first or date.max)
