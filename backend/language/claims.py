@@ -52,6 +52,8 @@ class Shown:
     """These two are the pick's. Its times are by field: `departs` and `returns`."""
     towns: tuple[Place, ...] = ()
     """A plan's stops."""
+    nights: Mapping[str, int] = field(default_factory=dict)
+    """At each of them, by its name."""
     listed: tuple[Listed, ...] = ()
     transfers: tuple[Transfer, ...] = ()
     nearby: tuple[str, ...] = ()
@@ -148,6 +150,10 @@ class Reading:
     """Every word is accounted for, so a model has nothing to add."""
     stands_alone: bool | None = None
     """As the proposal's."""
+    is_misread: bool = False
+    """The refusal is only that none of the words could be used."""
+    idle: tuple[Claim, ...] = ()
+    """For a trip: what the message asks for that the request had already."""
     version: int = 0
     """For an undo of a trip: the version to go back to, from 1, if one was named."""
 

@@ -14,7 +14,7 @@ from backend.domain.request import Buyer, Request, SeveralRequest, UnknownReques
 from backend.language import several
 from backend.language.apply import filled, with_remarks
 from backend.language.apply.checks import open_questions
-from backend.language.claims import Proposal, Reading, Situation
+from backend.language.claims import Claim, Proposal, Reading, Situation
 from backend.language.model.combine import combined
 from backend.language.model.prompt import ModelProposal
 from backend.language.rules.proposer import propose
@@ -119,12 +119,26 @@ def _applied(proposal: Proposal, situation: Situation) -> Reading:
     fault = next(faults, None)
     is_idle = all(claim in form.unused for claim in proposal.claims) and "category" not in form.stated
     if old is None or not (is_idle or (fault and not is_pending)):
-        return reading
+        return replace(reading, idle=_idle(proposal, situation)) if situation.shown.towns else reading
     refusal = fault or _not_understood(proposal, old)
     if is_pending:
         refusal = f"{PARDON} {dialogue.questions[0].text}"
     is_whole = is_whole and not is_idle
-    return replace(reading, request=old, dialogue=dialogue, refusal=refusal, is_whole=is_whole)
+    is_misread = not (fault or is_pending)
+    return replace(
+        reading, request=old, dialogue=dialogue, refusal=refusal, is_whole=is_whole, is_misread=is_misread
+    )
+
+
+def _idle(proposal: Proposal, situation: Situation) -> tuple[Claim, ...]:
+    """The claims that would change nothing, each with only the towns that the message names."""
+    towns = tuple(claim for claim in proposal.claims if (claim.field, claim.op) == ("stops", "allow"))
+
+    def after(*claims: Claim) -> Request:
+        return filled(replace(proposal, claims=(*towns, *claims)), situation).request
+
+    same = after()
+    return tuple(claim for claim in proposal.claims if claim not in towns and after(claim) == same)
 
 
 def _not_understood(proposal: Proposal, request: Request) -> str:

@@ -51,6 +51,14 @@ class KeptFree(Value):
     hours: Window
 
 
+class MealTime(Value):
+    """When one meal begins, on a day that is counted from 1."""
+
+    day: int
+    meal: Literal["Lunch", "Dinner"]
+    at: time
+
+
 class StopWishes(Value):
     """Where one stop differs from the rest of a trip. Each field is the trip's of that name."""
 
@@ -81,6 +89,8 @@ class TripRequest(BaseRequest):
     """How long the user asked for at a stop, by its name."""
     extra_nights: Mapping[str, int] = Field(default_factory=dict)
     """More or fewer than a stop's fair share, by its name."""
+    shares: Mapping[str, int] = Field(default_factory=dict)
+    """Every stop's nights, once some were moved. It overrules those two while it fits the route and the dates."""
     first_stop: str | None = None
     last_stop: str | None = None
     sets_off_for: Mapping[str, Window] = Field(default_factory=dict)
@@ -94,11 +104,15 @@ class TripRequest(BaseRequest):
     most_on_day: Mapping[int, int] = Field(default_factory=dict)
     """The most sights on one day, by its number."""
     kept_free: tuple[KeptFree, ...] = ()
+    starts_on: Mapping[int, time] = Field(default_factory=dict)
+    """When one day starts, by its number."""
+    meal_times: tuple[MealTime, ...] = ()
     unwanted: tuple[str, ...] = ()
     not_eaten: tuple[str, ...] = ()
     """A sight, or a place to eat, whose listing mentions one of these is left out."""
     by_taxi: bool = False
     central_stay: bool = False
+    no_hostels: bool = False
     free_sights: bool = False
     rest: Window | None = None
     """Kept free every day."""
@@ -147,7 +161,7 @@ class TripRequest(BaseRequest):
     for_women: Annotated[bool, Declared("a woman travelling alone", "<woman_alone>")] = False
     passport: Annotated[str | None, Declared(
         "passport",
-        "<nationality> <passport_word> | (passport is | im | i am | we are | were) <nationality> &(!#word | and | so)",
+        "<nationality> <passport_word> | <being> <nationality> &(!#word | and | so)",
         hint="its country",
     )] = None
 
@@ -159,6 +173,10 @@ class TripRequest(BaseRequest):
     def number_of(self, day: date) -> int:
         """Which day of the trip that is, from 1."""
         return (day - (self.start_date or day)).days + 1
+
+    def meal_time(self, meal: str, day: date) -> time | None:
+        """The hour that was asked for on that day alone."""
+        return next((m.at for m in self.meal_times if (m.day, m.meal) == (self.number_of(day), meal)), None)
 
     def at_stop(self, town: str) -> Self:
         """As it applies to one stop."""

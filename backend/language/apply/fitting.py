@@ -4,17 +4,20 @@ These come last, since they rest on the trip's dates, party and route as the mes
 """
 
 from collections.abc import Sequence
-from datetime import date, timedelta
+from datetime import date, time, timedelta
 
 from backend.domain import words
 from backend.domain.request import Appointment
+from backend.domain.request.trip import MealTime
 from backend.language.apply.form import Form
-from backend.language.apply.stops import apply_stops, place_near
+from backend.language.apply.plan import with_meal_time
+from backend.language.apply.stops import apply_stops, place_near, share_nights
 from backend.language.claims import Claim
 from backend.language.dates.days import Day
 from backend.language.values import Booking
 
 FIELDS = ("appointment", "limit", "first_stop", "last_stop", "sets_off_for")
+_NO_LOOP = "A route stays in each town once, so it cannot both start and finish in {}. Nothing has changed."
 MEAL_MINUTES, OTHER_MINUTES = 90, 120
 
 
@@ -30,6 +33,7 @@ def apply_fitting(form: Form, claims: Sequence[Claim]) -> None:
                 _route_end(form, claim)
             case "sets_off_for":
                 form.put(sets_off_for={**form.get("sets_off_for"), claim.value[0]: claim.value[1]})
+    share_nights(form, [claim for claim in claims if claim.field == "stay"])
     _thin_out(form, [claim for claim in claims if claim.field == "interests"])
     _give_back_rooms(form)
     if not form.is_change:
@@ -74,8 +78,15 @@ def _limit(form: Form, field: str, value: object) -> None:
     adults, towns = form.request.adults, form.situation.shown.towns
     if field in ("only_one", "unwanted", "not_eaten", "kept_free"):
         value = tuple(dict.fromkeys((*form.get(field), value)))
-    elif field == "most_on_day" and isinstance(value, dict):
+    elif isinstance(value, MealTime):
+        value = with_meal_time(form.get(field), value)
+    elif isinstance(value, dict):
+        if field == "starts_on":  # it takes the place of a lie-in
+            lie_ins = [k for k in form.get("kept_free") if k.day in value and k.hours.after < time(9)]
+            form.imply(kept_free=tuple(each for each in form.get("kept_free") if each not in lie_ins))
         value = {**form.get(field), **value}
+    elif field in ("lunch", "dinner"):  # an hour for every day takes the place of those for one
+        form.imply(meal_times=tuple(m for m in form.get("meal_times") if m.meal.lower() != field))
     elif field == "room_count":
         rooms = getattr(form.situation.request, "rooms_needed", 1)
         value = adults if value == "each" else rooms + 1 if value == "more" else value
@@ -95,6 +106,8 @@ def _route_end(form: Form, claim: Claim) -> None:
     name = place_near(form, claim.value, "stops", towns[0]).name
     if all(town.name != name for town in towns):
         apply_stops(form, [Claim("stops", "add", claim.value, claim.quote)])
+    if form.stated & {"first_stop", "last_stop"} and name in (form.get("first_stop"), form.get("last_stop")):
+        form.refuse("stops", _NO_LOOP.format(name))
     other = "last_stop" if claim.field == "first_stop" else "first_stop"
     form.put(**{claim.field: name, other: None if form.get(other) == name else form.get(other)})
 

@@ -6,6 +6,7 @@ from typing import cast
 
 from backend.domain import words
 from backend.domain.request import DayTrip, Pin, StopWishes, TripRequest
+from backend.domain.request.trip import MealTime
 from backend.language.apply.fields import apply_field
 from backend.language.apply.form import Form
 from backend.language.apply.stops import place_near
@@ -55,6 +56,14 @@ def _sight(form: Form, claim: Claim, entry: PlanEntry) -> None:
         skipped=(*(each for each in skipped if each != name), *[name] * is_out),
     )
     form.stated.add("sight")
+    at = entry.hours.after if entry.hours and entry.hours.after == entry.hours.before else None
+    if at and pin and len(pin[0].days) == len(names) == 1 and meant[0].kind == "meal":
+        asked = MealTime(day=pin[0].days[0], meal="Lunch" if at.hour < 17 else "Dinner", at=at)
+        form.put(meal_times=with_meal_time(form.get("meal_times"), asked))
+
+
+def with_meal_time(times: Sequence[MealTime], new: MealTime) -> tuple[MealTime, ...]:
+    return (*(each for each in times if (each.day, each.meal) != (new.day, new.meal)), new)
 
 
 def _day_trip(form: Form, claim: Claim, entry: PlanEntry) -> None:

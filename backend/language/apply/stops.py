@@ -30,7 +30,7 @@ def apply_stops(form: Form, claims: Sequence[Claim]) -> None:
             rest = tuple(place_near(form, each, "stops", first) for each in named[1:])
         elif len(rest) >= MOST_STOPS:  # the one place answers "which matter most?"
             rest = ()
-        form.put(destination=first, also_visiting=rest, stops=(), nights_at={}, extra_nights={})
+        form.put(destination=first, also_visiting=rest, stops=(), nights_at={}, extra_nights={}, shares={})
         _check_together(form, named)
     towns = list(() if named else form.situation.shown.towns)
     before, gaps, is_swap = list(towns), list[int](), any(each.op == "add" for each in claims)
@@ -137,6 +137,37 @@ def _stay(form: Form, claim: Claim, towns: list[Place]) -> None:
         form.stated.add("length")
 
 
+def share_nights(form: Form, stays: Sequence[Claim]) -> None:
+    """Counts from the nights that the plan has. The stops that are not named make up any difference."""
+    old, towns = form.situation.request, form.situation.shown.towns
+    nights, named = dict(form.situation.shown.nights), set[str]()
+    if not (old and stays and len(nights) > 1) or form.get("stops") != getattr(old, "stops", ()):
+        return
+    if form.request.destination != old.destination or not all(
+        any(_is_named(claim.value.place, town) for town in towns) for claim in stays
+    ):
+        return
+    total = sum(nights.values()) + form.request.nights - old.nights
+    for claim in stays:
+        name, stay = next(town.name for town in towns if _is_named(claim.value.place, town)), claim.value
+        nights[name] = stay.nights if claim.op == "set" else nights[name] + stay.nights * claim.sign
+        named.add(name)
+    others = [name for name in nights if name not in named]
+    while others and (over := sum(nights.values()) - total):
+        name = (max if over > 0 else min)(reversed(others), key=lambda each: nights[each])
+        if over > 0 and nights[name] <= 1:
+            break
+        nights[name] -= 1 if over > 0 else -1
+    if bare := [name for name, count in nights.items() if count < 1]:
+        form.refuse("stay", f"That leaves no night in {bare[0]}. To drop it, say “skip {bare[0]}”.")
+    elif (asked := sum(nights.values())) != total:
+        days = (form.request.days or 0) + asked - total
+        form.refuse(
+            "stay", f"That needs {asked} nights, and the trip has {total}. Say first “make it {days} days”."
+        )
+    form.put(shares=nights)
+
+
 def _reroute(form: Form, towns: list[Place], before: list[Place]) -> None:
     route = words.listed(town.name for town in before)
     if not towns:
@@ -147,5 +178,6 @@ def _reroute(form: Form, towns: list[Place], before: list[Place]) -> None:
         areas, stops = list(filter(is_wide, _places(form))), () if any(map(is_wide, towns)) else tuple(towns)
         avoided = tuple(name for name in form.get("avoided") if all(town.name != name for town in towns))
         form.put(stops=stops, city_count=None, avoided=avoided)
+        form.imply(shares={})
         if not stops or not all(any(lies_in(town, area) for area in areas) for town in towns):
             form.put(destination=towns[0], also_visiting=tuple(towns[1:]))

@@ -10,6 +10,7 @@ from backend.domain.place import is_wide
 from backend.domain.request import StopWishes
 from backend.language.claims import Claim, Proposal
 from backend.language.rules.plan_parts import clause_at, days_in, is_inside_the_area, stop_named, stops_in
+from backend.language.rules.reconcile import reconcile
 from backend.language.rules.scan import Finding, Scan, overlap
 from backend.language.sentence import tokens_of
 
@@ -37,7 +38,7 @@ _OUTINGS = (
 _FACTS = ("diet", "step_free", "passport", "for_women")
 # What may be said of one stop.
 _AT_A_STOP = (
-    *StopWishes.model_fields, "sight", "day_trip", "appointment", "sets_off_for", "stops", "hire_car", "has_tickets",
+    *StopWishes.model_fields, "sight", "day_trip", "appointment", "sets_off_for", "stops", "has_tickets",
     "departs", "arrives", "returns",
 )  # fmt: skip
 _WHO_LEAVES = "I cannot tell who that leaves, so nothing has changed. Say who is going, as in “2 adults and 2 children”."
@@ -55,6 +56,7 @@ def guard(scan: Scan) -> None:
         for claim in doubtful:
             scan.claims.remove(claim)
             scan.give_up(claim)
+    reconcile(scan)
     for clause in scan.clauses:
         is_idle = not any(_touches(claim, clause) and _acts(claim) for claim in scan.claims)
         is_named = any(_touches(claim, clause) for claim in scan.claims)
@@ -78,6 +80,8 @@ def excuse_remarks(scan: Scan) -> bool:
 
 
 def _is_a_remark(scan: Scan, clause: range) -> bool:
+    if _repeats_a_claim(scan, clause):
+        return True
     if scan.says("must_fit", clause) or "?" in scan.sentence.typed(clause.start, clause.stop):
         return False
     if scan.at("reason_opening", clause.start) or scan.at("so", clause.stop):
@@ -86,13 +90,21 @@ def _is_a_remark(scan: Scan, clause: range) -> bool:
         scan.says("our_own | not", clause) and scan.says("weekday", clause)
     ):
         return False  # it may limit what was asked
-    return scan.says("statement", clause) and not _is_an_order(scan, clause)
+    is_stated = scan.says("statement", clause) or scan.at("{<opener>} <a_subject>", clause.start)
+    return bool(is_stated) and not _is_an_order(scan, clause)
+
+
+def _repeats_a_claim(scan: Scan, clause: range) -> bool:
+    """ "We have to do the thermal baths, put them in on Saturday" asks once."""
+    pinned = [each.value for each in scan.claims if (each.field, each.op) == ("sight", "set")]
+    nouns = {entry.meant[0].name.lower().split()[-1] for entry in pinned if len(entry.meant) == 1}
+    last = clause.stop - 1 - scan.sentence.is_break(clause.stop - 1)
+    return scan.word(last) in nouns and not scan.says("<denial> | <marker> | and | or", clause)
 
 
 def _is_an_order(scan: Scan, clause: range) -> bool:
-    return bool(scan.at("{and | but | also | then | just | so} <edit_verb>", clause.start)) or scan.says(
-        "requesting", clause
-    )
+    opening = scan.at("{and | but | also | then | just | so} (<edit_verb> | <an_imperative>)", clause.start)
+    return bool(opening) or scan.says("requesting", clause)
 
 
 def _acts(claim: Claim) -> bool:
@@ -190,6 +202,10 @@ def _is_aside(scan: Scan, claim: Claim) -> bool:
 def _as_a_stop(scan: Scan, claim: Claim) -> Claim:
     """On a tour of Italy, "we have to see Venice" adds it. Only "Venice instead" or "just Venice" ends the tour."""
     request = scan.request
+    if (claim.field, claim.op) == ("stops", "avoid") and scan.says(
+        "all_the_time", scan.clause_of(claim.start)
+    ):
+        return replace(claim, op="allow")  # "not Dublin all week" keeps some of it
     if claim.field != "destination" or not (request and request.destination and claim.value):
         return claim
     places = [entry.place(claim.value.text) for entry in claim.value.candidates]
@@ -212,7 +228,8 @@ def _is_doubtful(scan: Scan, claim: Claim) -> bool:
         or _is_half_an_exchange(scan, claim)
     ):
         return True
-    if claim.field not in _AT_A_STOP and claim.field != "budget" and _names_a_stop(scan, clause):
+    is_new_car = claim.field == "hire_car" and not getattr(scan.request, "hire_car", False)
+    if claim.field not in (*_AT_A_STOP, "budget") and not is_new_car and _names_a_stop(scan, clause):
         return True  # "no museums in Rome" is not about the whole trip
     if claim.field == "goal":  # it is for the whole trip
         return scan.says("<a_stay> | <fare_word> | <meal> | food", clause)

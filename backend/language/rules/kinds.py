@@ -41,9 +41,18 @@ def claim_kinds(scan: Scan) -> None:
                 scan.claim("sight", Finding("plan", match.start, kind.end, entry, "avoid"))
             else:
                 scan.claim("limit", Finding("plan", match.start, kind.end, ("unwanted", kind.value)))
+    for match in scan.find("more <narrow_kind>"):
+        if _is_liked_already(scan, match.start + 1):
+            _claim_one_of_a_kind(scan, match.start, match.start + 1)
     for match in scan.find("add {a | an | some | another | something | somewhere | anything | for | the}"):
         if match.end > match.start + 1 and scan.word(match.start + 1) != "the":
             _claim_one_of_a_kind(scan, match.start, match.end)
+
+
+def _is_liked_already(scan: Scan, at: int) -> bool:
+    """Then "more castles" can only mean another in the plan."""
+    interest = scan.at("interest", at)
+    return bool(interest and interest.meaning in getattr(scan.request, "interests", ()))
 
 
 def _runs(scan: Scan, among: range) -> Iterator[tuple[int, int]]:
@@ -78,7 +87,7 @@ def kind_at(scan: Scan, at: int) -> Finding | None:
     start = at + (scan.word(at) in ("the", "any", "all"))
     end = next(n for n in range(start, len(scan.sentence) + 1) if not scan.is_content(n))
     is_other = scan.at(
-        "!<narrow_kind> <not_a_sight> | #number | <daypart> | <meal> | <daily>", start
+        "!<narrow_kind> <not_a_sight> | #number | <daypart> | <meal> | <daily> | early | late", start
     ) or stops_in(scan, range(start, end))
     if end == start or is_other or not _of_the_kind(scan, kind := _kind(scan, start, end)):
         return None

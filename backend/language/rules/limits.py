@@ -96,8 +96,7 @@ def _claim_for_one_day(scan: Scan) -> None:
             hours = _PARTS[scan.word(match.parts("a_part")[0].start)]
             _claim(scan, match, "kept_free", KeptFree(day=day, hours=hours))
         else:
-            asked = hours_in(replace(match, meaning="at"), is_late=False)[0] if "any_time" in match else None
-            hours = _PARTS["morning"].but(before=(asked and asked.moment) or _LIE_IN_ENDS)
+            hours = _PARTS["morning"].but(before=_LIE_IN_ENDS)
             _claim(scan, match, "kept_free", KeptFree(day=day, hours=hours))
 
 

@@ -87,6 +87,7 @@ def _is_a_name(scan: Scan, start: int, end: int, meant: tuple[Listed, ...], is_n
         is_a_sight = (
             "interest" in ordinary and ordinary.end == end and any(each.kind == "sight" for each in meant)
         )
+        is_pointed_at |= scan.at("the <interest>", start - 2) is not None  # "the thermal baths"
         return is_a_sight and (is_pointed_at or scan.situation.asked == "sight")
     if all(map(scan.is_filler, range(start, end))) or (
         scan.sentence.tokens[start].number is not None and len(said) == 1

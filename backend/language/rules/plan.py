@@ -9,6 +9,7 @@ from datetime import time
 from backend.domain.request import TripRequest, Window
 from backend.language.claims import Op
 from backend.language.rules.appointments import claim_appointments
+from backend.language.rules.day_hours import claim_day_hours
 from backend.language.rules.dishes import claim_dishes
 from backend.language.rules.kinds import claim_kinds
 from backend.language.rules.limits import claim_limits
@@ -57,6 +58,10 @@ def claim_plan(scan: Scan) -> None:
     scan.take("trip_idiom")
     _claim_day_trips(scan)
     claim_appointments(scan)
+    for match in scan.find("the <daypart> one"):  # and not one o'clock
+        scan.sentence.claim(match.end - 1, match.end, "plan")
+    claim_day_hours(scan)
+    _claim_day_starts(scan)
     claim_limits(scan)
     claim_stops(scan)
     named = find_listed(scan)
@@ -75,7 +80,12 @@ def claim_plan(scan: Scan) -> None:
             scan.claim("travel_by", finding) if not is_hired else None
         else:
             scan.claim("travel_by", finding, op="avoid")
+
+
+def _claim_day_starts(scan: Scan) -> None:
     for match in scan.find("day_start"):
+        if scan.situation.shown.towns and scan.at("on <a_day>", match.end):
+            continue
         hours = hours_in(replace(match, meaning="at"), is_late=False)[0] if match.meaning == "at" else None
         starts = hours or Hours(Window(), _LATE_START)
         scan.claim(

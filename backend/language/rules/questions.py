@@ -10,9 +10,14 @@ from backend.language.rules.listed import find_listed
 from backend.language.rules.mentions import best, find_mentions
 from backend.language.rules.plan_parts import clause_at, days_in
 from backend.language.rules.scan import Scan
+from backend.language.sentence import tokens_of
 from backend.language.values import hours_in, sum_in
 
 _BROAD_TOPICS = ("hotel", "cost", "times")
+_PARTS = (
+    "topic", "plan_topic", "plan_question", "ride_mode", "facility", "spending", "share_of_cost", "part_asked", "a_stay",
+    "of_money", "leg", "currency", "question", "plain_question",
+)  # fmt: skip
 _PRESENT = {
     "went": "go", "left": "leave", "flew": "fly", "took": "take", "stayed": "stay", "skipped": "skip", "dropped": "drop",
     "added": "add", "cut": "cut", "made": "make", "moved": "move", "swapped": "swap", "came": "come", "did": "do",
@@ -90,7 +95,16 @@ def inquiry_in(scan: Scan) -> Inquiry:
         inquiry = _about_a_plan(scan, inquiry).but(
             listed=tuple(each.name for found in listed for each in found.value)
         )
+        inquiry = inquiry.but(unread=_left_over(scan))
     return inquiry.but(pointer=pointer_in(scan))
+
+
+def _left_over(scan: Scan) -> tuple[str, ...]:
+    """The words of the clauses that ask, which no topic or part of one accounts for."""
+    known = tokens_of(*(match for name in _PARTS for match in scan.find(name, claimed=True)), *scan.mentions)
+    asking = [each for each in scan.clauses if scan.at("{<opener>} <question>", each.start)] or scan.clauses
+    left = (at for clause in asking for at in clause if scan.is_content(at) and at not in known)
+    return tuple(scan.sentence.typed(at, at + 1) for at in left)
 
 
 def _about_a_plan(scan: Scan, inquiry: Inquiry) -> Inquiry:

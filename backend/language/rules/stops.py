@@ -89,7 +89,7 @@ def _claim_transfer(scan: Scan) -> None:
             for mention, town in stops_in(scan, clause)
             if scan.word(mention.start - 1) == "to"
         ]
-        leaves = named.moment if named else None
+        leaves = _nearest_departure(scan, named.moment) if named and named.moment else None
         meant = [
             each
             for each in shown.transfers
@@ -139,6 +139,14 @@ def _claim_leaving(scan: Scan) -> None:
         if ride and (hours or "time_shift" in when):
             window = hours.window if hours else _shifted(ride.departs, when.value("time_shift") == "more")
             scan.claim("sets_off_for", Finding("plan", match.start, when.end, (ride.town, window)))
+
+
+def _nearest_departure(scan: Scan, said: time) -> time:
+    """ "The 7am train" may leave at 07:05."""
+    shown = scan.situation.shown
+    departures = [*(each.departs for each in shown.transfers), *shown.times.values()]
+    near = [each for each in departures if not said.minute and each.hour == said.hour]
+    return near[0] if len(near) == 1 else said
 
 
 def _is_alike(a: time, b: time) -> bool:

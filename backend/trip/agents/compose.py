@@ -20,9 +20,11 @@ from backend.trip.agents.understand import unchanged
 from backend.trip.itinerary import repair as mend
 from backend.trip.itinerary.assemble import assemble
 from backend.trip.itinerary.briefing import entry_rules, to_pack
-from backend.trip.itinerary.changes import differences
+from backend.trip.itinerary.changes import differences, journey_said
+from backend.trip.itinerary.choosing import sight_named
 from backend.trip.itinerary.markup import blocks, bullets, text
 from backend.trip.itinerary.notebook import Alternatives, Notebook
+from backend.trip.itinerary.outcome import Edit, journeys_named, not_done, side_effects
 from backend.trip.itinerary.outings import within_reach
 from backend.trip.itinerary.plan import StopWeather, Trip
 from backend.trip.itinerary.research import TownGuide
@@ -37,6 +39,8 @@ MOST_IMAGES = 4
 MOST_STAYS_KEPT = 8
 MOST_CAUSES = 6
 """The most causes listed for a plan that failed outright. With no connection, every stop repeats them."""
+COULD_NOT = "That could not be done, so nothing has changed."
+ALSO_CHANGES = "Nothing has changed yet, since that would also mean: {}. Say “yes” to go ahead."
 NOTHING_FOUND = 'No tool or platform gave anything to plan with, so there is no plan. Say "try again" once this is mended:'
 
 
@@ -79,8 +83,10 @@ async def repair(state: TripState, runtime: Runtime[TripContext]) -> Command[Lit
 async def write(state: TripState, runtime: Runtime[TripContext]) -> Update:
     runtime.context.researcher.think("write", "Writing it up")
     wishes, findings = state.wishes, state.findings
-    if state.standing:
-        return _priced(state, state.standing)
+    if held := _held_back(state):
+        return held
+    if state.is_trial:
+        return _priced(state)
     found = (*findings.sights.values(), *findings.offers.values(), *findings.weather.values())
     if not (any(found) or state.is_from_a_guide):
         causes, rest = findings.gaps[:MOST_CAUSES], findings.gaps[MOST_CAUSES:]
@@ -123,10 +129,38 @@ async def write(state: TripState, runtime: Runtime[TripContext]) -> Update:
     }
 
 
-def _priced(state: TripState, standing: Notebook) -> Update:
+def _edit(state: TripState) -> Edit | None:
+    if not (state.earlier and state.earlier.trip and state.standing and state.standing.wishes):
+        return None
+    savings = [each for each in state.savings if each not in state.kept.savings]
+    return Edit(state.standing.wishes.request, state.wishes.request, state.earlier.trip, state.trip, savings)
+
+
+def _held_back(state: TripState) -> Update | None:
+    """The plan stands if the edit cannot be had, and until a "yes" if it would change more than it names."""
+    if state.is_agreed or not (state.standing and (edit := _edit(state))):
+        return None
+    if reasons := list(not_done(edit)):
+        said, offered = " ".join((COULD_NOT, *reasons)), None
+    elif not state.is_trial and (others := list(side_effects(edit))):
+        said, offered = ALSO_CHANGES.format("; ".join(others)), state.wishes.request
+    else:
+        return None
+    plan = unchanged(state.plan, state.earlier, state.wishes)
+    plan = plan.but(offer="Make that change" if offered else None, response=text(said))
+    return {
+        "plan": plan.but(answer=said)
+        if state.is_trial
+        else plan.but(status=Status.NEEDS_INPUT, question=said),
+        "notebook": state.standing.but(dialogue=state.standing.dialogue.but(offered=offered)),
+    }
+
+
+def _priced(state: TripState) -> Update:
     """Answers "is it cheaper a week later?" with what the change would do, and offers it."""
     plan = unchanged(state.plan, state.earlier, state.wishes)
-    assert plan.trip
+    standing, edit = state.standing, _edit(state)
+    assert plan.trip and standing and edit
     was, now = (
         Money(amount=round(each.budget.total, 0), currency=each.budget.currency)
         for each in (plan.trip, state.trip)
@@ -135,12 +169,14 @@ def _priced(state: TripState, standing: Notebook) -> Update:
     plan = plan.but(offer="Make that change" if is_different else None)
     lacking = " without what could not be priced" * state.trip.budget.lacks_essentials
     country = plan.request.country
-    lines = (
+    lines: tuple[str, ...] = (
         f"Nothing has changed. It would come to {now.written(country)}{lacking}, against {was.written(country)} now:",
         *(f"• {change[0].upper()}{change[1:]}" for change in _changes(state.trip, state)),
         *(flaw.detail for flaw in state.flaws),
         say_yes(plan),
     )
+    if not is_different and (rides := journeys_named(edit, state.trip)):
+        lines = tuple(f"The plan already has one: {journey_said(ride)}." for ride in rides)
     return {
         "plan": plan.but(answer="\n".join(lines), response=blocks(*map(text, lines))),
         "notebook": standing.but(
@@ -195,12 +231,19 @@ def _lacks(trip: Trip, state: TripState) -> Iterator[str]:
             yield f"{stop.name} has {words.count(idle, 'free day')}, as the sources list nothing more that fits."
 
 
+def _is_kept(pin: Pin, trip: Trip, state: TripState) -> bool:
+    """If not, a caution or the check on wishes says why."""
+    listed = (sight for town in state.findings.sights.values() for sight in town)
+    return bool(sight_named(pin.name, listed)) and not why_not_pinned(pin, trip, state.wishes, state.findings)
+
+
 def _changes(trip: Trip, state: TripState) -> Iterator[str]:
     """What the user changed, and what came of it."""
     if not (state.earlier and (before := state.earlier.trip)):
         return
     found = list(differences(before, trip, state.wishes.request))
-    yield from state.changes
+    unkept = {f"pinned {pin.name}" for pin in state.wishes.request.pinned if not _is_kept(pin, trip, state)}
+    yield from (each for each in state.changes if not each.startswith(tuple(unkept)))
     if saved := [each for each in state.savings if each not in state.kept.savings]:
         yield f"for the budget's sake, {words.listed(saved)}"
     yield from (each for each in found if each.removeprefix("the route is now ") not in state.changes)

@@ -38,7 +38,11 @@ class TripState:
     earlier: Plan | None = None
     """The plan that this turn refines."""
     standing: Notebook | None = None
-    """Set if the change is only to be priced. It and the earlier plan then stand."""
+    """The notebook before this turn. It and the earlier plan stand if the change is not made."""
+    is_trial: bool = False
+    """The change is only to be priced."""
+    is_agreed: bool = False
+    """The travellers know what else the change brings, so it is not held back for that."""
     kept: Version = field(default_factory=Version)
     """The parts of an earlier plan that this turn leaves alone."""
     changes: tuple[str, ...] = ()

@@ -21,8 +21,9 @@ from backend.trip.agents.state import TripContext, TripState
 from backend.trip.itinerary import seasons
 from backend.trip.itinerary.clocks import each_day
 from backend.trip.itinerary.markup import blocks, text
+from backend.trip.itinerary.passages import VERBS
 from backend.trip.itinerary.plan import Plan
-from backend.trip.itinerary.route import choose_towns, likely_first_night, plan_route, stop_count
+from backend.trip.itinerary.route import choose_towns, holding, likely_first_night, plan_route, stop_count
 from backend.trip.itinerary.versions import kept_for
 from backend.trip.itinerary.wishes import NOTICE_DAYS, Wishes
 from backend.trip.itinerary.writeup import write_options
@@ -77,7 +78,9 @@ async def classify(state: TripState, runtime: Runtime[TripContext]) -> Update:
         turn.wishes.request, versions if earlier and turn.changes else (), is_undo=reading.act == "undo"
     )
     update = {
-        "standing": notebook if turn.is_trial else None,
+        "standing": notebook if earlier else None,
+        "is_trial": turn.is_trial,
+        "is_agreed": reading.act in ("undo", "refresh") or reading.request == situation.dialogue.offered,
         "kept": kept,
         "savings": kept.savings,
         "wishes": turn.wishes,
@@ -171,6 +174,8 @@ async def route(state: TripState, runtime: Runtime[TripContext]) -> Update:
     named = state.kept.towns[: max(len(named), nights // 2)] or named
     areas = [place for place in named if is_wide(place)]
     towns = [place for place in named if place not in areas]
+    if not wishes.request.city_count:  # "Japan: Tokyo and Kyoto" is those two
+        areas = [area for area in areas if sum(lies_in(town, area) for town in towns) < 2]
     found, notes = await ask_all(researcher, "route", [questions.towns(area) for area in areas])
     room = max(
         stop_count(wishes, nights) - len(towns), sum(not any(lies_in(t, a) for t in towns) for a in areas)
@@ -182,7 +187,8 @@ async def route(state: TripState, runtime: Runtime[TripContext]) -> Update:
             return asking(state, "destination", f"{why} Which towns would you like to visit?")
         chosen = choose_towns(listed, ceil(room / left), nights, towns)
         towns, room = towns + chosen, room - len(chosen)
-    planned = plan_route(wishes, towns)
+    flights = [departs for title, departs in state.kept.journeys if title.startswith(VERBS["plane"])]
+    planned = holding(plan_route(wishes, towns), flights)
     researcher.think("route", f"Researching {words.listed(place.name for place in planned.places)}")
     notebook = state.notebook.but(
         wishes=wishes, dialogue=state.dialogue, pending=None, towns=tuple(towns), suggested=()

@@ -133,7 +133,8 @@ class _Filler:
         evening = replace(frame, opens=minute_of(outing.back.arrives, frame.day))
         booked = fixed_slots(evening, self.wishes.request, (), may_rest=False)
         asked = self.wishes.request.dinner
-        dinner = minute_at(asked.after) if asked and asked.after else clock(18, 30)
+        hour = self.wishes.request.meal_time("Dinner", frame.day) or (asked and asked.after)
+        dinner = minute_at(hour) if hour else clock(18, 30)
         dinner = max(dinner, evening.opens + SETTLING_MINUTES)
         if booked and (layout := lay_out(booked, evening)):
             yield from items_of(booked, layout, evening, outing.back.hop.destination, self.wishes)
@@ -167,13 +168,14 @@ def _stop(
     request, zone, (latitude, longitude) = wishes.request, zone_of(base.place), point_of(base.place)
 
     def own(day: dt.date, window: Window) -> dt.datetime:
-        return at(day, clock(window.middle.hour, window.middle.minute), zone)
+        return at(day, minute_at(window.middle), zone)
 
+    starts = request.starts_on.get(1)
     soonest = local(now.replace(minute=0, second=0, microsecond=0) + minutes(120), zone)
     arrives = (
         own(base.first_day, request.arrives) + AFTER_ARRIVING
         if request.arrives
-        else at(base.first_day, clock(9, 30), zone)
+        else at(base.first_day, minute_at(starts) - SETTLING_MINUTES if starts else clock(9, 30), zone)
     )
     arrives = way_in.gets_in if way_in else arrives
     leaves = (
@@ -222,12 +224,16 @@ def _frames(stop: Stop, way_in: Passage | None, wishes: Wishes, listed: Sequence
     if (dinner := wishes.request.dinner) and dinner.after:
         bedtime = max(bedtime, minute_at(dinner.after) + AFTER_SITTING_DOWN_MINUTES)
     for day in each_day(stop.first_day, stop.last_day):
-        opens, closes = max(wishes.morning, minute_of(ready, day)), min(bedtime, minute_of(stop.leaves, day))
+        starts = wishes.request.starts_on.get(wishes.request.number_of(day))
+        late = wishes.request.meal_time("Dinner", day)
+        opens = max(minute_at(starts) if starts else wishes.morning, minute_of(ready, day))
+        closes = max(bedtime, minute_at(late) + AFTER_SITTING_DOWN_MINUTES if late else 0)
+        closes = min(closes, minute_of(stop.leaves, day))
         slack = (
             SETTLING_MINUTES
             if day == stop.arrives.date()
             else 0
-            if wishes.request.day_starts
+            if starts or wishes.request.day_starts
             else SLACK_MINUTES
         )
         frame = Frame(day, opens, closes, base, is_tiring=was_hard and day == ready.date(), slack=slack)

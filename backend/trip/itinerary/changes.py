@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from backend.domain import words
 from backend.domain.money import Money
 from backend.domain.request import TripRequest
+from backend.trip.itinerary.passages import UNKNOWN_MEANS
 from backend.trip.itinerary.plan import Item, Trip
 
 MOST_NAMED = 12
@@ -50,7 +51,13 @@ def _journeys(before: Trip, after: Trip) -> Iterator[str]:
             and item.start < item.end
             and (item.title, item.start) not in earlier
         ):
-            yield f"{item.title}, {_when(item)}, arriving at {item.end:%H:%M}"
+            yield journey_said(item)
+
+
+def journey_said(item: Item) -> str:
+    if item.title.startswith(UNKNOWN_MEANS):
+        return f"{item.title} on {words.day(item.start)}, at a time that no source has confirmed"
+    return f"{item.title}, {_when(item)}, arriving at {item.end:%H:%M}"
 
 
 def _sights(before: Trip, after: Trip, skipped: Collection[str]) -> Iterator[str]:

@@ -78,6 +78,10 @@ class DayPlanner:
         for item in items:
             self._carry(item, listed.get(item.title) if item.url else None, draft)
         self._make_way(draft)
+        number = request.number_of(frame.day)
+        if request.starts_on.get(number) != self.before.starts_on.get(number):
+            draft.slots, draft.is_open = loosened(draft.slots), True
+        draft.is_open |= any(each.day == number for each in {*request.meal_times} - {*self.before.meal_times})
         while most < before and len(draft.visits) > most and self._drop_least(draft):
             pass
         while lay_out(draft.slots, frame) is None:
@@ -111,7 +115,9 @@ class DayPlanner:
 
     def _fresh(self, frame: Frame, most: int) -> Draft:
         """With its meals, and an event if one is on, since that cannot be moved."""
-        if frame.is_light and not appointments_on(frame.day, self.chooser.wishes.request):
+        request = self.chooser.wishes.request
+        is_timed = appointments_on(frame.day, request) or request.number_of(frame.day) in request.starts_on
+        if frame.is_light and not is_timed:
             frame, most = replace(frame, opens=max(frame.opens, LIGHT_START)), min(most, LIGHT_VISITS)
         draft = Draft(frame, self._fixed(frame), room=most, is_open=True)
         events = (
@@ -146,6 +152,8 @@ class DayPlanner:
                 if meal == "Dinner"
                 else request.lunch != self.before.lunch
             )
+            if request.meal_time(meal, frame.day) != self.before.meal_time(meal, frame.day):
+                is_retimed, length = True, slot.minutes
             slot = replace(slot, minutes=length, start=None if is_retimed else start)
             is_restyled = request.meal_style != self.before.meal_style
             if (

@@ -23,7 +23,7 @@ LUNCH, FAMILY_LUNCH, LATE_LUNCH = (
     (clock(12), clock(14, 15)),
     (clock(13), clock(15, 45)),
 )
-DINNER, FAMILY_DINNER = (clock(18, 30), clock(22)), (clock(18), clock(20, 30))
+DINNER, FAMILY_DINNER = (clock(19), clock(22, 30)), (clock(18), clock(20, 30))
 BEFORE_A_SHOW = clock(17, 30)
 MEAL_MINUTES = 60
 LATEST_DINNER_MINUTES = 60
@@ -49,6 +49,8 @@ def meal_slot(meal: str, frame: Frame, wishes: Wishes, *, before_a_show: bool = 
     else:
         hours = FAMILY_DINNER if wishes.has_children else DINNER
     request, length = wishes.request, MEAL_MINUTES + 15
+    if exact := request.meal_time(meal, frame.day):
+        return Slot(MEAL_MINUTES, ((minute_at(exact), minute_at(exact) + MEAL_MINUTES),), meal=meal)
     if meal == "Lunch" and request.lunch and request.lunch.after:
         hours, length = (minute_at(request.lunch.after), minute_at(request.lunch.after) + 90), MEAL_MINUTES
     elif meal == "Lunch" and request.rest and request.rest.after and request.rest.after.hour < 14:

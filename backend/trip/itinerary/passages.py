@@ -24,6 +24,7 @@ CHECK_IN, LANDING = {False: 90, True: 150}, {False: 30, True: 60}
 TO_STATION, FROM_STATION = 45, 30
 USUAL_AIRPORT_KM = 25
 SEATS_IN_A_CAR = 5
+UNKNOWN_MEANS = "Travel"
 VERBS = {"train": "Train", "bus": "Bus", "car": "Drive", "plane": "Fly"}
 
 
@@ -127,9 +128,13 @@ def guessed(hop: Hop, wishes: Wishes, offer: Offer | None = None) -> Passage:
         zone_of(hop.origin),
     )
     arrives = local(departs + minutes(length), zone_of(hop.destination))
-    title = f"Travel from {hop.origin.name} to {hop.destination.name}"
+    title = f"{UNKNOWN_MEANS} from {hop.origin.name} to {hop.destination.name}"
     link = None if is_flown(hop) else directions(hop.origin, hop.destination)
-    return Passage(hop, departs, arrives, title, offer, False, mode="plane" if offer else None, link=link)
+    room = Passage(hop, departs, arrives, title, offer, False, mode="plane" if offer else None, link=link)
+    if hop.departs and is_flown(hop):  # that hour is the flight's own
+        lead = _road_minutes(hop.origin, None) + CHECK_IN[hop.origin.country != hop.destination.country]
+        return replace(room, arrives=arrives - minutes(min(lead, 180)), lead=lead, leaves_from="the airport")
+    return room
 
 
 def _usual_minute(hop: Hop, wishes: Wishes, length: int) -> int:

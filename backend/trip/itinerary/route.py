@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise, permutations
 from math import ceil, log1p
 from zoneinfo import ZoneInfo
@@ -48,6 +48,8 @@ class Hop:
     arrives: Window | None = None
     returns: Window | None = None
     """These four are what the user asked for."""
+    held: tuple[Window | None, Window | None] = (None, None)
+    """When the last plan's flights out and home leave, for each that is to stay on a return ticket."""
 
     @property
     def km(self) -> float:
@@ -64,6 +66,8 @@ class Route:
     bases: tuple[Base, ...] = ()
     out: Hop | None = None
     home: Hop | None = None
+    shares: Mapping[str, int] = field(default_factory=dict)
+    """The nights that were asked for, if that was of every stop."""
 
     @property
     def places(self) -> list[Place]:
@@ -202,11 +206,30 @@ def plan_route(wishes: Wishes, towns: Sequence[Place]) -> Route:
     driven: TravelMode | None = "car" if request.hire_car else request.travel_by
     modes = ((town, request.but(travel_by=driven).at_stop(town.name).travel_by) for town in order)
     bases = [Base(town, arrival, end, mode, request.sets_off_for.get(town.name)) for town, mode in modes]
-    return Route(_dated(bases, _shares(towns, (end - arrival).days, wishes), arrival), out, home)
+    shares = request.shares if request.shares.keys() == {town.name for town in towns} else {}
+    nights = (end - arrival).days
+    shared = shares if sum(shares.values()) == nights else _shares(towns, nights, wishes)
+    return Route(_dated(bases, shared, arrival), out, home, shares)
+
+
+def holding(route: Route, flights: Sequence[dt.datetime]) -> Route:
+    """A search for new hours of one flight on a return ticket may not turn up the other, so that is asked for too."""
+    out = route.out
+    if not (out and out.back_on and (out.departs or out.arrives or out.returns)):
+        return route
+
+    def held(day: dt.date | None, asked: Window | None) -> Window | None:
+        at = next((each.time() for each in flights if each.date() == day), None)
+        return Window(after=at, before=at) if at and (asked is None or asked.holds(at)) else None
+
+    both = None if out.arrives else held(out.date, out.departs), held(out.back_on, out.returns)
+    return replace(route, out=replace(out, held=both))
 
 
 def arriving(route: Route, night: dt.date) -> Route:
     """The route for the real first night. Later stops keep their dates, and so their quotes, where they can."""
+    if route.shares and sum(route.shares.values()) == (route.bases[-1].last_day - night).days:
+        return replace(route, bases=_dated(route.bases, route.shares, night))
     nights = {base.place.name: base.nights for base in route.bases}
     first = route.bases[0]
     nights[first.place.name] -= (night - first.first_day).days

@@ -43,6 +43,9 @@ def rides_for(hop: Hop, wishes: Wishes, every_way: bool = False) -> list[Journey
         searches.append(
             FlightRequest.model_validate(shared | airlines | {"max_stops": 0 if request.nonstop else None})
         )
+        if any(hop.held):
+            hours = {"departs": hop.held[0] or hop.departs, "returns": hop.held[1] or hop.returns}
+            searches.append(searches[0].but(**hours))
     is_near = is_by_land or hop.km <= FURTHEST_OVERLAND_KM * (1 if hop.can_fly else 2)
     if is_near and not hop.back_on and not (is_by_land and hop.by == "car"):
         searches.append(TrainRequest.model_validate(shared))

@@ -33,6 +33,8 @@ def choose_stay(base: Base, wishes: Wishes, findings: Findings, kept: str | None
     ]
     for amenity in () if request.hotel else request.amenities:
         offers = [offer for offer in offers if has(offer, amenity)] or offers
+    if request.no_hostels and not request.hotel:
+        offers = [offer for offer in offers if not is_a_hostel(offer)] or offers
     named = [offer for offer in offers if request.hotel and mentions(offer.title, request.hotel)]
     for title in (request.hotel, kept):
         offers = [offer for offer in named or offers if offer.title == title] or named or offers
@@ -62,6 +64,10 @@ def choose_stay(base: Base, wishes: Wishes, findings: Findings, kept: str | None
     if style == "comfort":
         return max(offers, key=lambda offer: (_stars(offer) + 2 * (offer.rating or 0), -_price(offer)))
     return offers[0]
+
+
+def is_a_hostel(stay: Offer) -> bool:
+    return any(caveat.kind == "dorm" for caveat in stay.catches) or mentions(stay.title, "hostel")
 
 
 def has(stay: Offer | None, amenity: str) -> bool:

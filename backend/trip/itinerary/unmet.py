@@ -10,9 +10,11 @@ from backend.trip.itinerary import tastes
 from backend.trip.itinerary.choosing import sight_named
 from backend.trip.itinerary.findings import Findings
 from backend.trip.itinerary.fixtures import listing_of
+from backend.trip.itinerary.meals import meal_at
+from backend.trip.itinerary.passages import UNKNOWN_MEANS
 from backend.trip.itinerary.plan import Item, Stop, Trip
 from backend.trip.itinerary.research import Sight
-from backend.trip.itinerary.stays import has
+from backend.trip.itinerary.stays import has, is_a_hostel
 from backend.trip.itinerary.travel import Travel, is_too_early
 from backend.trip.itinerary.wishes import Wishes
 
@@ -27,6 +29,7 @@ def unmet_in(trip: Trip, travel: Travel, wishes: Wishes, findings: Findings) -> 
             f"{each.name}, on {words.day(each.date)} at {each.at:%H:%M}, is not in the days: "
             "you are travelling, away or booked elsewhere then."
         )
+    yield from _hours_of_days(trip, wishes)
     for passage in travel.passages:
         hop = passage.hop
         way = f"from {hop.origin.name} to {hop.destination.name}"
@@ -34,13 +37,30 @@ def unmet_in(trip: Trip, travel: Travel, wishes: Wishes, findings: Findings) -> 
             yield f"No way was found to go {way} by {hop.by}."
         if not passage.is_as_asked:
             yield f"Nothing on offer {way} fits your times or airlines, so this is the best of the rest."
+        elif hop.departs and passage.title.startswith(UNKNOWN_MEANS):
+            yield f"No source confirms a departure {way} {words.window(hop.departs)}. Find one before you book."
         if is_too_early(passage, wishes):
             yield f"Every journey found {way} sets off at night or too early: this one at {passage.sets_off:%H:%M}."
     for stop in trip.route:
         hotel = wishes.request.at_stop(stop.name).hotel
         is_for_here = stop.name in wishes.request.at_stops or len(trip.route) == 1
+        if wishes.request.no_hostels and not hotel and stop.stay and is_a_hostel(stop.stay):
+            yield f"Only a hostel was on offer in {stop.name}."
         if hotel and is_for_here and stop.stay and not mentions(stop.stay.title, hotel):
             yield f"No room at {hotel} was on offer in {stop.name}."
+
+
+def _hours_of_days(trip: Trip, wishes: Wishes) -> Iterator[str]:
+    for number, day in enumerate(trip.days, 1):
+        when = words.day(day.date)
+        for asked in (each for each in wishes.request.meal_times if each.day == number):
+            meals = [i.start.time() for i in day.items if i.kind == "meal" and meal_at(i.start) == asked.meal]
+            if asked.at not in meals:
+                yield f"{asked.meal} at {asked.at:%H:%M} does not fit on {when}."
+        if starts := wishes.request.starts_on.get(number):
+            busy = (i for i in day.items if i.kind not in ("free", "stay") and not i.is_own)
+            if (first := next(busy, None)) and first.start.time() < starts:
+                yield f"{when} cannot start at {starts:%H:%M}: it has “{first.title}” at {first.start:%H:%M}."
 
 
 def why_not_pinned(pin: Pin, trip: Trip, wishes: Wishes, findings: Findings) -> str | None:
@@ -75,7 +95,9 @@ def why_not_pinned(pin: Pin, trip: Trip, wishes: Wishes, findings: Findings) -> 
 
 def cautions(trip: Trip, wishes: Wishes, findings: Findings) -> Iterator[str]:
     request = wishes.request
-    if unlisted := [f"“{pin.name}”" for pin in request.pinned if _sight(pin, findings) is None]:
+    visited = [*trip.stops, *filter(None, (day.day_trip for day in trip.days))]
+    pins = [pin for pin in request.pinned if not any(mentions(town, pin.name) for town in visited)]
+    if unlisted := [f"“{pin.name}”" for pin in pins if _sight(pin, findings) is None]:
         yield f"No source lists {words.listed(unlisted, 'or')} on this route, so the days do not include it."
     for day in (day for day in trip.days if day.date in wishes.dates_of(request.free_days)):
         for item in day.items:
@@ -137,7 +159,10 @@ def _sight(pin: Pin, findings: Findings) -> Sight | None:
 
 
 def _is_in_hours(item: Item, pin: Pin) -> bool:
-    return pin.hours is None or item.kind == "meal" or pin.hours.holds(item.start.time())
+    """A meal may be at any hour of its mealtime, unless one was named."""
+    if pin.hours is None or (item.kind == "meal" and pin.hours.after != pin.hours.before):
+        return True
+    return pin.hours.holds(item.start.time())
 
 
 def _stops_on(trip: Trip, day: dt.date) -> list[Stop]:

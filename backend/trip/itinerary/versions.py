@@ -125,9 +125,9 @@ def kept_for(request: TripRequest, versions: Sequence[Version], *, is_undo: bool
     """An undo gets back the plan that its request had. Any other change starts from the last plan."""
     if not versions:
         return AFRESH
-    same = (each for each in reversed(versions) if is_undo and not _changed(each.request, request))
+    same = (each for each in reversed(versions) if is_undo and not changed_fields(each.request, request))
     old = next(same, versions[-1])
-    changed = _changed(old.request, request)
+    changed = changed_fields(old.request, request)
     restyled = {each for each, style in _STYLES.items() if style in changed}
     is_eased = "budget" in changed and _has_room(old, request)
     if lifted := set(old.savings) & (set(Saving) if is_eased else restyled):  # a repair may bring them back
@@ -145,7 +145,7 @@ def kept_for(request: TripRequest, versions: Sequence[Version], *, is_undo: bool
     stays = {
         town: stay
         for town, stay in old.stays.items()
-        if not _changed(old.request.at_stop(town), request.at_stop(town)) & _STAYS
+        if not changed_fields(old.request.at_stop(town), request.at_stop(town)) & _STAYS
     }
     return old.but(
         towns=() if changed & _TOWNS else old.towns,
@@ -182,5 +182,5 @@ def _swapped(version: Version, a: dt.date, b: dt.date) -> Version:
     return version.but(items=tuple(sorted(items, key=lambda item: item.start)), day_trips=day_trips)
 
 
-def _changed(old: TripRequest, new: TripRequest) -> set[str]:
+def changed_fields(old: TripRequest, new: TripRequest) -> set[str]:
     return {name for name, value in new if name not in REMARKS and value != getattr(old, name)}

@@ -25,6 +25,9 @@ from backend.trip.messages import costs, overviews, schedule
 from backend.trip.messages.schedule import in_the_part, told
 
 NOT_SAID = "I cannot answer that from the plan. Ask about its costs, days, meals, stays, journeys or weather."
+NOT_ALL = "I cannot answer the part about “{}” from the plan. This is what it does have:"
+BROAD = ("other", "why", "hotel", "times", "cost", "basis", "seller", "bags", "amenity", "condition", "meals")
+"""The topics that a single word gives away, so that the rest of the question may ask something else."""
 MOST_ITEMS, MOST_OTHERS = 6, 4
 Numbered = tuple[tuple[str, str], ...]
 
@@ -37,7 +40,11 @@ def answer(plan: Plan, notebook: Notebook, inquiry: Inquiry) -> tuple[str, Numbe
     stops = [stop for stop in trip.route if stop.name in named] or list(trip.route)
     if inquiry.topic == "stays":
         return _other_stays(stops, plan, notebook)
-    return "\n".join(_lines(plan, trip, stops, notebook, inquiry)) or NOT_SAID, ()
+    said = "\n".join(_lines(plan, trip, stops, notebook, inquiry))
+    missed = [word for word in inquiry.unread if not mentions(said, word)]
+    if said and missed and inquiry.topic in BROAD:
+        return f"{NOT_ALL.format(' '.join(missed))}\n{said}", ()
+    return said or NOT_SAID, ()
 
 
 def _lines(
@@ -67,6 +74,13 @@ def _lines(
         yield from costs.about_costs(plan, trip, notebook, inquiry)
     elif own and topic in ("times", "other", *schedule.TOPICS):
         yield from map(told, own)
+    elif topic == "rooms":
+        rooms, party = words.count(plan.request.rooms_needed, "room"), words.party(plan.request)
+        yield from [f"Each stay is priced for {rooms}, for {party}."] * any(stop.stay for stop in stops)
+        yield from _stays(stops, plan, inquiry)
+    elif topic == "luggage":
+        yield "No source says where bags can be left. Most hotels keep them on the day that you come or go: ask yours."
+        yield from (told(item) for day in days for item in day.items if item.kind == "stay")
     elif topic == "rides":
         yield from _rides(trip, inquiry)
     elif topic == "distance":
@@ -129,6 +143,7 @@ def _is_named(title: str, inquiry: Inquiry) -> bool:
 
 def _journeys(named: Sequence[Item], trip: Trip, inquiry: Inquiry) -> Iterator[str]:
     rides = [item for item in trip.items if item.kind == "travel" and not item.title.startswith("To ")]
+    rides = [item for item in rides if item.title.startswith(VERBS.get(inquiry.mode, ""))] or rides
     to_town = [
         item
         for item in rides
@@ -175,6 +190,7 @@ def _rides(trip: Trip, inquiry: Inquiry) -> Iterator[str]:
         yield f"The plan has no journey from {names[0]} to {names[-1]}. It has these:"
     verb = VERBS.get(inquiry.mode, "")
     found = [told(item, is_brief=True) for item in rides if item.title.startswith(verb)]
+    found = found[-1:] if inquiry.leg == "end" else found
     yield from found or [f"The plan has no journey{f' by {inquiry.mode}' if verb else ''}."]
 
 

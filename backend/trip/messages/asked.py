@@ -23,7 +23,7 @@ def changes_asked(before: Wishes, after: Wishes, towns: Sequence[Place]) -> Iter
             yield said
         elif topic.startswith("booked") and topic not in now:
             yield f"dropped {was[topic]}"
-        elif was.get(topic) and not now.get(topic) and not topic.startswith(("stops", "interest")):
+        elif was.get(topic) and not now.get(topic) and not topic.startswith(("stops", "interest", "nights")):
             yield f"no longer {was[topic]}"
     lost = set(before.request.interests) - {*after.request.interests, *after.request.dislikes}
     yield from (f"no longer looking for {interest}" for interest in sorted(lost))
@@ -48,6 +48,8 @@ def _described(wishes: Wishes) -> dict[str, str | None]:
         if n
     ]
     nights += (f"{words.count(n, 'night')} in {name}" for name, n in request.nights_at.items())
+    if request.shares:
+        nights = [f"{words.count(n, 'night')} in {name}" for name, n in request.shares.items()]
     whole = _at_a_stop(request)
     windows = {"leaving": request.departs, "arriving": request.arrives, "leaving for home": request.returns}
     return {
@@ -119,6 +121,12 @@ def _limits(request: TripRequest) -> dict[str, str | None]:
             for day, n in request.most_on_day.items()
         },
         **{f"free {each}": f"keeping day {each.day} free {_hours(each.hours)}" for each in request.kept_free},
+        **{f"start {day}": f"starting day {day} at {at:%H:%M}" for day, at in request.starts_on.items()},
+        **{
+            f"{m.meal} {m.day}": f"{m.meal.lower()} at {m.at:%H:%M} on day {m.day}"
+            for m in request.meal_times
+        },
+        "hostels": "no hostels" if request.no_hostels else None,
         **{f"one {kind}": f"only one {kind}" for kind in request.only_one},
         **{
             f"for {town}": f"leaving for {town} {words.window(hours)}"
@@ -145,6 +153,8 @@ def _at_a_stop(request: TripRequest) -> dict[str, str | None]:
 
 
 def _hours(hours: Window) -> str:
+    if hours.after and hours.after == hours.before:
+        return f"at {hours.after:%H:%M}"
     if hours.after and hours.before and hours.after <= time(6) and hours.before <= time(12):
         return "in the morning" if hours.before >= time(11, 59) else f"until {hours.before:%H:%M}"
     return words.window(hours.but(before=None) if hours.before == time(23, 59) else hours)

@@ -106,6 +106,7 @@ def _savings(plan: Plan, trip: Trip, notebook: Notebook) -> Iterator[str]:
 
 def _indoors(trip: Trip, notebook: Notebook, inquiry: Inquiry) -> Iterator[str]:
     days = [day for number, day in enumerate(trip.days, 1) if number in inquiry.days] or trip.days
+    skipped = notebook.wishes.request.skipped if notebook.wishes else ()
     planned = {item.title for day in days for item in day.items}
     for town in dict.fromkeys(day.day_trip or day.place for day in days):
         listed = notebook.alternatives[town].sights if town in notebook.alternatives else ()
@@ -113,6 +114,7 @@ def _indoors(trip: Trip, notebook: Notebook, inquiry: Inquiry) -> Iterator[str]:
             sight.name + " (already planned)" * (sight.name in planned)
             for sight in listed
             if sight.kind in ("see", "do", "buy")
+            and sight.name not in skipped
             and tastes.nature(sight) & tastes.INDOORS
             and not tastes.nature(sight) & tastes.OUTDOORS
             and any(tastes.open_hours(sight.hours, day.date) != () for day in days)

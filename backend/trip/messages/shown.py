@@ -28,6 +28,7 @@ def situation_for(text: str, notebook: Notebook, last: Plan | None, buyer: Buyer
             shown,
             times=times,
             towns=notebook.towns,
+            nights={stop.name: stop.nights for stop in trip.route},
             listed=tuple(_listed(trip, notebook)),
             transfers=tuple(_transfers(trip)),
             nearby=tuple(page.title for page in nearby(trip.stops, trip, notebook)),

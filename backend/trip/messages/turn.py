@@ -23,9 +23,22 @@ BY_ITSELF = "Nothing has changed. To have “{}” done, send it by itself."
 THE_REST = "Say “yes” to do only the rest: {}."
 NOT_DONE = "not done: {}. {}"
 REPLACED = "This is a new trip. “{}” is kept: say “undo” to go back to it."
-ALREADY_SO = "The plan was already made with that in mind, so nothing has changed."
+ALREADY_SO = "The plan was already made with {} in mind, so nothing has changed."
+ASKED_BEFORE = "nothing new for {}: the plan was already made with that in mind"
 # A change to one of these is not made while another part of its message is not understood.
 _WEIGHTY = ("skipped", "stops", "destination", "start_date", "end_date", "room_count")
+# Beside a change, one of these that changes nothing is not passed over in silence.
+_WISHES = (
+    "interests",
+    "sight",
+    "room_style",
+    "fare_style",
+    "meal_style",
+    "pace",
+    "goal",
+    "limit",
+    "day_trip",
+)
 
 
 @dataclass(frozen=True)
@@ -73,8 +86,7 @@ def turn_of(reading: Reading, situation: Situation, notebook: Notebook, last: Pl
         and reading.unread
         and not (reading.stated or situation.asked)
     ):
-        is_idle = reading.refusal.startswith("I could not read")
-        return replace(unchanged, question=_declined(reading) if is_idle else reading.refusal)
+        return replace(unchanged, question=_declined(reading) if reading.is_misread else reading.refusal)
     if reading.refusal or not isinstance(request := reading.request, TripRequest):
         return replace(unchanged, question=reading.refusal or reading.question)
     if reading.inquiry and reading.inquiry.supposed:
@@ -125,6 +137,8 @@ def turn_of(reading: Reading, situation: Situation, notebook: Notebook, last: Pl
     undone = (
         [NOT_DONE.format(_quoted(reading), advice_for(reading.unread)).rstrip(". ")] if reading.unread else []
     )
+    if idle := [claim for claim in reading.idle if claim.field in _WISHES]:
+        undone.append(ASKED_BEFORE.format(words.listed(f"“{claim.quote}”" for claim in idle)))
     return TurnReading(kind, wishes, reading.dialogue, changes=(*changes, *by_day, *undone))
 
 
@@ -140,4 +154,7 @@ def _as_it_stands(reading: Reading, last: Plan | None, notebook: Notebook) -> st
     """What was asked for before may not have been met."""
     cautions = notebook.cautions if reading.stated & {"sight", "amenities"} else ()
     unconfirmed = (each for each in cautions if each.startswith("No source"))
-    return " ".join((ALREADY_SO, *(last.trip.unmet if last and last.trip else ()), *unconfirmed))
+    understood = words.listed(dict.fromkeys(f"“{claim.quote}”" for claim in reading.idle)) or "that"
+    return " ".join(
+        (ALREADY_SO.format(understood), *(last.trip.unmet if last and last.trip else ()), *unconfirmed)
+    )

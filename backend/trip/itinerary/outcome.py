@@ -1,0 +1,129 @@
+"""Holds an edited plan against the plan before it and the edit: was that done, and was the rest left alone?"""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+from backend.domain import words
+from backend.domain.request import TripRequest
+from backend.trip.itinerary.changes import journey_said
+from backend.trip.itinerary.passages import UNKNOWN_MEANS
+from backend.trip.itinerary.plan import Item, Trip
+from backend.trip.itinerary.versions import Saving, changed_fields
+
+_HOURS_OUT, _HOURS_HOME = {"departs", "arrives"}, {"returns"}
+_JOURNEY_HOURS = {*_HOURS_OUT, *_HOURS_HOME, "sets_off_for"}
+_OF_DAYS = {
+    "pinned", "skipped", "appointments", "free_days", "swapped_days", "kept_free", "most_on_day", "most_sights",
+    "starts_on", "meal_times", "lunch", "dinner", "rest", "day_ends", "interests", "dislikes", "fewer", "only_one",
+    "unwanted", "not_eaten", "diet", "step_free", "free_sights", "meal_style", "passport", "by_taxi",
+}  # fmt: skip
+_OF_STAYS = {
+    "room_style", "room_limit", "room_count", "hotel", "avoided_hotels", "amenities", "central_stay", "own_stay",
+    "no_hostels",
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Edit:
+    was: TripRequest
+    now: TripRequest
+    before: Trip
+    after: Trip
+    savings: Collection[Saving] = ()
+    """Those that the budget newly called for."""
+
+    @property
+    def fields(self) -> set[str]:
+        return changed_fields(self.was, self.now)
+
+
+def way_out(trip: Trip) -> Item | None:
+    return next((item for item in _rides(trip) if item.start < trip.route[0].arrives), None)
+
+
+def way_home(trip: Trip) -> Item | None:
+    return next((item for item in _rides(trip) if item.start >= trip.route[-1].leaves), None)
+
+
+def journeys_named(edit: Edit, trip: Trip) -> list[Item]:
+    """Those of that plan whose hours the edit names."""
+    asked, had = edit.now.sets_off_for, edit.was.sets_off_for
+    named = [
+        way_out(trip) if edit.fields & _HOURS_OUT else None,
+        *(_way_to(town, trip) for town in {*asked, *had} if asked.get(town) != had.get(town)),
+        way_home(trip) if edit.fields & _HOURS_HOME else None,
+    ]
+    return [item for item in named if item]
+
+
+def not_done(edit: Edit) -> Iterator[str]:
+    """Why the plan cannot have what the edit asks."""
+    was, now, after, fields = edit.was, edit.now, edit.after, edit.fields
+    if fields <= _JOURNEY_HOURS:
+        yield from _hours_not_met(edit)
+    for stop in after.route if after.stops == edit.before.stops and len(after.route) > 1 else ():
+        asked = now.shares.get(stop.name) if "shares" in fields else None
+        if asked not in (None, stop.nights):
+            yield f"The journeys would leave {words.count(stop.nights, 'night')} in {stop.name}, not {asked}."
+    if fields <= {"meal_times", "starts_on", "kept_free", "pinned"}:
+        is_timed = (was.meal_times, was.starts_on) != (now.meal_times, now.starts_on)
+        yield from (said for said in after.unmet if is_timed and said not in edit.before.unmet)
+
+
+def _hours_not_met(edit: Edit) -> Iterator[str]:
+    now, after = edit.now, edit.after
+    out, home = way_out(after), way_home(after)
+    asked = (
+        (out, now.departs, "leaves", way_out(edit.before)),
+        (out, now.arrives, "arrives", way_out(edit.before)),
+        (home, now.returns, "leaves", way_home(edit.before)),
+        *((_way_to(t, after), h, "leaves", _way_to(t, edit.before)) for t, h in now.sets_off_for.items()),
+    )
+    for ride, hours, verb, old in asked:
+        if not (ride and hours and old and old.url) or ride not in journeys_named(edit, after):
+            continue
+        moment = ride.end if verb == "arrives" else ride.start
+        is_lost = ride.title.startswith(UNKNOWN_MEANS) and not old.title.startswith(UNKNOWN_MEANS)
+        if is_lost or not hours.holds(moment.time()):
+            yield f"I found nothing on offer that {verb} {words.window(hours)}. You keep: {journey_said(old)}."
+
+
+def side_effects(edit: Edit) -> Iterator[str]:
+    """What else would change, of the journeys and hotels on which the edit has no bearing."""
+    fields, before, after = edit.fields, edit.before, edit.after
+    if not fields or edit.savings:
+        return
+    has_same_modes = all(
+        edit.was.at_stop(town).travel_by == edit.now.at_stop(town).travel_by for town in after.stops
+    )
+    if fields <= {*_OF_DAYS, *_OF_STAYS, *_JOURNEY_HOURS, "at_stops"} and has_same_modes:
+        had, named = {(item.title, item.start) for item in _between_beds(before)}, journeys_named(edit, after)
+        is_rescheduled = [s.first_day for s in before.route[1:]] != [s.first_day for s in after.route[1:]]
+        for ride in _between_beds(after):
+            is_carried = is_rescheduled and ride not in (way_out(after), way_home(after))
+            if (ride.title, ride.start) not in had and ride not in named and not is_carried:
+                yield journey_said(ride)
+    if fields <= {*_OF_DAYS, *_JOURNEY_HOURS, "at_stops"}:
+        hotels = {stop.name: stop.stay.title for stop in before.route if stop.stay}
+        for stop in after.route:
+            is_named = edit.was.at_stops.get(stop.name) != edit.now.at_stops.get(stop.name)
+            if stop.stay and not is_named and hotels.get(stop.name, stop.stay.title) != stop.stay.title:
+                yield f"{stop.stay.title} in place of {hotels[stop.name]} in {stop.name}"
+
+
+def _rides(trip: Trip) -> list[Item]:
+    return [
+        item
+        for item in trip.items
+        if item.kind == "travel" and item.start < item.end and not item.title.startswith("To ")
+    ]
+
+
+def _between_beds(trip: Trip) -> Sequence[Item]:
+    """Without the rides of day trips."""
+    return [i for i in _rides(trip) if not any(s.arrives <= i.start < s.leaves for s in trip.route)]
+
+
+def _way_to(town: str, trip: Trip) -> Item | None:
+    stop = next((stop for stop in trip.route if stop.name == town), None)
+    return next((item for item in reversed(_between_beds(trip)) if stop and item.start < stop.arrives), None)
