@@ -54,6 +54,8 @@ class Shown:
     """A plan's stops."""
     nights: Mapping[str, int] = field(default_factory=dict)
     """At each of them, by its name."""
+    cheap_stays: tuple[str, ...] = ()
+    """The stops whose rooms were chosen for their low price."""
     listed: tuple[Listed, ...] = ()
     transfers: tuple[Transfer, ...] = ()
     nearby: tuple[str, ...] = ()

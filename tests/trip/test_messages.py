@@ -121,7 +121,10 @@ def test_it_changes_what_it_names(text, changes):
     ],
 )
 def test_nights_move_between_stops(text):
-    assert changed(text) == {"extra_nights": {"Rome": 2, "Florence": -2}}
+    assert changed(text) == {
+        "extra_nights": {"Rome": 2, "Florence": -2},
+        "shares": {"Rome": 6, "Florence": 2},
+    }
 
 
 def test_those_who_join_an_outing_are_not_the_party():

@@ -27,6 +27,8 @@ class Pin(Value):
     days: tuple[int, ...] = ()
     """The days that would do, counted from 1. With none, any."""
     hours: Window | None = None
+    meal: str = ""
+    """Lunch or dinner, if `hours` say only which."""
 
 
 class Appointment(Value):
@@ -142,6 +144,8 @@ class TripRequest(BaseRequest):
     at_stops: Mapping[str, StopWishes] = Field(default_factory=dict)
     hire_car: Annotated[bool, Declared("hire car", "<hire_car>")] = False
     has_tickets: Annotated[bool, Declared("the way there and back is booked")] = False
+    is_there: bool = False
+    """They are at the first stop before the trip begins."""
     departs: Annotated[Window | None, Declared("leaving home", topic="<time_word>")] = None
     arrives: Annotated[Window | None, Declared("arriving", topic="<time_word>")] = None
     returns: Annotated[Window | None, Declared("leaving for home", topic="<time_word>")] = None
@@ -161,7 +165,8 @@ class TripRequest(BaseRequest):
     for_women: Annotated[bool, Declared("a woman travelling alone", "<woman_alone>")] = False
     passport: Annotated[str | None, Declared(
         "passport",
-        "<nationality> <passport_word> | <being> <nationality> &(!#word | and | so)",
+        "<nationality> <passport_word>"
+        " | (passport is | im | i am | we are | were) [all | both] <nationality> &(!#word | and | so)",
         hint="its country",
     )] = None
 

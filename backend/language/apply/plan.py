@@ -1,11 +1,13 @@
 """Writes changes to a trip's days and stays into its request."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import time
 from typing import cast
 
 from backend.domain import words
-from backend.domain.request import DayTrip, Pin, StopWishes, TripRequest
+from backend.domain.request import DayTrip, Pin, StopWishes, TripRequest, Window
 from backend.domain.request.trip import MealTime
 from backend.language.apply.fields import apply_field
 from backend.language.apply.form import Form
@@ -16,6 +18,7 @@ from backend.language.values import PlanEntry, Sum
 FIELDS = ("sight", "day_trip", "free_day", "swapped_days")
 _FURTHEST_TOWN_WORDS = 6
 _MOST_NAMED = 5
+_A_STEP_UP = re.compile(r"\b(better|nicer|upgrade|more comfortable)\b", re.IGNORECASE)
 
 
 def apply_plan(form: Form, claims: Sequence[Claim]) -> None:
@@ -50,16 +53,25 @@ def _sight(form: Form, claim: Claim, entry: PlanEntry) -> None:
     is_put_back = name in skipped and not (entry.days or entry.hours)
     day = (meant[0].day,) if entry.hours and len(meant) == 1 and meant[0].day else ()
     pin = [] if is_out or is_put_back else [Pin(name=name, days=there or day, hours=entry.hours)]
+    at = _hour_of_a_meal(entry.hours) if len(names) == 1 and meant[0].kind == "meal" else None
+    if pin and (hours := entry.hours) and len(names) == 1 and meant[0].kind == "meal":
+        meal = "" if at else "lunch" if hours.middle.hour < 17 else "dinner"
+        pin = [pin[0].but(hours=Window(after=at, before=at) if at else hours, meal=meal)]
     pin = [old] if pin and old and not (entry.days or entry.hours) else pin
     form.put(
         pinned=(*(each for each in pinned if each.name != name), *pin),
         skipped=(*(each for each in skipped if each != name), *[name] * is_out),
     )
     form.stated.add("sight")
-    at = entry.hours.after if entry.hours and entry.hours.after == entry.hours.before else None
-    if at and pin and len(pin[0].days) == len(names) == 1 and meant[0].kind == "meal":
+    if at and pin and len(pin[0].days) == 1:
         asked = MealTime(day=pin[0].days[0], meal="Lunch" if at.hour < 17 else "Dinner", at=at)
         form.put(meal_times=with_meal_time(form.get("meal_times"), asked))
+
+
+def _hour_of_a_meal(hours: Window | None) -> time | None:
+    """That of "at 8" or "after 8". "In the evening" gives none."""
+    is_named = hours and hours.after and hours.before in (None, hours.after) and hours.after != time(17)
+    return hours.after if hours and is_named else None
 
 
 def with_meal_time(times: Sequence[MealTime], new: MealTime) -> tuple[MealTime, ...]:
@@ -128,6 +140,13 @@ def apply_at_stops(form: Form, claim: Claim, places: Sequence[Claim]) -> None:
     towns = _towns_of(form, claim, places)
     if claim.field == "hotel":
         _hotel(form, claim, claim.value, towns)
+        return
+    shown = form.situation.shown
+    meant = towns or [town.name for town in shown.towns]
+    is_a_step_up = (claim.field, claim.value) == ("room_style", "comfort") and _A_STEP_UP.search(claim.quote)
+    if is_a_step_up and meant and set(meant) <= set(shown.cheap_stays):  # from a hostel, and not to a palace
+        for town in meant:
+            _at(form, town, room_style="value", hotel=None)
         return
     for town in towns:
         there = Form(request.at_stop(town), form.situation)

@@ -140,7 +140,8 @@ def _stay(form: Form, claim: Claim, towns: list[Place]) -> None:
 def share_nights(form: Form, stays: Sequence[Claim]) -> None:
     """Counts from the nights that the plan has. The stops that are not named make up any difference."""
     old, towns = form.situation.request, form.situation.shown.towns
-    nights, named = dict(form.situation.shown.nights), set[str]()
+    had = form.situation.shown.nights
+    nights, named = dict(had), set[str]()
     if not (old and stays and len(nights) > 1) or form.get("stops") != getattr(old, "stops", ()):
         return
     if form.request.destination != old.destination or not all(
@@ -154,7 +155,7 @@ def share_nights(form: Form, stays: Sequence[Claim]) -> None:
         named.add(name)
     others = [name for name in nights if name not in named]
     while others and (over := sum(nights.values()) - total):
-        name = (max if over > 0 else min)(reversed(others), key=lambda each: nights[each])
+        name = (max if over > 0 else min)(reversed(others), key=lambda each: (nights[each], -had[each]))
         if over > 0 and nights[name] <= 1:
             break
         nights[name] -= 1 if over > 0 else -1

@@ -12,7 +12,7 @@ from backend.language.grammar import Match
 from backend.language.rules.listed import find_listed
 from backend.language.rules.plan_parts import clause_at, name_after, whens_in
 from backend.language.rules.scan import Finding, Scan, overlap
-from backend.language.sentence import Sentence, Span
+from backend.language.sentence import Sentence, Span, tokens_of
 from backend.language.values import Booking, PlanEntry, hours_in
 from backend.language.vocabulary import words
 
@@ -106,9 +106,15 @@ def _claim_own_event(scan: Scan, event: Match) -> None:
     if scan.says("<denial> | <marker> | if | <question> &<subject>", scope):
         return
     is_meal = scan.says("meal", range(event.start, event.end))
-    booking, said = _timed(scan, Booking(event.typed[0].upper() + event.typed[1:], is_meal), scope)
+    start, timed = event.start, tokens_of(*whens_in(scan))
+    while not is_meal and scan.is_content(start - 1) and start - 1 not in timed:  # "a client call"
+        start -= 1
+    start = start if scan.word(start - 1) in ("a", "an", "my", "our") else event.start
+    start -= scan.word(start - 1) == "work"
+    name = scan.sentence.typed(start, event.end)
+    booking, said = _timed(scan, Booking(name[0].upper() + name[1:], is_meal), scope)
     if booking.day and booking.at:
-        _claim(scan, Finding("plan", event.start, event.end, booking), scope, *said)
+        _claim(scan, Finding("plan", start, event.end, booking), scope, *said)
 
 
 def _claim_new(scan: Scan, cue: Match, scope: range) -> None:

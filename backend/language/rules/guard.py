@@ -41,6 +41,15 @@ _AT_A_STOP = (
     *StopWishes.model_fields, "sight", "day_trip", "appointment", "sets_off_for", "stops", "has_tickets",
     "departs", "arrives", "returns",
 )  # fmt: skip
+# The parts of a plan that may be found fault with, and the fields that would mend each.
+_REMEDIES = {
+    "<a_stay> | <a_bed>": (*StopWishes.model_fields, "goal", "central_stay", "no_hostels", "room_count"),
+    "flight | flights | <rail>": (
+        "departs", "arrives", "returns", "sets_off_for", "fare_style", "nonstop", "carriers", "travel_by", "goal",
+    ),
+    "<meal> | dinners | restaurants": ("dinner", "lunch", "meal_times", "meal_style", "sight", "appointment", "diet"),
+}  # fmt: skip
+_BOTH_WAYS = "I can set that only for both ways, so nothing has changed. For both, say just “{}”."
 _WHO_LEAVES = "I cannot tell who that leaves, so nothing has changed. Say who is going, as in “2 adults and 2 children”."
 
 
@@ -56,11 +65,16 @@ def guard(scan: Scan) -> None:
         for claim in doubtful:
             scan.claims.remove(claim)
             scan.give_up(claim)
+    scan.unused -= tokens_of(*scan.find("whose_need", claimed=True))
+    scan.claims = [_for_both_ways(scan, claim) for claim in scan.claims]
     reconcile(scan)
     for clause in scan.clauses:
         is_idle = not any(_touches(claim, clause) and _acts(claim) for claim in scan.claims)
         is_named = any(_touches(claim, clause) for claim in scan.claims)
-        is_about_a_town = is_named and (_is_an_order(scan, clause) or not any(map(_acts, scan.claims)))
+        is_ordered = _is_an_order(scan, clause) and not scan.at(
+            "{<opener>} keep <a_name> <clause_end>", clause.start
+        )
+        is_about_a_town = is_named and (is_ordered or not any(map(_acts, scan.claims)))
         if is_idle and (is_about_a_town or not scan.unread.isdisjoint(clause)):
             scan.unused.update(clause)  # it is quoted whole, and not in scraps
             scan.claims = [claim for claim in scan.claims if not _touches(claim, clause)]
@@ -82,6 +96,8 @@ def excuse_remarks(scan: Scan) -> bool:
 def _is_a_remark(scan: Scan, clause: range) -> bool:
     if _repeats_a_claim(scan, clause):
         return True
+    if _is_a_complaint(scan, clause):
+        return False
     if scan.says("must_fit", clause) or "?" in scan.sentence.typed(clause.start, clause.stop):
         return False
     if scan.at("reason_opening", clause.start) or scan.at("so", clause.stop):
@@ -94,8 +110,23 @@ def _is_a_remark(scan: Scan, clause: range) -> bool:
     return bool(is_stated) and not _is_an_order(scan, clause)
 
 
+def _is_a_complaint(scan: Scan, clause: range) -> bool:
+    """ "The hotel could be nicer" is a wish, unless the message does something about the hotel."""
+    fields = {each.value[0] if each.field == "limit" else each.field for each in scan.claims}
+    fields |= {"room_limit" for each in scan.claims if getattr(each.value, "per", "") == "night"}
+    parts = (remedies for part, remedies in _REMEDIES.items() if scan.says(part, clause))
+    return scan.says("finding_fault", clause) and any(fields.isdisjoint(remedies) for remedies in parts)
+
+
 def _repeats_a_claim(scan: Scan, clause: range) -> bool:
-    """ "We have to do the thermal baths, put them in on Saturday" asks once."""
+    """ "Dave is out, so there are three of us" asks once. So does "we must do the baths, put them on Saturday"."""
+    given = {each.field for each in scan.claims if each.op == "set"}
+    if given & {"adults", "travellers"} and scan.at(
+        "{<opener>} <a_name> (<joins> | <leaves_us>) <clause_end>", clause.start
+    ):
+        return True
+    if "passport" in given and scan.says("visa | visas", clause):
+        return True
     pinned = [each.value for each in scan.claims if (each.field, each.op) == ("sight", "set")]
     nouns = {entry.meant[0].name.lower().split()[-1] for entry in pinned if len(entry.meant) == 1}
     last = clause.stop - 1 - scan.sentence.is_break(clause.stop - 1)
@@ -115,11 +146,27 @@ def _acts(claim: Claim) -> bool:
 def _with_a_parent_kept(scan: Scan, claim: Claim) -> Claim:
     """In a family, a friend or a grandmother who drops out may never have been counted."""
     request, earlier = scan.request, scan.situation.dialogue.earlier
-    if (claim.field, claim.op) != ("adults", "less") or not request or request.travellers == request.adults:
+    if (claim.field, claim.op) != ("adults", "less") or not request:
         return claim
+    if request.travellers == request.adults:
+        return (
+            claim
+            if claim.value < request.adults
+            else replace(claim, field="doubt", op="set", value=_WHO_LEAVES)
+        )
     was_added = request.adults > 2 or any(each.adults < request.adults for each in earlier)
     is_meant = was_added or scan.says("<a_spouse> | <adult_noun>", range(claim.start, claim.end))
     return claim if is_meant else replace(claim, field="doubt", op="set", value=_WHO_LEAVES)
+
+
+def _for_both_ways(scan: Scan, claim: Claim) -> Claim:
+    """ "A direct flight home" must not change the flight out."""
+    if claim.field not in ("nonstop", "fare_style", "carriers") or claim.op == "drop":
+        return claim
+    clause = scan.clause_of(claim.start)
+    if scan.says("one_way_only", clause) and not scan.says("both | each way | and (back | home)", clause):
+        return replace(claim, field="doubt", op="set", value=_BOTH_WAYS.format(claim.quote))
+    return claim
 
 
 def _is_half_an_exchange(scan: Scan, claim: Claim) -> bool:
@@ -146,6 +193,12 @@ def _names_a_stop(scan: Scan, clause: range) -> bool:
     return len(scan.situation.shown.towns) > 1 and any(
         _touches(each, clause) and not _acts(each) for each in scan.claims
     )
+
+
+def _is_from_the_start(scan: Scan, clause: range) -> bool:
+    """A hire car is for the whole route, so it can be newly had only from the first stop."""
+    named = {town.name for _, town in stops_in(Scan.of(scan.sentence.text, scan.situation), clause)}
+    return not getattr(scan.request, "hire_car", False) and named <= {*list(scan.situation.shown.nights)[:1]}
 
 
 def begins_a_trip(scan: Scan, alone: Proposal) -> bool:
@@ -228,7 +281,7 @@ def _is_doubtful(scan: Scan, claim: Claim) -> bool:
         or _is_half_an_exchange(scan, claim)
     ):
         return True
-    is_new_car = claim.field == "hire_car" and not getattr(scan.request, "hire_car", False)
+    is_new_car = claim.field == "hire_car" and _is_from_the_start(scan, clause)
     if claim.field not in (*_AT_A_STOP, "budget") and not is_new_car and _names_a_stop(scan, clause):
         return True  # "no museums in Rome" is not about the whole trip
     if claim.field == "goal":  # it is for the whole trip
@@ -243,6 +296,8 @@ def _is_doubtful(scan: Scan, claim: Claim) -> bool:
         return False
     if scan.says("hedge", clause):
         return True
+    if subject == "of_the_dates" and claim.field != "length" and _has_a_daily_wish(scan, clause):
+        return True  # "no early start the day after" does not move the trip
     if claim.op == "set" and subject != "of_the_flights" and scan.says("judging", clause):
         return True  # "three nights is too many" does not ask for three
     if (
@@ -334,6 +389,10 @@ def _is_a_move(scan: Scan, claim: Claim, clause: range) -> bool:
     beside = [each for each in scan.claims if _touches(each, clause)]
     is_dated = any(getattr(each.value, "grain", "") == "day" for each in beside)
     return not is_dated and _says_no_more(scan, clause)
+
+
+def _has_a_daily_wish(scan: Scan, clause: range) -> bool:
+    return any(each.field == "day_starts" and _touches(each, clause) for each in scan.claims)
 
 
 def _has_an_outing(scan: Scan, clause: range) -> bool:

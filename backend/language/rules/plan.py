@@ -60,6 +60,8 @@ def claim_plan(scan: Scan) -> None:
     claim_appointments(scan)
     for match in scan.find("the <daypart> one"):  # and not one o'clock
         scan.sentence.claim(match.end - 1, match.end, "plan")
+    for match in scan.find("headcount") if scan.situation.shown.towns else ():
+        scan.claim("travellers", Finding("plan", match.start, match.end, match.whole("heads")))
     claim_day_hours(scan)
     _claim_day_starts(scan)
     claim_limits(scan)

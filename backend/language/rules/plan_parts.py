@@ -40,7 +40,7 @@ def days_in(scan: Scan, clause: range) -> Iterator[Finding]:
     for match in (each for each in scan.find("plan_day") if each.start in clause):
         match.claim("day")
         number = int(match.number or (1 if "arrival" in match.typed else len(dates)))
-        if "full_day" in match:
+        if "full_day" in match or "last_evening" in match:
             number = number + 1 if match.number else number - 1
         yield Finding(
             "day", match.start, match.end, (number,) if 0 < number <= (len(dates) or number) else ()
@@ -137,7 +137,9 @@ def whens_in(scan: Scan) -> list[Finding]:
     for match in fresh.find("plan_day") if request and request.start_date else ():
         match.claim("day")
         assert request and request.start_date
-        day = request.start_date + timedelta(int(match.number or request.nights + 1) - 1)
+        day = request.start_date + timedelta(
+            int(match.number or request.nights + ("last_evening" not in match)) - 1
+        )
         found.append(Finding("day", match.start, match.end, Day(fixed=day)))
     for phrase in find_dates(fresh.sentence, scan.situation.today, scan.situation.buyer.country):
         fresh.sentence.claim(phrase.start, phrase.end, "day")
@@ -171,6 +173,7 @@ def with_when(scan: Scan, span: Span, days: list[Finding], entry: PlanEntry) -> 
             f"“{scan.sentence.typed(near[0].start, near[0].end)}” is not a day of this trip.",
         )
     hours = next((window for meal, window in _MEALS.items() if scan.says(meal, clause)), None)
+    hours = hours or (Window(after=time(17)) if scan.says("last_evening", clause) else None)
     for match in scan.within("loose_hours", clause)[:1]:
         match.claim("hours")
         hours = _LOOSE_HOURS.get(match.meaning) or part_of_day(match.parts("daypart")[0])

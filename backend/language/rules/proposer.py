@@ -13,6 +13,7 @@ from backend.language.rules.category import Verdict, category_of, classify
 from backend.language.rules.changes import claim_changes, claim_leftovers
 from backend.language.rules.goods import claim_goods
 from backend.language.rules.guard import begins_a_trip, excuse_remarks, guard
+from backend.language.rules.opening import settled
 from backend.language.rules.questions import inquiry_in, is_a_question, is_an_order, split_order, supposed_in
 from backend.language.rules.request import claim_travel, proposal_of, propose_request
 from backend.language.rules.rewording import reworded
@@ -26,7 +27,7 @@ from backend.places import candidates
 def propose(text: str, situation: Situation) -> Proposal:
     request, scan = situation.request, Scan.of(text, situation)
     if request is None or scan.says("anew"):
-        first = propose_request(text, situation.afresh)
+        first = settled(propose_request(text, situation.afresh), situation.afresh)
         step = scan.at("<shift> | <stretch>", 0)
         if first.category == "product" and step and step.end == len(scan.sentence):
             first = Proposal(scan.sentence, "request", unread=scan.unread, is_sure=False)
@@ -67,7 +68,7 @@ def propose(text: str, situation: Situation) -> Proposal:
     is_an_edit |= is_planned and is_whole and change.sentence.text != scan.sentence.text
     is_follow_up = is_about_offers or is_chat or (is_whole and is_goods) or is_an_edit
     if not is_follow_up and _is_another_request(scan, alone, request):
-        return alone if situation.only in (None, alone.category) else propose_request(text, situation.afresh)
+        return alone if situation.only in (None, alone.category) else propose(text, situation.afresh)
     if is_asking:
         asked, order = split_order(scan) if is_planned else ("", "")
         inquiry = (

@@ -101,9 +101,15 @@ def inquiry_in(scan: Scan) -> Inquiry:
 
 def _left_over(scan: Scan) -> tuple[str, ...]:
     """The words of the clauses that ask, which no topic or part of one accounts for."""
-    known = tokens_of(*(match for name in _PARTS for match in scan.find(name, claimed=True)), *scan.mentions)
+    known = tokens_of(*(match for name in _PARTS for match in scan.find(name, claimed=True)))
+    towns = {town.name.lower() for town in scan.situation.shown.towns}
+    named = [each for each in scan.mentions if each.is_well_known or each.text.lower() in towns]
+    known |= tokens_of(*named, *(each for each in scan.mentions if each.text.istitle()))
+    unsure = tokens_of(*scan.mentions)
     asking = [each for each in scan.clauses if scan.at("{<opener>} <question>", each.start)] or scan.clauses
-    left = (at for clause in asking for at in clause if scan.is_content(at) and at not in known)
+    left = (
+        at for clause in asking for at in clause if (scan.is_content(at) or at in unsure) and at not in known
+    )
     return tuple(scan.sentence.typed(at, at + 1) for at in left)
 
 

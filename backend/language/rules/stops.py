@@ -10,6 +10,10 @@ from backend.language.sentence import Span
 from backend.language.values import DAY_MINUTES, Stay, clock, hours_in
 
 _LEAST_SHIFT_MINUTES = 60
+_NO_LOOP = (
+    "A route stays in each town once, so it cannot come back to its first, and nothing has changed. "
+    "Say “start in” one town or “finish in” another."
+)
 
 
 def claim_stops(scan: Scan) -> None:
@@ -23,6 +27,8 @@ def claim_stops(scan: Scan) -> None:
 
 
 def _claim_order(scan: Scan) -> None:
+    for match in scan.find("a_loop")[:1] if len(scan.situation.shown.towns) > 1 else ():
+        scan.claim("doubt", Finding("plan", match.start, match.end, _NO_LOOP))
     for match in scan.find("route_end"):
         places = (place_at(scan, at) for at in range(max(0, match.start - 3), match.start))
         before = next((each for each in places if each and each.end == match.start), None)

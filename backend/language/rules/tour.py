@@ -12,13 +12,17 @@ def claim_tour_stays(scan: Scan, places: list[Finding]) -> list[Finding]:
     for finding in list(named) if towns else ():
         if match := scan.before("time_at_stop", finding.start, 7):
             is_known = any(is_place(finding.value, town) for town in towns)
-            if match.meaning == "set" and (not is_known or len(towns) == 1):
+            follows = scan.word(match.start - 1) in ("and", ",") and any(
+                each.field == "stay" and each.value.is_added for each in scan.claims
+            )
+            meaning = "added" if follows and match.meaning == "set" else match.meaning
+            if meaning == "set" and (not is_known or len(towns) == 1):
                 continue
             nights = match.whole("count", 1) * (7 if match.value("unit") == "week" else 1)
             scan.findings = [each for each in scan.findings if not match.start <= each.start <= finding.start]
             finding.start = match.start
-            finding.op = "set" if match.meaning == "set" else "less" if match.meaning == "less" else "more"
-            scan.claim("stay", finding, Stay(finding.value, nights, is_added=match.meaning == "added"))
+            finding.op = "set" if meaning == "set" else "less" if meaning == "less" else "more"
+            scan.claim("stay", finding, Stay(finding.value, nights, is_added=meaning == "added"))
             places.remove(finding)
     if towns or len(lengths) < 2:
         return places

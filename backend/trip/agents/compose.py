@@ -132,8 +132,7 @@ async def write(state: TripState, runtime: Runtime[TripContext]) -> Update:
 def _edit(state: TripState) -> Edit | None:
     if not (state.earlier and state.earlier.trip and state.standing and state.standing.wishes):
         return None
-    savings = [each for each in state.savings if each not in state.kept.savings]
-    return Edit(state.standing.wishes.request, state.wishes.request, state.earlier.trip, state.trip, savings)
+    return Edit(state.standing.wishes.request, state.wishes.request, state.earlier.trip, state.trip)
 
 
 def _held_back(state: TripState) -> Update | None:
@@ -244,7 +243,7 @@ def _changes(trip: Trip, state: TripState) -> Iterator[str]:
     found = list(differences(before, trip, state.wishes.request))
     unkept = {f"pinned {pin.name}" for pin in state.wishes.request.pinned if not _is_kept(pin, trip, state)}
     yield from (each for each in state.changes if not each.startswith(tuple(unkept)))
-    if saved := [each for each in state.savings if each not in state.kept.savings]:
+    if saved := [each for each in mend.savings_made(state.savings) if each not in state.kept.savings]:
         yield f"for the budget's sake, {words.listed(saved)}"
     yield from (each for each in found if each.removeprefix("the route is now ") not in state.changes)
     stays = [[stop.stay and stop.stay.title for stop in each.route] for each in (before, trip)]

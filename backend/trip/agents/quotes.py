@@ -16,7 +16,7 @@ from backend.trip.agents.researcher import Researcher
 from backend.trip.agents.state import TripContext, TripState
 from backend.trip.itinerary.findings import Findings
 from backend.trip.itinerary.passages import land_for
-from backend.trip.itinerary.route import Hop, Route, a_night_later, arriving
+from backend.trip.itinerary.route import Hop, Route, a_night_later, arriving, on_two_tickets
 from backend.trip.itinerary.searches import (
     MOST_ON_A_BOOKING,
     Search,
@@ -27,7 +27,7 @@ from backend.trip.itinerary.searches import (
     rides_for,
     stay_for,
 )
-from backend.trip.itinerary.travel import best_first_night, is_served
+from backend.trip.itinerary.travel import best_first_night, is_served, keeps_held
 from backend.trip.itinerary.wishes import Wishes
 from backend.trip.tools.client import ToolFailed
 
@@ -43,6 +43,8 @@ async def quotes(state: TripState, runtime: Runtime[TripContext]) -> Update:
         if later := a_night_later(route):
             group.create_task(searches.price_stays(later))
         way_out = await searches.price_hop(route.out) if route.out else Findings()
+        if route.out and any(route.out.held) and not keeps_held(route.out, wishes, way_out):
+            route, way_out = await searches.try_two_tickets(route) or (route, way_out)
         route = arriving(route, best_first_night(route, wishes, way_out, state.kept.journeys))
         found = await searches.price(route)
     return {"route": route, "findings": replace(found, gaps=(*found.gaps, *_unsought(route, wishes)))}
@@ -62,6 +64,13 @@ class Searches:
         return sum(
             await asyncio.gather(*map(self.price_hop, route.hops), self.price_stays(route), car), Findings()
         )
+
+    async def try_two_tickets(self, route: Route) -> tuple[Route, Findings] | None:
+        """Where no return ticket pairs the new flight with the one that is to stay, two singles may."""
+        apart = on_two_tickets(route)
+        hops = [hop for hop in (apart.out, apart.home) if hop]
+        found = sum(await asyncio.gather(*map(self.price_hop, hops)), Findings())
+        return (apart, found) if all(keeps_held(hop, self.wishes, found) for hop in hops) else None
 
     async def price_stays(self, route: Route) -> Findings:
         needed = (

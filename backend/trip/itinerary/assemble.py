@@ -14,7 +14,7 @@ from backend.trip.itinerary.choosing import Chooser, pins_by_town, spared_of
 from backend.trip.itinerary.clocks import at, clock, each_day, local, minute_of, minutes
 from backend.trip.itinerary.days import DayPlanner
 from backend.trip.itinerary.findings import Findings
-from backend.trip.itinerary.fixtures import fixed_slots, minute_at, stretched
+from backend.trip.itinerary.fixtures import fixed_slots, hour_meant, minute_at, stretched
 from backend.trip.itinerary.items import items_of
 from backend.trip.itinerary.mealtimes import with_every_meal
 from backend.trip.itinerary.outings import Outing, base_for, outing_for
@@ -65,9 +65,9 @@ def assemble(
         usual = _frames(stop, way_in, wishes, findings.sights.get(stop.name, ()))
         frames = [replace(frame, is_light=frame.day in light) for frame in usual]
         items += _arriving(stop, way_in, wishes, car) if stop is stops[0] else ()
-        items += with_the_stay(
-            stop, sorted(filler.fill(base, stop, frames), key=lambda item: item.start), frames
-        )
+        filled = sorted(filler.fill(base, stop, frames), key=lambda item: item.start)
+        is_settled = wishes.request.is_there and stop is stops[0] and not way_in and bool(stop.own_stay)
+        items += with_the_stay(stop, filled, frames, is_settled=is_settled)
         items += _leaving(stop, way_on, wishes, car) if stop is stops[-1] else ()
         items += journey(way_on)
     days = with_every_meal(_by_day(items, stops, filler.outings, wishes), stops)
@@ -168,7 +168,7 @@ def _stop(
     request, zone, (latitude, longitude) = wishes.request, zone_of(base.place), point_of(base.place)
 
     def own(day: dt.date, window: Window) -> dt.datetime:
-        return at(day, minute_at(window.middle), zone)
+        return at(day, minute_at(hour_meant(window)), zone)
 
     starts = request.starts_on.get(1)
     soonest = local(now.replace(minute=0, second=0, microsecond=0) + minutes(120), zone)

@@ -17,7 +17,10 @@ from backend.trip.itinerary.timetable import Frame, way_minutes
 CHECK_OUT, CHECK_IN = clock(11), clock(15)
 
 
-def with_the_stay(stop: Stop, items: list[Item], frames: Sequence[Frame]) -> list[Item]:
+def with_the_stay(
+    stop: Stop, items: list[Item], frames: Sequence[Frame], *, is_settled: bool = False
+) -> list[Item]:
+    """Those who are settled there already do not arrive."""
     if not stop.nights:
         return items
     name = plain(stop.stay.title, 80) if stop.stay else stop.own_stay or f"your lodging in {stop.name}"
@@ -63,7 +66,7 @@ def with_the_stay(stop: Stop, items: list[Item], frames: Sequence[Frame]) -> lis
     else:
         latest = at(stop.last_day, CHECK_OUT, stop.leaves.tzinfo or dt.UTC)
         leaving = moment(max(min(stop.leaves, latest), stop.arrives), title)
-    return [arrival, *items[: len(items) - len(last_day)], leaving, *last_day]
+    return [*[arrival] * (not is_settled), *items[: len(items) - len(last_day)], leaving, *last_day]
 
 
 def journey(passage: Passage | None, *, from_home: bool = False) -> Iterator[Item]:

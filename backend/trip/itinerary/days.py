@@ -224,6 +224,10 @@ class DayPlanner:
         musts = [sight for sight in chooser.listed if sight.name in chooser.pins or sight.name in put_back]
         musts.sort(key=lambda sight: not (sight.name in chooser.pins and chooser.pins[sight.name].days))
         yield from ((sight, True) for sight in musts)
+        for interest in () if self.earlier else request.interests:  # each gets one before any gets more
+            fitting = (s for s in self._unused() if interest in tastes.nature(s) and s.kind != "event")
+            if not chooser.seen[interest] and (best := next(filter(self._can_afford, fitting), None)):
+                yield best, False
         new = set(request.interests) - set(self.before.interests) if self.earlier else set()
         eateries = (
             sight for sight in chooser.listed if sight.kind == "eat" and meals.suits(sight, "Lunch", chooser)

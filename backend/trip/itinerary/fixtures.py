@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from backend.domain.categories.names import mentions
-from backend.domain.request import Appointment, TripRequest
+from backend.domain.request import Appointment, TripRequest, Window
 from backend.trip.itinerary import tastes
 from backend.trip.itinerary.clocks import clock
 from backend.trip.itinerary.research import Sight
@@ -17,6 +17,12 @@ LUNCH_FROM, DINNER_FROM = clock(11), clock(17)
 
 def minute_at(moment: dt.time) -> int:
     return clock(moment.hour, moment.minute)
+
+
+def hour_meant(hours: Window) -> dt.time:
+    """The window of "at 11 pm" is cut short by midnight, so its middle is too early."""
+    is_cut = hours.after and hours.after.hour == 22 and hours.before == dt.time(23, 59)
+    return hours.after.replace(hour=23) if hours.after and is_cut else hours.middle
 
 
 def appointments_on(day: dt.date, request: TripRequest) -> list[Appointment]:

@@ -1,6 +1,6 @@
 """Holds an edited plan against the plan before it and the edit: was that done, and was the rest left alone?"""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from backend.domain import words
@@ -8,7 +8,7 @@ from backend.domain.request import TripRequest
 from backend.trip.itinerary.changes import journey_said
 from backend.trip.itinerary.passages import UNKNOWN_MEANS
 from backend.trip.itinerary.plan import Item, Trip
-from backend.trip.itinerary.versions import Saving, changed_fields
+from backend.trip.itinerary.versions import changed_fields
 
 _HOURS_OUT, _HOURS_HOME = {"departs", "arrives"}, {"returns"}
 _JOURNEY_HOURS = {*_HOURS_OUT, *_HOURS_HOME, "sets_off_for"}
@@ -29,8 +29,6 @@ class Edit:
     now: TripRequest
     before: Trip
     after: Trip
-    savings: Collection[Saving] = ()
-    """Those that the budget newly called for."""
 
     @property
     def fields(self) -> set[str]:
@@ -91,7 +89,7 @@ def _hours_not_met(edit: Edit) -> Iterator[str]:
 def side_effects(edit: Edit) -> Iterator[str]:
     """What else would change, of the journeys and hotels on which the edit has no bearing."""
     fields, before, after = edit.fields, edit.before, edit.after
-    if not fields or edit.savings:
+    if not fields:
         return
     has_same_modes = all(
         edit.was.at_stop(town).travel_by == edit.now.at_stop(town).travel_by for town in after.stops

@@ -70,10 +70,14 @@ def economised(
     return helpful[0] if helpful else None
 
 
+def savings_made(savings: Sequence[Saving]) -> list[Saving]:
+    """Without those that another goes beyond."""
+    beyond = {Saving.FEWER_TICKETS: Saving.NO_TICKETS, Saving.PRIVATE_ROOMS: Saving.ROOMS}
+    return [each for each in Saving if each in savings and beyond.get(each) not in savings]
+
+
 def savings_said(savings: Sequence[Saving]) -> tuple[str, ...]:
-    made = [
-        s for s in Saving if s in savings and not (s is Saving.FEWER_TICKETS and Saving.NO_TICKETS in savings)
-    ]
+    made = savings_made(savings)
     return (f"Saved for the budget's sake: {'; '.join(made)}.",) if made else ()
 
 

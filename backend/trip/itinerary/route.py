@@ -49,7 +49,7 @@ class Hop:
     returns: Window | None = None
     """These four are what the user asked for."""
     held: tuple[Window | None, Window | None] = (None, None)
-    """When the last plan's flights out and home leave, for each that is to stay on a return ticket."""
+    """When the last plan's flights out and home leave, for each that is to stay as it is."""
 
     @property
     def km(self) -> float:
@@ -224,6 +224,16 @@ def holding(route: Route, flights: Sequence[dt.datetime]) -> Route:
 
     both = None if out.arrives else held(out.date, out.departs), held(out.back_on, out.returns)
     return replace(route, out=replace(out, held=both))
+
+
+def on_two_tickets(route: Route) -> Route:
+    assert route.out and route.home
+    out, home = route.out.held
+    return replace(
+        route,
+        out=replace(route.out, back_on=None, returns=None, held=(out, None)),
+        home=replace(route.home, held=(home, None)),
+    )
 
 
 def arriving(route: Route, night: dt.date) -> Route:

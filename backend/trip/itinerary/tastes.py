@@ -25,7 +25,7 @@ SIGNS: Mapping[str, str] = {
     "culture": "cultur(e|al)|traditional|theat(re|er)|opera|crafts?|folk",
     "architecture": "architect\\w*|cathedral|palace|tower|bridge|gothic|baroque|basilica",
     "temples": "temples?|shrines?|monastery|pagoda|mosque|cathedral|church|basilica|wat",
-    "beaches": "beach(es)?|cove|lagoon|praia|playa",
+    "beaches": "beach(es)?|cove|lagoon|coast(al|line)?|seaside|cliffs?|praia|playa",
     "nature": "park|gardens?|forest|lake|waterfalls?|nature|botanic(al)?|valley",
     "mountains": "mount(ain)?s?|peak|summit|ridge|cable car|volcano",
     "wildlife": "wildlife|zoo|aquarium|safari|birds?|sanctuary|whales?",

@@ -41,6 +41,17 @@ def is_served(hop: Hop, wishes: Wishes, findings: Findings) -> bool:
     return any(not any(is_too_early(each, wishes) for each in way) for way in priced)
 
 
+def keeps_held(hop: Hop, wishes: Wishes, findings: Findings) -> bool:
+    """Whether an offer has the hours that were asked for, and the flights that are to stay."""
+    return any(
+        all(
+            each.is_timed and each.is_as_asked and (held is None or held.holds(each.departs.time()))
+            for each, held in zip(way, hop.held, strict=False)
+        )
+        for way in ways_for(hop, wishes, findings)
+    )
+
+
 def is_too_early(passage: Passage, wishes: Wishes) -> bool:
     """Whether it sets off at night, or before the user's day starts, and they did not ask for that time."""
     earliest = wishes.morning - 60 if wishes.request.day_starts else EARLIEST_START

@@ -1,7 +1,7 @@
 """Holds a plan against the travellers' wishes: which it does not meet, and which no source can confirm."""
 
 import datetime as dt
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from backend.domain import words
 from backend.domain.categories.names import mentions
@@ -98,7 +98,11 @@ def cautions(trip: Trip, wishes: Wishes, findings: Findings) -> Iterator[str]:
     visited = [*trip.stops, *filter(None, (day.day_trip for day in trip.days))]
     pins = [pin for pin in request.pinned if not any(mentions(town, pin.name) for town in visited)]
     if unlisted := [f"“{pin.name}”" for pin in pins if _sight(pin, findings) is None]:
-        yield f"No source lists {words.listed(unlisted, 'or')} on this route, so the days do not include it."
+        yield (
+            f"No source lists {words.listed(unlisted, 'or')} on this route, so the days do not include it. "
+            "For a place out of town, say “day trip to” and its name."
+        )
+    yield from _unserved(trip, request.interests, findings)
     for day in (day for day in trip.days if day.date in wishes.dates_of(request.free_days)):
         for item in day.items:
             if item.kind == "travel" and not item.title.startswith("To ") and item.end > item.start:
@@ -138,7 +142,10 @@ def cautions(trip: Trip, wishes: Wishes, findings: Findings) -> Iterator[str]:
     if request.has_tickets:
         missing = [
             said
-            for said, time in (("we land at 3 pm", request.arrives), ("we fly home at 6 pm", request.returns))
+            for said, time in (
+                ("we land at 3 pm", request.arrives or request.is_there),
+                ("we fly home at 6 pm", request.returns),
+            )
             if not time
         ]
         ends = (
@@ -152,6 +159,18 @@ def cautions(trip: Trip, wishes: Wishes, findings: Findings) -> Iterator[str]:
             else ""
         )
         yield f"Your way there and back is booked, and is not in the total.{ends}{times}"
+
+
+def _unserved(trip: Trip, interests: Sequence[str], findings: Findings) -> Iterator[str]:
+    """Food and romance are met by more than sights."""
+    titles = {item.title for item in trip.items}
+    listed = [sight for town in findings.sights.values() for sight in town]
+    for interest in (each for each in interests if listed and each not in ("food", "romance")):
+        names = [sight.name for sight in listed if tastes.suits(sight, [interest])]
+        if not names:
+            yield f"The sources list nothing for {interest} on this route."
+        elif titles.isdisjoint(names):
+            yield f"The days have nothing for {interest}. To fit something in, say “add {names[0]}”."
 
 
 def _sight(pin: Pin, findings: Findings) -> Sight | None:

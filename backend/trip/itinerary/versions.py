@@ -23,6 +23,7 @@ _STAYS = {"room_style", "room_limit", "for_women", "central_stay"}
 class Saving(StrEnum):
     """A way to spend less, the least painful first. The values are shown to the user."""
 
+    PRIVATE_ROOMS = "cheaper private rooms"
     ROOMS = "the cheapest suitable rooms"
     FARES = "cheaper, less convenient fares"
     MEALS = "simple meals and public transport"
@@ -30,11 +31,19 @@ class Saving(StrEnum):
     NO_TICKETS = "no sight that lists an entry fee"
 
 
-_STYLES = {Saving.ROOMS: "room_style", Saving.FARES: "fare_style", Saving.MEALS: "meal_style"}
+ON_ROOMS = frozenset({Saving.PRIVATE_ROOMS, Saving.ROOMS})
+_STYLES = {
+    Saving.PRIVATE_ROOMS: "room_style",
+    Saving.ROOMS: "room_style",
+    Saving.FARES: "fare_style",
+    Saving.MEALS: "meal_style",
+}
 
 
 def saving(request: TripRequest, savings: Collection[Saving]) -> TripRequest:
     """The request with the styles that those savings call for."""
+    if ON_ROOMS.intersection(savings) == {Saving.PRIVATE_ROOMS} and request.room_style != "cheap":
+        request = request.but(no_hostels=True)
     return request.but(**{name: "cheap" for each, name in _STYLES.items() if each in savings})
 
 
@@ -58,7 +67,7 @@ class Version(Value):
         """Without the parts that a further saving would choose otherwise."""
         further = set(savings) - set(self.savings)
         return self.but(
-            stays={} if Saving.ROOMS in further else self.stays,
+            stays={} if ON_ROOMS & further else self.stays,
             journeys=() if Saving.FARES in further else self.journeys,
         )
 
@@ -133,7 +142,7 @@ def kept_for(request: TripRequest, versions: Sequence[Version], *, is_undo: bool
     if lifted := set(old.savings) & (set(Saving) if is_eased else restyled):  # a repair may bring them back
         old = old.but(
             savings=tuple(each for each in old.savings if each not in lifted),
-            stays={} if Saving.ROOMS in lifted else old.stays,
+            stays={} if ON_ROOMS & lifted else old.stays,
             journeys=() if Saving.FARES in lifted else old.journeys,
             items=() if lifted & {Saving.FEWER_TICKETS, Saving.NO_TICKETS} else old.items,
         )
@@ -146,6 +155,7 @@ def kept_for(request: TripRequest, versions: Sequence[Version], *, is_undo: bool
         town: stay
         for town, stay in old.stays.items()
         if not changed_fields(old.request.at_stop(town), request.at_stop(town)) & _STAYS
+        and old.planned_for.at_stop(town).room_style == saving(request, old.savings).at_stop(town).room_style
     }
     return old.but(
         towns=() if changed & _TOWNS else old.towns,

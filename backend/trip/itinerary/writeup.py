@@ -91,11 +91,13 @@ def write_reply(plan: Plan, told: Iterable[str]) -> str:
 
 def write_changed_days(before: Trip, after: Trip) -> str:
     """Each day that differs, in one line, with what is new or retimed in bold."""
-    old = {day.date: [(item.start, item.title) for item in day.items] for day in before.days}
+    shift = after.days[0].date - before.days[0].date  # a trip that moves as a whole keeps its days
+    shift *= len(after.days) == len(before.days)
+    old = {day.date + shift: [(i.start.time(), i.title) for i in day.items] for day in before.days}
 
     def line(day: Day) -> str:
         said = (
-            (f"{i.start:%H:%M} {text(i.title)}", (i.start, i.title) in old.get(day.date, ()))
+            (f"{i.start:%H:%M} {text(i.title)}", (i.start.time(), i.title) in old.get(day.date, ()))
             for i in day.items
         )
         return f"{words.day(day.date)}: " + " · ".join(
@@ -103,7 +105,9 @@ def write_changed_days(before: Trip, after: Trip) -> str:
         )
 
     changed = [
-        day for day in after.days if old.get(day.date) != [(item.start, item.title) for item in day.items]
+        day
+        for day in after.days
+        if old.get(day.date) != [(item.start.time(), item.title) for item in day.items]
     ]
     return bullets(map(line, changed))
 

@@ -1,6 +1,7 @@
 """Answers a question about a plan from the plan itself, and from what else its sources listed."""
 
 import datetime as dt
+import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
@@ -25,8 +26,21 @@ from backend.trip.messages import costs, overviews, schedule
 from backend.trip.messages.schedule import in_the_part, told
 
 NOT_SAID = "I cannot answer that from the plan. Ask about its costs, days, meals, stays, journeys or weather."
-NOT_ALL = "I cannot answer the part about “{}” from the plan. This is what it does have:"
-BROAD = ("other", "why", "hotel", "times", "cost", "basis", "seller", "bags", "amenity", "condition", "meals")
+NOT_ALL = "I cannot answer the part about “{}” from the plan."
+BROAD = (
+    "other",
+    "why",
+    "hotel",
+    "times",
+    "cost",
+    "basis",
+    "seller",
+    "bags",
+    "amenity",
+    "condition",
+    "meals",
+    "kind",
+)
 """The topics that a single word gives away, so that the rest of the question may ask something else."""
 MOST_ITEMS, MOST_OTHERS = 6, 4
 Numbered = tuple[tuple[str, str], ...]
@@ -41,9 +55,14 @@ def answer(plan: Plan, notebook: Notebook, inquiry: Inquiry) -> tuple[str, Numbe
     if inquiry.topic == "stays":
         return _other_stays(stops, plan, notebook)
     said = "\n".join(_lines(plan, trip, stops, notebook, inquiry))
-    missed = [word for word in inquiry.unread if not mentions(said, word)]
-    if said and missed and inquiry.topic in BROAD:
-        return f"{NOT_ALL.format(' '.join(missed))}\n{said}", ()
+    missed = " ".join(word for word in inquiry.unread if not re.search(rf"\b{re.escape(word.title())}", said))
+    if said and missed and inquiry.topic == "cost" and not inquiry.listed:
+        return f"No line of the budget names that.\n{said}", ()
+    if said and missed and inquiry.topic in BROAD and not (inquiry.topic == "kind" and not inquiry.days):
+        is_beside_the_point = inquiry.topic in ("other", "why", "kind") and not inquiry.listed
+        return NOT_ALL.format(missed) + (
+            "" if is_beside_the_point else f" This is what it does have:\n{said}"
+        ), ()
     return said or NOT_SAID, ()
 
 
@@ -60,7 +79,6 @@ def _lines(
     named = [*inquiry.pointer.names, *(place.text for place in inquiry.places)]
     own = [item for item in trip.items if item.is_own and any(mentions(item.title, name) for name in named)]
     is_of_a_sight = bool(inquiry.listed or (items and not inquiry.spending))
-    is_of_something_else = inquiry.pointer.names and not (inquiry.spending or inquiry.currency or inquiry.per)
     days = [trip.days[number - 1] for number in inquiry.days if 0 < number <= len(trip.days)]
     if inquiry.days and not days:
         yield f"The plan has {words.count(len(trip.days), 'day')}, {words.dates(plan.request)}."
@@ -69,8 +87,6 @@ def _lines(
     elif topic in schedule.TOPICS and not (own or (inquiry.listed and topic == "meals")):
         yield from schedule.about_the_days(plan, trip, days, inquiry)
     elif topic in costs.TOPICS and not (topic == "cost" and is_of_a_sight):
-        if topic == "cost" and is_of_something_else and not inquiry.places:
-            yield "No line of the budget names that."
         yield from costs.about_costs(plan, trip, notebook, inquiry)
     elif own and topic in ("times", "other", *schedule.TOPICS):
         yield from map(told, own)

@@ -7,8 +7,9 @@ from backend.domain import words
 from backend.domain.codes import country_name
 from backend.domain.money import Money
 from backend.domain.place import Place
-from backend.domain.request import TripRequest, Window
+from backend.domain.request import Pin, TripRequest, Window
 from backend.language.phrasing import airline_name
+from backend.trip.itinerary.fixtures import hour_meant
 from backend.trip.itinerary.wishes import Wishes
 
 STYLES = {"cheap": "cheaper", "value": "good-value", "comfort": "better"}
@@ -83,15 +84,13 @@ def _described(wishes: Wishes) -> dict[str, str | None]:
             for town in request.at_stops
             for topic, said in _at_a_stop(request.at_stop(town)).items()
             if (said or None) != (whole[topic] or None)
+            or (topic == "rooms" and request.at_stops[town].room_style)
         },
         **{what: f"{what} {_hours(hours)}" for what, hours in windows.items() if hours},
         **{f"interest {each}": f"more {each}" for each in request.interests},
         **{f"without {each}": f"leaving out {each}" for each in (*request.dislikes, *request.skipped)},
         **{f"without {each}": f"fewer {each}" for each in request.fewer},
-        **{
-            f"pin {pin.name}": f"pinned {pin.name}{on(pin.days)}{f', {_hours(pin.hours)}' if pin.hours else ''}"
-            for pin in request.pinned
-        },
+        **{f"pin {pin.name}": f"pinned {pin.name}{on(pin.days)}{_hours_of(pin)}" for pin in request.pinned},
         **{
             f"day in {each.place.name}": f"a day trip to {each.place.name}{on(each.days)}"
             for each in request.day_trips
@@ -120,12 +119,16 @@ def _limits(request: TripRequest) -> dict[str, str | None]:
             f"most on {day}": f"at most {words.count(n, 'sight')} on day {day}"
             for day, n in request.most_on_day.items()
         },
-        **{f"free {each}": f"keeping day {each.day} free {_hours(each.hours)}" for each in request.kept_free},
+        **{
+            f"free {each}": f"keeping day {each.day} free {_hours(each.hours, 'until')}"
+            for each in request.kept_free
+        },
         **{f"start {day}": f"starting day {day} at {at:%H:%M}" for day, at in request.starts_on.items()},
         **{
             f"{m.meal} {m.day}": f"{m.meal.lower()} at {m.at:%H:%M} on day {m.day}"
             for m in request.meal_times
         },
+        "there": "already there when the days begin" if request.is_there else None,
         "hostels": "no hostels" if request.no_hostels else None,
         **{f"one {kind}": f"only one {kind}" for kind in request.only_one},
         **{
@@ -152,11 +155,17 @@ def _at_a_stop(request: TripRequest) -> dict[str, str | None]:
     }
 
 
-def _hours(hours: Window) -> str:
+def _hours_of(pin: Pin) -> str:
+    return f", for {pin.meal}" if pin.meal else f", {_hours(pin.hours)}" if pin.hours else ""
+
+
+def _hours(hours: Window, up_to: str = "before") -> str:
+    if hours.after and hours.after >= time(22) and hours.before == time(23, 59):
+        return f"at about {hour_meant(hours):%H:%M}"
     if hours.after and hours.after == hours.before:
         return f"at {hours.after:%H:%M}"
     if hours.after and hours.before and hours.after <= time(6) and hours.before <= time(12):
-        return "in the morning" if hours.before >= time(11, 59) else f"until {hours.before:%H:%M}"
+        return "in the morning" if hours.before >= time(11, 59) else f"{up_to} {hours.before:%H:%M}"
     return words.window(hours.but(before=None) if hours.before == time(23, 59) else hours)
 
 

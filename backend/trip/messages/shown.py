@@ -24,10 +24,12 @@ def situation_for(text: str, notebook: Notebook, last: Plan | None, buyer: Buyer
     if trip:
         rides = [item.start.time() for item in trip.items if item.kind == "travel" and item.url]
         times = {"departs": rides[0], "returns": rides[-1]} if rides and wishes.request.origin else {}
+        planned_for = notebook.versions[-1].planned_for if notebook.versions else wishes.request
         shown = replace(
             shown,
             times=times,
             towns=notebook.towns,
+            cheap_stays=tuple(town for town in trip.stops if planned_for.at_stop(town).room_style == "cheap"),
             nights={stop.name: stop.nights for stop in trip.route},
             listed=tuple(_listed(trip, notebook)),
             transfers=tuple(_transfers(trip)),

@@ -24,7 +24,7 @@ THE_REST = "Say “yes” to do only the rest: {}."
 NOT_DONE = "not done: {}. {}"
 REPLACED = "This is a new trip. “{}” is kept: say “undo” to go back to it."
 ALREADY_SO = "The plan was already made with {} in mind, so nothing has changed."
-ASKED_BEFORE = "nothing new for {}: the plan was already made with that in mind"
+ASKED_BEFORE = "no change for {}, which was among your wishes already"
 # A change to one of these is not made while another part of its message is not understood.
 _WEIGHTY = ("skipped", "stops", "destination", "start_date", "end_date", "room_count")
 # Beside a change, one of these that changes nothing is not passed over in silence.
@@ -154,7 +154,8 @@ def _as_it_stands(reading: Reading, last: Plan | None, notebook: Notebook) -> st
     """What was asked for before may not have been met."""
     cautions = notebook.cautions if reading.stated & {"sight", "amenities"} else ()
     unconfirmed = (each for each in cautions if each.startswith("No source"))
-    understood = words.listed(dict.fromkeys(f"“{claim.quote}”" for claim in reading.idle)) or "that"
+    quotes = (f"“{claim.quote}”" for claim in reading.idle if claim.field != "free_day")
+    understood = words.listed(dict.fromkeys(quotes)) or "that"
     return " ".join(
         (ALREADY_SO.format(understood), *(last.trip.unmet if last and last.trip else ()), *unconfirmed)
     )

@@ -1,0 +1,90 @@
+"""Settles what the places of a new trip are for, where the first reading took them for the ends of a journey."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import timedelta
+
+from backend.domain.place import Place, is_wide, lies_in
+from backend.language.claims import Claim, Proposal, Situation
+from backend.language.dates.days import Day
+from backend.language.rules.mentions import best
+from backend.language.rules.plan_parts import place_at
+from backend.language.rules.scan import Scan
+from backend.language.sentence import tokens_of
+from backend.language.values import Mention
+
+
+def settled(proposal: Proposal, situation: Situation) -> Proposal:
+    if proposal.category != "trip" or proposal.several or proposal.is_package:
+        return proposal
+    scan = Scan.of(proposal.sentence.text, situation)
+    return _as_a_tour(scan, _already_there(scan, proposal))
+
+
+def _first(proposal: Proposal, field: str) -> Claim | None:
+    return next((each for each in proposal.claims if (each.field, each.op) == (field, "set")), None)
+
+
+def _already_there(scan: Scan, proposal: Proposal) -> Proposal:
+    """ "I am in Singapore for a conference, with two days spare" asks for those days, and for no way there."""
+    town = _first(proposal, "origin")
+    if not (town and scan.word(town.start - 1) == "in" and scan.says("there_for")):
+        return proposal
+    if _first(proposal, "destination") or scan.says("getting_away"):
+        return proposal
+    claims = [replace(town, field="destination"), replace(town, field="has_tickets", value=True)]
+    claims.append(replace(town, field="limit", value=("is_there", True)))
+    end = _first(proposal, "end_date")
+    busy = end if end and end.value.last and scan.before("ends | finishes | ending", end.start) else None
+    for claim in (each for each in proposal.claims if each is not town):
+        if claim is busy:  # the free days follow it
+            day = claim.value.last + timedelta(1)
+            phrase = replace(claim.value, first=day, last=day, day=Day(fixed=day))
+            claims.insert(0, replace(claim, field="start_date", value=phrase))
+        elif busy and claim.field in ("dates", "start_date"):
+            claims.append(replace(claim, field="end_date"))
+        else:
+            claims.append(replace(claim, field="returns") if claim.field == "departs" else claim)
+    read = tokens_of(*scan.find("<there_for> | <spare_days>" if busy else "there_for"))
+    return replace(proposal, claims=tuple(claims), unread=proposal.unread - read)
+
+
+def _as_a_tour(scan: Scan, proposal: Proposal) -> Proposal:
+    """In "a road trip round Ireland, picking up a car in Dublin", Dublin is only where it begins."""
+    cues = ((cue, place_at(scan, cue.end)) for cue in scan.find("touring"))
+    cue, area = next(((c, m) for c, m in cues if m and is_wide(_place(scan, m))), (None, None))
+    if cue is None or area is None:
+        return proposal
+    toured, claims, read = _place(scan, area), list(proposal.claims), tokens_of(cue, area)
+    for claim in (each for each in proposal.claims if each.field in ("origin", "destination") and each.value):
+        if not claim.value.candidates or claim.op == "avoid" or is_wide(town := _place(scan, claim.value)):
+            continue
+        is_gateway = scan.before("gateway", claim.start, 7) is not None
+        if lies_in(town, toured) and (is_gateway or claim.field == "destination"):
+            claims[claims.index(claim)] = replace(claim, field="destination", op="add")
+            claims += [replace(claim, field="limit", op="set", value=("first_stop", town.name))] * is_gateway
+    if not any((each.field, each.op) == ("destination", "set") for each in claims):
+        claims.insert(0, Claim("destination", "set", area, area.text, area.start, area.end))
+    if all(each.field != "origin" for each in claims):
+        homes = (place_at(scan, match.end) for match in scan.find("from"))
+        if home := next((each for each in homes if each and each.start in proposal.unread), None):
+            claims.append(Claim("origin", "set", home, home.text, home.start, home.end))
+            read |= tokens_of(home)
+    claims += _by_road(scan, claims, toured)
+    return replace(proposal, claims=tuple(claims), unread=proposal.unread - read)
+
+
+def _by_road(scan: Scan, claims: list[Claim], toured: Place) -> Iterator[Claim]:
+    """From abroad, the car is taken to be hired."""
+    if any(each.field in ("hire_car", "travel_by") for each in claims):
+        return
+    homes = [_place(scan, c.value) for c in claims if c.field == "origin" and c.value and c.value.candidates]
+    for cue in scan.find("road trip | driving | drive")[:1]:
+        if any(home.country == toured.country for home in homes):
+            yield Claim("travel_by", "set", "car", cue.typed, cue.start, cue.end, note="your own car")
+        else:
+            yield Claim("hire_car", "set", True, cue.typed, cue.start, cue.end, note="a hire car")
+
+
+def _place(scan: Scan, mention: Mention) -> Place:
+    return best(scan, mention).place(mention.text)
