@@ -154,6 +154,8 @@ class Reading:
     """As the proposal's."""
     is_misread: bool = False
     """The refusal is only that none of the words could be used."""
+    is_limited: bool = False
+    """Some unread words seem to limit the rest, as "but not the flights" does."""
     idle: tuple[Claim, ...] = ()
     """For a trip: what the message asks for that the request had already."""
     version: int = 0

@@ -119,7 +119,12 @@ def _applied(proposal: Proposal, situation: Situation) -> Reading:
     fault = next(faults, None)
     is_idle = all(claim in form.unused for claim in proposal.claims) and "category" not in form.stated
     if old is None or not (is_idle or (fault and not is_pending)):
-        return replace(reading, idle=_idle(proposal, situation)) if situation.shown.towns else reading
+        if not situation.shown.towns:
+            return reading
+        is_limited = any(
+            grammar().at("limiting", proposal.sentence, at, claimed=True) for at in proposal.unread
+        )
+        return replace(reading, idle=_idle(proposal, situation), is_limited=is_limited)
     refusal = fault or _not_understood(proposal, old)
     if is_pending:
         refusal = f"{PARDON} {dialogue.questions[0].text}"

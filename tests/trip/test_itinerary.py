@@ -293,7 +293,7 @@ def test_the_least_painful_saving_that_is_enough_is_the_only_one_made():
 
     trip, savings = repair.economised(build(()), (), build)
 
-    assert savings == (Saving.ROOMS,)
+    assert savings == (Saving.PRIVATE_ROOMS,)
     assert trip.budget.total <= total - 100
 
 

@@ -99,7 +99,7 @@ def first(text):
         ("One aquarium is enough", "only one aquarium"),
         ("one base at most", "Rome"),
         ("We need a hotel with a pool in Florence", "in Florence, a stay with pool"),
-        ("ramen for dinner on Friday", "pinned Akira on day 4, 18:00–21:00"),
+        ("ramen for dinner on Friday", "pinned Akira on day 4, for dinner"),
         ("Add Fushimi Inari early one morning", "pinned Fushimi Inari, before 10:00"),
         ("I'd love to see Doria Palace on Friday morning", "pinned Doria Palace on day 4, in the morning"),
         ("Do Barberini Palace at sunset on the last full day", "pinned Barberini Palace on day 8, 17:00–19:00"),

@@ -49,7 +49,7 @@ def apply_stops(form: Form, claims: Sequence[Claim]) -> None:
             _visit_too(form, place_near(form, claim.value, "stops", form.request.destination))
         form.stated.add("stops")
     for claim in (each for each in claims if each.field == "stay"):
-        _stay(form, claim, towns)
+        _stay(form, claim, towns, is_exchange=bool(gaps))
     form.stated |= {claim.field for claim in claims if claim.field == "ideas"}
     if towns != before:
         _reroute(form, towns, before)
@@ -118,7 +118,8 @@ def _leave_out(form: Form, mention: Mention, towns: list[Place], at: int | None,
     return []
 
 
-def _stay(form: Form, claim: Claim, towns: list[Place]) -> None:
+def _stay(form: Form, claim: Claim, towns: list[Place], *, is_exchange: bool) -> None:
+    """Nights that take the place of a stop do not lengthen the trip."""
     stay, planned = claim.value, bool(form.situation.shown.towns)
     town = next((town for town in towns if _is_named(stay.place, town)), None)
     place = town or place_near(form, stay.place, "stops", next(iter(towns), form.request.destination))
@@ -132,30 +133,36 @@ def _stay(form: Form, claim: Claim, towns: list[Place]) -> None:
         form.put(nights_at={**nights, place.name: max(1, nights[place.name] + change)})
     elif len(towns) > 1:
         form.put(extra_nights={**extra, place.name: extra.get(place.name, 0) + change})
-    if planned and end and claim.op != "set" and (stay.is_added or len(towns) == 1):
+    if planned and end and claim.op != "set" and not is_exchange and (stay.is_added or len(towns) == 1):
         form.put(end_date=end + timedelta(change), days=(form.request.days or 0) + change)
         form.stated.add("length")
 
 
 def share_nights(form: Form, stays: Sequence[Claim]) -> None:
     """Counts from the nights that the plan has. The stops that are not named make up any difference."""
-    old, towns = form.situation.request, form.situation.shown.towns
-    had = form.situation.shown.nights
-    nights, named = dict(had), set[str]()
-    if not (old and stays and len(nights) > 1) or form.get("stops") != getattr(old, "stops", ()):
+    old, had = form.situation.request, form.situation.shown.nights
+    is_rerouted = form.get("stops") != getattr(old, "stops", ())
+    towns = form.get("stops") if is_rerouted else form.situation.shown.towns
+    if not (old and stays and had and len(towns) > 1):
         return
-    if form.request.destination != old.destination or not all(
-        any(_is_named(claim.value.place, town) for town in towns) for claim in stays
-    ):
-        return
-    total = sum(nights.values()) + form.request.nights - old.nights
+    nights, named, takers = {town.name: had.get(town.name, 0) for town in towns}, set[str](), list[str]()
+    total = sum(had.values()) + form.request.nights - old.nights
     for claim in stays:
-        name, stay = next(town.name for town in towns if _is_named(claim.value.place, town)), claim.value
+        stay = claim.value
+        if (name := next((town.name for town in towns if _is_named(stay.place, town)), None)) is None:
+            return
         nights[name] = stay.nights if claim.op == "set" else nights[name] + stay.nights * claim.sign
         named.add(name)
-    others = [name for name in nights if name not in named]
+        takers += [name] * (not stay.nights)  # it is to have "the rest"
+    if not named.issuperset(nights.keys() - had.keys()):
+        return
+    others = takers or [name for name in nights if name not in named]
+    if takers and sum(nights.values()) >= total:
+        form.refuse("stay", f"No nights are spare for {takers[0]}. Say which stop they should come from.")
     while others and (over := sum(nights.values()) - total):
-        name = (max if over > 0 else min)(reversed(others), key=lambda each: (nights[each], -had[each]))
+        name = (max if over > 0 else min)(
+            reversed(others), key=lambda each: (nights[each], -had.get(each, 0))
+        )
         if over > 0 and nights[name] <= 1:
             break
         nights[name] -= 1 if over > 0 else -1

@@ -42,6 +42,8 @@ def _claim_start(scan: Scan, cue: Match) -> None:
     is_limit = scan.before("before | until | till | til | earlier than", hour.start) is not None
     is_denied = scan.says("<denial> | no | nothing | nobody", _tokens(scan, spans))
     is_sleeping = scan.at("sleep | lie | stay in bed", cue.start) is not None
+    if scan.at("nothing | anything", cue.start) and not is_limit:
+        return
     if at > _LATEST_START or (is_limit != is_denied and not is_sleeping) or scan.at("is | was", hour.end):
         return
     if day:

@@ -25,7 +25,8 @@ def _claim_dish(scan: Scan) -> None:
         clause, dish = clause_at(scan, match.start), match.parts("dish_name")[0]
         word = scan.word(dish.start)
         is_kind = scan.at("<interest> | <diet> | <not_a_dish>", dish.start)
-        is_kind = is_kind and not (scan.word(dish.end) == "food" and not scan.at("diet", dish.start))
+        if scan.word(dish.end) == "food" and not scan.at("diet", dish.start):
+            is_kind = None  # "street food for dinner"
         if is_kind or not scan.is_content(dish.start) or scan.says("<denial> | <marker>", clause):
             continue
         towns = stops_in(scan, clause)

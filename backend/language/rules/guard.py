@@ -50,6 +50,10 @@ _REMEDIES = {
     "<meal> | dinners | restaurants": ("dinner", "lunch", "meal_times", "meal_style", "sight", "appointment", "diet"),
 }  # fmt: skip
 _BOTH_WAYS = "I can set that only for both ways, so nothing has changed. For both, say just “{}”."
+_NO_EXCEPTIONS = (
+    "I cannot leave one stop out of a wish, so nothing has changed. Name the stops that it is for, as in "
+    "“a cheaper hotel in” and a town."
+)
 _WHO_LEAVES = "I cannot tell who that leaves, so nothing has changed. Say who is going, as in “2 adults and 2 children”."
 
 
@@ -61,6 +65,11 @@ def guard(scan: Scan) -> None:
     scan.claims = [_as_a_stop(scan, claim) for claim in scan.claims if not _is_aside(scan, claim)]
     scan.claims = [_with_a_parent_kept(scan, claim) for claim in scan.claims]
     _keep_towns(scan)
+    if not any(
+        _SUBJECTS.get(each.field) == "of_the_dates" or each.field in ("stay", "budget")
+        for each in scan.claims
+    ):
+        scan.unused |= tokens_of(*scan.find("stretching", claimed=True))  # by how much is not said
     while doubtful := [claim for claim in scan.claims if _is_doubtful(scan, claim)]:
         for claim in doubtful:
             scan.claims.remove(claim)
@@ -178,6 +187,12 @@ def _is_half_an_exchange(scan: Scan, claim: Claim) -> bool:
     return scan.says("exchange", scan.clause_of(claim.end - 1)) and not any(others)
 
 
+def _is_for_some(scan: Scan, clause: range) -> bool:
+    """ "Two of us arrive on Saturday" neither counts the party nor moves the trip, which is one for all."""
+    counts = (match.number or 1 for at in clause if (match := scan.at("some_of_us", at)))
+    return any(scan.request and count < scan.request.travellers for count in counts)
+
+
 def _is_unsure_wish(scan: Scan, claim: Claim, clause: range) -> bool:
     """Whether a sight, town or interest that reads as wanted may be refused, or only spoken of."""
     if claim.op not in ("set", "add") or claim.field not in ("interests", "sight", "stops", "room_style"):
@@ -215,7 +230,7 @@ def begins_a_trip(scan: Scan, alone: Proposal) -> bool:
         )
     )
     return scan.says("plan | trip | holiday | vacation | itinerary") or (
-        lasts and not scan.says("outing_word")
+        lasts and not scan.says("<outing_word> | <in_addition>")
     )
 
 
@@ -243,6 +258,10 @@ def _is_aside(scan: Scan, claim: Claim) -> bool:
             overlap(claim, each) for each in others
         )
     clause = scan.clause_of(claim.start)
+    if claim.field == "destination" and scan.before(
+        "this is | its | it is | we are in | were in", claim.start
+    ):
+        return len(scan.claims) > 1  # "late dinners, this is Spain"
     is_reason = scan.at("so | because | since | as", clause.start) and subject in (
         "of_the_dates",
         "of_the_flights",
@@ -259,6 +278,8 @@ def _as_a_stop(scan: Scan, claim: Claim) -> Claim:
         "all_the_time", scan.clause_of(claim.start)
     ):
         return replace(claim, op="allow")  # "not Dublin all week" keeps some of it
+    if (claim.field, claim.op) == ("stops", "avoid") and scan.says("excepting") and len(scan.claims) > 1:
+        return replace(claim, field="doubt", op="set", value=_NO_EXCEPTIONS)
     if claim.field != "destination" or not (request and request.destination and claim.value):
         return claim
     places = [entry.place(claim.value.text) for entry in claim.value.candidates]
@@ -277,6 +298,7 @@ def _is_doubtful(scan: Scan, claim: Claim) -> bool:
         return any(at in scan.unread and scan.at("denial", at) for at in range(clause.start, claim.start))
     if (
         not scan.unread.isdisjoint(clause)
+        or _is_for_some(scan, clause)
         or _is_unsure_wish(scan, claim, clause)
         or _is_half_an_exchange(scan, claim)
     ):
@@ -296,7 +318,7 @@ def _is_doubtful(scan: Scan, claim: Claim) -> bool:
         return False
     if scan.says("hedge", clause):
         return True
-    if subject == "of_the_dates" and claim.field != "length" and _has_a_daily_wish(scan, clause):
+    if subject == "of_the_dates" and claim.field != "length" and _is_of_the_mornings(scan, clause):
         return True  # "no early start the day after" does not move the trip
     if claim.op == "set" and subject != "of_the_flights" and scan.says("judging", clause):
         return True  # "three nights is too many" does not ask for three
@@ -391,7 +413,9 @@ def _is_a_move(scan: Scan, claim: Claim, clause: range) -> bool:
     return not is_dated and _says_no_more(scan, clause)
 
 
-def _has_a_daily_wish(scan: Scan, clause: range) -> bool:
+def _is_of_the_mornings(scan: Scan, clause: range) -> bool:
+    if scan.says("nothing | (dont | do not | never) (start | begin | plan)", clause):
+        return True
     return any(each.field == "day_starts" and _touches(each, clause) for each in scan.claims)
 
 

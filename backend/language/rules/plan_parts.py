@@ -156,9 +156,19 @@ def is_inside_the_area(scan: Scan, mention: Mention) -> bool:
     )
 
 
+def _own_part(scan: Scan, span: Span, days: list[Finding]) -> range:
+    """Its clause, as far as an "and" between two days: "the zoo on Friday morning and the park on Sunday"."""
+    clause = clause_at(scan, span.start)
+    starts = [day.start for day in days if day.start in clause]
+    joints = [at for at in range(min(starts, default=0), max(starts, default=0)) if scan.word(at) == "and"]
+    start = max((at for at in joints if at < span.start), default=clause.start)
+    own = range(start, min((at for at in joints if at > span.start), default=clause.stop))
+    return own if any(at in own for at in starts) else clause
+
+
 def with_when(scan: Scan, span: Span, days: list[Finding], entry: PlanEntry) -> PlanEntry:
     """With the day and the hours that are said after it, or else before."""
-    clause = clause_at(scan, span.start)
+    clause = _own_part(scan, span, days)
     near = sorted(
         (day for day in days if day.start in clause),
         key=lambda day: (

@@ -24,7 +24,7 @@ _HEADS = ("adults", "children", "infants", "travellers")
 def reconcile(scan: Scan) -> None:
     for step in [claim for claim in scan.claims if claim.op in ("more", "less")]:
         _count_once(scan, step)
-    scan.claims = [_for_its_day(scan, claim) for claim in scan.claims]
+    scan.claims = [_for_its_day(scan, _in_its_week(scan, claim)) for claim in scan.claims]
 
 
 def _count_once(scan: Scan, step: Claim) -> None:
@@ -71,6 +71,20 @@ def _day_after(scan: Scan, claim: Claim, end: str) -> date | None:
     return old + timedelta(min(days, 3660) * claim.sign) if days else None
 
 
+def _in_its_week(scan: Scan, claim: Claim) -> Claim:
+    """ "Saturday to Tuesday instead" is near the trip's dates, and not near today."""
+    said, start = claim.value, scan.request and scan.request.start_date
+    if not (start and isinstance(said, DatePhrase) and said.grain == "range" and said.first and said.last):
+        return claim
+    quoted = range(claim.start, claim.end)
+    if scan.says("<month> | #number | #ordinal | #numdate | next | this", quoted) or not scan.says(
+        "weekday", quoted
+    ):
+        return claim
+    move = timedelta(weeks=round((start - said.first).days / 7))
+    return replace(claim, value=replace(said, first=said.first + move, last=said.last + move, notes=()))
+
+
 def _for_its_day(scan: Scan, claim: Claim) -> Claim:
     """A wish that would hold on every day is for one, if its sentence names a day that nothing else uses."""
     name = claim.value[0] if claim.field == "limit" else claim.field
@@ -84,7 +98,12 @@ def _for_its_day(scan: Scan, claim: Claim) -> Claim:
     days = [d for d in days_in(fresh, range(len(scan.sentence))) if d.start not in used | taken and d.value]
     if not days or scan.says("<daily> | days | mornings | dinners | evenings | always | any day", own):
         return claim
-    if len(days) == 1 and len(days[0].value) == 1 and (one := _on_day(claim, name, days[0].value[0])):
+    is_plain = len(days) == 1 and len(days[0].value) == 1 and days[0].start in own
+    if (
+        is_plain
+        and not scan.says("next | following | (day | morning) after")
+        and (one := _on_day(claim, name, days[0].value[0]))
+    ):
         scan.unused -= tokens_of(days[0])
         scan.explain(Finding("day", days[0].start, days[0].end, None))
         return replace(claim, field="limit", value=one)

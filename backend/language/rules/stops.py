@@ -21,6 +21,7 @@ def claim_stops(scan: Scan) -> None:
         _claim_order(scan)
         _claim_musts(scan)
         _claim_new_stay(scan)
+        _claim_added_stay(scan)
         _claim_moved_nights(scan)
         _claim_transfer(scan)
         _claim_leaving(scan)
@@ -58,25 +59,38 @@ def _claim_new_stay(scan: Scan) -> None:
             scan.claim("stay", Finding("plan", match.start, place.end, Stay(place, match.whole("count", 1))))
 
 
+def _claim_added_stay(scan: Scan) -> None:
+    """ "Add Warsaw for two nights"."""
+    for match in scan.find("add"):
+        place = place_at(scan, match.end)
+        length = place and scan.at("for <count> (<nights> | days)", place.end)
+        if place and length and not markers_before(scan, match.start):
+            stay = Stay(place, length.whole("count", 1), is_added=True)
+            scan.claim("stay", Finding("plan", match.start, length.end, stay, "more"))
+
+
 def _claim_moved_nights(scan: Scan) -> None:
     """ "Two more nights in Tokyo, and take them from Osaka", or "move a night from Osaka to Tokyo"."""
     ends = {}
     for match in scan.find("moved_nights"):
         if stop_named(scan, place := place_at(scan, match.end)) and place:
             ends[match.meaning] = match, place
+    if "rest" in ends:
+        match, taker = ends["rest"]
+        scan.claim("stay", Finding("plan", match.start, taker.end, Stay(taker, 0), "more"))
     if "less" not in ends:
         return
     less, giver = ends["less"]
     to = place_at(scan, giver.end + 1) if scan.word(giver.end) == "to" else None
-    more, taker = ends.get("more", (less, to))
-    if taker is None or not stop_named(scan, taker):
+    more, gainer = ends.get("more", (less, to))
+    if gainer is None or not stop_named(scan, gainer):
         if "less" in less:  # "two fewer nights in Osaka" leaves it to the planner who gains them
             scan.claim(
                 "stay", Finding("plan", less.start, giver.end, Stay(giver, less.whole("count", 1)), "less")
             )
         return
     gained = more.whole("count") or less.whole("count", 1)
-    scan.claim("stay", Finding("plan", more.start, taker.end, Stay(taker, gained), "more"))
+    scan.claim("stay", Finding("plan", more.start, gainer.end, Stay(gainer, gained), "more"))
     scan.claim(
         "stay", Finding("plan", less.start, giver.end, Stay(giver, less.whole("count", gained)), "less")
     )

@@ -170,7 +170,7 @@ def _unserved(trip: Trip, interests: Sequence[str], findings: Findings) -> Itera
         if not names:
             yield f"The sources list nothing for {interest} on this route."
         elif titles.isdisjoint(names):
-            yield f"The days have nothing for {interest}. To fit something in, say “add {names[0]}”."
+            yield f"The days have nothing for {interest}. To fit something in, ask “what else is there to see?”."
 
 
 def _sight(pin: Pin, findings: Findings) -> Sight | None:

@@ -129,9 +129,9 @@ def _lines(
         yield from _stays(there, plan, inquiry)
     elif days and not items:
         is_a_journey = topic == "times" and any(item.kind == "travel" for day in days for item in day.items)
-        yield from (
-            told(item, is_brief=not is_a_journey) for day in days for item in in_the_part(day, inquiry)
-        )
+        meant = [item for day in days for item in in_the_part(day, inquiry)]
+        rides = [item for item in meant if item.kind == "travel" and is_a_journey and inquiry.leg]
+        yield from (told(item, is_brief=not is_a_journey) for item in rides or meant)
     elif topic in ("times", "stops", "seller", "bags") or (
         items and all(item.kind == "travel" for item in items)
     ):

@@ -26,7 +26,7 @@ REPLACED = "This is a new trip. “{}” is kept: say “undo” to go back to i
 ALREADY_SO = "The plan was already made with {} in mind, so nothing has changed."
 ASKED_BEFORE = "no change for {}, which was among your wishes already"
 # A change to one of these is not made while another part of its message is not understood.
-_WEIGHTY = ("skipped", "stops", "destination", "start_date", "end_date", "room_count")
+_WEIGHTY = ("skipped", "stops", "destination", "start_date", "end_date", "room_count", "shares")
 # Beside a change, one of these that changes nothing is not passed over in silence.
 _WISHES = (
     "interests",
@@ -124,7 +124,9 @@ def turn_of(reading: Reading, situation: Situation, notebook: Notebook, last: Pl
         )
     was, now = before.request, wishes.request
     if reading.unread and (
-        now.travellers < was.travellers or any(getattr(was, n) != getattr(now, n) for n in _WEIGHTY)
+        reading.is_limited
+        or now.travellers < was.travellers
+        or any(getattr(was, n) != getattr(now, n) for n in _WEIGHTY)
     ):
         question = f"{_declined(reading)} {THE_REST.format('; '.join(changes))}"
         return replace(
