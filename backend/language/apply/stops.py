@@ -41,6 +41,8 @@ def apply_stops(form: Form, claims: Sequence[Claim]) -> None:
             form.put(day_trips=tuple(trips))
         elif claim.op in ("avoid", "drop"):
             gaps += _leave_out(form, claim.value, towns, at, is_swap)
+        elif claim.op == "allow" and any(is_wide(p) and _is_named(claim.value, p) for p in _places(form)):
+            continue  # the area that is being toured is no stop
         elif at is None and (towns or gaps):
             towns.insert(
                 gaps.pop(0) if gaps else len(towns), place_near(form, claim.value, "stops", before[0])
@@ -153,11 +155,12 @@ def share_nights(form: Form, stays: Sequence[Claim]) -> None:
             return
         nights[name] = stay.nights if claim.op == "set" else nights[name] + stay.nights * claim.sign
         named.add(name)
-        takers += [name] * (not stay.nights)  # it is to have "the rest"
+        is_uncounted = claim.op == "more" and len(towns) < len(had) and "time" in claim.quote.split()
+        takers += [name] * (is_uncounted or not stay.nights)  # it is to have "the rest"
     if not named.issuperset(nights.keys() - had.keys()):
         return
     others = takers or [name for name in nights if name not in named]
-    if takers and sum(nights.values()) >= total:
+    if takers and sum(nights.values()) >= total + (len(towns) < len(had)):
         form.refuse("stay", f"No nights are spare for {takers[0]}. Say which stop they should come from.")
     while others and (over := sum(nights.values()) - total):
         name = (max if over > 0 else min)(

@@ -65,9 +65,14 @@ def _claim_travel(scan: Scan, category: Category | None) -> None:
         _claim(scan, time_field(category, scan.leg_before(match.start)), match, values.minutes_in(match))
     _claim_each(scan, "exact (dates | date) [only]", "flexibility", "drop")
     _claim_each(scan, "other_part", "doubt", "set", _WHICH_LEG)
-    keeps_end = bool(scan.take("keep_end"))
+    keeps_end = bool(
+        scan.take("keep_end")
+        or (category == "trip" and scan.says("later | earlier") and scan.take("same_end"))
+    )
     for match in scan.find("stretch"):
-        if not (category == "trip" and scan.at("in | at", match.end)):  # that is the time at one stop
+        if not (
+            category == "trip" and scan.at("in | at !(the end)", match.end)
+        ):  # that is the time at one stop
             _claim(scan, "length", match, values.length_in(match))
     for match in scan.find("shift"):
         leg = "start" if keeps_end else scan.leg_before(match.start)
@@ -116,7 +121,10 @@ def claim_leftovers(scan: Scan, category: Category | None) -> None:
         if is_timed or scan.all("time"):
             match.claim("change")
         else:
-            after = next(iter(scan.take("leg_noun")), None)
+            nouns = scan.take("leg_noun")
+            after = next(
+                (each for each in nouns if not scan.before("keep [the | our | my]", each.start)), None
+            )
             name = time_field(category, after.meaning if after else scan.leg_before(match.start))
             how_far = "a little" if "a_little" in match else ""
             scan.claim(name, Finding("change", match.start, match.end, how_far, _op(match)))

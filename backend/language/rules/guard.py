@@ -238,8 +238,9 @@ def _keep_towns(scan: Scan) -> None:
     """A wish for one stop's hotel or journey must not spread to all, for want of a word beside the town's name."""
     fresh = Scan.of(scan.sentence.text, scan.situation)
     for claim in [each for each in scan.claims if each.field in StopWishes.model_fields]:
+        is_there = scan.word(claim.end) == "there"
         for mention, _ in stops_in(fresh, scan.clause_of(claim.start)):
-            if mention.start in scan.unused:
+            if is_there or mention.start in scan.unused:
                 scan.unused -= tokens_of(mention)
                 scan.claim("stops", Finding("place", mention.start, mention.end, mention, "allow"))
 
@@ -306,8 +307,16 @@ def _is_doubtful(scan: Scan, claim: Claim) -> bool:
     is_new_car = claim.field == "hire_car" and _is_from_the_start(scan, clause)
     if claim.field not in (*_AT_A_STOP, "budget") and not is_new_car and _names_a_stop(scan, clause):
         return True  # "no museums in Rome" is not about the whole trip
+    if claim.field in ("limit", "day_starts", "pace") and scan.says("some_days", clause):
+        return True
+    if claim.field == "sight" and scan.says("not sure | unsure", clause):
+        return True
+    if (claim.field, claim.op) == ("length", "set") and scan.before(
+        "first | last | final | add", claim.start
+    ):
+        return True  # "the last two nights" is no length of the trip
     if claim.field == "goal":  # it is for the whole trip
-        return scan.says("<a_stay> | <fare_word> | <meal> | food", clause)
+        return scan.says("keep !it") or scan.says("<a_stay> | <fare_word> | <meal> | food", clause)
     if claim.field == "budget":
         return scan.says("<judging> | food | meals | <fare_word> | activities", clause) and not scan.says(
             "including"
@@ -333,6 +342,8 @@ def _is_doubtful(scan: Scan, claim: Claim) -> bool:
     if subject == "of_the_party" and _is_only_mentioned(scan, claim):
         return True
     if claim.field == "origin":
+        if claim.op == "drop" and scan.says("window", clause):
+            return True  # "no flights at night" still has flights
         is_a_transfer = scan.says("to | between | <going_by>", clause) and len(scan.situation.shown.towns) > 1
         return is_a_transfer if claim.op == "drop" else _is_of_an_outing(scan, clause)
     if subject == "of_the_route":

@@ -155,5 +155,5 @@ def _claim_one_of_a_kind(scan: Scan, start: int, at: int) -> None:
         scan.claim(
             "sight", finding, replace(entry, meant=(best,), days=entry.days or ((old.day,) if old else ()))
         )
-    elif not scan.at("<interest> <ending>", at) or old:
+    elif old or scan.word(start) == "more" or not scan.at("<interest> <ending>", at):
         scan.claim("doubt", finding, _NONE_LISTED.format(scan.sentence.typed(start + 1, end)))

@@ -62,6 +62,7 @@ def claim_plan(scan: Scan) -> None:
         scan.sentence.claim(match.end - 1, match.end, "plan")
     for match in scan.find("headcount") if scan.situation.shown.towns else ():
         scan.claim("travellers", Finding("plan", match.start, match.end, match.whole("heads")))
+    _claim_flight_hours(scan)
     claim_day_hours(scan)
     _claim_day_starts(scan)
     claim_limits(scan)
@@ -82,6 +83,15 @@ def claim_plan(scan: Scan) -> None:
             scan.claim("travel_by", finding) if not is_hired else None
         else:
             scan.claim("travel_by", finding, op="avoid")
+
+
+def _claim_flight_hours(scan: Scan) -> None:
+    """ "No flights before 9" holds both ways."""
+    for match in scan.find("no_flights") if scan.situation.shown.towns else ():
+        if said := hours_in(match.parts("window")[0], is_late=False)[0]:
+            hours = Hours(Window(after=said.window.before, before=said.window.after))
+            for name in ("departs", "returns"):
+                scan.claim(name, Finding("plan", match.start, match.end, hours))
 
 
 def _claim_day_starts(scan: Scan) -> None:

@@ -43,13 +43,19 @@ def is_served(hop: Hop, wishes: Wishes, findings: Findings) -> bool:
 
 def keeps_held(hop: Hop, wishes: Wishes, findings: Findings) -> bool:
     """Whether an offer has the hours that were asked for, and the flights that are to stay."""
-    return any(
-        all(
-            each.is_timed and each.is_as_asked and (held is None or held.holds(each.departs.time()))
-            for each, held in zip(way, hop.held, strict=False)
-        )
-        for way in ways_for(hop, wishes, findings)
-    )
+    ways = [way for way in ways_for(hop, wishes, findings) if all(p.is_timed and p.is_as_asked for p in way)]
+    return any(_is_held(way) and (not hop.back_on or _is_easy(way)) for way in ways)
+
+
+def _is_held(way: Way) -> bool:
+    pairs = zip(way, way[0].hop.held, strict=False)
+    return all(held is None or (each.is_timed and held.holds(each.departs.time())) for each, held in pairs)
+
+
+def _is_easy(way: Way) -> bool:
+    """Whether its new flight is nonstop and does not get in at dead of night."""
+    new = (each for each, held in zip(way, way[0].hop.held, strict=False) if held is None)
+    return all(each.title.endswith(words.stops(0)) and _night_penalty(each.gets_in) < 2 for each in new)
 
 
 def is_too_early(passage: Passage, wishes: Wishes) -> bool:
@@ -108,6 +114,7 @@ def _narrowed(ways: Sequence[Way], wishes: Wishes, style: Style, kept: Kept) -> 
     tests: tuple[Callable[[Way], bool], ...] = (
         lambda way: way[0].hop.by in (None, way[0].mode),
         lambda way: way[0].is_as_asked and (way[-1].is_timed or not way[0].hop.returns),
+        _is_held,
         lambda way: (
             not any(
                 minute_of(p.sets_off, p.departs.date()) < EARLIEST_START and is_too_early(p, wishes)

@@ -50,7 +50,10 @@ def _described(wishes: Wishes) -> dict[str, str | None]:
     ]
     nights += (f"{words.count(n, 'night')} in {name}" for name, n in request.nights_at.items())
     if request.shares:
-        nights = [f"{words.count(n, 'night')} in {name}" for name, n in request.shares.items()]
+        named = {*request.nights_at, *request.extra_nights}
+        nights = [
+            f"{words.count(n, 'night')} in {name}" for name, n in request.shares.items() if name in named
+        ]
     whole = _at_a_stop(request)
     windows = {"leaving": request.departs, "arriving": request.arrives, "leaving for home": request.returns}
     return {
