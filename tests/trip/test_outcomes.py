@@ -97,6 +97,15 @@ def test_an_interest_that_the_days_lack_is_named():
     assert "The sources list nothing for anime on this route." in said
 
 
+def test_a_hotel_that_the_edit_does_not_name_is_a_side_effect():
+    planned = Planned(1)
+    was, before = planned.wishes.request, planned.trip
+    after = planned.change(room_style="comfort")
+
+    assert not list(side_effects(Edit(was, was.but(room_style="comfort"), before, after)))
+    assert list(side_effects(Edit(was, was.but(skipped=("Zoo",)), before, after)))
+
+
 async def test_one_flight_moves_alone_or_not_at_all(chat):
     plan = await chat.say("4 days in Lisbon from Friday 9 July, from London")
 
@@ -183,6 +192,10 @@ def test_a_road_trip_tours_the_country_from_where_the_car_is():
         "Road trip round Ireland, 8 days from 5 July, picking up a hire car in Dublin, from Boston"
     )
     assert (request.destination.name, request.first_stop, request.hire_car) == ("Ireland", "Dublin", True)
+
+
+def test_someone_who_wants_to_get_away_is_not_kept_where_they_are():
+    assert not first("I'm in London for work. Plan a 5 day holiday in July").is_there
 
 
 def test_spare_days_after_a_conference_are_planned_where_it_is():

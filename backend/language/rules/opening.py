@@ -28,7 +28,7 @@ def _first(proposal: Proposal, field: str) -> Claim | None:
 def _already_there(scan: Scan, proposal: Proposal) -> Proposal:
     """ "I am in Singapore for a conference, with two days spare" asks for those days, and for no way there."""
     town = _first(proposal, "origin")
-    if not (town and scan.word(town.start - 1) == "in" and scan.says("there_for")):
+    if not (town and scan.word(town.start - 1) == "in" and scan.at("there_for", town.end)):
         return proposal
     if _first(proposal, "destination") or scan.says("getting_away"):
         return proposal
@@ -36,8 +36,11 @@ def _already_there(scan: Scan, proposal: Proposal) -> Proposal:
     claims.append(replace(town, field="limit", value=("is_there", True)))
     end = _first(proposal, "end_date")
     busy = end if end and end.value.last and scan.before("ends | finishes | ending", end.start) else None
+    day_one = _first(proposal, "dates") or _first(proposal, "start_date")
+    if not busy and day_one and getattr(day_one.value, "grain", "") == "day" and scan.says("days after"):
+        busy = day_one
     for claim in (each for each in proposal.claims if each is not town):
-        if claim is busy:  # the free days follow it
+        if claim is busy and claim.value.last:  # the free days follow it
             day = claim.value.last + timedelta(1)
             phrase = replace(claim.value, first=day, last=day, day=Day(fixed=day))
             claims.insert(0, replace(claim, field="start_date", value=phrase))
@@ -55,7 +58,22 @@ def _as_a_tour(scan: Scan, proposal: Proposal) -> Proposal:
     cue, area = next(((c, m) for c, m in cues if m and is_wide(_place(scan, m))), (None, None))
     if cue is None or area is None:
         return proposal
-    toured, claims, read = _place(scan, area), list(proposal.claims), tokens_of(cue, area)
+    toured, read = _place(scan, area), tokens_of(cue, area)
+    claims = [
+        each
+        for each in proposal.claims
+        if (each.field, each.op, each.start) != ("destination", "add", area.start)
+    ]
+    for town in (place_at(scan, match.end) for match in scan.find("gateway")):
+        if town and town.start in proposal.unread and lies_in(_place(scan, town), toured):
+            claims.append(Claim("destination", "add", town, town.text, town.start, town.end))
+            read |= tokens_of(town)
+    return _through(scan, replace(proposal, claims=tuple(claims), unread=proposal.unread - read), area)
+
+
+def _through(scan: Scan, proposal: Proposal, area: Mention) -> Proposal:
+    """Makes that area the destination, and the towns in it stops."""
+    toured, claims, read = _place(scan, area), list(proposal.claims), set[int]()
     for claim in (each for each in proposal.claims if each.field in ("origin", "destination") and each.value):
         if not claim.value.candidates or claim.op == "avoid" or is_wide(town := _place(scan, claim.value)):
             continue
@@ -63,6 +81,8 @@ def _as_a_tour(scan: Scan, proposal: Proposal) -> Proposal:
         if lies_in(town, toured) and (is_gateway or claim.field == "destination"):
             claims[claims.index(claim)] = replace(claim, field="destination", op="add")
             claims += [replace(claim, field="limit", op="set", value=("first_stop", town.name))] * is_gateway
+            if scan.before("last_town", claim.start):
+                claims.append(replace(claim, field="limit", op="set", value=("last_stop", town.name)))
     if not any((each.field, each.op) == ("destination", "set") for each in claims):
         claims.insert(0, Claim("destination", "set", area, area.text, area.start, area.end))
     if all(each.field != "origin" for each in claims):
@@ -79,9 +99,10 @@ def _by_road(scan: Scan, claims: list[Claim], toured: Place) -> Iterator[Claim]:
     if any(each.field in ("hire_car", "travel_by") for each in claims):
         return
     homes = [_place(scan, c.value) for c in claims if c.field == "origin" and c.value and c.value.candidates]
+    end = len(scan.sentence)  # beside no town, so that it holds for every journey
     for cue in scan.find("road trip | driving | drive")[:1]:
         if any(home.country == toured.country for home in homes):
-            yield Claim("travel_by", "set", "car", cue.typed, cue.start, cue.end, note="your own car")
+            yield Claim("travel_by", "set", "car", cue.typed, end, end, note="your own car")
         else:
             yield Claim("hire_car", "set", True, cue.typed, cue.start, cue.end, note="a hire car")
 

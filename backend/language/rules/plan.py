@@ -96,7 +96,12 @@ def _claim_flight_hours(scan: Scan) -> None:
 
 def _claim_day_starts(scan: Scan) -> None:
     for match in scan.find("day_start"):
-        if scan.situation.shown.towns and scan.at("on <a_day>", match.end):
+        if day := scan.at(
+            "on <a_day>", match.end
+        ):  # it is not for every day, and nor is that the trip's date
+            if not scan.situation.shown.towns:
+                scan.sentence.claim(match.start, day.end, "plan")
+                scan.give_up(Finding("plan", match.start, day.end, None))
             continue
         hours = hours_in(replace(match, meaning="at"), is_late=False)[0] if match.meaning == "at" else None
         starts = hours or Hours(Window(), _LATE_START)

@@ -91,6 +91,12 @@ def side_effects(edit: Edit) -> Iterator[str]:
     fields, before, after = edit.fields, edit.before, edit.after
     if not fields:
         return
+    if (
+        edit.was.first_stop
+        and edit.was.first_stop == edit.now.last_stop
+        and after.stops[0] != before.stops[0]
+    ):
+        yield f"starting in {after.stops[0]}, as a route stays in each town once"
     has_same_modes = all(
         edit.was.at_stop(town).travel_by == edit.now.at_stop(town).travel_by for town in after.stops
     )
