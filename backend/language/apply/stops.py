@@ -30,7 +30,7 @@ def apply_stops(form: Form, claims: Sequence[Claim]) -> None:
             rest = tuple(place_near(form, each, "stops", first) for each in named[1:])
         elif len(rest) >= MOST_STOPS:  # the one place answers "which matter most?"
             rest = ()
-        form.put(destination=first, also_visiting=rest, stops=(), nights_at={}, extra_nights={})
+        form.put(destination=first, also_visiting=rest, stops=(), nights_at={}, extra_nights={}, shares={})
         _check_together(form, named)
     towns = list(() if named else form.situation.shown.towns)
     before, gaps, is_swap = list(towns), list[int](), any(each.op == "add" for each in claims)
@@ -41,6 +41,8 @@ def apply_stops(form: Form, claims: Sequence[Claim]) -> None:
             form.put(day_trips=tuple(trips))
         elif claim.op in ("avoid", "drop"):
             gaps += _leave_out(form, claim.value, towns, at, is_swap)
+        elif claim.op == "allow" and any(is_wide(p) and _is_named(claim.value, p) for p in _places(form)):
+            continue  # the area that is being toured is no stop
         elif at is None and (towns or gaps):
             towns.insert(
                 gaps.pop(0) if gaps else len(towns), place_near(form, claim.value, "stops", before[0])
@@ -49,7 +51,7 @@ def apply_stops(form: Form, claims: Sequence[Claim]) -> None:
             _visit_too(form, place_near(form, claim.value, "stops", form.request.destination))
         form.stated.add("stops")
     for claim in (each for each in claims if each.field == "stay"):
-        _stay(form, claim, towns)
+        _stay(form, claim, towns, is_exchange=bool(gaps))
     form.stated |= {claim.field for claim in claims if claim.field == "ideas"}
     if towns != before:
         _reroute(form, towns, before)
@@ -118,7 +120,8 @@ def _leave_out(form: Form, mention: Mention, towns: list[Place], at: int | None,
     return []
 
 
-def _stay(form: Form, claim: Claim, towns: list[Place]) -> None:
+def _stay(form: Form, claim: Claim, towns: list[Place], *, is_exchange: bool) -> None:
+    """Nights that take the place of a stop do not lengthen the trip."""
     stay, planned = claim.value, bool(form.situation.shown.towns)
     town = next((town for town in towns if _is_named(stay.place, town)), None)
     place = town or place_near(form, stay.place, "stops", next(iter(towns), form.request.destination))
@@ -132,9 +135,48 @@ def _stay(form: Form, claim: Claim, towns: list[Place]) -> None:
         form.put(nights_at={**nights, place.name: max(1, nights[place.name] + change)})
     elif len(towns) > 1:
         form.put(extra_nights={**extra, place.name: extra.get(place.name, 0) + change})
-    if planned and end and claim.op != "set" and (stay.is_added or len(towns) == 1):
+    if planned and end and claim.op != "set" and not is_exchange and (stay.is_added or len(towns) == 1):
         form.put(end_date=end + timedelta(change), days=(form.request.days or 0) + change)
         form.stated.add("length")
+
+
+def share_nights(form: Form, stays: Sequence[Claim]) -> None:
+    """Counts from the nights that the plan has. The stops that are not named make up any difference."""
+    old, had = form.situation.request, form.situation.shown.nights
+    is_rerouted = form.get("stops") != getattr(old, "stops", ())
+    towns = form.get("stops") if is_rerouted else form.situation.shown.towns
+    if not (old and stays and had and len(towns) > 1):
+        return
+    nights, named, takers = {town.name: had.get(town.name, 0) for town in towns}, set[str](), list[str]()
+    total = sum(had.values()) + form.request.nights - old.nights
+    for claim in stays:
+        stay = claim.value
+        if (name := next((town.name for town in towns if _is_named(stay.place, town)), None)) is None:
+            return
+        nights[name] = stay.nights if claim.op == "set" else nights[name] + stay.nights * claim.sign
+        named.add(name)
+        is_uncounted = claim.op == "more" and len(towns) < len(had) and "time" in claim.quote.split()
+        takers += [name] * (is_uncounted or not stay.nights)  # it is to have "the rest"
+    if not named.issuperset(nights.keys() - had.keys()):
+        return
+    others = takers or [name for name in nights if name not in named]
+    if takers and sum(nights.values()) >= total + (len(towns) < len(had)):
+        form.refuse("stay", f"No nights are spare for {takers[0]}. Say which stop they should come from.")
+    while others and (over := sum(nights.values()) - total):
+        name = (max if over > 0 else min)(
+            reversed(others), key=lambda each: (nights[each], -had.get(each, 0))
+        )
+        if over > 0 and nights[name] <= 1:
+            break
+        nights[name] -= 1 if over > 0 else -1
+    if bare := [name for name, count in nights.items() if count < 1]:
+        form.refuse("stay", f"That leaves no night in {bare[0]}. To drop it, say “skip {bare[0]}”.")
+    elif (asked := sum(nights.values())) != total:
+        days = (form.request.days or 0) + asked - total
+        form.refuse(
+            "stay", f"That needs {asked} nights, and the trip has {total}. Say first “make it {days} days”."
+        )
+    form.put(shares=nights)
 
 
 def _reroute(form: Form, towns: list[Place], before: list[Place]) -> None:
@@ -147,5 +189,6 @@ def _reroute(form: Form, towns: list[Place], before: list[Place]) -> None:
         areas, stops = list(filter(is_wide, _places(form))), () if any(map(is_wide, towns)) else tuple(towns)
         avoided = tuple(name for name in form.get("avoided") if all(town.name != name for town in towns))
         form.put(stops=stops, city_count=None, avoided=avoided)
+        form.imply(shares={})
         if not stops or not all(any(lies_in(town, area) for area in areas) for town in towns):
             form.put(destination=towns[0], also_visiting=tuple(towns[1:]))

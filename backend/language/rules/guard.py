@@ -10,6 +10,7 @@ from backend.domain.place import is_wide
 from backend.domain.request import StopWishes
 from backend.language.claims import Claim, Proposal
 from backend.language.rules.plan_parts import clause_at, days_in, is_inside_the_area, stop_named, stops_in
+from backend.language.rules.reconcile import reconcile
 from backend.language.rules.scan import Finding, Scan, overlap
 from backend.language.sentence import tokens_of
 
@@ -37,9 +38,22 @@ _OUTINGS = (
 _FACTS = ("diet", "step_free", "passport", "for_women")
 # What may be said of one stop.
 _AT_A_STOP = (
-    *StopWishes.model_fields, "sight", "day_trip", "appointment", "sets_off_for", "stops", "hire_car", "has_tickets",
+    *StopWishes.model_fields, "sight", "day_trip", "appointment", "sets_off_for", "stops", "has_tickets",
     "departs", "arrives", "returns",
 )  # fmt: skip
+# The parts of a plan that may be found fault with, and the fields that would mend each.
+_REMEDIES = {
+    "<a_stay> | <a_bed>": (*StopWishes.model_fields, "goal", "central_stay", "no_hostels", "room_count"),
+    "flight | flights | <rail>": (
+        "departs", "arrives", "returns", "sets_off_for", "fare_style", "nonstop", "carriers", "travel_by", "goal",
+    ),
+    "<meal> | dinners | restaurants": ("dinner", "lunch", "meal_times", "meal_style", "sight", "appointment", "diet"),
+}  # fmt: skip
+_BOTH_WAYS = "I can set that only for both ways, so nothing has changed. For both, say just “{}”."
+_NO_EXCEPTIONS = (
+    "I cannot leave one stop out of a wish, so nothing has changed. Name the stops that it is for, as in "
+    "“a cheaper hotel in” and a town."
+)
 _WHO_LEAVES = "I cannot tell who that leaves, so nothing has changed. Say who is going, as in “2 adults and 2 children”."
 
 
@@ -51,14 +65,25 @@ def guard(scan: Scan) -> None:
     scan.claims = [_as_a_stop(scan, claim) for claim in scan.claims if not _is_aside(scan, claim)]
     scan.claims = [_with_a_parent_kept(scan, claim) for claim in scan.claims]
     _keep_towns(scan)
+    if not any(
+        _SUBJECTS.get(each.field) == "of_the_dates" or each.field in ("stay", "budget")
+        for each in scan.claims
+    ):
+        scan.unused |= tokens_of(*scan.find("stretching", claimed=True))  # by how much is not said
     while doubtful := [claim for claim in scan.claims if _is_doubtful(scan, claim)]:
         for claim in doubtful:
             scan.claims.remove(claim)
             scan.give_up(claim)
+    scan.unused -= tokens_of(*scan.find("whose_need", claimed=True))
+    scan.claims = [_for_both_ways(scan, claim) for claim in scan.claims]
+    reconcile(scan)
     for clause in scan.clauses:
         is_idle = not any(_touches(claim, clause) and _acts(claim) for claim in scan.claims)
         is_named = any(_touches(claim, clause) for claim in scan.claims)
-        is_about_a_town = is_named and (_is_an_order(scan, clause) or not any(map(_acts, scan.claims)))
+        is_ordered = _is_an_order(scan, clause) and not scan.at(
+            "{<opener>} keep <a_name> <clause_end>", clause.start
+        )
+        is_about_a_town = is_named and (is_ordered or not any(map(_acts, scan.claims)))
         if is_idle and (is_about_a_town or not scan.unread.isdisjoint(clause)):
             scan.unused.update(clause)  # it is quoted whole, and not in scraps
             scan.claims = [claim for claim in scan.claims if not _touches(claim, clause)]
@@ -78,6 +103,10 @@ def excuse_remarks(scan: Scan) -> bool:
 
 
 def _is_a_remark(scan: Scan, clause: range) -> bool:
+    if _repeats_a_claim(scan, clause):
+        return True
+    if _is_a_complaint(scan, clause):
+        return False
     if scan.says("must_fit", clause) or "?" in scan.sentence.typed(clause.start, clause.stop):
         return False
     if scan.at("reason_opening", clause.start) or scan.at("so", clause.stop):
@@ -86,13 +115,36 @@ def _is_a_remark(scan: Scan, clause: range) -> bool:
         scan.says("our_own | not", clause) and scan.says("weekday", clause)
     ):
         return False  # it may limit what was asked
-    return scan.says("statement", clause) and not _is_an_order(scan, clause)
+    is_stated = scan.says("statement", clause) or scan.at("{<opener>} <a_subject>", clause.start)
+    return bool(is_stated) and not _is_an_order(scan, clause)
+
+
+def _is_a_complaint(scan: Scan, clause: range) -> bool:
+    """ "The hotel could be nicer" is a wish, unless the message does something about the hotel."""
+    fields = {each.value[0] if each.field == "limit" else each.field for each in scan.claims}
+    fields |= {"room_limit" for each in scan.claims if getattr(each.value, "per", "") == "night"}
+    parts = (remedies for part, remedies in _REMEDIES.items() if scan.says(part, clause))
+    return scan.says("finding_fault", clause) and any(fields.isdisjoint(remedies) for remedies in parts)
+
+
+def _repeats_a_claim(scan: Scan, clause: range) -> bool:
+    """ "Dave is out, so there are three of us" asks once. So does "we must do the baths, put them on Saturday"."""
+    given = {each.field for each in scan.claims if each.op == "set"}
+    if given & {"adults", "travellers"} and scan.at(
+        "{<opener>} <a_name> (<joins> | <leaves_us>) <clause_end>", clause.start
+    ):
+        return True
+    if "passport" in given and scan.says("visa | visas", clause):
+        return True
+    pinned = [each.value for each in scan.claims if (each.field, each.op) == ("sight", "set")]
+    nouns = {entry.meant[0].name.lower().split()[-1] for entry in pinned if len(entry.meant) == 1}
+    last = clause.stop - 1 - scan.sentence.is_break(clause.stop - 1)
+    return scan.word(last) in nouns and not scan.says("<denial> | <marker> | and | or", clause)
 
 
 def _is_an_order(scan: Scan, clause: range) -> bool:
-    return bool(scan.at("{and | but | also | then | just | so} <edit_verb>", clause.start)) or scan.says(
-        "requesting", clause
-    )
+    opening = scan.at("{and | but | also | then | just | so} (<edit_verb> | <an_imperative>)", clause.start)
+    return bool(opening) or scan.says("requesting", clause)
 
 
 def _acts(claim: Claim) -> bool:
@@ -103,11 +155,27 @@ def _acts(claim: Claim) -> bool:
 def _with_a_parent_kept(scan: Scan, claim: Claim) -> Claim:
     """In a family, a friend or a grandmother who drops out may never have been counted."""
     request, earlier = scan.request, scan.situation.dialogue.earlier
-    if (claim.field, claim.op) != ("adults", "less") or not request or request.travellers == request.adults:
+    if (claim.field, claim.op) != ("adults", "less") or not request:
         return claim
+    if request.travellers == request.adults:
+        return (
+            claim
+            if claim.value < request.adults
+            else replace(claim, field="doubt", op="set", value=_WHO_LEAVES)
+        )
     was_added = request.adults > 2 or any(each.adults < request.adults for each in earlier)
     is_meant = was_added or scan.says("<a_spouse> | <adult_noun>", range(claim.start, claim.end))
     return claim if is_meant else replace(claim, field="doubt", op="set", value=_WHO_LEAVES)
+
+
+def _for_both_ways(scan: Scan, claim: Claim) -> Claim:
+    """ "A direct flight home" must not change the flight out."""
+    if claim.field not in ("nonstop", "fare_style", "carriers") or claim.op == "drop":
+        return claim
+    clause = scan.clause_of(claim.start)
+    if scan.says("one_way_only", clause) and not scan.says("both | each way | and (back | home)", clause):
+        return replace(claim, field="doubt", op="set", value=_BOTH_WAYS.format(claim.quote))
+    return claim
 
 
 def _is_half_an_exchange(scan: Scan, claim: Claim) -> bool:
@@ -117,6 +185,12 @@ def _is_half_an_exchange(scan: Scan, claim: Claim) -> bool:
     takers = ("stops", "day_trip", "destination") if claim.field == "stops" else _OUTINGS
     others = (each for each in scan.claims if each.op in ("set", "add") and each.field in takers)
     return scan.says("exchange", scan.clause_of(claim.end - 1)) and not any(others)
+
+
+def _is_for_some(scan: Scan, clause: range) -> bool:
+    """ "Two of us arrive on Saturday" neither counts the party nor moves the trip, which is one for all."""
+    counts = (match.number or 1 for at in clause if (match := scan.at("some_of_us", at)))
+    return any(scan.request and count < scan.request.travellers for count in counts)
 
 
 def _is_unsure_wish(scan: Scan, claim: Claim, clause: range) -> bool:
@@ -136,6 +210,12 @@ def _names_a_stop(scan: Scan, clause: range) -> bool:
     )
 
 
+def _is_from_the_start(scan: Scan, clause: range) -> bool:
+    """A hire car is for the whole route, so it can be newly had only from the first stop."""
+    named = {town.name for _, town in stops_in(Scan.of(scan.sentence.text, scan.situation), clause)}
+    return not getattr(scan.request, "hire_car", False) and named <= {*list(scan.situation.shown.nights)[:1]}
+
+
 def begins_a_trip(scan: Scan, alone: Proposal) -> bool:
     """ "A wedding in Florence on Friday" has a place and a day, but is no new trip, and nor is "2 days in Nara" in Japan."""
     places = [claim.value for claim in alone.claims if claim.field == "destination" and claim.value]
@@ -150,7 +230,7 @@ def begins_a_trip(scan: Scan, alone: Proposal) -> bool:
         )
     )
     return scan.says("plan | trip | holiday | vacation | itinerary") or (
-        lasts and not scan.says("outing_word")
+        lasts and not scan.says("<outing_word> | <in_addition>")
     )
 
 
@@ -158,8 +238,9 @@ def _keep_towns(scan: Scan) -> None:
     """A wish for one stop's hotel or journey must not spread to all, for want of a word beside the town's name."""
     fresh = Scan.of(scan.sentence.text, scan.situation)
     for claim in [each for each in scan.claims if each.field in StopWishes.model_fields]:
+        is_there = scan.word(claim.end) == "there"
         for mention, _ in stops_in(fresh, scan.clause_of(claim.start)):
-            if mention.start in scan.unused:
+            if is_there or mention.start in scan.unused:
                 scan.unused -= tokens_of(mention)
                 scan.claim("stops", Finding("place", mention.start, mention.end, mention, "allow"))
 
@@ -178,6 +259,10 @@ def _is_aside(scan: Scan, claim: Claim) -> bool:
             overlap(claim, each) for each in others
         )
     clause = scan.clause_of(claim.start)
+    if claim.field == "destination" and scan.before(
+        "this is | its | it is | we are in | were in", claim.start
+    ):
+        return len(scan.claims) > 1  # "late dinners, this is Spain"
     is_reason = scan.at("so | because | since | as", clause.start) and subject in (
         "of_the_dates",
         "of_the_flights",
@@ -190,6 +275,12 @@ def _is_aside(scan: Scan, claim: Claim) -> bool:
 def _as_a_stop(scan: Scan, claim: Claim) -> Claim:
     """On a tour of Italy, "we have to see Venice" adds it. Only "Venice instead" or "just Venice" ends the tour."""
     request = scan.request
+    if (claim.field, claim.op) == ("stops", "avoid") and scan.says(
+        "all_the_time", scan.clause_of(claim.start)
+    ):
+        return replace(claim, op="allow")  # "not Dublin all week" keeps some of it
+    if (claim.field, claim.op) == ("stops", "avoid") and scan.says("excepting") and len(scan.claims) > 1:
+        return replace(claim, field="doubt", op="set", value=_NO_EXCEPTIONS)
     if claim.field != "destination" or not (request and request.destination and claim.value):
         return claim
     places = [entry.place(claim.value.text) for entry in claim.value.candidates]
@@ -208,14 +299,24 @@ def _is_doubtful(scan: Scan, claim: Claim) -> bool:
         return any(at in scan.unread and scan.at("denial", at) for at in range(clause.start, claim.start))
     if (
         not scan.unread.isdisjoint(clause)
+        or _is_for_some(scan, clause)
         or _is_unsure_wish(scan, claim, clause)
         or _is_half_an_exchange(scan, claim)
     ):
         return True
-    if claim.field not in _AT_A_STOP and claim.field != "budget" and _names_a_stop(scan, clause):
+    is_new_car = claim.field == "hire_car" and _is_from_the_start(scan, clause)
+    if claim.field not in (*_AT_A_STOP, "budget") and not is_new_car and _names_a_stop(scan, clause):
         return True  # "no museums in Rome" is not about the whole trip
+    if claim.field in ("limit", "day_starts", "pace") and scan.says("some_days", clause):
+        return True
+    if claim.field == "sight" and scan.says("not sure | unsure", clause):
+        return True
+    if (claim.field, claim.op) == ("length", "set") and scan.before(
+        "first | last | final | add", claim.start
+    ):
+        return True  # "the last two nights" is no length of the trip
     if claim.field == "goal":  # it is for the whole trip
-        return scan.says("<a_stay> | <fare_word> | <meal> | food", clause)
+        return scan.says("keep !it") or scan.says("<a_stay> | <fare_word> | <meal> | food", clause)
     if claim.field == "budget":
         return scan.says("<judging> | food | meals | <fare_word> | activities", clause) and not scan.says(
             "including"
@@ -226,6 +327,8 @@ def _is_doubtful(scan: Scan, claim: Claim) -> bool:
         return False
     if scan.says("hedge", clause):
         return True
+    if subject == "of_the_dates" and claim.field != "length" and _is_of_the_mornings(scan, clause):
+        return True  # "no early start the day after" does not move the trip
     if claim.op == "set" and subject != "of_the_flights" and scan.says("judging", clause):
         return True  # "three nights is too many" does not ask for three
     if (
@@ -239,6 +342,8 @@ def _is_doubtful(scan: Scan, claim: Claim) -> bool:
     if subject == "of_the_party" and _is_only_mentioned(scan, claim):
         return True
     if claim.field == "origin":
+        if claim.op == "drop" and scan.says("window", clause):
+            return True  # "no flights at night" still has flights
         is_a_transfer = scan.says("to | between | <going_by>", clause) and len(scan.situation.shown.towns) > 1
         return is_a_transfer if claim.op == "drop" else _is_of_an_outing(scan, clause)
     if subject == "of_the_route":
@@ -317,6 +422,12 @@ def _is_a_move(scan: Scan, claim: Claim, clause: range) -> bool:
     beside = [each for each in scan.claims if _touches(each, clause)]
     is_dated = any(getattr(each.value, "grain", "") == "day" for each in beside)
     return not is_dated and _says_no_more(scan, clause)
+
+
+def _is_of_the_mornings(scan: Scan, clause: range) -> bool:
+    if scan.says("nothing | (dont | do not | never) (start | begin | plan)", clause):
+        return True
+    return any(each.field == "day_starts" and _touches(each, clause) for each in scan.claims)
 
 
 def _has_an_outing(scan: Scan, clause: range) -> bool:

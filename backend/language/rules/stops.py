@@ -10,6 +10,10 @@ from backend.language.sentence import Span
 from backend.language.values import DAY_MINUTES, Stay, clock, hours_in
 
 _LEAST_SHIFT_MINUTES = 60
+_NO_LOOP = (
+    "A route stays in each town once, so it cannot come back to its first, and nothing has changed. "
+    "Say “start in” one town or “finish in” another."
+)
 
 
 def claim_stops(scan: Scan) -> None:
@@ -17,12 +21,15 @@ def claim_stops(scan: Scan) -> None:
         _claim_order(scan)
         _claim_musts(scan)
         _claim_new_stay(scan)
+        _claim_added_stay(scan)
         _claim_moved_nights(scan)
         _claim_transfer(scan)
         _claim_leaving(scan)
 
 
 def _claim_order(scan: Scan) -> None:
+    for match in scan.find("a_loop")[:1] if len(scan.situation.shown.towns) > 1 else ():
+        scan.claim("doubt", Finding("plan", match.start, match.end, _NO_LOOP))
     for match in scan.find("route_end"):
         places = (place_at(scan, at) for at in range(max(0, match.start - 3), match.start))
         before = next((each for each in places if each and each.end == match.start), None)
@@ -52,25 +59,38 @@ def _claim_new_stay(scan: Scan) -> None:
             scan.claim("stay", Finding("plan", match.start, place.end, Stay(place, match.whole("count", 1))))
 
 
+def _claim_added_stay(scan: Scan) -> None:
+    """ "Add Warsaw for two nights"."""
+    for match in scan.find("add"):
+        place = place_at(scan, match.end)
+        length = place and scan.at("for <count> (<nights> | days)", place.end)
+        if place and length and not markers_before(scan, match.start):
+            stay = Stay(place, length.whole("count", 1), is_added=True)
+            scan.claim("stay", Finding("plan", match.start, length.end, stay, "more"))
+
+
 def _claim_moved_nights(scan: Scan) -> None:
     """ "Two more nights in Tokyo, and take them from Osaka", or "move a night from Osaka to Tokyo"."""
     ends = {}
     for match in scan.find("moved_nights"):
         if stop_named(scan, place := place_at(scan, match.end)) and place:
             ends[match.meaning] = match, place
+    if "rest" in ends:
+        match, taker = ends["rest"]
+        scan.claim("stay", Finding("plan", match.start, taker.end, Stay(taker, 0), "more"))
     if "less" not in ends:
         return
     less, giver = ends["less"]
     to = place_at(scan, giver.end + 1) if scan.word(giver.end) == "to" else None
-    more, taker = ends.get("more", (less, to))
-    if taker is None or not stop_named(scan, taker):
+    more, gainer = ends.get("more", (less, to))
+    if gainer is None or not stop_named(scan, gainer):
         if "less" in less:  # "two fewer nights in Osaka" leaves it to the planner who gains them
             scan.claim(
                 "stay", Finding("plan", less.start, giver.end, Stay(giver, less.whole("count", 1)), "less")
             )
         return
     gained = more.whole("count") or less.whole("count", 1)
-    scan.claim("stay", Finding("plan", more.start, taker.end, Stay(taker, gained), "more"))
+    scan.claim("stay", Finding("plan", more.start, gainer.end, Stay(gainer, gained), "more"))
     scan.claim(
         "stay", Finding("plan", less.start, giver.end, Stay(giver, less.whole("count", gained)), "less")
     )
@@ -89,7 +109,7 @@ def _claim_transfer(scan: Scan) -> None:
             for mention, town in stops_in(scan, clause)
             if scan.word(mention.start - 1) == "to"
         ]
-        leaves = named.moment if named else None
+        leaves = _nearest_departure(scan, named.moment) if named and named.moment else None
         meant = [
             each
             for each in shown.transfers
@@ -139,6 +159,14 @@ def _claim_leaving(scan: Scan) -> None:
         if ride and (hours or "time_shift" in when):
             window = hours.window if hours else _shifted(ride.departs, when.value("time_shift") == "more")
             scan.claim("sets_off_for", Finding("plan", match.start, when.end, (ride.town, window)))
+
+
+def _nearest_departure(scan: Scan, said: time) -> time:
+    """ "The 7am train" may leave at 07:05."""
+    shown = scan.situation.shown
+    departures = [*(each.departs for each in shown.transfers), *shown.times.values()]
+    near = [each for each in departures if not said.minute and each.hour == said.hour]
+    return near[0] if len(near) == 1 else said
 
 
 def _is_alike(a: time, b: time) -> bool:

@@ -14,7 +14,7 @@ from backend.trip.itinerary.choosing import Chooser, pins_by_town, spared_of
 from backend.trip.itinerary.clocks import at, clock, each_day, local, minute_of, minutes
 from backend.trip.itinerary.days import DayPlanner
 from backend.trip.itinerary.findings import Findings
-from backend.trip.itinerary.fixtures import fixed_slots, minute_at, stretched
+from backend.trip.itinerary.fixtures import fixed_slots, hour_meant, minute_at, stretched
 from backend.trip.itinerary.items import items_of
 from backend.trip.itinerary.mealtimes import with_every_meal
 from backend.trip.itinerary.outings import Outing, base_for, outing_for
@@ -65,9 +65,9 @@ def assemble(
         usual = _frames(stop, way_in, wishes, findings.sights.get(stop.name, ()))
         frames = [replace(frame, is_light=frame.day in light) for frame in usual]
         items += _arriving(stop, way_in, wishes, car) if stop is stops[0] else ()
-        items += with_the_stay(
-            stop, sorted(filler.fill(base, stop, frames), key=lambda item: item.start), frames
-        )
+        filled = sorted(filler.fill(base, stop, frames), key=lambda item: item.start)
+        is_settled = wishes.request.is_there and stop is stops[0] and not way_in and bool(stop.own_stay)
+        items += with_the_stay(stop, filled, frames, is_settled=is_settled)
         items += _leaving(stop, way_on, wishes, car) if stop is stops[-1] else ()
         items += journey(way_on)
     days = with_every_meal(_by_day(items, stops, filler.outings, wishes), stops)
@@ -133,7 +133,8 @@ class _Filler:
         evening = replace(frame, opens=minute_of(outing.back.arrives, frame.day))
         booked = fixed_slots(evening, self.wishes.request, (), may_rest=False)
         asked = self.wishes.request.dinner
-        dinner = minute_at(asked.after) if asked and asked.after else clock(18, 30)
+        hour = self.wishes.request.meal_time("Dinner", frame.day) or (asked and asked.after)
+        dinner = minute_at(hour) if hour else clock(18, 30)
         dinner = max(dinner, evening.opens + SETTLING_MINUTES)
         if booked and (layout := lay_out(booked, evening)):
             yield from items_of(booked, layout, evening, outing.back.hop.destination, self.wishes)
@@ -167,13 +168,14 @@ def _stop(
     request, zone, (latitude, longitude) = wishes.request, zone_of(base.place), point_of(base.place)
 
     def own(day: dt.date, window: Window) -> dt.datetime:
-        return at(day, clock(window.middle.hour, window.middle.minute), zone)
+        return at(day, minute_at(hour_meant(window)), zone)
 
+    starts = request.starts_on.get(1)
     soonest = local(now.replace(minute=0, second=0, microsecond=0) + minutes(120), zone)
     arrives = (
         own(base.first_day, request.arrives) + AFTER_ARRIVING
         if request.arrives
-        else at(base.first_day, clock(9, 30), zone)
+        else at(base.first_day, minute_at(starts) - SETTLING_MINUTES if starts else clock(9, 30), zone)
     )
     arrives = way_in.gets_in if way_in else arrives
     leaves = (
@@ -222,12 +224,16 @@ def _frames(stop: Stop, way_in: Passage | None, wishes: Wishes, listed: Sequence
     if (dinner := wishes.request.dinner) and dinner.after:
         bedtime = max(bedtime, minute_at(dinner.after) + AFTER_SITTING_DOWN_MINUTES)
     for day in each_day(stop.first_day, stop.last_day):
-        opens, closes = max(wishes.morning, minute_of(ready, day)), min(bedtime, minute_of(stop.leaves, day))
+        starts = wishes.request.starts_on.get(wishes.request.number_of(day))
+        late = wishes.request.meal_time("Dinner", day)
+        opens = max(minute_at(starts) if starts else wishes.morning, minute_of(ready, day))
+        closes = max(bedtime, minute_at(late) + AFTER_SITTING_DOWN_MINUTES if late else 0)
+        closes = min(closes, minute_of(stop.leaves, day))
         slack = (
             SETTLING_MINUTES
             if day == stop.arrives.date()
             else 0
-            if wishes.request.day_starts
+            if starts or wishes.request.day_starts
             else SLACK_MINUTES
         )
         frame = Frame(day, opens, closes, base, is_tiring=was_hard and day == ready.date(), slack=slack)

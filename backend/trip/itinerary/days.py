@@ -78,6 +78,10 @@ class DayPlanner:
         for item in items:
             self._carry(item, listed.get(item.title) if item.url else None, draft)
         self._make_way(draft)
+        number = request.number_of(frame.day)
+        if request.starts_on.get(number) != self.before.starts_on.get(number):
+            draft.slots, draft.is_open = loosened(draft.slots), True
+        draft.is_open |= any(each.day == number for each in {*request.meal_times} - {*self.before.meal_times})
         while most < before and len(draft.visits) > most and self._drop_least(draft):
             pass
         while lay_out(draft.slots, frame) is None:
@@ -111,7 +115,9 @@ class DayPlanner:
 
     def _fresh(self, frame: Frame, most: int) -> Draft:
         """With its meals, and an event if one is on, since that cannot be moved."""
-        if frame.is_light and not appointments_on(frame.day, self.chooser.wishes.request):
+        request = self.chooser.wishes.request
+        is_timed = appointments_on(frame.day, request) or request.number_of(frame.day) in request.starts_on
+        if frame.is_light and not is_timed:
             frame, most = replace(frame, opens=max(frame.opens, LIGHT_START)), min(most, LIGHT_VISITS)
         draft = Draft(frame, self._fixed(frame), room=most, is_open=True)
         events = (
@@ -146,6 +152,8 @@ class DayPlanner:
                 if meal == "Dinner"
                 else request.lunch != self.before.lunch
             )
+            if request.meal_time(meal, frame.day) != self.before.meal_time(meal, frame.day):
+                is_retimed, length = True, slot.minutes
             slot = replace(slot, minutes=length, start=None if is_retimed else start)
             is_restyled = request.meal_style != self.before.meal_style
             if (
@@ -216,6 +224,10 @@ class DayPlanner:
         musts = [sight for sight in chooser.listed if sight.name in chooser.pins or sight.name in put_back]
         musts.sort(key=lambda sight: not (sight.name in chooser.pins and chooser.pins[sight.name].days))
         yield from ((sight, True) for sight in musts)
+        for interest in () if self.earlier else request.interests:  # each gets one before any gets more
+            fitting = (s for s in self._unused() if interest in tastes.nature(s) and s.kind != "event")
+            if not chooser.seen[interest] and (best := next(filter(self._can_afford, fitting), None)):
+                yield best, False
         new = set(request.interests) - set(self.before.interests) if self.earlier else set()
         eateries = (
             sight for sight in chooser.listed if sight.kind == "eat" and meals.suits(sight, "Lunch", chooser)

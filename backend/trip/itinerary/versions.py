@@ -23,6 +23,7 @@ _STAYS = {"room_style", "room_limit", "for_women", "central_stay"}
 class Saving(StrEnum):
     """A way to spend less, the least painful first. The values are shown to the user."""
 
+    PRIVATE_ROOMS = "cheaper private rooms"
     ROOMS = "the cheapest suitable rooms"
     FARES = "cheaper, less convenient fares"
     MEALS = "simple meals and public transport"
@@ -30,11 +31,19 @@ class Saving(StrEnum):
     NO_TICKETS = "no sight that lists an entry fee"
 
 
-_STYLES = {Saving.ROOMS: "room_style", Saving.FARES: "fare_style", Saving.MEALS: "meal_style"}
+ON_ROOMS = frozenset({Saving.PRIVATE_ROOMS, Saving.ROOMS})
+_STYLES = {
+    Saving.PRIVATE_ROOMS: "room_style",
+    Saving.ROOMS: "room_style",
+    Saving.FARES: "fare_style",
+    Saving.MEALS: "meal_style",
+}
 
 
 def saving(request: TripRequest, savings: Collection[Saving]) -> TripRequest:
     """The request with the styles that those savings call for."""
+    if ON_ROOMS.intersection(savings) == {Saving.PRIVATE_ROOMS} and request.room_style != "cheap":
+        request = request.but(no_hostels=True)
     return request.but(**{name: "cheap" for each, name in _STYLES.items() if each in savings})
 
 
@@ -58,7 +67,7 @@ class Version(Value):
         """Without the parts that a further saving would choose otherwise."""
         further = set(savings) - set(self.savings)
         return self.but(
-            stays={} if Saving.ROOMS in further else self.stays,
+            stays={} if ON_ROOMS & further else self.stays,
             journeys=() if Saving.FARES in further else self.journeys,
         )
 
@@ -125,15 +134,15 @@ def kept_for(request: TripRequest, versions: Sequence[Version], *, is_undo: bool
     """An undo gets back the plan that its request had. Any other change starts from the last plan."""
     if not versions:
         return AFRESH
-    same = (each for each in reversed(versions) if is_undo and not _changed(each.request, request))
+    same = (each for each in reversed(versions) if is_undo and not changed_fields(each.request, request))
     old = next(same, versions[-1])
-    changed = _changed(old.request, request)
+    changed = changed_fields(old.request, request)
     restyled = {each for each, style in _STYLES.items() if style in changed}
     is_eased = "budget" in changed and _has_room(old, request)
     if lifted := set(old.savings) & (set(Saving) if is_eased else restyled):  # a repair may bring them back
         old = old.but(
             savings=tuple(each for each in old.savings if each not in lifted),
-            stays={} if Saving.ROOMS in lifted else old.stays,
+            stays={} if ON_ROOMS & lifted else old.stays,
             journeys=() if Saving.FARES in lifted else old.journeys,
             items=() if lifted & {Saving.FEWER_TICKETS, Saving.NO_TICKETS} else old.items,
         )
@@ -145,7 +154,8 @@ def kept_for(request: TripRequest, versions: Sequence[Version], *, is_undo: bool
     stays = {
         town: stay
         for town, stay in old.stays.items()
-        if not _changed(old.request.at_stop(town), request.at_stop(town)) & _STAYS
+        if not changed_fields(old.request.at_stop(town), request.at_stop(town)) & _STAYS
+        and old.planned_for.at_stop(town).room_style == saving(request, old.savings).at_stop(town).room_style
     }
     return old.but(
         towns=() if changed & _TOWNS else old.towns,
@@ -182,5 +192,5 @@ def _swapped(version: Version, a: dt.date, b: dt.date) -> Version:
     return version.but(items=tuple(sorted(items, key=lambda item: item.start)), day_trips=day_trips)
 
 
-def _changed(old: TripRequest, new: TripRequest) -> set[str]:
+def changed_fields(old: TripRequest, new: TripRequest) -> set[str]:
     return {name for name, value in new if name not in REMARKS and value != getattr(old, name)}

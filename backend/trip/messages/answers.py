@@ -1,6 +1,7 @@
 """Answers a question about a plan from the plan itself, and from what else its sources listed."""
 
 import datetime as dt
+import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
@@ -25,6 +26,22 @@ from backend.trip.messages import costs, overviews, schedule
 from backend.trip.messages.schedule import in_the_part, told
 
 NOT_SAID = "I cannot answer that from the plan. Ask about its costs, days, meals, stays, journeys or weather."
+NOT_ALL = "I cannot answer the part about “{}” from the plan."
+BROAD = (
+    "other",
+    "why",
+    "hotel",
+    "times",
+    "cost",
+    "basis",
+    "seller",
+    "bags",
+    "amenity",
+    "condition",
+    "meals",
+    "kind",
+)
+"""The topics that a single word gives away, so that the rest of the question may ask something else."""
 MOST_ITEMS, MOST_OTHERS = 6, 4
 Numbered = tuple[tuple[str, str], ...]
 
@@ -37,7 +54,16 @@ def answer(plan: Plan, notebook: Notebook, inquiry: Inquiry) -> tuple[str, Numbe
     stops = [stop for stop in trip.route if stop.name in named] or list(trip.route)
     if inquiry.topic == "stays":
         return _other_stays(stops, plan, notebook)
-    return "\n".join(_lines(plan, trip, stops, notebook, inquiry)) or NOT_SAID, ()
+    said = "\n".join(_lines(plan, trip, stops, notebook, inquiry))
+    missed = " ".join(word for word in inquiry.unread if not re.search(rf"\b{re.escape(word.title())}", said))
+    if said and missed and inquiry.topic == "cost" and not inquiry.listed:
+        return f"No line of the budget names that.\n{said}", ()
+    if said and missed and inquiry.topic in BROAD and not (inquiry.topic == "kind" and not inquiry.days):
+        is_beside_the_point = inquiry.topic in ("other", "why", "kind") and not inquiry.listed
+        return NOT_ALL.format(missed) + (
+            "" if is_beside_the_point else f" This is what it does have:\n{said}"
+        ), ()
+    return said or NOT_SAID, ()
 
 
 def _lines(
@@ -53,7 +79,6 @@ def _lines(
     named = [*inquiry.pointer.names, *(place.text for place in inquiry.places)]
     own = [item for item in trip.items if item.is_own and any(mentions(item.title, name) for name in named)]
     is_of_a_sight = bool(inquiry.listed or (items and not inquiry.spending))
-    is_of_something_else = inquiry.pointer.names and not (inquiry.spending or inquiry.currency or inquiry.per)
     days = [trip.days[number - 1] for number in inquiry.days if 0 < number <= len(trip.days)]
     if inquiry.days and not days:
         yield f"The plan has {words.count(len(trip.days), 'day')}, {words.dates(plan.request)}."
@@ -62,11 +87,16 @@ def _lines(
     elif topic in schedule.TOPICS and not (own or (inquiry.listed and topic == "meals")):
         yield from schedule.about_the_days(plan, trip, days, inquiry)
     elif topic in costs.TOPICS and not (topic == "cost" and is_of_a_sight):
-        if topic == "cost" and is_of_something_else and not inquiry.places:
-            yield "No line of the budget names that."
         yield from costs.about_costs(plan, trip, notebook, inquiry)
     elif own and topic in ("times", "other", *schedule.TOPICS):
         yield from map(told, own)
+    elif topic == "rooms":
+        rooms, party = words.count(plan.request.rooms_needed, "room"), words.party(plan.request)
+        yield from [f"Each stay is priced for {rooms}, for {party}."] * any(stop.stay for stop in stops)
+        yield from _stays(stops, plan, inquiry)
+    elif topic == "luggage":
+        yield "No source says where bags can be left. Most hotels keep them on the day that you come or go: ask yours."
+        yield from (told(item) for day in days for item in day.items if item.kind == "stay")
     elif topic == "rides":
         yield from _rides(trip, inquiry)
     elif topic == "distance":
@@ -99,9 +129,9 @@ def _lines(
         yield from _stays(there, plan, inquiry)
     elif days and not items:
         is_a_journey = topic == "times" and any(item.kind == "travel" for day in days for item in day.items)
-        yield from (
-            told(item, is_brief=not is_a_journey) for day in days for item in in_the_part(day, inquiry)
-        )
+        meant = [item for day in days for item in in_the_part(day, inquiry)]
+        rides = [item for item in meant if item.kind == "travel" and is_a_journey and inquiry.leg]
+        yield from (told(item, is_brief=not is_a_journey) for item in rides or meant)
     elif topic in ("times", "stops", "seller", "bags") or (
         items and all(item.kind == "travel" for item in items)
     ):
@@ -129,6 +159,7 @@ def _is_named(title: str, inquiry: Inquiry) -> bool:
 
 def _journeys(named: Sequence[Item], trip: Trip, inquiry: Inquiry) -> Iterator[str]:
     rides = [item for item in trip.items if item.kind == "travel" and not item.title.startswith("To ")]
+    rides = [item for item in rides if item.title.startswith(VERBS.get(inquiry.mode, ""))] or rides
     to_town = [
         item
         for item in rides
@@ -175,6 +206,7 @@ def _rides(trip: Trip, inquiry: Inquiry) -> Iterator[str]:
         yield f"The plan has no journey from {names[0]} to {names[-1]}. It has these:"
     verb = VERBS.get(inquiry.mode, "")
     found = [told(item, is_brief=True) for item in rides if item.title.startswith(verb)]
+    found = found[-1:] if inquiry.leg == "end" else found
     yield from found or [f"The plan has no journey{f' by {inquiry.mode}' if verb else ''}."]
 
 
