@@ -64,6 +64,7 @@ from tests.language.conftest import flat, talk
         ("find tickets to Cirque du Soleil in Chicago", {"category": "event"}),
         ("Boston to Rome 3 July, at most one connection", {"max_stops": 1, "budget": None}),
         ("train home to Boston from Albany tonight", {"start_date": "2027-06-09", "end_date": None}),
+        ("city break in Lisbon 3-6 December", {"start_date": "2027-12-03", "end_date": "2027-12-06"}),
         ("hotel on the Isle of Wight 3-5 July", {"destination": "Isle of Wight"}),
     ],
 )

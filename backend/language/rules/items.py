@@ -62,13 +62,17 @@ def claim_items(scan: Scan, kind: str) -> Several | None:
         count = Finding("product", span.start, span.end, _count_in(scan, span))
         scan.claim("quantity", count, part=items.index(nearest) + 1 if several else 0)
     scan.explain(*scan.find("<opening> | <closing> | <shopping> | <buying> | <count_word>"))
-    scan.explain(*scan.find("<deciding> | <versus>" if several == "compare" else "together"))
+    scan.explain(*scan.find("<deciding> | <versus>" if several == "compare" else "<together> | <second_one>"))
     return several
 
 
 def _counts(scan: Scan) -> list[Tagged]:
     """The words that say how many."""
-    tagged = [span for span in scan.tags.of("qty") if scan.word(span.start - 1) != "of"]
+    tagged = [
+        span
+        for span in scan.tags.of("qty")
+        if scan.word(span.start - 1) != "of" and (span.start, scan.word(span.end)) != (0, "for")
+    ]
     stated = scan.find("<how_many_of> | [a] couple of | half a dozen | a dozen")
     for match in scan.find("quantity"):  # a number before a plural counts it
         noun = scan.word(scan.run_from(match.end) - 1)
@@ -147,6 +151,10 @@ def _marked(scan: Scan, no_name: set[int]) -> list[Tokens]:
                 tokens.add(edge)
                 taken.add(edge)
                 edge += step
+        while (
+            tokens and (edge := max(tokens) + 1) < len(scan.sentence) and scan.at("~ (#word | #number)", edge)
+        ):
+            tokens.add(edge)
         items.append(_trimmed(scan, tokens))
     return [*filter(None, items)] or _likeliest_run(scan)
 
