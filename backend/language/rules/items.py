@@ -156,7 +156,17 @@ def _marked(scan: Scan, no_name: set[int]) -> list[Tokens]:
         ):
             tokens.add(edge)
         items.append(_trimmed(scan, tokens))
-    return [*filter(None, items)] or _likeliest_run(scan)
+    return _rejoined(scan, [*filter(None, items)]) or _likeliest_run(scan)
+
+
+def _rejoined(scan: Scan, items: list[Tokens]) -> list[Tokens]:
+    """In a list whose things are parted by commas, two marks with nothing between them are one thing."""
+    if not scan.says(", | +"):
+        return items
+    joined = items[:1]
+    for item in items[1:]:
+        joined[-1:] = [joined[-1] + item] if item[0] == joined[-1][-1] + 1 else [joined[-1], item]
+    return joined
 
 
 def _likeliest_run(scan: Scan) -> list[Tokens]:

@@ -108,7 +108,8 @@ def _claim_rest(scan: Scan) -> None:
         is_vague = scan.word(match.start) in ("free", "break", "rest") and not (
             starts or scan.says("daily", clause)
         )
-        if is_vague or scan.sentence.claims[match.start] or _is_for_one_day(scan, clause):
+        is_a_holiday = scan.before("city | weekend | short | spring | summer | winter | mini", match.start)
+        if is_vague or is_a_holiday or scan.sentence.claims[match.start] or _is_for_one_day(scan, clause):
             continue
         if scan.word(match.start) == "free" and not (spans or scan.says("daily", clause)):
             continue
