@@ -1,5 +1,8 @@
 """Finds the things that a first request for goods names, from the words that the tagger marks."""
 
+from itertools import pairwise
+from typing import cast
+
 from backend.domain.matching.wanted import read_wanted
 from backend.language.claims import Several
 from backend.language.goods import is_a_product, renamed
@@ -9,7 +12,7 @@ from backend.language.rules.stance import is_past
 from backend.language.sentence import Sentence, runs_of, tokens_of
 from backend.language.vocabulary import grammar
 
-_SHORT_QUERY_WORDS, _LONGEST_QUERY_WORDS = 6, 14
+_LONGEST_TITLE_WORDS, _LONGEST_ITEM_WORDS = 30, 8
 # Two marks with no more than this between them, as in "boots that are wide", describe one thing.
 _WIDEST_GAP = 3
 _BRACKETS = {")": "(", "]": "["}
@@ -32,17 +35,14 @@ def text_of(scan: Scan, tokens: Tokens) -> str:
 
 def claim_items(scan: Scan, kind: str) -> Several | None:
     """`kind` is `product`, `compare` or `basket`. With fewer than two things named, it is one product."""
-    counts = _counts(scan)
+    counts = _counts(scan, is_one_thing=kind == "product")
     marked = _marked(scan, tokens_of(*counts, *scan.find("<deciding> | <together> | <broke>")))
-    if kind != "product":  # "my old mixer died" names none of them
-        told = [item for item in marked if is_past(scan, scan.clause_of(item[0]))]
-        marked = [item for item in marked if item not in told] if len(marked) - len(told) > 1 else marked
-    several: Several | None = (
-        None if kind == "product" or len(marked) < 2 else "compare" if kind == "compare" else "basket"
-    )
     if not any(token.kind == "word" for token in scan.sentence.tokens):
         return None
-    items = marked if several else [*filter(None, [_query(scan, counts) or _one_item(scan, marked)])]
+    items = [] if kind == "product" else _several(scan, marked, kind)
+    several = cast(Several, kind) if items else None
+    counts = counts if several else _counts(scan, is_one_thing=True)
+    items = items or [*filter(None, [_query(scan, counts) or _one_item(scan, marked)])]
     _add_sizes(scan, items)
     first = ""
     for part, item in enumerate(items, 1 if several else 0):
@@ -66,31 +66,36 @@ def claim_items(scan: Scan, kind: str) -> Several | None:
     return several
 
 
-def _counts(scan: Scan) -> list[Tagged]:
+def _counts(scan: Scan, *, is_one_thing: bool) -> list[Tagged]:
     """The words that say how many."""
-    tagged = [
-        span
-        for span in scan.tags.of("qty")
-        if scan.word(span.start - 1) != "of" and (span.start, scan.word(span.end)) != (0, "for")
+    found = [
+        Tagged("qty", each.start, each.end)
+        for each in scan.find("<how_many_of> | [a] couple of | half a dozen | a dozen")
     ]
-    stated = scan.find("<how_many_of> | [a] couple of | half a dozen | a dozen")
     for match in scan.find("quantity"):  # a number before a plural counts it
-        noun = scan.word(scan.run_from(match.end) - 1)
-        if (
-            noun.endswith("s")
-            and not noun.endswith("ss")
-            and not scan.is_small(match.end)
-            and not scan.has_content(scan.clause_of(match.start).start, match.start)
-        ):
-            stated.append(match)
-    found = [Tagged("qty", each.start, each.end) for each in stated]
-    found += (span for span in tagged if not any(overlap(span, each) for each in found))
-    # "A table for 6" is one table.
-    return [
-        span
-        for span in found
-        if _count_in(scan, span) and (scan.word(span.start - 1) != "for" or scan.is_content(span.end))
-    ]
+        noun, is_first = (
+            scan.word(scan.run_from(match.end) - 1),
+            not scan.has_content(scan.clause_of(match.start).start, match.start),
+        )
+        if noun.endswith("s") and not noun.endswith("ss") and is_first and not scan.is_small(match.end):
+            found.append(Tagged("qty", match.start, match.end))
+    for span in scan.tags.of("qty"):
+        is_in_a_name = (
+            scan.is_content(span.start - 1)
+            and scan.is_content(span.end)
+            and not scan.at("<buying> | add | require", span.start - 1)
+        )
+        is_a_size = scan.at("~ | -", span.start) or scan.at(
+            "!(x | of | pairs | pcs | pieces | packs) <measure> | ~ !(x | , | .) | -", span.end
+        )
+        # "A table for 6" is one table, and "dividers with 8 tabs" one pack.
+        is_led = scan.word(span.start - 1) in ("for", "of", "with") and scan.has_content(
+            span.start - 3, span.start
+        )
+        is_for = is_led and (is_one_thing or not scan.is_content(span.end))
+        if not (is_in_a_name or is_a_size or is_for or (span.start, scan.word(span.end)) == (0, "for")):
+            found += [] if any(overlap(span, each) for each in found) else [span]
+    return [span for span in found if _count_in(scan, span)]
 
 
 def _count_in(scan: Scan, span: Tagged) -> int:
@@ -116,7 +121,7 @@ def _trimmed(scan: Scan, tokens: set[int]) -> Tokens:
 
 
 def _query(scan: Scan, counts: list[Tagged]) -> Tokens:
-    """Words that are typed as into a shop's search box are the name, all of them. Empty for a sentence."""
+    """Words that are typed as into a shop's search box are the name, as is a pasted title. Empty for a sentence."""
     sentence, start, end = scan.sentence, 0, len(scan.sentence)
     while start < end and (not is_open(scan, start) or (opening := scan.at("opening", start))):
         start = opening.end if is_open(scan, start) and opening else start + 1
@@ -127,17 +132,22 @@ def _query(scan: Scan, counts: list[Tagged]) -> Tokens:
     tokens = _trimmed(scan, set(range(start, end)) - tokens_of(*counts))
     words = [at for at in tokens if not sentence.tokens[at].glued and not sentence.tokens[at].dashed]
     is_prose = scan.says(
-        "<story_word> | <tail> | <past> | <question_word> | .", filter(sentence.is_free, words)
+        "<story_word> | <tail> | <past> | <question_word> | need | want | so | give me",
+        filter(sentence.is_free, words),
     )
-    doubt = max((scan.tags.by_token[at]["none"] for at in tokens if scan.is_content(at)), default=0)
-    is_doubted = doubt > (
-        0.7 if len(scan.clauses) > 1 else 0.9 if start or len(words) > _SHORT_QUERY_WORDS else 1
+    if is_prose or len(words) > _LONGEST_TITLE_WORDS or scan.all("seen_price"):
+        return []
+    asides = (
+        [clause for clause in scan.clauses if _is_an_aside(scan, clause)] if len(scan.clauses) > 1 else []
     )
-    return (
-        []
-        if is_prose or is_doubted or len(words) > _LONGEST_QUERY_WORDS or scan.all("seen_price")
-        else tokens
-    )
+    return _trimmed(scan, set(tokens).difference(*asides))
+
+
+def _is_an_aside(scan: Scan, clause: range) -> bool:
+    """Whether the tagger takes none of its words for part of a thing's name."""
+    return all(
+        scan.tags.by_token[at]["none"] > 0.7 for at in clause if scan.is_content(at)
+    ) and scan.has_content(clause.start, clause.stop)
 
 
 def _marked(scan: Scan, no_name: set[int]) -> list[Tokens]:
@@ -156,17 +166,37 @@ def _marked(scan: Scan, no_name: set[int]) -> list[Tokens]:
         ):
             tokens.add(edge)
         items.append(_trimmed(scan, tokens))
-    return _rejoined(scan, [*filter(None, items)]) or _likeliest_run(scan)
+    return _with_what_they_fit(scan, [*filter(None, items)]) or _likeliest_run(scan)
 
 
-def _rejoined(scan: Scan, items: list[Tokens]) -> list[Tokens]:
-    """In a list whose things are parted by commas, two marks with nothing between them are one thing."""
-    if not scan.says(", | +"):
-        return items
-    joined = items[:1]
-    for item in items[1:]:
-        joined[-1:] = [joined[-1] + item] if item[0] == joined[-1][-1] + 1 else [joined[-1], item]
-    return joined
+def _with_what_they_fit(scan: Scan, items: list[Tokens]) -> list[Tokens]:
+    """ "A case for my iPhone" names a case, whichever of the two the tagger marks."""
+    for match in scan.find("for (my | our)"):
+        start, end = match.start, scan.run_from(match.end)
+        while scan.is_content(start - 1):
+            start -= 1
+        inside = [item for item in items if item[0] < end and item[-1] >= start]
+        if start < match.start and inside and is_a_product(scan.sentence.typed(match.end, end)):
+            whole = [*range(min(inside[0][0], match.start - 1), max(end, inside[-1][-1] + 1))]
+            items = sorted([whole, *(item for item in items if item not in inside)])
+    return items
+
+
+def _several(scan: Scan, marked: list[Tokens], kind: str) -> list[Tokens]:
+    """The things of a choice or a list. Empty unless words part them: a long title has many marks too."""
+    told = [item for item in marked if is_past(scan, scan.clause_of(item[0]))]  # "my old mixer died"
+    marked = [item for item in marked if item not in told] if len(marked) - len(told) > 1 else marked
+    is_dictated = scan.says("<buying> | <together> | add") and not scan.says(", | +")
+    items = marked[:1]
+    for item in marked[1:]:
+        is_same = item[0] == items[-1][-1] + 1 and not is_dictated
+        items[-1:] = [items[-1] + item] if is_same else [items[-1], item]
+    gaps = [at for first, second in pairwise(items) for at in range(first[-1] + 1, second[0])]
+    is_parted = scan.says("!(with !(a | an | two | three)) <list_joint> | . | / | <story_word>", gaps)
+    is_said = is_dictated or scan.says("<deciding> | <together>")
+    are_short = all(len(text_of(scan, item).split()) <= _LONGEST_ITEM_WORDS for item in items)
+    is_a_set = kind == "basket" and scan.says("one_item") and not scan.says("a !half | an | <together>", gaps)
+    return items if len(items) > 1 and (is_parted or is_said) and are_short and not is_a_set else []
 
 
 def _likeliest_run(scan: Scan) -> list[Tokens]:
