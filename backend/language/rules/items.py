@@ -7,7 +7,8 @@ from backend.domain.matching.wanted import read_wanted
 from backend.language.claims import Several
 from backend.language.goods import is_a_product, renamed
 from backend.language.learned.tags import Tagged
-from backend.language.rules.scan import Finding, Scan, overlap
+from backend.language.rules.counts import find_counts
+from backend.language.rules.scan import Finding, Scan
 from backend.language.rules.stance import is_past
 from backend.language.sentence import Sentence, runs_of, tokens_of
 from backend.language.vocabulary import grammar
@@ -35,15 +36,25 @@ def text_of(scan: Scan, tokens: Tokens) -> str:
 
 def claim_items(scan: Scan, kind: str) -> Several | None:
     """`kind` is `product`, `compare` or `basket`. With fewer than two things named, it is one product."""
-    counts = _counts(scan, is_one_thing=kind == "product")
-    marked = _marked(scan, tokens_of(*counts, *scan.find("<deciding> | <together> | <broke>")))
     if not any(token.kind == "word" for token in scan.sentence.tokens):
         return None
-    items = [] if kind == "product" else _several(scan, marked, kind)
+    counts = find_counts(scan, is_one_thing=False)
+    items = [] if kind == "product" else _several(scan, _marked(scan, counts), kind)
     several = cast(Several, kind) if items else None
-    counts = counts if several else _counts(scan, is_one_thing=True)
-    items = items or [*filter(None, [_query(scan, counts) or _one_item(scan, marked)])]
+    if not several:
+        counts = find_counts(scan, is_one_thing=True)
+        items = [*filter(None, [_query(scan, counts) or _one_item(scan, _marked(scan, counts))])]
     _add_sizes(scan, items)
+    _claim_names(scan, items, several)
+    for count in (each for each in counts if items and scan.sentence.is_free(each.start)):
+        gaps = [item[0] - count.end if item[0] > count.start else count.end - item[-1] for item in items]
+        scan.claim("quantity", count, part=gaps.index(min(gaps)) + 1 if several else 0)
+    scan.explain(*scan.find("<opening> | <closing> | <shopping> | <buying> | <count_word>"))
+    scan.explain(*scan.find("<deciding> | <versus>" if several == "compare" else "<together> | <second_one>"))
+    return several
+
+
+def _claim_names(scan: Scan, items: list[Tokens], several: Several | None) -> None:
     first = ""
     for part, item in enumerate(items, 1 if several else 0):
         name, note = text_of(scan, item), ""
@@ -54,57 +65,8 @@ def claim_items(scan: Scan, kind: str) -> Several | None:
         first, claims = first or name, list(scan.sentence.claims)
         found = Finding("product", min(item), max(item) + 1, name, note=note)
         scan.claim("product", found, part=part, is_sure=len(scan.clauses) == 1)
+        # Only its own words, which may lie apart.
         scan.sentence.claims[:] = ["product" if at in item else each for at, each in enumerate(claims)]
-    for span in (each for each in counts if items and scan.sentence.is_free(each.start)):
-        nearest = min(
-            items, key=lambda item: abs(item[0] - span.end) if item[0] > span.start else span.end - item[-1]
-        )
-        count = Finding("product", span.start, span.end, _count_in(scan, span))
-        scan.claim("quantity", count, part=items.index(nearest) + 1 if several else 0)
-    scan.explain(*scan.find("<opening> | <closing> | <shopping> | <buying> | <count_word>"))
-    scan.explain(*scan.find("<deciding> | <versus>" if several == "compare" else "<together> | <second_one>"))
-    return several
-
-
-def _counts(scan: Scan, *, is_one_thing: bool) -> list[Tagged]:
-    """The words that say how many."""
-    found = [
-        Tagged("qty", each.start, each.end)
-        for each in scan.find("<how_many_of> | [a] couple of | half a dozen | a dozen")
-    ]
-    for match in scan.find("quantity"):  # a number before a plural counts it
-        noun, is_first = (
-            scan.word(scan.run_from(match.end) - 1),
-            not scan.has_content(scan.clause_of(match.start).start, match.start),
-        )
-        if noun.endswith("s") and not noun.endswith("ss") and is_first and not scan.is_small(match.end):
-            found.append(Tagged("qty", match.start, match.end))
-    for span in scan.tags.of("qty"):
-        is_in_a_name = (
-            scan.is_content(span.start - 1)
-            and scan.is_content(span.end)
-            and not scan.at("<buying> | add | require", span.start - 1)
-        )
-        is_a_size = scan.at("~ | -", span.start) or scan.at(
-            "!(x | of | pairs | pcs | pieces | packs) <measure> | ~ !(x | , | .) | -", span.end
-        )
-        # "A table for 6" is one table, and "dividers with 8 tabs" one pack.
-        is_led = scan.word(span.start - 1) in ("for", "of", "with") and scan.has_content(
-            span.start - 3, span.start
-        )
-        is_for = is_led and (is_one_thing or not scan.is_content(span.end))
-        if not (is_in_a_name or is_a_size or is_for or (span.start, scan.word(span.end)) == (0, "for")):
-            found += [] if any(overlap(span, each) for each in found) else [span]
-    return [span for span in found if _count_in(scan, span)]
-
-
-def _count_in(scan: Scan, span: Tagged) -> int:
-    dozens = next(filter(None, (scan.at("dozens", at) for at in range(span.start, span.end))), None)
-    numbers = [
-        token.number for token in scan.sentence.tokens[span.start : span.end] if token.kind == "number"
-    ]
-    count = dozens.number if dozens else numbers[-1] if numbers else None
-    return int(count) if count and count % 1 == 0 else 0
 
 
 def _trimmed(scan: Scan, tokens: set[int]) -> Tokens:
@@ -120,7 +82,7 @@ def _trimmed(scan: Scan, tokens: set[int]) -> Tokens:
     return kept if has_word and not all(scan.at("no_name", at) for at in kept) else []
 
 
-def _query(scan: Scan, counts: list[Tagged]) -> Tokens:
+def _query(scan: Scan, counts: list[Finding]) -> Tokens:
     """Words that are typed as into a shop's search box are the name, as is a pasted title. Empty for a sentence."""
     sentence, start, end = scan.sentence, 0, len(scan.sentence)
     while start < end and (not is_open(scan, start) or (opening := scan.at("opening", start))):
@@ -150,9 +112,10 @@ def _is_an_aside(scan: Scan, clause: range) -> bool:
     ) and scan.has_content(clause.start, clause.stop)
 
 
-def _marked(scan: Scan, no_name: set[int]) -> list[Tokens]:
+def _marked(scan: Scan, counts: list[Finding]) -> list[Tokens]:
     """The tagger's things. A word beside one stays in its name unless it is likely no part of it."""
     spans, items = scan.tags.of("item"), []
+    no_name = tokens_of(*counts, *scan.find("<deciding> | <together> | <broke>"))
     taken = no_name | tokens_of(*scan.tags.spans)
     for span in spans:
         tokens = tokens_of(span) - no_name
