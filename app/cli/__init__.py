@@ -22,23 +22,23 @@ vouch = typer.Typer(
 )
 Demo = Annotated[bool, typer.Option("--demo", help="Use the demo market's invented offers.")]
 Session = Annotated[str | None, typer.Option(metavar="ID", help="Go on with an earlier conversation.")]
+Host = Annotated[str, typer.Option(help="Beyond loopback, VOUCH_API_TOKEN is needed.")]
+Port = Annotated[int, typer.Option(min=1, max=65535)]
+HOST, PORT = "127.0.0.1", 8501
 Jsonl = Annotated[bool, typer.Option("--jsonl", help="Read JSON lines from standard input, and answer each.")]
 
 
 @vouch.callback(invoke_without_command=True)
-def default(context: typer.Context, demo: Demo = False) -> None:
+def default(context: typer.Context, host: Host = HOST, port: Port = PORT, demo: Demo = False) -> None:
     context.obj = demo
     if context.invoked_subcommand is None:
-        serve(context, demo=demo)
+        serve(context, host, port, demo)
+    elif (host, port) != (HOST, PORT):
+        raise typer.BadParameter("put --host and --port after the command")
 
 
 @vouch.command()
-def serve(
-    context: typer.Context,
-    host: Annotated[str, typer.Option(help="Beyond loopback, VOUCH_API_TOKEN is needed.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=1, max=65535)] = 8501,
-    demo: Demo = False,
-) -> None:
+def serve(context: typer.Context, host: Host = HOST, port: Port = PORT, demo: Demo = False) -> None:
     """Serve the page, the HTTP routes and the MCP tools."""
     from app.server import serve_forever
 

@@ -15,6 +15,8 @@ def show_feed(messages: Sequence[Message], view: View) -> None:
     with st.container(border=True, gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown("**Agent communication**", width="stretch")
+            if view.result.offers:  # each message is a stop for the Tab key
+                st.caption("[Skip to the offers](#offers)", width="content")
             if not view.running:
                 trace_link(view.client, view.result)
         with st.container(height=HEIGHT - 70, border=False, autoscroll=True, key="feed", gap="xsmall"):

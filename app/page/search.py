@@ -143,6 +143,7 @@ def _tabs(view: View, saved: Saved) -> None:
     result = view.result
     if not result.platforms:
         return
+    st.html('<span id="offers" tabindex="-1"></span>')
     tried = (s for s in result.platforms if s.outcome is not Outcome.SKIPPED or s.rests_until or s.unfinished)
     asked = sorted(tried, key=lambda s: s.name.lower())
     unasked = [status for status in result.platforms if status not in asked]

@@ -10,7 +10,7 @@ from backend.domain.categories.hotel import amenity_of
 from backend.domain.categories.names import mentions
 from backend.domain.details import Flight, Goods, Stay
 from backend.domain.explanation import absent, explanation, named, pointed_at
-from backend.domain.inquiry import Inquiry, Topic
+from backend.domain.inquiry import Inquiry, Pointer, Topic
 from backend.domain.insights import covers
 from backend.domain.listing import Stock
 from backend.domain.offer import Offer
@@ -18,6 +18,7 @@ from backend.domain.request import Request
 from backend.domain.result import Result
 
 MORE_OFFERS = 5
+_CHARGES = ("deposit", "excess", "fee", "surcharge")
 _STOCK = {
     Stock.IN_STOCK: "it is listed as in stock.",
     Stock.BACK_ORDER: "it is on back-order, and not in stock.",
@@ -39,12 +40,18 @@ def answer(result: Result, inquiry: Inquiry) -> Reply:
         return Reply(explanation(result, inquiry.pointer))
     if inquiry.topic == "more":
         return Reply(_more(result))
+    tell = _TOPICS.get(inquiry.topic, _facts)
+    if result.request.category == "compare" and inquiry.pointer == Pointer() and result.pick:
+        bests = [(part.best, part.request) for part in result.parts if part.best]
+        return Reply(
+            " ".join(f"{named(best, result)}: {tell(best, request, inquiry).text}" for best, request in bests)
+        )
     # Most words of a question are no offer's name: "does the room have a kettle?"
     found = pointed_at(result, inquiry.pointer) or pointed_at(result, inquiry.pointer.but(names=()))
     if not found:
         return Reply(absent(result, inquiry.pointer))
     offer = found[0] if found[0].reason is None or not inquiry.pointer.goal else result.pick or found[0]
-    text, offered = _TOPICS.get(inquiry.topic, _facts)(offer, result.request, inquiry)
+    text, offered = tell(offer, result.request, inquiry)
     return Reply(f"{named(offer, result)}: {text}", offered if offered != result.request else None)
 
 
@@ -114,6 +121,9 @@ def _basis(offer: Offer, request: Request, inquiry: Inquiry) -> Reply:
 
 def _fees(offer: Offer, request: Request, _: Inquiry) -> Reply:
     steps = f"the total is made of {' '.join(offer.receipt.steps)}. " if offer.receipt.steps else ""
+    facts = (*rules_for(request).columns(offer).values(), *offer.notes)
+    held = [fact for fact in facts if any(mentions(fact, word) for word in _CHARGES)]
+    steps += f"It also lists “{'”, “'.join(held)}”. " if held else ""
     if offer.unknown:
         return Reply(f"{steps}The source does not say what {words.listed(offer.unknown)} would add.")
     return Reply(f"{steps}The source names no further fee.")
@@ -167,15 +177,20 @@ def _facts(offer: Offer, request: Request, inquiry: Inquiry) -> Reply:
     stay = offer.details if isinstance(offer.details, Stay) else Stay()
     if stay.check_in_time and inquiry.topic == "times":
         return Reply(f"check-in is from {stay.check_in_time}.")
-    listed = (*stay.amenities, *stay.nearby)
+    columns = {name.lower(): fact for name, fact in rules_for(request).columns(offer).items() if fact}
+    listed = (
+        *stay.amenities,
+        *stay.nearby,
+        *(fact for name, fact in columns.items() if fact.startswith(name)),
+    )
     if asked := [
         entry
         for entry in (*listed, *offer.notes)
         if any(mentions(entry, name) for name in inquiry.pointer.names)
     ]:
         return Reply(f"it lists “{'”, “'.join(asked)}”.")
-    columns = rules_for(request).columns(offer).items()
-    facts = "; ".join((*(f"{name.lower()}: {fact}" for name, fact in columns if fact), *offer.notes))
+    labelled = (fact if fact.startswith(name) else f"{name}: {fact}" for name, fact in columns.items())
+    facts = "; ".join((*labelled, *offer.notes))
     if facts and inquiry.topic in ("times", "stops") and hasattr(request, "departs"):
         return Reply(f"{facts}.")
     unsaid = "the source does not say, in what Vouch reads of it. The offer's own page may."

@@ -17,8 +17,42 @@ from backend.domain.ranking import BADGES, goal_in_force, measurable
 from backend.domain.request import Goal
 from backend.domain.result import Result
 
+_SUPERLATIVES = {Goal.CHEAPEST: "cheapest", Goal.FASTEST: "quickest", Goal.BEST_RATED: "best rated"}
+
 
 def explanation(result: Result, pointer: Pointer) -> str:
+    goal = pointer.goal if pointer.goal in _SUPERLATIVES and pointer == Pointer(goal=pointer.goal) else None
+    if goal and result.request.category == "compare":
+        bests = (
+            f"{part.label}: {_with_figure(part.best, goal, result)}" for part in result.parts if part.best
+        )
+        return f"The pick for each. {'. '.join(bests)}." if result.pick else absent(result, Pointer())
+    leader = next((offer for offer in result.offers if goal and BADGES[goal] in offer.badges), None)
+    if goal and leader:
+        first = f"Of those that meet your request, the {_SUPERLATIVES[goal]} is {_with_figure(leader, goal, result)}."
+        is_the_pick = leader.id == result.best and pointed_at(result, pointer)[:1] == [leader]
+        rest = "It is the pick." if is_the_pick else _placing(result, pointer)
+        return f"{first} {rest.replace(named(leader, result), 'It', 1)}"
+    return _placing(result, pointer)
+
+
+def _with_figure(offer: Offer, goal: Goal, result: Result) -> str:
+    """The offer, with what that goal judges it by."""
+    if goal is Goal.BEST_RATED:
+        return (
+            f"{named(offer, result)}, rated {rating}"
+            if (rating := rating_column(offer))
+            else f"{named(offer, result)}, unrated"
+        )
+    minutes = (
+        rules_for(result.request).minutes(offer)
+        if goal is Goal.FASTEST and not offer.overall_minutes
+        else None
+    )
+    return named(offer, result) + (f", at {words.duration(round(minutes))}" if minutes else "")
+
+
+def _placing(result: Result, pointer: Pointer) -> str:
     found = pointed_at(result, pointer)
     if not found:
         return absent(result, pointer)

@@ -36,7 +36,7 @@ def changed(first, said):
         (f"{FLIGHT} and 2 kids", "they're 6 and 9", {"child_ages": [6, 9]}),
         (HOTEL, "and flights from Boston for those dates", {"category": "flight", "origin": "Boston"}),
         (HOTEL, "can we bring a car?", {}),
-        (TRAIN, "what about flying instead?", {"category": "flight", "departs": None}),
+        (TRAIN, "what about flying instead?", {"category": "flight"}),
         (TRAIN, "and a hotel there for that night", {"category": "hotel", "origin": None}),
     ],
 )

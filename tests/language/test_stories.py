@@ -123,3 +123,24 @@ def test_a_training_sentence_labels_the_words_inside_its_marks():
     example = example_of("product [qty two] [item Sonos Era 100s] under [max $400]")
 
     assert example.labels == ["B-qty", "B-item", "I-item", "I-item", "I-item", "O", "B-max", "I-max"]
+
+
+@pytest.mark.parametrize("again", ["what about $560?", "is $560 good?"])
+def test_a_second_price_is_judged_too(again):
+    request = talk("is $640 good for an iPhone 15?", again).request
+
+    assert (request.seen_price.amount, request.budget) == (560, None)
+
+
+def test_another_way_to_go_keeps_the_hours():
+    before = talk("morning train from Boston to Albany on 3 July").request
+    after = talk("morning train from Boston to Albany on 3 July", "what about the bus?").request
+
+    assert (after.category, after.departs) == ("bus", before.departs)
+    assert before.departs is not None
+
+
+def test_ones_stands_for_the_thing_that_was_named():
+    request = talk("my old earbuds died, looking for some waterproof ones").request
+
+    assert request.product == "waterproof earbuds"

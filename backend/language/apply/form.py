@@ -69,6 +69,8 @@ def as_a(category: Category | None, old: Request) -> Request:
         return old
     new = blank(category, old)
     names = {*_COMMON, *(("origin", "goal") if category in (*JOURNEYS, "trip") else ())}
+    if category in JOURNEYS and old.category in JOURNEYS:
+        names |= {"departs", "arrives", "returns"}
     if old.category in (None, "journey", "anywhere"):
         names |= declared_fields(type(old)).keys() & declared_fields(type(new)).keys() - {"origin"}
     new = new.but(**{name: getattr(old, name) for name in names if category != "product" or name == "budget"})

@@ -184,6 +184,15 @@ def _one_item(scan: Scan, marked: list[Tokens]) -> Tokens:
             + is_a_product(text_of(scan, item)) / 4
         ),
     )
+    if scan.before("(my | our | the) (old | last | current | broken)", chosen[0] + 1) and chosen[1:]:
+        chosen = chosen[1:]
+    for start, end in scan.runs():  # "my headphones died, so some wireless ones"
+        if start > chosen[-1] and scan.at("one | ones", end) and scan.before("a | an | some", start):
+            return (
+                [*range(start, end), *chosen]
+                if scan.word(start) not in ("new", "replacement", "better")
+                else chosen
+            )
     details = [tokens for span in scan.tags.of("more") if (tokens := _trimmed(scan, tokens_of(span)))]
     for tokens in sorted(each for each in marked + details if each is not chosen):
         between = [*range(chosen[-1] + 1, tokens[0])]

@@ -14,7 +14,10 @@ LEAST_BARE_BUDGET = 50
 
 
 def find_money(scan: Scan, *, for_goods: bool) -> None:
-    asks_about_price = scan.says("price_doubt")
+    is_asked_again = (
+        scan.request and scan.request.seen_price and scan.at("[and] (what | how) about | and at", 0)
+    )
+    asks_about_price = is_asked_again or scan.says("price_doubt")
     for at in range(len(scan.sentence)):
         match = grammar().at("budget", scan.sentence, at)
         if match is None or _opens_with_model(scan, match):

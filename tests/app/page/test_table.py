@@ -81,3 +81,13 @@ def test_on_a_phone_a_refusal_appears_beside_the_follow_up_box(page, server):
     page.keyboard.press("Enter")
 
     expect(page.get_by_text("I could not read")).to_be_in_viewport()
+
+
+@pytest.mark.soak
+def test_the_keyboard_can_skip_the_agents_messages(page, server):
+    demo(page, server, "hotel in Porto 11-14 June")
+
+    page.get_by_role("link", name="Skip to the offers").press("Enter")
+    page.keyboard.press("Tab")
+
+    expect(page.get_by_role("tab", name="All offers")).to_be_focused()
