@@ -72,7 +72,7 @@ def _filters(result: Result) -> Iterator[Filter]:
         yield Filter("carriers", "Carrier", dict(list(_carriers(result).items())[:MOST_NAMES]))
     bags = range(1, min(request.heads, 4) + 2)
     yield Filter("checked_bags", "Bags", {words.count(count, "checked bag"): count for count in bags})
-    yield Filter("min_stars", "Stars", {f"{stars} or more": stars for stars in (3, 4, 5)})
+    yield Filter("min_stars", "Stars", {"3 or more": 3, "4 or more": 4, "5 stars": 5})
     yield Filter("min_rating", "Rating", {f"{rating} or more": rating for rating in (3.5, 4.0, 4.5)})
     if request.category == "hotel":
         yield Filter(

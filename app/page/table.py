@@ -25,6 +25,7 @@ SORTS = {
 }
 """Each column that the menu sorts by, and whether the lowest comes first."""
 MOST_SIDE_BY_SIDE = 3
+WARNING_WIDTH = 260
 ROWS_IN_VIEW, ROW_HEIGHT, PICTURE_ROW_HEIGHT = 10, 35, 52
 
 
@@ -79,6 +80,7 @@ def _ticked(rows: Sequence[facts.Row], view: View, name: str, way: str = "out") 
         frame = frame.sort_values(order, ascending=SORTS[order], kind="stable")
     shown = {heading: form for heading, form in formats(result).items() if heading in frame}
     height = PICTURE_ROW_HEIGHT if pictures else ROW_HEIGHT
+    has_warning = "Notes" in frame and frame["Notes"].str.contains("⚠").any()
     table = st.dataframe(
         frame.style.format(shown, na_rep=""),
         key=f"table-{result.run_id}-{name}-{order}-{len(rows)}-{result.status}",  # a tick is only a row's number
@@ -86,7 +88,11 @@ def _ticked(rows: Sequence[facts.Row], view: View, name: str, way: str = "out") 
         height=min(len(rows), ROWS_IN_VIEW) * height + ROW_HEIGHT + 3,
         row_height=height,
         placeholder="",
-        column_config={"Picture": st.column_config.ImageColumn("", width=PICTURE_ROW_HEIGHT + 12)},
+        column_config={
+            "Picture": st.column_config.ImageColumn("", width=PICTURE_ROW_HEIGHT + 12),
+            # The grid sizes a column by its usual cell, which would cut off the rare warning.
+            "Notes": st.column_config.TextColumn(width=WARNING_WIDTH if has_warning else None),
+        },
         on_select="rerun",
         selection_mode="multi-row",
     )

@@ -190,7 +190,8 @@ class _Reader:
             yield self._for_less("The lowest price", lowest[0], total - lowest[1])
 
     def _for_less(self, role: str, offer: Offer, saving: Money) -> Insight:
-        text = f"{role} is {self.named(offer)}, {saving_said(self.request, offer, self.pick, saving)}."
+        is_a_seller = self.named(offer) == offer.seller
+        text = f"{role} is {'at ' * is_a_seller}{self.named(offer)}, {saving_said(self.request, offer, self.pick, saving)}."
         return Insight(kind="trade_off", text=text, offers=(offer.id,))
 
     def spread(self, total: Money) -> Iterator[Insight]:

@@ -24,7 +24,7 @@ def test_a_filter_is_a_change_to_the_request_and_rows_are_set_side_by_side(page,
     page.set_viewport_size({"width": 1440, "height": 1800})
     demo(page, server, "hotel in Porto 11-14 June")
 
-    choose(page, "Stars", "5 or more")
+    choose(page, "Stars", "5 stars")
 
     expect(page.locator(".st-key-reply")).to_contain_text(
         "fewest stars → 5 (was any). No source was asked again."
