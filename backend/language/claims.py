@@ -62,6 +62,8 @@ class Shown:
     """Where its guides say to go next."""
     options: tuple[Place, ...] = ()
     """The destinations that were suggested."""
+    is_unchanged: bool = False
+    """The last message about the plan was declined or held back."""
 
 
 @dataclass(frozen=True)

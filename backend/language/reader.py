@@ -36,6 +36,8 @@ EXAMPLES = {
     "trip": ("make it 6 days", "cheaper hotel", "swap one town for another", "leave a week later"),
 }
 PARDON = "I could not read that as an answer."
+STAYS = "Nothing has changed, and the plan stays as it is."
+TO_UNDO = " To take back the last change that was made, say “undo”."
 _LONGEST_QUOTE = 120
 
 
@@ -92,7 +94,12 @@ def _carried_out(proposal: Proposal, situation: Situation, *, is_translated: boo
         case "undo" if proposal.claims:
             return replace(same, version=proposal.claims[0].value)
         case "undo" | "no" if dialogue.earlier and (proposal.act == "undo" or dialogue.questions):
-            return Reading("undo", dialogue.earlier[-1], Dialogue(earlier=dialogue.earlier[:-1]))
+            unread = stretches(proposal.sentence, proposal.unread, set())
+            return Reading(
+                "undo", dialogue.earlier[-1], Dialogue(earlier=dialogue.earlier[:-1]), unread=unread
+            )
+        case "no" if situation.shown.towns and not dialogue.questions:
+            return replace(same, act="chat", refusal=STAYS + TO_UNDO * bool(dialogue.earlier))
         case "undo":
             return replace(same, refusal="There is no change to undo.")
         case "yes" | "no" | "chat":
@@ -107,7 +114,10 @@ def _applied(proposal: Proposal, situation: Situation) -> Reading:
     covered = tokens_of(*(claim for claim in proposal.claims if claim not in form.unused))
     unread = stretches(proposal.sentence, tokens - (covered - proposal.unread), covered)
     is_whole = proposal.is_sure and not unread and form.request.category is not None
-    request = with_remarks(form.request, list(form.notes.values()), unread)
+    if situation.shown.towns:  # a reply says what it did not do, and the plan need not go on saying so
+        request = with_remarks(_without_done(form.request, proposal, covered), list(form.notes.values()), ())
+    else:
+        request = with_remarks(form.request, list(form.notes.values()), unread)
     is_pending = bool(dialogue.questions)
     after = dialogue.after(old) if old and not is_pending else Dialogue(earlier=dialogue.earlier)
     reading = Reading(
@@ -133,6 +143,13 @@ def _applied(proposal: Proposal, situation: Situation) -> Reading:
     return replace(
         reading, request=old, dialogue=dialogue, refusal=refusal, is_whole=is_whole, is_misread=is_misread
     )
+
+
+def _without_done(request: Request, proposal: Proposal, covered: set[int]) -> Request:
+    """Without the words that were once unread, and that this message has had read."""
+    done = {proposal.sentence.word(at) for at in covered - proposal.unread} | words().filler
+    phrases = ((said, Sentence(said, words().spellings)) for said in request.unread)
+    return request.but(unread=tuple(said for said, s in phrases if any(t.word not in done for t in s.tokens)))
 
 
 def _idle(proposal: Proposal, situation: Situation) -> tuple[Claim, ...]:

@@ -30,8 +30,10 @@ async def test_a_cheaper_hotel_in_one_town_leaves_the_rest(chat):
     plan = await chat.say(TRIP)
     town = plan.trip.stops[0]
 
-    cheaper = await chat.say(f"cheaper hotel in {town}")
+    asked = await chat.say(f"cheaper hotel in {town}")
+    cheaper = await chat.say("yes")
 
+    assert f"a hostel in {town}" in asked.question and asked.trip == plan.trip
     assert {name for name, stay in stays(cheaper).items() if stay != stays(plan)[name]} == {town}
     assert cheaper.trip.budget.total < plan.trip.budget.total
     assert visits(cheaper) == visits(plan)

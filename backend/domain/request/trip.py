@@ -79,6 +79,8 @@ class TripRequest(BaseRequest):
 
     category: Literal["trip"] = "trip"
     interests: Annotated[tuple[str, ...], Declared("interests", "<interest>", merge="add", opposite="dislikes")] = ()
+    liked_kinds: tuple[str, ...] = ()
+    """The narrower words in which interests were named: "ruins", for history."""
     dislikes: Annotated[tuple[str, ...], Declared("dislikes")] = ()
     city_count: Annotated[int | None, Declared("number of cities", "<city_count>")] = None
     also_visiting: tuple[Place, ...] = ()

@@ -14,7 +14,9 @@ from backend.language.apply.plan import with_meal_time
 from backend.language.apply.stops import apply_stops, place_near, share_nights
 from backend.language.claims import Claim
 from backend.language.dates.days import Day
+from backend.language.sentence import Sentence
 from backend.language.values import Booking
+from backend.language.vocabulary import grammar
 
 FIELDS = ("appointment", "limit", "first_stop", "last_stop", "sets_off_for")
 _NO_LOOP = "A route stays in each town once, so it cannot both start and finish in {}. Nothing has changed."
@@ -35,6 +37,7 @@ def apply_fitting(form: Form, claims: Sequence[Claim]) -> None:
                 form.put(sets_off_for={**form.get("sets_off_for"), claim.value[0]: claim.value[1]})
     share_nights(form, [claim for claim in claims if claim.field == "stay"])
     _thin_out(form, [claim for claim in claims if claim.field == "interests"])
+    _note_kinds(form, claims)
     _give_back_rooms(form)
     if not form.is_change:
         _assume_parents(form, claims)
@@ -117,6 +120,13 @@ def _thin_out(form: Form, claims: Sequence[Claim]) -> None:
     thinned = {claim.value for claim in claims if claim.quote.lower().startswith("fewer")}
     kept = set(form.get("fewer")) - {claim.value for claim in claims}
     form.imply(fewer=tuple(sorted((thinned | kept) & set(form.get("dislikes")))))
+
+
+def _note_kinds(form: Form, claims: Sequence[Claim]) -> None:
+    liked = (c for c in claims if c.field == "interests" and c.op in ("set", "add"))
+    sentences = (Sentence(claim.quote, {}) for claim in liked)
+    kinds = (match.typed.lower() for each in sentences for match in grammar().find("narrow_kind", each))
+    form.imply(liked_kinds=tuple(dict.fromkeys((*form.get("liked_kinds"), *kinds))))
 
 
 def _give_back_rooms(form: Form) -> None:

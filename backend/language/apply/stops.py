@@ -12,9 +12,11 @@ from backend.language.apply.places import km_apart, resolve
 from backend.language.claims import Claim
 from backend.language.values import Mention
 from backend.places import candidates, gazetteer
+from backend.places.entry import Entry
 
 FIELDS = ("destination", "stops", "stay", "ideas")
 _FAMOUS = 6.0
+_FAR_BETTER_KNOWN = 1.8
 _WORLD_AWAY_KM = 3000
 
 
@@ -90,10 +92,24 @@ def place_near(form: Form, mention: Mention, name: str, near: Place | None = Non
     """Near the route, Valencia is the one in Spain. An airport stands for its city."""
     nearby = tuple(entry for entry in mention.candidates if near and entry.country == near.country)
     is_famous = any(entry.fame >= _FAMOUS for entry in mention.candidates)
-    place = resolve(form, name, Mention(mention.text, nearby) if nearby and not is_famous else mention, near)
+    if nearby and near and is_wide(near):  # on a tour of Spain, so is Córdoba
+        is_famous &= max(e.fame for e in mention.candidates) - max(e.fame for e in nearby) > _FAR_BETTER_KNOWN
+    if countries := _countries_in(mention):
+        mention = Mention(mention.text, countries)
+    elif nearby and not is_famous:
+        mention = Mention(mention.text, nearby)
+    place = resolve(form, name, mention, near)
     namesakes = candidates(place.name) if place.kind == "airport" else []
     cities = [entry for entry in namesakes if entry.country == place.country]
     return gazetteer.ranked(cities)[0].place(place.text).but(codes=place.codes) if cities else place
+
+
+def _countries_in(mention: Mention) -> tuple[Entry, ...]:
+    """ "Mexico" is the country, though its capital is also called so."""
+    best = gazetteer.ranked(list(mention.candidates))[:1]
+    capitals = {entry.country for entry in best if entry.kind == "city" and entry.naming == "alternate"}
+    named = (entry for entry in mention.candidates if (entry.kind, entry.naming) == ("country", "name"))
+    return tuple(entry for entry in named if entry.country in capitals)
 
 
 def _visit_too(form: Form, place: Place) -> None:
@@ -190,5 +206,7 @@ def _reroute(form: Form, towns: list[Place], before: list[Place]) -> None:
         avoided = tuple(name for name in form.get("avoided") if all(town.name != name for town in towns))
         form.put(stops=stops, city_count=None, avoided=avoided)
         form.imply(shares={})
+        for name in ("nights_at", "extra_nights"):  # a stop that goes takes its nights' wishes with it
+            form.imply(**{name: {town: n for town, n in form.get(name).items() if town not in avoided}})
         if not stops or not all(any(lies_in(town, area) for area in areas) for town in towns):
             form.put(destination=towns[0], also_visiting=tuple(towns[1:]))

@@ -49,6 +49,7 @@ _REMEDIES = {
     ),
     "<meal> | dinners | restaurants": ("dinner", "lunch", "meal_times", "meal_style", "sight", "appointment", "diet"),
 }  # fmt: skip
+_FREES_TIME = {"free_day", "kept_free", "rest", "starts_on"}
 _BOTH_WAYS = "I can set that only for both ways, so nothing has changed. For both, say just “{}”."
 _NO_EXCEPTIONS = (
     "I cannot leave one stop out of a wish, so nothing has changed. Name the stops that it is for, as in "
@@ -134,12 +135,22 @@ def _repeats_a_claim(scan: Scan, clause: range) -> bool:
         "{<opener>} <a_name> (<joins> | <leaves_us>) <clause_end>", clause.start
     ):
         return True
+    if "step_free" in given and scan.says("about_steps", clause):
+        return True
+    limits = {each.value[0] for each in scan.claims if each.field == "limit"}
+    if (given | limits) & _FREES_TIME and _is_an_errand(scan, clause) and not scan.says("must_fit", clause):
+        return True
     if "passport" in given and scan.says("visa | visas", clause):
         return True
     pinned = [each.value for each in scan.claims if (each.field, each.op) == ("sight", "set")]
     nouns = {entry.meant[0].name.lower().split()[-1] for entry in pinned if len(entry.meant) == 1}
     last = clause.stop - 1 - scan.sentence.is_break(clause.stop - 1)
     return scan.word(last) in nouns and not scan.says("<denial> | <marker> | and | or", clause)
+
+
+def _is_an_errand(scan: Scan, clause: range) -> bool:
+    """ "I need to do laundry" is what the free time is for."""
+    return scan.says("an_errand", clause) and not scan.says("<a_stay> | <fare_word>", clause)
 
 
 def _is_an_order(scan: Scan, clause: range) -> bool:
@@ -185,6 +196,14 @@ def _is_half_an_exchange(scan: Scan, claim: Claim) -> bool:
     takers = ("stops", "day_trip", "destination") if claim.field == "stops" else _OUTINGS
     others = (each for each in scan.claims if each.op in ("set", "add") and each.field in takers)
     return scan.says("exchange", scan.clause_of(claim.end - 1)) and not any(others)
+
+
+def _is_of_an_amount(scan: Scan, clause: range) -> bool:
+    """ "Not less Seoul" and "no more time in Seoul" are about how long it gets, and do not remove it."""
+    return scan.says("<denial> | no", clause) and scan.says(
+        "less | fewer | shorter | longer | (more | extra | much) (time | <stay_unit>) | (from | off | of) <a_name>",
+        clause,
+    )
 
 
 def _is_for_some(scan: Scan, clause: range) -> bool:
@@ -308,6 +327,8 @@ def _is_doubtful(scan: Scan, claim: Claim) -> bool:
     if claim.field not in (*_AT_A_STOP, "budget") and not is_new_car and _names_a_stop(scan, clause):
         return True  # "no museums in Rome" is not about the whole trip
     if claim.field in ("limit", "day_starts", "pace") and scan.says("some_days", clause):
+        return True
+    if (claim.field, claim.op) == ("stops", "avoid") and _is_of_an_amount(scan, clause):
         return True
     if claim.field == "sight" and scan.says("not sure | unsure", clause):
         return True

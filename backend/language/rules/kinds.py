@@ -15,6 +15,8 @@ _NONE_LISTED = (
     "I found nothing more for “{}” in the sources, so nothing has changed. Ask “what else is there to see?”, or "
     "if you arrange one, say “we have booked” with its name, day and time."
 )
+_HAS_ALREADY = "The plan already has {}. The sources list no other like it, so nothing has changed."
+_NOT_IN_PLAN = "The plan has no {}, and its sources list none, so nothing has changed."
 _ALSO_CALLED = {"kid": "children", "child": "children", "toddler": "children", "gig": "concert"}
 
 
@@ -41,6 +43,11 @@ def claim_kinds(scan: Scan) -> None:
                 scan.claim("sight", Finding("plan", match.start, kind.end, entry, "avoid"))
             else:
                 scan.claim("limit", Finding("plan", match.start, kind.end, ("unwanted", kind.value)))
+    for match in (
+        scan.find("(put | move) the <kind_of_sight> &(on | to)") if scan.situation.shown.towns else ()
+    ):
+        if not _of_the_kind(scan, noun := scan.word(match.end - 1)):
+            scan.claim("doubt", Finding("plan", match.start, match.end, None), _NOT_IN_PLAN.format(noun))
     for match in scan.find("more <narrow_kind>"):
         if _is_liked_already(scan, match.start + 1):
             _claim_one_of_a_kind(scan, match.start, match.start + 1)
@@ -147,6 +154,10 @@ def _claim_one_of_a_kind(scan: Scan, start: int, at: int) -> None:
         and each.town in (names or [each.town])
         and any(day in each.days_there for day in entry.days or each.days_there)
     ]
+    alike = _of_the_kind(scan, _kind(scan, at, end)) or (
+        _of_the_kind(scan, "boat") if scan.word(end - 1) == "cruise" else []
+    )
+    planned = [each for each in alike if each.day and each.town in (names or [each.town])]
     for mention, _ in towns:
         scan.sentence.claim(mention.start, mention.end, "plan")
     finding = Finding("plan", start, end, None)
@@ -155,5 +166,8 @@ def _claim_one_of_a_kind(scan: Scan, start: int, at: int) -> None:
         scan.claim(
             "sight", finding, replace(entry, meant=(best,), days=entry.days or ((old.day,) if old else ()))
         )
+    elif planned and not old:
+        had = "; ".join(f"{each.name}, on day {each.day}" for each in planned[:3])
+        scan.claim("doubt", finding, _HAS_ALREADY.format(had))
     elif old or scan.word(start) == "more" or not scan.at("<interest> <ending>", at):
         scan.claim("doubt", finding, _NONE_LISTED.format(scan.sentence.typed(start + 1, end)))

@@ -141,7 +141,11 @@ def _claim_dinner(scan: Scan) -> None:
         hours = hours_in(replace(match, meaning="at"), is_late=True)[0] if "any_time" in match else None
         moment = hours and hours.moment
         if moment and moment.hour >= 16:
-            is_latest = match.meaning == "by"
-            _claim(scan, match, "dinner", Window(before=moment) if is_latest else Window(after=moment))
+            said = range(match.start, match.end)
+            is_earliest = scan.says(
+                "after | from | before | until | till | later | earlier | onwards | earliest", said
+            )
+            hour = Window(after=moment, before=None if is_earliest else moment)
+            _claim(scan, match, "dinner", Window(before=moment) if match.meaning == "by" else hour)
         elif match.meaning in _DINNERS:
             _claim(scan, match, "dinner", _DINNERS[match.meaning])

@@ -12,13 +12,51 @@ from backend.language.rules.plan_parts import place_at
 from backend.language.rules.scan import Scan
 from backend.language.sentence import tokens_of
 from backend.language.values import Mention
+from backend.language.vocabulary import words
 
 
 def settled(proposal: Proposal, situation: Situation) -> Proposal:
     if proposal.category != "trip" or proposal.several or proposal.is_package:
         return proposal
     scan = Scan.of(proposal.sentence.text, situation)
-    return _as_a_tour(scan, _already_there(scan, proposal))
+    return _backpacking(scan, _with_its_towns(scan, _as_a_tour(scan, _already_there(scan, proposal))))
+
+
+def _with_its_towns(scan: Scan, proposal: Proposal) -> Proposal:
+    """Names left unread are stops, if they are towns of the area and their clause leaves nothing else unread."""
+    area = _first(proposal, "destination")
+    entries = area.value.candidates if area and area.value else ()
+    areas = [place for entry in entries if is_wide(place := entry.place(""))]
+    claims, unread = list(proposal.claims), proposal.unread
+    for clause in scan.clauses if areas else ():
+        towns = list[Mention]()
+        for at in sorted(unread.intersection(clause)):
+            town = None if at in tokens_of(*towns) else place_at(scan, at)
+            found = (entry for entry in (town.candidates if town else ()) if entry.kind == "city")
+            inside = tuple(e for e in found if any(lies_in(e.place(""), each) for each in areas))
+            if town and inside and (scan.sentence.is_capitalised(at) or town.text not in words().everyday):
+                towns.append(replace(town, candidates=inside))
+        is_known = all(each.is_well_known or each.text.istitle() for each in towns)
+        is_whole = unread.intersection(clause) <= tokens_of(*towns)
+        if is_known and is_whole and not scan.says("<denial> | <marker> | <been_there> | from", clause):
+            claims += (Claim("destination", "add", each, each.text, each.start, each.end) for each in towns)
+            unread -= tokens_of(*towns)
+    if unread == proposal.unread:
+        return proposal
+    claims.sort(key=lambda each: each.start + 1 if each.field == "destination" and each is not area else 0)
+    return replace(proposal, claims=tuple(claims), unread=unread)
+
+
+def _backpacking(scan: Scan, proposal: Proposal) -> Proposal:
+    """It means cheap beds and meals, unless the request says otherwise."""
+    end = len(scan.sentence)  # beside no town, so that it holds for every stop
+    cheap = (
+        Claim(name, "set", "cheap", cue.typed, end, end, note=f"cheap {what}, for backpacking")
+        for cue in scan.find("backpacking | backpacker | backpackers | shoestring")[:1]
+        for name, what in (("room_style", "beds"), ("meal_style", "meals"))
+        if not (_first(proposal, name) or scan.before("<denial> | no", cue.start))
+    )
+    return replace(proposal, claims=(*proposal.claims, *cheap))
 
 
 def _first(proposal: Proposal, field: str) -> Claim | None:

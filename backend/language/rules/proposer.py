@@ -32,6 +32,8 @@ def propose(text: str, situation: Situation) -> Proposal:
         if first.category == "product" and step and step.end == len(scan.sentence):
             first = Proposal(scan.sentence, "request", unread=scan.unread, is_sure=False)
         return replace(first, stands_alone=_stands_alone(scan, first))
+    if situation.shown.towns and not situation.asked and (undo := _undo_in(scan)):
+        return undo
     if (command := scan.at("command", 0)) and command.end == len(scan.sentence):
         if command.meaning == "chat" and not situation.dialogue.questions:
             return Proposal(scan.sentence, "question", inquiry=Inquiry(topic="link"))
@@ -81,6 +83,20 @@ def propose(text: str, situation: Situation) -> Proposal:
     if situation.only and is_goods and alone.stands_alone and change.unread:
         return replace(change, claims=(), unread=frozenset(range(len(scan.sentence))))
     return change
+
+
+def _undo_in(scan: Scan) -> Proposal | None:
+    """Beside "undo that", a reason is passed over, and an order is left unread."""
+    starts = [each.start for each in scan.clauses] + [each.start for each in scan.find("so | and")]
+    undo = next(filter(None, (scan.at("undoing", at) for at in starts)), None)
+    if undo is None or scan.says("version"):
+        return None
+    if scan.situation.shown.is_unchanged and scan.says("undoing_that"):
+        return Proposal(scan.sentence, "no")  # "that" was never done
+    rest = (range(max(each.start, undo.end), each.stop) for each in scan.clauses)
+    orders = (each for each in rest if each and scan.says("<edit_verb> | <requesting>", each))
+    unread = frozenset(at for each in orders for at in each if (at, scan.word(at)) != (each.start, "and"))
+    return Proposal(scan.sentence, "undo", unread=unread)
 
 
 def _stands_alone(scan: Scan, first: Proposal) -> bool | None:

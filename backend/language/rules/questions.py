@@ -16,7 +16,7 @@ from backend.language.values import hours_in, sum_in
 _BROAD_TOPICS = ("hotel", "cost", "times")
 _PARTS = (
     "topic", "plan_topic", "plan_question", "ride_mode", "facility", "spending", "share_of_cost", "part_asked", "a_stay",
-    "of_money", "leg", "currency", "question", "plain_question",
+    "of_money", "leg", "currency", "question", "plain_question", "diet",
 )  # fmt: skip
 _PRESENT = {
     "went": "go", "left": "leave", "flew": "fly", "took": "take", "stayed": "stay", "skipped": "skip", "dropped": "drop",

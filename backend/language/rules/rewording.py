@@ -43,6 +43,8 @@ def reworded(text: str, situation: Situation) -> str:
                 break
         named = _named_in(typed[end - 1], situation) or named
         is_closed = scan.sentence.is_break(clauses[end - 1].stop - 1) and plain is None
+        if plain and said and clause.lower().startswith("so ") and not plain.startswith("skip"):
+            said[-1] = f"because {said[-1]}" if said[-1] == typed[at - 1] else said[-1]
         said.append((clause if plain is None else plain) + ("" if is_closed or plain == "" else "."))
         at = end
     is_same = [each.rstrip(".") for each in said] == [each.rstrip(".") for each in typed]
@@ -56,6 +58,17 @@ def advice_for(unread: Sequence[str]) -> str:
     """Wordings that would work, on the subject of those words."""
     sentence, rows = Sentence(". ".join(unread), words().spellings), grammar().rows("advice")
     return next((advice for advice, subject in rows.items() if any(grammar().find(subject, sentence))), "")
+
+
+def granted_by(text: str) -> frozenset[str]:
+    """The large losses that a message asks for in so many words. A word after a denial asks for none."""
+    sentence, rows = Sentence(text, words().spellings), grammar().rows("granting")
+    denied = {match.end for match in grammar().find("withholding", sentence)}
+    return frozenset(
+        name
+        for name, pattern in rows.items()
+        if any(match.start not in denied for match in grammar().find(pattern, sentence))
+    )
 
 
 def _clauses(scan: Scan) -> Iterator[range]:

@@ -1,6 +1,6 @@
 """The last steps of a turn: build the days, verify them, repair what can be, and write it all up."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Literal
 
@@ -15,20 +15,22 @@ from backend.domain.answer import Status
 from backend.domain.dialogue import MOST_UNDOS
 from backend.domain.money import Money
 from backend.domain.request import Pin
+from backend.language.rules.rewording import granted_by
 from backend.trip.agents.state import TripContext, TripState
 from backend.trip.agents.understand import unchanged
 from backend.trip.itinerary import repair as mend
 from backend.trip.itinerary.assemble import assemble
-from backend.trip.itinerary.briefing import entry_rules, to_pack
+from backend.trip.itinerary.briefing import entry_rules, safety_said, to_pack
 from backend.trip.itinerary.changes import differences, journey_said
 from backend.trip.itinerary.choosing import sight_named
+from backend.trip.itinerary.losses import losses
 from backend.trip.itinerary.markup import blocks, bullets, text
 from backend.trip.itinerary.notebook import Alternatives, Notebook
 from backend.trip.itinerary.outcome import Edit, journeys_named, not_done, side_effects
 from backend.trip.itinerary.outings import within_reach
 from backend.trip.itinerary.plan import StopWeather, Trip
 from backend.trip.itinerary.research import TownGuide
-from backend.trip.itinerary.stays import stays_on_offer
+from backend.trip.itinerary.stays import has, stays_on_offer
 from backend.trip.itinerary.unmet import cautions, why_not_pinned
 from backend.trip.itinerary.verify import checks_of, find_flaws
 from backend.trip.itinerary.versions import Saving, version_of
@@ -41,6 +43,7 @@ MOST_CAUSES = 6
 """The most causes listed for a plan that failed outright. With no connection, every stop repeats them."""
 COULD_NOT = "That could not be done, so nothing has changed."
 ALSO_CHANGES = "Nothing has changed yet, since that would also mean: {}. Say “yes” to go ahead."
+NOT_USED = "I could not use {}."
 NOTHING_FOUND = 'No tool or platform gave anything to plan with, so there is no plan. Say "try again" once this is mended:'
 
 
@@ -120,11 +123,17 @@ async def write(state: TripState, runtime: Runtime[TripContext]) -> Update:
     entry = tuple(entry_rules(trip, findings))
     has_new_passport = state.earlier and state.earlier.request.passport != wishes.request.passport
     news = (each for each in said if each not in state.notebook.cautions)
-    reply = write_reply(plan, (state.replaced, *news, *(entry if has_new_passport else ())))
+    unused = () if state.earlier else wishes.request.unread
+    unread = NOT_USED.format(words.listed(f"“{each}”" for each in unused)) if unused else ""
+    reply = write_reply(plan, (state.replaced, unread, *news, *(entry if has_new_passport else ())))
     return {
         "plan": plan.but(reply=reply, response=write_plan(plan, wishes, findings, state.replaced)),
         "notebook": _noted(trip, rescue, state).but(
-            cautions=said, entry=entry, rates=findings.rates, packing=to_pack(plan.weather, trip, findings)
+            cautions=said,
+            entry=entry,
+            advice=tuple(safety_said(trip, wishes, findings)),
+            rates=findings.rates,
+            packing=to_pack(plan.weather, trip, findings),
         ),
     }
 
@@ -141,8 +150,9 @@ def _held_back(state: TripState) -> Update | None:
         return None
     if reasons := list(not_done(edit)):
         said, offered = " ".join((COULD_NOT, *reasons)), None
-    elif not state.is_trial and (others := list(side_effects(edit))):
-        said, offered = ALSO_CHANGES.format("; ".join(others)), state.wishes.request
+    elif not state.is_trial and (others := _unasked(edit, state)):
+        said = " ".join((ALSO_CHANGES.format("; ".join(others)), *_other_ways(edit, others, state)))
+        offered = state.wishes.request
     else:
         return None
     plan = unchanged(state.plan, state.earlier, state.wishes)
@@ -153,6 +163,25 @@ def _held_back(state: TripState) -> Update | None:
         else plan.but(status=Status.NEEDS_INPUT, question=said),
         "notebook": state.standing.but(dialogue=state.standing.dialogue.but(offered=offered)),
     }
+
+
+def _unasked(edit: Edit, state: TripState) -> list[str]:
+    """The large losses first, and then any other side effect."""
+    listed = [sight for town in state.findings.sights.values() for sight in town]
+    lost = list(losses(edit, granted_by(state.plan.message), listed))
+    return [*lost, *(each for each in side_effects(edit) if not any(each in loss for loss in lost))]
+
+
+def _other_ways(edit: Edit, unasked: Sequence[str], state: TripState) -> Iterator[str]:
+    """What could be said in place of "yes"."""
+    had = {stop.name: stop.nights for stop in edit.before.route}
+    for stop in edit.after.route if edit.now.nights == edit.was.nights and "shares" in edit.fields else ():
+        if (more := stop.nights - had.get(stop.name, stop.nights)) > 0:
+            yield f"To make the trip longer instead, say “add {words.count(more, 'night')} in {stop.name}”."
+    if set(state.savings) - set(state.kept.savings) and "budget" not in edit.fields:
+        yield "The savings are for the budget’s sake: to do without them, raise the budget first."
+    if any(each.startswith("a hostel") for each in unasked):
+        yield "To keep to private rooms, say it again with “no hostels”."
 
 
 def _priced(state: TripState) -> Update:
@@ -250,4 +279,17 @@ def _changes(trip: Trip, state: TripState) -> Iterator[str]:
     if any(change.endswith(" rooms") for change in state.changes) and stays[0] == stays[1]:
         yield "no such room was on offer, so the stays are the same"
     elif state.changes and not found and before.days == trip.days:
+        yield from _already_had(trip, state)
         yield "the days are as they were"
+
+
+def _already_had(trip: Trip, state: TripState) -> Iterator[str]:
+    """Why an edit that was made has changed nothing."""
+    if (edit := _edit(state)) is None or trip.unmet:
+        return
+    if "shares" in edit.fields:
+        yield "the plan already had those nights"
+    for stop in trip.route:
+        was, now = (each.at_stop(stop.name).amenities for each in (edit.was, edit.now))
+        if stop.stay and (there := [each for each in now if each not in was and has(stop.stay, each)]):
+            yield f"{stop.stay.title} already lists that: {words.listed(there)}"

@@ -236,7 +236,8 @@ def _frames(stop: Stop, way_in: Passage | None, wishes: Wishes, listed: Sequence
             if starts or wishes.request.day_starts
             else SLACK_MINUTES
         )
-        frame = Frame(day, opens, closes, base, is_tiring=was_hard and day == ready.date(), slack=slack)
+        is_tiring, has_a_room = was_hard and day == ready.date(), day < stop.last_day or bool(stop.own_stay)
+        frame = Frame(day, opens, closes, base, is_tiring=is_tiring, slack=slack, has_a_room=has_a_room)
         there = minute_of(stop.arrives, day), minute_of(stop.leaves, day)
         if (frame := stretched(frame, there, wishes.request, listed)).closes - frame.opens >= 60:
             yield frame

@@ -152,6 +152,15 @@ def safety(trip: Trip, wishes: Wishes, findings: Findings) -> str:
     return blocks(*parts)
 
 
+def safety_said(trip: Trip, wishes: Wishes, findings: Findings) -> Iterator[str]:
+    """In plain text, for an answer."""
+    topics = ("advisory", "safety", *("women",) * wishes.request.for_women)
+    for country in _countries(trip):
+        notices = advice.notices if (advice := findings.advice.get(country)) else ()
+        for notice in filter(None, (next((n for n in notices if n.topic == t), None) for t in topics)):
+            yield f"{country_name(country)}. {TOPICS[notice.topic]}: {plain(notice.text, 300)} ({notice.source})"
+
+
 def entry_rules(trip: Trip, findings: Findings) -> Iterator[str]:
     """In plain text, for a reply. Nothing, for a country whose rules were not looked up for a passport."""
     for country in _countries(trip):

@@ -15,6 +15,8 @@ def differences(before: Trip, after: Trip, request: TripRequest) -> Iterator[str
     """What the request names itself, such as a sight that it leaves out, is not said again."""
     if set(before.stops) != set(after.stops) and len(after.stops) > 1:
         yield f"the route is now {words.listed(after.stops)}"
+    if gone := [stop for stop in before.stops if stop not in after.stops]:
+        yield f"no longer staying in {words.listed(gone)}"
     yield from _stops(before, after)
     yield from _journeys(before, after)
     yield from _sights(before, after, request.skipped)

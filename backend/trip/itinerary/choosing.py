@@ -121,7 +121,7 @@ class Chooser:
         is_mentioned = any(sight.name in article.text for article in self.findings.articles)
         return (
             sight.fame
-            + 0.7 * bool(tastes.suits(sight, self.wishes.request.interests))
+            + (0, 0.7, 1)[self.liking(sight)]
             + 0.3 * (sight.name in self.findings.favourites)
             + 0.15 * is_mentioned
             + (sight.name in self.earlier)
@@ -130,6 +130,18 @@ class Chooser:
             - 0.15 * (tastes.spot(sight) is None)
             - 0.2 * (self.wishes.request.meal_style == "cheap" and is_paid(sight))
         )
+
+    def liking(self, sight: Sight) -> int:
+        """1 if it suits an interest, and 2 if it is also of the very kind that was named."""
+        request = self.wishes.request
+        if not tastes.suits(sight, request.interests):
+            return 0
+        return 1 + any(mentions(sight.name, kind) for kind in request.liked_kinds)
+
+    def worth(self, sight: Sight) -> float:
+        """When something has to go, the least goes first: so a sight for an interest goes last."""
+        top = tastes.best_known(each for each in self.listed if each.name in self.earlier)
+        return self.appeal(sight) + 2 * self.liking(sight) + 1.5 * (sight is top)
 
     def appeal_on(self, sight: Sight, day: dt.date) -> float:
         """Less for rain, and for a kind of sight that the trip has had much of."""
@@ -162,6 +174,7 @@ class Chooser:
         themes = tastes.themes(sight)
         is_bar = sight.kind == "drink" and "coffee" not in themes
         is_nightly = is_bar or "adults" in themes or (sight.kind == "do" and "evening" in themes)
+        is_nightly |= hours is None and mentions(sight.hours_text or "", "nights")
         if pin and pin.hours:
             after, before = (
                 clock(t.hour, t.minute)

@@ -28,3 +28,8 @@ def clock(hour: int, minute: int = 0) -> int:
 
 def each_day(first: dt.date, last: dt.date) -> list[dt.date]:
     return [first + dt.timedelta(n) for n in range((last - first).days + 1)]
+
+
+def is_overnight(departs: dt.datetime, arrives: dt.datetime) -> bool:
+    """Whether a journey takes up the small hours. Each time is on its own place's clock."""
+    return departs.hour < 5 or (arrives.date() > departs.date() and 1 <= arrives.hour < 13)

@@ -49,6 +49,7 @@ class DayPlanner:
         for sight, is_a_must in self._asked_for(len(drafts)):
             if sight not in booked and place(sight, drafts, self.chooser, self.used, is_a_must):
                 self._take(sight)
+        self._keep_liked(drafts)
         to_fill = [draft for draft in drafts if draft.room > 0]
         for done, draft in enumerate(to_fill):
             self._top_up(draft, days_left=len(to_fill) - done)
@@ -62,10 +63,32 @@ class DayPlanner:
                 items += items_of(draft.slots, layout, frame, self.chooser.place, wishes)
         return items
 
+    def _keep_liked(self, drafts: Sequence[Draft]) -> None:
+        """The best known sight, or one for an interest, that has lost its place takes a lesser one's.
+
+        That is on a day that changes anyway, unless the trip is now shorter.
+        """
+        chooser, changing = self.chooser, [draft for draft in drafts if draft.is_open]
+        had = {item.title for item in self.earlier if item.kind == "visit"}
+        top, unused = tastes.best_known(s for s in chooser.listed if s.name in had), self._unused()
+        is_shorter = chooser.wishes.request.nights < self.before.nights
+        if top and top in unused and self._can_afford(top):
+            for among in (changing, drafts if is_shorter else ()):
+                if place(top, among, chooser, self.used, is_a_must=True):
+                    self._take(top)
+                    break
+        lost = [sight for sight in self._unused() if sight.name in had and chooser.liking(sight)]
+        for sight in sorted(lost, key=chooser.worth, reverse=True):
+            if self._can_afford(sight) and place(sight, changing, chooser, self.used, is_a_must=False):
+                self._take(sight)
+
     def _fixed(self, frame: Frame, *, is_free: bool = False) -> list[Slot]:
         chooser = self.chooser
         return fixed_slots(
-            frame, chooser.wishes.request, chooser.listed, may_rest=not (is_free or self.is_away)
+            frame,
+            chooser.wishes.request,
+            chooser.listed,
+            may_rest=frame.has_a_room and not (is_free or self.is_away),
         )
 
     def _draft(self, frame: Frame, is_moved: bool | None) -> Draft:
@@ -200,7 +223,7 @@ class DayPlanner:
             if slot.fixture:
                 return inf
             is_pinned = slot.sight and slot.sight.name in self.chooser.pins
-            return 99 if is_pinned else 9 if slot.meal or not slot.sight else self.chooser.appeal(slot.sight)
+            return 99 if is_pinned else 19 if slot.meal or not slot.sight else self.chooser.worth(slot.sight)
 
         slots: list[Slot] = []
         for slot in sorted(draft.slots, key=worth, reverse=True):
@@ -213,7 +236,7 @@ class DayPlanner:
     def _drop_least(self, draft: Draft) -> bool:
         """It stays used, so that it does not turn up on another day."""
         spare = [sight for sight in draft.visits if sight.name not in self.chooser.pins]
-        least = min(spare, key=self.chooser.appeal, default=None)
+        least = min(spare, key=self.chooser.worth, default=None)
         draft.slots = [slot for slot in draft.slots if least is None or slot.sight is not least]
         return least is not None
 

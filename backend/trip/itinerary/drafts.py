@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 from backend.domain.request import TripRequest
-from backend.trip.itinerary import meals, tastes
+from backend.trip.itinerary import meals
 from backend.trip.itinerary.choosing import Chooser, drawback
 from backend.trip.itinerary.research import Sight
 from backend.trip.itinerary.timetable import Frame, Slot, inserted, lay_out, loosened
@@ -92,17 +92,24 @@ def _fitted(sight: Sight, draft: Draft, chooser: Chooser, is_a_must: bool) -> tu
     if (slot := chooser.slot(sight, frame)) is None:
         return None
     most = pace_of(chooser.wishes.request, frame)[0]
-    spare = sorted((each for each in trial.visits if each.name not in chooser.pins), key=chooser.appeal)
-    if not is_a_must:  # one sight for an interest does not push out another
-        spare = [each for each in spare if not tastes.suits(each, chooser.wishes.request.interests)]
+    spare = sorted((each for each in trial.visits if each.name not in chooser.pins), key=chooser.worth)
+    if not is_a_must:  # one sight for an interest does not push out another that is as well liked
+        spare = [each for each in spare if chooser.liking(each) < max(1, chooser.liking(sight))]
+    if meals.FEEDS.search(sight.summary):
+        trial.slots = [each for each in trial.slots if not _is_a_spare_lunch(each, chooser)]
     for lost in range(len(spare) + 1 if is_a_must else 2):
         is_full = len(trial.visits) - lost >= most
         for dropped in combinations(spare, lost) if is_a_must or not is_full else ():
             rest = [each for each in trial.slots if each.sight not in dropped]
             for cost, slots in enumerate((rest, loosened(rest))):
                 if longer := inserted(slots, slot, frame):
-                    return 4 * lost + cost + is_full + frame.is_tiring + drawback(slot, slots, frame), longer
+                    missed = 4 * lost + 3 * sum(map(chooser.liking, dropped))
+                    return missed + cost + is_full + frame.is_tiring + drawback(slot, slots, frame), longer
     return None
+
+
+def _is_a_spare_lunch(slot: Slot, chooser: Chooser) -> bool:
+    return slot.meal == "Lunch" and not (slot.fixture or (slot.sight and slot.sight.name in chooser.pins))
 
 
 def _as_a_meal(eatery: Sight, draft: Draft, chooser: Chooser) -> tuple[float, list[Slot]] | None:

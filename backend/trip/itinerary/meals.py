@@ -76,14 +76,19 @@ def with_meals(slots: list[Slot], frame: Frame, wishes: Wishes) -> list[Slot]:
     for meal in SHARES:
         if all(slot.meal != meal for slot in slots):
             slot = meal_slot(meal, frame, wishes, before_a_show=has_show and meal == "Dinner")
-            slots = (
-                inserted(
-                    slots, slot, frame if slots and (slots[-1].is_visit or slots[-1].fixture) else with_slack
-                )
-                or slots
-            )
+            room = frame if slots and (slots[-1].is_visit or slots[-1].fixture) else with_slack
+            slots = inserted(slots, slot, room) or inserted(slots, _eased(slot, frame, wishes), room) or slots
     feeds = any(slot.is_visit and slot.sight and FEEDS.search(slot.sight.summary) for slot in slots)
     return [slot for slot in slots if not (feeds and slot.meal == "Lunch" and slot.is_open_meal)]
+
+
+def _eased(slot: Slot, frame: Frame, wishes: Wishes) -> Slot:
+    """A dinner that cannot be at the usual hour to the minute may be a little later."""
+    asked, (start, end) = wishes.request.dinner, slot.hours[0]
+    is_exact = slot.meal == "Dinner" and asked and asked.after == asked.before
+    if not is_exact or wishes.request.meal_time(slot.meal, frame.day):
+        return slot
+    return replace(slot, hours=((start, end + LATEST_DINNER_MINUTES),))
 
 
 def at_eatery(slot: Slot, eatery: Sight, day: dt.date) -> Slot:
@@ -106,6 +111,7 @@ def suits(eatery: Sight, meal: str, chooser: Chooser) -> bool:
     """Its listing must name the diet, and its price, or else its heading, must fit the allowance."""
     wishes, themes = chooser.wishes, tastes.themes(eatery)
     request, style = wishes.request, wishes.request.meal_style
+    style = "value" if request.diet and style == "cheap" else style  # few places suit a diet, so they stay
     if eatery.name in chooser.pins:
         return True
     if not (chooser.is_allowed(eatery) and themes.issuperset(request.diet)) or "snacks" in themes:

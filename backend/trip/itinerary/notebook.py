@@ -56,6 +56,8 @@ class Notebook(Value):
     """Those that the last plan gave, which a reply need not repeat."""
     entry: tuple[str, ...] = ()
     """The last plan's entry rules."""
+    advice: tuple[str, ...] = ()
+    """Its official advice on safety."""
     packing: str = ""
     rates: tuple[Rate, ...] = ()
     """These two are the last plan's too."""

@@ -16,6 +16,7 @@ _OF_DAYS = {
     "pinned", "skipped", "appointments", "free_days", "swapped_days", "kept_free", "most_on_day", "most_sights",
     "starts_on", "meal_times", "lunch", "dinner", "rest", "day_ends", "interests", "dislikes", "fewer", "only_one",
     "unwanted", "not_eaten", "diet", "step_free", "free_sights", "meal_style", "passport", "by_taxi",
+    "liked_kinds",
 }  # fmt: skip
 _OF_STAYS = {
     "room_style", "room_limit", "room_count", "hotel", "avoided_hotels", "amenities", "central_stay", "own_stay",
@@ -101,9 +102,9 @@ def side_effects(edit: Edit) -> Iterator[str]:
         edit.was.at_stop(town).travel_by == edit.now.at_stop(town).travel_by for town in after.stops
     )
     if fields <= {*_OF_DAYS, *_OF_STAYS, *_JOURNEY_HOURS, "at_stops"} and has_same_modes:
-        had, named = {(item.title, item.start) for item in _between_beds(before)}, journeys_named(edit, after)
+        had, named = {(item.title, item.start) for item in between_beds(before)}, journeys_named(edit, after)
         is_rescheduled = [s.first_day for s in before.route[1:]] != [s.first_day for s in after.route[1:]]
-        for ride in _between_beds(after):
+        for ride in between_beds(after):
             is_carried = is_rescheduled and ride not in (way_out(after), way_home(after))
             if (ride.title, ride.start) not in had and ride not in named and not is_carried:
                 yield journey_said(ride)
@@ -123,11 +124,11 @@ def _rides(trip: Trip) -> list[Item]:
     ]
 
 
-def _between_beds(trip: Trip) -> Sequence[Item]:
+def between_beds(trip: Trip) -> Sequence[Item]:
     """Without the rides of day trips."""
     return [i for i in _rides(trip) if not any(s.arrives <= i.start < s.leaves for s in trip.route)]
 
 
 def _way_to(town: str, trip: Trip) -> Item | None:
     stop = next((stop for stop in trip.route if stop.name == town), None)
-    return next((item for item in reversed(_between_beds(trip)) if stop and item.start < stop.arrives), None)
+    return next((item for item in reversed(between_beds(trip)) if stop and item.start < stop.arrives), None)

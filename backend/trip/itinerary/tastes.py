@@ -26,9 +26,11 @@ SIGNS: Mapping[str, str] = {
     "architecture": "architect\\w*|cathedral|palace|tower|bridge|gothic|baroque|basilica",
     "temples": "temples?|shrines?|monastery|pagoda|mosque|cathedral|church|basilica|wat",
     "beaches": "beach(es)?|cove|lagoon|coast(al|line)?|seaside|cliffs?|praia|playa",
-    "nature": "park|gardens?|forest|lake|waterfalls?|nature|botanic(al)?|valley",
+    "nature": "(?<!theme )(?<!amusement )(?<!water )(?<!car )park"
+    "|gardens?|forest|lake|waterfalls?|nature|botanic(al)?|valley",
     "mountains": "mount(ain)?s?|peak|summit|ridge|cable car|volcano",
     "wildlife": "wildlife|zoo|aquarium|safari|birds?|sanctuary|whales?",
+    "science": "science|scientific|planetarium|observatory|technology|natural history",
     "nightlife": "nightlife|bars?|pub|nightclub|cocktails?",
     "shopping": "shop(s|ping)|market|bazaar|souk|mall",
     "music": "music|concerts?|jazz|opera|orchestra",
@@ -64,6 +66,12 @@ OUTDOORS = frozenset({"hiking", "beaches", "nature", "mountains", "cycling", "su
 INDOORS = frozenset({"museums", "art", "shopping", "relaxing"})
 AT_TABLE = frozenset({"street food", "coffee", "wine"})
 """The interests that affect the choice of a restaurant."""
+ON_STAGE = frozenset({"music", "culture", "art", "food", "street food", "wine", "anime", "nightlife"})
+"""Those that an event can be for."""
+_SURROUNDINGS = re.compile(
+    r"\b(?:near|next to|beside|opposite|behind|close to|across from|overlook\w*|(?:walk|minutes|steps) from)\b[^.,;]*",
+    re.IGNORECASE,
+)
 USUAL_MINUTES = {
     "theme parks": 300,
     "skiing": 240,
@@ -105,8 +113,14 @@ def described(sight: Sight) -> str:
 
 
 def suits(sight: Sight, interests: Iterable[str]) -> list[str]:
-    found = themes(sight) & AT_TABLE if sight.kind == "eat" else themes(sight)
+    """By what it is, and not by what it is near, or by the names of an event's teams and venue."""
+    found = _themes_in(f"{sight.name}. {_SURROUNDINGS.sub('', sight.summary)}")
+    found &= AT_TABLE if sight.kind == "eat" else ON_STAGE if sight.kind == "event" else found
     return [interest for interest in interests if interest in found]
+
+
+def best_known(sights: Iterable[Sight]) -> Sight | None:
+    return max((each for each in sights if each.kind == "see"), key=lambda s: (s.fame, s.name), default=None)
 
 
 def visit_minutes(sight: Sight) -> int:

@@ -28,6 +28,8 @@ class Frame:
     """A day for resting, in a long trip."""
     slack: int = 0
     """How much sooner one may leave `base`, to keep the time of a visit that is already planned."""
+    has_a_room: bool = True
+    """False on the day of checking out."""
 
     @property
     def is_whole(self) -> bool:

@@ -10,7 +10,7 @@ from backend.domain import words
 from backend.domain.money import Money
 from backend.domain.request import Style
 from backend.trip.itinerary.allowances import allowance
-from backend.trip.itinerary.clocks import clock, each_day, minute_of, minutes
+from backend.trip.itinerary.clocks import clock, each_day, is_overnight, minute_of, minutes
 from backend.trip.itinerary.findings import Findings
 from backend.trip.itinerary.passages import VERBS, Passage, Way, guessed, ways_for
 from backend.trip.itinerary.route import WORTH_SAVING_MINUTES, Hop, Route, first_night
@@ -121,8 +121,10 @@ def _narrowed(ways: Sequence[Way], wishes: Wishes, style: Style, kept: Kept) -> 
                 for p in way
             )
         ),
-        lambda way: not any(is_too_early(each, wishes) for each in way),
+        # An early start is better kept than exchanged for a night without a bed.
+        lambda way: not any(is_too_early(each, wishes) or _is_a_new_red_eye(each, kept) for each in way),
         lambda way: all((each.title, each.departs) in kept for each in way),
+        lambda way: not any(is_too_early(each, wishes) for each in way),
         lambda way: bool(kept) and all(_night_penalty(each.gets_in) < 2 for each in way),
         lambda way: (way[0].title, way[0].departs) in kept,
         lambda way: (way[-1].title, way[-1].departs) in kept,
@@ -138,6 +140,11 @@ def _narrowed(ways: Sequence[Way], wishes: Wishes, style: Style, kept: Kept) -> 
     for test in tests:
         ways = [way for way in ways if test(way)] or ways
     return ways
+
+
+def _is_a_new_red_eye(passage: Passage, kept: Kept) -> bool:
+    is_new = bool(kept) and all(title != passage.title for title, _ in kept)
+    return is_new and is_overnight(passage.departs, passage.gets_in)
 
 
 def _is_alike(passage: Passage, title: str, departs: dt.datetime) -> bool:

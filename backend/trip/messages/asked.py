@@ -111,7 +111,7 @@ def _limits(request: TripRequest) -> dict[str, str | None]:
         "fees": "only sights that list no fee" if request.free_sights else None,
         "rest": f"resting every day, {words.window(rest)}" if rest else None,
         "evening": f"no sights after {request.day_ends:%H:%M}" if request.day_ends else None,
-        "dinner": f"dinner {words.window(dinner)}" if dinner else None,
+        "dinner": f"dinner {_hours(dinner)}" if dinner else None,
         "room count": f"{words.count(rooms, 'room')} at each stay" if rooms else None,
         "lunch": f"lunch {words.window(request.lunch)}" if request.lunch else None,
         "taxis": "getting about by taxi" if request.by_taxi else None,

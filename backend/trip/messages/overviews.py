@@ -54,6 +54,7 @@ def overview(plan: Plan, trip: Trip, notebook: Notebook, inquiry: Inquiry) -> It
             )
         case "safety":
             yield "Vouch cannot say that a place is safe. Official advice is under “Safety” in the plan."
+            yield from notebook.advice
 
 
 def compared(old: Plan | None, new: Plan, number: int) -> str:

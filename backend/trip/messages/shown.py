@@ -28,6 +28,7 @@ def situation_for(text: str, notebook: Notebook, last: Plan | None, buyer: Buyer
         shown = replace(
             shown,
             times=times,
+            is_unchanged=bool(last and last.question),
             towns=notebook.towns,
             cheap_stays=tuple(town for town in trip.stops if planned_for.at_stop(town).room_style == "cheap"),
             nights={stop.name: stop.nights for stop in trip.route},

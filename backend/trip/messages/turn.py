@@ -7,7 +7,7 @@ from backend.domain import words
 from backend.domain.dialogue import Dialogue
 from backend.domain.request import TripRequest
 from backend.language.claims import Reading, Situation
-from backend.language.reader import read
+from backend.language.reader import STAYS, read
 from backend.language.rules.rewording import advice_for
 from backend.trip.itinerary.notebook import Notebook
 from backend.trip.itinerary.plan import Plan
@@ -87,6 +87,8 @@ def turn_of(reading: Reading, situation: Situation, notebook: Notebook, last: Pl
         and not (reading.stated or situation.asked)
     ):
         return replace(unchanged, question=_declined(reading) if reading.is_misread else reading.refusal)
+    if reading.act == "chat" and (reading.refusal or "").startswith(STAYS):
+        return replace(unchanged, dialogue=situation.dialogue.but(offered=None), answer=reading.refusal)
     if reading.refusal or not isinstance(request := reading.request, TripRequest):
         return replace(unchanged, question=reading.refusal or reading.question)
     if reading.inquiry and reading.inquiry.supposed:
@@ -123,17 +125,21 @@ def turn_of(reading: Reading, situation: Situation, notebook: Notebook, last: Pl
             question=_declined(reading) if reading.unread else _as_it_stands(reading, last, notebook),
         )
     was, now = before.request, wishes.request
-    if reading.unread and (
-        reading.is_limited
-        or now.travellers < was.travellers
-        or any(getattr(was, n) != getattr(now, n) for n in _WEIGHTY)
+    if (
+        reading.unread
+        and reading.act != "undo"
+        and (
+            reading.is_limited
+            or now.travellers < was.travellers
+            or any(getattr(was, n) != getattr(now, n) for n in _WEIGHTY)
+        )
     ):
         question = f"{_declined(reading)} {THE_REST.format('; '.join(changes))}"
         return replace(
             unchanged,
             question=question,
             offer="Do only the rest",
-            dialogue=situation.dialogue.but(offered=now.but(unread=was.unread)),
+            dialogue=situation.dialogue.but(offered=now),
         )
     by_day = filter(None, [reading.notes.get("travel_by")])
     undone = (
