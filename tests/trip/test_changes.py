@@ -20,8 +20,10 @@ def stays(plan):
 async def test_a_shorter_trip_keeps_its_towns_and_hotels(chat):
     plan = await chat.say(TRIP)
 
-    shorter = await chat.say("shorten it to 8 days")
+    asked = await chat.say("shorten it to 8 days")
+    shorter = await chat.say("yes")
 
+    assert "the best known of your sights in Tokyo" in asked.question and asked.trip == plan.trip
     assert (len(shorter.trip.days), stays(shorter)) == (8, stays(plan))
     assert shorter.changes[0].startswith("8 days")
 

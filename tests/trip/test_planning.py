@@ -69,11 +69,13 @@ async def test_a_route_is_planned_changed_and_kept_across_a_restart(chat, world)
     assert plan.images and plan.video and len(plan.weather) == 3
 
     await world.restart()
-    shorter = await chat.say("make it 6 days")
-    assert (len(shorter.trip.days), shorter.request.start_date) == (6, plan.request.start_date)
+    asked = await chat.say("make it 6 days")
+    assert f"dropping {plan.trip.stops[-1]}" in asked.question
     assert {tool for tool, _ in chat.called} == {"compare_prices", "calendar_math"}
+    shorter = await chat.say("yes")
+    assert (len(shorter.trip.days), shorter.request.start_date) == (6, plan.request.start_date)
 
-    cheaper = await chat.say("cheaper hotel")
+    cheaper = await chat.say("a hostel is fine")
     assert spent(cheaper, "stays") < spent(shorter, "stays")
     assert chat.called == []
 
@@ -88,7 +90,7 @@ async def test_a_route_is_planned_changed_and_kept_across_a_restart(chat, world)
 
     engine = await world.engine()
     turns = await engine.conversation(chat.session_id)
-    said = [engine.demo.relinked(each) for each in (plan, shorter, cheaper, unmoved, swapped)]
+    said = [engine.demo.relinked(each) for each in (plan, asked, shorter, cheaper, unmoved, swapped)]
     assert [turn.plan for turn in turns] == said
     async with httpx.AsyncClient() as client:
         assert (await client.get(turns[0].plan.images[0].url)).status_code == 200

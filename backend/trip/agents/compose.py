@@ -35,6 +35,7 @@ from backend.trip.itinerary.unmet import cautions, why_not_pinned
 from backend.trip.itinerary.verify import checks_of, find_flaws
 from backend.trip.itinerary.versions import Saving, version_of
 from backend.trip.itinerary.writeup import say_yes, write_plan, write_reply
+from backend.trip.messages.turn import ONLY_THE_REST
 
 MOST_REPAIRS = len(Saving) + 2
 MOST_IMAGES = 4
@@ -168,7 +169,15 @@ def _held_back(state: TripState) -> Update | None:
 def _unasked(edit: Edit, state: TripState) -> list[str]:
     """The large losses first, and then any other side effect."""
     listed = [sight for town in state.findings.sights.values() for sight in town]
-    lost = list(losses(edit, granted_by(state.plan.message), listed))
+    granted, last = granted_by(state.plan.message), state.earlier
+    if (
+        last
+        and last.offer == ONLY_THE_REST
+        and state.standing
+        and state.standing.dialogue.offered == edit.now
+    ):
+        granted |= granted_by(last.message)
+    lost = list(losses(edit, granted, listed))
     return [*lost, *(each for each in side_effects(edit) if not any(each in loss for loss in lost))]
 
 

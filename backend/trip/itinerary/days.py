@@ -49,7 +49,7 @@ class DayPlanner:
         for sight, is_a_must in self._asked_for(len(drafts)):
             if sight not in booked and place(sight, drafts, self.chooser, self.used, is_a_must):
                 self._take(sight)
-        self._keep_liked(drafts)
+        self._keep_liked(drafts, {frame.day for frame in frames})
         to_fill = [draft for draft in drafts if draft.room > 0]
         for done, draft in enumerate(to_fill):
             self._top_up(draft, days_left=len(to_fill) - done)
@@ -63,15 +63,15 @@ class DayPlanner:
                 items += items_of(draft.slots, layout, frame, self.chooser.place, wishes)
         return items
 
-    def _keep_liked(self, drafts: Sequence[Draft]) -> None:
+    def _keep_liked(self, drafts: Sequence[Draft], days: set[dt.date]) -> None:
         """The best known sight, or one for an interest, that has lost its place takes a lesser one's.
 
-        That is on a day that changes anyway, unless the trip is now shorter.
+        That is on a day that changes anyway, unless the stay is now shorter.
         """
         chooser, changing = self.chooser, [draft for draft in drafts if draft.is_open]
         had = {item.title for item in self.earlier if item.kind == "visit"}
         top, unused = tastes.best_known(s for s in chooser.listed if s.name in had), self._unused()
-        is_shorter = chooser.wishes.request.nights < self.before.nights
+        is_shorter = bool(days) and any(not min(days) <= i.start.date() <= max(days) for i in self.earlier)
         if top and top in unused and self._can_afford(top):
             for among in (changing, drafts if is_shorter else ()):
                 if place(top, among, chooser, self.used, is_a_must=True):

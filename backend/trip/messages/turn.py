@@ -21,6 +21,7 @@ BEYOND_US = "I could not act on {}, so nothing has changed."
 ANY_CHANGE = "Try “make it 6 days”, “cheaper hotel” or a question. For another trip, begin with “new trip”."
 BY_ITSELF = "Nothing has changed. To have “{}” done, send it by itself."
 THE_REST = "Say “yes” to do only the rest: {}."
+ONLY_THE_REST = "Do only the rest"
 NOT_DONE = "not done: {}. {}"
 REPLACED = "This is a new trip. “{}” is kept: say “undo” to go back to it."
 ALREADY_SO = "The plan was already made with {} in mind, so nothing has changed."
@@ -138,7 +139,7 @@ def turn_of(reading: Reading, situation: Situation, notebook: Notebook, last: Pl
         return replace(
             unchanged,
             question=question,
-            offer="Do only the rest",
+            offer=ONLY_THE_REST,
             dialogue=situation.dialogue.but(offered=now),
         )
     by_day = filter(None, [reading.notes.get("travel_by")])
