@@ -20,8 +20,10 @@ def stays(plan):
 async def test_a_shorter_trip_keeps_its_towns_and_hotels(chat):
     plan = await chat.say(TRIP)
 
-    shorter = await chat.say("shorten it to 8 days")
+    asked = await chat.say("shorten it to 8 days")
+    shorter = await chat.say("yes")
 
+    assert "the best known of your sights in Tokyo" in asked.question and asked.trip == plan.trip
     assert (len(shorter.trip.days), stays(shorter)) == (8, stays(plan))
     assert shorter.changes[0].startswith("8 days")
 
@@ -30,8 +32,10 @@ async def test_a_cheaper_hotel_in_one_town_leaves_the_rest(chat):
     plan = await chat.say(TRIP)
     town = plan.trip.stops[0]
 
-    cheaper = await chat.say(f"cheaper hotel in {town}")
+    asked = await chat.say(f"cheaper hotel in {town}")
+    cheaper = await chat.say("yes")
 
+    assert f"a hostel in {town}" in asked.question and asked.trip == plan.trip
     assert {name for name, stay in stays(cheaper).items() if stay != stays(plan)[name]} == {town}
     assert cheaper.trip.budget.total < plan.trip.budget.total
     assert visits(cheaper) == visits(plan)

@@ -7,7 +7,7 @@ from backend.domain import words
 from backend.domain.dialogue import Dialogue
 from backend.domain.request import TripRequest
 from backend.language.claims import Reading, Situation
-from backend.language.reader import read
+from backend.language.reader import STAYS, read
 from backend.language.rules.rewording import advice_for
 from backend.trip.itinerary.notebook import Notebook
 from backend.trip.itinerary.plan import Plan
@@ -21,6 +21,7 @@ BEYOND_US = "I could not act on {}, so nothing has changed."
 ANY_CHANGE = "Try “make it 6 days”, “cheaper hotel” or a question. For another trip, begin with “new trip”."
 BY_ITSELF = "Nothing has changed. To have “{}” done, send it by itself."
 THE_REST = "Say “yes” to do only the rest: {}."
+ONLY_THE_REST = "Do only the rest"
 NOT_DONE = "not done: {}. {}"
 REPLACED = "This is a new trip. “{}” is kept: say “undo” to go back to it."
 ALREADY_SO = "The plan was already made with {} in mind, so nothing has changed."
@@ -87,6 +88,8 @@ def turn_of(reading: Reading, situation: Situation, notebook: Notebook, last: Pl
         and not (reading.stated or situation.asked)
     ):
         return replace(unchanged, question=_declined(reading) if reading.is_misread else reading.refusal)
+    if reading.act == "chat" and (reading.refusal or "").startswith(STAYS):
+        return replace(unchanged, dialogue=situation.dialogue.but(offered=None), answer=reading.refusal)
     if reading.refusal or not isinstance(request := reading.request, TripRequest):
         return replace(unchanged, question=reading.refusal or reading.question)
     if reading.inquiry and reading.inquiry.supposed:
@@ -123,17 +126,21 @@ def turn_of(reading: Reading, situation: Situation, notebook: Notebook, last: Pl
             question=_declined(reading) if reading.unread else _as_it_stands(reading, last, notebook),
         )
     was, now = before.request, wishes.request
-    if reading.unread and (
-        reading.is_limited
-        or now.travellers < was.travellers
-        or any(getattr(was, n) != getattr(now, n) for n in _WEIGHTY)
+    if (
+        reading.unread
+        and reading.act != "undo"
+        and (
+            reading.is_limited
+            or now.travellers < was.travellers
+            or any(getattr(was, n) != getattr(now, n) for n in _WEIGHTY)
+        )
     ):
         question = f"{_declined(reading)} {THE_REST.format('; '.join(changes))}"
         return replace(
             unchanged,
             question=question,
-            offer="Do only the rest",
-            dialogue=situation.dialogue.but(offered=now.but(unread=was.unread)),
+            offer=ONLY_THE_REST,
+            dialogue=situation.dialogue.but(offered=now),
         )
     by_day = filter(None, [reading.notes.get("travel_by")])
     undone = (
