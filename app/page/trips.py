@@ -67,6 +67,7 @@ def trips_page(client: EngineClient) -> None:
             show_plan(
                 plan, versions[versions.index(plan) - 1] if plan.changes and plan != versions[0] else None
             )
+    state.is_undrawn = False
 
 
 def _conversation(client: EngineClient, session_id: str | None, turns: list[Exchange]) -> None:
@@ -105,7 +106,7 @@ def _conversation(client: EngineClient, session_id: str | None, turns: list[Exch
             notice(state.pop("problem"))
     prompt = 'Change it: "make it 6 days"' if current else "Where to?"
     st.chat_input(prompt, key="message", max_chars=LONGEST_TEXT, on_submit=lambda: send(state.get("message")))
-    state.update(begun=None, is_undrawn=False)
+    state.begun = None
     if not turns:
         st.caption(
             "Say where and when, or only when. Add who is going, your budget and what you love. For example:"

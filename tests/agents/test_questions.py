@@ -11,6 +11,7 @@ import pytest
         ("Pixel 9 or iPhone 16?", "which is cheaper?", ["Pixel 9: ", "iPhone 16: "]),
         ("Pixel 9 or iPhone 16?", "are they in stock?", ["Pixel 9 (", "iPhone 16 ("]),
         ("iPhone 15 128GB", "which is cheapest?", ["the cheapest is iPhone 15 128GB (", "was left out"]),
+        ("hotel in Porto 11-14 June", "which has the best reviews?", ["the best rated is", ", rated 4."]),
         ("flight from OSL to FCO on 11 June", "which is quickest?", ["the quickest is"]),
     ],
 )

@@ -87,8 +87,9 @@ def inquiry_in(scan: Scan) -> Inquiry:
         topic = min(topics, key=lambda each: (each.meaning != "why", each.meaning in _BROAD_TOPICS))
         inquiry = inquiry.but(topic=topic.meaning, amenity=topic.value("amenity"))
     listed = find_listed(scan)
+    goals = tokens_of(*scan.find("goal"))  # "the best reviews" points at an offer
     for match in topics:
-        if not scan.sentence.is_capitalised(match.start):  # "Shop D"
+        if not scan.sentence.is_capitalised(match.start) and match.start not in goals:  # "Shop D"
             match.claim("topic")
     scan.take("about_offers")
     if scan.situation.only == "trip":

@@ -6,8 +6,8 @@ from contextlib import suppress
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+from playwright.sync_api import Error, expect
 from playwright.sync_api import TimeoutError as NotThere
-from playwright.sync_api import expect
 
 SEEDS = [int(seed) for seed in os.environ.get("WALK_SEEDS", "1").split(",")]
 STEPS = int(os.environ.get("WALK_STEPS", "30"))
@@ -98,7 +98,10 @@ class Walker:
     def click(self):
         control = self.one_of(self.page.locator(CONTROLS))
         label = control.inner_text()
-        control.click(force=True, click_count=self.random.choice((1, 1, 2)), delay=30)
+        try:
+            control.click(force=True, click_count=self.random.choice((1, 1, 2)), delay=30)
+        except Error as error:  # a forced click does not wait for a control that has just gone
+            raise NotThere(error.message) from error
         return label
 
     def change_page(self, name=None):

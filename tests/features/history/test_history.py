@@ -161,7 +161,7 @@ async def test_a_trip_is_one_entry_and_repeats_as_its_turns_left_it(world, say):
 
 async def test_a_repeated_trip_keeps_every_wish_and_can_be_changed_further(world, say):
     first, engine = await say(f"{TRIP}, I have an Indian passport"), await world.engine()
-    for message in ("cheaper hotel", "prices in euros", "no museums", "how much is it?"):
+    for message in ("a hostel is fine", "prices in euros", "no museums", "how much is it?"):
         last = await say(message, first.session_id)
 
     async def wishes(plan):
