@@ -83,6 +83,14 @@ def button(scope, name):
     return scope.get_by_role("button", name=name).first
 
 
+def open_tab(page, name):
+    """While a search ends, its tabs are briefly there twice."""
+    expect(button(page, "Follow up")).to_be_visible()
+    tab = page.get_by_role("tab", name=name)
+    expect(tab).to_have_count(1)
+    tab.click()
+
+
 def tick(page, row, table=0):
     """Ticks a row of a table by keyboard. The grid is a canvas, with a hidden copy of its cells for screen readers."""
     grid = page.get_by_test_id("stDataFrame").nth(table)

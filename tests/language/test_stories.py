@@ -144,3 +144,22 @@ def test_ones_stands_for_the_thing_that_was_named():
     request = talk("my old earbuds died, looking for some waterproof ones").request
 
     assert request.product == "waterproof earbuds"
+
+
+@pytest.mark.parametrize(
+    ("change", "changed"),
+    [
+        ("On Sunday fly home around 2pm", {"end_date", "returns"}),
+        ("put me back on the morning flight out", {"departs"}),
+        ("an earlier flight home, landing before 7pm", set()),
+    ],
+)
+def test_a_change_to_one_way_leaves_the_other(change, changed):
+    first = "flight from Boston to Chicago 2 to 5 July"
+    before, after = flat(talk(first).request), flat(talk(first, change).request)
+
+    assert {
+        name
+        for name in ("start_date", "end_date", "departs", "arrives", "returns")
+        if before[name] != after[name]
+    } == changed

@@ -57,7 +57,11 @@ async def test_edits_leave_what_they_do_not_name_and_undo_restores_each(chat, se
     for said in rng.sample([*others, None, None], 4):
         before = plans[-1]
         dropped = rng.choice(visits(before))
-        plans.append(after := await chat.say(said or f"skip {dropped[1]}"))
+        after = await chat.say(said or f"skip {dropped[1]}")
+        if said and after.offer:  # it would cost a well-known sight
+            assert after.trip == before.trip
+            after = await chat.say("yes")
+        plans.append(after)
 
         assert after.changes, after.message
         assert stays(after) == stays(before)
@@ -167,3 +171,11 @@ async def test_a_question_is_priced_and_changes_nothing_until_yes(chat):
     assert (asked.trip, asked.request, asked.changes) == (before.trip, before.request, ())
     assert f"${after.trip.budget.total:,.0f}" in asked.answer
     assert sum(change.startswith("Fly ") for change in after.changes) == 2
+
+
+async def test_asking_whether_there_is_a_way_to_somewhere_begins_no_trip(chat):
+    plan = await chat.say("3 days in Lisbon from 9 July")
+
+    asked = await chat.say("Is there a night bus to Madrid?")
+
+    assert (asked.trip, asked.changes) == (plan.trip, ())

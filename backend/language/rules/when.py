@@ -40,6 +40,7 @@ def claim_dates(scan: Scan, category: Category | None) -> None:
     has_end = False
     for finding in [each for each in dates if each in scan.findings]:
         phrase, leg = finding.value, scan.leg_before(finding.start)
+        leg = "end" if len(dates) == 1 and _named_way(scan) == "end" else leg
         is_leaving_hotel = category == "hotel" and scan.before("leaving", finding.start) is not None
         is_day = phrase.grain == "day"
         is_other_day = first and is_day and first.value.grain == "day" and first.value.first != phrase.first
@@ -69,6 +70,13 @@ def claim_dates(scan: Scan, category: Category | None) -> None:
             has_end = True
         elif not (first and (phrase.holds(first.value) or first.value.holds(phrase))):
             scan.give_up(finding)
+
+
+def _named_way(scan: Scan) -> str:
+    """`start` or `end`, if a change to a journey there and back speaks of only one of its two ways."""
+    ways = {match.meaning for match in scan.find("one_of_two_ways", claimed=True)}
+    is_one_thing = sum(each.op == "set" for each in scan.all("time")) < 2 and len(scan.all("date")) < 2
+    return ways.pop() if scan.request and scan.request.end_date and len(ways) == 1 and is_one_thing else ""
 
 
 def _may_end_alone(scan: Scan, category: Category | None) -> bool:
@@ -224,9 +232,12 @@ def claim_times(scan: Scan, category: Category | None) -> None:
             continue
         hours, finding.note = hours_in(match, is_late)
         usual = "arrive" if scan.word(finding.start) == "by" and category in JOURNEYS else ""
-        name = time_field(
-            category, leg := scan.leg_before(finding.start) or _leg_after(scan, finding) or usual
-        )
+        leg, named = scan.leg_before(finding.start) or _leg_after(scan, finding) or usual, _named_way(scan)
+        if (named, leg) == ("end", "arrive"):  # no field holds the hour of getting home
+            scan.give_up(finding)
+            continue
+        leg = leg if leg == "arrive" else named or leg
+        name = time_field(category, leg)
         if name == "pickup_time" and any(claim.field == name for claim in scan.claims):
             name = "dropoff_time"
         is_plain_night = words().spellings.get(said := match.typed.lower(), said).endswith("night")

@@ -10,7 +10,7 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from tests.app.conftest import MARKUP, button, search
+from tests.app.conftest import MARKUP, button, open_tab, search
 from tests.features.watches.conftest import TOKEN
 from tests.support.loopback import Loopback, Reply
 from tests.support.replies import row, shopping
@@ -62,7 +62,7 @@ def keep(page, name):
 @pytest.mark.soak
 def test_from_a_search_to_its_history_a_watch_and_an_alert(page, server):
     expect(search(page, server, PHONE)).to_contain_text("the lowest in 12 days")
-    page.get_by_role("tab", name="Prices").click()
+    open_tab(page, "Prices")
     expect(page.get_by_text("39 prices recorded on 13 days.")).to_be_visible()
     expect(page.get_by_test_id("stVegaLiteChart")).to_have_count(2)
     keep(page, "prices")
