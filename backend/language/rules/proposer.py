@@ -68,7 +68,7 @@ def propose(text: str, situation: Situation) -> Proposal:
     fields = {claim.field for claim in change.claims}
     is_an_edit = not fields.isdisjoint(plan.FIELDS) and fields.isdisjoint({"destination", "length"})
     is_an_edit |= is_planned and is_whole and change.sentence.text != scan.sentence.text
-    is_about_offers = is_about_offers or (is_planned and is_asking and scan.at("(is | are) there", 0))
+    is_about_offers = is_about_offers or (is_planned and is_asking and scan.says("(is | are) there", [0]))
     is_follow_up = is_about_offers or is_chat or (is_whole and is_goods) or is_an_edit
     if not is_follow_up and _is_another_request(scan, alone, request):
         return alone if situation.only in (None, alone.category) else propose(text, situation.afresh)

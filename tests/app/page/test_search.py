@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.app.conftest import MARKUP, button, search, tick
+from tests.app.conftest import MARKUP, button, open_tab, search, tick
 from tests.support.loopback import Loopback
 from tests.support.server import serving
 from tests.support.shops import card
@@ -42,7 +42,7 @@ def test_a_result_is_reloaded_refreshed_and_overruled_with_one_pick_in_view(page
     button(pick, "Refresh").click()
     expect(pick).to_contain_text("answered · seen")
 
-    page.get_by_role("tab", name="Left out").click()
+    open_tab(page, "Left out")
     expect(page.get_by_role("tabpanel")).to_contain_text("Left out: wrong variant")
     button(page, "Rank it anyway").click()
     expect(pick.get_by_role("heading")).to_have_text("$399")
