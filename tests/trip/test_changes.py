@@ -6,6 +6,8 @@ import pytest
 
 from tests.trip.test_planning import items
 
+pytestmark = pytest.mark.soak
+
 TRIP = "10 days in Japan in October from Boston"
 
 
@@ -49,7 +51,7 @@ async def test_a_question_lists_no_changes(chat):
     assert (await chat.say("which hotel?")).changes == ()
 
 
-@pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=pytest.mark.soak) for seed in range(2, 6))])
+@pytest.mark.parametrize("seed", range(1, 6))
 async def test_edits_leave_what_they_do_not_name_and_undo_restores_each(chat, seed):
     rng, plans = random.Random(seed), [await chat.say(TRIP)]
     others = rng.sample(["a slower pace", "make it 9 days", "my passport is Irish", "more temples"], 2)

@@ -106,6 +106,7 @@ def test_a_hotel_that_the_edit_does_not_name_is_a_side_effect():
     assert list(side_effects(Edit(was, was.but(skipped=("Zoo",)), before, after)))
 
 
+@pytest.mark.soak
 async def test_one_flight_moves_alone_or_not_at_all(chat):
     plan = await chat.say("4 days in Lisbon from Friday 9 July, from London")
 
