@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 import streamlit as st
 from pydantic import ValidationError
 
+from app.page.outbox import outbox
 from app.problems import by_label, in_words, with_labels
 from backend.core.settings import Settings, SettingsError
 from backend.domain.answer import Status
@@ -106,7 +107,8 @@ class EngineClient:
         """Starts a search or a trip, whichever the engine routes the words to."""
         with reporting_problems("text", "The search"):
             message = UserMessage(text=sentence, demo=demo, thorough=thorough)
-            run = self.call(self.engine.handle(message, self.owner))
+            owner = self.owner
+            run = outbox().send(message, lambda: self.call(self.engine.handle(message, owner)))
             if run.result.kind == "trip":
                 st.session_state.update(new_trip=run.session_id, trip_demo=demo, demo_switch=demo)
             else:
@@ -147,7 +149,8 @@ class EngineClient:
         """Sends a trip message and returns its conversation. A refused message goes back into the input box."""
         try:
             command = TripMessage(message=message, session_id=session_id, demo=demo)
-            run = self.call(self.engine.handle(command, self.owner_of(session_id)))
+            owner = self.owner_of(session_id)
+            run = outbox().send(message, lambda: self.call(self.engine.handle(command, owner)))
         except ValidationError as error:
             st.session_state.update(
                 problem=by_label(error, {"message": "The message", "session_id": "The trip's id"}),

@@ -15,6 +15,7 @@ from app.page.client import PROBLEMS, EngineClient
 from app.page.gate import GoogleGate, TokenGate
 from app.page.history import history_page
 from app.page.operations import operations_page
+from app.page.outbox import outbox
 from app.page.search import search_page
 from app.page.sign_in_replies import SignInReplies
 from app.page.slack import slack_page
@@ -80,7 +81,10 @@ def _is_a_fault(record: logging.LogRecord) -> bool:
 def draw_frame(client: EngineClient, gate: GoogleGate | TokenGate, slack: Slack) -> None:
     st.set_page_config("Vouch", layout="wide")
     st.html(STYLE)
+    sent = outbox().last
     _draw_page(client, gate, slack)
+    if sent:
+        sent.is_drawn = True
     # Last, since Streamlit imports numpy for its first picture, and the search box need not wait for that.
     st.logo(LOGO, size="large")
     st.set_page_config(page_icon=ICON)

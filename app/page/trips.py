@@ -1,6 +1,5 @@
 """The Trips page: a conversation with the planner, and the earlier ones."""
 
-import time
 from collections.abc import Callable
 from functools import partial
 
@@ -19,7 +18,7 @@ from backend.trip.itinerary.plan import Plan
 from backend.trip.store import Exchange
 
 TURNS_IN_VIEW = 2
-POLL_SECONDS, REPEAT_SECONDS = 0.3, 0.5
+POLL_SECONDS = 0.3
 # Streamlit has no call that scrolls. The pauses let it finish drawing, and a touch calls them off.
 SHOW_LATEST = """<script>
 for (const pause of [150, 700]) {
@@ -67,7 +66,6 @@ def trips_page(client: EngineClient) -> None:
             show_plan(
                 plan, versions[versions.index(plan) - 1] if plan.changes and plan != versions[0] else None
             )
-    state.is_undrawn = False
 
 
 def _conversation(client: EngineClient, session_id: str | None, turns: list[Exchange]) -> None:
@@ -76,14 +74,9 @@ def _conversation(client: EngineClient, session_id: str | None, turns: list[Exch
     def send(message: str | None) -> None:
         # A second message may come before the page has been drawn with the first.
         ongoing = state.get("begun") if session_id is None else session_id
-        # When a drawing is cut short by another, Streamlit may run the box's callback again.
-        last, at = state.get("last_sent", (None, 0))
-        if message and not (
-            message == last and (state.get("is_undrawn") or time.monotonic() - at < REPEAT_SECONDS)
-        ):
+        if message:
             state.messages_sent = state.get("messages_sent", 0) + 1
             state.begun = client.say(message, ongoing, not ongoing and _is_demo(client)) or ongoing
-            state.update(last_sent=(message, time.monotonic()), is_undrawn=True)
 
     said, versions = st.container(), [turn.plan for turn in turns if turn.plan.is_version]
     latest, folded = st.container(key="latest"), max(0, len(turns) - TURNS_IN_VIEW)
