@@ -151,6 +151,7 @@ class TripRequest(BaseRequest):
     departs: Annotated[Window | None, Declared("leaving home", topic="<time_word>")] = None
     arrives: Annotated[Window | None, Declared("arriving", topic="<time_word>")] = None
     returns: Annotated[Window | None, Declared("leaving for home", topic="<time_word>")] = None
+    lands_home: Annotated[Window | None, Declared("landing at home", topic="<time_word>")] = None
     nonstop: Annotated[bool, Declared("nonstop flights", "<nonstop>")] = False
     carriers: Annotated[tuple[str, ...], Declared(
         "only airlines", topic="<airline_word>", opposite="avoided_carriers", hint="by name",

@@ -43,7 +43,8 @@ async def quotes(state: TripState, runtime: Runtime[TripContext]) -> Update:
         if later := a_night_later(route):
             group.create_task(searches.price_stays(later))
         way_out = await searches.price_hop(route.out) if route.out else Findings()
-        if route.out and any(route.out.held) and not keeps_held(route.out, wishes, way_out):
+        is_paired = route.out and (any(route.out.held) or route.out.lands_back)
+        if route.out and is_paired and not keeps_held(route.out, wishes, way_out):
             route, way_out = await searches.try_two_tickets(route) or (route, way_out)
         route = arriving(route, best_first_night(route, wishes, way_out, state.kept.journeys))
         found = await searches.price(route)

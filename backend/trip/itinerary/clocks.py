@@ -2,6 +2,8 @@
 
 import datetime as dt
 
+from backend.domain.request import Window
+
 
 def local(moment: dt.datetime, zone: dt.tzinfo) -> dt.datetime:
     """As the clocks in `zone` show it. A moment with no zone is taken to be on those clocks already."""
@@ -28,6 +30,15 @@ def clock(hour: int, minute: int = 0) -> int:
 
 def each_day(first: dt.date, last: dt.date) -> list[dt.date]:
     return [first + dt.timedelta(n) for n in range((last - first).days + 1)]
+
+
+def arrives_within(hours: Window, departs: dt.datetime, arrives: dt.datetime) -> bool:
+    """A deadline falls on the first day that a start at dawn could make it, so 01:00 is not "before 19:00"."""
+    if hours.before is None or (hours.after and hours.after > hours.before):
+        return hours.holds(arrives.time())
+    soonest = arrives - (departs - departs.replace(hour=5, minute=0))
+    due = soonest.date() + dt.timedelta(soonest.time() > hours.before)
+    return hours.holds(arrives.time()) and arrives.date() <= due
 
 
 def is_overnight(departs: dt.datetime, arrives: dt.datetime) -> bool:

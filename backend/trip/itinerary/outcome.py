@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from backend.domain import words
 from backend.domain.request import TripRequest
 from backend.trip.itinerary.changes import journey_said
+from backend.trip.itinerary.clocks import arrives_within
 from backend.trip.itinerary.passages import UNKNOWN_MEANS
 from backend.trip.itinerary.plan import Item, Trip
 from backend.trip.itinerary.versions import changed_fields
 
-_HOURS_OUT, _HOURS_HOME = {"departs", "arrives"}, {"returns"}
+_HOURS_OUT, _HOURS_HOME = {"departs", "arrives"}, {"returns", "lands_home"}
 _JOURNEY_HOURS = {*_HOURS_OUT, *_HOURS_HOME, "sets_off_for"}
 _OF_DAYS = {
     "pinned", "skipped", "appointments", "free_days", "swapped_days", "kept_free", "most_on_day", "most_sights",
@@ -76,14 +77,19 @@ def _hours_not_met(edit: Edit) -> Iterator[str]:
         (out, now.departs, "leaves", way_out(edit.before)),
         (out, now.arrives, "arrives", way_out(edit.before)),
         (home, now.returns, "leaves", way_home(edit.before)),
+        (home, now.lands_home, "arrives", way_home(edit.before)),
         *((_way_to(t, after), h, "leaves", _way_to(t, edit.before)) for t, h in now.sets_off_for.items()),
     )
     for ride, hours, verb, old in asked:
         if not (ride and hours and old and old.url) or ride not in journeys_named(edit, after):
             continue
-        moment = ride.end if verb == "arrives" else ride.start
+        is_met = (
+            arrives_within(hours, ride.start, ride.end)
+            if verb == "arrives"
+            else hours.holds(ride.start.time())
+        )
         is_lost = ride.title.startswith(UNKNOWN_MEANS) and not old.title.startswith(UNKNOWN_MEANS)
-        if is_lost or not hours.holds(moment.time()):
+        if is_lost or not is_met:
             yield f"I found nothing on offer that {verb} {words.window(hours)}. You keep: {journey_said(old)}."
 
 

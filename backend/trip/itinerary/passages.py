@@ -12,7 +12,7 @@ from backend.domain.money import Money
 from backend.domain.offer import Offer
 from backend.domain.place import Place
 from backend.domain.request import TravelMode
-from backend.trip.itinerary.clocks import at, clock, local, minutes
+from backend.trip.itinerary.clocks import arrives_within, at, clock, local, minutes
 from backend.trip.itinerary.findings import Findings
 from backend.trip.itinerary.overland import Overland, directions, overland
 from backend.trip.itinerary.route import Hop, is_flown, km_apart, likely_minutes, zone_of
@@ -55,6 +55,16 @@ class Passage:
     @property
     def gets_in(self) -> dt.datetime:
         return local(self.arrives + minutes(self.trail), zone_of(self.hop.destination))
+
+    @property
+    def hours_missed(self) -> list[str]:
+        """The hours that were asked of it and that it does not keep, as in "leaves after 18:00"."""
+        departs, arrives, missed = self.hop.departs, self.hop.arrives, []
+        if departs and not departs.holds(self.departs.time()):
+            missed.append(f"leaves {words.window(departs)}")
+        if arrives and not arrives_within(arrives, self.departs, self.arrives):
+            missed.append(f"arrives {words.window(arrives)}")
+        return missed
 
 
 Way = tuple[Passage, ...]
@@ -124,7 +134,7 @@ def guessed(hop: Hop, wishes: Wishes, offer: Offer | None = None) -> Passage:
     length = likely_minutes(hop)
     departs = at(
         hop.date,
-        clock(9) if offer and not hop.departs else _usual_minute(hop, wishes, length),
+        clock(9) if offer and not (hop.departs or hop.arrives) else _usual_minute(hop, wishes, length),
         zone_of(hop.origin),
     )
     arrives = local(departs + minutes(length), zone_of(hop.destination))
@@ -156,7 +166,7 @@ def _offered(hop: Hop, searches: Iterable[Journey], wishes: Wishes, findings: Fi
             if hop.back_on is None:
                 yield (out,)
                 continue
-            back = Hop(hop.destination, hop.origin, hop.back_on, departs=hop.returns)
+            back = Hop(hop.destination, hop.origin, hop.back_on, departs=hop.returns, arrives=hop.lands_back)
             home = (
                 _flown(back, details.inbound, offer, findings)
                 if details.inbound

@@ -47,7 +47,8 @@ class Hop:
     departs: Window | None = None
     arrives: Window | None = None
     returns: Window | None = None
-    """These four are what the user asked for."""
+    lands_back: Window | None = None
+    """These five are what the user asked for."""
     held: tuple[Window | None, Window | None] = (None, None)
     """When the last plan's flights out and home leave, for each that is to stay as it is."""
 
@@ -179,9 +180,8 @@ def _way_out(wishes: Wishes, town: Place) -> Hop | None:
     request = wishes.request.at_stop(town.name)
     if request.origin is None or request.has_tickets or km_apart(request.origin, town) <= SAME_BASE_KM / 2:
         return None
-    return Hop(
-        request.origin, town, wishes.span[0], None, request.travel_by, request.departs, request.arrives
-    )
+    departs = request.departs or request.sets_off_for.get(town.name)
+    return Hop(request.origin, town, wishes.span[0], None, request.travel_by, departs, request.arrives)
 
 
 def plan_route(wishes: Wishes, towns: Sequence[Place]) -> Route:
@@ -192,7 +192,9 @@ def plan_route(wishes: Wishes, towns: Sequence[Place]) -> Route:
     out, home = _way_out(wishes, order[0]), None
     if back := _way_out(wishes, order[-1]):
         by = back.by if len(order) == 1 else request.travel_by
-        home = Hop(back.destination, back.origin, end, by=by, departs=request.returns)
+        home = Hop(
+            back.destination, back.origin, end, by=by, departs=request.returns, arrives=request.lands_home
+        )
     if (
         out
         and home
@@ -201,7 +203,7 @@ def plan_route(wishes: Wishes, towns: Sequence[Place]) -> Route:
         and is_flown(home)
         and order[0].codes == order[-1].codes
     ):
-        out = replace(out, back_on=end, returns=request.returns)
+        out = replace(out, back_on=end, returns=request.returns, lands_back=request.lands_home)
     arrival = min(likely_first_night(wishes, order[0]), end)
     driven: TravelMode | None = "car" if request.hire_car else request.travel_by
     modes = ((town, request.but(travel_by=driven).at_stop(town.name).travel_by) for town in order)
@@ -215,14 +217,17 @@ def plan_route(wishes: Wishes, towns: Sequence[Place]) -> Route:
 def holding(route: Route, flights: Sequence[dt.datetime]) -> Route:
     """A search for new hours of one flight on a return ticket may not turn up the other, so that is asked for too."""
     out = route.out
-    if not (out and out.back_on and (out.departs or out.arrives or out.returns)):
+    if not (out and out.back_on and (out.departs or out.arrives or out.returns or out.lands_back)):
         return route
 
     def held(day: dt.date | None, asked: Window | None) -> Window | None:
         at = next((each.time() for each in flights if each.date() == day), None)
         return Window(after=at, before=at) if at and (asked is None or asked.holds(at)) else None
 
-    both = None if out.arrives else held(out.date, out.departs), held(out.back_on, out.returns)
+    both = (
+        None if out.arrives else held(out.date, out.departs),
+        None if out.lands_back else held(out.back_on, out.returns),
+    )
     return replace(route, out=replace(out, held=both))
 
 
@@ -231,7 +236,7 @@ def on_two_tickets(route: Route) -> Route:
     out, home = route.out.held
     return replace(
         route,
-        out=replace(route.out, back_on=None, returns=None, held=(out, None)),
+        out=replace(route.out, back_on=None, returns=None, lands_back=None, held=(out, None)),
         home=replace(route.home, held=(home, None)),
     )
 

@@ -13,7 +13,7 @@ from backend.domain.request import (
     Window,
 )
 from backend.trip.itinerary.overland import overland
-from backend.trip.itinerary.route import FURTHEST_OVERLAND_KM, Base, Hop, Route, is_flown
+from backend.trip.itinerary.route import FURTHEST_OVERLAND_KM, Base, Hop, Route, is_flown, zone_of
 from backend.trip.itinerary.wishes import Wishes
 
 Journey = FlightRequest | TrainRequest | BusRequest
@@ -43,9 +43,9 @@ def rides_for(hop: Hop, wishes: Wishes, every_way: bool = False) -> list[Journey
         searches.append(
             FlightRequest.model_validate(shared | airlines | {"max_stops": 0 if request.nonstop else None})
         )
-        if any(hop.held):
-            hours = {"departs": hop.held[0] or hop.departs, "returns": hop.held[1] or hop.returns}
-            searches.append(searches[0].but(**hours))
+        if any(hop.held) or hop.lands_back:
+            returns = hop.held[1] or hop.returns or _leaving_to_land(hop)
+            searches.append(searches[0].but(departs=hop.held[0] or hop.departs, returns=returns))
     is_near = is_by_land or hop.km <= FURTHEST_OVERLAND_KM * (1 if hop.can_fly else 2)
     if is_near and not hop.back_on and not (is_by_land and hop.by == "car"):
         searches.append(TrainRequest.model_validate(shared))
@@ -53,6 +53,19 @@ def rides_for(hop: Hop, wishes: Wishes, every_way: bool = False) -> list[Journey
         if every_way or is_thrifty or hop.by == "bus":
             searches.append(BusRequest.model_validate(shared))
     return searches
+
+
+def _leaving_to_land(hop: Hop) -> Window | None:
+    """About when the way back must leave, since no search takes the hour of its landing."""
+    if not (hop.lands_back and hop.back_on):
+        return None
+    flight, home = dt.timedelta(minutes=30 + round(hop.km / 13)), zone_of(hop.origin)
+    after, before = (
+        lands
+        and (dt.datetime.combine(hop.back_on, lands, home) - flight).astimezone(zone_of(hop.destination))
+        for lands in (hop.lands_back.after, hop.lands_back.before)
+    )
+    return Window(after=after and after.time(), before=before and before.time())
 
 
 def by_day(search: Journey) -> Journey:
@@ -85,7 +98,7 @@ def car_for(route: Route, wishes: Wishes) -> CarRequest:
 def label(request: Search) -> str:
     where = " to ".join(place.name for place in (request.origin, request.destination) if place)
     is_narrowed = not isinstance(request, HotelRequest | CarRequest) and request != relaxed(request)
-    limits = request.model_dump_json(include={"departs", "returns"}) if is_narrowed else ""
+    limits = request.model_dump_json(include={"departs", "arrives", "returns"}) if is_narrowed else ""
     return f"{request.category}: {where}, {words.dates(request)}{limits}"
 
 

@@ -43,8 +43,12 @@ def is_served(hop: Hop, wishes: Wishes, findings: Findings) -> bool:
 
 def keeps_held(hop: Hop, wishes: Wishes, findings: Findings) -> bool:
     """Whether an offer has the hours that were asked for, and the flights that are to stay."""
-    ways = [way for way in ways_for(hop, wishes, findings) if all(p.is_timed and p.is_as_asked for p in way)]
+    ways = [way for way in ways_for(hop, wishes, findings) if all(map(_is_surely_as_asked, way))]
     return any(_is_held(way) and (not hop.back_on or _is_easy(way)) for way in ways)
+
+
+def _is_surely_as_asked(passage: Passage) -> bool:
+    return passage.is_timed and passage.is_as_asked and not passage.hours_missed
 
 
 def _is_held(way: Way) -> bool:
@@ -113,7 +117,10 @@ def _narrowed(ways: Sequence[Way], wishes: Wishes, style: Style, kept: Kept) -> 
     was_nonstop = bool(flights) and all(title.endswith(nonstop) for title in flights)
     tests: tuple[Callable[[Way], bool], ...] = (
         lambda way: way[0].hop.by in (None, way[0].mode),
-        lambda way: way[0].is_as_asked and (way[-1].is_timed or not way[0].hop.returns),
+        lambda way: not any(each.hours_missed for each in way),
+        lambda way: (
+            way[0].is_as_asked and (way[-1].is_timed or not (way[0].hop.returns or way[0].hop.lands_back))
+        ),
         _is_held,
         lambda way: (
             not any(

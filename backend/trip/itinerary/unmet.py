@@ -11,7 +11,8 @@ from backend.trip.itinerary.choosing import sight_named
 from backend.trip.itinerary.findings import Findings
 from backend.trip.itinerary.fixtures import listing_of
 from backend.trip.itinerary.meals import meal_at
-from backend.trip.itinerary.passages import UNKNOWN_MEANS
+from backend.trip.itinerary.outcome import way_home, way_out
+from backend.trip.itinerary.passages import UNKNOWN_MEANS, Passage
 from backend.trip.itinerary.plan import Item, Stop, Trip
 from backend.trip.itinerary.research import Sight
 from backend.trip.itinerary.stays import has, is_a_hostel
@@ -35,10 +36,15 @@ def unmet_in(trip: Trip, travel: Travel, wishes: Wishes, findings: Findings) -> 
         way = f"from {hop.origin.name} to {hop.destination.name}"
         if hop.by and passage.mode != hop.by and (hop.km <= 1500 or hop.by == "plane"):
             yield f"No way was found to go {way} by {hop.by}."
-        if not passage.is_as_asked:
+        if not passage.is_timed:
+            yield from _hours_unconfirmed(passage, way)
+        elif missed := passage.hours_missed:
+            yield (
+                f"Nothing on offer {way} {words.listed(missed)}: this one leaves at {passage.departs:%H:%M} "
+                f"and arrives on {words.day(passage.arrives)} at {passage.arrives:%H:%M}."
+            )
+        elif not passage.is_as_asked:
             yield f"Nothing on offer {way} fits your times or airlines, so this is the best of the rest."
-        elif hop.departs and passage.title.startswith(UNKNOWN_MEANS):
-            yield f"No source confirms a departure {way} {words.window(hop.departs)}. Find one before you book."
         if is_too_early(passage, wishes):
             yield f"Every journey found {way} sets off at night or too early: this one at {passage.sets_off:%H:%M}."
     for stop in trip.route:
@@ -48,6 +54,15 @@ def unmet_in(trip: Trip, travel: Travel, wishes: Wishes, findings: Findings) -> 
             yield f"Only a hostel was on offer in {stop.name}."
         if hotel and is_for_here and stop.stay and not mentions(stop.stay.title, hotel):
             yield f"No room at {hotel} was on offer in {stop.name}."
+
+
+def _hours_unconfirmed(passage: Passage, way: str) -> Iterator[str]:
+    """An estimate by land is put at the hours asked for, and its note says to check the timetable."""
+    is_estimate = passage.mode and not passage.offer
+    if passage.hours_missed or not is_estimate:
+        for what, hours in (("a departure", passage.hop.departs), ("an arrival", passage.hop.arrives)):
+            if hours:
+                yield f"No source confirms {what} {way} {words.window(hours)}. Find one before you book."
 
 
 def _hours_of_days(trip: Trip, wishes: Wishes) -> Iterator[str]:
@@ -139,6 +154,9 @@ def cautions(trip: Trip, wishes: Wishes, findings: Findings) -> Iterator[str]:
             "Step-free: hikes, and sights whose listing mentions steps or a climb, are left out. No source confirms "
             f"access{f' but at {words.listed(level)}' if level else ''}, so ask each place before you go."
         )
+    for way, hours, ride in (("there", request.departs, way_out), ("home", request.lands_home, way_home)):
+        if hours and not ((found := ride(trip)) and (found.url or found.title.startswith(UNKNOWN_MEANS))):
+            yield f"The plan does not choose your journey {way}, so it cannot hold it to {words.window(hours)}."
     if request.has_tickets:
         missing = [
             said

@@ -55,7 +55,12 @@ def _described(wishes: Wishes) -> dict[str, str | None]:
             f"{words.count(n, 'night')} in {name}" for name, n in request.shares.items() if name in named
         ]
     whole = _at_a_stop(request)
-    windows = {"leaving": request.departs, "arriving": request.arrives, "leaving for home": request.returns}
+    windows = {
+        "leaving": request.departs,
+        "arriving": request.arrives,
+        "leaving for home": request.returns,
+        "landing at home": request.lands_home,
+    }
     return {
         "places": words.listed(place.name for place in request.stops or wishes.places),
         "dates": f"{words.count(wishes.days, 'day')}, {words.dates(request)}",
