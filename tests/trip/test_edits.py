@@ -1,22 +1,30 @@
 """Sequences of edits on made-up research: what an edit does not name is unchanged, and undo restores."""
 
+import datetime as dt
 from dataclasses import replace
 from random import Random
 
 import pytest
 
+from backend.domain import words
 from backend.domain.details import Flight
 from backend.domain.money import Rate
-from backend.domain.request import DayTrip, Pin, StopWishes
+from backend.domain.request import Appointment, DayTrip, Pin, StopWishes, Window
+from backend.domain.request.trip import KeptFree
 from backend.trip.itinerary.assemble import assemble
+from backend.trip.itinerary.changes import differences
+from backend.trip.itinerary.clocks import minute_of
 from backend.trip.itinerary.findings import Findings
+from backend.trip.itinerary.fixtures import KEPT_FREE, REST, span_of
+from backend.trip.itinerary.meals import meal_at
 from backend.trip.itinerary.overland import overland
+from backend.trip.itinerary.rests import time_not_kept
 from backend.trip.itinerary.route import plan_route
 from backend.trip.itinerary.searches import label, rides_for
 from backend.trip.itinerary.verify import find_flaws
 from backend.trip.itinerary.versions import kept_for, version_of
 from backend.trip.itinerary.wishes import Wishes, dated
-from tests.trip.test_itinerary import NOW, items_of, leg, offer, place, researched, sights_in
+from tests.trip.test_itinerary import HOUR, NOW, items_of, leg, offer, place, researched, sights_in
 
 
 class Planned:
@@ -32,7 +40,9 @@ class Planned:
         kept = kept_for(wishes.request, self.versions, is_undo=is_undo)
         self.trip = assemble(self.route, wishes, self.findings, NOW, kept=kept)
         self.versions.append(version_of(wishes.request, self.route.places, (), self.trip))
-        assert {flaw.check for flaw in find_flaws(self.trip, wishes, self.findings)} <= {"wishes"}
+        self.flaws = find_flaws(self.trip, wishes, self.findings)
+        is_hemmed_in = wishes.request.appointments and wishes.request.rest
+        assert {flaw.check for flaw in self.flaws} <= ({"wishes", "meals"} if is_hemmed_in else {"wishes"})
         return self.trip
 
 
@@ -100,13 +110,108 @@ def passport(planned, dice):
     return set()
 
 
+def _hours(dice):
+    start = dice.randrange(9 * 60, 20 * 60, 30)
+    return start, min(dice.choice([60, 90, 150, 210, 300]), 23 * 60 - start)
+
+
+def _window(start, length):
+    return Window(after=dt.time(*divmod(start, 60)), before=dt.time(*divmod(start + length, 60)))
+
+
+def _a_day_there(planned, dice):
+    route = planned.trip.route
+    return dice.choice(
+        [d.date for d in planned.trip.days if any(s.first_day < d.date < s.last_day for s in route)]
+    )
+
+
+def book(planned, dice):
+    day, (start, length), request = _a_day_there(planned, dice), _hours(dice), planned.wishes.request
+    booking = Appointment(name=f"Tour {day}", date=day, at=dt.time(*divmod(start, 60)), minutes=length)
+    planned.change(appointments=(*(each for each in request.appointments if each.date != day), booking))
+    return {request.number_of(day)}
+
+
+def keep_free(planned, dice):
+    day, hours, request = _a_day_there(planned, dice), _window(*_hours(dice)), planned.wishes.request
+    number = request.number_of(day)
+    others = (each for each in request.kept_free if each.day != number)
+    planned.change(kept_free=(*others, KeptFree(day=number, hours=hours)))
+    return {number}
+
+
+def nap(planned, dice):
+    planned.change(rest=_window(dice.randrange(12 * 60, 15 * 60, 30), dice.choice([60, 90, 120])))
+
+
+def a_later_train(planned, dice):
+    hours = _window(dice.randrange(9 * 60, 19 * 60, 60), 60)
+    first, second = planned.route.bases
+    planned.route = replace(planned.route, bases=(first, replace(second, left_for=hours)))
+    planned.change(sets_off_for={second.place.name: hours})
+
+
+def meals_of(trip):
+    return {(item.start.date(), meal_at(item.start)) for item in items_of(trip, "meal")}
+
+
+@pytest.mark.parametrize(
+    "seed", [*range(8), *(pytest.param(n, marks=pytest.mark.soak) for n in range(8, 80))]
+)
+def test_no_edit_costs_a_meal_a_rest_or_free_hours_without_saying_so(seed):
+    dice, planned = Random(seed), Planned(seed, children=seed % 2)
+    for edit in dice.choices([book, book, keep_free, keep_free, nap, a_later_train, pin], k=6):
+        before = planned.trip
+        edit(planned, dice)
+        trip, request = planned.trip, planned.wishes.request
+        told = " ".join((*differences(before, trip, request), *time_not_kept(trip, request)))
+
+        for day, meal in meals_of(before) - meals_of(trip):
+            failed = f"{words.day(day)} has no time for {meal.lower()}." in [f.detail for f in planned.flaws]
+            assert failed or f"{meal.lower()} on {words.day(day)} is" in told
+        for day in trip.days[1:-1] if request.rest else ():
+            rests = any(item.title in (REST, KEPT_FREE) for item in day.items)
+            is_idle = all(item.kind == "free" for item in day.items)
+            assert rests or is_idle or words.day(day.date) in told.partition("daily rest")[2]
+        for each in request.kept_free:
+            (start, end), day = span_of(each.hours), trip.days[each.day - 1]
+            for item in (item for item in day.items if item.kind != "free" and not item.is_own):
+                assert minute_of(item.end, day.date) <= start or minute_of(item.start, day.date) >= end
+
+
+@pytest.mark.parametrize("children", [0, 1])
+def test_lunch_moves_for_a_booking_and_stays_there_through_other_edits(children):
+    planned = Planned(1, children=children)
+    day = planned.trip.days[2].date
+
+    booked = planned.change(
+        appointments=(Appointment(name="Prayers", date=day, at=dt.time(12), minutes=150),)
+    )
+
+    assert (day, "Lunch") in meals_of(booked)
+    assert planned.change(passport="IE").days == booked.days
+
+
+def test_a_day_whose_lunch_became_free_time_fails_the_check_on_meals():
+    planned = Planned(1)
+    day = planned.trip.days[2]
+    noon = day.items[0].start.replace(hour=11, minute=0)
+    idle = day.items[0].but(start=noon, end=noon + 5 * HOUR, kind="free", title="Free time", note="")
+    days = tuple(each.but(items=(idle, day.items[-1])) if each is day else each for each in planned.trip.days)
+
+    flaws = find_flaws(planned.trip.but(days=days), planned.wishes, planned.findings)
+
+    assert f"{words.day(day.date)} has no time for lunch." in [flaw.detail for flaw in flaws]
+
+
 @pytest.mark.parametrize(
     "seed", [*range(12), *(pytest.param(n, marks=pytest.mark.soak) for n in range(12, 80))]
 )
 def test_an_edit_changes_only_the_days_that_it_names_and_undo_restores_each(seed):
     dice, planned = Random(seed), Planned(seed, children=seed % 2)
     history = []
-    for edit in dice.choices([skip, pin, pin, rehouse, passport], k=7):
+    for edit in dice.choices([skip, pin, pin, rehouse, passport, book, keep_free], k=8):
         before, request = planned.trip, planned.wishes.request
         touched = edit(planned, dice)
 

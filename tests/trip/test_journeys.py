@@ -8,7 +8,7 @@ import pytest
 from backend.domain.details import Flight
 from backend.domain.request import Window
 from backend.trip.itinerary.assemble import assemble
-from backend.trip.itinerary.outcome import way_home, way_out
+from backend.trip.itinerary.outcome import way_home
 from backend.trip.itinerary.route import plan_route
 from backend.trip.itinerary.searches import label, rides_for
 from backend.trip.itinerary.unmet import cautions

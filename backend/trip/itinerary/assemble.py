@@ -16,6 +16,7 @@ from backend.trip.itinerary.days import DayPlanner
 from backend.trip.itinerary.findings import Findings
 from backend.trip.itinerary.fixtures import fixed_slots, hour_meant, minute_at, stretched
 from backend.trip.itinerary.items import items_of
+from backend.trip.itinerary.meals import with_meals
 from backend.trip.itinerary.mealtimes import with_every_meal
 from backend.trip.itinerary.outings import Outing, base_for, outing_for
 from backend.trip.itinerary.passages import Passage
@@ -136,6 +137,7 @@ class _Filler:
         hour = self.wishes.request.meal_time("Dinner", frame.day) or (asked and asked.after)
         dinner = minute_at(hour) if hour else clock(18, 30)
         dinner = max(dinner, evening.opens + SETTLING_MINUTES)
+        booked = booked and with_meals(booked, evening, self.wishes)
         if booked and (layout := lay_out(booked, evening)):
             yield from items_of(booked, layout, evening, outing.back.hop.destination, self.wishes)
         elif dinner + 75 <= frame.closes:

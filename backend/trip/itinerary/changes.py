@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from backend.domain import words
 from backend.domain.money import Money
 from backend.domain.request import TripRequest
+from backend.trip.itinerary.mealtimes import meals_in_passing
 from backend.trip.itinerary.passages import UNKNOWN_MEANS
 from backend.trip.itinerary.plan import Item, Trip
 
@@ -20,6 +21,7 @@ def differences(before: Trip, after: Trip, request: TripRequest) -> Iterator[str
     yield from _stops(before, after)
     yield from _journeys(before, after)
     yield from _sights(before, after, request.skipped)
+    yield from _meals(before, after)
     was, now = before.budget, after.budget
     if (was.currency, was.lacks_essentials) == (now.currency, now.lacks_essentials) and round(
         now.total - was.total
@@ -94,6 +96,17 @@ def _sights(before: Trip, after: Trip, skipped: Collection[str]) -> Iterator[str
         yield f"dropped {words.first_few(dropped, MOST_NAMED)}"
     if retimed:
         yield f"new times on {words.first_few(list(dict.fromkeys(words.day(item.start) for item in retimed)), MOST_NAMED)}"
+
+
+def _meals(before: Trip, after: Trip) -> Iterator[str]:
+    """Those that have lost their own time."""
+    shift = after.days[0].date - before.days[0].date
+    had = {(each, meal) for day, meal, _ in meals_in_passing(before.days) for each in (day, day + shift)}
+    for day, meal, item in meals_in_passing(after.days):
+        if (day, meal) not in had:
+            own = f"during {item.title}" if item.is_own else "in the time kept free"
+            during = "on the way" if item.kind == "travel" else own
+            yield f"{meal.lower()} on {words.day(day)} is {during}"
 
 
 def _when(item: Item) -> str:

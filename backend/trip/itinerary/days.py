@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import combinations
 from math import ceil, inf
 
 from backend.domain.request import TripRequest
@@ -88,7 +89,7 @@ class DayPlanner:
             frame,
             chooser.wishes.request,
             chooser.listed,
-            may_rest=frame.has_a_room and not (is_free or self.is_away),
+            may_rest=not (is_free or self.is_away),
         )
 
     def _draft(self, frame: Frame, is_moved: bool | None) -> Draft:
@@ -97,9 +98,15 @@ class DayPlanner:
         most, before = pace_of(request, frame)[0], pace_of(self.before, frame)[0]
         if is_moved is None:
             return self._fresh(frame, most)
+        is_rearranged = is_moved or _fixed_on(frame.day, request) != _fixed_on(frame.day, self.before)
         draft = Draft(frame, is_open=is_moved)
         for item in items:
-            self._carry(item, listed.get(item.title) if item.url else None, draft)
+            sight = listed.get(item.title) if item.url else None
+            sight = None if sight is None or sight.name.casefold() in self.used else sight
+            if item.kind == "meal":
+                self._carry_meal(item, sight, draft, is_rearranged)
+            else:
+                self._carry_visit(item, sight, draft)
         self._make_way(draft)
         number = request.number_of(frame.day)
         if request.starts_on.get(number) != self.before.starts_on.get(number):
@@ -117,12 +124,28 @@ class DayPlanner:
             is_moved
             or most > before
             or _is_eased(self.before, request)
+            or any(each.day == number for each in {*self.before.kept_free} - {*request.kept_free})
             or (request.day_starts or dt.time.min) < (self.before.day_starts or dt.time.min)
         ):
             draft.room, draft.is_open = most - len(draft.visits), True
         if draft.is_open:
-            draft.slots = meals.with_meals(draft.slots, frame, self.chooser.wishes)
+            self._feed(draft)
         return draft
+
+    def _feed(self, draft: Draft) -> None:
+        """A sight goes before a meal does, unless it is pinned."""
+        frame, wishes = draft.frame, self.chooser.wishes
+        draft.slots = meals.with_meals(draft.slots, frame, wishes)
+        for meal in (each for each in meals.SHARES if meals.lacks(draft.slots, each, frame, wishes)):
+            spare = sorted(
+                (s for s in draft.visits if s.name not in self.chooser.pins), key=self.chooser.worth
+            )
+            for lost in (each for count in range(len(spare)) for each in combinations(spare, count + 1)):
+                rest = [slot for slot in draft.slots if slot.sight not in lost]
+                if fed := meals.with_meal(rest, meal, frame, wishes):
+                    draft.slots = fed
+                    self.used.difference_update(sight.name.casefold() for sight in lost)
+                    break
 
     def _make_way(self, draft: Draft) -> None:
         """Puts in the fixed parts. A meal that is booked takes the place of the one that was planned."""
@@ -133,8 +156,9 @@ class DayPlanner:
                 for slot in draft.slots
                 if not (fixed.meal and slot.meal == fixed.meal and not slot.fixture)
             ]
-            draft.slots = sorted([*rest, fixed], key=lambda slot: slot.start or slot.hours[0][0])
-        draft.is_open |= appointments_on(frame.day, request) != appointments_on(frame.day, self.before)
+            in_order = sorted([*rest, fixed], key=lambda slot: slot.start or slot.hours[0][0])
+            draft.slots = inserted(rest, fixed, frame) or in_order
+        draft.is_open |= _fixed_on(frame.day, request) != _fixed_on(frame.day, self.before)
 
     def _fresh(self, frame: Frame, most: int) -> Draft:
         """With its meals, and an event if one is on, since that cannot be moved."""
@@ -160,46 +184,47 @@ class DayPlanner:
         draft.slots = meals.with_meals(draft.slots, frame, self.chooser.wishes)
         return draft
 
-    def _carry(self, item: Item, sight: Sight | None, draft: Draft) -> None:
-        """Keeps an item at its time. One that the user dropped by name leaves free time; any other makes room."""
+    def _carry_meal(self, item: Item, sight: Sight | None, draft: Draft, is_rearranged: bool) -> None:
+        """Keeps it at its time. One at an odd hour goes back to the usual, if what it made way for has changed."""
         chooser, frame, request = self.chooser, draft.frame, self.chooser.wishes.request
         start, length = minute_of(item.start, frame.day), (item.end - item.start) // minutes(1)
-        sight = None if sight is None or sight.name.casefold() in self.used else sight
-        if item.kind == "meal":
-            meal = meals.meal_at(item.start)
-            slot = meals.meal_slot(meal, frame, chooser.wishes)
-            if meal == "Dinner" and start < slot.hours[0][0]:
-                slot = meals.meal_slot(meal, frame, chooser.wishes, before_a_show=True)
-            is_retimed = (
-                request.dinner != self.before.dinner
-                if meal == "Dinner"
-                else request.lunch != self.before.lunch
-            )
-            if request.meal_time(meal, frame.day) != self.before.meal_time(meal, frame.day):
-                is_retimed, length = True, slot.minutes
-            slot = replace(slot, minutes=length, start=None if is_retimed else start)
-            is_restyled = request.meal_style != self.before.meal_style
-            if (
-                sight
-                and meals.suits(sight, meal, chooser)
-                and not (is_restyled and request.meal_style == "comfort")
-            ):
-                named = meals.at_eatery(slot, sight, frame.day)
-                slot = named if named.hours else slot
-            if slot.sight:
-                self._take(slot.sight)
-            is_wish_new = is_restyled or request.diet != self.before.diet
-            draft.is_open |= slot.sight is None and (item.url is not None or is_wish_new)
-            draft.slots.append(slot)
-        elif (
+        meal = meals.meal_at(item.start)
+        slot = meals.meal_slot(meal, frame, chooser.wishes)
+        if meal == "Dinner" and start < slot.hours[0][0]:
+            slot = meals.meal_slot(meal, frame, chooser.wishes, before_a_show=True)
+        is_retimed = (
+            request.dinner != self.before.dinner if meal == "Dinner" else request.lunch != self.before.lunch
+        )
+        if request.meal_time(meal, frame.day) != self.before.meal_time(meal, frame.day):
+            is_retimed, length = True, slot.minutes
+        opens, closes = slot.hours[0]
+        if not (is_retimed or is_rearranged):
+            slot = replace(slot, hours=((min(opens, start), max(closes, start + length)),))
+        elif length < meals.MEAL_MINUTES:
+            length = meals.MEAL_MINUTES
+        slot = replace(slot, minutes=length, start=None if is_retimed else start)
+        is_restyled = request.meal_style != self.before.meal_style
+        is_outdone = is_restyled and request.meal_style == "comfort"
+        if sight and meals.suits(sight, meal, chooser) and not is_outdone:
+            named = meals.at_eatery(slot, sight, frame.day)
+            slot = named if named.hours else slot
+        if slot.sight:
+            self._take(slot.sight)
+        is_wish_new = is_restyled or request.diet != self.before.diet
+        draft.is_open |= slot.sight is None and (item.url is not None or is_wish_new)
+        draft.slots.append(slot)
+
+    def _carry_visit(self, item: Item, sight: Sight | None, draft: Draft) -> None:
+        """Keeps it at its time. One that the user dropped by name leaves free time; any other makes room."""
+        if (
             sight
-            and chooser.is_allowed(sight)
+            and self.chooser.is_allowed(sight)
             and self._can_afford(sight)
-            and (visit := self._as_it_was(sight, frame, start))
+            and (visit := self._as_it_was(sight, draft.frame, minute_of(item.start, draft.frame.day)))
         ):
             draft.slots.append(visit)
             self._take(sight)
-        elif item.title not in request.skipped and item.kind == "visit":
+        elif item.title not in self.chooser.wishes.request.skipped and item.kind == "visit":
             draft.room, draft.is_open = draft.room + 1, True
 
     def _as_it_was(self, sight: Sight, frame: Frame, start: int) -> Slot | None:
@@ -229,8 +254,11 @@ class DayPlanner:
         for slot in sorted(draft.slots, key=worth, reverse=True):
             if longer := inserted(slots, slot, draft.frame):
                 slots = longer
-            elif slot.sight:
+                continue
+            if slot.sight:
                 self.used.discard(slot.sight.name.casefold())
+            if slot.meal:
+                slots = meals.with_meal(slots, slot.meal, draft.frame, self.chooser.wishes) or slots
         return slots
 
     def _drop_least(self, draft: Draft) -> bool:
@@ -294,7 +322,7 @@ class DayPlanner:
                 self._take(slot.sight)
 
     def _settle_meals(self, draft: Draft) -> None:
-        draft.slots = meals.with_meals(draft.slots, draft.frame, self.chooser.wishes)
+        self._feed(draft)
         for index in (n for n, slot in enumerate(draft.slots) if slot.is_open_meal):
             for eatery in meals.eateries_for(draft.slots, index, draft.frame, self.chooser, self.used):
                 if fed := meals.with_eatery(draft.slots, index, eatery, draft.frame):
@@ -319,6 +347,13 @@ class DayPlanner:
             self.events_left -= sight.kind == "event"
             if self.paid_visits and is_paid(sight):
                 self.paid_visits -= 1
+
+
+def _fixed_on(day: dt.date, request: TripRequest) -> tuple[object, ...]:
+    """The wishes that a day is planned around."""
+    number = request.number_of(day)
+    free = [each.hours for each in request.kept_free if each.day == number]
+    return appointments_on(day, request), free, request.rest
 
 
 def _is_eased(before: TripRequest, now: TripRequest) -> bool:

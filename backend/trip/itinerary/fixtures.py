@@ -1,7 +1,7 @@
-"""The fixed parts of a day: the travellers' own appointments, and their daily rest."""
+"""The fixed parts of a day: the travellers' own appointments, the hours that they keep free, and their daily rest."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from backend.domain.categories.names import mentions
@@ -13,6 +13,9 @@ from backend.trip.itinerary.timetable import Fixture, Frame, Slot, inserted, way
 
 REST, KEPT_FREE = "Time to rest", "Kept free"
 LUNCH_FROM, DINNER_FROM = clock(11), clock(17)
+LATEST_END = clock(23, 30)
+MEAL_AND_WAY_MINUTES = 75
+SHORTEST_REST, REST_PUT_OFF_MINUTES = 60, 150
 
 
 def minute_at(moment: dt.time) -> int:
@@ -46,27 +49,67 @@ def _slot(appointment: Appointment, listed: Sequence[Sight]) -> Slot:
 
 
 def stretched(frame: Frame, there: tuple[int, int], request: TripRequest, listed: Sequence[Sight]) -> Frame:
-    """A day starts early or ends late for an appointment, within the minutes that the travellers are `there`."""
+    """A day starts early or ends late for its fixed parts, within the minutes that the travellers are `there`."""
     for slot in (_slot(each, listed) for each in appointments_on(frame.day, request)):
         (start, end), way = slot.hours[0], way_minutes(frame.base, slot.point)
         if there[0] <= start - way and end + way <= there[1]:
             frame = replace(frame, opens=min(frame.opens, start - way), closes=max(frame.closes, end + way))
-    return frame
+    ends = (min(end, there[1], LATEST_END) for _, end in _kept_free(frame, request))
+    return replace(frame, closes=max((frame.closes, *ends)))
+
+
+def _kept_free(frame: Frame, request: TripRequest) -> list[tuple[int, int]]:
+    return [span_of(each.hours) for each in request.kept_free if each.day == request.number_of(frame.day)]
 
 
 def fixed_slots(frame: Frame, request: TripRequest, listed: Sequence[Sight], *, may_rest: bool) -> list[Slot]:
-    """Those that fit, in order. The rest gives way to an appointment."""
-    wanted = [_slot(each, listed) for each in appointments_on(frame.day, request)]
-    for free in (each.hours for each in request.kept_free if each.day == request.number_of(frame.day)):
-        start = max(frame.opens, minute_at(free.after or dt.time.min))
-        if (end := min(frame.closes, minute_at(free.before or dt.time.max))) > start:
-            wanted.append(
-                Slot(end - start, ((start, end),), fixture=Fixture(KEPT_FREE, frame.base, is_rest=True))
-            )
-    if may_rest and (rest := request.rest) and rest.after and rest.before:
-        start, end = minute_at(rest.after), minute_at(rest.before)
-        wanted.append(Slot(end - start, ((start, end),), fixture=Fixture(REST, frame.base, is_rest=True)))
+    """Those that fit, in order. Hours that are kept free make way for an appointment, and a rest moves for it."""
     slots: list[Slot] = []
-    for slot in wanted:
-        slots = inserted(slots, slot, frame) or slots
-    return slots
+    for appointment in appointments_on(frame.day, request):
+        slots = inserted(slots, _slot(appointment, listed), frame) or slots
+    free = _kept_free(frame, request)
+    rest = span_of(request.rest) if may_rest and request.rest else None
+    for start, end in free:
+        for part in _untaken(max(start, frame.opens), min(end, frame.closes), slots, frame):
+            slots = inserted(slots, _at_base(KEPT_FREE, part[1] - part[0], part, frame), frame) or slots
+    if rest is None or frame.opens >= rest[1]:
+        return slots
+    if any(
+        min(end, rest[1]) - max(start, rest[0]) >= min(SHORTEST_REST, rest[1] - rest[0])
+        for start, end in free
+    ):
+        return slots
+    length, later = rest[1] - rest[0], (rest[0], rest[1] + REST_PUT_OFF_MINUTES)
+    tries = ((length, rest), (length, later), (min(length, SHORTEST_REST), later))
+    return next(filter(None, (inserted(slots, _at_base(REST, *each, frame), frame) for each in tries)), slots)
+
+
+def with_a_later_rest(slots: Sequence[Slot]) -> list[Slot]:
+    """With the daily rest free to begin as much later as a meal takes."""
+    return [
+        replace(slot, hours=((slot.hours[0][0], slot.hours[0][1] + MEAL_AND_WAY_MINUTES),))
+        if slot.fixture and slot.fixture.title == REST
+        else slot
+        for slot in slots
+    ]
+
+
+def span_of(hours: Window) -> tuple[int, int]:
+    """In minutes. Hours that run past midnight end with the day."""
+    start, end = minute_at(hours.after or dt.time.min), minute_at(hours.before or dt.time.max)
+    return start, end if end >= start else clock(24)
+
+
+def _at_base(title: str, length: int, hours: tuple[int, int], frame: Frame) -> Slot:
+    return Slot(length, (hours,), fixture=Fixture(title, frame.base, is_rest=True))
+
+
+def _untaken(start: int, end: int, slots: Sequence[Slot], frame: Frame) -> Iterator[tuple[int, int]]:
+    """The parts of those minutes that no slot takes, nor the way to it and back."""
+    for slot in slots:
+        (begins, ends), way = slot.hours[0], way_minutes(frame.base, slot.point)
+        if start < min(end, begins - way):
+            yield start, min(end, begins - way)
+        start = max(start, ends + way)
+    if start < end:
+        yield start, end

@@ -10,6 +10,7 @@ from backend.trip.guides.text import blurb
 from backend.trip.itinerary import tastes
 from backend.trip.itinerary.choosing import DAYTIME
 from backend.trip.itinerary.clocks import at, clock
+from backend.trip.itinerary.fixtures import REST
 from backend.trip.itinerary.markup import plain
 from backend.trip.itinerary.plan import Item, ItemKind
 from backend.trip.itinerary.research import Sight
@@ -19,6 +20,9 @@ from backend.trip.itinerary.wishes import Wishes
 
 WORTH_NAMING_MINUTES = 90
 SPARE = ("Free time", "A slow morning")
+NO_ROOM = "You leave today, so ask to keep the room until then."
+NEAR_MINUTES = 45
+"""How long after a visit a meal is still near it."""
 MAPS = "https://www.openstreetmap.org"
 
 
@@ -29,26 +33,27 @@ def items_of(
         zone = zone_of(place)
         return Item(start=at(frame.day, start, zone), end=at(frame.day, end, zone), kind=kind, title=title)
 
-    has_visits = any(slot.is_visit or (slot.fixture and not slot.fixture.is_rest) for slot in slots)
+    is_idle = not any(slot.sight or (slot.fixture and slot.fixture.title != REST) for slot in slots)
+    if is_idle and frame.is_whole:
+        yield item(frame.opens, min(DAYTIME[1], frame.closes), "free", f"A free day in {place.name}")
+        return
     free_from, last = frame.opens, None
     for slot, start, way in zip(slots, layout.starts, layout.ways, strict=True):
-        if not slot.sight and not has_visits and frame.is_whole:
-            continue
         if start - way - free_from >= WORTH_NAMING_MINUTES:
             is_morning = free_from == wishes.morning and start <= clock(13)
             yield item(free_from, start - way, "free", SPARE[is_morning])
-        free_from = start + slot.minutes
+        near = last if start - free_from <= NEAR_MINUTES else None
+        free_from, last = start + slot.minutes, slot.sight.name if slot.sight and slot.is_visit else None
         if fixture := slot.fixture:
-            last, fixed = (
-                None,
-                item(start, free_from, "meal" if slot.meal else "event", plain(fixture.title, 100)),
+            fixed = item(start, free_from, "meal" if slot.meal else "event", plain(fixture.title, 100))
+            note = NO_ROOM if fixture.title == REST and not frame.has_a_room else ""
+            yield (
+                fixed.but(kind="free", note=note) if fixture.is_rest else _own(fixed, fixture.listing, place)
             )
-            yield fixed.but(kind="free") if fixture.is_rest else _own(fixed, fixture.listing, place)
             continue
         if (sight := slot.sight) is None:
-            yield item(start, free_from, "meal", f"{slot.meal} near {last}" if last else slot.meal)
+            yield item(start, free_from, "meal", f"{slot.meal} near {near}" if near else slot.meal)
             continue
-        last = sight.name if slot is not slots[-1] and start < clock(14) else None
         kind: ItemKind = "meal" if slot.meal else "event" if sight.kind == "event" else "visit"
         yield item(start, free_from, kind, sight.name).but(
             url=sight.url,
@@ -62,8 +67,6 @@ def items_of(
             site=web_link(sight.site),
             map_url=map_link(tastes.spot(sight), f"{sight.address or sight.name}, {place.name}"),
         )
-    if free_from == frame.opens and frame.is_whole:
-        yield item(frame.opens, min(DAYTIME[1], frame.closes), "free", f"A free day in {place.name}")
 
 
 def _own(item: Item, listing: Sight | None, place: Place) -> Item:

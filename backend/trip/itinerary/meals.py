@@ -2,9 +2,10 @@
 
 import datetime as dt
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from itertools import chain
 
 from backend.domain.categories.names import mentions
 from backend.domain.money import Money
@@ -13,9 +14,9 @@ from backend.trip.itinerary import tastes
 from backend.trip.itinerary.allowances import allowance
 from backend.trip.itinerary.choosing import Chooser
 from backend.trip.itinerary.clocks import clock
-from backend.trip.itinerary.fixtures import minute_at
+from backend.trip.itinerary.fixtures import REST, minute_at, with_a_later_rest
 from backend.trip.itinerary.research import Sight
-from backend.trip.itinerary.timetable import Frame, Slot, inserted, lay_out, within
+from backend.trip.itinerary.timetable import Frame, Slot, inserted, lay_out, loosened, within
 from backend.trip.itinerary.wishes import Wishes
 
 LUNCH, FAMILY_LUNCH, LATE_LUNCH = (
@@ -25,7 +26,11 @@ LUNCH, FAMILY_LUNCH, LATE_LUNCH = (
 )
 DINNER, FAMILY_DINNER = (clock(19), clock(22, 30)), (clock(18), clock(20, 30))
 BEFORE_A_SHOW = clock(17, 30)
-MEAL_MINUTES = 60
+USUAL = {"Lunch": clock(12, 30), "Dinner": clock(19)}
+ANY_HOUR = {"Lunch": (clock(11), clock(16, 15)), "Dinner": (clock(17), clock(23))}
+"""For a meal that cannot be at its usual hours."""
+HALF_A_DAY_MINUTES = 240
+MEAL_MINUTES, QUICK_MINUTES = 60, 45
 LATEST_DINNER_MINUTES = 60
 """How far dinner may be from the hour that was asked for."""
 FURTHEST_KM = 3
@@ -67,19 +72,56 @@ def meal_slot(meal: str, frame: Frame, wishes: Wishes, *, before_a_show: bool = 
 
 
 def with_meals(slots: list[Slot], frame: Frame, wishes: Wishes) -> list[Slot]:
+    for meal in SHARES:
+        if all(slot.meal != meal for slot in slots):
+            slots = with_meal(slots, meal, frame, wishes) or slots
+    return [
+        slot
+        for slot in slots
+        if not (_has_a_visit_with_lunch(slots) and slot.meal == "Lunch" and slot.is_open_meal)
+    ]
+
+
+def with_meal(slots: list[Slot], meal: str, frame: Frame, wishes: Wishes) -> list[Slot] | None:
+    """At its usual hours, or else earlier, later or shorter. The others keep their times if they can."""
     shows = (
         s for s in slots if (s.sight and s.sight.kind == "event") or (s.fixture and not s.fixture.is_rest)
     )
-    has_show = any(slot.hours[0][0] >= clock(18) for slot in shows)
-    # A meal that only just fits before leaving would pin the whole day to the hotel's door.
-    with_slack = replace(frame, closes=frame.closes - 45)
-    for meal in SHARES:
-        if all(slot.meal != meal for slot in slots):
-            slot = meal_slot(meal, frame, wishes, before_a_show=has_show and meal == "Dinner")
-            room = frame if slots and (slots[-1].is_visit or slots[-1].fixture) else with_slack
-            slots = inserted(slots, slot, room) or inserted(slots, _eased(slot, frame, wishes), room) or slots
-    feeds = any(slot.is_visit and slot.sight and FEEDS.search(slot.sight.summary) for slot in slots)
-    return [slot for slot in slots if not (feeds and slot.meal == "Lunch" and slot.is_open_meal)]
+    has_show = meal == "Dinner" and any(slot.hours[0][0] >= clock(18) for slot in shows)
+    usual = meal_slot(meal, frame, wishes, before_a_show=has_show)
+    room = frame if slots and (slots[-1].is_visit or slots[-1].fixture) else _with_slack(frame)
+    if fed := inserted(slots, usual, room) or inserted(slots, _eased(usual, frame, wishes), room):
+        return fed
+    if not lacks(slots, meal, frame, wishes):
+        return None
+    tries = (usual, *(Slot(length, (ANY_HOUR[meal],), meal=meal) for length in (MEAL_MINUTES, QUICK_MINUTES)))
+    fitted = (inserted(rest, slot, frame) for slot in tries for rest in (slots, loosened(slots)))
+    put_off = (inserted(with_a_later_rest(loosened(slots)), slot, frame) for slot in tries)
+    return next(filter(None, chain(fitted, put_off)), None)
+
+
+def lacks(slots: Sequence[Slot], meal: str, frame: Frame, wishes: Wishes) -> bool:
+    """Whether the day's hours call for that meal, and nothing in it provides for one."""
+    if any(slot.meal == meal for slot in slots) or (meal == "Lunch" and _has_a_visit_with_lunch(slots)):
+        return False
+    own = (slot.hours[0] for slot in slots if slot.fixture and slot.fixture.title != REST)
+    if any(has_time_for(meal, *hours) for hours in own):
+        return False
+    return lay_out([meal_slot(meal, frame, wishes)], _with_slack(frame)) is not None
+
+
+def has_time_for(meal: str, start: int, end: int) -> bool:
+    """Whether time of the travellers' own, such as a wedding or a free afternoon, is where they would eat it."""
+    return end - start >= HALF_A_DAY_MINUTES and start <= USUAL[meal] < end
+
+
+def _has_a_visit_with_lunch(slots: Sequence[Slot]) -> bool:
+    return any(slot.is_visit and slot.sight and FEEDS.search(slot.sight.summary) for slot in slots)
+
+
+def _with_slack(frame: Frame) -> Frame:
+    """A meal that only just fits before leaving would pin the whole day to the hotel's door."""
+    return replace(frame, closes=frame.closes - 45)
 
 
 def _eased(slot: Slot, frame: Frame, wishes: Wishes) -> Slot:
@@ -92,9 +134,9 @@ def _eased(slot: Slot, frame: Frame, wishes: Wishes) -> Slot:
 
 
 def at_eatery(slot: Slot, eatery: Sight, day: dt.date) -> Slot:
-    hours = tastes.open_hours(eatery.hours, day)
-    when = slot.hours if hours is None else within(hours, (slot.hours[0][0], slot.hours[-1][1]), MEAL_MINUTES)
-    return replace(slot, minutes=MEAL_MINUTES, hours=when, sight=eatery)
+    hours, length = tastes.open_hours(eatery.hours, day), min(slot.minutes, MEAL_MINUTES)
+    when = slot.hours if hours is None else within(hours, (slot.hours[0][0], slot.hours[-1][1]), length)
+    return replace(slot, minutes=length, hours=when, sight=eatery)
 
 
 def with_eatery(slots: list[Slot], index: int, eatery: Sight, frame: Frame) -> list[Slot] | None:

@@ -3,39 +3,42 @@
 import datetime as dt
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 
 from backend.trip.itinerary.clocks import at, clock, minute_of, minutes
+from backend.trip.itinerary.fixtures import KEPT_FREE, REST
 from backend.trip.itinerary.items import SPARE
-from backend.trip.itinerary.meals import FEEDS
+from backend.trip.itinerary.meals import FEEDS, QUICK_MINUTES, USUAL, has_time_for
 from backend.trip.itinerary.plan import Day, Item, Stop
 from backend.trip.itinerary.timetable import UNKNOWN_WAY_MINUTES
 
 QUICK_MEAL = "Something quick, nearby."
-QUICK_MINUTES = 45
 
 
 @dataclass(frozen=True)
 class Mealtime:
     name: str
-    usual: int
     first: int
     last: int
     """The earliest and the latest that it may begin."""
 
     @property
-    def on_the_way(self) -> str:
-        return f"Have {self.name.lower()} on the way."
+    def usual(self) -> int:
+        return USUAL[self.name]
+
+    def during(self, item: Item) -> str:
+        """The note on an item that takes this meal's time."""
+        return f"Have {self.name.lower()} {'on the way' if item.kind == 'travel' else 'in this time'}."
 
 
 MEALTIMES = (
-    Mealtime("Lunch", clock(12, 30), clock(11), clock(15)),
-    Mealtime("Dinner", clock(19), clock(17), clock(22, 30)),
+    Mealtime("Lunch", clock(11), clock(15)),
+    Mealtime("Dinner", clock(17), clock(22, 30)),
 )
 
 
 def missed(items: Sequence[Item], days: Sequence[dt.date]) -> Iterator[tuple[dt.date, Mealtime]]:
-    """The mealtimes within the trip that have no meal. Time that is the travellers' own is theirs to eat in."""
+    """The mealtimes within the trip that have no meal, and nothing that says to eat in its course."""
     for day, meal in ((day, meal) for day in days for meal in MEALTIMES) if items else ():
         if not minute_of(items[0].start, day) <= meal.usual < minute_of(items[-1].end, day):
             continue
@@ -50,31 +53,51 @@ def _feeds(item: Item, day: dt.date, meal: Mealtime) -> bool:
     start, end = minute_of(item.start, day), minute_of(item.end, day)
     if item.kind == "meal":
         return meal.first <= start <= (clock(16, 59) if meal.name == "Lunch" else clock(24))
-    if item.kind == "travel":
-        return meal.on_the_way in item.note
-    is_open_time = item.is_own or (item.kind == "free" and end - start >= 180)
-    return (is_open_time and start <= meal.usual < end) or bool(
-        meal.name == "Lunch" and FEEDS.search(item.note)
+    if item.kind == "visit":
+        return meal.name == "Lunch" and bool(FEEDS.search(item.note))
+    if item.kind == "free" and item.title not in (*SPARE, REST, KEPT_FREE):
+        return has_time_for(meal.name, start, end)
+    return meal.during(item) in item.note and _can_host(item, day, meal)
+
+
+def _can_host(item: Item, day: dt.date, meal: Mealtime) -> bool:
+    start, end = minute_of(item.start, day), minute_of(item.end, day)
+    if item.kind == "travel" or item.title == KEPT_FREE:
+        return start < end and start <= meal.last and end > meal.first
+    return item.is_own and _is_own_time(item, day, meal)
+
+
+def _is_own_time(item: Item, day: dt.date, meal: Mealtime) -> bool:
+    return item.kind != "travel" and has_time_for(
+        meal.name, minute_of(item.start, day), minute_of(item.end, day)
     )
 
 
+def meals_in_passing(days: Sequence[Day]) -> Iterator[tuple[dt.date, str, Item]]:
+    """Each meal that has no time of its own, with the item in whose course it is eaten."""
+    items = [item for day in days for item in day.items]
+    for day, meal, item in product(days, MEALTIMES, items):
+        if meal.during(item) in item.note and _can_host(item, day.date, meal):
+            yield day.date, meal.name, item
+
+
 def with_every_meal(days: Sequence[Day], stops: Sequence[Stop]) -> tuple[Day, ...]:
-    """A quick meal goes in a gap. With no gap, the journey or visit that takes its time says to eat on the way."""
+    """A quick meal goes in a gap. Otherwise the journey, or the travellers' own time, says to eat then."""
     fed = [item for day in days for item in day.items]
     dates = {(item.start, item.title): day.date for day in days for item in day.items}
     for day, meal in list(missed(fed, [day.date for day in days])):
         busy = [item for item in fed if item.title not in SPARE or _away(item, day, meal) > 60]
-        if gaps := list(_gaps(busy, day, meal, stops)):
+        hosts = [n for n, item in enumerate(fed) if _can_host(item, day, meal)]
+        is_own_time = any(_is_own_time(fed[n], day, meal) for n in hosts)
+        if not is_own_time and (gaps := list(_gaps(busy, day, meal, stops))):
             index, start = min(gaps, key=lambda gap: abs(minute_of(gap[1], day) - meal.usual))
             quick = Item(
                 start=start, end=start + minutes(QUICK_MINUTES), kind="meal", title=meal.name, note=QUICK_MEAL
             )
             fed = [*busy[:index], quick, *busy[index:]]
-        elif rides := [
-            n for n, item in enumerate(fed) if item.kind == "travel" and _away(item, day, meal) <= 180
-        ]:
-            index = min(rides, key=lambda n: _away(fed[n], day, meal))
-            fed[index] = fed[index].but(note=f"{fed[index].note} {meal.on_the_way}".strip())
+        elif hosts:
+            index = min(hosts, key=lambda n: _away(fed[n], day, meal))
+            fed[index] = fed[index].but(note=f"{fed[index].note} {meal.during(fed[index])}".strip())
     return tuple(
         day.but(items=tuple(i for i in fed if dates.get((i.start, i.title), i.start.date()) == day.date))
         for day in days

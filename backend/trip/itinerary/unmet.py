@@ -15,6 +15,7 @@ from backend.trip.itinerary.outcome import way_home, way_out
 from backend.trip.itinerary.passages import UNKNOWN_MEANS, Passage
 from backend.trip.itinerary.plan import Item, Stop, Trip
 from backend.trip.itinerary.research import Sight
+from backend.trip.itinerary.rests import time_not_kept
 from backend.trip.itinerary.stays import has, is_a_hostel
 from backend.trip.itinerary.travel import Travel, is_too_early
 from backend.trip.itinerary.wishes import Wishes
@@ -117,6 +118,7 @@ def cautions(trip: Trip, wishes: Wishes, findings: Findings) -> Iterator[str]:
             f"No source lists {words.listed(unlisted, 'or')} on this route, so the days do not include it. "
             "For a place out of town, say “day trip to” and its name."
         )
+    yield from time_not_kept(trip, request)
     yield from _unserved(trip, request.interests, findings)
     for day in (day for day in trip.days if day.date in wishes.dates_of(request.free_days)):
         for item in day.items:

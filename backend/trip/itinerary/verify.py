@@ -248,7 +248,8 @@ def _assurances(case: Case) -> dict[str, str]:
         and f"{timed} open as planned, by their listed hours."
         + (f" {untimed} could not be checked." if untimed else ""),
         "events": events and f"{words.count(events, 'event')} dated by its source for this year.",
-        "meals": venues and "Each lunchtime and dinnertime has a meal, or is your own time.",
+        "meals": venues
+        and "Each lunchtime and dinnertime has a meal, or falls in a journey or your own time.",
         "sums": f"{words.count(quotes, 'quote')} and {words.count(len(costs.lines) - quotes, 'estimate')} add up.",
         "budget": costs.lines and f"{case.money(costs.total)} {limit}.",
     }
