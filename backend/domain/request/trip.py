@@ -19,6 +19,8 @@ from backend.domain.request.terms import (
 )
 from backend.domain.value import Value
 
+OLDER_CHILD = 10
+
 
 class Pin(Value):
     """A sight or a restaurant that a trip must have."""
@@ -68,6 +70,7 @@ class StopWishes(Value):
     room_limit: Money | None = None
     hotel: str | None = None
     avoided_hotels: tuple[str, ...] | None = None
+    hostels_ok: bool | None = None
     own_stay: str | None = None
     travel_by: TravelMode | None = None
     amenities: tuple[str, ...] | None = None
@@ -117,6 +120,8 @@ class TripRequest(BaseRequest):
     by_taxi: bool = False
     central_stay: bool = False
     no_hostels: bool = False
+    hostels_ok: bool = False
+    """They have said that hostels will do. Otherwise a cheap room is a private one, while any is on offer."""
     free_sights: bool = False
     rest: Window | None = None
     """Kept free every day."""
@@ -177,6 +182,12 @@ class TripRequest(BaseRequest):
     def rooms_needed(self) -> int:
         """Unless they say: two adults to a room, and no more than four people."""
         return min(self.adults, self.room_count or max(ceil(self.adults / 2), ceil(self.heads / 4)))
+
+    @property
+    def needs_ease(self) -> bool:
+        """Whether late hours and long walks would be hard. A child of no stated age is taken to be young."""
+        older = sum(age >= OLDER_CHILD for age in self.child_ages)
+        return self.step_free or self.pace == "slow" or self.travellers - self.adults > older
 
     def number_of(self, day: date) -> int:
         """Which day of the trip that is, from 1."""

@@ -14,7 +14,7 @@ from backend.domain.address import web_link
 from backend.domain.answer import Status
 from backend.domain.dialogue import MOST_UNDOS
 from backend.domain.money import Money
-from backend.domain.request import Pin
+from backend.domain.request import Pin, StopWishes, TripRequest
 from backend.language.rules.rewording import granted_by
 from backend.trip.agents.state import TripContext, TripState
 from backend.trip.agents.understand import unchanged
@@ -30,7 +30,7 @@ from backend.trip.itinerary.outcome import Edit, journeys_named, not_done, side_
 from backend.trip.itinerary.outings import within_reach
 from backend.trip.itinerary.plan import StopWeather, Trip
 from backend.trip.itinerary.research import TownGuide
-from backend.trip.itinerary.stays import has, stays_on_offer
+from backend.trip.itinerary.stays import choose_stay, has, is_cheaper, stays_on_offer
 from backend.trip.itinerary.unmet import cautions, why_not_pinned
 from backend.trip.itinerary.verify import checks_of, find_flaws
 from backend.trip.itinerary.versions import Saving, version_of
@@ -44,6 +44,9 @@ MOST_CAUSES = 6
 """The most causes listed for a plan that failed outright. With no connection, every stop repeats them."""
 COULD_NOT = "That could not be done, so nothing has changed."
 ALSO_CHANGES = "Nothing has changed yet, since that would also mean: {}. Say “yes” to go ahead."
+ONLY_HOSTELS = (
+    "No private room on offer is cheaper, so nothing has changed. A hostel is: {}. Say “yes” to take it."
+)
 NOT_USED = "I could not use {}."
 NOTHING_FOUND = 'No tool or platform gave anything to plan with, so there is no plan. Say "try again" once this is mended:'
 
@@ -73,7 +76,9 @@ async def verify(state: TripState, runtime: Runtime[TripContext]) -> Command[Lit
 
 async def repair(state: TripState, runtime: Runtime[TripContext]) -> Command[Literal["verify", "write"]]:
     build_with = _builder(state, runtime.context)
-    cheaper = await off_loop(lambda: mend.economised(state.trip, state.savings, build_with))
+    cheaper = await off_loop(
+        lambda: mend.economised(state.trip, state.savings, build_with, state.wishes.request.hostels_ok)
+    )
     trip, savings = cheaper or (mend.struck_out(state.trip, state.flaws), state.savings)
     if trip == state.trip:
         return Command(goto="write")
@@ -100,6 +105,13 @@ async def write(state: TripState, runtime: Runtime[TripContext]) -> Update:
         gaps = tuple(dict.fromkeys((*findings.gaps, *_lacks(state.trip, state))))
         return {"plan": state.plan.but(status=Status.FAILED, trip=None, response=response, gaps=gaps)}
     rescue = mend.rescue(state.trip, wishes.asking(day_trips=within_reach(state.route, wishes)), state.flaws)
+    if rescue and _may_offer_hostels(state) and "budget" in {flaw.check for flaw in state.flaws}:
+        cheaper = await off_loop(lambda: _builder(state, runtime.context)((*state.savings, Saving.ROOMS)))
+        rescue = (
+            mend.with_hostels(rescue, cheaper, wishes.request)
+            if cheaper.budget.total < state.trip.budget.total
+            else rescue
+        )
     trip = state.trip.but(
         checks=checks_of(state.trip, wishes, findings, state.flaws),
         repairs=(*mend.savings_said(state.savings), *state.trip.repairs),
@@ -139,6 +151,11 @@ async def write(state: TripState, runtime: Runtime[TripContext]) -> Update:
     }
 
 
+def _may_offer_hostels(state: TripState) -> bool:
+    request = state.wishes.request
+    return not (request.hostels_ok or request.no_hostels or state.wishes.is_careful)
+
+
 def _edit(state: TripState) -> Edit | None:
     if not (state.earlier and state.earlier.trip and state.standing and state.standing.wishes):
         return None
@@ -151,6 +168,8 @@ def _held_back(state: TripState) -> Update | None:
         return None
     if reasons := list(not_done(edit)):
         said, offered = " ".join((COULD_NOT, *reasons)), None
+    elif not state.is_trial and (hostels := _hostels_to_offer(edit, state)):
+        said, offered = hostels
     elif not state.is_trial and (others := _unasked(edit, state)):
         said = " ".join((ALSO_CHANGES.format("; ".join(others)), *_other_ways(edit, others, state)))
         offered = state.wishes.request
@@ -164,6 +183,25 @@ def _held_back(state: TripState) -> Update | None:
         else plan.but(status=Status.NEEDS_INPUT, question=said),
         "notebook": state.standing.but(dialogue=state.standing.dialogue.but(offered=offered)),
     }
+
+
+def _hostels_to_offer(edit: Edit, state: TripState) -> tuple[str, TripRequest] | None:
+    """The question, and what a "yes" asks for, when an edit for cheaper rooms finds no private one."""
+    if not (_may_offer_hostels(state) and edit.fields <= {"room_style", "at_stops", "hotel"}):
+        return None
+    had = {stop.name: stop.stay for stop in edit.before.route}
+    hostels, sharing = {}, state.wishes.asking(hostels_ok=True)
+    for base, stop in zip(state.route.bases, edit.after.route, strict=True):
+        if edit.was.at_stop(stop.name).room_style != "cheap" == edit.now.at_stop(stop.name).room_style:
+            if is_cheaper(stop.stay, had.get(stop.name)):
+                return None
+            if (bed := choose_stay(base, sharing, state.findings)) and is_cheaper(bed, had.get(stop.name)):
+                hostels[stop.name] = bed
+    if not hostels:
+        return None
+    beds = words.listed(f"{bed.title} in {town}" for town, bed in hostels.items())
+    allowed = {town: edit.now.at_stops.get(town, StopWishes()).but(hostels_ok=True) for town in hostels}
+    return ONLY_HOSTELS.format(beds), edit.now.but(at_stops={**edit.now.at_stops, **allowed})
 
 
 def _unasked(edit: Edit, state: TripState) -> list[str]:
@@ -281,7 +319,8 @@ def _changes(trip: Trip, state: TripState) -> Iterator[str]:
     found = list(differences(before, trip, state.wishes.request))
     unkept = {f"pinned {pin.name}" for pin in state.wishes.request.pinned if not _is_kept(pin, trip, state)}
     yield from (each for each in state.changes if not each.startswith(tuple(unkept)))
-    if saved := [each for each in mend.savings_made(state.savings) if each not in state.kept.savings]:
+    last = state.notebook.versions[-1].savings if state.notebook.versions else ()
+    if saved := mend.savings_made(state.savings, (*last, *state.kept.savings)):
         yield f"for the budget's sake, {words.listed(saved)}"
     yield from (each for each in found if each.removeprefix("the route is now ") not in state.changes)
     stays = [[stop.stay and stop.stay.title for stop in each.route] for each in (before, trip)]

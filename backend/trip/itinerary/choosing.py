@@ -19,6 +19,7 @@ from backend.trip.itinerary.wishes import Wishes
 DAYTIME, EVENING = (clock(9), clock(18)), (clock(19, 30), clock(23))
 LIKELY_OPEN = (clock(10), clock(17))
 """The opening hours to assume where they are not known."""
+LATE, LONG_HIKE_MINUTES = clock(21), 150
 WET_MM = 8
 ONE_WILL_DO, MOST_OF_A_KIND = ("aquarium", "zoo", "planetarium"), 2
 """Kinds of sight that are much the same in every town, and how many of each a trip gets unasked."""
@@ -99,11 +100,26 @@ class Chooser:
         disliked = nature.intersection(request.dislikes)
         return not disliked or (sight.name in self.spared and disliked.issubset(request.fewer))
 
+    def is_too_much(self, sight: Sight) -> bool:
+        """Whether it is a late event or a long hike, which those who need ease have not asked for."""
+        request = self.wishes.request
+        if not request.needs_ease or sight.name in self.pins:
+            return False
+        length, start = tastes.visit_minutes(sight), tastes.start_minute(sight)
+        if sight.kind == "event":
+            return start is not None and start + length > LATE and not tastes.suits(sight, request.interests)
+        is_hard = "strenuous" in tastes.themes(sight) or (
+            "hiking" in tastes.nature(sight) and length >= LONG_HIKE_MINUTES
+        )
+        return is_hard and "hiking" not in request.interests
+
     def is_wanted(self, sight: Sight) -> bool:
         """Whether to visit it unasked."""
         themes, interests = tastes.themes(sight), self.wishes.request.interests
         is_asked_for = bool(tastes.suits(sight, interests)) or sight.name in self.findings.favourites
         if sight.kind == "eat" or sight.name.casefold() in self.elsewhere or not self.is_allowed(sight):
+            return False
+        if self.is_too_much(sight):
             return False
         # With nightlife asked for, the evenings are reserved for it.
         if sight.kind == "event":

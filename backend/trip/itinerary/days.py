@@ -7,7 +7,7 @@ from itertools import combinations
 from math import ceil, inf
 
 from backend.domain.request import TripRequest
-from backend.trip.itinerary import meals, tastes
+from backend.trip.itinerary import diets, meals, tastes
 from backend.trip.itinerary.choosing import Chooser, drawback, is_paid
 from backend.trip.itinerary.clocks import clock, minute_of, minutes
 from backend.trip.itinerary.drafts import Draft, pace_of, place
@@ -204,7 +204,10 @@ class DayPlanner:
             length = meals.MEAL_MINUTES
         slot = replace(slot, minutes=length, start=None if is_retimed else start)
         is_restyled = request.meal_style != self.before.meal_style
-        is_outdone = is_restyled and request.meal_style == "comfort"
+        is_in_doubt = sight and diets.unconfirmed(sight, set(request.diet) - set(self.before.diet))
+        is_outdone = (is_restyled and request.meal_style == "comfort") or (
+            is_in_doubt and item.title not in chooser.pins
+        )
         if sight and meals.suits(sight, meal, chooser) and not is_outdone:
             named = meals.at_eatery(slot, sight, frame.day)
             slot = named if named.hours else slot
@@ -219,6 +222,7 @@ class DayPlanner:
         if (
             sight
             and self.chooser.is_allowed(sight)
+            and not (self.chooser.is_too_much(sight) and not self.before.needs_ease)
             and self._can_afford(sight)
             and (visit := self._as_it_was(sight, draft.frame, minute_of(item.start, draft.frame.day)))
         ):

@@ -7,7 +7,7 @@ from backend.domain import words
 from backend.domain.address import web_link
 from backend.domain.place import Place, Point
 from backend.trip.guides.text import blurb
-from backend.trip.itinerary import tastes
+from backend.trip.itinerary import diets, tastes
 from backend.trip.itinerary.choosing import DAYTIME
 from backend.trip.itinerary.clocks import at, clock
 from backend.trip.itinerary.fixtures import REST
@@ -106,10 +106,12 @@ def _note(slot: Slot, sight: Sight, wishes: Wishes) -> str:
             if sight.hours_text
             else "Hours not listed."
         )
+    doubted = diets.unconfirmed(sight, wishes.request.diet) if slot.meal else ()
     parts = (
         slot.meal and f"{slot.meal}.",
         blurb(plain(sight.summary), 170),
         liked and f"For your interest in {words.listed(liked)}.",
+        doubted and f"Its listing does not confirm {words.listed(doubted, 'or')} food, so ask first.",
         hours,
     )
     return " ".join(part for part in parts if part)

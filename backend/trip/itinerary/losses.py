@@ -66,6 +66,7 @@ def _sights(edit: Edit, listed: Collection[Sight]) -> Iterator[str]:
     """Those that are pinned, a town's best known, the last for an interest, and any that a swap of days loses."""
     known, now = {sight.name: sight for sight in listed}, edit.now
     kept = [known[item.title] for item in edit.after.items if item.title in known]
+    last: dict[str, list[str]] = {}
     for stop in (each for each in edit.before.route if each.name in edit.after.stops):
         there = (item for item in edit.before.items if stop.arrives <= item.start < stop.leaves)
         had = [known[item.title] for item in there if item.title in known]
@@ -85,7 +86,10 @@ def _sights(edit: Edit, listed: Collection[Sight]) -> Iterator[str]:
             elif sight is top:
                 yield f"dropping {sight.name}, the best known of your sights in {stop.name}"
             elif lacking and sight.kind != "event" and now.nights >= edit.was.nights:
-                yield f"dropping {sight.name}, your only sight for {words.listed(lacking)}"
+                last[sight.name] = lacking
+    if last:
+        interests = words.listed(dict.fromkeys(each for lacking in last.values() for each in lacking))
+        yield f"dropping {words.listed(last)}, your only {'sights' if len(last) > 1 else 'sight'} for {interests}"
 
 
 def _bookings(edit: Edit) -> Iterator[str]:
@@ -135,6 +139,7 @@ def _hostels(edit: Edit) -> Iterator[str]:
     """A new stop may have one if an old stop did."""
     had = {stop.name: is_a_hostel(stop.stay) for stop in edit.before.route if stop.stay}
     for stop in edit.after.route:
-        is_chosen = edit.now.at_stop(stop.name).hotel or had.get(stop.name, any(had.values()))
+        asked = edit.now.at_stop(stop.name)
+        is_chosen = asked.hotel or asked.hostels_ok or had.get(stop.name, any(had.values()))
         if stop.stay and is_a_hostel(stop.stay) and not is_chosen:
             yield f"a hostel in {stop.name} ({stop.stay.title})"

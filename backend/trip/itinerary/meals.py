@@ -10,7 +10,7 @@ from itertools import chain
 from backend.domain.categories.names import mentions
 from backend.domain.money import Money
 from backend.domain.place import km_between
-from backend.trip.itinerary import tastes
+from backend.trip.itinerary import diets, tastes
 from backend.trip.itinerary.allowances import allowance
 from backend.trip.itinerary.choosing import Chooser
 from backend.trip.itinerary.clocks import clock
@@ -149,14 +149,19 @@ def with_eatery(slots: list[Slot], index: int, eatery: Sight, frame: Frame) -> l
     return trial if lay_out(trial, frame) else None
 
 
+def confirms_the_diet(eatery: Sight, wishes: Wishes) -> bool:
+    return bool(wishes.request.diet) and not diets.unconfirmed(eatery, wishes.request.diet)
+
+
 def suits(eatery: Sight, meal: str, chooser: Chooser) -> bool:
-    """Its listing must name the diet, and its price, or else its heading, must fit the allowance."""
+    """Its listing must not be against the diet, and its price, or else its heading, must fit the allowance."""
     wishes, themes = chooser.wishes, tastes.themes(eatery)
     request, style = wishes.request, wishes.request.meal_style
-    style = "value" if request.diet and style == "cheap" else style  # few places suit a diet, so they stay
+    if style == "cheap" and confirms_the_diet(eatery, wishes):  # few places do, so they stay
+        style = "value"
     if eatery.name in chooser.pins:
         return True
-    if not (chooser.is_allowed(eatery) and themes.issuperset(request.diet)) or "snacks" in themes:
+    if not chooser.is_allowed(eatery) or diets.is_against(eatery, request.diet) or "snacks" in themes:
         return False
     if any(mentions(f"{eatery.name} {eatery.summary}", food) for food in request.not_eaten):
         return False
@@ -179,7 +184,7 @@ def suits(eatery: Sight, meal: str, chooser: Chooser) -> bool:
 def eateries_for(
     slots: list[Slot], index: int, frame: Frame, chooser: Chooser, used: Collection[str]
 ) -> Iterator[Sight]:
-    """Those within reach of that meal, the best first."""
+    """Those within reach of that meal, the best first, and any that confirm the diet before the rest."""
     meal, style, scored = slots[index].meal, chooser.wishes.request.meal_style, []
     around = [*reversed(slots[:index]), *slots[index + 1 : index + 2]]
     here = next((other.point for other in around if other.point), frame.base)
@@ -193,5 +198,6 @@ def eateries_for(
             and suits(sight, meal, chooser)
         ):
             is_in_style = meal == "Dinner" and sight.price_level == style
-            scored.append((chooser.appeal(sight) - 0.25 * km + 0.3 * is_in_style, sight))
-    return (sight for _, sight in sorted(scored, key=lambda pair: -pair[0]))
+            score = chooser.appeal(sight) - 0.25 * km + 0.3 * is_in_style
+            scored.append(((confirms_the_diet(sight, chooser.wishes), score), sight))
+    return (sight for _, sight in sorted(scored, key=lambda pair: pair[0], reverse=True))

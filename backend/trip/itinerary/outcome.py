@@ -21,7 +21,7 @@ _OF_DAYS = {
 }  # fmt: skip
 _OF_STAYS = {
     "room_style", "room_limit", "room_count", "hotel", "avoided_hotels", "amenities", "central_stay", "own_stay",
-    "no_hostels",
+    "no_hostels", "hostels_ok",
 }  # fmt: skip
 
 

@@ -50,30 +50,29 @@ def struck_out(trip: Trip, flaws: Sequence[Flaw]) -> Trip:
 
 
 def economised(
-    trip: Trip, savings: tuple[Saving, ...], build: Callable[[tuple[Saving, ...]], Trip]
+    trip: Trip,
+    savings: tuple[Saving, ...],
+    build: Callable[[tuple[Saving, ...]], Trip],
+    hostels_ok: bool = False,
 ) -> tuple[Trip, tuple[Saving, ...]] | None:
-    """Applies one more saving: the least painful that is enough, or else the least painful that helps."""
+    """Applies one more saving: the gentlest that helps."""
     if (limit := trip.budget.limit) is None or trip.budget.total <= limit:
         return None
-    helpful: list[tuple[Trip, tuple[Saving, ...]]] = []
-    for saving in (saving for saving in Saving if saving not in savings):
+    for saving in (each for each in Saving if each not in savings and (hostels_ok or each != Saving.ROOMS)):
         cheaper = build((*savings, saving))
         loses_a_price = cheaper.budget.lacks_essentials and not trip.budget.lacks_essentials
-        if cheaper.budget.total >= trip.budget.total or loses_a_price:
-            continue
-        # Sights are what the trip is for, so they go last, and only if that is enough.
-        costs_sights = saving in (Saving.FEWER_TICKETS, Saving.NO_TICKETS)
-        if cheaper.budget.total <= limit and not (costs_sights and helpful):
+        # Sights are what the trip is for, so they go only if that is enough.
+        is_in_vain = saving in (Saving.FEWER_TICKETS, Saving.NO_TICKETS) and cheaper.budget.total > limit
+        if cheaper.budget.total < trip.budget.total and not (loses_a_price or is_in_vain):
             return cheaper, (*savings, saving)
-        if not costs_sights:
-            helpful.append((cheaper, (*savings, saving)))
-    return helpful[0] if helpful else None
+    return None
 
 
-def savings_made(savings: Sequence[Saving]) -> list[Saving]:
-    """Without those that another goes beyond."""
+def savings_made(savings: Sequence[Saving], earlier: Sequence[Saving] = ()) -> list[Saving]:
+    """Without those that another goes beyond, or that the last plan made or went beyond."""
     beyond = {Saving.FEWER_TICKETS: Saving.NO_TICKETS, Saving.PRIVATE_ROOMS: Saving.ROOMS}
-    return [each for each in Saving if each in savings and beyond.get(each) not in savings]
+    new = (each for each in Saving if each in savings and each not in earlier)
+    return [each for each in new if beyond.get(each) not in (*savings, *earlier)]
 
 
 def savings_said(savings: Sequence[Saving]) -> tuple[str, ...]:
@@ -87,6 +86,16 @@ class Rescue:
     offer: str
     """The first of the changes that `text` names, which `request` has."""
     request: TripRequest
+
+
+def with_hostels(other: Rescue, cheaper: Trip, request: TripRequest) -> Rescue:
+    """Offers hostels in place of the other rescue, if `cheaper`, which has them, fits the budget."""
+    costs = cheaper.budget
+    if costs.limit is None or costs.total > costs.limit:
+        return other
+    total = Money(amount=round(costs.total, 0), currency=costs.currency).written(request.country)
+    text = f"{other.text} Or stay in hostels, which would bring it to about {total}."
+    return Rescue(text, "Stay in hostels", request.but(hostels_ok=True))
 
 
 def rescue(trip: Trip, wishes: Wishes, flaws: Sequence[Flaw]) -> Rescue | None:

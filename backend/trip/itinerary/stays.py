@@ -40,7 +40,9 @@ def choose_stay(base: Base, wishes: Wishes, findings: Findings, kept: str | None
         offers = [offer for offer in named or offers if offer.title == title] or named or offers
         named = []
     style = request.room_style
-    may_share = style == "cheap" and not wishes.is_careful
+    if not (request.hostels_ok and style == "cheap"):
+        offers = [offer for offer in offers if not is_a_hostel(offer)] or offers
+    may_share = request.hostels_ok and style == "cheap" and not wishes.is_careful
     sound = [
         offer for offer in offers if all(may_share and caveat.kind == "dorm" for caveat in offer.catches)
     ]
@@ -68,6 +70,10 @@ def choose_stay(base: Base, wishes: Wishes, findings: Findings, kept: str | None
 
 def is_a_hostel(stay: Offer) -> bool:
     return any(caveat.kind == "dorm" for caveat in stay.catches) or mentions(stay.title, "hostel")
+
+
+def is_cheaper(stay: Offer | None, other: Offer | None) -> bool:
+    return bool(stay and other and _price(stay) < _price(other))
 
 
 def has(stay: Offer | None, amenity: str) -> bool:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import partial
 
 from backend.domain import words
 from backend.domain.money import Money
@@ -19,7 +20,10 @@ from backend.trip.itinerary.wishes import Wishes
 HOUR_WORTH = {"cheap": Decimal("0.03"), "value": Decimal("0.25"), "comfort": Decimal("0.6")}
 """What an hour is worth, as a share of a day's food at home."""
 EARLIEST_START = clock(5)
-ALIKE_HOURS = 3
+ALIKE_MINUTES = (60, 120, 210)
+"""How near to its old hour a journey on a new date is looked for, in turn."""
+LATE_ARRIVAL, LITTLE_MORE = clock(21), Decimal("1.3")
+"""Those who need ease pay up to that many times the fare to be in by then."""
 Kept = Collection[tuple[str, dt.datetime]]
 """The last plan's journeys, by title and departure."""
 
@@ -139,7 +143,11 @@ def _narrowed(ways: Sequence[Way], wishes: Wishes, style: Style, kept: Kept) -> 
         lambda way: (
             not was_nonstop or all(each.mode != "plane" or each.title.endswith(nonstop) for each in way)
         ),
-        lambda way: all(any(_is_alike(each, *old) for old in kept) for each in way),
+        *(
+            partial(_is_alike, kept, span, legs)
+            for legs in (slice(2), slice(1), slice(1, 2))
+            for span in ALIKE_MINUTES
+        ),
         lambda way: (
             style == "cheap" or way[0].mode != "plane" or way[0].gets_in - way[0].sets_off <= worth_flying
         ),
@@ -154,10 +162,31 @@ def _is_a_new_red_eye(passage: Passage, kept: Kept) -> bool:
     return is_new and is_overnight(passage.departs, passage.gets_in)
 
 
-def _is_alike(passage: Passage, title: str, departs: dt.datetime) -> bool:
-    """Whether it goes the same way by the same means, at about that hour."""
-    ways = (re.split(r" with | \(", each)[0] for each in (passage.title, title))
-    return len(set(ways)) == 1 and abs(passage.departs.hour - departs.hour) <= ALIKE_HOURS
+def _is_alike(kept: Kept, span: int, legs: slice, way: Way) -> bool:
+    """Whether each of those legs goes as one of the last plan's did, within `span` minutes of its hour."""
+
+    def course(title: str) -> str:
+        return re.split(r" with | \(", title)[0]
+
+    def minute(moment: dt.datetime) -> int:
+        return minute_of(moment, moment.date())
+
+    return all(
+        any(
+            course(each.title) == course(title) and abs(minute(each.departs) - minute(departs)) <= span
+            for title, departs in kept
+        )
+        for each in way[legs]
+    )
+
+
+def _late_legs(way: Way) -> int:
+    """How many run through the night or get in late."""
+    return sum(
+        is_overnight(each.departs, each.gets_in)
+        or not EARLIEST_START <= minute_of(each.gets_in, each.gets_in.date()) <= LATE_ARRIVAL
+        for each in way
+    )
 
 
 def _best(
@@ -180,7 +209,15 @@ def _best(
         untimed = sum(not passage.is_timed for passage in way)
         return price + hour * Decimal(hours + 2 * catches + (2 if way[0].estimate else 4) * untimed)
 
-    return min(_narrowed(ways, wishes, style, kept), key=burden, default=None)
+    ways = _narrowed(ways, wishes, style, kept)
+    best = min(ways, key=burden, default=None)
+    if not (best and wishes.request.needs_ease and (paid := fare(best))):
+        return best
+    timed = (way for way in ways if all(each.is_timed for each in way))
+    near = [
+        way for way in timed if (price := fare(way)) and price <= max(paid * LITTLE_MORE, paid + 2 * hour)
+    ]
+    return min((best, *near), key=lambda way: (_late_legs(way), burden(way)))
 
 
 def _hours_lost(passage: Passage, route: Route, wishes: Wishes) -> float:

@@ -131,8 +131,8 @@ def cautions(trip: Trip, wishes: Wishes, findings: Findings) -> Iterator[str]:
         yield "Sights that list a fee are left out. One that lists no price may still charge."
     if request.diet:
         yield (
-            f"{words.listed(request.diet).capitalize()}: a place to eat is named only if its listing says so, and the "
-            "other meals are left open. Ask when you book."
+            f"{words.listed(request.diet).capitalize()}: places whose listing says so come first. "
+            "Any other has a note that it is not confirmed, so ask when you book."
         )
     if request.not_eaten:
         yield (

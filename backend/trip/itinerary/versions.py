@@ -17,16 +17,16 @@ from backend.trip.itinerary.wishes import Wishes
 
 # The request's fields on which each part of a plan rests.
 _TOWNS = {"destination", "also_visiting", "stops", "avoided", "city_count"}
-_STAYS = {"room_style", "room_limit", "for_women", "central_stay"}
+_STAYS = {"room_style", "room_limit", "for_women", "central_stay", "hostels_ok"}
 
 
 class Saving(StrEnum):
     """A way to spend less, the least painful first. The values are shown to the user."""
 
     PRIVATE_ROOMS = "cheaper private rooms"
-    ROOMS = "the cheapest suitable rooms"
     FARES = "cheaper, less convenient fares"
     MEALS = "simple meals and public transport"
+    ROOMS = "the cheapest suitable rooms"
     FEWER_TICKETS = "at most two paid sights at each stop"
     NO_TICKETS = "no sight that lists an entry fee"
 
@@ -42,8 +42,10 @@ _STYLES = {
 
 def saving(request: TripRequest, savings: Collection[Saving]) -> TripRequest:
     """The request with the styles that those savings call for."""
-    if ON_ROOMS.intersection(savings) == {Saving.PRIVATE_ROOMS} and request.room_style != "cheap":
-        request = request.but(no_hostels=True)
+    if Saving.ROOMS in savings:
+        request = request.but(hostels_ok=True)
+    elif Saving.PRIVATE_ROOMS in savings and request.room_style != "cheap":
+        request = request.but(hostels_ok=False)
     return request.but(**{name: "cheap" for each, name in _STYLES.items() if each in savings})
 
 

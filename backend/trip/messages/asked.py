@@ -154,6 +154,7 @@ def _at_a_stop(request: TripRequest) -> dict[str, str | None]:
     return {
         "nightly": f"rooms: {_written(request.room_limit, request)} a night",
         "rooms": f"{STYLES[request.room_style]} rooms",
+        "dorms": "allowing hostels" if request.hostels_ok else None,
         "hotel": request.hotel and f"your own choice of hotel, {request.hotel}",
         "not hotels": words.listed(request.avoided_hotels)
         and f"avoiding {words.listed(request.avoided_hotels)}",
