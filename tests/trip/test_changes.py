@@ -4,6 +4,8 @@ import random
 
 import pytest
 
+from backend.trip.itinerary import stays as stays_module
+from backend.trip.itinerary.stays import is_a_hostel
 from tests.trip.test_planning import items
 
 pytestmark = pytest.mark.soak
@@ -34,14 +36,45 @@ async def test_a_cheaper_hotel_in_one_town_leaves_the_rest(chat):
     plan = await chat.say(TRIP)
     town = plan.trip.stops[0]
 
-    asked = await chat.say(f"cheaper hotel in {town}")
-    cheaper = await chat.say("yes")
+    cheaper = await chat.say(f"cheaper hotel in {town}")
 
-    assert f"a hostel in {town}" in asked.question and asked.trip == plan.trip
+    assert cheaper.question is None and not any(is_a_hostel(stop.stay) for stop in cheaper.trip.route)
     assert {name for name, stay in stays(cheaper).items() if stay != stays(plan)[name]} == {town}
     assert cheaper.trip.budget.total < plan.trip.budget.total
     assert visits(cheaper) == visits(plan)
     assert all(check.passed for check in cheaper.trip.checks)
+
+
+async def test_a_hostel_is_offered_when_no_private_room_is_cheaper(chat, monkeypatch):
+    on_offer = stays_module.stays_on_offer
+
+    def one_hotel_and_the_hostels(*search):
+        offers = on_offer(*search)
+        return [next(each for each in offers if not each.catches), *filter(is_a_hostel, offers)]
+
+    monkeypatch.setattr(stays_module, "stays_on_offer", one_hotel_and_the_hostels)
+    plan = await chat.say("3 days in Rome in October")
+
+    asked = await chat.say("cheaper hotel")
+    shared = await chat.say("yes")
+
+    assert "No private room on offer is cheaper" in asked.question and asked.trip == plan.trip
+    assert is_a_hostel(shared.trip.route[0].stay)
+
+
+async def test_a_budget_offers_hostels_and_leaving_them_is_not_called_a_saving(chat):
+    trip = "Krakow and Prague, 6 days from 12 March, leaving from Edinburgh, max £{}"
+    least = (await chat.say(trip.format(100))).trip.budget.total
+    await chat.say("start over")
+
+    tight = await chat.say(trip.format(int(least) - 40))
+    shared = await chat.say("yes")
+    eased = await chat.say(f"raise the budget to £{int(least) + 60}")
+
+    assert not any(is_a_hostel(stop.stay) for stop in tight.trip.route)
+    assert tight.offer == "Stay in hostels" and all(is_a_hostel(stop.stay) for stop in shared.trip.route)
+    assert not any(is_a_hostel(stop.stay) for stop in eased.trip.route)
+    assert not any("private rooms" in change for change in eased.changes)
 
 
 async def test_a_question_lists_no_changes(chat):

@@ -2,6 +2,7 @@
 
 import datetime as dt
 from dataclasses import replace
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -249,6 +250,27 @@ def test_two_days_change_places():
 
     assert titles[4] & {title for _, title in after[3]}
     assert titles[3] & {title for _, title in after[4]} and not titles[3] & {title for _, title in after[3]}
+
+
+def test_a_move_that_overfills_a_day_sends_a_sight_the_other_way():
+    planned = Planned(0, most_sights=2)
+    moved = next(item for item in planned.trip.days[3].items if item.kind == "visit")
+
+    after = planned.change(pinned=(Pin(name=moved.title, days=(3,)),))
+
+    assert day_of(after, moved.title) == 3
+    assert [sum(item.kind == "visit" for item in day.items) for day in after.days[2:4]] == [2, 2]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_meal_is_near_only_a_sight_that_was_just_left(seed):
+    route, wishes, findings = researched(seed)
+    sights = {town: tuple(s for s in listed if s.kind != "eat") for town, listed in findings.sights.items()}
+
+    items = assemble(route, wishes, replace(findings, sights=sights), NOW).items
+
+    near = [(a, b) for a, b in pairwise(items) if " near " in b.title]
+    assert near and all(b.title.endswith(a.title) and b.start - a.end < HOUR for a, b in near)
 
 
 def test_a_long_trip_has_a_lighter_day():

@@ -8,11 +8,11 @@ import pytest
 from backend.domain.details import Flight
 from backend.domain.request import Window
 from backend.trip.itinerary.assemble import assemble
-from backend.trip.itinerary.outcome import way_home
+from backend.trip.itinerary.outcome import way_home, way_out
 from backend.trip.itinerary.route import plan_route
 from backend.trip.itinerary.searches import label, rides_for
 from backend.trip.itinerary.unmet import cautions
-from backend.trip.itinerary.versions import AFRESH
+from backend.trip.itinerary.versions import AFRESH, version_of
 from tests.trip.test_itinerary import NOW, leg, offer, researched
 
 BY_SEVEN = Window(before=dt.time(19))
@@ -64,3 +64,26 @@ def test_hours_for_a_journey_that_the_plan_does_not_choose_are_said_to_be_unused
     said = cautions(assemble(route, wishes, findings, NOW), wishes, findings)
 
     assert any("does not choose your journey home" in each for each in said)
+
+
+@pytest.mark.parametrize(("by_day", "hour"), [(1250, 11), (2000, 18)])
+def test_a_slow_pace_pays_a_little_more_to_be_home_before_night(by_day, hour):
+    fares = {(10, 18): 1000, (10, 11): by_day}
+
+    assert way_home(flown(fares)[0]).start.hour == 18
+    assert way_home(flown(fares, pace="slow")[0]).start.hour == hour
+
+
+def test_a_journey_that_moves_to_another_day_keeps_about_its_hour():
+    trip, wishes, _ = flown({(10, 14): 100})
+
+    longer, _, _ = flown({(10, 17): 50, (10, 15): 200}, version_of(wishes.request, (), (), trip), days=7)
+
+    assert (way_out(longer).start.hour, way_home(longer).start.hour) == (10, 15)
+
+
+@pytest.mark.parametrize(("pace", "is_planned"), [("steady", True), ("slow", False)])
+def test_a_slow_pace_has_no_late_concert_unasked(pace, is_planned):
+    trip, _, _ = flown({(10, 14): 100}, pace=pace)
+
+    assert any(item.kind == "event" for item in trip.items) == is_planned

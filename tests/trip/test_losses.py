@@ -145,15 +145,19 @@ def test_a_sight_suits_an_interest_by_what_it_is(name, kind, summary, suits):
     assert bool(tastes.suits(sight, ["nature"])) == suits
 
 
-def test_no_rest_is_planned_after_checking_out():
+def test_a_rest_after_checking_out_says_to_ask_for_the_room():
     trip = Planned(1, rest=Window(after=dt.time(14), before=dt.time(16))).trip
-    days = {item.start.date() for item in trip.items if item.title == REST}
-    assert days and days.isdisjoint(stop.last_day for stop in trip.route[-1:])
+    noted = {item.start.date() for item in trip.items if item.title == REST and "keep the room" in item.note}
+    assert noted and noted <= {stop.last_day for stop in trip.route}
 
 
-async def test_the_kinds_that_were_named_outlast_a_daily_nap(chat):
-    plan = await chat.say("5 days in Athens from 10 July, we like ruins and gardens")
-    napping = await chat.say("We'd like an afternoon nap every day")
+def test_the_last_sights_for_an_interest_are_named_together():
+    planned = Planned(1, interests=("temples",))
+    listed = [s for town in planned.findings.sights.values() for s in town if s.kind == "see"]
+    temples = [s.but(kind="do") for s in listed if "Temple" in s.name]
+    days = tuple(d.but(items=tuple(i for i in d.items if "Temple" not in i.title)) for d in planned.trip.days)
+    request = planned.wishes.request
 
-    liked = {item.title for item in items_of(plan.trip, "visit") if item.title.endswith(("Ruins", "Garden"))}
-    assert napping.changes and liked and liked <= {item.title for item in napping.trip.items}
+    [said] = losses(Edit(request, request, planned.trip, planned.trip.but(days=days)), (), temples)
+
+    assert said.endswith("your only sights for temples")

@@ -78,6 +78,64 @@ def test_a_family_gets_outings_and_meals_that_its_budget_pays_for():
     assert lines["Other food"] < 5400 * Decimal("3.2") * 3
 
 
+DINERS = """==See==
+* {{see|name=Bell Hall|lat=34.69|long=135.19}}
+* {{see|name=Drum Hall|lat=34.69|long=135.191}}
+==Eat==
+* {{eat|name=Prime Cut|lat=34.69|long=135.19|wikidata=Q1|content=A steakhouse.}}
+* {{eat|name=Corner Table|lat=34.69|long=135.19|wikidata=Q2|content=Home cooking.}}
+* {{eat|name=Ember Grill|lat=34.69|long=135.2|content=Charcoal cooking, with a vegetarian menu.}}
+"""
+
+
+def test_a_diet_gets_places_that_confirm_it_first_then_others_with_a_note_and_none_against_it():
+    meals = [
+        item
+        for item in planned(DINERS, "Kobe", diet=("vegetarian",))[0].items
+        if item.kind == "meal" and item.url
+    ]
+
+    assert [(meal.title, "does not confirm vegetarian" in meal.note) for meal in meals] == [
+        ("Ember Grill", False),
+        ("Corner Table", True),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("asked", "is_planned"),
+    [
+        ({}, True),
+        ({"pace": "slow"}, False),
+        ({"children": 1, "child_ages": (4,)}, False),
+        ({"children": 1, "child_ages": (15,)}, True),
+        ({"pace": "slow", "interests": ("hiking",)}, True),
+    ],
+)
+def test_those_who_need_ease_get_no_long_hike_unasked(asked, is_planned):
+    guide = "==Do==\n* {{do|name=Ridge Trail|lat=34.69|long=135.19|content=A hike of about three hours.}}"
+    assert ("Ridge Trail" in named(planned(guide, "Kobe", **asked)[0])) == is_planned
+
+
+def test_a_day_has_one_bar_and_in_the_evening_though_it_is_called_a_cafe():
+    bars = (f"* {{{{drink|name=Sports Cafe {n}|lat=34.69|long=135.19|content=A bar.}}}}" for n in range(6))
+
+    visits = named(planned("\n".join(("==Drink==", *bars)), "Kobe", interests=("nightlife",))[0]).values()
+
+    assert len({item.start.date() for item in visits}) == len(visits) > 0
+    assert all(item.start.hour >= 19 for item in visits)
+
+
+def test_sights_on_one_ticket_share_a_day():
+    halls = (f"* {{{{see|name=Hall {n}|lat=34.69|long=135.19|image=a.jpg}}}}" for n in range(6))
+    guide = """==See==
+* {{see|name=Print Room|lat=34.69|long=135.19|wikidata=Q1|content=The ticket includes Sky Deck.}}
+* {{see|name=Sky Deck|lat=34.69|long=135.19}}
+"""
+    visits = named(planned(guide + "\n".join(halls), "Kobe")[0])
+
+    assert visits["Print Room"].start.date() == visits["Sky Deck"].start.date()
+
+
 def test_an_item_carries_what_its_listing_gives():
     hall = named(planned(HARBOUR, "Kobe")[0])["Bell Hall"]
 

@@ -33,7 +33,7 @@ from backend.trip.itinerary.research import TownGuide
 from backend.trip.itinerary.stays import choose_stay, has, is_cheaper, stays_on_offer
 from backend.trip.itinerary.unmet import cautions, why_not_pinned
 from backend.trip.itinerary.verify import checks_of, find_flaws
-from backend.trip.itinerary.versions import Saving, version_of
+from backend.trip.itinerary.versions import ON_SIGHTS, Saving, version_of
 from backend.trip.itinerary.writeup import say_yes, write_plan, write_reply
 from backend.trip.messages.turn import ONLY_THE_REST
 
@@ -105,13 +105,9 @@ async def write(state: TripState, runtime: Runtime[TripContext]) -> Update:
         gaps = tuple(dict.fromkeys((*findings.gaps, *_lacks(state.trip, state))))
         return {"plan": state.plan.but(status=Status.FAILED, trip=None, response=response, gaps=gaps)}
     rescue = mend.rescue(state.trip, wishes.asking(day_trips=within_reach(state.route, wishes)), state.flaws)
-    if rescue and _may_offer_hostels(state) and "budget" in {flaw.check for flaw in state.flaws}:
-        cheaper = await off_loop(lambda: _builder(state, runtime.context)((*state.savings, Saving.ROOMS)))
-        rescue = (
-            mend.with_hostels(rescue, cheaper, wishes.request)
-            if cheaper.budget.total < state.trip.budget.total
-            else rescue
-        )
+    if _may_offer_hostels(state) and _is_pinched(state):
+        build_with = _builder(state, runtime.context)
+        rescue = await off_loop(partial(mend.with_hostels, rescue, state.savings, build_with, wishes.request))
     trip = state.trip.but(
         checks=checks_of(state.trip, wishes, findings, state.flaws),
         repairs=(*mend.savings_said(state.savings), *state.trip.repairs),
@@ -138,7 +134,8 @@ async def write(state: TripState, runtime: Runtime[TripContext]) -> Update:
     news = (each for each in said if each not in state.notebook.cautions)
     unused = () if state.earlier else wishes.request.unread
     unread = NOT_USED.format(words.listed(f"“{each}”" for each in unused)) if unused else ""
-    reply = write_reply(plan, (state.replaced, unread, *news, *(entry if has_new_passport else ())))
+    saved = () if state.earlier else mend.savings_said(state.savings)
+    reply = write_reply(plan, (state.replaced, unread, *saved, *news, *(entry if has_new_passport else ())))
     return {
         "plan": plan.but(reply=reply, response=write_plan(plan, wishes, findings, state.replaced)),
         "notebook": _noted(trip, rescue, state).but(
@@ -154,6 +151,19 @@ async def write(state: TripState, runtime: Runtime[TripContext]) -> Update:
 def _may_offer_hostels(state: TripState) -> bool:
     request = state.wishes.request
     return not (request.hostels_ok or request.no_hostels or state.wishes.is_careful)
+
+
+def _is_pinched(state: TripState) -> bool:
+    """Whether the plan is over its budget, or has just given up sights to meet it."""
+    costs = state.trip.budget
+    return (costs.limit is not None and costs.total > costs.limit) or not ON_SIGHTS.isdisjoint(
+        _new_savings(state)
+    )
+
+
+def _new_savings(state: TripState) -> list[Saving]:
+    last = state.notebook.versions[-1].savings if state.earlier and state.notebook.versions else ()
+    return mend.savings_made(state.savings, (*last, *state.kept.savings))
 
 
 def _edit(state: TripState) -> Edit | None:
@@ -319,8 +329,7 @@ def _changes(trip: Trip, state: TripState) -> Iterator[str]:
     found = list(differences(before, trip, state.wishes.request))
     unkept = {f"pinned {pin.name}" for pin in state.wishes.request.pinned if not _is_kept(pin, trip, state)}
     yield from (each for each in state.changes if not each.startswith(tuple(unkept)))
-    last = state.notebook.versions[-1].savings if state.notebook.versions else ()
-    if saved := mend.savings_made(state.savings, (*last, *state.kept.savings)):
+    if saved := _new_savings(state):
         yield f"for the budget's sake, {words.listed(saved)}"
     yield from (each for each in found if each.removeprefix("the route is now ") not in state.changes)
     stays = [[stop.stay and stop.stay.title for stop in each.route] for each in (before, trip)]

@@ -1,6 +1,7 @@
 """Which of a town's sights suit the travellers, how much, and when in a day each can be visited."""
 
 import datetime as dt
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -20,6 +21,8 @@ DAYTIME, EVENING = (clock(9), clock(18)), (clock(19, 30), clock(23))
 LIKELY_OPEN = (clock(10), clock(17))
 """The opening hours to assume where they are not known."""
 LATE, LONG_HIKE_MINUTES = clock(21), 150
+_TICKET = re.compile(r"\b(?:ticket|admission|entry)\b", re.IGNORECASE)
+_GENTLE = re.compile(r"\b(?:gentle|easy|short)\b", re.IGNORECASE)
 WET_MM = 8
 ONE_WILL_DO, MOST_OF_A_KIND = ("aquarium", "zoo", "planetarium"), 2
 """Kinds of sight that are much the same in every town, and how many of each a trip gets unasked."""
@@ -108,9 +111,8 @@ class Chooser:
         length, start = tastes.visit_minutes(sight), tastes.start_minute(sight)
         if sight.kind == "event":
             return start is not None and start + length > LATE and not tastes.suits(sight, request.interests)
-        is_hard = "strenuous" in tastes.themes(sight) or (
-            "hiking" in tastes.nature(sight) and length >= LONG_HIKE_MINUTES
-        )
+        is_long = length >= LONG_HIKE_MINUTES and not _GENTLE.search(sight.summary)
+        is_hard = "strenuous" in tastes.themes(sight) or ("hiking" in tastes.nature(sight) and is_long)
         return is_hard and "hiking" not in request.interests
 
     def is_wanted(self, sight: Sight) -> bool:
@@ -188,7 +190,7 @@ class Chooser:
                 is_first_day = sight.starts and sight.starts.date() == frame.day
                 return Slot(length, ((start, start + length),), sight) if is_first_day else None
         themes = tastes.themes(sight)
-        is_bar = sight.kind == "drink" and "coffee" not in themes
+        is_bar = sight.kind == "drink" and ("coffee" not in themes or "nightlife" in themes)
         is_nightly = is_bar or "adults" in themes or (sight.kind == "do" and "evening" in themes)
         is_nightly |= hours is None and mentions(sight.hours_text or "", "nights")
         if pin and pin.hours:
@@ -234,12 +236,20 @@ def spared_of(
     return {*planned[:half], *alone.values()}
 
 
+def _share_a_ticket(a: Sight, b: Sight) -> bool:
+    return any(
+        other.name in each.summary and _TICKET.search(each.summary) for each, other in ((a, b), (b, a))
+    )
+
+
 def drawback(slot: Slot, slots: Sequence[Slot], frame: Frame) -> float:
-    """A sight's penalty: how far it is from the rest of the day, and how much it repeats it."""
+    """A sight's penalty: how far it is from the rest of the day, and how much it repeats it, less for a shared ticket."""
     assert slot.sight
     visits = [(other, other.sight) for other in slots if other.sight and not other.meal]
     alike = [tastes.nature(slot.sight) & tastes.nature(sight) - {"children"} for _, sight in visits]
     sameness = sum(2 if "hiking" in shared else 0.2 for shared in alike if shared)
+    sameness += 2 * sum(slot.sight.kind == sight.kind == "drink" for _, sight in visits)
+    sameness -= any(_share_a_ticket(slot.sight, sight) for _, sight in visits)
     points = [other.point for other, _ in visits if other.point]
     if slot.point is None:
         return sameness

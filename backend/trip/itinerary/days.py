@@ -119,7 +119,8 @@ class DayPlanner:
             if any(slot.start is not None for slot in draft.slots):
                 draft.slots = loosened(draft.slots)
             else:
-                draft.slots = self._reordered(draft)
+                had, draft.slots = len(draft.visits), self._reordered(draft)
+                draft.room += had - len(draft.visits) if is_rearranged else 0
         if (
             is_moved
             or most > before

@@ -71,7 +71,21 @@ def place(sight: Sight, drafts: Sequence[Draft], chooser: Chooser, used: set[str
             used.add(displaced.name.casefold())
     draft.slots, draft.room = slots, draft.room - (sight.kind != "eat")
     draft.is_open |= not any(slot.meal for slot in slots)
+    if now and now is not draft:
+        _even_out(draft, now, chooser)
     return now is None
+
+
+def _even_out(full: Draft, other: Draft, chooser: Chooser) -> None:
+    """A day that a move has overfilled gives its least sight to the day that the move left."""
+    if len(full.visits) <= max(pace_of(chooser.wishes.request, full.frame)[0], len(other.visits) + 1):
+        return
+    for sight in sorted((each for each in full.visits if each.name not in chooser.pins), key=chooser.worth):
+        if (slot := chooser.slot(sight, other.frame)) and (
+            longer := inserted(other.slots, slot, other.frame)
+        ):
+            full.slots, other.slots = _without(full.slots, sight), longer
+            return
 
 
 def _is_in_its_hours(sight: Sight, draft: Draft, chooser: Chooser) -> bool:

@@ -61,7 +61,7 @@ def meal_slot(meal: str, frame: Frame, wishes: Wishes, *, before_a_show: bool = 
     elif meal == "Lunch" and request.rest and request.rest.after and request.rest.after.hour < 14:
         rests = minute_at(request.rest.after)  # lunch comes first, unless that would be before eleven
         hours = (
-            max(clock(11), rests - length - 15),
+            max(clock(11), rests - length - 45),
             rests if rests >= clock(12, 15) and frame.opens < clock(11) else clock(16),
         )
     elif meal == "Dinner" and (asked := request.dinner):
@@ -94,7 +94,9 @@ def with_meal(slots: list[Slot], meal: str, frame: Frame, wishes: Wishes) -> lis
         return fed
     if not lacks(slots, meal, frame, wishes):
         return None
-    tries = (usual, *(Slot(length, (ANY_HOUR[meal],), meal=meal) for length in (MEAL_MINUTES, QUICK_MINUTES)))
+    tries = [usual, *(Slot(length, (ANY_HOUR[meal],), meal=meal) for length in (MEAL_MINUTES, QUICK_MINUTES))]
+    if meal == "Lunch" and not wishes.has_children:  # a late one leaves the morning whole
+        tries.insert(1, Slot(MEAL_MINUTES, (LATE_LUNCH,), meal=meal))
     fitted = (inserted(rest, slot, frame) for slot in tries for rest in (slots, loosened(slots)))
     put_off = (inserted(with_a_later_rest(loosened(slots)), slot, frame) for slot in tries)
     return next(filter(None, chain(fitted, put_off)), None)

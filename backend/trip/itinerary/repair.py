@@ -12,7 +12,7 @@ from backend.trip.itinerary.budget import total_of
 from backend.trip.itinerary.mealtimes import with_every_meal
 from backend.trip.itinerary.plan import Item, Line, Trip
 from backend.trip.itinerary.verify import Flaw
-from backend.trip.itinerary.versions import Saving
+from backend.trip.itinerary.versions import ON_SIGHTS, Saving
 from backend.trip.itinerary.wishes import Wishes
 
 SHORTEST_WORTHWHILE_DAYS = 2
@@ -62,7 +62,7 @@ def economised(
         cheaper = build((*savings, saving))
         loses_a_price = cheaper.budget.lacks_essentials and not trip.budget.lacks_essentials
         # Sights are what the trip is for, so they go only if that is enough.
-        is_in_vain = saving in (Saving.FEWER_TICKETS, Saving.NO_TICKETS) and cheaper.budget.total > limit
+        is_in_vain = saving in ON_SIGHTS and cheaper.budget.total > limit
         if cheaper.budget.total < trip.budget.total and not (loses_a_price or is_in_vain):
             return cheaper, (*savings, saving)
     return None
@@ -88,14 +88,19 @@ class Rescue:
     request: TripRequest
 
 
-def with_hostels(other: Rescue, cheaper: Trip, request: TripRequest) -> Rescue:
-    """Offers hostels in place of the other rescue, if `cheaper`, which has them, fits the budget."""
-    costs = cheaper.budget
-    if costs.limit is None or costs.total > costs.limit:
+def with_hostels(
+    other: Rescue | None,
+    savings: Sequence[Saving],
+    build: Callable[[tuple[Saving, ...]], Trip],
+    request: TripRequest,
+) -> Rescue | None:
+    """Offers hostels, if they would meet the budget with no sight given up. Otherwise the other rescue stands."""
+    costs = build((*(each for each in savings if each not in ON_SIGHTS), Saving.ROOMS)).budget
+    if costs.limit is None or costs.total > costs.limit or costs.lacks_essentials:
         return other
     total = Money(amount=round(costs.total, 0), currency=costs.currency).written(request.country)
-    text = f"{other.text} Or stay in hostels, which would bring it to about {total}."
-    return Rescue(text, "Stay in hostels", request.but(hostels_ok=True))
+    said = f"{other.text} Or stay in hostels" if other else "To keep the paid sights, stay in hostels"
+    return Rescue(f"{said}, for about {total} in all.", "Stay in hostels", request.but(hostels_ok=True))
 
 
 def rescue(trip: Trip, wishes: Wishes, flaws: Sequence[Flaw]) -> Rescue | None:

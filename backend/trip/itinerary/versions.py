@@ -32,6 +32,7 @@ class Saving(StrEnum):
 
 
 ON_ROOMS = frozenset({Saving.PRIVATE_ROOMS, Saving.ROOMS})
+ON_SIGHTS = frozenset({Saving.FEWER_TICKETS, Saving.NO_TICKETS})
 _STYLES = {
     Saving.PRIVATE_ROOMS: "room_style",
     Saving.ROOMS: "room_style",
@@ -141,12 +142,13 @@ def kept_for(request: TripRequest, versions: Sequence[Version], *, is_undo: bool
     changed = changed_fields(old.request, request)
     restyled = {each for each, style in _STYLES.items() if style in changed}
     is_eased = "budget" in changed and _has_room(old, request)
+    restyled |= {*ON_SIGHTS, Saving.ROOMS} if "hostels_ok" in changed else set()
     if lifted := set(old.savings) & (set(Saving) if is_eased else restyled):  # a repair may bring them back
         old = old.but(
             savings=tuple(each for each in old.savings if each not in lifted),
             stays={} if ON_ROOMS & lifted else old.stays,
             journeys=() if Saving.FARES in lifted else old.journeys,
-            items=() if lifted & {Saving.FEWER_TICKETS, Saving.NO_TICKETS} else old.items,
+            items=() if lifted & ON_SIGHTS else old.items,
         )
     for name in set(old.request.skipped) - set(request.skipped):
         old = _put_back(old, name, versions)
