@@ -119,10 +119,12 @@ def _basis(offer: Offer, request: Request, inquiry: Inquiry) -> Reply:
     return Reply(text[0].lower() + text[1:])
 
 
-def _fees(offer: Offer, request: Request, _: Inquiry) -> Reply:
+def _fees(offer: Offer, request: Request, inquiry: Inquiry) -> Reply:
     steps = f"the total is made of {' '.join(offer.receipt.steps)}. " if offer.receipt.steps else ""
     facts = (*rules_for(request).columns(offer).values(), *offer.notes)
-    held = [fact for fact in facts if any(mentions(fact, word) for word in _CHARGES)]
+    held = [
+        fact for fact in facts if any(mentions(fact, word) for word in (*_CHARGES, *inquiry.pointer.names))
+    ]
     steps += f"It also lists “{'”, “'.join(held)}”. " if held else ""
     if offer.unknown:
         return Reply(f"{steps}The source does not say what {words.listed(offer.unknown)} would add.")

@@ -12,7 +12,7 @@ Topic = Literal[
     "distance", "weather", "hotel", "cost", "link", "watch", "stays", "sights", "transport", "nearby",
     "booked", "version", "entry", "savings", "access", "open", "rain", "route", "rides", "what_if", "other",
     "stock", "commission", "left", "biggest", "nights", "walking", "free_time", "busiest", "airport", "packing",
-    "safety", "currency", "meals", "check_in", "kind", "free_sights", "rooms", "luggage",
+    "safety", "currency", "meals", "check_in", "kind", "free_sights", "rooms", "luggage", "unknown",
 ]  # fmt: skip
 
 
@@ -52,7 +52,7 @@ class Inquiry(Value):
     """The plan to compare with, from 1. 0 is the one before."""
     unread: tuple[str, ...] = ()
     """The words of a question about a plan that its topic does not account for."""
-    order: str = ""
-    """The words of a change that came with it, and was not made."""
+    others: tuple["Inquiry", ...] = ()
+    """The further questions of the same message."""
     supposed: str = ""
     """The words of a change that it only wonders about."""

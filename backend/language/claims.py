@@ -15,6 +15,8 @@ from backend.language.sentence import Sentence
 Act = Literal["request", "change", "question", "yes", "no", "undo", "refresh", "chat"]
 Op = Literal["set", "add", "avoid", "allow", "drop", "more", "less"]
 Several = Literal["compare", "basket"]
+PREVIOUS = -2
+"""As the number of a version, the one before the latest."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ class Transfer:
     town: str
     departs: time
     origin: str = ""
+    day: int = 0
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,7 @@ class Shown:
     """The destinations that were suggested."""
     is_unchanged: bool = False
     """The last message about the plan was declined or held back."""
+    last_message: str = ""
 
 
 @dataclass(frozen=True)
@@ -108,6 +112,8 @@ class Claim:
     """How the words were taken, where they could mean something else."""
     is_sure: bool = True
     """A model may overrule a claim that is not."""
+    stops: tuple[str, ...] | None = None
+    """The stops of a plan that it is for. With None, the towns that are named beside it."""
 
     @property
     def sign(self) -> int:
@@ -158,6 +164,8 @@ class Reading:
     """The refusal is only that none of the words could be used."""
     is_limited: bool = False
     """Some unread words seem to limit the rest, as "but not the flights" does."""
+    is_guess: bool = False
+    """For a trip: the change is likely to be what was meant, and should be offered before it is made."""
     idle: tuple[Claim, ...] = ()
     """For a trip: what the message asks for that the request had already."""
     version: int = 0

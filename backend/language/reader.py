@@ -112,7 +112,9 @@ def _applied(proposal: Proposal, situation: Situation) -> Reading:
     form, old, dialogue = filled(proposal, situation), situation.request, situation.dialogue
     tokens = proposal.unread | tokens_of(*form.unused)
     covered = tokens_of(*(claim for claim in proposal.claims if claim not in form.unused))
-    unread = stretches(proposal.sentence, tokens - (covered - proposal.unread), covered)
+    unread = stretches(
+        proposal.sentence, tokens - (covered - proposal.unread), covered, is_whole=bool(situation.shown.towns)
+    )
     is_whole = proposal.is_sure and not unread and form.request.category is not None
     if situation.shown.towns:  # a reply says what it did not do, and the plan need not go on saying so
         request = with_remarks(_without_done(form.request, proposal, covered), list(form.notes.values()), ())
@@ -121,7 +123,7 @@ def _applied(proposal: Proposal, situation: Situation) -> Reading:
     is_pending = bool(dialogue.questions)
     after = dialogue.after(old) if old and not is_pending else Dialogue(earlier=dialogue.earlier)
     reading = Reading(
-        "change" if old else "request", request, after.but(questions=tuple(form.questions)), None, None,
+        "change" if old else "request", request, after.but(questions=tuple(form.questions)), None, proposal.inquiry,
         frozenset(form.stated), form.notes, unread, is_whole, proposal.stands_alone,
     )  # fmt: skip
     # A trip's place that we do not know is asked about, so that the answer can finish the change.
@@ -134,7 +136,9 @@ def _applied(proposal: Proposal, situation: Situation) -> Reading:
         is_limited = any(
             grammar().at("limiting", proposal.sentence, at, claimed=True) for at in proposal.unread
         )
-        return replace(reading, idle=_idle(proposal, situation), is_limited=is_limited)
+        return replace(
+            reading, idle=_idle(proposal, situation), is_limited=is_limited, is_guess=not proposal.is_sure
+        )
     refusal = fault or _not_understood(proposal, old)
     if is_pending:
         refusal = f"{PARDON} {dialogue.questions[0].text}"
@@ -187,8 +191,13 @@ def _not_in_english(proposal: Proposal, situation: Situation) -> Reading:
     return Reading("request", request, dialogue, unread=unread, is_whole=False)
 
 
-def stretches(sentence: Sentence, tokens: frozenset[int], covered: set[int]) -> tuple[str, ...]:
-    """The unread tokens as phrases. Small words between two of them are kept, so that each reads as it was typed."""
+def stretches(
+    sentence: Sentence, tokens: frozenset[int], covered: set[int], *, is_whole: bool = False
+) -> tuple[str, ...]:
+    """The unread tokens as phrases. Small words between two of them are kept, so that each reads as it was typed.
+
+    Tokens that are `is_whole` clauses keep their commas too.
+    """
     joined, filler = set(tokens), words().filler
     for at, following in pairwise(sorted(tokens)):
         between = range(at + 1, following)
@@ -196,7 +205,13 @@ def stretches(sentence: Sentence, tokens: frozenset[int], covered: set[int]) -> 
             joined.update(between)
     after = {at + 1 for at in tokens} - covered
     joined |= {at for at in after if grammar().at("travel_wish", sentence, at)}
-    runs = runs_of([at for at in sorted(joined) if not sentence.is_break(at)])
+    runs = runs_of(
+        [
+            at
+            for at in sorted(joined)
+            if not sentence.is_break(at) or (is_whole and {at - 1, at + 1} <= joined)
+        ]
+    )
     return tuple(_quoted(sentence.typed(run[0], run[-1] + 1), _LONGEST_QUOTE) for run in runs)
 
 

@@ -106,6 +106,7 @@ async def load_version(
     store: Store, owner: str, session_id: str, number: int
 ) -> tuple[Plan | None, Notebook]:
     versions = [turn.plan for turn in await load_exchanges(store, owner, session_id) if turn.plan.is_version]
+    number += (len(versions) + 1) * (number < 0)  # counted back from the latest, which is -1
     if not 0 < number <= len(versions):
         return None, Notebook()
     return await load_notebook(store, owner, session_id, until=versions[number - 1].run_id)

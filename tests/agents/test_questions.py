@@ -7,7 +7,7 @@ import pytest
     ("search", "question", "said"),
     [
         ("car in Faro 2-9 July", "how much is the deposit?", ["“deposit $"]),
-        ("car in Faro 2-9 July", "what is the excess?", ["it lists “excess $"]),
+        ("car in Faro 2-9 July", "what is the excess?", ["“excess $"]),
         ("Pixel 9 or iPhone 16?", "which is cheaper?", ["Pixel 9: ", "iPhone 16: "]),
         ("Pixel 9 or iPhone 16?", "are they in stock?", ["Pixel 9 (", "iPhone 16 ("]),
         ("iPhone 15 128GB", "which is cheapest?", ["the cheapest is iPhone 15 128GB (", "was left out"]),

@@ -38,8 +38,6 @@ def test_at_the_names_a_hotel_unless_it_is_a_place(fields, text, name, area):
         ("restaurant in Austin friday 7pm with jazz", "jazz"),
         (f"{FLIGHT} 3 July economy or business", "or business"),
         ("concerts in Austin for 3 days from friday", "for 3 days"),
-        ("plan a 5 day trip to Rome in May staying in hostels", "hostels"),
-        ("plan a 5 day trip to Rome in May in a hostel", "hostel"),
     ],
 )
 def test_a_wish_that_no_field_holds_is_listed(fields, text, wish):

@@ -1,5 +1,10 @@
+import ast
+import re
+from pathlib import Path
+
 import pytest
 
+from backend.language import vocabulary
 from backend.language.grammar import Grammar
 from backend.language.sentence import Sentence
 
@@ -42,3 +47,19 @@ def test_a_malformed_pattern_is_named(grammar):
 )
 def test_numbers(text, numbers):
     assert [token.number for token in Sentence(text).tokens if token.number] == numbers
+
+
+def test_every_pattern_that_the_source_names_is_defined():
+    """A pattern written inside a function is compiled only when that line runs."""
+    calls = {"at", "before", "find", "take", "says", "match", "within"}
+    for file in Path(vocabulary.__file__).parent.rglob("*.py"):
+        for call in (
+            each for each in ast.walk(ast.parse(file.read_text("utf-8"))) if isinstance(each, ast.Call)
+        ):
+            for argument in call.args if getattr(call.func, "attr", "") in calls else ():
+                if isinstance(pattern := getattr(argument, "value", None), str):
+                    vocabulary.grammar().at(pattern, Sentence(""), 0)
+                    assert not re.fullmatch(r"\w+_\w+", pattern) or vocabulary.grammar().rows(pattern), (
+                        file,
+                        pattern,
+                    )

@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from backend.domain.request import Buyer, Pin, Window
+from backend.language.plans.hints import granted_by
 from backend.language.reader import read
-from backend.language.rules.rewording import granted_by
 from backend.trip.itinerary import tastes
 from backend.trip.itinerary.fixtures import REST
 from backend.trip.itinerary.losses import losses

@@ -105,6 +105,9 @@ def first(text):
         ("Do Barberini Palace at sunset on the last full day", "pinned Barberini Palace on day 8, 17:00–19:00"),
         ("Do I need a visa? I'm Malaysian", "passport: Malaysia"),
         ("No, the trip is 26 to 31 October", "6 days, Tue 26 Oct – Sun 31 Oct"),
+        ("we need to be back by 6 on Friday", "keeping day 4 free 18:00–23:00"),
+        ("we want to leave the hotel at 10", "starting the days at 10:00"),
+        ("Three temples in one day is too many", "fewer temples"),
         ("not Ryanair", "avoiding Ryanair"),
     ],
 )  # fmt: skip
@@ -137,7 +140,7 @@ def test_a_restaurant_gives_its_day_to_another_kind():
         (n, i) for n, day in enumerate(plan.trip.days, 1) for i in day.items if i.kind == "meal" and i.url
     )
 
-    assert changed(f"Skip {meal.title}. Somewhere Japanese instead") == {
+    assert changed(f"Skip {meal.title}. Can we have ramen instead?") == {
         "skipped": (meal.title,),
         "pinned": (Pin(name="Akira", days=(number,)),),
     }
@@ -196,15 +199,11 @@ def test_a_day_or_an_hour_of_something_else_is_never_the_trips(seed):
     "text",
     [
         "a night out without the kids",
-        "we need to be back by 6 on Friday",
-        "we want to leave the hotel at 10",
         "we've booked the train to Naples",
         "my sister lives in Paris",
         "I love Paris",
-        "Let's start with breakfast at 8",
         "A week is too long in one hotel",
         "two nights in a ryokan",
-        "Three temples in one day is too many",
         "Paris on Friday",
         "our friends are coming from Milan",
         "We couldn't get Uffizi tickets for Friday at 10am",

@@ -139,6 +139,8 @@ async def test_one_flight_moves_alone_or_not_at_all(chat):
         ("No flights before 9am", "leaving after 09:00; leaving for home after 09:00"),
         ("Add a day at the end", "10 days, Tue 26 Oct – Thu 4 Nov"),
         ("Leave a day later but come home the same day", "8 days, Wed 27 Oct – Wed 3 Nov"),
+        ("Don't start at 9 on Friday", "keeping day 4 free until 11:00"),
+        ("Budget is $9000 now, the hotel could be nicer", "budget: $9,000; better rooms"),
         ("No hostels, Dad is 74", "no hostels"),
         ("Late dinners, this is Italy", "dinner after 20:00"),
     ],
@@ -152,7 +154,6 @@ def test_it_changes_what_it_names_once(text, changes):
     [
         "Stay two more days and fly back on the 8th",
         "Friday is going to be heavy. No early starts.",
-        "Don't start at 9 on Friday",
         "Two of us will arrive on Thursday",
         "One of us is flying from Paris",
         "A direct flight home please",
@@ -163,7 +164,6 @@ def test_it_changes_what_it_names_once(text, changes):
         "We'll get a hotel for the last two nights",
         "She naps at 12 on travel days",
         "Make it cheaper but keep the flights",
-        "Two nights in Vienna at the end",
     ],
 )
 def test_a_wish_is_not_widened_or_halved(text):
@@ -171,8 +171,10 @@ def test_a_wish_is_not_widened_or_halved(text):
     assert "nothing has changed" in turn(text).question.lower()
 
 
-def test_a_complaint_beside_a_change_is_not_passed_over():
-    assert turn("Budget is $9000 now, the hotel could be nicer").changes[-1].startswith("not done")
+def test_a_stop_that_is_added_at_the_end_comes_last():
+    changes = changed("Two nights in Vienna at the end")
+
+    assert (changes["last_stop"], changes["nights_at"]) == ("Vienna", {"Vienna": 2})
 
 
 @pytest.mark.parametrize(
@@ -180,7 +182,7 @@ def test_a_complaint_beside_a_change_is_not_passed_over():
     [
         ("How many rooms is that price for?", "Each stay is priced for 1 room"),
         ("Where can I leave my suitcase on Friday?", "No source says where bags"),
-        ("Do we need cash on Friday?", "I cannot answer the part about “cash”"),
+        ("Do people tip on Fridays?", "I cannot answer that"),
         ("Does the hotel have a casino?", "I cannot answer the part about “casino”"),
     ],
 )

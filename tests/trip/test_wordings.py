@@ -1,9 +1,23 @@
 """Ordinary wording is understood, and what is not understood does no harm."""
 
+import re
+from pathlib import Path
+from random import Random
+from typing import get_args
+
 import pytest
 
-from backend.language.rules.rewording import advice_for
-from tests.trip.test_messages import changed, turn
+from backend.domain.inquiry import Topic
+from backend.domain.request import Buyer
+from backend.language.learned.parts import intents
+from backend.language.plans.hints import advice_for
+from backend.language.plans.proposer import COMMANDS, HANDLERS
+from backend.language.reader import read
+from backend.trip.messages.shown import situation_for
+from backend.trip.messages.turn import turn_of
+from scripts import marked_messages
+from scripts.marked_messages import by_kind, parsed
+from tests.trip.test_messages import TODAY, changed, tour, turn
 
 
 @pytest.mark.parametrize(
@@ -65,7 +79,6 @@ def test_a_wish_for_one_day_or_stop_does_not_spread():
     "text",
     [
         "Yeet Barberini Palace on Friday",
-        "Zap the art museums",
         "Swap Barberini Palace for a volcano",
         "Somewhere sunnier in place of Florence",
         "Skip Florence and find us a yacht",
@@ -76,7 +89,6 @@ def test_a_wish_for_one_day_or_stop_does_not_spread():
         "Food budget of 50 a day",
         "Skip Barberini Palace but not on Friday",
         "Three temples in Rome is too many",
-        "Is the hotel any good? Also drop Barberini Palace",
     ],
 )
 def test_half_a_message_is_not_acted_on(text):
@@ -107,3 +119,75 @@ def test_a_change_that_is_wondered_about_is_only_priced(text):
 
 def test_the_advice_is_on_the_subject():
     assert advice_for(["a quieter hotel"]).startswith("For a stay")
+
+
+def test_every_intent_that_the_model_gives_for_a_plan_has_a_reader():
+    messages = by_kind(Path(marked_messages.__file__).with_name("sentences"))["trip"]
+    marked = {intent for line in messages for intent in re.findall(r"\{(\S+) ", line)}
+    topics = {f"?{topic}" for topic in (*get_args(Topic), "if", "flight", "sight", "day")}
+
+    assert marked <= {*intents()}
+    assert marked - topics == {*HANDLERS, *COMMANDS, "other"}
+
+
+def test_no_marked_message_raises_an_error():
+    messages = by_kind(Path(marked_messages.__file__).with_name("sentences"))["trip"]
+
+    for line in Random(1).sample(messages, 200):
+        reading = turn(parsed(line)[0].text)
+        assert reading.changes or reading.question or reading.answer or reading.kind == "new", line
+
+
+def test_an_unsure_change_is_offered_and_not_made():
+    reading = turn("Paris on Friday")
+
+    assert reading.question.startswith("Do you mean this: a day trip to Paris on day 4?")
+    assert changed("Paris on Friday") == {} and reading.dialogue.offered.day_trips
+
+
+def test_a_sight_that_shares_a_name_with_its_town_never_drops_the_town():
+    assert "stops" not in changed("Skip the Vatican")
+
+
+def test_words_beyond_the_models_reach_are_not_lost():
+    reading = turn("The weather here has been lovely all week. " * 30 + "Skip Florence")
+
+    assert reading.question.startswith("I could not act on") and not reading.changes
+
+
+@pytest.mark.parametrize(
+    ("before", "text", "plain"),
+    [
+        ("What is Barberini Palace?", "take it out", "skip Barberini Palace"),
+        ("What's on Friday?", "keep that day free", "keep Friday free"),
+        ("We want a day off", "Friday", "keep Friday free"),
+    ],
+)
+def test_a_message_may_lean_on_the_one_before(before, text, plain):
+    notebook, plan = tour()
+    last = plan.but(message=before, question=turn(before).question)
+    situation = situation_for(text, notebook, last, Buyer(), TODAY)
+
+    assert turn_of(read(text, situation), situation, notebook, last).changes == turn(plain).changes != ()
+
+
+async def test_a_question_beside_a_change_is_answered_from_the_changed_plan(chat):
+    await chat.say("3 days in Lisbon in October from London")
+
+    plan = await chat.say("Make it 4 days. How many nights is that in Lisbon?")
+
+    assert len(plan.trip.days) == 4 and "Lisbon: 3 nights" in plan.reply
+
+
+@pytest.mark.soak
+async def test_one_part_can_be_put_back_and_an_undo_can_be_redone(chat):
+    await chat.say("3 days in Lisbon in October from London")
+    await chat.say("dinner at 9pm")
+    await chat.say("a slower pace")
+
+    restored = (await chat.say("put dinner back how it was")).request
+    undone = (await chat.say("undo")).request
+    redone = (await chat.say("I didn't mean to undo that, bring it back")).request
+
+    assert (restored.dinner, restored.pace) == (None, "slow") == (redone.dinner, redone.pace)
+    assert undone.dinner is not None

@@ -25,6 +25,7 @@ from backend.domain.request.searches import (
 from backend.domain.request.terms import (
     ADULT_FROM,
     BOOKINGS,
+    IN_ONE_TOWN,
     INFANT_BELOW,
     JOURNEYS,
     MOST_PARTS,
@@ -52,7 +53,7 @@ from backend.domain.request.terms import (
 from backend.domain.request.trip import Appointment, DayTrip, Pin, StopWishes, TripRequest
 
 __all__ = [
-    "ADULT_FROM", "BOOKINGS", "INFANT_BELOW", "JOURNEYS", "MOST_PARTS", "MOST_PEOPLE", "MOST_STOPS",
+    "ADULT_FROM", "BOOKINGS", "INFANT_BELOW", "IN_ONE_TOWN", "JOURNEYS", "MOST_PARTS", "MOST_PEOPLE", "MOST_STOPS",
     "REMARKS", "SHAPES", "UNCHECKED", "AirRequest", "AnyModeRequest", "AnywhereRequest", "Appointment",
     "BaseRequest", "Budget", "BusRequest", "Buyer", "Cabin", "CarClass", "CarRequest", "Category",
     "Condition", "Dates", "DayTrip", "EventRequest", "FerryRequest", "Flexible", "FlightRequest", "Goal",

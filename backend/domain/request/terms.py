@@ -17,6 +17,7 @@ Category = Literal[
 ]  # fmt: skip
 JOURNEYS = ("flight", "train", "bus", "ferry", "journey", "anywhere")
 BOOKINGS = (*JOURNEYS, "hotel", "car")
+IN_ONE_TOWN = ("hotel", "car", "event", "restaurant")
 """The categories that are priced for exact days."""
 REMARKS = ("assumptions", "unread", "language")
 """The fields that say how a request was read, and not what it asks for."""

@@ -50,7 +50,7 @@ def apply_field(form: Form, claim: Claim) -> None:
     elif field.name == "product":
         _product(form, claim)
     elif field.is_list:
-        _list(form, claim, field)
+        _list(form, replace(claim, op="avoid") if claim.op == "less" else claim, field)
     else:
         _single(form, claim, field)
 

@@ -18,7 +18,7 @@ from backend.language.sentence import Sentence
 from backend.language.values import Booking
 from backend.language.vocabulary import grammar
 
-FIELDS = ("appointment", "limit", "first_stop", "last_stop", "sets_off_for")
+FIELDS = ("appointment", "limit", "restored", "first_stop", "last_stop", "sets_off_for")
 _NO_LOOP = "A route stays in each town once, so it cannot both start and finish in {}. Nothing has changed."
 MEAL_MINUTES, OTHER_MINUTES = 90, 120
 
@@ -31,6 +31,8 @@ def apply_fitting(form: Form, claims: Sequence[Claim]) -> None:
                 _appointment(form, claim, claim.value)
             case "limit":
                 _limit(form, *claim.value)
+            case "restored":
+                form.write(*claim.value)
             case "first_stop" | "last_stop":
                 _route_end(form, claim)
             case "sets_off_for":
@@ -96,6 +98,8 @@ def _limit(form: Form, field: str, value: object) -> None:
         if isinstance(value, int) and value > adults and towns:
             who = words.count(adults, "adult")
             form.refuse(field, f"Each room needs an adult, and this plan has {who}. Say first who is going.")
+    elif field == "hostels_ok":
+        form.put(room_style="cheap")
     elif field == "city_count" and towns and isinstance(value, int):
         if value < len(towns):
             form.put(stops=towns[:value])
@@ -117,7 +121,9 @@ def _route_end(form: Form, claim: Claim) -> None:
 
 def _thin_out(form: Form, claims: Sequence[Claim]) -> None:
     """ "Fewer temples" keeps some, and "no temples" none."""
-    thinned = {claim.value for claim in claims if claim.quote.lower().startswith("fewer")}
+    thinned = {
+        claim.value for claim in claims if claim.op == "less" or claim.quote.lower().startswith("fewer")
+    }
     kept = set(form.get("fewer")) - {claim.value for claim in claims}
     form.imply(fewer=tuple(sorted((thinned | kept) & set(form.get("dislikes")))))
 

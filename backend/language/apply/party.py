@@ -61,6 +61,9 @@ def apply_party(form: Form, claims: Sequence[Claim]) -> None:
             form.put(for_women=False)
     _seat_infants(form, claims)
     is_counted = any(claim.field in ("travellers", "children", "child_ages", "infants") for claim in claims)
+    is_counted |= (
+        form.is_change and old.travellers > old.adults
+    )  # "with the kid" is the one that they have told of
     if not is_counted and any(claim.field == "others" for claim in claims):
         if old.category == "trip":
             form.note("others", UNCOUNTED)

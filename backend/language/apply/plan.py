@@ -141,6 +141,11 @@ def apply_at_stops(form: Form, claim: Claim, places: Sequence[Claim]) -> None:
     if claim.field == "hotel":
         _hotel(form, claim, claim.value, towns)
         return
+    if claim.field == "hostels_ok":
+        form.put(no_hostels=False, **({} if towns else {"hostels_ok": True}))
+        for town in towns:
+            _at(form, town, hostels_ok=True, room_style="cheap")
+        return
     shown = form.situation.shown
     meant = towns or [town.name for town in shown.towns]
     is_a_step_up = (claim.field, claim.value) == ("room_style", "comfort") and _A_STEP_UP.search(claim.quote)
@@ -168,6 +173,8 @@ def apply_at_stops(form: Form, claim: Claim, places: Sequence[Claim]) -> None:
 
 def _towns_of(form: Form, claim: Claim, places: Sequence[Claim]) -> list[str]:
     """The towns that are named just after it, or in a change, just before. A journey is known by where it goes."""
+    if claim.stops is not None:
+        return list(claim.stops) if len(form.situation.shown.towns) > 1 else []
     stops, reach = (
         [town.name for town in form.situation.shown.towns],
         _FURTHEST_TOWN_WORDS if form.situation.shown.towns else 2,

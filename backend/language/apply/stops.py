@@ -92,7 +92,7 @@ def place_near(form: Form, mention: Mention, name: str, near: Place | None = Non
     """Near the route, Valencia is the one in Spain. An airport stands for its city."""
     nearby = tuple(entry for entry in mention.candidates if near and entry.country == near.country)
     is_famous = any(entry.fame >= _FAMOUS for entry in mention.candidates)
-    if nearby and near and is_wide(near):  # on a tour of Spain, so is Córdoba
+    if nearby:  # and so is Córdoba, though its namesake is famous too
         is_famous &= max(e.fame for e in mention.candidates) - max(e.fame for e in nearby) > _FAR_BETTER_KNOWN
     if countries := _countries_in(mention):
         mention = Mention(mention.text, countries)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from backend.domain.matching.text import fold, stem
 from backend.domain.matching.tokens import tokenise
+from backend.domain.request import IN_ONE_TOWN
 from backend.language.grammar import Match
 from backend.language.rules.category import Verdict
 from backend.language.rules.scan import Scan
@@ -34,7 +35,6 @@ _PHRASES = (
     "versus",
     "buying",
 )
-_IN_ONE_TOWN = ("hotel", "car", "event", "restaurant")
 
 
 @cache
@@ -91,7 +91,7 @@ def word_features(scan: Scan, cues: Sequence[Match], category: str) -> list[list
     classes = padded(
         [w if scan.is_small(at) or not w.isalpha() else kinds[at] or "_" for at, w in enumerate(words[:size])]
     )
-    group = "town" if category in _IN_ONE_TOWN else category
+    group = "town" if category in IN_ONE_TOWN else category
     rows = []
     for at, token in enumerate(sentence.tokens):
         row = [

@@ -16,7 +16,7 @@ from backend.language.learned.features import (
     sentence_features,
     word_features,
 )
-from backend.language.learned.tags import Tagged, Tags
+from backend.language.learned.tags import Tags, spans_in
 from backend.language.rules.category import Verdict
 from backend.language.rules.scan import Scan
 
@@ -71,18 +71,14 @@ def tags_of(scan: Scan, cues: Sequence[Match], kind: str) -> Tags:
     if not len(scan.sentence):
         return Tags()
     likeliest, odds = _run(tagger_for(kind), word_features(scan, cues, kind))
-    spans = list[Tagged]()
-    for at, label in enumerate(likeliest):
-        edge, _, tag = label.partition("-")
-        is_glued = scan.sentence.tokens[at].glued and "mark" not in map(
-            scan.sentence.kind, (at - 1, at)
-        )  # "3S"
-        if spans and spans[-1].end == at and (is_glued or (edge, tag) == ("I", spans[-1].tag)):
-            spans[-1] = Tagged(spans[-1].tag, spans[-1].start, at + 1)
-        elif tag:
-            spans.append(Tagged(tag, at, at + 1))
+    sentence = scan.sentence
+    glued = {
+        at
+        for at, t in enumerate(sentence.tokens)
+        if t.glued and "mark" not in (t.kind, sentence.kind(at - 1))
+    }
     by_token = [defaultdict[str, float](float) for _ in odds]
     for summed, row in zip(by_token, odds, strict=True):
         for label, chance in row.items():
             summed[label.partition("-")[2] or "none"] += chance
-    return Tags(spans, by_token)
+    return Tags(spans_in(likeliest, glued), by_token)

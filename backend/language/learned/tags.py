@@ -1,6 +1,6 @@
 """What the tagger says of a sentence's words."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -37,3 +37,15 @@ class Tags:
 
     def of(self, tag: Tag, least: float = 0) -> list[Tagged]:
         return [span for span in self.spans if span.tag == tag and self.odds(tag, span) >= least]
+
+
+def spans_in(labels: Sequence[str], glued: Collection[int] = ()) -> list[Tagged]:
+    """A `glued` token, as the S of "3S", stays with the one before."""
+    spans = list[Tagged]()
+    for at, label in enumerate(labels):
+        edge, _, tag = label.partition("-")
+        if spans and spans[-1].end == at and (at in glued or (edge, tag) == ("I", spans[-1].tag)):
+            spans[-1] = Tagged(spans[-1].tag, spans[-1].start, at + 1)
+        elif tag:
+            spans.append(Tagged(tag, at, at + 1))
+    return spans

@@ -75,9 +75,7 @@ def _checked(rules: Proposal, said: ModelProposal, situation: Situation) -> Prop
             elif held := checker.checked(each):
                 claims.append(held)
         except Unfounded:
-            # The rules may have reworded a clause about a plan, and then a true quote is not found.
-            is_read = situation.shown.towns and any(claim.field == each.field for claim in rules.claims)
-            unfounded += each.field not in ("filler", "category") and not is_read
+            unfounded += each.field not in ("filler", "category")
     if 4 * unfounded > len(claims) + unfounded:
         return None
     common = words().foreign.get(language, ()) if is_foreign else ()

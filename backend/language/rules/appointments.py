@@ -1,31 +1,24 @@
-"""Reads the travellers' own appointments: "we have Vatican tickets for the 12th at 9am", and changes to them.
+"""Reads the travellers' own appointments: "we have Vatican tickets for the 12th at 9am".
 
 Their days and times are claimed here, so that they are never taken for the trip's or a flight's.
 """
 
 from dataclasses import replace
 
-from backend.domain.request import Appointment
 from backend.language.claims import Listed
 from backend.language.dates.phrases import find_dates
 from backend.language.grammar import Match
 from backend.language.rules.listed import find_listed
 from backend.language.rules.plan_parts import clause_at, name_after, whens_in
 from backend.language.rules.scan import Finding, Scan, overlap
-from backend.language.sentence import Sentence, Span, tokens_of
+from backend.language.sentence import Span, tokens_of
 from backend.language.values import Booking, PlanEntry, hours_in
-from backend.language.vocabulary import words
 
 _LONGEST_NAME = 5
-_WHEN = (
-    "Give its day and time, as in “we have booked {} on day 2 at {}”, and the day will be planned around it."
-)
 _AROUND = "<booking_word> | <moving> | <meal> | for #number [people] | we (have | got) | add | matinee | performance"
 
 
 def claim_appointments(scan: Scan) -> None:
-    for old in getattr(scan.request, "appointments", ()):
-        _claim_change(scan, old)
     for match in scan.find("own_event"):
         _claim_own_event(scan, match)
     cues = scan.find("appointment")
@@ -76,30 +69,6 @@ def _claim(scan: Scan, finding: Finding, scope: range, *spans: Span) -> None:
     scan.claim("appointment", finding)
 
 
-def _claim_change(scan: Scan, old: Appointment) -> None:
-    """It is named by any word of its name, in a clause that says nothing but to move it or drop it."""
-    own = {token.word for token in Sentence(old.name, words().spellings).tokens} - words().filler
-    named = [
-        at
-        for at in range(len(scan.sentence))
-        if own & {scan.word(at), scan.word(at)[:-1]} and scan.sentence.is_free(at)
-    ]
-    if not named:
-        return
-    scope = _scope(scan, named[0])
-    booking, said = _timed(scan, Booking(old.name, old.is_meal), scope)
-    known: list[Span] = [*said, *scan.within(f"{_AROUND} | <calling_off>", scope)]
-    others = (
-        at for at in scope if at not in named and not any(each.start <= at < each.end for each in known)
-    )
-    is_off, is_only_a_meal = scan.says("calling_off", scope), all(scan.at("meal", at) for at in named)
-    if any(map(scan.is_content, others)) or (is_only_a_meal and not (is_off or scan.says("moving", scope))):
-        return
-    if is_off or booking.day or booking.at:
-        words_said = [Finding("plan", at, at + 1, booking, "avoid" if is_off else "set") for at in named]
-        _claim(scan, words_said[0], scope, *known, *words_said)
-
-
 def _claim_own_event(scan: Scan, event: Match) -> None:
     """ "Meeting friends for brunch on Sunday at 11" names no place, and is called by its own words."""
     scope = _scope(scan, event.start)
@@ -135,11 +104,6 @@ def _claim_new(scan: Scan, cue: Match, scope: range) -> None:
     finding = Finding("plan", name.start, name.end, booking)
     if booking.day and booking.at and (is_booked or not listed):
         _claim(scan, finding, scope, cue, *said)
-    elif is_booked and not listed and cue.meaning != "other" and scan.situation.shown.towns:
-        scan.sentence.claim(scope.start, scope.stop, "plan")
-        scan.claim(
-            "doubt", finding, _WHEN.format(*((f"dinner at {title}", "8pm") if is_meal else (title, "10am")))
-        )
     elif is_booked and not scan.situation.shown.towns and cue.meaning != "other":
         cue.claim("plan")
         for span in said:

@@ -63,6 +63,7 @@ def claim_changes(scan: Scan, category: Category | None) -> None:
 def _claim_travel(scan: Scan, category: Category | None) -> None:
     for match in scan.find("clock_shift"):
         _claim(scan, time_field(category, scan.leg_before(match.start)), match, values.minutes_in(match))
+    scan.take("same_dates")
     _claim_each(scan, "exact (dates | date) [only]", "flexibility", "drop")
     _claim_each(scan, "other_part", "doubt", "set", _WHICH_LEG)
     keeps_end = bool(
@@ -157,6 +158,10 @@ def _claim_number(scan: Scan, at: int, category: Category | None) -> None:
         scan.claim(asked, finding, DatePhrase(at, at + 1, str(whole), "day", first, first, day))
     elif asked == "budget" or (request.budget and number >= LEAST_BARE_BUDGET):
         scan.claim("budget", finding, values.Sum(number))
+    elif scan.before("<at_least> [a | an]", at):  # a rating, or stars, or people
+        scan.claim(
+            "doubt", finding, f"At least {number} of what? Say, for example, “rated {number} or more”."
+        )
     elif meal and 0 < abs(whole - meal.hour % 12) <= _NEAR_HOURS:
         scan.claim("doubt", finding, f'Is that the time or the party? Say "at {whole}" or "for {whole}".')
     elif number == whole <= MOST_PEOPLE and len(scan.sentence) > 1:

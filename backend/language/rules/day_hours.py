@@ -1,42 +1,28 @@
-"""Reads when the days or one day should start, and the hour of one day's lunch or dinner.
+"""Reads when the days or one day should start.
 
-Each is found from its parts (a cue, an hour and perhaps a day) in any order, if their clauses say nothing else.
+It is found from its parts (a cue, an hour and perhaps a day) in any order, if their clauses say nothing else.
 """
 
 from dataclasses import replace
 from datetime import time
 
 from backend.domain.request import Window
-from backend.domain.request.trip import MealTime
 from backend.language.grammar import Match
 from backend.language.rules.plan_parts import clause_at, days_in
 from backend.language.rules.scan import Finding, Scan
 from backend.language.sentence import Span, tokens_of
 from backend.language.values import Hours, hours_in
 
-_LATEST_START, _EARLIEST_LUNCH, _EARLIEST_DINNER = time(14), time(11), time(16)
+_LATEST_START = time(14)
 
 
 def claim_day_hours(scan: Scan) -> None:
-    for cue in scan.find("<lunch_or_dinner>") if scan.situation.shown.towns else ():
-        _claim_meal(scan, cue)
     for cue in scan.find("getting_up"):
         _claim_start(scan, cue)
 
 
-def _claim_meal(scan: Scan, cue: Match) -> None:
-    meal = "Lunch" if scan.word(cue.start) == "lunch" else "Dinner"
-    if not (parts := _parts(scan, cue, "around_a_meal", is_late=meal == "Dinner")):
-        return
-    hour, at, day, spans = parts
-    is_fitting = _EARLIEST_LUNCH <= at < _EARLIEST_DINNER if meal == "Lunch" else at >= _EARLIEST_DINNER
-    is_plain = not scan.says("<denial> | no | before | without", _tokens(scan, spans))
-    if day and is_fitting and is_plain and not scan.at("is | was", hour.end):
-        _claim(scan, spans, "limit", ("meal_times", MealTime(day=day, meal=meal, at=at)))
-
-
 def _claim_start(scan: Scan, cue: Match) -> None:
-    if not (parts := _parts(scan, cue, "around_a_start", is_late=False)):
+    if not (parts := _parts(scan, cue)):
         return
     hour, at, day, spans = parts
     is_limit = scan.before("before | until | till | til | earlier than", hour.start) is not None
@@ -48,13 +34,11 @@ def _claim_start(scan: Scan, cue: Match) -> None:
         return
     if day:
         _claim(scan, spans, "limit", ("starts_on", {day: at}))
-    elif scan.situation.shown.towns or is_limit:
+    elif is_limit:
         _claim(scan, spans, "day_starts", Hours(Window(), at))
 
 
-def _parts(
-    scan: Scan, cue: Match, around: str, *, is_late: bool
-) -> tuple[Match, time, int, list[Span]] | None:
+def _parts(scan: Scan, cue: Match) -> tuple[Match, time, int, list[Span]] | None:
     """The hour, its time, the day's number or 0, and all the words that say them."""
     if not scan.sentence.is_free(cue.start):
         return None
@@ -66,8 +50,8 @@ def _parts(
             break
     if len(hours) != 1 or len(days) > 1 or (days and len(days[0].value) != 1):
         return None
-    spans: list[Span] = [cue, hours[0], *days, *scan.within(f"<{around}> | <daily>", reach)]
-    said = hours_in(replace(hours[0], meaning="at"), is_late)[0]
+    spans: list[Span] = [cue, hours[0], *days, *scan.within("<around_a_start> | <daily>", reach)]
+    said = hours_in(replace(hours[0], meaning="at"), is_late=False)[0]
     known = tokens_of(*spans)
     is_alone = all(
         scan.sentence.is_free(n) and (n in known or scan.is_small(n) or scan.sentence.kind(n) == "mark")

@@ -4,9 +4,8 @@ from dataclasses import replace
 from datetime import time
 
 from backend.domain.request import Window
-from backend.domain.request.trip import KeptFree
 from backend.language.grammar import Match
-from backend.language.rules.plan_parts import clause_at, days_in, whens_in
+from backend.language.rules.plan_parts import clause_at, whens_in
 from backend.language.rules.scan import Finding, Scan
 from backend.language.rules.stance import markers_before
 from backend.language.sentence import Span
@@ -14,18 +13,11 @@ from backend.language.values import DAY_MINUTES, clock, hours_in, minutes_in
 
 _AFTER_LUNCH, _USUAL_REST_MINUTES = 14 * 60, 120
 _EVENING = time(18)
-_PARTS = {
-    "morning": Window(after=time(6), before=time(12)),
-    "afternoon": Window(after=time(14), before=time(18)),
-    **dict.fromkeys(("evening", "night"), Window(after=time(18), before=time(23))),
-}
-_LIE_IN_ENDS = time(11)
 _DINNERS = {"late": Window(after=time(20)), "early": Window(before=time(18))}
 
 
 def claim_limits(scan: Scan) -> None:
     """Each is a claim on `limit`, whose value is the request's field and what it is to be."""
-    _claim_for_one_day(scan)
     _claim_rest(scan)
     for match in scan.find("lunch at <any_time> !at"):
         hours = hours_in(replace(match, meaning="at"), is_late=False)[0]
@@ -77,27 +69,6 @@ def _claim(scan: Scan, span: Span, field: str, value: object) -> None:
 def _is_for_one_day(scan: Scan, clause: range) -> bool:
     is_dated = any(each.kind == "day" and each.start in clause for each in whens_in(scan))
     return is_dated and not scan.says("daily", clause)
-
-
-def _claim_for_one_day(scan: Scan) -> None:
-    for match in scan.find("one_day_limit") if scan.situation.shown.towns else ():
-        if markers_before(scan, match.start):
-            continue
-        said = next(days_in(scan, range(match.start, match.end)), None)
-        finding = Finding("plan", match.start, match.end, None)
-        if not (said and said.value):
-            scan.claim("doubt", finding, f"“{match.parts('a_day')[0].typed}” is not a day of this trip.")
-            continue
-        day = said.value[0]
-        if match.meaning == "lighter":
-            count = sum(each.kind == "sight" and each.day == day for each in scan.situation.shown.listed)
-            _claim(scan, match, "most_on_day", {day: max(1, count - 1 - (count > 3))})
-        elif match.meaning == "part":
-            hours = _PARTS[scan.word(match.parts("a_part")[0].start)]
-            _claim(scan, match, "kept_free", KeptFree(day=day, hours=hours))
-        else:
-            hours = _PARTS["morning"].but(before=_LIE_IN_ENDS)
-            _claim(scan, match, "kept_free", KeptFree(day=day, hours=hours))
 
 
 def _claim_rest(scan: Scan) -> None:

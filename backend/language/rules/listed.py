@@ -10,6 +10,7 @@ from backend.language.sentence import Sentence
 from backend.language.vocabulary import words
 
 _JOINERS = frozenset({"of", "the", "and", "de", "is", "s"})
+_ALSO_CALLED = {"kid": "children", "child": "children", "toddler": "children", "gig": "concert"}
 _SHORTEST_MISSPELT, _ALIKE = 6, 85
 _ORDINARY = (
     "<interest> | <a_stay> | <fare_word> | <diet> | <stay_unit> | <weekday> | <daypart> | <meal> | <pace>"
@@ -35,6 +36,13 @@ def find_listed(scan: Scan, *, is_led: bool = False) -> list[Finding]:
             start = end - 1
         start += 1
     return found
+
+
+def also_called(noun: str) -> str:
+    """In the singular, and as a listing would say it."""
+    noun = noun.removesuffix("es") if noun.endswith("ches") else noun
+    noun = noun if noun.endswith("ss") else noun.removesuffix("s")
+    return _ALSO_CALLED.get(noun, noun)
 
 
 @lru_cache(maxsize=4096)

@@ -56,7 +56,13 @@ def _backpacking(scan: Scan, proposal: Proposal) -> Proposal:
         for name, what in (("room_style", "beds"), ("meal_style", "meals"))
         if not (_first(proposal, name) or scan.before("<denial> | no", cue.start))
     )
-    return replace(proposal, claims=(*proposal.claims, *cheap))
+    claims = list(cheap)
+    beds = [
+        replace(each, field="limit", value=("hostels_ok", True), note="")
+        for each in claims
+        if each.field == "room_style"
+    ]
+    return replace(proposal, claims=(*proposal.claims, *claims, *beds))
 
 
 def _first(proposal: Proposal, field: str) -> Claim | None:

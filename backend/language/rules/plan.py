@@ -1,6 +1,7 @@
-"""Reads what a trip's travellers have arranged, and their changes to its days: sights, day trips and free days.
+"""Reads what a request for a trip says of its days: what is arranged, sights, day trips and free days.
 
-These come before the survey, or "move it to Friday" would move the trip, and "staying with friends" would add to the party.
+These come before the survey, or "Sintra on Friday" would be the trip's date, and "staying with friends" would add to
+the party.
 """
 
 from dataclasses import replace
@@ -10,8 +11,6 @@ from backend.domain.request import TripRequest, Window
 from backend.language.claims import Op
 from backend.language.rules.appointments import claim_appointments
 from backend.language.rules.day_hours import claim_day_hours
-from backend.language.rules.dishes import claim_dishes
-from backend.language.rules.kinds import claim_kinds
 from backend.language.rules.limits import claim_limits
 from backend.language.rules.listed import find_listed
 from backend.language.rules.plan_parts import (
@@ -19,12 +18,10 @@ from backend.language.rules.plan_parts import (
     days_in,
     name_after,
     place_at,
-    stop_named,
     with_when,
 )
 from backend.language.rules.scan import Finding, Scan
 from backend.language.rules.stance import markers_before
-from backend.language.rules.stops import claim_stops
 from backend.language.sentence import Span
 from backend.language.values import Hours, Mention, PlanEntry, hours_in
 from backend.places import candidates
@@ -33,7 +30,6 @@ FIELDS = (
     "sight",
     "day_trip",
     "free_day",
-    "swapped_days",
     "hotel",
     "own_stay",
     "travel_by",
@@ -42,9 +38,6 @@ FIELDS = (
     "appointment",
     "limit",
     "amenities",
-    "sets_off_for",
-    "first_stop",
-    "last_stop",
 )
 _LATE_START = time(10, 30)
 _BY_DAY = "journeys between stops are by day, since every night has a room"
@@ -60,19 +53,13 @@ def claim_plan(scan: Scan) -> None:
     claim_appointments(scan)
     for match in scan.find("the <daypart> one"):  # and not one o'clock
         scan.sentence.claim(match.end - 1, match.end, "plan")
-    for match in scan.find("headcount") if scan.situation.shown.towns else ():
-        scan.claim("travellers", Finding("plan", match.start, match.end, match.whole("heads")))
-    _claim_flight_hours(scan)
     claim_day_hours(scan)
     _claim_day_starts(scan)
     claim_limits(scan)
-    claim_stops(scan)
     named = find_listed(scan)
     _claim_arranged(scan, named)
     _claim_named(scan, [each for each in named if scan.sentence.claims[each.start] == "listed"])
-    claim_kinds(scan)
     _claim_unlisted(scan)
-    claim_dishes(scan)
     _claim_days(scan)
     for match in scan.find("travel_by"):
         is_hired = match.meaning == "car" and scan.says("rent | hire | rental | renting | hiring")
@@ -85,23 +72,13 @@ def claim_plan(scan: Scan) -> None:
             scan.claim("travel_by", finding, op="avoid")
 
 
-def _claim_flight_hours(scan: Scan) -> None:
-    """ "No flights before 9" holds both ways."""
-    for match in scan.find("no_flights") if scan.situation.shown.towns else ():
-        if said := hours_in(match.parts("window")[0], is_late=False)[0]:
-            hours = Hours(Window(after=said.window.before, before=said.window.after))
-            for name in ("departs", "returns"):
-                scan.claim(name, Finding("plan", match.start, match.end, hours))
-
-
 def _claim_day_starts(scan: Scan) -> None:
     for match in scan.find("day_start"):
         if day := scan.at(
             "on <a_day>", match.end
         ):  # it is not for every day, and nor is that the trip's date
-            if not scan.situation.shown.towns:
-                scan.sentence.claim(match.start, day.end, "plan")
-                scan.give_up(Finding("plan", match.start, day.end, None))
+            scan.sentence.claim(match.start, day.end, "plan")
+            scan.give_up(Finding("plan", match.start, day.end, None))
             continue
         hours = hours_in(replace(match, meaning="at"), is_late=False)[0] if match.meaning == "at" else None
         starts = hours or Hours(Window(), _LATE_START)
@@ -214,22 +191,15 @@ def _claim_arranged(scan: Scan, named: list[Finding]) -> None:
             (match, *rooms, *fares, *scan.within("already | all | own", clause)) if room or fares else ()
         ):
             each.claim("plan")
-    for match in scan.find("another_room") if scan.situation.shown.towns else ():
-        scan.claim("hotel", Finding("plan", match.start, match.end, PlanEntry(""), "avoid"))
     for match in scan.find("(stay | room | rooms) at"):
         if name := name_after(scan, match.end):
             scan.claim("hotel", name, PlanEntry(scan.sentence.typed(name.start, name.end)))
 
 
 def _is_the_way_there(scan: Scan, fare: Span) -> bool:
-    """ "Our tickets are booked" is, but not "Louvre tickets", nor "the train to Kyoto" in the middle of a tour."""
-    if scan.word(fare.end) == "to" and scan.situation.shown.towns:
-        return bool(stop_named(scan, place_at(scan, fare.end + 1))) and (
-            scan.word(fare.start).startswith("flight") or len(scan.situation.shown.towns) < 2
-        )
-    if scan.word(fare.start).startswith("ticket"):
-        return not scan.is_content(fare.start - 1) and scan.word(fare.end) not in ("for", "to")
-    return scan.word(fare.start).startswith("flight") or len(scan.situation.shown.towns) < 2
+    """ "Our tickets are booked" is, but not "Louvre tickets"."""
+    is_for_something = scan.is_content(fare.start - 1) or scan.word(fare.end) in ("for", "to")
+    return not (scan.word(fare.start).startswith("ticket") and is_for_something)
 
 
 def _claim_named(scan: Scan, named: list[Finding]) -> None:
@@ -258,24 +228,12 @@ def _claim_named(scan: Scan, named: list[Finding]) -> None:
             and not scan.says("<pinning> | <marker>")
         ):
             finding.op = "add"
-    leaving = [
-        each.value[0]
-        for each in named
-        if each.op == "avoid" and each.value[0].day and each.value[0].kind != "hotel"
-    ]
-    is_exchange = len(named) == 2 and scan.says("swap | switch") and all(each.value[0].day for each in named)
     for finding in named:
         clause, entry = (
             clause_at(scan, finding.start),
             PlanEntry(scan.sentence.typed(finding.start, finding.end), finding.value),
         )
         entry = with_when(scan, finding, days, entry)
-        if is_exchange:
-            other = next(each for each in named if each is not finding)
-            finding.op, entry = "set", replace(entry, days=(other.value[0].day,))
-        elif finding.op == "set" and leaving and not entry.days and leaving[0].town == finding.value[0].town:
-            is_staying = finding.value[0].day and not scan.says("exchange | instead")
-            entry = entry if is_staying else replace(entry, days=(leaving[0].day,))
         if finding.op == "set" and scan.says("closed | shut | sold out", clause):
             scan.give_up(finding)
             continue
@@ -324,8 +282,7 @@ def _claim_unlisted(scan: Scan) -> None:
 
 
 def _claim_days(scan: Scan) -> None:
-    """Frees a day, swaps two, or tells the way home from the way out by its day."""
-    shown, request = scan.situation.shown, scan.request
+    """A free day, and the hour of leaving on the last."""
     for match in scan.find("freeing"):
         op = _op(scan, Finding("plan", match.start, match.end, None))
         for day in days_in(scan, clause_at(scan, match.start)):
@@ -339,34 +296,3 @@ def _claim_days(scan: Scan) -> None:
     ):
         if leaves := hours_in(match.parts("window")[0], is_late=False)[0]:
             scan.claim("returns", Finding("plan", match.start, match.end, leaves))
-    for match in scan.find("swap | switch") if not scan.claims else ():
-        if len(days := list(days_in(scan, range(match.end, len(scan.sentence))))) == 2 and all(
-            day.value for day in days
-        ):
-            match.claim("plan")
-            scan.claim("swapped_days", days[0], PlanEntry("", days=(days[0].value[0], days[1].value[0])))
-        else:
-            scan.unused.update(at for day in days for at in range(day.start, day.end))
-    for verb in scan.find("<leaving> | fly | flying | flight") if request and shown.towns else ():
-        _claim_way_home(scan, verb)
-
-
-def _claim_way_home(scan: Scan, verb: Span) -> None:
-    """To "leave at noon" on the trip's last day is to go home."""
-    assert scan.request
-    fresh, after = (
-        Scan.of(scan.sentence.text, scan.situation),
-        range(verb.end, clause_at(scan, verb.start).stop),
-    )
-    last = scan.request.nights + 1
-    day = next((each for each in days_in(fresh, after) if last in each.value and 1 not in each.value), None)
-    hours = next(iter(fresh.within("window", after)), None)
-    if (
-        day
-        and hours
-        and all(map(scan.sentence.is_free, (day.start, hours.start)))
-        and not scan.says("instead", after)
-    ):
-        for span in (verb, day):
-            scan.sentence.claim(span.start, span.end, "plan")
-        scan.claim("returns", Finding("plan", hours.start, hours.end, hours_in(hours, is_late=False)[0]))

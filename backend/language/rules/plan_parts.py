@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import time, timedelta
 
-from backend.domain.place import Place, is_wide, lies_in
+from backend.domain.place import Place
 from backend.domain.request import Window
 from backend.language.dates.days import Day
 from backend.language.dates.phrases import find_dates
+from backend.language.grammar import Match
 from backend.language.rules.scan import Finding, Scan
 from backend.language.sentence import Span
 from backend.language.values import Mention, PlanEntry, hours_in, part_of_day
@@ -19,8 +20,10 @@ _MEALS = {"lunch": Window(after=time(12), before=time(14)), "dinner": Window(aft
 _LOOSE_HOURS = {
     "early": Window(before=time(10)),
     "sunset": Window(after=time(17), before=time(19)),
+    "after_breakfast": Window(after=time(9), before=time(11)),
     "before_lunch": Window(before=time(11, 30)),
     "after_lunch": Window(after=time(13), before=time(17)),
+    "before_dinner": Window(after=time(15), before=time(18)),
     "after_dinner": Window(after=time(19, 30)),
 }
 
@@ -40,7 +43,8 @@ def days_in(scan: Scan, clause: range) -> Iterator[Finding]:
     for match in (each for each in scan.find("plan_day") if each.start in clause):
         match.claim("day")
         number = int(match.number or (1 if "arrival" in match.typed else len(dates)))
-        if "full_day" in match or "last_evening" in match:
+        is_last_night = scan.at("(last | final) (night | evening)", match.end - 1)
+        if "full_day" in match or "last_evening" in match or is_last_night:
             number = number + 1 if match.number else number - 1
         yield Finding(
             "day", match.start, match.end, (number,) if 0 < number <= (len(dates) or number) else ()
@@ -125,11 +129,6 @@ def stop_named(scan: Scan, mention: Mention | None) -> Place | None:
     return next((town for town in scan.situation.shown.towns if town.name in names), None)
 
 
-def stops_in(scan: Scan, clause: range) -> list[tuple[Mention, Place]]:
-    found = (place_at(scan, at) for at in clause)
-    return [(mention, town) for mention in found if mention and (town := stop_named(scan, mention))]
-
-
 def whens_in(scan: Scan) -> list[Finding]:
     """Each single day as a `Day`, and each time of day as its match."""
     fresh, request = Scan.of(scan.sentence.text, scan.situation), scan.request
@@ -148,14 +147,6 @@ def whens_in(scan: Scan) -> list[Finding]:
     return found + [Finding("time", match.start, match.end, match) for match in fresh.find("window")]
 
 
-def is_inside_the_area(scan: Scan, mention: Mention) -> bool:
-    """Whether it is in the country or region that is being toured."""
-    area = scan.request and scan.request.destination
-    return bool(
-        area and is_wide(area) and any(lies_in(entry.place(""), area) for entry in mention.candidates)
-    )
-
-
 def _own_part(scan: Scan, span: Span, days: list[Finding]) -> range:
     """Its clause, as far as an "and" between two days: "the zoo on Friday morning and the park on Sunday"."""
     clause = clause_at(scan, span.start)
@@ -164,6 +155,10 @@ def _own_part(scan: Scan, span: Span, days: list[Finding]) -> range:
     start = max((at for at in joints if at < span.start), default=clause.start)
     own = range(start, min((at for at in joints if at > span.start), default=clause.stop))
     return own if any(at in own for at in starts) else clause
+
+
+def loose_hours(match: Match) -> Window:
+    return _LOOSE_HOURS.get(match.meaning) or part_of_day(match.parts("daypart")[0])
 
 
 def with_when(scan: Scan, span: Span, days: list[Finding], entry: PlanEntry) -> PlanEntry:
@@ -186,7 +181,7 @@ def with_when(scan: Scan, span: Span, days: list[Finding], entry: PlanEntry) -> 
     hours = hours or (Window(after=time(17)) if scan.says("last_evening", clause) else None)
     for match in scan.within("loose_hours", clause)[:1]:
         match.claim("hours")
-        hours = _LOOSE_HOURS.get(match.meaning) or part_of_day(match.parts("daypart")[0])
+        hours = loose_hours(match)
     for match in scan.find("window", claimed=True):
         if scan.before("loose_hours", match.end):
             continue

@@ -8,20 +8,29 @@ from backend.domain.request import JOURNEYS, Request
 from backend.language.claims import Act, Claim, Proposal, Situation
 from backend.language.goods import is_a_product
 from backend.language.grammar import Match
+from backend.language.learned.parts import REMARK
+from backend.language.plans.proposer import propose_for_plan
 from backend.language.rules import plan
 from backend.language.rules.category import Verdict, category_of, classify
 from backend.language.rules.changes import claim_changes, claim_leftovers
+from backend.language.rules.follow_up import framed, parts_in
 from backend.language.rules.goods import claim_goods
-from backend.language.rules.guard import begins_a_trip, excuse_remarks, guard
 from backend.language.rules.opening import settled
-from backend.language.rules.questions import inquiry_in, is_a_question, is_an_order, split_order, supposed_in
+from backend.language.rules.plan_parts import place_at, stop_named
+from backend.language.rules.questions import inquiry_in, is_a_question
 from backend.language.rules.request import claim_travel, proposal_of, propose_request
-from backend.language.rules.rewording import reworded
 from backend.language.rules.scan import Finding, Scan
 from backend.language.rules.stance import markers_before
 from backend.language.rules.survey import survey
-from backend.language.values import Mention
+from backend.language.values import Mention, Step
 from backend.places import candidates
+
+_LONGEST_PLAIN = 5
+# On a plan, the words for these cannot be about anything else, as a day, an hour or a person can.
+_PLAIN_FIELDS = (
+    "amenities", "carriers", "currency", "diet", "fare_style", "filters", "for_women", "hire_car", "meal_style",
+    "nonstop", "pace", "passport", "room_style", "sight", "step_free", "unread",
+)  # fmt: skip
 
 
 def propose(text: str, situation: Situation) -> Proposal:
@@ -32,8 +41,6 @@ def propose(text: str, situation: Situation) -> Proposal:
         if first.category == "product" and step and step.end == len(scan.sentence):
             first = Proposal(scan.sentence, "request", unread=scan.unread, is_sure=False)
         return replace(first, stands_alone=_stands_alone(scan, first))
-    if situation.shown.towns and not situation.asked and (undo := _undo_in(scan)):
-        return undo
     if (command := scan.at("command", 0)) and command.end == len(scan.sentence):
         if command.meaning == "chat" and not situation.dialogue.questions:
             return Proposal(scan.sentence, "question", inquiry=Inquiry(topic="link"))
@@ -48,35 +55,39 @@ def propose(text: str, situation: Situation) -> Proposal:
     alone = propose(text, replace(situation.afresh, only=None))
     if alone.language != "en":
         return replace(alone, act="change")
-    is_planned = bool(situation.shown.towns) and not situation.asked
-    change = _change(text, situation, request)
+    if situation.shown.towns and not situation.asked:
+        return _about_a_plan(scan)
+    change = _change(Scan.of(text, situation))
     is_whole = bool(change.claims) and not change.unread
     if is_whole and all(claim.field in ("wants_advice", "seen_price") for claim in change.claims):
         return change
+    is_plain = (
+        is_whole
+        and len(scan.sentence) <= _LONGEST_PLAIN
+        and not scan.says("<question> | <denial> | too | also")
+    )
+    parts = () if situation.asked or (is_plain and request.category != "product") else parts_in(scan, request)
+    is_new = any(part.intent == "new_search" for part in parts)
+    if (
+        is_new
+        and alone.category
+        and (change.category == request.category or _is_another_request(scan, alone, request))
+    ):
+        return alone
+    if parts and not (is_whole and all(part.intent in (REMARK, "other", "?more") for part in parts)):
+        return framed(scan, parts, _change)
     is_asking = not situation.asked and is_a_question(scan, is_read=is_whole, is_idle=not change.claims)
-    if is_planned and (supposed := supposed_in(scan)):
-        wondered = _change(supposed, situation, request)
-        if wondered.claims and not wondered.unread and all(each.field != "doubt" for each in wondered.claims):
-            return Proposal(scan.sentence, "question", inquiry=Inquiry(topic="what_if", supposed=supposed))
-        is_asking = True
-    elif is_planned and is_an_order(scan, change):
-        is_asking = False
     is_goods = alone.category == "product" != request.category
     is_about_offers = is_asking and (scan.says("pointing") or (is_goods and not scan.says("buying")))
     is_wordy = alone.unread and len(alone.unread) > 2 * len(alone.claims) - 2
     is_chat = is_wordy and not scan.says("wanting") and not (alone.is_sure and alone.stands_alone)
     fields = {claim.field for claim in change.claims}
     is_an_edit = not fields.isdisjoint(plan.FIELDS) and fields.isdisjoint({"destination", "length"})
-    is_an_edit |= is_planned and is_whole and change.sentence.text != scan.sentence.text
-    is_about_offers = is_about_offers or (is_planned and is_asking and scan.says("(is | are) there", [0]))
     is_follow_up = is_about_offers or is_chat or (is_whole and is_goods) or is_an_edit
     if not is_follow_up and _is_another_request(scan, alone, request):
         return alone if situation.only in (None, alone.category) else propose(text, situation.afresh)
     if is_asking:
-        asked, order = split_order(scan) if is_planned else ("", "")
-        inquiry = (
-            inquiry_in(Scan.of(asked, situation)).but(order=order) if asked and order else inquiry_in(scan)
-        )
+        inquiry = inquiry_in(scan)
         return Proposal(scan.sentence, "question", inquiry=inquiry, is_sure=inquiry.topic != "other")
     if scan.says("going_back") and all(claim.field in ("departs", "goal") for claim in change.claims):
         return Proposal(scan.sentence, "undo", is_sure=False)
@@ -86,18 +97,32 @@ def propose(text: str, situation: Situation) -> Proposal:
     return change
 
 
-def _undo_in(scan: Scan) -> Proposal | None:
-    """Beside "undo that", a reason is passed over, and an order is left unread."""
-    starts = [each.start for each in scan.clauses] + [each.start for each in scan.find("so | and")]
-    undo = next(filter(None, (scan.at("undoing", at) for at in starts)), None)
-    if undo is None or scan.says("version"):
-        return None
-    if scan.situation.shown.is_unchanged and scan.says("undoing_that"):
-        return Proposal(scan.sentence, "no")  # "that" was never done
-    rest = (range(max(each.start, undo.end), each.stop) for each in scan.clauses)
-    orders = (each for each in rest if each and scan.says("<edit_verb> | <requesting>", each))
-    unread = frozenset(at for each in orders for at in each if (at, scan.word(at)) != (each.start, "and"))
-    return Proposal(scan.sentence, "undo", unread=unread)
+def _about_a_plan(scan: Scan) -> Proposal:
+    """The rules' reading stands where it is whole and plain, and is short or the only one."""
+    text, situation = scan.sentence.text, scan.situation
+    by_rules = _change(Scan.of(text, situation))
+    is_plain = bool(by_rules.claims) and not (by_rules.unread or "?" in text or scan.at("question", 0))
+    is_plain &= all(each.field in _PLAIN_FIELDS or isinstance(each.value, Step) for each in by_rules.claims)
+    is_plain &= all(
+        each.field != "sight" or (scan.at("pin | skip | add | put back", 0) and each.value.meant)
+        for each in by_rules.claims
+    )
+    is_plain &= not any(stop_named(scan, place_at(scan, at)) for at in range(len(scan.sentence)))
+    is_plain &= not (scan.says("one_way_only") and scan.says("nonstop"))
+    if is_plain and len(scan.sentence) <= _LONGEST_PLAIN:
+        return by_rules
+    learned = propose_for_plan(text, situation)
+    if learned.act == "request":
+        whole = propose(text, situation.afresh)
+        said = {each.field for each in whole.claims}
+        is_called_one = scan.says("plan | trip | holiday | vacation")
+        if not (is_called_one or (learned.is_sure and said & {"destination", "length"})):
+            return Proposal(scan.sentence, "change", "trip", unread=frozenset(range(len(scan.sentence))))
+        is_only_a_place = (
+            said == {"destination"} and not is_called_one
+        )  # "what about Portugal?" keeps the rest
+        return replace(whole, act="change") if is_only_a_place else whole
+    return by_rules if is_plain and learned.act == "change" and not learned.claims else learned
 
 
 def _stands_alone(scan: Scan, first: Proposal) -> bool | None:
@@ -114,9 +139,8 @@ def _stands_alone(scan: Scan, first: Proposal) -> bool | None:
     return False if is_relative and not (is_placed and is_cued) else None
 
 
-def _change(text: str, situation: Situation, request: Request) -> Proposal:
-    is_planned = bool(situation.shown.towns) and not situation.asked
-    scan = Scan.of(reworded(text, situation) if is_planned else text, situation)
+def _change(scan: Scan) -> Proposal:
+    situation, request = scan.situation, cast(Request, scan.request)
     verdict = Verdict(request.category)
     if situation.dialogue.offered and (yes := scan.at("agreeing", 0)):
         yes.claim("command")
@@ -154,11 +178,6 @@ def _change(text: str, situation: Situation, request: Request) -> Proposal:
         claim_travel(scan, verdict, cues)
     claim_leftovers(scan, verdict.category)
     _claim_withdrawn(scan, request)
-    if is_planned:
-        guard(scan)
-        verdict = replace(verdict, is_sure=not excuse_remarks(scan))  # a model may find a wish in a remark
-        if not scan.claims and scan.sentence.text != (typed := Scan.of(text, situation).sentence).text:
-            return Proposal(typed, "change", "trip", unread=frozenset(range(len(typed))))
     return proposal_of(scan, "change", verdict, None)
 
 
@@ -192,7 +211,6 @@ def _is_another_request(scan: Scan, alone: Proposal, old: Request) -> bool:
         ours = {place.name for place in (*towns, old.destination) if place}
         is_elsewhere = is_placed and ours.isdisjoint(entry.name for entry in entries)
         is_whole = is_dated or is_cued or scan.says("plan | trip | holiday | vacation")
-        is_whole = is_whole and begins_a_trip(scan, alone)
         return is_elsewhere and is_whole and bool(towns) and not is_led and not scan.says("adding")
     if old.category == "product":
         return is_placed or (is_cued and not is_led)

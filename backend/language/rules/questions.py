@@ -1,14 +1,10 @@
 """Reads a question about the offers or the plan: what it asks, and which offer it points at."""
 
-import re
-from itertools import pairwise
-
 from backend.domain.inquiry import Inquiry, Pointer
 from backend.domain.request import Goal
-from backend.language.claims import Proposal
 from backend.language.rules.listed import find_listed
 from backend.language.rules.mentions import best, find_mentions
-from backend.language.rules.plan_parts import clause_at, days_in
+from backend.language.rules.plan_parts import days_in
 from backend.language.rules.scan import Scan
 from backend.language.sentence import tokens_of
 from backend.language.values import hours_in, sum_in
@@ -18,11 +14,6 @@ _PARTS = (
     "topic", "plan_topic", "plan_question", "ride_mode", "facility", "spending", "share_of_cost", "part_asked", "a_stay",
     "of_money", "leg", "currency", "question", "plain_question", "diet",
 )  # fmt: skip
-_PRESENT = {
-    "went": "go", "left": "leave", "flew": "fly", "took": "take", "stayed": "stay", "skipped": "skip", "dropped": "drop",
-    "added": "add", "cut": "cut", "made": "make", "moved": "move", "swapped": "swap", "came": "come", "did": "do",
-    "going": "go", "leaving": "leave", "staying": "stay", "skipping": "skip", "dropping": "drop", "adding": "add",
-}  # fmt: skip
 
 
 def is_a_question(scan: Scan, *, is_read: bool, is_idle: bool) -> bool:
@@ -33,8 +24,6 @@ def is_a_question(scan: Scan, *, is_read: bool, is_idle: bool) -> bool:
     if scan.situation.only and scan.says("plan_topic") and not scan.says("another_room"):
         return True
     is_marked, is_led = "?" in scan.sentence.text, scan.says("lead")
-    if scan.situation.shown.towns and is_marked and len(scan.clauses) == 1 and scan.at("checking", 0):
-        return True
     for clause in scan.clauses:
         opening = scan.at("{<aside> | and | but | so | also | ok | okay}", clause.start)
         start = opening.end if opening else clause.start
@@ -46,47 +35,12 @@ def is_a_question(scan: Scan, *, is_read: bool, is_idle: bool) -> bool:
     return scan.says("question_anywhere") or (is_open and is_about_offers)
 
 
-def supposed_in(scan: Scan) -> str:
-    """The words of a change that is only wondered about: "a week later", in "is it cheaper a week later?"."""
-    for clause in scan.clauses:
-        opening = scan.at("{<aside> | and | but | so | also | ok | okay}", clause.start)
-        if match := scan.at("wondering", opening.end if opening else clause.start):
-            said = scan.sentence.typed(match.end, clause_at(scan, match.end).stop).rstrip("?.,")
-            said = re.sub(
-                r" (?:cost|be)(?: much| a lot| any)?(?: more| less| cheaper| dearer| extra)?$", "", said
-            )
-            first, _, rest = said.partition(" ")
-            return f"{_PRESENT.get(first.lower(), first)} {rest}".strip()
-    return ""
-
-
-def split_order(scan: Scan) -> tuple[str, str]:
-    """A message's question, and any order that has a sentence of its own beside it."""
-    ends = [at + 1 for at in range(len(scan.sentence)) if scan.word(at) == "."]
-    parts: tuple[list[str], list[str]] = [], []
-    for start, end in pairwise([0, *ends, len(scan.sentence)]):
-        typed = scan.sentence.typed(start, end)
-        parts["?" not in typed and bool(scan.at("{<opener>} !do <edit_verb>", start))].append(typed)
-    return " ".join(parts[0]).strip(), " ".join(parts[1]).strip(" .")
-
-
-def is_an_order(scan: Scan, change: Proposal) -> bool:
-    """ "Do Kyoto first" is one, "can we" begins one, and "Do I need a visa? I'm Malaysian" gives a passport to look up."""
-    passports = {claim.value for claim in change.claims if claim.field == "passport"}
-    if passports - {getattr(scan.request, "passport", None)}:
-        return True
-    if scan.at("(can | could) (we | i | you) [please] !(tell | show | afford | see [the] (other | more))", 0):
-        return bool(change.claims) or not scan.says("<plan_topic> | <plan_question> | !<leaving> <topic>")
-    is_asked = scan.at("do (<subject> | you | they)", 0) or "?" in scan.sentence.text
-    return bool(change.claims and scan.at("do", 0) and not is_asked)
-
-
-def inquiry_in(scan: Scan) -> Inquiry:
+def inquiry_in(scan: Scan, *, is_of_a_place: bool = False) -> Inquiry:
     topics, inquiry = scan.find("topic"), Inquiry(topic="other")
     if topics:
         topic = min(topics, key=lambda each: (each.meaning != "why", each.meaning in _BROAD_TOPICS))
         inquiry = inquiry.but(topic=topic.meaning, amenity=topic.value("amenity"))
-    listed = find_listed(scan)
+    listed = find_listed(scan, is_led=is_of_a_place)
     goals = tokens_of(*scan.find("goal"))  # "the best reviews" points at an offer
     for match in topics:
         if not scan.sentence.is_capitalised(match.start) and match.start not in goals:  # "Shop D"
@@ -101,15 +55,14 @@ def inquiry_in(scan: Scan) -> Inquiry:
 
 
 def _left_over(scan: Scan) -> tuple[str, ...]:
-    """The words of the clauses that ask, which no topic or part of one accounts for."""
+    """The words that no topic or part of one accounts for."""
     known = tokens_of(*(match for name in _PARTS for match in scan.find(name, claimed=True)))
     towns = {town.name.lower() for town in scan.situation.shown.towns}
     named = [each for each in scan.mentions if each.is_well_known or each.text.lower() in towns]
     known |= tokens_of(*named, *(each for each in scan.mentions if each.text.istitle()))
     unsure = tokens_of(*scan.mentions)
-    asking = [each for each in scan.clauses if scan.at("{<opener>} <question>", each.start)] or scan.clauses
     left = (
-        at for clause in asking for at in clause if (scan.is_content(at) or at in unsure) and at not in known
+        at for at in range(len(scan.sentence)) if (scan.is_content(at) or at in unsure) and at not in known
     )
     return tuple(scan.sentence.typed(at, at + 1) for at in left)
 

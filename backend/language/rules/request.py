@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from backend.domain.folding import fold
-from backend.domain.request import JOURNEYS, Category
+from backend.domain.request import IN_ONE_TOWN, JOURNEYS, Category
 from backend.language.claims import Act, Proposal, Several, Situation
 from backend.language.goods import is_a_product
 from backend.language.grammar import Match
@@ -28,7 +28,6 @@ from backend.language.rules.wishes import claim_wishes, find_wishes
 from backend.language.vocabulary import words
 
 _SHORT_NAME_WORDS = 5
-_IN_ONE_TOWN = ("hotel", "car", "event", "restaurant")
 
 
 def propose_request(text: str, situation: Situation) -> Proposal:
@@ -103,7 +102,7 @@ def claim_travel(scan: Scan, verdict: Verdict, cues: list[Match]) -> Several | N
     weigh_sums(scan)
     find_currency(scan)
     find_wishes(scan, category)
-    if category in _IN_ONE_TOWN and category != "car":
+    if category in IN_ONE_TOWN and category != "car":
         find_landmarks(scan)
     find_names(scan, category, is_cued=verdict.cue is not None)
     for wish in scan.find("wish"):
@@ -118,7 +117,7 @@ def claim_travel(scan: Scan, verdict: Verdict, cues: list[Match]) -> Several | N
     weigh_places(scan, category)
     weigh_dates(scan)
     several = join_choices(scan, category) if scan.request is None and category != "anywhere" else None
-    if category in _IN_ONE_TOWN:
+    if category in IN_ONE_TOWN:
         claim_town(scan, category)
     else:
         claim_route(scan, category)

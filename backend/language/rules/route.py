@@ -8,7 +8,7 @@ from backend.language.claims import Several
 from backend.language.rules.hints import SURE
 from backend.language.rules.mentions import best, is_place
 from backend.language.rules.scan import Finding, Scan
-from backend.language.rules.tour import claim_tour_stays, claim_tour_stops
+from backend.language.rules.tour import claim_tour_stays
 
 # Airports this close together serve one place, so "A or B" between them is one search.
 _SAME_PLACE_KM = 130
@@ -68,9 +68,6 @@ def claim_route(scan: Scan, category: Category | None) -> None:
                 finding.start = lead.start
                 scan.claim("passport", finding, best(scan, finding.value).country)
         places = claim_tour_stays(scan, places)
-        if scan.situation.shown.towns:
-            claim_tour_stops(scan, places, refused)
-            return
     ends = _replacements(scan, places, refused)
     for finding in (each for each in refused if each in scan.findings):
         if not finding.is_known:

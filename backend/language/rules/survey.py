@@ -37,7 +37,8 @@ def survey(scan: Scan) -> list[Match]:
             scan.found("driver_age", match, int(match.number or 0))
     find_party(scan)
     for match in scan.find("duration"):
-        scan.found("length", match, length_in(match))
+        if not scan.before("(she | he) is | shes | hes | aged", match.start):
+            scan.found("length", match, length_in(match))
     for match in scan.find("window"):
         if _is_a_time(scan, match):
             scan.found("time", match, match)

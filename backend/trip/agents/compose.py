@@ -15,7 +15,7 @@ from backend.domain.answer import Status
 from backend.domain.dialogue import MOST_UNDOS
 from backend.domain.money import Money
 from backend.domain.request import Pin, StopWishes, TripRequest
-from backend.language.rules.rewording import granted_by
+from backend.language.plans.hints import granted_by
 from backend.trip.agents.state import TripContext, TripState
 from backend.trip.agents.understand import unchanged
 from backend.trip.itinerary import repair as mend
@@ -35,7 +35,8 @@ from backend.trip.itinerary.unmet import cautions, why_not_pinned
 from backend.trip.itinerary.verify import checks_of, find_flaws
 from backend.trip.itinerary.versions import ON_SIGHTS, Saving, version_of
 from backend.trip.itinerary.writeup import say_yes, write_plan, write_reply
-from backend.trip.messages.turn import ONLY_THE_REST
+from backend.trip.messages.answers import answer
+from backend.trip.messages.turn import ONLY_THE_REST, THAT
 
 MOST_REPAIRS = len(Saving) + 2
 MOST_IMAGES = 4
@@ -136,16 +137,22 @@ async def write(state: TripState, runtime: Runtime[TripContext]) -> Update:
     unread = NOT_USED.format(words.listed(f"“{each}”" for each in unused)) if unused else ""
     saved = () if state.earlier else mend.savings_said(state.savings)
     reply = write_reply(plan, (state.replaced, unread, *saved, *news, *(entry if has_new_passport else ())))
-    return {
-        "plan": plan.but(reply=reply, response=write_plan(plan, wishes, findings, state.replaced)),
-        "notebook": _noted(trip, rescue, state).but(
-            cautions=said,
-            entry=entry,
-            advice=tuple(safety_said(trip, wishes, findings)),
-            rates=findings.rates,
-            packing=to_pack(plan.weather, trip, findings),
-        ),
-    }
+    notebook = _noted(trip, rescue, state).but(
+        cautions=said,
+        entry=entry,
+        advice=tuple(safety_said(trip, wishes, findings)),
+        rates=findings.rates,
+        packing=to_pack(plan.weather, trip, findings),
+    )
+    plan = plan.but(reply=reply, response=write_plan(plan, wishes, findings, state.replaced))
+    if state.inquiry:
+        told, numbered = answer(plan, notebook, state.inquiry)
+        response = blocks(*map(text, told.splitlines()), plan.response)
+        plan, notebook = (
+            plan.but(reply=f"{reply}\n{told}", response=response),
+            notebook.but(numbered=numbered),
+        )
+    return {"plan": plan, "notebook": notebook}
 
 
 def _may_offer_hostels(state: TripState) -> bool:
@@ -220,7 +227,7 @@ def _unasked(edit: Edit, state: TripState) -> list[str]:
     granted, last = granted_by(state.plan.message), state.earlier
     if (
         last
-        and last.offer == ONLY_THE_REST
+        and last.offer in (ONLY_THE_REST, THAT)
         and state.standing
         and state.standing.dialogue.offered == edit.now
     ):

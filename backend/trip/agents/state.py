@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Annotated
 
 from backend.domain.dialogue import Dialogue
+from backend.domain.inquiry import Inquiry
 from backend.llm import Models
 from backend.memory.memos import Memos
 from backend.trip.agents.researcher import Researcher
@@ -39,6 +40,8 @@ class TripState:
     """The plan that this turn refines."""
     standing: Notebook | None = None
     """The notebook before this turn. It and the earlier plan stand if the change is not made."""
+    inquiry: Inquiry | None = None
+    """A question that came with the change."""
     is_trial: bool = False
     """The change is only to be priced."""
     is_agreed: bool = False

@@ -30,7 +30,7 @@ def losses(edit: Edit, granted: Collection[str], listed: Collection[Sight]) -> I
     yield from _sights(edit, listed)
     yield from _bookings(edit)
     yield from _journeys(edit, granted)
-    yield from () if "hostel" in granted else _hostels(edit)
+    yield from _hostels(edit)
 
 
 def _stops(edit: Edit, granted: Collection[str]) -> Iterator[str]:
@@ -44,8 +44,8 @@ def _stops(edit: Edit, granted: Collection[str]) -> Iterator[str]:
 def _travellers(edit: Edit, granted: Collection[str]) -> Iterator[str]:
     was, now = edit.was, edit.now
     loses_children = now.travellers - now.adults < was.travellers - was.adults
-    is_fewer = now.travellers < was.travellers
-    if is_fewer and "fewer people" not in granted and (loses_children or "headcount" not in granted):
+    is_counted = "headcount" in granted and not loses_children
+    if now.travellers < was.travellers and "fewer people" not in granted and not is_counted:
         yield f"going as {words.party(now)}, not {words.party(was)}"
 
 

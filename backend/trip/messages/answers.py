@@ -12,7 +12,7 @@ from backend.domain.details import Stay
 from backend.domain.inquiry import Inquiry, Pointer
 from backend.domain.offer import Offer
 from backend.domain.place import Point, km_between
-from backend.language.rules.kinds import also_called
+from backend.language.rules.listed import also_called
 from backend.trip.guides.text import blurb
 from backend.trip.itinerary import tastes
 from backend.trip.itinerary.briefing import weather_said
@@ -48,6 +48,13 @@ Numbered = tuple[tuple[str, str], ...]
 
 def answer(plan: Plan, notebook: Notebook, inquiry: Inquiry) -> tuple[str, Numbered]:
     """A line for each thing that it tells, and any hotels that it lists, by town and name."""
+    answers = [_answer(plan, notebook, each) for each in (inquiry, *inquiry.others)]
+    return "\n".join(dict.fromkeys(said for said, _ in answers)), max(numbered for _, numbered in answers)
+
+
+def _answer(plan: Plan, notebook: Notebook, inquiry: Inquiry) -> tuple[str, Numbered]:
+    if inquiry.topic in ("unknown", "what_if"):
+        return NOT_SAID, ()
     if (trip := plan.trip) is None:
         return _distance(plan, notebook, inquiry) or "There is no plan to answer that from yet.", ()
     named = {place.name for place in inquiry.places}

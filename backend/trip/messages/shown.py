@@ -29,6 +29,7 @@ def situation_for(text: str, notebook: Notebook, last: Plan | None, buyer: Buyer
             shown,
             times=times,
             is_unchanged=bool(last and last.question),
+            last_message=last.message if last else "",
             towns=notebook.towns,
             cheap_stays=tuple(town for town in trip.stops if planned_for.at_stop(town).room_style == "cheap"),
             nights={stop.name: stop.nights for stop in trip.route},
@@ -51,7 +52,8 @@ def _transfers(trip: Trip) -> Iterator[Transfer]:
     for left, stop in pairwise(trip.route):
         between = (item for item in trip.items if left.leaves <= item.start < stop.arrives)
         if rides := [item for item in between if item.kind == "travel"]:
-            yield Transfer(stop.name, rides[-1].start.time(), left.name)
+            day = (rides[-1].start.date() - trip.days[0].date).days + 1
+            yield Transfer(stop.name, rides[-1].start.time(), left.name, day)
 
 
 def _listed(trip: Trip, notebook: Notebook) -> Iterator[Listed]:

@@ -5,10 +5,11 @@ from typing import Literal
 
 from backend.domain import words
 from backend.domain.dialogue import Dialogue
+from backend.domain.inquiry import Inquiry
 from backend.domain.request import TripRequest
 from backend.language.claims import Reading, Situation
+from backend.language.plans.hints import advice_for
 from backend.language.reader import STAYS, read
-from backend.language.rules.rewording import advice_for
 from backend.trip.itinerary.notebook import Notebook
 from backend.trip.itinerary.plan import Plan
 from backend.trip.itinerary.versions import Version, version_of
@@ -19,9 +20,10 @@ from backend.trip.messages.asked import changes_asked
 Kind = Literal["new", "refinement", "answer"]
 BEYOND_US = "I could not act on {}, so nothing has changed."
 ANY_CHANGE = "Try “make it 6 days”, “cheaper hotel” or a question. For another trip, begin with “new trip”."
-BY_ITSELF = "Nothing has changed. To have “{}” done, send it by itself."
 THE_REST = "Say “yes” to do only the rest: {}."
 ONLY_THE_REST = "Do only the rest"
+DID_YOU_MEAN = "Do you mean this: {}? Say “yes”, or put it another way. Nothing has changed yet."
+THAT = "Yes, do that"
 NOT_DONE = "not done: {}. {}"
 REPLACED = "This is a new trip. “{}” is kept: say “undo” to go back to it."
 ALREADY_SO = "The plan was already made with {} in mind, so nothing has changed."
@@ -57,6 +59,8 @@ class TurnReading:
     offer: str | None = None
     is_trial: bool = False
     """The change is only to be priced."""
+    inquiry: Inquiry | None = None
+    """To be answered once the change is made."""
 
 
 def versions_in(notebook: Notebook, last: Plan | None) -> tuple[Version, ...]:
@@ -76,6 +80,16 @@ def restoring(reading: Reading, version: Notebook, situation: Situation) -> Read
 
 
 def turn_of(reading: Reading, situation: Situation, notebook: Notebook, last: Plan | None) -> TurnReading:
+    """A question that comes with a change is answered from the changed plan, or from this one if none is made."""
+    if reading.act == "question" or not (reading.inquiry and last):
+        return _turn(reading, situation, notebook, last)
+    turn = _turn(replace(reading, inquiry=None), situation, notebook, last)
+    if turn.question:
+        return replace(turn, question=f"{answer(last, notebook, reading.inquiry)[0]}\n{turn.question}")
+    return replace(turn, inquiry=reading.inquiry)
+
+
+def _turn(reading: Reading, situation: Situation, notebook: Notebook, last: Plan | None) -> TurnReading:
     before, is_planned = notebook.wishes or Wishes(), bool(last and last.trip)
     is_new = reading.act == "request" or notebook.wishes is None
     kind: Kind = "new" if is_new else "refinement" if is_planned else "answer"
@@ -93,13 +107,14 @@ def turn_of(reading: Reading, situation: Situation, notebook: Notebook, last: Pl
     if reading.refusal or not isinstance(request := reading.request, TripRequest):
         return replace(unchanged, question=reading.refusal or reading.question)
     if reading.inquiry and reading.inquiry.supposed:
-        trial = turn_of(read(reading.inquiry.supposed, situation), situation, notebook, last)
+        trial = turn_of(
+            replace(read(reading.inquiry.supposed, situation), is_guess=False), situation, notebook, last
+        )
         if trial.changes:
             return replace(trial, is_trial=True)
         return replace(unchanged, answer=trial.question or NOT_SAID)
     if reading.inquiry and last:
         said, numbered = answer(last, notebook, reading.inquiry)
-        said += f"\n{BY_ITSELF.format(reading.inquiry.order)}" if reading.inquiry.order else ""
         return replace(unchanged, answer=said, numbered=numbered or notebook.numbered)
     earlier = {} if is_new or reading.act == "undo" else before.assumed
     assumed = {name: note for name, note in earlier.items() if name not in reading.stated}
@@ -142,6 +157,10 @@ def turn_of(reading: Reading, situation: Situation, notebook: Notebook, last: Pl
             offer=ONLY_THE_REST,
             dialogue=situation.dialogue.but(offered=now),
         )
+    if reading.is_guess:
+        left = f" I could not act on {_quoted(reading)}." * bool(reading.unread)
+        question = DID_YOU_MEAN.format("; ".join(changes)) + left
+        return replace(unchanged, question=question, offer=THAT, dialogue=situation.dialogue.but(offered=now))
     by_day = filter(None, [reading.notes.get("travel_by")])
     undone = (
         [NOT_DONE.format(_quoted(reading), advice_for(reading.unread)).rstrip(". ")] if reading.unread else []

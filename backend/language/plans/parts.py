@@ -1,0 +1,152 @@
+"""Corrects the model's parts and slots by what it cannot know: the plan's own names, and what a value looks like."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from backend.domain.matching.text import fold
+from backend.language.learned.parts import LEAST_ODDS, PLAN, REMARK, Part, parts_of
+from backend.language.learned.tags import Tagged
+from backend.language.plans import days, stays
+from backend.language.plans.sights import listed_as
+from backend.language.plans.wish import Wish
+from backend.language.rules.listed import find_listed
+from backend.language.rules.plan_parts import place_at, stop_named
+from backend.language.rules.scan import Scan, overlap
+
+_NAMES = ("what", "town", "old", "who")
+_EDGES = ("in", "on", "to", "at", "for", "from", "and", ",", ".")
+
+
+def wishes_in(scan: Scan) -> list[Wish]:
+    if (order := scan.at("dropping_it", 0)) and order.end == len(scan.sentence):
+        return [Wish(Part("remove", 1, 0, order.end), scan)]
+    parts = _joined(
+        [each for part in parts_of(scan.sentence.text, PLAN) for each in _by_sentence(scan, part)]
+    )
+    return [wish_of(scan, part) for part in parts if part.intent != REMARK]
+
+
+def by_clause(wish: Wish) -> list[Wish]:
+    """Each clause read by itself, for when the model has run two wishes together."""
+    parts = _reread(wish.scan, wish.part, "(, | . | +) &<token> | [,] (and | but | so)")
+    return [wish_of(wish.scan, part) for part in _joined(parts) if part.intent != REMARK]
+
+
+def wish_of(scan: Scan, part: Part) -> Wish:
+    wish = Wish(part, scan)
+    slots = [
+        _retagged(wish, each)
+        for slot in _merged(scan, _with_whole_names(wish))
+        if (each := _trimmed(scan, slot))
+    ]
+    if part.intent == "remove" and not {"what", "town"} & {slot.tag for slot in slots}:
+        slots = [replace(slot, tag="what") if slot.tag == "old" else slot for slot in slots]
+    return Wish(replace(part, slots=tuple(_with_its_towns(wish, slots))), scan)
+
+
+def _with_whole_names(wish: Wish) -> list[Tagged]:
+    """ "Rome Diner 2" is one name, and not a town, a thing and a count."""
+    slots = list(wish.part.slots)
+    for name in find_listed(wish.only(wish.part)):
+        inside = [slot for slot in slots if overlap(slot, name)]
+        is_whole = any(fold(each.name) == fold(wish.typed(name)) for each in name.value)
+        if inside and is_whole:
+            tag = "old" if any(slot.tag == "old" for slot in inside) else "what"
+            slots = [*(slot for slot in slots if slot not in inside), Tagged(tag, name.start, name.end)]
+    return sorted(slots, key=lambda slot: slot.start)
+
+
+def _with_its_towns(wish: Wish, slots: list[Tagged]) -> list[Tagged]:
+    """On a tour, "in Rome" always limits a wish. In a plan with one stop, its name adds nothing."""
+    if wish.part.is_question or wish.part.intent not in (
+        *days.HANDLERS,
+        *stays.HANDLERS,
+        "more",
+        "fewer",
+        "dish",
+    ):
+        return slots
+    if len(wish.shown.towns) == 1:
+        return [slot for slot in slots if slot.tag != "town" or not wish.stop(slot)]
+    named = (place_at(wish.scan, at + 1) for at in wish.tokens if wish.scan.word(at) == "in")
+    towns = [Tagged("town", each.start, each.end) for each in named if each and stop_named(wish.scan, each)]
+    return [*slots, *(town for town in towns if not any(overlap(town, slot) for slot in slots))]
+
+
+def _by_sentence(scan: Scan, part: Part) -> list[Part]:
+    """Two sentences that each have a value, as "Scrap the boat. Add the palace." does, are two wishes."""
+    parts = _reread(scan, part, ". &<token> !(#word <pronoun>)")
+    is_apart = all(each.slots and each.odds >= LEAST_ODDS and not each.is_question for each in parts)
+    return parts if is_apart and len({each.intent for each in parts}) > 1 else [part]
+
+
+def _reread(scan: Scan, part: Part, joint: str) -> list[Part]:
+    joints = [match.end for match in scan.find(joint) if part.start < match.start and match.end < part.end]
+    if not joints:
+        return [part]
+    return [
+        each.moved(start)
+        for start, end in pairwise([part.start, *joints, part.end])
+        for each in parts_of(scan.sentence.typed(start, end), PLAN)
+    ]
+
+
+def _joined(parts: Sequence[Part]) -> list[Part]:
+    """A complaint and its order are one wish, though the model may part them. Only one of the two has a given slot."""
+    joined = list[Part]()
+    for part in parts:
+        last = joined[-1] if joined else None
+        if (
+            last
+            and last.intent == part.intent
+            and _tags(last).isdisjoint(_tags(part))
+            and not part.is_question
+        ):
+            slots, odds = (*last.slots, *part.slots), max(last.odds, part.odds)
+            joined[-1] = replace(last, end=part.end, slots=slots, odds=odds)
+        else:
+            joined.append(part)
+    return joined
+
+
+def _tags(part: Part) -> set[str]:
+    return {slot.tag for slot in part.slots}
+
+
+def _merged(scan: Scan, slots: Sequence[Tagged]) -> Iterator[Tagged]:
+    """A slot that is only "in the" or "our first" belongs to the one after it."""
+    start = None
+    for slot, following in pairwise([*slots, None]):
+        assert slot
+        is_partial = all(
+            scan.is_small(at) or scan.at("first | last | final", at) for at in range(slot.start, slot.end)
+        )
+        if following and following.start == slot.end and is_partial:
+            start = slot.start if start is None else start
+        else:
+            yield replace(slot, start=slot.start if start is None else start)
+            start = None
+
+
+def _trimmed(scan: Scan, slot: Tagged) -> Tagged | None:
+    start, end = slot.start, slot.end
+    while slot.tag in _NAMES and start < end and scan.word(start) in _EDGES:
+        start += 1
+    while start < end and scan.word(end - 1) in _EDGES:
+        end -= 1
+    is_empty = all(scan.word(at) in ("the", "by", "at") for at in range(start, end))
+    return None if is_empty else Tagged(slot.tag, start, end)
+
+
+def _retagged(wish: Wish, slot: Tagged) -> Tagged:
+    if slot.tag == "town" and not wish.stop(slot) and listed_as(wish, slot):
+        return replace(slot, tag="what")
+    if slot.tag == "what" and wish.stop(slot) and not wish.part.is_question:
+        return replace(slot, tag="town")
+    is_a_length = (
+        slot.tag == "time"
+        and wish.match(slot, "clock_span")
+        and not wish.match(slot, "at | after | before | by | h")
+    )
+    return replace(slot, tag="count") if is_a_length else slot

@@ -1,0 +1,134 @@
+"""Says what a message about a plan means. Each part is acted on whole, or is reported as not done."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import cast
+
+from backend.language.claims import PREVIOUS, Act, Claim, Proposal, Situation
+from backend.language.learned.parts import PLAN, SURE_ODDS, parts_of
+from backend.language.learned.tags import Tagged
+from backend.language.plans import days, journeys, restoring, route, sights, stays, travellers
+from backend.language.plans.parts import by_clause, wishes_in
+from backend.language.plans.questions import inquiry_of
+from backend.language.plans.together import together
+from backend.language.plans.wish import Declined, Unread, Wish
+from backend.language.rules.follow_up import only_remarks
+from backend.language.rules.scan import Scan
+from backend.language.sentence import tokens_of
+
+_SUBJECTS = (days, journeys, restoring, route, sights, stays, travellers)
+HANDLERS = {name: handler for subject in _SUBJECTS for name, handler in subject.HANDLERS.items()}
+_DAILY = ("start", "finish", "lunch", "dinner", "slower", "most_sights")
+COMMANDS = ("yes", "no", "undo", "redo", "new_trip")
+
+
+def propose_for_plan(text: str, situation: Situation) -> Proposal:
+    """A whole new trip has the act `request`, and is left to be read as one."""
+    scan = Scan.of(text, situation)
+    if completed := _completing(scan):
+        return completed
+    wishes = [each for wish in wishes_in(scan) for each in _readable(wish)]
+    asking = [each for each in wishes if each.intent.startswith("?")]
+    commands = {each.intent for each in wishes} & {*COMMANDS}
+    commands |= {"undo"} if scan.says("undo_order") and not commands and not asking else set()
+    orders = [
+        (each, _claims_of(each)) for each in wishes if each not in asking and each.intent not in commands
+    ]
+    acted = [each for each, found in orders if found]
+    orders = [(each, found) for each, found in orders if found or not _only_leads_to(each, acted)]
+    claims = together(scan, [claim for _, found in orders for claim in found])
+    if "new_trip" in commands:
+        is_sure = all(each.part.odds >= SURE_ODDS for each in wishes if each.intent == "new_trip")
+        return Proposal(scan.sentence, "request", is_sure=is_sure)
+    if "undo" in commands or "redo" in commands:
+        return replace(
+            _going_back(scan, commands), unread=frozenset(tokens_of(*(each.span for each, _ in orders)))
+        )
+    asked = [*map(inquiry_of, asking)]
+    inquiry = asked[0].but(others=tuple(asked[1:])) if asked else None
+    if inquiry and not orders:
+        return Proposal(scan.sentence, "question", inquiry=inquiry, is_sure=inquiry.topic != "unknown")
+    if not orders and len(commands) == 1:
+        return Proposal(scan.sentence, cast(Act, commands.pop()))
+    if not orders:
+        return only_remarks(scan)
+    unread_tokens = frozenset(tokens_of(*(each.span for each, found in orders if not found)))
+    return Proposal(
+        scan.sentence,
+        "change",
+        "trip",
+        claims,
+        unread_tokens,
+        inquiry=inquiry,
+        is_sure=all(each.is_sure for each in claims),
+    )
+
+
+def _readable(wish: Wish) -> list[Wish]:
+    """The wish, or else its clauses, if each of those can be read and it cannot."""
+    if wish.intent not in (*HANDLERS, "other") or _claims_of(wish) or wish.says("proviso"):
+        return [wish]
+    clauses = by_clause(wish)
+    if len(clauses) < 2 or not all(_claims_of(each) for each in clauses):
+        return [wish]
+    return clauses
+
+
+def _only_leads_to(wish: Wish, acted: Sequence[Wish]) -> bool:
+    """Whether it is a reason for another wish, or brings up its subject: "now the flight home: land by 6"."""
+    if not acted or wish.part.slots:
+        return False
+    is_a_reason = (
+        wish.scan.at("<reason_opening> | so <subject>", wish.part.start) and wish.part.odds < SURE_ODDS
+    )
+    subjects = (each.HANDLERS for each in _SUBJECTS if wish.part.intent in each.HANDLERS)
+    return bool(is_a_reason) or any(each.intent in handlers for handlers in subjects for each in acted)
+
+
+def _going_back(scan: Scan, commands: set[str]) -> Proposal:
+    if "redo" in commands or scan.says("undo_regretted"):
+        return Proposal(
+            scan.sentence, "undo", claims=(Claim("version", "set", PREVIOUS, scan.sentence.text),)
+        )
+    is_undone = scan.situation.shown.is_unchanged and scan.says("undoing_that")  # "that" was never done
+    return Proposal(scan.sentence, "no" if is_undone else "undo")
+
+
+def _completing(answer: Scan) -> Proposal | None:
+    """A bare day or hour, after a wish that was declined for want of one, fills that slot of the wish."""
+    situation, last = answer.situation, answer.situation.shown.last_message
+    found = [(tag, match) for tag in ("day", "time") for match in answer.take(f"bare_{tag}")]
+    if not (situation.shown.is_unchanged and found) or answer.unread:
+        return None
+    wanting = [part for part in parts_of(last, PLAN) if part.intent in HANDLERS]
+    scan = Scan.of(f"{last}\n{answer.sentence.text}", situation)
+    start, tags = len(scan.sentence) - len(answer.sentence), {tag for tag, _ in found}
+    for part in wanting[:1] if len(wanting) == 1 else ():
+        given = (Tagged(tag, start + match.start, start + match.end) for tag, match in found)
+        kept = (replace(slot, tag="old") if slot.tag in tags else slot for slot in part.slots)
+        if claims := _claims_of(Wish(replace(part, slots=(*kept, *given)), scan)):
+            return Proposal(scan.sentence, "change", "trip", tuple(claims))
+    return None
+
+
+def _claims_of(wish: Wish) -> list[Claim]:
+    """None unless all of it is understood."""
+    if (handler := HANDLERS.get(wish.intent)) is None or wish.says("proviso"):
+        return []
+    wish = Wish(wish.part, wish.scan)  # with no slot taken yet
+    try:
+        claims = list(handler(wish))
+    except Unread:
+        return []
+    except Declined as reason:
+        return [wish.claim("doubt", str(reason))]
+    if (
+        wish.intent in _DAILY
+        and not wish.days
+        and not wish.says("<daily> | days")
+        and wish.scan.says("!wed <weekday>")
+    ):
+        claims = [
+            replace(claim, is_sure=False) for claim in claims
+        ]  # it may be only for the day that is named
+    return [] if wish.has_spare_values() else claims
