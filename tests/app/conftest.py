@@ -91,8 +91,16 @@ def open_tab(page, name):
     tab.click()
 
 
+def wait_until_drawn(page):
+    """Until the search has ended and its page is whole, a table may be replaced, and a tick lost with it."""
+    expect(button(page, "Follow up")).to_be_visible()
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    expect(page.locator("[data-stale=true]")).to_have_count(0)
+
+
 def tick(page, row, table=0):
     """Ticks a row of a table by keyboard. The grid is a canvas, with a hidden copy of its cells for screen readers."""
+    wait_until_drawn(page)
     grid = page.get_by_test_id("stDataFrame").nth(table)
     expect(grid.get_by_test_id(f"glide-cell-1-{row}")).to_be_attached()
     grid.get_by_test_id(f"glide-cell-1-{row}").focus()
