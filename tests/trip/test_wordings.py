@@ -130,10 +130,11 @@ def test_every_intent_that_the_model_gives_for_a_plan_has_a_reader():
     assert marked - topics == {*HANDLERS, *COMMANDS, "other"}
 
 
+@pytest.mark.soak
 def test_no_marked_message_raises_an_error():
     messages = by_kind(Path(marked_messages.__file__).with_name("sentences"))["trip"]
 
-    for line in Random(1).sample(messages, 200):
+    for line in Random(1).sample(messages, 300):
         reading = turn(parsed(line)[0].text)
         assert reading.changes or reading.question or reading.answer or reading.kind == "new", line
 
@@ -164,11 +165,7 @@ def test_words_beyond_the_models_reach_are_not_lost():
     ],
 )
 def test_a_message_may_lean_on_the_one_before(before, text, plain):
-    notebook, plan = tour()
-    last = plan.but(message=before, question=turn(before).question)
-    situation = situation_for(text, notebook, last, Buyer(), TODAY)
-
-    assert turn_of(read(text, situation), situation, notebook, last).changes == turn(plain).changes != ()
+    assert after(before, text).changes == turn(plain).changes != ()
 
 
 async def test_a_question_beside_a_change_is_answered_from_the_changed_plan(chat):
@@ -191,3 +188,66 @@ async def test_one_part_can_be_put_back_and_an_undo_can_be_redone(chat):
 
     assert (restored.dinner, restored.pace) == (None, "slow") == (redone.dinner, redone.pace)
     assert undone.dinner is not None
+
+
+def after(before, text):
+    """The turn of a message that follows another, which has been carried out if it could be."""
+    (notebook, plan), first = tour(), turn(before)
+    notebook = notebook.but(wishes=first.wishes, dialogue=first.dialogue)
+    last = plan.but(message=before, question=first.question, request=first.wishes.request)
+    situation = situation_for(text, notebook, last, Buyer(), TODAY)
+    return turn_of(read(text, situation), situation, notebook, last)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I don't need Friday kept free any more, fill it with sights",
+        "Cancel the free time on day 4",
+        "Remove the 9 to 5 block on Friday",
+    ],
+)
+def test_hours_that_were_kept_free_can_be_taken_back(text):
+    assert turn("Keep Friday 9am to 5pm free").wishes.request.kept_free
+
+    reading = after("Keep Friday 9am to 5pm free", text)
+
+    request = reading.dialogue.offered or reading.wishes.request
+    assert (request.kept_free, request.free_days) == ((), ())
+
+
+def test_a_wish_for_a_day_keeps_its_date_when_only_the_first_day_moves():
+    request = after("Keep Friday 9am to 5pm free", "Can we arrive a day earlier?").wishes.request
+
+    assert (request.start_date.day, request.end_date.day, request.kept_free[0].day) == (25, 3, 5)
+
+
+def test_the_flight_on_the_last_day_is_the_one_home():
+    reading = turn("Wednesday's flight should be after 5pm")
+
+    request = reading.dialogue.offered or reading.wishes.request
+    assert (request.start_date, request.returns.after.hour) == (tour()[1].request.start_date, 17)
+
+
+def test_an_offer_is_taken_up_by_a_yes_with_a_remark():
+    assert after("Paris on Friday", "Yeah, football beats a palace").wishes.request.day_trips
+
+
+def test_a_booking_may_be_on_several_days():
+    booked = changed("I'm in the conference 9 to 5 on Thursday and Friday")["appointments"]
+
+    assert [(each.date.day, each.minutes) for each in booked if "Conference" in each.name] == [
+        (28, 480),
+        (29, 480),
+    ]
+
+
+def test_a_diet_is_never_promised():
+    assert (
+        "cannot promise" in after("We're vegetarian", "Only properly vegetarian restaurants please").question
+    )
+    assert "Only a listing can confirm" in after("We're vegetarian", "Which restaurants are pure veg?").answer
+
+
+def test_a_currency_may_be_named_by_its_people():
+    assert changed("I can stretch to 3000 dollars Australian")["budget"].currency == "AUD"

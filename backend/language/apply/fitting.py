@@ -3,7 +3,7 @@
 These come last, since they rest on the trip's dates, party and route as the message leaves them.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date, time, timedelta
 
 from backend.domain import words
@@ -41,6 +41,7 @@ def apply_fitting(form: Form, claims: Sequence[Claim]) -> None:
     _thin_out(form, [claim for claim in claims if claim.field == "interests"])
     _note_kinds(form, claims)
     _give_back_rooms(form)
+    _keep_their_dates(form)
     if not form.is_change:
         _assume_parents(form, claims)
 
@@ -133,6 +134,33 @@ def _note_kinds(form: Form, claims: Sequence[Claim]) -> None:
     sentences = (Sentence(claim.quote, {}) for claim in liked)
     kinds = (match.typed.lower() for each in sentences for match in grammar().find("narrow_kind", each))
     form.imply(liked_kinds=tuple(dict.fromkeys((*form.get("liked_kinds"), *kinds))))
+
+
+def _keep_their_dates(form: Form) -> None:
+    """Wishes are kept by a day's number. If only the first day moves, each keeps its date and so changes its number."""
+    old, new = form.situation.request, form.request
+    if not (
+        form.situation.shown.towns
+        and old
+        and old.start_date
+        and new.start_date
+        and old.end_date == new.end_date
+    ):
+        return
+    move = (old.start_date - new.start_date).days
+
+    def moved(days: Iterable[int]) -> tuple[int, ...]:
+        return tuple(day + move for day in days if day + move > 0)
+
+    form.imply(free_days=moved(form.get("free_days")))
+    for name in ("starts_on", "most_on_day"):
+        form.imply(**{name: {day + move: value for day, value in form.get(name).items() if day + move > 0}})
+    for name in ("kept_free", "meal_times"):
+        form.imply(
+            **{name: tuple(each.but(day=each.day + move) for each in form.get(name) if each.day + move > 0)}
+        )
+    for name in ("pinned", "day_trips"):
+        form.imply(**{name: tuple(each.but(days=moved(each.days)) for each in form.get(name))})
 
 
 def _give_back_rooms(form: Form) -> None:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 FOLDER = Path(__file__).with_name("message_model")
 REMARK, PLAN = "remark", "trip"
-LEAST_ODDS, SURE_ODDS = 0.45, 0.8
+LEAST_ODDS, SURE_ODDS = 0.4, 0.8
 """Below the first, an intent is a guess. Below the second, it is not acted on without asking."""
 MOST_PIECES = 192
 

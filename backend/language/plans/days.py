@@ -8,7 +8,7 @@ from typing import Literal
 from backend.domain.request import Window
 from backend.domain.request.trip import KeptFree, MealTime
 from backend.language.claims import Claim
-from backend.language.plans.sights import listed_as
+from backend.language.plans.sights import filled_again, listed_as
 from backend.language.plans.wish import Declined, Handler, Wish, fixed, moment_of, needed, one
 from backend.language.values import DAY_MINUTES, Hours, PlanEntry, clock, minutes_in
 
@@ -38,6 +38,9 @@ def free(wish: Wish) -> Iterator[Claim]:
     """With no day, the hours are kept free on every one."""
     wish.take("count")
     hours, is_off = _free_hours(wish), wish.says("withdrawing")
+    if is_off and wish.days:
+        yield from filled_again(wish)
+        return
     if (
         not wish.days
         and (hours or wish.says("nap_word"))
@@ -52,7 +55,7 @@ def free(wish: Wish) -> Iterator[Claim]:
         if hours:
             yield wish.limit("kept_free", KeptFree(day=day, hours=hours))
         else:
-            yield wish.claim("free_day", PlanEntry("", days=(day,)), "avoid" if is_off else "set")
+            yield wish.claim("free_day", PlanEntry("", days=(day,)))
 
 
 def start(wish: Wish) -> Iterator[Claim]:

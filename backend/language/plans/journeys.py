@@ -24,14 +24,25 @@ def flight(name: str, wish: Wish) -> Iterator[Claim]:
     olds = [moment_of(said) for slot in wish.take("old") if (said := wish.hours_of(slot))]
     meant = [way for way, at in wish.shown.times.items() if any(_is_alike(at, old) for old in olds)]
     name = meant[0] if len(meant) == 1 and name in wish.shown.times else name
+    is_of_the_last_day = any(
+        wish.is_on(s, wish.request.nights + 1) and not wish.is_on(s, 1) for s in wish.take("day")
+    )
+    if is_of_the_last_day and wish.take("time") and not wish.says("out | outbound | there | instead"):
+        name = {"departs": "returns", "arrives": "lands_home"}.get(name, name)
     is_home, claims = name in ("returns", "lands_home"), list[Claim]()
     end, own, leaving = (
         ("end_date", wish.request.nights + 1, "returns") if is_home else ("start_date", 1, "departs")
     )
     shift, counts, hours = wish.direction(), wish.take("count"), _hours(wish, wish.shown.times.get(name))
+    if len(meant) == 1 and not (shift or hours or wish.take("day")):  # "the 6:40 is criminal"
+        shift = "more" if wish.shown.times[meant[0]] < time(12) else "less"
     for slot in wish.take("day"):
         if not ((hours or shift) and wish.is_on(slot, own)):
-            claims.append(wish.claim(end, wish.date(slot, own)))
+            claim = wish.claim(end, wish.date(slot, own))
+            is_in_passing = hours and not wish.says(
+                "<leaving> | <coming_home> | fly | instead | <moving> | land | arrive"
+            )
+            claims.append(replace(claim, is_sure=False) if is_in_passing else claim)
     if claims and not is_home and wish.says("<keep_end> | <same_end>") and (last := wish.request.end_date):
         claims.append(wish.claim("end_date", DatePhrase(0, 0, "", "day", last, last, Day(fixed=last))))
     if hours:

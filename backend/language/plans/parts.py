@@ -13,6 +13,7 @@ from backend.language.plans.wish import Wish
 from backend.language.rules.listed import find_listed
 from backend.language.rules.plan_parts import place_at, stop_named
 from backend.language.rules.scan import Scan, overlap
+from backend.language.sentence import Sentence
 
 _NAMES = ("what", "town", "old", "who")
 _EDGES = ("in", "on", "to", "at", "for", "from", "and", ",", ".")
@@ -42,18 +43,37 @@ def wish_of(scan: Scan, part: Part) -> Wish:
     ]
     if part.intent == "remove" and not {"what", "town"} & {slot.tag for slot in slots}:
         slots = [replace(slot, tag="what") if slot.tag == "old" else slot for slot in slots]
+    towns = [slot for slot in slots if slot.tag == "town"]
+    is_a_swap = (
+        part.intent == "add" and wish.says("replacing | in its place") and not all(map(wish.stop, towns))
+    )
+    if is_a_swap and all(
+        slot.tag != "old" for slot in slots
+    ):  # the town that the plan has is the one that goes
+        slots = [replace(slot, tag="old") if slot in towns and wish.stop(slot) else slot for slot in slots]
     return Wish(replace(part, slots=tuple(_with_its_towns(wish, slots))), scan)
 
 
 def _with_whole_names(wish: Wish) -> list[Tagged]:
-    """ "Rome Diner 2" is one name, and not a town, a thing and a count."""
-    slots = list(wish.part.slots)
-    for name in find_listed(wish.only(wish.part)):
+    """ "Rome Diner 2" is one name, and not a town, a thing and a count. So is "Can Tho"."""
+    sentence, slots = wish.scan.sentence, list(wish.part.slots)
+    names = [
+        Tagged("town", *span) for town in wish.shown.towns for span in sentence.spans_of(Sentence(town.name))
+    ]
+    names = [name for name in names if name.end - name.start > 1]
+    for found in find_listed(wish.only(wish.part)):
+        if any(fold(each.name) == fold(wish.typed(found)) for each in found.value):
+            names.append(Tagged("what", found.start, found.end))
+    for name in names:
         inside = [slot for slot in slots if overlap(slot, name)]
-        is_whole = any(fold(each.name) == fold(wish.typed(name)) for each in name.value)
-        if inside and is_whole:
-            tag = "old" if any(slot.tag == "old" for slot in inside) else "what"
-            slots = [*(slot for slot in slots if slot not in inside), Tagged(tag, name.start, name.end)]
+        if inside and (
+            name.tag == "what" or all(name.start <= slot.start and slot.end <= name.end for slot in inside)
+        ):
+            is_old = any(slot.tag == "old" for slot in inside)
+            slots = [
+                *(slot for slot in slots if slot not in inside),
+                replace(name, tag="old") if is_old else name,
+            ]
     return sorted(slots, key=lambda slot: slot.start)
 
 
@@ -78,6 +98,7 @@ def _by_sentence(scan: Scan, part: Part) -> list[Part]:
     """Two sentences that each have a value, as "Scrap the boat. Add the palace." does, are two wishes."""
     parts = _reread(scan, part, ". &<token> !(#word <pronoun>)")
     is_apart = all(each.slots and each.odds >= LEAST_ODDS and not each.is_question for each in parts)
+    is_apart &= all({"what", "town"} & _tags(each) for each in parts[1:])
     return parts if is_apart and len({each.intent for each in parts}) > 1 else [part]
 
 
@@ -115,12 +136,15 @@ def _tags(part: Part) -> set[str]:
 
 
 def _merged(scan: Scan, slots: Sequence[Tagged]) -> Iterator[Tagged]:
-    """A slot that is only "in the" or "our first" belongs to the one after it."""
+    """A slot that is only "in the", "our first" or the "Monday" of "Monday the 1st" belongs to the one after it."""
     start = None
     for slot, following in pairwise([*slots, None]):
         assert slot
         is_partial = all(
             scan.is_small(at) or scan.at("first | last | final", at) for at in range(slot.start, slot.end)
+        )
+        is_partial |= bool(
+            following and following.tag == slot.tag == "day" and scan.at("[the] #ordinal", slot.end)
         )
         if following and following.start == slot.end and is_partial:
             start = slot.start if start is None else start

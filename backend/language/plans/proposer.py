@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import cast
 
 from backend.language.claims import PREVIOUS, Act, Claim, Proposal, Situation
-from backend.language.learned.parts import PLAN, SURE_ODDS, parts_of
+from backend.language.learned.parts import SURE_ODDS
 from backend.language.learned.tags import Tagged
 from backend.language.plans import days, journeys, restoring, route, sights, stays, travellers
 from backend.language.plans.parts import by_clause, wishes_in
@@ -13,6 +13,7 @@ from backend.language.plans.questions import inquiry_of
 from backend.language.plans.together import together
 from backend.language.plans.wish import Declined, Unread, Wish
 from backend.language.rules.follow_up import only_remarks
+from backend.language.rules.plan_parts import place_at, stop_named
 from backend.language.rules.scan import Scan
 from backend.language.sentence import tokens_of
 
@@ -25,7 +26,7 @@ COMMANDS = ("yes", "no", "undo", "redo", "new_trip")
 def propose_for_plan(text: str, situation: Situation) -> Proposal:
     """A whole new trip has the act `request`, and is left to be read as one."""
     scan = Scan.of(text, situation)
-    if completed := _completing(scan):
+    if completed := _completing(text, situation):
         return completed
     wishes = [each for wish in wishes_in(scan) for each in _readable(wish)]
     asking = [each for each in wishes if each.intent.startswith("?")]
@@ -33,6 +34,16 @@ def propose_for_plan(text: str, situation: Situation) -> Proposal:
     commands |= {"undo"} if scan.says("undo_order") and not commands and not asking else set()
     orders = [
         (each, _claims_of(each)) for each in wishes if each not in asking and each.intent not in commands
+    ]
+    nationalities = (each for each in asking if each.intent == "?entry" and each.part.slots)
+    passports = (
+        Wish(replace(each.part, intent="passport", slots=each.part.slots[:1]), scan) for each in nationalities
+    )
+    orders += [
+        (each, found)
+        for each in passports
+        if each.says("nationality | indians | americans | canadians | australians")
+        and (found := _claims_of(each))
     ]
     acted = [each for each, found in orders if found]
     orders = [(each, found) for each, found in orders if found or not _only_leads_to(each, acted)]
@@ -48,6 +59,8 @@ def propose_for_plan(text: str, situation: Situation) -> Proposal:
     inquiry = asked[0].but(others=tuple(asked[1:])) if asked else None
     if inquiry and not orders:
         return Proposal(scan.sentence, "question", inquiry=inquiry, is_sure=inquiry.topic != "unknown")
+    if not (orders or commands) and situation.dialogue.offered and scan.at("agreeing", 0):
+        return Proposal(scan.sentence, "yes")
     if not orders and len(commands) == 1:
         return Proposal(scan.sentence, cast(Act, commands.pop()))
     if not orders:
@@ -94,25 +107,42 @@ def _going_back(scan: Scan, commands: set[str]) -> Proposal:
     return Proposal(scan.sentence, "no" if is_undone else "undo")
 
 
-def _completing(answer: Scan) -> Proposal | None:
-    """A bare day or hour, after a wish that was declined for want of one, fills that slot of the wish."""
-    situation, last = answer.situation, answer.situation.shown.last_message
-    found = [(tag, match) for tag in ("day", "time") for match in answer.take(f"bare_{tag}")]
-    if not (situation.shown.is_unchanged and found) or answer.unread:
+def _completing(text: str, situation: Situation) -> Proposal | None:
+    """A bare day, hour or stop, after a wish that was declined for want of one, fills that slot of the wish."""
+    answer, last = Scan.of(text, situation), situation.shown.last_message
+    found = [
+        Tagged(tag, each.start, each.end) for tag in ("day", "time") for each in answer.take(f"bare_{tag}")
+    ]
+    for place in filter(None, (place_at(answer, at) for at in range(len(answer.sentence)))):
+        if stop_named(answer, place):
+            answer.sentence.claim(place.start, place.end, "place")
+            found.append(Tagged("town", place.start, place.end))
+    if (
+        not (situation.shown.is_unchanged and found)
+        or answer.unread
+        or answer.says("<drop> | <question> | skip | add")
+    ):
         return None
-    wanting = [part for part in parts_of(last, PLAN) if part.intent in HANDLERS]
-    scan = Scan.of(f"{last}\n{answer.sentence.text}", situation)
-    start, tags = len(scan.sentence) - len(answer.sentence), {tag for tag, _ in found}
-    for part in wanting[:1] if len(wanting) == 1 else ():
-        given = (Tagged(tag, start + match.start, start + match.end) for tag, match in found)
-        kept = (replace(slot, tag="old") if slot.tag in tags else slot for slot in part.slots)
-        if claims := _claims_of(Wish(replace(part, slots=(*kept, *given)), scan)):
+    scan = Scan.of(f"{last}\n{text}", situation)
+    start = len(scan.sentence) - len(answer.sentence)
+    for wish in [each for each in wishes_in(Scan.of(last, situation)) if each.intent in HANDLERS][-1:]:
+        is_full = wish.intent == "add" and not wish.take("what")  # we asked which stop should go
+        given = [
+            Tagged(
+                "old" if is_full and each.tag == "town" else each.tag, start + each.start, start + each.end
+            )
+            for each in found
+        ]
+        tags = {slot.tag for slot in given}
+        kept = (slot for slot in wish.part.slots if slot.tag not in tags)
+        part = replace(wish.part, slots=(*kept, *given))
+        if claims := _claims_of(Wish(part, scan), is_whole=True):
             return Proposal(scan.sentence, "change", "trip", tuple(claims))
     return None
 
 
-def _claims_of(wish: Wish) -> list[Claim]:
-    """None unless all of it is understood."""
+def _claims_of(wish: Wish, *, is_whole: bool = False) -> list[Claim]:
+    """None unless all of it is understood, which one that `is_whole` is taken to be."""
     if (handler := HANDLERS.get(wish.intent)) is None or wish.says("proviso"):
         return []
     wish = Wish(wish.part, wish.scan)  # with no slot taken yet
@@ -131,4 +161,4 @@ def _claims_of(wish: Wish) -> list[Claim]:
         claims = [
             replace(claim, is_sure=False) for claim in claims
         ]  # it may be only for the day that is named
-    return [] if wish.has_spare_values() else claims
+    return [] if wish.has_spare_values() and not is_whole else claims

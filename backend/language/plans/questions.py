@@ -38,6 +38,16 @@ def inquiry_of(wish: Wish) -> Inquiry:
         )
     if intent == "route" and found.places and not wish.says("why"):
         found = found.but(topic="nights")
+    if wish.says("diet") and intent not in ("sight", "hotel"):
+        return found.but(topic="meals", unread=(), listed=())
+    home = wish.request.origin
+    if (
+        intent == "flight"
+        and home
+        and wish.says("(in | at | into) #word")
+        and any(p.name == home.name for p in found.places)
+    ):
+        found = found.but(leg="end", places=())
     if intent == "flight":
         found = found.but(mode="plane", listed=())
     if intent not in _OPEN_ENDED or (found.listed and intent != "hotel"):

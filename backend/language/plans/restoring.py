@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from backend.language.claims import Claim
-from backend.language.plans.wish import Declined, Handler, Wish
+from backend.language.plans.sights import add, listed_as
+from backend.language.plans.wish import Declined, Handler, Unread, Wish
 
 _NO_SUCH_CHANGE = (
     "I find no earlier change to that, so nothing has changed. “Undo” takes back the last change, and each version "
@@ -13,7 +14,12 @@ _NO_SUCH_CHANGE = (
 
 def restore(wish: Wish) -> Iterator[Claim]:
     """The meanings of the grammar's `restorable` are the fields that make up each part."""
-    wish.take("what", "day", "town")
+    if any(listed_as(wish, slot)[:1] and not wish.hotels() for slot in wish.take("what")):
+        yield from add(wish)
+        return
+    if not wish.says("as_before"):
+        raise Unread
+    wish.take("day", "town")
     part = next(iter(wish.only(wish.part).find("restorable")), None)
     names = part.meaning.split() if part else []
     for earlier in reversed(wish.situation.dialogue.earlier):

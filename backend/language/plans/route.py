@@ -26,7 +26,7 @@ def nights(wish: Wish) -> Iterator[Claim]:
 
 def more_nights(wish: Wish) -> Iterator[Claim]:
     """With no count, the town gets one night, or all that another gives up."""
-    counts = [wish.length(slot).days for slot in wish.take("count")]
+    counts = [wish.length(slot).days for slot in wish.take("count") if not wish.match(slot, "the_rest")]
     givers = list(filter(None, map(wish.stop, wish.take("old"))))
     is_the_rest = not counts and wish.says("the_rest")
     count = 0 if is_the_rest else one(list(set(counts))) if counts else 1
@@ -97,7 +97,9 @@ def in_its_week(wish: Wish, said: DatePhrase) -> DatePhrase:
 def shift(op: Op, wish: Wish) -> Iterator[Claim]:
     slot = one(wish.take("count"))
     unit = needed(wish.match(slot, "unit")).meaning
-    is_one_end = wish.scan.says("<keep_end> | <same_end>")
+    is_one_end = wish.scan.says("<keep_end> | <same_end>") or (
+        unit == "day" and wish.says("arrive | get there | (fly | go) out")
+    )
     name = (
         "end_date" if wish.says("coming_home") and not is_one_end else "start_date" if is_one_end else "dates"
     )

@@ -38,7 +38,7 @@ _MEALS = {"lunch": Window(after=time(12), before=time(14)), "dinner": Window(aft
 def add(wish: Wish) -> Iterator[Claim]:
     """What comes in place of a sight takes its day, and its town if it is only a kind."""
     things, olds = wish.take("what"), [each for each in wish.take("old") if not _is_a_time(wish, each)]
-    if olds and (
+    if any(slot.start < wish.part.end for slot in olds) and (
         wish.says("(before | after | next to | near) !(<meal> | all | <any_time>)")
         or not wish.says("replacing")
     ):
@@ -65,11 +65,24 @@ def add(wish: Wish) -> Iterator[Claim]:
 
 def remove(wish: Wish) -> Iterator[Claim]:
     things = wish.take("what")
+    if wish.days and wish.says("kept_hours"):
+        wish.hours()
+        yield from filled_again(wish)
+        return
     towns = wish.stop_names() if things else []
     if not (things or wish.take("town")):
         yield _meant(wish, PlanEntry("", days=wish.day()), "avoid")
     for slot in things or wish.take("town"):
         yield from _drop(wish, slot, towns, [day for days in wish.days for day in days])
+
+
+def filled_again(wish: Wish) -> Iterator[Claim]:
+    """Takes back a free day, and any hours that were kept free on it."""
+    days = tuple(day for named in wish.days for day in named)
+    yield wish.claim("free_day", PlanEntry("", days=days), "avoid")
+    yield wish.claim(
+        "restored", ("kept_free", tuple(each for each in wish.request.kept_free if each.day not in days))
+    )
 
 
 def more(wish: Wish) -> Iterator[Claim]:
@@ -124,6 +137,13 @@ def booking(wish: Wish) -> Iterator[Claim]:
     listed = listed_as(wish, slot) if slot else ()
     is_meal = wish.says("meal") or any(each.kind == "meal" for each in listed[:1])
     name = listed[0].name if len({each.name for each in listed}) == 1 else wish.typed(slot) if slot else ""
+    if len(wish.days) > 1:  # a booking is known by its name, so each of these has its own
+        for day in wish.single_days():
+            each = _timed(
+                wish, Booking(f"{name[:1].upper() + name[1:] or 'Your appointment'}, day {day}"), (day,)
+            )
+            yield wish.claim("appointment", each if each.at else needed(None))
+        return
     said = _timed(wish, Booking(name[:1].upper() + name[1:], is_meal))
     if not (said.day and said.at):
         raise Declined(_WHEN.format(name or "a tour", "8pm" if is_meal else "10am"))
@@ -297,9 +317,9 @@ def _appointment(wish: Wish, slot: Span) -> Appointment | None:
     return None
 
 
-def _timed(wish: Wish, said: Booking) -> Booking:
+def _timed(wish: Wish, said: Booking, on: tuple[int, ...] = ()) -> Booking:
     is_late = wish.says("supper | table | show | concert | opera") or said.name.startswith("Dinner")
-    if len(days := wish.day()) > 1:
+    if len(days := on or wish.day()) > 1:
         said = replace(said, day=one(wish.dates(one(wish.take("day")))).day)
     elif days and (start := wish.request.start_date):
         said = replace(said, day=Day(fixed=start + timedelta(days[0] - 1)))

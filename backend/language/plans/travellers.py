@@ -15,6 +15,10 @@ from backend.language.sentence import Sentence
 from backend.language.vocabulary import grammar
 from backend.places import candidates
 
+_DIET_KNOWN = (
+    "The plan has that diet, so nothing has changed. It cannot promise it: places whose listing confirms it come first, "
+    "and any other is marked as not confirmed. Say “skip” and a name to leave one out."
+)
 _HOW_MANY = "I cannot tell who is going then, so nothing has changed. Say who is going, as in “2 adults and 2 children”."
 
 
@@ -114,6 +118,9 @@ def currency(wish: Wish) -> Iterator[Claim]:
 
 def diet(wish: Wish) -> Iterator[Claim]:
     wish.take("what", "who")
+    named = {match.meaning for match in wish.only(wish.part).find("diet")}
+    if named and named <= {*wish.request.diet} and not wish.says("no longer | anymore | any more | <drop>"):
+        raise Declined(_DIET_KNOWN)
     for match in needed(wish.only(wish.part).find("diet") or None):
         yield wish.claim(
             "diet", match.meaning, "drop" if wish.says("no longer | anymore | any more | <drop>") else "set"

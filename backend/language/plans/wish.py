@@ -7,6 +7,8 @@ from decimal import Decimal
 from functools import cached_property
 from typing import TypeVar, cast
 
+from babel.numbers import get_territory_currencies
+
 from backend.domain.matching.text import fold
 from backend.domain.request import TripRequest, Window
 from backend.language import values
@@ -168,6 +170,8 @@ class Wish:
         if share := self.match(slot, "percent"):
             return Sum((share.number or Decimal(0)) / 100, is_share=True)
         said = values.sum_in(needed(self.match(slot, "<amount>")), self.situation.buyer.currency)[0]
+        if people := self.match(slot, "!us <nationality>"):  # "3000 dollars Australian"
+            said = replace(said, currency=get_territory_currencies(people.value("nationality"))[0])
         for basis in self.only(self.part).find("<per> {[,] <per>}"):
             said = values.with_basis(said, basis)
         return said

@@ -21,6 +21,7 @@ _LOOSE_HOURS = {
     "early": Window(before=time(10)),
     "sunset": Window(after=time(17), before=time(19)),
     "after_breakfast": Window(after=time(9), before=time(11)),
+    "mid_morning": Window(after=time(9, 30), before=time(11, 30)),
     "before_lunch": Window(before=time(11, 30)),
     "after_lunch": Window(after=time(13), before=time(17)),
     "before_dinner": Window(after=time(15), before=time(18)),

@@ -66,7 +66,11 @@ def propose(text: str, situation: Situation) -> Proposal:
         and len(scan.sentence) <= _LONGEST_PLAIN
         and not scan.says("<question> | <denial> | too | also")
     )
-    parts = () if situation.asked or (is_plain and all(claim.field != "product" for claim in change.claims)) else parts_in(scan, request)
+    parts = (
+        ()
+        if situation.asked or (is_plain and all(claim.field != "product" for claim in change.claims))
+        else parts_in(scan, request)
+    )
     is_new = any(part.intent == "new_search" for part in parts)
     if (
         is_new

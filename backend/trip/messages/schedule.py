@@ -28,19 +28,24 @@ def about_the_days(plan: Plan, trip: Trip, days: Sequence[Day], inquiry: Inquiry
     items = [item for day in meant for item in in_the_part(day, inquiry)]
     match inquiry.topic:
         case "nights":
-            named = (place.name for place in inquiry.places if not is_wide(place))
-            yield from (f"{name} is not a stop of this plan." for name in named if name not in trip.stops)
+            outings = {day.day_trip: day.date for day in trip.days if day.day_trip}
+            for name in (
+                place.name for place in inquiry.places if not is_wide(place) and place.name not in trip.stops
+            ):
+                if name in outings:
+                    yield f"{name} is a day trip, on {words.day(outings[name])}."
+                    return
+                yield f"{name} is not a stop of this plan."
             for stop in (each for each in trip.route if each.name in towns):
                 if not days or any(stop.first_day <= day.date < stop.last_day for day in days):
                     bed = stop.stay.title if stop.stay else stop.own_stay
                     when = f"from {words.day(stop.first_day)}, leaving on {words.day(stop.last_day)}"
                     yield f"{stop.name}: {words.count(stop.nights, 'night')} {when}{f', at {bed}' if bed else ''}."
         case "meals":
+            named = [item for item in items if item.kind == "meal" and (days or item.url)]
             if diet := words.listed(plan.request.diet):
-                yield f"A place is named only if its listing says {diet}. Other meals are left open: ask before you order."
-            meals = [
-                told(item, is_brief=not days) for item in items if item.kind == "meal" and (days or item.url)
-            ]
+                yield f"Only a listing can confirm {diet} food, and each note says if it does not. Ask before you order."
+            meals = [told(item, is_brief=not (days or diet)) for item in named]
             yield from meals[:MOST_LINES] or ["The plan names no place to eat then."]
         case "free_time":
             free = [told(item, is_brief=True) for item in items if item.kind == "free"]
