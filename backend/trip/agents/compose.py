@@ -183,7 +183,7 @@ def _held_back(state: TripState) -> Update | None:
     """The plan stands if the edit cannot be had, and until a "yes" if it would change more than it names."""
     if state.is_agreed or not (state.standing and (edit := _edit(state))):
         return None
-    if reasons := list(not_done(edit)):
+    if reasons := [*not_done(edit), *_half_a_swap(edit, state)]:
         said, offered = " ".join((COULD_NOT, *reasons)), None
     elif not state.is_trial and (hostels := _hostels_to_offer(edit, state)):
         said, offered = hostels
@@ -200,6 +200,17 @@ def _held_back(state: TripState) -> Update | None:
         else plan.but(status=Status.NEEDS_INPUT, question=said),
         "notebook": state.standing.but(dialogue=state.standing.dialogue.but(offered=offered)),
     }
+
+
+def _half_a_swap(edit: Edit, state: TripState) -> Iterator[str]:
+    """Why a sight that was to come in, as another goes, cannot be had."""
+    if set(edit.now.skipped) <= set(edit.was.skipped):
+        return
+    for pin in (each for each in edit.now.pinned if each not in edit.was.pinned):
+        if why := why_not_pinned(pin, edit.after, state.wishes, state.findings):
+            yield why
+        elif not _is_kept(pin, edit.after, state):
+            yield f"No source lists “{pin.name}” on this route."
 
 
 def _hostels_to_offer(edit: Edit, state: TripState) -> tuple[str, TripRequest] | None:

@@ -1,7 +1,7 @@
 """A day while it is being planned, and how a sight that was asked for is fitted in among such days."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
 
@@ -10,6 +10,7 @@ from backend.trip.itinerary import meals
 from backend.trip.itinerary.choosing import Chooser, drawback
 from backend.trip.itinerary.research import Sight
 from backend.trip.itinerary.timetable import Frame, Slot, inserted, lay_out, loosened
+from backend.trip.itinerary.wishes import Wishes
 
 PACES = {"slow": (3, 270), "steady": (4, 390), "full": (6, 500)}
 """The most visits in a day, and the most minutes spent on them."""
@@ -69,6 +70,7 @@ def place(sight: Sight, drafts: Sequence[Draft], chooser: Chooser, used: set[str
             now.slots = inserted(now.slots, slot, now.frame) or now.slots
         if now and displaced in now.visits:
             used.add(displaced.name.casefold())
+    draft.is_open |= any(slot.is_open_meal and slot not in loosened(draft.slots) for slot in loosened(slots))
     draft.slots, draft.room = slots, draft.room - (sight.kind != "eat")
     draft.is_open |= not any(slot.meal for slot in slots)
     if now and now is not draft:
@@ -115,11 +117,34 @@ def _fitted(sight: Sight, draft: Draft, chooser: Chooser, is_a_must: bool) -> tu
         is_full = len(trial.visits) - lost >= most
         for dropped in combinations(spare, lost) if is_a_must or not is_full else ():
             rest = [each for each in trial.slots if each.sight not in dropped]
-            for cost, slots in enumerate((rest, loosened(rest))):
-                if longer := inserted(slots, slot, frame):
+            for cost, longer in enumerate(_ways_in(slot, rest, frame, chooser)):
+                if longer:
                     missed = 4 * lost + 3 * sum(map(chooser.liking, dropped))
-                    return missed + cost + is_full + frame.is_tiring + drawback(slot, slots, frame), longer
+                    return missed + cost + is_full + frame.is_tiring + drawback(slot, rest, frame), longer
     return None
+
+
+def _ways_in(slot: Slot, slots: list[Slot], frame: Frame, chooser: Chooser) -> Iterator[list[Slot] | None]:
+    """The gentlest first: in a gap, with new times, and for a pin with lunch at another hour or place."""
+    yield inserted(slots, slot, frame)
+    yield inserted(loosened(slots), slot, frame)
+    unfed = [each for each in slots if not _is_a_spare_lunch(each, chooser)]
+    if slot.sight and slot.sight.name in chooser.pins and len(unfed) < len(slots):
+        orders = (
+            [*others[:index], slot, *others[index:]]
+            for others in (unfed, loosened(unfed))
+            for index in range(len(unfed) + 1)
+        )
+        fed = (_with_lunch(order, frame, chooser.wishes) for order in orders if lay_out(order, frame))
+        yield next(filter(None, fed), None)
+
+
+def _with_lunch(slots: list[Slot], frame: Frame, wishes: Wishes) -> list[Slot] | None:
+    """None if lunch would leave the hour that was asked for, or put off the daily rest."""
+    if wishes.request.lunch or wishes.request.meal_time("Lunch", frame.day):
+        return inserted(slots, meals.meal_slot("Lunch", frame, wishes), frame)
+    fed = meals.with_meal(slots, "Lunch", frame, wishes)
+    return fed if fed and all(each in fed for each in slots if each.fixture) else None
 
 
 def _is_a_spare_lunch(slot: Slot, chooser: Chooser) -> bool:

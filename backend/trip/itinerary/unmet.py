@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from backend.domain import words
 from backend.domain.categories.names import mentions
-from backend.domain.request import Pin
+from backend.domain.request import Pin, Window
 from backend.trip.itinerary import tastes
 from backend.trip.itinerary.choosing import sight_named
+from backend.trip.itinerary.clocks import clock, minute_of
 from backend.trip.itinerary.findings import Findings
-from backend.trip.itinerary.fixtures import listing_of
+from backend.trip.itinerary.fixtures import KEPT_FREE, REST, listing_of, span_of
 from backend.trip.itinerary.meals import meal_at
 from backend.trip.itinerary.outcome import way_home, way_out
 from backend.trip.itinerary.passages import UNKNOWN_MEANS, Passage
@@ -17,6 +18,7 @@ from backend.trip.itinerary.plan import Item, Stop, Trip
 from backend.trip.itinerary.research import Sight
 from backend.trip.itinerary.rests import time_not_kept
 from backend.trip.itinerary.stays import has, is_a_hostel
+from backend.trip.itinerary.timetable import UNKNOWN_WAY_MINUTES, within
 from backend.trip.itinerary.travel import Travel, is_too_early
 from backend.trip.itinerary.wishes import Wishes
 
@@ -103,10 +105,33 @@ def why_not_pinned(pin: Pin, trip: Trip, wishes: Wishes, findings: Findings) -> 
         why = f"{sight.name} is in {town}, and you are not there {when}."
     elif all(tastes.open_hours(sight.hours, day) == () for day in possible):
         why = f"{sight.name} is closed {when}."
+    elif set(possible) <= set(wishes.dates_of(wishes.request.free_days)):
+        why = f"{sight.name} does not fit {when}: you keep {words.listed(map(words.day, possible))} free."
     else:
         hours = f" (open {sight.hours_text})" if sight.hours_text else ""
-        why = f"{sight.name}{hours} does not fit {when}{f', {words.window(pin.hours)}' if pin.hours else ''}."
+        own = words.listed(dict.fromkeys(_own_time_in_the_way(sight, pin, possible, trip)))
+        why = f"{sight.name}{hours} does not fit {when}{_hours_said(pin)}{f', around {own}' if own else ''}."
     return f"{why} It stays on {words.day(item.start)} at {item.start:%H:%M}." if item else why
+
+
+def _hours_said(pin: Pin) -> str:
+    if pin.hours is None:
+        return ""
+    is_exact = pin.hours.after == pin.hours.before
+    return f" at {pin.hours.after:%H:%M}" if is_exact else f", {words.window(pin.hours)}"
+
+
+def _own_time_in_the_way(sight: Sight, pin: Pin, days: Sequence[dt.date], trip: Trip) -> Iterator[str]:
+    """The rests and free hours that fall when the sight is open for the visit, or on the way to it and back."""
+    (first, last), length = span_of(pin.hours or Window()), tastes.visit_minutes(sight)
+    for item in (each for each in trip.items if each.title in (REST, KEPT_FREE)):
+        day = item.start.date()
+        hours = tastes.open_hours(sight.hours, day)
+        possible = within(((0, clock(24)),) if hours is None else hours, (first, last + length), length)
+        start, end = minute_of(item.start, day), minute_of(item.end, day)
+        if day in days and within(possible, (start - UNKNOWN_WAY_MINUTES, end + UNKNOWN_WAY_MINUTES), 1):
+            what = "your daily rest" if item.title == REST else f"the hours kept free on {words.day(day)}"
+            yield f"{what} ({item.start:%H:%M}–{item.end:%H:%M})"
 
 
 def cautions(trip: Trip, wishes: Wishes, findings: Findings) -> Iterator[str]:
