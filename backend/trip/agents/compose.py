@@ -136,7 +136,8 @@ async def write(state: TripState, runtime: Runtime[TripContext]) -> Update:
     unused = () if state.earlier else wishes.request.unread
     unread = NOT_USED.format(words.listed(f"“{each}”" for each in unused)) if unused else ""
     saved = () if state.earlier else mend.savings_said(state.savings)
-    reply = write_reply(plan, (state.replaced, unread, *saved, *news, *(entry if has_new_passport else ())))
+    rules = entry if has_new_passport else ()
+    reply = write_reply(plan, (state.replaced, unread, *saved, *news, *rules, *_warnings(state)))
     notebook = _noted(trip, rescue, state).but(
         cautions=said,
         entry=entry,
@@ -153,6 +154,15 @@ async def write(state: TripState, runtime: Runtime[TripContext]) -> Update:
             notebook.but(numbered=numbered),
         )
     return {"plan": plan, "notebook": notebook}
+
+
+def _warnings(state: TripState) -> Iterator[str]:
+    """The failed checks. An unmet wish is told once, and again only where it may be why nothing has changed."""
+    edit = _edit(state)
+    told = edit.before.unmet if edit and edit.before.days != edit.after.days else ()
+    flaws = [flaw for flaw in state.flaws if flaw.detail not in told]
+    checks = checks_of(state.trip, state.wishes, state.findings, flaws)
+    return (check.detail for check in checks if not check.passed)
 
 
 def _may_offer_hostels(state: TripState) -> bool:

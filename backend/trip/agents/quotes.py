@@ -27,7 +27,15 @@ from backend.trip.itinerary.searches import (
     rides_for,
     stay_for,
 )
-from backend.trip.itinerary.travel import best_first_night, is_served, keeps_held
+from backend.trip.itinerary.travel import (
+    ALIKE_MINUTES,
+    Kept,
+    at_usual_hours,
+    best_first_night,
+    is_served,
+    keeps_held,
+    keeps_usual,
+)
 from backend.trip.itinerary.wishes import Wishes
 from backend.trip.tools.client import ToolFailed
 
@@ -45,7 +53,9 @@ async def quotes(state: TripState, runtime: Runtime[TripContext]) -> Update:
         way_out = await searches.price_hop(route.out) if route.out else Findings()
         is_paired = route.out and (any(route.out.held) or route.out.lands_back)
         if route.out and is_paired and not keeps_held(route.out, wishes, way_out):
-            route, way_out = await searches.try_two_tickets(route) or (route, way_out)
+            route = await searches.try_two_tickets(route) or route
+        route = await searches.near_the_last(route, state.kept.journeys)
+        way_out = await searches.price_hop(route.out) if route.out else way_out
         route = arriving(route, best_first_night(route, wishes, way_out, state.kept.journeys))
         found = await searches.price(route)
     return {"route": route, "findings": replace(found, gaps=(*found.gaps, *_unsought(route, wishes)))}
@@ -66,12 +76,29 @@ class Searches:
             await asyncio.gather(*map(self.price_hop, route.hops), self.price_stays(route), car), Findings()
         )
 
-    async def try_two_tickets(self, route: Route) -> tuple[Route, Findings] | None:
+    async def try_two_tickets(self, route: Route) -> Route | None:
         """Where no return ticket pairs the new flight with the one that is to stay, two singles may."""
         apart = on_two_tickets(route)
         hops = [hop for hop in (apart.out, apart.home) if hop]
         found = sum(await asyncio.gather(*map(self.price_hop, hops)), Findings())
-        return (apart, found) if all(keeps_held(hop, self.wishes, found) for hop in hops) else None
+        return apart if all(keeps_held(hop, self.wishes, found) for hop in hops) else None
+
+    async def near_the_last(self, route: Route, kept: Kept) -> Route:
+        """A source gives only its cheapest few, so the last plan's hours are asked for if those lack them."""
+
+        async def near(hop: Hop | None) -> Hop | None:
+            if hop is None or hop not in route.hops or not kept:
+                return hop
+            found = await self.price_hop(hop)
+            for usual in (at_usual_hours(hop, kept, span) for span in ALIKE_MINUTES):
+                if keeps_usual(usual, self.wishes, found):
+                    break
+                if keeps_usual(usual, self.wishes, await self.price_hop(usual)):
+                    return usual
+            return hop
+
+        out, home = await asyncio.gather(near(route.out), near(route.home))
+        return replace(route, out=out, home=home)
 
     async def price_stays(self, route: Route) -> Findings:
         needed = (

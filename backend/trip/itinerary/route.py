@@ -51,6 +51,8 @@ class Hop:
     """These five are what the user asked for."""
     held: tuple[Window | None, Window | None] = (None, None)
     """When the last plan's flights out and home leave, for each that is to stay as it is."""
+    usual: tuple[Window | None, Window | None] = (None, None)
+    """About when they left, for a search whose cheapest few have nothing near those hours."""
 
     @property
     def km(self) -> float:

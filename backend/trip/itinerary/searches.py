@@ -43,9 +43,11 @@ def rides_for(hop: Hop, wishes: Wishes, every_way: bool = False) -> list[Journey
         searches.append(
             FlightRequest.model_validate(shared | airlines | {"max_stops": 0 if request.nonstop else None})
         )
+        departs, returns = hop.held[0] or hop.departs, hop.held[1] or hop.returns or _leaving_to_land(hop)
         if any(hop.held) or hop.lands_back:
-            returns = hop.held[1] or hop.returns or _leaving_to_land(hop)
-            searches.append(searches[0].but(departs=hop.held[0] or hop.departs, returns=returns))
+            searches.append(searches[0].but(departs=departs, returns=returns))
+        if any(hop.usual):
+            searches.append(searches[0].but(departs=hop.usual[0] or departs, returns=hop.usual[1] or returns))
     is_near = is_by_land or hop.km <= FURTHEST_OVERLAND_KM * (1 if hop.can_fly else 2)
     if is_near and not hop.back_on and not (is_by_land and hop.by == "car"):
         searches.append(TrainRequest.model_validate(shared))

@@ -3,16 +3,18 @@
 import datetime as dt
 import re
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import partial
 
 from backend.domain import words
 from backend.domain.money import Money
-from backend.domain.request import Style
+from backend.domain.place import Place
+from backend.domain.request import Style, Window
 from backend.trip.itinerary.allowances import allowance
 from backend.trip.itinerary.clocks import clock, each_day, is_overnight, minute_of, minutes
 from backend.trip.itinerary.findings import Findings
+from backend.trip.itinerary.fixtures import span_of
 from backend.trip.itinerary.passages import VERBS, Passage, Way, guessed, ways_for
 from backend.trip.itinerary.route import WORTH_SAVING_MINUTES, Hop, Route, first_night
 from backend.trip.itinerary.wishes import Wishes
@@ -51,13 +53,45 @@ def keeps_held(hop: Hop, wishes: Wishes, findings: Findings) -> bool:
     return any(_is_held(way) and (not hop.back_on or _is_easy(way)) for way in ways)
 
 
+def at_usual_hours(hop: Hop, kept: Kept, span: int) -> Hop:
+    """With the hours of the last plan's flights: the same on the same date, and otherwise within `span` minutes."""
+
+    def usual(origin: Place, destination: Place, day: dt.date | None, asked: Window | None) -> Window | None:
+        courses = tuple(f"{VERBS['plane']} {a} to {b} " for a in origin.codes for b in destination.codes)
+        old = next((departs for title, departs in kept if title.startswith(courses)), None)
+        if not (old and day) or (asked and not asked.holds(old.time())):
+            return None
+        minute, leeway = minute_of(old, old.date()), 0 if old.date() == day else span
+        first, last = span_of(asked or Window())
+        after, before = max(minute - leeway, first), min(minute + leeway, last, clock(23, 59))
+        return (
+            Window(after=dt.time(*divmod(after, 60)), before=dt.time(*divmod(before, 60)))
+            if after <= before
+            else None
+        )
+
+    there = None if hop.arrives else usual(hop.origin, hop.destination, hop.date, hop.departs)
+    back = None if hop.lands_back else usual(hop.destination, hop.origin, hop.back_on, hop.returns)
+    return replace(hop, usual=(there, back))
+
+
+def keeps_usual(hop: Hop, wishes: Wishes, findings: Findings) -> bool:
+    """Whether an offer leaves at the usual hours, if there are any."""
+    ways = ways_for(hop, wishes, findings)
+    return not any(hop.usual) or any(_leaves_within(way, hop.usual) for way in ways)
+
+
 def _is_surely_as_asked(passage: Passage) -> bool:
     return passage.is_timed and passage.is_as_asked and not passage.hours_missed
 
 
 def _is_held(way: Way) -> bool:
-    pairs = zip(way, way[0].hop.held, strict=False)
-    return all(held is None or (each.is_timed and held.holds(each.departs.time())) for each, held in pairs)
+    return _leaves_within(way, way[0].hop.held)
+
+
+def _leaves_within(way: Way, windows: Sequence[Window | None]) -> bool:
+    pairs = zip(way, windows, strict=False)
+    return all(hours is None or (each.is_timed and hours.holds(each.departs.time())) for each, hours in pairs)
 
 
 def _is_easy(way: Way) -> bool:

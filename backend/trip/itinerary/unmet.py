@@ -49,7 +49,10 @@ def unmet_in(trip: Trip, travel: Travel, wishes: Wishes, findings: Findings) -> 
         elif not passage.is_as_asked:
             yield f"Nothing on offer {way} fits your times or airlines, so this is the best of the rest."
         if is_too_early(passage, wishes):
-            yield f"Every journey found {way} sets off at night or too early: this one at {passage.sets_off:%H:%M}."
+            yield (
+                f"The journey {way} sets off at night or too early, at {passage.sets_off:%H:%M}. "
+                "To look for another, say when you would like to leave."
+            )
     for stop in trip.route:
         hotel = wishes.request.at_stop(stop.name).hotel
         is_for_here = stop.name in wishes.request.at_stops or len(trip.route) == 1

@@ -68,9 +68,9 @@ def write_plan(plan: Plan, wishes: Wishes, findings: Findings, replaced: str = "
 
 
 def write_reply(plan: Plan, told: Iterable[str]) -> str:
-    """Plain text. `told` is what else this turn has to say."""
+    """Plain text. `told` is what this turn has to say beside its changes."""
     assert plan.trip
-    costs, failed = plan.trip.budget, [check.detail for check in plan.trip.checks if not check.passed]
+    costs = plan.trip.budget
     total = Money(amount=round(costs.total, 0), currency=costs.currency).written(plan.request.country)
     route = f" ({words.listed(plan.trip.stops)})" if len(plan.trip.stops) > 1 else ""
     route = "" if all(stop in plan.title for stop in plan.trip.stops) else route
@@ -84,7 +84,7 @@ def write_reply(plan: Plan, told: Iterable[str]) -> str:
     return "\n".join(
         filter(
             None,
-            (f"{plan.title}{route}, {words.dates(plan.request)}{cost}.", *changed, *told, *failed, rescue),
+            (f"{plan.title}{route}, {words.dates(plan.request)}{cost}.", *changed, *told, rescue),
         )
     )
 
