@@ -169,11 +169,14 @@ def kept_for(request: TripRequest, versions: Sequence[Version], *, is_undo: bool
 
 
 def _has_room(old: Version, request: TripRequest) -> bool:
-    """Whether a new budget is higher than the last, and than what the plan costs with its savings."""
+    """Whether a new budget is higher than the last, and than what the plan costs with its savings.
+
+    One in another currency is taken to be, since a repair makes again whatever savings it needs.
+    """
     if (limit := Wishes(request=request).limit) is None:
         return True
     floors = (each for each in (Wishes(request=old.request).limit, old.total) if each)
-    return all(limit.currency == each.currency and limit.amount > each.amount for each in floors)
+    return all(limit.currency != each.currency or limit.amount > each.amount for each in floors)
 
 
 def _put_back(version: Version, name: str, versions: Sequence[Version]) -> Version:
