@@ -11,11 +11,11 @@ from backend.trip.itinerary import diets, meals, tastes
 from backend.trip.itinerary.choosing import Chooser, drawback, is_paid
 from backend.trip.itinerary.clocks import clock, minute_of, minutes
 from backend.trip.itinerary.drafts import Draft, pace_of, place
-from backend.trip.itinerary.fixtures import appointments_on, fixed_slots, listing_of
+from backend.trip.itinerary.fixtures import appointments_on, fixed_slots, listing_of, span_of
 from backend.trip.itinerary.items import items_of
 from backend.trip.itinerary.plan import Item
 from backend.trip.itinerary.research import Sight
-from backend.trip.itinerary.timetable import Frame, Slot, inserted, lay_out, loosened
+from backend.trip.itinerary.timetable import Frame, Slot, inserted, lay_out, loosened, within
 
 LIGHT_VISITS, LIGHT_START = 2, clock(11)
 TIRED_MINUTES = 105
@@ -107,6 +107,7 @@ class DayPlanner:
                 self._carry_meal(item, sight, draft, is_rearranged)
             else:
                 self._carry_visit(item, sight, draft)
+        cleared = self._clear_free_hours(draft)
         self._make_way(draft)
         number = request.number_of(frame.day)
         if request.starts_on.get(number) != self.before.starts_on.get(number):
@@ -121,6 +122,10 @@ class DayPlanner:
             else:
                 had, draft.slots = len(draft.visits), self._reordered(draft)
                 draft.room += had - len(draft.visits) if is_rearranged else 0
+        for sight in cleared:
+            if again := self.chooser.slot(sight, frame):
+                fitted = (inserted(slots, again, frame) for slots in (draft.slots, loosened(draft.slots)))
+                draft.slots = next(filter(None, fitted), draft.slots)
         if (
             is_moved
             or most > before
@@ -132,6 +137,24 @@ class DayPlanner:
         if draft.is_open:
             self._feed(draft)
         return draft
+
+    def _clear_free_hours(self, draft: Draft) -> list[Sight]:
+        """Takes out the unpinned visits in hours that are newly kept free, the best first.
+
+        They stay used, so that none takes the place of a sight at another hour.
+        """
+        request = self.chooser.wishes.request
+        number = request.number_of(draft.frame.day)
+        new = {*request.kept_free} - {*self.before.kept_free}
+        spans = [span_of(each.hours) for each in new if each.day == number]
+        cleared = [
+            slot.sight
+            for slot in draft.slots
+            if slot.sight and slot.is_visit and slot.sight.name not in self.chooser.pins
+            if slot.start is not None and within(tuple(spans), (slot.start, slot.start + slot.minutes), 1)
+        ]
+        draft.slots = [slot for slot in draft.slots if slot.sight not in cleared]
+        return sorted(cleared, key=self.chooser.worth, reverse=True)
 
     def _feed(self, draft: Draft) -> None:
         """A sight goes before a meal does, unless it is pinned."""

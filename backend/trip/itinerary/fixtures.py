@@ -69,19 +69,26 @@ def fixed_slots(frame: Frame, request: TripRequest, listed: Sequence[Sight], *, 
         slots = inserted(slots, _slot(appointment, listed), frame) or slots
     free = _kept_free(frame, request)
     rest = span_of(request.rest) if may_rest and request.rest else None
-    for start, end in free:
+    for start, end in (_taking_in(rest, hours) for hours in free):
         for part in _untaken(max(start, frame.opens), min(end, frame.closes), slots, frame):
             slots = inserted(slots, _at_base(KEPT_FREE, part[1] - part[0], part, frame), frame) or slots
     if rest is None or frame.opens >= rest[1]:
         return slots
-    if any(
-        min(end, rest[1]) - max(start, rest[0]) >= min(SHORTEST_REST, rest[1] - rest[0])
-        for start, end in free
-    ):
+    if any(_stands_for(rest, hours) for hours in free):
         return slots
     length, later = rest[1] - rest[0], (rest[0], rest[1] + REST_PUT_OFF_MINUTES)
     tries = ((length, rest), (length, later), (min(length, SHORTEST_REST), later))
     return next(filter(None, (inserted(slots, _at_base(REST, *each, frame), frame) for each in tries)), slots)
+
+
+def _stands_for(rest: tuple[int, int], free: tuple[int, int]) -> bool:
+    """Whether so much of the rest falls in those free hours that it needs no time of its own."""
+    return min(free[1], rest[1]) - max(free[0], rest[0]) >= min(SHORTEST_REST, rest[1] - rest[0])
+
+
+def _taking_in(rest: tuple[int, int] | None, free: tuple[int, int]) -> tuple[int, int]:
+    """Free hours that stand for the rest cover all of it."""
+    return (min(free[0], rest[0]), max(free[1], rest[1])) if rest and _stands_for(rest, free) else free
 
 
 def with_a_later_rest(slots: Sequence[Slot]) -> list[Slot]:
