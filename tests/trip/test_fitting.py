@@ -7,13 +7,14 @@ import pytest
 from icalendar import Calendar
 
 from backend.domain.details import Stay
-from backend.domain.request import Appointment, Budget, Window
+from backend.domain.request import Appointment, Budget, Pin, Window
 from backend.domain.request.trip import KeptFree
 from backend.features.export.calendar import trip_calendar
 from backend.trip.itinerary.findings import Findings
-from backend.trip.itinerary.fixtures import REST
+from backend.trip.itinerary.fixtures import KEPT_FREE, REST
 from backend.trip.itinerary.plan import Plan
 from backend.trip.itinerary.repair import struck_out
+from backend.trip.itinerary.research import Sight
 from backend.trip.itinerary.route import plan_route
 from backend.trip.itinerary.searches import label, stay_for
 from backend.trip.itinerary.unmet import cautions
@@ -229,3 +230,60 @@ def test_savings_stay_until_the_budget_has_room(amount, is_kept):
     kept = kept_for(request.but(budget=Budget(amount=amount, currency="USD")), [version])
 
     assert bool(kept.savings) == is_kept
+
+
+NAP = Window(after=dt.time(13, 30), before=dt.time(15))
+
+
+def pin_a_museum(planned, hour):
+    """On a whole day. It takes most of a morning, and is shut before the afternoon has room for it."""
+    day = whole_days(planned.trip)[0]
+    town, listed = place(day.place), planned.findings.sights[day.place]
+    museum = Sight(
+        name="Science Museum",
+        kind="see",
+        url="https://guide.example/",
+        hours="Mo-Su 10:00-17:00",
+        latitude=town.latitude + 0.02,
+        longitude=town.longitude,
+    )
+    planned.findings += Findings(sights={day.place: (*listed, museum)})
+    number = planned.wishes.request.number_of(day.date)
+    pin = Pin(name=museum.name, days=(number,), hours=hour and Window(after=hour, before=hour))
+    return planned.change(pinned=(pin,)).days[number - 1]
+
+
+@pytest.mark.parametrize("hour", [None, dt.time(10)])
+@pytest.mark.parametrize("seed", range(3))
+def test_lunch_moves_for_a_pin_and_still_comes_before_the_nap(seed, hour):
+    planned = Planned(seed, children=2, rest=NAP)
+
+    day = pin_a_museum(planned, hour)
+
+    starts = {item.title: item.start.time() for item in day.items}
+    lunch = next(item for item in day.items if item.kind == "meal")
+    assert starts["Science Museum"] < lunch.start.time() < starts[REST] == NAP.after
+    assert planned.change().days[planned.wishes.request.number_of(day.date) - 1] == day
+
+
+def test_a_pin_in_the_hours_of_the_nap_is_refused_for_that_reason():
+    planned = Planned(0, children=2, rest=NAP)
+    pin_a_museum(planned, dt.time(14))
+    assert any(
+        said.endswith("at 14:00, around your daily rest (13:30–15:00).") for said in planned.trip.unmet
+    )
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_free_afternoon_keeps_the_morning_and_covers_the_nap(seed):
+    planned = Planned(seed, children=2, rest=NAP)
+    day = whole_days(planned.trip)[0]
+    number = planned.wishes.request.number_of(day.date)
+    free = KeptFree(day=number, hours=Window(after=dt.time(14), before=dt.time(18)))
+
+    items = planned.change(kept_free=(free,)).days[number - 1].items
+
+    had = [item for item in day.items if item.kind == "visit"]
+    visits = {item.title for item in items if item.kind == "visit"}
+    assert {item.title for item in had if item.start.hour < 13} <= visits <= {item.title for item in had}
+    assert [(i.start.time(), i.end.hour) for i in items if i.title == KEPT_FREE] == [(NAP.after, 18)]

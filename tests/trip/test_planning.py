@@ -321,3 +321,56 @@ async def test_a_town_that_the_user_refused_is_not_on_the_route(world):
     assert "Rome" in usual
     assert "Rome" not in refused
     assert len(refused) > 1
+
+
+NAPPING = (
+    "5 days in San Diego from 20 March from Denver, 2 adults and children aged 4 and 9, we love animals",
+    "she naps from 1:30 to 3",
+)
+BERLIN = "Four mates in Berlin from Dublin, 16 to 19 April"
+
+
+async def after(chat, *messages):
+    return [await chat.say(message) for message in messages][-1]
+
+
+@pytest.mark.soak
+async def test_a_swap_whose_pin_cannot_be_had_changes_nothing_and_says_why(chat):
+    before = await after(chat, *NAPPING)
+
+    plan = await chat.say("skip the palace and add the science museum on Tuesday at 2pm")
+
+    assert (plan.trip, plan.request) == (before.trip, before.request)
+    assert "at 14:00, around your daily rest (13:30–15:00)" in plan.question
+
+
+@pytest.mark.soak
+async def test_a_flight_home_keeps_about_its_hour_through_changes_of_length(chat):
+    def home(plan):
+        return [item for item in plan.trip.items if item.title.startswith("Fly")][-1].start
+
+    first = home(await after(chat, BERLIN, "leave in the morning"))
+    longer = home(await chat.say("make it 5 days"))
+
+    assert longer.day == first.day + 1 and abs(longer.hour - first.hour) <= 1
+    assert home(await chat.say("a slower pace")) == longer
+    assert abs(home(await chat.say("make it 4 days")).hour - first.hour) <= 1
+
+
+@pytest.mark.soak
+async def test_a_warning_is_given_once_and_stays_among_the_checks(chat):
+    warned = await after(chat, BERLIN, "arrive by 11am")
+    [warning] = warned.trip.unmet
+    assert warning in warned.reply and "Every" not in warning
+
+    later = await chat.say("make it 5 days")
+
+    assert warning not in later.reply
+    assert warning in [check.detail for check in later.trip.checks if not check.passed]
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("budget", ["3000 GBP", "4000 USD"])
+async def test_savings_are_lifted_by_a_higher_budget_in_any_currency(chat, budget):
+    assert (await chat.say("4 days in Lisbon from London from 9 July, under 450 GBP")).trip.repairs
+    assert not (await chat.say(f"budget {budget}")).trip.repairs

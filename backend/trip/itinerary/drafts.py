@@ -9,11 +9,13 @@ from backend.domain.request import TripRequest
 from backend.trip.itinerary import meals
 from backend.trip.itinerary.choosing import Chooser, drawback
 from backend.trip.itinerary.research import Sight
+from backend.trip.itinerary.tastes import Hours
 from backend.trip.itinerary.timetable import Frame, Slot, inserted, lay_out, loosened
-from backend.trip.itinerary.wishes import Wishes
 
 PACES = {"slow": (3, 270), "steady": (4, 390), "full": (6, 500)}
 """The most visits in a day, and the most minutes spent on them."""
+ODD_LUNCH = 20
+"""How much a lunch outside its hours disturbs a day: more than the loss of a sight or two."""
 
 
 @dataclass
@@ -121,30 +123,36 @@ def _fitted(sight: Sight, draft: Draft, chooser: Chooser, is_a_must: bool) -> tu
                 if longer:
                     missed = 4 * lost + 3 * sum(map(chooser.liking, dropped))
                     return missed + cost + is_full + frame.is_tiring + drawback(slot, rest, frame), longer
+    for dropped in (each for lost in range(len(spare) + 1) for each in combinations(spare, lost)):
+        rest = [each for each in trial.slots if each.sight not in dropped]
+        if longer := _with_lunch_moved(slot, rest, frame, chooser, (meals.ANY_HOUR["Lunch"],)):
+            return ODD_LUNCH + 4 * len(dropped), longer
     return None
 
 
 def _ways_in(slot: Slot, slots: list[Slot], frame: Frame, chooser: Chooser) -> Iterator[list[Slot] | None]:
-    """The gentlest first: in a gap, with new times, and for a pin with lunch at another hour or place."""
+    """The gentlest first: in a gap, with new times, and for a pin with lunch moved within its hours."""
     yield inserted(slots, slot, frame)
     yield inserted(loosened(slots), slot, frame)
+    usual = meals.meal_slot("Lunch", frame, chooser.wishes)
+    yield _with_lunch_moved(slot, slots, frame, chooser, usual.hours)
+
+
+def _with_lunch_moved(
+    slot: Slot, slots: list[Slot], frame: Frame, chooser: Chooser, hours: Hours
+) -> list[Slot] | None:
+    """Only for a pin, and never a lunch that has its own hour that day. It is eaten wherever the day has got to."""
     unfed = [each for each in slots if not _is_a_spare_lunch(each, chooser)]
-    if slot.sight and slot.sight.name in chooser.pins and len(unfed) < len(slots):
-        orders = (
-            [*others[:index], slot, *others[index:]]
-            for others in (unfed, loosened(unfed))
-            for index in range(len(unfed) + 1)
-        )
-        fed = (_with_lunch(order, frame, chooser.wishes) for order in orders if lay_out(order, frame))
-        yield next(filter(None, fed), None)
-
-
-def _with_lunch(slots: list[Slot], frame: Frame, wishes: Wishes) -> list[Slot] | None:
-    """None if lunch would leave the hour that was asked for, or put off the daily rest."""
-    if wishes.request.lunch or wishes.request.meal_time("Lunch", frame.day):
-        return inserted(slots, meals.meal_slot("Lunch", frame, wishes), frame)
-    fed = meals.with_meal(slots, "Lunch", frame, wishes)
-    return fed if fed and all(each in fed for each in slots if each.fixture) else None
+    is_pinned = slot.sight and slot.sight.name in chooser.pins
+    if not is_pinned or len(unfed) == len(slots) or chooser.wishes.request.meal_time("Lunch", frame.day):
+        return None
+    fed = (
+        inserted([*others[:index], slot, *others[index:]], Slot(length, hours, meal="Lunch"), frame)
+        for length in (meals.MEAL_MINUTES, meals.QUICK_MINUTES)
+        for others in (unfed, loosened(unfed))
+        for index in range(len(unfed) + 1)
+    )
+    return next(filter(None, fed), None)
 
 
 def _is_a_spare_lunch(slot: Slot, chooser: Chooser) -> bool:
