@@ -123,7 +123,7 @@ class DayPlanner:
                 had, draft.slots = len(draft.visits), self._reordered(draft)
                 draft.room += had - len(draft.visits) if is_rearranged else 0
         for sight in cleared:
-            if again := self.chooser.slot(sight, frame):
+            if len(draft.visits) < most and (again := self.chooser.slot(sight, frame)):
                 fitted = (inserted(slots, again, frame) for slots in (draft.slots, loosened(draft.slots)))
                 draft.slots = next(filter(None, fitted), draft.slots)
         if (
