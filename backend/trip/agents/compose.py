@@ -136,7 +136,8 @@ async def write(state: TripState, runtime: Runtime[TripContext]) -> Update:
     unused = () if state.earlier else wishes.request.unread
     unread = NOT_USED.format(words.listed(f"“{each}”" for each in unused)) if unused else ""
     saved = () if state.earlier else mend.savings_said(state.savings)
-    reply = write_reply(plan, (state.replaced, unread, *saved, *news, *(entry if has_new_passport else ())))
+    rules = entry if has_new_passport else ()
+    reply = write_reply(plan, (state.replaced, unread, *saved, *news, *rules, *_warnings(state)))
     notebook = _noted(trip, rescue, state).but(
         cautions=said,
         entry=entry,
@@ -153,6 +154,15 @@ async def write(state: TripState, runtime: Runtime[TripContext]) -> Update:
             notebook.but(numbered=numbered),
         )
     return {"plan": plan, "notebook": notebook}
+
+
+def _warnings(state: TripState) -> Iterator[str]:
+    """The failed checks. An unmet wish is told once, and again only where it may be why nothing has changed."""
+    edit = _edit(state)
+    told = edit.before.unmet if edit and edit.before.days != edit.after.days else ()
+    flaws = [flaw for flaw in state.flaws if flaw.detail not in told]
+    checks = checks_of(state.trip, state.wishes, state.findings, flaws)
+    return (check.detail for check in checks if not check.passed)
 
 
 def _may_offer_hostels(state: TripState) -> bool:
@@ -183,7 +193,7 @@ def _held_back(state: TripState) -> Update | None:
     """The plan stands if the edit cannot be had, and until a "yes" if it would change more than it names."""
     if state.is_agreed or not (state.standing and (edit := _edit(state))):
         return None
-    if reasons := list(not_done(edit)):
+    if reasons := [*not_done(edit), *_half_a_swap(edit, state)]:
         said, offered = " ".join((COULD_NOT, *reasons)), None
     elif not state.is_trial and (hostels := _hostels_to_offer(edit, state)):
         said, offered = hostels
@@ -200,6 +210,17 @@ def _held_back(state: TripState) -> Update | None:
         else plan.but(status=Status.NEEDS_INPUT, question=said),
         "notebook": state.standing.but(dialogue=state.standing.dialogue.but(offered=offered)),
     }
+
+
+def _half_a_swap(edit: Edit, state: TripState) -> Iterator[str]:
+    """Why a sight that was to come in, as another goes, cannot be had."""
+    if set(edit.now.skipped) <= set(edit.was.skipped):
+        return
+    for pin in (each for each in edit.now.pinned if each not in edit.was.pinned):
+        if why := why_not_pinned(pin, edit.after, state.wishes, state.findings):
+            yield why
+        elif not _is_kept(pin, edit.after, state):
+            yield f"No source lists “{pin.name}” on this route."
 
 
 def _hostels_to_offer(edit: Edit, state: TripState) -> tuple[str, TripRequest] | None:
