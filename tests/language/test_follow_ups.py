@@ -1,6 +1,7 @@
 """Follow-ups and flexible dates, as they are read."""
 
 import json
+from dataclasses import replace
 from datetime import date
 from random import Random
 
@@ -11,6 +12,7 @@ from backend.domain.request import Buyer
 from backend.language.claims import Situation
 from backend.language.edits import BadEdit, with_fields
 from backend.language.phrasing import sentence_for
+from backend.language.reader import read
 from backend.language.reader import read as read_in
 from tests.language.conftest import NOW
 
@@ -295,3 +297,31 @@ def test_flexible_dates(read, text, count, first, last):
 )
 def test_these_dates_are_not_flexible(read, text):
     assert read(text).request.flexible is None
+
+
+@pytest.mark.parametrize(
+    ("first", "text", "field", "value"),
+    [
+        ("flight from OSL to FCO on 11 July", "Company's paying, so business class is fine", "cabin", "business"),
+        ("flight from OSL to FCO on 11 July", "my mother-in-law says Delta is best so only Delta", "avoided_carriers", ()),
+        ("flight from OSL to FCO on 11 July", "we'll have our baby on our lap, she's 9 months", "end_date", None),
+        ("hotel in Porto 11-14 July", "Put the cheapest at the top", "goal", "cheapest"),
+        ("hotel in Porto 11-14 July", "need a shuttle, my flight is at 6am", "category", "hotel"),
+        ("espresso machine", "with a built in grinder", "product", "espresso machine with built in grinder"),
+    ],
+)  # fmt: skip
+def test_only_the_wish_in_a_message_changes_the_search(first, text, field, value):
+    fresh = Situation(Buyer(), date(2027, 6, 1))
+
+    request = read(text, replace(fresh, request=read(first, fresh).request)).request
+
+    assert getattr(request, field) == value
+
+
+def test_another_airport_is_added_to_the_end_that_it_is_near():
+    fresh = Situation(Buyer(), date(2027, 6, 1))
+    first = read("Phoenix to Newark on 11 July", fresh).request
+
+    request = read("JFK or LaGuardia would work too", replace(fresh, request=first)).request
+
+    assert (request.origin, request.destination.codes) == (first.origin, ("EWR", "JFK", "LGA"))

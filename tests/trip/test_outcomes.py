@@ -172,9 +172,9 @@ def test_a_wish_is_not_widened_or_halved(text):
 
 
 def test_a_stop_that_is_added_at_the_end_comes_last():
-    changes = changed("Two nights in Vienna at the end")
+    offered = turn("Two nights in Vienna at the end").dialogue.offered
 
-    assert (changes["last_stop"], changes["nights_at"]) == ("Vienna", {"Vienna": 2})
+    assert (offered.last_stop, offered.nights_at) == ("Vienna", {"Vienna": 2})
 
 
 @pytest.mark.parametrize(

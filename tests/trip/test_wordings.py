@@ -44,7 +44,6 @@ from tests.trip.test_messages import TODAY, changed, tour, turn
         ("Keep 1pm to 3pm clear each day for her nap", "she naps from 1 to 3"),
         ("Nobody eats at 6:30 in Italy, make dinners 9pm", "dinner at 9pm"),
         ("The airline changed our flight, we now get in at 6:15pm", "we land at 6:15pm"),
-        ("We need to leave by noon on Wednesday", "we fly home before noon"),
         ("We have friends in Florence so no hotel needed there", "no hotel needed in Florence"),
     ],
 )
@@ -144,6 +143,27 @@ def test_an_unsure_change_is_offered_and_not_made():
 
     assert reading.question.startswith("Do you mean this: a day trip to Paris on day 4?")
     assert changed("Paris on Friday") == {} and reading.dialogue.offered.day_trips
+
+
+def test_an_unsure_change_is_made_on_yes():
+    text = "We need to leave by noon on Wednesday"
+
+    assert changed(text) == {}
+    assert after(text, "yes").changes == turn("we fly home before noon").changes != ()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We'll walk everywhere, no taxis",
+        "I don't love the hotel but I don't want to spend more either",
+        "Go with the cheaper one",
+        "Revert the last two changes",
+        "Can we come back into Luton, that's where the car will be",
+    ],
+)
+def test_an_intent_that_no_word_bears_out_is_not_acted_on(text):
+    assert changed(text) == {}
 
 
 def test_a_sight_that_shares_a_name_with_its_town_never_drops_the_town():

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 
 FOLDER = Path(__file__).with_name("message_model")
 REMARK, PLAN = "remark", "trip"
-LEAST_ODDS, SURE_ODDS = 0.4, 0.8
-"""Below the first, an intent is a guess. Below the second, it is not acted on without asking."""
+LEAST_ODDS, LIKELY_ODDS, SURE_ODDS = 0.45, 0.8, 0.95
+"""Below the first, an intent is a guess. The model is overconfident, so a plan is changed unasked only from the last."""
 MOST_PIECES = 192
 
 

@@ -24,6 +24,9 @@ def flight(name: str, wish: Wish) -> Iterator[Claim]:
     olds = [moment_of(said) for slot in wish.take("old") if (said := wish.hours_of(slot))]
     meant = [way for way, at in wish.shown.times.items() if any(_is_alike(at, old) for old in olds)]
     name = meant[0] if len(meant) == 1 and name in wish.shown.times else name
+    ways = wish.only(wish.part).find("one_of_two_ways")
+    if ways and name in ("departs", "returns") and not meant:
+        name = "departs" if ways[0].meaning == "start" else "returns"
     is_of_the_last_day = any(
         wish.is_on(s, wish.request.nights + 1) and not wish.is_on(s, 1) for s in wish.take("day")
     )

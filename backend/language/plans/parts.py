@@ -15,6 +15,7 @@ from backend.language.rules.plan_parts import place_at, stop_named
 from backend.language.rules.scan import Scan, overlap
 from backend.language.sentence import Sentence
 
+_REMARK_ODDS = 0.6
 _NAMES = ("what", "town", "old", "who")
 _EDGES = ("in", "on", "to", "at", "for", "from", "and", ",", ".")
 
@@ -25,6 +26,11 @@ def wishes_in(scan: Scan) -> list[Wish]:
     parts = _joined(
         [each for part in parts_of(scan.sentence.text, PLAN) for each in _by_sentence(scan, part)]
     )
+    # A doubtful remark may be a wish that was missed.
+    parts = [
+        replace(each, intent="other") if each.intent == REMARK and each.odds < _REMARK_ODDS else each
+        for each in parts
+    ]
     return [wish_of(scan, part) for part in parts if part.intent != REMARK]
 
 
@@ -43,6 +49,12 @@ def wish_of(scan: Scan, part: Part) -> Wish:
     ]
     if part.intent == "remove" and not {"what", "town"} & {slot.tag for slot in slots}:
         slots = [replace(slot, tag="what") if slot.tag == "old" else slot for slot in slots]
+    for at, (before, slot) in enumerate(pairwise(slots), 1):  # "instead of the cathedral and the market"
+        if (before.tag, slot.tag) == ("old", "what") and scan.between(before, slot).lower() in (
+            "and",
+            "and the",
+        ):
+            slots[at] = replace(slot, tag="old")
     towns = [slot for slot in slots if slot.tag == "town"]
     is_a_swap = (
         part.intent == "add" and wish.says("replacing | in its place") and not all(map(wish.stop, towns))

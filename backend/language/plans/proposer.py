@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import cast
 
 from backend.language.claims import PREVIOUS, Act, Claim, Proposal, Situation
-from backend.language.learned.parts import SURE_ODDS
+from backend.language.learned.parts import LIKELY_ODDS, SURE_ODDS
 from backend.language.learned.tags import Tagged
 from backend.language.plans import days, journeys, restoring, route, sights, stays, travellers
 from backend.language.plans.parts import by_clause, wishes_in
@@ -19,6 +19,9 @@ from backend.language.sentence import tokens_of
 
 _SUBJECTS = (days, journeys, restoring, route, sights, stays, travellers)
 HANDLERS = {name: handler for subject in _SUBJECTS for name, handler in subject.HANDLERS.items()}
+_ONE_AT_A_TIME = (
+    "“Undo” goes back one change each time, so nothing has changed. Or say “go back to version 2”."
+)
 _DAILY = ("start", "finish", "lunch", "dinner", "slower", "most_sights")
 COMMANDS = ("yes", "no", "undo", "redo", "new_trip")
 
@@ -49,8 +52,11 @@ def propose_for_plan(text: str, situation: Situation) -> Proposal:
     orders = [(each, found) for each, found in orders if found or not _only_leads_to(each, acted)]
     claims = together(scan, [claim for _, found in orders for claim in found])
     if "new_trip" in commands:
-        is_sure = all(each.part.odds >= SURE_ODDS for each in wishes if each.intent == "new_trip")
+        is_sure = all(each.part.odds >= LIKELY_ODDS for each in wishes if each.intent == "new_trip")
         return Proposal(scan.sentence, "request", is_sure=is_sure)
+    if "undo" in commands and scan.says("(last | previous) #2-20 | #2-20 (changes | steps | edits)"):
+        doubt = Claim("doubt", "set", _ONE_AT_A_TIME, text, 0, len(scan.sentence))
+        return Proposal(scan.sentence, "change", "trip", (doubt,))
     if "undo" in commands or "redo" in commands:
         return replace(
             _going_back(scan, commands), unread=frozenset(tokens_of(*(each.span for each, _ in orders)))

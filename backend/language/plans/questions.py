@@ -18,6 +18,7 @@ _TOPICS: dict[str, tuple[Topic, ...]] = {
 }
 # In these, a word that nothing accounts for may be what the question is about.
 _OPEN_ENDED = ("sight", "kind", "cost", "hotel")
+_TOPIC_ODDS = 0.85
 _OF_A_PLACE = ("sight", "open", "distance", "access")
 
 
@@ -29,6 +30,9 @@ def inquiry_of(wish: Wish) -> Inquiry:
         return Inquiry(topic="unknown")
     found = inquiry_in(scan, is_of_a_place=intent in _OF_A_PLACE)
     topics = _TOPICS.get(intent, (cast(Topic, intent),))
+    is_borne_out = found.topic in topics and (found.topic != "other" or found.listed or found.days)
+    if wish.part.odds < _TOPIC_ODDS and not is_borne_out:  # by the rules' own reading
+        return Inquiry(topic="unknown")
     found = found.but(
         topic=found.topic if found.topic in topics else topics[0], days=tuple(dict.fromkeys(found.days))
     )

@@ -56,7 +56,11 @@ def fewer_stops(wish: Wish) -> Iterator[Claim]:
 def route_end(name: str, wish: Wish) -> Iterator[Claim]:
     if wish.says("a_loop") and len(wish.shown.towns) > 1:
         raise Declined(_NO_LOOP)
-    yield wish.claim(name, _known(one(wish.places())))
+    place = _known(one(wish.places()))
+    is_on_the_way = any(
+        entry.country == town.country for entry in place.candidates for town in wish.shown.towns
+    )
+    yield replace(wish.claim(name, place), is_sure=wish.is_sure and is_on_the_way)
 
 
 def length(wish: Wish) -> Iterator[Claim]:

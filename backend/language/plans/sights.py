@@ -43,6 +43,13 @@ def add(wish: Wish) -> Iterator[Claim]:
         or not wish.says("replacing")
     ):
         raise Unread  # it may be only a point of reference
+    pair = [
+        found[0] for slot in (*olds, *things) if len(found := listed_as(wish, slot)) == 1 and found[0].day
+    ]
+    if len(pair) == 2 == len(olds) + len(things) and olds and wish.says("swap | switch | trade | flip"):
+        for first, other in (pair, reversed(pair)):  # both are planned, so they change days
+            yield wish.claim("sight", PlanEntry(first.name, (first,), (other.day,)))
+        return
     gone = [claim for slot in olds for claim in _drop(wish, slot, ())]
     old = next(
         (each for claim in gone if claim.field == "sight" for each in claim.value.meant if each.day), None
@@ -205,9 +212,15 @@ def _sight(wish: Wish, slot: Tagged, towns: Sequence[str], old: Listed | None) -
             days = entry.days
         is_in_place = old and not days and old.town == named[0].town
         entry = replace(entry, meant=tuple(named), days=(old.day,) if old and is_in_place else days)
-        return wish.claim("hotel" if named[0].kind == "hotel" else "sight", entry)
+        claim = wish.claim("hotel" if named[0].kind == "hotel" else "sight", entry)
+        is_idle = named[0].day and not (
+            entry.days or entry.hours or old
+        )  # it is planned, so only "keep it" fits
+        return replace(claim, is_sure=False) if is_idle and not wish.says("keeping") else claim
     if typed != typed.lower():  # the planner looks for it, and says if no source has it
-        return wish.claim("sight", entry)
+        return replace(
+            wish.claim("sight", entry), is_sure=wish.is_sure and wish.scan.sentence.is_capitalised(slot.start)
+        )
     spare = [e for e in _there(alike, (), days) if not e.day and e.name not in wish.request.skipped]
     if spare:
         best = max(spare, key=lambda each: mentions(each.name, typed))

@@ -16,16 +16,18 @@ from backend.language.claims import Claim, Listed, Op, Shown, Situation
 from backend.language.dates.days import Day
 from backend.language.dates.phrases import DatePhrase, find_dates
 from backend.language.grammar import Match
-from backend.language.learned.parts import LEAST_ODDS, SURE_ODDS, Part
+from backend.language.learned.parts import LEAST_ODDS, LIKELY_ODDS, SURE_ODDS, Part
 from backend.language.learned.tags import Tagged
 from backend.language.rules.listed import find_listed
 from backend.language.rules.plan_parts import days_in, loose_hours, place_at, stop_named
 from backend.language.rules.scan import Scan, overlap
 from backend.language.sentence import Span
 from backend.language.values import Hours, Length, Mention, Sum
+from backend.language.vocabulary import grammar
 from backend.places import candidates
 
 T = TypeVar("T")
+_DENIALS = ("no_budget", "free", "lighter", "cheaper_hotel", "nonstop", "remove")
 
 
 class Unread(Exception):
@@ -59,6 +61,15 @@ class Wish:
         """Its words, without one that only joins it to the part before."""
         return replace(self.part, start=self.part.start + bool(self.scan.at("and | so", self.part.start)))
 
+    @cached_property
+    def is_sure(self) -> bool:
+        """An intent with no value to check it by also needs a word of its kind, and no denial that it does not explain."""
+        cue = grammar().rows("intent_cue").get(self.intent)
+        if cue is None:
+            return self.part.odds >= SURE_ODDS
+        is_denied = self.intent not in _DENIALS and self.says("no | without | <denial> (want | need) !to")
+        return self.part.odds >= LIKELY_ODDS and self.says(cue) and not is_denied
+
     @property
     def situation(self) -> Situation:
         return self.scan.situation
@@ -89,7 +100,7 @@ class Wish:
             self.typed(self.span).strip(" ,.!?"),
             self.part.start,
             self.part.end,
-            is_sure=self.part.odds >= SURE_ODDS,
+            is_sure=self.is_sure,
         )
 
     def limit(self, name: str, value: object) -> Claim:
@@ -180,7 +191,7 @@ class Wish:
         """A day that the plan has is that day, and of two the nearer to day `near`."""
         phrase, scan, start = one(self.dates(slot)), self.alone(slot), self.request.start_date
         days = [day for each in days_in(scan, range(len(scan.sentence))) for day in each.value]
-        if not (days and start and self.match(slot, "#ordinal | #number")):
+        if not (days and start and self.match(slot, "#ordinal | #number | last | final")):
             return phrase
         day = start + timedelta(min(days, key=lambda each: abs(each - near)) - 1)
         return replace(phrase, first=day, last=day, day=Day(fixed=day), notes=())

@@ -15,7 +15,7 @@ from backend.domain.request import JOURNEYS, Goal, Request
 from backend.language.apply.places import km_apart
 from backend.language.claims import Act, Claim, Op, Proposal
 from backend.language.goods import renamed
-from backend.language.learned.parts import REMARK, SURE_ODDS, Part, parts_of
+from backend.language.learned.parts import LIKELY_ODDS, REMARK, Part, parts_of
 from backend.language.learned.tags import Tagged
 from backend.language.rules.questions import inquiry_in
 from backend.language.rules.scan import Scan, overlap
@@ -37,7 +37,7 @@ def parts_in(scan: Scan, request: Request) -> tuple[Part, ...]:
     parts = (
         parts_of(scan.sentence.text, _KINDS.get(category, category)) if category not in ("", "trip") else ()
     )
-    return parts if all(part.odds >= SURE_ODDS for part in parts) else ()
+    return parts if all(part.odds >= LIKELY_ODDS for part in parts) else ()
 
 
 def framed(scan: Scan, parts: Sequence[Part], read: Callable[[Scan], Proposal]) -> Proposal:
@@ -159,6 +159,8 @@ def _claims_of(scan: Scan, part: Part, own: Sequence[Claim], *, is_read: bool) -
         )
         if slot.tag == "what" and not is_read:
             yield from (claim(name, "drop", None) for name in _fields_named(scan, slot, request))
+        elif slot.tag == "not" and scan.says("only | prefer | best | please", range(part.start, part.end)):
+            continue
         elif slot.tag == "not" and not any(each.op == "avoid" or each.field == "avoided" for each in theirs):
             refusable = [each for each in theirs if each.field in _REFUSABLE]
             yield from (replace(each, op="avoid", start=part.start, end=part.end) for each in refusable)

@@ -71,6 +71,10 @@ def propose(text: str, situation: Situation) -> Proposal:
         if situation.asked or (is_plain and all(claim.field != "product" for claim in change.claims))
         else parts_in(scan, request)
     )
+    if any(part.intent == "undo" for part in parts) and change.claims and scan.says("#number | #ordinal"):
+        parts = tuple(
+            replace(each, intent="change") if each.intent == "undo" else each for each in parts
+        )  # "back to the 22nd"
     is_new = any(part.intent == "new_search" for part in parts)
     if (
         is_new
