@@ -156,7 +156,7 @@ def test_an_unsure_change_is_made_on_yes():
     "text",
     [
         "We'll walk everywhere, no taxis",
-        "I don't love the hotel but I don't want to spend more either",
+        "I don't love the look of the pensione but I don't want to spend more either",
         "Go with the cheaper one",
         "Revert the last two changes",
         "Can we come back into Luton, that's where the car will be",
