@@ -108,6 +108,7 @@ def first(text):
         ("we need to be back by 6 on Friday", "keeping day 4 free 18:00–23:00"),
         ("we want to leave the hotel at 10", "starting the days at 10:00"),
         ("Three temples in one day is too many", "fewer temples"),
+        ("The flight home must land before midnight", "landing at home before 23:59"),
         ("not Ryanair", "avoiding Ryanair"),
     ],
 )  # fmt: skip

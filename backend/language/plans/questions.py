@@ -1,6 +1,6 @@
 """Makes an inquiry of a question about a plan."""
 
-from typing import cast
+from typing import cast, get_args
 
 from backend.domain.inquiry import Inquiry, Pointer, Topic
 from backend.language.learned.tags import Tagged
@@ -26,7 +26,7 @@ def inquiry_of(wish: Wish) -> Inquiry:
     intent, scan = wish.intent.removeprefix("?"), wish.alone(wish.part)
     if intent == "if" and (slots := wish.part.slots):
         return Inquiry(topic="what_if", supposed=wish.scan.sentence.typed(slots[0].start, slots[-1].end))
-    if intent in ("if", "other"):
+    if intent in ("if", "other") or intent not in (*_TOPICS, *get_args(Topic)):
         return Inquiry(topic="unknown")
     found = inquiry_in(scan, is_of_a_place=intent in _OF_A_PLACE)
     topics = _TOPICS.get(intent, (cast(Topic, intent),))

@@ -48,13 +48,9 @@ class Wish:
     @property
     def intent(self) -> str:
         """A guess is `other`, on which nothing is done."""
-        return (
-            self.part.intent
-            if self.part.odds >= LEAST_ODDS
-            else "?other"
-            if self.part.is_question
-            else "other"
-        )
+        if self.part.odds >= LEAST_ODDS:
+            return self.part.intent
+        return "?other" if self.part.is_question else "other"
 
     @property
     def span(self) -> Span:

@@ -24,6 +24,7 @@ from backend.language.sentence import Span, tokens_of
 from backend.language.values import Mention
 from backend.places import candidates
 
+LONGEST_PLAIN = 5
 _KINDS = {**dict.fromkeys(JOURNEYS, "train"), "flight": "flight", "anywhere": "flight"}
 _GOALS = {"cheaper": Goal.CHEAPEST, "better": Goal.BEST_RATED, "quicker": Goal.FASTEST}
 _STEPS: dict[str, Op] = {"later_hour": "more", "earlier_hour": "less", "bigger": "more", "smaller": "less"}
@@ -31,13 +32,21 @@ _SAME_AREA_KM = 150
 _REFUSABLE = ("carriers", "sellers", "name", "lodging", "cuisine", "avoided")
 
 
-def parts_in(scan: Scan, request: Request) -> tuple[Part, ...]:
-    """None if the model is unsure of any."""
-    category = request.category or ""
-    parts = (
-        parts_of(scan.sentence.text, _KINDS.get(category, category)) if category not in ("", "trip") else ()
-    )
-    return parts if all(part.odds >= LIKELY_ODDS for part in parts) else ()
+def parts_in(scan: Scan, change: Proposal) -> tuple[Part, ...]:
+    """None where the rules' `change` should stand: it is short and whole, or the model is unsure or finds no wish."""
+    category = cast(Request, scan.request).category
+    is_whole = bool(change.claims) and not change.unread
+    is_short = len(scan.sentence) <= LONGEST_PLAIN and not scan.says("<question> | <denial> | too | also")
+    is_plain = is_whole and is_short and all(claim.field != "product" for claim in change.claims)
+    if is_plain or category in (None, "trip"):
+        return ()
+    parts = parts_of(scan.sentence.text, _KINDS.get(category or "", category or ""))
+    is_idle = all(part.intent in (REMARK, "other", "?more") for part in parts)
+    if any(part.odds < LIKELY_ODDS for part in parts) or (is_whole and is_idle):
+        return ()
+    if change.claims and scan.says("#number | #ordinal"):  # "go back to the 22nd" is no undo
+        return tuple(replace(part, intent="change") if part.intent == "undo" else part for part in parts)
+    return parts
 
 
 def framed(scan: Scan, parts: Sequence[Part], read: Callable[[Scan], Proposal]) -> Proposal:
@@ -67,7 +76,7 @@ def framed(scan: Scan, parts: Sequence[Part], read: Callable[[Scan], Proposal]) 
         and not kinds <= {*JOURNEYS, "anywhere"}
         and all(part.intent != "new_search" for part in wishes)
     ):
-        return _unread(scan)  # "need a shuttle", at a hotel, is no search for a bus
+        return unread_change(scan)  # "need a shuttle", at a hotel, is no search for a bus
     claims, unread = (
         list(plain.claims),
         set(plain.unread) - tokens_of(*olds) if plain.claims else set(plain.unread),
@@ -85,7 +94,7 @@ def framed(scan: Scan, parts: Sequence[Part], read: Callable[[Scan], Proposal]) 
     return replace(plain, claims=tuple(claims), unread=frozenset(unread))
 
 
-def _unread(scan: Scan) -> Proposal:
+def unread_change(scan: Scan) -> Proposal:
     category = scan.request.category if scan.request else None
     return Proposal(scan.sentence, "change", category, unread=frozenset(range(len(scan.sentence))))
 
@@ -104,7 +113,7 @@ def only_remarks(scan: Scan) -> Proposal:
     if scan.says("pleased") and not scan.says("<denial> | but"):
         return Proposal(scan.sentence, "question", inquiry=Inquiry(topic="link"), is_sure=False)
     is_a_sentence = any(map(scan.is_small, range(len(scan.sentence))))
-    return Proposal(scan.sentence, "chat", is_sure=False) if is_a_sentence else _unread(scan)
+    return Proposal(scan.sentence, "chat", is_sure=False) if is_a_sentence else unread_change(scan)
 
 
 def _without(scan: Scan, spans: Sequence[Span]) -> Scan:

@@ -8,12 +8,11 @@ from backend.domain.request import JOURNEYS, Request
 from backend.language.claims import Act, Claim, Proposal, Situation
 from backend.language.goods import is_a_product
 from backend.language.grammar import Match
-from backend.language.learned.parts import REMARK
 from backend.language.plans.proposer import propose_for_plan
 from backend.language.rules import plan
 from backend.language.rules.category import Verdict, category_of, classify
 from backend.language.rules.changes import claim_changes, claim_leftovers
-from backend.language.rules.follow_up import framed, parts_in
+from backend.language.rules.follow_up import LONGEST_PLAIN, framed, parts_in, unread_change
 from backend.language.rules.goods import claim_goods
 from backend.language.rules.opening import settled
 from backend.language.rules.plan_parts import place_at, stop_named
@@ -25,11 +24,10 @@ from backend.language.rules.survey import survey
 from backend.language.values import Mention, Step
 from backend.places import candidates
 
-_LONGEST_PLAIN = 5
 # On a plan, the words for these cannot be about anything else, as a day, an hour or a person can.
 _PLAIN_FIELDS = (
     "amenities", "carriers", "currency", "diet", "fare_style", "filters", "for_women", "hire_car", "meal_style",
-    "nonstop", "pace", "passport", "room_style", "sight", "step_free", "unread",
+    "nonstop", "pace", "passport", "room_style", "step_free", "unread",
 )  # fmt: skip
 
 
@@ -61,28 +59,11 @@ def propose(text: str, situation: Situation) -> Proposal:
     is_whole = bool(change.claims) and not change.unread
     if is_whole and all(claim.field in ("wants_advice", "seen_price") for claim in change.claims):
         return change
-    is_plain = (
-        is_whole
-        and len(scan.sentence) <= _LONGEST_PLAIN
-        and not scan.says("<question> | <denial> | too | also")
-    )
-    parts = (
-        ()
-        if situation.asked or (is_plain and all(claim.field != "product" for claim in change.claims))
-        else parts_in(scan, request)
-    )
-    if any(part.intent == "undo" for part in parts) and change.claims and scan.says("#number | #ordinal"):
-        parts = tuple(
-            replace(each, intent="change") if each.intent == "undo" else each for each in parts
-        )  # "back to the 22nd"
-    is_new = any(part.intent == "new_search" for part in parts)
-    if (
-        is_new
-        and alone.category
-        and (change.category == request.category or _is_another_request(scan, alone, request))
-    ):
+    parts = () if situation.asked else parts_in(scan, change)
+    is_new = any(part.intent == "new_search" for part in parts) and alone.category is not None
+    if is_new and (change.category == request.category or _is_another_request(scan, alone, request)):
         return alone
-    if parts and not (is_whole and all(part.intent in (REMARK, "other", "?more") for part in parts)):
+    if parts:
         return framed(scan, parts, _change)
     is_asking = not situation.asked and is_a_question(scan, is_read=is_whole, is_idle=not change.claims)
     is_goods = alone.category == "product" != request.category
@@ -106,31 +87,38 @@ def propose(text: str, situation: Situation) -> Proposal:
 
 
 def _about_a_plan(scan: Scan) -> Proposal:
-    """The rules' reading stands where it is whole and plain, and is short or the only one."""
+    """The rules' reading stands where it is plain, and is short or the only one."""
     text, situation = scan.sentence.text, scan.situation
     by_rules = _change(Scan.of(text, situation))
-    is_plain = bool(by_rules.claims) and not (by_rules.unread or "?" in text or scan.at("question", 0))
-    is_plain &= all(each.field in _PLAIN_FIELDS or isinstance(each.value, Step) for each in by_rules.claims)
-    is_plain &= all(
-        each.field != "sight" or (scan.at("pin | skip | add | put back", 0) and each.value.meant)
-        for each in by_rules.claims
-    )
-    is_plain &= not any(stop_named(scan, place_at(scan, at)) for at in range(len(scan.sentence)))
-    is_plain &= not (scan.says("one_way_only") and scan.says("nonstop"))
-    if is_plain and len(scan.sentence) <= _LONGEST_PLAIN:
+    is_plain = _is_plain(scan, by_rules)
+    if is_plain and len(scan.sentence) <= LONGEST_PLAIN:
         return by_rules
     learned = propose_for_plan(text, situation)
-    if learned.act == "request":
-        whole = propose(text, situation.afresh)
-        said = {each.field for each in whole.claims}
-        is_called_one = scan.says("plan | trip | holiday | vacation")
-        if not (is_called_one or (learned.is_sure and said & {"destination", "length"})):
-            return Proposal(scan.sentence, "change", "trip", unread=frozenset(range(len(scan.sentence))))
-        is_only_a_place = (
-            said == {"destination"} and not is_called_one
-        )  # "what about Portugal?" keeps the rest
-        return replace(whole, act="change") if is_only_a_place else whole
-    return by_rules if is_plain and learned.act == "change" and not learned.claims else learned
+    if learned.act != "request":
+        return by_rules if is_plain and learned.act == "change" and not learned.claims else learned
+    whole = propose(text, situation.afresh)
+    said = {each.field for each in whole.claims}
+    if scan.says("plan | trip | holiday | vacation"):
+        return whole
+    if not (learned.is_sure and said & {"destination", "length"}):
+        return unread_change(scan)
+    # "What about Portugal?" keeps the rest of the trip.
+    return replace(whole, act="change") if said == {"destination"} else whole
+
+
+def _is_plain(scan: Scan, change: Proposal) -> bool:
+    """Whether every word is read, as a wish for the whole trip that could not be about anything else."""
+    if change.unread or not change.claims or "?" in scan.sentence.text or scan.at("question", 0):
+        return False
+    is_local = any(stop_named(scan, place_at(scan, at)) for at in range(len(scan.sentence)))
+    is_local |= scan.says("one_way_only") and scan.says("nonstop")
+    is_ordered = scan.at("pin | skip | add | put back", 0)
+    return not is_local and all(
+        is_ordered and each.value.meant
+        if each.field == "sight"
+        else each.field in _PLAIN_FIELDS or isinstance(each.value, Step)
+        for each in change.claims
+    )
 
 
 def _stands_alone(scan: Scan, first: Proposal) -> bool | None:

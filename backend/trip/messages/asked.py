@@ -175,7 +175,7 @@ def _hours(hours: Window, up_to: str = "before") -> str:
         return f"at {hours.after:%H:%M}"
     if hours.after and hours.before and hours.after <= time(6) and hours.before <= time(12):
         return "in the morning" if hours.before >= time(11, 59) else f"{up_to} {hours.before:%H:%M}"
-    return words.window(hours.but(before=None) if hours.before == time(23, 59) else hours)
+    return words.window(hours.but(before=None) if hours.after and hours.before == time(23, 59) else hours)
 
 
 def _written(money: Money | None, request: TripRequest) -> str:
