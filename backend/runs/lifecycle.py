@@ -84,7 +84,8 @@ class Lifecycle(RunHandle[AnswerT]):
         super().__init__(run_id, owner, bus)
         self._settings = settings
         self._final: AnswerT | None = None
-        self._is_abandoned, self._is_ending, self._progress_saved = False, False, 0
+        self._is_abandoned, self._is_ending = False, False
+        self._progress_saved: tuple[int, AnswerT] | None = None
         self._working: asyncio.Future[asyncio.Task[AnswerT]] = asyncio.Future()
         self.task = asyncio.create_task(self._run_and_save(work))
 
@@ -104,10 +105,11 @@ class Lifecycle(RunHandle[AnswerT]):
 
     async def save_progress(self) -> None:
         """Saves the progress so far, for those who follow the run from another process."""
+        progress = len(self.bus.messages), self.result  # either can change without the other
         # Progress saved while the answer is being written would take the answer's place.
-        if not self._is_ending and (said := len(self.bus.messages)) != self._progress_saved:
+        if not self._is_ending and progress != self._progress_saved:
             await self._save(self.result)
-            self._progress_saved = said
+            self._progress_saved = progress
 
     async def _run_and_save(self, work: Coroutine[Any, Any, AnswerT]) -> None:
         try:

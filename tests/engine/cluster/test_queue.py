@@ -59,7 +59,12 @@ async def test_processes_that_start_together_migrate_once_and_any_server_has_any
     await until(is_tidy)
 
 
-async def test_another_server_sees_the_pick_so_far_and_cancels(team):
+async def test_another_server_sees_the_pick_so_far_and_cancels(team, monkeypatch):
+    async def after_the_last_message_is_saved(report, *_):
+        await asyncio.sleep(1)
+        return report
+
+    monkeypatch.setattr("backend.agents.platform.with_rates", after_the_last_message_is_saved)
     team.world.service("serpapi", Reply(delay=120))
     team.world.service("kiwi", kiwi(itinerary(120, "FJ2")))
     one, other, _ = await asyncio.gather(team.server(), team.server(), team.worker())
