@@ -65,12 +65,13 @@ async def test_another_server_sees_the_pick_so_far_and_cancels(team, monkeypatch
         return report
 
     monkeypatch.setattr("backend.agents.platform.with_rates", after_the_last_message_is_saved)
+    team.world.variables["SEARCH_TIMEOUT_SECONDS"] = "300"
     team.world.service("serpapi", Reply(delay=120))
     team.world.service("kiwi", kiwi(itinerary(120, "FJ2")))
     one, other, _ = await asyncio.gather(team.server(), team.server(), team.worker())
     run = await one.engine.handle(SearchCommand(query=FLIGHT))
     followed = await other.engine.follow(run.id)
-    await until(lambda: followed.result.pick)
+    await until(lambda: followed.result.pick, 30)
 
     cancelled = (await other.post(f"/api/runs/{run.id}/cancel")).json()
 
@@ -130,7 +131,7 @@ async def test_a_killed_workers_search_is_taken_up_from_its_checkpoint(team):
     server, doomed = await team.server(), team.worker_process()
     run = await server.engine.handle(SearchCommand(query=FLIGHT))
     await until(lambda: serpapi.calls and run.result.pick)
-    await asyncio.sleep(1)  # for that platform's answer to be checkpointed
+    await until(lambda: count(server.engine, "checkpoint_writes WHERE channel = 'reports'"))
     calls = len(answered.calls)
 
     doomed.kill()
@@ -152,8 +153,7 @@ async def test_a_worker_that_is_stopped_hands_its_plan_on(team, monkeypatch):
         {"message": "3 days in Porto from 11 June from London", "demo": True, "fault": fault}
     )
     run = await server.engine.handle(say)
-    await until(lambda: any(m.kind == "tool_end" and "advice" in m.text for m in run.bus.messages))
-    await asyncio.sleep(1)  # for its checkpoint to be written
+    await until(lambda: count(server.engine, "checkpoint_writes WHERE task_path LIKE '% advice'"))
 
     leaving.cancel()
     await team.worker()
@@ -238,12 +238,12 @@ async def test_a_job_from_another_release_is_given_up_and_the_worker_carries_on(
 
 
 async def test_a_run_whose_checkpoint_cannot_be_read_starts_again(team, caplog):
-    team.world.service("serpapi", in_turn(Reply(delay=120), FARES))
+    serpapi = team.world.service("serpapi", in_turn(Reply(delay=120), FARES))
     team.world.variables["SEARCH_TIMEOUT_SECONDS"] = "60"
     server, doomed = await team.server(), team.worker_process()
     run = await server.engine.handle(SearchCommand(query=FLIGHT))
+    await until(lambda: serpapi.calls)
     await until(lambda: count(server.engine, "checkpoints"))
-    await asyncio.sleep(1)  # for the call to be under way
     doomed.kill()
     pickled = text("UPDATE checkpoint_blobs SET type = 'pickle', blob = :blob")
     await server.engine.store.run(lambda db: db.execute(pickled, {"blob": pickle.dumps(())}))
