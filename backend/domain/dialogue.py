@@ -23,8 +23,13 @@ class Dialogue(Value):
     """All that are open. The first is the one that was asked."""
     offered: Request | None = None
     """What a "yes" would ask for."""
+    read_from: str = ""
+    """The message that `offered` is our reading of, if what it would lose has not been worked out and told."""
     earlier: tuple[Request, ...] = ()
     """The request before each change, the latest last."""
+
+    def offering(self, request: Request | None, read_from: str = "") -> "Dialogue":
+        return self.but(offered=request, read_from=read_from)
 
     def after(self, request: Request) -> "Dialogue":
         """Once that request has been changed."""

@@ -45,6 +45,8 @@ def stops(number: int) -> str:
 
 
 def window(hours: Window) -> str:
+    if hours.after and hours.after == hours.before:
+        return f"at {hours.after:%H:%M}"
     if hours.after and hours.before:
         return f"{hours.after:%H:%M}–{hours.before:%H:%M}"
     return f"after {hours.after:%H:%M}" if hours.after else f"before {hours.before:%H:%M}"

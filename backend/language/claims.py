@@ -166,6 +166,8 @@ class Reading:
     """Some unread words seem to limit the rest, as "but not the flights" does."""
     is_guess: bool = False
     """For a trip: the change is likely to be what was meant, and should be offered before it is made."""
+    text: str = ""
+    """For a trip: the words that the change was read from."""
     idle: tuple[Claim, ...] = ()
     """For a trip: what the message asks for that the request had already."""
     version: int = 0

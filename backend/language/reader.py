@@ -137,7 +137,11 @@ def _applied(proposal: Proposal, situation: Situation) -> Reading:
             grammar().at("limiting", proposal.sentence, at, claimed=True) for at in proposal.unread
         )
         return replace(
-            reading, idle=_idle(proposal, situation), is_limited=is_limited, is_guess=not proposal.is_sure
+            reading,
+            text=proposal.sentence.text,
+            idle=_idle(proposal, situation),
+            is_limited=is_limited,
+            is_guess=not proposal.is_sure,
         )
     refusal = fault or _not_understood(proposal, old)
     if is_pending:

@@ -20,8 +20,9 @@ if TYPE_CHECKING:
 
 FOLDER = Path(__file__).with_name("message_model")
 REMARK, PLAN = "remark", "trip"
-LEAST_ODDS, LIKELY_ODDS, SURE_ODDS = 0.45, 0.8, 0.95
-"""Below the first, an intent is a guess. The model is overconfident, so a plan is changed unasked only from the last."""
+LEAST_ODDS, OFFERED_ODDS, LIKELY_ODDS, SURE_ODDS = 0.45, 0.6, 0.8, 0.95
+"""Below the first, an intent is a guess. The model is overconfident, so a change to a plan is offered from the second, and
+made unasked from the third if a word bears it out, or else from the last."""
 MOST_PIECES = 192
 
 
@@ -71,7 +72,7 @@ def pieces_of(sentence: Sentence, kind: str, tokenizer: "Tokenizer") -> Pieces:
 
 @cache
 def _model() -> tuple["Tokenizer", "InferenceSession", dict[str, list[str]]]:
-    """Loaded on first use, as a search needs none of it."""
+    """Loaded on first use, as a first request needs none of it."""
     import onnxruntime
     from tokenizers import Tokenizer
 

@@ -8,22 +8,29 @@ from typing import Literal
 from backend.domain.request import Window
 from backend.domain.request.trip import KeptFree, MealTime
 from backend.language.claims import Claim
-from backend.language.plans.sights import filled_again, listed_as
-from backend.language.plans.wish import Declined, Handler, Wish, fixed, moment_of, needed, one
+from backend.language.plans.naming import listed_as
+from backend.language.plans.sights import filled_again
+from backend.language.plans.when import direction, hours_asked, moment_of
+from backend.language.plans.wish import Declined, Handler, Wish, fixed, needed, one
+from backend.language.usual_hours import (
+    AFTER_LUNCH,
+    EARLY_DINNER,
+    EVENING,
+    LATE_DINNER,
+    LATE_START,
+    REST_MINUTES,
+)
 from backend.language.values import DAY_MINUTES, Hours, PlanEntry, clock, minutes_in
 
-_DAWN, _LATE_START, _LIE_IN_ENDS, _AFTER_LUNCH, _EVENING, _NIGHT = (
-    time(6), time(10, 30), time(11), time(14), time(18), time(23)
-)  # fmt: skip
+_DAWN, _LIE_IN_ENDS, _NIGHT = time(6), time(11), time(23)
 _PARTS = {
     "05:00-11:59": Window(after=_DAWN, before=time(12)),
-    "12:00-17:00": Window(after=_AFTER_LUNCH, before=_EVENING),
-    **dict.fromkeys(("17:00-23:59", "19:00-23:59"), Window(after=_EVENING, before=_NIGHT)),
+    "12:00-17:00": Window(after=AFTER_LUNCH, before=EVENING),
+    **dict.fromkeys(("17:00-23:59", "19:00-23:59"), Window(after=EVENING, before=_NIGHT)),
 }
-_USUAL_REST_MINUTES = 120
 _SHIFTED = {
     ("Lunch", "more"): Window(after=time(13, 30)), ("Lunch", "less"): Window(before=time(12)),
-    ("Dinner", "more"): Window(after=time(20)), ("Dinner", "less"): Window(before=time(18)),
+    ("Dinner", "more"): LATE_DINNER, ("Dinner", "less"): EARLY_DINNER,
 }  # fmt: skip
 _WHICH_DAY = "Which day? Say, for example, “{}”."
 
@@ -46,7 +53,7 @@ def free(wish: Wish) -> Iterator[Claim]:
         and (hours or wish.says("nap_word"))
         and not wish.says("(rest | free | lazy | full) day")
     ):
-        if hours and hours.after and hours.after >= _EVENING:
+        if hours and hours.after and hours.after >= EVENING:
             yield wish.limit("day_ends", None if is_off else hours.after)
         else:
             yield wish.limit("rest", None if is_off else _rest(wish, hours))
@@ -59,24 +66,24 @@ def free(wish: Wish) -> Iterator[Claim]:
 
 
 def start(wish: Wish) -> Iterator[Claim]:
-    said = wish.hours()
+    said = hours_asked(wish)
     at = moment_of(said) if said and any(wish.match(slot, "any_time") for slot in wish.take("time")) else None
-    at = at.replace(hour=at.hour - 12) if at and at >= _EVENING else at
-    is_earlier = at is None and wish.direction() == "less"
+    at = at.replace(hour=at.hour - 12) if at and at >= EVENING else at
+    is_earlier = at is None and direction(wish) == "less"
     for day in wish.single_days():
         if at or is_earlier:
             yield wish.limit("starts_on", {day: at or time(8)})
         else:
             yield wish.limit("kept_free", KeptFree(day=day, hours=Window(after=_DAWN, before=_LIE_IN_ENDS)))
     if not wish.days:
-        yield wish.claim("day_starts", Hours(Window(), at or _LATE_START), "drop" if is_earlier else "set")
+        yield wish.claim("day_starts", Hours(Window(), at or LATE_START), "drop" if is_earlier else "set")
 
 
 def finish(wish: Wish) -> Iterator[Claim]:
-    said = wish.hours(is_late=True)
+    said = hours_asked(wish, is_late=True)
     at = (
         said and any(wish.match(slot, "any_time") for slot in wish.take("time")) and moment_of(said)
-    ) or _EVENING
+    ) or EVENING
     for day in wish.single_days():
         yield wish.limit("kept_free", KeptFree(day=day, hours=Window(after=at, before=max(at, _NIGHT))))
     if not wish.days:
@@ -101,7 +108,7 @@ def meal(name: Literal["Lunch", "Dinner"], wish: Wish) -> Iterator[Claim]:
         each for slot in wish.take("what") for each in needed(listed_as(wish, slot) or None) if each.day
     ]
     days = wish.single_days() or [each.day for each in places[:1]]
-    if said := wish.hours(is_late=name == "Dinner") if slots else None:
+    if said := hours_asked(wish, is_late=name == "Dinner") if slots else None:
         window = said.window
         if said.moment:
             is_exact = name == "Dinner" and not wish.says("or later | onwards | earliest")
@@ -109,7 +116,7 @@ def meal(name: Literal["Lunch", "Dinner"], wish: Wish) -> Iterator[Claim]:
         elif (wish.is_refused(slots[0]) or wish.says("is too")) and not (window.after and window.before):
             window = Window(after=window.before, before=window.after)
     else:
-        window = _SHIFTED[name, needed(wish.direction())]
+        window = _SHIFTED[name, needed(direction(wish))]
     at = needed(window.after or window.before)
     if not (time(11) <= at < time(16) if name == "Lunch" else at >= time(16)):
         raise Declined(f"{at:%H:%M} is no hour for {name.lower()} that I can plan, so nothing has changed.")
@@ -125,9 +132,9 @@ def _days_or_ask(wish: Wish, example: str) -> list[int]:
 
 
 def _free_hours(wish: Wish) -> Window | None:
-    said, slots = wish.hours(), wish.take("day", "time")
+    said, slots = hours_asked(wish), wish.take("day", "time")
     if said is None:
-        return _lasting(wish, _AFTER_LUNCH) if wish.says("clock_span") else None
+        return _lasting(wish, AFTER_LUNCH) if wish.says("clock_span") else None
     if not any(wish.match(slot, "any_time") for slot in wish.take("time")):
         parts = [_PARTS.get(found.meaning) for slot in slots if (found := wish.match(slot, "daypart"))]
         if parts and all(parts):
@@ -146,14 +153,12 @@ def _free_hours(wish: Wish) -> Window | None:
 def _rest(wish: Wish, hours: Window | None) -> Window:
     """A nap "in the afternoon" is not the whole of it."""
     is_loose = hours in (None, _PARTS["12:00-17:00"]) and (wish.says("nap_word") or wish.take("count"))
-    return _lasting(wish, _AFTER_LUNCH) if is_loose or hours is None else hours
+    return _lasting(wish, AFTER_LUNCH) if is_loose or hours is None else hours
 
 
 def _lasting(wish: Wish, start: time) -> Window:
     spans = [wish.match(slot, "clock_span") or wish.count(slot) for slot in wish.take("count")]
-    length = next(
-        (60 * each if isinstance(each, int) else minutes_in(each) for each in spans), _USUAL_REST_MINUTES
-    )
+    length = next((60 * each if isinstance(each, int) else minutes_in(each) for each in spans), REST_MINUTES)
     return Window(after=start, before=clock(min(60 * start.hour + start.minute + length, DAY_MINUTES - 1)))
 
 

@@ -9,7 +9,8 @@ from backend.domain.request import Window
 from backend.language.claims import Claim, Op, Transfer
 from backend.language.dates.days import Day
 from backend.language.dates.phrases import DatePhrase
-from backend.language.plans.wish import Declined, Handler, Wish, fixed, moment_of, needed, one
+from backend.language.plans.when import date_in, direction, hours_asked, hours_in, moment_of
+from backend.language.plans.wish import Declined, Handler, Wish, fixed, needed, one
 from backend.language.rules.plan_parts import stop_named
 from backend.language.values import DAY_MINUTES, Hours, Step, airline_code, clock, minutes_in
 
@@ -21,7 +22,7 @@ _BOTH_WAYS = "I can set that only for both ways, so nothing has changed. For bot
 def flight(name: str, wish: Wish) -> Iterator[Claim]:
     """A day of the plan on which that flight already is only says which flight. So does its present hour."""
     wish.take("town")
-    olds = [moment_of(said) for slot in wish.take("old") if (said := wish.hours_of(slot))]
+    olds = [moment_of(said) for slot in wish.take("old") if (said := hours_in(wish, slot))]
     meant = [way for way, at in wish.shown.times.items() if any(_is_alike(at, old) for old in olds)]
     name = meant[0] if len(meant) == 1 and name in wish.shown.times else name
     ways = wish.only(wish.part).find("one_of_two_ways")
@@ -36,12 +37,12 @@ def flight(name: str, wish: Wish) -> Iterator[Claim]:
     end, own, leaving = (
         ("end_date", wish.request.nights + 1, "returns") if is_home else ("start_date", 1, "departs")
     )
-    shift, counts, hours = wish.direction(), wish.take("count"), _hours(wish, wish.shown.times.get(name))
+    shift, counts, hours = direction(wish), wish.take("count"), _hours(wish, wish.shown.times.get(name))
     if len(meant) == 1 and not (shift or hours or wish.take("day")):  # "the 6:40 is criminal"
         shift = "more" if wish.shown.times[meant[0]] < time(12) else "less"
     for slot in wish.take("day"):
         if not ((hours or shift) and wish.is_on(slot, own)):
-            claim = wish.claim(end, wish.date(slot, own))
+            claim = wish.claim(end, date_in(wish, slot, own))
             is_in_passing = hours and not wish.says(
                 "<leaving> | <coming_home> | fly | instead | <moving> | land | arrive"
             )
@@ -60,7 +61,7 @@ def flight(name: str, wish: Wish) -> Iterator[Claim]:
 
 
 def both_flights(wish: Wish) -> Iterator[Claim]:
-    hours, shift = _hours(wish), wish.direction()
+    hours, shift = _hours(wish), direction(wish)
     for name in ("departs", "returns"):
         if hours:
             yield wish.claim(name, *hours)
@@ -78,7 +79,7 @@ def ride(wish: Wish) -> Iterator[Claim]:
         window = hours[0].window
     else:
         away: Op = "more" if transfer.departs < time(12) else "less"
-        window = _shifted(transfer.departs, away if hours else needed(wish.direction()))
+        window = _shifted(transfer.departs, away if hours else needed(direction(wish)))
     yield wish.claim("sets_off_for", (transfer.town, window))
 
 
@@ -131,15 +132,15 @@ def nonstop(wish: Wish) -> Iterator[Claim]:
 
 def _hours(wish: Wish, now: time | None = None) -> tuple[Hours, Op] | None:
     """ "Not before 9" is after 9, and to refuse the night is to travel by day."""
-    said = wish.hours()
-    slots = [slot for slot in wish.take("time") if wish.hours_of(slot)]
+    said = hours_asked(wish)
+    slots = [slot for slot in wish.take("time") if hours_in(wish, slot)]
     is_refused = bool(slots) and wish.is_refused(slots[0])
     if wish.says("by_daylight") or (
         wish.says("at_night") and (is_refused or (said is None and not wish.says("why")))
     ):
         return (said if said and said.moment else Hours(_BY_DAY)), "set"
     if (
-        said and now and not said.moment and (shift := wish.direction()) and not is_refused
+        said and now and not said.moment and (shift := direction(wish)) and not is_refused
     ):  # "later in the morning"
         moved, asked = _shifted(now, shift), said.window
         if asked.after and asked.before and asked.after <= now <= asked.before:
@@ -170,7 +171,7 @@ def _transfer(wish: Wish) -> Transfer:
     left = [town.name for slot in wish.take("old") if (town := stop_named(wish.scan, wish.stop(slot)))]
     if wish.says("leave | leaving") and not wish.says("to | for") and not left:
         left, named = named, []
-    olds = [moment_of(said) for slot in wish.take("old") if (said := wish.hours_of(slot))]
+    olds = [moment_of(said) for slot in wish.take("old") if (said := hours_in(wish, slot))]
     for test in (
         lambda each: not named or each.town == named[-1],
         lambda each: not left or each.origin in left,

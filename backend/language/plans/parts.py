@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 from backend.domain.matching.text import fold
-from backend.language.learned.parts import LEAST_ODDS, PLAN, REMARK, Part, parts_of
+from backend.language.learned.parts import LEAST_ODDS, OFFERED_ODDS, PLAN, REMARK, Part, parts_of
 from backend.language.learned.tags import Tagged
 from backend.language.plans import days, stays
-from backend.language.plans.sights import listed_as
+from backend.language.plans.naming import listed_as
 from backend.language.plans.wish import Wish
 from backend.language.rules.listed import find_listed
 from backend.language.rules.plan_parts import place_at, stop_named
@@ -37,7 +37,9 @@ def wishes_in(scan: Scan) -> list[Wish]:
 def by_clause(wish: Wish) -> list[Wish]:
     """Each clause read by itself, for when the model has run two wishes together."""
     parts = _reread(wish.scan, wish.part, "(, | . | +) &<token> | [,] (and | but | so)")
-    return [wish_of(wish.scan, part) for part in _joined(parts) if part.intent != REMARK]
+    most = 1 if wish.part.odds >= OFFERED_ODDS else OFFERED_ODDS  # a second try after a guess is only offered
+    parts = [replace(part, odds=min(part.odds, most)) for part in _joined(parts)]
+    return [wish_of(wish.scan, part) for part in parts if part.intent != REMARK]
 
 
 def wish_of(scan: Scan, part: Part) -> Wish:
@@ -55,10 +57,13 @@ def wish_of(scan: Scan, part: Part) -> Wish:
             "and the",
         ):
             slots[at] = replace(slot, tag="old")
+    is_a_pair = len(slots) == 2 and slots[0].tag == slots[1].tag
+    if (
+        part.intent == "remove" and is_a_pair and scan.word(slots[0].end) == "for"
+    ):  # "lose the zoo for the palace"
+        part, slots = replace(part, intent="add"), [replace(slots[0], tag="old"), slots[1]]
     towns = [slot for slot in slots if slot.tag == "town"]
-    is_a_swap = (
-        part.intent == "add" and wish.says("replacing | in its place") and not all(map(wish.stop, towns))
-    )
+    is_a_swap = part.intent == "add" and wish.says("replacing") and not all(map(wish.stop, towns))
     if is_a_swap and all(
         slot.tag != "old" for slot in slots
     ):  # the town that the plan has is the one that goes

@@ -4,26 +4,27 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
 
+from backend.domain.inquiry import Inquiry
 from backend.language.claims import PREVIOUS, Act, Claim, Proposal, Situation
 from backend.language.learned.parts import LIKELY_ODDS, SURE_ODDS
 from backend.language.learned.tags import Tagged
-from backend.language.plans import days, journeys, restoring, route, sights, stays, travellers
+from backend.language.plans import bookings, days, journeys, restoring, route, sights, stays, travellers
 from backend.language.plans.parts import by_clause, wishes_in
 from backend.language.plans.questions import inquiry_of
 from backend.language.plans.together import together
-from backend.language.plans.wish import Declined, Unread, Wish
+from backend.language.plans.wish import COMMANDS, Declined, Unread, Wish
 from backend.language.rules.follow_up import only_remarks
+from backend.language.rules.listed import find_listed
 from backend.language.rules.plan_parts import place_at, stop_named
 from backend.language.rules.scan import Scan
 from backend.language.sentence import tokens_of
 
-_SUBJECTS = (days, journeys, restoring, route, sights, stays, travellers)
+_SUBJECTS = (bookings, days, journeys, restoring, route, sights, stays, travellers)
 HANDLERS = {name: handler for subject in _SUBJECTS for name, handler in subject.HANDLERS.items()}
 _ONE_AT_A_TIME = (
     "“Undo” goes back one change each time, so nothing has changed. Or say “go back to version 2”."
 )
 _DAILY = ("start", "finish", "lunch", "dinner", "slower", "most_sights")
-COMMANDS = ("yes", "no", "undo", "redo", "new_trip")
 
 
 def propose_for_plan(text: str, situation: Situation) -> Proposal:
@@ -49,6 +50,11 @@ def propose_for_plan(text: str, situation: Situation) -> Proposal:
         and (found := _claims_of(each))
     ]
     acted = [each for each, found in orders if found]
+    if acted and any(
+        each.intent == "?if" and not each.part.slots for each in asking
+    ):  # "…, would it be cheaper?"
+        supposed = scan.sentence.typed(acted[0].part.start, acted[-1].part.end)
+        return Proposal(scan.sentence, "question", inquiry=Inquiry(topic="what_if", supposed=supposed))
     orders = [(each, found) for each, found in orders if found or not _only_leads_to(each, acted)]
     claims = together(scan, [claim for _, found in orders for claim in found])
     if "new_trip" in commands:
@@ -149,7 +155,7 @@ def _completing(text: str, situation: Situation) -> Proposal | None:
 
 def _claims_of(wish: Wish, *, is_whole: bool = False) -> list[Claim]:
     """None unless all of it is understood, which one that `is_whole` is taken to be."""
-    if (handler := HANDLERS.get(wish.intent)) is None or wish.says("proviso"):
+    if (handler := HANDLERS.get(wish.intent)) is None or wish.is_belied or wish.says("proviso"):
         return []
     wish = Wish(wish.part, wish.scan)  # with no slot taken yet
     try:
@@ -167,4 +173,22 @@ def _claims_of(wish: Wish, *, is_whole: bool = False) -> list[Claim]:
         claims = [
             replace(claim, is_sure=False) for claim in claims
         ]  # it may be only for the day that is named
-    return [] if wish.has_spare_values() and not is_whole else claims
+    return [] if _has_spare_values(wish) and not is_whole else claims
+
+
+def _has_spare_values(wish: Wish) -> bool:
+    """Whether it names something that its intent has no use for, or a day, hour or sight that is in no slot."""
+    if any(slot.tag != "old" and slot not in wish.taken for slot in wish.part.slots):
+        return True
+    scan = wish.only(wish.part)
+    for slot in wish.part.slots:
+        scan.sentence.claim(slot.start, slot.end, "slot")
+    days = (
+        each
+        for each in scan.find("<weekday> | #clock | day #number")
+        if each.typed.isalnum() or " " in each.typed or ":" in each.typed
+    )
+    sights = (
+        each for each in find_listed(scan) if each.value[0].kind != "hotel" and wish.typed(each).istitle()
+    )
+    return any(days) or any(sights)

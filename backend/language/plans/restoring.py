@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from backend.language.claims import Claim
-from backend.language.plans.sights import add, listed_as
+from backend.language.plans.naming import listed_as
+from backend.language.plans.sights import add
 from backend.language.plans.wish import Declined, Handler, Unread, Wish
 
 _NO_SUCH_CHANGE = (

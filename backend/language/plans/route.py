@@ -7,6 +7,7 @@ from functools import partial
 
 from backend.language.claims import Claim, Op
 from backend.language.dates.phrases import DatePhrase
+from backend.language.plans.when import dates_in
 from backend.language.plans.wish import Declined, Handler, Unread, Wish, needed, one
 from backend.language.values import Length, Mention, Stay, Step
 from backend.places import candidates
@@ -77,7 +78,7 @@ def stretch(op: Op, wish: Wish) -> Iterator[Claim]:
 
 
 def dates(wish: Wish) -> Iterator[Claim]:
-    said = [phrase for slot in wish.take("day") for phrase in wish.dates(slot)]
+    said = [phrase for slot in wish.take("day") for phrase in dates_in(wish, slot)]
     is_inside = any(
         wish.is_on(slot, day) for slot in wish.take("day") for day in range(2, wish.request.nights + 2)
     )

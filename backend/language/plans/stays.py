@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from backend.language.claims import Claim, Op
-from backend.language.plans.sights import listed_as
+from backend.language.plans.naming import listed_as
 from backend.language.plans.wish import Handler, Unread, Wish, needed, one
 from backend.language.rules.listed import find_listed
 from backend.language.values import PlanEntry

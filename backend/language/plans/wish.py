@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import time, timedelta
 from decimal import Decimal
 from functools import cached_property
 from typing import TypeVar, cast
@@ -10,23 +9,22 @@ from typing import TypeVar, cast
 from babel.numbers import get_territory_currencies
 
 from backend.domain.matching.text import fold
-from backend.domain.request import TripRequest, Window
+from backend.domain.request import TripRequest
 from backend.language import values
 from backend.language.claims import Claim, Listed, Op, Shown, Situation
-from backend.language.dates.days import Day
-from backend.language.dates.phrases import DatePhrase, find_dates
 from backend.language.grammar import Match
-from backend.language.learned.parts import LEAST_ODDS, LIKELY_ODDS, SURE_ODDS, Part
+from backend.language.learned.parts import LEAST_ODDS, LIKELY_ODDS, OFFERED_ODDS, SURE_ODDS, Part
 from backend.language.learned.tags import Tagged
 from backend.language.rules.listed import find_listed
-from backend.language.rules.plan_parts import days_in, loose_hours, place_at, stop_named
+from backend.language.rules.plan_parts import days_in, place_at, stop_named
 from backend.language.rules.scan import Scan, overlap
 from backend.language.sentence import Span
-from backend.language.values import Hours, Length, Mention, Sum
+from backend.language.values import Length, Mention, Sum
 from backend.language.vocabulary import grammar
 from backend.places import candidates
 
 T = TypeVar("T")
+COMMANDS = ("yes", "no", "undo", "redo", "new_trip")
 _DENIALS = ("no_budget", "free", "lighter", "cheaper_hotel", "nonstop", "remove")
 
 
@@ -48,7 +46,8 @@ class Wish:
     @property
     def intent(self) -> str:
         """A guess is `other`, on which nothing is done."""
-        if self.part.odds >= LEAST_ODDS:
+        is_a_change = not (self.part.is_question or self.part.intent in COMMANDS)
+        if self.part.odds >= (OFFERED_ODDS if is_a_change else LEAST_ODDS):
             return self.part.intent
         return "?other" if self.part.is_question else "other"
 
@@ -59,12 +58,20 @@ class Wish:
 
     @cached_property
     def is_sure(self) -> bool:
-        """An intent with no value to check it by also needs a word of its kind, and no denial that it does not explain."""
+        """An intent that has a cue needs it. A change that is part of a question may be only talk."""
+        stops = (at + 1 for at in range(self.part.start) if self.scan.word(at) in (".", "?", "!"))
+        if self.scan.at("wondering", max(stops, default=0)):
+            return False
         cue = grammar().rows("intent_cue").get(self.intent)
-        if cue is None:
-            return self.part.odds >= SURE_ODDS
-        is_denied = self.intent not in _DENIALS and self.says("no | without | <denial> (want | need) !to")
-        return self.part.odds >= LIKELY_ODDS and self.says(cue) and not is_denied
+        return self.part.odds >= LIKELY_ODDS and self.says(cue) if cue else self.part.odds >= SURE_ODDS
+
+    @property
+    def is_belied(self) -> bool:
+        """Whether its words deny it, as "no taxis" does, or it is unlikely and has neither a value nor its cue."""
+        cue = grammar().rows("intent_cue").get(self.intent)
+        if cue and self.intent not in _DENIALS and self.says("(no | without | <denial> (want | need)) !to"):
+            return True
+        return not (self.part.slots or (self.says(cue) if cue else self.part.odds >= LIKELY_ODDS))
 
     @property
     def situation(self) -> Situation:
@@ -167,6 +174,8 @@ class Wish:
 
     def length(self, slot: Span) -> Length:
         unit = self.match(slot, "stay_unit")
+        if not unit and self.scan.at("daypart", slot.end):  # "one morning more"
+            raise Unread
         each = values.DAYS_IN[(unit and unit.value("unit")) or "day"]
         days = self.count(slot) * each + bool(self.match(slot, "and_a_half")) * (each // 2)
         return Length(days, bool(unit and "nights" in unit))
@@ -182,18 +191,6 @@ class Wish:
         for basis in self.only(self.part).find("<per> {[,] <per>}"):
             said = values.with_basis(said, basis)
         return said
-
-    def date(self, slot: Tagged, near: int) -> DatePhrase:
-        """A day that the plan has is that day, and of two the nearer to day `near`."""
-        phrase, scan, start = one(self.dates(slot)), self.alone(slot), self.request.start_date
-        days = [day for each in days_in(scan, range(len(scan.sentence))) for day in each.value]
-        if not (days and start and self.match(slot, "#ordinal | #number | last | final")):
-            return phrase
-        day = start + timedelta(min(days, key=lambda each: abs(each - near)) - 1)
-        return replace(phrase, first=day, last=day, day=Day(fixed=day), notes=())
-
-    def dates(self, slot: Span) -> list[DatePhrase]:
-        return find_dates(self.alone(slot).sentence, self.situation.today, self.situation.buyer.country)
 
     @cached_property
     def days(self) -> list[tuple[int, ...]]:
@@ -232,68 +229,10 @@ class Wish:
             found.append(days[0])
         return found
 
-    def hours(self, *, is_late: bool = False) -> Hours | None:
-        """The most exact that it names. A bare 7 is the evening if `is_late`, or beside a word that says so."""
-        is_late = is_late or self.says("evening | night | tonight | afternoon | dinner")
-        found = [(slot, self.hours_of(slot, is_late)) for slot in self.take("day", "time")]
-        if any(
-            said is None and slot.tag == "time" and not self.match(slot, "vague_time") for slot, said in found
-        ):
-            raise Unread
-        ranked = sorted(found, key=lambda each: self.match(each[0], "#number | #clock | <noon>") is None)
-        timed = [said for slot, said in ranked if said and slot.tag == "time"]
-        if len(timed) > 1 and self.match(ranked[1][0], "any_time"):
-            low, high = (needed(moment_of(each)) for each in timed[:2])
-            return Hours(Window(after=low, before=high)) if low < high else needed(None)
-        return next(iter(timed or [said for _, said in found if said]), None)
-
-    def hours_of(self, slot: Tagged, is_late: bool = False) -> Hours | None:
-        if slot.tag == "day":
-            part = self.match(slot, "daypart")
-            return Hours(values.part_of_day(part)) if part else None
-        if loose := self.match(slot, "loose_hours"):
-            return Hours(loose_hours(loose))
-        spanned = self.match(slot, "rest_hours")
-        match = spanned if spanned and spanned.meaning == "between" else self.match(slot, "window")
-        if (match is None or match.meaning in ("at", "part")) and (bare := self.match(slot, "any_time")):
-            is_until = self.match(slot, "until | till | til | up to")
-            bound = "before" if is_until else "after" if self.match(slot, "from") else "at"
-            match = replace(bare, meaning=bound)
-        return values.hours_in(match, is_late)[0] if match else None
-
     def is_refused(self, slot: Span) -> bool:
         """Whether a denial comes before the slot's end, in its own clause."""
         clause = self.scan.clause_of(slot.start)
         return self.scan.says("refusal", range(max(clause.start, self.part.start), slot.end))
-
-    def direction(self) -> Op | None:
-        """`more` for later and `less` for earlier, by a word that says so or by the hour that is complained of."""
-        if shifts := self.only(self.part).find("plan_shift"):
-            return "more" if shifts[-1].meaning == "more" else "less"
-        for slot in self.take("time"):
-            if bare := self.match(slot, "early | late"):
-                return "more" if (bare.typed.lower() == "late") != self.is_refused(slot) else "less"
-        for slot in self.take("old"):
-            if (said := self.hours_of(slot)) and (at := moment_of(said)) and not time(10) <= at < time(20):
-                return "more" if at < time(10) else "less"
-        return None
-
-    def has_spare_values(self) -> bool:
-        """Whether it names something that its intent has no use for, or a day, hour or sight that is in no slot."""
-        if any(slot.tag != "old" and slot not in self.taken for slot in self.part.slots):
-            return True
-        scan = self.only(self.part)
-        for slot in self.part.slots:
-            scan.sentence.claim(slot.start, slot.end, "slot")
-        days = (
-            each
-            for each in scan.find("<weekday> | #clock | day #number")
-            if each.typed.isalnum() or " " in each.typed or ":" in each.typed
-        )
-        sights = (
-            each for each in find_listed(scan) if each.value[0].kind != "hotel" and self.typed(each).istitle()
-        )
-        return any(days) or any(sights)
 
     def hotels(self) -> list[Listed]:
         """The plan's own hotels that it names, in any slot or none."""
@@ -318,10 +257,6 @@ def needed(value: T | None) -> T:
 
 def one(items: Sequence[T]) -> T:
     return items[0] if len(items) == 1 else needed(None)
-
-
-def moment_of(hours: Hours) -> time | None:
-    return hours.moment or hours.window.after or hours.window.before
 
 
 def fixed(name: str, value: object = None, op: Op = "set") -> Handler:

@@ -12,6 +12,9 @@ from backend.language.rules.listed import find_listed
 from backend.language.rules.plan_parts import clause_at, name_after, whens_in
 from backend.language.rules.scan import Finding, Scan, overlap
 from backend.language.sentence import Span, tokens_of
+from backend.language.usual_hours import (
+    meal_at,
+)
 from backend.language.values import Booking, PlanEntry, hours_in
 
 _LONGEST_NAME = 5
@@ -99,8 +102,7 @@ def _claim_new(scan: Scan, cue: Match, scope: range) -> None:
         is_lunch = scan.says("lunch | brunch | breakfast", scope)
         booking, _ = _timed(scan, replace(booking, name="Lunch" if is_lunch else "Dinner"), scope)
         assert booking.at
-        meal = "Breakfast" if booking.at.hour < 11 else "Lunch" if booking.at.hour < 17 else "Dinner"
-        booking = replace(booking, name=f"{meal} at {title}")
+        booking = replace(booking, name=f"{meal_at(booking.at)} at {title}")
     finding = Finding("plan", name.start, name.end, booking)
     if booking.day and booking.at and (is_booked or not listed):
         _claim(scan, finding, scope, cue, *said)

@@ -1,7 +1,6 @@
 """Reads the limits that hold on every day or stay of a trip: a rest, so many sights, the hour of dinner, the rooms."""
 
 from dataclasses import replace
-from datetime import time
 
 from backend.domain.request import Window
 from backend.language.grammar import Match
@@ -9,11 +8,16 @@ from backend.language.rules.plan_parts import clause_at, whens_in
 from backend.language.rules.scan import Finding, Scan
 from backend.language.rules.stance import markers_before
 from backend.language.sentence import Span
+from backend.language.usual_hours import (
+    AFTER_LUNCH,
+    EARLY_DINNER,
+    EVENING,
+    LATE_DINNER,
+    REST_MINUTES,
+)
 from backend.language.values import DAY_MINUTES, clock, hours_in, minutes_in
 
-_AFTER_LUNCH, _USUAL_REST_MINUTES = 14 * 60, 120
-_EVENING = time(18)
-_DINNERS = {"late": Window(after=time(20)), "early": Window(before=time(18))}
+_DINNERS = {"late": LATE_DINNER, "early": EARLY_DINNER}
 
 
 def claim_limits(scan: Scan) -> None:
@@ -35,7 +39,7 @@ def claim_limits(scan: Scan) -> None:
     for match in scan.find("day_end"):
         hours = hours_in(replace(match, meaning="at"), is_late=True)[0] if match.meaning == "at" else None
         _claim(
-            scan, match, "day_ends", hours.moment if hours else None if match.meaning == "free" else _EVENING
+            scan, match, "day_ends", hours.moment if hours else None if match.meaning == "free" else EVENING
         )
     for match in scan.find("one_is_enough"):
         kind = scan.word(match.parts("kind_of_sight")[0].start)
@@ -98,8 +102,9 @@ def _rest_in(scan: Scan, said: Match | None, clause: range) -> Window | None:
     if hours and not hours.moment:
         after, before = hours.window.after, hours.window.before
         return hours.window if after and before and after < before else None
-    start = 60 * hours.moment.hour + hours.moment.minute if hours and hours.moment else _AFTER_LUNCH
-    length = next(map(minutes_in, scan.within("clock_span", clause)), _USUAL_REST_MINUTES)
+    at = (hours and hours.moment) or AFTER_LUNCH
+    start = 60 * at.hour + at.minute
+    length = next(map(minutes_in, scan.within("clock_span", clause)), REST_MINUTES)
     return (
         Window(after=clock(start), before=clock(start + length)) if 0 < length < DAY_MINUTES - start else None
     )

@@ -5,7 +5,6 @@ the party.
 """
 
 from dataclasses import replace
-from datetime import time
 
 from backend.domain.request import TripRequest, Window
 from backend.language.claims import Op
@@ -23,6 +22,9 @@ from backend.language.rules.plan_parts import (
 from backend.language.rules.scan import Finding, Scan
 from backend.language.rules.stance import markers_before
 from backend.language.sentence import Span
+from backend.language.usual_hours import (
+    LATE_START,
+)
 from backend.language.values import Hours, Mention, PlanEntry, hours_in
 from backend.places import candidates
 
@@ -39,7 +41,6 @@ FIELDS = (
     "limit",
     "amenities",
 )
-_LATE_START = time(10, 30)
 _BY_DAY = "journeys between stops are by day, since every night has a room"
 _PART_OF_A_DAY = (
     "I can keep free a day, a part of one (“keep day 2 afternoon free”), or the same hours every day."
@@ -81,7 +82,7 @@ def _claim_day_starts(scan: Scan) -> None:
             scan.give_up(Finding("plan", match.start, day.end, None))
             continue
         hours = hours_in(replace(match, meaning="at"), is_late=False)[0] if match.meaning == "at" else None
-        starts = hours or Hours(Window(), _LATE_START)
+        starts = hours or Hours(Window(), LATE_START)
         scan.claim(
             "day_starts",
             Finding("plan", match.start, match.end, starts, "drop" if match.meaning == "early" else "set"),

@@ -11,12 +11,14 @@ from backend.language.dates.phrases import find_dates
 from backend.language.grammar import Match
 from backend.language.rules.scan import Finding, Scan
 from backend.language.sentence import Span
+from backend.language.usual_hours import (
+    MEALS,
+)
 from backend.language.values import Mention, PlanEntry, hours_in, part_of_day
 from backend.places import candidates, gazetteer
 from backend.places.entry import key_of
 
 _LONGEST_NAME = 5
-_MEALS = {"lunch": Window(after=time(12), before=time(14)), "dinner": Window(after=time(18), before=time(21))}
 _LOOSE_HOURS = {
     "early": Window(before=time(10)),
     "sunset": Window(after=time(17), before=time(19)),
@@ -178,7 +180,7 @@ def with_when(scan: Scan, span: Span, days: list[Finding], entry: PlanEntry) -> 
             near[0],
             f"“{scan.sentence.typed(near[0].start, near[0].end)}” is not a day of this trip.",
         )
-    hours = next((window for meal, window in _MEALS.items() if scan.says(meal, clause)), None)
+    hours = next((window for meal, window in MEALS.items() if scan.says(meal, clause)), None)
     hours = hours or (Window(after=time(17)) if scan.says("last_evening", clause) else None)
     for match in scan.within("loose_hours", clause)[:1]:
         match.claim("hours")
@@ -189,7 +191,7 @@ def with_when(scan: Scan, span: Span, days: list[Finding], entry: PlanEntry) -> 
         if (
             match.start in clause
             and scan.sentence.claims[match.end - 1] in (None, "hours")
-            and (said := hours_in(match, hours == _MEALS["dinner"])[0])
+            and (said := hours_in(match, hours == MEALS["dinner"])[0])
         ):
             match.claim("hours")
             hours = Window(after=said.moment, before=said.moment) if said.moment else said.window

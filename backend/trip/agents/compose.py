@@ -36,7 +36,6 @@ from backend.trip.itinerary.verify import checks_of, find_flaws
 from backend.trip.itinerary.versions import ON_SIGHTS, Saving, version_of
 from backend.trip.itinerary.writeup import say_yes, write_plan, write_reply
 from backend.trip.messages.answers import answer
-from backend.trip.messages.turn import ONLY_THE_REST, THAT
 
 MOST_REPAIRS = len(Saving) + 2
 MOST_IMAGES = 4
@@ -208,7 +207,7 @@ def _held_back(state: TripState) -> Update | None:
         "plan": plan.but(answer=said)
         if state.is_trial
         else plan.but(status=Status.NEEDS_INPUT, question=said),
-        "notebook": state.standing.but(dialogue=state.standing.dialogue.but(offered=offered)),
+        "notebook": state.standing.but(dialogue=state.standing.dialogue.offering(offered)),
     }
 
 
@@ -245,14 +244,9 @@ def _hostels_to_offer(edit: Edit, state: TripState) -> tuple[str, TripRequest] |
 def _unasked(edit: Edit, state: TripState) -> list[str]:
     """The large losses first, and then any other side effect."""
     listed = [sight for town in state.findings.sights.values() for sight in town]
-    granted, last = granted_by(state.plan.message), state.earlier
-    if (
-        last
-        and last.offer in (ONLY_THE_REST, THAT)
-        and state.standing
-        and state.standing.dialogue.offered == edit.now
-    ):
-        granted |= granted_by(last.message)
+    granted = granted_by(state.plan.message)
+    if state.standing and state.standing.dialogue.offered == edit.now:
+        granted |= granted_by(state.standing.dialogue.read_from)
     lost = list(losses(edit, granted, listed))
     return [*lost, *(each for each in side_effects(edit) if not any(each in loss for loss in lost))]
 
@@ -293,7 +287,7 @@ def _priced(state: TripState) -> Update:
     return {
         "plan": plan.but(answer="\n".join(lines), response=blocks(*map(text, lines))),
         "notebook": standing.but(
-            dialogue=standing.dialogue.but(offered=state.wishes.request if is_different else None)
+            dialogue=standing.dialogue.offering(state.wishes.request if is_different else None)
         ),
     }
 
@@ -322,7 +316,7 @@ def _noted(trip: Trip, rescue: mend.Rescue | None, state: TripState) -> Notebook
             version_of(wishes.request, notebook.towns, state.savings, trip),
         ),
         alternatives=alternatives,
-        dialogue=notebook.dialogue.but(offered=rescue and rescue.request),
+        dialogue=notebook.dialogue.offering(rescue.request if rescue else None),
     )
 
 

@@ -30,7 +30,7 @@ from backend.trip.itinerary.writeup import write_options
 from backend.trip.messages.names import place_in
 from backend.trip.messages.overviews import compared
 from backend.trip.messages.shown import situation_for
-from backend.trip.messages.turn import ONLY_THE_REST, THAT, restoring, turn_of, versions_in
+from backend.trip.messages.turn import restoring, turn_of, versions_in
 
 KINDS = {"new": "A new trip", "refinement": "A change to the plan", "answer": "An answer to the question"}
 WHICH = "Which would you like? Give its number or name, or any other place."
@@ -77,10 +77,7 @@ async def classify(state: TripState, runtime: Runtime[TripContext]) -> Update:
     kept = kept_for(
         turn.wishes.request, versions if earlier and turn.changes else (), is_undo=reading.act == "undo"
     )
-    # A "yes" to our reading of a message has not been told what it would lose.
-    is_told = reading.request == situation.dialogue.offered and not (
-        last and last.offer in (ONLY_THE_REST, THAT)
-    )
+    is_told = reading.request == situation.dialogue.offered and not situation.dialogue.read_from
     update = {
         "standing": notebook if earlier else None,
         "is_trial": turn.is_trial,

@@ -103,7 +103,7 @@ def _turn(reading: Reading, situation: Situation, notebook: Notebook, last: Plan
     ):
         return replace(unchanged, question=_declined(reading) if reading.is_misread else reading.refusal)
     if reading.act == "chat" and (reading.refusal or "").startswith(STAYS):
-        return replace(unchanged, dialogue=situation.dialogue.but(offered=None), answer=reading.refusal)
+        return replace(unchanged, dialogue=situation.dialogue.offering(None), answer=reading.refusal)
     if reading.refusal or not isinstance(request := reading.request, TripRequest):
         return replace(unchanged, question=reading.refusal or reading.question)
     if reading.inquiry and reading.inquiry.supposed:
@@ -155,12 +155,14 @@ def _turn(reading: Reading, situation: Situation, notebook: Notebook, last: Plan
             unchanged,
             question=question,
             offer=ONLY_THE_REST,
-            dialogue=situation.dialogue.but(offered=now),
+            dialogue=situation.dialogue.offering(now, reading.text),
         )
     if reading.is_guess:
         left = f" I could not act on {_quoted(reading)}." * bool(reading.unread)
         question = DID_YOU_MEAN.format("; ".join(changes)) + left
-        return replace(unchanged, question=question, offer=THAT, dialogue=situation.dialogue.but(offered=now))
+        return replace(
+            unchanged, question=question, offer=THAT, dialogue=situation.dialogue.offering(now, reading.text)
+        )
     by_day = filter(None, [reading.notes.get("travel_by")])
     undone = (
         [NOT_DONE.format(_quoted(reading), advice_for(reading.unread)).rstrip(". ")] if reading.unread else []
