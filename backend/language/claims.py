@@ -32,6 +32,8 @@ class Listed:
     number: int = 0
     """In a list that was just shown."""
     summary: str = ""
+    was_planned: bool = False
+    """An earlier version of the plan had it."""
 
 
 @dataclass(frozen=True)

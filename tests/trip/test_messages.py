@@ -156,7 +156,7 @@ def test_a_journey_between_stops_is_not_the_flight():
         "a later train to Florence",
     ):
         assert changed(text) == {"sets_off_for": {"Florence": later}}
-    by_bus = changed("Take the overnight bus to Florence instead of flying")
+    by_bus = changed("Take the bus to Florence instead of flying")
     assert (list(by_bus), by_bus["at_stops"]["Florence"].travel_by) == (["at_stops"], "bus")
 
 

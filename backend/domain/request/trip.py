@@ -71,6 +71,8 @@ class StopWishes(Value):
     hotel: str | None = None
     avoided_hotels: tuple[str, ...] | None = None
     hostels_ok: bool | None = None
+    no_hostels: bool | None = None
+    central_stay: bool | None = None
     own_stay: str | None = None
     travel_by: TravelMode | None = None
     amenities: tuple[str, ...] | None = None

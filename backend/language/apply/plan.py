@@ -144,7 +144,12 @@ def apply_at_stops(form: Form, claim: Claim, places: Sequence[Claim]) -> None:
     if claim.field == "hostels_ok":
         form.put(no_hostels=False, **({} if towns else {"hostels_ok": True}))
         for town in towns:
-            _at(form, town, hostels_ok=True, room_style="cheap")
+            _at(form, town, hostels_ok=True, no_hostels=None, room_style="cheap")
+        return
+    if claim.field in ("no_hostels", "central_stay"):
+        form.put(**({} if towns else {claim.field: True}))
+        for town in towns:
+            _at(form, town, **{claim.field: True})
         return
     shown = form.situation.shown
     meant = towns or [town.name for town in shown.towns]

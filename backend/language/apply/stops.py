@@ -190,7 +190,8 @@ def share_nights(form: Form, stays: Sequence[Claim]) -> None:
     elif (asked := sum(nights.values())) != total:
         days = (form.request.days or 0) + asked - total
         form.refuse(
-            "stay", f"That needs {asked} nights, and the trip has {total}. Say first “make it {days} days”."
+            "stay",
+            f"That comes to {asked} nights, and the trip has {total}. Say first “make it {days} days”.",
         )
     form.put(shares=nights)
 

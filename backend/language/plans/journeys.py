@@ -16,7 +16,10 @@ from backend.language.values import DAY_MINUTES, Hours, Step, airline_code, cloc
 
 _BY_DAY = Window(after=time(7), before=time(18))
 _LEAST_SHIFT_MINUTES = 60
-_BOTH_WAYS = "I can set that only for both ways, so nothing has changed. For both, say just “direct flights”."
+_BY_DAY_ONLY = (
+    "I plan journeys between stops only by day, since every night has a room, so nothing has changed. "
+    "For one by day, say “by {}”."
+)
 
 
 def flight(name: str, wish: Wish) -> Iterator[Claim]:
@@ -109,8 +112,9 @@ def mode(wish: Wish) -> Iterator[Claim]:
         else tuple(route[route.index(each) + 1 :][0] for each in left if each != route[-1])
     )
     by = wanted[0] if wanted else "train" if {"plane", "bus"} & {*refused} else needed(None)
-    note = "journeys between stops are by day, since every night has a room" * wish.says("by_night")
-    yield replace(wish.claim("travel_by", by), note=note, stops=towns)
+    if wish.says("by_night") and not wish.says("refusal"):
+        raise Declined(_BY_DAY_ONLY.format(by))
+    yield replace(wish.claim("travel_by", by), stops=towns)
 
 
 def airline(op: Op, wish: Wish) -> Iterator[Claim]:
@@ -125,9 +129,9 @@ def hire_car(wish: Wish) -> Iterator[Claim]:
 
 
 def nonstop(wish: Wish) -> Iterator[Claim]:
-    if wish.says("one_way_only") and not wish.says("both | each way | and (back | home)"):
-        raise Declined(_BOTH_WAYS)
-    yield wish.claim("nonstop", True)
+    """It holds both ways, so a wish for one way is only offered."""
+    is_one_way = wish.says("one_way_only") and not wish.says("both | each way | and (back | home)")
+    yield replace(wish.claim("nonstop", True), is_sure=wish.is_sure and not is_one_way)
 
 
 def _hours(wish: Wish, now: time | None = None) -> tuple[Hours, Op] | None:

@@ -64,3 +64,12 @@ def interest_in(wish: Wish, slot: Span) -> str | None:
     found = scan.take("interest")
     scan.take("<sight_word> | time | day | days")
     return found[0].meaning if found and not scan.unread else None
+
+
+def all_of_a_kind(wish: Wish, slot: Span) -> list[Listed]:
+    """The sights that "both castles" or "the two history museums" may mean, by their names."""
+    counted = wish.scan.at("so_many", slot.start) or wish.scan.before("so_many", slot.start, 3)
+    if not (counted and counted.end < slot.end and wish.typed(slot).endswith("s")):
+        return []
+    kind = wish.scan.sentence.typed(max(counted.end, slot.start), slot.end)
+    return [each for each in wish.shown.listed if each.kind == "sight" and mentions(each.name, kind)]

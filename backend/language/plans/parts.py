@@ -17,6 +17,8 @@ from backend.language.sentence import Sentence
 
 _REMARK_ODDS = 0.6
 _NAMES = ("what", "town", "old", "who")
+_HOURS = ("start", "flight_out", "flight_home", "ride", "land_out", "land_home")
+"""A complaint about an hour may be taken for any of these, when the order after it says which."""
 _EDGES = ("in", "on", "to", "at", "for", "from", "and", ",", ".")
 
 
@@ -78,13 +80,14 @@ def _with_whole_names(wish: Wish) -> list[Tagged]:
         Tagged("town", *span) for town in wish.shown.towns for span in sentence.spans_of(Sentence(town.name))
     ]
     names = [name for name in names if name.end - name.start > 1]
+    names += [Tagged("day", each.start, each.end) for each in wish.only(wish.part).find("travel_day")]
     for found in find_listed(wish.only(wish.part)):
         if any(fold(each.name) == fold(wish.typed(found)) for each in found.value):
             names.append(Tagged("what", found.start, found.end))
     for name in names:
         inside = [slot for slot in slots if overlap(slot, name)]
         if inside and (
-            name.tag == "what" or all(name.start <= slot.start and slot.end <= name.end for slot in inside)
+            name.tag != "town" or all(name.start <= slot.start and slot.end <= name.end for slot in inside)
         ):
             is_old = any(slot.tag == "old" for slot in inside)
             slots = [
@@ -135,7 +138,10 @@ def _joined(parts: Sequence[Part]) -> list[Part]:
     joined = list[Part]()
     for part in parts:
         last = joined[-1] if joined else None
-        if (
+        is_order = not part.is_question and part.intent not in (REMARK, "other") and "old" not in _tags(part)
+        if last and is_order and _tags(last) == {"old"} and last.intent in _HOURS:
+            joined[-1] = replace(part, start=last.start, slots=(*last.slots, *part.slots))
+        elif (
             last
             and last.intent == part.intent
             and _tags(last).isdisjoint(_tags(part))
@@ -158,7 +164,8 @@ def _merged(scan: Scan, slots: Sequence[Tagged]) -> Iterator[Tagged]:
     for slot, following in pairwise([*slots, None]):
         assert slot
         is_partial = all(
-            scan.is_small(at) or scan.at("first | last | final", at) for at in range(slot.start, slot.end)
+            scan.is_small(at) or scan.at("first | last | final | both", at)
+            for at in range(slot.start, slot.end)
         )
         is_partial |= bool(
             following and following.tag == slot.tag == "day" and scan.at("[the] #ordinal", slot.end)

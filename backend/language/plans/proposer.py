@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import cast
 
 from backend.domain.inquiry import Inquiry
+from backend.language.apply import filled
 from backend.language.claims import PREVIOUS, Act, Claim, Proposal, Situation
 from backend.language.learned.parts import LIKELY_ODDS, SURE_ODDS
 from backend.language.learned.tags import Tagged
@@ -16,7 +17,7 @@ from backend.language.plans.wish import COMMANDS, Declined, Unread, Wish
 from backend.language.rules.follow_up import only_remarks
 from backend.language.rules.listed import find_listed
 from backend.language.rules.plan_parts import place_at, stop_named
-from backend.language.rules.scan import Scan
+from backend.language.rules.scan import Scan, overlap
 from backend.language.sentence import tokens_of
 
 _SUBJECTS = (bookings, days, journeys, restoring, route, sights, stays, travellers)
@@ -27,12 +28,12 @@ _ONE_AT_A_TIME = (
 _DAILY = ("start", "finish", "lunch", "dinner", "slower", "most_sights")
 
 
-def propose_for_plan(text: str, situation: Situation) -> Proposal:
+def propose_for_plan(by_rules: Proposal, situation: Situation) -> Proposal:
     """A whole new trip has the act `request`, and is left to be read as one."""
-    scan = Scan.of(text, situation)
-    if completed := _completing(text, situation):
+    scan = Scan.of(text := by_rules.sentence.text, situation)
+    if completed := _completing(scan):
         return completed
-    wishes = [each for wish in wishes_in(scan) for each in _readable(wish)]
+    wishes = [each for wish in wishes_in(scan) for each in _readable(_seconded(wish, by_rules))]
     asking = [each for each in wishes if each.intent.startswith("?")]
     commands = {each.intent for each in wishes} & {*COMMANDS}
     commands |= {"undo"} if scan.says("undo_order") and not commands and not asking else set()
@@ -89,6 +90,19 @@ def propose_for_plan(text: str, situation: Situation) -> Proposal:
     )
 
 
+def _seconded(wish: Wish, by_rules: Proposal) -> Wish:
+    """The model's doubt goes if the rules, which err in other ways, make the same request of the same words."""
+    theirs = [claim for claim in by_rules.claims if overlap(claim, wish.part)]
+    if not (LIKELY_ODDS <= wish.part.odds < SURE_ODDS and theirs):
+        return wish
+    sure = Wish(replace(wish.part, odds=1), wish.scan)
+    unchanged, ours, rules = (
+        filled(replace(by_rules, claims=tuple(claims)), wish.situation).request
+        for claims in ((), _claims_of(sure), theirs)
+    )
+    return sure if ours == rules != unchanged else wish
+
+
 def _readable(wish: Wish) -> list[Wish]:
     """The wish, or else its clauses, if each of those can be read and it cannot."""
     if wish.intent not in (*HANDLERS, "other") or _claims_of(wish) or wish.says("proviso"):
@@ -103,6 +117,8 @@ def _only_leads_to(wish: Wish, acted: Sequence[Wish]) -> bool:
     """Whether it is a reason for another wish, or brings up its subject: "now the flight home: land by 6"."""
     if not acted or wish.part.slots:
         return False
+    if wish.says("no | nah | nope") and sum(wish.scan.sentence.kind(at) != "mark" for at in wish.tokens) == 1:
+        return True
     is_a_reason = (
         wish.scan.at("<reason_opening> | so <subject>", wish.part.start) and wish.part.odds < SURE_ODDS
     )
@@ -119,24 +135,16 @@ def _going_back(scan: Scan, commands: set[str]) -> Proposal:
     return Proposal(scan.sentence, "no" if is_undone else "undo")
 
 
-def _completing(text: str, situation: Situation) -> Proposal | None:
+def _completing(scan: Scan) -> Proposal | None:
     """A bare day, hour or stop, after a wish that was declined for want of one, fills that slot of the wish."""
-    answer, last = Scan.of(text, situation), situation.shown.last_message
-    found = [
-        Tagged(tag, each.start, each.end) for tag in ("day", "time") for each in answer.take(f"bare_{tag}")
-    ]
-    for place in filter(None, (place_at(answer, at) for at in range(len(answer.sentence)))):
-        if stop_named(answer, place):
-            answer.sentence.claim(place.start, place.end, "place")
-            found.append(Tagged("town", place.start, place.end))
-    if (
-        not (situation.shown.is_unchanged and found)
-        or answer.unread
-        or answer.says("<drop> | <question> | skip | add")
+    situation = scan.situation
+    if not situation.shown.is_unchanged or not (
+        found := _bare_values(Scan.of(scan.sentence.text, situation))
     ):
         return None
-    scan = Scan.of(f"{last}\n{text}", situation)
-    start = len(scan.sentence) - len(answer.sentence)
+    last = situation.shown.last_message
+    both = Scan.of(f"{last}\n{scan.sentence.text}", situation)
+    start = len(both.sentence) - len(scan.sentence)
     for wish in [each for each in wishes_in(Scan.of(last, situation)) if each.intent in HANDLERS][-1:]:
         is_full = wish.intent == "add" and not wish.take("what")  # we asked which stop should go
         given = [
@@ -147,10 +155,23 @@ def _completing(text: str, situation: Situation) -> Proposal | None:
         ]
         tags = {slot.tag for slot in given}
         kept = (slot for slot in wish.part.slots if slot.tag not in tags)
-        part = replace(wish.part, slots=(*kept, *given))
-        if claims := _claims_of(Wish(part, scan), is_whole=True):
-            return Proposal(scan.sentence, "change", "trip", tuple(claims))
+        completed = Wish(replace(wish.part, slots=(*kept, *given)), both)
+        if (claims := _claims_of(completed, is_whole=True)) and claims != _claims_of(wish):
+            return Proposal(both.sentence, "change", "trip", tuple(claims))
     return None
+
+
+def _bare_values(answer: Scan) -> list[Tagged]:
+    """Its days, hours and stops, if it says nothing else."""
+    found = [
+        Tagged(tag, each.start, each.end) for tag in ("day", "time") for each in answer.take(f"bare_{tag}")
+    ]
+    for place in filter(None, (place_at(answer, at) for at in range(len(answer.sentence)))):
+        if stop_named(answer, place):
+            answer.sentence.claim(place.start, place.end, "place")
+            found.append(Tagged("town", place.start, place.end))
+    answer.take("around_an_answer")
+    return [] if answer.find("#word | #number") else found
 
 
 def _claims_of(wish: Wish, *, is_whole: bool = False) -> list[Claim]:

@@ -27,8 +27,16 @@ def nights(wish: Wish) -> Iterator[Claim]:
 
 def more_nights(wish: Wish) -> Iterator[Claim]:
     """With no count, the town gets one night, or all that another gives up."""
-    counts = [wish.length(slot).days for slot in wish.take("count") if not wish.match(slot, "the_rest")]
-    givers = list(filter(None, map(wish.stop, wish.take("old"))))
+    slots = [slot for slot in wish.take("count") if not wish.match(slot, "the_rest")]
+    counts, givers = (
+        [wish.length(slot).days for slot in slots],
+        list(filter(None, map(wish.stop, wish.take("old")))),
+    )
+    if any(wish.match(slot, "less | fewer") for slot in slots):
+        raise Unread
+    if givers and not wish.places():
+        yield from fewer_nights(wish)
+        return
     is_the_rest = not counts and wish.says("the_rest")
     count = 0 if is_the_rest else one(list(set(counts))) if counts else 1
     for place in wish.places() or _the_only_stop(wish):
@@ -38,9 +46,10 @@ def more_nights(wish: Wish) -> Iterator[Claim]:
 
 
 def fewer_nights(wish: Wish) -> Iterator[Claim]:
+    """With no count, it is 0 here, and `together` gives it one."""
     counts = [wish.length(slot).days for slot in wish.take("count")]
     for place in wish.stops() or list(filter(None, map(wish.stop, wish.take("old")))) or _the_only_stop(wish):
-        yield wish.claim("stay", Stay(place, one(counts) if counts else 1), "less")
+        yield wish.claim("stay", Stay(place, one(counts) if counts else 0), "less")
 
 
 def only_towns(wish: Wish) -> Iterator[Claim]:

@@ -9,6 +9,7 @@ from backend.language.claims import Claim, Listed, Op
 from backend.language.learned.tags import Tagged
 from backend.language.plans.bookings import appointment_in, timed
 from backend.language.plans.naming import (
+    all_of_a_kind,
     interest_in,
     is_a_town,
     is_any,
@@ -58,6 +59,10 @@ def add(wish: Wish) -> Iterator[Claim]:
             yield wish.claim("sight", PlanEntry(first.name, (first,), (other.day,)))
         return
     gone = [claim for slot in olds for claim in _drop(wish, slot, ())]
+    if not olds and wish.says("in its place"):
+        gone = [_meant(wish, PlanEntry(""), "avoid")]
+    if wish.take("count") and any(not wish.stop(slot) for slot in wish.take("town")):
+        things = []  # "a safari: add 2 nights at Kruger"
     old = next(
         (each for claim in gone if claim.field == "sight" for each in claim.value.meant if each.day), None
     )
@@ -70,6 +75,8 @@ def add(wish: Wish) -> Iterator[Claim]:
         if place and is_a_town(wish, slot) and not listed_as(wish, slot):
             yield _town(wish, place, old, is_swap=bool(gone))
             yield from [wish.claim("last_stop", place)] * wish.says("at the end")
+        elif several := [each for each in all_of_a_kind(wish, slot) if each.was_planned and not each.day]:
+            yield from (wish.claim("sight", PlanEntry(each.name, (each,))) for each in several)
         elif booked := appointment_in(wish, slot):
             yield wish.claim("appointment", timed(wish, Booking(booked.name, booked.is_meal)))
         else:
@@ -158,7 +165,7 @@ def dish(wish: Wish) -> Iterator[Claim]:
 def _meant(wish: Wish, entry: PlanEntry, op: Op) -> Claim:
     """For "drop it", after words that name one sight."""
     said = wish.said_before()
-    found = find_listed(said) if wish.says("<pronoun> | there") else []
+    found = find_listed(said) if wish.says("<pronoun> | there | its") else []
     named = said.sentence.typed(one(found).start, found[0].end) if found else needed(None)
     return wish.claim("sight", replace(entry, text=named, meant=found[0].value), op)
 
@@ -209,6 +216,9 @@ def _sight(wish: Wish, slot: Tagged, towns: Sequence[str], old: Listed | None) -
         return replace(wish.claim("interests", interest), quote=typed)
     if planned and not old:
         raise Declined(_HAS_ALREADY.format("; ".join(f"{e.name}, on day {e.day}" for e in planned[:3])))
+    if days and entry.hours and entry.hours.after == entry.hours.before:  # it may be their own
+        said = timed(wish, Booking(typed.capitalize()))
+        return replace(wish.claim("appointment", said), is_sure=wish.scan.says("booking_word"))
     raise Declined(_NONE_LISTED.format(typed))
 
 
@@ -230,6 +240,9 @@ def _drop(wish: Wish, slot: Tagged, towns: Sequence[str], days: Sequence[int] = 
         yield wish.claim("stops", place, "avoid")
     elif booked := appointment_in(wish, slot):
         yield wish.claim("appointment", Booking(booked.name), "avoid")
+    elif several := [each for each in within(all_of_a_kind(wish, slot), towns, ()) if each.day]:
+        several = [each for each in several if not days or each.day in days] or needed(None)
+        yield from (wish.claim("sight", PlanEntry(each.name, (each,)), "avoid") for each in several)
     elif meant and (named or not is_plural) and (named or is_pointed_at or len(meant) == 1):
         yield wish.claim(
             "hotel" if meant[0].kind == "hotel" else "sight", PlanEntry(typed, tuple(meant)), "avoid"

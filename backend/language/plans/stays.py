@@ -16,12 +16,6 @@ def at_stops(name: str, value: object, wish: Wish, op: Op = "set") -> Iterator[C
     yield replace(wish.claim(name, value, op), stops=tuple(wish.stop_names() or towns))
 
 
-def everywhere(name: str, wish: Wish) -> Iterator[Claim]:
-    """The planner holds these for the whole trip, and its reply says so."""
-    wish.stops()
-    yield wish.limit(name, True)
-
-
 def hostels(wish: Wish) -> Iterator[Claim]:
     yield from at_stops("room_style", "cheap", wish)
     yield from at_stops("hostels_ok", True, wish)
@@ -53,6 +47,12 @@ def amenity(wish: Wish) -> Iterator[Claim]:
 
 def own_stay(wish: Wish) -> Iterator[Claim]:
     wish.take("who")
+    if len(wish.shown.towns) == 1:  # any place that it names is a part of that town
+        wish = Wish(
+            replace(wish.part, slots=tuple(s for s in wish.part.slots if s not in wish.take("town"))),
+            wish.scan,
+            wish.taken,
+        )
     names = [name for slot in wish.take("what") if (name := wish.typed(slot)).istitle()]
     kind = "your hosts’ home" if wish.says("hosted") else "your booked lodging"
     yield from at_stops(
@@ -89,7 +89,8 @@ HANDLERS: dict[str, Handler] = {
     "cheaper_hotel": partial(at_stops, "room_style", "cheap"), "hostels": hostels,
     "nicer_hotel": partial(at_stops, "room_style", "comfort"),
     "other_hotel": partial(at_stops, "hotel", PlanEntry(""), op="avoid"),
-    "central_hotel": partial(everywhere, "central_stay"), "no_hostels": partial(everywhere, "no_hostels"),
+    "central_hotel": partial(at_stops, "central_stay", True),
+    "no_hostels": partial(at_stops, "no_hostels", True),
     "hotel": hotel, "room_limit": room_limit, "amenity": amenity, "own_stay": own_stay, "rooms": rooms,
     "extra_room": extra_room,
 }  # fmt: skip

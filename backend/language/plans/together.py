@@ -1,12 +1,12 @@
 """Reads the claims of one message together: those that say the same thing, and those that lean on another."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import timedelta
 
 from backend.language.claims import Claim
 from backend.language.rules.scan import Scan
-from backend.language.values import Length
+from backend.language.values import Length, Stay
 
 _HEADS = ("adults", "children", "infants")
 
@@ -22,8 +22,14 @@ def together(scan: Scan, claims: Sequence[Claim]) -> tuple[Claim, ...]:
     }
     totals |= {*_HEADS} if totals & {"travellers", "adults"} else set()
     totals |= {"length"} if "end_date" in totals else set()
+    wanted = [each.value.text for each in claims if (each.field, each.op) == ("stops", "add")]
     kept = list[Claim]()
-    for claim in claims:
+    for claim in _with_nights_moved(claims):
+        if (claim.field, claim.op) == (
+            "stops",
+            "avoid",
+        ) and claim.value.text in wanted:  # "No Cusco? Add Cusco"
+            continue
         is_counted = claim.op in ("more", "less") and claim.field in totals
         if not (is_counted or (claim in kept and claim.field not in _HEADS)):
             kept.append(
@@ -32,6 +38,18 @@ def together(scan: Scan, claims: Sequence[Claim]) -> tuple[Claim, ...]:
                 else replace(claim, is_sure=False)
             )
     return tuple(kept)
+
+
+def _with_nights_moved(claims: Sequence[Claim]) -> Iterator[Claim]:
+    """Nights that come from another stop do not lengthen the trip. That stop gives as many as are taken, or else one."""
+    stays = [each for each in claims if each.field == "stay"]
+    taken = sum(each.value.nights for each in stays if each.op == "more")
+    for claim in claims:
+        if claim in stays and any(each.op == "less" for each in stays):
+            nights = claim.value.nights or ((taken or 1) if claim.op == "less" else 0)
+            yield replace(claim, value=Stay(claim.value.place, nights))
+        else:
+            yield claim
 
 
 def _agrees(scan: Scan, claim: Claim, claims: Sequence[Claim]) -> bool:

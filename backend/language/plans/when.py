@@ -16,10 +16,13 @@ from backend.language.values import Hours
 
 
 def date_in(wish: Wish, slot: Tagged, near: int) -> DatePhrase:
-    """A day that the plan has is that day, and of two the nearer to day `near`."""
+    """A day that the plan has is that day, and of two the nearer to day `near`. So is a weekday for coming home."""
     phrase, scan, start = one(dates_in(wish, slot)), wish.alone(slot), wish.request.start_date
     days = [day for each in days_in(scan, range(len(scan.sentence))) for day in each.value]
-    if not (days and start and wish.match(slot, "#ordinal | #number | last | final")):
+    if not wish.match(slot, "#ordinal | #number | last | final"):
+        is_the_end = near > 1 and wish.match(slot, "weekday") and not wish.match(slot, "next | following")
+        days = [each for day in days for each in (day, day + 7) if each > 1 and is_the_end]
+    if not (days and start):
         return phrase
     day = start + timedelta(min(days, key=lambda each: abs(each - near)) - 1)
     return replace(phrase, first=day, last=day, day=Day(fixed=day), notes=())

@@ -69,7 +69,11 @@ class Wish:
     def is_belied(self) -> bool:
         """Whether its words deny it, as "no taxis" does, or it is unlikely and has neither a value nor its cue."""
         cue = grammar().rows("intent_cue").get(self.intent)
-        if cue and self.intent not in _DENIALS and self.says("(no | without | <denial> (want | need)) !to"):
+        if (
+            cue
+            and self.intent not in _DENIALS
+            and self.says("(no !, | without | <denial> (want | need)) !to")
+        ):
             return True
         return not (self.part.slots or (self.says(cue) if cue else self.part.odds >= LIKELY_ODDS))
 
@@ -199,6 +203,8 @@ class Wish:
 
     def days_of(self, slot: Tagged) -> list[tuple[int, ...]]:
         scan = self.alone(slot)
+        if beside := self.match(slot, "travel_day"):
+            return [(range(self.request.nights + 2)[int(beside.meaning)],)]
         is_pointed_at = scan.says("that (day | <daypart>) | the same day")
         found = [] if is_pointed_at else [day.value for day in days_in(scan, range(len(scan.sentence)))]
         if slot.tag == "day" and is_pointed_at:

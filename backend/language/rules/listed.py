@@ -159,6 +159,7 @@ def _likeliest(scan: Scan, length: int, meant: tuple[Listed, ...]) -> tuple[List
         lambda each: each.kind != "hotel" or scan.says("stay | staying | book | room | rooms"),
         lambda each: not scan.says("move | shift | push") and any(day in each.days_there for day in days),
         lambda each: each.name in skipped and scan.says("back | after all | add | keep"),
+        lambda each: each.was_planned and scan.says("back | after all"),
         lambda each: (each.day == 0) if scan.says("add | include") else each.day > 0,
         lambda each: (each.kind == "meal") == scan.says("<meal> | eat"),
     )

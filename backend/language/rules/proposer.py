@@ -93,7 +93,7 @@ def _about_a_plan(scan: Scan) -> Proposal:
     is_plain = _is_plain(scan, by_rules)
     if is_plain and len(scan.sentence) <= LONGEST_PLAIN:
         return by_rules
-    learned = propose_for_plan(text, situation)
+    learned = propose_for_plan(by_rules, situation)
     if learned.act != "request":
         return by_rules if is_plain and learned.act == "change" and not learned.claims else learned
     whole = propose(text, situation.afresh)
@@ -111,7 +111,7 @@ def _is_plain(scan: Scan, change: Proposal) -> bool:
     if change.unread or not change.claims or "?" in scan.sentence.text or scan.at("question", 0):
         return False
     is_local = any(stop_named(scan, place_at(scan, at)) for at in range(len(scan.sentence)))
-    is_local |= scan.says("one_way_only") and scan.says("nonstop")
+    is_local |= scan.says("travel_day") or (scan.says("one_way_only") and scan.says("nonstop"))
     is_ordered = scan.at("pin | skip | add | put back", 0)
     return not is_local and all(
         is_ordered and each.value.meant

@@ -56,7 +56,12 @@ def unmet_in(trip: Trip, travel: Travel, wishes: Wishes, findings: Findings) -> 
     for stop in trip.route:
         hotel = wishes.request.at_stop(stop.name).hotel
         is_for_here = stop.name in wishes.request.at_stops or len(trip.route) == 1
-        if wishes.request.no_hostels and not hotel and stop.stay and is_a_hostel(stop.stay):
+        if (
+            wishes.request.at_stop(stop.name).no_hostels
+            and not hotel
+            and stop.stay
+            and is_a_hostel(stop.stay)
+        ):
             yield f"Only a hostel was on offer in {stop.name}."
         if hotel and is_for_here and stop.stay and not mentions(stop.stay.title, hotel):
             yield f"No room at {hotel} was on offer in {stop.name}."

@@ -77,7 +77,7 @@ def _described(wishes: Wishes) -> dict[str, str | None]:
         "passport": request.passport and f"passport: {country_name(request.passport)}",
         "tickets": "with your own tickets there and back" if request.has_tickets else None,
         "car": "with a hire car" if request.hire_car else None,
-        "nonstop": "flying nonstop" if request.nonstop else None,
+        "nonstop": "flying nonstop both ways" if request.nonstop else None,
         "airlines": words.listed(request.carriers)
         and f"flying only with {words.listed(map(airline_name, request.carriers), 'or')}",
         "not airlines": words.listed(request.avoided_carriers)
@@ -120,7 +120,6 @@ def _limits(request: TripRequest) -> dict[str, str | None]:
         "room count": f"{words.count(rooms, 'room')} at each stay" if rooms else None,
         "lunch": f"lunch {words.window(request.lunch)}" if request.lunch else None,
         "taxis": "getting about by taxi" if request.by_taxi else None,
-        "central": "staying near the centre" if request.central_stay else None,
         **{f"unwanted {kind}": f"leaving out sights that mention “{kind}”" for kind in request.unwanted},
         **{f"uneaten {food}": f"avoiding places to eat that mention {food}" for food in request.not_eaten},
         **{
@@ -137,7 +136,6 @@ def _limits(request: TripRequest) -> dict[str, str | None]:
             for m in request.meal_times
         },
         "there": "already there when the days begin" if request.is_there else None,
-        "hostels": "no hostels" if request.no_hostels else None,
         **{f"one {kind}": f"only one {kind}" for kind in request.only_one},
         **{
             f"for {town}": f"leaving for {town} {words.window(hours)}"
@@ -154,6 +152,8 @@ def _at_a_stop(request: TripRequest) -> dict[str, str | None]:
     return {
         "nightly": f"rooms: {_written(request.room_limit, request)} a night",
         "rooms": f"{STYLES[request.room_style]} rooms",
+        "central": "staying near the centre" if request.central_stay else None,
+        "hostels": "no hostels" if request.no_hostels else None,
         "dorms": "allowing hostels" if request.hostels_ok else None,
         "hotel": request.hotel and f"your own choice of hotel, {request.hotel}",
         "not hotels": words.listed(request.avoided_hotels)

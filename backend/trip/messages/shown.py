@@ -73,6 +73,7 @@ def _listed(trip: Trip, notebook: Notebook) -> Iterator[Listed]:
                 summary=described(known[item.title]) if item.title in known else item.note,
             )
     stops = {stop.name: stop for stop in trip.route}
+    earlier = {item.title for version in notebook.versions for item in version.items}
     for town, others in notebook.alternatives.items():
         there = (
             range(days[stops[town].first_day], days[stops[town].last_day] + 1) if town in stops else range(0)
@@ -85,6 +86,7 @@ def _listed(trip: Trip, notebook: Notebook) -> Iterator[Listed]:
                 0,
                 there,
                 summary=described(sight),
+                was_planned=sight.name in earlier,
             )
     for stop in trip.route:
         names = [

@@ -163,13 +163,12 @@ def _turn(reading: Reading, situation: Situation, notebook: Notebook, last: Plan
         return replace(
             unchanged, question=question, offer=THAT, dialogue=situation.dialogue.offering(now, reading.text)
         )
-    by_day = filter(None, [reading.notes.get("travel_by")])
     undone = (
         [NOT_DONE.format(_quoted(reading), advice_for(reading.unread)).rstrip(". ")] if reading.unread else []
     )
     if idle := [claim for claim in reading.idle if claim.field in _WISHES]:
         undone.append(ASKED_BEFORE.format(words.listed(f"“{claim.quote}”" for claim in idle)))
-    return TurnReading(kind, wishes, reading.dialogue, changes=(*changes, *by_day, *undone))
+    return TurnReading(kind, wishes, reading.dialogue, changes=(*changes, *undone))
 
 
 def _quoted(reading: Reading) -> str:
