@@ -6,10 +6,9 @@ from backend.domain.matching.wanted import read_wanted
 from backend.domain.request import JOURNEYS, Category
 from backend.language.grammar import Match
 from backend.language.learned.tags import Tag
-from backend.language.rules.money import LEAST_BARE_BUDGET
+from backend.language.rules.money import LEAST_BARE_BUDGET, explain_doubt, found_sum
 from backend.language.rules.scan import Scan, overlap
 from backend.language.rules.stance import FIRMS, is_past
-from backend.language.values import sum_in
 from backend.language.vocabulary import grammar
 
 LIKELY, SURE = 0.6, 0.9
@@ -28,9 +27,7 @@ def weigh_sums(scan: Scan) -> None:
                 or (scan.says("face_value") and scan.is_content(match.end))
             )
             if match and match.number and not is_other and ("currency" in match or _is_bare_sum(scan, match)):
-                amount, note = sum_in(match, scan.situation.buyer.currency)
-                guess = f"{match.typed} read as the most to pay" if kind == "budget" else ""
-                scan.found(kind, match, amount, note=note or guess)
+                found_sum(scan, kind, match)
     for finding in scan.all("budget") + scan.all("seen_price") if scan.tags.by_token else ():
         odds = {kind: scan.tags.best(tag, finding) for tag, kind in _SUMS.items()}
         kind = max(odds, key=lambda kind: odds[kind])
@@ -41,8 +38,7 @@ def weigh_sums(scan: Scan) -> None:
             finding.is_confirmed = kind == "seen_price" or not is_past(scan, scan.clause_of(finding.start))
         elif sum(odds.values()) < 1 - SURE and scan.has_content(finding.start - 4, finding.end + 1):
             scan.give_up(finding)
-    if scan.all("seen_price"):
-        scan.explain(*scan.find("price_doubt"))
+    explain_doubt(scan)
 
 
 def _is_bare_sum(scan: Scan, match: Match) -> bool:

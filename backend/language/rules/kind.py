@@ -7,12 +7,13 @@ from backend.language.goods import is_a_product
 from backend.language.grammar import Match
 from backend.language.learned.models import goods_odds, kind_odds
 from backend.language.rules.category import Verdict, category_of, is_a_package
+from backend.language.rules.hints import SURE
 from backend.language.rules.scan import Scan
 
 # How much likelier the classifier must find its own kind than the rules', when they have and have not read every word.
 _MARGINS = {True: 0.6, False: 0.3}
 _MOST_TOKENS = 200
-_LEAST_ODDS, _SURE = 0.5, 0.9
+_LEAST_ODDS = 0.5
 # Under a half, since the tagger must still find two things.
 _LEAST_FOR_SEVERAL = 0.4
 
@@ -46,7 +47,7 @@ def kind_of_goods(scan: Scan) -> str:
     """`product`, `compare` or `basket`."""
     odds = goods_odds(scan)
     kind = max(("compare", "basket"), key=lambda kind: odds[kind])
-    is_joined = scan.says("<list_joint> | <deciding> | <together> | .") or odds[kind] >= _SURE
+    is_joined = scan.says("<list_joint> | <deciding> | <together> | .") or odds[kind] >= SURE
     return kind if is_joined and odds[kind] >= _LEAST_FOR_SEVERAL else "product"
 
 

@@ -2,7 +2,7 @@
 
 from backend.domain.request import MOST_PEOPLE
 from backend.language.grammar import Match
-from backend.language.rules.scan import Scan
+from backend.language.rules.scan import Finding, Scan
 from backend.language.values import CRORE, LAKH, currency_in, sum_in
 from backend.language.vocabulary import grammar, words
 
@@ -32,13 +32,23 @@ def find_money(scan: Scan, *, for_goods: bool) -> None:
         )
         if not (_is_money(scan, match, is_bounded, for_goods) or (is_seen and _is_bare_price(scan, match))):
             continue
-        amount, note = sum_in(match, scan.situation.buyer.currency)
-        if "bound" not in match and not is_bounded and not is_seen:
-            note = f"{match.typed} read as the most to pay"
-        finding = scan.found("seen_price" if is_seen else "budget", match, amount, note=note)
+        kind = "seen_price" if is_seen else "budget"
+        finding = found_sum(scan, kind, match, is_bounded=is_bounded or "bound" in match)
         finding.is_inverse = match.value("bound") == "floor"
         if low := match.part("low"):
             finding.note = f"offers below {low.typed} are shown too"
+    explain_doubt(scan)
+
+
+def found_sum(scan: Scan, kind: str, match: Match, *, is_bounded: bool = False) -> Finding:
+    amount, note = sum_in(match, scan.situation.buyer.currency)
+    is_a_guess = kind == "budget" and not is_bounded
+    return scan.found(
+        kind, match, amount, note=f"{match.typed} read as the most to pay" if is_a_guess else note
+    )
+
+
+def explain_doubt(scan: Scan) -> None:
     if scan.all("seen_price"):
         scan.explain(*scan.find("price_doubt"))
 
