@@ -47,7 +47,10 @@ def answer(result: Result, inquiry: Inquiry) -> Reply:
             " ".join(f"{named(best, result)}: {tell(best, request, inquiry).text}" for best, request in bests)
         )
     # Most words of a question are no offer's name: "does the room have a kettle?"
-    found = pointed_at(result, inquiry.pointer) or pointed_at(result, inquiry.pointer.but(names=()))
+    pointer = inquiry.pointer
+    if inquiry.topic == "distance":  # its other words name the far end
+        pointer = pointer.but(names=tuple(filter(str.istitle, pointer.names)))
+    found = pointed_at(result, pointer) or pointed_at(result, pointer.but(names=()))
     if not found:
         return Reply(absent(result, inquiry.pointer))
     offer = found[0] if found[0].reason is None or not inquiry.pointer.goal else result.pick or found[0]
@@ -66,7 +69,9 @@ def _more(result: Result) -> str:
     return f"After the pick come {listed}.{rest}"
 
 
-def _bags(offer: Offer, request: Request, _: Inquiry) -> Reply:
+def _bags(offer: Offer, request: Request, inquiry: Inquiry) -> Reply:
+    if isinstance(offer.details, Goods | Stay):
+        return _facts(offer, request, inquiry)
     bags = offer.details.checked_bags if isinstance(offer.details, Flight) else None
     if bags:
         return Reply(f"it includes {words.count(bags, 'checked bag')} for the party.")
@@ -100,7 +105,9 @@ def _amenity(offer: Offer, request: Request, inquiry: Inquiry) -> Reply:
         return _facts(offer, request, inquiry)
     has = amenity_of(offer.details, name)
     text = {
-        "included": f"yes, it lists {name}.",
+        "included": f"it lists {name}, and says no more of it."
+        if _asked(offer, inquiry)
+        else f"yes, it lists {name}.",
         "charged": f"it has {name}, but charges for it.",
         "absent": f"no, it has no {name} at this price.",
         None: f"the source does not say whether it has {name}.",
@@ -174,23 +181,26 @@ def _stops(offer: Offer, request: Request, inquiry: Inquiry) -> Reply:
     return Reply(f"{', and back '.join(ways)}.")
 
 
+def _asked(offer: Offer, inquiry: Inquiry) -> str:
+    """The question's words that neither give its topic nor name the offer."""
+    return " ".join(
+        name for name in inquiry.pointer.names if not mentions(f"{offer.title} {offer.seller}", name)
+    )
+
+
 def _facts(offer: Offer, request: Request, inquiry: Inquiry) -> Reply:
     """All that is known of the offer, which for times and stops is the answer."""
     stay = offer.details if isinstance(offer.details, Stay) else Stay()
     if stay.check_in_time and inquiry.topic == "times":
         return Reply(f"check-in is from {stay.check_in_time}.")
     columns = {name.lower(): fact for name, fact in rules_for(request).columns(offer).items() if fact}
-    listed = (
-        *stay.amenities,
-        *stay.nearby,
-        *(fact for name, fact in columns.items() if fact.startswith(name)),
+    own = (*stay.amenities, *(fact for name, fact in columns.items() if fact.startswith(name)))
+    listed, asked = (
+        (*(() if inquiry.topic == "distance" else own), *stay.nearby, *offer.notes),
+        _asked(offer, inquiry),
     )
-    if asked := [
-        entry
-        for entry in (*listed, *offer.notes)
-        if any(mentions(entry, name) for name in inquiry.pointer.names)
-    ]:
-        return Reply(f"it lists “{'”, “'.join(asked)}”.")
+    if held := [entry for entry in listed if mentions(entry, asked) or mentions(asked, entry)]:
+        return Reply(f"it lists “{'”, “'.join(held)}”.")
     labelled = (fact if fact.startswith(name) else f"{name}: {fact}" for name, fact in columns.items())
     facts = "; ".join((*labelled, *offer.notes))
     if facts and inquiry.topic in ("times", "stops") and hasattr(request, "departs"):

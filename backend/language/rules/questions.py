@@ -10,6 +10,7 @@ from backend.language.sentence import tokens_of
 from backend.language.values import hours_in, sum_in
 
 _BROAD_TOPICS = ("hotel", "cost", "times")
+_PLACES = {"first": 1, "second": 2, "last": -1}
 _PARTS = (
     "topic", "plan_topic", "plan_question", "ride_mode", "facility", "spending", "share_of_cost", "part_asked", "a_stay",
     "of_money", "leg", "currency", "question", "plain_question", "diet",
@@ -109,8 +110,10 @@ def _about_a_plan(scan: Scan, inquiry: Inquiry) -> Inquiry:
 def pointer_in(scan: Scan) -> Pointer:
     """People repeat a name, a time or a price as their page showed it."""
     sentence, pointer, names = scan.sentence, Pointer(), list[str]()
-    for match in scan.take("rank"):
-        return pointer.but(place={"last": -1, "second": 2}.get(match.meaning) or int(match.number or 1))
+    if places := [_PLACES.get(match.meaning) or int(match.number or 1) for match in scan.take("rank")]:
+        return pointer.but(
+            place=next((place for place in places if place != 1), 1)
+        )  # "why" sets it against the pick
     for match in scan.take("goal"):  # but "why is this the cheapest?" points at the pick
         if match.meaning != "best" and not scan.says("this | it | that"):
             pointer = pointer.but(goal=Goal(match.meaning))
