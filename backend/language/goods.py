@@ -14,6 +14,9 @@ _NUMBERS = (Role.CODE, Role.NUMBER, Role.GENERATION)
 _REPLACED = (Role.COLOUR, Role.AUDIENCE, Role.BRAND)
 _ADDED = (Role.FEATURE, Role.DESCRIPTION)
 _MOST_RAM_GB = 64
+_FIGURE = re.compile(r"\d+(?:\.\d+)?")
+# A bare figure is another size if it is this near to the one in hand, and too large to be a likely count.
+_NEAR_SIZE, _LEAST_BARE_SIZE = 0.25, 5
 
 
 def product_fields(product: str) -> dict[str, object]:
@@ -66,7 +69,7 @@ def use_in(said: str) -> str:
 def _renamed(product: str, said: str) -> str | None:
     said = _with_unit(said, product)
     old, new = read_wanted(product), read_wanted(said)
-    if said.isdecimal() and not _is_like_model(said, old):
+    if _FIGURE.fullmatch(said) and not _is_like_model(said, old):
         return None
     if new.kind and new.kind.accessory and not (new.brand or new.name) and old.has_model:
         return f"{product} {said}"  # "what about a case for it"
@@ -85,8 +88,10 @@ def _renamed(product: str, said: str) -> str | None:
         return None
     if any(token.role in _NUMBERS for token in tokens) and not old.has_model:
         return None
-    if new.brand and old.has_model and old.kind and new.brand != old.brand:
-        product = old.kind.name  # one maker's model is not another's
+    if new.brand and old.has_model and new.brand != old.brand:  # one maker's model is not another's
+        if old.brand and not old.kind:
+            return None
+        product = old.kind.name if old.kind else product
     # The II of "Z7 II" follows the model, and does not replace it.
     following = [token for token in tokens if token.role in _NUMBERS][1:]
     following = [token for token in tokens if token.role is Role.VARIANT or token in following]
@@ -137,8 +142,8 @@ def _with_variant(product: str, variant: str) -> str:
 
 def _swapped(product: str, token: Token, typed: str) -> str:
     spelt = r"[\W_]*".join(map(re.escape, re.findall(r"[^\W\d_]+|\d+", token.text)))
-    # An inch may have been written as a mark.
-    spelt = spelt.replace("inch", '(?:inch(?:es)?|in|")')
+    # An inch may have been written as a mark, and "mens" with an apostrophe.
+    spelt = spelt.replace("inch", '(?:inch(?:es)?|in|")').replace("mens", "men['’]?s")
     swapped, count = re.subn(rf"(?<!\d){spelt}(?!\w)", lambda _: typed, product, count=1, flags=re.IGNORECASE)
     return swapped if count else f"{product} {typed}"
 
@@ -152,15 +157,20 @@ def _resized(old: Wanted, new: Wanted) -> str:
 
 
 def _with_unit(said: str, product: str) -> str:
-    """ "The 256" and "256 gigs" are capacities."""
+    """ "The 256" and "256 gigs" are capacities, and "10.5" after "size 10" is a size."""
     wanted = read_wanted(product)
     is_device = wanted.kind and wanted.kind.name in ("phone", "tablet", "laptop")
     if (wanted.listing.has_storage or is_device) and said in ("64", "128", "256", "512"):
         return f"{said}GB"
+    if _FIGURE.fullmatch(said) and (figure := float(said)) >= _LEAST_BARE_SIZE:
+        for token, dimension in _dimensions(wanted).items():
+            is_near = abs(figure - float(token.measures[0].number)) <= _NEAR_SIZE * figure
+            if dimension in ("fit", "length") and is_near and not _is_like_model(said, wanted):
+                return _FIGURE.sub(said, token.text, count=1)
     return re.sub(r"(?<=\d) ?gigs?\b", "GB", said, flags=re.IGNORECASE)
 
 
 def _is_like_model(number: str, product: Wanted) -> bool:
     """16 may follow an iPhone 15, and 10 a Pixel 9, but 700 neither."""
     models = [int(t.text) for t in product.listing.tokens if t.role is Role.NUMBER and t.text.isdecimal()]
-    return any(model / 2 <= int(number[:12]) <= model * 2 for model in models)
+    return any(model / 2 <= float(number) <= model * 2 for model in models if number.isdecimal())

@@ -12,6 +12,11 @@ import pytest
         ("Pixel 9 or iPhone 16?", "are they in stock?", ["Pixel 9 (", "iPhone 16 ("]),
         ("iPhone 15 128GB", "which is cheapest?", ["the cheapest is iPhone 15 128GB (", "was left out"]),
         ("hotel in Porto 11-14 June", "which has the best reviews?", ["the best rated is", ", rated 4."]),
+        ("hotel in Lisbon 11-14 June", "is it near the city centre?", ["the source does not say"]),
+        ("hotel in Porto 11-14 June", "compare the top two", ["is number 2 of", "the pick"]),
+        ("iPhone 15 128GB", "does it come with a case", ["in what Vouch reads of it"]),
+        ("hotel in Porto 11-14 June with pool", "is the pool heated", ["says no more of it"]),
+        ("hotel in Porto 11-14 June", "is breakfast included in the price?", ["breakfast"]),
         ("flight from OSL to FCO on 11 June", "which is quickest?", ["the quickest is"]),
     ],
 )

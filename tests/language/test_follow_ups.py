@@ -20,6 +20,8 @@ FLIGHT = "flight from BLR to DEL on 11 July, no Delta, under $900"
 RETURN = "flight from London to Paris 11-14 July for 2 adults and 1 child, after 6pm"
 HOTEL = "hotel in Porto 11-14 July for 2 under $150 a night with pool"
 PHONE = "iPhone 15 128GB under $800"
+SHOE = "Nike Pegasus 41 men's size 10"
+TV = "65 inch OLED TV"
 TRAIN = "train Delhi to Agra on 11 July"
 CAR = "rental car in Faro 2-9 July"
 EVENT = "jazz in Amsterdam next weekend"
@@ -53,6 +55,7 @@ EDITS = [
     (FLIGHT, "add a child aged 5", {"children": 1, "child_ages": [5]}),
     (FLIGHT, "add a child aged 18 months", {"infants": 1}),
     (RETURN, "add 2 kids aged 1 and 5", {"children": 2, "child_ages": [5], "infants": 1}),
+    (FLIGHT, "I'm flying from Mumbai", {"origin": "Mumbai"}),
     (FLIGHT, "from Mumbai instead", {"origin": "Mumbai"}),
     (FLIGHT, "Mumbai instead of Bangalore", {"origin": "Mumbai"}),
     (FLIGHT, "return on the 14th", {"end_date": "2027-07-14"}),
@@ -83,6 +86,10 @@ EDITS = [
     (PHONE, "iPhone 16 instead", {"product": "iPhone 16 128GB", "model": "iPhone 16"}),
     (PHONE, "the Pro", {"product": "iPhone 15 Pro 128GB", "model": "iPhone 15 Pro"}),
     (PHONE, "refurbished is fine", {"condition": "any"}),
+    (SHOE, "sorry, 10.5", {"product": f"{SHOE}.5", "size": "size 10.5"}),
+    (SHOE, "make that a 9", {"product": "Nike Pegasus 41 men's size 9", "size": "size 9"}),
+    (SHOE, "make it 2", {"quantity": 2}),
+    (TV, "maybe 55", {"product": "55 inch OLED TV", "size": "55 inch"}),
     (PHONE, "make it 700", {"budget": "700 total"}),
     ("hotel in Scottsdale 12 to 15 June", "try Tempe instead", {"destination": "Tempe"}),
     ("vacuum under $300", "anything but Dyson", {"avoided": ["Dyson"]}),
@@ -153,6 +160,23 @@ def test_after_any_edits_the_sentence_reads_back_as_the_request(read, first):
         (HOTEL, "too small", "How much room"),
         (FLIGHT, "a bit later", "no time to move"),
         (HOTEL, "3 fewer nights", "starts on"),
+        (TV, "LG or Samsung", "Which of them?"),
+        (PHONE, "white or black", "Which of them?"),
+        (TV, "I have a Costco membership if that helps", "could not read"),
+        (TV, "the wall is 60 inches wide", "could not read"),
+        (TV, "Samsung's out, my last one died after a year", "could not read"),
+        ("Hoka Clifton 9", "Brooks would do too", "could not read"),
+        (TABLE, "one of us is vegan", "could not read"),
+        (FLIGHT, "my sister lives in Boulder so she'll pick us up", "could not read"),
+        (FLIGHT, "the 6am one is brutal", "could not read"),
+        (TRAIN, "the 7am is too early", "could not read"),
+        (PHONE, "256 or 512", "could not read"),
+        (CAR, "the hotel is in Lagos", "could not read"),
+        (CAR, "need 2 car seats", "could not read"),
+        (HOTEL, "Dog's staying with my neighbour now", "could not read"),
+        (HOTEL, "top floor if possible", "could not read"),
+        (HOTEL, "we'll need a roll-in shower", "could not read"),
+        (HOTEL, "nowhere near Ribeira", "could not read"),
     ],
 )
 def test_what_cannot_be_done_is_named(read, first, text, said):
@@ -307,6 +331,14 @@ def test_these_dates_are_not_flexible(read, text):
         ("flight from OSL to FCO on 11 July", "we'll have our baby on our lap, she's 9 months", "end_date", None),
         ("hotel in Porto 11-14 July", "Put the cheapest at the top", "goal", "cheapest"),
         ("hotel in Porto 11-14 July", "need a shuttle, my flight is at 6am", "category", "hotel"),
+        (FLIGHT, "I don't want a long layover, 3 hours max", "avoided_airports", ()),
+        ("train Paris to Lyon on 11 July", "would flying be cheaper?", "category", "flight"),
+        ("iPad Air", "do I need the pencil", "product", "iPad Air"),
+        (HOTEL, "can I check in early", "area", None),
+        (TABLE, "my wife wants Italian", "cuisine", "italian"),
+        (TV, "65 won't fit, go 55", "product", "55 inch OLED TV"),
+        (SHOE, "womens not mens", "product", "Nike Pegasus 41 womens size 10"),
+        ("Nintendo Switch OLED", "I need two of them, twins", "product", "Nintendo Switch OLED"),
         ("espresso machine", "with a built in grinder", "product", "espresso machine with built in grinder"),
     ],
 )  # fmt: skip

@@ -164,5 +164,7 @@ def _claim_number(scan: Scan, at: int, category: Category | None) -> None:
         )
     elif meal and 0 < abs(whole - meal.hour % 12) <= _NEAR_HOURS:
         scan.claim("doubt", finding, f'Is that the time or the party? Say "at {whole}" or "for {whole}".')
-    elif number == whole <= MOST_PEOPLE and len(scan.sentence) > 1:
+    elif (
+        number == whole <= MOST_PEOPLE and len(scan.sentence) > 1 and not scan.at("<cue> | <vehicle>", at + 1)
+    ):
         scan.claim("quantity" if category == "product" else "travellers", finding, whole)

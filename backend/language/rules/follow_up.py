@@ -29,6 +29,17 @@ _KINDS = {**dict.fromkeys(JOURNEYS, "train"), "flight": "flight", "anywhere": "f
 _GOALS = {"cheaper": Goal.CHEAPEST, "better": Goal.BEST_RATED, "quicker": Goal.FASTEST}
 _STEPS: dict[str, Op] = {"later_hour": "more", "earlier_hour": "less", "bigger": "more", "smaller": "less"}
 _SAME_AREA_KM = 150
+_SUBJECTS = (
+    "origin",
+    "destination",
+    "product",
+    "carriers",
+    "name",
+    "cuisine",
+    "keyword",
+    "kind",
+    "car_class",
+)
 _REFUSABLE = ("carriers", "sellers", "name", "lodging", "cuisine", "avoided")
 
 
@@ -36,7 +47,9 @@ def parts_in(scan: Scan, change: Proposal) -> tuple[Part, ...]:
     """None where the rules' `change` should stand: it is short and whole, or the model is unsure or finds no wish."""
     category = cast(Request, scan.request).category
     is_whole = bool(change.claims) and not change.unread
-    is_short = len(scan.sentence) <= LONGEST_PLAIN and not scan.says("<question> | <denial> | too | also")
+    is_short = len(scan.sentence) <= LONGEST_PLAIN and not scan.says(
+        "<question> | can i | <denial> | too | also"
+    )
     is_plain = is_whole and is_short and all(claim.field != "product" for claim in change.claims)
     if is_plain or category in (None, "trip"):
         return ()
@@ -86,12 +99,35 @@ def framed(scan: Scan, parts: Sequence[Part], read: Callable[[Scan], Proposal]) 
         if found := list(_claims_of(scan, part, own, is_read=bool(own) and unread.isdisjoint(tokens))):
             claims = [*(claim for claim in claims if claim not in own or _stays(claim, part, found)), *found]
             unread -= tokens if part.intent != "change" else tokens_of(*found)
-        elif any(scan.at("denial", at) for at in unread & tokens) or any(
-            _is_another_thing(scan, each) for each in own
-        ):
+        elif _is_misread(scan, part, own, unread & tokens):
             claims, unread = [claim for claim in claims if claim not in own], unread | tokens
     unread |= tokens_of(*(part for part in said if part.is_question))
     return replace(plain, claims=tuple(claims), unread=frozenset(unread))
+
+
+def _is_misread(scan: Scan, part: Part, own: Sequence[Claim], unread: set[int]) -> bool:
+    """Whether the rules' claims miss a denial, make a wish of a withdrawal, or swap the goods unasked."""
+    is_reversed = part.intent == "withdraw" and bool(unread) and all(each.op == "set" for each in own)
+    return is_reversed or scan.says("denial", unread) or any(_is_another_thing(scan, each) for each in own)
+
+
+def give_up_facts(scan: Scan) -> None:
+    """A fact ("my sister lives in Boulder") cannot replace what is searched for.
+
+    Nor is a value wished for when unread words describe it ("the 6am one is brutal") or it them ("top floor").
+    """
+    unread = scan.unread
+    for claim in [each for each in scan.claims if each.op in ("set", "add")]:
+        verb = None if scan.says("wishing") else scan.at("[one] (is | are | was) {so | a | bit}", claim.end)
+        is_adjective = claim.end in unread and scan.at("best | top", claim.end - 1)
+        is_described = verb and (verb.end in unread or scan.word(verb.end) == "too")
+        if is_described or is_adjective or (claim.field in _SUBJECTS and is_told(scan, claim.start)):
+            scan.claims.remove(claim)
+            scan.give_up(claim)
+
+
+def is_told(scan: Scan, at: int) -> bool:
+    return not scan.says("wishing") and scan.says("telling", scan.clause_of(at)[:1])
 
 
 def unread_change(scan: Scan) -> Proposal:
@@ -105,7 +141,7 @@ def _is_another_thing(scan: Scan, claim: Claim) -> bool:
         return False
     old = getattr(scan.request, "product", "")
     kept = set(fold(renamed(old, claim.value) or old).split()) & set(fold(old).split())
-    return not kept and scan.says("<subject> | with | <at_least>")
+    return not kept and scan.says("<subject> | with | be | <at_least>")
 
 
 def only_remarks(scan: Scan) -> Proposal:
@@ -134,12 +170,13 @@ def _inquiry(scan: Scan, part: Part) -> Inquiry:
     if (is_of_the_price or topic == "which") and not any(name.istitle() for name in found.pointer.names):
         found = found.but(pointer=found.pointer.but(names=()))
     is_named = found.topic != "other" or own.says("(hand | cabin) <bag_noun> | carry on")
-    is_told = (
+    is_a_topic = (
         topic in get_args(Topic)
         and topic != "other"
         and not (is_named and found.topic in ("other", "fees", "basis"))
     )
-    return found.but(topic=cast(Topic, topic)) if is_told else found
+    is_of_an_amenity = bool(found.amenity) and topic in ("fees", "basis")  # "is breakfast in the price?"
+    return found.but(topic=cast(Topic, topic)) if is_a_topic and not is_of_an_amenity else found
 
 
 def _claims_of(scan: Scan, part: Part, own: Sequence[Claim], *, is_read: bool) -> Iterator[Claim]:
@@ -171,11 +208,14 @@ def _claims_of(scan: Scan, part: Part, own: Sequence[Claim], *, is_read: bool) -
         elif slot.tag == "not" and scan.says("only | prefer | best | please", range(part.start, part.end)):
             continue
         elif slot.tag == "not" and not any(each.op == "avoid" or each.field == "avoided" for each in theirs):
-            refusable = [each for each in theirs if each.field in _REFUSABLE]
+            refusable = [each for each in theirs if each.field in _REFUSABLE and each.start <= slot.start]
             yield from (replace(each, op="avoid", start=part.start, end=part.end) for each in refusable)
             if request.category == "product" and not refusable:
                 yield replace(claim("avoided", "add", typed.removesuffix("'s")), is_sure=False)
         elif slot.tag == "more" and (old := getattr(request, "product", "")):
+            is_a_choice = scan.says("or", (slot.start - 1, slot.end))
+            if is_a_choice or is_told(scan, slot.start) or (not is_read and mentions(old, typed)):
+                continue
             if any(_is_another_thing(scan, each) for each in own) or not (is_read or renamed(old, typed)):
                 joint = " with" if scan.says("with | has | have") else "," if scan.says("at_least") else ""
                 words = scan.sentence.typed((scan.before("at_least", slot.start) or slot).start, slot.end)

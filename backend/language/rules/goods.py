@@ -16,6 +16,7 @@ from backend.places import gazetteer
 from backend.places.entry import key_of
 
 _LONGEST_PLACE_WORDS = 3
+_ONE_AT_A_TIME = "Which of them? Name one, or begin with “new search” and name each in full to compare them."
 
 
 def claim_goods(scan: Scan, kind: str = "product") -> Several | None:
@@ -105,7 +106,12 @@ def _claim_change(scan: Scan, product: str) -> None:
         scan.claim("quantity", Finding("product", match.start, match.end, int(match.number or 1)))
     for clause in scan.clauses:
         left = [at for at in clause if is_open(scan, at) and _may_describe(scan, at)]
-        if not left or scan.within("marker", clause) or is_past(scan, clause):
+        if (
+            not left
+            or scan.within("marker", clause)
+            or is_past(scan, clause)
+            or scan.word(left[-1] + 1) == "out"
+        ):
             continue
         whole = list(range(left[0], left[-1] + 1))
         said = text_of(scan, whole if all(is_open(scan, at) for at in whole) else left)
@@ -121,7 +127,10 @@ def _claim_change(scan: Scan, product: str) -> None:
             ]
             if len(bounds) == 1 and bounds[0]:
                 said = f"at {'least' if bounds[0].is_floor else 'most'} {sizes[0]}"
-        if changed := renamed(product, said):
+        choice = next((at for at in whole if scan.word(at) == "or" and sentence.is_free(at)), None)
+        if choice and renamed(product, sentence.typed(choice + 1, whole[-1] + 1)):
+            scan.claim("doubt", Finding("product", left[0], left[-1] + 1, _ONE_AT_A_TIME))
+        elif changed := renamed(product, said):
             product = changed
             scan.claim("product", Finding("product", left[0], left[-1] + 1, said, "add"))
         elif changed := changed_game(product, said, is_instead=is_instead):
@@ -131,7 +140,7 @@ def _claim_change(scan: Scan, product: str) -> None:
 
 def _may_describe(scan: Scan, at: int) -> bool:
     token = scan.sentence.tokens[at]
-    if token.kind == "mark" and token.word not in ("inch", "+"):
+    if (token.kind == "mark" and token.word not in ("inch", "+")) or scan.at("twins", at):
         return False
     return bool(scan.sentence.claims[at]) or token.glued or token.word == "plus" or not scan.is_filler(at)
 

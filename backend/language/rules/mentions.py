@@ -70,8 +70,8 @@ def find_stations(scan: Scan) -> None:
 
 def _cue(scan: Scan, at: int) -> str:
     at -= scan.word(at - 1) == "the"
-    if scan.sentence.tokens[at].dashed and scan.word(at - 1) == "in":
-        return ""  # "in-unit laundry"
+    if scan.word(at - 1) == "in" and any(token.dashed for token in scan.sentence.tokens[at - 1 : at + 1]):
+        return ""  # "in-unit laundry", "roll-in shower"
     if scan.before("(want | wants | need | needs | like | love | hope | hoping | trying | have) to", at):
         return ""  # "I want to surprise him"
     match = scan.before("place_cue", at)

@@ -12,7 +12,14 @@ from backend.language.plans.proposer import propose_for_plan
 from backend.language.rules import plan
 from backend.language.rules.category import Verdict, category_of, classify
 from backend.language.rules.changes import claim_changes, claim_leftovers
-from backend.language.rules.follow_up import LONGEST_PLAIN, framed, parts_in, unread_change
+from backend.language.rules.follow_up import (
+    LONGEST_PLAIN,
+    framed,
+    give_up_facts,
+    is_told,
+    parts_in,
+    unread_change,
+)
 from backend.language.rules.goods import claim_goods
 from backend.language.rules.opening import settled
 from backend.language.rules.plan_parts import place_at, stop_named
@@ -67,12 +74,20 @@ def propose(text: str, situation: Situation) -> Proposal:
         return framed(scan, parts, _change)
     is_asking = not situation.asked and is_a_question(scan, is_read=is_whole, is_idle=not change.claims)
     is_goods = alone.category == "product" != request.category
-    is_about_offers = is_asking and (scan.says("pointing") or (is_goods and not scan.says("buying")))
+    is_about_offers = is_asking and (
+        scan.says("pointing | (do | will) i need") or (is_goods and not scan.says("buying"))
+    )
     is_wordy = alone.unread and len(alone.unread) > 2 * len(alone.claims) - 2
     is_chat = is_wordy and not scan.says("wanting") and not (alone.is_sure and alone.stands_alone)
     fields = {claim.field for claim in change.claims}
     is_an_edit = not fields.isdisjoint(plan.FIELDS) and fields.isdisjoint({"destination", "length"})
-    is_follow_up = is_about_offers or is_chat or (is_whole and is_goods) or is_an_edit
+    is_follow_up = (
+        is_about_offers
+        or is_chat
+        or (is_whole and is_goods)
+        or is_an_edit
+        or is_told(scan, len(scan.sentence) - 1)
+    )
     if not is_follow_up and _is_another_request(scan, alone, request):
         return alone if situation.only in (None, alone.category) else propose(text, situation.afresh)
     if is_asking:
@@ -174,14 +189,19 @@ def _change(scan: Scan) -> Proposal:
         claim_travel(scan, verdict, cues)
     claim_leftovers(scan, verdict.category)
     _claim_withdrawn(scan, request)
+    if request.category not in (None, "trip") and not situation.asked:
+        give_up_facts(scan)
     return proposal_of(scan, "change", verdict, None)
 
 
 def _names_a_category(scan: Scan, cue: Match) -> bool:
     """Whether it is named outright, and not as a refusal, a landmark or an amenity."""
-    is_asked = cue.meaning in ("car weak", "flight weak", "bus weak") and scan.says("<lead> | <wanting>")
+    is_asked = cue.meaning in ("car weak", "flight weak", "bus weak") and scan.says(
+        "<lead> | <wanting> | be (cheaper | <comparative>)"
+    )
     beside = scan.before("<in_passing> | <beside>", cue.start)
     is_aside = markers_before(scan, cue.start) or (beside and not (beside.start == 0 and scan.at("and", 0)))
+    is_aside = is_aside or is_told(scan, cue.start)
     is_swapped = is_asked and not scan.says("(fly | flying) (from | to | into | out | on | back | home)")
     return (cue.meaning.endswith("strong") or is_swapped) and not is_aside and category_of(cue) != "trip"
 
