@@ -1,6 +1,8 @@
 """`vouch serve` in a process of its own."""
 
+import itertools
 import json
+import os
 import socket
 import subprocess
 import time
@@ -11,10 +13,16 @@ import httpx
 from tests.support import ROOT
 from tests.support.process import COMMAND, start_vouch
 
+# Below those that the system hands out, one of which any other socket could take before its server has started.
+# Each process begins at a place of its own.
+_PORTS = (20_000 + number % 12_000 for number in itertools.count(os.getpid() * 100))
+
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    for port in itertools.islice(_PORTS, 100):
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise OSError("no port on loopback is free")
 
 
 @contextmanager
