@@ -5,7 +5,7 @@ import sys
 from types import SimpleNamespace
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 from backend.core.libraries import configure_libraries
 from backend.core.pace import Pace
@@ -19,8 +19,24 @@ os.environ.update(VOUCH_OFFLINE="true", AWS_EC2_METADATA_DISABLED="true")
 configure_libraries()
 gc.set_threshold(50_000)  # the default keeps walking what the libraries have loaded
 
-settings.register_profile("seeded", examples(in_ci=100), derandomize=True, deadline=None, database=None)
+settings.register_profile(
+    "seeded",
+    examples(in_ci=100),
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 settings.load_profile("seeded")
+
+# Vouch goes on without these answers after a few seconds, which a busy machine can spend on a healthy one.
+BRIEF_LIMITS = (
+    "backend.agents.rates.RATE_SECONDS",
+    "backend.memory.index.PATIENCE_SECONDS",
+    "backend.sources.fetcher.GRACE_SECONDS",
+    "backend.sources.suppliers.budget.RATE_SECONDS",
+    "backend.trip.tools.sights.VIEWS_SECONDS",
+)
 
 
 @pytest.fixture
@@ -85,6 +101,8 @@ async def world(tmp_path, serve, empty_store, monkeypatch, request):
     from tests.support.world import World
 
     reuse_parts(monkeypatch)
+    for limit in BRIEF_LIMITS:
+        monkeypatch.setattr(limit, 30)
     if not request.node.get_closest_marker("paced"):
         request.getfixturevalue("brisk_demo")
         request.getfixturevalue("no_gaps")

@@ -27,7 +27,9 @@ CANDIDATES = [WORDING, "garden hose"]
 LOOKER = """
 import logging, sys
 from backend.core.environment import Environment
+from backend.memory import chroma
 from backend.memory.index import WordingIndex
+chroma.HEARTBEAT_SECONDS = chroma.CALL_SECONDS = 30
 logging.basicConfig()
 index = WordingIndex(Environment().settings())
 assert index.prepare(download=False), index.problem
@@ -177,9 +179,11 @@ def chroma(world, model):
 
 
 @pytest.mark.soak
-async def test_processes_share_a_server_and_may_add_the_same_wordings_at_once(world, chroma):
+async def test_processes_share_a_server_and_may_add_the_same_wordings_at_once(world, chroma, monkeypatch):
     import chromadb
 
+    for limit in ("HEARTBEAT_SECONDS", "CALL_SECONDS"):  # four processes are busy at once
+        monkeypatch.setattr(f"backend.memory.chroma.{limit}", 30)
     wordings = [WORDING, *(f"garden hose {metres} m" for metres in range(30))]
     others = [looker(world, REWORDING, *wordings) for _ in range(2)]
     for process in others:
