@@ -45,13 +45,16 @@ def light_browser(monkeypatch):
 def browsers(scratch):
     """The main process of each Chromium that this test started."""
     commands = {
-        process: " ".join(process.info["cmdline"] or ()) for process in psutil.process_iter(["cmdline"])
+        process: " ".join(process.info["cmdline"] or ())
+        for process in psutil.process_iter(["cmdline", "ppid"])
     }
-    return [
-        process
+    found = {
+        process.pid: process
         for process, command in commands.items()
         if f"--user-data-dir={scratch}" in command and "--type=" not in command
-    ]
+    }
+    # A child that has just been forked still has its parent's command.
+    return [process for process in found.values() if process.info["ppid"] not in found]
 
 
 def leftovers(scratch):
