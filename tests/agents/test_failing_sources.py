@@ -8,6 +8,7 @@ import pytest
 from backend.runs.commands import NotFound, TooBusy
 from tests.support.loopback import Reply
 from tests.support.replies import fare, flights, hop, in_turn, itinerary, kiwi
+from tests.support.waiting import skip_ahead, until
 from tests.support.world import FLIGHT, KEY, PHONE, outcomes, reasons, total
 
 HANG = Reply(delay=120)
@@ -70,14 +71,17 @@ async def test_a_closed_port_is_unreachable_and_nothing_is_made_up(world):
     assert (result.status, result.offers, outcomes(result)) == ("failed", (), {"kiwi": "unreachable"})
 
 
-async def test_the_pick_comes_before_a_hanging_source_is_given_up(world):
-    world.variables["SEARCH_TIMEOUT_SECONDS"] = "3"
-    world.service("serpapi", HANG)
+async def test_the_pick_comes_before_a_hanging_source_is_given_up(world, monkeypatch):
+    google = world.service("serpapi", HANG)
     world.service("kiwi", kiwi(itinerary(120, "FJ2")))
 
-    run = await world.run(FLIGHT)
-
+    run = await world.start(FLIGHT)
     verdict = await anext(event async for event in run.bus.follow() if hasattr(event, "best"))
+    await until(lambda: google.calls)
+    skip_ahead(monkeypatch, (await world.engine()).settings.search_timeout_seconds)
+    await run.finished()
+
+    assert run.error is None
     assert (verdict.status, total(verdict), outcomes(verdict)) == ("running", "120.00 USD", {"kiwi": "ok"})
     assert (run.result.status, outcomes(run.result)["google_flights"]) == ("partial", "timeout")
 

@@ -2,9 +2,11 @@
 
 from datetime import date, datetime, timedelta
 
+from backend.agents.sweep import Sweep
 from backend.runs.commands import Revision
 from tests.support.loopback import Reply
 from tests.support.replies import NOTHING, fare, flights, hop, hotel, itinerary, kiwi, mcp_server
+from tests.support.waiting import count_calls, skip_ahead, until
 from tests.support.world import FLIGHT, total
 
 STAY = "cheapest hotel in Porto 3 nights sometime in July"
@@ -96,13 +98,18 @@ async def test_nothing_found_and_could_not_ask_differ(world):
     assert "Could not ask about: Sat 12 Jun." in result.summary
 
 
-async def test_a_slow_date_costs_only_itself(world):
-    world.variables["SEARCH_TIMEOUT_SECONDS"] = "2"
+async def test_a_slow_date_costs_only_itself(world, monkeypatch):
+    filed = count_calls(monkeypatch, Sweep, "_file")
     google_flights(
-        world, lambda call: Reply(delay=9) if "06-12" in call.params["outbound_date"] else by_day(call)
+        world, lambda call: Reply(delay=120) if "06-12" in call.params["outbound_date"] else by_day(call)
     )
+    run = await world.start(f"{FLIGHT} ±1 day")
+    await until(lambda: filed.returned >= 2)
 
-    assert calendar(await world.search(f"{FLIGHT} ±1 day")) == {10: 120, 11: 110, 12: "could_not_ask"}
+    skip_ahead(monkeypatch, (await world.engine()).settings.search_timeout_seconds)
+
+    assert calendar(await run.finished()) == {10: 120, 11: 110, 12: "could_not_ask"}
+    assert run.error is None
 
 
 async def test_kiwi_is_asked_for_the_range_at_once(world):

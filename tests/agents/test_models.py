@@ -1,10 +1,13 @@
 """A model may add words, and nothing else."""
 
+import asyncio
+
 import pytest
 
 from backend.domain.prose import Sentence, checked
 from tests.support.loopback import Reply
 from tests.support.replies import completion, hotel, in_turn, row, shopping
+from tests.support.waiting import skip_ahead, until
 from tests.support.world import PHONE, total
 
 pytestmark = pytest.mark.usefixtures("one_shop")
@@ -41,13 +44,16 @@ async def test_a_failing_provider_gives_way_to_the_next(world):
     assert (await world.search(PHONE)).why == ("It suits what you asked for.",)
 
 
-async def test_a_hanging_model_does_not_cost_the_answer(world):
-    world.variables["SEARCH_TIMEOUT_SECONDS"] = "3"
+async def test_a_hanging_model_does_not_cost_the_answer(world, monkeypatch):
     world.service("serpapi", SHOPS)
-    world.service("groq", Reply(delay=120))
+    groq = world.service("groq", Reply(delay=120))
+    run = await world.start(PHONE)
+    await until(lambda: groq.calls)
 
-    result = await world.search(PHONE)
+    skip_ahead(monkeypatch, (await world.engine()).settings.search_timeout_seconds)
+    result = await asyncio.wait_for(run.finished(), 30)
 
+    assert run.error is None
     assert (result.status, total(result), result.why) == ("complete", "499.00 USD", ())
 
 

@@ -1,12 +1,16 @@
 """Each fault of the brief's agents is survived, and shows in the trace with the check that caught it."""
 
+import asyncio
+
 import pytest
 import pytest_asyncio
 
 from backend.engine import injector
 from backend.runs.commands import BriefCommand
+from backend.trip.agents.researcher import Researcher
 from tests.engine.conftest import marks
 from tests.support.loopback import Loopback
+from tests.support.waiting import count_calls, skip_ahead, until
 from tests.support.world import World
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -49,12 +53,15 @@ async def test_a_broken_agent_costs_only_its_own_part(brief, spans_of, monkeypat
     assert root.attributes["response.partial"] and root.attributes["vouch.faults"] == [f"{agent}:{kind}"]
 
 
-async def test_a_hang_ends_at_the_deadline_and_a_delay_only_waits(world, brief, spans_of):
-    world.env_file.write_text("SEARCH_TIMEOUT_SECONDS=3")
+async def test_a_hang_ends_at_the_deadline_and_a_delay_only_waits(world, brief, spans_of, monkeypatch):
+    agents = count_calls(monkeypatch, Researcher, "delegate")
+    fault = {"weather": {"type": "timeout"}, "events": {"type": "high_latency", "delay_ms": 200}}
+    asking = asyncio.create_task(brief(fault))
+    await until(lambda: agents.begun - 1 == agents.returned > 1)  # only the weather is awaited
 
-    found = await brief({"weather": {"type": "timeout"}, "events": {"type": "high_latency", "delay_ms": 200}})
+    skip_ahead(monkeypatch, (await world.engine()).settings.search_timeout_seconds)
+    found = await asking
 
-    world.env_file.unlink()
     assert found.events and found.errors == ("Weather in Lisbon: missing. It did not answer in time.",)
     spans = {span.name: span for span in await spans_of(found)}
     assert spans["execute_tool get_climate_data"].attributes["vouch.check"] == "deadline"

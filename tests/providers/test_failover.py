@@ -11,6 +11,7 @@ from backend.llm import Failure, Task, Turn
 from tests.providers.wires import GOOD, HANG, KEY, PROVIDERS, VERDICT, WEATHER, in_turn, refuses, says
 from tests.support import ROOT
 from tests.support.loopback import Reply
+from tests.support.waiting import skip_ahead, until
 
 OK = says("groq", GOOD)
 BIG, SMALL = "openai/gpt-oss-120b", "openai/gpt-oss-20b"
@@ -155,10 +156,13 @@ async def test_the_budget_ends_a_hang(rig, provider):
     assert models.failures() == [(provider, Failure.TIMEOUT)]
 
 
-async def test_a_hang_leaves_time_for_the_next_and_is_asked_last_for_a_while(rig):
+async def test_a_hang_leaves_time_for_the_next_and_is_asked_last_for_a_while(rig, monkeypatch):
     models = rig({"groq": in_turn(HANG, OK), "gateway": OK})
     await models.router.warm(Task.INTENT)
-    assert await models.ask(timeout=2) == VERDICT
+    asking = asyncio.create_task(models.ask(timeout=40))
+    await until(lambda: models.sent("groq"))
+    skip_ahead(monkeypatch, 20)
+    assert await asking == VERDICT
     await models.ask()
     models.clock.advance(timedelta(minutes=2))
     await models.ask()

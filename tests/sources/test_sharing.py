@@ -1,43 +1,49 @@
 """Identical searches that are under way together share one call."""
 
 import asyncio
+import threading
 
 import pytest
 
+from backend.sources.sharing import SharedCalls
 from tests.support.loopback import Reply
 from tests.support.replies import completion, row, shopping
+from tests.support.waiting import count_calls, until
 from tests.support.world import PHONE, total
 
 pytestmark = pytest.mark.usefixtures("one_shop")
 SHOPS = shopping(row(PHONE, "$499.00"), row("Google Pixel 9 128GB", "$699.00"))
 
 
-async def until(condition):
-    while not condition():  # noqa: ASYNC110
-        await asyncio.sleep(0.005)
+@pytest.fixture
+def joins(monkeypatch):
+    return count_calls(monkeypatch, SharedCalls, "join")
 
 
 @pytest.mark.parametrize("cache", ["true", "false"])
-async def test_only_the_same_question_is_shared(world, cache):
+async def test_only_the_same_question_is_shared(world, joins, cache):
     world.variables["SEARCH_CACHE_ENABLED"] = cache
-    serpapi = world.service("serpapi", Reply(SHOPS, delay=1))
+    serpapi = world.service("serpapi", Reply(SHOPS, gate=(gate := threading.Event())))
     await world.engine()
 
-    results = await asyncio.gather(*map(world.search, [PHONE] * 5 + ["Google Pixel 9 128GB"]))
+    searches = asyncio.gather(*map(world.search, [PHONE] * 5 + ["Google Pixel 9 128GB"]))
+    await until(lambda: joins.begun == 6)
+    gate.set()
+    results = await searches
 
     assert [*map(total, results)] == ["499.00 USD"] * 5 + ["699.00 USD"]
     assert len(serpapi.calls) == 2
 
 
-async def test_cancelling_the_search_that_asked_leaves_the_other_its_answer(world):
-    serpapi = world.service("serpapi", Reply(SHOPS, delay=1.5))
+async def test_cancelling_the_search_that_asked_leaves_the_other_its_answer(world, joins):
+    serpapi = world.service("serpapi", Reply(SHOPS, gate=(gate := threading.Event())))
     first = await world.start(PHONE)
     await until(lambda: serpapi.calls)
     second = await world.start(PHONE)
-    await until(lambda: any(message.kind == "order" for message in second.bus.messages))
-    await asyncio.sleep(0.1)
+    await until(lambda: joins.begun == 2)
 
     await first.cancel()
+    gate.set()
 
     assert (total(await second.finished()), len(serpapi.calls)) == ("499.00 USD", 1)
 

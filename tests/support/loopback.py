@@ -25,6 +25,7 @@ class Reply:
     status: int = 200
     headers: dict = field(default_factory=dict)
     delay: float = 0  # cut short when the server closes
+    gate: threading.Event | None = None  # holds it back until it is set, or the server closes
 
 
 class Loopback(ThreadingHTTPServer):
@@ -67,6 +68,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _send(self, reply):
         self.server.closed.wait(reply.delay)
+        while reply.gate and not (reply.gate.wait(0.05) or self.server.closed.is_set()):
+            pass
         if isinstance(reply.body, bytes):
             data, kind = reply.body, "application/octet-stream"
         elif isinstance(reply.body, str):

@@ -25,9 +25,11 @@ from backend.domain.result import CalendarDay
 from backend.features.export import Format, export, export_run, fonts
 from backend.runs.commands import NotFound, Refused
 from tests.features.history.conftest import TRIP
+from tests.memory.database import execute
 from tests.support.loopback import Reply
 from tests.support.needs import missing
 from tests.support.replies import row, shopping
+from tests.support.waiting import until
 from tests.support.world import PHONE
 
 NOW = datetime(2027, 6, 2, tzinfo=UTC)
@@ -207,7 +209,7 @@ async def test_what_cannot_be_exported_says_why(world, shop):
     )
     shop.answer = Reply(delay=30)
     running = await world.start("Sony WH-1000XM5")
-    await asyncio.sleep(0.05)
+    await until(lambda: (running.id,) in execute(world, "SELECT id FROM runs"))
     cases = (
         ("nope", "md", 404, "no run with that id"),
         ("%00", "md", 404, "no run with that id"),

@@ -6,6 +6,7 @@ import uvicorn
 from backend.features.watches import addresses
 from tests.features.watches.conftest import TOKEN
 from tests.support.loopback import Reply
+from tests.support.waiting import until
 
 
 @pytest.mark.parametrize(
@@ -49,6 +50,7 @@ async def test_a_webhook_that_never_answers_is_not_sent_the_alert_again(scene, m
     scene.hook.answer = Reply("ok", delay=60)
 
     await scene.check(400)
+    await until(lambda: scene.heard)
     await scene.later(minutes=5)
     await scene.check()
 

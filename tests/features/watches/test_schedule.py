@@ -1,6 +1,7 @@
 """When watches are checked, by which process, and at whose cost."""
 
 import asyncio
+import threading
 from datetime import timedelta
 
 import pytest
@@ -13,6 +14,7 @@ from tests.features.watches.test_alerts import product_page
 from tests.support.loopback import Reply
 from tests.support.replies import fare, flights, hop
 from tests.support.shops import card
+from tests.support.waiting import until
 from tests.support.world import FLIGHT, PHONE
 
 
@@ -32,13 +34,22 @@ async def test_the_schedule_survives_a_restart(scene):
     assert len(scene.heard) == 1
 
 
+async def overlapping(scene, checks):
+    """The shop answers once all but one of the checks have ended, so they all meet that one's claim."""
+    scene.shop.answer = Reply(scene.shop.answer, gate=(gate := threading.Event()))
+    tasks = [asyncio.create_task(check) for check in checks]
+    await until(lambda: sum(not task.done() for task in tasks) <= 1)
+    gate.set()
+    return await asyncio.gather(*tasks)
+
+
 async def test_two_engines_on_one_store_give_one_alert(scene):
     await scene.add(below="450")
     scene.sell(400)
 
     async with Engine(Environment(scene.world.variables)) as other:
         both = (await scene.watches(), Watches(other))
-        checks = await asyncio.gather(*(watches.check() for watches in both * 2))
+        checks = await overlapping(scene, [watches.check() for watches in both * 2])
 
     assert sum(checked.busy for checked in checks) == 3
     assert len(scene.heard) == 1
@@ -47,9 +58,9 @@ async def test_two_engines_on_one_store_give_one_alert(scene):
 async def test_two_processes_give_one_alert(scene):
     await scene.add(below="450")
     scene.sell(400)
-    scene.shop.answer = Reply(scene.shop.answer, delay=1)
+    scene.world.variables["SEARCH_TIMEOUT_SECONDS"] = "90"
 
-    ran = await asyncio.gather(*(asyncio.to_thread(scene.world.vouch, "watch", "check") for _ in range(2)))
+    ran = await overlapping(scene, [asyncio.to_thread(scene.world.vouch, "watch", "check") for _ in range(2)])
 
     assert [(done.returncode, done.stderr) for done in ran] == [(0, "")] * 2
     assert len(scene.heard) == 1
