@@ -46,8 +46,11 @@ def search_page(client: EngineClient) -> None:
     _search_box(client, saved)
     is_beside_box = saved is not None and st.session_state.pop("follow_up_failed", False)
     problem_text = st.session_state.pop("problem", None)
+    # Always there, or the result would be drawn anew as a problem comes and goes, and lose an upload under way.
+    problem_place = st.container()
     if problem_text and not is_beside_box:
-        notice(problem_text)
+        with problem_place:
+            notice(problem_text)
         if saved and not st.session_state.pop(
             "searched", False
         ):  # the control that was used may be far down the page
@@ -59,8 +62,7 @@ def search_page(client: EngineClient) -> None:
     else:
         # A fragment draws in a container. Without one here too, the old pick lingers beside the new.
         with st.container():
-            view = _answer(client, saved, problem_text if is_beside_box else None)
-        _tabs(view, saved)
+            _result(client, saved, problem_text if is_beside_box else None)
 
 
 def _find(client: EngineClient, run_id: str) -> Saved:
@@ -101,10 +103,17 @@ def _examples(submit: Callable[[str], None]) -> None:
 
 def _live(client: EngineClient, run_id: str) -> None:
     if isinstance(saved := client.running(run_id), Saved):
-        _tabs(_answer(client, saved), saved)
+        _result(client, saved)
 
 
-def _answer(client: EngineClient, saved: Saved, refusal: str | None = None) -> View:
+def _result(client: EngineClient, saved: Saved, refusal: str | None = None) -> None:
+    # The tabs keep one place however much is above them, or the old ones would linger beside the new.
+    with st.container():
+        view = _answer(client, saved, refusal)
+    _tabs(view, saved)
+
+
+def _answer(client: EngineClient, saved: Saved, refusal: str | None) -> View:
     """`refusal` is why a follow-up changed nothing."""
     result = saved.result
     view = View(client, result, client.engine.clock.now())
