@@ -34,6 +34,7 @@ def server(tmp_path_factory):
     world = World(tmp_path_factory.mktemp("server"), Loopback)
     world.variables["VOUCH_PLATFORMS"] = "google_shopping,google_flights,google_hotels,kiwi"
     world.variables["BROWSER_USE_CONCURRENCY"] = "1"
+    world.variables["SEARCH_TIMEOUT_SECONDS"] = "120"  # a search for flights runs until a test cancels it
     services = [
         world.rates,
         world.service("serpapi", serpapi),
@@ -72,10 +73,18 @@ def page(browser, request):
             page.screenshot(path=Path(folder) / f"{request.node.name}.png")
 
 
+def submit(box, text):
+    """Types into a form's box. Enter does nothing until the form has its button, and a redraw may replace the box."""
+    form = box.locator("xpath=ancestor::*[@data-testid='stForm']")
+    expect(form.get_by_test_id("stFormSubmitButton").get_by_role("button").first).to_be_visible()
+    wait_until_idle(box.page)
+    box.fill(text)
+    box.press("Enter")
+
+
 def search(page, server, text):
     page.goto(str(server.base_url))
-    page.get_by_label("What are you looking for?").fill(text)
-    page.keyboard.press("Enter")
+    submit(page.get_by_label("What are you looking for?"), text)
     return page.locator(".st-key-pick")
 
 
@@ -84,18 +93,20 @@ def button(scope, name):
 
 
 def open_tab(page, name):
-    """While a search ends, its tabs are briefly there twice."""
-    expect(button(page, "Follow up")).to_be_visible()
-    tab = page.get_by_role("tab", name=name)
-    expect(tab).to_have_count(1)
-    tab.click()
+    wait_until_drawn(page)
+    page.get_by_role("tab", name=name).click()
+
+
+def wait_until_idle(page):
+    """For a page on which something new has appeared: until it is whole, what is left of the old may move or go."""
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    expect(page.locator("[data-stale=true]")).to_have_count(0)
 
 
 def wait_until_drawn(page):
     """Until the search has ended and its page is whole, a table may be replaced, and a tick lost with it."""
     expect(button(page, "Follow up")).to_be_visible()
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
-    expect(page.locator("[data-stale=true]")).to_have_count(0)
+    wait_until_idle(page)
 
 
 def tick(page, row, table=0):

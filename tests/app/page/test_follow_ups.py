@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.app.conftest import button
+from tests.app.conftest import button, submit, wait_until_drawn
 from tests.support.world import PHONE
 
 
@@ -31,13 +31,11 @@ def test_over_http(server):
 def test_a_follow_up_the_form_and_a_date_from_the_calendar(page, server):
     page.goto(str(server.base_url))
     page.get_by_text("Demo", exact=True).click()
-    page.get_by_label("What are you looking for?").fill("cheapest flight from OSL to FCO on 11 June")
-    page.keyboard.press("Enter")
+    submit(page.get_by_label("What are you looking for?"), "cheapest flight from OSL to FCO on 11 June")
     pick, reply = page.locator(".st-key-pick"), page.locator(".st-key-reply")
 
     def follow_up(text):
-        page.get_by_label("Follow-up").fill(text)
-        page.keyboard.press("Enter")
+        submit(page.get_by_label("Follow-up"), text)
 
     follow_up("zzz qqq")
     expect(page.get_by_text("I could not read “zzz qqq”")).to_be_visible()
@@ -47,6 +45,7 @@ def test_a_follow_up_the_form_and_a_date_from_the_calendar(page, server):
     expect(pick).to_be_in_viewport(ratio=1)
     expect(page.get_by_label("Follow-up")).to_be_in_viewport()
 
+    wait_until_drawn(page)
     button(page, "Edit").click()
     page.get_by_label("Adults").fill("0")
     button(page, "Search with these").click()
@@ -58,6 +57,7 @@ def test_a_follow_up_the_form_and_a_date_from_the_calendar(page, server):
         "dates → Fri, Jun 11 ± 1 day (was Fri, Jun 11); party → 2 adults (was 1 adult)."
     )
 
+    wait_until_drawn(page)
     button(page.locator(".st-key-calendar"), "Sat, Jun 12").click()
     expect(reply).to_contain_text("dates → Sat, Jun 12 (was")
     expect(page.locator(".st-key-calendar")).to_have_count(0)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.app.conftest import MARKUP, button, search
+from tests.app.conftest import MARKUP, button, search, wait_until_idle
 from tests.features.history.conftest import TRIP
 from tests.support.loopback import Loopback
 from tests.support.replies import row, shopping
@@ -36,6 +36,8 @@ def keep(page, name):
 
 
 def download(page, label):
+    expect(button(page, "Download")).to_be_visible()
+    wait_until_idle(page)
     button(page, "Download").click()
     with page.expect_download() as downloading:
         button(page.get_by_test_id("stPopoverBody"), label).click()
@@ -47,6 +49,7 @@ def test_download_reopen_repeat_and_delete(page, server):
     def history():
         page.get_by_role("link", name="History", exact=True).click()
         expect(page.get_by_text("Searches and trips are kept")).to_be_visible()
+        wait_until_idle(page)
 
     def entry(words):
         return page.locator("[class*=st-key-run-]").filter(has_text=words)
@@ -85,6 +88,7 @@ def test_download_reopen_repeat_and_delete(page, server):
     page.get_by_label("Filter").fill("pixel")
     page.keyboard.press("Enter")
     expect(entry("Lisbon")).to_have_count(0)
+    wait_until_idle(page)
     button(entry("$499"), "Delete").click()
     keep(page, "delete")
     button(page, "Yes, delete").click()

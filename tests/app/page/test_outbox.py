@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.app.conftest import button
+
 pytestmark = pytest.mark.soak
 
 # Each gap stops the first callback at another line.
@@ -41,6 +43,7 @@ def test_a_trip_takes_it_once(demo_server, page):
 def test_a_search_starts_once(demo_server, page):
     page.add_init_script(SEND_TWICE)
     page.goto(str(demo_server.base_url))
+    expect(button(page, "Search")).to_be_visible()  # Enter does nothing until the form has its button
 
     send_twice(page, page.get_by_label("What are you looking for?"), "iPhone 15 128GB", GAPS_MS[1])
 

@@ -3,15 +3,25 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.app.conftest import MARKUP, button, open_tab, search, tick
+from tests.app.conftest import (
+    MARKUP,
+    button,
+    open_tab,
+    search,
+    submit,
+    tick,
+    wait_until_drawn,
+)
 from tests.support.loopback import Loopback
 from tests.support.server import serving
 from tests.support.shops import card
 from tests.support.world import FLIGHT, HOTEL, PHONE, World
 
-COUNT_PICKS = """window.mostPicks = 0
-new MutationObserver(() => mostPicks = Math.max(mostPicks, document.querySelectorAll('.st-key-pick').length))
-    .observe(document.body, {childList: true, subtree: true})"""
+WATCH_COUNT = """selector => {
+    window.most = 0
+    new MutationObserver(() => most = Math.max(most, document.querySelectorAll(selector).length))
+        .observe(document.body, {childList: true, subtree: true})
+}"""
 
 
 def test_from_a_sentence_to_a_pick_with_its_receipt(page, server):
@@ -36,7 +46,7 @@ def test_a_result_is_reloaded_refreshed_and_overruled_with_one_pick_in_view(page
     expect(pick.get_by_role("heading")).to_have_text("$499")
     expect(page.get_by_label("What are you looking for?")).to_have_value(f"{PHONE} under $900")
 
-    page.evaluate(COUNT_PICKS)
+    page.evaluate(WATCH_COUNT, ".st-key-pick")
     button(page, "Search").click()
     expect(pick).to_contain_text("⚡ Cached")
     button(pick, "Refresh").click()
@@ -46,7 +56,7 @@ def test_a_result_is_reloaded_refreshed_and_overruled_with_one_pick_in_view(page
     expect(page.get_by_role("tabpanel")).to_contain_text("Left out: wrong variant")
     button(page, "Rank it anyway").click()
     expect(pick.get_by_role("heading")).to_have_text("$399")
-    assert page.evaluate("mostPicks") == 1
+    assert page.evaluate("most") == 1
 
 
 def test_an_example_heeds_the_demo_switch(page, server):
@@ -63,13 +73,15 @@ def test_an_example_heeds_the_demo_switch(page, server):
 def test_a_question_then_a_live_pick_and_cancel(page, server):
     pick = search(page, server, FLIGHT.replace("from OSL ", ""))
 
-    page.get_by_label("Your answer").fill("from OSL")
-    page.keyboard.press("Enter")
+    submit(page.get_by_label("Your answer"), "from OSL")
     expect(pick).to_contain_text("Best so far")
+    page.evaluate(WATCH_COUNT, "[role=tablist]")
     button(page, "Cancel").click()
 
     expect(pick).to_contain_text("Cancelled before")
     expect(pick.get_by_role("heading")).to_have_text("$120")
+    wait_until_drawn(page)
+    assert page.evaluate("most") == 1
 
 
 def test_with_no_source_in_reach_the_demo_is_one_click_away_on_a_phone(page, server):
@@ -89,23 +101,23 @@ def test_with_no_source_in_reach_the_demo_is_one_click_away_on_a_phone(page, ser
 def test_a_blocked_shops_page_is_handed_over_and_a_browser_is_watched(page, server):
     page.goto(str(server.base_url))
     page.get_by_text("Demo", exact=True).click()
-    page.get_by_label("What are you looking for?").fill(PHONE)
-    page.keyboard.press("Enter")
+    submit(page.get_by_label("What are you looking for?"), PHONE)
     pick, panel = page.locator(".st-key-pick"), page.get_by_role("tabpanel")
 
-    page.get_by_role("tab", name="Drawbridge").click()
+    open_tab(page, "Drawbridge")
     expect(panel).to_contain_text("It showed a CAPTCHA")
     for name, content, outcome in (
         ("scan.pdf", b"%PDF-1.7", "scan.pdf: "),
         ("saved.html", card("$555.00").encode(), "$555"),
     ):
+        wait_until_drawn(page)
         panel.locator("input[type=file]").set_input_files(
             {"name": name, "mimeType": "text/html", "buffer": content}
         )
         expect(page.get_by_test_id("stMain")).to_contain_text(outcome)
     expect(pick).to_contain_text("From a page that you saved")
 
-    page.get_by_role("tab", name="Slowglass").click()
+    open_tab(page, "Slowglass")
     expect(panel).to_contain_text("No offers could be read")
     button(panel, "Try again").click()
     page.get_by_role("tab", name="Live browser").click()
@@ -117,8 +129,7 @@ def test_a_blocked_shops_page_is_handed_over_and_a_browser_is_watched(page, serv
 def test_a_trip_typed_into_search_is_planned_changed_and_found_again(page, server):
     page.goto(str(server.base_url))
     page.get_by_text("Demo", exact=True).click()
-    page.get_by_label("What are you looking for?").fill("plan 3 days in Porto from Oslo, 11-13 June")
-    page.keyboard.press("Enter")
+    submit(page.get_by_label("What are you looking for?"), "plan 3 days in Porto from Oslo, 11-13 June")
     glance, panel = page.locator(".st-key-glance"), page.get_by_role("tabpanel")
 
     expect(panel.get_by_role("heading", name="3 days in Porto")).to_be_visible()
@@ -153,8 +164,7 @@ def test_with_a_token_the_page_asks_for_it_first(page, tmp_path):
         page.goto(str(server.base_url))
         for guess, outcome in (("wrong", "That is not the token."), ("open-sesame", "For example:")):
             expect(page.get_by_label("What are you looking for?")).to_have_count(0)
-            page.get_by_label("VOUCH_API_TOKEN").first.fill(guess)
-            page.keyboard.press("Enter")
+            submit(page.get_by_label("VOUCH_API_TOKEN").first, guess)
             expect(page.get_by_text(outcome)).to_be_visible()
     world.rates.close()
 
@@ -174,8 +184,7 @@ def test_injected_faults_an_unchecked_wish_and_local_dates_are_shown(page, demo_
 def test_a_row_opens_to_its_other_sellers_each_with_its_link_and_commission(page, server):
     page.goto(str(server.base_url))
     page.get_by_text("Demo", exact=True).click()
-    page.get_by_label("What are you looking for?").fill("cheapest flight from LIS to MAD on 11 June")
-    page.keyboard.press("Enter")
+    submit(page.get_by_label("What are you looking for?"), "cheapest flight from LIS to MAD on 11 June")
     offers = page.get_by_role("tabpanel")
 
     expect(page.get_by_label("Stops")).to_be_visible()

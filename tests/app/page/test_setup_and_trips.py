@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.app.conftest import button, search
+from tests.app.conftest import button, search, submit
 from tests.support.loopback import Reply
 from tests.support.replies import row, shopping
 from tests.support.server import serving
@@ -22,8 +22,7 @@ def test_a_key_and_a_profile_are_used_by_the_next_search(page, tmp_path, serve):
         keys = page.locator(".st-key-keys")
         expect(keys).to_contain_text(str(world.env_file))
         for currency, said in (("GBP", "Saved."), ("money", "not a currency code"), ("EUR", "Saved.")):
-            page.get_by_role("textbox", name="Currency").fill(currency)
-            page.keyboard.press("Enter")
+            submit(page.get_by_role("textbox", name="Currency"), currency)
             expect(page.get_by_text(said)).to_be_visible()
         keys.get_by_role("combobox").click()
         page.get_by_role("option", name="SerpApi").click()

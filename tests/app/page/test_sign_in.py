@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.app.conftest import button
+from tests.app.conftest import button, submit
 from tests.support.identity import SIGN_IN, Provider
 from tests.support.loopback import Reply
 from tests.support.replies import row, shopping
@@ -146,8 +146,7 @@ def test_signing_out_closes_other_tabs_and_voids_the_cookie_for_good(private, br
     context, copy = (browser.new_context(base_url=f"http://127.0.0.1:{port}") for _ in range(2))
     with serving(private, port=port):
         page = enter(context)
-        page.get_by_label("What are you looking for?").fill(PHONE)
-        page.keyboard.press("Enter")
+        submit(page.get_by_label("What are you looking for?"), PHONE)
         expect(button(page, "Download")).to_be_visible()
         history, idle = opened(context, "/history"), opened(context, page.url)
         button(history, "Delete").click()
@@ -208,8 +207,7 @@ def test_operators_alone_keep_what_was_made_without_sign_in(private, browser):
         expect(boss.get_by_label("Chat message from user")).to_have_text(["March", "other ideas"])
         boss.goto("/history")
         button(entries.filter(has_text=PHONE), "Open").click()
-        boss.get_by_label("Follow-up").fill("why this one?")
-        boss.keyboard.press("Enter")
+        submit(boss.get_by_label("Follow-up"), "why this one?")
         expect(boss.locator(".st-key-reply")).to_be_visible()
         button(boss, "Watch").click()
         expect(boss.get_by_text("An alert will show under Watches")).to_be_visible()

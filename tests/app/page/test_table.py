@@ -3,16 +3,22 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.app.conftest import button, column, search, tick
+from tests.app.conftest import (
+    button,
+    column,
+    search,
+    submit,
+    tick,
+    wait_until_drawn,
+)
 from tests.support.world import FLIGHT
 
 
 def demo(page, server, text):
     page.goto(str(server.base_url))
     page.get_by_text("Demo", exact=True).click()
-    page.get_by_label("What are you looking for?").fill(text)
-    page.keyboard.press("Enter")
-    expect(button(page, "Follow up")).to_be_visible()
+    submit(page.get_by_label("What are you looking for?"), text)
+    wait_until_drawn(page)
 
 
 def choose(page, menu, option):
@@ -77,8 +83,7 @@ def test_on_a_phone_a_refusal_appears_beside_the_follow_up_box(page, server):
     demo(page, server, "hotel in Porto 11-14 June")
 
     page.get_by_label("Follow-up").evaluate("box => box.scrollIntoView({block: 'center'})")
-    page.get_by_label("Follow-up").fill("xyzzy plugh")
-    page.keyboard.press("Enter")
+    submit(page.get_by_label("Follow-up"), "xyzzy plugh")
 
     expect(page.get_by_text("I could not read")).to_be_in_viewport()
 

@@ -10,7 +10,7 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from tests.app.conftest import MARKUP, button, open_tab, search
+from tests.app.conftest import MARKUP, button, open_tab, search, wait_until_idle
 from tests.features.watches.conftest import TOKEN
 from tests.support.loopback import Loopback, Reply
 from tests.support.replies import row, shopping
@@ -81,6 +81,7 @@ def test_from_a_search_to_its_history_a_watch_and_an_alert(page, server):
     expect(page.get_by_text("2 watches, checked every 6 h.")).to_be_visible()
 
     server.shop.answer = priced(499, 540, 430)
+    wait_until_idle(page)
     button(page, "Check all now").click()
     expect(page.get_by_text("Below $450: $430 from")).to_be_visible()
     expect(page.get_by_text("New low, down from $499: $430")).to_be_visible()
@@ -89,13 +90,17 @@ def test_from_a_search_to_its_history_a_watch_and_an_alert(page, server):
     keep(page, "watches")
     assert TOKEN not in page.content()
 
+    wait_until_idle(page)
     button(page, "Remove").click()
     expect(page.get_by_text("1 watch, checked every 6 h.")).to_be_visible()
+    wait_until_idle(page)
     button(page, "Undo").click()
     expect(page.get_by_text("Below $450: $430 from")).to_be_visible()
 
+    wait_until_idle(page)
     button(page, "Pause").click()
     expect(page.get_by_text("1 paused.")).to_be_visible()
+    wait_until_idle(page)
     button(page, "Change").click()
     form = page.get_by_test_id("stPopoverBody")
     form.get_by_label("Or a drop").fill("120")
@@ -104,6 +109,7 @@ def test_from_a_search_to_its_history_a_watch_and_an_alert(page, server):
     form.get_by_label("Or a drop").fill("5")
     button(form, "Save").click()
     expect(page.get_by_text("Alerts below $450, or down 5% from $430 · to http")).to_be_visible()
+    wait_until_idle(page)
     button(page, "Resume").click()
     expect(page.get_by_text("2 watches, checked every 6 h.")).to_be_visible()
 
