@@ -5,10 +5,11 @@ import time
 from types import SimpleNamespace
 
 
-async def until(condition):
-    async with asyncio.timeout(90):
-        while not condition():  # noqa: ASYNC110
-            await asyncio.sleep(0.005)
+async def until(condition, seconds=90):
+    """An async condition asks a database, and so is asked less often."""
+    async with asyncio.timeout(seconds):
+        while not (await met if (is_async := asyncio.iscoroutine(met := condition())) else met):  # noqa: ASYNC110
+            await asyncio.sleep(0.05 if is_async else 0.005)
 
 
 def skip_ahead(monkeypatch, seconds):

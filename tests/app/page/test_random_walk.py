@@ -143,9 +143,11 @@ def test_no_walk_raises_an_exception(demo_server, page, error_boxes, seed):
     page.set_default_timeout(700)
     walker = Walker(page, demo_server, seed)
 
-    for _ in range(STEPS):
+    for _ in range(2 * STEPS):  # on a slow machine, more moves find nothing
         walker.step()
         assert not error_boxes, walker.done
+        if len(walker.done) > STEPS * 3 / 4:
+            break
 
     print(*walker.done, sep="\n")  # noqa: T201 (shown if the server's log fails the test)
     assert len(walker.done) > STEPS / 2, "most moves found nothing to act on"

@@ -54,10 +54,3 @@ async def team(world, postgres):
     world.variables |= {"DATABASE_URL": postgres.new_database(), "VOUCH_QUEUE": "true"}
     async with AsyncExitStack() as exits:
         yield Team(world, exits)
-
-
-async def until(condition, seconds=90):
-    async with asyncio.timeout(seconds):
-        while not (found := await met if asyncio.iscoroutine(met := condition()) else met):  # noqa: ASYNC110
-            await asyncio.sleep(0.05)
-    return found

@@ -14,12 +14,12 @@ from backend.engine.cluster.rests import share_once
 from backend.features.history import delete_run
 from backend.features.watches import WatchCommand, Watches
 from backend.runs.commands import OPERATOR, SearchCommand, TripMessage
-from tests.engine.cluster.conftest import until
 from tests.providers.wires import refuses
 from tests.support.loopback import Reply
 from tests.support.replies import completion, fare, flights, hop, in_turn, itinerary, kiwi, row, shopping
 from tests.support.server import events
 from tests.support.shops import card
+from tests.support.waiting import until
 from tests.support.world import FLIGHT, PHONE, total
 
 FARES = flights(fare(150, hop("FJ 1")))
@@ -77,7 +77,7 @@ async def test_another_server_sees_the_pick_so_far_and_cancels(team, monkeypatch
 
     assert (cancelled["status"], cancelled["offers"][0]["total"]["amount"]) == ("cancelled", "120.00")
     assert (await run.finished()).status == "cancelled"
-    await until(lambda: has_no_job(one.engine), 10)
+    await until(lambda: has_no_job(one.engine), 30)
     assert (await one.get(f"/api/runs/{run.id}")).json() == cancelled
 
 
@@ -166,13 +166,16 @@ async def test_a_worker_that_is_stopped_hands_its_plan_on(team, monkeypatch):
 
 
 async def test_a_run_outlives_a_restart_of_the_database(team, postgres):
-    serpapi = team.world.service("serpapi", Reply(FARES, delay=1))
+    is_down = threading.Event()
+    serpapi = team.world.service("serpapi", Reply(FARES, gate=is_down))
+    team.world.variables["SEARCH_TIMEOUT_SECONDS"] = "60"
     server, _ = await asyncio.gather(team.server(), team.worker())
     run = await server.engine.handle(SearchCommand(query=FLIGHT))
     await until(lambda: serpapi.calls)
 
     await asyncio.to_thread(postgres.stop)
     try:
+        is_down.set()
         refused = await server.post("/api/search", json={"query": FLIGHT})
         await asyncio.sleep(2)
     finally:

@@ -4,7 +4,7 @@ import asyncio
 
 from backend.features.doctor import checkup
 from backend.features.worker import work
-from tests.engine.cluster.conftest import until
+from tests.support.waiting import until
 
 
 async def test_doctor_counts_the_workers(world, postgres, monkeypatch):
