@@ -40,20 +40,10 @@ def propose_for_plan(by_rules: Proposal, situation: Situation) -> Proposal:
     orders = [
         (each, _claims_of(each)) for each in wishes if each not in asking and each.intent not in commands
     ]
-    nationalities = (each for each in asking if each.intent == "?entry" and each.part.slots)
-    passports = (
-        Wish(replace(each.part, intent="passport", slots=each.part.slots[:1]), scan) for each in nationalities
-    )
-    orders += [
-        (each, found)
-        for each in passports
-        if each.says("nationality | indians | americans | canadians | australians")
-        and (found := _claims_of(each))
-    ]
+    orders += filter(None, map(_passport_in, asking))
     acted = [each for each, found in orders if found]
-    if acted and any(
-        each.intent == "?if" and not each.part.slots for each in asking
-    ):  # "…, would it be cheaper?"
+    # "Could we go in May, would it be cheaper?"
+    if acted and any(each.intent == "?if" and not each.part.slots for each in asking):
         supposed = scan.sentence.typed(acted[0].part.start, acted[-1].part.end)
         return Proposal(scan.sentence, "question", inquiry=Inquiry(topic="what_if", supposed=supposed))
     orders = [(each, found) for each, found in orders if found or not _only_leads_to(each, acted)]
@@ -88,6 +78,15 @@ def propose_for_plan(by_rules: Proposal, situation: Situation) -> Proposal:
         inquiry=inquiry,
         is_sure=all(each.is_sure for each in claims),
     )
+
+
+def _passport_in(question: Wish) -> tuple[Wish, list[Claim]] | None:
+    """ "Do Indians need a visa?" also says whose passport it is."""
+    slots = question.part.slots[:1]
+    if question.intent != "?entry" or not (slots and travellers.nationality_in(question, slots[0])):
+        return None
+    wish = Wish(replace(question.part, intent="passport", slots=slots), question.scan)
+    return (wish, claims) if (claims := _claims_of(wish)) else None
 
 
 def _seconded(wish: Wish, by_rules: Proposal) -> Wish:

@@ -135,14 +135,18 @@ def not_eaten(wish: Wish) -> Iterator[Claim]:
 
 def passport(wish: Wish) -> Iterator[Claim]:
     slot = one(wish.take("what", "town"))
-    said = wish.typed(slot)
-    named = grammar().at(
-        "nationality", Sentence(said.removesuffix("s") if said[3:] else said), 0
-    ) or wish.match(slot, "nationality")
-    countries = [entry.country for entry in candidates(said) if entry.kind == "country"]
-    if not (named or countries):
+    countries = (entry.country for entry in candidates(wish.typed(slot)) if entry.kind == "country")
+    if not (country := nationality_in(wish, slot) or next(countries, None)):
         raise Declined("Which country is that? Say “my passport is from” and its name.")
-    yield wish.claim("passport", named.meaning if named else countries[0])
+    yield wish.claim("passport", country)
+
+
+def nationality_in(wish: Wish, slot: Tagged) -> str | None:
+    """The country of "Indian", or of "Indians"."""
+    said = wish.typed(slot)
+    singular = Sentence(said.removesuffix("s") if said[3:] else said)
+    named = grammar().at("nationality", singular, 0) or wish.match(slot, "nationality")
+    return named.meaning if named else None
 
 
 HANDLERS: dict[str, Handler] = {
