@@ -66,6 +66,18 @@ def airports() -> list[Entry]:
     return [Entry.from_line(line) for line in _starting(AIRPORT_CODE)]
 
 
+@cache
+def regions_in(country: str) -> tuple[Entry, ...]:
+    """Its states and provinces, and its parks, islands and sites."""
+    wanted = f"\t{country}\t".encode()
+    found = (
+        Entry.from_line(line.decode())
+        for line in _lines(FILE)
+        if b"\tname\tregion\t" in line and wanted in line
+    )
+    return tuple(entry for entry in found if entry.country == country)
+
+
 def prominence(entry: Entry, countries: Collection[str]) -> float:
     at_home = _HOME_ADVANTAGE * sum(country == entry.country for country in countries)
     return entry.fame + at_home - _ALTERNATE_HANDICAP * (entry.naming == "alternate")

@@ -64,6 +64,11 @@ def day_of(trip, name):
     return next((number for number, day in days_of(trip).items() if name in dict(map(reversed, day))), None)
 
 
+def taking_in(before, after, number):
+    """The days that now have what that day had."""
+    return {day_of(after, name) for _, name in days_of(before).get(number, ())}
+
+
 def skip(planned, dice):
     name, request = dice.choice(items_of(planned.trip, "visit")).title, planned.wishes.request
     day, before = day_of(planned.trip, name), days_of(planned.trip)
@@ -80,6 +85,7 @@ def pin(planned, dice):
     name = dice.choice([sight for sight in planned.findings.sights[stop.name] if sight.kind == "see"]).name
     there = [n for n, day in enumerate(planned.trip.days, 1) if stop.first_day < day.date < stop.last_day]
     days, was_on = dice.choice([(), (dice.choice(there),)]), day_of(planned.trip, name)
+    before = planned.trip
     # What it displaces may take the place that it was dropped from.
     dropped_from = planned.dropped_from.pop(name, None)
     after = planned.change(
@@ -93,7 +99,7 @@ def pin(planned, dice):
         planned.versions.pop()
     else:
         assert now_on and now_on in (days or [now_on])
-    return {was_on, now_on, dropped_from}
+    return {was_on, now_on, dropped_from, *taking_in(before, after, now_on)}
 
 
 def rehouse(planned, dice):
@@ -295,7 +301,7 @@ def test_no_journey_sets_off_in_the_night_while_another_is_on_offer(hours, taken
     trip = assemble(route, wishes, replace(findings, offers=findings.offers | {label(search): fares}), NOW)
 
     assert items_of(trip, "travel")[0].start.hour in ([taken] if taken else hours)
-    assert any("at night" in said for said in trip.unmet) is is_said
+    assert any("too early" in said for said in trip.unmet) is is_said
 
 
 def test_tokyo_to_kyoto_is_a_train_with_a_link_and_an_estimate_though_a_flight_is_cheaper():

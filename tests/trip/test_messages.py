@@ -98,7 +98,7 @@ def first(text):
         ("nothing in the evening", "no sights after 18:00"),
         ("One aquarium is enough", "only one aquarium"),
         ("one base at most", "Rome"),
-        ("We need a hotel with a pool in Florence", "in Florence, a stay with pool"),
+        ("We need a hotel with a pool in Florence", "a stay with pool in Florence"),
         ("ramen for dinner on Friday", "pinned Akira on day 4, for dinner"),
         ("Add Fushimi Inari early one morning", "pinned Fushimi Inari, before 10:00"),
         ("I'd love to see Doria Palace on Friday morning", "pinned Doria Palace on day 4, in the morning"),

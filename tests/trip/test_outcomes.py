@@ -12,7 +12,7 @@ from backend.trip.itinerary.meals import meal_at
 from backend.trip.itinerary.outcome import Edit, not_done, side_effects, way_home, way_out
 from backend.trip.itinerary.route import arriving, plan_route
 from backend.trip.itinerary.unmet import cautions
-from tests.trip.test_edits import Planned, days_of, journeys_of, rehouse, skip
+from tests.trip.test_edits import Planned, days_of, journeys_of, rehouse, skip, taking_in
 from tests.trip.test_itinerary import items_of
 from tests.trip.test_messages import changed, first, tour, turn
 
@@ -27,9 +27,10 @@ def whole_day(planned, dice):
 def dine(planned, dice):
     number, at = whole_day(planned, dice), dt.time(dice.randrange(18, 22), dice.choice((0, 30)))
     others = (each for each in planned.wishes.request.meal_times if each.day != number)
+    before = planned.trip
     day = planned.change(meal_times=(*others, MealTime(day=number, meal="Dinner", at=at))).days[number - 1]
     assert [i.start.time() for i in day.items if i.kind == "meal" and meal_at(i.start) == "Dinner"] == [at]
-    return {number}
+    return {number, *taking_in(before, planned.trip, number)}
 
 
 def lie_in(planned, dice):
@@ -115,7 +116,7 @@ async def test_one_flight_moves_alone_or_not_at_all(chat):
 
     assert way_out(later.trip).but(url=None) == way_out(plan.trip).but(url=None)  # it is another ticket
     assert way_home(later.trip).start > way_home(plan.trip).start
-    assert refused.question.startswith("That could not be done") and refused.trip == later.trip
+    assert refused.question.startswith("I found nothing on offer") and refused.trip == later.trip
 
 
 @pytest.mark.parametrize(
@@ -134,7 +135,7 @@ async def test_one_flight_moves_alone_or_not_at_all(chat):
         ("Cut Rome to 2 nights and give the rest to Florence", "2 nights in Rome and 6 nights in Florence"),
         ("Put the return flight back to the evening one", "leaving for home after 17:00"),
         ("I have a client call on Friday from 4 to 5pm", "your booking: Client call, Fri 29 Oct at 16:00"),
-        ("We can stretch to 8000 dollars, upgrade the Rome hotel as well", "budget: $8,000; in Rome, better rooms"),
+        ("We can stretch to 8000 dollars, upgrade the Rome hotel as well", "budget: $8,000; a better room in Rome"),
         ("My daughter is vegetarian", "vegetarian meals"),
         ("No flights before 9am", "leaving after 09:00; leaving for home after 09:00"),
         ("Add a day at the end", "10 days, Tue 26 Oct – Thu 4 Nov"),

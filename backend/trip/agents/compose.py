@@ -1,6 +1,8 @@
 """The last steps of a turn: build the days, verify them, repair what can be, and write it all up."""
 
-from collections.abc import Callable, Iterator, Sequence
+import datetime as dt
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Literal
 
@@ -14,26 +16,23 @@ from backend.domain.address import web_link
 from backend.domain.answer import Status
 from backend.domain.dialogue import MOST_UNDOS
 from backend.domain.money import Money
-from backend.domain.request import Pin, StopWishes, TripRequest
-from backend.language.plans.hints import granted_by
+from backend.domain.request import Pin
+from backend.trip.agents.holding import held_back, is_kept, may_offer_hostels
 from backend.trip.agents.state import TripContext, TripState
 from backend.trip.agents.understand import unchanged
 from backend.trip.itinerary import repair as mend
-from backend.trip.itinerary.assemble import assemble
 from backend.trip.itinerary.briefing import entry_rules, safety_said, to_pack
-from backend.trip.itinerary.changes import differences, journey_said
-from backend.trip.itinerary.choosing import sight_named
-from backend.trip.itinerary.losses import losses
+from backend.trip.itinerary.changes import NEW_ROUTE, differences, journey_said
 from backend.trip.itinerary.markup import blocks, bullets, text
 from backend.trip.itinerary.notebook import Alternatives, Notebook
-from backend.trip.itinerary.outcome import Edit, journeys_named, not_done, side_effects
+from backend.trip.itinerary.outcome import journeys_named
 from backend.trip.itinerary.outings import within_reach
 from backend.trip.itinerary.plan import StopWeather, Trip
 from backend.trip.itinerary.research import TownGuide
-from backend.trip.itinerary.stays import choose_stay, has, is_cheaper, stays_on_offer
+from backend.trip.itinerary.stays import has, stays_on_offer
 from backend.trip.itinerary.unmet import cautions, why_not_pinned
 from backend.trip.itinerary.verify import checks_of, find_flaws
-from backend.trip.itinerary.versions import ON_SIGHTS, Saving, version_of
+from backend.trip.itinerary.versions import ON_ROOMS, ON_SIGHTS, Saving, version_of
 from backend.trip.itinerary.writeup import say_yes, write_plan, write_reply
 from backend.trip.messages.answers import answer
 
@@ -42,26 +41,14 @@ MOST_IMAGES = 4
 MOST_STAYS_KEPT = 8
 MOST_CAUSES = 6
 """The most causes listed for a plan that failed outright. With no connection, every stop repeats them."""
-COULD_NOT = "That could not be done, so nothing has changed."
-ALSO_CHANGES = "Nothing has changed yet, since that would also mean: {}. Say “yes” to go ahead."
-ONLY_HOSTELS = (
-    "No private room on offer is cheaper, so nothing has changed. A hostel is: {}. Say “yes” to take it."
-)
 NOT_USED = "I could not use {}."
 NOTHING_FOUND = 'No tool or platform gave anything to plan with, so there is no plan. Say "try again" once this is mended:'
 
 
-def _builder(state: TripState, context: TripContext) -> Callable[[tuple[Saving, ...]], Trip]:
-    return partial(
-        assemble, state.route, state.wishes, state.findings, context.researcher.clock.now(), kept=state.kept
-    )
-
-
 async def build(state: TripState, runtime: Runtime[TripContext]) -> Update:
     runtime.context.researcher.think("build", "Building the days")
-    return {
-        "plan": state.plan.but(trip=await off_loop(lambda: _builder(state, runtime.context)(state.savings)))
-    }
+    build_with = state.builder(runtime.context.researcher.clock.now())
+    return {"plan": state.plan.but(trip=await off_loop(lambda: build_with(state.savings)))}
 
 
 async def verify(state: TripState, runtime: Runtime[TripContext]) -> Command[Literal["repair", "write"]]:
@@ -75,10 +62,7 @@ async def verify(state: TripState, runtime: Runtime[TripContext]) -> Command[Lit
 
 
 async def repair(state: TripState, runtime: Runtime[TripContext]) -> Command[Literal["verify", "write"]]:
-    build_with = _builder(state, runtime.context)
-    cheaper = await off_loop(
-        lambda: mend.economised(state.trip, state.savings, build_with, state.wishes.request.hostels_ok)
-    )
+    cheaper = await off_loop(lambda: _cheaper(state, runtime.context.researcher.clock.now()))
     trip, savings = cheaper or (mend.struck_out(state.trip, state.flaws), state.savings)
     if trip == state.trip:
         return Command(goto="write")
@@ -89,10 +73,23 @@ async def repair(state: TripState, runtime: Runtime[TripContext]) -> Command[Lit
     return Command(update=update, goto="verify")
 
 
+def _cheaper(state: TripState, now: dt.datetime) -> tuple[Trip, tuple[Saving, ...]] | None:
+    def build_with(savings: tuple[Saving, ...], hotels: Mapping[str, str]) -> Trip:
+        kept = state.kept.with_savings(savings).but(savings=savings)
+        kept = kept.but(stays=hotels) if ON_ROOMS.intersection(savings) else kept
+        return replace(state, kept=kept).builder(now)(savings)
+
+    hostels_ok = state.wishes.request.hostels_ok
+    cheaper = mend.economised(state.trip, state.savings, lambda each: build_with(each, {}), hostels_ok)
+    if cheaper and (limit := cheaper[0].budget.limit) is not None and cheaper[0].budget.total <= limit:
+        return mend.only_as_needed(*cheaper, state.kept, build_with)
+    return cheaper
+
+
 async def write(state: TripState, runtime: Runtime[TripContext]) -> Update:
     runtime.context.researcher.think("write", "Writing it up")
     wishes, findings = state.wishes, state.findings
-    if held := _held_back(state):
+    if held := await off_loop(lambda: held_back(state, runtime.context.researcher.clock.now())):
         return held
     if state.is_trial:
         return _priced(state)
@@ -105,8 +102,8 @@ async def write(state: TripState, runtime: Runtime[TripContext]) -> Update:
         gaps = tuple(dict.fromkeys((*findings.gaps, *_lacks(state.trip, state))))
         return {"plan": state.plan.but(status=Status.FAILED, trip=None, response=response, gaps=gaps)}
     rescue = mend.rescue(state.trip, wishes.asking(day_trips=within_reach(state.route, wishes)), state.flaws)
-    if _may_offer_hostels(state) and _is_pinched(state):
-        build_with = _builder(state, runtime.context)
+    if may_offer_hostels(state) and _is_pinched(state):
+        build_with = state.builder(runtime.context.researcher.clock.now())
         rescue = await off_loop(partial(mend.with_hostels, rescue, state.savings, build_with, wishes.request))
     trip = state.trip.but(
         checks=checks_of(state.trip, wishes, findings, state.flaws),
@@ -135,7 +132,8 @@ async def write(state: TripState, runtime: Runtime[TripContext]) -> Update:
     unused = () if state.earlier else wishes.request.unread
     unread = NOT_USED.format(words.listed(f"“{each}”" for each in unused)) if unused else ""
     saved = () if state.earlier else mend.savings_said(state.savings)
-    rules = entry if has_new_passport else ()
+    is_asked = state.inquiry and any(each.topic == "entry" for each in (state.inquiry, *state.inquiry.others))
+    rules = entry if has_new_passport and not is_asked else ()
     reply = write_reply(plan, (state.replaced, unread, *saved, *news, *rules, *_warnings(state)))
     notebook = _noted(trip, rescue, state).but(
         cautions=said,
@@ -156,17 +154,12 @@ async def write(state: TripState, runtime: Runtime[TripContext]) -> Update:
 
 
 def _warnings(state: TripState) -> Iterator[str]:
-    """The failed checks. An unmet wish is told once, and again only where it may be why nothing has changed."""
-    edit = _edit(state)
-    told = edit.before.unmet if edit and edit.before.days != edit.after.days else ()
+    """The failed checks. An unmet wish is told once, and again only after "try again"."""
+    edit = state.edit
+    told = edit.before.unmet if edit and edit.fields else ()
     flaws = [flaw for flaw in state.flaws if flaw.detail not in told]
     checks = checks_of(state.trip, state.wishes, state.findings, flaws)
     return (check.detail for check in checks if not check.passed)
-
-
-def _may_offer_hostels(state: TripState) -> bool:
-    request = state.wishes.request
-    return not (request.hostels_ok or request.no_hostels or state.wishes.is_careful)
 
 
 def _is_pinched(state: TripState) -> bool:
@@ -182,91 +175,10 @@ def _new_savings(state: TripState) -> list[Saving]:
     return mend.savings_made(state.savings, (*last, *state.kept.savings))
 
 
-def _edit(state: TripState) -> Edit | None:
-    if not (state.earlier and state.earlier.trip and state.standing and state.standing.wishes):
-        return None
-    return Edit(state.standing.wishes.request, state.wishes.request, state.earlier.trip, state.trip)
-
-
-def _held_back(state: TripState) -> Update | None:
-    """The plan stands if the edit cannot be had, and until a "yes" if it would change more than it names."""
-    if state.is_agreed or not (state.standing and (edit := _edit(state))):
-        return None
-    if reasons := [*not_done(edit), *_half_a_swap(edit, state)]:
-        said, offered = " ".join((COULD_NOT, *reasons)), None
-    elif not state.is_trial and (hostels := _hostels_to_offer(edit, state)):
-        said, offered = hostels
-    elif not state.is_trial and (others := _unasked(edit, state)):
-        said = " ".join((ALSO_CHANGES.format("; ".join(others)), *_other_ways(edit, others, state)))
-        offered = state.wishes.request
-    else:
-        return None
-    plan = unchanged(state.plan, state.earlier, state.wishes)
-    plan = plan.but(offer="Make that change" if offered else None, response=text(said))
-    return {
-        "plan": plan.but(answer=said)
-        if state.is_trial
-        else plan.but(status=Status.NEEDS_INPUT, question=said),
-        "notebook": state.standing.but(dialogue=state.standing.dialogue.offering(offered)),
-    }
-
-
-def _half_a_swap(edit: Edit, state: TripState) -> Iterator[str]:
-    """Why a sight that was to come in, as another goes, cannot be had."""
-    if set(edit.now.skipped) <= set(edit.was.skipped):
-        return
-    for pin in (each for each in edit.now.pinned if each not in edit.was.pinned):
-        if why := why_not_pinned(pin, edit.after, state.wishes, state.findings):
-            yield why
-        elif not _is_kept(pin, edit.after, state):
-            yield f"No source lists “{pin.name}” on this route."
-
-
-def _hostels_to_offer(edit: Edit, state: TripState) -> tuple[str, TripRequest] | None:
-    """The question, and what a "yes" asks for, when an edit for cheaper rooms finds no private one."""
-    if not (_may_offer_hostels(state) and edit.fields <= {"room_style", "at_stops", "hotel"}):
-        return None
-    had = {stop.name: stop.stay for stop in edit.before.route}
-    hostels, sharing = {}, state.wishes.asking(hostels_ok=True)
-    for base, stop in zip(state.route.bases, edit.after.route, strict=True):
-        if edit.was.at_stop(stop.name).room_style != "cheap" == edit.now.at_stop(stop.name).room_style:
-            if is_cheaper(stop.stay, had.get(stop.name)):
-                return None
-            if (bed := choose_stay(base, sharing, state.findings)) and is_cheaper(bed, had.get(stop.name)):
-                hostels[stop.name] = bed
-    if not hostels:
-        return None
-    beds = words.listed(f"{bed.title} in {town}" for town, bed in hostels.items())
-    allowed = {town: edit.now.at_stops.get(town, StopWishes()).but(hostels_ok=True) for town in hostels}
-    return ONLY_HOSTELS.format(beds), edit.now.but(at_stops={**edit.now.at_stops, **allowed})
-
-
-def _unasked(edit: Edit, state: TripState) -> list[str]:
-    """The large losses first, and then any other side effect."""
-    listed = [sight for town in state.findings.sights.values() for sight in town]
-    granted = granted_by(state.plan.message)
-    if state.standing and state.standing.dialogue.offered == edit.now:
-        granted |= granted_by(state.standing.dialogue.read_from)
-    lost = list(losses(edit, granted, listed))
-    return [*lost, *(each for each in side_effects(edit) if not any(each in loss for loss in lost))]
-
-
-def _other_ways(edit: Edit, unasked: Sequence[str], state: TripState) -> Iterator[str]:
-    """What could be said in place of "yes"."""
-    had = {stop.name: stop.nights for stop in edit.before.route}
-    for stop in edit.after.route if edit.now.nights == edit.was.nights and "shares" in edit.fields else ():
-        if (more := stop.nights - had.get(stop.name, stop.nights)) > 0:
-            yield f"To make the trip longer instead, say “add {words.count(more, 'night')} in {stop.name}”."
-    if set(state.savings) - set(state.kept.savings) and "budget" not in edit.fields:
-        yield "The savings are for the budget’s sake: to do without them, raise the budget first."
-    if any(each.startswith("a hostel") for each in unasked):
-        yield "To keep to private rooms, say it again with “no hostels”."
-
-
 def _priced(state: TripState) -> Update:
     """Answers "is it cheaper a week later?" with what the change would do, and offers it."""
     plan = unchanged(state.plan, state.earlier, state.wishes)
-    standing, edit = state.standing, _edit(state)
+    standing, edit = state.standing, state.edit
     assert plan.trip and standing and edit
     was, now = (
         Money(amount=round(each.budget.total, 0), currency=each.budget.currency)
@@ -293,13 +205,11 @@ def _priced(state: TripState) -> Update:
 
 
 def _noted(trip: Trip, rescue: mend.Rescue | None, state: TripState) -> Notebook:
-    """A day trip that is too far, or a time that a sight could not have, is forgotten once that has been said."""
+    """A day trip that is too far, or a pin that could not be had, is forgotten once that has been said."""
     wishes, findings, notebook = state.wishes, state.findings, state.notebook
-    pins = (
-        Pin(name=pin.name) if why_not_pinned(pin, trip, wishes, findings) else pin
-        for pin in wishes.request.pinned
+    wishes = wishes.asking(
+        pinned=tuple(_pins_to_keep(trip, state)), day_trips=within_reach(state.route, wishes)
     )
-    wishes = wishes.asking(pinned=tuple(pins), day_trips=within_reach(state.route, wishes))
     stays = {base.place.name: stays_on_offer(base, wishes, findings) for base in state.route.bases}
     alternatives = {
         town: Alternatives(
@@ -313,11 +223,23 @@ def _noted(trip: Trip, rescue: mend.Rescue | None, state: TripState) -> Notebook
         wishes=wishes,
         versions=(
             *notebook.versions[-MOST_UNDOS:],
-            version_of(wishes.request, notebook.towns, state.savings, trip),
+            version_of(wishes.request, notebook.towns, state.savings, trip).but(assumed=wishes.assumed),
         ),
         alternatives=alternatives,
         dialogue=notebook.dialogue.offering(rescue.request if rescue else None),
     )
+
+
+def _pins_to_keep(trip: Trip, state: TripState) -> Iterator[Pin]:
+    """One that an edit asked for in vain goes back to what it was. Any other loses only its time."""
+    edit = state.edit
+    for pin in state.wishes.request.pinned:
+        if not why_not_pinned(pin, trip, state.wishes, state.findings):
+            yield pin
+        elif edit and pin in edit.new_pins:
+            yield from (each for each in edit.was.pinned if each.name == pin.name)
+        else:
+            yield Pin(name=pin.name)
 
 
 def _weather(trip: Trip, state: TripState) -> Iterator[StopWeather]:
@@ -338,24 +260,25 @@ def _lacks(trip: Trip, state: TripState) -> Iterator[str]:
             yield f"{stop.name} has {words.count(idle, 'free day')}, as the sources list nothing more that fits."
 
 
-def _is_kept(pin: Pin, trip: Trip, state: TripState) -> bool:
-    """If not, a caution or the check on wishes says why."""
-    listed = (sight for town in state.findings.sights.values() for sight in town)
-    return bool(sight_named(pin.name, listed)) and not why_not_pinned(pin, trip, state.wishes, state.findings)
-
-
 def _changes(trip: Trip, state: TripState) -> Iterator[str]:
     """What the user changed, and what came of it."""
     if not (state.earlier and (before := state.earlier.trip)):
         return
     found = list(differences(before, trip, state.wishes.request))
-    unkept = {f"pinned {pin.name}" for pin in state.wishes.request.pinned if not _is_kept(pin, trip, state)}
-    yield from (each for each in state.changes if not each.startswith(tuple(unkept)))
+    unkept = {f"pinned {pin.name}" for pin in state.wishes.request.pinned if not is_kept(pin, trip, state)}
+    # The places that were asked for are not listed beside the route that they make.
+    is_rerouted = any(each.startswith(NEW_ROUTE) for each in found)
+    places = words.listed(place.name for place in state.wishes.request.stops or state.wishes.places)
+    asked = [each for each in state.changes if not (is_rerouted and each == places)]
+    yield from (each for each in asked if not each.startswith(tuple(unkept)))
     if saved := _new_savings(state):
         yield f"for the budget's sake, {words.listed(saved)}"
-    yield from (each for each in found if each.removeprefix("the route is now ") not in state.changes)
+    yield from (each for each in found if each not in asked)
     stays = [[stop.stay and stop.stay.title for stop in each.route] for each in (before, trip)]
-    if any(change.endswith(" rooms") for change in state.changes) and stays[0] == stays[1]:
+    if (
+        any(change.endswith(" rooms") or " room in " in change for change in state.changes)
+        and stays[0] == stays[1]
+    ):
         yield "no such room was on offer, so the stays are the same"
     elif state.changes and not found and before.days == trip.days:
         yield from _already_had(trip, state)
@@ -364,7 +287,7 @@ def _changes(trip: Trip, state: TripState) -> Iterator[str]:
 
 def _already_had(trip: Trip, state: TripState) -> Iterator[str]:
     """Why an edit that was made has changed nothing."""
-    if (edit := _edit(state)) is None or trip.unmet:
+    if (edit := state.edit) is None or trip.unmet:
         return
     if "shares" in edit.fields:
         yield "the plan already had those nights"

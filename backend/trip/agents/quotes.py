@@ -118,7 +118,12 @@ class Searches:
             found = await self._all(rides)
         # Where a train was found, finding no bus is not a gap.
         fruitful = await self._all([ride for ride in dict.fromkeys(rides) if found.offers[label(ride)]])
-        return fruitful if fruitful.offers else found
+        found = fruitful if fruitful.offers else found
+        # Nor is finding no train, where a bus was asked for.
+        if asked := [ride for ride in rides if ride.category == hop.by]:
+            wanted = (await self._all(asked)).gaps
+            return replace(found, gaps=tuple(gap for gap in found.gaps if gap in wanted))
+        return found
 
     async def _all(self, requests: Sequence[Search]) -> Findings:
         for request in requests:

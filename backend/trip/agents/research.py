@@ -15,7 +15,7 @@ from backend.trip.agents.researcher import Question, Researcher
 from backend.trip.agents.state import TripContext, TripState
 from backend.trip.itinerary.findings import Findings
 from backend.trip.itinerary.markup import plain
-from backend.trip.itinerary.research import Researched
+from backend.trip.itinerary.research import Researched, Sight
 from backend.trip.tools.client import ToolFailed
 
 ISLAND_TOWNS = 3
@@ -62,11 +62,24 @@ async def weather(state: TripState, runtime: Runtime[TripContext]) -> Update:
     return {"findings": replace(notes, weather=days)}
 
 
+def _with_planned_events(listed: tuple[Sight, ...], town: str, state: TripState) -> tuple[Sight, ...]:
+    """A source gives only a few events for a span, so a trip of another length could lose one that it has."""
+    if state.kept.request.dates == state.wishes.request.dates or town not in state.notebook.alternatives:
+        return listed
+    first, last = state.wishes.span
+    planned = {i.title for i in state.kept.items if i.kind == "event" and first <= i.start.date() <= last}
+    had = {
+        s.name: s for s in state.notebook.alternatives[town].sights if s.kind == "event" and s.name in planned
+    }
+    return (*(sight for sight in listed if sight.name not in had), *had.values())
+
+
 async def events(state: TripState, runtime: Runtime[TripContext]) -> Update:
     places = [*state.route.places, *(trip.place for trip in state.wishes.request.day_trips)]
     asked = [questions.sights(place, state.wishes.span) for place in places]
     found, notes = await ask_all(runtime.context.researcher, "events", asked)
     sights = {place.name: answer.sights for place, answer in zip(places, found, strict=True) if answer}
+    sights = {town: _with_planned_events(listed, town, state) for town, listed in sights.items()}
     for place, answer in zip(places, found, strict=True):
         if answer and answer.towns and not answer.sights:  # a small island's guide lists them under its towns
             nearby = [questions.sights(town, state.wishes.span) for town in answer.towns[:ISLAND_TOWNS]]

@@ -1,8 +1,10 @@
 """The trip graph's state, and what one turn may use."""
 
+import datetime as dt
 import operator
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Annotated
 
 from backend.domain.dialogue import Dialogue
@@ -10,8 +12,10 @@ from backend.domain.inquiry import Inquiry
 from backend.llm import Models
 from backend.memory.memos import Memos
 from backend.trip.agents.researcher import Researcher
+from backend.trip.itinerary.assemble import assemble
 from backend.trip.itinerary.findings import Findings
 from backend.trip.itinerary.notebook import Notebook
+from backend.trip.itinerary.outcome import Edit
 from backend.trip.itinerary.plan import Plan, Trip
 from backend.trip.itinerary.route import Route
 from backend.trip.itinerary.verify import Flaw
@@ -66,3 +70,14 @@ class TripState:
     def trip(self) -> Trip:
         assert self.plan.trip, "only once it is built"
         return self.plan.trip
+
+    @property
+    def edit(self) -> Edit | None:
+        """None unless this turn changes an earlier plan."""
+        if not (self.earlier and self.earlier.trip and self.standing and self.standing.wishes):
+            return None
+        return Edit(self.standing.wishes.request, self.wishes.request, self.earlier.trip, self.trip)
+
+    def builder(self, now: dt.datetime) -> Callable[[tuple[Saving, ...]], Trip]:
+        """Makes the trip with the savings that it is given."""
+        return partial(assemble, self.route, self.wishes, self.findings, now, kept=self.kept)

@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from math import ceil
 
 from langgraph.runtime import Runtime
@@ -18,13 +19,21 @@ from backend.places import airport
 from backend.trip.agents import questions
 from backend.trip.agents.research import ask_all
 from backend.trip.agents.state import TripContext, TripState
+from backend.trip.guides.towns import for_interests
 from backend.trip.itinerary import seasons
 from backend.trip.itinerary.clocks import each_day
 from backend.trip.itinerary.markup import blocks, text
 from backend.trip.itinerary.passages import VERBS
 from backend.trip.itinerary.plan import Plan
-from backend.trip.itinerary.route import choose_towns, holding, likely_first_night, plan_route, stop_count
-from backend.trip.itinerary.versions import kept_for
+from backend.trip.itinerary.route import (
+    choose_towns,
+    holding,
+    likely_first_night,
+    most_bases,
+    plan_route,
+    stop_count,
+)
+from backend.trip.itinerary.versions import kept_for, still_assumed
 from backend.trip.itinerary.wishes import NOTICE_DAYS, Wishes
 from backend.trip.itinerary.writeup import write_options
 from backend.trip.messages.names import place_in
@@ -77,6 +86,12 @@ async def classify(state: TripState, runtime: Runtime[TripContext]) -> Update:
     kept = kept_for(
         turn.wishes.request, versions if earlier and turn.changes else (), is_undo=reading.act == "undo"
     )
+    if earlier and turn.changes and notebook.wishes:
+        is_undo = reading.act == "undo"
+        wishes = (
+            turn.wishes.assuming(**kept.assumed) if is_undo else still_assumed(turn.wishes, notebook.wishes)
+        )
+        turn = replace(turn, wishes=wishes)
     is_told = reading.request == situation.dialogue.offered and not situation.dialogue.read_from
     update = {
         "standing": notebook if earlier else None,
@@ -187,7 +202,8 @@ async def route(state: TripState, runtime: Runtime[TripContext]) -> Update:
         if not (listed := [town for town in known if town.name not in wishes.request.avoided]):
             why = " ".join((*notes.gaps, f"I could find no towns for {area.name}."))
             return asking(state, "destination", f"{why} Which towns would you like to visit?")
-        chosen = choose_towns(listed, ceil(room / left), nights, towns)
+        listed = await off_loop(partial(for_interests, listed, wishes.request.interests))
+        chosen = choose_towns(listed, min(ceil(room / left), most_bases(area, wishes, nights)), nights, towns)
         towns, room = towns + chosen, room - len(chosen)
     flights = [departs for title, departs in state.kept.journeys if title.startswith(VERBS["plane"])]
     planned = holding(plan_route(wishes, towns), flights)

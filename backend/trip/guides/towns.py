@@ -1,17 +1,20 @@
 """Ranks the towns that an area's guide lists by what visitors go for. A town's size plays no part."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from math import log1p
 
 from backend.domain.place import Place, is_wide
 from backend.places import candidates
 from backend.places.entry import Entry, key_of
-from backend.places.gazetteer import ranked, villages
+from backend.places.gazetteer import ranked, regions_in, villages
 from backend.trip.guides.merging import QUALIFIER
 from backend.trip.guides.wikitext import Guide, Link
 
 MOST_TOWNS = 12
+OUT_OF_TOWN = frozenset({"hiking", "mountains", "nature"})
+"""The interests for which a town's surroundings matter more than the town."""
+OUTING_KM = 100
 _DRAWS = re.compile(
     r"\b(?:beaut|famous|famed|renowned|stunning|picturesque|charm|romantic|must.see|popular|touris|unesco|heritage"
     r"|histor|ancient|oldest|old town|medieval|renaissance|imperial|cultur|art\b|architect|temple|shrine|palace|castle"
@@ -60,3 +63,22 @@ def by_appeal(towns: Mapping[Link, Place], guide: Guide, views: Mapping[str, int
         return 0.4 * described + 0.6 * log1p(named) + 1.2 * read + 1.1 * (rank == 0) - 0.1 * rank * is_ranked
 
     return tuple(towns[link] for link in sorted(towns, key=appeal, reverse=True))
+
+
+def for_interests(towns: Sequence[Place], interests: Collection[str]) -> list[Place]:
+    """For those who want the outdoors, the best town that is the way in to a park or a site comes second at worst."""
+    gateway = next(filter(_is_a_gateway, towns), None) if OUT_OF_TOWN.intersection(interests) else None
+    return sorted(towns, key=lambda town: town not in (towns[0], gateway))
+
+
+def _is_a_gateway(town: Place) -> bool:
+    """Whether the gazetteer has a small destination near it that is reached by its airports alone."""
+    sites = (
+        entry for entry in regions_in(town.country or "") if entry.codes and not is_wide(entry.place(""))
+    )
+    return any(
+        site.name not in (town.name, site.region)
+        and set(site.codes) <= set(town.codes)
+        and (town.km_from(site.latitude, site.longitude) or 0) <= OUTING_KM
+        for site in sites
+    )

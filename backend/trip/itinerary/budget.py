@@ -83,6 +83,11 @@ def costs_of(
     )
 
 
+def as_shown(lines: Sequence[Line]) -> Decimal:
+    """Their sum, in whole units if any is an estimate."""
+    return round(total_of(lines), 0) if any(line.basis == "estimate" for line in lines) else total_of(lines)
+
+
 def total_of(lines: Sequence[Line]) -> Decimal:
     return sum((line.amount for line in lines), Decimal(0))
 

@@ -9,13 +9,14 @@ from backend.trip.itinerary.mealtimes import meals_in_passing
 from backend.trip.itinerary.passages import UNKNOWN_MEANS
 from backend.trip.itinerary.plan import Item, Trip
 
-MOST_NAMED = 12
+MOST_NAMED, MOST_DAYS_NAMED = 5, 3
+NEW_ROUTE = "the route is now"
 
 
 def differences(before: Trip, after: Trip, request: TripRequest) -> Iterator[str]:
     """What the request names itself, such as a sight that it leaves out, is not said again."""
     if set(before.stops) != set(after.stops) and len(after.stops) > 1:
-        yield f"the route is now {words.listed(after.stops)}"
+        yield f"{NEW_ROUTE} {words.listed(after.stops)}"
     if gone := [stop for stop in before.stops if stop not in after.stops]:
         yield f"no longer staying in {words.listed(gone)}"
     yield from _stops(before, after)
@@ -71,7 +72,9 @@ def _sights(before: Trip, after: Trip, skipped: Collection[str]) -> Iterator[str
     def venues(trip: Trip) -> dict[str, Item]:
         stops = [stop for stop in trip.route if stop.name in shared]
         named = (item for item in trip.items if item.url and item.kind in ("visit", "event", "meal"))
-        return {item.title: item for item in named if any(s.arrives <= item.start < s.leaves for s in stops)}
+        there = (item for item in named if any(s.arrives <= item.start < s.leaves for s in stops))
+        # Sights come before places to eat, since a long list is cut short.
+        return {item.title: item for item in sorted(there, key=lambda item: item.kind == "meal")}
 
     old, new = venues(before), venues(after)
     is_redated = [(s.name, s.first_day + shift) for s in before.route] != [
@@ -94,8 +97,9 @@ def _sights(before: Trip, after: Trip, skipped: Collection[str]) -> Iterator[str
     gone = (name for name in old if name not in new and name not in skipped)
     if dropped := [name for name in gone if not any(title.endswith(name) for title in booked)]:
         yield f"dropped {words.first_few(dropped, MOST_NAMED)}"
-    if retimed:
-        yield f"new times on {words.first_few(list(dict.fromkeys(words.day(item.start) for item in retimed)), MOST_NAMED)}"
+    if days := sorted({item.start.date() for item in retimed}):
+        is_few = len(days) <= MOST_DAYS_NAMED
+        yield f"new times on {words.listed(map(words.day, days)) if is_few else words.count(len(days), 'day')}"
 
 
 def _meals(before: Trip, after: Trip) -> Iterator[str]:

@@ -180,6 +180,20 @@ class Chooser:
         hours = within(slot.hours, (0, self.last_minute), slot.minutes)
         return replace(slot, hours=hours) if hours else None
 
+    def as_it_was(self, sight: Sight, frame: Frame, start: int) -> Slot | None:
+        """A visit may keep an hour that we would not choose, if it is open then."""
+        slot, hours = self.slot(sight, frame), tastes.open_hours(sight.hours, frame.day)
+        end = start + tastes.visit_minutes(sight)
+        if slot and any(opens <= start and end <= closes for opens, closes in slot.hours):
+            return replace(slot, start=start)
+        pin = self.pins.get(sight.name)
+        is_open = hours is None or any(opens <= start and end <= closes for opens, closes in hours)
+        if not pin and end > self.last_minute:
+            return slot
+        if is_open and sight.kind != "event" and not (pin and pin.hours):
+            return Slot(end - start, ((start, end),), sight, start=start)
+        return slot or (Slot(end - start, ((start, end),), sight, start=start) if is_open and pin else None)
+
     def _at_any_hour(self, sight: Sight, frame: Frame) -> Slot | None:
         length, hours = tastes.visit_minutes(sight), tastes.open_hours(sight.hours, frame.day)
         pin = self.pins.get(sight.name)

@@ -7,17 +7,17 @@ from itertools import combinations
 from math import ceil, inf
 
 from backend.domain.request import TripRequest
-from backend.trip.itinerary import diets, meals, tastes
+from backend.trip.itinerary import diets, displaced, meals, tastes
 from backend.trip.itinerary.choosing import Chooser, drawback, is_paid
 from backend.trip.itinerary.clocks import clock, minute_of, minutes
-from backend.trip.itinerary.drafts import Draft, pace_of, place
+from backend.trip.itinerary.drafts import LIGHT_VISITS, Draft, fixed_on, is_eased, pace_of, place
 from backend.trip.itinerary.fixtures import appointments_on, fixed_slots, listing_of, span_of
 from backend.trip.itinerary.items import items_of
 from backend.trip.itinerary.plan import Item
 from backend.trip.itinerary.research import Sight
 from backend.trip.itinerary.timetable import Frame, Slot, inserted, lay_out, loosened, within
 
-LIGHT_VISITS, LIGHT_START = 2, clock(11)
+LIGHT_START = clock(11)
 TIRED_MINUTES = 105
 """The longest visit after a long journey."""
 
@@ -51,6 +51,8 @@ class DayPlanner:
             if sight not in booked and place(sight, drafts, self.chooser, self.used, is_a_must):
                 self._take(sight)
         self._keep_liked(drafts, {frame.day for frame in frames})
+        if self.earlier and displaced.displaces(self.before, wishes.request):
+            self._rehouse(drafts)
         to_fill = [draft for draft in drafts if draft.room > 0]
         for done, draft in enumerate(to_fill):
             self._top_up(draft, days_left=len(to_fill) - done)
@@ -83,6 +85,16 @@ class DayPlanner:
             if self._can_afford(sight) and place(sight, changing, chooser, self.used, is_a_must=False):
                 self._take(sight)
 
+    def _rehouse(self, drafts: Sequence[Draft]) -> None:
+        had, chooser = {item.title for item in self.earlier}, self.chooser
+        for sight in sorted((s for s in self._unused() if s.name in had), key=chooser.worth, reverse=True):
+            if self._can_afford(sight) and displaced.rehouse(sight, drafts, chooser):
+                self._take(sight)
+        displaced.reseat(had, drafts, chooser, self.used)
+        for draft in drafts:
+            if displaced.is_emptied(draft, self.earlier, chooser.wishes.request.skipped):
+                draft.room = max(draft.room, 1)
+
     def _fixed(self, frame: Frame, *, is_free: bool = False) -> list[Slot]:
         chooser = self.chooser
         return fixed_slots(
@@ -98,7 +110,7 @@ class DayPlanner:
         most, before = pace_of(request, frame)[0], pace_of(self.before, frame)[0]
         if is_moved is None:
             return self._fresh(frame, most)
-        is_rearranged = is_moved or _fixed_on(frame.day, request) != _fixed_on(frame.day, self.before)
+        is_rearranged = is_moved or fixed_on(frame.day, request) != fixed_on(frame.day, self.before)
         draft = Draft(frame, is_open=is_moved)
         for item in items:
             sight = listed.get(item.title) if item.url else None
@@ -129,7 +141,7 @@ class DayPlanner:
         if (
             is_moved
             or most > before
-            or _is_eased(self.before, request)
+            or is_eased(self.before, request)
             or any(each.day == number for each in {*self.before.kept_free} - {*request.kept_free})
             or (request.day_starts or dt.time.min) < (self.before.day_starts or dt.time.min)
         ):
@@ -182,7 +194,7 @@ class DayPlanner:
             ]
             in_order = sorted([*rest, fixed], key=lambda slot: slot.start or slot.hours[0][0])
             draft.slots = inserted(rest, fixed, frame) or in_order
-        draft.is_open |= _fixed_on(frame.day, request) != _fixed_on(frame.day, self.before)
+        draft.is_open |= fixed_on(frame.day, request) != fixed_on(frame.day, self.before)
 
     def _fresh(self, frame: Frame, most: int) -> Draft:
         """With its meals, and an event if one is on, since that cannot be moved."""
@@ -248,26 +260,12 @@ class DayPlanner:
             and self.chooser.is_allowed(sight)
             and not (self.chooser.is_too_much(sight) and not self.before.needs_ease)
             and self._can_afford(sight)
-            and (visit := self._as_it_was(sight, draft.frame, minute_of(item.start, draft.frame.day)))
+            and (visit := self.chooser.as_it_was(sight, draft.frame, minute_of(item.start, draft.frame.day)))
         ):
             draft.slots.append(visit)
             self._take(sight)
         elif item.title not in self.chooser.wishes.request.skipped and item.kind == "visit":
             draft.room, draft.is_open = draft.room + 1, True
-
-    def _as_it_was(self, sight: Sight, frame: Frame, start: int) -> Slot | None:
-        """A visit may keep an hour that we would not choose, if it is open then."""
-        slot, hours = self.chooser.slot(sight, frame), tastes.open_hours(sight.hours, frame.day)
-        end = start + tastes.visit_minutes(sight)
-        if slot and any(opens <= start and end <= closes for opens, closes in slot.hours):
-            return replace(slot, start=start)
-        pin = self.chooser.pins.get(sight.name)
-        is_open = hours is None or any(opens <= start and end <= closes for opens, closes in hours)
-        if not pin and end > self.chooser.last_minute:
-            return slot
-        if is_open and sight.kind != "event" and not (pin and pin.hours):
-            return Slot(end - start, ((start, end),), sight, start=start)
-        return slot or (Slot(end - start, ((start, end),), sight, start=start) if is_open and pin else None)
 
     def _reordered(self, draft: Draft) -> list[Slot]:
         """As much of a day as fits in any order: what is pinned, then the meals, then the best of the rest."""
@@ -375,17 +373,3 @@ class DayPlanner:
             self.events_left -= sight.kind == "event"
             if self.paid_visits and is_paid(sight):
                 self.paid_visits -= 1
-
-
-def _fixed_on(day: dt.date, request: TripRequest) -> tuple[object, ...]:
-    """The wishes that a day is planned around."""
-    number = request.number_of(day)
-    free = [each.hours for each in request.kept_free if each.day == number]
-    return appointments_on(day, request), free, request.rest
-
-
-def _is_eased(before: TripRequest, now: TripRequest) -> bool:
-    """Whether a limit on every day has been lifted, which leaves room for more."""
-    return any(
-        getattr(before, name) and not getattr(now, name) for name in ("rest", "day_ends", "free_sights")
-    )

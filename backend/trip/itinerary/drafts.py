@@ -8,12 +8,14 @@ from itertools import combinations
 from backend.domain.request import TripRequest
 from backend.trip.itinerary import meals
 from backend.trip.itinerary.choosing import Chooser, drawback
+from backend.trip.itinerary.fixtures import appointments_on
 from backend.trip.itinerary.research import Sight
 from backend.trip.itinerary.tastes import Hours
 from backend.trip.itinerary.timetable import Frame, Slot, inserted, lay_out, loosened
 
 PACES = {"slow": (3, 270), "steady": (4, 390), "full": (6, 500)}
 """The most visits in a day, and the most minutes spent on them."""
+LIGHT_VISITS = 2
 ODD_LUNCH = 20
 """How much a lunch outside its hours disturbs a day: more than the loss of a sight or two."""
 
@@ -31,12 +33,31 @@ class Draft:
     def visits(self) -> list[Sight]:
         return [slot.sight for slot in self.slots if slot.sight and slot.is_visit]
 
+    @property
+    def booked(self) -> int:
+        """How many outings of the travellers' own it has."""
+        return sum(bool(slot.fixture and not (slot.fixture.is_rest or slot.meal)) for slot in self.slots)
+
 
 def pace_of(request: TripRequest, frame: Frame) -> tuple[int, int]:
     is_slow = frame.is_tiring or (request.travellers > request.adults and request.pace == "steady")
     most, length = PACES["slow" if is_slow else request.pace]
     today = request.most_on_day.get(request.number_of(frame.day), most)
     return min(most - frame.is_tiring, request.most_sights or most, today), length
+
+
+def fixed_on(day: dt.date, request: TripRequest) -> tuple[object, ...]:
+    """The wishes that a day is planned around."""
+    number = request.number_of(day)
+    free = [each.hours for each in request.kept_free if each.day == number]
+    return appointments_on(day, request), free, request.rest
+
+
+def is_eased(before: TripRequest, now: TripRequest) -> bool:
+    """Whether a limit on every day has been lifted, which leaves room for more."""
+    return any(
+        getattr(before, name) and not getattr(now, name) for name in ("rest", "day_ends", "free_sights")
+    )
 
 
 def place(sight: Sight, drafts: Sequence[Draft], chooser: Chooser, used: set[str], is_a_must: bool) -> bool:
@@ -113,9 +134,13 @@ def _fitted(sight: Sight, draft: Draft, chooser: Chooser, is_a_must: bool) -> tu
     spare = sorted((each for each in trial.visits if each.name not in chooser.pins), key=chooser.worth)
     if not is_a_must:  # one sight for an interest does not push out another that is as well liked
         spare = [each for each in spare if chooser.liking(each) < max(1, chooser.liking(sight))]
+    # A limit that the travellers set holds even for a pin. One that comes from their pace does not.
+    request = chooser.wishes.request
+    limit = request.most_on_day.get(request.number_of(frame.day), request.most_sights)
+    least_lost = max(0, len(trial.visits) + trial.booked + 1 - limit) if limit else 0
     if meals.FEEDS.search(sight.summary):
         trial.slots = [each for each in trial.slots if not _is_a_spare_lunch(each, chooser)]
-    for lost in range(len(spare) + 1 if is_a_must else 2):
+    for lost in range(least_lost, len(spare) + 1 if is_a_must else 2):
         is_full = len(trial.visits) - lost >= most
         for dropped in combinations(spare, lost) if is_a_must or not is_full else ():
             rest = [each for each in trial.slots if each.sight not in dropped]
@@ -123,7 +148,7 @@ def _fitted(sight: Sight, draft: Draft, chooser: Chooser, is_a_must: bool) -> tu
                 if longer:
                     missed = 4 * lost + 3 * sum(map(chooser.liking, dropped))
                     return missed + cost + is_full + frame.is_tiring + drawback(slot, rest, frame), longer
-    for dropped in (each for lost in range(len(spare) + 1) for each in combinations(spare, lost)):
+    for dropped in (each for lost in range(least_lost, len(spare) + 1) for each in combinations(spare, lost)):
         rest = [each for each in trial.slots if each.sight not in dropped]
         if longer := _with_lunch_moved(slot, rest, frame, chooser, (meals.ANY_HOUR["Lunch"],)):
             return ODD_LUNCH + 4 * len(dropped), longer

@@ -13,6 +13,8 @@ from backend.trip.itinerary.plan import Day, Item, Stop
 from backend.trip.itinerary.timetable import UNKNOWN_WAY_MINUTES
 
 QUICK_MEAL = "Something quick, nearby."
+TOO_LATE = "This is too late for dinner out, so eat before you arrive."
+UNPACKING_MINUTES = 15
 
 
 @dataclass(frozen=True)
@@ -98,6 +100,10 @@ def with_every_meal(days: Sequence[Day], stops: Sequence[Stop]) -> tuple[Day, ..
         elif hosts:
             index = min(hosts, key=lambda n: _away(fed[n], day, meal))
             fed[index] = fed[index].but(note=f"{fed[index].note} {meal.during(fed[index])}".strip())
+            if meal.name == "Dinner" and fed[index].kind == "travel" and index + 1 < len(fed):
+                arrival = fed[index + 1]
+                if arrival.kind == "stay" and meal.usual < minute_of(arrival.start, day) < clock(24):
+                    fed[index + 1] = arrival.but(note=f"{arrival.note} {TOO_LATE}".strip())
     return tuple(
         day.but(items=tuple(i for i in fed if dates.get((i.start, i.title), i.start.date()) == day.date))
         for day in days
@@ -113,7 +119,7 @@ def _gaps(
 ) -> Iterator[tuple[int, dt.datetime]]:
     for index, (a, b) in enumerate(pairwise(items), 1):
         way = UNKNOWN_WAY_MINUTES if b.kind in ("visit", "event") or a.kind in ("visit", "event") else 0
-        earliest = max(minute_of(a.end, day), meal.first + 30)
+        earliest = max(minute_of(a.end, day) + UNPACKING_MINUTES * (a.kind == "stay"), meal.first + 30)
         latest = min(minute_of(b.start, day) - way - QUICK_MINUTES, meal.last - 45)
         if earliest <= latest:
             start = at(day, min(max(meal.usual, earliest), latest), a.end.tzinfo or dt.UTC)

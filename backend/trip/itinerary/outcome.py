@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from backend.domain import words
-from backend.domain.request import TripRequest
+from backend.domain.request import Pin, TripRequest, Window
 from backend.trip.itinerary.changes import journey_said
-from backend.trip.itinerary.clocks import arrives_within
-from backend.trip.itinerary.passages import UNKNOWN_MEANS
+from backend.trip.itinerary.clocks import arrives_within, minute_of
+from backend.trip.itinerary.fixtures import span_of
+from backend.trip.itinerary.passages import UNKNOWN_MEANS, Passage
 from backend.trip.itinerary.plan import Item, Trip
 from backend.trip.itinerary.versions import changed_fields
 
@@ -36,6 +38,10 @@ class Edit:
     def fields(self) -> set[str]:
         return changed_fields(self.was, self.now)
 
+    @property
+    def new_pins(self) -> list[Pin]:
+        return [pin for pin in self.now.pinned if pin not in self.was.pinned]
+
 
 def way_out(trip: Trip) -> Item | None:
     return next((item for item in _rides(trip) if item.start < trip.route[0].arrives), None)
@@ -56,11 +62,11 @@ def journeys_named(edit: Edit, trip: Trip) -> list[Item]:
     return [item for item in named if item]
 
 
-def not_done(edit: Edit) -> Iterator[str]:
+def not_done(edit: Edit, on_offer: Sequence[Passage] = ()) -> Iterator[str]:
     """Why the plan cannot have what the edit asks."""
     was, now, after, fields = edit.was, edit.now, edit.after, edit.fields
     if fields <= _JOURNEY_HOURS:
-        yield from _hours_not_met(edit)
+        yield from _hours_not_met(edit, on_offer)
     for stop in after.route if after.stops == edit.before.stops and len(after.route) > 1 else ():
         asked = now.shares.get(stop.name) if "shares" in fields else None
         if asked not in (None, stop.nights):
@@ -68,29 +74,46 @@ def not_done(edit: Edit) -> Iterator[str]:
     if fields <= {"meal_times", "starts_on", "kept_free", "pinned"}:
         is_timed = (was.meal_times, was.starts_on) != (now.meal_times, now.starts_on)
         yield from (said for said in after.unmet if is_timed and said not in edit.before.unmet)
+    if fields <= {"travel_by", "hotel", "at_stops"} and after.days == edit.before.days:
+        yield from (said for said in after.unmet if said not in edit.before.unmet)
 
 
-def _hours_not_met(edit: Edit) -> Iterator[str]:
-    now, after = edit.now, edit.after
-    out, home = way_out(after), way_home(after)
+def _hours_not_met(edit: Edit, on_offer: Sequence[Passage]) -> Iterator[str]:
+    now, stops = edit.now, edit.after.stops
+    arriving = {town: [each for each in on_offer if each.hop.destination.name == town] for town in stops}
+    homeward = [each for each in on_offer if each.hop.origin.name == stops[-1]]
     asked = (
-        (out, now.departs, "leaves", way_out(edit.before)),
-        (out, now.arrives, "arrives", way_out(edit.before)),
-        (home, now.returns, "leaves", way_home(edit.before)),
-        (home, now.lands_home, "arrives", way_home(edit.before)),
-        *((_way_to(t, after), h, "leaves", _way_to(t, edit.before)) for t, h in now.sets_off_for.items()),
+        (way_out, now.departs, now.arrives, arriving[stops[0]]),
+        (way_home, now.returns, now.lands_home, homeward),
+        *((partial(_way_to, t), hours, None, arriving.get(t, [])) for t, hours in now.sets_off_for.items()),
     )
-    for ride, hours, verb, old in asked:
-        if not (ride and hours and old and old.url) or ride not in journeys_named(edit, after):
+    for way, leaves, arrives, others in asked:
+        ride, old = way(edit.after), way(edit.before)
+        if not (
+            ride and (leaves or arrives) and old and old.url and ride in journeys_named(edit, edit.after)
+        ):
             continue
-        is_met = (
-            arrives_within(hours, ride.start, ride.end)
-            if verb == "arrives"
-            else hours.holds(ride.start.time())
+        is_met = (not leaves or leaves.holds(ride.start.time())) and (
+            not arrives or arrives_within(arrives, ride.start, ride.end)
         )
         is_lost = ride.title.startswith(UNKNOWN_MEANS) and not old.title.startswith(UNKNOWN_MEANS)
         if is_lost or not is_met:
-            yield f"I found nothing on offer that {verb} {words.window(hours)}. You keep: {journey_said(old)}."
+            hours = (("leaves", leaves), ("arrives", arrives))
+            wanted = " and ".join(f"{verb} {words.window(window)}" for verb, window in hours if window)
+            nearest = _nearest([each for each in others if each.departs != old.start], leaves, arrives)
+            yield f"I found nothing on offer that {wanted}.{nearest} You keep: {journey_said(old)}."
+
+
+def _nearest(others: Sequence[Passage], leaves: Window | None, arrives: Window | None) -> str:
+    first, last = span_of(leaves or arrives or Window())
+
+    def minutes_off(passage: Passage) -> int:
+        minute = minute_of(passage.departs if leaves else passage.arrives, passage.departs.date())
+        return max(first - minute, minute - last, 0)
+
+    if (best := min(others, key=minutes_off, default=None)) is None:
+        return ""
+    return f" The nearest other leaves at {best.departs:%H:%M} and arrives at {best.arrives:%H:%M}."
 
 
 def side_effects(edit: Edit) -> Iterator[str]:

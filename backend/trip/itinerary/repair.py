@@ -1,9 +1,10 @@
 """Repairs a flawed itinerary, or finds the smallest change to the request that would make it possible."""
 
 import datetime as dt
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, Decimal
+from itertools import combinations
 from math import ceil
 
 from backend.domain.money import Money
@@ -12,11 +13,13 @@ from backend.trip.itinerary.budget import total_of
 from backend.trip.itinerary.mealtimes import with_every_meal
 from backend.trip.itinerary.plan import Item, Line, Trip
 from backend.trip.itinerary.verify import Flaw
-from backend.trip.itinerary.versions import ON_SIGHTS, Saving
+from backend.trip.itinerary.versions import ON_ROOMS, ON_SIGHTS, Saving, Version
 from backend.trip.itinerary.wishes import Wishes
 
 SHORTEST_WORTHWHILE_DAYS = 2
 FIXED = ("travel", "stay")
+Rebuild = Callable[[tuple[Saving, ...], Mapping[str, str]], Trip]
+"""Makes the trip with those savings. One on rooms spares only those towns' hotels."""
 
 
 def struck_out(trip: Trip, flaws: Sequence[Flaw]) -> Trip:
@@ -58,6 +61,8 @@ def economised(
     """Applies one more saving: the gentlest that helps."""
     if (limit := trip.budget.limit) is None or trip.budget.total <= limit:
         return None
+    if ON_ROOMS.intersection(savings) and (cheaper := build(savings)).budget.total < trip.budget.total:
+        return cheaper, savings  # the hotels that an earlier cut could spare
     for saving in (each for each in Saving if each not in savings and (hostels_ok or each != Saving.ROOMS)):
         cheaper = build((*savings, saving))
         loses_a_price = cheaper.budget.lacks_essentials and not trip.budget.lacks_essentials
@@ -66,6 +71,37 @@ def economised(
         if cheaper.budget.total < trip.budget.total and not (loses_a_price or is_in_vain):
             return cheaper, (*savings, saving)
     return None
+
+
+def only_as_needed(
+    trip: Trip, savings: tuple[Saving, ...], kept: Version, build: Rebuild
+) -> tuple[Trip, tuple[Saving, ...]]:
+    """For a trip that its last saving has brought within the budget: takes back all that it can do without.
+
+    That is any new saving before the last, and then each change of hotel.
+    """
+
+    def fits(other: Trip) -> bool:
+        costs = other.budget
+        is_priced = costs.lacks_essentials <= trip.budget.lacks_essentials
+        return costs.limit is not None and costs.total <= costs.limit and is_priced
+
+    spare = [each for each in savings[:-1] if each not in kept.savings]
+    undone = (each for count in range(len(spare)) for each in combinations(spare, count + 1))
+    fewer = (tuple(each for each in savings if each not in without) for without in undone)
+    options = [(trip, savings), *((other, each) for each in fewer if fits(other := build(each, {})))]
+    trip, savings = max(options, key=lambda option: option[0].budget.total)
+    hotels: dict[str, str] = {}
+    for stop in trip.route if ON_ROOMS.intersection(savings) else ():
+        old = kept.stays.get(stop.name)
+        if (
+            old
+            and stop.stay
+            and stop.stay.title != old
+            and fits(other := build(savings, hotels | {stop.name: old}))
+        ):
+            trip, hotels = other, hotels | {stop.name: old}
+    return trip, savings
 
 
 def savings_made(savings: Sequence[Saving], earlier: Sequence[Saving] = ()) -> list[Saving]:

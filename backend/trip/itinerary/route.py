@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise, permutations
 from math import ceil, log1p
 from zoneinfo import ZoneInfo
 
-from backend.domain.place import Place, km_between, point_of
+from backend.domain.place import Place, is_wide, km_between, lies_in, point_of
 from backend.domain.request import MOST_STOPS, TravelMode, Window
 from backend.trip.itinerary.overland import overland
 from backend.trip.itinerary.wishes import Wishes
@@ -15,6 +15,7 @@ from backend.trip.itinerary.wishes import Wishes
 DAY = dt.timedelta(1)
 SAME_BASE_KM = 55
 """Nearer than this, a town is a day trip and not worth changing hotels for."""
+NIGHTS_A_BASE = 3
 WORTH_SAVING_MINUTES = 45
 """A flight must save this much over going by land."""
 FURTHEST_OVERLAND_KM = 750
@@ -104,6 +105,15 @@ def stop_count(wishes: Wishes, nights: int) -> int:
     days = wishes.days - 2 * (wishes.request.pace == "slow" or wishes.has_children)
     fitting = 2 if days <= 7 else 3 if days <= 11 else MOST_STOPS
     return max(1, min(wishes.request.city_count or fitting, nights, MOST_STOPS))
+
+
+def most_bases(area: Place, wishes: Wishes, nights: int) -> int:
+    """A park or region that has only a few of the trip's nights is seen from one base."""
+    request, places = wishes.request, wishes.request.stops or wishes.places
+    others = sum(place != area and not lies_in(place, area) for place in places)
+    if request.city_count or area.kind == "country" or not (others or area.name in request.nights_at):
+        return MOST_STOPS
+    return max(1, request.nights_at.get(area.name, nights // (others + 1)) // NIGHTS_A_BASE)
 
 
 def choose_towns(towns: Sequence[Place], count: int, nights: int, taken: Sequence[Place] = ()) -> list[Place]:
@@ -269,6 +279,10 @@ def _shares(towns: Sequence[Place], nights: int, wishes: Wishes) -> dict[str, in
     """Shares out the nights. Each goes to the stop furthest short of what was asked for it, or else of an even share."""
     shares = dict.fromkeys((town.name for town in towns), 0)
     asked = {name: count for name, count in wishes.request.nights_at.items() if name in shares}
+    for area in (each for each in wishes.request.stops or wishes.places if is_wide(each)):
+        inside = [town.name for town in towns if lies_in(town, area)]
+        if len(inside) == 1 and area.name in wishes.request.nights_at:
+            asked.setdefault(inside[0], wishes.request.nights_at[area.name])
     even = max(1, (nights - sum(asked.values())) / max(1, len(shares) - len(asked)))
     for _ in range(nights):
         shares[min(shares, key=lambda name: shares[name] / (asked.get(name) or even))] += 1

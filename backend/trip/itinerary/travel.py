@@ -26,6 +26,8 @@ ALIKE_MINUTES = (60, 120, 210)
 """How near to its old hour a journey on a new date is looked for, in turn."""
 LATE_ARRIVAL, LITTLE_MORE = clock(21), Decimal("1.3")
 """Those who need ease pay up to that many times the fare to be in by then."""
+DAWN, EASY_START, MUCH_THE_SAME = clock(7), clock(8), Decimal("1.15")
+"""Anyone pays that much more not to check out before dawn is over, and those who need ease start later still."""
 Kept = Collection[tuple[str, dt.datetime]]
 """The last plan's journeys, by title and departure."""
 
@@ -223,6 +225,16 @@ def _late_legs(way: Way) -> int:
     )
 
 
+def _dawn_legs(way: Way, route: Route, until: int) -> int:
+    """How many need a check-out before that minute, unasked."""
+    return sum(
+        each.hop != route.out
+        and not each.hop.departs
+        and minute_of(each.sets_off, each.departs.date()) < until
+        for each in way
+    )
+
+
 def _best(
     ways: Sequence[Way], route: Route, wishes: Wishes, findings: Findings, style: Style, kept: Kept
 ) -> Way | None:
@@ -245,13 +257,18 @@ def _best(
 
     ways = _narrowed(ways, wishes, style, kept)
     best = min(ways, key=burden, default=None)
-    if not (best and wishes.request.needs_ease and (paid := fare(best))):
+    if not (best and (paid := fare(best))):
         return best
+    needs_ease = wishes.request.needs_ease
+    most = max(paid * (LITTLE_MORE if needs_ease else MUCH_THE_SAME), paid + 2 * hour)
     timed = (way for way in ways if all(each.is_timed for each in way))
-    near = [
-        way for way in timed if (price := fare(way)) and price <= max(paid * LITTLE_MORE, paid + 2 * hour)
-    ]
-    return min((best, *near), key=lambda way: (_late_legs(way), burden(way)))
+    near = [way for way in timed if (price := fare(way)) and price <= most]
+    if needs_ease:
+        return min(
+            (best, *near), key=lambda way: (_late_legs(way), _dawn_legs(way, route, EASY_START), burden(way))
+        )
+    as_late = (way for way in near if _late_legs(way) <= _late_legs(best))
+    return min((best, *as_late), key=lambda way: (_dawn_legs(way, route, DAWN), burden(way)))
 
 
 def _hours_lost(passage: Passage, route: Route, wishes: Wishes) -> float:

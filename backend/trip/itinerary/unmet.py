@@ -50,7 +50,8 @@ def unmet_in(trip: Trip, travel: Travel, wishes: Wishes, findings: Findings) -> 
             yield f"Nothing on offer {way} fits your times or airlines, so this is the best of the rest."
         if is_too_early(passage, wishes):
             yield (
-                f"The journey {way} sets off at night or too early, at {passage.sets_off:%H:%M}. "
+                f"The journey {way} leaves at {passage.departs:%H:%M}, "
+                f"which means setting off too early, at {passage.sets_off:%H:%M}. "
                 "To look for another, say when you would like to leave."
             )
     for stop in trip.route:
@@ -112,8 +113,10 @@ def why_not_pinned(pin: Pin, trip: Trip, wishes: Wishes, findings: Findings) -> 
         why = f"{sight.name} does not fit {when}: you keep {words.listed(map(words.day, possible))} free."
     else:
         hours = f" (open {sight.hours_text})" if sight.hours_text else ""
-        own = words.listed(dict.fromkeys(_own_time_in_the_way(sight, pin, possible, trip)))
+        own = words.listed(dict.fromkeys(_own_time_in_the_way(sight, pin, possible, trip, wishes)))
         why = f"{sight.name}{hours} does not fit {when}{_hours_said(pin)}{f', around {own}' if own else ''}."
+        if most := wishes.request.most_sights:
+            why = f"{why[:-1]}, with at most {words.count(most, 'sight')} a day."
     return f"{why} It stays on {words.day(item.start)} at {item.start:%H:%M}." if item else why
 
 
@@ -124,17 +127,30 @@ def _hours_said(pin: Pin) -> str:
     return f" at {pin.hours.after:%H:%M}" if is_exact else f", {words.window(pin.hours)}"
 
 
-def _own_time_in_the_way(sight: Sight, pin: Pin, days: Sequence[dt.date], trip: Trip) -> Iterator[str]:
-    """The rests and free hours that fall when the sight is open for the visit, or on the way to it and back."""
+def _own_time_in_the_way(
+    sight: Sight, pin: Pin, days: Sequence[dt.date], trip: Trip, wishes: Wishes
+) -> Iterator[str]:
+    """What the travellers have fixed for when the sight is open for the visit, or for the way to it and back."""
     (first, last), length = span_of(pin.hours or Window()), tastes.visit_minutes(sight)
-    for item in (each for each in trip.items if each.title in (REST, KEPT_FREE)):
+    for item, what in ((each, what) for each in trip.items if (what := _as_fixed(each, wishes))):
         day = item.start.date()
         hours = tastes.open_hours(sight.hours, day)
         possible = within(((0, clock(24)),) if hours is None else hours, (first, last + length), length)
         start, end = minute_of(item.start, day), minute_of(item.end, day)
         if day in days and within(possible, (start - UNKNOWN_WAY_MINUTES, end + UNKNOWN_WAY_MINUTES), 1):
-            what = "your daily rest" if item.title == REST else f"the hours kept free on {words.day(day)}"
             yield f"{what} ({item.start:%H:%M}–{item.end:%H:%M})"
+
+
+def _as_fixed(item: Item, wishes: Wishes) -> str | None:
+    """What to call an item whose hours the travellers chose."""
+    request, day = wishes.request, item.start.date()
+    if item.title in (REST, KEPT_FREE):
+        return "your daily rest" if item.title == REST else f"the hours kept free on {words.day(day)}"
+    if item.is_own:
+        return f"your booking, {item.title}"
+    meal = meal_at(item.start)
+    is_timed = request.meal_time(meal, day) or (request.dinner if meal == "Dinner" else request.lunch)
+    return f"your {meal.lower()}" if item.kind == "meal" and is_timed else None
 
 
 def cautions(trip: Trip, wishes: Wishes, findings: Findings) -> Iterator[str]:

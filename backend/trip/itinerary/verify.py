@@ -10,7 +10,7 @@ from backend.domain import words
 from backend.domain.codes import country_name
 from backend.domain.money import Money
 from backend.trip.itinerary import tastes
-from backend.trip.itinerary.budget import total_of
+from backend.trip.itinerary.budget import as_shown, total_of
 from backend.trip.itinerary.clocks import each_day, minute_of, minutes
 from backend.trip.itinerary.findings import Findings
 from backend.trip.itinerary.mealtimes import missed
@@ -236,7 +236,9 @@ def _assurances(case: Case) -> dict[str, str]:
         f"is within your {case.money(costs.limit)}" if costs.limit is not None else "in all; you set no limit"
     )
     if costs.limit is not None and costs.unknown:
-        limit += f", which leaves {case.money(costs.limit - costs.total)} for what is not in the total"
+        limit += (
+            f", which leaves {case.money(costs.limit - as_shown(costs.lines))} for what is not in the total"
+        )
     assurances = {
         "dates": f"{words.count(len(case.trip.days), 'day')}, {words.dates(case.wishes.request)}.",
         "overlaps": "Nothing overlaps.",
@@ -251,6 +253,6 @@ def _assurances(case: Case) -> dict[str, str]:
         "meals": venues
         and "Each lunchtime and dinnertime has a meal, or falls in a journey or your own time.",
         "sums": f"{words.count(quotes, 'quote')} and {words.count(len(costs.lines) - quotes, 'estimate')} add up.",
-        "budget": costs.lines and f"{case.money(costs.total)} {limit}.",
+        "budget": costs.lines and f"{case.money(as_shown(costs.lines))} {limit}.",
     }
     return {name: said for name, said in assurances.items() if said and isinstance(said, str)}

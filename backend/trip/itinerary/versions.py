@@ -56,6 +56,7 @@ class Version(Value):
     request: TripRequest = TripRequest()
     planned_for: TripRequest = TripRequest()
     """The same, with its savings."""
+    assumed: Mapping[str, str] = Field(default_factory=dict)
     towns: tuple[Place, ...] = ()
     savings: tuple[Saving, ...] = ()
     total: Money | None = None
@@ -166,6 +167,16 @@ def kept_for(request: TripRequest, versions: Sequence[Version], *, is_undo: bool
         journeys=() if "fare_style" in changed else old.journeys,
         stays={} if has_new_children else stays,
     )
+
+
+def still_assumed(wishes: Wishes, before: Wishes) -> Wishes:
+    """Without the earlier assumptions about what has since been changed."""
+    changed = changed_fields(before.request, wishes.request)
+    changed |= {"length"} if "days" in changed else set()
+    stale = {
+        name for name, note in before.assumed.items() if name in changed and wishes.assumed.get(name) == note
+    }
+    return wishes.but(assumed={k: v for k, v in wishes.assumed.items() if k not in stale}).assuming()
 
 
 def _has_room(old: Version, request: TripRequest) -> bool:

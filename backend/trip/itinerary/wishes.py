@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import Field, model_validator
 
 from backend.domain import words
+from backend.domain.codes import country_name
 from backend.domain.money import Money
 from backend.domain.place import Place, is_wide, lies_in
 from backend.domain.request import TripRequest
@@ -99,9 +100,11 @@ class Wishes(Value):
     @property
     def title(self) -> str:
         areas = [place for place in self.places if is_wide(place)]
-        where = words.listed(
-            p.name for p in self.places if p in areas or not any(lies_in(p, area) for area in areas)
-        )
+        named = [p for p in self.places if p in areas or not any(lies_in(p, area) for area in areas)]
+        where, country = words.listed(p.name for p in named), named[0].country if named else None
+        # A region's stops are listed beside the title, so a long list of places would be said twice.
+        if areas and len(named) > 2 and country and all(p.country == country for p in named):
+            where = country_name(country)
         if not where:
             return "Where to go"
         return f"{words.count(self.request.days, 'day')} in {where}" if self.request.days else where

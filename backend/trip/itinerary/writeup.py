@@ -10,10 +10,13 @@ from backend.domain.codes import country_name
 from backend.domain.money import Money
 from backend.domain.offer import Offer
 from backend.trip.itinerary import briefing, tastes
-from backend.trip.itinerary.budget import total_of
+from backend.trip.itinerary.budget import as_shown
+from backend.trip.itinerary.changes import NEW_ROUTE
 from backend.trip.itinerary.findings import Findings
+from backend.trip.itinerary.fixtures import KEPT_FREE, REST
 from backend.trip.itinerary.markup import blocks, bullets, link, picture, table, text
 from backend.trip.itinerary.plan import Day, Item, Option, Plan, Stop, Trip
+from backend.trip.itinerary.research import Sight
 from backend.trip.itinerary.unmet import cautions
 from backend.trip.itinerary.wishes import Wishes
 
@@ -22,7 +25,7 @@ NO_ORIGIN = (
     "You did not say where you start, so this plan has no flights or other travel there and back, and takes you "
     'to be there from the first morning. Say "from" and your city to add them.'
 )
-MOST_HIGHLIGHTS = 4
+MOST_HIGHLIGHTS, MOST_GONE = 4, 3
 
 
 def write_plan(plan: Plan, wishes: Wishes, findings: Findings, replaced: str = "") -> str:
@@ -73,7 +76,8 @@ def write_reply(plan: Plan, told: Iterable[str]) -> str:
     costs = plan.trip.budget
     total = Money(amount=round(costs.total, 0), currency=costs.currency).written(plan.request.country)
     route = f" ({words.listed(plan.trip.stops)})" if len(plan.trip.stops) > 1 else ""
-    route = "" if all(stop in plan.title for stop in plan.trip.stops) else route
+    if all(stop in plan.title for stop in plan.trip.stops) or any(NEW_ROUTE in each for each in plan.changes):
+        route = ""
     cost = (
         f", about {total}{' without what could not be priced' if costs.lacks_essentials else ''}"
         if costs.lines
@@ -90,26 +94,24 @@ def write_reply(plan: Plan, told: Iterable[str]) -> str:
 
 
 def write_changed_days(before: Trip, after: Trip) -> str:
-    """Each day that differs, in one line, with what is new or retimed in bold."""
+    """Each day that differs, in one line: what it gains, what it loses, and whether the rest has new times."""
     shift = after.days[0].date - before.days[0].date  # a trip that moves as a whole keeps its days
     shift *= len(after.days) == len(before.days)
-    old = {day.date + shift: [(i.start.time(), i.title) for i in day.items] for day in before.days}
+
+    def times(day: Day) -> dict[str, dt.time]:
+        named = (item for item in day.items if item.url or item.is_own or item.title in (REST, KEPT_FREE))
+        return {item.title: item.start.time() for item in named}
 
     def line(day: Day) -> str:
-        said = (
-            (f"{i.start:%H:%M} {text(i.title)}", (i.start.time(), i.title) in old.get(day.date, ()))
-            for i in day.items
-        )
-        return f"{words.day(day.date)}: " + " · ".join(
-            each if is_old else f"**{each}**" for each, is_old in said
-        )
+        was, now = old.get(day.date, {}), times(day)
+        new = ", ".join(f"{at:%H:%M} {text(title)}" for title, at in now.items() if title not in was)
+        gone = text(words.first_few([title for title in was if title not in now], MOST_GONE))
+        is_retimed = any(was.get(title, at) != at for title, at in now.items())
+        said = "; ".join(filter(None, (new, gone and f"without {gone}", "new times" * is_retimed)))
+        return said and f"**{words.day(day.date)}:** {said}"
 
-    changed = [
-        day
-        for day in after.days
-        if old.get(day.date) != [(item.start.time(), item.title) for item in day.items]
-    ]
-    return bullets(map(line, changed))
+    old = {day.date + shift: times(day) for day in before.days}
+    return bullets(filter(None, map(line, after.days)))
 
 
 def say_yes(plan: Plan) -> str:
@@ -149,8 +151,8 @@ def _overview(trip: Trip, wishes: Wishes, findings: Findings) -> str:
     planned = {(item.title, item.url) for item in trip.items}
     listed = (sight for town in findings.sights.values() for sight in town)
     sights = list({sight.name: sight for sight in listed if (sight.name, sight.url) in planned}.values())
-    best = sorted((sight for sight in sights if sight.kind != "eat"), key=lambda sight: -sight.fame)
-    notes = [best and f"Highlights: {words.listed(sight.name for sight in best[:MOST_HIGHLIGHTS])}."]
+    best = highlights(sights, request.interests)
+    notes = [best and f"Highlights: {words.listed(sight.name for sight in best)}."]
     for interest in request.interests if sights else ():
         matching = [
             s.name for s in sights if tastes.suits(s, [interest]) or (interest, s.kind) == ("food", "eat")
@@ -169,6 +171,19 @@ def _overview(trip: Trip, wishes: Wishes, findings: Findings) -> str:
     )
 
 
+def highlights(sights: Iterable[Sight], interests: Sequence[str]) -> list[Sight]:
+    """The best known for each interest, and then the best known of the rest, of kinds not yet named."""
+    left = sorted((sight for sight in sights if sight.kind != "eat"), key=lambda sight: -sight.fame)
+    chosen: list[Sight] = []
+    while left and len(chosen) < MOST_HIGHLIGHTS:
+        unserved = [each for each in interests if not any(tastes.suits(sight, [each]) for sight in chosen)]
+        kinds = {tastes.nature(sight) for sight in chosen}
+        best = min(left, key=lambda sight: (not tastes.suits(sight, unserved), tastes.nature(sight) in kinds))
+        left.remove(best)
+        chosen.append(best)
+    return chosen
+
+
 def _route(trip: Trip) -> str:
     def row(stop: Stop) -> tuple[str, ...]:
         stay = (
@@ -181,7 +196,7 @@ def _route(trip: Trip) -> str:
         if stop.stay:
             rating = f", rated {stop.stay.rating:g}/5" if stop.stay.rating else ""
             catches = "".join(f" {text(caveat.text)}" for caveat in stop.stay.catches)
-            stay = f"{link(stop.stay.title, stop.stay.url)}{_commission(stop.stay)}{rating}{'.' if catches else ''}{catches}"
+            stay = f"{link(stop.stay.title, stop.stay.url)}{rating}{'.' if catches else ''}{catches}{_commission(stop.stay)}"
         return (
             text(stop.name),
             f"{words.day(stop.first_day)} – {words.day(stop.last_day)}",
@@ -221,7 +236,7 @@ def _item(item: Item, day: dt.date, trip: Trip) -> str:
     said = " ".join(filter(None, (text(item.note) + zones, more)))
     offers = (line.offer for line in trip.budget.lines if item.url and line.url == item.url)
     offer = next((each for each in offers if each and each.commission), None)
-    return f"**{when}** {link(item.title, item.url)}{_commission(offer)}" + (f". {said}" if said else "")
+    return f"**{when}** {link(item.title, item.url)}{f'. {said}' if said else ''}{_commission(offer)}"
 
 
 def _budget(trip: Trip, wishes: Wishes, findings: Findings) -> str:
@@ -232,15 +247,15 @@ def _budget(trip: Trip, wishes: Wishes, findings: Findings) -> str:
             lines = list(group)
             for line in lines:
                 basis = f"{line.basis.capitalize()}: {link(line.detail, line.url)}{_commission(line.offer)}"
-                yield category.capitalize(), text(line.label), _money(line.amount, trip, wishes), basis
+                yield category.capitalize(), text(line.label), _money(as_shown([line]), trip, wishes), basis
             if len(lines) > 1:
-                yield "", f"*All {category}*", f"*{_money(total_of(lines), trip, wishes)}*", ""
+                yield "", f"*All {category}*", f"*{_money(as_shown(lines), trip, wishes)}*", ""
         each = (
             f"About {_money(round(costs.total / wishes.request.heads, 0), trip, wishes)} each"
             if wishes.request.heads > 1
             else ""
         )
-        yield "**Total**", "", f"**{_money(costs.total, trip, wishes)}**", each
+        yield "**Total**", "", f"**{_money(as_shown(costs.lines), trip, wishes)}**", each
 
     rates = words.listed(
         f"1 {rate.base} = {rate.rate:f} {rate.quote} on {rate.date}" for rate in dict.fromkeys(findings.rates)

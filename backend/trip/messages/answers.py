@@ -3,7 +3,6 @@
 import datetime as dt
 import re
 from collections.abc import Collection, Iterator, Sequence
-from itertools import pairwise
 
 from backend.domain import words
 from backend.domain.categories.hotel import amenity_of
@@ -17,12 +16,11 @@ from backend.trip.guides.text import blurb
 from backend.trip.itinerary import tastes
 from backend.trip.itinerary.briefing import weather_said
 from backend.trip.itinerary.notebook import Alternatives, Notebook
-from backend.trip.itinerary.passages import VERBS
 from backend.trip.itinerary.plan import Item, Plan, Stop, Trip
 from backend.trip.itinerary.research import Excerpt, Sight
 from backend.trip.itinerary.stays import position
 from backend.trip.itinerary.timetable import WALKING_KM, way_minutes
-from backend.trip.messages import costs, overviews, schedule
+from backend.trip.messages import costs, journeys, overviews, schedule
 from backend.trip.messages.schedule import in_the_part, told
 
 NOT_SAID = "I cannot answer that from the plan. Ask about its costs, days, meals, stays, journeys or weather."
@@ -42,6 +40,8 @@ BROAD = (
     "kind",
 )
 """The topics that a single word gives away, so that the rest of the question may ask something else."""
+WHEN = ("rides", "times", "other", "kind")
+"""The topics that ask for its day, when they name a day trip."""
 MOST_ITEMS, MOST_OTHERS = 6, 4
 Numbered = tuple[tuple[str, str], ...]
 
@@ -89,6 +89,15 @@ def _lines(
     days = [trip.days[number - 1] for number in inquiry.days if 0 < number <= len(trip.days)]
     if inquiry.days and not days:
         yield f"The plan has {words.count(len(trip.days), 'day')}, {words.dates(plan.request)}."
+    elif (
+        topic in WHEN
+        and (topic == "nights" or not inquiry.listed)
+        and (outings := journeys.day_trips_named(trip, inquiry))
+    ):
+        yield from outings
+        towns = [place.name for place in inquiry.places if place.name not in trip.stops]
+        rides = (i for i in trip.items if i.kind == "travel" and any(town in i.title for town in towns))
+        yield from (told(ride, is_brief=True) for ride in rides)
     elif topic in overviews.TOPICS:
         yield from overviews.overview(plan, trip, notebook, inquiry)
     elif topic in schedule.TOPICS and not (own or (inquiry.listed and topic == "meals")):
@@ -105,7 +114,7 @@ def _lines(
         yield "No source says where bags can be left. Most hotels keep them on the day that you come or go: ask yours."
         yield from (told(item) for day in days for item in day.items if item.kind == "stay")
     elif topic == "rides":
-        yield from _rides(trip, inquiry)
+        yield from journeys.about_rides(trip, inquiry)
     elif topic == "distance":
         yield _distance(plan, notebook, inquiry)
     elif topic == "weather":
@@ -142,7 +151,7 @@ def _lines(
     elif topic in ("times", "stops", "seller", "bags") or (
         items and all(item.kind == "travel" for item in items)
     ):
-        yield from _journeys(items, trip, inquiry)
+        yield from journeys.about_journeys(items, trip, inquiry)
     elif items:
         yield from map(told, items[:MOST_ITEMS])
     elif inquiry.places and not inquiry.pointer.names:
@@ -162,59 +171,6 @@ def _lines(
 def _is_named(title: str, inquiry: Inquiry) -> bool:
     names = inquiry.pointer.names
     return bool(names) and all(mentions(title, name) for name in names)
-
-
-def _journeys(named: Sequence[Item], trip: Trip, inquiry: Inquiry) -> Iterator[str]:
-    rides = [item for item in trip.items if item.kind == "travel" and not item.title.startswith("To ")]
-    rides = [item for item in rides if item.title.startswith(VERBS.get(inquiry.mode, ""))] or rides
-    to_town = [
-        item
-        for item in rides
-        if any(
-            item.end.date()
-            == (stop.last_day if inquiry.leg == "start" and len(inquiry.places) < 2 else stop.first_day)
-            and stop.name == place.name
-            for stop in trip.route
-            for place in inquiry.places[-1:]
-        )
-    ]
-    stays = [item for item in trip.items if item.kind == "stay"] if inquiry.is_about_the_stay else []
-    yield from map(
-        told,
-        (
-            stays
-            or (
-                rides[-1:]
-                if inquiry.leg == "end"
-                else to_town or (rides[:1] if inquiry.leg else named or rides)
-            )
-        )[:MOST_ITEMS],
-    )
-    if inquiry.topic == "bags" and rides:
-        is_unknown = any(line.offer and "bags" in line.offer.unknown for line in trip.budget.lines)
-        yield (
-            "The sources do not say that checked bags are included."
-            if is_unknown
-            else "The fares were found without checked bags."
-        )
-
-
-def _rides(trip: Trip, inquiry: Inquiry) -> Iterator[str]:
-    """The journeys by one mode, or the one to the last town that is named."""
-    rides = [
-        i for i in trip.items if i.kind == "travel" and i.end > i.start and not i.title.startswith("To ")
-    ]
-    names = [place.name for place in inquiry.places]
-    for left, stop in pairwise(trip.route):
-        if names and names[-1] == stop.name and set(names) <= {left.name, stop.name}:
-            yield from (told(item) for item in rides if left.leaves <= item.start < stop.arrives)
-            return
-    if len(names) > 1:
-        yield f"The plan has no journey from {names[0]} to {names[-1]}. It has these:"
-    verb = VERBS.get(inquiry.mode, "")
-    found = [told(item, is_brief=True) for item in rides if item.title.startswith(verb)]
-    found = found[-1:] if inquiry.leg == "end" else found
-    yield from found or [f"The plan has no journey{f' by {inquiry.mode}' if verb else ''}."]
 
 
 def _is_open(sight: Sight, day: dt.date) -> str:

@@ -13,6 +13,7 @@ from backend.trip.itinerary.fixtures import hour_meant
 from backend.trip.itinerary.wishes import Wishes
 
 STYLES = {"cheap": "cheaper", "value": "good-value", "comfort": "better"}
+MORNING = "in the morning"
 
 
 def changes_asked(before: Wishes, after: Wishes, towns: Sequence[Place]) -> Iterator[str]:
@@ -41,6 +42,11 @@ def _described(wishes: Wishes) -> dict[str, str | None]:
 
     def on(days: Sequence[int]) -> str:
         return f" on {words.listed((f'day {number}' for number in days), 'or')}" if days else ""
+
+    def when(hours: Window) -> str:
+        """A journey that is booked has one time, of which the hours are a margin."""
+        is_booked = request.has_tickets and hours.after and hours.before and _hours(hours) != MORNING
+        return f"at about {hour_meant(hours):%H:%M}" if is_booked else _hours(hours)
 
     extra = request.extra_nights.items()
     nights = [
@@ -88,13 +94,13 @@ def _described(wishes: Wishes) -> dict[str, str | None]:
         **_limits(request),
         **whole,
         **{
-            f"{topic} at {town}": f"{'to' if topic == 'by' else 'in'} {town}, {said or 'as usual'}"
+            f"{topic} at {town}": _in_town(topic, said, town)
             for town in request.at_stops
             for topic, said in _at_a_stop(request.at_stop(town)).items()
             if (said or None) != (whole[topic] or None)
             or (topic == "rooms" and request.at_stops[town].room_style)
         },
-        **{what: f"{what} {_hours(hours)}" for what, hours in windows.items() if hours},
+        **{what: f"{what} {when(hours)}" for what, hours in windows.items() if hours},
         **{f"interest {each}": f"more {each}" for each in request.interests},
         **{f"without {each}": f"leaving out {each}" for each in (*request.dislikes, *request.skipped)},
         **{f"without {each}": f"fewer {each}" for each in request.fewer},
@@ -164,6 +170,14 @@ def _at_a_stop(request: TripRequest) -> dict[str, str | None]:
     }
 
 
+def _in_town(topic: str, said: str | None, town: str) -> str:
+    if topic == "by":
+        return f"{said or 'going the usual way'} to {town}"
+    if not said:
+        return f"the usual choice of stay in {town}"
+    return f"a {said.removesuffix('s')} in {town}" if topic == "rooms" else f"{said} in {town}"
+
+
 def _hours_of(pin: Pin) -> str:
     return f", for {pin.meal}" if pin.meal else f", {_hours(pin.hours)}" if pin.hours else ""
 
@@ -174,7 +188,7 @@ def _hours(hours: Window, up_to: str = "before") -> str:
     if hours.after and hours.after == hours.before:
         return f"at {hours.after:%H:%M}"
     if hours.after and hours.before and hours.after <= time(6) and hours.before <= time(12):
-        return "in the morning" if hours.before >= time(11, 59) else f"{up_to} {hours.before:%H:%M}"
+        return MORNING if hours.before >= time(11, 59) else f"{up_to} {hours.before:%H:%M}"
     return words.window(hours.but(before=None) if hours.after and hours.before == time(23, 59) else hours)
 
 

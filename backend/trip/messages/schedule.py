@@ -28,14 +28,10 @@ def about_the_days(plan: Plan, trip: Trip, days: Sequence[Day], inquiry: Inquiry
     items = [item for day in meant for item in in_the_part(day, inquiry)]
     match inquiry.topic:
         case "nights":
-            outings = {day.day_trip: day.date for day in trip.days if day.day_trip}
-            for name in (
-                place.name for place in inquiry.places if not is_wide(place) and place.name not in trip.stops
+            for place in (
+                each for each in inquiry.places if not is_wide(each) and each.name not in trip.stops
             ):
-                if name in outings:
-                    yield f"{name} is a day trip, on {words.day(outings[name])}."
-                    return
-                yield f"{name} is not a stop of this plan."
+                yield f"{place.name} is not a stop of this plan."
             for stop in (each for each in trip.route if each.name in towns):
                 if not days or any(stop.first_day <= day.date < stop.last_day for day in days):
                     bed = stop.stay.title if stop.stay else stop.own_stay
