@@ -216,3 +216,11 @@ async def test_rules_and_warnings_are_said_once_and_undo_keeps_the_assumptions(c
     visa = await chat.say("do I need a visa? British passport")
     assert visa.reply.count("on a passport from") == 1 and "too early" not in visa.reply
     assert (await chat.say("undo")).request.assumptions == first.request.assumptions
+
+
+@pytest.mark.soak
+async def test_a_hiker_in_peru_gets_cusco_and_is_told_the_day_of_a_day_trip(chat):
+    assert "Cusco" in (await chat.say("2 weeks in Peru in June, into hiking and ruins")).trip.stops
+    await chat.say("day trip to Machu Picchu")
+
+    assert "a day trip from Cusco, on day" in (await chat.say("which day is machu picchu now?")).answer

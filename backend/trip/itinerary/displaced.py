@@ -8,13 +8,15 @@ from backend.trip.itinerary.choosing import Chooser, drawback
 from backend.trip.itinerary.drafts import LIGHT_VISITS, Draft, pace_of
 from backend.trip.itinerary.plan import Item
 from backend.trip.itinerary.research import Sight
-from backend.trip.itinerary.timetable import Slot, inserted, loosened
+from backend.trip.itinerary.timetable import Frame, Slot, inserted, loosened
 from backend.trip.itinerary.versions import changed_fields
 
 # An edit to one of these takes a sight's time, and is no wish to see less.
 _DISPLACING = {"free_days", "pinned", "dinner", "lunch", "meal_times"}
 CLEARLY_BETTER = 0.2
 """How much more a sight must be worth than the one whose place it takes."""
+TOO_ALIKE = 2
+"""The drawback of a second hike or bar in a day."""
 THIN_MINUTES = 60
 """A whole day with less to see than this is as good as empty."""
 
@@ -35,7 +37,7 @@ def rehouse(sight: Sight, drafts: Sequence[Draft], chooser: Chooser) -> bool:
 
 
 def _ways_in(sight: Sight, draft: Draft, chooser: Chooser) -> Iterator[tuple[tuple[float, ...], list[Slot]]]:
-    """Each with its cost: the worth of what goes, whether the rest is retimed, and how badly it suits the day."""
+    """Each with its cost: the worth of what goes, how much the rest is upset, and how badly it suits the day."""
     frame, most = draft.frame, pace_of(chooser.wishes.request, draft.frame)[0]
     if (slot := chooser.slot(sight, frame)) is None:
         return
@@ -44,11 +46,22 @@ def _ways_in(sight: Sight, draft: Draft, chooser: Chooser) -> Iterator[tuple[tup
     lesser = [each for each in draft.visits if each.name not in chooser.pins and chooser.worth(each) <= least]
     for gone in (*[None] * has_room, *lesser):
         rest = [each for each in draft.slots if gone is None or each.sight is not gone]
-        # A light day keeps its late start.
-        for is_retimed, slots in enumerate([rest] if frame.is_light else [rest, loosened(rest)]):
-            if (unsuited := drawback(slot, rest, frame)) < 2 and (longer := inserted(slots, slot, frame)):
-                yield (chooser.worth(gone) if gone else 0, is_retimed, unsuited), longer
+        unsuited = drawback(slot, rest, frame)
+        for upset, longer in enumerate(_with(slot, rest, frame) if unsuited < TOO_ALIKE else ()):
+            if longer:
+                yield (chooser.worth(gone) if gone else 0, upset, unsuited), longer
                 break
+
+
+def _with(slot: Slot, slots: list[Slot], frame: Frame) -> Iterator[list[Slot] | None]:
+    """The gentlest first: in a gap, with new times, and with another visit elsewhere in the day."""
+    yield inserted(slots, slot, frame)
+    if frame.is_light:  # it keeps its late start
+        return
+    yield inserted(loose := loosened(slots), slot, frame)
+    for visit in (each for each in loose if each.is_visit):
+        others = inserted([each for each in loose if each is not visit], slot, frame)
+        yield others and inserted(others, visit, frame)
 
 
 def reseat(names: Collection[str], drafts: Sequence[Draft], chooser: Chooser, used: set[str]) -> None:

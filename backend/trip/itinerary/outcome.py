@@ -1,6 +1,6 @@
 """Holds an edited plan against the plan before it and the edit: was that done, and was the rest left alone?"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -82,7 +82,7 @@ def _hours_not_met(edit: Edit, on_offer: Sequence[Passage]) -> Iterator[str]:
     now, stops = edit.now, edit.after.stops
     arriving = {town: [each for each in on_offer if each.hop.destination.name == town] for town in stops}
     homeward = [each for each in on_offer if each.hop.origin.name == stops[-1]]
-    asked = (
+    asked: tuple[tuple[Callable[[Trip], Item | None], Window | None, Window | None, list[Passage]], ...] = (
         (way_out, now.departs, now.arrives, arriving[stops[0]]),
         (way_home, now.returns, now.lands_home, homeward),
         *((partial(_way_to, t), hours, None, arriving.get(t, [])) for t, hours in now.sets_off_for.items()),

@@ -40,7 +40,7 @@ BROAD = (
     "kind",
 )
 """The topics that a single word gives away, so that the rest of the question may ask something else."""
-WHEN = ("rides", "times", "other", "kind")
+WHEN = ("nights", "rides", "times", "other", "kind")
 """The topics that ask for its day, when they name a day trip."""
 MOST_ITEMS, MOST_OTHERS = 6, 4
 Numbered = tuple[tuple[str, str], ...]
@@ -92,11 +92,11 @@ def _lines(
     elif (
         topic in WHEN
         and (topic == "nights" or not inquiry.listed)
-        and (outings := journeys.day_trips_named(trip, inquiry))
+        and (outings := journeys.day_trips_in(" ".join(place.name for place in inquiry.places), trip))
     ):
         yield from outings
         towns = [place.name for place in inquiry.places if place.name not in trip.stops]
-        rides = (i for i in trip.items if i.kind == "travel" and any(town in i.title for town in towns))
+        rides = [i for i in trip.items if i.kind == "travel" and any(town in i.title for town in towns)]
         yield from (told(ride, is_brief=True) for ride in rides)
     elif topic in overviews.TOPICS:
         yield from overviews.overview(plan, trip, notebook, inquiry)

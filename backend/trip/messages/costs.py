@@ -6,7 +6,7 @@ from decimal import Decimal
 from backend.domain import words
 from backend.domain.inquiry import Inquiry
 from backend.domain.money import Money
-from backend.trip.itinerary.budget import total_of
+from backend.trip.itinerary.budget import as_shown, total_of
 from backend.trip.itinerary.notebook import Notebook
 from backend.trip.itinerary.plan import Line, Plan, Trip
 
@@ -52,14 +52,15 @@ def about_costs(plan: Plan, trip: Trip, notebook: Notebook, inquiry: Inquiry) ->
             yield "You have set no budget."
         else:
             side = "under" if costs.total <= costs.limit else "over"
-            yield f"The plan is {written(abs(costs.limit - costs.total))} {side} your budget of {written(costs.limit)}."
+            margin = abs(costs.limit - as_shown(costs.lines)) or abs(costs.limit - costs.total)
+            yield f"The plan is {written(margin)} {side} your budget of {written(costs.limit)}."
     elif inquiry.topic == "biggest" and costs.lines:
         kind, line = (
             max(kinds, key=lambda each: total_of(kinds[each])),
             max(costs.lines, key=lambda each: each.amount),
         )
-        yield f"The most goes on {kind}, {written(total_of(kinds[kind]))}."
-        yield f"The largest line is {line.label}, {written(line.amount)}."
+        yield f"The most goes on {kind}, {written(as_shown(kinds[kind]))}."
+        yield f"The largest line is {line.label}, {written(as_shown([line]))}."
     elif inquiry.spending or inquiry.places:
         lines = [line for line in costs.lines if inquiry.spending in ("", line.category)]
         there = [line for line in lines if any(place.name in line.label for place in inquiry.places)]
@@ -72,9 +73,9 @@ def about_costs(plan: Plan, trip: Trip, notebook: Notebook, inquiry: Inquiry) ->
                 if inquiry.spending == "stays"
                 else f"{inquiry.spending.capitalize()} comes"
             )
-            yield f"{what} to {written(total_of(lines))}{shares(lines)}."
+            yield f"{what} to {written(as_shown(lines))}{shares(lines)}."
             yield from (
-                f"{line.label}: {written(line.amount)}, {_BASES[line.basis]} ({line.detail})."
+                f"{line.label}: {written(as_shown([line]))}, {_BASES[line.basis]} ({line.detail})."
                 for line in lines
             )
             return
@@ -82,7 +83,7 @@ def about_costs(plan: Plan, trip: Trip, notebook: Notebook, inquiry: Inquiry) ->
             yield f"Nothing is counted for {inquiry.spending}."
     parts = words.listed(f"{kind} {written(round(total_of(lines), 0))}" for kind, lines in kinds.items())
     unknown = f" Not in that: {'; '.join(costs.unknown)}." if costs.unknown else ""
-    total = f"It comes to {written(costs.total)} for {words.party(request)}{shares(costs.lines)}"
+    total = f"It comes to {written(as_shown(costs.lines))} for {words.party(request)}{shares(costs.lines)}"
     yield f"{total}{parts and ': '}{parts}.{unknown}"
     if inquiry.currency and not {costs.currency, *(r.base for r in notebook.rates)} & {
         *inquiry.currency.split()

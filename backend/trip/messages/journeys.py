@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from backend.domain import words
+from backend.domain.categories.names import mentions
 from backend.domain.inquiry import Inquiry
 from backend.trip.itinerary.clocks import minutes
 from backend.trip.itinerary.passages import VERBS
@@ -69,12 +70,12 @@ def about_rides(trip: Trip, inquiry: Inquiry) -> Iterator[str]:
     ]
 
 
-def day_trips_named(trip: Trip, inquiry: Inquiry) -> list[str]:
-    names = {place.name for place in inquiry.places}
+def day_trips_in(said: str, trip: Trip) -> list[str]:
+    """The day of each day trip that those words name."""
     return [
         f"{day.day_trip} is a day trip from {day.place}, on day {number}, {words.day(day.date)}."
         for number, day in enumerate(trip.days, 1)
-        if day.day_trip in names
+        if day.day_trip and mentions(said, day.day_trip)
     ]
 
 
