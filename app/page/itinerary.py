@@ -11,6 +11,7 @@ from app.page.map_view import beside, fitting
 from app.page.widgets import escaped
 from backend.domain import words
 from backend.domain.money import Money
+from backend.trip.itinerary.budget import as_shown
 from backend.trip.itinerary.markup import link, text
 from backend.trip.itinerary.plan import Costs, Item, Plan, Stop, Trip
 from backend.trip.itinerary.writeup import write_changed_days
@@ -32,14 +33,14 @@ def show_plan(plan: Plan, before: Plan | None = None) -> None:
 
     passed = sum(check.passed for check in trip.checks)
     with st.container(horizontal=True, key="glance"):
-        heading = "Total, without what is unknown" if costs.unknown else "Total"
-        st.metric(heading, money(costs.total), border=True)
+        heading = "Total of known costs" if costs.unknown else "Total"
+        st.metric(heading, money(as_shown(costs.lines)), border=True)
         st.metric("Days", len(trip.days), border=True)
         st.metric("Checks passed", f"{passed} of {len(trip.checks)}", border=True)
     if disclosures := labels.commissions(plan):
         st.caption(text(" ".join(disclosures)))
     if before and before.trip and (changed := write_changed_days(before.trip, trip)):
-        with st.expander("The days that changed", expanded=True):
+        with st.expander("The days that changed"):
             st.markdown(local(changed), anchors=False)
     names = ["Plan", "Map", "Pictures", "Budget and checks"]
     write_up, places, pictures, budget = st.tabs(names, key=f"plan-{plan.run_id}", on_change="rerun")
@@ -69,19 +70,19 @@ def _budget(costs: Costs, money: Callable[[Decimal], str], local: Callable[[str]
             if detail:
                 st.caption(detail)
 
-    with st.container(width=720, key="budget"):
+    with st.container(key="budget"):
         for category in dict.fromkeys(line.category for line in costs.lines):
             lines = [line for line in costs.lines if line.category == category]
             with st.container(border=True, gap="xsmall"):
                 row(
                     f"**{category.capitalize()}**",
-                    f"**{money(sum((line.amount for line in lines), Decimal()))}**",
+                    f"**{money(as_shown(lines))}**",
                 )
                 for line in lines:
                     basis = f"{line.basis.capitalize()} · {text(local(line.detail))}"
-                    row(link(local(line.label), line.url), money(line.amount), basis)
+                    row(link(local(line.label), line.url), money(as_shown([line])), basis)
         with st.container(border=True, gap="xsmall"):
-            row("**Total**", f"**{money(costs.total)}**")
+            row("**Total**", f"**{money(as_shown(costs.lines))}**")
             if costs.limit is not None:
                 row("Your budget", money(costs.limit))
             for cost in costs.unknown:

@@ -28,7 +28,8 @@ from backend.features.slack.viewer import Slack
 
 LOGO, ICON = (Path(__file__).with_name(name).read_text(encoding="utf-8") for name in ("logo.svg", "icon.svg"))
 # What Streamlit has no setting for: a tall top margin, a document's huge headings, a box that a phone squeezes
-# and writes its hint over, room around a reply that is scrolled to, and tables too wide for a phone.
+# and writes its hint over, room around a reply that is scrolled to, tables too wide for a phone, and
+# links that only a phone needs.
 STYLE = """<style>
 .stMainBlockContainer { padding-top: 4.2rem; max-width: 1400px }
 .st-key-write-up h1 { font-size: 1.8rem }
@@ -38,6 +39,10 @@ STYLE = """<style>
 .st-key-query [data-testid=InputInstructions] { display: none }
 .st-key-latest { scroll-margin: 4.5rem 0 6rem }
 .st-key-who { margin: -0.8rem 0 -0.6rem; font-size: 0.9rem }
+.jump { color: inherit; font-weight: 600 }
+#plan { scroll-margin-top: 4rem }
+#chat { scroll-margin-top: 70vh }
+@media (min-width: 641px) { .stElementContainer:has(.jump) { display: none } }
 @media (max-width: 640px) {
   .st-key-write-up table:has(th:nth-child(4)) {
     thead, tbody, tr { display: block }

@@ -27,6 +27,9 @@ for (const pause of [150, 700]) {
     document.addEventListener("pointerdown", () => clearTimeout(timer), {once: true, capture: true})
 }
 </script>"""
+# Shown only on a narrow screen, where the plan is below the conversation.
+TO_THE_PLAN = '<a class="jump" id="chat" href="#plan">See the plan ↓</a>'
+TO_THE_CHAT = '<a class="jump" id="plan" href="#chat">Back to the conversation ↑</a>'
 EXAMPLES = (
     "Plan 10 days in Japan in October from Delhi, I love hiking and street food",
     "A weekend in Lisbon in May from London for 2",
@@ -58,14 +61,15 @@ def trips_page(client: EngineClient) -> None:
         _conversation(client, session_id if turns else None, turns)
     if plan:
         with beside[0]:
+            st.html(TO_THE_CHAT)
             if any(turn.plan.is_version for turn in turns[[turn.plan for turn in turns].index(plan) + 1 :]):
                 st.info(
                     "This is an earlier version. A change applies to the latest, unless you go back to this one."
                 )
             versions = [turn.plan for turn in turns if turn.plan.is_version]
-            show_plan(
-                plan, versions[versions.index(plan) - 1] if plan.changes and plan != versions[0] else None
-            )
+            is_news = plan is turns[-1].plan or plan is not versions[-1]
+            has_changes = is_news and plan.changes and plan is not versions[0]
+            show_plan(plan, versions[versions.index(plan) - 1] if has_changes else None)
 
 
 def _conversation(client: EngineClient, session_id: str | None, turns: list[Exchange]) -> None:
@@ -97,6 +101,8 @@ def _conversation(client: EngineClient, session_id: str | None, turns: list[Exch
     if "problem" in state:
         with latest:
             notice(state.pop("problem"))
+    if current:
+        latest.html(TO_THE_PLAN)
     prompt = 'Change it: "make it 6 days"' if current else "Where to?"
     st.chat_input(prompt, key="message", max_chars=LONGEST_TEXT, on_submit=lambda: send(state.get("message")))
     state.begun = None
@@ -104,13 +110,27 @@ def _conversation(client: EngineClient, session_id: str | None, turns: list[Exch
         st.caption(
             "Say where and when, or only when. Add who is going, your budget and what you love. For example:"
         )
+    if turns and turns[-1].plan.offer:
+        _offer([turn.plan for turn in turns], send)
     with st.container(horizontal=True):
-        if turns and turns[-1].plan.offer:
-            st.button(escaped(turns[-1].plan.offer), type="primary", on_click=send, args=("yes",))
         for suggestion in [option.name for option in turns[-1].plan.options] if turns else EXAMPLES:
             st.button(escaped(suggestion), on_click=send, args=(suggestion,))
     if sent := state.get("messages_sent"):
         _show_latest(f"{sent} {turns[-1].plan.status if turns else ''}")
+
+
+def _offer(plans: list[Plan], send: Callable[[str], None]) -> None:
+    """An offer outlasts a question about the plan, and is then said again beside its buttons."""
+    latest = plans[-1]
+    said = ((plan, plan.question or plan.answer or plan.reply) for plan in reversed(plans))
+    made, terms = next(((plan, told) for plan, told in said if "“yes”" in told), (latest, ""))
+    with st.container(key="offer", gap="xsmall"):
+        if made is not latest:
+            terms = made.trip.rescue or terms if made.is_version and made.trip else terms
+            st.caption(text(labels.local(f"Still open: {terms}", latest.request)))
+        with st.container(horizontal=True):
+            st.button(escaped(latest.offer or ""), type="primary", on_click=send, args=("yes",))
+            st.button("No", on_click=send, args=("no",))
 
 
 def _show_latest(news: str) -> None:

@@ -62,3 +62,28 @@ def test_on_a_phone_each_reply_comes_into_view_and_the_trip_can_be_shared(page, 
     button(page, "Withdraw the link").click()
     expect(page.get_by_text("Shared links")).to_have_count(0)
     assert demo_server.get(link).status_code == 404
+
+
+def test_an_open_offer_says_what_it_is_and_the_plan_is_a_tap_away(page, demo_server):
+    session = {}
+    for message in (
+        "4 days in New Orleans in March for 4 from Chicago, live music and food",
+        "dinner at 8pm",
+    ):
+        plan = demo_server.post("/chat", json={"message": message, **session}).json()
+        session = {"session_id": plan["session_id"]}
+    page.set_viewport_size({"width": 390, "height": 640})
+    page.goto(f"{demo_server.base_url}/trips?trip={plan['session_id']}")
+    expect(page.get_by_text("The days that changed")).to_be_visible()
+
+    for message, reply in (("add the playhouse on Sunday", "is closed"), ("how much is it?", "It comes to")):
+        page.get_by_test_id("stChatInputTextArea").fill(message)
+        page.keyboard.press("Enter")
+        expect(page.locator(".st-key-latest")).to_contain_text(reply)
+    expect(page.locator(".st-key-offer")).to_contain_text("It would fit on")
+    expect(page.get_by_text("The days that changed")).to_have_count(0)
+
+    page.get_by_role("link", name="See the plan").click()
+    expect(page.locator(".st-key-glance")).to_be_in_viewport()
+    page.locator(".st-key-offer").get_by_role("button", name="No", exact=True).click()
+    expect(page.locator(".st-key-offer")).to_have_count(0)
