@@ -147,7 +147,7 @@ def test_the_day_of_a_day_trip_and_the_longest_journey_are_answered():
             in asked(trip, topic=topic, places=(place("Siena"),))[0]
         )
     longest, *rides = asked(trip, topic="rides")
-    assert longest.startswith("The longest is 3 h: Fly") and all("It takes" in ride for ride in rides)
+    assert longest.startswith("The longest is 5 h: Fly FLR") and all("It takes" in ride for ride in rides)
 
 
 def test_a_changed_day_says_only_what_differs_and_estimates_are_whole():
