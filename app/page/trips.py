@@ -111,7 +111,7 @@ def _conversation(client: EngineClient, session_id: str | None, turns: list[Exch
             "Say where and when, or only when. Add who is going, your budget and what you love. For example:"
         )
     if turns and turns[-1].plan.offer:
-        _offer([turn.plan for turn in turns], send)
+        _offer(turns[-1].plan, send)
     with st.container(horizontal=True):
         for suggestion in [option.name for option in turns[-1].plan.options] if turns else EXAMPLES:
             st.button(escaped(suggestion), on_click=send, args=(suggestion,))
@@ -119,17 +119,13 @@ def _conversation(client: EngineClient, session_id: str | None, turns: list[Exch
         _show_latest(f"{sent} {turns[-1].plan.status if turns else ''}")
 
 
-def _offer(plans: list[Plan], send: Callable[[str], None]) -> None:
+def _offer(plan: Plan, send: Callable[[str], None]) -> None:
     """An offer outlasts a question about the plan, and is then said again beside its buttons."""
-    latest = plans[-1]
-    said = ((plan, plan.question or plan.answer or plan.reply) for plan in reversed(plans))
-    made, terms = next(((plan, told) for plan, told in said if "“yes”" in told), (latest, ""))
     with st.container(key="offer", gap="xsmall"):
-        if made is not latest:
-            terms = made.trip.rescue or terms if made.is_version and made.trip else terms
-            st.caption(text(labels.local(f"Still open: {terms}", latest.request)))
+        if plan.offer_terms not in (plan.question or plan.answer or plan.offer_terms):
+            st.caption(text(labels.local(f"Still open: {plan.offer_terms}", plan.request)))
         with st.container(horizontal=True):
-            st.button(escaped(latest.offer or ""), type="primary", on_click=send, args=("yes",))
+            st.button(escaped(plan.offer or ""), type="primary", on_click=send, args=("yes",))
             st.button("No", on_click=send, args=("no",))
 
 

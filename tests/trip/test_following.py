@@ -115,6 +115,12 @@ def test_the_way_in_to_a_site_ranks_high_for_a_hiker():
     assert for_interests(towns, ["food"]) == towns
 
 
+def test_a_town_by_the_sea_ranks_high_for_beaches():
+    towns = [place(f"{name}, Spain") for name in ("Madrid", "Toledo", "Seville", "Valencia")]
+
+    assert [town.name for town in for_interests(towns, ["beaches"])][:2] == ["Madrid", "Valencia"]
+
+
 def test_an_assumption_goes_when_its_subject_changes():
     before = dated(Wishes().asking(destination=place("Rome")), NOW.date())
     start, end = (day + dt.timedelta(10) for day in before.span)

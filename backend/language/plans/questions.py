@@ -30,7 +30,8 @@ def inquiry_of(wish: Wish) -> Inquiry:
         return Inquiry(topic="unknown")
     found = inquiry_in(scan, is_of_a_place=intent in _OF_A_PLACE)
     topics = _TOPICS.get(intent, (cast(Topic, intent),))
-    is_borne_out = found.topic in topics and (found.topic != "other" or found.listed or found.days)
+    outings = {each.place.name for each in wish.request.day_trips} & {each.name for each in found.places}
+    is_borne_out = found.topic in topics and (found.topic != "other" or found.listed or found.days or outings)
     if wish.part.odds < _TOPIC_ODDS and not is_borne_out:  # by the rules' own reading
         return Inquiry(topic="unknown")
     found = found.but(

@@ -125,7 +125,17 @@ def claim_travel(scan: Scan, verdict: Verdict, cues: list[Match]) -> Several | N
     claim_times(scan, category)
     claim_party(scan)
     claim_wishes(scan)
+    if category == "trip" and scan.request is None:
+        _explain_repeats(scan)
     return several
+
+
+def _explain_repeats(scan: Scan) -> None:
+    """ "A family weekend" adds nothing once the children and the dates are given."""
+    stated = {claim.field for claim in scan.claims}
+    for match in (each for each in scan.find("repeating", claimed=True) if each.meaning in stated):
+        scan.unused.difference_update(range(match.start, match.end))
+        scan.explain(match)
 
 
 def _explain_cues(scan: Scan, category: Category | None, cues: list[Match]) -> None:

@@ -120,6 +120,7 @@ async def write(state: TripState, runtime: Runtime[TripContext]) -> Update:
         usage=state.plan.usage.but(rounds=state.round + 1),
         changes=tuple(_changes(trip, state)),
         offer=rescue and rescue.offer,
+        offer_terms=rescue.text if rescue else "",
         weather=tuple(_weather(trip, state)),
         images=tuple(image for found in pictured for image in found.images[: MOST_IMAGES // len(pictured)]),
         video=next((found.video for found in pictured if found.video), None),
@@ -196,8 +197,9 @@ def _priced(state: TripState) -> Update:
     )
     if not is_different and (rides := journeys_named(edit, state.trip)):
         lines = tuple(f"The plan already has one: {journey_said(ride)}." for ride in rides)
+    said = "\n".join(lines)
     return {
-        "plan": plan.but(answer="\n".join(lines), response=blocks(*map(text, lines))),
+        "plan": plan.but(answer=said, offer_terms=said * is_different, response=blocks(*map(text, lines))),
         "notebook": standing.but(
             dialogue=standing.dialogue.offering(state.wishes.request if is_different else None)
         ),

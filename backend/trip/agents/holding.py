@@ -50,7 +50,9 @@ def held_back(state: TripState, now: dt.datetime) -> Update | None:
     else:
         return None
     plan = unchanged(state.plan, state.earlier, state.wishes)
-    plan = plan.but(offer="Make that change" if offered else None, response=text(said))
+    plan = plan.but(
+        offer="Make that change" if offered else None, offer_terms=said * bool(offered), response=text(said)
+    )
     return {
         "plan": plan.but(answer=said)
         if state.is_trial

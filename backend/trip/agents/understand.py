@@ -36,8 +36,6 @@ from backend.trip.itinerary.route import (
 from backend.trip.itinerary.versions import kept_for, still_assumed
 from backend.trip.itinerary.wishes import NOTICE_DAYS, Wishes
 from backend.trip.itinerary.writeup import write_options
-from backend.trip.messages.answers import NOT_SAID
-from backend.trip.messages.journeys import day_trips_in
 from backend.trip.messages.names import place_in
 from backend.trip.messages.overviews import compared
 from backend.trip.messages.shown import situation_for
@@ -45,7 +43,6 @@ from backend.trip.messages.turn import restoring, turn_of, versions_in
 
 KINDS = {"new": "A new trip", "refinement": "A change to the plan", "answer": "An answer to the question"}
 WHICH = "Which would you like? Give its number or name, or any other place."
-NO_MORE = "For its times, ask what is on that day."
 ONE_BASE_KM = 100
 
 
@@ -80,8 +77,6 @@ async def classify(state: TripState, runtime: Runtime[TripContext]) -> Update:
     ):
         number = reading.inquiry.version
         turn = replace(turn, answer=compared((await context.recall_version(number))[0], last, number))
-    if turn.answer == NOT_SAID and last and last.trip and (outings := day_trips_in(message, last.trip)):
-        turn = replace(turn, answer=" ".join((*outings, NO_MORE)))
     researcher.think("classify", "A question about the plan" if turn.answer else KINDS[turn.kind])
     earlier, notebook = (
         last if turn.kind == "refinement" else None,
@@ -121,7 +116,8 @@ async def classify(state: TripState, runtime: Runtime[TripContext]) -> Update:
         plan = plan.but(status=Status.NEEDS_INPUT, question=turn.question or (last and last.question))
         plan = plan.but(options=last.options) if last and reading.refusal else plan
     notebook = notebook.but(wishes=turn.wishes, dialogue=turn.dialogue, pending=turn.pending)
-    plan = plan.but(offer=(turn.offer or plan.offer) if turn.dialogue.offered else None)
+    if turn.offer or not turn.dialogue.offered:  # or else an earlier offer stays open
+        plan = plan.but(offer=turn.offer, offer_terms=(turn.offer and turn.question) or "")
     return update | {"plan": plan, "notebook": notebook if earlier else notebook.but(towns=())}
 
 

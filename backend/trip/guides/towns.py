@@ -6,6 +6,7 @@ from math import log1p
 
 from backend.domain.place import Place, is_wide
 from backend.places import candidates
+from backend.places.coasts import is_by_the_sea
 from backend.places.entry import Entry, key_of
 from backend.places.gazetteer import ranked, regions_in, villages
 from backend.trip.guides.merging import QUALIFIER
@@ -14,6 +15,7 @@ from backend.trip.guides.wikitext import Guide, Link
 MOST_TOWNS = 12
 OUT_OF_TOWN = frozenset({"hiking", "mountains", "nature"})
 """The interests for which a town's surroundings matter more than the town."""
+AT_SEA = frozenset({"beaches", "diving", "surfing"})
 OUTING_KM = 100
 _DRAWS = re.compile(
     r"\b(?:beaut|famous|famed|renowned|stunning|picturesque|charm|romantic|must.see|popular|touris|unesco|heritage"
@@ -66,9 +68,11 @@ def by_appeal(towns: Mapping[Link, Place], guide: Guide, views: Mapping[str, int
 
 
 def for_interests(towns: Sequence[Place], interests: Collection[str]) -> list[Place]:
-    """For those who want the outdoors, the best town that is the way in to a park or a site comes second at worst."""
+    """Just after the best town come the best way in to a park or a site, and the best by the sea, if they are wanted."""
     gateway = next(filter(_is_a_gateway, towns), None) if OUT_OF_TOWN.intersection(interests) else None
-    return sorted(towns, key=lambda town: town not in (towns[0], gateway))
+    coastal = (town for town in towns[1:] if any(map(is_by_the_sea, town.codes)))
+    resort = next(coastal, None) if AT_SEA.intersection(interests) else None
+    return sorted(towns, key=lambda town: town not in (towns[0], gateway, resort))
 
 
 def _is_a_gateway(town: Place) -> bool:

@@ -155,6 +155,8 @@ class Plan(Answer):
     """What this turn did, in a few sentences for a conversation. `response` has the whole plan."""
     offer: str | None = None
     """What a "yes" would do."""
+    offer_terms: str = ""
+    """The words in which that was offered, which may have been some turns ago."""
     response: str = ""
     options: tuple[Option, ...] = ()
     trip: Trip | None = None

@@ -31,7 +31,7 @@ SIGNS: Mapping[str, str] = {
     "mountains": "mount(ain)?s?|peak|summit|ridge|cable car|volcano",
     "wildlife": "wildlife|zoo|aquarium|safari|birds?|sanctuary|whales?",
     "science": "science|scientific|planetarium|observatory|technology|natural history",
-    "nightlife": "nightlife|bars?|pub|nightclub|cocktails?",
+    "nightlife": "nightlife|bars?|pub|brewery|nightclub|cocktails?",
     "shopping": "shop(s|ping)|market|bazaar|souk|mall",
     "music": "music|concerts?|jazz|opera|orchestra",
     "wine": "wines?|winery|vineyards?",

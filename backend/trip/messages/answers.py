@@ -92,7 +92,7 @@ def _lines(
     elif (
         topic in WHEN
         and (topic == "nights" or not inquiry.listed)
-        and (outings := journeys.day_trips_in(" ".join(place.name for place in inquiry.places), trip))
+        and (outings := journeys.day_trips_to(inquiry.places, trip))
     ):
         yield from outings
         towns = [place.name for place in inquiry.places if place.name not in trip.stops]

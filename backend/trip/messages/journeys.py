@@ -7,6 +7,7 @@ from itertools import pairwise
 from backend.domain import words
 from backend.domain.categories.names import mentions
 from backend.domain.inquiry import Inquiry
+from backend.domain.place import Place
 from backend.trip.itinerary.clocks import minutes
 from backend.trip.itinerary.passages import VERBS
 from backend.trip.itinerary.plan import Item, Trip
@@ -70,12 +71,12 @@ def about_rides(trip: Trip, inquiry: Inquiry) -> Iterator[str]:
     ]
 
 
-def day_trips_in(said: str, trip: Trip) -> list[str]:
-    """The day of each day trip that those words name."""
+def day_trips_to(places: Sequence[Place], trip: Trip) -> list[str]:
+    """The day of each."""
     return [
         f"{day.day_trip} is a day trip from {day.place}, on day {number}, {words.day(day.date)}."
         for number, day in enumerate(trip.days, 1)
-        if day.day_trip and mentions(said, day.day_trip)
+        if day.day_trip and any(mentions(place.name, day.day_trip) for place in places)
     ]
 
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.app.conftest import button, search, submit
+from tests.app.conftest import button, search, submit, wait_until_idle
 from tests.support.loopback import Reply
 from tests.support.replies import row, shopping
 from tests.support.server import serving
@@ -76,9 +76,11 @@ def test_an_open_offer_says_what_it_is_and_the_plan_is_a_tap_away(page, demo_ser
     expect(page.get_by_text("The days that changed")).to_be_visible()
 
     for message, reply in (("add the playhouse on Sunday", "is closed"), ("how much is it?", "It comes to")):
-        page.get_by_test_id("stChatInputTextArea").fill(message)
-        page.keyboard.press("Enter")
+        wait_until_idle(page)
+        (box := page.get_by_test_id("stChatInputTextArea")).fill(message)
+        box.press("Enter")
         expect(page.locator(".st-key-latest")).to_contain_text(reply)
+    wait_until_idle(page)
     expect(page.locator(".st-key-offer")).to_contain_text("It would fit on")
     expect(page.get_by_text("The days that changed")).to_have_count(0)
 
