@@ -17,7 +17,7 @@ from backend.trip.messages.shown import situation_for
 from backend.trip.messages.turn import turn_of
 from scripts import marked_messages
 from scripts.marked_messages import by_kind, parsed
-from tests.trip.test_messages import TODAY, changed, tour, turn
+from tests.trip.test_messages import TODAY, changed, first, tour, turn
 
 
 @pytest.mark.parametrize(
@@ -212,9 +212,9 @@ async def test_one_part_can_be_put_back_and_an_undo_can_be_redone(chat):
 
 def after(before, text):
     """The turn of a message that follows another, which has been carried out if it could be."""
-    (notebook, plan), first = tour(), turn(before)
-    notebook = notebook.but(wishes=first.wishes, dialogue=first.dialogue)
-    last = plan.but(message=before, question=first.question, request=first.wishes.request)
+    (notebook, plan), earlier = tour(), turn(before)
+    notebook = notebook.but(wishes=earlier.wishes, dialogue=earlier.dialogue)
+    last = plan.but(message=before, question=earlier.question, request=earlier.wishes.request)
     situation = situation_for(text, notebook, last, Buyer(), TODAY)
     return turn_of(read(text, situation), situation, notebook, last)
 
@@ -271,3 +271,83 @@ def test_a_diet_is_never_promised():
 
 def test_a_currency_may_be_named_by_its_people():
     assert changed("I can stretch to 3000 dollars Australian")["budget"].currency == "AUD"
+
+
+@pytest.mark.parametrize(
+    ("text", "plain"),
+    [
+        ("Keep the day after we land completely free", "keep day 2 free"),
+        ("Keep the day before we leave free", "keep day 8 free"),
+        ("one less night in Rome, one more in Florence", "Rome 3 nights, Florence 5 nights"),
+        ("A hotel closer to the centre of Rome", "a central hotel in Rome"),
+        ("Priya doesn't eat pork", "We don't eat pork"),
+        ("The Barberini Palace sounds dull. Could we have Akira in its place?", "swap Barberini Palace for Akira"),
+        ("wait, no Venice?? swap Florence for Venice", "swap Florence for Venice"),
+        ("We can't get two kids out the door at 6:25. Later train to Florence please", "a later train to Florence"),
+        ("Add Siena for two nights, take them from Rome", "2 nights in Siena, 2 nights in Rome"),
+        ("Four nights in Rome is too many. Make it 2 and give the other two to Florence", "Rome 2 nights, Florence 6"),
+    ],
+)  # fmt: skip
+def test_a_reason_or_a_complaint_only_serves_its_wish(text, plain):
+    reading, expected = turn(text), turn(plain)
+
+    assert asked_for(reading) == asked_for(expected) != asked_for(turn("thanks"))
+
+
+def asked_for(reading):
+    """What is done or offered. The nights are compared as they are shared out."""
+    request = reading.dialogue.offered or reading.wishes.request
+    return request.but(nights_at={}, extra_nights={}, unread=(), assumptions=())
+
+
+def test_a_wish_about_one_stops_room_is_for_that_stop():
+    assert list(changed("no hostel in Rome")) == ["at_stops"] == list(changed("a central hotel in Rome"))
+
+
+def test_a_night_journey_is_declined_and_not_called_done():
+    assert "only by day" in turn("night bus from Rome to Florence").question
+
+
+def test_a_new_wish_does_not_take_up_an_open_offer():
+    reading = after("Paris on Friday", "Could we stay on one more night and come home on the Thursday?")
+
+    request = asked_for(reading)
+    assert (request.day_trips, request.end_date.day) == ((), 4)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "What are we supposed to do with our bags all day on the 3rd, drag them round Florence until 9pm?",
+        "Is a day trip to Siena feasible on the 2nd?",
+        "Direct flight home please",
+        "Please change the train for the afternoon, so we have one morning more in Rome",
+    ],
+)
+def test_more_is_not_changed_than_was_plainly_asked(text):
+    assert set(changed(text)) <= {"sets_off_for"} and ("sets_off_for" in changed(text)) == ("train" in text)
+
+
+def test_a_change_with_a_question_about_its_price_is_only_priced():
+    assert turn("Could we go in February half term instead, would it be cheaper").is_trial
+
+
+@pytest.mark.soak
+async def test_sights_are_dropped_and_put_back_by_their_kind_and_number(chat):
+    def visits(plan, kind):
+        return {item.title for item in plan.trip.items if item.kind == "visit" and kind in item.title}
+
+    before = await chat.say(
+        "9 days in Tokyo and Osaka from 3 April from Sydney, 2 adults and kids aged 6 and 10"
+    )
+    assert len(visits(before, "Palace")) == 2
+
+    without = await chat.say("Skip both palaces")
+    without = await chat.say("yes") if without.offer else without
+    assert without.request.dislikes == () and visits(without, "Palace").isdisjoint(visits(before, "Palace"))
+
+    assert visits(await chat.say("put the two palaces back"), "Palace") >= visits(before, "Palace")
+
+
+def test_words_that_repeat_what_is_read_are_not_called_unused():
+    assert first("Family weekend in Prague 14-16 May, me and two kids aged 6 and 10").unread == ()

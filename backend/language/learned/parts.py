@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 FOLDER = Path(__file__).with_name("message_model")
 REMARK, PLAN = "remark", "trip"
-LEAST_ODDS, OFFERED_ODDS, LIKELY_ODDS, SURE_ODDS = 0.45, 0.6, 0.8, 0.95
+LEAST_ODDS, OFFERED_ODDS, LIKELY_ODDS, SURE_ODDS = 0.45, 0.55, 0.8, 0.95
 """Below the first, an intent is a guess. The model is overconfident, so a change to a plan is offered from the second, and
 made unasked from the third if a word bears it out, or else from the last."""
 MOST_PIECES = 192

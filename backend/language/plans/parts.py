@@ -109,7 +109,7 @@ def _with_its_towns(wish: Wish, slots: list[Tagged]) -> list[Tagged]:
         return slots
     if len(wish.shown.towns) == 1:
         return [slot for slot in slots if slot.tag != "town" or not wish.stop(slot)]
-    named = (place_at(wish.scan, at + 1) for at in wish.tokens if wish.scan.word(at) == "in")
+    named = (place_at(wish.scan, at + 1) for at in wish.tokens if wish.scan.word(at) in ("in", "of"))
     towns = [Tagged("town", each.start, each.end) for each in named if each and stop_named(wish.scan, each)]
     return [*slots, *(town for town in towns if not any(overlap(town, slot) for slot in slots))]
 

@@ -59,7 +59,7 @@ def add(wish: Wish) -> Iterator[Claim]:
             yield wish.claim("sight", PlanEntry(first.name, (first,), (other.day,)))
         return
     gone = [claim for slot in olds for claim in _drop(wish, slot, ())]
-    if not olds and wish.says("in its place"):
+    if things and not olds and _takes_a_place(wish):
         gone = [_meant(wish, PlanEntry(""), "avoid")]
     if wish.take("count") and any(not wish.stop(slot) for slot in wish.take("town")):
         things = []  # "a safari: add 2 nights at Kruger"
@@ -81,6 +81,14 @@ def add(wish: Wish) -> Iterator[Claim]:
             yield wish.claim("appointment", timed(wish, Booking(booked.name, booked.is_meal)))
         else:
             yield _sight(wish, slot, towns, old)
+
+
+def _takes_a_place(wish: Wish) -> bool:
+    """Whether it is in place of a sight that was named before. A bare "instead" reaches only within its message."""
+    if wish.says("in its place"):
+        return True
+    is_bare = wish.part.start and wish.says("instead !of") and not (wish.days or wish.take("time"))
+    return bool(is_bare) and [each.value[0].day > 0 for each in find_listed(wish.said_before())] == [True]
 
 
 def remove(wish: Wish) -> Iterator[Claim]:

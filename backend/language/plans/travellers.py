@@ -129,8 +129,13 @@ def diet(wish: Wish) -> Iterator[Claim]:
 
 def not_eaten(wish: Wish) -> Iterator[Claim]:
     wish.take("who")
-    for slot in needed(wish.take("what") or None):
+    foods = [slot for slot in wish.take("what") if not _is_the_eater(wish, slot)]
+    for slot in needed(foods or None):
         yield wish.limit("not_eaten", wish.typed(slot).lower())
+
+
+def _is_the_eater(wish: Wish, slot: Tagged) -> bool:
+    return wish.scan.at("<denial> (eat | have | do | touch) | is allergic | has", slot.end) is not None
 
 
 def passport(wish: Wish) -> Iterator[Claim]:
