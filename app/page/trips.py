@@ -101,6 +101,9 @@ def _conversation(client: EngineClient, session_id: str | None, turns: list[Exch
     if "problem" in state:
         with latest:
             notice(state.pop("problem"))
+    if turns and turns[-1].plan.offer:
+        with latest:
+            _offer(turns[-1].plan, send)
     if current:
         latest.html(TO_THE_PLAN)
     prompt = 'Change it: "make it 6 days"' if current else "Where to?"
@@ -110,8 +113,6 @@ def _conversation(client: EngineClient, session_id: str | None, turns: list[Exch
         st.caption(
             "Say where and when, or only when. Add who is going, your budget and what you love. For example:"
         )
-    if turns and turns[-1].plan.offer:
-        _offer(turns[-1].plan, send)
     with st.container(horizontal=True):
         for suggestion in [option.name for option in turns[-1].plan.options] if turns else EXAMPLES:
             st.button(escaped(suggestion), on_click=send, args=(suggestion,))

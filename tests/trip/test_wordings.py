@@ -280,6 +280,12 @@ def test_a_currency_may_be_named_by_its_people():
         ("Keep the day before we leave free", "keep day 8 free"),
         ("one less night in Rome, one more in Florence", "Rome 3 nights, Florence 5 nights"),
         ("A hotel closer to the centre of Rome", "a central hotel in Rome"),
+        ("we've already booked Riad Yasmine for the Florence nights", "we've booked Riad Yasmine in Florence"),
+        ("Can we stay on till Friday? Extra nights in Florence", "come home on 5 November, 6 nights in Florence"),
+        ("leave our last Tuesday afternoon open for shopping", "keep day 8 afternoon free"),
+        ("we'll be hungover every day lol, nothing before 11", "start the days at 11"),
+        ("He really struggles with steps, so nothing with a climb please, and the hotels need a lift",
+         "step-free, and a hotel with a lift"),
         ("Priya doesn't eat pork", "We don't eat pork"),
         ("The Barberini Palace sounds dull. Could we have Akira in its place?", "swap Barberini Palace for Akira"),
         ("wait, no Venice?? swap Florence for Venice", "swap Florence for Venice"),
@@ -351,3 +357,20 @@ async def test_sights_are_dropped_and_put_back_by_their_kind_and_number(chat):
 
 def test_words_that_repeat_what_is_read_are_not_called_unused():
     assert first("Family weekend in Prague 14-16 May, me and two kids aged 6 and 10").unread == ()
+
+
+def test_a_room_is_wanted_again_where_they_say_that_they_still_need_one():
+    request = asked_for(after("no hotel needed in Rome or Florence", "We still need a hotel in Rome"))
+
+    assert [bool(request.at_stop(town).own_stay) for town in ("Rome", "Florence")] == [False, True]
+
+
+@pytest.mark.soak
+async def test_instead_replaces_the_sight_that_the_message_named(chat):
+    before = await chat.say("3 days in Lisbon in October from London")
+    old = next(item.title for item in before.trip.items if item.kind == "visit")
+
+    plan = await chat.say(f"I'm worried about the stairs at {old}. Can we do the aquarium instead?")
+    plan = await chat.say("yes") if plan.offer else plan
+
+    assert plan.request.skipped == (old,)

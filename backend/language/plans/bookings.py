@@ -43,7 +43,8 @@ def booking(wish: Wish) -> Iterator[Claim]:
         raise Declined(_WHEN.format(name or "a tour", "8pm" if is_meal else "10am"))
     if is_meal and not (slot and wish.match(slot, "meal")):
         meal = meal_at(said.at)
-        said = replace(said, name=f"{meal} at {name}" if name else meal)
+        is_a_place = name != name.lower() or (slot and wish.scan.before("at [the]", slot.start))
+        said = replace(said, name=f"{meal} at {name}" if is_a_place else f"{meal} ({name})" if name else meal)
     yield wish.claim("appointment", replace(said, name=said.name or "Your appointment"))
 
 

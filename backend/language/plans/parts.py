@@ -98,7 +98,10 @@ def _with_whole_names(wish: Wish) -> list[Tagged]:
 
 
 def _with_its_towns(wish: Wish, slots: list[Tagged]) -> list[Tagged]:
-    """On a tour, "in Rome" always limits a wish. In a plan with one stop, its name adds nothing."""
+    """On a tour, "in Rome" always limits a wish, and so does the one stop that a wish for a stay names.
+
+    In a plan with one stop, its name adds nothing.
+    """
     if wish.part.is_question or wish.part.intent not in (
         *days.HANDLERS,
         *stays.HANDLERS,
@@ -109,8 +112,10 @@ def _with_its_towns(wish: Wish, slots: list[Tagged]) -> list[Tagged]:
         return slots
     if len(wish.shown.towns) == 1:
         return [slot for slot in slots if slot.tag != "town" or not wish.stop(slot)]
-    named = (place_at(wish.scan, at + 1) for at in wish.tokens if wish.scan.word(at) in ("in", "of"))
-    towns = [Tagged("town", each.start, each.end) for each in named if each and stop_named(wish.scan, each)]
+    named = filter(None, (place_at(wish.scan, at) for at in wish.tokens))
+    towns = [Tagged("town", each.start, each.end) for each in named if stop_named(wish.scan, each)]
+    if wish.part.intent not in stays.HANDLERS or len(towns) > 1:
+        towns = [town for town in towns if wish.scan.word(town.start - 1) in ("in", "of")]
     return [*slots, *(town for town in towns if not any(overlap(town, slot) for slot in slots))]
 
 

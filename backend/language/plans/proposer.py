@@ -7,7 +7,7 @@ from typing import cast
 from backend.domain.inquiry import Inquiry
 from backend.language.apply import filled
 from backend.language.claims import PREVIOUS, Act, Claim, Proposal, Situation
-from backend.language.learned.parts import LIKELY_ODDS, SURE_ODDS
+from backend.language.learned.parts import LIKELY_ODDS, OFFERED_ODDS, SURE_ODDS
 from backend.language.learned.tags import Tagged
 from backend.language.plans import bookings, days, journeys, restoring, route, sights, stays, travellers
 from backend.language.plans.parts import by_clause, wishes_in
@@ -90,16 +90,17 @@ def _passport_in(question: Wish) -> tuple[Wish, list[Claim]] | None:
 
 
 def _seconded(wish: Wish, by_rules: Proposal) -> Wish:
-    """The model's doubt goes if the rules, which err in other ways, make the same request of the same words."""
+    """If the rules make the same request of the same words, a likely wish is sure and a guess is worth offering."""
     theirs = [claim for claim in by_rules.claims if overlap(claim, wish.part)]
-    if not (LIKELY_ODDS <= wish.part.odds < SURE_ODDS and theirs):
+    if wish.part.odds >= SURE_ODDS or not theirs:
         return wish
     sure = Wish(replace(wish.part, odds=1), wish.scan)
     unchanged, ours, rules = (
         filled(replace(by_rules, claims=tuple(claims)), wish.situation).request
         for claims in ((), _claims_of(sure), theirs)
     )
-    return sure if ours == rules != unchanged else wish
+    odds = 1 if wish.part.odds >= LIKELY_ODDS else max(wish.part.odds, OFFERED_ODDS)
+    return Wish(replace(wish.part, odds=odds), wish.scan) if ours == rules != unchanged else wish
 
 
 def _readable(wish: Wish) -> list[Wish]:

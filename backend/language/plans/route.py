@@ -37,7 +37,10 @@ def more_nights(wish: Wish) -> Iterator[Claim]:
     if givers and not wish.places():
         yield from fewer_nights(wish)
         return
-    is_the_rest = not counts and wish.says("the_rest")
+    is_the_gain = wish.says("(extra | added | new) (nights | days)") and wish.scan.says(
+        "till | until | <lengthening>"
+    )
+    is_the_rest = not counts and (wish.says("the_rest") or is_the_gain)
     count = 0 if is_the_rest else one(list(set(counts))) if counts else 1
     for place in wish.places() or _the_only_stop(wish):
         yield wish.claim("stay", Stay(place, count, is_added=not givers and wish.says("lengthening")), "more")

@@ -173,7 +173,7 @@ def dish(wish: Wish) -> Iterator[Claim]:
 def _meant(wish: Wish, entry: PlanEntry, op: Op) -> Claim:
     """For "drop it", after words that name one sight."""
     said = wish.said_before()
-    found = find_listed(said) if wish.says("<pronoun> | there | its") else []
+    found = find_listed(said) if wish.says("<pronoun> | there | its | instead") else []
     named = said.sentence.typed(one(found).start, found[0].end) if found else needed(None)
     return wish.claim("sight", replace(entry, text=named, meant=found[0].value), op)
 

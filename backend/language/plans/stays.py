@@ -34,7 +34,8 @@ def room_limit(wish: Wish) -> Iterator[Claim]:
 
 
 def amenity(wish: Wish) -> Iterator[Claim]:
-    for slot in needed(wish.take("what") or None):
+    slots = [slot for slot in wish.take("what") if wish.typed(slot).lower() not in ("hotel", "hotels")]
+    for slot in needed(slots or None):
         known = wish.match(slot, "facility")
         if listed_as(wish, slot):
             raise Unread
@@ -47,6 +48,11 @@ def amenity(wish: Wish) -> Iterator[Claim]:
 
 def own_stay(wish: Wish) -> Iterator[Claim]:
     wish.take("who")
+    if (
+        wish.says("room_wanted") and wish.says("still | after all") and not wish.says("refusal")
+    ):  # "we still need a hotel in Rome"
+        yield from at_stops("own_stay", "", wish)
+        return
     if len(wish.shown.towns) == 1:  # any place that it names is a part of that town
         wish = Wish(
             replace(wish.part, slots=tuple(s for s in wish.part.slots if s not in wish.take("town"))),

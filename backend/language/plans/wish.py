@@ -67,15 +67,13 @@ class Wish:
 
     @property
     def is_belied(self) -> bool:
-        """Whether its words deny it, as "no taxis" does, or it is unlikely and has neither a value nor its cue."""
-        cue = grammar().rows("intent_cue").get(self.intent)
-        if (
-            cue
-            and self.intent not in _DENIALS
-            and self.says("(no !, | without | <denial> (want | need)) !to")
-        ):
-            return True
-        return not (self.part.slots or (self.says(cue) if cue else self.part.odds >= LIKELY_ODDS))
+        """Whether its words deny it, as "no taxis" does, or it has neither a value nor its cue."""
+        if (cue := grammar().rows("intent_cue").get(self.intent)) is None:
+            return False
+        is_denied = self.intent not in _DENIALS and self.says(
+            "(no !, | without | <denial> (want | need)) !to"
+        )
+        return is_denied or not (self.part.slots or self.says(cue))
 
     @property
     def situation(self) -> Situation:
@@ -205,6 +203,9 @@ class Wish:
         scan = self.alone(slot)
         if beside := self.match(slot, "travel_day"):
             return [(range(self.request.nights + 2)[int(beside.meaning)],)]
+        if nth := self.match(slot, "(first | last | final) <weekday>"):
+            days = self.days_of(Tagged("day", slot.start + nth.end - 1, slot.start + nth.end))[0]
+            return [days[:1] if scan.says("first") else days[-1:]]
         is_pointed_at = scan.says("that (day | <daypart>) | the same day")
         found = [] if is_pointed_at else [day.value for day in days_in(scan, range(len(scan.sentence)))]
         if slot.tag == "day" and is_pointed_at:
