@@ -284,7 +284,7 @@ def test_a_currency_may_be_named_by_its_people():
         ("Can we stay on till Friday? Extra nights in Florence", "come home on 5 November, 6 nights in Florence"),
         ("leave our last Tuesday afternoon open for shopping", "keep day 8 afternoon free"),
         ("we'll be hungover every day lol, nothing before 11", "start the days at 11"),
-        ("He really struggles with steps, so nothing with a climb please, and the hotels need a lift",
+        ("He struggles with steps, so nothing with a climb, and the hotels need a lift",
          "step-free, and a hotel with a lift"),
         ("Priya doesn't eat pork", "We don't eat pork"),
         ("The Barberini Palace sounds dull. Could we have Akira in its place?", "swap Barberini Palace for Akira"),

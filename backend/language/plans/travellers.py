@@ -127,6 +127,14 @@ def diet(wish: Wish) -> Iterator[Claim]:
         )
 
 
+def step_free(wish: Wish) -> Iterator[Claim]:
+    """What it names is what they cannot manage, unless a hotel could have it."""
+    wish.taken.update(
+        slot for slot in wish.part.slots if not wish.match(slot, "facility") and slot.tag == "what"
+    )
+    yield wish.claim("step_free", True)
+
+
 def not_eaten(wish: Wish) -> Iterator[Claim]:
     wish.take("who")
     foods = [slot for slot in wish.take("what") if not _is_the_eater(wish, slot)]
@@ -158,6 +166,6 @@ HANDLERS: dict[str, Handler] = {
     "joins": partial(recount, "more"), "leaves": partial(recount, "less"), "party": party,
     "budget": partial(budget, "set"), "budget_up": partial(budget, "more"), "budget_down": partial(budget, "less"),
     "no_budget": fixed("budget", op="drop"), "cheaper": fixed("goal", Goal.CHEAPEST), "currency": currency,
-    "diet": diet, "not_eaten": not_eaten, "step_free": fixed("step_free", True), "passport": passport,
+    "diet": diet, "not_eaten": not_eaten, "step_free": step_free, "passport": passport,
     "cheaper_meals": fixed("meal_style", "cheap"), "nicer_meals": fixed("meal_style", "comfort"),
 }  # fmt: skip
