@@ -58,7 +58,7 @@ class Shown:
     towns: tuple[Place, ...] = ()
     """A plan's stops."""
     nights: Mapping[str, int] = field(default_factory=dict)
-    """At each of them, by its name."""
+    """At each of them, by its name and in the order of travel."""
     cheap_stays: tuple[str, ...] = ()
     """The stops whose rooms were chosen for their low price."""
     listed: tuple[Listed, ...] = ()

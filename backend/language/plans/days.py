@@ -79,6 +79,16 @@ def start(wish: Wish) -> Iterator[Claim]:
         yield wish.claim("day_starts", Hours(Window(), at or LATE_START), "drop" if is_earlier else "set")
 
 
+def early_starts(wish: Wish) -> Iterator[Claim]:
+    """The model often misses the denial in "I hate getting up early"."""
+    if wish.says("refusal") and not wish.says(
+        "mind | problem | fine | ok | happy | need | late | later | lie"
+    ):
+        yield wish.claim("day_starts", Hours(Window(), LATE_START))
+    else:
+        yield wish.claim("day_starts", op="drop")
+
+
 def finish(wish: Wish) -> Iterator[Claim]:
     said = hours_asked(wish, is_late=True)
     at = (
@@ -165,6 +175,6 @@ def _lasting(wish: Wish, start: time) -> Window:
 HANDLERS: dict[str, Handler] = {
     "lighter": lighter, "free": free, "start": start, "finish": finish, "most_sights": most_sights,
     "swap_days": swap_days, "lunch": partial(meal, "Lunch"), "dinner": partial(meal, "Dinner"),
-    "early_starts": fixed("day_starts", op="drop"), "slower": fixed("pace", "slow"), "faster": fixed("pace", "full"),
+    "early_starts": early_starts, "slower": fixed("pace", "slow"), "faster": fixed("pace", "full"),
     "free_sights": fixed("limit", ("free_sights", True)),
 }  # fmt: skip

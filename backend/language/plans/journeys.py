@@ -96,7 +96,7 @@ def mode(wish: Wish) -> Iterator[Claim]:
         wanted = [
             each.meaning for each in wish.only(wish.part).find("ride_mode") if each.meaning not in refused
         ]
-    route = [town.name for town in wish.shown.towns]
+    route = list(wish.shown.nights)
     left = [town.name for slot in wish.take("old") if (town := stop_named(wish.scan, wish.stop(slot)))]
     places = [
         each
@@ -111,6 +111,8 @@ def mode(wish: Wish) -> Iterator[Claim]:
         if places
         else tuple(route[route.index(each) + 1 :][0] for each in left if each != route[-1])
     )
+    if not towns and wish.says("between | inside | within | internal"):  # and so not the way there and back
+        towns = tuple(route[1:])
     by = wanted[0] if wanted else "train" if {"plane", "bus"} & {*refused} else needed(None)
     if wish.says("by_night") and not wish.says("refusal"):
         raise Declined(_BY_DAY_ONLY.format(by))

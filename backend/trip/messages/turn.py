@@ -27,6 +27,9 @@ THAT = "Yes, do that"
 NOT_DONE = "not done: {}. {}"
 REPLACED = "This is a new trip. “{}” is kept: say “undo” to go back to it."
 ALREADY_SO = "The plan was already made with {} in mind, so nothing has changed."
+MAY_BE_SO = (
+    "As I read that, the plan has it already, so nothing has changed. If it does not, put it another way."
+)
 ASKED_BEFORE = "no change for {}, which was among your wishes already"
 # A change to one of these is not made while another part of its message is not understood.
 _WEIGHTY = ("skipped", "stops", "destination", "start_date", "end_date", "room_count", "shares")
@@ -135,6 +138,8 @@ def _turn(reading: Reading, situation: Situation, notebook: Notebook, last: Plan
         return TurnReading(kind, wishes, dialogue, replaced=replaced)
     changes = tuple(changes_asked(before, wishes, notebook.towns))
     changes = changes or (("undone",) if reading.act == "undo" else ())
+    if not changes and reading.is_guess and not reading.unread:
+        return replace(unchanged, question=MAY_BE_SO)
     if not changes and reading.act != "refresh":
         return replace(
             unchanged,
