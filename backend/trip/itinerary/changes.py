@@ -62,7 +62,8 @@ def _journeys(before: Trip, after: Trip) -> Iterator[str]:
 def journey_said(item: Item) -> str:
     if item.title.startswith(UNKNOWN_MEANS):
         return f"{item.title} on {words.day(item.start)}, at a time that no source has confirmed"
-    return f"{item.title}, {_when(item)}, arriving at {item.end:%H:%M}"
+    day = f" on {words.day(item.end)}" * (item.end.date() != item.start.date())
+    return f"{item.title}, {_when(item)}, arriving{day} at {item.end:%H:%M}"
 
 
 def _sights(before: Trip, after: Trip, skipped: Collection[str]) -> Iterator[str]:
