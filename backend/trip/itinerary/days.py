@@ -10,7 +10,7 @@ from backend.domain.request import TripRequest
 from backend.trip.itinerary import diets, displaced, meals, tastes
 from backend.trip.itinerary.choosing import Chooser, drawback, is_paid
 from backend.trip.itinerary.clocks import clock, minute_of, minutes
-from backend.trip.itinerary.drafts import LIGHT_VISITS, Draft, fixed_on, is_eased, pace_of, place
+from backend.trip.itinerary.drafts import LIGHT_VISITS, Draft, fixed_on, is_eased, is_freed, pace_of, place
 from backend.trip.itinerary.fixtures import appointments_on, fixed_slots, listing_of, span_of
 from backend.trip.itinerary.items import items_of
 from backend.trip.itinerary.plan import Item
@@ -116,7 +116,7 @@ class DayPlanner:
             sight = listed.get(item.title) if item.url else None
             sight = None if sight is None or sight.name.casefold() in self.used else sight
             if item.kind == "meal":
-                self._carry_meal(item, sight, draft, is_rearranged)
+                self._carry_meal(item, sight, draft, is_moved or is_freed(frame.day, self.before, request))
             else:
                 self._carry_visit(item, sight, draft)
         cleared = self._clear_free_hours(draft)

@@ -53,6 +53,16 @@ def fixed_on(day: dt.date, request: TripRequest) -> tuple[object, ...]:
     return appointments_on(day, request), free, request.rest
 
 
+def is_freed(day: dt.date, before: TripRequest, now: TripRequest) -> bool:
+    """Whether something that the day was planned around has moved or gone."""
+    number = now.number_of(day)
+    return (
+        before.rest not in (None, now.rest)
+        or any(each not in appointments_on(day, now) for each in appointments_on(day, before))
+        or any(each.day == number for each in {*before.kept_free} - {*now.kept_free})
+    )
+
+
 def is_eased(before: TripRequest, now: TripRequest) -> bool:
     """Whether a limit on every day has been lifted, which leaves room for more."""
     return any(
