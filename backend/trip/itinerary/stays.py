@@ -8,6 +8,7 @@ from backend.domain.categories.names import mentions
 from backend.domain.details import Stay
 from backend.domain.offer import Offer
 from backend.domain.place import Point, km_between, point_of
+from backend.domain.request import TripRequest
 from backend.trip.itinerary.findings import Findings
 from backend.trip.itinerary.route import Base
 from backend.trip.itinerary.searches import label, stay_for
@@ -42,7 +43,7 @@ def choose_stay(base: Base, wishes: Wishes, findings: Findings, kept: str | None
     style = request.room_style
     if not (request.hostels_ok and style == "cheap"):
         offers = [offer for offer in offers if not is_a_hostel(offer)] or offers
-    may_share = request.hostels_ok and style == "cheap" and not wishes.is_careful
+    may_share = request.hostels_ok and style == "cheap" and allows_dorms(wishes, base.place.name)
     sound = [
         offer for offer in offers if all(may_share and caveat.kind == "dorm" for caveat in offer.catches)
     ]
@@ -66,6 +67,15 @@ def choose_stay(base: Base, wishes: Wishes, findings: Findings, kept: str | None
     if style == "comfort":
         return max(offers, key=lambda offer: (_stars(offer) + 2 * (offer.rating or 0), -_price(offer)))
     return offers[0]
+
+
+def allows_dorms(wishes: Wishes, town: str) -> bool:
+    """Never with children, and for a woman alone only where she has asked for a hostel herself."""
+    return not wishes.is_careful or (not wishes.has_children and town in hostel_towns(wishes.request))
+
+
+def hostel_towns(request: TripRequest) -> set[str]:
+    return {town for town, asked in request.at_stops.items() if asked.hostels_ok}
 
 
 def is_a_hostel(stay: Offer) -> bool:

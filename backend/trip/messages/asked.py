@@ -99,6 +99,7 @@ def _described(wishes: Wishes) -> dict[str, str | None]:
             for topic, said in _at_a_stop(request.at_stop(town)).items()
             if (said or None) != (whole[topic] or None)
             or (topic == "rooms" and request.at_stops[town].room_style)
+            or (topic == "dorms" and request.at_stops[town].hostels_ok)
         },
         **{what: f"{what} {when(hours)}" for what, hours in windows.items() if hours},
         **{f"interest {each}": f"more {each}" for each in request.interests},

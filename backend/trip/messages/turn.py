@@ -1,17 +1,19 @@
 """Turns the reader's account of a message into a turn of a trip: a new trip, a refinement, an answer or a question."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from backend.domain import words
 from backend.domain.dialogue import Dialogue
 from backend.domain.inquiry import Inquiry
-from backend.domain.request import TripRequest
+from backend.domain.request import StopWishes, TripRequest
 from backend.language.claims import Reading, Situation
 from backend.language.plans.hints import advice_for
 from backend.language.reader import STAYS, read
 from backend.trip.itinerary.notebook import Notebook
-from backend.trip.itinerary.plan import Plan
+from backend.trip.itinerary.plan import Plan, Trip
+from backend.trip.itinerary.stays import hostel_towns, is_a_hostel
 from backend.trip.itinerary.versions import Version, version_of
 from backend.trip.itinerary.wishes import Wishes, dated
 from backend.trip.messages.answers import NOT_SAID, answer
@@ -121,6 +123,8 @@ def _turn(reading: Reading, situation: Situation, notebook: Notebook, last: Plan
     if is_new:  # where someone lives, and their passport, are no part of the old trip
         origin = request.origin if "origin" in reading.stated else before.request.origin or request.origin
         request = request.but(origin=origin, passport=request.passport or before.request.passport)
+    elif last and last.trip and reading.act != "undo":
+        request = _with_dorms(_each_town_once(request), reading, last.trip.stops)
     wishes = Wishes(request=request).assuming(**{**assumed, **reading.notes})
     if reading.question and kind == "refinement":
         return replace(unchanged, dialogue=reading.dialogue, question=reading.question, pending=wishes)
@@ -171,6 +175,52 @@ def _turn(reading: Reading, situation: Situation, notebook: Notebook, last: Plan
     return TurnReading(kind, wishes, reading.dialogue, changes=(*changes, *undone))
 
 
+def _each_town_once(request: TripRequest) -> TripRequest:
+    """A name that turns out to mean one of the stops adds no stop, and so has no nights of its own."""
+    stops = {place.name: place for place in request.stops}
+    if len(stops) == len(request.stops):
+        return request
+    places = {place.name: place for place in Wishes(request=request).places}
+    return request.but(
+        stops=tuple(stops.values()),
+        also_visiting=tuple(places.values())[1:],
+        nights_at={name: n for name, n in request.nights_at.items() if name in stops or name in places},
+    )
+
+
+def _mentions_hostels(reading: Reading) -> bool:
+    return "hostels_ok" in {*reading.stated, *(claim.field for claim in reading.idle)}
+
+
+def _with_dorms(request: TripRequest, reading: Reading, towns: Sequence[str]) -> TripRequest:
+    """ "Backpacking" alone puts no woman in a dorm. Her own word that dorms will do holds for each stop."""
+    is_said = request.hostels_ok and _mentions_hostels(reading) and not hostel_towns(request)
+    if not (is_said and request.for_women) or Wishes(request=request).has_children:
+        return request
+    allowed = {
+        town: request.at_stops.get(town, StopWishes()).but(hostels_ok=True)
+        for town in towns
+        if not request.at_stop(town).no_hostels
+    }
+    return request.but(at_stops={**request.at_stops, **allowed})
+
+
+def _why_no_hostel(trip: Trip, notebook: Notebook) -> Iterator[str]:
+    towns = [stop.name for stop in trip.route if stop.stay and not is_a_hostel(stop.stay)]
+    listed = {town: kept.stays for town, kept in notebook.alternatives.items()}
+    beds = {town: next(filter(is_a_hostel, listed.get(town, ())), None) for town in towns}
+    if lacking := [town for town, bed in beds.items() if bed is None]:
+        yield f"No hostel is among the best offers in {words.listed(lacking, 'or')}."
+    if named := [f"{bed.title} in {town}" for town, bed in beds.items() if bed]:
+        has_children = notebook.wishes and notebook.wishes.has_children
+        why = (
+            "dorms are not chosen for children"
+            if has_children
+            else "another stay is cheaper or suits you better"
+        )
+        yield f"I passed over {words.listed(named)}, since {why}. Name one to stay there."
+
+
 def _quoted(reading: Reading) -> str:
     return words.listed(f"“{said}”" for said in reading.unread)
 
@@ -185,6 +235,7 @@ def _as_it_stands(reading: Reading, last: Plan | None, notebook: Notebook) -> st
     unconfirmed = (each for each in cautions if each.startswith("No source"))
     quotes = (f"“{claim.quote}”" for claim in reading.idle if claim.field != "free_day")
     understood = words.listed(dict.fromkeys(quotes)) or "that"
-    return " ".join(
-        (ALREADY_SO.format(understood), *(last.trip.unmet if last and last.trip else ()), *unconfirmed)
-    )
+    trip = last.trip if last else None
+    if trip and _mentions_hostels(reading) and (why := " ".join(_why_no_hostel(trip, notebook))):
+        return f"{why} Nothing has changed."
+    return " ".join((ALREADY_SO.format(understood), *(trip.unmet if trip else ()), *unconfirmed))
