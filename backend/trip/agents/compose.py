@@ -32,7 +32,7 @@ from backend.trip.itinerary.research import TownGuide
 from backend.trip.itinerary.stays import has, stays_on_offer
 from backend.trip.itinerary.unmet import cautions, why_not_pinned
 from backend.trip.itinerary.verify import checks_of, find_flaws
-from backend.trip.itinerary.versions import ON_ROOMS, ON_SIGHTS, Saving, version_of
+from backend.trip.itinerary.versions import ON_ROOMS, ON_SIGHTS, Saving, Version, version_of
 from backend.trip.itinerary.writeup import say_yes, write_plan, write_reply
 from backend.trip.messages.answers import answer
 
@@ -47,8 +47,22 @@ NOTHING_FOUND = 'No tool or platform gave anything to plan with, so there is no 
 
 async def build(state: TripState, runtime: Runtime[TripContext]) -> Update:
     runtime.context.researcher.think("build", "Building the days")
-    build_with = state.builder(runtime.context.researcher.clock.now())
-    return {"plan": state.plan.but(trip=await off_loop(lambda: build_with(state.savings)))}
+    built = await off_loop(lambda: _built(state, runtime.context.researcher.clock.now()))
+    return {"plan": built.plan, "kept": built.kept}
+
+
+def _built(state: TripState, now: dt.datetime) -> TripState:
+    """A higher budget brings no journey or hotel that would cost the plan a sight."""
+
+    def keeping(kept: Version) -> TripState:
+        trip = replace(state, kept=kept).builder(now)(state.savings)
+        return replace(state, kept=kept, plan=state.plan.but(trip=trip))
+
+    built = keeping(state.kept)
+    for part in ("journeys", "stays"):
+        if (edit := built.edit) and edit.only_raises_budget and edit.dropped and not state.going_back:
+            built = keeping(built.kept.but(**{part: getattr(state.notebook.versions[-1], part)}))
+    return built
 
 
 async def verify(state: TripState, runtime: Runtime[TripContext]) -> Command[Literal["repair", "write"]]:
@@ -136,6 +150,7 @@ async def write(state: TripState, runtime: Runtime[TripContext]) -> Update:
     is_asked = state.inquiry and any(each.topic == "entry" for each in (state.inquiry, *state.inquiry.others))
     rules = entry if has_new_passport and not is_asked else ()
     reply = write_reply(plan, (state.replaced, unread, *saved, *news, *rules, *_warnings(state)))
+    reply = f"{state.going_back} {reply}".lstrip()
     notebook = _noted(trip, rescue, state).but(
         cautions=said,
         entry=entry,
@@ -167,13 +182,8 @@ def _is_pinched(state: TripState) -> bool:
     """Whether the plan is over its budget, or has just given up sights to meet it."""
     costs = state.trip.budget
     return (costs.limit is not None and costs.total > costs.limit) or not ON_SIGHTS.isdisjoint(
-        _new_savings(state)
+        state.new_savings
     )
-
-
-def _new_savings(state: TripState) -> list[Saving]:
-    last = state.notebook.versions[-1].savings if state.earlier and state.notebook.versions else ()
-    return mend.savings_made(state.savings, (*last, *state.kept.savings))
 
 
 def _priced(state: TripState) -> Update:
@@ -273,7 +283,7 @@ def _changes(trip: Trip, state: TripState) -> Iterator[str]:
     places = words.listed(place.name for place in state.wishes.request.stops or state.wishes.places)
     asked = [each for each in state.changes if not (is_rerouted and each == places)]
     yield from (each for each in asked if not each.startswith(tuple(unkept)))
-    if saved := _new_savings(state):
+    if saved := state.new_savings:
         yield f"for the budget's sake, {words.listed(saved)}"
     yield from (each for each in found if each not in asked)
     stays = [[stop.stay and stop.stay.title for stop in each.route] for each in (before, trip)]

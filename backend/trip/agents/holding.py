@@ -12,6 +12,7 @@ from backend.domain.request.trip import MealTime
 from backend.language.plans.hints import granted_by
 from backend.trip.agents.state import TripState
 from backend.trip.agents.understand import unchanged
+from backend.trip.itinerary.changes import MOST_NAMED
 from backend.trip.itinerary.choosing import sight_named
 from backend.trip.itinerary.losses import losses
 from backend.trip.itinerary.markup import text
@@ -22,10 +23,12 @@ from backend.trip.itinerary.plan import Trip
 from backend.trip.itinerary.stays import choose_stay, is_cheaper
 from backend.trip.itinerary.tastes import open_hours
 from backend.trip.itinerary.unmet import why_not_pinned
+from backend.trip.itinerary.versions import ON_SIGHTS
 
 EARLY_DINNER = dt.time(17, 30)
 MOST_EVENINGS_TRIED = 3
 WOULD_FIT = "It would fit on {}. Say “yes” for that."
+IN_PLACE_OF = ", in place of "
 COULD_NOT = "So nothing has changed."
 ALSO_CHANGES = "Nothing has changed yet, since that would also mean: {}. Say “yes” to go ahead."
 ONLY_HOSTELS = (
@@ -35,20 +38,31 @@ ONLY_HOSTELS = (
 
 def held_back(state: TripState, now: dt.datetime) -> Update | None:
     """The plan stands if the edit cannot be had, and until a "yes" if it would change more than it names."""
-    if state.is_agreed or not (state.standing and (edit := state.edit)):
+    if not (state.standing and (edit := state.edit)) or edit.only_raises_budget:
         return None
+    if state.is_agreed:
+        untold = list(_paid_sights(edit, state)) if state.accepted is not None else []
+        return _held(state, _asking_about(untold, edit, state), state.wishes.request) if untold else None
     ways = (way for hop in state.route.hops for way in ways_for(hop, state.wishes, state.findings))
     on_offer = [passage for way in ways for passage in way if passage.is_timed]
     if reasons := [*not_done(edit, on_offer), *_pins_not_had(edit, state), *_too_far(edit, state)]:
         fits, offered = _another_time(edit, state, now) or ("", None)
         said = " ".join((*dict.fromkeys(reasons), COULD_NOT, fits)).rstrip()
-    elif not state.is_trial and (hostels := _hostels_to_offer(edit, state)):
-        said, offered = hostels
-    elif not state.is_trial and (others := _unasked(edit, state)):
-        said = " ".join((ALSO_CHANGES.format("; ".join(others)), *_other_ways(edit, others, state)))
-        offered = state.wishes.request
-    else:
-        return None
+        # That time was tried without the savings that it may need, so a "yes" is checked like any edit.
+        return _held(state, said, offered, read_from=state.plan.message if offered else "")
+    if not state.is_trial and (hostels := _hostels_to_offer(edit, state)):
+        return _held(state, *hostels)
+    if not state.is_trial and (others := _unasked(edit, state)):
+        return _held(state, _asking_about(others, edit, state), state.wishes.request)
+    return None
+
+
+def _asking_about(unasked: Sequence[str], edit: Edit, state: TripState) -> str:
+    return " ".join((ALSO_CHANGES.format("; ".join(unasked)), *_other_ways(edit, unasked, state)))
+
+
+def _held(state: TripState, said: str, offered: TripRequest | None, read_from: str = "") -> Update:
+    assert state.standing
     plan = unchanged(state.plan, state.earlier, state.wishes)
     plan = plan.but(
         offer="Make that change" if offered else None, offer_terms=said * bool(offered), response=text(said)
@@ -57,7 +71,7 @@ def held_back(state: TripState, now: dt.datetime) -> Update | None:
         "plan": plan.but(answer=said)
         if state.is_trial
         else plan.but(status=Status.NEEDS_INPUT, question=said),
-        "notebook": state.standing.but(dialogue=state.standing.dialogue.offering(offered)),
+        "notebook": state.standing.but(dialogue=state.standing.dialogue.offering(offered, read_from)),
     }
 
 
@@ -99,7 +113,7 @@ def _another_time(edit: Edit, state: TripState, now: dt.datetime) -> tuple[str, 
         if start and start != had.get(sight.name) and set(trip.unmet) <= set(edit.before.unmet):
             dinner = f", with dinner at {EARLY_DINNER:%H:%M}" * (request.meal_times != edit.now.meal_times)
             gone = words.listed(name for name in had if name not in planned)
-            when = f"{words.day(start)} at {start:%H:%M}{dinner}{f', in place of {gone}' if gone else ''}"
+            when = f"{words.day(start)} at {start:%H:%M}{dinner}{f'{IN_PLACE_OF}{gone}' if gone else ''}"
             return WOULD_FIT.format(when), request
     return None
 
@@ -147,8 +161,18 @@ def _unasked(edit: Edit, state: TripState) -> list[str]:
     granted = granted_by(state.plan.message)
     if state.standing and state.standing.dialogue.offered == edit.now:
         granted |= granted_by(state.standing.dialogue.read_from)
-    lost = list(losses(edit, granted, listed))
+    given_up = (state.accepted or "").partition(IN_PLACE_OF)[2]
+    named = (sight.name for sight in listed if sight.name in given_up)
+    agreed = replace(edit, now=edit.now.but(skipped=(*edit.now.skipped, *named)))
+    lost = [*losses(agreed, granted, listed), *_paid_sights(agreed, state)]
     return [*lost, *(each for each in side_effects(edit) if not any(each in loss for loss in lost))]
+
+
+def _paid_sights(edit: Edit, state: TripState) -> Iterator[str]:
+    """A new saving on sights, unless the edit sets the budget or accepts an offer that named the saving."""
+    for saving in ON_SIGHTS.intersection(state.new_savings):
+        if edit.dropped and "budget" not in edit.fields and saving not in (state.accepted or ""):
+            yield f"{saving}, which drops {words.first_few(edit.dropped, MOST_NAMED)}"
 
 
 def _other_ways(edit: Edit, unasked: Sequence[str], state: TripState) -> Iterator[str]:

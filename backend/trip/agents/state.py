@@ -17,6 +17,7 @@ from backend.trip.itinerary.findings import Findings
 from backend.trip.itinerary.notebook import Notebook
 from backend.trip.itinerary.outcome import Edit
 from backend.trip.itinerary.plan import Plan, Trip
+from backend.trip.itinerary.repair import savings_made
 from backend.trip.itinerary.route import Route
 from backend.trip.itinerary.verify import Flaw
 from backend.trip.itinerary.versions import Saving, Version
@@ -50,6 +51,10 @@ class TripState:
     """The change is only to be priced."""
     is_agreed: bool = False
     """The travellers know what else the change brings, so it is not held back for that."""
+    going_back: str = ""
+    """How the reply begins, if this turn returns to an earlier plan."""
+    accepted: str | None = None
+    """The terms of the offer that this turn says "yes" to."""
     kept: Version = field(default_factory=Version)
     """The parts of an earlier plan that this turn leaves alone."""
     changes: tuple[str, ...] = ()
@@ -77,6 +82,11 @@ class TripState:
         if not (self.earlier and self.earlier.trip and self.standing and self.standing.wishes):
             return None
         return Edit(self.standing.wishes.request, self.wishes.request, self.earlier.trip, self.trip)
+
+    @property
+    def new_savings(self) -> list[Saving]:
+        last = self.notebook.versions[-1].savings if self.earlier and self.notebook.versions else ()
+        return savings_made(self.savings, (*last, *self.kept.savings))
 
     def builder(self, now: dt.datetime) -> Callable[[tuple[Saving, ...]], Trip]:
         """Makes the trip with the savings that it is given."""

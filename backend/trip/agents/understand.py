@@ -43,6 +43,7 @@ from backend.trip.messages.turn import restoring, turn_of, versions_in
 
 KINDS = {"new": "A new trip", "refinement": "A change to the plan", "answer": "An answer to the question"}
 WHICH = "Which would you like? Give its number or name, or any other place."
+UNDONE, BACK_TO = "Undone. Back to", "Back to"
 ONE_BASE_KM = 100
 
 
@@ -92,12 +93,15 @@ async def classify(state: TripState, runtime: Runtime[TripContext]) -> Update:
             turn.wishes.assuming(**kept.assumed) if is_undo else still_assumed(turn.wishes, notebook.wishes)
         )
         turn = replace(turn, wishes=wishes)
-    is_told = reading.request == situation.dialogue.offered and not situation.dialogue.read_from
+    is_accepted = reading.request == situation.dialogue.offered
+    is_told = is_accepted and not situation.dialogue.read_from
     update = {
         "standing": notebook if earlier else None,
         "is_trial": turn.is_trial,
         "inquiry": turn.inquiry,
         "is_agreed": reading.act in ("undo", "refresh") or is_told,
+        "going_back": (BACK_TO if reading.version else UNDONE) if reading.act == "undo" else "",
+        "accepted": last.offer_terms if last and is_accepted else None,
         "kept": kept,
         "savings": kept.savings,
         "wishes": turn.wishes,

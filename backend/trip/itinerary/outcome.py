@@ -39,6 +39,21 @@ class Edit:
         return changed_fields(self.was, self.now)
 
     @property
+    def only_raises_budget(self) -> bool:
+        was, now = self.before.budget, self.after.budget
+        is_higher = now.limit is None or (was.limit is not None and now.limit > was.limit)
+        return self.fields == {"budget"} and was.currency == now.currency and is_higher
+
+    @property
+    def dropped(self) -> list[str]:
+        """The sights that go from the towns that stay, other than those left out by name."""
+        stops = [stop for stop in self.before.route if stop.name in self.after.stops]
+        had = (item for item in self.before.items if item.url and item.kind in ("visit", "event"))
+        there = (item for item in had if any(stop.arrives <= item.start < stop.leaves for stop in stops))
+        accounted_for = {*self.now.skipped, *(item.title for item in self.after.items)}
+        return [item.title for item in there if item.title not in accounted_for]
+
+    @property
     def new_pins(self) -> list[Pin]:
         return [pin for pin in self.now.pinned if pin not in self.was.pinned]
 

@@ -13,6 +13,7 @@ from backend.domain.value import Value
 from backend.trip.itinerary.clocks import each_day
 from backend.trip.itinerary.mealtimes import QUICK_MEAL
 from backend.trip.itinerary.plan import Item, Stop, Trip
+from backend.trip.itinerary.stays import hostel_towns
 from backend.trip.itinerary.wishes import Wishes
 
 # The request's fields on which each part of a plan rests.
@@ -149,8 +150,10 @@ def kept_for(request: TripRequest, versions: Sequence[Version], *, is_undo: bool
             savings=tuple(each for each in old.savings if each not in lifted),
             stays={} if ON_ROOMS & lifted else old.stays,
             journeys=() if Saving.FARES in lifted else old.journeys,
-            items=() if lifted & ON_SIGHTS else old.items,
         )
+    if lifted & ON_SIGHTS:
+        # With more money the days keep their sights, and are topped up as when "free sights only" is lifted.
+        old = old.but(planned_for=old.planned_for.but(free_sights=True)) if is_eased else old.but(items=())
     for name in set(old.request.skipped) - set(request.skipped):
         old = _put_back(old, name, versions)
     for pair in request.swapped_days[len(old.request.swapped_days) :]:
@@ -160,6 +163,7 @@ def kept_for(request: TripRequest, versions: Sequence[Version], *, is_undo: bool
         town: stay
         for town, stay in old.stays.items()
         if not changed_fields(old.request.at_stop(town), request.at_stop(town)) & _STAYS
+        and town not in hostel_towns(old.request) ^ hostel_towns(request)
         and old.planned_for.at_stop(town).room_style == saving(request, old.savings).at_stop(town).room_style
     }
     return old.but(
