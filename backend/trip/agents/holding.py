@@ -28,7 +28,6 @@ from backend.trip.itinerary.versions import ON_SIGHTS
 EARLY_DINNER = dt.time(17, 30)
 MOST_EVENINGS_TRIED = 3
 WOULD_FIT = "It would fit on {}. Say “yes” for that."
-IN_PLACE_OF = ", in place of "
 COULD_NOT = "So nothing has changed."
 ALSO_CHANGES = "Nothing has changed yet, since that would also mean: {}. Say “yes” to go ahead."
 ONLY_HOSTELS = (
@@ -112,9 +111,12 @@ def _another_time(edit: Edit, state: TripState, now: dt.datetime) -> tuple[str, 
         start = planned.get(sight.name)
         if start and start != had.get(sight.name) and set(trip.unmet) <= set(edit.before.unmet):
             dinner = f", with dinner at {EARLY_DINNER:%H:%M}" * (request.meal_times != edit.now.meal_times)
-            gone = words.listed(name for name in had if name not in planned)
-            when = f"{words.day(start)} at {start:%H:%M}{dinner}{f'{IN_PLACE_OF}{gone}' if gone else ''}"
-            return WOULD_FIT.format(when), request
+            gone = [name for name in had if name not in planned]
+            instead = f", in place of {words.listed(gone)}" if gone else ""
+            when = f"{words.day(start)} at {start:%H:%M}{dinner}{instead}"
+            return WOULD_FIT.format(when), request.but(
+                skipped=tuple(dict.fromkeys((*request.skipped, *gone)))
+            )
     return None
 
 
@@ -161,10 +163,7 @@ def _unasked(edit: Edit, state: TripState) -> list[str]:
     granted = granted_by(state.plan.message)
     if state.standing and state.standing.dialogue.offered == edit.now:
         granted |= granted_by(state.standing.dialogue.read_from)
-    given_up = (state.accepted or "").partition(IN_PLACE_OF)[2]
-    named = (sight.name for sight in listed if sight.name in given_up)
-    agreed = replace(edit, now=edit.now.but(skipped=(*edit.now.skipped, *named)))
-    lost = [*losses(agreed, granted, listed), *_paid_sights(agreed, state)]
+    lost = [*losses(edit, granted, listed), *_paid_sights(edit, state)]
     return [*lost, *(each for each in side_effects(edit) if not any(each in loss for loss in lost))]
 
 

@@ -1,23 +1,22 @@
 """Turns the reader's account of a message into a turn of a trip: a new trip, a refinement, an answer or a question."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from backend.domain import words
 from backend.domain.dialogue import Dialogue
 from backend.domain.inquiry import Inquiry
-from backend.domain.request import StopWishes, TripRequest
-from backend.language.claims import Reading, Situation
+from backend.domain.request import TripRequest
+from backend.language.claims import PREVIOUS, Reading, Situation
 from backend.language.plans.hints import advice_for
 from backend.language.reader import STAYS, read
 from backend.trip.itinerary.notebook import Notebook
-from backend.trip.itinerary.plan import Plan, Trip
-from backend.trip.itinerary.stays import hostel_towns, is_a_hostel
+from backend.trip.itinerary.plan import Plan
 from backend.trip.itinerary.versions import Version, version_of
 from backend.trip.itinerary.wishes import Wishes, dated
 from backend.trip.messages.answers import NOT_SAID, answer
 from backend.trip.messages.asked import changes_asked
+from backend.trip.messages.hostels import mentions_hostels, why_no_hostel, with_dorms
 
 Kind = Literal["new", "refinement", "answer"]
 BEYOND_US = "I could not act on {}, so nothing has changed."
@@ -78,7 +77,10 @@ def versions_in(notebook: Notebook, last: Plan | None) -> tuple[Version, ...]:
 def restoring(reading: Reading, version: Notebook, situation: Situation) -> Reading:
     """The reading of "go back to version 2", given that version's notebook. It can itself be undone."""
     if version.wishes is None:
-        return replace(reading, refusal=f"This trip has no version {reading.version}.")
+        missing = f"This trip has no version {reading.version}."
+        return replace(
+            reading, refusal="There is nothing to redo." if reading.version == PREVIOUS else missing
+        )
     return replace(
         reading, request=version.wishes.request, dialogue=situation.dialogue.after(reading.request)
     )
@@ -127,7 +129,7 @@ def _turn(reading: Reading, situation: Situation, notebook: Notebook, last: Plan
         origin = request.origin if "origin" in reading.stated else before.request.origin or request.origin
         request = request.but(origin=origin, passport=request.passport or before.request.passport)
     elif last and last.trip and reading.act != "undo":
-        request = _with_dorms(_each_town_once(request), reading, last.trip.stops)
+        request = with_dorms(_each_town_once(request), reading, last.trip.stops)
     wishes = Wishes(request=request).assuming(**{**assumed, **reading.notes})
     if reading.question and kind == "refinement":
         return replace(unchanged, dialogue=reading.dialogue, question=reading.question, pending=wishes)
@@ -193,39 +195,6 @@ def _each_town_once(request: TripRequest) -> TripRequest:
     )
 
 
-def _mentions_hostels(reading: Reading) -> bool:
-    return "hostels_ok" in {*reading.stated, *(claim.field for claim in reading.idle)}
-
-
-def _with_dorms(request: TripRequest, reading: Reading, towns: Sequence[str]) -> TripRequest:
-    """ "Backpacking" alone puts no woman in a dorm. Her own word that dorms will do holds for each stop."""
-    is_said = request.hostels_ok and _mentions_hostels(reading) and not hostel_towns(request)
-    if not (is_said and request.for_women) or Wishes(request=request).has_children:
-        return request
-    allowed = {
-        town: request.at_stops.get(town, StopWishes()).but(hostels_ok=True)
-        for town in towns
-        if not request.at_stop(town).no_hostels
-    }
-    return request.but(at_stops={**request.at_stops, **allowed})
-
-
-def _why_no_hostel(trip: Trip, notebook: Notebook) -> Iterator[str]:
-    towns = [stop.name for stop in trip.route if stop.stay and not is_a_hostel(stop.stay)]
-    listed = {town: kept.stays for town, kept in notebook.alternatives.items()}
-    beds = {town: next(filter(is_a_hostel, listed.get(town, ())), None) for town in towns}
-    if lacking := [town for town, bed in beds.items() if bed is None]:
-        yield f"No hostel is among the best offers in {words.listed(lacking, 'or')}."
-    if named := [f"{bed.title} in {town}" for town, bed in beds.items() if bed]:
-        has_children = notebook.wishes and notebook.wishes.has_children
-        why = (
-            "dorms are not chosen for children"
-            if has_children
-            else "another stay is cheaper or suits you better"
-        )
-        yield f"I passed over {words.listed(named)}, since {why}. Name one to stay there."
-
-
 def _quoted(reading: Reading) -> str:
     return words.listed(f"“{said}”" for said in reading.unread)
 
@@ -241,6 +210,6 @@ def _as_it_stands(reading: Reading, last: Plan | None, notebook: Notebook) -> st
     quotes = (f"“{claim.quote}”" for claim in reading.idle if claim.field != "free_day")
     understood = words.listed(dict.fromkeys(quotes)) or "that"
     trip = last.trip if last else None
-    if trip and _mentions_hostels(reading) and (why := " ".join(_why_no_hostel(trip, notebook))):
+    if trip and mentions_hostels(reading) and (why := " ".join(why_no_hostel(trip, notebook))):
         return f"{why} Nothing has changed."
     return " ".join((ALREADY_SO.format(understood), *(trip.unmet if trip else ()), *unconfirmed))
