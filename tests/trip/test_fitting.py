@@ -191,6 +191,21 @@ async def test_a_guide_with_only_towns_gives_a_route_with_open_days(chat, tamper
     plan = await chat.say("Two weeks in Italy in September, staying with friends")
 
     assert (plan.status, len(plan.trip.stops), items_of(plan.trip, "visit")) == ("partial", 4, [])
+    assert len((await chat.say(f"skip {plan.trip.stops[-1]}")).trip.stops) == 3
+
+
+@pytest.mark.soak
+async def test_a_plan_stands_when_nothing_can_be_had_for_a_change(chat, tamper):
+    async def down(call, name, arguments):
+        raise ToolFailed("It is down.")
+
+    before = await chat.say("3 days in Lisbon in October, staying with friends")
+    tamper(down)
+
+    plan = await chat.say("swap Lisbon for Porto")
+
+    assert (plan.trip, "stays as it is" in plan.question) == (before.trip, True)
+    assert "Lisbon: 2 nights" in (await chat.say("Which nights are we in Lisbon?")).answer
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -288,6 +288,8 @@ def test_a_currency_may_be_named_by_its_people():
         ("we'll be hungover every day lol, nothing before 11", "start the days at 11"),
         ("He struggles with steps, so nothing with a climb, and the hotels need a lift",
          "step-free, and a hotel with a lift"),
+        ("Florence is too short given we arrive jet-lagged. Take a night off Rome and give it to Florence",
+         "move a night from Rome to Florence"),
         ("Priya doesn't eat pork", "We don't eat pork"),
         ("The Barberini Palace sounds dull. Could we have Akira in its place?", "swap Barberini Palace for Akira"),
         ("wait, no Venice?? swap Florence for Venice", "swap Florence for Venice"),
@@ -376,3 +378,16 @@ async def test_instead_replaces_the_sight_that_the_message_named(chat):
     plan = await chat.say("yes") if plan.offer else plan
 
     assert plan.request.skipped == (old,)
+
+
+def test_a_landing_is_the_one_on_the_way_there_unless_home_is_named():
+    request = asked_for(turn("we land at 1pm and we fly home at 8pm"))
+
+    assert (bool(request.arrives), bool(request.returns), request.lands_home) == (True, True, None)
+
+
+def test_two_sights_of_one_day_are_not_said_to_have_changed_places():
+    days = ([item.title for item in day.items if item.kind == "visit"] for day in tour()[1].trip.days)
+    one, other, *_ = next(visits for visits in days if len(visits) > 1)
+
+    assert turn(f"swap {one} for {other}").question.startswith("Both are on day")

@@ -36,6 +36,10 @@ def flight(name: str, wish: Wish) -> Iterator[Claim]:
     )
     if is_of_the_last_day and wish.take("time") and not wish.says("out | outbound | there | instead"):
         name = {"departs": "returns", "arrives": "lands_home"}.get(name, name)
+    if name == "lands_home" and not (
+        is_of_the_last_day or wish.take("town", "day") or wish.says("home | back | return")
+    ):
+        name = "arrives"
     is_home, claims = name in ("returns", "lands_home"), list[Claim]()
     end, own, leaving = (
         ("end_date", wish.request.nights + 1, "returns") if is_home else ("start_date", 1, "departs")

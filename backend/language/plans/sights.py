@@ -32,6 +32,7 @@ _NONE_LISTED = (
     "I found nothing more for “{}” in the sources, so nothing has changed. Ask “what else is there to see?”, or "
     "if you arrange one, say “we have booked” with its name, day and time."
 )
+_SAME_DAY = "Both are on day {}, so nothing has changed. To change their order, say “move {} to the morning”."
 _HAS_ALREADY = "The plan already has {}. The sources list no other like it, so nothing has changed."
 _NOT_PLANNED = "I find no “{}” in the plan{}, so nothing has changed."
 _EVERYWHERE = (
@@ -55,6 +56,8 @@ def add(wish: Wish) -> Iterator[Claim]:
         found[0] for slot in (*olds, *things) if len(found := listed_as(wish, slot)) == 1 and found[0].day
     ]
     if len(pair) == 2 == len(olds) + len(things) and olds and wish.says("swap | switch | trade | flip"):
+        if pair[0].day == pair[1].day:
+            raise Declined(_SAME_DAY.format(pair[0].day, pair[1].name))
         for first, other in (pair, reversed(pair)):  # both are planned, so they change days
             yield wish.claim("sight", PlanEntry(first.name, (first,), (other.day,)))
         return

@@ -42,9 +42,10 @@ def together(scan: Scan, claims: Sequence[Claim]) -> tuple[Claim, ...]:
 
 def _with_nights_moved(claims: Sequence[Claim]) -> Iterator[Claim]:
     """Nights that come from another stop do not lengthen the trip. That stop gives as many as are taken, or else one."""
-    stays = [each for each in claims if each.field == "stay"]
+    # In "Venice is too short. Give it a night", the last word on a stop stands.
+    stays = list({(each.value.place.text, each.op): each for each in claims if each.field == "stay"}.values())
     taken = sum(each.value.nights for each in stays if each.op == "more")
-    for claim in claims:
+    for claim in (each for each in claims if each.field != "stay" or each in stays):
         if claim in stays and any(each.op == "less" for each in stays):
             nights = claim.value.nights or ((taken or 1) if claim.op == "less" else 0)
             yield replace(claim, value=Stay(claim.value.place, nights))

@@ -42,6 +42,7 @@ MOST_STAYS_KEPT = 8
 MOST_CAUSES = 6
 """The most causes listed for a plan that failed outright. With no connection, every stop repeats them."""
 NOT_USED = "I could not use {}."
+NOTHING_FOR_THE_EDIT = "No tool or platform gave anything for that change, so the plan stays as it is:"
 NOTHING_FOUND = 'No tool or platform gave anything to plan with, so there is no plan. Say "try again" once this is mended:'
 
 
@@ -108,13 +109,8 @@ async def write(state: TripState, runtime: Runtime[TripContext]) -> Update:
     if state.is_trial:
         return _priced(state)
     found = (*findings.sights.values(), *findings.offers.values(), *findings.weather.values())
-    if not (any(found) or state.is_from_a_guide):
-        causes, rest = findings.gaps[:MOST_CAUSES], findings.gaps[MOST_CAUSES:]
-        response = blocks(
-            text(NOTHING_FOUND), bullets(map(text, causes)), f"And {len(rest)} more." if rest else ""
-        )
-        gaps = tuple(dict.fromkeys((*findings.gaps, *_lacks(state.trip, state))))
-        return {"plan": state.plan.but(status=Status.FAILED, trip=None, response=response, gaps=gaps)}
+    if not (any(found) or state.is_from_a_guide or _was_only_a_route(state)):
+        return _nothing_found(state)
     rescue = mend.rescue(state.trip, wishes.asking(day_trips=within_reach(state.route, wishes)), state.flaws)
     if may_offer_hostels(state) and _is_pinched(state):
         build_with = state.builder(runtime.context.researcher.clock.now())
@@ -184,6 +180,29 @@ def _is_pinched(state: TripState) -> bool:
     return (costs.limit is not None and costs.total > costs.limit) or not ON_SIGHTS.isdisjoint(
         state.new_savings
     )
+
+
+def _was_only_a_route(state: TripState) -> bool:
+    """Whether the plan that is being edited had no sight or stay either, and so loses nothing."""
+    edit = state.edit
+    return edit is not None and not any(item.url and item.kind != "travel" for item in edit.before.items)
+
+
+def _nothing_found(state: TripState) -> Update:
+    """A plan that was being edited stands."""
+    gaps = state.findings.gaps
+    causes, rest = gaps[:MOST_CAUSES], gaps[MOST_CAUSES:]
+    said = NOTHING_FOR_THE_EDIT if state.edit else NOTHING_FOUND
+    response = blocks(text(said), bullets(map(text, causes)), f"And {len(rest)} more." if rest else "")
+    if state.edit:
+        plan = unchanged(state.plan, state.earlier, state.wishes)
+        question = " ".join((said, *causes))
+        return {
+            "plan": plan.but(status=Status.NEEDS_INPUT, question=question, response=response),
+            "notebook": state.standing,
+        }
+    gaps = tuple(dict.fromkeys((*gaps, *_lacks(state.trip, state))))
+    return {"plan": state.plan.but(status=Status.FAILED, trip=None, response=response, gaps=gaps)}
 
 
 def _priced(state: TripState) -> Update:
