@@ -9,6 +9,7 @@ import pytest
 
 from backend.domain.inquiry import Topic
 from backend.domain.request import Buyer
+from backend.language.claims import Shown, Situation
 from backend.language.learned.parts import intents
 from backend.language.plans.hints import advice_for
 from backend.language.plans.proposer import COMMANDS, HANDLERS
@@ -312,6 +313,17 @@ def asked_for(reading):
 
 def test_a_wish_about_one_stops_room_is_for_that_stop():
     assert list(changed("no hostel in Rome")) == ["at_stops"] == list(changed("a central hotel in Rome"))
+
+
+def test_a_booked_flat_may_be_named_by_its_district():
+    request = first("4 days in New Orleans in March")
+    shown = Shown(towns=(request.destination,))
+
+    reading = read(
+        "we got an airbnb in the Marigny so drop the hotel", Situation(Buyer(), TODAY, request, shown=shown)
+    )
+
+    assert reading.request.own_stay
 
 
 def test_a_night_journey_is_declined_and_not_called_done():

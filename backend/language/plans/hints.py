@@ -6,7 +6,7 @@ from datetime import date
 from backend.domain.request import Buyer
 from backend.language.claims import Situation
 from backend.language.learned.parts import PLAN, parts_of
-from backend.language.plans import days, journeys, route, sights, stays, travellers
+from backend.language.plans import bookings, days, journeys, route, sights, stays, travellers
 from backend.language.rules.scan import Scan
 
 # The large losses that an intent asks for. Any other, `trip/itinerary/losses.py` has the planner ask about first.
@@ -22,6 +22,7 @@ _ADVICE = {
     "Say who is going in all, as in “3 adults and a child aged 7”, or give a budget, as in “under 2,000”.": travellers,
     "For the route, try “make it 6 days”, “a week later”, or “2 nights in”, “add” or “skip” with a town.": route,
     "For one day, try “keep day 2 afternoon free”, “start day 2 at 11” or “dinner at 8pm on day 2”.": days,
+    "For a booking, give its name, day and time, as in “we have booked a tour on day 2 at 10am”.": bookings,
     "For a sight, say “skip”, “add” or “move” with its name, or ask “what else is there to see?”.": sights,
 }
 

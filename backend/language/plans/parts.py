@@ -60,9 +60,8 @@ def wish_of(scan: Scan, part: Part) -> Wish:
         ):
             slots[at] = replace(slot, tag="old")
     is_a_pair = len(slots) == 2 and slots[0].tag == slots[1].tag
-    if (
-        part.intent == "remove" and is_a_pair and scan.word(slots[0].end) == "for"
-    ):  # "lose the zoo for the palace"
+    # "Lose the zoo for the palace"
+    if part.intent == "remove" and is_a_pair and scan.word(slots[0].end) == "for":
         part, slots = replace(part, intent="add"), [replace(slots[0], tag="old"), slots[1]]
     towns = [slot for slot in slots if slot.tag == "town"]
     is_a_swap = part.intent == "add" and wish.says("replacing") and not all(map(wish.stop, towns))

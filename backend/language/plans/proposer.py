@@ -138,9 +138,8 @@ def _going_back(scan: Scan, commands: set[str]) -> Proposal:
 def _completing(scan: Scan) -> Proposal | None:
     """A bare day, hour or stop, after a wish that was declined for want of one, fills that slot of the wish."""
     situation = scan.situation
-    if not situation.shown.is_unchanged or not (
-        found := _bare_values(Scan.of(scan.sentence.text, situation))
-    ):
+    found = _bare_values(Scan.of(scan.sentence.text, situation)) if situation.shown.is_unchanged else []
+    if not found:
         return None
     last = situation.shown.last_message
     both = Scan.of(f"{last}\n{scan.sentence.text}", situation)

@@ -48,17 +48,13 @@ def amenity(wish: Wish) -> Iterator[Claim]:
 
 def own_stay(wish: Wish) -> Iterator[Claim]:
     wish.take("who")
-    if (
-        wish.says("room_wanted") and wish.says("still | after all") and not wish.says("refusal")
-    ):  # "we still need a hotel in Rome"
+    # "We still need a hotel in Rome"
+    if wish.says("room_wanted") and wish.says("still | after all") and not wish.says("refusal"):
         yield from at_stops("own_stay", "", wish)
         return
     if len(wish.shown.towns) == 1:  # any place that it names is a part of that town
-        wish = Wish(
-            replace(wish.part, slots=tuple(s for s in wish.part.slots if s not in wish.take("town"))),
-            wish.scan,
-            wish.taken,
-        )
+        slots = tuple(slot for slot in wish.part.slots if slot not in wish.take("town"))
+        wish = replace(wish, part=replace(wish.part, slots=slots))
     names = [name for slot in wish.take("what") if (name := wish.typed(slot)).istitle()]
     kind = "your hosts’ home" if wish.says("hosted") else "your booked lodging"
     yield from at_stops(

@@ -25,11 +25,8 @@ def together(scan: Scan, claims: Sequence[Claim]) -> tuple[Claim, ...]:
     wanted = [each.value.text for each in claims if (each.field, each.op) == ("stops", "add")]
     kept = list[Claim]()
     for claim in _with_nights_moved(claims):
-        if (claim.field, claim.op) == (
-            "stops",
-            "avoid",
-        ) and claim.value.text in wanted:  # "No Cusco? Add Cusco"
-            continue
+        if (claim.field, claim.op) == ("stops", "avoid") and claim.value.text in wanted:
+            continue  # "No Cusco? Add Cusco"
         is_counted = claim.op in ("more", "less") and claim.field in totals
         if not (is_counted or (claim in kept and claim.field not in _HEADS)):
             kept.append(
